@@ -1,0 +1,1 @@
+"""The engine: no Django, no network, and it never runs its input."""

@@ -1,0 +1,16 @@
+"""Findings that any feature can give."""
+
+from schemas.findings import Code
+
+BAD_ARGUMENT = Code(
+    "bad-argument",
+    "error",
+    "An argument or parameter is missing or has a value that is not allowed.",
+)
+FILE_UNREADABLE = Code("file-unreadable", "error", "The file is missing or could not be opened.")
+LIMIT_EXCEEDED = Code(
+    "limit-exceeded",
+    "error",
+    "The input is past a limit that keeps memory and time bounded. The message names the limit.",
+)
+NOT_FOUND = Code("not-found", "error", "No source, release, kind or field has that name.")

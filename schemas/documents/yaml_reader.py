@@ -1,0 +1,215 @@
+"""Builds values straight from libyaml's events: faster than PyYAML's loaders, and by Go's rules."""
+
+import base64
+import binascii
+import math
+import re
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
+
+from schemas import limits
+from schemas.codes import LIMIT_EXCEEDED
+from schemas.documents import codes, scalars
+from schemas.documents.document import Document
+from schemas.findings import Code, Finding, Unusable
+
+_SEPARATOR = re.compile(r"\n(?=\ufeff?---(?:\s|$))")
+_DIRECTIVES = re.compile(r"^%(?:YAML|TAG) .*\s*\Z", re.MULTILINE)
+_TAG = "tag:yaml.org,2002:"
+_TYPED_TAGS: dict[str, tuple[type, ...]] = {
+    "bool": (bool,),
+    "int": (int,),
+    "float": (int, float),
+    "null": (type(None),),
+}
+_NO_KEY, _MERGE, _ITEM = object(), object(), object()
+
+
+def split_documents(text: str) -> Iterator[tuple[int, str]]:
+    """Each document's first line and text. Like kubectl, cuts at every `---` in column one."""
+    line = 1
+    start = 0
+    for end in [*(found.end() for found in _SEPARATOR.finditer(text)), len(text)]:
+        chunk = text[start:end].removeprefix("\ufeff")
+        lines = chunk.count("\n")
+        if start == 0 and end < len(text) and lines < 100:
+            chunk = _DIRECTIVES.sub("", chunk)
+        yield line, chunk
+        line += lines
+        start = end
+
+
+def read_yaml(text: str, file: str, first_line: int = 1) -> Document | None:
+    """Reads the text of one document. None if it holds nothing."""
+    try:
+        return _Reader(text, file, first_line).read()
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        assert mark is not None
+        message = f"Not valid YAML: {error.problem}"
+        if error.context_mark and error.context_mark.line != mark.line:
+            message += (
+                f" {error.context} that starts on line {error.context_mark.line + first_line}"
+            )
+        if text[mark.index : mark.index + 1] == "\t":
+            message += ". YAML is indented with spaces, not tabs"
+        finding = codes.SYNTAX.at(
+            f"{message}.", file=file, line=mark.line + first_line, column=mark.column + 1
+        )
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + first_line
+        finding = codes.SYNTAX.at(f"Not valid YAML: {error.reason}.", file=file, line=line)
+    raise Unusable(finding)
+
+
+class _Reader:
+    def __init__(self, text: str, file: str, first_line: int) -> None:
+        self.text, self.file, self.first_line = text, file, first_line
+        self.findings: list[Finding] = []
+        self.anchors: dict[str, Any] = {}
+        self.aliased_values = 0
+        self.merged: set[tuple[int, str]] = set()
+
+    def read(self) -> Document | None:
+        parser = yaml.CBaseLoader(self.text)
+        parser.get_event()
+        if parser.check_event(yaml.StreamEndEvent):
+            return None
+        parser.get_event()
+        first = parser.peek_event()
+        value = self._value(parser.get_event)
+        last = parser.get_event()
+        if not parser.check_event(yaml.StreamEndEvent):
+            self._refuse("Put `---` on a line of its own between documents.", parser.get_event())
+        if value is None:
+            return None
+        return Document(
+            value,
+            self.file,
+            line=first.start_mark.line + self.first_line,
+            end_line=last.start_mark.line + self.first_line,
+            findings=tuple(self.findings),
+            text=self.text,
+            text_line=self.first_line,
+        )
+
+    def _value(self, next_event: Any) -> Any:
+        # One flat loop: this is where an import spends most of its time.
+        container: Any = None
+        key: Any = None
+        stack: list[tuple[Any, Any, str | None]] = []
+        resolve = scalars.resolve
+        value: Any
+        while True:
+            event = next_event()
+            kind = type(event)
+            if kind is ScalarEvent:
+                value = event.value
+                if event.tag:
+                    value = self._tagged(event)
+                elif not event.style:
+                    value = resolve(value)
+                if event.anchor:
+                    self.anchors[event.anchor] = value
+                if type(value) is float and not math.isfinite(value):
+                    self._refuse(f"JSON has no number {event.value}. Quote it.", event)
+            elif kind is MappingEndEvent or kind is SequenceEndEvent:
+                value = container
+                container, key, anchor = stack.pop()
+                if anchor:
+                    self.anchors[anchor] = value
+            elif kind is AliasEvent:
+                value = self._alias(event, len(stack))
+            else:
+                if key is _NO_KEY:
+                    self._refuse("A key must be a string, not a list or a mapping.", event)
+                if len(stack) >= limits.NESTING:
+                    self._too_deep(event)
+                stack.append((container, key, event.anchor))
+                container, key = ({}, _NO_KEY) if kind is MappingStartEvent else ([], _ITEM)
+                continue
+
+            if key is _NO_KEY:
+                ordinary = type(value) is str and value not in container and value != "<<"
+                key = value if ordinary else self._key(value, event, container)
+            elif key is _ITEM:
+                container.append(value)
+            elif container is None:
+                return value
+            else:
+                if key is _MERGE:
+                    self._merge(value, container, event)
+                else:
+                    container[key] = value
+                key = _NO_KEY
+
+    def _key(self, value: Any, event: Any, mapping: dict[str, Any]) -> Any:
+        if value is None or isinstance(value, dict | list):
+            self._refuse("A key must be a string. Quote it.", event)
+        if value == "<<" and not getattr(event, "style", None):
+            return _MERGE
+        key = scalars.key_text(value)
+        written = getattr(event, "value", key)
+        if written != key:
+            self._warn(codes.KEY_RETYPED, f"kubectl reads the key {written} as `{key}`.", event)
+        if key in mapping and (id(mapping), key) not in self.merged:
+            self._warn(
+                codes.DUPLICATE_KEY, f"The key `{key}` is given again; this one wins.", event
+            )
+        return key
+
+    def _merge(self, value: Any, mapping: dict[str, Any], event: Any) -> None:
+        # go-yaml merges in the order written, so a merge overrides the keys above it.
+        for other in reversed(value) if isinstance(value, list) else [value]:
+            if not isinstance(other, dict):
+                self._refuse("`<<` takes a mapping or a list of mappings.", event)
+            mapping.update(other)
+            self.merged.update((id(mapping), key) for key in other)
+
+    def _tagged(self, event: Any) -> Any:
+        name = event.tag.removeprefix(_TAG)
+        if name == "binary":
+            try:
+                return base64.b64decode(event.value).decode(errors="replace")
+            except (binascii.Error, ValueError):
+                self._refuse("The !!binary value is not base64.", event)
+        if name not in _TYPED_TAGS:
+            return event.value
+        value = scalars.resolve(event.value)
+        if type(value) not in _TYPED_TAGS[name]:
+            self._refuse(f"`{event.value}` is not a !!{name}.", event)
+        return value
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        """A copy of the anchored value, so that documents are trees and their size is bounded."""
+        if event.anchor not in self.anchors:
+            self._refuse(f"No complete value above has the anchor &{event.anchor}.", event)
+
+        def copy(value: Any, depth: int) -> Any:
+            self.aliased_values += 1
+            if self.aliased_values > limits.ALIASED_VALUES:
+                message = f"Aliases expand to more than {limits.ALIASED_VALUES:,} values."
+                self._refuse(message, event, LIMIT_EXCEEDED)
+            if depth > limits.NESTING:
+                self._too_deep(event)
+            if isinstance(value, dict):
+                return {key: copy(item, depth + 1) for key, item in value.items()}
+            return [copy(item, depth + 1) for item in value] if isinstance(value, list) else value
+
+        return copy(self.anchors[event.anchor], depth)
+
+    def _too_deep(self, event: Any) -> NoReturn:
+        self._refuse(f"Values nest more than {limits.NESTING} deep.", event, LIMIT_EXCEEDED)
+
+    def _finding(self, code: Code, message: str, event: Any) -> Finding:
+        line, column = event.start_mark.line + self.first_line, event.start_mark.column + 1
+        return code.at(message, file=self.file, line=line, column=column)
+
+    def _warn(self, code: Code, message: str, event: Any) -> None:
+        self.findings.append(self._finding(code, message, event))
+
+    def _refuse(self, message: str, event: Any, code: Code = codes.SYNTAX) -> NoReturn:
+        raise Unusable(self._finding(code, message, event))

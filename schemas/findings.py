@@ -1,0 +1,95 @@
+"""The one way in which every part of the product reports something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Replaces a stretch of a file. Positions count characters from 1; the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    title: str
+    edits: tuple[Edit, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"title": self.title, "edits": [asdict(edit) for edit in self.edits]}
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A kind of finding. Each feature declares its own in a module named `codes`."""
+
+    name: str
+    severity: Severity
+    explanation: str
+
+    def at(
+        self,
+        message: str,
+        *,
+        file: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        path: str | None = None,
+        fixes: Iterable[Fix] = (),
+    ) -> Finding:
+        return Finding(self, message, path, file, line, column, tuple(fixes))
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: Code
+    message: str
+    path: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    fixes: tuple[Fix, ...] = ()
+
+    @property
+    def severity(self) -> Severity:
+        return self.code.severity
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "code": self.code.name,
+            "severity": self.severity,
+            "message": self.message,
+            "path": self.path,
+            "file": self.file,
+            "line": self.line,
+            "column": self.column,
+            "fixes": [fix.to_json() for fix in self.fixes],
+            "explanation": self.code.explanation,
+        }
+
+
+class Unusable(Exception):
+    """Input that cannot be worked on: exit status 2 in the command, 4xx in the API."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__("; ".join(finding.message for finding in findings))
+        self.findings = findings
+
+
+class NotFound(Unusable):
+    """A name that matches no source, kind or field."""
+
+
+def has_errors(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity == "error" for finding in findings)

@@ -1,0 +1,120 @@
+"""What the Go and Python readers make of source code, and all that the CRD builder sees of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of source. Positions count characters from 1; the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True, slots=True)
+class MarkerComment:
+    """A `+marker` comment, not yet parsed. `text` starts with the plus sign."""
+
+    text: str
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Basic:
+    """A predeclared Go type, such as `string`, `int32` or `bool`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A declared type. `package` is a `Package.path`."""
+
+    package: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    target: TypeExpr
+
+
+@dataclass(frozen=True, slots=True)
+class ListOf:
+    item: TypeExpr
+
+
+@dataclass(frozen=True, slots=True)
+class MapOf:
+    key: TypeExpr
+    value: TypeExpr
+
+
+@dataclass(frozen=True, slots=True)
+class Struct:
+    fields: tuple[FieldDecl, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Interface:
+    """`interface{}`, `any` or any other interface, spelt as in the source."""
+
+    spelling: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constrained:
+    """The schema of `base` (or an empty one) with `keywords` laid over it, as Python types need."""
+
+    keywords: dict[str, Any]
+    base: TypeExpr | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unsupported:
+    """A type that no schema can be made for."""
+
+    spelling: str
+    reason: str
+
+
+TypeExpr = Basic | Named | Pointer | ListOf | MapOf | Struct | Interface | Constrained | Unsupported
+
+
+@dataclass(frozen=True, slots=True)
+class FieldDecl:
+    name: str
+    type: TypeExpr
+    # None where a Go field has no json tag; empty where the tag gives no name.
+    json_name: str | None
+    # The json tag's options. `omitempty` makes a field optional.
+    json_options: tuple[str, ...] = ()
+    embedded: bool = False
+    doc: str = ""
+    markers: tuple[MarkerComment, ...] = ()
+    span: Span | None = None
+    type_span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TypeDecl:
+    name: str
+    type: TypeExpr
+    alias: bool = False
+    doc: str = ""
+    markers: tuple[MarkerComment, ...] = ()
+    span: Span | None = None
+
+
+@dataclass(slots=True)
+class Package:
+    path: str
+    name: str
+    types: dict[str, TypeDecl] = field(default_factory=dict)
+    markers: list[MarkerComment] = field(default_factory=list)

@@ -1,0 +1,147 @@
+"""A real kube-apiserver on loopback, with its own etcd."""
+
+import json
+import secrets
+import ssl
+import subprocess
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from http.client import HTTPSConnection
+from pathlib import Path
+
+from tests.environment import free_port, tool, wait_for
+
+CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+
+
+@dataclass
+class Reply:
+    status: int
+    body: dict
+    warnings: list[str]
+
+
+@dataclass
+class ApiServer:
+    port: int
+    token: str
+    folder: Path
+
+    @property
+    def kubeconfig(self):
+        return self.folder / "kubeconfig"
+
+    @property
+    def certificate(self):
+        return self.folder / "apiserver.crt"
+
+    def request(self, method, path, body=None, content_type="application/json"):
+        context = ssl.create_default_context(cafile=self.certificate)
+        connection = HTTPSConnection("127.0.0.1", self.port, context=context, timeout=60)
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
+        try:
+            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            response = connection.getresponse()
+            data = response.read()
+        finally:
+            connection.close()
+        is_json = "json" in response.headers.get("Content-Type", "")
+        warnings = response.headers.get_all("Warning", [])
+        return Reply(response.status, json.loads(data) if is_json else {}, warnings)
+
+    def check(self, crd):
+        """The server's verdict on a CRD, which is not installed."""
+        return self.request("POST", f"{CRDS}?dryRun=All", crd)
+
+    def dry_run(self, crd, manifest):
+        """What the server would store of a manifest of an installed CRD."""
+        version = manifest["apiVersion"].split("/")[1]
+        return self.request("POST", f"{_collection(crd, version)}?dryRun=All", manifest)
+
+    @contextmanager
+    def installed(self, crd):
+        reply = self.request("POST", CRDS, crd)
+        assert reply.status == 201, reply.body.get("message")
+        version = next(each["name"] for each in crd["spec"]["versions"] if each["served"])
+        url, name = _collection(crd, version), crd["metadata"]["name"]
+        try:
+            wait_for(lambda: self.request("GET", url).status == 200, f"{name} to be served")
+            yield
+        finally:
+            self.request("DELETE", f"{CRDS}/{name}")
+            wait_for(lambda: self.request("GET", f"{CRDS}/{name}").status == 404, f"{name} to go")
+
+
+def _collection(crd, version):
+    spec = crd["spec"]
+    namespace = "/namespaces/default" if spec["scope"] == "Namespaced" else ""
+    return f"/apis/{spec['group']}/{version}{namespace}/{spec['names']['plural']}"
+
+
+@contextmanager
+def _process(command, log):
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as child:
+        try:
+            yield
+        finally:
+            child.kill()
+
+
+@contextmanager
+def running(folder, *extra_flags):
+    etcd, apiserver, openssl = tool("etcd"), tool("kube-apiserver"), tool("openssl")
+    server = ApiServer(free_port(), secrets.token_hex(16), folder)
+    client_url, peer_url = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+    key = folder / "accounts.key"
+    subprocess.run([openssl, "genrsa", "-out", key, "2048"], check=True, capture_output=True)
+    (folder / "tokens.csv").write_text(f"{server.token},tester,1,system:masters\n")
+    _write_kubeconfig(server)
+    etcd_command = [
+        etcd,
+        f"--data-dir={folder / 'etcd'}",
+        "--unsafe-no-fsync",
+        f"--listen-client-urls={client_url}",
+        f"--advertise-client-urls={client_url}",
+        f"--listen-peer-urls={peer_url}",
+        f"--initial-advertise-peer-urls={peer_url}",
+        f"--initial-cluster=default={peer_url}",
+    ]
+    apiserver_command = [
+        apiserver,
+        f"--etcd-servers={client_url}",
+        "--bind-address=127.0.0.1",
+        "--advertise-address=127.0.0.1",
+        "--endpoint-reconciler-type=none",
+        f"--secure-port={server.port}",
+        f"--cert-dir={folder}",
+        f"--token-auth-file={folder / 'tokens.csv'}",
+        "--authorization-mode=AlwaysAllow",
+        f"--service-account-key-file={key}",
+        f"--service-account-signing-key-file={key}",
+        f"--service-account-issuer=https://127.0.0.1:{server.port}",
+        "--disable-admission-plugins=ServiceAccount,MutatingAdmissionWebhook,"
+        "ValidatingAdmissionWebhook",
+        *extra_flags,
+    ]
+    with ExitStack() as processes:
+        processes.enter_context(_process(etcd_command, folder / "etcd.log"))
+        processes.enter_context(_process(apiserver_command, folder / "apiserver.log"))
+        for path in ("/readyz", "/api/v1/namespaces/default"):
+            wait_for(lambda path=path: server.request("GET", path).status == 200, path)
+        yield server
+
+
+def _write_kubeconfig(server):
+    cluster = {
+        "server": f"https://127.0.0.1:{server.port}",
+        "certificate-authority": str(server.certificate),
+    }
+    config = {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": "loopback", "cluster": cluster}],
+        "users": [{"name": "tester", "user": {"token": server.token}}],
+        "contexts": [{"name": "loopback", "context": {"cluster": "loopback", "user": "tester"}}],
+        "current-context": "loopback",
+    }
+    server.kubeconfig.write_text(json.dumps(config))
