@@ -1,0 +1,1 @@
+"""Kubernetes' own kinds and Go types."""
