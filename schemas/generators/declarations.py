@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+Language = Literal["go", "python"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,8 @@ class Pointer:
 @dataclass(frozen=True, slots=True)
 class ListOf:
     item: TypeExpr
+    # A Go array, which has a length, and not a slice.
+    fixed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +104,9 @@ class FieldDecl:
     markers: tuple[MarkerComment, ...] = ()
     span: Span | None = None
     type_span: Span | None = None
+    # A Go field's whole tag, without its quotes; the span includes them.
+    tag: str = ""
+    tag_span: Span | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +117,29 @@ class TypeDecl:
     doc: str = ""
     markers: tuple[MarkerComment, ...] = ()
     span: Span | None = None
+    type_span: Span | None = None
+    # The names of the methods declared on the type or on a pointer to it.
+    methods: frozenset[str] = frozenset()
+    # The string constants declared with the type.
+    constants: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    path: str
+    # None where the import gives the package no name of its own.
+    alias: str | None
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """The head of a Go file, which a fix needs in order to add an import."""
+
+    package_span: Span | None
+    imports: tuple[Import, ...]
+    # Each whole `import` declaration.
+    import_spans: tuple[Span, ...]
 
 
 @dataclass(slots=True)
@@ -118,3 +148,9 @@ class Package:
     name: str
     types: dict[str, TypeDecl] = field(default_factory=dict)
     markers: list[MarkerComment] = field(default_factory=list)
+    language: Language = "go"
+    # Only in "project" packages do spans point into the user's own source.
+    origin: Literal["project", "dependency", "bundled"] = "project"
+    files: dict[str, SourceFile] = field(default_factory=dict)
+    # Types from files beside the ones asked for: they can be referred to, but make no kind.
+    borrowed: set[str] = field(default_factory=set)

@@ -1,0 +1,118 @@
+"""Owns the order of a build."""
+
+from dataclasses import replace
+from typing import Any
+
+from schemas.codes import LIMIT_EXCEEDED
+from schemas.generators import codes
+from schemas.generators.builder.definition import definition
+from schemas.generators.builder.draft import Draft, Problem
+from schemas.generators.builder.flatten import MAX_DEPTH, Flattener, TooLarge
+from schemas.generators.builder.go_shapes import GoShapes
+from schemas.generators.builder.known import TYPE_META
+from schemas.generators.builder.linking import Linker
+from schemas.generators.builder.python_shapes import PythonShapes
+from schemas.generators.builder.result import Build, Root, Site
+from schemas.generators.builder.roots import STANDARD_FIELDS, find_roots, with_standard_fields
+from schemas.generators.declarations import Named, Package
+from schemas.generators.library import Library
+from schemas.generators.markers import MarkerReader
+from schemas.generators.options import PreviewOptions
+
+
+def build(packages: list[Package], library: Library, options: PreviewOptions) -> Build:
+    """The CRDs for the kinds in `packages`. Other packages are read as their types are needed."""
+    return _Builder(library, options).build(packages)
+
+
+class _Builder:
+    def __init__(self, library: Library, options: PreviewOptions) -> None:
+        self._result = Build(library, options)
+        self._problems: list[Problem] = []
+        self._reader = MarkerReader(options.release)
+        self._go = GoShapes(library, options, self._reader, self._problems)
+        self._python = PythonShapes(library, options, self._reader, self._problems)
+        self._linker = Linker(self._go.draft, self._result.cycles)
+        self._flattener = Flattener(options, self._problems)
+
+    def build(self, packages: list[Package]) -> Build:
+        result = self._result
+        result.roots = find_roots(packages, result, self._reader)
+        kinds: dict[tuple[str, str], dict[str, Root]] = {}
+        for root in result.roots:
+            kind = root.declaration.name
+            first = kinds.setdefault((kind, root.group), {}).setdefault(root.version, root)
+            if first is not root:
+                message = f"{first.package.path} declares {root.group}/{root.version} {kind} too."
+                result.findings.append(
+                    codes.at(codes.DECLARED_TWICE, message, root.declaration.span)
+                )
+        for _, versions in sorted(kinds.items()):
+            self._add_kind([versions[name] for name in sorted(versions)])
+        result.crds.sort(key=lambda crd: (crd["spec"]["group"], crd["spec"]["names"]["plural"]))
+        result.packages = [each for each in result.library.loaded() if each.origin == "project"]
+        for package in result.packages:
+            result.ignored_markers += self._reader.survey(package)
+        self._report()
+        return result
+
+    def _add_kind(self, roots: list[Root]) -> None:
+        result, sites = self._result, {}
+        for root in roots:
+            try:
+                sites[root.version] = self._sites(root)
+            except (TooLarge, RecursionError) as error:
+                too_deep = f"its types nest more than {MAX_DEPTH} deep"
+                reason = error if isinstance(error, TooLarge) else too_deep
+                message = f"No CRD was made for {root.declaration.name}: {reason}."
+                result.findings.append(codes.at(LIMIT_EXCEEDED, message, root.declaration.span))
+                return
+        schemas = [(root, sites[root.version]["."].schema) for root in roots]
+        if crd := definition(schemas, self._reader, result.options.release, result.findings):
+            result.crds.append(crd)
+            kept = (version["name"] for version in crd["spec"]["versions"])
+            result.sites[crd["metadata"]["name"]] = {name: sites[name] for name in kept}
+
+    def _sites(self, root: Root) -> dict[str, Site]:
+        package, declaration = root.package, root.declaration
+        if package.language == "python":
+            draft = self._with_standard_properties(
+                self._python.declared(package, with_standard_fields(declaration))
+            )
+        elif root.assumed:
+            draft = self._linker.link(self._go.declared(package, declaration))
+        else:
+            # Linked as a draft and not as a type, so a root that holds itself appears twice.
+            draft = self._linker.link(self._go.draft(Named(package.path, declaration.name)))
+        sites = self._flattener.flatten(draft, declaration.span)
+        if "metadata" in sites:
+            # The server owns the metadata of a kind, whatever the source says of it.
+            sites["metadata"].schema.clear()
+            sites["metadata"].schema["type"] = "object"
+        return {path: site for path, site in sites.items() if not path.startswith("metadata.")}
+
+    def _with_standard_properties(self, draft: Draft) -> Draft:
+        keywords: dict[str, Any] = draft.keywords
+        standard = self._go.draft(TYPE_META).keywords["properties"]
+        standard = standard | {"metadata": Draft({"type": "object"})}
+        keywords["properties"] = keywords.get("properties", {}) | standard
+        keywords["required"] = [n for n in keywords.get("required", ()) if n not in STANDARD_FIELDS]
+        return draft
+
+    def _report(self) -> None:
+        result = self._result
+        for problem in self._problems:
+            finding = codes.at(problem.code, problem.message, problem.span, problem.path)
+            result.findings.append(finding)
+            if problem.member:
+                result.members[finding] = problem.member
+        if errors := self._reader.errors:
+            paths = {
+                comment: path
+                for versions in result.sites.values()
+                for sites in versions.values()
+                for path, site in reversed(sites.items())
+                if site.member
+                for comment in site.member.field.markers
+            }
+            result.findings += [replace(each, path=paths.get(c)) for c, each in errors.items()]

@@ -1,0 +1,26 @@
+"""controller-gen's maxDescLen."""
+
+import re
+
+# The sentence terminals of Unicode that are in everyday use.
+_TO_LAST_SENTENCE = re.compile(
+    ".+[.!?\u0589\u061f\u06d4\u0964\u0965\u203c\u203d\u2047-\u2049\u3002\uff01\uff0e\uff1f\uff61]",
+    re.DOTALL,
+)
+_TO_LAST_WORD = re.compile(r".+(?=\s)", re.DOTALL)
+
+
+def shorten(description: str, length: int) -> str:
+    """At most `length` bytes, cut at a sentence's end, or else at a word's with an ellipsis."""
+    encoded = description.encode()
+    if length < 0 or len(encoded) <= length:
+        return description
+    if length == 0:
+        return ""
+    kept = encoded[:length].decode(errors="ignore")
+    if sentences := _TO_LAST_SENTENCE.match(kept):
+        return sentences[0]
+    if words := _TO_LAST_WORD.match(kept):
+        return f"{words[0]}..."
+    # Each byte of a character that was cut in two is written as a replacement character.
+    return kept + "\ufffd" * (length - len(kept.encode())) + "..."

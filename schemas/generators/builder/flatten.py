@@ -1,0 +1,175 @@
+"""Merges a linked draft into one plain schema, and records where each path came from."""
+
+from typing import Any
+
+from schemas import limits
+from schemas.generators import codes
+from schemas.generators.builder.descriptions import shorten
+from schemas.generators.builder.draft import ANNOTATIONS, PRESERVE, RULES, Draft, Problem
+from schemas.generators.builder.result import Cycle, Member, Site
+from schemas.generators.declarations import Span
+from schemas.generators.options import PreviewOptions
+
+# A level of fields is two levels of JSON, and the CRD around the schema adds a few more.
+MAX_DEPTH = limits.NESTING // 2 - 10
+# Over all the kinds of one preview. A field takes about three steps.
+MAX_STEPS = 1_000_000
+
+# Two equal values of these are one. Any other keyword that both sides set moves into allOf.
+_MERGED_WHEN_EQUAL = {
+    "type",
+    "format",
+    "pattern",
+    "nullable",
+    "uniqueItems",
+    "exclusiveMaximum",
+    "exclusiveMinimum",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-int-or-string",
+}
+
+
+class TooLarge(Exception):
+    """The message is a clause that names the limit."""
+
+
+class Flattener:
+    def __init__(self, options: PreviewOptions, problems: list[Problem]) -> None:
+        release = options.release
+        self._problems = problems
+        self._description_length = options.max_description_length
+        self._first_wins = {"enum"} if release.has("first-enum-wins") else set()
+        self._last_wins = {PRESERVE, "x-kubernetes-map-type"}
+        if release.has("later-list-type-wins"):
+            self._last_wins |= {"x-kubernetes-list-type", "x-kubernetes-list-map-keys"}
+        self._merged_when_equal = set(_MERGED_WHEN_EQUAL)
+        if release.has("equal-property-counts-merge"):
+            self._merged_when_equal |= {"minProperties", "maxProperties"}
+        self._steps = 0
+        self._sites: dict[str, Site] = {}
+        self._conflicts: set[tuple[Span | None, str]] = set()
+
+    def flatten(self, root: Draft, span: Span | None) -> dict[str, Site]:
+        self._sites = {}
+        self._finish(root, "", None, span, 0)
+        return self._sites
+
+    def _finish(
+        self, draft: Draft, path: str, member: Member | None, span: Span | None, depth: int
+    ) -> dict[str, Any]:
+        if depth > MAX_DEPTH:
+            raise TooLarge(f"its fields nest more than {MAX_DEPTH} deep")
+        if len(self._sites) > limits.FIELDS_PER_KIND:
+            raise TooLarge(f"it has more than {limits.FIELDS_PER_KIND:,} fields")
+        self._step()
+        if draft.member:
+            member = draft.member
+            if member.package.origin == "project":
+                span = member.field.span or span
+        if parts := draft.parts:
+            draft = draft.copy()
+            draft.parts = ()
+            for part in parts:
+                self._merge(draft, part)
+        schema: dict[str, Any] = {}
+        self._sites.setdefault(path or ".", Site(schema, member, span))
+        keywords = draft.keywords
+        if draft.parts:
+            keywords = keywords | {"allOf": draft.parts}
+        for key in sorted(keywords):
+            value = keywords[key]
+            if isinstance(value, Draft):
+                below = path + ("[]" if key == "items" else "{}")
+                schema[key] = self._finish(value, below, member, span, depth + 1)
+            elif key == "properties" and isinstance(value, dict):
+                prefix = f"{path}." if path else ""
+                if value:
+                    schema[key] = {
+                        name: self._finish(value[name], prefix + name, member, span, depth + 1)
+                        for name in sorted(value)
+                    }
+            elif key == "allOf" and draft.parts:
+                schema[key] = [self._finish(each, path, member, span, depth + 1) for each in value]
+            elif key == "description" and self._description_length is not None:
+                if text := shorten(str(value), self._description_length):
+                    schema[key] = text
+            elif value or key not in ("required", RULES):
+                schema[key] = _unshared(value)
+        for note in draft.notes:
+            self._place(note, Site(schema, member, span), path)
+        return schema
+
+    def _place(self, note: Problem | Cycle, site: Site, path: str) -> None:
+        if isinstance(note, Cycle):
+            if note.path is None:
+                note.path, note.schema = path or ".", site.schema
+            return
+        if note.placeholder:
+            warning = f"PLACEHOLDER: no schema could be made for {note.placeholder}."
+            described = site.schema.get("description")
+            site.schema["description"] = f"{warning}\n{described}" if described else warning
+            site.schema[PRESERVE] = True
+        if note.path is not None:
+            return
+        note.path = ".".join(filter(None, (path, note.below))) or "."
+        # What goes wrong inside a dependency is shown at the user's field that leads there.
+        if note.span is None or (site.member and site.member.package.origin != "project"):
+            note.span = site.span
+        if note.code is codes.TYPE_CONFLICT and (note.span, note.message) not in self._conflicts:
+            self._conflicts.add((note.span, note.message))
+            note.member = site.member
+            self._problems.append(note)
+
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise TooLarge(f"its types take more than {MAX_STEPS:,} steps to expand")
+
+    def _merge(self, into: Draft, other: Draft) -> None:
+        self._step()
+        for part in other.parts:
+            self._merge(into, part)
+        if other.notes:
+            into.notes += tuple(n for n in other.notes if all(n is not m for m in into.notes))
+        own = into.keywords
+        ours, theirs = {}, {}
+        for key, value in other.keywords.items():
+            if key in ANNOTATIONS:
+                continue
+            if key == "required":
+                own[key] = sorted({*own.get(key, ()), *value})
+            elif key not in own or key in self._last_wins:
+                own[key] = value
+            elif key in self._first_wins or (key in self._merged_when_equal and own[key] == value):
+                continue
+            elif key == RULES:
+                own[key] = [*value, *own[key]]
+            elif key == "properties":
+                known = own[key]
+                own[key] = known | {k: self._joined(known.get(k), v) for k, v in value.items()}
+            elif key == "additionalProperties":
+                if isinstance(value, Draft):
+                    own[key] = self._joined(Draft() if own[key] is True else own[key], value)
+            elif key == "type":
+                message = f"The schema is given two types, {own[key]} and {value}."
+                into.notes += (Problem(codes.TYPE_CONFLICT, message, None),)
+            else:
+                ours[key], theirs[key] = own.pop(key), value
+        if ours:
+            into.parts += (Draft(ours), Draft(theirs))
+
+    def _joined(self, first: Draft | None, second: Draft) -> Draft:
+        if first is None:
+            return second
+        joined = first.copy()
+        self._merge(joined, second)
+        return joined
+
+
+def _unshared(value: Any) -> Any:
+    """A copy, so that a patch to one field leaves the others of its type alone."""
+    if isinstance(value, list):
+        return [_unshared(each) for each in value]
+    if isinstance(value, dict):
+        return {key: _unshared(each) for key, each in value.items()}
+    return value

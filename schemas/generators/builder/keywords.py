@@ -1,0 +1,180 @@
+"""What each marker does to a schema."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from schemas.generators import codes
+from schemas.generators.builder.draft import RULES, Draft, Problem
+from schemas.generators.markers import Marker, Markers
+from schemas.generators.markers.table import ITEMS, VALIDATION
+from schemas.generators.releases import Release
+
+ONE_OF = {
+    f"{VALIDATION}AtMostOneOf": ("<= 1", "at most one of the fields in [{}] may be set"),
+    f"{VALIDATION}ExactlyOneOf": ("== 1", "exactly one of the fields in [{}] must be set"),
+    f"{VALIDATION}AtLeastOneOf": (">= 1", "at least one of the fields in [{}] must be set"),
+}
+_CHOICES = {
+    "x-kubernetes-list-type": ("atomic", "set", "map"),
+    "x-kubernetes-map-type": ("atomic", "granular"),
+}
+_REASONS = ("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate")
+_LEAST = {"string": "minLength", "array": "minItems", "object": "minProperties"}
+_URL = re.compile(r"(/|[a-zA-Z][a-zA-Z0-9+.-]*:(?!//[^/?]* ))[^\x00-\x1f\x7f]*|\*")
+
+
+class _Misapplied(Exception):
+    """The message is a clause that follows the marker's name."""
+
+
+def apply_markers(
+    draft: Draft, markers: Markers, release: Release, constants: tuple[str, ...] | None = None
+) -> list[Problem]:
+    """Changes `draft`. `constants` are those of a string type, and None for anything else."""
+    problems = []
+    ordered = sorted(
+        (marker for group in markers.values() for marker in group if marker.definition.keyword),
+        key=lambda marker: (marker.definition.name.startswith(ITEMS), marker.definition.priority),
+    )
+    for marker in ordered:
+        name = marker.definition.name
+        try:
+            target = _items(draft) if name.startswith(ITEMS) else draft
+            _check_type(target, marker)
+            _apply(target.keywords, marker, release, constants)
+        except _Misapplied as error:
+            # Nothing is known about a placeholder, and it has a finding already.
+            if not draft.is_placeholder:
+                message = f"+{name} {error}."
+                problems.append(Problem(codes.MARKER_MISAPPLIED, message, marker.comment.span))
+    if "k8s:required" in markers and release.has("k8s-required-means-not-empty"):
+        otherwise = "minProperties" if draft.reference else None
+        if least := _LEAST.get(draft.keywords.get("type", ""), otherwise):
+            draft.keywords.setdefault(least, 1)
+    if "k8s:immutable" in markers and f"{VALIDATION}XValidation" in markers:
+        message = "The rules of +k8s:immutable and XValidation come in either order."
+        span = markers["k8s:immutable"][0].comment.span
+        problems.append(Problem(codes.OUTPUT_VARIES, message, span))
+    return problems
+
+
+def _items(draft: Draft) -> Draft:
+    items = draft.keywords.get("items")
+    if draft.keywords.get("type") != "array" or not isinstance(items, Draft):
+        raise _Misapplied(f"needs a list{_but(draft)}")
+    copy = draft.keywords["items"] = items.copy()
+    return copy
+
+
+def _check_type(draft: Draft, marker: Marker) -> None:
+    needs, keywords = marker.definition.needs, draft.keywords
+    if not needs or keywords.get("type", "") in needs or draft.is_placeholder:
+        return
+    if "string" not in needs or not keywords.get("x-kubernetes-int-or-string"):
+        raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_but(draft)}")
+
+
+def _but(draft: Draft) -> str:
+    found = draft.keywords.get("type")
+    if draft.reference and found in (None, "array"):
+        return (
+            f", and controller-gen does not look inside {draft.reference.name} to find one; "
+            f"move the marker to that type{'' if found else f' or add +{VALIDATION}Type'}"
+        )
+    return f", not {found}" if found else ", and the schema has no type"
+
+
+def _apply(
+    keywords: dict[str, Any], marker: Marker, release: Release, constants: tuple[str, ...] | None
+) -> None:
+    name, keyword, value = marker.definition.name, marker.definition.keyword, marker.value
+    assert keyword
+    if keyword == RULES:
+        if value:
+            keywords[RULES] = [*keywords.get(RULES, ()), _rule(marker, release)]
+    elif name == "k8s:enum":
+        keywords.update(type="string", enum=_constants(constants))
+    elif keyword in ("default", "example"):
+        if name == "kubebuilder:default" and value == {} and keywords.get("type") == "array":
+            value = []
+        if value is not None:
+            keywords[keyword] = value
+    elif keyword == "x-kubernetes-list-map-keys":
+        if keywords.get("x-kubernetes-list-type") != "map":
+            raise _Misapplied("needs +listType=map beside it")
+        keys = keywords.get(keyword, [])
+        if value not in keys or not release.has("list-map-keys-are-unique"):
+            keywords[keyword] = [*keys, value]
+    else:
+        value = _CHECKS.get(keyword, _plain)(keyword, value, keywords)
+        if value is None or value is False or value == "":
+            keywords.pop(keyword, None)
+        else:
+            keywords[keyword] = value
+
+
+def _plain(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
+    if keyword in _CHOICES and value not in _CHOICES[keyword]:
+        raise _Misapplied(f"must be {' or '.join(_CHOICES[keyword])}, not `{value}`")
+    return value
+
+
+def _bound(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
+    if keywords.get("type") == "integer" and value != int(value):
+        raise _Misapplied(f"must be a whole number on an integer, not {value}")
+    return value
+
+
+def _title(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
+    if not isinstance(value, str):
+        raise _Misapplied("must be a string; put it in quotes")
+    return value
+
+
+def _external_docs(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
+    if not _URL.fullmatch(value["url"]):
+        raise _Misapplied(f"needs an absolute URL, not `{value['url']}`")
+    return {key: text for key, text in sorted(value.items()) if text}
+
+
+_CHECKS: dict[str, Callable[[str, Any, dict[str, Any]], Any]] = {
+    "maximum": _bound,
+    "minimum": _bound,
+    "multipleOf": _bound,
+    "title": _title,
+    "externalDocs": _external_docs,
+}
+
+
+def _constants(constants: tuple[str, ...] | None) -> list[str]:
+    if constants is None:
+        raise _Misapplied("belongs on the declaration of a string type")
+    if not constants:
+        raise _Misapplied("found no string constants of this type")
+    return sorted(constants, key=_as_go_writes_json)
+
+
+def _as_go_writes_json(text: str) -> str:
+    written = json.dumps(text, ensure_ascii=False)
+    return re.sub("[<>&]", lambda found: f"\\u{ord(found[0]):04x}", written)
+
+
+def _rule(marker: Marker, release: Release) -> dict[str, Any]:
+    name, value = marker.definition.name, marker.value
+    if name == "k8s:immutable":
+        return {"message": "field is immutable", "rule": "self == oldSelf"}
+    if name in ONE_OF:
+        comparison, message = ONE_OF[name]
+        tests = [f"has(self.{field})" for field in value]
+        if not release.has("one-of-rules-are-sums"):
+            rule = f"[{','.join(tests)}].filter(x,x==true).size() {comparison}"
+        elif comparison == ">= 1":
+            rule = "||".join(tests)
+        else:
+            rule = f"{'+'.join(f'({test}?1:0)' for test in tests)} {comparison}"
+        return {"message": message.format(" ".join(value)), "rule": rule}
+    if value.get("reason") and value["reason"] not in _REASONS:
+        raise _Misapplied(f"has the reason `{value['reason']}`, not one of {', '.join(_REASONS)}")
+    return {key: each for key, each in sorted(value.items()) if each != "" or key == "rule"}

@@ -1,0 +1,42 @@
+"""The types whose schemas controller-gen does not take from their declarations."""
+
+from typing import Any
+
+from schemas.generators.builder.draft import PRESERVE
+from schemas.generators.declarations import Named
+
+META = "k8s.io/apimachinery/pkg/apis/meta/v1"
+TYPE_META = Named(META, "TypeMeta")
+OBJECT_META = Named(META, "ObjectMeta")
+
+_MACHINERY = "k8s.io/apimachinery/pkg"
+_EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+_TEXT = {"type": "string"}
+_TIME = {"type": "string", "format": "date-time"}
+_INT_OR_STRING = {"anyOf": [{"type": "integer"}, _TEXT], "x-kubernetes-int-or-string": True}
+_SIGNED_DECIMAL = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
+_QUANTITY = f"^{_SIGNED_DECIMAL}(([KMGTPE]i)|[numkMGTPE]|([eE]{_SIGNED_DECIMAL}))?$"
+
+KNOWN: dict[Named, dict[str, Any]] = {
+    OBJECT_META: {"type": "object"},
+    Named(META, "Time"): _TIME,
+    Named(META, "MicroTime"): _TIME,
+    Named(META, "Duration"): _TEXT,
+    Named(META, "Fields"): {"type": "object", "additionalProperties": True},
+    Named(f"{META}/unstructured", "Unstructured"): {"type": "object"},
+    Named(f"{_MACHINERY}/api/resource", "Quantity"): _INT_OR_STRING | {"pattern": _QUANTITY},
+    Named(f"{_MACHINERY}/util/intstr", "IntOrString"): _INT_OR_STRING,
+    Named(f"{_MACHINERY}/runtime", "RawExtension"): {"type": "object", PRESERVE: True},
+    Named(f"{_EXTENSIONS}/v1", "JSON"): {PRESERVE: True},
+    Named(f"{_EXTENSIONS}/v1beta1", "JSON"): {PRESERVE: True},
+}
+EMBEDDED_METADATA = {
+    "type": "object",
+    "properties": {
+        "name": _TEXT,
+        "namespace": _TEXT,
+        "labels": {"type": "object", "additionalProperties": _TEXT},
+        "annotations": {"type": "object", "additionalProperties": _TEXT},
+        "finalizers": {"type": "array", "items": _TEXT},
+    },
+}

@@ -1,0 +1,68 @@
+"""What a build leaves behind, for the preview and for advice."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from schemas.findings import Finding
+from schemas.generators.declarations import FieldDecl, Named, Package, Span, TypeDecl
+from schemas.generators.library import Library
+from schemas.generators.markers import IgnoredMarker
+from schemas.generators.options import PreviewOptions
+
+
+class Member(NamedTuple):
+    """A field, with the type and the package that declare it."""
+
+    field: FieldDecl
+    owner: TypeDecl
+    package: Package
+
+
+class Site(NamedTuple):
+    """One path of a finished schema."""
+
+    schema: dict[str, Any]
+    # The field that made it, which for `ports[]` is that of `ports`. None at the root.
+    member: Member | None
+    # The nearest place in the user's own source.
+    span: Span | None
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    """A type that makes one version of a kind."""
+
+    group: str
+    version: str
+    package: Package
+    declaration: TypeDecl
+    # Made up from FooSpec and FooStatus, and so not in the source.
+    assumed: bool = False
+
+
+@dataclass(slots=True)
+class Cycle:
+    """Types that hold themselves. The schema is cut where `member` refers back to `types[0]`."""
+
+    types: tuple[Named, ...]
+    member: Member | None
+    # The first place where it is cut.
+    path: str | None = None
+    schema: dict[str, Any] | None = None
+
+
+@dataclass(slots=True)
+class Build:
+    library: Library
+    options: PreviewOptions
+    # The user's own packages that were read.
+    packages: list[Package] = field(default_factory=list)
+    roots: list[Root] = field(default_factory=list)
+    crds: list[dict[str, Any]] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    # By CRD name, version and schema path; the root is at ".".
+    sites: dict[str, dict[str, dict[str, Site]]] = field(default_factory=dict)
+    cycles: list[Cycle] = field(default_factory=list)
+    ignored_markers: list[IgnoredMarker] = field(default_factory=list)
+    # For a finding about a field or a type's definition, the field where there is one.
+    members: dict[Finding, Member] = field(default_factory=dict)

@@ -1,0 +1,173 @@
+"""Which types are kinds, and in which group and version, assuming what the source leaves out."""
+
+import re
+from dataclasses import replace
+
+from schemas.findings import Finding
+from schemas.generators import codes
+from schemas.generators.builder.known import OBJECT_META, TYPE_META
+from schemas.generators.builder.result import Build, Root
+from schemas.generators.declarations import (
+    Constrained,
+    FieldDecl,
+    MarkerComment,
+    Named,
+    Package,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+)
+from schemas.generators.library import Library, names_in
+from schemas.generators.markers import MarkerReader
+
+DEFAULT_GROUP, DEFAULT_VERSION = "example.com", "v1"
+STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
+_VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
+_PYTHON_ROOT = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
+# The markers that describe a CRD and not a schema, which FooSpec lends to the root made from it.
+_CRD_MARKER = re.compile(
+    r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
+)
+_Found = tuple[Package, TypeDecl]
+
+
+def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> list[Root]:
+    packages = [p for p in packages if "kubebuilder:skip" not in reader.read(p.markers, "package")]
+    declared = [(p, d) for p in packages for d in p.types.values() if d.name not in p.borrowed]
+    found = _declared_roots(declared, result.library)
+    assumed = not found
+    if assumed:
+        specs = [(p, d) for p, d in declared if re.fullmatch(".+Spec", d.name) and _struct(d.type)]
+        found = [
+            (package, _root_around(spec, package, result.findings))
+            for package, spec in _outermost(specs, result.library)
+        ]
+    versions: dict[str, tuple[str, str]] = {}
+    for package, declaration in found:
+        if package.path not in versions:
+            versions[package.path] = _group_version(package, declaration, result, reader)
+    roots = [Root(*versions[p.path], p, d, assumed) for p, d in found]
+    if assumed:
+        return roots
+    # A type that only shares a kind's name and group is a version of it too, as `type A v1.A` is.
+    kinds = {(root.group, root.declaration.name) for root in roots}
+    taken = {id(root.declaration) for root in roots}
+    for package, declaration in declared:
+        if package.language == "go" and id(declaration) not in taken:
+            group, version = versions.get(package.path) or _marked(package, reader)
+            if group and (group, declaration.name) in kinds:
+                roots.append(Root(group, version or package.name, package, declaration))
+    return roots
+
+
+def with_standard_fields(declaration: TypeDecl) -> TypeDecl:
+    """A Python root without its own apiVersion, kind and metadata: every kind's are the same."""
+    return replace(declaration, type=_without_standard_fields(declaration.type))
+
+
+def _without_standard_fields(expr: TypeExpr) -> TypeExpr:
+    if isinstance(expr, Constrained) and expr.base:
+        return replace(expr, base=_without_standard_fields(expr.base))
+    if isinstance(expr, Struct):
+        return Struct(tuple(f for f in expr.fields if f.json_name not in STANDARD_FIELDS))
+    return expr
+
+
+def _struct(expr: TypeExpr | None) -> Struct | None:
+    while isinstance(expr, Constrained):
+        expr = expr.base
+    return expr if isinstance(expr, Struct) else None
+
+
+def _declared_roots(declared: list[_Found], library: Library) -> list[_Found]:
+    marked, shaped = [], []
+    for package, declaration in declared:
+        if (struct := _struct(declaration.type)) is None:
+            continue
+        if package.language == "go":
+            if {TYPE_META, OBJECT_META} <= {f.type for f in struct.fields if f.embedded}:
+                marked.append((package, declaration))
+        elif any(_PYTHON_ROOT.match(marker.text) for marker in declaration.markers):
+            marked.append((package, declaration))
+        else:
+            names = {field.json_name for field in struct.fields}
+            if "spec" in names and names.intersection(STANDARD_FIELDS):
+                shaped.append((package, declaration))
+    if not shaped:
+        return marked
+    # A template has metadata and a spec too, but something else holds it.
+    specs = [(p, d) for p, d in declared if d.name.endswith("Spec")]
+    held = _reached([*marked, *shaped, *specs], library)
+    return marked + [(p, d) for p, d in shaped if Named(p.path, d.name) not in held]
+
+
+def _outermost(candidates: list[_Found], library: Library) -> list[_Found]:
+    held = _reached(candidates, library)
+    outer = [(p, d) for p, d in candidates if Named(p.path, d.name) not in held]
+    return outer or candidates[:1]
+
+
+def _reached(starts: list[_Found], library: Library) -> set[Named]:
+    """The types that any of `starts` holds, not counting one that only holds itself."""
+    reached_from: dict[Named, set[Named]] = {}
+    pending = [(Named(p.path, d.name), each) for p, d in starts for each in names_in(d.type)]
+    paths = {package.path for package in library.loaded() if package.origin == "project"}
+    while pending:
+        start, named = pending.pop()
+        sources = reached_from.setdefault(named, set())
+        # Two sources are enough to know that one of them is not the type itself.
+        if start not in sources and len(sources) < 2 and named.package in paths:
+            sources.add(start)
+            if declaration := library.declaration(named):
+                pending += [(start, each) for each in names_in(declaration.type)]
+    return {named for named, sources in reached_from.items() if sources - {named}}
+
+
+def _root_around(spec: TypeDecl, package: Package, findings: list[Finding]) -> TypeDecl:
+    kind = spec.name.removesuffix("Spec")
+    status = package.types.get(f"{kind}Status")
+    fields = [
+        FieldDecl(
+            name.title(), Named(package.path, each.name), name, ("omitempty",), span=each.span
+        )
+        for name, each in (("spec", spec), ("status", status))
+        if each
+    ]
+    if package.language == "go":
+        fields.append(FieldDecl("TypeMeta", TYPE_META, "", embedded=True))
+        fields.append(FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True))
+    markers = [marker for marker in spec.markers if _CRD_MARKER.match(marker.text)]
+    message = (
+        f"No root type was found, so the kind {kind} was assumed, with {spec.name} as its spec"
+    )
+    if status:
+        markers.append(MarkerComment("+kubebuilder:subresource:status"))
+        message += f" and {status.name} as its status subresource"
+    findings.append(codes.at(codes.ASSUMED_ROOT, f"{message}.", spec.span))
+    return TypeDecl(kind, Struct(tuple(fields)), markers=tuple(markers), span=spec.span)
+
+
+def _marked(package: Package, reader: MarkerReader) -> tuple[str | None, str | None]:
+    markers = reader.read(package.markers, "package")
+    group, version = (markers.get(name) for name in ("groupName", "versionName"))
+    return (group[0].value if group else None, version[0].value if version else None)
+
+
+def _group_version(
+    package: Package, root: TypeDecl, result: Build, reader: MarkerReader
+) -> tuple[str, str]:
+    marked_group, version = _marked(package, reader)
+    chosen_group, _, chosen_version = (result.options.group or "").partition("/")
+    named_for_version = _VERSION.fullmatch(package.name) or (
+        marked_group is not None and package.language == "go" and package.name
+    )
+    version = chosen_version or version or (package.name if named_for_version else DEFAULT_VERSION)
+    group = chosen_group or marked_group
+    if group is None:
+        group = DEFAULT_GROUP
+        message = f"No +groupName marker was found, so {group}/{version} was assumed."
+        result.findings.append(codes.at(codes.ASSUMED_GROUP, message, root.span))
+    elif marked_group not in (None, group):
+        message = f"The group {group} was asked for, in place of the source's {marked_group}."
+        result.findings.append(codes.at(codes.ASSUMED_GROUP, message, root.span))
+    return group, version

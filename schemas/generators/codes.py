@@ -1,0 +1,119 @@
+"""What reading source and building a CRD can report."""
+
+from collections.abc import Iterable
+
+from schemas.findings import Code, Finding, Fix
+from schemas.generators.declarations import Span
+
+GO_SYNTAX = Code("go-syntax", "error", "The file is not valid Go, so no CRD is made.")
+NO_KINDS = Code(
+    "no-kinds",
+    "error",
+    "The source has no root type and no type named like FooSpec, so there is no CRD to make.",
+)
+DECLARED_TWICE = Code(
+    "declared-twice",
+    "error",
+    "A package declares a type twice, or two packages declare one version of a kind.",
+)
+ASSUMED_ROOT = Code(
+    "assumed-root",
+    "info",
+    "The source has no root type, so one was made from FooSpec and, if present, FooStatus.",
+)
+ASSUMED_GROUP = Code(
+    "assumed-group",
+    "info",
+    "The API group did not come from a +groupName marker, which controller-gen needs.",
+)
+ASSUMED_IMPORT = Code(
+    "assumed-import",
+    "info",
+    "A package is used without an import, or without a go.mod to find it by, and was guessed.",
+)
+BUNDLED_TYPES = Code(
+    "bundled-types",
+    "info",
+    "Kubernetes' own Go types came from the bundled table, as their source was not found. "
+    "Another release has other fields, and a few descriptions are missing.",
+)
+TYPE_UNRESOLVED = Code(
+    "type-unresolved",
+    "error",
+    "The declaration of a type was not found. A placeholder stands for its schema.",
+)
+TYPE_INTERFACE = Code(
+    "type-interface",
+    "error",
+    "controller-gen makes no schema for an interface type, interface{} and any included.",
+)
+TYPE_FLOAT = Code(
+    "type-float",
+    "error",
+    "controller-gen refuses floats unless it is run with crd:allowDangerousTypes=true.",
+)
+TYPE_UNSUPPORTED = Code(
+    "type-unsupported",
+    "error",
+    "No schema can be made for this type. A placeholder stands for it.",
+)
+TYPE_CONFLICT = Code(
+    "type-conflict",
+    "error",
+    "A field and its type, or two inlined fields of one name, give different schema types.",
+)
+KEY_UNRESOLVED = Code(
+    "map-key-unresolved",
+    "warning",
+    "The type of a map's key was not found, and was taken to be a string.",
+)
+MAP_KEY = Code(
+    "map-key-not-string",
+    "error",
+    "JSON object keys are strings, and controller-gen refuses a map with any other key.",
+)
+JSON_TAG_MISSING = Code(
+    "json-tag-missing",
+    "error",
+    "controller-gen needs a json tag on every field, embedded and unexported ones included.",
+)
+MARKER_SYNTAX = Code(
+    "marker-syntax",
+    "error",
+    "A marker's arguments cannot be read. controller-gen then makes no CRD from the package.",
+)
+MARKER_MISAPPLIED = Code(
+    "marker-misapplied",
+    "error",
+    "A marker does not suit the type that it is on, or has a value that is not allowed.",
+)
+VERSIONS_INVALID = Code(
+    "versions-invalid",
+    "error",
+    "A CRD needs a storage version and at least one version that is served.",
+)
+OUTPUT_VARIES = Code(
+    "output-varies",
+    "warning",
+    "controller-gen applies these markers in random order, so its output differs between runs.",
+)
+RECURSION_CUT = Code(
+    "recursion-cut",
+    "warning",
+    "A CRD cannot describe a model that holds itself, so the inner one is kept unchecked.",
+)
+PATCH_INVALID = Code(
+    "crd-patch-invalid", "error", "A patch must be a JSON patch (a list) or a merge patch (a map)."
+)
+PATCH_FAILED = Code("crd-patch-failed", "error", "The patch applies to none of the CRDs.")
+
+
+def at(
+    code: Code, message: str, span: Span | None, path: str | None = None, fixes: Iterable[Fix] = ()
+) -> Finding:
+    """A finding at the start of `span`."""
+    if span is None:
+        return code.at(message, path=path, fixes=fixes)
+    return code.at(
+        message, file=span.file, line=span.line, column=span.column, path=path, fixes=fixes
+    )

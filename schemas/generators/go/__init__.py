@@ -1,0 +1,1 @@
+"""Go source to declarations, without a Go toolchain."""

@@ -1,0 +1,83 @@
+"""Kubernetes' own Go packages as declarations, from the bundled table."""
+
+from functools import cache
+from typing import Any
+
+from schemas.builtin.go_types import description, table
+from schemas.generators.declarations import (
+    Basic,
+    FieldDecl,
+    Interface,
+    ListOf,
+    MapOf,
+    MarkerComment,
+    Named,
+    Package,
+    Pointer,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+    Unsupported,
+)
+
+
+def is_bundled(path: str) -> bool:
+    return path in table()
+
+
+def bundled_package(path: str) -> Package | None:
+    """Shared between previews: do not change it."""
+    return _package(path) if is_bundled(path) else None
+
+
+@cache
+def _package(path: str) -> Package:
+    types = {name: _declaration(name, record, path) for name, record in table()[path].items()}
+    return Package(path, path.rpartition("/")[2], types, origin="bundled")
+
+
+def _declaration(name: str, record: dict[str, Any], path: str) -> TypeDecl:
+    if "fields" in record:
+        fields = tuple(_field(each, record.get("in"), path) for each in record["fields"])
+        expr: TypeExpr = Struct(fields)
+    else:
+        expr = _type(record["type"], path)
+    return TypeDecl(
+        name,
+        expr,
+        alias=record.get("alias", False),
+        doc=description(record.get("doc"), record.get("in"), None),
+        markers=tuple(map(MarkerComment, record.get("markers", ()))),
+        methods=frozenset(record.get("methods", ())),
+        constants=tuple(record.get("constants", ())),
+    )
+
+
+def _field(record: dict[str, Any], definition: str | None, path: str) -> FieldDecl:
+    json_name, *options = record["json"].split(",") if "json" in record else [None]
+    return FieldDecl(
+        record["name"],
+        _type(record["type"], path),
+        json_name,
+        tuple(map(str, options)),
+        embedded=record.get("embedded", False),
+        doc=description(record.get("doc"), definition, json_name),
+        markers=tuple(map(MarkerComment, record.get("markers", ()))),
+    )
+
+
+@cache
+def _type(spelling: str, path: str) -> TypeExpr:
+    if spelling.startswith("*"):
+        return Pointer(_type(spelling[1:], path))
+    if spelling.startswith(("[]", "[n]")):
+        return ListOf(_type(spelling.partition("]")[2], path), fixed=spelling[1] == "n")
+    if spelling.startswith("map["):
+        key, _, value = spelling[4:].partition("]")
+        return MapOf(_type(key, path), _type(value, path))
+    if spelling == "interface{}":
+        return Interface(spelling)
+    if spelling == "?":
+        return Unsupported("a type that is not data", "JSON has no such type")
+    package, dot, name = spelling.rpartition(".")
+    return Named(package or path, name) if dot else Basic(name)

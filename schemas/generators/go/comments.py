@@ -1,0 +1,95 @@
+"""The comments above a declaration: their groups, their markers and their text."""
+
+import re
+from typing import NamedTuple
+
+from schemas.generators.declarations import MarkerComment
+from schemas.generators.go.syntax import GoFile
+
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_DIRECTIVE = re.compile(r"(line|extern|export) |[a-z0-9]+:[a-z0-9]")
+
+
+class Comment(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+    @property
+    def is_marker(self) -> bool:
+        return self.text[1] == "/" and self.text[2:].lstrip().startswith("+")
+
+
+class Above(NamedTuple):
+    """The comments between a declaration and whatever comes before it."""
+
+    # The group that touches the declaration.
+    doc: list[Comment]
+    # The last group that stands apart, whose markers count too.
+    nearest: list[Comment]
+    further: list[Comment]
+
+
+def comments_above(file: GoFile, start: int, end: int) -> Above:
+    """`start` is the end of the previous token, or 0; `end` is the start of the declaration."""
+    source = file.source
+    groups: list[list[Comment]] = []
+    trailing: list[Comment] = []
+    position = start
+    for found in _COMMENT.finditer(source, start, end):
+        comment = Comment(found[0].decode(), *found.span())
+        breaks = source.count(b"\n", position, comment.start)
+        if start and not groups and not breaks:
+            trailing.append(comment)
+        elif groups and breaks < 2:
+            groups[-1].append(comment)
+        else:
+            groups.append([comment])
+        position = comment.end
+    doc = groups.pop() if groups and source.count(b"\n", position, end) == 1 else []
+    # A comment at the end of a line belongs to that line, unless the line only opens a block.
+    if trailing and source[start - 1] in b"{(":
+        groups.insert(0, trailing)
+    nearest = groups.pop() if groups else []
+    return Above(doc, nearest, [comment for group in groups for comment in group])
+
+
+def markers_in(file: GoFile, comments: list[Comment]) -> list[MarkerComment]:
+    """Each marker's span is its whole comment, from the slashes to the end of the line."""
+    return [
+        MarkerComment(comment.text[2:].strip(), file.span_between(comment.start, comment.end))
+        for comment in comments
+        if comment.is_marker
+    ]
+
+
+def description(doc: list[Comment]) -> str:
+    """The text of a doc comment, less markers, directives, TODO lines and all after `---`."""
+    lines, fenced = [], False
+    trim = any(comment.text[1] == "*" for comment in doc)
+    for line in _lines(doc):
+        line = line.strip() if trim else line
+        if line.startswith(("```", "~~~")):
+            fenced = not fenced
+        if not fenced and line.startswith("---"):
+            break
+        if fenced or not line.startswith("TODO"):
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _lines(doc: list[Comment]) -> list[str]:
+    lines: list[str] = []
+    for comment in doc:
+        text = comment.text[2:].replace("\r", "")
+        if comment.text[1] == "*":
+            text = text[:-2]
+        elif comment.is_marker or _DIRECTIVE.match(text):
+            continue
+        else:
+            text = text.removeprefix(" ")
+        for line in text.split("\n"):
+            line = line.rstrip(" \t")
+            if line or (lines and lines[-1]):
+                lines.append(line)
+    return lines[:-1] if lines and not lines[-1] else lines

@@ -1,0 +1,104 @@
+"""What a type's name means in one file: predeclared, the package's own, or imported."""
+
+import re
+from collections.abc import Collection
+from typing import Protocol
+
+from schemas.generators.declarations import Basic, Import, Interface, Named, Span, TypeExpr
+
+_MACHINERY = "k8s.io/apimachinery/pkg"
+_EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+# What a fragment with no imports usually means by a name. `appsv1` and the like follow a rule.
+USUAL_IMPORTS = {
+    "metav1": f"{_MACHINERY}/apis/meta/v1",
+    "meta": f"{_MACHINERY}/apis/meta/v1",
+    "unstructured": f"{_MACHINERY}/apis/meta/v1/unstructured",
+    "resource": f"{_MACHINERY}/api/resource",
+    "intstr": f"{_MACHINERY}/util/intstr",
+    "runtime": f"{_MACHINERY}/runtime",
+    "schema": f"{_MACHINERY}/runtime/schema",
+    "types": f"{_MACHINERY}/types",
+    "v1": "k8s.io/api/core/v1",
+    "core": "k8s.io/api/core/v1",
+    "apiv1": "k8s.io/api/core/v1",
+    "netv1": "k8s.io/api/networking/v1",
+    **dict.fromkeys(("apiextensionsv1", "apiextensions", "apiextv1", "extv1"), _EXTENSIONS),
+    "json": "encoding/json",
+    "time": "time",
+    "net": "net",
+    "url": "net/url",
+}
+_PREDECLARED = re.compile(
+    r"string|bool|byte|rune|uintptr|u?int(8|16|32|64)?|float(32|64)|complex(64|128)"
+)
+_GROUP_AND_VERSION = re.compile(r"([a-z]+?)(v\d+(?:(?:alpha|beta)\d+)?)")
+
+
+class Importer(Protocol):
+    """What reading one package needs to know about the others."""
+
+    def find(self, path: str, span: Span) -> str:
+        """The `Package.path` of the package that is imported as `path`."""
+
+    def name_of(self, path: str) -> str | None: ...
+
+    def declares(self, path: str, name: str) -> bool: ...
+
+    def assume(self, qualifier: str, path: str, span: Span) -> None: ...
+
+
+class Scope:
+    def __init__(
+        self, package: str, own: Collection[str], imports: Collection[Import], importer: Importer
+    ) -> None:
+        self._package = package
+        self._own = own
+        self._imports = imports
+        self._importer = importer
+        self._found: dict[str, str | None] = {}
+
+    def plain(self, name: str) -> TypeExpr:
+        if name not in self._own:
+            if _PREDECLARED.fullmatch(name):
+                return Basic(name)
+            if name in ("any", "error", "comparable"):
+                return Interface(name)
+            for each in self._imports:
+                if each.alias == ".":
+                    path = self._importer.find(each.path, each.span)
+                    if self._importer.declares(path, name):
+                        return Named(path, name)
+        return Named(self._package, name)
+
+    def qualified(self, qualifier: str, name: str, span: Span) -> Named:
+        if qualifier not in self._found:
+            found = self._import_named(qualifier)
+            self._found[qualifier] = self._importer.find(found.path, found.span) if found else None
+        return Named(self._found[qualifier] or self._usual(qualifier, name, span), name)
+
+    def _import_named(self, qualifier: str) -> Import | None:
+        unnamed = [each for each in self._imports if each.alias is None]
+        for each in self._imports:
+            if (each.alias or each.path.rpartition("/")[2]) == qualifier:
+                return each
+        # A package's name need not be its folder's: `yaml.v3`, `go-cmp`, `semver/v4`.
+        for each in unnamed:
+            if self._importer.name_of(each.path) == qualifier:
+                return each
+        for each in unnamed:
+            folder = re.sub(r"[./]v\d+$", "", each.path).rpartition("/")[2]
+            if qualifier in (*re.split("[-.]", folder), folder.replace("-", "")):
+                return each
+        return None
+
+    def _usual(self, qualifier: str, name: str, span: Span) -> str:
+        candidates = [USUAL_IMPORTS.get(qualifier)]
+        if versioned := _GROUP_AND_VERSION.fullmatch(qualifier):
+            candidates.append(f"k8s.io/api/{versioned[1]}/{versioned[2]}")
+        if qualifier == "v1":
+            candidates += [USUAL_IMPORTS["metav1"], _EXTENSIONS]
+        for path in candidates:
+            if path and self._importer.declares(path, name):
+                self._importer.assume(qualifier, path, span)
+                return path
+        return self._importer.find(qualifier, span)

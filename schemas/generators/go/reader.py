@@ -1,0 +1,226 @@
+"""The files of one Go package to its declarations."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from schemas import limits
+from schemas.findings import Finding
+from schemas.generators import codes
+from schemas.generators.declarations import (
+    FieldDecl,
+    Import,
+    Interface,
+    ListOf,
+    MapOf,
+    MarkerComment,
+    Package,
+    Pointer,
+    SourceFile,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+    Unsupported,
+)
+from schemas.generators.go.comments import Above, comments_above, description, markers_in
+from schemas.generators.go.names import Importer, Scope
+from schemas.generators.go.syntax import GoFile, child, parts
+from schemas.generators.go.tags import literal_value, tag_value
+from schemas.generators.markers import lookup
+
+_REASONS = {
+    "generic_type": "controller-gen does not support generic types",
+    "parenthesized_type": "controller-gen does not support a type in parentheses",
+}
+
+
+def read_package(package: Package, files: Sequence[GoFile], importer: Importer) -> list[Finding]:
+    """Fills in `package` from files that have no syntax errors."""
+    reader = _PackageReader(package, files)
+    for file in files:
+        head = package.files[file.label] = _head(file)
+        scope = Scope(package.path, reader.type_names, head.imports, importer)
+        reader.read(_FileReader(file, scope))
+    return reader.findings
+
+
+def _specs(declaration: Node) -> list[Node]:
+    """The members of a declaration, which may be one or a list in parentheses."""
+    members = parts(declaration)
+    return parts(members[0]) if members and members[0].type.endswith("_list") else members
+
+
+def _head(file: GoFile) -> SourceFile:
+    clause, imports, spans = None, [], []
+    for node in parts(file.root):
+        if node.type == "package_clause":
+            clause = file.span(node)
+        elif node.type == "import_declaration":
+            spans.append(file.span(node))
+            for spec in _specs(node):
+                alias = spec.child_by_field_name("name")
+                path = literal_value(file.text(child(spec, "path")))
+                imports.append(Import(path, alias and file.text(alias), file.span(spec)))
+    return SourceFile(clause, tuple(imports), tuple(spans))
+
+
+class _PackageReader:
+    def __init__(self, package: Package, files: Sequence[GoFile]) -> None:
+        self.findings: list[Finding] = []
+        self.type_names: set[str] = set()
+        self._package = package
+        self._methods: dict[str, set[str]] = defaultdict(set)
+        self._constants: dict[str, list[str]] = defaultdict(list)
+        for file in files:
+            for node in parts(file.root):
+                if node.type == "type_declaration":
+                    self.type_names.update(file.text(child(s, "name")) for s in parts(node))
+                elif node.type == "method_declaration":
+                    self._add_method(file, node)
+                elif node.type == "const_declaration":
+                    self._add_constants(file, node)
+
+    def read(self, reader: "_FileReader") -> None:
+        file, free, end = reader.file, self._package.markers, 0
+        for node, above in reader.commented(parts(file.root), 0):
+            free += markers_in(file, above.further)
+            opening = next((each for each in node.children if each.type == "("), None)
+            if node.type == "type_declaration" and opening is None:
+                self._add_type(reader, parts(node)[0], above)
+            else:
+                free += markers_in(file, above.nearest)
+                if node.type == "package_clause":
+                    free += markers_in(file, above.doc)
+                elif node.type == "type_declaration" and opening:
+                    for spec, above_spec in reader.commented(parts(node), opening.end_byte):
+                        self._add_type(reader, spec, above_spec)
+            end = node.end_byte
+        last = comments_above(file, end, len(file.source))
+        free += markers_in(file, last.further + last.nearest + last.doc)
+
+    def _add_type(self, reader: "_FileReader", spec: Node, above: Above) -> None:
+        file, types = reader.file, self._package.types
+        name, definition = file.text(child(spec, "name")), child(spec, "type")
+        markers: list[MarkerComment] = []
+        for marker in markers_in(file, above.nearest):
+            (self._package.markers if _is_for_package(marker) else markers).append(marker)
+        # A fragment has no package clause for its package's markers to stand above.
+        is_fragment = self._package.files[file.label].package_span is None
+        for marker in markers_in(file, above.doc):
+            lifted = is_fragment and marker.text.startswith(("+groupName", "+versionName"))
+            (self._package.markers if lifted else markers).append(marker)
+        if name in types:
+            first = types[name].span
+            if first and name != "_":
+                message = f"{name} is declared in {first.file} at line {first.line} too."
+                self.findings.append(codes.at(codes.DECLARED_TWICE, message, file.span(spec)))
+            return
+        types[name] = TypeDecl(
+            name,
+            reader.type(definition),
+            alias=spec.type == "type_alias",
+            doc=description(above.doc),
+            markers=tuple(markers),
+            span=file.span(spec),
+            type_span=file.span(definition),
+            methods=frozenset(self._methods.get(name, ())),
+            constants=tuple(self._constants.get(name, ())),
+        )
+
+    def _add_method(self, file: GoFile, node: Node) -> None:
+        name = file.text(child(node, "name"))
+        if name in ("MarshalJSON", "MarshalText") and not _returns_bytes_and_error(file, node):
+            return
+        for receiver in parts(child(node, "receiver")):
+            owner = file.text(child(receiver, "type")).strip("*() ").partition("[")[0]
+            self._methods[owner].add(name)
+
+    def _add_constants(self, file: GoFile, node: Node) -> None:
+        for spec in parts(node):
+            owner, values = spec.child_by_field_name("type"), spec.child_by_field_name("value")
+            if owner and values:
+                literals = [each for each in parts(values) if each.type.endswith("string_literal")]
+                self._constants[file.text(owner)] += map(literal_value, map(file.text, literals))
+
+
+def _is_for_package(marker: MarkerComment) -> bool:
+    return bool(lookup(marker.text, "package")) and not lookup(marker.text, "type")
+
+
+def _returns_bytes_and_error(file: GoFile, method: Node) -> bool:
+    result = method.child_by_field_name("result")
+    if result is None or result.type != "parameter_list" or parts(child(method, "parameters")):
+        return False
+    returned = [file.text(child(each, "type")).replace("uint8", "byte") for each in parts(result)]
+    return returned == ["[]byte", "error"]
+
+
+class _FileReader:
+    def __init__(self, file: GoFile, scope: Scope) -> None:
+        self.file = file
+        self._scope = scope
+
+    def commented(self, nodes: list[Node], start: int) -> Iterator[tuple[Node, Above]]:
+        for node in nodes:
+            yield node, comments_above(self.file, start, node.start_byte)
+            start = node.end_byte
+
+    def type(self, node: Node, depth: int = 0) -> TypeExpr:
+        file, depth = self.file, depth + 1
+        if depth > limits.NESTING // 2:
+            return Unsupported("...", f"it nests more than {limits.NESTING // 2} deep")
+        match node.type:
+            case "type_identifier":
+                return self._scope.plain(file.text(node))
+            case "qualified_type":
+                qualifier, name = file.text(child(node, "package")), file.text(child(node, "name"))
+                return self._scope.qualified(qualifier, name, file.span(node))
+            case "pointer_type":
+                return Pointer(self.type(parts(node)[0], depth))
+            case "slice_type" | "array_type":
+                return ListOf(self.type(child(node, "element"), depth), node.type == "array_type")
+            case "map_type":
+                key, value = child(node, "key"), child(node, "value")
+                return MapOf(self.type(key, depth), self.type(value, depth))
+            case "struct_type":
+                body = parts(node)[0]
+                members = self.commented(parts(body), body.start_byte + 1)
+                return Struct(tuple(f for each in members for f in self._fields(*each, depth)))
+        spelling = " ".join(file.text(node).split())
+        if node.type == "interface_type":
+            return Interface(spelling)
+        return Unsupported(spelling, _REASONS.get(node.type, "JSON has no such type"))
+
+    def _fields(self, node: Node, above: Above, depth: int) -> list[FieldDecl]:
+        file, written = self.file, child(node, "type")
+        expr, type_span = self.type(written, depth), file.span(written)
+        names = [file.text(each) for each in node.children_by_field_name("name")]
+        embedded = not names
+        if embedded:
+            names = [file.text(written).partition("[")[0].rpartition(".")[2]]
+            if node.start_byte != written.start_byte:
+                expr, type_span = (
+                    Pointer(expr),
+                    file.span_between(node.start_byte, written.end_byte),
+                )
+        tag_node = node.child_by_field_name("tag")
+        tag = literal_value(file.text(tag_node)) if tag_node else ""
+        json_tag = tag_value(tag, "json")
+        json_name, *options = [None] if json_tag is None else json_tag.split(",")
+        return [
+            FieldDecl(
+                name,
+                expr,
+                json_name,
+                tuple(map(str, options)),
+                embedded,
+                doc=description(above.doc),
+                markers=tuple(markers_in(file, above.nearest + above.doc)),
+                span=file.span(node),
+                type_span=type_span,
+                tag=tag,
+                tag_span=tag_node and file.span(tag_node),
+            )
+            for name in names
+        ]

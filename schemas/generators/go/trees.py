@@ -1,0 +1,87 @@
+"""The files that a preview may read: those it was given, or the disk. Paths are absolute POSIX."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Protocol
+
+from schemas import limits
+from schemas.codes import FILE_UNREADABLE, LIMIT_EXCEEDED
+from schemas.documents import decode
+from schemas.findings import Unusable
+
+
+class Tree(Protocol):
+    # Where downloaded modules are kept, if anywhere.
+    module_cache: str | None
+
+    def names(self, folder: str) -> list[str]:
+        """The files directly in a folder, sorted; none if there is no such folder."""
+
+    def read(self, path: str) -> str: ...
+
+    def label(self, path: str) -> str:
+        """The file's name in findings."""
+
+
+class GivenTree:
+    """Never touches the file system."""
+
+    module_cache: str | None = None
+
+    def __init__(self, files: Mapping[str, str]) -> None:
+        self._files = files
+        self.labels = {
+            posixpath.normpath("/" + label.replace("\\", "/").lstrip("/")): label for label in files
+        }
+        self._folders: dict[str, list[str]] = {}
+        for path in sorted(self.labels):
+            folder, name = posixpath.split(path)
+            self._folders.setdefault(folder, []).append(name)
+
+    def names(self, folder: str) -> list[str]:
+        return self._folders.get(folder, [])
+
+    def read(self, path: str) -> str:
+        return self._files[self.labels[path]]
+
+    def label(self, path: str) -> str:
+        return self.labels[path]
+
+
+class DiskTree:
+    def __init__(self, *, relative_labels: bool) -> None:
+        self._base = Path.cwd() if relative_labels else None
+        go_path = os.environ.get("GOPATH", "").split(os.pathsep)[0] or "~/go"
+        cache = os.environ.get("GOMODCACHE") or f"{go_path}/pkg/mod"
+        self.module_cache: str | None = absolute(Path(os.path.expanduser(cache)))  # noqa: PTH111
+        self._names: dict[str, list[str]] = {}
+
+    def names(self, folder: str) -> list[str]:
+        if folder not in self._names:
+            try:
+                with os.scandir(folder) as entries:
+                    self._names[folder] = sorted(each.name for each in entries if each.is_file())
+            except (OSError, ValueError):
+                self._names[folder] = []
+        return self._names[folder]
+
+    def read(self, path: str) -> str:
+        label = self.label(path)
+        try:
+            if Path(path).stat().st_size > limits.FILE_BYTES:
+                message = f"The file is larger than {limits.FILE_BYTES // limits.MIB} MiB."
+                raise Unusable(LIMIT_EXCEEDED.at(message, file=label))
+            return decode(Path(path).read_bytes(), label)
+        except OSError as error:
+            message = f"Cannot read {label}: {error.strerror}."
+            raise Unusable(FILE_UNREADABLE.at(message, file=label)) from None
+
+    def label(self, path: str) -> str:
+        return os.path.relpath(path, self._base) if self._base else str(Path(path))
+
+
+def absolute(path: Path) -> str:
+    # Not resolved, so that findings name a linked folder as the user did.
+    return Path(os.path.normpath(path.absolute())).as_posix()

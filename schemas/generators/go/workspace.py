@@ -1,0 +1,167 @@
+"""The user's Go packages, and the others that they import."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from schemas.findings import Finding
+from schemas.generators import codes
+from schemas.generators.declarations import Named, Package, Span
+from schemas.generators.go import constraints
+from schemas.generators.go.bundled import bundled_package, is_bundled
+from schemas.generators.go.modules import Modules
+from schemas.generators.go.reader import read_package
+from schemas.generators.go.syntax import GoFile
+from schemas.generators.go.trees import Tree
+from schemas.generators.library import Library
+
+_MAY_HOLD_A_KIND = re.compile(r"\+groupName|\bObjectMeta\s+[`\"]")
+# All that a schema takes from a dependency's file. Most generated code has none of it.
+_WORTH_PARSING = ("\ntype ", ") MarshalJSON(", ") MarshalText(", "+kubebuilder:")
+
+
+@dataclass(slots=True)
+class _Given:
+    name: str
+    folder: str
+    in_module: bool
+    texts: dict[str, str] = field(default_factory=dict)
+
+
+class Workspace:
+    """Reads packages as they are asked for, and is the `Importer` for each."""
+
+    def __init__(self, tree: Tree, paths: Iterable[str]) -> None:
+        self.findings: list[Finding] = []
+        self.library = Library((), self._load)
+        self.modules = Modules(tree)
+        self._tree = tree
+        self._given: dict[str, _Given] = {}
+        self._reading: list[str] = []
+        self._assumed: set[tuple[str, str]] = set()
+        folders: dict[str, dict[str, str]] = {}
+        for path in paths:
+            if constraints.is_built(text := tree.read(path)):
+                folders.setdefault(posixpath.dirname(path), {})[path] = text
+        for folder in sorted(folders):
+            self._add_folder(folder, folders[folder])
+
+    def roots(self) -> list[Package]:
+        """The packages to look for kinds in. In a whole repository, most need not be parsed."""
+        likely = [
+            path
+            for path, given in self._given.items()
+            if any(map(_MAY_HOLD_A_KIND.search, given.texts.values()))
+        ]
+        chosen = likely if likely and len(self._given) > 8 else self._given
+        return [package for path in chosen if (package := self.library.package(path))]
+
+    def find(self, path: str, span: Span) -> str:
+        if path in self._given or is_bundled(path) or self._folder(path):
+            return path
+        # With no go.mod, the end of an import's path is all there is to go by.
+        endings = {
+            own: len(ending)
+            for own, given in self._given.items()
+            if not given.in_module and own not in self._reading
+            for ending in _endings(given)
+            if f"/{path}".endswith(ending)
+        }
+        if not endings:
+            return path
+        found = max(endings, key=endings.__getitem__)
+        self.assume(path, found, span)
+        return found
+
+    def name_of(self, path: str) -> str | None:
+        if path in self._given:
+            return self._given[path].name
+        folder = self._folder(path)
+        return _main_name(self._texts(folder)) if folder else None
+
+    def declares(self, path: str, name: str) -> bool:
+        return path not in self._reading and bool(self.library.declaration(Named(path, name)))
+
+    def assume(self, qualifier: str, path: str, span: Span) -> None:
+        if (qualifier, path) not in self._assumed:
+            self._assumed.add((qualifier, path))
+            message = f"{qualifier} was taken to be the package {path}."
+            self.findings.append(codes.at(codes.ASSUMED_IMPORT, message, span))
+
+    def _add_folder(self, folder: str, texts: dict[str, str]) -> None:
+        main, import_path = _main_name(texts), self.modules.import_path(folder)
+        for path, text in texts.items():
+            # Pasted files have no folders, so one folder may hold several packages.
+            name = constraints.package_name(text) or main
+            if import_path:
+                own = import_path if name == main else f"{import_path}/{name}"
+            else:
+                shown = posixpath.dirname(self._tree.label(path).replace("\\", "/"))
+                own = shown if shown and name == main else posixpath.join(shown, name or "main")
+                own = f"./{own.lstrip('/')}"
+            given = self._given.setdefault(own, _Given(name, folder, bool(import_path)))
+            given.texts[path] = text
+
+    def _folder(self, path: str) -> str | None:
+        return self.modules.own_folder(path) or self.modules.dependency_folder(path)
+
+    def _texts(self, folder: str, leaving: Iterable[str] = ()) -> dict[str, str]:
+        names = filter(constraints.has_buildable_name, self._tree.names(folder))
+        paths = [posixpath.join(folder, name) for name in names]
+        texts = {path: self._tree.read(path) for path in paths if path not in leaving}
+        return {path: text for path, text in texts.items() if constraints.is_built(text)}
+
+    def _load(self, path: str) -> Package | None:
+        if given := self._given.get(path):
+            return self._read_given(path, given)
+        own = self.modules.own_folder(path)
+        folder = own or self.modules.dependency_folder(path)
+        if folder is None:
+            return bundled_package(path)
+        texts = self._texts(folder)
+        name = _main_name(texts)
+        texts = {file: t for file, t in texts.items() if constraints.package_name(t) == name}
+        if not own:
+            signs = list(_WORTH_PARSING)
+            if any("+k8s:enum" in text for text in texts.values()):
+                signs.append("\nconst ")
+            texts = {file: t for file, t in texts.items() if any(sign in t for sign in signs)}
+        package = Package(path, name, origin="project" if own else "dependency")
+        self.findings += self._read(package, texts)
+        return package
+
+    def _read_given(self, path: str, given: _Given) -> Package:
+        """A file given alone is still part of its package, if that is in a module."""
+        beside = self._texts(given.folder, given.texts) if given.in_module else {}
+        beside = {
+            file: t for file, t in beside.items() if constraints.package_name(t) == given.name
+        }
+        package = Package(path, given.name)
+        findings = self._read(package, given.texts | beside)
+        borrowed = set(map(self._tree.label, beside))
+        self.findings += [finding for finding in findings if finding.file not in borrowed]
+        package.borrowed = {
+            name for name, each in package.types.items() if each.span and each.span.file in borrowed
+        }
+        return package
+
+    def _read(self, package: Package, texts: dict[str, str]) -> list[Finding]:
+        files = [GoFile(self._tree.label(path), text) for path, text in texts.items()]
+        errors = [file.syntax_error() for file in files]
+        sound = [file for file, error in zip(files, errors, strict=True) if not error]
+        self._reading.append(package.path)
+        try:
+            return [*filter(None, errors), *read_package(package, sound, self)]
+        finally:
+            self._reading.pop()
+
+
+def _main_name(texts: dict[str, str]) -> str:
+    names = [name for name in map(constraints.package_name, texts.values()) if name]
+    return next((name for name in names if name != "main"), names[0] if names else "")
+
+
+def _endings(given: _Given) -> list[str]:
+    steps = given.folder.strip("/").split("/")
+    return [f"/{given.name}", *("/" + "/".join(steps[start:]) for start in range(len(steps))[::-1])]

@@ -1,0 +1,104 @@
+"""Every package that a preview can reach, and what Go's rules say about the types in them."""
+
+from collections.abc import Callable, Iterable
+
+from schemas.generators.declarations import (
+    Basic,
+    Constrained,
+    Interface,
+    ListOf,
+    MapOf,
+    Named,
+    Package,
+    Pointer,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+)
+
+
+class Library:
+    def __init__(self, packages: Iterable[Package], load: Callable[[str], Package | None]) -> None:
+        self._packages: dict[str, Package | None] = {package.path: package for package in packages}
+        self._load = load
+
+    def package(self, path: str) -> Package | None:
+        if path not in self._packages:
+            self._packages[path] = self._load(path)
+        return self._packages[path]
+
+    def loaded(self) -> list[Package]:
+        return [package for package in self._packages.values() if package]
+
+    def declaration(self, named: Named) -> TypeDecl | None:
+        package = self.package(named.package)
+        return package.types.get(named.name) if package else None
+
+    def underlying(self, expr: TypeExpr) -> TypeExpr | None:
+        """What a type is once every name is followed, or None where one leads nowhere."""
+        return self._follow(expr, lambda declaration: True)
+
+    def unaliased(self, expr: TypeExpr) -> TypeExpr | None:
+        return self._follow(expr, lambda declaration: declaration.alias)
+
+    def has_method(self, expr: TypeExpr, method: str) -> bool:
+        """Whether the type or a pointer to it has the method, its own or from an embedded field."""
+        level, seen = [expr], set[Named]()
+        while level:
+            types = [self.unaliased(e.target if isinstance(e, Pointer) else e) for e in level]
+            names = [each for each in types if isinstance(each, Named) and each not in seen]
+            seen.update(names)
+            owners = sum(method in d.methods for d in map(self.declaration, names) if d)
+            if owners:
+                # Two at one depth are ambiguous, and Go promotes neither.
+                return owners == 1
+            structs = [each for each in map(self.underlying, names) if isinstance(each, Struct)]
+            level = [field.type for struct in structs for field in struct.fields if field.embedded]
+        return False
+
+    def spelling(self, expr: TypeExpr, inside: str = "") -> str:
+        """The type much as Go source in the package `inside` would write it."""
+        match expr:
+            case Basic(name):
+                return name
+            case Named(package, name) if package == inside or not package:
+                return name
+            case Named(package, name):
+                return f"{package}.{name}"
+            case Pointer(target):
+                return f"*{self.spelling(target, inside)}"
+            case ListOf(item):
+                return f"[]{self.spelling(item, inside)}"
+            case MapOf(key, value):
+                return f"map[{self.spelling(key, inside)}]{self.spelling(value, inside)}"
+            case Struct():
+                return "struct{...}"
+            case Constrained(_, base):
+                return self.spelling(base or Interface("any"), inside)
+        return expr.spelling
+
+    def _follow(self, expr: TypeExpr, through: Callable[[TypeDecl], bool]) -> TypeExpr | None:
+        seen = set()
+        while isinstance(expr, Named):
+            declaration = self.declaration(expr)
+            if declaration is None or expr in seen:
+                return None
+            if not through(declaration):
+                break
+            seen.add(expr)
+            expr = declaration.type
+        return expr
+
+
+def names_in(expr: TypeExpr | None) -> list[Named]:
+    """The declared types that a type mentions directly."""
+    match expr:
+        case Named():
+            return [expr]
+        case Pointer(inner) | ListOf(inner) | Constrained(_, inner):
+            return names_in(inner)
+        case MapOf(key, value):
+            return names_in(key) + names_in(value)
+        case Struct(fields):
+            return [named for field in fields for named in names_in(field.type)]
+    return []

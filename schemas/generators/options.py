@@ -1,0 +1,20 @@
+from dataclasses import dataclass
+
+from schemas.generators.releases import DEFAULT_RELEASE, Release
+
+
+@dataclass(frozen=True)
+class PreviewOptions:
+    controller_gen: str = DEFAULT_RELEASE
+    # `example.org` or `example.org/v1beta1`.
+    group: str | None = None
+    embedded_metadata: bool = False
+    max_description_length: int | None = None
+    allow_floats: bool = False
+    ignore_unexported_fields: bool = False
+    # (file name, text): JSON patches or merge patches, as YAML or JSON.
+    patches: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def release(self) -> Release:
+        return Release.named(self.controller_gen)

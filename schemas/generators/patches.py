@@ -1,0 +1,101 @@
+"""Changes to finished CRDs, for what markers cannot say."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from typing import Any
+
+import jsonpatch
+from jsonpointer import JsonPointerException
+
+from schemas.documents import Document, read_documents
+from schemas.findings import Finding, Unusable
+from schemas.generators import codes
+
+
+def read_patches(files: Iterable[tuple[str, str]]) -> list[Document]:
+    patches = []
+    for name, text in files:
+        documents = read_documents(text.removeprefix("\ufeff"), name)
+        if not documents:
+            raise Unusable(codes.PATCH_INVALID.at("The file holds no patch.", file=name, line=1))
+        for patch in documents:
+            if fault := _fault(patch.value):
+                raise Unusable(codes.PATCH_INVALID.at(fault, file=name, line=patch.line))
+        patches += documents
+    return patches
+
+
+def apply_patches(crds: list[dict[str, Any]], patches: list[Document]) -> list[Finding]:
+    """Replaces the members of `crds`. A patch that does not say which it is for tries each."""
+    findings = []
+    for patch in patches:
+        applied, fault, line = False, "no CRD has the name that it gives", patch.line
+        for index in _targets(crds, patch):
+            try:
+                crds[index] = _patched(crds[index], patch)
+                applied = True
+            except _Refused as refusal:
+                fault, line = refusal.args
+        if not applied:
+            message = f"The patch was not applied: {fault}."
+            findings.append(codes.PATCH_FAILED.at(message, file=patch.file, line=line))
+    return findings
+
+
+class _Refused(Exception):
+    """Holds a clause and a line."""
+
+
+def _fault(patch: Any) -> str | None:
+    if isinstance(patch, dict):
+        return None
+    if not isinstance(patch, list) or not all(isinstance(each, dict) for each in patch):
+        return "A patch is a map to merge, or a list of operations."
+    try:
+        jsonpatch.JsonPatch(patch)
+    except (jsonpatch.JsonPatchException, JsonPointerException, TypeError) as error:
+        return f"Not a valid JSON patch: {error}."
+    return None
+
+
+def _name(crd: Any) -> Any:
+    metadata = crd.get("metadata") if isinstance(crd, dict) else None
+    return metadata.get("name") if isinstance(metadata, dict) else None
+
+
+def _targets(crds: list[dict[str, Any]], patch: Document) -> list[int]:
+    names = [str(_name(crd)) for crd in crds]
+    if wanted := _name(patch.value):
+        return [index for index, name in enumerate(names) if name == wanted]
+    # As in kubebuilder's `webhook_in_widgets.yaml` and controller-gen's `example.com_widgets.yaml`.
+    file = patch.file.replace("\\", "/").rpartition("/")[2]
+    words = file.replace("_", ".").replace("-", ".").split(".")
+    named = [index for index, name in enumerate(names) if name.partition(".")[0] in words]
+    return named or list(range(len(crds)))
+
+
+def _patched(crd: dict[str, Any], patch: Document) -> Any:
+    if isinstance(patch.value, dict):
+        return _merged(crd, patch.value)
+    result = deepcopy(crd)
+    for index, operation in enumerate(deepcopy(patch.value)):
+        step = f"{operation['op']} at `{operation['path']}`"
+        try:
+            result = jsonpatch.apply_patch(result, [operation], in_place=True)
+        except (jsonpatch.JsonPatchException, JsonPointerException, TypeError, ValueError):
+            raise _Refused(f"{step} fails on {_name(crd)}", patch.line_of(index)) from None
+        if not isinstance(result, dict):
+            raise _Refused(f"{step} leaves no CRD", patch.line_of(index))
+    return result
+
+
+def _merged(target: Any, patch: Any) -> Any:
+    if not isinstance(patch, dict):
+        return deepcopy(patch)
+    merged = dict(target) if isinstance(target, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = _merged(merged.get(key), value)
+    return merged
