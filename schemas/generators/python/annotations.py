@@ -1,0 +1,272 @@
+"""The shape that an annotation stands for."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from schemas.generators.codes import RECURSION_CUT
+from schemas.generators.declarations import Basic, TypeDecl
+from schemas.generators.python import codes, known_types
+from schemas.generators.python.attributes import unquoted
+from schemas.generators.python.calls import arguments
+from schemas.generators.python.classes import Serialiser
+from schemas.generators.python.constants import NotConstant, constant, is_none, text_of
+from schemas.generators.python.constraints import constrained, with_metadata
+from schemas.generators.python.declared import Declared
+from schemas.generators.python.defaults import as_json
+from schemas.generators.python.keywords import Refused, as_set
+from schemas.generators.python.project import (
+    applied,
+    as_call,
+    callee,
+    lookup,
+    name_of,
+    resolve,
+    subscripted,
+    with_arguments,
+)
+from schemas.generators.python.report import Report
+from schemas.generators.python.scopes import Class, Expr, Function, Imported
+from schemas.generators.python.shapes import (
+    ANY,
+    ONLY_NONE,
+    STRING,
+    Shape,
+    array_of,
+    map_of,
+    placeholder,
+    type_of_value,
+)
+from schemas.generators.python.unions import union
+
+# How often a generic type may stand inside itself, as in `Box[Box[int]]`, before it is a cycle.
+GENERIC_NESTING = 4
+
+ReadClass = Callable[[Class, Expr, Serialiser], Shape]
+
+
+class Annotations:
+    """Reads annotations for one serialiser. Classes are left to `read_class`."""
+
+    def __init__(
+        self, serialiser: Serialiser, read_class: ReadClass, declared: Declared, report: Report
+    ) -> None:
+        self._serialiser = serialiser
+        self._read_class = read_class
+        self._declared = declared
+        self._report = report
+        self._aliases: dict[Expr, Shape] = {}
+        self._open: list[Expr] = []
+
+    def shape(self, expr: Expr) -> Shape:
+        expr.scope.project.step()
+        match expr.node:
+            case ast.Constant(None):
+                return ONLY_NONE
+            case ast.Constant(str()) if (inner := unquoted(expr)) is not expr:
+                return self.shape(inner)
+            case ast.BinOp(op=ast.BitOr()):
+                return union([self.shape(each) for each in _operands(expr)], expr, self._report)
+            case ast.Name() | ast.Attribute():
+                found = lookup(expr, as_type=True)
+                if isinstance(found, Expr):
+                    return self._alias(found, expr)
+                return self._generic(expr, [])
+            case ast.Subscript(origin, index):
+                given = index.elts if isinstance(index, ast.Tuple) else [index]
+                return self._generic(expr.at(origin), [expr.at(each) for each in given])
+            case ast.Call():
+                return self._call(expr)
+        return self.unknown(expr, "is not a type that can be read without running the code")
+
+    def unknown(self, expr: Expr, reason: str) -> Shape:
+        message = f"`{expr}` {reason}, so the server keeps its value and does not check it."
+        self._report.add(codes.UNKNOWN_TYPE, expr, message)
+        return placeholder(str(expr))
+
+    def choice(self, values: list[Any], where: Expr) -> Shape:
+        """One of some JSON values, as a `Literal` or an enum is."""
+        shapes = [
+            ONLY_NONE if value is None else _exactly(value) if _is_scalar(value) else ANY
+            for value in values
+        ]
+        return union(shapes, where, self._report)
+
+    def library_type(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
+        def argument(position: int) -> Shape:
+            return self.shape(given[position]) if position < len(given) else ANY
+
+        if name in known_types.SCALARS:
+            return self._scalar(name, where)
+        if name in known_types.WRAPPERS or name in known_types.ANYTHING:
+            return argument(0)
+        if name in known_types.ABSENT:
+            return ONLY_NONE
+        if name in known_types.LISTS:
+            return array_of(argument(0))
+        if name in known_types.SETS:
+            return self._set(array_of(argument(0)), where)
+        if name in known_types.MAPS:
+            return map_of(argument(1))
+        if name in known_types.TUPLES:
+            if given and str(given[-1]) == "...":
+                return array_of(argument(0))
+            return self.fixed([self.shape(each) for each in given], where)
+        if name in known_types.NOT_DATA:
+            self._report.add(codes.UNSUPPORTED_TYPE, where, f"`{where}` has no form in JSON.")
+            return placeholder(str(where))
+        return self._special_form(name, given, where)
+
+    def fixed(self, items: list[Shape], where: Expr) -> Shape:
+        """A tuple. A CRD has one schema for all of a list's items."""
+        if not items:
+            return array_of(ANY)
+        item = union([each.without("default") for each in items], where, self._report)
+        return array_of(item).having({"minItems": len(items), "maxItems": len(items)})
+
+    def _special_form(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
+        match name, given:
+            case "typing.Optional", [inner]:
+                return replace(self.shape(inner), allows_none=True)
+            case "typing.Union", [_, *_]:
+                whole = ast.Subscript(where.node, ast.Tuple([each.node for each in given]))
+                spelt = where.at(ast.copy_location(whole, where.node))
+                return union([self.shape(each) for each in given], spelt, self._report)
+            case "typing.Literal", [_, *_]:
+                return union([self._literal(each) for each in given], where, self._report)
+            case "typing.Annotated", [inner, *metadata]:
+                shape = self.shape(inner)
+                for each in metadata:
+                    shape = self._annotated(shape, each)
+                return shape
+            case "typing.Counter", _:
+                return map_of(Shape({"type": "integer"}))
+            case "typing.Self", [] if owner := where.scope.cls:
+                return self._read_class(owner, where, self._serialiser)
+        return None
+
+    def _generic(self, origin: Expr, given: list[Expr]) -> Shape:
+        found = resolve(origin, as_type=True)
+        if isinstance(found, Class):
+            return self._read_class(applied(found, given), origin, self._serialiser)
+        if isinstance(found, Expr) and found.statement and given:
+            scope = with_arguments(found.scope, found.statement, [found.node], given)
+            return self._alias(Expr(found.node, scope, found.statement), origin)
+        if isinstance(found, Imported):
+            if shape := self.library_type(name_of(found), given, origin):
+                return shape
+            return self.unknown(origin, f"comes from {'.'.join(found.parts)}, which was not given")
+        return self.unknown(origin, "is not defined as a type in the given files")
+
+    def _alias(self, alias: Expr, use: Expr) -> Shape:
+        if alias.statement is None:
+            return self.shape(alias)
+        nested = sum(each.node is alias.node for each in self._open)
+        if alias in self._open or nested >= GENERIC_NESTING:
+            message = f"{use} holds itself, so below that point it is stored without validation."
+            self._report.add(RECURSION_CUT, use, message)
+            return ANY
+        if alias not in self._aliases:
+            self._open.append(alias)
+            try:
+                scope = alias.scope
+                if not scope.parent or scope.cls:
+                    scope = with_arguments(scope, alias.statement, [], [])
+                shape = self.shape(Expr(alias.node, scope))
+            finally:
+                self._open.pop()
+            self._aliases[alias] = self._with_markers(shape, alias.statement, use, alias)
+        return self._aliases[alias]
+
+    def _with_markers(self, shape: Shape, statement: ast.stmt, use: Expr, alias: Expr) -> Shape:
+        source = alias.scope.source
+        if not (markers := self._declared.markers(source, statement)):
+            return shape
+        name, span = str(use).rpartition(".")[2], source.span(statement)
+        declaration = TypeDecl(name, Basic("string"), markers=markers, span=span)
+        return self._declared.add(self._declared.package(source), declaration, shape)
+
+    def _call(self, expr: Expr) -> Shape:
+        name = callee(expr)
+        if name in known_types.CONSTRAINED:
+            given = arguments(expr, ("item_type",))
+            items = [given["item_type"]] if "item_type" in given else []
+            base = self.library_type(known_types.CONSTRAINED[name], items, expr) or ANY
+            return constrained(base, given, self._report)
+        given = arguments(expr, ("name", "value"))
+        if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
+            return self.shape(given["value"])
+        if name == "typing.TypeVar" and (call := as_call(expr)):
+            if limit := given.get("default") or given.get("bound"):
+                return self.shape(limit)
+            choices = [self.shape(expr.at(each)) for each in call[0].args[1:]]
+            return union(choices or [ANY], expr, self._report)
+        return self.unknown(expr, "is a type that is made when the code runs")
+
+    def _literal(self, expr: Expr) -> Shape:
+        if name_of(subscripted(expr)[0]) == "typing.Literal":
+            return self.shape(expr)
+        unpacked = expr.at(expr.node.value) if isinstance(expr.node, ast.Starred) else expr
+        try:
+            value = as_json(constant(unpacked))
+        except NotConstant:
+            return self.unknown(expr, "is not a constant")
+        return self.choice(value if isinstance(value, list) else [value], expr)
+
+    def _annotated(self, shape: Shape, metadata: Expr) -> Shape:
+        if callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
+            return with_metadata(shape, metadata, self._report)
+        given = arguments(metadata, ("func", "return_type"))
+        function = resolve(given.get("func", metadata))
+        if "return_type" in given:
+            written = self.shape(given["return_type"])
+        elif isinstance(function, Function) and function.node.returns:
+            written = self.shape(Expr(function.node.returns, function.scope))
+        elif name_of(function) in known_types.SCALARS:
+            written = self.shape(given["func"])
+        else:
+            written = self.unknown(metadata, "does not state the type that it writes")
+        return replace(written, allows_none=shape.allows_none, is_converted=True)
+
+    def _scalar(self, name: str, where: Expr) -> Shape:
+        if name.startswith("pydantic.Secret"):
+            message = f"`{where}` is written as '**********'. Refer to a Secret by name instead."
+            self._report.add(codes.MASKED_SECRET, where, message)
+        if name in ("builtins.bytes", "builtins.bytearray") and self._serialiser.is_pydantic:
+            # pydantic writes bytes as UTF-8 or URL-safe base64, and `byte` is neither.
+            return STRING
+        if name.startswith("datetime.") or "Date" in name:
+            form = self._serialiser.get("ser_json_temporal")
+            if name == "datetime.timedelta":
+                form = form or self._serialiser.get("ser_json_timedelta")
+            try:
+                if form and not is_none(form) and text_of(form) != "iso8601":
+                    return Shape({"type": "number"})
+            except NotConstant:
+                return self.unknown(form or where, "is not a constant")
+        return Shape(known_types.SCALARS[name])
+
+    def _set(self, array: Shape, where: Expr) -> Shape:
+        try:
+            return as_set(array)
+        except Refused as reason:
+            self._report.add(codes.CONSTRAINT_DROPPED, where, f"This is a plain list: {reason}.")
+            return array
+
+
+def _operands(expr: Expr) -> list[Expr]:
+    node = expr.node
+    rights: list[ast.expr] = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        rights.insert(0, node.right)
+        node = node.left
+    return [expr.at(each) for each in (node, *rights)]
+
+
+def _is_scalar(value: Any) -> bool:
+    return not isinstance(value, list | dict)
+
+
+def _exactly(value: Any) -> Shape:
+    return Shape({"type": type_of_value(value), "enum": [value]})

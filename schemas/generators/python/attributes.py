@@ -1,0 +1,162 @@
+"""The attributes of a class that its library takes for fields, as they are written."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from schemas.generators.python.calls import arguments
+from schemas.generators.python.classes import (
+    Style,
+    decorators,
+    lineage,
+    own_settings,
+    own_style,
+    style_of,
+)
+from schemas.generators.python.comments import class_documentation, docstring
+from schemas.generators.python.constants import is_true
+from schemas.generators.python.known_types import WRAPPERS
+from schemas.generators.python.project import attribute, callee, name_of, resolve, subscripted
+from schemas.generators.python.scopes import Class, Expr, blocks, named_at
+
+SPECIFIERS = frozenset(
+    {"pydantic.Field", "dataclasses.field", "msgspec.field"}
+    | {"attrs.field", "attrs.ib", "attrs.attrib", "attrs.attr"}
+)
+_NOT_FIELDS = frozenset({"typing.ClassVar", "dataclasses.InitVar", "dataclasses.KW_ONLY"})
+
+
+@dataclass(slots=True)
+class Attribute:
+    name: str
+    owner: Class
+    statement: ast.AnnAssign | ast.Assign | ast.FunctionDef
+    annotation: Expr | None
+    doc: str = ""
+    # The arguments of the `Field(...)` or `field(...)` that is assigned, or the bare `default`.
+    assigned: dict[str, Expr] = field(default_factory=dict)
+    # The same, together with those of any `Field(...)` in the annotation.
+    options: dict[str, Expr] = field(default_factory=dict)
+    qualifiers: set[str] = field(default_factory=set)
+    may_be_absent: bool = False
+
+    @property
+    def place(self) -> Expr:
+        return named_at(self.name, self.statement, self.owner.scope)
+
+
+def attributes_of(cls: Class) -> list[Attribute]:
+    style = style_of(cls)
+    found: dict[str, Attribute] = {}
+    for owner in reversed(lineage(cls)):
+        # pydantic alone takes fields from a plain mixin too.
+        if own_style(owner) is style or style is Style.PYDANTIC:
+            for each in _declared(owner, style):
+                found[each.name] = each
+    return [each for each in found.values() if _is_field(each, style)]
+
+
+def unquoted(expr: Expr) -> Expr:
+    """The annotation that a string stands for, placed where the string is."""
+    found = resolve(expr, True)
+    if not (isinstance(found, Expr) and isinstance(found.node, ast.Constant)):
+        return expr
+    if not isinstance(found.node.value, str):
+        return expr
+    if found.node not in found.scope.project.forward_references:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                parsed = ast.parse(f"({found.node.value}\n)", mode="eval").body
+        except (SyntaxError, ValueError):
+            return expr
+        for node in ast.walk(parsed):
+            ast.copy_location(node, found.node)
+        found.scope.project.forward_references[found.node] = parsed
+    return found.at(found.scope.project.forward_references[found.node])
+
+
+def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
+    body = owner.scope.project.body(owner)
+    described = class_documentation(owner.node)[1]
+    total = own_settings(owner).get("total") if style is Style.TYPED_DICT else None
+    statements = _flattened(owner.node.body)
+    for statement, following in zip(statements, [*statements[1:], None], strict=True):
+        match statement:
+            case ast.AnnAssign(ast.Name(name), annotation, value):
+                each = Attribute(name, owner, statement, Expr(annotation, body))
+                _read_value(each, Expr(value, body) if value else None, style)
+            case ast.Assign([ast.Name(name)], value) if callee(Expr(value, body)) in SPECIFIERS:
+                each = Attribute(name, owner, statement, None)
+                _read_value(each, Expr(value, body), style)
+                each.annotation = each.assigned.get("type")
+            case ast.FunctionDef(name) if computed := _computed_field(statement, owner):
+                result = Expr(statement.returns, body) if statement.returns else None
+                given = arguments(computed)
+                each = Attribute(name, owner, statement, given.get("return_type", result))
+                each.assigned, each.may_be_absent, following = given, True, statement.body[0]
+            case _:
+                continue
+        each.doc = docstring(following) or described.get(each.name, "")
+        _read_annotation(each)
+        if total and not is_true(total) and "typing.Required" not in each.qualifiers:
+            each.may_be_absent = True
+        yield each
+
+
+def _flattened(body: list[ast.stmt]) -> list[ast.stmt]:
+    nested = ([each, *(x for block in blocks(each) for x in _flattened(block))] for each in body)
+    return [each for group in nested for each in group]
+
+
+def _computed_field(method: ast.FunctionDef, owner: Class) -> Expr | None:
+    return dict(decorators(method, owner)).get("pydantic.computed_field")
+
+
+def _read_value(each: Attribute, value: Expr | None, style: Style) -> None:
+    if value is None and own_style(each.owner) is Style.DATACLASS:
+        # A dataclass finds a default as an attribute of the class, so also of a base.
+        inherited = attribute(each.owner, each.name)
+        if isinstance(inherited, Expr):
+            is_specifier = callee(inherited) in SPECIFIERS
+            value = arguments(inherited).get("default") if is_specifier else inherited
+    if value is None:
+        return
+    if callee(value) in SPECIFIERS:
+        each.assigned = arguments(value, ("default", "validator"))
+    else:
+        each.assigned = {"default": value}
+    if style is Style.ATTRS:
+        hook = f"{each.name}.default"
+        methods = (node for node in each.owner.node.body if isinstance(node, ast.FunctionDef))
+        for decorator in (node for method in methods for node in method.decorator_list):
+            if ast.unparse(decorator) == hook:
+                each.assigned["factory"] = value.at(decorator)
+
+
+def _read_annotation(each: Attribute) -> None:
+    each.options = dict(each.assigned)
+    annotation = each.annotation
+    while annotation:
+        origin, inner = subscripted(unquoted(annotation))
+        name = name_of(origin)
+        each.qualifiers.add(name)
+        if name == "typing.Annotated":
+            for metadata in reversed(inner[1:]):
+                if callee(metadata) == "pydantic.Field":
+                    each.options = arguments(metadata, ("default",)) | each.options
+        elif name not in WRAPPERS:
+            break
+        annotation = inner[0] if inner else None
+    each.may_be_absent |= "typing.NotRequired" in each.qualifiers
+
+
+def _is_field(each: Attribute, style: Style) -> bool:
+    if each.qualifiers & _NOT_FIELDS or is_true(each.options.get("exclude")):
+        return False
+    if style is Style.PYDANTIC:
+        default = each.assigned.get("default")
+        is_constant = "typing.Final" in each.qualifiers and default is not None
+        is_private = each.name.startswith("_") and each.name != "__root__"
+        return not (is_constant or is_private or each.name == "model_config")
+    return not (each.name.startswith("__") and each.name.endswith("__"))

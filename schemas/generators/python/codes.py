@@ -1,0 +1,92 @@
+"""Findings about Python models."""
+
+from schemas.findings import Code
+
+SYNTAX_ERROR = Code("python-syntax", "error", "The file is not valid Python.")
+UNKNOWN_TYPE = Code(
+    "python-unknown-type",
+    "warning",
+    "The type or base class is not in the given files, or is only known when the code runs. "
+    "The schema keeps whatever is stored there, and checks none of it.",
+)
+UNSUPPORTED_TYPE = Code(
+    "python-unsupported-type", "error", "Values of this type cannot be written as JSON."
+)
+UNKNOWN_NAME = Code(
+    "python-unknown-name",
+    "error",
+    "A field's serialised name is only known when the code runs. The schema shows the attribute's "
+    "name, and the server prunes the field if the real name differs.",
+)
+DUPLICATE_NAME = Code(
+    "python-duplicate-name", "error", "Two fields of a class are serialised under one name."
+)
+NEEDS_RUNNING = Code(
+    "python-needs-running",
+    "warning",
+    "Something that may change the schema is only known when the code runs, so it is left out.",
+)
+COMPUTED_DEFAULT = Code(
+    "python-computed-default",
+    "info",
+    "The default is only known when the code runs. The field is optional, and the server does not "
+    "fill it in.",
+)
+INVALID_DEFAULT = Code(
+    "python-invalid-default",
+    "warning",
+    "The default does not fit the field's own schema. The server refuses a CRD with such a "
+    "default, so it is left out.",
+)
+NONE_IS_DEFAULTED = Code(
+    "python-none-is-defaulted",
+    "info",
+    "The field allows None but has another default. The server replaces a null or absent value "
+    "with the default, so None cannot be stored.",
+)
+CONSTRAINT_DROPPED = Code(
+    "python-constraint-dropped",
+    "warning",
+    "A CRD cannot carry this constraint or schema keyword, so the server does not enforce it.",
+)
+VALIDATOR_NOT_ENFORCED = Code(
+    "python-validator-not-enforced",
+    "info",
+    "A validator written in Python runs only in the program. The server stores objects that it "
+    "would refuse, unless a marker or CEL rule says the same.",
+)
+LOOSE_UNION = Code(
+    "python-loose-union",
+    "warning",
+    "A structural schema has one type for each field, or int-or-string. Any other mixture is "
+    "kept as it is and not checked.",
+)
+MERGED_UNION = Code(
+    "python-merged-union",
+    "info",
+    "A union of models becomes one object with the fields of them all, since a structural schema "
+    "cannot declare fields inside a choice.",
+)
+SNAKE_CASE = Code(
+    "python-snake-case",
+    "info",
+    "Kubernetes APIs name fields in camelCase. The server prunes a camelCase key where the schema "
+    "has a snake_case one.",
+)
+ONE_WAY_ALIAS = Code(
+    "python-one-way-alias",
+    "warning",
+    "The model writes a field under a name that it does not read, so it loses the value when it "
+    "loads a stored object.",
+)
+MASKED_SECRET = Code(
+    "python-masked-secret",
+    "warning",
+    "pydantic writes a secret as asterisks, which replace the stored value when the object is "
+    "written back.",
+)
+MISPLACED_MARKER = Code(
+    "python-misplaced-marker",
+    "warning",
+    "A marker counts only on a line of its own, above a class, an alias or a field.",
+)

@@ -1,0 +1,301 @@
+"""Folds expressions over literals to their values. Nothing of the user's is called."""
+
+import ast
+import operator
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from schemas.generators.python.known_types import WRITTEN_AS_GIVEN
+from schemas.generators.python.project import attribute, bases, callee, lookup, name_of, resolve
+from schemas.generators.python.scopes import Class, Expr, Function
+
+LONGEST_CONSTANT = 100_000
+LARGEST_INTEGER_BITS = 256
+
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.BitOr: operator.or_,
+    ast.Div: operator.truediv,
+    ast.Eq: operator.eq,
+    ast.FloorDiv: operator.floordiv,
+    ast.Gt: operator.gt,
+    ast.LShift: operator.lshift,
+    ast.Mult: operator.mul,
+    ast.Not: operator.not_,
+    ast.NotEq: operator.ne,
+    ast.Pow: operator.pow,
+    ast.Sub: operator.sub,
+    ast.UAdd: operator.pos,
+    ast.USub: operator.neg,
+}
+_BUILTINS: dict[str, Callable[..., Any]] = {
+    "builtins.dict": dict,
+    "builtins.enumerate": lambda items: list(enumerate(items)),
+    "builtins.float": float,
+    "builtins.frozenset": frozenset,
+    "builtins.int": int,
+    "builtins.len": len,
+    "builtins.list": list,
+    "builtins.set": set,
+    "builtins.sorted": sorted,
+    "builtins.tuple": tuple,
+}
+_STRING_METHODS = frozenset(
+    {"capitalize", "join", "lower", "lstrip", "removeprefix", "removesuffix", "replace"}
+    | {"rstrip", "split", "strip", "title", "upper"}
+)
+_ENUMS = frozenset({"enum.Enum", "enum.Flag", "enum.IntEnum", "enum.IntFlag", "enum.StrEnum"})
+
+Locals = Mapping[str, Any]
+
+
+class NotConstant(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EnumMember:
+    name: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """A model that is built from constants, such as `Limits(cpu=2)`."""
+
+    cls: Class
+    attributes: dict[str, Any]
+
+
+def constant(expr: Expr, local: Locals | None = None) -> Any:
+    """Raises `NotConstant`. `local` holds the variables of a function or comprehension."""
+    try:
+        value = _fold(expr, local or {})
+    except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
+        raise NotConstant from None
+    if isinstance(value, str | bytes | list | tuple):
+        _require(len(value) <= LONGEST_CONSTANT)
+        expr.scope.project.step(len(value) // 100)
+    _require(not isinstance(value, int) or value.bit_length() <= LARGEST_INTEGER_BITS)
+    return value
+
+
+def plain(value: Any) -> Any:
+    return value.value if isinstance(value, EnumMember) else value
+
+
+def is_true(expr: Expr | None) -> bool:
+    try:
+        return bool(expr and constant(expr))
+    except NotConstant:
+        return False
+
+
+def is_none(expr: Expr) -> bool:
+    found = resolve(expr)
+    return (
+        isinstance(found, Expr)
+        and isinstance(found.node, ast.Constant)
+        and found.node.value is None
+    )
+
+
+def text_of(expr: Expr) -> str:
+    value = plain(constant(expr))
+    _require(isinstance(value, str))
+    return str(value)
+
+
+def returned(function: Expr, *arguments: str) -> Any:
+    """The value of a lambda, or of a function that only assigns and returns foldable values."""
+    found = resolve(function)
+    body: list[ast.stmt]
+    if isinstance(found, Function) and not found.node.decorator_list:
+        signature, body = found.node.args, found.node.body
+    elif isinstance(found, Expr) and isinstance(found.node, ast.Lambda):
+        signature, body = found.node.args, [ast.Return(found.node.body)]
+    else:
+        raise NotConstant
+    names = [each.arg for each in signature.posonlyargs + signature.args]
+    _require(len(names) == len(arguments))
+    local = dict(zip(names, arguments, strict=True))
+    for statement in body:
+        match statement:
+            case ast.Return(ast.expr() as value):
+                return constant(Expr(value, found.scope), local)
+            case ast.Assign([target], value):
+                local |= _unpacked(target, constant(Expr(value, found.scope), local))
+            case _:
+                _require(isinstance(statement, ast.Expr))
+                _require(isinstance(getattr(statement, "value", None), ast.Constant))
+    raise NotConstant
+
+
+def library_bases(cls: Class) -> set[str]:
+    """The canonical names of the library classes that a class descends from."""
+    names: set[str] = set()
+    for base in bases(cls):
+        names |= library_bases(base) if isinstance(base, Class) else {name_of(base)}
+    return names
+
+
+def is_enum(cls: Class) -> bool:
+    return bool(library_bases(cls) & _ENUMS)
+
+
+def enum_members(cls: Class) -> dict[str, EnumMember]:
+    ancestry = library_bases(cls)
+    members: dict[str, EnumMember] = {}
+    count = 0
+    for name, bindings in cls.scope.project.body(cls).bindings.items():
+        symbol = bindings[-1].symbol
+        if not isinstance(symbol, Expr) or name.startswith("__") or name[0] == name[-1] == "_":
+            continue
+        value: Any
+        if callee(symbol) != "enum.auto":
+            value = plain(constant(symbol, members))
+        elif attribute(cls, "_generate_next_value_"):
+            raise NotConstant
+        else:
+            value = name.lower() if "enum.StrEnum" in ancestry else count + 1
+        if isinstance(value, int):
+            count = max(count, value)
+            value = str(value) if "builtins.str" in ancestry else value
+        members[name] = EnumMember(name, value)
+    _require(attribute(cls, "__new__") is None)
+    return members
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise NotConstant
+
+
+def _fold(expr: Expr, local: Locals) -> Any:
+    def fold(node: ast.expr) -> Any:
+        return constant(expr.at(node), local)
+
+    def spread(nodes: list[ast.expr]) -> Iterator[Any]:
+        for node in nodes:
+            yield from fold(node.value) if isinstance(node, ast.Starred) else [fold(node)]
+
+    expr.scope.project.step()
+    match expr.node:
+        case ast.Constant(value):
+            return value
+        case ast.Name(name) if name in local:
+            return local[name]
+        case ast.Name() | ast.Attribute():
+            return _named(expr, local)
+        case ast.List(items):
+            return list(spread(items))
+        case ast.Tuple(items):
+            return tuple(spread(items))
+        case ast.Set(items):
+            return set(spread(items))
+        case ast.Dict(keys, values):
+            entries: dict[Any, Any] = {}
+            for key, entry in zip(keys, values, strict=True):
+                entries |= {fold(key): fold(entry)} if key else fold(entry)
+            return entries
+        case ast.JoinedStr(parts):
+            return _joined("", [fold(part) for part in parts])
+        case ast.FormattedValue(inner, -1, None) if isinstance(shown := fold(inner), str | int):
+            return str(shown)
+        case ast.UnaryOp(sign, operand):
+            return _OPERATORS[type(sign)](fold(operand))
+        case ast.BinOp(left, operation, right):
+            return _operate(operation, fold(left), fold(right))
+        case ast.Compare(left, [comparison], [right]):
+            return _operate(comparison, fold(left), fold(right))
+        case ast.IfExp(test, chosen, otherwise):
+            return fold(chosen if fold(test) else otherwise)
+        case ast.Subscript(whole, index):
+            return fold(whole)[fold(index)]
+        case ast.Slice(lower, upper, stride):
+            return slice(*(each and fold(each) for each in (lower, upper, stride)))
+        case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
+            rounds = (
+                ChainMap(_unpacked(loop.target, each), dict(local)) for each in fold(loop.iter)
+            )
+            return [
+                constant(expr.at(item), names)
+                for names in rounds
+                if all(constant(expr.at(test), names) for test in loop.ifs)
+            ]
+        case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
+            named = {each.arg or "": fold(each.value) for each in keywords}
+            return _called(expr.at(function), list(spread(arguments)), named, local)
+    raise NotConstant
+
+
+def _named(expr: Expr, local: Locals) -> Any:
+    if isinstance(expr.node, ast.Attribute):
+        owner, name = expr.at(expr.node.value), expr.node.attr
+        found = resolve(owner)
+        if isinstance(found, Class) and is_enum(found):
+            return enum_members(found)[name]
+        if name in ("name", "value") and not isinstance(found, Class):
+            member = constant(owner, local)
+            _require(isinstance(member, EnumMember))
+            return getattr(member, name)
+    symbol = lookup(expr)
+    if isinstance(symbol, Expr):
+        return constant(symbol)
+    if isinstance(symbol, Class) and is_enum(symbol):
+        return list(enum_members(symbol).values())
+    raise NotConstant
+
+
+def _operate(operation: ast.AST, left: Any, right: Any) -> Any:
+    _require(not isinstance(left, EnumMember) and not isinstance(right, EnumMember))
+    if isinstance(operation, ast.Pow | ast.LShift):
+        _require(abs(right) <= LARGEST_INTEGER_BITS)
+    elif isinstance(operation, ast.Mult):
+        _require(isinstance(left, int | float) and isinstance(right, int | float))
+    return _OPERATORS[type(operation)](left, right)
+
+
+def _joined(separator: str, parts: Any) -> str:
+    _require(sum(len(part) + len(separator) for part in parts) <= LONGEST_CONSTANT)
+    return separator.join(parts)
+
+
+def _called(function: Expr, arguments: list[Any], named: dict[str, Any], local: Locals) -> Any:
+    name, found = name_of(function), resolve(function)
+    if name in _BUILTINS:
+        return _BUILTINS[name](*arguments, **named)
+    if name in WRITTEN_AS_GIVEN and [type(each) for each in arguments] == [str]:
+        return arguments[0]
+    if callee(function) == "typing.NewType":
+        return arguments[0]
+    if isinstance(found, Class) and is_enum(found):
+        return {each.value: each for each in enum_members(found).values()}[arguments[0]]
+    if isinstance(found, Class) and not arguments:
+        return Instance(found, named)
+    match function.node:
+        case ast.Attribute(owner, method) if method in _STRING_METHODS:
+            text = constant(function.at(owner), local)
+            _require(isinstance(text, str))
+            if method == "join":
+                return _joined(text, *arguments)
+            _require(method != "replace" or len(text) * len(arguments[1]) <= LONGEST_CONSTANT)
+            return getattr(text, method)(*arguments, **named)
+    raise NotConstant
+
+
+def _unpacked(target: ast.expr, value: Any) -> dict[str, Any]:
+    match target:
+        case ast.Name(name):
+            return {name: value}
+        case ast.Tuple([ast.Name(first), ast.Starred(ast.Name(rest))]) if _has(value, 1):
+            return {first: value[0], rest: list(value[1:])}
+        case ast.Tuple([ast.Name(first), ast.Name(second)]) if _has(value, 2):
+            return {first: value[0], second: value[1]}
+    raise NotConstant
+
+
+def _has(value: Any, count: int) -> bool:
+    return isinstance(value, list | tuple) and len(value) >= count

@@ -1,0 +1,184 @@
+"""What `Field(...)`, `Meta(...)`, `Annotated` metadata and attrs validators say of a value."""
+
+import ast
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from schemas.generators.python import codes
+from schemas.generators.python.calls import UNREADABLE, arguments, entries
+from schemas.generators.python.constants import NotConstant, constant, is_none
+from schemas.generators.python.defaults import as_json, with_default
+from schemas.generators.python.keywords import Refused, in_working_order, with_keyword
+from schemas.generators.python.patterns import pattern_of
+from schemas.generators.python.project import as_call, callee, name_of, resolve
+from schemas.generators.python.report import Report
+from schemas.generators.python.scopes import Expr
+from schemas.generators.python.shapes import ANY, Shape
+
+_KEYWORDS = {
+    "description": "description",
+    "title": "title",
+    "examples": "examples",
+    "example": "example",
+    "ge": "minimum",
+    "gt": "exclusiveMinimum",
+    "le": "maximum",
+    "lt": "exclusiveMaximum",
+    "multiple_of": "multipleOf",
+    "min_items": "minItems",
+    "max_items": "maxItems",
+    "unique_items": "uniqueItems",
+    "pattern": "pattern",
+    "regex": "pattern",
+    "min_length": "minLength",
+    "max_length": "maxLength",
+    "options": "enum",
+    "max_digits": "max_digits",
+    "decimal_places": "decimal_places",
+}
+_COUNTED = {"array": "Items", "object": "Properties"}
+_EXTRAS = ("json_schema_extra", "extra_json_schema", "schema_extra")
+
+# Calls whose arguments are constraints, with the names of the positional ones.
+_CARRIERS: dict[str, tuple[str, ...]] = {
+    "pydantic.Field": ("default",),
+    "pydantic.StringConstraints": (),
+    "msgspec.Meta": (),
+    "typing.Doc": ("description",),
+    "annotated_types.Interval": (),
+    "annotated_types.Len": ("min_length", "max_length"),
+    "annotated_types.MinLen": ("min_length",),
+    "annotated_types.MaxLen": ("max_length",),
+    "annotated_types.MultipleOf": ("multiple_of",),
+    "attrs.min_len": ("min_length",),
+    "attrs.max_len": ("max_length",),
+    "attrs.in_": ("options",),
+    **{f"annotated_types.{bound.title()}": (bound,) for bound in ("ge", "gt", "le", "lt")},
+    **{f"attrs.{bound}": (bound,) for bound in ("ge", "gt", "le", "lt")},
+}
+_VALIDATORS = frozenset(
+    {f"pydantic.{when}Validator" for when in ("After", "Before", "Plain", "Wrap")}
+    | {"annotated_types.Predicate"}
+)
+_WITHOUT_EFFECT = frozenset(
+    {"pydantic.Strict", "pydantic.AllowInfNan", "pydantic.Discriminator", "pydantic.Tag"}
+    | {"pydantic.FailFast", "pydantic.SkipValidation", "pydantic.SerializeAsAny"}
+    | {"annotated_types.Timezone", "annotated_types.Unit", "attrs.instance_of"}
+    | {"typing.deprecated", "warnings.deprecated", "pydantic.UrlConstraints"}
+)
+_ANCHORING = {"re.search": "{}", "re.match": "^(?:{})", "re.fullmatch": "^(?:{})$"}
+
+
+def constrained(shape: Shape, options: Mapping[str, Expr], report: Report) -> Shape:
+    """Applies the arguments of a `Field(...)` or its like. Others are passed over."""
+    if UNREADABLE in options:
+        report.needs_running("The arguments in", options[UNREADABLE])
+    for name, expr in options.items():
+        if name not in _KEYWORDS or is_none(expr):
+            continue
+        key = _KEYWORDS[name]
+        try:
+            value = pattern_of(expr) if key == "pattern" else as_json(constant(expr))
+        except NotConstant:
+            report.needs_running(f"The {name}", expr)
+            continue
+        if key == "description" and isinstance(value, str):
+            value = inspect.cleandoc(value)
+        key = key.replace("Length", _COUNTED.get(shape.type, "Length"))
+        shape = _laid(shape, key, value, expr, f"{name}={expr}", report)
+    for name in _EXTRAS:
+        if name in options and not is_none(options[name]):
+            shape = with_schema(shape, options[name], report)
+    return shape
+
+
+def with_schema(shape: Shape, schema: Expr, report: Report) -> Shape:
+    """Applies a dictionary of JSON Schema keywords."""
+    given = entries(schema)
+    if UNREADABLE in given:
+        report.needs_running("The schema in", given.pop(UNREADABLE))
+    default = given.pop("default", None)
+    for key, expr in in_working_order(given):
+        try:
+            shape = _laid(shape, key, as_json(constant(expr)), expr, key, report)
+        except NotConstant:
+            report.needs_running(f"The {key}", expr)
+    return with_default(shape, default, report) if default else shape
+
+
+def with_metadata(shape: Shape, metadata: Expr, report: Report) -> Shape:
+    """Applies one item of an `Annotated[...]`."""
+    name = callee(metadata) or name_of(metadata)
+    found = resolve(metadata)
+    if name in _CARRIERS:
+        return constrained(shape, arguments(metadata, _CARRIERS[name]), report)
+    if name == "pydantic.WithJsonSchema":
+        schema = arguments(metadata, ("json_schema",)).get("json_schema", metadata)
+        return with_schema(ANY if "type" in entries(schema) else shape, schema, report)
+    if name in _VALIDATORS:
+        not_enforced(metadata, report)
+    elif name not in _WITHOUT_EFFECT and not isinstance(getattr(found, "node", None), ast.Constant):
+        report.needs_running("The effect of", metadata)
+    return shape
+
+
+def with_validator(shape: Shape, validator: Expr, report: Report) -> Shape:
+    """Applies the `validator=` of an attrs field."""
+    name, found, call = callee(validator), resolve(validator), as_call(validator)
+    parts: list[Expr] = []
+    if isinstance(found, Expr) and isinstance(found.node, ast.List | ast.Tuple):
+        parts = [found.at(each) for each in found.node.elts]
+    elif call and name in ("attrs.and_", "attrs.optional"):
+        parts = [call[1].at(each) for each in call[0].args]
+    elif name == "attrs.matches_re":
+        return _matching(shape, validator, report)
+    elif name in ("attrs.deep_iterable", "attrs.deep_mapping") and shape.element:
+        return _deeply(shape, shape.element, validator, report)
+    elif name in _CARRIERS or name in _WITHOUT_EFFECT:
+        return with_metadata(shape, validator, report)
+    elif not is_none(validator):
+        not_enforced(validator, report)
+    for part in parts:
+        shape = with_validator(shape, part, report)
+    return shape
+
+
+def not_enforced(validator: Expr, report: Report) -> None:
+    message = f"The server does not run `{validator}`. A CEL rule can make the same check there."
+    report.add(codes.VALIDATOR_NOT_ENFORCED, validator, message)
+
+
+def _matching(shape: Shape, validator: Expr, report: Report) -> Shape:
+    given = arguments(validator, ("regex", "flags", "func"))
+    function = given.get("func")
+    matcher = name_of(function) if function and not is_none(function) else "re.fullmatch"
+    try:
+        pattern = pattern_of(given["regex"], given.get("flags"), _ANCHORING[matcher])
+    except (NotConstant, KeyError):
+        report.needs_running("The pattern of", validator)
+        return shape
+    return _laid(shape, "pattern", pattern, validator, str(validator), report)
+
+
+def _deeply(shape: Shape, element: Shape, validator: Expr, report: Report) -> Shape:
+    parts = ("member", "iterable") if shape.type == "array" else ("key", "value", "mapping")
+    given = arguments(validator, [f"{part}_validator" for part in parts])
+    for name, part in given.items():
+        if name in ("member_validator", "value_validator"):
+            element = with_validator(element, part, report)
+            shape = replace(shape, element=element, declared=None)
+        elif name != "key_validator":
+            shape = with_validator(shape, part, report)
+        elif callee(part) not in _WITHOUT_EFFECT:
+            not_enforced(part, report)
+    return shape
+
+
+def _laid(shape: Shape, key: str, value: Any, where: Expr, spelling: str, report: Report) -> Shape:
+    try:
+        return with_keyword(shape, key, value)
+    except Refused as reason:
+        report.add(codes.CONSTRAINT_DROPPED, where, f"`{spelling}` is left out: {reason}.")
+        return shape

@@ -1,0 +1,83 @@
+"""The packages of the declaration model, one for each module, as types are added to them."""
+
+import ast
+import re
+from dataclasses import replace
+from itertools import count
+
+from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
+from schemas.generators.python.comments import Comments
+from schemas.generators.python.shapes import Shape, type_expression
+from schemas.generators.python.source import Source
+
+_VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
+_SHARED = re.compile(
+    r"\+(groupName|versionName|kubebuilder:validation:Optional|kubebuilder:skip)\b"
+)
+
+
+class Declared:
+    def __init__(self, sources: list[Source]) -> None:
+        self.comments = {source: Comments(source) for source in sources}
+        self.packages: dict[str, Package] = {}
+        self._marked = {
+            source: markers
+            for source, comments in self.comments.items()
+            if (markers := comments.package_markers())
+        }
+
+    def package(self, source: Source, api_version: str = "") -> Package:
+        """A kind that states its apiVersion gets a package to itself. Markers still come first."""
+        path = f"{source.file} ({api_version})" if api_version else source.file
+        if path not in self.packages:
+            parts = source.module or ("main",)
+            name = next((x for x in reversed(parts) if _VERSION.fullmatch(x)), parts[-1])
+            group, _, version = api_version.partition("/")
+            stated = [f"+groupName={group}", f"+versionName={version}"] if api_version else []
+            markers = list(self._marked.get(source, []))
+            for marker in [*map(MarkerComment, stated), *self._inherited(source)]:
+                if all(_name(marker) != _name(other) for other in markers):
+                    markers.append(marker)
+            self.packages[path] = Package(path, name, markers=markers, language="python")
+        return self.packages[path]
+
+    def add(self, package: Package, declaration: TypeDecl, shape: Shape) -> Shape:
+        """Declares a type, under a name that is free, and gives the shape of a use of it."""
+        names = (f"{declaration.name}{'' if n == 1 else n}" for n in count(1))
+        name = next(each for each in names if each not in package.types)
+        package.types[name] = replace(declaration, name=name, type=type_expression(shape))
+        # Only `roots` says which types are kinds.
+        if name.endswith("Spec") or any(member.key == "spec" for member in shape.members or ()):
+            package.borrowed.add(name)
+        return replace(shape, declared=(Named(package.path, name), shape))
+
+    def markers(self, source: Source, statement: ast.stmt) -> tuple[MarkerComment, ...]:
+        comments = self.comments[source]
+        return comments.markers(statement) if comments.may_have_markers else ()
+
+    def _inherited(self, source: Source) -> list[MarkerComment]:
+        """The package markers of `__init__.py` files above, or of one other file in the folder."""
+        above = [
+            other
+            for other in self._marked
+            if other.is_package and source.folder[: len(other.folder)] == other.folder
+        ]
+        above.sort(key=lambda other: -len(other.folder))
+        markers = [each for other in above for each in self._marked[other]]
+        beside = [
+            [each for each in self._marked[other] if _name(each) in ("+groupName", "+versionName")]
+            for other in self._marked
+            if other.folder == source.folder and not other.is_package
+        ]
+        if len(beside := [each for each in beside if each]) == 1:
+            markers += beside[0]
+        is_versioned = not source.is_package and _VERSION.fullmatch(source.module[-1])
+        return [
+            each
+            for each in markers
+            if _SHARED.match(each.text) and not (is_versioned and _name(each) == "+versionName")
+        ]
+
+
+def _name(marker: MarkerComment) -> str:
+    return marker.text.partition("=")[0]

@@ -1,0 +1,209 @@
+"""Lays JSON Schema keywords over a shape, in the only forms that a CRD may have them."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from schemas.generators.python.patterns import compiled
+from schemas.generators.python.shapes import (
+    ANY,
+    ANY_OBJECT,
+    INT_OR_STRING,
+    INTEGER_OR_STRING,
+    LIST_TYPE,
+    MAP_TYPE,
+    PRESERVE,
+    Shape,
+    array_of,
+    type_of_value,
+)
+
+_MAP_KEYS = "x-kubernetes-list-map-keys"
+_EMBEDDED = "x-kubernetes-embedded-resource"
+_RULES = "x-kubernetes-validations"
+_RULE_KEYS = {"rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"}
+_SCALARS = ("string", "integer", "number", "boolean")
+
+# Keywords that are copied: the type of their value, and the types that they can be said of.
+_PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
+    "description": ("string", ()),
+    "title": ("string", ()),
+    "nullable": ("boolean", ()),
+    "format": ("string", _SCALARS),
+    "minLength": ("integer", ("string",)),
+    "maxLength": ("integer", ("string",)),
+    "minItems": ("integer", ("array",)),
+    "maxItems": ("integer", ("array",)),
+    "minProperties": ("integer", ("object",)),
+    "maxProperties": ("integer", ("object",)),
+}
+_FLAGS = (PRESERVE, INT_OR_STRING, _EMBEDDED, "uniqueItems")
+
+
+class Refused(Exception):
+    """Says why a CRD cannot have the keyword."""
+
+
+def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
+    """Raises `Refused`. Exclusive bounds may come in the Draft 4 form or in the later one."""
+    if key in _PLAIN:
+        value_type, types = _PLAIN[key]
+        _expect(type_of_value(value) == value_type, f"its value must be of type {value_type}")
+        _applies(shape, *types)
+        return shape.having({key: value})
+    if key in _FLAGS and value is not True:
+        _expect(value is False, "its value must be true or false")
+        return shape
+    match key:
+        case "minimum" | "maximum":
+            return _bounded(shape, key, value, exclusive=False)
+        case "exclusiveMinimum" | "exclusiveMaximum" if isinstance(value, bool):
+            return shape.having({key: value})
+        case "exclusiveMinimum" | "exclusiveMaximum":
+            return _bounded(shape, key.removeprefix("exclusive").lower(), value, exclusive=True)
+        case "multipleOf":
+            _applies(shape, "integer", "number")
+            _expect(_is_number(value) and value > 0, "it must be a number above zero")
+            _expect(shape.type == "number" or value == int(value), "it must be a whole number")
+            return shape.having({key: value})
+        case "pattern":
+            _applies(shape, "string")
+            reason = (
+                "the server's RE2 cannot compile it (RE2 has no look-around or back-references)"
+            )
+            _expect(isinstance(value, str) and compiled(value) is not None, reason)
+            return shape.having({key: value})
+        case "enum" | "const":
+            values = [value] if key == "const" else value
+            _expect(isinstance(values, list) and bool(values), "it must list the values")
+            return shape.having({"enum": values})
+        case "example":
+            return shape.having({key: value})
+        case "examples":
+            _expect(isinstance(value, list), "it must be a list")
+            return shape.having({"example": value[0]}) if value else shape
+        case "externalDocs":
+            _expect(isinstance(value, dict) and "url" in value, "it must have a url")
+            return shape.having({key: value})
+        case "type":
+            return _retyped(shape, value)
+        case "uniqueItems":
+            return as_set(shape)
+    return _with_extension(shape, key, value)
+
+
+def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
+    if key == INT_OR_STRING:
+        return shape if key in shape.keywords else _replaced(shape, INTEGER_OR_STRING)
+    if key == LIST_TYPE and value == "set":
+        return as_set(shape)
+    if key == PRESERVE:
+        _expect(INT_OR_STRING not in shape.keywords, "an int-or-string cannot have it")
+    elif key == LIST_TYPE:
+        _applies(shape, "array")
+        _expect(value in ("atomic", "map"), "it must be atomic, set or map")
+        _expect(value == "atomic" or _MAP_KEYS in shape.keywords, f"it needs usable {_MAP_KEYS}")
+    elif key == _MAP_KEYS:
+        _check_map_keys(shape, value)
+        shape = shape.having({LIST_TYPE: "map"})
+    elif key == MAP_TYPE:
+        _applies(shape, "object")
+        _expect(value in ("atomic", "granular"), "it must be atomic or granular")
+    elif key == _EMBEDDED:
+        shape = shape if shape.type else _replaced(shape, ANY_OBJECT)
+        is_open = PRESERVE in shape.keywords and not shape.element
+        _expect(shape.type == "object" and bool(shape.members or is_open), "it needs a model")
+    elif key == _RULES:
+        _expect(isinstance(value, list) and all(map(_is_rule, value)), "it must list rules")
+        value = [*shape.keywords.get(key, []), *value]
+    elif key in ("items", "properties", "required", "additionalProperties", "anyOf", "oneOf"):
+        raise Refused("the schema's structure is taken from the annotations")
+    else:
+        raise Refused("a CRD has no such keyword")
+    return shape.having({key: value})
+
+
+def as_set(shape: Shape) -> Shape:
+    """A set list, whose items the server compares whole, and so wants to be atomic."""
+    _expect(shape.type == "array", "only a list can be a set")
+    item = shape.element or ANY
+    _expect(not item.keywords.get("nullable"), "the items of a set list cannot be null")
+    if item.type == "object":
+        item = item.having({MAP_TYPE: "atomic"})
+    elif LIST_TYPE in item.keywords:
+        item = item.without(_MAP_KEYS).having({LIST_TYPE: "atomic"})
+    return replace(shape, element=item, declared=None).without(_MAP_KEYS).having({LIST_TYPE: "set"})
+
+
+def in_working_order(keywords: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Keywords that others depend on come first."""
+    first = ("type", INT_OR_STRING, PRESERVE, _MAP_KEYS, "minimum", "maximum")
+    return sorted(keywords.items(), key=lambda pair: (*first, pair[0]).index(pair[0]))
+
+
+def _check_map_keys(shape: Shape, keys: Any) -> None:
+    item = shape.element if shape.type == "array" else None
+    members = {member.key: member for member in (item and item.members) or ()}
+    _expect(item is not None and not item.allows_none, "it needs a list of models")
+    _expect(isinstance(keys, list) and bool(keys), "it must list the keys")
+    for key in keys:
+        member = members.get(str(key))
+        if not member or keys.count(key) > 1:
+            raise Refused(f"the items must have a field {key}, and it is named once")
+        _expect(member.shape.type not in ("object", "array"), f"{key} is not a scalar")
+        is_present = member.required or "default" in member.shape.keywords
+        _expect(is_present, f"{key} must be required or have a default")
+
+
+def _is_rule(rule: Any) -> bool:
+    return isinstance(rule, dict) and bool(rule.get("rule")) and set(rule) <= _RULE_KEYS
+
+
+def _retyped(shape: Shape, name: Any) -> Shape:
+    if name == shape.type:
+        return shape
+    if name in _SCALARS:
+        return _replaced(shape, Shape({"type": name}))
+    _expect(name in ("object", "array"), "a CRD's field has one type")
+    return _replaced(shape, ANY_OBJECT if name == "object" else array_of(ANY))
+
+
+def _replaced(old: Shape, new: Shape) -> Shape:
+    words = {key: old.keywords[key] for key in old.keywords if key in ("description", "title")}
+    return replace(new.having(words), allows_none=old.allows_none)
+
+
+def _bounded(shape: Shape, side: str, value: Any, exclusive: bool) -> Shape:
+    _applies(shape, "integer", "number")
+    _expect(_is_number(value), "it must be a finite number")
+    is_lower, flag = side == "minimum", f"exclusive{side.title()}"
+    if shape.type != "number":
+        if value != int(value):
+            value, exclusive = math.ceil(value) if is_lower else math.floor(value), False
+        value = int(value)
+        if not -(2**63) < value < 2**63 - 512:
+            # The server holds bounds as floats, and this one would wrap around as an integer.
+            return shape
+    if side in shape.keywords and shape.keywords.get(flag, False) != exclusive:
+        # `ge` beside `gt`: both hold, so the tighter one counts.
+        earlier = shape.keywords[side]
+        if (earlier > value if is_lower else earlier < value) or (
+            earlier == value and not exclusive
+        ):
+            return shape
+    return shape.without(flag).having({side: value, flag: True} if exclusive else {side: value})
+
+
+def _is_number(value: Any) -> bool:
+    return type_of_value(value) in ("integer", "number") and math.isfinite(value)
+
+
+def _applies(shape: Shape, *types: str) -> None:
+    own = {"integer", "string"} if INT_OR_STRING in shape.keywords else {shape.type}
+    described = f"of type {shape.type}" if shape.type else "with no one type"
+    _expect(not types or bool(own & set(types)), f"it does not apply to a value {described}")
+
+
+def _expect(condition: bool, reason: str) -> None:
+    if not condition:
+        raise Refused(reason)

@@ -1,0 +1,122 @@
+"""The schemas of library types, by their canonical names, as their libraries write them in JSON."""
+
+from typing import Any
+
+
+def _each(home: str, names: str, **keywords: Any) -> dict[str, dict[str, Any]]:
+    return {f"{home}.{name}": keywords for name in names.split()}
+
+
+def _signed(suffix: str, type_name: str) -> dict[str, dict[str, Any]]:
+    bounds: dict[str, dict[str, Any]] = {
+        "Positive": {"minimum": 0, "exclusiveMinimum": True},
+        "Negative": {"maximum": 0, "exclusiveMaximum": True},
+        "NonNegative": {"minimum": 0},
+        "NonPositive": {"maximum": 0},
+    }
+    return {f"pydantic.{sign}{suffix}": {"type": type_name, **bounds[sign]} for sign in bounds}
+
+
+_URLS = _each(
+    "pydantic",
+    "AnyUrl AnyHttpUrl HttpUrl FileUrl FtpUrl WebsocketUrl AnyWebsocketUrl Url",
+    type="string",
+    format="uri",
+)
+_PATHS = _each("pathlib", "Path PosixPath PurePath PurePosixPath", type="string")
+_ADDRESSES = {
+    **_each("ipaddress", "IPv4Address", type="string", format="ipv4"),
+    **_each("ipaddress", "IPv6Address", type="string", format="ipv6"),
+    **_each(
+        "ipaddress",
+        "IPv4Network IPv6Network IPv4Interface IPv6Interface",
+        type="string",
+        format="cidr",
+    ),
+}
+
+SCALARS: dict[str, dict[str, Any]] = {
+    **_URLS,
+    **_PATHS,
+    **_ADDRESSES,
+    **_signed("Int", "integer"),
+    **_signed("Float", "number"),
+    **_each("builtins", "str", type="string"),
+    **_each("builtins", "int", type="integer"),
+    **_each("builtins", "float", type="number"),
+    **_each("builtins", "bool", type="boolean"),
+    **_each("builtins", "bytes bytearray", type="string", format="byte"),
+    **_each("datetime", "datetime", type="string", format="date-time"),
+    **_each("datetime", "date", type="string", format="date"),
+    # The server's `duration` format is Go's `1h30m`. Python's libraries write ISO 8601.
+    **_each("datetime", "time timedelta", type="string"),
+    **_each("decimal", "Decimal", type="string"),
+    **_each("fractions", "Fraction", type="string"),
+    **_each("typing", "AnyStr LiteralString Pattern Text", type="string"),
+    **_each("uuid", "UUID", type="string", format="uuid"),
+    **_each("zoneinfo", "ZoneInfo", type="string"),
+    **_each("pydantic", "StrictBool", type="boolean"),
+    **_each("pydantic", "StrictInt", type="integer"),
+    **_each("pydantic", "ByteSize", type="integer", minimum=0),
+    **_each("pydantic", "StrictFloat FiniteFloat", type="number"),
+    **_each("pydantic", "Base64Bytes Base64Str", type="string", format="byte"),
+    **_each("pydantic", "PastDate FutureDate", type="string", format="date"),
+    **_each(
+        "pydantic", "AwareDatetime PastDatetime FutureDatetime", type="string", format="date-time"
+    ),
+    **_each("pydantic", "UUID1 UUID3 UUID4 UUID5 UUID6 UUID7 UUID8", type="string", format="uuid"),
+    **_each("pydantic", "EmailStr", type="string", format="email"),
+    **_each("pydantic", "IPvAnyNetwork IPvAnyInterface", type="string", format="cidr"),
+    **_each(
+        "pydantic",
+        """StrictStr StrictBytes SecretStr SecretBytes NaiveDatetime NameEmail IPvAnyAddress
+        FilePath DirectoryPath NewPath SocketPath ImportString Base64UrlBytes Base64UrlStr AmqpDsn
+        ClickHouseDsn CockroachDsn KafkaDsn MariaDBDsn MongoDsn MySQLDsn NatsDsn PostgresDsn
+        RedisDsn SnowflakeDsn""",
+        type="string",
+    ),
+}
+
+# Types whose value, when built from a string, can be stored as that string.
+WRITTEN_AS_GIVEN = frozenset(
+    {*_URLS, *_PATHS, *_ADDRESSES, "builtins.str", "decimal.Decimal", "uuid.UUID"}
+)
+
+
+def _names(**homes: str) -> frozenset[str]:
+    return frozenset(f"{home}.{name}" for home, names in homes.items() for name in names.split())
+
+
+ANYTHING = _names(
+    builtins="object", typing="Any Hashable", pydantic="Json JsonValue", msgspec="Raw"
+)
+ABSENT = _names(types="NoneType", msgspec="UnsetType UNSET", pydantic="MISSING")
+LISTS = _names(
+    builtins="list", typing="List Sequence MutableSequence Iterable Collection Deque deque"
+)
+SETS = _names(builtins="set frozenset", typing="Set FrozenSet AbstractSet MutableSet")
+TUPLES = _names(builtins="tuple", typing="Tuple")
+MAPS = _names(
+    builtins="dict", typing="Dict Mapping MutableMapping OrderedDict DefaultDict defaultdict"
+)
+# These say something of a field or of validation, and nothing of the value's form.
+WRAPPERS = _names(
+    typing="Final NotRequired ReadOnly Required",
+    pydantic="InstanceOf Json OnErrorOmit SerializeAsAny SkipValidation",
+)
+NOT_DATA = _names(
+    builtins="type complex",
+    typing="Awaitable BinaryIO Callable Coroutine IO Never NoReturn TextIO Type",
+)
+# `conint(ge=1)` and its like, with the type that each constrains.
+CONSTRAINED = {
+    "pydantic.conbytes": "pydantic.StrictBytes",
+    "pydantic.condate": "datetime.date",
+    "pydantic.condecimal": "decimal.Decimal",
+    "pydantic.confloat": "builtins.float",
+    "pydantic.confrozenset": "builtins.set",
+    "pydantic.conint": "builtins.int",
+    "pydantic.conlist": "builtins.list",
+    "pydantic.conset": "builtins.set",
+    "pydantic.constr": "builtins.str",
+}

@@ -1,0 +1,196 @@
+"""The shape of a class: a model, an enum, or a subclass of a library's type."""
+
+import ast
+import re
+from dataclasses import replace
+
+from schemas.generators.codes import RECURSION_CUT
+from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
+from schemas.generators.python import classes, codes
+from schemas.generators.python.annotations import GENERIC_NESTING, Annotations
+from schemas.generators.python.attributes import Attribute, attributes_of
+from schemas.generators.python.calls import UNREADABLE
+from schemas.generators.python.classes import Serialiser, Style
+from schemas.generators.python.comments import class_documentation
+from schemas.generators.python.constants import (
+    NotConstant,
+    enum_members,
+    is_enum,
+    is_true,
+    library_bases,
+    text_of,
+)
+from schemas.generators.python.constraints import constrained
+from schemas.generators.python.declared import Declared
+from schemas.generators.python.defaults import as_json
+from schemas.generators.python.fields import Fields
+from schemas.generators.python.hooks import Hooks, hooks_of
+from schemas.generators.python.naming import serialised_name, tag_of
+from schemas.generators.python.project import base_expressions, name_of, subscripted
+from schemas.generators.python.report import Report
+from schemas.generators.python.scopes import Class, Expr
+from schemas.generators.python.shapes import ANY, ANY_OBJECT, PRESERVE, STRING, Member, Shape
+from schemas.generators.python.snake_case import advise_on_names
+
+STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
+_INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
+
+
+class Models:
+    def __init__(self, declared: Declared, report: Report) -> None:
+        self._declared = declared
+        self._report = report
+        self._annotations: dict[Serialiser, Annotations] = {}
+        self._shapes: dict[tuple[Class, Serialiser], Shape] = {}
+        self._open: list[Class] = []
+
+    def declare(self, cls: Class, package: Package, name: str, is_kind: bool = False) -> str:
+        """Declares a class that a CRD starts from, and gives the name that it got."""
+        serialiser = classes.serialiser_of(cls, Serialiser())
+        shape = self._read(cls, serialiser, is_kind)
+        shape = self._declared.add(package, self._declaration(cls, name), shape)
+        name = shape.declared[0].name if shape.declared else name
+        package.borrowed.discard(name)
+        return name
+
+    def _shape(self, cls: Class, use: Expr, outer: Serialiser) -> Shape:
+        nodes = [each.node for each in self._open]
+        if cls in self._open or nodes.count(cls.node) >= GENERIC_NESTING:
+            chain = " -> ".join(node.name for node in [*nodes[nodes.index(cls.node) :], cls.node])
+            message = f"{cls.node.name} holds itself ({chain}), so here it is stored unchecked."
+            self._report.add(RECURSION_CUT, use, message)
+            return ANY_OBJECT if _is_object(cls) else ANY
+        key = cls, classes.serialiser_of(cls, outer)
+        if key not in self._shapes:
+            package = self._declared.package(cls.scope.source)
+            shape = self._read(*key)
+            self._shapes[key] = self._declared.add(package, self._declaration(cls), shape)
+        return self._shapes[key]
+
+    def _declaration(self, cls: Class, name: str = "") -> TypeDecl:
+        source = cls.scope.source
+        markers: list[MarkerComment] = []
+        for each in reversed(classes.lineage(cls)):
+            own = self._declared.markers(each.scope.source, each.node)
+            markers += [x for x in own if each == cls or _INHERITED_MARKER.match(x.text)]
+        doc = class_documentation(cls.node)[0] or self._declared.comments[source].prose(cls.node)
+        span = source.span(cls.node)
+        return TypeDecl(name or cls.node.name, Basic("string"), False, doc, tuple(markers), span)
+
+    def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> Shape:
+        if serialiser not in self._annotations:
+            reader = Annotations(serialiser, self._shape, self._declared, self._report)
+            self._annotations[serialiser] = reader
+        annotations = self._annotations[serialiser]
+        self._open.append(cls)
+        try:
+            if is_enum(cls):
+                return _enum(cls, annotations)
+            return _wrapped(cls, annotations) or self._model(cls, serialiser, is_kind)
+        finally:
+            self._open.pop()
+
+    def _model(self, cls: Class, serialiser: Serialiser, is_kind: bool) -> Shape:
+        style, attributes, report = classes.style_of(cls), attributes_of(cls), self._report
+        annotations, settings = self._annotations[serialiser], classes.settings_of(cls)
+        hooks = hooks_of(cls, report)
+        if hooks.whole:
+            return annotations.unknown(hooks.whole, "decides what the class is written as")
+        has_methods = any(isinstance(each, ast.FunctionDef) for each in cls.node.body)
+        if style is Style.PLAIN and has_methods and not attributes:
+            return annotations.unknown(cls.place, "is a class with no annotated fields")
+        fields = Fields(style, serialiser, annotations, self._declared, report)
+        is_root_model = "pydantic.RootModel" in library_bases(cls)
+        for each in attributes:
+            if each.name == "__root__" or (each.name == "root" and is_root_model):
+                return fields.member(each, each.name, None).shape.without("default")
+        members = self._members(cls, attributes, fields, hooks, is_kind)
+        if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
+            shape = annotations.fixed([each.shape for each in members], cls.place)
+            return shape.having({"minItems": sum(each.required for each in members)})
+        advise_on_names(cls, [each for each in attributes if _keeps_name(each, members)], report)
+        shape = Shape({"type": "object"}, members=tuple(members), model=cls.node)
+        if self._is_open(cls, serialiser, settings):
+            shape = shape.having({PRESERVE: True})
+        words = ("title", "json_schema_extra", "schema_extra")
+        return constrained(shape, {x: settings[x] for x in words if x in settings}, report)
+
+    def _members(
+        self, cls: Class, attributes: list[Attribute], fields: Fields, hooks: Hooks, is_kind: bool
+    ) -> list[Member]:
+        members: dict[str, Member] = {}
+        if fields.style is Style.MSGSPEC and (tag := tag_of(cls, self._report)):
+            key, value = tag
+            shape = STRING if value is None else fields.annotations.choice([value], cls.place)
+            span = cls.scope.source.span(cls.node)
+            members[key] = Member(FieldDecl(key, Basic("string"), key, span=span), shape, True)
+        for each in attributes:
+            key = serialised_name(each, fields.style, fields.serialiser, self._report)
+            if key in members:
+                message = f"{each.name} and {members[key].declaration.name} are both named {key}."
+                self._report.add(codes.DUPLICATE_NAME, each.place, message)
+            if not (is_kind and key in STANDARD_FIELDS):
+                members[key] = fields.member(each, key, hooks.writer_of(each.name))
+        return list(members.values())
+
+    def _is_open(self, cls: Class, serialiser: Serialiser, settings: dict[str, Expr]) -> bool:
+        """Whether objects may have fields that the class does not declare."""
+        if UNREADABLE in settings:
+            self._report.needs_running("The configuration in", settings[UNREADABLE])
+        for decorator in classes.unknown_decorators(cls):
+            self._report.needs_running("The effect of the decorator", decorator)
+        unknown = list(classes.unknown_bases(cls))
+        for base in unknown:
+            message = (
+                f"The base class `{base}` is not in the given files. Its fields are kept "
+                "unchecked, and any names that it changes are not known."
+            )
+            self._report.add(codes.UNKNOWN_TYPE, base, message)
+        extra = serialiser.get("extra")
+        return bool(unknown) or "extra_items" in settings or bool(extra and _allows(extra))
+
+
+def _allows(extra: Expr) -> bool:
+    try:
+        return text_of(extra) == "allow"
+    except NotConstant:
+        return name_of(extra) not in ("pydantic.forbid", "pydantic.ignore")
+
+
+def _keeps_name(each: Attribute, members: list[Member]) -> bool:
+    is_chosen = each.options.keys() & {"alias", "serialization_alias", "name"}
+    return not is_chosen and any(member.key == each.name for member in members)
+
+
+def _is_object(cls: Class) -> bool:
+    is_array = is_true(classes.settings_of(cls).get("array_like"))
+    wraps = library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple"}
+    return not (is_array or wraps or any(classes.unknown_bases(cls)))
+
+
+def _enum(cls: Class, annotations: Annotations) -> Shape:
+    if library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
+        return Shape({"type": "integer"})
+    try:
+        values = [as_json(member) for member in enum_members(cls).values()]
+    except NotConstant:
+        values = []
+    if not values:
+        return annotations.unknown(cls.place, "has values that only running the code would give")
+    return annotations.choice(values, cls.place)
+
+
+def _wrapped(cls: Class, annotations: Annotations) -> Shape | None:
+    """The shape of `class Names(RootModel[list[str]])` or `class Name(str)`."""
+    for each in classes.lineage(cls):
+        for base in base_expressions(each):
+            origin, given = subscripted(base)
+            name = name_of(origin)
+            if name == "pydantic.RootModel" and given:
+                if all(attribute.name != "root" for attribute in attributes_of(cls)):
+                    return annotations.shape(given[0])
+            elif name != "builtins.object" and (
+                shape := annotations.library_type(name, given, base)
+            ):
+                return replace(shape, declared=None)
+    return None

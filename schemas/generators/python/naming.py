@@ -1,0 +1,167 @@
+"""The name under which a library serialises a field."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from schemas.generators.python import codes
+from schemas.generators.python.attributes import Attribute
+from schemas.generators.python.calls import UNREADABLE, arguments, entries
+from schemas.generators.python.classes import Serialiser, Style, settings_of
+from schemas.generators.python.constants import (
+    NotConstant,
+    constant,
+    is_none,
+    is_true,
+    plain,
+    returned,
+    text_of,
+)
+from schemas.generators.python.project import as_call, callee, name_of
+from schemas.generators.python.report import Report
+from schemas.generators.python.scopes import Class, Expr
+
+
+def pydantic_pascal(name: str) -> str:
+    return re.sub(r"(?<=[0-9A-Za-z])_(?=[0-9A-Z])", "", name.title())
+
+
+def pydantic_camel(name: str) -> str:
+    if re.fullmatch(r"[a-z]([A-Za-z]|[0-9](?![a-z]))*", name):
+        return name
+    return re.sub(r"\A_*[A-Z]", lambda start: start[0].lower(), pydantic_pascal(name))
+
+
+def pydantic_snake(name: str) -> str:
+    boundary = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z])(?=[0-9])"
+    return re.sub(boundary, "_", name).replace("-", "_").lower()
+
+
+def msgspec_camel(name: str, first: Callable[[str], str] = str) -> str:
+    words = [word for word in name.split("_") if word] or [""]
+    prefix = name[: len(name) - len(name.lstrip("_"))]
+    return prefix + first(words[0]) + "".join(word.title() for word in words[1:])
+
+
+_GENERATORS: dict[str, Callable[[str], str]] = {
+    "pydantic.to_camel": pydantic_camel,
+    "pydantic.to_pascal": pydantic_pascal,
+    "pydantic.to_snake": pydantic_snake,
+    "builtins.lower": str.lower,
+    "builtins.upper": str.upper,
+}
+_RENAMES: dict[str, Callable[[str], str]] = {
+    "camel": msgspec_camel,
+    "pascal": lambda name: msgspec_camel(name, str.title),
+    "kebab": lambda name: name.strip("_").replace("_", "-"),
+    "lower": str.lower,
+    "upper": str.upper,
+}
+
+
+def serialised_name(each: Attribute, style: Style, serialiser: Serialiser, report: Report) -> str:
+    """The attribute's own name, with a finding, where the real one cannot be known."""
+    is_pydantic = serialiser.is_pydantic
+    if is_pydantic:
+        explicit, rule = _pydantic_sources(each, serialiser, "serialization_alias")
+    elif style is Style.MSGSPEC:
+        explicit, rule = _given(each.options, "name"), _given(settings_of(each.owner), "rename")
+    else:
+        explicit, rule = _dataclasses_json_sources(each)
+    source = explicit or rule
+    if source is None:
+        name = each.name
+    else:
+        try:
+            name = text_of(explicit) if explicit else _by_rule(source, each.name)
+        except NotConstant:
+            _report_unknown(source, report)
+            return each.name
+    if is_pydantic and not _is_read_back(each, name, serialiser):
+        message = f"{each.name} is written as {name}, but the model does not read it by that name."
+        report.add(codes.ONE_WAY_ALIAS, each.place, message)
+    return name or each.name
+
+
+def tag_of(cls: Class, report: Report) -> tuple[str, str | int | None] | None:
+    """The field that msgspec adds to a tagged struct, and its value where that can be known."""
+    settings = settings_of(cls)
+    tag, field = _given(settings, "tag"), _given(settings, "tag_field")
+    if not (source := tag or field) or str(source) == "False":
+        return None
+    try:
+        key = text_of(field) if field else "type"
+    except NotConstant:
+        _report_unknown(field or source, report)
+        return None
+    with suppress(NotConstant):
+        value = plain(constant(tag)) if tag else True
+        return key, cls.node.name if value is True else value
+    with suppress(NotConstant):
+        return key, _by_rule(source, cls.node.name)
+    report.needs_running("The tag from", source)
+    return key, None
+
+
+def _report_unknown(source: Expr, report: Report) -> None:
+    message = (
+        f"The names that `{source}` gives cannot be known without running the code. "
+        "Give each field's name as a string."
+    )
+    report.add(codes.UNKNOWN_NAME, source, message)
+
+
+def _given(options: dict[str, Expr], *names: str) -> Expr | None:
+    return next((options[x] for x in names if x in options and not is_none(options[x])), None)
+
+
+def _pydantic_sources(
+    each: Attribute, serialiser: Serialiser, direction: str
+) -> tuple[Expr | None, Expr | None]:
+    """The field's own alias and the model's generator, for reading or for writing."""
+    generator = _given(dict(serialiser.settings), "alias_generator")
+    if generator and callee(generator) == "pydantic.AliasGenerator":
+        given = arguments(generator, ("alias", "validation_alias", "serialization_alias"))
+        generator = _given(given, direction, "alias")
+    priority = each.options.get("alias_priority")
+    if generator and priority and str(priority) == "1":
+        return None, generator
+    return _given(each.options, direction, "alias"), generator
+
+
+def _dataclasses_json_sources(each: Attribute) -> tuple[Expr | None, Expr | None]:
+    metadata = each.options.get("metadata")
+    is_config = metadata and callee(metadata) == "dataclasses_json.config"
+    given = arguments(metadata) if metadata and is_config else {}
+    return _given(given, "field_name"), _given(settings_of(each.owner) | given, "letter_case")
+
+
+def _by_rule(rule: Expr, name: str) -> str:
+    if generator := _GENERATORS.get(name_of(rule)):
+        return generator(name)
+    if name_of(rule) == "dataclasses_json.CAMEL" and re.fullmatch(r"[a-z]+(_[a-z]+)*", name):
+        return msgspec_camel(name)
+    if UNREADABLE not in (table := entries(rule)):
+        return text_of(table[name]) if _given(table, name) else name
+    try:
+        return _RENAMES[text_of(rule)](name)
+    except (NotConstant, KeyError):
+        result = returned(rule, name)
+    if not isinstance(result, str | None):
+        raise NotConstant
+    return result or name
+
+
+def _is_read_back(each: Attribute, written: str, serialiser: Serialiser) -> bool:
+    by_name = any(is_true(serialiser.get(x)) for x in ("populate_by_name", "validate_by_name"))
+    if each.may_be_absent or (by_name and written == each.name):
+        return True
+    explicit, generator = _pydantic_sources(each, serialiser, "validation_alias")
+    try:
+        if explicit and (call := as_call(explicit)):
+            return written in [constant(call[1].at(choice)) for choice in call[0].args]
+        if explicit:
+            return text_of(explicit) == written
+        return written == (_by_rule(generator, each.name) if generator else each.name)
+    except NotConstant:
+        return True

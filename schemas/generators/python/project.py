@@ -1,0 +1,269 @@
+"""Follows names through scopes and imports to what they stand for."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from schemas.generators.python.libraries import LIBRARIES, canonical, usual_import
+from schemas.generators.python.scopes import (
+    Binding,
+    Class,
+    Expr,
+    Function,
+    Imported,
+    Scope,
+    Symbol,
+    Unknown,
+    named_at,
+)
+from schemas.generators.python.source import Source
+
+# Expressions read in one preview. Aliases and constants that double at each level end here.
+STEPS = 1_000_000
+
+
+class TooManySteps(Exception):
+    pass
+
+
+class Project:
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.modules = [Scope(self, source).bind(source.body) for source in sources]
+        self._by_last_part: dict[tuple[str, ...], list[Scope]] = {}
+        for module in self.modules:
+            self._by_last_part.setdefault(module.source.module[-1:], []).append(module)
+        self.forward_references: dict[ast.AST, ast.expr] = {}
+        self._bodies: dict[Class, Scope] = {}
+        self._following: set[tuple[Scope, str]] = set()
+        self._steps = 0
+        # Where the reading has got to, for the finding when it meets a limit.
+        self.last_class: Class | None = None
+
+    def step(self, count: int = 1) -> None:
+        self._steps += count
+        if self._steps > STEPS:
+            raise TooManySteps
+
+    def body(self, cls: Class) -> Scope:
+        """The scope of a class's statements, in which its type parameters are bound."""
+        self.last_class = cls
+        if cls not in self._bodies:
+            outer = with_arguments(cls.scope, cls.node, cls.node.bases, cls.arguments)
+            self._bodies[cls] = Scope(self, outer.source, outer, cls).bind(cls.node.body)
+        return self._bodies[cls]
+
+    def imported(self, name: Imported, importer: Source) -> Symbol:
+        """What an import gives: a symbol of the given files, or else the dotted name itself."""
+        if name.level or name.parts[0] not in LIBRARIES:
+            for module in self._modules(replace(name, parts=name.parts[:-1]), importer):
+                if symbol := self.exported(module, name.parts[-1]):
+                    return symbol
+        return name
+
+    def exported(self, module: Scope, name: str, line: int | None = None) -> Symbol | None:
+        if (module, name) in self._following:
+            return None
+        self.step()
+        self._following.add((module, name))
+        try:
+            if bindings := module.bindings.get(name):
+                symbol = (_before(bindings, line) or bindings[-1]).symbol
+                if isinstance(symbol, Imported):
+                    return self.imported(self._anchored(symbol, module.source), module.source)
+                return symbol
+            for star in reversed(module.star_imports):
+                for other in self._modules(self._anchored(star, module.source), module.source):
+                    if found := self.exported(other, name):
+                        return found
+            return None
+        finally:
+            self._following.remove((module, name))
+
+    @staticmethod
+    def _anchored(name: Imported, importer: Source) -> Imported:
+        """A relative import as a path from the top of the files, which level 1 then stands for."""
+        if not name.level:
+            return name
+        kept = max(0, len(importer.folder) - name.level + 1)
+        return Imported((*importer.folder[:kept], *name.parts), 1)
+
+    def _modules(self, name: Imported, importer: Source) -> list[Scope]:
+        """The files that a module's name may mean, likeliest first.
+
+        The given files may begin above the import path (`src/`) or below it (one package's folder).
+        """
+        parts = name.parts
+        if not name.level and (not parts or parts[0] in LIBRARIES):
+            return []
+        ranked = []
+        for module in [*self._by_last_part.get(parts[-1:], []), *self._by_last_part.get((), [])]:
+            path = module.source.module
+            shared = min(len(path), len(parts))
+            if path[len(path) - shared :] == parts[len(parts) - shared :]:
+                nearness = _common_length(module.source.folder, importer.folder)
+                if not name.level or len(path) <= len(parts):
+                    ranked.append(((path == parts, shared, nearness), module))
+        return [module for _, module in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+
+def _common_length(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+    return next(n for n in range(len(one), -1, -1) if one[:n] == other[:n])
+
+
+def _before(bindings: list[Binding], line: int | None) -> Binding | None:
+    return next((each for each in reversed(bindings) if line and each.line < line), None)
+
+
+def lookup(expr: Expr, as_type: bool = False) -> Symbol:
+    """What a name or attribute is bound to. Any other expression stands for itself."""
+    expr.scope.project.step()
+    match expr.node:
+        case ast.Name(name):
+            return _find(name, expr.scope, expr.node.lineno, as_type)
+        case ast.Attribute(value, name):
+            owner = resolve(expr.at(value), as_type)
+            if isinstance(owner, Imported):
+                longer = replace(owner, parts=(*owner.parts, name))
+                return expr.scope.project.imported(longer, expr.scope.source)
+            if isinstance(owner, Class):
+                return attribute(owner, name) or Unknown()
+            return Unknown()
+    return expr
+
+
+def resolve(expr: Expr, as_type: bool = False) -> Symbol:
+    """Like `lookup`, to the end of a chain of names."""
+    symbol: Symbol = expr
+    seen = set()
+    while isinstance(symbol, Expr) and isinstance(symbol.node, ast.Name | ast.Attribute):
+        if symbol in seen:
+            return Unknown()
+        seen.add(symbol)
+        symbol = lookup(symbol, as_type)
+    return symbol
+
+
+def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
+    while scope.parent:
+        bindings = scope.bindings.get(name, [])
+        if scope.cls and as_type:
+            # A field or method named `date` or `list` does not hide the type.
+            bindings = [each for each in bindings if _may_be_type(each.symbol)]
+        if found := _before(bindings, line):
+            return found.symbol
+        if bindings and isinstance(bindings[-1].symbol, Class):
+            return bindings[-1].symbol
+        scope = scope.parent
+    if symbol := scope.project.exported(scope, name, line):
+        return symbol
+    usual = usual_import(name)
+    return Imported(usual) if usual else _in_other_snippets(name, scope)
+
+
+def _in_other_snippets(name: str, module: Scope) -> Symbol:
+    """Files pasted without imports see each other's names, where only one defines the name."""
+    found = [
+        symbol
+        for other in module.project.modules
+        if name in other.bindings
+        and not isinstance(symbol := other.bindings[name][-1].symbol, Imported)
+    ]
+    return found[0] if len(found) == 1 and not module.star_imports else Unknown()
+
+
+def _may_be_type(symbol: Symbol) -> bool:
+    if isinstance(symbol, Expr) and isinstance(symbol.statement, ast.AnnAssign):
+        return ast.unparse(symbol.statement.annotation).endswith("TypeAlias")
+    if isinstance(symbol, Expr):
+        return isinstance(symbol.node, ast.Subscript | ast.BinOp | ast.Name)
+    return not isinstance(symbol, Function)
+
+
+def attribute(cls: Class, name: str) -> Symbol | None:
+    if bindings := cls.scope.project.body(cls).bindings.get(name):
+        return bindings[-1].symbol
+    for base in bases(cls):
+        if isinstance(base, Class) and (found := attribute(base, name)):
+            return found
+    return None
+
+
+def base_expressions(cls: Class) -> list[Expr]:
+    outer = cls.scope.project.body(cls).parent or cls.scope
+    return [Expr(node, outer) for node in cls.node.bases]
+
+
+def bases(cls: Class) -> Iterator[Symbol]:
+    for expr in base_expressions(cls):
+        base, arguments = subscripted(expr)
+        if isinstance(base, Class):
+            yield Unknown() if base.node is cls.node else applied(base, arguments)
+        else:
+            yield base
+
+
+def applied(cls: Class, arguments: list[Expr]) -> Class:
+    """A generic class with its arguments, such that `Tree[T]` inside `Tree[int]` equals it."""
+    passed = [
+        found if isinstance(found := resolve(each, True), Expr) else _outermost(each)
+        for each in arguments
+    ]
+    return replace(cls, arguments=tuple(passed))
+
+
+def _outermost(expr: Expr) -> Expr:
+    found = lookup(expr, True)
+    is_parameter = isinstance(found, Expr) and found.statement is None and found != expr
+    return found if is_parameter and isinstance(found, Expr) else expr
+
+
+def subscripted(expr: Expr) -> tuple[Symbol, list[Expr]]:
+    """`dict[str, int]` as `dict` and its arguments. Without brackets there are none."""
+    symbol = resolve(expr, True)
+    if not (isinstance(symbol, Expr) and isinstance(symbol.node, ast.Subscript)):
+        return symbol, []
+    index = symbol.node.slice
+    arguments = index.elts if isinstance(index, ast.Tuple) else [index]
+    return resolve(symbol.at(symbol.node.value), True), [symbol.at(each) for each in arguments]
+
+
+def with_arguments(
+    scope: Scope, statement: ast.stmt, uses: list[ast.expr], arguments: Iterable[Expr]
+) -> Scope:
+    """The scope in which a generic class's or alias's parameters stand for `arguments`."""
+    declared = scope.source.type_parameters.get(statement.lineno, [])
+    anything = named_at("object", statement, scope)
+    symbols = dict.fromkeys(declared, anything)
+    if arguments := list(arguments):
+        symbols |= zip(declared or _type_variables(uses, scope), arguments, strict=False)
+    return scope.child(symbols) if symbols else scope
+
+
+def _type_variables(uses: list[ast.expr], scope: Scope) -> list[str]:
+    generic = [use for use in uses if name_of(subscripted(Expr(use, scope))[0]) == "typing.Generic"]
+    names = [
+        node for use in generic or uses for node in ast.walk(use) if isinstance(node, ast.Name)
+    ]
+    names.sort(key=lambda node: (node.lineno, node.col_offset))
+    variables = (node.id for node in names if callee(Expr(node, scope)) == "typing.TypeVar")
+    return list(dict.fromkeys(variables))
+
+
+def name_of(symbol: Symbol) -> str:
+    """The canonical name of something from a library, or else nothing."""
+    if isinstance(symbol, Expr):
+        symbol = resolve(symbol)
+    return canonical(symbol.parts) if isinstance(symbol, Imported) and not symbol.level else ""
+
+
+def as_call(expr: Expr) -> tuple[ast.Call, Expr] | None:
+    symbol = resolve(expr)
+    if isinstance(symbol, Expr) and isinstance(symbol.node, ast.Call):
+        return symbol.node, symbol
+    return None
+
+
+def callee(expr: Expr) -> str:
+    """The canonical name of what an expression calls, or else nothing."""
+    call = as_call(expr)
+    return name_of(call[1].at(call[0].func)) if call else ""

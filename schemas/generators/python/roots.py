@@ -1,0 +1,155 @@
+"""The classes that CRDs start from. Only they, and what they hold, are read and reported on."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from schemas.generators.declarations import MarkerComment
+from schemas.generators.python.attributes import attributes_of, unquoted
+from schemas.generators.python.classes import lineage
+from schemas.generators.python.constants import NotConstant, is_enum, text_of
+from schemas.generators.python.declared import Declared
+from schemas.generators.python.models import Models
+from schemas.generators.python.project import (
+    Project,
+    attribute,
+    base_expressions,
+    name_of,
+    resolve,
+    subscripted,
+)
+from schemas.generators.python.scopes import Class, Expr, Scope
+
+_ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
+_API_VERSION = ("apiVersion", "api_version")
+_OF_CUSTOM_GROUP = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9]*")
+
+
+def declare_roots(project: Project, declared: Declared, models: Models) -> None:
+    classes = [cls for module in project.modules for cls in _classes_of(module)]
+    marked = [
+        cls
+        for cls in classes
+        if any(_ROOT_MARKER.match(x.text) for x in declared.markers(cls.scope.source, cls.node))
+        and not (cls.node.name.endswith("List") and "items" in _names(cls))
+    ]
+    shaped = [cls for cls in classes if cls not in marked and _has_shape_of_kind(cls)]
+    specs = [cls for cls in classes if re.fullmatch(".+Spec", cls.node.name) and not is_enum(cls)]
+    held = _held([*marked, *shaped, *specs])
+    inherited = {
+        base.node
+        for cls in (*marked, *shaped, *specs)
+        for base in lineage(cls)[1:]
+        if base.node.name != cls.node.name
+    }
+    kinds = marked + [
+        cls
+        for cls in shaped
+        if cls.node not in held and (cls.node not in inherited or _stated(cls, "kind"))
+    ]
+    for cls in kinds:
+        _declare_kind(cls, declared, models)
+    if not kinds:
+        own = [cls for cls in specs if cls.node not in inherited or _status_of(cls, classes)]
+        for cls in [cls for cls in own if cls.node not in held] or own[:1]:
+            package = declared.package(cls.scope.source)
+            name = models.declare(cls, package, cls.node.name)
+            if status := _status_of(cls, classes):
+                models.declare(status, package, f"{name.removesuffix('Spec')}Status")
+
+
+def _declare_kind(cls: Class, declared: Declared, models: Models) -> None:
+    api_version = _stated(cls, *_API_VERSION)
+    is_custom = _OF_CUSTOM_GROUP.fullmatch(api_version)
+    package = declared.package(cls.scope.source, api_version if is_custom else "")
+    name = models.declare(cls, package, _stated(cls, "kind") or cls.node.name, is_kind=True)
+    kind = package.types[name]
+    if not any(_ROOT_MARKER.match(marker.text) for marker in kind.markers):
+        root = MarkerComment("+kubebuilder:object:root=true")
+        package.types[name] = replace(kind, markers=(*kind.markers, root))
+
+
+def _classes_of(module: Scope) -> Iterator[Class]:
+    for bindings in module.bindings.values():
+        if isinstance(cls := bindings[-1].symbol, Class):
+            yield cls
+
+
+def _names(cls: Class) -> set[str]:
+    return {
+        statement.target.id
+        for each in lineage(cls)
+        for statement in each.node.body
+        if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name)
+    }
+
+
+def _has_shape_of_kind(cls: Class) -> bool:
+    names = _names(cls)
+    if "spec" not in names or not names & {*_API_VERSION, "kind", "metadata"}:
+        return False
+    # A group without a dot is one of Kubernetes' own.
+    api_version = _stated(cls, *_API_VERSION)
+    return not api_version or "." in api_version
+
+
+def _stated(cls: Class, *names: str) -> str:
+    """The one value that a field is given, by its default or by a `Literal`."""
+    given: list[Expr | None] = []
+    for each in attributes_of(cls):
+        if each.name in names:
+            given.append(each.options.get("default"))
+            origin, values = subscripted(unquoted(each.annotation or each.place))
+            given += values if name_of(origin) == "typing.Literal" and len(values) == 1 else []
+    given += [found for name in names if isinstance(found := attribute(cls, name), Expr)]
+    for expr in filter(None, given):
+        with suppress(NotConstant):
+            return text_of(expr)
+    return ""
+
+
+def _status_of(spec: Class, classes: list[Class]) -> Class | None:
+    name, module = f"{spec.node.name.removesuffix('Spec')}Status", spec.scope
+    found = module.project.exported(module, name)
+    beside = [
+        cls
+        for cls in classes
+        if cls.node.name == name
+        and cls.scope.source.folder == module.source.folder
+        and spec.node.name not in cls.scope.bindings
+    ]
+    status = found if isinstance(found, Class) else beside[0] if len(beside) == 1 else None
+    return None if status is None or is_enum(status) else status
+
+
+def _held(starts: list[Class]) -> set[ast.ClassDef]:
+    """The classes that a field of another of `starts` leads to."""
+    sources: dict[ast.AST, set[ast.ClassDef]] = {}
+    mentions: dict[ast.AST, list[Class | Expr]] = {}
+    pending: list[tuple[ast.ClassDef, Class | Expr]] = [(cls.node, cls) for cls in starts]
+    while pending:
+        start, holder = pending.pop()
+        if holder.node not in mentions:
+            mentions[holder.node] = list(_mentioned(holder))
+        for each in mentions[holder.node]:
+            found = sources.setdefault(each.node, set())
+            if start not in found and len(found) < 2:
+                found.add(start)
+                pending.append((start, each))
+    return {cls.node for cls in starts if sources.get(cls.node, set()) - {cls.node}}
+
+
+def _mentioned(holder: Class | Expr) -> Iterator[Class | Expr]:
+    if isinstance(holder, Class):
+        yield from (each.annotation for each in attributes_of(holder) if each.annotation)
+        for each in lineage(holder):
+            yield from (x for base in base_expressions(each) for x in subscripted(base)[1])
+        return
+    found = resolve(unquoted(holder), as_type=True)
+    if isinstance(found, Class):
+        yield found
+    elif isinstance(found, Expr) and name_of(subscripted(found)[0]) != "typing.Literal":
+        children = ast.iter_child_nodes(found.node)
+        yield from (found.at(node) for node in children if isinstance(node, ast.expr))

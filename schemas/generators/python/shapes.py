@@ -1,0 +1,119 @@
+"""A structural schema while it is being worked out, and its form in the declaration model."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from schemas.generators.declarations import (
+    Basic,
+    Constrained,
+    FieldDecl,
+    ListOf,
+    MapOf,
+    Named,
+    Struct,
+    TypeExpr,
+)
+
+PRESERVE = "x-kubernetes-preserve-unknown-fields"
+INT_OR_STRING = "x-kubernetes-int-or-string"
+LIST_TYPE = "x-kubernetes-list-type"
+MAP_TYPE = "x-kubernetes-map-type"
+
+_BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A field of an object. `declaration` lacks only its type and its `omitempty`."""
+
+    declaration: FieldDecl
+    shape: Shape
+    required: bool
+
+    @property
+    def key(self) -> str:
+        return self.declaration.json_name or ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Shape:
+    keywords: dict[str, Any] = field(default_factory=dict)
+    # The items of an array, or the values of a map.
+    element: Shape | None = None
+    members: tuple[Member, ...] | None = None
+    # The declared type that this is a use of, and that type's own shape.
+    declared: tuple[Named, Shape] | None = None
+    allows_none: bool = False
+    # A serialiser of the user's writes the value, so a default in the source is not what is stored.
+    is_converted: bool = False
+    # The class whose fields the members are.
+    model: ast.ClassDef | None = None
+
+    @property
+    def type(self) -> str:
+        return str(self.keywords.get("type", ""))
+
+    def having(self, keywords: dict[str, Any]) -> Shape:
+        return replace(self, keywords=self.keywords | keywords)
+
+    def without(self, *names: str) -> Shape:
+        kept = {name: value for name, value in self.keywords.items() if name not in names}
+        is_inherited = self.declared and any(name in self.declared[1].keywords for name in names)
+        return replace(self, keywords=kept, declared=None if is_inherited else self.declared)
+
+
+ANY = Shape({PRESERVE: True})
+ANY_OBJECT = Shape({"type": "object", PRESERVE: True})
+ONLY_NONE = Shape({PRESERVE: True}, allows_none=True)
+STRING = Shape({"type": "string"})
+INTEGER_OR_STRING = Shape({"anyOf": [{"type": "integer"}, {"type": "string"}], INT_OR_STRING: True})
+
+
+def placeholder(spelling: str) -> Shape:
+    return ANY.having({"description": f"PLACEHOLDER: no schema could be made for {spelling}."})
+
+
+def array_of(item: Shape) -> Shape:
+    return Shape({"type": "array"}, _as_element(item))
+
+
+def map_of(value: Shape) -> Shape:
+    if value.keywords == ANY.keywords and not value.declared:
+        return ANY_OBJECT
+    return Shape({"type": "object"}, _as_element(value))
+
+
+def _as_element(shape: Shape) -> Shape:
+    # Leaving Nones out applies to a model's fields. In a list or a map they are written.
+    return shape.having({"nullable": True}) if shape.allows_none else shape
+
+
+def type_of_value(value: object) -> str:
+    names = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
+    return (names | {dict: "object"}).get(type(value), "")
+
+
+def type_expression(shape: Shape) -> TypeExpr:
+    base: TypeExpr | None = None
+    said: dict[str, Any] = {"type": shape.type}
+    if shape.declared:
+        base, said = shape.declared[0], shape.declared[1].keywords
+    elif shape.members is not None:
+        base = Struct(tuple(_field(member) for member in shape.members))
+    elif shape.element:
+        element = type_expression(shape.element)
+        base = ListOf(element) if shape.type == "array" else MapOf(Basic("string"), element)
+    elif shape.type in _BASICS:
+        base = Basic(_BASICS[shape.type])
+    else:
+        said = {}
+    rest = {key: value for key, value in shape.keywords.items() if said.get(key, ...) != value}
+    return base if base and not rest else Constrained(rest, base)
+
+
+def _field(member: Member) -> FieldDecl:
+    options = () if member.required else ("omitempty",)
+    return replace(member.declaration, type=type_expression(member.shape), json_options=options)

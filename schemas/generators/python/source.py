@@ -1,0 +1,70 @@
+"""One file: its syntax tree and its positions."""
+
+import ast
+import re
+import warnings
+from pathlib import PurePosixPath
+
+from schemas.codes import LIMIT_EXCEEDED
+from schemas.findings import Unusable
+from schemas.generators.declarations import Span
+from schemas.generators.python.codes import SYNTAX_ERROR
+from schemas.generators.python.type_parameters import without_type_parameters
+
+Located = ast.expr | ast.stmt | ast.keyword
+
+_FIRST_CODE_LINE = re.compile(r"^([ \t]*)[^#\s]", re.M)
+
+
+class Source:
+    """Raises `Unusable` where the text is not Python."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self.file = file
+        text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        self.text, self.type_parameters = without_type_parameters(text + "\n")
+        self.lines = self.text.split("\n")
+        self.body = self._parse()
+        path = PurePosixPath(file.replace("\\", "/").lstrip("/"))
+        self.folder = path.parts[:-1]
+        self.is_package = path.stem == "__init__"
+        self.module = self.folder if self.is_package else (*self.folder, path.stem)
+
+    def span(self, node: Located) -> Span:
+        end_line = node.end_lineno or node.lineno
+        column = self._column(node.lineno, node.col_offset)
+        end_column = self._column(end_line, node.end_col_offset or 0)
+        return Span(self.file, node.lineno, column, end_line, end_column)
+
+    def indentation(self, line: int) -> str:
+        text = self.lines[line - 1]
+        return text[: len(text) - len(text.lstrip())]
+
+    def _column(self, line: int, offset: int) -> int:
+        # `ast` counts bytes of UTF-8.
+        return len(self.lines[line - 1].encode()[:offset].decode(errors="ignore")) + 1
+
+    def _parse(self) -> list[ast.stmt]:
+        # A snippet that was pasted indented parses as a block, which leaves its columns alone.
+        first = _FIRST_CODE_LINE.search(self.text)
+        opening = "if True:\n" if first and first[1] else ""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(opening + self.text)
+        except (SyntaxError, ValueError) as error:
+            line = (getattr(error, "lineno", None) or 1) - bool(opening)
+            reason = getattr(error, "msg", str(error))
+            finding = SYNTAX_ERROR.at(
+                f"Python cannot parse this: {reason}.",
+                file=self.file,
+                line=max(1, min(line, len(self.lines) - 1)),
+                column=getattr(error, "offset", None) or None,
+            )
+            raise Unusable(finding) from None
+        except (RecursionError, MemoryError):
+            message = "The file nests deeper than Python's own parser allows."
+            raise Unusable(LIMIT_EXCEEDED.at(message, file=self.file, line=1)) from None
+        if opening and isinstance(block := tree.body[0], ast.If):
+            ast.increment_lineno(tree, -1)
+            return block.body + tree.body[1:]
+        return tree.body

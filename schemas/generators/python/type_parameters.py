@@ -1,0 +1,74 @@
+"""Rewrites `type X[T] = ...`, `class C[T]` and `def f[T]`, which `ast` refuses before Python 3.12.
+
+Everything else stays at its line and column.
+"""
+
+import io
+import re
+import tokenize
+from collections.abc import Iterator
+from tokenize import TokenInfo
+
+_MAY_OCCUR = re.compile(r"^[ \t]*(type\s+\w+\s*[=\[]|(class|def|async\s+def)\s+\w+\s*\[)", re.M)
+_LAYOUT = (tokenize.NL, tokenize.COMMENT, tokenize.INDENT, tokenize.DEDENT)
+
+
+def without_type_parameters(text: str) -> tuple[str, dict[int, list[str]]]:
+    """The rewritten text, and the parameters that were declared on each line."""
+    parameters: dict[int, list[str]] = {}
+    if not _MAY_OCCUR.search(text):
+        return text, parameters
+    lines = text.split("\n")
+    for keyword, name, following, *rest in _statements(text):
+        if keyword.string not in ("type", "class", "def") or name.type != tokenize.NAME:
+            continue
+        if following.string == "[":
+            parameters[keyword.start[0]], closing = _parameters(rest)
+            _blank(lines, following.start, closing.end if closing else following.start)
+        if keyword.string == "type" and following.string in ("=", "["):
+            row, start, end = keyword.start[0] - 1, keyword.start[1], name.end[1]
+            lines[row] = lines[row][:start] + name.string.ljust(end - start) + lines[row][end:]
+    return "\n".join(lines), parameters
+
+
+def _statements(text: str) -> Iterator[list[TokenInfo]]:
+    statement: list[TokenInfo] = []
+    try:
+        for token in tokenize.generate_tokens(io.StringIO(text).readline):
+            if token.type == tokenize.NEWLINE:
+                if len(statement) > 3:
+                    yield statement
+                statement = []
+            elif token.type not in _LAYOUT and token.string != "async":
+                statement.append(token)
+    except (tokenize.TokenError, SyntaxError):
+        # The parser reports the same fault next, in better words.
+        return
+
+
+def _parameters(tokens: list[TokenInfo]) -> tuple[list[str], TokenInfo | None]:
+    names: list[str] = []
+    depth, expects_name = 0, True
+    for token in tokens:
+        if token.string in ("(", "[", "{"):
+            depth += 1
+        elif token.string in (")", "]", "}"):
+            depth -= 1
+            if depth < 0:
+                return names, token
+        elif depth == 0 and token.string == ",":
+            expects_name = True
+        elif expects_name and token.type == tokenize.NAME:
+            names.append(token.string)
+            expects_name = False
+    return names, None
+
+
+def _blank(lines: list[str], start: tuple[int, int], end: tuple[int, int]) -> None:
+    for number in range(start[0], end[0] + 1):
+        line = lines[number - 1]
+        left = start[1] if number == start[0] else 0
+        if number == end[0]:
+            lines[number - 1] = line[:left].ljust(end[1]) + line[end[1] :]
+        else:
+            lines[number - 1] = line[:left] + " \\"
