@@ -25,9 +25,12 @@ class Edit:
 class Fix:
     title: str
     edits: tuple[Edit, ...] = ()
+    # The way of holding free-form data that the fix switches to, if it is such a fix.
+    way: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {"title": self.title, "edits": [asdict(edit) for edit in self.edits]}
+        edits = [asdict(edit) for edit in self.edits]
+        return {"title": self.title, "edits": edits, "way": self.way}
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,9 @@ ARCHIVE_MEMBERS = 100_000
 ARCHIVE_DEPTH = 3
 NESTING = 200
 ALIASED_VALUES = 1_000_000
+FIELDS_PER_IMPORT = 10_000_000
 FIELDS_PER_KIND = 100_000
 # An ordinary OpenAPI document can link every schema to every other, and each is browsable anyway.
 FIELDS_PER_NAMED_SCHEMA = 2_000
+UPLOAD_FILES = 10_000
+UPLOAD_BYTES = 512 * MIB

@@ -1,0 +1,37 @@
+"""Scope, plural and short names of Kubernetes' own kinds, which definitions do not hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+TABLE = Path(__file__).with_name("resources.json")
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    scope: str | None = None
+    plural: str = ""
+    short_names: tuple[str, ...] = ()
+
+    def completed_by(self, other: Resource) -> Resource:
+        return Resource(
+            self.scope or other.scope,
+            self.plural or other.plural,
+            self.short_names or other.short_names,
+        )
+
+
+def builtin_resource(group: str, kind: str) -> Resource:
+    scope, plural, *short_names = _table().get(f"{group}/{kind}", (None, ""))
+    return Resource(scope, plural, tuple(short_names))
+
+
+@cache
+def _table() -> dict[str, Any]:
+    table: dict[str, Any] = orjson.loads(TABLE.read_bytes())
+    return table

@@ -1,0 +1,1 @@
+"""Every field of a kind, with its markers: walked, searched and explained."""

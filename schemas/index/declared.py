@@ -1,0 +1,86 @@
+"""Markers where they are written: a row for each declaration, however many paths reach it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from schemas import paths
+from schemas.documents import Pointer
+from schemas.markers import markers_in
+from schemas.model import Kind, definitions_in, mapping, ref_pointer, ref_target, sequence, value_at
+
+_WRAPPERS = ("allOf", "anyOf", "oneOf")
+
+
+def declarations(kinds: Iterable[Kind], reachable_only: bool = False) -> list[dict[str, Any]]:
+    """The declarations of the documents that `kinds` come from, or of just what the kinds use."""
+    definitions: dict[str, Any] = {}
+    documents_seen = set()
+    for kind in sorted(kinds, key=lambda kind: kind.file.split("/")):
+        if kind.format in ("crd", "json-schema"):
+            definitions[published_name(kind)] = kind.schema.raw
+        if reachable_only:
+            definitions.update(_by_name(_reachable(kind), kind))
+        elif id(kind.document) not in documents_seen:
+            documents_seen.add(id(kind.document))
+            definitions.update(_by_name(definitions_in(kind.document), kind))
+    rows: list[dict[str, Any]] = []
+    for name in sorted(definitions):
+        _add_rows(name, definitions[name], rows)
+    return rows
+
+
+def published_name(kind: Kind) -> str:
+    """The name under which the API server publishes a CRD's schema."""
+    return ".".join(filter(None, [*reversed(kind.group.split(".")), kind.version, kind.name]))
+
+
+def _by_name(pointers: Iterable[Pointer], kind: Kind) -> dict[str, Any]:
+    return {str(pointer[-1]): value_at(kind.document, pointer) for pointer in pointers if pointer}
+
+
+def _reachable(kind: Kind) -> set[Pointer]:
+    pointers = set() if kind.format == "crd" else {kind.pointer}
+    pending = [kind.schema.raw]
+    for schema in pending:
+        for ref in _refs_in(schema):
+            if (target := ref_target(kind.document, ref)) and ref_pointer(ref) not in pointers:
+                pointers.add(ref_pointer(ref))
+                pending.append(target)
+    return pointers
+
+
+def _refs_in(value: Any) -> Iterator[str]:
+    pending = [value]
+    for each in pending:
+        if isinstance(mapping(each).get("$ref"), str):
+            yield each["$ref"]
+        pending += sequence(each) or mapping(each).values()
+
+
+def _add_rows(definition: str, root: Any, rows: list[dict[str, Any]]) -> None:
+    pending = [(paths.ROOT, mapping(root), False)]
+    while pending:
+        path, schema, is_property = pending.pop()
+        markers = markers_in(schema)
+        if markers or is_property:
+            rows.append({"definition": definition, "property": path, "markers": markers})
+        if "items" in schema:
+            pending.append((paths.element(path, paths.ITEMS), mapping(schema["items"]), False))
+        if "additionalProperties" in schema:
+            values = mapping(schema["additionalProperties"])
+            pending.append((paths.element(path, paths.VALUES), values, False))
+        if "properties" in schema:
+            for name, child in sorted(mapping(schema["properties"]).items(), reverse=True):
+                pending.append((paths.child(path, name), mapping(child), True))
+        for keyword in _WRAPPERS:
+            if keyword in schema:
+                pending += [
+                    (path, _unrepeated(m, schema), False) for m in sequence(schema[keyword])
+                ]
+
+
+def _unrepeated(member: Any, schema: dict[str, Any]) -> dict[str, Any]:
+    """A member of allOf, anyOf or oneOf, less the properties that it only constrains further."""
+    own = mapping(schema.get("properties"))
+    added = mapping(mapping(member).get("properties"))
+    return mapping(member) | {"properties": {k: v for k, v in added.items() if k not in own}}

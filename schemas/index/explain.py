@@ -1,0 +1,197 @@
+"""Finds one field by name, and says all that is known of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from schemas import limits, paths
+from schemas.codes import NOT_FOUND
+from schemas.findings import Finding, NotFound
+from schemas.index.codes import NESTED_OBJECTS_EMPTIED
+from schemas.index.fields import Field
+from schemas.index.query import did_you_mean
+from schemas.loaders import default_kinds
+from schemas.loaders.codes import DANGLING_REFERENCE
+from schemas.markers import PRESERVE
+from schemas.model import Kind
+
+CONSTRAINTS = (
+    *("format", "default", "enum", "const", "nullable", "pattern", "multipleOf"),
+    *("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "minLength", "maxLength"),
+    *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties"),
+    *("anyOf", "oneOf", "not", "example", "deprecated"),
+)
+
+
+def find_field(kind: Kind, path: str) -> Field:
+    """The field at a schema path, whose brackets may be left out as in `kubectl explain`."""
+    field, rest = Field.root(kind), path
+    for _ in range(limits.NESTING):
+        if rest in ("", paths.ROOT):
+            return field
+        step = _step(field, rest)
+        if step is None:
+            break
+        field, rest = step
+    raise NotFound(_no_such_field(field, rest.lstrip(".")))
+
+
+def _step(field: Field, rest: str) -> tuple[Field, str] | None:
+    for element in field.elements:
+        if rest.startswith(element.name):
+            return element, rest.removeprefix(element.name)
+    rest = rest.removeprefix(".")
+    # A property's name may have dots in it, so the longest that fits is taken.
+    fitting = [
+        child
+        for child in field.children()
+        if not child.is_element
+        and rest.startswith(child.name)
+        and rest[len(child.name) :][:1] in ("", ".", "[", "{")
+    ]
+    child = max(fitting, key=lambda each: len(each.name), default=None)
+    return child and (child, rest[len(child.name) :])
+
+
+def _no_such_field(parent: Field, rest: str) -> Finding:
+    name = rest.partition(".")[0]
+    place = parent.kind.name + ("" if parent.parent is None else f".{parent.path}")
+    message = f"{place} has no field {name}."
+    message += did_you_mean(name, (child.name for child in parent.children()))
+    for holder in (parent, *parent.elements):
+        if PRESERVE in holder.schema.markers and not holder.schema.keywords.get(
+            "additionalProperties"
+        ):
+            message += " It preserves unknown fields, so one of that name would be kept."
+            break
+    return NOT_FOUND.at(message, path=parent.path)
+
+
+def find_target(
+    target: str,
+    api_version: str,
+    kinds_named: Callable[[str], Iterable[Kind]],
+    all_names: Callable[[], Iterable[str]],
+) -> Field:
+    """The field that `KIND[.path]` names, in the first kind of that name that has it.
+
+    Kubernetes' own kinds come from the default release where `kinds_named` lacks them.
+    """
+    refusal, api_versions = None, set()
+    for name, path in _readings(target):
+        for kind in _then_builtin(kinds_named(name), name):
+            api_versions.add(kind.api_version)
+            if api_version in ("", kind.api_version, kind.version):
+                try:
+                    return find_field(kind, path)
+                except NotFound as error:
+                    refusal = refusal or error
+    if refusal:
+        raise refusal
+    name = target.partition(".")[0]
+    if api_versions:
+        message = f"{name} is not in {api_version}, but in {', '.join(sorted(api_versions))}."
+    else:
+        names = [*all_names(), *(kind.name for kind in default_kinds())]
+        message = f"No kind is named {name}.{did_you_mean(name, names)}"
+    raise NotFound(NOT_FOUND.at(message))
+
+
+def _then_builtin(kinds: Iterable[Kind], alias: str) -> Iterator[Kind]:
+    given = set()
+    for kind in kinds:
+        given.add((kind.group, kind.name))
+        yield kind
+    for kind in default_kinds():
+        if alias in kind.aliases and (kind.group, kind.name) not in given:
+            yield kind
+
+
+def _readings(target: str) -> Iterator[tuple[str, str]]:
+    """Each way to cut a target into a kind and a path: `certificates.cert-manager.io` is a kind."""
+    parts = target.split(".", maxsplit=limits.NESTING)
+    for count in range(1, min(len(parts), 12) + 1):
+        yield ".".join(parts[:count]).lower(), ".".join(parts[count:])
+
+
+def constraints(field: Field) -> dict[str, Any]:
+    keywords = field.schema.keywords
+    found = {name: keywords[name] for name in CONSTRAINTS if name in keywords}
+    if field.schema.type == "int-or-string":
+        return {name: value for name, value in found.items() if name not in ("anyOf", "oneOf")}
+    return found
+
+
+def field_findings(field: Field) -> list[Finding]:
+    findings = []
+    if field.schema.keywords.get("additionalProperties") is True and field.kind.prunes:
+        message = "A map of anything, in which the API server empties nested objects to {}."
+        findings.append(NESTED_OBJECTS_EMPTIED.at(message, path=field.path, file=field.kind.file))
+    if field.schema.dangling:
+        message = f"`{field.schema.ref}` is not defined in this document."
+        findings.append(DANGLING_REFERENCE.at(message, path=field.path, file=field.kind.file))
+    return findings + [finding for each in field.elements for finding in field_findings(each)]
+
+
+def pruning_note(field: Field) -> str | None:
+    """What becomes of fields that are written here but not declared, where a CRD says."""
+    holder = field
+    while holder.elements and holder.elements[0].name == paths.ITEMS:
+        holder = holder.elements[0]
+    schema, where = holder.schema, "here" if holder is field else "in the items"
+    if field.kind.prunes is None or schema.type not in ("object", "any"):
+        return None
+    if field.path == "metadata":
+        return "The API server keeps the standard metadata fields, whatever the schema says."
+    if not field.kind.prunes:
+        return f"Undeclared fields {where} are kept: this CRD does not turn pruning on."
+    if schema.keywords.get("additionalProperties", False) is not False:
+        return None
+    if PRESERVE in schema.markers:
+        return f"Undeclared fields {where} are kept: the marker is declared on {holder.path}."
+    if inherited := holder.implied.get(PRESERVE):
+        return (
+            f"Undeclared fields {where} are kept: the marker is inherited from {inherited['from']}."
+        )
+    if (
+        field.name == "metadata"
+        and field.parent
+        and "embedded-resource" in field.parent.schema.markers
+    ):
+        return "The API server keeps the standard metadata fields of an embedded resource."
+    note = f"Undeclared fields {where} are pruned."
+    if above := next((each for each in field.ancestors() if PRESERVE in each.schema.markers), None):
+        note += f" The marker on {above.path} does not reach into a declared field."
+    return note
+
+
+def kind_json(kind: Kind) -> dict[str, Any]:
+    return {
+        "scope": kind.scope,
+        "served": kind.served,
+        "storage": kind.storage,
+        "deprecated": kind.deprecated,
+    }
+
+
+def explain(field: Field) -> dict[str, Any]:
+    return {
+        **_described(field),
+        **kind_json(field.kind),
+        "definition": field.schema.definition,
+        "constraints": constraints(field),
+        "pruning": pruning_note(field),
+        "elements": [
+            {**_described(element), "constraints": constraints(element)}
+            for element in _all_elements(field)
+        ],
+        "children": [_described(child) for child in field.children()],
+        "findings": [finding.to_json() for finding in field_findings(field)],
+    }
+
+
+def _described(field: Field) -> dict[str, Any]:
+    return {**field.to_json(), "name": field.name, "description": field.schema.description}
+
+
+def _all_elements(field: Field) -> list[Field]:
+    return [each for element in field.elements for each in (element, *_all_elements(element))]

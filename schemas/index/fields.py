@@ -1,0 +1,210 @@
+"""A field is a schema node at a path in a kind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from schemas import limits, paths
+from schemas.findings import Finding
+from schemas.index.codes import INDEX_SHALLOW
+from schemas.markers import PRESERVE
+from schemas.model import Kind, Schema, text
+
+_ELEMENTS = (("items", paths.ITEMS), ("additionalProperties", paths.VALUES))
+
+
+class Field:
+    """A property, the root, or an element: a list's items or a map's values."""
+
+    __slots__ = ("elements", "kind", "name", "parent", "path", "repeats", "required", "schema")
+
+    def __init__(
+        self,
+        kind: Kind,
+        schema: Schema,
+        path: str = paths.ROOT,
+        name: str = "",
+        parent: Field | None = None,
+        required: bool = False,
+    ) -> None:
+        self.kind, self.schema, self.path, self.name = kind, schema, path, name
+        self.parent, self.required = parent, required
+        self.repeats = schema.composed and self._is_among(self.ancestors())
+        self.elements = self._elements()
+
+    @classmethod
+    def root(cls, kind: Kind) -> Field:
+        return cls(kind, kind.schema)
+
+    def ancestors(self) -> Iterator[Field]:
+        field = self.parent
+        while field:
+            yield field
+            field = field.parent
+
+    def _is_among(self, fields: Iterator[Field]) -> bool:
+        return any(field.schema.target is self.schema.target for field in fields)
+
+    def _elements(self) -> tuple[Field, ...]:
+        keywords = self.schema.keywords
+        if "items" not in keywords and "additionalProperties" not in keywords:
+            return ()
+        # A list of itself would never end.
+        holders = list(self._holders())
+        if self._is_among(iter(holders)) or len(holders) > limits.NESTING // 2:
+            return ()
+        return tuple(
+            Field(
+                self.kind,
+                Schema(keywords[keyword], self.schema.document),
+                paths.element(self.path, brackets),
+                brackets,
+                self,
+            )
+            for keyword, brackets in _ELEMENTS
+            if isinstance(keywords.get(keyword), dict)
+        )
+
+    def _holders(self) -> Iterator[Field]:
+        """The lists and maps that this element is directly or indirectly an element of."""
+        field = self
+        while field.is_element and field.parent:
+            field = field.parent
+            yield field
+
+    @property
+    def is_element(self) -> bool:
+        return self.name in (paths.ITEMS, paths.VALUES)
+
+    @property
+    def recursive(self) -> bool:
+        """Whether the field, or what it is a list or map of, is a type that it is itself within."""
+        return self.repeats or any(element.recursive for element in self.elements)
+
+    def properties(self) -> list[Field]:
+        required, document = self.schema.required, self.schema.document
+        return [
+            Field(
+                self.kind,
+                Schema(raw, document),
+                paths.child(self.path, name),
+                name,
+                self,
+                name in required,
+            )
+            for name, raw in sorted(self.schema.properties.items())
+        ]
+
+    def children(self) -> list[Field]:
+        """The rows right below this one. An element has a row only if it carries a marker."""
+        found = self.properties() if "properties" in self.schema.keywords else []
+        for element in self.elements:
+            if element.schema.markers:
+                found.append(element)
+            found += element.children()
+        return found
+
+    @property
+    def has_children(self) -> bool:
+        return bool(self.schema.properties) or any(
+            element.schema.markers or element.has_children for element in self.elements
+        )
+
+    @property
+    def type_label(self) -> str:
+        """The type as Go programmers write it, such as `[]Container` or `map[string]string`."""
+        schema, type_name = self.schema, self.schema.type
+        if self.elements and not schema.properties:
+            element = self.elements[0]
+            return ("[]" if element.name == paths.ITEMS else "map[string]") + element.type_label
+        if schema.ref and type_name != "int-or-string":
+            return text(schema.definition).rpartition(".")[2]
+        if schema.keywords.get("additionalProperties") is True and not schema.properties:
+            return "map[string]any"
+        return "[]any" if type_name == "array" else type_name
+
+    @property
+    def implied(self) -> dict[str, dict[str, Any]]:
+        """Markers that hold here though they are not written here, and where each comes from."""
+        type_name, markers = self.schema.type, self.schema.markers
+        implied: dict[str, dict[str, Any]] = {}
+        if type_name == "array" and "list-type" not in markers:
+            implied["list-type"] = self._implied_list_type()
+        if PRESERVE not in markers and (origin := self._preserving_origin(type_name)):
+            implied[PRESERVE] = {"value": True, "from": origin}
+        return implied
+
+    def _implied_list_type(self) -> dict[str, Any]:
+        # Server-side apply falls back on a built-in list's patch markers. A CRD cannot have them.
+        markers = self.schema.markers
+        if self.kind.format != "crd" and "merge" in text(markers.get("patch-strategy")):
+            return {
+                "value": "map" if "patch-merge-key" in markers else "set",
+                "from": "patch-strategy",
+            }
+        return {"value": "atomic", "from": "default"}
+
+    def _preserving_origin(self, type_name: str) -> str | None:
+        if type_name not in ("object", "array", "any"):
+            return None
+        if self.kind.prunes is False:
+            is_metadata = self.path.partition(".")[0] == "metadata"
+            return None if is_metadata or type_name == "array" else "preserveUnknownFields"
+        # Only a list's items inherit: pruning resumes in declared properties and a map's values.
+        field = self
+        while field.name == paths.ITEMS and field.parent:
+            field = field.parent
+            if PRESERVE in field.schema.markers:
+                return field.path
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "group": self.kind.group,
+            "version": self.kind.version,
+            "kind": self.kind.name,
+            "path": self.path,
+            "type": self.schema.type,
+            "type_label": self.type_label,
+            "required": self.required,
+            "markers": self.schema.markers,
+            "implied": self.implied,
+            "recursive": self.recursive,
+        }
+
+    @property
+    def search_name(self) -> str:
+        """The name that a search knows the field by. An element goes by its list's or map's."""
+        return [self, *self._holders()][-1].name if self.is_element else self.name
+
+
+def index_kind(kind: Kind) -> tuple[list[Field], list[Finding]]:
+    """Every field of a kind, parents first. A cycle is marked where it closes, and not entered."""
+    is_named = kind.format == "named-schema"
+    limit = limits.FIELDS_PER_NAMED_SCHEMA if is_named else limits.FIELDS_PER_KIND
+    fields = _walk(kind, limit, follow_references=True)
+    if len(fields) <= limit:
+        return fields, []
+    message = f"{kind.name} expands to more than {limit:,} fields."
+    finding = INDEX_SHALLOW.at(message, file=kind.file, line=kind.line)
+    return _walk(kind, limits.FIELDS_PER_KIND, follow_references=False), [finding]
+
+
+def _walk(kind: Kind, limit: int, follow_references: bool) -> list[Field]:
+    root = Field.root(kind)
+    fields = [root] if root.schema.markers else []
+    pending = [] if root.recursive else root.children()[::-1]
+    while pending and len(fields) <= limit:
+        field = pending.pop()
+        fields.append(field)
+        if not (field.elements or "properties" in field.schema.keywords):
+            continue
+        if field.is_element or field.recursive or (not follow_references and _refers(field)):
+            continue
+        pending += field.children()[::-1]
+    return fields
+
+
+def _refers(field: Field) -> bool:
+    return field.schema.composed or any(map(_refers, field.elements))

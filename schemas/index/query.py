@@ -1,0 +1,179 @@
+"""What a search for fields means. The catalog translates the same query to SQL."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import IntEnum
+from typing import Any
+
+from schemas import paths
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Finding, Unusable
+from schemas.index.codes import NO_MATCH
+from schemas.index.declared import declarations
+from schemas.index.fields import Field, index_kind
+from schemas.markers import MARKERS, PREFIX, value_terms
+from schemas.model import Kind
+
+
+class Rank(IntEnum):
+    """How a search term matches a field, best first."""
+
+    KIND_AS_SPELT = 0
+    NAME = 1
+    KIND_ALIAS = 2
+    IN_NAME = 3
+    IN_PATH = 4
+    IN_DESCRIPTION = 5
+
+
+@dataclass(frozen=True, slots=True)
+class MarkerFilter:
+    name: str
+    value: str | None = None
+
+    @classmethod
+    def parse(cls, written: str) -> MarkerFilter:
+        """From `M` or `M=V`, with or without `x-kubernetes-`."""
+        name, _, value = written.partition("=")
+        return cls(name.strip().removeprefix(PREFIX), value.strip() or None)
+
+    def matches(self, markers: Mapping[str, Any]) -> bool:
+        if self.name not in markers:
+            return False
+        return self.value is None or self.value in value_terms(self.name, markers[self.name])
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """One word of a search. `Deployment.spec.replicas` may be a kind, then a path."""
+
+    text: str
+
+    @property
+    def plain(self) -> str:
+        return paths.plain(self.text).strip(".") or self.text
+
+    @property
+    def kind_and_path(self) -> tuple[str, str] | None:
+        kind, dot, path = self.plain.partition(".")
+        return (kind.lower(), path) if dot else None
+
+    def rank(self, field: Field) -> Rank | None:
+        wanted, name = self.plain.lower(), field.search_name.lower()
+        path, aliases = paths.plain(field.path).lower(), field.kind.aliases
+        head, tail = self.kind_and_path or ("", "")
+        in_kind = head in aliases
+        if self.text == field.kind.name:
+            return Rank.KIND_AS_SPELT
+        if wanted in (name, path) or (in_kind and tail.lower() == path):
+            return Rank.NAME
+        if wanted in aliases:
+            return Rank.KIND_ALIAS
+        if wanted in name:
+            return Rank.IN_NAME
+        if wanted in path or (in_kind and tail.lower() in path):
+            return Rank.IN_PATH
+        return (
+            Rank.IN_DESCRIPTION if self.text.lower() in field.schema.description.lower() else None
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class FieldQuery:
+    """Every part that is given must hold."""
+
+    kind: str = ""
+    api_version: str = ""
+    markers: tuple[MarkerFilter, ...] = ()
+    implied: tuple[MarkerFilter, ...] = ()
+    key: str = ""
+    type: str = ""
+    path: str = ""
+    search: str = ""
+
+    @property
+    def terms(self) -> list[Term]:
+        return [Term(word) for word in self.search.split()]
+
+    def matches_kind(self, kind: Kind) -> bool:
+        is_named = not self.kind or self.kind.lower() in kind.aliases
+        return is_named and self.api_version in ("", kind.api_version, kind.version)
+
+    def matches(self, field: Field) -> bool:
+        markers = field.schema.markers
+        return (
+            self.matches_markers(markers)
+            and all(
+                wanted.matches({name: each["value"] for name, each in field.implied.items()})
+                for wanted in self.implied
+            )
+            and self.type in ("", field.schema.type)
+            and self.path in ("", field.path)
+        )
+
+    def matches_markers(self, markers: Mapping[str, Any]) -> bool:
+        has_key = not self.key or any(each.matches(markers) for each in self.key_filters)
+        return has_key and all(wanted.matches(markers) for wanted in self.markers)
+
+    @property
+    def key_filters(self) -> tuple[MarkerFilter, ...]:
+        return MarkerFilter("patch-merge-key", self.key), MarkerFilter("list-map-keys", self.key)
+
+    def why_empty(self, aliases_by_kind: Iterable[tuple[str, Collection[str]]]) -> list[Finding]:
+        """Names in the query that look misspelt, for when it found nothing."""
+        messages = [
+            f"{each.name} is not a known marker.{did_you_mean(each.name, MARKERS)}"
+            for each in (*self.markers, *self.implied)
+            if each.name not in MARKERS
+        ]
+        kinds = list(aliases_by_kind)
+        if self.kind and not any(self.kind.lower() in aliases for _, aliases in kinds):
+            nearest = did_you_mean(self.kind, (name for name, _ in kinds))
+            messages.append(f"No kind is named {self.kind}.{nearest}")
+        return [NO_MATCH.at(message) for message in messages]
+
+
+def did_you_mean(written: str, names: Iterable[str]) -> str:
+    by_lower = {name.lower(): name for name in names}
+    nearest = get_close_matches(written.lower(), by_lower, n=1)
+    return f" Did you mean {by_lower[nearest[0]]}?" if nearest else ""
+
+
+def find_fields(kinds: Iterable[Kind], query: FieldQuery) -> tuple[list[Field], list[Finding]]:
+    found, findings = [], []
+    for kind in filter(query.matches_kind, kinds):
+        fields, warnings = index_kind(kind)
+        found += filter(query.matches, fields)
+        findings += warnings
+    return (_ranked(found, query.terms) if query.terms else found), findings
+
+
+def _ranked(fields: list[Field], terms: list[Term]) -> list[Field]:
+    scored = []
+    for field in fields:
+        ranks = [rank for term in terms if (rank := term.rank(field)) is not None]
+        if len(ranks) == len(terms):
+            scored.append(((sum(ranks), field.kind.auxiliary, depth(field.path)), field))
+    return [field for _, field in sorted(scored, key=lambda pair: pair[0])]
+
+
+def depth(path: str) -> int:
+    return 0 if path == paths.ROOT else path.count(".") + 1
+
+
+def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[dict[str, Any]]:
+    if query.type or query.implied:
+        message = "A type or an implied marker belongs to a path, so it cannot filter declarations."
+        raise Unusable(BAD_ARGUMENT.at(message))
+    chosen = filter(query.matches_kind, kinds)
+    words = query.search.lower().split()
+    return [
+        row
+        for row in declarations(chosen, reachable_only=bool(query.kind or query.api_version))
+        if query.matches_markers(row["markers"])
+        and query.path in ("", row["property"])
+        and all(word in f"{row['definition']}.{row['property']}".lower() for word in words)
+    ]

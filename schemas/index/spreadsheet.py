@@ -1,0 +1,34 @@
+"""Rows of fields or declarations as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from schemas.markers import MARKERS, value_text
+
+FIELD_COLUMNS = ("source", "release", "group", "version", "kind", "path", "type", "required")
+DECLARATION_COLUMNS = ("source", "release", "definition", "property")
+
+
+def csv_lines(rows: Iterable[Mapping[str, Any]], columns: tuple[str, ...]) -> Iterator[str]:
+    """A header, then a line a row, with a column for each known marker and one for the rest."""
+    yield _line([*columns, *MARKERS, "other-markers"])
+    for row in rows:
+        markers = row["markers"]
+        others = {name: value for name, value in markers.items() if name not in MARKERS}
+        cells = [row.get(name, "") for name in columns] + [
+            markers.get(name, "") for name in MARKERS
+        ]
+        yield _line([_inert(value_text(cell)) for cell in (*cells, others or "")])
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def _line(cells: list[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue()

@@ -1,0 +1,31 @@
+"""Files in any of the formats that people keep schemas in, to kinds."""
+
+from functools import cache
+
+from schemas.builtin.releases import DEFAULT_RELEASE, release_document, release_name
+from schemas.loaders.batch import Batch, Progress, load
+from schemas.loaders.files import InputFile, files_at
+from schemas.loaders.loaded import Loaded
+from schemas.model import Kind
+
+__all__ = [
+    "Batch",
+    "InputFile",
+    "Loaded",
+    "Progress",
+    "default_kinds",
+    "files_at",
+    "kubernetes_file",
+    "load",
+]
+
+
+def kubernetes_file(release: str) -> InputFile:
+    """A built-in Kubernetes release, as a file to load or import."""
+    return InputFile.of(f"kubernetes-{release_name(release)}.json", release_document(release))
+
+
+@cache
+def default_kinds() -> tuple[Kind, ...]:
+    """Kubernetes' own kinds, as the default release has them."""
+    return tuple(load([kubernetes_file(DEFAULT_RELEASE)]).kinds)

@@ -1,0 +1,67 @@
+from schemas.findings import Code
+
+ARCHIVE_UNREADABLE = Code(
+    "archive-unreadable", "error", "The archive is damaged, cut short or encrypted."
+)
+PROTOBUF_UNREADABLE = Code(
+    "protobuf-unreadable",
+    "error",
+    "The file is not a whole OpenAPI document in the protobuf form that Kubernetes serves.",
+)
+NOTHING_FOUND = Code(
+    "nothing-found", "error", "The input holds no CRD, OpenAPI document or JSON Schema of a kind."
+)
+SKIPPED = Code("skipped", "info", "Part of the input is not a schema, so it was passed over.")
+CRD_INCOMPLETE = Code(
+    "crd-incomplete",
+    "error",
+    "The CRD lacks its group, its kind or a version, so it names nothing that can be indexed.",
+)
+CRD_FRAGMENT = Code(
+    "crd-fragment",
+    "warning",
+    "The object has a CRD's name but no group or kind, as a kustomize patch does. It was not "
+    "applied. Import the output of `kustomize build` to see the patched CRD.",
+)
+SCHEMA_MISSING = Code(
+    "schema-missing",
+    "warning",
+    "The CRD gives this version no schema, so it has no fields to show.",
+)
+SCHEMA_MALFORMED = Code(
+    "schema-malformed",
+    "warning",
+    "A schema keyword has a value of the wrong type, often through wrong indentation. The keyword "
+    "was ignored, so fields may be missing.",
+)
+DANGLING_REFERENCE = Code(
+    "dangling-reference",
+    "warning",
+    "A $ref names something that is not in the same document. The field is shown with the type "
+    "`unknown`. Other files and URLs are never read.",
+)
+DUPLICATE_KIND = Code(
+    "duplicate-kind",
+    "warning",
+    "One import defines a kind and version twice. The last in path order wins. To keep both, "
+    "import them as two releases.",
+)
+GROUP_UNKNOWN = Code(
+    "group-unknown",
+    "warning",
+    "A JSON Schema takes its API group from its folder, as in `<group>/<kind>_<version>.json`. "
+    "Import the folder, not the file alone.",
+)
+TEMPLATE_RECOVERED = Code(
+    "template-recovered",
+    "warning",
+    "The CRD is a Helm template. It was read without running the template: the first branch of "
+    "each condition is taken, and computed values are left out. For the exact CRD, import the "
+    "output of `helm template --include-crds`.",
+)
+TEMPLATE_REFUSED = Code(
+    "template-refused",
+    "error",
+    "The Helm template computes something that the CRD cannot be read without. Import the output "
+    "of `helm template --include-crds`.",
+)

@@ -1,0 +1,83 @@
+"""Input files by name, from the disk or from memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from schemas import limits
+from schemas.codes import FILE_UNREADABLE, LIMIT_EXCEEDED
+from schemas.findings import Unusable
+
+SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz")
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    """A file that is read only when its turn comes, so that a large import is never in memory."""
+
+    name: str
+    size: int
+    read: Callable[[], bytes]
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> InputFile:
+        return cls(printable(name), len(data), lambda: data)
+
+
+def printable(name: str) -> str:
+    return name.encode(errors="replace").decode().replace("\0", "?")
+
+
+def is_wanted(name: str, suffixes: tuple[str, ...] = SCHEMA_SUFFIXES) -> bool:
+    """Whether to read a file that was found in a folder or an archive, not named by the user."""
+    hidden = any(_is_hidden(part) for part in name.split("/"))
+    return name.lower().endswith(suffixes) and not hidden
+
+
+def _is_hidden(name: str) -> bool:
+    return name in ("__MACOSX", "node_modules") or (name[:1] == "." and name not in (".", ".."))
+
+
+def check_size(name: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        message = f"The file is larger than {limits.FILE_BYTES // limits.MIB} MiB."
+        raise Unusable(LIMIT_EXCEEDED.at(message, file=name))
+
+
+def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[InputFile]:
+    """The files named, and the schema files in and below the folders named."""
+    files = {}
+    for path in paths:
+        if not path.exists():
+            raise Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
+        for found in _below(path) if path.is_dir() else [path]:
+            name = _display_name(found.relative_to(relative_to) if relative_to else found)
+            size = found.stat().st_size
+            files[found.resolve()] = InputFile(name, size, partial(_read, found, name))
+    return list(files.values())
+
+
+def _display_name(path: Path) -> str:
+    # A kubeconform schema's group is the name of its folder, even when that is the current one.
+    if len(path.parts) == 1 and path.match("*_v[0-9]*.json") and path.exists():
+        path = Path("..", Path.cwd().name, path)
+    return printable(path.as_posix())
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        wanted = (Path(parent, name) for name in names if is_wanted(name))
+        yield from (path for path in wanted if path.is_file())
+
+
+def _read(path: Path, name: str) -> bytes:
+    try:
+        check_size(name, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=name)) from None

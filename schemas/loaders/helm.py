@@ -1,0 +1,160 @@
+"""Recovers CRDs from Helm templates, and says what could not be known without running them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from schemas.documents import Document, Pointer, read_documents
+from schemas.documents.yaml_reader import read_yaml, split_documents
+from schemas.findings import Finding, Unusable
+from schemas.loaders import codes
+from schemas.loaders.crd import CRD_KIND
+from schemas.loaders.go_template import HOLE, Action, Stripped, strip_actions
+from schemas.model import mapping, sequence, value_at
+
+_CRD_LINE = re.compile(rf"""^[ -]*["']?kind["']?: *["']?{CRD_KIND}\b""", re.MULTILINE)
+_IDENTITY: tuple[Pointer, ...] = (("spec", "group"), ("spec", "names", "kind"), ("spec", "version"))
+# What a CRD says outside these parts does not reach the index.
+_INDEXED = frozenset(("group", "names", "scope", "version", "versions", "validation"))
+
+
+def read_maybe_templated(text: str, file: str) -> tuple[list[Document], list[Finding]]:
+    """The documents of a file that has `{{` in it, which a plain CRD's descriptions may too."""
+    try:
+        documents = read_documents(text, file)
+    except Unusable:
+        if file.lower().endswith(".json") or text.lstrip().startswith('{"'):
+            raise
+        if not _CRD_LINE.search(text):
+            return [], [codes.SKIPPED.at("A template with no CRD written out in it.", file=file)]
+        return _recover(text, file)
+    in_chart = "/templates/" in f"/{file}"
+    if _CRD_LINE.search(text) and (in_chart or any(map(_has_templated_header, documents))):
+        return _recover(text, file)
+    return documents, []
+
+
+def _has_templated_header(document: Document) -> bool:
+    crd = mapping(document.value)
+    if crd.get("kind") != CRD_KIND:
+        return False
+    metadata, spec = mapping(crd.get("metadata")), mapping(crd.get("spec"))
+    # kubectl's own annotation repeats the whole CRD, descriptions included.
+    annotations = [
+        value
+        for key, value in mapping(metadata.get("annotations")).items()
+        if not key.endswith("last-applied-configuration")
+    ]
+    header = [metadata.get("name"), metadata.get("labels"), annotations, spec.get("conversion")]
+    return "{{" in str(header + [value_at(crd, pointer) for pointer in _identity(crd)])
+
+
+def _identity(crd: Any) -> list[Pointer]:
+    count = len(sequence(value_at(crd, ("spec", "versions"))))
+    return [*_IDENTITY, *(("spec", "versions", index, "name") for index in range(count))]
+
+
+def _recover(text: str, file: str) -> tuple[list[Document], list[Finding]]:
+    stripped = strip_actions(text)
+    documents, findings = [], []
+    for first_line, chunk in split_documents(stripped.text):
+        if not _CRD_LINE.search(chunk):
+            continue
+        lines = range(first_line, first_line + chunk.count("\n") + 1)
+        try:
+            document = _read_chunk(chunk, file, lines, stripped)
+        except Unusable as refusal:
+            findings += refusal.findings
+        else:
+            documents.append(document)
+    if not documents and not findings:
+        found = _CRD_LINE.search(text)
+        line = text.count("\n", 0, found.start()) + 1 if found else 1
+        message = "The CRD is inside a `define` or an `else`, so only Helm can tell if it is used."
+        findings.append(codes.TEMPLATE_REFUSED.at(message, file=file, line=line))
+    return documents, findings
+
+
+def _read_chunk(chunk: str, file: str, lines: range, stripped: Stripped) -> Document:
+    content = [
+        number for number, line in zip(lines, chunk.split("\n"), strict=True) if line.strip()
+    ]
+    blocks = [block for block in stripped.blocks if block.line in lines]
+    is_templated = bool(blocks) or not stripped.lines.isdisjoint(content[chunk.startswith("---") :])
+    try:
+        document = read_yaml(chunk, file, lines.start)
+    except Unusable as refusal:
+        if not is_templated:
+            raise
+        cause = refusal.findings[0]
+        message = f"Without its template actions the CRD cannot be read. {cause.message}"
+        raise Unusable(codes.TEMPLATE_REFUSED.at(message, file=file, line=cause.line)) from None
+    assert document is not None
+    _require_identity(document, stripped.actions, blocks)
+    unknown = [block for block in blocks if _is_in_indexed_part(document, block.line)]
+    value = _fill_holes(document.value, (), stripped.actions, unknown)
+    if not is_templated:
+        return replace(document, value=value)
+    name = value_at(value, ("spec", "names", "kind")) or "The CRD"
+    message = f"{name} was recovered from a Helm template."
+    warnings = [codes.TEMPLATE_RECOVERED.at(message, file=file, line=document.line)]
+    for action in unknown:
+        message = f"{name} is incomplete: what `{action.source}` writes here is left out."
+        warnings.append(codes.TEMPLATE_RECOVERED.at(message, file=file, line=action.line))
+    return replace(document, value=value, findings=(*document.findings, *warnings))
+
+
+def _require_identity(document: Document, actions: list[Action], blocks: list[Action]) -> None:
+    def refuse(action: Action, what: str) -> Unusable:
+        message = f"`{action.source}` computes the CRD's {what}."
+        return Unusable(codes.TEMPLATE_REFUSED.at(message, file=document.file, line=action.line))
+
+    for pointer in _identity(document.value):
+        for action in _actions_in(str(value_at(document.value, pointer)), actions):
+            raise refuse(action, ".".join(step for step in pointer if isinstance(step, str)))
+    spec = mapping(value_at(document.value, ("spec",)))
+    is_whole = (
+        spec.get("group") and spec.get("names") and (spec.get("versions") or "version" in spec)
+    )
+    if blocks and not is_whole and mapping(document.value).get("kind") == CRD_KIND:
+        raise refuse(blocks[-1], "spec")
+
+
+def _is_in_indexed_part(document: Document, line: int) -> bool:
+    """Whether the key nearest above a line is in a part of the CRD that we index."""
+    crd = mapping(document.value)
+    sections: list[Pointer] = [(key,) for key in crd]
+    sections += [("spec", key) for key in mapping(crd.get("spec"))]
+    above = [section for section in sections if document.line_of(*section) <= line]
+    return bool(above) and max(above, key=lambda each: document.line_of(*each))[-1] in _INDEXED
+
+
+def _actions_in(text: str, actions: list[Action]) -> Iterator[Action]:
+    return (actions[int(number)] for number in HOLE.findall(text) if int(number) < len(actions))
+
+
+def _fill_holes(value: Any, pointer: Pointer, actions: list[Action], unknown: list[Action]) -> Any:
+    """Puts each action's text back in prose, and drops other computed values into `unknown`."""
+    is_indexed = len(pointer) > 1 and pointer[0] == "spec" and pointer[1] in _INDEXED
+
+    def is_known(key: str | int, item: Any) -> bool:
+        exposed = f"{key} {item}" if isinstance(item, str) and key != "description" else str(key)
+        computed = list(_actions_in(exposed, actions))
+        if is_indexed or (pointer == ("spec",) and key in _INDEXED):
+            unknown.extend(computed)
+        return not computed
+
+    if isinstance(value, str):
+        return HOLE.sub(
+            lambda hole: "".join(a.source for a in _actions_in(hole[0], actions)), value
+        )
+    if not isinstance(value, dict | list):
+        return value
+    pairs = value.items() if isinstance(value, dict) else enumerate(value)
+    kept = {
+        key: _fill_holes(item, (*pointer, key), actions, unknown)
+        for key, item in pairs
+        if is_known(key, item)
+    }
+    return kept if isinstance(value, dict) else list(kept.values())

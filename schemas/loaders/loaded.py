@@ -1,0 +1,16 @@
+from dataclasses import dataclass, field
+
+from schemas.findings import Finding
+from schemas.model import Kind
+
+
+@dataclass
+class Loaded:
+    """The kinds that some input defines, and what was found on the way."""
+
+    kinds: list[Kind] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def add(self, other: "Loaded") -> None:
+        self.kinds += other.kinds
+        self.findings += other.findings

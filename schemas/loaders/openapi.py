@@ -1,0 +1,102 @@
+"""OpenAPI v2 and v3 documents, and files that hold only their definitions."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from schemas.builtin.resources import Resource, builtin_resource
+from schemas.documents import Document
+from schemas.loaders.loaded import Loaded
+from schemas.loaders.structure import structure_findings
+from schemas.markers import GROUP_VERSION_KIND
+from schemas.model import Kind, definitions_in, mapping, sequence, text, value_at
+
+Key = tuple[str, str, str]
+
+_RESOURCE_PATH = re.compile(
+    r"/(?:api|apis/[^/]+)/[^/]+(?:/watch)?(?P<namespace>/namespaces/\{namespace\})?"
+    r"/(?P<plural>[^/]+)(?:/\{[^/]+\}(?P<subresource>/.+)?)?/?"
+)
+_ENVELOPES = frozenset(
+    {
+        "APIGroup",
+        "APIGroupList",
+        "APIResourceList",
+        "APIVersions",
+        "DeleteOptions",
+        "Status",
+        "WatchEvent",
+    }
+)
+
+
+def is_openapi(value: dict[str, Any]) -> bool:
+    if "swagger" in value or isinstance(value.get("openapi"), str | float | int):
+        return True
+    return bool(definitions_in(value)) and "properties" not in value
+
+
+def load_openapi(document: Document) -> Loaded:
+    definitions = definitions_in(document.value)
+    resources = resources_in(document.value)
+    # Paths are half of a Kubernetes document, and nothing needs them once scope is known.
+    root = {key: value for key, value in document.value.items() if key != "paths"}
+    kinds = []
+    for pointer, definition in definitions.items():
+        for key in kind_keys(definition):
+            resource = resources.get(key, Resource()).completed_by(builtin_resource(key[0], key[2]))
+            kinds.append(
+                Kind(
+                    *key,
+                    "openapi",
+                    root,
+                    pointer,
+                    file=document.file,
+                    scope=resource.scope,
+                    plural=resource.plural,
+                    short_names=resource.short_names,
+                    auxiliary=not resource.plural and _is_auxiliary(key[2], definition),
+                )
+            )
+    if not kinds:
+        kinds = [
+            Kind("", "", str(pointer[-1]), "named-schema", root, pointer, file=document.file)
+            for pointer in definitions
+        ]
+    return Loaded(kinds, list(structure_findings(document, root, definitions.items())))
+
+
+def kind_keys(holder: Any) -> Iterator[Key]:
+    """The kinds that a definition or an operation names. A definition has a list of them."""
+    named = mapping(holder).get(GROUP_VERSION_KIND)
+    for each in map(mapping, sequence(named) or [named]):
+        if text(each.get("kind")):
+            yield text(each.get("group")), text(each.get("version")), each["kind"]
+
+
+def resources_in(document: dict[str, Any]) -> dict[Key, Resource]:
+    """Each kind's scope and plural, from the paths that serve it."""
+    resources: dict[Key, Resource] = {}
+    for path, operations in mapping(document.get("paths")).items():
+        if not (found := _RESOURCE_PATH.fullmatch(path)):
+            continue
+        for key in {
+            key for operation in mapping(operations).values() for key in kind_keys(operation)
+        }:
+            known = resources.get(key, Resource())
+            # A namespaced kind is also listed at a path with no namespace.
+            scope = "Namespaced" if found["namespace"] else known.scope or "Cluster"
+            resources[key] = Resource(
+                scope, known.plural if found["subresource"] else found["plural"]
+            )
+    # kustomize's bundle of definitions lists resources in place of paths.
+    for entry in map(mapping, sequence(document.get("resources"))):
+        group, _, version = text(entry.get("apiVersion")).rpartition("/")
+        if entry.get("scope") in ("Namespaced", "Cluster"):
+            resources[group, version, text(entry.get("kind"))] = Resource(entry["scope"])
+    return resources
+
+
+def _is_auxiliary(name: str, definition: Any) -> bool:
+    is_list = name.endswith("List") and value_at(definition, ("properties", "items")) is not None
+    return is_list or name in _ENVELOPES

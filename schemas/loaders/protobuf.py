@@ -1,0 +1,59 @@
+"""OpenAPI documents in the protobuf form that the API server serves."""
+
+import re
+from functools import cache
+from typing import Any
+
+from schemas.documents import Document
+from schemas.documents.yaml_reader import read_yaml
+from schemas.findings import Unusable
+from schemas.loaders.codes import PROTOBUF_UNREADABLE
+
+# Field 1, the OpenAPI version, comes first.
+_START = re.compile(rb"\n(?:\x03(2)\.0|[\x03\x05](3)\.\d)")
+
+
+def is_protobuf(data: bytes) -> bool:
+    return _START.match(data) is not None
+
+
+def read_protobuf(data: bytes, file: str) -> Document:
+    """The document as its JSON form has it. The format cannot tell a bound of 0 from none."""
+    from google.protobuf.message import DecodeError, Message
+
+    from schemas.loaders.protobuf_messages import WRAPPERS, document_class
+
+    @cache
+    def embedded_yaml(text: str) -> Any:
+        document = read_yaml(text, file)
+        return document and document.value
+
+    def convert(value: Any) -> Any:
+        if isinstance(value, bytes):
+            raise DecodeError("a string is not UTF-8")
+        if isinstance(value, float):
+            return int(value) if value.is_integer() and abs(value) < 2**63 else value
+        if isinstance(value, str | int):
+            return value
+        if not isinstance(value, Message):
+            return [convert(item) for item in value]
+        fields = {field.name: convert(item) for field, item in value.ListFields()}
+        if value.DESCRIPTOR.name == "Yaml":
+            return embedded_yaml(fields.get("yaml", ""))
+        if value.DESCRIPTOR.name in WRAPPERS:
+            held = next(iter(fields.values()), None)
+            return held[0] if isinstance(held, list) and len(held) == 1 else held
+        if "ref" in fields:
+            fields["$ref"] = fields.pop("ref")
+        if fields.get("default", "") is None:
+            del fields["default"]  # v3 can hold only scalar defaults, and leaves others empty.
+        entries = fields.pop("entries", ())
+        return fields | {entry.get("name", ""): entry.get("value") for entry in entries}
+
+    try:
+        if not (start := _START.match(data)):
+            raise DecodeError("it does not start with an OpenAPI version")
+        return Document(convert(document_class(int(start[1] or start[2])).FromString(data)), file)
+    except DecodeError as error:
+        message = f"Not an OpenAPI document in protobuf: {error}."
+        raise Unusable(PROTOBUF_UNREADABLE.at(message, file=file)) from None

@@ -1,0 +1,66 @@
+"""Finds what would silently leave fields out of the index: bad keywords and dangling references."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from schemas.documents import Document, Pointer
+from schemas.findings import Finding
+from schemas.loaders import codes
+from schemas.model import ref_target
+
+_SCHEMA = (dict, bool)
+_EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
+    "properties": ((dict,), "a mapping of names to schemas"),
+    "items": (_SCHEMA, "one schema"),
+    "additionalProperties": (_SCHEMA, "a schema or a boolean"),
+    "required": ((list,), "a list of names"),
+    "type": ((str, list), "the name of a type"),
+    "$ref": ((str,), "a string"),
+    **dict.fromkeys(("allOf", "anyOf", "oneOf"), ((list,), "a list of schemas")),
+}
+
+
+def structure_findings(
+    document: Document, root: Any, schemas: Iterable[tuple[Pointer, Any]], base: Pointer = ()
+) -> Iterator[Finding]:
+    """Checks schemas found at pointers into `root`, which is itself at `base` in `document`."""
+
+    def place(trail: Any) -> dict[str, Any]:
+        pointer: Pointer = ()
+        while trail:
+            trail, *steps = trail
+            pointer = (*steps, *pointer)
+        return {"file": document.file, "line": document.line_of(*base, *pointer)}
+
+    def malformed(trail: Any, expected: str) -> Finding:
+        return codes.SCHEMA_MALFORMED.at(f"`{trail[-1]}` should be {expected}.", **place(trail))
+
+    refs_seen: set[str] = set()
+    # A trail links to its parent's, so that no pointer is built unless something is wrong.
+    pending = [(schema, (None, *pointer)) for pointer, schema in schemas]
+    for schema, trail in pending:
+        if not isinstance(schema, dict):
+            if schema is not None and not isinstance(schema, bool):
+                yield malformed(trail, "a schema")
+            continue
+        for keyword, value in schema.items():
+            if keyword not in _EXPECTED or value is None:
+                continue
+            types, expected = _EXPECTED[keyword]
+            if not isinstance(value, types):
+                yield malformed((trail, keyword), expected)
+            elif keyword == "type" or keyword == "required":
+                continue
+            elif keyword == "properties":
+                pending += [
+                    (child, (trail, keyword, name)) for name, child in schema[keyword].items()
+                ]
+            elif isinstance(value, list):
+                pending += [(child, (trail, keyword, index)) for index, child in enumerate(value)]
+            elif not isinstance(value, str):
+                pending.append((value, (trail, keyword)))
+            elif value not in refs_seen:
+                refs_seen.add(value)
+                if ref_target(root, value) is None:
+                    message = f"`{value}` is not defined in this document."
+                    yield codes.DANGLING_REFERENCE.at(message, **place((trail, keyword)))
