@@ -1,0 +1,1 @@
+"""Imports, stores and searches sources. The only code that reaches the network."""

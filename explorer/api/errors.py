@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.exceptions import SuspiciousOperation
+from django.db import OperationalError
+from rest_framework.exceptions import APIException
+from rest_framework.response import Response
+
+from explorer.codes import BAD_REQUEST, CATALOG_UNAVAILABLE
+from schemas.findings import Finding, NotFound, Unusable
+
+
+def findings_reply(error: Exception, context: Any) -> Response | None:
+    """Every refusal is `{"findings": […]}`, whichever layer made it."""
+    if isinstance(error, Unusable):
+        return _reply(404 if isinstance(error, NotFound) else 400, *error.findings)
+    if isinstance(error, APIException):
+        return _reply(error.status_code, BAD_REQUEST.at(str(error.detail)))
+    if isinstance(error, SuspiciousOperation):
+        return _reply(400, BAD_REQUEST.at(str(error)))
+    if isinstance(error, OperationalError):
+        return _reply(503, CATALOG_UNAVAILABLE.at("The catalog is not available."))
+    return None
+
+
+def _reply(status: int, *findings: Finding) -> Response:
+    return Response({"findings": [finding.to_json() for finding in findings]}, status)

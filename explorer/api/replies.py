@@ -1,0 +1,109 @@
+"""The shapes of replies, for the OpenAPI document. Tests hold real replies to them."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter
+
+Shape = dict[str, Any]
+
+TEXT: Shape = {"type": "string"}
+COUNT: Shape = {"type": "integer"}
+FLAG: Shape = {"type": "boolean"}
+OBJECT: Shape = {"type": "object", "additionalProperties": {}}
+
+
+def nullable(shape: Shape) -> Shape:
+    return shape | {"nullable": True}
+
+
+def many(shape: Shape) -> Shape:
+    return {"type": "array", "items": shape}
+
+
+def record(base: Shape | None = None, /, **properties: Shape) -> Shape:
+    properties = (base["properties"] if base else {}) | properties
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def page_of(shape: Shape, **optional: Shape) -> Shape:
+    page = record(count=COUNT, next=nullable(TEXT), previous=nullable(TEXT), results=many(shape))
+    return page | {"properties": page["properties"] | optional}
+
+
+PAGING = [
+    OpenApiParameter("page", int, description="Counts from 1."),
+    OpenApiParameter("page_size", int, description="100 by default, and at most 1000."),
+]
+
+_EDIT = record(file=TEXT, line=COUNT, column=COUNT, end_line=COUNT, end_column=COUNT, text=TEXT)
+FINDINGS = many(
+    record(
+        code=TEXT,
+        severity=TEXT | {"enum": ["error", "warning", "info"]},
+        message=TEXT,
+        path=nullable(TEXT),
+        file=nullable(TEXT),
+        line=nullable(COUNT),
+        column=nullable(COUNT),
+        fixes=many(record(title=TEXT, edits=many(_EDIT), way=nullable(TEXT))),
+        explanation=TEXT,
+    )
+)
+REFUSAL = record(findings=FINDINGS)
+REFUSALS = {400: REFUSAL, 404: REFUSAL}
+
+_RELEASE = record(name=TEXT, origin=TEXT, imported_at=TEXT, kinds=COUNT, fields=COUNT)
+SOURCE = record(name=TEXT, release=TEXT, kinds=COUNT, fields=COUNT, releases=many(_RELEASE))
+IMPORT = record(source=TEXT, release=TEXT, kinds=COUNT, fields=COUNT, findings=FINDINGS)
+JOB = record(
+    id=TEXT,
+    state=TEXT | {"enum": ["queued", "running", "done", "failed"]},
+    source=TEXT,
+    release=TEXT,
+    progress={"type": "number", "minimum": 0, "maximum": 1},
+    file=TEXT,
+    result=nullable({"type": "object", "anyOf": [IMPORT, REFUSAL]}),
+)
+
+_IDENTITY = record(group=TEXT, version=TEXT, kind=TEXT)
+_STATUS = {"scope": nullable(TEXT), "served": FLAG, "storage": nullable(FLAG), "deprecated": FLAG}
+KIND = record(
+    _IDENTITY,
+    source=TEXT,
+    release=TEXT,
+    api_version=TEXT,
+    plural=TEXT,
+    short_names=many(TEXT),
+    auxiliary=FLAG,
+    description=TEXT,
+    file=TEXT,
+    fields=COUNT,
+    markers={"type": "object", "additionalProperties": COUNT},
+    **_STATUS,
+)
+_FIELD = record(
+    _IDENTITY,
+    path=TEXT,
+    type=TEXT,
+    type_label=TEXT,
+    required=FLAG,
+    markers=OBJECT,
+    implied=OBJECT,
+    recursive=FLAG,
+)
+FIELD = record(_FIELD, source=TEXT, release=TEXT)
+DECLARATION = record(definition=TEXT, property=TEXT, markers=OBJECT, source=TEXT, release=TEXT)
+FACETS: Shape = {"type": "object", "additionalProperties": many(record(value=TEXT, count=COUNT))}
+_DESCRIBED = record(_FIELD, name=TEXT, description=TEXT)
+EXPLANATION = record(
+    _DESCRIBED,
+    source=nullable(TEXT),
+    release=nullable(TEXT),
+    definition=nullable(TEXT),
+    constraints=OBJECT,
+    pruning=nullable(TEXT),
+    elements=many(record(_DESCRIBED, constraints=OBJECT)),
+    children=many(_DESCRIBED),
+    findings=FINDINGS,
+    **_STATUS,
+)

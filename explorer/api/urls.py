@@ -1,0 +1,19 @@
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from explorer.api import search, sources
+
+urlpatterns = [
+    path("v1/sources/", sources.SourcesView.as_view()),
+    path("v1/sources/<str:name>/", sources.SourceView.as_view(), name="api-source"),
+    path("v1/jobs/<uuid:id>/", sources.JobView.as_view(), name="api-job"),
+    path("v1/kinds/", search.KindsView.as_view()),
+    path("v1/fields/", search.FieldsView.as_view(), name="api-fields"),
+    path("v1/explain/", search.ExplainView.as_view(), name="api-explain"),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(template_name="api/docs.html"),
+        name="api-docs",
+    ),
+]

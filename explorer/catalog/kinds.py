@@ -1,0 +1,137 @@
+"""Stored kinds: searched as rows, and handed to the engine as the kinds that were imported."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields as dataclass_fields
+from functools import lru_cache
+from typing import Any
+
+import orjson
+from django.db.models import Case, F, Q, QuerySet, When
+
+from explorer import models
+from explorer.catalog.sources import find_release
+from schemas.codes import NOT_FOUND
+from schemas.findings import NotFound
+from schemas.index.explain import explain, find_target
+from schemas.model import Kind, api_version
+
+_SAME_IN_BOTH = [each.name for each in dataclass_fields(Kind) if each.name != "document"]
+KIND_ORDER = ("sort_key", "release__source__name", "-release__current", "-release_id")
+
+
+def has_alias(alias: str, prefix: str = "") -> Q:
+    return Q(**{f"{prefix}aliases__contains": f" {alias.lower()} "})
+
+
+def kinds_in(
+    references: Sequence[str] = (), name: str = "", api_version: str = ""
+) -> QuerySet[models.Kind]:
+    """The kinds of some releases, or of the whole catalog, by alias and by apiVersion."""
+    if references:
+        kinds = models.Kind.objects.filter(release__in=[find_release(each) for each in references])
+    else:
+        kinds = models.Kind.objects.filter(release__source__isnull=False)
+    if name:
+        kinds = kinds.filter(has_alias(name))
+    if api_version:
+        group, slash, version = api_version.rpartition("/")
+        kinds = kinds.filter(version=version, **({"group": group} if slash else {}))
+    return kinds
+
+
+def with_release(kinds: QuerySet[models.Kind]) -> QuerySet[models.Kind]:
+    return kinds.select_related("release__source").defer("release__findings")
+
+
+def search_kinds(kinds: QuerySet[models.Kind], search: str) -> QuerySet[models.Kind]:
+    """Kinds that match every word: an exact name first, then a plural or short name."""
+    ranks = []
+    for word in search.split():
+        in_name, in_group = Q(name__icontains=word), Q(group__icontains=word)
+        kinds = kinds.filter(has_alias(word) | in_name | in_group | Q(description__icontains=word))
+        steps = (
+            Q(name__iexact=word),
+            has_alias(word),
+            Q(name__istartswith=word),
+            in_name,
+            in_group,
+        )
+        ranks.append(
+            Case(*(When(step, then=n) for n, step in enumerate(steps)), default=len(steps))
+        )
+    order = [sum(ranks[1:], ranks[0]), "auxiliary"] if ranks else []
+    return with_release(kinds).order_by(*order, *KIND_ORDER)
+
+
+def kind_json(row: models.Kind) -> dict[str, Any]:
+    return {
+        "source": str(row.release.source),
+        "release": row.release.name,
+        "group": row.group,
+        "version": row.version,
+        "kind": row.name,
+        "api_version": api_version(row.group, row.version),
+        "scope": row.scope or None,
+        "plural": row.plural,
+        "short_names": row.short_names,
+        "served": row.served,
+        "storage": row.storage,
+        "deprecated": row.deprecated,
+        "auxiliary": row.auxiliary,
+        "description": row.description,
+        "file": row.file,
+        "fields": row.field_count,
+        "markers": row.marker_counts,
+    }
+
+
+def with_digest(kinds: QuerySet[models.Kind]) -> QuerySet[Any]:
+    return with_release(kinds).annotate(digest=F("document__digest"))
+
+
+def engine_kind(row: Any) -> Kind:
+    """The engine's view of a row from `with_digest`."""
+    values = {name: getattr(row, name) for name in _SAME_IN_BOTH} | {
+        "pointer": tuple(row.pointer),
+        "short_names": tuple(row.short_names),
+        "scope": row.scope or None,
+    }
+    return Kind(document=_document(row.document_id, row.digest), **values)
+
+
+def engine_kinds(kinds: QuerySet[models.Kind]) -> list[Kind]:
+    # In id order, the kinds of one document come together and share one copy of it.
+    loaded = [engine_kind(row) for row in with_digest(kinds).order_by("id")]
+    return sorted(loaded, key=lambda kind: kind.sort_key)
+
+
+@lru_cache(maxsize=32)
+def _document(document_id: int, digest: str) -> Any:
+    """The digest keeps the cache right when a restored database uses an id again."""
+    content = models.Document.objects.filter(pk=document_id).values_list("content").first()
+    if content is None:
+        raise NotFound(NOT_FOUND.at("The release has just been replaced or removed."))
+    return orjson.loads(zlib.decompress(content[0]))
+
+
+def explain_stored(target: str, references: Sequence[str], api_version: str) -> dict[str, Any]:
+    """`explain` over the catalog. A source's current release is tried before its others."""
+    kinds = kinds_in(references)
+    releases: dict[Kind, models.Release] = {}
+
+    def kinds_named(alias: str) -> Iterator[Kind]:
+        rows = with_digest(kinds.filter(has_alias(alias)))
+        for row in sorted(rows, key=lambda row: (not row.release.current, row.sort_key, -row.id)):
+            releases[kind := engine_kind(row)] = row.release
+            yield kind
+
+    def all_names() -> Iterable[str]:
+        return kinds.values_list("name", flat=True).distinct()
+
+    field = find_target(target, api_version, kinds_named, all_names)
+    release = releases.get(field.kind)
+    return explain(field) | {
+        "source": release and str(release.source),
+        "release": release and release.name,
+    }

@@ -1,0 +1,33 @@
+"""What a source or a release may be called: both appear in URLs and in `NAME@RELEASE`."""
+
+import re
+from pathlib import PurePosixPath
+
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Unusable
+
+KUBERNETES = "kubernetes"
+DEFAULT_RELEASE_NAME = "default"
+
+_NAME = re.compile(r"\w[\w.+ -]{0,99}")
+_SUFFIXES = re.compile(r"(\.(ya?ml|json|pb|zip|tar|tgz|gz|git))+$", re.IGNORECASE)
+
+
+def checked(name: str, what: str) -> str:
+    if not _NAME.fullmatch(name.strip()):
+        raise Unusable(
+            BAD_ARGUMENT.at(
+                f"{name!r} cannot be a {what}'s name. Use up to 100 letters, digits, spaces and "
+                "the signs . + - _, starting with a letter or digit."
+            )
+        )
+    return name.strip()
+
+
+def made_from(text: str) -> str:
+    """A name like `text`, for where the user gave none."""
+    return re.sub(r"[^\w.+-]+", "-", text).strip(".+-")[:100]
+
+
+def made_from_path(path: str) -> str:
+    return made_from(_SUFFIXES.sub("", PurePosixPath(path).name)) or "imported"

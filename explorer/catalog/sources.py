@@ -1,0 +1,131 @@
+"""Sources and their releases: finding, publishing and removing them."""
+
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+from itertools import groupby
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from explorer.catalog.rows import delete_release
+from explorer.models import Release, Source
+from schemas.codes import BAD_ARGUMENT, NOT_FOUND
+from schemas.findings import NotFound, Unusable
+from schemas.index.query import did_you_mean
+
+ABANDONED_AFTER = timedelta(minutes=10)
+_VERSION = re.compile(r"v?(\d+(?:\.\d+)*)(-[\w.-]+)?(?:\+[\w.-]+)?")
+
+
+def published() -> QuerySet[Release]:
+    return Release.objects.filter(source__isnull=False).select_related("source").defer("findings")
+
+
+def newest_first(releases: Iterable[Release]) -> list[Release]:
+    """By version where every name is one, and otherwise by the time of import."""
+    releases = sorted(releases, key=lambda each: (each.imported_at, each.pk), reverse=True)
+    versions = {each.pk: _VERSION.fullmatch(each.name) for each in releases}
+    order = {
+        pk: ([int(part) for part in found[1].split(".")], not found[2])
+        for pk, found in versions.items()
+        if found
+    }
+    if len(order) == len(releases):
+        releases.sort(key=lambda each: order[each.pk], reverse=True)
+    return releases
+
+
+def all_sources() -> list[list[Release]]:
+    """Each source's releases, the current one first."""
+    releases = sorted(published(), key=lambda each: (str(each.source).lower(), each.source_id))
+    return [newest_first(group) for _, group in groupby(releases, lambda each: each.source_id)]
+
+
+def releases_of(name: str) -> list[Release]:
+    if releases := newest_first(published().filter(source__name=name)):
+        return releases
+    nearest = did_you_mean(name, Source.objects.values_list("name", flat=True))
+    raise NotFound(NOT_FOUND.at(f"No source is named {name}.{nearest}"))
+
+
+def find_release(reference: str) -> Release:
+    """The release that `NAME@RELEASE` names. A bare `NAME` is the source's current release."""
+    name, _, release_name = reference.partition("@")
+    releases = releases_of(name)
+    for release in releases:
+        if release_name in ("", release.name):
+            return release
+    names = ", ".join(release.name for release in releases)
+    raise NotFound(NOT_FOUND.at(f"{name} has no release {release_name}. It has {names}."))
+
+
+def source_json(releases: list[Release], chosen: Release | None = None) -> dict[str, Any]:
+    current = chosen or releases[0]
+    return {
+        "name": str(current.source),
+        "release": current.name,
+        "kinds": current.kind_count,
+        "fields": current.field_count,
+        "releases": [release_json(release) for release in releases],
+    }
+
+
+def release_json(release: Release) -> dict[str, Any]:
+    return {
+        "name": release.name,
+        "origin": release.origin,
+        "imported_at": release.imported_at.isoformat(timespec="seconds"),
+        "kinds": release.kind_count,
+        "fields": release.field_count,
+    }
+
+
+def publish(release: Release, name: str) -> None:
+    """Puts a complete release in the place of any other of its name, in one step."""
+    with transaction.atomic():
+        source, _ = Source.objects.select_for_update().get_or_create(name=name)
+        replaced = _unpublish(source.releases.filter(name=release.name))
+        release.source = source
+        release.save(force_update=True)
+        _mark_current(source)
+    _delete_unpublished(replaced)
+
+
+def remove(reference: str) -> list[dict[str, Any]]:
+    """Removes a source, or with `NAME@RELEASE` one of its releases. Returns what was removed."""
+    name, at, release_name = reference.partition("@")
+    if at and not release_name:
+        raise Unusable(BAD_ARGUMENT.at("The release's name is empty, so nothing was removed."))
+    with transaction.atomic():
+        source = Source.objects.select_for_update().filter(name=name).first()
+        releases = [find_release(reference)] if release_name else releases_of(name)
+        removed = _unpublish(Release.objects.filter(pk__in=[each.pk for each in releases]))
+        if source and not _mark_current(source):
+            source.delete()
+    _delete_unpublished(removed)
+    return [source_json(releases)]
+
+
+def _unpublish(releases: QuerySet[Release]) -> list[int]:
+    ids = list(releases.values_list("pk", flat=True))
+    releases.update(source=None, current=False)
+    return ids
+
+
+def _mark_current(source: Source) -> bool:
+    """False if the source has no release left."""
+    releases = newest_first(source.releases.defer("findings"))
+    source.releases.update(current=False)
+    return bool(releases and source.releases.filter(pk=releases[0].pk).update(current=True))
+
+
+def _delete_unpublished(ids: list[int]) -> None:
+    """Deletes these releases, and any that a killed import left half written."""
+    abandoned = Release.objects.filter(
+        source=None, imported_at__lt=timezone.now() - ABANDONED_AFTER
+    )
+    for release_id in {*ids, *abandoned.values_list("pk", flat=True)}:
+        delete_release(release_id)

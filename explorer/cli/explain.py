@@ -1,0 +1,105 @@
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from explorer.cli.inputs import schemas_from_files, schemas_options
+from explorer.cli.output import (
+    exit_status,
+    json_option,
+    markers_text,
+    print_findings,
+    print_json,
+    print_table,
+    safe,
+)
+from explorer.startup import open_catalog
+from schemas.index import explain as engine
+from schemas.markers import value_text
+from schemas.model import api_version, mapping, sequence
+
+
+@click.command()
+@click.argument("target", metavar="KIND[.path]")
+@schemas_options
+@click.option(
+    "--api-version", default="", metavar="[GROUP/]VERSION", help="Default: kubectl's choice."
+)
+@json_option
+def explain(
+    target: str, paths: tuple[str, ...], sources: tuple[str, ...], api_version: str, as_json: bool
+) -> int:
+    """Describe a kind or one of its fields, as in `explain deploy.spec.template`."""
+    if paths:
+        loaded = schemas_from_files(paths, sources)
+        field = engine.find_target(
+            target,
+            api_version,
+            lambda alias: (kind for kind in loaded.kinds if alias in kind.aliases),
+            lambda: (kind.name for kind in loaded.kinds),
+        )
+        result = engine.explain(field)
+        result["findings"] += [finding.to_json() for finding in loaded.findings]
+    else:
+        with open_catalog():
+            from explorer.catalog.kinds import explain_stored
+
+            result = explain_stored(target, sources, api_version)
+    if as_json:
+        print_json(result)
+    else:
+        _print_field(result)
+        print_findings(result["findings"])
+    return exit_status(result["findings"])
+
+
+def _print_field(field: dict[str, Any]) -> None:
+    for label, value in _facts(field):
+        click.echo(click.style(f"{label:<10}", bold=True) + safe(value))
+    if field["description"]:
+        lines = safe(field["description"]).splitlines()
+        click.echo("\n" + "\n".join(textwrap.fill(line, 100) for line in lines))
+    if field["children"]:
+        click.echo()
+        print_table(
+            ("FIELD", "TYPE", "MARKERS"),
+            (
+                (child["name"], _type_text(child), markers_text(child["markers"]))
+                for child in field["children"]
+            ),
+        )
+
+
+def _type_text(field: dict[str, Any]) -> str:
+    return ", ".join(
+        [field["type_label"], *(key for key in ("required", "recursive") if field[key])]
+    )
+
+
+def _facts(field: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    states = [field["scope"], *(key for key in ("storage", "deprecated") if field[key])]
+    states.append(None if field["served"] else "not served")
+    kind = [api_version(field["group"], field["version"]), *states]
+    yield "KIND", "  ".join(filter(None, [field["kind"], *kind]))
+    if field.get("source"):
+        yield "SOURCE", f"{field['source']}@{field['release']}"
+    yield "FIELD", f"{field['path']}  {_type_text(field)}"
+    for each in (field, *field["elements"]):
+        prefix = "" if each is field else f"{each['path'].removeprefix(field['path'])} "
+        for name, value in each["markers"].items():
+            if name == "validations":
+                for rule in map(mapping, sequence(value)):
+                    message = f"  ({rule['message']})" if "message" in rule else ""
+                    yield "RULE", f"{prefix}{rule.get('rule')}{message}"
+            else:
+                yield "MARKER", f"{prefix}{name}: {value_text(value)}"
+        for name, implied in each["implied"].items():
+            yield (
+                "IMPLIED",
+                f"{prefix}{name}: {value_text(implied['value'])} (from {implied['from']})",
+            )
+        for name, value in each["constraints"].items():
+            yield "SCHEMA", f"{prefix}{name}: {value_text(value)}"
+    if field["pruning"]:
+        yield "PRUNING", field["pruning"]

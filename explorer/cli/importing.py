@@ -1,0 +1,105 @@
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from explorer.cli.inputs import STDIN, input_files
+from explorer.cli.output import (
+    exit_status,
+    json_option,
+    print_findings,
+    print_json,
+    progress_bar,
+)
+from explorer.startup import open_catalog
+from schemas.builtin.releases import RELEASES
+from schemas.loaders.files import printable
+
+if TYPE_CHECKING:
+    from explorer.catalog.importing import Request
+
+
+@click.command("import")
+@click.argument("places", nargs=-1, metavar="[PATH|URL]...")
+@click.option("--name", help="The source's name. Default: that of the first path.")
+@click.option("--release", help="The release's name. One of the same name is replaced.")
+@click.option("--ref", default="", help="The branch, tag or commit of a git URL.")
+@click.option(
+    "--kubernetes", metavar="X.Y", help=f"A release from {RELEASES[0]} to {RELEASES[-1]}."
+)
+@click.option("--cluster", is_flag=True, help="The cluster that kubectl reaches.")
+@click.option("--context", help="The kubeconfig context, with --cluster.")
+@json_option
+def import_(
+    places: tuple[str, ...],
+    name: str | None,
+    release: str | None,
+    ref: str,
+    kubernetes: str | None,
+    cluster: bool,
+    context: str | None,
+    as_json: bool,
+) -> int:
+    """Import CRDs, OpenAPI documents or JSON Schemas into the catalog.
+
+    A PATH is a file, folder, archive or Helm chart, or - for standard input. A URL is an https
+    file or a git repository, as in https://host/repo.git//config/crd@v1.2.0.
+    """
+    if sum(map(bool, (places, kubernetes, cluster))) != 1:
+        raise click.UsageError("Give paths or URLs, or --kubernetes, or --cluster.")
+    if context and not cluster:
+        raise click.UsageError("--context goes with --cluster.")
+    with open_catalog(), ExitStack() as checkouts:
+        from explorer.catalog.importing import Request, import_files
+
+        if kubernetes:
+            request = Request.for_kubernetes(kubernetes)
+        elif cluster:
+            from explorer.catalog.cluster import read_cluster
+
+            request = read_cluster(context)
+        else:
+            request = _gather(places, ref, checkouts)
+        with progress_bar() as progress:
+            result = import_files(request.named(name, release), progress)
+    if as_json:
+        print_json(result)
+    else:
+        print_import(result)
+    return exit_status(result["findings"])
+
+
+def print_import(result: dict[str, Any]) -> None:
+    print_findings(result["findings"])
+    kinds, fields = result["kinds"], result["fields"]
+    click.echo(
+        f"Imported {result['source']}@{result['release']}: "
+        f"{kinds:,} kind{'s' * (kinds != 1)}, {fields:,} field{'s' * (fields != 1)}."
+    )
+
+
+def _gather(places: Sequence[str], ref: str, checkouts: ExitStack) -> "Request":
+    from explorer.catalog import names, remote
+    from explorer.catalog.importing import Request
+
+    urls = [place for place in places if remote.is_url(place) and not Path(place[:200]).exists()]
+    repositories = {url: remote.repository_in(url, ref) for url in urls}
+    if ref and not any(repositories.values()):
+        raise click.UsageError("--ref goes with a git URL, which ends in .git or starts with git+.")
+    files = input_files([place for place in places if place not in urls])
+    for url, repository in repositories.items():
+        if repository:
+            files += remote.clone(repository, Path(checkouts.enter_context(TemporaryDirectory())))
+        else:
+            files.append(remote.download(url))
+    first, release = places[0], ""
+    if repository := repositories.get(first):
+        first, release = repository.url, names.made_from(repository.ref)
+    elif first not in (*urls, STDIN):
+        first = Path(first).resolve().as_posix()
+    origin = printable(" ".join(map(remote.without_secrets, places)))
+    name = names.made_from_path(remote.without_secrets(first))
+    return Request(files, name, release, origin, name_is_guess=True)

@@ -1,0 +1,64 @@
+"""The `crd-explorer` command. Each feature's module is imported only when its command runs."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from explorer.cli.output import print_findings, print_json
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Unusable
+
+_COMMANDS = {
+    "serve": "serve:serve",
+    "import": "importing:import_",
+    "sources": "sources:sources",
+    "remove": "sources:remove",
+    "reindex": "sources:reindex",
+    "fields": "fields:fields",
+    "explain": "explain:explain",
+    "preview": "preview:preview",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, _, name = _COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"explorer.cli.{module}"), name)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="crd-explorer", prog_name="crd-explorer")
+def cli() -> None:
+    """See what Kubernetes will do with any field of an API.
+
+    Exit status: 0 fine, 1 an error was found, 2 the input or arguments cannot be used.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Runs a command and returns its exit status."""
+    as_json = "--json" in arguments
+    try:
+        return int(cli.main(arguments, "crd-explorer", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        findings = [BAD_ARGUMENT.at(error.format_message()).to_json()]
+    except Unusable as refusal:
+        findings = [finding.to_json() for finding in refusal.findings]
+        print_findings(findings)
+    except click.Abort:
+        return 130
+    if as_json:
+        print_json({"findings": findings})
+    return 2
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,88 @@
+"""How commands write: results to standard output, and findings and progress to standard error."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+import orjson
+
+from schemas.markers import value_text
+
+if TYPE_CHECKING:
+    from schemas.loaders import Progress
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+_SKIPS_SHOWN = 10
+_WIDEST_COLUMN = 80
+
+
+def safe(text: str) -> str:
+    """Users' text with control characters spelt out, so that it cannot drive the terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def print_json(value: Any) -> None:
+    click.echo(orjson.dumps(value, option=orjson.OPT_INDENT_2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    cells = [header, *([safe(cell).replace("\n", " ") for cell in row] for row in rows)]
+    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
+
+
+def markers_text(markers: Mapping[str, Any]) -> str:
+    return " ".join(_marker_text(name, value) for name, value in markers.items())
+
+
+def _marker_text(name: str, value: Any) -> str:
+    if name in ("validations", "unions") and isinstance(value, list):
+        return f"{name}({len(value)})"
+    return name if value is True else f"{name}={value_text(value)}"
+
+
+def print_findings(findings: Iterable[Mapping[str, Any]]) -> None:
+    skips = 0
+    for finding in findings:
+        skips += finding["code"] == "skipped"
+        if finding["code"] != "skipped" or skips <= _SKIPS_SHOWN:
+            _print_finding(finding)
+    if skips > _SKIPS_SHOWN:
+        click.echo(f"{skips - _SKIPS_SHOWN} more files were skipped; --json lists them.", err=True)
+
+
+def _print_finding(finding: Mapping[str, Any]) -> None:
+    place = ":".join(str(finding[key]) for key in ("file", "line", "column") if finding[key])
+    severity = click.style(finding["severity"], fg=_COLOURS[finding["severity"]], bold=True)
+    message = safe(f"{finding['message']} [{finding['code']}]")
+    click.echo(
+        f"{safe(place)}: {severity}: {message}" if place else f"{severity}: {message}", err=True
+    )
+    for fix in finding["fixes"]:
+        click.echo(f"    fix: {safe(fix['title'])}", err=True)
+
+
+def exit_status(findings: Iterable[Mapping[str, Any]]) -> int:
+    return int(any(finding["severity"] == "error" for finding in findings))
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda share, file: bar.update(task, completed=share, description=safe(file[-60:]))

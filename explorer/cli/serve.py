@@ -1,0 +1,85 @@
+import ipaddress
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+
+import click
+
+from explorer.codes import CANNOT_SERVE
+from explorer.startup import open_catalog
+from schemas import limits
+from schemas.builtin.releases import DEFAULT_RELEASE
+from schemas.findings import Unusable
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+def serve(host: str, port: int) -> None:
+    """Serve the pages and the API. A new catalog starts with Kubernetes' default release."""
+    if not _is_loopback(host) and os.environ.get("CRD_EXPLORER_OPEN") != "1":
+        message = (
+            f"There is no login, so anyone who reaches {host} could change the catalog. If that "
+            "is intended, set CRD_EXPLORER_OPEN=1, and CRD_EXPLORER_HOSTS to the server's names."
+        )
+        raise Unusable(CANNOT_SERVE.at(message))
+    os.environ["CRD_EXPLORER_WORKER"] = "1"
+    if _is_loopback(host) and ":" not in host:
+        os.environ["CRD_EXPLORER_HOSTS"] = f"{os.environ.get('CRD_EXPLORER_HOSTS', '')},{host}"
+    with open_catalog():
+        _load_default_release()
+    from waitress.server import create_server
+
+    from explorer.wsgi import application
+
+    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    try:
+        server = create_server(
+            application, listen=address, threads=8, max_request_body_size=limits.UPLOAD_BYTES
+        )
+    except (OSError, ValueError) as error:
+        raise Unusable(CANNOT_SERVE.at(f"Cannot listen on {address}: {error}.")) from None
+    # A process, not a thread, so that pages stay quick while an import runs.
+    multiprocessing.get_context("spawn").Process(target=_work, daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    bound_port = getattr(server, "effective_port", port)
+    click.echo(
+        f"CRD Explorer is at http://{address.rpartition(':')[0]}:{bound_port}/ (Ctrl+C stops it)"
+    )
+    server.run()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _load_default_release() -> None:
+    from explorer.catalog.importing import Request, import_files
+    from explorer.catalog.names import KUBERNETES
+    from explorer.models import Seeded, Source
+
+    # Only once: someone who removes the release should not find it back after a restart.
+    if not Seeded.objects.exists():
+        if not Source.objects.filter(name=KUBERNETES).exists():
+            click.echo(f"Loading Kubernetes {DEFAULT_RELEASE}…")
+            import_files(Request.for_kubernetes(DEFAULT_RELEASE))
+        Seeded.objects.create()
+
+
+def _work() -> None:
+    def end_with_server() -> None:
+        if server := multiprocessing.parent_process():
+            server.join()
+            os._exit(0)
+
+    threading.Thread(target=end_with_server, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with open_catalog():
+        from explorer.catalog.jobs import work
+
+        work()

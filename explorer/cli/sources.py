@@ -1,0 +1,70 @@
+import click
+
+from explorer.cli.output import json_option, print_json, print_table, progress_bar
+from explorer.startup import open_catalog
+
+
+@click.command()
+@json_option
+def sources(as_json: bool) -> None:
+    """List the catalog's sources and their releases."""
+    with open_catalog():
+        from explorer.catalog.sources import all_sources, source_json
+
+        results = [source_json(releases) for releases in all_sources()]
+    if as_json:
+        print_json({"results": results})
+    elif results:
+        print_table(
+            ("SOURCE", "RELEASE", "KINDS", "FIELDS", "ORIGIN"),
+            (
+                (
+                    source["name"],
+                    each["name"],
+                    f"{each['kinds']:,}",
+                    f"{each['fields']:,}",
+                    each["origin"],
+                )
+                for source in results
+                for each in source["releases"]
+            ),
+        )
+    else:
+        click.echo("The catalog is empty. Add to it with `crd-explorer import`.")
+
+
+@click.command()
+@click.argument("name", metavar="NAME[@RELEASE]")
+@click.option("--release", help="Remove only this release.")
+@json_option
+def remove(name: str, release: str | None, as_json: bool) -> None:
+    """Remove a source, or one of its releases."""
+    reference = name if release is None else f"{name}@{release}"
+    with open_catalog():
+        from explorer.catalog import sources
+
+        results = sources.remove(reference)
+    if as_json:
+        print_json({"results": results})
+    else:
+        click.echo(f"Removed {reference}.")
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME[@RELEASE]]...")
+@json_option
+def reindex(names: tuple[str, ...], as_json: bool) -> None:
+    """Rebuild the index from the stored files, as after an upgrade. Default: every release."""
+    from explorer.cli.importing import print_import
+
+    with open_catalog(), progress_bar() as progress:
+        from explorer.catalog.importing import rebuild
+        from explorer.catalog.sources import find_release, published
+
+        releases = [find_release(name) for name in dict.fromkeys(names)] or list(published())
+        results = [rebuild(release, progress) for release in releases]
+    if as_json:
+        print_json({"results": results})
+    else:
+        for result in results:
+            print_import(result)

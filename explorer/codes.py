@@ -1,0 +1,21 @@
+from schemas.findings import Code
+
+BAD_REQUEST = Code("bad-request", "error", "The HTTP request was not understood or is not allowed.")
+CANNOT_SERVE = Code("cannot-serve", "error", "The server could not start on that address.")
+CATALOG_UNAVAILABLE = Code(
+    "catalog-unavailable",
+    "error",
+    "The database could not be opened or written. Check CRD_EXPLORER_HOME or DATABASE_URL, and "
+    "the free space. The catalog is as it was before.",
+)
+FETCH_FAILED = Code("fetch-failed", "error", "A URL, git repository or cluster could not be read.")
+CLUSTER_PARTIAL = Code(
+    "cluster-partial",
+    "warning",
+    "The cluster refused or failed one request. The rest was imported.",
+)
+IMPORT_INTERRUPTED = Code(
+    "import-interrupted",
+    "error",
+    "The import stopped before its end, so the catalog is as it was before. Start it again.",
+)

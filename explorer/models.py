@@ -1,0 +1,186 @@
+"""The catalog's tables. `Original` holds what was imported; the index can be rebuilt from it."""
+
+import uuid
+
+from django.db import models
+
+
+class Source(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Release(models.Model):
+    # Null while an import fills the release and after another replaces it: no reader sees it then.
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="releases")
+    name = models.CharField(max_length=100)
+    current = models.BooleanField(default=False)
+    origin = models.TextField(blank=True)
+    imported_at = models.DateTimeField()
+    kind_count = models.IntegerField(default=0)
+    field_count = models.IntegerField(default=0)
+    findings = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["source", "name"], name="one_release_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.source}@{self.name}"
+
+
+class Original(models.Model):
+    """An imported file, byte for byte, compressed with zlib."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="originals")
+    name = models.TextField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class IndexRow(models.Model):
+    """A row that an import writes in bulk.
+
+    Each release numbers its rows within its own block of ids, so rows can refer to each other
+    before they are inserted, and a release is deleted by range. That is why there are no
+    foreign key constraints among them.
+    """
+
+    id = models.BigIntegerField(primary_key=True)
+
+    class Meta:
+        abstract = True
+
+
+class Document(IndexRow):
+    """A CRD or an OpenAPI document as compressed JSON, which serves trees and `explain`."""
+
+    digest = models.CharField(max_length=64)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Kind(IndexRow):
+    release = models.ForeignKey(
+        Release, models.DO_NOTHING, db_constraint=False, related_name="kinds"
+    )
+    document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, db_index=False)
+    pointer = models.JSONField()
+    format = models.CharField(max_length=20)
+    group = models.TextField()
+    version = models.TextField()
+    name = models.TextField()
+    file = models.TextField()
+    line = models.IntegerField(null=True)
+    scope = models.TextField(blank=True)
+    plural = models.TextField(blank=True)
+    singular = models.TextField(blank=True)
+    short_names = models.JSONField()
+    served = models.BooleanField()
+    storage = models.BooleanField(null=True)
+    deprecated = models.BooleanField()
+    deprecation_warning = models.TextField(blank=True)
+    prunes = models.BooleanField(null=True)
+    auxiliary = models.BooleanField()
+    # Lower case, each with a space before and after.
+    aliases = models.TextField()
+    sort_key = models.TextField()
+    description = models.TextField(blank=True)
+    field_count = models.IntegerField()
+    marker_counts = models.JSONField()
+
+    def __str__(self) -> str:
+        return "/".join(filter(None, (self.group, self.version, self.name)))
+
+
+class Description(IndexRow):
+    """Stored once a release: most descriptions recur, wherever a Pod template does."""
+
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Field(IndexRow):
+    kind = models.ForeignKey(Kind, models.DO_NOTHING, db_constraint=False, related_name="fields")
+    description = models.ForeignKey(
+        Description, models.DO_NOTHING, db_constraint=False, db_index=False
+    )
+    path = models.TextField()
+    # Lower case. An element has its list's or map's name.
+    name = models.TextField()
+    depth = models.IntegerField()
+    type = models.TextField()
+    type_label = models.TextField()
+    required = models.BooleanField()
+    recursive = models.BooleanField()
+    # JSON as text, since PostgreSQL's jsonb would reorder the keys.
+    markers = models.TextField()
+    implied = models.TextField()
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Marker(IndexRow):
+    """One row for each value by which a field's marker can be found."""
+
+    field = models.ForeignKey(Field, models.DO_NOTHING, db_constraint=False, db_index=False)
+    implied = models.BooleanField()
+    name = models.TextField()
+    value = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value}"
+
+
+class Job(models.Model):
+    """An import that runs in the background."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    source = models.CharField(max_length=100)
+    release = models.CharField(max_length=100)
+    origin = models.TextField(blank=True)
+    progress = models.FloatField(default=0)
+    file = models.TextField(blank=True)
+    result = models.JSONField(null=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"{self.source}@{self.release}"
+
+
+class Upload(models.Model):
+    """A file that waits for its job. It is in the database so that any worker can take it."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    size = models.BigIntegerField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Seeded(models.Model):
+    """Has a row once `serve` has offered the catalog Kubernetes' default release."""
+
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.at)

@@ -1,0 +1,48 @@
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
+
+from rest_framework import serializers
+
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Unusable
+
+
+class Parameters(serializers.Serializer[Any]):
+    @classmethod
+    def of(cls, data: Any) -> Self:
+        """The parameters, checked. Raises `Unusable` with a finding for each fault."""
+        parameters = cls(data=data)
+        if not parameters.is_valid():
+            raise Unusable(*map(BAD_ARGUMENT.at, _messages(parameters.errors, "")))
+        return parameters
+
+
+def _messages(errors: Any, name: str) -> Iterator[str]:
+    if isinstance(errors, Mapping):
+        for key, each in errors.items():
+            yield from _messages(
+                each, name if key == "non_field_errors" else f"{name} {key}".strip()
+            )
+    elif isinstance(errors, list):
+        for each in errors:
+            yield from _messages(each, name)
+    else:
+        yield f"{name}: {errors}" if name else str(errors)
+
+
+def words(help_text: str) -> serializers.CharField:
+    return serializers.CharField(default="", allow_blank=True, max_length=500, help_text=help_text)
+
+
+def repeated(help_text: str) -> serializers.ListField:
+    child = serializers.CharField(allow_blank=True, max_length=2000)
+    return serializers.ListField(child=child, default=list, max_length=50, help_text=help_text)
+
+
+def flag(help_text: str, default: bool = False) -> serializers.BooleanField:
+    return serializers.BooleanField(default=default, help_text=help_text)
+
+
+def texts_by_name(help_text: str, required: bool = True) -> serializers.DictField:
+    child = serializers.CharField(allow_blank=True, trim_whitespace=False)
+    return serializers.DictField(child=child, required=required, help_text=help_text)

@@ -1,0 +1,87 @@
+from functools import partial
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from explorer.catalog import names
+from explorer.catalog.importing import Request
+from explorer.parameters.base import Parameters, flag, texts_by_name, words
+from schemas.loaders import InputFile
+from schemas.loaders.files import check_size, printable
+
+PASTED = "pasted"
+
+
+@extend_schema_field(
+    {
+        "oneOf": [
+            {"type": "array", "items": {"type": "string", "format": "binary"}},
+            {"type": "object", "additionalProperties": {"type": "string"}},
+        ]
+    }
+)
+class _Files(serializers.Field[Any, Any, Any, Any]):
+    def get_value(self, dictionary: Any) -> Any:
+        if isinstance(dictionary, QueryDict):
+            # A browser sends an empty text part for a file input in which nothing was chosen.
+            return [each for each in dictionary.getlist("files") if each != ""]
+        return super().get_value(dictionary)
+
+    def to_internal_value(self, data: Any) -> list[InputFile]:
+        if isinstance(data, list) and all(isinstance(each, UploadedFile) for each in data):
+            return [
+                InputFile(printable(each.name), each.size, partial(_read, each)) for each in data
+            ]
+        texts = texts_by_name("").run_validation(data)
+        return [InputFile.of(name, text.encode()) for name, text in texts.items()]
+
+
+def _read(upload: "UploadedFile[bytes]") -> bytes:
+    check_size(printable(upload.name or ""), upload.size or 0)
+    return bytes(upload.read())
+
+
+class ImportParameters(Parameters):
+    name = words("The source's name. Default: that of the first file.")
+    release = words("The release's name. One of the same name is replaced.")
+    files = _Files(default=list, help_text="Uploads, or in JSON a map of file names to their text.")
+    paths = serializers.ListField(
+        child=serializers.CharField(max_length=2000),
+        default=list,
+        help_text="Each upload's path with its folders, which a form's file name cannot hold.",
+    )
+    text = serializers.CharField(
+        default="", allow_blank=True, trim_whitespace=False, help_text="YAML or JSON."
+    )
+    kubernetes = words("A built-in Kubernetes release, such as 1.34, in place of files.")
+    background = flag("Answer 202 with a job at once, in place of waiting for the import.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if bool(attrs["kubernetes"]) == bool(attrs["files"] or attrs["text"].strip()):
+            raise serializers.ValidationError("Give files or text, or else a Kubernetes release.")
+        if attrs["paths"] and len(attrs["paths"]) != len(attrs["files"]):
+            raise serializers.ValidationError("Give one path for each file.")
+        return attrs
+
+    @property
+    def request(self) -> Request:
+        given = self.validated_data
+        if given["kubernetes"]:
+            return Request.for_kubernetes(given["kubernetes"]).named(
+                given["name"], given["release"]
+            )
+        files = given["files"]
+        if given["paths"]:
+            files = [
+                InputFile(path, file.size, file.read)
+                for path, file in zip(given["paths"], files, strict=True)
+            ]
+        if given["text"].strip():
+            files = [*files, InputFile.of(PASTED, given["text"].encode())]
+        tops = list(dict.fromkeys(file.name.partition("/")[0] for file in files))
+        origin = ", ".join(tops[:3]) + (f" and {len(tops) - 3} more" if len(tops) > 3 else "")
+        request = Request(files, names.made_from_path(tops[0]), origin=origin, name_is_guess=True)
+        return request.named(given["name"], given["release"])

@@ -1,0 +1,80 @@
+"""The Fields page: a query across all sources, with facet counts."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from explorer.catalog.search import FieldSearch
+from explorer.parameters.search import FieldParameters
+from explorer.web.base import page, target
+from schemas.index.query import MarkerFilter
+
+_FIELDS_A_PAGE = 50
+_FACET_TITLES = {
+    "marker": "Marker",
+    "implied": "Inherited or default",
+    "key": "Key",
+    "type": "Type",
+    "source": "Source",
+    "kind": "Kind",
+}
+_FILTERS = (*_FACET_TITLES, "release", "api_version", "path")
+_REPEATABLE = ("marker", "implied")
+
+
+@require_safe
+@page
+def fields(request: HttpRequest) -> HttpResponse:
+    given = request.GET.copy()
+    given.setdefault("auxiliary", "false")
+    given.pop("page", None)
+    parameters = FieldParameters.of(given)
+    auxiliary = parameters.validated_data["auxiliary"]
+    search = FieldSearch(
+        parameters.query, parameters.references, auxiliary=auxiliary, descriptions=True
+    )
+    shown = Paginator(search, _FIELDS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+    facets = search.facets()
+    context = {
+        "search": parameters.query.search,
+        "auxiliary": auxiliary,
+        "page": shown,
+        "parameters": given.urlencode(),
+        "filters": [
+            _choice(request.GET, name, value)
+            for name in _FILTERS
+            for value in given.getlist(name)
+            if value
+        ],
+        "facets": [
+            (title, [_choice(request.GET, name, each["value"]) | each for each in facets[name]])
+            for name, title in _FACET_TITLES.items()
+            if facets[name]
+        ],
+        "findings": []
+        if shown.paginator.count
+        else [each.to_json() for each in search.why_empty()],
+    }
+    return render(
+        request, "fields/results.html" if target(request) else "fields/page.html", context
+    )
+
+
+def _choice(current: QueryDict, name: str, value: str) -> dict[str, Any]:
+    """A filter, with the query string that turns it on if it is off, and off if it is on."""
+    values, toggled = current.getlist(name), current.copy()
+    others = [each for each in values if each != value]
+    toggled.setlist(
+        name, others if value in values else [*(others if name in _REPEATABLE else ()), value]
+    )
+    toggled.pop("page", None)
+    return {
+        "name": name,
+        "value": value,
+        "marker": MarkerFilter.parse(value) if name in _REPEATABLE else None,
+        "is_on": value in values,
+        "toggle": toggled.urlencode(),
+    }

@@ -1,0 +1,109 @@
+"""The Kind page: the field tree, and a panel for the chosen field."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from explorer import models
+from explorer.catalog.kinds import engine_kind, kind_json, with_digest
+from explorer.catalog.sources import find_release
+from explorer.parameters.search import FieldParameters
+from explorer.web.base import page, target
+from explorer.web.tree import ancestor_paths, tree_rows
+from schemas.codes import NOT_FOUND
+from schemas.findings import NotFound
+from schemas.index.explain import explain, find_field
+from schemas.index.fields import Field
+from schemas.index.query import FieldQuery, find_fields
+from schemas.markers import describe
+from schemas.model import mapping, sequence
+
+_MATCHES_SHOWN = 200
+
+
+@require_safe
+@page
+def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpResponse:
+    chosen = find_release(f"{source}@{release}")
+    row = _find_row(chosen, address)
+    root = Field.root(engine_kind(row))
+    if "children" in request.GET:
+        parent = find_field(root.kind, request.GET["children"])
+        return render(request, "kind/rows.html", {"rows": tree_rows(parent)})
+    context: dict[str, Any] = {"kind": kind_json(row), "row": row}
+    try:
+        field = find_field(root.kind, request.GET.get("path", ""))
+    except NotFound as missing:
+        # As after a switch to a version that lacks the field: show its nearest ancestor.
+        field = find_field(root.kind, missing.findings[0].path or "")
+        context["missing"] = [finding.to_json() for finding in missing.findings]
+    context |= panel_context(field)
+    if target(request) == "panel":
+        return render(request, "kind/panel.html", context)
+    query = FieldParameters.of(
+        {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
+    ).query
+    context |= _tree(root, field, query)
+    if target(request) == "tree":
+        return render(request, "kind/tree.html", context)
+    versions = with_digest(chosen.kinds.filter(group=row.group, name=row.name)).order_by("sort_key")
+    context |= {
+        "versions": [kind_json(each) for each in versions],
+        "marker_choices": [
+            (name, describe(name).label, count) for name, count in row.marker_counts.items()
+        ],
+    }
+    return render(request, "kind/page.html", context)
+
+
+def _find_row(release: models.Release, address: str) -> Any:
+    """`address` is `group/version/Kind`, `version/Kind`, or a named schema's name."""
+    parts = address.split("/", 2)
+    group, version, name = [""] * (3 - len(parts)) + parts
+    is_it = Q(group=group, version=version, name=name) | Q(group="", version="", name=address)
+    if row := with_digest(release.kinds.filter(is_it)).first():
+        return row
+    raise NotFound(NOT_FOUND.at(f"{release} has no {address}."))
+
+
+def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:
+    if not query.search and not query.markers:
+        opened = ancestor_paths([chosen]) | {"spec" if chosen.parent is None else chosen.path}
+        return {"rows": tree_rows(root, opened)}
+    matches = find_fields([root.kind], query)[0]
+    shown = matches[:_MATCHES_SHOWN]
+    opened, matched = ancestor_paths(shown), {field.path for field in shown}
+    return {
+        "rows": tree_rows(root, opened, only=opened | matched),
+        "query": query,
+        "matched": matched,
+        "match_count": len(matches),
+    }
+
+
+def panel_context(field: Field) -> dict[str, Any]:
+    explained = explain(field)
+    trail = [each for each in field.ancestors() if each.parent and not each.is_element]
+    return {
+        "field": explained,
+        "trail": trail[::-1],
+        "parts": [_part(each) for each in (explained, *explained["elements"])],
+    }
+
+
+def _part(described: dict[str, Any]) -> dict[str, Any]:
+    """The field itself, or its items or values, with each marker's meaning beside it."""
+    markers = [(describe(name), value, "") for name, value in described["markers"].items()]
+    markers += [
+        (describe(name), each["value"], each["from"]) for name, each in described["implied"].items()
+    ]
+    rules = [mapping(rule) for rule in sequence(described["markers"].get("validations"))]
+    return described | {
+        "marker_rows": markers,
+        "rules": rules,
+        # In a template, `constraints.items` would be ambiguous.
+        "constraint_rows": list(described["constraints"].items()),
+    }

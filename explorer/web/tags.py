@@ -1,0 +1,89 @@
+"""Template tags. A marker gets its badge here, so that it looks the same on every page."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+import orjson
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from schemas import paths
+from schemas.markers import MARKERS, describe, value_text
+from schemas.model import api_version
+
+register = template.Library()
+register.filter("value_text", value_text)
+
+
+@register.simple_tag
+def badge(name: str, value: Any = True, implied_from: str = "") -> SafeString:
+    marker = describe(name)
+    if value is True:
+        label = marker.label
+    elif name in ("validations", "unions") and isinstance(value, list):
+        label = marker.label + (f" ({len(value)})" if len(value) > 1 else "")
+    else:
+        label = f"{marker.label}: {value_text(value)[:60]}"
+    title = f"x-kubernetes-{name}. {marker.meaning}"
+    classes = f"badge m-{name if name in MARKERS else 'unknown'}"
+    if implied_from:
+        label += (
+            " (default)"
+            if implied_from == "default"
+            else " (implied)"
+            if name == "list-type"
+            else " (inherited)"
+        )
+        classes += " implied"
+        title += f" Not written here: it comes from {implied_from}."
+    return format_html('<span class="{}" title="{}">{}</span>', classes, title, label)
+
+
+@register.simple_tag
+def badges(markers: Mapping[str, Any], implied: Mapping[str, Any] | None = None) -> SafeString:
+    shown = [badge(name, value) for name, value in markers.items()]
+    shown += [badge(name, each["value"], each["from"]) for name, each in (implied or {}).items()]
+    return format_html_join(" ", "{}", ((each,) for each in shown))
+
+
+@register.simple_tag
+def kind_url(row: Mapping[str, Any]) -> str:
+    """The page of a kind or field, from its JSON."""
+    address = "/".join(filter(None, (row["group"], row["version"], row["kind"])))
+    url = reverse("kind", args=[row["source"], row["release"], address or "-"])
+    path = row.get("path", paths.ROOT)
+    return url if path == paths.ROOT else f"{url}?{urlencode({'path': path})}"
+
+
+@register.filter("api_version")
+def api_version_of(row: Mapping[str, Any]) -> str:
+    return api_version(row["group"], row["version"])
+
+
+@register.filter
+def breakable(path: str) -> SafeString:
+    """A path that may wrap after its dots."""
+    return format_html_join(SafeString(".<wbr>"), "{}", ((part,) for part in path.split(".")))
+
+
+@register.filter
+def as_json(value: Any) -> str:
+    compact = orjson.dumps(value).decode()
+    return (
+        compact if len(compact) < 60 else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    )
+
+
+@register.filter
+def ticks(message: str) -> SafeString:
+    """A finding's text, with what it has between backticks set as code."""
+    parts = message.split("`") if message.count("`") % 2 == 0 else [message]
+    pairs = zip(parts[::2], [*parts[1::2], ""], strict=True)
+    return format_html_join(
+        "",
+        "{}{}",
+        ((plain, code and format_html("<code>{}</code>", code)) for plain, code in pairs),
+    )

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from explorer.web import catalog, fields, importing, kind, source
+
+urlpatterns = [
+    path("", catalog.catalog, name="catalog"),
+    path("import/", importing.start, name="import"),
+    path("import/<uuid:job_id>/", importing.progress, name="job"),
+    path("sources/<str:name>/", source.source, name="source"),
+    path("sources/<str:name>/<str:release>/", source.source, name="release"),
+    path("remove/", source.remove, name="remove"),
+    path("kinds/<str:source>/<str:release>/<path:address>/", kind.kind, name="kind"),
+    path("fields/", fields.fields, name="fields"),
+]

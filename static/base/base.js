@@ -1,0 +1,34 @@
+// What every page does: the search shortcut, confirmations, and word of a failed request.
+document.addEventListener("keydown", (event) => {
+  const search = document.querySelector("[data-slash]");
+  const isTyping = event.target.closest("input, textarea, select");
+  if (event.key === "/" && search && !isTyping && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    search.select();
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+function showFailure(message) {
+  const banner = document.getElementById("offline");
+  banner.textContent = message;
+  banner.hidden = !message;
+}
+
+document.addEventListener("htmx:sendError", () => showFailure("The server cannot be reached."));
+document.addEventListener("htmx:responseError", (event) =>
+  showFailure(`The server answered ${event.detail.xhr.status}. Its log has the cause.`),
+);
+document.addEventListener("htmx:afterSwap", () => showFailure(""));
+
+// Keeps addresses short enough to send to a colleague.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") return;
+  for (const [name, value] of [...detail.formData]) {
+    if (value === "") detail.formData.delete(name);
+  }
+});
