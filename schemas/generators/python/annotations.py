@@ -151,7 +151,7 @@ class Annotations:
         if isinstance(found, Class):
             return self._read_class(applied(found, given), origin, self._serialiser)
         if isinstance(found, Expr) and found.statement and given:
-            scope = with_arguments(found.scope, found.statement, [found.node], given)
+            scope = with_arguments(found.scope, found.statement, [unquoted(found).node], given)
             return self._alias(Expr(found.node, scope, found.statement), origin)
         if isinstance(found, Imported):
             if shape := self.library_type(name_of(found), given, origin):
@@ -233,6 +233,9 @@ class Annotations:
         if name.startswith("pydantic.Secret"):
             message = f"`{where}` is written as '**********'. Refer to a Secret by name instead."
             self._report.add(codes.MASKED_SECRET, where, message)
+        if name == "builtins.str":
+            settings = (each for each in self._serialiser.settings if each[0].startswith("str_"))
+            return constrained(STRING, {key[4:]: expr for key, expr in settings}, self._report)
         if name in ("builtins.bytes", "builtins.bytearray") and self._serialiser.is_pydantic:
             # pydantic writes bytes as UTF-8 or URL-safe base64, and `byte` is neither.
             return STRING

@@ -17,13 +17,21 @@ from schemas.generators.python.classes import (
 from schemas.generators.python.comments import class_documentation, docstring
 from schemas.generators.python.constants import is_true
 from schemas.generators.python.known_types import WRAPPERS
-from schemas.generators.python.project import attribute, callee, name_of, resolve, subscripted
+from schemas.generators.python.project import (
+    attribute,
+    bases,
+    callee,
+    name_of,
+    resolve,
+    subscripted,
+)
 from schemas.generators.python.scopes import Class, Expr, blocks, named_at
 
 SPECIFIERS = frozenset(
     {"pydantic.Field", "dataclasses.field", "msgspec.field"}
     | {"attrs.field", "attrs.ib", "attrs.attrib", "attrs.attr"}
 )
+_OLDER_ATTRS = ("attrs.s", "attrs.attrs", "attrs.attributes")
 _NOT_FIELDS = frozenset({"typing.ClassVar", "dataclasses.InitVar", "dataclasses.KW_ONLY"})
 
 
@@ -40,6 +48,7 @@ class Attribute:
     options: dict[str, Expr] = field(default_factory=dict)
     qualifiers: set[str] = field(default_factory=set)
     may_be_absent: bool = False
+    uses_pydantic: bool = False
 
     @property
     def place(self) -> Expr:
@@ -48,13 +57,24 @@ class Attribute:
 
 def attributes_of(cls: Class) -> list[Attribute]:
     style = style_of(cls)
+    return [each for each in _collected(cls, style).values() if _is_field(each, style)]
+
+
+def _collected(cls: Class, style: Style) -> dict[str, Attribute]:
+    """Where two bases have a field, a TypedDict takes the last one's and the others the first's."""
+    parents = [base for base in bases(cls) if isinstance(base, Class)]
     found: dict[str, Attribute] = {}
-    for owner in reversed(lineage(cls)):
-        # pydantic alone takes fields from a plain mixin too.
-        if own_style(owner) is style or style is Style.PYDANTIC:
-            for each in _declared(owner, style):
-                found[each.name] = each
-    return [each for each in found.values() if _is_field(each, style)]
+    if style is Style.ATTRS:
+        for owner in reversed(lineage(cls)[1:]):
+            found |= {each.name: each for each in _declared(owner, style)}
+    else:
+        for parent in parents if style is Style.TYPED_DICT else reversed(parents):
+            found |= _collected(parent, style)
+    found |= {each.name: each for each in _declared(cls, style)}
+    for name, text in class_documentation(cls.node)[1].items():
+        if name in found:
+            found[name].doc = found[name].doc or text
+    return found
 
 
 def unquoted(expr: Expr) -> Expr:
@@ -77,13 +97,18 @@ def unquoted(expr: Expr) -> Expr:
 
 
 def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
+    # pydantic alone takes fields from a plain mixin too.
+    if own_style(owner) is not style and style is not Style.PYDANTIC:
+        return
     body = owner.scope.project.body(owner)
-    described = class_documentation(owner.node)[1]
     total = own_settings(owner).get("total") if style is Style.TYPED_DICT else None
+    is_explicit = style is Style.ATTRS and _needs_specifiers(owner)
     statements = _flattened(owner.node.body)
     for statement, following in zip(statements, [*statements[1:], None], strict=True):
         match statement:
             case ast.AnnAssign(ast.Name(name), annotation, value):
+                if is_explicit and not (value and callee(Expr(value, body)) in SPECIFIERS):
+                    continue
                 each = Attribute(name, owner, statement, Expr(annotation, body))
                 _read_value(each, Expr(value, body) if value else None, style)
             case ast.Assign([ast.Name(name)], value) if callee(Expr(value, body)) in SPECIFIERS:
@@ -97,11 +122,18 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
                 each.assigned, each.may_be_absent, following = given, True, statement.body[0]
             case _:
                 continue
-        each.doc = docstring(following) or described.get(each.name, "")
+        each.doc = docstring(following)
         _read_annotation(each)
         if total and not is_true(total) and "typing.Required" not in each.qualifiers:
             each.may_be_absent = True
         yield each
+
+
+def _needs_specifiers(cls: Class) -> bool:
+    """Whether attrs takes only what is assigned `attr.ib()` or `field()` for a field."""
+    if choice := own_settings(cls).get("auto_attribs"):
+        return not is_true(choice)
+    return any(name in _OLDER_ATTRS for name, _ in decorators(cls.node, cls))
 
 
 def _flattened(body: list[ast.stmt]) -> list[ast.stmt]:
@@ -124,6 +156,7 @@ def _read_value(each: Attribute, value: Expr | None, style: Style) -> None:
         return
     if callee(value) in SPECIFIERS:
         each.assigned = arguments(value, ("default", "validator"))
+        each.uses_pydantic = callee(value) == "pydantic.Field"
     else:
         each.assigned = {"default": value}
     if style is Style.ATTRS:
@@ -145,6 +178,7 @@ def _read_annotation(each: Attribute) -> None:
             for metadata in reversed(inner[1:]):
                 if callee(metadata) == "pydantic.Field":
                     each.options = arguments(metadata, ("default",)) | each.options
+                    each.uses_pydantic = True
         elif name not in WRAPPERS:
             break
         annotation = inner[0] if inner else None
@@ -159,4 +193,6 @@ def _is_field(each: Attribute, style: Style) -> bool:
         is_constant = "typing.Final" in each.qualifiers and default is not None
         is_private = each.name.startswith("_") and each.name != "__root__"
         return not (is_constant or is_private or each.name == "model_config")
+    if style is Style.PLAIN:
+        return not each.name.startswith("_")
     return not (each.name.startswith("__") and each.name.endswith("__"))

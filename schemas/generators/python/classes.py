@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from schemas.generators.python.calls import arguments, entries, keyword_arguments
 from schemas.generators.python.constants import library_bases
+from schemas.generators.python.known_types import VALUES
 from schemas.generators.python.project import base_expressions, bases, callee, name_of
 from schemas.generators.python.scopes import Class, Expr, named_at
 
@@ -40,7 +41,7 @@ _BY_DECORATOR = {
     },
 }
 _BASES_WITHOUT_FIELDS = frozenset(
-    {*_BY_BASE, "abc.ABC", "builtins.object", "typing.Generic", "typing.Protocol"}
+    {*_BY_BASE, *VALUES, "abc.ABC", "builtins.object", "typing.Generic", "typing.Protocol"}
     | {"dataclasses_json.DataClassJsonMixin"}
 )
 _DECORATORS_WITHOUT_EFFECT = frozenset(
@@ -48,6 +49,7 @@ _DECORATORS_WITHOUT_EFFECT = frozenset(
     | {"typing.dataclass_transform", "typing.deprecated", "warnings.deprecated"}
     | {"dataclasses_json.dataclass_json"}
 )
+_CONFIGURATIONS = ("model_config", "__pydantic_config__")
 # The settings of a pydantic model that reach the dataclasses and TypedDicts inside it.
 _PASSED_DOWN = (
     "alias_generator",
@@ -56,6 +58,8 @@ _PASSED_DOWN = (
     "ser_json_temporal",
     "populate_by_name",
     "validate_by_name",
+    "str_min_length",
+    "str_max_length",
 )
 
 
@@ -113,7 +117,7 @@ def own_settings(cls: Class) -> dict[str, Expr]:
     settings: dict[str, Expr] = {}
     for name, bindings in cls.scope.project.body(cls).bindings.items():
         symbol = bindings[-1].symbol
-        if name in ("model_config", "__pydantic_config__") and isinstance(symbol, Expr):
+        if name in _CONFIGURATIONS and isinstance(symbol, Expr):
             settings |= entries(symbol)
         elif name == "Config" and isinstance(symbol, Class):
             settings |= _class_attributes(symbol)
@@ -134,7 +138,7 @@ def serialiser_of(cls: Class, outer: Serialiser) -> Serialiser:
     style, ancestry = style_of(cls), lineage(cls)
     is_configured = any(
         name.startswith("pydantic.") for each in ancestry for name, _ in decorators(each.node, each)
-    ) or any("__pydantic_config__" in cls.scope.project.body(each).bindings for each in ancestry)
+    ) or any(cls.scope.project.body(each).bindings.keys() & _CONFIGURATIONS for each in ancestry)
     if style is Style.PYDANTIC or is_configured:
         settings = settings_of(cls)
         return Serialiser(True, tuple((x, settings[x]) for x in _PASSED_DOWN if x in settings))

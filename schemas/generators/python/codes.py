@@ -2,7 +2,7 @@
 
 from schemas.findings import Code
 
-SYNTAX_ERROR = Code("python-syntax", "error", "The file is not valid Python.")
+SYNTAX_ERROR = Code("python-syntax-error", "error", "The file is not valid Python.")
 UNKNOWN_TYPE = Code(
     "python-unknown-type",
     "warning",

@@ -12,7 +12,7 @@ from schemas.findings import Edit, Fix
 from schemas.generators.declarations import MarkerComment, Span
 from schemas.generators.python.codes import MISPLACED_MARKER
 from schemas.generators.python.report import Report
-from schemas.generators.python.source import Source
+from schemas.generators.python.source import Source, as_text
 
 _MARKER = re.compile(r"#\s*(\+[A-Za-z].*?)\s*$")
 _OF_PACKAGE = re.compile(r"\+(groupName|versionName|kubebuilder:skip)(=|$)")
@@ -138,7 +138,7 @@ def _holds(statement: ast.stmt, marker: MarkerComment) -> bool:
 def docstring(statement: ast.stmt | None) -> str:
     match statement:
         case ast.Expr(ast.Constant(str(text))):
-            return inspect.cleandoc(text).strip()
+            return inspect.cleandoc(as_text(text)).strip()
     return ""
 
 

@@ -7,6 +7,7 @@ from itertools import count
 
 from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
 from schemas.generators.python.comments import Comments
+from schemas.generators.python.marked_limits import with_marked_limits
 from schemas.generators.python.shapes import Shape, type_expression
 from schemas.generators.python.source import Source
 
@@ -43,13 +44,16 @@ class Declared:
 
     def add(self, package: Package, declaration: TypeDecl, shape: Shape) -> Shape:
         """Declares a type, under a name that is free, and gives the shape of a use of it."""
-        names = (f"{declaration.name}{'' if n == 1 else n}" for n in count(1))
+        # The builder would take an enum named FooStatus for the status of Foo.
+        first = 2 if declaration.name.endswith("Status") and shape.type != "object" else 1
+        names = (f"{declaration.name}{'' if n == 1 else n}" for n in count(first))
         name = next(each for each in names if each not in package.types)
         package.types[name] = replace(declaration, name=name, type=type_expression(shape))
         # Only `roots` says which types are kinds.
         if name.endswith("Spec") or any(member.key == "spec" for member in shape.members or ()):
             package.borrowed.add(name)
-        return replace(shape, declared=(Named(package.path, name), shape))
+        use = replace(shape, declared=(Named(package.path, name), shape))
+        return with_marked_limits(use, declaration.markers, "type")
 
     def markers(self, source: Source, statement: ast.stmt) -> tuple[MarkerComment, ...]:
         comments = self.comments[source]

@@ -22,6 +22,7 @@ from schemas.generators.python.shapes import (
     Shape,
     type_of_value,
 )
+from schemas.generators.python.source import as_text
 
 _FORMATS: dict[str, Callable[[str], object]] = {
     "byte": re.compile(r"(?=.)([\w+/]{4})*([\w+/]{2}==|[\w+/]{3}=)?", re.A).fullmatch,
@@ -71,7 +72,12 @@ def as_json(value: Any) -> Any:
         return items if isinstance(value, list | tuple) else _in_order(items)
     if isinstance(value, dict):
         return {_key(key): as_json(each) for key, each in value.items()}
-    if value is None or isinstance(value, str | int):
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        # As the server reads such a number.
+        return float(value)
+    if isinstance(value, str):
+        return as_text(value)
+    if value is None or isinstance(value, int):
         return value
     if isinstance(value, float) and math.isfinite(value):
         return value
@@ -102,7 +108,7 @@ def _stored(value: Any, shape: Shape) -> Any:
     elif isinstance(value, dict) and shape.type == "object":
         value = _stored_object({_key(key): each for key, each in value.items()}, shape)
     elif isinstance(value, float) and shape.type == "integer" and value.is_integer():
-        value = int(value)
+        value = as_json(int(value))
     else:
         value = as_json(value)
     _check(value, shape)
@@ -140,13 +146,13 @@ def _stored_object(value: dict[str, Any], shape: Shape) -> dict[str, Any]:
 
 
 def _check(value: Any, shape: Shape) -> None:
-    keywords, actual = shape.keywords, type_of_value(value)
+    keywords, actual = shape.keywords | shape.marked, type_of_value(value)
     if value is None and (keywords.get("nullable") or not shape.type):
         return
-    allowed = {"integer", "string"} if INT_OR_STRING in keywords else {shape.type or actual}
-    if actual not in allowed and (actual, shape.type) != ("integer", "number"):
+    allowed = {"integer", "string"} if INT_OR_STRING in keywords else {keywords.get("type", actual)}
+    if actual not in allowed and not (actual == "integer" and "number" in allowed):
         raise Misfit(f"{json.dumps(value)} is not of type {' or '.join(sorted(allowed))}")
-    if value not in keywords.get("enum", [value]):
+    if value not in (keywords.get("enum") or [value]):
         raise Misfit(f"{json.dumps(value)} is not one of the allowed values")
     if actual in _COUNTED:
         low, high = (f"{side}{_COUNTED[actual]}" for side in ("min", "max"))
@@ -161,7 +167,8 @@ def _check(value: Any, shape: Shape) -> None:
     if actual == "string":
         _within(keywords, "pattern", _matches, value)
     _within(keywords, "format", _has_format, value)
-    if keywords.get(LIST_TYPE) == "set" and len({json.dumps(each) for each in value}) < len(value):
+    is_set = actual == "array" and keywords.get(LIST_TYPE) == "set"
+    if is_set and len({json.dumps(each) for each in value}) < len(value):
         raise Misfit("it repeats an item of a set")
     if actual == "object" and not any(_is_choice(value, x) for x in keywords.get("anyOf", [{}])):
         raise Misfit("it is none of the union's members")
@@ -175,7 +182,7 @@ def _within(
 
 
 def _is_multiple(value: float, factor: float) -> bool:
-    return math.isclose(value / factor, round(value / factor))
+    return factor > 0 and math.isclose(value / factor, round(value / factor))
 
 
 def _matches(value: str, pattern: str) -> bool:

@@ -14,6 +14,7 @@ from schemas.generators.python.constraints import constrained, with_validator
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import computed_default, with_default
 from schemas.generators.python.known_types import ABSENT, LISTS, MAPS, SETS, TUPLES
+from schemas.generators.python.marked_limits import with_marked_limits
 from schemas.generators.python.project import as_call, callee, name_of, resolve, subscripted
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr, Function
@@ -42,28 +43,30 @@ class Fields:
     def member(self, each: Attribute, key: str, written_by: Function | None) -> Member:
         source, statement = each.owner.scope.source, each.statement
         comments = self.declared.comments[source]
-        shape = self._shape(each, written_by)
+        markers = self.declared.markers(source, statement)
+        shape = with_marked_limits(self._shape(each, written_by), markers, "field")
         default, is_factory = _default(each)
         if default and not is_factory:
             shape = self._with_constant(shape, default, each)
         elif default:
             shape = self._with_factory(shape, default)
-        stated = each.options.keys() & {"description"} and shape.keywords.get("description")
-        doc = stated or each.doc or comments.prose(statement)
-        if doc and str(shape.keywords.get("description")).startswith("PLACEHOLDER"):
-            doc = f"{shape.keywords['description']}\n{doc}"
+        is_described = "description" in each.options and "description" in shape.keywords
+        if not is_described and (text := each.doc or comments.prose(statement)):
+            shape, is_described = shape.described(text), True
         if comments.may_have_markers:
             comments.report_trailing(statement, self.report)
         declaration = FieldDecl(
             each.name,
             Basic("string"),
             key,
-            doc=str(doc),
-            markers=self.declared.markers(source, statement),
+            doc=shape.keywords["description"] if is_described else "",
+            markers=markers,
             span=source.span(statement),
             type_span=source.span(each.annotation.node) if each.annotation else None,
         )
-        required = not (default or each.may_be_absent or shape.allows_none)
+        required = not (
+            default or each.may_be_absent or "exclude_if" in each.options or shape.allows_none
+        )
         return Member(declaration, shape, required)
 
     def _shape(self, each: Attribute, written_by: Function | None) -> Shape:
@@ -104,7 +107,8 @@ class Fields:
             self.report.needs_running("The name, default and constraints from", default)
             return shape
         shape = with_default(shape, default, self.report)
-        if shape.allows_none and "default" in shape.keywords:
+        is_nullable = (shape.keywords | shape.marked).get("nullable")
+        if shape.allows_none and "default" in shape.keywords and not is_nullable:
             message = f"A stored {each.name} of None comes back as {default}."
             self.report.add(codes.NONE_IS_DEFAULTED, default, message)
         return shape

@@ -50,7 +50,7 @@ def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
         value_type, types = _PLAIN[key]
         _expect(type_of_value(value) == value_type, f"its value must be of type {value_type}")
         _applies(shape, *types)
-        return shape.having({key: value})
+        return shape.described(value) if key == "description" else shape.having({key: value})
     if key in _FLAGS and value is not True:
         _expect(value is False, "its value must be true or false")
         return shape

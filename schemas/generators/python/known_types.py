@@ -99,6 +99,7 @@ TUPLES = _names(builtins="tuple", typing="Tuple")
 MAPS = _names(
     builtins="dict", typing="Dict Mapping MutableMapping OrderedDict DefaultDict defaultdict"
 )
+VALUES = frozenset({*SCALARS, *LISTS, *SETS, *TUPLES, *MAPS})
 # These say something of a field or of validation, and nothing of the value's form.
 WRAPPERS = _names(
     typing="Final NotRequired ReadOnly Required",

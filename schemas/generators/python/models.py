@@ -25,6 +25,7 @@ from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import Fields
 from schemas.generators.python.hooks import Hooks, hooks_of
+from schemas.generators.python.known_types import VALUES
 from schemas.generators.python.naming import serialised_name, tag_of
 from schemas.generators.python.project import base_expressions, name_of, subscripted
 from schemas.generators.python.report import Report
@@ -86,6 +87,7 @@ class Models:
         try:
             if is_enum(cls):
                 return _enum(cls, annotations)
+            self._report_unknowns(cls)
             return _wrapped(cls, annotations) or self._model(cls, serialiser, is_kind)
         finally:
             self._open.pop()
@@ -110,7 +112,7 @@ class Models:
             return shape.having({"minItems": sum(each.required for each in members)})
         advise_on_names(cls, [each for each in attributes if _keeps_name(each, members)], report)
         shape = Shape({"type": "object"}, members=tuple(members), model=cls.node)
-        if self._is_open(cls, serialiser, settings):
+        if _is_open(cls, serialiser):
             shape = shape.having({PRESERVE: True})
         words = ("title", "json_schema_extra", "schema_extra")
         return constrained(shape, {x: settings[x] for x in words if x in settings}, report)
@@ -133,24 +135,25 @@ class Models:
                 members[key] = fields.member(each, key, hooks.writer_of(each.name))
         return list(members.values())
 
-    def _is_open(self, cls: Class, serialiser: Serialiser, settings: dict[str, Expr]) -> bool:
-        """Whether objects may have fields that the class does not declare."""
-        if UNREADABLE in settings:
-            self._report.needs_running("The configuration in", settings[UNREADABLE])
+    def _report_unknowns(self, cls: Class) -> None:
+        if configuration := classes.settings_of(cls).get(UNREADABLE):
+            self._report.needs_running("The configuration in", configuration)
         for decorator in classes.unknown_decorators(cls):
             self._report.needs_running("The effect of the decorator", decorator)
-        unknown = list(classes.unknown_bases(cls))
-        for base in unknown:
+        for base in classes.unknown_bases(cls):
             message = (
-                f"The base class `{base}` is not in the given files. Its fields are kept "
+                f"The base class `{base}` is not in the given files. What it adds is kept "
                 "unchecked, and any names that it changes are not known."
             )
             self._report.add(codes.UNKNOWN_TYPE, base, message)
-        extra = serialiser.get("extra")
-        return bool(unknown) or "extra_items" in settings or bool(extra and _allows(extra))
 
 
-def _allows(extra: Expr) -> bool:
+def _is_open(cls: Class, serialiser: Serialiser) -> bool:
+    """Whether objects may have fields that the class does not declare."""
+    if any(classes.unknown_bases(cls)) or "extra_items" in classes.settings_of(cls):
+        return True
+    if not (extra := serialiser.get("extra")):
+        return False
     try:
         return text_of(extra) == "allow"
     except NotConstant:
@@ -164,8 +167,8 @@ def _keeps_name(each: Attribute, members: list[Member]) -> bool:
 
 def _is_object(cls: Class) -> bool:
     is_array = is_true(classes.settings_of(cls).get("array_like"))
-    wraps = library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple"}
-    return not (is_array or wraps or any(classes.unknown_bases(cls)))
+    wraps = library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple", *VALUES}
+    return not (is_array or wraps)
 
 
 def _enum(cls: Class, annotations: Annotations) -> Shape:
@@ -189,8 +192,6 @@ def _wrapped(cls: Class, annotations: Annotations) -> Shape | None:
             if name == "pydantic.RootModel" and given:
                 if all(attribute.name != "root" for attribute in attributes_of(cls)):
                     return annotations.shape(given[0])
-            elif name != "builtins.object" and (
-                shape := annotations.library_type(name, given, base)
-            ):
+            elif name in VALUES and (shape := annotations.library_type(name, given, base)):
                 return replace(shape, declared=None)
     return None

@@ -61,7 +61,7 @@ _RENAMES: dict[str, Callable[[str], str]] = {
 
 def serialised_name(each: Attribute, style: Style, serialiser: Serialiser, report: Report) -> str:
     """The attribute's own name, with a finding, where the real one cannot be known."""
-    is_pydantic = serialiser.is_pydantic
+    is_pydantic = serialiser.is_pydantic or each.uses_pydantic
     if is_pydantic:
         explicit, rule = _pydantic_sources(each, serialiser, "serialization_alias")
     elif style is Style.MSGSPEC:

@@ -36,11 +36,6 @@ def compiled(pattern: str) -> Any | None:
         return None
 
 
-def any_of(words: list[str]) -> str:
-    escaped = (re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", word) for word in words)
-    return f"^({'|'.join(escaped)})$"
-
-
 def _respelt(match: re.Match[str]) -> str:
     if match["code"]:
         return f"\\x{{{match['code']}}}"

@@ -157,10 +157,12 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
     if symbol := scope.project.exported(scope, name, line):
         return symbol
     usual = usual_import(name)
-    return Imported(usual) if usual else _in_other_snippets(name, scope)
+    is_builtin = usual and usual[0] == "builtins"
+    other = None if is_builtin else _in_other_snippets(name, scope)
+    return other or (Imported(usual) if usual else Unknown())
 
 
-def _in_other_snippets(name: str, module: Scope) -> Symbol:
+def _in_other_snippets(name: str, module: Scope) -> Symbol | None:
     """Files pasted without imports see each other's names, where only one defines the name."""
     found = [
         symbol
@@ -168,7 +170,7 @@ def _in_other_snippets(name: str, module: Scope) -> Symbol:
         if name in other.bindings
         and not isinstance(symbol := other.bindings[name][-1].symbol, Imported)
     ]
-    return found[0] if len(found) == 1 and not module.star_imports else Unknown()
+    return found[0] if len(found) == 1 and not module.star_imports else None
 
 
 def _may_be_type(symbol: Symbol) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from schemas.generators.declarations import MarkerComment
+from schemas.generators.declarations import MarkerComment, Package
 from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import lineage
 from schemas.generators.python.constants import NotConstant, is_enum, text_of
@@ -23,6 +23,7 @@ from schemas.generators.python.project import (
 from schemas.generators.python.scopes import Class, Expr, Scope
 
 _ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
+_ROOT = "+kubebuilder:object:root"
 _API_VERSION = ("apiVersion", "api_version")
 _OF_CUSTOM_GROUP = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9]*")
 
@@ -33,31 +34,39 @@ def declare_roots(project: Project, declared: Declared, models: Models) -> None:
         cls
         for cls in classes
         if any(_ROOT_MARKER.match(x.text) for x in declared.markers(cls.scope.source, cls.node))
-        and not (cls.node.name.endswith("List") and "items" in _names(cls))
+        and not _is_list(cls)
+        # FooSpec lends such markers to the kind that is assumed around it.
+        and ("spec" in _names(cls) or not re.fullmatch(".+Spec", cls.node.name))
     ]
     shaped = [cls for cls in classes if cls not in marked and _has_shape_of_kind(cls)]
     specs = [cls for cls in classes if re.fullmatch(".+Spec", cls.node.name) and not is_enum(cls)]
     held = _held([*marked, *shaped, *specs])
+    # With only metadata and a spec, a class that anything holds is a template.
+    if templates := {x.node for x in shaped if not _names(x) & {*_API_VERSION, "kind", "status"}}:
+        held |= templates & _held([cls for cls in classes if not _is_list(cls)])
     inherited = {
         base.node
         for cls in (*marked, *shaped, *specs)
         for base in lineage(cls)[1:]
         if base.node.name != cls.node.name
     }
-    kinds = marked + [
+    outermost = [
         cls
         for cls in shaped
         if cls.node not in held and (cls.node not in inherited or _stated(cls, "kind"))
     ]
-    for cls in kinds:
+    kinds = marked + [cls for cls in outermost if not _is_of_kubernetes(cls)]
+    specs = [cls for cls in specs if cls.node not in inherited or _status_of(cls, classes)]
+    # Specs that only hold each other still make a kind.
+    specs = [cls for cls in specs if cls.node not in held] or ([] if outermost else specs[:1])
+    for cls in kinds or ([] if specs else outermost):
         _declare_kind(cls, declared, models)
-    if not kinds:
-        own = [cls for cls in specs if cls.node not in inherited or _status_of(cls, classes)]
-        for cls in [cls for cls in own if cls.node not in held] or own[:1]:
-            package = declared.package(cls.scope.source)
-            name = models.declare(cls, package, cls.node.name)
-            if status := _status_of(cls, classes):
-                models.declare(status, package, f"{name.removesuffix('Spec')}Status")
+    for cls in [] if kinds else specs:
+        package = declared.package(cls.scope.source)
+        name = models.declare(cls, package, cls.node.name)
+        _mark_as_root(package, name, False)
+        if status := _status_of(cls, classes):
+            models.declare(status, package, f"{name.removesuffix('Spec')}Status")
 
 
 def _declare_kind(cls: Class, declared: Declared, models: Models) -> None:
@@ -65,10 +74,14 @@ def _declare_kind(cls: Class, declared: Declared, models: Models) -> None:
     is_custom = _OF_CUSTOM_GROUP.fullmatch(api_version)
     package = declared.package(cls.scope.source, api_version if is_custom else "")
     name = models.declare(cls, package, _stated(cls, "kind") or cls.node.name, is_kind=True)
-    kind = package.types[name]
-    if not any(_ROOT_MARKER.match(marker.text) for marker in kind.markers):
-        root = MarkerComment("+kubebuilder:object:root=true")
-        package.types[name] = replace(kind, markers=(*kind.markers, root))
+    _mark_as_root(package, name, True)
+
+
+def _mark_as_root(package: Package, name: str, is_root: bool) -> None:
+    declaration = package.types[name]
+    markers = [each for each in declaration.markers if not each.text.startswith(_ROOT)]
+    markers += [MarkerComment(f"{_ROOT}=true")] if is_root else []
+    package.types[name] = replace(declaration, markers=tuple(markers))
 
 
 def _classes_of(module: Scope) -> Iterator[Class]:
@@ -86,13 +99,22 @@ def _names(cls: Class) -> set[str]:
     }
 
 
+def _is_list(cls: Class) -> bool:
+    return cls.node.name.endswith("List") and "items" in _names(cls)
+
+
 def _has_shape_of_kind(cls: Class) -> bool:
     names = _names(cls)
-    if "spec" not in names or not names & {*_API_VERSION, "kind", "metadata"}:
-        return False
-    # A group without a dot is one of Kubernetes' own.
+    if "spec" in names:
+        return bool(names & {*_API_VERSION, "kind", "metadata", "status"})
+    has_head = names >= {"kind", "metadata"} and not _is_list(cls)
+    return has_head and bool(_stated(cls, "kind") and _stated(cls, *_API_VERSION))
+
+
+def _is_of_kubernetes(cls: Class) -> bool:
+    """A model of a built-in kind, such as an operator keeps beside its own."""
     api_version = _stated(cls, *_API_VERSION)
-    return not api_version or "." in api_version
+    return bool(api_version) and ("." not in api_version or ".k8s.io/" in api_version)
 
 
 def _stated(cls: Class, *names: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -22,6 +23,7 @@ INT_OR_STRING = "x-kubernetes-int-or-string"
 LIST_TYPE = "x-kubernetes-list-type"
 MAP_TYPE = "x-kubernetes-map-type"
 
+_PLACEHOLDER = "PLACEHOLDER: no schema could be made for"
 _BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}
 
 
@@ -47,6 +49,8 @@ class Shape:
     # The declared type that this is a use of, and that type's own shape.
     declared: tuple[Named, Shape] | None = None
     allows_none: bool = False
+    # The keywords that the builder will add for markers.
+    marked: dict[str, Any] = field(default_factory=dict)
     # A serialiser of the user's writes the value, so a default in the source is not what is stored.
     is_converted: bool = False
     # The class whose fields the members are.
@@ -58,6 +62,11 @@ class Shape:
 
     def having(self, keywords: dict[str, Any]) -> Shape:
         return replace(self, keywords=self.keywords | keywords)
+
+    def described(self, text: str) -> Shape:
+        notice = str(self.keywords.get("description")).partition("\n")[0]
+        kept = f"{notice}\n" if notice.startswith(_PLACEHOLDER) else ""
+        return self.having({"description": kept + text})
 
     def without(self, *names: str) -> Shape:
         kept = {name: value for name, value in self.keywords.items() if name not in names}
@@ -73,7 +82,7 @@ INTEGER_OR_STRING = Shape({"anyOf": [{"type": "integer"}, {"type": "string"}], I
 
 
 def placeholder(spelling: str) -> Shape:
-    return ANY.having({"description": f"PLACEHOLDER: no schema could be made for {spelling}."})
+    return ANY.having({"description": f"{_PLACEHOLDER} {spelling}."})
 
 
 def array_of(item: Shape) -> Shape:
@@ -88,7 +97,22 @@ def map_of(value: Shape) -> Shape:
 
 def _as_element(shape: Shape) -> Shape:
     # Leaving Nones out applies to a model's fields. In a list or a map they are written.
-    return shape.having({"nullable": True}) if shape.allows_none else shape
+    if not shape.allows_none:
+        return shape
+    # The server refuses a null that an enum applies to, even where the enum lists it.
+    allowed = shape.keywords.get("enum", [])
+    return shape.without("enum").having({"nullable": True, **in_place_of_enum(allowed)})
+
+
+def in_place_of_enum(values: list[Any]) -> dict[str, Any]:
+    """A pattern for the strings and bounds for the numbers, which each leave other types alone."""
+    keywords: dict[str, Any] = {}
+    if words := [value for value in values if isinstance(value, str)]:
+        escaped = (re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", word) for word in words)
+        keywords["pattern"] = f"^({'|'.join(escaped)})$"
+    if numbers := [value for value in values if type_of_value(value) in ("integer", "number")]:
+        keywords |= {"minimum": min(numbers), "maximum": max(numbers)}
+    return keywords
 
 
 def type_of_value(value: object) -> str:

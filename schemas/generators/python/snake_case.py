@@ -7,7 +7,14 @@ from itertools import takewhile
 from schemas.findings import Edit, Fix
 from schemas.generators.python import codes
 from schemas.generators.python.attributes import Attribute
-from schemas.generators.python.classes import Style, lineage, own_settings, settings_of, style_of
+from schemas.generators.python.classes import (
+    Style,
+    lineage,
+    own_settings,
+    settings_of,
+    style_of,
+    unknown_bases,
+)
 from schemas.generators.python.comments import docstring
 from schemas.generators.python.naming import msgspec_camel
 from schemas.generators.python.project import name_of
@@ -21,7 +28,7 @@ _NAMING_SETTINGS = {"alias_generator", "rename", "letter_case", "**"}
 
 def advise_on_names(cls: Class, unaliased: list[Attribute], report: Report) -> None:
     """One finding for each class that declares such fields."""
-    if settings_of(cls).keys() & _NAMING_SETTINGS:
+    if settings_of(cls).keys() & _NAMING_SETTINGS or any(unknown_bases(cls)):
         return
     for owner in lineage(cls):
         own = [x for x in unaliased if x.owner == owner and _SNAKE_CASE.fullmatch(x.name)]

@@ -9,11 +9,16 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Unusable
 from schemas.generators.declarations import Span
 from schemas.generators.python.codes import SYNTAX_ERROR
-from schemas.generators.python.type_parameters import without_type_parameters
+from schemas.generators.python.newer_syntax import mended, without_type_parameters
 
 Located = ast.expr | ast.stmt | ast.keyword
 
 _FIRST_CODE_LINE = re.compile(r"^([ \t]*)[^#\s]", re.M)
+
+
+def as_text(string: str) -> str:
+    """A string literal's value without the lone surrogates that escapes can put in it."""
+    return string.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 class Source:
@@ -44,7 +49,7 @@ class Source:
         # `ast` counts bytes of UTF-8.
         return len(self.lines[line - 1].encode()[:offset].decode(errors="ignore")) + 1
 
-    def _parse(self) -> list[ast.stmt]:
+    def _parse(self, attempts: int = 50) -> list[ast.stmt]:
         # A snippet that was pasted indented parses as a block, which leaves its columns alone.
         first = _FIRST_CODE_LINE.search(self.text)
         opening = "if True:\n" if first and first[1] else ""
@@ -53,11 +58,15 @@ class Source:
                 tree = ast.parse(opening + self.text)
         except (SyntaxError, ValueError) as error:
             line = (getattr(error, "lineno", None) or 1) - bool(opening)
+            line = max(1, min(line, len(self.lines) - 1))
             reason = getattr(error, "msg", str(error))
+            if attempts and (text := mended(self.text, line, reason)) != self.text:
+                self.text, self.lines = text, text.split("\n")
+                return self._parse(attempts - 1)
             finding = SYNTAX_ERROR.at(
                 f"Python cannot parse this: {reason}.",
                 file=self.file,
-                line=max(1, min(line, len(self.lines) - 1)),
+                line=line,
                 column=getattr(error, "offset", None) or None,
             )
             raise Unusable(finding) from None

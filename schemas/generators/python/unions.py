@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from schemas.generators.python import codes
-from schemas.generators.python.patterns import any_of
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import (
@@ -19,6 +18,7 @@ from schemas.generators.python.shapes import (
     Member,
     Shape,
     array_of,
+    in_place_of_enum,
     map_of,
 )
 
@@ -103,14 +103,8 @@ def _integer_or_string(shapes: list[Shape]) -> Shape:
     if all("enum" in shape.keywords for shape in shapes):
         return joined.having({"enum": _shared([shape.keywords for shape in shapes])["enum"]})
     for name, keys in _ABOUT.items():
-        side = _shared([shape.keywords for shape in shapes if shape.type in (name, "")])
-        values = [
-            value for value in side.get("enum", ()) if isinstance(value, str) == (name == "string")
-        ]
-        if values and name == "string":
-            side = {"pattern": any_of(values)}
-        elif values:
-            side = {"minimum": min(values), "maximum": max(values)}
+        sides = [shape.keywords for shape in shapes if shape.type in (name, "")]
+        side = _shared([each | in_place_of_enum(each.get("enum", [])) for each in sides])
         joined = joined.having({key: side[key] for key in keys if key in side})
     return joined
 

@@ -1,7 +1,4 @@
-"""Rewrites `type X[T] = ...`, `class C[T]` and `def f[T]`, which `ast` refuses before Python 3.12.
-
-Everything else stays at its line and column.
-"""
+"""Rewrites syntax that `ast` refuses on Python 3.11. The rest keeps its line and column."""
 
 import io
 import re
@@ -10,11 +7,26 @@ from collections.abc import Iterator
 from tokenize import TokenInfo
 
 _MAY_OCCUR = re.compile(r"^[ \t]*(type\s+\w+\s*[=\[]|(class|def|async\s+def)\s+\w+\s*\[)", re.M)
+_BARE_EXCEPTIONS = re.compile(r"^[ \t]*except\*? [\w., ]+:", re.M)
+_INTERPOLATED = re.compile(r"""\b(?:[ft]r?|r[ft])(["']).*\1""", re.I)
 _LAYOUT = (tokenize.NL, tokenize.COMMENT, tokenize.INDENT, tokenize.DEDENT)
 
 
+def mended(text: str, line: int, reason: str) -> str:
+    """The text without the construct of a newer Python that the parser refused, if it was one."""
+    if "exception types" in reason:
+        return _BARE_EXCEPTIONS.sub(lambda clause: clause[0].replace(",", "|"), text)
+    lines = text.split("\n")
+    string = _INTERPOLATED.search(lines[line - 1])
+    is_newer = string and (reason.startswith("f-string") or string[0][0] in "tT")
+    if string and is_newer and string[0].count("{") == string[0].count("}"):
+        # A string that cannot be folded to a constant stands in for it.
+        lines[line - 1] = lines[line - 1].replace(string[0], 'f"{_}"'.ljust(len(string[0])))
+    return "\n".join(lines)
+
+
 def without_type_parameters(text: str) -> tuple[str, dict[int, list[str]]]:
-    """The rewritten text, and the parameters that were declared on each line."""
+    """The text without `type` and `[T]` in declarations, and the parameters of each line."""
     parameters: dict[int, list[str]] = {}
     if not _MAY_OCCUR.search(text):
         return text, parameters
