@@ -10,6 +10,7 @@ from schemas.builtin.go_types import RELEASE
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Finding, Unusable, has_errors
 from schemas.generators import codes, sources
+from schemas.generators.advice import advise
 from schemas.generators.builder import Build, build
 from schemas.generators.declarations import Language, Span
 from schemas.generators.go.bundled import bundled_package
@@ -79,11 +80,11 @@ def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewO
     built.findings[:0] = findings
     if not built.roots and not has_errors(built.findings):
         raise Unusable(codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0])))
-    findings = built.findings
     if patches and built.crds:
         from schemas.generators.patches import apply_patches
 
-        findings += apply_patches(built.crds, patches)
+        built.findings += apply_patches(built.crds, patches)
+    findings = advise(built, tree.text_of)
     origins = {
         name: {
             version: {path: site.span for path, site in sites.items() if site.span}

@@ -19,7 +19,8 @@ def shorten(description: str, length: int) -> str:
         return ""
     kept = encoded[:length].decode(errors="ignore")
     if sentences := _TO_LAST_SENTENCE.match(kept):
-        return sentences[0]
+        # controller-gen keeps only the first byte of the terminal.
+        return sentences[0] if sentences[0][-1].isascii() else f"{sentences[0][:-1]}\ufffd"
     if words := _TO_LAST_WORD.match(kept):
         return f"{words[0]}..."
     # Each byte of a character that was cut in two is written as a replacement character.

@@ -30,6 +30,17 @@ class Problem:
     path: str | None = None
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class FromMarker:
+    """A keyword's value that merges with itself, but not with an equal one from another marker."""
+
+    value: Any
+
+
+def unwrapped(value: Any) -> Any:
+    return value.value if isinstance(value, FromMarker) else value
+
+
 class Draft:
     """Under `properties`, `items` and `additionalProperties`, `keywords` holds other drafts.
 

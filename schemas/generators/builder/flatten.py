@@ -5,9 +5,9 @@ from typing import Any
 from schemas import limits
 from schemas.generators import codes
 from schemas.generators.builder.descriptions import shorten
-from schemas.generators.builder.draft import ANNOTATIONS, PRESERVE, RULES, Draft, Problem
+from schemas.generators.builder.draft import ANNOTATIONS, PRESERVE, RULES, Draft, Problem, unwrapped
 from schemas.generators.builder.result import Cycle, Member, Site
-from schemas.generators.declarations import Span
+from schemas.generators.declarations import Named, Span
 from schemas.generators.options import PreviewOptions
 
 # A level of fields is two levels of JSON, and the CRD around the schema adds a few more.
@@ -18,6 +18,7 @@ MAX_STEPS = 1_000_000
 # Two equal values of these are one. Any other keyword that both sides set moves into allOf.
 _MERGED_WHEN_EQUAL = {
     "type",
+    "default",
     "format",
     "pattern",
     "nullable",
@@ -26,6 +27,7 @@ _MERGED_WHEN_EQUAL = {
     "exclusiveMinimum",
     "x-kubernetes-embedded-resource",
     "x-kubernetes-int-or-string",
+    "x-kubernetes-list-type",
 }
 
 
@@ -94,7 +96,7 @@ class Flattener:
                 if text := shorten(str(value), self._description_length):
                     schema[key] = text
             elif value or key not in ("required", RULES):
-                schema[key] = _unshared(value)
+                schema[key] = _unshared(unwrapped(value))
         for note in draft.notes:
             self._place(note, Site(schema, member, span), path)
         return schema
@@ -151,7 +153,7 @@ class Flattener:
                 if isinstance(value, Draft):
                     own[key] = self._joined(Draft() if own[key] is True else own[key], value)
             elif key == "type":
-                message = f"The schema is given two types, {own[key]} and {value}."
+                message = _two_types(own[key], value, other.reference)
                 into.notes += (Problem(codes.TYPE_CONFLICT, message, None),)
             else:
                 ours[key], theirs[key] = own.pop(key), value
@@ -164,6 +166,15 @@ class Flattener:
         joined = first.copy()
         self._merge(joined, second)
         return joined
+
+
+def _two_types(first: str, second: str, reference: Named | None) -> str:
+    if reference is None:
+        return f"Two fields of one name give it the types {first} and {second}."
+    return (
+        f"The schema of {reference.name} has the type {first}, but here it is taken to be "
+        f"{second}, by a Type marker or by its Go type, so controller-gen fails."
+    )
 
 
 def _unshared(value: Any) -> Any:

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Any
 
 from schemas.generators import codes
-from schemas.generators.builder.draft import RULES, Draft, Problem
+from schemas.generators.builder.draft import RULES, Draft, FromMarker, Problem, unwrapped
 from schemas.generators.markers import Marker, Markers
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.releases import Release
@@ -16,8 +17,9 @@ ONE_OF = {
     f"{VALIDATION}ExactlyOneOf": ("== 1", "exactly one of the fields in [{}] must be set"),
     f"{VALIDATION}AtLeastOneOf": (">= 1", "at least one of the fields in [{}] must be set"),
 }
+_LIST_TYPE = "x-kubernetes-list-type"
 _CHOICES = {
-    "x-kubernetes-list-type": ("atomic", "set", "map"),
+    _LIST_TYPE: ("atomic", "set", "map"),
     "x-kubernetes-map-type": ("atomic", "granular"),
 }
 _REASONS = ("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate")
@@ -33,11 +35,9 @@ def apply_markers(
     draft: Draft, markers: Markers, release: Release, constants: tuple[str, ...] | None = None
 ) -> list[Problem]:
     """Changes `draft`. `constants` are those of a string type, and None for anything else."""
-    problems = []
-    ordered = sorted(
-        (marker for group in markers.values() for marker in group if marker.definition.keyword),
-        key=lambda marker: (marker.definition.name.startswith(ITEMS), marker.definition.priority),
-    )
+    every = [marker for group in markers.values() for marker in group if marker.definition.keyword]
+    ordered = sorted(every, key=lambda marker: (_turn(marker), marker.definition.keyword != "type"))
+    problems = [] if len(ordered) < 2 else list(_order_matters(ordered, draft))
     for marker in ordered:
         name = marker.definition.name
         try:
@@ -53,11 +53,29 @@ def apply_markers(
         otherwise = "minProperties" if draft.reference else None
         if least := _LEAST.get(draft.keywords.get("type", ""), otherwise):
             draft.keywords.setdefault(least, 1)
-    if "k8s:immutable" in markers and f"{VALIDATION}XValidation" in markers:
-        message = "The rules of +k8s:immutable and XValidation come in either order."
-        span = markers["k8s:immutable"][0].comment.span
-        problems.append(Problem(codes.OUTPUT_VARIES, message, span))
     return problems
+
+
+def _turn(marker: Marker) -> tuple[bool, int]:
+    return marker.definition.name.startswith(ITEMS), marker.definition.priority
+
+
+def _order_matters(markers: list[Marker], draft: Draft) -> Iterator[Problem]:
+    """controller-gen takes the different markers of one turn in random order."""
+    for first, second in combinations({m.definition.name: m for m in markers}.values(), 2):
+        one, other = first.definition, second.definition
+        if _turn(first) != _turn(second):
+            continue
+        if one.keyword == other.keyword and first.value != second.value:
+            outcome = f"{one.keyword} differs between runs"
+        elif one.keyword == "type" and other.needs and draft.keywords.get("type") != first.value:
+            outcome = "it fails on some runs; move the second to the type's declaration"
+        else:
+            continue
+        message = (
+            f"controller-gen applies +{one.name} and +{other.name} in either order, so {outcome}."
+        )
+        yield Problem(codes.OUTPUT_VARIES, message, second.comment.span)
 
 
 def _items(draft: Draft) -> Draft:
@@ -100,9 +118,11 @@ def _apply(
         if name == "kubebuilder:default" and value == {} and keywords.get("type") == "array":
             value = []
         if value is not None:
-            keywords[keyword] = value
+            keywords[keyword] = FromMarker(value)
+    elif keyword == _LIST_TYPE:
+        keywords[keyword] = FromMarker(_plain(keyword, value, keywords))
     elif keyword == "x-kubernetes-list-map-keys":
-        if keywords.get("x-kubernetes-list-type") != "map":
+        if unwrapped(keywords.get(_LIST_TYPE)) != "map":
             raise _Misapplied("needs +listType=map beside it")
         keys = keywords.get(keyword, [])
         if value not in keys or not release.has("list-map-keys-are-unique"):

@@ -34,7 +34,7 @@ _Found = tuple[Package, TypeDecl]
 def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> list[Root]:
     packages = [p for p in packages if "kubebuilder:skip" not in reader.read(p.markers, "package")]
     declared = [(p, d) for p in packages for d in p.types.values() if d.name not in p.borrowed]
-    found = _declared_roots(declared, result.library)
+    found = [(p, d) for p, d in declared if _is_root(p, d)]
     assumed = not found
     if assumed:
         specs = [(p, d) for p, d in declared if re.fullmatch(".+Spec", d.name) and _struct(d.type)]
@@ -79,26 +79,13 @@ def _struct(expr: TypeExpr | None) -> Struct | None:
     return expr if isinstance(expr, Struct) else None
 
 
-def _declared_roots(declared: list[_Found], library: Library) -> list[_Found]:
-    marked, shaped = [], []
-    for package, declaration in declared:
-        if (struct := _struct(declaration.type)) is None:
-            continue
-        if package.language == "go":
-            if {TYPE_META, OBJECT_META} <= {f.type for f in struct.fields if f.embedded}:
-                marked.append((package, declaration))
-        elif any(_PYTHON_ROOT.match(marker.text) for marker in declaration.markers):
-            marked.append((package, declaration))
-        else:
-            names = {field.json_name for field in struct.fields}
-            if "spec" in names and names.intersection(STANDARD_FIELDS):
-                shaped.append((package, declaration))
-    if not shaped:
-        return marked
-    # A template has metadata and a spec too, but something else holds it.
-    specs = [(p, d) for p, d in declared if d.name.endswith("Spec")]
-    held = _reached([*marked, *shaped, *specs], library)
-    return marked + [(p, d) for p, d in shaped if Named(p.path, d.name) not in held]
+def _is_root(package: Package, declaration: TypeDecl) -> bool:
+    if (struct := _struct(declaration.type)) is None:
+        return False
+    if package.language == "go":
+        return {TYPE_META, OBJECT_META} <= {field.type for field in struct.fields if field.embedded}
+    # Python's reader marks the classes that only have the fields of a kind.
+    return any(_PYTHON_ROOT.match(marker.text) for marker in declaration.markers)
 
 
 def _outermost(candidates: list[_Found], library: Library) -> list[_Found]:

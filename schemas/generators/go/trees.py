@@ -24,6 +24,8 @@ class Tree(Protocol):
     def label(self, path: str) -> str:
         """The file's name in findings."""
 
+    def text_of(self, label: str) -> str: ...
+
 
 class GivenTree:
     """Never touches the file system."""
@@ -48,6 +50,9 @@ class GivenTree:
 
     def label(self, path: str) -> str:
         return self.labels[path]
+
+    def text_of(self, label: str) -> str:
+        return self._files[label]
 
 
 class DiskTree:
@@ -80,6 +85,9 @@ class DiskTree:
 
     def label(self, path: str) -> str:
         return os.path.relpath(path, self._base) if self._base else str(Path(path))
+
+    def text_of(self, label: str) -> str:
+        return self.read(absolute(Path(label)))
 
 
 def absolute(path: Path) -> str:

@@ -11,7 +11,9 @@ from schemas.generators.releases import Release
 
 # Each level of braces is looked ahead through again, so depth costs more than length.
 MAX_BRACES = 40
-_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_DECIMAL = re.compile(
+    r"[+-]?(N(\.(N)?)?|\.N)(e[+-]?N)?".replace("N", r"\d(_?\d)*"), re.IGNORECASE | re.ASCII
+)
 _HEXADECIMAL = re.compile(r"[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+", re.IGNORECASE)
 
 

@@ -15,7 +15,7 @@ VALIDATION = "kubebuilder:validation:"
 ITEMS = f"{VALIDATION}items:"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Definition:
     name: str
     targets: tuple[Target, ...]
