@@ -138,7 +138,7 @@ def _holds(statement: ast.stmt, marker: MarkerComment) -> bool:
 def docstring(statement: ast.stmt | None) -> str:
     match statement:
         case ast.Expr(ast.Constant(str(text))):
-            return inspect.cleandoc(as_text(text)).strip()
+            return inspect.cleandoc(re.sub(r"[ \t]+\n", "\n", as_text(text))).strip()
     return ""
 
 

@@ -76,9 +76,8 @@ def constrained(shape: Shape, options: Mapping[str, Expr], report: Report) -> Sh
     if UNREADABLE in options:
         report.needs_running("The arguments in", options[UNREADABLE])
     for name, expr in options.items():
-        if name not in _KEYWORDS or is_none(expr):
+        if not (key := _keyword(name, shape)) or is_none(expr):
             continue
-        key = _KEYWORDS[name]
         try:
             value = pattern_of(expr) if key == "pattern" else as_json(constant(expr))
         except NotConstant:
@@ -86,12 +85,24 @@ def constrained(shape: Shape, options: Mapping[str, Expr], report: Report) -> Sh
             continue
         if key == "description" and isinstance(value, str):
             value = inspect.cleandoc(value)
-        key = key.replace("Length", _COUNTED.get(shape.type, "Length"))
         shape = _laid(shape, key, value, expr, f"{name}={expr}", report)
     for name in _EXTRAS:
         if name in options and not is_none(options[name]):
             shape = with_schema(shape, options[name], report)
     return shape
+
+
+def not_yet_stated(shape: Shape, options: Mapping[str, Expr]) -> dict[str, Expr]:
+    """pydantic lets an annotation's constraint beat the same one in the assigned `Field`."""
+    if shape.allows_none or shape.declared:
+        return dict(options)
+    stated = set(shape.keywords) - {"description", "title", "example"}
+    stated -= {side for side in ("minimum", "maximum") if f"exclusive{side.title()}" in stated}
+    return {name: expr for name, expr in options.items() if _keyword(name, shape) not in stated}
+
+
+def _keyword(name: str, shape: Shape) -> str:
+    return _KEYWORDS.get(name, "").replace("Length", _COUNTED.get(shape.type, "Length"))
 
 
 def with_schema(shape: Shape, schema: Expr, report: Report) -> Shape:

@@ -16,6 +16,7 @@ from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import (
     ANY,
+    EMBEDDED,
     INT_OR_STRING,
     LIST_TYPE,
     PRESERVE,
@@ -60,7 +61,7 @@ def with_default(shape: Shape, expr: Expr, report: Report) -> Shape:
 
 
 def computed_default(expr: Expr, report: Report) -> None:
-    message = f"The default from `{expr}` is computed when the code runs, so the CRD has none."
+    message = f"What `{expr}` is stored as is not known without running it, so there is no default."
     report.add(codes.COMPUTED_DEFAULT, expr, message)
 
 
@@ -170,6 +171,8 @@ def _check(value: Any, shape: Shape) -> None:
     is_set = actual == "array" and keywords.get(LIST_TYPE) == "set"
     if is_set and len({json.dumps(each) for each in value}) < len(value):
         raise Misfit("it repeats an item of a set")
+    if keywords.get(EMBEDDED) and actual == "object" and not value.keys() >= {"apiVersion", "kind"}:
+        raise Misfit("an embedded resource needs an apiVersion and a kind")
     if actual == "object" and not any(_is_choice(value, x) for x in keywords.get("anyOf", [{}])):
         raise Misfit("it is none of the union's members")
 

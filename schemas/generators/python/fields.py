@@ -10,7 +10,7 @@ from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.calls import UNREADABLE, entries
 from schemas.generators.python.classes import Serialiser, Style
 from schemas.generators.python.constants import is_none
-from schemas.generators.python.constraints import constrained, with_validator
+from schemas.generators.python.constraints import constrained, not_yet_stated, with_validator
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import computed_default, with_default
 from schemas.generators.python.known_types import ABSENT, LISTS, MAPS, SETS, TUPLES
@@ -77,7 +77,7 @@ class Fields:
             shape = with_validator(shape, each.assigned["validator"], self.report)
         if metadata := each.assigned.get("metadata"):
             shape = self._with_metadata(shape, metadata)
-        return constrained(shape, each.assigned, self.report)
+        return constrained(shape, not_yet_stated(shape, each.assigned), self.report)
 
     def _written(self, each: Attribute, serialiser: Function) -> Shape:
         if serialiser.node.returns:

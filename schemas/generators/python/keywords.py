@@ -8,6 +8,7 @@ from schemas.generators.python.patterns import compiled
 from schemas.generators.python.shapes import (
     ANY,
     ANY_OBJECT,
+    EMBEDDED,
     INT_OR_STRING,
     INTEGER_OR_STRING,
     LIST_TYPE,
@@ -19,7 +20,6 @@ from schemas.generators.python.shapes import (
 )
 
 _MAP_KEYS = "x-kubernetes-list-map-keys"
-_EMBEDDED = "x-kubernetes-embedded-resource"
 _RULES = "x-kubernetes-validations"
 _RULE_KEYS = {"rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"}
 _SCALARS = ("string", "integer", "number", "boolean")
@@ -37,7 +37,7 @@ _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     "minProperties": ("integer", ("object",)),
     "maxProperties": ("integer", ("object",)),
 }
-_FLAGS = (PRESERVE, INT_OR_STRING, _EMBEDDED, "uniqueItems")
+_FLAGS = (PRESERVE, INT_OR_STRING, EMBEDDED, "uniqueItems")
 
 
 class Refused(Exception):
@@ -109,7 +109,7 @@ def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
     elif key == MAP_TYPE:
         _applies(shape, "object")
         _expect(value in ("atomic", "granular"), "it must be atomic or granular")
-    elif key == _EMBEDDED:
+    elif key == EMBEDDED:
         shape = shape if shape.type else _replaced(shape, ANY_OBJECT)
         is_open = PRESERVE in shape.keywords and not shape.element
         _expect(shape.type == "object" and bool(shape.members or is_open), "it needs a model")

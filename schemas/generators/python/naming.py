@@ -96,7 +96,8 @@ def tag_of(cls: Class, report: Report) -> tuple[str, str | int | None] | None:
         return None
     with suppress(NotConstant):
         value = plain(constant(tag)) if tag else True
-        return key, cls.node.name if value is True else value
+        if isinstance(value, str | int):
+            return key, cls.node.name if value is True else value
     with suppress(NotConstant):
         return key, _by_rule(source, cls.node.name)
     report.needs_running("The tag from", source)

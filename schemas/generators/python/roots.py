@@ -40,13 +40,14 @@ def declare_roots(project: Project, declared: Declared, models: Models) -> None:
     ]
     shaped = [cls for cls in classes if cls not in marked and _has_shape_of_kind(cls)]
     specs = [cls for cls in classes if re.fullmatch(".+Spec", cls.node.name) and not is_enum(cls)]
-    held = _held([*marked, *shaped, *specs])
+    candidates = [*marked, *shaped, *specs]
+    held = _held(candidates) if len(candidates) > 1 else set()
     # With only metadata and a spec, a class that anything holds is a template.
     if templates := {x.node for x in shaped if not _names(x) & {*_API_VERSION, "kind", "status"}}:
         held |= templates & _held([cls for cls in classes if not _is_list(cls)])
     inherited = {
         base.node
-        for cls in (*marked, *shaped, *specs)
+        for cls in candidates
         for base in lineage(cls)[1:]
         if base.node.name != cls.node.name
     }

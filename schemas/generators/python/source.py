@@ -57,7 +57,9 @@ class Source:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(opening + self.text)
         except (SyntaxError, ValueError) as error:
-            line = (getattr(error, "lineno", None) or 1) - bool(opening)
+            # Only a null character is refused without a line.
+            null_line = (opening + self.text).partition("\0")[0].count("\n") + 1
+            line = (getattr(error, "lineno", None) or null_line) - bool(opening)
             line = max(1, min(line, len(self.lines) - 1))
             reason = getattr(error, "msg", str(error))
             if attempts and (text := mended(self.text, line, reason)) != self.text:

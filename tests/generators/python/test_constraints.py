@@ -14,6 +14,8 @@ def keywords(read):
         ("int | None = Field(None, lt=9)", {"maximum": 9, "exclusiveMaximum": True}),
         ("PositiveInt = Field(ge=5)", {"minimum": 5}),
         ("PositiveInt = Field(ge=-5)", {"minimum": 0, "exclusiveMinimum": True}),
+        ("Annotated[int, Field(ge=1)] = Field(ge=5)", {"minimum": 1}),
+        ("Annotated[int, Field(ge=1)] | None = Field(ge=5)", {"minimum": 5}),
         ("Annotated[int, Gt(0.5)]", {"minimum": 1}),
         ("Annotated[int, Interval(ge=1, le=2)]", {"minimum": 1, "maximum": 2}),
         ("Annotated[list[int], Len(1, 2)]", {"minItems": 1, "maxItems": 2}),
@@ -136,6 +138,8 @@ def test_a_value_that_depends_on_running_is_no_default(definition):
         "UUID = 'none'",
         "datetime = '2024-01-02T03:04:05'",
         "Inner = {}",
+        "int = 2**70",
+        "dict = Field({}, json_schema_extra={'x-kubernetes-embedded-resource': True})",
         "Inner = {'n': 1, 'other': 2}",
     ],
 )

@@ -10,6 +10,7 @@ SAVED_AS = {
     "bom": lambda text: "\ufeff" + text,
     "no final newline": str.rstrip,
     "tabs": lambda text: text.replace("    ", "\t"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "indented": lambda text: indent(text, "    "),
 }
 
@@ -47,7 +48,7 @@ def test_columns_count_characters():
         ("  x = 1\n  y = (\n", 2),
         ("type X[T = 1\n", 1),
         ("x = 1\ny = f'{'\n", 2),
-        ("\0", 1),
+        ("x = 1\n\0", 2),
     ],
 )
 def test_a_syntax_error_is_a_finding(text, line):
