@@ -89,7 +89,11 @@ def table_text(folder: Path) -> str:
     wanted = [Named(path, name) for path, names in TYPES.items() for name in names.split()]
     for package in map(workspace.library.package, (*PACKAGES, *stable)):
         assert package
-        wanted += [Named(package.path, name) for name in package.types if name[0].isupper()]
+        wanted += [
+            Named(package.path, name)
+            for name in (*package.types, *package.unread)
+            if name[0].isupper()
+        ]
     return _as_lines(_records(wanted, workspace.library))
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Language = Literal["go", "python"]
 
@@ -34,8 +35,7 @@ class Basic:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(NamedTuple):
     """A declared type. `package` is a `Package.path`."""
 
     package: str
@@ -154,3 +154,13 @@ class Package:
     files: dict[str, SourceFile] = field(default_factory=dict)
     # Types from files beside the ones asked for: they can be referred to, but make no kind.
     borrowed: set[str] = field(default_factory=set)
+    # A dependency has hundreds of types and a schema needs few, so each is read when asked for.
+    unread: dict[str, Callable[[], TypeDecl]] = field(default_factory=dict)
+
+    def declares(self, name: str) -> bool:
+        return name in self.types or name in self.unread
+
+    def find(self, name: str) -> TypeDecl | None:
+        if name not in self.types and name in self.unread:
+            self.types[name] = self.unread[name]()
+        return self.types.get(name)

@@ -32,7 +32,7 @@ class Library:
 
     def declaration(self, named: Named) -> TypeDecl | None:
         package = self.package(named.package)
-        return package.types.get(named.name) if package else None
+        return package.find(named.name) if package else None
 
     def underlying(self, expr: TypeExpr) -> TypeExpr | None:
         """What a type is once every name is followed, or None where one leads nowhere."""
@@ -43,6 +43,9 @@ class Library:
 
     def has_method(self, expr: TypeExpr, method: str) -> bool:
         """Whether the type or a pointer to it has the method, its own or from an embedded field."""
+        own = self.declaration(expr) if isinstance(expr, Named) else None
+        if own and isinstance(own.type, Struct) and not any(f.embedded for f in own.type.fields):
+            return method in own.methods
         level, seen = [expr], set[Named]()
         while level:
             types = [self.unaliased(e.target if isinstance(e, Pointer) else e) for e in level]

@@ -5,11 +5,16 @@ from copy import deepcopy
 from typing import Any
 
 import jsonpatch
-from jsonpointer import JsonPointerException
+import orjson
+from jsonpointer import JsonPointerException, resolve_pointer
 
+from schemas import limits
 from schemas.documents import Document, read_documents
 from schemas.findings import Finding, Unusable
 from schemas.generators import codes
+
+# By one JSON patch, whose `copy` operations can double a CRD each time.
+MAX_COPIED_BYTES = 4 * limits.MIB
 
 
 def read_patches(files: Iterable[tuple[str, str]]) -> list[Document]:
@@ -77,10 +82,15 @@ def _targets(crds: list[dict[str, Any]], patch: Document) -> list[int]:
 def _patched(crd: dict[str, Any], patch: Document) -> Any:
     if isinstance(patch.value, dict):
         return _merged(crd, patch.value)
-    result = deepcopy(crd)
+    result, copied = deepcopy(crd), 0
     for index, operation in enumerate(deepcopy(patch.value)):
         step = f"{operation['op']} at `{operation['path']}`"
         try:
+            if operation["op"] == "copy":
+                copied += len(orjson.dumps(resolve_pointer(result, operation.get("from"))))
+                if copied > MAX_COPIED_BYTES:
+                    too_much = f"it copies more than {MAX_COPIED_BYTES // limits.MIB} MiB"
+                    raise _Refused(too_much, patch.line_of(index))
             result = jsonpatch.apply_patch(result, [operation], in_place=True)
         except (jsonpatch.JsonPatchException, JsonPointerException, TypeError, ValueError):
             raise _Refused(f"{step} fails on {_name(crd)}", patch.line_of(index)) from None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -131,7 +131,6 @@ def _build_python(
     packages, findings = read_python({tree.label(path): tree.read(path) for path in paths})
     if any(each.code.name == "python-syntax-error" for each in findings):
         return None, findings
-    packages = [replace(package, language="python") for package in packages]
     return build(packages, Library(packages, bundled_package), options), findings
 
 

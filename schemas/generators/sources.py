@@ -1,7 +1,7 @@
 """Which of the files and folders given are source to preview, and in which language."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from schemas.codes import BAD_ARGUMENT, FILE_UNREADABLE
@@ -21,7 +21,8 @@ def choose(
     """`named` are files asked for one by one; `found` are those in a folder or an archive."""
     if language is not None and language not in EXTENSIONS:
         raise Unusable(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
-    found = [path for path in found if has_buildable_name(Path(path).name) or path.endswith(".py")]
+    if language is None and {Path(path).suffix for path in named} >= set(EXTENSIONS.values()):
+        raise Unusable(BAD_ARGUMENT.at("Go and Python files cannot be previewed together."))
     # Go comes first: its projects often keep a Python script, and Python's seldom any Go.
     for candidate, extension in EXTENSIONS.items():
         if language in (None, candidate):
@@ -38,7 +39,7 @@ def split_given(paths: Collection[str]) -> tuple[list[str], list[str]]:
     """`choose`'s two lists, for files in memory: a lone file counts as named, whatever its name."""
     if len(paths) == 1:
         return list(paths), []
-    return [], [path for path in paths if not any(map(_is_skipped, path.split("/")[:-1]))]
+    return [], [path for path in paths if _is_source(path.split("/")[:-1], Path(path).name)]
 
 
 def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
@@ -46,7 +47,7 @@ def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
     found: list[str] = []
     for path in paths:
         if path.is_dir():
-            found += _walk(path)
+            found += _walk(Path(absolute(path)))
         elif path.exists():
             named.append(absolute(path))
         else:
@@ -58,14 +59,17 @@ def _is_skipped(folder: str) -> bool:
     return folder in _NOT_THE_PROJECTS or folder.startswith(".") or folder == "__MACOSX"
 
 
+def _is_source(folders: Sequence[str], name: str) -> bool:
+    if any(map(_is_skipped, folders)):
+        return False
+    # Go leaves out a folder that starts with an underscore; Python keeps modules there.
+    private = any(folder.startswith("_") for folder in folders)
+    return name.endswith(".py") or (has_buildable_name(name) and not private)
+
+
 def _walk(top: Path) -> Iterator[str]:
-    for folder, below, names in os.walk(absolute(top)):
-        # Go leaves out a folder that starts with an underscore; Python keeps modules there.
+    for folder, below, names in os.walk(top):
         below[:] = sorted(name for name in below if not _is_skipped(name))
-        private = any(
-            step.startswith("_") for step in Path(folder).relative_to(absolute(top)).parts
-        )
-        for name in sorted(names):
-            path = Path(folder, name)
-            if (name.endswith(".py") or (name.endswith(".go") and not private)) and path.is_file():
-                yield path.as_posix()
+        steps = Path(folder).relative_to(top).parts
+        paths = (Path(folder, name) for name in sorted(names) if _is_source(steps, name))
+        yield from (path.as_posix() for path in paths if path.is_file())

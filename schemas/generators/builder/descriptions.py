@@ -12,7 +12,7 @@ _TO_LAST_WORD = re.compile(r".+(?=\s)", re.DOTALL)
 
 def shorten(description: str, length: int) -> str:
     """At most `length` bytes, cut at a sentence's end, or else at a word's with an ellipsis."""
-    encoded = description.encode()
+    encoded = description.encode(errors="replace")
     if length < 0 or len(encoded) <= length:
         return description
     if length == 0:

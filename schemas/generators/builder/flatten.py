@@ -80,7 +80,11 @@ class Flattener:
             keywords = keywords | {"allOf": draft.parts}
         for key in sorted(keywords):
             value = keywords[key]
-            if isinstance(value, Draft):
+            if isinstance(value, str) and (
+                key != "description" or self._description_length is None
+            ):
+                schema[key] = value
+            elif isinstance(value, Draft):
                 below = path + ("[]" if key == "items" else "{}")
                 schema[key] = self._finish(value, below, member, span, depth + 1)
             elif key == "properties" and isinstance(value, dict):
@@ -114,9 +118,7 @@ class Flattener:
         if note.path is not None:
             return
         note.path = ".".join(filter(None, (path, note.below))) or "."
-        # What goes wrong inside a dependency is shown at the user's field that leads there.
-        if note.span is None or (site.member and site.member.package.origin != "project"):
-            note.span = site.span
+        note.span = note.span or site.span
         if note.code is codes.TYPE_CONFLICT and (note.span, note.message) not in self._conflicts:
             self._conflicts.add((note.span, note.message))
             note.member = site.member
@@ -132,7 +134,8 @@ class Flattener:
         for part in other.parts:
             self._merge(into, part)
         if other.notes:
-            into.notes += tuple(n for n in other.notes if all(n is not m for m in into.notes))
+            into.notes = tuple({id(note): note for note in into.notes + other.notes}.values())
+            self._steps += len(into.notes)
         own = into.keywords
         ours, theirs = {}, {}
         for key, value in other.keywords.items():
@@ -146,8 +149,10 @@ class Flattener:
                 continue
             elif key == RULES:
                 own[key] = [*value, *own[key]]
+                self._steps += len(own[key])
             elif key == "properties":
                 known = own[key]
+                self._steps += len(value)
                 own[key] = known | {k: self._joined(known.get(k), v) for k, v in value.items()}
             elif key == "additionalProperties":
                 if isinstance(value, Draft):
@@ -171,9 +176,13 @@ class Flattener:
 def _two_types(first: str, second: str, reference: Named | None) -> str:
     if reference is None:
         return f"Two fields of one name give it the types {first} and {second}."
+    cause = "a Type marker"
+    if second in ("array", "object"):
+        # Since 0.23, which so fails on json.RawMessage and every other named []byte.
+        cause = f"its Go type, a {'slice' if second == 'array' else 'map'}, or a Type marker"
     return (
-        f"The schema of {reference.name} has the type {first}, but here it is taken to be "
-        f"{second}, by a Type marker or by its Go type, so controller-gen fails."
+        f"controller-gen fails: the schema of {reference.name} has the type {first}, "
+        f"but {cause} makes it {second} here."
     )
 
 

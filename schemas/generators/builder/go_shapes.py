@@ -33,8 +33,9 @@ class GoShapes(Shapes):
                 self._drafts[named] = Draft().overlaid(KNOWN[named])
             else:
                 package = self.library.package(named.package)
-                assert package
-                self._drafts[named] = self.declared(package, package.types[named.name])
+                declaration = self.library.declaration(named)
+                assert package and declaration
+                self._drafts[named] = self.declared(package, declaration)
         return self._drafts[named]
 
     def declared(self, package: Package, declaration: TypeDecl) -> Draft:
@@ -118,13 +119,13 @@ class GoShapes(Shapes):
         if is_alias and not self.release.has("named-lists-and-maps-show-their-type"):
             return draft
         # controller-gen looks for the name in this package, even if an alias led out of it.
-        if named.name not in place.package.types:
+        if not place.package.declares(named.name):
             message = (
                 f"{place} uses an alias of {named.package}.{named.name} under another name, "
                 "on which controller-gen crashes. Use that type directly."
             )
             return self.note(draft, Problem(codes.TYPE_UNSUPPORTED, message, place.span), place)
-        if named.name != place.owner.name:
+        if place.field or named.name != place.owner.name:
             own = self.draft(Named(place.package.path, named.name)).keywords
             draft.keywords |= {key: own[key] for key in ("type", "format") if key in own}
         return draft

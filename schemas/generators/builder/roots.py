@@ -23,7 +23,7 @@ from schemas.generators.markers import MarkerReader
 DEFAULT_GROUP, DEFAULT_VERSION = "example.com", "v1"
 STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
 _VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
-_PYTHON_ROOT = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
+_PYTHON_ROOT = re.compile(r"\+kubebuilder:object:root(:?=true)?")
 # The markers that describe a CRD and not a schema, which FooSpec lends to the root made from it.
 _CRD_MARKER = re.compile(
     r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
@@ -84,8 +84,8 @@ def _is_root(package: Package, declaration: TypeDecl) -> bool:
         return False
     if package.language == "go":
         return {TYPE_META, OBJECT_META} <= {field.type for field in struct.fields if field.embedded}
-    # Python's reader marks the classes that only have the fields of a kind.
-    return any(_PYTHON_ROOT.match(marker.text) for marker in declaration.markers)
+    # Python's reader adds this marker to every class that it takes for a kind.
+    return any(_PYTHON_ROOT.fullmatch(marker.text) for marker in declaration.markers)
 
 
 def _outermost(candidates: list[_Found], library: Library) -> list[_Found]:
@@ -124,9 +124,10 @@ def _root_around(spec: TypeDecl, package: Package, findings: list[Finding]) -> T
         fields.append(FieldDecl("TypeMeta", TYPE_META, "", embedded=True))
         fields.append(FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True))
     markers = [marker for marker in spec.markers if _CRD_MARKER.match(marker.text)]
-    message = (
-        f"No root type was found, so the kind {kind} was assumed, with {spec.name} as its spec"
-    )
+    reason = "No root type was found"
+    if package.language == "go" and kind in package.types:
+        reason = f"{kind} does not embed both metav1.TypeMeta and metav1.ObjectMeta"
+    message = f"{reason}, so the kind {kind} was assumed, with {spec.name} as its spec"
     if status:
         markers.append(MarkerComment("+kubebuilder:subresource:status"))
         message += f" and {status.name} as its status subresource"

@@ -1,7 +1,7 @@
 """The draft schema of each declared type. The two languages differ in how they follow a name."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from schemas.findings import Code
 from schemas.generators import codes
@@ -51,8 +51,7 @@ _REQUIREDNESS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where a type is written: in a field, or else as the definition of `owner`."""
 
     package: Package
@@ -143,6 +142,9 @@ class Shapes(ABC):
 
     def note(self, draft: Draft, problem: Problem, place: Place) -> Draft:
         problem.member = place.member
+        if place.package.origin != "project":
+            # It will be shown at the user's field that leads into the dependency.
+            problem.span = None
         self.problems.append(problem)
         draft.notes += (problem,)
         return draft
@@ -162,7 +164,7 @@ class Shapes(ABC):
         draft = Draft({"type": "object"})
         properties, required, set_once = {}, [], []
         for field in struct.fields:
-            here = replace(place, field=field)
+            here = Place(place.package, place.owner, field)
             if not self._is_serialised(field, draft, here):
                 continue
             name = field.json_name or ""
@@ -199,6 +201,14 @@ class Shapes(ABC):
             return field.json_name is not None
         unexported = not field.embedded and not field.name[:1].isupper()
         if unexported and self.options.ignore_unexported_fields:
+            return False
+        if field.json_name is None and place.package.origin != "project":
+            if not parent.is_placeholder:
+                name = f"{place.package.path}.{place.owner.name}"
+                message = f"{name} has fields with no json tag, so controller-gen fails on it."
+                self.note(
+                    parent, Problem(codes.JSON_TAG_MISSING, message, None, placeholder=name), place
+                )
             return False
         if field.json_name is None:
             message = f"{place} has no json tag, so it is left out and controller-gen fails."

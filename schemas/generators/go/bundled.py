@@ -1,6 +1,6 @@
 """Kubernetes' own Go packages as declarations, from the bundled table."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from schemas.builtin.go_types import description, table
@@ -32,8 +32,10 @@ def bundled_package(path: str) -> Package | None:
 
 @cache
 def _package(path: str) -> Package:
-    types = {name: _declaration(name, record, path) for name, record in table()[path].items()}
-    return Package(path, path.rpartition("/")[2], types, origin="bundled")
+    package = Package(path, path.rpartition("/")[2], origin="bundled")
+    for name, record in table()[path].items():
+        package.unread[name] = partial(_declaration, name, record, path)
+    return package
 
 
 def _declaration(name: str, record: dict[str, Any], path: str) -> TypeDecl:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from schemas.generators.declarations import MarkerComment
 from schemas.generators.go.syntax import GoFile
 
-_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(rb"//([^\S\n]*\+)?[^\n]*|/\*.*?\*/", re.DOTALL)
 _DIRECTIVE = re.compile(r"(line|extern|export) |[a-z0-9]+:[a-z0-9]")
 
 
@@ -14,10 +14,7 @@ class Comment(NamedTuple):
     text: str
     start: int
     end: int
-
-    @property
-    def is_marker(self) -> bool:
-        return self.text[1] == "/" and self.text[2:].lstrip().startswith("+")
+    is_marker: bool
 
 
 class Above(NamedTuple):
@@ -37,7 +34,7 @@ def comments_above(file: GoFile, start: int, end: int) -> Above:
     trailing: list[Comment] = []
     position = start
     for found in _COMMENT.finditer(source, start, end):
-        comment = Comment(found[0].decode(), *found.span())
+        comment = Comment(found[0].decode(), *found.span(), bool(found[1]))
         breaks = source.count(b"\n", position, comment.start)
         if start and not groups and not breaks:
             trailing.append(comment)

@@ -11,6 +11,7 @@ _OTHER_PLATFORM = re.compile(
 _HEADER = re.compile(r"\ufeff?(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _CLAUSE = re.compile(r"package\s+(\w+)")
 _CONSTRAINT = re.compile(r"^\ufeff?//go:build\s(.{1,200})", re.MULTILINE)
+_OLD_CONSTRAINT = re.compile(r"^\ufeff?// ?\+build\s(.{1,200})", re.MULTILINE)
 
 
 def has_buildable_name(name: str) -> bool:
@@ -26,8 +27,12 @@ def package_name(text: str) -> str | None:
 
 
 def is_built(text: str) -> bool:
-    constraint = _CONSTRAINT.search(text, 0, _header_length(text))
-    return not constraint or _any(re.findall(r"[\w.]+|&&|\|\||[!()]", constraint[1])[::-1])
+    header = text[: _header_length(text)]
+    # In the older form a blank means or, a comma means and, and every line must hold.
+    constraints = _CONSTRAINT.findall(header) or [
+        "||".join(line.split()).replace(",", "&&") for line in _OLD_CONSTRAINT.findall(header)
+    ]
+    return all(_any(re.findall(r"[\w.]+|&&|\|\||[!()]", each)[::-1]) for each in constraints)
 
 
 def _header_length(text: str) -> int:

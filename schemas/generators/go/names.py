@@ -78,7 +78,7 @@ class Scope:
 
     def _import_named(self, qualifier: str) -> Import | None:
         unnamed = [each for each in self._imports if each.alias is None]
-        for each in self._imports:
+        for each in sorted(self._imports, key=lambda each: each.alias is None):
             if (each.alias or each.path.rpartition("/")[2]) == qualifier:
                 return each
         # A package's name need not be its folder's: `yaml.v3`, `go-cmp`, `semver/v4`.

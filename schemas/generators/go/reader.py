@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from tree_sitter import Node
 
@@ -101,7 +102,7 @@ class _PackageReader:
 
     def _add_type(self, reader: "_FileReader", spec: Node, above: Above) -> None:
         file, types = reader.file, self._package.types
-        name, definition = file.text(child(spec, "name")), child(spec, "type")
+        name = file.text(child(spec, "name"))
         markers: list[MarkerComment] = []
         for marker in markers_in(file, above.nearest):
             (self._package.markers if _is_for_package(marker) else markers).append(marker)
@@ -110,13 +111,20 @@ class _PackageReader:
         for marker in markers_in(file, above.doc):
             lifted = is_fragment and marker.text.startswith(("+groupName", "+versionName"))
             (self._package.markers if lifted else markers).append(marker)
-        if name in types:
-            first = types[name].span
-            if first and name != "_":
-                message = f"{name} is declared in {first.file} at line {first.line} too."
-                self.findings.append(codes.at(codes.DECLARED_TWICE, message, file.span(spec)))
-            return
-        types[name] = TypeDecl(
+        if self._package.origin != "project":
+            self._package.unread[name] = partial(self._declaration, reader, spec, above, markers)
+        elif name not in types:
+            types[name] = self._declaration(reader, spec, above, markers)
+        elif (first := types[name].span) and name != "_":
+            message = f"{name} is declared in {first.file} at line {first.line} too."
+            self.findings.append(codes.at(codes.DECLARED_TWICE, message, file.span(spec)))
+
+    def _declaration(
+        self, reader: "_FileReader", spec: Node, above: Above, markers: list[MarkerComment]
+    ) -> TypeDecl:
+        file = reader.file
+        name, definition = file.text(child(spec, "name")), child(spec, "type")
+        return TypeDecl(
             name,
             reader.type(definition),
             alias=spec.type == "type_alias",
@@ -208,6 +216,7 @@ class _FileReader:
         tag = literal_value(file.text(tag_node)) if tag_node else ""
         json_tag = tag_value(tag, "json")
         json_name, *options = [None] if json_tag is None else json_tag.split(",")
+        doc, markers = description(above.doc), markers_in(file, above.nearest + above.doc)
         return [
             FieldDecl(
                 name,
@@ -215,8 +224,8 @@ class _FileReader:
                 json_name,
                 tuple(map(str, options)),
                 embedded,
-                doc=description(above.doc),
-                markers=tuple(markers_in(file, above.nearest + above.doc)),
+                doc=doc,
+                markers=tuple(markers),
                 span=file.span(node),
                 type_span=type_span,
                 tag=tag,

@@ -57,7 +57,9 @@ class GoFile:
                 break
             node = inner
         if node.is_missing:
-            return self._error(f"`{node.type}` is missing", node)
+            return self._error(
+                f"{'a name' if node.is_named else f'`{node.type}`'} is missing", node
+            )
         if opener := self._unclosed(node):
             return self._error(f"this `{opener.type}` is not closed", opener)
         return self._error(f"{self._quoted(node)} is not expected here", node)

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -58,9 +59,7 @@ class GivenTree:
 class DiskTree:
     def __init__(self, *, relative_labels: bool) -> None:
         self._base = Path.cwd() if relative_labels else None
-        go_path = os.environ.get("GOPATH", "").split(os.pathsep)[0] or "~/go"
-        cache = os.environ.get("GOMODCACHE") or f"{go_path}/pkg/mod"
-        self.module_cache: str | None = absolute(Path(os.path.expanduser(cache)))  # noqa: PTH111
+        self.module_cache: str | None = _module_cache()
         self._names: dict[str, list[str]] = {}
 
     def names(self, folder: str) -> list[str]:
@@ -88,6 +87,24 @@ class DiskTree:
 
     def text_of(self, label: str) -> str:
         return self.read(absolute(Path(label)))
+
+
+def _module_cache() -> str | None:
+    """Where the go command would look: the environment overrides what `go env -w` saved."""
+    try:
+        home = Path.home()
+    except RuntimeError:
+        home = Path("/")
+    folders = [home / ".config", home / "Library/Application Support"]
+    folders += [Path(os.environ[n]) for n in ("XDG_CONFIG_HOME", "APPDATA") if n in os.environ]
+    settings: dict[str, str] = {}
+    for folder in folders:
+        with suppress(OSError, ValueError):
+            lines = (folder / "go/env").read_text("utf-8").splitlines()
+            settings = dict(line.split("=", 1) for line in lines if "=" in line)
+    settings |= {name: value for name, value in os.environ.items() if value}
+    go_path = settings.get("GOPATH", "").split(os.pathsep)[0] or home / "go"
+    return absolute(Path(settings.get("GOMODCACHE") or Path(go_path, "pkg/mod")))
 
 
 def absolute(path: Path) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from schemas.findings import Finding
 from schemas.generators import codes
-from schemas.generators.declarations import Named, Package, Span
+from schemas.generators.declarations import Package, Span
 from schemas.generators.go import constraints
 from schemas.generators.go.bundled import bundled_package, is_bundled
 from schemas.generators.go.modules import Modules
@@ -81,12 +81,15 @@ class Workspace:
         return _main_name(self._texts(folder)) if folder else None
 
     def declares(self, path: str, name: str) -> bool:
-        return path not in self._reading and bool(self.library.declaration(Named(path, name)))
+        package = None if path in self._reading else self.library.package(path)
+        return bool(package and package.declares(name))
 
     def assume(self, qualifier: str, path: str, span: Span) -> None:
         if (qualifier, path) not in self._assumed:
             self._assumed.add((qualifier, path))
-            message = f"{qualifier} was taken to be the package {path}."
+            message = f"{qualifier} is not imported, and was taken to be {path}."
+            if path in self._given:
+                message = f"With no go.mod to go by, {qualifier} was taken to be {path}."
             self.findings.append(codes.at(codes.ASSUMED_IMPORT, message, span))
 
     def _add_folder(self, folder: str, texts: dict[str, str]) -> None:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from itertools import accumulate
 from typing import Any
 
 from schemas.generators.markers.table import Definition
@@ -209,7 +210,15 @@ def _number(written: str) -> int | float:
 def _json(written: str) -> Any:
     if written.strip().startswith("ref("):
         return None
+    outside_strings = re.sub(r'"(?:[^"\\]|\\.)*"?', "", written)
+    steps = ((each in "[{") - (each in "]}") for each in outside_strings)
+    if max(accumulate(steps), default=0) > MAX_BRACES:
+        raise BadSyntax(f"its brackets nest more than {MAX_BRACES} deep")
     try:
-        return json.loads(written, parse_int=_number, parse_float=_number, parse_constant=_number)
-    except (ValueError, RecursionError):
+        value = json.loads(written, parse_int=_number, parse_float=_number, parse_constant=_number)
+        # Half of a surrogate pair cannot be written out again, and Go replaces it.
+        return json.loads(
+            re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(value, ensure_ascii=False))
+        )
+    except ValueError:
         raise BadSyntax("its value must be JSON, so a string needs double quotes") from None
