@@ -50,8 +50,9 @@ class Code:
         column: int | None = None,
         path: str | None = None,
         fixes: Iterable[Fix] = (),
+        server_path: str | None = None,
     ) -> Finding:
-        return Finding(self, message, path, file, line, column, tuple(fixes))
+        return Finding(self, message, path, file, line, column, tuple(fixes), server_path)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,8 @@ class Finding:
     line: int | None = None
     column: int | None = None
     fixes: tuple[Fix, ...] = ()
+    # The place as the API server's own error would name it, where the server would give one.
+    server_path: str | None = None
 
     @property
     def severity(self) -> Severity:
@@ -79,7 +82,7 @@ class Finding:
             "column": self.column,
             "fixes": [fix.to_json() for fix in self.fixes],
             "explanation": self.code.explanation,
-        }
+        } | ({} if self.server_path is None else {"server_path": self.server_path})
 
 
 class Unusable(Exception):

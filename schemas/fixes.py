@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from itertools import accumulate
 
-from schemas.findings import Fix
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Fix, Unusable
 
 
 def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
@@ -15,6 +16,8 @@ def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
         first = int(text.startswith("\ufeff"))
         lines = text[first:].split("\n")
         starts = list(accumulate((len(line) + 1 for line in lines), initial=first))
+        if any(max(e.line, e.end_line) > len(starts) for e in fix.edits if e.file == name):
+            raise Unusable(BAD_ARGUMENT.at("The fix was made for another text.", file=name))
         spans = [
             (starts[e.line - 1] + e.column - 1, starts[e.end_line - 1] + e.end_column - 1, e.text)
             for e in fix.edits

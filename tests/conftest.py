@@ -13,3 +13,21 @@ def pytest_sessionfinish(session):
     if os.environ.get("CRD_EXPLORER_NO_SKIPS") and reporter.stats.get("skipped"):
         reporter.write_line("\nCRD_EXPLORER_NO_SKIPS is set, and tests were skipped.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def store(db):
+    """Imports files, given as name and content, into the test database."""
+    from explorer.catalog.importing import Request, import_files
+    from tests.samples import inputs
+
+    return lambda files, name="demo", release="": import_files(
+        Request(inputs(files), name, release)
+    )
+
+
+@pytest.fixture
+def widgets(store):
+    from tests.samples import WIDGET
+
+    return store({"widget.yaml": WIDGET})

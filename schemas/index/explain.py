@@ -49,7 +49,7 @@ def _step(field: Field, rest: str) -> tuple[Field, str] | None:
         and rest[len(child.name) :][:1] in ("", ".", "[", "{")
     ]
     child = max(fitting, key=lambda each: len(each.name), default=None)
-    return child and (child, rest[len(child.name) :])
+    return (child, rest[len(child.name) :]) if child else None
 
 
 def _no_such_field(parent: Field, rest: str) -> Finding:

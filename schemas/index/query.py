@@ -143,7 +143,8 @@ def did_you_mean(written: str, names: Iterable[str]) -> str:
 
 
 def find_fields(kinds: Iterable[Kind], query: FieldQuery) -> tuple[list[Field], list[Finding]]:
-    found, findings = [], []
+    found: list[Field] = []
+    findings: list[Finding] = []
     for kind in filter(query.matches_kind, kinds):
         fields, warnings = index_kind(kind)
         found += filter(query.matches, fields)

@@ -57,7 +57,8 @@ def _identity(crd: Any) -> list[Pointer]:
 
 def _recover(text: str, file: str) -> tuple[list[Document], list[Finding]]:
     stripped = strip_actions(text)
-    documents, findings = [], []
+    documents: list[Document] = []
+    findings: list[Finding] = []
     for first_line, chunk in split_documents(stripped.text):
         if not _CRD_LINE.search(chunk):
             continue

@@ -37,7 +37,7 @@ def structure_findings(
 
     refs_seen: set[str] = set()
     # A trail links to its parent's, so that no pointer is built unless something is wrong.
-    pending = [(schema, (None, *pointer)) for pointer, schema in schemas]
+    pending: list[tuple[Any, Any]] = [(schema, (None, *pointer)) for pointer, schema in schemas]
     for schema, trail in pending:
         if not isinstance(schema, dict):
             if schema is not None and not isinstance(schema, bool):

@@ -19,6 +19,7 @@ class Reply:
     status: int
     body: dict
     warnings: list[str]
+    data: bytes
 
 
 @dataclass
@@ -35,10 +36,14 @@ class ApiServer:
     def certificate(self):
         return self.folder / "apiserver.crt"
 
-    def request(self, method, path, body=None, content_type="application/json"):
+    def request(self, method, path, body=None, content_type="application/json", accept="*/*"):
         context = ssl.create_default_context(cafile=self.certificate)
         connection = HTTPSConnection("127.0.0.1", self.port, context=context, timeout=60)
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
+        headers = {
+            "Authorization": f"Bearer {self.token}",
+            "Content-Type": content_type,
+            "Accept": accept,
+        }
         try:
             connection.request(method, path, None if body is None else json.dumps(body), headers)
             response = connection.getresponse()
@@ -47,7 +52,7 @@ class ApiServer:
             connection.close()
         is_json = "json" in response.headers.get("Content-Type", "")
         warnings = response.headers.get_all("Warning", [])
-        return Reply(response.status, json.loads(data) if is_json else {}, warnings)
+        return Reply(response.status, json.loads(data) if is_json else {}, warnings, data)
 
     def check(self, crd):
         """The server's verdict on a CRD, which is not installed."""

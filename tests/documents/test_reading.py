@@ -1,0 +1,99 @@
+import pytest
+
+from schemas import limits
+from schemas.documents import decode, read_documents
+from schemas.findings import Unusable
+from tests.documents.cases import REFUSED, VALUES
+from tests.samples import WIDGET, codes
+
+
+def values(text, name="a.yaml"):
+    return [document.value for document in read_documents(text, name)]
+
+
+def refusal(text, name="a.yaml"):
+    with pytest.raises(Unusable) as caught:
+        read_documents(text, name)
+    (finding,) = caught.value.findings
+    return finding
+
+
+@pytest.mark.parametrize(("written", "expected"), VALUES)
+def test_values_are_read_as_kubectl_reads_them(written, expected):
+    assert repr(values(f"v: {written}\n")) == repr([{"v": expected}])
+
+
+@pytest.mark.parametrize("written", REFUSED)
+def test_what_kubectl_refuses_is_refused_at_its_line(written):
+    finding = refusal(f"a: 1\n---\nb: 2\nv: {written}\n")
+    assert (finding.code.name, finding.file, finding.line) == ("syntax", "a.yaml", 4)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        WIDGET.encode("utf-8-sig"),
+        WIDGET.replace("\n", "\r\n").encode(),
+        WIDGET.replace("\n", "\r\n").encode("utf-16"),
+        b"\xfe\xff" + WIDGET.encode("utf-16-be"),
+        WIDGET.rstrip().encode(),
+        f"# one\n---\n---\n# two\n--- # three\n{WIDGET}...\n---\n\n".encode(),
+        f"%YAML 1.1\n---\n{WIDGET}".encode(),
+        f"\ufeff---\n\ufeff---\n{WIDGET}".encode(),
+    ],
+    ids=range(8),
+)
+def test_files_as_people_save_them_equal_the_clean_one(saved):
+    assert values(decode(saved, "a.yaml")) == values(WIDGET)
+
+
+def test_another_encoding_is_named_with_its_line():
+    with pytest.raises(Unusable) as caught:
+        decode("a: 1\nb: café\n".encode("cp1252"), "a.yaml")
+    assert (codes(caught.value.findings), caught.value.findings[0].line) == (["bad-encoding"], 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('{"a": 1}', [{"a": 1}]),
+        ('{"a": 1}\n{"b": 2}\n', [{"a": 1}, {"b": 2}]),
+        ('{"a": 1}\n---\n{"b": 2}\n', [{"a": 1}, {"b": 2}]),
+        ("{a: y, # note\n}", [{"a": True}]),
+    ],
+)
+def test_json_and_yaml_that_starts_like_it(text, expected):
+    assert values(text, "a.json") == expected
+
+
+def test_broken_json_is_reported_as_json():
+    finding = refusal('{\n "a": 1\n "b": 2}', "a.json")
+    assert (finding.line, finding.message.startswith("Not valid JSON")) == (3, True)
+
+
+def test_a_tab_is_named_as_the_cause():
+    assert "not tabs" in refusal("a:\n\tb: 1\n").message
+
+
+def test_a_repeated_key_is_warned_of_but_an_overridden_merge_is_not():
+    (document,) = read_documents("a: 1\na: 2\nb: {<<: {c: 1}, c: 2}\n", "a.yaml")
+    assert [(each.code.name, each.line) for each in document.findings] == [("duplicate-key", 2)]
+
+
+def test_lines_of_keys_and_items():
+    _, document = read_documents("a: 1\n---\nb:\n  c:\n  - 1\n  - d: 2\n    y: 3\n", "a.yaml")
+    assert document.line == 3
+    assert document.line_of("b", "c", 1, "true") == 7
+    assert document.line_of("b", "c", "absent") == 4
+    assert read_documents('{\n"a": [\n\t1,\n\t2]}', "a.json")[0].line_of("a", 1) == 4
+
+
+def test_aliases_that_double_are_refused():
+    lines = ["a0: &a0 [x]", *(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 40))]
+    assert f"{limits.ALIASED_VALUES:,}" in refusal("\n".join(lines)).message
+
+
+@pytest.mark.parametrize("depth", [limits.NESTING + 100, 5000])
+@pytest.mark.parametrize(("start", "name"), [("a: ", "a.yaml"), ("", "a.json")])
+def test_deep_nesting_is_refused(depth, start, name):
+    assert refusal(start + "[" * depth + "]" * depth, name).code.name == "limit-exceeded"
