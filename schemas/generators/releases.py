@@ -17,6 +17,7 @@ VERSIONS = {
 # Each change in behaviour, and the minor release that brought it.
 CHANGES = {
     "named-basic-types-show-their-type": 20,
+    "pointers-are-marked-once": 20,
     "first-enum-wins": 21,
     "omitzero-is-optional": 22,
     "one-of-rules-are-sums": 22,

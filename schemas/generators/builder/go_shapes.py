@@ -1,7 +1,5 @@
 """Go's types as controller-gen sees them: a name stays a reference until the markers are on."""
 
-from typing import Any
-
 from schemas.generators import codes
 from schemas.generators.builder.draft import Draft, Problem
 from schemas.generators.builder.known import EMBEDDED_METADATA, KNOWN, OBJECT_META
@@ -13,36 +11,25 @@ from schemas.generators.declarations import (
     MapOf,
     Named,
     Package,
+    Pointer,
     Struct,
     TypeDecl,
     TypeExpr,
 )
+from schemas.generators.library import names_in
 
 
 class GoShapes(Shapes):
-    def __init__(self, *shared: Any) -> None:
-        super().__init__(*shared)
-        self._drafts: dict[Named, Draft] = {}
-
     def draft(self, named: Named) -> Draft:
-        """The shared draft of a type that is known to exist."""
-        if named not in self._drafts:
-            if named == OBJECT_META and self.options.embedded_metadata:
-                self._drafts[named] = Draft().overlaid(EMBEDDED_METADATA)
-            elif named in KNOWN:
-                self._drafts[named] = Draft().overlaid(KNOWN[named])
-            else:
-                package = self.library.package(named.package)
-                declaration = self.library.declaration(named)
-                assert package and declaration
-                self._drafts[named] = self.declared(package, declaration)
-        return self._drafts[named]
+        if named == OBJECT_META and self.options.embedded_metadata:
+            return Draft().overlaid(EMBEDDED_METADATA)
+        return Draft().overlaid(KNOWN[named]) if named in KNOWN else super().draft(named)
 
     def declared(self, package: Package, declaration: TypeDecl) -> Draft:
         """A type that marshals itself is described by its markers, without its doc comment."""
         named, place = Named(package.path, declaration.name), Place(package, declaration)
         markers = self.markers.read(declaration.markers, "type")
-        if self.library.has_method(named, "MarshalJSON"):
+        if self.library.has_method(named, "MarshalJSON") or _embeds_unseen(package, declaration):
             draft = self.mark(Draft(), markers, place)
             if "type" in draft.keywords:
                 return draft
@@ -52,7 +39,12 @@ class GoShapes(Shapes):
                 message = f"{place} has a MarshalText method, so its type must be string."
                 self.note(draft, Problem(codes.MARKER_MISAPPLIED, message, place.span), place)
             return draft
-        return super().declared(package, declaration)
+        draft = super().declared(package, declaration)
+        if isinstance(declaration.type, Pointer) and not self.release.has(
+            "pointers-are-marked-once"
+        ):
+            self.mark(draft, markers, place)
+        return draft
 
     def of(self, expr: TypeExpr, place: Place) -> Draft:
         if isinstance(expr, Struct):
@@ -150,3 +142,20 @@ class GoShapes(Shapes):
             fault = "an alias, which controller-gen does not follow" if is_alias else "not a string"
             message = f"{place} is a map whose key, {spelling}, is {fault}."
             self.note(draft, Problem(codes.MAP_KEY, message, place.span), place)
+
+
+def _embeds_unseen(package: Package, declaration: TypeDecl) -> bool:
+    """controller-gen loads only the imports that a tagged field or a type's definition uses.
+
+    To it, a struct that embeds a type from any other import has every method.
+    """
+    if package.origin != "project" or not isinstance(declaration.type, Struct):
+        return False
+    untagged = [f.type for f in declaration.type.fields if f.embedded and f.json_name is None]
+    unseen = {named.package for each in untagged for named in names_in(each)} - {package.path}
+    for other in package.types.values() if unseen else ():
+        expr = other.type
+        if isinstance(expr, Struct):
+            expr = Struct(tuple(field for field in expr.fields if field.json_name is not None))
+        unseen -= {named.package for named in names_in(expr)}
+    return bool(unseen)

@@ -84,6 +84,7 @@ class Shapes(ABC):
         self.release = options.release
         self.markers = markers
         self.problems = problems
+        self._drafts: dict[Named, Draft] = {}
         self._optional_by_default: dict[str, bool] = {}
 
     @abstractmethod
@@ -91,6 +92,17 @@ class Shapes(ABC):
 
     @abstractmethod
     def interface(self, expr: Interface, place: Place) -> Draft: ...
+
+    def draft(self, named: Named) -> Draft:
+        """The shared draft of a type that is known to exist."""
+        if named not in self._drafts:
+            package, declaration = (
+                self.library.package(named.package),
+                self.library.declaration(named),
+            )
+            assert package and declaration
+            self._drafts[named] = self.declared(package, declaration)
+        return self._drafts[named]
 
     def declared(self, package: Package, declaration: TypeDecl) -> Draft:
         place = Place(package, declaration)

@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from schemas.generators.declarations import MarkerComment
 from schemas.generators.go.syntax import GoFile
 
-_COMMENT = re.compile(rb"//([^\S\n]*\+)?[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _DIRECTIVE = re.compile(r"(line|extern|export) |[a-z0-9]+:[a-z0-9]")
 
 
@@ -27,14 +29,15 @@ class Above(NamedTuple):
     further: list[Comment]
 
 
-def comments_above(file: GoFile, start: int, end: int) -> Above:
-    """`start` is the end of the previous token, or 0; `end` is the start of the declaration."""
-    source = file.source
+def comments_above(file: GoFile, previous: Node | None, end: int) -> Above:
+    """`previous` is the node or bracket before, if any, and `end` the start of the declaration."""
+    source, start = file.source, previous.end_byte if previous else 0
     groups: list[list[Comment]] = []
     trailing: list[Comment] = []
     position = start
     for found in _COMMENT.finditer(source, start, end):
-        comment = Comment(found[0].decode(), *found.span(), bool(found[1]))
+        text = found[0].decode()
+        comment = Comment(text, *found.span(), text[1] == "/" and text[2:].lstrip()[:1] == "+")
         breaks = source.count(b"\n", position, comment.start)
         if start and not groups and not breaks:
             trailing.append(comment)
@@ -44,11 +47,17 @@ def comments_above(file: GoFile, start: int, end: int) -> Above:
             groups.append([comment])
         position = comment.end
     doc = groups.pop() if groups and source.count(b"\n", position, end) == 1 else []
-    # A comment at the end of a line belongs to that line, unless the line only opens a block.
-    if trailing and source[start - 1] in b"{(":
+    if trailing and previous and not _owns_its_line_comment(file, previous):
         groups.insert(0, trailing)
     nearest = groups.pop() if groups else []
     return Above(doc, nearest, [comment for group in groups for comment in group])
+
+
+def _owns_its_line_comment(file: GoFile, node: Node) -> bool:
+    """If not, controller-gen takes the comment at the end of its line to be for what follows."""
+    if node.type in ("{", "(", "package_clause", "function_declaration", "method_declaration"):
+        return False
+    return not re.match(r"(import|type|const|var)\s*\(", file.text(node))
 
 
 def markers_in(file: GoFile, comments: list[Comment]) -> list[MarkerComment]:

@@ -83,8 +83,8 @@ class _PackageReader:
                     self._add_constants(file, node)
 
     def read(self, reader: "_FileReader") -> None:
-        file, free, end = reader.file, self._package.markers, 0
-        for node, above in reader.commented(parts(file.root), 0):
+        file, free, node = reader.file, self._package.markers, None
+        for node, above in reader.commented(parts(file.root), None):
             free += markers_in(file, above.further)
             opening = next((each for each in node.children if each.type == "("), None)
             if node.type == "type_declaration" and opening is None:
@@ -94,10 +94,9 @@ class _PackageReader:
                 if node.type == "package_clause":
                     free += markers_in(file, above.doc)
                 elif node.type == "type_declaration" and opening:
-                    for spec, above_spec in reader.commented(parts(node), opening.end_byte):
+                    for spec, above_spec in reader.commented(parts(node), opening):
                         self._add_type(reader, spec, above_spec)
-            end = node.end_byte
-        last = comments_above(file, end, len(file.source))
+        last = comments_above(file, node, len(file.source))
         free += markers_in(file, last.further + last.nearest + last.doc)
 
     def _add_type(self, reader: "_FileReader", spec: Node, above: Above) -> None:
@@ -169,10 +168,10 @@ class _FileReader:
         self.file = file
         self._scope = scope
 
-    def commented(self, nodes: list[Node], start: int) -> Iterator[tuple[Node, Above]]:
+    def commented(self, nodes: list[Node], previous: Node | None) -> Iterator[tuple[Node, Above]]:
         for node in nodes:
-            yield node, comments_above(self.file, start, node.start_byte)
-            start = node.end_byte
+            yield node, comments_above(self.file, previous, node.start_byte)
+            previous = node
 
     def type(self, node: Node, depth: int = 0) -> TypeExpr:
         file, depth = self.file, depth + 1
@@ -193,7 +192,7 @@ class _FileReader:
                 return MapOf(self.type(key, depth), self.type(value, depth))
             case "struct_type":
                 body = parts(node)[0]
-                members = self.commented(parts(body), body.start_byte + 1)
+                members = self.commented(parts(body), body.child(0))
                 return Struct(tuple(f for each in members for f in self._fields(*each, depth)))
         spelling = " ".join(file.text(node).split())
         if node.type == "interface_type":
