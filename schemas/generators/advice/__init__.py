@@ -1,31 +1,50 @@
 """What controller-gen leaves unsaid, and the edits that put it right.
 
-To wire in (this note goes once it is): in `_preview`, after the patches are applied to
-`built.crds` and before sorting, `findings = advise(built, text_of)`. `text_of(label)` gives the
-text of the user's file whose `Span.file` is `label`, so a `Tree` needs the inverse of `label()`.
-The result replaces `built.findings`: it holds all of those, some with fixes attached.
-
-Advice has errors of its own for CRDs that controller-gen makes and the server refuses (recursion,
-UniqueItems). A test that asks "does controller-gen fail?" must leave out the findings whose code
-is in `vars(schemas.generators.advice.codes).values()`.
-
-Advice relies on `Build.roots`, `.crds`, `.sites`, `.cycles`, `.ignored_markers`, on every span and
-`TypeDecl.methods` in the declarations, on `Package.files`, and on the builder's findings standing
-at a field's `type_span` (types), its `span` (json tags) or the marker's span.
+`uses` finds the user's declarations that the kinds reach, and `review` holds them for the checks.
+A check reports at the declaration, with fixes that it makes through `rewrite`.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from schemas.findings import Finding
-from schemas.generators import codes
+from schemas.generators.advice.deep_copy import check_deep_copy
+from schemas.generators.advice.ignored import check_ignored_markers
+from schemas.generators.advice.kinds import check_kinds
+from schemas.generators.advice.lists import check_lists
+from schemas.generators.advice.loose_checks import check_free_form
+from schemas.generators.advice.nesting import check_cycles, check_nested_metadata
+from schemas.generators.advice.overrides import check_overrides
+from schemas.generators.advice.repairs import offer_repairs
+from schemas.generators.advice.review import Review
+from schemas.generators.advice.structure import check_structure
+from schemas.generators.advice.tags import check_tags
+from schemas.generators.advice.values import check_values
 from schemas.generators.builder import Build
+
+# A check skips the declarations that an earlier one has settled, so the specific ones come first.
+_CHECKS = (
+    check_free_form,
+    check_cycles,
+    check_structure,
+    offer_repairs,
+    check_deep_copy,
+    check_tags,
+    check_nested_metadata,
+    check_lists,
+    check_values,
+    check_overrides,
+    check_ignored_markers,
+    check_kinds,
+)
 
 
 def advise(built: Build, text_of: Callable[[str], str]) -> list[Finding]:
-    """The build's findings, some now with fixes, and the advice."""
-    hint = " Use apiextensionsv1.JSON or runtime.RawExtension."
-    return [
-        replace(each, message=each.message + hint) if each.code is codes.TYPE_INTERFACE else each
-        for each in built.findings
-    ]
+    """The build's findings, some now with fixes, and the advice.
+
+    `text_of` gives the text of one of the user's files by its name in findings. Call this after
+    any patches are applied to the CRDs, so that a fault that they mend is not reported.
+    """
+    review = Review(built, text_of)
+    for check in _CHECKS:
+        check(review)
+    return review.findings

@@ -1,0 +1,216 @@
+"""Markers that controller-gen passes over in silence: misspelt, misplaced, or too new."""
+
+import re
+
+from schemas.findings import Fix
+from schemas.generators.advice import codes
+from schemas.generators.advice.keywords import EMBED
+from schemas.generators.advice.review import Review
+from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.advice.spelling import is_ours, is_readable, respelt
+from schemas.generators.advice.uses import Use
+from schemas.generators.declarations import MarkerComment, Named, Package, Span, Struct
+from schemas.generators.markers import Definition, IgnoredMarker, Target, lookup
+
+_TARGETS: tuple[Target, ...] = ("field", "type", "package")
+_PLACES = {"field": "a field", "type": "a type", "package": "the package"}
+_OF_A_KIND = re.compile(
+    r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
+)
+_OPTIONAL = ("Optional", "optional")
+_NO_PLUS = re.compile(r"^\s*(//|#)\s*(kubebuilder:\w.*?)\s*$")
+_TRAILING = re.compile(r"^[^/`\"]*[\w\]}](?:\s+`[^`]*`)?\s*(//\s*(\+\w.*?))\s*$")
+
+
+def check_ignored_markers(review: Review) -> None:
+    packages = {package.path for package in review.packages}
+    for ignored in review.built.ignored_markers:
+        if ignored.package.path in packages and ignored.comment.span:
+            _check(review, ignored, review.use_of(ignored.package, ignored.type, ignored.field))
+    _check_markers_of_kinds(review)
+    _check_near_misses(review)
+
+
+def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
+    comment, text = ignored.comment, ignored.comment.text
+    if text.startswith("+k8s:"):
+        return
+    if later := lookup(text, ignored.target):
+        message = f"+{later.name} is ignored here before controller-gen 0.{later.since}."
+        review.report(codes.MARKER_IGNORED, message, comment.span, use and use.path)
+    elif known := next(filter(None, (lookup(text, target) for target in _TARGETS)), None):
+        if use is None or use.schema is not None:
+            _misplaced(review, ignored, use, known)
+    elif text == "+enum":
+        _plain_enum(review, comment, use)
+    elif (meant := respelt(text)) or is_ours(text):
+        name = re.split(r"[=\s]", text.replace("+ ", "+"))[0] if meant else text.partition("=")[0]
+        message = (
+            f"controller-gen does not know `{text if len(text) < 60 else name}`, and ignores it."
+        )
+        fix = None
+        if meant:
+            message += f" The nearest marker is {meant.partition('=')[0]}."
+            meant = _usable_form(meant, ignored.target, review)
+            fix = meant and Rewrite(review).replace_marker(comment, meant).fix(f"Write {meant}")
+        review.report(codes.MARKER_UNKNOWN, message, comment.span, use and use.path, [fix or None])
+
+
+def _usable_form(text: str, target: Target, review: Review) -> str | None:
+    forms = (text, text.removesuffix("=true"), f"{text}=true")
+    return next((form for form in forms if is_readable(form, target, review.release)), None)
+
+
+def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: Definition) -> None:
+    comment = ignored.comment
+    assert comment.span
+    places = " or ".join(_PLACES[target] for target in known.targets)
+    message = f"+{known.name} belongs on {places}, and is ignored on {_PLACES[ignored.target]}."
+    homes: list[Use] = []
+    fix = None
+    if use is None:
+        message = f"+{known.name} stands apart from any declaration, and is ignored."
+        homes = _next_type(review, ignored.package, comment.span) if "type" in known.targets else []
+        if any(review.has_marker(home, comment.text) for home in homes):
+            return
+    elif known.name.endswith(":EmbeddedResource"):
+        fix = Rewrite(review).replace_marker(comment, EMBED).fix(f"Write {EMBED}, which types take")
+    elif known.targets == ("package",):
+        if any(each.text == comment.text for each in use.package.markers):
+            return
+        fix = _to_package(review, comment, use.package)
+    elif use.field is None:
+        holders = [
+            each for each, levels in review.levels.items() if levels and use in levels[0].types
+        ]
+        homes = [each for each in holders if not _has_effect_already(review, each, known)]
+        if not homes:
+            return
+    elif _OF_A_KIND.match(comment.text):
+        homes = _kinds(review, use.package)[:1] if len(_kinds(review, use.package)) == 1 else []
+        if any(review.has_marker(kind, comment.text) for kind in _kinds(review, use.package)):
+            return
+    else:
+        levels = review.levels.get(use, ())
+        inner = [each.types[-1] for each in levels if each.types and isinstance(each.expr, Struct)]
+        named = set(re.findall(r"\w+", comment.text.partition("=")[2]))
+        candidates = (*inner, review.types[Named(use.package.path, use.owner.name)])
+        homes = [c for c in candidates if named <= (c.schema or {}).get("properties", {}).keys()][
+            :1
+        ]
+    fixes = [fix or _moved(review, comment, homes)]
+    review.report(codes.MARKER_IGNORED, message, comment.span, use and use.path, fixes)
+
+
+def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
+    """A marker on a type is harmless where the fields of that type say the same, or overrule it."""
+    if known.keyword:
+        return known.keyword in (field.schema or ())
+    if known.name.lower().endswith(("optional", "required")):
+        owner = review.types.get(Named(field.package.path, field.owner.name))
+        required = ((owner and owner.schema) or {}).get("required", ())
+        is_required = field.field is not None and field.field.json_name in required
+        is_marked = any(
+            each.definition.name.lower().endswith(("optional", "required"))
+            for each in review.markers(field)
+        )
+        return is_marked or is_required != known.name.endswith(_OPTIONAL)
+    return bool(review.marked(field, known.name))
+
+
+def _moved(review: Review, comment: MarkerComment, homes: list[Use]) -> Fix | None:
+    if not homes or not is_readable(comment.text, homes[0].target, review.release):
+        return None
+    rewrite = Rewrite(review).remove_comment(comment.span)
+    for home in homes:
+        rewrite.add_markers(home, comment.text)
+    return rewrite.fix(f"Move it to {homes[0] if len(homes) == 1 else f'{len(homes)} fields'}")
+
+
+def _to_package(review: Review, comment: MarkerComment, package: Package) -> Fix | None:
+    head = package.files.get(comment.span.file) if comment.span else None
+    if head is None or (clause := head.package_span) is None:
+        return None
+    rewrite = Rewrite(review).remove_comment(comment.span)
+    rewrite.insert_lines(clause.file, clause.line, f"// {comment.text}")
+    return rewrite.fix("Move it above the package clause")
+
+
+def _next_type(review: Review, package: Package, span: Span) -> list[Use]:
+    below = [
+        (each.span.line, each.name)
+        for each in package.types.values()
+        if each.span and each.span.file == span.file and each.span.line > span.line
+    ]
+    use = review.types.get(Named(package.path, min(below)[1])) if below else None
+    return [use] if use else []
+
+
+def _kinds(review: Review, package: Package) -> list[Use]:
+    roots = (root for root in review.built.roots if root.package is package and not root.assumed)
+    return [review.types[Named(package.path, root.declaration.name)] for root in roots]
+
+
+def _plain_enum(review: Review, comment: MarkerComment, use: Use | None) -> None:
+    if use is None or use.field or not use.owner.constants:
+        return
+    if use.schema is not None and "enum" not in use.schema:
+        message = f"+enum is for openapi-gen. In the CRD, {use.path} accepts any string."
+        values = ";".join(f'"{value}"' for value in dict.fromkeys(use.owner.constants))
+        marker = f"+kubebuilder:validation:Enum={values}"
+        fix = None
+        if is_readable(marker, "type", review.release):
+            fix = (
+                Rewrite(review).add_markers(use, marker).fix("List its constants in an Enum marker")
+            )
+        review.report(codes.MARKER_IGNORED, message, comment.span, use.path, [fix])
+
+
+def _check_markers_of_kinds(review: Review) -> None:
+    """`+kubebuilder:subresource:status` is a marker for types, but only a kind's counts."""
+    for package in review.packages:
+        kinds = {kind.owner.name: kind for kind in _kinds(review, package)}
+        for name, declared in package.types.items() if kinds else ():
+            home = kinds.get(re.sub("(Spec|Status|List)$", "", name))
+            if home is None or name in kinds:
+                continue
+            for comment in declared.markers:
+                known = _OF_A_KIND.match(comment.text) and lookup(comment.text, "type")
+                if known and not review.marked(home, known.name):
+                    message = f"+{known.name} counts only on a kind, and is ignored on {name}."
+                    use = review.types.get(Named(package.path, name))
+                    fixes = [_moved(review, comment, [home])]
+                    review.report(
+                        codes.MARKER_IGNORED, message, comment.span, use and use.path, fixes
+                    )
+
+
+def _check_near_misses(review: Review) -> None:
+    """Comments that are not markers at all: with no plus sign, or at the end of a Go line."""
+    for use in (*review.types.values(), *review.fields):
+        span = use.declaration.span
+        if span is None or use.schema is None:
+            continue
+        lines = review.lines(span.file)
+        number = span.line - 1
+        while number and lines[number - 1].lstrip().startswith(("//", "#", "@")):
+            if "kubebuilder:" in lines[number - 1] and (found := _NO_PLUS.match(lines[number - 1])):
+                place = Span(span.file, number, found.start(2) + 1, number, found.end(2) + 1)
+                _no_plus(review, use, place, f"+{found[2]}")
+            number -= 1
+        line = lines[span.end_line - 1]
+        if use.is_go and "+" in line and (found := _TRAILING.match(line)):
+            place = Span(span.file, span.end_line, found.start(1) + 1, span.end_line, len(line) + 1)
+            if is_readable(found[2], use.target, review.release):
+                rewrite = Rewrite(review).remove_comment(place).add_markers(use, found[2])
+                message = f"{found[2]} is ignored at the end of a line."
+                fix = rewrite.fix(f"Move it above {use}")
+                review.report(codes.MARKER_IGNORED, message, place, use.path, [fix])
+
+
+def _no_plus(review: Review, use: Use, place: Span, text: str) -> None:
+    known = lookup(text, use.target, review.release)
+    if known and is_readable(text, use.target, review.release) and not review.has_marker(use, text):
+        message = f"Without its plus sign, {known.name} is only a comment."
+        fix = Rewrite(review).replace(place, text).fix("Add the plus sign")
+        review.report(codes.MARKER_IGNORED, message, place, use.path, [fix])

@@ -1,0 +1,39 @@
+"""The schema keywords and markers that advice speaks of."""
+
+from typing import Any
+
+from schemas.generators.markers.table import VALIDATION
+
+Schema = dict[str, Any]
+
+PRESERVE = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED = "x-kubernetes-embedded-resource"
+INT_OR_STRING = "x-kubernetes-int-or-string"
+LIST_TYPE = "x-kubernetes-list-type"
+LIST_KEYS = "x-kubernetes-list-map-keys"
+MAP_TYPE = "x-kubernetes-map-type"
+
+SCHEMALESS = f"+{VALIDATION}Schemaless"
+KEEP_UNKNOWN = "+kubebuilder:pruning:PreserveUnknownFields"
+TYPE_OBJECT = f"+{VALIDATION}Type=object"
+EMBED = f"+{VALIDATION}XEmbeddedResource"
+
+
+def is_scalar(schema: Schema) -> bool:
+    return schema.get("type") in ("string", "integer", "number", "boolean") or (
+        INT_OR_STRING in schema
+    )
+
+
+def is_untyped(schema: Schema) -> bool:
+    return not schema.keys() & {"type", PRESERVE, INT_OR_STRING}
+
+
+def keeps_nothing(schema: Schema) -> bool:
+    return schema.get("type") == "object" and not (
+        schema.keys() & {"properties", "additionalProperties", PRESERVE}
+    )
+
+
+def on_items(marker: str) -> str:
+    return marker.replace(VALIDATION, f"{VALIDATION}items:", 1)

@@ -1,0 +1,104 @@
+"""Fixes for the markers and types that controller-gen itself refuses."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from schemas.findings import Fix
+from schemas.generators import codes as builder_codes
+from schemas.generators.advice import go_types
+from schemas.generators.advice.deep_copy import as_meta_time
+from schemas.generators.advice.keywords import on_items
+from schemas.generators.advice.review import Review
+from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.advice.spelling import is_readable
+from schemas.generators.advice.uses import Use
+from schemas.generators.declarations import Basic, ListOf, MarkerComment
+from schemas.generators.markers import lookup
+from schemas.generators.markers.table import ITEMS, VALIDATION
+
+_COUNTS = {"string": "Length", "array": "Items", "object": "Properties"}
+_BOUND = re.compile(r"(Min|Max)(imum|Length|Items|Properties)(?=:?=\d+$)")
+
+
+def offer_repairs(review: Review) -> None:
+    if not any(finding.severity == "error" for finding in review.built.findings):
+        return
+    for use in (*review.types.values(), *review.fields):
+        for comment in use.declaration.markers:
+            for finding in review.reported([builder_codes.MARKER_SYNTAX], comment.span):
+                readable = (
+                    t
+                    for t in _rewordings(comment.text)
+                    if is_readable(t, use.target, review.release)
+                )
+                review.attach(finding, "", [_written(review, comment, next(readable, None))])
+            for finding in review.reported([builder_codes.MARKER_MISAPPLIED], comment.span):
+                review.attach(finding, "", _for_its_type(review, use, comment))
+    for use, levels in review.levels.items():
+        if levels and not any(level.types for level in levels) and use.declaration.type_span:
+            _offer_other_type(review, use)
+
+
+def _written(review: Review, comment: MarkerComment, *texts: str | None) -> Fix | None:
+    if not (markers := list(filter(None, texts))):
+        return None
+    return Rewrite(review).replace_marker(comment, *markers).fix(f"Write {' and '.join(markers)}")
+
+
+def _rewordings(text: str) -> Iterator[str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        yield f"{name}=true"
+    elif value == "true":
+        yield name.removesuffix(":")
+    elif value == "false" and name.endswith(":Required"):
+        yield "+optional"
+    elif name.rstrip(":").endswith(":Enum"):
+        yield f"{name}={re.sub(' *, *', ';', value.strip('[]'))}"
+    elif name.rstrip(":").endswith((":Pattern", ":default", ":example")):
+        if not value.startswith(('"', "`", "{", "[")):
+            yield f"{name}={json.dumps(value) if '`' in value else f'`{value}`'}"
+        elif name.endswith(":Pattern") and value.startswith('"') and value.endswith('"'):
+            yield f"{name}=`{value[1:-1]}`"
+
+
+def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix | None]:
+    """Such as MaxLength on a list, which means MaxItems or the length of each item."""
+    definition, schema = lookup(comment.text, use.target, review.release), use.schema or {}
+    if definition is None or not definition.needs or definition.name.startswith(ITEMS):
+        return []
+    actual, fixes = schema.get("type"), []
+    if definition.name == "listMapKey" and not review.marked(use, "listType") and actual == "array":
+        return [_written(review, comment, "+listType=map", comment.text)]
+    if not definition.name.startswith(VALIDATION):
+        return []
+    if actual in definition.needs:
+        # The type is right, but it is behind a name that controller-gen does not look into.
+        is_hidden = actual != "array" and not isinstance(use.declaration.type, Basic)
+        typed = f"+{VALIDATION}Type={actual}"
+        return [_written(review, comment, typed, comment.text)] if is_hidden else []
+    items = use.declaration.type
+    is_plain_list = isinstance(items, ListOf) and isinstance(items.item, Basic)
+    if is_plain_list and schema.get("items", {}).get("type") in definition.needs:
+        fixes.append(_written(review, comment, on_items(comment.text)))
+    suffix = "imum" if actual == "integer" else _COUNTS.get(actual or "")
+    if suffix and isinstance(items, Basic | ListOf) and _BOUND.search(comment.text):
+        fixes.append(_written(review, comment, _BOUND.sub(rf"\g<1>{suffix}", comment.text)))
+    return fixes
+
+
+def _offer_other_type(review: Review, use: Use) -> None:
+    field, leaf = use.field, review.levels[use][-1]
+    assert field and field.type_span
+    if leaf.expr == go_types.TIME and not field.embedded:
+        for finding in review.reported([builder_codes.JSON_TAG_MISSING], field.span):
+            review.attach(finding, "Use metav1.Time for time.Time.", [as_meta_time(review, use)])
+            review.settled.add(use)
+    # Bounds and defaults that suit a number do not suit a Quantity.
+    elif not any(marker.definition.keyword for marker in leaf.markers):
+        for finding in review.reported([builder_codes.TYPE_FLOAT], field.type_span):
+            rewrite = Rewrite(review)
+            name = rewrite.name(go_types.QUANTITY, use)
+            rewrite.set_type(use, re.sub(r"float\d+$", name, review.text(field.type_span)))
+            review.attach(finding, "", [rewrite.fix(f'Use {name}, written as "1.5" or 1500m')])

@@ -1,0 +1,226 @@
+"""What every check works with: the declarations in use, their markers, and the findings so far."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from schemas.findings import Code, Finding, Fix
+from schemas.generators.advice.keywords import Schema
+from schemas.generators.advice.uses import Position, Use, Uses, is_inline
+from schemas.generators.builder import Build
+from schemas.generators.codes import at
+from schemas.generators.declarations import (
+    Constrained,
+    FieldDecl,
+    ListOf,
+    MapOf,
+    Named,
+    Package,
+    Pointer,
+    Span,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+)
+from schemas.generators.markers import Marker, MarkerReader
+from schemas.generators.markers.table import ITEMS
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    """A field's value, or the items or values inside it, with all that shapes its schema."""
+
+    use: Use
+    position: Position
+    schema: Schema
+    # What is left once the user's own names and pointers are followed.
+    expr: TypeExpr
+    # The user's named types that were followed, outermost first.
+    types: tuple[Use, ...]
+    # The field's come first, then each type's.
+    markers: tuple[Marker, ...]
+    depth: int
+
+    @property
+    def path(self) -> str:
+        return self.position.path
+
+    def setting(self, keyword: str) -> list[Marker]:
+        return [each for each in self.markers if each.definition.keyword == keyword]
+
+    def span_of(self, keyword: str) -> Span | None:
+        markers = self.setting(keyword)
+        return markers[0].comment.span if markers else self.use.declaration.span
+
+
+class Review:
+    def __init__(self, built: Build, text_of: Callable[[str], str]) -> None:
+        self.built = built
+        self.library = built.library
+        self.release = built.options.release
+        self.findings = list(built.findings)
+        # Declarations whose fault has been told, so that a later check need not tell it again.
+        self.settled: set[Use] = set()
+        uses = Uses(built)
+        self.kinds = uses.kinds
+        self.types = uses.types
+        self.fields = [use for use in uses.fields.values() if use.declaration.span]
+        self._by_place = uses.fields
+        self._text_of = text_of
+        self._texts: dict[str, tuple[list[str], str]] = {}
+        self._reader = MarkerReader(self.release)
+        self._markers: dict[Use, list[Marker]] = {}
+        self._said: set[tuple[Code, Span | None, str]] = set()
+
+    @cached_property
+    def packages(self) -> list[Package]:
+        return list({use.package.path: use.package for use in self.types.values()}.values())
+
+    @cached_property
+    def levels(self) -> dict[Use, list[Level]]:
+        return {use: list(self._levels(use)) for use in self.fields if not use.is_inline}
+
+    def lines(self, file: str) -> list[str]:
+        return self._source(file)[0]
+
+    def newline(self, file: str) -> str:
+        return self._source(file)[1]
+
+    def text(self, span: Span) -> str:
+        lines = self.lines(span.file)[span.line - 1 : span.end_line]
+        lines[-1] = lines[-1][: span.end_column - 1]
+        return "\n".join(lines)[span.column - 1 :]
+
+    def markers(self, use: Use) -> list[Marker]:
+        """Those that take effect on a declaration."""
+        if use not in self._markers:
+            found = self._reader.read(use.declaration.markers, use.target)
+            self._markers[use] = [marker for group in found.values() for marker in group]
+        return self._markers[use]
+
+    def marked(self, use: Use, name: str) -> list[Marker]:
+        name = name.removeprefix("+")
+        return [each for each in self.markers(use) if each.definition.name == name]
+
+    def has_marker(self, use: Use, text: str) -> bool:
+        return any(each.text == text for each in use.declaration.markers)
+
+    def use_of(
+        self, package: Package, owner: TypeDecl | None, field: FieldDecl | None
+    ) -> Use | None:
+        """None for the package itself."""
+        if owner is None:
+            return None
+        if field:
+            found = self._by_place.get((field.span, field.name))
+        else:
+            found = self.types.get(Named(package.path, owner.name))
+        return found or Use(package, owner, field)
+
+    def has_ignored(self, use: Use, word: str) -> bool:
+        """Whether a marker with this word in it, in any case, is there but takes no effect."""
+        working = [each.comment for each in self.markers(use)]
+        return any(word in c.text.lower() and c not in working for c in use.declaration.markers)
+
+    def fields_of(self, expr: TypeExpr) -> list[Use]:
+        """The user's own fields of a struct, with those that it inlines."""
+        found, pending, seen = [], [expr], set[Use]()
+        while pending:
+            struct = self.follow(pending.pop())[0]
+            for field in struct.fields if isinstance(struct, Struct) else ():
+                use = self._by_place.get((field.span, field.name))
+                if use and use not in seen:
+                    seen.add(use)
+                    found.append(use)
+                    pending += [field.type] if is_inline(field) else []
+        return found
+
+    def follow(self, expr: TypeExpr) -> tuple[TypeExpr, tuple[Use, ...]]:
+        """Goes through pointers and the user's own names, and gives the types that it passed."""
+        passed: list[Use] = []
+        while True:
+            if isinstance(expr, Pointer):
+                expr = expr.target
+            elif isinstance(expr, Constrained) and expr.base:
+                expr = expr.base
+            elif isinstance(expr, Named) and (use := self.types.get(expr)) and use not in passed:
+                passed.append(use)
+                expr = use.owner.type
+            else:
+                return expr, tuple(passed)
+
+    def leading_to(self, path: str) -> Use | None:
+        """The last of the user's fields on the way to a path."""
+        while path:
+            if use := self._by_path.get(path):
+                return use
+            path = path[:-2] if path.endswith(("[]", "{}")) else path.rpartition(".")[0]
+        return None
+
+    def report(
+        self,
+        code: Code,
+        message: str,
+        span: Span | None,
+        path: str | None,
+        fixes: Iterable[Fix | None] = (),
+        *,
+        topic: str = "",
+    ) -> None:
+        """Says a thing once for a place, however many paths lead there."""
+        if (code, span, topic) not in self._said:
+            self._said.add((code, span, topic))
+            self.findings.append(at(code, message, span, path, filter(None, fixes)))
+
+    def reported(self, codes: Iterable[Code], *spans: Span | None) -> list[Finding]:
+        """The builder's findings of these kinds that stand at any of these places."""
+        places = [(span.file, span.line, span.column) for span in spans if span]
+        found = (each for place in dict.fromkeys(places) for each in self._built_at.get(place, ()))
+        return [each for each in found if each.code in codes]
+
+    def attach(self, finding: Finding, addition: str, fixes: Iterable[Fix | None]) -> None:
+        message = f"{finding.message} {addition}".strip()
+        fuller = replace(finding, message=message, fixes=(*finding.fixes, *filter(None, fixes)))
+        self.findings = [fuller if each == finding else each for each in self.findings]
+
+    @cached_property
+    def _built_at(self) -> dict[tuple[str | None, int | None, int | None], list[Finding]]:
+        found: dict[tuple[str | None, int | None, int | None], list[Finding]] = {}
+        for each in self.built.findings:
+            found.setdefault((each.file, each.line, each.column), []).append(each)
+        return found
+
+    @cached_property
+    def _by_path(self) -> dict[str | None, Use]:
+        return {use.path: use for use in reversed(self.fields) if not use.is_inline}
+
+    def _source(self, file: str) -> tuple[list[str], str]:
+        if file not in self._texts:
+            text = self._text_of(file).removeprefix("\ufeff")
+            newline = "\r\n" if "\r\n" in text else "\n"
+            self._texts[file] = text.replace("\r\n", "\n").split("\n"), newline
+        return self._texts[file]
+
+    def _levels(self, use: Use) -> Iterator[Level]:
+        position, expr, depth = use.position, use.declaration.type, 0
+        inherited = self.markers(use)
+        while position and position.schema is not None:
+            expr, types = self.follow(expr)
+            markers = [*inherited, *(marker for each in types for marker in self.markers(each))]
+            for_items = [
+                each for each in markers[len(inherited) if depth else 0 :] if _is_items(each)
+            ]
+            own = tuple(each for each in markers if all(each is not m for m in for_items))
+            yield Level(use, position, position.schema, expr, types, own, depth)
+            inner = self.library.underlying(expr) if isinstance(expr, Named) else expr
+            if isinstance(inner, ListOf):
+                position, expr, inherited = position.items(), inner.item, for_items
+            elif isinstance(inner, MapOf):
+                position, expr, inherited = position.values(), inner.value, []
+            else:
+                return
+            depth += 1
+
+
+def _is_items(marker: Marker) -> bool:
+    return marker.definition.name.startswith(ITEMS)

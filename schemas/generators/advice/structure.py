@@ -1,0 +1,141 @@
+"""Schemas that the server refuses for their structure, or in which it keeps nothing."""
+
+from schemas.findings import Fix
+from schemas.generators.advice import codes, go_types
+from schemas.generators.advice.keywords import (
+    EMBED,
+    EMBEDDED,
+    INT_OR_STRING,
+    KEEP_UNKNOWN,
+    MAP_TYPE,
+    PRESERVE,
+    SCHEMALESS,
+    TYPE_OBJECT,
+    is_untyped,
+    keeps_nothing,
+    on_items,
+)
+from schemas.generators.advice.review import Level, Review
+from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.advice.way_fixes import needs_a_type
+from schemas.generators.declarations import Named, Struct
+
+_TYPES = ("string", "integer", "number", "boolean", "array", "object")
+_MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "str": "string"}
+_MEANT_TYPES |= {"list": "array", "map": "object", "dict": "object", "date": "string"}
+_ENCODED_AS_SCALARS = (go_types.QUANTITY, go_types.INT_OR_STRING, go_types.META_DURATION)
+
+
+def check_structure(review: Review) -> None:
+    for use, levels in review.levels.items():
+        for level in levels if use not in review.settled else ():
+            if level.markers:
+                _check_type(review, level)
+                _check_extensions(review, level)
+            _check_content(review, level)
+            if level.types and level.expr in _ENCODED_AS_SCALARS:
+                _check_redefinition(review, level)
+
+
+def _refused(review: Review, level: Level, keyword: str, fault: str, *fixes: Fix | None) -> None:
+    message = f"{level.path} {fault}, so the server refuses the CRD."
+    review.report(codes.SCHEMA_REFUSED, message, level.span_of(keyword), level.path, fixes)
+
+
+def _check_type(review: Review, level: Level) -> None:
+    schema, use, markers = level.schema, level.use, level.setting("type")
+    written = schema.get("type")
+    if written is None and is_untyped(schema) and review.marked(use, SCHEMALESS):
+        fix = Rewrite(review).add_markers(use, KEEP_UNKNOWN).fix("Keep whatever it holds")
+        _refused(review, level, "type", "is Schemaless and does not preserve unknown fields", fix)
+    elif markers and written and written not in _TYPES:
+        stem = written.lower().rstrip("0123456789")
+        meant = stem if stem in _TYPES else _MEANT_TYPES.get(stem)
+        text = f"+{markers[0].definition.name}={meant}"
+        fix = Rewrite(review).replace_marker(markers[0].comment, text).fix(f"Write {text}")
+        fault = f"has the type `{written}`, which is not one of {', '.join(_TYPES)}"
+        _refused(review, level, "type", fault, fix if meant else None)
+    elif markers and written == "array" and "items" not in schema:
+        rewrite = (
+            Rewrite(review)
+            .remove_markers(markers)
+            .remove_markers(filter(needs_a_type, level.markers))
+        )
+        if PRESERVE not in schema:
+            rewrite.add_markers(use, KEEP_UNKNOWN)
+        fix = rewrite.fix("Remove the type, and keep whatever it holds")
+        is_schemaless = review.marked(use, SCHEMALESS)
+        _refused(review, level, "type", "is an array with no items", fix if is_schemaless else None)
+
+
+def _check_extensions(review: Review, level: Level) -> None:
+    schema, embedding = level.schema, level.setting(EMBEDDED)
+    if embedding and schema.get("type") == "array":
+        rewrite = Rewrite(review).replace_marker(embedding[0].comment, on_items(EMBED))
+        fix = rewrite.fix("Put the marker on the items")
+        is_object = schema.get("items", {}).get("type") == "object" and level.depth == 0
+        _refused(
+            review,
+            level,
+            EMBEDDED,
+            "is a list marked as an embedded resource",
+            fix if is_object else None,
+        )
+    elif embedding and "additionalProperties" in schema:
+        _refused(review, level, EMBEDDED, "is a map marked as an embedded resource")
+    elif embedding and schema.get("type") != "object":
+        rewrite = Rewrite(review).replace_marker(embedding[0].comment, TYPE_OBJECT, EMBED)
+        fix = (
+            rewrite.fix("Say that it is an object")
+            if "type" not in schema and not level.depth
+            else None
+        )
+        _refused(review, level, EMBEDDED, "is an embedded resource, but not of type object", fix)
+    elif PRESERVE in schema and INT_OR_STRING in schema and level.setting(PRESERVE):
+        fix = Rewrite(review).remove_markers(level.setting(PRESERVE)).fix("Remove the marker")
+        _refused(review, level, PRESERVE, "is an int-or-string that preserves unknown fields", fix)
+    elif level.setting(MAP_TYPE) and MAP_TYPE in schema and schema.get("type") != "object":
+        fix = Rewrite(review).remove_markers(level.setting(MAP_TYPE)).fix("Remove the marker")
+        _refused(review, level, MAP_TYPE, "has a struct or map type, but is not an object", fix)
+
+
+def _check_content(review: Review, level: Level) -> None:
+    """An empty struct is a flag. One that was given its type, or encodes itself, holds data."""
+    if not keeps_nothing(level.schema) or level.position.in_preserving_list:
+        return
+    encoders = [each for each in level.types if "UnmarshalJSON" in each.owner.methods]
+    has_fields = isinstance(level.expr, Struct) and bool(level.expr.fields)
+    if review.marked(level.use, SCHEMALESS):
+        home = level.use
+    elif encoders and (has_fields or not isinstance(level.expr, Struct)):
+        home = encoders[0]
+    elif level.setting(EMBEDDED) and not level.depth:
+        home = level.use
+    else:
+        return
+    fix = Rewrite(review).add_markers(home, KEEP_UNKNOWN).fix("Keep whatever it holds")
+    if EMBEDDED in level.schema:
+        _refused(review, level, EMBEDDED, "is an embedded resource with no fields", fix)
+    else:
+        message = f"The schema of {home} has no fields, so the server stores {level.path} as {{}}."
+        review.report(codes.CONTENT_PRUNED, message, home.declaration.span, level.path, [fix])
+
+
+def _check_redefinition(review: Review, level: Level) -> None:
+    use, source = level.types[-1], level.expr
+    owner = use.owner
+    is_direct = isinstance(source, Named) and owner.type == source and not owner.alias
+    if not is_direct or any("MarshalJSON" in each.owner.methods for each in level.types):
+        return
+    assert owner.type_span
+    written = review.text(owner.type_span)
+    message = (
+        f"{use} is defined from {written}, and does not inherit its JSON methods. The controller "
+        f"cannot read {level.path}, and writes an object there, which the server refuses."
+    )
+    fix = Rewrite(review).define(use, written, alias=True).fix(f"Make {use} an alias")
+    is_free = not owner.methods and not review.markers(use)
+    review.report(
+        codes.JSON_METHODS_LOST, message, owner.type_span, level.path, [fix if is_free else None]
+    )
+    review.settled.add(use)

@@ -1,0 +1,168 @@
+"""The user's declarations that the kinds reach, each once, with its path and its schema."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from schemas.generators.advice.keywords import LIST_TYPE, MAP_TYPE, PRESERVE, Schema
+from schemas.generators.builder import Build, Root
+from schemas.generators.declarations import (
+    Constrained,
+    FieldDecl,
+    ListOf,
+    MapOf,
+    Named,
+    Package,
+    Pointer,
+    Span,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+)
+from schemas.generators.markers import Target
+
+
+class Position(NamedTuple):
+    """A place in a finished schema."""
+
+    path: str = ""
+    # None where the CRD does not describe it, as below a Schemaless field.
+    schema: Schema | None = None
+    in_atomic: bool = False
+    # A list that preserves unknown fields does so for its items too. A map does not for its values.
+    in_preserving_list: bool = False
+
+    def items(self) -> "Position":
+        preserving = self.in_preserving_list or PRESERVE in (self.schema or ())
+        return self._below(f"{self.path}[]", (self.schema or {}).get("items"), preserving)
+
+    def values(self) -> "Position":
+        return self._below(f"{self.path}{{}}", (self.schema or {}).get("additionalProperties"))
+
+    def field(self, name: str) -> "Position":
+        schema = (self.schema or {}).get("properties", {}).get(name)
+        return self._below(f"{self.path}.{name}" if self.path else name, schema)
+
+    def _below(self, path: str, schema: object, preserving: bool = False) -> "Position":
+        own = self.schema or {}
+        atomic = self.in_atomic or "atomic" in (own.get(LIST_TYPE), own.get(MAP_TYPE))
+        return Position(path, schema if isinstance(schema, dict) else None, atomic, preserving)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Use:
+    """A field, or else the type `owner` itself, at the first place where a kind holds it."""
+
+    package: Package
+    owner: TypeDecl
+    field: FieldDecl | None = None
+    # None for a declaration that no kind reaches.
+    position: Position | None = None
+
+    @property
+    def declaration(self) -> FieldDecl | TypeDecl:
+        return self.field or self.owner
+
+    @property
+    def target(self) -> Target:
+        return "field" if self.field else "type"
+
+    @property
+    def path(self) -> str | None:
+        return self.position and (self.position.path or ".")
+
+    @property
+    def schema(self) -> Schema | None:
+        return self.position and self.position.schema
+
+    @property
+    def is_go(self) -> bool:
+        return self.package.language == "go"
+
+    @property
+    def is_inline(self) -> bool:
+        return bool(self.field) and is_inline(self.field)
+
+    @property
+    def type_span(self) -> Span | None:
+        return self.declaration.type_span or self.declaration.span
+
+    def __str__(self) -> str:
+        return f"{self.owner.name}.{self.field.name}" if self.field else self.owner.name
+
+
+def is_inline(field: FieldDecl | None) -> bool:
+    return field is not None and (field.json_name == "" or "inline" in field.json_options)
+
+
+def is_skipped(field: FieldDecl) -> bool:
+    return field.json_name == "-" and not field.json_options
+
+
+def version_of(root: Root, built: Build) -> tuple[Schema, Schema] | None:
+    """The CRD that a root is part of, and its entry in `versions`."""
+    for crd in built.crds:
+        spec = crd.get("spec", {})
+        if (spec.get("group"), spec.get("names", {}).get("kind")) == (
+            root.group,
+            root.declaration.name,
+        ):
+            for version in spec.get("versions", ()):
+                if version.get("name") == root.version:
+                    return crd, version
+    return None
+
+
+class Uses:
+    """Reads the schemas from the CRDs, so a fault that a patch has mended is not seen."""
+
+    def __init__(self, built: Build) -> None:
+        self.types: dict[Named, Use] = {}
+        # A Python class repeats the fields that it inherits; they share a place in the source.
+        self.fields: dict[tuple[Span | None, str], Use] = {}
+        self._packages = {package.path: package for package in built.packages}
+        self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
+        for root in built.roots:
+            found = version_of(root, built)
+            schema = found and found[1].get("schema", {}).get("openAPIV3Schema")
+            self._add_type(root.package, root.declaration, Position("", schema))
+        self.kinds = [self.types[Named(r.package.path, r.declaration.name)] for r in built.roots]
+        while self._pending:
+            self._step(*self._pending.popleft())
+
+    def _step(self, expr: TypeExpr, use: Use, position: Position) -> None:
+        match expr:
+            case Pointer(inner) | Constrained(_, inner) if inner:
+                self._step(inner, use, position)
+            case ListOf(item):
+                self._step(item, use, position.items())
+            case MapOf(_, value):
+                self._step(value, use, position.values())
+            case Struct(fields):
+                for field in fields:
+                    self._add_field(replace(use, field=field), field, position)
+            case Named(path, name):
+                package = self._packages.get(path)
+                if package and name in package.types:
+                    self._add_type(package, package.types[name], position)
+
+    def _add_type(self, package: Package, declaration: TypeDecl, position: Position) -> None:
+        named = Named(package.path, declaration.name)
+        if _improves(position, self.types.get(named)):
+            use = self.types[named] = Use(package, declaration, None, position)
+            self._pending.append((declaration.type, use, position))
+
+    def _add_field(self, use: Use, field: FieldDecl, position: Position) -> None:
+        if field.json_name is None or is_skipped(field):
+            position = position.field(field.name)._replace(schema=None)
+        elif not is_inline(field):
+            position = position.field(field.json_name)
+        use = replace(use, position=position)
+        key = field.span, field.name
+        if _improves(position, self.fields.get(key)):
+            self.fields[key] = use
+            self._pending.append((field.type, use, position))
+
+
+def _improves(position: Position, known: Use | None) -> bool:
+    return known is None or (known.schema is None and position.schema is not None)

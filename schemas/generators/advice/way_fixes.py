@@ -1,0 +1,239 @@
+"""The edits that switch free-form data to each way of holding it."""
+
+import re
+from collections.abc import Iterable
+
+from schemas.findings import Fix
+from schemas.generators.advice import free_form, go_types
+from schemas.generators.advice.free_form import Way
+from schemas.generators.advice.keywords import (
+    EMBED,
+    EMBEDDED,
+    KEEP_UNKNOWN,
+    PRESERVE,
+    SCHEMALESS,
+    TYPE_OBJECT,
+    on_items,
+)
+from schemas.generators.advice.loose import Holder, Loose
+from schemas.generators.advice.review import Review
+from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.advice.tags import camel_case, retag
+from schemas.generators.advice.uses import Use
+from schemas.generators.declarations import Named
+from schemas.generators.markers import Marker
+
+# In `[]map[string]any`: what is around the data, the map that may be the data, and the leaf.
+_SPELLING = re.compile(r"(?P<around>.*?)(?P<map>map\[[^\]]*\])?(interface\s*\{\s*\}|[\w.]+)", re.S)
+_OBJECTS = (go_types.UNSTRUCTURED, go_types.RUNTIME_OBJECT)
+
+
+def way_fixes(review: Review, group: list[Loose]) -> list[Fix | None]:
+    """The likeliest way comes first."""
+    first = group[0]
+    written, field = first.written, first.written.field
+    if first.holder is Holder.BEHAVIOUR or written.declaration.type_span is None:
+        return []
+    switch = _Switch(review, group)
+    # Another type would break the methods that were written for this one.
+    is_fixed = field.embedded if field else bool(written.owner.methods)
+    is_unstructured = first.holder is Holder.UNSTRUCTURED
+    fixes = [switch.mark_embedded()] if is_unstructured else []
+    if first.holder is Holder.REDEFINED and first.leaf == go_types.UNSTRUCTURED:
+        fixes = [switch.embed_unstructured()]
+    if not is_fixed and first.leaf in _OBJECTS:
+        fixes += [None if any(fixes) else switch.embedded_object(), switch.object()]
+    elif not is_fixed:
+        fixes += [switch.any_json(), switch.object(), switch.embedded_object()]
+        if switch.is_map:
+            fixes += [switch.number_or_string(), switch.keyed_list()]
+    if first.holder is Holder.RAW_MESSAGE:
+        fixes.append(switch.mark_schemaless())
+    return [*fixes, switch.schemaless_map()]
+
+
+class _Switch:
+    def __init__(self, review: Review, group: list[Loose]) -> None:
+        self._review = review
+        self._first = group[0]
+        self._written = written = group[0].written
+        self._group = group
+        self._fields = [each.field for each in group]
+        assert written.declaration.type_span
+        text = review.text(written.declaration.type_span)
+        parts = None if group[0].holder is Holder.WRAPPER else _SPELLING.fullmatch(text)
+        self._around: str = parts["around"] if parts else ""
+        self._map: str = (parts["map"] or "") if parts else ""
+        # A map of interfaces is an object. A map of anything else is a map of objects.
+        self.is_map = bool(self._map) and group[0].holder is Holder.INTERFACE
+        if not self.is_map or group[0].leaf in _OBJECTS:
+            self._around, self._map, self.is_map = self._around + self._map, "", False
+        self._layers = self._around.replace("*", "")
+
+    def any_json(self) -> Fix | None:
+        return self._to(free_form.ANY_JSON, go_types.JSON, self._map)
+
+    def number_or_string(self) -> Fix | None:
+        return self._to(free_form.NUMBER_OR_STRING, go_types.INT_OR_STRING, self._map)
+
+    def object(self) -> Fix | None:
+        return self._to(free_form.OBJECT, go_types.RAW_EXTENSION)
+
+    def embedded_object(self) -> Fix | None:
+        way, written, rewrite = free_form.EMBEDDED_OBJECT, self._written, self._cleared()
+        raw = rewrite.name(go_types.RAW_EXTENSION, written)
+        if self._layers == "[]" or (written.field and not self._layers):
+            rewrite.add_markers(written, on_items(EMBED) if self._layers else EMBED)
+            self._write(rewrite, raw)
+        elif not self._layers:
+            rewrite.add_markers(written, EMBED).define(written, _embedding(raw))
+        else:
+            # No marker reaches the values of a map, so they need a type of their own.
+            name = self._new_name("Object")
+            rewrite.declare(written, f"// {EMBED}\ntype {name} {_embedding(raw)}")
+            self._write(rewrite, name)
+        self._keep_object_markers(rewrite)
+        return _offer(rewrite, way, f"{raw} with XEmbeddedResource")
+
+    def keyed_list(self) -> Fix | None:
+        if self._layers:
+            return None
+        written, name = self._written, self._new_name("Entry")
+        rewrite = self._cleared().remove_markers(self._object_markers())
+        value = rewrite.name(go_types.JSON, written)
+        rewrite.declare(written, free_form.ENTRY_TYPE.format(name=name, json=value))
+        rewrite.add_markers(written, *free_form.KEYED)
+        self._write(rewrite, f"[]{name}")
+        return _offer(rewrite, free_form.KEYED_LIST, f"[]{name}")
+
+    def schemaless_map(self) -> Fix | None:
+        written = self._written
+        if (
+            not self.is_map
+            or self._map != "map[string]"
+            or (written.field and written.field.embedded)
+        ):
+            return None
+        rewrite = self._cleared()
+        if written.field or self._around:
+            name, methods = self._new_name("Data"), frozenset[str]()
+            parts = [free_form.MAP_TYPE]
+            self._write(rewrite, name, is_struct=False)
+        else:
+            name, methods, parts = written.owner.name, written.owner.methods, []
+            if written.owner.alias:
+                rewrite.define(written, "map[string]interface{}")
+        parts += [] if "DeepCopy" in methods else [free_form.DEEP_COPY]
+        parts += [] if "DeepCopyInto" in methods or not parts else [free_form.DEEP_COPY_INTO]
+        if parts:
+            needed = free_form.DEEP_COPY in parts
+            copy = rewrite.name(go_types.DEEP_COPY_JSON, written) if needed else ""
+            rewrite.declare(written, "\n".join(parts).format(name=name, copy=copy))
+        for each in self._group:
+            is_list = each.layers.startswith("[]")
+            typed = [] if is_list else [TYPE_OBJECT]
+            rewrite.add_markers(each.field, SCHEMALESS, *typed, KEEP_UNKNOWN)
+            markers = self._review.markers(each.field) if is_list else []
+            rewrite.remove_markers(filter(needs_a_type, markers))
+        return _offer(rewrite, free_form.SCHEMALESS_MAP, name)
+
+    def mark_embedded(self) -> Fix | None:
+        if self._layers not in ("", "[]") or not (self._written.field or self._layers):
+            return None
+        markers = [on_items("+kubebuilder:validation:XPreserveUnknownFields"), on_items(EMBED)]
+        rewrite = self._cleared()
+        rewrite.add_markers(self._written, *(markers if self._layers else (KEEP_UNKNOWN, EMBED)))
+        self._keep_object_markers(rewrite)
+        return _offer(rewrite, free_form.EMBEDDED_OBJECT, "keep the type and add markers")
+
+    def embed_unstructured(self) -> Fix | None:
+        """`Object` is still a field of the type, so most code that uses it still compiles."""
+        if self._written.owner.methods - {"DeepCopy", "DeepCopyInto"}:
+            return None
+        rewrite = self._cleared().add_markers(self._written, KEEP_UNKNOWN, EMBED)
+        name = rewrite.name(go_types.UNSTRUCTURED, self._written)
+        rewrite.define(self._written, _embedding(name))
+        for method in self._written.owner.methods:
+            rewrite.remove_method(self._written, method)
+        return _offer(rewrite, free_form.EMBEDDED_OBJECT, f"a struct that embeds {name}")
+
+    def mark_schemaless(self) -> Fix | None:
+        if any(each.layers for each in self._group):
+            return None
+        rewrite = self._cleared()
+        for field in self._fields:
+            rewrite.add_markers(field, SCHEMALESS, KEEP_UNKNOWN)
+            rewrite.remove_markers(filter(needs_a_type, self._review.markers(field)))
+        return _offer(rewrite, free_form.ANY_JSON, "keep the type and add markers")
+
+    def _to(self, way: Way, named: Named, inside: str = "") -> Fix | None:
+        rewrite = self._cleared()
+        spelling = inside + rewrite.name(named, self._written)
+        self._write(rewrite, spelling, is_struct=not inside)
+        if way is free_form.OBJECT:
+            self._keep_object_markers(rewrite)
+        elif not inside:
+            rewrite.remove_markers(self._object_markers())
+        return _offer(rewrite, way, self._around + spelling)
+
+    def _write(self, rewrite: Rewrite, core: str, *, is_struct: bool = True) -> None:
+        written, text = self._written, self._around + core
+        is_bare = is_struct and not self._around and not core.startswith("[]")
+        if written.field is None:
+            # Unlike a definition, an alias keeps the JSON methods.
+            rewrite.define(written, text, alias=is_bare)
+        else:
+            # omitempty never leaves a struct out.
+            is_optional = is_bare and "omitempty" in written.field.json_options
+            rewrite.set_type(written, f"*{text}" if is_optional else text)
+
+    def _cleared(self) -> Rewrite:
+        """A rewrite that starts by removing what the old way needed."""
+        rewrite = Rewrite(self._review)
+        for use in dict.fromkeys((self._written, *self._fields)):
+            for comment in use.declaration.markers:
+                if comment.text == "+kubebuilder:validation:EmbeddedResource" and not use.field:
+                    rewrite.remove_comment(comment.span)
+            rewrite.remove_markers(filter(_is_workaround, self._review.markers(use)))
+            if use.field and use.is_inline and not use.field.embedded:
+                retag(rewrite, use.field, f"{camel_case(use.field.name)},omitempty")
+        return rewrite
+
+    def _object_markers(self, uses: Iterable[Use] = ()) -> list[Marker]:
+        """Those such as MaxProperties, which need to see a map where the data is."""
+        direct = [each.field for each in self._group if each.layers == ("{}" if self._map else "")]
+        uses = uses or dict.fromkeys((*direct, *([] if self._layers else [self._written])))
+        markers = (marker for use in uses for marker in self._review.markers(use))
+        return [each for each in markers if "object" in each.definition.needs]
+
+    def _keep_object_markers(self, rewrite: Rewrite) -> None:
+        for each in self._group:
+            if set(map(id, self._object_markers([each.field]))) & set(
+                map(id, self._object_markers())
+            ):
+                rewrite.add_markers(each.field, TYPE_OBJECT)
+
+    def _new_name(self, suffix: str) -> str:
+        own = self._written.declaration.name
+        name = f"{own[0].upper()}{own[1:]}{suffix}"
+        while name in self._written.package.types:
+            name = self._written.owner.name + name
+        return name
+
+
+def needs_a_type(marker: Marker) -> bool:
+    """Whether controller-gen refuses the marker on a Schemaless field."""
+    return bool(marker.definition.needs) or ":items:" in marker.definition.name
+
+
+def _is_workaround(marker: Marker) -> bool:
+    definition = marker.definition
+    return definition.keyword in (PRESERVE, EMBEDDED, "type") or f"+{definition.name}" == SCHEMALESS
+
+
+def _embedding(name: str) -> str:
+    return f'struct {{\n\t{name} `json:",inline"`\n}}'
+
+
+def _offer(rewrite: Rewrite, way: Way, how: str) -> Fix | None:
+    return rewrite.fix(f"{way.title}: {how}", way.name)
