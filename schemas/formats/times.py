@@ -1,0 +1,33 @@
+"""Dates, times and durations, with the API server's own leniencies."""
+
+import re
+from calendar import monthrange
+
+_DATE = re.compile("([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})")
+# Any one sign may stand for the decimal point, and the offset is not checked for range.
+_TIME = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:.\d+)?(?:z|[-+]\d\d:\d\d)", re.ASCII)
+_GO_DURATION = re.compile(r"[-+]?(?:0|(?:(?:\d+\.?\d*|\.\d+)(?:[nuµμm]?s|m|h))+)", re.ASCII)
+_AMOUNT = re.compile(r"(?<![0-9])([0-9]++)[ \t\n\f\r]*([A-Za-zµ]+)")
+_UNIT = re.compile(r"(?:[nuµm]?s|[mhdw]|hr|wk)$|nano|micro|milli|sec|min|hour|day|week")
+
+
+def is_date(text: str) -> bool:
+    if not (found := _DATE.fullmatch(text)):
+        return False
+    year, month, day = map(int, found.groups())
+    return 1 <= day <= monthrange(year or 2000, month)[1]
+
+
+def is_date_time(text: str) -> bool:
+    date, time, *_ = *text.lower().split("t"), ""
+    return is_date(date) and _TIME.fullmatch(time) is not None
+
+
+def is_duration(text: str) -> bool:
+    """Go's form, or any text in which a whole number is followed by a unit, as in `3 days`."""
+    amounts = [(digits.lstrip("0"), unit) for digits, unit in _AMOUNT.findall(text)]
+    if any(len(digits) > 19 or int(digits or 0) >= 2**63 for digits, _ in amounts):
+        return False
+    return any(_UNIT.match(unit.lower()) for _, unit in amounts) or bool(
+        _GO_DURATION.fullmatch(text)
+    )
