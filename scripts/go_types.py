@@ -37,6 +37,11 @@ PACKAGES = (
     f"{_MACHINERY}/types",
     f"{_EXTENSIONS}/v1",
     f"{_EXTENSIONS}/v1beta1",
+    # No longer served, but older operators still embed their types.
+    "k8s.io/api/batch/v1beta1",
+    "k8s.io/api/networking/v1beta1",
+    "k8s.io/api/policy/v1beta1",
+    "k8s.io/api/rbac/v1beta1",
 )
 # Taken with the types that they hold.
 TYPES = {
