@@ -4,17 +4,18 @@ import os
 import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 
+from explorer import migrations
 from explorer.codes import CATALOG_UNAVAILABLE
 from schemas.findings import Unusable
 
-_APPS_WITH_TABLES = {"explorer": "explorer", "django_tasks_database": "django_tasks_db"}
-
 
 @contextmanager
-def open_catalog() -> Iterator[None]:
-    """Creates and migrates the database as needed, and reports its failures as findings."""
+def open_catalog(*, every_app: bool = False) -> Iterator[None]:
+    """Creates and migrates the database as needed, and reports its failures as findings.
+
+    Only the server needs `every_app`: the task queue's own migrations take a second.
+    """
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "explorer.settings")
     import django
     from django.core.exceptions import ImproperlyConfigured
@@ -22,7 +23,7 @@ def open_catalog() -> Iterator[None]:
 
     try:
         django.setup()
-        _migrate_if_needed()
+        _migrate_if_needed(every_app)
     except (OSError, ValueError, ImproperlyConfigured, django.db.Error) as error:
         raise _unavailable(error) from None
     try:
@@ -35,7 +36,7 @@ def _unavailable(error: Exception) -> Unusable:
     return Unusable(CATALOG_UNAVAILABLE.at(f"The catalog is not available: {str(error).strip()}"))
 
 
-def _migrate_if_needed() -> None:
+def _migrate_if_needed(every_app: bool) -> None:
     from django.conf import settings
     from django.core.management import call_command
     from django.db import connection
@@ -45,16 +46,6 @@ def _migrate_if_needed() -> None:
     # The lock also covers the first connection, which switches a new SQLite file to WAL.
     with FileLock(settings.DATA_HOME / "migrate.lock"):
         # Comparing names is far quicker than having `migrate` find that it has nothing to do.
-        if not _migrations_on_disk() <= MigrationRecorder(connection).applied_migrations().keys():
-            call_command("migrate", verbosity=0)
-
-
-def _migrations_on_disk() -> set[tuple[str, str]]:
-    found = set()
-    for label, package in _APPS_WITH_TABLES.items():
-        spec = find_spec(f"{package}.migrations")
-        assert spec and spec.submodule_search_locations
-        found |= {
-            (label, each.name) for each in pkgutil.iter_modules(spec.submodule_search_locations)
-        }
-    return found
+        ours = {("explorer", each.name) for each in pkgutil.iter_modules(migrations.__path__)}
+        if every_app or not ours <= MigrationRecorder(connection).applied_migrations().keys():
+            call_command("migrate", *([] if every_app else ["explorer"]), verbosity=0)

@@ -107,3 +107,5 @@ EXPLANATION = record(
     findings=FINDINGS,
     **_STATUS,
 )
+PREVIEW = record(crds=many(OBJECT), findings=FINDINGS, origins=OBJECT)
+FILES = record(files={"type": "object", "additionalProperties": TEXT})

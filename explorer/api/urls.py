@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from explorer.api import search, sources
+from explorer.api import preview, search, sources
 
 urlpatterns = [
     path("v1/sources/", sources.SourcesView.as_view()),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("v1/kinds/", search.KindsView.as_view()),
     path("v1/fields/", search.FieldsView.as_view(), name="api-fields"),
     path("v1/explain/", search.ExplainView.as_view(), name="api-explain"),
+    path("v1/preview/", preview.PreviewView.as_view()),
+    path("v1/preview/fix/", preview.FixView.as_view(), name="api-fix"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
         "docs/",

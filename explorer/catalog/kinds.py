@@ -60,7 +60,7 @@ def search_kinds(kinds: QuerySet[models.Kind], search: str) -> QuerySet[models.K
         ranks.append(
             Case(*(When(step, then=n) for n, step in enumerate(steps)), default=len(steps))
         )
-    order = [sum(ranks[1:], ranks[0]), "auxiliary"] if ranks else []
+    order: list[Any] = [sum(ranks[1:], ranks[0]), "auxiliary"] if ranks else []
     return with_release(kinds).order_by(*order, *KIND_ORDER)
 
 
@@ -92,7 +92,7 @@ def with_digest(kinds: QuerySet[models.Kind]) -> QuerySet[Any]:
 
 def engine_kind(row: Any) -> Kind:
     """The engine's view of a row from `with_digest`."""
-    values = {name: getattr(row, name) for name in _SAME_IN_BOTH} | {
+    values: dict[str, Any] = {name: getattr(row, name) for name in _SAME_IN_BOTH} | {
         "pointer": tuple(row.pointer),
         "short_names": tuple(row.short_names),
         "scope": row.scope or None,

@@ -145,8 +145,8 @@ class ReleaseWriter:
         models.Kind.objects.bulk_create(self._kinds, batch_size=500)
         for table, rows in self._rows.items():
             _insert(table, rows)
-        for pending in (self._originals, self._documents, self._kinds, *self._rows.values()):
-            pending.clear()
+            rows.clear()
+        self._originals, self._documents, self._kinds = [], [], []
         self._pending_bytes = 0
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
-from django.db.models import Case, Count, Q, QuerySet, Value, When
+from django.db.models import Case, Count, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Replace
 
 from explorer.catalog.kinds import KIND_ORDER, engine_kinds, has_alias, kinds_in
@@ -60,7 +60,7 @@ class FieldSearch:
 
     def _ordered(self) -> QuerySet[Field, tuple[Any, ...]]:
         ranks = [_rank(term) for term in self.query.terms]
-        by_rank = [sum(ranks[1:], ranks[0]), "kind__auxiliary", "depth"] if ranks else []
+        by_rank: list[Any] = [sum(ranks[1:], ranks[0]), "kind__auxiliary", "depth"] if ranks else []
         return self._fields.order_by(*by_rank, *_FIELD_ORDER).values_list(*self._columns.values())
 
     def _rows(self, values: Iterable[tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
@@ -120,7 +120,9 @@ def _matching(fields: QuerySet[Field], query: FieldQuery) -> QuerySet[Field]:
         Q(**{name: getattr(query, name)}) for name in ("type", "path") if getattr(query, name)
     ]
     if query.terms:
-        plain = Replace(Replace("path", Value(paths.ITEMS)), Value(paths.VALUES))
+        plain = Replace(
+            Replace("path", Value(paths.ITEMS)), Value(paths.VALUES), output_field=TextField()
+        )
         fields = fields.alias(plain=plain)
     for term in query.terms:
         described = Description.objects.filter(text__icontains=term.text)

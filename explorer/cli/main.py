@@ -1,5 +1,6 @@
 """The `crd-explorer` command. Each feature's module is imported only when its command runs."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -61,4 +62,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+    # Parsing makes millions of objects that stay alive, and the collector would keep visiting them.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    gc.freeze()  # Spares one more visit to all of them on the way out.
+    sys.exit(status)

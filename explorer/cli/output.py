@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -49,24 +50,22 @@ def _marker_text(name: str, value: Any) -> str:
 
 
 def print_findings(findings: Iterable[Mapping[str, Any]]) -> None:
-    skips = 0
+    skips, fix_numbers = 0, count(1)
     for finding in findings:
         skips += finding["code"] == "skipped"
         if finding["code"] != "skipped" or skips <= _SKIPS_SHOWN:
-            _print_finding(finding)
+            click.echo(_finding_line(finding), err=True)
+        for fix in finding["fixes"]:
+            click.echo(f"    --fix {next(fix_numbers)}: {safe(fix['title'])}", err=True)
     if skips > _SKIPS_SHOWN:
         click.echo(f"{skips - _SKIPS_SHOWN} more files were skipped; --json lists them.", err=True)
 
 
-def _print_finding(finding: Mapping[str, Any]) -> None:
+def _finding_line(finding: Mapping[str, Any]) -> str:
     place = ":".join(str(finding[key]) for key in ("file", "line", "column") if finding[key])
     severity = click.style(finding["severity"], fg=_COLOURS[finding["severity"]], bold=True)
     message = safe(f"{finding['message']} [{finding['code']}]")
-    click.echo(
-        f"{safe(place)}: {severity}: {message}" if place else f"{severity}: {message}", err=True
-    )
-    for fix in finding["fixes"]:
-        click.echo(f"    fix: {safe(fix['title'])}", err=True)
+    return ": ".join(filter(None, (safe(place), severity, message)))
 
 
 def exit_status(findings: Iterable[Mapping[str, Any]]) -> int:

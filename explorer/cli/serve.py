@@ -28,7 +28,7 @@ def serve(host: str, port: int) -> None:
     os.environ["CRD_EXPLORER_WORKER"] = "1"
     if _is_loopback(host) and ":" not in host:
         os.environ["CRD_EXPLORER_HOSTS"] = f"{os.environ.get('CRD_EXPLORER_HOSTS', '')},{host}"
-    with open_catalog():
+    with open_catalog(every_app=True):
         _load_default_release()
     from waitress.server import create_server
 

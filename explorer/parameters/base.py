@@ -41,8 +41,3 @@ def repeated(help_text: str) -> serializers.ListField:
 
 def flag(help_text: str, default: bool = False) -> serializers.BooleanField:
     return serializers.BooleanField(default=default, help_text=help_text)
-
-
-def texts_by_name(help_text: str, required: bool = True) -> serializers.DictField:
-    child = serializers.CharField(allow_blank=True, trim_whitespace=False)
-    return serializers.DictField(child=child, required=required, help_text=help_text)

@@ -1,53 +1,20 @@
-from functools import partial
 from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
-from django.http import QueryDict
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from explorer.catalog import names
 from explorer.catalog.importing import Request
-from explorer.parameters.base import Parameters, flag, texts_by_name, words
+from explorer.parameters.base import Parameters, flag, words
+from explorer.parameters.files import Files
 from schemas.loaders import InputFile
-from schemas.loaders.files import check_size, printable
 
 PASTED = "pasted"
-
-
-@extend_schema_field(
-    {
-        "oneOf": [
-            {"type": "array", "items": {"type": "string", "format": "binary"}},
-            {"type": "object", "additionalProperties": {"type": "string"}},
-        ]
-    }
-)
-class _Files(serializers.Field[Any, Any, Any, Any]):
-    def get_value(self, dictionary: Any) -> Any:
-        if isinstance(dictionary, QueryDict):
-            # A browser sends an empty text part for a file input in which nothing was chosen.
-            return [each for each in dictionary.getlist("files") if each != ""]
-        return super().get_value(dictionary)
-
-    def to_internal_value(self, data: Any) -> list[InputFile]:
-        if isinstance(data, list) and all(isinstance(each, UploadedFile) for each in data):
-            return [
-                InputFile(printable(each.name), each.size, partial(_read, each)) for each in data
-            ]
-        texts = texts_by_name("").run_validation(data)
-        return [InputFile.of(name, text.encode()) for name, text in texts.items()]
-
-
-def _read(upload: "UploadedFile[bytes]") -> bytes:
-    check_size(printable(upload.name or ""), upload.size or 0)
-    return bytes(upload.read())
 
 
 class ImportParameters(Parameters):
     name = words("The source's name. Default: that of the first file.")
     release = words("The release's name. One of the same name is replaced.")
-    files = _Files(default=list, help_text="Uploads, or in JSON a map of file names to their text.")
+    files = Files(default=list, help_text="Uploads, or in JSON a map of file names to their text.")
     paths = serializers.ListField(
         child=serializers.CharField(max_length=2000),
         default=list,

@@ -1,12 +1,12 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any
+from typing import Any, get_args
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 
-from schemas.findings import Finding, NotFound, Unusable
+from schemas.findings import Finding, NotFound, Severity, Unusable
 
 View = Callable[..., HttpResponse]
 
@@ -37,3 +37,14 @@ def refusal(request: HttpRequest, status: int, *findings: Finding) -> HttpRespon
     template = "refusal.html" if target(request) is None else "parts/findings.html"
     context = {"findings": [finding.to_json() for finding in findings], "status": status}
     return render(request, template, context, status=status)
+
+
+def form_data(request: HttpRequest) -> QueryDict:
+    """A form's fields and files together, as the API's parser gives them."""
+    data = request.POST.copy()
+    data.update(request.FILES)  # type: ignore[arg-type]
+    return data
+
+
+def by_severity(findings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(findings, key=lambda each: get_args(Severity).index(each["severity"]))

@@ -10,15 +10,13 @@ from django_htmx.http import trigger_client_event
 from explorer.catalog import jobs
 from explorer.models import Job
 from explorer.parameters.importing import ImportParameters
-from explorer.web.base import page, target
+from explorer.web.base import by_severity, form_data, page, target
 
 
 @require_POST
 @page
 def start(request: HttpRequest) -> HttpResponse:
-    data = request.POST.copy()
-    data.update(request.FILES)  # type: ignore[arg-type]
-    job = jobs.start_import(ImportParameters.of(data).request)
+    job = jobs.start_import(ImportParameters.of(form_data(request)).request)
     return redirect("job", job.pk) if target(request) is None else _show(request, job)
 
 
@@ -29,12 +27,11 @@ def progress(request: HttpRequest, job_id: UUID) -> HttpResponse:
 
 
 def _show(request: HttpRequest, job: Job) -> HttpResponse:
-    findings = job.result["findings"] if job.result else []
+    findings = by_severity(job.result["findings"] if job.result else [])
     # A failed import has no page of its own, so all that was found is shown here.
     shown = [
         each for each in findings if job.state == Job.State.FAILED or each["severity"] != "info"
     ]
-    shown.sort(key=lambda each: each["severity"] != "error")
     template = "catalog/job_page.html" if target(request) is None else "catalog/job.html"
     response = render(
         request, template, {"job": job, "findings": shown[:10], "more": len(shown[10:])}

@@ -10,12 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 from explorer.catalog import sources
 from explorer.catalog.kinds import kind_json, search_kinds
 from explorer.parameters.search import KindParameters
-from explorer.web.base import page, target
+from explorer.web.base import by_severity, page, target
 from schemas.markers import MARKERS
 
 _KINDS_A_PAGE = 250
 _FINDINGS_SHOWN = 200
-_SEVERITIES = ("error", "warning", "info")
 
 
 @require_safe
@@ -45,7 +44,7 @@ def source(request: HttpRequest, name: str, release: str = "") -> HttpResponse:
     }
     if target(request) == "grid":
         return render(request, "source/grid.html", context)
-    findings = sorted(chosen.findings, key=lambda each: _SEVERITIES.index(each["severity"]))
+    findings = by_severity(chosen.findings)
     context |= {
         "releases": sources.releases_of(name),
         "auxiliary_count": chosen.kinds.filter(auxiliary=True).count(),

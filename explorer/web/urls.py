@@ -1,6 +1,6 @@
 from django.urls import path
 
-from explorer.web import catalog, fields, importing, kind, source
+from explorer.web import catalog, fields, importing, kind, preview, source
 
 urlpatterns = [
     path("", catalog.catalog, name="catalog"),
@@ -11,4 +11,7 @@ urlpatterns = [
     path("remove/", source.remove, name="remove"),
     path("kinds/<str:source>/<str:release>/<path:address>/", kind.kind, name="kind"),
     path("fields/", fields.fields, name="fields"),
+    path("preview/", preview.editor, name="preview"),
+    path("preview/result/", preview.result, name="preview-result"),
+    path("preview/open/", preview.open_files, name="preview-open"),
 ]

@@ -1,5 +1,6 @@
 import json
 import re
+from typing import Any
 
 import orjson
 
@@ -10,6 +11,7 @@ from schemas.documents.document import Document
 from schemas.documents.yaml_reader import read_yaml, split_documents
 from schemas.findings import Unusable
 
+_ORJSON_NESTING = 254
 _JSON_START = re.compile(r"\s*(?=[{\[])")
 
 
@@ -30,7 +32,7 @@ def read_documents(text: str, file: str) -> list[Document]:
             raise Unusable(
                 codes.SYNTAX.at(message, file=file, line=error.lineno, column=error.colno)
             ) from None
-    except RecursionError:
+    except (RecursionError, orjson.JSONEncodeError):
         message = f"Values nest more than {limits.NESTING} deep."
         raise Unusable(LIMIT_EXCEEDED.at(message, file=file, line=1)) from None
 
@@ -40,9 +42,18 @@ def _yaml_documents(text: str, file: str) -> list[Document]:
     return [document for document in documents if document]
 
 
+def _json_value(text: str) -> Any:
+    value = padded = orjson.loads(text)
+    # Writing the value is the quickest test of its depth, padded so that orjson's limit is ours.
+    for _ in range(_ORJSON_NESTING - limits.NESTING):
+        padded = [padded]
+    orjson.dumps(padded)
+    return value
+
+
 def _json_documents(text: str, file: str) -> list[Document]:
     try:
-        return [Document(orjson.loads(text), file, text=text)]
+        return [Document(_json_value(text), file, text=text)]
     except orjson.JSONDecodeError:
         pass
     # Several values in a row, as `jq '.items[]'` writes them.
@@ -53,7 +64,7 @@ def _json_documents(text: str, file: str) -> list[Document]:
         position = decoder.raw_decode(text, gap.end())[1]
         chunk = text[gap.end() : position]
         end_line = line + chunk.count("\n")
-        documents.append(Document(orjson.loads(chunk), file, line, end_line, (), chunk, line))
+        documents.append(Document(_json_value(chunk), file, line, end_line, (), chunk, line))
         line = end_line
     if rest := text[position:].lstrip():
         raise json.JSONDecodeError("unexpected text after the value", text, len(text) - len(rest))

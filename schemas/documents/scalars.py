@@ -39,6 +39,12 @@ def resolve(text: str) -> Any:
     return text
 
 
+def resolve_1_2(text: str) -> Any:
+    """As go-yaml v3 has it, where only true and false are booleans."""
+    value = resolve(text)
+    return text if isinstance(value, bool) and text.lower() not in ("true", "false") else value
+
+
 def key_text(value: bool | int | float | str) -> str:
     """The string that kubectl makes of a key."""
     if isinstance(value, bool):

@@ -4,7 +4,7 @@ import base64
 import binascii
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 import yaml
@@ -42,10 +42,12 @@ def split_documents(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
-def read_yaml(text: str, file: str, first_line: int = 1) -> Document | None:
+def read_yaml(
+    text: str, file: str, first_line: int = 1, resolve: Callable[[str], Any] = scalars.resolve
+) -> Document | None:
     """Reads the text of one document. None if it holds nothing."""
     try:
-        return _Reader(text, file, first_line).read()
+        return _Reader(text, file, first_line).read(resolve)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         assert mark is not None
@@ -73,14 +75,14 @@ class _Reader:
         self.aliased_values = 0
         self.merged: set[tuple[int, str]] = set()
 
-    def read(self) -> Document | None:
+    def read(self, resolve: Callable[[str], Any]) -> Document | None:
         parser = yaml.CBaseLoader(self.text)
         parser.get_event()
         if parser.check_event(yaml.StreamEndEvent):
             return None
         parser.get_event()
         first = parser.peek_event()
-        value = self._value(parser.get_event)
+        value = self._value(parser.get_event, resolve)
         last = parser.get_event()
         if not parser.check_event(yaml.StreamEndEvent):
             self._refuse("Put `---` on a line of its own between documents.", parser.get_event())
@@ -96,12 +98,11 @@ class _Reader:
             text_line=self.first_line,
         )
 
-    def _value(self, next_event: Any) -> Any:
+    def _value(self, next_event: Any, resolve: Callable[[str], Any]) -> Any:
         # One flat loop: this is where an import spends most of its time.
         container: Any = None
         key: Any = None
         stack: list[tuple[Any, Any, str | None]] = []
-        resolve = scalars.resolve
         value: Any
         while True:
             event = next_event()

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from schemas.documents import Document
+from schemas.documents.scalars import resolve_1_2
 from schemas.documents.yaml_reader import read_yaml
 from schemas.findings import Unusable
 from schemas.loaders.codes import PROTOBUF_UNREADABLE
@@ -25,7 +26,7 @@ def read_protobuf(data: bytes, file: str) -> Document:
 
     @cache
     def embedded_yaml(text: str) -> Any:
-        document = read_yaml(text, file)
+        document = read_yaml(text, file, resolve=resolve_1_2)
         return document and document.value
 
     def convert(value: Any) -> Any:

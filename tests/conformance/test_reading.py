@@ -91,7 +91,7 @@ def test_protobuf_holds_the_keywords_that_json_does(apiserver, major):
     definition = crd(
         "Bounded",
         "bounds.example.com",
-        number=number | {"exclusiveMinimum": True, "exclusiveMaximum": True, "default": 2},
+        number=number | {"exclusiveMinimum": True, "exclusiveMaximum": True, "default": 2.5},
         text=STRING
         | {"minLength": 1, "maxLength": 2, "pattern": "^a", "enum": ["a", "y"], "title": "T"},
         list={"type": "array", "items": STRING | {"format": "byte"}, "minItems": 1, "maxItems": 2},

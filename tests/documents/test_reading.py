@@ -93,7 +93,8 @@ def test_aliases_that_double_are_refused():
     assert f"{limits.ALIASED_VALUES:,}" in refusal("\n".join(lines)).message
 
 
-@pytest.mark.parametrize("depth", [limits.NESTING + 100, 5000])
+@pytest.mark.parametrize("depth", [limits.NESTING + 1, 5000])
 @pytest.mark.parametrize(("start", "name"), [("a: ", "a.yaml"), ("", "a.json")])
 def test_deep_nesting_is_refused(depth, start, name):
-    assert refusal(start + "[" * depth + "]" * depth, name).code.name == "limit-exceeded"
+    assert "nest" in refusal(f"{start}{'[' * depth}1{']' * depth}", name).message
+    assert values(f"{start}{'[' * (limits.NESTING - 1)}1{']' * (limits.NESTING - 1)}", name)

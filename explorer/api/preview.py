@@ -1,0 +1,21 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from explorer.api import replies
+from explorer.parameters.preview import FixParameters, PreviewParameters
+
+
+class PreviewView(APIView):
+    @extend_schema(request=PreviewParameters, responses={200: replies.PREVIEW, **replies.REFUSALS})
+    def post(self, request: Request) -> Response:
+        """The CRDs that Go types or Python models generate. The source is never run."""
+        return Response(PreviewParameters.of(request.data).preview().to_json())
+
+
+class FixView(APIView):
+    @extend_schema(request=FixParameters, responses={200: replies.FILES, **replies.REFUSALS})
+    def post(self, request: Request) -> Response:
+        """The files of a preview, with one of its fixes applied."""
+        return Response({"files": FixParameters.of(request.data).fixed()})

@@ -1,0 +1,155 @@
+import json
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from explorer.cli.output import exit_status, json_option, print_findings, print_json, safe
+from schemas.codes import FILE_UNREADABLE
+from schemas.documents import decode, write_yaml_documents
+from schemas.findings import Unusable
+from schemas.fixes import apply_fix
+from schemas.generators import preview as engine
+from schemas.generators.declarations import Language
+from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
+from schemas.generators.sources import split_on_disk
+
+_ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option(
+    "--language", type=click.Choice(["go", "python"]), help="Default: by the files' names."
+)
+@click.option(
+    "--controller-gen",
+    default=DEFAULT_RELEASE,
+    metavar="X.Y",
+    show_default=True,
+    help=f"The release to follow: {', '.join(VERSIONS)}.",
+)
+@click.option("--group", metavar="GROUP[/VERSION]", help="In place of what the source says.")
+@click.option(
+    "--embedded-metadata", is_flag=True, help="Give nested ObjectMeta its labels and name."
+)
+@click.option("--max-description-length", type=click.IntRange(0), help="0 removes descriptions.")
+@click.option("--allow-floats", is_flag=True, help="Allow Go's float types.")
+@click.option(
+    "--ignore-unexported-fields", is_flag=True, help="Skip Go fields that are not exported."
+)
+@click.option(
+    "--patch",
+    "patches",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="JSON patches or merge patches for the CRDs. Repeatable.",
+)
+@click.option(
+    "--fix", type=click.IntRange(1), metavar="N", help="Edit the source with fix N first."
+)
+@click.option("--watch", is_flag=True, help="Preview again whenever a file changes.")
+@json_option
+def preview(
+    paths: tuple[str, ...],
+    language: Language | None,
+    patches: tuple[Path, ...],
+    fix: int | None,
+    watch: bool,
+    as_json: bool,
+    **options: Any,
+) -> int:
+    """Print the CRDs that Go types or Python models generate. The source is never run.
+
+    A PATH is a file, a folder with those below it, an archive, or - for standard input.
+    """
+    in_memory = any(path == "-" or path.lower().endswith(_ARCHIVES) for path in paths)
+    if (fix and in_memory) or (watch and "-" in paths):
+        raise click.UsageError("--fix and --watch need files or folders.")
+    if watch and as_json:
+        raise click.UsageError("--json prints one object, so it does not go with --watch.")
+
+    def make() -> engine.Preview:
+        texts = tuple((str(path), decode(_read(path), str(path))) for path in patches)
+        chosen = engine.PreviewOptions(patches=texts, **options)
+        if in_memory:
+            return engine.preview(_unpacked(paths, language), language, chosen)
+        return engine.preview_paths([Path(path) for path in paths], chosen, language)
+
+    if fix:
+        _apply(make(), fix)
+    if watch:
+        _watch([*map(Path, paths), *patches], make)
+    return _show(make(), as_json)
+
+
+def _show(result: engine.Preview, as_json: bool) -> int:
+    findings = [finding.to_json() for finding in result.findings]
+    if as_json:
+        print_json(result.to_json())
+    else:
+        click.echo(write_yaml_documents(result.crds).encode(), nl=False)
+        print_findings(findings)
+    return 2 if result.syntax_error else exit_status(findings)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=str(path))) from None
+
+
+def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]:
+    from schemas.generators.unpacking import source_texts
+    from schemas.loaders import InputFile
+
+    piped = "stdin.py" if language == "python" else "stdin.go"
+    return source_texts(
+        InputFile.of(piped, sys.stdin.buffer.read())
+        if path == "-"
+        else InputFile.of(
+            Path(path).name if path.lower().endswith(_ARCHIVES) else path, _read(Path(path))
+        )
+        for path in paths
+    )
+
+
+def _apply(result: engine.Preview, number: int) -> None:
+    fixes = [fix for finding in result.findings for fix in finding.fixes]
+    if number > len(fixes):
+        raise click.UsageError(f"There is no fix {number}: the findings offer {len(fixes)}.")
+    fix = fixes[number - 1]
+    before = {edit.file: _read(Path(edit.file)) for edit in fix.edits}
+    after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
+    for name, text in after.items():
+        try:
+            Path(name).write_bytes(text.encode(json.detect_encoding(before[name])))
+        except OSError as error:
+            raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=name)) from None
+    click.echo(safe(f"Edited {', '.join(after)}: {fix.title}"), err=True)
+
+
+def _watch(paths: list[Path], make: Callable[[], engine.Preview]) -> None:
+    seen = None
+    while True:
+        try:
+            files = [Path(name) for group in split_on_disk(paths) for name in group]
+            state = [(file, file.stat().st_mtime_ns) for file in files]
+        except (OSError, Unusable):
+            # Editors save by replacing a file, so for a moment it may be absent.
+            state = []
+        if state != seen:
+            seen = state
+            click.clear()
+            try:
+                _show(make(), as_json=False)
+            except Unusable as refusal:
+                print_findings(finding.to_json() for finding in refusal.findings)
+            click.echo(f"{time.strftime('%X')} Watching for changes; Ctrl+C stops.", err=True)
+        time.sleep(_SECONDS_BETWEEN_LOOKS)

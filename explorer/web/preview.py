@@ -1,0 +1,109 @@
+"""The Preview page: source on the left, and its CRD and findings on the right."""
+
+from collections.abc import Collection
+from typing import Any
+
+import orjson
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from explorer.parameters.preview import PreviewParameters, SourceFiles
+from explorer.web.base import by_severity, form_data, page
+from explorer.web.tree import tree_rows
+from schemas.codes import BAD_ARGUMENT, NOT_FOUND
+from schemas.documents import Document, write_yaml, write_yaml_documents
+from schemas.findings import NotFound, Unusable
+from schemas.generators.advice.free_form import WAYS
+from schemas.generators.gallery import EXAMPLES
+from schemas.generators.preview import Preview
+from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
+from schemas.index.explain import find_field
+from schemas.index.fields import Field
+from schemas.loaders.crd import load_crd
+from schemas.model import Kind
+
+_FINDINGS_SHOWN = 200
+
+
+@require_safe
+@page
+def editor(request: HttpRequest) -> HttpResponse:
+    name = request.GET.get("example", EXAMPLES[0].name)
+    example = next((each for each in EXAMPLES if each.name == name), None)
+    if example is None:
+        raise NotFound(NOT_FOUND.at(f"No example is named {name}."))
+    starters = {each.language: dict(each.files) for each in reversed(EXAMPLES)}
+    context = {
+        "start": {"language": example.language, "files": dict(example.files), "starters": starters},
+        "examples": EXAMPLES,
+        "ways": [(way, write_yaml(way.schema)) for way in WAYS],
+        "releases": list(VERSIONS),
+        "default_release": DEFAULT_RELEASE,
+    }
+    return render(request, "preview/page.html", context)
+
+
+@require_POST
+@page
+def result(request: HttpRequest) -> HttpResponse:
+    """Takes the API's JSON in the form field `state`."""
+    try:
+        state = orjson.loads(request.POST.get("state", ""))
+    except orjson.JSONDecodeError:
+        raise Unusable(BAD_ARGUMENT.at("state is not JSON.")) from None
+    preview = PreviewParameters.of(state).preview()
+    if "children" in request.POST:
+        return _children(request, preview)
+    findings = by_severity(finding.to_json() for finding in preview.findings)
+    opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
+    trees = []
+    for kind in _kinds(preview):
+        prefix = f"{_address(kind)} "
+        paths = {each.removeprefix(prefix) for each in (opened | {f"{prefix}spec"}) - closed}
+        trees.append(_tree(preview, Field.root(kind), paths))
+    context = {
+        "findings": findings[:_FINDINGS_SHOWN],
+        "more_findings": len(findings[_FINDINGS_SHOWN:]),
+        "trees": trees,
+        "outcome": {
+            "findings": findings,
+            "yaml": write_yaml_documents(preview.crds),
+            "names": [crd.get("metadata", {}).get("name", "crd") for crd in preview.crds],
+        },
+    }
+    return render(request, "preview/result.html", context)
+
+
+def _children(request: HttpRequest, preview: Preview) -> HttpResponse:
+    address, _, path = request.POST["children"].partition(" ")
+    for kind in _kinds(preview):
+        if _address(kind) == address:
+            return render(
+                request, "preview/rows.html", {"tree": _tree(preview, find_field(kind, path))}
+            )
+    raise NotFound(NOT_FOUND.at(f"The preview has no {address}."))
+
+
+def _kinds(preview: Preview) -> list[Kind]:
+    return [kind for crd in preview.crds for kind in load_crd(Document(crd, "preview")).kinds]
+
+
+def _address(kind: Kind) -> str:
+    return "/".join(kind.key)
+
+
+def _tree(preview: Preview, parent: Field, opened: Collection[str] = ()) -> dict[str, Any]:
+    kind = parent.kind
+    origins = preview.origins.get(f"{kind.plural}.{kind.group}", {}).get(kind.version, {})
+    rows = [(row, origins.get(row.field.path)) for row in tree_rows(parent, opened)]
+    return {"kind": kind, "address": _address(kind), "rows": rows}
+
+
+@require_POST
+def open_files(request: HttpRequest) -> HttpResponse:
+    """Uploads as text for the editor, decoded and unpacked as the API would."""
+    try:
+        return JsonResponse({"files": SourceFiles.of(form_data(request)).texts})
+    except Unusable as refusal:
+        return JsonResponse({"findings": [each.to_json() for each in refusal.findings]}, status=400)

@@ -1,0 +1,49 @@
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.product import serving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    executable = next(filter(None, map(shutil.which, names)), None)
+    if not executable:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture(scope="package")
+def site(browser, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, site):
+    """A page that fails its test on a script error, a CSP breach or a request to another host."""
+    faults = []
+
+    def on_console(message):
+        # A refusal is a 4xx reply, and htmx logs a request that a newer one or a link cuts off.
+        is_normal = re.search("status of 40|^htmx:(afterRequest|sendAbort)", message.text)
+        if message.type == "error" and not is_normal:
+            faults.append(message.text)
+
+    def on_request(request):
+        if not request.url.startswith((site.url, "data:", "blob:")):
+            faults.append(request.url)
+
+    with browser.new_context(base_url=site.url, viewport={"width": 1400, "height": 900}) as context:
+        page = context.new_page()
+        page.on("console", on_console)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", on_request)
+        yield page
+    assert faults == []

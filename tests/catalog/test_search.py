@@ -1,0 +1,110 @@
+import pytest
+
+from explorer.catalog.kinds import kinds_in, search_kinds
+from explorer.catalog.search import FieldSearch
+from schemas.index.query import FieldQuery, MarkerFilter, find_fields
+from schemas.loaders import load
+from tests.samples import STRING, WIDGET, crd, inputs, obj, of_kind
+
+MERGED = {
+    "type": "array",
+    "x-kubernetes-patch-strategy": "merge,retainKeys",
+    "x-kubernetes-patch-merge-key": "port",
+}
+FILES = {
+    "widget.yaml": WIDGET,
+    "gadget.json": crd(a={"description": "Sized 100% by a widget."}, sizes=STRING, widget=STRING),
+    "rack.json": crd("AWidgetRack", deep=obj(size=STRING)),
+    "api.json": {"definitions": {"Box": of_kind("Box", obj(volumes=MERGED))}},
+}
+
+
+def marker(*written):
+    return FieldQuery(markers=tuple(map(MarkerFilter.parse, written)))
+
+
+@pytest.fixture
+def found(store):
+    """What a query finds, having checked that the engine and the database agree on it."""
+    store(FILES)
+
+    def search(query):
+        in_memory = [field.to_json() for field in find_fields(load(inputs(FILES)).kinds, query)[0]]
+        assert list(FieldSearch(query)) == [
+            row | {"source": "demo", "release": "default"} for row in in_memory
+        ]
+        return [f"{row['kind']}.{row['path']}" for row in in_memory]
+
+    return search
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        (marker("list-type"), ["Widget.spec.args", "Widget.spec.ports"]),
+        (marker("x-kubernetes-list-type=atomic"), ["Widget.spec.args"]),
+        (marker("list-map-keys=protocol"), ["Widget.spec.ports"]),
+        (marker("list-map-keys=port,protocol"), ["Widget.spec.ports"]),
+        (marker("patch-strategy=retainKeys"), ["Box.volumes"]),
+        (marker("preserve-unknown-fields=true", "embedded-resource"), ["Widget.spec.manifests[]"]),
+        (marker("validations=self.size <= 9"), ["Widget.spec"]),
+        (marker("list-type=set"), []),
+        (FieldQuery(implied=(MarkerFilter("list-type", "map"),)), ["Box.volumes"]),
+        (FieldQuery(key="port"), ["Box.volumes", "Widget.spec.ports"]),
+        (FieldQuery(type="int-or-string"), ["Widget.spec.ports[].port"]),
+        (FieldQuery(kind="WD", api_version="v1beta1"), ["Widget.spec", "Widget.spec.size"]),
+        (FieldQuery(api_version="example.com/v1", path="spec.size"), ["Widget.spec.size"]),
+        (FieldQuery(kind="dget"), []),
+        (FieldQuery(search="100%"), ["Gadget.a"]),
+        (FieldQuery(search="s_ze"), []),
+        (FieldQuery(search="wd.spec.ports.port"), ["Widget.spec.ports[].port"]),
+        (FieldQuery(search="ports[].proto"), ["Widget.spec.ports[].protocol"]),
+        (FieldQuery(search="widgets CHART"), ["Widget.spec.values"]),
+    ],
+)
+def test_filters(found, query, expected):
+    assert found(query) == expected
+
+
+def test_an_exact_field_name_ranks_above_part_of_one_and_above_a_description(found):
+    assert found(FieldQuery(search="size")) == [
+        *("AWidgetRack.deep.size", "Widget.spec.size", "Widget.spec.size"),
+        *("Gadget.sizes", "Gadget.a"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("search", "first"),
+    [("Widget", "Widget.spec"), ("wd", "Widget.spec"), ("widget", "Gadget.widget")],
+)
+def test_an_exact_name_comes_first(found, search, first):
+    assert found(FieldQuery(search=search))[0] == first
+
+
+@pytest.mark.parametrize("search", ["widget", "widgets", "wd", "widgets.example.com"])
+def test_kinds_are_found_by_plural_and_short_name_first(store, search):
+    store(FILES)
+    assert str(search_kinds(kinds_in(), search)[0]) == "example.com/v1/Widget"
+
+
+def test_each_facet_count_is_what_choosing_it_finds(store):
+    store(FILES)
+    facets = FieldSearch(FieldQuery()).facets()
+    narrowed = {
+        "marker": lambda value: FieldSearch(marker(value)),
+        "implied": lambda value: FieldSearch(FieldQuery(implied=(MarkerFilter.parse(value),))),
+        "source": lambda value: FieldSearch(FieldQuery(), [value]),
+    }
+    for name, choices in facets.items():
+        assert choices
+        for choice in choices:
+            search = narrowed.get(
+                name, lambda value, name=name: FieldSearch(FieldQuery(**{name: value}))
+            )
+            assert search(choice["value"]).count() == choice["count"], (name, choice)
+
+
+def test_an_empty_search_suggests_the_nearest_names(widgets):
+    query = FieldQuery(kind="Wiget", markers=(MarkerFilter("list-typ"),))
+    said = " ".join(finding.message for finding in FieldSearch(query).why_empty())
+    assert "Did you mean list-type?" in said and "Did you mean Widget?" in said
