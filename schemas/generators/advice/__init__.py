@@ -7,6 +7,7 @@ A check reports at the declaration, with fixes that it makes through `rewrite`.
 from collections.abc import Callable
 
 from schemas.findings import Finding
+from schemas.generators.advice import codes
 from schemas.generators.advice.deep_copy import check_deep_copy
 from schemas.generators.advice.ignored import check_ignored_markers
 from schemas.generators.advice.kinds import check_kinds
@@ -16,6 +17,7 @@ from schemas.generators.advice.nesting import check_cycles, check_nested_metadat
 from schemas.generators.advice.overrides import check_overrides
 from schemas.generators.advice.repairs import offer_repairs
 from schemas.generators.advice.review import Review
+from schemas.generators.advice.rewrite import MAX_LINES_REWRITTEN
 from schemas.generators.advice.structure import check_structure
 from schemas.generators.advice.tags import check_tags
 from schemas.generators.advice.values import check_values
@@ -47,4 +49,7 @@ def advise(built: Build, text_of: Callable[[str], str]) -> list[Finding]:
     review = Review(built, text_of)
     for check in _CHECKS:
         check(review)
+    if review.lines_rewritten > MAX_LINES_REWRITTEN:
+        message = "There are too many fixes to prepare at once. Apply some to be offered the rest."
+        review.report(codes.FIXES_WITHHELD, message, None, None)
     return review.findings

@@ -27,7 +27,7 @@ def _as_table(fields: list[re.Match[str]]) -> list[str]:
     rows = [_cells(each) for each in fields]
     for column in range(max(map(len, rows))):
         # A column spans the adjacent rows that go on after it.
-        for goes_on, group in groupby(rows, key=lambda row: len(row) > column + 1):  # noqa: B023
+        for goes_on, group in groupby(rows, key=lambda row: len(row) > column + 1):
             block = list(group) if goes_on else []
             if width := max((len(row[column]) for row in block), default=0):
                 for row in block:

@@ -125,3 +125,8 @@ COLUMN_EMPTY = Code(
     "warning",
     "A printer column's path leads to no field of the schema, so the column is always empty.",
 )
+FIXES_WITHHELD = Code(
+    "fixes-withheld",
+    "info",
+    "Preparing every fix would slow the preview, so some findings come without theirs.",
+)

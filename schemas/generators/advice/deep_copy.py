@@ -26,6 +26,7 @@ from schemas.generators.declarations import (
 _GENERATE = re.compile(r"\+(?:kubebuilder:object:generate|k8s:deepcopy-gen):?=(\w+)")
 _ROOT = re.compile(r"\+kubebuilder:object:root:?=true")
 _METHODS = {"DeepCopy", "DeepCopyInto"}
+_STANDARD = ("time", "net", "net/http", "net/url", "math/big", "regexp")
 _NOT_DATA = re.compile(r"(<-)?chan\b|func\b")
 
 
@@ -49,7 +50,24 @@ class DeepCopy:
             # The fields are copied afresh: the methods of the type that they came from are lost.
             faults = (self._uncopyable(field.type, set()) for field in underlying.fields)
             return next(filter(None, faults), None)
-        return underlying and self._uncopyable(underlying, set())
+        if self._holds_itself(Named(use.package.path, owner.name)):
+            return "itself, with no struct in between"
+        return self._uncopyable(underlying, set()) if underlying else None
+
+    def _holds_itself(self, start: Named) -> bool:
+        """The generator writes out the copy of a map or a list in place, and would never end."""
+        expr: TypeExpr | None = start
+        seen: set[Named] = set()
+        while True:
+            match expr:
+                case Pointer(inner) | ListOf(inner) | MapOf(_, inner):
+                    expr = inner
+                case Named() if expr not in seen:
+                    seen.add(expr)
+                    found = self._library.declaration(expr)
+                    expr = found.type if found and not found.methods & _METHODS else None
+                case _:
+                    return expr == start
 
     def _uncopyable(self, expr: TypeExpr, seen: set[Named]) -> str | None:
         match expr:
@@ -66,7 +84,8 @@ class DeepCopy:
         return None
 
     def _uncopyable_named(self, named: Named, seen: set[Named]) -> str | None:
-        package = self._packages.get(named.package)
+        is_standard = named.package in _STANDARD
+        package = (self._library.package if is_standard else self._packages.get)(named.package)
         declaration = package and package.find(named.name)
         if not package or not declaration or declaration.methods & _METHODS:
             return None
@@ -82,7 +101,6 @@ class DeepCopy:
             # Another module's map or list may have a generated method, in a file that is not read.
             is_known = is_project or isinstance(underlying, Interface)
             return self._uncopyable(underlying, seen) if underlying and is_known else None
-        is_standard = "." not in named.package.partition("/")[0] and not is_project
         if (is_project or is_standard) and not self._is_plain(underlying, seen):
             name = f"{package.name}.{named.name}" if is_standard else named.name
             return f"{name}, which has no DeepCopyInto method"
@@ -108,8 +126,10 @@ def is_generated(package: Package, declaration: TypeDecl) -> bool:
 
 
 def _setting(markers: Iterable[MarkerComment]) -> bool | None:
-    found = next(filter(None, (_GENERATE.match(marker.text) for marker in markers)), None)
-    return found and found[1] != "false"
+    found = [each for marker in markers if (each := _GENERATE.match(marker.text))]
+    # The kubebuilder marker overrules the older one, for which any other word means no.
+    found.sort(key=lambda each: each[0].startswith("+k8s:"))
+    return found[0][1] in ("true", "package") if found else None
 
 
 def check_deep_copy(review: Review) -> None:

@@ -37,7 +37,7 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
         return
     if later := lookup(text, ignored.target):
         message = f"+{later.name} is ignored here before controller-gen 0.{later.since}."
-        review.report(codes.MARKER_IGNORED, message, comment.span, use and use.path)
+        review.report(codes.MARKER_IGNORED, message, comment.span, use.path if use else None)
     elif known := next(filter(None, (lookup(text, target) for target in _TARGETS)), None):
         if use is None or use.schema is not None:
             _misplaced(review, ignored, use, known)
@@ -53,7 +53,9 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
             message += f" The nearest marker is {meant.partition('=')[0]}."
             meant = _usable_form(meant, ignored.target, review)
             fix = meant and Rewrite(review).replace_marker(comment, meant).fix(f"Write {meant}")
-        review.report(codes.MARKER_UNKNOWN, message, comment.span, use and use.path, [fix or None])
+        review.report(
+            codes.MARKER_UNKNOWN, message, comment.span, use.path if use else None, [fix or None]
+        )
 
 
 def _usable_form(text: str, target: Target, review: Review) -> str | None:
@@ -99,7 +101,7 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
             :1
         ]
     fixes = [fix or _moved(review, comment, homes)]
-    review.report(codes.MARKER_IGNORED, message, comment.span, use and use.path, fixes)
+    review.report(codes.MARKER_IGNORED, message, comment.span, use.path if use else None, fixes)
 
 
 def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
@@ -181,7 +183,11 @@ def _check_markers_of_kinds(review: Review) -> None:
                     use = review.types.get(Named(package.path, name))
                     fixes = [_moved(review, comment, [home])]
                     review.report(
-                        codes.MARKER_IGNORED, message, comment.span, use and use.path, fixes
+                        codes.MARKER_IGNORED,
+                        message,
+                        comment.span,
+                        use.path if use else None,
+                        fixes,
                     )
 
 

@@ -1,7 +1,7 @@
 """The edits that keep a Go file's imports in step with its types."""
 
 import re
-from os.path import commonprefix
+from collections.abc import Callable
 
 from schemas.findings import Edit
 from schemas.generators.declarations import Import, SourceFile, Span
@@ -44,10 +44,10 @@ class Imports:
         self._added[path] = name
         return f"{name}."
 
-    def edits(self, removed_text: str, new_text: str) -> list[Edit]:
-        """`new_text` is the file after the other edits, which took `removed_text` out of it."""
+    def edits(self, removed_text: str, new_text: Callable[[], str]) -> list[Edit]:
+        """`new_text` gives the file after the other edits, which took out `removed_text`."""
         suspects = [each for each in self._head.imports if _mentions(removed_text, each)]
-        code = _NOT_CODE.sub("", new_text) if suspects else ""
+        code = _NOT_CODE.sub("", new_text()) if suspects else ""
         unused = [each for each in suspects if not _mentions(code, each)]
         kept = [each for each in self._head.imports if each not in unused]
         edits = []
@@ -63,8 +63,8 @@ class Imports:
         listed = [each for each in kept if self._is_listed(each)]
         if outside := [each for each in listed if "." in each.path.partition("/")[0]]:
             # Beside the import that is most like it, which keeps a sorted group sorted.
-            closest = max(len(commonprefix([path, each.path])) for each in outside)
-            near = [e for e in outside if len(commonprefix([path, e.path])) == closest]
+            closest = max(_shared_steps(path, each.path) for each in outside)
+            near = [e for e in outside if _shared_steps(path, e.path) == closest]
             earlier = [each for each in near if each.path < path]
             line = earlier[-1].span.line + 1 if earlier else near[0].span.line
             return [Edit(self._file, line, 1, line, 1, f"\t{spec}\n")]
@@ -95,6 +95,11 @@ class Imports:
 
     def _text(self, span: Span) -> str:
         return self._lines[span.line - 1][span.column - 1 : span.end_column - 1]
+
+
+def _shared_steps(path: str, other: str) -> int:
+    pairs = list(zip(path.split("/"), other.split("/"), strict=False))
+    return next((count for count, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
 def _name(each: Import) -> str:

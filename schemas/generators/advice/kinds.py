@@ -56,8 +56,8 @@ class _Kind:
                 value = marker.value.get(argument) or []
                 for name in [value] if isinstance(value, str) else value:
                     if not _LABEL.fullmatch(name):
-                        meant = name.lower() if _LABEL.fullmatch(name.lower()) else None
-                        self._refuse(marker, argument, name, "is not a lower-case DNS label", meant)
+                        lower = name.lower() if _LABEL.fullmatch(name.lower()) else None
+                        self._refuse(marker, argument, name, "is not a lower-case DNS label", lower)
 
     def check_storage(self, versions: list[Schema], own: Schema) -> None:
         stored = [each["name"] for each in versions if each.get("storage")]

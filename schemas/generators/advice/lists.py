@@ -1,5 +1,7 @@
 """How lists merge: list types and keys, patch markers, and uniqueness."""
 
+from itertools import pairwise
+
 from schemas.findings import Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import (
@@ -24,7 +26,7 @@ _SEQUENCES = ("args", "arguments", "command", "cmd", "entrypoint")
 
 def check_lists(review: Review) -> None:
     for levels in review.levels.values():
-        for level, inner in zip(levels, levels[1:], strict=False):
+        for level, inner in pairwise(levels):
             # Items with no type are a cut cycle, which has a finding of its own.
             if level.schema.get("type") == "array" and not is_untyped(inner.schema):
                 _List(review, level, inner).check()
@@ -145,9 +147,8 @@ class _List:
             fault = "is nullable" if schema.get("nullable") else "is optional and has no default"
             if field:
                 span, rewrite = field.declaration.span, Rewrite(self._review)
-                fixes = [
-                    self._require(rewrite, key) and rewrite.fix(f"Make {key} required") or None
-                ]
+                self._require(rewrite, key)
+                fixes = [rewrite.fix(f"Make {key} required")]
         else:
             return
         message = (
@@ -170,7 +171,7 @@ class _List:
 
     def _as_atomic(self) -> Fix | None:
         rewrite = self._typed("+listType=atomic")
-        return rewrite and rewrite.fix("Have it replaced whole: +listType=atomic")
+        return rewrite.fix("Have it replaced whole: +listType=atomic") if rewrite else None
 
     def _as_set(self) -> Fix | None:
         rewrite, items = self._typed("+listType=set"), self._items

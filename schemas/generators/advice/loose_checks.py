@@ -19,14 +19,18 @@ def check_free_form(review: Review) -> None:
     for group in find_loose(review):
         written = group[0].written
         holders = [written, *(each.field for each in group)]
+        if group[0].holder is Holder.WRAPPER:
+            holders += review.fields_of(written.owner.type)
         copy_fails = any(map(copying.fault, holders))
-        spans = [span for use in holders for span in (use.type_span, use.field and use.field.span)]
+        spans = [span for use in holders for span in (use.type_span, use.declaration.span)]
         if errors := review.reported(_NO_SCHEMA, *spans):
             addition = _COPY_FAILS_TOO if copy_fails else ""
             if any(
                 m.definition.keyword == PRESERVE for use in holders for m in review.markers(use)
             ):
                 addition += " PreserveUnknownFields does not stop it from looking at the type."
+            if any(use.is_inline and use.field and not use.field.embedded for use in holders):
+                addition += " Nor can encoding/json inline the field, so its data would be lost."
             fixes = way_fixes(review, group)
             for error in errors:
                 review.attach(error, addition.strip(), fixes)
@@ -40,8 +44,6 @@ def check_free_form(review: Review) -> None:
         else:
             continue
         review.settled.update(holders)
-        if group[0].holder is Holder.WRAPPER:
-            review.settled.update(review.fields_of(written.owner.type))
 
 
 def _fault(review: Review, loose: Loose, copy_fails: bool) -> tuple[Code, str, str] | None:

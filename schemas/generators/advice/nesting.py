@@ -35,7 +35,11 @@ _SELDOM_USED = ".ephemeral.volumeClaimTemplate.metadata"
 def check_cycles(review: Review) -> None:
     for cycle in review.built.cycles:
         path, member = cycle.path, cycle.member
-        if path is None or not any(is_untyped(each) for each in _schemas_at(review, path)):
+        cuts = list(_schemas_at(review, path)) if path else []
+        is_refused = any(
+            is_untyped(cut) or (cut.get("type") == "array" and "items" not in cut) for cut in cuts
+        )
+        if path is None or not (is_refused or any(map(keeps_nothing, cuts))):
             continue
         own = member and review.use_of(member.package, member.owner, member.field)
         use = own if own and own.position else review.leading_to(path)
@@ -43,11 +47,12 @@ def check_cycles(review: Review) -> None:
             continue
         chain = " -> ".join(each.name for each in (*cycle.types, cycle.types[0]))
         message = (
-            f"{cycle.types[0].name} holds itself ({chain}). controller-gen leaves {path} with no "
-            "type, so the server refuses the CRD."
+            f"{cycle.types[0].name} holds itself ({chain}). controller-gen cuts the schema at "
+            f"{path}, so the server {'refuses the CRD' if is_refused else 'stores {} there'}."
         )
         fix = _unchecked(review, use, f"Keep {use} whole and unchecked")
-        review.report(codes.RECURSIVE_TYPE, message, use.type_span, path, [fix])
+        code = codes.RECURSIVE_TYPE if is_refused else codes.CONTENT_PRUNED
+        review.report(code, message, use.type_span, path, [fix])
         review.settled.add(use)
 
 

@@ -103,8 +103,8 @@ def _check_python_enum(review: Review, level: Level, markers: list[Marker]) -> N
     own = _enum_of(review, level.use.declaration.type) if level.depth == 0 else None
     if own and (unknown := _without(level.schema.get("enum", []), own)):
         message = (
-            f"This enum overrides the type's, so at {level.path} {_listed(unknown)} accepted by the "
-            "server but not by the model."
+            f"This enum overrides the type's, so at {level.path} {_listed(unknown)} accepted by "
+            "the server but not by the model."
         )
         fix = Rewrite(review).remove_markers(markers[:1]).fix("Remove this enum")
         review.report(codes.ENUM_OVERRIDDEN, message, markers[0].comment.span, level.path, [fix])

@@ -93,7 +93,7 @@ def _offer_other_type(review: Review, use: Use) -> None:
     assert field and field.type_span
     if leaf.expr == go_types.TIME and not field.embedded:
         for finding in review.reported([builder_codes.JSON_TAG_MISSING], field.span):
-            review.attach(finding, "Use metav1.Time for time.Time.", [as_meta_time(review, use)])
+            review.attach(finding, "", [as_meta_time(review, use)])
             review.settled.add(use)
     # Bounds and defaults that suit a number do not suit a Quantity.
     elif not any(marker.definition.keyword for marker in leaf.markers):

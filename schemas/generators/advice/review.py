@@ -58,7 +58,9 @@ class Review:
         self.built = built
         self.library = built.library
         self.release = built.options.release
-        self.findings = list(built.findings)
+        self.lines_rewritten = 0
+        self._advice: list[Finding] = []
+        self._fuller: dict[Finding, Finding] = {}
         # Declarations whose fault has been told, so that a later check need not tell it again.
         self.settled: set[Use] = set()
         uses = Uses(built)
@@ -71,6 +73,10 @@ class Review:
         self._reader = MarkerReader(self.release)
         self._markers: dict[Use, list[Marker]] = {}
         self._said: set[tuple[Code, Span | None, str]] = set()
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*(self._fuller.get(each, each) for each in self.built.findings), *self._advice]
 
     @cached_property
     def packages(self) -> list[Package]:
@@ -170,7 +176,7 @@ class Review:
         """Says a thing once for a place, however many paths lead there."""
         if (code, span, topic) not in self._said:
             self._said.add((code, span, topic))
-            self.findings.append(at(code, message, span, path, filter(None, fixes)))
+            self._advice.append(at(code, message, span, path, filter(None, fixes)))
 
     def reported(self, codes: Iterable[Code], *spans: Span | None) -> list[Finding]:
         """The builder's findings of these kinds that stand at any of these places."""
@@ -181,7 +187,7 @@ class Review:
     def attach(self, finding: Finding, addition: str, fixes: Iterable[Fix | None]) -> None:
         message = f"{finding.message} {addition}".strip()
         fuller = replace(finding, message=message, fixes=(*finding.fixes, *filter(None, fixes)))
-        self.findings = [fuller if each == finding else each for each in self.findings]
+        self._fuller.setdefault(finding, fuller)
 
     @cached_property
     def _built_at(self) -> dict[tuple[str | None, int | None, int | None], list[Finding]]:
@@ -212,6 +218,8 @@ class Review:
             ]
             own = tuple(each for each in markers if all(each is not m for m in for_items))
             yield Level(use, position, position.schema, expr, types, own, depth)
+            if not position.schema.keys() & {"items", "additionalProperties"}:
+                return
             inner = self.library.underlying(expr) if isinstance(expr, Named) else expr
             if isinstance(inner, ListOf):
                 position, expr, inherited = position.items(), inner.item, for_items

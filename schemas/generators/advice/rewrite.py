@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from schemas.findings import Edit, Fix
@@ -13,6 +14,9 @@ from schemas.generators.advice.review import Review
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import MarkerComment, Named, Span
 from schemas.generators.markers import Marker
+
+# Over all the fixes of one preview. A fix takes a few lines, or the whole of a tight struct.
+MAX_LINES_REWRITTEN = 100_000
 
 _ENDS_FUNCTION = re.compile(r"(func .*)?\}")
 
@@ -118,8 +122,8 @@ class Rewrite:
         return self.replace(end, f"\n\n{text.strip()}\n")
 
     def fix(self, title: str, way: str | None = None) -> Fix | None:
-        """None where a declaration has no place in the source that could take the change."""
-        if not self._is_possible:
+        """None where the source has no place for the change, or too many fixes have been made."""
+        if not self._is_possible or self._review.lines_rewritten > MAX_LINES_REWRITTEN:
             return None
         edits: list[Edit] = []
         for file in dict.fromkeys(edit.file for edit in self._edits):
@@ -127,9 +131,14 @@ class Rewrite:
             own = list(dict.fromkeys(edit for edit in self._edits if edit.file == file))
             if imports := self._imports.get(file):
                 removed = " ".join(self._review.text(_span(edit)) for edit in own)
-                own += imports.edits(removed, _applied(lines, own, 1, len(lines)))
+                own += imports.edits(removed, partial(self._text_after, lines, own))
             edits += self._tidied(file, lines, own)
         return Fix(title, tuple(edits), way)
+
+    def _text_after(self, lines: list[str], edits: list[Edit]) -> str:
+        # A line is searched far faster than it is aligned.
+        self._review.lines_rewritten += len(lines) // 10
+        return _applied(lines, edits, 1, len(lines))
 
     def _imports_of(self, use: Use) -> Imports:
         file = _file(use)
@@ -141,6 +150,7 @@ class Rewrite:
         """One edit for each stretch of lines, as a change to a field moves its neighbours' tags."""
         for first, last, inside in _stretches(lines, edits):
             old = lines[first - 1 : last]
+            self._review.lines_rewritten += len(old)
             new = aligned(_applied(lines, inside, first, last).split("\n"))
             while len(old) > 1 and len(new) > 1 and old[0] == new[0]:
                 old, new, first = old[1:], new[1:], first + 1

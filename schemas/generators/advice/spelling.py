@@ -11,7 +11,7 @@ from schemas.generators.releases import Release
 
 _OBJECT_GENERATOR = ("kubebuilder:object:root", "kubebuilder:object:generate")
 _OTHER_GENERATORS = re.compile(
-    r"k8s:|kubebuilder:(object:(root|generate):?=|(rbac|webhook\w*|scaffold|ac|docs-gen|informers"
+    r"k8s:|groupGoName|kubebuilder:(object:(root|generate):?=|(rbac|webhook\w*|scaffold|ac|docs-gen|informers"
     r"|controller|deepcopy\w*|prerelease\S*)(:|=|$))"
 )
 _NAMES = {
@@ -25,10 +25,12 @@ _BY_LAST_WORD = {
 } | {
     "min": f"{VALIDATION}Minimum",
     "max": f"{VALIDATION}Maximum",
+    "oneof": f"{VALIDATION}ExactlyOneOf",
     "regex": f"{VALIDATION}Pattern",
     "unique": f"{VALIDATION}UniqueItems",
     "rule": f"{VALIDATION}XValidation:rule",
 }
+_MIDDLE_WORDS = sorted({word for key in _NAMES for word in key.split(":")[1:-1]})
 _NAME = re.compile(r"\+\s*([\w-]+(?:\s?:+\s?[A-Za-z][\w-]*)*)\s*(.*)", re.S)
 _ENOUGH_ALIKE = 0.85
 
@@ -81,7 +83,7 @@ def _nearest(words: list[str], *, is_bare: bool) -> str | None:
         return _NAMES.get(_closest(written, plain) or "") if is_bare else None
     if written in _NAMES:
         return _NAMES[written]
-    if not _closest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
+    if last in _MIDDLE_WORDS or not _closest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
         return None
     name = _BY_LAST_WORD.get(_closest(last, list(_BY_LAST_WORD), 0.8) or "")
     if (
@@ -91,12 +93,8 @@ def _nearest(words: list[str], *, is_bare: bool) -> str | None:
     ):
         return _NAMES.get(name.replace(VALIDATION, ITEMS).lower())
     # In `printcolumn:name=`, the last word is an argument and the one before it is the name.
-    is_argument = len(words) > 2 and not _closest(words[-2].lower(), _middle_words(), 0.75)
+    is_argument = len(words) > 2 and not _closest(words[-2].lower(), _MIDDLE_WORDS, 0.75)
     return None if is_argument else name
-
-
-def _middle_words() -> list[str]:
-    return sorted({word for key in _NAMES for word in key.split(":")[1:-1]})
 
 
 def _closest(word: str, choices: list[str], enough: float = _ENOUGH_ALIKE) -> str | None:

@@ -1,7 +1,8 @@
-"""Go's json tags: missing ones, and those that controller-gen and encoding/json read differently."""
+"""Go's json tags: those missing, and those on which controller-gen and encoding/json disagree."""
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
@@ -14,6 +15,8 @@ from schemas.generators.go.tags import tag_value
 
 # Also where Go cannot read it, as in `json: "name"` or `json:name`.
 _JSON_ENTRY = re.compile(r"""(?<!\w)json\s*[:=]?\s*["']?([^"'\s]*)["']?""", re.IGNORECASE)
+# The fix for a whole struct is as long as the struct, so it is not repeated at every field.
+_OFFERS_FOR_ALL = 20
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)+")
 
 
@@ -67,7 +70,7 @@ def check_tags(review: Review) -> None:
 
 def _mend_missing(review: Review, uses: list[Use]) -> None:
     untagged = [use.field for use in uses if use.field and use.field.json_name is None]
-    places = {field.span: [f for f in untagged if f.span == field.span] for field in untagged}
+    places = {span: list(fields) for span, fields in groupby(untagged, lambda field: field.span)}
     together = None
     if len(places) > 1:
         rewrite = Rewrite(review)
@@ -76,7 +79,7 @@ def _mend_missing(review: Review, uses: list[Use]) -> None:
         together = rewrite.fix(
             f"Add json tags to the {len(untagged)} fields of {uses[0].owner.name}"
         )
-    for span, fields in places.items():
+    for count, (span, fields) in enumerate(places.items()):
         field = fields[0]
         addition = ""
         if _written_json(field) is not None:
@@ -87,7 +90,9 @@ def _mend_missing(review: Review, uses: list[Use]) -> None:
         alone = _give_tags(review, Rewrite(review), fields).fix(title)
         for finding in review.reported([JSON_TAG_MISSING], span):
             if finding.message.startswith(tuple(f"{uses[0].owner.name}.{f.name} " for f in fields)):
-                review.attach(finding, addition, [together, alone])
+                review.attach(
+                    finding, addition, [together if count < _OFFERS_FOR_ALL else None, alone]
+                )
 
 
 def _give_tags(review: Review, rewrite: Rewrite, fields: list[FieldDecl]) -> Rewrite:
@@ -98,10 +103,8 @@ def _give_tags(review: Review, rewrite: Rewrite, fields: list[FieldDecl]) -> Rew
     assert first.span and first.type_span
     written = review.text(first.type_span)
     options = "".join(f",{option}" for option in first.json_options)
-    lines = [
-        f'{f.name} {written} `json:"{camel_case(f.name) + options if f.name[0].isupper() else "-"}"`'
-        for f in fields
-    ]
+    tags = {f.name: camel_case(f.name) + options if f.name[0].isupper() else "-" for f in fields}
+    lines = [f'{name} {written} `json:"{tag}"`' for name, tag in tags.items()]
     markers = "".join(f"// {marker.text}\n\t" for marker in first.markers)
     return rewrite.replace(first.span, f"\n\t{markers}".join(lines))
 

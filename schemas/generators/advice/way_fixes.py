@@ -25,6 +25,8 @@ from schemas.generators.markers import Marker
 
 # In `[]map[string]any`: what is around the data, the map that may be the data, and the leaf.
 _SPELLING = re.compile(r"(?P<around>.*?)(?P<map>map\[[^\]]*\])?(interface\s*\{\s*\}|[\w.]+)", re.S)
+_IGNORED_ON_TYPES = "+kubebuilder:validation:EmbeddedResource"
+_NOT_GENERATED = "+kubebuilder:object:generate=false"
 _OBJECTS = (go_types.UNSTRUCTURED, go_types.RUNTIME_OBJECT)
 
 
@@ -191,8 +193,10 @@ class _Switch:
         """A rewrite that starts by removing what the old way needed."""
         rewrite = Rewrite(self._review)
         for use in dict.fromkeys((self._written, *self._fields)):
-            for comment in use.declaration.markers:
-                if comment.text == "+kubebuilder:validation:EmbeddedResource" and not use.field:
+            for comment in () if use.field else use.owner.markers:
+                if comment.text == _IGNORED_ON_TYPES or (
+                    comment.text == _NOT_GENERATED and not use.owner.methods
+                ):
                     rewrite.remove_comment(comment.span)
             rewrite.remove_markers(filter(_is_workaround, self._review.markers(use)))
             if use.field and use.is_inline and not use.field.embedded:
