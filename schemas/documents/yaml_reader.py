@@ -18,6 +18,12 @@ from schemas.findings import Code, Finding, Unusable
 
 _SEPARATOR = re.compile(r"\n(?=\ufeff?---(?:\s|$))")
 _DIRECTIVES = re.compile(r"^%(?:YAML|TAG) .*\s*\Z", re.MULTILINE)
+_LIKELY_CAUSES = (
+    (r"^ *\t", ". YAML is indented with spaces, not tabs"),
+    (r"^\s*```", ". Remove the Markdown fence (```)"),
+    (r"^\s*//", ". A comment starts with #, not //"),
+    ("\xa0", ". There is a no-break space (U+00A0) on or just above this line"),
+)
 _TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS: dict[str, tuple[type, ...]] = {
     "bool": (bool,),
@@ -56,8 +62,10 @@ def read_yaml(
             message += (
                 f" {error.context} that starts on line {error.context_mark.line + first_line}"
             )
-        if text[mark.index : mark.index + 1] == "\t":
-            message += ". YAML is indented with spaces, not tabs"
+        nearby = "\n".join(text.split("\n")[max(mark.line - 2, 0) : mark.line + 1])
+        message += next(
+            (hint for sign, hint in _LIKELY_CAUSES if re.search(sign, nearby, re.M)), ""
+        )
         finding = codes.SYNTAX.at(
             f"{message}.", file=file, line=mark.line + first_line, column=mark.column + 1
         )

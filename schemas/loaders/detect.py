@@ -33,8 +33,10 @@ def load_file(name: str, data: bytes) -> Loaded:
 
 
 def _documents(name: str, data: bytes) -> tuple[list[Document], list[Finding]]:
-    if is_protobuf(data) or name.lower().endswith(".pb"):
+    if is_protobuf(data):
         return [read_protobuf(data, name)], []
+    if name.lower().endswith(".pb"):
+        return [], [codes.SKIPPED.at("Protobuf, but not an OpenAPI document.", file=name)]
     content = decode(data, name)
     if "{{" in content:
         return read_maybe_templated(content, name)
@@ -59,7 +61,7 @@ def _load_object(
     elif not at and not kind and is_openapi(value):
         return load_openapi(document)
     else:
-        skipped[kind or "document of another sort"] += 1
+        skipped[kind or "document with no kind"] += 1
         items = []
     loaded = Loaded()
     for item in items:

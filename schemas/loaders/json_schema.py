@@ -12,7 +12,11 @@ from schemas.loaders.openapi import kind_keys
 from schemas.loaders.structure import structure_findings
 from schemas.model import Kind, definitions_in, sequence, text, value_at
 
-_FILE_NAME = re.compile(r"(?P<kind>.+)_(?P<version>v\d[a-z0-9]*)\.json", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"(?P<kind>[^_]+)(?:_(?P<group>[^_]+))?_(?P<version>v\d[a-z0-9]*)\.json", re.IGNORECASE
+)
+# A CRD's group is a domain name; any other folder is just where the file happens to be.
+_GROUP = re.compile(r"([a-z0-9-]+\.)+(?!(zip|tgz|gz|tar)$)[a-z][a-z0-9-]*")
 
 
 def is_json_schema(value: dict[str, Any], file: str) -> bool:
@@ -26,12 +30,9 @@ def load_json_schema(document: Document) -> Loaded:
     loaded = Loaded()
     keys = list(kind_keys(schema))
     if not keys and (name := _FILE_NAME.fullmatch(path.name)):
-        # A CRD's group has a dot in it; any other folder is just where the file happens to be.
-        group = path.parent.name if "." in path.parent.name.strip(".") else ""
-        kind = _spelling(name["kind"], schema)
-        if not group and builtin_resource(path.parent.name, kind).scope:
-            group = path.parent.name
-        elif not group:
+        kind, group = _spelling(name["kind"], document), name["group"] or path.parent.name
+        if not _GROUP.fullmatch(group) and not builtin_resource(group, kind).scope:
+            group = ""
             message = f"The file is not in a folder named for the API group of {kind}."
             loaded.findings.append(codes.GROUP_UNKNOWN.at(message, file=document.file))
         keys = [(group, name["version"], kind)]
@@ -54,8 +55,9 @@ def load_json_schema(document: Document) -> Loaded:
     return loaded
 
 
-def _spelling(kind: str, schema: dict[str, Any]) -> str:
+def _spelling(kind: str, document: Document) -> str:
     """The file name has the kind in lower case. The schema usually spells it out somewhere."""
+    schema = document.value
     declared = value_at(schema, ("properties", "kind"))
     places = [
         *sequence(value_at(declared, ("enum",))),
@@ -63,6 +65,7 @@ def _spelling(kind: str, schema: dict[str, Any]) -> str:
         schema.get("title"),
         schema.get("description"),
         *(value_at(schema, ("properties", part, "description")) for part in ("spec", "status")),
+        document.text,
     ]
-    word = re.compile(rf"\b(?=[A-Z])((?i:{re.escape(kind)}))(?:Spec|Status)?\b")
+    word = re.compile(rf"\b(?=[A-Z]\w*[a-z])((?i:{re.escape(kind)}))(?:Spec|Status|Parameters)?\b")
     return next((found[1] for place in places if (found := word.search(text(place)))), kind)

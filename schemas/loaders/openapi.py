@@ -17,6 +17,7 @@ _RESOURCE_PATH = re.compile(
     r"/(?:api|apis/[^/]+)/[^/]+(?:/watch)?(?P<namespace>/namespaces/\{namespace\})?"
     r"/(?P<plural>[^/]+)(?:/\{[^/]+\}(?P<subresource>/.+)?)?/?"
 )
+_SCHEMA_KEYS = frozenset(("type", "properties", "$ref", "allOf", GROUP_VERSION_KIND))
 _ENVELOPES = frozenset(
     {
         "APIGroup",
@@ -33,7 +34,9 @@ _ENVELOPES = frozenset(
 def is_openapi(value: dict[str, Any]) -> bool:
     if "swagger" in value or isinstance(value.get("openapi"), str | float | int):
         return True
-    return bool(definitions_in(value)) and "properties" not in value
+    # Other files have a `definitions` key too: pipelines, charts' values and their JSON Schemas.
+    schemas = map(mapping, definitions_in(value).values())
+    return "properties" not in value and not all(map(_SCHEMA_KEYS.isdisjoint, schemas))
 
 
 def load_openapi(document: Document) -> Loaded:

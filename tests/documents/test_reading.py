@@ -71,8 +71,17 @@ def test_broken_json_is_reported_as_json():
     assert (finding.line, finding.message.startswith("Not valid JSON")) == (3, True)
 
 
-def test_a_tab_is_named_as_the_cause():
-    assert "not tabs" in refusal("a:\n\tb: 1\n").message
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a:\n\tb: 1\n", "not tabs"),
+        ("```yaml\na: 1\n```", "fence"),
+        ('// note\n{\n"a": 1}', "not //"),
+        ("a:\xa01\nb: 2", "no-break"),
+    ],
+)
+def test_what_pasting_brings_along_is_named_as_the_cause(text, cause):
+    assert cause in refusal(text).message
 
 
 def test_a_repeated_key_is_warned_of_but_an_overridden_merge_is_not():

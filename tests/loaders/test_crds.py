@@ -113,7 +113,10 @@ def test_a_kustomize_patch_does_not_replace_its_crd():
     assert (list(rows(result.kinds[0])), codes(result.findings)) == (["spec"], ["crd-fragment"])
 
 
-@pytest.mark.parametrize("content", ["", "# nothing\n", "kind: Pod\n", "3", "[1]", "plain words"])
+@pytest.mark.parametrize(
+    "content",
+    ["", "# nothing\n", "kind: Pod\n", "3", "[1]", "plain words", "definitions: {users: []}"],
+)
 def test_input_without_a_schema_is_unusable(content):
     with pytest.raises(Unusable) as caught:
         loaded(content)

@@ -114,7 +114,7 @@ def test_v3_group_documents_repeat_shared_kinds_without_a_warning():
     assert codes(differing.findings) == ["duplicate-kind"]
 
 
-@pytest.mark.parametrize("data", [b"\n\x032.0\x4a\xff\xff", b"\n\x053.0.0\x2a\x05a", b"text"])
+@pytest.mark.parametrize("data", [b"\n\x032.0\x4a\xff\xff", b"\n\x053.0.0\x2a\x05a"])
 def test_damaged_protobuf_is_refused(data):
     with pytest.raises(Unusable) as caught:
         loaded(data, "api.pb")
@@ -126,6 +126,8 @@ def test_damaged_protobuf_is_refused(data):
     [
         ("a/example.com/httproute_v1beta1.json", "HTTPRoute routes.", "HTTPRoute", []),
         ("example.com/httproute_v1beta1.json", "Routes an httproute.", "httproute", []),
+        ("a/httproute_example.com_v1beta1.json", "An HTTPRoute.", "HTTPRoute", []),
+        ("v4.11-strict/httproute_v1beta1.json", "HTTPRoute", "HTTPRoute", ["group-unknown"]),
         ("httproute_v1beta1.json", "HTTPRouteSpec is it.", "HTTPRoute", ["group-unknown"]),
     ],
 )
