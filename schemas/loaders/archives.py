@@ -47,7 +47,11 @@ class Unpacker:
         self.suffixes = suffixes
         self.bytes = self.members = 0
 
-    def unpack(self, name: str, data: bytes) -> list[InputFile]:
+    def unpack(self, name: str, data: bytes, depth: int = 0) -> list[InputFile]:
+        """`depth` counts the archives that this one is inside."""
+        if depth >= limits.ARCHIVE_DEPTH:
+            message = f"Archives nest more than {limits.ARCHIVE_DEPTH} deep."
+            raise Unusable(LIMIT_EXCEEDED.at(message, file=name))
         try:
             if data.startswith(_ZIP):
                 return self._wanted(name, _zip_members(data))

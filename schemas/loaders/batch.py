@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from schemas import limits
-from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, Unusable
 from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
@@ -65,11 +63,9 @@ class Batch:
                     self._findings += loaded.findings
                     if loaded.kinds:
                         yield LoadedFile(file.name, data, self._winning(loaded.kinds))
-                elif depth < limits.ARCHIVE_DEPTH:
-                    yield from self._read(self._unpacker.unpack(file.name, data), part, depth + 1)
                 else:
-                    message = f"Archives nest more than {limits.ARCHIVE_DEPTH} deep."
-                    self._findings.append(LIMIT_EXCEEDED.at(message, file=file.name))
+                    members = self._unpacker.unpack(file.name, data, depth)
+                    yield from self._read(members, part, depth + 1)
             except Unusable as refusal:
                 self._findings += refusal.findings
             self._done = before + part

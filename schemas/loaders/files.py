@@ -70,8 +70,8 @@ def _display_name(path: Path) -> str:
 
 def _below(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        wanted = (Path(parent, name) for name in names if is_wanted(name))
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        wanted = (Path(parent, name) for name in sorted(names) if is_wanted(name))
         yield from (path for path in wanted if path.is_file())
 
 
