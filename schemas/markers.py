@@ -7,6 +7,10 @@ import orjson
 
 PREFIX = "x-kubernetes-"
 GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
+# Most nodes have only these, which is quicker to see than that no key has the prefix.
+_PLAIN_KEYWORDS = frozenset(
+    ("description", "type", "format", "$ref", "properties", "required", "default", "enum", "items")
+)
 PRESERVE = "preserve-unknown-fields"
 
 
@@ -99,13 +103,13 @@ def describe(name: str) -> Marker:
 
 def markers_in(keywords: dict[str, Any]) -> dict[str, Any]:
     """The markers among a schema's keywords, in the table's order and then by name."""
+    if _PLAIN_KEYWORDS.issuperset(keywords):
+        return {}
     found = {
         key[len(PREFIX) :]: value
         for key, value in keywords.items()
         if key.startswith(PREFIX) and key != GROUP_VERSION_KIND
     }
-    if not found:
-        return found
     # To the API server, `false` and `[]` are the same as leaving a marker out.
     known = {name: found[name] for name in MARKERS if found.get(name)}
     if len(known) < len(found):

@@ -3,6 +3,8 @@
 ROOT = "."
 ITEMS = "[]"
 VALUES = "{}"
+# Each keyword that holds the schema of elements, and how a path steps into it.
+ELEMENTS = (("items", ITEMS), ("additionalProperties", VALUES))
 
 
 def child(path: str, name: str) -> str:

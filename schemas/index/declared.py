@@ -9,6 +9,7 @@ from schemas.markers import markers_in
 from schemas.model import Kind, definitions_in, mapping, ref_pointer, ref_target, sequence, value_at
 
 _WRAPPERS = ("allOf", "anyOf", "oneOf")
+_NESTING = frozenset(("properties", "items", "additionalProperties", *_WRAPPERS))
 
 
 def declarations(kinds: Iterable[Kind], reachable_only: bool = False) -> list[dict[str, Any]]:
@@ -25,7 +26,7 @@ def declarations(kinds: Iterable[Kind], reachable_only: bool = False) -> list[di
             definitions.update(_by_name(definitions_in(kind.document), kind))
     rows: list[dict[str, Any]] = []
     for name in sorted(definitions):
-        _add_rows(name, definitions[name], rows)
+        _add_part(name, paths.ROOT, mapping(definitions[name]), rows)
     return rows
 
 
@@ -57,26 +58,33 @@ def _refs_in(value: Any) -> Iterator[str]:
         pending += sequence(each) or mapping(each).values()
 
 
-def _add_rows(definition: str, root: Any, rows: list[dict[str, Any]]) -> None:
-    pending = [(paths.ROOT, mapping(root), False)]
-    while pending:
-        path, schema, is_property = pending.pop()
-        markers = markers_in(schema)
-        if markers or is_property:
-            rows.append({"definition": definition, "property": path, "markers": markers})
-        if "items" in schema:
-            pending.append((paths.element(path, paths.ITEMS), mapping(schema["items"]), False))
-        if "additionalProperties" in schema:
-            values = mapping(schema["additionalProperties"])
-            pending.append((paths.element(path, paths.VALUES), values, False))
-        if "properties" in schema:
-            for name, child in sorted(mapping(schema["properties"]).items(), reverse=True):
-                pending.append((paths.child(path, name), mapping(child), True))
-        for keyword in _WRAPPERS:
-            if keyword in schema:
-                pending += [
-                    (path, _unrepeated(m, schema), False) for m in sequence(schema[keyword])
-                ]
+def _add_rows(definition: str, path: str, schema: Any, rows: list[dict[str, Any]]) -> None:
+    """The rows of what a schema declares below itself."""
+    if "properties" in schema:
+        prefix = paths.child(path, "")
+        properties = mapping(schema["properties"])
+        for name in sorted(properties):
+            child = mapping(properties[name])
+            rows.append(
+                {"definition": definition, "property": prefix + name, "markers": markers_in(child)}
+            )
+            if not _NESTING.isdisjoint(child):
+                _add_rows(definition, prefix + name, child, rows)
+    for keyword, brackets in paths.ELEMENTS:
+        if keyword in schema:
+            _add_part(definition, paths.element(path, brackets), mapping(schema[keyword]), rows)
+    for keyword in _WRAPPERS:
+        if keyword in schema:
+            for member in sequence(schema[keyword]):
+                _add_part(definition, path, _unrepeated(member, schema), rows)
+
+
+def _add_part(definition: str, path: str, schema: Any, rows: list[dict[str, Any]]) -> None:
+    """What is not a property has a row only if it carries a marker."""
+    if markers := markers_in(schema):
+        rows.append({"definition": definition, "property": path, "markers": markers})
+    if not _NESTING.isdisjoint(schema):
+        _add_rows(definition, path, schema, rows)
 
 
 def _unrepeated(member: Any, schema: dict[str, Any]) -> dict[str, Any]:

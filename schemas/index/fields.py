@@ -11,8 +11,6 @@ from schemas.index.codes import INDEX_SHALLOW
 from schemas.markers import PRESERVE
 from schemas.model import Kind, Schema, text
 
-_ELEMENTS = (("items", paths.ITEMS), ("additionalProperties", paths.VALUES))
-
 
 class Field:
     """A property, the root, or an element: a list's items or a map's values."""
@@ -62,7 +60,7 @@ class Field:
                 brackets,
                 self,
             )
-            for keyword, brackets in _ELEMENTS
+            for keyword, brackets in paths.ELEMENTS
             if isinstance(keywords.get(keyword), dict)
         )
 

@@ -1,5 +1,6 @@
 """Tells from its content what one file is, and hands it to that format's loader."""
 
+import re
 from collections import Counter
 
 from schemas.documents import Document, decode, read_documents
@@ -13,6 +14,8 @@ from schemas.loaders.loaded import Loaded
 from schemas.loaders.openapi import is_openapi, load_openapi
 from schemas.loaders.protobuf import is_protobuf, read_protobuf
 from schemas.model import mapping
+
+_JSON_OBJECT = re.compile(r'\s*\{\s*"')
 
 
 def load_file(name: str, data: bytes) -> Loaded:
@@ -41,7 +44,7 @@ def file_documents(name: str, data: bytes) -> tuple[list[Document], list[Finding
     if name.lower().endswith(".pb"):
         return [], [codes.SKIPPED.at("Protobuf, but not an OpenAPI document.", file=name)]
     content = decode(data, name)
-    if "{{" in content:
+    if not _JSON_OBJECT.match(content) and "{{" in content:
         return read_maybe_templated(content, name)
     return read_documents(content, name), []
 

@@ -24,7 +24,7 @@ def read_maybe_templated(text: str, file: str) -> tuple[list[Document], list[Fin
     try:
         documents = read_documents(text, file)
     except Unusable:
-        if file.lower().endswith(".json") or text.lstrip().startswith('{"'):
+        if file.lower().endswith(".json"):
             raise
         if not _CRD_LINE.search(text):
             return [], [codes.SKIPPED.at("A template with no CRD written out in it.", file=file)]

@@ -14,7 +14,7 @@ from schemas.model import Kind, definitions_in, mapping, sequence, text, value_a
 Key = tuple[str, str, str]
 
 _RESOURCE_PATH = re.compile(
-    r"/(?:api|apis/[^/]+)/[^/]+(?:/watch)?(?P<namespace>/namespaces/\{namespace\})?"
+    r"/(?:api|apis/[^/]+)/[^/]+(?P<namespace>/namespaces/\{namespace\})?"
     r"/(?P<plural>[^/]+)(?:/\{[^/]+\}(?P<subresource>/.+)?)?/?"
 )
 _SCHEMA_KEYS = frozenset(("type", "properties", "$ref", "allOf", GROUP_VERSION_KIND))
@@ -72,7 +72,7 @@ def load_openapi(document: Document) -> Loaded:
 def kind_keys(holder: Any) -> Iterator[Key]:
     """The kinds that a definition or an operation names. A definition has a list of them."""
     named = mapping(holder).get(GROUP_VERSION_KIND)
-    for each in map(mapping, sequence(named) or [named]):
+    for each in map(mapping, sequence(named) or [named]) if named else ():
         if text(each.get("kind")):
             yield text(each.get("group")), text(each.get("version")), each["kind"]
 
@@ -81,11 +81,14 @@ def resources_in(document: dict[str, Any]) -> dict[Key, Resource]:
     """Each kind's scope and plural, from the paths that serve it."""
     resources: dict[Key, Resource] = {}
     for path, operations in mapping(document.get("paths")).items():
-        if not (found := _RESOURCE_PATH.fullmatch(path)):
+        if "/watch/" in path or not (found := _RESOURCE_PATH.fullmatch(path)):
             continue
-        for key in {
-            key for operation in mapping(operations).values() for key in kind_keys(operation)
-        }:
+        # Every operation on a path is for the same kind.
+        operation = next(
+            (each for each in mapping(operations).values() if GROUP_VERSION_KIND in mapping(each)),
+            None,
+        )
+        for key in kind_keys(operation):
             known = resources.get(key, Resource())
             # A namespaced kind is also listed at a path with no namespace.
             scope = "Namespaced" if found["namespace"] else known.scope or "Cluster"

@@ -18,6 +18,7 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
     "$ref": ((str,), "a string"),
     **dict.fromkeys(("allOf", "anyOf", "oneOf"), ((list,), "a list of schemas")),
 }
+_BEYOND_LEAVES = frozenset(_EXPECTED) - {"type"}
 
 
 def structure_findings(
@@ -43,8 +44,8 @@ def structure_findings(
             if schema is not None and not isinstance(schema, bool):
                 yield malformed(trail, "a schema")
             continue
-        for keyword, value in schema.items():
-            if keyword not in _EXPECTED or value is None:
+        for keyword in schema:
+            if keyword not in _EXPECTED or (value := schema[keyword]) is None:
                 continue
             types, expected = _EXPECTED[keyword]
             if not isinstance(value, types):
@@ -53,7 +54,12 @@ def structure_findings(
                 continue
             elif keyword == "properties":
                 pending += [
-                    (child, (trail, keyword, name)) for name, child in schema[keyword].items()
+                    (child, (trail, keyword, name))
+                    for name, child in schema[keyword].items()
+                    # Most properties are sound leaves, and are not worth a trail.
+                    if type(child) is not dict
+                    or not _BEYOND_LEAVES.isdisjoint(child)
+                    or type(child.get("type")) is not str
                 ]
             elif isinstance(value, list):
                 pending += [(child, (trail, keyword, index)) for index, child in enumerate(value)]
