@@ -1,0 +1,150 @@
+from schemas.findings import Code
+
+NO_OBJECT = Code("no-object", "error", "The input holds no Kubernetes object to try.")
+NOT_AN_OBJECT = Code(
+    "not-an-object", "error", "A manifest is a mapping with an apiVersion and a kind."
+)
+NO_SCHEMA = Code(
+    "no-schema",
+    "error",
+    "No schema is known for the object's kind and version, so nothing about it was checked. "
+    "Give its CRD with --schema or --source.",
+)
+VERSION_NOT_SERVED = Code(
+    "object-version-not-served",
+    "error",
+    "The CRD has this version with served: false, so the API server answers 404 for it.",
+)
+VERSION_DEPRECATED = Code(
+    "object-version-deprecated",
+    "warning",
+    "The CRD marks this version as deprecated. The API server takes the object, with a warning.",
+)
+SCHEMA_ONLY = Code(
+    "schema-only",
+    "info",
+    "The kind is not defined by a v1 CRD, so the answer comes from its schema alone. The API "
+    "server may set more defaults and refuse more.",
+)
+NOT_CHECKED = Code(
+    "value-not-checked",
+    "warning",
+    "A part of the schema could not be applied. The API server may refuse what passes here.",
+)
+CONVERSION_NOT_RUN = Code(
+    "conversion-not-run",
+    "info",
+    "A webhook converts this version to the one that is stored. The dry run cannot call it.",
+)
+NO_OLD_OBJECT = Code(
+    "no-old-object",
+    "warning",
+    "No old object has this group, kind, namespace and name, so the object was tried as a create.",
+)
+
+_PRUNING = (
+    "kubectl apply is strict by default and refuses the object, while a controller's client or "
+    "--validate=false loses the data quietly."
+)
+PRUNED = Code(
+    "field-pruned", "warning", f"The API server drops a field that it does not know. {_PRUNING}"
+)
+UNKNOWN_FIELD = Code(
+    "unknown-field",
+    "error",
+    "Under strict field validation, which is kubectl's default, the API server refuses an object "
+    "that has a field it does not know.",
+)
+STRICT_BY_DEFAULT = Code("kubectl-is-strict", "info", _PRUNING)
+LOST_IN_STORAGE = Code(
+    "lost-in-storage",
+    "warning",
+    "With no conversion webhook, the API server also prunes by the storage version's schema. It "
+    "gives no warning of that, even under strict field validation.",
+)
+NULL_DROPPED = Code(
+    "null-dropped",
+    "info",
+    "The API server drops a null from a field that is not nullable, and gives no warning.",
+)
+STATUS_IGNORED = Code(
+    "status-ignored",
+    "info",
+    "The kind has a status subresource, so only a write to /status changes the status.",
+)
+NAMESPACE_IGNORED = Code(
+    "namespace-ignored", "info", "The API server drops the namespace of a cluster-scoped object."
+)
+DEFAULT_NOT_REACHED = Code(
+    "default-not-reached",
+    "info",
+    "A default applies only inside an object that is there. With default: {} on the parent, the "
+    "API server adds the parent and then its defaults.",
+)
+RATCHETED = Code(
+    "error-ratcheted",
+    "info",
+    "An update may keep a value that breaks the schema, as long as it leaves the value unchanged. "
+    "A create would be refused.",
+)
+RULES_SKIPPED = Code(
+    "rules-skipped",
+    "warning",
+    "After a required, type, format, enum, length or count error the API server runs no CEL rule. "
+    "More errors may show once those are mended.",
+)
+MAYBE_REQUIRED = Code(
+    "field-maybe-required",
+    "warning",
+    "The schema of a built-in kind lists the field as required. The API server goes by its own "
+    "code, which lets some such fields be left out.",
+)
+TOO_LARGE = Code("object-too-large", "error", "The API server reads no request over 3 MiB.")
+TOO_LARGE_FOR_ETCD = Code(
+    "object-too-large-for-etcd", "warning", "By default etcd stores no object over 1.5 MiB."
+)
+
+REQUIRED = Code("field-required", "error", "A field that the schema requires is missing.")
+WRONG_TYPE = Code("value-type", "error", "The value is not of the type that the schema gives.")
+WRONG_FORMAT = Code("value-format", "error", "The value does not have the schema's format.")
+NOT_IN_ENUM = Code("value-not-in-enum", "error", "The value is not one that the schema lists.")
+OUT_OF_RANGE = Code(
+    "value-out-of-range", "error", "The number breaks a minimum, a maximum or a multipleOf."
+)
+TOO_LONG = Code(
+    "value-too-long", "error", "The value has more characters, items or fields than it may."
+)
+TOO_SHORT = Code(
+    "value-too-short", "error", "The value has fewer characters, items or fields than it must."
+)
+PATTERN_MISMATCH = Code("value-pattern", "error", "The string does not match the schema's pattern.")
+FIELD_FORBIDDEN = Code(
+    "field-forbidden", "error", "The schema has additionalProperties: false, and not this field."
+)
+ALTERNATIVES = Code(
+    "value-alternatives", "error", "The value does not satisfy an allOf, anyOf, oneOf or not."
+)
+DUPLICATE_ITEM = Code(
+    "duplicate-item",
+    "error",
+    "A list of type set has the same value twice, or a list of type map the same keys.",
+)
+METADATA_MALFORMED = Code(
+    "metadata-malformed",
+    "error",
+    "A resource's apiVersion, kind or metadata has a value of the wrong type. The API server "
+    "cannot read the object, and checks nothing else.",
+)
+METADATA_INVALID = Code(
+    "metadata-invalid",
+    "error",
+    "A name, label, annotation, finalizer or owner breaks the rules that hold for every object.",
+)
+SCALE_INVALID = Code(
+    "scale-value-invalid",
+    "error",
+    "The scale subresource needs replicas from 0 to 2147483647, and a selector that is a string.",
+)
+
+# The errors after which the server runs no CEL rule.
+BLOCKING = frozenset((REQUIRED, WRONG_TYPE, WRONG_FORMAT, NOT_IN_ENUM, TOO_LONG))

@@ -1,0 +1,72 @@
+"""Finds the kind of a manifest, and says what there is to say of that kind."""
+
+from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
+
+from schemas import loaders
+from schemas.admission.objects import codes
+from schemas.admission.objects.manifests import Manifest
+from schemas.admission.objects.problems import Problem
+from schemas.admission.objects.resource import Resource, resource_of
+from schemas.model import Kind, text
+
+KindsFor = Callable[[str, str], Iterable[Kind]]
+
+
+def resource_for(manifest: Manifest, kinds_for: KindsFor) -> Resource | Problem:
+    if not isinstance(manifest.value, dict):
+        return Problem(codes.NOT_AN_OBJECT, "The document is not a mapping.", ())
+    for name in ("apiVersion", "kind"):
+        if not text(manifest.value.get(name)):
+            return Problem(codes.NOT_AN_OBJECT, f"The object has no {name}.", (name,))
+    kinds = list(kinds_for(manifest.group, manifest.kind)) or [
+        kind
+        for kind in loaders.default_kinds()
+        if (kind.group, kind.name) == (manifest.group, manifest.kind)
+    ]
+    kind = next((each for each in kinds if each.api_version == manifest.api_version), None)
+    title = f"{manifest.kind} in {manifest.api_version}"
+    served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
+    instead = f" It is served in {served}." if served else ""
+    if kind is None:
+        message = f"No schema is known for {title}.{instead or _builtin_like(manifest)}"
+        return Problem(codes.NO_SCHEMA, message, ("apiVersion" if kinds else "kind",))
+    if not kind.served:
+        return Problem(
+            codes.VERSION_NOT_SERVED, f"{title} is not served.{instead}", ("apiVersion",)
+        )
+    resource = resource_of(kind)
+    if not isinstance(resource.schema, dict) and resource.prunes:
+        return Problem(codes.NO_SCHEMA, f"The CRD has no schema for {title}.", ("apiVersion",))
+    return resource
+
+
+def _builtin_like(manifest: Manifest) -> str:
+    best_last = sorted(loaders.default_kinds(), key=lambda kind: kind.sort_key, reverse=True)
+    builtin = {kind.name: kind for kind in best_last}
+    close = get_close_matches(manifest.kind[:100], builtin, 1, 0.85)
+    return f" Kubernetes has {close[0]} in {builtin[close[0]].api_version}." if close else ""
+
+
+def kind_notes(resource: Resource) -> Iterator[Problem]:
+    kind = resource.kind
+    if kind.deprecated:
+        message = kind.deprecation_warning or f"{kind.api_version} {kind.name} is deprecated."
+        yield Problem(codes.VERSION_DEPRECATED, message, ("apiVersion",))
+    if resource.is_builtin:
+        message = (
+            f"{kind.name} is a built-in kind, checked here by its schema only. The API server's "
+            "own code does more: it sets defaults and refuses much that the schema allows."
+        )
+    elif not resource.is_crd:
+        message = (
+            f"{kind.name} was checked by its published schema only. The API server does more: its "
+            "own code or the CRD decides on pruning, subresources and CEL rules. Give the CRD, "
+            "if there is one, for the server's answer."
+        )
+    elif text(kind.document.get("apiVersion")).endswith("/v1beta1"):
+        effect = "" if resource.prunes else " It prunes nothing, where a v1 CRD would."
+        message = f"The CRD is v1beta1, which no API server since 1.22 takes.{effect}"
+    else:
+        return
+    yield Problem(codes.SCHEMA_ONLY, message, ())

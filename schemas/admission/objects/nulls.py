@@ -1,0 +1,20 @@
+"""Removes the nulls that the schema neither allows nor replaces with a default."""
+
+from typing import Any
+
+from schemas.admission.objects.node import Node
+from schemas.admission.objects.walking import containers
+from schemas.documents import Pointer
+
+
+def drop_nulls(value: Any, root: Node) -> list[Pointer]:
+    """Changes `value`. A null in a list stays, for validation to refuse."""
+    dropped = []
+    for holder, node, at in containers(value, root):
+        if isinstance(holder, dict) and None in holder.values():
+            for name in [name for name, child in holder.items() if child is None]:
+                field = node.field(name)
+                if field and not field.nullable and field.default is None:
+                    del holder[name]
+                    dropped.append((*at, name))
+    return dropped

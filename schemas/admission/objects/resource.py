@@ -1,0 +1,83 @@
+"""All that the stages need to know of one version of a kind, worked out once and kept."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from schemas import formats
+from schemas.admission.objects import builtin
+from schemas.admission.objects.node import Node
+from schemas.admission.objects.published import Published
+from schemas.builtin.resources import builtin_resource
+from schemas.model import Kind, mapping, sequence, text, value_at
+
+if TYPE_CHECKING:
+    from schemas.cel import Rules
+
+CACHED_KINDS = 256
+
+_cache: dict[tuple[Any, ...], Resource] = {}
+_lock = Lock()
+
+
+class Resource:
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.schema = value_at(kind.document, kind.pointer)
+        self.is_crd = kind.format == "crd"
+        self.is_builtin = not self.is_crd and _is_builtin(kind)
+        self.prunes = kind.prunes is not False
+        self.name_rule: builtin.NameRule | None = formats.dns_subdomain_problems
+        self._spec = mapping(kind.document.get("spec")) if self.is_crd else {}
+        self._versions = list(map(mapping, sequence(self._spec.get("versions"))))
+        version = next((each for each in self._versions if each.get("name") == kind.version), {})
+        subresources = mapping(version.get("subresources") or self._spec.get("subresources"))
+        self.has_status = subresources.get("status") is not None
+        self.scale = mapping(subresources.get("scale"))
+        self.has_webhook = value_at(self._spec, ("conversion", "strategy")) == "Webhook"
+        if self.is_builtin:
+            self.name_rule = builtin.name_rule(kind.name)
+            self.has_status = kind.name != "Node" and "status" in self.root.properties
+
+    @cached_property
+    def root(self) -> Node:
+        if self.is_crd:
+            return Node(self.schema)
+        return Published(self.kind.document, self.is_builtin).root(self.kind)
+
+    @cached_property
+    def storage(self) -> tuple[str, Node] | None:
+        """The storage version and its schema, where that is another version than this."""
+        for version in self._versions:
+            if version.get("storage") is True and version.get("name") != self.kind.version:
+                schema = value_at(version, ("schema", "openAPIV3Schema"))
+                is_same = schema is None or schema == self.schema
+                return text(version.get("name")), self.root if is_same else Node(schema)
+        return None
+
+    @cached_property
+    def rules(self) -> Rules | None:
+        if not self.is_crd or b'"x-kubernetes-validations":[{' not in orjson.dumps(self.schema):
+            return None
+        from schemas.cel import Rules
+
+        return Rules(self.schema)
+
+
+def _is_builtin(kind: Kind) -> bool:
+    is_listed = builtin_resource(kind.group, kind.name).scope is not None
+    return is_listed or any(str(step).startswith("io.k8s.api.") for step in kind.pointer)
+
+
+def resource_of(kind: Kind) -> Resource:
+    # An entry holds its document, so no other document can come to have the same id.
+    key = id(kind.document), kind.pointer, kind.key
+    with _lock:
+        resource = _cache[key] = _cache.pop(key) if key in _cache else Resource(kind)
+        if len(_cache) > CACHED_KINDS:
+            del _cache[next(iter(_cache))]
+    return resource

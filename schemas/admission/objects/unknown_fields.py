@@ -1,0 +1,90 @@
+"""Says why a field was pruned, what may have been meant, and what would keep it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from schemas.admission.objects.node import Node
+from schemas.admission.objects.object_meta import OBJECT_META
+from schemas.admission.objects.problems import object_path
+from schemas.admission.objects.pruning import Unknown
+from schemas.admission.objects.resource import Resource
+from schemas.documents import Pointer
+from schemas.findings import Fix
+
+_PRESERVE = (
+    "x-kubernetes-preserve-unknown-fields: true (+kubebuilder:pruning:PreserveUnknownFields)"
+)
+_EMBEDDED = "x-kubernetes-embedded-resource: true (+kubebuilder:validation:EmbeddedResource)"
+_LONGEST_NAME = 100
+
+
+def explain(unknown: Unknown, resource: Resource, suggests: bool) -> tuple[str, list[Fix]]:
+    """The sentences after the one that names the field, and the fixes."""
+    at, name, holder = unknown.pointer[:-1], str(unknown.pointer[-1]), unknown.holder
+    parent = object_path(at) or "the root"
+    known: Iterable[str] = holder.properties if holder else ()
+    remedy = f"To keep it, mark {parent} with {_PRESERVE}"
+    if unknown.metadata_path:
+        why, remedy = "Kubernetes fixes the fields of metadata, and no marker adds one", ""
+        known = OBJECT_META if at[-1] == "metadata" else ()
+    elif holder is None:
+        owner = _nearest_described(resource.root, at)
+        why = f"The schema of {object_path(owner)} does not describe what is inside it"
+        if (node := _node_at(resource.root, owner)) and node.is_map:
+            why = f"additionalProperties: true keeps the keys of {object_path(owner)}, "
+            why += "but empties the objects below them"
+        remedy = f"To keep it, give {object_path(owner)} {_PRESERVE}, and no additionalProperties"
+    elif at[-1:] == ("metadata",) and name in OBJECT_META and resource.is_crd:
+        why = f"Nested metadata keeps only what its schema declares, and {parent} has no {name}"
+        remedy = (
+            "To keep it, declare it: controller-gen does so with "
+            "crd:generateEmbeddedObjectMeta=true (--embedded-metadata in a preview)"
+        )
+    elif holder.properties:
+        why = f"The schema of {parent} does not declare it"
+    else:
+        why = f"The schema of {parent} declares no fields, so it is stored empty"
+        if name in ("apiVersion", "kind", "metadata"):
+            remedy += f", and as it holds a manifest, with {_EMBEDDED}"
+    sentences, fixes = [f"{why}."], []
+    if suggests and (meant := _nearest(name, known) or _elsewhere(unknown, resource.root)):
+        sentences.append(f"Did you mean {meant}?")
+        fixes.append(Fix(f"Write {meant} in place of {name}"))
+    if remedy and not resource.is_builtin:
+        sentences.append(f"{remedy}.")
+        fixes.append(Fix(remedy))
+    return " ".join(sentences), fixes
+
+
+def _nearest(name: str, known: Iterable[str]) -> str | None:
+    spellings = {_folded(each): each for each in known}
+    close = get_close_matches(_folded(name)[:_LONGEST_NAME], spellings, 1, 0.7)
+    return spellings[close[0]] if close else None
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
+
+
+def _elsewhere(unknown: Unknown, root: Node) -> str | None:
+    """The same name one level further out or in, where a slip of indentation would leave it."""
+    at, name = unknown.pointer[:-1], str(unknown.pointer[-1])
+    outer = at[:-2] if at and isinstance(at[-1], int) else at[:-1]
+    inner = [(*at, each) for each in unknown.holder.properties] if unknown.holder else []
+    for place in [outer, *inner] if at else inner:
+        if (node := _node_at(root, place)) and name in node.properties:
+            return object_path((*place, name))
+    return "metadata." + name if not at and name in OBJECT_META else None
+
+
+def _node_at(root: Node, pointer: Pointer) -> Node | None:
+    node: Node | None = root
+    for step in pointer:
+        node = node and (node.items if isinstance(step, int) else node.field(step))
+    return node
+
+
+def _nearest_described(root: Node, pointer: Pointer) -> Pointer:
+    while _node_at(root, pointer) is None:
+        pointer = pointer[:-1]
+    return pointer
