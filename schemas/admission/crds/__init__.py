@@ -1,0 +1,1 @@
+"""Is this CRD accepted? One file a stage; `check` owns the order."""

@@ -1,0 +1,123 @@
+"""The API server's verdict on CRDs. This module owns the order of the stages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from schemas import limits
+from schemas.admission.crds import codes, shapes
+from schemas.admission.crds.conversion import conversion_problems
+from schemas.admission.crds.decoding import Decoded, decode_crd
+from schemas.admission.crds.identity import identity_problems
+from schemas.admission.crds.legacy import convert
+from schemas.admission.crds.problems import Problem, refusal
+from schemas.admission.crds.reporting import findings_of, line_in
+from schemas.admission.crds.size import Size
+from schemas.admission.crds.verdict import Checked, Verdict
+from schemas.admission.crds.versions import version_problems
+from schemas.codes import LIMIT_EXCEEDED
+from schemas.documents import Document, Pointer
+from schemas.findings import Finding, Unusable
+from schemas.loaders.archives import Unpacker, is_archive
+from schemas.loaders.codes import NOTHING_FOUND
+from schemas.loaders.crd import CRD_KIND
+from schemas.loaders.detect import file_documents
+from schemas.loaders.files import InputFile
+from schemas.loaders.items import items_in
+from schemas.model import mapping, text, value_at
+
+V1, V1BETA1 = "apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"
+
+
+def check_files(files: Iterable[InputFile]) -> Checked:
+    """A verdict on each CRD, in the order given. Raises `Unusable` if there is none."""
+    findings: list[Finding] = []
+    results = [
+        check_crd(document, item.pointer)
+        for document in _documents(files, Unpacker(), findings)
+        for item in items_in(document.value)
+        if item.kind == CRD_KIND
+    ]
+    if not results:
+        raise Unusable(*findings, NOTHING_FOUND.at("Found no CRD that could be read."))
+    return Checked(results, findings)
+
+
+def check_crd(document: Document, base: Pointer = ()) -> Verdict:
+    """The verdict on the CRD at `base`. Findings have no line if the document has no text."""
+    crd = mapping(value_at(document.value, base))
+    try:
+        size = Size(crd)
+        problems, converted = _problems(crd, _api_version(document, base))
+        problems += size.problems()
+    except RecursionError:
+        message = f"The CRD was not checked: its values nest more than {limits.NESTING} deep."
+        size, problems, converted = Size({}), [Problem(LIMIT_EXCEEDED, message, ())], None
+    findings = findings_of(problems, document, base) + _reading_findings(document, base)
+    name = text(value_at(crd, ("metadata", "name"))) or ""
+    return Verdict(name, findings, size, converted, document.file, line_in(document, base))
+
+
+def _problems(crd: dict[str, Any], api_version: Any) -> tuple[list[Problem], dict[str, Any] | None]:
+    problems = []
+    if api_version == V1BETA1:
+        message = f"Kubernetes has not served v1beta1 CRDs since 1.22. Convert this one to {V1}."
+        problems.append(refusal(codes.API_VERSION, message, "apiVersion"))
+    elif api_version != V1:
+        problems.append(refusal(codes.API_VERSION, f"Set `apiVersion` to {V1}.", "apiVersion"))
+    decoded = decode_crd(crd, shapes.V1BETA1 if api_version == V1BETA1 else shapes.V1)
+    problems += decoded.problems
+    if any(problem.code is codes.WRONG_TYPE for problem in problems):
+        message = "The server checks nothing else until every value has the right type."
+        return [*problems, Problem(codes.SKIPPED, message, ())], None
+    if api_version != V1BETA1:
+        return [*problems, *_validated(decoded)], None
+    conversion = convert(decoded.crd)
+    problems += conversion.problems
+    for problem in _validated(decode_crd(conversion.crd, shapes.V1)):
+        message = f"After conversion: {problem.message}"
+        pointer = conversion.origin(problem.pointer)
+        problems.append(replace(problem, message=message, pointer=pointer, server_path=None))
+    return problems, conversion.crd
+
+
+def _validated(decoded: Decoded) -> Iterator[Problem]:
+    yield from identity_problems(decoded.crd)
+    yield from version_problems(decoded)
+    yield from conversion_problems(decoded.crd.get("spec", {}))
+
+
+def _api_version(document: Document, base: Pointer) -> Any:
+    crd = mapping(value_at(document.value, base))
+    if "apiVersion" in crd or "kind" in crd:
+        return crd.get("apiVersion")
+    # The server leaves both out of the items of a list.
+    return value_at(document.value, (*base[:-2], "apiVersion")) or V1
+
+
+def _reading_findings(document: Document, base: Pointer) -> list[Finding]:
+    """Those of the document's findings that are on this CRD's lines, as a list may hold many."""
+    if not (base and document.findings and isinstance(index := base[-1], int)):
+        return list(document.findings)
+    first, following = document.line_of(*base), (*base[:-1], index + 1)
+    is_last = value_at(document.value, following) is None
+    end = document.end_line + 1 if is_last else document.line_of(*following)
+    lines = range(first if index else 0, max(end, first + 1))
+    return [finding for finding in document.findings if (finding.line or first) in lines]
+
+
+def _documents(
+    files: Iterable[InputFile], unpacker: Unpacker, findings: list[Finding], depth: int = 0
+) -> Iterator[Document]:
+    for file in files:
+        try:
+            data = file.read()
+            if is_archive(data):
+                members = unpacker.unpack(file.name, data, depth)
+                yield from _documents(members, unpacker, findings, depth + 1)
+            else:
+                documents, left_out = file_documents(file.name, data)
+                findings += (finding for finding in left_out if finding.severity != "info")
+                yield from documents
+        except Unusable as unreadable:
+            findings += unreadable.findings

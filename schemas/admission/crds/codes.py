@@ -1,0 +1,150 @@
+"""What `check` can report. An error means that the API server refuses the CRD."""
+
+from schemas.findings import Code
+
+API_VERSION = Code(
+    "crd-api-version",
+    "error",
+    "Kubernetes serves CRDs only as apiextensions.k8s.io/v1. v1beta1 was removed in 1.22.",
+)
+WRONG_TYPE = Code(
+    "crd-wrong-type",
+    "error",
+    "A field of the CRD holds a value of another type than the server decodes it into.",
+)
+METADATA = Code(
+    "crd-metadata",
+    "error",
+    "A CRD is named <plural>.<group>, and its labels, annotations, owners and finalizers follow "
+    "the rules for any object.",
+)
+NAMES = Code(
+    "crd-names", "error", "The CRD's group, its scope or one of its names is missing or malformed."
+)
+APPROVAL = Code(
+    "crd-approval",
+    "error",
+    "Groups under k8s.io and kubernetes.io belong to the Kubernetes project. A CRD there needs the "
+    "annotation api-approved.kubernetes.io.",
+)
+VERSIONS = Code(
+    "crd-versions",
+    "error",
+    "Each version needs a name of its own and a schema, and exactly one is the storage version.",
+)
+CONVERSION = Code(
+    "crd-conversion", "error", "The conversion strategy or its webhook is incomplete or malformed."
+)
+COLUMN = Code(
+    "crd-printer-column",
+    "error",
+    "A printer column needs a name, a known type and a path that starts with a dot.",
+)
+SUBRESOURCE = Code(
+    "crd-subresource",
+    "error",
+    "The scale subresource needs paths under .spec and .status, and the status subresource limits "
+    "what the schema's root may say.",
+)
+SELECTABLE = Code(
+    "crd-selectable-field",
+    "error",
+    "A selectable field is a path to a declared string, integer or boolean outside metadata.",
+)
+NOT_STRUCTURAL = Code(
+    "crd-not-structural",
+    "error",
+    "Every field needs one type, declared outside allOf, anyOf, oneOf and not, so that the server "
+    "can prune and default by the schema alone.",
+)
+KEYWORD = Code(
+    "crd-keyword-forbidden",
+    "error",
+    "CRDs take a subset of OpenAPI, and this keyword or value is outside it.",
+)
+RESOURCE = Code(
+    "crd-resource-schema",
+    "error",
+    "The root and each embedded resource are objects whose apiVersion, kind and metadata the "
+    "server defines, so the schema may say little about those.",
+)
+LIST_TYPE = Code(
+    "crd-list-type",
+    "error",
+    "A list type or map type is unknown, or does not suit the field or its items.",
+)
+LIST_KEY = Code(
+    "crd-list-key",
+    "error",
+    "A map list is keyed by scalar fields of its items that always have a value: each is required "
+    "or has a default, and is not nullable.",
+)
+PATTERN = Code(
+    "crd-pattern",
+    "error",
+    "Patterns are Go regular expressions (RE2), which have no lookaround and no backreferences.",
+)
+DEFAULT = Code(
+    "crd-default",
+    "error",
+    "A default must pass its own field's schema and rules, and hold nothing that would be pruned.",
+)
+TOO_LARGE = Code("crd-too-large", "error", "The API server reads no request over 3 MiB.")
+
+UNKNOWN_FIELD = Code(
+    "crd-unknown-field",
+    "warning",
+    "A CRD has no such field, so the server drops it. `kubectl apply` asks for strict validation "
+    "and is refused, except below `items` and `additionalProperties`, where nothing is reported.",
+)
+PATCH_MARKER = Code(
+    "crd-patch-marker",
+    "warning",
+    "The server drops patch strategies and merge keys from a CRD. Only list and map types say how "
+    "a custom resource merges.",
+)
+OBJECT_EMPTIED = Code(
+    "object-emptied",
+    "warning",
+    "An object with no properties that does not preserve unknown fields is always stored as {}.",
+)
+LABELS_LOST = Code(
+    "metadata-loses-labels",
+    "warning",
+    "The server knows the fields of metadata only at the root and in an embedded resource. "
+    "Anywhere else it prunes labels and annotations that the schema does not declare.",
+)
+REQUIRED_PRUNED = Code(
+    "required-field-pruned",
+    "warning",
+    "A required field is not declared. The server prunes it and then finds it missing, so no "
+    "value of the object that requires it is valid.",
+)
+FORMAT_IGNORED = Code(
+    "format-ignored", "info", "The server does not know this string format, and checks nothing."
+)
+SIZE = Code(
+    "crd-size",
+    "warning",
+    "The CRD is near or past a size that client-side `kubectl apply`, Helm or etcd can handle.",
+)
+PRUNING_BEGINS = Code(
+    "pruning-begins",
+    "warning",
+    "A v1beta1 CRD keeps undeclared fields unless it says otherwise. Under v1 they are pruned, "
+    "from objects that are already stored as well.",
+)
+CONVERTED = Code(
+    "crd-converted", "info", "The converted CRD differs here, because v1 would refuse the original."
+)
+SKIPPED = Code(
+    "crd-checks-skipped",
+    "info",
+    "The server leaves some checks out until other errors are mended, so more errors may follow.",
+)
+TEMPLATED = Code(
+    "crd-value-templated",
+    "warning",
+    "A Helm template computes a value that the server checks. Check the output of "
+    "`helm template --include-crds` for a full verdict.",
+)

@@ -1,0 +1,89 @@
+"""The order of the checks on one schema, and which of them the server skips after an error."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from schemas.admission.crds import codes, lists
+from schemas.admission.crds.defaults import default_problems
+from schemas.admission.crds.keywords import blocking_keyword, keyword_problems, root_problems
+from schemas.admission.crds.nodes import RULES, Node, nodes_of
+from schemas.admission.crds.problems import Problem, listed
+from schemas.admission.crds.regrets import regrets
+from schemas.admission.crds.rules import compiled_rule_problems, rule_field_problems
+from schemas.admission.crds.structural import structural_problems
+
+
+@dataclass(frozen=True)
+class SchemaReview:
+    problems: list[Problem]
+    # False where a keyword such as $ref keeps the server from working with the schema at all.
+    is_readable: bool
+
+
+def review_schema(schema: dict[str, Any], has_status: bool) -> SchemaReview:
+    nodes = nodes_of(schema)
+    problems = list(root_problems(nodes[0], has_status))
+    faulty: set[Node] = set()
+    for node in nodes:
+        if own := list(_local_problems(node)):
+            problems += own
+            faulty.update(node.lineage())
+    blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.schema))]
+    if blocked:
+        problems += _blocked(nodes, blocked, is_only_fault=not problems)
+    else:
+        problems += _in_stages(nodes, faulty)
+    return SchemaReview([*problems, *regrets(nodes)], not blocked)
+
+
+def _local_problems(node: Node) -> Iterator[Problem]:
+    """Those that the server looks for whatever else is wrong."""
+    yield from keyword_problems(node)
+    if not lists.MARKERS.isdisjoint(node.schema):
+        yield from lists.list_problems(node)
+    if RULES in node.schema:
+        yield from rule_field_problems(node)
+
+
+def _blocked(
+    nodes: list[Node], blocked: list[tuple[Node, str]], is_only_fault: bool
+) -> Iterator[Problem]:
+    for node, keyword in blocked:
+        if keyword == "$schema":
+            # The server names no place for this one, and is silent if it has anything else to say.
+            message, pointer = "A CRD cannot use `$schema`. Remove it.", (*node.pointer, keyword)
+            yield Problem(codes.KEYWORD, message, pointer, "" if is_only_fault else None)
+    stages = ["structure", "patterns", *_later_stages(nodes)]
+    yield _skipped(f"Because of `{blocked[0][1]}`", stages)
+
+
+def _in_stages(nodes: list[Node], faulty: set[Node]) -> Iterator[Problem]:
+    if problems := list(structural_problems(nodes)):
+        yield from problems
+        if stages := _later_stages(nodes):
+            yield _skipped("Until the schema is structural and its patterns compile", stages)
+        return
+    with_rules = [node for node in nodes if node.schema.get(RULES)]
+    problems = list(default_problems(nodes))
+    yield from problems
+    if not with_rules:
+        return
+    if any(problem.code.severity == "error" for problem in problems):
+        yield _skipped("Until the defaults are valid", ["CEL rules"])
+        return
+    waiting = [node for node in with_rules if node in faulty]
+    yield from compiled_rule_problems(nodes[0].schema, waiting)
+    for node in waiting:
+        message = "The server compiles these rules once the errors at and below here are mended."
+        yield node.problem(codes.SKIPPED, message, RULES)
+
+
+def _later_stages(nodes: list[Node]) -> list[str]:
+    stages = {"default": "defaults", RULES: "CEL rules"}
+    return [stage for key, stage in stages.items() if any(key in node.schema for node in nodes)]
+
+
+def _skipped(reason: str, stages: list[str]) -> Problem:
+    message = f"{reason}, the server does not check the schema's {listed(stages)}."
+    return Problem(codes.SKIPPED, message, ())
