@@ -101,7 +101,7 @@ class _List:
                 "server-side apply replaces it whole."
             )
             self._review.report(codes.PATCH_MARKER, message, patch[1], level.path, [fix])
-        elif not level.position.in_atomic and not self._review.has_ignored(use, "listtype"):
+        elif not level.position.in_atomic and not self._is_being_typed():
             is_set = is_scalar(self._items.schema) and not level.path.lower().endswith(_SEQUENCES)
             fixes = [
                 self._as_map(self._likely_keys()),
@@ -115,6 +115,11 @@ class _List:
             self._review.report(
                 codes.LIST_TYPE_MISSING, message, use.declaration.span, level.path, fixes
             )
+
+    def _is_being_typed(self) -> bool:
+        """A misspelt list type, or a key without one, has a finding of its own."""
+        level = self._level
+        return self._review.has_ignored(level.use, "listtype") or bool(level.setting(LIST_KEYS))
 
     def _check_keys(self) -> None:
         level, review = self._level, self._review
@@ -247,6 +252,9 @@ class _List:
         return "PLACEHOLDER" in self._items.schema.get("description", "")
 
     def _field(self, name: str) -> Use | None:
+        # A union of Python models has no one declaration that decides for all its members.
+        if "anyOf" in self._items.schema:
+            return None
         fields = self._review.fields_of(self._items.expr)
         return next((each for each in fields if each.field and each.field.json_name == name), None)
 

@@ -69,7 +69,8 @@ def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix 
     if definition is None or not definition.needs or definition.name.startswith(ITEMS):
         return []
     actual, fixes = schema.get("type"), []
-    if definition.name == "listMapKey" and not review.marked(use, "listType") and actual == "array":
+    has_objects = schema.get("items", {}).get("type") == "object"
+    if definition.name == "listMapKey" and not review.marked(use, "listType") and has_objects:
         return [_written(review, comment, "+listType=map", comment.text)]
     if not definition.name.startswith(VALIDATION):
         return []

@@ -73,14 +73,12 @@ def _check_extensions(review: Review, level: Level) -> None:
     if embedding and schema.get("type") == "array":
         rewrite = Rewrite(review).replace_marker(embedding[0].comment, on_items(EMBED))
         fix = rewrite.fix("Put the marker on the items")
+        # A marker for items works only on the declaration that spells the list out.
+        speller = level.types[-1] if level.types else level.use
         is_object = schema.get("items", {}).get("type") == "object" and level.depth == 0
-        _refused(
-            review,
-            level,
-            EMBEDDED,
-            "is a list marked as an embedded resource",
-            fix if is_object else None,
-        )
+        can_move = is_object and review.has_marker(speller, embedding[0].comment.text)
+        fault = "is a list marked as an embedded resource"
+        _refused(review, level, EMBEDDED, fault, fix if can_move else None)
     elif embedding and "additionalProperties" in schema:
         _refused(review, level, EMBEDDED, "is a map marked as an embedded resource")
     elif embedding and schema.get("type") != "object":

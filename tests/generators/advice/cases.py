@@ -14,7 +14,7 @@ from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import preview
 
 FIXTURES = Path(__file__).parent / "fixtures"
-_NOTES = {"assumed-root", "assumed-group", "assumed-import", "bundled-types"}
+_NOTES = {"assumed-root", "assumed-group", "assumed-import", "bundled-types", "python-merged-union"}
 _STANDARD = {"json": '"encoding/json"', "time": '"time"'}
 _KUBERNETES = {
     "corev1": 'corev1 "k8s.io/api/core/v1"',
