@@ -1,46 +1,40 @@
-"""The API server's verdict on CRDs. This module owns the order of the stages."""
+"""The API server's verdict on CRDs. This module owns the order of the stages.
+
+A cold `preview` comes through here, so what only some CRDs need is imported where it is used.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from schemas import limits
 from schemas.admission.crds import codes, shapes
 from schemas.admission.crds.conversion import conversion_problems
 from schemas.admission.crds.decoding import Decoded, decode_crd
 from schemas.admission.crds.identity import identity_problems
-from schemas.admission.crds.legacy import convert
 from schemas.admission.crds.problems import Problem, refusal
 from schemas.admission.crds.reporting import findings_of, line_in
 from schemas.admission.crds.size import Size
 from schemas.admission.crds.verdict import Checked, Verdict
 from schemas.admission.crds.versions import version_problems
+from schemas.admission.objects.problems import LimitReached
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Unusable
-from schemas.loaders.archives import Unpacker, is_archive
-from schemas.loaders.codes import NOTHING_FOUND
-from schemas.loaders.crd import CRD_KIND
-from schemas.loaders.detect import file_documents
-from schemas.loaders.files import InputFile
-from schemas.loaders.items import items_in
+from schemas.findings import Finding
 from schemas.model import mapping, text, value_at
+
+if TYPE_CHECKING:
+    from schemas.loaders import InputFile
 
 V1, V1BETA1 = "apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"
 
 
-def check_files(files: Iterable[InputFile]) -> Checked:
+def check_files(files: Iterable["InputFile"]) -> Checked:
     """A verdict on each CRD, in the order given. Raises `Unusable` if there is none."""
-    findings: list[Finding] = []
-    results = [
-        check_crd(document, item.pointer)
-        for document in _documents(files, Unpacker(), findings)
-        for item in items_in(document.value)
-        if item.kind == CRD_KIND
-    ]
-    if not results:
-        raise Unusable(*findings, NOTHING_FOUND.at("Found no CRD that could be read."))
-    return Checked(results, findings)
+    from schemas.admission.crds.inputs import CrdFiles
+
+    crds = CrdFiles(files)
+    return Checked([check_crd(document, base) for document, base in crds], crds.findings)
 
 
 def check_crd(document: Document, base: Pointer = ()) -> Verdict:
@@ -50,7 +44,7 @@ def check_crd(document: Document, base: Pointer = ()) -> Verdict:
         size = Size(crd)
         problems, converted = _problems(crd, _api_version(document, base))
         problems += size.problems()
-    except RecursionError:
+    except (LimitReached, RecursionError):
         message = f"The CRD was not checked: its values nest more than {limits.NESTING} deep."
         size, problems, converted = Size({}), [Problem(LIMIT_EXCEEDED, message, ())], None
     findings = findings_of(problems, document, base) + _reading_findings(document, base)
@@ -72,6 +66,8 @@ def _problems(crd: dict[str, Any], api_version: Any) -> tuple[list[Problem], dic
         return [*problems, Problem(codes.SKIPPED, message, ())], None
     if api_version != V1BETA1:
         return [*problems, *_validated(decoded)], None
+    from schemas.admission.crds.legacy import convert
+
     conversion = convert(decoded.crd)
     problems += conversion.problems
     for problem in _validated(decode_crd(conversion.crd, shapes.V1)):
@@ -104,20 +100,3 @@ def _reading_findings(document: Document, base: Pointer) -> list[Finding]:
     end = document.end_line + 1 if is_last else document.line_of(*following)
     lines = range(first if index else 0, max(end, first + 1))
     return [finding for finding in document.findings if (finding.line or first) in lines]
-
-
-def _documents(
-    files: Iterable[InputFile], unpacker: Unpacker, findings: list[Finding], depth: int = 0
-) -> Iterator[Document]:
-    for file in files:
-        try:
-            data = file.read()
-            if is_archive(data):
-                members = unpacker.unpack(file.name, data, depth)
-                yield from _documents(members, unpacker, findings, depth + 1)
-            else:
-                documents, left_out = file_documents(file.name, data)
-                findings += (finding for finding in left_out if finding.severity != "info")
-                yield from documents
-        except Unusable as unreadable:
-            findings += unreadable.findings

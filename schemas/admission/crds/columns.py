@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.problems import Problem, listed, refusal
-from schemas.index.query import did_you_mean
+from schemas.admission.crds.problems import Problem, listed, refusal, suggestion
 
 SELECTABLE_FIELDS = 8
 _COLUMN_TYPES = ("string", "integer", "number", "boolean", "date")
@@ -78,8 +77,8 @@ def _field_at(path: str, schema: dict[str, Any]) -> dict[str, Any]:
         if name in properties:
             schema = properties[name]
         elif properties or values is None:
-            mend = did_you_mean(name, properties) or " Declare it, or remove the path."
-            raise LookupError(f"The schema has no `{name}` on the path `{path}`.{mend}")
+            mend = suggestion(name, properties, "Declare it, or remove the path.")
+            raise LookupError(f"The schema has no `{name}` on the path `{path}`. {mend}")
         else:
             schema = values if isinstance(values, dict) else {}
     return schema

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.problems import Problem
+from schemas.admission.crds.problems import Problem, suggestion
 from schemas.admission.crds.shapes import BOOLEAN, SCHEMA, Shape
 from schemas.admission.objects.object_meta import read_time
 from schemas.admission.objects.problems import object_path
 from schemas.documents import Pointer
-from schemas.index.query import did_you_mean
 
 _BASE64 = re.compile(r"(?:X{4})*(?:XX==|XXX=)?".replace("X", "[A-Za-z0-9+/]"))
 _WANTED = {
@@ -127,8 +126,13 @@ class _Decoder:
             message += " If it is a field named type, indent it under `properties`."
         elif shape is SCHEMA.fields.get(name):
             message += _MENDS.get(name, "")
-        fields = ".".join(name for name, _ in self._fields_along(pointer))
-        self.problems.append(Problem(codes.WRONG_TYPE, message, pointer, fields))
+        # The server's message names fields only, and none below a schema that has an alternative.
+        fields = []
+        for name, field in self._fields_along(pointer):
+            fields.append(name)
+            if field.alternative:
+                break
+        self.problems.append(Problem(codes.WRONG_TYPE, message, pointer, ".".join(fields)))
 
     def _unknown(self, key: str, value: Any, holder: Shape, pointer: Pointer) -> None:
         is_silent = any(shape.alternative for _, shape in self._fields_along(pointer[:-1]))
@@ -142,7 +146,7 @@ class _Decoder:
         elif holder.fields is SCHEMA.fields and isinstance(value, dict) and "type" in value:
             message += " If it is a field, indent it under `properties`."
         else:
-            message += did_you_mean(key, holder.fields) or " Remove it."
+            message += " " + suggestion(key, holder.fields, "Remove it.")
         code = codes.PATCH_MARKER if key.startswith("x-kubernetes-patch-") else codes.UNKNOWN_FIELD
         self.problems.append(
             Problem(code, message, pointer, None if is_silent else object_path(pointer))

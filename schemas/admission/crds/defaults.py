@@ -1,14 +1,18 @@
 """Each default must be a value that the server would store unchanged, and that its rules allow."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import RULES, Node
+from schemas.admission.crds.nodes import INT_OR_STRING, RULES, Node
 from schemas.admission.crds.problems import Problem, listed, server_schema_path
 from schemas.admission.objects import problems as objects
 from schemas.admission.objects import values
+from schemas.admission.objects.json_values import received
+from schemas.admission.objects.node import Node as ValueNode
 from schemas.admission.objects.problems import object_path
+from schemas.admission.objects.validation import validate
 
 if TYPE_CHECKING:
     from schemas.cel import Rules
@@ -69,15 +73,33 @@ def _metadata(node: Node) -> list[Problem]:
     ]
 
 
+class _ForDefaults(ValueNode):
+    """For a default, the server overlooks int-or-string and lets any format bear on the type."""
+
+    def __init__(self, raw: dict[str, Any]) -> None:
+        super().__init__({key: value for key, value in raw.items() if key != INT_OR_STRING})
+        if self.format and not self.checker:
+            self.checker = lambda text: True
+
+    def read(self, raw: Any) -> ValueNode:
+        return _ForDefaults(raw)
+
+
 def _invalid(node: Node) -> list[Problem]:
-    found = values.schema_problems(node.schema["default"], node.schema)
-    return [_in_default(node, problem) for problem in found]
+    problems = []
+    for found in validate(received(node.schema["default"]), _ForDefaults(node.schema)):
+        if found.code.severity == "error":
+            # Here the server puts a dot even before an index.
+            path = found.server_path or ""
+            dotted = f".{path}" if path.startswith("[") else path
+            problems.append(_in_default(node, replace(found, server_path=dotted)))
+    return problems
 
 
 def _in_default(node: Node, problem: objects.Problem) -> Problem:
-    message = f"The default does not fit its own schema. {problem.message}"
-    inner = Problem(codes.DEFAULT, message, problem.pointer, problem.server_path or "")
-    return _placed(node, inner)
+    detail = problem.message.replace("The object ", "It ", 1)
+    message = f"The default does not fit its own schema. {detail}"
+    return _placed(node, Problem(codes.DEFAULT, message, problem.pointer, problem.server_path))
 
 
 def _broken_rules(node: Node, rules: "Rules") -> Iterator[Problem]:

@@ -5,8 +5,7 @@ from typing import Any
 
 from schemas.admission.crds import codes
 from schemas.admission.crds.nodes import EMBEDDED, PRESERVE, RULES, TYPES, Node
-from schemas.admission.crds.problems import Problem, listed
-from schemas.index.query import did_you_mean
+from schemas.admission.crds.problems import Problem, listed, suggestion
 
 _INLINE = "Write the schema out at each place that uses it."
 _FORBIDDEN = {
@@ -53,10 +52,10 @@ def keyword_problems(node: Node) -> Iterator[Problem]:
             message = f"A CRD cannot use `{keyword}`. {_FORBIDDEN[keyword]}"
             yield node.problem(codes.KEYWORD, message, keyword)
     if schema.get("type", "object") not in TYPES:
-        mend = did_you_mean(schema["type"], TYPES) or f" Use {listed(TYPES, 'or')}."
+        mend = suggestion(schema["type"], TYPES, f"Use {listed(TYPES, 'or')}.")
         if schema["type"] == "null":
-            mend = " Use another type with `nullable: true`."
-        yield node.problem(codes.KEYWORD, f"A CRD has no type `{schema['type']}`.{mend}", "type")
+            mend = "Use another type with `nullable: true`."
+        yield node.problem(codes.KEYWORD, f"A CRD has no type `{schema['type']}`. {mend}", "type")
     if isinstance(schema.get("items"), list) and schema["items"]:
         message = "`items` must be one schema for all items, not a list of schemas."
         yield node.problem(codes.KEYWORD, message, "items")

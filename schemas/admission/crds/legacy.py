@@ -79,7 +79,7 @@ def _versions(old: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _version(written: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
-    version = {"name": "", "served": False, "storage": False} | written
+    version: dict[str, Any] = {"name": "", "served": False, "storage": False} | written
     for part, shared_as in _SHARED.items():
         if not version.get(part) and old.get(shared_as):
             version[part] = deepcopy(old[shared_as])

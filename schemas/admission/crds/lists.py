@@ -5,8 +5,7 @@ from typing import Any
 
 from schemas.admission.crds import codes
 from schemas.admission.crds.nodes import LIST_KEYS, LIST_TYPE, MAP_TYPE, Node
-from schemas.admission.crds.problems import Problem, listed
-from schemas.index.query import did_you_mean
+from schemas.admission.crds.problems import Problem, listed, suggestion
 
 _CHOICES = {
     LIST_TYPE: ("array", ("atomic", "set", "map")),
@@ -37,12 +36,12 @@ def list_problems(node: Node) -> Iterator[Problem]:
     if "nullable" in items:
         message = f"The items of a {list_type} list cannot be nullable. Remove `nullable`."
         yield node.problem(codes.LIST_TYPE, message, "items", "nullable")
-    if list_type == "set" and schema.get("type") == "array" and (marker := loose_marker(items)):
+    if list_type == "set" and schema.get("type") == "array" and (loose := loose_marker(items)):
         message = (
-            f"The items of a set are compared whole. Give them `{marker}: atomic`, or use another "
+            f"The items of a set are compared whole. Give them `{loose}: atomic`, or use another "
             "list type."
         )
-        yield node.problem(codes.LIST_TYPE, message, "items", marker)
+        yield node.problem(codes.LIST_TYPE, message, "items", loose)
 
 
 def loose_marker(items: dict[str, Any]) -> str | None:
@@ -73,8 +72,8 @@ def _map_list(node: Node, items: Any) -> Iterator[Problem]:
         field, at = properties.get(key), ("items", "properties", key)
         if field is None:
             if holds_objects:
-                mend = did_you_mean(key, properties) or " Declare it, or choose another key."
-                message = f"The key `{key}` is not a property of the items.{mend}"
+                mend = suggestion(key, properties, "Declare it, or choose another key.")
+                message = f"The key `{key}` is not a property of the items. {mend}"
                 yield node.problem(codes.LIST_KEY, message, LIST_KEYS)
             continue
         if holds_objects and field.get("type") in ("array", "object"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from schemas.admission.crds.problems import Problem, server_schema_path
+from schemas.admission.crds.problems import Problem, schema_path, server_schema_path
 from schemas.documents import Pointer
 from schemas.findings import Code
 
@@ -55,7 +55,10 @@ class Node:
     def problem(self, code: Code, message: str, *steps: str | int) -> Problem:
         pointer = self.pointer + steps
         server_path = server_schema_path(pointer) if code.severity == "error" else None
-        return Problem(code, message, pointer, server_path)
+        # A fault in the keyword is the list's or the map's own, not its elements'.
+        is_own = steps in (("items",), ("additionalProperties",))
+        path = schema_path(self.pointer) if is_own else None
+        return Problem(code, message, pointer, server_path, path)
 
 
 def nodes_of(schema: dict[str, Any]) -> list[Node]:

@@ -21,13 +21,15 @@ class Problem:
     # From the CRD, or from the part of it that the stage was given.
     pointer: Pointer
     server_path: str | None = None
+    # The schema path, where it is not the one that the pointer leads to.
+    path: str | None = None
 
     def below(self, pointer: Pointer, server_path: str) -> "Problem":
         """The same problem, seen from the whole of which the stage was given a part."""
         inner = self.server_path
-        joint = "." if inner and not inner.startswith("[") else ""
+        joint = "." if inner and not inner.startswith(("[", ".")) else ""
         outer = None if inner is None else server_path + joint + inner
-        return Problem(self.code, self.message, pointer + self.pointer, outer)
+        return Problem(self.code, self.message, pointer + self.pointer, outer, self.path)
 
 
 def refusal(code: Code, message: str, *pointer: str | int, server: str | None = None) -> Problem:
@@ -66,3 +68,10 @@ def _keywords(pointer: Pointer) -> Iterator[tuple[str | int, str | int | None]]:
 def listed(words: Iterable[str], last: str = "and") -> str:
     *others, final = words
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def suggestion(written: str, names: Iterable[str], otherwise: str) -> str:
+    """A sentence that offers the nearest name, or the other advice if none is near."""
+    from schemas.index.query import did_you_mean
+
+    return did_you_mean(written, names).strip() or otherwise

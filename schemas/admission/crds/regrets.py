@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from schemas.admission.crds import codes
 from schemas.admission.crds.nodes import EMBEDDED, PRESERVE, RESOURCE_FIELDS, Node
-from schemas.admission.crds.problems import Problem
+from schemas.admission.crds.problems import Problem, suggestion
 from schemas.formats import checker_for
 from schemas.index.codes import NESTED_OBJECTS_EMPTIED
-from schemas.index.query import did_you_mean
 
 
 def regrets(nodes: list[Node]) -> Iterator[Problem]:
@@ -75,8 +74,8 @@ def _required_but_pruned(node: Node) -> Iterator[Problem]:
     for index, name in enumerate(node.schema["required"]):
         is_kept = name in properties or (node.is_resource and name in RESOURCE_FIELDS)
         if not is_kept and not keeps_unknown_fields(node):
-            mend = did_you_mean(name, properties) or " Declare it, or stop requiring it."
+            mend = suggestion(name, properties, "Declare it, or stop requiring it.")
             message = (
-                f"`{name}` is required but not declared, so it is pruned and then missed.{mend}"
+                f"`{name}` is required but not declared, so it is pruned and then missed. {mend}"
             )
             yield node.problem(codes.REQUIRED_PRUNED, message, "required", index)

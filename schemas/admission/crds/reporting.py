@@ -10,7 +10,6 @@ from schemas.admission.crds.problems import SCHEMA_KEY, Problem, listed, schema_
 from schemas.admission.objects.problems import object_path
 from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding
-from schemas.loaders.codes import TEMPLATE_RECOVERED
 from schemas.model import mapping, sequence, text, value_at
 
 # Warnings of one code beyond these become one finding. Errors are never left out.
@@ -29,7 +28,7 @@ class _Group:
 
 def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) -> list[Finding]:
     crd = value_at(document.value, base)
-    if any(finding.code is TEMPLATE_RECOVERED for finding in document.findings):
+    if document.findings and _is_from_template(document):
         problems = [_unless_templated(problem, crd, document, base) for problem in problems]
     versions = sequence(value_at(crd, ("spec", "versions")))
     findings = []
@@ -38,13 +37,21 @@ def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) 
         if group.versions and len(versions) > 1:
             message = f"In {listed(group.versions)}: {message}"
         line = line_in(document, base + problem.pointer)
-        place = {"path": group.path, "server_path": problem.server_path}
-        findings.append(Finding(problem.code, message, file=document.file, line=line, **place))
+        finding = problem.code.at(
+            message, file=document.file, line=line, path=group.path, server_path=problem.server_path
+        )
+        findings.append(finding)
     return sorted(findings, key=lambda each: (_ORDER.index(each.severity), each.line or 0))
 
 
 def line_in(document: Document, pointer: Pointer) -> int | None:
     return document.line_of(*pointer) if document.text else None
+
+
+def _is_from_template(document: Document) -> bool:
+    from schemas.loaders.codes import TEMPLATE_RECOVERED
+
+    return any(finding.code is TEMPLATE_RECOVERED for finding in document.findings)
 
 
 def _unless_templated(problem: Problem, crd: Any, document: Document, base: Pointer) -> Problem:
@@ -67,7 +74,7 @@ def _grouped(problems: Iterable[Problem], versions: list[Any]) -> Iterable[_Grou
         within = pointer if index is None else pointer[3:]
         server_path = problem.server_path if problem.code.severity == "error" else None
         key = (problem.code.name, problem.message, within, server_path)
-        group = groups.setdefault(key, _Group(problem, _path(pointer)))
+        group = groups.setdefault(key, _Group(problem, problem.path or _path(pointer)))
         if isinstance(index, int) and index < len(versions):
             group.versions[text(mapping(versions[index]).get("name")) or f"version {index + 1}"] = (
                 None

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas.admission.crds import codes, lists
-from schemas.admission.crds.defaults import default_problems
 from schemas.admission.crds.keywords import blocking_keyword, keyword_problems, root_problems
 from schemas.admission.crds.nodes import RULES, Node, nodes_of
 from schemas.admission.crds.problems import Problem, listed
@@ -65,7 +64,10 @@ def _in_stages(nodes: list[Node], faulty: set[Node]) -> Iterator[Problem]:
             yield _skipped("Until the schema is structural and its patterns compile", stages)
         return
     with_rules = [node for node in nodes if node.schema.get(RULES)]
-    problems = list(default_problems(nodes))
+    if any("default" in node.schema for node in nodes):
+        from schemas.admission.crds.defaults import default_problems
+
+        problems = list(default_problems(nodes))
     yield from problems
     if not with_rules:
         return

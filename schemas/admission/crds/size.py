@@ -14,6 +14,7 @@ import orjson
 from schemas import paths
 from schemas.admission.crds import codes
 from schemas.admission.crds.problems import SCHEMA_KEY, Problem, listed
+from schemas.admission.objects.json_values import received
 from schemas.limits import MIB
 from schemas.model import mapping, sequence, value_at
 
@@ -31,8 +32,10 @@ def compact(value: Any, option: int = 0) -> bytes:
     try:
         return orjson.dumps(value, option=option)
     except orjson.JSONEncodeError:
-        # A number past 64 bits, half of a surrogate pair, or very deep nesting.
-        text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, sort_keys=bool(option))
+        # A number past 64 bits, half of a surrogate pair, or nesting that `received` refuses.
+        text = json.dumps(
+            received(value), separators=(",", ":"), ensure_ascii=False, sort_keys=bool(option)
+        )
         return text.encode(errors="replace")
 
 

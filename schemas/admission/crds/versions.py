@@ -52,6 +52,11 @@ def version_problems(decoded: Decoded) -> Iterator[Problem]:
             "additionalPrinterColumns": column_problems(parts["additionalPrinterColumns"] or []),
             "selectableFields": _selectable(parts["selectableFields"], schema, review, shared),
         }
+        is_paired = ("schema" in shared) == ("selectableFields" in shared)
+        if parts["selectableFields"] and is_paired and review and not review.is_readable:
+            message = "The server cannot look up selectable fields until the schema is mended."
+            server = f"{'spec' if 'schema' in shared else own}.schema.{SCHEMA_KEY}"
+            yield refusal(codes.SELECTABLE, message, *at, "selectableFields", server=server)
         for part, problems in found.items():
             home = "spec" if part in shared else own
             yield from (problem.below((*at, part), f"{home}.{part}") for problem in problems)
@@ -80,7 +85,7 @@ def _the_list(versions: list[dict[str, Any]]) -> Iterator[Problem]:
     if len(stored) != 1:
         message = f"Exactly one version must have `storage: true`, and {len(stored)} do."
         yield refusal(codes.VERSIONS, message if versions else "List at least one version.", *at)
-    if len(set(stored)) != 1:
+    if len(stored) != 1 or "storage" not in versions[names.index(stored[0])]:
         message = "Without one storage version, the server cannot record how objects are stored."
         yield refusal(codes.VERSIONS, message, *at, server="status.storedVersions")
     if names and names[0] and dns1035_label_problems(names[0]):
@@ -133,8 +138,5 @@ def _selectable(
             "their schemas. Make the lists differ, if only in their order."
         )
         yield refusal(codes.SELECTABLE, message)
-    elif review.is_readable:
-        yield from selectable_problems(fields, schema)
     else:
-        message = "Selectable fields are checked once the schema has no forbidden keyword."
-        yield Problem(codes.SKIPPED, message, ())
+        yield from selectable_problems(fields, schema)
