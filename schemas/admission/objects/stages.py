@@ -77,14 +77,21 @@ def _decode(manifest: dict[str, Any], root: Node, prunes: bool) -> Admission:
     admission.dropped, admission.problems = reader.dropped, list(dict.fromkeys(reader.problems))
     if not admission.problems:
         admission.defaulted = apply_defaults(value, root)
-    if admission.defaulted and root.is_crd:
+    if admission.defaulted and root.is_crd and prunes:
         # The CRD check lets through defaults that need pruning: in metadata, and in maps.
-        settled = MetadataReader()
-        prune(value, root, resource=True)
-        settled.read_resource(value)
-        settled.read_embedded(value, root)
-        admission.problems = settled.problems
+        admission.problems = _settle(value, root, keeps_nulls=True)
     return admission
+
+
+def _settle(value: dict[str, Any], root: Node, keeps_nulls: bool = False) -> list[Problem]:
+    """The server reads an object again at each conversion, and then warns of nothing."""
+    reader = MetadataReader()
+    reader.read_resource(value)
+    prune(value, root, resource=True)
+    if not keeps_nulls:
+        drop_nulls(value, root)
+    reader.read_embedded(value, root)
+    return reader.problems
 
 
 def _as_stored(old: dict[str, Any], new: dict[str, Any], resource: Resource) -> dict[str, Any]:
@@ -92,9 +99,9 @@ def _as_stored(old: dict[str, Any], new: dict[str, Any], resource: Resource) -> 
     node = resource.storage[1] if resource.storage and not resource.has_webhook else resource.root
     read = _decode(old | {"apiVersion": new["apiVersion"]}, node, resource.prunes)
     stored = read.object
-    if node is not resource.root and resource.prunes:
-        prune(stored, resource.root, resource=True)
-        drop_nulls(stored, resource.root)
+    if resource.is_crd and resource.prunes and not read.problems:
+        _settle(stored, node)
+        _settle(stored, resource.root)
     is_sound = not any(problem.pointer[0] == "metadata" for problem in read.problems)
     stored["metadata"] = mapping(stored.get("metadata")) if is_sound else {}
     if name := mapping(new.get("metadata")).get("name"):
@@ -187,6 +194,8 @@ def _store(admission: Admission, resource: Resource) -> None:
     if node is root:
         if resource.has_status and "status" not in value and "status" in root.with_defaults:
             admission.defaulted += apply_defaults(value, root)
+        if admission.defaulted and resource.is_crd and resource.prunes:
+            _settle(value, root)
         return
     if resource.prunes:
         for lost in prune(value, node, resource=True):
@@ -195,7 +204,8 @@ def _store(admission: Admission, resource: Resource) -> None:
             admission.problems.append(Problem(codes.LOST_IN_STORAGE, message, lost.pointer))
             admission.dropped.append(lost.pointer)
         admission.nulls += drop_nulls(value, node)
+        _settle(value, node)
     admission.defaulted += apply_defaults(value, node)
     if resource.prunes:
-        prune(value, root, resource=True)
-        drop_nulls(value, root)
+        _settle(value, node)
+        _settle(value, root)

@@ -1,0 +1,75 @@
+"""A manifest to start from, which the API server takes as it stands."""
+
+from typing import Any
+
+from schemas.admission.objects.dry_run import dry_run
+from schemas.admission.objects.problems import LimitReached
+from schemas.admission.objects.resource import Resource, resource_of
+from schemas.codes import LIMIT_EXCEEDED
+from schemas.documents import Document, write_yaml
+from schemas.exports.sample_values import Builder
+from schemas.exports.sample_writer import CommentedWriter, comment
+from schemas.findings import Unusable
+from schemas.model import Kind
+
+VALUES_PER_SAMPLE = 200_000
+_SHOWN_ERRORS = 5
+
+# The server's own code asks more of these kinds than their schemas do.
+_LABELS = {"app": "example"}
+_POD = {"containers": [{"name": "example", "image": "example.com/example:1.0"}]}
+_WORKLOAD = {
+    "selector": {"matchLabels": _LABELS},
+    "template": {"metadata": {"labels": _LABELS}, "spec": _POD},
+}
+_JOB = {"template": {"spec": _POD | {"restartPolicy": "Never"}}}
+_BUILTIN_SPECS: dict[str, Any] = {
+    **dict.fromkeys(("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"), _WORKLOAD),
+    "CronJob": {"schedule": "0 * * * *", "jobTemplate": {"spec": _JOB}},
+    "Job": _JOB,
+    "Pod": _POD,
+    "Service": {"selector": _LABELS, "ports": [{"port": 80}]},
+}
+
+
+def sample_yaml(kind: Kind, everything: bool = False) -> str:
+    """The required fields, or `everything` with comments. A first comment tells of any error."""
+    resource = resource_of(kind)
+    try:
+        builder = Builder(resource, everything)
+        value = builder.sample()
+        _check_size(value)
+    except (LimitReached, RecursionError) as error:
+        message = f"No sample of {kind.name} can be made. {error}"
+        raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
+    is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_SPECS
+    if is_known:
+        value = value | {"spec": _BUILTIN_SPECS[kind.name]}
+    lines = _caveats(value, kind, resource, is_known)
+    if everything:
+        lines += CommentedWriter(builder).lines(value, builder.root)
+    return "".join(f"{line}\n" for line in lines) + ("" if everything else write_yaml(value))
+
+
+def _check_size(value: Any) -> None:
+    """Parts are shared while they are built, so a small schema can stand for a huge value."""
+    pending = [value]
+    for each in pending:
+        pending += (
+            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
+        )
+        if len(pending) > VALUES_PER_SAMPLE:
+            raise LimitReached(f"It would hold over {VALUES_PER_SAMPLE:,} values.")
+
+
+def _caveats(value: Any, kind: Kind, resource: Resource, is_known: bool) -> list[str]:
+    if kind.format == "named-schema":
+        return []
+    (outcome,) = dry_run([Document(value, "sample")], lambda group, name: [kind])
+    errors = [finding.message for finding in outcome.findings if finding.severity == "error"]
+    if errors:
+        listed = (line for error in errors[:_SHOWN_ERRORS] for line in comment(f"- {error}"))
+        return [*comment("This sample is not valid as it stands:"), *listed]
+    if resource.is_builtin and not is_known:
+        return comment("This fits the schema. The API server's own code may ask for more.")
+    return []

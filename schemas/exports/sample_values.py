@@ -1,0 +1,179 @@
+"""Builds a value for a schema from the leaves up, mending each part before the next."""
+
+from __future__ import annotations
+
+import copy
+from itertools import islice
+from typing import Any
+
+from schemas.admission.objects.defaulting import apply_defaults
+from schemas.admission.objects.json_values import received
+from schemas.admission.objects.list_types import duplicate_problems
+from schemas.admission.objects.node import Node
+from schemas.admission.objects.resource import Resource
+from schemas.admission.objects.validation import validate
+from schemas.documents import Pointer
+from schemas.exports.repair import Clues, repaired
+from schemas.exports.scalars import candidates, guesses
+from schemas.model import mapping
+
+FIELDS_PER_SAMPLE = 20_000
+ITEMS_PER_LIST = 100
+DEPTH = 40
+_RULES = "x-kubernetes-validations"
+
+
+class Builder:
+    def __init__(self, resource: Resource, everything: bool) -> None:
+        self.resource, self.everything = resource, everything
+        kind = resource.kind
+        self.root = resource.root
+        if kind.format != "named-schema":
+            self.root = _as_resource(resource.root, kind.api_version, kind.name, is_fixed=True)
+            self.root.required += ["spec"] * ("spec" in self.root.properties)
+            if resource.has_status and "status" not in self.root.required:
+                self.root.properties.pop("status", None)
+        # Each node's place in the schema, which CEL needs, and the name that it goes by.
+        self._places: dict[Node, tuple[Pointer, str]] = {self.root: ((), "")}
+        self._built: dict[tuple[Node, bool], tuple[Any, bool]] = {}
+        self._open: list[int] = []
+        self._fields = 0
+
+    def sample(self) -> Any:
+        return self._build(self.root, self.everything)[0]
+
+    def supply(self, parent: Node, step: str | int) -> Any:
+        return self._child(parent, step, self.everything)[0]
+
+    def _child(self, parent: Node, step: str | int, everything: bool) -> tuple[Any, bool]:
+        at, name = self._places.get(parent, ((), ""))
+        if isinstance(step, int):
+            node, place = parent.items, ((*at, "items"), name)
+        elif step in parent.properties:
+            node, place = parent.properties[step], ((*at, "properties", step), step)
+        else:
+            node, place = parent.values, ((*at, "additionalProperties"), name)
+        if node is None:
+            return "example", True
+        self._places[node] = place
+        value, is_valid = self._build(node, everything)
+        if step and isinstance(step, int) and (parent.list_type or parent.raw.get("uniqueItems")):
+            value = _another(value, node, parent.list_keys, step)
+        return value, is_valid
+
+    def _build(self, node: Node, everything: bool) -> tuple[Any, bool]:
+        """The value, and whether it is valid."""
+        # A schema that holds itself is written out once.
+        shape = id(node.raw.get("properties") or node)
+        everything = everything and shape not in self._open and self._fields < FIELDS_PER_SAMPLE
+        if self._open.count(shape) > 1 or len(self._open) > DEPTH:
+            return {}, False
+        if self._fields > 2 * FIELDS_PER_SAMPLE:
+            return {}, False
+        if (node, everything) not in self._built:
+            self._open.append(shape)
+            built = self._mended(node, everything)
+            if everything and not built[1]:
+                built = self._mended(node, False)
+            self._open.pop()
+            self._built[node, everything] = built
+            self._fields += 1
+        return self._built[node, everything]
+
+    def _mended(self, node: Node, everything: bool) -> tuple[Any, bool]:
+        at, name = self._places[node]
+        if node.embedded and node is not self.root:
+            node = _as_resource(node, "v1", "ConfigMap", is_fixed=False)
+            self._places[node] = at, name
+        value: Any
+        if "array" in node.types and not node.enum:
+            value, is_valid = self._list(node, everything)
+        elif is_object(node):
+            value, is_valid = self._object(node, everything)
+        else:
+            value = next(candidates(node, name), None)
+            is_valid = value is not None
+            value = value if is_valid else next(guesses(node, name), "")
+        if not (is_valid and (node.has_junctors or node.raw.get(_RULES))):
+            return value, is_valid
+        return repaired(value, node, lambda each: self._judge(each, node, at), self.supply)
+
+    def _list(self, node: Node, everything: bool) -> tuple[list[Any], bool]:
+        least, most = node.sizes.get(list, (None, None))
+        size = int(min(least or 1, ITEMS_PER_LIST if most is None else most, ITEMS_PER_LIST))
+        items = [self._child(node, index, everything) for index in range(size)]
+        if all(is_valid for _, is_valid in items):
+            return [item for item, _ in items], True
+        return ([item for item, _ in items], False) if least else ([], True)
+
+    def _object(self, node: Node, everything: bool) -> tuple[dict[str, Any], bool]:
+        least, most = node.sizes.get(dict, (None, None))
+        required = dict.fromkeys([*node.required, *node.loosely_required])
+        built = {name: self._child(node, name, everything) for name in required}
+        wanted = min(int(least or 0), ITEMS_PER_LIST)
+        spare = list(node.properties)
+        if node.values or (wanted and (node.is_map or node.preserves)):
+            spare += ["key", *(f"key{number}" for number in range(2, wanted + 1))]
+        for name in spare:
+            is_full = most is not None and len(built) >= most
+            if name not in built and (everything or len(built) < wanted) and not is_full:
+                child = self._child(node, name, everything)
+                built |= {name: child} if child[1] else {}
+        value = {name: child for name, (child, _) in built.items()}
+        return value, all(is_valid for _, is_valid in built.values())
+
+    def _judge(self, value: Any, node: Node, at: Pointer) -> tuple[int, Clues]:
+        value, clues = received(value), Clues()
+        apply_defaults(value, node)
+        problems = [*validate(value, node), *duplicate_problems(value, node)]
+        if errors := sum(problem.code.severity == "error" for problem in problems):
+            clues.read_junctors(node)
+            # Any number of broken rules is nearer to valid than a broken schema.
+            return 100 + errors, clues
+        rules = self.resource.rules
+        broken = (
+            [each for each in rules.validate(value, at=at) if each.outcome == "error"]
+            if rules
+            else []
+        )
+        for violation in broken:
+            clues.read_rule(violation.rule)
+        return len(broken), clues
+
+
+def is_object(node: Node) -> bool:
+    is_open = not node.types and not (node.pattern or node.format)
+    return not node.enum and ("object" in node.types or is_open)
+
+
+def _another(item: Any, node: Node, keys: list[str], number: int) -> Any:
+    """An item that differs from those before it, for a list that takes no item twice."""
+    if isinstance(item, list):
+        return item
+    if not isinstance(item, dict):
+        return next(islice(candidates(node, ""), number, None), item)
+    for name in keys or item:
+        if below := node.field(name):
+            return item | {name: _another(item.get(name), below, [], number)}
+    return item
+
+
+def _as_resource(node: Node, api_version: str, kind: str, is_fixed: bool) -> Node:
+    """A copy of the node that spells out the fields which every resource has."""
+    declared = {name: field.raw for name, field in node.properties.items()}
+    head = {}
+    for name, value in (("apiVersion", api_version), ("kind", kind)):
+        raw = {"type": "string", "enum": [value]}
+        head[name] = Node(
+            raw if is_fixed else declared.get(name, {}) | {"example": value, "type": "string"}
+        )
+    meta = declared.get("metadata", {}) if node.is_crd else {}
+    name_schema = mapping(mapping(meta.get("properties")).get("name"))
+    fields = {"name": name_schema | {"type": "string", "format": "k8s-long-name"}}
+    rules = {_RULES: meta[_RULES]} if _RULES in meta else {}
+    head["metadata"] = Node({"type": "object", "required": ["name"], "properties": fields} | rules)
+    whole = copy.copy(node)
+    whole.types = ("object",)
+    whole.properties = head | {n: field for n, field in node.properties.items() if n not in head}
+    whole.required = [*head, *node.required]
+    return whole
