@@ -137,6 +137,12 @@ PRUNING_BEGINS = Code(
 CONVERTED = Code(
     "crd-converted", "info", "The converted CRD differs here, because v1 would refuse the original."
 )
+LIKE_A_PATCH = Code(
+    "crd-like-a-patch",
+    "info",
+    "The object has a CRD's name but no group or names, as a kustomize patch does. It is not a "
+    "CRD by itself.",
+)
 SKIPPED = Code(
     "crd-checks-skipped",
     "info",

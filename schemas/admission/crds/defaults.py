@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import INT_OR_STRING, RULES, Node
+from schemas.admission.crds.nodes import RULES, Node
 from schemas.admission.crds.problems import Problem, listed, server_schema_path
 from schemas.admission.objects import problems as objects
 from schemas.admission.objects import values
@@ -77,7 +77,9 @@ class _ForDefaults(ValueNode):
     """For a default, the server overlooks int-or-string and lets any format bear on the type."""
 
     def __init__(self, raw: dict[str, Any]) -> None:
-        super().__init__({key: value for key, value in raw.items() if key != INT_OR_STRING})
+        super().__init__(raw)
+        # A type that does not exist matches no value.
+        self.types = (raw["type"],) if "type" in raw else ()
         if self.format and not self.checker:
             self.checker = lambda text: True
 

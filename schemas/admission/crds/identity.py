@@ -17,6 +17,9 @@ _HAS_HOST = re.compile(r"[^:/]+://([^/?]*@)?[^/?@]+(?:[/?]|$)")
 
 def identity_problems(crd: dict[str, Any]) -> Iterator[Problem]:
     metadata, spec = crd.get("metadata", {}), crd.get("spec", {})
+    if "name" in metadata and "group" not in spec and "names" not in spec:
+        message = "If this is a patch, check the output of `kustomize build` instead."
+        yield Problem(codes.LIKE_A_PATCH, message, ())
     yield from _object_name(metadata, spec)
     yield from _other_metadata(metadata)
     yield from _group(spec.get("group", ""))

@@ -26,7 +26,11 @@ def make_structural(root: dict[str, Any]) -> list[Problem]:
     """Says what was changed."""
     if not root:
         root |= {"type": "object", PRESERVE: True}
-        return [Problem(codes.CONVERTED, "v1 needs a schema, so it has one that keeps all.", ())]
+        message = (
+            "There is no schema. v1 needs one, and prunes every field that it does not declare. "
+            f"The converted CRD sets `{PRESERVE}` at the root to keep them all."
+        )
+        return [Problem(codes.PRUNING_BEGINS, message, ())]
     problems, pending = [], [Node(root)]
     for node in pending:
         changes = [

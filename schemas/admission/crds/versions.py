@@ -50,7 +50,7 @@ def version_problems(decoded: Decoded) -> Iterator[Problem]:
         found: dict[str, Iterable[Problem]] = {
             "subresources": scale_problems(parts["subresources"] or {}),
             "additionalPrinterColumns": column_problems(parts["additionalPrinterColumns"] or []),
-            "selectableFields": _selectable(parts["selectableFields"], schema, review, shared),
+            "selectableFields": _selectable(parts["selectableFields"], parts["schema"], shared),
         }
         is_paired = ("schema" in shared) == ("selectableFields" in shared)
         if parts["selectableFields"] and is_paired and review and not review.is_readable:
@@ -118,13 +118,13 @@ def _version(version: dict[str, Any]) -> Iterator[Problem]:
 
 def _selectable(
     fields: list[dict[str, Any]] | None,
-    schema: dict[str, Any] | None,
-    review: SchemaReview | None,
+    holder: dict[str, Any] | None,
     shared: set[str],
 ) -> Iterator[Problem]:
     if not fields:
         return
-    if schema is None or review is None:
+    schema = (holder or {}).get(SCHEMA_KEY)
+    if schema is None and not (holder == {} and {"schema", "selectableFields"} <= shared):
         yield refusal(codes.SELECTABLE, "Selectable fields need a schema. Give the version one.")
     elif "schema" in shared and "selectableFields" not in shared:
         message = (
@@ -139,4 +139,4 @@ def _selectable(
         )
         yield refusal(codes.SELECTABLE, message)
     else:
-        yield from selectable_problems(fields, schema)
+        yield from selectable_problems(fields, schema or {})
