@@ -4,13 +4,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import catalog, previews
+from benchmarks import admission, catalog, previews
 
 GROUPS = {
     "load": catalog.loading,
     "import": catalog.importing,
     "lookup": catalog.looking_up,
     "preview": previews.previewing,
+    "admission": admission.admitting,
 }
 
 

@@ -19,3 +19,4 @@ IMPORT_INTERRUPTED = Code(
     "error",
     "The import stopped before its end, so the catalog is as it was before. Start it again.",
 )
+CANNOT_WRITE = Code("cannot-write", "error", "A file could not be written.")

@@ -1,11 +1,14 @@
 from typing import Any
 
 import orjson
+from django.http import HttpResponse, HttpResponseBase
 from rest_framework import parsers, renderers
 from rest_framework.exceptions import ParseError
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
+
+from schemas.reports import findings_in, github_annotations, sarif_log
 
 
 class JSONRenderer(renderers.JSONRenderer):
@@ -36,3 +39,10 @@ def paged(request: Request, rows: Any, as_json: Any = None) -> Response:
     paging = Paging()
     page: list[Any] = paging.paginate_queryset(rows, request) or []
     return paging.get_paginated_response([as_json(row) for row in page] if as_json else page)
+
+
+def reported(result: dict[str, Any], form: str) -> HttpResponseBase:
+    """A result, or only its findings in a form for CI."""
+    if form == "github":
+        return HttpResponse(github_annotations(findings_in(result)), "text/plain; charset=utf-8")
+    return Response(sarif_log(findings_in(result)) if form else result)

@@ -1,17 +1,20 @@
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from explorer.api import replies
+from explorer.api.base import reported
 from explorer.parameters.preview import FixParameters, PreviewParameters
 
 
 class PreviewView(APIView):
     @extend_schema(request=PreviewParameters, responses={200: replies.PREVIEW, **replies.REFUSALS})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """The CRDs that Go types or Python models generate. The source is never run."""
-        return Response(PreviewParameters.of(request.data).preview().to_json())
+        parameters = PreviewParameters.of(request.data)
+        return reported(parameters.preview().to_json(), parameters.validated_data["format"])
 
 
 class FixView(APIView):

@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from explorer.api import preview, search, sources
+from explorer.api import admission, exports, preview, search, sources
 
 urlpatterns = [
     path("v1/sources/", sources.SourcesView.as_view()),
@@ -12,6 +12,15 @@ urlpatterns = [
     path("v1/explain/", search.ExplainView.as_view(), name="api-explain"),
     path("v1/preview/", preview.PreviewView.as_view()),
     path("v1/preview/fix/", preview.FixView.as_view(), name="api-fix"),
+    path("v1/check/", admission.CheckView.as_view()),
+    path("v1/dry-run/", admission.DryRunView.as_view()),
+    path("v1/exports/sample/", exports.SampleView.as_view(), name="api-sample"),
+    path("v1/exports/jsonschema/", exports.JsonSchemasView.as_view(), name="api-json-schemas"),
+    path(
+        "v1/exports/jsonschema/<str:source>/<path:file>",
+        exports.JsonSchemaView.as_view(),
+        name="api-json-schema",
+    ),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
         "docs/",

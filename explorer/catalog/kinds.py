@@ -1,7 +1,7 @@
 """Stored kinds: searched as rows, and handed to the engine as the kinds that were imported."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields as dataclass_fields
 from functools import lru_cache
 from typing import Any
@@ -135,3 +135,20 @@ def explain_stored(target: str, references: Sequence[str], api_version: str) -> 
         "source": release and str(release.source),
         "release": release and release.name,
     }
+
+
+def stored_kinds_for(references: Sequence[str]) -> Callable[[str, str], list[Kind]]:
+    """Looks a manifest's kind up in some releases, or in every source's current one.
+
+    Where several have it, the one imported last comes first.
+    """
+    kinds = kinds_in(references) if references else kinds_in().filter(release__current=True)
+
+    def kinds_for(group: str, name: str) -> list[Kind]:
+        if "\0" in group + name:
+            return []
+        named = Q(name=name) | Q(name__iexact=name, format="json-schema")
+        rows = with_digest(kinds.filter(named, group=group)).order_by("-release_id", "sort_key")
+        return [engine_kind(row) for row in rows]
+
+    return kinds_for

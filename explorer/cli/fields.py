@@ -50,7 +50,7 @@ def fields(
     as_json: bool,
     **filters: str,
 ) -> int:
-    """List fields and their markers."""
+    """List fields and their markers. With no --schema or --source, in the whole catalog."""
     query = FieldQuery(
         markers=tuple(map(MarkerFilter.parse, marker)),
         implied=tuple(map(MarkerFilter.parse, implied)),

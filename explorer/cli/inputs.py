@@ -13,8 +13,16 @@ STDIN = "-"
 
 
 def input_files(paths: Sequence[str]) -> list[InputFile]:
-    files = files_at(Path(path) for path in paths if path != STDIN)
-    return [*files, InputFile.of("<stdin>", sys.stdin.buffer.read())] if STDIN in paths else files
+    """The files in the order given, each once."""
+    files = {}
+    for path in dict.fromkeys(paths):
+        found = (
+            [InputFile.of("<stdin>", sys.stdin.buffer.read())]
+            if path == STDIN
+            else files_at([Path(path)])
+        )
+        files.update({Path(file.name).resolve(): file for file in found})
+    return list(files.values())
 
 
 def schemas_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -30,7 +38,7 @@ def schemas_options(command: Callable[..., Any]) -> Callable[..., Any]:
         "sources",
         multiple=True,
         metavar="NAME[@RELEASE]",
-        help="A source in the catalog. Repeatable. Default: the whole catalog.",
+        help="A source in the catalog. Repeatable.",
     )
     return schema(source(command))
 
@@ -38,7 +46,4 @@ def schemas_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def schemas_from_files(paths: Sequence[str], sources: Sequence[str]) -> Loaded:
     if sources:
         raise click.UsageError("Give --schema or --source, not both.")
-    loaded = load(input_files(paths))
-    # What a folder holds besides schemas matters to an import, but not to a query.
-    loaded.findings = [finding for finding in loaded.findings if finding.severity != "info"]
-    return loaded
+    return load(input_files(paths)).without_notes()

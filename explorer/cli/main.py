@@ -3,12 +3,15 @@
 import gc
 import sys
 from importlib import import_module
+from itertools import pairwise
 
 import click
 
 from explorer.cli.output import print_findings, print_json
+from explorer.cli.reporting import print_for_ci
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Unusable
+from schemas.reports import FORMATS
 
 _COMMANDS = {
     "serve": "serve:serve",
@@ -19,6 +22,9 @@ _COMMANDS = {
     "fields": "fields:fields",
     "explain": "explain:explain",
     "preview": "preview:preview",
+    "check": "check:check",
+    "dry-run": "dry_run:dry_run",
+    "export": "export:export",
 }
 
 
@@ -58,6 +64,12 @@ def run(arguments: list[str]) -> int:
         return 130
     if as_json:
         print_json({"findings": findings})
+    for form in FORMATS:
+        # CI shows an unreadable file at its line too.
+        if not as_json and (
+            ("--format", form) in pairwise(arguments) or f"--format={form}" in arguments
+        ):
+            print_for_ci(findings, form)
     return 2
 
 

@@ -49,14 +49,15 @@ def _marker_text(name: str, value: Any) -> str:
     return name if value is True else f"{name}={value_text(value)}"
 
 
-def print_findings(findings: Iterable[Mapping[str, Any]]) -> None:
+def print_findings(findings: Iterable[Mapping[str, Any]], number_fixes: bool = False) -> None:
     skips, fix_numbers = 0, count(1)
     for finding in findings:
         skips += finding["code"] == "skipped"
         if finding["code"] != "skipped" or skips <= _SKIPS_SHOWN:
             click.echo(_finding_line(finding), err=True)
         for fix in finding["fixes"]:
-            click.echo(f"    --fix {next(fix_numbers)}: {safe(fix['title'])}", err=True)
+            label = f"--fix {next(fix_numbers)}" if number_fixes else "fix"
+            click.echo(f"    {label}: {safe(fix['title'])}", err=True)
     if skips > _SKIPS_SHOWN:
         click.echo(f"{skips - _SKIPS_SHOWN} more files were skipped; --json lists them.", err=True)
 

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
-from explorer.cli.output import exit_status, json_option, print_findings, print_json, safe
+from explorer.cli.output import print_findings, safe
+from explorer.cli.reporting import report, report_options
+from explorer.codes import CANNOT_WRITE
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode, write_yaml_documents
 from schemas.findings import Unusable
@@ -16,6 +18,7 @@ from schemas.generators import preview as engine
 from schemas.generators.declarations import Language
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.generators.sources import split_on_disk
+from schemas.generators.verdicts import with_verdicts
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 _SECONDS_BETWEEN_LOOKS = 0.25
@@ -54,13 +57,14 @@ _SECONDS_BETWEEN_LOOKS = 0.25
     "--fix", type=click.IntRange(1), metavar="N", help="Edit the source with fix N first."
 )
 @click.option("--watch", is_flag=True, help="Preview again whenever a file changes.")
-@json_option
+@report_options
 def preview(
     paths: tuple[str, ...],
     language: Language | None,
     patches: tuple[Path, ...],
     fix: int | None,
     watch: bool,
+    form: str | None,
     as_json: bool,
     **options: Any,
 ) -> int:
@@ -71,31 +75,35 @@ def preview(
     in_memory = any(path == "-" or path.lower().endswith(_ARCHIVES) for path in paths)
     if (fix and in_memory) or (watch and "-" in paths):
         raise click.UsageError("--fix and --watch need files or folders.")
-    if watch and as_json:
-        raise click.UsageError("--json prints one object, so it does not go with --watch.")
+    if watch and (as_json or form):
+        raise click.UsageError("--watch goes with neither --json nor --format.")
 
     def make() -> engine.Preview:
         texts = tuple((str(path), decode(_read(path), str(path))) for path in patches)
         chosen = engine.PreviewOptions(patches=texts, **options)
         if in_memory:
-            return engine.preview(_unpacked(paths, language), language, chosen)
-        return engine.preview_paths([Path(path) for path in paths], chosen, language)
+            return with_verdicts(engine.preview(_unpacked(paths, language), language, chosen))
+        return with_verdicts(engine.preview_paths([Path(path) for path in paths], chosen, language))
 
     if fix:
         _apply(make(), fix)
     if watch:
         _watch([*map(Path, paths), *patches], make)
-    return _show(make(), as_json)
+    return _show(make(), form, as_json)
 
 
-def _show(result: engine.Preview, as_json: bool) -> int:
-    findings = [finding.to_json() for finding in result.findings]
-    if as_json:
-        print_json(result.to_json())
-    else:
+def _show(result: engine.Preview, form: str | None, as_json: bool) -> int:
+    # Origins are most of the JSON, and only --json prints them.
+    answer = (
+        result.to_json() if as_json else {"findings": [each.to_json() for each in result.findings]}
+    )
+
+    def for_people() -> None:
         click.echo(write_yaml_documents(result.crds).encode(), nl=False)
-        print_findings(findings)
-    return 2 if result.syntax_error else exit_status(findings)
+        print_findings(answer["findings"], number_fixes=True)
+
+    status = report(answer, form, as_json, for_people)
+    return 2 if result.syntax_error else status
 
 
 def _read(path: Path) -> bytes:
@@ -131,7 +139,7 @@ def _apply(result: engine.Preview, number: int) -> None:
         try:
             Path(name).write_bytes(text.encode(json.detect_encoding(before[name])))
         except OSError as error:
-            raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=name)) from None
+            raise Unusable(CANNOT_WRITE.at(f"{error.strerror}.", file=name)) from None
     click.echo(safe(f"Edited {', '.join(after)}: {fix.title}"), err=True)
 
 
@@ -148,7 +156,7 @@ def _watch(paths: list[Path], make: Callable[[], engine.Preview]) -> None:
             seen = state
             click.clear()
             try:
-                _show(make(), as_json=False)
+                _show(make(), None, as_json=False)
             except Unusable as refusal:
                 print_findings(finding.to_json() for finding in refusal.findings)
             click.echo(f"{time.strftime('%X')} Watching for changes; Ctrl+C stops.", err=True)

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Unusable
+from schemas.reports import FORMATS
 
 
 class Parameters(serializers.Serializer[Any]):
@@ -34,10 +35,20 @@ def words(help_text: str) -> serializers.CharField:
     return serializers.CharField(default="", allow_blank=True, max_length=500, help_text=help_text)
 
 
+class _OneOrMore(serializers.ListField):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
 def repeated(help_text: str) -> serializers.ListField:
     child = serializers.CharField(allow_blank=True, max_length=2000)
-    return serializers.ListField(child=child, default=list, max_length=50, help_text=help_text)
+    return _OneOrMore(child=child, default=list, max_length=50, help_text=help_text)
 
 
 def flag(help_text: str, default: bool = False) -> serializers.BooleanField:
     return serializers.BooleanField(default=default, help_text=help_text)
+
+
+def report_format() -> serializers.ChoiceField:
+    help_text = "Answer with only the findings, in a form for CI."
+    return serializers.ChoiceField(FORMATS, default="", allow_blank=True, help_text=help_text)

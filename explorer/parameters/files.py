@@ -1,6 +1,7 @@
 from functools import partial
 from typing import Any
 
+import orjson
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from drf_spectacular.utils import extend_schema_field
@@ -14,30 +15,48 @@ _TEXTS = serializers.DictField(child=serializers.CharField(allow_blank=True, tri
 
 @extend_schema_field(
     {
-        "oneOf": [
+        "anyOf": [
             {"type": "array", "items": {"type": "string", "format": "binary"}},
-            {"type": "object", "additionalProperties": {"type": "string"}},
+            {"type": "string"},
+            {"type": "object", "additionalProperties": {}},
         ]
     }
 )
 class Files(serializers.Field[Any, Any, Any, Any]):
-    """Uploads in a form, or in JSON a map of file names to their text."""
+    """Uploads, a map of file names to their text, the text of one file, or a Kubernetes object."""
 
     def get_value(self, dictionary: Any) -> Any:
         if isinstance(dictionary, QueryDict):
-            # A browser sends an empty text part for a file input in which nothing was chosen.
-            return [each for each in dictionary.getlist("files") if each != ""]
+            return dictionary.getlist(str(self.field_name))
         return super().get_value(dictionary)
 
     def to_internal_value(self, data: Any) -> list[InputFile]:
-        if isinstance(data, list) and all(isinstance(each, UploadedFile) for each in data):
-            return [
-                InputFile(printable(each.name), each.size, partial(_read, each)) for each in data
-            ]
-        texts = _TEXTS.run_validation(data)
-        return [InputFile.of(name, text.encode()) for name, text in texts.items()]
+        if isinstance(data, dict) and not {"apiVersion", "kind"} <= data.keys():
+            texts = _TEXTS.run_validation(data)
+            return [InputFile.of(name, text.encode()) for name, text in texts.items()]
+        # A browser sends empty text for a file input in which nothing was chosen.
+        given = [each for each in (data if isinstance(data, list) else [data]) if each != ""]
+        name = str(self.field_name)
+        return [
+            _file(each, f"{name}[{index}]" if given[1:] else name)
+            for index, each in enumerate(given)
+        ]
+
+
+def _file(given: Any, name: str) -> InputFile:
+    if isinstance(given, UploadedFile):
+        return InputFile(printable(given.name or name), given.size or 0, partial(_read, given))
+    if isinstance(given, str):
+        return InputFile.of(name, given.encode())
+    if isinstance(given, dict):
+        try:
+            return InputFile.of(name, orjson.dumps(given, option=orjson.OPT_INDENT_2))
+        except orjson.JSONEncodeError:
+            raise serializers.ValidationError("The object nests too deeply.") from None
+    raise serializers.ValidationError("Give text, an object, or a map of file names to their text.")
 
 
 def _read(upload: "UploadedFile[bytes]") -> bytes:
     check_size(printable(upload.name or ""), upload.size or 0)
+    upload.seek(0)
     return bytes(upload.read())

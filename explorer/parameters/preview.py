@@ -3,7 +3,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from explorer.parameters.base import Parameters, flag, words
+from explorer.parameters.base import Parameters, flag, report_format, words
 from explorer.parameters.files import Files
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Edit, Fix, Unusable
@@ -11,6 +11,7 @@ from schemas.fixes import apply_fix
 from schemas.generators.preview import Preview, PreviewOptions, preview
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.generators.unpacking import source_texts
+from schemas.generators.verdicts import with_verdicts
 
 
 class SourceFiles(Parameters):
@@ -38,6 +39,7 @@ class PreviewParameters(SourceFiles):
     )
     allow_floats = flag("Allow Go's float types, as allowDangerousTypes does.")
     ignore_unexported_fields = flag("Skip Go fields that are not exported.")
+    format = report_format()
     patch = serializers.CharField(
         default="",
         allow_blank=True,
@@ -59,7 +61,7 @@ class PreviewParameters(SourceFiles):
         )
         texts = self.texts
         try:
-            return preview(texts, given["language"], options)
+            return with_verdicts(preview(texts, given["language"], options))
         except Unusable as refusal:
             if any(finding.code is BAD_ARGUMENT for finding in refusal.findings):
                 raise

@@ -2,10 +2,12 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, get_args
 
+import orjson
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 
+from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Finding, NotFound, Severity, Unusable
 
 View = Callable[..., HttpResponse]
@@ -34,8 +36,11 @@ def target(request: HttpRequest) -> str | None:
 
 
 def refusal(request: HttpRequest, status: int, *findings: Finding) -> HttpResponse:
-    template = "refusal.html" if target(request) is None else "parts/findings.html"
-    context = {"findings": [finding.to_json() for finding in findings], "status": status}
+    template = "refusal.html" if target(request) is None else "parts/refusal.html"
+    shown = [finding.to_json() for finding in findings]
+    context: dict[str, Any] = {"findings": shown, "status": status}
+    if target(request) == "findings":
+        context |= {"in_editor": True, "outcome": {"findings": shown}}
     return render(request, template, context, status=status)
 
 
@@ -48,3 +53,11 @@ def form_data(request: HttpRequest) -> QueryDict:
 
 def by_severity(findings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(findings, key=lambda each: get_args(Severity).index(each["severity"]))
+
+
+def posted_state(request: HttpRequest) -> Any:
+    """What a page's editors hold: the JSON that the API takes, in the form field `state`."""
+    try:
+        return orjson.loads(request.POST.get("state", ""))
+    except orjson.JSONDecodeError:
+        raise Unusable(BAD_ARGUMENT.at("state is not JSON.")) from None

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from explorer import models
@@ -14,6 +15,7 @@ from explorer.parameters.search import FieldParameters
 from explorer.web.base import page, target
 from explorer.web.tree import ancestor_paths, tree_rows
 from schemas.codes import NOT_FOUND
+from schemas.exports.json_schema import file_name
 from schemas.findings import NotFound
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
@@ -51,6 +53,9 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
         return render(request, "kind/tree.html", context)
     versions = with_digest(chosen.kinds.filter(group=row.group, name=row.name)).order_by("sort_key")
     context |= {
+        "schema_url": request.build_absolute_uri(
+            reverse("api-json-schema", args=[chosen, file_name(root.kind)])
+        ),
         "versions": [kind_json(each) for each in versions],
         "marker_choices": [
             (name, describe(name).label, count) for name, count in row.marker_counts.items()

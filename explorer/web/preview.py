@@ -3,15 +3,14 @@
 from collections.abc import Collection
 from typing import Any
 
-import orjson
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from explorer.parameters.preview import PreviewParameters, SourceFiles
-from explorer.web.base import by_severity, form_data, page
+from explorer.web.base import by_severity, form_data, page, posted_state
 from explorer.web.tree import tree_rows
-from schemas.codes import BAD_ARGUMENT, NOT_FOUND
+from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml, write_yaml_documents
 from schemas.findings import NotFound, Unusable
 from schemas.generators.advice.free_form import WAYS
@@ -23,7 +22,7 @@ from schemas.index.fields import Field
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
 
-_FINDINGS_SHOWN = 200
+_NOTES_UNFOLDED = 5
 
 
 @require_safe
@@ -47,15 +46,12 @@ def editor(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    """Takes the API's JSON in the form field `state`."""
-    try:
-        state = orjson.loads(request.POST.get("state", ""))
-    except orjson.JSONDecodeError:
-        raise Unusable(BAD_ARGUMENT.at("state is not JSON.")) from None
-    preview = PreviewParameters.of(state).preview()
+    preview = PreviewParameters.of(posted_state(request)).preview()
     if "children" in request.POST:
         return _children(request, preview)
     findings = by_severity(finding.to_json() for finding in preview.findings)
+    findings = [each | {"number": number} for number, each in enumerate(findings)]
+    notes = [each for each in findings if each["severity"] == "info"]
     opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
     trees = []
     for kind in _kinds(preview):
@@ -63,8 +59,11 @@ def result(request: HttpRequest) -> HttpResponse:
         paths = {each.removeprefix(prefix) for each in (opened | {f"{prefix}spec"}) - closed}
         trees.append(_tree(preview, Field.root(kind), paths))
     context = {
-        "findings": findings[:_FINDINGS_SHOWN],
-        "more_findings": len(findings[_FINDINGS_SHOWN:]),
+        "in_editor": True,
+        "can_fix": True,
+        "findings": [each for each in findings if each["severity"] != "info"],
+        "notes": notes,
+        "are_notes_open": len(notes) <= _NOTES_UNFOLDED or "notes" in request.POST,
         "trees": trees,
         "outcome": {
             "findings": findings,

@@ -14,7 +14,6 @@ from explorer.web.base import by_severity, page, target
 from schemas.markers import MARKERS
 
 _KINDS_A_PAGE = 250
-_FINDINGS_SHOWN = 200
 
 
 @require_safe
@@ -48,9 +47,9 @@ def source(request: HttpRequest, name: str, release: str = "") -> HttpResponse:
     context |= {
         "releases": sources.releases_of(name),
         "auxiliary_count": chosen.kinds.filter(auxiliary=True).count(),
-        "findings": findings[:_FINDINGS_SHOWN],
+        "findings": findings,
         "severities": Counter(each["severity"] for each in findings).items(),
-        "more_findings": len(findings[_FINDINGS_SHOWN:]),
+        "has_crds": chosen.kinds.filter(format="crd").exists(),
     }
     return render(request, "source/page.html", context)
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from explorer.web import catalog, fields, importing, kind, preview, source
+from explorer.web import catalog, check, dry_run, fields, importing, kind, preview, source
 
 urlpatterns = [
     path("", catalog.catalog, name="catalog"),
@@ -14,4 +14,8 @@ urlpatterns = [
     path("preview/", preview.editor, name="preview"),
     path("preview/result/", preview.result, name="preview-result"),
     path("preview/open/", preview.open_files, name="preview-open"),
+    path("check/", check.check, name="check"),
+    path("check/result/", check.result, name="check-result"),
+    path("dry-run/", dry_run.dry_run, name="dry-run"),
+    path("dry-run/result/", dry_run.result, name="dry-run-result"),
 ]

@@ -27,44 +27,71 @@ class Document:
 
     def line_of(self, *pointer: str | int) -> int:
         """The line of the key or item at `pointer`, or of its nearest ancestor that was written."""
-        line, children = self.line, self._positions
+        line, children = self.line, self._places
         for step in pointer:
             if step not in children:
                 break
-            line, children = children[step]
+            line, children = children[step].start.line + self.text_line, children[step].children
         return line
 
+    def span_of(self, *pointer: str | int) -> tuple[int, int, int, int] | None:
+        """Line and column of the start of a key or item, then of its value's end. All from 1."""
+        place, children = None, self._places
+        for step in pointer:
+            if step not in children:
+                return None
+            place, children = children[step], children[step].children
+        if place is None:
+            return None
+        start, end = place.start, place.end or place.start
+        return (
+            start.line + self.text_line,
+            start.column + 1,
+            end.line + self.text_line,
+            end.column + 1,
+        )
+
     @cached_property
-    def _positions(self) -> dict[str | int, Any]:
+    def _places(self) -> dict[str | int, _Place]:
         # Few documents are ever asked for a line, so lines cost a second pass and not the first.
-        top: dict[str | int, Any] = {}
-        # JSON that is not also YAML keeps the positions found before the difference.
+        top: dict[str | int, _Place] = {}
+        # JSON that is not also YAML keeps the places found before the difference.
         with suppress(yaml.YAMLError):
-            _record_positions(self.text, self.text_line, top)
-        positions: dict[str | int, Any] = top[0][1] if top else {}
-        return positions
+            _record_places(self.text, top)
+        return top[0].children if top else {}
 
 
-def _record_positions(text: str, first_line: int, top: dict[str | int, Any]) -> None:
+class _Place:
+    __slots__ = ("children", "end", "start")
+
+    def __init__(self, start: Any) -> None:
+        self.start = start
+        self.end: Any = None
+        self.children: dict[str | int, _Place] = {}
+
+
+def _record_places(text: str, top: dict[str | int, _Place]) -> None:
     children, in_mapping = top, False
-    pending: dict[str | int, Any] | None = None
-    stack = []
+    place: _Place | None = None
+    stack: list[tuple[dict[str | int, _Place], bool, _Place, bool | None]] = []
+    last_end = None
     for event in yaml.parse(text, yaml.CBaseLoader):
         if isinstance(event, yaml.CollectionEndEvent):
-            children, in_mapping = stack.pop()
-        elif isinstance(event, yaml.NodeEvent) and event.start_mark:
-            line = event.start_mark.line + first_line
-            if in_mapping and pending is None:
-                pending = {}
-                children[_key(event)] = (line, pending)
-                continue
-            if pending is None:
-                pending = {}
-                children[len(children)] = (line, pending)
+            children, in_mapping, closed, is_flow = stack.pop()
+            # A block's own end is where the next thing starts, past any comments.
+            closed.end = last_end = event.end_mark if is_flow else last_end
+        elif isinstance(event, yaml.NodeEvent):
+            if place is None:
+                place = _Place(event.start_mark)
+                children[_key(event) if in_mapping else len(children)] = place
+                if in_mapping:
+                    continue
             if isinstance(event, yaml.CollectionStartEvent):
-                stack.append((children, in_mapping))
-                children, in_mapping = pending, isinstance(event, yaml.MappingStartEvent)
-            pending = None
+                stack.append((children, in_mapping, place, event.flow_style))
+                children, in_mapping = place.children, isinstance(event, yaml.MappingStartEvent)
+            else:
+                place.end = last_end = event.end_mark
+            place = None
 
 
 def _key(event: yaml.NodeEvent) -> str:

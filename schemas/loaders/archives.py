@@ -6,13 +6,13 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import IO
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import Finding, Unusable
 from schemas.loaders.codes import ARCHIVE_UNREADABLE
 from schemas.loaders.files import SCHEMA_SUFFIXES, InputFile, check_size, is_wanted, printable
 
@@ -46,6 +46,22 @@ class Unpacker:
     def __init__(self, suffixes: tuple[str, ...] = SCHEMA_SUFFIXES) -> None:
         self.suffixes = suffixes
         self.bytes = self.members = 0
+
+    def flattened(
+        self, files: Iterable[InputFile], findings: list[Finding], depth: int = 0
+    ) -> Iterator[tuple[str, bytes]]:
+        """Each file's name and content, in order, with an archive's members in its place."""
+        for file in files:
+            try:
+                data = file.read()
+                if is_archive(data):
+                    yield from self.flattened(
+                        self.unpack(file.name, data, depth), findings, depth + 1
+                    )
+                else:
+                    yield file.name, data
+            except Unusable as unreadable:
+                findings += unreadable.findings
 
     def unpack(self, name: str, data: bytes, depth: int = 0) -> list[InputFile]:
         """`depth` counts the archives that this one is inside."""

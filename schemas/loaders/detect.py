@@ -56,5 +56,5 @@ def _load_item(document: Document, item: Item, skipped: Counter[str]) -> Loaded:
         return load_json_schema(document)
     if not item.pointer and not item.kind and is_openapi(mapping(document.value)):
         return load_openapi(document)
-    skipped[item.kind or "document of another sort"] += 1
+    skipped[item.kind or "document with no kind"] += 1
     return Loaded()

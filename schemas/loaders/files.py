@@ -54,7 +54,7 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
     for path in paths:
         if not path.exists():
             raise Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
-        for found in _below(path) if path.is_dir() else [path]:
+        for found in sorted(_below(path)) if path.is_dir() else [path]:
             name = _display_name(found.relative_to(relative_to) if relative_to else found)
             size = found.stat().st_size
             files[found.resolve()] = InputFile(name, size, partial(_read, found, name))

@@ -11,6 +11,10 @@ class Loaded:
     kinds: list[Kind] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
+    def without_notes(self) -> "Loaded":
+        """What a folder holds besides schemas matters to an import, but not to a query."""
+        return Loaded(self.kinds, [each for each in self.findings if each.severity != "info"])
+
     def add(self, other: "Loaded") -> None:
         self.kinds += other.kinds
         self.findings += other.findings

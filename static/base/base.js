@@ -1,4 +1,4 @@
-// What every page does: the search shortcut, confirmations, and word of a failed request.
+// What every page does: the search shortcut, confirmations, downloads, and word of a failed request.
 document.addEventListener("keydown", (event) => {
   const search = document.querySelector("[data-slash]");
   const isTyping = event.target.closest("input, textarea, select");
@@ -32,3 +32,14 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (value === "") detail.formData.delete(name);
   }
 });
+
+// A button that saves the text under its heading as a file.
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.save) download(target.dataset.save, target.parentElement.nextElementSibling.textContent);
+});
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

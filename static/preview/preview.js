@@ -1,26 +1,17 @@
-// Sends the source to the server as it is typed, and shows what comes back.
-import { Workspace, makeEditor, makeSession } from "./editor.js";
-import { fromFragment, toFragment } from "./share.js";
+import { Workspace, makeViewer, showText } from "../editor/editor.js";
+import { byId, live, say } from "../editor/live.js";
 
-const MILLISECONDS_OF_QUIET = 200;
-const LONGEST_FRAGMENT = 1_000_000;
-
-const byId = (id) => document.getElementById(id);
 const request = byId("request");
 const options = byId("options");
 const language = byId("language");
 const start = JSON.parse(byId("start").textContent);
-const yaml = makeEditor("yaml", "The CRD as YAML");
-yaml.setSession(makeSession("crd.yaml", ""));
-yaml.setOptions({ readOnly: true, highlightActiveLine: false, showGutter: false });
-
-const workspace = new Workspace(previewSoon);
+const yaml = makeViewer("yaml", "The CRD as YAML");
+const workspace = new Workspace(changed);
+const page = live({ start, state, restore, show });
 // What was typed in each language, so that switching back and forth loses nothing.
 const drafts = { ...start.starters };
 let shownLanguage;
-let timer;
-let sent;
-let outcome = { findings: [] };
+let findings = [];
 
 function state() {
   const given = { language: language.value, files: workspace.files };
@@ -40,22 +31,28 @@ function restore(given) {
   workspace.replaceAll(given.files);
 }
 
-function previewSoon() {
-  // A fix is a list of positions in the text that it was made for.
+// A fix is a list of positions in the text that it was made for.
+function disableFixes() {
   for (const button of document.querySelectorAll("#findings [data-fix]")) button.disabled = true;
-  clearTimeout(timer);
-  timer = setTimeout(() => htmx.trigger(request, "preview"), MILLISECONDS_OF_QUIET);
 }
 
-async function keepInAddress() {
-  const fragment = await toFragment(state());
-  const fits = fragment.length < LONGEST_FRAGMENT;
-  history.replaceState(null, "", location.pathname + (fits ? fragment : ""));
-  return fits;
+function changed() {
+  disableFixes();
+  byId("remove-file").disabled = Object.keys(workspace.files).length < 2;
+  page.refreshSoon();
 }
 
-function say(message) {
-  byId("notice").textContent = message;
+function show(outcome, sent, isFresh) {
+  findings = outcome.findings;
+  workspace.annotate(findings);
+  if (!isFresh) disableFixes();
+  byId("stale").hidden = Boolean(outcome.yaml) || !yaml.getValue();
+  if (!outcome.yaml) return;
+  showText(yaml, outcome.yaml);
+  byId("last-good").elements.state.value = sent;
+  byId("download").value = `${outcome.names.length > 1 ? "crds" : outcome.names[0]}.yaml`;
+  for (const input of document.querySelectorAll("[data-crds]")) input.value = outcome.yaml;
+  for (const button of document.querySelectorAll("[data-needs-crds]")) button.disabled = false;
 }
 
 async function post(url, init) {
@@ -68,59 +65,46 @@ async function post(url, init) {
   }
 }
 
-request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
-  sent = JSON.stringify(state());
-  formData.set("state", sent);
-  for (const toggle of document.querySelectorAll("#trees .toggle")) {
-    formData.append(toggle.ariaExpanded === "true" ? "opened" : "closed", toggle.value);
-  }
-  keepInAddress();
-});
+async function applyFix({ edits }) {
+  const before = workspace.files;
+  const body = JSON.stringify({ files: before, edits });
+  const files = await post(request.dataset.fixUrl, { body, headers: { "Content-Type": "application/json" } });
+  if (files && JSON.stringify(before) === JSON.stringify(workspace.files)) workspace.update(files);
+}
 
-byId("findings").addEventListener("htmx:afterSwap", () => {
-  outcome = JSON.parse(byId("outcome")?.textContent ?? '{"findings": []}');
-  workspace.annotate(outcome.findings);
-  if (sent !== JSON.stringify(state())) previewSoon();
-  byId("stale").hidden = Boolean(outcome.yaml) || !yaml.getValue();
-  if (!outcome.yaml) return;
-  const scroll = yaml.session.getScrollTop();
-  yaml.session.setValue(outcome.yaml);
-  yaml.session.setScrollTop(scroll);
-  byId("last-good").elements.state.value = sent;
-  byId("save").elements.text.value = outcome.yaml;
-  byId("download").value = `${outcome.names.length > 1 ? "crds" : outcome.names[0]}.yaml`;
-  byId("download").disabled = byId("save").querySelector("button").disabled = false;
-});
-
-document.addEventListener("click", async ({ target }) => {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
-  const { file, line, finding, fix, compare, view } = target.closest("button")?.dataset ?? {};
-  if (line) workspace.show(file, Number(line));
-  if (compare !== undefined) byId("ways").scrollIntoView();
-  if (view) {
-    for (const button of byId("views").children) {
-      button.ariaPressed = button.dataset.view === view;
-      byId(button.dataset.view).hidden = button.dataset.view !== view;
-    }
-    yaml.resize(true);
+function showView(view) {
+  for (const button of byId("views").children) {
+    button.ariaPressed = button.dataset.view === view;
+    byId(button.dataset.view).hidden = button.dataset.view !== view;
   }
-  if (fix) {
-    const before = workspace.files;
-    const body = JSON.stringify({ files: before, edits: outcome.findings[finding].fixes[fix].edits });
-    const files = await post(request.dataset.fix, { body, headers: { "Content-Type": "application/json" } });
-    if (files && JSON.stringify(before) === JSON.stringify(workspace.files)) workspace.update(files);
-  }
-});
-
-options.addEventListener("input", previewSoon);
-options.addEventListener("submit", (event) => event.preventDefault());
+  yaml.resize(true);
+}
 
 function switchTo(next, files) {
   drafts[shownLanguage] = workspace.files;
   language.value = shownLanguage = next;
   workspace.replaceAll(files ?? drafts[next]);
 }
+
+request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
+  for (const toggle of document.querySelectorAll("#trees .toggle")) {
+    formData.append(toggle.ariaExpanded === "true" ? "opened" : "closed", toggle.value);
+  }
+  if (byId("notes")?.open) formData.set("notes", "open");
+});
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+  const { finding, fix, compare, view } = target.closest("button")?.dataset ?? {};
+  if (compare !== undefined) byId("ways").scrollIntoView();
+  if (view) showView(view);
+  if (fix) applyFix(findings[finding].fixes[fix]);
+});
+
+options.addEventListener("input", changed);
+options.addEventListener("submit", (event) => event.preventDefault());
 language.addEventListener("change", () => switchTo(language.value));
+byId("download").addEventListener("click", ({ target }) => download(target.value, yaml.getValue()));
 
 byId("add-file").addEventListener("click", () => {
   const name = prompt("The new file's name", language.value === "go" ? "more_types.go" : "more_models.py")?.trim();
@@ -137,40 +121,12 @@ byId("open").addEventListener("change", async ({ target: input }) => {
   const body = new FormData(request);
   for (const file of input.files) body.append("files", file);
   input.value = "";
-  const files = await post(request.dataset.open, { body });
+  const files = await post(request.dataset.openUrl, { body });
   if (!files) return;
   const names = Object.keys(files);
   if (!names.length) return say("There is no Go or Python file in that.");
   // Back returns to what was in the editor.
-  await keepInAddress();
+  await page.keepInAddress();
   history.pushState(null, "", location.href);
   switchTo(names.some((name) => name.endsWith(".go")) ? "go" : "python", files);
 });
-
-byId("download").addEventListener("click", ({ target }) => {
-  const href = URL.createObjectURL(new Blob([yaml.getValue()], { type: "application/yaml" }));
-  Object.assign(document.createElement("a"), { href, download: target.value }).click();
-  URL.revokeObjectURL(href);
-});
-
-byId("share").addEventListener("click", async () => {
-  if (!(await keepInAddress())) return say("These files are too large for a link.");
-  try {
-    await navigator.clipboard.writeText(location.href);
-    say("The link is copied.");
-  } catch {
-    say("Copy the link from the address bar.");
-  }
-});
-
-async function openAddress() {
-  try {
-    restore((await fromFragment(location.hash)) ?? start);
-  } catch {
-    restore(start);
-    say("The link is damaged or cut short, so an example is shown.");
-  }
-}
-window.addEventListener("hashchange", () => location.hash !== "#main" && openAddress());
-// The page's deferred scripts have run by now, but htmx starts only once the document is loaded.
-document.addEventListener("DOMContentLoaded", openAddress);

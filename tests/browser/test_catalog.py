@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.editing import write
 from tests.samples import STRING, WIDGET, as_bytes, crd_yaml, obj
 
 DEPLOYMENT = "/kinds/kubernetes/1.36/apps/v1/Deployment/"
@@ -24,11 +25,7 @@ def test_import_a_file_find_its_free_form_fields_open_one_and_preview_a_model(pa
 
     page.get_by_role("link", name="Preview").click()
     page.get_by_label("Language").select_option("python")
-    page.locator("#editor").click()
-    page.keyboard.press("ControlOrMeta+A")
-    page.keyboard.insert_text(
-        "from typing import TypedDict\nclass ToySpec(TypedDict):\n    n: int\n"
-    )
+    write(page, "from typing import TypedDict\nclass ToySpec(TypedDict):\n    n: int\n")
     expect(page.locator("#yaml")).to_contain_text("toys.example.com")
 
 
@@ -125,6 +122,8 @@ def test_the_api_docs_render(page):
         "/sources/kubernetes/",
         "/fields/",
         "/preview/",
+        "/check/",
+        "/dry-run/",
         f"{DEPLOYMENT}?path=spec.template.spec.containers[].env",
     ],
 )

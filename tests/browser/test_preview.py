@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from schemas.documents import read_documents
+from tests.browser.editing import write
 from tests.samples import zipped
 
 GO = """package v1
@@ -22,12 +23,6 @@ def editor(page):
     page.goto("/preview/")
     expect(page.locator("#yaml")).to_contain_text("CustomResourceDefinition")
     return page
-
-
-def write(page, text):
-    page.locator("#editor").click()
-    page.keyboard.press("ControlOrMeta+A")
-    page.keyboard.insert_text(text)
 
 
 def source(page):

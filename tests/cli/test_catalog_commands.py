@@ -86,7 +86,15 @@ def test_a_home_that_cannot_be_used_is_a_finding(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["fields --schema crds", "explain wd --schema crds", "preview a.go"]
+    "line",
+    [
+        "fields --schema crds",
+        "explain wd --schema crds",
+        "preview a.go",
+        "check crds",
+        "dry-run crds",
+        "export sample --schema crds",
+    ],
 )
 def test_commands_that_are_given_files_load_neither_django_nor_a_database(tmp_path, line):
     (tmp_path / "a.go").write_text('type ASpec struct { B string `json:"b"` }')

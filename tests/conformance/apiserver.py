@@ -4,7 +4,7 @@ import json
 import secrets
 import ssl
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPSConnection
 from pathlib import Path
@@ -27,6 +27,7 @@ class ApiServer:
     port: int
     token: str
     folder: Path
+    open_connection: HTTPSConnection | None = None
 
     @property
     def kubeconfig(self):
@@ -36,9 +37,19 @@ class ApiServer:
     def certificate(self):
         return self.folder / "apiserver.crt"
 
-    def request(self, method, path, body=None, content_type="application/json", accept="*/*"):
+    def _connect(self):
         context = ssl.create_default_context(cafile=self.certificate)
-        connection = HTTPSConnection("127.0.0.1", self.port, context=context, timeout=60)
+        return HTTPSConnection("127.0.0.1", self.port, context=context, timeout=60)
+
+    @contextmanager
+    def kept_open(self):
+        """Requests share one connection, so that their time holds no TLS handshake."""
+        with closing(self._connect()) as self.open_connection:
+            yield
+        self.open_connection = None
+
+    def request(self, method, path, body=None, content_type="application/json", accept="*/*"):
+        connection = self.open_connection or self._connect()
         headers = {
             "Authorization": f"Bearer {self.token}",
             "Content-Type": content_type,
@@ -49,7 +60,8 @@ class ApiServer:
             response = connection.getresponse()
             data = response.read()
         finally:
-            connection.close()
+            if not self.open_connection:
+                connection.close()
         is_json = "json" in response.headers.get("Content-Type", "")
         warnings = response.headers.get_all("Warning", [])
         return Reply(response.status, json.loads(data) if is_json else {}, warnings, data)

@@ -107,3 +107,10 @@ def test_aliases_that_double_are_refused():
 def test_deep_nesting_is_refused(depth, start, name):
     assert "nest" in refusal(f"{start}{'[' * depth}1{']' * depth}", name).message
     assert values(f"{start}{'[' * (limits.NESTING - 1)}1{']' * (limits.NESTING - 1)}", name)
+
+
+def test_spans_run_from_a_key_to_the_end_of_its_value():
+    (document,) = read_documents("# note\na:\n  b: {c: 1, d: [2]}\n  # note\ne: é\n", "a.yaml")
+    assert document.span_of("a") == (2, 1, 3, 20)
+    assert document.span_of("a", "b", "c") == (3, 7, 3, 11)
+    assert (document.span_of("e"), document.span_of("a", "absent")) == ((5, 1, 5, 5), None)

@@ -3,7 +3,7 @@ ace.config.set("useStrictCSP", true);
 
 const MODES = { go: "ace/mode/golang", py: "ace/mode/python", yaml: "ace/mode/yaml" };
 
-export function makeEditor(id, label) {
+function makeEditor(id, label) {
   return ace.edit(id, {
     useWorker: false,
     showPrintMargin: false,
@@ -14,10 +14,40 @@ export function makeEditor(id, label) {
   });
 }
 
-export function makeSession(name, text) {
+function makeSession(name, text) {
   const session = ace.createEditSession(text, MODES[name.split(".").pop()] ?? "ace/mode/text");
   session.setOptions({ useWorker: false, tabSize: 4, useSoftTabs: !name.endsWith(".go") });
   return session;
+}
+
+export function makeViewer(id, label) {
+  const viewer = makeEditor(id, label);
+  viewer.setSession(makeSession("result.yaml", ""));
+  viewer.setOptions({ readOnly: true, highlightActiveLine: false, showGutter: false });
+  return viewer;
+}
+
+export function showText(viewer, text) {
+  const scroll = viewer.session.getScrollTop();
+  viewer.session.setValue(text);
+  viewer.session.setScrollTop(scroll);
+}
+
+// Spans are [line, column, end line, end column], from 1. They replace the session's last ones.
+export function mark(session, spans, className) {
+  const { Range } = ace.require("ace/range");
+  for (const { id, clazz } of Object.values(session.getMarkers())) {
+    if (clazz === className) session.removeMarker(id);
+  }
+  for (const [line, column, endLine, endColumn] of spans) {
+    for (let row = line - 1; row < endLine; row++) {
+      const text = session.getLine(row);
+      const offset = (characters) => [...text].slice(0, characters - 1).join("").length;
+      const start = row === line - 1 ? offset(column) : text.length - text.trimStart().length;
+      const end = row === endLine - 1 ? offset(endColumn) : text.length;
+      if (start < end) session.addMarker(new Range(row, start, row, end), className, "text");
+    }
+  }
 }
 
 export class Workspace {
@@ -30,10 +60,18 @@ export class Workspace {
   constructor(onChange) {
     this.#onChange = onChange;
     this.#tabs.addEventListener("click", ({ target }) => target.value && this.show(target.value));
+    document.addEventListener("click", ({ target }) => {
+      const { file, line } = target.closest("button")?.dataset ?? {};
+      if (line) this.show(file, Number(line));
+    });
   }
 
   get files() {
     return Object.fromEntries([...this.#sessions].map(([name, session]) => [name, session.getValue()]));
+  }
+
+  session(name) {
+    return this.#sessions.get(name);
   }
 
   replaceAll(files) {
@@ -82,7 +120,6 @@ export class Workspace {
     const tab = tabs.find((each) => each.value === name);
     this.#tabs.scrollTop = tab.offsetTop - tabs[0].offsetTop;
     if (hadFocus) tab.focus();
-    document.getElementById("remove-file").disabled = tabs.length < 2;
   }
 
   annotate(findings) {

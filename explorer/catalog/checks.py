@@ -1,0 +1,47 @@
+"""The API server's verdict on stored CRDs.
+
+It is worked out when asked for, from the original file: an import stays quick, findings have their
+lines, and they are always those of the running version.
+"""
+
+import zlib
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import QuerySet
+
+from explorer import models
+from explorer.catalog.kinds import KIND_ORDER, engine_kind, with_digest
+from schemas.admission.crds.check import check_crd
+from schemas.admission.crds.verdict import Verdict
+from schemas.documents import Document
+from schemas.loaders.detect import file_documents
+from schemas.loaders.items import items_in
+from schemas.model import value_at
+
+
+def stored_crds(kinds: QuerySet[models.Kind]) -> list[Any]:
+    """One row for each CRD that some kinds come from."""
+    rows = with_digest(kinds.filter(format="crd")).order_by(*KIND_ORDER)
+    return list({row.document_id: row for row in list(rows)[::-1]}.values())[::-1]
+
+
+def stored_verdict(row: Any) -> Verdict:
+    crd = engine_kind(row).document
+    for document in _documents(row.release_id, row.release.imported_at, row.file):
+        for item in items_in(document.value):
+            if document.line == row.line and value_at(document.value, item.pointer) == crd:
+                return check_crd(document, item.pointer)
+    # The release was replaced meanwhile, or this version reads the file otherwise.
+    return check_crd(Document(crd, row.file))
+
+
+@lru_cache(maxsize=4)
+def _documents(release_id: int, imported_at: object, file: str) -> list[Document]:
+    """`imported_at` keeps the cache right when a restored database uses an id again."""
+    originals = models.Original.objects.filter(release=release_id, name=file)
+    return [
+        document
+        for content in originals.values_list("content", flat=True)
+        for document in file_documents(file, zlib.decompress(content))[0]
+    ]

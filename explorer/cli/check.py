@@ -1,0 +1,88 @@
+from typing import Any
+
+import click
+
+from explorer.cli.inputs import input_files
+from explorer.cli.output import print_findings, print_table, safe
+from explorer.cli.reporting import report, report_options
+from explorer.startup import open_catalog
+from schemas.admission.crds.check import check_files
+from schemas.admission.crds.verdict import Checked
+from schemas.documents import write_yaml_documents
+from schemas.findings import Unusable
+from schemas.loaders.codes import NOTHING_FOUND
+from schemas.reports import findings_in
+
+_BAR_WIDTH = 30
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option(
+    "--source", "sources", multiple=True, metavar="NAME[@RELEASE]", help="Check imported CRDs."
+)
+@click.option("--size", is_flag=True, help="Chart each CRD's size and its heaviest subtrees.")
+@click.option("--convert", is_flag=True, help="Print the v1 form of each v1beta1 CRD, as YAML.")
+@report_options
+def check(
+    paths: tuple[str, ...],
+    sources: tuple[str, ...],
+    size: bool,
+    convert: bool,
+    form: str | None,
+    as_json: bool,
+) -> int:
+    """Say whether the API server accepts each CRD, and what its users may regret."""
+    if bool(paths) == bool(sources):
+        raise click.UsageError("Give paths or --source.")
+    result = (check_files(input_files(paths)) if paths else _stored(sources)).to_json()
+
+    def for_people() -> None:
+        if convert:
+            converted = (each["converted"] for each in result["results"] if each["converted"])
+            click.echo(write_yaml_documents(converted).encode(), nl=False)
+            print_findings(findings_in(result))
+            return
+        print_findings(result["findings"])
+        for verdict in result["results"]:
+            _print_verdict(verdict, size)
+
+    return report(result, form, as_json, for_people)
+
+
+def _stored(sources: tuple[str, ...]) -> Checked:
+    with open_catalog():
+        from explorer.catalog.checks import stored_crds, stored_verdict
+        from explorer.catalog.kinds import kinds_in
+
+        if not (rows := stored_crds(kinds_in(sources))):
+            raise Unusable(NOTHING_FOUND.at(f"There is no CRD in {', '.join(sources)}."))
+        return Checked([stored_verdict(row) for row in rows], [])
+
+
+def _print_verdict(verdict: dict[str, Any], with_size: bool) -> None:
+    word = (
+        click.style("accepted", fg="green")
+        if verdict["accepted"]
+        else click.style("refused", fg="red")
+    )
+    click.echo(f"{safe(verdict['name'] or verdict['file'])}: {word}")
+    print_findings(verdict["findings"])
+    if verdict["converted"]:
+        click.echo("    --convert prints it as a v1 CRD.", err=True)
+    if with_size:
+        size = verdict["size"]
+        rows = [
+            (f"of the {each['name']} limit", each["used"], each["share"]) for each in size["limits"]
+        ]
+        rows += [
+            (f"in {each['path']}", each["bytes"], each["bytes"] / size["bytes"])
+            for each in size["heaviest"]
+        ]
+        print_table(
+            ("BYTES", "SHARE", "", ""),
+            (
+                (f"{used:,}", f"{share:.0%}", "#" * round(min(share, 1) * _BAR_WIDTH), what)
+                for what, used, share in rows
+            ),
+        )

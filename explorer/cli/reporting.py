@@ -1,0 +1,38 @@
+"""`--json` and `--format`, for the commands that CI runs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from explorer.cli.output import exit_status, json_option, print_json, safe
+from schemas.reports import FORMATS, findings_in, github_annotations, sarif_log
+
+
+def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    choice = click.Choice(("text", *FORMATS))
+    format_option = click.option("--format", "form", type=choice, help="Print the findings for CI.")
+    return format_option(json_option(command))
+
+
+def report(
+    result: dict[str, Any], form: str | None, as_json: bool, for_people: Callable[[], None]
+) -> int:
+    """Prints a result in the form asked for, and returns the exit status."""
+    findings = findings_in(result)
+    if as_json and form:
+        raise click.UsageError("Give --json or --format, not both.")
+    if as_json:
+        print_json(result)
+    elif form in FORMATS:
+        print_for_ci(findings, form)
+    else:
+        for_people()
+    return exit_status(findings)
+
+
+def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
+    if form == "sarif":
+        print_json(sarif_log(findings))
+    else:
+        click.echo(safe(github_annotations(findings)), nl=False)

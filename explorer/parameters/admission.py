@@ -1,0 +1,92 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from explorer.catalog.checks import stored_crds, stored_verdict
+from explorer.catalog.kinds import engine_kinds, kinds_in, stored_kinds_for
+from explorer.parameters.base import flag, report_format, words
+from explorer.parameters.files import Files
+from explorer.parameters.search import InCatalog
+from schemas.admission.crds.check import check_files
+from schemas.admission.crds.verdict import Checked
+from schemas.admission.trial import Trial, among, try_files
+from schemas.exports.selection import chosen_kinds
+from schemas.loaders import InputFile, Loaded, load
+from schemas.model import Kind
+
+_AS_FILES = "Uploads, a map of file names to their text, text, or an object."
+
+
+class _WithInput(InCatalog):
+    files = Files(default=list, help_text=_AS_FILES)
+    text = Files(default=list, help_text="YAML or JSON, in place of files.")
+    format = report_format()
+
+    @property
+    def input_files(self) -> list[InputFile]:
+        return [*self.validated_data["files"], *self.validated_data["text"]]
+
+
+class CheckParameters(_WithInput):
+    kind = words("With source: only the CRD of this kind.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if bool(attrs["files"] or attrs["text"]) == any(attrs["source"]):
+            raise serializers.ValidationError("Give files or text, or else a source.")
+        return super().validate(attrs)
+
+    @property
+    def stored(self) -> list[Any]:
+        given = self.validated_data
+        return stored_crds(kinds_in(self.references, given["kind"], given["api_version"]))
+
+    def check(self) -> Checked:
+        if self.references:
+            return Checked([stored_verdict(row) for row in self.stored], [])
+        return check_files(self.input_files)
+
+
+class _WithSchemas(InCatalog):
+    schema = Files(default=list, help_text=f"Schemas, which come before any source. {_AS_FILES}")
+
+    def given_schemas(self) -> Loaded | None:
+        return load(files).without_notes() if (files := self.validated_data["schema"]) else None
+
+
+class DryRunParameters(_WithInput, _WithSchemas):
+    api_version = None  # type: ignore[assignment]
+    old = Files(default=list, help_text=f"The stored objects, to try an update. {_AS_FILES}")
+    strict = flag("Refuse unknown fields, as `kubectl apply` does.")
+
+    def try_them(self, always_catalog: bool = False) -> Trial:
+        """Given schemas stand alone, unless a source is named too."""
+        given, loaded = self.validated_data, self.given_schemas()
+        in_given = among(loaded.kinds if loaded else ())
+        uses_catalog = always_catalog or self.references or not loaded
+        in_catalog = stored_kinds_for(self.references) if uses_catalog else among(())
+        trial = try_files(
+            self.input_files,
+            lambda group, name: in_given(group, name) or in_catalog(group, name),
+            given["old"],
+            given["strict"],
+        )
+        trial.findings.extend(loaded.findings if loaded else ())
+        return trial
+
+
+class ExportParameters(_WithSchemas):
+    kind = words("A kind, or its plural or short name. Default: all.")
+    all = flag("For a sample: every field, with comments.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not (attrs["schema"] or any(attrs["source"]) or attrs["kind"]):
+            raise serializers.ValidationError("Give a source, a schema or a kind.")
+        return super().validate(attrs)
+
+    def kinds(self) -> list[Kind]:
+        name, loaded = self.validated_data["kind"], self.given_schemas()
+        if loaded:
+            return chosen_kinds(loaded.kinds, name, self.validated_data["api_version"])
+        stored = kinds_in(self.references, name)
+        stored = stored if self.references else stored.filter(release__current=True)
+        return chosen_kinds(engine_kinds(stored), name, self.validated_data["api_version"])

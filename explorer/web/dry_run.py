@@ -1,0 +1,77 @@
+"""The Dry run page: manifests beside what the API server would store of them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_http_methods, require_POST
+
+from explorer.catalog.sources import all_sources
+from explorer.parameters.admission import DryRunParameters, ExportParameters
+from explorer.web.base import by_severity, form_data, page, posted_state
+from schemas.admission.objects.outcome import Outcome
+from schemas.documents import Document, Pointer, read_documents, write_yaml
+from schemas.exports import selection
+from schemas.reports import findings_in
+
+# Shows each thing that the page marks, and needs nothing imported.
+_EXAMPLE = {"schema": "dry_run/example_crd.yaml", "text": "dry_run/example_manifest.yaml"}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@page
+def dry_run(request: HttpRequest) -> HttpResponse:
+    """Opens with a sample of a stored kind, or of a CRD that the Preview page posts."""
+    given = form_data(request) if request.method == "POST" else request.GET
+    start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
+    if given.get("kind") or given.get("schema"):
+        parameters = ExportParameters.of(given)
+        text = selection.samples(parameters.kinds(), parameters.validated_data["all"])
+        start = {
+            "text": text,
+            "schema": given.get("schema", ""),
+            "source": "".join(parameters.references[:1]),
+        }
+    releases = [str(release) for releases in all_sources() for release in releases]
+    names = [release.partition("@")[0] for release in releases]
+    context = {"start": start, "sources": sorted({*names, *releases}, key=str.lower)}
+    return render(request, "dry_run/page.html", context)
+
+
+@require_POST
+@page
+def result(request: HttpRequest) -> HttpResponse:
+    trial = DryRunParameters.of(posted_state(request)).try_them(always_catalog=True)
+    answer = trial.to_json()
+    stored = [outcome for outcome in trial.results if outcome.object is not None]
+    text = "---\n".join(write_yaml(outcome.object) for outcome in stored)
+    written = zip(stored, read_documents(text, "stored"), strict=True)
+    context = {
+        "in_editor": True,
+        "findings": by_severity(answer["findings"]),
+        "outcomes": [
+            each | {"findings": by_severity(each["findings"])} for each in answer["results"]
+        ],
+        "outcome": {
+            "findings": findings_in(answer),
+            "stored": text,
+            "is_refused": not all(outcome.valid for outcome in stored),
+            "pruned": [span for outcome in trial.results for span in _lost(outcome)],
+            "defaulted": [
+                span
+                for outcome, document in written
+                for span in _spans(document, outcome.defaulted_pointers)
+            ],
+        },
+    }
+    return render(request, "dry_run/result.html", context)
+
+
+def _lost(outcome: Outcome) -> Iterator[Any]:
+    return _spans(outcome.document, outcome.pruned_pointers + outcome.dropped_pointers)
+
+
+def _spans(document: Document, pointers: Iterable[Pointer]) -> Iterator[Any]:
+    return filter(None, (document.span_of(*pointer) for pointer in pointers))

@@ -1,0 +1,49 @@
+"""Adds the API server's verdict on a preview's CRDs, at the source lines that made each part."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from schemas import paths
+from schemas.admission.crds.check import check_crd
+from schemas.documents import Document
+from schemas.findings import Finding
+from schemas.generators.declarations import Span
+from schemas.generators.preview import Preview
+
+
+def with_verdicts(preview: Preview) -> Preview:
+    # Advice says much the same in the source's own terms, with a fix, so it goes first.
+    errors = {(each.file, each.line) for each in preview.findings if each.severity == "error"}
+    error_paths = {each.path for each in preview.findings if each.severity == "error"}
+    advised = {each.path for each in preview.findings if each.severity != "info"}
+    added = []
+    for crd in preview.crds:
+        verdict = check_crd(Document(crd, ""))
+        for finding in verdict.findings:
+            placed = _placed(finding, preview.origins.get(verdict.name, {}))
+            said = error_paths if finding.severity == "error" else advised
+            is_said = any(path in said for path in _path_and_holders(finding.path))
+            is_at_an_error = placed.line and (placed.file, placed.line) in errors
+            if not is_said and not is_at_an_error:
+                added.append(placed)
+    return replace(preview, findings=[*preview.findings, *dict.fromkeys(added)])
+
+
+def _path_and_holders(path: str | None) -> Iterator[str]:
+    """The path, and that of the list or map whose element it is."""
+    while path:
+        yield path
+        path = path[:-2] if path.endswith((paths.ITEMS, paths.VALUES)) else None
+
+
+def _placed(finding: Finding, versions: dict[str, dict[str, Span]]) -> Finding:
+    """At the nearest field above it that the user wrote, or else at the kind."""
+    is_in_schema = "openAPIV3Schema" in (finding.server_path or "openAPIV3Schema")
+    path = (finding.path or "") if is_in_schema else ""
+    while True:
+        for spans in versions.values():
+            if span := spans.get(path or paths.ROOT):
+                return replace(finding, file=span.file, line=span.line, column=span.column)
+        if not path:
+            return replace(finding, file=None, line=None)
+        path = path[:-2] if path.endswith((paths.ITEMS, paths.VALUES)) else path.rpartition(".")[0]

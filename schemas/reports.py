@@ -1,0 +1,68 @@
+"""Findings in the forms that CI systems read."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import quote
+
+FORMATS = ("github", "sarif")
+
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
+_SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def findings_in(result: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Every finding of a command's JSON: its own, then those of each of its results."""
+    below = [finding for each in result.get("results", ()) for finding in each["findings"]]
+    return [*result.get("findings", ()), *below]
+
+
+def github_annotations(findings: Iterable[Mapping[str, Any]]) -> str:
+    """Workflow commands, which GitHub Actions shows on a pull request's lines."""
+    lines = []
+    for finding in findings:
+        place = {"file": finding["file"], "line": finding["line"], "col": finding["column"]}
+        properties = (place if finding["file"] else {}) | {"title": finding["code"]}
+        written = ",".join(
+            f"{name}={str(value).translate(_IN_PROPERTY)}"
+            for name, value in properties.items()
+            if value
+        )
+        message = finding["message"].translate(_IN_MESSAGE)
+        lines.append(f"::{_GITHUB_LEVELS[finding['severity']]} {written}::{message}\n")
+    return "".join(lines)
+
+
+def sarif_log(findings: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    findings = list(findings)
+    explanations = {finding["code"]: finding["explanation"] for finding in findings}
+    rules = [{"id": code, "fullDescription": {"text": text}} for code, text in explanations.items()]
+    run = {
+        "tool": {"driver": {"name": "crd-explorer", "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(finding) for finding in findings],
+    }
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [run],
+    }
+
+
+def _sarif_result(finding: Mapping[str, Any]) -> dict[str, Any]:
+    location: dict[str, Any] = {}
+    if file := finding["file"]:
+        uri = ("file://" if file.startswith("/") else "") + quote(file)
+        location["physicalLocation"] = {"artifactLocation": {"uri": uri}}
+        if finding["line"]:
+            region = {"startLine": finding["line"], "startColumn": finding["column"] or 1}
+            location["physicalLocation"]["region"] = region
+    if finding["path"]:
+        location["logicalLocations"] = [{"fullyQualifiedName": finding["path"]}]
+    return {
+        "ruleId": finding["code"],
+        "level": _SARIF_LEVELS[finding["severity"]],
+        "message": {"text": finding["message"]},
+        "locations": [location] if location else [],
+    }

@@ -1,0 +1,75 @@
+// A page that sends what is typed to the server, shows the answer, and keeps it all in its address.
+import { fromFragment, toFragment } from "./share.js";
+
+const MILLISECONDS_OF_QUIET = 200;
+const LONGEST_FRAGMENT = 1_000_000;
+
+export const byId = (id) => document.getElementById(id);
+
+export function say(message) {
+  byId("notice").textContent = message;
+}
+
+// `state()` gives the API's JSON and `restore(state)` takes it. `show(outcome, sent, isFresh)` gets
+// the answer, the JSON that it is for, and whether that is still what the editors hold.
+export function live({ start, state, restore, show }) {
+  const request = byId("request");
+  let timer;
+  let sent;
+
+  function refreshSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => htmx.trigger(request, "refresh"), MILLISECONDS_OF_QUIET);
+  }
+
+  async function keepInAddress() {
+    const fragment = await toFragment(state());
+    const fits = fragment.length < LONGEST_FRAGMENT;
+    history.replaceState(null, "", location.pathname + (fits ? fragment : ""));
+    return fits;
+  }
+
+  async function openAddress() {
+    try {
+      restore((await fromFragment(location.hash)) ?? start);
+    } catch {
+      restore(start);
+      say("The link is damaged or cut short, so it was not opened.");
+    }
+  }
+
+  request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
+    sent = JSON.stringify(state());
+    formData.set("state", sent);
+    keepInAddress();
+  });
+
+  byId("findings").addEventListener("htmx:afterSwap", () => {
+    show(JSON.parse(byId("outcome").textContent), sent, sent === JSON.stringify(state()));
+  });
+
+  byId("share").addEventListener("click", async () => {
+    if (!(await keepInAddress())) return say("This is too large for a link.");
+    try {
+      await navigator.clipboard.writeText(location.href);
+      say("The link is copied.");
+    } catch {
+      say("Copy the link from the address bar.");
+    }
+  });
+
+  window.addEventListener("hashchange", () => location.hash !== "#main" && openAddress());
+  // The page's deferred scripts have run by now, but htmx starts only once the document is loaded.
+  document.addEventListener("DOMContentLoaded", openAddress);
+  return { refreshSoon, keepInAddress };
+}
+
+// Opens a chosen file as text. A byte order mark decides its encoding.
+export function onFileChosen(input, take) {
+  input.addEventListener("change", () => {
+    const reader = new FileReader();
+    reader.onload = () => take(reader.result);
+    reader.readAsText(input.files[0]);
+    input.value = "";
+  });
+}
