@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
 
-.PHONY: run test setup lint bench docs lock
+.PHONY: run test setup lint bench docs lock tables
 
 run: .venv/.runtime
 	$(BIN)/crd-explorer serve --port $(PORT)
@@ -23,6 +23,12 @@ bench: setup
 
 docs: setup
 	$(BIN)/python -m scripts.findings_doc > docs/findings.md
+
+# Needs Go, etcd and kube-apiserver. OPENAPI names documents of several Kubernetes releases.
+OPENAPI ?= ../shared/corpus/openapi
+tables: setup
+	$(BIN)/python -m scripts.go_types
+	$(BIN)/python -m scripts.resources_table $(OPENAPI)/kubernetes-v1.[23]*.json $(OPENAPI)/kubernetes-v1.21.2.pb
 
 # Needs uv. The pins cover every platform and every supported Python.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

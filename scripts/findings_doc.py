@@ -1,0 +1,67 @@
+"""Prints docs/findings.md from the codes that the source declares."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from schemas.findings import Code
+
+ROOT = Path(__file__).parent.parent
+
+_INTRODUCTION = """\
+# Findings
+
+Everything that CRD Explorer reports is a finding with one of these codes. An `error` makes a
+command exit with 1, or with 2 where it leaves nothing to work on. `make docs` writes this page
+from the source.
+
+```json
+{"code": "syntax", "severity": "error", "message": "…", "path": null, "file": "a.yaml", "line": 3,
+ "column": 5, "fixes": [], "explanation": "…"}
+```
+
+A fix is `{"title", "edits", "way"}`. An edit replaces the text from `line` and `column` up to
+`end_line` and `end_column` in `file`, counting characters from 1. A finding that the API server
+would give too has `server_path`, the place as the server writes it.
+"""
+_AREAS = {
+    "schemas": "Any input",
+    "explorer": "The catalog and the server",
+    "schemas.documents": "YAML and JSON",
+    "schemas.loaders": "Importing",
+    "schemas.index": "Fields",
+    "schemas.generators": "Previews",
+    "schemas.generators.python": "Previews of Python",
+    "schemas.generators.advice": "Advice on previews",
+    "schemas.admission.crds": "Checking a CRD",
+    "schemas.admission.objects": "Dry runs",
+    "schemas.cel": "CEL",
+}
+
+
+def codes_by_area() -> dict[str, list[Code]]:
+    files = [file for top in ("schemas", "explorer") for file in (ROOT / top).rglob("codes.py")]
+    packages = [".".join(file.parent.relative_to(ROOT).parts) for file in files]
+    seen: set[Code] = set()
+    areas = {}
+    for package in sorted(packages, key=list(_AREAS).index):
+        values = vars(import_module(f"{package}.codes")).values()
+        codes = {value for value in values if isinstance(value, Code)} - seen
+        seen |= codes
+        areas[_AREAS[package]] = sorted(codes, key=lambda code: code.name)
+    return areas
+
+
+def page() -> str:
+    lines = [_INTRODUCTION]
+    for title, codes in codes_by_area().items():
+        lines += [f"## {title}", "", "| Code | Severity | Meaning |", "| --- | --- | --- |"]
+        for code in codes:
+            meaning = code.explanation.replace("|", "\\|")
+            lines.append(f"| `{code.name}` | {code.severity} | {meaning} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(page().encode())
