@@ -18,6 +18,16 @@ def findings_in(result: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [*result.get("findings", ()), *below]
 
 
+def unsaid_path(finding: Mapping[str, Any]) -> str:
+    """The finding's path, unless its message already names it."""
+    path = finding["path"] or ""
+    return "" if path == "." or path in finding["message"] else path
+
+
+def full_message(finding: Mapping[str, Any]) -> str:
+    return ": ".join(filter(None, (unsaid_path(finding), finding["message"])))
+
+
 def github_annotations(findings: Iterable[Mapping[str, Any]]) -> str:
     """Workflow commands, which GitHub Actions shows on a pull request's lines."""
     lines = []
@@ -29,7 +39,7 @@ def github_annotations(findings: Iterable[Mapping[str, Any]]) -> str:
             for name, value in properties.items()
             if value
         )
-        message = finding["message"].translate(_IN_MESSAGE)
+        message = full_message(finding).translate(_IN_MESSAGE)
         lines.append(f"::{_GITHUB_LEVELS[finding['severity']]} {written}::{message}\n")
     return "".join(lines)
 
@@ -63,6 +73,6 @@ def _sarif_result(finding: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "ruleId": finding["code"],
         "level": _SARIF_LEVELS[finding["severity"]],
-        "message": {"text": finding["message"]},
+        "message": {"text": full_message(finding)},
         "locations": [location] if location else [],
     }

@@ -57,7 +57,8 @@ class FieldsView(APIView):
         rows = stored_declarations(query, references) if given["declared"] else search
         if given["download"]:
             return _download(rows, given["download"], given["declared"])
-        response = paged(request, rows)
+        # A look-up of one field has a row a version, and is not worth a query to count them.
+        response = paged(request, list(rows) if query.kind and query.path else rows)
         if given["facets"] and not given["declared"]:
             response.data["facets"] = search.facets()
         if not response.data["count"]:

@@ -11,6 +11,7 @@ import click
 import orjson
 
 from schemas.markers import value_text
+from schemas.reports import full_message
 
 if TYPE_CHECKING:
     from schemas.loaders import Progress
@@ -57,7 +58,8 @@ def print_findings(findings: Iterable[Mapping[str, Any]], number_fixes: bool = F
             click.echo(_finding_line(finding), err=True)
         for fix in finding["fixes"]:
             label = f"--fix {next(fix_numbers)}" if number_fixes else "fix"
-            click.echo(f"    {label}: {safe(fix['title'])}", err=True)
+            if number_fixes or fix["title"] not in finding["message"]:
+                click.echo(f"    {label}: {safe(fix['title'])}", err=True)
     if skips > _SKIPS_SHOWN:
         click.echo(f"{skips - _SKIPS_SHOWN} more files were skipped; --json lists them.", err=True)
 
@@ -65,7 +67,7 @@ def print_findings(findings: Iterable[Mapping[str, Any]], number_fixes: bool = F
 def _finding_line(finding: Mapping[str, Any]) -> str:
     place = ":".join(str(finding[key]) for key in ("file", "line", "column") if finding[key])
     severity = click.style(finding["severity"], fg=_COLOURS[finding["severity"]], bold=True)
-    message = safe(f"{finding['message']} [{finding['code']}]")
+    message = safe(f"{full_message(finding)} [{finding['code']}]")
     return ": ".join(filter(None, (safe(place), severity, message)))
 
 

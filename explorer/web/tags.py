@@ -13,9 +13,10 @@ from django.utils.safestring import SafeString
 from schemas import paths
 from schemas.markers import MARKERS, describe, value_text
 from schemas.model import api_version
+from schemas.reports import unsaid_path
 
 register = template.Library()
-register.filter("value_text", value_text)
+register.filter("unsaid_path", unsaid_path)
 
 
 @register.simple_tag

@@ -84,7 +84,7 @@ class _Reader:
         self.merged: set[tuple[int, str]] = set()
 
     def read(self, resolve: Callable[[str], Any]) -> Document | None:
-        parser = yaml.CBaseLoader(self.text)
+        parser: Any = yaml.CBaseLoader(self.text)
         parser.get_event()
         if parser.check_event(yaml.StreamEndEvent):
             return None

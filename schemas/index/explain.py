@@ -42,14 +42,15 @@ def _step(field: Field, rest: str) -> tuple[Field, str] | None:
     rest = rest.removeprefix(".")
     # A property's name may have dots in it, so the longest that fits is taken.
     fitting = [
-        child
-        for child in field.children()
-        if not child.is_element
-        and rest.startswith(child.name)
-        and rest[len(child.name) :][:1] in ("", ".", "[", "{")
+        (holder, name)
+        for holder in (field, *field.all_elements())
+        for name in holder.schema.properties
+        if rest.startswith(name) and rest[len(name) :][:1] in ("", ".", "[", "{")
     ]
-    child = max(fitting, key=lambda each: len(each.name), default=None)
-    return (child, rest[len(child.name) :]) if child else None
+    if not fitting:
+        return None
+    holder, name = max(fitting, key=lambda each: len(each[1]))
+    return holder.child(name), rest[len(name) :]
 
 
 def _no_such_field(parent: Field, rest: str) -> Finding:
@@ -182,7 +183,7 @@ def explain(field: Field) -> dict[str, Any]:
         "pruning": pruning_note(field),
         "elements": [
             {**_described(element), "constraints": constraints(element)}
-            for element in _all_elements(field)
+            for element in field.all_elements()
         ],
         "children": [_described(child) for child in field.children()],
         "findings": [finding.to_json() for finding in field_findings(field)],
@@ -191,7 +192,3 @@ def explain(field: Field) -> dict[str, Any]:
 
 def _described(field: Field) -> dict[str, Any]:
     return {**field.to_json(), "name": field.name, "description": field.schema.description}
-
-
-def _all_elements(field: Field) -> list[Field]:
-    return [each for element in field.elements for each in (element, *_all_elements(element))]

@@ -80,23 +80,24 @@ class Field:
         """Whether the field, or what it is a list or map of, is a type that it is itself within."""
         return self.repeats or any(element.recursive for element in self.elements)
 
-    def properties(self) -> list[Field]:
-        required, document = self.schema.required, self.schema.document
-        return [
-            Field(
-                self.kind,
-                Schema(raw, document),
-                paths.child(self.path, name),
-                name,
-                self,
-                name in required,
-            )
-            for name, raw in sorted(self.schema.properties.items())
-        ]
+    def child(self, name: str) -> Field:
+        schema = Schema(self.schema.properties[name], self.schema.document)
+        return Field(
+            self.kind,
+            schema,
+            paths.child(self.path, name),
+            name,
+            self,
+            name in self.schema.required,
+        )
+
+    def all_elements(self) -> list[Field]:
+        """The elements, and theirs in turn, as a list of maps has."""
+        return [each for element in self.elements for each in (element, *element.all_elements())]
 
     def children(self) -> list[Field]:
         """The rows right below this one. An element has a row only if it carries a marker."""
-        found = self.properties() if "properties" in self.schema.keywords else []
+        found = [self.child(name) for name in sorted(self.schema.properties)]
         for element in self.elements:
             if element.schema.markers:
                 found.append(element)
