@@ -20,6 +20,7 @@ from schemas.model import mapping
 FIELDS_PER_SAMPLE = 20_000
 ITEMS_PER_LIST = 100
 DEPTH = 40
+_OBJECT_NAME = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
 _RULES = "x-kubernetes-validations"
 
 
@@ -169,7 +170,7 @@ def _as_resource(node: Node, api_version: str, kind: str, is_fixed: bool) -> Nod
         )
     meta = declared.get("metadata", {}) if node.is_crd else {}
     name_schema = mapping(mapping(meta.get("properties")).get("name"))
-    fields = {"name": name_schema | {"type": "string", "format": "k8s-long-name"}}
+    fields = {"name": name_schema | {"type": "string", "allOf": [_OBJECT_NAME]}}
     rules = {_RULES: meta[_RULES]} if _RULES in meta else {}
     head["metadata"] = Node({"type": "object", "required": ["name"], "properties": fields} | rules)
     whole = copy.copy(node)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from schemas.admission.objects.json_values import identity, received
@@ -47,7 +47,7 @@ def guesses(node: Node, name: str, types: tuple[str, ...] = (), depth: int = 0) 
         return
     for member in chain(*node.junctors.values()) if depth < 3 else ():
         if member.enum or member.pattern or member.format or member.minimum or member.maximum:
-            yield from guesses(member, name, types, depth + 1)
+            yield from islice(guesses(member, name, types, depth + 1), 100)
     if "boolean" in types:
         yield from (False, True)
     if "integer" in types or "number" in types:
@@ -72,9 +72,8 @@ def _numbers(node: Node, name: str, takes_fractions: bool) -> Iterator[float]:
 def _strings(node: Node, name: str) -> Iterator[str]:
     least, most = node.sizes.get(str, (None, None))
     least = min(int(least or 0), LONGEST_EXAMPLE)
-    formatted = [] if name == "name" else [example_of(node.format)]
     named = [text for shape, text in _BY_NAME if re.search(shape, name)]
-    plain = [*filter(None, formatted), *named, *_STRINGS, example_of(node.format) or "a"]
+    plain = [*filter(None, [example_of(node.format)]), *named, *_STRINGS]
     yield from plain
     for text in filter(None, chain(pattern_examples(node.pattern) if node.pattern else (), plain)):
         yield text.ljust(least, text[-1])[: None if most is None else int(most)]

@@ -204,7 +204,9 @@ def _store(admission: Admission, resource: Resource) -> None:
             admission.problems.append(Problem(codes.LOST_IN_STORAGE, message, lost.pointer))
             admission.dropped.append(lost.pointer)
         admission.nulls += drop_nulls(value, node)
-        _settle(value, node)
+        unreadable = _settle(value, node)
+        if not any(problem.code.severity == "error" for problem in admission.problems):
+            admission.problems += unreadable
     admission.defaulted += apply_defaults(value, node)
     if resource.prunes:
         _settle(value, node)

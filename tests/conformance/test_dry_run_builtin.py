@@ -1,0 +1,98 @@
+"""Built-in kinds: whatever we call an error, the server refuses too."""
+
+import copy
+from contextlib import closing
+
+import pytest
+
+from schemas.admission.objects import builtin
+from schemas.admission.objects.dry_run import dry_run
+from schemas.admission.objects.resource import resource_of
+from schemas.admission.objects.walking import containers
+from schemas.documents import Document, read_documents
+from schemas.exports.sample import sample_yaml
+from schemas.loaders import default_kinds
+from schemas.model import value_at
+from tests.conformance import dry_runs
+from tests.environment import ROOT
+
+FIXTURE = ROOT / "tests/admission/objects/fixtures/builtin.yaml"
+MANIFESTS = [each.value for each in read_documents(FIXTURE.read_text(), FIXTURE.name)]
+
+
+@pytest.fixture
+def create(apiserver):
+    def send(manifest):
+        kind = kind_of(manifest)
+        scope = "/namespaces/default" if kind.scope == "Namespaced" else ""
+        url = f"/api{'s' if kind.group else ''}/{kind.api_version}{scope}/{kind.plural}"
+        return server.request("POST", f"{url}?dryRun=All", manifest)
+
+    with closing(dry_runs.Session(apiserver)) as server:
+        yield send
+
+
+def kind_of(manifest):
+    key = manifest["apiVersion"], manifest["kind"]
+    return next(kind for kind in default_kinds() if (kind.api_version, kind.name) == key)
+
+
+def ours(manifest):
+    return dry_run([Document(manifest, "manifest.yaml")], lambda group, name: ())[0]
+
+
+def with_change(manifest, at, change):
+    changed = copy.deepcopy(manifest)
+    change(value_at(changed, at))
+    return changed
+
+
+def test_ordinary_manifests_pass_and_lose_the_same_fields(create):
+    for manifest in MANIFESTS:
+        for at in ((), ("metadata",)):
+            changed = with_change(manifest, at, lambda holder: holder.update(surplus={"a": 1}))
+            reply, outcome = create(changed), ours(changed)
+            assert (reply.status, outcome.valid) == (201, True), reply.body
+            assert list(outcome.pruned) == dry_runs.pruned_paths(reply)
+
+
+def test_the_server_insists_on_each_field_that_we_insist_on(create):
+    tried = set()
+    for manifest in MANIFESTS:
+        for holder, node, at in containers(manifest, resource_of(kind_of(manifest)).root):
+            for name in node.required if isinstance(holder, dict) and at[:1] != ("status",) else ():
+                changed = with_change(manifest, at, lambda holder, name=name: holder.pop(name))
+                assert not ours(changed).valid
+                assert create(changed).status != 201, (node.definition, name)
+                tried.add((node.definition, name))
+    assert tried == {(key, name) for key, names in builtin.ENFORCED.items() for name in names}
+
+
+@pytest.mark.parametrize("name", ["Upper", "with.dot", "a:b", "a/b"])
+def test_no_name_is_refused_that_the_server_takes(create, name):
+    verdicts = set()
+    for manifest in MANIFESTS:
+        changed = with_change(manifest, ("metadata",), lambda meta: meta.update(name=name))
+        verdicts.add((ours(changed).valid, create(changed).status == 201))
+    assert (False, True) not in verdicts
+    assert (False, False) in verdicts
+
+
+@pytest.mark.parametrize(
+    "quantity",
+    ["1", "1.", ".5", "+1k", "1e3", "1E", "1Ki", "1ki", "1K", "1 Gi", " 1", "", "Mi", "1GB"],
+)
+def test_quantities(create, quantity):
+    quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "quota"}}
+    quota["spec"] = {"hard": {"cpu": quantity}}
+    assert ours(quota).valid == (create(quota).status == 201)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Pod", "Service", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob"],
+)
+def test_the_server_takes_the_sample_of_a_workload(create, name):
+    text = sample_yaml(next(kind for kind in default_kinds() if kind.name == name))
+    assert not text.startswith("#")
+    assert create(read_documents(text, "sample.yaml")[0].value).status == 201
