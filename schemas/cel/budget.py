@@ -1,0 +1,176 @@
+"""An expression's estimated cost over a whole object, and the bounds that would bring it down."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from schemas.cel import limits, structure
+from schemas.cel.compiler import Expression
+from schemas.cel.names import escape
+from schemas.cel.places import Place
+from schemas.cel.static.estimate import Steps, estimate
+from schemas.cel.static.shapes import BYTES_PER_CHARACTER
+from schemas.cel.static.sizes import TOP
+from schemas.documents import Pointer
+
+_KEYWORDS = {"list": "maxItems", "map": "maxProperties"}
+_KEYWORDS |= dict.fromkeys(("string", "bytes", "dyn"), "maxLength")
+# Counts and lengths to try, from the most generous down.
+_TRIALS = (
+    *((1024, 4096), (256, 1024), (128, 512), (64, 256), (32, 256), (16, 256)),
+    *((16, 64), (8, 64), (4, 32), (2, 16), (1, 8)),
+)
+_MOST_EXPRESSIONS = 100
+
+
+class Bound(NamedTuple):
+    pointer: Pointer
+    path: str
+    keyword: str
+    present: int | None
+
+
+Bounds = Mapping[Bound, int]
+
+
+def _bound(place: Place, keyword: str) -> Bound:
+    return Bound(place.pointer, place.path, keyword, structure.bound(place.schema, keyword))
+
+
+@dataclass(eq=False)
+class Charge:
+    """One rule or messageExpression."""
+
+    place: Place
+    index: int
+    field: str
+    expression: Expression
+
+    @cached_property
+    def cost(self) -> int:
+        return self.cost_with({})
+
+    def cost_with(self, bounds: Bounds) -> int:
+        expression = self.expression
+        sizes = {
+            steps: bounds[bound] * unit
+            for steps, (bound, unit) in (self._read.items() if bounds else ())
+            if bound in bounds
+        }
+        once = estimate(expression.root, expression.shape, sizes) if sizes else expression.estimate
+        counts = [bounds.get(each, each.present) for each in self._around]
+        if None in counts:
+            counts = [limits.REQUEST_BYTES // (expression.shape.fewest_bytes + 1)]
+        return min(once.cost * math.prod(each or 0 for each in counts), TOP)
+
+    @property
+    def bounds(self) -> list[Bound]:
+        return [*self._around, *(bound for bound, _ in self._read.values())]
+
+    @cached_property
+    def _around(self) -> list[Bound]:
+        """Those of the lists and maps for each of whose items the rule runs."""
+        found = []
+        for place in self.place.lineage[:-1] if self.field == "rule" else ():
+            kind = place.schema.get("type")
+            if kind == "array":
+                found.append(_bound(place, "maxItems"))
+            elif kind == "object" and place.schema.get("additionalProperties") is not None:
+                found.append(_bound(place, "maxProperties"))
+        return found
+
+    @cached_property
+    def _read(self) -> dict[Steps, tuple[Bound, int]]:
+        """Those of the values that it reads, with the size that one unit of each stands for."""
+        found = {}
+        for steps in self.expression.estimate.measured:
+            place = _below(self.place, steps)
+            if place and place.shape and place.shape.kind in _KEYWORDS:
+                unit = BYTES_PER_CHARACTER if place.shape.kind in ("string", "dyn") else 1
+                found[steps] = _bound(place, _KEYWORDS[place.shape.kind]), unit
+        return found
+
+
+def _below(place: Place, steps: Steps) -> Place | None:
+    """None where a bound would not count, as on metadata that the server replaces."""
+    if not steps:
+        return place
+    is_resource = place.parent is None or place.schema.get(structure.EMBEDDED)
+    is_replaced = is_resource and structure.as_resource(place.schema) is not place.schema
+    if is_replaced and steps[0] in ("apiVersion", "kind", "metadata"):
+        return None
+    for child in place.children():
+        if child.step[0] == "properties":
+            if escape(str(child.step[1])) == steps[0]:
+                return _below(child, steps[1:])
+        elif not child.is_branch and steps[0] in ("@items", "@values"):
+            return _below(child, steps[1:])
+    return None
+
+
+def _trials(bounds: Sequence[Bound]) -> Iterator[dict[Bound, int]]:
+    """Adding bounds is tried before lowering those that somebody chose."""
+    for lowers in (False, True):
+        for count, length in _TRIALS[: None if lowers else 6]:
+            wanted = {each: length if each.keyword == "maxLength" else count for each in bounds}
+            yield {
+                each: value
+                for each, value in wanted.items()
+                if each.present is None or (lowers and value < each.present)
+            }
+
+
+def affordable_bounds(charges: Sequence[Charge], budget: int) -> Bounds | None:
+    """Bounds with which the charges fit the budget and none is over the limit for one rule."""
+    ranked = sorted(charges, key=lambda each: -each.cost)
+    costly = [each for each in ranked[:_MOST_EXPRESSIONS] if each.cost > budget // 10_000]
+    rest = sum(each.cost for each in ranked[len(costly) :])
+    known: dict[tuple[Charge, tuple[int | None, ...]], int] = {}
+
+    def cost(charge: Charge, bounds: Bounds) -> int:
+        key = charge, tuple(map(bounds.get, charge.bounds))
+        return known[key] if key in known else known.setdefault(key, charge.cost_with(bounds))
+
+    def fits(bounds: Bounds) -> bool:
+        costs = [cost(each, bounds) for each in costly]
+        return rest + sum(costs) <= budget and max(costs, default=0) <= limits.ESTIMATE_PER_RULE
+
+    candidates = list(dict.fromkeys(bound for each in costly for bound in each.bounds))
+    chosen = next(filter(fits, _trials(candidates)), None)
+    if chosen is None:
+        return None
+    for bound in sorted(chosen, key=lambda each: each.present is None):
+        without = {each: value for each, value in chosen.items() if each != bound}
+        chosen = without if fits(without) else chosen
+    rest_fits = sum(cost(each, chosen) for each in ranked) <= budget
+    return chosen if rest_fits else None
+
+
+def factor(cost: int, budget: int) -> str:
+    """As the server prints it."""
+    times = float(cost) / budget
+    return "more than 100x" if times > 100 else f"{times:.{6 if times < 1.5 else 1}f}x"
+
+
+def overrun(charges: Sequence[Charge], budget: int) -> str:
+    """By how much the charges pass the budget, and what to do about it."""
+    cost = min(sum(each.cost for each in charges), TOP)
+    amount = f"{cost:,}" if cost < 10**18 else "unbounded"
+    verdict = f"{amount}, over the budget of {budget:,} by a factor of {factor(cost, budget)}."
+    bounds = affordable_bounds(charges, budget)
+    if bounds is None:
+        return (
+            f"{verdict} No bounds on the schema make it fit: simplify the expression. The server "
+            "has no size for the result of string(), of an optional or of most functions, nor for "
+            "metadata.name unless the schema also declares apiVersion, kind and generateName."
+        )
+    changes = [
+        f"{each.keyword}: {value} on {'the root' if each.path == '.' else each.path} "
+        f"(now {'unset' if each.present is None else each.present})"
+        for each, value in bounds.items()
+    ]
+    return f"{verdict} It fits with {', '.join(changes)}."

@@ -1,0 +1,79 @@
+"""Searches with RE2 patterns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from schemas.cel.errors import Failure, no_overload
+from schemas.cel.library.registry import function, method
+from schemas.formats import compile_pattern, pattern_problem
+
+# Go's words for the problems that RE2 puts otherwise.
+_GO_WORDING = {
+    "missing )": "missing closing )",
+    "missing ]": "missing closing ]",
+    "no argument for repetition operator": "missing argument to repetition operator",
+    "bad repetition operator": "invalid nested repetition operator",
+    "invalid repetition size": "invalid repeat count",
+    "invalid perl operator": "invalid or unsupported Perl syntax",
+    "trailing \\": "trailing backslash at end of expression",
+}
+
+
+def compiled(pattern: str, prefix: str = "") -> Any:
+    if (found := compile_pattern(pattern)) is not None:
+        return found
+    problem, _, part = (pattern_problem(pattern) or "").partition(": ")
+    raise Failure(f"{prefix}error parsing regexp: {_GO_WORDING.get(problem, problem)}: `{part}`")
+
+
+@function("matches", "string, string -> bool", guarded=False)
+@method("matches", "string, string -> bool", guarded=False)
+def _matches(text: Any, pattern: Any) -> bool:
+    if type(text) is not str or type(pattern) is not str:
+        raise no_overload("" if type(text) is str else "matches")
+    return compiled(pattern).search(text) is not None
+
+
+@method("find", "string, string -> string")
+def _find(text: str, pattern: str) -> str:
+    return next(_found(text, pattern), "")
+
+
+@method("findAll", "string, string -> list(string); string, string, int -> list(string)")
+def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
+    return list(islice(_found(text, pattern), None if most < 0 else most))
+
+
+def _found(text: str, pattern: str) -> Iterator[str]:
+    return _apart(compiled(pattern, "Illegal regex: ").finditer(text))
+
+
+def _apart(matches: Iterator[Any]) -> Iterator[str]:
+    """Go passes over an empty match that touches the match before it."""
+    end = -1
+    for match in matches:
+        if match.end() != end:
+            yield match.group()
+        end = match.end()
+
+
+SEARCHES: dict[str, Callable[..., Any]] = {
+    "matches": _matches,
+    "find": _find,
+    "findAll": _find_all,
+}
+
+
+def with_constant_pattern(name: str, pattern: str) -> Callable[..., Any]:
+    """Fails now for a bad pattern, as the server compiles it along with the rule."""
+    compiled(pattern)
+
+    def search(text: Any, _: Any, *most: Any) -> Any:
+        if type(text) is not str or any(type(each) is not int for each in most):
+            raise no_overload()
+        return SEARCHES[name](text, pattern, *most)
+
+    return search

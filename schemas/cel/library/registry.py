@@ -1,0 +1,103 @@
+"""The table of functions: for each overload, its signature and its code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from schemas.cel.errors import no_overload
+from schemas.cel.runtime.values import type_name
+from schemas.cel.types import OPTIONAL, VARIABLE, Type
+
+Body = Callable[..., Any]
+AnyBody = TypeVar("AnyBody", bound=Body)
+
+_RUNTIME_NAMES = {"duration": "google.protobuf.Duration", "timestamp": "google.protobuf.Timestamp"}
+
+
+class Overload(NamedTuple):
+    member: bool
+    # The receiver comes first.
+    params: tuple[Type, ...]
+    result: Type
+    # None where the call is not strict, and so is not a plain function.
+    body: Body | None
+    # Whether the types of the values are checked for the body, or it sees to that itself.
+    guarded: bool
+    stored_only: bool
+
+
+# Overloads are tried in the order of declaration, which is the server's.
+FUNCTIONS: dict[str, list[Overload]] = {}
+
+
+def declare(
+    name: str,
+    signatures: str,
+    body: Body | None = None,
+    *,
+    member: bool = False,
+    guarded: bool = True,
+    stored_only: bool = False,
+) -> None:
+    """Signatures read `list(T), int -> T`, with `;` between them. A capital is a type variable."""
+    for signature in signatures.split(";"):
+        params, _, result = signature.partition("->")
+        overload = Overload(member, _types(params), _types(result)[0], body, guarded, stored_only)
+        FUNCTIONS.setdefault(name, []).append(overload)
+
+
+def function(name: str, signatures: str, **options: bool) -> Callable[[AnyBody], AnyBody]:
+    def register(body: AnyBody) -> AnyBody:
+        declare(name, signatures, body, **options)
+        return body
+
+    return register
+
+
+def method(name: str, signatures: str, **options: bool) -> Callable[[AnyBody], AnyBody]:
+    return function(name, signatures, member=True, **options)
+
+
+@cache
+def _types(text: str) -> tuple[Type, ...]:
+    return tuple(_read_types(iter(re.findall(r"[\w.]+\(?|\)", text))))
+
+
+def _read_types(words: Iterator[str]) -> Iterator[Type]:
+    for word in words:
+        if word == ")":
+            return
+        name = word.rstrip("(")
+        params = tuple(_read_types(words)) if word != name else ()
+        yield Type(
+            VARIABLE + name if len(name) == 1 else name.replace("optional", OPTIONAL), params
+        )
+
+
+def _accepts(wanted: Type, value: Any) -> bool:
+    if wanted.name == "dyn" or wanted.name[0] == VARIABLE:
+        return True
+    if type_name(value) != _RUNTIME_NAMES.get(wanted.name, wanted.name):
+        return False
+    # As on the server, the first item speaks for a list.
+    return wanted.name != "list" or not value or _accepts(wanted.params[0], value[0])
+
+
+@cache
+def implementation(name: str, sure: Overload | None, count: int) -> tuple[Body, bool]:
+    """The code for a call, and whether the server stops at the first argument that fails."""
+    candidates = [sure] if sure else [each for each in FUNCTIONS[name] if len(each.params) == count]
+    first = candidates[0]
+    if first.body and not first.guarded:
+        return first.body, count > 2
+
+    def dispatch(*values: Any) -> Any:
+        for each in candidates:
+            if each.body and all(map(_accepts, each.params, values)):
+                return each.body(*values)
+        raise no_overload(f"{name}({', '.join(map(type_name, values))})")
+
+    return dispatch, count > 2 or sure is None or name == "format"

@@ -1,0 +1,1 @@
+"""Values, and checked expressions turned into closures that count their cost."""

@@ -1,0 +1,110 @@
+"""Chains of fields and indexes, as in `self.ports[0].?name`, which run and cost as one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from schemas.cel.errors import Failure
+from schemas.cel.runtime.objects import TypedMap, bare
+from schemas.cel.runtime.text import plain
+from schemas.cel.runtime.values import (
+    MISSING,
+    NOTHING,
+    NUMBERS,
+    Maybe,
+    find,
+    is_map,
+    type_name,
+)
+
+# The cost so far, then the variables.
+Frame = list[Any]
+Run = Callable[[Frame], Any]
+
+COST = 0
+
+
+class Step(NamedTuple):
+    key: Any
+    # Gives the key, where it is not a constant.
+    computed: Run | None = None
+    is_optional: bool = False
+    # Asks only whether the key is there.
+    is_test: bool = False
+
+
+class Chain(NamedTuple):
+    start: Run
+    # Charged unless the chain is itself an index, or a branch of a condition.
+    fee: int = 1
+    steps: tuple[Step, ...] = ()
+
+    def then(self, step: Step) -> Chain:
+        return Chain(self.start, self.fee - step.is_test, (*self.steps, step))
+
+    def runner(self, charged: bool = True) -> Run:
+        start, steps, fee = self.start, self.steps, self.fee if charged else 0
+        if not steps and not fee:
+            return start
+
+        def run(frame: Frame) -> Any:
+            frame[COST] += fee
+            return _follow(start(frame), steps, frame) if steps else start(frame)
+
+        return run
+
+
+def key_problem(key: Any) -> str | None:
+    if type(key) in (str, bool, *NUMBERS):
+        return None
+    return f"invalid qualifier type: {type_name(key)}"
+
+
+def _follow(value: Any, steps: tuple[Step, ...], frame: Frame) -> Any:
+    lenient = type(value) is Maybe
+    if lenient:
+        if value is NOTHING:
+            return False if steps[-1].is_test else NOTHING
+        # The server drops the schema here, and with it escaped names and formats.
+        value = bare(value.held)
+    for key, computed, is_optional, is_test in steps:
+        if type(value) is Failure:
+            return value
+        lenient = lenient or is_optional
+        found = _look_up(value, computed(frame) if computed else key, computed is not None)
+        if type(found) is _Absent and lenient:
+            return False if steps[-1].is_test else NOTHING
+        if not (lenient and type(found) is Failure):
+            frame[COST] += 1
+        if is_test and type(found) is not Failure:
+            value, lenient = type(found) is not _Absent, False
+        else:
+            value = (
+                Failure(f"{found.what}: {plain(found.key)}") if type(found) is _Absent else found
+            )
+    return Maybe(value) if lenient and type(value) is not Failure else value
+
+
+class _Absent(NamedTuple):
+    what: str
+    key: Any
+
+
+def _look_up(owner: Any, key: Any, is_computed: bool) -> Any:
+    if is_computed:
+        if type(key) is Failure:
+            return key
+        if problem := key_problem(key):
+            return Failure(problem)
+    if type(owner) is TypedMap:
+        found = owner.find(key)
+    elif isinstance(owner, list):
+        if type(key) not in NUMBERS:
+            return Failure(f"unsupported index type '{type_name(key)}' in list")
+        if not (abs(key) < 2**63 and key == int(key)) and type(key) is not int:
+            return Failure(f"unsupported index value {plain(key)} in list")
+        return owner[int(key)] if 0 <= key < len(owner) else _Absent("index out of bounds", key)
+    else:
+        found = find(owner, key) if is_map(owner) else MISSING
+    return _Absent("no such key", key) if found is MISSING else found

@@ -1,0 +1,102 @@
+"""Closures for calls of functions, and for the operators that choose what to evaluate."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from schemas.cel.errors import Failure, OverLimit, no_overload
+from schemas.cel.limits import COST_PER_CALL
+from schemas.cel.runtime.access import COST, Frame, Run
+from schemas.cel.runtime.call_costs import Price
+from schemas.cel.runtime.values import NOTHING, Maybe, equal
+
+
+def check_limit(frame: Frame) -> None:
+    if frame[COST] > COST_PER_CALL:
+        raise OverLimit("operation cancelled: actual cost limit exceeded")
+
+
+def strict_call(
+    function: Callable[..., Any], args: Sequence[Run], price: Price | None, stops_early: bool
+) -> Run:
+    """A call that fails if an argument does. Only some of the server's calls then skip the rest."""
+    last = len(args) - 1
+
+    def run(frame: Frame) -> Any:
+        values, result = [], None
+        for arg in args:
+            values.append(value := arg(frame))
+            if type(value) is Failure and result is None:
+                if stops_early and len(values) <= last:
+                    return value
+                result = value
+        if result is None:
+            try:
+                result = function(*values)
+            except Failure as failure:
+                result = failure.with_traceback(None)
+        if price is None:
+            frame[COST] += 1
+        else:
+            frame[COST] += price(values, result)
+            check_limit(frame)
+        return result
+
+    return run
+
+
+def logical(left: Run, right: Run, decisive: bool) -> Run:
+    """Either side can decide, even if the other fails."""
+    other = not decisive
+
+    def run(frame: Frame) -> Any:
+        if (first := left(frame)) is decisive or (second := right(frame)) is decisive:
+            return decisive
+        undecided = second if first is other else first
+        return undecided if undecided is other or type(undecided) is Failure else no_overload()
+
+    return run
+
+
+def conditional(test: Run, chosen: Run, otherwise: Run) -> Run:
+    def run(frame: Frame) -> Any:
+        verdict = test(frame)
+        if type(verdict) is bool:
+            return chosen(frame) if verdict else otherwise(frame)
+        return verdict if type(verdict) is Failure else no_overload()
+
+    return run
+
+
+def fallback(first: Run, second: Run, unwraps: bool) -> Run:
+    def run(frame: Frame) -> Any:
+        value = first(frame)
+        if value is NOTHING:
+            return second(frame)
+        return value.held if unwraps and type(value) is Maybe else value
+
+    return run
+
+
+def not_false(arg: Run) -> Run:
+    def run(frame: Frame) -> Any:
+        frame[COST] += 1
+        return arg(frame) is not False
+
+    return run
+
+
+def among_constants(arg: Run, constants: list[Any]) -> Run:
+    """Free of cost, as the server makes a set of them."""
+    words = {each for each in constants if type(each) is str}
+
+    def run(frame: Frame) -> Any:
+        value = arg(frame)
+        if type(value) is Failure:
+            return value
+        if type(value) is str:
+            return value in words
+        return any(equal(each, value) is True for each in constants)
+
+    return run

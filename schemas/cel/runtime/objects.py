@@ -1,0 +1,231 @@
+"""An object's data as CEL values, typed by its schema."""
+
+from __future__ import annotations
+
+import re
+from base64 import urlsafe_b64decode
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from schemas.cel import structure
+from schemas.cel.errors import Aborted, Failure, no_overload
+from schemas.cel.names import escape, unescape
+from schemas.cel.runtime import clock
+from schemas.cel.runtime.values import (
+    MISSING,
+    Fields,
+    Items,
+    Timestamp,
+    Value,
+    Verdict,
+    find,
+    is_map,
+    same,
+    size_for_cost,
+)
+from schemas.cel.structure import EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, Schema, part
+
+_GO_TYPES: dict[type, str] = {
+    dict: "map[string]interface {}",
+    list: "[]interface {}",
+    str: "string",
+    int: "int64",
+    float: "float64",
+    Timestamp: "time.Time",
+}
+# The Python types that each takes, and its name in the server's errors.
+_SCALARS: dict[str, tuple[tuple[type, ...], str]] = {
+    "string": ((str,), "string"),
+    "integer": ((int,), "int"),
+    "number": ((int, float), "float"),
+    "boolean": ((bool,), "bool"),
+}
+# The server checks `format: byte` with one alphabet of base64, and decodes it with the other.
+_URL_BASE64 = re.compile(r"(?:[\w-]{4})*(?:[\w-]{2}==|[\w-]{3}=)?", re.ASCII)
+
+
+def typed(data: Any, schema: Schema) -> Any:
+    """The value that an expression sees, or a Failure if the data does not fit."""
+    if data is None:
+        nullable = schema.get("nullable")
+        return None if nullable else _invalid("got null for schema with nullable=false")
+    if schema.get(INT_OR_STRING):
+        if type(data) in (str, int):
+            return data
+        return _invalid("expected XIntOrString value to be either a string or integer")
+    kind = structure.text(schema, "type")
+    if kind in _SCALARS:
+        classes, name = _SCALARS[kind]
+        if type(data) not in classes:
+            return _invalid(f"expected {name}, got {_go_type(data)}")
+        if kind == "string" and "format" in schema:
+            return _formatted(data, schema["format"])
+        return float(data) if kind == "number" else data
+    if kind == "object":
+        if isinstance(data, dict):
+            return TypedMap(data, structure.as_resource(schema) if schema.get(EMBEDDED) else schema)
+        return _invalid("expected a map for the provided schema with type=object")
+    if kind == "array":
+        if isinstance(data, list):
+            return TypedList(data, schema)
+        return _invalid("expected an array for the provided schema with type=array")
+    return Untyped(data)
+
+
+def bare(value: Any) -> Any:
+    """The data under a typed value."""
+    return value.data if isinstance(value, TypedMap | TypedList | Untyped) else value
+
+
+def identical(left: Any, right: Any) -> bool:
+    """Equality of data in which 1, 1.0 and true all differ."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(identical(left[k], right[k]) for k in left)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(identical, left, right))
+    return type(left) is type(right) and bool(left == right)
+
+
+def _invalid(detail: str) -> Failure:
+    return Failure(f"invalid data, {detail}")
+
+
+def _go_type(data: Any) -> str:
+    return _GO_TYPES.get(type(data), type(data).__name__)
+
+
+def _formatted(text: str, form: Any) -> Any:
+    value: Any = text
+    if form == "duration":
+        value = clock.read_loose_duration(text)
+    elif form == "date":
+        value = clock.read_time(f"{text}T00:00:00Z")
+    elif form == "date-time":
+        value = clock.read_time(text, needs_zone=False) if text else Timestamp(0)
+    elif form == "byte":
+        data = re.sub("[\r\n]", "", text)
+        if _URL_BASE64.fullmatch(data):
+            return urlsafe_b64decode(data)
+        stray = re.search(r"[^\w\r\n-]|\Z", text, re.ASCII)
+        where = f"illegal base64 data at input byte {stray.start() if stray else 0}"
+        return Failure(f"Invalid byte formatted string {text}: {where}")
+    return Failure(f"Invalid {form} formatted string {text}") if value is None else value
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Untyped(Value):
+    """Data kept by x-kubernetes-preserve-unknown-fields, which can only be compared."""
+
+    type_name = "unknown"
+    data: Any
+
+    def equals(self, other: Any) -> Verdict:
+        return identical(self.data, bare(other))
+
+
+class TypedMap(Fields):
+    __slots__ = ("_found", "_properties", "_values", "data")
+
+    def __init__(self, data: dict[str, Any], schema: Schema) -> None:
+        self.data = data
+        self._properties = part(schema, "properties")
+        self._values = part(schema, "additionalProperties")
+        self._found: dict[str, Any] = {}
+
+    def _schema(self, name: str) -> Schema | None:
+        return part(self._properties, name) if self._properties else self._values
+
+    def find(self, key: Any) -> Any:
+        if type(key) is not str:
+            return no_overload()
+        if key in self._found:
+            return self._found[key]
+        name = unescape(key) if self._properties else key
+        if name is None or name not in self.data or (schema := self._schema(name)) is None:
+            return MISSING
+        if self._properties and self.data[name] is None:
+            return MISSING
+        found = self._found[key] = typed(self.data[name], schema)
+        return found
+
+    def __iter__(self) -> Iterator[str]:
+        known = (name for name in self.data if self._schema(name) is not None)
+        return (escape(name) or name for name in known) if self._properties else known
+
+    def size(self) -> int:
+        return len(self.data)
+
+    def equals(self, other: Any) -> Verdict:
+        if not is_map(other):
+            return no_overload()
+        if len(self.data) != size_for_cost(other):
+            return False
+        verdicts = (self._agrees(name, other) for name in self.data)
+        return next((each for each in verdicts if each is not True), True)
+
+    def _agrees(self, name: str, other: Any) -> Verdict:
+        if self._schema(name) is not None:
+            mine, theirs = self.find(name), find(other, name)
+            return mine is theirs if mine is MISSING or theirs is MISSING else same(mine, theirs)
+        if type(other) is not TypedMap:
+            return no_overload()
+        return name not in other.data or identical(self.data[name], other.data[name])
+
+
+class TypedList(Items):
+    def __init__(self, data: list[Any], schema: Schema) -> None:
+        items = part(schema, "items") or {}
+        super().__init__([typed(each, items) for each in data])
+        self.data = data
+        self._schema = schema
+        self._list_type = schema.get(LIST_TYPE)
+
+    def _keys(self, items: list[Any]) -> list[Any]:
+        """What identifies each item in a set or a map list."""
+        if self._list_type == "set":
+            return [_hashable(each) for each in items]
+        # The server looks for the escaped name in the data, where it is not escaped.
+        names = [
+            escape(name) or name for name in map(str, structure.listed(self._schema, MAP_KEYS))
+        ]
+        return [
+            tuple(_hashable(each.get(name)) for name in names) if type(each) is dict else object()
+            for each in items
+        ]
+
+    def equals(self, other: Any) -> Verdict:
+        if not isinstance(other, list):
+            return no_overload()
+        if len(self) != len(other):
+            return False
+        mine: list[Any] = self
+        if self._list_type in ("set", "map"):
+            by_key = dict(zip(self._keys(self.data), self, strict=True))
+            mine = [by_key.get(key, MISSING) for key in self._keys([*map(bare, other)])]
+            if any(each is MISSING for each in mine):
+                return False
+            if self._list_type == "set":
+                return True
+        return next((each for each in map(same, mine, other) if each is not True), True)
+
+    def joined(self, other: list[Any]) -> list[Any]:
+        data, added = list(self.data), [*map(bare, other)]
+        if self._list_type not in ("set", "map"):
+            return TypedList(data + added, self._schema)
+        places = {key: place for place, key in enumerate(self._keys(data))}
+        for key, each in zip(self._keys(added), added, strict=True):
+            if key in places:
+                data[places[key]] = each
+                continue
+            if self._list_type == "set":
+                places[key] = len(data)
+            data.append(each)
+        return TypedList(data, self._schema)
+
+
+def _hashable(data: Any) -> Any:
+    if isinstance(data, dict | list | bytes):
+        name = "[]uint8" if type(data) is bytes else _go_type(data)
+        raise Aborted(f"internal error: runtime error: hash of unhashable type {name}")
+    return type(data), data

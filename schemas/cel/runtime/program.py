@@ -1,0 +1,243 @@
+"""Turns a checked expression into closures, working out constants as the server does."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from schemas.cel.errors import Aborted, Failure, Refused
+from schemas.cel.library import regexes
+from schemas.cel.library.collections import append_in_place
+from schemas.cel.library.registry import implementation
+from schemas.cel.runtime import calls
+from schemas.cel.runtime.access import COST, Chain, Frame, Run, Step, key_problem
+from schemas.cel.runtime.call_costs import price_of
+from schemas.cel.runtime.text import plain
+from schemas.cel.runtime.values import (
+    MISSING,
+    NOTHING,
+    NUMBERS,
+    Maybe,
+    TypeValue,
+    find,
+    is_map,
+    type_name,
+)
+from schemas.cel.static.checker import TYPE_NAMES
+from schemas.cel.syntax.nodes import RESULT, Node
+
+_CONVERSIONS = frozenset(
+    ("bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint")
+)
+_NEW_LIST, _NEW_MAP = 10, 30
+
+
+class _Constant(NamedTuple):
+    value: Any
+
+
+Plan = _Constant | Chain | Run
+Scope = dict[str, Run]
+
+
+class Program:
+    def __init__(self, root: Node) -> None:
+        planner = _Planner()
+        self._run = _runner(planner.plan(root, {"self": _slot(1), "oldSelf": _slot(2)}))
+        self._spare = [MISSING] * (planner.slots - 3)
+
+    def run(self, self_: Any, old_self: Any) -> tuple[Any, int]:
+        """The value, which may be a Failure or an Aborted, and what it cost."""
+        frame = [0, self_, old_self, *self._spare]
+        try:
+            value = self._run(frame)
+            calls.check_limit(frame)
+        except Aborted as aborted:
+            value = aborted
+        return value, frame[COST]
+
+
+def _slot(place: int) -> Run:
+    return lambda frame: frame[place]
+
+
+def _runner(plan: Plan, charged: bool = True) -> Run:
+    if isinstance(plan, _Constant):
+        value = plan.value
+        return lambda frame: value
+    return plan.runner(charged) if isinstance(plan, Chain) else plan
+
+
+def _chain(plan: Plan) -> Chain:
+    return plan if isinstance(plan, Chain) else Chain(_runner(plan))
+
+
+def _folded(node: Node, run: Run, parts: Sequence[Plan]) -> Plan:
+    if not all(isinstance(each, _Constant) for each in parts):
+        return run
+    value = run([0])
+    if type(value) is Failure and node.kind == "call":
+        raise Refused(str(value), node.offset)
+    return _Constant(value)
+
+
+def _entries(source: Any, count: int) -> list[tuple[Any, ...]] | Failure:
+    """What the variables of a fold take in turn."""
+    if isinstance(source, list):
+        return list(enumerate(source) if count == 2 else zip(source))
+    if is_map(source):
+        return [(key, find(source, key)) for key in source] if count == 2 else list(zip(source))
+    if type(source) is Failure:
+        return source
+    go_type = f"types.{type_name(source).rpartition('.')[2].removesuffix('_type').title()}"
+    if count == 2:
+        return Failure(f"unsupported comprehension range type: {go_type}")
+    return Failure(f"got '{go_type}', expected iterable type")
+
+
+class _Planner:
+    def __init__(self) -> None:
+        self.slots = 3
+
+    def plan(self, node: Node, scope: Scope) -> Plan:
+        if node.kind == "literal":
+            return _Constant(node.value)
+        plan: Plan = getattr(self, f"_{node.kind}")(node, scope)
+        return plan
+
+    def _reserve(self, count: int) -> int:
+        self.slots += count
+        return self.slots - count
+
+    def _name(self, node: Node, scope: Scope) -> Plan:
+        if node.type.name != "type":
+            return Chain(scope[node.name])
+        if node.name not in TYPE_NAMES or node.name in ("duration", "timestamp"):
+            hint = "The types of times are google.protobuf.Duration and google.protobuf.Timestamp."
+            message = f"reference to undefined type: {node.name}"
+            raise Refused(message, node.offset, hint if node.name in TYPE_NAMES else "")
+        return _Constant(TypeValue(node.name))
+
+    def _select(self, node: Node, scope: Scope) -> Plan:
+        step = Step(node.name, is_test=node.kind == "has")
+        return _chain(self.plan(node.args[0], scope)).then(step)
+
+    _has = _select
+
+    def _list(self, node: Node, scope: Scope) -> Plan:
+        parts = [self.plan(each, scope) for each in node.args]
+        runs, marked, is_list = [*map(_runner, parts)], node.optional, node.kind == "list"
+
+        def run(frame: Frame) -> Any:
+            frame[COST] += _NEW_LIST if is_list else _NEW_MAP
+            values = []
+            for position, each in enumerate(runs):
+                value = each(frame)
+                if type(value) is Failure:
+                    return value
+                if position in marked:
+                    if type(value) is not Maybe:
+                        return Failure(f"cannot initialize optional entry from {plain(value)}")
+                    value = MISSING if value is NOTHING else value.held
+                values.append(value)
+            return [each for each in values if each is not MISSING] if is_list else _paired(values)
+
+        return _folded(node, run, parts)
+
+    _map = _list
+
+    def _call(self, node: Node, scope: Scope) -> Plan:
+        name, parts = node.name, [self.plan(each, scope) for each in node.args]
+        if name in ("_[_]", "_[?_]", "_?._"):
+            return _chain(parts[0]).then(_index(node, parts[1]))
+        if name == "_?_:_":
+            branches = (_runner(each, charged=False) for each in parts[1:])
+            return Chain(calls.conditional(_runner(parts[0]), *branches), fee=0)
+        args = [*map(_runner, parts)]
+        if name in ("_&&_", "_||_"):
+            return calls.logical(args[0], args[1], decisive=name == "_||_")
+        if name in ("or", "orValue"):
+            return calls.fallback(args[0], args[1], unwraps=name == "orValue")
+        if name == "@not_strictly_false":
+            return calls.not_false(args[0])
+        return _function_call(node, parts, args)
+
+    def _fold(self, node: Node, scope: Scope) -> Plan:
+        count = len(node.variables)
+        result = self._reserve(1 + count)
+        outer = scope | {node.name: _slot(result)}
+        inner = outer | {name: _slot(at) for at, name in enumerate(node.variables, result + 1)}
+        source, first, condition, step, outcome = (
+            _runner(self.plan(each, names))
+            for each, names in zip(node.args, (scope, scope, inner, inner, outer), strict=True)
+        )
+        variables, grows = slice(result + 1, result + 1 + count), node.args[1].kind != "literal"
+
+        def run(frame: Frame) -> Any:
+            entries = _entries(source(frame), count)
+            if isinstance(entries, Failure):
+                return entries
+            frame[result] = first(frame).copy() if grows else first(frame)
+            for entry in entries:
+                frame[variables] = entry
+                if condition(frame) is False:
+                    break
+                frame[result] = step(frame)
+                calls.check_limit(frame)
+            return outcome(frame)
+
+        return run
+
+    def _bind(self, node: Node, scope: Scope) -> Plan:
+        place, value = self._reserve(1), _runner(self.plan(node.args[0], scope))
+
+        def on_first_use(frame: Frame) -> Any:
+            if frame[place] is MISSING:
+                frame[place] = value(frame)
+            return frame[place]
+
+        body = _runner(self.plan(node.args[1], scope | {node.name: on_first_use}))
+
+        def run(frame: Frame) -> Any:
+            frame[place] = MISSING
+            return body(frame)
+
+        return run
+
+
+def _paired(values: list[Any]) -> dict[Any, Any]:
+    if any(isinstance(key, bytes) for key in values[::2]):
+        raise Aborted("internal error: runtime error: hash of unhashable type types.Bytes")
+    # Go tells lists and maps apart by address, so no look-up ever finds one.
+    keys = (object() if isinstance(key, list | dict) else key for key in values[::2])
+    entries = dict(zip(keys, values[1::2], strict=True))
+    return {key: value for key, value in entries.items() if value is not MISSING}
+
+
+def _index(node: Node, key: Plan) -> Step:
+    is_optional = node.name != "_[_]"
+    if not isinstance(key, _Constant):
+        return Step(None, _runner(key, charged=False), is_optional)
+    if problem := key_problem(key.value):
+        raise Refused(problem, node.offset)
+    return Step(key.value, None, is_optional)
+
+
+def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
+    name, sure = node.name, node.overloads[0] if len(node.overloads) == 1 else None
+    function, stops_early = implementation(name, sure, len(args))
+    second = parts[1].value if len(parts) > 1 and isinstance(parts[1], _Constant) else MISSING
+    if name == "_+_" and node.args[0].name == RESULT and node.args[1].kind == "list":
+        function = append_in_place
+    elif name == "@in" and sure and type(second) is list:
+        if not second:
+            return _Constant(False)
+        if all(type(each) in (str, bool, *NUMBERS) for each in second):
+            return calls.among_constants(args[0], second)
+    elif name in regexes.SEARCHES and type(second) is str:
+        try:
+            function, stops_early = regexes.with_constant_pattern(name, second), True
+        except Failure as failure:
+            raise Refused(str(failure), node.args[1].offset) from None
+    run = calls.strict_call(function, args, price_of(name, sure), stops_early)
+    return _folded(node, run, parts) if name in _CONVERSIONS else run

@@ -1,0 +1,166 @@
+"""The most that one call can cost, apart from its arguments, and the size of its result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from schemas.cel.library.registry import Overload
+from schemas.cel.static.sizes import ONE, PER_PATTERN_CHARACTER, TOP, UNKNOWN, Size, scaled
+from schemas.cel.syntax.nodes import Node
+
+Estimate = tuple[int, Size | None]
+
+_TEXT = ("string", "bytes")
+_FLAT_EQUALITY = {
+    **dict.fromkeys(("net.IP", "net.CIDR", "kubernetes.Quantity", "kubernetes.Semver"), 1),
+    "kubernetes.NamedFormat": 7,
+}
+
+
+class Call(NamedTuple):
+    node: Node
+    overload: Overload
+    # Of each argument, the receiver first.
+    known: list[Size | None]
+    item_size: Callable[[], Size]
+
+    def size(self, position: int) -> Size:
+        return self.known[position] or UNKNOWN
+
+    def most(self, position: int) -> int:
+        return self.size(position).most
+
+    def takes(self, position: int) -> str:
+        return self.overload.params[position].name
+
+
+def estimate_call(call: Call) -> Estimate:
+    rule = _RULES.get(call.node.name)
+    return rule(call) if rule else (1, None)
+
+
+def _comparison(call: Call) -> Estimate:
+    if call.node.name in ("_==_", "_!=_") or call.takes(0) in _TEXT:
+        return scaled(min(call.most(0), call.most(1))), None
+    return 1, None
+
+
+def _equality(call: Call) -> Estimate:
+    left, right = (each.type.name for each in call.node.args)
+    if left == right and left in _FLAT_EQUALITY:
+        return _FLAT_EQUALITY[left], None
+    if left == right == "kubernetes.URL":
+        return scaled((call.known[1] or ONE).most), None
+    return _comparison(call)
+
+
+def _addition(call: Call) -> Estimate:
+    total = call.size(0).plus(call.size(1))
+    if call.takes(0) in _TEXT:
+        return scaled(total.most), total
+    return 1, total if call.takes(0) == "list" else None
+
+
+def _conversion(call: Call) -> Estimate:
+    least, most = call.size(0)
+    if (call.takes(0), call.node.name) == ("string", "bytes"):
+        return scaled(most), Size(least, most * 4 & TOP)
+    if (call.takes(0), call.node.name) == ("bytes", "string"):
+        return scaled(most), Size(least // 4, most)
+    return 1, None
+
+
+def _quote(call: Call) -> Estimate:
+    least, most = call.size(0)
+    return scaled(most), Size(least + 2, (most * 2 + 2) & TOP)
+
+
+def _search(call: Call) -> Estimate:
+    if not call.node.member:
+        return 1, None
+    cost = scaled(call.most(0) + 1) * scaled(call.most(1), PER_PATTERN_CHARACTER)
+    return cost, None if call.node.name == "matches" else Size(0, call.most(0))
+
+
+def _traversal(call: Call) -> Estimate:
+    held = call.node.args[0].type.params
+    if not held:
+        return scaled(call.most(0)), None
+    each = 1 + (scaled(call.item_size().most) if held[0].name in _TEXT else 0)
+    return call.most(0) * each, None
+
+
+def _replace(call: Call) -> Estimate:
+    text, old, new = call.size(0), call.size(1), call.size(2)
+
+    def outcome(length: int, old_length: int, unchanged: bool) -> tuple[int, int]:
+        """How many replacements there are, and how much of the text stays."""
+        if old_length == 0:
+            return min(length + 1, TOP), length
+        if unchanged:
+            return 0, length
+        count = math.ceil(float(length) / float(old_length))
+        # What Go's conversion gives on amd64 for a number past the top.
+        return (count if count <= TOP else 2**63), 0
+
+    fewest = outcome(text.least, old.most, old.most <= new.least)
+    most = outcome(text.most, old.least, new.most <= old.least)
+    count, kept = Size(fewest[0], most[0]), Size(fewest[1], most[1])
+    return scaled(text.most, 0.2), count.times(new).plus(kept)
+
+
+def _split(call: Call) -> Estimate:
+    last = call.node.args[-1]
+    limited = len(call.known) == 3 and last.kind == "literal"
+    return scaled(call.most(0), 0.2), Size(0, last.value & TOP if limited else call.most(0))
+
+
+def _join(call: Call) -> Estimate:
+    count = call.size(0)
+    size = count.times(call.item_size()) if call.node.args[0].type.params else Size(0, 0)
+    if len(call.known) == 2:
+        gaps = Size(max(count.least - 1, 0), max(count.most - 1, 0))
+        size = size.plus(call.size(1).times(gaps))
+    return scaled(size.most), size
+
+
+def _containment(call: Call) -> Estimate:
+    parsing = scaled(call.most(1)) if call.takes(1) == "string" else 0
+    return parsing + (4 if call.node.name == "containsIP" else 7), None
+
+
+def _pairs(factor: int) -> Callable[[Call], Estimate]:
+    return lambda call: (scaled(call.most(0) * call.most(1), float(factor)) + 1, None)
+
+
+def _reading(call: Call) -> Estimate:
+    return (scaled(call.most(0)) if call.takes(0) == "string" else 1), None
+
+
+_GROUPS: dict[str, Callable[[Call], Estimate]] = {
+    "_==_": _equality,
+    "_!=_ _<_ _<=_ _>_ _>=_": _comparison,
+    "_+_": _addition,
+    "_&&_ _||_": lambda call: (0, None),
+    "_?_:_": lambda call: (0, call.size(1).either(call.size(2))),
+    "@in": lambda call: (scaled(call.most(1), 1.0) if call.takes(1) == "list" else 1, None),
+    "string bytes": _conversion,
+    "strings.quote": _quote,
+    "startsWith endsWith": lambda call: (scaled(call.most(1)), None),
+    "contains": lambda call: (scaled(call.most(0)) * scaled(call.most(1)), None),
+    "matches find findAll": _search,
+    "isSorted sum max min indexOf lastIndexOf": _traversal,
+    "url lowerAscii upperAscii substring trim": lambda call: (scaled(call.most(0)), call.size(0)),
+    "replace": _replace,
+    "split": _split,
+    "join": _join,
+    "format ip isIP cidr isCIDR quantity isQuantity semver isSemver": _reading,
+    "ip.isCanonical": lambda call: (scaled(call.most(0), 0.2), None),
+    "containsIP containsCIDR": _containment,
+    "validate": lambda call: (scaled(scaled(call.most(1)), 32.0), None),
+    "sets.contains sets.intersects": _pairs(1),
+    "sets.equivalent": _pairs(2),
+}
+_RULES = {name: rule for names, rule in _GROUPS.items() for name in names.split()}

@@ -1,0 +1,220 @@
+"""The server's estimate of the most that an expression can cost."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial, reduce
+from typing import NamedTuple
+
+from schemas.cel.static.call_estimates import Call, estimate_call
+from schemas.cel.static.sizes import (
+    NO_TRAIL,
+    ONE,
+    TOP,
+    UNKNOWN,
+    Contents,
+    Size,
+    Trail,
+    either_contents,
+    exactly,
+)
+from schemas.cel.syntax.nodes import Node
+from schemas.cel.types import OPTIONAL, Shape, Type
+
+Steps = tuple[str, ...]
+
+_NEW_LIST, _NEW_MAP = 10, 30
+_FIXED_SIZE = ("bool", "int", "uint", "double", "duration", "timestamp")
+
+
+class Estimate(NamedTuple):
+    cost: int
+    # The places below `self` whose size was asked for.
+    measured: tuple[Steps, ...]
+
+
+def estimate(root: Node, shape: Shape, supposed: Mapping[Steps, int] | None = None) -> Estimate:
+    """`supposed` gives sizes to use in place of the schema's."""
+    estimator = _Estimator(shape, supposed or {})
+    return Estimate(estimator.cost(root), tuple(estimator.measured))
+
+
+class _Variable(NamedTuple):
+    trail: Trail
+    size: Size | None
+    contents: Contents | None = None
+
+
+def _has_fixed_size(type_: Type) -> bool:
+    return _has_fixed_size(type_.params[0]) if type_.name == OPTIONAL else type_.name in _FIXED_SIZE
+
+
+class _Estimator:
+    def __init__(self, shape: Shape, supposed: Mapping[Steps, int]) -> None:
+        self.measured: dict[Steps, None] = {}
+        self._shape, self._supposed = shape, supposed
+        self._scope: dict[str, _Variable] = {}
+        self._trails: dict[Node, Trail] = {}
+        self._sizes: dict[Node, Size] = {}
+        self._built: dict[Node, Contents] = {}
+
+    def cost(self, node: Node) -> int:
+        if node.kind == "literal":
+            return 0
+        return min(int(getattr(self, f"_{node.kind}")(node)), TOP)
+
+    def _variable(self, node: Node) -> _Variable | None:
+        return self._scope.get(node.name) if node.kind == "name" else None
+
+    def _trail(self, node: Node) -> Trail:
+        return self._trails.get(node, NO_TRAIL)
+
+    def _in_schema(self, trail: Steps) -> Size | None:
+        """The server takes the first step for `self`, whatever it is."""
+        shape: Shape | None = self._shape if trail else None
+        steps = trail[1:]
+        for position, step in enumerate(steps, 1):
+            if shape is None:
+                break
+            if step == "@keys" and shape.kind == "map":
+                return Size(0, 0) if position == len(steps) else None
+            shape = shape.element if step in ("@items", "@values") else shape.fields.get(step)
+        if shape is None:
+            return None
+        self.measured[steps] = None
+        return Size(0, self._supposed.get(steps, shape.largest))
+
+    def _size(self, node: Node) -> Size | None:
+        if node in self._sizes:
+            return self._sizes[node]
+        if node.kind == "literal":
+            return exactly(len(node.value)) if isinstance(node.value, str | bytes) else ONE
+        if node.kind in ("list", "map"):
+            return exactly(len(node.args) // (1 if node.kind == "list" else 2))
+        if size := self._in_schema(self._trail(node).steps):
+            self._sizes[node] = size
+            return size
+        if _has_fixed_size(node.type):
+            return ONE
+        variable = self._variable(node)
+        return variable.size if variable else None
+
+    def _contents(self, node: Node) -> Contents | None:
+        variable = self._variable(node)
+        return variable.contents if variable else self._built.get(node)
+
+    def _note(self, node: Node, size: Size | None, contents: Contents | None = None) -> None:
+        if size:
+            self._sizes[node] = size
+        if contents:
+            self._built[node] = contents
+
+    def _name(self, node: Node) -> int:
+        variable = self._variable(node)
+        self._trails[node] = variable.trail if variable else NO_TRAIL.then(node.name)
+        return 1
+
+    def _has(self, node: Node) -> int:
+        return self.cost(node.args[0])
+
+    def _select(self, node: Node) -> int:
+        owner = node.args[0]
+        cost = self.cost(owner)
+        self._trails[node] = self._trail(owner).then(node.name)
+        return cost + (owner.type.shape is not None or owner.type.name == "map")
+
+    def _measure(self, parts: list[Node]) -> tuple[list[int], list[Size | None]]:
+        costs, sizes = [], []
+        for each in parts:
+            costs.append(self.cost(each))
+            sizes.append(self._size(each))
+        return costs, sizes
+
+    def _list(self, node: Node) -> int:
+        costs, sizes = self._measure(list(node.args))
+        self._note(node, None, Contents("list", ONE, _widest(sizes)))
+        return sum(costs) + _NEW_LIST
+
+    def _map(self, node: Node) -> int:
+        cost, sizes = _NEW_MAP, []
+        for entry in zip(node.args[::2], node.args[1::2], strict=True):
+            cost += sum(map(self.cost, entry))
+            sizes += [self._size(each) for each in entry]
+        self._note(node, None, Contents("map", _widest(sizes[::2]), _widest(sizes[1::2])))
+        return cost
+
+    def _call(self, node: Node) -> int:
+        args = list(node.args)
+        if node.name == "dyn":
+            cost = self.cost(args[0]) + 1
+            self._note(node, self._size(args[0]), self._contents(args[0]))
+            return cost
+        # The receiver comes last, which matters as trails overwrite each other.
+        costs, sizes = self._measure(args[1:] + args[:1] if node.member else args)
+        if node.member:
+            sizes.insert(0, sizes.pop())
+        own, result = 0, None
+        for overload in node.overloads:
+            call = Call(node, overload, sizes, partial(self._item_size, node))
+            cost, size = estimate_call(call)
+            own = max(own, cost)
+            if size:
+                result = result.either(size) if result else size
+            if node.name == "_[_]" and call.takes(0) != OPTIONAL:
+                contents = self._contents(args[0])
+                result = contents.values if contents else None
+                step = "@items" if call.takes(0) == "list" else "@values"
+                self._trails[node] = self._trail(args[0]).then(step)
+            if node.name == "_?_:_" or (node.name == "_+_" and size):
+                self._note(node, None, either_contents(*map(self._contents, args[-2:])))
+            result = result or self._size(node)
+        self._note(node, result)
+        return own + (costs[0] + max(costs[1:]) if node.name == "_?_:_" else sum(costs))
+
+    def _item_size(self, node: Node) -> Size:
+        steps = self._trail(node.args[0]).steps
+        return (self._in_schema((*steps, "@items")) if steps else None) or UNKNOWN
+
+    def _holding(self, value: Node) -> _Variable:
+        return _Variable(self._trail(value), self._size(value), self._contents(value))
+
+    def _loop_variables(self, source: Node, count: int) -> list[_Variable]:
+        contents = self._contents(source)
+        keys, values = contents[1:] if contents else (None, None)
+        if (contents.kind if contents else source.type.name) == "list":
+            wanted = [("@indices", keys), ("@items", values)][-count:]
+        else:
+            wanted = [("@keys", keys), ("@values", values)][:count]
+        return [_Variable(self._trail(source).then(step), size) for step, size in wanted]
+
+    def _fold(self, node: Node) -> int:
+        source, first, condition, step, outcome = node.args
+        cost = self.cost(source) + self.cost(first)
+        around = self._scope
+        with_result = around | {node.name: self._holding(first)}
+        variables = self._loop_variables(source, len(node.variables))
+        self._scope = with_result | dict(zip(node.variables, variables, strict=True))
+        each_turn = self.cost(condition) + self.cost(step)
+        self._scope = with_result
+        cost += self.cost(outcome)
+        self._scope = around
+        turns = self._size(source) or UNKNOWN
+        if first.kind == "literal":
+            self._note(node, ONE)
+        else:
+            self._note(node, turns, self._contents(step))
+        return cost + turns.most * each_turn
+
+    def _bind(self, node: Node) -> int:
+        value, body = node.args
+        cost = _NEW_LIST + self.cost(value)
+        around = self._scope
+        self._scope = around | {node.name: self._holding(value)}
+        cost += self.cost(body)
+        self._scope = around
+        self._note(node, self._size(body), self._contents(body))
+        return cost
+
+
+def _widest(sizes: list[Size | None]) -> Size:
+    return reduce(Size.either, [each or UNKNOWN for each in sizes] or [Size(0, 0)])

@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from schemas.cel.types import DYN, Type
+
+if TYPE_CHECKING:
+    from schemas.cel.library.registry import Overload
+
+Kind = Literal["literal", "name", "select", "has", "call", "list", "map", "fold", "bind", "message"]
+
+# The running result of a fold. No expression can spell it.
+RESULT = "@result"
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """One expression. What `args` holds depends on the kind:
+
+    select, has   the operand; `name` is the field
+    call          the arguments, after the receiver if `member`
+    list, map     the items, or keys and values in turn; `optional` has the positions marked `?`
+    fold          range, first result, condition, step and outcome, over `variables`
+    bind          the value of the variable `name`, and the expression that uses it
+    """
+
+    kind: Kind
+    offset: int
+    name: str = ""
+    args: Sequence[Node] = ()
+    value: Any = None
+    member: bool = False
+    optional: tuple[int, ...] = ()
+    variables: tuple[str, ...] = ()
+    # As the server's parser counts it.
+    depth: int = 0
+    # The checker sets these on its copy of the tree.
+    type: Type = DYN
+    overloads: tuple[Overload, ...] = ()
+
+
+def call(offset: int, name: str, *args: Node, member: bool = False) -> Node:
+    return Node("call", offset, name, args, member=member)
+
+
+def literal(offset: int, value: Any) -> Node:
+    return Node("literal", offset, value=value)
+
+
+def dotted_name(node: Node) -> str | None:
+    if node.kind == "name":
+        return node.name
+    if node.kind == "select" and (prefix := dotted_name(node.args[0])):
+        return f"{prefix}.{node.name}"
+    return None

@@ -1,0 +1,55 @@
+"""The types of expressions, and the shapes that schemas give them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Shape:
+    """What CEL sees of a schema. Equal schemas share one, so identity serves as a cache key."""
+
+    kind: str
+    # The most items, entries or bytes, and the fewest bytes of JSON, that a value can have.
+    largest: int
+    fewest_bytes: int
+    element: Shape | None
+    # By escaped name.
+    fields: dict[str, Shape]
+    # Declared properties that have no type in CEL.
+    hidden: tuple[str, ...]
+
+
+class Type(NamedTuple):
+    name: str
+    params: tuple[Type, ...] = ()
+    # Set for objects, which are named after their place: like objects in two places differ.
+    shape: Shape | None = None
+
+    def __str__(self) -> str:
+        if self.shape:
+            return f"object at {self.name}"
+        if self.params:
+            return f"{self.name}({', '.join(map(str, self.params))})"
+        return "null" if self.name == "null_type" else self.name
+
+
+BOOL, INT, STRING, DYN, NULL = map(Type, ("bool", "int", "string", "dyn", "null_type"))
+OPTIONAL = "optional_type"
+# Type variables are named with this prefix.
+VARIABLE = "?"
+
+
+def optional(held: Type) -> Type:
+    return Type(OPTIONAL, (held,))
+
+
+def type_of(shape: Shape, place: str) -> Type:
+    if shape.kind == "object":
+        return Type(place, (), shape)
+    if shape.element is None:
+        return Type(shape.kind)
+    if shape.kind == "list":
+        return Type("list", (type_of(shape.element, place + "[]"),))
+    return Type("map", (STRING, type_of(shape.element, place + "{}")))
