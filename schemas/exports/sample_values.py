@@ -15,7 +15,7 @@ from schemas.admission.objects.validation import validate
 from schemas.documents import Pointer
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.scalars import candidates, guesses
-from schemas.model import mapping
+from schemas.model import mapping, value_at
 
 FIELDS_PER_SAMPLE = 20_000
 ITEMS_PER_LIST = 100
@@ -131,7 +131,8 @@ class Builder:
             clues.read_junctors(node)
             # Any number of broken rules is nearer to valid than a broken schema.
             return 100 + errors, clues
-        rules = self.resource.rules
+        # The schema need not declare the metadata that a sample has.
+        rules = self.resource.rules if value_at(self.resource.schema, at) else None
         broken = (
             [each for each in rules.validate(value, at=at) if each.outcome == "error"]
             if rules

@@ -35,7 +35,7 @@ def test_only_required_fields_are_given():
         STRING | {"format": "uuid4"},
         STRING | {"enum": ["on", "y"]},
         INTEGER | {"minimum": 10, "exclusiveMinimum": True, "multipleOf": 7},
-        {"type": "number", "minimum": 0.1, "maximum": 0.2, "not": {"enum": [0]}},
+        {"type": "number", "minimum": 0.1, "maximum": 0.2, "not": {"maximum": 0}},
         {"type": "array", "minItems": 3, "x-kubernetes-list-type": "set", "items": STRING},
         {"type": "object", "minProperties": 2, "additionalProperties": INTEGER},
         {"type": "object", "x-kubernetes-embedded-resource": True} | samples.PRESERVE,

@@ -19,7 +19,7 @@ from schemas.admission.objects.pruning import Unknown, prune
 from schemas.admission.objects.ratcheting import Pair
 from schemas.admission.objects.resource import Resource
 from schemas.admission.objects.scale import scale_problems
-from schemas.admission.objects.validation import ratcheted, validate
+from schemas.admission.objects.validation import validate
 from schemas.documents import Pointer
 from schemas.model import mapping
 
@@ -178,9 +178,7 @@ def _rule_problems(resource: Resource, value: Any, old: Any) -> Iterator[Problem
     for each in resource.rules.validate(value, old) if old else resource.rules.validate(value):
         message = f"{subject(each.pointer)}: {each.message}"
         place = each.server_path if each.outcome == "error" else None
-        problem = Problem(each.code, message, each.pointer, place)
-        is_excused = each.outcome == "ratcheted" and each.code.severity == "error"
-        yield ratcheted(problem) if is_excused else problem
+        yield Problem(each.code, message, each.pointer, place)
 
 
 def _store(admission: Admission, resource: Resource) -> None:

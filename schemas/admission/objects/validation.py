@@ -57,7 +57,7 @@ class _Run:
         if node.unchecked:
             self.add(codes.NOT_CHECKED, f"was not checked by {', '.join(node.unchecked)}", at)
         if pair and len(self.errors) > start and pair.unchanged:
-            self.notes += map(ratcheted, self.errors[start:])
+            self.notes += map(_ratcheted, self.errors[start:])
             del self.errors[start:]
         return score
 
@@ -144,6 +144,6 @@ def _verdict(keyword: str, members: list[Node], passed: int) -> str:
     return f"{phrase}. They ask for: {'; '.join(wanted)}" if wanted else phrase
 
 
-def ratcheted(problem: Problem) -> Problem:
+def _ratcheted(problem: Problem) -> Problem:
     message = f"{problem.message} The update may keep it, as it is unchanged."
     return Problem(codes.RATCHETED, message, problem.pointer)
