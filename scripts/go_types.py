@@ -204,7 +204,7 @@ class _Descriptions:
                 self._words[definition, name] = tuple(each.get("description", "").split())
         self._places = {words: place for place, words in reversed(self._words.items())}
 
-    def locate(self, doc: str, definition: str, name: str | None) -> list[Any] | None:
+    def locate(self, doc: str, definition: str, name: str | None) -> list[Any] | bool | None:
         words, own = tuple(doc.split()), self._words.get((definition, name))
         if not words:
             return None
@@ -212,7 +212,7 @@ class _Descriptions:
             return _layout(doc)
         if words in self._places:
             return [list(self._places[words]), *_layout(doc)]
-        return [] if own else None
+        return True
 
 
 def _layout(doc: str) -> list[int | str]:

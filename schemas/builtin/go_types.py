@@ -4,6 +4,7 @@ The table maps a package's path and a type's name to a record. A record has `fie
 `type` spelt as in Go, with a declared type as `path.Name`, or `.Name` in its own package.
 It holds no descriptions. `in` names the type's OpenAPI definition, and `doc` says which of
 the definitions' descriptions is the doc comment and where that comment breaks its lines.
+It is `true` for a comment that no definition repeats, and absent where there is no comment.
 """
 
 from functools import cache
@@ -24,22 +25,18 @@ def table() -> dict[str, dict[str, dict[str, Any]]]:
     return packages
 
 
-def description(doc: list[Any] | None, definition: str | None, name: str | None) -> str:
+def description(doc: list[Any], definition: str | None, name: str | None) -> str:
     """The doc comment of the property `name` of `definition`, or with no name of the type itself.
 
     In `doc`, a number takes that many words, and a string is the white space that follows them,
     where that is not one line break. A list at its start is another definition and property.
     """
-    if doc is None:
-        return ""
-    if doc and isinstance(doc[0], list):
+    if isinstance(doc[0], list):
         (definition, name), doc = doc[0], doc[1:]
     schema = packaged_definitions(RELEASE).get(definition or "", {})
     text: str = (schema.get("properties", {}).get(name, {}) if name else schema).get(
         "description", ""
     )
-    if not doc:
-        return text
     words, pieces, taken, needs_break = text.split(), [], 0, False
     for step in doc:
         if isinstance(step, int):

@@ -11,6 +11,12 @@ NO_KINDS = Code(
     "error",
     "The source has no root type and no type named like FooSpec, so there is no CRD to make.",
 )
+NOT_A_KIND = Code(
+    "not-a-kind",
+    "warning",
+    "controller-gen makes a CRD only for a struct that itself embeds both metav1.TypeMeta and "
+    "metav1.ObjectMeta, whatever its markers say, and passes over any other in silence.",
+)
 DECLARED_TWICE = Code(
     "declared-twice",
     "error",
@@ -35,7 +41,14 @@ BUNDLED_TYPES = Code(
     "bundled-types",
     "info",
     "Kubernetes' own Go types came from the bundled table, as their source was not found. "
-    "Another release has other fields, and a few descriptions are missing.",
+    "Another release has other fields.",
+)
+DESCRIPTION_MISSING = Code(
+    "description-missing",
+    "info",
+    "The text of a built-in type's comment is not in Kubernetes' OpenAPI definitions, from which "
+    "the bundled table takes descriptions. A preview in a module whose dependencies are "
+    "downloaded has it.",
 )
 TYPE_UNRESOLVED = Code(
     "type-unresolved",

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Language = Literal["go", "python"]
+# The `doc` of a bundled declaration that has a comment whose text is not to be had. It overrides
+# other descriptions as that text would. No source can spell it, since it is not valid Unicode.
+UNKNOWN_DOC = "\udc00"
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,7 +97,8 @@ def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewO
 
 _NO_KINDS = {
     "go": "No struct embeds metav1.TypeMeta and metav1.ObjectMeta, and none is named like FooSpec.",
-    "python": "No class is marked +kubebuilder:object:root=true, and none is named like FooSpec.",
+    "python": "No class is marked +kubebuilder:object:root=true, has a spec beside a kind or "
+    "metadata, or is named like FooSpec.",
 }
 
 

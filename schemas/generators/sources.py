@@ -21,12 +21,14 @@ def choose(
     """`named` are files asked for one by one; `found` are those in a folder or an archive."""
     if language is not None and language not in EXTENSIONS:
         raise Unusable(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
-    if language is None and {Path(path).suffix for path in named} >= set(EXTENSIONS.values()):
+    if language is None and {Path(path).suffix.lower() for path in named} >= set(
+        EXTENSIONS.values()
+    ):
         raise Unusable(BAD_ARGUMENT.at("Go and Python files cannot be previewed together."))
     # Go comes first: its projects often keep a Python script, and Python's seldom any Go.
     for candidate, extension in EXTENSIONS.items():
         if language in (None, candidate):
-            paths = [path for path in (*named, *found) if path.endswith(extension)]
+            paths = [path for path in (*named, *found) if path.lower().endswith(extension)]
             if language and not paths:
                 paths = [path for path in named if Path(path).name not in ("go.mod", "go.sum")]
             if paths:
@@ -64,7 +66,7 @@ def _is_source(folders: Sequence[str], name: str) -> bool:
         return False
     # Go leaves out a folder that starts with an underscore; Python keeps modules there.
     private = any(folder.startswith("_") for folder in folders)
-    return name.endswith(".py") or (has_buildable_name(name) and not private)
+    return name.lower().endswith(".py") or (has_buildable_name(name) and not private)
 
 
 def _walk(top: Path) -> Iterator[str]:

@@ -6,11 +6,12 @@ CRD_EXPLORER_SEEDS how many random packages of each sort.
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
 
-from schemas.builtin.go_types import TABLE
+from schemas.builtin.go_types import TABLE, table
 from schemas.generators.builder import plurals
 from schemas.generators.preview import PreviewOptions, preview, preview_paths
 from schemas.generators.releases import DEFAULT_RELEASE
@@ -84,19 +85,37 @@ def test_types_from_the_module_cache_are_exact(real_pod, tmp_path, monkeypatch):
     assert "bundled-types" not in {finding.code.name for finding in result.findings}
 
 
-def test_bundled_types_lack_only_descriptions_that_openapi_lacks(real_pod):
-    def differences(mine, real, path=()):
-        if isinstance(mine, list) and isinstance(real, list):
-            mine, real = dict(enumerate(mine)), dict(enumerate(real))
-        if isinstance(mine, dict) and isinstance(real, dict):
-            keys = mine.keys() | real.keys()
-            return {d for k in keys for d in differences(mine.get(k), real.get(k), (*path, k))}
-        return set() if mine == real else {(path[-3:], mine)}
+def differences(mine, real, path=()):
+    if isinstance(mine, list) and isinstance(real, list):
+        mine, real = dict(enumerate(mine)), dict(enumerate(real))
+    if isinstance(mine, dict) and isinstance(real, dict):
+        keys = sorted(mine.keys() | real.keys())
+        return [d for k in keys for d in differences(mine.get(k), real.get(k), (*path, k))]
+    return [] if mine == real else [(path, mine)]
 
-    assert differences(preview(POD).crds, real_pod) == {
+
+def test_bundled_types_lack_only_descriptions_that_openapi_lacks(real_pod):
+    assert {(path[-3:], mine) for path, mine in differences(preview(POD).crds, real_pod)} == {
         (("add", "items", "description"), None),
         (("drop", "items", "description"), None),
     }
+
+
+def test_no_bundled_type_shows_a_wrong_text_and_each_missing_one_is_counted():
+    """Every exported type of the table's k8s.io/api packages, as an undocumented field."""
+    paths = [path for path in table() if path.startswith("k8s.io/api/")]
+    imports = "".join(f'import p{n} "{path}"\n' for n, path in enumerate(paths))
+    names = [f"p{n}.{name}" for n, path in enumerate(paths) for name in table()[path]]
+    fields = "".join(f'F{n} {name} `json:"f{n}"`\n' for n, name in enumerate(names))
+    files = package("all", "")
+    files["all/spec.go"] = f"package v1\n{imports}type Spec struct {{\n{fields}}}\n"
+    result = preview(files)
+    (real,) = controller_gen.crd(files).crds.values()
+    found = differences(result.crds[0], real)
+    assert {(path[-1], mine) for path, mine in found} == {("description", None)}
+    notes = [each.message for each in result.findings if each.code.name == "description-missing"]
+    counts = [1 + sum(map(int, re.findall(r"and (\d+) more", each))) for each in notes]
+    assert sum(counts) == len(found)
 
 
 def test_the_bundled_table_is_what_its_script_writes(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from schemas.generators.advice import codes
 from schemas.generators.advice.free_form import WAYS
-from schemas.generators.advice.keywords import EMBEDDED, INT_OR_STRING, PRESERVE
+from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.generators.preview import preview
 from tests.conformance import controller_gen
 from tests.environment import tool
@@ -172,8 +172,9 @@ def test_fixed_types_compile_and_keep_the_value_through_a_deep_copy(sound, crds,
     assert {name: kept[name] for name in kept if not holds(kept[name], values[name])} == {}
 
 
-# These are Schemaless, so their schemas do not say what their Go types can hold.
+# Their schemas do not say what their Go types can hold: most are Schemaless.
 TYPED = {
+    "omitted_zeros": {"enabled": False, "retries": 0},
     "recursive_list": {"top": {"children": [{"children": [{}]}]}},
     "recursive_pair": {"rule": {"not": {"rule": {"not": {}}}}},
     "recursive_named_list": {"f": [{"children": [{}]}]},
@@ -235,6 +236,7 @@ def test_deep_copy_fails_where_advice_says_so(tmp_path):
 
 def test_go_loses_the_data_where_advice_says_so(tmp_path):
     lossy = having(codes.INLINE_MISMATCH, codes.JSON_METHODS_LOST, codes.NOT_SERIALISED)
+    lossy += having(codes.QUOTED_VALUE)
     crds = {case.name: preview(case.files).crds[0] for case in lossy}
     values = {name: sample(spec_of(crd)) for name, crd in crds.items()}
     # The generator fails on several of these, and copying is not what is in question.

@@ -234,3 +234,48 @@ def test_previews_share_nothing_that_a_caller_can_change():
     schema(first, "status.conditions")["items"]["required"].clear()
     schema(first, "status.conditions")["items"]["properties"]["status"]["enum"].clear()
     assert orjson.dumps(of(POD).crds) == expected
+
+
+def test_a_missing_description_is_reported_and_no_other_stands_in():
+    fields = struct("FooSpec", "Grants []corev1.Capability", "Port corev1.ContainerPort")
+    result = of(fields + struct("FooStatus", "Metric autoscalingv1.ObjectMetricSource"))
+    assert schema(result, "spec.grants")["items"] == {"type": "string"}
+    # The field's own text is unknown, and its type's would be wrong here.
+    assert "description" not in schema(result, "status.metric.target")
+    missing = [(f.line, f.path) for f in result.findings if f.code.name == "description-missing"]
+    assert missing == [(2, "spec.grants[]"), (6, "status.metric.metricName")]
+    assert "description-missing" not in code_names(of(fields, max_description_length=0))
+
+
+@pytest.mark.parametrize(
+    "spelling", ["metaV1.Time", "k8smetav1.Time", "core_v1.EnvVar", "apiextensionsv1beta1.JSON"]
+)
+def test_other_spellings_of_the_usual_imports(spelling):
+    names = code_names(of(struct("FooSpec", f"F {spelling}")))
+    assert "assumed-import" in names
+    assert "type-unresolved" not in names
+
+
+def test_downloading_is_advised_only_for_what_a_module_can_hold():
+    text = 'import (\n"net/mail"\n"a.io/lib"\n)\n' + struct("FooSpec", "A mail.Address", "B lib.T")
+    unresolved = [each for each in of(text).findings if each.code.name == "type-unresolved"]
+    assert ["go mod download" in each.message for each in unresolved] == [False, True]
+
+
+def test_a_marked_root_that_makes_no_crd_beside_one_that_does():
+    def marked(*arguments):
+        return "// +kubebuilder:object:root=true\n" + struct(*arguments)
+
+    others = marked("Bar", "Metadata metav1.ObjectMeta") + marked("BackupList", "Items []Backup")
+    result = of(SMALL + others)
+    assert len(result.crds) == 1
+    assert only(result, "not-a-kind").message.startswith("Bar makes no CRD")
+
+
+def test_an_import_below_a_type_is_not_valid_go():
+    assert only(of(f'{FOO}import "time"\n'), "go-syntax").line == 4
+
+
+def test_an_extension_in_capitals():
+    files = {"MODELS.PY": "class FooSpec(BaseModel):\n    size: int\n"}
+    assert len(preview(files).crds) == len(preview(files | {"b.py": ""}).crds) == 1

@@ -19,6 +19,7 @@ from schemas.generators.advice.repairs import offer_repairs
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import MAX_LINES_REWRITTEN
 from schemas.generators.advice.structure import check_structure
+from schemas.generators.advice.tag_options import check_tag_options
 from schemas.generators.advice.tags import check_tags
 from schemas.generators.advice.values import check_values
 from schemas.generators.builder import Build
@@ -31,6 +32,7 @@ _CHECKS = (
     offer_repairs,
     check_deep_copy,
     check_tags,
+    check_tag_options,
     check_nested_metadata,
     check_lists,
     check_values,

@@ -43,6 +43,24 @@ NOT_SERIALISED = Code(
     "warning",
     "The field is in the schema, but encoding/json skips it: it is unexported, or shares its name.",
 )
+TAG_MISSPELT = Code(
+    "json-tag-misspelt",
+    "warning",
+    "An option of a json tag counts only after a comma, in lower case and with no blank. Without "
+    "omitempty a field is required, and without inline it is an object of its own.",
+)
+QUOTED_VALUE = Code(
+    "json-string-option",
+    "warning",
+    "With the string option, encoding/json puts a number or a boolean in quotes. controller-gen "
+    "ignores the option, so the server and the controller refuse each other's values.",
+)
+ZERO_DEFAULTED = Code(
+    "zero-becomes-default",
+    "warning",
+    "omitempty leaves out false and 0, and the server gives an absent field its default. Only a "
+    "pointer lets Go tell zero from absent.",
+)
 SNAKE_CASE = Code(
     "json-name-snake-case",
     "info",

@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
-from schemas.generators.advice.keywords import (
-    EMBED,
+from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, TYPE_OBJECT, Schema
+from schemas.generators.extensions import (
     EMBEDDED,
     INT_OR_STRING,
-    KEEP_UNKNOWN,
     LIST_KEYS,
     LIST_TYPE,
     PRESERVE,
-    SCHEMALESS,
-    TYPE_OBJECT,
-    Schema,
 )
 
 ENTRY_TYPE = """\
@@ -21,7 +17,7 @@ type {name} struct {{
 \tValue {json} `json:"value"`
 }}
 """
-MAP_TYPE = "type {name} map[string]interface{{}}\n"
+MAP_DECLARATION = "type {name} map[string]interface{{}}\n"
 DEEP_COPY = """\
 func (in {name}) DeepCopy() {name} {{
 \treturn {copy}(in)
@@ -128,7 +124,7 @@ SCHEMALESS_MAP = Way(
     merges=_BY_KEY,
     cost="It is ready to use, but is decoded into maps on each informer update, and its DeepCopy "
     "panics on a value that JSON decoding does not make, such as an int.",
-    declarations="\n".join((MAP_TYPE, DEEP_COPY, DEEP_COPY_INTO)).format(
+    declarations="\n".join((MAP_DECLARATION, DEEP_COPY, DEEP_COPY_INTO)).format(
         name="Values", copy="runtime.DeepCopyJSON"
     ),
 )

@@ -2,16 +2,11 @@
 
 from typing import Any
 
+from schemas.generators.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.markers.table import VALIDATION
 
 Schema = dict[str, Any]
 
-PRESERVE = "x-kubernetes-preserve-unknown-fields"
-EMBEDDED = "x-kubernetes-embedded-resource"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-LIST_TYPE = "x-kubernetes-list-type"
-LIST_KEYS = "x-kubernetes-list-map-keys"
-MAP_TYPE = "x-kubernetes-map-type"
 
 SCHEMALESS = f"+{VALIDATION}Schemaless"
 KEEP_UNKNOWN = "+kubebuilder:pruning:PreserveUnknownFields"

@@ -4,18 +4,12 @@ from itertools import pairwise
 
 from schemas.findings import Fix
 from schemas.generators.advice import codes
-from schemas.generators.advice.keywords import (
-    LIST_KEYS,
-    LIST_TYPE,
-    MAP_TYPE,
-    Schema,
-    is_scalar,
-    is_untyped,
-)
+from schemas.generators.advice.keywords import Schema, is_scalar, is_untyped
 from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import ListOf, MapOf, Named, Span, Struct
+from schemas.generators.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.generators.go.tags import tag_value
 
 _LIKELY_KEYS = ("name", "id", "key")

@@ -4,11 +4,12 @@ from schemas.findings import Code
 from schemas.generators import codes as builder_codes
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.deep_copy import DeepCopy
-from schemas.generators.advice.keywords import EMBEDDED, PRESERVE, keeps_nothing
+from schemas.generators.advice.keywords import keeps_nothing
 from schemas.generators.advice.loose import Holder, Loose, find_loose
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.way_fixes import way_fixes
 from schemas.generators.declarations import Named, Struct
+from schemas.generators.extensions import EMBEDDED, PRESERVE
 
 _NO_SCHEMA = (builder_codes.TYPE_INTERFACE, builder_codes.TYPE_UNSUPPORTED)
 _COPY_FAILS_TOO = " Deep-copy generation fails on it too."
@@ -36,11 +37,14 @@ def check_free_form(review: Review) -> None:
                 review.attach(error, addition.strip(), fixes)
         elif fault := next(filter(None, (_fault(review, e, copy_fails) for e in group)), None):
             code, message, path = fault
-            fixes = way_fixes(review, group)
-            review.report(code, message, written.type_span, path, fixes)
+            fixes, span = way_fixes(review, group), written.type_span
+            review.report(code, message, span, path, fixes)
             # From 0.23, controller-gen stumbles over json.RawMessage itself.
             for error in review.reported([builder_codes.TYPE_CONFLICT], *spans):
-                review.attach(error, "", fixes)
+                if span and (error.file, error.line) == (span.file, span.line):
+                    review.attach(error, "The fixes offered on this line mend it.", ())
+                else:
+                    review.attach(error, "", fixes)
         else:
             continue
         review.settled.update(holders)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.keywords import (
-    EMBEDDED,
     KEEP_UNKNOWN,
     SCHEMALESS,
     TYPE_OBJECT,
@@ -18,6 +17,7 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Position, Use
 from schemas.generators.advice.way_fixes import needs_a_type
 from schemas.generators.declarations import ListOf, Pointer
+from schemas.generators.extensions import EMBEDDED, RULES
 
 _METADATA = (go_types.OBJECT_META, Pointer(go_types.OBJECT_META))
 _OWN_METADATA = """\
@@ -107,8 +107,7 @@ def _unchecked(review: Review, use: Use, title: str) -> Fix | None:
     dropped = [
         each
         for each in markers
-        if each.definition.keyword in ("type", "x-kubernetes-validations")
-        or (is_list and needs_a_type(each))
+        if each.definition.keyword in ("type", RULES) or (is_list and needs_a_type(each))
     ]
     if not review.marked(use, KEEP_UNKNOWN):
         rewrite.add_markers(use, KEEP_UNKNOWN)

@@ -5,15 +5,16 @@ from typing import Any
 
 from schemas.findings import Fix
 from schemas.generators.advice import codes
-from schemas.generators.advice.keywords import LIST_KEYS, on_items
+from schemas.generators.advice.keywords import on_items
 from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Constrained, Named, Pointer, TypeExpr
+from schemas.generators.extensions import LIST_KEYS, RULES
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS, VALIDATION
 
-_REPEATABLE = (None, LIST_KEYS, "x-kubernetes-validations")
+_REPEATABLE = (None, LIST_KEYS, RULES)
 _RESET_BY_EACH = ("scope", "shortName", "categories")
 # The first that a field has decides.
 _REQUIREDNESS = (f"{VALIDATION}Optional", f"{VALIDATION}Required", "optional", "required")

@@ -13,7 +13,7 @@ from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import is_readable
 from schemas.generators.advice.uses import Use
-from schemas.generators.declarations import Basic, ListOf, MarkerComment
+from schemas.generators.declarations import Basic, ListOf, MapOf, MarkerComment, Pointer
 from schemas.generators.markers import lookup
 from schemas.generators.markers.table import ITEMS, VALIDATION
 
@@ -38,6 +38,8 @@ def offer_repairs(review: Review) -> None:
     for use, levels in review.levels.items():
         if levels and not any(level.types for level in levels) and use.declaration.type_span:
             _offer_other_type(review, use)
+        if levels and use not in review.settled and levels[0].schema.get("type") == "string":
+            _offer_string_type(review, use)
 
 
 def _written(review: Review, comment: MarkerComment, *texts: str | None) -> Fix | None:
@@ -50,6 +52,8 @@ def _rewordings(text: str) -> Iterator[str]:
     name, equals, value = text.partition("=")
     if not equals:
         yield f"{name}=true"
+    elif remarked := re.fullmatch(r"([^\s\"`]+)\s+(//|#).*", value):
+        yield f"{name}={remarked[1]}"
     elif value == "true":
         yield name.removesuffix(":")
     elif value == "false" and name.endswith(":Required"):
@@ -87,6 +91,19 @@ def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix 
     if suffix and isinstance(items, Basic | ListOf) and _BOUND.search(comment.text):
         fixes.append(_written(review, comment, _BOUND.sub(rf"\g<1>{suffix}", comment.text)))
     return fixes
+
+
+def _offer_string_type(review: Review, use: Use) -> None:
+    """From 0.23, a named slice that is written as a string, such as net.IP, is taken for a list."""
+    written = use.declaration.type
+    underlying = review.library.underlying(
+        written.target if isinstance(written, Pointer) else written
+    )
+    if isinstance(underlying, ListOf | MapOf) and not review.marked(use, f"{VALIDATION}Type"):
+        for finding in review.reported([builder_codes.TYPE_CONFLICT], use.declaration.span):
+            marker = f"+{VALIDATION}Type=string"
+            fix = Rewrite(review).add_markers(use, marker).fix(f"Add {marker}")
+            review.attach(finding, "", [fix])
 
 
 def _offer_other_type(review: Review, use: Use) -> None:

@@ -80,12 +80,12 @@ def _nearest(words: list[str], *, is_bare: bool) -> str | None:
     if len(words) == 1:
         # A line of prose can start with a plus sign too.
         plain = [key for key in _NAMES if ":" not in key]
-        return _NAMES.get(_closest(written, plain) or "") if is_bare else None
+        return _NAMES.get(closest(written, plain) or "") if is_bare else None
     if written in _NAMES:
         return _NAMES[written]
-    if last in _MIDDLE_WORDS or not _closest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
+    if last in _MIDDLE_WORDS or not closest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
         return None
-    name = _BY_LAST_WORD.get(_closest(last, list(_BY_LAST_WORD), 0.8) or "")
+    name = _BY_LAST_WORD.get(closest(last, list(_BY_LAST_WORD), 0.8) or "")
     if (
         name
         and name.startswith(VALIDATION)
@@ -93,11 +93,11 @@ def _nearest(words: list[str], *, is_bare: bool) -> str | None:
     ):
         return _NAMES.get(name.replace(VALIDATION, ITEMS).lower())
     # In `printcolumn:name=`, the last word is an argument and the one before it is the name.
-    is_argument = len(words) > 2 and not _closest(words[-2].lower(), _MIDDLE_WORDS, 0.75)
+    is_argument = len(words) > 2 and not closest(words[-2].lower(), _MIDDLE_WORDS, 0.75)
     return None if is_argument else name
 
 
-def _closest(word: str, choices: list[str], enough: float = _ENOUGH_ALIKE) -> str | None:
+def closest(word: str, choices: list[str], enough: float = _ENOUGH_ALIKE) -> str | None:
     if word in choices:
         return word
     from difflib import get_close_matches

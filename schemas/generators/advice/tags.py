@@ -14,7 +14,9 @@ from schemas.generators.declarations import FieldDecl, Named, Pointer, Struct
 from schemas.generators.go.tags import tag_value
 
 # Also where Go cannot read it, as in `json: "name"` or `json:name`.
-_JSON_ENTRY = re.compile(r"""(?<!\w)json\s*[:=]?\s*["']?([^"'\s]*)["']?""", re.IGNORECASE)
+_JSON_ENTRY = re.compile(
+    r"""(?<!\w)json\s*[:=]?\s*(?:"([^":]*)"|["']?([^"'\s]*)["']?)""", re.IGNORECASE
+)
 # The fix for a whole struct is as long as the struct, so it is not repeated at every field.
 _OFFERS_FOR_ALL = 20
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)+")
@@ -46,7 +48,9 @@ def _tag(field: FieldDecl, value: str) -> str:
 def _written_json(field: FieldDecl) -> str | None:
     """What a json entry says, well-formed or not. The word inside another's value is none."""
     found = _JSON_ENTRY.search(field.tag)
-    return found[1] if found and field.tag[: found.start()].count('"') % 2 == 0 else None
+    if found is None or field.tag[: found.start()].count('"') % 2:
+        return None
+    return (found[1] or found[2] or "").replace(" ", "")
 
 
 def check_tags(review: Review) -> None:
@@ -88,11 +92,12 @@ def _mend_missing(review: Review, uses: list[Use]) -> None:
             addition = "Its yaml tag does not count: Kubernetes turns YAML into JSON first."
         title = f'Add json:"{_suggested(review, field)}"' if len(fields) == 1 else "Tag each name"
         alone = _give_tags(review, Rewrite(review), fields).fix(title)
+        fixes = [together if count < _OFFERS_FOR_ALL else None, alone]
         for finding in review.reported([JSON_TAG_MISSING], span):
             if finding.message.startswith(tuple(f"{uses[0].owner.name}.{f.name} " for f in fields)):
-                review.attach(
-                    finding, addition, [together if count < _OFFERS_FOR_ALL else None, alone]
-                )
+                review.attach(finding, addition, fixes)
+                # The other names on this line share them.
+                fixes = []
 
 
 def _give_tags(review: Review, rewrite: Rewrite, fields: list[FieldDecl]) -> Rewrite:

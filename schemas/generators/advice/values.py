@@ -6,9 +6,10 @@ from typing import Any
 
 from schemas.findings import Fix
 from schemas.generators.advice import codes
-from schemas.generators.advice.keywords import EMBEDDED, INT_OR_STRING, PRESERVE, Schema, on_items
+from schemas.generators.advice.keywords import Schema, on_items
 from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS
 

@@ -8,9 +8,7 @@ from schemas.generators.advice import free_form, go_types
 from schemas.generators.advice.free_form import Way
 from schemas.generators.advice.keywords import (
     EMBED,
-    EMBEDDED,
     KEEP_UNKNOWN,
-    PRESERVE,
     SCHEMALESS,
     TYPE_OBJECT,
     on_items,
@@ -21,6 +19,7 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.tags import camel_case, retag
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Named
+from schemas.generators.extensions import EMBEDDED, PRESERVE
 from schemas.generators.markers import Marker
 
 # In `[]map[string]any`: what is around the data, the map that may be the data, and the leaf.
@@ -119,7 +118,7 @@ class _Switch:
         rewrite = self._cleared()
         if written.field or self._around:
             name, methods = self._new_name("Data"), frozenset[str]()
-            parts = [free_form.MAP_TYPE]
+            parts = [free_form.MAP_DECLARATION]
             self._write(rewrite, name, is_struct=False)
         else:
             name, methods, parts = written.owner.name, written.owner.methods, []

@@ -106,6 +106,11 @@ class _Builder:
             result.findings.append(finding)
             if problem.member:
                 result.members[finding] = problem.member
+        for span, undescribed in self._flattener.undescribed.items():
+            first, *others = undescribed
+            more = f", and {len(others)} more that this field leads to" if others else ""
+            message = f"The preview lacks the description that controller-gen gives {first}{more}."
+            result.findings.append(codes.at(codes.DESCRIPTION_MISSING, message, span, first))
         if errors := self._reader.errors:
             paths = {
                 comment: path

@@ -8,9 +8,8 @@ from typing import Any
 from schemas.findings import Code
 from schemas.generators.builder.result import Cycle, Member
 from schemas.generators.declarations import Named, Span
+from schemas.generators.extensions import RULES
 
-PRESERVE = "x-kubernetes-preserve-unknown-fields"
-RULES = "x-kubernetes-validations"
 # These describe a schema without constraining it. A field's replace its type's.
 ANNOTATIONS = ("description", "title", "example", "externalDocs")
 

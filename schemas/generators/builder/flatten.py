@@ -5,9 +5,18 @@ from typing import Any
 from schemas import limits
 from schemas.generators import codes
 from schemas.generators.builder.descriptions import shorten
-from schemas.generators.builder.draft import ANNOTATIONS, PRESERVE, RULES, Draft, Problem, unwrapped
+from schemas.generators.builder.draft import ANNOTATIONS, Draft, Problem, unwrapped
 from schemas.generators.builder.result import Cycle, Member, Site
-from schemas.generators.declarations import Named, Span
+from schemas.generators.declarations import UNKNOWN_DOC, Named, Span
+from schemas.generators.extensions import (
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    MAP_TYPE,
+    PRESERVE,
+    RULES,
+)
 from schemas.generators.options import PreviewOptions
 
 # A level of fields is two levels of JSON, and the CRD around the schema adds a few more.
@@ -25,9 +34,9 @@ _MERGED_WHEN_EQUAL = {
     "uniqueItems",
     "exclusiveMaximum",
     "exclusiveMinimum",
-    "x-kubernetes-embedded-resource",
-    "x-kubernetes-int-or-string",
-    "x-kubernetes-list-type",
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_TYPE,
 }
 
 
@@ -41,12 +50,14 @@ class Flattener:
         self._problems = problems
         self._description_length = options.max_description_length
         self._first_wins = {"enum"} if release.has("first-enum-wins") else set()
-        self._last_wins = {PRESERVE, "x-kubernetes-map-type"}
+        self._last_wins = {PRESERVE, MAP_TYPE}
         if release.has("later-list-type-wins"):
-            self._last_wins |= {"x-kubernetes-list-type", "x-kubernetes-list-map-keys"}
+            self._last_wins |= {LIST_TYPE, LIST_KEYS}
         self._merged_when_equal = set(_MERGED_WHEN_EQUAL)
         if release.has("equal-property-counts-merge"):
             self._merged_when_equal |= {"minProperties", "maxProperties"}
+        # The paths whose description is not known, by the user's field that leads to them.
+        self.undescribed: dict[Span | None, dict[str, None]] = {}
         self._steps = 0
         self._sites: dict[str, Site] = {}
         self._conflicts: set[tuple[Span | None, str]] = set()
@@ -74,8 +85,13 @@ class Flattener:
             for part in parts:
                 self._merge(draft, part)
         schema: dict[str, Any] = {}
-        self._sites.setdefault(path or ".", Site(schema, member, span))
+        site = Site(schema, member, span)
+        self._sites.setdefault(path or ".", site)
         keywords = draft.keywords
+        if keywords.get("description") == UNKNOWN_DOC:
+            keywords = {key: value for key, value in keywords.items() if key != "description"}
+            if self._description_length != 0:
+                self.undescribed.setdefault(span, {})[path or "."] = None
         if draft.parts:
             keywords = keywords | {"allOf": draft.parts}
         for key in sorted(keywords):
@@ -102,7 +118,7 @@ class Flattener:
             elif value or key not in ("required", RULES):
                 schema[key] = _unshared(unwrapped(value))
         for note in draft.notes:
-            self._place(note, Site(schema, member, span), path)
+            self._place(note, site, path)
         return schema
 
     def _place(self, note: Problem | Cycle, site: Site, path: str) -> None:

@@ -7,7 +7,8 @@ from itertools import combinations
 from typing import Any
 
 from schemas.generators import codes
-from schemas.generators.builder.draft import RULES, Draft, FromMarker, Problem, unwrapped
+from schemas.generators.builder.draft import Draft, FromMarker, Problem, unwrapped
+from schemas.generators.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, RULES
 from schemas.generators.markers import Marker, Markers
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.releases import Release
@@ -17,10 +18,9 @@ ONE_OF = {
     f"{VALIDATION}ExactlyOneOf": ("== 1", "exactly one of the fields in [{}] must be set"),
     f"{VALIDATION}AtLeastOneOf": (">= 1", "at least one of the fields in [{}] must be set"),
 }
-_LIST_TYPE = "x-kubernetes-list-type"
 _CHOICES = {
-    _LIST_TYPE: ("atomic", "set", "map"),
-    "x-kubernetes-map-type": ("atomic", "granular"),
+    LIST_TYPE: ("atomic", "set", "map"),
+    MAP_TYPE: ("atomic", "granular"),
 }
 _REASONS = ("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate")
 _LEAST = {"string": "minLength", "array": "minItems", "object": "minProperties"}
@@ -90,7 +90,7 @@ def _check_type(draft: Draft, marker: Marker) -> None:
     needs, keywords = marker.definition.needs, draft.keywords
     if not needs or keywords.get("type", "") in needs or draft.is_placeholder:
         return
-    if "string" not in needs or not keywords.get("x-kubernetes-int-or-string"):
+    if "string" not in needs or not keywords.get(INT_OR_STRING):
         raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_but(draft)}")
 
 
@@ -119,10 +119,10 @@ def _apply(
             value = []
         if value is not None:
             keywords[keyword] = FromMarker(value)
-    elif keyword == _LIST_TYPE:
+    elif keyword == LIST_TYPE:
         keywords[keyword] = FromMarker(_plain(keyword, value, keywords))
-    elif keyword == "x-kubernetes-list-map-keys":
-        if unwrapped(keywords.get(_LIST_TYPE)) != "map":
+    elif keyword == LIST_KEYS:
+        if unwrapped(keywords.get(LIST_TYPE)) != "map":
             raise _Misapplied("needs +listType=map beside it")
         keys = keywords.get(keyword, [])
         if value not in keys or not release.has("list-map-keys-are-unique"):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from schemas.generators.builder.draft import PRESERVE
 from schemas.generators.declarations import Named
+from schemas.generators.extensions import INT_OR_STRING, PRESERVE
 
 META = "k8s.io/apimachinery/pkg/apis/meta/v1"
 TYPE_META = Named(META, "TypeMeta")
@@ -13,7 +13,7 @@ _MACHINERY = "k8s.io/apimachinery/pkg"
 _EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 _TEXT = {"type": "string"}
 _TIME = {"type": "string", "format": "date-time"}
-_INT_OR_STRING = {"anyOf": [{"type": "integer"}, _TEXT], "x-kubernetes-int-or-string": True}
+_INT_OR_STRING = {"anyOf": [{"type": "integer"}, _TEXT], INT_OR_STRING: True}
 _SIGNED_DECIMAL = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
 _QUANTITY = f"^{_SIGNED_DECIMAL}(([KMGTPE]i)|[numkMGTPE]|([eE]{_SIGNED_DECIMAL}))?$"
 

@@ -23,7 +23,7 @@ from schemas.generators.markers import MarkerReader
 DEFAULT_GROUP, DEFAULT_VERSION = "example.com", "v1"
 STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
 _VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
-_PYTHON_ROOT = re.compile(r"\+kubebuilder:object:root(:?=true)?")
+_ROOT_MARKER = re.compile(r"\+kubebuilder:object:root(:?=true)?")
 # The markers that describe a CRD and not a schema, which FooSpec lends to the root made from it.
 _CRD_MARKER = re.compile(
     r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
@@ -57,6 +57,12 @@ def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> 
             group, version = versions.get(package.path) or _marked(package, reader)
             if group and (group, declaration.name) in kinds:
                 roots.append(Root(group, version or package.name, package, declaration))
+            elif _is_meant_as_root(declaration):
+                message = (
+                    f"{declaration.name} makes no CRD, as it does not itself embed both "
+                    "metav1.TypeMeta and metav1.ObjectMeta."
+                )
+                result.findings.append(codes.at(codes.NOT_A_KIND, message, declaration.span))
     return roots
 
 
@@ -85,7 +91,15 @@ def _is_root(package: Package, declaration: TypeDecl) -> bool:
     if package.language == "go":
         return {TYPE_META, OBJECT_META} <= {field.type for field in struct.fields if field.embedded}
     # Python's reader adds this marker to every class that it takes for a kind.
-    return any(_PYTHON_ROOT.fullmatch(marker.text) for marker in declaration.markers)
+    return any(_ROOT_MARKER.fullmatch(marker.text) for marker in declaration.markers)
+
+
+def _is_meant_as_root(declaration: TypeDecl) -> bool:
+    """Lists and configuration files are roots for deep copy too, but have no spec or ObjectMeta."""
+    struct = _struct(declaration.type)
+    if struct is None or not any(_ROOT_MARKER.fullmatch(m.text) for m in declaration.markers):
+        return False
+    return any(f.json_name == "spec" or OBJECT_META in names_in(f.type) for f in struct.fields)
 
 
 def _outermost(candidates: list[_Found], library: Library) -> list[_Found]:

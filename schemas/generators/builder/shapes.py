@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from schemas.findings import Code
 from schemas.generators import codes
-from schemas.generators.builder.draft import RULES, Draft, Problem
+from schemas.generators.builder.draft import Draft, Problem
 from schemas.generators.builder.keywords import ONE_OF, apply_markers
 from schemas.generators.builder.result import Member
 from schemas.generators.declarations import (
@@ -23,6 +23,7 @@ from schemas.generators.declarations import (
     TypeDecl,
     TypeExpr,
 )
+from schemas.generators.extensions import RULES
 from schemas.generators.library import Library
 from schemas.generators.markers import MarkerReader, Markers
 from schemas.generators.markers.table import VALIDATION
@@ -148,6 +149,9 @@ class Shapes(ABC):
             reason = "no file given declares it"
         elif self.library.package(expr.package):
             reason = "that package has no such type"
+        elif "." not in expr.package.partition("/")[0]:
+            # No module is downloaded by such a path: it is Go's own, a local one or a bare name.
+            reason = "that package is in neither the files given nor the bundled table"
         else:
             reason = "that package was not found; add its files, or run `go mod download`"
         return self.refuse(codes.TYPE_UNRESOLVED, expr, place, reason)

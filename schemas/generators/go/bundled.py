@@ -5,6 +5,7 @@ from typing import Any
 
 from schemas.builtin.go_types import description, table
 from schemas.generators.declarations import (
+    UNKNOWN_DOC,
     Basic,
     FieldDecl,
     Interface,
@@ -48,7 +49,7 @@ def _declaration(name: str, record: dict[str, Any], path: str) -> TypeDecl:
         name,
         expr,
         alias=record.get("alias", False),
-        doc=description(record.get("doc"), record.get("in"), None),
+        doc=_doc(record, record.get("in"), None),
         markers=tuple(map(MarkerComment, record.get("markers", ()))),
         methods=frozenset(record.get("methods", ())),
         constants=tuple(record.get("constants", ())),
@@ -63,9 +64,15 @@ def _field(record: dict[str, Any], definition: str | None, path: str) -> FieldDe
         json_name,
         tuple(map(str, options)),
         embedded=record.get("embedded", False),
-        doc=description(record.get("doc"), definition, json_name),
+        doc=_doc(record, definition, json_name),
         markers=tuple(map(MarkerComment, record.get("markers", ()))),
     )
+
+
+def _doc(record: dict[str, Any], definition: str | None, name: str | None) -> str:
+    if "doc" not in record:
+        return ""
+    return UNKNOWN_DOC if record["doc"] is True else description(record["doc"], definition, name)
 
 
 @cache

@@ -23,6 +23,7 @@ USUAL_IMPORTS = {
     "apiv1": "k8s.io/api/core/v1",
     "netv1": "k8s.io/api/networking/v1",
     **dict.fromkeys(("apiextensionsv1", "apiextensions", "apiextv1", "extv1"), _EXTENSIONS),
+    **dict.fromkeys(("apiextensionsv1beta1", "apiextv1beta1", "extv1beta1"), f"{_EXTENSIONS}beta1"),
     "json": "encoding/json",
     "time": "time",
     "net": "net",
@@ -92,10 +93,12 @@ class Scope:
         return None
 
     def _usual(self, qualifier: str, name: str, span: Span) -> str:
-        candidates = [USUAL_IMPORTS.get(qualifier)]
-        if versioned := _GROUP_AND_VERSION.fullmatch(qualifier):
+        # Also spelt `metaV1`, `meta_v1` and `k8smetav1`.
+        usual = re.sub("^(k8s|kube)", "", qualifier.lower().replace("_", ""))
+        candidates = [USUAL_IMPORTS.get(usual)]
+        if versioned := _GROUP_AND_VERSION.fullmatch(usual):
             candidates.append(f"k8s.io/api/{versioned[1]}/{versioned[2]}")
-        if qualifier == "v1":
+        if usual == "v1":
             candidates += [USUAL_IMPORTS["metav1"], _EXTENSIONS]
         for path in candidates:
             if path and self._importer.declares(path, name):

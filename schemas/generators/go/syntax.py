@@ -45,9 +45,13 @@ class GoFile:
     def syntax_error(self) -> Finding | None:
         if self.root.has_error:
             return self._first_error()
+        is_in_head = True
         for index, node in enumerate(parts(self.root)):
             if not _DECLARATION.fullmatch(node.type) or (index and node.type == "package_clause"):
                 return self._error(f"a declaration was expected, not {self._quoted(node)}", node)
+            if node.type == "import_declaration" and not is_in_head:
+                return self._error("imports must come before other declarations", node)
+            is_in_head = node.type in ("package_clause", "import_declaration")
         return None
 
     def _first_error(self) -> Finding:

@@ -58,7 +58,7 @@ class Workspace:
         return [package for path in chosen if (package := self.library.package(path))]
 
     def find(self, path: str, span: Span) -> str:
-        if path in self._given or is_bundled(path) or self._folder(path):
+        if path in self._given or self._folder(path) or is_bundled(path):
             return path
         # With no go.mod, the end of an import's path is all there is to go by.
         endings = {

@@ -3,6 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from schemas.generators.extensions import (
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    MAP_TYPE,
+    PRESERVE,
+    RULES,
+)
 from schemas.generators.releases import Release
 
 Target = Literal["package", "type", "field"]
@@ -35,12 +44,6 @@ _TYPE: tuple[Target, ...] = ("type",)
 _FIELD: tuple[Target, ...] = ("field",)
 _BOTH = _FIELD + _TYPE
 _NUMERIC, _TEXT, _LIST, _OBJECT = ("integer", "number"), ("string",), ("array",), ("object",)
-_PRESERVE = "x-kubernetes-preserve-unknown-fields"
-_EMBEDDED = "x-kubernetes-embedded-resource"
-_RULES = "x-kubernetes-validations"
-_LIST_TYPE = "x-kubernetes-list-type"
-_LIST_KEYS = "x-kubernetes-list-map-keys"
-_MAP_TYPE = "x-kubernetes-map-type"
 _RULE = {
     "rule": "string",
     "message": "string?",
@@ -85,10 +88,10 @@ _VALIDATIONS = (
     Definition("Enum", _BOTH, "[]any", "enum"),
     Definition("Format", _BOTH, "string", "format"),
     Definition("Type", _BOTH, "string", "type", priority=9),
-    Definition("XPreserveUnknownFields", _BOTH, None, _PRESERVE),
-    Definition("XEmbeddedResource", _BOTH, None, _EMBEDDED),
-    Definition("XIntOrString", _BOTH, None, "x-kubernetes-int-or-string", priority=9),
-    Definition("XValidation", _BOTH, _RULE, _RULES),
+    Definition("XPreserveUnknownFields", _BOTH, None, PRESERVE),
+    Definition("XEmbeddedResource", _BOTH, None, EMBEDDED),
+    Definition("XIntOrString", _BOTH, None, INT_OR_STRING, priority=9),
+    Definition("XValidation", _BOTH, _RULE, RULES),
 )
 
 DEFINITIONS = (
@@ -103,11 +106,11 @@ DEFINITIONS = (
     Definition("k8s:optional", _FIELD, since=20),
     Definition("k8s:required", _FIELD, since=20),
     Definition(f"{VALIDATION}Schemaless", _FIELD),
-    Definition(f"{VALIDATION}EmbeddedResource", _FIELD, None, _EMBEDDED),
-    Definition(f"{VALIDATION}AtMostOneOf", _TYPE, "[]string", _RULES, priority=11),
-    Definition(f"{VALIDATION}ExactlyOneOf", _TYPE, "[]string", _RULES, priority=12),
-    Definition(f"{VALIDATION}AtLeastOneOf", _TYPE, "[]string", _RULES, priority=13, since=20),
-    Definition("kubebuilder:pruning:PreserveUnknownFields", _BOTH, None, _PRESERVE),
+    Definition(f"{VALIDATION}EmbeddedResource", _FIELD, None, EMBEDDED),
+    Definition(f"{VALIDATION}AtMostOneOf", _TYPE, "[]string", RULES, priority=11),
+    Definition(f"{VALIDATION}ExactlyOneOf", _TYPE, "[]string", RULES, priority=12),
+    Definition(f"{VALIDATION}AtLeastOneOf", _TYPE, "[]string", RULES, priority=13, since=20),
+    Definition("kubebuilder:pruning:PreserveUnknownFields", _BOTH, None, PRESERVE),
     Definition("nullable", _FIELD, None, "nullable"),
     Definition("default", _FIELD, "json", "default", priority=9),
     Definition("kubebuilder:default", _FIELD, "any", "default"),
@@ -115,14 +118,14 @@ DEFINITIONS = (
     Definition("kubebuilder:title", _FIELD, "any", "title"),
     Definition("kubebuilder:title", _TYPE, "any", "title", since=20),
     Definition("kubebuilder:externalDocs", _BOTH, _DOCS, "externalDocs", since=21),
-    Definition("listType", _BOTH, "string", _LIST_TYPE, _LIST, priority=9),
-    Definition("listMapKey", _BOTH, "string", _LIST_KEYS, _LIST),
-    Definition("mapType", _BOTH, "string", _MAP_TYPE, _OBJECT),
-    Definition("structType", _BOTH, "string", _MAP_TYPE, ("object", "")),
+    Definition("listType", _BOTH, "string", LIST_TYPE, _LIST, priority=9),
+    Definition("listMapKey", _BOTH, "string", LIST_KEYS, _LIST),
+    Definition("mapType", _BOTH, "string", MAP_TYPE, _OBJECT),
+    Definition("structType", _BOTH, "string", MAP_TYPE, ("object", "")),
     Definition("k8s:enum", _BOTH, None, "enum", since=21),
-    Definition("k8s:immutable", _FIELD, None, _RULES, since=21),
-    Definition("k8s:listType", _BOTH, "string", _LIST_TYPE, _LIST, priority=9, since=22),
-    Definition("k8s:listMapKey", _BOTH, "string", _LIST_KEYS, _LIST, since=22),
+    Definition("k8s:immutable", _FIELD, None, RULES, since=21),
+    Definition("k8s:listType", _BOTH, "string", LIST_TYPE, _LIST, priority=9, since=22),
+    Definition("k8s:listMapKey", _BOTH, "string", LIST_KEYS, _LIST, since=22),
     Definition("k8s:maxItems", _FIELD, "int", "maxItems", _LIST, since=23),
     Definition("k8s:minimum", _FIELD, "number", "minimum", _NUMERIC, since=23),
     Definition("k8s:maximum", _FIELD, "number", "maximum", _NUMERIC, since=23),

@@ -11,10 +11,11 @@ from schemas.generators.python import codes, known_types
 from schemas.generators.python.attributes import unquoted
 from schemas.generators.python.calls import arguments
 from schemas.generators.python.classes import Serialiser
-from schemas.generators.python.constants import NotConstant, constant, is_none, text_of
+from schemas.generators.python.constants import constant, is_none, text_of
 from schemas.generators.python.constraints import constrained, with_metadata
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.keywords import Refused, as_set
 from schemas.generators.python.project import (
     applied,
@@ -38,7 +39,7 @@ from schemas.generators.python.shapes import (
     placeholder,
     type_of_value,
 )
-from schemas.generators.python.unions import union
+from schemas.generators.python.unions import report_widened_enum, union
 
 # How often a generic type may stand inside itself, as in `Box[Box[int]]`, before it is a cycle.
 GENERIC_NESTING = 4
@@ -97,6 +98,12 @@ class Annotations:
         def argument(position: int) -> Shape:
             return self.shape(given[position]) if position < len(given) else ANY
 
+        def element(position: int) -> Shape:
+            shape = argument(position)
+            if shape.allows_none:
+                report_widened_enum(shape, given[position], self._report)
+            return shape
+
         if name in known_types.SCALARS:
             return self._scalar(name, where)
         if name in known_types.WRAPPERS or name in known_types.ANYTHING:
@@ -104,14 +111,15 @@ class Annotations:
         if name in known_types.ABSENT:
             return ONLY_NONE
         if name in known_types.LISTS:
-            return array_of(argument(0))
+            return array_of(element(0))
         if name in known_types.SETS:
-            return self._set(array_of(argument(0)), where)
+            return self._set(array_of(element(0)), where)
         if name in known_types.MAPS:
-            return map_of(argument(1))
+            self._report_keys(given)
+            return map_of(element(1))
         if name in known_types.TUPLES:
             if given and str(given[-1]) == "...":
-                return array_of(argument(0))
+                return array_of(element(0))
             return self.fixed([self.shape(each) for each in given], where)
         if name in known_types.NOT_DATA:
             self._report.add(codes.UNSUPPORTED_TYPE, where, f"`{where}` has no form in JSON.")
@@ -124,6 +132,21 @@ class Annotations:
             return array_of(ANY)
         item = union([each.without("default") for each in items], where, self._report)
         return array_of(item).having({"minItems": len(items), "maxItems": len(items)})
+
+    def _report_keys(self, given: list[Expr]) -> None:
+        if not given:
+            return
+        key = self.shape(given[0])
+        # A model's own limits on all its strings are not worth a finding at every map.
+        is_text = name_of(given[0]) == "builtins.str" or (
+            key.type == "string" and key.keywords.keys() <= {"type", "description", "title"}
+        )
+        if key.type and not is_text:
+            message = (
+                f"A schema cannot limit a map's keys, so the server accepts any string where the "
+                f"model needs `{given[0]}`. A CEL rule can check them."
+            )
+            self._report.add(codes.CONSTRAINT_DROPPED, given[0], message)
 
     def _special_form(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
         match name, given:

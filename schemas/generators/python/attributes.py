@@ -25,7 +25,7 @@ from schemas.generators.python.project import (
     resolve,
     subscripted,
 )
-from schemas.generators.python.scopes import Class, Expr, blocks, named_at
+from schemas.generators.python.scopes import Class, Expr, blocks, is_for_type_checkers, named_at
 
 SPECIFIERS = frozenset(
     {"pydantic.Field", "dataclasses.field", "msgspec.field"}
@@ -49,6 +49,8 @@ class Attribute:
     qualifiers: set[str] = field(default_factory=set)
     may_be_absent: bool = False
     uses_pydantic: bool = False
+    # The test of the `if` that decides whether the class has this field.
+    condition: Expr | None = None
 
     @property
     def place(self) -> Expr:
@@ -103,7 +105,8 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
     body = owner.scope.project.body(owner)
     total = own_settings(owner).get("total") if style is Style.TYPED_DICT else None
     is_explicit = style is Style.ATTRS and _needs_specifiers(owner)
-    statements = _flattened(owner.node.body)
+    conditions = dict(_flattened(owner.node.body))
+    statements = list(conditions)
     for statement, following in zip(statements, [*statements[1:], None], strict=True):
         match statement:
             case ast.AnnAssign(ast.Name(name), annotation, value):
@@ -123,6 +126,8 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
             case _:
                 continue
         each.doc = docstring(following)
+        if condition := conditions[statement]:
+            each.condition, each.may_be_absent = Expr(condition, body), True
         _read_annotation(each)
         if total and not is_true(total) and "typing.Required" not in each.qualifiers:
             each.may_be_absent = True
@@ -136,9 +141,17 @@ def _needs_specifiers(cls: Class) -> bool:
     return any(name in _OLDER_ATTRS for name, _ in decorators(cls.node, cls))
 
 
-def _flattened(body: list[ast.stmt]) -> list[ast.stmt]:
-    nested = ([each, *(x for block in blocks(each) for x in _flattened(block))] for each in body)
-    return [each for group in nested for each in group]
+def _flattened(
+    body: list[ast.stmt], condition: ast.expr | None = None
+) -> Iterator[tuple[ast.stmt, ast.expr | None]]:
+    """The statements that may run, each with the test of the `if` that it is under."""
+    for each in body:
+        yield each, condition
+        if is_for_type_checkers(each):
+            yield from _flattened(each.orelse, condition)
+        else:
+            for block in blocks(each):
+                yield from _flattened(block, each.test if isinstance(each, ast.If) else condition)
 
 
 def _computed_field(method: ast.FunctionDef, owner: Class) -> Expr | None:

@@ -3,70 +3,32 @@
 import ast
 import operator
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from schemas.generators.python.folding import (
+    BUILTINS,
+    LARGEST_INTEGER_BITS,
+    LONGEST_CONSTANT,
+    OPERATORS,
+    STRING_METHODS,
+    EnumMember,
+    Groups,
+    Instance,
+    NotConstant,
+    joined,
+    operate,
+    require,
+    substituted,
+    unpacked,
+)
 from schemas.generators.python.known_types import WRITTEN_AS_GIVEN
 from schemas.generators.python.project import attribute, bases, callee, lookup, name_of, resolve
 from schemas.generators.python.scopes import Class, Expr, Function
 
-LONGEST_CONSTANT = 100_000
-LARGEST_INTEGER_BITS = 256
-
-_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.BitOr: operator.or_,
-    ast.Div: operator.truediv,
-    ast.Eq: operator.eq,
-    ast.FloorDiv: operator.floordiv,
-    ast.Gt: operator.gt,
-    ast.LShift: operator.lshift,
-    ast.Mult: operator.mul,
-    ast.Not: operator.not_,
-    ast.NotEq: operator.ne,
-    ast.Pow: operator.pow,
-    ast.Sub: operator.sub,
-    ast.UAdd: operator.pos,
-    ast.USub: operator.neg,
-}
-_BUILTINS: dict[str, Callable[..., Any]] = {
-    "builtins.dict": dict,
-    "builtins.enumerate": lambda items: list(enumerate(items)),
-    "builtins.float": float,
-    "builtins.frozenset": frozenset,
-    "builtins.int": int,
-    "builtins.len": len,
-    "builtins.list": list,
-    "builtins.set": set,
-    "builtins.sorted": sorted,
-    "builtins.tuple": tuple,
-}
-_STRING_METHODS = frozenset(
-    {"capitalize", "join", "lower", "lstrip", "removeprefix", "removesuffix", "replace"}
-    | {"rstrip", "split", "strip", "title", "upper"}
-)
 _ENUMS = frozenset({"enum.Enum", "enum.Flag", "enum.IntEnum", "enum.IntFlag", "enum.StrEnum"})
 
 Locals = Mapping[str, Any]
-
-
-class NotConstant(Exception):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class EnumMember:
-    name: str
-    value: Any
-
-
-@dataclass(frozen=True, slots=True)
-class Instance:
-    """A model that is built from constants, such as `Limits(cpu=2)`."""
-
-    cls: Class
-    attributes: dict[str, Any]
 
 
 def constant(expr: Expr, local: Locals | None = None) -> Any:
@@ -76,9 +38,9 @@ def constant(expr: Expr, local: Locals | None = None) -> Any:
     except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
         raise NotConstant from None
     if isinstance(value, str | bytes | list | tuple):
-        _require(len(value) <= LONGEST_CONSTANT)
+        require(len(value) <= LONGEST_CONSTANT)
         expr.scope.project.step(len(value) // 100)
-    _require(not isinstance(value, int) or value.bit_length() <= LARGEST_INTEGER_BITS)
+    require(not isinstance(value, int) or value.bit_length() <= LARGEST_INTEGER_BITS)
     return value
 
 
@@ -104,12 +66,12 @@ def is_none(expr: Expr) -> bool:
 
 def text_of(expr: Expr) -> str:
     value = plain(constant(expr))
-    _require(isinstance(value, str))
+    require(isinstance(value, str))
     return str(value)
 
 
-def returned(function: Expr, *arguments: str) -> Any:
-    """The value of a lambda, or of a function that only assigns and returns foldable values."""
+def returned(function: Expr, *arguments: Any, outer: Locals | None = None) -> Any:
+    """The value of a lambda, or of a function that only assigns, tests and returns."""
     found = resolve(function)
     body: list[ast.stmt]
     if isinstance(found, Function) and not found.node.decorator_list:
@@ -119,17 +81,20 @@ def returned(function: Expr, *arguments: str) -> Any:
     else:
         raise NotConstant
     names = [each.arg for each in signature.posonlyargs + signature.args]
-    _require(len(names) == len(arguments))
-    local = dict(zip(names, arguments, strict=True))
-    for statement in body:
-        match statement:
+    require(len(names) == len(arguments))
+    local = {**(outer or {}), **dict(zip(names, arguments, strict=True))}
+    pending = body[::-1]
+    while pending:
+        match statement := pending.pop():
             case ast.Return(ast.expr() as value):
                 return constant(Expr(value, found.scope), local)
-            case ast.Assign([target], value):
-                local |= _unpacked(target, constant(Expr(value, found.scope), local))
+            case ast.Assign([target], value) | ast.AnnAssign(target, value=ast.expr() as value):
+                local |= unpacked(target, constant(Expr(value, found.scope), local))
+            case ast.If(test, chosen, otherwise):
+                pending += (chosen if constant(Expr(test, found.scope), local) else otherwise)[::-1]
             case _:
-                _require(isinstance(statement, ast.Expr))
-                _require(isinstance(getattr(statement, "value", None), ast.Constant))
+                require(isinstance(statement, ast.Expr))
+                require(isinstance(getattr(statement, "value", None), ast.Constant))
     raise NotConstant
 
 
@@ -164,13 +129,8 @@ def enum_members(cls: Class) -> dict[str, EnumMember]:
             count = max(count, value)
             value = str(value) if "builtins.str" in ancestry else value
         members[name] = EnumMember(name, value)
-    _require(attribute(cls, "__new__") is None)
+    require(attribute(cls, "__new__") is None)
     return members
-
-
-def _require(condition: bool) -> None:
-    if not condition:
-        raise NotConstant
 
 
 def _fold(expr: Expr, local: Locals) -> Any:
@@ -201,15 +161,20 @@ def _fold(expr: Expr, local: Locals) -> Any:
                 entries |= {fold(key): fold(entry)} if key else fold(entry)
             return entries
         case ast.JoinedStr(parts):
-            return _joined("", [fold(part) for part in parts])
+            return joined("", [fold(part) for part in parts])
         case ast.FormattedValue(inner, -1, None) if isinstance(shown := fold(inner), str | int):
             return str(shown)
         case ast.UnaryOp(sign, operand):
-            return _OPERATORS[type(sign)](fold(operand))
+            return OPERATORS[type(sign)](fold(operand))
         case ast.BinOp(left, operation, right):
-            return _operate(operation, fold(left), fold(right))
+            return operate(operation, fold(left), fold(right))
+        case ast.BoolOp(operation, values):
+            for each in values:
+                if bool(last := fold(each)) is isinstance(operation, ast.Or):
+                    break
+            return last
         case ast.Compare(left, [comparison], [right]):
-            return _operate(comparison, fold(left), fold(right))
+            return operate(comparison, fold(left), fold(right))
         case ast.IfExp(test, chosen, otherwise):
             return fold(chosen if fold(test) else otherwise)
         case ast.Subscript(whole, index):
@@ -218,13 +183,17 @@ def _fold(expr: Expr, local: Locals) -> Any:
             return slice(*(each and fold(each) for each in (lower, upper, stride)))
         case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
             rounds = (
-                ChainMap(_unpacked(loop.target, each), dict(local)) for each in fold(loop.iter)
+                ChainMap(unpacked(loop.target, each), dict(local)) for each in fold(loop.iter)
             )
             return [
                 constant(expr.at(item), names)
                 for names in rounds
                 if all(constant(expr.at(test), names) for test in loop.ifs)
             ]
+        case ast.Call(function, [each, items], []) if name_of(expr.at(function)) == "builtins.map":
+            return [_applied(expr.at(each), item, local) for item in fold(items)]
+        case ast.Call(function, [rule, each, text], []) if name_of(expr.at(function)) == "re.sub":
+            return substituted(fold(rule), lambda m: _applied(expr.at(each), m, local), fold(text))
         case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
             named = {each.arg or "": fold(each.value) for each in keywords}
             return _called(expr.at(function), list(spread(arguments)), named, local)
@@ -239,7 +208,7 @@ def _named(expr: Expr, local: Locals) -> Any:
             return enum_members(found)[name]
         if name in ("name", "value") and not isinstance(found, Class):
             member = constant(owner, local)
-            _require(isinstance(member, EnumMember))
+            require(isinstance(member, EnumMember))
             return getattr(member, name)
     symbol = lookup(expr)
     if isinstance(symbol, Expr):
@@ -249,24 +218,20 @@ def _named(expr: Expr, local: Locals) -> Any:
     raise NotConstant
 
 
-def _operate(operation: ast.AST, left: Any, right: Any) -> Any:
-    _require(not isinstance(left, EnumMember) and not isinstance(right, EnumMember))
-    if isinstance(operation, ast.Pow | ast.LShift):
-        _require(abs(right) <= LARGEST_INTEGER_BITS)
-    elif isinstance(operation, ast.Mult):
-        _require(isinstance(left, int | float) and isinstance(right, int | float))
-    return _OPERATORS[type(operation)](left, right)
-
-
-def _joined(separator: str, parts: Any) -> str:
-    _require(sum(len(part) + len(separator) for part in parts) <= LONGEST_CONSTANT)
-    return separator.join(parts)
+def _applied(function: Expr, argument: Any, local: Locals) -> Any:
+    """A function that is passed to another: a lambda, one of the user's, or a method of `str`."""
+    match function.node:
+        case ast.Attribute(ast.Name("str"), method) if method in STRING_METHODS:
+            return getattr(str, method)(argument)
+    # Only a lambda that is written in place sees the variables around it.
+    outer = local if isinstance(function.node, ast.Lambda) else None
+    return returned(function, argument, outer=outer)
 
 
 def _called(function: Expr, arguments: list[Any], named: dict[str, Any], local: Locals) -> Any:
     name, found = name_of(function), resolve(function)
-    if name in _BUILTINS:
-        return _BUILTINS[name](*arguments, **named)
+    if name in BUILTINS:
+        return BUILTINS[name](*arguments, **named)
     if name in WRITTEN_AS_GIVEN and [type(each) for each in arguments] == [str]:
         return arguments[0]
     if callee(function) == "typing.NewType":
@@ -276,26 +241,13 @@ def _called(function: Expr, arguments: list[Any], named: dict[str, Any], local: 
     if isinstance(found, Class) and not arguments:
         return Instance(found, named)
     match function.node:
-        case ast.Attribute(owner, method) if method in _STRING_METHODS:
+        case ast.Attribute(ast.Name(match), "group") if isinstance(local.get(match), Groups):
+            return operator.getitem(local[match], *arguments or [0])
+        case ast.Attribute(owner, method) if method in STRING_METHODS:
             text = constant(function.at(owner), local)
-            _require(isinstance(text, str))
+            require(isinstance(text, str))
             if method == "join":
-                return _joined(text, *arguments)
-            _require(method != "replace" or len(text) * len(arguments[1]) <= LONGEST_CONSTANT)
+                return joined(text, *arguments)
+            require(method != "replace" or len(text) * len(arguments[1]) <= LONGEST_CONSTANT)
             return getattr(text, method)(*arguments, **named)
     raise NotConstant
-
-
-def _unpacked(target: ast.expr, value: Any) -> dict[str, Any]:
-    match target:
-        case ast.Name(name):
-            return {name: value}
-        case ast.Tuple([ast.Name(first), ast.Starred(ast.Name(rest))]) if _has(value, 1):
-            return {first: value[0], rest: list(value[1:])}
-        case ast.Tuple([ast.Name(first), ast.Name(second)]) if _has(value, 2):
-            return {first: value[0], second: value[1]}
-    raise NotConstant
-
-
-def _has(value: Any, count: int) -> bool:
-    return isinstance(value, list | tuple) and len(value) >= count

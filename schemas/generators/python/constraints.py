@@ -8,8 +8,9 @@ from typing import Any
 
 from schemas.generators.python import codes
 from schemas.generators.python.calls import UNREADABLE, arguments, entries
-from schemas.generators.python.constants import NotConstant, constant, is_none
+from schemas.generators.python.constants import constant, is_none
 from schemas.generators.python.defaults import as_json, with_default
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.keywords import Refused, in_working_order, with_keyword
 from schemas.generators.python.patterns import pattern_of
 from schemas.generators.python.project import as_call, callee, name_of, resolve

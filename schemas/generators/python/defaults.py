@@ -9,20 +9,14 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
+from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, LIST_TYPE, PRESERVE
 from schemas.generators.python import codes
-from schemas.generators.python.constants import Instance, NotConstant, constant, plain
+from schemas.generators.python.constants import constant, plain
+from schemas.generators.python.folding import Instance, NotConstant
 from schemas.generators.python.patterns import compiled
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import (
-    ANY,
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_TYPE,
-    PRESERVE,
-    Shape,
-    type_of_value,
-)
+from schemas.generators.python.shapes import ANY, Shape, type_of_value
 from schemas.generators.python.source import as_text
 
 _FORMATS: dict[str, Callable[[str], object]] = {

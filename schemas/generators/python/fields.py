@@ -45,6 +45,12 @@ class Fields:
         comments = self.declared.comments[source]
         markers = self.declared.markers(source, statement)
         shape = with_marked_limits(self._shape(each, written_by), markers, "field")
+        if each.condition:
+            message = (
+                f"Whether {each.name} is declared so depends on `{each.condition}`, which cannot "
+                "be known without running the code. It is shown as optional."
+            )
+            self.report.add(codes.NEEDS_RUNNING, each.place, message)
         default, is_factory = _default(each)
         if default and not is_factory:
             shape = self._with_constant(shape, default, each)

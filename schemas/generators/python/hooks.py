@@ -4,8 +4,9 @@ import ast
 from dataclasses import dataclass, field
 
 from schemas.generators.python.classes import decorators, lineage
-from schemas.generators.python.constants import NotConstant, text_of
+from schemas.generators.python.constants import text_of
 from schemas.generators.python.constraints import not_enforced
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.project import as_call
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr, Function

@@ -4,23 +4,25 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from schemas.generators.extensions import (
+    EMBEDDED,
+    INT_OR_STRING,
+    LIST_KEYS,
+    LIST_TYPE,
+    MAP_TYPE,
+    PRESERVE,
+    RULES,
+)
 from schemas.generators.python.patterns import compiled
 from schemas.generators.python.shapes import (
     ANY,
     ANY_OBJECT,
-    EMBEDDED,
-    INT_OR_STRING,
     INTEGER_OR_STRING,
-    LIST_TYPE,
-    MAP_TYPE,
-    PRESERVE,
     Shape,
     array_of,
     type_of_value,
 )
 
-_MAP_KEYS = "x-kubernetes-list-map-keys"
-_RULES = "x-kubernetes-validations"
 _RULE_KEYS = {"rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"}
 _SCALARS = ("string", "integer", "number", "boolean")
 
@@ -102,8 +104,8 @@ def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
     elif key == LIST_TYPE:
         _applies(shape, "array")
         _expect(value in ("atomic", "map"), "it must be atomic, set or map")
-        _expect(value == "atomic" or _MAP_KEYS in shape.keywords, f"it needs usable {_MAP_KEYS}")
-    elif key == _MAP_KEYS:
+        _expect(value == "atomic" or LIST_KEYS in shape.keywords, f"it needs usable {LIST_KEYS}")
+    elif key == LIST_KEYS:
         _check_map_keys(shape, value)
         shape = shape.having({LIST_TYPE: "map"})
     elif key == MAP_TYPE:
@@ -113,7 +115,7 @@ def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
         shape = shape if shape.type else _replaced(shape, ANY_OBJECT)
         is_open = PRESERVE in shape.keywords and not shape.element
         _expect(shape.type == "object" and bool(shape.members or is_open), "it needs a model")
-    elif key == _RULES:
+    elif key == RULES:
         _expect(isinstance(value, list) and all(map(_is_rule, value)), "it must list rules")
         value = [*shape.keywords.get(key, []), *value]
     elif key in ("items", "properties", "required", "additionalProperties", "anyOf", "oneOf"):
@@ -131,13 +133,13 @@ def as_set(shape: Shape) -> Shape:
     if item.type == "object":
         item = item.having({MAP_TYPE: "atomic"})
     elif LIST_TYPE in item.keywords:
-        item = item.without(_MAP_KEYS).having({LIST_TYPE: "atomic"})
-    return replace(shape, element=item, declared=None).without(_MAP_KEYS).having({LIST_TYPE: "set"})
+        item = item.without(LIST_KEYS).having({LIST_TYPE: "atomic"})
+    return replace(shape, element=item, declared=None).without(LIST_KEYS).having({LIST_TYPE: "set"})
 
 
 def in_working_order(keywords: dict[str, Any]) -> list[tuple[str, Any]]:
     """Keywords that others depend on come first."""
-    first = ("type", INT_OR_STRING, PRESERVE, _MAP_KEYS, "minimum", "maximum")
+    first = ("type", INT_OR_STRING, PRESERVE, LIST_KEYS, "minimum", "maximum")
     return sorted(keywords.items(), key=lambda pair: (*first, pair[0]).index(pair[0]))
 
 

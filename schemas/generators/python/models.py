@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
+from schemas.generators.extensions import PRESERVE
 from schemas.generators.python import classes, codes
 from schemas.generators.python.annotations import GENERIC_NESTING, Annotations
 from schemas.generators.python.attributes import Attribute, attributes_of
@@ -13,7 +14,6 @@ from schemas.generators.python.calls import UNREADABLE
 from schemas.generators.python.classes import Serialiser, Style
 from schemas.generators.python.comments import class_documentation
 from schemas.generators.python.constants import (
-    NotConstant,
     enum_members,
     is_enum,
     is_true,
@@ -24,13 +24,14 @@ from schemas.generators.python.constraints import constrained
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import Fields
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.hooks import Hooks, hooks_of
 from schemas.generators.python.known_types import VALUES
 from schemas.generators.python.naming import serialised_name, tag_of
 from schemas.generators.python.project import base_expressions, name_of, subscripted
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr
-from schemas.generators.python.shapes import ANY, ANY_OBJECT, PRESERVE, STRING, Member, Shape
+from schemas.generators.python.shapes import ANY, ANY_OBJECT, STRING, Member, Shape
 from schemas.generators.python.snake_case import advise_on_names
 
 STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
@@ -138,6 +139,8 @@ class Models:
     def _report_unknowns(self, cls: Class) -> None:
         if configuration := classes.settings_of(cls).get(UNREADABLE):
             self._report.needs_running("The configuration in", configuration)
+        if renamed := classes.settings_of(cls).get("fields"):
+            self._report.needs_running("The effect of pydantic 1's `fields`,", renamed)
         for decorator in classes.unknown_decorators(cls):
             self._report.needs_running("The effect of the decorator", decorator)
         for base in classes.unknown_bases(cls):

@@ -8,15 +8,8 @@ from schemas.generators.python import codes
 from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.calls import UNREADABLE, arguments, entries
 from schemas.generators.python.classes import Serialiser, Style, settings_of
-from schemas.generators.python.constants import (
-    NotConstant,
-    constant,
-    is_none,
-    is_true,
-    plain,
-    returned,
-    text_of,
-)
+from schemas.generators.python.constants import constant, is_none, is_true, plain, returned, text_of
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.project import as_call, callee, name_of
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr
@@ -50,6 +43,8 @@ _GENERATORS: dict[str, Callable[[str], str]] = {
     "builtins.lower": str.lower,
     "builtins.upper": str.upper,
 }
+# These differ on digits, capitals and stray underscores, so only names without any are known.
+_PLAIN_CAMEL = ("dataclasses_json.CAMEL", "humps.camelize")
 _RENAMES: dict[str, Callable[[str], str]] = {
     "camel": msgspec_camel,
     "pascal": lambda name: msgspec_camel(name, str.title),
@@ -140,7 +135,7 @@ def _dataclasses_json_sources(each: Attribute) -> tuple[Expr | None, Expr | None
 def _by_rule(rule: Expr, name: str) -> str:
     if generator := _GENERATORS.get(name_of(rule)):
         return generator(name)
-    if name_of(rule) == "dataclasses_json.CAMEL" and re.fullmatch(r"[a-z]+(_[a-z]+)*", name):
+    if name_of(rule) in _PLAIN_CAMEL and re.fullmatch(r"[a-z]+(_[a-z]+)*", name):
         return msgspec_camel(name)
     if UNREADABLE not in (table := entries(rule)):
         return text_of(table[name]) if _given(table, name) else name

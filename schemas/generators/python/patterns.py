@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 from schemas.generators.python.calls import arguments
-from schemas.generators.python.constants import NotConstant, text_of
+from schemas.generators.python.constants import text_of
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.project import callee, name_of
 from schemas.generators.python.scopes import Expr
 

@@ -9,8 +9,9 @@ from dataclasses import replace
 from schemas.generators.declarations import MarkerComment, Package
 from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import lineage
-from schemas.generators.python.constants import NotConstant, is_enum, text_of
+from schemas.generators.python.constants import is_enum, text_of
 from schemas.generators.python.declared import Declared
+from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.models import Models
 from schemas.generators.python.project import (
     Project,

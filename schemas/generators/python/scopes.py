@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from schemas.generators.python.functional_classes import as_class
 from schemas.generators.python.source import Source
@@ -100,9 +100,21 @@ class Scope:
                         continue
                     symbol = Unknown()
                 earlier.append(Binding(symbol, statement.end_lineno or statement.lineno))
+            if is_for_type_checkers(statement):
+                self._bind_checked_or_run(statement)
+                continue
             for block in blocks(statement):
                 self.bind(block, conditional=True)
         return self
+
+    def _bind_checked_or_run(self, statement: ast.If) -> None:
+        """The `else` is what runs. Only a class or an import says more than its stand-in there."""
+        self.bind(statement.body, conditional=True)
+        run = Scope(self.project, self.source).bind(statement.orelse).bindings
+        for name in run:
+            if name in self.bindings and isinstance(self.bindings[name][-1].symbol, Expr):
+                del self.bindings[name]
+        self.bind(statement.orelse, conditional=True)
 
     def _bound_by(self, statement: ast.stmt) -> Iterator[tuple[str, Symbol]]:
         match statement:
@@ -150,6 +162,13 @@ class Scope:
 def named_at(name: str, statement: ast.stmt, scope: Scope) -> Expr:
     """A use of `name` where a statement starts, for a look-up or for a finding to point at."""
     return Expr(ast.copy_location(ast.Name(name), statement), scope)
+
+
+def is_for_type_checkers(statement: ast.stmt) -> TypeGuard[ast.If]:
+    match statement:
+        case ast.If(ast.Name("TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING")):
+            return True
+    return False
 
 
 def blocks(statement: ast.stmt) -> list[list[ast.stmt]]:

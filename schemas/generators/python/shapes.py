@@ -17,12 +17,7 @@ from schemas.generators.declarations import (
     Struct,
     TypeExpr,
 )
-
-PRESERVE = "x-kubernetes-preserve-unknown-fields"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-EMBEDDED = "x-kubernetes-embedded-resource"
-LIST_TYPE = "x-kubernetes-list-type"
-MAP_TYPE = "x-kubernetes-map-type"
+from schemas.generators.extensions import INT_OR_STRING, PRESERVE
 
 _PLACEHOLDER = "PLACEHOLDER: no schema could be made for"
 _BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}
@@ -114,6 +109,17 @@ def in_place_of_enum(values: list[Any]) -> dict[str, Any]:
     if numbers := [value for value in values if type_of_value(value) in ("integer", "number")]:
         keywords |= {"minimum": min(numbers), "maximum": max(numbers)}
     return keywords
+
+
+def enum_is_widened(values: list[Any]) -> bool:
+    """Whether what stands in place of the enum lets other values through."""
+    others = [value for value in values if not isinstance(value, str)]
+    types = set(map(type_of_value, others))
+    if types == {"boolean"}:
+        return len(others) == 1
+    if types == {"integer"}:
+        return bool(max(others) - min(others) + 1 > len(others))
+    return len(others) > 1
 
 
 def type_of_value(value: object) -> str:

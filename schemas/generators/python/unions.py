@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from schemas.generators.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.python import codes
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import (
     ANY,
     ANY_OBJECT,
-    INT_OR_STRING,
     INTEGER_OR_STRING,
     ONLY_NONE,
-    PRESERVE,
     Member,
     Shape,
     array_of,
+    enum_is_widened,
     in_place_of_enum,
     map_of,
 )
@@ -65,7 +65,7 @@ def _joined(shapes: list[Shape], where: Expr, report: Report) -> Shape:
     if len(types) == 1:
         return Shape(shared)
     if types <= {"integer", "string", INT_OR_STRING}:
-        return _integer_or_string(shapes)
+        return _integer_or_string(shapes, where, report)
     return _loose(ANY, " and ".join(sorted(types)).replace("x-kubernetes-", ""), where, report)
 
 
@@ -73,6 +73,15 @@ def _loose(shape: Shape, mixed: str, where: Expr, report: Report) -> Shape:
     message = f"`{where}` mixes {mixed}, so the server keeps the value and does not check it."
     report.add(codes.LOOSE_UNION, where, message)
     return shape
+
+
+def report_widened_enum(shape: Shape, where: Expr, report: Report) -> None:
+    if enum_is_widened(values := shape.keywords.get("enum", [])):
+        message = (
+            f"`{where}` cannot have an enum, as it takes values of another type too. The server "
+            f"accepts more than {', '.join(map(repr, values))} there."
+        )
+        report.add(codes.CONSTRAINT_DROPPED, where, message)
 
 
 def _shared(each: list[dict[str, Any]]) -> dict[str, Any]:
@@ -97,11 +106,14 @@ def _shared(each: list[dict[str, Any]]) -> dict[str, Any]:
     return shared
 
 
-def _integer_or_string(shapes: list[Shape]) -> Shape:
+def _integer_or_string(shapes: list[Shape], where: Expr, report: Report) -> Shape:
     """Bounds say nothing of a string, nor a pattern of a number, so each side keeps its own."""
     joined = INTEGER_OR_STRING
     if all("enum" in shape.keywords for shape in shapes):
         return joined.having({"enum": _shared([shape.keywords for shape in shapes])["enum"]})
+    if all("enum" in shape.keywords for shape in shapes if shape.type != "string"):
+        numbers = _shared([shape.keywords for shape in shapes if shape.type != "string"])
+        report_widened_enum(Shape(numbers), where, report)
     for name, keys in _ABOUT.items():
         sides = [shape.keywords for shape in shapes if shape.type in (name, "")]
         side = _shared([each | in_place_of_enum(each.get("enum", [])) for each in sides])

@@ -14,7 +14,14 @@ from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import preview
 
 FIXTURES = Path(__file__).parent / "fixtures"
-_NOTES = {"assumed-root", "assumed-group", "assumed-import", "bundled-types", "python-merged-union"}
+_NOTES = {
+    "description-missing",
+    "assumed-root",
+    "assumed-group",
+    "assumed-import",
+    "bundled-types",
+    "python-merged-union",
+}
 _STANDARD = {"json": '"encoding/json"', "time": '"time"'}
 _KUBERNETES = {
     "corev1": 'corev1 "k8s.io/api/core/v1"',
@@ -95,14 +102,22 @@ def codes_of(files, **arguments):
     return sorted(finding.code.name for finding in advice(files, **arguments))
 
 
+def fixes_on_line(finding, findings):
+    """Two findings about one fault share their fixes, which are listed once."""
+    return finding.fixes or [
+        f for each in findings if each.line == finding.line for f in each.fixes
+    ]
+
+
 def settled(files):
     """The files once the first fix of each remaining warning and error is applied in turn."""
     for _ in range(10):
         faults = [each for each in advice(files) if each.severity != "info"]
         if not faults:
             return files
-        assert faults[0].fixes, faults[0].message
-        files = apply_fix(files, faults[0].fixes[0])
+        fixes = fixes_on_line(faults[0], faults)
+        assert fixes, faults[0].message
+        files = apply_fix(files, fixes[0])
     raise AssertionError(f"the fixes do not come to an end: {faults[0].message}")
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import preview
+from tests.generators.advice.cases import fixes_on_line
 
 EXPECTED = {
     "go-starter": [],
@@ -28,7 +29,7 @@ def test_an_example_shows_its_trap_with_a_fix_and_nothing_else(example):
     result = preview(example.files, example.language)
     assert len(result.crds) == 1
     assert sorted(each.code.name for each in result.findings) == EXPECTED[example.name]
-    assert all(each.fixes and each.path for each in result.findings)
+    assert all(fixes_on_line(each, result.findings) and each.path for each in result.findings)
 
 
 @pytest.mark.parametrize("language", ["go", "python"])

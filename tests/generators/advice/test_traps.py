@@ -5,7 +5,15 @@ import pytest
 from schemas.findings import Code
 from schemas.fixes import apply_fix
 from schemas.generators.advice import codes
-from tests.generators.advice.cases import GALLERY, GO, PYTHON, advice, codes_of, fixed
+from tests.generators.advice.cases import (
+    GALLERY,
+    GO,
+    PYTHON,
+    advice,
+    codes_of,
+    fixed,
+    fixes_on_line,
+)
 
 CASES = GO + PYTHON
 # What the author meant cannot be told from the source.
@@ -19,7 +27,14 @@ def test_a_case_gets_its_findings_and_no_others(case):
     for finding in findings:
         assert finding.file == case.file
         assert finding.line
-        assert bool(finding.fixes) is (case.name not in WITHOUT_A_FIX), finding.message
+        fixes = fixes_on_line(finding, findings)
+        assert bool(fixes) is (case.name not in WITHOUT_A_FIX), finding.message
+
+
+@pytest.mark.parametrize("case", CASES + GALLERY, ids=str)
+def test_no_fix_is_listed_twice_on_a_line(case):
+    offered = [(each.line, fix) for each in advice(case.files) for fix in each.fixes]
+    assert len(offered) == len(set(offered))
 
 
 def test_every_code_has_a_case():

@@ -180,3 +180,23 @@ def test_an_enum_that_makes_its_own_values_is_not_guessed():
     definition = "class E(Enum):\n  def _generate_next_value_(name, *_): ...\n  A = auto()"
     read = model("x: E", definition)
     assert ("enum" in read.fields["x"], read.lines) == (False, [("unknown-type", 1)])
+
+
+@pytest.mark.parametrize(
+    ("annotation", "is_looser"),
+    [
+        ("list[Literal[1, 5] | None]", True),
+        ("dict[str, Literal[0.5, 1.5] | None]", True),
+        ("list[Literal[True] | None]", True),
+        ("Literal[1, 5] | str", True),
+        ("list[Literal[1, 2, 3] | None]", False),
+        ("list[Literal['a', 'z'] | None]", False),
+        ("Literal[1, 5] | None", False),
+        ("dict[int, str]", True),
+        ("dict[Literal['a'], str]", True),
+        ("dict[constr(max_length=3), str]", True),
+        ("dict[NewType('Name', str), str]", False),
+    ],
+)
+def test_a_schema_that_is_looser_than_its_type_is_reported(annotation, is_looser):
+    assert model(f"f: {annotation}").codes == ["constraint-dropped"] * is_looser

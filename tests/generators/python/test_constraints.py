@@ -96,7 +96,7 @@ class Limits(BaseModel):
         ("set[int] = {10, 9}", [9, 10]),
         ("str = Mode.FAST.value", "fast"),
         ("Mode = Mode('fast')", "fast"),
-        ("dict[int, Mode] = {1: Mode.FAST}", {"1": "fast"}),
+        ("dict[Any, Mode] = {1: Mode.FAST}", {"1": "fast"}),
         ("Limits = Limits(cpu_count=2, name=None)", {"cpus": 2}),
         ("list[Limits] = Field(default_factory=lambda: [Limits(cpus=3)])", [{"cpus": 3}]),
     ],

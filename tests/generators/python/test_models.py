@@ -205,3 +205,17 @@ def test_versions_in_two_modules_make_one_crd():
         each["name"]: each["schema"]["openAPIV3Schema"]["properties"]["spec"]["required"]
         for each in crd["spec"]["versions"]
     } == {"v1": ["x"], "v2": ["x", "y"]}
+
+
+def test_what_runs_counts_and_not_what_type_checkers_see():
+    read = model(
+        "name: Name\nif typing.TYPE_CHECKING:\n    unseen: int",
+        "if TYPE_CHECKING:\n    Name = str\nelse:\n    Name = constr(max_length=3)",
+    )
+    assert (read.fields, read.codes) == ({"name": {"type": "string", "maxLength": 3}}, [])
+
+
+def test_a_field_under_a_condition_is_optional_and_reported():
+    read = model("if os.environ.get('DEBUG'):\n    trace: bool")
+    assert (list(read.fields), read.lines) == (["trace"], [("needs-running", 4)])
+    assert "required" not in read.spec

@@ -10,10 +10,10 @@ _chance = random.Random(1)
 NAMES = sorted({"x" + "".join(_chance.choices("abAB1__", k=6)) for _ in range(300)})
 
 
-def each_alone(heading):
+def each_alone(heading, before=""):
     """The serialised form of each of NAMES. They get a class each, since two may come out equal."""
     classes = "".join(f"class C{n}({heading}):\n    {name}: int\n" for n, name in enumerate(NAMES))
-    fields = model("\n".join(f"c{n}: C{n}" for n in range(len(NAMES))), classes).fields
+    fields = model("\n".join(f"c{n}: C{n}" for n in range(len(NAMES))), before + classes).fields
     return [fields[f"c{n}"]["required"][0] for n in range(len(NAMES))]
 
 
@@ -53,9 +53,42 @@ def test_ways_to_give_a_generator(configuration):
     assert (set(read.fields), read.codes) == ({"maxSize", "own"}, [])
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return re.sub(r'_+([a-z0-9])', lambda found: found.group(1).upper(), name)",
+        "return re.sub('_(.)', lambda found: found[1].title(), name)",
+        "words: list = name.split('_')\n if len(words) == 1:\n  return name\n"
+        " return words[0] + ''.join(map(str.capitalize, words[1:]))",
+        "if '_' not in name or name.endswith('_'):\n  return name\n"
+        " else:\n  return name.replace('_', '-')",
+    ],
+)
+def test_a_generator_of_ones_own_gives_what_running_it_gives(body):
+    source, names = f"import re\ndef own(name):\n {body}\n", {}
+    exec(source, names)
+    assert each_alone("BaseModel, alias_generator=own", source) == list(map(names["own"], NAMES))
+
+
+@pytest.mark.parametrize("pattern", ["(?<=a)_(.)", "(b?)", "("])
+def test_a_substitution_that_re2_may_do_otherwise_is_not_guessed(pattern):
+    rule = f"lambda s: re.sub('{pattern}', lambda m: m[1], s)"
+    assert model(f"model_config = dict(alias_generator={rule})\na_b: int").codes == ["unknown-name"]
+
+
+def test_humps_is_known_for_plain_names_only():
+    configuration = "model_config = ConfigDict(alias_generator=humps.camelize)"
+    assert list(model(f"{configuration}\nx_y_zed: int", "import humps").fields) == ["xYZed"]
+    assert model(f"{configuration}\ns3_url: int", "import humps").codes == ["unknown-name"]
+
+
+def test_names_from_the_fields_setting_of_pydantic_1_are_not_passed_over():
+    assert "needs-running" in model("a: int\nclass Config:\n    fields = {'a': 'b'}").codes
+
+
 def test_a_generator_that_must_be_run_is_an_error():
     read = model(
-        "model_config = ConfigDict(alias_generator=humps.camelize)\na_b: int", "import humps"
+        "model_config = ConfigDict(alias_generator=mine.camelize)\na_b: int", "import mine"
     )
     assert read.lines == [("unknown-name", 3)]
 
