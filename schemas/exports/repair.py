@@ -115,7 +115,8 @@ def _changes(
 def _field_changes(value: Any, node: Node, clues: Clues, supply: Supply) -> Iterator[Any]:
     named = [name for name in clues.names if name in node.properties]
     if node.is_map or node.preserves:
-        named += [*value, *islice((v for v in clues.values if isinstance(v, str)), 0, 9, 3), "key"]
+        spoken = [each for each in clues.values if isinstance(each, str)]
+        named += [*value, *spoken[:9:3], "key", "1"]
     elif "size" in clues.names:
         named += node.properties
     optional = [name for name in named if name in value and name not in node.required]

@@ -7,12 +7,11 @@ from schemas.admission.objects.problems import LimitReached
 from schemas.admission.objects.resource import Resource, resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
-from schemas.exports.sample_values import Builder
+from schemas.exports.sample_values import Builder, check_size
 from schemas.exports.sample_writer import CommentedWriter, comment
 from schemas.findings import Unusable
 from schemas.model import Kind
 
-VALUES_PER_SAMPLE = 200_000
 _SHOWN_ERRORS = 5
 
 # The server's own code asks more of these kinds than their schemas do.
@@ -34,14 +33,17 @@ _BUILTIN_SPECS: dict[str, Any] = {
 
 def sample_yaml(kind: Kind, everything: bool = False) -> str:
     """The required fields, or `everything` with comments. A first comment tells of any error."""
-    resource = resource_of(kind)
     try:
-        builder = Builder(resource, everything)
-        value = builder.sample()
-        _check_size(value)
+        return _written(kind, everything)
     except (LimitReached, RecursionError) as error:
         message = f"No sample of {kind.name} can be made. {error}"
         raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
+
+
+def _written(kind: Kind, everything: bool) -> str:
+    resource = resource_of(kind)
+    builder = Builder(resource, everything)
+    check_size(value := builder.sample())
     is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_SPECS
     if is_known:
         value = value | {"spec": _BUILTIN_SPECS[kind.name]}
@@ -49,17 +51,6 @@ def sample_yaml(kind: Kind, everything: bool = False) -> str:
     if everything:
         lines += CommentedWriter(builder).lines(value, builder.root)
     return "".join(f"{line}\n" for line in lines) + ("" if everything else write_yaml(value))
-
-
-def _check_size(value: Any) -> None:
-    """Parts are shared while they are built, so a small schema can stand for a huge value."""
-    pending = [value]
-    for each in pending:
-        pending += (
-            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
-        )
-        if len(pending) > VALUES_PER_SAMPLE:
-            raise LimitReached(f"It would hold over {VALUES_PER_SAMPLE:,} values.")
 
 
 def _caveats(value: Any, kind: Kind, resource: Resource, is_known: bool) -> list[str]:

@@ -10,6 +10,7 @@ from schemas.admission.objects.defaulting import apply_defaults
 from schemas.admission.objects.json_values import received
 from schemas.admission.objects.list_types import duplicate_problems
 from schemas.admission.objects.node import Node
+from schemas.admission.objects.problems import LimitReached
 from schemas.admission.objects.resource import Resource
 from schemas.admission.objects.validation import validate
 from schemas.documents import Pointer
@@ -18,8 +19,10 @@ from schemas.exports.scalars import candidates, guesses
 from schemas.model import mapping, value_at
 
 FIELDS_PER_SAMPLE = 20_000
+VALUES_PER_SAMPLE = 200_000
 ITEMS_PER_LIST = 100
 DEPTH = 40
+TRIES_PER_SAMPLE = 10_000
 _OBJECT_NAME = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
 _RULES = "x-kubernetes-validations"
 
@@ -31,14 +34,14 @@ class Builder:
         self.root = resource.root
         if kind.format != "named-schema":
             self.root = _as_resource(resource.root, kind.api_version, kind.name, is_fixed=True)
-            self.root.required += ["spec"] * ("spec" in self.root.properties)
+            self.root.loosely_required += ("spec",) * ("spec" in self.root.properties)
             if resource.has_status and "status" not in self.root.required:
                 self.root.properties.pop("status", None)
         # Each node's place in the schema, which CEL needs, and the name that it goes by.
         self._places: dict[Node, tuple[Pointer, str]] = {self.root: ((), "")}
         self._built: dict[tuple[Node, bool], tuple[Any, bool]] = {}
         self._open: list[int] = []
-        self._fields = 0
+        self._fields = self._tries = 0
 
     def sample(self) -> Any:
         return self._build(self.root, self.everything)[0]
@@ -89,7 +92,7 @@ class Builder:
         value: Any
         if "array" in node.types and not node.enum:
             value, is_valid = self._list(node, everything)
-        elif is_object(node):
+        elif _is_object(node):
             value, is_valid = self._object(node, everything)
         else:
             value = next(candidates(node, name), None)
@@ -97,6 +100,8 @@ class Builder:
             value = value if is_valid else next(guesses(node, name), "")
         if not (is_valid and (node.has_junctors or node.raw.get(_RULES))):
             return value, is_valid
+        if self._tries > TRIES_PER_SAMPLE:
+            return value, not self._judge(value, node, at)[0]
         return repaired(value, node, lambda each: self._judge(each, node, at), self.supply)
 
     def _list(self, node: Node, everything: bool) -> tuple[list[Any], bool]:
@@ -124,6 +129,8 @@ class Builder:
         return value, all(is_valid for _, is_valid in built.values())
 
     def _judge(self, value: Any, node: Node, at: Pointer) -> tuple[int, Clues]:
+        self._tries += 1
+        check_size(value)
         value, clues = received(value), Clues()
         apply_defaults(value, node)
         problems = [*validate(value, node), *duplicate_problems(value, node)]
@@ -143,7 +150,18 @@ class Builder:
         return len(broken), clues
 
 
-def is_object(node: Node) -> bool:
+def check_size(value: Any) -> None:
+    """Parts are shared while they are built, so a small schema can stand for a huge value."""
+    pending = [value]
+    for each in pending:
+        pending += (
+            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
+        )
+        if len(pending) > VALUES_PER_SAMPLE:
+            raise LimitReached(f"It would hold over {VALUES_PER_SAMPLE:,} values.")
+
+
+def _is_object(node: Node) -> bool:
     is_open = not node.types and not (node.pattern or node.format)
     return not node.enum and ("object" in node.types or is_open)
 

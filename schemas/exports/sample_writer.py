@@ -9,7 +9,7 @@ from typing import Any
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.problems import shown
 from schemas.documents import write_yaml
-from schemas.exports.sample_values import Builder
+from schemas.exports.sample_values import Builder, check_size
 from schemas.model import text
 
 LINES_PER_SAMPLE = 100_000
@@ -44,7 +44,8 @@ class CommentedWriter:
                     yield from self._entry(name, value[name], node and node.field(name), indent)
                 elif node:
                     # It cannot stand beside the others, or no valid value was found for it.
-                    entry = self._entry(name, self._builder.supply(node, name), None, indent)
+                    check_size(spare := self._builder.supply(node, name))
+                    entry = self._entry(name, spare, None, indent)
                     yield from (f"# {line}" for line in entry)
         else:
             yield _scalar(json.dumps(value))

@@ -25,7 +25,7 @@ _STRINGS = (
     *("example", "example.com", "1m", "1", "https://example.com", "/example", "Example"),
     *("example.com/example", "192.0.2.1", "192.0.2.0/24", "1Gi", "1.0.0", "1h", "other", "a"),
 )
-_FURTHER_VALUES = 1000
+_FURTHER_VALUES = 100
 
 
 def candidates(node: Node, name: str, hints: Iterable[Any] = ()) -> Iterator[Any]:

@@ -1,4 +1,4 @@
-"""Random schemas and objects. DRY_RUN_SEEDS=0:500 tries 10,000 objects in place of 600."""
+"""Random schemas and objects. DRY_RUN_SEEDS=0:550 tries over 10,000 objects."""
 
 import os
 from collections import Counter

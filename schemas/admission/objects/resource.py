@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, Any
-
-import orjson
 
 from schemas import formats
 from schemas.admission.objects import builtin
@@ -61,7 +60,7 @@ class Resource:
 
     @cached_property
     def rules(self) -> Rules | None:
-        if not self.is_crd or b'"x-kubernetes-validations":[{' not in orjson.dumps(self.schema):
+        if not self.is_crd or '"x-kubernetes-validations": [{' not in json.dumps(self.schema):
             return None
         from schemas.cel import Rules
 

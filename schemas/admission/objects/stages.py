@@ -56,6 +56,9 @@ def admit(manifest: dict[str, Any], resource: Resource, old: Any = None) -> Admi
     if admission.problems:
         return admission
     if old is not None:
+        if resource.has_webhook and old.get("apiVersion") != manifest["apiVersion"]:
+            message = "The old object is of another version, and was compared unconverted."
+            admission.problems.append(Problem(codes.NOT_CHECKED, message, ("apiVersion",)))
         old = _as_stored(old, admission.object, resource)
         given = mapping(admission.object.get("metadata"))
         admission.problems += metadata.update_problems(given, old["metadata"])
@@ -167,7 +170,7 @@ def _validate(admission: Admission, resource: Resource, old: Any) -> Iterator[Pr
         ]
     yield from found + duplicates
     if resource.rules and any(each.code in codes.BLOCKING for each in found):
-        message = "The CEL rules were not run, because of the errors above."
+        message = "The CEL rules were not run: the server skips them after errors of this sort."
         yield Problem(codes.RULES_SKIPPED, message, (), "")
     elif resource.rules:
         yield from _rule_problems(resource, value, old)

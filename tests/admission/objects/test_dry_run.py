@@ -127,6 +127,7 @@ def test_the_storage_version_prunes_too_unless_a_webhook_converts():
     hooked = crd | {"spec": crd["spec"] | {"conversion": {"strategy": "Webhook"}}}
     (kept,) = run(manifest, kinds_of(hooked))
     assert kept.object == manifest and found(kept, "conversion-not-run")
+    assert found(run(manifest, kinds_of(hooked), old=documents(HEAD))[0], "value-not-checked")
 
 
 def test_a_v1beta1_crd_prunes_nothing():
