@@ -161,10 +161,13 @@ def overrun(charges: Sequence[Charge], budget: int) -> str:
     cost = min(sum(each.cost for each in charges), TOP)
     amount = f"{cost:,}" if cost < 10**18 else "unbounded"
     verdict = f"{amount}, over the budget of {budget:,} by a factor of {factor(cost, budget)}."
-    bounds = affordable_bounds(charges, budget)
+    try:
+        bounds = affordable_bounds(charges, budget)
+    except RecursionError:
+        return verdict
     if bounds is None:
         return (
-            f"{verdict} No bounds on the schema make it fit: simplify the expression. The server "
+            f"{verdict} No likely bounds make it fit: simplify the expression. The server "
             "has no size for the result of string(), of an optional or of most functions, nor for "
             "metadata.name unless the schema also declares apiVersion, kind and generateName."
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from schemas.cel.errors import Refused, Unsupported
 from schemas.cel.runtime.program import Program
@@ -28,10 +28,8 @@ class Expression:
             raise Refused(f"it must evaluate to a {gives}, but gives {self.root.type}")
         self.uses_old_self = any(each.kind == "name" and each.name == "oldSelf" for each in nodes)
         self.program = Program(self.root)
-
-    @cached_property
-    def estimate(self) -> Estimate:
-        return estimate(self.root, self.shape)
+        # The server estimates only new rules.
+        self.estimate = Estimate(0, ()) if stored else estimate(self.root, shape)
 
 
 Compiled = Expression | Refused | Unsupported

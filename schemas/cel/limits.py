@@ -10,5 +10,5 @@ COST_PER_OBJECT = 10_000_000
 MESSAGE_BYTES = 5 * 1024
 
 # Past these an expression is reported as not checked. A short one can double at every step.
-CHECKING_STEPS = 500_000
+CHECKING_STEPS = 200_000
 VALUE_LENGTH = 16 * 1024 * 1024

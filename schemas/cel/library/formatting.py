@@ -117,7 +117,7 @@ def _number(clause: Clause, number: float) -> str:
         text = f"{number + 0.0:,.{clause.precision}f}"
     else:
         digits, exponent = f"{number + 0.0:.6e}".split("e")
-        text = f"{digits}\u202f\u00d7\u202f10{exponent.lstrip('+').translate(_RAISED)}"
+        text = f"{digits}\u00d710{exponent.lstrip('+').translate(_RAISED)}"
     # For %e the server takes the precision as a width.
     return text.rjust(clause.precision if clause.verb == "e" else 0)
 

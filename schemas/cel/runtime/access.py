@@ -13,6 +13,7 @@ from schemas.cel.runtime.values import (
     NOTHING,
     NUMBERS,
     Maybe,
+    TypeValue,
     find,
     is_map,
     type_name,
@@ -23,6 +24,7 @@ Frame = list[Any]
 Run = Callable[[Frame], Any]
 
 COST = 0
+_NOT_PLAIN = ("net.IP", "net.CIDR", "kubernetes.URL", "kubernetes.Quantity", "kubernetes.Semver")
 
 
 class Step(NamedTuple):
@@ -45,12 +47,13 @@ class Chain(NamedTuple):
 
     def runner(self, charged: bool = True) -> Run:
         start, steps, fee = self.start, self.steps, self.fee if charged else 0
-        if not steps and not fee:
+        if not steps and not self.fee:
             return start
 
         def run(frame: Frame) -> Any:
             frame[COST] += fee
-            return _follow(start(frame), steps, frame) if steps else start(frame)
+            value = start(frame)
+            return _follow(value, steps, frame) if steps or type(value) is Maybe else value
 
         return run
 
@@ -61,13 +64,28 @@ def key_problem(key: Any) -> str | None:
     return f"invalid qualifier type: {type_name(key)}"
 
 
+def _unwrapped(held: Any) -> Any:
+    """The server takes an optional's content back to plain Go data whenever a chain starts at it.
+
+    So an optional `oldSelf` has lost its schema, and with it escaped names, formats and list types.
+    """
+    if type(held) is Maybe:
+        return None if held is NOTHING else _unwrapped(held.held)
+    if type(held) is TypeValue:
+        return held.name
+    if type_name(held) in _NOT_PLAIN:
+        return Failure(f"unsupported conversion to ref.Val: {type_name(held)}")
+    return bare(held)
+
+
 def _follow(value: Any, steps: tuple[Step, ...], frame: Frame) -> Any:
     lenient = type(value) is Maybe
     if lenient:
         if value is NOTHING:
-            return False if steps[-1].is_test else NOTHING
-        # The server drops the schema here, and with it escaped names and formats.
-        value = bare(value.held)
+            return False if steps and steps[-1].is_test else NOTHING
+        value = _unwrapped(value.held)
+        if not steps:
+            return Maybe(value)
     for key, computed, is_optional, is_test in steps:
         if type(value) is Failure:
             return value
@@ -104,6 +122,8 @@ def _look_up(owner: Any, key: Any, is_computed: bool) -> Any:
             return Failure(f"unsupported index type '{type_name(key)}' in list")
         if not (abs(key) < 2**63 and key == int(key)) and type(key) is not int:
             return Failure(f"unsupported index value {plain(key)} in list")
+        if type(key) is not int and type(owner) is not list and 0 <= key < len(owner):
+            return Failure(f"unsupported index: {plain(key)}")
         return owner[int(key)] if 0 <= key < len(owner) else _Absent("index out of bounds", key)
     else:
         found = find(owner, key) if is_map(owner) else MISSING

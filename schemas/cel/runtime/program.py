@@ -151,7 +151,7 @@ class _Planner:
         if name in ("_[_]", "_[?_]", "_?._"):
             return _chain(parts[0]).then(_index(node, parts[1]))
         if name == "_?_:_":
-            branches = (_runner(each, charged=False) for each in parts[1:])
+            branches = (_chain(each).runner(charged=False) for each in parts[1:])
             return Chain(calls.conditional(_runner(parts[0]), *branches), fee=0)
         args = [*map(_runner, parts)]
         if name in ("_&&_", "_||_"):

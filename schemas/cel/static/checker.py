@@ -110,7 +110,10 @@ class _Checker:
         return node
 
     def _visit_args(self, node: Node, scope: Scope) -> None:
-        node.args = [self.visit(each, scope) for each in node.args]
+        # A comprehension would add a frame to each of up to 250 levels.
+        sources, node.args = node.args, (visited := list[Node]())
+        for each in sources:
+            visited.append(self.visit(each, scope))
 
     def _literal(self, node: Node, scope: Scope) -> Type:
         return Type(type_name(node.value))

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from schemas.cel import Rules, check_rules
+from schemas.cel.compiler import Expression, compiled
+from schemas.cel.library import FUNCTIONS
+from schemas.cel.static.shapes import shape_of
+from schemas.cel.types import BOOL
+from tests.cel.cases import ruled
+from tests.cel.subject import FIXTURES, SCHEMA, probe, table
+from tests.conformance.cel_server import our_answers
+from tests.samples import STRING, codes, obj
+
+RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
+
+
+def test_verdicts_estimates_and_results_are_the_recorded_ones():
+    assert our_answers(table()) == RECORDED
+
+
+def test_the_table_calls_every_overload():
+    called, shape = set(), shape_of(SCHEMA)
+    results = [compiled(probe(each)["rule"], shape, BOOL, False, True) for each in table()]
+    pending = [each.root for each in results if isinstance(each, Expression)]
+    while pending:
+        node = pending.pop()
+        called |= {(node.name, each) for each in node.overloads}
+        pending += node.args
+    declared = {(name, each) for name, overloads in FUNCTIONS.items() for each in overloads}
+    assert sorted(f"{name}{each.params}" for name, each in declared - called) == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "google.protobuf.Int64Value{value: 1} == 1",
+        "[1]" + ".map(x, {x: x})" * 40 + ".size() == 1",
+        "optional.of(1)" + ".optMap(x, x)" * 40 + ".hasValue()",
+    ],
+)
+def test_what_cannot_be_compiled_here_is_not_checked(rule):
+    schema = ruled(obj(), rule)
+    assert codes(check_rules(schema)) == ["rule-not-checked"]
+    assert [each.outcome for each in Rules(schema).validate({})] == ["not-checked"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["timestamp(0).getHours('Local') == 0 || true", "self.s.replace('', self.s).size() > 0"],
+)
+def test_what_cannot_be_run_here_is_not_checked(rule):
+    violations = Rules(ruled(obj(s=STRING), rule)).validate({"s": "a" * 10_000})
+    assert [each.outcome for each in violations] == ["not-checked"]

@@ -1,0 +1,81 @@
+import re
+
+import pytest
+
+from schemas.cel import Rules, check_rules
+from tests.cel.cases import SEARCH, UPDATES, VERDICTS, WALKED, on_spec, ruled
+from tests.cel.subject import INTEGER, RULES, array, mapping
+from tests.conformance.cel_server import our_complaints, our_verdict
+from tests.samples import PRESERVE, STRING, obj
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_verdict(name):
+    schema, expected = VERDICTS[name]
+    assert our_verdict(schema) == expected
+
+
+@pytest.mark.parametrize("name", UPDATES)
+def test_update(name):
+    old, new, expected = UPDATES[name]
+    assert our_complaints(old, new) == expected
+
+
+def test_a_problem_has_its_place():
+    (problem,) = check_rules(obj(spec=array(mapping(ruled(INTEGER, "self > 0", "self.x")))))
+    inner = ("properties", "spec", "items", "additionalProperties")
+    assert (problem.pointer, problem.path) == ((*inner, RULES, 1, "rule"), "spec[]{}")
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("self.nmae == ''", "at column 6. Did you mean name?"),
+        ("has(self.free)", "has no type"),
+        (r"self.name.matches('\d')", "double each backslash"),
+        ("[1].sort() == [1]", "already stored"),
+    ],
+)
+def test_a_compile_error_says_what_to_do(rule, words):
+    (problem,) = check_rules(ruled(obj(name=STRING, free=PRESERVE), rule))
+    assert words in problem.message
+
+
+def test_other_faults_keep_rules_from_compiling():
+    schema = on_spec(rule="1 +")
+    assert check_rules(schema, faults=[("properties", "spec", "properties", "n", "type")]) == []
+    assert check_rules(schema, compiles=False) == []
+    assert len(check_rules(schema, faults=[("properties", "status", "type")])) == 1
+
+
+def test_the_suggested_bounds_make_the_schema_fit():
+    words = ruled(array(dict(STRING), None), SEARCH)
+    schema = obj(spec=array(obj(words=words, other=STRING), None))
+    places = {"spec": schema["properties"]["spec"], "spec[].words": words}
+    places["spec[].words[]"] = words["items"]
+    changes = re.findall(r"(max\w+): (\d+) on (\S+)", check_rules(schema)[0].message)
+    assert {path for _, _, path in changes} == set(places)
+    for keyword, value, path in changes:
+        places[path][keyword] = int(value)
+    assert check_rules(schema) == []
+
+
+def test_a_default_is_judged_from_its_own_schema():
+    at = ("properties", "spec", "properties", "labels")
+    found = Rules(obj(spec=WALKED)).validate({"k": "v"}, at=at)
+    assert [(each.pointer, each.reason) for each in found] == [(("k",), "FieldValueForbidden")]
+
+
+def test_ratcheting_can_be_turned_off():
+    value = {"sizes": [11]}
+    assert [each.outcome for each in Rules(WALKED).validate(value, value, ratchet=False)] == [
+        "error"
+    ]
+
+
+@pytest.mark.parametrize("junk", [None, 1, "a", [None], {"a": None}, [{"rule": 1}], [[]]])
+@pytest.mark.parametrize("keyword", [RULES, "properties", "items", "type", "maxItems", "required"])
+def test_a_malformed_schema_leaves_other_rules_working(keyword, junk):
+    schema = obj(bad=ruled(array(STRING), "true") | {keyword: junk}, good=ruled(INTEGER, "self.x"))
+    assert "good" in [each.path for each in check_rules(schema)]
+    assert ("good",) in [each.pointer for each in Rules(schema).validate({"bad": ["a"], "good": 1})]

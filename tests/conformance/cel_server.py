@@ -1,0 +1,120 @@
+"""Asks the API server about many expressions at once. Run it to record the table's results."""
+
+import json
+import re
+import tempfile
+from pathlib import Path
+
+from schemas.cel import ABSENT, Rules, check_rules
+from schemas.cel.compiler import Expression, compiled
+from schemas.cel.static.shapes import shape_of
+from schemas.cel.types import BOOL
+from tests.cel.cases import WALKED
+from tests.cel.subject import (
+    FIXTURES,
+    RULES,
+    SCHEMA,
+    VALUE,
+    array,
+    comparable,
+    outcome,
+    probe,
+    table,
+)
+from tests.conformance.apiserver import running
+from tests.samples import crd, obj
+
+FACTOR = re.compile(r"by (?:a )?factor of (more than 100x|[\d.]+x)")
+
+
+def causes(reply):
+    assert reply.status in (200, 201, 422), reply.body
+    return reply.body["details"]["causes"] if reply.status == 422 else []
+
+
+def detail(cause):
+    """The message without the kind of error and the value."""
+    return re.sub(r'^[A-Z][a-z]+(?: value)?(?:: "(?:[a-z]*)")?(?:: |$)', "", cause["message"])
+
+
+def server_verdict(server, schema):
+    """Each error's path, with the factor by which a cost is over budget."""
+    definition = crd()
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = schema
+    return sorted(
+        (each["field"].partition("openAPIV3Schema")[2][1:], *FACTOR.findall(each["message"]))
+        for each in causes(server.check(definition))
+    )
+
+
+def our_verdict(schema):
+    return sorted((each.server_path, *FACTOR.findall(each.message)) for each in check_rules(schema))
+
+
+def our_complaints(old, new):
+    found = Rules(obj(spec=WALKED)).validate(
+        {"spec": new}, ABSENT if old is None else {"spec": old}
+    )
+    return sorted((each.outcome, each.server_path, each.message) for each in found)
+
+
+def magnified(schema, rule):
+    """The rule in a list just long enough to pass the budget, so that the factor shows its cost."""
+    shape = shape_of(schema)
+    ours = compiled(rule["rule"], shape, BOOL, rule.get("optionalOldSelf", False), False)
+    cost = ours.estimate.cost if isinstance(ours, Expression) else 0
+    return array(schema | {RULES: [rule]}, 10_000_000 // max(cost, 1) + 1)
+
+
+def priced(expressions):
+    """A schema whose verdict tells whether each expression compiles, and its estimated cost."""
+    rules = ({"rule": probe(each)["rule"]} for each in expressions)
+    return obj(**{f"e{place}": magnified(SCHEMA, rule) for place, rule in enumerate(rules)})
+
+
+def by_expression(verdict, count):
+    """For each expression of `priced`: the factor, "refused", or "free" if it costs nothing."""
+    found = ["free"] * count
+    # A rule with a factor may be named again, without one, as a contributor to the total.
+    for path, *factor in sorted(verdict, key=len):
+        if place := re.match(r"properties\[e(\d+)\]", path):
+            found[int(place[1])] = factor[0] if factor else "refused"
+    return found
+
+
+def our_answers(expressions):
+    verdicts = by_expression(our_verdict(priced(expressions)), len(expressions))
+    return {
+        each: [verdict, outcome(each)] for each, verdict in zip(expressions, verdicts, strict=True)
+    }
+
+
+def as_default(rules, **more):
+    """The server runs rules on a default, which spares installing a CRD."""
+    fields = SCHEMA["properties"] | {name: {"type": "string"} for name in more}
+    return crd(it=obj(**fields) | {RULES: rules, "default": VALUE | more})
+
+
+def server_outcomes(server, expressions):
+    reply = server.check(as_default([probe(each) for each in expressions]))
+    return [comparable(detail(each)) for each in causes(reply)]
+
+
+def batches(items, size):
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def answers(server, expressions):
+    """For each expression: the verdict with the estimated cost, and the result."""
+    found = {}
+    for batch in batches(expressions, 50):
+        verdicts = by_expression(server_verdict(server, priced(batch)), len(batch))
+        outcomes = server_outcomes(server, batch)
+        found |= zip(batch, map(list, zip(verdicts, outcomes, strict=True)), strict=True)
+    return found
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, running(Path(folder)) as started:
+        recorded = json.dumps(answers(started, table()), indent=1, ensure_ascii=False)
+    (FIXTURES / "recorded.json").write_text(recorded + "\n", encoding="utf-8")
