@@ -9,7 +9,7 @@ from schemas.admission.crds.keywords import blocking_keyword, keyword_problems, 
 from schemas.admission.crds.nodes import RULES, Node, nodes_of
 from schemas.admission.crds.problems import Problem, listed
 from schemas.admission.crds.regrets import regrets
-from schemas.admission.crds.rules import compiled_rule_problems, rule_field_problems
+from schemas.admission.crds.rules import rule_problems
 from schemas.admission.crds.structural import structural_problems
 
 
@@ -30,9 +30,12 @@ def review_schema(schema: dict[str, Any], has_status: bool) -> SchemaReview:
             faulty.update(node.lineage())
     blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.schema))]
     if blocked:
+        problems += rule_problems(nodes, faulty, compiles=False)
         problems += _blocked(nodes, blocked, is_only_fault=not problems)
     else:
-        problems += _in_stages(nodes, faulty)
+        problems += (staged := list(_structure_and_defaults(nodes)))
+        is_sound = all(problem.code.severity != "error" for problem in staged)
+        problems += rule_problems(nodes, faulty, compiles=is_sound)
     return SchemaReview([*problems, *regrets(nodes)], not blocked)
 
 
@@ -41,8 +44,6 @@ def _local_problems(node: Node) -> Iterator[Problem]:
     yield from keyword_problems(node)
     if not lists.MARKERS.isdisjoint(node.schema):
         yield from lists.list_problems(node)
-    if RULES in node.schema:
-        yield from rule_field_problems(node)
 
 
 def _blocked(
@@ -57,28 +58,18 @@ def _blocked(
     yield _skipped(f"Because of `{blocked[0][1]}`", stages)
 
 
-def _in_stages(nodes: list[Node], faulty: set[Node]) -> Iterator[Problem]:
+def _structure_and_defaults(nodes: list[Node]) -> Iterator[Problem]:
     if problems := list(structural_problems(nodes)):
         yield from problems
         if stages := _later_stages(nodes):
             yield _skipped("Until the schema is structural and its patterns compile", stages)
-        return
-    with_rules = [node for node in nodes if node.schema.get(RULES)]
-    if any("default" in node.schema for node in nodes):
+    elif any("default" in node.schema for node in nodes):
         from schemas.admission.crds.defaults import default_problems
 
-        problems = list(default_problems(nodes))
-    yield from problems
-    if not with_rules:
-        return
-    if any(problem.code.severity == "error" for problem in problems):
-        yield _skipped("Until the defaults are valid", ["CEL rules"])
-        return
-    waiting = [node for node in with_rules if node in faulty]
-    yield from compiled_rule_problems(nodes[0].schema, waiting)
-    for node in waiting:
-        message = "The server compiles these rules once the errors at and below here are mended."
-        yield node.problem(codes.SKIPPED, message, RULES)
+        yield from (problems := list(default_problems(nodes)))
+        is_refused = any(problem.code.severity == "error" for problem in problems)
+        if is_refused and any(RULES in node.schema for node in nodes):
+            yield _skipped("Until the defaults are valid", ["CEL rules"])
 
 
 def _later_stages(nodes: list[Node]) -> list[str]:
