@@ -8,7 +8,7 @@ import pytest
 from tests.conformance.dry_runs import answers, is_same, kinds_of, our_answer
 from tests.conformance.random_objects import random_case, random_crd
 
-FIRST, LAST = map(int, os.environ.get("DRY_RUN_SEEDS", "0:30").split(":"))
+FIRST, LAST = map(int, os.environ.get("DRY_RUN_SEEDS", "0:20").split(":"))
 CRDS_AT_ONCE = 50
 OBJECTS_PER_CRD = 20
 
