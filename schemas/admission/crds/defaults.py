@@ -11,6 +11,7 @@ from schemas.admission.objects import problems as objects
 from schemas.admission.objects import values
 from schemas.admission.objects.json_values import received
 from schemas.admission.objects.node import Node as ValueNode
+from schemas.admission.objects.object_meta import MetadataReader
 from schemas.admission.objects.problems import object_path
 from schemas.admission.objects.validation import validate
 
@@ -30,7 +31,7 @@ def default_problems(nodes: list[Node]) -> Iterator[Problem]:
             continue
         if not _is_in_header(node):
             yield from _pruned(node)
-        if problems := _metadata(node) or _invalid(node):
+        if problems := _metadata(node) or _invalid(node, _as_read(node)):
             yield from problems
         elif node in ruled:
             from schemas.cel import Rules
@@ -87,9 +88,17 @@ class _ForDefaults(ValueNode):
         return _ForDefaults(raw)
 
 
-def _invalid(node: Node) -> list[Problem]:
+def _as_read(node: Node) -> Any:
+    """The default once the metadata of its embedded resources is tidied, as it is validated."""
+    value, schema = received(node.schema["default"]), ValueNode(node.schema)
+    schema.embedded = node.is_resource
+    MetadataReader().read_embedded(value, schema)
+    return value
+
+
+def _invalid(node: Node, value: Any) -> list[Problem]:
     problems = []
-    for found in validate(received(node.schema["default"]), _ForDefaults(node.schema)):
+    for found in validate(value, _ForDefaults(node.schema)):
         if found.code.severity == "error":
             # Here the server puts a dot even before an index.
             path = found.server_path or ""
@@ -105,7 +114,13 @@ def _in_default(node: Node, problem: objects.Problem) -> Problem:
 
 
 def _broken_rules(node: Node, rules: "Rules") -> Iterator[Problem]:
-    value, at = node.schema["default"], node.pointer
+    from schemas.cel.static.shapes import shape_of
+
+    if node.schema.get(RULES) and shape_of(node.schema, node.is_resource) is None:
+        message = "The rules cannot run on the default, as `self` has no type. Give it a `type`."
+        yield node.problem(codes.DEFAULT, message, "default")
+        return
+    value, at = _as_read(node), node.pointer
     # As an update that changes nothing, and then as a create.
     violations = rules.validate(value, value, at=at, ratchet=False)
     if all(violation.outcome != "error" for violation in violations):

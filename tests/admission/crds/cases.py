@@ -64,6 +64,10 @@ ACCEPTED = {
     "default_of_embedded_labels": field(
         resource(metadata=obj(labels=PRESERVE | {"default": {"a": "b"}}))
     ),
+    "default_with_null_name": field(
+        resource(metadata=obj(name=STRING))
+        | {"default": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": None}}}
+    ),
     "null_keyword": field(STRING | {"default": None, "maxLength": None}),
     "unknown_keyword": field(STRING | {"const": "a"}),
     "unknown_keyword_below_items": field(array(STRING | {"const": "a"})),

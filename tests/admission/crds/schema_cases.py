@@ -130,6 +130,7 @@ REFUSED = {
         | {"required": ["a"], "default": {}},
         default_lacks_kind=EMBEDDED | PRESERVE | {"default": {"apiVersion": "v1"}},
         default_number_with_format=INT_OR_STRING | {"format": "int-or-string", "default": 1},
+        default_under_untyped_rule=ruled(PRESERVE | {"default": 1}, "true"),
         default_breaks_rule=ruled(INTEGER | {"default": 0}, "self > 0"),
     ),
     **in_field(
