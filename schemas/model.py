@@ -15,6 +15,8 @@ from schemas.markers import markers_in
 Format = Literal["crd", "openapi", "json-schema", "named-schema"]
 
 _COMPOSING = frozenset(("$ref", "allOf", "anyOf", "oneOf"))
+_SHAPING = _COMPOSING | {"properties", "items", "additionalProperties"}
+_INDEX = re.compile(r"[0-9]{1,9}")
 _VERSION = re.compile(r"v(\d{1,9})(?:(alpha|beta)(\d{1,9}))?")
 _DEFINITION_HOMES: tuple[Pointer, ...] = (("definitions",), ("components", "schemas"), ("$defs",))
 
@@ -24,7 +26,7 @@ def value_at(value: Any, pointer: Iterable[str | int]) -> Any:
     for step in pointer:
         if isinstance(value, dict):
             value = value.get(step)
-        elif isinstance(value, list) and str(step).isdecimal() and int(step) < len(value):
+        elif isinstance(value, list) and _INDEX.fullmatch(str(step)) and int(step) < len(value):
             value = value[int(step)]
         else:
             return None
@@ -85,6 +87,11 @@ class Schema:
             self.target = mapping(ref_target(self.document, ref))
 
     @property
+    def identity(self) -> object:
+        """Equal for the nodes that stand for one definition, which is how a cycle shows."""
+        return self.target.identity if isinstance(self.target, _Joined) else id(self.target)
+
+    @property
     def definition(self) -> str | None:
         """The name of the definition that this node stands for."""
         return self.ref and str((ref_pointer(self.ref) or (self.ref,))[-1])
@@ -122,20 +129,41 @@ class Schema:
         return "array" if "items" in keywords else "unknown" if self.dangling else "any"
 
 
+class _Joined(dict[str, Any]):
+    """A property that several parts of one schema declare."""
+
+    def __init__(self, keyword: str, members: list[Any]) -> None:
+        super().__init__({keyword: members})
+        self.identity = frozenset(map(id, members))
+
+
+def _members(raw: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+    """The schemas that must all hold for a node, and the alternatives of which one must."""
+    binding, alternatives = list(sequence(raw.get("allOf"))), []
+    for keyword in ("anyOf", "oneOf"):
+        # `anyOf: [X, null]` is how JSON Schema says that X is optional.
+        choices = [
+            each for each in sequence(raw.get(keyword)) if mapping(each).get("type") != "null"
+        ]
+        (binding if len(choices) == 1 else alternatives).extend(choices)
+    return binding, alternatives
+
+
 def _sole_ref(raw: dict[str, Any]) -> str | None:
-    """The $ref that a node is, or that it wraps alone in allOf, as OpenAPI v3 documents do."""
-    members = sequence(raw.get("allOf"))
-    wrapped = mapping(members[0]) if len(members) == 1 else {}
-    return text(raw.get("$ref")) or text(wrapped.get("$ref")) or None
+    """The $ref that a node is, or that it wraps to add a description or a marker."""
+    if ref := text(raw.get("$ref")):
+        return ref
+    shaping = [each for each in map(mapping, _members(raw)[0]) if not _SHAPING.isdisjoint(each)]
+    return text(shaping[0].get("$ref")) or None if len(shaping) == 1 else None
 
 
 def _flatten(raw: dict[str, Any], document: Any) -> dict[str, Any]:
     """One set of keywords for a node and all that it is composed of. The nearest value wins.
 
-    The alternatives of anyOf and oneOf add only their shape, since none of them need hold.
+    Alternatives add only their shape, since none of them need hold.
     """
     keywords: dict[str, Any] = {}
-    properties: dict[str, Any] = {}
+    declared: dict[bool, dict[str, list[Any]]] = {True: {}, False: {}}
     required: list[Any] = []
     alternative_types: list[Any] = []
     parts, seen = [(raw, True)], set()
@@ -144,7 +172,7 @@ def _flatten(raw: dict[str, Any], document: Any) -> dict[str, Any]:
             continue
         seen.add(id(part))
         for name, child in mapping(part.get("properties")).items():
-            properties.setdefault(name, child)
+            declared[binding].setdefault(name, []).append(child)
         if binding:
             keywords = part | keywords
             required += sequence(part.get("required"))
@@ -152,10 +180,17 @@ def _flatten(raw: dict[str, Any], document: Any) -> dict[str, Any]:
             alternative_types += sequence(part.get("type")) or [part.get("type")]
             shape = {key: part[key] for key in ("items", "additionalProperties") if key in part}
             keywords = shape | keywords
-        members = [ref_target(document, text(part.get("$ref"))), *sequence(part.get("allOf"))]
-        parts += [(member, binding) for member in members]
-        parts += [(each, False) for key in ("anyOf", "oneOf") for each in sequence(part.get(key))]
-    if properties:
+        if not _COMPOSING.isdisjoint(part):
+            members, alternatives = _members(part)
+            members.insert(0, ref_target(document, text(part.get("$ref"))))
+            parts += [(each, binding) for each in members] + [
+                (each, False) for each in alternatives
+            ]
+    if properties := {
+        name: _Joined("allOf" if binding else "anyOf", found) if found[1:] else found[0]
+        for binding in (False, True)
+        for name, found in declared[binding].items()
+    }:
         keywords["properties"] = properties
     if required:
         keywords["required"] = required

@@ -9,6 +9,7 @@ from explorer.catalog import names
 from explorer.catalog.importing import Request
 from explorer.catalog.programs import output_of
 from explorer.codes import CLUSTER_PARTIAL, FETCH_FAILED
+from schemas.builtin.resources import builtin_groups
 from schemas.findings import Finding, Unusable
 from schemas.loaders import InputFile
 
@@ -46,6 +47,8 @@ def read_cluster(context: str | None) -> Request:
         f"apis/{crd['spec']['group']}/{version['name']}"
         for crd in crds
         for version in crd["spec"]["versions"]
+        # A CRD may name one of Kubernetes' own groups, whose kinds are still wanted.
+        if crd["spec"]["group"] not in builtin_groups()
     }
     wanted = [path for path in group_versions if path not in from_crds]
     with ThreadPoolExecutor(4) as pool:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields as dataclass_fields
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import orjson
@@ -13,7 +13,7 @@ from explorer import models
 from explorer.catalog.sources import find_release
 from schemas.codes import NOT_FOUND
 from schemas.findings import NotFound
-from schemas.index.explain import explain, find_target
+from schemas.index.target import find_target
 from schemas.model import Kind, api_version
 
 _SAME_IN_BOTH = [each.name for each in dataclass_fields(Kind) if each.name != "document"]
@@ -115,23 +115,34 @@ def _document(document_id: int, digest: str) -> Any:
     return orjson.loads(zlib.decompress(content[0]))
 
 
-def explain_stored(target: str, references: Sequence[str], api_version: str) -> dict[str, Any]:
-    """`explain` over the catalog. A source's current release is tried before its others."""
-    kinds = kinds_in(references)
-    releases: dict[Kind, models.Release] = {}
+class _Stored:
+    """Kinds for `explain` to choose among. A source's current release comes before its others."""
 
-    def kinds_named(alias: str) -> Iterator[Kind]:
-        rows = with_digest(kinds.filter(has_alias(alias)))
-        for row in sorted(rows, key=lambda row: (not row.release.current, row.sort_key, -row.id)):
-            releases[kind := engine_kind(row)] = row.release
+    def __init__(self, references: Sequence[str]) -> None:
+        self._kinds = kinds_in(references)
+        self._rows = cache(lambda alias: list(with_digest(self._kinds.filter(has_alias(alias)))))
+        self.releases: dict[Kind, models.Release] = {}
+
+    def named(self, alias: str) -> Iterator[Kind]:
+        rows = sorted(
+            self._rows(alias), key=lambda row: (not row.release.current, row.sort_key, -row.id)
+        )
+        for row in rows:
+            self.releases[kind := engine_kind(row)] = row.release
             yield kind
 
-    def all_names() -> Iterable[str]:
-        return kinds.values_list("name", flat=True).distinct()
+    def groups_of(self, alias: str) -> set[str]:
+        return {row.group for row in self._rows(alias)}
 
-    field = find_target(target, api_version, kinds_named, all_names)
-    release = releases.get(field.kind)
-    return explain(field) | {
+    def all_names(self) -> Iterable[str]:
+        return self._kinds.values_list("name", flat=True).distinct()
+
+
+def explain_stored(target: str, references: Sequence[str], api_version: str) -> dict[str, Any]:
+    stored = _Stored(references)
+    found = find_target(target, api_version, stored)
+    release = stored.releases.get(found.field.kind)
+    return found.to_json() | {
         "source": release and str(release.source),
         "release": release and release.name,
     }

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import timedelta
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 from django.db import transaction
@@ -49,6 +49,11 @@ def releases_of(name: str) -> list[Release]:
         return releases
     nearest = did_you_mean(name, Source.objects.values_list("name", flat=True))
     raise NotFound(NOT_FOUND.at(f"No source is named {name}.{nearest}"))
+
+
+def unused_name(stem: str) -> str:
+    taken = set(Source.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
 
 
 def find_release(reference: str) -> Release:

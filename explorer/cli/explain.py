@@ -15,7 +15,7 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.startup import open_catalog
-from schemas.index import explain as engine
+from schemas.index.target import InMemory, find_target
 from schemas.markers import value_text
 from schemas.model import api_version, mapping, sequence
 
@@ -33,13 +33,7 @@ def explain(
     """Describe a kind or one of its fields, as in `explain deploy.spec.template`."""
     if paths:
         loaded = schemas_from_files(paths, sources)
-        field = engine.find_target(
-            target,
-            api_version,
-            lambda alias: (kind for kind in loaded.kinds if alias in kind.aliases),
-            lambda: (kind.name for kind in loaded.kinds),
-        )
-        result = engine.explain(field)
+        result = find_target(target, api_version, InMemory(loaded.kinds)).to_json()
         result["findings"] += [finding.to_json() for finding in loaded.findings]
     else:
         with open_catalog():

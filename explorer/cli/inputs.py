@@ -1,5 +1,6 @@
 """The arguments that commands share: paths, and SCHEMAS."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ def input_files(paths: Sequence[str]) -> list[InputFile]:
             if path == STDIN
             else files_at([Path(path)])
         )
-        files.update({Path(file.name).resolve(): file for file in found})
+        files.update({os.path.realpath(file.name): file for file in found})
     return list(files.values())
 
 

@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from explorer.catalog import names
 from explorer.catalog.importing import Request
+from explorer.catalog.sources import unused_name
 from explorer.parameters.base import Parameters, flag, words
 from explorer.parameters.files import Files
 from schemas.loaders import InputFile
@@ -50,5 +51,6 @@ class ImportParameters(Parameters):
             files = [*files, InputFile.of(PASTED, given["text"].encode())]
         tops = list(dict.fromkeys(file.name.partition("/")[0] for file in files))
         origin = ", ".join(tops[:3]) + (f" and {len(tops) - 3} more" if len(tops) > 3 else "")
-        request = Request(files, names.made_from_path(tops[0]), origin=origin, name_is_guess=True)
+        name = unused_name(PASTED) if tops[0] == PASTED else names.made_from_path(tops[0])
+        request = Request(files, name, origin=origin, name_is_guess=True)
         return request.named(given["name"], given["release"])

@@ -31,6 +31,10 @@ def builtin_resource(group: str, kind: str) -> Resource:
     return Resource(scope, plural, tuple(short_names))
 
 
+def builtin_groups() -> set[str]:
+    return {name.partition("/")[0] for name in _table()}
+
+
 @cache
 def _table() -> dict[str, Any]:
     table: dict[str, Any] = orjson.loads(TABLE.read_bytes())

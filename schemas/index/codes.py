@@ -14,3 +14,14 @@ NESTED_OBJECTS_EMPTIED = Code(
     "additionalProperties and set `x-kubernetes-preserve-unknown-fields: true`.",
 )
 NO_MATCH = Code("no-match", "warning", "A search found nothing, and a name in it may be misspelt.")
+KIND_AMBIGUOUS = Code(
+    "kind-ambiguous",
+    "info",
+    "Several API groups have a kind of this name. Choose one with `--api-version`, or "
+    "write `plural.group`.",
+)
+FROM_DEFAULT_RELEASE = Code(
+    "from-default-release",
+    "info",
+    "The kind is not in the schemas given, and was taken from the default Kubernetes release.",
+)

@@ -1,6 +1,5 @@
 """Finds one field by name, and says all that is known of it."""
 
-from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from schemas import limits, paths
@@ -9,7 +8,6 @@ from schemas.findings import Finding, NotFound
 from schemas.index.codes import NESTED_OBJECTS_EMPTIED
 from schemas.index.fields import Field
 from schemas.index.query import did_you_mean
-from schemas.loaders import default_kinds
 from schemas.loaders.codes import DANGLING_REFERENCE
 from schemas.markers import PRESERVE
 from schemas.model import Kind
@@ -65,53 +63,6 @@ def _no_such_field(parent: Field, rest: str) -> Finding:
             message += " It preserves unknown fields, so one of that name would be kept."
             break
     return NOT_FOUND.at(message, path=parent.path)
-
-
-def find_target(
-    target: str,
-    api_version: str,
-    kinds_named: Callable[[str], Iterable[Kind]],
-    all_names: Callable[[], Iterable[str]],
-) -> Field:
-    """The field that `KIND[.path]` names, in the first kind of that name that has it.
-
-    Kubernetes' own kinds come from the default release where `kinds_named` lacks them.
-    """
-    refusal, api_versions = None, set()
-    for name, path in _readings(target):
-        for kind in _then_builtin(kinds_named(name), name):
-            api_versions.add(kind.api_version)
-            if api_version in ("", kind.api_version, kind.version):
-                try:
-                    return find_field(kind, path)
-                except NotFound as error:
-                    refusal = refusal or error
-    if refusal:
-        raise refusal
-    name = target.partition(".")[0]
-    if api_versions:
-        message = f"{name} is not in {api_version}, but in {', '.join(sorted(api_versions))}."
-    else:
-        names = [*all_names(), *(kind.name for kind in default_kinds())]
-        message = f"No kind is named {name}.{did_you_mean(name, names)}"
-    raise NotFound(NOT_FOUND.at(message))
-
-
-def _then_builtin(kinds: Iterable[Kind], alias: str) -> Iterator[Kind]:
-    given = set()
-    for kind in kinds:
-        given.add((kind.group, kind.name))
-        yield kind
-    for kind in default_kinds():
-        if alias in kind.aliases and (kind.group, kind.name) not in given:
-            yield kind
-
-
-def _readings(target: str) -> Iterator[tuple[str, str]]:
-    """Each way to cut a target into a kind and a path: `certificates.cert-manager.io` is a kind."""
-    parts = target.split(".", maxsplit=limits.NESTING)
-    for count in range(1, min(len(parts), 12) + 1):
-        yield ".".join(parts[:count]).lower(), ".".join(parts[count:])
 
 
 def constraints(field: Field) -> dict[str, Any]:

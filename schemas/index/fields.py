@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas import limits, paths
+from schemas.builtin.resources import builtin_resource
 from schemas.findings import Finding
 from schemas.index.codes import INDEX_SHALLOW
 from schemas.markers import PRESERVE
@@ -15,7 +16,17 @@ from schemas.model import Kind, Schema, text
 class Field:
     """A property, the root, or an element: a list's items or a map's values."""
 
-    __slots__ = ("elements", "kind", "name", "parent", "path", "repeats", "required", "schema")
+    __slots__ = (
+        "elements",
+        "kind",
+        "level",
+        "name",
+        "parent",
+        "path",
+        "repeats",
+        "required",
+        "schema",
+    )
 
     def __init__(
         self,
@@ -28,6 +39,7 @@ class Field:
     ) -> None:
         self.kind, self.schema, self.path, self.name = kind, schema, path, name
         self.parent, self.required = parent, required
+        self.level: int = parent.level + 1 if parent else 0
         self.repeats = schema.composed and self._is_among(self.ancestors())
         self.elements = self._elements()
 
@@ -42,7 +54,8 @@ class Field:
             field = field.parent
 
     def _is_among(self, fields: Iterator[Field]) -> bool:
-        return any(field.schema.target is self.schema.target for field in fields)
+        identity = self.schema.identity
+        return any(field.schema.identity == identity for field in fields)
 
     def _elements(self) -> tuple[Field, ...]:
         keywords = self.schema.keywords
@@ -128,21 +141,27 @@ class Field:
         """Markers that hold here though they are not written here, and where each comes from."""
         type_name, markers = self.schema.type, self.schema.markers
         implied: dict[str, dict[str, Any]] = {}
-        if type_name == "array" and "list-type" not in markers:
-            implied["list-type"] = self._implied_list_type()
+        if (
+            type_name == "array"
+            and "list-type" not in markers
+            and (found := self._implied_list_type())
+        ):
+            implied["list-type"] = found
         if PRESERVE not in markers and (origin := self._preserving_origin(type_name)):
             implied[PRESERVE] = {"value": True, "from": origin}
         return implied
 
-    def _implied_list_type(self) -> dict[str, Any]:
-        # Server-side apply falls back on a built-in list's patch markers. A CRD cannot have them.
-        markers = self.schema.markers
-        if self.kind.format != "crd" and "merge" in text(markers.get("patch-strategy")):
-            return {
-                "value": "map" if "patch-merge-key" in markers else "set",
-                "from": "patch-strategy",
-            }
-        return {"value": "atomic", "from": "default"}
+    def _implied_list_type(self) -> dict[str, Any] | None:
+        kind, markers = self.kind, self.schema.markers
+        if kind.format == "named-schema":
+            return None
+        if kind.format == "crd" or "merge" not in text(markers.get("patch-strategy")):
+            return {"value": "atomic", "from": "default"}
+        # Server-side apply falls back on a built-in list's patch markers. Elsewhere they may have
+        # been added for kustomize, to a CRD's schema that we have not seen.
+        if not builtin_resource(kind.group, kind.name.removesuffix("List")).scope:
+            return None
+        return {"value": "map" if "patch-merge-key" in markers else "set", "from": "patch-strategy"}
 
     def _preserving_origin(self, type_name: str) -> str | None:
         if type_name not in ("object", "array", "any"):
@@ -183,9 +202,9 @@ def index_kind(kind: Kind) -> tuple[list[Field], list[Finding]]:
     is_named = kind.format == "named-schema"
     limit = limits.FIELDS_PER_NAMED_SCHEMA if is_named else limits.FIELDS_PER_KIND
     fields = _walk(kind, limit, follow_references=True)
-    if len(fields) <= limit:
+    if len(fields) <= limit and not (fields and fields[-1].level > limits.NESTING):
         return fields, []
-    message = f"{kind.name} expands to more than {limit:,} fields."
+    message = f"{kind.name} expands to more than {limit:,} fields or {limits.NESTING} levels."
     finding = INDEX_SHALLOW.at(message, file=kind.file, line=kind.line)
     return _walk(kind, limits.FIELDS_PER_KIND, follow_references=False), [finding]
 
@@ -197,6 +216,8 @@ def _walk(kind: Kind, limit: int, follow_references: bool) -> list[Field]:
     while pending and len(fields) <= limit:
         field = pending.pop()
         fields.append(field)
+        if field.level > limits.NESTING:
+            break
         if not (field.elements or "properties" in field.schema.keywords):
             continue
         if field.is_element or field.recursive or (not follow_references and _refers(field)):

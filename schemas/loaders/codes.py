@@ -65,3 +65,8 @@ TEMPLATE_REFUSED = Code(
     "The Helm template computes something that the CRD cannot be read without. Import the output "
     "of `helm template --include-crds`.",
 )
+NAME_UNUSABLE = Code(
+    "name-unusable",
+    "error",
+    "A group, version or kind is not one line of text, so it was left out.",
+)

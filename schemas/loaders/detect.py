@@ -30,6 +30,10 @@ def load_file(name: str, data: bytes) -> Loaded:
         loaded.add(found)
         if found.kinds:
             loaded.findings += document.findings
+    for kind in [kind for kind in loaded.kinds if not "".join(kind.key).isprintable()]:
+        loaded.kinds.remove(kind)
+        message = f"{'/'.join(kind.key)!r} has a line break or another control character in it."
+        loaded.findings.append(codes.NAME_UNUSABLE.at(message, file=name, line=kind.line))
     if skipped or not (loaded.kinds or loaded.findings):
         counts = [f"{count} {what}" for what, count in skipped.items()]
         message = f"Not a schema: {', '.join(counts)}." if counts else "The file holds no schema."

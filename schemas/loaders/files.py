@@ -11,6 +11,7 @@ from pathlib import Path
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE, LIMIT_EXCEEDED
 from schemas.findings import Unusable
+from schemas.loaders.codes import SKIPPED
 
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz")
 
@@ -56,8 +57,8 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
             raise Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
         for found in sorted(_below(path)) if path.is_dir() else [path]:
             name = _display_name(found.relative_to(relative_to) if relative_to else found)
-            size = found.stat().st_size
-            files[found.resolve()] = InputFile(name, size, partial(_read, found, name))
+            size = found.stat().st_size if found.is_file() else 0
+            files[os.path.realpath(found)] = InputFile(name, size, partial(_read, found, name))
     return list(files.values())
 
 
@@ -70,12 +71,16 @@ def _display_name(path: Path) -> str:
 
 def _below(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _is_hidden(name))
-        wanted = (Path(parent, name) for name in sorted(names) if is_wanted(name))
-        yield from (path for path in wanted if path.is_file())
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        wanted = (Path(parent, name) for name in names if is_wanted(name))
+        # Links that lead nowhere, or to a folder, are yielded so that reading them says so.
+        yield from (path for path in wanted if path.is_file() or not path.exists())
+        yield from (path for name in folders if (path := Path(parent, name)).is_symlink())
 
 
 def _read(path: Path, name: str) -> bytes:
+    if path.is_dir():
+        raise Unusable(SKIPPED.at("A link to a folder is followed only if you name it.", file=name))
     try:
         check_size(name, path.stat().st_size)
         return path.read_bytes()

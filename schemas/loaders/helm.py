@@ -21,18 +21,26 @@ _INDEXED = frozenset(("group", "names", "scope", "version", "versions", "validat
 
 def read_maybe_templated(text: str, file: str) -> tuple[list[Document], list[Finding]]:
     """The documents of a file that has `{{` in it, which a plain CRD's descriptions may too."""
+    in_chart = "/templates/" in f"/{file}"
     try:
         documents = read_documents(text, file)
-    except Unusable:
-        if file.lower().endswith(".json"):
+    except Unusable as refusal:
+        if not (in_chart or _is_caused_by_action(refusal.findings[0], text)):
             raise
         if not _CRD_LINE.search(text):
             return [], [codes.SKIPPED.at("A template with no CRD written out in it.", file=file)]
         return _recover(text, file)
-    in_chart = "/templates/" in f"/{file}"
     if _CRD_LINE.search(text) and (in_chart or any(map(_has_templated_header, documents))):
         return _recover(text, file)
     return documents, []
+
+
+def _is_caused_by_action(error: Finding, text: str) -> bool:
+    """YAML fails on an action's line or, where it took the action for a value, on the next."""
+    line = error.line or 1
+    *above, here = [each for each in text.split("\n")[:line] if each.strip()] or [""]
+    above = [each for each in above if not each.lstrip().startswith(("#", "---"))]
+    return "{{" in here or (bool(above) and above[-1].lstrip().startswith("{{"))
 
 
 def _has_templated_header(document: Document) -> bool:
@@ -69,11 +77,15 @@ def _recover(text: str, file: str) -> tuple[list[Document], list[Finding]]:
             findings += refusal.findings
         else:
             documents.append(document)
-    if not documents and not findings:
-        found = _CRD_LINE.search(text)
-        line = text.count("\n", 0, found.start()) + 1 if found else 1
-        message = "The CRD is inside a `define` or an `else`, so only Helm can tell if it is used."
-        findings.append(codes.TEMPLATE_REFUSED.at(message, file=file, line=line))
+    code = codes.TEMPLATE_RECOVERED if documents else codes.TEMPLATE_REFUSED
+    kept_lines = stripped.text.split("\n")
+    for found in _CRD_LINE.finditer(text):
+        line = text.count("\n", 0, found.start()) + 1
+        if CRD_KIND not in kept_lines[line - 1]:
+            message = (
+                "This CRD is left out: it is in a `define` or an `else`, which Helm may not use."
+            )
+            findings.append(code.at(message, file=file, line=line))
     return documents, findings
 
 
@@ -152,10 +164,16 @@ def _fill_holes(value: Any, pointer: Pointer, actions: list[Action], unknown: li
         )
     if not isinstance(value, dict | list):
         return value
+    # Left out, it would read as false, and hide the version. Its condition is taken to hold.
+    is_served = pointer[:-1] == ("spec", "versions") and HOLE.search(
+        str(mapping(value).get("served"))
+    )
     pairs = value.items() if isinstance(value, dict) else enumerate(value)
     kept = {
         key: _fill_holes(item, (*pointer, key), actions, unknown)
         for key, item in pairs
         if is_known(key, item)
     }
+    if is_served:
+        kept["served"] = True
     return kept if isinstance(value, dict) else list(kept.values())

@@ -15,7 +15,7 @@ FILES = {
     "widget.yaml": WIDGET,
     "gadget.json": crd(a={"description": "Sized 100% by a widget."}, sizes=STRING, widget=STRING),
     "rack.json": crd("AWidgetRack", deep=obj(size=STRING)),
-    "api.json": {"definitions": {"Box": of_kind("Box", obj(volumes=MERGED))}},
+    "api.json": {"definitions": {"Pod": of_kind("Pod", obj(volumes=MERGED), "")}},
 }
 
 
@@ -45,12 +45,12 @@ def found(store):
         (marker("x-kubernetes-list-type=atomic"), ["Widget.spec.args"]),
         (marker("list-map-keys=protocol"), ["Widget.spec.ports"]),
         (marker("list-map-keys=port,protocol"), ["Widget.spec.ports"]),
-        (marker("patch-strategy=retainKeys"), ["Box.volumes"]),
+        (marker("patch-strategy=retainKeys"), ["Pod.volumes"]),
         (marker("preserve-unknown-fields=true", "embedded-resource"), ["Widget.spec.manifests[]"]),
         (marker("validations=self.size <= 9"), ["Widget.spec"]),
         (marker("list-type=set"), []),
-        (FieldQuery(implied=(MarkerFilter("list-type", "map"),)), ["Box.volumes"]),
-        (FieldQuery(key="port"), ["Box.volumes", "Widget.spec.ports"]),
+        (FieldQuery(implied=(MarkerFilter("list-type", "map"),)), ["Pod.volumes"]),
+        (FieldQuery(key="port"), ["Pod.volumes", "Widget.spec.ports"]),
         (FieldQuery(type="int-or-string"), ["Widget.spec.ports[].port"]),
         (FieldQuery(kind="WD", api_version="v1beta1"), ["Widget.spec", "Widget.spec.size"]),
         (FieldQuery(api_version="example.com/v1", path="spec.size"), ["Widget.spec.size"]),

@@ -8,6 +8,7 @@ import pytest
 from schemas.documents import read_documents, write_yaml
 from schemas.index.explain import explain, find_field
 from schemas.loaders.protobuf import read_protobuf
+from tests.conformance.apiserver import CRDS
 from tests.documents.cases import REFUSED, VALUES
 from tests.environment import tool, wait_for
 from tests.product import command
@@ -126,9 +127,17 @@ def test_importing_a_live_cluster(apiserver, tmp_path):
         )
         return json.loads(done.stdout)
 
+    guest = crd("Guest", "storage.k8s.io")
+    guest["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved"}
+    # The server takes a CRD in one of its own groups, though it never serves it.
+    assert apiserver.request("POST", CRDS, guest).status == 201
     with apiserver.installed(read_documents(WIDGET, "")[0].value):
         result = run("import", "--cluster", "--context", "loopback")
-    assert (result["source"], result["findings"]) == ("loopback", [])
+    assert (result["source"], set(codes(result["findings"])) - {"duplicate-kind"}) == (
+        "loopback",
+        set(),
+    )
+    assert run("explain", "StorageClass")["source"] == "loopback"
     widget = run("explain", "wd.spec.size", "--source", "loopback")
     assert (widget["storage"], widget["constraints"]["default"]) == (True, 3)
     protocol = run("explain", "svc.spec.ports.protocol", "--source", "loopback")

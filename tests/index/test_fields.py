@@ -2,9 +2,10 @@ import pytest
 
 from schemas.findings import NotFound
 from schemas.index.declared import declarations
-from schemas.index.explain import explain, find_field, find_target
+from schemas.index.explain import explain, find_field
 from schemas.index.spreadsheet import csv_lines
-from tests.samples import PRESERVE, STRING, WIDGET, crd, loaded, obj, of_kind, ref, rows
+from schemas.index.target import InMemory, find_target
+from tests.samples import PRESERVE, STRING, WIDGET, codes, crd, loaded, obj, of_kind, ref, rows
 
 WIDGETS = loaded(WIDGET).kinds
 ROWS = rows(WIDGETS[0])
@@ -15,10 +16,7 @@ def kind_with(**properties):
 
 
 def explained(target, api_version=""):
-    def named(alias):
-        return [kind for kind in WIDGETS if alias in kind.aliases]
-
-    return explain(find_target(target, api_version, named, lambda: ["Widget"]))
+    return find_target(target, api_version, InMemory(WIDGETS)).to_json()
 
 
 def test_a_row_for_each_property_and_each_marked_element():
@@ -64,7 +62,9 @@ def test_an_explicit_atomic_is_told_from_the_default():
 def test_a_built_in_list_without_a_type_follows_its_patch_markers():
     merged = {"type": "array", "x-kubernetes-patch-strategy": "merge"}
     schema = obj(set=merged, map=merged | {"x-kubernetes-patch-merge-key": "name"})
-    found = rows(loaded({"definitions": {"A": of_kind("A", schema)}}).kinds[0])
+    definitions = {"A": of_kind("Deployment", schema, "apps"), "B": of_kind("Rollout", schema)}
+    found, custom = map(rows, loaded({"definitions": definitions}).kinds)
+    assert [row["implied"] for row in custom.values()] == [{}, {}]
     assert all(row["implied"]["list-type"]["value"] == path for path, row in found.items())
     assert rows(kind_with(a=merged))["a"]["implied"]["list-type"]["value"] == "atomic"
 
@@ -116,6 +116,16 @@ def test_explain_falls_back_on_kubernetes_own_kinds():
     assert explained("svc.spec.ports")["markers"]["patch-merge-key"] == "port"
     assert explained("hpa")["version"] == "v2"
     assert explained("event")["group"] == ""
+    assert (codes(explained("po")["findings"]), explained("wd")["findings"]) == (
+        ["from-default-release"],
+        [],
+    )
+
+
+def test_explain_says_when_other_groups_have_the_name():
+    kinds = InMemory(loaded([crd("Cluster", "a.io"), crd("Cluster", "b.io")]).kinds)
+    assert "also in b.io" in find_target("cluster", "", kinds).findings[0].message
+    assert find_target("clusters.b.io", "", kinds).findings == []
 
 
 def test_a_name_with_dots_in_it():

@@ -96,6 +96,7 @@ def test_the_last_document_of_a_file_wins():
     [
         ("  group: example.com\n", "", "crd-incomplete", 5),
         ("kind: Widget, ", "", "crd-incomplete", 8),
+        ("- name: v1beta1", "- name: >\n      v1beta1", "name-unusable", 1),
         ("- name: v1beta1", "- name: 1", "crd-incomplete", 10),
         ("  size: {type: string}", "- size: {type: string}", "schema-malformed", 21),
         ("size: {type: string}", "size: string", "schema-malformed", 22),
@@ -129,3 +130,10 @@ def test_a_folder_is_read_below_but_not_its_hidden_or_other_files(tmp_path):
         (tmp_path / name).write_text(crd_yaml(kind))
     assert names(load(files_at([tmp_path]))) == ["A"]
     assert names(load(files_at([tmp_path / "e.md"]))) == ["C"]
+
+
+def test_links_that_are_not_followed_are_reported(tmp_path):
+    (tmp_path / "a.yaml").write_text(crd_yaml())
+    (tmp_path / "gone.yaml").symlink_to(tmp_path / "absent")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert codes(load(files_at([tmp_path])).findings) == ["file-unreadable", "skipped"]

@@ -99,3 +99,24 @@ def test_a_packaged_chart_with_a_subchart():
     assert [(each.code.name, each.file) for each in result.findings if each.severity != "info"] == [
         ("template-recovered", "app.tgz/app/templates/b.yaml")
     ]
+
+
+@pytest.mark.parametrize(
+    "start", ['a: "Hi {{name}}"\n', crd_yaml(a={"description": "A {{ .Name }}"})], ids=range(2)
+)
+def test_braces_in_text_do_not_hide_a_syntax_error(start):
+    with pytest.raises(Unusable) as caught:
+        loaded(f"{start}---\nb: 1\n c: 2\n")
+    first = caught.value.findings[0]
+    assert (first.code.name, first.line) == ("syntax", start.count("\n") + 3)
+
+
+def test_a_crd_in_an_else_branch_is_said_to_be_left_out():
+    result = loaded("{{ if .A }}\n" + WIDGET + "{{ else }}\n" + crd_yaml() + "{{ end }}")
+    assert "left out" in result.findings[-1].message
+    assert result.findings[-1].line == WIDGET.count("\n") + 4
+
+
+def test_a_computed_served_is_taken_as_true_with_a_warning():
+    result = loaded(WIDGET.replace("served: true", "served: {{ .Values.served }}", 1))
+    assert ([kind.served for kind in result.kinds], result.findings[-1].line) == ([True, True], 11)

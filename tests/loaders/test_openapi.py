@@ -17,7 +17,37 @@ def thing(definitions=(), **properties):
     return loaded({"definitions": all_definitions}, "api.json")
 
 
-@pytest.mark.parametrize("reference", [ref("Part"), {"allOf": [ref("Part")]}])
+WRAPPED = [
+    ref("Part"),
+    {"allOf": [ref("Part")]},
+    {"allOf": [ref("Part"), {"title": "A part"}]},
+    {"anyOf": [ref("Part"), {"type": "null"}]},
+]
+
+
+@pytest.mark.parametrize("reference", WRAPPED)
+def test_a_wrapped_reference_shows_its_cycle_or_that_it_dangles(reference):
+    assert rows(thing({"Part": obj(again=reference)}, part=ref("Part")).kinds[0])["part.again"][
+        "recursive"
+    ]
+    assert rows(thing(part=reference).kinds[0])["part"]["type"] == "unknown"
+
+
+def test_a_property_that_several_parts_declare_has_what_each_says():
+    base = obj(spec=obj(a=STRING) | {"required": ["a"]}, sort=STRING)
+    child = {"allOf": [ref("Base"), obj(spec=obj(b=STRING), sort={"enum": ["x"]})]}
+    either = {"oneOf": [obj(v=STRING), obj(v={"type": "boolean"})]}
+    found = rows(thing({"Base": base}, child=child, either=either).kinds[0])
+    assert (found["child.spec.a"]["required"], found["child.spec.b"]["required"]) == (True, False)
+    assert (found["child.sort"]["type"], found["either.v"]["type"]) == ("string", "boolean|string")
+
+
+def test_a_chain_of_references_is_followed_only_so_deep():
+    chain = {f"L{n}": obj(a=ref(f"L{n + 1}")) for n in range(limits.NESTING + 9)}
+    assert codes(index_kind(thing(chain, top=ref("L0")).kinds[0])[1]) == ["index-shallow"]
+
+
+@pytest.mark.parametrize("reference", WRAPPED)
 def test_markers_beside_a_reference_join_those_of_its_target(reference):
     part = obj(name=STRING) | ATOMIC | {"description": "far"}
     (kind,) = thing({"Part": part}, part=reference | RETAIN | {"description": "near"}).kinds
@@ -44,13 +74,22 @@ def test_a_cycle_is_marked_where_it_closes_and_can_still_be_followed():
         {"items": ref("Loop"), "additionalProperties": ref("Loop")},
         obj(again={"allOf": [ref("Loop"), obj()]}),
         {"oneOf": [STRING, {"type": "array", "items": ref("Loop")}]},
+        {"allOf": [obj(again=ref("Loop")), obj(again=ref("Loop"))]},
     ],
 )
 def test_every_sort_of_cycle_ends(loop):
     assert 1 <= len(rows(thing({"Loop": loop}, loop=ref("Loop")).kinds[0])) <= 3
 
 
-@pytest.mark.parametrize("target", ["#/definitions/Gone", "other.json#/a", "file:///etc/hosts"])
+@pytest.mark.parametrize(
+    "target",
+    [
+        "#/definitions/Gone",
+        "other.json#/a",
+        "#/definitions/Thing/x-kubernetes-group-version-kind/" + "9" * 5000,
+    ],
+    ids=range(3),
+)
 def test_a_dangling_reference_is_reported_with_its_line(target):
     result = thing(part={"$ref": target})
     assert [(each.code.name, each.line) for each in result.findings] == [("dangling-reference", 7)]

@@ -79,6 +79,11 @@ def test_import_and_remove_work_without_scripts(client):
     assert "No source is named pasted" in text(client, "/sources/pasted/", 404)
 
 
+def test_each_paste_without_a_name_is_its_own_source(client):
+    for expected in ("pasted@", "pasted-2@"):
+        assert expected in client.post("/import/", {"text": WIDGET}, follow=True).content.decode()
+
+
 def test_a_failed_import_shows_the_line(client):
     assert (
         "pasted:2"
