@@ -73,6 +73,14 @@ VERDICTS = {
         ruled(obj(metadata=SHORT_NAME), NAME),
         [("", OVER), (f"{RULES}[0].rule",), (f"{RULES}[0].rule", OVER)],
     ),
+    "below a schema without a type": (
+        ruled(obj(spec=PRESERVE | {"properties": {"n": ruled(INTEGER, "self > 0")}}), "true"),
+        [(f"properties[spec].properties[n].{RULES}",)],
+    ),
+    "values of a map": (
+        obj(spec=mapping(ruled(TEXT, "self.matches('^a+$')"), 1_100_000)),
+        [(f"properties[spec].additionalProperties.{RULES}[0].rule", "1.100000x")],
+    ),
     "total": (
         obj(**{f"f{n:02}": ruled(array(STRING, 31 - n), SEARCH) for n in range(13)}),
         [("", "1.022376x"), *((f"properties[f{n:02}].{RULES}[0].rule",) for n in range(4))],
@@ -93,12 +101,19 @@ WALKED = ruled(
             obj(at=formatted("date")),
             {"rule": "!oldSelf.hasValue() || oldSelf.value() == self", "optionalOldSelf": True},
         ),
+        pair=ruled(array(PORT, kind="map", keys=["name"]), "size(self) < 2"),
+        open=ruled(obj() | PRESERVE, "false"),
+        things=ruled(
+            array(obj(n=INTEGER) | {"x-kubernetes-map-type": "atomic"}, kind="set"),
+            "self == oldSelf",
+        ),
         n=INTEGER,
         limit=INTEGER,
         wide=ruled(array(INTEGER, 1000), "self.all(a, self.all(b, a == b))"),
     ),
     {"rule": "!has(self.n) || self.n < self.limit", "message": "low", "messageExpression": "''"},
 )
+UNHASHABLE = "internal error: runtime error: hash of unhashable type map[string]interface {}"
 LOW = "no such key: limit evaluating rule: low"
 ONCE = "failed rule: oldSelf.orValue('a') == self"
 SINCE = "failed rule: !oldSelf.hasValue() || oldSelf.value() == self"
@@ -149,6 +164,21 @@ UPDATES = {
         {"sizes": [11]},
         {"sizes": [11, 1]},
         [("error", "spec.sizes[0]", "failed rule: self < 10")],
+    ),
+    "reordered map list": (
+        {"pair": [port("a", 1), port("b", 2)]},
+        {"pair": [port("b", 2), port("a", 1)]},
+        [("ratcheted", "spec.pair", "failed rule: size(self) < 2")],
+    ),
+    "undeclared fields count as changed": (
+        {"open": {"x": 1}},
+        {"open": {"x": 1}, "limit": 1},
+        [("error", "spec.open", "failed rule: false")],
+    ),
+    "set of objects": (
+        {"things": [{"n": 1}]},
+        {"things": [{"n": 1}], "limit": 1},
+        [("error", "spec.things", f"{UNHASHABLE} evaluating rule: self == oldSelf")],
     ),
     "errors do not ratchet": ({"n": 1}, {"n": 1}, [("error", "spec", LOW)]),
     "call limit": (None, {"wide": [0] * 500}, [("error", "spec.wide", LIMIT)]),

@@ -8,7 +8,7 @@ from schemas.cel.library import FUNCTIONS
 from schemas.cel.static.shapes import shape_of
 from schemas.cel.types import BOOL
 from tests.cel.cases import ruled
-from tests.cel.subject import FIXTURES, SCHEMA, probe, table
+from tests.cel.subject import FIXTURES, INTEGER, SCHEMA, array, probe, table
 from tests.conformance.cel_server import our_answers
 from tests.samples import STRING, codes, obj
 
@@ -47,8 +47,21 @@ def test_what_cannot_be_compiled_here_is_not_checked(rule):
 
 @pytest.mark.parametrize(
     "rule",
-    ["timestamp(0).getHours('Local') == 0 || true", "self.s.replace('', self.s).size() > 0"],
+    [
+        "timestamp(0).getHours('Local') == 0 || true",
+        "self.s.replace('', self.s).size() > 0",
+        "self.grid + [[1]] == [[1]]",
+    ],
 )
 def test_what_cannot_be_run_here_is_not_checked(rule):
-    violations = Rules(ruled(obj(s=STRING), rule)).validate({"s": "a" * 10_000})
+    schema = ruled(obj(s=STRING, grid=array(array(INTEGER))), rule)
+    violations = Rules(schema).validate({"s": "a" * 10_000, "grid": []})
     assert [each.outcome for each in violations] == ["not-checked"]
+
+
+@pytest.mark.parametrize(
+    "rule", ["!sets.intersects(self, self.map(x, -x))", "self.distinct().size() > 0"]
+)
+def test_a_call_that_compares_every_pair_of_a_long_list_meets_the_limit(rule):
+    violations = Rules(ruled(array(INTEGER), rule)).validate(list(range(1, 30_000)))
+    assert codes(violations) == ["rule-over-limit"]

@@ -15,7 +15,7 @@ from schemas.cel.structure import EMBEDDED, rules_of
 from schemas.cel.types import BOOL
 from schemas.documents import decode, read_documents
 from tests.cel.cases import UPDATES, VERDICTS, WALKED
-from tests.cel.subject import RULES, SCHEMA, VALUE, table
+from tests.cel.subject import RULES, SCHEMA, VALUE, outcome, table
 from tests.conformance import cel_server
 from tests.conformance.cel_server import answers, batches, causes, detail, our_answers
 from tests.conformance.random_cel import random_expressions
@@ -23,7 +23,16 @@ from tests.environment import shared, wait_for
 from tests.samples import PRESERVE, crd, obj
 
 COUNT, SEED = int(os.environ.get("CEL_EXPRESSIONS", 400)), int(os.environ.get("CEL_SEED", 1))
-EXPRESSIONS = {"table": table, "random": lambda: random_expressions(SEED, COUNT)}
+
+
+def checkable():
+    drawn = random_expressions(SEED, COUNT)
+    kept = [each for each in drawn if not outcome(each).startswith("rule not checked")]
+    assert len(kept) >= 0.99 * COUNT
+    return kept
+
+
+EXPRESSIONS = {"table": table, "random": checkable}
 
 
 @pytest.mark.parametrize("source", EXPRESSIONS)

@@ -10,6 +10,7 @@ from typing import Any
 from schemas.cel.errors import Failure, no_overload
 from schemas.cel.library.operators import add
 from schemas.cel.library.registry import declare, function, method
+from schemas.cel.limits import COST_PER_CALL
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import (
     MISSING,
@@ -81,9 +82,14 @@ def _last_index_of(items: list[Any], wanted: Any) -> int:
     return _first_match(items, wanted, reversed(range(len(items))))
 
 
+def _affordable(first: list[Any], second: list[Any]) -> bool:
+    """A call is charged once it has run. If the charge will end the rule, the work is spared."""
+    return len(first) * len(second) <= COST_PER_CALL
+
+
 @function("sets.contains", _TWO_LISTS)
 def _includes(items: list[Any], wanted: list[Any]) -> bool:
-    return all(contains(items, each) for each in wanted)
+    return _affordable(items, wanted) and all(contains(items, each) for each in wanted)
 
 
 @function("sets.equivalent", _TWO_LISTS)
@@ -93,7 +99,7 @@ def _equivalent(first: list[Any], second: list[Any]) -> bool:
 
 @function("sets.intersects", _TWO_LISTS)
 def _intersects(first: list[Any], second: list[Any]) -> bool:
-    return any(_index_of(second, each) >= 0 for each in first)
+    return _affordable(first, second) and any(_index_of(second, each) >= 0 for each in first)
 
 
 def append_in_place(result: list[Any], items: list[Any]) -> list[Any]:
@@ -176,7 +182,7 @@ def _reverse(items: list[Any]) -> list[Any]:
 @method("distinct", "list(T) -> list(T)", stored_only=True)
 def _distinct(items: list[Any]) -> list[Any]:
     kept: list[Any] = []
-    for each in items:
+    for each in items if _affordable(items, items) else ():
         if not contains(kept, each):
             kept.append(each)
     return kept

@@ -49,6 +49,8 @@ def _offset(zone: str, seconds: int) -> int:
         raise Unsupported("it depends on the server's own time zone")
     if ".." in zone or zone[0] in "/\\":
         raise Failure("time: invalid location name")
+    if zone == ".":
+        raise Failure("is a directory")
     from zoneinfo import ZoneInfo
 
     try:

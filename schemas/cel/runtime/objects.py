@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas.cel import structure
-from schemas.cel.errors import Aborted, Failure, no_overload
+from schemas.cel.errors import Aborted, Failure, Unsupported, no_overload
 from schemas.cel.names import escape, unescape
 from schemas.cel.runtime import clock
 from schemas.cel.runtime.values import (
@@ -210,6 +210,10 @@ class TypedList(Items):
         return next((each for each in map(same, mine, other) if each is not True), True)
 
     def joined(self, other: list[Any]) -> list[Any]:
+        items = part(self._schema, "items") or {}
+        if not items.get("properties") and any(type(each) in (list, dict) for each in other):
+            # The server takes these from an optional oldSelf but not from a literal.
+            raise Unsupported("it adds lists or maps without a schema to a list of the object")
         data, added = list(self.data), [*map(bare, other)]
         if self._list_type not in ("set", "map"):
             return TypedList(data + added, self._schema)
