@@ -2,15 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
 
-.PHONY: run test setup lint bench docs lock tables
+.PHONY: run test setup compiled lint bench docs lock tables
 
-run: .venv/.runtime
+run: compiled
 	$(BIN)/crd-explorer serve --port $(PORT)
 
 test: setup
 	$(BIN)/pytest $(ARGS)
 
-setup: .venv/.dev
+setup: .venv/.dev compiled
+
+# As pip does for an ordinary install. Where Python may not cache bytecode, each start is slow without.
+compiled: .venv/.runtime
+	@$(BIN)/python -m compileall -q -x gallery_files explorer schemas
 
 lint: setup
 	$(BIN)/ruff check .
