@@ -9,6 +9,9 @@ import orjson
 from jsonpointer import JsonPointerException, resolve_pointer
 
 from schemas import limits
+from schemas.admission.crds.codes import WRONG_TYPE
+from schemas.admission.crds.decoding import decode_crd
+from schemas.admission.crds.shapes import V1
 from schemas.documents import Document, read_documents
 from schemas.findings import Finding, Unusable
 from schemas.generators import codes
@@ -37,7 +40,10 @@ def apply_patches(crds: list[dict[str, Any]], patches: list[Document]) -> list[F
         applied, fault, line = False, "no CRD has the name that it gives", patch.line
         for index in _targets(crds, patch):
             try:
-                crds[index] = _patched(crds[index], patch)
+                changed = _patched(crds[index], patch)
+                if faults := _wrong_types(changed) - _wrong_types(crds[index]):
+                    raise _Refused(min(faults).removesuffix("."), patch.line)
+                crds[index] = changed
                 applied = True
             except _Refused as refusal:
                 fault, line = refusal.args
@@ -45,6 +51,15 @@ def apply_patches(crds: list[dict[str, Any]], patches: list[Document]) -> list[F
             message = f"The patch was not applied: {fault}."
             findings.append(codes.PATCH_FAILED.at(message, file=patch.file, line=line))
     return findings
+
+
+def as_read(crd: dict[str, Any]) -> dict[str, Any]:
+    """What the server reads of a patched CRD, which may have nulls and unknown fields anywhere."""
+    return decode_crd(crd, V1).crd
+
+
+def _wrong_types(crd: dict[str, Any]) -> set[str]:
+    return {each.message for each in decode_crd(crd, V1).problems if each.code is WRONG_TYPE}
 
 
 class _Refused(Exception):

@@ -80,10 +80,12 @@ def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewO
     built.findings[:0] = findings
     if not built.roots and not has_errors(built.findings):
         raise Unusable(codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0])))
-    if patches and built.crds:
-        from schemas.generators.patches import apply_patches
+    crds = built.crds
+    if patches and crds:
+        from schemas.generators.patches import apply_patches, as_read
 
-        built.findings += apply_patches(built.crds, patches)
+        built.findings += apply_patches(crds, patches)
+        built.crds = list(map(as_read, crds))
     findings = advise(built, tree.text_of)
     origins = {
         name: {
@@ -92,7 +94,7 @@ def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewO
         }
         for name, versions in built.sites.items()
     }
-    return Preview(built.crds, _in_order(findings), origins)
+    return Preview(crds, _in_order(findings), origins)
 
 
 _NO_KINDS = {

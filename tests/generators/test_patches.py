@@ -1,7 +1,12 @@
+import json
+import random
+
+import jsonpatch
 import pytest
 
 from schemas.findings import Unusable
 from schemas.generators.preview import PreviewOptions, preview
+from tests.generators.advice.cases import GALLERY
 from tests.generators.previews import only, schema, struct
 
 SOURCE = (
@@ -50,6 +55,8 @@ def test_which_crds_a_patch_is_for(name, text, expected):
         ("- {op: test, path: /kind, value: Other}", 1),
         ("- {op: replace, path: '', value: 1}", 1),
         ("metadata: {name: other}", 1),
+        ("- {op: replace, path: /spec, value: 3}", 1),
+        (f"- {{op: add, path: {SPEC}/c/enum, value: 3}}", 1),
     ],
 )
 def test_a_patch_that_applies_to_nothing_changes_nothing(text, line):
@@ -68,3 +75,26 @@ def test_what_is_not_a_patch(text):
 def test_a_patch_that_copies_itself_meets_a_limit():
     doubling = "".join(f"- {{op: copy, from: /spec, path: /spec/c{n}}}\n" for n in range(60))
     assert "copies" in only(patched("p.yaml", doubling), "crd-patch-failed").message
+
+
+def pointers(value, above=""):
+    steps = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    for step in steps:
+        yield f"{above}/{step}"
+        yield from pointers(value[step], f"{above}/{step}")
+
+
+@pytest.mark.parametrize("case", GALLERY, ids=str)
+def test_any_value_in_any_place_is_applied_or_reported(case):
+    before, chance = preview(case.files).crds, random.Random(case.name)
+    places = list(pointers(before[0]))
+    for _ in range(25):
+        value = chance.choice([None, 3, "x", True, [], {}, [{}], [None], {"a": None}])
+        patch = [{"op": "replace", "path": chance.choice(places), "value": value}]
+        result = preview(
+            case.files, options=PreviewOptions(patches=(("p.json", json.dumps(patch)),))
+        )
+        if any(each.code.name == "crd-patch-failed" for each in result.findings):
+            assert result.crds == before
+        else:
+            assert result.crds == [jsonpatch.apply_patch(before[0], patch)]

@@ -14,6 +14,12 @@ TYPE_OBJECT = f"+{VALIDATION}Type=object"
 EMBED = f"+{VALIDATION}XEmbeddedResource"
 
 
+def item_type(schema: Schema) -> str | None:
+    """A patch can make `items` a list of schemas."""
+    items = schema.get("items")
+    return items.get("type") if isinstance(items, dict) else None
+
+
 def is_scalar(schema: Schema) -> bool:
     return schema.get("type") in ("string", "integer", "number", "boolean") or (
         INT_OR_STRING in schema

@@ -8,7 +8,7 @@ from schemas.findings import Fix
 from schemas.generators import codes as builder_codes
 from schemas.generators.advice import go_types
 from schemas.generators.advice.deep_copy import as_meta_time
-from schemas.generators.advice.keywords import on_items
+from schemas.generators.advice.keywords import item_type, on_items
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import is_readable
@@ -73,7 +73,7 @@ def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix 
     if definition is None or not definition.needs or definition.name.startswith(ITEMS):
         return []
     actual, fixes = schema.get("type"), []
-    has_objects = schema.get("items", {}).get("type") == "object"
+    has_objects = item_type(schema) == "object"
     if definition.name == "listMapKey" and not review.marked(use, "listType") and has_objects:
         return [_written(review, comment, "+listType=map", comment.text)]
     if not definition.name.startswith(VALIDATION):
@@ -85,7 +85,7 @@ def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix 
         return [_written(review, comment, typed, comment.text)] if is_hidden else []
     items = use.declaration.type
     is_plain_list = isinstance(items, ListOf) and isinstance(items.item, Basic)
-    if is_plain_list and schema.get("items", {}).get("type") in definition.needs:
+    if is_plain_list and item_type(schema) in definition.needs:
         fixes.append(_written(review, comment, on_items(comment.text)))
     suffix = "imum" if actual == "integer" else _COUNTS.get(actual or "")
     if suffix and isinstance(items, Basic | ListOf) and _BOUND.search(comment.text):

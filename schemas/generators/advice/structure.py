@@ -8,6 +8,7 @@ from schemas.generators.advice.keywords import (
     SCHEMALESS,
     TYPE_OBJECT,
     is_untyped,
+    item_type,
     keeps_nothing,
     on_items,
 )
@@ -72,7 +73,7 @@ def _check_extensions(review: Review, level: Level) -> None:
         fix = rewrite.fix("Put the marker on the items")
         # A marker for items works only on the declaration that spells the list out.
         speller = level.types[-1] if level.types else level.use
-        is_object = schema.get("items", {}).get("type") == "object" and level.depth == 0
+        is_object = item_type(schema) == "object" and level.depth == 0
         can_move = is_object and review.has_marker(speller, embedding[0].comment.text)
         fault = "is a list marked as an embedded resource"
         _refused(review, level, EMBEDDED, fault, fix if can_move else None)

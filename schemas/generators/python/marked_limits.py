@@ -19,7 +19,8 @@ def with_marked_limits(shape: Shape, comments: Sequence[MarkerComment], target: 
     of_items: dict[str, Any] = {}
     for name, found in MarkerReader(Release.named(DEFAULT_RELEASE)).read(comments, target).items():
         definition, value, _ = found[-1]
-        if definition.keyword:
+        # The values of k8s:enum are Go constants, which no Python type has.
+        if definition.keyword and name != "k8s:enum":
             keywords = of_items if name.startswith(ITEMS) else own
             keywords[definition.keyword] = True if definition.arguments is None else value
     element = shape.element and replace(shape.element, marked=shape.element.marked | of_items)

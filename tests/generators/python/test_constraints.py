@@ -169,3 +169,7 @@ def test_a_default_must_meet_the_markers_too(body):
 def test_a_model_can_bound_all_its_strings():
     read = model("model_config = ConfigDict(str_max_length=9)\nx: list[str]")
     assert read.fields["x"]["items"] == {"type": "string", "maxLength": 9}
+
+
+def test_a_default_under_a_marker_that_only_go_can_use():
+    assert model("# +k8s:enum\nmode: str = 'a'").fields["mode"]["default"] == "a"
