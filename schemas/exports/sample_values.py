@@ -16,6 +16,7 @@ from schemas.admission.objects.validation import validate
 from schemas.documents import Pointer
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.scalars import candidates, guesses
+from schemas.extensions import RULES
 from schemas.model import mapping, value_at
 
 FIELDS_PER_SAMPLE = 20_000
@@ -24,7 +25,6 @@ ITEMS_PER_LIST = 100
 DEPTH = 40
 TRIES_PER_SAMPLE = 10_000
 _OBJECT_NAME = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
-_RULES = "x-kubernetes-validations"
 
 
 class Builder:
@@ -98,7 +98,7 @@ class Builder:
             value = next(candidates(node, name), None)
             is_valid = value is not None
             value = value if is_valid else next(guesses(node, name), "")
-        if not (is_valid and (node.has_junctors or node.raw.get(_RULES))):
+        if not (is_valid and (node.has_junctors or node.raw.get(RULES))):
             return value, is_valid
         if self._tries > TRIES_PER_SAMPLE:
             return value, not self._judge(value, node, at)[0]
@@ -190,7 +190,7 @@ def _as_resource(node: Node, api_version: str, kind: str, is_fixed: bool) -> Nod
     meta = declared.get("metadata", {}) if node.is_crd else {}
     name_schema = mapping(mapping(meta.get("properties")).get("name"))
     fields = {"name": name_schema | {"type": "string", "allOf": [_OBJECT_NAME]}}
-    rules = {_RULES: meta[_RULES]} if _RULES in meta else {}
+    rules = {RULES: meta[RULES]} if RULES in meta else {}
     head["metadata"] = Node({"type": "object", "required": ["name"], "properties": fields} | rules)
     whole = copy.copy(node)
     whole.types = ("object",)

@@ -124,6 +124,11 @@ FIELD_FORBIDDEN = Code(
 ALTERNATIVES = Code(
     "value-alternatives", "error", "The value does not satisfy an allOf, anyOf, oneOf or not."
 )
+BREAKS_KEYWORD = Code(
+    "value-breaks-keyword",
+    "error",
+    "The value breaks a keyword of JSON Schema that no CRD has, such as dependencies or contains.",
+)
 DUPLICATE_ITEM = Code(
     "duplicate-item",
     "error",

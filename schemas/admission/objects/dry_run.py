@@ -18,16 +18,14 @@ from schemas.admission.objects.problems import LimitReached, Problem, object_pat
 from schemas.admission.objects.resource import Resource
 from schemas.admission.objects.stages import Admission, admit
 from schemas.admission.objects.unknown_fields import explain
+from schemas.admission.sizes import API_REQUEST_BYTES, ETCD_REQUEST_BYTES
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, Unusable
-from schemas.limits import MIB
 from schemas.model import value_at
 
 __all__ = ["Outcome", "dry_run"]
 
-REQUEST_BYTES = 3 * MIB
-ETCD_BYTES = 3 * MIB // 2
 SUGGESTIONS_PER_OBJECT = 200
 HINTS_PER_OBJECT = 5
 
@@ -125,8 +123,8 @@ def _unknown_findings(
 
 def _remarks(admission: Admission, resource: Resource) -> Iterator[Problem]:
     size = len(orjson.dumps(admission.object))
-    if size > ETCD_BYTES:
-        code = codes.TOO_LARGE if size > REQUEST_BYTES else codes.TOO_LARGE_FOR_ETCD
+    if size > ETCD_REQUEST_BYTES:
+        code = codes.TOO_LARGE if size > API_REQUEST_BYTES else codes.TOO_LARGE_FOR_ETCD
         yield Problem(code, f"The object is {size:,} bytes as JSON. {code.explanation}", ())
     if resource.is_builtin:
         return

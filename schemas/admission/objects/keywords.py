@@ -1,6 +1,6 @@
 """The keywords that judge one value by itself. Each gives a code and a phrase, or nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from schemas.admission.objects import codes
@@ -39,7 +39,12 @@ def type_fault(value: Any, node: Node) -> Fault | None:
             return None
     elif not types and not (node.is_crd and node.checker):
         return None
-    expected = " or ".join(map(with_article, types or ("string",)))
+    return wrong_type(value, types or ("string",))
+
+
+def wrong_type(value: Any, types: Sequence[str]) -> Fault:
+    name = TYPE_NAMES[type(value)]
+    expected = " or ".join(each if each == "null" else with_article(each) for each in types)
     phrase = f"must be {expected}, not {described(value)}"
     if value is None or name in ("object", "array"):
         return codes.WRONG_TYPE, phrase

@@ -9,11 +9,11 @@ from schemas.admission.objects.builtin import NameRule
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.problems import Problem, keyed_path, object_path, shown
 from schemas.admission.objects.walking import containers
+from schemas.admission.sizes import ANNOTATION_BYTES
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.formats.names import byte_length
 
-ANNOTATION_BYTES = 256 * 1024
 _MANAGER_BYTES = 128
 _SUBRESOURCE_BYTES = 256
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from schemas.admission.objects.json_values import TYPE_NAMES, received
+from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE
 from schemas.formats import checker_for
 from schemas.formats.table import Checker
 from schemas.model import mapping, sequence, text
@@ -29,6 +30,8 @@ class Node:
 
     # Whether Go's leniencies with types, bounds and enums apply, as they do for a CRD.
     is_crd = True
+    # Whether null is among the types, as only JSON Schema has it.
+    lists_null = False
     # Keywords that are there but that no stage applies.
     unchecked: tuple[str, ...] = ()
     # Required fields that the server may let go missing.
@@ -42,10 +45,10 @@ class Node:
         self.types = self._types()
         self.nullable = self.takes_null = get("nullable") is True
         self.default = received(get("default"))
-        self.preserves = get("x-kubernetes-preserve-unknown-fields") is True
-        self.embedded = get("x-kubernetes-embedded-resource") is True
-        self.list_type = text(get("x-kubernetes-list-type"))
-        self.list_keys = names(get("x-kubernetes-list-map-keys"))
+        self.preserves = get(PRESERVE) is True
+        self.embedded = get(EMBEDDED) is True
+        self.list_type = text(get(LIST_TYPE))
+        self.list_keys = names(get(LIST_KEYS))
         self.is_map = isinstance(get("additionalProperties"), dict | bool)
         self.closed = get("additionalProperties") is False
         self.required = names(get("required"))
@@ -65,7 +68,7 @@ class Node:
         self.has_junctors = not raw.keys().isdisjoint(("allOf", "anyOf", "oneOf", "not"))
 
     def _types(self) -> tuple[str, ...]:
-        if self.raw.get("x-kubernetes-int-or-string") is True:
+        if self.raw.get(INT_OR_STRING) is True:
             return "integer", "string"
         declared = self.raw.get("type")
         return tuple(name for name in names(declared) or [text(declared)] if name in _TYPES)

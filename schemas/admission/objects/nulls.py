@@ -14,7 +14,8 @@ def drop_nulls(value: Any, root: Node) -> list[Pointer]:
         if isinstance(holder, dict) and None in holder.values():
             for name in [name for name, child in holder.items() if child is None]:
                 field = node.field(name)
-                if field and not field.nullable and field.default is None:
+                is_wanted = field and field.lists_null and name in node.required
+                if field and not (field.nullable or is_wanted) and field.default is None:
                     del holder[name]
                     dropped.append((*at, name))
     return dropped

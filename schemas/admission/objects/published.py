@@ -7,6 +7,7 @@ from typing import Any
 
 from schemas.admission.objects import builtin
 from schemas.admission.objects.node import Node, number
+from schemas.extensions import RULES
 from schemas.model import Kind, Schema, mapping, ref_target, sequence, text, value_at
 
 _UNCHECKED = (
@@ -18,7 +19,11 @@ _UNCHECKED = (
     "patternProperties",
     "prefixItems",
     "propertyNames",
-    "x-kubernetes-validations",
+    RULES,
+)
+# These may declare fields, out of sight of the stages that prune.
+_DECLARING = frozenset(
+    ("dependencies", "dependentSchemas", "if", "patternProperties", "unevaluatedProperties")
 )
 
 
@@ -52,7 +57,8 @@ class PublishedNode(Node):
         if name.startswith("io.k8s.apimachinery.") or source.is_builtin:
             keywords = builtin.as_go_reads(self.definition, keywords)
         super().__init__(keywords)
-        self.takes_null = self.nullable or "null" in self.types
+        self.lists_null = "null" in self.types
+        self.takes_null = self.nullable or self.lists_null
         self.types = tuple(name for name in self.types if name != "null")
         self.unchecked = tuple(filter(keywords.get, _UNCHECKED)) + ("$ref",) * self.view.dangling
         self._describe_unknown_fields()
@@ -62,9 +68,9 @@ class PublishedNode(Node):
     def _describe_unknown_fields(self) -> None:
         # An object with no properties is how RawExtension and its like are published.
         is_open = self.raw.get("additionalProperties") in (True, {})
-        is_bare = not (self.view.properties or self.is_map or "items" in self.raw)
-        self.preserves |= is_open or is_bare or "patternProperties" in self.raw
-        self.is_map &= not (is_open or self.closed)
+        is_bare = not (self.view.properties or self.is_map or mapping(self.raw.get("items")))
+        self.preserves |= is_open or is_bare or not _DECLARING.isdisjoint(self.raw)
+        self.is_map &= not (is_open or self.closed or "patternProperties" in self.raw)
         self.closed &= "patternProperties" not in self.raw
 
     def _follow_go(self) -> None:

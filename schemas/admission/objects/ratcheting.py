@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
+from schemas.admission.objects import codes
 from schemas.admission.objects.json_values import identity
 from schemas.admission.objects.node import Node
+from schemas.admission.objects.problems import Problem
 
 
 class Pair:
@@ -52,3 +54,8 @@ class Pair:
             pairs = map(self.child, new if isinstance(new, dict) else range(len(new)))
             return len(new) == len(old) and all(pair and pair.unchanged for pair in pairs)
         return bool(identity(new) == identity(old))
+
+
+def ratcheted(problem: Problem) -> Problem:
+    message = f"{problem.message} The update may keep it, as it is unchanged."
+    return Problem(codes.RATCHETED, message, problem.pointer)

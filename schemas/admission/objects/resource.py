@@ -12,9 +12,11 @@ from schemas.admission.objects import builtin
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.published import Published
 from schemas.builtin.resources import builtin_resource
+from schemas.extensions import RULES
 from schemas.model import Kind, mapping, sequence, text, value_at
 
 if TYPE_CHECKING:
+    from schemas.admission.objects.drafts import Draft
     from schemas.cel import Rules
 
 CACHED_KINDS = 256
@@ -49,6 +51,15 @@ class Resource:
         return Published(self.kind.document, self.is_builtin).root(self.kind)
 
     @cached_property
+    def draft(self) -> Draft | None:
+        """Validates in place of the server's keywords. A built-in kind goes by Go's types."""
+        if self.kind.format != "json-schema" or self.is_builtin:
+            return None
+        from schemas.admission.objects.drafts import Draft
+
+        return Draft(self.schema)
+
+    @cached_property
     def storage(self) -> tuple[str, Node] | None:
         """The storage version and its schema, where that is another version than this."""
         for version in self._versions:
@@ -60,7 +71,7 @@ class Resource:
 
     @cached_property
     def rules(self) -> Rules | None:
-        if not self.is_crd or '"x-kubernetes-validations": [{' not in json.dumps(self.schema):
+        if not self.is_crd or f'"{RULES}": [{{' not in json.dumps(self.schema):
             return None
         from schemas.cel import Rules
 

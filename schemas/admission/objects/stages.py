@@ -158,7 +158,14 @@ def _validate(admission: Admission, resource: Resource, old: Any) -> Iterator[Pr
     if rule := resource.name_rule:
         found += metadata.meta_problems(live, formats.path_segment_problems if old else rule)
         found += [] if "name" in live else [metadata.missing_name()]
-    found += validate(value, root, old and Pair(value, old, root))
+    pair = old and Pair(value, old, root)
+    if resource.draft:
+        from schemas.admission.objects.draft_errors import draft_problems
+
+        given = {name: each for name, each in live.items() if name != "generation"}
+        found += draft_problems(value | {"metadata": given}, resource.draft, pair)
+    else:
+        found += validate(value, root, pair)
     found += scale_problems(value, resource.scale)
     found += metadata.embedded_problems(value, root)
     duplicates = list(duplicate_problems(value, root))

@@ -9,7 +9,7 @@ from schemas.admission.objects import codes, keywords
 from schemas.admission.objects.list_types import repeats
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.problems import LimitReached, Problem, object_path, subject
-from schemas.admission.objects.ratcheting import Pair
+from schemas.admission.objects.ratcheting import Pair, ratcheted
 from schemas.documents import Pointer
 from schemas.findings import Code
 
@@ -57,7 +57,7 @@ class _Run:
         if node.unchecked:
             self.add(codes.NOT_CHECKED, f"was not checked by {', '.join(node.unchecked)}", at)
         if pair and len(self.errors) > start and pair.unchanged:
-            self.notes += map(_ratcheted, self.errors[start:])
+            self.notes += map(ratcheted, self.errors[start:])
             del self.errors[start:]
         return score
 
@@ -142,8 +142,3 @@ def _verdict(keyword: str, members: list[Node], passed: int) -> str:
     phrase = f"matches {passed} of the {len(members)} schemas under {keyword}, and needs {needed}"
     wanted = [" and ".join(member.required) for member in members if member.required]
     return f"{phrase}. They ask for: {'; '.join(wanted)}" if wanted else phrase
-
-
-def _ratcheted(problem: Problem) -> Problem:
-    message = f"{problem.message} The update may keep it, as it is unchanged."
-    return Problem(codes.RATCHETED, message, problem.pointer)
