@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -21,6 +22,7 @@ from schemas.generators.sources import split_on_disk
 from schemas.generators.verdicts import with_verdicts
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
+_PYTHON_CLASS = re.compile(rb"^\s*class \w+.*:", re.MULTILINE)
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
@@ -117,15 +119,15 @@ def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]
     from schemas.generators.unpacking import source_texts
     from schemas.loaders import InputFile
 
-    piped = "stdin.py" if language == "python" else "stdin.go"
-    return source_texts(
-        InputFile.of(piped, sys.stdin.buffer.read())
-        if path == "-"
-        else InputFile.of(
-            Path(path).name if path.lower().endswith(_ARCHIVES) else path, _read(Path(path))
-        )
-        for path in paths
-    )
+    def file_at(path: str) -> InputFile:
+        if path != "-":
+            name = Path(path).name if path.lower().endswith(_ARCHIVES) else path
+            return InputFile.of(name, _read(Path(path)))
+        data = sys.stdin.buffer.read()
+        is_python = language == "python" if language else _PYTHON_CLASS.search(data)
+        return InputFile.of("stdin.py" if is_python else "stdin.go", data)
+
+    return source_texts(map(file_at, paths))
 
 
 def _apply(result: engine.Preview, number: int) -> None:

@@ -29,7 +29,7 @@ def test_an_archive_with_a_patch(cli, tmp_path):
 
 def test_standard_input(tmp_path):
     source = "from typing import TypedDict\nclass ToySpec(TypedDict):\n    size: int\n"
-    done = command(tmp_path, "preview", "-", "--language", "python", "--json", stdin=source)
+    done = command(tmp_path, "preview", "-", "--json", stdin=source)
     assert json.loads(done.stdout)["crds"][0]["spec"]["names"]["kind"] == "Toy"
 
 
