@@ -139,7 +139,8 @@ class _Joined(dict[str, Any]):
 
 def _members(raw: dict[str, Any]) -> tuple[list[Any], list[Any]]:
     """The schemas that must all hold for a node, and the alternatives of which one must."""
-    binding, alternatives = list(sequence(raw.get("allOf"))), []
+    binding = list(sequence(raw.get("allOf")))
+    alternatives: list[Any] = []
     for keyword in ("anyOf", "oneOf"):
         # `anyOf: [X, null]` is how JSON Schema says that X is optional.
         choices = [
