@@ -17,6 +17,7 @@ TRIES_PER_FIELD = 400
 _SCALAR_CHOICES = 12
 _DEPTH = 6
 _TOKEN = re.compile(r"""'([^']*)'|"([^"]*)"|(\d{1,18}(?:\.\d+)?)|([A-Za-z_]\w*)""")
+_TESTED = re.compile(r"has\([\w.]*\.(\w+)\)")
 _ESCAPES = {"__dash__": "-", "__dot__": ".", "__slash__": "/", "__underscores__": "__"}
 
 
@@ -28,8 +29,11 @@ class Clues:
     values: list[Any] = field(default_factory=list)
     # Fields that an alternative asks for together.
     groups: list[list[str]] = field(default_factory=list)
+    # What has() asks for, which in a map may be a key.
+    tested: list[str] = field(default_factory=list)
 
     def read_rule(self, rule: str) -> None:
+        self.tested += _TESTED.findall(rule)
         for single, double, digits, word in _TOKEN.findall(rule):
             if word:
                 for escape, sign in _ESCAPES.items():
@@ -38,7 +42,9 @@ class Clues:
             elif digits:
                 number = float(digits) if "." in digits else int(digits)
                 self.values += [number, number + 1, number - 1]
-            elif text := single or double:
+            else:
+                # Of CEL's escapes, patterns have only the backslash's own.
+                text = (single or double).replace("\\\\", "\\")
                 self.names[text] = None
                 self.values += [text, f"{text}example", f"example{text}"]
                 if "matches" in rule:
@@ -116,7 +122,7 @@ def _field_changes(value: Any, node: Node, clues: Clues, supply: Supply) -> Iter
     named = [name for name in clues.names if name in node.properties]
     if node.is_map or node.preserves:
         spoken = [each for each in clues.values if isinstance(each, str)]
-        named += [*value, *spoken[:9:3], "key", "1"]
+        named += [*value, *clues.tested, *spoken[:9:3], "key", "1"]
     elif "size" in clues.names:
         named += node.properties
     optional = [name for name in named if name in value and name not in node.required]

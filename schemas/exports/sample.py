@@ -9,7 +9,9 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
 from schemas.exports.sample_values import Builder, check_size
 from schemas.exports.sample_writer import CommentedWriter, comment
+from schemas.extensions import PRESERVE
 from schemas.findings import Unusable
+from schemas.loaders.crd import CRD_KIND
 from schemas.model import Kind
 
 _SHOWN_ERRORS = 5
@@ -22,8 +24,16 @@ _WORKLOAD = {
     "template": {"metadata": {"labels": _LABELS}, "spec": _POD},
 }
 _JOB = {"template": {"spec": _POD | {"restartPolicy": "Never"}}}
+_ANY_OBJECT = {"openAPIV3Schema": {"type": "object", PRESERVE: True}}
+_CRD = {
+    "group": "example.com",
+    "names": {"kind": "Example", "plural": "examples"},
+    "scope": "Namespaced",
+    "versions": [{"name": "v1", "served": True, "storage": True, "schema": _ANY_OBJECT}],
+}
 _BUILTIN_SPECS: dict[str, Any] = {
     **dict.fromkeys(("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"), _WORKLOAD),
+    CRD_KIND: _CRD,
     "CronJob": {"schedule": "0 * * * *", "jobTemplate": {"spec": _JOB}},
     "Job": _JOB,
     "Pod": _POD,
@@ -47,6 +57,8 @@ def _written(kind: Kind, everything: bool) -> str:
     is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_SPECS
     if is_known:
         value = value | {"spec": _BUILTIN_SPECS[kind.name]}
+        if kind.name == CRD_KIND:
+            value["metadata"] = {"name": "examples.example.com"}
     lines = _caveats(value, kind, resource, is_known)
     if everything:
         lines += CommentedWriter(builder).lines(value, builder.root)

@@ -187,7 +187,7 @@ def _as_resource(node: Node, api_version: str, kind: str, is_fixed: bool) -> Nod
         head[name] = Node(
             raw if is_fixed else declared.get(name, {}) | {"example": value, "type": "string"}
         )
-    meta = declared.get("metadata", {}) if node.is_crd else {}
+    meta = declared.get("metadata", {})
     name_schema = mapping(mapping(meta.get("properties")).get("name"))
     fields = {"name": name_schema | {"type": "string", "allOf": [_OBJECT_NAME]}}
     rules = {RULES: meta[RULES]} if RULES in meta else {}

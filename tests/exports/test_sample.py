@@ -21,6 +21,13 @@ def sampled(schema, everything=False):
     return text, dry_run(documents(text), lambda *_: [kind], strict=True)[0]
 
 
+def test_a_json_schemas_sample_has_the_name_it_asks_for_and_no_field_that_it_forbids():
+    schema = obj(metadata=obj(name={"enum": ["only"]}), spec=obj(additionalProperties=False))
+    (kind,) = samples.loaded(schema, "example.com/gadget_v1.json").kinds
+    (sample,) = documents(sample_yaml(kind, everything=True))
+    assert (sample.value["metadata"], sample.value["spec"]) == ({"name": "only"}, {})
+
+
 def test_only_required_fields_are_given():
     text, _ = sampled(obj(a=STRING, b=STRING) | {"required": ["b"]})
     head = "apiVersion: example.com/v1\nkind: Gadget\nmetadata:\n  name: example\n"
@@ -43,6 +50,9 @@ def test_only_required_fields_are_given():
         ruled(obj(a=STRING, b=STRING), "has(self.a) != has(self.b)"),
         ruled(obj(low=INTEGER, high=INTEGER), "self.low < self.high"),
         ruled(STRING, "self.startsWith('s3://')"),
+        ruled(obj(a=obj() | {"additionalProperties": STRING}), "has(self.a.b) && has(self.a.c)"),
+        ruled(STRING, r"self.matches('^[a-z]+\\.[a-z]+:\\d+$')"),
+        ruled(obj(a=STRING, b=STRING) | {"required": ["a", "b"]}, "self.a == 'A' && self.b == ''"),
     ],
 )
 def test_the_sample_is_valid(schema, everything):
@@ -67,7 +77,13 @@ def test_a_sample_that_cannot_be_valid_says_so_first():
 
 def test_a_schema_that_holds_itself_ends():
     kind = next(each for each in default_kinds() if each.name == "CustomResourceDefinition")
-    assert dry_run(documents(sample_yaml(kind, True)), lambda *_: (), strict=True)[0].valid
+    short, whole = (
+        dry_run(documents(sample_yaml(kind, everything)), lambda *_: (), strict=True)[0]
+        for everything in (False, True)
+    )
+    assert short.valid
+    assert {code for code, _ in errors(whole)}.isdisjoint(("unknown-field", "value-type"))
+    assert "openAPIV3Schema" in whole.object["spec"]["versions"][0]["schema"]
 
 
 def test_a_sample_that_multiplies_at_each_level_meets_a_limit():

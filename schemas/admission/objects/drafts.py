@@ -20,7 +20,7 @@ from schemas.admission.objects.json_values import identity
 from schemas.admission.objects.object_meta import OBJECT_META
 from schemas.admission.objects.problems import LimitReached
 from schemas.admission.objects.pruning import RESOURCE_FIELDS
-from schemas.extensions import EMBEDDED, PRESERVE, RULES
+from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE, RULES
 from schemas.formats import checker_for, compile_pattern
 from schemas.model import mapping, text
 
@@ -138,12 +138,12 @@ def _rules(validator: Any, wanted: Any, value: Any, schema: Any) -> Errors:
 
 
 def _with_extensions(apply: Keyword) -> Keyword:
-    """Converters leave OpenAPI's two additions to `type` as they find them."""
+    """Converters leave OpenAPI's and Kubernetes' additions to `type` as they find them."""
 
     def check(validator: Any, wanted: Any, value: Any, schema: Any) -> Any:
         if value is None and schema.get("nullable") is True:
             return None
-        is_either = schema.get("format") == "int-or-string"
+        is_either = schema.get(INT_OR_STRING) is True or schema.get("format") == "int-or-string"
         return apply(validator, ["integer", "string"] if is_either else wanted, value, schema)
 
     return check

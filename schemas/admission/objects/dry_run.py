@@ -21,7 +21,8 @@ from schemas.admission.objects.unknown_fields import explain
 from schemas.admission.sizes import API_REQUEST_BYTES, ETCD_REQUEST_BYTES
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, Unusable, has_errors
+from schemas.loaders.crd import CRD_KIND
 from schemas.model import value_at
 
 __all__ = ["Outcome", "dry_run"]
@@ -81,6 +82,8 @@ def _outcome(manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: 
         *_unknown_findings(manifest, admission, resource, strict),
         *map(manifest.finding, admission.problems + notes),
     ]
+    if resource.is_builtin and manifest.kind == CRD_KIND and not has_errors(findings):
+        findings += _crd_errors(manifest)
 
     def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
         given = _present(manifest.value, pointers)
@@ -96,6 +99,14 @@ def _outcome(manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: 
         tuple(_present(admission.object, admission.defaulted)),
         old is not None,
     )
+
+
+def _crd_errors(manifest: Manifest) -> list[Finding]:
+    """For this one built-in kind, what the server's own code refuses is known."""
+    from schemas.admission.crds.check import check_crd
+
+    verdict = check_crd(manifest.document, manifest.base)
+    return [finding for finding in verdict.findings if finding.severity == "error"]
 
 
 def _present(value: Any, pointers: Iterable[Pointer]) -> Iterator[Pointer]:

@@ -8,6 +8,7 @@ from schemas.admission.objects import codes
 from schemas.admission.objects.manifests import Manifest
 from schemas.admission.objects.problems import Problem
 from schemas.admission.objects.resource import Resource, resource_of
+from schemas.loaders.crd import CRD_KIND
 from schemas.model import Kind, text
 
 KindsFor = Callable[[str, str], Iterable[Kind]]
@@ -53,7 +54,12 @@ def kind_notes(resource: Resource) -> Iterator[Problem]:
     if kind.deprecated:
         message = kind.deprecation_warning or f"{kind.api_version} {kind.name} is deprecated."
         yield Problem(codes.VERSION_DEPRECATED, message, ("apiVersion",))
-    if resource.is_builtin:
+    if resource.is_builtin and kind.name == CRD_KIND:
+        message = (
+            "A CRD is judged here as new, and shown without the server's defaults. `check` also "
+            "warns of what its schema will lose."
+        )
+    elif resource.is_builtin:
         message = (
             f"{kind.name} is a built-in kind, checked here by its schema only. The API server's "
             "own code does more: it sets defaults and refuses much that the schema allows."

@@ -69,7 +69,7 @@ class PublishedNode(Node):
         # An object with no properties is how RawExtension and its like are published.
         is_open = self.raw.get("additionalProperties") in (True, {})
         is_bare = not (self.view.properties or self.is_map or mapping(self.raw.get("items")))
-        self.preserves |= is_open or is_bare or not _DECLARING.isdisjoint(self.raw)
+        self.preserves |= is_open or is_bare or not _DECLARING.isdisjoint(self.view.keywords)
         self.is_map &= not (is_open or self.closed or "patternProperties" in self.raw)
         self.closed &= "patternProperties" not in self.raw
 
@@ -86,6 +86,12 @@ class PublishedNode(Node):
 
     def read(self, raw: Any) -> Node:
         return self.source.read(raw)
+
+    @cached_property
+    def properties(self) -> dict[str, Node]:
+        """Less any that is `false`, as converters put beside a field that is named properties."""
+        declared = mapping(self.raw.get("properties"))
+        return {name: self.read(raw) for name, raw in declared.items() if raw is not False}
 
     @cached_property
     def values(self) -> Node | None:

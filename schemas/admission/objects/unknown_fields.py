@@ -58,7 +58,11 @@ def explain(unknown: Unknown, resource: Resource, suggests: bool) -> tuple[str, 
 
 def _nearest(name: str, known: Iterable[str]) -> str | None:
     spellings = {_folded(each): each for each in known}
-    close = get_close_matches(_folded(name)[:_LONGEST_NAME], spellings, 1, 0.7)
+    name = _folded(name)[:_LONGEST_NAME]
+    # Two swapped letters are too much of a short name for it to count as close.
+    swapped = (name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1))
+    close = [each for each in swapped if each in spellings]
+    close = close or get_close_matches(name, spellings, 1, 0.7)
     return spellings[close[0]] if close else None
 
 

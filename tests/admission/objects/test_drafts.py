@@ -34,6 +34,8 @@ def tried(schema, spec, head=DRAFT_7, old=(), manifest=HEAD):
         ({"type": ["integer", "boolean"]}, True, "1", [("value-type", "spec")]),
         (STRING | {"nullable": True}, None, 1, [("value-type", "spec")]),
         (STRING | {"format": "int-or-string"}, 1, True, [("value-type", "spec")]),
+        (STRING | {"x-kubernetes-int-or-string": True}, 1, [], [("value-type", "spec")]),
+        (obj(a=False), {}, {"a": 1}, [("field-forbidden", "spec")]),
         (STRING | {"format": "duration"}, "90s", "soon", [("value-format", "spec")]),
         ({"maxLength": 1}, "a", "ab", [("value-too-long", "spec")]),
         ({"pattern": BACKTRACKING}, "aa", "a" * 99 + "!", [("value-pattern", "spec")]),
@@ -53,7 +55,7 @@ def tried(schema, spec, head=DRAFT_7, old=(), manifest=HEAD):
             [("field-required", "spec.a")],
         ),
         (
-            obj(a=INTEGER) | {"if": obj(a={"const": 1}), "then": obj(b=STRING)},
+            obj(a=INTEGER) | {"allOf": [{"if": obj(a={"const": 1}), "then": obj(b=STRING)}]},
             {"a": 1, "b": ""},
             {"a": 1, "b": 2},
             [("value-type", "spec.b")],

@@ -77,6 +77,7 @@ def test_strict_makes_pruning_an_error():
     ("schema", "spec", "words"),
     [
         (obj(metadata={"type": "object"}), {"metadata": {"labels": {}}}, "--embedded-metadata"),
+        (obj(max=STRING), {"mxa": "1"}, "Did you mean max?"),
         (obj(inner=obj(port=STRING)), {"port": "1"}, "Did you mean spec.inner.port?"),
         ({"type": "object", "additionalProperties": True}, {"a": {"b": 1}}, "empties the objects"),
         ({"type": "array", "items": {"type": "object"}}, [{"kind": "Pod"}], "embedded-resource"),
@@ -184,7 +185,15 @@ def test_a_pattern_that_is_not_re2_is_reported_as_not_checked():
 def test_ordinary_manifests_of_builtin_kinds_pass_with_a_note():
     outcomes = run((FIXTURES / "builtin.yaml").read_text())
     assert [(errors(each), each.pruned) for each in outcomes] == [([], ())] * 15
-    assert all("own code does more" in found(each, "schema-only")[0].message for each in outcomes)
+    notes = {each.kind: found(each, "schema-only")[0].message for each in outcomes}
+    assert "`check`" in notes.pop("CustomResourceDefinition")
+    assert all("own code does more" in note for note in notes.values())
+
+
+def test_a_crd_among_the_manifests_gets_the_verdict_of_check():
+    assert run(samples.crd(spec=STRING))[0].valid
+    (outcome,) = run(samples.crd(spec={"type": "array"}))
+    assert [path for _, path in errors(outcome)] == ["spec"]
 
 
 def test_a_builtin_kind_is_checked_by_its_schema():
