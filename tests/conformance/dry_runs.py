@@ -3,39 +3,18 @@
 import copy
 import json
 import re
-import ssl
-from contextlib import closing, contextmanager
-from http.client import HTTPSConnection
+from contextlib import contextmanager
 
 from schemas.admission.objects.dry_run import dry_run
 from schemas.admission.objects.json_values import identity, received
 from schemas.documents import Document
 from schemas.loaders.crd import load_crd
-from tests.conformance.apiserver import CRDS, Reply
+from tests.conformance.apiserver import CRDS
 from tests.environment import wait_for
 
 LIVE = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields")
 _ANYTHING = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
 _UNREADABLE = {"metadata-malformed"}
-
-
-class Session:
-    """An `ApiServer` over one connection, which is seven times as fast as one for each request."""
-
-    def __init__(self, server):
-        context = ssl.create_default_context(cafile=server.certificate)
-        self._connection = HTTPSConnection("127.0.0.1", server.port, context=context, timeout=60)
-        self._headers = {"Authorization": f"Bearer {server.token}"}
-
-    def request(self, method, path, body=None, content_type="application/json"):
-        headers = self._headers | {"Content-Type": content_type}
-        self._connection.request(method, path, body and json.dumps(body).encode(), headers)
-        response = self._connection.getresponse()
-        data, warnings = response.read(), response.headers.get_all("Warning", [])
-        return Reply(response.status, json.loads(data) if data[:1] == b"{" else {}, warnings, data)
-
-    def close(self):
-        self._connection.close()
 
 
 def kinds_of(*crds):
@@ -124,11 +103,11 @@ def all_installed(server, crds):
             wait_for(lambda url=url: server.request("GET", url).status == 404, f"{url} to go")
 
 
-def answers(apiserver, cases):
+def answers(server, cases):
     """The server's answer to each (crd, manifest, old). An old object need not be valid."""
     crds = {crd["metadata"]["name"]: crd for crd, _, _ in cases}
     loose = [_permissive(crd) for crd in crds.values()]
-    with closing(Session(apiserver)) as server, all_installed(server, loose):
+    with server.kept_open(), all_installed(server, loose):
         for crd, _, old in cases:
             if old:
                 url = collection(crd, old["apiVersion"].split("/")[1])

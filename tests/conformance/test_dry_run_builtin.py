@@ -1,7 +1,6 @@
 """Built-in kinds: whatever we call an error, the server refuses too."""
 
 import copy
-from contextlib import closing
 
 import pytest
 
@@ -26,9 +25,9 @@ def create(apiserver):
         kind = kind_of(manifest)
         scope = "/namespaces/default" if kind.scope == "Namespaced" else ""
         url = f"/api{'s' if kind.group else ''}/{kind.api_version}{scope}/{kind.plural}"
-        return server.request("POST", f"{url}?dryRun=All", manifest)
+        return apiserver.request("POST", f"{url}?dryRun=All", manifest)
 
-    with closing(dry_runs.Session(apiserver)) as server:
+    with apiserver.kept_open():
         yield send
 
 
@@ -90,9 +89,12 @@ def test_quantities(create, quantity):
 
 @pytest.mark.parametrize(
     "name",
-    ["Pod", "Service", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob"],
+    [
+        *("Pod", "Service", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"),
+        *("CronJob", "CustomResourceDefinition"),
+    ],
 )
-def test_the_server_takes_the_sample_of_a_workload(create, name):
+def test_the_server_takes_each_sample_that_is_called_complete(create, name):
     text = sample_yaml(next(kind for kind in default_kinds() if kind.name == name))
     assert not text.startswith("#")
     assert create(read_documents(text, "sample.yaml")[0].value).status == 201

@@ -1,7 +1,5 @@
 """Real projects' manifests, and our samples, against those projects' CRDs."""
 
-from contextlib import closing
-
 import pytest
 
 from schemas.admission.objects.manifests import manifests_in
@@ -31,9 +29,8 @@ def installed(request, apiserver):
         if each.api_version == "apiextensions.k8s.io/v1":
             each.value["spec"].pop("conversion", None)
             crds[each.value["spec"]["group"], each.value["spec"]["names"]["kind"]] = each.value
-    with closing(dry_runs.Session(apiserver)) as server:  # noqa: SIM117
-        with dry_runs.all_installed(server, list(crds.values())):
-            yield server, crds
+    with apiserver.kept_open(), dry_runs.all_installed(apiserver, list(crds.values())):
+        yield apiserver, crds
 
 
 def test_every_manifest_gets_the_servers_answer(installed):

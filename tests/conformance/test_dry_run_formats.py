@@ -2,7 +2,6 @@
 
 import os
 import random
-from contextlib import closing
 
 from schemas.formats import checker_for
 from tests import samples
@@ -29,14 +28,14 @@ def test_each_format_refuses_the_same_strings(apiserver):
         [],
     )
     head = {"apiVersion": "formats.example.com/v1", "kind": "Text", "metadata": {"name": "a"}}
-    with closing(dry_runs.Session(apiserver)) as server, dry_runs.all_installed(server, [crd]):
+    with apiserver.kept_open(), dry_runs.all_installed(apiserver, [crd]):
         for name, (good, bad) in EDGES.items():
             texts = (
                 good + bad + [slipped(chance.choice(good * 2 + bad), chance) for _ in range(SLIPS)]
             )
             # The server's time grows with the square of the number of errors.
             for batch in (texts[start : start + 100] for start in range(0, len(texts), 100)):
-                refused = dry_runs.server_answer(server, crd, head | {name: batch}).get(
+                refused = dry_runs.server_answer(apiserver, crd, head | {name: batch}).get(
                     "errors", ()
                 )
                 differences += [
