@@ -83,6 +83,11 @@ def _decode(manifest: dict[str, Any], root: Node, prunes: bool) -> Admission:
     if admission.defaulted and root.is_crd and prunes:
         # The CRD check lets through defaults that need pruning: in metadata, and in maps.
         admission.problems = _settle(value, root, keeps_nulls=True)
+    elif admission.defaulted:
+        # Nothing has checked these defaults, and one may be malformed metadata.
+        reader.read_resource(value)
+        reader.read_embedded(value, root)
+        admission.problems = reader.problems
     return admission
 
 

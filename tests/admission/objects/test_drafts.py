@@ -133,6 +133,11 @@ def test_a_converters_closed_objects_take_what_the_server_takes():
     assert (outcome.valid, outcome.pruned) == (True, ())
 
 
+def test_a_default_that_makes_malformed_metadata_is_an_error():
+    head = obj(metadata=obj(finalizers={"default": 1}))
+    assert errors(tried({}, 1, head)) == [("metadata-malformed", "metadata.finalizers")]
+
+
 def test_an_update_ratchets():
     schema, old = obj(a={"const": 1}, b=INTEGER) | {"required": ["b"]}, {"a": 2}
     assert len(found(tried(schema, old, old=[old]), "error-ratcheted")) == 2
