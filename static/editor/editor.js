@@ -15,8 +15,10 @@ function makeEditor(id, label) {
 }
 
 function makeSession(name, text) {
-  const session = ace.createEditSession(text, MODES[name.split(".").pop()] ?? "ace/mode/text");
-  session.setOptions({ useWorker: false, tabSize: 4, useSoftTabs: !name.endsWith(".go") });
+  const session = ace.createEditSession(text);
+  session.setOptions({ useWorker: false, tabSize: name.endsWith(".yaml") ? 2 : 4, useSoftTabs: !name.endsWith(".go") });
+  // Only now: a mode starts its worker as it is set, and the CSP forbids that.
+  session.setMode(MODES[name.split(".").pop()] ?? "ace/mode/text");
   return session;
 }
 

@@ -8,7 +8,7 @@ import pytest
 from schemas.documents import read_documents, write_yaml
 from schemas.index.explain import explain, find_field
 from schemas.loaders.protobuf import read_protobuf
-from tests.conformance.apiserver import CRDS
+from tests.conformance.apiserver import CRDS, running
 from tests.documents.cases import REFUSED, VALUES
 from tests.environment import tool, wait_for
 from tests.product import command
@@ -120,18 +120,23 @@ def test_protobuf_holds_the_keywords_that_json_does(apiserver, major):
     assert published(read_protobuf(data, "api.pb").value) == as_json
 
 
-def test_importing_a_live_cluster(apiserver, tmp_path):
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """A server of its own, since the shared one still lists the APIs that other tests removed."""
+    with running(tmp_path_factory.mktemp("cluster")) as server:
+        yield server
+
+
+def test_importing_a_live_cluster(cluster, tmp_path):
     def run(*arguments):
-        done = command(
-            tmp_path, *arguments, "--json", KUBECONFIG=apiserver.kubeconfig, HOME=tmp_path
-        )
+        done = command(tmp_path, *arguments, "--json", KUBECONFIG=cluster.kubeconfig, HOME=tmp_path)
         return json.loads(done.stdout)
 
     guest = crd("Guest", "storage.k8s.io")
     guest["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved"}
     # The server takes a CRD in one of its own groups, though it never serves it.
-    assert apiserver.request("POST", CRDS, guest).status == 201
-    with apiserver.installed(read_documents(WIDGET, "")[0].value):
+    assert cluster.request("POST", CRDS, guest).status == 201
+    with cluster.installed(read_documents(WIDGET, "")[0].value):
         result = run("import", "--cluster", "--context", "loopback")
     assert (result["source"], set(codes(result["findings"])) - {"duplicate-kind"}) == (
         "loopback",
