@@ -19,7 +19,9 @@ export function live({ start, state, restore, show }) {
 
   function refreshSoon() {
     clearTimeout(timer);
-    timer = setTimeout(() => htmx.trigger(request, "refresh"), MILLISECONDS_OF_QUIET);
+    // The address comes first, so that whatever is shown survives a reload.
+    const refresh = () => keepInAddress().finally(() => htmx.trigger(request, "refresh"));
+    timer = setTimeout(refresh, MILLISECONDS_OF_QUIET);
   }
 
   async function keepInAddress() {
@@ -41,7 +43,6 @@ export function live({ start, state, restore, show }) {
   request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
     sent = JSON.stringify(state());
     formData.set("state", sent);
-    keepInAddress();
   });
 
   byId("findings").addEventListener("htmx:afterSwap", () => {
