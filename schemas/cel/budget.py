@@ -16,6 +16,8 @@ from schemas.cel.static.estimate import Steps, estimate
 from schemas.cel.static.shapes import BYTES_PER_CHARACTER
 from schemas.cel.static.sizes import TOP
 from schemas.documents import Pointer
+from schemas.extensions import EMBEDDED
+from schemas.server_limits import API_REQUEST_BYTES
 
 _KEYWORDS = {"list": "maxItems", "map": "maxProperties"}
 _KEYWORDS |= dict.fromkeys(("string", "bytes", "dyn"), "maxLength")
@@ -64,7 +66,7 @@ class Charge:
         once = estimate(expression.root, expression.shape, sizes) if sizes else expression.estimate
         counts = [bounds.get(each, each.present) for each in self._around]
         if None in counts:
-            counts = [limits.REQUEST_BYTES // (expression.shape.fewest_bytes + 1)]
+            counts = [API_REQUEST_BYTES // (expression.shape.fewest_bytes + 1)]
         return min(once.cost * math.prod(each or 0 for each in counts), TOP)
 
     @property
@@ -99,7 +101,7 @@ def _below(place: Place, steps: Steps) -> Place | None:
     """None where a bound would not count, as on metadata that the server replaces."""
     if not steps:
         return place
-    is_resource = place.parent is None or place.schema.get(structure.EMBEDDED)
+    is_resource = place.parent is None or place.schema.get(EMBEDDED)
     is_replaced = is_resource and structure.as_resource(place.schema) is not place.schema
     if is_replaced and steps[0] in ("apiVersion", "kind", "metadata"):
         return None

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from schemas.cel import structure
 from schemas.cel.runtime.objects import identical
-from schemas.cel.structure import LIST_TYPE, MAP_KEYS, Schema, part
+from schemas.cel.structure import Schema, part
+from schemas.extensions import LIST_KEYS, LIST_TYPE
 
 
 def old_items(schema: Schema, old: Any) -> Callable[[Any], Any]:
     """Finds the old self of a list's item, or None. Only the items of a map list have one."""
-    names = [*map(str, structure.listed(schema, MAP_KEYS))]
+    names = [*map(str, structure.listed(schema, LIST_KEYS))]
     if schema.get(LIST_TYPE) != "map" or not names or not isinstance(old, list):
         return lambda item: None
 

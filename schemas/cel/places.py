@@ -10,9 +10,10 @@ from schemas import paths
 from schemas.cel import structure
 from schemas.cel.names import escape
 from schemas.cel.static.shapes import shape_of
-from schemas.cel.structure import LIST_TYPE, VALIDATIONS, Schema, part
+from schemas.cel.structure import Schema, part
 from schemas.cel.types import Shape
 from schemas.documents import Pointer
+from schemas.extensions import LIST_TYPE, RULES
 
 _BRACKETS = {"items": paths.ITEMS, "additionalProperties": paths.VALUES}
 _BRANCHES = ("allOf", "oneOf", "anyOf")
@@ -74,7 +75,7 @@ class Place:
     def shape(self) -> Shape | None:
         """The type of `self`. Below another rule it is a part of that rule's type."""
         parent = self.parent
-        if parent is None or not any(each.schema.get(VALIDATIONS) for each in parent.lineage):
+        if parent is None or not any(each.schema.get(RULES) for each in parent.lineage):
             return shape_of(self.schema, is_root=parent is None)
         if parent.shape is None or self.step[0] != "properties":
             return parent.shape and parent.shape.element

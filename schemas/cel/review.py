@@ -11,9 +11,10 @@ from schemas.cel.errors import BadSyntax, Refused, Unsupported
 from schemas.cel.places import Place
 from schemas.cel.results import RuleProblem
 from schemas.cel.rule_fields import field_problems
-from schemas.cel.structure import VALIDATIONS, Schema, rules_of, text
+from schemas.cel.structure import Schema, rules_of, text
 from schemas.cel.types import BOOL, STRING, Shape
 from schemas.documents import Pointer
+from schemas.extensions import RULES
 from schemas.findings import Code
 
 _NAMED_CONTRIBUTORS = 4
@@ -50,19 +51,19 @@ def check_rules(
 def _places_with_rules(place: Place) -> Iterator[Place]:
     for child in place.children():
         yield from _places_with_rules(child)
-    if place.schema.get(VALIDATIONS):
+    if place.schema.get(RULES):
         yield place
 
 
 def _problem(code: Code, message: str, place: Place, index: int, field: str) -> RuleProblem:
-    pointer = (*place.pointer, VALIDATIONS, index, field)
-    server_path = place.server_path((VALIDATIONS, index), (field,))
+    pointer = (*place.pointer, RULES, index, field)
+    server_path = place.server_path((RULES, index), (field,))
     return RuleProblem(code, message, pointer, place.path, server_path)
 
 
 def _compile_all(place: Place, charges: list[Charge]) -> Iterator[RuleProblem]:
     if place.shape is None:
-        pointer, server_path = (*place.pointer, VALIDATIONS), place.server_path((VALIDATIONS,))
+        pointer, server_path = (*place.pointer, RULES), place.server_path((RULES,))
         yield RuleProblem(codes.RULE_TYPE, _NO_TYPE, pointer, place.path, server_path)
         return
     for index, rule in enumerate(rules_of(place.schema)):

@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-Schema = dict[str, Any]
+from schemas.extensions import RULES
 
-VALIDATIONS = "x-kubernetes-validations"
-EMBEDDED = "x-kubernetes-embedded-resource"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-LIST_TYPE = "x-kubernetes-list-type"
-MAP_KEYS = "x-kubernetes-list-map-keys"
+Schema = dict[str, Any]
 
 _STRING = {"type": "string"}
 _RESOURCE_FIELDS = {
@@ -36,7 +32,7 @@ def listed(schema: Schema, keyword: str) -> list[Any]:
 
 
 def rules_of(schema: Schema) -> list[Schema]:
-    return [each if isinstance(each, dict) else {} for each in listed(schema, VALIDATIONS)]
+    return [each if isinstance(each, dict) else {} for each in listed(schema, RULES)]
 
 
 def text(rule: Schema, keyword: str) -> str:

@@ -13,9 +13,10 @@ from schemas.cel.results import ABSENT, Outcome, Violation
 from schemas.cel.runtime.objects import typed
 from schemas.cel.runtime.text import SPACES
 from schemas.cel.static.shapes import shape_of
-from schemas.cel.structure import EMBEDDED, Schema, part, rules_of, text
+from schemas.cel.structure import Schema, part, rules_of, text
 from schemas.cel.types import Shape
 from schemas.documents import Pointer
+from schemas.extensions import EMBEDDED
 
 
 class Rules:

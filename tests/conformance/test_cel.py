@@ -11,9 +11,10 @@ from schemas.cel.limits import COST_PER_CALL, COST_PER_OBJECT
 from schemas.cel.places import Place
 from schemas.cel.runtime.objects import typed
 from schemas.cel.static.shapes import shape_of
-from schemas.cel.structure import EMBEDDED, rules_of
+from schemas.cel.structure import rules_of
 from schemas.cel.types import BOOL
 from schemas.documents import decode, read_documents
+from schemas.extensions import EMBEDDED
 from tests.cel.cases import UPDATES, VERDICTS, WALKED
 from tests.cel.subject import RULES, SCHEMA, VALUE, outcome, table
 from tests.conformance import cel_server

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import RULES, Node
+from schemas.admission.crds.nodes import Node
 from schemas.admission.crds.problems import Problem, listed, server_schema_path
 from schemas.admission.objects import problems as objects
 from schemas.admission.objects import values
@@ -14,6 +14,7 @@ from schemas.admission.objects.node import Node as ValueNode
 from schemas.admission.objects.object_meta import MetadataReader
 from schemas.admission.objects.problems import object_path
 from schemas.admission.objects.validation import validate
+from schemas.extensions import RULES
 
 if TYPE_CHECKING:
     from schemas.cel import Rules

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, Unusable
-from schemas.loaders.archives import Unpacker, is_archive
+from schemas.loaders.archives import Unpacker
 from schemas.loaders.codes import NOTHING_FOUND
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.detect import file_documents
@@ -17,12 +17,11 @@ class CrdFiles:
 
     def __init__(self, files: Iterable[InputFile]) -> None:
         self._files = files
-        self._unpacker = Unpacker()
         self.findings: list[Finding] = []
 
     def __iter__(self) -> Iterator[tuple[Document, Pointer]]:
         is_empty = True
-        for document in self._documents(self._files, depth=0):
+        for document in self._documents():
             for item in items_in(document.value):
                 if item.kind == CRD_KIND:
                     is_empty = False
@@ -30,16 +29,11 @@ class CrdFiles:
         if is_empty:
             raise Unusable(*self.findings, NOTHING_FOUND.at("Found no CRD that could be read."))
 
-    def _documents(self, files: Iterable[InputFile], depth: int) -> Iterator[Document]:
-        for file in files:
+    def _documents(self) -> Iterator[Document]:
+        for name, data in Unpacker().flattened(self._files, self.findings):
             try:
-                data = file.read()
-                if is_archive(data):
-                    members = self._unpacker.unpack(file.name, data, depth)
-                    yield from self._documents(members, depth + 1)
-                else:
-                    documents, left_out = file_documents(file.name, data)
-                    self.findings += (each for each in left_out if each.severity != "info")
-                    yield from documents
+                documents, left_out = file_documents(name, data)
+                self.findings += (each for each in left_out if each.severity != "info")
+                yield from documents
             except Unusable as unreadable:
                 self.findings += unreadable.findings

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import EMBEDDED, PRESERVE, RULES, TYPES, Node
+from schemas.admission.crds.nodes import TYPES, Node
 from schemas.admission.crds.problems import Problem, listed, suggestion
+from schemas.extensions import EMBEDDED, PRESERVE, RULES
 
 _INLINE = "Write the schema out at each place that uses it."
 _FORBIDDEN = {

@@ -7,10 +7,11 @@ from typing import Any
 from schemas.admission.crds import codes
 from schemas.admission.crds.identity import APPROVAL, lacks_approval
 from schemas.admission.crds.mending import make_structural
-from schemas.admission.crds.nodes import PRESERVE, nodes_of
+from schemas.admission.crds.nodes import nodes_of
 from schemas.admission.crds.problems import SCHEMA_KEY, Problem
 from schemas.admission.crds.regrets import is_emptied
 from schemas.documents import Pointer
+from schemas.extensions import PRESERVE
 from schemas.model import value_at
 
 # Each part of a version, and what v1beta1 calls it when all versions share it.

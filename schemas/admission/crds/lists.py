@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import LIST_KEYS, LIST_TYPE, MAP_TYPE, Node
+from schemas.admission.crds.nodes import Node
 from schemas.admission.crds.problems import Problem, listed, suggestion
+from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 
 _CHOICES = {
     LIST_TYPE: ("array", ("atomic", "set", "map")),

@@ -5,18 +5,10 @@ from typing import Any
 
 from schemas.admission.crds import codes
 from schemas.admission.crds.lists import loose_marker
-from schemas.admission.crds.nodes import (
-    INT_OR_STRING,
-    JUNCTORS,
-    LIST_KEYS,
-    LIST_TYPE,
-    PRESERVE,
-    TYPES,
-    Node,
-    subschemas,
-)
+from schemas.admission.crds.nodes import JUNCTORS, TYPES, Node, subschemas
 from schemas.admission.crds.problems import Problem, listed
 from schemas.admission.crds.structural import DESCRIBING, NAME_FIELDS, metadata_extras
+from schemas.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE
 
 _TYPE_NAMES = {"int": "integer", "bool": "boolean", "float": "number", "list": "array"}
 _HEADER_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}

@@ -7,20 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas.admission.crds.problems import Problem, schema_path, server_schema_path
+from schemas.admission.objects.pruning import RESOURCE_FIELDS
 from schemas.documents import Pointer
+from schemas.extensions import EMBEDDED
 from schemas.findings import Code
-
-PRESERVE = "x-kubernetes-preserve-unknown-fields"
-EMBEDDED = "x-kubernetes-embedded-resource"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-LIST_TYPE = "x-kubernetes-list-type"
-LIST_KEYS = "x-kubernetes-list-map-keys"
-MAP_TYPE = "x-kubernetes-map-type"
-RULES = "x-kubernetes-validations"
 
 TYPES = ("string", "integer", "number", "boolean", "array", "object")
 JUNCTORS = ("allOf", "anyOf", "oneOf", "not")
-RESOURCE_FIELDS = ("apiVersion", "kind", "metadata")
 _HOLDERS = frozenset(
     ("properties", "items", "additionalProperties", "definitions", "dependencies", *JUNCTORS)
 )

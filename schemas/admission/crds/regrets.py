@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import EMBEDDED, PRESERVE, RESOURCE_FIELDS, Node
+from schemas.admission.crds.nodes import Node
 from schemas.admission.crds.problems import Problem, suggestion
+from schemas.admission.objects.pruning import RESOURCE_FIELDS
+from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.formats import checker_for
 from schemas.index.codes import NESTED_OBJECTS_EMPTIED
 

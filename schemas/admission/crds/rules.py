@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import RULES, Node
+from schemas.admission.crds.nodes import Node
 from schemas.admission.crds.problems import Problem
+from schemas.extensions import RULES
 
 
 def rule_problems(nodes: list[Node], faulty: set[Node], compiles: bool) -> Iterator[Problem]:

@@ -6,11 +6,12 @@ from typing import Any
 
 from schemas.admission.crds import codes, lists
 from schemas.admission.crds.keywords import blocking_keyword, keyword_problems, root_problems
-from schemas.admission.crds.nodes import RULES, Node, nodes_of
+from schemas.admission.crds.nodes import Node, nodes_of
 from schemas.admission.crds.problems import Problem, listed
 from schemas.admission.crds.regrets import regrets
 from schemas.admission.crds.rules import rule_problems
 from schemas.admission.crds.structural import structural_problems
+from schemas.extensions import RULES
 
 
 @dataclass(frozen=True)

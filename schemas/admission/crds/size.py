@@ -15,13 +15,14 @@ from schemas import paths
 from schemas.admission.crds import codes
 from schemas.admission.crds.problems import SCHEMA_KEY, Problem, listed
 from schemas.admission.objects.json_values import received
-from schemas.limits import MIB
 from schemas.model import mapping, sequence, value_at
+from schemas.server_limits import (
+    ANNOTATION_BYTES,
+    API_REQUEST_BYTES,
+    ETCD_REQUEST_BYTES,
+    HELM_RELEASE_BYTES,
+)
 
-ANNOTATION_BYTES = 256 * 1024
-HELM_RELEASE_BYTES = MIB
-ETCD_REQUEST_BYTES = 3 * MIB // 2
-API_REQUEST_BYTES = 3 * MIB
 NEAR = 0.9
 SUBTREES_SHOWN = 10
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"

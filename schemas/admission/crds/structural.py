@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import (
+from schemas.admission.crds.nodes import JUNCTORS, Node, subschemas
+from schemas.admission.crds.problems import Problem, listed, server_schema_path
+from schemas.documents import Pointer
+from schemas.extensions import (
     EMBEDDED,
     INT_OR_STRING,
-    JUNCTORS,
     LIST_KEYS,
     LIST_TYPE,
     MAP_TYPE,
     PRESERVE,
     RULES,
-    Node,
-    subschemas,
 )
-from schemas.admission.crds.problems import Problem, listed, server_schema_path
-from schemas.documents import Pointer
 from schemas.formats import pattern_problem
 
 # What describes a field, as against restricting its values.

@@ -18,12 +18,12 @@ from schemas.admission.objects.problems import LimitReached, Problem, object_pat
 from schemas.admission.objects.resource import Resource
 from schemas.admission.objects.stages import Admission, admit
 from schemas.admission.objects.unknown_fields import explain
-from schemas.admission.sizes import API_REQUEST_BYTES, ETCD_REQUEST_BYTES
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, Unusable, has_errors
 from schemas.loaders.crd import CRD_KIND
 from schemas.model import value_at
+from schemas.server_limits import API_REQUEST_BYTES, ETCD_REQUEST_BYTES
 
 __all__ = ["Outcome", "dry_run"]
 

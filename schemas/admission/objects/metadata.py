@@ -9,10 +9,10 @@ from schemas.admission.objects.builtin import NameRule
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.problems import Problem, keyed_path, object_path, shown
 from schemas.admission.objects.walking import containers
-from schemas.admission.sizes import ANNOTATION_BYTES
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.formats.names import byte_length
+from schemas.server_limits import ANNOTATION_BYTES
 
 _MANAGER_BYTES = 128
 _SUBRESOURCE_BYTES = 256

@@ -24,7 +24,8 @@ from schemas.cel.runtime.values import (
     same,
     size_for_cost,
 )
-from schemas.cel.structure import EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_KEYS, Schema, part
+from schemas.cel.structure import Schema, part
+from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE
 
 _GO_TYPES: dict[type, str] = {
     dict: "map[string]interface {}",
@@ -187,7 +188,7 @@ class TypedList(Items):
             return [_hashable(each) for each in items]
         # The server looks for the escaped name in the data, where it is not escaped.
         names = [
-            escape(name) or name for name in map(str, structure.listed(self._schema, MAP_KEYS))
+            escape(name) or name for name in map(str, structure.listed(self._schema, LIST_KEYS))
         ]
         return [
             tuple(_hashable(each.get(name)) for name in names) if type(each) is dict else object()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import lru_cache
 
 from schemas.cel import structure
-from schemas.cel.limits import REQUEST_BYTES
 from schemas.cel.names import escape
-from schemas.cel.structure import EMBEDDED, INT_OR_STRING, Schema, bound, part
+from schemas.cel.structure import Schema, bound, part
 from schemas.cel.types import Shape
+from schemas.extensions import EMBEDDED, INT_OR_STRING
+from schemas.server_limits import API_REQUEST_BYTES
 
-_ROOM = REQUEST_BYTES - 2
+_ROOM = API_REQUEST_BYTES - 2
 BYTES_PER_CHARACTER = 4
 # Kind, most and fewest bytes.
 _SCALARS = {"boolean": ("bool", 0, 4), "number": ("double", 0, 1), "integer": ("int", 0, 1)}
