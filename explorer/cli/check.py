@@ -32,7 +32,10 @@ def check(
     form: str | None,
     as_json: bool,
 ) -> int:
-    """Say whether the API server accepts each CRD, and what its users may regret."""
+    """Say whether the API server accepts each CRD.
+
+    It also warns of what the server accepts and people regret.
+    """
     if bool(paths) == bool(sources):
         raise click.UsageError("Give paths or --source.")
     result = (check_files(input_files(paths)) if paths else _stored(sources)).to_json()

@@ -25,10 +25,10 @@ def dry_run(
     form: str | None,
     as_json: bool,
 ) -> int:
-    """Print what the API server would store of each manifest: pruned, defaulted and validated.
+    """Print what the API server would store of each manifest.
 
-    A kind that the schemas lack is looked for among the manifests' own CRDs, and then in
-    Kubernetes' default release.
+    It is pruned, defaulted and validated. A kind that the schemas lack is looked for among the
+    manifests' own CRDs, and then in Kubernetes' default release.
     """
     files, old_files = input_files(manifests), input_files(old)
     if sources and not paths:

@@ -30,7 +30,10 @@ from schemas.model import api_version, mapping, sequence
 def explain(
     target: str, paths: tuple[str, ...], sources: tuple[str, ...], api_version: str, as_json: bool
 ) -> int:
-    """Describe a kind or one of its fields, as in `explain deploy.spec.template`."""
+    """Describe a kind or one of its fields.
+
+    A kind may go by its plural or short name, as in `explain deploy.spec.template`.
+    """
     if paths:
         loaded = schemas_from_files(paths, sources)
         result = find_target(target, api_version, InMemory(loaded.kinds)).to_json()

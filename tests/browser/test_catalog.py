@@ -24,6 +24,7 @@ def test_import_a_file_find_its_free_form_fields_open_one_and_preview_a_model(pa
     expect(page.locator("#panel")).to_contain_text("Undeclared fields here are kept")
 
     page.get_by_role("link", name="Preview").click()
+    expect(page.locator("#yaml")).to_contain_text("CustomResourceDefinition")
     page.get_by_label("Language").select_option("python")
     write(page, "from typing import TypedDict\nclass ToySpec(TypedDict):\n    n: int\n")
     expect(page.locator("#yaml")).to_contain_text("toys.example.com")

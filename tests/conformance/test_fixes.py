@@ -9,9 +9,9 @@ import subprocess
 
 import pytest
 
+from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.generators.advice import codes
 from schemas.generators.advice.free_form import WAYS
-from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.generators.preview import preview
 from tests.conformance import controller_gen
 from tests.environment import tool

@@ -103,6 +103,7 @@ def _outcome(manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: 
 
 def _crd_errors(manifest: Manifest) -> list[Finding]:
     """For this one built-in kind, what the server's own code refuses is known."""
+    # Imported here: the check uses this package in turn, to validate defaults.
     from schemas.admission.crds.check import check_crd
 
     verdict = check_crd(manifest.document, manifest.base)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, TYPE_OBJECT, Schema
-from schemas.generators.extensions import (
+from schemas.extensions import (
     EMBEDDED,
     INT_OR_STRING,
     LIST_KEYS,
     LIST_TYPE,
     PRESERVE,
 )
+from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, TYPE_OBJECT, Schema
 
 ENTRY_TYPE = """\
 type {name} struct {{

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemas.generators.extensions import INT_OR_STRING, PRESERVE
+from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.markers.table import VALIDATION
 
 Schema = dict[str, Any]

@@ -2,13 +2,13 @@
 
 import re
 
+from schemas.extensions import PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import Schema
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use, version_of
-from schemas.generators.extensions import PRESERVE
 from schemas.generators.markers import Marker
 
 _LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")

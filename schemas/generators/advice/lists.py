@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.findings import Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import Schema, is_scalar, is_untyped
@@ -9,7 +10,6 @@ from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import ListOf, MapOf, Named, Span, Struct
-from schemas.generators.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.generators.go.tags import tag_value
 
 _LIKELY_KEYS = ("name", "id", "key")

@@ -1,5 +1,6 @@
 """What goes wrong with each holder of free-form data."""
 
+from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Code
 from schemas.generators import codes as builder_codes
 from schemas.generators.advice import codes, go_types
@@ -9,7 +10,6 @@ from schemas.generators.advice.loose import Holder, Loose, find_loose
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.way_fixes import way_fixes
 from schemas.generators.declarations import Named, Struct
-from schemas.generators.extensions import EMBEDDED, PRESERVE
 
 _NO_SCHEMA = (builder_codes.TYPE_INTERFACE, builder_codes.TYPE_UNSUPPORTED)
 _COPY_FAILS_TOO = " Deep-copy generation fails on it too."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from schemas.extensions import EMBEDDED, RULES
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.keywords import (
@@ -17,7 +18,6 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Position, Use
 from schemas.generators.advice.way_fixes import needs_a_type
 from schemas.generators.declarations import ListOf, Pointer
-from schemas.generators.extensions import EMBEDDED, RULES
 
 _METADATA = (go_types.OBJECT_META, Pointer(go_types.OBJECT_META))
 _OWN_METADATA = """\

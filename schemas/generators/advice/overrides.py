@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from schemas.extensions import LIST_KEYS, RULES
 from schemas.findings import Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import on_items
@@ -10,7 +11,6 @@ from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Constrained, Named, Pointer, TypeExpr
-from schemas.generators.extensions import LIST_KEYS, RULES
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS, VALIDATION
 

@@ -1,5 +1,6 @@
 """Schemas that the server refuses for their structure, or in which it keeps nothing."""
 
+from schemas.extensions import EMBEDDED, INT_OR_STRING, MAP_TYPE, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.keywords import (
@@ -16,7 +17,6 @@ from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.way_fixes import needs_a_type
 from schemas.generators.declarations import Named, Struct
-from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, MAP_TYPE, PRESERVE
 
 _TYPES = ("string", "integer", "number", "boolean", "array", "object")
 _MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "str": "string"}

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from schemas.extensions import LIST_TYPE, MAP_TYPE, PRESERVE
 from schemas.generators.advice.keywords import Schema
 from schemas.generators.builder import Build, Root
 from schemas.generators.declarations import (
@@ -19,7 +20,6 @@ from schemas.generators.declarations import (
     TypeDecl,
     TypeExpr,
 )
-from schemas.generators.extensions import LIST_TYPE, MAP_TYPE, PRESERVE
 from schemas.generators.markers import Target
 
 

@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
+from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import Schema, on_items
 from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS
 

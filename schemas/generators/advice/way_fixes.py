@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import free_form, go_types
 from schemas.generators.advice.free_form import Way
@@ -19,7 +20,6 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.tags import camel_case, retag
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Named
-from schemas.generators.extensions import EMBEDDED, PRESERVE
 from schemas.generators.markers import Marker
 
 # In `[]map[string]any`: what is around the data, the map that may be the data, and the leaf.

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from schemas.extensions import RULES
 from schemas.findings import Code
 from schemas.generators.builder.result import Cycle, Member
 from schemas.generators.declarations import Named, Span
-from schemas.generators.extensions import RULES
 
 # These describe a schema without constraining it. A field's replace its type's.
 ANNOTATIONS = ("description", "title", "example", "externalDocs")

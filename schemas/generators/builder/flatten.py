@@ -3,12 +3,7 @@
 from typing import Any
 
 from schemas import limits
-from schemas.generators import codes
-from schemas.generators.builder.descriptions import shorten
-from schemas.generators.builder.draft import ANNOTATIONS, Draft, Problem, unwrapped
-from schemas.generators.builder.result import Cycle, Member, Site
-from schemas.generators.declarations import UNKNOWN_DOC, Named, Span
-from schemas.generators.extensions import (
+from schemas.extensions import (
     EMBEDDED,
     INT_OR_STRING,
     LIST_KEYS,
@@ -17,6 +12,11 @@ from schemas.generators.extensions import (
     PRESERVE,
     RULES,
 )
+from schemas.generators import codes
+from schemas.generators.builder.descriptions import shorten
+from schemas.generators.builder.draft import ANNOTATIONS, Draft, Problem, unwrapped
+from schemas.generators.builder.result import Cycle, Member, Site
+from schemas.generators.declarations import UNKNOWN_DOC, Named, Span
 from schemas.generators.options import PreviewOptions
 
 # A level of fields is two levels of JSON, and the CRD around the schema adds a few more.

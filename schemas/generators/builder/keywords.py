@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
 
+from schemas.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, RULES
 from schemas.generators import codes
 from schemas.generators.builder.draft import Draft, FromMarker, Problem, unwrapped
-from schemas.generators.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, RULES
 from schemas.generators.markers import Marker, Markers
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.releases import Release

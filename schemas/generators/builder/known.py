@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.declarations import Named
-from schemas.generators.extensions import INT_OR_STRING, PRESERVE
 
 META = "k8s.io/apimachinery/pkg/apis/meta/v1"
 TYPE_META = Named(META, "TypeMeta")

@@ -3,10 +3,10 @@
 The reader has already cut cycles and merged base classes.
 """
 
+from schemas.extensions import PRESERVE
 from schemas.generators.builder.draft import Draft
 from schemas.generators.builder.shapes import Place, Shapes
 from schemas.generators.declarations import Interface, Named
-from schemas.generators.extensions import PRESERVE
 
 
 class PythonShapes(Shapes):

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from schemas.extensions import RULES
 from schemas.findings import Code
 from schemas.generators import codes
 from schemas.generators.builder.draft import Draft, Problem
@@ -23,7 +24,6 @@ from schemas.generators.declarations import (
     TypeDecl,
     TypeExpr,
 )
-from schemas.generators.extensions import RULES
 from schemas.generators.library import Library
 from schemas.generators.markers import MarkerReader, Markers
 from schemas.generators.markers.table import VALIDATION

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from schemas.generators.extensions import (
+from schemas.extensions import (
     EMBEDDED,
     INT_OR_STRING,
     LIST_KEYS,

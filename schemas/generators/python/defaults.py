@@ -9,7 +9,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from schemas.generators.extensions import EMBEDDED, INT_OR_STRING, LIST_TYPE, PRESERVE
+from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_TYPE, PRESERVE
 from schemas.generators.python import codes
 from schemas.generators.python.constants import constant, plain
 from schemas.generators.python.folding import Instance, NotConstant

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from schemas.generators.extensions import (
+from schemas.extensions import (
     EMBEDDED,
     INT_OR_STRING,
     LIST_KEYS,

@@ -4,9 +4,9 @@ import ast
 import re
 from dataclasses import replace
 
+from schemas.extensions import PRESERVE
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
-from schemas.generators.extensions import PRESERVE
 from schemas.generators.python import classes, codes
 from schemas.generators.python.annotations import GENERIC_NESTING, Annotations
 from schemas.generators.python.attributes import Attribute, attributes_of

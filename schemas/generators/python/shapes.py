@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.declarations import (
     Basic,
     Constrained,
@@ -17,7 +18,6 @@ from schemas.generators.declarations import (
     Struct,
     TypeExpr,
 )
-from schemas.generators.extensions import INT_OR_STRING, PRESERVE
 
 _PLACEHOLDER = "PLACEHOLDER: no schema could be made for"
 _BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}

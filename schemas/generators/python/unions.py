@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from schemas.generators.extensions import INT_OR_STRING, PRESERVE
+from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.python import codes
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
