@@ -27,7 +27,7 @@ def previewing(folder: Path) -> Iterator[Comparison]:
                 "controller-gen",
                 peer,
                 target=share_over_http,
-                rounds=21,
+                rounds=41,
             )
             yield Comparison(
                 f"Preview {title} in its module, cold command",
@@ -35,5 +35,5 @@ def previewing(folder: Path) -> Iterator[Comparison]:
                 "controller-gen",
                 peer,
                 target=1,
-                rounds=21,
+                rounds=41,
             )

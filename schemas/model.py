@@ -67,7 +67,7 @@ def text(value: Any) -> str:
 class Schema:
     """One node of a schema, with its $ref and allOf followed. Keywords beside a $ref win."""
 
-    __slots__ = ("composed", "document", "keywords", "markers", "raw", "ref", "target")
+    __slots__ = ("composed", "document", "keywords", "markers", "raw", "ref", "target", "type")
 
     def __init__(self, raw: Any, document: Any) -> None:
         self.raw = self.target = self.keywords = mapping(raw)
@@ -78,6 +78,7 @@ class Schema:
             self.keywords = _flatten(self.raw, document)
             self._follow_wrappers()
         self.markers = markers_in(self.keywords)
+        self.type = self._type()
 
     def _follow_wrappers(self) -> None:
         seen = set()
@@ -112,8 +113,7 @@ class Schema:
     def required(self) -> list[Any]:
         return sequence(self.keywords.get("required"))
 
-    @property
-    def type(self) -> str:
+    def _type(self) -> str:
         """The OpenAPI type, `int-or-string`, `any`, or alternatives joined by `|`."""
         keywords = self.keywords
         if "int-or-string" in self.markers or keywords.get("format") == "int-or-string":

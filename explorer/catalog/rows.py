@@ -21,6 +21,7 @@ from schemas.loaders.batch import LoadedFile
 from schemas.markers import value_terms
 from schemas.model import Kind
 
+_NUL = ("\0", "\ufffd")
 _ID_BLOCK = 2**32
 _ROWS_A_TRANSACTION = 20_000
 _BYTES_A_TRANSACTION = 32 * limits.MIB
@@ -34,7 +35,7 @@ def id_range(release_id: int) -> tuple[int, int]:
 def storable(value: Any) -> Any:
     """The value without NUL characters, which PostgreSQL cannot hold as text or JSON."""
     if isinstance(value, str):
-        return value.replace("\0", "\ufffd")
+        return value.replace(*_NUL)
     if isinstance(value, dict):
         return {storable(key): storable(item) for key, item in value.items()}
     return [storable(item) for item in value] if isinstance(value, list | tuple) else value
@@ -113,15 +114,15 @@ class ReleaseWriter:
                 field_id,
                 kind_id,
                 self._descriptions[description],
-                storable(field.path),
-                storable(field.search_name.lower()),
+                field.path.replace(*_NUL),
+                field.search_name.lower().replace(*_NUL),
                 depth(field.path),
-                storable(schema.type),
-                storable(field.type_label),
+                schema.type.replace(*_NUL),
+                field.type_label.replace(*_NUL),
                 field.required,
                 field.recursive,
-                orjson.dumps(schema.markers).decode(),
-                orjson.dumps(implied).decode(),
+                orjson.dumps(schema.markers).decode() if schema.markers else "{}",
+                orjson.dumps(implied).decode() if implied else "{}",
             )
         )
         for name, value in schema.markers.items():

@@ -91,7 +91,9 @@ class Field:
     @property
     def recursive(self) -> bool:
         """Whether the field, or what it is a list or map of, is a type that it is itself within."""
-        return self.repeats or any(element.recursive for element in self.elements)
+        return self.repeats or (
+            bool(self.elements) and any(each.recursive for each in self.elements)
+        )
 
     def child(self, name: str) -> Field:
         schema = Schema(self.schema.properties[name], self.schema.document)
