@@ -54,8 +54,9 @@ def _json_value(text: str) -> Any:
 def _json_documents(text: str, file: str) -> list[Document]:
     try:
         return [Document(_json_value(text), file, text=text)]
-    except orjson.JSONDecodeError:
-        pass
+    except orjson.JSONDecodeError as error:
+        if "depth limit" in error.msg:
+            raise RecursionError from None
     # Several values in a row, as `jq '.items[]'` writes them.
     documents, decoder = [], json.JSONDecoder(parse_int=str)
     position, line = 0, 1
