@@ -12,7 +12,7 @@ FETCH_FAILED = Code("fetch-failed", "error", "A URL, git repository or cluster c
 CLUSTER_PARTIAL = Code(
     "cluster-partial",
     "warning",
-    "The cluster refused or failed one request. The rest was imported.",
+    "Part of the cluster's API may be missing. The rest was imported.",
 )
 IMPORT_INTERRUPTED = Code(
     "import-interrupted",

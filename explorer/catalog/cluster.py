@@ -43,12 +43,16 @@ def read_cluster(context: str | None) -> Request:
         InputFile.of(f"crds/{crd['metadata']['name']}.json", orjson.dumps(header | crd))
         for crd in crds
     ]
+    # The server publishes either the CRD's document for such a group or its own, by turns.
+    shared_groups = builtin_groups() & {crd["spec"]["group"] for crd in crds}
+    for group in sorted(shared_groups):
+        message = f"A CRD uses Kubernetes' own group {group}, whose built-in kinds may be missing."
+        findings.append(CLUSTER_PARTIAL.at(message))
     from_crds = {
         f"apis/{crd['spec']['group']}/{version['name']}"
         for crd in crds
         for version in crd["spec"]["versions"]
-        # A CRD may name one of Kubernetes' own groups, whose kinds are still wanted.
-        if crd["spec"]["group"] not in builtin_groups()
+        if crd["spec"]["group"] not in shared_groups
     }
     wanted = [path for path in group_versions if path not in from_crds]
     with ThreadPoolExecutor(4) as pool:

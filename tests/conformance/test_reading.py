@@ -132,17 +132,9 @@ def test_importing_a_live_cluster(cluster, tmp_path):
         done = command(tmp_path, *arguments, "--json", KUBECONFIG=cluster.kubeconfig, HOME=tmp_path)
         return json.loads(done.stdout)
 
-    guest = crd("Guest", "storage.k8s.io")
-    guest["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved"}
-    # The server takes a CRD in one of its own groups, though it never serves it.
-    assert cluster.request("POST", CRDS, guest).status == 201
     with cluster.installed(read_documents(WIDGET, "")[0].value):
         result = run("import", "--cluster", "--context", "loopback")
-    assert (result["source"], set(codes(result["findings"])) - {"duplicate-kind"}) == (
-        "loopback",
-        set(),
-    )
-    assert run("explain", "StorageClass")["source"] == "loopback"
+    assert (result["source"], result["findings"]) == ("loopback", [])
     widget = run("explain", "wd.spec.size", "--source", "loopback")
     assert (widget["storage"], widget["constraints"]["default"]) == (True, 3)
     protocol = run("explain", "svc.spec.ports.protocol", "--source", "loopback")
@@ -150,3 +142,8 @@ def test_importing_a_live_cluster(cluster, tmp_path):
     declared = run("fields", "--declared", "--marker", "patch-merge-key")["results"]
     assert len(declared) == 53
     assert codes(run("import", "--cluster", "--context", "absent")["findings"]) == ["fetch-failed"]
+
+    guest = crd("Guest", "storage.k8s.io")
+    guest["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved"}
+    assert cluster.request("POST", CRDS, guest).status == 201
+    assert "storage.k8s.io, whose built-in kinds" in str(run("import", "--cluster")["findings"])
