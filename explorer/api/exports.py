@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -19,12 +19,8 @@ from schemas.findings import NotFound
 _SCHEMA_TYPE = "application/schema+json"
 
 
-class _AcceptAnything(BaseContentNegotiation):
+class _AcceptAnything(DefaultContentNegotiation):
     """An export has one form, whatever an editor says that it accepts."""
-
-    def select_parser(self, request: Any, parsers: Any) -> Any:
-        media_type = request.content_type.partition(";")[0]
-        return next((each for each in parsers if each.media_type == media_type), None)
 
     def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -40,6 +40,12 @@ def kinds_in(
     return kinds
 
 
+def current_kinds(references: Sequence[str] = (), name: str = "") -> QuerySet[models.Kind]:
+    """The kinds of some releases, or else of every source's current one."""
+    kinds = kinds_in(references, name)
+    return kinds if references else kinds.filter(release__current=True)
+
+
 def with_release(kinds: QuerySet[models.Kind]) -> QuerySet[models.Kind]:
     return kinds.select_related("release__source").defer("release__findings")
 
@@ -153,7 +159,7 @@ def stored_kinds_for(references: Sequence[str]) -> Callable[[str, str], list[Kin
 
     Where several have it, the one imported last comes first.
     """
-    kinds = kinds_in(references) if references else kinds_in().filter(release__current=True)
+    kinds = current_kinds(references)
 
     def kinds_for(group: str, name: str) -> list[Kind]:
         if "\0" in group + name:

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from explorer.catalog.checks import stored_crds, stored_verdict
-from explorer.catalog.kinds import engine_kinds, kinds_in, stored_kinds_for
+from explorer.catalog.kinds import current_kinds, engine_kinds, kinds_in, stored_kinds_for
 from explorer.parameters.base import flag, report_format, words
 from explorer.parameters.files import Files
 from explorer.parameters.search import InCatalog
@@ -85,8 +85,5 @@ class ExportParameters(_WithSchemas):
 
     def kinds(self) -> list[Kind]:
         name, loaded = self.validated_data["kind"], self.given_schemas()
-        if loaded:
-            return chosen_kinds(loaded.kinds, name, self.validated_data["api_version"])
-        stored = kinds_in(self.references, name)
-        stored = stored if self.references else stored.filter(release__current=True)
-        return chosen_kinds(engine_kinds(stored), name, self.validated_data["api_version"])
+        kinds = loaded.kinds if loaded else engine_kinds(current_kinds(self.references, name))
+        return chosen_kinds(kinds, name, self.validated_data["api_version"])

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from explorer.catalog.kinds import kind_json, kinds_in, search_kinds
+from explorer.catalog.kinds import current_kinds, kind_json, search_kinds
 from explorer.catalog.names import KUBERNETES
 from explorer.catalog.search import FieldSearch
 from explorer.catalog.sources import all_sources
@@ -44,7 +44,7 @@ def _sources() -> dict[str, Any]:
 def _results(search: str) -> dict[str, Any]:
     if not search:
         return {}
-    kinds = kinds_in().filter(release__current=True, auxiliary=False)
+    kinds = current_kinds().filter(auxiliary=False)
     kind_rows = list(search_kinds(kinds, search)[:_KINDS_SHOWN])
     fields = FieldSearch(
         FieldQuery(search=search), auxiliary=False, current_only=True, descriptions=True

@@ -12,7 +12,7 @@ from explorer.catalog.checks import stored_verdict
 from explorer.catalog.kinds import kind_json
 from explorer.parameters.admission import CheckParameters
 from explorer.web.base import by_severity, page, posted_state, target
-from schemas.admission.crds.verdict import Checked, Verdict
+from schemas.admission.crds.verdict import Checked
 from schemas.documents import write_yaml
 from schemas.reports import findings_in
 
@@ -26,7 +26,7 @@ def check(request: HttpRequest) -> HttpResponse:
         return render(request, "check/page.html")
     parameters = CheckParameters.of(request.GET)
     shown = Paginator(parameters.stored, _CRDS_A_PAGE).get_page(request.GET.get("page"))
-    verdicts = [_shown(stored_verdict(row)) | {"kind": kind_json(row)} for row in shown]
+    verdicts = [_shown(stored_verdict(row).to_json()) | {"kind": kind_json(row)} for row in shown]
     context = {"verdicts": verdicts, "page": shown, "sources": parameters.references}
     return render(
         request, "check/stored.html" if target(request) is None else "check/verdicts.html", context
@@ -42,18 +42,17 @@ def result(request: HttpRequest) -> HttpResponse:
     answer = checked.to_json()
     context = {
         "findings": answer["findings"],
-        "verdicts": [_shown(verdict) for verdict in checked.results],
+        "verdicts": [_shown(verdict) for verdict in answer["results"]],
         "outcome": {"findings": findings_in(answer)},
         "in_editor": True,
     }
     return render(request, "check/result.html", context)
 
 
-def _shown(verdict: Verdict) -> dict[str, Any]:
-    shown = verdict.to_json()
-    findings = by_severity(shown["findings"])
-    return shown | {
+def _shown(verdict: dict[str, Any]) -> dict[str, Any]:
+    findings = by_severity(verdict["findings"])
+    return verdict | {
         "findings": findings,
         "severities": Counter(finding["severity"] for finding in findings).items(),
-        "converted": verdict.converted and write_yaml(verdict.converted),
+        "converted": verdict["converted"] and write_yaml(verdict["converted"]),
     }

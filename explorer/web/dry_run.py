@@ -25,7 +25,6 @@ _EXAMPLE = {"schema": "dry_run/example_crd.yaml", "text": "dry_run/example_manif
 def dry_run(request: HttpRequest) -> HttpResponse:
     """Opens with a sample of a stored kind, or of a CRD that the Preview page posts."""
     given = form_data(request) if request.method == "POST" else request.GET
-    start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
     if given.get("kind") or given.get("schema"):
         parameters = ExportParameters.of(given)
         text = selection.samples(parameters.kinds(), parameters.validated_data["all"])
@@ -34,6 +33,8 @@ def dry_run(request: HttpRequest) -> HttpResponse:
             "schema": given.get("schema", ""),
             "source": "".join(parameters.references[:1]),
         }
+    else:
+        start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
     releases = [str(release) for releases in all_sources() for release in releases]
     names = [release.partition("@")[0] for release in releases]
     context = {"start": start, "sources": sorted({*names, *releases}, key=str.lower)}

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from explorer import models
-from explorer.catalog.kinds import engine_kind, kind_json, with_digest
+from explorer.catalog.kinds import engine_kind, kind_json, with_digest, with_release
 from explorer.catalog.sources import find_release
 from explorer.parameters.search import FieldParameters
 from explorer.web.base import page, target
@@ -42,7 +42,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
         # As after a switch to a version that lacks the field: show its nearest ancestor.
         field = find_field(root.kind, missing.findings[0].path or "")
         context["missing"] = [finding.to_json() for finding in missing.findings]
-    context |= panel_context(field)
+    context |= _panel(field)
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
     query = FieldParameters.of(
@@ -51,15 +51,15 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     context |= _tree(root, field, query)
     if target(request) == "tree":
         return render(request, "kind/tree.html", context)
-    versions = with_digest(chosen.kinds.filter(group=row.group, name=row.name)).order_by("sort_key")
+    versions = with_release(chosen.kinds.filter(group=row.group, name=row.name)).order_by(
+        "sort_key"
+    )
     context |= {
         "schema_url": request.build_absolute_uri(
             reverse("api-json-schema", args=[chosen, file_name(root.kind)])
         ),
         "versions": [kind_json(each) for each in versions],
-        "marker_choices": [
-            (name, describe(name).label, count) for name, count in row.marker_counts.items()
-        ],
+        "marker_choices": row.marker_counts.items(),
     }
     return render(request, "kind/page.html", context)
 
@@ -89,7 +89,7 @@ def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:
     }
 
 
-def panel_context(field: Field) -> dict[str, Any]:
+def _panel(field: Field) -> dict[str, Any]:
     explained = explain(field)
     trail = [each for each in field.ancestors() if each.parent and not each.is_element]
     return {

@@ -9,6 +9,7 @@ import orjson
 
 from schemas.codes import NOT_FOUND
 from schemas.findings import NotFound
+from schemas.markers import GROUP_VERSION_KIND
 
 DEFAULT_RELEASE = "1.36"
 RELEASES = tuple(f"1.{minor}" for minor in range(25, 38))
@@ -36,7 +37,7 @@ def release_document(release: str) -> bytes:
     definitions = orjson.loads(text)["$defs"]
     for definition in definitions.values():
         _remove_null_types(definition)
-        if "x-kubernetes-group-version-kind" in definition:
+        if GROUP_VERSION_KIND in definition:
             for name in ("apiVersion", "kind"):
                 definition.get("properties", {}).get(name, {}).pop("enum", None)
     return orjson.dumps({"definitions": definitions})

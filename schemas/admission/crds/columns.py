@@ -9,7 +9,7 @@ from schemas.admission.crds.problems import Problem, listed, refusal, suggestion
 
 SELECTABLE_FIELDS = 8
 _COLUMN_TYPES = ("string", "integer", "number", "boolean", "date")
-_COLUMN_FORMATS = ("int32", "int64", "float", "double", "byte", "date", "date-time", "password")
+COLUMN_FORMATS = ("int32", "int64", "float", "double", "byte", "date", "date-time", "password")
 _SCALE_PATHS = {
     "specReplicasPath": (".spec.",),
     "statusReplicasPath": (".status.",),
@@ -25,8 +25,8 @@ def column_problems(columns: list[dict[str, Any]]) -> Iterator[Problem]:
         if column.get("type") not in _COLUMN_TYPES:
             message = f"A column's `type` must be {listed(_COLUMN_TYPES, 'or')}."
             yield refusal(codes.COLUMN, message, index, "type")
-        if "format" in column and column["format"] not in _COLUMN_FORMATS:
-            message = f"A column's `format` must be {listed(_COLUMN_FORMATS, 'or')}."
+        if "format" in column and column["format"] not in COLUMN_FORMATS:
+            message = f"A column's `format` must be {listed(COLUMN_FORMATS, 'or')}."
             yield refusal(codes.COLUMN, message, index, "format")
         if not column.get("jsonPath", "").startswith("."):
             message = "Give the column a `jsonPath` that starts with a dot, such as `.spec.size`."

@@ -9,14 +9,12 @@ from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import is_ours, is_readable, respelt
 from schemas.generators.advice.uses import Use
+from schemas.generators.builder.roots import CRD_MARKER
 from schemas.generators.declarations import MarkerComment, Named, Package, Span, Struct
 from schemas.generators.markers import Definition, IgnoredMarker, Target, lookup
 
 _TARGETS: tuple[Target, ...] = ("field", "type", "package")
 _PLACES = {"field": "a field", "type": "a type", "package": "the package"}
-_OF_A_KIND = re.compile(
-    r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
-)
 _OPTIONAL = ("Optional", "optional")
 _NO_PLUS = re.compile(r"^\s*(//|#)\s*(kubebuilder:\w.*?)\s*$")
 _TRAILING = re.compile(r"^[^/`\"]*[\w\]}](?:\s+`[^`]*`)?\s*(//\s*(\+\w.*?))\s*$")
@@ -88,7 +86,7 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
         homes = [each for each in holders if not _has_effect_already(review, each, known)]
         if not homes:
             return
-    elif _OF_A_KIND.match(comment.text):
+    elif CRD_MARKER.match(comment.text):
         homes = _kinds(review, use.package)[:1] if len(_kinds(review, use.package)) == 1 else []
         if any(review.has_marker(kind, comment.text) for kind in _kinds(review, use.package)):
             return
@@ -177,7 +175,7 @@ def _check_markers_of_kinds(review: Review) -> None:
             if home is None or name in kinds:
                 continue
             for comment in declared.markers:
-                known = _OF_A_KIND.match(comment.text) and lookup(comment.text, "type")
+                known = CRD_MARKER.match(comment.text) and lookup(comment.text, "type")
                 if known and not review.marked(home, known.name):
                     message = f"+{known.name} counts only on a kind, and is ignored on {name}."
                     use = review.types.get(Named(package.path, name))

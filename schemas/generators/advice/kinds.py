@@ -2,6 +2,7 @@
 
 import re
 
+from schemas.admission.crds.columns import COLUMN_FORMATS
 from schemas.extensions import PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes
@@ -13,7 +14,6 @@ from schemas.generators.markers import Marker
 
 _LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 _COLUMN_TYPES = ("integer", "number", "string", "boolean", "date")
-_COLUMN_FORMATS = ("int32", "int64", "float", "double", "byte", "date", "date-time", "password")
 _MEANT_COLUMN_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "time": "date"}
 _SCALE_PREFIXES = {
     "specpath": (".spec.",),
@@ -86,8 +86,8 @@ class _Kind:
             self._refuse(
                 marker, "type", written, f"is not one of {', '.join(_COLUMN_TYPES)}", meant
             )
-        if format_ and format_ not in _COLUMN_FORMATS:
-            self._refuse(marker, "format", format_, f"is not one of {', '.join(_COLUMN_FORMATS)}")
+        if format_ and format_ not in COLUMN_FORMATS:
+            self._refuse(marker, "format", format_, f"is not one of {', '.join(COLUMN_FORMATS)}")
         if not path.startswith("."):
             meant = "." + path.strip("{}").lstrip("$.")
             self._refuse(marker, "JSONPath", path, "does not start with a dot", meant)

@@ -1,5 +1,6 @@
 """Schemas that the server refuses for their structure, or in which it keeps nothing."""
 
+from schemas.admission.crds.nodes import TYPES
 from schemas.extensions import EMBEDDED, INT_OR_STRING, MAP_TYPE, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
@@ -18,7 +19,6 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.way_fixes import needs_a_type
 from schemas.generators.declarations import Named, Struct
 
-_TYPES = ("string", "integer", "number", "boolean", "array", "object")
 _MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "str": "string"}
 _MEANT_TYPES |= {"list": "array", "map": "object", "dict": "object", "date": "string"}
 _ENCODED_AS_SCALARS = (go_types.QUANTITY, go_types.INT_OR_STRING, go_types.META_DURATION)
@@ -46,12 +46,12 @@ def _check_type(review: Review, level: Level) -> None:
     if written is None and is_untyped(schema) and review.marked(use, SCHEMALESS):
         fix = Rewrite(review).add_markers(use, KEEP_UNKNOWN).fix("Keep whatever it holds")
         _refused(review, level, "type", "is Schemaless and does not preserve unknown fields", fix)
-    elif markers and written and written not in _TYPES:
+    elif markers and written and written not in TYPES:
         stem = written.lower().rstrip("0123456789")
-        meant = stem if stem in _TYPES else _MEANT_TYPES.get(stem)
+        meant = stem if stem in TYPES else _MEANT_TYPES.get(stem)
         text = f"+{markers[0].definition.name}={meant}"
         fix = Rewrite(review).replace_marker(markers[0].comment, text).fix(f"Write {text}")
-        fault = f"has the type `{written}`, which is not one of {', '.join(_TYPES)}"
+        fault = f"has the type `{written}`, which is not one of {', '.join(TYPES)}"
         _refused(review, level, "type", fault, fix if meant else None)
     elif markers and written == "array" and "items" not in schema:
         rewrite = (

@@ -9,8 +9,8 @@ META = "k8s.io/apimachinery/pkg/apis/meta/v1"
 TYPE_META = Named(META, "TypeMeta")
 OBJECT_META = Named(META, "ObjectMeta")
 
-_MACHINERY = "k8s.io/apimachinery/pkg"
-_EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+MACHINERY = "k8s.io/apimachinery/pkg"
+EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 _TEXT = {"type": "string"}
 _TIME = {"type": "string", "format": "date-time"}
 _INT_OR_STRING = {"anyOf": [{"type": "integer"}, _TEXT], INT_OR_STRING: True}
@@ -24,11 +24,11 @@ KNOWN: dict[Named, dict[str, Any]] = {
     Named(META, "Duration"): _TEXT,
     Named(META, "Fields"): {"type": "object", "additionalProperties": True},
     Named(f"{META}/unstructured", "Unstructured"): {"type": "object"},
-    Named(f"{_MACHINERY}/api/resource", "Quantity"): _INT_OR_STRING | {"pattern": _QUANTITY},
-    Named(f"{_MACHINERY}/util/intstr", "IntOrString"): _INT_OR_STRING,
-    Named(f"{_MACHINERY}/runtime", "RawExtension"): {"type": "object", PRESERVE: True},
-    Named(f"{_EXTENSIONS}/v1", "JSON"): {PRESERVE: True},
-    Named(f"{_EXTENSIONS}/v1beta1", "JSON"): {PRESERVE: True},
+    Named(f"{MACHINERY}/api/resource", "Quantity"): _INT_OR_STRING | {"pattern": _QUANTITY},
+    Named(f"{MACHINERY}/util/intstr", "IntOrString"): _INT_OR_STRING,
+    Named(f"{MACHINERY}/runtime", "RawExtension"): {"type": "object", PRESERVE: True},
+    Named(f"{EXTENSIONS}/v1", "JSON"): {PRESERVE: True},
+    Named(f"{EXTENSIONS}/v1beta1", "JSON"): {PRESERVE: True},
 }
 EMBEDDED_METADATA = {
     "type": "object",

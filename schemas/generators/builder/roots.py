@@ -22,10 +22,10 @@ from schemas.generators.markers import MarkerReader
 
 DEFAULT_GROUP, DEFAULT_VERSION = "example.com", "v1"
 STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
-_VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
+VERSION_NAME = re.compile(r"v\d+((alpha|beta)\d+)?")
 _ROOT_MARKER = re.compile(r"\+kubebuilder:object:root(:?=true)?")
 # The markers that describe a CRD and not a schema, which FooSpec lends to the root made from it.
-_CRD_MARKER = re.compile(
+CRD_MARKER = re.compile(
     r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
 )
 _Found = tuple[Package, TypeDecl]
@@ -137,7 +137,7 @@ def _root_around(spec: TypeDecl, package: Package, findings: list[Finding]) -> T
     if package.language == "go":
         fields.append(FieldDecl("TypeMeta", TYPE_META, "", embedded=True))
         fields.append(FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True))
-    markers = [marker for marker in spec.markers if _CRD_MARKER.match(marker.text)]
+    markers = [marker for marker in spec.markers if CRD_MARKER.match(marker.text)]
     reason = "No root type was found"
     if package.language == "go" and kind in package.types:
         reason = f"{kind} does not embed both metav1.TypeMeta and metav1.ObjectMeta"
@@ -160,7 +160,7 @@ def _group_version(
 ) -> tuple[str, str]:
     marked_group, version = _marked(package, reader)
     chosen_group, _, chosen_version = (result.options.group or "").partition("/")
-    named_for_version = _VERSION.fullmatch(package.name) or (
+    named_for_version = VERSION_NAME.fullmatch(package.name) or (
         marked_group is not None and package.language == "go" and package.name
     )
     version = chosen_version or version or (package.name if named_for_version else DEFAULT_VERSION)

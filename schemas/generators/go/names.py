@@ -4,20 +4,20 @@ import re
 from collections.abc import Collection
 from typing import Protocol
 
+from schemas.generators.builder.known import MACHINERY
 from schemas.generators.declarations import Basic, Import, Interface, Named, Span, TypeExpr
 
-_MACHINERY = "k8s.io/apimachinery/pkg"
 _EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 # What a fragment with no imports usually means by a name. `appsv1` and the like follow a rule.
 USUAL_IMPORTS = {
-    "metav1": f"{_MACHINERY}/apis/meta/v1",
-    "meta": f"{_MACHINERY}/apis/meta/v1",
-    "unstructured": f"{_MACHINERY}/apis/meta/v1/unstructured",
-    "resource": f"{_MACHINERY}/api/resource",
-    "intstr": f"{_MACHINERY}/util/intstr",
-    "runtime": f"{_MACHINERY}/runtime",
-    "schema": f"{_MACHINERY}/runtime/schema",
-    "types": f"{_MACHINERY}/types",
+    "metav1": f"{MACHINERY}/apis/meta/v1",
+    "meta": f"{MACHINERY}/apis/meta/v1",
+    "unstructured": f"{MACHINERY}/apis/meta/v1/unstructured",
+    "resource": f"{MACHINERY}/api/resource",
+    "intstr": f"{MACHINERY}/util/intstr",
+    "runtime": f"{MACHINERY}/runtime",
+    "schema": f"{MACHINERY}/runtime/schema",
+    "types": f"{MACHINERY}/types",
     "v1": "k8s.io/api/core/v1",
     "core": "k8s.io/api/core/v1",
     "apiv1": "k8s.io/api/core/v1",

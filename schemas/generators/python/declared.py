@@ -5,13 +5,13 @@ import re
 from dataclasses import replace
 from itertools import count
 
+from schemas.generators.builder.roots import VERSION_NAME
 from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
 from schemas.generators.python.comments import Comments
 from schemas.generators.python.marked_limits import with_marked_limits
 from schemas.generators.python.shapes import Shape, type_expression
 from schemas.generators.python.source import Source
 
-_VERSION = re.compile(r"v\d+((alpha|beta)\d+)?")
 _SHARED = re.compile(
     r"\+(groupName|versionName|kubebuilder:validation:Optional|kubebuilder:skip)\b"
 )
@@ -32,7 +32,7 @@ class Declared:
         path = f"{source.file} ({api_version})" if api_version else source.file
         if path not in self.packages:
             parts = source.module or ("main",)
-            name = next((x for x in reversed(parts) if _VERSION.fullmatch(x)), parts[-1])
+            name = next((x for x in reversed(parts) if VERSION_NAME.fullmatch(x)), parts[-1])
             group, _, version = api_version.partition("/")
             stated = [f"+groupName={group}", f"+versionName={version}"] if api_version else []
             markers = list(self._marked.get(source, []))
@@ -75,7 +75,7 @@ class Declared:
         ]
         if len(beside := [each for each in beside if each]) == 1:
             markers += beside[0]
-        is_versioned = not source.is_package and _VERSION.fullmatch(source.module[-1])
+        is_versioned = not source.is_package and VERSION_NAME.fullmatch(source.module[-1])
         return [
             each
             for each in markers

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from schemas.extensions import PRESERVE
+from schemas.generators.builder.roots import STANDARD_FIELDS
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
 from schemas.generators.python import classes, codes
@@ -34,7 +35,6 @@ from schemas.generators.python.scopes import Class, Expr
 from schemas.generators.python.shapes import ANY, ANY_OBJECT, STRING, Member, Shape
 from schemas.generators.python.snake_case import advise_on_names
 
-STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
 _INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
 
 
