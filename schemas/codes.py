@@ -7,10 +7,19 @@ BAD_ARGUMENT = Code(
     "error",
     "An argument or parameter is missing or has a value that is not allowed.",
 )
-FILE_UNREADABLE = Code("file-unreadable", "error", "The file is missing or could not be opened.")
+FILE_UNREADABLE = Code(
+    "file-unreadable", "error", "The file is missing or could not be opened.", gap="unread"
+)
+INCOMPLETE = Code(
+    "incomplete",
+    "error",
+    "Part of the input was not read or not judged, so the rest cannot be called a pass. The other "
+    "findings, and `coverage` in the JSON, say which part and why.",
+)
 LIMIT_EXCEEDED = Code(
     "limit-exceeded",
     "error",
     "The input is past a limit that keeps memory and time bounded. The message names the limit.",
+    gap="unjudged",
 )
 NOT_FOUND = Code("not-found", "error", "No source, release, kind or field has that name.")

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Severity = Literal["error", "warning", "info"]
+# What a finding says was left out of an answer:
+#   unread     input that is meant for this job, and could not be read or used whole
+#   unjudged   input that was read, where a check that could change the verdict did not run
+#   skipped    input that is not meant for this job, such as a Service among CRDs
+#   unchecked  a stated limit of the answer, such as what only a cluster knows
+Gap = Literal["unread", "unjudged", "skipped", "unchecked"]
+BLOCKING_GAPS: tuple[Gap, ...] = ("unread", "unjudged")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +47,7 @@ class Code:
     name: str
     severity: Severity
     explanation: str
+    gap: Gap | None = field(default=None, kw_only=True)
 
     def at(
         self,
@@ -72,6 +80,7 @@ class Finding:
         return self.code.severity
 
     def to_json(self) -> dict[str, Any]:
+        optional = {"server_path": self.server_path, "gap": self.code.gap}
         return {
             "code": self.code.name,
             "severity": self.severity,
@@ -82,7 +91,7 @@ class Finding:
             "column": self.column,
             "fixes": [fix.to_json() for fix in self.fixes],
             "explanation": self.code.explanation,
-        } | ({} if self.server_path is None else {"server_path": self.server_path})
+        } | {key: value for key, value in optional.items() if value is not None}
 
 
 class Unusable(Exception):
@@ -99,3 +108,8 @@ class NotFound(Unusable):
 
 def has_errors(findings: Iterable[Finding]) -> bool:
     return any(finding.severity == "error" for finding in findings)
+
+
+def passes(findings: Iterable[Finding]) -> bool:
+    """Whether one object or CRD may be called valid: no error, and all of it read and judged."""
+    return not any(each.severity == "error" or each.code.gap in BLOCKING_GAPS for each in findings)

@@ -4,6 +4,7 @@ from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
 
+from schemas.coverage import GAP_WORDS
 from schemas.index.verdicts import TOOLS
 
 Shape = dict[str, Any]
@@ -56,6 +57,19 @@ FINDINGS = many(
         fixes=many(record(title=TEXT, edits=many(_EDIT), way=nullable(TEXT))),
         explanation=TEXT,
     )
+)
+_GAP = many(record(code=TEXT, file=nullable(TEXT), line=nullable(COUNT), message=TEXT))
+# What schemas.coverage.concluded adds to a job's result.
+CONCLUDED = record(
+    findings=FINDINGS,
+    passed=FLAG,
+    coverage=record(
+        complete=FLAG,
+        read=many(TEXT),
+        schemas=many(record(kind=TEXT, api_version=TEXT, origin=TEXT)),
+        answers_as=many(TEXT),
+        **dict.fromkeys(GAP_WORDS, _GAP),
+    ),
 )
 REFUSAL = record(findings=FINDINGS)
 REFUSALS = {400: REFUSAL, 404: REFUSAL}

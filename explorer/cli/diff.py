@@ -5,7 +5,7 @@ import click
 
 from explorer.cli.diff_sides import side_named, sides_since
 from explorer.cli.inputs import STDIN, input_files
-from explorer.cli.output import json_option, print_findings, print_json, safe
+from explorer.cli.output import fail_on_option, json_option, print_findings, print_json, safe
 from explorer.cli.reporting import print_for_ci
 from schemas.diff import (
     FILTERS,
@@ -55,6 +55,7 @@ from schemas.reports import FORMATS
     type=click.Choice(("text", "markdown", *FORMATS, "accept")),
     help="Print for a pull request, for CI, or as entries for --accept.",
 )
+@fail_on_option
 @json_option
 def diff(
     old: str,

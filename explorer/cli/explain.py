@@ -7,6 +7,7 @@ import click
 from explorer.cli.inputs import schemas_from_files, schemas_options
 from explorer.cli.output import (
     exit_status,
+    fail_on_option,
     json_option,
     markers_text,
     print_findings,
@@ -27,6 +28,7 @@ from schemas.model import api_version, mapping, sequence
 @click.option(
     "--api-version", default="", metavar="[GROUP/]VERSION", help="Default: kubectl's choice."
 )
+@fail_on_option
 @json_option
 def explain(
     target: str, paths: tuple[str, ...], sources: tuple[str, ...], api_version: str, as_json: bool

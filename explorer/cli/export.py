@@ -7,7 +7,14 @@ import click
 from explorer.cli.export_files import output_option, write_files
 from explorer.cli.export_tables import kustomize, patch_table
 from explorer.cli.inputs import schemas_from_files, schemas_options
-from explorer.cli.output import exit_status, json_option, print_findings, print_json, safe
+from explorer.cli.output import (
+    exit_status,
+    fail_on_option,
+    json_option,
+    print_findings,
+    print_json,
+    safe,
+)
 from explorer.startup import open_catalog
 from schemas.documents import read_documents
 from schemas.exports import selection
@@ -21,6 +28,7 @@ def export() -> None:
 
 def _export_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
+        fail_on_option,
         json_option,
         output_option,
         click.option("--api-version", default="", metavar="[GROUP/]VERSION"),

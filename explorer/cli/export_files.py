@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from explorer.cli.inputs import paths_read
 from explorer.cli.output import print_json, safe
-from explorer.codes import CANNOT_WRITE
-from schemas.findings import Unusable
+from explorer.writing import write_whole
 
 output_option = click.option(
     "-o",
@@ -21,14 +21,9 @@ output_option = click.option(
 
 def write_files(files: Iterable[tuple[Path, bytes]], as_json: bool, **summary: Any) -> None:
     """Writes them, and says so. The JSON has the summary too."""
-    written = []
-    for path, content in files:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        except OSError as error:
-            raise Unusable(CANNOT_WRITE.at(f"{error.strerror}.", file=str(path))) from None
-        written.append(str(path))
+    contents = dict(files)
+    write_whole(contents, paths_read())
+    written = list(map(str, contents))
     if as_json:
         print_json({"files": written} | summary)
     else:

@@ -9,7 +9,14 @@ import click
 
 from explorer.cli.export_files import output_option, write_files
 from explorer.cli.inputs import STDIN, input_files, schemas_options
-from explorer.cli.output import exit_status, json_option, print_findings, print_json, safe
+from explorer.cli.output import (
+    exit_status,
+    fail_on_option,
+    json_option,
+    print_findings,
+    print_json,
+    safe,
+)
 from explorer.startup import open_catalog
 from schemas.exports import patch_table as tables
 from schemas.exports.kustomize import FILE_NAME, KustomizeExport, MergeKey, kustomize_export
@@ -27,7 +34,7 @@ def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
         metavar="X.Y",
         help="A built-in release of Kubernetes. Repeatable.",
     )
-    return schemas_options(releases(output_option(json_option(command))))
+    return schemas_options(releases(output_option(fail_on_option(json_option(command)))))
 
 
 @click.command("patch-table")

@@ -6,6 +6,7 @@ import click
 from explorer.cli.inputs import schemas_from_files, schemas_options
 from explorer.cli.output import (
     exit_status,
+    fail_on_option,
     json_option,
     markers_text,
     print_findings,
@@ -47,6 +48,7 @@ Rows = list[dict[str, Any]]
 )
 @click.option("--declared", is_flag=True, help="A row for each declaration, not for each path.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@fail_on_option
 @json_option
 def fields(
     paths: tuple[str, ...],

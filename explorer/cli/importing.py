@@ -10,6 +10,7 @@ import click
 from explorer.cli.inputs import STDIN, input_files
 from explorer.cli.output import (
     exit_status,
+    fail_on_option,
     json_option,
     print_findings,
     print_json,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 )
 @click.option("--cluster", is_flag=True, help="The cluster that kubectl reaches.")
 @click.option("--context", help="The kubeconfig context, with --cluster.")
+@fail_on_option
 @json_option
 def import_(
     places: tuple[str, ...],

@@ -29,7 +29,14 @@ def input_files(paths: Sequence[str]) -> list[InputFile]:
             else files_at([Path(path)])
         )
         files.update({os.path.realpath(file.name): file for file in found})
+    paths_read().update(files)
     return list(files.values())
+
+
+def paths_read() -> set[str]:
+    """Every file that the running command was given, so that it writes over none of them."""
+    paths: set[str] = click.get_current_context().meta.setdefault("paths_read", set())
+    return paths
 
 
 def schemas_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
+from schemas.coverage import coverage_in_words
 from schemas.documents.text import inert_json, spelt_out
 from schemas.markers import value_text
 from schemas.reports import full_message
@@ -17,6 +18,15 @@ if TYPE_CHECKING:
     from schemas.loaders import Progress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(("error", "warning")),
+    default="error",
+    show_default=True,
+    expose_value=False,
+    callback=lambda context, _option, severity: context.meta.update(fail_on=severity),
+    help="The least severity that gives exit status 1.",
+)
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 _SKIPS_SHOWN = 10
@@ -76,7 +86,13 @@ def _finding_line(finding: Mapping[str, Any]) -> str:
 
 
 def exit_status(findings: Iterable[Mapping[str, Any]]) -> int:
-    return int(any(finding["severity"] == "error" for finding in findings))
+    """1 if a finding is as severe as `--fail-on` says."""
+    failing = ("error", click.get_current_context().meta.get("fail_on"))
+    return int(any(finding["severity"] in failing for finding in findings))
+
+
+def print_coverage(result: Mapping[str, Any]) -> None:
+    click.secho(safe_line(coverage_in_words(result["coverage"])), dim=True, err=True)
 
 
 @contextmanager

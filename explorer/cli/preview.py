@@ -10,7 +10,6 @@ import click
 
 from explorer.cli.output import print_findings, safe
 from explorer.cli.reporting import report, report_options
-from explorer.codes import CANNOT_WRITE
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode, write_yaml_documents
 from schemas.findings import Unusable
@@ -131,17 +130,20 @@ def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]
 
 
 def _apply(result: engine.Preview, number: int) -> None:
+    from explorer.writing import write_whole
+
     fixes = [fix for finding in result.findings for fix in finding.fixes]
     if number > len(fixes):
         raise click.UsageError(f"There is no fix {number}: the findings offer {len(fixes)}.")
     fix = fixes[number - 1]
     before = {edit.file: _read(Path(edit.file)) for edit in fix.edits}
     after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
-    for name, text in after.items():
-        try:
-            Path(name).write_bytes(text.encode(json.detect_encoding(before[name])))
-        except OSError as error:
-            raise Unusable(CANNOT_WRITE.at(f"{error.strerror}.", file=name)) from None
+    write_whole(
+        {
+            Path(name): text.encode(json.detect_encoding(before[name]))
+            for name, text in after.items()
+        }
+    )
     click.echo(safe(f"Edited {', '.join(after)}: {fix.title}"), err=True)
 
 

@@ -5,14 +5,21 @@ from typing import Any
 
 import click
 
-from explorer.cli.output import exit_status, json_option, print_json, safe
+from explorer.cli.output import (
+    exit_status,
+    fail_on_option,
+    json_option,
+    print_coverage,
+    print_json,
+    safe,
+)
 from schemas.reports import FORMATS, findings_in, github_annotations, sarif_log
 
 
 def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
     choice = click.Choice(("text", *FORMATS))
     format_option = click.option("--format", "form", type=choice, help="Print the findings for CI.")
-    return format_option(json_option(command))
+    return format_option(json_option(fail_on_option(command)))
 
 
 def report(
@@ -28,7 +35,9 @@ def report(
         print_for_ci(findings, form)
     else:
         for_people()
-    return exit_status(findings)
+        if "coverage" in result:
+            print_coverage(result)
+    return exit_status(findings) or int(not result.get("passed", True))
 
 
 def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:

@@ -1,9 +1,14 @@
 from schemas.findings import Code
 
 BAD_ENCODING = Code(
-    "bad-encoding", "error", "The file is not text in UTF-8 or UTF-16. Save it as UTF-8."
+    "bad-encoding",
+    "error",
+    "The file is not text in UTF-8 or UTF-16. Save it as UTF-8.",
+    gap="unread",
 )
-SYNTAX = Code("syntax", "error", "The file is not YAML or JSON that kubectl could read.")
+SYNTAX = Code(
+    "syntax", "error", "The file is not YAML or JSON that kubectl could read.", gap="unread"
+)
 KEY_RETYPED = Code(
     "key-retyped",
     "warning",

@@ -1,23 +1,28 @@
 from schemas.findings import Code
 
 ARCHIVE_UNREADABLE = Code(
-    "archive-unreadable", "error", "The archive is damaged, cut short or encrypted."
+    "archive-unreadable", "error", "The archive is damaged, cut short or encrypted.", gap="unread"
 )
 PROTOBUF_UNREADABLE = Code(
     "protobuf-unreadable",
     "error",
     "The file is not a whole OpenAPI document in the protobuf form that Kubernetes serves.",
+    gap="unread",
 )
 NOTHING_FOUND = Code(
     "nothing-found", "error", "The input holds no CRD, OpenAPI document or JSON Schema of a kind."
 )
 SKIPPED = Code(
-    "skipped", "info", "Part of the input is not a schema or a manifest, so it was passed over."
+    "skipped",
+    "info",
+    "Part of the input is not a schema or a manifest, so it was passed over.",
+    gap="skipped",
 )
 CRD_INCOMPLETE = Code(
     "crd-incomplete",
     "error",
     "The CRD lacks its group, its kind or a version, so it names nothing that can be indexed.",
+    gap="unread",
 )
 CRD_FRAGMENT = Code(
     "crd-fragment",
@@ -66,9 +71,11 @@ TEMPLATE_REFUSED = Code(
     "error",
     "The Helm template computes something that the CRD cannot be read without. Import the output "
     "of `helm template --include-crds`.",
+    gap="unread",
 )
 NAME_UNUSABLE = Code(
     "name-unusable",
     "error",
     "A group, version or kind is not one line of text, so it was left out.",
+    gap="unread",
 )

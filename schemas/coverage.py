@@ -1,0 +1,96 @@
+"""The account that every result gives of what it rests on, and the pass that follows from it.
+
+A job names the files and schemas that it used in a `Basis`. What it left out is told by its
+findings, through each code's `gap`. `concluded` puts the two together.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+
+from schemas.codes import INCOMPLETE
+from schemas.findings import BLOCKING_GAPS, Gap
+from schemas.reports import findings_in
+
+GAP_WORDS = {
+    "unread": "not read",
+    "unjudged": "not judged",
+    "skipped": "skipped",
+    "unchecked": "not checked",
+}
+
+
+class SchemaUse(NamedTuple):
+    """The schema by which a kind was judged."""
+
+    kind: str
+    api_version: str
+    # For people: "crd.yaml", "cert-manager@v1.16.0" or "Kubernetes 1.36".
+    origin: str
+
+
+class Basis(NamedTuple):
+    """What a job was given and what it judged by."""
+
+    # The names of the files, sources or releases that it was given.
+    inputs: Iterable[str] = ()
+    schemas: Iterable[SchemaUse] = ()
+    # The programs whose answer this is, such as "kube-apiserver 1.34" or "kustomize 5.8".
+    answers_as: Iterable[str] = ()
+
+
+def concluded(result: Mapping[str, Any], basis: Basis, failed: bool = False) -> dict[str, Any]:
+    """A job's JSON, with `coverage` and `passed`. Call it last, once every finding is in.
+
+    `failed` is for a verdict that is no finding, such as a breaking change. Input that was not
+    all read and judged always has an error finding, so it passes on no face.
+    """
+    findings = findings_in(result)
+    coverage = _coverage(findings, basis)
+    own = list(result.get("findings", ()))
+    has_error = any(finding["severity"] == "error" for finding in findings)
+    if not (coverage["complete"] or has_error):
+        own.append(INCOMPLETE.at(f"This is no pass: {_gaps_in_words(coverage)}.").to_json())
+    passed = coverage["complete"] and not (has_error or failed)
+    return {**result, "findings": own, "coverage": coverage, "passed": passed}
+
+
+def coverage_in_words(coverage: Mapping[str, Any]) -> str:
+    """One line for the end of a command's output or the top of a page's result."""
+    origins = list(dict.fromkeys(use["origin"] for use in coverage["schemas"]))
+    parts = (
+        coverage["read"] and f"Read {_some(coverage['read'], 'inputs')}",
+        origins and f"Schemas from {_some(origins, 'places')}",
+        coverage["answers_as"] and f"Answers as {', '.join(coverage['answers_as'])}",
+        _gaps_in_words(coverage, get_args(Gap)),
+    )
+    return " ".join(f"{part}." for part in parts if part)
+
+
+def _coverage(findings: Sequence[Mapping[str, Any]], basis: Basis) -> dict[str, Any]:
+    gaps: dict[str, dict[Any, dict[str, Any]]] = {gap: {} for gap in get_args(Gap)}
+    for finding in findings:
+        if gap := finding.get("gap"):
+            entry = {key: finding[key] for key in ("code", "file", "line", "message")}
+            gaps[gap][tuple(entry.values())] = entry
+    left_out = {entry["file"] for entry in gaps["unread"].values()}
+    left_out |= {entry["file"] for entry in gaps["skipped"].values() if not entry["line"]}
+    return {
+        "complete": not any(gaps[gap] for gap in BLOCKING_GAPS),
+        "read": [name for name in dict.fromkeys(basis.inputs) if name not in left_out],
+        "schemas": [use._asdict() for use in dict.fromkeys(basis.schemas)],
+        "answers_as": list(dict.fromkeys(basis.answers_as)),
+        **{gap: list(entries.values()) for gap, entries in gaps.items()},
+    }
+
+
+def _gaps_in_words(coverage: Mapping[str, Any], gaps: Iterable[str] = BLOCKING_GAPS) -> str:
+    counts = ((len(coverage[gap]), GAP_WORDS[gap]) for gap in gaps)
+    return ", ".join(
+        f"{count:,} {'part was' if count == 1 else 'parts were'} {words}"
+        for count, words in counts
+        if count
+    )
+
+
+def _some(names: Sequence[str], plural: str) -> str:
+    return ", ".join(names) if len(names) <= 3 else f"{len(names):,} {plural}"
