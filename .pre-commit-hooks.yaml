@@ -4,7 +4,8 @@
   entry: crd-explorer check
   language: python
   files: (^|/)(crds|crd/bases)/.*\.(ya?ml|json)$
-  exclude: (^|/)kustomization\.ya?ml$
+  # A chart that is named crds has these beside its CRDs.
+  exclude: (^|/)(kustomization|kustomizeconfig|Chart|values[^/]*)\.(ya?ml|json)$
   require_serial: true
 
 # A type can be declared in any file of its package, so this reads the folder in `args`.
@@ -16,13 +17,14 @@
   types_or: [go, python]
   pass_filenames: false
 
+# A changed CRD can refuse a manifest that did not change, so `args` names all the manifests.
 - id: crd-dry-run
   name: The API server accepts the manifests
-  entry: crd-explorer dry-run
-  args: [--schema, config/crd/bases, --strict]
+  entry: crd-explorer dry-run --quiet
+  args: [config/samples, --schema, config/crd/bases]
   language: python
-  files: ^config/samples/.*\.(ya?ml|json)$
-  exclude: (^|/)kustomization\.ya?ml$
+  files: ^config/(samples|crd/bases)/.*\.(ya?ml|json)$
+  exclude: (^|/)(kustomization|kustomizeconfig|Chart|values[^/]*)\.(ya?ml|json)$
   require_serial: true
 
 - id: crd-diff

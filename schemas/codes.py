@@ -7,6 +7,12 @@ BAD_ARGUMENT = Code(
     "error",
     "An argument or parameter is missing or has a value that is not allowed.",
 )
+DEFINITIONS_ALTERED = Code(
+    "definitions-altered",
+    "error",
+    "Kubernetes' schemas come from the kubernetes-validate package, and the installed files lack "
+    "the SHA-256 that this release was tested with. Install CRD Explorer again.",
+)
 FILE_UNREADABLE = Code(
     "file-unreadable", "error", "The file is missing or could not be opened.", gap="unread"
 )

@@ -6,7 +6,10 @@ from typing import Any
 from urllib.parse import quote
 
 FORMATS = ("github", "sarif")
+SARIF_RESULTS = 25_000
 
+# GitHub needs a file for every result, and does not look for it.
+_NO_FILE = "no-file"
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -46,14 +49,18 @@ def github_annotations(findings: Iterable[Mapping[str, Any]]) -> str:
 
 
 def sarif_log(findings: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """SARIF 2.1.0, within what GitHub's code scanning takes, or it refuses the upload."""
     findings = list(findings)
-    explanations = {finding["code"]: finding["explanation"] for finding in findings}
-    rules = [{"id": code, "fullDescription": {"text": text}} for code, text in explanations.items()]
-    run = {
-        "tool": {"driver": {"name": "crd-explorer", "rules": rules}},
-        "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(finding) for finding in findings],
-    }
+    run: dict[str, Any] = {"columnKind": "unicodeCodePoints"}
+    if len(findings) > SARIF_RESULTS:
+        text = f"The {SARIF_RESULTS:,} most severe of {len(findings):,} findings are listed."
+        notes = [{"level": "warning", "message": {"text": text}}]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
+        findings.sort(key=lambda finding: list(_SARIF_LEVELS).index(finding["severity"]))
+        del findings[SARIF_RESULTS:]
+    rules = [_sarif_rule(each) for each in {each["code"]: each for each in findings}.values()]
+    run["tool"] = {"driver": {"name": "crd-explorer", "rules": rules}}
+    run["results"] = [_sarif_result(finding) for finding in findings]
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -61,21 +68,31 @@ def sarif_log(findings: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
+def _sarif_rule(finding: Mapping[str, Any]) -> dict[str, Any]:
+    explanation = finding["explanation"]
+    return {
+        "id": finding["code"],
+        "shortDescription": {"text": re.split(r"(?<=\.) ", explanation)[0]},
+        "fullDescription": {"text": explanation},
+        "help": {"text": explanation},
+    }
+
+
 def _sarif_result(finding: Mapping[str, Any]) -> dict[str, Any]:
-    location: dict[str, Any] = {}
-    if file := finding["file"]:
-        uri = ("file://" if file.startswith("/") else "") + quote(file)
-        location["physicalLocation"] = {"artifactLocation": {"uri": uri}}
-        if finding["line"]:
-            region = {"startLine": finding["line"], "startColumn": finding["column"] or 1}
-            location["physicalLocation"]["region"] = region
+    file = finding["file"] or _NO_FILE
+    uri = ("file://" if file.startswith("/") else "") + quote(file)
+    line, column = finding["line"] or 1, finding["column"] or 1
+    region = {"startLine": line, "startColumn": column, "endLine": line}
+    location: dict[str, Any] = {
+        "physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}
+    }
     if finding["path"]:
         location["logicalLocations"] = [{"fullyQualifiedName": finding["path"]}]
     return {
         "ruleId": finding["code"],
         "level": _SARIF_LEVELS[finding["severity"]],
         "message": {"text": full_message(finding)},
-        "locations": [location] if location else [],
+        "locations": [location],
     }
 
 

@@ -133,13 +133,18 @@ def spoil(folder):
         (folder / file).write_text(text.replace(good, bad), encoding="utf-8")
 
 
-def test_the_hooks_pass_a_sound_repository_and_fail_a_spoilt_one(clone, operator, tmp_path):
+def with_hooks(clone, tmp_path):
+    """The command line of pre-commit, with the hooks that the docs show."""
     # `system` takes the command from PATH, where pre-commit would install it from an index.
     hooks = [hook | {"language": "system"} for hook in CONFIG["repos"][0]["hooks"]]
     repo = {"repo": str(clone), "rev": git(clone, "rev-parse", "HEAD"), "hooks": hooks}
     (tmp_path / "hooks.yaml").write_text(json.dumps({"repos": [repo]}))
-    pre_commit = (sys.executable, "-m", "pre_commit", "run", "--config", tmp_path / "hooks.yaml")
-    assert run(*pre_commit, "--all-files", **operator).count("Passed") == len(hooks) == 4
+    return sys.executable, "-m", "pre_commit", "run", "--config", tmp_path / "hooks.yaml"
+
+
+def test_the_hooks_pass_a_sound_repository_and_fail_a_spoilt_one(clone, operator, tmp_path):
+    pre_commit = with_hooks(clone, tmp_path)
+    assert run(*pre_commit, "--all-files", **operator).count("Passed") == 4
     spoil(operator["cwd"])
     git(operator["cwd"], "add", ".")
     done = subprocess.run(pre_commit, capture_output=True, text=True, **operator)
@@ -150,9 +155,29 @@ def test_the_ci_recipe_passes_a_sound_repository_and_annotates_a_spoilt_one(oper
     steps = [step.get("run", "") for step in WORKFLOW["jobs"]["crds"]["steps"]]
     lines = [line for line in steps if line.startswith("crd-explorer")]
     assert len(lines) == 4
+    assert all(step["if"] == "always()" for step in WORKFLOW["jobs"]["crds"]["steps"][3:])
     for line in lines:
         run(tool("bash"), "-c", line, **operator)
     spoil(operator["cwd"])
     for line in lines:
         done = subprocess.run(["bash", "-c", line], capture_output=True, text=True, **operator)
         assert (done.returncode, "::error " in done.stdout) == (1, True), line
+
+
+def test_the_hooks_follow_a_changed_crd_and_pass_over_a_charts_own_files(clone, operator, tmp_path):
+    folder, pre_commit = operator["cwd"], with_hooks(clone, tmp_path)
+    (folder / "chart/crds").mkdir(parents=True)
+    (folder / "chart/crds/Chart.yaml").write_text("apiVersion: v2\nname: crds\nversion: 1.0.0\n")
+    git(folder, "add", ".")
+    run(*pre_commit, **operator)
+    crd = folder / "config/crd/bases/crd.yaml"
+    crd.write_text(
+        crd.read_text(encoding="utf-8").replace("chart", "source").replace("sources.", "charts.")
+    )
+    git(folder, "add", ".")
+    done = subprocess.run([*pre_commit, "crd-dry-run"], capture_output=True, text=True, **operator)
+    assert (done.returncode, "spec.chart is unknown" in done.stdout) == (1, True), done.stdout
+    git(folder, "commit", "--message", "Break")
+    in_ci = [*pre_commit, "crd-diff", "--from-ref", "origin/main", "--to-ref", "HEAD"]
+    done = subprocess.run(in_ci, capture_output=True, text=True, **operator)
+    assert (done.returncode, "spec.chart" in done.stdout) == (1, True), done.stdout

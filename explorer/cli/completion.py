@@ -18,7 +18,7 @@ complete -o default -F _crd_explorer crd-explorer""",
     "zsh": r"""_crd_explorer() {
   local -a found
   found=(${(f)"$(crd-explorer completion zsh --ask -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
-  if (( $#found )); then _describe crd-explorer found; else _files; fi
+  if (( $#found )); then _describe crd-explorer found; else compset -P 1 '--*='; _files; fi
 }
 compdef _crd_explorer crd-explorer""",
     "fish": r"""function _crd_explorer
@@ -61,8 +61,11 @@ def _candidates(root: click.Context, *words: str) -> list[CompletionItem]:
     _offer_sources(command)
     # bash splits `--format=json` into three words.
     before = [word for word in before if word != "="]
-    found = ShellComplete(group, {}, "crd-explorer", "").get_completions(before, typed)
-    return [item for item in found if item.type == "plain"]
+    found = ShellComplete(group, {}, "crd-explorer", "").get_completions(before, typed.lstrip("="))
+    # zsh and fish replace the whole word, so a candidate must repeat the option.
+    option = typed.partition("=")[0] + "=" if typed.startswith("--") and "=" in typed else ""
+    plain = (item for item in found if item.type == "plain")
+    return [CompletionItem(option + item.value, help=item.help) for item in plain]
 
 
 def _offer_sources(command: click.Command | None) -> None:

@@ -1,6 +1,9 @@
 """`--json` and `--format`, for the commands that CI runs."""
 
+import os
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import click
@@ -41,7 +44,17 @@ def report(
 
 
 def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
+    from_root = cache(_from_repository_root)
+    findings = [each | {"file": each["file"] and from_root(each["file"])} for each in findings]
     if form == "sarif":
         print_json(sarif_log(findings))
     else:
         click.echo(safe(github_annotations(findings)), nl=False)
+
+
+def _from_repository_root(file: str) -> str:
+    """The path by which GitHub knows a file, from wherever the command was run."""
+    here = Path.cwd()
+    root = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
+    path = Path(os.path.realpath(file))
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else file
