@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from explorer.cli.output import print_findings, safe
+from explorer.cli.output import print_findings, safe, safe_line
 from explorer.cli.reporting import report, report_options
 from schemas.codes import FILE_UNREADABLE
-from schemas.documents import decode, write_yaml_documents
+from schemas.documents import decode
 from schemas.findings import Unusable
 from schemas.fixes import apply_fix
 from schemas.generators import preview as engine
@@ -95,13 +95,14 @@ def preview(
 
 def _show(result: engine.Preview, form: str | None, as_json: bool) -> int:
     # Origins are most of the JSON, and only --json prints them.
-    answer = (
-        result.to_json() if as_json else {"findings": [each.to_json() for each in result.findings]}
-    )
+    answer = result.to_json(with_origins=as_json)
 
     def for_people() -> None:
-        click.echo(write_yaml_documents(result.crds).encode(), nl=False)
+        click.echo(result.to_yaml().encode(), nl=False)
         print_findings(answer["findings"], number_fixes=True)
+        if names := ", ".join(result.not_generated):
+            notice = f"This source generates no such CRD: {names}. What is printed is a draft."
+            click.secho(safe_line(notice), bold=True, err=True)
 
     status = report(answer, form, as_json, for_people)
     return 2 if result.syntax_error else status

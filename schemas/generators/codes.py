@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from schemas.findings import Code, Finding, Fix
 from schemas.generators.declarations import Span
 
-GO_SYNTAX = Code("go-syntax", "error", "The file is not valid Go, so no CRD is made.")
+GO_SYNTAX = Code("go-syntax", "error", "The file is not valid Go, so no CRD is made.", gap="unread")
 NO_KINDS = Code(
     "no-kinds",
     "error",
-    "The source has no root type and no type named like FooSpec, so there is no CRD to make.",
+    "The source has no root type, and no type to make one around, so there is no CRD to make.",
 )
 NOT_A_KIND = Code(
     "not-a-kind",
     "warning",
     "controller-gen makes a CRD only for a struct that itself embeds both metav1.TypeMeta and "
     "metav1.ObjectMeta, whatever its markers say, and passes over any other in silence.",
+    gap="skipped",
 )
 DECLARED_TWICE = Code(
     "declared-twice",
@@ -25,7 +26,15 @@ DECLARED_TWICE = Code(
 ASSUMED_ROOT = Code(
     "assumed-root",
     "info",
-    "The source has no root type, so one was made from FooSpec and, if present, FooStatus.",
+    "The source has no root type, so one was made around each type that nothing else holds. "
+    "FooSpec or Foo is the spec of the kind Foo, and FooStatus, if present, is its status.",
+)
+TYPE_LEFT_OUT = Code(
+    "type-left-out",
+    "info",
+    "No kind holds the type, so it is in no CRD and its faults are not reported. Give a kind a "
+    "field of that type, or preview it alone.",
+    gap="skipped",
 )
 ASSUMED_GROUP = Code(
     "assumed-group",
@@ -49,11 +58,13 @@ DESCRIPTION_MISSING = Code(
     "The text of a built-in type's comment is not in Kubernetes' OpenAPI definitions, from which "
     "the bundled table takes descriptions. A preview in a module whose dependencies are "
     "downloaded has it.",
+    gap="unchecked",
 )
 TYPE_UNRESOLVED = Code(
     "type-unresolved",
     "error",
     "The declaration of a type was not found. A placeholder stands for its schema.",
+    gap="unjudged",
 )
 TYPE_INTERFACE = Code(
     "type-interface",
@@ -79,6 +90,7 @@ KEY_UNRESOLVED = Code(
     "map-key-unresolved",
     "warning",
     "The type of a map's key was not found, and was taken to be a string.",
+    gap="unchecked",
 )
 MAP_KEY = Code(
     "map-key-not-string",

@@ -8,6 +8,9 @@ from typing import Any
 
 from schemas.builtin.go_types import RELEASE
 from schemas.codes import BAD_ARGUMENT
+from schemas.coverage import Basis, concluded
+from schemas.documents import write_yaml_documents
+from schemas.documents.text import spelt_out
 from schemas.findings import Finding, Unusable, has_errors
 from schemas.generators import codes, sources
 from schemas.generators.advice import advise
@@ -18,6 +21,8 @@ from schemas.generators.go.trees import DiskTree, GivenTree, Tree
 from schemas.generators.library import Library
 from schemas.generators.options import PreviewOptions
 from schemas.generators.releases import Release
+from schemas.generators.stamps import mark_not_generated
+from schemas.not_generated import why_not_generated
 
 __all__ = ["Preview", "PreviewOptions", "preview", "preview_paths"]
 
@@ -33,8 +38,24 @@ class Preview:
     # user's field that leads to it, and the root is at ".".
     origins: dict[str, dict[str, dict[str, Span]]] = field(default_factory=dict)
     syntax_error: bool = False
+    basis: Basis = field(default_factory=Basis)
 
-    def to_json(self) -> dict[str, Any]:
+    @property
+    def not_generated(self) -> dict[str, str]:
+        """By name, each of `crds` that is only a draft, with the sentences that say so and why."""
+        return {
+            str(crd["metadata"].get("name")): reason
+            for crd in self.crds
+            if (reason := why_not_generated(crd))
+        }
+
+    def to_yaml(self) -> str:
+        """The CRDs as a file, which starts by saying so if any is only a draft."""
+        names = " ".join(", ".join(self.not_generated).split())
+        notice = f"# This source generates no such CRD: {spelt_out(names)}. This is a draft.\n"
+        return (notice if names else "") + write_yaml_documents(self.crds)
+
+    def to_json(self, *, with_origins: bool = True) -> dict[str, Any]:
         spans: dict[int, dict[str, Any]] = {}
 
         def once(span: Span) -> dict[str, Any]:
@@ -45,10 +66,15 @@ class Preview:
                 version: {path: once(span) for path, span in paths.items()}
                 for version, paths in versions.items()
             }
-            for name, versions in self.origins.items()
+            for name, versions in (self.origins.items() if with_origins else ())
         }
-        findings = [finding.to_json() for finding in self.findings]
-        return {"crds": self.crds, "findings": findings, "origins": origins}
+        result = {
+            "crds": self.crds,
+            "not_generated": self.not_generated,
+            "findings": [finding.to_json() for finding in self.findings],
+            "origins": origins,
+        }
+        return concluded(result, self.basis)
 
 
 def preview(
@@ -75,11 +101,14 @@ def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewO
 
         patches = read_patches(options.patches)
     built, findings = (_build_go if language == "go" else _build_python)(tree, paths, options)
+    generator = [f"controller-gen {options.release.version}"] if language == "go" else []
+    basis = Basis([tree.label(path) for path in paths], answers_as=generator)
     if built is None:
-        return Preview(findings=findings, syntax_error=True)
+        return Preview(findings=findings, syntax_error=True, basis=basis)
     built.findings[:0] = findings
     if not built.roots and not has_errors(built.findings):
         raise Unusable(codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0])))
+    mark_not_generated(built)
     crds = built.crds
     if patches and crds:
         from schemas.generators.patches import apply_patches, as_read
@@ -94,13 +123,14 @@ def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewO
         }
         for name, versions in built.sites.items()
     }
-    return Preview(crds, _in_order(findings), origins)
+    return Preview(crds, _in_order(findings), origins, basis=basis)
 
 
 _NO_KINDS = {
-    "go": "No struct embeds metav1.TypeMeta and metav1.ObjectMeta, and none is named like FooSpec.",
+    "go": "No struct embeds metav1.TypeMeta and metav1.ObjectMeta, and none is named like FooSpec. "
+    "Any other struct is previewed if its package is given alone.",
     "python": "No class is marked +kubebuilder:object:root=true, has a spec beside a kind or "
-    "metadata, or is named like FooSpec.",
+    "metadata, or is named like FooSpec. Any other model is previewed if its file is given alone.",
 }
 
 

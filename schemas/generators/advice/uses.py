@@ -121,15 +121,22 @@ class Uses:
         self.types: dict[Named, Use] = {}
         # A Python class repeats the fields that it inherits; they share a place in the source.
         self.fields: dict[tuple[Span | None, str], Use] = {}
+        self.kinds: list[Use] = []
         self._packages = {package.path: package for package in built.packages}
         self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
         for root in built.roots:
             found = version_of(root, built)
             schema = found and found[1].get("schema", {}).get("openAPIV3Schema")
-            self._add_type(root.package, root.declaration, Position("", schema))
-        self.kinds = [self.types[Named(r.package.path, r.declaration.name)] for r in built.roots]
+            use = Use(root.package, root.declaration, None, position := Position("", schema))
+            self.kinds.append(use)
+            self._pending.append((root.declaration.type, use, position))
+            # An assumed root may have the name of the type that is its spec.
+            if not root.assumed:
+                self.types[Named(root.package.path, root.declaration.name)] = use
         while self._pending:
             self._step(*self._pending.popleft())
+        for use in self.kinds:
+            self.types.setdefault(Named(use.package.path, use.owner.name), use)
 
     def _step(self, expr: TypeExpr, use: Use, position: Position) -> None:
         match expr:

@@ -8,12 +8,13 @@ from schemas.generators import codes
 from schemas.generators.builder.definition import definition
 from schemas.generators.builder.draft import Draft, Problem
 from schemas.generators.builder.flatten import MAX_DEPTH, Flattener, TooLarge
+from schemas.generators.builder.fragments import STANDARD_FIELDS
 from schemas.generators.builder.go_shapes import GoShapes
 from schemas.generators.builder.known import TYPE_META
 from schemas.generators.builder.linking import Linker
 from schemas.generators.builder.python_shapes import PythonShapes
 from schemas.generators.builder.result import Build, Root, Site
-from schemas.generators.builder.roots import STANDARD_FIELDS, find_roots, with_standard_fields
+from schemas.generators.builder.roots import find_roots, with_standard_fields
 from schemas.generators.declarations import Named, Package
 from schemas.generators.library import Library
 from schemas.generators.markers import MarkerReader
@@ -58,6 +59,7 @@ class _Builder:
 
     def _add_kind(self, roots: list[Root]) -> None:
         result, sites = self._result, {}
+        self._flattener.met = set()
         for root in roots:
             try:
                 sites[root.version] = self._sites(root)
@@ -70,6 +72,8 @@ class _Builder:
         schemas = [(root, sites[root.version]["."].schema) for root in roots]
         if crd := definition(schemas, self._reader, result.options.release, result.findings):
             result.crds.append(crd)
+            for problem in self._flattener.met:
+                problem.crds.add(crd["metadata"]["name"])
             kept = (version["name"] for version in crd["spec"]["versions"])
             result.sites[crd["metadata"]["name"]] = {name: sites[name] for name in kept}
 
@@ -104,6 +108,8 @@ class _Builder:
         for problem in self._problems:
             finding = codes.at(problem.code, problem.message, problem.span, problem.path)
             result.findings.append(finding)
+            if problem.crds:
+                result.spoilt.setdefault(finding, set()).update(problem.crds)
             if problem.member:
                 result.members[finding] = problem.member
         for span, undescribed in self._flattener.undescribed.items():

@@ -9,6 +9,7 @@ from schemas.generators.builder.result import Root
 from schemas.generators.markers import Marker, MarkerReader, Markers
 from schemas.generators.releases import Release
 
+STAMP = "controller-gen.kubebuilder.io/version"
 _SCALE_KEYS = {
     "selectorpath": "labelSelectorPath",
     "specpath": "specReplicasPath",
@@ -45,9 +46,7 @@ def definition(
         message = f"The versions of {kind} have different +kubebuilder:resource markers."
         findings.append(codes.at(codes.OUTPUT_VARIES, message, resources[-1][-1].comment.span))
     metadata = _metadata([m for each in every for m in _all(each, "metadata")], findings)
-    metadata.setdefault("annotations", {})["controller-gen.kubebuilder.io/version"] = (
-        release.version
-    )
+    metadata.setdefault("annotations", {})[STAMP] = release.version
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from schemas.extensions import RULES
@@ -14,7 +14,7 @@ from schemas.generators.declarations import Named, Span
 ANNOTATIONS = ("description", "title", "example", "externalDocs")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Problem:
     """Found in a declaration, before it is known where in a schema that will be used."""
 
@@ -27,6 +27,8 @@ class Problem:
     # The type that a placeholder stands for.
     placeholder: str = ""
     path: str | None = None
+    # The names of the CRDs that it is in.
+    crds: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -60,9 +60,11 @@ class Flattener:
             self._merged_when_equal |= {"minProperties", "maxProperties"}
         # The paths whose description is not known, by the user's field that leads to them.
         self.undescribed: dict[Span | None, dict[str, None]] = {}
+        # The problems that were met in a schema, since the caller last emptied this.
+        self.met: set[Problem] = set()
         self._steps = self._characters = 0
         self._sites: dict[str, Site] = {}
-        self._conflicts: set[tuple[Span | None, str]] = set()
+        self._conflicts: dict[tuple[Span | None, str], Problem] = {}
 
     def flatten(self, root: Draft, span: Span | None) -> dict[str, Site]:
         self._sites = {}
@@ -134,6 +136,7 @@ class Flattener:
             if note.path is None:
                 note.path, note.schema = path or ".", site.schema
             return
+        self.met.add(note)
         if note.placeholder:
             warning = f"PLACEHOLDER: no schema could be made for {note.placeholder}."
             described = site.schema.get("description")
@@ -143,10 +146,11 @@ class Flattener:
             return
         note.path = ".".join(filter(None, (path, note.below))) or "."
         note.span = note.span or site.span
-        if note.code is codes.TYPE_CONFLICT and (note.span, note.message) not in self._conflicts:
-            self._conflicts.add((note.span, note.message))
-            note.member = site.member
-            self._problems.append(note)
+        if note.code is codes.TYPE_CONFLICT:
+            self.met.add(first := self._conflicts.setdefault((note.span, note.message), note))
+            if first is note:
+                note.member = site.member
+                self._problems.append(note)
 
     def _step(self) -> None:
         self._steps += 1

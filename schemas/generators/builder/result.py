@@ -36,7 +36,7 @@ class Root:
     version: str
     package: Package
     declaration: TypeDecl
-    # Made up from FooSpec and FooStatus, and so not in the source.
+    # Made up around a type that is no root, and so not in the source.
     assumed: bool = False
 
 
@@ -64,5 +64,7 @@ class Build:
     sites: dict[str, dict[str, dict[str, Site]]] = field(default_factory=dict)
     cycles: list[Cycle] = field(default_factory=list)
     ignored_markers: list[IgnoredMarker] = field(default_factory=list)
+    # For a finding about a part of a schema, the names of the CRDs that have that part.
+    spoilt: dict[Finding, set[str]] = field(default_factory=dict)
     # For a finding about a field or a type's definition, the field where there is one.
     members: dict[Finding, Member] = field(default_factory=dict)

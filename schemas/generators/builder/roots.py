@@ -1,34 +1,31 @@
 """Which types are kinds, and in which group and version, assuming what the source leaves out."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
-from schemas.findings import Finding
 from schemas.generators import codes
+from schemas.generators.builder.fragments import (
+    STANDARD_FIELDS,
+    Found,
+    assumed_roots,
+    go_types_left_out,
+)
 from schemas.generators.builder.known import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
 from schemas.generators.declarations import (
     Constrained,
-    FieldDecl,
-    MarkerComment,
-    Named,
     Package,
     Struct,
     TypeDecl,
     TypeExpr,
 )
-from schemas.generators.library import Library, names_in
+from schemas.generators.library import names_in
 from schemas.generators.markers import MarkerReader
 
 DEFAULT_GROUP, DEFAULT_VERSION = "example.com", "v1"
-STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
 VERSION_NAME = re.compile(r"v\d+((alpha|beta)\d+)?")
 _ROOT_MARKER = re.compile(r"\+kubebuilder:object:root(:?=true)?")
-# The markers that describe a CRD and not a schema, which FooSpec lends to the root made from it.
-CRD_MARKER = re.compile(
-    r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
-)
-_Found = tuple[Package, TypeDecl]
 
 
 def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> list[Root]:
@@ -37,33 +34,41 @@ def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> 
     found = [(p, d) for p, d in declared if _is_root(p, d)]
     assumed = not found
     if assumed:
-        specs = [(p, d) for p, d in declared if re.fullmatch(".+Spec", d.name) and _struct(d.type)]
-        found = [
-            (package, _root_around(spec, package, result.findings))
-            for package, spec in _outermost(specs, result.library)
-        ]
+        found = assumed_roots(declared, result.library, result.findings)
     versions: dict[str, tuple[str, str]] = {}
     for package, declaration in found:
         if package.path not in versions:
             versions[package.path] = _group_version(package, declaration, result, reader)
     roots = [Root(*versions[p.path], p, d, assumed) for p, d in found]
-    if assumed:
-        return roots
-    # A type that only shares a kind's name and group is a version of it too, as `type A v1.A` is.
+    if not assumed:
+        roots += _namesakes(roots, declared, versions, result, reader)
+    result.findings += go_types_left_out(
+        [(root.package, root.declaration) for root in roots], declared, result.library
+    )
+    return roots
+
+
+def _namesakes(
+    roots: list[Root],
+    declared: list[Found],
+    versions: dict[str, tuple[str, str]],
+    result: Build,
+    reader: MarkerReader,
+) -> Iterator[Root]:
+    """A type that only shares a kind's name and group is a version of it, as `type A v1.A` is."""
     kinds = {(root.group, root.declaration.name) for root in roots}
     taken = {id(root.declaration) for root in roots}
     for package, declaration in declared:
         if package.language == "go" and id(declaration) not in taken:
             group, version = versions.get(package.path) or _marked(package, reader)
             if group and (group, declaration.name) in kinds:
-                roots.append(Root(group, version or package.name, package, declaration))
+                yield Root(group, version or package.name, package, declaration)
             elif _is_meant_as_root(declaration):
                 message = (
                     f"{declaration.name} makes no CRD, as it does not itself embed both "
                     "metav1.TypeMeta and metav1.ObjectMeta."
                 )
                 result.findings.append(codes.at(codes.NOT_A_KIND, message, declaration.span))
-    return roots
 
 
 def with_standard_fields(declaration: TypeDecl) -> TypeDecl:
@@ -100,53 +105,6 @@ def _is_meant_as_root(declaration: TypeDecl) -> bool:
     if struct is None or not any(_ROOT_MARKER.fullmatch(m.text) for m in declaration.markers):
         return False
     return any(f.json_name == "spec" or OBJECT_META in names_in(f.type) for f in struct.fields)
-
-
-def _outermost(candidates: list[_Found], library: Library) -> list[_Found]:
-    held = _reached(candidates, library)
-    outer = [(p, d) for p, d in candidates if Named(p.path, d.name) not in held]
-    return outer or candidates[:1]
-
-
-def _reached(starts: list[_Found], library: Library) -> set[Named]:
-    """The types that any of `starts` holds, not counting one that only holds itself."""
-    reached_from: dict[Named, set[Named]] = {}
-    pending = [(Named(p.path, d.name), each) for p, d in starts for each in names_in(d.type)]
-    paths = {package.path for package in library.loaded() if package.origin == "project"}
-    while pending:
-        start, named = pending.pop()
-        sources = reached_from.setdefault(named, set())
-        # Two sources are enough to know that one of them is not the type itself.
-        if start not in sources and len(sources) < 2 and named.package in paths:
-            sources.add(start)
-            if declaration := library.declaration(named):
-                pending += [(start, each) for each in names_in(declaration.type)]
-    return {named for named, sources in reached_from.items() if sources - {named}}
-
-
-def _root_around(spec: TypeDecl, package: Package, findings: list[Finding]) -> TypeDecl:
-    kind = spec.name.removesuffix("Spec")
-    status = package.types.get(f"{kind}Status")
-    fields = [
-        FieldDecl(
-            name.title(), Named(package.path, each.name), name, ("omitempty",), span=each.span
-        )
-        for name, each in (("spec", spec), ("status", status))
-        if each
-    ]
-    if package.language == "go":
-        fields.append(FieldDecl("TypeMeta", TYPE_META, "", embedded=True))
-        fields.append(FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True))
-    markers = [marker for marker in spec.markers if CRD_MARKER.match(marker.text)]
-    reason = "No root type was found"
-    if package.language == "go" and kind in package.types:
-        reason = f"{kind} does not embed both metav1.TypeMeta and metav1.ObjectMeta"
-    message = f"{reason}, so the kind {kind} was assumed, with {spec.name} as its spec"
-    if status:
-        markers.append(MarkerComment("+kubebuilder:subresource:status"))
-        message += f" and {status.name} as its status subresource"
-    findings.append(codes.at(codes.ASSUMED_ROOT, f"{message}.", spec.span))
-    return TypeDecl(kind, Struct(tuple(fields)), markers=tuple(markers), span=spec.span)
 
 
 def _marked(package: Package, reader: MarkerReader) -> tuple[str | None, str | None]:

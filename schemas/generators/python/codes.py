@@ -2,12 +2,13 @@
 
 from schemas.findings import Code
 
-SYNTAX_ERROR = Code("python-syntax-error", "error", "The file is not valid Python.")
+SYNTAX_ERROR = Code("python-syntax-error", "error", "The file is not valid Python.", gap="unread")
 UNKNOWN_TYPE = Code(
     "python-unknown-type",
     "warning",
     "The type or base class is not in the given files, or is only known when the code runs. "
     "The schema keeps whatever is stored there, and checks none of it.",
+    gap="unjudged",
 )
 UNSUPPORTED_TYPE = Code(
     "python-unsupported-type", "error", "Values of this type cannot be written as JSON."
@@ -17,6 +18,7 @@ UNKNOWN_NAME = Code(
     "error",
     "A field's serialised name is only known when the code runs. The schema shows the attribute's "
     "name, and the server prunes the field if the real name differs.",
+    gap="unjudged",
 )
 DUPLICATE_NAME = Code(
     "python-duplicate-name", "error", "Two fields of a class are serialised under one name."
@@ -25,12 +27,14 @@ NEEDS_RUNNING = Code(
     "python-needs-running",
     "warning",
     "Something that may change the schema is only known when the code runs, so it is left out.",
+    gap="unchecked",
 )
 COMPUTED_DEFAULT = Code(
     "python-computed-default",
     "info",
     "The default is only known when the code runs. The field is optional, and the server does not "
     "fill it in.",
+    gap="unchecked",
 )
 INVALID_DEFAULT = Code(
     "python-invalid-default",

@@ -23,7 +23,7 @@ def read_python(files: Mapping[str, str]) -> tuple[list[Package], list[Finding]]
             report.keep(*error.findings)
     declared, project = Declared(sources), Project(sources)
     try:
-        declare_roots(project, declared, Models(declared, report))
+        declare_roots(project, declared, Models(declared, report), report)
     except TooManySteps:
         reason = f"take more than {STEPS:,} steps to read"
     except RecursionError:

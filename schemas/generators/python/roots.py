@@ -2,13 +2,17 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
+from schemas.findings import Finding
+from schemas.generators.builder.fragments import kind_around
 from schemas.generators.declarations import MarkerComment, Package
+from schemas.generators.outermost import held, left_out, outermost, reached
 from schemas.generators.python.attributes import attributes_of, unquoted
-from schemas.generators.python.classes import lineage
+from schemas.generators.python.classes import Style, lineage, style_of
 from schemas.generators.python.constants import is_enum, text_of
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.folding import NotConstant
@@ -21,15 +25,18 @@ from schemas.generators.python.project import (
     resolve,
     subscripted,
 )
+from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr, Scope
 
 _ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
 _ROOT = "+kubebuilder:object:root"
 _API_VERSION = ("apiVersion", "api_version")
 _OF_CUSTOM_GROUP = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9]*")
+_Below = Callable[[Class | Expr], list[Class | Expr]]
 
 
-def declare_roots(project: Project, declared: Declared, models: Models) -> None:
+def declare_roots(project: Project, declared: Declared, models: Models, report: Report) -> None:
+    below = cache(_mentioned)
     classes = [cls for module in project.modules for cls in _classes_of(module)]
     marked = [
         cls
@@ -42,33 +49,80 @@ def declare_roots(project: Project, declared: Declared, models: Models) -> None:
     shaped = [cls for cls in classes if cls not in marked and _has_shape_of_kind(cls)]
     specs = [cls for cls in classes if re.fullmatch(".+Spec", cls.node.name) and not is_enum(cls)]
     candidates = [*marked, *shaped, *specs]
-    held = _held(candidates) if len(candidates) > 1 else set()
+    inner = _held(candidates, below) if len(candidates) > 1 else set()
     # With only metadata and a spec, a class that anything holds is a template.
     if templates := {x.node for x in shaped if not _names(x) & {*_API_VERSION, "kind", "status"}}:
-        held |= templates & _held([cls for cls in classes if not _is_list(cls)])
+        inner |= templates & _held([cls for cls in classes if not _is_list(cls)], below)
     inherited = {
         base.node
         for cls in candidates
         for base in lineage(cls)[1:]
         if base.node.name != cls.node.name
     }
-    outermost = [
+    outer = [
         cls
         for cls in shaped
-        if cls.node not in held and (cls.node not in inherited or _stated(cls, "kind"))
+        if cls.node not in inner and (cls.node not in inherited or _stated(cls, "kind"))
     ]
-    kinds = marked + [cls for cls in outermost if not _is_of_kubernetes(cls)]
+    kinds = marked + [cls for cls in outer if not _is_of_kubernetes(cls)]
     specs = [cls for cls in specs if cls.node not in inherited or _status_of(cls, classes)]
-    # Specs that only hold each other still make a kind.
-    specs = [cls for cls in specs if cls.node not in held] or ([] if outermost else specs[:1])
-    for cls in kinds or ([] if specs else outermost):
+    if kinds or outer:
+        specs = [] if kinds else [cls for cls in specs if cls.node not in inner]
+        kinds = kinds or ([] if specs else outer)
+    else:
+        specs = _outermost_models(classes, specs, below)
+    for cls in kinds:
         _declare_kind(cls, declared, models)
-    for cls in [] if kinds else specs:
-        package = declared.package(cls.scope.source)
-        name = models.declare(cls, package, cls.node.name)
-        _mark_as_root(package, name, False)
-        if status := _status_of(cls, classes):
-            models.declare(status, package, f"{name.removesuffix('Spec')}Status")
+    statuses = [_declare_spec(cls, classes, declared, models) for cls in specs]
+    report.keep(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, below))
+
+
+def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -> list[Class]:
+    """With no kind to go by, the models that no other holds or inherits from."""
+    own = [cls for cls in classes if _is_model(cls)]
+    if not specs and len({cls.scope.source.folder for cls in own}) > 1:
+        return []
+    bases = {base.node for cls in own for base in lineage(cls)[1:]}
+    names = {kind_around(cls.node.name) for cls in (*own, *specs)}
+    others = [
+        cls
+        for cls in own
+        if (cls.node not in bases and not cls.node.name.endswith("Spec")) or cls.node.name == "Spec"
+        if not (cls.node.name.endswith("Status") and cls.node.name.removesuffix("Status") in names)
+    ]
+    chosen = outermost([*specs, *others], specs, below) if others or len(specs) > 1 else specs
+    return [cls for cls in chosen if isinstance(cls, Class)]
+
+
+def _declare_spec(
+    cls: Class, classes: list[Class], declared: Declared, models: Models
+) -> Class | None:
+    """Gives the class that is declared as its status, if there is one."""
+    package = declared.package(cls.scope.source)
+    name = models.declare(cls, package, cls.node.name)
+    package.specs.add(name)
+    _mark_as_root(package, name, False)
+    if status := _status_of(cls, classes):
+        models.declare(status, package, f"{kind_around(name)}Status")
+    return status
+
+
+def _left_out(roots: list[Class], classes: list[Class], below: _Below) -> list[Finding]:
+    """The models in the files of the kinds that are in no CRD."""
+    files, nodes = {cls.scope.source for cls in roots}, {cls.node for cls in roots}
+    rest = [x for x in classes if x.scope.source in files and x.node not in nodes and _is_model(x)]
+    used = reached(roots, below) if rest else ()
+    nodes |= {base.node for cls in used if isinstance(cls, Class) for base in lineage(cls)}
+    return left_out(
+        (cls.node.name, cls.scope.source.span(cls.node)) for cls in rest if cls.node not in nodes
+    )
+
+
+def _is_model(cls: Class) -> bool:
+    if is_enum(cls) or _is_list(cls):
+        return False
+    has_methods = any(isinstance(each, ast.FunctionDef) for each in cls.node.body)
+    return style_of(cls) is not Style.PLAIN or (bool(_names(cls)) and not has_methods)
 
 
 def _declare_kind(cls: Class, declared: Declared, models: Models) -> None:
@@ -148,32 +202,19 @@ def _status_of(spec: Class, classes: list[Class]) -> Class | None:
     return None if status is None or is_enum(status) else status
 
 
-def _held(starts: list[Class]) -> set[ast.ClassDef]:
-    """The classes that a field of another of `starts` leads to."""
-    sources: dict[ast.AST, set[ast.ClassDef]] = {}
-    mentions: dict[ast.AST, list[Class | Expr]] = {}
-    pending: list[tuple[ast.ClassDef, Class | Expr]] = [(cls.node, cls) for cls in starts]
-    while pending:
-        start, holder = pending.pop()
-        if holder.node not in mentions:
-            mentions[holder.node] = list(_mentioned(holder))
-        for each in mentions[holder.node]:
-            found = sources.setdefault(each.node, set())
-            if start not in found and len(found) < 2:
-                found.add(start)
-                pending.append((start, each))
-    return {cls.node for cls in starts if sources.get(cls.node, set()) - {cls.node}}
+def _held(starts: list[Class], below: _Below) -> set[ast.AST]:
+    return {cls.node for cls in held(starts, below)}
 
 
-def _mentioned(holder: Class | Expr) -> Iterator[Class | Expr]:
+def _mentioned(holder: Class | Expr) -> list[Class | Expr]:
     if isinstance(holder, Class):
-        yield from (each.annotation for each in attributes_of(holder) if each.annotation)
-        for each in lineage(holder):
-            yield from (x for base in base_expressions(each) for x in subscripted(base)[1])
-        return
+        bases = (base for each in lineage(holder) for base in base_expressions(each))
+        arguments = [each for base in bases for each in subscripted(base)[1]]
+        return [*(each.annotation for each in attributes_of(holder) if each.annotation), *arguments]
     found = resolve(unquoted(holder), as_type=True)
     if isinstance(found, Class):
-        yield found
-    elif isinstance(found, Expr) and name_of(subscripted(found)[0]) != "typing.Literal":
+        return [found]
+    if isinstance(found, Expr) and name_of(subscripted(found)[0]) != "typing.Literal":
         children = ast.iter_child_nodes(found.node)
-        yield from (found.at(node) for node in children if isinstance(node, ast.expr))
+        return [found.at(node) for node in children if isinstance(node, ast.expr)]
+    return []

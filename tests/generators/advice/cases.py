@@ -17,6 +17,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 _NOTES = {
     "description-missing",
     "assumed-root",
+    "type-left-out",
     "assumed-group",
     "assumed-import",
     "bundled-types",

@@ -1,0 +1,177 @@
+"""The kinds of source that declares none, each made around a type that nothing else holds."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from schemas.findings import Finding
+from schemas.generators import codes
+from schemas.generators.builder.known import OBJECT_META, TYPE_META
+from schemas.generators.declarations import (
+    FieldDecl,
+    MarkerComment,
+    Named,
+    Package,
+    Struct,
+    TypeDecl,
+)
+from schemas.generators.library import Library, names_in
+from schemas.generators.outermost import left_out, outermost, reached
+
+STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
+# The markers that describe a CRD and not a schema, which a spec lends to the root made from it.
+CRD_MARKER = re.compile(
+    r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
+)
+_HEAD = (
+    FieldDecl("TypeMeta", TYPE_META, "", embedded=True),
+    FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True),
+)
+_STATUS = MarkerComment("+kubebuilder:subresource:status")
+Found = tuple[Package, TypeDecl]
+
+
+def assumed_roots(declared: list[Found], library: Library, findings: list[Finding]) -> list[Found]:
+    # Python's reader has chosen already.
+    chosen = [(p, d) for p, d in declared if d.name in p.specs] or _go_choice(declared, library)
+    roots = []
+    for package, declaration in chosen:
+        is_whole = package.language == "go" and _has_shape_of_kind(declaration)
+        root, message = (_completed if is_whole else _root_around)(declaration, package)
+        findings.append(codes.at(codes.ASSUMED_ROOT, message, declaration.span))
+        roots.append((package, root))
+    return roots
+
+
+def kind_around(spec: str) -> str:
+    name = (spec.removesuffix("Spec") or spec).replace("_", "")
+    return name[:1].upper() + name[1:]
+
+
+def go_types_left_out(roots: list[Found], declared: list[Found], library: Library) -> list[Finding]:
+    """The structs beside a kind that look meant for JSON, and that are in no CRD."""
+    homes = {package.path for package, _ in roots if package.language == "go"}
+    used = reached((n for _, root in roots for n in names_in(root.type)), _below(library))
+    kinds = {root.span for _, root in roots}
+    return left_out(
+        (each.name, each.span)
+        for package, each in declared
+        if package.path in homes and each.span and each.span not in kinds
+        if _is_tagged(each) and not _is_list(each) and Named(package.path, each.name) not in used
+    )
+
+
+def _go_choice(declared: list[Found], library: Library) -> list[Found]:
+    structs = {
+        Named(package.path, each.name): (package, each)
+        for package, each in declared
+        if package.language == "go" and isinstance(each.type, Struct) and not _is_list(each)
+    }
+    is_one_package = len({named.package for named in structs}) == 1
+    likely = [n for n, (_, d) in structs.items() if _is_spec(n.name) or _has_shape_of_kind(d)]
+    if not (likely or is_one_package):
+        return []
+    types = [
+        named
+        for named, (package, each) in structs.items()
+        if _is_spec(named.name)
+        or _is_tagged(each)
+        # With methods and no tags, it is more likely a controller than its data.
+        or (is_one_package and not each.methods)
+        if not _is_status(named.name, package)
+    ]
+    likely = list(filter(set(types).__contains__, likely))
+    return [structs[each] for each in outermost(types or list(structs), likely, _below(library))]
+
+
+def _below(library: Library) -> Callable[[Named], list[Named]]:
+    own = {package.path for package in library.loaded() if package.origin == "project"}
+
+    @cache
+    def below(named: Named) -> list[Named]:
+        declaration = library.declaration(named) if named.package in own else None
+        return names_in(declaration.type) if declaration else []
+
+    return below
+
+
+def _fields(declaration: TypeDecl) -> tuple[FieldDecl, ...]:
+    return declaration.type.fields if isinstance(declaration.type, Struct) else ()
+
+
+def _is_spec(name: str) -> bool:
+    return name.endswith("Spec") and name != "Spec"
+
+
+def _is_status(name: str, package: Package) -> bool:
+    kind = name.removesuffix("Status")
+    return kind != name and (kind in package.types or f"{kind}Spec" in package.types)
+
+
+def _is_tagged(declaration: TypeDecl) -> bool:
+    return any(field.tag for field in _fields(declaration))
+
+
+def _is_list(declaration: TypeDecl) -> bool:
+    names = {field.name for field in _fields(declaration)}
+    return declaration.name.endswith("List") and names - {"TypeMeta", "ListMeta", "Metadata"} == {
+        "Items"
+    }
+
+
+def _own_fields(declaration: TypeDecl) -> tuple[FieldDecl, ...]:
+    return tuple(
+        field
+        for field in _fields(declaration)
+        if field.json_name not in STANDARD_FIELDS and field.type not in (TYPE_META, OBJECT_META)
+    )
+
+
+def _has_shape_of_kind(declaration: TypeDecl) -> bool:
+    """A spec, with nothing else or with another of the fields that kinds have."""
+    own = _own_fields(declaration)
+    names = {field.json_name or field.name.lower() for field in own}
+    has_head = len(own) < len(_fields(declaration))
+    is_shaped = "spec" in names and (has_head or "status" in names or len(names) == 1)
+    return is_shaped and not _is_spec(declaration.name)
+
+
+def _completed(declaration: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
+    fields, name = _own_fields(declaration), declaration.name
+    spec = package.types.get(f"{name}Spec")
+    markers = [*(_lent(spec) if spec else ()), *declaration.markers]
+    markers += [_STATUS] if any(field.json_name == "status" for field in fields) else []
+    message = (
+        f"{name} does not embed both metav1.TypeMeta and metav1.ObjectMeta, as controller-gen "
+        "needs. It is previewed as if it did."
+    )
+    return replace(declaration, type=Struct(fields + _HEAD), markers=tuple(markers)), message
+
+
+def _lent(spec: TypeDecl) -> list[MarkerComment]:
+    return [marker for marker in spec.markers if CRD_MARKER.match(marker.text)]
+
+
+def _root_around(spec: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
+    kind = kind_around(spec.name)
+    status = package.types.get(f"{kind}Status")
+    if not _is_spec(spec.name) and Named(package.path, f"{kind}Status") in names_in(spec.type):
+        status = None
+    fields = tuple(
+        FieldDecl(
+            name.title(), Named(package.path, each.name), name, ("omitempty",), span=each.span
+        )
+        for name, each in (("spec", spec), ("status", status))
+        if each
+    )
+    markers, reason = _lent(spec), "No root type was found"
+    if package.language == "go":
+        fields += _HEAD
+        if kind in package.types:
+            reason = f"{kind} does not embed both metav1.TypeMeta and metav1.ObjectMeta"
+    message = f"{reason}, so the kind {kind} was assumed, with {spec.name} as its spec"
+    if status:
+        markers.append(_STATUS)
+        message += f" and {status.name} as its status subresource"
+    return TypeDecl(kind, Struct(fields), markers=tuple(markers), span=spec.span), f"{message}."
