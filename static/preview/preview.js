@@ -94,7 +94,6 @@ request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   const { finding, fix, compare, view } = target.closest("button")?.dataset ?? {};
   if (compare !== undefined) byId("ways").scrollIntoView();
   if (view) showView(view);
@@ -125,8 +124,5 @@ byId("open").addEventListener("change", async ({ target: input }) => {
   if (!files) return;
   const names = Object.keys(files);
   if (!names.length) return say("There is no Go or Python file in that.");
-  // Back returns to what was in the editor.
-  await page.keepInAddress();
-  history.pushState(null, "", location.href);
   switchTo(names.some((name) => name.endsWith(".go")) ? "go" : "python", files);
 });

@@ -1,0 +1,36 @@
+// What a live page holds, kept for as long as the browser's tab is open. Nothing goes to the server.
+import { fromFragment, toFragment } from "./share.js";
+
+const turns = new Map();
+const nextTurn = (key) => turns.set(key, (turns.get(key) ?? 0) + 1).get(key);
+
+function write(key, text) {
+  try {
+    sessionStorage.setItem(key, text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+// These two say whether there was room. This one compresses, which a page that is closing cannot wait for.
+export async function keep(key, value) {
+  const turn = nextTurn(key);
+  const packed = await toFragment(value);
+  return turn === turns.get(key) && write(key, packed);
+}
+
+export function keepAtOnce(key, value) {
+  const isKept = write(key, JSON.stringify(value));
+  if (isKept) nextTurn(key);
+  return isKept;
+}
+
+export async function kept(key) {
+  try {
+    const text = sessionStorage.getItem(key);
+    return text && ((await fromFragment(text)) ?? JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
