@@ -67,7 +67,7 @@ _DATABASE: dict[str, Any] = (
 _DATABASE["CONN_MAX_AGE"] = 600
 if _DATABASE["ENGINE"].endswith("sqlite3"):
     _DATABASE["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
@@ -75,11 +75,11 @@ DATABASES = {"default": _DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # `serve` runs a worker and says so here. Without one, as under runserver, a job runs at once.
-_HAS_WORKER = os.environ.get("CRD_EXPLORER_WORKER") == "1"
+HAS_WORKER = os.environ.get("CRD_EXPLORER_WORKER") == "1"
 TASKS = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend"
-        if _HAS_WORKER
+        if HAS_WORKER
         else "django_tasks.backends.immediate.ImmediateBackend"
     }
 }
@@ -183,12 +183,12 @@ CONTENT_SECURITY_POLICY = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": [
-        "explorer.api.base.JSONParser",
+        "explorer.api.requests.JSONParser",
         "rest_framework.parsers.MultiPartParser",
         "rest_framework.parsers.FormParser",
     ],
     "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_RENDERER_CLASSES": ["explorer.api.base.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["explorer.api.rendering.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "explorer.api.errors.findings_reply",
     "UNAUTHENTICATED_USER": None,

@@ -1,31 +1,84 @@
+"""What every route of the API shares."""
+
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import orjson
-from django.http import HttpResponse, HttpResponseBase
-from rest_framework import parsers, renderers
-from rest_framework.exceptions import ParseError
+from django.http import HttpRequest, HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import views
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from explorer.access.policy import is_write
+from explorer.api.codes import PARAMETER_IGNORED
+from explorer.api.errors import NotStored
+from explorer.api.requests import ApiRequest, Fields, YAMLParser
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Unusable
 from schemas.reports import findings_in, github_annotations, sarif_log
 
-
-class JSONRenderer(renderers.JSONRenderer):
-    def render(
-        self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None
-    ) -> bytes:
-        return orjson.dumps(data)
+_FAULTS_SHOWN = 10
 
 
-class JSONParser(parsers.JSONParser):
-    """Unlike the standard parser, orjson refuses deep nesting and halves of surrogate pairs."""
+class _Negotiation(DefaultContentNegotiation):
+    def select_parser(self, request: Any, parsers: Any) -> Any:
+        """YAML had several names before it was given one."""
+        is_yaml = request.content_type.partition(";")[0].strip().endswith("yaml")
+        return YAMLParser() if is_yaml else super().select_parser(request, parsers)
 
-    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+        """A route that lacks the form that `Accept` names answers in its usual one."""
+        return renderers[0], renderers[0].media_type
+
+
+class APIView(views.APIView):
+    """A route takes the parameters that its `extend_schema` documents, and reports any other."""
+
+    content_negotiation_class = _Negotiation
+    _ignored: list[str] = []
+
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        context = self.get_parser_context(request)
+        return ApiRequest(request, self.get_parsers(), (), _Negotiation(), context)
+
+    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        method = "GET" if request.method == "HEAD" else request.method
+        if method == "OPTIONS" or method not in self.allowed_methods:
+            return
+        request.fields = _documented(type(self), method)
         try:
-            return orjson.loads(stream.read())
-        except orjson.JSONDecodeError as error:
-            raise ParseError(f"The body is not valid JSON: {error}.") from None
+            faults = list(islice(request.faults(), _FAULTS_SHOWN))
+        except OSError as error:
+            raise NotStored from error
+        if faults and is_write(method, request.path_info):
+            raise Unusable(*(BAD_ARGUMENT.at(f"Nothing was changed: {each}") for each in faults))
+        self._ignored = faults
+
+    def finalize_response(self, request: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if self._ignored and isinstance(getattr(response, "data", None), dict):
+            warnings = [PARAMETER_IGNORED.at(each).to_json() for each in self._ignored]
+            findings = [*warnings, *response.data.get("findings", ())]
+            response.data = response.data | {"findings": findings}
+        if self._ignored:
+            # A file has no place for findings.
+            response["CRD-Explorer-Warning"] = " ".join(self._ignored)[:1000]
+        return super().finalize_response(request, response, *args, **kwargs)
+
+
+@cache
+def _documented(view: type[APIView], method: str) -> Fields:
+    operation = getattr(view, method.lower()).kwargs["schema"]()
+    operation.view, operation.method = view(request=None, kwargs={}), method
+    body = [operation.get_request_serializer()] if method == "POST" else []
+    fields: dict[str, Any] = {}
+    for each in filter(None, [*operation.get_override_parameters(), *body]):
+        fields |= {each.name: None} if isinstance(each, OpenApiParameter) else each().fields
+    return fields
 
 
 class Paging(PageNumberPagination):
@@ -41,8 +94,25 @@ def paged(request: Request, rows: Any, as_json: Any = None) -> Response:
     return paging.get_paginated_response([as_json(row) for row in page] if as_json else page)
 
 
+class _Report(Response):
+    """Is put in its form last, when the request's own warnings are among its findings."""
+
+    form: str
+
+    @property
+    def rendered_content(self) -> Any:
+        findings = findings_in(self.data)
+        if self.form == "github":
+            self["Content-Type"] = "text/plain; charset=utf-8"
+            return github_annotations(findings).encode()
+        self["Content-Type"] = "application/json"
+        return orjson.dumps(sarif_log(findings))
+
+
 def reported(result: dict[str, Any], form: str) -> HttpResponseBase:
     """A result, or only its findings in a form for CI."""
-    if form == "github":
-        return HttpResponse(github_annotations(findings_in(result)), "text/plain; charset=utf-8")
-    return Response(sarif_log(findings_in(result)) if form else result)
+    if not form:
+        return Response(result)
+    report = _Report(result)
+    report.form = form
+    return report

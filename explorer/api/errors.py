@@ -1,18 +1,25 @@
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import SuspiciousOperation
 from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 
 from explorer.access.uploads import not_understood
+from explorer.catalog.failures import not_stored
 from explorer.codes import BAD_REQUEST
 from schemas.findings import Finding, NotFound, Unusable
+
+
+class NotStored(Exception):
+    """An upload found no room on the disk. Its cause is the `OSError`."""
 
 
 def findings_reply(error: Exception, context: Any) -> Response | None:
     """Every refusal is `{"findings": […]}`, whichever layer made it."""
     if isinstance(error, Unusable):
         return _reply(404 if isinstance(error, NotFound) else 400, *error.findings)
+    if isinstance(error, NotStored):
+        return _reply(503, not_stored(cast(OSError, error.__cause__)))
     if isinstance(error, APIException):
         return _reply(error.status_code, BAD_REQUEST.at(str(error.detail)))
     if isinstance(error, SuspiciousOperation):

@@ -25,6 +25,8 @@ _TEXTS = serializers.DictField(child=serializers.CharField(allow_blank=True, tri
 class Files(serializers.Field[Any, Any, Any, Any]):
     """Uploads, a map of file names to their text, the text of one file, or a Kubernetes object."""
 
+    repeats = True
+
     def get_value(self, dictionary: Any) -> Any:
         if isinstance(dictionary, QueryDict):
             return dictionary.getlist(str(self.field_name))

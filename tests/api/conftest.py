@@ -26,7 +26,7 @@ def api(client, db):
 
     def call(method, route, data=None, status=200, multipart=False):
         as_json = {} if multipart or method == "get" else {"content_type": "application/json"}
-        reply = getattr(client, method)(f"/api/v1/{route}", data, **as_json)
+        reply = getattr(client, method)(f"/api/v1/{route}", {} if data is None else data, **as_json)
         assert reply.status_code == status, reply.content
         match = reply.resolver_match
         path = "/" + match.route.replace("<str:", "{").replace("<uuid:", "{").replace(">", "}")
