@@ -1,0 +1,74 @@
+"""The files that kustomizations name, by path, each read once."""
+
+import posixpath
+from collections.abc import Callable
+
+from schemas.documents import Allowance, Document, Pointer
+from schemas.findings import Unusable
+from schemas.loaders import InputFile
+from schemas.loaders.crd import CRD_KIND
+from schemas.loaders.detect import file_documents
+from schemas.loaders.items import items_in
+
+NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+
+# The file at a path that is written as the input's names are, if there is one.
+Beside = Callable[[str], InputFile | None]
+
+
+def path_from(file: str, written: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), written))
+
+
+class Folders:
+    def __init__(self, files: list[InputFile], beside: Beside | None) -> None:
+        self.given = files
+        self._beside = beside
+        self._files: dict[str, InputFile | None] = {
+            posixpath.normpath(file.name): file for file in files
+        }
+        self.kustomizations = sorted(p for p in self._files if posixpath.basename(p) in NAMES)
+        self._documents: dict[str, list[Document]] = {}
+        self._allowance = Allowance()
+
+    def file(self, path: str) -> InputFile | None:
+        if path not in self._files:
+            self._files[path] = self._beside(path) if self._beside else None
+        return self._files[path]
+
+    def name(self, path: str) -> str:
+        """As the user wrote it, for findings."""
+        file = self.file(path)
+        return file.name if file else path
+
+    def kustomization_in(self, folder: str) -> str | None:
+        paths = (posixpath.normpath(posixpath.join(folder, name)) for name in NAMES)
+        return next(filter(self.file, paths), None)
+
+    def documents(self, path: str) -> list[Document]:
+        """Raises `Unusable` if the file cannot be read. One that is missing has none."""
+        if path not in self._documents and (file := self.file(path)):
+            self._documents[path] = file_documents(file.name, file.read(), self._allowance)[0]
+        return self._documents.get(path, [])
+
+    def mentions_crds(self, path: str) -> bool:
+        """A quick test that spares parsing. A file that cannot be read is left to the loader."""
+        file = self.file(path)
+        try:
+            # Without its zero bytes, UTF-16 spells the word as UTF-8 does.
+            return file is not None and CRD_KIND.encode() in file.read().replace(b"\0", b"")
+        except Unusable:
+            return False
+
+    def crds(self, path: str) -> list[tuple[int, Pointer]]:
+        """The number of each CRD's document, and its place in it."""
+        try:
+            documents = self.documents(path) if self.mentions_crds(path) else []
+        except Unusable:
+            return []
+        return [
+            (number, item.pointer)
+            for number, document in enumerate(documents)
+            for item in items_in(document.value)
+            if item.kind == CRD_KIND
+        ]

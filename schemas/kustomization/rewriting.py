@@ -1,0 +1,72 @@
+"""Writes patched CRDs back into their file's text, so that every finding's line is still right."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from schemas.documents import Document, Pointer, decode, inert_json
+from schemas.kustomization.building import Crd, Origin
+from schemas.loaders import InputFile
+
+
+def rewritten(
+    file: InputFile, documents: Sequence[Document], crds: Mapping[Origin, Crd]
+) -> InputFile:
+    """A patched document becomes JSON, in which a line can hold whatever a patch has added."""
+    values: dict[int, Any] = {}
+    # Last first, so that deleting an item of a list moves none that is still to come.
+    for origin in sorted(crds, reverse=True):
+        value = values.get(origin.document, documents[origin.document].value)
+        values[origin.document] = _replaced(value, origin.pointer, crds[origin].value)
+    lines = decode(file.read(), file.name).split("\n")
+    for number in sorted(values, reverse=True):
+        document = documents[number]
+        start = document.text_line - 1
+        end = start + document.text.removesuffix("\n").count("\n") + 1
+        writer = _Writer(document)
+        if values[number] is not None:
+            writer.write(values[number], document.value, ())
+        written = "".join(writer.parts).split("\n")
+        lines[start:end] = written + [""] * (end - start - len(written))
+    return InputFile.of(file.name, "\n".join(lines).encode())
+
+
+def _replaced(value: Any, pointer: Pointer, new: Any) -> Any:
+    if not pointer:
+        return new
+    copy, step = value.copy(), pointer[0]
+    copy[step] = _replaced(value[step], pointer[1:], new)
+    if copy[step] is None:
+        del copy[step]
+    return copy
+
+
+class _Writer:
+    def __init__(self, document: Document) -> None:
+        self._document, self._line = document, document.line
+        separator = "--- " * document.text.startswith("---")
+        self.parts = [separator, "\n" * (document.line - document.text_line)]
+
+    def write(self, value: Any, old: Any, at: Pointer) -> None:
+        if type(value) is not type(old) or not isinstance(value, dict | list):
+            self.parts.append(_json(value))
+            return
+        steps: list[Any]
+        if isinstance(value, dict):
+            kept = [name for name in old if name in value]
+            steps, marks = kept + [name for name in value if name not in old], "{}"
+            known = len(kept)
+        else:
+            steps, marks, known = list(range(len(value))), "[]", len(old)
+        self.parts.append(marks[0])
+        for count, step in enumerate(steps):
+            line = self._document.line_of(*at, step) if count < known else self._line
+            gap = "\n" * (line - self._line) + "  " * (len(at) + 1) if line > self._line else " "
+            self._line = max(line, self._line)
+            self.parts += ("," * bool(count), gap, f"{_json(step)}: " * isinstance(value, dict))
+            self.write(value[step], old[step] if count < known else None, (*at, step))
+        self.parts.append(marks[1])
+
+
+def _json(value: Any) -> str:
+    return inert_json(json.dumps(value, ensure_ascii=False).encode(errors="replace")).decode()

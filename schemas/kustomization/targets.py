@@ -1,0 +1,61 @@
+"""Which CRDs a patch's `target` selects."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from schemas.formats import compile_pattern
+from schemas.loaders.crd import CRD_KIND
+from schemas.model import mapping, text
+
+_GROUP = "apiextensions.k8s.io"
+# What kustomize matches `namespace` with, for a resource that has none.
+_NO_NAMESPACE = "_non_namespaceable_"
+_REQUIREMENTS = re.compile(r"(?:[^,(]|\([^()]*\))+")
+_REQUIREMENT = re.compile(
+    r"(?P<absent>!)? ?(?P<key>[\w./-]+) ?"
+    r"(?:(?P<sign>==?|!=) ?(?P<value>[\w.-]*)| (?P<set>in|notin) ?\((?P<values>[^()]*)\))?"
+)
+
+
+class BadTarget(ValueError):
+    """Holds a sentence that says what kustomize cannot parse."""
+
+
+def may_select_crds(target: Mapping[str, Any]) -> bool:
+    wanted = {"group": _GROUP, "kind": CRD_KIND, "namespace": _NO_NAMESPACE}
+    return all(_matches(target.get(key), [value]) for key, value in wanted.items())
+
+
+def selects(target: Mapping[str, Any], crd: Mapping[str, Any], first_name: str) -> bool:
+    """A CRD that an earlier patch renamed still answers to its first name."""
+    metadata = mapping(crd.get("metadata"))
+    return (
+        _matches(target.get("version"), [text(crd.get("apiVersion")).rpartition("/")[2]])
+        and _matches(target.get("name"), [first_name, text(metadata.get("name"))])
+        and _fulfils(mapping(metadata.get("labels")), text(target.get("labelSelector")))
+        and _fulfils(mapping(metadata.get("annotations")), text(target.get("annotationSelector")))
+    )
+
+
+def _matches(pattern: Any, values: Iterable[str]) -> bool:
+    if not pattern:
+        return True
+    compiled = compile_pattern(f"^(?:{pattern})$")
+    if compiled is None:
+        raise BadTarget(f"`{pattern}` in its target is no regular expression.")
+    return any(compiled.search(value) for value in values)
+
+
+def _fulfils(labels: Mapping[str, Any], selector: str) -> bool:
+    for written in _REQUIREMENTS.findall(selector.strip()):
+        found = _REQUIREMENT.fullmatch(" ".join(written.split()))
+        if not found:
+            raise BadTarget(f"`{written}` in its target is no selector that can be followed.")
+        holds = found["key"] in labels
+        if found["sign"] or found["set"]:
+            values = (found["value"] or found["values"] or "").split(",")
+            holds = labels.get(found["key"]) in [value.strip() for value in values]
+        if holds == bool(found["absent"] or found["sign"] == "!=" or found["set"] == "notin"):
+            return False
+    return True
