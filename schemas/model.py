@@ -248,6 +248,13 @@ class Kind:
     def api_version(self) -> str:
         return api_version(self.group, self.version)
 
+    def is_named(self, group: str, name: str) -> bool:
+        """Whether an object of this group and kind is one of these."""
+        if self.format != "json-schema":
+            return (self.group, self.name) == (group, name)
+        # Its file's name may be all that is known: in lower case, with the group's first label.
+        return self.name.lower() == name.lower() and self.group in (group, group.partition(".")[0])
+
     @cached_property
     def aliases(self) -> frozenset[str]:
         """Every name that kubectl takes for the kind, in lower case."""

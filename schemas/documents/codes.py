@@ -20,3 +20,10 @@ DUPLICATE_KEY = Code(
     "warning",
     "A mapping has the same key twice. kubectl keeps the last value and drops the first.",
 )
+NOT_THE_FILE = Code(
+    "not-the-file",
+    "error",
+    "The file holds what a failed download or checkout leaves: an error, a web page or a pointer. "
+    "Get the file again.",
+    gap="unread",
+)

@@ -1,39 +1,47 @@
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 import orjson
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.documents import codes
+from schemas.documents import codes, mishaps
 from schemas.documents.allowance import Allowance
 from schemas.documents.document import Document
 from schemas.documents.yaml_reader import read_yaml, split_documents
-from schemas.findings import Unusable
+from schemas.findings import Finding, Unusable
 
 _ORJSON_NESTING = 254
-_JSON_START = re.compile(r"\s*(?=[{\[])")
+_BROKEN_SHOWN = 20
+_JSON_START = re.compile(r"[\s\ufeff]*(?=[{\[])")
 
 
-def read_documents(text: str, file: str, allowance: Allowance | None = None) -> list[Document]:
+def read_documents(
+    text: str, file: str, allowance: Allowance | None = None, unread: list[Finding] | None = None
+) -> list[Document]:
     """Every document that is not empty, from YAML or JSON. Raises `Unusable` on bad syntax.
 
-    The files of one input share an `allowance`.
+    The files of one input share an `allowance`. With `unread`, a broken document among sound ones
+    is reported there, and the others are read.
     """
     allowance = allowance or Allowance()
     allowance.admit(text, file)
+    mishaps.refuse_stand_in(text, file)
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
     if not _JSON_START.match(text):
-        return _yaml_documents(text, file, allowance)
+        return _yaml_documents(text, file, allowance, unread)
     try:
         return _json_documents(text, file)
     except json.JSONDecodeError as error:
         # As kubectl does: YAML can start with a brace too.
         try:
-            return _yaml_documents(text, file, allowance)
+            return _yaml_documents(text, file, allowance, unread)
         except Unusable as refusal:
             is_limit = refusal.findings[0].code is LIMIT_EXCEEDED
-            if is_limit or file.lower().endswith((".yaml", ".yml")):
+            if is_limit or "\xa0" in text or file.lower().endswith((".yaml", ".yml")):
                 raise
             message = f"Not valid JSON: {error.msg}."
             raise Unusable(
@@ -44,9 +52,45 @@ def read_documents(text: str, file: str, allowance: Allowance | None = None) -> 
         raise Unusable(LIMIT_EXCEEDED.at(message, file=file, line=1)) from None
 
 
-def _yaml_documents(text: str, file: str, allowance: Allowance) -> list[Document]:
-    documents = (read_yaml(chunk, file, allowance, line) for line, chunk in split_documents(text))
-    return [document for document in documents if document]
+def _yaml_documents(
+    text: str, file: str, allowance: Allowance, unread: list[Finding] | None
+) -> list[Document]:
+    documents, broken = [], []
+    for line, chunk in split_documents(text):
+        try:
+            if document := _yaml_document(chunk, file, allowance, line):
+                documents.append(document)
+        except Unusable as refusal:
+            if unread is None or refusal.findings[0].code is LIMIT_EXCEEDED:
+                raise
+            broken.append((refusal.findings[0], line, line + chunk.rstrip().count("\n")))
+    if broken and not documents:
+        raise Unusable(broken[0][0])
+    if unread is not None:
+        unread += _left_out(broken)
+    return documents
+
+
+def _yaml_document(chunk: str, file: str, allowance: Allowance, line: int) -> Document | None:
+    chunk = mishaps.without_joints(chunk, file, line)
+    mishaps.refuse_false_spaces(chunk, file, line)
+    if chunk.endswith("\n"):
+        return read_yaml(chunk, file, allowance, line)
+    # kubectl ends every line, which shows in a block scalar. The text stays as it was written.
+    document = read_yaml(f"{chunk}\n", file, allowance, line)
+    return document and replace(document, text=chunk)
+
+
+def _left_out(broken: list[tuple[Finding, int, int]]) -> list[Finding]:
+    """Each cause with the lines that it cost. Past a few, the last counts the rest."""
+    findings = []
+    for index, (cause, first, last) in enumerate(broken[:_BROKEN_SHOWN], 1):
+        more = len(broken) - index if index == _BROKEN_SHOWN else 0
+        lines = f"lines {first} to {last}" if last > first else f"line {first}"
+        others = f", and so are {more:,} more broken ones" if more else ""
+        message = f"{cause.message} The document at {lines} is left out{others}."
+        findings.append(replace(cause, message=message))
+    return findings
 
 
 def _json_value(text: str) -> Any:

@@ -81,6 +81,8 @@ def read_yaml(
 
 
 class _Reader:
+    """No message quotes a value, which may be a Secret's."""
+
     def __init__(self, text: str, file: str, first_line: int, allowance: Allowance) -> None:
         self.text, self.file, self.first_line = text, file, first_line
         self.findings: list[Finding] = []
@@ -130,7 +132,7 @@ class _Reader:
                 if event.anchor:
                     self.anchors[event.anchor] = value
                 if type(value) is float and not math.isfinite(value):
-                    self._refuse(f"JSON has no number {event.value}. Quote it.", event)
+                    self._refuse("JSON has no infinity and no NaN. Quote the value.", event)
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
                 value = container
                 container, key, anchor = stack.pop()
@@ -195,13 +197,13 @@ class _Reader:
             return event.value
         value = scalars.resolve(event.value)
         if type(value) not in _TYPED_TAGS[name]:
-            self._refuse(f"`{event.value}` is not a !!{name}.", event)
+            self._refuse(f"The value is not a !!{name}.", event)
         return value
 
     def _alias(self, event: Any, depth: int) -> Any:
         """A copy of the anchored value, so that documents are trees and their size is bounded."""
         if event.anchor not in self.anchors:
-            self._refuse(f"No complete value above has the anchor &{event.anchor}.", event)
+            self._refuse("No complete value above has this anchor. Quote text with a `*`.", event)
 
         allowance = self.allowance
 

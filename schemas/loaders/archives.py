@@ -16,6 +16,7 @@ from schemas.findings import Finding, Unusable
 from schemas.limits import check_size
 from schemas.loaders.codes import ARCHIVE_UNREADABLE
 from schemas.loaders.files import SCHEMA_SUFFIXES, InputFile, is_wanted, printable
+from schemas.loaders.helmignore import honouring_helmignore
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP = b"\x1f\x8b"
@@ -58,7 +59,7 @@ class Unpacker:
         self, files: Iterable[InputFile], findings: list[Finding], depth: int = 0
     ) -> Iterator[tuple[str, bytes]]:
         """Each file's name and content, in order, with an archive's members in its place."""
-        for file in files:
+        for file in honouring_helmignore(files):
             try:
                 data = file.read()
                 if is_archive(data):
@@ -102,7 +103,7 @@ class Unpacker:
                 # Held compressed until its turn: schemas shrink tenfold.
                 packed = zlib.compress(stream.read(size), 1)
                 files.append(InputFile(name, size, partial(zlib.decompress, packed)))
-        return files
+        return honouring_helmignore(files)
 
     def _spend(self, archive: str, size: int) -> None:
         self.bytes += size

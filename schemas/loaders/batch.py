@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import orjson
 
 from schemas.documents import Allowance
 from schemas.findings import Finding, Unusable
@@ -10,6 +13,7 @@ from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
 from schemas.loaders.files import InputFile
+from schemas.loaders.helmignore import honouring_helmignore
 from schemas.loaders.loaded import Loaded
 from schemas.model import Kind, api_version
 
@@ -27,6 +31,13 @@ class LoadedFile:
     kinds: list[Kind]
 
 
+class _Definition(NamedTuple):
+    file: str
+    line: int | None
+    # Equal for two that define the kind in the same way.
+    content: object
+
+
 class Batch:
     """Yields each file that defines kinds, and gathers the findings of all.
 
@@ -37,12 +48,13 @@ class Batch:
     def __init__(
         self, files: Iterable[InputFile], progress: Progress | None = None, expands: bool = True
     ) -> None:
-        self._files = list(files)
+        self._files = honouring_helmignore(files)
         self._progress = progress or (lambda share, name: None)
         self._done = 0.0
         self._unpacker, self._allowance = Unpacker(), Allowance(expands)
         self._findings: list[Finding] = []
-        self._winners: dict[tuple[str, str, str], tuple[str, int | None, object]] = {}
+        self._winners: dict[tuple[str, str, str], _Definition] = {}
+        self._crds: dict[tuple[str, str], _Definition] = {}
 
     @property
     def findings(self) -> list[Finding]:
@@ -65,7 +77,7 @@ class Batch:
                     loaded = load_file(file.name, data, self._allowance)
                     self._findings += loaded.findings
                     if loaded.kinds:
-                        yield LoadedFile(file.name, data, self._winning(loaded.kinds))
+                        yield LoadedFile(file.name, data, self._winning(loaded.kinds, data))
                 else:
                     members = self._unpacker.unpack(file.name, data, depth)
                     # Its members are in memory now, and the archive need not be too.
@@ -75,26 +87,56 @@ class Batch:
                 self._findings += refusal.findings
             self._done = before + part
 
-    def _winning(self, kinds: list[Kind]) -> list[Kind]:
+    def _winning(self, kinds: list[Kind], data: bytes) -> list[Kind]:
         winning = []
         losers = defaultdict(list)
+        contents: dict[int, object] = {}
         for kind in reversed(kinds):
-            # Each group's v3 document repeats the types that groups share, which is no conflict.
-            shared_as = kind.pointer if kind.pointer[:1] == ("components",) else None
-            fingerprint = shared_as and (shared_as, hash(str(kind.schema.raw)))
-            if kind.key not in self._winners:
-                self._winners[kind.key] = (kind.file, kind.line, fingerprint)
+            own = _Definition(kind.file, kind.line, _content(kind, data, contents))
+            winner = self._winners.setdefault(kind.key, own)
+            if winner is own:
                 winning.append(kind)
-                continue
-            file, line, winner_fingerprint = self._winners[kind.key]
-            is_repeat = fingerprint and (kind.auxiliary or fingerprint == winner_fingerprint)
-            if not is_repeat:
-                losers[kind.file, kind.line, file, line].append(kind.key)
-        for (loser, loser_line, winner, line), keys in losers.items():
-            winner_place = f"{winner}:{line}" if line else winner
-            message = f"Both {loser} and {winner_place} define {_listed(keys)}. The latter wins."
-            self._findings.append(codes.DUPLICATE_KIND.at(message, file=loser, line=loser_line))
+                if kind.format != "crd":
+                    continue
+                # A stale copy of a CRD may share no version with the one that replaced it.
+                winner = self._crds.setdefault((kind.group, kind.name), own)
+                if winner.content == own.content:
+                    continue
+            # Each group's v3 document repeats the types that groups share, which is no conflict.
+            if not (_is_component(kind) and (kind.auxiliary or winner.content == own.content)):
+                losers[own, winner].append(kind)
+        used = set(winning)
+        self._findings += (_twice(*pair, lost, used) for pair, lost in losers.items())
         return winning
+
+
+def _is_component(kind: Kind) -> bool:
+    return kind.pointer[:1] == ("components",)
+
+
+def _content(kind: Kind, data: bytes, known: dict[int, object]) -> object:
+    """A hash of what defines the kind. Copies of a CRD often differ in labels and webhook alone."""
+    if _is_component(kind):
+        return kind.pointer, hash(str(kind.schema.raw))
+    if kind.format != "crd":
+        return hash(data)
+    if id(kind.document) not in known:
+        spec = kind.document["spec"] | {"conversion": None}
+        known[id(kind.document)] = hash(orjson.dumps(spec, option=orjson.OPT_SORT_KEYS))
+    return known[id(kind.document)]
+
+
+def _twice(loser: _Definition, winner: _Definition, kinds: list[Kind], used: set[Kind]) -> Finding:
+    place = f"{winner.file}:{winner.line}" if winner.line else winner.file
+    both = f"Both {loser.file} and {place} define"
+    lost = [kind.key for kind in kinds if kind not in used]
+    if loser.content == winner.content:
+        code, message = codes.KIND_REPEATED, f"{both} {_listed(lost)}, alike."
+    elif lost:
+        code, message = codes.DUPLICATE_KIND, f"{both} {_listed(lost)}. The latter wins."
+    else:
+        code, message = codes.DUPLICATE_KIND, f"{both} {kinds[0].name}, with other versions."
+    return code.at(message, file=loser.file, line=loser.line)
 
 
 def _order(name: str) -> list[str]:

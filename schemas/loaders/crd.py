@@ -6,11 +6,14 @@ from schemas.documents import Allowance, Document, Pointer
 from schemas.findings import Code, Finding
 from schemas.loaders import codes
 from schemas.loaders.expansion import admit_kinds
+from schemas.loaders.items import CRD_KIND
 from schemas.loaders.loaded import Loaded
+from schemas.loaders.lookalikes import api_version_mistake
 from schemas.loaders.structure import structure_findings
 from schemas.model import Kind, mapping, sequence, text, value_at
 
-CRD_KIND = "CustomResourceDefinition"
+__all__ = ["CRD_KIND", "load_crd"]
+
 _SHARED_SCHEMA: Pointer = ("spec", "validation", "openAPIV3Schema")
 
 
@@ -21,6 +24,8 @@ def load_crd(
     allowance: Allowance | None = None,
 ) -> Loaded:
     """Every version of the CRD at `base`. `api_version` is that of a list that holds it."""
+    if mistake := api_version_mistake(document, base):
+        return Loaded([], [mistake])
     crd = value_at(document.value, base)
     spec = mapping(crd.get("spec"))
     names = mapping(spec.get("names"))

@@ -11,6 +11,7 @@ from schemas.loaders.helm import read_maybe_templated
 from schemas.loaders.items import Item, items_in
 from schemas.loaders.json_schema import is_json_schema, load_json_schema
 from schemas.loaders.loaded import Loaded
+from schemas.loaders.lookalikes import is_lookalike, lookalikes_in
 from schemas.loaders.openapi import is_openapi, load_openapi
 from schemas.loaders.protobuf import is_protobuf, read_protobuf
 from schemas.model import mapping
@@ -56,8 +57,11 @@ def file_documents(
         return [], [codes.SKIPPED.at("Protobuf, but not an OpenAPI document.", file=name)]
     content = decode(data, name)
     if not _JSON_OBJECT.match(content) and "{{" in content:
-        return read_maybe_templated(content, name, allowance)
-    return read_documents(content, name, allowance), []
+        documents, findings = read_maybe_templated(content, name, allowance)
+    else:
+        findings = []
+        documents = read_documents(content, name, allowance, findings)
+    return documents, findings + [found for each in documents for found in lookalikes_in(each)]
 
 
 def _load_item(
@@ -69,5 +73,6 @@ def _load_item(
         return load_json_schema(document, allowance)
     if not item.pointer and not item.kind and is_openapi(mapping(document.value)):
         return load_openapi(document, allowance)
-    skipped[item.kind or "document with no kind"] += 1
+    if not is_lookalike(document, item):
+        skipped[item.kind or "document with no kind"] += 1
     return Loaded()

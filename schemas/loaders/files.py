@@ -13,8 +13,9 @@ from schemas.codes import FILE_UNREADABLE
 from schemas.findings import Unusable
 from schemas.limits import check_size
 from schemas.loaders.codes import SKIPPED
+from schemas.loaders.helmignore import HELMIGNORE, honouring_helmignore
 
-SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz")
+SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz", HELMIGNORE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +41,9 @@ def printable(name: str) -> str:
 
 def is_wanted(name: str, suffixes: tuple[str, ...] = SCHEMA_SUFFIXES) -> bool:
     """Whether to read a file that was found in a folder or an archive, not named by the user."""
-    hidden = any(_is_hidden(part) for part in name.split("/"))
-    return name.lower().endswith(suffixes) and not hidden
+    hidden = any(_is_hidden(part) for part in name.split("/") if part != HELMIGNORE)
+    is_kustomization = ".yaml" in suffixes and name.rpartition("/")[2] == "Kustomization"
+    return (name.lower().endswith(suffixes) or is_kustomization) and not hidden
 
 
 def _is_hidden(name: str) -> bool:
@@ -50,14 +52,17 @@ def _is_hidden(name: str) -> bool:
 
 def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[InputFile]:
     """The files named, and the schema files in and below the folders named."""
-    files = {}
+    files: dict[str, InputFile] = {}
     for path in paths:
         if not path.exists():
             raise Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
+        listed, real_paths = [], {}
         for found in sorted(_below(path)) if path.is_dir() else [path]:
             name = _display_name(found.relative_to(relative_to) if relative_to else found)
             size = found.stat().st_size if found.is_file() else 0
-            files[os.path.realpath(found)] = InputFile(name, size, partial(_read, found, name))
+            listed.append(InputFile(name, size, partial(_read, found, name)))
+            real_paths[name] = os.path.realpath(found)
+        files.update({real_paths[file.name]: file for file in honouring_helmignore(listed)})
     return list(files.values())
 
 

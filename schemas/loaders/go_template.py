@@ -39,12 +39,15 @@ class Stripped:
     blocks: list[Action] = field(default_factory=list)
     # Lines that have an action, or are under a condition.
     lines: set[int] = field(default_factory=set)
+    # Each line with text under a condition or a loop: the innermost of those, and that text.
+    conditional: dict[int, tuple[Action, str]] = field(default_factory=dict)
 
 
 def strip_actions(template: str) -> Stripped:
     """Keeps the first branch of each condition and the literal text of `{{ "…" }}`."""
     result, output = Stripped(), []
     branches_kept: list[bool] = []
+    conditions: list[Action | None] = []
     position, line = 0, 1
 
     def advance(end: int, written: str | None = None) -> None:
@@ -53,6 +56,12 @@ def strip_actions(template: str) -> Stripped:
         newlines = source.count("\n")
         if written is not None or (branches_kept and source.strip()):
             result.lines.update(range(line, line + newlines + 1))
+        if conditions and conditions[-1]:
+            for number, part in enumerate(
+                (source if written is None else written).split("\n"), line
+            ):
+                if part.strip():
+                    result.conditional[number] = (conditions[-1], part)
         shown = (source if written is None else written) if all(branches_kept) else ""
         output.append(shown + "\n" * (newlines - shown.count("\n")))
         position, line = end, line + newlines
@@ -63,11 +72,14 @@ def strip_actions(template: str) -> Stripped:
         word = re.split(r"\W", body, maxsplit=1)[0]
         written = _literal_text(body)
         if word in _OPENERS:
+            is_used = word != "define" and all(conditions)
+            conditions.append(Action(found[0], line) if is_used else None)
             branches_kept.append(word != "define")
         elif word == "else" and branches_kept:
             branches_kept[-1] = False
         elif word == "end" and branches_kept:
             branches_kept.pop()
+            conditions.pop()
         elif written is None and all(branches_kept) and not _SILENT.match(body):
             action = Action(found[0], line)
             if _writes_block(template, found):

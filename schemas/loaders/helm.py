@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Allowance, Document, Pointer, read_documents
+from schemas.documents.codes import NOT_THE_FILE
 from schemas.documents.yaml_reader import read_yaml, split_documents
 from schemas.findings import Finding, Unusable
 from schemas.loaders import codes
@@ -17,9 +18,16 @@ from schemas.loaders.go_template import HOLE, Action, Stripped, strip_actions
 from schemas.model import mapping, sequence, value_at
 
 _CRD_LINE = re.compile(rf"""^[ -]*["']?kind["']?: *["']?{CRD_KIND}\b""", re.MULTILINE)
+# By either line, so that a mistake in the other is reported.
+_MEANT_AS_CRD = re.compile(
+    rf"""{_CRD_LINE.pattern}|^apiVersion: *["']?apiextensions\.k8s\.io/""", re.MULTILINE
+)
 _IDENTITY: tuple[Pointer, ...] = (("spec", "group"), ("spec", "names", "kind"), ("spec", "version"))
 # What a CRD says outside these parts does not reach the index.
-_INDEXED = frozenset(("group", "names", "scope", "version", "versions", "validation"))
+_INDEXED = frozenset(
+    ("group", "names", "scope", "version", "versions", "validation", "preserveUnknownFields")
+)
+_INDEXED_KEY = re.compile(rf"  (?:{'|'.join(sorted(_INDEXED))}):")
 
 
 def read_maybe_templated(
@@ -27,19 +35,23 @@ def read_maybe_templated(
 ) -> tuple[list[Document], list[Finding]]:
     """The documents of a file that has `{{` in it, which a plain CRD's descriptions may too."""
     in_chart = "/templates/" in f"/{file}"
+    unread: list[Finding] = []
     try:
-        documents = read_documents(text, file, allowance)
+        documents = read_documents(text, file, allowance, unread)
     except Unusable as refusal:
-        if refusal.findings[0].code is LIMIT_EXCEEDED:
+        cause = refusal.findings[0]
+        if cause.code is LIMIT_EXCEEDED or cause.code is NOT_THE_FILE:
             raise
-        if not (in_chart or _is_caused_by_action(refusal.findings[0], text)):
+        if not (in_chart or _is_caused_by_action(cause, text)):
             raise
-        if not _CRD_LINE.search(text):
+        documents, unread = [], [cause]
+    if unread and (in_chart or any(_is_caused_by_action(each, text) for each in unread)):
+        if not _MEANT_AS_CRD.search(text):
             return [], [codes.SKIPPED.at("A template with no CRD written out in it.", file=file)]
         return _recover(text, file, allowance)
-    if _CRD_LINE.search(text) and (in_chart or any(map(_has_templated_header, documents))):
+    if _MEANT_AS_CRD.search(text) and (in_chart or any(map(_has_templated_header, documents))):
         return _recover(text, file, allowance)
-    return documents, []
+    return documents, unread
 
 
 def _is_caused_by_action(error: Finding, text: str) -> bool:
@@ -78,7 +90,7 @@ def _recover(text: str, file: str, allowance: Allowance) -> tuple[list[Document]
     documents: list[Document] = []
     findings: list[Finding] = []
     for first_line, chunk in split_documents(stripped.text):
-        if not _CRD_LINE.search(chunk):
+        if not _MEANT_AS_CRD.search(chunk):
             continue
         lines = range(first_line, first_line + chunk.count("\n") + 1)
         try:
@@ -87,7 +99,7 @@ def _recover(text: str, file: str, allowance: Allowance) -> tuple[list[Document]
             findings += refusal.findings
         else:
             documents.append(document)
-    code = codes.TEMPLATE_RECOVERED if documents else codes.TEMPLATE_REFUSED
+    code = codes.TEMPLATE_INCOMPLETE if documents else codes.TEMPLATE_REFUSED
     kept_lines = stripped.text.split("\n")
     for line, written in enumerate(text.split("\n"), 1):
         if _CRD_LINE.match(written) and CRD_KIND not in kept_lines[line - 1]:
@@ -116,7 +128,8 @@ def _read_chunk(
         raise Unusable(codes.TEMPLATE_REFUSED.at(message, file=file, line=cause.line)) from None
     assert document is not None
     _require_identity(document, stripped.actions, blocks)
-    unknown = list(_in_indexed_parts(document, blocks))
+    is_indexed = _indexed_lines(document) if is_templated else lambda line: False
+    unknown = [block for block in blocks if is_indexed(block.line)]
     value = _fill_holes(document.value, (), stripped.actions, unknown)
     if not is_templated:
         return replace(document, value=value)
@@ -125,7 +138,10 @@ def _read_chunk(
     warnings = [codes.TEMPLATE_RECOVERED.at(message, file=file, line=document.line)]
     for action in unknown:
         message = f"{name} is incomplete: what `{action.source}` writes here is left out."
-        warnings.append(codes.TEMPLATE_RECOVERED.at(message, file=file, line=action.line))
+        warnings.append(codes.TEMPLATE_INCOMPLETE.at(message, file=file, line=action.line))
+    for action in dict.fromkeys(_deciding_conditions(document, lines, stripped, is_indexed)):
+        message = f"{name} depends on `{action.source}`, whose first branch is taken."
+        warnings.append(codes.TEMPLATE_INCOMPLETE.at(message, file=file, line=action.line))
     return replace(document, value=value, findings=(*document.findings, *warnings))
 
 
@@ -145,18 +161,26 @@ def _require_identity(document: Document, actions: list[Action], blocks: list[Ac
         raise refuse(blocks[-1], "spec")
 
 
-def _in_indexed_parts(document: Document, blocks: list[Action]) -> Iterator[Action]:
-    """Those whose nearest key above is in a part of the CRD that we index."""
-    if not blocks:
-        return
+def _indexed_lines(document: Document) -> Callable[[int], bool]:
+    """Tells whether the nearest key at or above a line is in a part of the CRD that we index."""
     crd = mapping(document.value)
     sections: list[Pointer] = [(key,) for key in crd]
     sections += [("spec", key) for key in mapping(crd.get("spec"))]
     keys = {document.line_of(*section): section[-1] for section in reversed(sections)}
     lines = sorted(keys)
-    for block in blocks:
-        if (above := bisect(lines, block.line)) and keys[lines[above - 1]] in _INDEXED:
-            yield block
+    return lambda line: (above := bisect(lines, line)) > 0 and keys[lines[above - 1]] in _INDEXED
+
+
+def _deciding_conditions(
+    document: Document, lines: range, stripped: Stripped, is_indexed: Callable[[int], bool]
+) -> Iterator[Action]:
+    """The conditions inside the CRD that have, in either branch, a part that we index."""
+    for line in filter(stripped.conditional.__contains__, lines):
+        condition, written = stripped.conditional[line]
+        if condition.line <= document.line or written.lstrip().startswith(("#", "---")):
+            continue
+        if is_indexed(line) or _INDEXED_KEY.match(written):
+            yield condition
 
 
 def _actions_in(text: str, actions: list[Action]) -> Iterator[Action]:

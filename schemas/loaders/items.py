@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from schemas.documents import Pointer
 from schemas.model import mapping, text
 
+CRD_KIND = "CustomResourceDefinition"
+
 
 class Item(NamedTuple):
     pointer: Pointer

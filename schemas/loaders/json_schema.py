@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
-from schemas.builtin.resources import builtin_resource
+from schemas.builtin.resources import builtin_groups, builtin_resource
 from schemas.documents import Allowance, Document
 from schemas.loaders import codes
 from schemas.loaders.expansion import admit_kinds
@@ -14,7 +14,7 @@ from schemas.loaders.structure import structure_findings
 from schemas.model import Kind, definitions_in, sequence, text, value_at
 
 _FILE_NAME = re.compile(
-    r"(?P<kind>[^_]+)(?:_(?P<group>[^_]+))?_(?P<version>v\d[a-z0-9]*)\.json", re.IGNORECASE
+    r"(?P<kind>[^_-]+)(?:[_-](?P<group>[^_]+))?[_-](?P<version>v\d[a-z0-9]*)\.json", re.IGNORECASE
 )
 # A CRD's group is a domain name; any other folder is just where the file happens to be.
 _GROUP = re.compile(r"([a-z0-9-]+\.)+(?!(zip|tgz|gz|tar)$)[a-z][a-z0-9-]*")
@@ -31,9 +31,10 @@ def load_json_schema(document: Document, allowance: Allowance) -> Loaded:
     loaded = Loaded()
     keys = list(kind_keys(schema))
     if not keys and (name := _FILE_NAME.fullmatch(path.name)):
-        kind, group = _spelling(name["kind"], document), name["group"] or path.parent.name
-        if not _GROUP.fullmatch(group) and not builtin_resource(group, kind).scope:
-            group = ""
+        kind = _spelling(name["kind"], document)
+        group = _group(kind, name["group"] or "", document)
+        if group is None:
+            group = name["group"] or ""
             message = f"The file is not in a folder named for the API group of {kind}."
             loaded.findings.append(codes.GROUP_UNKNOWN.at(message, file=document.file))
         keys = [(group, name["version"], kind)]
@@ -57,6 +58,17 @@ def load_json_schema(document: Document, allowance: Allowance) -> Loaded:
     if references or loaded.kinds[1:]:
         admit_kinds(loaded.kinds, allowance)
     return loaded
+
+
+def _group(kind: str, named: str, document: Document) -> str | None:
+    """The whole API group. kubeconform's file names have only its first label, or none."""
+    declared = value_at(document.value, ("properties", "apiVersion", "enum", 0))
+    folder = PurePosixPath(document.file).parent.name
+    for group in (named, text(declared).rpartition("/")[0], folder):
+        if _GROUP.fullmatch(group) and named in ("", group, group.partition(".")[0]):
+            return group
+    builtin = (each for each in sorted(builtin_groups()) if builtin_resource(each, kind).scope)
+    return next((each for each in builtin if each.partition(".")[0] in (named, folder)), None)
 
 
 def _spelling(kind: str, document: Document) -> str:

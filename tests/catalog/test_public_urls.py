@@ -2,7 +2,7 @@
 
 import pytest
 
-from explorer.catalog import jobs, public_urls
+from explorer.catalog import job_runs, jobs, public_urls
 from explorer.catalog.importing import import_files
 from explorer.catalog.public_urls import fetched, request_for
 from explorer.models import Job
@@ -109,7 +109,7 @@ def test_a_host_that_is_not_listed_is_never_asked(allowed, other, git):
 
 def test_the_workers_own_list_holds_too(allowed, other):
     job = Job.objects.create(source="a", release="1", url=f"{other.url}/widget.yaml")
-    jobs.run_import.call(str(job.pk))
+    job_runs.run(job.pk)
     assert codes(jobs.find_job(job.pk).result["findings"]) == ["url-refused"]
 
 

@@ -40,6 +40,11 @@ def test_kubectl_refuses_what_is_recorded_as_refused(kubectl_reads, written):
     assert "error" in kubectl_reads(f"v: {written}\n")
 
 
+def test_kubectl_ends_the_last_line_of_a_block_scalar(kubectl_reads):
+    text = "v: |\n  one\n  two"
+    assert kubectl_reads(text) == read_documents(text, "a.yaml")[0].value["v"] == "one\ntwo\n"
+
+
 def test_kubectl_reads_back_what_we_write(kubectl_reads):
     texts = [{written: written} for written, _ in VALUES]
     assert kubectl_reads(write_yaml({"v": texts})) == texts

@@ -114,3 +114,50 @@ def test_spans_run_from_a_key_to_the_end_of_its_value():
     assert document.span_of("a") == (2, 1, 3, 20)
     assert document.span_of("a", "b", "c") == (3, 7, 3, 11)
     assert (document.span_of("e"), document.span_of("a", "absent")) == ((5, 1, 5, 5), None)
+
+
+def test_a_block_scalar_that_ends_the_file_ends_its_line():
+    (document,) = read_documents("v: |\n  one\n  two", "a.yaml")
+    assert (document.value, document.text[-3:]) == ({"v": "one\ntwo\n"}, "two")
+
+
+@pytest.mark.parametrize(
+    "joint", ["---\n\ufeff", "\ufeff---\n", "\ufeff# note\n---\n", "---\r\n\ufeff# note\n\n"]
+)
+def test_joined_files_with_byte_order_marks_are_read(joint):
+    assert values(f"a: 1\n{joint}b:\n  c: 2\nd: 3\n") == [{"a": 1}, {"b": {"c": 2}, "d": 3}]
+    assert values('{"a": 1}\n\ufeff{"b": 2}', "a.json") == [{"a": 1}, {"b": 2}]
+
+
+@pytest.mark.parametrize("text", ["a: 1\nb: 2\n\ufeffkind: A\n", "a: 1\n\nb: 2\ufeff---\nc: 3\n"])
+def test_files_joined_with_no_separator_are_named_as_the_cause(text):
+    assert (refusal(text).line, "byte order mark" in refusal(text).message) == (3, True)
+
+
+def test_lines_that_end_in_a_carriage_return():
+    assert values("a: 1\r---\rb: 2\r") == [{"a": 1}, {"b": 2}]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (WIDGET.replace("  ", "\xa0\xa0"), 4),
+        (WIDGET.replace("  ", "\xa0 "), 4),
+        (WIDGET.replace("  ", " \xa0"), 4),
+        (WIDGET.replace(" ", "\xa0"), 1),
+        ("é: |\n  \xa0text\nb:\n\u2003c: 1\n", 4),
+    ],
+    ids=range(5),
+)
+def test_false_spaces_give_one_finding_that_names_them(text, line):
+    assert (refusal(text).line, "space (U+" in refusal(text).message) == (line, True)
+
+
+def test_a_no_break_space_in_text_is_text():
+    text = "é: |\n  \xa0one\nb: 'x\n  \xa0y'\nc: x\n  \xa0y\nd: a\xa0b\n"
+    assert values(text) == [{"é": "\xa0one\n", "b": "x \xa0y", "c": "x \xa0y", "d": "a\xa0b"}]
+
+
+@pytest.mark.parametrize("value", ["*hunter2", "!!int hunter2", "!!binary hunter2", "@hunter2"])
+def test_no_syntax_error_quotes_a_value(value):
+    assert "hunter2" not in refusal(f"kind: Secret\nstringData:\n  password: {value}\n").message

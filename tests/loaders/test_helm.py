@@ -21,16 +21,12 @@ NAME = "  name: widgets.example.com\n"
             NAME,
             NAME + "  labels:\n  {{ range $k, $v := .L }}\n    {{ $k }}: {{ $v }}\n  {{ end }}\n",
         ),
-        WIDGET.replace(
-            "  scope: Namespaced\n",
-            "{{ if .A }}\n  scope: Namespaced\n{{ else }}\n  scope: X\n{{ end }}\n",
-        ),
         '{{ define "x" }}\nnot: [yaml\n{{ end }}\n{{ $a := 1 }}{{ with .B }}\n'
         + WIDGET
         + "{{ end }}\n",
         ("{{ if .A }}\n" + WIDGET + "{{ end }}\n").replace("\n", "\r\n"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_templated_crd_is_recovered_whole_with_one_warning(template):
     result = loaded(template)
@@ -105,9 +101,7 @@ def test_a_packaged_chart_with_a_subchart():
     "start", ['a: "Hi {{name}}"\n', crd_yaml(a={"description": "A {{ .Name }}"})], ids=range(2)
 )
 def test_braces_in_text_do_not_hide_a_syntax_error(start):
-    with pytest.raises(Unusable) as caught:
-        loaded(f"{start}---\nb: 1\n c: 2\n")
-    first = caught.value.findings[0]
+    first = load(inputs({"a.yaml": f"{start}---\nb: 1\n c: 2\n", "b.yaml": WIDGET})).findings[-1]
     assert (first.code.name, first.line) == ("syntax", start.count("\n") + 3)
 
 

@@ -1,0 +1,21 @@
+"""The files of a chart that lie among its manifests, and are never sent to a server."""
+
+import re
+
+from schemas.documents import Document
+from schemas.findings import Finding
+from schemas.loaders.codes import SKIPPED
+from schemas.model import mapping
+
+_CHART_FILE = re.compile(
+    r"(?:^|[/\\])(?:(?:Chart|requirements|(?:[^/\\]*[._-])?values(?:[._-][^/\\]*)?)\.ya?ml"
+    r"|values\.schema\.json)$"
+)
+
+
+def chart_file_note(document: Document) -> Finding | None:
+    """Says that the document is skipped, if it is a Chart.yaml, a chart's values or their like."""
+    value = mapping(document.value)
+    if not _CHART_FILE.search(document.file) or ("kind" in value and "apiVersion" in value):
+        return None
+    return SKIPPED.at("A chart's own file, which is no schema or manifest.", file=document.file)
