@@ -11,7 +11,7 @@ from explorer.parameters.preview import PreviewParameters, SourceFiles
 from explorer.web.base import by_severity, form_data, page, posted_state
 from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
-from schemas.documents import Document, write_yaml, write_yaml_documents
+from schemas.documents import Document, write_yaml
 from schemas.findings import NotFound, Unusable
 from schemas.generators.advice.free_form import WAYS
 from schemas.generators.gallery import EXAMPLES
@@ -46,10 +46,12 @@ def editor(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    preview = PreviewParameters.of(posted_state(request)).preview()
+    parameters = PreviewParameters.of(posted_state(request))
+    preview = parameters.preview()
     if "children" in request.POST:
         return _children(request, preview)
-    findings = by_severity(finding.to_json() for finding in preview.findings)
+    answer = preview.to_json(with_origins=False)
+    findings = by_severity(answer["findings"])
     findings = [each | {"number": number} for number, each in enumerate(findings)]
     notes = [each for each in findings if each["severity"] == "info"]
     opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
@@ -65,9 +67,13 @@ def result(request: HttpRequest) -> HttpResponse:
         "notes": notes,
         "are_notes_open": len(notes) <= _NOTES_UNFOLDED or "notes" in request.POST,
         "trees": trees,
+        "passed": answer["passed"],
+        "coverage": answer["coverage"],
+        "other_language": "Go" if parameters.validated_data["language"] == "python" else "Python",
         "outcome": {
             "findings": findings,
-            "yaml": write_yaml_documents(preview.crds),
+            "yaml": preview.to_yaml(),
+            "not_generated": preview.not_generated,
             "names": [crd.get("metadata", {}).get("name", "crd") for crd in preview.crds],
         },
     }

@@ -24,7 +24,7 @@ const address = () => location.search + location.hash;
 // `state()` gives the API's JSON, and `restore(state, { aside, view })` takes it.
 // `show(outcome, sent, isFresh)` gets the answer, the JSON that it is for, and whether that is still
 // what the editors hold. The rest are optional:
-// `aside()` gives text that is put away for now. It is kept, but neither sent nor shared.
+// `aside()` gives an object of texts that are put away for now. It is kept, but neither sent nor shared.
 // `view()` gives how the page is looked at. It is kept and shared, but not sent.
 // `queryOf(state)` may give a query string that the server turns back into that state.
 export function live({ start, state, restore, show, aside, view, queryOf }) {
@@ -104,7 +104,8 @@ export function live({ start, state, restore, show, aside, view, queryOf }) {
   // Opens `wanted` in place of `earlier`, which Undo then brings back.
   function openInstead(wanted, earlier) {
     try {
-      const given = { aside: earlier?.aside, ...wanted, state: wanted.state };
+      if (!wanted) throw new SyntaxError("No state");
+      const given = { aside: earlier?.aside, ...wanted };
       if (earlier) undoable("Undo brings back what was here before.", () => open(given), earlier);
       else open(given);
     } catch {

@@ -23,16 +23,23 @@ export function undoable(done, change, before = page.snapshot()) {
   change();
   const { state, aside } = page.snapshot();
   if (JSON.stringify([state, aside]) === JSON.stringify([before.state, before.aside])) return;
-  stacks.undo.push({ done, snapshot: before, texts: texts() });
+  push("undo", done, before);
   stacks.redo = [];
   changed();
+}
+
+// Of the text that is put away, a step holds only what it changed. The rest may be edited later.
+function push(stack, done, before) {
+  const after = page.snapshot().aside;
+  const touched = Object.entries(before.aside ?? {}).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(after[key]));
+  stacks[stack].push({ done, snapshot: { ...before, aside: Object.fromEntries(touched) }, texts: texts() });
 }
 
 function move(from, to) {
   const { done, snapshot } = stacks[from].pop();
   const left = page.snapshot();
-  page.open(snapshot);
-  stacks[to].push({ done, snapshot: left, texts: texts() });
+  page.open({ ...snapshot, aside: { ...left.aside, ...snapshot.aside } });
+  push(to, done, left);
   say(from === "undo" ? `Undone: ${done}` : done);
   changed();
 }

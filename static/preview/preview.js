@@ -1,20 +1,29 @@
-import { Workspace, makeViewer, showText } from "../editor/editor.js";
-import { byId, live, say } from "../editor/live.js";
+// The source on the Preview page: its languages, files, options and fixes.
+import { Workspace } from "../editor/editor.js";
+import { byId, live, say, undoable } from "../editor/live.js";
+import { opened } from "../editor/opening.js";
+import { forgetSave, lineNow, showResult, shownView, showView } from "./results.js";
 
-const request = byId("request");
+const SUFFIXES = { go: ".go", python: ".py" };
+const GO_FILE = /\.go$|(^|\/)(go\.mod|go\.work|modules\.txt)$/;
+const MILLISECONDS_BEFORE_TRY = [0, 500, 1500];
+
 const options = byId("options");
 const language = byId("language");
 const start = JSON.parse(byId("start").textContent);
-const yaml = makeViewer("yaml", "The CRD as YAML");
 const workspace = new Workspace(changed);
-const page = live({ start, state, restore, show });
+const page = live({ start, state, restore, show, aside: allDrafts, view: () => ({ result: shownView() }) });
 // What was typed in each language, so that switching back and forth loses nothing.
-const drafts = { ...start.starters };
+let drafts = {};
 let shownLanguage;
 let findings = [];
 
+function allDrafts() {
+  return { ...drafts, [shownLanguage]: workspace.files };
+}
+
 function state() {
-  const given = { language: language.value, files: workspace.files };
+  const given = { language: shownLanguage, files: workspace.files };
   for (const input of options.elements) {
     const value = input.type === "checkbox" ? input.checked : input.value;
     if (value) given[input.name] = value;
@@ -22,13 +31,15 @@ function state() {
   return given;
 }
 
-function restore(given) {
-  language.value = shownLanguage = given.language;
+function restore(given, { aside, view }) {
+  drafts = { ...start.starters, ...aside };
+  language.value = shownLanguage = given.language ?? languageOf(Object.keys(given.files)) ?? "go";
   options.reset();
   for (const input of options.elements) {
     if (input.name in given) input[input.type === "checkbox" ? "checked" : "value"] = given[input.name];
   }
   workspace.replaceAll(given.files);
+  showView(view?.result);
 }
 
 // A fix is a list of positions in the text that it was made for.
@@ -38,6 +49,7 @@ function disableFixes() {
 
 function changed() {
   disableFixes();
+  forgetSave();
   byId("remove-file").disabled = Object.keys(workspace.files).length < 2;
   page.refreshSoon();
 }
@@ -46,83 +58,97 @@ function show(outcome, sent, isFresh) {
   findings = outcome.findings;
   workspace.annotate(findings);
   if (!isFresh) disableFixes();
-  byId("stale").hidden = Boolean(outcome.yaml) || !yaml.getValue();
-  if (!outcome.yaml) return;
-  showText(yaml, outcome.yaml);
-  byId("last-good").elements.state.value = sent;
-  byId("download").value = `${outcome.names.length > 1 ? "crds" : outcome.names[0]}.yaml`;
-  for (const input of document.querySelectorAll("[data-crds]")) input.value = outcome.yaml;
-  for (const button of document.querySelectorAll("[data-needs-crds]")) button.disabled = false;
+  showResult(outcome, sent);
 }
 
-async function post(url, init) {
-  try {
-    const reply = await (await fetch(url, { method: "POST", ...init })).json();
-    say((reply.findings ?? []).map(({ file, message }) => (file ? `${file}: ${message}` : message)).join(" "));
+// The files that the server makes of a request. It stores nothing, so it is safe to ask again.
+async function filesFrom(url, init) {
+  for (const wait of MILLISECONDS_BEFORE_TRY) {
+    await new Promise((done) => setTimeout(done, wait));
+    const reply = await fetch(url, { method: "POST", ...init }).then((response) => response.json()).catch(() => null);
+    if (!reply) continue;
+    if (!reply.files) say(reply.findings.map(({ file, message }) => (file ? `${file}: ${message}` : message)).join(" "));
     return reply.files;
-  } catch {
-    say("The server did not answer.");
   }
+  say("The server did not answer. Try again.");
 }
 
-async function applyFix({ edits }) {
-  const before = workspace.files;
-  const body = JSON.stringify({ files: before, edits });
-  const files = await post(request.dataset.fixUrl, { body, headers: { "Content-Type": "application/json" } });
-  if (files && JSON.stringify(before) === JSON.stringify(workspace.files)) workspace.update(files);
+async function applyFix(finding, { edits }) {
+  const before = JSON.stringify(workspace.files);
+  const body = JSON.stringify({ files: workspace.files, edits });
+  const files = await filesFrom(byId("findings").dataset.fixUrl, { body, headers: { "Content-Type": "application/json" } });
+  if (!files || before !== JSON.stringify(workspace.files)) return;
+  // The edit that is nearest to the finding, and not the import that goes with it.
+  const distance = ({ file, line }) => (file === finding.file ? Math.abs(line - finding.line) : Number.MAX_SAFE_INTEGER - line);
+  const { file, line } = edits.reduce((nearest, each) => (distance(each) < distance(nearest) ? each : nearest));
+  const above = edits.filter((each) => each.file === file && each.line < line);
+  const added = above.reduce((sum, each) => sum + each.text.split("\n").length - 1 - (each.end_line - each.line), 0);
+  undoable(`Edited ${[...new Set(edits.map((each) => each.file))].join(", ")}.`, () => workspace.update(files));
+  workspace.show(file, line + added);
 }
 
-function showView(view) {
-  for (const button of byId("views").children) {
-    button.ariaPressed = button.dataset.view === view;
-    byId(button.dataset.view).hidden = button.dataset.view !== view;
-  }
-  yaml.resize(true);
+function languageOf(names) {
+  if (names.some((name) => GO_FILE.test(name))) return "go";
+  if (names.some((name) => name.endsWith(".py"))) return "python";
 }
 
-function switchTo(next, files) {
-  drafts[shownLanguage] = workspace.files;
+function switchTo(next) {
+  drafts = allDrafts();
   language.value = shownLanguage = next;
-  workspace.replaceAll(files ?? drafts[next]);
+  workspace.replaceAll(drafts[next]);
 }
 
-request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
-  for (const toggle of document.querySelectorAll("#trees .toggle")) {
-    formData.append(toggle.ariaExpanded === "true" ? "opened" : "closed", toggle.value);
-  }
-  if (byId("notes")?.open) formData.set("notes", "open");
-});
+// Source takes the place of an example that nobody has edited, and joins anything else.
+function addFiles(files) {
+  const names = Object.keys(files);
+  const next = languageOf(names) ?? shownLanguage;
+  if (next !== shownLanguage) switchTo(next);
+  const isExample = [start.files, start.starters[next]].some((each) => JSON.stringify(each) === JSON.stringify(workspace.files));
+  if (isExample && names.some((name) => name.endsWith(SUFFIXES[next]))) workspace.replaceAll(files);
+  else workspace.add(files);
+}
+
+function moveToOtherLanguage(name) {
+  const next = shownLanguage === "go" ? "python" : "go";
+  const { [name]: text, ...others } = workspace.files;
+  workspace.replaceAll(Object.keys(others).length ? others : start.starters[shownLanguage]);
+  addFiles({ [name.replace(/(\.\w+)?$/, SUFFIXES[next])]: text });
+}
 
 document.addEventListener("click", ({ target }) => {
-  const { finding, fix, compare, view } = target.closest("button")?.dataset ?? {};
-  if (compare !== undefined) byId("ways").scrollIntoView();
-  if (view) showView(view);
-  if (fix) applyFix(findings[finding].fixes[fix]);
+  const { finding, fix, view, file, origin, otherLanguage } = target.closest("button")?.dataset ?? {};
+  if (view) {
+    showView(view);
+    page.keepSoon();
+  }
+  if (fix) applyFix(findings[finding], findings[finding].fixes[fix]);
+  if (origin && workspace.session(file)) workspace.show(file, lineNow(file, Number(origin), workspace.session(file).doc.getAllLines()));
+  if (otherLanguage) undoable(`Moved ${otherLanguage} to the other language.`, () => moveToOtherLanguage(otherLanguage));
 });
 
 options.addEventListener("input", changed);
 options.addEventListener("submit", (event) => event.preventDefault());
 language.addEventListener("change", () => switchTo(language.value));
-byId("download").addEventListener("click", ({ target }) => download(target.value, yaml.getValue()));
 
 byId("add-file").addEventListener("click", () => {
-  const name = prompt("The new file's name", language.value === "go" ? "more_types.go" : "more_models.py")?.trim();
-  if (!name) return;
-  workspace.update({ [name]: workspace.files[name] ?? "" });
+  const typed = prompt("The new file's name", shownLanguage === "go" ? "more_types.go" : "more_models.py")?.trim();
+  if (!typed) return;
+  const name = languageOf([typed]) === shownLanguage ? typed : typed + SUFFIXES[shownLanguage];
+  undoable(`Added ${name}.`, () => workspace.update({ [name]: workspace.files[name] ?? "" }));
   workspace.show(name, 1);
 });
 
-byId("remove-file").addEventListener("click", () => {
-  if (confirm(`Remove ${workspace.current} from this preview?`)) workspace.removeCurrent();
+byId("remove-file").addEventListener("click", ({ detail: clicks }) => {
+  if (clicks < 2) undoable(`Removed ${workspace.current}. Undo brings it back.`, () => workspace.removeCurrent());
 });
 
 byId("open").addEventListener("change", async ({ target: input }) => {
-  const body = new FormData(request);
+  if (!input.files.length) return;
+  const body = new FormData(byId("request"));
   for (const file of input.files) body.append("files", file);
   input.value = "";
-  const files = await post(request.dataset.openUrl, { body });
+  const files = await filesFrom(input.dataset.url, { body });
   if (!files) return;
-  const names = Object.keys(files);
-  if (!names.length) return say("There is no Go or Python file in that.");
-  switchTo(names.some((name) => name.endsWith(".go")) ? "go" : "python", files);
+  if (!languageOf(Object.keys(files))) return say("There is no Go or Python file in that.");
+  undoable(opened(Object.keys(files)), () => addFiles(files));
 });
