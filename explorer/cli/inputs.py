@@ -14,7 +14,7 @@ from schemas.findings import Finding
 from schemas.loaders import InputFile, Loaded, files_at, load
 
 if TYPE_CHECKING:
-    from schemas.admission.objects.kinds import KindsFor
+    from schemas.admission.lookup import Schemas
 
 STDIN = "-"
 
@@ -68,15 +68,15 @@ def schemas_from_files(
 @contextmanager
 def kinds_to_look_up(
     paths: Sequence[str], sources: Sequence[str]
-) -> Iterator[tuple["KindsFor", list[Finding]]]:
+) -> Iterator[tuple["Schemas", list[Finding]]]:
     """How to find a manifest's kind in SCHEMAS, and what was said of their files."""
+    from schemas.admission.lookup import Schemas
+
     if sources and not paths:
         with open_catalog():
-            from explorer.catalog.kinds import stored_kinds_for
+            from explorer.catalog.lookup import stored_kinds_for
 
-            yield stored_kinds_for(sources), []
+            yield Schemas(stored=stored_kinds_for(sources)), []
     else:
-        from schemas.admission.trial import among
-
         loaded = schemas_from_files(paths, sources) if paths else Loaded()
-        yield among(loaded.kinds), loaded.findings
+        yield Schemas(loaded), loaded.findings

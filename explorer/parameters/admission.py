@@ -4,14 +4,15 @@ from typing import Any
 from rest_framework import serializers
 
 from explorer.catalog.checks import stored_crds, stored_verdict
-from explorer.catalog.kinds import current_kinds, engine_kinds, kinds_in, stored_kinds_for
+from explorer.catalog.kinds import current_kinds, engine_kinds, kinds_in
+from explorer.catalog.lookup import stored_kinds_for
 from explorer.parameters.base import flag, report_format, words
 from explorer.parameters.files import Files
 from explorer.parameters.search import InCatalog
 from schemas.admission.crds.check import check_files
 from schemas.admission.crds.verdict import Checked
-from schemas.admission.objects.kinds import KindsFor
-from schemas.admission.trial import Trial, among, try_files
+from schemas.admission.lookup import Schemas
+from schemas.admission.trial import Trial, try_files
 from schemas.exports.selection import chosen_kinds
 from schemas.findings import Finding
 from schemas.loaders import InputFile, Loaded, load
@@ -63,13 +64,12 @@ class WithSchemas(InCatalog):
     def defines(self, kind: Kind | None) -> bool:
         return bool(self.given_schemas and kind in self.given_schemas.kinds)
 
-    def kinds_for(self, always_catalog: bool = False) -> KindsFor:
+    def kinds_for(self, always_catalog: bool = False) -> Schemas:
         """Given schemas stand alone, unless a source is named too."""
         loaded = self.given_schemas
-        in_given = among(loaded.kinds if loaded else ())
         uses_catalog = always_catalog or self.references or not loaded
-        in_catalog = stored_kinds_for(self.references) if uses_catalog else among(())
-        return lambda group, name: in_given(group, name) or in_catalog(group, name)
+        stored = stored_kinds_for(self.references) if uses_catalog else None
+        return Schemas(loaded or Loaded(), stored)
 
 
 class DryRunParameters(_WithInput, WithSchemas):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
+from schemas.admission.lookup import among, with_kinds_defined_in
 from schemas.admission.objects.dry_run import Outcome, dry_run
 from schemas.admission.objects.kinds import KindsFor
 from schemas.documents import Allowance, Document, decode, read_documents
@@ -13,9 +13,8 @@ from schemas.findings import Finding, Unusable
 from schemas.loaders import InputFile
 from schemas.loaders.archives import Unpacker
 from schemas.loaders.codes import SKIPPED
-from schemas.loaders.crd import CRD_KIND, load_crd
-from schemas.loaders.items import items_in
-from schemas.model import Kind
+
+__all__ = ["Trial", "among", "documents_in", "try_files", "with_kinds_defined_in"]
 
 _KUSTOMIZATION = re.compile(r"(^|[/\\])kustomization\.ya?ml$")
 
@@ -31,17 +30,6 @@ class Trial:
             "results": [outcome.to_json() for outcome in self.results],
             "findings": [finding.to_json() for finding in self.findings],
         }
-
-
-def among(kinds: Iterable[Kind]) -> KindsFor:
-    kinds = list(kinds)
-    return lambda group, name: [kind for kind in kinds if is_named(kind, group, name)]
-
-
-def is_named(kind: Kind, group: str, name: str) -> bool:
-    # A JSON Schema's kind may be known only from its file's name, in lower case.
-    is_loose = kind.format == "json-schema" and kind.name.lower() == name.lower()
-    return kind.group == group and (kind.name == name or is_loose)
 
 
 def try_files(
@@ -74,18 +62,6 @@ def _without_kustomizations(documents: list[Document], findings: list[Finding]) 
     left = dict.fromkeys(each.file for each in documents if _KUSTOMIZATION.search(each.file))
     findings += [SKIPPED.at("A kustomization is not built.", file=file) for file in left]
     return own
-
-
-def with_kinds_defined_in(documents: list[Document], kinds_for: KindsFor) -> KindsFor:
-    beside = among(_kinds_defined_in(documents))
-    return cache(lambda group, name: list(kinds_for(group, name)) or beside(group, name))
-
-
-def _kinds_defined_in(documents: list[Document]) -> Iterator[Kind]:
-    for document in reversed(documents):
-        for item in items_in(document.value):
-            if item.kind == CRD_KIND:
-                yield from load_crd(document, item.pointer, item.api_version).kinds
 
 
 def documents_in(files: Iterable[InputFile], findings: list[Finding]) -> Iterator[Document]:

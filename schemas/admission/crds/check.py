@@ -18,9 +18,9 @@ from schemas.admission.crds.size import Size
 from schemas.admission.crds.verdict import Checked, Verdict
 from schemas.admission.crds.versions import version_problems
 from schemas.admission.objects.problems import LimitReached
+from schemas.admission.strictness import as_error, findings_at, reading_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding
 from schemas.model import mapping, text, value_at
 
 if TYPE_CHECKING:
@@ -37,8 +37,11 @@ def check_files(files: Iterable["InputFile"]) -> Checked:
     return Checked([check_crd(document, base) for document, base in crds], crds.findings)
 
 
-def check_crd(document: Document, base: Pointer = ()) -> Verdict:
-    """The verdict on the CRD at `base`. Findings have no line if the document has no text."""
+def check_crd(document: Document, base: Pointer = (), strict: bool = False) -> Verdict:
+    """The verdict on the CRD at `base`. Findings have no line if the document has no text.
+
+    `strict` refuses an unknown or repeated field, as strict field validation does.
+    """
     crd = mapping(value_at(document.value, base))
     try:
         size = Size(crd)
@@ -48,7 +51,10 @@ def check_crd(document: Document, base: Pointer = ()) -> Verdict:
         too_deep = f"Its values nest more than {limits.NESTING} deep."
         message = f"The CRD was not checked. {error if type(error) is LimitReached else too_deep}"
         size, problems, converted = Size({}), [Problem(LIMIT_EXCEEDED, message, ())], None
-    findings = findings_of(problems, document, base) + _reading_findings(document, base)
+    if strict:
+        problems = list(map(_strictly, problems))
+    read = findings_at(document, base, reading_findings(document, strict))
+    findings = findings_of(problems, document, base) + read
     name = text(value_at(crd, ("metadata", "name"))) or ""
     return Verdict(name, findings, size, converted, document.file, line_in(document, base))
 
@@ -92,12 +98,9 @@ def _api_version(document: Document, base: Pointer) -> Any:
     return value_at(document.value, (*base[:-2], "apiVersion")) or V1
 
 
-def _reading_findings(document: Document, base: Pointer) -> list[Finding]:
-    """Those of the document's findings that are on this CRD's lines, as a list may hold many."""
-    if not (base and document.findings and isinstance(index := base[-1], int)):
-        return list(document.findings)
-    first, following = document.line_of(*base), (*base[:-1], index + 1)
-    is_last = value_at(document.value, following) is None
-    end = document.end_line + 1 if is_last else document.line_of(*following)
-    lines = range(first if index else 0, max(end, first + 1))
-    return [finding for finding in document.findings if (finding.line or first) in lines]
+def _strictly(problem: Problem) -> Problem:
+    """An unknown field has a `server_path` only where the server notices it."""
+    is_unknown = problem.code in (codes.UNKNOWN_FIELD, codes.PATCH_MARKER)
+    if is_unknown and problem.server_path is not None:
+        return replace(problem, code=as_error(problem.code))
+    return problem

@@ -42,6 +42,30 @@ NO_OLD_OBJECT = Code(
     "No old object has this group, kind, namespace and name, so the object was tried as a create.",
 )
 
+SCHEMA_RIVAL = Code(
+    "schema-rival",
+    "warning",
+    "Several sources define the kind, with different schemas. A schema or source that you name "
+    "comes first, then a CRD among the manifests, then the source that was imported last.",
+)
+SCHEMA_REPEATED = Code(
+    "schema-repeated", "info", "Several sources define the kind, and their schemas are the same."
+)
+SCHEMA_UNUSED = Code(
+    "schema-unused",
+    "warning",
+    "No object is of the kind that a given schema defines, and another schema judged in its "
+    "place. Look for a slip in the group or the kind.",
+    gap="skipped",
+)
+SCHEMA_FAULTY = Code(
+    "schema-faulty",
+    "warning",
+    "The CRD that judged the object would be refused, or has a field that the API server ignores. "
+    "It was applied as far as it can be read. `check` gives the whole verdict, with lines.",
+    gap="unchecked",
+)
+
 _PRUNING = (
     "kubectl apply is strict by default and refuses the object, while a controller's client or "
     "--validate=false loses the data quietly."

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from schemas.admission.objects.problems import Problem, object_path
+from schemas.admission.objects.secrecy import Secrecy
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, Fix
 from schemas.model import mapping, text, value_at
@@ -46,9 +48,13 @@ class Manifest:
         at = (*self.base, *pointer)
         return self.document.line_of(*at) if at else self.document.line
 
+    @cached_property
+    def _secrecy(self) -> Secrecy:
+        return Secrecy(self.value)
+
     def finding(self, problem: Problem, fixes: Sequence[Fix] = (), path: str = "") -> Finding:
         return problem.code.at(
-            problem.message,
+            self._secrecy.message(problem.message),
             file=self.document.file,
             line=self.line_of(problem.pointer),
             path=path or object_path(problem.pointer) or None,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from schemas import formats
 from schemas.admission.objects import builtin
 from schemas.admission.objects.node import Node
+from schemas.admission.objects.origins import origin_of
 from schemas.admission.objects.published import Published
 from schemas.builtin.resources import is_builtin
 from schemas.extensions import RULES
@@ -80,7 +81,7 @@ class Resource:
 
 def resource_of(kind: Kind) -> Resource:
     # An entry holds its document, so no other document can come to have the same id.
-    key = id(kind.document), kind.pointer, kind.key
+    key = id(kind.document), kind.pointer, kind.key, origin_of(kind)
     with _lock:
         resource = _cache[key] = _cache.pop(key) if key in _cache else Resource(kind)
         if len(_cache) > CACHED_KINDS:

@@ -1,0 +1,33 @@
+"""Finds a manifest's kind in the catalog."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+
+from django.db.models import Q
+
+from explorer.catalog.kinds import as_engine_kinds, kinds_of, releases_in, with_digest
+from schemas.admission.objects.kinds import KindsFor
+from schemas.admission.objects.origins import StoredKind
+from schemas.model import Kind
+
+
+def stored_kinds_for(references: Sequence[str]) -> KindsFor:
+    """Looks in some releases, or in every source's current one. The last imported comes first."""
+    releases = [each for each in releases_in(references) if references or each.current]
+
+    def kinds_for(group: str, name: str) -> list[Kind]:
+        if not name or "\0" in group + name:
+            return []
+        named = Q(name=name) | Q(name__iexact=name, format="json-schema")
+        found = with_digest(kinds_of(releases, name).filter(named, group=group))
+        rows = list(found.order_by("-release_id", "sort_key"))
+        return [
+            StoredKind(
+                **{each.name: getattr(kind, each.name) for each in fields(kind)},
+                release=str(row.release),
+                was_asked_for=bool(references),
+            )
+            for row, kind in zip(rows, as_engine_kinds(rows), strict=True)
+        ]
+
+    return kinds_for

@@ -1,0 +1,59 @@
+"""Keeps a Secret's data out of findings, which end up in logs and on pull requests."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from schemas.findings import Finding
+from schemas.model import value_at
+from schemas.server_limits import LAST_APPLIED
+
+HIDDEN = "(hidden)"
+_HOLDERS = (("data",), ("stringData",), ("metadata", "annotations", LAST_APPLIED))
+# A value as `shown` writes it: a string, whole or cut short, or another scalar.
+_QUOTED = re.compile(
+    r'"(?:[^"\\…]|\\[^…])*+(?:"|\\?…)'
+    r"|(?:(?<= )|(?<= \[))(?:-?\d++(?:\.\d+)?(?:e[-+]?\d+)?…?|true|false)(?!\w)"
+)
+_WHOLE = re.compile(r'"(?:[^"\\]|\\.)*+"')
+
+
+class Secrecy:
+    """Hides the data of each Secret that is among some objects, or embedded in one."""
+
+    def __init__(self, *objects: Any) -> None:
+        self._objects = objects
+
+    @cached_property
+    def _values(self) -> set[str]:
+        secrets = (each for each in _walk(self._objects) if _is_secret(each))
+        held = _walk(value_at(secret, at) for secret in secrets for at in _HOLDERS)
+        scalars = (each for each in held if isinstance(each, str | int | float) and each != "")
+        return {json.dumps(each, ensure_ascii=False) for each in scalars}
+
+    def message(self, text: str) -> str:
+        if not self._values:
+            return text
+        text = _WHOLE.sub(lambda found: HIDDEN if found[0] in self._values else found[0], text)
+        return _QUOTED.sub(self._hidden, text)
+
+    def finding(self, finding: Finding) -> Finding:
+        return replace(finding, message=self.message(finding.message))
+
+    def _hidden(self, found: re.Match[str]) -> str:
+        return HIDDEN if found[0] in self._values or found[0].endswith("…") else found[0]
+
+
+def _is_secret(value: Any) -> bool:
+    return isinstance(value, dict) and value.get("kind") == "Secret"
+
+
+def _walk(values: Iterable[Any]) -> Iterator[Any]:
+    pending = list(values)
+    while pending:
+        yield (value := pending.pop())
+        if isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
