@@ -41,3 +41,31 @@ RESTORE_CONFLICT = Code(
     "puts the backup's in its place.",
 )
 CANNOT_WRITE = Code("cannot-write", "error", "A file could not be written.")
+RELEASE_EXISTS = Code(
+    "release-exists",
+    "error",
+    "The source has a release of that name, and nobody asked for it to be replaced. Nothing was "
+    "changed.",
+)
+RELEASE_KEPT = Code(
+    "release-kept",
+    "error",
+    "Only an import that is whole replaces a release: one with no error, no file that has lost its "
+    "kinds, and no CRD that the API server took before and would now refuse. Nothing was changed.",
+)
+KIND_UPDATED = Code(
+    "kind-updated", "info", "What was added to a release defines a kind that the release had."
+)
+CRD_REFUSED = Code(
+    "crd-refused",
+    "warning",
+    "The CRD was imported, but no cluster would install it, and its file may be cut off. "
+    "`check --source` and the Check page list every reason.",
+)
+CRDS_SCREENED = Code(
+    "crds-screened",
+    "info",
+    "A large import checks each CRD's names, versions and last fields, and not its whole schema. "
+    "`check --source` and the Check page give the whole verdict.",
+    gap="unchecked",
+)

@@ -7,18 +7,20 @@ from django.utils.decorators import method_decorator
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from explorer.api import replies
-from explorer.api.base import paged
+from explorer.api.base import APIView, paged
 from explorer.api.source_replies import IMPORT, JOB, SOURCE
-from explorer.catalog import jobs, sources
+from explorer.catalog import jobs, renaming, sources
+from explorer.catalog.conflicts import Conflict
 from explorer.catalog.failures import not_stored
 from explorer.catalog.importing import import_files
 from explorer.catalog.public_urls import fetched
 from explorer.codes import JOB_ENDED
 from explorer.models import Job
-from explorer.parameters.importing import ImportParameters
+from explorer.parameters.importing import ChangeParameters, ImportParameters
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Unusable
 
 _RELEASE = OpenApiParameter("release", str, description="One release of the source.")
 
@@ -35,16 +37,24 @@ class SourcesView(APIView):
 
     @extend_schema(
         request=ImportParameters,
-        responses={200: IMPORT, 202: JOB, 503: replies.REFUSAL, **replies.REFUSALS},
+        responses={
+            200: IMPORT,
+            202: JOB,
+            409: replies.REFUSAL,
+            503: replies.REFUSAL,
+            **replies.REFUSALS,
+        },
     )
     def post(self, request: Request) -> Response:
         """Import files or a URL as a release of a source. A failed import changes nothing."""
         try:
             parameters = ImportParameters.of(request.data)
             if not parameters.validated_data["background"]:
-                with fetched(parameters.request) as wanted:
+                with fetched(parameters.request()) as wanted:
                     return Response(import_files(wanted))
-            job = jobs.start_import(parameters.request)
+            job = jobs.start_import(parameters.request())
+        except Conflict as conflict:
+            return _refused(conflict)
         except (DatabaseError, OSError) as error:
             return Response({"findings": [not_stored(error).to_json()]}, 503)
         return Response(
@@ -68,11 +78,37 @@ class SourceView(APIView):
 
     @extend_schema(
         parameters=[_RELEASE],
+        request=ChangeParameters,
+        responses={200: SOURCE, 409: replies.REFUSAL, **replies.REFUSALS},
+    )
+    def patch(self, request: Request, name: str) -> Response:
+        """Rename a source. With `?release=`, rename or move that release, or make it current."""
+        given, old = ChangeParameters.of(request.data).validated_data, _reference(request, name)
+        new = given["name"] or name
+        if "@" in old:
+            new += f"@{given['release'] or old.partition('@')[2]}"
+        elif given["release"] or given["current"]:
+            raise Unusable(BAD_ARGUMENT.at("Say which release with ?release=."))
+        try:
+            with transaction.atomic():
+                release = renaming.rename(old, new)
+                if given["current"]:
+                    renaming.make_current(new)
+        except Conflict as conflict:
+            return _refused(conflict)
+        return Response(sources.source_json(sources.releases_of(str(release.source))))
+
+    @extend_schema(
+        parameters=[_RELEASE],
         responses={200: replies.record(results=replies.many(SOURCE)), **replies.REFUSALS},
     )
     def delete(self, request: Request, name: str) -> Response:
         """Remove a source, or one of its releases."""
         return Response({"results": sources.remove(_reference(request, name))})
+
+
+def _refused(conflict: Conflict) -> Response:
+    return Response({"findings": [finding.to_json() for finding in conflict.findings]}, 409)
 
 
 def _reference(request: Request, name: str) -> str:

@@ -1,26 +1,24 @@
 """The one write path: files in, a release out, whole or not at all."""
 
-import time
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from explorer.catalog import names, sources, unpublished
-from explorer.catalog.rows import ReleaseWriter, storable
+from explorer.catalog import names, sources
+from explorer.catalog.conflicts import NameTaken, refuse_unless_whole
+from explorer.catalog.staging import Earlier, Stage, Written, part_of, staging
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Release
 from schemas.builtin.releases import release_name
-from schemas.codes import BAD_ARGUMENT
+from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, Unusable
-from schemas.loaders import Batch, InputFile, Progress, kubernetes_file
+from schemas.kustomization import Beside, kustomized
+from schemas.loaders import InputFile, Progress, kubernetes_file
 
-_SECONDS_BETWEEN_KEEPS = 30
+BUILT_IN = "built in"
 
 
 @dataclass(frozen=True)
@@ -35,28 +33,59 @@ class Request:
     name_is_guess: bool = False
     # Where the files are still to be fetched from.
     url: str = ""
+    # What to do if the source has a release of that name: one of `names.IF_EXISTS`.
+    if_exists: str = "replace"
+    # A draft does not become the current release of a source that has others.
+    draft: bool = False
+    # Finds what a kustomization names outside the files. Only for a command's own paths.
+    beside: Beside | None = None
 
     @classmethod
     def for_kubernetes(cls, version: str) -> "Request":
         release = release_name(version)
-        return cls([kubernetes_file(release)], names.KUBERNETES, release, "built in")
+        return cls([kubernetes_file(release)], names.KUBERNETES, release, BUILT_IN)
 
-    def named(self, name: str | None, release: str | None) -> "Request":
-        """With the names that the user gave in place of those that were made up, all checked."""
-        release = names.checked(release or self.release or names.DEFAULT_RELEASE_NAME, "release")
+    def named(
+        self, name: str | None, release: str | None, if_exists: str = "", draft: bool = False
+    ) -> "Request":
+        """With the names that the user gave in place of those that were made up, all checked.
+
+        Without `if_exists`, only a release that the user named is replaced. A name that is given
+        but empty, as by a variable that is not set, names none.
+        """
         is_guess = self.name_is_guess and not name
+        is_named = bool(name or release) and "" not in (name, release)
         name = names.checked(name or self.name, "source")
-        request = replace(self, name=name, release=release, name_is_guess=is_guess)
-        request.refuse_to_replace_by_guess()
-        return request
+        if self.release and not release:
+            # Named after a version or a ref, not by the user: only the same again may replace it.
+            old = sources.named_release(name, self.release)
+            is_named = is_named and old is not None and old.origin == self.origin
+        release = release or self.release
+        if not release and not is_guess and if_exists in ("add", "replace", "refuse"):
+            # A bare name stands for the source's current release.
+            release = next((each.name for each in sources.current_of(name)), "")
+        release = names.checked(release or names.DEFAULT_RELEASE_NAME, "release")
+        if_exists = if_exists or ("replace" if is_named else "refuse")
+        return replace(
+            self,
+            name=sources.unused_name(name) if is_guess else name,
+            release=release,
+            name_is_guess=is_guess,
+            if_exists=if_exists,
+            draft=draft,
+        )
 
-    def refuse_to_replace_by_guess(self) -> None:
-        if self.name_is_guess and sources.named_release(self.name, self.release):
-            message = (
-                f"{self.name}@{self.release} exists. Give that name to replace it, or another to "
-                "keep it."
-            )
-            raise Unusable(BAD_ARGUMENT.at(message))
+    def existing(self) -> Release | None:
+        """The release that this one would take the place of. Raises `NameTaken` if it may not."""
+        old = None if self.name_is_guess else sources.named_release(self.name, self.release)
+        # Importing a built-in release again loses nothing.
+        if old and self.if_exists == "refuse" and not self.origin == old.origin == BUILT_IN:
+            raise NameTaken(str(old), old.kind_count)
+        return None if self.if_exists == "keep-both" else old
+
+
+class _Overtaken(Exception):
+    """The release that an import adds to has changed meanwhile."""
 
 
 def import_files(
@@ -77,97 +106,96 @@ def import_together(
     before_commit: Callable[[dict[str, Any]], object] | None = None,
 ) -> list[dict[str, Any]]:
     """As `import_files`, for several releases of one source: all are published, or none."""
-    requests = [request.named(None, None) for request in requests]
-    results = []
-    with staging() as stage:
-        releases = stage.write_all(requests, progress)
-        with transaction.atomic():
-            for request, release in zip(requests, releases, strict=True):
-                source = sources.lock_source(request.name)
-                request.refuse_to_replace_by_guess()
-                release.imported_at = timezone.now()
-                sources.publish(release, source)
-                results.append(import_json(release))
-                if before_commit:
-                    before_commit(results[-1])
-    return results
+    requests = list(map(_checked, requests))
+    while True:
+        olds, results = [request.existing() for request in requests], []
+        try:
+            with staging() as stage:
+                written = [
+                    _write(stage, request, old, part_of(progress, number, len(requests)))
+                    for number, (request, old) in enumerate(zip(requests, olds, strict=True))
+                ]
+                with transaction.atomic():
+                    for each in zip(requests, written, olds, strict=True):
+                        results.append(_publish(*each))
+                        if before_commit:
+                            before_commit(results[-1])
+                    for result, each_written in zip(results, written, strict=True):
+                        # A later one of these releases may have become the current one.
+                        each_written.release.refresh_from_db(fields=["current"])
+                        result["current"] = each_written.release.current
+            return results
+        except _Overtaken:
+            continue
 
 
-def import_json(release: Release) -> dict[str, Any]:
-    return {
+def _checked(request: Request) -> Request:
+    release = names.checked(request.release or names.DEFAULT_RELEASE_NAME, "release")
+    return replace(request, name=names.checked(request.name, "source"), release=release)
+
+
+def _write(
+    stage: Stage, request: Request, old: Release | None, progress: Progress | None
+) -> Written:
+    earlier = Earlier.of(old) if old and request.if_exists == "add" else None
+    files, findings = kustomized(request.files, request.beside)
+    findings = [*request.findings, *findings]
+    written = stage.write(request.release, request.origin, files, findings, earlier, progress)
+    if old and earlier:
+        origins = [*old.origin.split(" + "), written.release.origin]
+        written.release.origin = " + ".join(dict.fromkeys(origins))
+    return written
+
+
+def _publish(request: Request, written: Written, expected: Release | None) -> dict[str, Any]:
+    release = written.release
+    source = (sources.new_source if request.name_is_guess else sources.lock_source)(request.name)
+    release.imported_at, release.draft = timezone.now(), request.draft
+    old = request.existing()
+    if request.if_exists == "add" and old != expected:
+        raise _Overtaken
+    if old and request.if_exists == "add":
+        # Its place among the source's releases stays.
+        release.imported_at = old.imported_at
+    elif old:
+        refuse_unless_whole(written, old, {file.name for file in request.files})
+    elif source.releases.filter(name=release.name).exists():
+        release.name, release.draft = sources.unused_release_name(source, release.name), True
+    if old:
+        release.draft, release.chosen = old.draft, old.chosen
+    sources.publish(release, source)
+    return import_json(release, [finding.to_json() for finding in written.findings], written.read)
+
+
+def import_json(
+    release: Release,
+    findings: list[dict[str, Any]] | None = None,
+    read: Sequence[str] | None = None,
+) -> dict[str, Any]:
+    """By default with all that is stored of the release, and not only what one import added."""
+    result = {
         "source": str(release.source),
         "release": release.name,
+        "current": release.current,
         "kinds": release.kind_count,
         "fields": release.field_count,
-        "findings": release.findings,
+        "findings": release.findings if findings is None else findings,
     }
+    stored = release.originals.order_by("-pk").values_list("name", flat=True)
+    return concluded(result, Basis(stored if read is None else read))
 
 
 def rebuild(old: Release, progress: Progress | None = None) -> dict[str, Any]:
     """Indexes a release again from its stored files, as this version of the engine reads them."""
-    files = [
-        InputFile(name, len(content), partial(zlib.decompress, content))
-        for name, content in old.originals.order_by("-pk").values_list("name", "content")
-    ]
     with staging() as stage:
-        release = stage.write(Request(files, str(old.source), old.name, old.origin), progress)
-        # Files that held no kind are not stored, so what was said of them is carried over.
-        stored = {file.name for file in files}
-        carried = [finding for finding in old.findings if finding["file"] not in stored]
-        release.findings, release.imported_at = carried + release.findings, old.imported_at
+        written = stage.write(old.name, old.origin, earlier=Earlier.of(old), progress=progress)
+        release = written.release
         with transaction.atomic():
             source = sources.lock_source(str(old.source))
-            if not source.releases.filter(pk=old.pk).exists():
+            if not (now := source.releases.filter(pk=old.pk, name=old.name).first()):
                 message = f"{old} was replaced or removed while it was being indexed."
                 raise Unusable(IMPORT_INTERRUPTED.at(message))
+            release.imported_at = now.imported_at
+            release.draft, release.chosen = now.draft, now.chosen
             sources.publish(release, source)
     return import_json(release)
-
-
-class Stage:
-    """Releases that are written but not yet published, which no reader can see."""
-
-    def __init__(self) -> None:
-        self.release_ids: list[int] = []
-        self._kept_at = time.monotonic()
-
-    def write(self, request: Request, progress: Progress | None = None) -> Release:
-        release = Release.objects.create(
-            name=request.release, origin=storable(request.origin), imported_at=timezone.now()
-        )
-        self.release_ids.append(release.pk)
-        unpublished.keep(release.pk)
-        batch, writer = Batch(request.files, partial(self._go_on, progress)), ReleaseWriter(release)
-        for file in batch:
-            writer.add(file)
-        writer.flush()
-        found = (*request.findings, *batch.findings, *writer.findings)
-        release.findings = storable([finding.to_json() for finding in found])
-        return release
-
-    def write_all(self, requests: Sequence[Request], progress: Progress | None) -> list[Release]:
-        def report(number: int, share: float, file: str) -> None:
-            if progress:
-                progress((number + share) / len(requests), file)
-
-        return [self.write(each, partial(report, number)) for number, each in enumerate(requests)]
-
-    def _go_on(self, progress: Progress | None, share: float, file: str) -> None:
-        if time.monotonic() - self._kept_at > _SECONDS_BETWEEN_KEEPS:
-            self._kept_at = time.monotonic()
-            unpublished.keep(*self.release_ids)
-        if progress:
-            progress(share, file)
-
-
-@contextmanager
-def staging() -> Iterator[Stage]:
-    """On a failure, or on Ctrl+C, deletes whatever was written and not published."""
-    unpublished.sweep()
-    stage = Stage()
-    try:
-        yield stage
-    except BaseException:
-        for release_id in stage.release_ids:
-            unpublished.discard(release_id)
-        raise

@@ -59,9 +59,16 @@ def _import(job: Job) -> None:
         if not job_states.end(job.pk, Job.State.DONE, result):
             raise uploads.Gone
 
-    files = uploads.stored(job)
     wanted = Request(
-        files, job.source, job.release, job.origin, name_is_guess=job.name_is_guess, url=job.url
+        uploads.stored(job),
+        job.source,
+        job.release,
+        job.origin,
+        uploads.findings_of(job),
+        name_is_guess=job.name_is_guess,
+        url=job.url,
+        if_exists=job.if_exists,
+        draft=job.draft,
     )
     with fetched(wanted, report) as request:
         import_files(request, report, finish)

@@ -40,7 +40,11 @@ def beat(job_id: UUID, **progress: Any) -> bool:
 def end(job_id: UUID, state: str, result: dict[str, Any], *conditions: Q) -> bool:
     """False if it had ended before."""
     job = Job.objects.filter(*conditions, pk=job_id, state__in=UNDER_WAY)
-    ended = job.update(state=state, progress=1, file="", result=result, updated_at=Now())
+    # A name that was taken meanwhile has been changed.
+    names = {key: result[key] for key in ("source", "release") if key in result}
+    ended = job.update(
+        state=state, progress=1, file="", result=storable(result), updated_at=Now(), **names
+    )
     if ended:
         Upload.objects.filter(job=job_id).delete()
     return bool(ended)

@@ -8,15 +8,15 @@ from datetime import timedelta
 from typing import Any, NoReturn
 from uuid import UUID
 
+from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import close_old_connections, connection
+from django.db import close_old_connections, connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
-from django_tasks import task
-from django_tasks_db.models import DBTaskResult
 
 from explorer.catalog import job_runs, job_states, unpublished, uploads
-from explorer.catalog.importing import Request
+from explorer.catalog.conflicts import NameTaken
+from explorer.catalog.importing import BUILT_IN, Request
 from explorer.catalog.rows import storable
 from explorer.codes import IMPORT_CANCELLED
 from explorer.models import Job
@@ -24,21 +24,37 @@ from schemas.codes import NOT_FOUND
 from schemas.findings import NotFound
 
 KEPT_FOR = timedelta(days=7)
-FAILURES_SHOWN_FOR = timedelta(days=1)
 _JOBS_SHOWN = 10
+_COMING = Q(state__in=job_states.UNDER_WAY) | Q(
+    state=Job.State.UPLOADING, updated_at__gt=Now() - job_states.DEAD_AFTER
+)
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_BETWEEN_TIDIES = 5
 
 
 def start_import(request: Request) -> Job:
-    job = Job.objects.create(
-        state=Job.State.UPLOADING,
-        source=request.name,
-        release=request.release,
-        name_is_guess=request.name_is_guess,
-        origin=storable(request.origin),
-        url=request.url,
-    )
+    """Queues an import. Where there is no worker, it runs at once."""
+    with transaction.atomic():
+        rivals = Job.objects.filter(source=request.name, release=request.release)
+        rival = None if request.name_is_guess else rivals.filter(_COMING).first()
+        # As after a double click.
+        if rival and rival.origin == request.origin == BUILT_IN:
+            return rival
+        old = request.existing()
+        if rival and request.if_exists == "refuse":
+            raise NameTaken(str(rival), None)
+        # Nobody can be asked later, so a release that takes the name meanwhile is kept too.
+        unasked = "replace" if old else "keep-both"
+        job = Job.objects.create(
+            state=Job.State.UPLOADING,
+            source=request.name,
+            release=request.release,
+            name_is_guess=request.name_is_guess,
+            if_exists=unasked if request.if_exists == "refuse" else request.if_exists,
+            draft=request.draft,
+            origin=storable(request.origin),
+            url=request.url,
+        )
     try:
         uploads.store(job, request.files)
         job_states.advance(job.pk, Job.State.UPLOADING, Job.State.QUEUED)
@@ -46,19 +62,14 @@ def start_import(request: Request) -> Job:
         with suppress(DatabaseError):
             job.delete()
         raise
-    run_import.enqueue(str(job.pk))
+    if not settings.HAS_WORKER:
+        job_runs.run(job.pk)
+        _forget_old_jobs()
     return find_job(job.pk)
 
 
-@task()
-def run_import(job_id: str) -> None:
-    """Runs at once where there is no worker, or under `manage.py db_worker`."""
-    job_runs.run(UUID(job_id))
-    _forget_old_jobs()
-
-
 def find_job(job_id: UUID) -> Job:
-    job = Job.objects.filter(pk=job_id).exclude(state=Job.State.UPLOADING).first()
+    job = Job.objects.filter(pk=job_id).first()
     if job is None:
         raise NotFound(NOT_FOUND.at(f"No job has the id {job_id}."))
     if job.state == Job.State.RUNNING and job_states.silent_jobs().filter(pk=job_id).exists():
@@ -74,21 +85,23 @@ def cancel(job_id: UUID) -> Job:
 
 
 def dismiss(job_id: UUID) -> None:
-    Job.objects.filter(pk=job_id, state=Job.State.FAILED).update(dismissed=True)
+    Job.objects.filter(pk=job_id, result__isnull=False).update(dismissed=True)
 
 
-def jobs_to_show() -> list[Job]:
-    """Those under way, and then the latest failures that nobody has dismissed."""
-    failed = Q(state=Job.State.FAILED, dismissed=False, updated_at__gt=Now() - FAILURES_SHOWN_FOR)
-    shown = Job.objects.filter(Q(state__in=job_states.UNDER_WAY) | failed)
-    # As it happens, running, queued and failed are in reverse alphabetical order.
+def jobs_to_show(source: str | None = None) -> list[Job]:
+    """Those under way, and then the latest that met errors and that nobody has dismissed."""
+    has_errors = Q(state=Job.State.FAILED) | Q(state=Job.State.DONE, result__passed=False)
+    unseen = has_errors & Q(dismissed=False)
+    shown = Job.objects.filter(Q(state__in=job_states.UNDER_WAY) | unseen)
+    shown = shown if source is None else shown.filter(source=source)
+    # As it happens, running, queued, failed and done are in reverse alphabetical order.
     return list(shown.order_by("-state", "-created_at")[:_JOBS_SHOWN])
 
 
 def job_json(job: Job) -> dict[str, Any]:
     return {
         "id": str(job.pk),
-        "state": job.state,
+        "state": Job.State.QUEUED if job.state == Job.State.UPLOADING else job.state,
         "source": job.source,
         "release": job.release,
         "origin": job.origin,
@@ -126,9 +139,6 @@ def tidy() -> None:
         job_states.give_up_on(job)
     unpublished.sweep()
     _forget_old_jobs()
-    # `work` takes jobs from their own table, which leaves their tasks behind.
-    if (tasks := DBTaskResult.objects.filter(enqueued_at__lt=Now() - KEPT_FOR)).exists():
-        tasks.delete()
 
 
 def _forget_old_jobs() -> None:

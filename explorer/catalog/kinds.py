@@ -1,6 +1,6 @@
 """Stored kinds: searched as rows, and handed to the engine as the kinds that were imported."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields as dataclass_fields
 from functools import cache
 from typing import Any
@@ -186,20 +186,3 @@ def explain_stored(target: str, references: Sequence[str], api_version: str) -> 
         "source": release and str(release.source),
         "release": release and release.name,
     }
-
-
-def stored_kinds_for(references: Sequence[str]) -> Callable[[str, str], list[Kind]]:
-    """Looks a manifest's kind up in some releases, or in every source's current one.
-
-    Where several have it, the one imported last comes first.
-    """
-    releases = _chosen_or_current(references)
-
-    def kinds_for(group: str, name: str) -> list[Kind]:
-        if "\0" in group + name:
-            return []
-        named = Q(name=name) | Q(name__iexact=name, format="json-schema")
-        kinds = _named(releases, name).filter(named, group=group)
-        return as_engine_kinds(list(with_digest(kinds).order_by("-release_id", "sort_key")))
-
-    return kinds_for

@@ -1,6 +1,8 @@
 """What a source or a release may be called: both appear in URLs and in `NAME@RELEASE`."""
 
 import re
+from collections.abc import Iterable
+from itertools import count
 from pathlib import PurePosixPath
 
 from schemas.codes import BAD_ARGUMENT
@@ -8,6 +10,8 @@ from schemas.findings import Unusable
 
 KUBERNETES = "kubernetes"
 DEFAULT_RELEASE_NAME = "default"
+# What an import can do about a release of its name.
+IF_EXISTS = ("add", "replace", "keep-both", "refuse")
 
 _NAME = re.compile(r"\w[\w.+ -]{0,99}")
 _SUFFIXES = re.compile(r"(\.(ya?ml|json|pb|zip|tar|tgz|gz|git))+$", re.IGNORECASE)
@@ -24,6 +28,10 @@ def checked(name: str, what: str) -> str:
     return name.strip()
 
 
+def is_reference(text: str) -> bool:
+    return all(map(_NAME.fullmatch, text.split("@", 1)))
+
+
 def made_from(text: str) -> str:
     """A name like `text`, for where the user gave none."""
     return re.sub(r"[^\w.+-]+", "-", text).strip(".+-")[:100]
@@ -31,3 +39,10 @@ def made_from(text: str) -> str:
 
 def made_from_path(path: str) -> str:
     return made_from(_SUFFIXES.sub("", PurePosixPath(path).name)) or "imported"
+
+
+def unlike(stem: str, others: Iterable[str]) -> str:
+    """`stem`, or else with the first number after it that sets it apart, whatever the case."""
+    taken = {name.lower() for name in others}
+    names = (f"{stem[:90]}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name.lower() not in taken)

@@ -14,12 +14,14 @@ from django.utils import timezone
 from explorer import models
 from explorer.catalog.index.building import PartBuilder
 from explorer.catalog.index.layout import VERSION
+from explorer.catalog.places import Places
 from explorer.codes import IMPORT_INTERRUPTED
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, Unusable
 from schemas.index.fields import index_kind
 from schemas.loaders.batch import LoadedFile
+from schemas.loaders.trimming import only_definitions, without_secret_keys
 from schemas.model import Kind
 
 _NUL = ("\0", "\ufffd")
@@ -44,8 +46,8 @@ def storable(value: Any) -> Any:
 class ReleaseWriter:
     """Fills a release that nobody can see yet, in short transactions that block no other writer."""
 
-    def __init__(self, release: models.Release) -> None:
-        self.release = release
+    def __init__(self, release: models.Release, places: Places) -> None:
+        self.release, self._places = release, places
         self.findings: list[Finding] = []
         self._ids = count(id_range(release.pk)[0])
         self._index = PartBuilder()
@@ -57,9 +59,13 @@ class ReleaseWriter:
         self._pending_bytes = 0
 
     def add(self, file: LoadedFile) -> None:
-        self._originals.append(
-            self._compressor.submit(_original, self.release.pk, file.name, file.data)
+        if not file.kinds:
+            return
+        name, data = (
+            self._places.shown(file.name),
+            only_definitions(file.name, file.data, file.kinds),
         )
+        self._originals.append(self._compressor.submit(_original, self.release.pk, name, data))
         self._pending_bytes += len(file.data)
         document_ids: dict[int, int] = {}
         for kind in file.kinds:
@@ -74,7 +80,8 @@ class ReleaseWriter:
             self._write()
 
     def _add_document(self, kind: Kind) -> int:
-        document_id, content = next(self._ids), orjson.dumps(kind.document)
+        document = without_secret_keys(kind.document) if kind.format == "crd" else kind.document
+        document_id, content = next(self._ids), orjson.dumps(document)
         self._documents.append(self._compressor.submit(_document, document_id, content))
         return document_id
 
@@ -87,9 +94,10 @@ class ReleaseWriter:
             message = f"The import expands to more than {limits.FIELDS_PER_IMPORT:,} fields."
             raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file))
         self._index.add(kind, fields)
-        copied = "pointer format group version name file line plural singular short_names served"
+        copied = "pointer format group version name line plural singular short_names served"
         copied += " storage deprecated deprecation_warning prunes auxiliary sort_key"
         values = {name: getattr(kind, name) for name in copied.split()} | {
+            "file": self._places.shown(kind.file),
             "scope": kind.scope or "",
             "aliases": f" {' '.join(sorted(kind.aliases))} ",
             "description": kind.schema.description,

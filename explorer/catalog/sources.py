@@ -1,74 +1,77 @@
 """Sources and their releases: finding, publishing and removing them."""
 
-import re
-from collections.abc import Iterable
+from collections import Counter
 from contextlib import suppress
-from itertools import count, groupby
+from itertools import groupby
 from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from explorer.catalog import unpublished
+from explorer.catalog import names, unpublished
+from explorer.catalog.ordering import current_among, newest_first
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job, Release, Source
 from schemas.codes import BAD_ARGUMENT, NOT_FOUND
 from schemas.findings import NotFound, Unusable
 from schemas.index.query import did_you_mean
 
-_VERSION = re.compile(r"v?(\d+(?:\.\d+)*)(-[\w.-]+)?(?:\+[\w.-]+)?")
-
 
 def published() -> QuerySet[Release]:
     return Release.objects.filter(source__isnull=False).select_related("source").defer("findings")
 
 
-def newest_first(releases: Iterable[Release]) -> list[Release]:
-    """By version where every name is one, and otherwise by the time of import."""
-    releases = sorted(releases, key=lambda each: (each.imported_at, each.pk), reverse=True)
-    versions = {each.pk: _VERSION.fullmatch(each.name) for each in releases}
-    order = {
-        pk: ([int(part) for part in found[1].split(".")], not found[2])
-        for pk, found in versions.items()
-        if found
-    }
-    if len(order) == len(releases):
-        releases.sort(key=lambda each: order[each.pk], reverse=True)
-    return releases
-
-
 def all_sources() -> list[list[Release]]:
     """Each source's releases, the current one first."""
     releases = sorted(published(), key=lambda each: (str(each.source).lower(), each.source_id))
-    return [newest_first(group) for _, group in groupby(releases, lambda each: each.source_id)]
+    groups = groupby(releases, lambda each: each.source_id)
+    return [_current_first(newest_first(group)) for _, group in groups]
+
+
+def _current_first(releases: list[Release]) -> list[Release]:
+    return sorted(releases, key=lambda each: not each.current)
 
 
 def releases_of(name: str) -> list[Release]:
+    """The newest first."""
     if releases := newest_first(published().filter(source__name=name)):
         return releases
     nearest = did_you_mean(name, Source.objects.values_list("name", flat=True))
     raise NotFound(NOT_FOUND.at(f"No source is named {name}.{nearest}"))
 
 
+def current_of(name: str) -> QuerySet[Release]:
+    return published().filter(source__name=name, current=True)
+
+
 def unused_name(stem: str) -> str:
-    taken = set(Source.objects.filter(name__startswith=stem).values_list("name", flat=True))
-    taken.update(Job.objects.filter(result__isnull=True).values_list("source", flat=True))
-    return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
+    """A name that no source has, and that no import under way will take."""
+    coming = Job.objects.filter(result__isnull=True).values_list("source", flat=True)
+    return names.unlike(stem, [*_taken_names(), *coming])
+
+
+def _taken_names() -> list[str]:
+    return [names.KUBERNETES, *Source.objects.values_list("name", flat=True)]
+
+
+def unused_release_name(source: Source, stem: str) -> str:
+    return names.unlike(stem, source.releases.values_list("name", flat=True))
 
 
 def find_release(reference: str) -> Release:
     """The release that `NAME@RELEASE` names. A bare `NAME` is the source's current release."""
     name, _, release_name = reference.partition("@")
     releases = releases_of(name)
-    for release in releases:
+    for release in _current_first(releases):
         if release_name in ("", release.name):
             return release
-    names = ", ".join(release.name for release in releases)
-    raise NotFound(NOT_FOUND.at(f"{name} has no release {release_name}. It has {names}."))
+    listed = ", ".join(release.name for release in releases)
+    raise NotFound(NOT_FOUND.at(f"{name} has no release {release_name}. It has {listed}."))
 
 
 def source_json(releases: list[Release], chosen: Release | None = None) -> dict[str, Any]:
+    releases = _current_first(releases)
     current = chosen or releases[0]
     return {
         "name": str(current.source),
@@ -82,10 +85,14 @@ def source_json(releases: list[Release], chosen: Release | None = None) -> dict[
 def release_json(release: Release) -> dict[str, Any]:
     return {
         "name": release.name,
+        "current": release.current,
+        "draft": release.draft,
         "origin": release.origin,
         "imported_at": release.imported_at.isoformat(timespec="seconds"),
         "kinds": release.kind_count,
         "fields": release.field_count,
+        "errors": release.error_count,
+        "warnings": release.warning_count,
     }
 
 
@@ -98,14 +105,24 @@ def lock_source(name: str) -> Source:
     return Source.objects.select_for_update().get_or_create(name=name)[0]
 
 
+def new_source(stem: str) -> Source:
+    """A source of that name or of one like it, locked, which did not exist before."""
+    while True:
+        source, is_new = Source.objects.get_or_create(name=names.unlike(stem, _taken_names()))
+        if is_new:
+            return source
+
+
 def publish(release: Release, source: Source) -> None:
     """Puts a complete release in the place of any other of its name. `source` must be locked."""
     if not Release.objects.filter(pk=release.pk).update(expires_at=None):
         raise Unusable(IMPORT_INTERRUPTED.at("The import stalled for too long."))
     unpublished.retire(source.releases.filter(name=release.name))
     release.source, release.expires_at = source, None
+    severities = Counter(finding["severity"] for finding in release.findings)
+    release.error_count, release.warning_count = severities["error"], severities["warning"]
     release.save(force_update=True)
-    _mark_current(source)
+    release.current = mark_current(source) == release
 
 
 def remove(reference: str) -> list[dict[str, Any]]:
@@ -117,7 +134,10 @@ def remove(reference: str) -> list[dict[str, Any]]:
         source = Source.objects.select_for_update().filter(name=name).first()
         releases = [find_release(reference)] if release_name else releases_of(name)
         unpublished.retire(Release.objects.filter(pk__in=[each.pk for each in releases]))
-        if source and not _mark_current(source):
+        for release in releases:
+            ended = Job.objects.filter(source=name, release=release.name, result__isnull=False)
+            ended.update(dismissed=True)
+        if source and not mark_current(source):
             source.delete()
     for release in releases:
         unpublished.discard(release.pk)
@@ -126,8 +146,10 @@ def remove(reference: str) -> list[dict[str, Any]]:
     return [source_json(releases)]
 
 
-def _mark_current(source: Source) -> bool:
-    """False if the source has no release left."""
-    releases = newest_first(source.releases.defer("findings"))
+def mark_current(source: Source) -> Release | None:
+    """Works out which release is current. None if the source has none left."""
+    current = current_among(source.releases.defer("findings"))
     source.releases.update(current=False)
-    return bool(releases and source.releases.filter(pk=releases[0].pk).update(current=True))
+    if current:
+        source.releases.filter(pk=current.pk).update(current=True)
+    return current

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from explorer.catalog import names
 from explorer.cli.inputs import STDIN, input_files
 from explorer.cli.output import (
     exit_status,
     fail_on_option,
     json_option,
+    print_coverage,
     print_findings,
     print_json,
     progress_bar,
@@ -27,8 +29,14 @@ if TYPE_CHECKING:
 
 @click.command("import")
 @click.argument("places", nargs=-1, metavar="[PATH|URL]...")
-@click.option("--name", help="The source's name. Default: that of the first path.")
+@click.option("--name", help="The source's name. Default: a new one, after the first path.")
 @click.option("--release", help="The release's name. One of the same name is replaced.")
+@click.option(
+    "--if-exists",
+    type=click.Choice(names.IF_EXISTS),
+    help="What to do if the release exists. Default: replace it if you named it.",
+)
+@click.option("--draft", is_flag=True, help="Do not make it the source's current release.")
 @click.option("--ref", default="", help="The branch, tag or commit of a git URL.")
 @click.option(
     "--kubernetes",
@@ -43,6 +51,8 @@ def import_(
     places: tuple[str, ...],
     name: str | None,
     release: str | None,
+    if_exists: str | None,
+    draft: bool,
     ref: str,
     kubernetes: str | None,
     cluster: bool,
@@ -58,6 +68,8 @@ def import_(
         raise click.UsageError("Give paths or URLs, or --kubernetes, or --cluster.")
     if context and not cluster:
         raise click.UsageError("--context goes with --cluster.")
+    if "" in (name, release):
+        raise click.UsageError(f"--{'name' if name == '' else 'release'} is empty.")
     is_all = kubernetes == "all"
     if is_all and release:
         raise click.UsageError("--release names one release, so not with --kubernetes all.")
@@ -72,7 +84,7 @@ def import_(
             requests = [read_cluster(context)]
         else:
             requests = [_gather(places, ref, checkouts)]
-        requests = [request.named(name, release) for request in requests]
+        requests = [request.named(name, release, if_exists or "", draft) for request in requests]
         with progress_bar() as progress:
             results = import_together(requests, progress, lambda _: hold_on())
     if as_json:
@@ -80,6 +92,7 @@ def import_(
     else:
         for result in results:
             print_import(result)
+            print_coverage(result)
     return exit_status([finding for result in results for finding in result["findings"]])
 
 
@@ -102,7 +115,12 @@ def cancellable(as_json: bool) -> Iterator[Callable[[], object]]:
 def print_import(result: dict[str, Any]) -> None:
     print_findings(result["findings"])
     kinds, fields = counted(result["kinds"], "kind"), counted(result["fields"], "field")
-    click.echo(f"Imported {result['source']}@{result['release']}: {kinds}, {fields}.")
+    reference = f"{result['source']}@{result['release']}"
+    click.echo(
+        f"Imported {'' if result['passed'] else 'only part of '}{reference}: {kinds}, {fields}."
+    )
+    if not result["current"]:
+        click.echo(f"Another release of {result['source']} is the current one.", err=True)
 
 
 def counted(count: int, noun: str) -> str:
@@ -110,10 +128,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def _gather(places: Sequence[str], ref: str, checkouts: ExitStack) -> "Request":
-    from explorer.catalog import names, remote
+    from explorer.catalog import remote
     from explorer.catalog.checkouts import clone
     from explorer.catalog.downloads import download
     from explorer.catalog.importing import Request
+    from schemas.kustomization import on_disk
 
     urls = [place for place in places if remote.is_url(place) and not Path(place[:200]).exists()]
     repositories = {url: remote.repository_in(url, ref) for url in urls}
@@ -131,5 +150,10 @@ def _gather(places: Sequence[str], ref: str, checkouts: ExitStack) -> "Request":
     else:
         path = first if first == STDIN else Path(first).resolve().as_posix()
         name, release = names.made_from_path(path), ""
-    origin = printable(" ".join(map(remote.without_secrets, places)))
-    return Request(files, name, release, origin, name_is_guess=True)
+    shown = (
+        remote.without_secrets(each) if each in urls else Path(each).as_posix() for each in places
+    )
+    origin = printable(" ".join(shown))
+    return Request(
+        files, name, release, origin, name_is_guess=True, beside=None if urls else on_disk
+    )

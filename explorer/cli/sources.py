@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from explorer.cli.output import json_option, print_json, print_table, progress_bar, safe
@@ -16,13 +18,14 @@ def sources(as_json: bool) -> None:
         print_json({"results": results})
     elif results:
         print_table(
-            ("SOURCE", "RELEASE", "KINDS", "FIELDS", "ORIGIN"),
+            ("SOURCE", "RELEASE", "KINDS", "FIELDS", "STATE", "ORIGIN"),
             (
                 (
                     source["name"],
                     each["name"],
                     f"{each['kinds']:,}",
                     f"{each['fields']:,}",
+                    _state(each),
                     each["origin"],
                 )
                 for source in results
@@ -31,6 +34,44 @@ def sources(as_json: bool) -> None:
         )
     else:
         click.echo("The catalog is empty. Add to it with `crd-explorer import`.")
+
+
+def _state(release: dict[str, Any]) -> str:
+    return ", ".join(key for key in ("current", "draft", "errors", "warnings") if release[key])
+
+
+@click.command()
+@click.argument("old", metavar="NAME[@RELEASE]")
+@click.argument("new", metavar="NEW[@RELEASE]")
+@json_option
+def rename(old: str, new: str, as_json: bool) -> None:
+    """Rename a source or a release, or move a release to another source."""
+    with open_catalog():
+        from explorer.catalog import renaming
+
+        _print_change(renaming.rename(old, new), f"Renamed {old} to {new}.", as_json)
+
+
+@click.command()
+@click.argument("reference", metavar="NAME@RELEASE")
+@json_option
+def current(reference: str, as_json: bool) -> None:
+    """Choose the release that a source's bare name stands for."""
+    if "@" not in reference:
+        raise click.UsageError("Say which release, as NAME@RELEASE. `sources` lists them.")
+    with open_catalog():
+        from explorer.catalog import renaming
+
+        _print_change(renaming.make_current(reference), f"{reference} is now current.", as_json)
+
+
+def _print_change(release: object, message: str, as_json: bool) -> None:
+    from explorer.catalog.sources import releases_of, source_json
+
+    if as_json:
+        print_json(source_json(releases_of(str(release).partition("@")[0])))
+    else:
+        click.echo(safe(message))
 
 
 @click.command()

@@ -15,11 +15,18 @@ class Release(models.Model):
     source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="releases")
     name = models.CharField(max_length=100)
     current = models.BooleanField(default=False)
+    # A user made it the current one, and it stays so when newer ones come.
+    chosen = models.BooleanField(default=False)
+    # Saved from a preview, or kept beside a release of its name. Current only if chosen or alone.
+    draft = models.BooleanField(default=False)
     origin = models.TextField(blank=True)
     imported_at = models.DateTimeField()
     kind_count = models.IntegerField(default=0)
     field_count = models.IntegerField(default=0)
     findings = models.JSONField(default=list)
+    # Of the findings, which a list of releases is too slow to read.
+    error_count = models.IntegerField(default=0)
+    warning_count = models.IntegerField(default=0)
     # When a release without a source may be deleted. A running import keeps putting it off.
     expires_at = models.DateTimeField(null=True)
 
@@ -33,7 +40,7 @@ class Release(models.Model):
 
 
 class Original(models.Model):
-    """An imported file, byte for byte, compressed with zlib."""
+    """The documents of an imported file that define kinds, at their lines. Packed with zlib."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="originals")
     name = models.TextField()

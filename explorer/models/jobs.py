@@ -10,7 +10,7 @@ class Job(models.Model):
     """An import that runs in the background."""
 
     class State(models.TextChoices):
-        # Its files are still being stored, and nobody has been told its id.
+        # Its files are still being stored.
         UPLOADING = "uploading"
         QUEUED = "queued"
         RUNNING = "running"
@@ -23,9 +23,13 @@ class Job(models.Model):
     source = models.CharField(max_length=100)
     release = models.CharField(max_length=100)
     name_is_guess = models.BooleanField(default=False)
+    if_exists = models.CharField(max_length=10, default="replace")
+    draft = models.BooleanField(default=False)
     origin = models.TextField(blank=True)
     # What the worker fetches, in place of uploads. It never holds a secret.
     url = models.TextField(blank=True, default="")
+    # Of the archives that could not be unpacked for the queue.
+    findings = models.JSONField(default=list)
     progress = models.FloatField(default=0)
     file = models.TextField(blank=True)
     result = models.JSONField(null=True)

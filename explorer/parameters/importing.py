@@ -4,17 +4,27 @@ from rest_framework import serializers
 
 from explorer.catalog import names, public_urls
 from explorer.catalog.importing import Request
-from explorer.catalog.sources import unused_name
+from explorer.catalog.places import Places
 from explorer.parameters.base import Parameters, flag, words
 from explorer.parameters.files import Files
 from schemas.loaders import InputFile
 
 PASTED = "pasted"
+_NAMES = ("name", "release")
 
 
 class ImportParameters(Parameters):
-    name = words("The source's name. Default: that of the first file.")
-    release = words("The release's name. One of the same name is replaced.")
+    name = words(
+        "The source's name. Default: a new source, named after the first file.", "Source name"
+    )
+    release = words("The release's name. One of the same name is replaced.", "Release")
+    if_exists = serializers.ChoiceField(
+        names.IF_EXISTS,
+        default="",
+        allow_blank=True,
+        help_text="What to do if the release exists. Default: replace it if you named it.",
+    )
+    draft = flag("Do not make it the current release of a source that has another.")
     files = Files(default=list, help_text="Uploads, or in JSON a map of file names to their text.")
     paths = serializers.ListField(
         child=serializers.CharField(max_length=2000),
@@ -37,30 +47,42 @@ class ImportParameters(Parameters):
         ways = attrs["kubernetes"], attrs["url"], attrs["files"] or attrs["text"].strip()
         if sum(map(bool, ways)) != 1:
             message = "Give files or text, or else a URL, or else a Kubernetes release."
-            raise serializers.ValidationError(message)
+            raise self.refusal(message, "Choose files, give a URL or paste text.")
         if attrs["paths"] and len(attrs["paths"]) != len(attrs["files"]):
             raise serializers.ValidationError("Give one path for each file.")
         return attrs
 
-    @property
-    def request(self) -> Request:
+    def request(self, if_exists: str = "") -> Request:
+        """`if_exists` is for where the parameter is not given."""
+        given = self.validated_data
+        name, release = (given[key] if key in self.initial_data else None for key in _NAMES)
+        return self._unnamed().named(name, release, given["if_exists"] or if_exists, given["draft"])
+
+    def _unnamed(self) -> Request:
         given = self.validated_data
         if given["kubernetes"]:
-            return Request.for_kubernetes(given["kubernetes"]).named(
-                given["name"], given["release"]
-            )
+            return Request.for_kubernetes(given["kubernetes"])
         if given["url"]:
-            return public_urls.request_for(given["url"]).named(given["name"], given["release"])
-        files = given["files"]
-        if given["paths"]:
-            files = [
-                InputFile(path, file.size, file.read)
-                for path, file in zip(given["paths"], files, strict=True)
-            ]
+            return public_urls.request_for(given["url"])
+        paths = given["paths"] or [file.name for file in given["files"]]
+        places = Places("", paths)
+        files = [
+            InputFile(places.shown(path), file.size, file.read)
+            for path, file in zip(paths, given["files"], strict=True)
+        ]
         if given["text"].strip():
-            files = [*files, InputFile.of(PASTED, given["text"].encode())]
+            files.append(InputFile.of(PASTED, given["text"].encode()))
         tops = list(dict.fromkeys(file.name.partition("/")[0] for file in files))
         origin = ", ".join(tops[:3]) + (f" and {len(tops) - 3} more" if len(tops) > 3 else "")
-        name = unused_name(PASTED) if tops[0] == PASTED else names.made_from_path(tops[0])
-        request = Request(files, name, origin=origin, name_is_guess=True)
-        return request.named(given["name"], given["release"])
+        return Request(files, names.made_from_path(tops[0]), origin=origin, name_is_guess=True)
+
+
+class ChangeParameters(Parameters):
+    name = words("The source's new name. With ?release=, the source that the release moves to.")
+    release = words("The new name of the release that ?release= names.")
+    current = flag("Make the release that ?release= names the source's current one.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not any(attrs.values()):
+            raise serializers.ValidationError("Give a name, a release or current.")
+        return attrs

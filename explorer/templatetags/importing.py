@@ -12,8 +12,8 @@ register = template.Library()
 
 
 @register.simple_tag
-def jobs_to_show() -> list[dict[str, Any]]:
-    return [job_context(job) for job in jobs.jobs_to_show()]
+def jobs_to_show(source: object) -> list[dict[str, Any]]:
+    return [job_context(job) for job in jobs.jobs_to_show(str(source) if source else None)]
 
 
 @register.simple_tag

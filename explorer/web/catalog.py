@@ -4,10 +4,11 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from explorer.catalog import names
 from explorer.catalog.kinds import current_kinds, kind_json, search_kinds
-from explorer.catalog.names import KUBERNETES
 from explorer.catalog.search import FieldSearch
 from explorer.catalog.sources import all_sources
 from explorer.parameters.search import FieldParameters
@@ -20,6 +21,7 @@ _KINDS_SHOWN = 8
 _FIELDS_SHOWN = 20
 
 
+@never_cache
 @require_safe
 @page
 def catalog(request: HttpRequest) -> HttpResponse:
@@ -28,15 +30,21 @@ def catalog(request: HttpRequest) -> HttpResponse:
     context = _results(FieldParameters.of(request.GET).query.search)
     if target(request) == "results":
         return render(request, "catalog/results.html", context)
-    return render(
-        request, "catalog/page.html", context | _sources() | {"markers": MARKERS.values()}
-    )
+    context |= _sources() | {"markers": MARKERS.values()}
+    removed = request.GET.get("removed", "")
+    held = {str(each) for releases in context["sources"] for each in releases}
+    if names.is_reference(removed) and removed not in held:
+        context["removed"] = removed
+    return render(request, "catalog/page.html", context)
 
 
 def _sources() -> dict[str, Any]:
     sources = all_sources()
     loaded = {
-        each.name for releases in sources for each in releases if str(each.source) == KUBERNETES
+        each.name
+        for releases in sources
+        for each in releases
+        if str(each.source) == names.KUBERNETES
     }
     return {"sources": sources, "kubernetes": [(name, name in loaded) for name in RELEASES]}
 

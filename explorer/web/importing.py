@@ -13,7 +13,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import reswap, retarget, trigger_client_event
 
 from explorer.catalog import jobs
+from explorer.catalog.conflicts import NameTaken
 from explorer.catalog.failures import not_stored
+from explorer.codes import RELEASE_KEPT
 from explorer.models import Job
 from explorer.parameters.importing import ImportParameters
 from explorer.web.base import by_severity, form_data, page, target
@@ -34,7 +36,13 @@ def _storing() -> Iterator[None]:
 @page
 @_storing()
 def start(request: HttpRequest) -> HttpResponse:
-    job = jobs.start_import(ImportParameters.of(form_data(request)).request)
+    try:
+        job = jobs.start_import(ImportParameters.of_page(form_data(request)).request("refuse"))
+    except NameTaken as taken:
+        if not (form_id := request.headers.get("HX-Trigger")):
+            raise
+        context = {"taken": taken, "form_id": form_id}
+        return render(request, "catalog/choice.html", context, status=409)
     return redirect("job", job.pk) if target(request) is None else _show(request, job)
 
 
@@ -43,7 +51,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @page
 @_storing()
 def progress(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    """POST cancels the job, or with `dismiss` takes a failed one off the Catalog page."""
+    """POST cancels the job, or with `dismiss` takes an ended one off the Catalog page."""
     is_whole_page = target(request) is None
     if request.method != "POST":
         job = jobs.find_job(job_id)
@@ -61,6 +69,7 @@ def progress(request: HttpRequest, job_id: UUID) -> HttpResponse:
 def job_context(job: Job) -> dict[str, Any]:
     findings = by_severity(job.result["findings"] if job.result else [])
     # A failed import has no page of its own, so all that was found is shown here.
+    findings.sort(key=lambda each: each["code"] != RELEASE_KEPT.name)
     shown = [
         each for each in findings if job.state == Job.State.FAILED or each["severity"] != "info"
     ]

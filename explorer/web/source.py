@@ -6,12 +6,17 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
-from explorer.catalog import sources
+from explorer.catalog import renaming, sources
+from explorer.catalog.importing import import_json
 from explorer.catalog.kinds import kind_json, search_kinds
 from explorer.models import Kind
 from explorer.parameters.search import KindParameters
@@ -21,12 +26,13 @@ from schemas.markers import MARKERS
 _KINDS_A_PAGE = 250
 
 
+@never_cache
 @require_safe
 @page
 def source(request: HttpRequest, name: str, release: str = "") -> HttpResponse:
     chosen = sources.find_release(f"{name}@{release}")
-    search = KindParameters.of(request.GET).validated_data["search"]
-    auxiliary = request.GET.get("auxiliary") == "true"
+    given = KindParameters.in_link(request.GET, "search", "auxiliary")
+    search, auxiliary = given["search"], "auxiliary" in request.GET and given["auxiliary"]
     kinds = search_kinds(
         chosen.kinds.all() if auxiliary else chosen.kinds.filter(auxiliary=False), search
     )
@@ -53,6 +59,7 @@ def source(request: HttpRequest, name: str, release: str = "") -> HttpResponse:
         "auxiliary_count": chosen.kinds.filter(auxiliary=True).count(),
         "findings": findings,
         "severities": Counter(each["severity"] for each in findings).items(),
+        "coverage": import_json(chosen)["coverage"],
         "has_crds": chosen.kinds.filter(format="crd").exists(),
     }
     return render(request, "source/page.html", context)
@@ -75,5 +82,30 @@ def _grid_row(row: Kind, columns: list[str]) -> tuple[dict[str, Any], str, list[
 @require_POST
 @page
 def remove(request: HttpRequest) -> HttpResponse:
-    sources.remove(request.POST.get("release", "").replace("\0", ""))
-    return redirect("catalog")
+    reference = _posted(request, "release")
+    sources.remove(reference)
+    return redirect(f"{reverse('catalog')}?{urlencode({'removed': reference})}")
+
+
+@require_POST
+@page
+def rename(request: HttpRequest) -> HttpResponse:
+    """Gives a release, and its source with all its other releases, their new names."""
+    old, name, new = (_posted(request, key) for key in ("old", "name", "release"))
+    source_name = old.partition("@")[0]
+    with transaction.atomic():
+        release = renaming.rename(old, f"{source_name}@{new}")
+        renaming.rename(source_name, name)
+    address = reverse("release", args=[name.strip(), release.name])
+    return redirect(address) if target(request) is None else HttpResponseClientRedirect(address)
+
+
+@require_POST
+@page
+def make_current(request: HttpRequest) -> HttpResponse:
+    release = renaming.make_current(_posted(request, "release"))
+    return redirect("release", release.source, release.name)
+
+
+def _posted(request: HttpRequest, key: str) -> str:
+    return request.POST.get(key, "").replace("\0", "")

@@ -88,7 +88,7 @@ def test_every_refusal_is_findings(client, db, method, url, headers, status):
 def test_cancelling_a_job(api, settings):
     done = api("post", "sources/", {"text": WIDGET, "background": True}, status=202)
     assert codes(api("delete", f"jobs/{done['id']}/", status=409)["findings"]) == ["job-ended"]
-    settings.TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+    settings.HAS_WORKER = True
     queued = api("post", "sources/", {"text": WIDGET, "background": True}, status=202)
     states = [api(method, f"jobs/{queued['id']}/")["state"] for method in ("get", "delete") * 2]
     assert states == ["queued", "cancelled", "cancelled", "cancelled"]

@@ -11,7 +11,7 @@ from rest_framework.authtoken.models import Token
 from explorer.catalog import sources
 from explorer.catalog.backups import layout
 from explorer.catalog.backups.restoring import restore_backup
-from explorer.catalog.backups.writing import replacing, write_backup
+from explorer.catalog.backups.writing import backup_file, write_backup
 from explorer.catalog.search import FieldSearch
 from explorer.models import Release, Seeded
 from schemas.findings import Unusable
@@ -150,15 +150,15 @@ def test_a_file_that_this_version_cannot_read_is_not_dropped_in_silence(db):
 
 def test_only_a_whole_backup_takes_the_place_of_an_earlier_one(tmp_path):
     (file := tmp_path / "saved.zip").write_bytes(SOUND)
-    with pytest.raises(Unusable, match="No space"), replacing(file) as stream:
+    with pytest.raises(Unusable, match="No space"), backup_file(file) as stream:
         stream.write(b"half")
         raise OSError(28, "No space left on device")
     assert (file.read_bytes(), list(tmp_path.iterdir())) == (SOUND, [file])
-    with replacing(file) as stream:
+    with backup_file(file) as stream:
         stream.write(b"whole")
     assert (file.read_bytes(), file.stat().st_mode & 0o077) == (b"whole", 0)
     for other in (file, tmp_path):
-        with pytest.raises(Unusable, match="not a backup"), replacing(other):
+        with pytest.raises(Unusable, match="not a backup"), backup_file(other):
             pass
 
 

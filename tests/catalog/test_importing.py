@@ -118,13 +118,6 @@ def test_names_that_would_not_survive_a_url_are_refused(store, name):
         store({"a": crd()}, name)
 
 
-def test_a_guessed_name_never_replaces_a_release(widgets):
-    request = Request(inputs({"a": crd()}), "demo", name_is_guess=True)
-    with pytest.raises(Unusable, match="exists"):
-        import_files(request)
-    assert import_files(request.named("demo", None))["kinds"] == 1
-
-
 def test_the_original_bytes_are_kept_and_rebuild_the_index(store):
     saved = WIDGET.encode("utf-16")
     result = store({"a.yaml": saved, "b.yaml": "a: ["})
@@ -133,13 +126,6 @@ def test_the_original_bytes_are_kept_and_rebuild_the_index(store):
     models.IndexPart.objects.all().delete()
     assert rebuild(sources.find_release("demo")) == result
     assert paths() == before
-
-
-def test_a_guessed_name_does_not_replace_a_release_that_arrived_meanwhile(store):
-    request = Request(inputs({"a": crd(mine=STRING)}), "demo", name_is_guess=True)
-    with pytest.raises(Unusable, match="exists"):
-        import_files(request, lambda *_: store({"a": crd(theirs=STRING)}))
-    assert paths() == ["theirs"]
 
 
 def test_a_rebuild_does_not_undo_an_import_that_arrived_meanwhile(store):

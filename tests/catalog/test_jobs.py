@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def queue(settings):
     """Queues an import, which then waits as it would for a busy worker."""
-    settings.TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+    settings.HAS_WORKER = True
     three = {f"{kind}.json": crd(kind) for kind in "ABC"}
     return lambda files=three: jobs.start_import(Request(inputs(files), "demo", "default"))
 

@@ -5,7 +5,7 @@ from typing import Any
 MANIFEST = "manifest.json"
 FORMAT = "crd-explorer-backup"
 # Raised only when an older version would restore the file wrongly. Every older one stays readable.
-VERSION = 1
+VERSION = 2
 
 
 def _record(**properties: Any) -> dict[str, Any]:
@@ -38,6 +38,9 @@ _RELEASE = _record(
     findings=_many(_FINDING),
     files=_many(_record(name=_TEXT, member=_TEXT)),
 )
+# Written only where they are true.
+RELEASE_FLAGS = ("draft", "chosen")
+_RELEASE["properties"] |= dict.fromkeys(RELEASE_FLAGS, _FLAG)
 USER_FACTS = {
     "password": _TEXT,
     "email": _TEXT,
@@ -49,5 +52,14 @@ USER_FACTS = {
     "date_joined": _TIME,
     "last_login": _or_null(_TIME),
 }
-_USER = _record(username=_TEXT, token=_or_null(_record(key=_TEXT, created=_TIME)), **USER_FACTS)
+# Format 1 has the token itself.
+_TOKEN = {
+    "anyOf": [
+        {"type": "null"},
+        _record(key=_TEXT, created=_TIME),
+        _record(digest=_TEXT, ending=_TEXT, created=_TIME),
+    ]
+}
+_USER = _record(username=_TEXT, token=_TOKEN, **USER_FACTS)
 SCHEMA = _record(created_at=_TIME, seeded=_FLAG, releases=_many(_RELEASE), users=_many(_USER))
+SCHEMA["properties"]["revoked_tokens"] = _many(_TEXT)

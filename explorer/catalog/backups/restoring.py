@@ -8,8 +8,10 @@ from django.db import transaction
 
 from explorer.catalog import sources
 from explorer.catalog.backups import accounts
+from explorer.catalog.backups.layout import RELEASE_FLAGS
 from explorer.catalog.backups.reading import open_backup
-from explorer.catalog.importing import Request, import_json, staging
+from explorer.catalog.importing import import_json
+from explorer.catalog.staging import Earlier, part_of, staging
 from explorer.codes import RESTORE_CONFLICT
 from explorer.models import Seeded
 from schemas.findings import Unusable
@@ -31,7 +33,15 @@ def restore_backup(
     if not replace:
         _refuse_conflicts(manifest)
     with staging() as stage:
-        releases = stage.write_all([_request(archive, facts) for facts in saved], progress)
+        releases = [
+            stage.write(
+                facts["name"],
+                facts["origin"],
+                earlier=_held(archive, facts),
+                progress=part_of(progress, number, len(saved)),
+            ).release
+            for number, facts in enumerate(saved)
+        ]
         with transaction.atomic():
             # In order of name, so that two restores cannot each wait for the other.
             names = sorted({facts["source"] for facts in saved})
@@ -40,8 +50,12 @@ def restore_backup(
                 _refuse_conflicts(manifest)
             for release, facts in zip(releases, saved, strict=True):
                 release.imported_at = datetime.fromisoformat(facts["imported_at"])
-                release.findings = _with_new_errors(facts["findings"], release.findings)
+                release.draft, release.chosen = (facts.get(key, False) for key in RELEASE_FLAGS)
+                if release.chosen:
+                    locked[facts["source"]].releases.update(chosen=False)
                 sources.publish(release, locked[facts["source"]])
+            for release in releases:
+                release.refresh_from_db(fields=["current"])
             accounts.load(users)
             if manifest["seeded"] and not Seeded.objects.exists():
                 Seeded.objects.create()
@@ -49,23 +63,16 @@ def restore_backup(
     return {"results": [import_json(release) for release in releases], "users": len(users)}
 
 
-def _request(archive: zipfile.ZipFile, facts: dict[str, Any]) -> Request:
+def _held(archive: zipfile.ZipFile, facts: dict[str, Any]) -> Earlier:
     files = [
         InputFile(
             file["name"],
             archive.getinfo(file["member"]).file_size,
             partial(archive.read, file["member"]),
         )
-        for file in facts["files"]
+        for file in reversed(facts["files"])
     ]
-    return Request(files, facts["source"], facts["name"], facts["origin"])
-
-
-def _with_new_errors(saved: list[Any], found: list[Any]) -> list[Any]:
-    """This version may refuse a file that the one which made the backup read."""
-    known = {(each["code"], each["file"]) for each in saved}
-    errors = [each for each in found if each["severity"] == "error"]
-    return saved + [each for each in errors if (each["code"], each["file"]) not in known]
+    return Earlier(files, facts["findings"])
 
 
 def _refuse_conflicts(manifest: dict[str, Any]) -> None:

@@ -1,5 +1,3 @@
-import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,6 +8,7 @@ from typing import IO, Any
 import orjson
 from django.utils import timezone
 
+from explorer import writing
 from explorer.catalog import sources
 from explorer.catalog.backups import accounts, layout
 from explorer.catalog.transactions import snapshot
@@ -57,7 +56,7 @@ def _facts(release: Release) -> dict[str, Any]:
         "origin": release.origin,
         "imported_at": release.imported_at,
         "findings": release.findings,
-    }
+    } | {flag: True for flag in layout.RELEASE_FLAGS if getattr(release, flag)}
 
 
 def _originals(release: Release) -> Iterator[tuple[str, Any]]:
@@ -66,24 +65,20 @@ def _originals(release: Release) -> Iterator[tuple[str, Any]]:
 
 
 @contextmanager
-def replacing(file: Path) -> Iterator[IO[bytes]]:
-    """`file` changes only once all is on the disk. Only its owner can read it: it holds tokens."""
-    target = Path(os.path.realpath(file))
+def backup_file(file: Path) -> Iterator[IO[bytes]]:
+    """A stream for a file that only its owner can read. Only another backup is written over."""
     try:
-        if target.exists() and not _is_replaceable(target):
-            message = "It exists and is not a backup, so it was left alone."
-            raise Unusable(CANNOT_WRITE.at(message, file=printable(str(file))))
-        descriptor, partial = tempfile.mkstemp(".partial", f".{target.name}.", target.parent)
-        try:
-            with os.fdopen(descriptor, "wb") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(descriptor)
-            Path(partial).replace(target)
-        finally:
-            Path(partial).unlink(missing_ok=True)
+        is_refused = file.exists() and not _is_replaceable(file)
+        message = "It exists and is not a backup, so it was left alone."
     except OSError as error:
-        raise Unusable(CANNOT_WRITE.at(f"{error.strerror}.", file=printable(str(file)))) from None
+        is_refused, message = True, f"{error.strerror}."
+    if is_refused:
+        raise Unusable(CANNOT_WRITE.at(message, file=printable(str(file))))
+    with writing.replacing(file, private=True) as stream:
+        yield stream
+
+
+replacing = backup_file
 
 
 def holds_anything(file: Path) -> bool:

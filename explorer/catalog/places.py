@@ -1,0 +1,80 @@
+"""Where an import came from, as every reader of the catalog may see it."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Any
+
+_OUTSIDE = r"(?:/|\.\./|[A-Za-z]:/)"
+_FOLDERS = re.compile(rf"(?<!\S)(?:(?:git\+)?file://)?{_OUTSIDE}(?:[^\s/]*/(?!/|\s|$))*")
+_URL_WITH_FRAGMENT = re.compile(r"(https?://[^\s#]+)#(\S*[^\s.,:])")
+_GIT_URL = re.compile(r".*\.git(/.*)?|https://git(hub|lab)\.com/[^/]+/[^/]+/?")
+_REF = re.compile(r"\w[\w./+@-]*")
+# The folders that tell how a file is read: a JSON Schema's API group, and a chart's templates.
+_TELLING = re.compile(r"(?:[^/]+\.[^/]+/[^/]+\.json|templates(?:/[^/]+)?)$")
+
+
+class Places:
+    """Cuts the importer's own folders from paths, and the fragment, a token's place, from URLs.
+
+    A path that leaves the working folder starts at the file or folder that `origin` names.
+    """
+
+    def __init__(self, origin: str, files: Iterable[str | None]) -> None:
+        self._origin = origin
+        outside = {file for file in files if file and re.match(_OUTSIDE, file)}
+        roots = {_root(file, origin) for file in outside}
+        self._short = _short_names(roots)
+        longest_first = "|".join(map(re.escape, sorted(roots, key=len, reverse=True)))
+        self._roots = re.compile(rf"(?<![\w./-])(?:{longest_first or '(?!)'})(?![\w-])")
+
+    @property
+    def origin(self) -> str:
+        return _FOLDERS.sub("", self.shown(self._origin))
+
+    def shown(self, text: str) -> str:
+        """A path, or a message that names paths."""
+        text = self._roots.sub(lambda found: self._short[found[0]], text)
+        return _URL_WITH_FRAGMENT.sub(_without_fragment, text)
+
+    def findings(self, findings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [
+            each | {key: self.shown(each[key]) for key in ("file", "message") if each[key]}
+            for each in findings
+        ]
+
+
+def _root(file: str, origin: str) -> str:
+    """The path in `origin` that led to a file, or else the file itself."""
+    paths = map(str, (PurePosixPath(file), *PurePosixPath(file).parents))
+    given = (path for path in paths if f"{path} " in f"{origin} " or f"{path}/ " in f"{origin} ")
+    return next((path for path in given if path.strip("./")), file)
+
+
+def _short_names(roots: set[str]) -> dict[str, str]:
+    """Each root's last part, with as many folders before it as tell it from the others."""
+    short = {
+        root: telling[0] if (telling := _TELLING.search(root)) else posixpath.basename(root)
+        for root in roots
+    }
+    while True:
+        counts = Counter(short.values())
+        longer = {
+            root: f"{posixpath.basename(above)}/{name}"
+            for root, name in short.items()
+            if counts[name] > 1 and (above := root.removesuffix(name).rstrip("/")).strip("./")
+        }
+        if not longer:
+            return short
+        short |= longer
+
+
+def _without_fragment(found: re.Match[str]) -> str:
+    url, fragment = found.groups()
+    if _GIT_URL.fullmatch(url) and _REF.fullmatch(fragment):
+        return found[0]
+    # An archive's members follow its URL.
+    is_archive = url.endswith((".zip", ".tar", ".tgz", ".gz"))
+    return url + ("".join(fragment.partition("/")[1:]) if is_archive else "")

@@ -1,0 +1,68 @@
+"""Tells an import which of its CRDs the API server would refuse."""
+
+from collections.abc import Iterable, Iterator
+
+from explorer.codes import CRD_REFUSED, CRDS_SCREENED
+from schemas import limits
+from schemas.admission.crds.check import check_crd
+from schemas.admission.crds.screening import is_outline_accepted
+from schemas.admission.crds.verdict import Verdict
+from schemas.documents import Document
+from schemas.findings import Finding
+from schemas.loaders.batch import LoadedFile
+from schemas.loaders.codes import TEMPLATE_RECOVERED
+from schemas.loaders.detect import file_documents
+from schemas.loaders.items import items_in
+from schemas.model import Kind, value_at
+
+# The whole check takes as long again as reading the files.
+CHECKED_BYTES = 8 * limits.MIB
+
+
+class Refusals:
+    def __init__(self, import_bytes: int) -> None:
+        self._is_large = import_bytes > CHECKED_BYTES
+        self._screened = 0
+        self._found: dict[tuple[str, str], Finding] = {}
+
+    def look_at(self, file: LoadedFile) -> None:
+        crds = {id(kind.document): kind for kind in file.kinds if kind.format == "crd"}
+        documents: list[Document] = []
+        for kind in crds.values():
+            if self._is_large and is_outline_accepted(kind.document):
+                self._screened += 1
+            elif not check_crd(Document(kind.document, file.name)).accepted:
+                # Again with its text, which gives the lines.
+                documents = documents or file_documents(file.name, file.data)[0]
+                self._found[kind.group, kind.name] = _finding(kind, verdict_among(documents, kind))
+
+    def by_kind(self, others: Iterable[Finding]) -> dict[tuple[str, str], Finding]:
+        """By group and kind. A template's CRD is not the one that the server would be given."""
+        templates = {each.file for each in others if each.code is TEMPLATE_RECOVERED}
+        return {key: each for key, each in self._found.items() if each.file not in templates}
+
+    def findings(self, others: Iterable[Finding]) -> Iterator[Finding]:
+        yield from reversed(self.by_kind(others).values())
+        if self._screened:
+            yield CRDS_SCREENED.at(
+                f"The import is larger than {CHECKED_BYTES // limits.MIB} MiB, so the schemas of "
+                f"{self._screened:,} CRDs were only checked for being cut off."
+            )
+
+
+def verdict_among(documents: Iterable[Document], kind: Kind) -> Verdict:
+    """The verdict on a kind's CRD, with lines if it is among the documents of its file."""
+    for document in documents:
+        for item in items_in(document.value):
+            if value_at(document.value, item.pointer) == kind.document:
+                return check_crd(document, item.pointer)
+    return check_crd(Document(kind.document, kind.file))
+
+
+def _finding(kind: Kind, verdict: Verdict) -> Finding:
+    first, *others = [each for each in verdict.findings if each.severity == "error"] or (
+        verdict.findings
+    )
+    more = f" It has {len(others):,} more error{'s' * (len(others) > 1)}." if others else ""
+    message = f"The API server would refuse the CRD of {kind.name}. {first.message}{more}"
+    return CRD_REFUSED.at(message, file=kind.file, line=first.line or kind.line)

@@ -1,0 +1,92 @@
+"""Clears what earlier versions stored beside schemas: other objects, tokens and local folders."""
+
+import zlib
+from collections import Counter, defaultdict
+from contextlib import suppress
+from typing import Any
+
+from django.db import migrations, transaction
+
+from explorer.catalog import uploads
+from explorer.catalog.ordering import current_among
+from explorer.catalog.places import Places
+from schemas.findings import Finding, Unusable
+from schemas.loaders.trimming import only_definitions
+
+_REWRITTEN = ("original", "upload", "release", "kind", "job")
+
+
+def clear_releases(apps: Any, editor: Any) -> None:
+    for release in apps.get_model("explorer", "Release").objects.iterator():
+        kinds = defaultdict(list)
+        for kind in release.kinds.only("release", "file", "line", "format", "group", "name"):
+            kinds[kind.file].append(kind)
+        files = list(release.originals.values_list("pk", "name"))
+        named = [name for _, name in files] + [each["file"] for each in release.findings]
+        places = Places(release.origin, named)
+        for pk, name in files:
+            _clear_file(release.originals.filter(pk=pk), places.shown(name), kinds[name])
+            if places.shown(name) != name:
+                ids = [kind.pk for kind in kinds[name]]
+                release.kinds.filter(pk__in=ids).update(file=places.shown(name))
+        release.origin, release.findings = places.origin, places.findings(release.findings)
+        severities = Counter(each["severity"] for each in release.findings)
+        release.error_count, release.warning_count = severities["error"], severities["warning"]
+        release.save()
+
+
+def _clear_file(row: Any, name: str, kinds: list[Any]) -> None:
+    if not kinds:
+        row.delete()
+        return
+    data = zlib.decompress(row.get().content)
+    # A file that is no longer read at all gave its kinds, and stays as it is.
+    with suppress(Unusable):
+        data = only_definitions(name, data, kinds)
+    row.update(name=name, content=zlib.compress(data, 1))
+
+
+def clear_jobs(apps: Any, editor: Any) -> None:
+    for job in apps.get_model("explorer", "Job").objects.iterator():
+        findings: list[Finding] = []
+        old = list(job.uploads.values_list("pk", flat=True))
+        for name, data in uploads.queueable(uploads.stored(job), findings):
+            for number, part in enumerate(uploads.parts_of(data)):
+                job.uploads.create(name=name, size=len(data), part=number, content=part)
+        if old:
+            job.uploads.filter(pk__lte=max(old)).delete()
+        job.findings = [finding.to_json() for finding in findings]
+        job.save(update_fields=["findings"])
+
+
+def mark_current(apps: Any, editor: Any) -> None:
+    for source in apps.get_model("explorer", "Source").objects.all():
+        if current := current_among(source.releases.all()):
+            source.releases.update(current=False)
+            source.releases.filter(pk=current.pk).update(current=True)
+
+
+def clear_freed_space(apps: Any, editor: Any) -> None:
+    """A deleted row stays in the database's files until they are written anew."""
+    # Neither database does that within a transaction.
+    transaction.on_commit(lambda: _vacuum(editor.connection), robust=True)
+
+
+def _vacuum(connection: Any) -> None:
+    tables = ", ".join(f"explorer_{name}" for name in _REWRITTEN)
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM" if is_sqlite else f"VACUUM FULL {tables}")
+        if is_sqlite:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("explorer", "0004_release_choices"),
+    ]
+
+    operations = [
+        migrations.RunPython(step)
+        for step in (clear_releases, clear_jobs, mark_current, clear_freed_space)
+    ]
