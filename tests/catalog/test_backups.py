@@ -23,6 +23,7 @@ from tests.samples import STRING, WIDGET, codes, crd, zipped
 
 # Written by the first version of the format. Never make it again: later versions must read it.
 FIRST_FORMAT = Path(__file__).parent / "fixtures/backup-v1.zip"
+_VARYING = {"created_at": None, "version": 1}
 SOUND = FIRST_FORMAT.read_bytes()
 
 
@@ -38,7 +39,7 @@ def restore(data, **options):
 def members(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         held = {name: archive.read(name) for name in archive.namelist()}
-    return held | {layout.MANIFEST: json.loads(held[layout.MANIFEST]) | {"created_at": None}}
+    return held | {layout.MANIFEST: json.loads(held[layout.MANIFEST]) | _VARYING}
 
 
 def altered(change):
