@@ -1,7 +1,7 @@
 """The API server's verdict on stored CRDs.
 
-It is worked out when asked for, from the original file: findings have their lines, and they
-are always those of the running version.
+It is worked out when asked for, from the original file: an import stays quick, findings have their
+lines, and they are always those of the running version.
 """
 
 import zlib
@@ -12,10 +12,12 @@ from django.db.models import QuerySet
 
 from explorer import models
 from explorer.catalog.kinds import KIND_ORDER, engine_kind, with_digest
-from explorer.catalog.refusals import verdict_among
+from schemas.admission.crds.check import check_crd
 from schemas.admission.crds.verdict import Verdict
 from schemas.documents import Document
 from schemas.loaders.detect import file_documents
+from schemas.loaders.items import items_in
+from schemas.model import value_at
 
 
 def stored_crds(kinds: QuerySet[models.Kind]) -> list[Any]:
@@ -25,8 +27,13 @@ def stored_crds(kinds: QuerySet[models.Kind]) -> list[Any]:
 
 
 def stored_verdict(row: Any) -> Verdict:
-    documents = _documents(row.release_id, row.release.imported_at, row.file)
-    return verdict_among(documents, engine_kind(row))
+    crd = engine_kind(row).document
+    for document in _documents(row.release_id, row.release.imported_at, row.file):
+        for item in items_in(document.value):
+            if document.line == row.line and value_at(document.value, item.pointer) == crd:
+                return check_crd(document, item.pointer)
+    # The release was replaced meanwhile, or this version reads the file otherwise.
+    return check_crd(Document(crd, row.file))
 
 
 @lru_cache(maxsize=4)
