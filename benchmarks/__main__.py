@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from benchmarks import admission, catalog, diffs, exports, previews, scale
+from benchmarks import admission, catalog, diffs, exports, growth, previews, scale
 
 GROUPS: dict[str, Callable[[Path], Iterable[Any]]] = {
     "load": catalog.loading,
@@ -16,6 +16,7 @@ GROUPS: dict[str, Callable[[Path], Iterable[Any]]] = {
     "admission": admission.admitting,
     "export": exports.exporting,
     "diff": lambda _: diffs.comparing(),
+    "growth": growth.growing,
     "scale": scale.scaling,
 }
 

@@ -21,7 +21,7 @@ def loading(folder: Path) -> Iterator[Comparison]:
     data = shared("corpus/openapi/kubernetes-v1.34.json").read_bytes()
     yield Comparison(
         "Load v1.34 and index its declarations",
-        lambda: declarations(load([InputFile.of("v1.34.json", data)], expands=False).kinds),
+        lambda: declarations(load([InputFile.of("v1.34.json", data)]).kinds),
         "`orjson.loads`",
         lambda: orjson.loads(data),
         target=3,
