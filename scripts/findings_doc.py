@@ -43,6 +43,7 @@ _AREAS = {
     "schemas.merge.apply": "Server-side apply",
     "schemas.exports.kustomize": "The export for kustomize",
     "schemas.exports.patch_table": "Patch tables",
+    "schemas.kustomization": "Kustomizations that patch CRDs",
     "schemas.diff": "Comparing",
 }
 

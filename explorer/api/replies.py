@@ -123,7 +123,12 @@ EXPLANATION = record(
     findings=FINDINGS,
     **_STATUS,
 )
-PREVIEW = record(crds=many(OBJECT), findings=FINDINGS, origins=OBJECT)
+PREVIEW = record(
+    CONCLUDED,
+    crds=many(OBJECT),
+    origins=OBJECT,
+    not_generated={"type": "object", "additionalProperties": TEXT},
+)
 FILES = record(files={"type": "object", "additionalProperties": TEXT})
 
 _LIMIT = record(

@@ -18,6 +18,8 @@ _COMMANDS = {
     "import": "importing:import_",
     "sources": "sources:sources",
     "remove": "sources:remove",
+    "rename": "sources:rename",
+    "current": "sources:current",
     "reindex": "sources:reindex",
     "fields": "fields:fields",
     "explain": "explain:explain",
