@@ -6,10 +6,9 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from explorer.api import replies
-from explorer.api.base import paged
+from explorer.api.base import APIView, paged
 from explorer.catalog.comparing import field_history
 from explorer.catalog.kinds import explain_stored, kind_json, kinds_in, search_kinds
 from explorer.catalog.search import FieldSearch, stored_declarations

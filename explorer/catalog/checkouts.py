@@ -2,17 +2,21 @@
 
 import os
 import re
+import shutil
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from explorer.catalog.commit_files import commit_files
 from explorer.catalog.programs import Watch, output_of
 from explorer.catalog.remote import Repository
 from explorer.codes import FETCH_FAILED
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Unusable
-from schemas.loaders import InputFile, files_at
+from schemas.loaders import InputFile
 
 _GIT = ("git", "-c", "core.symlinks=false", "-c", "core.autocrlf=false")
 _NO_WANDERING = ("-c", "http.followRedirects=false", "-c", "fetch.unpackLimit=1")
@@ -22,14 +26,13 @@ _PASSED_ON = re.compile(
 )
 _LISTING_BYTES = 32 * limits.MIB
 
+Git = Callable[..., bytes]
+
 
 def clone(repository: Repository, checkout: Path) -> list[InputFile]:
     """With the user's own git settings and credentials."""
     git = partial(output_of, *_GIT, folder=checkout)
-    git("init", "--quiet")
-    git(*_fetching(repository))
-    git("checkout", "--quiet", "FETCH_HEAD")
-    return _files(repository, checkout)
+    return _checked_out(git, _fetch(git, repository, checkout), checkout)
 
 
 def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> list[InputFile]:
@@ -49,9 +52,8 @@ def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> l
     git = partial(
         output_of, *_GIT, *_NO_WANDERING, folder=checkout, environment=environment, watch=look
     )
-    git("init", "--quiet", "--template=")
     try:
-        git(*_fetching(repository))
+        repository = _fetch(git, repository, checkout)
     except Unusable as refusal:
         raise _explained(refusal) from None
     look(0)
@@ -60,13 +62,41 @@ def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> l
     # These would let the repository choose how git rewrites, and so grows, its files.
     (checkout / ".git/info").mkdir(exist_ok=True)
     (checkout / ".git/info/attributes").write_text("* -text -ident -working-tree-encoding\n")
-    git("checkout", "--quiet", "FETCH_HEAD")
-    return _files(repository, checkout)
+    return _checked_out(git, repository, checkout)
 
 
-def _fetching(repository: Repository) -> tuple[str, ...]:
+def _fetch(git: Git, repository: Repository, checkout: Path, hashes: str = "sha1") -> Repository:
+    """Fetches the commit, and returns the repository with its ref known in full."""
+    git("init", "--quiet", "--template=", f"--object-format={hashes}")
     options = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
-    return "fetch", *options, "--", repository.url, repository.ref or "HEAD"
+    try:
+        git("fetch", *options, "--", repository.url, repository.ref or "HEAD")
+    except Unusable as refusal:
+        # Asking first would cost every import a second login.
+        if hashes == "sha1" and "sha256" in str(refusal):
+            shutil.rmtree(checkout / ".git")
+            return _fetch(git, repository, checkout, "sha256")
+        if refusal.findings[0].code is FETCH_FAILED and (longer := _longer_ref(git, repository)):
+            return _fetch(git, longer, checkout, hashes)
+        raise
+    return repository
+
+
+def _longer_ref(git: Git, repository: Repository) -> Repository | None:
+    """The reading of `/tree/release/1.2/crds` in which the ref is `release/1.2`."""
+    if not (repository.ref_may_go_on and repository.folder):
+        return None
+    listing = git("ls-remote", "--heads", "--tags", "--", repository.url, f"{repository.ref}/*")
+    whole = f"{repository.ref}/{repository.folder}/"
+    for ref in re.findall(r"\trefs/\w+/(.+)", listing.decode(errors="replace")):
+        if whole.startswith(f"{ref}/"):
+            return replace(repository, ref=ref, folder=whole[len(ref) + 1 :], ref_may_go_on=False)
+    return None
+
+
+def _checked_out(git: Git, repository: Repository, checkout: Path) -> list[InputFile]:
+    git("checkout", "--quiet", "FETCH_HEAD")
+    return commit_files(checkout.resolve(), repository.folder, git("ls-files", "--stage", "-z"))
 
 
 def _bare_environment(protocol: str) -> dict[str, str]:
@@ -115,12 +145,3 @@ def _bytes_below(folder: Path) -> int:
             with suppress(FileNotFoundError):
                 total += Path(parent, name).stat().st_size
     return total
-
-
-def _files(repository: Repository, checkout: Path) -> list[InputFile]:
-    top = checkout.resolve()
-    wanted = (top / repository.folder).resolve()
-    is_inside = wanted.is_relative_to(top) and not wanted.is_relative_to(top / ".git")
-    if not is_inside or not os.path.exists(wanted):  # noqa: PTH110 - never raises on a long name
-        raise Unusable(FETCH_FAILED.at(f"The repository has no {repository.folder}."))
-    return files_at([wanted], relative_to=top)

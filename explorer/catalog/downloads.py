@@ -1,4 +1,4 @@
-"""One file from an HTTPS URL."""
+"""One file from an HTTPS URL, or one Helm chart from an OCI registry."""
 
 import io
 import string
@@ -6,12 +6,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from http.client import HTTPException, HTTPMessage
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from explorer.catalog.programs import Watch
-from explorer.catalog.remote import without_secrets
+from explorer.catalog.programs import Watch, output_of
+from explorer.catalog.remote import without_passwords, without_secrets
 from explorer.codes import FETCH_FAILED
 from schemas import limits
 from schemas.findings import Unusable
@@ -25,6 +27,9 @@ Permit = Callable[[str], object]
 
 
 def download(url: str, permit: Permit = str, watch: Watch | None = None) -> InputFile:
+    if url.startswith("oci://"):
+        permit(url)
+        return _chart(without_secrets(url))
     name, content = without_secrets(url), io.BytesIO()
     outcome: Future[None] = Future()
 
@@ -45,9 +50,18 @@ def download(url: str, permit: Permit = str, watch: Watch | None = None) -> Inpu
         try:
             outcome.result()
         except (OSError, ValueError, HTTPException) as error:
-            said = without_secrets(str(error))
+            said = without_passwords(str(error)).partition("?")[0]
             raise Unusable(FETCH_FAILED.at(f"Could not fetch it: {said}.", file=name)) from None
         return InputFile.of(name, content.getvalue())
+
+
+def _chart(url: str) -> InputFile:
+    """Through helm, so that its logins work."""
+    with TemporaryDirectory(prefix="crd-explorer-") as folder:
+        output_of("helm", "pull", "--destination", folder, "--", url)
+        (chart,) = Path(folder).iterdir()
+        check_size(url, chart.stat().st_size)
+        return InputFile.of(url, chart.read_bytes())
 
 
 def _receive(url: str, name: str, permit: Permit, content: io.BytesIO) -> None:

@@ -15,7 +15,7 @@ from django.conf import settings
 from explorer.catalog.checkouts import clone_as_stranger
 from explorer.catalog.downloads import LOOPBACK, download
 from explorer.catalog.importing import Request
-from explorer.catalog.remote import Repository, guessed_names, repository_in
+from explorer.catalog.remote import Repository, guessed_names, repository_in, without_fragment
 from explorer.codes import URL_REFUSED
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Unusable
@@ -28,20 +28,23 @@ _ADDRESS = re.compile(
 )
 _DEFAULT_PORTS = {"https": 443, "http": 80}
 # What git hosts put in their public links. Any other parameter might be a token.
-_PLAIN_PARAMETERS = {"at", "format", "inline", "path", "plain", "raw", "ref", "ref_type", "tab"}
+_PLAIN_PARAMETERS = {
+    *("at", "format", "inline", "path", "plain", "raw", "ref", "ref_type", "tab"),
+    *("submodules", "timeout", "version"),
+}
 _REF = re.compile(r"\w[\w./+@-]*")
 
 
 def request_for(url: str) -> Request:
     """Checks all that can be checked without fetching. What passes may be stored and shown."""
     url = quote(url.strip(), safe=string.punctuation)
-    if re.match(r"(git\+)?https?://[^/]*@", url):
+    if re.match(r"(git\+|git::)?https?://[^/]*@", url):
         raise _refused("A user or password in the URL is not taken here. The command takes one.")
     query = url.partition("#")[0].partition("?")[2]
     if any(name not in _PLAIN_PARAMETERS for name, _ in parse_qsl(query, keep_blank_values=True)):
         raise _refused("The URL's query may hold a secret. Leave it out, or use the command.")
+    url = without_fragment(url)
     if not _repository(url):
-        url = url.partition("#")[0]
         _permit(url)
     name, release = guessed_names(url)
     return Request([], name, release, url, name_is_guess=True, url=url)

@@ -101,3 +101,10 @@ NAME_UNUSABLE = Code(
     "A group, version or kind is not one line of text, so it was left out.",
     gap="unread",
 )
+API_UNAVAILABLE = Code(
+    "api-unavailable",
+    "warning",
+    "The cluster lists an API group but gave no schema for it, as when an aggregated API server is "
+    "down. Its kinds are missing. `kubectl get apiservices` shows why.",
+    gap="unread",
+)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -55,7 +56,7 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
     files: dict[str, InputFile] = {}
     for path in paths:
         if not path.exists():
-            raise Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
+            raise _missing(path)
         listed, real_paths = [], {}
         for found in sorted(_below(path)) if path.is_dir() else [path]:
             name = _display_name(found.relative_to(relative_to) if relative_to else found)
@@ -64,6 +65,13 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
             real_paths[name] = os.path.realpath(found)
         files.update({real_paths[file.name]: file for file in honouring_helmignore(listed)})
     return list(files.values())
+
+
+def _missing(path: Path) -> Unusable:
+    if scheme := re.match(r"[a-z+]{2,}:(?=/)", path.as_posix()):
+        message = f"Only `import` reads a URL ({scheme[0]}//…). Import it, or download it first."
+        return Unusable(FILE_UNREADABLE.at(message))
+    return Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
 
 
 def _display_name(path: Path) -> str:

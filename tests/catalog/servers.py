@@ -1,7 +1,9 @@
 """Web and git servers of our own, on loopback, that note what they were asked."""
 
+import json
 import os
 import subprocess
+import sys
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,6 +19,8 @@ class Replies(BaseHTTPRequestHandler):
         path, _, query = self.path.partition("?")
         if path in self.server.redirects:
             return self.reply(302, {"Location": self.server.redirects[path]}, b"")
+        if path in self.server.documents:
+            return self.reply(200, {}, json.dumps(self.server.documents[path]).encode())
         if path.startswith("/git/"):
             return self.git(path.removeprefix("/git"), query)
         if path.startswith(("/slow", "/endless")):
@@ -72,13 +76,14 @@ class Replies(BaseHTTPRequestHandler):
 
 @contextmanager
 def web_server(context=None, repositories=None):
-    """Has `url`, `host`, `asked`, and `redirects` to fill. Serves `repositories` under /git/."""
+    """Has `url`, `host`, `asked`, and `redirects` and `documents` to fill. Git is under /git/."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Replies) as server:
         if context:
             server.socket = context.wrap_socket(server.socket, server_side=True)
         server.host = f"127.0.0.1:{server.server_port}"
         server.url = f"{'https' if context else 'http'}://{server.host}"
         server.asked, server.redirects, server.repositories = [], {}, repositories
+        server.documents = {}
         server.stopping = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
@@ -99,3 +104,9 @@ def git_in(folder):
     folder.mkdir(parents=True, exist_ok=True)
     git("init", "--quiet")
     return git
+
+
+def program(path, source):
+    """A stand-in for a program, in Python."""
+    path.write_text(f"#!{sys.executable}\nimport sys\n{source}\n")
+    path.chmod(0o755)

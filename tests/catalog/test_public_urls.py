@@ -81,6 +81,7 @@ def refusal(url):
         ("file://a.test/r.git", False),
         ("ext::a.test r.git", False),
         ("/srv/r.git", False),
+        ("oci://a.test/charts/shop", False),
         ("https://a.test/r.git@--upload-pack=x", False),
         ("https://a.test/r.git#+refs/*:refs/*", False),
     ],
@@ -159,6 +160,7 @@ def test_no_secret_is_stored_or_shown(allowed, client):
         f"http://hush@{allowed.host}/git/shop.git",
         f"{allowed.url}/widget.yaml?token=hush",
         f"{allowed.url}/signed#hush",
+        f"{allowed.url}/absent.git#token=hush",
     ):
         page = client.post("/import/", {"url": url}, follow=True).content.decode()
         assert "url-refused" in page or "fetch-failed" in page
