@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from explorer.api import replies
 from explorer.api.base import APIView, paged
 from explorer.catalog.comparing import field_history
-from explorer.catalog.kinds import explain_stored, kind_json, kinds_in, search_kinds
+from explorer.catalog.kind_search import search_kinds
+from explorer.catalog.kinds import explain_stored, kind_json, kinds_in
 from explorer.catalog.search import FieldSearch, stored_declarations
 from explorer.parameters.search import ExplainParameters, FieldParameters, KindParameters
 from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
@@ -62,7 +63,8 @@ class FieldsView(APIView):
         if given["facets"] and not given["declared"]:
             response.data["facets"] = search.facets()
         if not response.data["count"]:
-            response.data["findings"] = [finding.to_json() for finding in search.why_empty()]
+            findings = search.unknown_names() if given["declared"] else search.why_empty()
+            response.data["findings"] = [finding.to_json() for finding in findings]
         return response
 
 

@@ -18,6 +18,7 @@ from explorer.models import Release
 from schemas.codes import NOT_FOUND
 from schemas.findings import Finding, NotFound
 from schemas.index.query import FieldQuery, find_declarations
+from schemas.index.suggestions import Suggestion, respelt, suggestions
 
 _FACET_SIZE = 12
 _ROWS_AT_ONCE = 2000
@@ -102,9 +103,25 @@ class FieldSearch:
             fields[owner] = iter([field | origin for field in own])
         return [next(fields[owner]) for owner in owners.tolist()]
 
-    def why_empty(self) -> list[Finding]:
+    def count_of(self, query: FieldQuery) -> int:
+        """How many fields another query finds in the same releases."""
+        return sum(len(Matches(part, query, self._auxiliary).rows) for _, part in self._parts)
+
+    def unknown_names(self) -> list[Finding]:
         kinds = (kind for _, part in self._parts for kind in part.kinds if self.query.kind)
         return self.query.why_empty((kind.name, kind.aliases) for kind in kinds)
+
+    def respelt(self) -> Suggestion | None:
+        return respelt(self.query, self.count_of, self._names())
+
+    def why_empty(self) -> list[Finding]:
+        close = suggestions(self.query, self.count_of, self._names())
+        return self.unknown_names() + [each.finding() for each in close]
+
+    def _names(self) -> Iterator[str]:
+        for _, part in self._parts:
+            yield from (kind.name for kind in part.kinds)
+            yield from part.tree.names()
 
     def facets(self) -> dict[str, list[dict[str, Any]]]:
         """For each parameter, the values that would narrow the search, and to how many fields."""

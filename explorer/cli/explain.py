@@ -16,6 +16,7 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.startup import open_catalog
+from schemas.index.prose import reflowed
 from schemas.index.target import InMemory, find_target
 from schemas.index.verdicts import labels
 from schemas.markers import value_text
@@ -61,7 +62,7 @@ def _print_field(field: dict[str, Any]) -> None:
     for label, value in _facts(field):
         click.echo(click.style(f"{label:<10}", bold=True) + safe(value))
     if field["description"]:
-        lines = safe(field["description"]).splitlines()
+        lines = safe(reflowed(field["description"])).splitlines()
         click.echo("\n" + "\n".join(textwrap.fill(line, 100) for line in lines))
     if field["children"]:
         click.echo()

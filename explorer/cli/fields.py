@@ -17,6 +17,7 @@ from explorer.startup import open_catalog
 from schemas.findings import Finding
 from schemas.index.query import FieldQuery, MarkerFilter, find_declarations, find_fields
 from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
+from schemas.index.suggestions import suggestions_in
 from schemas.index.verdicts import TERMS, TOOLS, labels
 from schemas.model import api_version
 
@@ -96,6 +97,8 @@ def _in_files(
         loaded.findings += findings
     if not rows:
         loaded.findings += query.why_empty((kind.name, kind.aliases) for kind in loaded.kinds)
+    if not rows and not declared:
+        loaded.findings += (each.finding() for each in suggestions_in(loaded.kinds, query))
     return rows, loaded.findings
 
 
@@ -107,7 +110,7 @@ def _stored(
 
         search = FieldSearch(query, sources)
         rows = stored_declarations(query, sources) if declared else list(search)
-        return rows, [] if rows else search.why_empty()
+        return rows, [] if rows else search.unknown_names() if declared else search.why_empty()
 
 
 def _print_rows(rows: Rows, declared: bool) -> None:
@@ -119,7 +122,10 @@ def _print_rows(rows: Rows, declared: bool) -> None:
         columns["PROPERTY"] = [row["property"] for row in rows]
     else:
         columns["KIND"] = [row["kind"] for row in rows]
-        columns["APIVERSION"] = [api_version(row["group"], row["version"]) for row in rows]
+        columns["APIVERSION"] = [
+            api_version(row["group"], row["version"]) + ("" if row["served"] else " (not served)")
+            for row in rows
+        ]
         columns["PATH"] = [row["path"] for row in rows]
         columns["TYPE"] = [row["type_label"] for row in rows]
         verdicts = [labels(row) for row in rows]

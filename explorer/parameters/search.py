@@ -36,7 +36,9 @@ class ExplainParameters(InCatalog):
 class KindParameters(InCatalog):
     kind = words("A kind, or its plural or short name.")
     group = words("An API group.")
-    search = words("Words in a kind's names, group or description. The best match comes first.")
+    search = words(
+        "Words in a kind's names, apiVersion or description. The best match comes first."
+    )
     auxiliary = flag("Include List kinds and envelopes such as DeleteOptions.", default=True)
 
 
@@ -48,7 +50,10 @@ class FieldParameters(InCatalog):
     key = words("A merge key or list-map key.")
     type = words("Such as array, object or int-or-string.")
     path = words("An exact path, such as spec.containers[].ports.")
-    search = words("Words in a kind, path or description. The best match comes first.")
+    search = words(
+        "Words in a kind, apiVersion, path or description. The best match comes first.",
+        label="The search",
+    )
     auxiliary = flag("Include List kinds and envelopes such as DeleteOptions.", default=True)
     declared = flag("A row for each declaration, not for each path.")
     facets = flag("Add counts by marker, verdict, key, type, source and kind.")

@@ -1,17 +1,21 @@
 """The Fields page: a query across all sources, with facet counts."""
 
+import zlib
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from explorer.catalog.kinds import releases_in
 from explorer.catalog.search import FieldSearch
 from explorer.parameters.search import FieldParameters
 from explorer.web.base import page, target
 from schemas.index.query import MarkerFilter
+from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label
 
 _FIELDS_A_PAGE = 50
@@ -26,42 +30,54 @@ _FACET_TITLES = {
 }
 _FILTERS = (*_FACET_TITLES, "release", "api_version", "path")
 _MARKER_FILTERS = ("marker", "implied")
-_REPEATABLE = (*_MARKER_FILTERS, "merge")
+_REPEATABLE = (*_MARKER_FILTERS, "merge", "source")
 
 
+@never_cache
 @require_safe
 @page
 def fields(request: HttpRequest) -> HttpResponse:
     given = request.GET.copy()
     given.setdefault("auxiliary", "false")
     given.pop("page", None)
-    parameters = FieldParameters.of(given)
+    parameters = FieldParameters.of_page(given)
     auxiliary = parameters.validated_data["auxiliary"]
     search = FieldSearch(
         parameters.query, parameters.references, auxiliary=auxiliary, descriptions=True
     )
     shown = Paginator(search, _FIELDS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
-    facets = search.facets()
+    facets, current = search.facets(), request.GET.copy()
+    if parameters.references:
+        # Sources add up, so those not chosen stay on offer. They go by their releases' names.
+        facets["source"] = FieldSearch(parameters.query, auxiliary=auxiliary).facets()["source"]
+        current.setlist("source", list(map(str, releases_in(parameters.references))))
+        current.pop("release", None)
+    is_empty = not shown.paginator.count
     context = {
         "search": parameters.query.search,
         "auxiliary": auxiliary,
         "page": shown,
         "parameters": given.urlencode(),
         "filters": [
-            _choice(request.GET, name, value)
+            _choice(current, name, value)
             for name in _FILTERS
-            for value in given.getlist(name)
+            for value in current.getlist(name)
             if value
         ],
         "facets": [
-            (title, [_choice(request.GET, name, each["value"]) | each for each in facets[name]])
+            (title, [_choice(current, name, each["value"]) | each for each in facets[name]])
             for name, title in _FACET_TITLES.items()
             if facets.get(name)
         ],
-        "findings": []
-        if shown.paginator.count
-        else [each.to_json() for each in search.why_empty()],
+        "findings": [each.to_json() for each in search.unknown_names()] if is_empty else [],
     }
+    if implied := as_implied(parameters.query, search.count_of):
+        markers = current.getlist("implied") + current.getlist("marker")
+        context["implied"] = implied.found
+        context["implied_link"] = _link(current, marker=[], implied=markers)
+    if is_empty and (respelt := search.respelt()):
+        context["respelt"] = respelt.query.search
+        context["respelt_link"] = _link(current, search=[respelt.query.search])
     return render(
         request, "fields/results.html" if target(request) else "fields/page.html", context
     )
@@ -72,12 +88,17 @@ def _choice(current: QueryDict, name: str, value: str) -> dict[str, Any]:
     values = current.getlist(name)
     others = [each for each in values if each != value]
     chosen = others if value in values else [*(others if name in _REPEATABLE else ()), value]
-    toggled = dict(current.lists()) | {name: chosen, "page": []}
     return {
+        # By this id, the focus stays on a facet when the page is drawn again.
+        "id": f"facet-{name}-{zlib.crc32(value.encode(errors='replace')):x}",
         "name": name,
         "value": value,
         "marker": MarkerFilter.parse(value) if name in _MARKER_FILTERS else None,
         "label": term_label(value) if name == "merge" else value,
         "is_on": value in values,
-        "toggle": urlencode(toggled, doseq=True),
+        "toggle": _link(current, **{name: chosen}),
     }
+
+
+def _link(current: QueryDict, **changed: list[str]) -> str:
+    return urlencode(dict(current.lists()) | changed | {"page": []}, doseq=True)

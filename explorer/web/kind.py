@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from explorer import models
@@ -27,6 +28,7 @@ from schemas.model import mapping, sequence
 _MATCHES_SHOWN = 200
 
 
+@never_cache
 @require_safe
 @page
 def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpResponse:
@@ -50,7 +52,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     }
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
-    query = FieldParameters.of(
+    query = FieldParameters.of_page(
         {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
     ).query
     context |= _tree(root, field, query)
@@ -87,11 +89,12 @@ def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:
     if not query.search and not query.markers:
         opened = ancestor_paths([chosen]) | {"spec" if chosen.parent is None else chosen.path}
         return {"rows": tree_rows(root, opened)}
-    matches = find_fields([root.kind], query)[0]
+    matches = find_fields([root.kind], query, by_kind=False)[0]
     shown = matches[:_MATCHES_SHOWN]
-    opened, matched = ancestor_paths(shown), {field.path for field in shown}
+    # The field in the panel has its row, whether or not it is among the matches.
+    opened, matched = ancestor_paths([*shown, chosen]), {field.path for field in shown}
     return {
-        "rows": tree_rows(root, opened, only=opened | matched),
+        "rows": tree_rows(root, opened, only=opened | matched | {chosen.path}),
         "query": query,
         "matched": matched,
         "match_count": len(matches),

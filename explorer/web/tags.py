@@ -1,6 +1,5 @@
 """Template tags. A marker gets its badge here, so that it looks the same on every page."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -14,16 +13,17 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from schemas import paths
+from schemas.index.prose import reflowed
 from schemas.index.verdicts import DISAGREE, TOOLS, labels
 from schemas.markers import MARKERS, describe, value_text
 from schemas.model import api_version
 from schemas.reports import unsaid_path
 
 _LONGEST_KEY_SHOWN = 6
-_WRAP = re.compile(r"^(\S.{50,}[^:\n])\n(?=[^\W\d]|[\"`(])", re.MULTILINE)
 
 register = template.Library()
 register.filter("unsaid_path", unsaid_path)
+register.filter("reflowed", reflowed)
 
 
 @register.simple_tag
@@ -125,12 +125,6 @@ def api_version_of(row: Mapping[str, Any]) -> str:
 def breakable(path: str) -> SafeString:
     """A path that may wrap after its dots."""
     return SafeString(escape(path).replace(".", ".<wbr>"))
-
-
-@register.filter
-def reflowed(description: str) -> str:
-    """Without the breaks that only wrapped a Go comment. Lists and indented lines keep theirs."""
-    return _WRAP.sub(r"\1 ", description)
 
 
 @register.filter

@@ -25,3 +25,6 @@ FROM_DEFAULT_RELEASE = Code(
     "info",
     "The kind is not in the schemas given, and was taken from the default Kubernetes release.",
 )
+OTHER_SEARCH = Code(
+    "other-search", "info", "A search found nothing, but one that is close to it would."
+)

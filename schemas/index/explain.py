@@ -22,7 +22,7 @@ CONSTRAINTS = (
 
 def find_field(kind: Kind, path: str) -> Field:
     """The field at a schema path, whose brackets may be left out as in `kubectl explain`."""
-    field, rest = Field.root(kind), path
+    field, rest = Field.root(kind), paths.without_indexes(path)
     for _ in range(limits.NESTING):
         if rest in ("", paths.ROOT):
             return field
@@ -38,17 +38,30 @@ def _step(field: Field, rest: str) -> tuple[Field, str] | None:
         if rest.startswith(element.name):
             return element, rest.removeprefix(element.name)
     rest = rest.removeprefix(".")
-    # A property's name may have dots in it, so the longest that fits is taken.
     fitting = [
-        (holder, name)
+        (holder, name, rest[len(written) :])
         for holder in (field, *field.all_elements())
         for name in holder.schema.properties
-        if rest.startswith(name) and rest[len(name) :][:1] in ("", ".", "[", "{")
+        if rest.startswith(name[:1])
+        for written in {name, paths.step(name, holder.schema.properties)}
+        if rest.startswith(written) and rest[len(written) :][:1] in ("", ".", "[", "{")
     ]
-    if not fitting:
-        return None
-    holder, name = max(fitting, key=lambda each: len(each[1]))
-    return holder.child(name), rest[len(name) :]
+    # A name with dots in it is taken as it stands, unless `a.b` is also a field `b` of an `a`.
+    fitting.sort(key=lambda each: len(each[2]), reverse=True)
+    for holder, name, after in fitting[:-1]:
+        if _has_step(child := holder.child(name), after):
+            return child, after
+    return next(((holder.child(name), after) for holder, name, after in fitting[-1:]), None)
+
+
+def _has_step(field: Field, rest: str) -> bool:
+    if any(rest.startswith(element.name) for element in field.elements):
+        return True
+    return any(
+        f"{rest}.".startswith((f".{name}.", f".{name}[", f".{name}{{"))
+        for holder in (field, *field.all_elements())
+        for name in holder.schema.properties
+    )
 
 
 def _no_such_field(parent: Field, rest: str) -> Finding:

@@ -111,11 +111,11 @@ class Field:
         )
 
     def child(self, name: str) -> Field:
-        schema = Schema(self.schema.properties[name], self.schema.document)
+        properties = self.schema.properties
         return Field(
             self.kind,
-            schema,
-            paths.child(self.path, name),
+            Schema(properties[name], self.schema.document),
+            paths.child(self.path, paths.step(name, properties)),
             name,
             self,
             name in self.schema.required,
@@ -210,6 +210,7 @@ class Field:
             "group": self.kind.group,
             "version": self.kind.version,
             "kind": self.kind.name,
+            "served": self.kind.served,
             "path": self.path,
             "type": self.schema.type,
             "type_label": self.type_label,

@@ -15,7 +15,7 @@ from schemas.index.codes import NO_MATCH
 from schemas.index.declared import declarations
 from schemas.index.fields import Field, index_kind
 from schemas.markers import MARKERS, PREFIX, value_terms
-from schemas.model import Kind
+from schemas.model import Kind, api_version
 
 
 class Rank(IntEnum):
@@ -46,6 +46,22 @@ class MarkerFilter:
         return self.value is None or self.value in value_terms(self.name, markers[self.name])
 
 
+def search_words(search: str) -> list[str]:
+    """The words of a search, which may be pasted from a manifest or from an error."""
+    words = search.split()
+    # `kind: Pod` asks for Pod, and `- name:` for name.
+    meant = [word for word in words[:-1] if word not in ("-", "kind:", "apiVersion:")] + words[-1:]
+    return [
+        paths.without_indexes(word.strip("`\"',:").removeprefix("$.")) or word for word in meant
+    ]
+
+
+def api_names(group: str, version: str) -> tuple[str, ...]:
+    """The words that ask for all of an API. A group such as `policy` is also an ordinary word."""
+    names = (api_version(group, version), version, group if "." in group else "")
+    return tuple(name.lower() for name in dict.fromkeys(names) if name)
+
+
 @dataclass(frozen=True, slots=True)
 class Term:
     """One word of a search. `Deployment.spec.replicas` may be a kind, then a path."""
@@ -61,16 +77,17 @@ class Term:
         kind, dot, path = self.plain.partition(".")
         return (kind.lower(), path) if dot else None
 
-    def rank(self, field: Field) -> Rank | None:
+    def rank(self, field: Field, by_kind: bool = True) -> Rank | None:
+        """Without `by_kind`, a name of the field's kind is no match in itself."""
         wanted, name = self.plain.lower(), field.search_name.lower()
         path, aliases = paths.plain(field.path).lower(), field.kind.aliases
         head, tail = self.kind_and_path or ("", "")
         in_kind = head in aliases
-        if self.text == field.kind.name:
+        if by_kind and self.text == field.kind.name:
             return Rank.KIND_AS_SPELT
         if wanted in (name, path) or (in_kind and tail.lower() == path):
             return Rank.NAME
-        if wanted in aliases:
+        if by_kind and (wanted in aliases or wanted in api_names(*field.kind.key[:2])):
             return Rank.KIND_ALIAS
         if wanted in name:
             return Rank.IN_NAME
@@ -98,7 +115,7 @@ class FieldQuery:
 
     @property
     def terms(self) -> list[Term]:
-        return [Term(word) for word in self.search.split()]
+        return [Term(word) for word in search_words(self.search)]
 
     def matches_kind(self, kind: Kind) -> bool:
         is_named = not self.kind or self.kind.lower() in kind.aliases
@@ -145,20 +162,23 @@ def did_you_mean(written: str, names: Iterable[str]) -> str:
     return f" Did you mean {by_lower[nearest[0]]}?" if nearest else ""
 
 
-def find_fields(kinds: Iterable[Kind], query: FieldQuery) -> tuple[list[Field], list[Finding]]:
+def find_fields(
+    kinds: Iterable[Kind], query: FieldQuery, by_kind: bool = True
+) -> tuple[list[Field], list[Finding]]:
+    """`by_kind` is off for a search within one kind, whose name would match every field."""
     found: list[Field] = []
     findings: list[Finding] = []
     for kind in filter(query.matches_kind, kinds):
         fields, warnings = index_kind(kind)
         found += filter(query.matches, fields)
         findings += warnings
-    return (_ranked(found, query.terms) if query.terms else found), findings
+    return (_ranked(found, query.terms, by_kind) if query.terms else found), findings
 
 
-def _ranked(fields: list[Field], terms: list[Term]) -> list[Field]:
+def _ranked(fields: list[Field], terms: list[Term], by_kind: bool) -> list[Field]:
     scored = []
     for field in fields:
-        ranks = [rank for term in terms if (rank := term.rank(field)) is not None]
+        ranks = [rank for term in terms if (rank := term.rank(field, by_kind)) is not None]
         if len(ranks) == len(terms):
             scored.append(((sum(ranks), field.kind.auxiliary, depth(field.path)), field))
     return [field for _, field in sorted(scored, key=lambda pair: pair[0])]
@@ -176,7 +196,7 @@ def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[dict[str
         )
         raise Unusable(BAD_ARGUMENT.at(message))
     chosen = filter(query.matches_kind, kinds)
-    words = query.search.lower().split()
+    words = [word.lower() for word in search_words(query.search)]
     return [
         row
         for row in declarations(chosen, reachable_only=bool(query.kind or query.api_version))

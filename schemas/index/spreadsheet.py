@@ -11,12 +11,14 @@ from schemas.markers import MARKERS, value_text
 
 FIELD_COLUMNS = ("source", "release", "group", "version", "kind", "path", "type", "required")
 DECLARATION_COLUMNS = ("source", "release", "definition", "property")
+# After the verdicts, so that the columns before them keep their places.
+_LATER = ("implied", "served")
 
 
 def csv_lines(rows: Iterable[Mapping[str, Any]], columns: tuple[str, ...]) -> Iterator[str]:
     """A header, then a line a row, with a column for each known marker, the rest, and each tool."""
     tools = TOOLS if "path" in columns else {}
-    yield _line([*columns, *MARKERS, "other-markers", *tools])
+    yield _line([*columns, *MARKERS, "other-markers", *tools, *(_LATER if tools else ())])
     for row in rows:
         markers = row["markers"]
         others = {name: value for name, value in markers.items() if name not in MARKERS}
@@ -25,7 +27,16 @@ def csv_lines(rows: Iterable[Mapping[str, Any]], columns: tuple[str, ...]) -> It
         ]
         verdicts = labels(row)
         cells += [others or "", *(verdicts.get(tool, "") for tool in tools)]
+        if tools:
+            cells += [_implied_text(row.get("implied", {})), row.get("served", "")]
         yield _line([_inert(value_text(cell)) for cell in cells])
+
+
+def _implied_text(implied: Mapping[str, Any]) -> str:
+    return "; ".join(
+        f"{name}: {value_text(each['value'])} (from {each['from']})"
+        for name, each in implied.items()
+    )
 
 
 def _inert(cell: str) -> str:

@@ -123,7 +123,7 @@ def test_git_follows_no_redirect(allowed, other, git):
 def test_a_repository_at_its_head_and_a_folder_at_a_tag(allowed, git):
     url = f"{allowed.url}/git/shop.git"
     assert imported(url) == ("shop", "default", 2)
-    assert imported(f"{url}//crds@v1") == ("shop", "v1", 1)
+    assert imported(f"{url}//crds@v1") == ("shop-2", "v1", 1)
     assert "v9" in refusal(f"{url}@v9")
     for folder in ("..", ".git/config", "/etc", "x" * 300):
         assert "has no" in refusal(f"{url}//{folder}")

@@ -1,6 +1,7 @@
 import pytest
 
-from explorer.catalog.kinds import kinds_in, search_kinds
+from explorer.catalog.kind_search import search_kinds
+from explorer.catalog.kinds import kinds_in
 from explorer.catalog.search import FieldSearch
 from schemas.index.query import FieldQuery, MarkerFilter, find_fields
 from schemas.loaders import load

@@ -38,6 +38,7 @@ class IndexedKind(NamedTuple):
     name: str
     aliases: list[str]
     auxiliary: bool
+    served: bool
     field_count: int
 
 
@@ -101,7 +102,9 @@ class PartBuilder:
             )
         self._field_count += len(fields)
         names = (kind.sort_key, kind.group, kind.version, kind.name)
-        indexed = IndexedKind(*names, sorted(kind.aliases), kind.auxiliary, len(fields))
+        indexed = IndexedKind(
+            *names, sorted(kind.aliases), kind.auxiliary, kind.served, len(fields)
+        )
         self._kinds.append((indexed, numbers))
 
     def _add_parent(self, path: str) -> int:

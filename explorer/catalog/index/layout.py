@@ -11,7 +11,7 @@ import orjson
 
 # Raise this when the layout changes, or what the engine says of a field. Each release is then
 # indexed again from its stored documents.
-VERSION = 1
+VERSION = 2
 SEPARATOR = b"\n"
 
 

@@ -67,7 +67,8 @@ class Matches:
             nodes = self._of(part.field_nodes)
             for span in map(self._span, kinds):
                 ranks[span] = np.minimum(ranks[span], of_node.take(nodes[span]))
-        for span in map(self._span, part.kinds_by_alias.get(wanted, ())):
+        named = (*part.kinds_by_alias.get(wanted, ()), *part.kinds_by_api.get(wanted, ()))
+        for span in map(self._span, named):
             ranks[span] = np.minimum(ranks[span], np.uint8(Rank.KIND_ALIAS))
         for kind in part.kinds_by_alias.get(term.text.lower(), ()):
             if part.kinds[kind].name == term.text:

@@ -19,6 +19,7 @@ from explorer.catalog.index.columns import (
 from explorer.catalog.index.labels import Label
 from explorer.catalog.index.layout import sections_of
 from explorer.catalog.index.tree import PathTree
+from schemas.index.query import api_names
 
 REMOTENESS_BITS = 16
 _AUXILIARY = 2 ** (REMOTENESS_BITS - 1)
@@ -58,11 +59,13 @@ class Part:
     def _read_kinds(self, stored: list[list[Any]]) -> None:
         self.kinds = [IndexedKind(*each) for each in stored]
         self.kind_starts = np.cumsum([0, *(kind.field_count for kind in self.kinds)], dtype=np.intp)
-        by_alias = defaultdict(list)
+        by_alias, by_api = defaultdict(list), defaultdict(list)
         for place, kind in enumerate(self.kinds):
             for alias in kind.aliases:
                 by_alias[alias].append(place)
-        self.kinds_by_alias = dict(by_alias)
+            for name in api_names(kind.group, kind.version):
+                by_api[name].append(place)
+        self.kinds_by_alias, self.kinds_by_api = dict(by_alias), dict(by_api)
         self._names, self._kind_names = np.unique(
             np.array([kind.name for kind in self.kinds], object), return_inverse=True
         )
@@ -112,7 +115,8 @@ class Part:
         """What `Field.to_json` gave for each row."""
         kinds = [self.kinds[place] for place in self.kinds_of(rows).tolist()]
         fields = [
-            {"group": kind.group, "version": kind.version, "kind": kind.name, "path": path}
+            {"group": kind.group, "version": kind.version, "kind": kind.name}
+            | {"served": kind.served, "path": path}
             | orjson.loads(variant)
             | orjson.loads(verdicts)
             for kind, path, variant, verdicts in zip(

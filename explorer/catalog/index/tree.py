@@ -33,6 +33,11 @@ class PathTree:
     def __len__(self) -> int:
         return len(self._parents)
 
+    def names(self) -> list[str]:
+        """Every step of a path, as it is spelt."""
+        texts = self._texts.at(np.arange(len(self._texts)))
+        return [paths.plain(text.decode()) for text in texts]
+
     def depths(self) -> NDArray[np.uint32]:
         depths = np.zeros(len(self), np.uint32)
         for level, (start, end) in enumerate(self._levels, 1):
