@@ -27,6 +27,7 @@ would give too has `server_path`, the place as the server writes it.
 _AREAS = {
     "schemas": "Any input",
     "explorer": "The catalog and the server",
+    "explorer.api": "The API",
     "explorer.access": "Access",
     "schemas.documents": "YAML and JSON",
     "schemas.loaders": "Importing",

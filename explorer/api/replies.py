@@ -99,6 +99,7 @@ _FIELD = record(
     markers=OBJECT,
     implied=OBJECT,
     recursive=FLAG,
+    served=FLAG,
 )
 _VERDICT_DETAILS = record(keys=many(TEXT), within=nullable(TEXT), why=TEXT)
 _FIELD = perhaps(

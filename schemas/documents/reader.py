@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from schemas.documents.document import Document
 from schemas.documents.yaml_reader import read_yaml, split_documents
 from schemas.findings import Finding, Unusable
 
-_ORJSON_NESTING = 254
+_ORJSON_NESTING = 1024
 _BROKEN_SHOWN = 20
 _JSON_START = re.compile(r"[\s\ufeff]*(?=[{\[])")
 
@@ -47,7 +48,7 @@ def read_documents(
             raise Unusable(
                 codes.SYNTAX.at(message, file=file, line=error.lineno, column=error.colno)
             ) from None
-    except (RecursionError, orjson.JSONEncodeError):
+    except RecursionError:
         message = f"Values nest more than {limits.NESTING} deep."
         raise Unusable(LIMIT_EXCEEDED.at(message, file=file, line=1)) from None
 
@@ -94,20 +95,24 @@ def _left_out(broken: list[tuple[Finding, int, int]]) -> list[Finding]:
 
 
 def _json_value(text: str) -> Any:
-    value = padded = orjson.loads(text)
-    # Writing the value is the quickest test of its depth, padded so that orjson's limit is ours.
-    for _ in range(_ORJSON_NESTING - limits.NESTING):
-        padded = [padded]
-    orjson.dumps(padded)
+    # Wrapped in lists until orjson's limit on depth is ours, which spares a pass over the value.
+    padding = _ORJSON_NESTING - limits.NESTING
+    try:
+        value = orjson.loads("".join(("[" * padding, text, "]" * padding)))
+    except orjson.JSONDecodeError as error:
+        if "depth limit" in error.msg:
+            raise RecursionError from None
+        raise json.JSONDecodeError(error.msg, text, max(error.pos - padding, 0)) from None
+    for _ in range(padding):
+        if len(value) != 1:
+            raise json.JSONDecodeError("more than one value", text, 0)
+        (value,) = value
     return value
 
 
 def _json_documents(text: str, file: str) -> list[Document]:
-    try:
+    with suppress(json.JSONDecodeError):
         return [Document(_json_value(text), file, text=text)]
-    except orjson.JSONDecodeError as error:
-        if "depth limit" in error.msg:
-            raise RecursionError from None
     # Several values in a row, as `jq '.items[]'` writes them.
     documents, decoder = [], json.JSONDecoder(parse_int=str)
     position, line = 0, 1

@@ -10,6 +10,7 @@ from schemas.model import Kind, definitions_in, mapping, ref_pointer, ref_target
 
 _WRAPPERS = ("allOf", "anyOf", "oneOf")
 _NESTING = frozenset(("properties", "items", "additionalProperties", *_WRAPPERS))
+_PLAIN = frozenset(("description", "type", "format", "$ref", "default", "enum"))
 
 
 def declarations(kinds: Iterable[Kind], reachable_only: bool = False) -> list[dict[str, Any]]:
@@ -64,15 +65,17 @@ def _add_rows(definition: str, path: str, schema: Any, rows: list[dict[str, Any]
         prefix = paths.child(path, "")
         properties = mapping(schema["properties"])
         for name in sorted(properties):
-            child = mapping(properties[name])
-            rows.append(
-                {"definition": definition, "property": prefix + name, "markers": markers_in(child)}
-            )
+            child, below = properties[name], prefix + name
+            # Most properties are leaves with no marker, which one look at their keys tells.
+            if type(child) is not dict or _PLAIN.issuperset(child):
+                rows.append({"definition": definition, "property": below, "markers": {}})
+                continue
+            rows.append({"definition": definition, "property": below, "markers": markers_in(child)})
             if not _NESTING.isdisjoint(child):
-                _add_rows(definition, prefix + name, child, rows)
+                _add_rows(definition, below, child, rows)
     for keyword, brackets in paths.ELEMENTS:
-        if keyword in schema:
-            _add_part(definition, paths.element(path, brackets), mapping(schema[keyword]), rows)
+        if keyword in schema and not _PLAIN.issuperset(element := mapping(schema[keyword])):
+            _add_part(definition, paths.element(path, brackets), element, rows)
     for keyword in _WRAPPERS:
         if keyword in schema:
             for member in sequence(schema[keyword]):

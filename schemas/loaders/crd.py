@@ -9,7 +9,7 @@ from schemas.loaders.expansion import admit_kinds
 from schemas.loaders.items import CRD_KIND
 from schemas.loaders.loaded import Loaded
 from schemas.loaders.lookalikes import api_version_mistake
-from schemas.loaders.structure import structure_findings
+from schemas.loaders.structure import Structure
 from schemas.model import Kind, mapping, sequence, text, value_at
 
 __all__ = ["CRD_KIND", "load_crd"]
@@ -87,10 +87,10 @@ def load_crd(
                 prunes=_prunes(spec, is_beta),
             )
         )
-    references: set[str] = set()
-    loaded.findings += structure_findings(document, crd, schemas.items(), base, references)
-    if references or len(loaded.kinds) > len(schemas):
-        admit_kinds(loaded.kinds, allowance or Allowance())
+    structure = Structure(document, crd, schemas.items(), base)
+    loaded.findings += structure.findings
+    if structure.targets or len(loaded.kinds) > len(schemas):
+        admit_kinds(loaded.kinds, structure, allowance or Allowance())
     return loaded
 
 

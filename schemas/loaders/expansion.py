@@ -1,26 +1,20 @@
 """Counts the fields that references expand to, without making them."""
 
 from collections.abc import Iterable
-from functools import cache, partial
 from typing import Any
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Allowance
 from schemas.findings import Unusable
-from schemas.model import Kind, mapping, ref_target, value_at
-
-_NESTING = frozenset(
-    ("$ref", "properties", "items", "additionalProperties", "allOf", "anyOf", "oneOf")
-)
+from schemas.loaders.structure import Structure
+from schemas.model import Kind, value_at
 
 
-def admit_kinds(kinds: Iterable[Kind], allowance: Allowance) -> None:
+def admit_kinds(kinds: Iterable[Kind], structure: Structure, allowance: Allowance) -> None:
     """Refuses kinds that each stay under the limit on fields, and together would never end."""
-    counters: dict[int, _Counter] = {}
+    counter = _Counter(structure)
     for kind in kinds if allowance.expands else ():
-        key = id(kind.document)
-        counter = counters.get(key) or counters.setdefault(key, _Counter(kind.document))
         schema = value_at(kind.document, kind.pointer)
         allowance.fields += min(counter.fields(schema, kind.most_fields, {}), kind.most_fields)
         if allowance.fields > limits.FIELDS_PER_IMPORT:
@@ -29,9 +23,8 @@ def admit_kinds(kinds: Iterable[Kind], allowance: Allowance) -> None:
 
 
 class _Counter:
-    def __init__(self, document: Any) -> None:
-        self._target = cache(partial(ref_target, document))
-        self._parts: dict[int, tuple[int, list[Any]]] = {}
+    def __init__(self, structure: Structure) -> None:
+        self._outline = structure.outline
         self._known: dict[int, int] = {}
         # The outermost schema that a cycle has led back to.
         self._reentered = 0
@@ -44,33 +37,20 @@ class _Counter:
         if key in within or depth > limits.NESTING:
             self._reentered = min(self._reentered, within.get(key, 0))
             return 0
-        count, targets = self._parts.get(key) or self._parts.setdefault(key, self._own(schema))
+        count, targets = self._outline(schema)
+        if not targets:
+            self._known[key] = count
+            return count
         within[key], before, self._reentered = depth, self._reentered, depth + 1
         for target in targets:
             if count >= enough:
                 self._reentered = 0
                 break
             # A step of its own, so that references with no field between them also end.
-            count += self.fields(target, enough - count, within) or 1
+            count += self._known.get(id(target)) or self.fields(target, enough - count, within) or 1
         del within[key]
         # Inside a cycle the count depends on the way in.
         if self._reentered > depth or count >= limits.FIELDS_PER_KIND:
             self._known[key] = count
         self._reentered = min(before, self._reentered)
         return count
-
-    def _own(self, schema: Any) -> tuple[int, list[Any]]:
-        """The fields written out in a schema, and what it refers to."""
-        count, targets, pending = 0, [], [schema]
-        for each in pending:
-            if type(each) is not dict or _NESTING.isdisjoint(each):
-                continue
-            if isinstance(ref := each.get("$ref"), str):
-                targets.append(self._target(ref))
-            for keyword in filter(_NESTING.__contains__, each):
-                below = each[keyword]
-                if keyword == "properties":
-                    below = list(mapping(below).values())
-                    count += len(below)
-                pending += below if type(below) is list else [below]
-        return count, targets

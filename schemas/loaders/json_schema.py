@@ -10,7 +10,7 @@ from schemas.loaders import codes
 from schemas.loaders.expansion import admit_kinds
 from schemas.loaders.loaded import Loaded
 from schemas.loaders.openapi import kind_keys
-from schemas.loaders.structure import structure_findings
+from schemas.loaders.structure import Structure
 from schemas.model import Kind, definitions_in, sequence, text, value_at
 
 _FILE_NAME = re.compile(
@@ -53,10 +53,10 @@ def load_json_schema(document: Document, allowance: Allowance) -> Loaded:
             )
         )
     schemas = [((), schema), *definitions_in(schema).items()]
-    references: set[str] = set()
-    loaded.findings += structure_findings(document, schema, schemas, (), references)
-    if references or loaded.kinds[1:]:
-        admit_kinds(loaded.kinds, allowance)
+    structure = Structure(document, schema, schemas)
+    loaded.findings += structure.findings
+    if structure.targets or loaded.kinds[1:]:
+        admit_kinds(loaded.kinds, structure, allowance)
     return loaded
 
 

@@ -8,7 +8,7 @@ from schemas.builtin.resources import Resource, builtin_resource
 from schemas.documents import Allowance, Document
 from schemas.loaders.expansion import admit_kinds
 from schemas.loaders.loaded import Loaded
-from schemas.loaders.structure import structure_findings
+from schemas.loaders.structure import Structure
 from schemas.markers import GROUP_VERSION_KIND
 from schemas.model import Kind, definitions_in, mapping, sequence, text, value_at
 
@@ -47,6 +47,8 @@ def load_openapi(document: Document, allowance: Allowance | None = None) -> Load
     root = {key: value for key, value in document.value.items() if key != "paths"}
     kinds = []
     for pointer, definition in definitions.items():
+        if GROUP_VERSION_KIND not in mapping(definition):
+            continue
         for key in kind_keys(definition):
             resource = resources.get(key, Resource()).completed_by(builtin_resource(key[0], key[2]))
             kinds.append(
@@ -67,8 +69,9 @@ def load_openapi(document: Document, allowance: Allowance | None = None) -> Load
             Kind("", "", str(pointer[-1]), "named-schema", root, pointer, file=document.file)
             for pointer in definitions
         ]
-    admit_kinds(kinds, allowance or Allowance())
-    return Loaded(kinds, list(structure_findings(document, root, definitions.items())))
+    structure = Structure(document, root, definitions.items())
+    admit_kinds(kinds, structure, allowance or Allowance())
+    return Loaded(kinds, structure.findings)
 
 
 def kind_keys(holder: Any) -> Iterator[Key]:

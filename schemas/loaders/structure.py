@@ -1,6 +1,6 @@
 """Finds what would silently leave fields out of the index: bad keywords and dangling references."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from schemas import limits
@@ -22,63 +22,100 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
 }
 _BEYOND_LEAVES = frozenset(_EXPECTED) - {"type"}
 
+# How many fields a schema writes out itself, and the schemas that it refers to.
+Outline = tuple[int, list[Any]]
 
-def structure_findings(
-    document: Document,
-    root: Any,
-    schemas: Iterable[tuple[Pointer, Any]],
-    base: Pointer = (),
-    refs_seen: set[str] | None = None,
-) -> Iterator[Finding]:
-    """Checks schemas found at pointers into `root`, which is itself at `base` in `document`."""
 
-    def place(trail: Any) -> dict[str, Any]:
-        pointer: Pointer = ()
-        while trail:
-            trail, *steps = trail
-            pointer = (*steps, *pointer)
-        return {"file": document.file, "line": document.line_of(*base, *pointer)}
+class Structure:
+    """One walk over the schemas at pointers into `root`, which is itself at `base` in `document`.
 
-    def malformed(trail: Any, expected: str) -> Finding:
-        return codes.SCHEMA_MALFORMED.at(f"`{trail[-1]}` should be {expected}.", **place(trail))
+    It gives their faults in `findings`, and the outlines from which references are counted.
+    """
 
-    refs_seen = set() if refs_seen is None else refs_seen
-    # A trail links to its parent's, so that no pointer is built unless something is wrong.
-    pending: list[tuple[Any, Any, int]] = [(each, (None, *pointer), 0) for pointer, each in schemas]
-    for schema, trail, length in pending:
-        # Each field below repeats the path.
-        if length > limits.PATH_CHARACTERS:
-            message = f"A path has more than {limits.PATH_CHARACTERS:,} characters."
-            raise Unusable(LIMIT_EXCEEDED.at(message, **place(trail)))
-        if not isinstance(schema, dict):
-            if schema is not None and not isinstance(schema, bool):
-                yield malformed(trail, "a schema")
-            continue
-        for keyword in schema:
-            if keyword not in _EXPECTED or (value := schema[keyword]) is None:
+    def __init__(
+        self,
+        document: Document,
+        root: Any,
+        schemas: Iterable[tuple[Pointer, Any]],
+        base: Pointer = (),
+    ) -> None:
+        self._document, self._root, self._base = document, root, base
+        self.findings: list[Finding] = []
+        # What each $ref names, or None.
+        self.targets: dict[str, Any] = {}
+        self._outlines = {
+            id(schema): self._walk(schema, (None, pointer), self.findings)
+            for pointer, schema in schemas
+        }
+
+    def outline(self, schema: Any) -> Outline:
+        """A $ref may also name a schema in the middle of another, whose faults are known."""
+        if id(schema) not in self._outlines:
+            self._outlines[id(schema)] = self._walk(schema, None, [])
+        return self._outlines[id(schema)]
+
+    def _walk(self, top: Any, top_trail: Any, findings: list[Finding]) -> Outline:
+        count, targets = 0, []
+        # A trail links to its parent's, so that no pointer is built unless something is wrong.
+        pending: list[tuple[Any, Any, int]] = [(top, top_trail, 0)]
+        for schema, trail, length in pending:
+            # Each field below repeats the path.
+            if length > limits.PATH_CHARACTERS:
+                message = f"A path has more than {limits.PATH_CHARACTERS:,} characters."
+                raise Unusable(LIMIT_EXCEEDED.at(message, **self._place(trail)))
+            if type(schema) is not dict:
+                if schema is not None and type(schema) is not bool:
+                    findings.append(self._malformed(trail, "a schema"))
                 continue
-            types, expected = _EXPECTED[keyword]
-            if not isinstance(value, types):
-                yield malformed((trail, keyword), expected)
-            elif keyword == "type" or keyword == "required":
-                continue
-            elif keyword == "properties":
-                pending += [
-                    (child, (trail, keyword, name), length + len(name))
-                    for name, child in schema[keyword].items()
-                    # Most properties are sound leaves, and are not worth a trail.
-                    if type(child) is not dict
-                    or not _BEYOND_LEAVES.isdisjoint(child)
-                    or type(child.get("type")) is not str
-                ]
-            elif isinstance(value, list):
-                pending += [
-                    (child, (trail, keyword, index), length) for index, child in enumerate(value)
-                ]
-            elif not isinstance(value, str):
-                pending.append((value, (trail, keyword), length))
-            elif value not in refs_seen:
-                refs_seen.add(value)
-                if ref_target(root, value) is None:
-                    message = f"`{value}` is not defined in this document."
-                    yield codes.DANGLING_REFERENCE.at(message, **place((trail, keyword)))
+            for keyword in schema:
+                if keyword not in _EXPECTED or (value := schema[keyword]) is None:
+                    continue
+                form = type(value)
+                if form not in _EXPECTED[keyword][0]:
+                    findings.append(self._malformed((trail, (keyword,)), _EXPECTED[keyword][1]))
+                elif keyword == "type" or keyword == "required":
+                    continue
+                elif form is str:
+                    if value not in self.targets:
+                        self._resolve(value, (trail, (keyword,)), findings)
+                    targets.append(self.targets[value])
+                elif keyword == "properties":
+                    count += len(value)
+                    for name, child in value.items():
+                        # Most properties are sound leaves, and are not worth a trail.
+                        if not (
+                            type(child) is dict
+                            and type(child.get("type")) is str
+                            and _BEYOND_LEAVES.isdisjoint(child)
+                        ):
+                            pending.append((child, (trail, (keyword, name)), length + len(name)))
+                elif form is list:
+                    pending += [
+                        (child, (trail, (keyword, index)), length)
+                        for index, child in enumerate(value)
+                    ]
+                else:
+                    pending.append((value, (trail, (keyword,)), length))
+        return count, targets
+
+    def _resolve(self, ref: str, trail: Any, findings: list[Finding]) -> None:
+        self.targets[ref] = ref_target(self._root, ref)
+        if self.targets[ref] is None:
+            message = f"`{ref}` is not defined in this document."
+            findings.append(codes.DANGLING_REFERENCE.at(message, **self._place(trail)))
+
+    def _malformed(self, trail: Any, expected: str) -> Finding:
+        name = "".join(map(str, _pointer(trail)[-1:]))
+        return codes.SCHEMA_MALFORMED.at(f"`{name}` should be {expected}.", **self._place(trail))
+
+    def _place(self, trail: Any) -> dict[str, Any]:
+        line = self._document.line_of(*self._base, *_pointer(trail))
+        return {"file": self._document.file, "line": line}
+
+
+def _pointer(trail: Any) -> Pointer:
+    pointer: Pointer = ()
+    while trail:
+        trail, steps = trail
+        pointer = (*steps, *pointer)
+    return pointer
