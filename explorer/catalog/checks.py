@@ -5,6 +5,8 @@ lines, and they are always those of the running version.
 """
 
 import zlib
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +15,9 @@ from django.db.models import QuerySet
 from explorer import models
 from explorer.catalog.kinds import KIND_ORDER, engine_kind, with_digest
 from schemas.admission.crds.check import check_crd
-from schemas.admission.crds.verdict import Verdict
+from schemas.admission.crds.claims import Claims
+from schemas.admission.crds.verdict import Checked, Verdict
+from schemas.admission.strictness import with_repeated_keys
 from schemas.documents import Document
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
@@ -26,14 +30,24 @@ def stored_crds(kinds: QuerySet[models.Kind]) -> list[Any]:
     return list({row.document_id: row for row in list(rows)[::-1]}.values())[::-1]
 
 
-def stored_verdict(row: Any) -> Verdict:
+def check_stored(rows: Sequence[Any], strict: bool, earlier: Sequence[Any] = ()) -> Checked:
+    """Takes rows of `stored_crds`. The CRDs of one release compete for names, `earlier` first."""
+    claims: dict[int, Claims] = defaultdict(Claims)
+    for row in earlier:
+        names = {"kind": row.name, "plural": row.plural, "singular": row.singular}
+        claims[row.release_id].take(row.group, names | {"shortNames": row.short_names})
+    verdicts = [stored_verdict(row, strict, claims[row.release_id]) for row in rows]
+    return Checked(verdicts, [], [str(row.release) for row in rows])
+
+
+def stored_verdict(row: Any, strict: bool = False, claims: Claims | None = None) -> Verdict:
     crd = engine_kind(row).document
     for document in _documents(row.release_id, row.release.imported_at, row.file):
         for item in items_in(document.value):
             if document.line == row.line and value_at(document.value, item.pointer) == crd:
-                return check_crd(document, item.pointer)
+                return check_crd(document, item.pointer, strict, claims)
     # The release was replaced meanwhile, or this version reads the file otherwise.
-    return check_crd(Document(crd, row.file))
+    return check_crd(Document(crd, row.file), (), strict, claims)
 
 
 @lru_cache(maxsize=4)
@@ -41,7 +55,7 @@ def _documents(release_id: int, imported_at: object, file: str) -> list[Document
     """`imported_at` keeps the cache right when a restored database uses an id again."""
     originals = models.Original.objects.filter(release=release_id, name=file)
     return [
-        document
+        with_repeated_keys(document)
         for content in originals.values_list("content", flat=True)
         for document in file_documents(file, zlib.decompress(content))[0]
     ]

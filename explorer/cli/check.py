@@ -2,12 +2,14 @@ from typing import Any
 
 import click
 
-from explorer.cli.inputs import input_files
+from explorer.cli.inputs import patched_files
 from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
+from explorer.cli.verdicts import print_summary, strict_option, verdict_word
 from explorer.startup import open_catalog
 from schemas.admission.crds.check import check_files
 from schemas.admission.crds.verdict import Checked
+from schemas.admission.summary import verdict_of
 from schemas.documents import write_yaml_documents
 from schemas.findings import Unusable
 from schemas.loaders.codes import NOTHING_FOUND
@@ -23,12 +25,14 @@ _BAR_WIDTH = 30
 )
 @click.option("--size", is_flag=True, help="Chart each CRD's size and its heaviest subtrees.")
 @click.option("--convert", is_flag=True, help="Print the v1 form of each v1beta1 CRD, as YAML.")
+@strict_option
 @report_options
 def check(
     paths: tuple[str, ...],
     sources: tuple[str, ...],
     size: bool,
     convert: bool,
+    strict: bool,
     form: str | None,
     as_json: bool,
 ) -> int:
@@ -38,7 +42,8 @@ def check(
     """
     if bool(paths) == bool(sources):
         raise click.UsageError("Give paths or --source.")
-    result = (check_files(input_files(paths)) if paths else _stored(sources)).to_json()
+    files, findings = patched_files(paths)
+    result = (check_files(files, strict, findings) if paths else _stored(sources, strict)).to_json()
 
     def for_people() -> None:
         if convert:
@@ -46,6 +51,7 @@ def check(
             click.echo(write_yaml_documents(converted).encode(), nl=False)
             print_findings(findings_in(result))
             return
+        print_summary(list(map(verdict_of, result["results"])), "CRD", err=False)
         print_findings(result["findings"])
         for verdict in result["results"]:
             _print_verdict(verdict, size)
@@ -53,23 +59,19 @@ def check(
     return report(result, form, as_json, for_people)
 
 
-def _stored(sources: tuple[str, ...]) -> Checked:
+def _stored(sources: tuple[str, ...], strict: bool) -> Checked:
     with open_catalog():
-        from explorer.catalog.checks import stored_crds, stored_verdict
+        from explorer.catalog.checks import check_stored, stored_crds
         from explorer.catalog.kinds import kinds_in
 
         if not (rows := stored_crds(kinds_in(sources))):
             raise Unusable(NOTHING_FOUND.at(f"There is no CRD in {', '.join(sources)}."))
-        return Checked([stored_verdict(row) for row in rows], [])
+        return check_stored(rows, strict)
 
 
 def _print_verdict(verdict: dict[str, Any], with_size: bool) -> None:
-    word = (
-        click.style("accepted", fg="green")
-        if verdict["accepted"]
-        else click.style("refused", fg="red")
-    )
-    click.echo(f"{safe_line(verdict['name'] or verdict['file'])}: {word}")
+    told = verdict_of(verdict)
+    click.echo(f"{safe_line(told['title'])}: {verdict_word(told)}")
     print_findings(verdict["findings"])
     if verdict["converted"]:
         click.echo("    --convert prints it as a v1 CRD.", err=True)

@@ -2,10 +2,12 @@ from typing import Any
 
 import click
 
-from explorer.cli.inputs import input_files, kinds_to_look_up, schemas_options
+from explorer.cli.inputs import input_files, kinds_to_look_up, patched_files, schemas_options
 from explorer.cli.output import print_findings, safe_line
 from explorer.cli.reporting import report, report_options
-from schemas.admission.trial import try_files
+from explorer.cli.verdicts import print_summary, strict_option, verdict_word
+from schemas.admission.summary import verdict_of
+from schemas.admission.trial import dry_run_files
 from schemas.documents import write_yaml_documents
 
 
@@ -13,7 +15,8 @@ from schemas.documents import write_yaml_documents
 @click.argument("manifests", nargs=-1, required=True, metavar="MANIFEST...")
 @schemas_options
 @click.option("--old", multiple=True, metavar="FILE", help="The stored objects, to try an update.")
-@click.option("--strict", is_flag=True, help="Refuse unknown fields, as `kubectl apply` does.")
+@strict_option
+@click.option("--quiet", "-q", is_flag=True, help="Print verdicts and findings, but no objects.")
 @report_options
 def dry_run(
     manifests: tuple[str, ...],
@@ -21,6 +24,7 @@ def dry_run(
     sources: tuple[str, ...],
     old: tuple[str, ...],
     strict: bool,
+    quiet: bool,
     form: str | None,
     as_json: bool,
 ) -> int:
@@ -29,29 +33,24 @@ def dry_run(
     It is pruned, defaulted and validated. A kind that the schemas lack is looked for among the
     manifests' own CRDs, and then in Kubernetes' default release.
     """
-    files, old_files = input_files(manifests), input_files(old)
-    with kinds_to_look_up(paths, sources) as (kinds_for, findings):
-        trial = try_files(files, kinds_for, old_files, strict)
-    trial.findings.extend(findings)
-    result = trial.to_json()
-    return report(result, form, as_json, lambda: _print_results(result))
+    files, findings = patched_files(manifests)
+    old_files = input_files(old)
+    with kinds_to_look_up(paths, sources) as (schemas, _):
+        result = dry_run_files(files, schemas, old_files, strict, findings).to_json()
+    return report(result, form, as_json, lambda: _print_results(result, quiet))
 
 
-def _print_results(result: dict[str, Any]) -> None:
+def _print_results(result: dict[str, Any], quiet: bool) -> None:
+    verdicts = list(map(verdict_of, result["results"]))
+    print_summary(verdicts, "object", err=True)
     print_findings(result["findings"])
-    for outcome in result["results"]:
-        if outcome["valid"]:
+    for outcome, verdict in zip(result["results"], verdicts, strict=True):
+        if outcome["valid"] and not quiet:
             click.echo(write_yaml_documents([outcome["object"]]).encode(), nl=False)
         print_findings(outcome["findings"])
-        word = (
-            click.style("valid", fg="green")
-            if outcome["valid"]
-            else click.style("not valid", fg="red")
-        )
-        counts = "".join(
-            f", {len(outcome[key])} {key}" for key in ("pruned", "defaulted") if outcome[key]
-        )
-        title = (
-            f"{outcome['kind']} {outcome['name']}".strip() or f"{outcome['file']}:{outcome['line']}"
-        )
-        click.echo(f"{safe_line(title)}: {word}{counts}", err=True)
+        line = f"{safe_line(verdict['title'])}: {verdict_word(verdict)}"
+        for key in ("pruned", "defaulted"):
+            line += f", {len(outcome[key])} {key}" if outcome[key] else ""
+        if outcome["schema"]:
+            line += f" ({outcome['operation']}, by {safe_line(outcome['schema'])})"
+        click.echo(line, err=True)

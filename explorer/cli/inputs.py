@@ -11,6 +11,7 @@ import click
 
 from explorer.startup import open_catalog
 from schemas.findings import Finding
+from schemas.kustomization import kustomized, on_disk
 from schemas.loaders import InputFile, Loaded, files_at, load
 
 if TYPE_CHECKING:
@@ -31,6 +32,11 @@ def input_files(paths: Sequence[str]) -> list[InputFile]:
         files.update({os.path.realpath(file.name): file for file in found})
     paths_read().update(files)
     return list(files.values())
+
+
+def patched_files(paths: Sequence[str]) -> tuple[list[InputFile], list[Finding]]:
+    """As `input_files`, with the CRDs as the kustomizations among the files patch them."""
+    return kustomized(input_files(paths), beside=on_disk)
 
 
 def paths_read() -> set[str]:
@@ -60,9 +66,15 @@ def schemas_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def schemas_from_files(
     paths: Sequence[str], sources: Sequence[str], expands: bool = True
 ) -> Loaded:
+    return _loaded(paths, sources, expands).without_notes()
+
+
+def _loaded(paths: Sequence[str], sources: Sequence[str], expands: bool = True) -> Loaded:
     if sources:
         raise click.UsageError("Give --schema or --source, not both.")
-    return load(input_files(paths), expands).without_notes()
+    files, findings = patched_files(paths)
+    loaded = load(files, expands)
+    return Loaded(loaded.kinds, findings + loaded.findings)
 
 
 @contextmanager
@@ -78,5 +90,5 @@ def kinds_to_look_up(
 
             yield Schemas(stored=stored_kinds_for(sources)), []
     else:
-        loaded = schemas_from_files(paths, sources) if paths else Loaded()
-        yield Schemas(loaded), loaded.findings
+        loaded = _loaded(paths, sources) if paths else Loaded()
+        yield Schemas(loaded), loaded.without_notes().findings

@@ -3,7 +3,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from explorer.catalog.checks import stored_crds, stored_verdict
+from explorer.catalog.checks import check_stored, stored_crds
 from explorer.catalog.kinds import current_kinds, engine_kinds, kinds_in
 from explorer.catalog.lookup import stored_kinds_for
 from explorer.parameters.base import flag, report_format, words
@@ -12,10 +12,12 @@ from explorer.parameters.search import InCatalog
 from schemas.admission.crds.check import check_files
 from schemas.admission.crds.verdict import Checked
 from schemas.admission.lookup import Schemas
-from schemas.admission.trial import Trial, try_files
+from schemas.admission.trial import Trial, dry_run_files
 from schemas.exports.selection import chosen_kinds
-from schemas.findings import Finding
+from schemas.findings import Finding, Unusable
+from schemas.kustomization import kustomized
 from schemas.loaders import InputFile, Loaded, load
+from schemas.loaders.codes import NOTHING_FOUND
 from schemas.model import Kind
 
 AS_FILES = "Uploads, a map of file names to their text, text, or an object."
@@ -25,6 +27,7 @@ class _WithInput(InCatalog):
     files = Files(default=list, help_text=AS_FILES)
     text = Files(default=list, help_text="YAML or JSON, in place of files.")
     format = report_format()
+    strict = flag("Refuse unknown and repeated fields, as strict field validation does.", True)
 
     @property
     def input_files(self) -> list[InputFile]:
@@ -36,7 +39,7 @@ class CheckParameters(_WithInput):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if bool(attrs["files"] or attrs["text"]) == any(attrs["source"]):
-            raise serializers.ValidationError("Give files or text, or else a source.")
+            raise self.refusal("Give files or text, or else a source.", "Choose a source.")
         return super().validate(attrs)
 
     @property
@@ -45,17 +48,29 @@ class CheckParameters(_WithInput):
         return stored_crds(kinds_in(self.references, given["kind"], given["api_version"]))
 
     def check(self) -> Checked:
-        if self.references:
-            return Checked([stored_verdict(row) for row in self.stored], [])
-        return check_files(self.input_files)
+        strict = self.validated_data["strict"]
+        if not self.references:
+            files, findings = kustomized(self.input_files)
+            return check_files(files, strict, findings)
+        if not (rows := self.stored):
+            raise Unusable(NOTHING_FOUND.at(f"There is no CRD in {', '.join(self.references)}."))
+        return check_stored(rows, strict)
 
 
 class WithSchemas(InCatalog):
     schema = Files(default=list, help_text=f"Schemas, which come before any source. {AS_FILES}")
 
     @cached_property
+    def _loaded(self) -> Loaded | None:
+        if not self.validated_data["schema"]:
+            return None
+        files, findings = kustomized(self.validated_data["schema"])
+        loaded = load(files)
+        return Loaded(loaded.kinds, findings + loaded.findings)
+
+    @cached_property
     def given_schemas(self) -> Loaded | None:
-        return load(files).without_notes() if (files := self.validated_data["schema"]) else None
+        return self._loaded and self._loaded.without_notes()
 
     @property
     def schema_findings(self) -> list[Finding]:
@@ -66,7 +81,7 @@ class WithSchemas(InCatalog):
 
     def kinds_for(self, always_catalog: bool = False) -> Schemas:
         """Given schemas stand alone, unless a source is named too."""
-        loaded = self.given_schemas
+        loaded = self._loaded
         uses_catalog = always_catalog or self.references or not loaded
         stored = stored_kinds_for(self.references) if uses_catalog else None
         return Schemas(loaded or Loaded(), stored)
@@ -75,13 +90,11 @@ class WithSchemas(InCatalog):
 class DryRunParameters(_WithInput, WithSchemas):
     api_version = None  # type: ignore[assignment]
     old = Files(default=list, help_text=f"The stored objects, to try an update. {AS_FILES}")
-    strict = flag("Refuse unknown fields, as `kubectl apply` does.")
 
     def try_them(self, always_catalog: bool = False) -> Trial:
-        given, kinds_for = self.validated_data, self.kinds_for(always_catalog)
-        trial = try_files(self.input_files, kinds_for, given["old"], given["strict"])
-        trial.findings.extend(self.schema_findings)
-        return trial
+        given, schemas = self.validated_data, self.kinds_for(always_catalog)
+        files, findings = kustomized(self.input_files)
+        return dry_run_files(files, schemas, given["old"], given["strict"], findings)
 
 
 class ExportParameters(WithSchemas):

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from explorer.catalog.checks import stored_verdict
+from explorer.catalog.checks import check_stored
 from explorer.catalog.kinds import kind_json
 from explorer.parameters.admission import CheckParameters
 from explorer.web.base import by_severity, page, posted_state, target
-from schemas.admission.crds.verdict import Checked
+from explorer.web.verdicts import shown_results
 from schemas.documents import write_yaml
 from schemas.reports import findings_in
 
@@ -24,18 +24,16 @@ _CRDS_A_PAGE = 25
 def check(request: HttpRequest) -> HttpResponse:
     if "source" not in request.GET:
         return render(request, "check/page.html")
-    parameters = CheckParameters.of(request.GET)
-    shown = Paginator(parameters.stored, _CRDS_A_PAGE).get_page(request.GET.get("page"))
-    verdicts: list[dict[str, Any]] = [
-        _shown(stored_verdict(row).to_json()) | {"kind": kind_json(row)} for row in shown
-    ]
-    findings = by_severity(finding for verdict in verdicts for finding in verdict["findings"])
-    context = {
-        "verdicts": verdicts,
-        "page": shown,
-        "sources": parameters.references,
-        "severities": Counter(finding["severity"] for finding in findings).items(),
-    }
+    parameters = CheckParameters.of_page(request.GET)
+    rows = parameters.stored
+    shown = Paginator(rows, _CRDS_A_PAGE).get_page(request.GET.get("page"))
+    earlier = rows[: max(shown.start_index() - 1, 0)]
+    answer = check_stored(list(shown), parameters.validated_data["strict"], earlier).to_json()
+    context = _shown(answer)
+    for result, row in zip(context["results"], shown, strict=True):
+        result["kind"] = kind_json(row)
+    severities = Counter(finding["severity"] for finding in by_severity(findings_in(answer)))
+    context |= {"page": shown, "sources": parameters.references, "severities": severities.items()}
     return render(
         request, "check/stored.html" if target(request) is None else "check/verdicts.html", context
     )
@@ -44,23 +42,16 @@ def check(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    parameters = CheckParameters.of(posted_state(request))
-    is_blank = not any(file.read().strip() for file in parameters.input_files)
-    checked = Checked([], []) if is_blank else parameters.check()
-    answer = checked.to_json()
-    context = {
-        "findings": answer["findings"],
-        "verdicts": [_shown(verdict) for verdict in answer["results"]],
-        "outcome": {"findings": findings_in(answer)},
-        "in_editor": True,
-    }
+    parameters = CheckParameters.of_page(posted_state(request))
+    context: dict[str, Any] = {"in_editor": True, "outcome": {"findings": []}}
+    if any(file.read().strip() for file in parameters.input_files):
+        answer = parameters.check().to_json()
+        context |= _shown(answer) | {"outcome": {"findings": findings_in(answer)}}
     return render(request, "check/result.html", context)
 
 
-def _shown(verdict: dict[str, Any]) -> dict[str, Any]:
-    findings = by_severity(verdict["findings"])
-    return verdict | {
-        "findings": findings,
-        "severities": Counter(finding["severity"] for finding in findings).items(),
-        "converted": verdict["converted"] and write_yaml(verdict["converted"]),
-    }
+def _shown(answer: dict[str, Any]) -> dict[str, Any]:
+    context = shown_results(answer, "CRD")
+    for result in context["results"]:
+        result["converted"] = result["converted"] and write_yaml(result["converted"])
+    return context

@@ -9,7 +9,9 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST
 
 from explorer.parameters.admission import DryRunParameters, ExportParameters
-from explorer.web.base import by_severity, form_data, page, posted_state, source_choices
+from explorer.web.base import form_data, page, posted_state, source_choices
+from explorer.web.verdicts import shown_results
+from schemas.admission.objects.codes import TRANSITION_RULES_IDLE
 from schemas.admission.objects.outcome import Outcome
 from schemas.documents import Document, Pointer, read_documents, write_yaml
 from schemas.exports import selection
@@ -25,7 +27,7 @@ def dry_run(request: HttpRequest) -> HttpResponse:
     """Opens with a sample of a stored kind, or of a CRD that the Preview page posts."""
     given = form_data(request) if request.method == "POST" else request.GET
     if given.get("kind") or given.get("schema"):
-        parameters = ExportParameters.of(given)
+        parameters = ExportParameters.of_page(given)
         text = selection.samples(parameters.kinds(), parameters.validated_data["all"])
         start = {
             "text": text,
@@ -34,27 +36,26 @@ def dry_run(request: HttpRequest) -> HttpResponse:
         }
     else:
         start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
-    return render(request, "dry_run/page.html", {"start": start, "sources": source_choices()})
+    context = {"start": {**start, "strict": True}, "sources": source_choices()}
+    return render(request, "dry_run/page.html", context)
 
 
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    trial = DryRunParameters.of(posted_state(request)).try_them(always_catalog=True)
+    trial = DryRunParameters.of_page(posted_state(request)).try_them(always_catalog=True)
     answer = trial.to_json()
     stored = [outcome for outcome in trial.results if outcome.object is not None]
     text = "---\n".join(write_yaml(outcome.object) for outcome in stored)
     written = zip(stored, read_documents(text, "stored"), strict=True)
-    context = {
+    context = shown_results(answer, "object") | {
         "in_editor": True,
-        "findings": by_severity(answer["findings"]),
-        "outcomes": [
-            each | {"findings": by_severity(each["findings"])} for each in answer["results"]
-        ],
+        "has_update": any(outcome.is_update for outcome in trial.results),
+        "has_idle_rules": any(each.code is TRANSITION_RULES_IDLE for each in trial.findings),
         "outcome": {
             "findings": findings_in(answer),
             "stored": text,
-            "is_refused": not all(outcome.valid for outcome in stored),
+            "is_refused": any(outcome.refused for outcome in stored),
             "pruned": [span for outcome in trial.results for span in _lost(outcome)],
             "defaulted": [
                 span

@@ -21,14 +21,11 @@ _NAMES_SHOWN = 3
 
 
 def among(kinds: Iterable[Kind]) -> KindsFor:
-    by_name: dict[tuple[str, str], list[Kind]] = {}
+    by_name: dict[str, list[Kind]] = {}
     for kind in kinds:
-        by_name.setdefault((kind.group, kind.name.lower()), []).append(kind)
-    # A JSON Schema's kind may be known only from its file's name, in lower case.
+        by_name.setdefault(kind.name.lower(), []).append(kind)
     return lambda group, name: [
-        kind
-        for kind in by_name.get((group, name.lower()), ())
-        if kind.name == name or kind.format == "json-schema"
+        kind for kind in by_name.get(name.lower(), ()) if kind.is_named(group, name)
     ]
 
 

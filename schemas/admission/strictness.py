@@ -18,17 +18,23 @@ def as_error(code: Code) -> Code:
     return replace(code, severity="error")
 
 
-def reading_findings(document: Document, strict: bool) -> list[Finding]:
-    """What was noticed as the document was read. Under `strict`, a repeated key is an error."""
-    findings = document.findings or _repeated_in_json(document)
+def with_repeated_keys(document: Document) -> Document:
+    """With a finding for each, also in JSON, whose reader keeps the last one without a word."""
+    repeated = () if document.findings else tuple(_repeated_in_json(document))
+    return replace(document, findings=repeated) if repeated else document
+
+
+def reading_findings(document: Document, base: Pointer, strict: bool) -> list[Finding]:
+    """What was noticed in reading the object at `base`. `strict` refuses a repeated key."""
     return [
         replace(each, code=as_error(each.code)) if strict and each.code is DUPLICATE_KEY else each
-        for each in findings
+        for each in _findings_at(document, base)
     ]
 
 
-def findings_at(document: Document, base: Pointer, findings: list[Finding]) -> list[Finding]:
+def _findings_at(document: Document, base: Pointer) -> Iterable[Finding]:
     """Those on the lines of the object at `base`, as a list may hold many objects."""
+    findings = document.findings
     if not (base and findings and isinstance(index := base[-1], int)):
         return findings
     first = document.line_of(*base)
@@ -43,7 +49,6 @@ def findings_at(document: Document, base: Pointer, findings: list[Finding]) -> l
 
 
 def _repeated_in_json(document: Document) -> Iterable[Finding]:
-    """The JSON reader keeps the last of two equal keys without a word."""
     if not document.text.lstrip().startswith(("{", "[")):
         return ()
     repeated: list[str] = []

@@ -1,67 +1,141 @@
 """A dry run of files: what the command, the API and the page all call."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from schemas.admission.lookup import among, with_kinds_defined_in
+from schemas.admission import SERVER
+from schemas.admission.lookup import Schemas, among, schema_findings, with_kinds_defined_in
+from schemas.admission.objects import codes
 from schemas.admission.objects.dry_run import Outcome, dry_run
 from schemas.admission.objects.kinds import KindsFor
+from schemas.admission.objects.manifests import OldObjects
+from schemas.admission.objects.origins import schema_use
+from schemas.admission.objects.resource import resource_of
+from schemas.admission.strictness import with_repeated_keys
+from schemas.coverage import Basis, concluded
 from schemas.documents import Allowance, Document, decode, read_documents
 from schemas.findings import Finding, Unusable
 from schemas.loaders import InputFile
 from schemas.loaders.archives import Unpacker
+from schemas.loaders.chart_files import chart_file_note
 from schemas.loaders.codes import SKIPPED
+from schemas.loaders.crd import CRD_KIND
+from schemas.model import Kind, mapping, text
 
-__all__ = ["Trial", "among", "documents_in", "try_files", "with_kinds_defined_in"]
+__all__ = ["Trial", "among", "documents_in", "dry_run_files", "try_files", "with_kinds_defined_in"]
 
-_KUSTOMIZATION = re.compile(r"(^|[/\\])kustomization\.ya?ml$")
+_KUSTOMIZE_FILE = re.compile(r"(^|[/\\])(kustomiz(ation|econfig)\.ya?ml|Kustomization)$")
+_KUSTOMIZE_GROUP = "kustomize.config.k8s.io/"
 
 
 @dataclass(frozen=True)
 class Trial:
     results: list[Outcome]
-    # On files that could not be read.
+    # On the files and the schemas, and not on one object.
     findings: list[Finding]
+    basis: Basis = field(default_factory=Basis)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        result = {
             "results": [outcome.to_json() for outcome in self.results],
             "findings": [finding.to_json() for finding in self.findings],
         }
+        return concluded(result, self.basis)
 
 
-def try_files(
-    files: Iterable[InputFile],
-    kinds_for: KindsFor,
-    old: Iterable[InputFile] = (),
-    strict: bool = False,
-) -> Trial:
-    """A CRD among the manifests serves for a kind that `kinds_for` lacks, as once it is applied."""
+def try_files(files: Iterable[InputFile], kinds_for: KindsFor) -> Trial:
+    """Each object as a lenient create, with no word on the schemas. See `dry_run_files`."""
     findings: list[Finding] = []
-    documents = _without_kustomizations(list(documents_in(files, findings)), findings)
-    if findings and not documents:
-        raise Unusable(*findings)
-    old, unread = list(old), list[Finding]()
-    old_documents = list(documents_in(old, unread))
-    if unread:
+    documents = _manifest_documents(files, findings)
+    return Trial(dry_run(documents, with_kinds_defined_in(documents, kinds_for)), findings)
+
+
+def dry_run_files(
+    files: Iterable[InputFile],
+    schemas: Schemas,
+    old: Sequence[InputFile] = (),
+    strict: bool = True,
+    findings: Iterable[Finding] = (),
+) -> Trial:
+    """The whole job, with its account. `findings` are what is already known of the files."""
+    found = list(findings)
+    documents = list(map(with_repeated_keys, _manifest_documents(files, found)))
+    old_documents = _old_documents(old)
+    olds = OldObjects(old_documents)
+    kinds_for = with_kinds_defined_in(documents, schemas)
+    results = dry_run(documents, kinds_for, olds, strict, as_installed=True)
+    used = list(dict.fromkeys(each.schema for each in results if each.schema))
+    read = dict.fromkeys(each.file for each in (*documents, *old_documents))
+    # A file among both the manifests and the schemas was not skipped.
+    found += (
+        each for each in schemas.given.findings if each.code is not SKIPPED or each.file not in read
+    )
+    found += olds.unmatched()
+    found += schemas.unused(used)
+    found += schema_findings(used, kinds_for)
+    found += _idle_transition_rules(results)
+    basis = Basis(
+        [*read, *(kind.file for kind in schemas.given.kinds)],
+        list(map(schema_use, used)),
+        [SERVER for kind in used if kind.format == "crd" or kind.name == CRD_KIND],
+    )
+    return Trial(results, list(dict.fromkeys(found)), basis)
+
+
+def _manifest_documents(files: Iterable[InputFile], findings: list[Finding]) -> list[Document]:
+    """Less the files of charts and kustomizations, which are never sent to a server."""
+    documents, allowance = [], Allowance()
+    for name, data in Unpacker().flattened(files, findings):
+        count = len(findings)
+        try:
+            found = read_documents(decode(data, name), name, allowance, findings)
+        except Unusable as unreadable:
+            findings += unreadable.findings
+            continue
+        if not found and len(findings) == count:
+            findings.append(SKIPPED.at("The file holds no object.", file=name))
+        for document in found:
+            if note := chart_file_note(document) or _kustomization_note(document):
+                findings.append(note)
+            else:
+                documents.append(document)
+    if not documents and findings:
+        faults = [each for each in findings if each.severity != "info"]
+        message = "The input holds no object with an apiVersion and a kind."
+        raise Unusable(*faults or [codes.NO_OBJECT.at(message, file=findings[0].file)])
+    return documents
+
+
+def _kustomization_note(document: Document) -> Finding | None:
+    api_version = text(mapping(document.value).get("apiVersion"))
+    # Flux's Kustomization is an object, and often lives in a file of that name.
+    is_by_name = not api_version and _KUSTOMIZE_FILE.search(document.file)
+    if is_by_name or api_version.startswith(_KUSTOMIZE_GROUP):
+        message = "A kustomization is not built, so the objects are tried as they are written."
+        return SKIPPED.at(message, file=document.file)
+    return None
+
+
+def _old_documents(old: Sequence[InputFile]) -> list[Document]:
+    unread: list[Finding] = []
+    documents = list(documents_in(old, unread))
+    if faults := [each for each in unread if each.severity != "info"]:
         # Going on would call an update a create.
-        raise Unusable(*unread)
-    if old and not old_documents:
-        old_documents = [Document([], old[0].name)]
-    known = with_kinds_defined_in(documents, kinds_for)
-    return Trial(dry_run(documents, known, old_documents, strict), findings)
+        raise Unusable(*faults)
+    return documents or [Document([], each.name) for each in old[:1]]
 
 
-def _without_kustomizations(documents: list[Document], findings: list[Finding]) -> list[Document]:
-    """A folder of manifests often has one, which is never sent to a server."""
-    own = [each for each in documents if not _KUSTOMIZATION.search(each.file)]
-    if not own:
-        return documents
-    left = dict.fromkeys(each.file for each in documents if _KUSTOMIZATION.search(each.file))
-    findings += [SKIPPED.at("A kustomization is not built.", file=file) for file in left]
-    return own
+def _idle_transition_rules(results: list[Outcome]) -> Iterator[Finding]:
+    created: dict[Kind, None] = {
+        each.schema: None for each in results if each.schema and not each.is_update
+    }
+    if names := [kind.name for kind in created if resource_of(kind).has_transition_rules]:
+        yield codes.TRANSITION_RULES_IDLE.at(
+            f"The rules of {', '.join(dict.fromkeys(names))} that compare with oldSelf do not run "
+            "on a create. Give the stored object as the old one to try an update."
+        )
 
 
 def documents_in(files: Iterable[InputFile], findings: list[Finding]) -> Iterator[Document]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.cel import limits, structure
 from schemas.cel.compiler import Expression
@@ -17,6 +17,7 @@ from schemas.cel.static.shapes import BYTES_PER_CHARACTER
 from schemas.cel.static.sizes import TOP
 from schemas.documents import Pointer
 from schemas.extensions import EMBEDDED
+from schemas.model import value_at
 from schemas.server_limits import API_REQUEST_BYTES
 
 _KEYWORDS = {"list": "maxItems", "map": "maxProperties"}
@@ -158,11 +159,47 @@ def factor(cost: int, budget: int) -> str:
     return "more than 100x" if times > 100 else f"{times:.{6 if times < 1.5 else 1}f}x"
 
 
+def _uncounted(charges: Sequence[Charge]) -> str:
+    """A sentence on the bounds that the schema has only inside a junctor, or nothing."""
+    bounds = dict.fromkeys(bound for each in charges[:_MOST_EXPRESSIONS] for bound in each.bounds)
+    lineage = charges[0].place.lineage
+    found = [
+        f"{bound.keyword} on {_in_words(bound.path)} is inside {junctor}"
+        for bound in bounds
+        if (junctor := _junctor_with(lineage[0].schema, bound))
+    ]
+    if not found:
+        return ""
+    return f" The estimate ignores a bound where it stands now: {'; '.join(found)}. Move it out."
+
+
+def _junctor_with(schema: structure.Schema, bound: Bound) -> str | None:
+    """The junctor, at or above the bound's place, in which a lower bound is written for it."""
+    pending: list[tuple[Any, Pointer, str | None]] = [(schema, bound.pointer, None)]
+    for node, rest, junctor in pending:
+        if not isinstance(node, dict):
+            continue
+        written = None if rest else structure.bound(node, bound.keyword)
+        if junctor and written is not None and (bound.present is None or written < bound.present):
+            return junctor
+        for name in ("allOf", "anyOf", "oneOf"):
+            pending += ((each, rest, junctor or name) for each in structure.listed(node, name))
+        if rest:
+            steps = 2 if rest[0] == "properties" else 1
+            pending.append((value_at(node, rest[:steps]), rest[steps:], junctor))
+    return None
+
+
+def _in_words(path: str) -> str:
+    return "the root" if path == "." else path
+
+
 def overrun(charges: Sequence[Charge], budget: int) -> str:
     """By how much the charges pass the budget, and what to do about it."""
     cost = min(sum(each.cost for each in charges), TOP)
     amount = f"{cost:,}" if cost < 10**18 else "unbounded"
     verdict = f"{amount}, over the budget of {budget:,} by a factor of {factor(cost, budget)}."
+    verdict += _uncounted(charges)
     try:
         bounds = affordable_bounds(charges, budget)
     except RecursionError:
@@ -174,7 +211,7 @@ def overrun(charges: Sequence[Charge], budget: int) -> str:
             "metadata.name unless the schema also declares apiVersion, kind and generateName."
         )
     changes = [
-        f"{each.keyword}: {value} on {'the root' if each.path == '.' else each.path} "
+        f"{each.keyword}: {value} on {_in_words(each.path)} "
         f"(now {'unset' if each.present is None else each.present})"
         for each, value in bounds.items()
     ]

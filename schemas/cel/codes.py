@@ -36,6 +36,7 @@ RULE_NOT_CHECKED = Code(
     "warning",
     "A CEL expression uses something that CRD Explorer cannot judge. The server may accept or "
     "refuse it.",
+    gap="unjudged",
 )
 RULE_FAILED = Code(
     "rule-failed", "error", "A CEL rule under x-kubernetes-validations is false for this value."

@@ -1,14 +1,19 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, live, onFileChosen } from "../editor/live.js";
-
-const FILE = "crd.yaml";
+import { byId, live, onFilesChosen } from "../editor/live.js";
 
 const workspace = new Workspace(() => page.refreshSoon());
 const page = live({
-  start: { files: { [FILE]: "" } },
-  state: () => ({ files: workspace.files }),
-  restore: ({ files }) => workspace.replaceAll(files),
+  start: { files: { "crd.yaml": "" }, strict: true },
+  state: () => ({ files: workspace.files, strict: byId("strict").checked }),
+  restore,
   show: ({ findings }) => workspace.annotate(findings),
 });
 
-onFileChosen(byId("open"), (text) => workspace.update({ [FILE]: text }));
+// A link that does not say `strict` is from when the page was lenient.
+function restore({ files, strict = false }) {
+  byId("strict").checked = strict;
+  workspace.replaceAll(files);
+}
+
+byId("strict").addEventListener("change", () => page.refreshSoon());
+onFilesChosen(byId("open"), (files) => workspace.add(files));

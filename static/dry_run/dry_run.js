@@ -15,7 +15,8 @@ function state() {
 
 function restore(given) {
   choose(byId("source"), given.source);
-  byId("strict").checked = given.strict;
+  // A link that does not say `strict` is from when the page was lenient.
+  byId("strict").checked = given.strict ?? false;
   workspace.replaceAll(filesOf(given, FILES));
 }
 

@@ -3,8 +3,9 @@ import zipfile
 
 import jsonschema
 import pytest
+from django.test.client import MULTIPART_CONTENT
 
-from schemas.documents import read_documents
+from schemas.documents import read_documents, write_yaml
 from tests.samples import STRING, WIDGET, codes, crd, obj
 
 MANIFEST = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nspec:\n  sise: 2\n"
@@ -32,19 +33,17 @@ def test_an_imported_crd_has_the_findings_of_its_file_with_their_lines(api, stor
 
 @pytest.mark.parametrize("schemas", [{}, {"source": "demo"}, {"schema": WIDGET}])
 def test_a_dry_run_prunes_and_defaults(api, widgets, schemas):
-    (result,) = api("post", "dry-run/", {"text": MANIFEST, **schemas})["results"]
+    (result,) = api("post", "dry-run/", {"text": MANIFEST, "strict": False, **schemas})["results"]
     assert (result["valid"], result["pruned"], result["defaulted"]) == (
         True,
         ["spec.sise"],
         ["spec.size"],
     )
-    assert not api("post", "dry-run/", {"text": MANIFEST, "strict": True, **schemas})["results"][0][
-        "valid"
-    ]
+    assert not api("post", "dry-run/", {"text": MANIFEST, **schemas})["results"][0]["valid"]
 
 
 def test_given_schemas_stand_alone_unless_a_source_is_named(api, widgets):
-    body = {"text": MANIFEST, "schema": crd()}
+    body = {"text": MANIFEST, "schema": crd(), "strict": False}
     assert not api("post", "dry-run/", body)["results"][0]["valid"]
     assert api("post", "dry-run/", body | {"source": "demo"})["results"][0]["valid"]
 
@@ -125,3 +124,45 @@ def test_several_kinds_come_as_a_zip(client, store):
     )
     names = ("gadget_v1", "widget_v1", "widget_v1beta1")
     assert sorted(archive.namelist()) == [f"example.com/{name}.json" for name in names]
+
+
+@pytest.mark.parametrize("content_type", ["application/json", MULTIPART_CONTENT])
+def test_both_are_strict_unless_told_otherwise(client, db, content_type):
+    def passed(route, **body):
+        return client.post(f"/api/v1/{route}/", body, content_type=content_type).json()["passed"]
+
+    misspelt = WIDGET.replace("minimum", "minimun")
+    for route, body in (
+        ("check", {"text": misspelt}),
+        ("dry-run", {"text": MANIFEST, "schema": WIDGET}),
+    ):
+        assert (passed(route, **body), passed(route, **body, strict=False)) == (False, True)
+
+
+def test_a_crd_among_the_manifests_comes_before_a_source_that_was_not_named(api, store):
+    store({"a": crd(a=STRING)})
+    body = {"files": [crd(a={"type": "integer"}), gadget(a=1)]}
+    for source, origin in (("", "files[0]"), ("demo", "demo@default")):
+        reply = api("post", "dry-run/", body | {"source": source})
+        assert reply["results"][1]["schema"] == origin
+        assert codes(reply["findings"]) == ["schema-rival"]
+
+
+@pytest.mark.parametrize("given", [crd(group="exmaple.com"), crd("Gagdet")])
+def test_a_given_schema_that_went_unused_is_reported(api, store, given):
+    store({"a": crd()})
+    reply = api("post", "dry-run/", {"files": gadget(), "schema": given, "source": "demo"})
+    (finding,) = reply["findings"]
+    assert (finding["code"], finding["file"]) == ("schema-unused", "schema")
+    assert "demo@default" in finding["message"]
+
+
+def test_an_uploaded_kustomization_patches_its_crds(api):
+    remove = "[{op: remove, path: /spec/versions/0/schema/openAPIV3Schema/properties/a}]"
+    patches = [{"target": {"kind": "CustomResourceDefinition"}, "patch": remove}]
+    schema = {
+        "crd.yaml": write_yaml(crd(a=STRING)),
+        "kustomization.yaml": write_yaml({"resources": ["crd.yaml"], "patches": patches}),
+    }
+    reply = api("post", "dry-run/", {"files": gadget(a="x"), "schema": schema})
+    assert reply["results"][0]["pruned"] == ["a"]

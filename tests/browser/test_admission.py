@@ -15,16 +15,17 @@ def marked(page, editor, class_name):
 
 def test_pruned_text_is_struck_out_defaults_are_marked_and_strict_refuses(page):
     page.goto("/dry-run/")
-    expect(page.locator("#findings")).to_contain_text("is valid")
+    expect(page.locator("#findings")).to_contain_text("is not valid")
     assert marked(page, "editor", "pruned") == [
         *("intreval: 5m", "apiVersion: v1", "kind: ConfigMap", "data:", "colour: blue")
     ]
     assert marked(page, "stored", "defaulted") == ["replicas: 1"]
     expect(page.locator("#editor .pruned").first).to_be_visible()
-    page.get_by_label("Strict").check()
     expect(page.locator("#editor .ace_error").first).to_be_visible()
+    page.get_by_label("Strict").uncheck()
+    expect(page.locator("#findings")).to_contain_text("is valid")
     page.reload()
-    expect(page.locator("#findings")).to_contain_text("is not valid")
+    expect(page.locator("#findings")).to_contain_text("is valid")
 
 
 def test_a_syntax_error_is_in_the_gutter(page):

@@ -36,15 +36,23 @@ def test_a_converted_crd_is_accepted(cli, tmp_path):
 
 def test_check_and_dry_run_take_a_source(cli, db):
     cli("import widget.yaml --name demo")
-    assert cli("check --source demo --json").json == cli("check widget.yaml --json").json
-    assert cli("dry-run w.yaml --source demo").out == cli("dry-run w.yaml --schema widget.yaml").out
+    stored, given = (cli(f"check {each} --json").json for each in ("--source demo", "widget.yaml"))
+    assert stored["results"] == given["results"]
+    assert stored["coverage"]["read"] == ["demo@default"]
+    stored, given = (
+        cli(f"dry-run w.yaml --no-strict {each}").out
+        for each in ("--source demo", "--schema widget.yaml")
+    )
+    assert stored == given != ""
 
 
-def test_dry_run_prints_what_is_stored_and_strict_makes_pruning_an_error(cli):
-    outcome = cli("dry-run w.yaml --schema widget.yaml")
+def test_dry_run_prints_what_a_lenient_client_stores(cli):
+    outcome = cli("dry-run w.yaml --schema widget.yaml --no-strict")
     assert (outcome.status, read_documents(outcome.out, "")[0].value["spec"]) == (0, {"size": 3})
     assert "w.yaml:5" in outcome.err and "kubectl apply" in outcome.err
     assert cli("dry-run w.yaml --schema widget.yaml --strict").status == 1
+    quiet = cli("dry-run w.yaml --schema widget.yaml --no-strict --quiet")
+    assert (quiet.out, quiet.err) == ("", outcome.err)
 
 
 def test_an_object_with_no_known_schema_is_no_pass(cli):

@@ -18,29 +18,42 @@ from schemas.admission.crds.size import Size
 from schemas.admission.crds.verdict import Checked, Verdict
 from schemas.admission.crds.versions import version_problems
 from schemas.admission.objects.problems import LimitReached
-from schemas.admission.strictness import as_error, findings_at, reading_findings
+from schemas.admission.strictness import as_error, reading_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
+from schemas.findings import Finding
 from schemas.model import mapping, text, value_at
+from schemas.not_generated import why_not_generated
 
 if TYPE_CHECKING:
+    from schemas.admission.crds.claims import Claims
     from schemas.loaders import InputFile
 
 V1, V1BETA1 = "apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"
 
 
-def check_files(files: Iterable["InputFile"]) -> Checked:
-    """A verdict on each CRD, in the order given. Raises `Unusable` if there is none."""
+def check_files(
+    files: Iterable["InputFile"], strict: bool = False, findings: Iterable[Finding] = ()
+) -> Checked:
+    """A verdict on each CRD, as if applied in the order given. Raises `Unusable` if there is none.
+
+    `findings` are what is already known of the files.
+    """
+    from schemas.admission.crds.claims import Claims
     from schemas.admission.crds.inputs import CrdFiles
 
-    crds = CrdFiles(files)
-    return Checked([check_crd(document, base) for document, base in crds], crds.findings)
+    crds, claims = CrdFiles(files, findings), Claims()
+    verdicts = [check_crd(document, base, strict, claims) for document, base in crds]
+    return Checked(verdicts, crds.findings, crds.read)
 
 
-def check_crd(document: Document, base: Pointer = (), strict: bool = False) -> Verdict:
+def check_crd(
+    document: Document, base: Pointer = (), strict: bool = False, claims: "Claims | None" = None
+) -> Verdict:
     """The verdict on the CRD at `base`. Findings have no line if the document has no text.
 
-    `strict` refuses an unknown or repeated field, as strict field validation does.
+    `strict` refuses an unknown or repeated field, as strict field validation does. With `claims`,
+    the CRD is a file to install after those that took names there.
     """
     crd = mapping(value_at(document.value, base))
     try:
@@ -53,8 +66,12 @@ def check_crd(document: Document, base: Pointer = (), strict: bool = False) -> V
         size, problems, converted = Size({}), [Problem(LIMIT_EXCEEDED, message, ())], None
     if strict:
         problems = list(map(_strictly, problems))
-    read = findings_at(document, base, reading_findings(document, strict))
-    findings = findings_of(problems, document, base) + read
+    if claims:
+        if not any(problem.code.severity == "error" for problem in problems):
+            problems += claims.take(crd["spec"]["group"], crd["spec"]["names"])
+        if reason := why_not_generated(crd):
+            problems.append(Problem(codes.NOT_GENERATED, reason, ()))
+    findings = findings_of(problems, document, base) + reading_findings(document, base, strict)
     name = text(value_at(crd, ("metadata", "name"))) or ""
     return Verdict(name, findings, size, converted, document.file, line_in(document, base))
 

@@ -21,6 +21,12 @@ METADATA = Code(
 NAMES = Code(
     "crd-names", "error", "The CRD's group, its scope or one of its names is missing or malformed."
 )
+NAMES_TAKEN = Code(
+    "crd-names-taken",
+    "error",
+    "In one group, no two CRDs may share a plural, singular or short name, nor a kind or list "
+    "kind. The later CRD gets the condition NamesAccepted: False, and is never established.",
+)
 APPROVAL = Code(
     "crd-approval",
     "error",
@@ -89,19 +95,30 @@ DEFAULT = Code(
     "error",
     "A default must pass its own field's schema and rules, and hold nothing that would be pruned.",
 )
-TOO_LARGE = Code("crd-too-large", "error", "The API server reads no request over 3 MiB.")
+TOO_LARGE = Code(
+    "crd-too-large",
+    "error",
+    "The API server reads no request over 3 MiB, and by default etcd stores nothing over 1.5 MiB.",
+)
+NOT_GENERATED = Code(
+    "crd-not-generated",
+    "warning",
+    "The CRD is a preview's draft, with placeholders or fields missing. Mend the source, or remove "
+    "the annotation to have it judged as it is.",
+    gap="unjudged",
+)
 
 UNKNOWN_FIELD = Code(
     "crd-unknown-field",
     "warning",
-    "A CRD has no such field, so the server drops it. `kubectl apply` asks for strict validation "
-    "and is refused, except below `items` and `additionalProperties`, where nothing is reported.",
+    "A CRD has no such field. It is an error under strict validation, which `kubectl apply` asks "
+    "for. With --no-strict, and below `items` and `additionalProperties`, the server drops it.",
 )
 PATCH_MARKER = Code(
     "crd-patch-marker",
     "warning",
     "The server drops patch strategies and merge keys from a CRD. Only list and map types say how "
-    "a custom resource merges.",
+    "a custom resource merges. Strict validation refuses them, as it does any unknown field.",
 )
 OBJECT_EMPTIED = Code(
     "object-emptied",
@@ -126,7 +143,8 @@ FORMAT_IGNORED = Code(
 SIZE = Code(
     "crd-size",
     "warning",
-    "The CRD is near or past a size that client-side `kubectl apply`, Helm or etcd can handle.",
+    "The CRD is near a size limit, or so large that it takes `kubectl apply --server-side` in "
+    "place of a client-side apply or Helm.",
 )
 PRUNING_BEGINS = Code(
     "pruning-begins",
@@ -153,4 +171,5 @@ TEMPLATED = Code(
     "warning",
     "A Helm template computes a value that the server checks. Check the output of "
     "`helm template --include-crds` for a full verdict.",
+    gap="unchecked",
 )

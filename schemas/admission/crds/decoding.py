@@ -139,7 +139,7 @@ class _Decoder:
         message = (
             f"The server drops `{key}` here without a word."
             if is_silent
-            else f"The server drops `{key}` with a warning, and `kubectl apply` refuses the CRD."
+            else f"`{key}` is unknown here, so `kubectl apply` refuses the CRD."
         )
         if key in _INSTEAD:
             message += f" {_INSTEAD[key]}"

@@ -1,14 +1,16 @@
 """Each default must be a value that the server would store unchanged, and that its rules allow."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemas.admission.crds import codes
-from schemas.admission.crds.nodes import Node
+from schemas.admission.crds.nodes import TYPES, Node
 from schemas.admission.crds.problems import Problem, listed, server_schema_path
 from schemas.admission.objects import problems as objects
 from schemas.admission.objects import values
+from schemas.admission.objects.codes import WRONG_TYPE
 from schemas.admission.objects.json_values import received
 from schemas.admission.objects.node import Node as ValueNode
 from schemas.admission.objects.object_meta import MetadataReader
@@ -19,6 +21,7 @@ from schemas.extensions import RULES
 if TYPE_CHECKING:
     from schemas.cel import Rules
 
+_WANTED_TYPE = re.compile(r" must be (?:an? )?(.*?), not ")
 _ANY_RESOURCE = {"apiVersion": "example.com/v1", "kind": "Example"}
 
 
@@ -101,11 +104,20 @@ def _invalid(node: Node, value: Any) -> list[Problem]:
     problems = []
     for found in validate(value, _ForDefaults(node.schema)):
         if found.code.severity == "error":
+            found = _without_unknown_type(found)
             # Here the server puts a dot even before an index.
             path = found.server_path or ""
             dotted = f".{path}" if path.startswith("[") else path
             problems.append(_in_default(node, replace(found, server_path=dotted)))
     return problems
+
+
+def _without_unknown_type(problem: objects.Problem) -> objects.Problem:
+    """The server refuses the default too, though the fault is the misspelt type."""
+    wanted = _WANTED_TYPE.search(problem.message)
+    if problem.code is not WRONG_TYPE or not wanted or wanted[1] in TYPES:
+        return problem
+    return replace(problem, message=f"No value has the type `{wanted[1]}`, so mend that first.")
 
 
 def _in_default(node: Node, problem: objects.Problem) -> Problem:
@@ -128,7 +140,8 @@ def _broken_rules(node: Node, rules: "Rules") -> Iterator[Problem]:
         violations = rules.validate(value, at=at)
     for violation in violations:
         if violation.outcome == "error":
-            message = f"The default breaks a CEL rule: {violation.message}. Change one of them."
+            reason = violation.message.rstrip(".")
+            message = f"The default breaks a CEL rule: {reason}. Change one of them."
             problem = Problem(codes.DEFAULT, message, violation.pointer, violation.server_path)
         else:
             problem = Problem(violation.code, violation.message, violation.pointer)

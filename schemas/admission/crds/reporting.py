@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from schemas import paths
 from schemas.admission.crds import codes
 from schemas.admission.crds.problems import SCHEMA_KEY, Problem, listed, schema_path
 from schemas.admission.objects.problems import object_path
@@ -89,6 +90,10 @@ def _path(pointer: Pointer) -> str | None:
     return object_path(pointer) or None
 
 
+def _in_words(path: str | None) -> str:
+    return "the root" if path in (None, paths.ROOT) else str(path)
+
+
 def _bounded(groups: Iterable[_Group]) -> Iterator[_Group]:
     by_code: dict[Code, list[_Group]] = defaultdict(list)
     for group in groups:
@@ -100,7 +105,7 @@ def _bounded(groups: Iterable[_Group]) -> Iterator[_Group]:
             continue
         yield from alike[:most]
         rest = alike[most:]
-        places = list(dict.fromkeys(group.path or "." for group in rest))
+        places = list(dict.fromkeys(_in_words(group.path) for group in rest))
         if len(places) > PATHS_NAMED:
             places[PATHS_NAMED:] = ["others"]
         message = f"There are {len(rest):,} more like these, at {listed(places)}."

@@ -100,7 +100,7 @@ class Size:
             if position == 0 and self.heaviest:
                 parts = (f"{each.path} ({each.bytes:,} bytes)" for each in self.heaviest[:3])
                 message += f" Heaviest: {listed(parts)}."
-            is_refused = limit.name == "request" and limit.share > 1
+            is_refused = limit.name in ("etcd", "request") and limit.share > 1
             yield Problem(codes.TOO_LARGE if is_refused else codes.SIZE, message, ())
 
     def _schemas(self) -> list[dict[str, Any]]:
@@ -112,7 +112,7 @@ class Size:
     def _annotations(self) -> Limit:
         others = mapping(value_at(self._crd, ("metadata", "annotations")))
         # kubectl's copy has an `annotations` key even if it is empty, and ends with a newline.
-        copy = _as_go_writes(self._json) + (0 if others else len('"annotations":{},')) + 1
+        copy = as_go_writes(self._json) + (0 if others else len('"annotations":{},')) + 1
         texts = "".join(f"{key}{value}" for key, value in others.items()) + LAST_APPLIED
         used = copy + len(texts.encode(errors="replace"))
         advice = "Install it with `kubectl apply --server-side`, or shorten its descriptions."
@@ -128,14 +128,14 @@ class Size:
     def _etcd(self) -> Limit:
         copies = [compact(schema) for schema in self._schemas()]
         # A schema that every version has is stored once.
-        spared = sum(map(_as_go_writes, copies[1:])) if len(set(copies)) == 1 else 0
-        used = _as_go_writes(self._json) - spared
-        advice = "A dry run does not meet this limit. Shorten descriptions, or drop a version."
+        spared = sum(map(as_go_writes, copies[1:])) if len(set(copies)) == 1 else 0
+        used = as_go_writes(self._json) - spared
+        advice = "A server's dry run misses this limit. Shorten descriptions, or drop a version."
         return Limit("etcd", "a request to etcd, by default", ETCD_REQUEST_BYTES, used, advice)
 
     def _request(self) -> Limit:
         advice = "Shorten descriptions, drop a version, or leave a large subtree without a schema."
-        used = _as_go_writes(self._json)
+        used = as_go_writes(self._json)
         return Limit("request", "a request to the API server", API_REQUEST_BYTES, used, advice)
 
 
@@ -153,7 +153,7 @@ def _as_written(crd: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in crd.items() if key != "status"} | {"metadata": kept}
 
 
-def _as_go_writes(data: bytes) -> int:
+def as_go_writes(data: bytes) -> int:
     """The length of some JSON once <, > and & are escaped, to six bytes each."""
     return len(data) + 5 * sum(map(data.count, (b"<", b">", b"&")))
 

@@ -1,10 +1,13 @@
 """What `check` answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from schemas.admission import SERVER
 from schemas.admission.crds.size import Size
-from schemas.findings import Finding, has_errors
+from schemas.coverage import Basis, concluded
+from schemas.findings import Finding, has_errors, passes
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,12 @@ class Verdict:
 
     @property
     def accepted(self) -> bool:
-        return not has_errors(self.findings)
+        """The server takes it, and nothing that could change that was left unchecked."""
+        return passes(self.findings)
+
+    @property
+    def refused(self) -> bool:
+        return has_errors(self.findings)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -37,11 +45,14 @@ class Verdict:
 @dataclass(frozen=True)
 class Checked:
     results: list[Verdict]
-    # On files that could not be read.
+    # On files and documents that were left out.
     findings: list[Finding]
+    # The files or sources that held the CRDs.
+    inputs: Sequence[str] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        result = {
             "results": [verdict.to_json() for verdict in self.results],
             "findings": [finding.to_json() for finding in self.findings],
         }
+        return concluded(result, Basis(self.inputs, answers_as=[SERVER]))

@@ -9,6 +9,7 @@ NO_SCHEMA = Code(
     "error",
     "No schema is known for the object's kind and version, so nothing about it was checked. "
     "Give its CRD with --schema or --source.",
+    gap="unjudged",
 )
 VERSION_NOT_SERVED = Code(
     "object-version-not-served",
@@ -25,16 +26,19 @@ SCHEMA_ONLY = Code(
     "info",
     "The kind is not defined by a v1 CRD, so the answer comes from its schema alone. The API "
     "server may set more defaults and refuse more.",
+    gap="unchecked",
 )
 NOT_CHECKED = Code(
     "value-not-checked",
     "warning",
     "A part of the schema could not be applied. The API server may refuse what passes here.",
+    gap="unjudged",
 )
 CONVERSION_NOT_RUN = Code(
     "conversion-not-run",
     "info",
     "A webhook converts this version to the one that is stored. The dry run cannot call it.",
+    gap="unchecked",
 )
 NO_OLD_OBJECT = Code(
     "no-old-object",
@@ -42,6 +46,19 @@ NO_OLD_OBJECT = Code(
     "No old object has this group, kind, namespace and name, so the object was tried as a create.",
 )
 
+OLD_OBJECT_UNUSED = Code(
+    "old-object-unused",
+    "warning",
+    "No manifest has this old object's group, kind, namespace and name, so it was not used.",
+    gap="skipped",
+)
+TRANSITION_RULES_IDLE = Code(
+    "transition-rules-not-run",
+    "info",
+    "A CEL rule that reads oldSelf runs only on an update. Give the stored object with --old, the "
+    "parameter `old`, or in the page's old.yaml.",
+    gap="unchecked",
+)
 SCHEMA_RIVAL = Code(
     "schema-rival",
     "warning",
@@ -77,7 +94,7 @@ UNKNOWN_FIELD = Code(
     "unknown-field",
     "error",
     "Under strict field validation, which is kubectl's default, the API server refuses an object "
-    "that has a field it does not know.",
+    "that has a field it does not know. --no-strict shows what a controller's client would store.",
 )
 STRICT_BY_DEFAULT = Code("kubectl-is-strict", "info", _PRUNING)
 LOST_IN_STORAGE = Code(
@@ -125,7 +142,13 @@ MAYBE_REQUIRED = Code(
 )
 TOO_LARGE = Code("object-too-large", "error", "The API server reads no request over 3 MiB.")
 TOO_LARGE_FOR_ETCD = Code(
-    "object-too-large-for-etcd", "warning", "By default etcd stores no object over 1.5 MiB."
+    "object-too-large-for-etcd", "error", "By default etcd stores no object over 1.5 MiB."
+)
+NEEDS_SERVER_SIDE = Code(
+    "object-needs-server-side",
+    "warning",
+    "Over 256 KiB it takes `kubectl apply --server-side` or `kubectl create`, as a client-side "
+    "apply keeps a copy in an annotation.",
 )
 
 REQUIRED = Code("field-required", "error", "A field that the schema requires is missing.")

@@ -50,7 +50,7 @@ _run: ContextVar[_Run] = ContextVar("run")
 
 
 class Draft:
-    def __init__(self, schema: dict[str, Any]) -> None:
+    def __init__(self, schema: dict[str, Any], runs_rules: bool = False) -> None:
         base: Any = validators.validator_for(
             {"$schema": text(schema.get("$schema"))}, Draft4Validator
         )
@@ -62,6 +62,8 @@ class Draft:
         if base is Draft4Validator:
             keywords |= dict.fromkeys(("exclusiveMinimum", "exclusiveMaximum"), _flag)
         keywords |= base.VALIDATORS | _OURS
+        if runs_rules:
+            del keywords[RULES]
         keywords["type"] = _with_extensions(base.VALIDATORS["type"])
         if {"patternProperties", "unevaluatedProperties"} <= used:
             # The package would match those patterns by backtracking.
@@ -135,7 +137,7 @@ def _unsupported(validator: Any, wanted: Any, value: Any, schema: Any) -> None:
 
 def _rules(validator: Any, wanted: Any, value: Any, schema: Any) -> Errors:
     if wanted:
-        yield Unchecked("CEL rules are run only from a CRD")
+        yield Unchecked("these CEL rules can be run only from the CRD")
 
 
 def _with_extensions(apply: Keyword) -> Keyword:

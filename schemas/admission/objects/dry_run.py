@@ -7,28 +7,32 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import orjson
-
+from schemas.admission.crds.claims import Claims
+from schemas.admission.crds.codes import NOT_GENERATED
 from schemas.admission.objects import codes
 from schemas.admission.objects.defaulting import unreached_defaults
 from schemas.admission.objects.json_values import weight
 from schemas.admission.objects.kinds import KindsFor, kind_notes, resource_for
-from schemas.admission.objects.manifests import Manifest, OldObjects, manifests_in
+from schemas.admission.objects.manifests import Manifest, OldObjects, objects_in
 from schemas.admission.objects.outcome import Outcome
 from schemas.admission.objects.problems import LimitReached, Problem, object_path
 from schemas.admission.objects.resource import Resource
+from schemas.admission.objects.sizes import size_problems
 from schemas.admission.objects.stages import Admission, admit
 from schemas.admission.objects.unknown_fields import explain
+from schemas.admission.strictness import reading_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Unusable, has_errors
+from schemas.findings import Finding, Unusable, has_errors, passes
 from schemas.loaders.crd import CRD_KIND
 from schemas.model import value_at
-from schemas.server_limits import API_REQUEST_BYTES, ETCD_REQUEST_BYTES
+from schemas.not_generated import why_not_generated
 
 __all__ = ["Outcome", "dry_run"]
 
 SUGGESTIONS_PER_OBJECT = 200
+# Each suggestion compares with every name that the schema has there.
+NAMES_COMPARED_PER_OBJECT = 5_000
 HINTS_PER_OBJECT = 5
 DEFAULTS_PER_RUN = 3_000_000
 
@@ -36,60 +40,61 @@ DEFAULTS_PER_RUN = 3_000_000
 def dry_run(
     documents: Sequence[Document],
     kinds_for: KindsFor,
-    old: Sequence[Document] = (),
+    old: Sequence[Document] | OldObjects = (),
     strict: bool = False,
+    as_installed: bool = False,
 ) -> list[Outcome]:
     """One outcome for each object, in order. Raises `Unusable` if there is no object.
 
     `kinds_for(group, name)` gives a kind in all its versions. Where it gives none, Kubernetes' own
-    kinds are tried. An object that has a match in `old` is an update.
+    kinds are tried. An object that has a match in `old` is an update. `as_installed` is for users'
+    own files: CRDs among them compete for names, and a preview's draft CRD judges nothing.
     """
-    manifests = _objects(documents, "The input")
-    olds = OldObjects(_objects(old, "The old input") if old else [], len(manifests) == 1)
-    outcomes, seen, added = [], set(), 0
+    manifests = objects_in(documents, "The input")
+    olds = old if isinstance(old, OldObjects) else OldObjects(old)
+    claims = Claims() if as_installed else None
+    outcomes, added = [], 0
     for manifest in manifests:
-        outcome = _outcome(manifest, kinds_for, olds, strict)
+        outcome = _outcome(manifest, kinds_for, olds, strict, claims)
         added += sum(weight(value_at(outcome.object, at)) for at in outcome.defaulted_pointers)
         if added > DEFAULTS_PER_RUN:
             message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
             raise Unusable(manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
-        if manifest.document.findings and id(manifest.document) not in seen:
-            seen.add(id(manifest.document))
-            outcome = replace(outcome, findings=manifest.document.findings + outcome.findings)
+        if read := reading_findings(manifest.document, manifest.base, strict):
+            outcome = replace(outcome, findings=tuple(dict.fromkeys((*read, *outcome.findings))))
         outcomes.append(outcome)
     return outcomes
 
 
-def _objects(documents: Sequence[Document], title: str) -> list[Manifest]:
-    manifests = list(manifests_in(documents))
-    if not any(each.api_version or each.kind for each in manifests):
-        message = f"{title} holds no object with an apiVersion and a kind."
-        raise Unusable(codes.NO_OBJECT.at(message, file=documents[0].file if documents else None))
-    return manifests
-
-
-def _outcome(manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: bool) -> Outcome:
+def _outcome(
+    manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: bool, claims: Claims | None
+) -> Outcome:
     head = manifest.document, manifest.line_of(), manifest.api_version, manifest.kind, manifest.name
     resource = resource_for(manifest, kinds_for)
     if isinstance(resource, Problem):
         return Outcome(*head, None, (manifest.finding(resource),))
     old = olds.of(manifest, resource.kind.scope != "Cluster")
+    is_a_crd = resource.is_builtin and manifest.kind == CRD_KIND
     try:
         admission = admit(manifest.value, resource, old and old.value)
-        notes = [*_remarks(admission, resource), *kind_notes(resource)]
+        # A CRD is stored in another form, which its own check measures.
+        notes = [] if is_a_crd else list(size_problems(manifest.value, admission.object))
+        notes += [*_remarks(admission, resource), *kind_notes(resource)]
     except (LimitReached, RecursionError) as error:
         message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."
         return Outcome(*head, None, (manifest.finding(Problem(LIMIT_EXCEEDED, message, ())),))
-    if olds.given and not old:
-        notes.append(
-            Problem(codes.NO_OLD_OBJECT, "No old object matches, so this is a create.", ())
-        )
+    if olds.all and not old:
+        lone = f" The old one is {olds.all[0].title}." if len(olds.all) == 1 else ""
+        message = f"No old object matches {manifest.title}, so this is a create.{lone}"
+        notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
+    if claims and (reason := why_not_generated(resource.kind.document)):
+        notes.append(Problem(NOT_GENERATED, reason, ()))
     findings = [
         *_unknown_findings(manifest, admission, resource, strict),
         *map(manifest.finding, admission.problems + notes),
     ]
-    if resource.is_builtin and manifest.kind == CRD_KIND and not has_errors(findings):
-        findings += _crd_errors(manifest)
+    if is_a_crd and not has_errors(findings):
+        findings += _crd_objections(manifest, claims)
 
     def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
         given = _present(manifest.value, pointers)
@@ -104,16 +109,17 @@ def _outcome(manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: 
         written(admission.dropped + admission.nulls),
         tuple(_present(admission.object, admission.defaulted)),
         old is not None,
+        resource.kind,
     )
 
 
-def _crd_errors(manifest: Manifest) -> list[Finding]:
+def _crd_objections(manifest: Manifest, claims: Claims | None) -> list[Finding]:
     """For this one built-in kind, what the server's own code refuses is known."""
     # Imported here: the check uses this package in turn, to validate defaults.
     from schemas.admission.crds.check import check_crd
 
-    verdict = check_crd(manifest.document, manifest.base)
-    return [finding for finding in verdict.findings if finding.severity == "error"]
+    verdict = check_crd(manifest.document, manifest.base, claims=claims)
+    return [each for each in verdict.findings if not passes([each])]
 
 
 def _present(value: Any, pointers: Iterable[Pointer]) -> Iterator[Pointer]:
@@ -127,9 +133,13 @@ def _unknown_findings(
     manifest: Manifest, admission: Admission, resource: Resource, strict: bool
 ) -> Iterator[Finding]:
     code, verb = (codes.UNKNOWN_FIELD, "is unknown") if strict else (codes.PRUNED, "is pruned")
+    compared = 0
     for count, unknown in enumerate(admission.unknown):
         path = unknown.metadata_path or object_path(unknown.pointer)
-        reasons, fixes = explain(unknown, resource, count < SUGGESTIONS_PER_OBJECT)
+        suggests = count < SUGGESTIONS_PER_OBJECT and compared < NAMES_COMPARED_PER_OBJECT
+        compared += len(unknown.holder.properties) if unknown.holder else 0
+        written = value_at(manifest.value, unknown.pointer[:-1])
+        reasons, fixes = explain(unknown, written, resource, suggests)
         problem = Problem(
             code, f"{path} {verb}. {reasons}", unknown.pointer, path if strict else None
         )
@@ -140,10 +150,6 @@ def _unknown_findings(
 
 
 def _remarks(admission: Admission, resource: Resource) -> Iterator[Problem]:
-    size = len(orjson.dumps(admission.object))
-    if size > ETCD_REQUEST_BYTES:
-        code = codes.TOO_LARGE if size > API_REQUEST_BYTES else codes.TOO_LARGE_FOR_ETCD
-        yield Problem(code, f"The object is {size:,} bytes as JSON. {code.explanation}", ())
     if resource.is_builtin:
         return
     for pointer in admission.nulls:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from schemas import loaders
 from schemas.admission.objects import codes
 from schemas.admission.objects.manifests import Manifest
+from schemas.admission.objects.origins import origin_of
 from schemas.admission.objects.problems import Problem
 from schemas.admission.objects.resource import Resource, resource_of
 from schemas.loaders.crd import CRD_KIND
@@ -21,11 +22,10 @@ def resource_for(manifest: Manifest, kinds_for: KindsFor) -> Resource | Problem:
         if not text(manifest.value.get(name)):
             return Problem(codes.NOT_AN_OBJECT, f"The object has no {name}.", (name,))
     kinds = list(kinds_for(manifest.group, manifest.kind)) or [
-        kind
-        for kind in loaders.default_kinds()
-        if (kind.group, kind.name) == (manifest.group, manifest.kind)
+        kind for kind in loaders.default_kinds() if kind.is_named(manifest.group, manifest.kind)
     ]
-    kind = next((each for each in kinds if each.api_version == manifest.api_version), None)
+    version = manifest.api_version.rpartition("/")[2]
+    kind = next((each for each in kinds if each.version == version), None)
     title = f"{manifest.kind} in {manifest.api_version}"
     served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
     instead = f" It is served in {served}." if served else ""
@@ -61,13 +61,13 @@ def kind_notes(resource: Resource) -> Iterator[Problem]:
         )
     elif resource.is_builtin:
         message = (
-            f"{kind.name} is a built-in kind, checked here by its schema only. The API server's "
-            "own code does more: it sets defaults and refuses much that the schema allows."
+            f"{kind.name} is a built-in kind, checked only by its schema in {origin_of(kind)}. "
+            "The API server's Go checks were not run: they set defaults and refuse much more."
         )
     elif not resource.is_crd:
         message = (
             f"{kind.name} was checked by its published schema only. The API server does more: its "
-            "own code or the CRD decides on pruning, subresources and CEL rules. Give the CRD, "
+            "own code or the CRD decides on pruning and subresources. Give the CRD, "
             "if there is one, for the server's answer."
         )
     elif text(kind.document.get("apiVersion")).endswith("/v1beta1"):

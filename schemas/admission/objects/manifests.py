@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from schemas.admission.objects import codes
 from schemas.admission.objects.problems import Problem, object_path
 from schemas.admission.objects.secrecy import Secrecy
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Fix
+from schemas.findings import Finding, Fix, Unusable
 from schemas.model import mapping, text, value_at
 
 
@@ -40,8 +41,17 @@ class Manifest:
     def name(self) -> str:
         return self._text("metadata", "name")
 
+    @property
+    def namespace(self) -> str:
+        return self._text("metadata", "namespace")
+
+    @property
+    def title(self) -> str:
+        """As "Widget prod/web"."""
+        return f"{self.kind} {'/'.join(filter(None, (self.namespace, self.name)))}".strip()
+
     def key(self, namespaced: bool) -> tuple[str, ...]:
-        namespace = (self._text("metadata", "namespace") or "default") if namespaced else ""
+        namespace = (self.namespace or "default") if namespaced else ""
         return self.group, self.kind, namespace, self.name
 
     def line_of(self, pointer: Pointer = ()) -> int:
@@ -67,6 +77,10 @@ def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
     pending = [Manifest(document, (), document.value) for document in reversed(documents)]
     while pending:
         manifest = pending.pop()
+        if not manifest.base and _is_array_of_objects(manifest.value):
+            array = reversed(list(enumerate(manifest.value)))
+            pending += (Manifest(manifest.document, (index,), item) for index, item in array)
+            continue
         items = mapping(manifest.value).get("items", ())
         # A custom kind may well be called AllowList. An object has a name, and a wrapper has none.
         is_named = manifest.name or value_at(manifest.value, ("metadata", "generateName"))
@@ -82,15 +96,48 @@ def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
             pending.append(Manifest(manifest.document, at, implied | item if is_bare else item))
 
 
+def _is_array_of_objects(value: Any) -> bool:
+    """As `jq` writes one. A JSON patch is an array too."""
+    return isinstance(value, list) and any("kind" in mapping(item) for item in value)
+
+
+def objects_in(documents: Sequence[Document], title: str) -> list[Manifest]:
+    manifests = list(manifests_in(documents))
+    if not any(each.api_version or each.kind for each in manifests):
+        message = f"{title} holds no object with an apiVersion and a kind."
+        raise Unusable(codes.NO_OBJECT.at(message, file=documents[0].file if documents else None))
+    return manifests
+
+
 class OldObjects:
-    def __init__(self, old: list[Manifest], is_lone: bool) -> None:
-        self._lone = old[0] if is_lone and len(old) == 1 else None
-        self._by_key = {
-            namespaced: {each.key(namespaced): each for each in old} for namespaced in (True, False)
-        }
-        self.given = bool(old)
+    """The stored objects, of which each manifest may update one."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.all = objects_in(documents, "The old input") if documents else []
+        self._matched: set[int] = set()
+        # By group, kind and name, and then by namespace.
+        self._named: dict[tuple[str, ...], dict[str, Manifest]] = {}
+        for each in self.all:
+            self._named.setdefault(each.key(namespaced=False), {})[each.namespace] = each
 
     def of(self, new: Manifest, namespaced: bool) -> Manifest | None:
-        if self._lone and (self._lone.group, self._lone.kind) == (new.group, new.kind):
-            return self._lone
-        return self._by_key[namespaced].get(new.key(namespaced)) if new.name else None
+        """An object that names no namespace is in whichever one kubectl is pointed at."""
+        named = self._named.get(new.key(namespaced=False), {})
+        if not new.name and value_at(new.value, ("metadata", "generateName")):
+            return None
+        old = named.get(new.namespace) or named.get(new.namespace or "default") or named.get("")
+        if not old and named and not (namespaced and (new.namespace or len(named) > 1)):
+            old = next(iter(named.values()))
+        self._matched.add(id(old))
+        return old
+
+    def unmatched(self) -> Iterator[Finding]:
+        """One finding for each file with old objects that no manifest has updated so far."""
+        by_file: dict[str, list[Manifest]] = {}
+        for each in self.all:
+            if id(each) not in self._matched:
+                by_file.setdefault(each.document.file, []).append(each)
+        for first, *others in by_file.values():
+            more = f" Nor did {len(others):,} more in its file." if others else ""
+            message = f"The old {first.title} matched no manifest.{more}"
+            yield first.finding(Problem(codes.OLD_OBJECT_UNUSED, message, ()))

@@ -3,9 +3,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from schemas.admission.objects.origins import origin_of
 from schemas.admission.objects.problems import object_path
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, has_errors
+from schemas.findings import Finding, has_errors, passes
+from schemas.model import Kind
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Outcome:
     # Into `object`.
     defaulted_pointers: tuple[Pointer, ...] = ()
     is_update: bool = False
+    # The kind by which it was judged.
+    schema: Kind | None = None
 
     @property
     def file(self) -> str:
@@ -36,7 +40,12 @@ class Outcome:
 
     @property
     def valid(self) -> bool:
-        return not has_errors(self.findings)
+        """The server takes it, and nothing that could change that was left unchecked."""
+        return passes(self.findings)
+
+    @property
+    def refused(self) -> bool:
+        return has_errors(self.findings)
 
     @property
     def defaulted(self) -> tuple[str, ...]:
@@ -50,6 +59,8 @@ class Outcome:
             "kind": self.kind,
             "name": self.name,
             "valid": self.valid,
+            "operation": "update" if self.is_update else "create",
+            "schema": self.schema and origin_of(self.schema),
             "object": self.object,
             "pruned": list(self.pruned),
             "defaulted": list(self.defaulted),

@@ -19,7 +19,6 @@ _UNCHECKED = (
     "patternProperties",
     "prefixItems",
     "propertyNames",
-    RULES,
 )
 # These may declare fields, out of sight of the stages that prune.
 _DECLARING = frozenset(
@@ -30,9 +29,10 @@ _DECLARING = frozenset(
 class Published:
     """Reads the nodes of one document. A schema that refers to itself gives the same node again."""
 
-    def __init__(self, document: Any, is_builtin: bool) -> None:
+    def __init__(self, document: Any, is_builtin: bool, runs_rules: bool = False) -> None:
         self.document = document
         self.is_builtin = is_builtin
+        self.unchecked = _UNCHECKED if runs_rules or is_builtin else (*_UNCHECKED, RULES)
         self._nodes: dict[int, Node] = {}
 
     def root(self, kind: Kind) -> Node:
@@ -60,7 +60,8 @@ class PublishedNode(Node):
         self.lists_null = "null" in self.types
         self.takes_null = self.nullable or self.lists_null
         self.types = tuple(name for name in self.types if name != "null")
-        self.unchecked = tuple(filter(keywords.get, _UNCHECKED)) + ("$ref",) * self.view.dangling
+        self.unchecked = tuple(filter(keywords.get, source.unchecked))
+        self.unchecked += ("$ref",) * self.view.dangling
         self._describe_unknown_fields()
         if source.is_builtin:
             self._follow_go()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from schemas.admission.objects import builtin
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.origins import origin_of
 from schemas.admission.objects.published import Published
+from schemas.admission.objects.published_rules import has_runnable_rules
 from schemas.builtin.resources import is_builtin
 from schemas.extensions import RULES
 from schemas.model import Kind, mapping, sequence, text, value_at
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from schemas.cel import Rules
 
 CACHED_KINDS = 256
+_OLD_SELF = re.compile(r'"rule": "(?:[^"\\]|\\.)*?oldSelf')
 
 _cache: dict[tuple[Any, ...], Resource] = {}
 _lock = Lock()
@@ -49,7 +52,7 @@ class Resource:
     def root(self) -> Node:
         if self.is_crd:
             return Node(self.schema)
-        return Published(self.kind.document, self.is_builtin).root(self.kind)
+        return Published(self.kind.document, self.is_builtin, bool(self.rules)).root(self.kind)
 
     @cached_property
     def draft(self) -> Draft | None:
@@ -58,7 +61,7 @@ class Resource:
             return None
         from schemas.admission.objects.drafts import Draft
 
-        return Draft(self.schema)
+        return Draft(self.schema, bool(self.rules))
 
     @cached_property
     def storage(self) -> tuple[str, Node] | None:
@@ -71,8 +74,14 @@ class Resource:
         return None
 
     @cached_property
+    def has_transition_rules(self) -> bool:
+        return self.rules is not None and bool(_OLD_SELF.search(json.dumps(self.schema)))
+
+    @cached_property
     def rules(self) -> Rules | None:
-        if not self.is_crd or f'"{RULES}": [{{' not in json.dumps(self.schema):
+        if self.is_builtin or f'"{RULES}": [{{' not in json.dumps(self.schema):
+            return None
+        if not (self.is_crd or has_runnable_rules(self.kind)):
             return None
         from schemas.cel import Rules
 

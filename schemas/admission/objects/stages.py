@@ -215,6 +215,10 @@ def _rule_problems(resource: Resource, value: Any, old: Any) -> Iterator[Problem
     assert resource.rules
     for each in resource.rules.validate(value, old) if old else resource.rules.validate(value):
         message = f"{subject(each.pointer)}: {each.message}"
+        if each.code.name == "rule-error" and not resource.is_crd:
+            # The fault may lie in what was lost when the schema was published.
+            yield Problem(codes.NOT_CHECKED, f"{message}. Give the CRD.", each.pointer)
+            continue
         place = each.server_path if each.outcome == "error" else None
         yield Problem(each.code, message, each.pointer, place)
 

@@ -2,30 +2,35 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
+from schemas import paths
+from schemas.admission.objects.keeping import Place, keeping_advice
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.object_meta import OBJECT_META
 from schemas.admission.objects.problems import object_path
 from schemas.admission.objects.pruning import Unknown
 from schemas.admission.objects.resource import Resource
 from schemas.documents import Pointer
+from schemas.extensions import PRESERVE
 from schemas.findings import Fix
+from schemas.model import mapping
 
-_PRESERVE = (
-    "x-kubernetes-preserve-unknown-fields: true (+kubebuilder:pruning:PreserveUnknownFields)"
-)
-_EMBEDDED = "x-kubernetes-embedded-resource: true (+kubebuilder:validation:EmbeddedResource)"
 _LONGEST_NAME = 100
+# What controller-gen declares of nested metadata when it is asked to.
+_GENERATED_METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
 
 
-def explain(unknown: Unknown, resource: Resource, suggests: bool) -> tuple[str, list[Fix]]:
-    """The sentences after the one that names the field, and the fixes."""
+def explain(
+    unknown: Unknown, written: Any, resource: Resource, suggests: bool
+) -> tuple[str, list[Fix]]:
+    """The sentences after the one that names the field, and the fixes. `written` held the field."""
     at, name, holder = unknown.pointer[:-1], str(unknown.pointer[-1]), unknown.holder
     parent = object_path(at) or "the root"
     known: Iterable[str] = holder.properties if holder else ()
-    remedy = f"To keep it, mark {parent} with {_PRESERVE}"
+    remedy = ""
     if unknown.metadata_path:
-        why, remedy = "Kubernetes fixes the fields of metadata, and no marker adds one", ""
+        why = "Kubernetes fixes the fields of metadata, and no marker adds one"
         known = OBJECT_META if at[-1] == "metadata" else ()
     elif holder is None:
         owner = _nearest_described(resource.root, at)
@@ -33,19 +38,21 @@ def explain(unknown: Unknown, resource: Resource, suggests: bool) -> tuple[str, 
         if (node := _node_at(resource.root, owner)) and node.is_map:
             why = f"additionalProperties: true keeps the keys of {object_path(owner)}, "
             why += "but empties the objects below them"
-        remedy = f"To keep it, give {object_path(owner)} {_PRESERVE}, and no additionalProperties"
-    elif at[-1:] == ("metadata",) and name in OBJECT_META and resource.is_crd:
+            remedy = f"To keep it, replace that with {PRESERVE}: true"
+    elif holder.types and "object" not in holder.types:
+        why = f"The schema of {parent} is not that of an object"
+    elif at[-1:] == ("metadata",) and name in _GENERATED_METADATA and resource.is_crd:
         why = f"Nested metadata keeps only what its schema declares, and {parent} has no {name}"
         remedy = (
             "To keep it, declare it: controller-gen does so with "
             "crd:generateEmbeddedObjectMeta=true (--embedded-metadata in a preview)"
         )
-    elif holder.properties:
-        why = f"The schema of {parent} does not declare it"
     else:
-        why = f"The schema of {parent} declares no fields, so it is stored empty"
-        if name in ("apiVersion", "kind", "metadata"):
-            remedy += f", and as it holds a manifest, with {_EMBEDDED}"
+        why = f"The schema of {parent} " + (
+            "does not declare it" if known else "declares no fields, so it is stored empty"
+        )
+        is_manifest = bool(at) and not known and {"apiVersion", "kind"} <= mapping(written).keys()
+        remedy = keeping_advice(*_place_of(resource.root, at), is_manifest)
     sentences, fixes = [f"{why}."], []
     if suggests and (meant := _nearest(name, known) or _elsewhere(unknown, resource.root)):
         sentences.append(f"Did you mean {meant}?")
@@ -54,6 +61,21 @@ def explain(unknown: Unknown, resource: Resource, suggests: bool) -> tuple[str, 
         sentences.append(f"{remedy}.")
         fixes.append(Fix(remedy))
     return " ".join(sentences), fixes
+
+
+def _place_of(root: Node, pointer: Pointer) -> tuple[str, Place]:
+    """A value's schema path, and where Go types take the markers for it."""
+    path, are_fields = paths.ROOT, [False]
+    node: Node | None = root
+    for step in pointer:
+        are_fields.append(node is not None and step in node.properties)
+        element = paths.ITEMS if isinstance(step, int) else paths.VALUES
+        path = paths.child(path, str(step)) if are_fields[-1] else paths.element(path, element)
+        node = node and _node_at(node, (step,))
+    if not pointer:
+        return "the root", "type"
+    is_fields_item = isinstance(pointer[-1], int) and are_fields[-2]
+    return path, "field" if are_fields[-1] else "items" if is_fields_item else "type"
 
 
 def _nearest(name: str, known: Iterable[str]) -> str | None:

@@ -101,7 +101,10 @@ def test_results_keep_the_order_given_with_duplicates_and_fragments():
     assert [each.accepted for each in checked.results] == [True] * 3 + [False] + [True] * 3
     assert codes(checked.results[3].findings)[-1] == "crd-like-a-patch"
     assert checked.results[-1].file == "a.zip/inner.tgz/e.yaml"
-    assert [(each.code.name, each.file) for each in checked.findings] == [("syntax", "broken.yaml")]
+    assert [(each.code.name, each.file) for each in checked.findings] == [
+        ("skipped", "z.yaml"),
+        ("syntax", "broken.yaml"),
+    ]
 
 
 def test_input_with_no_crd_is_unusable():

@@ -109,7 +109,7 @@ def test_draft_4_is_the_default():
 )
 def test_what_cannot_be_applied_is_neither_a_pass_nor_an_error(schema, spec, head):
     outcome = tried(schema, spec, head)
-    assert outcome.valid
+    assert not outcome.valid and not outcome.refused
     assert [each.path for each in found(outcome, "value-not-checked")] == ["spec"]
 
 
@@ -151,3 +151,17 @@ def test_references_that_double_or_loop_meet_a_limit(monkeypatch):
     for definitions in (doubling, {"D0": samples.ref("D0")}):
         outcome = tried(samples.ref("D0"), 1, {"definitions": definitions})
         assert errors(outcome) == [("limit-exceeded", None)]
+
+
+def test_the_rules_of_a_schema_in_a_crds_form_are_run():
+    def judged(rule, **more):
+        rules = {"x-kubernetes-validations": [{"rule": rule}]}
+        schema = {"type": "object", "properties": {"a": {"type": "integer"}}} | rules | more
+        outcome = tried(schema, {"a": 1}, {"type": "object"})
+        return outcome.valid, outcome.refused
+
+    assert judged("self.a == 1") == (True, False)
+    assert judged("self.a == 2") == (False, True)
+    # What does not compile or has no one type may have been changed by a converter.
+    assert judged("self.b == 1") == (False, False)
+    assert judged("self.a == 1", type=["object", "null"]) == (False, False)

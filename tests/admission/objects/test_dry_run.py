@@ -43,6 +43,8 @@ def test_a_list_gives_an_outcome_for_each_object_with_its_lines():
     assert first.to_json() | {"findings": []} == {
         "file": "gadget.yaml",
         "line": 4,
+        "operation": "create",
+        "schema": "crd.yaml",
         "api_version": "example.com/v1",
         "kind": "Widget",
         "name": "first",
@@ -80,7 +82,7 @@ def test_strict_makes_pruning_an_error():
         (obj(max=STRING), {"mxa": "1"}, "Did you mean max?"),
         (obj(inner=obj(port=STRING)), {"port": "1"}, "Did you mean spec.inner.port?"),
         ({"type": "object", "additionalProperties": True}, {"a": {"b": 1}}, "empties the objects"),
-        ({"type": "array", "items": {"type": "object"}}, [{"kind": "Pod"}], "embedded-resource"),
+        ({"type": "array", "items": {"type": "object"}}, [HEAD], "embedded-resource"),
     ],
 )
 def test_the_reason_suits_the_schema(schema, spec, words):
@@ -101,13 +103,12 @@ def test_rules_that_were_skipped_are_said_to_be():
     assert found(outcome, "rules-skipped")
 
 
-def test_old_objects_match_by_name_and_a_lone_one_matches_anyway():
+def test_old_objects_match_by_name():
     kinds_for = kinds_of(samples.crd(spec={"type": "integer", "maximum": 1}))
     one, two = (HEAD | {"metadata": {"name": name}, "spec": 5} for name in ("one", "two"))
     kept, created = dry_run(documents(one) + documents(two), kinds_for, documents(one))
     assert found(kept, "error-ratcheted") and kept.valid
     assert found(created, "no-old-object") and not created.valid
-    assert run(two, kinds_for, old=documents(one))[0].valid
 
 
 def test_the_status_subresource_discards_a_status():
@@ -187,7 +188,7 @@ def test_ordinary_manifests_of_builtin_kinds_pass_with_a_note():
     assert [(errors(each), each.pruned) for each in outcomes] == [([], ())] * 15
     notes = {each.kind: found(each, "schema-only")[0].message for each in outcomes}
     assert "`check`" in notes.pop("CustomResourceDefinition")
-    assert all("own code does more" in note for note in notes.values())
+    assert all("Go checks were not run" in note for note in notes.values())
 
 
 def test_a_crd_among_the_manifests_gets_the_verdict_of_check():

@@ -1,0 +1,37 @@
+"""How `check` and `dry-run` tell people their verdicts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+
+from explorer.cli.output import safe_line
+from schemas.admission.summary import headline, worst_first
+
+_COLOURS = {"error": "red", "warning": "yellow", "good": "green"}
+_LONGEST_DETAIL = 160
+
+strict_option = click.option(
+    "--strict/--no-strict",
+    default=True,
+    show_default=True,
+    help="Refuse unknown and repeated fields, or else answer as a controller's client is answered.",
+)
+
+
+def verdict_word(verdict: Mapping[str, Any]) -> str:
+    return click.style(verdict["verdict"], fg=_COLOURS[verdict["tone"]])
+
+
+def print_summary(verdicts: Sequence[Mapping[str, Any]], noun: str, err: bool) -> None:
+    """Counts several verdicts, and gives the place and the reason of each that is no pass."""
+    if len(verdicts) < 2:
+        return
+    click.secho(headline(verdicts, noun), bold=True, err=err)
+    for each in worst_first(verdicts):
+        if each["tone"] != "good":
+            detail = each["detail"]
+            detail = detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
+            subject = safe_line(f"{each['place']}: {each['title']}")
+            click.echo(f"  {subject} is {verdict_word(each)}. {safe_line(detail)}", err=err)
+    click.echo(err=err)
