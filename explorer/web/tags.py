@@ -1,5 +1,6 @@
 """Template tags. A marker gets its badge here, so that it looks the same on every page."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -20,6 +21,8 @@ from schemas.model import api_version
 from schemas.reports import unsaid_path
 
 _LONGEST_KEY_SHOWN = 6
+_LONG_NAME = re.compile(r"[A-Za-z0-9]{16,}")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 register = template.Library()
 register.filter("unsaid_path", unsaid_path)
@@ -123,8 +126,9 @@ def api_version_of(row: Mapping[str, Any]) -> str:
 
 @register.filter
 def breakable(path: str) -> SafeString:
-    """A path that may wrap after its dots."""
-    return SafeString(escape(path).replace(".", ".<wbr>"))
+    """A name or path that may wrap after its dots, and between the words of a long name."""
+    steps = _LONG_NAME.sub(lambda name: _HUMP.sub("<wbr>", name[0]), escape(path))
+    return SafeString(steps.replace(".", ".<wbr>"))
 
 
 @register.filter

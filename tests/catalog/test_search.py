@@ -1,5 +1,6 @@
 import pytest
 
+from explorer.catalog.importing import Request, import_files
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import kinds_in
 from explorer.catalog.search import FieldSearch
@@ -110,3 +111,18 @@ def test_an_empty_search_suggests_the_nearest_names(widgets):
     query = FieldQuery(kind="Wiget", markers=(MarkerFilter("list-typ"),))
     said = " ".join(finding.message for finding in FieldSearch(query).why_empty())
     assert "Did you mean list-type?" in said and "Did you mean Widget?" in said
+
+
+@pytest.mark.parametrize("search", ["überGröße", "ÜBERGRÖ", "ÉCLAIR", "apiVersion: a.io/v1"])
+def test_kinds_are_found_in_any_case_and_by_api_version(db, search):
+    odd = crd("Übergröße", "a.io")
+    odd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["description"] = "An éclair."
+    import_files(Request(inputs({"a.json": odd, "b.json": crd()}), "odd", "1"))
+    assert [row.name for row in search_kinds(kinds_in(["odd"]), search)] == ["Übergröße"]
+
+
+def test_kinds_are_in_the_engines_order_on_every_database(db):
+    files = inputs({f"{n}.json": crd(name) for n, name in enumerate(("Ab", "Éa", "A", "Z", "A-c"))})
+    import_files(Request(files, "odd", "1"))
+    expected = [kind.name for kind in load(files).kinds]
+    assert [row.name for row in search_kinds(kinds_in(["odd"]), "")] == expected
