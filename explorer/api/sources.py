@@ -84,10 +84,10 @@ class SourceView(APIView):
     def patch(self, request: Request, name: str) -> Response:
         """Rename a source. With `?release=`, rename or move that release, or make it current."""
         given, old = ChangeParameters.of(request.data).validated_data, _reference(request, name)
-        new = given["name"] or name
+        new = given["new_name"] or name
         if "@" in old:
-            new += f"@{given['release'] or old.partition('@')[2]}"
-        elif given["release"] or given["current"]:
+            new += f"@{given['new_release'] or old.partition('@')[2]}"
+        elif given["new_release"] or given["current"]:
             raise Unusable(BAD_ARGUMENT.at("Say which release with ?release=."))
         try:
             with transaction.atomic():

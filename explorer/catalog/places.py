@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
+from explorer.catalog import names
+
 _OUTSIDE = r"(?:/|\.\./|[A-Za-z]:/)"
 _FOLDERS = re.compile(rf"(?<!\S)(?:(?:git\+)?file://)?{_OUTSIDE}(?:[^\s/]*/(?!/|\s|$))*")
 _URL_WITH_FRAGMENT = re.compile(r"(https?://[^\s#]+)#(\S*[^\s.,:])")
@@ -38,6 +40,13 @@ class Places:
         """A path, or a message that names paths."""
         text = self._roots.sub(lambda found: self._short[found[0]], text)
         return _URL_WITH_FRAGMENT.sub(_without_fragment, text)
+
+    def source_name(self, name: str, others: Iterable[str]) -> str:
+        """Earlier versions made a source's name from a URL with its fragment."""
+        url = self._origin.partition(" ")[0]
+        if "#" in url and "#" not in self.shown(url) and name == names.made_from_path(url):
+            return names.unlike(names.made_from_path(self.shown(url)), others)
+        return name
 
     def findings(self, findings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
         return [

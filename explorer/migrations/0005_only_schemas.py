@@ -33,6 +33,10 @@ def clear_releases(apps: Any, editor: Any) -> None:
         severities = Counter(each["severity"] for each in release.findings)
         release.error_count, release.warning_count = severities["error"], severities["warning"]
         release.save()
+        if source := release.source:
+            taken = apps.get_model("explorer", "Source").objects.values_list("name", flat=True)
+            source.name = places.source_name(source.name, taken)
+            source.save()
 
 
 def _clear_file(row: Any, name: str, kinds: list[Any]) -> None:

@@ -78,11 +78,11 @@ class ImportParameters(Parameters):
 
 
 class ChangeParameters(Parameters):
-    name = words("The source's new name. With ?release=, the source that the release moves to.")
-    release = words("The new name of the release that ?release= names.")
+    new_name = words("The source's new name. With ?release=, the source that the release moves to.")
+    new_release = words("The new name of the release that ?release= names.")
     current = flag("Make the release that ?release= names the source's current one.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if not any(attrs.values()):
-            raise serializers.ValidationError("Give a name, a release or current.")
+            raise serializers.ValidationError("Give new_name, new_release or current.")
         return attrs

@@ -66,12 +66,19 @@ def test_pasted_text_stays_until_it_imports(page):
 
 def test_a_kubernetes_release_in_one_click_with_progress(page):
     page.goto("/")
-    page.get_by_role("button", name="1.25").click()
+    page.get_by_label("Or paste").fill("unsent")
+    page.get_by_role("button", name="1.25").dblclick()
     expect(page.locator("#job progress")).to_be_visible()
+    expect(page.locator("#job")).to_contain_text("Imported kubernetes@1.25")
+    expect(page.locator(".import .job", has_text="kubernetes@1.25")).to_have_count(1)
+    expect(page.get_by_label("Or paste")).to_have_value("unsent")
     page.locator("#sources").get_by_role("link", name="1.25").click()
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove this release").click()
     expect(page.get_by_role("button", name="1.25")).to_be_visible()
+    expect(page.locator("#removed")).to_have_text("Removed kubernetes@1.25.")
+    page.go_back()
+    expect(page.locator("main")).to_contain_text("kubernetes has no release 1.25")
 
 
 def test_url_imports_outlive_a_reload_and_can_be_cancelled_and_dismissed(browser, tmp_path):

@@ -94,7 +94,11 @@ def test_a_token_in_a_urls_fragment_is_not_stored(db):
         ("/home/a/x.tgz /home/a/empty", ["/home/a/x.tgz/b"], ["x.tgz empty", "x.tgz/b"]),
         ("/home/a/c/templates", ["/home/a/c/templates/a"], ["templates", "templates/a"]),
         ("file:///home/a/r.git//crds@v1", ["crds/a"], ["r.git//crds@v1", "crds/a"]),
-        ("https://h/a.tgz#t=1", ["https://h/a.tgz#t=1/b"], ["https://h/a.tgz", "https://h/a.tgz/b"]),
+        (
+            "https://h/a.tgz#t=1",
+            ["https://h/a.tgz#t=1/b"],
+            ["https://h/a.tgz", "https://h/a.tgz/b"],
+        ),
         ("https://h/a.yaml#secret", [], ["https://h/a.yaml"]),
         ("https://h/r.git#t=1", [], ["https://h/r.git"]),
         ("https://h/r.git#v1.0", [], ["https://h/r.git#v1.0"]),
@@ -103,6 +107,12 @@ def test_a_token_in_a_urls_fragment_is_not_stored(db):
 def test_what_is_shown_of_a_place(origin, files, shown):
     places = Places(origin, files)
     assert [places.origin, *map(places.shown, files)] == shown
+
+
+def test_a_name_that_was_made_from_a_fragment_loses_it():
+    places = Places("https://h/widget.yaml#token=hunter2", [])
+    assert places.source_name("widget.yaml-token-hunter2", ["widget"]) == "widget-2"
+    assert places.source_name("chosen", []) == "chosen"
 
 
 def test_an_older_backup_is_restored_whole_and_without_them(db):

@@ -1,7 +1,5 @@
 """The order of releases, their names, and which one is current."""
 
-import json
-
 import psycopg
 import pytest
 
@@ -9,14 +7,15 @@ from explorer.catalog import sources
 from explorer.catalog.importing import Request, import_files
 from explorer.cli.main import run
 from tests.catalog.test_backups import backed_up, paths, restore
-from tests.product import command, serving
-from tests.samples import STRING, codes, crd, crd_yaml, inputs
+from tests.product import serving
+from tests.samples import STRING, crd, crd_yaml, inputs
 
 # From semver.org, and then the spellings that projects use.
-OLDEST_FIRST = (
-    "0.9 1.0.0-alpha 1.0.0-alpha.1 1.0.0-alpha.beta 1.0.0-beta 1.0.0-beta.2 1.0.0-beta.11 "
-    "1.0.0-rc.1 v1.0.0+build.5 v1.1-rc9 v1.1.0-rc10 V1.1 1.9 1.10"
-).split()
+OLDEST_FIRST = [
+    *("0.9", "1.0.0-alpha", "1.0.0-alpha.1", "1.0.0-alpha.beta", "1.0.0-beta", "1.0.0-beta.2"),
+    *("1.0.0-beta.11", "1.0.0-rc.1", "v1.0.0+build.5", "v1.1-rc9", "v1.1.0-rc10", "V1.1", "1.9"),
+    "1.10",
+]
 
 
 def order(name="demo"):
@@ -54,8 +53,8 @@ def change(request, client):
         source, release = old.split("@")
         if not new:
             return patch(f"?release={release}", current=True)
-        return patch(f"?release={release}", release=new.split("@")[1]) or patch(
-            "", name=new.split("@")[0]
+        return patch(f"?release={release}", new_release=new.split("@")[1]) or patch(
+            "", new_name=new.split("@")[0]
         )
 
     def by_page(old, new):

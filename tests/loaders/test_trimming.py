@@ -50,7 +50,9 @@ AT_THEIR_LINES = {
     "braces in data": f"{SECRET}    {{{{ if .x }}}}a{{{{ end }}}}\n---\n{WIDGET}",
 }
 REWRITTEN = {
-    "anchor": listed(f"x: &n example.com\n{SECRET}", WIDGET.replace("group: example.com", "group: *n")),
+    "anchor": listed(
+        f"x: &n example.com\n{SECRET}", WIDGET.replace("group: example.com", "group: *n")
+    ),
     "no separator": SECRET + WIDGET,
     "two branches": f"{{{{ if .Values.on }}}}\n{WIDGET}{{{{ else }}}}\n{SECRET}{{{{ end }}}}\n",
 }
@@ -95,7 +97,9 @@ def test_a_queued_file_loads_as_the_whole_one_would(case):
         assert loaded(queued).findings == loaded(data).findings
 
 
-@pytest.mark.parametrize("content", [WIDGET.encode("utf-16"), f"---\n{WIDGET}---\n{GADGET}", OPENAPI])
+@pytest.mark.parametrize(
+    "content", [WIDGET.encode("utf-16"), f"---\n{WIDGET}---\n{GADGET}", OPENAPI]
+)
 def test_a_file_of_definitions_alone_is_kept_byte_for_byte(content):
     data = as_bytes(content)
     assert only_definitions("input.yaml", data, loaded(data).kinds) == data

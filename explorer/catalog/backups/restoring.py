@@ -11,6 +11,7 @@ from explorer.catalog.backups import accounts
 from explorer.catalog.backups.layout import RELEASE_FLAGS
 from explorer.catalog.backups.reading import open_backup
 from explorer.catalog.importing import import_json
+from explorer.catalog.places import Places
 from explorer.catalog.staging import Earlier, part_of, staging
 from explorer.codes import RESTORE_CONFLICT
 from explorer.models import Seeded
@@ -30,6 +31,9 @@ def restore_backup(
     """Adds all that a backup holds to the catalog, in one step, or else nothing."""
     archive, manifest = open_backup(stream)
     saved, users = manifest["releases"], manifest["users"]
+    for facts in saved:
+        others = (each["source"] for each in saved)
+        facts["source"] = Places(facts["origin"], ()).source_name(facts["source"], others)
     if not replace:
         _refuse_conflicts(manifest)
     with staging() as stage:
