@@ -99,6 +99,8 @@ function wayOf(submitter) {
 let sending;
 form.addEventListener("htmx:configRequest", ({ detail: { formData, triggeringEvent } }) => {
   way = wayOf(triggeringEvent.submitter);
+  // An answer holds for its own question alone.
+  if (triggeringEvent.submitter?.name !== "if_exists") formData.delete("if_exists");
   for (const name of ["files", "url", "text"]) if (name !== way || way === "files") formData.delete(name);
   const files = way === "files" ? chosen : [];
   // A form cannot carry a file's folders, so they go beside it.
@@ -124,8 +126,9 @@ function clearImported() {
   for (const [id, typed] of sent) {
     if (!document.getElementById(id)?.matches(".clean")) continue;
     sent.delete(id);
-    if (typed.some(([field, value]) => field.value !== value) || chosen.length) continue;
-    for (const [field] of typed) field.value = "";
+    if (typed.some(([field, value]) => field.value !== value)) continue;
+    // Files that still wait keep the names typed for them.
+    for (const [field] of typed.slice(chosen.length ? 2 : 0)) field.value = "";
     saveText();
   }
 }
