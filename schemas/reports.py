@@ -25,7 +25,14 @@ def findings_in(result: Mapping[str, Any]) -> list[dict[str, Any]]:
 def unsaid_path(finding: Mapping[str, Any]) -> str:
     """The finding's path, unless its message already names it."""
     path = finding["path"] or ""
-    return "" if path == "." or path in finding["message"] else path
+    message = finding["message"]
+    # A short path, such as `type`, is also an ordinary word or a part of one.
+    is_said = (
+        f"`{path}`" in message or message.startswith(f"{path} ")
+        if path.isalnum()
+        else path in message
+    )
+    return "" if path == "." or is_said else path
 
 
 def full_message(finding: Mapping[str, Any]) -> str:

@@ -131,30 +131,3 @@ PREVIEW = record(
     not_generated={"type": "object", "additionalProperties": TEXT},
 )
 FILES = record(files={"type": "object", "additionalProperties": TEXT})
-
-_LIMIT = record(
-    name=TEXT, label=TEXT, bytes=COUNT, used=COUNT, advice=TEXT, share={"type": "number"}
-)
-_VERDICT = record(
-    name=TEXT,
-    accepted=FLAG,
-    file=TEXT,
-    line=nullable(COUNT),
-    findings=FINDINGS,
-    size=record(bytes=COUNT, limits=many(_LIMIT), heaviest=many(record(path=TEXT, bytes=COUNT))),
-    converted=nullable(OBJECT),
-)
-CHECKED = record(results=many(_VERDICT), findings=FINDINGS)
-_OUTCOME = record(
-    file=TEXT,
-    line=COUNT,
-    api_version=TEXT,
-    kind=TEXT,
-    name=TEXT,
-    valid=FLAG,
-    object=nullable(OBJECT),
-    pruned=many(TEXT),
-    defaulted=many(TEXT),
-    findings=FINDINGS,
-)
-TRIAL = record(results=many(_OUTCOME), findings=FINDINGS)
