@@ -47,5 +47,5 @@ def _reasons(new: Written, old: Release, given: set[str]) -> Iterator[str]:
         if file in emptied and (group, name) not in defined:
             yield f"{file} no longer defines {name}, or any other kind"
     for row in stored_crds(old.kinds.all()) if new.refused else ():
-        if (row.group, row.name) in new.refused and stored_verdict(row).accepted:
+        if (row.group, row.name) in new.refused and not stored_verdict(row).refused:
             yield f"the API server would refuse the new CRD of {row.name}, and takes the old one"

@@ -40,17 +40,17 @@ def start_import(request: Request) -> Job:
         # As after a double click.
         if rival and rival.origin == request.origin == BUILT_IN:
             return rival
-        old = request.existing()
+        request.existing()
         if rival and request.if_exists == "refuse":
             raise NameTaken(str(rival), None)
         # Nobody can be asked later, so a release that takes the name meanwhile is kept too.
-        unasked = "replace" if old else "keep-both"
+        is_unasked = request.if_exists == "refuse" and request.origin != BUILT_IN
         job = Job.objects.create(
             state=Job.State.UPLOADING,
             source=request.name,
             release=request.release,
             name_is_guess=request.name_is_guess,
-            if_exists=unasked if request.if_exists == "refuse" else request.if_exists,
+            if_exists="keep-both" if is_unasked else request.if_exists,
             draft=request.draft,
             origin=storable(request.origin),
             url=request.url,

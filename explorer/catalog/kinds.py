@@ -5,7 +5,7 @@ from dataclasses import fields as dataclass_fields
 from functools import cache
 from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import F, Q, QuerySet
 
 from explorer import models
 from explorer.catalog.documents import read_documents
@@ -83,26 +83,6 @@ def with_release(kinds: QuerySet[models.Kind]) -> QuerySet[models.Kind]:
     if kinds._known_related_objects:  # type: ignore[attr-defined]
         return kinds
     return kinds.select_related("release__source").defer("release__findings")
-
-
-def search_kinds(kinds: QuerySet[models.Kind], search: str) -> QuerySet[models.Kind]:
-    """Kinds that match every word: an exact name first, then a plural or short name."""
-    ranks = []
-    for word in search.split():
-        in_name, in_group = Q(name__icontains=word), Q(group__icontains=word)
-        kinds = kinds.filter(has_alias(word) | in_name | in_group | Q(description__icontains=word))
-        steps = (
-            Q(name__iexact=word),
-            has_alias(word),
-            Q(name__istartswith=word),
-            in_name,
-            in_group,
-        )
-        ranks.append(
-            Case(*(When(step, then=n) for n, step in enumerate(steps)), default=len(steps))
-        )
-    order: list[Any] = [sum(ranks[1:], ranks[0]), "auxiliary"] if ranks else []
-    return with_release(kinds).order_by(*order, *KIND_ORDER)
 
 
 def kind_json(row: models.Kind) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Refusals:
         for kind in crds.values():
             if self._is_large and is_outline_accepted(kind.document):
                 self._screened += 1
-            elif not check_crd(Document(kind.document, file.name)).accepted:
+            elif check_crd(Document(kind.document, file.name)).refused:
                 # Again with its text, which gives the lines.
                 documents = documents or file_documents(file.name, file.data)[0]
                 self._found[kind.group, kind.name] = _finding(kind, verdict_among(documents, kind))
@@ -60,9 +60,7 @@ def verdict_among(documents: Iterable[Document], kind: Kind) -> Verdict:
 
 
 def _finding(kind: Kind, verdict: Verdict) -> Finding:
-    first, *others = [each for each in verdict.findings if each.severity == "error"] or (
-        verdict.findings
-    )
+    first, *others = [each for each in verdict.findings if each.severity == "error"]
     more = f" It has {len(others):,} more error{'s' * (len(others) > 1)}." if others else ""
     message = f"The API server would refuse the CRD of {kind.name}. {first.message}{more}"
     return CRD_REFUSED.at(message, file=kind.file, line=first.line or kind.line)

@@ -8,17 +8,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from explorer.catalog import names
-from explorer.catalog.kinds import current_kinds, kind_json, search_kinds
-from explorer.catalog.search import FieldSearch
 from explorer.catalog.sources import all_sources
-from explorer.parameters.search import FieldParameters
 from explorer.web.base import page, target
+from explorer.web.results import search_results
 from schemas.builtin.releases import RELEASES
-from schemas.index.query import FieldQuery
 from schemas.markers import MARKERS
-
-_KINDS_SHOWN = 8
-_FIELDS_SHOWN = 20
 
 
 @never_cache
@@ -27,7 +21,7 @@ _FIELDS_SHOWN = 20
 def catalog(request: HttpRequest) -> HttpResponse:
     if target(request) == "sources":
         return render(request, "catalog/sources.html", _sources())
-    context = _results(FieldParameters.of(request.GET).query.search)
+    context = search_results(request.GET)
     if target(request) == "results":
         return render(request, "catalog/results.html", context)
     context |= _sources() | {"markers": MARKERS.values()}
@@ -47,22 +41,3 @@ def _sources() -> dict[str, Any]:
         if str(each.source) == names.KUBERNETES
     }
     return {"sources": sources, "kubernetes": [(name, name in loaded) for name in RELEASES]}
-
-
-def _results(search: str) -> dict[str, Any]:
-    if not search:
-        return {}
-    kinds = current_kinds().filter(auxiliary=False)
-    kind_rows = list(search_kinds(kinds, search)[:_KINDS_SHOWN])
-    fields = FieldSearch(
-        FieldQuery(search=search), auxiliary=False, current_only=True, descriptions=True
-    )[: _FIELDS_SHOWN + 1]
-    is_kind = any(f" {search.lower()} " in row.aliases for row in kind_rows)
-    names_field = bool(fields) and fields[0]["path"].rpartition(".")[2].lower() == search.lower()
-    return {
-        "search": search,
-        "kinds": [kind_json(row) for row in kind_rows],
-        "fields": fields[:_FIELDS_SHOWN],
-        "has_more": len(fields) > _FIELDS_SHOWN,
-        "sections": ("fields", "kinds") if names_field and not is_kind else ("kinds", "fields"),
-    }

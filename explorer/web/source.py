@@ -17,7 +17,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from explorer.catalog import renaming, sources
 from explorer.catalog.importing import import_json
-from explorer.catalog.kinds import kind_json, search_kinds
+from explorer.catalog.kind_search import search_kinds
+from explorer.catalog.kinds import kind_json
 from explorer.models import Kind
 from explorer.parameters.search import KindParameters
 from explorer.web.base import by_severity, page, target

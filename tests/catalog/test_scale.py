@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from explorer.catalog import documents, rows, search, sources
 from explorer.catalog.index import stored
-from explorer.catalog.kinds import kind_json, kinds_in, search_kinds
+from explorer.catalog.kind_search import search_kinds
+from explorer.catalog.kinds import kind_json, kinds_in
 from explorer.catalog.search import FieldSearch
 from explorer.models import IndexPart, Release
 from schemas import limits

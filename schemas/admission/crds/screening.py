@@ -26,7 +26,7 @@ def is_outline_accepted(crd: Any) -> bool:
 
     That is where a file ends, so this finds what a cut leaves, and all faults outside schemas.
     """
-    return check_crd(Document(_outline(crd), "")).accepted
+    return not check_crd(Document(_outline(crd), "")).refused
 
 
 def _outline(value: Any) -> Any:
