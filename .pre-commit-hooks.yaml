@@ -21,7 +21,7 @@
 - id: crd-dry-run
   name: The API server accepts the manifests
   entry: crd-explorer dry-run --quiet
-  args: [config/samples, --schema, config/crd/bases]
+  args: [config/samples, --schema, config/crd]
   language: python
   files: ^config/(samples|crd/bases)/.*\.(ya?ml|json)$
   exclude: (^|/)(kustomization|kustomizeconfig|Chart|values[^/]*)\.(ya?ml|json)$
@@ -30,7 +30,7 @@
 - id: crd-diff
   name: The CRDs have no breaking change
   entry: crd-explorer diff
-  args: [--base, HEAD, config/crd/bases]
+  args: [--base, HEAD, config/crd]
   language: python
   pass_filenames: false
   # pre-commit counts no deleted file as changed, and deleting a CRD is a breaking change.

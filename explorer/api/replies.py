@@ -120,7 +120,19 @@ EXPLANATION = record(
     pruning=nullable(TEXT),
     elements=many(record(_DESCRIBED, constraints=OBJECT)),
     children=many(_DESCRIBED),
-    history=many(record(release=TEXT, event=TEXT, message=TEXT, before=ANYTHING, after=ANYTHING)),
+    history=many(
+        record(
+            release=TEXT,
+            code=nullable(TEXT),
+            breaking=FLAG,
+            group=nullable(TEXT),
+            version=nullable(TEXT),
+            event=TEXT,
+            message=TEXT,
+            before=ANYTHING,
+            after=ANYTHING,
+        )
+    ),
     findings=FINDINGS,
     **_STATUS,
 )
