@@ -1,10 +1,15 @@
 """Applies a finding's fix to the source that it was made for."""
 
+import re
 from collections.abc import Mapping
-from itertools import accumulate
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Fix, Unusable
+
+
+def line_end(file: str) -> re.Pattern[str]:
+    """Only Go does not take a carriage return alone for the end of a line."""
+    return re.compile(r"\r?\n" if file.lower().endswith(".go") else r"\r\n?|\n")
 
 
 def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
@@ -14,8 +19,7 @@ def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
         text = files.get(name, "")
         # Columns do not count a byte order mark.
         first = int(text.startswith("\ufeff"))
-        lines = text[first:].split("\n")
-        starts = list(accumulate((len(line) + 1 for line in lines), initial=first))
+        starts = [first, *(end.end() for end in line_end(name).finditer(text)), len(text) + 1]
         if any(max(e.line, e.end_line) > len(starts) for e in fix.edits if e.file == name):
             raise Unusable(BAD_ARGUMENT.at("The fix was made for another text.", file=name))
         spans = [

@@ -2,10 +2,9 @@ from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from explorer.api import replies
-from explorer.api.base import reported
+from explorer.api.base import APIView, reported
 from explorer.parameters.preview import FixParameters, PreviewParameters
 
 

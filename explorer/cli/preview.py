@@ -1,5 +1,4 @@
 import json
-import re
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -18,10 +17,9 @@ from schemas.generators import preview as engine
 from schemas.generators.declarations import Language
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.generators.sources import split_on_disk
-from schemas.generators.verdicts import with_verdicts
+from schemas.generators.verdicts import judged, with_verdicts
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
-_PYTHON_CLASS = re.compile(rb"^\s*class \w+.*:", re.MULTILINE)
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
@@ -74,7 +72,8 @@ def preview(
     A PATH is a file, a folder with those below it, an archive, or - for standard input.
     """
     in_memory = any(path == "-" or path.lower().endswith(_ARCHIVES) for path in paths)
-    if (fix and in_memory) or (watch and "-" in paths):
+    is_piped = any(path == "-" or Path(path).is_fifo() for path in paths)
+    if (fix and in_memory) or ((fix or watch) and is_piped):
         raise click.UsageError("--fix and --watch need files or folders.")
     if watch and (as_json or form):
         raise click.UsageError("--watch goes with neither --json nor --format.")
@@ -116,6 +115,7 @@ def _read(path: Path) -> bytes:
 
 
 def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]:
+    from schemas.generators.as_saved import language_of
     from schemas.generators.unpacking import source_texts
     from schemas.loaders import InputFile
 
@@ -124,7 +124,7 @@ def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]
             name = Path(path).name if path.lower().endswith(_ARCHIVES) else path
             return InputFile.of(name, _read(Path(path)))
         data = sys.stdin.buffer.read()
-        is_python = language == "python" if language else _PYTHON_CLASS.search(data)
+        is_python = (language or language_of(decode(data, "stdin"))) == "python"
         return InputFile.of("stdin.py" if is_python else "stdin.go", data)
 
     return source_texts(map(file_at, paths))
@@ -132,11 +132,15 @@ def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]
 
 def _apply(result: engine.Preview, number: int) -> None:
     from explorer.writing import write_whole
+    from schemas.generators.proving import harm_of
 
-    fixes = [fix for finding in result.findings for fix in finding.fixes]
+    fixes = [(fix, finding) for finding in result.findings for fix in finding.fixes]
     if number > len(fixes):
         raise click.UsageError(f"There is no fix {number}: the findings offer {len(fixes)}.")
-    fix = fixes[number - 1]
+    fix, finding = fixes[number - 1]
+    # In a large project, not every fix was tried before it was offered.
+    if harm := harm_of(fix, finding, result, judged):
+        raise click.UsageError(f"Fix {number} was not applied. It brings an error: {harm.message}")
     before = {edit.file: _read(Path(edit.file)) for edit in fix.edits}
     after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
     write_whole(

@@ -6,6 +6,19 @@ from schemas.findings import Code, Finding, Fix
 from schemas.generators.declarations import Span
 
 GO_SYNTAX = Code("go-syntax", "error", "The file is not valid Go, so no CRD is made.", gap="unread")
+WRONG_LANGUAGE = Code(
+    "wrong-language",
+    "error",
+    "Python was read as Go, or Go as Python, because of the file's name or the language chosen.",
+    gap="unread",
+)
+FILE_LEFT_OUT = Code(
+    "file-left-out",
+    "info",
+    "A preview reads the files of one language: those with its extension, and those with none "
+    "or with .txt that hold its declarations.",
+    gap="skipped",
+)
 NO_KINDS = Code(
     "no-kinds",
     "error",

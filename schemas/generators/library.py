@@ -21,6 +21,7 @@ class Library:
     def __init__(self, packages: Iterable[Package], load: Callable[[str], Package | None]) -> None:
         self._packages: dict[str, Package | None] = {package.path: package for package in packages}
         self._load = load
+        self._methods: dict[tuple[Named, str], bool] = {}
 
     def package(self, path: str) -> Package | None:
         if path not in self._packages:
@@ -43,6 +44,13 @@ class Library:
 
     def has_method(self, expr: TypeExpr, method: str) -> bool:
         """Whether the type or a pointer to it has the method, its own or from an embedded field."""
+        if not isinstance(expr, Named):
+            return self._finds_method(expr, method)
+        if (expr, method) not in self._methods:
+            self._methods[expr, method] = self._finds_method(expr, method)
+        return self._methods[expr, method]
+
+    def _finds_method(self, expr: TypeExpr, method: str) -> bool:
         own = self.declaration(expr) if isinstance(expr, Named) else None
         if own and isinstance(own.type, Struct) and not any(f.embedded for f in own.type.fields):
             return method in own.methods

@@ -1,17 +1,19 @@
 """Go or Python source to CRDs and findings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from schemas.builtin.go_types import RELEASE
 from schemas.codes import BAD_ARGUMENT
 from schemas.coverage import Basis, concluded
 from schemas.documents import write_yaml_documents
 from schemas.documents.text import spelt_out
-from schemas.findings import Finding, Unusable, has_errors
+from schemas.findings import Finding, Fix, Unusable, has_errors
+from schemas.fixes import apply_fix
 from schemas.generators import codes, sources
 from schemas.generators.advice import advise
 from schemas.generators.builder import Build, build
@@ -24,8 +26,12 @@ from schemas.generators.releases import Release
 from schemas.generators.stamps import mark_not_generated
 from schemas.not_generated import why_not_generated
 
+if TYPE_CHECKING:
+    from schemas.generators.go.workspace import Workspace
+
 __all__ = ["Preview", "PreviewOptions", "preview", "preview_paths"]
 
+_PYTHON_SYNTAX = "python-syntax-error"
 _DEFAULTS = PreviewOptions()
 _GROUP = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(/[a-z][a-z0-9]*)?")
 
@@ -39,6 +45,9 @@ class Preview:
     origins: dict[str, dict[str, dict[str, Span]]] = field(default_factory=dict)
     syntax_error: bool = False
     basis: Basis = field(default_factory=Basis)
+    # Previews the source as it would be with a fix applied, at a cost of about `size` steps.
+    after: Callable[[Fix], "Preview"] | None = field(default=None, compare=False)
+    size: int = 0
 
     @property
     def not_generated(self) -> dict[str, str]:
@@ -82,7 +91,9 @@ def preview(
 ) -> Preview:
     """Previews files given by name and text. Whatever they say, no other file is read."""
     tree = GivenTree(files)
-    return _preview(tree, *sources.choose(*sources.split_given(tree.labels), language), options)
+    return _preview(
+        tree, sources.choose(tree, *sources.split_given(tree.labels), language), options
+    )
 
 
 def preview_paths(
@@ -90,40 +101,90 @@ def preview_paths(
 ) -> Preview:
     """Previews files and folders on disk, finding their imports as the go command would."""
     tree = DiskTree(relative_labels=not any(path.is_absolute() for path in paths))
-    return _preview(tree, *sources.choose(*sources.split_on_disk(paths), language), options)
+    return _preview(tree, sources.choose(tree, *sources.split_on_disk(paths), language), options)
 
 
-def _preview(tree: Tree, language: Language, paths: list[str], options: PreviewOptions) -> Preview:
+def _preview(tree: Tree, chosen: sources.Chosen, options: PreviewOptions) -> Preview:
     _check(options)
-    patches = []
-    if options.patches:
-        from schemas.generators.patches import read_patches
+    return _Previewer(chosen, options).preview(tree, with_fixes=True)
 
-        patches = read_patches(options.patches)
-    built, findings = (_build_go if language == "go" else _build_python)(tree, paths, options)
-    generator = [f"controller-gen {options.release.version}"] if language == "go" else []
-    basis = Basis([tree.label(path) for path in paths], answers_as=generator)
-    if built is None:
-        return Preview(findings=findings, syntax_error=True, basis=basis)
-    built.findings[:0] = findings
-    if not built.roots and not has_errors(built.findings):
-        raise Unusable(codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0])))
-    mark_not_generated(built)
-    crds = built.crds
-    if patches and crds:
-        from schemas.generators.patches import apply_patches, as_read
 
-        built.findings += apply_patches(crds, patches)
-        built.crds = list(map(as_read, crds))
-    findings = advise(built, tree.text_of)
-    origins = {
-        name: {
-            version: {path: site.span for path, site in sites.items() if site.span}
-            for version, sites in versions.items()
+class _Previewer:
+    """Previews one choice of files, first as they are and then as each fix would leave them."""
+
+    def __init__(self, chosen: sources.Chosen, options: PreviewOptions) -> None:
+        self._chosen = chosen
+        self._options = options
+        self._workspace: Workspace | None = None
+        self._patches = []
+        if options.patches:
+            from schemas.generators.patches import read_patches
+
+            self._patches = read_patches(options.patches)
+
+    def preview(self, tree: Tree, *, with_fixes: bool) -> Preview:
+        language, paths, left_out = self._chosen
+        built, findings = (self._build_go if language == "go" else self._build_python)(tree)
+        generator = [f"controller-gen {self._options.release.version}"] if language == "go" else []
+        basis = Basis([tree.label(path) for path in paths], answers_as=generator)
+        if built is None:
+            findings = [_with_cause(each, tree, language) for each in findings]
+            return Preview(findings=[*findings, *left_out], syntax_error=True, basis=basis)
+        built.findings[:0] = [*left_out, *findings]
+        if not built.roots and not has_errors(built.findings):
+            no_kinds = codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0]))
+            raise Unusable(no_kinds, *left_out)
+        mark_not_generated(built)
+        crds = built.crds
+        if self._patches and crds:
+            from schemas.generators.patches import apply_patches, as_read
+
+            built.findings += apply_patches(crds, self._patches)
+            built.crds = list(map(as_read, crds))
+        findings = _in_order(advise(built, tree.text_of, with_fixes))
+        origins = {
+            name: {
+                version: {path: site.span for path, site in sites.items() if site.span}
+                for version, sites in versions.items()
+            }
+            for name, versions in built.sites.items()
         }
-        for name, versions in built.sites.items()
-    }
-    return Preview(crds, _in_order(findings), origins, basis=basis)
+        size = sum(len(sites) for versions in built.sites.values() for sites in versions.values())
+        size += sum(tree.read(path).count("\n") for path in paths)
+        after = partial(self._after, tree)
+        return Preview(crds, findings, origins, basis=basis, after=after, size=size)
+
+    def _after(self, tree: Tree, fix: Fix) -> Preview:
+        texts = apply_fix({edit.file: tree.text_of(edit.file) for edit in fix.edits}, fix)
+        return self.preview(tree.edited(texts), with_fixes=False)
+
+    def _build_go(self, tree: Tree) -> tuple[Build | None, list[Finding]]:
+        from schemas.generators.go.workspace import Workspace
+
+        workspace = self._workspace = Workspace(tree, self._chosen.paths, self._workspace)
+        packages = workspace.roots()
+        if errors := [each for each in workspace.findings if each.code is codes.GO_SYNTAX]:
+            return None, errors
+        built = build(packages, workspace.library, self._options)
+        note = _bundled_note(built, workspace.required_version("k8s.io/api"))
+        return built, workspace.findings + note
+
+    def _build_python(self, tree: Tree) -> tuple[Build | None, list[Finding]]:
+        from schemas.generators.python import read_python
+
+        texts = {tree.label(path): tree.read(path) for path in self._chosen.paths}
+        packages, findings = read_python(texts)
+        if any(each.code.name == _PYTHON_SYNTAX for each in findings):
+            return None, findings
+        return build(packages, Library(packages, bundled_package), self._options), findings
+
+
+def _with_cause(finding: Finding, tree: Tree, language: Language) -> Finding:
+    from schemas.generators.as_saved import with_cause
+
+    if finding.code.name not in (codes.GO_SYNTAX.name, _PYTHON_SYNTAX) or not finding.file:
+        return finding
+    return with_cause(finding, tree.text_of(finding.file), language)
 
 
 _NO_KINDS = {
@@ -139,32 +200,6 @@ def _check(options: PreviewOptions) -> None:
     if options.group and not _GROUP.fullmatch(options.group):
         message = f"The group must look like example.com or example.com/v1, not `{options.group}`."
         raise Unusable(BAD_ARGUMENT.at(message))
-
-
-def _build_go(
-    tree: Tree, paths: list[str], options: PreviewOptions
-) -> tuple[Build | None, list[Finding]]:
-    from schemas.generators.go.workspace import Workspace
-
-    workspace = Workspace(tree, paths)
-    packages = workspace.roots()
-    if errors := [each for each in workspace.findings if each.code is codes.GO_SYNTAX]:
-        return None, errors
-    built = build(packages, workspace.library, options)
-    return built, workspace.findings + _bundled_note(
-        built, workspace.modules.required_version("k8s.io/api")
-    )
-
-
-def _build_python(
-    tree: Tree, paths: list[str], options: PreviewOptions
-) -> tuple[Build | None, list[Finding]]:
-    from schemas.generators.python import read_python
-
-    packages, findings = read_python({tree.label(path): tree.read(path) for path in paths})
-    if any(each.code.name == "python-syntax-error" for each in findings):
-        return None, findings
-    return build(packages, Library(packages, bundled_package), options), findings
 
 
 def _bundled_note(built: Build, required: str | None) -> list[Finding]:

@@ -1,47 +1,75 @@
 """Which of the files and folders given are source to preview, and in which language."""
 
 import os
+import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from schemas.codes import BAD_ARGUMENT, FILE_UNREADABLE
-from schemas.findings import Unusable
+from schemas.findings import Finding, Unusable
 from schemas.generators import codes
 from schemas.generators.declarations import Language
 from schemas.generators.go.constraints import has_buildable_name
-from schemas.generators.go.trees import absolute
+from schemas.generators.go.trees import Tree, absolute
 
 EXTENSIONS: dict[Language, str] = {"go": ".go", "python": ".py"}
+_LANGUAGES = {extension: language for language, extension in EXTENSIONS.items()}
 _NOT_THE_PROJECTS = {"vendor", "testdata", "node_modules", "venv", "site-packages", "__pycache__"}
+_MODULE_FILES = ("go.mod", "go.sum", "go.work", "go.work.sum")
+
+
+class Chosen(NamedTuple):
+    language: Language
+    paths: list[str]
+    # On the files that are not among them.
+    findings: list[Finding]
 
 
 def choose(
-    named: Collection[str], found: Collection[str], language: str | None
-) -> tuple[Language, list[str]]:
+    tree: Tree, named: Collection[str], found: Collection[str], language: str | None
+) -> Chosen:
     """`named` are files asked for one by one; `found` are those in a folder or an archive."""
     if language is not None and language not in EXTENSIONS:
         raise Unusable(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
-    if language is None and {Path(path).suffix.lower() for path in named} >= set(
-        EXTENSIONS.values()
-    ):
+    given = [path for path in (*named, *found) if posixpath.basename(path) not in _MODULE_FILES]
+    languages = {path: _language(tree, path, len(given) == 1) for path in given}
+    if language is None and {languages.get(path) for path in named} >= set(EXTENSIONS):
         raise Unusable(BAD_ARGUMENT.at("Go and Python files cannot be previewed together."))
     # Go comes first: its projects often keep a Python script, and Python's seldom any Go.
-    for candidate, extension in EXTENSIONS.items():
-        if language in (None, candidate):
-            paths = [path for path in (*named, *found) if path.lower().endswith(extension)]
-            if language and not paths:
-                paths = [path for path in named if Path(path).name not in ("go.mod", "go.sum")]
-            if paths:
-                return candidate, list(dict.fromkeys(paths))
+    for candidate in (each for each in EXTENSIONS if language in (None, each)):
+        paths = [path for path, own in languages.items() if own == candidate]
+        if language and not paths:
+            paths = [path for path in named if path in languages]
+        if paths:
+            others = sorted(languages.keys() - set(paths))
+            return Chosen(candidate, paths, [_left_out(tree, path, candidate) for path in others])
     wanted = " or ".join(ext for name, ext in EXTENSIONS.items() if language in (None, name))
     raise Unusable(codes.NO_KINDS.at(f"There is no {wanted} file to preview."))
+
+
+def _language(tree: Tree, path: str, is_alone: bool) -> Language | None:
+    """By its name. A pipe, or a file that nobody has named yet, goes by what it says."""
+    extension = posixpath.splitext(path)[1].lower()
+    if extension in _LANGUAGES or not (is_alone or extension in ("", ".txt")):
+        return _LANGUAGES.get(extension)
+    from schemas.generators.as_saved import language_of
+
+    text = tree.read(path)
+    # A file of a Go package may hold nothing but a named string or a list.
+    return language_of(text) or ("go" if text.lstrip().startswith("type ") else None)
+
+
+def _left_out(tree: Tree, path: str, language: Language) -> Finding:
+    message = f"The file is left out, as its name does not end in {EXTENSIONS[language]}."
+    return codes.FILE_LEFT_OUT.at(message, file=tree.label(path))
 
 
 def split_given(paths: Collection[str]) -> tuple[list[str], list[str]]:
     """`choose`'s two lists, for files in memory: a lone file counts as named, whatever its name."""
     if len(paths) == 1:
         return list(paths), []
-    return [], [path for path in paths if _is_source(path.split("/")[:-1], Path(path).name)]
+    return [], [path for path in paths if not _is_passed_over(*_steps(path))]
 
 
 def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
@@ -57,21 +85,32 @@ def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
     return named, found
 
 
+def _steps(path: str) -> tuple[list[str], str]:
+    *folders, name = path.split("/")
+    return folders, name
+
+
 def _is_skipped(folder: str) -> bool:
     return folder in _NOT_THE_PROJECTS or folder.startswith(".") or folder == "__MACOSX"
 
 
-def _is_source(folders: Sequence[str], name: str) -> bool:
-    if any(map(_is_skipped, folders)):
-        return False
+def _is_passed_over(folders: Sequence[str], name: str) -> bool:
+    """Whether it is no part of a package, as a test or macOS's `._models.py` is."""
+    if any(map(_is_skipped, (*folders, name))):
+        return True
     # Go leaves out a folder that starts with an underscore; Python keeps modules there.
     private = any(folder.startswith("_") for folder in folders)
-    return name.lower().endswith(".py") or (has_buildable_name(name) and not private)
+    return name.lower().endswith(".go") and (private or not has_buildable_name(name))
 
 
 def _walk(top: Path) -> Iterator[str]:
-    for folder, below, names in os.walk(top):
+    for folder, below, names in os.walk(top, onerror=_refuse_folder):
         below[:] = sorted(name for name in below if not _is_skipped(name))
         steps = Path(folder).relative_to(top).parts
-        paths = (Path(folder, name) for name in sorted(names) if _is_source(steps, name))
+        sources = (name for name in sorted(names) if name.lower().endswith(tuple(_LANGUAGES)))
+        paths = (Path(folder, name) for name in sources if not _is_passed_over(steps, name))
         yield from (path.as_posix() for path in paths if path.is_file())
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=error.filename))

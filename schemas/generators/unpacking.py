@@ -1,5 +1,6 @@
 """Uploaded or piped files, and the archives among them, as source text by name."""
 
+import re
 from collections.abc import Iterable
 
 from schemas import limits
@@ -10,7 +11,9 @@ from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.files import InputFile
 
 _SOURCE_SUFFIXES = (".go", ".py", "go.mod", "go.work", "modules.txt")
-_NEVER_READ = ("_test.go",)
+_NEVER_READ = re.compile(r"_test\.go$|/testdata/")
+# macOS keeps a file's attributes beside it, in bytes, under its name with ._ before it.
+_APPLE_DOUBLE = re.compile(r"(^|/)\._[^/]*$")
 
 
 def source_texts(files: Iterable[InputFile]) -> dict[str, str]:
@@ -22,11 +25,15 @@ def source_texts(files: Iterable[InputFile]) -> dict[str, str]:
             sources = [
                 member
                 for member in unpacker.unpack(file.name, data)
-                if not member.name.endswith(_NEVER_READ) and "/testdata/" not in member.name
+                if not _NEVER_READ.search(member.name)
             ]
         size += sum(source.size for source in sources)
         if size > limits.SOURCE_BYTES:
             message = f"The source files hold more than {limits.SOURCE_BYTES // limits.MIB} MiB."
             raise Unusable(LIMIT_EXCEEDED.at(message, file=file.name))
-        texts |= {source.name: decode(source.read(), source.name) for source in sources}
+        texts |= {
+            source.name: decode(source.read(), source.name)
+            for source in sources
+            if not _APPLE_DOUBLE.search(source.name)
+        }
     return texts

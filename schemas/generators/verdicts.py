@@ -12,11 +12,22 @@ from schemas.generators.preview import Preview
 
 
 def with_verdicts(preview: Preview) -> Preview:
+    """With the server's findings, and without the fixes that a trial shows to bring an error."""
+    preview = judged(preview)
+    if not any(finding.fixes for finding in preview.findings):
+        return preview
+    from schemas.generators.proving import with_proven_fixes
+
+    return with_proven_fixes(preview, judged)
+
+
+def judged(preview: Preview) -> Preview:
     # Advice says much the same in the source's own terms, with a fix, so it goes first.
     errors = {(each.file, each.line) for each in preview.findings if each.severity == "error"}
     error_paths = {each.path for each in preview.findings if each.severity == "error"}
     advised = {each.path for each in preview.findings if each.severity != "info"}
-    added = []
+    # The server may find one fault in each branch of an allOf, which are one line of the source.
+    added: dict[Finding, Finding] = {}
     for crd in preview.crds:
         verdict = check_crd(Document(crd, ""))
         for finding in verdict.findings:
@@ -25,8 +36,8 @@ def with_verdicts(preview: Preview) -> Preview:
             is_said = any(path in said for path in _path_and_holders(finding.path))
             is_at_an_error = placed.line and (placed.file, placed.line) in errors
             if not is_said and not is_at_an_error:
-                added.append(placed)
-    return replace(preview, findings=[*preview.findings, *dict.fromkeys(added)])
+                added.setdefault(replace(placed, server_path=None), placed)
+    return replace(preview, findings=[*preview.findings, *added.values()])
 
 
 def _path_and_holders(path: str | None) -> Iterator[str]:

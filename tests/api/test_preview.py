@@ -72,3 +72,14 @@ def test_python_is_never_run(api, tmp_path):
     source = f"open({str(tmp_path / 'ran')!r}, 'w')\n{PYTHON}"
     assert api("post", "preview/", {"files": {"a.py": source}})["crds"]
     assert not (tmp_path / "ran").exists()
+
+
+def test_the_account_of_a_preview(api):
+    whole = api("post", "preview/", {"files": {"a.go": GO, "notes.md": "Toys."}})
+    assert (whole["passed"], whole["not_generated"]) == (True, {})
+    assert whole["coverage"]["read"] == ["a.go"]
+    assert whole["coverage"]["answers_as"] == ["controller-gen v0.23.0"]
+    assert [each["file"] for each in whole["coverage"]["skipped"]] == ["notes.md"]
+    draft = api("post", "preview/", {"files": {"a.py": PYTHON.replace("int", "Missing")}})
+    assert (draft["passed"], list(draft["not_generated"])) == (False, ["toys.example.com"])
+    assert codes(draft["coverage"]["unjudged"]) == ["python-unknown-type"]

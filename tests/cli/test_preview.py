@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 
@@ -10,6 +11,7 @@ from tests.product import EXECUTABLE, command
 from tests.samples import tarred
 
 GO = 'package v1\n\n// A toy, café size.\ntype ToySpec struct {\n\tSize int32 `json:"size"`\n}\n'
+PYTHON = "class ToySpec(BaseModel):\n    sizes: list[int]\n"
 
 
 def test_yaml_goes_to_standard_output_and_findings_beside_it(cli, tmp_path):
@@ -58,6 +60,72 @@ def test_a_fix_edits_the_file_and_keeps_how_it_was_saved(cli, tmp_path, encoding
     assert file.read_bytes()[:3] == before[:3] and "café" in after
     assert after.count("\n") == after.count(newline) > GO.count("\n")
     assert cli("preview a.go --fix 99").status == 2
+
+
+def test_a_fix_on_a_full_disk_leaves_the_source_whole(tmp_path):
+    resource = pytest.importorskip("resource")
+    file = tmp_path / "a.go"
+    file.write_text(before := GO.replace("int32", "any") + "// Filling.\n" * 200, encoding="utf-8")
+    file.chmod(0o640)
+    fix = [EXECUTABLE, "preview", file, "--fix", "1"]
+
+    def with_little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
+
+    # Python's own caches would meet the limit too.
+    quiet = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run(fix, capture_output=True, env=quiet, preexec_fn=with_little_room)
+    assert (done.returncode, b"File too large" in done.stderr) == (2, True)
+    assert (file.read_text("utf-8"), list(tmp_path.glob(".*partial"))) == (before, [])
+    assert subprocess.run(fix, capture_output=True).returncode == 0
+    assert ("JSON" in file.read_text("utf-8"), file.stat().st_mode & 0o777) == (True, 0o640)
+
+
+def test_a_fix_goes_through_a_link(cli, tmp_path):
+    (tmp_path / "real.txt").write_text(GO.replace("int32", "any"), encoding="utf-8")
+    (tmp_path / "a.go").symlink_to("real.txt")
+    assert cli("preview a.go --fix 1").status == 0
+    assert (tmp_path / "a.go").is_symlink() and "JSON" in (tmp_path / "real.txt").read_text("utf-8")
+
+
+def test_a_fix_that_was_not_tried_and_brings_an_error_is_not_applied(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("schemas.generators.proving.TRIAL_STEPS", 0)
+    before = GO.replace("\tSize", "\t// kubebuilder:validation:MaxLength=3\n\tSize")
+    (tmp_path / "a.go").write_text(before, encoding="utf-8")
+    outcome = cli("preview a.go --fix 1")
+    assert (outcome.status, "was not applied" in outcome.err) == (2, True)
+    assert (tmp_path / "a.go").read_text("utf-8") == before
+
+
+@pytest.mark.parametrize("source", [GO.replace("int32", "[]int"), PYTHON])
+def test_a_pipe_is_read_once_and_in_its_own_language(cli, source):
+    reading, writing = os.pipe()
+    os.write(writing, source.encode())
+    os.close(writing)
+    try:
+        answer = cli(f"preview /dev/fd/{reading} --json").json
+        assert cli(f"preview /dev/fd/{reading} --fix 1").status == 2
+    finally:
+        os.close(reading)
+    assert (answer["passed"], answer["crds"][0]["spec"]["names"]["kind"]) == (True, "Toy")
+
+
+def test_the_files_that_macos_keeps_beside_others_are_passed_over(cli, tmp_path):
+    files = {"m/models.py": PYTHON.encode(), "m/._models.py": b"\0\5\x16\7\0\2\xff\xb0"}
+    (tmp_path / "m").mkdir()
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    (tmp_path / "m.tgz").write_bytes(tarred(files))
+    assert (cli("preview m").status, cli("preview m.tgz").status) == (0, 0)
+
+
+def test_a_draft_is_called_one_and_the_account_is_printed(cli, tmp_path):
+    (tmp_path / "a.py").write_text(PYTHON.replace("list[int]", "Missing"), encoding="utf-8")
+    outcome = cli("preview a.py")
+    assert outcome.status == 1
+    assert outcome.out.startswith("# This source generates no such CRD: toys.example.com")
+    assert "generates no such CRD" in outcome.err
+    assert "Read a.py. 1 part was not judged." in outcome.err
 
 
 def test_watch_previews_again_after_each_change(tmp_path):

@@ -10,12 +10,13 @@ import subprocess
 import pytest
 
 from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
+from schemas.fixes import apply_fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.free_form import WAYS
 from schemas.generators.preview import preview
 from tests.conformance import controller_gen
 from tests.environment import tool
-from tests.generators.advice.cases import GALLERY, GO, PYTHON, advice, fixed
+from tests.generators.advice.cases import GALLERY, GO, PYTHON, advice, fixed, go_file
 
 CASES = GO + PYTHON + GALLERY
 NESTED = {"deep": {"list": [1, {"flag": True}], "text": "é"}}
@@ -200,6 +201,40 @@ def test_each_way_has_the_schema_that_controller_gen_makes(way, crds):
     assert (
         spec_of(crds[f"sound_{way.name.replace('-', '_')}"])["properties"]["values"] == way.schema
     )
+
+
+# For each way: values with nulls, and what its `nulls` sentence says that the server keeps of them.
+WITH_NULLS = {"z": None, "deep": {"z": None, "list": [None, {"z": None}]}}
+EMBEDDING = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}} | WITH_NULLS
+ENTRIES = [{"name": "a", "value": None}, {"name": "b", "value": WITH_NULLS}]
+NULLS = {
+    "any-json": (WITH_NULLS, WITH_NULLS, "A null inside it is kept."),
+    "object": (WITH_NULLS, WITH_NULLS, "A null inside it is kept."),
+    "schemaless-map": (WITH_NULLS, WITH_NULLS, "A null inside it is kept."),
+    "embedded-object": (
+        EMBEDDING | {"metadata": {"name": "a", "labels": None}},
+        EMBEDDING,
+        "is kept, except in its metadata",
+    ),
+    "number-or-string": ({"a": 1, "z": None}, {"a": 1}, "whose value is null is dropped"),
+    "keyed-list": (ENTRIES, ENTRIES, "A value that is null is kept"),
+}
+
+
+def test_each_way_keeps_the_nulls_that_it_says(apiserver):
+    files = {
+        "types.go": go_file('type Spec struct {\n\tF map[string]any `json:"f,omitempty"`\n}\n')
+    }
+    (finding,) = advice(files)
+    specs = {fix.way: spec_of(preview(apply_fix(files, fix)).crds[0]) for fix in finding.fixes}
+    assert specs.keys() == {way.name for way in WAYS}
+    values = {name: {"f": given} for name, (given, _, _) in NULLS.items()}
+    specs |= {f"whole-{name}": specs[name] for name in NULLS}
+    kept = stored(apiserver, specs, values | {f"whole-{name}": {"f": None} for name in NULLS})
+    for way in WAYS:
+        _, expected, claim = NULLS[way.name]
+        assert claim in way.nulls
+        assert (kept[way.name], kept[f"whole-{way.name}"]) == ({"f": expected}, {}), way.name
 
 
 def test_the_server_refuses_a_crd_exactly_where_advice_has_an_error(apiserver):

@@ -34,7 +34,7 @@ def write(tmp_path, monkeypatch):
     return write
 
 
-def test_replace_comes_before_vendor_and_vendor_before_the_module_cache(write):
+def test_the_module_cache_then_a_replacement_then_vendor(write):
     write({"app/go.mod": REQUIRES, "app/v1/types.go": USER})
     steps = [
         ({"cache/example.org/!lib@v1.2.0/shared/a.go": library("cached")}, "cached"),
@@ -45,14 +45,14 @@ def test_replace_comes_before_vendor_and_vendor_before_the_module_cache(write):
             },
             "forked",
         ),
-        ({"app/vendor/example.org/Lib/shared/a.go": library("vendored")}, "vendored"),
         (
             {
-                "app/go.mod": REQUIRES + "replace example.org/Lib => ../lib\r\n",
+                "app/go.mod": REQUIRES + "go 1.22\nreplace example.org/Lib => ../lib\r\n",
                 "lib/shared/a.go": library("local"),
             },
             "local",
         ),
+        ({"app/vendor/example.org/Lib/shared/a.go": library("vendored")}, "vendored"),
     ]
     assert only(preview_paths([Path("app")]), "type-unresolved").file == "app/v1/types.go"
     for files, expected in steps:

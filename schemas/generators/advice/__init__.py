@@ -42,13 +42,13 @@ _CHECKS = (
 )
 
 
-def advise(built: Build, text_of: Callable[[str], str]) -> list[Finding]:
+def advise(built: Build, text_of: Callable[[str], str], with_fixes: bool) -> list[Finding]:
     """The build's findings, some now with fixes, and the advice.
 
     `text_of` gives the text of one of the user's files by its name in findings. Call this after
     any patches are applied to the CRDs, so that a fault that they mend is not reported.
     """
-    review = Review(built, text_of)
+    review = Review(built, text_of, with_fixes)
     for check in _CHECKS:
         check(review)
     if review.lines_rewritten > MAX_LINES_REWRITTEN:

@@ -13,7 +13,8 @@ from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, 
 
 ENTRY_TYPE = """\
 type {name} struct {{
-\tName  string `json:"name"`
+\tName string `json:"name"`
+\t// +nullable
 \tValue {json} `json:"value"`
 }}
 """
@@ -30,6 +31,7 @@ func (in {name}) DeepCopyInto(out *{name}) {{
 """
 KEYED = ("+listType=map", "+listMapKey=name")
 _RAW_COST = "It is held as raw bytes, which are cheap to copy and are decoded on each use."
+_NULLS_INSIDE = "A null inside it is kept. A null in place of the whole field is dropped."
 _BY_KEY = "Server-side apply merges objects in it key by key, and replaces each list in it whole."
 
 
@@ -41,6 +43,7 @@ class Way:
     go: str
     schema: Schema
     pruned: str
+    nulls: str
     merges: str
     cost: str
     # The declarations that the field needs beside it, if any.
@@ -58,6 +61,7 @@ ANY_JSON = Way(
     _field("*apiextensionsv1.JSON"),
     {PRESERVE: True},
     pruned="Nothing is pruned, and a list, string, number or boolean is accepted too.",
+    nulls=_NULLS_INSIDE,
     merges=_BY_KEY,
     cost=_RAW_COST,
 )
@@ -67,6 +71,7 @@ OBJECT = Way(
     _field("*runtime.RawExtension"),
     {"type": "object", PRESERVE: True},
     pruned="Nothing is pruned, and anything but an object is refused.",
+    nulls=_NULLS_INSIDE,
     merges=_BY_KEY,
     cost=_RAW_COST,
 )
@@ -76,6 +81,8 @@ EMBEDDED_OBJECT = Way(
     _field("*runtime.RawExtension", EMBED),
     {"type": "object", EMBEDDED: True, PRESERVE: True},
     pruned="Only unknown fields of its metadata are pruned, and it needs apiVersion and kind.",
+    nulls="A null inside it is kept, except in its metadata. A null in place of the whole field is "
+    "dropped.",
     merges="Server-side apply merges it key by key, and ignores the list keys of its own kind.",
     cost=_RAW_COST,
 )
@@ -91,6 +98,7 @@ NUMBER_OR_STRING = Way(
         },
     },
     pruned="Nothing is pruned, and a boolean, fraction, list or object as a value is refused.",
+    nulls="A key whose value is null is dropped.",
     merges="Server-side apply merges it key by key.",
     cost="It is decoded once into plain values, and its numbers must fit 32 bits.",
 )
@@ -102,18 +110,17 @@ KEYED_LIST = Way(
         "type": "array",
         "items": {
             "type": "object",
-            "properties": {"name": {"type": "string"}, "value": {PRESERVE: True}},
+            "properties": {"name": {"type": "string"}, "value": {"nullable": True, PRESERVE: True}},
             "required": ["name", "value"],
         },
         LIST_TYPE: "map",
         LIST_KEYS: ["name"],
     },
     pruned="Any field of an entry other than name and value is pruned.",
+    nulls="A value that is null is kept, and so is a null inside a value.",
     merges="Server-side apply merges entries by name, but a merge patch replaces the whole list.",
     cost="Manifests are longer, and each value is raw bytes that are decoded on each use.",
-    declarations=ENTRY_TYPE.format(name="ValuesEntry", json="apiextensionsv1.JSON").replace(
-        "string ", "string".ljust(len("apiextensionsv1.JSON "))
-    ),
+    declarations=ENTRY_TYPE.format(name="ValuesEntry", json="apiextensionsv1.JSON"),
 )
 SCHEMALESS_MAP = Way(
     "schemaless-map",
@@ -121,6 +128,7 @@ SCHEMALESS_MAP = Way(
     _field("Values", SCHEMALESS, TYPE_OBJECT, KEEP_UNKNOWN),
     OBJECT.schema,
     pruned=OBJECT.pruned,
+    nulls=_NULLS_INSIDE,
     merges=_BY_KEY,
     cost="It is ready to use, but is decoded into maps on each informer update, and its DeepCopy "
     "panics on a value that JSON decoding does not make, such as an int.",

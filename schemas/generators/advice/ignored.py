@@ -57,6 +57,9 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
 
 
 def _usable_form(text: str, target: Target, review: Review) -> str | None:
+    if re.fullmatch(r"\+kubebuilder:validation:UniqueItems(=true)?", text):
+        # The server refuses it even when it is spelt right. A set says the same.
+        text = "+listType=set"
     forms = (text, text.removesuffix("=true"), f"{text}=true")
     return next((form for form in forms if is_readable(form, target, review.release)), None)
 

@@ -9,7 +9,7 @@ from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import Schema
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.uses import Use, version_of
+from schemas.generators.advice.uses import Use, versions_of
 from schemas.generators.markers import Marker
 
 _LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
@@ -24,8 +24,8 @@ _PLAIN_STEPS = re.compile(r"(\.[A-Za-z_]\w*)+(?![\w\\-])")
 
 
 def check_kinds(review: Review) -> None:
-    for root, use in zip(review.built.roots, review.kinds, strict=True):
-        if found := version_of(root, review.built):
+    for use, found in zip(review.kinds, versions_of(review.built), strict=True):
+        if found:
             crd, version = found
             kind = _Kind(review, use)
             kind.check_group(crd["spec"]["group"])

@@ -1,10 +1,12 @@
 """What every check works with: the declarations in use, their markers, and the findings so far."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from schemas.findings import Code, Finding, Fix
+from schemas.fixes import line_end
 from schemas.generators.advice.keywords import Schema
 from schemas.generators.advice.uses import Position, Use, Uses, is_inline
 from schemas.generators.builder import Build
@@ -54,10 +56,11 @@ class Level:
 
 
 class Review:
-    def __init__(self, built: Build, text_of: Callable[[str], str]) -> None:
+    def __init__(self, built: Build, text_of: Callable[[str], str], with_fixes: bool) -> None:
         self.built = built
         self.library = built.library
         self.release = built.options.release
+        self.with_fixes = with_fixes
         self.lines_rewritten = 0
         self._advice: list[Finding] = []
         self._fuller: dict[Finding, Finding] = {}
@@ -72,6 +75,7 @@ class Review:
         self._texts: dict[str, tuple[list[str], str]] = {}
         self._reader = MarkerReader(self.release)
         self._markers: dict[Use, list[Marker]] = {}
+        self._json_names: dict[int, set[str | None]] = {}
         self._said: set[tuple[Code, Span | None, str]] = set()
 
     @property
@@ -85,6 +89,19 @@ class Review:
     @cached_property
     def levels(self) -> dict[Use, list[Level]]:
         return {use: list(self._levels(use)) for use in self.fields if not use.is_inline}
+
+    @cached_property
+    def words_in_markers(self) -> set[str]:
+        uses = (*self.types.values(), *self.fields)
+        texts = (marker.text for use in uses for marker in use.declaration.markers)
+        return set(re.findall(r"\w+", " ".join(texts)))
+
+    def json_names(self, owner: TypeDecl) -> set[str | None]:
+        """Those of a struct's fields, with the ones that it inlines."""
+        if id(owner) not in self._json_names:
+            fields = self.fields_of(owner.type)
+            self._json_names[id(owner)] = {each.field.json_name for each in fields if each.field}
+        return self._json_names[id(owner)]
 
     def lines(self, file: str) -> list[str]:
         return self._source(file)[0]
@@ -203,8 +220,8 @@ class Review:
     def _source(self, file: str) -> tuple[list[str], str]:
         if file not in self._texts:
             text = self._text_of(file).removeprefix("\ufeff")
-            newline = "\r\n" if "\r\n" in text else "\n"
-            self._texts[file] = text.replace("\r\n", "\n").split("\n"), newline
+            first = line_end(file).search(text)
+            self._texts[file] = line_end(file).split(text), first[0] if first else "\n"
         return self._texts[file]
 
     def _levels(self, use: Use) -> Iterator[Level]:

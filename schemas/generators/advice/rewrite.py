@@ -26,7 +26,7 @@ class Rewrite:
         self._review = review
         self._edits: list[Edit] = []
         self._imports: dict[str, Imports] = {}
-        self._is_possible = True
+        self._is_possible = review.with_fixes
 
     def replace(self, span: Span | None, text: str) -> Self:
         if span is None:
@@ -177,8 +177,9 @@ def _stretches(lines: list[str], edits: list[Edit]) -> list[tuple[int, int, list
 
 def _applied(lines: list[str], edits: list[Edit], first: int, last: int) -> str:
     shift = first - 1
-    moved = (replace(e, file="", line=e.line - shift, end_line=e.end_line - shift) for e in edits)
-    return apply_fix({"": "\n".join(lines[shift:last])}, Fix("", tuple(moved)))[""]
+    file = edits[0].file
+    moved = (replace(e, line=e.line - shift, end_line=e.end_line - shift) for e in edits)
+    return apply_fix({file: "\n".join(lines[shift:last])}, Fix("", tuple(moved)))[file]
 
 
 def _span(edit: Edit) -> Span:

@@ -8,6 +8,7 @@ from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.advice.shadowing import check_shadowing
 from schemas.generators.advice.uses import Use
 from schemas.generators.codes import JSON_TAG_MISSING
 from schemas.generators.declarations import FieldDecl, Named, Pointer, Struct
@@ -63,6 +64,7 @@ def check_tags(review: Review) -> None:
         owner = Named(uses[0].package.path, uses[0].owner.name)
         if review.library.has_method(owner, "MarshalJSON"):
             continue
+        check_shadowing(review, uses)
         names: dict[str | None, Use] = {}
         for use in uses:
             if use.field and use.schema is not None and use not in review.settled:
@@ -200,7 +202,4 @@ def _renamed_apart(review: Review, use: Use, field: FieldDecl) -> Fix | None:
 
 def _is_named_elsewhere(review: Review, name: str, camel: str, use: Use) -> bool:
     """Whether a rule, a key or a column would lose the field, or a sibling has the new name."""
-    uses = (*review.types.values(), *review.fields)
-    return any(name in marker.text for each in uses for marker in each.declaration.markers) or any(
-        each.field and each.field.json_name == camel for each in review.fields_of(use.owner.type)
-    )
+    return name in review.words_in_markers or camel in review.json_names(use.owner)

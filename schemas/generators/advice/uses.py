@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from schemas.extensions import LIST_TYPE, MAP_TYPE, PRESERVE
 from schemas.generators.advice.keywords import Schema
-from schemas.generators.builder import Build, Root
+from schemas.generators.builder import Build
 from schemas.generators.declarations import (
     Constrained,
     FieldDecl,
@@ -100,18 +100,14 @@ def is_skipped(field: FieldDecl) -> bool:
     return field.json_name == "-" and not field.json_options
 
 
-def version_of(root: Root, built: Build) -> tuple[Schema, Schema] | None:
-    """The CRD that a root is part of, and its entry in `versions`."""
-    for crd in built.crds:
+def versions_of(built: Build) -> list[tuple[Schema, Schema] | None]:
+    """For each root, the CRD that it is part of and its entry in `versions`."""
+    found = {}
+    for crd in reversed(built.crds):
         spec = crd.get("spec", {})
-        if (spec.get("group"), spec.get("names", {}).get("kind")) == (
-            root.group,
-            root.declaration.name,
-        ):
-            for version in spec.get("versions", ()):
-                if version.get("name") == root.version:
-                    return crd, version
-    return None
+        kind = spec.get("group"), spec.get("names", {}).get("kind")
+        found |= {(*kind, each.get("name")): (crd, each) for each in spec.get("versions", ())}
+    return [found.get((root.group, root.declaration.name, root.version)) for root in built.roots]
 
 
 class Uses:
@@ -124,8 +120,7 @@ class Uses:
         self.kinds: list[Use] = []
         self._packages = {package.path: package for package in built.packages}
         self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
-        for root in built.roots:
-            found = version_of(root, built)
+        for root, found in zip(built.roots, versions_of(built), strict=True):
             schema = found and found[1].get("schema", {}).get("openAPIV3Schema")
             use = Use(root.package, root.declaration, None, position := Position("", schema))
             self.kinds.append(use)

@@ -72,7 +72,8 @@ class _Switch:
         self._layers = self._around.replace("*", "")
 
     def any_json(self) -> Fix | None:
-        return self._to(free_form.ANY_JSON, go_types.JSON, self._map)
+        # Not a map of JSON values: the server drops the keys of a map whose values are null.
+        return self._to(free_form.ANY_JSON, go_types.JSON)
 
     def number_or_string(self) -> Fix | None:
         return self._to(free_form.NUMBER_OR_STRING, go_types.INT_OR_STRING, self._map)
@@ -171,11 +172,13 @@ class _Switch:
         rewrite = self._cleared()
         spelling = inside + rewrite.name(named, self._written)
         self._write(rewrite, spelling, is_struct=not inside)
-        if way is free_form.OBJECT:
+        if way is free_form.OBJECT or (self.is_map and not inside):
             self._keep_object_markers(rewrite)
         elif not inside:
             rewrite.remove_markers(self._object_markers())
-        return _offer(rewrite, way, self._around + spelling)
+        drops_nulls = self._layers.endswith("]") and not self._layers.endswith("[]")
+        caveat = " (a key whose value is null is dropped)" if drops_nulls or inside else ""
+        return _offer(rewrite, way, self._around + spelling + caveat)
 
     def _write(self, rewrite: Rewrite, core: str, *, is_struct: bool = True) -> None:
         written, text = self._written, self._around + core

@@ -28,6 +28,7 @@ class GoFile:
         check_size(label, len(text), limits.GO_FILE_BYTES)
         self.label = label
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        self._text = text
         self.source = text.encode(errors="replace") + b"\n"
         self._is_ascii = text.isascii()
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
@@ -46,6 +47,8 @@ class GoFile:
         return Span(self.label, *self._position(start), *self._position(end))
 
     def syntax_error(self) -> Finding | None:
+        if cause := self._fault_of_saving():
+            return cause
         if self.root.has_error:
             return self._first_error()
         is_in_head = True
@@ -56,6 +59,17 @@ class GoFile:
                 return self._error("imports must come before other declarations", node)
             is_in_head = node.type in ("package_clause", "import_declaration")
         return None
+
+    def _fault_of_saving(self) -> Finding | None:
+        """The grammar lets some of these pass, or takes the whole file for a comment."""
+        text = self._text
+        if self._is_ascii and "\r" not in text:
+            return None
+        from schemas.generators.as_saved import carriage_returns, odd_spaces
+
+        is_suspect = self.root.has_error or "\n" not in text.rstrip()
+        ends = carriage_returns(self.label, text) if is_suspect else None
+        return ends or odd_spaces(codes.GO_SYNTAX, self.label, text, "go")
 
     def _first_error(self) -> Finding:
         node = self.root

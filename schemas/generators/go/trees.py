@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +17,8 @@ from schemas.findings import Unusable
 class Tree(Protocol):
     # Where downloaded modules are kept, if anywhere.
     module_cache: str | None
+    # The go command's, such as GOWORK.
+    settings: Mapping[str, str]
 
     def names(self, folder: str) -> list[str]:
         """The files directly in a folder, sorted; none if there is no such folder."""
@@ -27,6 +30,9 @@ class Tree(Protocol):
 
     def text_of(self, label: str) -> str: ...
 
+    def edited(self, texts: Mapping[str, str]) -> "Tree":
+        """A copy in which the files with these labels have other text. Nothing is written."""
+
 
 class GivenTree:
     """Never touches the file system."""
@@ -34,6 +40,7 @@ class GivenTree:
     module_cache: str | None = None
 
     def __init__(self, files: Mapping[str, str]) -> None:
+        self.settings: Mapping[str, str] = {}
         self._files = files
         self.labels = {
             posixpath.normpath("/" + label.replace("\\", "/").lstrip("/")): label for label in files
@@ -55,11 +62,19 @@ class GivenTree:
     def text_of(self, label: str) -> str:
         return self._files[label]
 
+    def edited(self, texts: Mapping[str, str]) -> "GivenTree":
+        tree = copy(self)
+        tree._files = {**self._files, **texts}
+        return tree
+
 
 class DiskTree:
     def __init__(self, *, relative_labels: bool) -> None:
         self._base = Path.cwd() if relative_labels else None
-        self.module_cache: str | None = _module_cache()
+        self.settings: Mapping[str, str] = _go_settings()
+        self.module_cache: str | None = _module_cache(self.settings)
+        # Each file is read once, as a pipe can only be.
+        self._texts: dict[str, str] = {}
         self._names: dict[str, list[str]] = {}
 
     def names(self, folder: str) -> list[str]:
@@ -72,12 +87,19 @@ class DiskTree:
         return self._names[folder]
 
     def read(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = self._read(path)
+        return self._texts[path]
+
+    def _read(self, path: str) -> str:
         label = self.label(path)
         try:
-            if Path(path).stat().st_size > limits.FILE_BYTES:
+            with Path(path).open("rb") as stream:
+                data = stream.read(limits.FILE_BYTES + 1)
+            if len(data) > limits.FILE_BYTES:
                 message = f"The file is larger than {limits.FILE_BYTES // limits.MIB} MiB."
                 raise Unusable(LIMIT_EXCEEDED.at(message, file=label))
-            return decode(Path(path).read_bytes(), label)
+            return decode(data, label)
         except OSError as error:
             message = f"Cannot read {label}: {error.strerror}."
             raise Unusable(FILE_UNREADABLE.at(message, file=label)) from None
@@ -88,13 +110,15 @@ class DiskTree:
     def text_of(self, label: str) -> str:
         return self.read(absolute(Path(label)))
 
+    def edited(self, texts: Mapping[str, str]) -> "DiskTree":
+        tree = copy(self)
+        tree._texts = self._texts | {absolute(Path(label)): texts[label] for label in texts}
+        return tree
 
-def _module_cache() -> str | None:
-    """Where the go command would look: the environment overrides what `go env -w` saved."""
-    try:
-        home = Path.home()
-    except RuntimeError:
-        home = Path("/")
+
+def _go_settings() -> dict[str, str]:
+    """The environment overrides what `go env -w` saved."""
+    home = _home()
     folders = [home / ".config", home / "Library/Application Support"]
     folders += [Path(os.environ[n]) for n in ("XDG_CONFIG_HOME", "APPDATA") if n in os.environ]
     settings: dict[str, str] = {}
@@ -102,8 +126,18 @@ def _module_cache() -> str | None:
         with suppress(OSError, ValueError):
             lines = (folder / "go/env").read_text("utf-8").splitlines()
             settings = dict(line.split("=", 1) for line in lines if "=" in line)
-    settings |= {name: value for name, value in os.environ.items() if value}
-    go_path = settings.get("GOPATH", "").split(os.pathsep)[0] or home / "go"
+    return {name: value for name, value in (*settings.items(), *os.environ.items()) if value}
+
+
+def _home() -> Path:
+    try:
+        return Path.home()
+    except RuntimeError:
+        return Path("/")
+
+
+def _module_cache(settings: Mapping[str, str]) -> str:
+    go_path = settings.get("GOPATH", "").split(os.pathsep)[0] or _home() / "go"
     return absolute(Path(settings.get("GOMODCACHE") or Path(go_path, "pkg/mod")))
 
 

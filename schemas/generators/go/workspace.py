@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from schemas.findings import Finding
 from schemas.generators import codes
+from schemas.generators.builder.known import EXTENSIONS, MACHINERY
 from schemas.generators.declarations import Package, Span
 from schemas.generators.go import constraints
 from schemas.generators.go.bundled import bundled_package, is_bundled
-from schemas.generators.go.modules import Modules
+from schemas.generators.go.modules import BuildList, Home, Modules
 from schemas.generators.go.reader import read_package
 from schemas.generators.go.syntax import GoFile
 from schemas.generators.go.trees import Tree
@@ -19,6 +20,8 @@ from schemas.generators.library import Library
 _MAY_HOLD_A_KIND = re.compile(r"\+groupName|\bObjectMeta\s+[`\"]")
 # All that a schema takes from a dependency's file. Most generated code has none of it.
 _WORTH_PARSING = ("\ntype ", ") MarshalJSON(", ") MarshalText(", "+kubebuilder:")
+# controller-gen knows their types by these names, whichever copy is built.
+_KNOWN_BY_PATH = (MACHINERY, EXTENSIONS)
 
 
 @dataclass(slots=True)
@@ -30,14 +33,17 @@ class _Given:
 
 
 class Workspace:
-    """Reads packages as they are asked for, and is the `Importer` for each."""
+    """Reads packages as they are asked for. Dependencies that `known` has read are shared."""
 
-    def __init__(self, tree: Tree, paths: Iterable[str]) -> None:
+    def __init__(self, tree: Tree, paths: Iterable[str], known: "Workspace | None" = None) -> None:
         self.findings: list[Finding] = []
-        self.library = Library((), self._load)
-        self.modules = Modules(tree)
+        loaded = known.library.loaded() if known else []
+        self.library = Library((each for each in loaded if each.origin != "project"), self._load)
+        self.modules: Modules = known.modules if known else Modules(tree)
         self._tree = tree
         self._given: dict[str, _Given] = {}
+        # By `Package.path`: where each import was found, and the modules that its own are among.
+        self._homes: dict[str, tuple[Home, BuildList]] = known._homes if known else {}
         self._reading: list[str] = []
         self._assumed: set[tuple[str, str]] = set()
         folders: dict[str, dict[str, str]] = {}
@@ -57,9 +63,26 @@ class Workspace:
         chosen = likely if likely and len(self._given) > 8 else self._given
         return [package for path in chosen if (package := self.library.package(path))]
 
-    def find(self, path: str, span: Span) -> str:
-        if path in self._given or self._folder(path) or is_bundled(path):
-            return path
+    def required_version(self, module: str) -> str | None:
+        lists = (self.modules.build_list(given.folder) for given in self._given.values())
+        return next(filter(None, (each.version(module) for each in lists)), None)
+
+    def locate(self, path: str, among: BuildList) -> str | None:
+        """The `Package.path` of an import. Separate modules may each build another copy of it."""
+        if (home := among.home(path)) is None:
+            return path if path in self._given else None
+        if path in self._given:
+            first = self._given[path].folder
+        else:
+            first = self._homes.setdefault(path, (home, among))[0].folder
+        if first != home.folder and not path.startswith(_KNOWN_BY_PATH):
+            path = f"{path} ({self._tree.label(home.folder)})"
+            self._homes.setdefault(path, (home, among))
+        return path
+
+    def find(self, path: str, span: Span, among: BuildList) -> str:
+        if (found := self.locate(path, among)) or is_bundled(path):
+            return found or path
         # With no go.mod, the end of an import's path is all there is to go by.
         endings = {
             own: len(ending)
@@ -77,8 +100,7 @@ class Workspace:
     def name_of(self, path: str) -> str | None:
         if path in self._given:
             return self._given[path].name
-        folder = self._folder(path)
-        return _main_name(self._texts(folder)) if folder else None
+        return _main_name(self._texts(self._homes[path][0].folder))
 
     def declares(self, path: str, name: str) -> bool:
         package = None if path in self._reading else self.library.package(path)
@@ -106,9 +128,6 @@ class Workspace:
             given = self._given.setdefault(own, _Given(name, folder, bool(import_path)))
             given.texts[path] = text
 
-    def _folder(self, path: str) -> str | None:
-        return self.modules.own_folder(path) or self.modules.dependency_folder(path)
-
     def _texts(self, folder: str, leaving: Iterable[str] = ()) -> dict[str, str]:
         names = filter(constraints.has_buildable_name, self._tree.names(folder))
         paths = [posixpath.join(folder, name) for name in names]
@@ -118,10 +137,9 @@ class Workspace:
     def _load(self, path: str) -> Package | None:
         if given := self._given.get(path):
             return self._read_given(path, given)
-        own = self.modules.own_folder(path)
-        folder = own or self.modules.dependency_folder(path)
-        if folder is None:
+        if path not in self._homes:
             return bundled_package(path)
+        (folder, own), among = self._homes[path]
         texts = self._texts(folder)
         name = _main_name(texts)
         texts = {file: t for file, t in texts.items() if constraints.package_name(t) == name}
@@ -131,7 +149,7 @@ class Workspace:
                 signs.append("\nconst ")
             texts = {file: t for file, t in texts.items() if any(sign in t for sign in signs)}
         package = Package(path, name, origin="project" if own else "dependency")
-        self.findings += self._read(package, texts)
+        self.findings += self._read(package, texts, among)
         return package
 
     def _read_given(self, path: str, given: _Given) -> Package:
@@ -141,7 +159,7 @@ class Workspace:
             file: t for file, t in beside.items() if constraints.package_name(t) == given.name
         }
         package = Package(path, given.name)
-        findings = self._read(package, given.texts | beside)
+        findings = self._read(package, given.texts | beside, self.modules.build_list(given.folder))
         borrowed = set(map(self._tree.label, beside))
         self.findings += [finding for finding in findings if finding.file not in borrowed]
         package.borrowed = {
@@ -149,15 +167,36 @@ class Workspace:
         }
         return package
 
-    def _read(self, package: Package, texts: dict[str, str]) -> list[Finding]:
+    def _read(self, package: Package, texts: dict[str, str], among: BuildList) -> list[Finding]:
         files = [GoFile(self._tree.label(path), text) for path, text in texts.items()]
         errors = [file.syntax_error() for file in files]
         sound = [file for file, error in zip(files, errors, strict=True) if not error]
         self._reading.append(package.path)
         try:
-            return [*filter(None, errors), *read_package(package, sound, self)]
+            return [*filter(None, errors), *read_package(package, sound, _Importer(self, among))]
         finally:
             self._reading.pop()
+
+
+class _Importer:
+    """The workspace as one package's imports see it."""
+
+    def __init__(self, workspace: Workspace, among: BuildList) -> None:
+        self._workspace = workspace
+        self._among = among
+
+    def find(self, path: str, span: Span) -> str:
+        return self._workspace.find(path, span, self._among)
+
+    def name_of(self, path: str) -> str | None:
+        found = self._workspace.locate(path, self._among)
+        return self._workspace.name_of(found) if found else None
+
+    def declares(self, path: str, name: str) -> bool:
+        return self._workspace.declares(self._workspace.locate(path, self._among) or path, name)
+
+    def assume(self, qualifier: str, path: str, span: Span) -> None:
+        self._workspace.assume(qualifier, path, span)
 
 
 def _main_name(texts: dict[str, str]) -> str:

@@ -15,6 +15,7 @@ from schemas.generators.python.constants import constant, is_none, text_of
 from schemas.generators.python.constraints import constrained, with_metadata
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
+from schemas.generators.python.encoders import encoder_for, is_readable, returned_by
 from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.keywords import Refused, as_set
 from schemas.generators.python.project import (
@@ -28,12 +29,13 @@ from schemas.generators.python.project import (
     with_arguments,
 )
 from schemas.generators.python.report import Report
-from schemas.generators.python.scopes import Class, Expr, Function, Imported
+from schemas.generators.python.scopes import Class, Expr, Imported, Symbol
 from schemas.generators.python.shapes import (
     ANY,
     ONLY_NONE,
     STRING,
     Shape,
+    Text,
     array_of,
     map_of,
     placeholder,
@@ -43,6 +45,8 @@ from schemas.generators.python.unions import report_widened_enum, union
 
 # How often a generic type may stand inside itself, as in `Box[Box[int]]`, before it is a cycle.
 GENERIC_NESTING = 4
+_BYTES = ("builtins.bytes", "builtins.bytearray", "pydantic.StrictBytes")
+_BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
 
 ReadClass = Callable[[Class, Expr, Serialiser], Shape]
 
@@ -121,6 +125,8 @@ class Annotations:
             if given and str(given[-1]) == "...":
                 return array_of(element(0))
             return self.fixed([self.shape(each) for each in given], where)
+        if name == "builtins.complex" and self._serialiser.is_pydantic:
+            return STRING
         if name in known_types.NOT_DATA:
             self._report.add(codes.UNSUPPORTED_TYPE, where, f"`{where}` has no form in JSON.")
             return placeholder(str(where))
@@ -171,6 +177,8 @@ class Annotations:
 
     def _generic(self, origin: Expr, given: list[Expr]) -> Shape:
         found = resolve(origin, as_type=True)
+        if encoded := self._encoded(found):
+            return encoded
         if isinstance(found, Class):
             return self._read_class(applied(found, given), origin, self._serialiser)
         if isinstance(found, Expr) and found.statement and given:
@@ -215,7 +223,9 @@ class Annotations:
         if name in known_types.CONSTRAINED:
             given = arguments(expr, ("item_type",))
             items = [given["item_type"]] if "item_type" in given else []
-            base = self.library_type(known_types.CONSTRAINED[name], items, expr) or ANY
+            constrains = known_types.CONSTRAINED[name]
+            base = self._encoded(Imported(tuple(constrains.split("."))))
+            base = base or self.library_type(constrains, items, expr) or ANY
             return constrained(base, given, self._report)
         given = arguments(expr, ("name", "value"))
         if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
@@ -241,27 +251,60 @@ class Annotations:
         if callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
             return with_metadata(shape, metadata, self._report)
         given = arguments(metadata, ("func", "return_type"))
-        function = resolve(given.get("func", metadata))
         if "return_type" in given:
             written = self.shape(given["return_type"])
-        elif isinstance(function, Function) and function.node.returns:
-            written = self.shape(Expr(function.node.returns, function.scope))
-        elif name_of(function) in known_types.SCALARS:
-            written = self.shape(given["func"])
         else:
-            written = self.unknown(metadata, "does not state the type that it writes")
+            written = self._written_by(given.get("func", metadata), metadata)
         return replace(written, allows_none=shape.allows_none, is_converted=True)
+
+    def _written_by(self, function: Expr, where: Expr) -> Shape:
+        returned = returned_by(function)
+        if returned is None:
+            return self.unknown(where, "does not state the type that it writes")
+        if isinstance(returned, str):
+            return Shape(known_types.SCALARS[returned])
+        # What an encoder returns is not encoded again.
+        plain = Annotations(Serialiser(True), self._read_class, self._declared, self._report)
+        return plain.shape(returned)
+
+    def _encoded(self, annotated: Symbol) -> Shape | None:
+        """The shape of a type that the model's `json_encoders` has an entry for."""
+        encoders = self._serialiser.get("json_encoders")
+        if encoders is None or is_none(encoders):
+            return None
+        if not is_readable(encoders):
+            self._report.needs_running("The effect of json_encoders,", encoders)
+        encoder = encoder_for(annotated, encoders)
+        return encoder and replace(self._written_by(encoder, encoder), is_converted=True)
+
+    def _setting(self, name: str, default: str) -> str:
+        if (given := self._serialiser.get(name)) is None:
+            return default
+        try:
+            return text_of(given)
+        except NotConstant:
+            self._report.needs_running(f"The {name}", given)
+            return default
 
     def _scalar(self, name: str, where: Expr) -> Shape:
         if name.startswith("pydantic.Secret"):
             message = f"`{where}` is written as '**********'. Refer to a Secret by name instead."
             self._report.add(codes.MASKED_SECRET, where, message)
-        if name == "builtins.str":
+        if name in ("builtins.str", "pydantic.StrictStr"):
             settings = (each for each in self._serialiser.settings if each[0].startswith("str_"))
-            return constrained(STRING, {key[4:]: expr for key, expr in settings}, self._report)
-        if name in ("builtins.bytes", "builtins.bytearray") and self._serialiser.is_pydantic:
-            # pydantic writes bytes as UTF-8 or URL-safe base64, and `byte` is neither.
-            return STRING
+            is_rust = self._setting("regex_engine", "rust-regex") == "rust-regex"
+            text = replace(STRING, text=Text(uses_rust=is_rust and self._serialiser.is_pydantic))
+            return constrained(text, {key[4:]: expr for key, expr in settings}, self._report)
+        if name in _BYTES and self._serialiser.is_pydantic:
+            # pydantic's base64 is URL-safe, which the format `byte` is not.
+            return replace(STRING, text=Text(self._setting("ser_json_bytes", "utf8")))
+        if name in _BYTES or name.startswith("pydantic.Base64"):
+            shape = Shape(known_types.SCALARS[name], text=Text("base64"))
+            is_by_library = self._serialiser.is_msgspec or name not in _BYTES
+            if is_by_library and "format" in shape.keywords:
+                # These write no bytes as "", which the format `byte` refuses.
+                return shape.without("format").having({"pattern": _BASE64})
+            return shape
         if name.startswith("datetime.") or "Date" in name:
             form = self._serialiser.get("ser_json_temporal")
             if name == "datetime.timedelta":

@@ -107,16 +107,18 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
     is_explicit = style is Style.ATTRS and _needs_specifiers(owner)
     conditions = dict(_flattened(owner.node.body))
     statements = list(conditions)
+    methods = (node for node in owner.node.body if isinstance(node, ast.FunctionDef))
+    hooks = {ast.unparse(node): node for method in methods for node in method.decorator_list}
     for statement, following in zip(statements, [*statements[1:], None], strict=True):
         match statement:
             case ast.AnnAssign(ast.Name(name), annotation, value):
                 if is_explicit and not (value and callee(Expr(value, body)) in SPECIFIERS):
                     continue
                 each = Attribute(name, owner, statement, Expr(annotation, body))
-                _read_value(each, Expr(value, body) if value else None, style)
+                _read_value(each, Expr(value, body) if value else None)
             case ast.Assign([ast.Name(name)], value) if callee(Expr(value, body)) in SPECIFIERS:
                 each = Attribute(name, owner, statement, None)
-                _read_value(each, Expr(value, body), style)
+                _read_value(each, Expr(value, body))
                 each.annotation = each.assigned.get("type")
             case ast.FunctionDef(name) if computed := _computed_field(statement, owner):
                 result = Expr(statement.returns, body) if statement.returns else None
@@ -125,6 +127,8 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
                 each.assigned, each.may_be_absent, following = given, True, statement.body[0]
             case _:
                 continue
+        if style is Style.ATTRS and (hook := hooks.get(f"{each.name}.default")):
+            each.assigned["factory"] = Expr(hook, body)
         each.doc = docstring(following)
         if condition := conditions[statement]:
             each.condition, each.may_be_absent = Expr(condition, body), True
@@ -158,7 +162,7 @@ def _computed_field(method: ast.FunctionDef, owner: Class) -> Expr | None:
     return dict(decorators(method, owner)).get("pydantic.computed_field")
 
 
-def _read_value(each: Attribute, value: Expr | None, style: Style) -> None:
+def _read_value(each: Attribute, value: Expr | None) -> None:
     if value is None and own_style(each.owner) is Style.DATACLASS:
         # A dataclass finds a default as an attribute of the class, so also of a base.
         inherited = attribute(each.owner, each.name)
@@ -172,12 +176,6 @@ def _read_value(each: Attribute, value: Expr | None, style: Style) -> None:
         each.uses_pydantic = callee(value) == "pydantic.Field"
     else:
         each.assigned = {"default": value}
-    if style is Style.ATTRS:
-        hook = f"{each.name}.default"
-        methods = (node for node in each.owner.node.body if isinstance(node, ast.FunctionDef))
-        for decorator in (node for method in methods for node in method.decorator_list):
-            if ast.unparse(decorator) == hook:
-                each.assigned["factory"] = value.at(decorator)
 
 
 def _read_annotation(each: Attribute) -> None:

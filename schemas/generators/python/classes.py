@@ -60,6 +60,11 @@ _PASSED_DOWN = (
     "validate_by_name",
     "str_min_length",
     "str_max_length",
+    "str_to_lower",
+    "str_to_upper",
+    "ser_json_bytes",
+    "json_encoders",
+    "regex_engine",
 )
 
 
@@ -69,6 +74,7 @@ class Serialiser:
 
     is_pydantic: bool = False
     settings: tuple[tuple[str, Expr], ...] = ()
+    is_msgspec: bool = False
 
     def get(self, name: str) -> Expr | None:
         return dict(self.settings).get(name)
@@ -115,8 +121,9 @@ def unknown_decorators(cls: Class) -> Iterator[Expr]:
 def own_settings(cls: Class) -> dict[str, Expr]:
     """From `model_config`, `class Config`, the class's keywords and its decorators' arguments."""
     settings: dict[str, Expr] = {}
-    for name, bindings in cls.scope.project.body(cls).bindings.items():
-        symbol = bindings[-1].symbol
+    bindings = cls.scope.project.body(cls).bindings
+    for name in filter(bindings.__contains__, ("Config", *_CONFIGURATIONS)):
+        symbol = bindings[name][-1].symbol
         if name in _CONFIGURATIONS and isinstance(symbol, Expr):
             settings |= entries(symbol)
         elif name == "Config" and isinstance(symbol, Class):
@@ -142,6 +149,8 @@ def serialiser_of(cls: Class, outer: Serialiser) -> Serialiser:
     if style is Style.PYDANTIC or is_configured:
         settings = settings_of(cls)
         return Serialiser(True, tuple((x, settings[x]) for x in _PASSED_DOWN if x in settings))
+    if style is Style.MSGSPEC:
+        return Serialiser(is_msgspec=True)
     return (
         outer if style in (Style.DATACLASS, Style.TYPED_DICT, Style.NAMED_TUPLE) else Serialiser()
     )

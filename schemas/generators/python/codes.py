@@ -53,6 +53,17 @@ CONSTRAINT_DROPPED = Code(
     "warning",
     "A CRD cannot carry this constraint or schema keyword, so the server does not enforce it.",
 )
+CONSTRAINT_DIFFERS = Code(
+    "python-constraint-differs",
+    "info",
+    "The CRD has the nearest constraint to the library's. On the values that the message names, "
+    "the server and the library disagree.",
+)
+UNKNOWN_ARGUMENT = Code(
+    "python-unknown-argument",
+    "warning",
+    "pydantic's Field takes any keyword, and enforces only those that it knows.",
+)
 VALIDATOR_NOT_ENFORCED = Code(
     "python-validator-not-enforced",
     "info",

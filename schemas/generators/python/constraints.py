@@ -8,15 +8,17 @@ from typing import Any
 
 from schemas.generators.python import codes
 from schemas.generators.python.calls import UNREADABLE, arguments, entries
-from schemas.generators.python.constants import constant, is_none
+from schemas.generators.python.constants import constant, is_none, is_true
 from schemas.generators.python.defaults import as_json, with_default
 from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.keywords import Refused, in_working_order, with_keyword
-from schemas.generators.python.patterns import pattern_of
+from schemas.generators.python.near_misses import report_near_misses
+from schemas.generators.python.patterns import disagreement, is_ascii, misreading, pattern_of
 from schemas.generators.python.project import as_call, callee, name_of, resolve
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import ANY, Shape
+from schemas.generators.python.written import as_written, in_written_case, with_case
 
 _KEYWORDS = {
     "description": "description",
@@ -86,7 +88,11 @@ def constrained(shape: Shape, options: Mapping[str, Expr], report: Report) -> Sh
             continue
         if key == "description" and isinstance(value, str):
             value = inspect.cleandoc(value)
-        shape = _laid(shape, key, value, expr, f"{name}={expr}", report)
+        if key == "pattern":
+            shape = _with_pattern(shape, value, expr, None, f"{name}={expr}", report)
+        else:
+            shape = _as_written(shape, key, value, expr, f"{name}={expr}", report)
+    shape = _in_case(shape, options, report)
     for name in _EXTRAS:
         if name in options and not is_none(options[name]):
             shape = with_schema(shape, options[name], report)
@@ -124,6 +130,8 @@ def with_metadata(shape: Shape, metadata: Expr, report: Report) -> Shape:
     """Applies one item of an `Annotated[...]`."""
     name = callee(metadata) or name_of(metadata)
     found = resolve(metadata)
+    if name == "pydantic.Field":
+        report_near_misses(shape, arguments(metadata), report)
     if name in _CARRIERS:
         return constrained(shape, arguments(metadata, _CARRIERS[name]), report)
     if name == "pydantic.WithJsonSchema":
@@ -171,7 +179,7 @@ def _matching(shape: Shape, validator: Expr, report: Report) -> Shape:
     except (NotConstant, KeyError):
         report.needs_running("The pattern of", validator)
         return shape
-    return _laid(shape, "pattern", pattern, validator, str(validator), report)
+    return _with_pattern(shape, pattern, given["regex"], given.get("flags"), str(validator), report)
 
 
 def _deeply(shape: Shape, element: Shape, validator: Expr, report: Report) -> Shape:
@@ -186,6 +194,55 @@ def _deeply(shape: Shape, element: Shape, validator: Expr, report: Report) -> Sh
         elif callee(part) not in _WITHOUT_EFFECT:
             not_enforced(part, report)
     return shape
+
+
+def _with_pattern(
+    shape: Shape, pattern: str, where: Expr, flags: Expr | None, spelling: str, report: Report
+) -> Shape:
+    uses_rust = shape.text.uses_rust and callee(where) != "re.compile"
+    if part := misreading(pattern, uses_rust):
+        message = f"`{spelling}` is left out: the server's RE2 reads `{part}` otherwise."
+        report.add(codes.CONSTRAINT_DROPPED, where, message)
+        return shape
+    laid = _as_written(shape, "pattern", pattern, where, spelling, report)
+    # The pattern as written, without the anchors that a full match adds.
+    if laid is not shape and (
+        parts := disagreement(pattern_of(where, flags), uses_rust, is_ascii(where, flags))
+    ):
+        message = f"`{spelling}` is read by the server's RE2, in which {parts}."
+        report.add(codes.CONSTRAINT_DIFFERS, where, message)
+    return laid
+
+
+def _in_case(shape: Shape, options: Mapping[str, Expr], report: Report) -> Shape:
+    for case in ("upper", "lower"):
+        if is_true(options.get(f"to_{case}")):
+            shape = with_case(shape, case)
+    places = (options[x] for x in ("pattern", "regex", "to_upper", "to_lower") if x in options)
+    if where := next(places, None):
+        shape, outcome = in_written_case(shape)
+        if outcome:
+            message = (
+                f"The pattern {outcome}: pydantic matches it and then writes the text in "
+                f"{shape.text.case} case, which the model itself may then refuse to read."
+            )
+            report.add(codes.CONSTRAINT_DROPPED, where, message)
+    return shape
+
+
+def _as_written(
+    shape: Shape, key: str, value: Any, where: Expr, spelling: str, report: Report
+) -> Shape:
+    """Lays one of the library's own constraints, which is on the value and not on its JSON."""
+    try:
+        written = as_written(shape, key, value)
+    except Refused as reason:
+        report.add(codes.CONSTRAINT_DROPPED, where, f"`{spelling}` is left out: {reason}.")
+        return shape
+    if written.slack:
+        message = f"The server is looser than `{spelling}`: {written.slack}."
+        report.add(codes.CONSTRAINT_DIFFERS, where, message)
+    return _laid(shape, written.key, written.value, where, spelling, report)
 
 
 def _laid(shape: Shape, key: str, value: Any, where: Expr, spelling: str, report: Report) -> Shape:

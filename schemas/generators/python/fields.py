@@ -15,6 +15,7 @@ from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import computed_default, with_default
 from schemas.generators.python.known_types import ABSENT, LISTS, MAPS, SETS, TUPLES
 from schemas.generators.python.marked_limits import with_marked_limits
+from schemas.generators.python.near_misses import report_near_misses
 from schemas.generators.python.project import as_call, callee, name_of, resolve, subscripted
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr, Function
@@ -81,6 +82,8 @@ class Fields:
         shape = self.annotations.shape(each.annotation) if each.annotation else ANY
         if self.style is Style.ATTRS and "validator" in each.assigned:
             shape = with_validator(shape, each.assigned["validator"], self.report)
+        if each.uses_pydantic:
+            report_near_misses(shape, each.assigned, self.report)
         if metadata := each.assigned.get("metadata"):
             shape = self._with_metadata(shape, metadata)
         return constrained(shape, not_yet_stated(shape, each.assigned), self.report)

@@ -111,7 +111,8 @@ class Models:
         if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
             shape = annotations.fixed([each.shape for each in members], cls.place)
             return shape.having({"minItems": sum(each.required for each in members)})
-        advise_on_names(cls, [each for each in attributes if _keeps_name(each, members)], report)
+        keys = {member.key for member in members}
+        advise_on_names(cls, [each for each in attributes if _keeps_name(each, keys)], report)
         shape = Shape({"type": "object"}, members=tuple(members), model=cls.node)
         if _is_open(cls, serialiser):
             shape = shape.having({PRESERVE: True})
@@ -163,9 +164,9 @@ def _is_open(cls: Class, serialiser: Serialiser) -> bool:
         return name_of(extra) not in ("pydantic.forbid", "pydantic.ignore")
 
 
-def _keeps_name(each: Attribute, members: list[Member]) -> bool:
+def _keeps_name(each: Attribute, keys: set[str]) -> bool:
     is_chosen = each.options.keys() & {"alias", "serialization_alias", "name"}
-    return not is_chosen and any(member.key == each.name for member in members)
+    return not is_chosen and each.name in keys
 
 
 def _is_object(cls: Class) -> bool:

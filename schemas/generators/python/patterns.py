@@ -2,6 +2,7 @@
 
 import ast
 import re
+from string import ascii_letters
 from typing import Any
 
 from schemas.generators.python.calls import arguments
@@ -12,8 +13,13 @@ from schemas.generators.python.scopes import Expr
 
 _FLAGS = {"I": "i", "IGNORECASE": "i", "M": "m", "MULTILINE": "m", "S": "s", "DOTALL": "s"}
 _FLAGS |= dict.fromkeys(("A", "ASCII", "U", "UNICODE"), "")
+_CLASS = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*+\]"
+_ESCAPE = r"\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\."
 # Spellings that RE2 lacks or reads otherwise. Any other escape is matched only to be stepped over.
-_SPELLINGS = re.compile(r"\\u(?P<code>[0-9a-fA-F]{4})|\\.|\{,(?P<most>\d+)\}", re.S)
+_ESCAPES = re.compile(r"\\u(?P<code>[0-9a-fA-F]{4})|\\.", re.S)
+_SPELLINGS = re.compile(rf"{_ESCAPES.pattern}|(?P<set>{_CLASS})|\{{,(?P<most>\d*)\}}", re.S)
+# Each part of a pattern that stands for one character, or for none.
+_ATOMS = re.compile(rf"{_ESCAPE}|{_CLASS}|\(\?[^:)>]*[:)>]|.", re.S)
 
 
 def pattern_of(expr: Expr, flags: Expr | None = None, template: str = "{}") -> str:
@@ -24,6 +30,61 @@ def pattern_of(expr: Expr, flags: Expr | None = None, template: str = "{}") -> s
     letters = _letters(flags) if flags else ""
     pattern = template.format(_SPELLINGS.sub(_respelt, text_of(expr)))
     return f"(?{letters}){pattern}" if letters else pattern
+
+
+def misreading(pattern: str, uses_rust: bool) -> str | None:
+    """The part that RE2 compiles, and takes to mean something else than the library does."""
+    for atom in _ATOMS.findall(pattern):
+        inside = re.sub(r"\\.", "x", atom[1:]) if atom.startswith("[") else ""
+        if uses_rust:
+            is_set_algebra = re.search(r"&&|--|~~|\[(?!:)", inside)
+            differs = is_set_algebra or atom in (r"\<", r"\>")
+        else:
+            differs = re.search(r"\[:\^?\w+:\]", inside)
+        if differs:
+            return str(atom)
+    return None
+
+
+def disagreement(pattern: str, uses_rust: bool, is_ascii: bool) -> str:
+    """Where RE2 reads a pattern nearly as the library does, what it reads otherwise."""
+    classes = [] if is_ascii else [x for x in re.findall(r"\\.", pattern) if x[1] in "dDwWsSbB"]
+    parts = [f"{', '.join(dict.fromkeys(classes))} knows only ASCII"] if classes else []
+    if not uses_rust and "$" in _ATOMS.findall(pattern) and not re.match(r"\(\?\w*m", pattern):
+        parts.append("$ does not match before a final line feed")
+    return " and ".join(parts)
+
+
+def for_case(pattern: str, case: str) -> str | None:
+    """The pattern, or a wider one, that a match still matches once it is in upper or lower case."""
+    letters = {each for each in ascii_letters + pattern if each.isalpha()}
+    changed = {each: each.upper() if case == "upper" else each.lower() for each in letters}
+    own = "(?i)" if re.match(r"\(\?\w*i", pattern) else ""
+    atoms = set(_ATOMS.findall(pattern))
+
+    def survives(flags: str) -> bool:
+        pairs = ((compiled(own + atom), compiled(flags + atom)) for atom in atoms)
+        return all(
+            after.fullmatch(new)
+            for before, after in pairs
+            if before and after
+            for old, new in changed.items()
+            if len(new) == 1 and before.fullmatch(old)
+        )
+
+    if survives(own):
+        return pattern
+    return f"(?i){pattern}" if survives("(?i)") else None
+
+
+def is_ascii(expr: Expr, flags: Expr | None = None) -> bool:
+    """Whether a pattern is compiled with re.ASCII."""
+    if callee(expr) == "re.compile":
+        flags = arguments(expr, ("pattern", "flags")).get("flags")
+    if flags is None:
+        return False
+    nodes = (node for node in ast.walk(flags.node) if isinstance(node, ast.Name | ast.Attribute))
+    return any(name_of(flags.at(node)) in ("re.A", "re.ASCII") for node in nodes)
 
 
 def compiled(pattern: str) -> Any | None:
@@ -40,7 +101,9 @@ def compiled(pattern: str) -> Any | None:
 def _respelt(match: re.Match[str]) -> str:
     if match["code"]:
         return f"\\x{{{match['code']}}}"
-    if match["most"]:
+    if match.groupdict().get("set"):
+        return _ESCAPES.sub(_respelt, match[0])
+    if match.groupdict().get("most") is not None:
         return f"{{0,{match['most']}}}"
     return r"\z" if match[0] == r"\Z" else match[0]
 

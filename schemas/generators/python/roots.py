@@ -38,6 +38,9 @@ _Below = Callable[[Class | Expr], list[Class | Expr]]
 def declare_roots(project: Project, declared: Declared, models: Models, report: Report) -> None:
     below = cache(_mentioned)
     classes = [cls for module in project.modules for cls in _classes_of(module)]
+    by_name: dict[str, list[Class]] = {}
+    for cls in classes:
+        by_name.setdefault(cls.node.name, []).append(cls)
     marked = [
         cls
         for cls in classes
@@ -65,7 +68,7 @@ def declare_roots(project: Project, declared: Declared, models: Models, report: 
         if cls.node not in inner and (cls.node not in inherited or _stated(cls, "kind"))
     ]
     kinds = marked + [cls for cls in outer if not _is_of_kubernetes(cls)]
-    specs = [cls for cls in specs if cls.node not in inherited or _status_of(cls, classes)]
+    specs = [cls for cls in specs if cls.node not in inherited or _status_of(cls, by_name)]
     if kinds or outer:
         specs = [] if kinds else [cls for cls in specs if cls.node not in inner]
         kinds = kinds or ([] if specs else outer)
@@ -73,7 +76,7 @@ def declare_roots(project: Project, declared: Declared, models: Models, report: 
         specs = _outermost_models(classes, specs, below)
     for cls in kinds:
         _declare_kind(cls, declared, models)
-    statuses = [_declare_spec(cls, classes, declared, models) for cls in specs]
+    statuses = [_declare_spec(cls, by_name, declared, models) for cls in specs]
     report.keep(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, below))
 
 
@@ -95,14 +98,14 @@ def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -
 
 
 def _declare_spec(
-    cls: Class, classes: list[Class], declared: Declared, models: Models
+    cls: Class, by_name: dict[str, list[Class]], declared: Declared, models: Models
 ) -> Class | None:
     """Gives the class that is declared as its status, if there is one."""
     package = declared.package(cls.scope.source)
     name = models.declare(cls, package, cls.node.name)
     package.specs.add(name)
     _mark_as_root(package, name, False)
-    if status := _status_of(cls, classes):
+    if status := _status_of(cls, by_name):
         models.declare(status, package, f"{kind_around(name)}Status")
     return status
 
@@ -188,14 +191,13 @@ def _stated(cls: Class, *names: str) -> str:
     return ""
 
 
-def _status_of(spec: Class, classes: list[Class]) -> Class | None:
+def _status_of(spec: Class, by_name: dict[str, list[Class]]) -> Class | None:
     name, module = f"{spec.node.name.removesuffix('Spec')}Status", spec.scope
     found = module.project.exported(module, name)
     beside = [
         cls
-        for cls in classes
-        if cls.node.name == name
-        and cls.scope.source.folder == module.source.folder
+        for cls in by_name.get(name, ())
+        if cls.scope.source.folder == module.source.folder
         and spec.node.name not in cls.scope.bindings
     ]
     status = found if isinstance(found, Class) else beside[0] if len(beside) == 1 else None

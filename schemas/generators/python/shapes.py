@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.declarations import (
@@ -36,6 +36,20 @@ class Member:
         return self.declaration.json_name or ""
 
 
+class Text(NamedTuple):
+    """How a library checks and writes a value that is a string in JSON."""
+
+    # For bytes: "base64", "hex" or "utf8".
+    encoding: str = ""
+    # "upper" or "lower", where it changes the case.
+    case: str = ""
+    # pydantic matches a pattern with Rust's regex, and the others with Python's re.
+    uses_rust: bool = False
+
+
+_PLAIN_TEXT = Text()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Shape:
     keywords: dict[str, Any] = field(default_factory=dict)
@@ -51,6 +65,7 @@ class Shape:
     is_converted: bool = False
     # The class whose fields the members are.
     model: ast.ClassDef | None = None
+    text: Text = _PLAIN_TEXT
 
     @property
     def type(self) -> str:

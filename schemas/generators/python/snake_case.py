@@ -45,7 +45,7 @@ def advise_on_names(cls: Class, unaliased: list[Attribute], report: Report) -> N
 
 def _fixes(cls: Class, attributes: list[Attribute]) -> list[Fix]:
     source, style, node = cls.scope.source, style_of(cls), cls.node
-    if node not in ast.walk(ast.Module(source.body, [])):
+    if node not in source.classes:
         return []
     if style is Style.PYDANTIC:
         return [Fix("Serialise in camelCase with an alias generator", _alias_generator(cls))]

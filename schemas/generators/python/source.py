@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from schemas import limits
@@ -37,6 +38,12 @@ class Source:
         self.folder = path.parts[:-1]
         self.is_package = path.stem == "__init__"
         self.module = self.folder if self.is_package else (*self.folder, path.stem)
+
+    @cached_property
+    def classes(self) -> set[ast.ClassDef]:
+        """Those that are written as class statements, and not made by a call."""
+        nodes = ast.walk(ast.Module(self.body, []))
+        return {node for node in nodes if isinstance(node, ast.ClassDef)}
 
     def span(self, node: Located) -> Span:
         end_line = node.end_lineno or node.lineno

@@ -24,8 +24,7 @@ def test_the_fix_for_a_way_gives_its_schema(way):
     (finding,) = advice(LOOSE)
     (fix,) = [each for each in finding.fixes if each.way == way.name]
     made = schema(preview(apply_fix(LOOSE, fix)), "spec.values")
-    # The field is a map, and it is the values that become JSON.
-    assert (made["additionalProperties"] if way.name == "any-json" else made) == way.schema
+    assert made == way.schema
 
 
 @ways

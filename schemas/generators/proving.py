@@ -1,0 +1,52 @@
+"""Tries fixes on a copy of the source, so that one that would make things worse is not offered."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from schemas.findings import Finding, Fix, Unusable
+from schemas.generators import codes
+from schemas.generators.preview import Preview
+
+# What the trials of one preview may take together, in fields built and lines read.
+TRIAL_STEPS = 6_000
+# Until these are mended, the faults of what they hide cannot be seen. A fix only uncovers them.
+_HIDING = (codes.JSON_TAG_MISSING.name, codes.GO_SYNTAX.name, "python-syntax-error")
+_SEVERITIES = ("warning", "error", "info")
+
+
+def harm_of(
+    fix: Fix, finding: Finding, before: Preview, judge: Callable[[Preview], Preview]
+) -> Finding | None:
+    """An error that the source has with the fix applied, and did not have before."""
+    if before.after is None or finding.code.name in _HIDING:
+        return None
+    try:
+        findings = judge(before.after(fix)).findings
+    except Unusable as refusal:
+        findings = list(refusal.findings)
+    known = Counter(each.code for each in before.findings if each.severity == "error")
+    errors = [each for each in findings if each.severity == "error"]
+    added = Counter(each.code for each in errors) - known
+    return next((each for each in errors if each.code in added), None)
+
+
+def with_proven_fixes(preview: Preview, judge: Callable[[Preview], Preview]) -> Preview:
+    """Warnings go first, as their fixes wake markers that the server has not yet seen."""
+    offered: dict[Fix, Finding] = {}
+    for finding in sorted(preview.findings, key=lambda each: _SEVERITIES.index(each.severity)):
+        offered |= {fix: finding for fix in finding.fixes if fix not in offered}
+    tried = list(offered)[: TRIAL_STEPS // (preview.size or 1)]
+    harms = {fix: harm for fix in tried if (harm := harm_of(fix, offered[fix], preview, judge))}
+    if not harms:
+        return preview
+    return replace(preview, findings=[_without(harms, each) for each in preview.findings])
+
+
+def _without(harms: dict[Fix, Finding], finding: Finding) -> Finding:
+    kept = tuple(fix for fix in finding.fixes if fix not in harms)
+    if kept or not finding.fixes:
+        return replace(finding, fixes=kept)
+    fix = finding.fixes[0]
+    message = f'{finding.message} "{fix.title}" would bring an error: {harms[fix].message}'
+    return replace(finding, message=message, fixes=())

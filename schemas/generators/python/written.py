@@ -1,0 +1,78 @@
+"""A library's constraint is on the value that it holds. The server's is on the JSON it writes."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from schemas.generators.python.keywords import Refused
+from schemas.generators.python.patterns import for_case
+from schemas.generators.python.shapes import Shape
+
+_WORDS = ("description", "title", "example", "examples")
+_BYTES_IN_A_CHARACTER = 4
+
+
+class Written(NamedTuple):
+    """A keyword that accepts all that the library writes."""
+
+    key: str
+    value: Any
+    # What the server then accepts and the library does not, if anything.
+    slack: str = ""
+
+
+def as_written(shape: Shape, key: str, value: Any) -> Written:
+    """Raises `Refused` where no keyword would accept all that the library writes."""
+    if shape.is_converted and key not in _WORDS:
+        raise Refused("it limits the value, and a serialiser decides how that is written")
+    if key in ("minLength", "maxLength") and shape.text.encoding and type(value) is int:
+        return _length(key, value, shape.text.encoding)
+    if shape.type == "number" and type(value) is float and math.isfinite(value) and value % 1:
+        return _fraction(key, value)
+    return Written(key, value)
+
+
+def in_written_case(shape: Shape) -> tuple[Shape, str]:
+    """pydantic matches a pattern and then changes the case. Gives what became of the pattern."""
+    pattern, case = shape.keywords.get("pattern"), shape.text.case
+    if not (pattern and case) or (adapted := for_case(pattern, case)) == pattern:
+        return shape, ""
+    if adapted is None:
+        return shape.without("pattern"), "is left out"
+    return shape.having({"pattern": adapted}), "takes either case in the CRD"
+
+
+def with_case(shape: Shape, case: str) -> Shape:
+    return replace(shape, text=shape.text._replace(case=case))
+
+
+def _length(key: str, count: int, encoding: str) -> Written:
+    is_most = key == "maxLength"
+    if encoding == "hex":
+        return Written(key, count * 2)
+    if encoding == "base64":
+        groups = -(-count // 3)
+        bound = groups * 3 if is_most else max(groups * 3 - 2, 0)
+        slack = f"it counts characters of base64, and so accepts {bound} bytes"
+        return Written(key, groups * 4, slack if bound != count else "")
+    slack = "it counts characters, and one may be several bytes" if count > (not is_most) else ""
+    return Written(key, count if is_most else -(-count // _BYTES_IN_A_CHARACTER), slack)
+
+
+def _fraction(key: str, value: float) -> Written:
+    """To judge a whole number, the server cuts the fraction off a bound or a factor."""
+    if key == "multipleOf":
+        raise Refused(
+            f"the server reads it as {int(value)} for a whole number, and would refuse such "
+            "multiples. A CEL rule can check it"
+        )
+    side = key.removeprefix("exclusive").lower()
+    if side not in ("minimum", "maximum"):
+        return Written(key, value)
+    is_cut_inward = (side == "maximum") == (value > 0)
+    if is_cut_inward and key != side:
+        # Under 0.5 would be read as under 0. At most the next float down says the same.
+        return Written(side, math.nextafter(value, 0))
+    is_slack = key == side and not is_cut_inward
+    slack = f"it reads the bound as {int(value)} for a whole number, and so accepts {int(value)}"
+    return Written(key, value, slack if is_slack else "")
