@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from explorer.codes import CRD_REFUSED, CRDS_SCREENED
 from schemas import limits
-from schemas.admission.crds.check import check_crd
+from schemas.admission.crds.check import V1BETA1, check_crd
 from schemas.admission.crds.screening import is_outline_accepted
 from schemas.admission.crds.verdict import Verdict
 from schemas.documents import Document
@@ -29,7 +29,10 @@ class Refusals:
         crds = {id(kind.document): kind for kind in file.kinds if kind.format == "crd"}
         documents: list[Document] = []
         for kind in crds.values():
-            if self._is_large and is_outline_accepted(kind.document):
+            if kind.document.get("apiVersion") == V1BETA1:
+                reason = "Kubernetes has not served v1beta1 CRDs since 1.22. `check` converts it."
+                self._found[kind.group, kind.name] = _refused(kind, reason, kind.line)
+            elif self._is_large and is_outline_accepted(kind.document):
                 self._screened += 1
             elif check_crd(Document(kind.document, file.name)).refused:
                 # Again with its text, which gives the lines.
@@ -62,5 +65,9 @@ def verdict_among(documents: Iterable[Document], kind: Kind) -> Verdict:
 def _finding(kind: Kind, verdict: Verdict) -> Finding:
     first, *others = [each for each in verdict.findings if each.severity == "error"]
     more = f" It has {len(others):,} more error{'s' * (len(others) > 1)}." if others else ""
-    message = f"The API server would refuse the CRD of {kind.name}. {first.message}{more}"
-    return CRD_REFUSED.at(message, file=kind.file, line=first.line or kind.line)
+    return _refused(kind, first.message + more, first.line or kind.line)
+
+
+def _refused(kind: Kind, reason: str, line: int | None) -> Finding:
+    message = f"The API server would refuse the CRD of {kind.name}. {reason}"
+    return CRD_REFUSED.at(message, file=kind.file, line=line)
