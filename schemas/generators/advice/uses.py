@@ -102,7 +102,7 @@ def is_skipped(field: FieldDecl) -> bool:
 
 def versions_of(built: Build) -> list[tuple[Schema, Schema] | None]:
     """For each root, the CRD that it is part of and its entry in `versions`."""
-    found = {}
+    found: dict[tuple[str, ...], tuple[Schema, Schema]] = {}
     for crd in reversed(built.crds):
         spec = crd.get("spec", {})
         kind = spec.get("group"), spec.get("names", {}).get("kind")

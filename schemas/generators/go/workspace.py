@@ -38,7 +38,7 @@ class Workspace:
     def __init__(self, tree: Tree, paths: Iterable[str], known: "Workspace | None" = None) -> None:
         self.findings: list[Finding] = []
         loaded = known.library.loaded() if known else []
-        self.library = Library((each for each in loaded if each.origin != "project"), self._load)
+        self.library: Library = Library((each for each in loaded if each.origin != "project"), self._load)
         self.modules: Modules = known.modules if known else Modules(tree)
         self._tree = tree
         self._given: dict[str, _Given] = {}

@@ -274,8 +274,9 @@ class Annotations:
             return None
         if not is_readable(encoders):
             self._report.needs_running("The effect of json_encoders,", encoders)
-        encoder = encoder_for(annotated, encoders)
-        return encoder and replace(self._written_by(encoder, encoder), is_converted=True)
+        if (encoder := encoder_for(annotated, encoders)) is None:
+            return None
+        return replace(self._written_by(encoder, encoder), is_converted=True)
 
     def _setting(self, name: str, default: str) -> str:
         if (given := self._serialiser.get(name)) is None:

@@ -38,9 +38,9 @@ def misreading(pattern: str, uses_rust: bool) -> str | None:
         inside = re.sub(r"\\.", "x", atom[1:]) if atom.startswith("[") else ""
         if uses_rust:
             is_set_algebra = re.search(r"&&|--|~~|\[(?!:)", inside)
-            differs = is_set_algebra or atom in (r"\<", r"\>")
+            differs = bool(is_set_algebra) or atom in (r"\<", r"\>")
         else:
-            differs = re.search(r"\[:\^?\w+:\]", inside)
+            differs = bool(re.search(r"\[:\^?\w+:\]", inside))
         if differs:
             return str(atom)
     return None

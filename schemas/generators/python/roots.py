@@ -32,7 +32,8 @@ _ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
 _ROOT = "+kubebuilder:object:root"
 _API_VERSION = ("apiVersion", "api_version")
 _OF_CUSTOM_GROUP = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9]*")
-_Below = Callable[[Class | Expr], list[Class | Expr]]
+_Node = Class | Expr
+_Below = Callable[[_Node], list[_Node]]
 
 
 def declare_roots(project: Project, declared: Declared, models: Models, report: Report) -> None:
@@ -93,7 +94,8 @@ def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -
         if (cls.node not in bases and not cls.node.name.endswith("Spec")) or cls.node.name == "Spec"
         if not (cls.node.name.endswith("Status") and cls.node.name.removesuffix("Status") in names)
     ]
-    chosen = outermost([*specs, *others], specs, below) if others or len(specs) > 1 else specs
+    types: list[_Node] = [*specs, *others]
+    chosen = outermost(types, specs, below) if len(types) > 1 else types
     return [cls for cls in chosen if isinstance(cls, Class)]
 
 
@@ -114,7 +116,7 @@ def _left_out(roots: list[Class], classes: list[Class], below: _Below) -> list[F
     """The models in the files of the kinds that are in no CRD."""
     files, nodes = {cls.scope.source for cls in roots}, {cls.node for cls in roots}
     rest = [x for x in classes if x.scope.source in files and x.node not in nodes and _is_model(x)]
-    used = reached(roots, below) if rest else ()
+    used = reached(list[_Node](roots), below) if rest else ()
     nodes |= {base.node for cls in used if isinstance(cls, Class) for base in lineage(cls)}
     return left_out(
         (cls.node.name, cls.scope.source.span(cls.node)) for cls in rest if cls.node not in nodes
@@ -205,7 +207,7 @@ def _status_of(spec: Class, by_name: dict[str, list[Class]]) -> Class | None:
 
 
 def _held(starts: list[Class], below: _Below) -> set[ast.AST]:
-    return {cls.node for cls in held(starts, below)}
+    return {cls.node for cls in held(list[_Node](starts), below)}
 
 
 def _mentioned(holder: Class | Expr) -> list[Class | Expr]:
