@@ -2,12 +2,11 @@ from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from explorer.api.base import reported
-from explorer.api.exports import AcceptAnything
+from explorer.api.base import APIView, reported
 from explorer.api.replies import (
     ANYTHING,
+    CONCLUDED,
     COUNT,
     FINDINGS,
     FLAG,
@@ -31,6 +30,7 @@ _CHANGE = record(
     before=ANYTHING,
     after=ANYTHING,
     old_api_version=TEXT,
+    side=TEXT,
     file=nullable(TEXT),
     line=nullable(COUNT),
     definition=nullable(TEXT),
@@ -43,17 +43,15 @@ _IMPACT = record(
     findings=FINDINGS,
 )
 _COMPARISON = record(
+    CONCLUDED,
     changes=many(_CHANGE),
     summary={"type": "object", "additionalProperties": COUNT},
     manifests=nullable(many(_IMPACT)),
-    findings=FINDINGS,
 )
 
 
 class DiffView(APIView):
     """What changed from one side to the other, and what it breaks."""
-
-    content_negotiation_class = AcceptAnything
 
     @extend_schema(parameters=[DiffParameters], responses={200: _COMPARISON, **REFUSALS})
     def get(self, request: Request) -> HttpResponseBase:

@@ -7,6 +7,8 @@ from explorer.catalog.names import KUBERNETES
 from explorer.catalog.sources import find_release, releases_of
 from schemas.builtin.releases import RELEASES, is_release_name
 from schemas.diff import Side, history
+from schemas.diff.sides import stored_gap
+from schemas.diff.timeline import Release
 from schemas.findings import NotFound
 
 
@@ -21,7 +23,7 @@ def stored_side(reference: str) -> Side:
         if name == KUBERNETES and release.removeprefix("v") in RELEASES:
             return Side.of_kubernetes(release)
         raise
-    return Side.of_import(engine_kinds(kinds_of([found])), found.findings)
+    return Side.of_import(str(found), engine_kinds(kinds_of([found])), found.findings)
 
 
 def field_history(field: dict[str, Any]) -> list[dict[str, Any]]:
@@ -29,10 +31,15 @@ def field_history(field: dict[str, Any]) -> list[dict[str, Any]]:
     releases = releases_of(field["source"])[::-1] if field.get("source") else []
     if len(releases) < 2:
         return []
-    rows = kinds_of(releases, field["kind"]).filter(
-        group=field["group"], version=field["version"], name=field["kind"]
+    rows = list(with_digest(kinds_of(releases, field["kind"]).filter(name=field["kind"])))
+    kinds = list(zip(rows, as_engine_kinds(rows), strict=True))
+    timeline = (
+        Release(
+            each.name,
+            [kind for row, kind in kinds if row.release_id == each.pk],
+            not any(code and code.gap == "unread" for code in map(stored_gap, each.findings)),
+        )
+        for each in releases
     )
-    found = list(with_digest(rows))
-    kinds = dict(zip((row.release_id for row in found), as_engine_kinds(found), strict=True))
-    events = history(((each.name, kinds.get(each.pk)) for each in releases), field["path"])
+    events = history(timeline, field["group"], field["version"], field["path"])
     return [event.to_json() for event in events]

@@ -14,11 +14,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from explorer.catalog.programs import output_of
+from schemas import limits
 from schemas.codes import FILE_UNREADABLE, NOT_FOUND
 from schemas.findings import NotFound, Unusable
 from schemas.limits import check_size
 from schemas.loaders import InputFile
 from schemas.loaders.files import is_wanted, printable
+from schemas.loaders.helmignore import honouring_helmignore
 
 _LINK = "120000"
 _LINKS_FOLLOWED = 8
@@ -37,6 +39,7 @@ class _Blob(NamedTuple):
 class Revision:
     top: Path
     name: str
+    # Empty for HEAD in a repository that has no commit yet.
     commit: str
 
     @classmethod
@@ -46,6 +49,8 @@ class Revision:
         try:
             commit = _git(top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
         except Unusable:
+            if name == "HEAD":
+                return cls(top, name, "")
             message = f"The repository has no revision {name}. A shallow clone must fetch it first."
             raise NotFound(NOT_FOUND.at(message)) from None
         return cls(top, name, commit.decode().strip())
@@ -74,11 +79,24 @@ class Revision:
             for blob in self._blobs(path)
             if blob.path == path or is_wanted(blob.path[skipped:])
         ]
-        names = (printable(self.label(blob.path)) for blob in blobs)
-        return [
-            InputFile(name, blob.size, partial(self._read, blob, name))
-            for name, blob in zip(names, blobs, strict=True)
+        return honouring_helmignore(map(self._file, blobs))
+
+    def beside(self, name: str) -> InputFile | None:
+        """The file that has this label, if there is one."""
+        path = Path(os.path.relpath(name, self.top)).as_posix()
+        blobs = [] if path.split("/")[0] == ".." or "\0" in path else self._blobs(path)
+        return next((self._file(blob) for blob in blobs if blob.path == path), None)
+
+    def deleted_since(self, suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
+        """The path and content of each such file that the work tree no longer has."""
+        blobs = [
+            blob
+            for blob in self._blobs(".")
+            if is_wanted(blob.path, suffixes)
+            and blob.size <= limits.FILE_BYTES
+            and not os.path.lexists(self.top / blob.path)
         ]
+        return ((blob.path, content) for blob, content in self._each_with_content(blobs))
 
     def label(self, path: str) -> str:
         """The path as the work tree's copy is named from the current folder."""
@@ -95,15 +113,24 @@ class Revision:
             and ".." not in blob.path.split("/")
         ]
         with TemporaryDirectory() as folder:
-            for start in range(0, len(blobs), _BLOBS_PER_CALL):
-                some = blobs[start : start + _BLOBS_PER_CALL]
-                for blob, content in zip(some, self._contents(some), strict=True):
-                    file = Path(folder, blob.path)
-                    file.parent.mkdir(parents=True, exist_ok=True)
-                    file.write_bytes(content)
+            for blob, content in self._each_with_content(blobs):
+                file = Path(folder, blob.path)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
             yield Path(folder).resolve()
 
+    def _file(self, blob: _Blob) -> InputFile:
+        name = printable(self.label(blob.path))
+        return InputFile(name, blob.size, partial(self._read, blob, name))
+
+    def _each_with_content(self, blobs: list[_Blob]) -> Iterator[tuple[_Blob, bytes]]:
+        for start in range(0, len(blobs), _BLOBS_PER_CALL):
+            some = blobs[start : start + _BLOBS_PER_CALL]
+            yield from zip(some, self._contents(some), strict=True)
+
     def _blobs(self, path: str) -> list[_Blob]:
+        if not self.commit:
+            return []
         listing = _git(self.top, "ls-tree", "-r", "-l", "-z", self.commit, "--", path)
         rows = (row.split("\t", 1) for row in os.fsdecode(listing).split("\0") if row)
         return [

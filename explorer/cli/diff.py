@@ -3,9 +3,17 @@ from typing import Any
 
 import click
 
-from explorer.cli.diff_sides import side_named, sides_since
+from explorer.cli.diff_sides import side_named, sides_named
 from explorer.cli.inputs import STDIN, input_files
-from explorer.cli.output import fail_on_option, json_option, print_findings, print_json, safe
+from explorer.cli.output import (
+    exit_status,
+    fail_on_option,
+    json_option,
+    print_coverage,
+    print_findings,
+    print_json,
+    safe,
+)
 from explorer.cli.reporting import print_for_ci
 from schemas.diff import (
     FILTERS,
@@ -77,7 +85,8 @@ def diff(
 
     A side is a file, a folder or an archive of schemas; Go or Python models; REV:PATH in git;
     NAME[@RELEASE] in the catalog; or a Kubernetes release such as 1.34. With --base or --versions,
-    one side is enough. The exit status is 1 if a breaking change is not accepted.
+    one side is enough. The exit status is 1 if a breaking change is not accepted, or if a side
+    was not read whole.
     """
     if as_json and form:
         raise click.UsageError("Give --json or --format, not both.")
@@ -96,16 +105,19 @@ def diff(
         lines=as_json or form in FORMATS,
     )
     if base:
+        from explorer.cli.diff_base import sides_since
+
         before, after = sides_since(base, old, previewing)
+    elif new:
+        before, after = sides_named(old, new, previewing)
     else:
-        before = side_named(old, previewing)
-        after = side_named(new, previewing) if new else before
+        before = after = side_named(old, previewing)
     if versions:
         comparison = compare_versions(before, after, *versions, options)
     else:
         comparison = compare(before, after, options)
     _print(comparison, "json" if as_json else form, everything)
-    return int(comparison.fails)
+    return exit_status(comparison.conclusion["findings"]) or int(comparison.fails)
 
 
 def _print(comparison: Comparison, form: str | None, everything: bool) -> None:
@@ -119,4 +131,7 @@ def _print(comparison: Comparison, form: str | None, everything: bool) -> None:
         else:
             text = (Markdown if form == "markdown" else Text)(everything).written(comparison)
         click.echo(safe(text).encode(), nl=False)
-        print_findings(finding.to_json() for finding in comparison.findings)
+        findings = comparison.conclusion["findings"]
+        # What a folder holds besides schemas is counted in the last line.
+        print_findings(each for each in findings if each["code"] != "skipped")
+        print_coverage(comparison.conclusion)

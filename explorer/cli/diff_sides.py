@@ -1,26 +1,28 @@
 """What OLD and NEW can name: files, a git revision, a release, or Go and Python models."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from explorer.cli.inputs import STDIN, input_files
 from explorer.startup import open_catalog
+from schemas import limits
 from schemas.builtin.releases import is_release_name
 from schemas.codes import FILE_UNREADABLE
-from schemas.diff import Side
+from schemas.diff import Side, codes
+from schemas.diff.sides import is_only_empty
+from schemas.diff.uploads import MODELS, side_of
 from schemas.findings import Finding, NotFound, Unusable
-from schemas.loaders import InputFile
-from schemas.loaders.codes import NOTHING_FOUND
-from schemas.loaders.files import SCHEMA_SUFFIXES
+from schemas.kustomization import on_disk
+from schemas.loaders.files import SCHEMA_SUFFIXES, is_wanted, printable
 
 if TYPE_CHECKING:
     from explorer.catalog.revisions import Revision
 
-_MODELS = (".go", ".py")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 
 # The options of a preview, by their names in PreviewOptions.
@@ -28,8 +30,10 @@ Previewing = dict[str, Any]
 
 
 def side_named(written: str, previewing: Previewing) -> Side:
-    if written == STDIN or os.path.lexists(written):
-        return _on_disk(written, previewing)
+    if written == STDIN:
+        return side_of(input_files([STDIN]), **previewing)
+    if os.path.lexists(written):
+        return side_on_disk(written, previewing)
     if is_release_name(written):
         return Side.of_kubernetes(written)
     name, colon, path = written.partition(":")
@@ -42,40 +46,29 @@ def side_named(written: str, previewing: Previewing) -> Side:
         inner = revision.inner_path(start / path)
         if not revision.has(inner):
             raise Unusable(FILE_UNREADABLE.at(f"{name} has no {inner}.", file=written))
-        return _at_revision(revision, inner, previewing)
-    if "/" in written or written.lower().endswith((*SCHEMA_SUFFIXES, *_MODELS)):
-        return _on_disk(written, previewing)
+        return side_at_revision(revision, inner, previewing)
+    if "/" in written or written.lower().endswith((*SCHEMA_SUFFIXES, *MODELS)):
+        return side_on_disk(written, previewing)
     return _in_catalog(written)
 
 
-def sides_since(base: str, path: str, previewing: Previewing) -> tuple[Side, Side]:
-    """A path of the work tree where the current branch left `base`, and now. One may be empty."""
-    from explorer.catalog.revisions import Revision
-
-    whole = Path(path).absolute()
-    revision = Revision.named(base, next(each for each in (whole, *whole.parents) if each.is_dir()))
-    revision = revision.branch_point()
-    inner = revision.inner_path(whole)
-    before = after = Side([])
-    if revision.has(inner):
-        with _unless_empty():
-            before = _at_revision(revision, inner, previewing)
-    if not before.kinds:
-        return before, _on_disk(path, previewing)
-    if os.path.lexists(path):
-        with _unless_empty():
-            after = _on_disk(path, previewing)
-    return before, after
+def sides_named(old: str, new: str, previewing: Previewing) -> tuple[Side, Side]:
+    sides = [side_named(old, previewing), side_named(new, previewing)]
+    paths = [Path(each).resolve() for each in (old, new)]
+    files = [{os.path.realpath(kind.file) for kind in side.kinds} for side in sides]
+    for outer, inner in ((0, 1), (1, 0)):
+        if paths[outer] in paths[inner].parents and files[outer] == files[inner]:
+            sides[outer] = _other_than_its_crds((old, new)[outer], sides[outer], previewing)
+    return sides[0], sides[1]
 
 
-@contextmanager
-def _unless_empty() -> Iterator[None]:
-    """Passes over a refusal that says only that there is no schema."""
-    try:
-        yield
-    except Unusable as refusal:
-        if any(each.severity != "info" and each.code != NOTHING_FOUND for each in refusal.findings):
-            raise
+def _other_than_its_crds(folder: str, side: Side, previewing: Previewing) -> Side:
+    """For a folder whose schemas are the other side, and so cannot be what was meant."""
+    if not any(each.code is codes.MODELS_NOT_READ for each in side.findings):
+        message = f"The schemas in {folder} are the other side's, so they were held to themselves."
+        return side.noting(codes.SAME_FILES.at(message))
+    message = f"The models in {folder} were read, as its CRDs are the other side."
+    return _previewed(Path(folder), previewing).noting(codes.MODELS_READ.at(message))
 
 
 def _in_catalog(reference: str) -> Side:
@@ -89,16 +82,14 @@ def _in_catalog(reference: str) -> Side:
             raise NotFound(*error.findings, *[missing] * ("@" not in reference)) from None
 
 
-def _schemas_or_models(
-    path: str, files: Callable[[], Iterable[InputFile]], models: Callable[[], Side]
-) -> Side:
-    if path.lower().endswith(_MODELS):
+def _schemas_or_models(path: str, schemas: Callable[[], Side], models: Callable[[], Side]) -> Side:
+    if path.lower().endswith(MODELS):
         return models()
     try:
-        return Side.of_files(files())
+        return schemas()
     except Unusable as refusal:
         # Where a schema could not be read, its models are not what was meant.
-        if sum(each.severity == "error" for each in refusal.findings) > 1 or path == STDIN:
+        if not is_only_empty(refusal, ("error",)):
             raise
         try:
             return models()
@@ -110,10 +101,34 @@ def _schemas_or_models(
             raise refusal if is_absent else second from None
 
 
-def _on_disk(path: str, previewing: Previewing) -> Side:
-    return _schemas_or_models(
-        path, lambda: input_files([path]), lambda: _previewed(Path(path), previewing)
-    )
+def side_on_disk(path: str, previewing: Previewing) -> Side:
+    def schemas() -> Side:
+        side = Side.of_files(input_files([path]), on_disk)
+        if model := _model_in(path, side):
+            message = f"The CRDs in {path} were read, and not its models, such as this one."
+            return side.noting(codes.MODELS_NOT_READ.at(message, file=model))
+        return side
+
+    return _schemas_or_models(path, schemas, lambda: _previewed(Path(path), previewing))
+
+
+def _model_in(folder: str, side: Side) -> str | None:
+    """A file of Go or Python that declares one of the side's CRDs."""
+    declaration = declaring(side)
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(x for x in folders if x != "vendor" and is_wanted(x, ("",)))
+        for path in (Path(parent, name) for name in sorted(names) if is_wanted(name, MODELS)):
+            with suppress(OSError):
+                is_small = path.is_file() and path.stat().st_size <= limits.GO_FILE_BYTES
+                if is_small and declaration.search(path.read_bytes()):
+                    return printable(path.as_posix())
+    return None
+
+
+def declaring(side: Side) -> re.Pattern[bytes]:
+    """Finds where Go or Python declares one of a side's CRDs, or its spec."""
+    names = {re.escape(kind.name) for kind in side.kinds if kind.format == "crd"}
+    return re.compile(rf"^(?:type|class) (?:{'|'.join(names) or '$.'})(?:Spec)?\b".encode(), re.M)
 
 
 def _previewed(path: Path, previewing: Previewing) -> Side:
@@ -126,7 +141,7 @@ def _previewed(path: Path, previewing: Previewing) -> Side:
     return Side.of_preview(preview_paths([path], options))
 
 
-def _at_revision(revision: "Revision", path: str, previewing: Previewing) -> Side:
+def side_at_revision(revision: "Revision", path: str, previewing: Previewing) -> Side:
     folder = ""
 
     def label(file: str | None) -> str | None:
@@ -145,12 +160,11 @@ def _at_revision(revision: "Revision", path: str, previewing: Previewing) -> Sid
             folder = f"{copy.as_posix()}/"
             return _previewed(copy / path, previewing)
 
-    def locate(*place: Any) -> tuple[str | None, int | None]:
-        file, line = side.locate(*place)
-        return label(file), line
-
     try:
-        side = _schemas_or_models(path, lambda: revision.files(path), models)
+        side = _schemas_or_models(
+            path, lambda: Side.of_files(revision.files(path), revision.beside), models
+        )
     except Unusable as refusal:
         raise Unusable(*told(refusal.findings)) from None
-    return Side(side.kinds, told(side.findings), locate)
+    side = replace(side, findings=told(side.findings), inputs=[f"{revision.name}:{path}"])
+    return side.relabelled(label)

@@ -1,5 +1,5 @@
 import re
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 from rest_framework import serializers
@@ -17,9 +17,9 @@ from schemas.diff import (
     compare,
     compare_versions,
 )
-from schemas.generators.preview import preview
-from schemas.generators.unpacking import source_texts
-from schemas.loaders import InputFile
+from schemas.diff.uploads import side_of
+from schemas.documents import decode
+from schemas.findings import Finding, Unusable
 from schemas.reports import FORMATS
 
 _REFERENCE = re.compile(r"[\w.+-]{1,100}(@[\w.+-]{0,100})?")
@@ -36,12 +36,15 @@ class _Side(Files):
         return lone if is_reference else super().to_internal_value(data)
 
 
-def _side(given: str | list[InputFile]) -> Side:
-    if isinstance(given, str):
-        return stored_side(given)
-    if any(file.name.endswith((".go", ".py")) for file in given):
-        return Side.of_preview(preview(source_texts(given)))
-    return Side.of_files(given)
+class SideUnusable(Unusable):
+    """A refusal that knows which side it is about."""
+
+    def __init__(self, side: str, *findings: Finding) -> None:
+        super().__init__(*findings)
+        self.side = side
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [finding.to_json() | {"side": self.side} for finding in self.findings]
 
 
 class DiffParameters(Parameters):
@@ -66,13 +69,25 @@ class DiffParameters(Parameters):
         if len(attrs["versions"]) == 1:
             raise serializers.ValidationError("Give two versions, the old and the new.")
         if not (attrs["old"] and (attrs["new"] or attrs["versions"])):
-            raise serializers.ValidationError("Give old and new, or old and two versions.")
+            raise self.refusal("Give old and new, or old and two versions.", "Fill in both sides.")
         return attrs
 
-    @cached_property
-    def sides(self) -> tuple[Side, Side]:
-        old, new = _side(self.validated_data["old"]), self.validated_data["new"]
-        return old, _side(new) if new else old
+    def side(self, name: str) -> Side:
+        given = self.validated_data[name]
+        if isinstance(given, str):
+            return stored_side(given)
+        try:
+            return side_of(given)
+        except Unusable as refusal:
+            # The sides' files may have the same names, or none.
+            told = (
+                replace(x, message=f"On the {name} side: {x.message}") for x in refusal.findings
+            )
+            raise SideUnusable(name, *told) from None
+
+    def accepted_text(self) -> str:
+        files = self.validated_data["accept"]
+        return "\n---\n".join(decode(file.read(), file.name) for file in files)
 
     def compare(self) -> Comparison:
         given = self.validated_data
@@ -84,7 +99,9 @@ class DiffParameters(Parameters):
             given["examples"],
             given["manifests"] or None,
         )
+        old = self.side("old")
+        sides = old, self.side("new") if given["new"] else old
         if given["versions"]:
             old_version, new_version = given["versions"]
-            return compare_versions(*self.sides, old_version, new_version, options)
-        return compare(*self.sides, options)
+            return compare_versions(*sides, old_version, new_version, options)
+        return compare(*sides, options)

@@ -1,6 +1,7 @@
 """The Compare page: what changed between two sides, with the breaking changes first."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -10,30 +11,24 @@ from django.views.decorators.http import require_http_methods, require_POST
 from explorer.catalog.kinds import current_kinds, with_release
 from explorer.catalog.sources import find_release
 from explorer.models import Release
-from explorer.parameters.comparing import DiffParameters
-from explorer.web.base import by_severity, page, posted_state, share_fragment, source_choices
-from schemas.builtin.releases import RELEASES
-from schemas.diff import CATEGORIES, accepting, sections
-from schemas.diff.codes import FIELD_REMOVED
-from schemas.diff.examples import PLACES_PER_DIFFERENCE, example_for, may_have_example
-from schemas.diff.folding import Entry
-from schemas.diff.writing import Markdown, as_findings
+from explorer.parameters.comparing import DiffParameters, SideUnusable
+from explorer.web.base import by_severity, page, posted_state, source_choices
+from explorer.web.compare_result import result_context, with_editor
+from schemas.builtin.releases import RELEASES, is_release_name, release_name
+from schemas.diff import CATEGORIES
+from schemas.diff.examples import PLACES_PER_DIFFERENCE, example_for
 from schemas.documents import write_yaml
 from schemas.findings import NotFound
 from schemas.loaders import InputFile, load
 from schemas.model import mapping
-
-_ENTRIES_SHOWN = 100
-_PLACES_SHOWN = 20
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @page
 def compare(request: HttpRequest) -> HttpResponse:
     """Opens with the sides in the address, or with CRDs that the Preview page posts."""
-    start: dict[str, Any] = {name: request.GET.get(name, "") for name in ("old", "new", "kind")}
-    start |= {name: request.GET.getlist(name) for name in ("only", "versions")}
-    start["descriptions"] = request.GET.get("descriptions") == "true"
+    start = DiffParameters.in_link(request.GET, "kind", "only", "versions", "descriptions")
+    start |= {name: _as_offered(request.GET.get(name, "")) for name in ("old", "new")}
     if text := request.POST.get("new"):
         start |= _against_catalog(text)
     context = {
@@ -45,13 +40,29 @@ def compare(request: HttpRequest) -> HttpResponse:
     return render(request, "compare/page.html", context)
 
 
+def _as_offered(side: str) -> str:
+    """A release of Kubernetes has several spellings, and the page offers one."""
+    with suppress(NotFound):
+        if is_release_name(side):
+            return release_name(side)
+    return side
+
+
 def _against_catalog(text: str) -> dict[str, Any]:
     kinds = load([InputFile.of("new.yaml", text.encode())]).kinds
-    rows = current_kinds((), kinds[0].name).filter(group=kinds[0].group)
-    row = with_release(rows).order_by("-release_id").first()
     is_lone = len({kind.name for kind in kinds}) == 1
-    old = str(row.release) if row else ""
-    return {"old": old, "new": {"new.yaml": text}, "kind": kinds[0].name * is_lone}
+    return {
+        "old": next(_releases_with(kinds), ""),
+        "new": {"new.yaml": text},
+        "kind": kinds[0].name * is_lone,
+    }
+
+
+def _releases_with(kinds: list[Any]) -> Iterator[str]:
+    for group, name in dict.fromkeys((kind.group, kind.name) for kind in kinds):
+        rows = current_kinds((), name).filter(group=group)
+        if row := with_release(rows).order_by("-release_id").first():
+            yield str(row.release)
 
 
 @require_POST
@@ -59,35 +70,31 @@ def _against_catalog(text: str) -> dict[str, Any]:
 def result(request: HttpRequest) -> HttpResponse:
     state = mapping(posted_state(request))
     if not (state.get("old") and (state.get("new") or state.get("versions"))):
-        return render(request, "compare/empty.html", {"outcome": {"findings": []}})
-    parameters = DiffParameters.of(state)
-    comparison = parameters.compare()
-    numbers = {id(change): number for number, change in enumerate(comparison.changes)}
-    releases = list(_releases(parameters))
-    shown = [
-        {
-            "section": section,
-            "entries": [
-                _entry(each, numbers, *releases) for each in section.entries[:_ENTRIES_SHOWN]
-            ],
-            "more": len(section.entries[_ENTRIES_SHOWN:]),
-        }
-        for section in sections(comparison.changes)
-    ]
-    context = {
-        "in_editor": True,
-        "summary": comparison.summary,
-        "groups": shown,
-        "findings": by_severity(finding.to_json() for finding in comparison.findings),
-        "manifests": [each.to_json() for each in comparison.manifests or ()],
-        "has_manifests": comparison.manifests is not None,
-        "outcome": {
-            "findings": as_findings(comparison),
-            "changes.md": Markdown().written(comparison),
-            "accepted.yaml": accepting(comparison.changes),
-        },
-    }
+        context = {"outcome": {"findings": []}} | _what_is_missing(state)
+        return render(request, "compare/empty.html", context)
+    parameters = DiffParameters.of_page(state)
+    try:
+        comparison = parameters.compare()
+    except SideUnusable as refusal:
+        shown = by_severity(map(with_editor, refusal.to_json()))
+        context = {"in_editor": True, "findings": shown, "outcome": {"findings": shown}}
+        return render(request, "parts/refusal.html", context, status=400)
+    context = result_context(comparison, *_releases(parameters), parameters.accepted_text())
     return render(request, "compare/result.html", context)
+
+
+def _what_is_missing(state: dict[str, Any]) -> dict[str, Any]:
+    """Where only the new side is given, whether the catalog has anything to hold it to."""
+    files = mapping(state.get("new"))
+    if state.get("old") or not files:
+        return {}
+    parameters = DiffParameters.of_page({"old": files, "new": files})
+    try:
+        kinds = [kind for kind in parameters.side("old").kinds if not kind.auxiliary]
+    except SideUnusable:
+        return {}
+    names = sorted({f"{kind.name}.{kind.group}".strip(".") for kind in kinds})
+    return {"names": names, "copy": next(_releases_with(kinds[:20]), "")}
 
 
 def _releases(parameters: DiffParameters) -> Iterator[Release | None]:
@@ -95,34 +102,17 @@ def _releases(parameters: DiffParameters) -> Iterator[Release | None]:
     given = parameters.validated_data
     for side in (given["old"], given["new"] or given["old"]):
         try:
-            yield find_release(side) if isinstance(side, str) else None
+            is_stored = isinstance(side, str) and not is_release_name(side)
+            yield find_release(side) if is_stored else None
         except NotFound:
             yield None
-
-
-def _entry(
-    entry: Entry, numbers: dict[int, int], old: Release | None, new: Release | None
-) -> dict[str, Any]:
-    changes = []
-    for change in entry.changes[:_PLACES_SHOWN]:
-        release = old if change.code is FIELD_REMOVED else new
-        also = sorted({place.new.name for place in change.places} - {change.place.new.name})
-        link = {"source": str(release.source), "release": release.name} if release else {}
-        changes.append(change.to_json() | link | {"also": also})
-    provable = [numbers[id(change)] for change in filter(may_have_example, entry.changes)]
-    return {
-        "what": entry.what,
-        "changes": changes,
-        "more": len(entry.changes[_PLACES_SHOWN:]),
-        "provable": ",".join(map(str, provable[:PLACES_PER_DIFFERENCE])),
-    }
 
 
 @require_POST
 @page
 def example(request: HttpRequest) -> HttpResponse:
-    """A link to the dry run of an object that proves one of the numbered changes."""
-    parameters = DiffParameters.of(posted_state(request))
+    """What the Dry run page opens with, to prove one of the numbered changes."""
+    parameters = DiffParameters.of_page(posted_state(request))
     wanted = request.POST.get("changes", "").split(",")[:PLACES_PER_DIFFERENCE]
     for number, change in enumerate(parameters.compare().changes):
         if str(number) in wanted and (found := example_for(change)):
@@ -133,5 +123,5 @@ def example(request: HttpRequest) -> HttpResponse:
                 "source": str(release or ""),
                 "schema": "" if release else write_yaml(change.place.new.document),
             }
-            return render(request, "compare/example.html", {"fragment": share_fragment(state)})
+            return render(request, "compare/example.html", {"state": state})
     return render(request, "compare/example.html")

@@ -5,7 +5,7 @@
 - `sections(comparison.changes)` folds changes for people, as `writing` prints them.
 - `examples.example_for(change)` proves one change on demand.
 - `read_accepted(text, file)` reads the changes to accept, and `accepting(changes)` writes them.
-- `history([(release, kind), ...], path)` follows one field through releases.
+- `history(releases, group, version, path)` follows one field through releases.
 """
 
 from schemas.diff.accepted import accepted_in, accepting, read_accepted

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 from schemas import paths
+from schemas.coverage import Basis, concluded
 from schemas.diff.codes import ChangeCode
 from schemas.documents import Pointer
-from schemas.findings import Finding, has_errors
+from schemas.findings import Finding
 from schemas.model import Kind
 
 # Property names, with paths.ITEMS and paths.VALUES for elements.
@@ -86,6 +87,8 @@ class Change:
     line: int | None = None
     accepted: bool = False
     example: Example | None = None
+    # The side that `file` is on.
+    side: str = "new"
 
     @property
     def code(self) -> ChangeCode:
@@ -122,6 +125,7 @@ class Change:
             "old_api_version": place.old.api_version,
             "file": self.file,
             "line": self.line,
+            "side": self.side,
             "definition": self.definition,
             "reaches": [each.to_json() for each in self.places] if self.definition else [],
             "accepted": self.accepted,
@@ -138,7 +142,8 @@ class Impact:
     api_version: str
     kind: str
     name: str
-    # "refused", "pruned", "changed", "unchanged", or "invalid" if the old side refuses it too.
+    # "refused", "pruned", "changed" or "unchanged"; "invalid" if the old side refuses it too; or
+    # "skipped" if its kind was not compared.
     outcome: str
     # Each with the line of the manifest that it concerns.
     findings: tuple[Finding, ...] = ()
@@ -159,10 +164,11 @@ class Comparison:
     # How many pairs of schemas were compared.
     compared: int = 0
     manifests: list[Impact] | None = None
-
-    @property
-    def fails(self) -> bool:
-        return bool(self.summary["breaking"]) or has_errors(self.findings)
+    # The changes that a filter leaves out.
+    hidden: list[Change] = field(default_factory=list)
+    basis: Basis = field(default_factory=Basis)
+    # "old" or "new", for each finding that is on one side's files alone.
+    sides: dict[Finding, str] = field(default_factory=dict)
 
     @property
     def summary(self) -> dict[str, int]:
@@ -174,7 +180,19 @@ class Comparison:
             "harmless": len(self.changes) - len(breaking),
             "descriptions": self.descriptions,
             "compared": self.compared,
+            "hidden": len(self.hidden),
+            "hidden_breaking": sum(each.breaking and not each.accepted for each in self.hidden),
         }
+
+    @cached_property
+    def conclusion(self) -> dict[str, Any]:
+        """The `findings`, `coverage` and `passed` of its JSON."""
+        findings = [each.to_json() | {"side": self.sides.get(each)} for each in self.findings]
+        return concluded({"findings": findings}, self.basis, bool(self.summary["breaking"]))
+
+    @property
+    def fails(self) -> bool:
+        return not self.conclusion["passed"]
 
     def to_json(self) -> dict[str, Any]:
         tried = self.manifests
@@ -182,5 +200,4 @@ class Comparison:
             "changes": [change.to_json() for change in self.changes],
             "summary": self.summary,
             "manifests": None if tried is None else [impact.to_json() for impact in tried],
-            "findings": [finding.to_json() for finding in self.findings],
-        }
+        } | self.conclusion

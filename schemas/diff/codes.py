@@ -27,6 +27,12 @@ def _code(severity: Severity, name: str, category: Category, what: str, effect: 
 _breaking, _harmless = partial(_code, "error"), partial(_code, "info")
 _STILL_VALID = "every object that was valid still is"
 
+CRD_REFUSED = _breaking(
+    "crd-refused",
+    "api",
+    "The API server refuses the new CRD",
+    "it cannot be installed, and the upgrade fails",
+)
 KIND_ADDED = _harmless("kind-added", "api", "A kind is new", "no existing object is affected")
 KIND_REMOVED = _breaking(
     "kind-removed", "api", "A kind is gone", "its manifests and clients are refused"
@@ -61,7 +67,7 @@ VERSION_ADDED = _harmless(
 VERSION_REMOVED = _breaking(
     "version-removed",
     "api",
-    "A version that was served or stored is gone",
+    "A version that was served or stored, or that status.storedVersions lists, is gone",
     "its manifests and clients are refused, and objects stored in it must be migrated first",
 )
 VERSION_UNSERVED = _breaking(
@@ -389,6 +395,7 @@ FORMS_DIFFER = Code(
     "warning",
     "Only one side is an OpenAPI v2 document, so what a server leaves out of that form is not "
     "compared. Use the CRDs or the v3 documents to compare everything.",
+    gap="unchecked",
 )
 EXAMPLES_LIMITED = Code(
     "examples-limited",
@@ -400,12 +407,68 @@ SIDE_INCOMPLETE = Code(
     "warning",
     "A file on one side could not be read, so kinds and versions that the side seems to lack are "
     "not reported as removed or added.",
+    gap="unjudged",
+)
+NOTHING_COMPARED = Code(
+    "nothing-compared",
+    "error",
+    "The sides have no kind in common, so there is no verdict.",
+    gap="unjudged",
+)
+NOTHING_BEFORE = Code(
+    "nothing-before",
+    "info",
+    "The base revision has no schema at this path, and none was moved there. So whatever is there "
+    "now is new, and breaks nothing.",
+)
+MOVE_FOLLOWED = Code(
+    "move-followed", "info", "Files have moved since the base revision, and were followed."
+)
+MODELS_NOT_READ = Code(
+    "models-not-read",
+    "warning",
+    "A folder holds both CRDs and the Go or Python that they come from, and the CRDs were read. "
+    "Generate them first, or name the folder of the models.",
+    gap="unchecked",
+)
+SCHEMAS_NOT_READ = Code(
+    "schemas-not-read",
+    "warning",
+    "The files given for one side hold both models and schemas, and the models were read.",
+    gap="skipped",
+)
+MODELS_READ = Code(
+    "models-read",
+    "info",
+    "A folder holds models, and the very CRDs that are the other side. So its models were read.",
+)
+SAME_FILES = Code(
+    "same-files",
+    "warning",
+    "One side's folder holds the other, and both found their schemas in the same files.",
+)
+OLD_CRD_REFUSED = Code(
+    "old-crd-refused",
+    "warning",
+    "The API server refuses the old CRD, so it is probably not the one that is installed.",
+)
+BREAKING_HIDDEN = Code(
+    "breaking-hidden",
+    "warning",
+    "A filter leaves out breaking changes, which therefore do not count in the verdict.",
+    gap="unchecked",
+)
+KINDS_LEFT_OUT = Code(
+    "kinds-left-out",
+    "info",
+    "One kind or one pair of versions was asked for, so other kinds were not compared.",
+    gap="skipped",
 )
 ACCEPTED_INVALID = Code(
     "accepted-invalid",
     "error",
     "A file of accepted changes must be a list of entries, each with a code and a path, and "
-    "optionally a kind, a group, a version and a reason.",
+    "optionally a kind, a group, a version, a keyword, the values before and after, and a reason.",
 )
 ACCEPTED_UNUSED = Code(
     "accepted-unused",
@@ -416,6 +479,12 @@ MANIFESTS_UNRELATED = Code(
     "manifests-unrelated",
     "warning",
     "None of the manifests has a kind and version that the old side defines, so none was tried.",
+)
+MANIFEST_SKIPPED = Code(
+    "manifest-skipped",
+    "info",
+    "The object is of a kind that was not compared, so it was not tried.",
+    gap="skipped",
 )
 STORED_DIFFERENTLY = Code(
     "stored-differently",

@@ -1,9 +1,10 @@
 """Owns the order of a comparison: pair, compare, accept, filter, and then locate and prove."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED, NOT_FOUND
+from schemas.coverage import Basis, SchemaUse
 from schemas.diff import codes
 from schemas.diff.accepted import Entry, with_accepted
 from schemas.diff.changes import Change, Comparison, path_of
@@ -11,8 +12,9 @@ from schemas.diff.definitions import version_changes
 from schemas.diff.kinds import Pairing, paired
 from schemas.diff.placing import SchemaChanges
 from schemas.diff.published import says_less
+from schemas.diff.refusals import refused_before, refused_changes
 from schemas.diff.sides import Side
-from schemas.findings import Finding, NotFound, Unusable, has_errors
+from schemas.findings import Finding, NotFound, Unusable, passes
 from schemas.index.query import did_you_mean
 from schemas.loaders import InputFile
 from schemas.model import Kind
@@ -48,7 +50,7 @@ def compare(
     """Raises `Unusable` for a filter or a kind that there is not."""
     sides = _side(old), _side(new)
     before, after = _chosen(options.kind, *sides)
-    return _comparison(paired(before, after), *sides, options)
+    return _comparison(paired(before, after), before, after, *sides, options)
 
 
 def compare_versions(
@@ -75,7 +77,8 @@ def compare_versions(
         message = f"No kind has both {old_version} and {new_version}. The versions are {known}."
         raise NotFound(NOT_FOUND.at(message))
     changes = [change for pair in pairs for change in version_changes(*pair)]
-    return _comparison(Pairing(pairs, changes), *sides, options)
+    before, after = ([pair[index] for pair in pairs] for index in (0, 1))
+    return _comparison(Pairing(pairs, changes), before, after, *sides, options)
 
 
 def _side(given: Sequence[Kind] | Side) -> Side:
@@ -89,7 +92,7 @@ def _chosen(name: str, *sides: Side) -> list[list[Kind]]:
     }
     if name and not wanted:
         nearest = did_you_mean(name, (kind.name for kind in everything))
-        unread = (finding for side in sides for finding in side.findings)
+        unread = (each for side in sides for each in side.findings if each.severity != "info")
         raise NotFound(*unread, NOT_FOUND.at(f"Neither side has a kind named {name}.{nearest}"))
     return [
         [kind for kind in side.kinds if not name or (kind.group, kind.name) in wanted]
@@ -97,51 +100,88 @@ def _chosen(name: str, *sides: Side) -> list[list[Kind]]:
     ]
 
 
-def _comparison(pairing: Pairing, old: Side, new: Side, options: Options) -> Comparison:
+def _comparison(
+    pairing: Pairing, before: list[Kind], after: list[Kind], old: Side, new: Side, options: Options
+) -> Comparison:
+    """`before` and `after` are the kinds of each side that were asked for."""
     if unknown := set(options.only).difference(FILTERS):
         raise Unusable(BAD_ARGUMENT.at(f"{min(unknown)} is not one of {', '.join(FILTERS)}."))
     try:
         schemas = SchemaChanges(pairing.pairs)
     except RecursionError:
         raise Unusable(LIMIT_EXCEEDED.at("A schema nests too deep to be compared.")) from None
-    changes, findings = _trusted(pairing.changes, old, new)
-    if any(says_less(*pair) or says_less(*pair[::-1]) for pair in pairing.pairs):
-        message = (
-            "OpenAPI v2 leaves out a custom resource's defaults, its allOf, anyOf, oneOf and not, "
-            "and what is inside nullable and free-form fields. These were not compared."
-        )
-        findings.append(codes.FORMS_DIFFER.at(message))
+    sides = _sides_of([*old.findings, *refused_before(before, after, old)], new.findings)
+    changes, doubts = _trusted(pairing.changes, old, new)
+    findings = [*sides, *doubts, *_left_out(pairing, [*before, *after], [*old.kinds, *new.kinds])]
     # Where a preview could not resolve a type, what stands in for it says nothing.
-    unread = [each.path for each in findings if each.severity == "error" and each.path]
+    unread = {each.path for each in findings if each.path and not passes([each])}
     changes += (each for each in schemas.changes(options.descriptions) if not _is_in(each, unread))
+    changes += refused_changes(before, after, new)
     changes, idle = with_accepted(changes, options.accepted)
     # An entry may be for a kind that was left out, or that could not be read.
-    findings += [] if options.kind or has_errors(findings) else idle
-    changes = sorted(_filtered(changes, options.only), key=_rank)
+    findings += idle if passes(findings) and not options.kind else []
+    hidden = [change for change in changes if not _is_kept(change, options.only)]
+    changes = sorted((each for each in changes if _is_kept(each, options.only)), key=_rank)
+    if count := sum(change.breaking and not change.accepted for change in hidden):
+        message = f"The filter hides {count:,} breaking change{'s' * (count > 1)}."
+        findings.append(codes.BREAKING_HIDDEN.at(message))
+    # Sides with nothing in common give removals, unless a filter or a doubt has taken them away.
+    if old.kinds and not (pairing.pairs or changes):
+        findings.append(codes.NOTHING_COMPARED.at("No kind is on both sides."))
     if options.lines:
         changes = [_located(change, old, new) for change in changes]
-    comparison = Comparison(changes, findings, schemas.descriptions, len(pairing.pairs))
     if options.examples:
         from schemas.diff.examples import with_examples
 
-        proven, limited = with_examples(changes)
-        findings = findings + limited
-        comparison = replace(comparison, changes=proven, findings=findings)
+        changes, limited = with_examples(changes)
+        findings += limited
+    tried = None
     if options.manifests is not None:
         from schemas.diff.manifests import impacts
 
-        before, after = _chosen(options.kind, old, new)
-        tried, notes = impacts(options.manifests, before, after, not has_errors(new.findings))
-        comparison = replace(comparison, manifests=tried, findings=findings + notes)
-    return comparison
+        tried, notes = impacts(options.manifests, *_chosen(options.kind, old, new), new.is_whole)
+        findings += notes
+    basis = _basis(pairing, old, new, options)
+    counts = schemas.descriptions, len(pairing.pairs)
+    on_one = {finding: side for finding, side in sides.items() if side}
+    return Comparison(changes, findings, *counts, tried, hidden, basis, on_one)
+
+
+def _sides_of(old: Sequence[Finding], new: Sequence[Finding]) -> dict[Finding, str]:
+    """Each finding once, with its side, or with none if both have it."""
+    sides = dict.fromkeys(old, "old")
+    return sides | {finding: "" if finding in sides else "new" for finding in new}
+
+
+def _basis(pairing: Pairing, old: Side, new: Side, options: Options) -> Basis:
+    schemas = (
+        SchemaUse(kind.name, kind.api_version, kind.file if len(side.inputs) > 1 else name)
+        for pair in pairing.pairs
+        for kind, side in zip(pair, (old, new), strict=True)
+        for name in side.inputs[:1]
+    )
+    manifests = (file.name for file in options.manifests or ())
+    return Basis([*old.inputs, *new.inputs, *manifests], [use for use in schemas if use.origin])
+
+
+def _left_out(pairing: Pairing, chosen: list[Kind], every: list[Kind]) -> Iterator[Finding]:
+    if any(says_less(*pair) or says_less(*pair[::-1]) for pair in pairing.pairs):
+        yield codes.FORMS_DIFFER.at(
+            "OpenAPI v2 leaves out a custom resource's defaults, its allOf, anyOf, oneOf and not, "
+            "and what is inside nullable and free-form fields. These were not compared."
+        )
+    others = {kind.name for kind in every if not kind.auxiliary} - {kind.name for kind in chosen}
+    if others:
+        names = ", ".join(sorted(others)) if len(others) <= 3 else f"{len(others):,} other kinds"
+        yield codes.KINDS_LEFT_OUT.at(f"Not asked for, and not compared: {names}.")
 
 
 def _trusted(changes: list[Change], old: Side, new: Side) -> tuple[list[Change], list[Finding]]:
     """What a side seems to lack may be in a file of it that could not be read."""
-    findings = list(dict.fromkeys([*old.findings, *new.findings]))
+    changes, findings = list(changes), []
     for side, title, doubted in ((old, "old", _FRESH), (new, "new", _GONE)):
         withheld = [change for change in changes if change.code in doubted]
-        if withheld and has_errors(side.findings):
+        if withheld and not side.is_whole:
             changes = [change for change in changes if change.code not in doubted]
             names = ", ".join(sorted({change.place.new.name for change in withheld}))
             message = f"Part of the {title} side could not be read. It may hold {names}."
@@ -149,18 +189,16 @@ def _trusted(changes: list[Change], old: Side, new: Side) -> tuple[list[Change],
     return changes, findings
 
 
-def _is_in(change: Change, holders: list[str]) -> bool:
+def _is_in(change: Change, holders: set[str]) -> bool:
     steps = change.place.steps if holders else ()
     return any(path_of(steps[: length + 1]) in holders for length in range(len(steps)))
 
 
-def _filtered(changes: list[Change], only: Sequence[str]) -> Iterable[Change]:
-    categories = set(only).intersection(CATEGORIES) or set(CATEGORIES)
-    return (
-        change
-        for change in changes
-        if change.code.category in categories and (change.breaking or "breaking" not in only)
-    )
+def _is_kept(change: Change, only: Sequence[str]) -> bool:
+    """No filter hides that a CRD cannot be installed, as every other verdict rests on that."""
+    is_wanted = change.code.category in only or set(only).isdisjoint(CATEGORIES)
+    is_severe_enough = change.breaking or "breaking" not in only
+    return (is_wanted and is_severe_enough) or change.code is codes.CRD_REFUSED
 
 
 def _rank(change: Change) -> tuple[object, ...]:
@@ -170,7 +208,9 @@ def _rank(change: Change) -> tuple[object, ...]:
 
 
 def _located(change: Change, old: Side, new: Side) -> Change:
+    if change.line:
+        return change
     place = change.place
-    side = old if change.code in _GONE and place.old is place.new else new
-    file, line = side.locate(place.new, change.delta.pointer, place.steps)
-    return replace(change, file=file, line=line)
+    is_old = change.code in _GONE and place.old is place.new
+    file, line = (old if is_old else new).locate(place.new, change.delta.pointer, place.steps)
+    return replace(change, file=file, line=line, side="old" if is_old else "new")

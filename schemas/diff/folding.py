@@ -42,9 +42,28 @@ class Entry:
         return next((change.example for change in self.changes if change.example), None)
 
     @property
+    def everywhere(self) -> list[tuple[list[str], list[str]]]:
+        """Every place that it reaches: kinds and versions, with the paths that they all have."""
+        places = [place for change in self.changes for place in change.places]
+        versions = [
+            (same[0].new, tuple(sorted({place.path for place in same}, key=_shallow_first)))
+            for same in _grouped(places, lambda place: place.new.key)
+        ]
+        return [
+            (
+                [f"{kind.name} {kind.version}".strip() for kind, _ in alike],
+                [path for path in alike[0][1] if alike[0][1] != (paths.ROOT,)],
+            )
+            for alike in _grouped(versions, lambda each: each[1])
+        ]
+
+    @property
     def rows(self) -> list[Row]:
         versions = [
-            (changes, sorted({change.place.path for change in changes}, key=_shallow_first))
+            (
+                changes,
+                sorted({path for each in changes for path in _own_paths(each)}, key=_shallow_first),
+            )
             for changes in _grouped(self.changes, lambda change: change.place.new.key)
         ]
         rows = []
@@ -59,6 +78,10 @@ class Entry:
             shown = [] if alike[0][1] == [paths.ROOT] else alike[0][1]
             rows.append(Row(labels, shown, sorted(also)))
         return rows
+
+
+def _own_paths(change: Change) -> list[str]:
+    return [place.path for place in change.places if place.new is change.place.new]
 
 
 def _shallow_first(path: str) -> tuple[int, str]:

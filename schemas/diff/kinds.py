@@ -7,7 +7,7 @@ from typing import Any
 from schemas.diff import codes
 from schemas.diff.changes import Change, Delta, Place
 from schemas.diff.definitions import kind_changes, version_changes
-from schemas.model import Kind
+from schemas.model import Kind, sequence, value_at
 
 # A kind's versions by name, in kubectl's order.
 Versions = dict[str, Kind]
@@ -86,8 +86,10 @@ def _pair_versions(old: Versions, new: Versions, pairing: Pairing) -> None:
         return
     for name, was in old.items():
         if name not in new:
-            code = codes.VERSION_REMOVED if _is_used(was) else codes.VERSION_RETIRED
-            pairing.note(code, f"{was.api_version} is gone", was, name, None)
+            is_stored = not _is_used(was) and name in _stored_versions(was, second)
+            code = codes.VERSION_REMOVED if _is_used(was) or is_stored else codes.VERSION_RETIRED
+            what = f"{was.api_version} is gone{', and status.storedVersions lists it' * is_stored}"
+            pairing.note(code, what, was, name, None)
     for name, now in new.items():
         was_served = name in old and old[name].served
         if now.served != was_served:
@@ -95,6 +97,12 @@ def _pair_versions(old: Versions, new: Versions, pairing: Pairing) -> None:
             what = f"{now.api_version} is {'now' if now.served else 'no longer'} served"
             delta = Delta(code, what, was_served, now.served, pointer=(*now.pointer[:3], "served"))
             pairing.changes.append(Change(delta, (Place(old.get(name, now), now),)))
+
+
+def _stored_versions(*kinds: Kind) -> list[Any]:
+    """The server refuses an update of the CRD that leaves out one of these."""
+    lists = (value_at(kind.document, ("status", "storedVersions")) for kind in kinds)
+    return [name for each in lists for name in sequence(each)]
 
 
 def _is_used(kind: Kind) -> bool:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from schemas.admission.objects.pruning import RESOURCE_FIELDS
+from schemas.diff.likeness import Alike
 from schemas.diff.shapes import Shape
 
 # A name for the sort of term, and then its parts.
@@ -19,6 +20,7 @@ def constant(value: Any) -> Term:
 
 
 TRUE, FALSE = constant(True), constant(False)
+FACTS_TRIED = 32
 _ORDERS = ("_<_", "_<=_")
 
 
@@ -61,6 +63,28 @@ def follows(wanted: Iterable[Clause], facts: Collection[Clause]) -> bool:
         or any(_implies(("or", fact), ("or", clause)) for fact in facts)
         for clause in wanted
     )
+
+
+class Facts:
+    """Any number of clauses that hold. A goal is tried against those that are most like it."""
+
+    def __init__(self, facts: Iterable[Clause]) -> None:
+        self._alike = Alike({fact: list(_words(fact)) for fact in facts})
+
+    def imply(self, wanted: Iterable[Clause]) -> bool:
+        return all(
+            clause in self._alike.items
+            or follows([clause], self._alike.nearest(_words(clause), FACTS_TRIED))
+            for clause in wanted
+        )
+
+
+def _words(term: Any) -> Iterator[str]:
+    if isinstance(term, tuple | frozenset):
+        for part in term:
+            yield from _words(part)
+    else:
+        yield str(term)
 
 
 def _implies(fact: Term, goal: Term) -> bool:

@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from schemas.admission.lookup import among
 from schemas.admission.objects import codes as refusals
 from schemas.admission.objects.dry_run import Outcome
 from schemas.admission.objects.json_values import identity
+from schemas.admission.objects.kinds import KindsFor
 from schemas.admission.objects.problems import object_path, shown
-from schemas.admission.trial import among, try_files
+from schemas.admission.objects.secrecy import Secrecy
+from schemas.admission.trial import try_files
 from schemas.diff import codes
 from schemas.diff.changes import Impact
 from schemas.documents import Pointer
-from schemas.findings import Finding
+from schemas.findings import BLOCKING_GAPS, Code, Finding, has_errors
 from schemas.loaders import InputFile
 from schemas.model import Kind
 
 DIFFERENCES_PER_OBJECT = 20
 
-_WORST_FIRST = ("refused", "pruned", "changed", "invalid", "unchanged")
+_WORST_FIRST = ("refused", "pruned", "changed", "invalid", "skipped", "unchanged")
+_GONE = replace(refusals.NO_SCHEMA, severity="error", gap=None)
 _LOSSES = (refusals.PRUNED, refusals.LOST_IN_STORAGE, refusals.NULL_DROPPED)
 _ABSENT: Any = object()
 
@@ -26,28 +31,59 @@ _ABSENT: Any = object()
 def impacts(
     files: Sequence[InputFile], old: Sequence[Kind], new: Sequence[Kind], is_new_whole: bool = True
 ) -> tuple[list[Impact], list[Finding]]:
-    """Each object of a kind that the old side has, the worst first, and findings on the files."""
-    before, after = try_files(files, among(old)), try_files(files, among(new))
+    """Each object, the worst first, and findings on the files."""
+    old_kinds, new_kinds = among(old), among(new)
+    before, after = (try_files(files, kinds, strict=False) for kinds in (old_kinds, new_kinds))
     found = []
     for was, now in zip(before.results, after.results, strict=True):
-        if not _has(old, was):
-            continue
-        if _has(new, now):
-            found.append(_impact(was, *_judged(was, now)))
-        elif is_new_whole:
-            # A dry run would look among Kubernetes' own kinds, or the manifests' own CRDs.
-            message = f"{was.kind} in {was.api_version} is gone."
-            gone = refusals.NO_SCHEMA.at(message, file=was.file, line=was.line)
-            found.append(_impact(was, "refused", [gone]))
+        word, said = _outcome(was, now, old_kinds, new_kinds)
+        if word == "refused" and not (is_new_whole or was.api_version in _versions(new_kinds, was)):
+            word, said = "skipped", [_skipped(was, "The new side was not read whole.")]
+        found.append(_impact(was, word, said))
     findings = list(before.findings)
-    if not found:
+    skipped = [each for each in found if each.outcome == "skipped"]
+    if len(skipped) == len(found):
         findings.append(codes.MANIFESTS_UNRELATED.at("No manifest is of a kind that was compared."))
+    elif skipped:
+        kinds = ", ".join(sorted({each.kind or "no kind" for each in skipped}))
+        message = f"{len(skipped):,} of {len(found):,} objects could not be tried: {kinds}."
+        findings.append(codes.MANIFEST_SKIPPED.at(message))
+    # Both sides may pass over a rule, and then "unchanged" is not known.
+    for impact, now in zip(found, after.results, strict=True):
+        if impact.outcome in ("changed", "unchanged"):
+            findings += (each for each in now.findings if each.code.gap in BLOCKING_GAPS)
     return sorted(found, key=lambda each: _WORST_FIRST.index(each.outcome)), findings
 
 
-def _has(kinds: Sequence[Kind], outcome: Outcome) -> bool:
-    named = among(kinds)(outcome.api_version.rpartition("/")[0], outcome.kind)
-    return any(kind.api_version == outcome.api_version for kind in named)
+def _outcome(was: Outcome, now: Outcome, old: KindsFor, new: KindsFor) -> tuple[str, list[Finding]]:
+    """Where a side lacks the kind, its dry run has used another schema, and does not count."""
+    before, after = _versions(old, was), _versions(new, was)
+    title = f"{was.kind} in {was.api_version}"
+
+    def said(code: Code, message: str) -> list[Finding]:
+        return [code.at(message, file=was.file, line=was.line)]
+
+    if was.api_version in before and was.api_version in after:
+        return _judged(was, now)
+    if was.api_version in before:
+        return "refused", said(_GONE, f"{title} is gone.")
+    if was.api_version in after and has_errors(now.findings):
+        return "invalid", [each for each in now.findings if each.severity == "error"]
+    if was.api_version in after:
+        return "changed", said(codes.STORED_DIFFERENTLY, f"Only the new side has {title}.")
+    if others := ", ".join(after or before):
+        return "invalid", said(_GONE, f"Neither side has {title}. There is {others}.")
+    return "skipped", [_skipped(was, f"Neither side has {title} among the kinds compared.")]
+
+
+def _versions(kinds: KindsFor, outcome: Outcome) -> list[str]:
+    return [
+        each.api_version for each in kinds(outcome.api_version.rpartition("/")[0], outcome.kind)
+    ]
+
+
+def _skipped(outcome: Outcome, message: str) -> Finding:
+    return codes.MANIFEST_SKIPPED.at(message, file=outcome.file, line=outcome.line)
 
 
 def _impact(outcome: Outcome, word: str, findings: list[Finding]) -> Impact:
@@ -60,18 +96,19 @@ def _judged(old: Outcome, new: Outcome) -> tuple[str, list[Finding]]:
     fresh = [each for each in new.findings if (each.code, each.path) not in said]
     errors = [each for each in fresh if each.severity == "error"]
     losses = [_without_advice(each) for each in fresh if each.code in _LOSSES]
-    if not new.valid and (old.valid or errors):
+    if has_errors(new.findings) and (errors or not has_errors(old.findings)):
         return "refused", errors + losses
-    if not new.valid:
+    if has_errors(new.findings):
         return "invalid", [each for each in new.findings if each.severity == "error"]
     if any(each.code is not refusals.NULL_DROPPED for each in losses):
         return "pruned", losses
-    messages = list(_differences(old.object, new.object, ()))
-    if not old.valid:
+    messages = list(islice(_differences(old.object, new.object, ()), DIFFERENCES_PER_OBJECT))
+    if has_errors(old.findings):
         messages = [("", "The old side refuses it, and the new one takes it.")]
+    hide = Secrecy(old.object, new.object).message
     findings = [
-        codes.STORED_DIFFERENTLY.at(message, file=new.file, line=new.line, path=path or None)
-        for path, message in messages[:DIFFERENCES_PER_OBJECT]
+        codes.STORED_DIFFERENTLY.at(hide(message), file=new.file, line=new.line, path=path or None)
+        for path, message in messages
     ]
     return "changed" if findings else "unchanged", findings
 

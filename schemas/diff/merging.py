@@ -13,6 +13,7 @@ from schemas.model import text
 
 STRATEGY, MERGE_KEY = "x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key"
 
+_HEEDED = {"array": ("merge", "retainKeys"), "object": ("replace", "retainKeys")}
 _NOW_WHOLE = (
     "server-side apply replaces it whole, and managers that shared it conflict or erase each "
     "other's entries"
@@ -23,8 +24,9 @@ _REPEATS = "objects that repeat an item or a key are refused"
 
 def strategies(shape: Shape) -> set[str]:
     written = text(shape.keywords.get(STRATEGY)).replace("|", ",").split(",")
-    # To replace a list is what a patch does anyway.
-    return {each.strip() for each in written} - {"", "replace" * (shape.types == {"array"})}
+    # A patch replaces a list and merges an object anyway, and a scalar has no parts to merge.
+    heeded = {each for name in shape.types for each in _HEEDED.get(name, ())}
+    return heeded.intersection(map(str.strip, written))
 
 
 def list_type(shape: Shape) -> tuple[str, list[str]]:
@@ -111,11 +113,12 @@ def _patch_deltas(site: Site) -> Iterator[Delta]:
         yield site.keyword_delta(codes.MARKER_INERT, changed[0], effect)
     elif old != new:
         yield site.keyword_delta(codes.PATCH_STRATEGY_CHANGED, STRATEGY, _patch_effect(site))
-    elif MERGE_KEY in changed:
-        code = codes.MERGE_KEY_CHANGED if "merge" in new else codes.MARKER_INERT
-        yield site.keyword_delta(code, MERGE_KEY, _patch_effect(site) * code.breaking)
-    elif not all(site.values(STRATEGY)):
+    elif MERGE_KEY in changed and "merge" in new:
+        yield site.keyword_delta(codes.MERGE_KEY_CHANGED, MERGE_KEY, _patch_effect(site))
+    elif "array" in site.new.types and set(map(text, site.values(STRATEGY))) == {"", "replace"}:
         yield _written_out(site, STRATEGY, "replace")
+    elif MERGE_KEY in changed or not new:
+        yield site.keyword_delta(codes.MARKER_INERT, changed[-1])
 
 
 def _patch_effect(site: Site) -> str:

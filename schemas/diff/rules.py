@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from schemas import paths
@@ -11,7 +12,8 @@ from schemas.cel.syntax.parser import parse
 from schemas.cel.syntax.tokens import tokenize
 from schemas.diff import codes
 from schemas.diff.changes import Delta, Steps
-from schemas.diff.logic import TRUE, Clause, Known, Term, clauses, follows, negated
+from schemas.diff.likeness import Alike
+from schemas.diff.logic import TRUE, Clause, Facts, Known, Term, clauses, negated
 from schemas.diff.rule_terms import Scope, Value, reduced
 from schemas.diff.shapes import Shape
 from schemas.diff.sites import Site, differing
@@ -21,6 +23,7 @@ from schemas.model import mapping, sequence, text
 Rule = dict[str, Any]
 
 _ALIKE = 0.6
+_RULES_TRIED = 8
 _CEL_TYPES = {"duration": "duration", "date-time": "timestamp"}
 # Whatever else a rule does with a duration or a timestamp no longer compiles, or holds as before.
 _ORDERING = frozenset(("<", "<=", ">", ">="))
@@ -54,30 +57,26 @@ def rule_deltas(site: Site) -> Iterator[Delta]:
         if key in old and old[key] != new[key]:
             what = "A rule's layout or message changes"
             yield site.delta(codes.DESCRIPTION_CHANGED, what, old[key], new[key], at=(RULES,))
-    gone = [rule for key, rule in old.items() if key not in new]
-    fresh = [rule for key, rule in new.items() if key not in old]
-    if not (gone or fresh):
+    if old.keys() == new.keys():
         return
-    top, spot = _spots(site)
-    old_facts, new_facts = (list(_facts(top, side)) for side in (0, 1))
-    for rule in fresh:
-        is_harmless = follows(_clauses(rule, spot), old_facts)
-        earlier = _predecessor(rule, gone)
+    gone = Alike({key: _words(rule) for key, rule in old.items() if key not in new})
+    spot, old_facts, new_facts = _surroundings(site)
+    numbers = {id(rule): n for n, rule in enumerate(sequence(site.new.keywords.get(RULES)))}
+    for rule in (rule for key, rule in new.items() if key not in old):
+        earlier = _predecessor(rule, [old[key] for key in gone.nearest(_words(rule), _RULES_TRIED)])
         if earlier:
-            gone.remove(earlier)
+            gone.remove(_key(earlier))
             was, now = differing(_text(earlier), _text(rule))
             what = f"The rule `{was}` becomes `{now}`"
         else:
             what = f"The rule `{_text(rule)}` is new"
         code = codes.RULE_CHANGED if earlier else codes.RULE_ADDED
-        at = (RULES, sequence(site.new.keywords[RULES]).index(rule))
-        before = earlier and earlier.get("rule")
-        yield site.delta(
-            codes.RULE_SATISFIED if is_harmless else code, what, before, rule["rule"], at=at
-        )
-    for rule in gone:
+        code = codes.RULE_SATISFIED if old_facts.imply(_clauses(rule, spot)) else code
+        before, at = earlier and earlier.get("rule"), (RULES, numbers[id(rule)])
+        yield site.delta(code, what, before, rule["rule"], at=at)
+    for rule in map(old.__getitem__, gone.items):
         asked = _clauses(rule, spot)
-        if not (asked and follows(asked, new_facts)):
+        if not (asked and new_facts.imply(asked)):
             yield site.delta(codes.RULE_REMOVED, f"The rule `{_text(rule)}` is gone", rule["rule"])
 
 
@@ -106,11 +105,19 @@ def _text(rule: Rule) -> str:
 
 
 def _key(rule: Rule) -> tuple[Any, ...]:
+    return rule.get("optionalOldSelf") is True, *_tokens(rule["rule"])
+
+
+@lru_cache(maxsize=256)
+def _tokens(rule: str) -> list[str]:
     try:
-        words = [token.text for token in tokenize(rule["rule"])]
+        return [token.text for token in tokenize(rule)]
     except Refused:
-        words = [rule["rule"]]
-    return rule.get("optionalOldSelf") is True, *words
+        return [rule]
+
+
+def _words(rule: Rule) -> list[str]:
+    return [*_tokens(rule["rule"]), *filter(None, [text(rule.get("message"))])]
 
 
 def _predecessor(rule: Rule, gone: list[Rule]) -> Rule | None:
@@ -124,17 +131,20 @@ def _predecessor(rule: Rule, gone: list[Rule]) -> Rule | None:
     return nearest if nearest and likeness(nearest) >= _ALIKE else None
 
 
-def _spots(site: Site) -> tuple[_Spot, _Spot]:
-    """The nearest root, item or map value above a site, and the site as seen from there."""
+def _surroundings(site: Site) -> tuple[_Spot, Facts, Facts]:
+    """The site as seen from the nearest root, item or map value, and each side's rules there."""
     top = site
     while top.parent and top.steps[-1] not in (paths.ITEMS, paths.VALUES):
         top = top.parent
-    first = _Spot(Known(top.old, top.new))
-    spot: _Spot | None = first
+    spot: _Spot | None = _Spot(Known(top.old, top.new))
     for name in site.steps[len(top.steps) :]:
         spot = spot and spot.below(name)
-    alone = _Spot(Known(site.old, site.new))
-    return (first, spot) if spot else (alone, alone)
+    if spot is None:
+        top, spot = site, _Spot(Known(site.old, site.new))
+    if top.facts is None:
+        first = _Spot(Known(top.old, top.new))
+        top.facts = Facts(_facts(first, 0)), Facts(_facts(first, 1))
+    return spot, *top.facts
 
 
 def _facts(spot: _Spot, side: int) -> Iterator[Clause]:

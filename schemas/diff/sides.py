@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from schemas.builtin.releases import release_name
 from schemas.codes import FILE_UNREADABLE
 from schemas.diff.changes import Steps, path_of
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Unusable
+from schemas.findings import BLOCKING_GAPS, Code, Finding, Unusable
+from schemas.kustomization import Beside, kustomized
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
+from schemas.loaders.codes import DUPLICATE_KIND, NOTHING_FOUND, SCHEMA_MALFORMED
 from schemas.loaders.crd import load_crd
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
@@ -22,6 +25,10 @@ if TYPE_CHECKING:
 
 # The file and line of a part of a kind, given both as a pointer into its document and as a path.
 Locator = Callable[[Kind, Pointer, Steps], tuple[str | None, int | None]]
+# The document in which a kind was written, if that is at hand, and its place there.
+Home = Callable[[Kind], tuple[Document, Pointer] | None]
+
+_CONFLICT = replace(DUPLICATE_KIND, severity="error", gap="unjudged")
 
 
 def _kinds_own_line(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
@@ -31,15 +38,40 @@ def _kinds_own_line(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | N
 @dataclass(frozen=True)
 class Side:
     kinds: Sequence[Kind]
-    # An error among them means that kinds may be missing.
     findings: Sequence[Finding] = ()
     locate: Locator = _kinds_own_line
+    # For people: the files, or the release, that it was read from.
+    inputs: Sequence[str] = ()
+    # None where its CRDs need no check, as they have had one.
+    home: Home | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is sure to lack the kinds that it seems to lack."""
+        return not any(map(_may_hide_kinds, self.findings))
+
+    def noting(self, finding: Finding) -> Side:
+        return replace(self, findings=[*self.findings, finding])
+
+    def relabelled(self, label: Callable[[str | None], str | None]) -> Side:
+        """For files that were read under other names than the user knows them by."""
+
+        def locate(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
+            file, line = self.locate(kind, pointer, steps)
+            return label(file), line
+
+        findings = [replace(each, file=label(each.file)) for each in self.findings]
+        return replace(self, findings=findings, locate=locate)
 
     @classmethod
-    def of_files(cls, files: Iterable[InputFile]) -> Side:
-        """Raises `Unusable` if they define no kind."""
+    def of_files(cls, files: Iterable[InputFile], beside: Beside | None = None) -> Side:
+        """With their kustomizations' patches applied. Raises `Unusable` if they define no kind."""
+        files, patching = kustomized(files, beside)
         batch = Batch(files)
-        loaded = list(batch)
+        try:
+            loaded = list(batch)
+        except Unusable as refusal:
+            raise Unusable(*patching, *refusal.findings) from None
         contents = {file.name: file.data for file in loaded}
         documents = cache(lambda name: file_documents(name, contents[name])[0])
 
@@ -62,26 +94,30 @@ class Side:
             return kind.file, document.line_of(*base, *at)
 
         kinds = [kind for file in loaded for kind in file.kinds]
-        return cls(kinds, [each for each in batch.findings if each.severity != "info"], locate)
+        findings = [_for_comparing(each) for each in (*patching, *batch.findings)]
+        return cls(kinds, findings, locate, sorted(contents), home)
 
     @classmethod
     def of_kubernetes(cls, release: str) -> Side:
-        return cls(load([kubernetes_file(release)]).kinds, locate=lambda *_: (None, None))
+        kinds, name = load([kubernetes_file(release)]).kinds, f"Kubernetes {release_name(release)}"
+        return cls(kinds, (), lambda *_: (None, None), [name])
 
     @classmethod
-    def of_import(cls, kinds: Sequence[Kind], findings: Iterable[Mapping[str, Any]]) -> Side:
-        """A release in the catalog, with the findings that its import stored."""
-        unread = [
-            FILE_UNREADABLE.at(f"When imported: {each['message']}", file=each["file"])
+    def of_import(
+        cls, name: str, kinds: Sequence[Kind], findings: Iterable[Mapping[str, Any]]
+    ) -> Side:
+        """A release in the catalog, with what its import left out."""
+        left_out = [
+            code.at(f"When {name} was imported: {each['message']}", file=each["file"])
             for each in findings
-            if each["severity"] == "error"
+            if (code := stored_gap(each))
         ]
-        return cls(kinds, unread)
+        return cls(kinds, list(map(_for_comparing, left_out)), inputs=[name], home=lambda _: None)
 
     @classmethod
     def of_preview(cls, preview: Preview) -> Side:
         """A change is placed at the line of Go or Python that makes its field."""
-        errors = [finding for finding in preview.findings if finding.severity == "error"]
+        findings = [each for each in preview.findings if each.severity != "info" or each.code.gap]
         kinds = [kind for crd in preview.crds for kind in load_crd(Document(crd, "")).kinds]
         if not kinds:
             raise Unusable(*preview.findings)
@@ -94,4 +130,32 @@ class Side:
                     return span.file, span.line
             return None, None
 
-        return cls(kinds, errors, locate)
+        return cls(kinds, findings, locate, list(preview.basis.inputs))
+
+
+def is_only_empty(refusal: Unusable, severities: tuple[str, ...] = ("error", "warning")) -> bool:
+    """Whether it says no more than that there is no schema."""
+    others = (each for each in refusal.findings if each.code != NOTHING_FOUND)
+    return not any(each.severity in severities or each.code.gap == "unread" for each in others)
+
+
+def stored_gap(finding: Mapping[str, Any]) -> Code | None:
+    """The code of an import's finding, if it says that the release may lack something."""
+    if finding["code"] == DUPLICATE_KIND.name and "gap" in finding:
+        return DUPLICATE_KIND
+    if finding.get("gap") in BLOCKING_GAPS:
+        return Code(
+            finding["code"], finding["severity"], finding["explanation"], gap=finding["gap"]
+        )
+    # Releases that were imported before findings had gaps.
+    return FILE_UNREADABLE if finding["severity"] == "error" else None
+
+
+def _for_comparing(finding: Finding) -> Finding:
+    """Either of two definitions may be the one that is installed, so neither gives a verdict."""
+    return replace(finding, code=_CONFLICT) if finding.code is DUPLICATE_KIND else finding
+
+
+def _may_hide_kinds(finding: Finding) -> bool:
+    is_of_a_known_kind = finding.code in (_CONFLICT, SCHEMA_MALFORMED)
+    return not is_of_a_known_kind and (finding.severity == "error" or finding.code.gap == "unread")

@@ -12,6 +12,7 @@ from typing import Any
 from schemas.admission.objects.problems import shown
 from schemas.diff.changes import Delta, Steps
 from schemas.diff.codes import ChangeCode
+from schemas.diff.logic import Facts
 from schemas.diff.shapes import Shape
 
 _SHORT_TEXT, _CONTEXT = 100, 25
@@ -29,6 +30,8 @@ class Site:
     is_root: bool = False
     # At the top of a kind: the paths of the new side's scale subresource.
     scale: dict[str, Any] | None = None
+    # What each side's CEL rules say here and below, once a changed rule has asked.
+    facts: tuple[Facts, Facts] | None = None
 
     @property
     def is_builtin(self) -> bool:

@@ -1,22 +1,46 @@
-"""The history of one field through a source's releases."""
+"""The history of one field through a source's releases: what `diff` says of that field."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from schemas.diff.merging import list_type, strategies
-from schemas.diff.shapes import Shape
-from schemas.diff.sites import worded
+from schemas.diff import codes
+from schemas.diff.changes import Delta, Steps, path_of
+from schemas.diff.kinds import paired
+from schemas.diff.placing import SchemaChanges
 from schemas.findings import NotFound
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
-from schemas.model import Kind, mapping, sequence, text
+from schemas.model import Kind
+
+_EVENTS = {
+    **dict.fromkeys((codes.TYPE_CHANGED, codes.TYPE_WIDENED), "type"),
+    **dict.fromkeys(
+        (codes.REQUIRED_ADDED, codes.REQUIRED_DEFAULTED, codes.REQUIRED_REMOVED), "required"
+    ),
+}
+_MARKERS = {
+    **dict.fromkeys((codes.PRESERVE_ADDED, codes.PRESERVE_REMOVED), "preserve-unknown-fields"),
+    **dict.fromkeys((codes.EMBEDDED_ADDED, codes.EMBEDDED_REMOVED), "embedded-resource"),
+    codes.RULE_REMOVED: "validations",
+}
+_PRUNING = (codes.PRUNING_ENABLED, codes.PRUNING_DISABLED)
+_SCALARS = ("boolean", "integer", "number", "string", "int-or-string")
+
+
+class Release(NamedTuple):
+    name: str
+    # Every version, in any group, of the kinds that have the wanted one's name.
+    kinds: Sequence[Kind]
+    # False if some of its files could not be read.
+    is_whole: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     release: str
-    # "present" in the oldest release; later "appeared", "went", "type", "required" or "marker".
+    # "present", "appeared", "went" or "unknown"; "version" where another version takes over; and
+    # for a change "type", "required", "marker" or else "changed".
     event: str
     message: str
     marker: str | None = None
@@ -24,28 +48,52 @@ class Event:
     after: Any = None
     # False where a marker only writes out, or leaves out, what holds either way.
     changes_behaviour: bool = True
+    # The change as `diff` reports it.
+    code: str | None = None
+    breaking: bool = False
+    # In which that release has the field, if it has it.
+    group: str | None = None
+    version: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
 
-def history(releases: Iterable[tuple[str, Kind | None]], path: str) -> list[Event]:
-    """`releases` are each one's name and its copy of the kind, if it has one, oldest first."""
+def history(releases: Iterable[Release], group: str, version: str, path: str) -> list[Event]:
+    """Oldest first. Where a release lacks that version, its preferred one stands in."""
     events: list[Event] = []
     earlier: Field | None = None
-    for index, (release, kind) in enumerate(releases):
+    earlier_kinds: list[Kind] = []
+    is_first = True
+    for release in releases:
+        kinds = _versions(release.kinds, group)
+        kind = next((each for each in kinds if each.version == version), kinds and kinds[0]) or None
         field = _found(kind, path)
+        if not (kind or release.is_whole):
+            message = "Part of this release could not be read, and may hold the kind."
+            events.append(Event(release.name, "unknown", message))
+            continue
         if field and earlier:
-            events += _differences(release, earlier, field)
-        elif field and index:
-            events.append(Event(release, "appeared", "The field appears."))
+            events += _differences(release.name, earlier, field, earlier_kinds, kinds)
+        elif field and is_first:
+            message = f"The field is in the oldest release{' that was read' * bool(events)}."
+            events.append(Event(release.name, "present", message, **_where(field)))
         elif field:
-            events.append(Event(release, "present", "The field is in the oldest release."))
+            events.append(Event(release.name, "appeared", "The field appears.", **_where(field)))
         elif earlier:
-            message = "The field is gone." if kind else "This version of the kind is gone."
-            events.append(Event(release, "went", message))
-        earlier = field
-    return events
+            message = "The field is gone." if kind else "The kind is gone."
+            if kind and kind.api_version != earlier.kind.api_version:
+                message = f"{earlier.kind.api_version} is gone, and {kind.api_version} lacks it."
+            events.append(Event(release.name, "went", message))
+        earlier, earlier_kinds, is_first = field, kinds, False
+    return events if any(event.event != "unknown" for event in events) else []
+
+
+def _versions(kinds: Sequence[Kind], group: str) -> list[Kind]:
+    """Those of that group, or of the one other group in which a CRD has the name."""
+    own = [kind for kind in kinds if kind.group == group]
+    is_moved = len({kind.group for kind in kinds}) == 1 and kinds[0].format == "crd"
+    return sorted(own or (kinds if is_moved else ()), key=lambda kind: kind.sort_key)
 
 
 def _found(kind: Kind | None, path: str) -> Field | None:
@@ -55,36 +103,43 @@ def _found(kind: Kind | None, path: str) -> Field | None:
         return None
 
 
-def _differences(release: str, old: Field, new: Field) -> Iterator[Event]:
-    if (was := old.schema.type) != (now := new.schema.type):
-        yield Event(release, "type", f"The type changes from {was} to {now}.", None, was, now)
-    if old.required != new.required:
-        message = f"It is now {'required' if new.required else 'optional'}."
-        yield Event(release, "required", message, None, old.required, new.required)
-    for name in old.schema.markers | new.schema.markers:
-        before, after = old.schema.markers.get(name), new.schema.markers.get(name)
-        matters = _meaning(old, name) != _meaning(new, name)
-        if not matters and (before is None) == (after is None):
-            continue
-        if name in ("validations", "unions"):
-            counts = len(sequence(before)), len(sequence(after))
-            message = f"The {name} change: there were {counts[0]}, and are {counts[1]}."
-        else:
-            message = f"{worded(name, before, after)}{'' if matters else ', to no effect'}."
-        yield Event(release, "marker", message, name, before, after, matters)
+def _where(field: Field) -> dict[str, Any]:
+    return {"group": field.kind.group, "version": field.kind.version}
 
 
-def _meaning(field: Field, marker: str) -> Any:
-    shape = Shape(field.schema.raw, Shape.of(field.kind).reading, ())
-    written = field.schema.markers.get(marker)
-    if marker == "list-type":
-        return list_type(shape)[0]
-    if marker == "list-map-keys":
-        return set(list_type(shape)[1])
-    if marker == "patch-strategy":
-        return strategies(shape)
-    if marker == "validations":
-        return {"".join(text(mapping(each).get("rule")).split()) for each in sequence(written)}
-    if marker == "map-type":
-        return written or "granular"
-    return written or field.implied.get(marker, {}).get("value")
+def _differences(
+    release: str, old: Field, new: Field, old_kinds: list[Kind], new_kinds: list[Kind]
+) -> Iterator[Event]:
+    was, now = old.kind.api_version, new.kind.api_version
+    if was != now:
+        message = f"From here on this follows {now}, and not {was}."
+        yield Event(release, "version", message, None, was, now, **_where(new))
+    steps = tuple(each.name for each in (new, *new.ancestors()) if each.parent)[::-1]
+    changes = SchemaChanges([(old.kind, new.kind)], towards=steps)
+    found = changes.deltas_at(steps)
+    if not steps:
+        found += (((), each.delta) for each in paired(old_kinds, new_kinds).changes)
+    elif new.schema.type not in _SCALARS:
+        found += (each for each in changes.deltas_at(()) if each[1].code in _PRUNING)
+    for below, delta in found:
+        if delta.code is not codes.DESCRIPTION_CHANGED:
+            yield _event(release, new, below, delta)
+
+
+def _event(release: str, field: Field, below: Steps, delta: Delta) -> Event:
+    written = [str(step) for step in delta.pointer[-2:] if str(step).startswith("x-kubernetes-")]
+    marker = _MARKERS.get(delta.code) or "".join(written[-1:]).removeprefix("x-kubernetes-") or None
+    matters = delta.code.category != "notation"
+    place = f"In `{field.name}{path_of(below).lstrip('.')}`: " if below else ""
+    return Event(
+        release,
+        _EVENTS.get(delta.code) or ("marker" if marker else "changed"),
+        f"{place}{delta.what}{'' if matters else ', to no effect'}.",
+        marker,
+        delta.before,
+        delta.after,
+        matters,
+        delta.code.name,
+        delta.code.breaking,
+        **_where(field),
+    )

@@ -22,6 +22,7 @@ from schemas.model import mapping, sequence, text
 
 _SHAPING = NESTED | COMPOSING
 _NOT_CHECKS = frozenset((*NESTED, *PROSE, "required"))
+_HOLD_VALUES = ("default", "enum", "const")
 _ONLY_A_REFERENCE = frozenset(("$ref", "allOf", *PROSE))
 _OF_A_TYPE = (codes.TYPE_CHANGED, codes.TYPE_WIDENED, codes.FORMAT_INERT)
 _SELECTABLE = "selectable-fields"
@@ -47,7 +48,9 @@ class Unit:
 
 
 class Walk:
-    def __init__(self) -> None:
+    def __init__(self, towards: Steps | None = None) -> None:
+        """With `towards`, it enters only the fields that may be on the way to that one."""
+        self._entered = None if towards is None else {*towards, paths.ITEMS, paths.VALUES}
         self.units: list[Unit] = []
         self._by_key: dict[tuple[Any, Any], Unit] = {}
         self._walked = 0
@@ -90,7 +93,9 @@ class Walk:
 
     def _descend(self, parent: Site, unit: Unit, pair: Pair, is_within_atomic: bool) -> None:
         step, old, new = pair
-        if old.raw == new.raw and _is_settled(old, new):
+        if self._entered and step not in self._entered:
+            return
+        if old.raw == new.raw and _is_settled(old, new) and _is_same(old.raw, new.raw):
             return
         site = Site(old, new, (*parent.steps, step), parent, is_within_atomic)
         if old.is_composed or new.is_composed:
@@ -123,6 +128,11 @@ def _identity(shape: Shape) -> Any:
     return getattr(shape.raw, "identity", id(shape.raw)), shape.inherits
 
 
+def _is_same(old: Any, new: Any) -> bool:
+    """Python takes 1 and true for equal. What is only written otherwise is compared in full."""
+    return repr(old) == repr(new)
+
+
 def _is_settled(old: Shape, new: Shape) -> bool:
     """Whether equal keywords mean that nothing differs, here or below."""
     first, second = old.reading, new.reading
@@ -152,6 +162,7 @@ def _own_deltas(site: Site) -> Iterator[Delta]:
     yield from _prose_deltas(site, old, new)
     yield from type_deltas(site)
     is_same = all(old.get(key) == new.get(key) for key in (old.keys() | new.keys()) - _NOT_CHECKS)
+    is_same = is_same and all(_is_same(old.get(key), new.get(key)) for key in _HOLD_VALUES)
     if is_same or not _walked_types(site):
         return
     yield from value_deltas(site)

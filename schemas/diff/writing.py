@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from schemas.coverage import coverage_in_words
 from schemas.diff import codes
-from schemas.diff.changes import Comparison, Example, Impact
+from schemas.diff.changes import Change, Comparison, Example, Impact
 from schemas.diff.folding import Entry, Row, Section, sections
 from schemas.documents import write_yaml
 from schemas.reports import code_block, code_span, full_message
@@ -16,6 +17,8 @@ LINES_SHOWN = {"breaking": 10, "accepted": 3, "harmless": 3}
 ROWS_SHOWN = {"breaking": 4, "accepted": 3, "harmless": 3}
 # With more breaking sections than this, each gets half the room.
 CROWDED = 5
+# A result of more lines than this starts with its summary.
+LONG = 24
 PATHS_SHOWN, KINDS_SHOWN, WHAT_CHARACTERS = 3, 6, 240
 
 _PLAIN = re.compile(r"[A-Za-z0-9 ,'()→-]*")
@@ -70,10 +73,13 @@ class Text:
         if comparison.manifests:
             yield from self.heading("Manifests")
             yield from self._manifests(comparison.manifests)
-        yield from ("", summary_line(comparison) + " --all lists what is left out." * self._is_cut)
 
     def written(self, comparison: Comparison) -> str:
-        return "\n".join(self.lines(comparison)).lstrip("\n") + "\n"
+        lines, summary = list(self.lines(comparison)), summary_line(comparison)
+        if len(lines) > LONG:
+            lines[:0] = summary, *_breaking_counts(comparison)
+        lines += "", summary + " --all lists what is left out." * self._is_cut
+        return "\n".join(lines).lstrip("\n") + "\n"
 
     def _first(self, items: Sequence[Any], most: int) -> tuple[Sequence[Any], int]:
         """One item takes no more room than saying that it is left out."""
@@ -130,22 +136,22 @@ class Text:
         yield from self.block(write_yaml(example.object))
 
     def _manifests(self, impacts: list[Impact]) -> Iterator[str]:
-        counts = Counter(impact.outcome for impact in impacts)
-        counted = ", ".join(f"{count} {_OUTCOMES[word]}" for word, count in counts.items())
-        yield from ("", f"Of {len(impacts)}: {counted}.")
+        yield from ("", manifests_line(impacts))
+        # What the upgrade does not affect is listed only as far as there is room.
+        aside = [each for each in impacts if each.outcome in ("invalid", "skipped")]
+        listed = set(map(id, self._first(aside, KINDS_SHOWN)[0]))
         for impact in impacts:
-            self._is_cut |= impact.outcome == "invalid" and not self.everything
-            if impact.outcome != "unchanged" and (impact.outcome != "invalid" or self.everything):
+            if impact.outcome in ("refused", "pruned", "changed") or id(impact) in listed:
                 place = self.quoted(f"{impact.file}:{impact.line}", is_path=True)
                 title = self.quoted(f"{impact.kind} {impact.name}".strip())
-                yield self.item(f"{place}: {title}: {_OUTCOMES[impact.outcome]}", 1)
+                yield self.item(f"{place}: {title}: {OUTCOMES[impact.outcome]}", 1)
                 findings, more = self._first(impact.findings, PATHS_SHOWN)
                 yield from (self.item(self.quoted(each.message), 2) for each in findings)
                 yield from [self.item(f"and {more} more", 2)] * bool(more)
 
 
-_OUTCOMES = {word: word for word in ("refused", "pruned", "changed", "unchanged")}
-_OUTCOMES["invalid"] = "refused by both sides"
+OUTCOMES = {word: word for word in ("refused", "pruned", "changed", "unchanged")}
+OUTCOMES |= {"invalid": "refused by both sides", "skipped": "not tried"}
 
 
 class Markdown(Text):
@@ -167,41 +173,98 @@ class Markdown(Text):
     def block(self, yaml: str) -> list[str]:
         return [f"    {line}" for line in code_block(yaml, "yaml")]
 
-    def lines(self, comparison: Comparison) -> Iterator[str]:
-        yield from super().lines(comparison)
-        if comparison.findings:
-            yield from (*self.heading("Findings"), "")
-        for each in comparison.findings:
-            place = ":".join(map(str, filter(None, (each.file, each.line))))
-            text = ": ".join(filter(None, (place, full_message(each.to_json()))))
-            yield self.item(f"{each.severity}: {code_span(text)}", 1)
+    def written(self, comparison: Comparison) -> str:
+        conclusion = comparison.conclusion
+        account = code_span(coverage_in_words(conclusion["coverage"]))
+        lines = [f"**{summary_line(comparison)}**", "", account]
+        lines += self._findings([x for x in conclusion["findings"] if x["code"] != "skipped"])
+        lines += self.lines(comparison)
+        breaking = [each for each in comparison.changes if each.breaking and not each.accepted]
+        is_shared = any(len(change.places) > 1 for change in breaking)
+        if breaking and (self._is_cut or is_shared):
+            lines += self._every(breaking)
+        lines += ["", "`--all` lists the other changes that are left out."] * self._is_cut
+        return "\n".join(lines) + "\n"
+
+    def _findings(self, findings: list[dict[str, Any]]) -> Iterator[str]:
+        yield from (*self.heading("Findings"), "") if findings else ()
+        for each in findings:
+            place = ":".join(map(str, filter(None, (each["file"], each["line"]))))
+            text = ": ".join(filter(None, (place, full_message(each))))
+            yield self.item(f"{each['severity']}: {code_span(text)}", 1)
+
+    def _every(self, changes: list[Change]) -> Iterator[str]:
+        """Folded away, as a reader of a pull request cannot ask for more."""
+        title = f"Every breaking change ({len(changes):,}), at each of its places"
+        yield from ("", f"<details><summary>{title}</summary>")
+        for section in sections(changes):
+            yield from self.title(section)
+            for entry in section.entries:
+                yield self.item(f"{self.quoted(entry.what)}:", 1)
+                for kinds, paths in entry.everywhere:
+                    at = f" at {', '.join(map(code_span, paths))}" if paths else ""
+                    yield self.item("; ".join(map(self.quoted, kinds)) + at, 2)
+        yield from ("", "</details>")
+
+
+def headline(comparison: Comparison) -> str:
+    """Says "No changes" only of two whole sides, with no change hidden."""
+    summary = comparison.summary
+    counts = [f"{summary[word]:,} {word}" for word in ("breaking", "accepted", "harmless")]
+    found = ", ".join(each for each in counts if each not in ("0 accepted", "0 harmless"))
+    if comparison.fails and not summary["breaking"]:
+        found = f"No verdict, as not all was read and judged; {found} in the rest"
+    elif not comparison.changes and summary["hidden"]:
+        found = "None that the filter keeps"
+    elif not comparison.changes and not summary["compared"]:
+        found = "Nothing to compare yet"
+    elif not comparison.changes:
+        is_narrowed = any(each.code is codes.KINDS_LEFT_OUT for each in comparison.findings)
+        found = "No changes" + " in what was asked for" * is_narrowed
+    if summary["hidden_breaking"]:
+        return f"{found}. The filter hides {summary['hidden_breaking']:,} breaking"
+    is_all_hidden = summary["hidden"] and not comparison.changes
+    return f"{found}. It hides {summary['hidden']:,} that pass" if is_all_hidden else found
 
 
 def summary_line(comparison: Comparison) -> str:
-    summary = comparison.summary
-    counts = [f"{summary[word]} {word}" for word in ("breaking", "accepted", "harmless")]
-    counts = [each for each in counts if each not in ("0 accepted", "0 harmless")]
-    found = ", ".join(counts) if comparison.changes else "No changes"
     prose = f" Changed descriptions: {comparison.descriptions}." if comparison.descriptions else ""
-    return f"{found}. Schemas compared: {comparison.compared}.{prose}"
+    return f"{headline(comparison)}. Schemas compared: {comparison.compared}.{prose}"
+
+
+def manifests_line(impacts: Sequence[Impact]) -> str:
+    counts = Counter(impact.outcome for impact in impacts)
+    counted = ", ".join(f"{count:,} {OUTCOMES[word]}" for word, count in counts.items())
+    return f"Of {len(impacts):,}: {counted}."
+
+
+def _breaking_counts(comparison: Comparison) -> Iterator[str]:
+    changes = (each for each in comparison.changes if each.breaking and not each.accepted)
+    if counts := Counter(change.code.name for change in changes):
+        yield ", ".join(f"{name} ({count:,})" for name, count in counts.items())
+    if comparison.manifests:
+        yield f"Manifests: {manifests_line(comparison.manifests)}"
 
 
 def as_findings(comparison: Comparison) -> list[dict[str, Any]]:
     """One for each breaking difference in each file. Harmless changes would bury them."""
-    found = [finding.to_json() for finding in comparison.findings]
+    found = [each for each in comparison.conclusion["findings"] if each["code"] != "skipped"]
     for section in sections(change for change in comparison.changes if change.breaking):
         for entry in section.entries:
             for file in dict.fromkeys(change.file for change in entry.changes):
                 first, *others = (change for change in entry.changes if change.file == file)
                 kind = first.place.new
-                more = f" The same goes for {len(others)} more in this file." * bool(others)
+                more = f" The same goes for {len(others)} more{' in this file' * bool(file)}."
                 title = " ".join(
                     filter(None, (kind.name, kind.version, first.place.path.strip(".")))
                 )
-                message = f"{title}: {first.message}{more}{' Accepted.' * first.accepted}"
+                message = (
+                    f"{title}: {first.message}{more * bool(others)}{' Accepted.' * first.accepted}"
+                )
                 finding = first.code.at(message, file=file, line=first.line, path=first.place.path)
-                found.append(finding.to_json() | ({"severity": "info"} if first.accepted else {}))
+                severity = "info" if first.accepted else "error"
+                found.append(finding.to_json() | {"severity": severity, "side": first.side})
     for impact in comparison.manifests or ():
-        if impact.outcome != "invalid":
+        if impact.outcome not in ("invalid", "skipped"):
             found += [each.to_json() | {"severity": "warning"} for each in impact.findings]
     return found

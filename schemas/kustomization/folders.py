@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from contextlib import suppress
 
 from schemas.documents import Allowance, Document, Pointer
 from schemas.findings import Unusable
@@ -29,6 +30,7 @@ class Folders:
         }
         self.kustomizations = sorted(p for p in self._files if posixpath.basename(p) in NAMES)
         self._documents: dict[str, list[Document]] = {}
+        self._mentions: dict[str, bool] = {}
         self._allowance = Allowance()
 
     def file(self, path: str) -> InputFile | None:
@@ -53,12 +55,11 @@ class Folders:
 
     def mentions_crds(self, path: str) -> bool:
         """A quick test that spares parsing. A file that cannot be read is left to the loader."""
-        file = self.file(path)
-        try:
-            # Without its zero bytes, UTF-16 spells the word as UTF-8 does.
-            return file is not None and CRD_KIND.encode() in file.read().replace(b"\0", b"")
-        except Unusable:
-            return False
+        if path not in self._mentions and (file := self.file(path)):
+            with suppress(Unusable):
+                # Without its zero bytes, UTF-16 spells the word as UTF-8 does.
+                self._mentions[path] = CRD_KIND.encode() in file.read().replace(b"\0", b"")
+        return self._mentions.get(path, False)
 
     def crds(self, path: str) -> list[tuple[int, Pointer]]:
         """The number of each CRD's document, and its place in it."""

@@ -1,14 +1,16 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, choose, live, onFilesChosen, textOf } from "../editor/live.js";
+import { byId, live, onFilesChosen, openPage, textOf, undoable } from "../editor/live.js";
 
 const SIDES = ["old", "new"];
 const ACCEPTED = "accepted.yaml";
+// As the browser names a second download, or as such a file begins.
+const isAccepted = ([name, text]) => /^accepted( ?\(\d+\))?\.ya?ml$/.test(name) || /^- \{?code:/m.test(text);
 const filled = (files) => Object.fromEntries(Object.entries(files).filter(([, text]) => text.trim()));
 const orNone = (files) => (Object.keys(files).length ? files : undefined);
 
 const sides = Object.fromEntries(SIDES.map((side) => [side, new Workspace(changed, `${side}-`, `The ${side} side`)]));
 const more = new Workspace(changed, "", "Manifests and accepted changes");
-const page = live({ start: JSON.parse(byId("start").textContent), state, restore, show, queryOf });
+const page = live({ start: JSON.parse(byId("start").textContent), state, restore, show, aside, queryOf });
 
 function state() {
   const { [ACCEPTED]: accepted, ...manifests } = more.files;
@@ -16,7 +18,7 @@ function state() {
   return {
     ...Object.fromEntries(SIDES.map((side) => [side, byId(side).value || orNone(filled(sides[side].files))])),
     kind: byId("kind").value.trim(),
-    only: [byId("category").value, byId("breaking").checked && "breaking"].filter(Boolean),
+    only: [...byId("category").value.split(","), byId("breaking").checked && "breaking"].filter(Boolean),
     versions: versions.every(Boolean) ? versions : undefined,
     descriptions: byId("descriptions").checked,
     manifests: orNone(filled(manifests)),
@@ -30,16 +32,32 @@ function queryOf(given) {
   return pairs.some(([, value]) => typeof value === "object") ? null : new URLSearchParams(pairs);
 }
 
-function restore(given) {
+// The files of a side for which a release is chosen, and a version that still lacks its partner.
+function aside() {
+  const hidden = SIDES.filter((side) => byId(side).value).map((side) => [side, orNone(filled(sides[side].files))]);
+  const versions = SIDES.map((side) => byId(`${side}-version`).value.trim());
+  return { ...Object.fromEntries(hidden), version: versions.every(Boolean) || !versions.some(Boolean) ? undefined : versions };
+}
+
+// A link may ask for what the list lacks. It is then offered too, and the server judges it.
+function offer(select, value = "", label = value) {
+  if (![...select.options].some((option) => option.value === value)) select.add(new Option(label, value));
+  select.value = value;
+}
+
+function restore(given, { aside: putAway } = {}) {
   for (const [index, side] of SIDES.entries()) {
-    const isFiles = typeof given[side] === "object";
-    choose(byId(side), isFiles ? "" : given[side]);
-    sides[side].replaceAll(isFiles ? given[side] : { [`${side}.yaml`]: "" });
-    byId(`${side}-version`).value = given.versions?.[index] ?? "";
+    const isText = typeof given[side] === "string" && /\s/.test(given[side]);
+    const files = isText ? { [`${side}.yaml`]: given[side] } : typeof given[side] === "object" && given[side];
+    offer(byId(side), files ? "" : (given[side] ?? ""));
+    sides[side].replaceAll(files || putAway?.[side] || { [`${side}.yaml`]: "" });
+    byId(`${side}-version`).value = given.versions?.[index] ?? putAway?.version?.[index] ?? "";
   }
+  const only = [given.only ?? []].flat().filter(Boolean);
+  const categories = [...new Set(only)].filter((each) => each !== "breaking");
   byId("kind").value = given.kind ?? "";
-  choose(byId("category"), given.only?.find((each) => each !== "breaking"));
-  byId("breaking").checked = given.only?.includes("breaking");
+  offer(byId("category"), categories.join(","), `Only ${categories.join(" and ")} changes`);
+  byId("breaking").checked = only.includes("breaking");
   byId("descriptions").checked = given.descriptions;
   more.replaceAll({ ...(given.manifests ?? { "manifests.yaml": "" }), [ACCEPTED]: textOf(given.accept) });
   byId("more").open = Boolean(given.manifests || given.accept);
@@ -52,17 +70,42 @@ function changed() {
 
 function show({ findings }, sent) {
   byId("shown").elements.state.value = sent;
-  for (const workspace of [...Object.values(sides), more]) workspace.annotate(findings);
+  // A finding with no side is on the manifests, or on what both sides hold alike.
+  for (const side of SIDES) sides[side].annotate(findings.filter((each) => each.side === side || (!each.side && !(each.file in more.files))));
+  more.annotate(findings.filter((each) => !each.side));
 }
+
+function openMore(files) {
+  const entries = Object.entries(files);
+  const accepted = entries.filter(isAccepted).map(([, text]) => text);
+  const manifests = Object.fromEntries(entries.filter((each) => !isAccepted(each)));
+  if (orNone(manifests)) more.add(manifests, [ACCEPTED]);
+  if (!accepted.length) return;
+  more.update({ [ACCEPTED]: accepted.join("\n---\n") });
+  more.show(ACCEPTED);
+}
+
+function close(side) {
+  const { [sides[side].current]: _, ...others } = sides[side].files;
+  undoable(`Closed ${sides[side].current}.`, () => sides[side].replaceAll(orNone(others) ?? { [`${side}.yaml`]: "" }));
+}
+
+const follow = (button) => button && openPage(button.dataset.follow, JSON.parse(button.previousElementSibling.textContent));
 
 for (const side of SIDES) {
   byId(side).addEventListener("change", changed);
-  onFilesChosen(byId(`${side}-open`), (files) => sides[side].replaceAll(files));
+  onFilesChosen(byId(`${side}-open`), (files) => sides[side].add(files));
+  byId(`${side}-close`).addEventListener("click", ({ detail }) => detail > 1 || close(side));
 }
-onFilesChosen(byId("open"), (files) => more.replaceAll({ ...files, [ACCEPTED]: more.files[ACCEPTED] }));
+onFilesChosen(byId("open"), openMore);
 byId("options").addEventListener("input", changed);
 byId("findings").addEventListener("click", ({ target }) => {
   const name = target.dataset.download;
   if (name) download(name, JSON.parse(byId("outcome").textContent)[name]);
+  if (target.dataset.follow) follow(target);
+  if (!("unfilter" in target.dataset)) return;
+  byId("category").value = "";
+  byId("breaking").checked = false;
+  changed();
 });
-byId("findings").addEventListener("htmx:afterSwap", ({ target }) => target.querySelector("[data-follow]")?.click());
+byId("findings").addEventListener("htmx:afterSwap", ({ target }) => follow(target.querySelector("[data-follow]")));

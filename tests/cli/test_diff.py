@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.environment import ROOT, shared, tool
+from tests.cli.diffing import breaking, repository, write  # noqa: F401
+from tests.environment import ROOT, shared
 from tests.samples import STRING, WIDGET, codes, crd_yaml, obj, zipped
 
 NEWER = (
@@ -18,36 +19,10 @@ BREAKING += [("list-type-changed", "spec.args")]
 MODELS = (ROOT / "examples/types.go").read_text(encoding="utf-8")
 
 
-def write(files):
-    for name, content in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-
-
-def breaking(outcome):
-    return [(each["code"], each["path"]) for each in outcome.json["changes"] if each["breaking"]]
-
-
 @pytest.fixture
 def diff(cli):
     write({"old.yaml": WIDGET, "new.yaml": NEWER})
     return lambda options="": cli(f"diff old.yaml new.yaml {options}")
-
-
-@pytest.fixture
-def git(cli):
-    def run(*arguments):
-        identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"]
-        subprocess.run([tool("git"), *identity, *arguments], check=True, capture_output=True)
-
-    def commit(files):
-        write(files)
-        run("add", ".")
-        run("commit", "-m", "Change")
-
-    run("init", "--initial-branch=main")
-    run.commit = commit
-    return run
 
 
 def test_json_has_breaking_changes_first_with_their_lines(diff):
@@ -130,6 +105,7 @@ def test_manifests_that_the_upgrade_refuses_or_changes(diff):
         ("tagged", "pruned"),
         ("defaulted", "changed"),
         ("wrong", "invalid"),
+        ("a", "skipped"),
         ("fine", "unchanged"),
     ]
     assert "was stored as 3, and is stored as 4" in diff("--manifests apps").out
@@ -196,7 +172,7 @@ def test_a_pull_request_is_compared_with_where_it_left_its_base(git, cli):
 def test_a_pull_request_may_remove_the_last_schema_or_add_the_first(git, cli):
     git.commit({"gone/w.yaml": WIDGET, "kept/w.yaml": WIDGET, "first/notes.yaml": "a: 1\n"})
     git("rm", "-r", "gone", "kept")
-    write({"kept/notes.yaml": "a: 1\n", "first/w.yaml": WIDGET})
+    write({"kept/notes.yaml": "a: 1\n", "first/g.yaml": crd_yaml()})
     for path in ("gone", "gone/w.yaml", "kept"):
         outcome = cli(f"diff --base main {path} --json")
         assert (outcome.status, breaking(outcome)) == (1, [("kind-removed", ".")])

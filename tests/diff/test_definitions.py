@@ -3,6 +3,7 @@
 import pytest
 
 from schemas.diff import Options, compare, history
+from schemas.diff.timeline import Release
 from schemas.index.fields import index_kind
 from schemas.loaders import kubernetes_file, load
 from tests.diff.pairs import INTEGER, ITEM, array, document, found, keyed, x
@@ -25,7 +26,10 @@ def test_a_change_to_a_shared_definition_is_shown_once_with_the_kinds_that_it_re
     row = change.to_json()
     assert (row["kind"], row["path"], row["definition"]) == ("Near", "p.name", "Port")
     reached = [(each["kind"], each["path"]) for each in row["reaches"]]
-    assert (row["code"], reached) == ("field-removed", [("Near", "p.name"), ("Far", "a.b[].name")])
+    assert (row["code"], reached) == (
+        "field-removed",
+        [("Near", "p.name"), ("Near", "q.name"), ("Far", "a.b[].name")],
+    )
 
 
 def test_copies_of_a_definition_in_several_documents_are_one():
@@ -176,9 +180,12 @@ def test_lists_and_envelopes_do_not_flood_a_comparison_of_releases(releases):
 def test_history_of_built_in_fields(releases):
     def events(path):
         pods = [
-            (name, next(k for k in kinds if k.name == "Pod")) for name, kinds in releases.items()
+            Release(name, [k for k in kinds if k.name == "Pod"]) for name, kinds in releases.items()
         ]
-        return [(e.release, e.event, e.marker, e.changes_behaviour) for e in history(pods, path)]
+        return [
+            (e.release, e.event, e.marker, e.changes_behaviour)
+            for e in history(pods, "", "v1", path)
+        ]
 
     assert events("spec.resourceClaims[].source") == [
         ("1.28", "appeared", None, True),
@@ -187,13 +194,12 @@ def test_history_of_built_in_fields(releases):
     assert events("spec.containers") == [
         ("1.25", "present", None, True),
         ("1.36", "marker", "list-type", False),
-        ("1.36", "marker", "list-map-keys", False),
     ]
     assert events("spec.nothing") == []
 
 
 def test_history_through_a_release_that_lacks_the_kind():
     first, last = (kinds_of(crd(a=each))[0] for each in (array(), array(list_type="set")))
-    events = history([("1", first), ("2", None), ("3", first), ("4", last)], "a")
+    events = history(map(Release, "1234", ([first], [], [first], [last])), first.group, "v1", "a")
     assert [each.event for each in events] == ["present", "went", "appeared", "marker"]
     assert (events[-1].after, events[-1].changes_behaviour) == ("set", True)
