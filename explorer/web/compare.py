@@ -70,7 +70,7 @@ def _releases_with(kinds: list[Any]) -> Iterator[str]:
 def result(request: HttpRequest) -> HttpResponse:
     state = mapping(posted_state(request))
     if not (state.get("old") and (state.get("new") or state.get("versions"))):
-        context = {"outcome": {"findings": []}} | _what_is_missing(state)
+        context: dict[str, Any] = {"outcome": {"findings": []}} | _what_is_missing(state)
         return render(request, "compare/empty.html", context)
     parameters = DiffParameters.of_page(state)
     try:
@@ -79,7 +79,8 @@ def result(request: HttpRequest) -> HttpResponse:
         shown = by_severity(map(with_editor, refusal.to_json()))
         context = {"in_editor": True, "findings": shown, "outcome": {"findings": shown}}
         return render(request, "parts/refusal.html", context, status=400)
-    context = result_context(comparison, *_releases(parameters), parameters.accepted_text())
+    old, new = _releases(parameters)
+    context = result_context(comparison, old, new, parameters.accepted_text())
     return render(request, "compare/result.html", context)
 
 

@@ -72,7 +72,7 @@ def _keyword(change: Change) -> str | None:
 
 
 def _same(one: Any, other: Any) -> bool:
-    return identity(received(one)) == identity(received(other))
+    return bool(identity(received(one)) == identity(received(other)))
 
 
 def _fits(parts: list[str], path: str) -> bool:

@@ -139,7 +139,8 @@ def _comparison(
     if options.manifests is not None:
         from schemas.diff.manifests import impacts
 
-        tried, notes = impacts(options.manifests, *_chosen(options.kind, old, new), new.is_whole)
+        was, now = _chosen(options.kind, old, new)
+        tried, notes = impacts(options.manifests, was, now, new.is_whole)
         findings += notes
     basis = _basis(pairing, old, new, options)
     counts = schemas.descriptions, len(pairing.pairs)

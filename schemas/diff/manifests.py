@@ -16,7 +16,7 @@ from schemas.admission.trial import try_files
 from schemas.diff import codes
 from schemas.diff.changes import Impact
 from schemas.documents import Pointer
-from schemas.findings import BLOCKING_GAPS, Code, Finding, has_errors
+from schemas.findings import BLOCKING_GAPS, Code, Finding
 from schemas.loaders import InputFile
 from schemas.model import Kind
 
@@ -33,7 +33,7 @@ def impacts(
 ) -> tuple[list[Impact], list[Finding]]:
     """Each object, the worst first, and findings on the files."""
     old_kinds, new_kinds = among(old), among(new)
-    before, after = (try_files(files, kinds, strict=False) for kinds in (old_kinds, new_kinds))
+    before, after = (try_files(files, kinds) for kinds in (old_kinds, new_kinds))
     found = []
     for was, now in zip(before.results, after.results, strict=True):
         word, said = _outcome(was, now, old_kinds, new_kinds)
@@ -67,7 +67,7 @@ def _outcome(was: Outcome, now: Outcome, old: KindsFor, new: KindsFor) -> tuple[
         return _judged(was, now)
     if was.api_version in before:
         return "refused", said(_GONE, f"{title} is gone.")
-    if was.api_version in after and has_errors(now.findings):
+    if was.api_version in after and now.refused:
         return "invalid", [each for each in now.findings if each.severity == "error"]
     if was.api_version in after:
         return "changed", said(codes.STORED_DIFFERENTLY, f"Only the new side has {title}.")
@@ -96,14 +96,14 @@ def _judged(old: Outcome, new: Outcome) -> tuple[str, list[Finding]]:
     fresh = [each for each in new.findings if (each.code, each.path) not in said]
     errors = [each for each in fresh if each.severity == "error"]
     losses = [_without_advice(each) for each in fresh if each.code in _LOSSES]
-    if has_errors(new.findings) and (errors or not has_errors(old.findings)):
+    if new.refused and (errors or not old.refused):
         return "refused", errors + losses
-    if has_errors(new.findings):
+    if new.refused:
         return "invalid", [each for each in new.findings if each.severity == "error"]
     if any(each.code is not refusals.NULL_DROPPED for each in losses):
         return "pruned", losses
     messages = list(islice(_differences(old.object, new.object, ()), DIFFERENCES_PER_OBJECT))
-    if has_errors(old.findings):
+    if old.refused:
         messages = [("", "The old side refuses it, and the new one takes it.")]
     hide = Secrecy(old.object, new.object).message
     findings = [

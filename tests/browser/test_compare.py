@@ -120,11 +120,11 @@ def test_a_link_is_read_as_the_api_reads_it(page, site):
 
 def test_pasted_go_is_previewed_and_the_catalog_says_that_it_has_no_copy(page):
     models = (ROOT / "examples/types.go").read_text(encoding="utf-8")
-    models = models.replace("Backup", "Rarity")
+    models = models.replace("example.com", "rare.example.com")
     page.goto("/compare/")
     expect(page.locator(".empty")).to_be_visible()
     write(page, models.replace('json:"spec', 'json:"wanted'), "#new-editor")
-    expect(page.locator(".empty")).to_contain_text("The catalog has no copy of Rarity")
+    expect(page.locator(".empty")).to_contain_text("The catalog has no copy of Release")
     write(page, models, "#old-editor")
     expect(page.locator("#findings")).to_contain_text("field-removed")
     expect(page.locator(".entry button.place").first).to_contain_text("new.yaml:")
