@@ -61,9 +61,10 @@ class Request:
             old = sources.named_release(name, self.release)
             is_named = is_named and old is not None and old.origin == self.origin
         release = release or self.release
-        if not release and not is_guess and if_exists in ("add", "replace", "refuse"):
-            # A bare name stands for the source's current release.
-            release = next((each.name for each in sources.current_of(name)), "")
+        # A bare name stands for the source's current release.
+        if if_exists and not (release or is_guess) and (current := sources.current_of(name)):
+            release = "" if if_exists == "keep-both" else current.name
+            draft = draft or if_exists == "keep-both"
         release = names.checked(release or names.DEFAULT_RELEASE_NAME, "release")
         if_exists = if_exists or ("replace" if is_named else "refuse")
         return replace(

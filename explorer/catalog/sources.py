@@ -41,8 +41,8 @@ def releases_of(name: str) -> list[Release]:
     raise NotFound(NOT_FOUND.at(f"No source is named {name}.{nearest}"))
 
 
-def current_of(name: str) -> QuerySet[Release]:
-    return published().filter(source__name=name, current=True)
+def current_of(name: str) -> Release | None:
+    return published().filter(source__name=name, current=True).first()
 
 
 def unused_name(stem: str) -> str:
