@@ -7,6 +7,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.product import serving
 
 expect.set_options(timeout=30_000)
+# A refusal is a 4xx reply, htmx logs a request that a newer one or a link cuts off, and some tests
+# make requests fail.
+NORMAL = re.compile("status of 40|^htmx:(afterRequest|sendAbort|sendError)|ERR_CONNECTION_REFUSED")
 
 
 @pytest.fixture(scope="package")
@@ -31,9 +34,7 @@ def page(browser, site):
     faults = []
 
     def on_console(message):
-        # A refusal is a 4xx reply, and htmx logs a request that a newer one or a link cuts off.
-        is_normal = re.search("status of 40|^htmx:(afterRequest|sendAbort)", message.text)
-        if message.type == "error" and not is_normal:
+        if message.type == "error" and not NORMAL.search(message.text):
             faults.append(message.text)
 
     def on_request(request):

@@ -1,0 +1,80 @@
+"""Each fix for free-form data, from the Preview page's Download to a real API server."""
+
+import pytest
+from playwright.sync_api import expect
+
+from schemas.documents import read_documents
+from schemas.generators.advice.free_form import WAYS
+from tests.browser.editing import downloaded, settle, write
+from tests.conformance.conftest import apiserver  # noqa: F401
+
+SOURCE = """package v1
+
+{imports}
+
+type {kind}Spec struct {{
+	Config {type} `json:"config,omitempty"`
+}}
+"""
+NESTED = {"a": {"b": [1, None, {"c": None}], "unset": None, "empty": {}}, "z": None}
+EMBEDDED = {"apiVersion": "v1", "kind": "Thing", "metadata": {"name": "x"}} | NESTED
+ENTRIES = [{"name": name, "value": value} for name, value in NESTED.items()]
+# For each way: what is sent and what is then stored, where None is a refusal.
+CASES = {
+    "any-json": [(NESTED, NESTED)],
+    "object": [(NESTED, NESTED), ([1], None)],
+    "embedded-object": [
+        (EMBEDDED | {"metadata": {"name": "x", "unknown": 1}}, EMBEDDED),
+        (NESTED, None),
+    ],
+    "number-or-string": [({"a": 1, "b": "2", "z": None}, {"a": 1, "b": "2"}), (NESTED, None)],
+    "keyed-list": [([ENTRIES[0] | {"other": 1}], ENTRIES[:1]), (ENTRIES, None)],
+    "schemaless-map": [(NESTED, NESTED), ([1], None)],
+}
+TYPES = {
+    "Mapped": ("map[string]interface{}", "", set(CASES)),
+    "Any": ("interface{}", "", {"any-json", "object", "embedded-object"}),
+    "Raw": ("json.RawMessage", 'import "encoding/json"', {"any-json", "object", "embedded-object"}),
+    "Loose": (
+        "unstructured.Unstructured",
+        'import "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"',
+        {"object", "embedded-object"},
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_the_server_keeps_what_the_page_says(page, apiserver, kind):  # noqa: F811
+    go_type, imports, offered = TYPES[kind]
+    page.goto("/preview/")
+    settle(page)
+    write(page, SOURCE.format(imports=imports, kind=kind, type=go_type))
+    settle(page)
+    fixes = page.locator("#findings [data-fix]")
+    ways = {
+        title: way
+        for title in fixes.all_inner_texts()
+        for way in WAYS
+        if title.startswith(f"{way.title}:")
+    }
+    assert {way.name for way in ways.values()} == offered
+
+    for title, way in ways.items():
+        expect(page.locator(f"#way-{way.name}")).to_contain_text(way.nulls.replace("`", ""))
+        page.get_by_role("button", name=title, exact=True).click()
+        expect(page.locator("#notice")).to_contain_text("Edited")
+        crd = read_documents(downloaded(page, page.locator("#download")), "")[0].value
+        expect(page.locator("#draft")).to_be_hidden()
+        with apiserver.installed(crd):
+            for sent, stored in CASES[way.name]:
+                manifest = {
+                    "apiVersion": "example.com/v1",
+                    "kind": kind,
+                    "metadata": {"name": "tried"},
+                    "spec": {"config": sent},
+                }
+                reply = apiserver.dry_run(crd, manifest)
+                assert reply.status == (422 if stored is None else 201), (title, reply.body)
+                assert stored is None or reply.body["spec"] == {"config": stored}, title
+        page.get_by_role("button", name="Undo").click()
+        settle(page)
