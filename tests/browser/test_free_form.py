@@ -21,14 +21,14 @@ EMBEDDED = {"apiVersion": "v1", "kind": "Thing", "metadata": {"name": "x"}} | NE
 ENTRIES = [{"name": name, "value": value} for name, value in NESTED.items()]
 # For each way: what is sent and what is then stored, where None is a refusal.
 CASES = {
-    "any-json": [(NESTED, NESTED)],
+    "any-json": [(NESTED, NESTED), ([None, 1], [None, 1])],
     "object": [(NESTED, NESTED), ([1], None)],
     "embedded-object": [
         (EMBEDDED | {"metadata": {"name": "x", "unknown": 1}}, EMBEDDED),
         (NESTED, None),
     ],
     "number-or-string": [({"a": 1, "b": "2", "z": None}, {"a": 1, "b": "2"}), (NESTED, None)],
-    "keyed-list": [([ENTRIES[0] | {"other": 1}], ENTRIES[:1]), (ENTRIES, None)],
+    "keyed-list": [([ENTRIES[0] | {"other": 1}], ENTRIES[:1]), (ENTRIES, ENTRIES)],
     "schemaless-map": [(NESTED, NESTED), ([1], None)],
 }
 TYPES = {
