@@ -6,7 +6,7 @@ x-explorer: &explorer
   user: "10001"
 
 x-environment: &environment
-  DATABASE_URL: postgres://explorer:${POSTGRES_PASSWORD:-explorer}@database:5432/explorer
+  DATABASE_URL: postgres://explorer@%2Fvar%2Frun%2Fpostgresql/explorer
   CRD_EXPLORER_IMPORT_HOSTS:
 
 services:
@@ -21,8 +21,7 @@ services:
     environment:
       <<: *environment
       # The container must listen on its own address. `ports` keeps it to this machine.
-      # With CRD_EXPLORER_LOGIN=1, this has no effect.
-      CRD_EXPLORER_OPEN: "1"
+      CRD_EXPLORER_OPEN: ${CRD_EXPLORER_OPEN:-local}
       CRD_EXPLORER_HOSTS: ${CRD_EXPLORER_HOSTS:-}
       CRD_EXPLORER_LOGIN:
       CRD_EXPLORER_READS:
@@ -30,6 +29,7 @@ services:
       CRD_EXPLORER_PROXY:
       CRD_EXPLORER_PROXY_COUNT:
       CRD_EXPLORER_RATE_LIMIT:
+      CRD_EXPLORER_TIME_LIMIT:
       CRD_EXPLORER_SIGN_IN_LIMIT:
       CRD_EXPLORER_SECRET_KEY:
     ports:
@@ -37,6 +37,7 @@ services:
       - "127.0.0.1:${PORT:-8000}:8000"
     volumes:
       - home:/data
+      - socket:/var/run/postgresql
     healthcheck:
       test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
@@ -50,17 +51,27 @@ services:
       database:
         condition: service_healthy
     environment: *environment
+    volumes:
+      - socket:/var/run/postgresql
 
   database:
     image: postgres:17
     restart: unless-stopped
+    # The only way in is the socket, which needs no password and which only these services mount.
+    network_mode: none
+    # The image insists on a password at its first start, so it gets one that nobody knows.
+    command:
+      - sh
+      - -c
+      - POSTGRES_PASSWORD="$$(head -c 24 /dev/urandom | base64)" exec docker-entrypoint.sh postgres
     environment:
       POSTGRES_DB: explorer
       POSTGRES_USER: explorer
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-explorer}
     volumes:
       - catalog:/var/lib/postgresql/data
+      - socket:/var/run/postgresql
     healthcheck:
+      # Not the socket, on which the image also listens while it makes the database.
       test: ["CMD", "pg_isready", "--host=127.0.0.1", "--username=explorer"]
       interval: 5s
       retries: 12
@@ -68,3 +79,4 @@ services:
 volumes:
   catalog:
   home:
+  socket:

@@ -1,4 +1,4 @@
-"""What is refused with or without login."""
+"""What is mended or refused with or without login."""
 
 import logging
 
@@ -6,13 +6,31 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.urls import is_valid_path
 
-from explorer.access.policy import SAFE_METHODS
+from explorer.access.policy import HEALTH, SAFE_METHODS, is_write
 from explorer.access.refusals import refuse
 from explorer.access.uploads import too_large
 from explorer.codes import BAD_REQUEST, CATALOG_UNAVAILABLE
 from explorer.web.base import View
 from schemas.limits import MIB
+
+_FROM_A_PROXY = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+
+
+def add_final_slash(respond: View) -> View:
+    """In place of a redirect, which loses a body, and which curl takes for success."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        path = request.path_info
+        may_redirect = request.method in SAFE_METHODS and not path.startswith("/api/")
+        is_right = may_redirect or path.endswith("/") or is_valid_path(path)
+        if not is_right and is_valid_path(f"{path}/"):
+            request.path_info += "/"
+            request.path += "/"
+        return respond(request)
+
+    return middleware
 
 
 class RefuseUnsafeRequests:
@@ -29,6 +47,8 @@ class RefuseUnsafeRequests:
             return refuse(request, 400, BAD_REQUEST.at(message))
         if request.method not in SAFE_METHODS and _is_from_another_site(request, host):
             return refuse(request, 403, BAD_REQUEST.at("Requests from another site may not write."))
+        if refusal := _proxy_refusal(request):
+            return refusal
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > settings.UPLOAD_BYTES:
             return refuse(request, 413, too_large(f"{settings.UPLOAD_BYTES // MIB} MiB"))
@@ -46,6 +66,28 @@ def database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
     # The database's own words can name its host and user, so they go only to the log.
     logging.getLogger(__name__).error("The database failed: %s", error)
     return refuse(request, 503, CATALOG_UNAVAILABLE.at("The catalog is not available."))
+
+
+def _proxy_refusal(request: HttpRequest) -> HttpResponse | None:
+    headers = request.headers
+    if settings.BEHIND_TLS and not request.is_secure() and request.path_info != HEALTH:
+        # The header is still here only if it was not believed. A redirect would come back as it is.
+        if "https" in headers.get("X-Forwarded-Proto", "").lower():
+            peer = request.META.get("REMOTE_ADDR")
+            message = f"{peer} is not known as a proxy. Add it to CRD_EXPLORER_PROXY."
+            return refuse(request, 400, BAD_REQUEST.at(message))
+        if request.method not in SAFE_METHODS:
+            message = "Use https://. A proxy must say so in X-Forwarded-Proto."
+            return refuse(request, 400, BAD_REQUEST.at(message))
+    is_unguarded = not (settings.LOGIN or settings.OPEN)
+    is_forwarded = is_unguarded and any(name in headers for name in _FROM_A_PROXY)
+    if is_forwarded and is_write(str(request.method), request.path_info):
+        message = (
+            "This came through a proxy to a server with no login, so it may not write. Set "
+            "CRD_EXPLORER_LOGIN=1, or CRD_EXPLORER_OPEN=1 to let anyone."
+        )
+        return refuse(request, 403, BAD_REQUEST.at(message))
+    return None
 
 
 def _is_from_another_site(request: HttpRequest, host: str) -> bool:

@@ -1,56 +1,45 @@
 """Django's settings. docs/running.md lists the environment variables that they read."""
 
 import os
-import re
-import secrets
 from pathlib import Path
 from typing import Any
 
 import dj_database_url
-from filelock import FileLock
 from platformdirs import user_data_path
 
+from explorer import home
 from explorer.access import environment
 from schemas import limits
 
 DATA_HOME = Path(os.environ.get("CRD_EXPLORER_HOME") or user_data_path("crd-explorer", False))
 DATA_HOME = DATA_HOME.expanduser().absolute()
-DATA_HOME.mkdir(parents=True, exist_ok=True)
-
-
-def _kept_secret_key() -> str:
-    file = DATA_HOME / "secret-key"
-    with FileLock(DATA_HOME / "secret-key.lock"):
-        if not file.exists() or not file.stat().st_size:
-            file.touch(mode=0o600)
-            file.write_text(secrets.token_urlsafe(50))
-        return file.read_text()
-
+home.make_private(DATA_HOME)
 
 # With login, a generated key gives way to the one in the database: see access/gate.py.
-SECRET_KEY = os.environ.get("CRD_EXPLORER_SECRET_KEY") or _kept_secret_key()
-DEBUG = os.environ.get("CRD_EXPLORER_DEBUG") == "1"
+SECRET_KEY = os.environ.get("CRD_EXPLORER_SECRET_KEY") or home.kept_secret_key(DATA_HOME)
+DEBUG = environment.switch("CRD_EXPLORER_DEBUG")
 
-_HOSTS = environment.words("CRD_EXPLORER_HOSTS")
-# Django compares names without their ports, so one that was given with a port would never match.
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *(re.sub(r":\d+$", "", h) for h in _HOSTS)]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.hosts()]
 # Behind a proxy that ends TLS, the browser's origin is https though the request is not.
-CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in _HOSTS]
+CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in environment.words("CRD_EXPLORER_HOSTS")]
 
 LOGIN = environment.switch("CRD_EXPLORER_LOGIN")
+OPEN = environment.openness() == "all"
 PUBLIC_READS = environment.choice("CRD_EXPLORER_READS", "private", "public") == "public"
 REQUESTS_PER_MINUTE = environment.count("CRD_EXPLORER_RATE_LIMIT", 12_000)
+REQUEST_SECONDS = environment.count("CRD_EXPLORER_TIME_LIMIT", 120)
 FAILED_SIGN_INS = environment.count("CRD_EXPLORER_SIGN_IN_LIMIT", 10)
 
 BEHIND_TLS = environment.switch("CRD_EXPLORER_TLS")
-PROXY = os.environ.get("CRD_EXPLORER_PROXY") or "*"
+PROXIES = environment.networks("CRD_EXPLORER_PROXY")
 PROXY_COUNT = max(1, environment.count("CRD_EXPLORER_PROXY_COUNT", 1))
 if BEHIND_TLS:
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # `preload` lets anyone put the name in browsers' built-in lists, which takes months to undo.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 # The only hosts that the page and the API may import from.
 IMPORT_HOSTS = environment.words(
@@ -66,8 +55,10 @@ _DATABASE: dict[str, Any] = (
 )
 _DATABASE["CONN_MAX_AGE"] = 600
 if _DATABASE["ENGINE"].endswith("sqlite3"):
+    if _DATABASE["NAME"] != ":memory:":
+        home.create_private(Path(_DATABASE["NAME"]))
     _DATABASE["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=NORMAL;PRAGMA secure_delete=1",
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
     }
@@ -75,21 +66,13 @@ DATABASES = {"default": _DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # `serve` runs a worker and says so here. Without one, as under runserver, a job runs at once.
-HAS_WORKER = os.environ.get("CRD_EXPLORER_WORKER") == "1"
-TASKS = {
-    "default": {
-        "BACKEND": "django_tasks_db.DatabaseBackend"
-        if HAS_WORKER
-        else "django_tasks.backends.immediate.ImmediateBackend"
-    }
-}
+HAS_WORKER = environment.switch("CRD_EXPLORER_WORKER")
 
 # Loaded only with login, so that without it no command starts slower or migrates more.
 LOGIN_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
-    "rest_framework.authtoken",
     "explorer.access",
 ]
 LOGIN_MIDDLEWARE = [
@@ -105,7 +88,7 @@ CSRF_FAILURE_VIEW = "explorer.web.status.stale_form"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
-]
+] + [{"NAME": "explorer.access.tokens.RevokeOnNewPassword"}]
 
 INSTALLED_APPS = [
     "explorer",
@@ -113,7 +96,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_ace",
     "django_htmx",
-    "django_tasks_db",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -123,10 +105,12 @@ MIDDLEWARE = [
     # First, so that every refusal below has these headers too.
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "explorer.middleware.add_final_slash",
     "explorer.middleware.RefuseUnsafeRequests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "explorer.access.rates.LimitRate",
+    "explorer.serving.supervision.Supervise",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     *(LOGIN_MIDDLEWARE if LOGIN else []),
@@ -204,6 +188,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
         "explorer.access.openapi.describe_access",
+        "explorer.api.examples.add_examples",
     ],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

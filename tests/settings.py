@@ -5,8 +5,9 @@ import tempfile
 
 # Tests never touch the catalog of whoever runs them.
 os.environ["CRD_EXPLORER_HOME"] = tempfile.mkdtemp(prefix="crd-explorer-tests-")
-for name in ("DATABASE_URL", "CRD_EXPLORER_LOGIN", "CRD_EXPLORER_READS", "CRD_EXPLORER_TLS"):
-    os.environ.pop(name, None)
+for name in ("LOGIN", "READS", "TLS", "OPEN", "HOSTS", "PROXY"):
+    os.environ.pop(f"CRD_EXPLORER_{name}", None)
+os.environ.pop("DATABASE_URL", None)
 atexit.register(shutil.rmtree, os.environ["CRD_EXPLORER_HOME"], ignore_errors=True)
 
 from explorer.settings import *  # noqa: E402, F403

@@ -5,8 +5,10 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from urllib.parse import quote
 
+import psycopg
 import pytest
 
 from tests import postgres
@@ -15,6 +17,7 @@ from tests.product import EXECUTABLE, command, environment, serving
 from tests.samples import STRING, WIDGET, crd
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
+SOCKETS = "/var/run/postgresql"
 NUL = crd("Odd", **{"a\0b": {"description": "c\0d", "x-kubernetes-e": "\0"}})
 
 
@@ -31,7 +34,12 @@ def services(**variables):
 
 def variables_of(service, database_url):
     given = {name: value for name, value in service["environment"].items() if value is not None}
-    return given | {"DATABASE_URL": database_url}
+    with psycopg.connect(database_url, autocommit=True) as server:
+        (folder,) = server.execute("SHOW unix_socket_directories").fetchone()
+        with suppress(psycopg.errors.DuplicateDatabase):
+            server.execute("CREATE DATABASE explorer")
+        here = f"{quote(folder, safe='')}:{server.info.port}"
+    return given | {"DATABASE_URL": given["DATABASE_URL"].replace(quote(SOCKETS, safe=""), here)}
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +62,27 @@ def test_compose_passes_settings_on_and_has_a_port_for_each_copy(compose):
     assert app["environment"]["CRD_EXPLORER_LOGIN"] == "1"
     # An empty list would allow no host, where an unset one allows the usual ones.
     assert compose["app"]["environment"].get("CRD_EXPLORER_IMPORT_HOSTS") is None
+
+
+def test_the_database_is_reached_by_its_socket_alone_and_no_password_is_known(compose, tmp_path):
+    assert services(POSTGRES_PASSWORD="a/b#c%41") == compose
+    assert compose["database"]["network_mode"] == "none"
+    for service in compose.values():
+        assert ("socket", SOCKETS) in [(v["source"], v["target"]) for v in service["volumes"]]
+    entrypoint = tmp_path / "docker-entrypoint.sh"
+    entrypoint.write_text('#!/bin/sh\necho "$1" "$POSTGRES_PASSWORD"\n')
+    entrypoint.chmod(0o755)
+    start = [each.replace("$$", "$") for each in compose["database"]["command"]]
+    variables = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+    first, second = (subprocess.check_output(start, env=variables).split() for _ in range(2))
+    assert (first[0], len(first[1])) == (b"postgres", 32) and first != second
+
+
+def test_compose_with_a_public_name_and_no_login_does_not_start(tmp_path):
+    app = services(CRD_EXPLORER_HOSTS="crds.test")["app"]
+    variables = {name: value for name, value in app["environment"].items() if value is not None}
+    done = command(tmp_path, *app["command"][1:], **variables | {"DATABASE_URL": ""})
+    assert (done.returncode, "There is no login" in done.stderr) == (2, True)
 
 
 @contextmanager

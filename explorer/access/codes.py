@@ -12,6 +12,11 @@ RATE_LIMITED = Code(
     "The client made too many requests or failed sign-ins. The message names the limit, and the "
     "`Retry-After` header gives the seconds to wait.",
 )
+SERVER_BUSY = Code(
+    "server-busy",
+    "error",
+    "Too many requests wait for their turn. The `Retry-After` header gives the seconds to wait.",
+)
 SERVER_ERROR = Code("server-error", "error", "The request failed. The server's log has the cause.")
 ACCOUNT_REFUSED = Code(
     "account-refused",

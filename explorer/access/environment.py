@@ -1,9 +1,12 @@
 """Reads settings strictly, since a misspelt value must not leave a server open."""
 
 import os
+import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from django.core.exceptions import ImproperlyConfigured
 
+_NAMED_NETWORKS = {"localhost": ("127.0.0.0/8", "::1"), "*": ("0.0.0.0/0", "::/0")}
 _ON = ("1", "true", "yes", "on")
 _OFF = ("0", "false", "no", "off")
 
@@ -29,3 +32,26 @@ def count(name: str, default: int) -> int:
 
 def words(name: str, default: str = "") -> list[str]:
     return os.environ.get(name, default).replace(",", " ").split()
+
+
+def hosts() -> list[str]:
+    """Without their ports, as Django compares them."""
+    return [re.sub(r":\d+$", "", host) for host in words("CRD_EXPLORER_HOSTS")]
+
+
+def openness() -> str:
+    """Who may be let in with no login: `all`, `local` on any address, or `none`."""
+    value = choice("CRD_EXPLORER_OPEN", *_OFF, *_ON, "local")
+    return "all" if value in _ON else "none" if value in _OFF else value
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    found = []
+    for word in words(name):
+        try:
+            written = _NAMED_NETWORKS.get(word.lower(), (word.strip("[]"),))
+            found += [ip_network(each, strict=False) for each in written]
+        except ValueError:
+            message = f"{name} is {word!r}, not an IP address, a range such as 10.0.0.0/8, "
+            raise ImproperlyConfigured(message + "localhost or *.") from None
+    return found

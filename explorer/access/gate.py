@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.cache import patch_cache_control
 
-from explorer.access import policy
+from explorer.access import policy, schema_keys
 from explorer.access.codes import SIGN_IN_NEEDED
 from explorer.access.models import SecretKey
 from explorer.access.refusals import refuse, wants_json
@@ -45,6 +45,9 @@ class RequireUser:
 
     def _admit(self, request: HttpRequest) -> HttpResponse | None:
         method, path = str(request.method), request.path_info
+        if method in policy.SAFE_METHODS and (schema := schema_keys.unlocked(path)):
+            request.path_info = schema
+            return None
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
         # A token that leaks must not open the pages that make tokens and change passwords.
         has_token = scheme.lower() in ("bearer", "token") and not path.startswith(policy.ACCOUNT)

@@ -1,6 +1,8 @@
 """What web processes must share, beside Django's users and sessions. Needs login switched on."""
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 
 class SecretKey(models.Model):
@@ -22,3 +24,25 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.client} at {self.at}"
+
+
+class Token(models.Model):
+    """A user's API token, by its SHA-256."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    # For its owner to know it by.
+    ending = models.CharField(max_length=4)
+    created = models.DateTimeField(default=timezone.now)
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="token")
+
+    def __str__(self) -> str:
+        return f"the token of {self.user}"
+
+
+class RevokedToken(models.Model):
+    """Kept so that no backup brings it back."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest

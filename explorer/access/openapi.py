@@ -22,7 +22,11 @@ def describe_access(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
     for path, operations in result["paths"].items():
         for method, operation in operations.items():
-            refusals = {"429": "Past the limit on requests. See Retry-After."}
+            refusals = {
+                "422": "Past the limit on a request's time.",
+                "429": "Past the limit on requests. See Retry-After.",
+                "503": "The server is busy, or the catalog is not available.",
+            }
             if method.upper() not in policy.SAFE_METHODS:
                 refusals |= {"403": "Sent by another site.", "413": "Past the limit on uploads."}
             if settings.LOGIN:

@@ -11,7 +11,7 @@ SIGN_IN = "/account/sign-in/"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 # A POST under these only carries input to compute from, and stores nothing.
-_COMPUTING = tuple(
+COMPUTING = tuple(
     f"{root}{feature}/"
     for root in ("/", "/api/v1/")
     for feature in ("preview", "check", "dry-run", "merge", "diff", "compare", "exports")
@@ -19,7 +19,7 @@ _COMPUTING = tuple(
 
 
 def is_write(method: str, path: str) -> bool:
-    return method not in SAFE_METHODS and not (method == "POST" and path.startswith(_COMPUTING))
+    return method not in SAFE_METHODS and not (method == "POST" and path.startswith(COMPUTING))
 
 
 def needs_user(method: str, path: str) -> bool:

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 
 from explorer.access.codes import RATE_LIMITED
 from explorer.access.policy import HEALTH
+from explorer.access.proxies import address_in
 from explorer.access.refusals import refuse
 from explorer.web.base import View
 
@@ -20,11 +21,10 @@ _MINUTE = 60
 def client_of(request: HttpRequest) -> str:
     """Its address. One IPv6 machine commonly has a whole /64 to pick from."""
     address: str = request.META.get("REMOTE_ADDR", "")
-    try:
-        parsed = ipaddress.IPv6Address(address)
-    except ValueError:
-        return address
-    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+    parsed = address_in(address)
+    if isinstance(parsed, ipaddress.IPv6Address):
+        return str(ipaddress.IPv6Network((int(parsed), 64), strict=False))
+    return str(parsed or address)
 
 
 def slow_down(request: HttpRequest, limit: str, seconds: float) -> HttpResponse:

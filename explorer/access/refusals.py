@@ -10,6 +10,7 @@ _TITLES = {
     401: "Sign in first",
     403: "Not allowed",
     413: "Too large",
+    422: "Out of time",
     429: "Too many requests",
     503: "Not available",
 }

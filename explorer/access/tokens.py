@@ -1,26 +1,58 @@
-"""API tokens: a user has one or none. Needs login switched on."""
+"""API tokens: a user has one or none, and only its digest is kept. Needs login switched on."""
 
+import hashlib
 import re
+import secrets
 from typing import Any
 
 from django.db import transaction
-from rest_framework.authtoken.models import Token
+
+from explorer.access.models import RevokedToken, Token
+
+
+def stored_form(key: str) -> dict[str, str]:
+    """A token is 160 random bits, so its digest needs no salt and no slow hash."""
+    return {"digest": hashlib.sha256(key.encode()).hexdigest(), "ending": key[-4:]}
 
 
 def make_token(user: Any) -> str:
     """The one before it stops working."""
+    key = secrets.token_hex(20)
     with transaction.atomic():
         revoke_token(user)
-        return Token.objects.create(user=user).key
+        Token.objects.create(user=user, **stored_form(key))
+    return key
 
 
 def revoke_token(user: Any) -> bool:
-    deleted, _ = Token.objects.filter(user=user).delete()
-    return bool(deleted)
+    digests = list(Token.objects.filter(user=user).values_list("digest", flat=True))
+    revoke(digests)
+    return bool(digests)
+
+
+@transaction.atomic
+def revoke(digests: list[str]) -> None:
+    revoked = [RevokedToken(digest=digest) for digest in digests]
+    RevokedToken.objects.bulk_create(revoked, ignore_conflicts=True)
+    Token.objects.filter(digest__in=RevokedToken.objects.values("digest")).delete()
 
 
 def owner_of(key: str) -> Any:
     if not re.fullmatch("[0-9a-f]{40}", key):
         return None
-    token = Token.objects.select_related("user").filter(key=key, user__is_active=True).first()
+    tokens = Token.objects.select_related("user").filter(user__is_active=True)
+    token = tokens.filter(**stored_form(key)).first()
     return token.user if token else None
+
+
+class RevokeOnNewPassword:
+    """Django tells its password validators of each new password, by whichever way it was set."""
+
+    def validate(self, password: str, user: Any = None) -> None:
+        """Any password will do."""
+
+    def get_help_text(self) -> str:
+        return "A new password revokes the API token."
+
+    def password_changed(self, password: str, user: Any) -> None:
+        revoke_token(user)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.models import User
@@ -12,11 +13,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from rest_framework.authtoken.models import Token
 
-from explorer.access import tokens
+from explorer.access import schema_keys, tokens
 from explorer.access.attempts import limit_guesses
+from explorer.access.models import Token
+from explorer.catalog.sources import all_sources
 
+_NEW_TOKEN = "crd_explorer_new_token"
 _shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -45,17 +48,31 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    return _show(request, new_token=request.session.pop("new_token", None))
+    key = request.COOKIES.get(_NEW_TOKEN, "")
+    response = _show(request, new_token=key if tokens.owner_of(key) == request.user else None)
+    if key:
+        response.delete_cookie(_NEW_TOKEN, path=reverse("account"))
+    return response
 
 
 @require_POST
 def token(request: HttpRequest) -> HttpResponse:
+    response = redirect("account")
     if "revoke" in request.POST:
         tokens.revoke_token(request.user)
     else:
-        # Shown after a redirect, so that a reload does not replace the token just copied.
-        request.session["new_token"] = tokens.make_token(request.user)
-    return redirect("account")
+        # Shown after a redirect, so that a reload does not replace the token just copied. It waits
+        # in the browser, since a session would put it in the database.
+        response.set_cookie(
+            _NEW_TOKEN,
+            tokens.make_token(request.user),
+            max_age=60,
+            path=reverse("account"),
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Strict",
+        )
+    return response
 
 
 @_shows_and_takes_a_form
@@ -77,4 +94,11 @@ def password(request: HttpRequest) -> HttpResponse:
 
 def _show(request: HttpRequest, **context: Any) -> HttpResponse:
     context["token"] = Token.objects.filter(user=request.user.pk).first()
+    if not settings.PUBLIC_READS:
+        names = (str(releases[0].source) for releases in all_sources())
+        folders = {name: schema_keys.keyed_folder(request.user, name) for name in names}
+        context["schema_locations"] = [
+            (name, request.build_absolute_uri(folder) + schema_keys.KUBECONFORM_LAYOUT)
+            for name, folder in folders.items()
+        ]
     return render(request, "access/page.html", context)

@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from explorer.access.policy import is_write
 from explorer.api.codes import PARAMETER_IGNORED
 from explorer.api.errors import NotStored
-from explorer.api.requests import ApiRequest, Fields, YAMLParser
+from explorer.api.requests import WITH_A_BODY, ApiRequest, Fields, YAMLParser
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Unusable
 from schemas.reports import findings_in, github_annotations, sarif_log
@@ -74,7 +74,7 @@ class APIView(views.APIView):
 def _documented(view: type[APIView], method: str) -> Fields:
     operation = getattr(view, method.lower()).kwargs["schema"]()
     operation.view, operation.method = view(request=None, kwargs={}), method
-    body = [operation.get_request_serializer()] if method == "POST" else []
+    body = [operation.get_request_serializer()] if method in WITH_A_BODY else []
     fields: dict[str, Any] = {}
     for each in filter(None, [*operation.get_override_parameters(), *body]):
         fields |= {each.name: None} if isinstance(each, OpenApiParameter) else each().fields

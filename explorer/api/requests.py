@@ -17,6 +17,7 @@ from schemas.documents import decode, read_documents
 from schemas.findings import Unusable
 
 Fields = Mapping[str, Any]
+WITH_A_BODY = ("POST", "PATCH", "PUT")
 # A media type in `Accept`, and the parameter that it stands for on a route that has that choice.
 _ASKED_BY_ACCEPT = {
     "text/csv": ("download", "csv"),
@@ -108,9 +109,9 @@ class ApiRequest(Request):
         """A sentence for each thing that the request says and the route would not follow."""
         query, body = self._request.GET, super().data
         yield from _faults(query, self.fields)
-        if self.method != "POST" and body:
+        if self.method not in WITH_A_BODY and body:
             yield f"The parameters of a {self.method} must be in the URL, not in the body."
-        if self.method != "POST" or not isinstance(body, dict):
+        if self.method not in WITH_A_BODY or not isinstance(body, dict):
             return
         yield from _faults(body, self.fields)
         for name in query:

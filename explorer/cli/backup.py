@@ -31,9 +31,9 @@ def backup(file: str, as_json: bool) -> None:
     if is_piped and (as_json or sys.stdout.isatty()):
         raise click.UsageError("- needs standard output to be a file or a pipe, without --json.")
     with _catalog_with_users(), progress_bar() as progress:
-        from explorer.catalog.backups.writing import holds_anything, replacing, write_backup
+        from explorer.catalog.backups.writing import backup_file, holds_anything, write_backup
 
-        with _standard_output() if is_piped else replacing(Path(file)) as stream:
+        with _standard_output() if is_piped else backup_file(Path(file)) as stream:
             counts = write_backup(stream, progress)
             # As when a scheduled job lacks the server's settings, and so opens a new catalog.
             if not (is_piped or any(counts.values())) and holds_anything(Path(file)):

@@ -1,4 +1,3 @@
-import ipaddress
 import os
 import signal
 import sys
@@ -23,29 +22,25 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     from django.core.exceptions import ImproperlyConfigured
 
     from explorer.access.environment import switch
+    from explorer.access.exposure import is_loopback, refuse_exposure
 
     try:
-        has_login = switch("CRD_EXPLORER_LOGIN")
+        refuse_exposure(host)
     except ImproperlyConfigured as error:
         raise Unusable(CANNOT_SERVE.at(str(error))) from None
-    if not (_is_loopback(host) or has_login or os.environ.get("CRD_EXPLORER_OPEN") == "1"):
-        message = (
-            f"There is no login, so anyone who reaches {host} could change the catalog. Set "
-            "CRD_EXPLORER_LOGIN=1, or CRD_EXPLORER_OPEN=1 if that is intended, and "
-            "CRD_EXPLORER_HOSTS to the server's names."
-        )
-        raise Unusable(CANNOT_SERVE.at(message))
+    # Otherwise a child process would import from the working folder, which may hold users' code.
+    os.environ["PYTHONSAFEPATH"] = "1"
     os.environ["CRD_EXPLORER_WORKER"] = "1"
-    if _is_loopback(host) and ":" not in host:
+    if is_loopback(host) and ":" not in host:
         os.environ["CRD_EXPLORER_HOSTS"] = f"{os.environ.get('CRD_EXPLORER_HOSTS', '')},{host}"
     with open_catalog(every_app=True):
         from explorer.catalog.seeding import seed_default_release
 
         seed_default_release(click.echo)
         _index_older_releases()
-        if has_login:
+        if switch("CRD_EXPLORER_LOGIN"):
             _say_if_nobody_can_sign_in()
-    from explorer.access.server import listen
+    from explorer.serving.server import listen
     from explorer.wsgi import application
 
     # Otherwise a broken install would start, and then fail every request.
@@ -55,20 +50,16 @@ def serve(host: str, port: int, no_worker: bool) -> None:
         server = listen(application, address)
     except (OSError, ValueError) as error:
         raise Unusable(CANNOT_SERVE.at(f"Cannot listen on {address}: {error}.")) from None
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # An orderly end leaves the SQLite file whole, also when the terminal closes.
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) != signal.SIG_IGN:
+            signal.signal(each, lambda *_: sys.exit(0))
     bound_port = getattr(server, "effective_port", port)
     click.echo(
         f"CRD Explorer is at http://{address.rpartition(':')[0]}:{bound_port}/ (Ctrl+C stops it)"
     )
     with nullcontext() if no_worker else kept_worker():
         server.run()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _index_older_releases() -> None:

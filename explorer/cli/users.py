@@ -42,10 +42,10 @@ def add(name: str, password_stdin: bool, as_json: bool) -> None:
 @_password_stdin
 @json_option
 def password(name: str, password_stdin: bool, as_json: bool) -> None:
-    """Set a user's password, which signs them out everywhere."""
+    """Set a user's password, which signs them out and revokes their token."""
     with _accounts() as users:
         _set_password(_find(users, name), password_stdin)
-    _report(as_json, f"Changed the password of {name}.", name=name)
+    _report(as_json, f"Changed the password of {name}, and revoked any token.", name=name)
 
 
 @user.command()
@@ -54,7 +54,11 @@ def password(name: str, password_stdin: bool, as_json: bool) -> None:
 def remove(name: str, as_json: bool) -> None:
     """Remove a user, and with that their access and token."""
     with _accounts() as users:
-        _find(users, name).delete()
+        from explorer.access.tokens import revoke_token
+
+        account = _find(users, name)
+        revoke_token(account)
+        account.delete()
     _report(as_json, f"Removed {name}.", name=name)
 
 
@@ -63,7 +67,7 @@ def remove(name: str, as_json: bool) -> None:
 def list_(as_json: bool) -> None:
     """List the users."""
     with _accounts() as users:
-        rows = users.order_by("username").values_list("username", "last_login", "auth_token")
+        rows = users.order_by("username").values_list("username", "last_login", "token")
         results = [
             {"name": name, "signed_in_at": at and at.isoformat(), "has_token": key is not None}
             for name, at, key in rows
@@ -110,6 +114,21 @@ def revoke(name: str, as_json: bool) -> None:
         revoked = revoke_token(_find(users, name))
     said = f"Revoked the token of {name}." if revoked else f"{name} has no token."
     _report(as_json, said, name=name, revoked=revoked)
+
+
+@token.command("schema-url")
+@_name
+@click.argument("source")
+@json_option
+def schema_url(name: str, source: str, as_json: bool) -> None:
+    """Print a path that opens a source's JSON Schemas with no header, for kubeconform."""
+    with _accounts() as users:
+        from explorer.access.schema_keys import KUBECONFORM_LAYOUT, keyed_folder
+        from explorer.catalog.sources import find_release
+
+        find_release(source)
+        path = keyed_folder(_find(users, name), source) + KUBECONFORM_LAYOUT
+    _report(as_json, path, name=name, path=path)
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 import multiprocessing
-import os
 import signal
 import threading
 import time
@@ -8,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
+from explorer.children import end_with_parent
 from explorer.startup import open_catalog
 from schemas.findings import Unusable
 
@@ -70,14 +70,7 @@ def _run_worker(is_over: threading.Event) -> int | None:
 
 
 def _work_for_server() -> None:
-    def end_with_server() -> None:
-        if server := multiprocessing.parent_process():
-            server.join()
-            os._exit(0)
-
-    threading.Thread(target=end_with_server, daemon=True).start()
-    # Ctrl+C reaches the server too, which passes it on as SIGTERM.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    end_with_parent()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt), open_catalog():

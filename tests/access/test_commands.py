@@ -23,15 +23,11 @@ def test_users_and_tokens(tmp_path):
     assert len(run("token create ada")["token"]) == 40
     assert run("user list")["results"] == [{"name": "ada", "signed_in_at": None, "has_token": True}]
     assert run("token revoke ada")["revoked"]
+    run("token create ada")
+    run("user password ada --password-stdin", "battery staple")
+    assert not run("user list")["results"][0]["has_token"]
     assert run("user remove ada")["status"] == 0
     assert run("user password ada --password-stdin", "battery staple")["status"] == 2
-
-
-def test_only_its_owner_can_read_a_database_that_holds_tokens(tmp_path):
-    command(tmp_path, "sources", check=True)
-    (database := tmp_path / "catalog.sqlite3").chmod(0o644)
-    command(tmp_path, "user", "add", "ada", "--password-stdin", stdin="correct horse", check=True)
-    assert database.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize("login", ["0", "1"])
@@ -41,7 +37,7 @@ def test_catalog_commands_create_no_tables_for_login(tmp_path, login):
         assert set(database.execute("SELECT app FROM django_migrations")) == {("explorer",)}
 
 
-@pytest.mark.parametrize("name", ["LOGIN", "READS", "TLS", "RATE_LIMIT"])
+@pytest.mark.parametrize("name", ["LOGIN", "READS", "TLS", "RATE_LIMIT", "PROXY", "OPEN"])
 def test_a_misspelt_setting_stops_the_server(tmp_path, name):
     done = command(tmp_path, "serve", "--port", "0", **{f"CRD_EXPLORER_{name}": "ture"})
     assert (done.returncode, f"CRD_EXPLORER_{name} is 'ture'" in done.stderr) == (2, True)

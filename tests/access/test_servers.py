@@ -96,7 +96,11 @@ def test_plain_http_is_sent_to_https_but_for_the_health_check(pair):
     site = pair[0]
     assert send(site, "GET", "/", None, {"Host": HOST}).headers["Location"] == f"https://{HOST}/"
     assert send(site, "GET", "/healthz").status == 200
-    assert "max-age" in Visitor("192.0.2.4").send(site, "/").headers["Strict-Transport-Security"]
+    visitor = Visitor("::ffff:192.0.2.4")
+    visitor.headers["X-Forwarded-Proto"] = "https, http"
+    reply = visitor.send(site, "/")
+    assert reply.status == 302
+    assert reply.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"
 
 
 def test_without_tls_a_proxys_headers_are_ignored_and_a_huge_upload_is_not_read(tmp_path):

@@ -61,7 +61,7 @@ def test_a_dead_worker_is_replaced_and_a_stopped_server_fails_its_job_at_once(ho
 
 
 def test_a_host_may_be_given_with_its_port_as_the_refusal_names_it(home):
-    with serving(home, CRD_EXPLORER_HOSTS="crds.test:8000") as site:
+    with serving(home, CRD_EXPLORER_HOSTS="crds.test:8000", CRD_EXPLORER_OPEN=1) as site:
 
         def ask(host):
             request = Request(f"{site.url}/healthz", headers={"Host": host})

@@ -1,0 +1,35 @@
+"""A server that others can reach must have login, or be declared open."""
+
+import ipaddress
+import os
+
+from django.core.exceptions import ImproperlyConfigured
+
+from explorer.access import environment
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return f".{host.lower()}".endswith(".localhost")
+
+
+def refuse_exposure(listens_on: str = "localhost") -> None:
+    openness = environment.openness()
+    if environment.switch("CRD_EXPLORER_LOGIN") or openness == "all":
+        return
+    public = [name for name in environment.hosts() if not is_loopback(name)]
+    if not (is_loopback(listens_on) or openness == "local"):
+        way = listens_on
+    elif public:
+        way = f"{public[0]} (CRD_EXPLORER_HOSTS)"
+    elif environment.switch("CRD_EXPLORER_TLS") or os.environ.get("CRD_EXPLORER_PROXY"):
+        way = "the proxy (CRD_EXPLORER_TLS, CRD_EXPLORER_PROXY)"
+    else:
+        return
+    raise ImproperlyConfigured(
+        f"There is no login, so anyone who reaches {way} could change the catalog. Set "
+        "CRD_EXPLORER_LOGIN=1, or CRD_EXPLORER_OPEN=1 if that is intended."
+        + ("" if public else " Put the server's names in CRD_EXPLORER_HOSTS.")
+    )

@@ -1,0 +1,1 @@
+"""How `serve` shares its threads, processes and connections among clients."""

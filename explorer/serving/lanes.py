@@ -1,0 +1,67 @@
+"""Each kind of request has threads of its own, so that a crowd of one kind holds up no other."""
+
+import re
+from enum import Enum
+from typing import Any
+
+from waitress.task import ThreadedTaskDispatcher
+
+from explorer.access import policy
+
+
+class Lane(Enum):
+    HEALTH = "health"
+    BROWSING = "browsing"
+    COMPUTING = "computing"
+    # To be refused, since too many wait to compute.
+    OVERFLOW = "overflow"
+
+
+_THREADS = {Lane.HEALTH: 1, Lane.BROWSING: 8, Lane.COMPUTING: 12}
+MOST_WAITING = 64
+# Pages that only copy their query into a form.
+_FORMS = ("/preview/", "/compare/", "/exports/kustomize/")
+_READS_EVERY_MATCH = re.compile(r"(^|&)(declared|download)=")
+
+
+def lane_of(method: str, path: str, query: str) -> Lane:
+    """A request computes if its cost follows from its input, and not from the size of one page."""
+    if path == policy.HEALTH:
+        return Lane.HEALTH
+    path = f"/{path.strip('/')}/"
+    if path == "/api/v1/sources/":
+        computes = method == "POST"
+    elif path == "/api/v1/fields/":
+        computes = bool(_READS_EVERY_MATCH.search(query))
+    else:
+        has_input = method == "POST" or (bool(query) and path not in _FORMS)
+        computes = has_input and path.startswith(policy.COMPUTING)
+    return Lane.COMPUTING if computes else Lane.BROWSING
+
+
+class Lanes:
+    """Takes the place of waitress's one queue of tasks."""
+
+    def __init__(self, browsing: Any) -> None:
+        self._queues = {
+            lane: browsing if lane is Lane.BROWSING else ThreadedTaskDispatcher()
+            for lane in _THREADS
+        }
+        for lane, queue in self._queues.items():
+            queue.set_thread_count(_THREADS[lane])
+
+    def add_task(self, channel: Any) -> None:
+        request = channel.requests[0]
+        lane = (
+            Lane.BROWSING
+            if request.error
+            else lane_of(request.command.upper(), request.path, request.query)
+        )
+        if lane is Lane.COMPUTING and len(self._queues[lane].queue) >= MOST_WAITING:
+            lane = Lane.OVERFLOW
+        channel.lane = lane
+        self._queues.get(lane, self._queues[Lane.BROWSING]).add_task(channel)
+
+    def shutdown(self) -> None:
+        for queue in self._queues.values():
+            queue.shutdown(timeout=2)

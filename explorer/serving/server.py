@@ -1,0 +1,79 @@
+"""waitress, set up for this product."""
+
+import time
+from typing import Any
+
+from django.conf import settings
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+from waitress.task import ErrorTask, WSGITask
+from waitress.utilities import RequestEntityTooLarge
+
+from explorer.serving.lanes import Lanes
+from explorer.serving.processes import Processes
+from explorer.serving.supervision import LANE, PROCESSES
+
+# `select` takes at most 512 sockets on Windows.
+_MOST_CONNECTIONS = 500
+# With more than these open, a connection that has been silent for a moment is closed.
+_CROWD = 150
+
+
+def listen(application: Any, address: str) -> Any:
+    def with_processes(environ: dict[str, Any], start_response: Any) -> Any:
+        environ[PROCESSES] = processes
+        return application(environ, start_response)
+
+    listeners: dict[int, Any] = {}
+    server: Any = create_server(
+        with_processes,
+        map=listeners,
+        listen=address,
+        connection_limit=_MOST_CONNECTIONS,
+        # Reading on during a request is the only way to learn that its client has gone.
+        channel_request_lookahead=1,
+        # The first size that waitress refuses.
+        max_request_body_size=settings.UPLOAD_BYTES + 1,
+        # access/proxies.py judges them.
+        clear_untrusted_proxy_headers=False,
+    )
+    processes, lanes = Processes(), Lanes(server.task_dispatcher)
+    for each in (server, *listeners.values()):
+        each.channel_class, each.task_dispatcher = _Channel, lanes
+    return server
+
+
+def _refuse(channel: HTTPChannel, request: Any) -> Any:
+    """Has the application word the refusal of an upload that waitress stopped reading."""
+    if not isinstance(request.error, RequestEntityTooLarge):
+        return ErrorTask(channel, request)
+    request.headers |= {"CONTENT_LENGTH": str(settings.UPLOAD_BYTES + 1), "CONNECTION": "close"}
+    return WSGITask(channel, request)
+
+
+class _Task(WSGITask):
+    def get_environment(self) -> Any:
+        channel: Any = self.channel
+        environ = super().get_environment()
+        environ[LANE] = channel.lane
+        return environ
+
+
+class _Channel(HTTPChannel):
+    task_class = _Task
+    error_task_class: Any = staticmethod(_refuse)
+
+    def send_continue(self) -> None:
+        # waitress would invite a body that it has already decided to refuse.
+        request: Any = self.request
+        if not request.error:
+            super().send_continue()
+
+    def readable(self) -> bool:
+        """Asked at each turn of the loop, so also the place to make room for new clients."""
+        server: Any = self.server
+        if len(server.active_channels) > _CROWD and not self.requests:
+            is_under_way = self.request is not None or self.total_outbufs_len
+            if time.time() - self.last_activity > (10 if is_under_way else 1):
+                self.will_close = True
+        return super().readable()

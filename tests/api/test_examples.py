@@ -1,0 +1,25 @@
+import pytest
+
+from explorer.catalog.seeding import seed_default_release
+from tests.api.conftest import documented_paths
+
+
+@pytest.fixture
+def seeded(db):
+    seed_default_release(str)
+
+
+def test_every_example_in_the_docs_works(client, seeded):
+    for path, operations in documented_paths().items():
+        replies = []
+        if "post" in operations:
+            example = operations["post"]["requestBody"]["content"]["application/json"]["example"]
+            replies.append(client.post(path, example, "application/json"))
+        if "get" in operations and "{" not in path:
+            parameters = operations["get"]["parameters"]
+            replies.append(
+                client.get(path, {p["name"]: p["example"] for p in parameters if "example" in p})
+            )
+        for reply in replies:
+            assert (reply.status_code, "CRD-Explorer-Warning" in reply) == (200, False), reply.text
+            assert '"severity":"error"' not in reply.text, path
