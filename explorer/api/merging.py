@@ -1,11 +1,11 @@
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
-from explorer.api.base import reported
+from explorer.api.base import APIView, reported
 from explorer.api.replies import (
     ANYTHING,
+    CONCLUDED,
     FINDINGS,
     FLAG,
     OBJECT,
@@ -16,7 +16,6 @@ from explorer.api.replies import (
     record,
 )
 from explorer.parameters.merging import MergeParameters
-from schemas.merge.managers import steps_json
 
 _LOSS = record(
     path=TEXT,
@@ -28,7 +27,10 @@ _LOSS = record(
 )
 _RESULT = record(
     engine=TEXT,
+    target=TEXT,
     object=ANYTHING,
+    stored=ANYTHING,
+    defaulted=many(TEXT),
     lost=many(TEXT),
     losses=many(_LOSS),
     sent=nullable(record(type=TEXT, patch=OBJECT)),
@@ -39,19 +41,21 @@ _STEP = record(
     manager=TEXT,
     force=FLAG,
     operation=TEXT,
+    live=FLAG,
     object=nullable(OBJECT),
     conflicts=_CONFLICTS,
     taken=_CONFLICTS,
     removed=many(TEXT),
+    removed_because={"type": "object", "additionalProperties": TEXT},
     owners={"type": "object", "additionalProperties": many(TEXT)},
     managed_fields=many(OBJECT),
     findings=FINDINGS,
 )
 _REPLY = {
     "anyOf": [
-        _RESULT,
-        record(results=many(_RESULT), findings=FINDINGS),
-        record(object=nullable(OBJECT), results=many(_STEP), findings=FINDINGS),
+        record(CONCLUDED, **_RESULT["properties"], others=many(_RESULT)),
+        record(CONCLUDED, results=many(_RESULT)),
+        record(CONCLUDED, object=nullable(OBJECT), results=many(_STEP)),
     ]
 }
 
@@ -62,8 +66,9 @@ class MergeView(APIView):
         """What each tool makes of a base and a patch. With one engine, the reply is its result."""
         parameters = MergeParameters.of(request.data)
         if parameters.validated_data["steps"]:
-            answer = steps_json(parameters.apply_steps())
-            answer["findings"] += [finding.to_json() for finding in parameters.schema_findings]
+            answer = parameters.apply_steps().to_json()
         else:
-            answer = parameters.merge().to_json()
+            merge = parameters.merge()
+            merge.require_good_keys()
+            answer = merge.to_json()
         return reported(answer, parameters.validated_data["format"])

@@ -1,19 +1,26 @@
-"""Stored releases as the sources of a patch table."""
+"""Stored releases as the sources of an export."""
 
 from collections.abc import Sequence
 
-from explorer.catalog.kinds import engine_kinds, kinds_in
+from explorer.catalog.kinds import engine_kinds, kinds_of
 from explorer.catalog.names import KUBERNETES
-from explorer.catalog.sources import find_release
-from schemas.exports.patch_table import Source
+from explorer.catalog.sources import all_sources, find_release
+from schemas.exports.sources import Source
 
 
-def table_sources(references: Sequence[str]) -> list[Source]:
+def export_sources(references: Sequence[str], kind: str = "") -> list[Source]:
     """A source for each `NAME[@RELEASE]`. The catalog's Kubernetes counts as built in."""
     sources = []
-    for reference in dict.fromkeys(references):
-        release = find_release(reference)
+    for release in dict.fromkeys(map(find_release, references)):
         is_builtin = str(release.source) == KUBERNETES
-        name = f"Kubernetes {release.name}" if is_builtin else reference
-        sources.append(Source(name, engine_kinds(kinds_in([reference])), is_builtin))
+        name = f"Kubernetes {release.name}" if is_builtin else str(release)
+        sources.append(Source(name, engine_kinds(kinds_of([release], kind)), is_builtin))
     return sources
+
+
+def sources_with(kind: str) -> list[Source]:
+    """Each source whose current release has the kind. The one imported last comes last."""
+    current = [each for releases in all_sources() for each in releases if each.current]
+    having = set(kinds_of(current, kind).values_list("release_id", flat=True))
+    chosen = sorted((each for each in current if each.pk in having), key=lambda each: each.pk)
+    return export_sources(list(map(str, chosen)), kind)

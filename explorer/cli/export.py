@@ -4,21 +4,21 @@ from typing import Any
 
 import click
 
-from explorer.cli.export_files import output_option, write_files
-from explorer.cli.export_tables import kustomize, patch_table
-from explorer.cli.inputs import schemas_from_files, schemas_options
-from explorer.cli.output import (
-    exit_status,
-    fail_on_option,
-    json_option,
-    print_findings,
-    print_json,
-    safe,
+from explorer.cli.export_files import (
+    file_source,
+    has_failed,
+    output_option,
+    print_account,
+    releases_option,
+    stored_sources,
+    write_files,
 )
-from explorer.startup import open_catalog
+from explorer.cli.export_tables import kustomize, patch_table
+from explorer.cli.inputs import schemas_options
+from explorer.cli.output import fail_on_option, json_option, print_json, safe
 from schemas.documents import read_documents
-from schemas.exports import selection
-from schemas.loaders import Loaded
+from schemas.exports import jobs, selection
+from schemas.exports.sources import releases
 
 
 @click.group(commands=[kustomize, patch_table])
@@ -35,6 +35,7 @@ def _export_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option(
             "--kind", default="", help="A kind, or its plural or short name. Default: all."
         ),
+        releases_option,
         schemas_options,
     ):
         command = option(command)
@@ -44,12 +45,14 @@ def _export_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @export.command()
 @_export_options
 @click.option("--all", "everything", is_flag=True, help="Every field, with comments.")
-def sample(output: Path | None, as_json: bool, everything: bool, **chosen: Any) -> int:
+def sample(output: Path | None, as_json: bool, everything: bool, **choice: Any) -> int:
     """A valid manifest of each kind, with only its required fields."""
-    loaded = _kinds(**chosen)
-    text = selection.samples(loaded.kinds, everything)
+    chosen = _chosen(**choice)
+    if has_failed(chosen.result, as_json):
+        return 1
+    text = selection.samples(chosen.kinds, everything)
     if output:
-        write_files([(output, text.encode())], as_json)
+        write_files({output: text.encode()}, chosen.result, as_json)
     elif as_json:
         objects = [document.value for document in read_documents(text, "sample")]
         print_json(
@@ -57,49 +60,45 @@ def sample(output: Path | None, as_json: bool, everything: bool, **chosen: Any) 
         )
     else:
         click.echo(text.encode(), nl=False)
-    return _finish(loaded)
+    return print_account(chosen.result)
 
 
 @export.command()
 @_export_options
-def jsonschema(output: Path | None, as_json: bool, **chosen: Any) -> int:
+def jsonschema(output: Path | None, as_json: bool, **choice: Any) -> int:
     """JSON Schemas for editors and kubeconform, as <group>/<kind>_<version>.json under -o."""
-    loaded = _kinds(**chosen)
+    chosen = _chosen(**choice)
+    if has_failed(chosen.result, as_json):
+        return 1
     if output and (output.suffix != ".json" or output.is_dir()):
-        files = selection.json_schema_files(loaded.kinds)
-        write_files(
-            ((output / name, selection.json_schema_bytes(kind)) for name, kind in files.items()),
-            as_json,
-        )
-        return _finish(loaded)
-    first, *others = selection.preferred_versions(loaded.kinds)
+        files = selection.json_schema_files(chosen.kinds).items()
+        contents = {output / name: selection.json_schema_bytes(kind) for name, kind in files}
+        write_files(contents, chosen.result, as_json)
+        return print_account(chosen.result)
+    first, *others = selection.preferred_versions(chosen.kinds)
     if others:
         names = ", ".join(f"{kind.name} in {kind.api_version}" for kind in (first, *others[:2]))
         raise click.UsageError(
             f"That is several kinds ({safe(names)}). Give -o a folder, or choose one."
         )
     if output:
-        write_files([(output, selection.json_schema_bytes(first))], as_json)
+        write_files({output: selection.json_schema_bytes(first)}, chosen.result, as_json)
     else:
         click.echo(selection.json_schema_bytes(first), nl=False)
-    return _finish(loaded)
+    return print_account(chosen.result)
 
 
-def _kinds(paths: tuple[str, ...], sources: tuple[str, ...], kind: str, api_version: str) -> Loaded:
-    if not (paths or sources or kind):
+def _chosen(
+    paths: tuple[str, ...],
+    sources: tuple[str, ...],
+    versions: tuple[str, ...],
+    kind: str,
+    api_version: str,
+) -> jobs.Chosen:
+    if not (paths or sources or versions or kind):
         raise click.UsageError(
-            "Give --schema or --source, or one of Kubernetes' own kinds as --kind."
+            "Give --schema, --source or --kubernetes, or one of Kubernetes' own kinds as --kind."
         )
-    loaded = schemas_from_files(paths, sources) if paths else Loaded()
-    if sources:
-        with open_catalog():
-            from explorer.catalog.kinds import engine_kinds, kinds_in
-
-            loaded.kinds = engine_kinds(kinds_in(sources, kind))
-    return Loaded(selection.chosen_kinds(loaded.kinds, kind, api_version), loaded.findings)
-
-
-def _finish(loaded: Loaded) -> int:
-    findings = [finding.to_json() for finding in loaded.findings]
-    print_findings(findings)
-    return exit_status(findings)
+    given = [file_source(*paths)] if paths else []
+    every = [*releases(versions), *stored_sources(sources, kind), *given]
+    return jobs.chosen_kinds(every, kind, api_version)

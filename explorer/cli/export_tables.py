@@ -1,5 +1,6 @@
 """`export patch-table` and `export kustomize`."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from shlex import quote
@@ -7,34 +8,27 @@ from typing import Any
 
 import click
 
-from explorer.cli.export_files import output_option, write_files
-from explorer.cli.inputs import STDIN, input_files, schemas_options
-from explorer.cli.output import (
-    exit_status,
-    fail_on_option,
-    json_option,
-    print_findings,
-    print_json,
-    safe,
+from explorer.cli.export_files import (
+    file_source,
+    has_failed,
+    output_option,
+    print_account,
+    releases_option,
+    stored_sources,
+    write_files,
 )
-from explorer.startup import open_catalog
+from explorer.cli.inputs import input_files, schemas_options
+from explorer.cli.output import fail_on_option, json_option, print_json, safe
+from schemas.exports import jobs
 from schemas.exports import patch_table as tables
-from schemas.exports.kustomize import FILE_NAME, KustomizeExport, MergeKey, kustomize_export
-from schemas.findings import Finding
-from schemas.loaders import load
+from schemas.exports.kustomize import FILE_NAME, KustomizeExport
+from schemas.exports.sources import Source, releases
 
-_SUGGESTIONS_SHOWN = 30
+_LISTS_SHOWN = 30
 
 
 def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    releases = click.option(
-        "--kubernetes",
-        "releases",
-        multiple=True,
-        metavar="X.Y",
-        help="A built-in release of Kubernetes. Repeatable.",
-    )
-    return schemas_options(releases(output_option(fail_on_option(json_option(command)))))
+    return schemas_options(releases_option(output_option(fail_on_option(json_option(command)))))
 
 
 @click.command("patch-table")
@@ -47,16 +41,27 @@ def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 @click.option("--package", default=tables.DEFAULT_PACKAGE, help="The Go file's package.")
 @click.option("--list-kinds", is_flag=True, help="Also the List kinds and the API's envelopes.")
-@click.option("--all-markers", is_flag=True, help="Also atomic lists and map types.")
+@click.option(
+    "--all-markers/--no-all-markers",
+    default=True,
+    help="Without atomic lists and map types the table is smaller, but wrong for apply.",
+)
+@click.option(
+    "--follow",
+    default="",
+    metavar="X.Y",
+    help="Decides where releases differ. Default: the newest.",
+)
 @click.option("--kustomize-refs", is_flag=True, help="Drop markers beside a $ref, like kustomize.")
 @click.option("--verify", is_flag=True, help="Check every path against the full schemas.")
 @click.option("--table", metavar="FILE", help="Verify this JSON table instead of making one.")
 def patch_table(
     paths: tuple[str, ...],
     sources: tuple[str, ...],
-    releases: tuple[str, ...],
+    versions: tuple[str, ...],
     output: Path | None,
     as_json: bool,
+    follow: str,
     form: str | None,
     package: str,
     verify: bool,
@@ -67,37 +72,37 @@ def patch_table(
 
     Each --schema, --source and --kubernetes is one source, and several are united.
     """
-    if not (paths or sources or releases):
+    if not (paths or sources or versions):
         raise click.UsageError("Give --schema, --source or --kubernetes.")
     if table and (output or form):
         raise click.UsageError("--table verifies a file, so it takes no -o or --format.")
-    chosen, findings = _sources(paths, sources, releases)
-    options = tables.Options(**flags)
+    if table and Path(table).is_dir():
+        raise click.UsageError("--table takes one file.")
+    chosen, earlier = (
+        _sources(paths, sources, versions, follow),
+        input_files([table] if table else []),
+    )
+    made, result = jobs.table_export(chosen, tables.Options(**flags), verify, *earlier)
+    if result.get("verified"):
+        click.echo(f"Verified {result['fields']:,} fields of {result['kinds']:,} kinds.", err=True)
     if table:
-        checked = tables.verify(_read_table(table), chosen, options, table)
-        return _verdict(checked, findings, as_json)
-    made = tables.patch_table(chosen, options)
+        if as_json:
+            print_json(result)
+        return print_account(result)
     form = form or tables.format_for(output.name if output else "")
-    text, summary = made.text(form, package), made.summary()
-    findings += made.findings
-    if verify:
-        checked = tables.verify(made.document, chosen, options)
-        if not checked.passed:
-            return _verdict(checked, findings, as_json)
-        summary |= checked.to_json()
-        _say_verified(checked)
-    summary["findings"] = [finding.to_json() for finding in findings]
+    text = made.text(form, package)
+    if has_failed(result, as_json):
+        return 1
     if output:
-        write_files([(output, text.encode())], as_json, **summary)
+        write_files({output: text.encode()}, result, as_json)
     elif as_json and form != "json":
-        print_json({"format": form, "text": text} | summary)
+        print_json({"format": form, "text": text} | result)
     else:
         click.echo(text.encode(), nl=False)
-    if output and not as_json:
+    if not as_json:
         before, after = made.sizes["before"], made.sizes["after"]
         click.echo(f"As JSON, {before:,} bytes of schemas became {after:,}.", err=True)
-    print_findings(summary["findings"])
-    return exit_status(summary["findings"])
+    return print_account(result)
 
 
 @click.command()
@@ -106,80 +111,60 @@ def patch_table(
     "--merge-key",
     "merge_keys",
     multiple=True,
-    metavar="KIND:PATH=KEY[,KEY]",
-    help="Merge a list by these fields of its items. Repeatable.",
+    metavar="KIND:PATH[=KEY[,KEY]]",
+    help="Merge a list by these fields of its items, or unite a list of scalars. Repeatable.",
 )
 def kustomize(
     paths: tuple[str, ...],
     sources: tuple[str, ...],
-    releases: tuple[str, ...],
+    versions: tuple[str, ...],
     output: Path | None,
     as_json: bool,
     merge_keys: tuple[str, ...],
 ) -> int:
     """The file for a kustomization's `openapi:` field, with which CRDs' lists merge."""
-    keys = [MergeKey.parse(each) for each in merge_keys]
-    chosen, findings = _sources(paths, sources, releases)
-    made = kustomize_export((kind for each in tables.in_order(chosen) for kind in each.kinds), keys)
-    summary = made.summary(output.name if output else FILE_NAME)
-    summary["findings"] = [finding.to_json() for finding in (*findings, *made.findings)]
+    chosen, name = _sources(paths, sources, versions), output.name if output else FILE_NAME
+    made, result = jobs.kustomize_file(chosen, merge_keys, name)
+    made.require_good_keys()
+    if has_failed(result, as_json):
+        return 1
     if output:
-        write_files([(output, made.text.encode())], as_json, **summary)
+        write_files({output: made.text.encode()}, result, as_json)
     else:
         click.echo(made.text.encode(), nl=False)
     if not as_json:
-        _advise(made, summary["paste"] if output else "")
-    print_findings(summary["findings"])
-    return exit_status(summary["findings"])
+        _advise(made, result["paste"] if output else "")
+    return print_account(result)
 
 
 def _sources(
-    paths: Sequence[str], references: Sequence[str], releases: Sequence[str]
-) -> tuple[list[tables.Source], list[Finding]]:
-    sources = [tables.Source.kubernetes(release) for release in dict.fromkeys(releases)]
-    findings = []
-    if references:
-        with open_catalog():
-            from explorer.catalog.tables import table_sources
-
-            sources += table_sources(references)
-    for path in dict.fromkeys(paths):
-        loaded = load(input_files([path])).without_notes()
-        sources.append(tables.Source("<stdin>" if path == STDIN else path, loaded.kinds))
-        findings += loaded.findings
-    return sources, findings
-
-
-def _read_table(path: str) -> dict[str, Any]:
-    if Path(path).is_dir():
-        raise click.UsageError("--table takes one file.")
-    (file,) = input_files([path])
-    return tables.read_table(file.read(), file.name)
-
-
-def _verdict(checked: tables.Verification, earlier: list[Finding], as_json: bool) -> int:
-    findings = [finding.to_json() for finding in (*earlier, *checked.findings)]
-    if as_json:
-        print_json(checked.to_json() | {"findings": findings})
-    elif checked.passed:
-        _say_verified(checked)
-    print_findings(findings)
-    return exit_status(findings)
-
-
-def _say_verified(checked: tables.Verification) -> None:
-    click.echo(f"Verified {checked.fields:,} fields of {checked.kinds:,} kinds.", err=True)
+    paths: Sequence[str], references: Sequence[str], versions: Sequence[str], follow: str = ""
+) -> list[Source]:
+    distinct = {os.path.realpath(path): path for path in paths}.values()
+    return [*releases(versions, follow), *stored_sources(references), *map(file_source, distinct)]
 
 
 def _advise(made: KustomizeExport, paste: str) -> None:
     lines = [f"Add to kustomization.yaml, with the file beside it:\n\n{paste}"] if paste else []
-    if made.suggestions:
-        lines.append("These lists will be replaced, but look like built-in ones that merge:")
-        lines += [
-            f"  --merge-key {quote(each.text)}  # like {each.resembles}"
-            for each in made.suggestions[:_SUGGESTIONS_SHOWN]
-        ]
-    if more := made.suggestions[_SUGGESTIONS_SHOWN:]:
-        lines.append(f"  and {len(more):,} more, which -o with --json lists.")
+    lines += _listed(
+        "These lists will be replaced, but look like built-in ones that merge:",
+        [f"--merge-key {quote(each.text)}  # like {each.resembles}" for each in made.suggestions],
+    )
+    lines += _listed(
+        "These have no keys, and will be replaced too. Where the field is unique, they can merge:",
+        [
+            f"--merge-key {quote(str(each.offers[0]))}"
+            if each.offers
+            else f"# {each.kind.name}:{each.path} has no scalar field to go by"
+            for each in made.keyless
+            if not each.needs
+        ],
+    )
     for line in lines:
         click.echo(safe(line), err=True)
+
+
+def _listed(title: str, lines: list[str]) -> list[str]:
+    more = len(lines[_LISTS_SHOWN:])
+    shown = lines[:_LISTS_SHOWN] + [f"and {more:,} more, which -o with --json lists."] * bool(more)
+    return [title, *(f"  {line}" for line in shown)] if lines else []

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 import click
@@ -7,9 +8,12 @@ import click
 from explorer.cli.inputs import input_files, kinds_to_look_up, schemas_options
 from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
-from schemas.documents import write_yaml, write_yaml_documents
+from schemas.documents import write_yaml_documents
+from schemas.findings import Finding
 from schemas.merge.engines import ENGINES, Merge, Request
-from schemas.merge.managers import StepRequest, run_steps, steps_json
+from schemas.merge.inputs import title_of
+from schemas.merge.managers import StepRequest, Steps
+from schemas.merge.results import Result
 
 _STEP = re.compile(r"(.+?)(?::(force|update))?=(.+)")
 
@@ -29,8 +33,8 @@ _STEP = re.compile(r"(.+?)(?::(force|update))?=(.+)")
     "--merge-key",
     "merge_keys",
     multiple=True,
-    metavar="Kind:path=name",
-    help="A key for a list that has none, for kustomize-export. Repeatable.",
+    metavar="KIND:PATH[=KEY[,KEY]]",
+    help="For kustomize-export: a list's key, or none to unite its scalars. Repeatable.",
 )
 @click.option(
     "--last-applied",
@@ -38,7 +42,7 @@ _STEP = re.compile(r"(.+?)(?::(force|update))?=(.+)")
     help="For client-apply, whose BASE is the live object. Default: its annotation.",
 )
 @click.option(
-    "--object", "wanted", default="", metavar="KIND[/NAME]", help="Where the files have several."
+    "--object", "wanted", default="", metavar="KIND[/NAME]", help="Merge only this object."
 )
 @click.option(
     "--step",
@@ -62,21 +66,22 @@ def merge(
     as_json: bool,
 ) -> int:
     """Merge a patch into an object as each tool would, and say what is lost."""
-    if steps and (files or openapi or merge_keys or last_applied or set(engines) - {"apply"}):
+    if steps and (
+        files or openapi or merge_keys or last_applied or wanted or set(engines) - {"apply"}
+    ):
         raise click.UsageError("--step is for server-side apply, in place of BASE and PATCH.")
     if not steps and len(files) != 2:
         raise click.UsageError("Give BASE and PATCH, or --step.")
-    with kinds_to_look_up(paths, sources) as (kinds_for, findings):
+    with kinds_to_look_up(paths, sources) as (schemas, _):
         if steps:
-            result = steps_json(run_steps([_step(each) for each in steps], kinds_for))
-        else:
-            base, patch, last, schema = (
-                input_files([each] if each else []) for each in (*files, last_applied, openapi)
-            )
-            request = Request(base, patch, engines, last, schema, merge_keys, wanted)
-            result = Merge(request, kinds_for).to_json()
-    result["findings"] += [finding.to_json() for finding in findings]
-    return report(result, form, as_json, lambda: (_print_steps if steps else _print_merges)(result))
+            run = Steps([_step(each) for each in steps], schemas)
+            return report(run.to_json(), form, as_json, lambda: _print_steps(run))
+        base, patch, last, schema = (
+            [] if each is None else input_files([each]) for each in (*files, last_applied, openapi)
+        )
+        merged = Merge(Request(base, patch, engines, last, schema, merge_keys, wanted), schemas)
+    merged.require_good_keys()
+    return report(merged.to_json(), form, as_json, lambda: _print_merges(merged))
 
 
 def _step(written: str) -> StepRequest:
@@ -88,39 +93,49 @@ def _step(written: str) -> StepRequest:
     return StepRequest(manager, input_files([file]), mode == "force", operation)
 
 
-def _print_merges(result: dict[str, Any]) -> None:
-    if "results" not in result:
+def _print_merges(merged: Merge) -> None:
+    if not merged.is_single:
+        rows = [
+            (_title(merged, each, each.engine), each.outcome, each.reason)
+            for each in merged.results
+        ]
+        _print_summary("ENGINE", rows)
+    _print(merged.account.findings)
+    for each in merged.results:
+        text = "".join(
+            f"{line.text}  # {line.note}\n" if line.note else f"{line.text}\n"
+            for line in each.lines(with_losses=False)
+        )
+        if not merged.is_single:
+            _print_title(_title(merged, each, ENGINES[each.engine]))
+        _echo(f"---\n{text}" if text and merged.results[1:] else text)
+        _print(each.findings)
+
+
+def _title(merged: Merge, result: Result, engine: str) -> str:
+    return f"{engine}, {title_of(result.subject.manifest)}" if merged.subjects[1:] else engine
+
+
+def _print_steps(run: Steps) -> None:
+    titles = [f"{number}. {each.title}" for number, each in enumerate(run.results, 1)]
+    titled = list(zip(titles, run.results, strict=True))
+    _print_summary("STEP", [(title, each.verdict, each.reason) for title, each in titled])
+    _print(run.account.findings)
+    for title, each in titled:
+        _print_title(title)
+        result = each.to_json()
         if result["object"] is not None:
-            _echo(write_yaml(result["object"]))
-        print_findings(result["findings"])
-        return
-    print_findings(result["findings"])
-    for each in result["results"]:
-        _print_object(ENGINES[each["engine"]], each)
-    click.echo()
-    print_table(
-        ("ENGINE", "OUTCOME"), ((each["engine"], _outcome(each)) for each in result["results"])
-    )
+            _echo(write_yaml_documents([result["object"]]))
+        _print(each.findings)
+        _print_rows("OWNED BY", [(path, ", ".join(by)) for path, by in result["owners"].items()])
+        _print_rows("TAKEN FROM", [(one["path"], one["manager"]) for one in result["taken"]])
+        _print_rows("REMOVED, AS", list(result["removed_because"].items()))
 
 
-def _outcome(result: dict[str, Any]) -> str:
-    if result["lost"]:
-        return f"lost {', '.join(result['lost'])}"
-    return "no result" if result["object"] is None else "nothing lost"
-
-
-def _print_steps(result: dict[str, Any]) -> None:
-    print_findings(result["findings"])
-    for each in result["results"]:
-        verb = (
-            "forces" if each["force"] else "updates" if each["operation"] == "update" else "applies"
-        )
-        _print_object(f"{each['manager']} {verb}", each)
-        _print_rows(
-            "OWNED BY", [(path, ", ".join(names)) for path, names in each["owners"].items()]
-        )
-        _print_rows("TAKEN FROM", [(one["path"], one["manager"]) for one in each["taken"]])
-        _print_rows("REMOVED", [(path, "no longer applied") for path in each["removed"]])
+def _print_summary(title: str, rows: Sequence[tuple[str, str, str]]) -> None:
+    """The reasons are cut short, as each is given in full under its title."""
+    short = [(*row[:2], shorten(row[2].replace("`", ""), 120, placeholder="…")) for row in rows]
+    print_table((title, "OUTCOME", ""), short)
 
 
 def _print_rows(title: str, rows: Sequence[tuple[str, str]]) -> None:
@@ -129,11 +144,12 @@ def _print_rows(title: str, rows: Sequence[tuple[str, str]]) -> None:
         print_table(("FIELD", title), rows)
 
 
-def _print_object(title: str, result: dict[str, Any]) -> None:
-    click.secho(f"# {safe_line(title)}", bold=True)
-    if result["object"] is not None:
-        _echo(write_yaml_documents([result["object"]]))
-    print_findings(result["findings"])
+def _print_title(title: str) -> None:
+    click.secho(f"\n# {safe_line(title)}", bold=True)
+
+
+def _print(findings: Sequence[Finding]) -> None:
+    print_findings(each.to_json() for each in findings)
 
 
 def _echo(yaml: str) -> None:

@@ -9,13 +9,16 @@ from explorer.parameters.files import Files
 from schemas import limits
 from schemas.loaders import InputFile
 from schemas.merge.engines import ENGINES, Merge, Request
-from schemas.merge.managers import StepRequest, StepResult, run_steps
+from schemas.merge.managers import StepRequest, Steps
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 
 
 def merge_keys() -> serializers.ListField:
-    return repeated("Kind:path=name: for our export, the key of a list that has none.", most=2000)
+    help_text = (
+        "For our export: Kind:path=name gives a list a key, and Kind:path unites its scalars."
+    )
+    return repeated(help_text, most=2000)
 
 
 class _Patch(Files):
@@ -33,6 +36,13 @@ class _Patch(Files):
         return super().to_internal_value(text)
 
 
+class _OpenApi(_Patch):
+    """Empty text is an empty file, on which kustomize fails, and not the absence of one."""
+
+    def to_internal_value(self, data: Any) -> list[InputFile]:
+        return super().to_internal_value("\n" if data == "" else data)
+
+
 class _Step(serializers.Serializer[Any]):
     manager = serializers.CharField(max_length=128)
     object = _Patch(help_text="What the manager sends.")
@@ -48,11 +58,11 @@ class MergeParameters(WithSchemas):
     last_applied = _Patch(
         default=list, help_text="For client-apply, whose base is the live object."
     )
-    openapi = _Patch(default=list, help_text="A kustomization's `openapi:` file, for kustomize.")
+    openapi = _OpenApi(default=list, help_text="A kustomization's `openapi:` file, for kustomize.")
     merge_key = merge_keys()
-    object = words("KIND[/NAME]: the object to merge, where base and patch have several.")
+    object = words("KIND[/NAME]: the one object to merge. Default: each that has a patch.")
     steps = serializers.ListField(
-        child=_Step(),
+        child=_Step(label="Step"),
         default=list,
         max_length=limits.APPLY_STEPS,
         help_text="In place of base and patch: a sequence of server-side applies.",
@@ -61,7 +71,17 @@ class MergeParameters(WithSchemas):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if bool(attrs["steps"]) == bool(attrs["base"] or attrs["patch"]):
-            raise serializers.ValidationError("Give base and patch, or else steps.")
+            message = "Give base and patch, or else steps."
+            raise self.refusal(
+                message, "Paste an object into base.yaml, and a patch into patch.yaml."
+            )
+        of_patch = ("last_applied", "openapi", "merge_key", "object")
+        if attrs["steps"] and (
+            any(map(attrs.get, of_patch)) or set(attrs["engine"]) - {"", "apply"}
+        ):
+            raise serializers.ValidationError(
+                "steps are for server-side apply, with no other input."
+            )
         return super().validate(attrs)
 
     def merge(self, always_catalog: bool = False) -> Merge:
@@ -75,13 +95,11 @@ class MergeParameters(WithSchemas):
             list(filter(None, given["merge_key"])),
             given["object"],
         )
-        merge = Merge(request, self.kinds_for(always_catalog))
-        merge.findings += self.schema_findings
-        return merge
+        return Merge(request, self.kinds_for(always_catalog))
 
-    def apply_steps(self, always_catalog: bool = False) -> list[StepResult]:
+    def apply_steps(self, always_catalog: bool = False) -> Steps:
         requests = [
             StepRequest(each["manager"], each["object"], each["force"], each["operation"])
             for each in self.validated_data["steps"]
         ]
-        return run_steps(requests, self.kinds_for(always_catalog))
+        return Steps(requests, self.kinds_for(always_catalog))

@@ -12,19 +12,27 @@ from django.views.decorators.http import require_POST, require_safe
 from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.parameters.merging import MergeParameters
 from explorer.web.base import by_severity, page, posted_state, source_choices
-from explorer.web.listing import listing
 from schemas import paths
+from schemas.admission.objects.origins import DEFAULT_ORIGIN, StoredKind, origin_of
 from schemas.admission.trial import documents_in
-from schemas.documents import Pointer, read_documents, write_yaml
+from schemas.documents import Pointer, decode, read_documents, write_yaml, write_yaml_documents
+from schemas.findings import Finding, has_errors
 from schemas.index.fields import Field
+from schemas.merge.account import Account
 from schemas.merge.codes import DATA_LOST
-from schemas.merge.engines import ENGINES, Result
-from schemas.merge.managers import StepResult, steps_json
+from schemas.merge.engines import ENGINES
+from schemas.merge.inputs import title_of
+from schemas.merge.listing import listing
+from schemas.merge.managers import StepResult, Steps
 from schemas.merge.pairing import Difference, difference
+from schemas.merge.results import Result
 from schemas.model import Kind
 from schemas.reports import findings_in
 
 Linker = Callable[[Field], dict[str, Any]]
+Card = dict[str, Any]
+
+_TONES = ("error", "warning", "good", "muted")
 
 
 @require_safe
@@ -48,18 +56,58 @@ def _examples(template: str) -> Any:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    parameters = MergeParameters.of(posted_state(request))
+    parameters = MergeParameters.of_page(posted_state(request))
     if parameters.validated_data["steps"]:
-        return _steps(request, parameters)
+        return _steps(request, parameters.apply_steps(always_catalog=True))
     merged = parameters.merge(always_catalog=True)
-    link = _linker(merged.subject.kind, parameters)
-    context = {
-        "in_editor": True,
-        "findings": [finding.to_json() for finding in merged.findings],
-        "cards": [_card(each, link) for each in merged.results],
-        "outcome": {"findings": findings_in(merged.to_json())},
-    }
+    links = {kind: _linker(kind, parameters) for kind in (None, *merged.account.kinds)}
+    cards = [_card(each, links[each.subject.kind]) for each in merged.results]
+    if merged.subjects[1:]:
+        for card, each in zip(cards, merged.results, strict=True):
+            card["title"] = f"{title_of(each.subject.manifest)}: {card['title']}"
+    context = _context(merged.to_json(), merged.account, cards)
+    context["outcome"]["carried"] = _export_state(merged.account.kinds, parameters)
     return render(request, "merge/result.html", context)
+
+
+def _context(answer: dict[str, Any], account: Account, cards: list[Card]) -> dict[str, Any]:
+    """Nothing is green unless all of the input was read and judged."""
+    is_sound = answer["coverage"]["complete"] and not has_errors(account.findings)
+    for number, card in enumerate(cards, 1):
+        card["id"] = f"result-{number}"
+        if card["tone"] == "good" and not is_sound:
+            card["tone"] = "muted"
+    return {
+        "in_editor": True,
+        "findings": by_severity(each.to_json() for each in account.findings),
+        "coverage": answer["coverage"],
+        "cards": cards,
+        "leads": sorted(cards, key=lambda card: _TONES.index(card["tone"])),
+        "outcome": {"findings": findings_in(answer)},
+    }
+
+
+def _tone(findings: list[Finding], is_notable: bool) -> str:
+    is_warned = any(each.severity == "warning" for each in findings)
+    return "error" if has_errors(findings) else "warning" if is_warned or is_notable else "good"
+
+
+def _export_state(kinds: list[Kind], parameters: MergeParameters) -> dict[str, Any]:
+    """What the Export page needs to make its file from the very schemas that were used here."""
+    given = parameters.validated_data
+    source = next((kind.release for kind in kinds if isinstance(kind, StoredKind)), "")
+    files = {each.name: decode(each.read(), each.name) for each in given["schema"]}
+    if not any(map(parameters.defines, kinds)):
+        files = {}
+    # CRDs in base.yaml, or from a second source.
+    others = {
+        id(kind.document): kind.document
+        for kind in kinds
+        if not (parameters.defines(kind) or origin_of(kind) in (source, DEFAULT_ORIGIN))
+    }
+    if others:
+        files["crds.yaml"] = write_yaml_documents(others.values())
+    return {"source": source, "schema": files, "merge_key": given["merge_key"]}
 
 
 def _linker(kind: Kind | None, parameters: MergeParameters) -> Linker:
@@ -68,10 +116,10 @@ def _linker(kind: Kind | None, parameters: MergeParameters) -> Linker:
         documents = documents_in(parameters.validated_data["schema"], [])
         home = next((each for each in documents if each.line == kind.line), None)
         return lambda field: {"file": kind.file, "line": home and home.line_of(*_pointer(field))}
-    rows = kind and current_kinds(parameters.references, kind.name).filter(
-        group=kind.group, version=kind.version
-    )
-    row = with_release(rows).order_by("-release_id").first() if rows else None
+    if not isinstance(kind, StoredKind):
+        return lambda field: {}
+    rows = current_kinds([kind.release], kind.name).filter(group=kind.group, version=kind.version)
+    row = with_release(rows).first()
     return lambda field: {"page": kind_json(row) | {"path": field.path}} if row else {}
 
 
@@ -82,7 +130,7 @@ def _pointer(field: Field) -> Pointer:
     return *_pointer(field.parent), *((keyword,) if keyword else ("properties", field.name))
 
 
-def _card(result: Result, link: Linker) -> dict[str, Any]:
+def _card(result: Result, link: Linker) -> Card:
     causes = []
     for (why, _), group in groupby(result.losses, lambda loss: (loss.why, loss.replaced)):
         losses = list(group)
@@ -94,33 +142,36 @@ def _card(result: Result, link: Linker) -> dict[str, Any]:
     return {
         "title": ENGINES[result.engine],
         "engine": result.engine,
-        "lines": result.object is not None and listing(result.object, result.difference, {}),
-        "lost": len(result.losses),
+        "verdict": result.outcome,
+        "tone": _tone(result.findings, bool(result.losses)) if result.applies else "muted",
+        "detail": result.reason,
+        "lines": result.lines(),
         "causes": causes,
         "sent": result.sent and write_yaml(result.sent["patch"]),
         "findings": by_severity(findings),
     }
 
 
-def _steps(request: HttpRequest, parameters: MergeParameters) -> HttpResponse:
-    results = parameters.apply_steps(always_catalog=True)
+def _steps(request: HttpRequest, steps: Steps) -> HttpResponse:
     cards, stored = [], None
-    for each in results:
-        cards.append(_step_card(each, stored))
+    for number, each in enumerate(steps.results, 1):
+        cards.append(_step_card(each, stored, steps.root) | {"title": f"{number}. {each.title}"})
         stored = each.outcome.object or stored
-    context = {
-        "in_editor": True,
-        "findings": [finding.to_json() for finding in parameters.schema_findings],
-        "cards": cards,
-        "outcome": {"findings": findings_in(steps_json(results))},
+    context = _context(steps.to_json(), steps.account, cards)
+    return render(request, "merge/steps.html", context | {"leads": cards})
+
+
+def _step_card(result: StepResult, before: Any, root: Field) -> Card:
+    outcome, lines = result.outcome, []
+    if outcome.object is not None:
+        changes = difference(before, outcome.object, root, "apply") if before else Difference()
+        owners = {at: ", ".join(names) for at, names in outcome.owners.items()}
+        lines = listing(outcome.object, changes, owners)
+    return {
+        "verdict": result.verdict,
+        "tone": _tone(result.findings, bool(outcome.removed or outcome.taken)),
+        "detail": result.reason,
+        "lines": lines,
+        "changes": result.changes,
+        "findings": by_severity(each.to_json() for each in result.findings),
     }
-    return render(request, "merge/steps.html", context)
-
-
-def _step_card(result: StepResult, before: Any) -> dict[str, Any]:
-    card, after = result.to_json(), result.outcome.object
-    if after is not None:
-        changes = difference(before, after, result.root, "apply") if before else Difference()
-        owners = {at: ", ".join(names) for at, names in result.outcome.owners.items()}
-        card["lines"] = listing(after, changes, owners)
-    return card | {"findings": by_severity(card["findings"])}

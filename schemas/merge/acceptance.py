@@ -1,36 +1,130 @@
-"""What the API server would make of a result, for engines that themselves check nothing."""
+"""What the API server makes of a merge's result, for engines that themselves check nothing."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
-from schemas.admission.objects.codes import PRUNED
-from schemas.admission.objects.dry_run import dry_run
-from schemas.admission.trial import among
-from schemas.documents import Document
-from schemas.findings import Finding, Unusable
-from schemas.merge.codes import RESULT_NOT_STORED
+from schemas.admission.lookup import among
+from schemas.admission.objects.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
+from schemas.admission.objects.dry_run import Outcome, dry_run
+from schemas.admission.objects.problems import object_path, shown
+from schemas.builtin.resources import is_builtin
+from schemas.documents import Document, Pointer
+from schemas.findings import Finding
+from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
 from schemas.merge.outcome import Remark
-from schemas.model import Kind
+from schemas.merge.pairing import holds
+from schemas.merge.strategic.aftermath import IDENTITY
+from schemas.model import Kind, mapping, sequence, value_at
 
-_MOST = 10
+# `kubectl apply` asks for strict validation, and `kubectl patch` does not.
+_STRICT = ("kustomize", "kustomize-export", "client-apply")
+_MOST = 20
+_STAND_IN = "unnamed"
 
 
-def objections(base: Any, result: Any, kind: Kind) -> Iterator[Remark]:
-    """Only what is new in the result, since a base is often a fragment."""
-    known = {(each.code, each.message) for each in _problems(base, kind)}
-    fresh = [
-        each for each in _problems(result, kind, base) if (each.code, each.message) not in known
+@dataclass(frozen=True)
+class Reception:
+    # None if the server refuses the result.
+    stored: Any
+    # Into `stored`.
+    defaulted: tuple[Pointer, ...]
+    # Their pointers lead into the patch.
+    remarks: tuple[Remark, ...]
+
+
+def reception(base: Any, patch: Any, result: Any, kind: Kind, engine: str) -> Reception:
+    """The result as an update of the base, or from kustomize, whose base is a file, as a create."""
+    if refusals := tuple(_identity_refusals(base, result, kind, engine)):
+        return Reception(None, (), refusals)
+    is_built = engine.startswith("kustomize")
+    before = _tried(base, base, kind, None)
+    after = _tried(result, base, kind, None if is_built else base)
+    known = {(each.code, each.message) for each in before.findings}
+    rated = [
+        (said, each)
+        for each in after.findings
+        if (said := _said(each, engine, kind, (each.code, each.message) in known))
     ]
-    for each in fresh[:_MOST]:
-        effect = "not store all of" if each.code is PRUNED else "refuse"
-        yield Remark(RESULT_NOT_STORED, f"The API server would {effect} the result. {each.message}")
+    # Refusals and gaps first, so that the limit hides none.
+    rated.sort(key=lambda pair: (pair[0].code is not RESULT_REFUSED, not pair[0].code.gap))
+
+    def remarks() -> Iterator[Remark]:
+        for said, each in rated:
+            at = _in_patch(each.path or "", result, patch)
+            # No live object has an unknown field, so one counts only if the patch sends it.
+            is_idle = each.code is PRUNED and (PRUNED, each.message) in known and not is_built
+            if not is_idle or object_path(at) == each.path:
+                yield replace(said, pointer=at)
+
+    found = tuple(islice(remarks(), _MOST))
+    if any(each.code is RESULT_REFUSED for each in found):
+        return Reception(None, (), found)
+    return Reception(_unnamed(after.object, base), after.defaulted_pointers, found)
 
 
-def _problems(value: Any, kind: Kind, old: Any = None) -> list[Finding]:
-    olds = [Document(old, "")] if old else []
-    try:
-        outcomes = dry_run([Document(value, "")], among([kind]), olds)
-    except Unusable as refusal:
-        return list(refusal.findings)
-    findings = (finding for outcome in outcomes for finding in outcome.findings)
-    return [each for each in findings if each.severity == "error" or each.code is PRUNED]
+def _said(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Remark | None:
+    """What a dry run's finding means for the merge."""
+    code, message = finding.code, finding.message
+    if code is PRUNED and engine in _STRICT:
+        message = message.replace(" is pruned.", " is unknown.", 1)
+    elif code in (PRUNED, LOST_IN_STORAGE):
+        return Remark(RESULT_NOT_STORED, f"The API server does not store all of it. {message}")
+    elif finding.severity != "error":
+        return Remark(code, message) if code.gap else None
+    # A few lines of a Deployment are enough to try a patch on, as with `--local`.
+    may_be_a_part = engine.startswith("kustomize") or (code is REQUIRED and is_builtin(kind))
+    if is_in_base and may_be_a_part:
+        return Remark(RESULT_NOT_STORED, f"The API server would refuse the base too. {message}")
+    return Remark(RESULT_REFUSED, f"The API server refuses the result. {message}")
+
+
+def _identity_refusals(base: Any, result: Any, kind: Kind, engine: str) -> Iterator[Remark]:
+    for at in IDENTITY:
+        was, now = value_at(base, at), value_at(result, at)
+        # A strategic patch is read into the Go type, which keeps no kind or version.
+        is_ignored = len(at) == 1 and (engine == "strategic" or (is_builtin(kind) and not now))
+        if was and now != was and (now or at[-1] != "namespace") and not is_ignored:
+            message = f"The API server lets no patch change {object_path(at)} from {shown(was)}."
+            yield Remark(RESULT_REFUSED, message, at)
+
+
+def _tried(value: Any, base: Any, kind: Kind, old: Any) -> Outcome:
+    olds = [Document(_addressed(old, base), "")] if old else []
+    return dry_run([Document(_addressed(value, base), "")], among([kind]), olds, strict=False)[0]
+
+
+def _addressed(value: Any, base: Any) -> Any:
+    """With what a request's address says. A base that is a fragment has no name, so gets one."""
+    known, metadata = mapping(base.get("metadata")), value.get("metadata") or {}
+    if isinstance(metadata, dict):
+        namespace = known.get("namespace") or metadata.get("namespace")
+        metadata = metadata | {"name": known.get("name") or _STAND_IN}
+        metadata |= {"namespace": namespace} if namespace else {}
+    return value | {"apiVersion": base["apiVersion"], "kind": base["kind"], "metadata": metadata}
+
+
+def _unnamed(stored: Any, base: Any) -> Any:
+    if stored and not value_at(base, ("metadata", "name")):
+        mapping(stored.get("metadata")).pop("name", None)
+    return stored
+
+
+def _in_patch(path: str, result: Any, patch: Any) -> Pointer:
+    """The deepest place in the patch that gave the result what it has at `path`."""
+    at: Pointer = ()
+    while path:
+        if isinstance(result, list) and path.startswith("["):
+            index, _, path = path[1:].partition("]")
+            result = value_at(result, [index])
+            steps: list[Any] = [n for n, item in enumerate(sequence(patch)) if holds(result, item)]
+        else:
+            path = path.removeprefix(".")
+            named = (name for name in mapping(patch) if path.startswith(name))
+            steps = sorted((n for n in named if path[len(n) :][:1] in ".["), key=len, reverse=True)
+            path, result = path[len(steps[0]) :] if steps else "", value_at(result, steps[:1])
+        if not steps:
+            break
+        at, patch = (*at, steps[0]), patch[steps[0]]
+    return at

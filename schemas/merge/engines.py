@@ -1,37 +1,36 @@
-"""A base and a patch through any of the engines: what the command, the API and the page call."""
+"""A base and its patches through any of the engines: what the command, API and page call."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from schemas.admission.objects.kinds import KindsFor
+from schemas.admission.lookup import Schemas
 from schemas.admission.objects.manifests import Manifest
-from schemas.admission.objects.problems import Problem
-from schemas.builtin.kustomize import definitions_by_kind, stock_schema
-from schemas.builtin.resources import builtin_groups
-from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
-from schemas.exports.kustomize import MergeKey, kustomize_export
+from schemas.builtin.kustomize import definitions_by_kind
+from schemas.builtin.resources import builtin_groups, is_builtin
+from schemas.codes import BAD_ARGUMENT
+from schemas.exports.kustomize import KustomizeExport, kustomize_export
+from schemas.exports.sources import crd_errors
 from schemas.findings import Finding, Unusable
-from schemas.index.fields import Field
-from schemas.index.verdicts import TOOLS
 from schemas.loaders import InputFile
-from schemas.merge.acceptance import objections
-from schemas.merge.apply import two_file_apply
-from schemas.merge.apply.storage import without_server_fields
-from schemas.merge.codes import DATA_LOST
-from schemas.merge.inputs import placed, read_object, read_pair
-from schemas.merge.json_patches import json_patch, merge_patch
-from schemas.merge.kustomize import kustomize_merge
-from schemas.merge.kustomize.codes import KIND_UNKNOWN
-from schemas.merge.losses import Causes, Loss
-from schemas.merge.outcome import Merged, Refused, Remark
-from schemas.merge.pairing import Difference, difference, difference_under
-from schemas.merge.strategic import strategic_merge
-from schemas.merge.strategic.client_apply import client_side_apply
-from schemas.model import Kind, value_at
+from schemas.merge import codes
+from schemas.merge.account import KUBECTL, KUSTOMIZE, SERVER, Account
+from schemas.merge.inputs import (
+    Subject,
+    about,
+    read_all,
+    read_object,
+    read_objects,
+    read_subjects,
+    title_of,
+)
+from schemas.merge.last_applied import last_applied_findings, last_applied_of
+from schemas.merge.results import Result
+from schemas.merge.running import Run
+from schemas.model import value_at
 from schemas.server_limits import LAST_APPLIED
 
 # Each engine's name and title.
@@ -45,7 +44,6 @@ ENGINES = {
     "json-patch": "JSON patch",
 }
 _NEED_A_SCHEMA = ("strategic", "kustomize-export", "apply", "client-apply")
-_LOSSES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -57,172 +55,122 @@ class Request:
     last_applied: Sequence[InputFile] = ()
     openapi: Sequence[InputFile] = ()
     merge_keys: Sequence[str] = ()
-    # KIND[/NAME], where the files have several.
+    # KIND[/NAME], to merge one of the files' objects and not all.
     object: str = ""
 
 
-@dataclass
-class Result:
-    engine: str
-    object: Any = None
-    findings: list[Finding] = field(default_factory=list)
-    difference: Difference = field(default_factory=Difference)
-    losses: list[Loss] = field(default_factory=list)
-    # What `kubectl apply` sends.
-    sent: dict[str, Any] | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "engine": self.engine,
-            "object": self.object,
-            "lost": [loss.path for loss in self.losses],
-            "losses": [loss.to_json() for loss in self.losses],
-            "sent": self.sent,
-            "findings": [finding.to_json() for finding in self.findings],
-        }
-
-
 class Merge:
-    def __init__(self, request: Request, kinds_for: KindsFor) -> None:
-        self.subject, self.patch, self.findings = read_pair(
-            request.base, request.patch, request.object, kinds_for
+    def __init__(self, request: Request, schemas: Schemas) -> None:
+        self._request = request
+        self._documents = read_all(request.base, "base")
+        self.account = Account(schemas, self._documents)
+        self.subjects, findings = read_subjects(
+            self._documents, request.patch, request.object, self.account.kinds_for
         )
-        self._last = _optional(request.last_applied, "last applied configuration")
-        self._openapi = _optional(request.openapi, "openapi file")
-        self._merge_keys = [MergeKey.parse(each) for each in request.merge_keys]
-        inputs = filter(None, (self.subject.manifest, self.patch, self._last))
-        self.findings += [finding for each in inputs for finding in each.document.findings]
-        self._is_single = len(request.engines) == 1
-        engines = list(dict.fromkeys(request.engines)) or self._suited()
-        self._refuse_unused(engines)
-        self.results = [self._result(engine) for engine in engines]
+        given = request.last_applied
+        self._last = read_objects(given, "last applied configuration") if given else []
+        self._openapi = read_object(request.openapi, "openapi file") if request.openapi else None
+        self._last_of = last_applied_of(self.subjects, self._last)
+        plan = [(each, engine) for each in self.subjects for engine in self._engines_for(each)]
+        self._engines = list(dict.fromkeys(engine for _, engine in plan))
+        findings += self._unused()
+        self.results = [self._result(*each) for each in plan]
+        read = [each for one in self.subjects for each in (one.manifest, *one.patches)]
+        self.account.add(self.subjects, filter(None, (*read, *self._last, self._openapi)), findings)
+
+    @property
+    def is_single(self) -> bool:
+        """Whether one engine was asked for, whose result is then the whole answer."""
+        return len(set(self._request.engines)) == 1
+
+    def require_good_keys(self) -> None:
+        """For faces on which a merge key is an argument. A page goes on without the bad ones."""
+        if "kustomize-export" in self._engines:
+            self._export.require_good_keys()
 
     def to_json(self) -> dict[str, Any]:
-        findings = [finding.to_json() for finding in self.findings]
         results = [result.to_json() for result in self.results]
-        if self._is_single:
-            return results[0] | {"findings": findings + results[0]["findings"]}
-        return {"results": results, "findings": findings}
+        tools = [KUSTOMIZE if each.startswith("kustomize") else KUBECTL for each in self._engines]
+        if any(each.kind for each in self.subjects):
+            tools.append(SERVER)
+        if not self.is_single:
+            return self.account.concluded({"results": results}, tools)
+        findings = [finding for each in results for finding in each["findings"]]
+        first = results[0] | {"others": results[1:], "findings": findings}
+        return self.account.concluded(first, tools)
 
-    def _suited(self) -> list[str]:
-        if isinstance(self.patch.value, list):
+    def _engines_for(self, subject: Subject) -> list[str]:
+        if self._request.engines:
+            return list(dict.fromkeys(self._request.engines))
+        if isinstance(subject.patches[0].value, list):
             return ["json-patch"]
-        is_three_way = self._last or value_at(
-            self.subject.manifest.value, ("metadata", "annotations", LAST_APPLIED)
+        is_three_way = subject in self._last_of or value_at(
+            subject.manifest.value, ("metadata", "annotations", LAST_APPLIED)
         )
         unsuited = ("json-patch",) if is_three_way else ("json-patch", "client-apply")
         return [engine for engine in ENGINES if engine not in unsuited]
 
-    def _refuse_unused(self, engines: list[str]) -> None:
+    def _unused(self) -> Iterator[Finding]:
         for given, title, engine in (
-            (self._last, "A last applied configuration", "client-apply"),
+            (self._last_of, "A last applied configuration", "client-apply"),
             (self._openapi, "An openapi file", "kustomize"),
-            (self._merge_keys, "A merge key", "kustomize-export"),
+            (self._request.merge_keys, "A merge key", "kustomize-export"),
         ):
-            if given and self._is_single and engine not in engines:
-                raise Unusable(BAD_ARGUMENT.at(f"{title} goes with the engine {engine}."))
+            if given and engine not in self._engines:
+                message = f"{title} goes with the engine {engine}"
+                if self.is_single:
+                    raise Unusable(BAD_ARGUMENT.at(f"{message}."))
+                yield codes.INPUT_UNUSED.at(f"{message}, which did not run.")
+        used = set(map(id, self._last_of.values()))
+        for each in self._last:
+            if id(each) not in used:
+                message = f"No patch is for {title_of(each)}, so this was not used."
+                yield about(each, codes.INPUT_UNUSED, message)
 
-    def _result(self, engine: str) -> Result:
-        result, subject = Result(engine), self.subject
-        is_exported = engine == "kustomize-export" and subject.manifest.group in builtin_groups()
-        if subject.unknown and engine in _NEED_A_SCHEMA and not is_exported:
-            result.findings.append(subject.unknown)
-            return result
-        try:
-            self._complete(result, *self._run(result, subject.kind))
-        except Refused as refusal:
-            result.findings += map(self._finding, refusal.remarks)
-        except RecursionError:
-            raise Unusable(LIMIT_EXCEEDED.at("The objects nest too deeply to merge.")) from None
+    def _result(self, subject: Subject, engine: str) -> Result:
+        if obstacles := self._obstacles(subject, engine):
+            return Result(engine, subject, findings=obstacles)
+        run, findings = Run(engine, subject), list[Finding]()
+        if engine == "client-apply":
+            run.last_applied = self._last_of.get(subject)
+            findings += last_applied_findings(subject.manifest, run.last_applied)
+        elif engine == "kustomize" and self._openapi:
+            run.openapi = self._openapi.value
+            findings += _lacks_kind(self._openapi, subject.manifest)
+        elif engine == "kustomize-export":
+            run.openapi = self._export.document
+        result = run.result()
+        if engine == "kustomize-export":
+            findings += self._export.bad_keys
+            result.bad_keys = self._export.bad_keys
+        result.findings[:0] = findings
         return result
 
-    def _run(self, result: Result, kind: Kind | None) -> tuple[Merged, str, Field | None]:
-        """The engine's answer, whose verdicts explain it, and the fields that carry those."""
-        engine, base, patch = result.engine, self.subject.manifest.value, self.patch.value
-        root = Field.root(kind) if kind else None
-        if engine == "json-patch":
-            return json_patch(base, patch), "", root
-        if not isinstance(patch, dict):
-            message = "The patch is not a mapping. A list of operations is for json-patch."
-            raise Unusable(self._finding(Remark(BAD_ARGUMENT, message)))
-        if engine == "merge-patch":
-            return merge_patch(base, patch), engine, root
-        if engine == "kustomize":
-            return self._kustomized(self._openapi and self._openapi.value)
-        if engine == "kustomize-export":
-            return self._kustomized(
-                kustomize_export(filter(None, [kind]), self._merge_keys).document
+    def _obstacles(self, subject: Subject, engine: str) -> list[Finding]:
+        """Why the engine cannot be run on the object."""
+        kind, manifest = subject.kind, subject.manifest
+        is_exported = engine == "kustomize-export" and manifest.group in builtin_groups()
+        if subject.unknown and engine in _NEED_A_SCHEMA and not is_exported:
+            return [subject.unknown]
+        if kind and engine == "kustomize-export":
+            return crd_errors([kind])
+        if kind and engine == "strategic" and not (is_builtin(kind) or self._request.engines):
+            message = (
+                f"{kind.name} is no built-in kind, and only those take a strategic merge patch."
             )
-        assert kind
-        if engine == "strategic":
-            return strategic_merge(base, patch, kind), engine, root
-        if engine == "apply":
-            return two_file_apply(base, patch, kind), engine, root
-        applied = client_side_apply(self._last and self._last.value, base, patch, kind)
-        result.sent = {"type": applied.patch_type, "patch": applied.patch}
-        return Merged(applied.object, applied.remarks), applied.patch_type, root
+            return [codes.NOT_APPLICABLE.at(message)]
+        return []
 
-    def _kustomized(self, openapi: Any) -> tuple[Merged, str, Field | None]:
-        base, patch = self.subject.manifest, self.patch
-        merged = kustomize_merge(
-            base.value, patch.value, openapi, base_text=_text(base), patch_text=_text(patch)
-        )
-        kind = self.subject.kind or _as_kustomize_knows(base, openapi or stock_schema())
-        if kind is None:
-            return merged, "kustomize", None
-        # With a schema, the list's verdict says the same.
-        remarks = tuple(each for each in merged.remarks if each.code is not KIND_UNKNOWN)
-        known = openapi if self.subject.kind else kind.document
-        return Merged(merged.object, remarks), "kustomize", Field.root(kind, known)
-
-    def _complete(self, result: Result, merged: Merged, tool: str, root: Field | None) -> None:
-        base, patch, kind = self.subject.manifest.value, self.patch.value, self.subject.kind
-        result.object = merged.object
-        if result.engine == "json-patch":
-            edits = [each for each in patch if each["op"] != "test"]
-            found = difference_under(lambda tagged: json_patch(tagged, edits).object, base, root)
-        else:
-            before = _as_applied(base, merged.object) if tool == "apply" else base
-            found = difference(before, merged.object or {}, root, tool)
-        is_odd = any(remark.code.severity == "warning" for remark in merged.remarks)
-        causes = Causes(patch, merged.object, root, tool, is_odd)
-        result.difference, result.losses = found, [causes.loss_of(gone) for gone in found.gone]
-        unchecked = objections(base, merged.object, kind) if kind and tool not in TOOLS else ()
-        result.findings += map(self._finding, (*merged.remarks, *unchecked))
-        result.findings += self._warnings(result.losses)
-
-    def _finding(self, remark: Remark) -> Finding:
-        base = self.subject.manifest
-        sides = {"base": base, "patch": self.patch, "last-applied": self._last or base}
-        return placed(remark, sides[remark.side])
-
-    def _warnings(self, losses: list[Loss]) -> Iterator[Finding]:
-        """One for each list or map whose replacement lost something."""
-        for replaced, group in groupby(losses, lambda loss: loss.replaced):
-            if replaced is not None:
-                lost = list(group)
-                named = ", ".join(f"`{loss.path}`" for loss in lost[:_LOSSES_NAMED])
-                more = f" and {len(lost) - _LOSSES_NAMED} more" if lost[_LOSSES_NAMED:] else ""
-                problem = Problem(DATA_LOST, f"Lost {named}{more}. {lost[0].why}", replaced)
-                yield self.subject.manifest.finding(problem)
+    @cached_property
+    def _export(self) -> KustomizeExport:
+        kinds = filter(None, (each.kind for each in self.subjects))
+        return kustomize_export(kinds, self._request.merge_keys)
 
 
-def _as_kustomize_knows(manifest: Manifest, openapi: dict[str, Any]) -> Kind | None:
-    key = manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind
-    name = definitions_by_kind(openapi).get(key)
-    return Kind(*key, "openapi", openapi, ("definitions", name)) if name else None
-
-
-def _as_applied(base: Any, result: Any) -> Any:
-    """Without what the server sets for itself, which no apply stores and so none loses."""
-    kept = {key: value for key, value in base.items() if key != "status" or key in result}
-    return without_server_fields(kept)
-
-
-def _text(manifest: Manifest) -> str | None:
-    """How an object is written, unless it is an item of a List."""
-    return None if manifest.base else manifest.document.text or None
-
-
-def _optional(files: Sequence[InputFile], title: str) -> Manifest | None:
-    return read_object(files, title) if files else None
+def _lacks_kind(openapi: Manifest, manifest: Manifest) -> Iterable[Finding]:
+    known = definitions_by_kind(openapi.value)
+    if (manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind) in known:
+        return ()
+    what = f"does not define {manifest.kind} of {manifest.api_version}"
+    message = f"The openapi file {what if known else 'defines no kind'}, so no list of it merges."
+    return [about(openapi, codes.OPENAPI_LACKS_KIND, message)]

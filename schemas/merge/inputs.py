@@ -1,39 +1,62 @@
-"""Reads the files of a merge, and finds the object that a patch is for and its kind."""
+"""Reads the files of a merge, and finds the object that each patch is for, and its kind."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 from schemas.admission.objects.kinds import KindsFor, resource_for
 from schemas.admission.objects.manifests import Manifest, manifests_in
 from schemas.admission.objects.problems import Problem
-from schemas.admission.trial import documents_in, with_kinds_defined_in
+from schemas.admission.objects.secrecy import Secrecy
+from schemas.admission.trial import documents_in
 from schemas.documents import Document
-from schemas.findings import Finding, Unusable
+from schemas.findings import Code, Finding, Unusable, has_errors
 from schemas.loaders import InputFile
 from schemas.loaders.crd import CRD_KIND
-from schemas.merge.codes import INPUT_AMBIGUOUS, PATCHES_LEFT
+from schemas.merge.codes import INPUT_AMBIGUOUS, NOT_CHOSEN, PATCHES_LEFT
 from schemas.merge.outcome import Remark
+from schemas.merge.secrets import discreet
 from schemas.model import Kind
 
-_PATCHES_NAMED = 10
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Subject:
-    """The object that is merged into."""
+    """An object that is merged into."""
 
     manifest: Manifest
     kind: Kind | None
     # Why there is no kind.
     unknown: Finding | None
+    # In the order of their file.
+    patches: list[Manifest] = field(default_factory=list)
+
+    def placed(self, remark: Remark, manifest: Manifest) -> Finding:
+        """The remark as a finding, at its line in one of the inputs."""
+        message = discreet(remark) if self.manifest.kind == "Secret" else remark.message
+        return manifest.finding(
+            Problem(remark.code, self._secrecy.message(message), remark.pointer)
+        )
+
+    @cached_property
+    def _secrecy(self) -> Secrecy:
+        return Secrecy(self.manifest.value)
+
+
+def title_of(manifest: Manifest) -> str:
+    """As `--object` takes it."""
+    return "/".join(filter(None, (manifest.kind, manifest.name)))
+
+
+def about(manifest: Manifest, code: Code, message: str) -> Finding:
+    return manifest.finding(Problem(code, message, ()))
 
 
 def read_all(files: Iterable[InputFile], title: str) -> list[Document]:
     files, unread = list(files), list[Finding]()
     documents = [each for each in documents_in(files, unread) if each.value is not None]
-    if unread:
+    if has_errors(unread) or (unread and not documents):
         raise Unusable(*unread)
     if not documents:
         file = files[0].name if files else None
@@ -41,68 +64,76 @@ def read_all(files: Iterable[InputFile], title: str) -> list[Document]:
     return documents
 
 
-def read_object(files: Iterable[InputFile], title: str) -> Manifest:
-    """The one mapping in the files, which may be a List's only item."""
-    documents = read_all(files, title)
-    manifests = list(manifests_in(documents))
+def read_objects(files: Iterable[InputFile], title: str) -> list[Manifest]:
+    """The mappings in the files, which may be a List's items."""
+    return [_mapping(each, title) for each in manifests_in(read_all(files, title))]
+
+
+def read_object(files: Sequence[InputFile], title: str) -> Manifest:
+    manifests = read_objects(files, title)
     if len(manifests) != 1:
         message = f"The {title} has {len(manifests)} objects. Give one."
-        raise Unusable(
-            INPUT_AMBIGUOUS.at(message, file=documents[-1].file, line=documents[-1].line)
-        )
-    return _mapping(manifests[0], title)
+        line = manifests[1].line_of() if manifests else None
+        raise Unusable(INPUT_AMBIGUOUS.at(message, file=files[-1].name, line=line))
+    return manifests[0]
 
 
 def _mapping(manifest: Manifest, title: str) -> Manifest:
     if not isinstance(manifest.value, dict):
-        raise Unusable(
-            manifest.finding(Problem(INPUT_AMBIGUOUS, f"The {title} is not a mapping.", ()))
-        )
+        raise Unusable(about(manifest, INPUT_AMBIGUOUS, f"The {title} is not a mapping."))
     return manifest
 
 
-def read_pair(
-    base: Iterable[InputFile], patch: Iterable[InputFile], wanted: str, kinds_for: KindsFor
-) -> tuple[Subject, Manifest, list[Finding]]:
-    """The first patch that is for an object of the base, or else for the `wanted` KIND[/NAME].
-
-    A CRD among the base's documents serves for a kind that `kinds_for` lacks.
-    """
-    documents = read_all(base, "base")
-    bases = [each for each in manifests_in(documents) if _is_wanted(each, wanted)]
+def read_subjects(
+    base: Sequence[Document], patch: Iterable[InputFile], wanted: str, kinds_for: KindsFor
+) -> tuple[list[Subject], list[Finding]]:
+    """Each object of the base that has a patch, or only the `wanted` KIND[/NAME]."""
+    bases = [each for each in manifests_in(base) if _is_wanted(each, wanted)]
     patches = list(manifests_in(read_all(patch, "patch")))
     if not patches:
         raise Unusable(INPUT_AMBIGUOUS.at("The patch is an empty List."))
-    chosen, fitting = _first_fit(bases, patches)
-    if len(fitting) != 1:
-        among = f"objects that are {wanted}" if wanted else "objects"
-        message = (
-            f"The patch's kind and name fit {'several' if fitting else 'none'} of the base's "
-            f"{len(bases)} {among}."
-        )
-        raise Unusable(INPUT_AMBIGUOUS.at(message, file=documents[0].file, line=documents[0].line))
-    subject = subject_of(_mapping(fitting[0], "base"), with_kinds_defined_in(documents, kinds_for))
-    left = [each for each in patches if each is not chosen and _is_wanted(each, wanted)]
-    names = ", ".join(f"{each.kind}/{each.name}" for each in left[:_PATCHES_NAMED])
-    message = f"Only the first patch that fits was merged. There are also patches for {names}."
-    findings = [each.finding(Problem(PATCHES_LEFT, message, ())) for each in left[:1]]
-    return subject, chosen, findings
+    fitting = _Bases(bases)
+    subjects: dict[int, Subject] = {}
+    findings, misfits = [], []
+    for each in patches:
+        # One of each are a pair, whatever they say.
+        found = bases if len(bases) == len(patches) == 1 else fitting.of(each)
+        if len(found) == 1:
+            if id(found[0]) not in subjects:
+                subjects[id(found[0])] = subject_of(_mapping(found[0], "base"), kinds_for)
+            subjects[id(found[0])].patches.append(each)
+        elif not (found or _is_wanted(each, wanted)):
+            message = f"The patch for {title_of(each)} was left out, as {wanted} was asked for."
+            findings.append(about(each, NOT_CHOSEN, message))
+        else:
+            misfits.append((each, _misfit(each, bool(found), len(bases), wanted)))
+    if not subjects:
+        each, why = misfits[0] if misfits else (patches[0], f"No patch is for {wanted}.")
+        raise Unusable(about(each, INPUT_AMBIGUOUS, why))
+    findings += [about(each, PATCHES_LEFT, f"{why} It was not merged.") for each, why in misfits]
+    return list(subjects.values()), findings
 
 
-def _first_fit(bases: list[Manifest], patches: list[Manifest]) -> tuple[Manifest, list[Manifest]]:
-    """A patch, and the objects that it may be for. One of each are a pair, whatever they say."""
-    if len(bases) == len(patches) == 1:
-        return patches[0], bases
-    # A patch may leave out its kind, its name, or both.
-    by_identity = defaultdict(list)
-    for each in bases:
-        kinds = {each.kind} if each.kind == CRD_KIND else {each.kind, ""}
-        for identity in product(kinds, {each.name, ""}):
-            by_identity[identity].append(each)
-    for patch in patches:
-        if fitting := by_identity.get((patch.kind, patch.name)):
-            return patch, [each for each in fitting if each.key(True) == patch.key(True)] or fitting
-    return patches[0], []
+def _misfit(patch: Manifest, is_ambiguous: bool, count: int, wanted: str) -> str:
+    named = f" ({title_of(patch)})" if title_of(patch) else ""
+    among = f"objects that are {wanted}" if wanted else "objects"
+    how_many = "several" if is_ambiguous else "none"
+    return f"The patch's kind and name{named} fit {how_many} of the base's {count} {among}."
+
+
+class _Bases:
+    """Finds the objects that a patch may be for. It may leave out its kind, its name, or both."""
+
+    def __init__(self, bases: Iterable[Manifest]) -> None:
+        self._found: dict[tuple[str, ...], list[Manifest]] = defaultdict(list)
+        for each in bases:
+            kinds = {each.kind} if each.kind == CRD_KIND else {each.kind, ""}
+            for identity in (each.key(True), *product(kinds, {each.name, ""})):
+                self._found[identity].append(each)
+
+    def of(self, patch: Manifest) -> list[Manifest]:
+        exact = self._found.get(patch.key(True)) if patch.kind and patch.name else None
+        return exact or self._found.get((patch.kind, patch.name), [])
 
 
 def subject_of(manifest: Manifest, kinds_for: KindsFor) -> Subject:
@@ -115,7 +146,3 @@ def subject_of(manifest: Manifest, kinds_for: KindsFor) -> Subject:
 def _is_wanted(manifest: Manifest, wanted: str) -> bool:
     kind, _, name = wanted.partition("/")
     return kind.lower() in ("", manifest.kind.lower()) and name in ("", manifest.name)
-
-
-def placed(remark: Remark, manifest: Manifest) -> Finding:
-    return manifest.finding(Problem(remark.code, remark.message, remark.pointer))

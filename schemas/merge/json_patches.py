@@ -65,7 +65,7 @@ def json_patch(base: Any, operations: Any) -> Merged:
     if len(operations) > MAX_OPERATIONS:
         message = f"The server takes at most {MAX_OPERATIONS:,} operations in a JSON patch."
         raise refusal(LIMIT_EXCEEDED, (MAX_OPERATIONS,), message)
-    run = _Run(copied_object(base, "base"))
+    run = _Run(copied_object(base, "base"), base.get("kind") == "Secret")
     for run.number, operation in enumerate(copied(operations, "patch")):
         run.apply(operation)
     result = _settled(run.root)
@@ -79,6 +79,8 @@ def json_patch(base: Any, operations: Any) -> Merged:
 @dataclass
 class _Run:
     root: Any
+    # A Secret's values are in no finding.
+    is_secret: bool
     number: int = 0
     copied_bytes: int = 0
     title: str = ""
@@ -197,7 +199,7 @@ class _Run:
     def _test(self, path: str, expected: Any) -> None:
         found = self._get(*self._lookup(path, "which counts as null")) if path else self.root
         if identity(value := _settled(found)) != identity(expected):
-            raise self._failure(f"The value is {shown(value)}.")
+            raise self._failure(f"The value is {'another' if self.is_secret else shown(value)}.")
         if _trips_comparison(found):
             raise self._failure(
                 "The values are equal, but the real comparison fails on a null that is an item of "

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from schemas.admission.objects.json_values import identity
 from schemas.admission.objects.problems import object_path
 from schemas.documents import Pointer
 from schemas.index.fields import Field
 from schemas.index.verdicts import TOOLS
-from schemas.merge.pairing import Gone, below, holds
+from schemas.merge.pairing import Gone, below
+from schemas.merge.strategic.values import without_nulls
 from schemas.model import mapping, value_at
 
 _ODD = "Nothing here is replaced whole: the patch removes it, or a warning tells what does."
@@ -45,12 +48,14 @@ class Loss:
 class Causes:
     """Explains the losses of one merge."""
 
-    patch: Any
+    patches: list[Any]
     result: Any
     root: Field | None
-    # One of the three verdicts, `merge-patch`, or empty if nothing is replaced unasked.
+    # One of the three verdicts, `merge-patch`, or `json-patch`, which replaces nothing unasked.
     tool: str
     has_warnings: bool
+    # A long list is looked at once, however many items it lost.
+    _from_patch: dict[Pointer, bool] = dataclasses.field(default_factory=dict)
 
     def loss_of(self, gone: Gone) -> Loss:
         holder, field = None, self.root
@@ -66,29 +71,30 @@ class Causes:
         value = value_at(self.result, at)
         is_list = isinstance(value, list)
         if self.tool not in TOOLS:
-            return _MERGE_PATCH if is_list and self.tool else None
+            return _MERGE_PATCH if is_list and self.tool == "merge-patch" else None
         # kustomize merges an embedded object by its own kind, which no schema here foretells.
-        if self.tool == "kustomize" and not (is_list and self._is_from_patch(at[-1], value)):
+        if self.tool == "kustomize" and not (is_list and self._is_from_patch(at)):
             return None
         if field is None or field.merge is None or (is_list and field.schema.type != "array"):
             return _NO_SCHEMA if is_list else None
         verdict = field.merge.by_tool()[self.tool]
         return verdict.why if verdict.action == "replace" else None
 
-    def _is_from_patch(self, name: str | int, items: list[Any]) -> bool:
-        return any(
-            holds(each, items) and holds(items, each) for each in self._patchs_lists.get(name, ())
-        )
+    def _is_from_patch(self, at: Pointer) -> bool:
+        if at not in self._from_patch:
+            items = identity(without_nulls(value_at(self.result, at)))
+            self._from_patch[at] = (at[-1], items) in self._patchs_lists
+        return self._from_patch[at]
 
     @cached_property
-    def _patchs_lists(self) -> dict[str | int, list[Any]]:
-        lists: dict[str | int, list[Any]] = {}
-        pending = [self.patch]
+    def _patchs_lists(self) -> set[object]:
+        lists: set[object] = set()
+        pending = list(self.patches)
         while pending:
             value = pending.pop()
             for step, each in value.items() if isinstance(value, dict) else enumerate(value):
                 if isinstance(each, list) and not any("$patch" in mapping(one) for one in each):
-                    lists.setdefault(step, []).append(each)
+                    lists.add((step, identity(without_nulls(each))))
                 if isinstance(each, dict | list):
                     pending.append(each)
         return lists

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from schemas.admission.objects.kinds import KindsFor
+from schemas.admission.lookup import Schemas
 from schemas.admission.objects.problems import object_path
 from schemas.findings import Finding, Unusable
 from schemas.index.fields import Field
 from schemas.loaders import InputFile
-from schemas.merge.apply import Conflict, Step, StepOutcome, apply_steps
-from schemas.merge.inputs import placed, read_object, subject_of
+from schemas.merge.account import SERVER, Account
+from schemas.merge.apply import Conflict, Step, StepOutcome, apply_steps, is_live
+from schemas.merge.inputs import read_object, subject_of
 
 
 @dataclass(frozen=True)
@@ -23,21 +24,64 @@ class StepRequest:
 
 @dataclass(frozen=True)
 class StepResult:
-    request: StepRequest
+    step: Step
+    # Whether it is the object as read from a cluster, and no write.
+    is_live: bool
     outcome: StepOutcome
     findings: list[Finding]
-    root: Field
+
+    @property
+    def title(self) -> str:
+        if self.is_live:
+            return "The live object"
+        verb = "forces" if self.step.force else "applies"
+        return f"{self.step.manager} {'updates' if self.step.operation == 'update' else verb}"
+
+    @property
+    def verdict(self) -> str:
+        """In a word or two, for a summary."""
+        outcome = self.outcome
+        if count := len(outcome.conflicts):
+            return f"{count:,} conflict{'s' * (count > 1)}"
+        if outcome.object is None:
+            return "refused"
+        counts = (("takes", len(outcome.taken)), ("removes", len(outcome.removed)))
+        changes = ", ".join(f"{verb} {count:,}" for verb, count in counts if count)
+        return changes or ("read" if self.is_live else "stored")
+
+    @property
+    def reason(self) -> str:
+        errors = (each.message for each in self.findings if each.severity == "error")
+        return next(errors, "") or next(iter(self.changes), "")
+
+    @property
+    def changes(self) -> list[str]:
+        """A sentence for each field that the step removes, or that an update takes."""
+        taken = self.outcome.taken if self.step.operation == "update" else ()
+        return [
+            *(
+                f"`{object_path(at)}` is removed: {why}."
+                for at, why in self.outcome.removed.items()
+            ),
+            *(
+                f"`{each.path}` is taken from {each.manager}: an update never conflicts."
+                for each in taken
+            ),
+        ]
 
     def to_json(self) -> dict[str, Any]:
-        request, outcome = self.request, self.outcome
+        step, outcome = self.step, self.outcome
+        removals = {object_path(at): why for at, why in outcome.removed.items()}
         return {
-            "manager": request.manager,
-            "force": request.force,
-            "operation": request.operation,
+            "manager": step.manager,
+            "force": step.force,
+            "operation": step.operation,
+            "live": self.is_live,
             "object": outcome.object,
             "conflicts": [_conflict(each) for each in outcome.conflicts],
             "taken": [_conflict(each) for each in outcome.taken],
-            "removed": [object_path(pointer) for pointer in outcome.removed],
+            "removed": list(removals),
+            "removed_because": removals,
             "owners": {object_path(at): list(names) for at, names in outcome.owners.items()},
             "managed_fields": list(outcome.managed_fields),
             "findings": [finding.to_json() for finding in self.findings],
@@ -49,32 +93,33 @@ def _conflict(conflict: Conflict) -> dict[str, str]:
     return {"path": path, "server_path": conflict.path, "manager": conflict.manager}
 
 
-def run_steps(requests: Sequence[StepRequest], kinds_for: KindsFor) -> list[StepResult]:
-    manifests = [read_object(each.files, f"object of {each.manager}") for each in requests]
-    subject = subject_of(manifests[0], kinds_for)
-    if subject.kind is None:
-        raise Unusable(*filter(None, [subject.unknown]))
-    steps = [
-        Step(request.manager, manifest.value, request.force, request.operation)
-        for request, manifest in zip(requests, manifests, strict=True)
-    ]
-    outcomes = apply_steps(steps, subject.kind)
-    return [
-        StepResult(
-            request,
-            outcome,
-            [*manifest.document.findings, *(placed(each, manifest) for each in outcome.remarks)],
-            Field.root(subject.kind),
-        )
-        for request, manifest, outcome in zip(requests, manifests, outcomes, strict=True)
-    ]
+class Steps:
+    def __init__(self, requests: Sequence[StepRequest], schemas: Schemas) -> None:
+        manifests = [read_object(each.files, f"object of {each.manager}") for each in requests]
+        self.account = Account(schemas)
+        subject = subject_of(manifests[0], self.account.kinds_for)
+        if subject.kind is None:
+            raise Unusable(*self.account.findings, *filter(None, [subject.unknown]))
+        self.account.add([subject], manifests, ())
+        self.root = Field.root(subject.kind)
+        steps = [
+            Step(request.manager, manifest.value, request.force, request.operation)
+            for request, manifest in zip(requests, manifests, strict=True)
+        ]
+        outcomes = apply_steps(steps, subject.kind)
+        self.results = [
+            StepResult(
+                step,
+                step is steps[0] and is_live(step.object),
+                outcome,
+                [subject.placed(each, manifest) for each in outcome.remarks],
+            )
+            for step, manifest, outcome in zip(steps, manifests, outcomes, strict=True)
+        ]
 
-
-def steps_json(results: Sequence[StepResult]) -> dict[str, Any]:
-    """`object` is what is stored in the end."""
-    stored = [each.outcome.object for each in results if each.outcome.object is not None]
-    return {
-        "object": stored[-1] if stored else None,
-        "results": [each.to_json() for each in results],
-        "findings": [],
-    }
+    def to_json(self) -> dict[str, Any]:
+        """`object` is what is stored in the end."""
+        stored = [each.outcome.object for each in self.results if each.outcome.object is not None]
+        results = [each.to_json() for each in self.results]
+        answer = {"object": stored[-1] if stored else None, "results": results}
+        return self.account.concluded(answer, [SERVER])

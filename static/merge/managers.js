@@ -1,5 +1,5 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, choose, filesOf, live, onExampleChosen, onFileChosen, parametersOf, textOf } from "../editor/live.js";
+import { byId, choose, filesOf, live, onExampleChosen, onFileChosen, parametersOf, textOf, undoable } from "../editor/live.js";
 
 const SCHEMA = { schema: "schema.yaml" };
 const fileName = (index) => `step-${index + 1}.yaml`;
@@ -31,18 +31,20 @@ function rowOf({ manager, force, operation }, index, count) {
   Object.assign(control(row, "file"), { textContent: fileName(index), onclick: () => workspace.show(fileName(index)) });
   control(row, "manager").value = manager;
   control(row, "mode").value = force ? "force" : (operation ?? "apply");
-  Object.assign(control(row, "remove"), { disabled: count === 1, onclick: () => edit((steps) => steps.splice(index, 1)) });
+  // The second click of a double click falls on the next step's button.
+  const remove = ({ detail }) => detail < 2 && edit(`Removed step ${index + 1}.`, (steps) => steps.splice(index, 1));
+  Object.assign(control(row, "remove"), { disabled: count === 1, onclick: remove });
   return row;
 }
 
-function edit(change) {
+function edit(done, change) {
   const given = state();
   change(given.steps);
-  restore(given);
+  undoable(done, () => restore(given));
 }
 
 byId("add").addEventListener("click", () => {
-  edit((steps) => steps.push(steps.at(-1)));
+  edit("Added a step.", (steps) => steps.push(steps.at(-1)));
   workspace.show(fileName(byId("steps").children.length - 1));
 });
 byId("steps").addEventListener("input", changed);

@@ -31,10 +31,11 @@ function restore(given) {
 function show({ findings }) {
   left.annotate(findings);
   right.annotate(findings);
-  for (const link of document.querySelectorAll("[data-carries-state]")) link.hash = location.hash;
 }
 
 byId("source").addEventListener("change", changed);
 for (const id of ["merge-keys", "object"]) byId(id).addEventListener("input", changed);
-onFileChosen(byId("open"), (text) => left.update({ [left.current]: text }));
-onFileChosen(byId("patch-open"), (text) => right.update({ [right.current]: text }));
+// A blank tab is not sent, but an empty file that was opened must be reported.
+const fill = (side) => (text) => side.update({ [side.current]: text.trim() ? text : "# The file is empty.\n" });
+onFileChosen(byId("open"), fill(left));
+onFileChosen(byId("patch-open"), fill(right));

@@ -80,3 +80,27 @@ def test_the_patch_table(api, client, widgets):
     source = client.get("/api/v1/exports/patch-table/?source=demo&format=go&package=merging")
     assert "\npackage merging\n" in source.text
     api("get", "exports/patch-table/", status=400)
+
+
+def test_a_merge_and_its_steps_carry_the_account(api, widgets):
+    steps = {"steps": [{"manager": "a", "object": widget()}]}
+    for body in (PAIR, PAIR | {"engine": "apply"}, steps):
+        reply = api("post", "merge/", body)
+        assert reply["passed"]
+        assert [each["origin"] for each in reply["coverage"]["schemas"]] == ["demo@default"]
+    assert api("post", "merge/", PAIR | {"openapi": ""}, status=400)["findings"]
+    api("post", "merge/", steps | {"merge_key": "Widget:spec.tags"}, status=400)
+
+
+@pytest.mark.parametrize("name", ["kustomize", "patch-table", "sample", "jsonschema"])
+def test_a_failed_export_is_no_file(api, name):
+    assert api("post", f"exports/{name}/", {"schema": WIDGET, "summary": True})["passed"]
+    broken = {"schema": {"a.yaml": WIDGET, "b.yaml": "kind: CustomResourceDefinition\na: ["}}
+    assert api("post", f"exports/{name}/", broken, status=400)["coverage"]["unread"]
+    assert not api("post", f"exports/{name}/", broken | {"summary": True})["passed"]
+
+
+def test_an_unserved_version_has_no_schema_url(client, store):
+    store({"w.yaml": WIDGET.replace("true\n    storage: false", "false\n    storage: false")})
+    url = "/api/v1/exports/jsonschema/demo/example.com/widget_{}.json"
+    assert [client.get(url.format(each)).status_code for each in ("v1", "v1beta1")] == [200, 404]

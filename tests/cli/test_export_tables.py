@@ -40,7 +40,8 @@ def test_a_written_table_is_verified_and_fails_once_it_is_cut(cli):
     failed = cli(f"{TABLE} --verify --table t.json --json")
     assert (failed.status, failed.json["verified"]) == (1, False)
     assert [(x["code"], x["path"]) for x in failed.json["findings"]] == [
-        ("table-mismatch", "spec.ports")
+        ("table-mismatch", "spec.args"),
+        ("table-mismatch", "spec.ports"),
     ]
 
 

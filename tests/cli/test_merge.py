@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -36,13 +37,53 @@ def test_kustomize_merges_with_the_exported_file(cli):
     assert (result["lost"], result["object"]["spec"]["ports"]) == ([], [TCP, UDP])
 
 
-def test_every_engine_ends_with_a_summary(cli):
-    summary = [line.split(None, 1) for line in cli(MERGE).out.splitlines()[-5:]]
-    assert summary[:3] == [
-        ["strategic", "no result"],
-        ["kustomize", "lost spec.ports[0]"],
-        ["kustomize-export", "nothing lost"],
+def test_a_summary_comes_first(cli):
+    summary = [re.split(r"  +", line) for line in cli(MERGE).out.splitlines()[:4]]
+    assert [row[:2] for row in summary[1:]] == [
+        ["strategic", "does not apply"],
+        ["kustomize", "loses 1"],
+        ["kustomize-export", "loses nothing"],
     ]
+    assert summary[2][2] == "spec.ports[0]"
+
+
+def test_exit_statuses(cli):
+    assert [cli(f"{MERGE} {more}").status for more in ("", "--fail-on warning")] == [0, 1]
+    Path("patch.json").write_text(json.dumps(widget(size=2)))
+    assert cli(f"{MERGE} --fail-on warning").status == 0
+    assert cli(f"{MERGE} --engine strategic --engine apply").status == 1
+    Path("patch.json").write_text(json.dumps(widget(size=99)))
+    for engine in ("kustomize", "kustomize-export", "apply", "client-apply", "merge-patch"):
+        assert cli(f"{MERGE} --engine {engine}").status == 1
+    assert "refused by the server" in cli(MERGE).out
+
+
+def test_people_are_shown_what_is_stored(cli):
+    Path("patch.json").write_text(json.dumps(widget(size=None)))
+    assert "  size: 3  # default\n" in cli(f"{MERGE} --engine client-apply").out
+
+
+def test_the_account_names_the_schema_and_its_rival(cli, widgets):
+    Path("other.yaml").write_text(WIDGET.replace("default: 3", "default: 4"), encoding="utf-8")
+    cli("import other.yaml --name other --release 2")
+    for line in ("base.yaml patch.json --engine apply", "--step a=base.yaml"):
+        result = cli(f"merge {line} --source demo --source other --json").json
+        assert [each["origin"] for each in result["coverage"]["schemas"]] == ["other@2"]
+        assert any("demo@" in each["message"] for each in result["findings"])
+        assert "Schemas from crd.yaml" in cli(f"merge {line} --schema crd.yaml").err
+
+
+def test_a_broken_schema_file_is_no_pass(cli):
+    Path("broken.yaml").write_text("a: [")
+    for line in (MERGE, "merge --schema crd.yaml --step a=base.yaml"):
+        outcome = cli(f"{line} --schema broken.yaml --json")
+        assert (outcome.status, outcome.json["coverage"]["complete"]) == (1, False)
+
+
+def test_an_empty_openapi_file_or_a_bad_key_is_unusable(cli):
+    Path("empty.json").touch()
+    assert cli(f"{MERGE} --openapi empty.json").status == 2
+    assert cli(f"{MERGE} --merge-key Widget:spec.por").status == 2
 
 
 def test_a_source_gives_the_schema(cli, widgets):
@@ -67,6 +108,6 @@ def test_fields_by_verdict(cli):
     rows = cli(
         "fields --schema crd.yaml --merge disagree --merge apply=merge --csv"
     ).out.splitlines()
-    assert rows[0].endswith("strategic,kustomize,apply")
-    assert rows[1].endswith('unsupported,replace,"merge by port, protocol"')
+    assert "strategic,kustomize,apply" in rows[0]
+    assert 'unsupported,replace,"merge by port, protocol"' in rows[1]
     assert "kustomize: replace." in cli("explain wd.spec.ports --schema crd.yaml").out

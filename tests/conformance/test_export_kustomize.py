@@ -290,3 +290,10 @@ def test_the_field_may_be_in_the_base_or_in_the_overlay(tmp_path, holder):
     (tmp_path / "base" / "base.yaml").write_text("---\n".join(map(write_yaml, bases)))
     (tmp_path / holder / FILE_NAME).write_text(export_of(parts=keyed("name")))
     assert built(tmp_path / "overlay", bases) == [deployment(NEW_A, B), gadget(parts=[NEW_A, B])]
+
+
+def test_a_list_of_scalars_is_united_when_asked(build):
+    case = [gadget(hosts=["a", "b"])], [gadget(hosts=["c", "a"])]
+    assert build(*case, export_of(hosts=list_of(STRING))) == case[1]
+    united = export_of("Gadget:spec.hosts", hosts=list_of(STRING))
+    assert build(*case, united) == [gadget(hosts=["c", "a", "b"])]

@@ -31,8 +31,8 @@ def test_story(server, title):
     assert tally["stored"] + tally["conflict"] + tally["refused"] == len(steps)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_an_object_read_from_the_server_is_taken_with_its_owners(server, seed):
+@pytest.mark.parametrize(("seed", "status"), list(enumerate([409, *[200] * 5, *[409] * 3, 200])))
+def test_an_object_read_from_the_server_is_taken_with_its_owners(server, seed, status):
     kind = builtin("Deployment")
     *earlier, last = applies.named(random_applies.builtin_steps(seed, kind), "pasted")
     labels, pod = {"app": "web"}, {"containers": [{"name": "a", "image": "web:0"}]}
@@ -47,7 +47,8 @@ def test_an_object_read_from_the_server_is_taken_with_its_owners(server, seed):
     adopted, ours = apply_steps([Step("reader", live), last], kind)
     entries = live["metadata"]["managedFields"]
     assert adopted.managed_fields == [{k: v for k, v in e.items() if k != "time"} for e in entries]
-    assert theirs["status"] == 422 or applies.difference(kind, last, ours, theirs) is None
+    assert theirs["status"] == status
+    assert applies.difference(kind, last, ours, theirs) is None
 
 
 def test_quantities_are_stored_in_their_canonical_form(server):

@@ -134,28 +134,52 @@ def test_a_key_is_parsed():
     ("written", "reason"),
     [
         ("Gadget", "is not Kind:path=name"),
-        ("Gadget:spec.env=", "is not Kind:path=name"),
+        ("Gadget:spec.env=", "tells them apart, as in Gadget:spec.env=name"),
+        ("Gadget:spec.env", "tells them apart, as in Gadget:spec.env=name"),
         ("Gadget:spec.env=name,", "is not Kind:path=name"),
         (":spec.env=name", "is not Kind:path=name"),
         ("Gadgit:spec.env=name", "No kind is named Gadgit. Did you mean Gadget?"),
         ("Gadget:spec.emv=name", "has no field emv. Did you mean env?"),
         ("Gadget:spec=name", "of type object, and not a list"),
-        ("Gadget:spec.tags=name", "of type string, and have no fields"),
+        ("Gadget:spec.tags=name", "no fields. To unite their values, write Gadget:spec.tags."),
         ("Gadget:spec.env=nme", "no field nme. Did you mean name?"),
         ("Gadget:spec.env=valueFrom", "a key must be a scalar"),
     ],
 )
 def test_a_wrong_key_is_refused(written, reason):
     with pytest.raises(Unusable) as refusal:
-        exported(written, env=ENV, tags=SET)
+        exported(written, env=ENV, tags=SET).require_good_keys()
     assert codes(refusal.value.findings) == ["bad-merge-key"]
     assert reason in str(refusal.value)
+
+
+def test_a_wrong_key_leaves_the_others():
+    export = exported("Other:spec.env=name", "Gadget:spec.env=name", env=ENV)
+    assert codes(export.bad_keys) == ["bad-merge-key"]
+    assert export.text == exported("Gadget:spec.env=name", env=ENV).text
+
+
+def test_keyless_lists_are_offered_and_each_offer_makes_its_list_merge():
+    rule = obj(weight={"type": "integer"}, id=STRING, more=list_of(STRING)) | {"required": ["id"]}
+    spec = {"rules": list_of(rule), "args": list_of(STRING), "tags": SET, "odd": list_of(obj())}
+    offers = {each.path: list(map(str, each.offers)) for each in exported(**spec).keyless}
+    assert offers == {
+        "spec.rules": ["Gadget:spec.rules=id", "Gadget:spec.rules=weight"],
+        "spec.args": ["Gadget:spec.args"],
+        "spec.odd": [],
+    }
+    taken = exported("Gadget:spec.rules=id", "Gadget:spec.args", **spec)
+    assert {each.path: each.keys for each in taken.lists if each.named} == {
+        "spec.rules": ("id",),
+        "spec.args": (),
+    }
+    assert [each.path for each in taken.keyless] == ["spec.odd", "spec.rules[].more"]
 
 
 def test_a_kind_that_two_groups_have_needs_its_group():
     kinds = [kind for group in ("a.io", "b.io") for kind in loaded(crd(group=group, env=ENV)).kinds]
     with pytest.raises(Unusable, match=r"Gadget\.a\.io, Gadget\.b\.io"):
-        kustomize_export(kinds, [MergeKey.parse("Gadget:env=name")])
+        kustomize_export(kinds, ["Gadget:env=name"]).require_good_keys()
     first, _ = kustomize_export(kinds).suggestions
     (only,) = kustomize_export(kinds, [MergeKey.parse(first.text)]).lists
     assert only.kind.group == "a.io"

@@ -5,6 +5,7 @@ import pytest
 
 from schemas.builtin.kustomize import TABLE, stock_schema
 from schemas.exports.patch_table import Options, Source, patch_table, shapes, verify
+from schemas.exports.sources import releases
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.findings import Unusable
 from schemas.index.fields import index_kind
@@ -85,19 +86,20 @@ def test_json_protobuf_and_v3_give_one_table():
 
 def test_the_default_table_of_v1_34_is_small_and_has_no_list_kinds():
     table = patch_table([corpus(V1_34)])
-    assert table.sizes["after"] <= len(table.text()) < 55_000 < table.sizes["before"] / 10
+    assert table.sizes["after"] <= len(table.text()) < 100_000 < table.sizes["before"] / 9
+    assert patch_table([corpus(V1_34)], Options(all_markers=False)).sizes["after"] < 55_000
     assert '"PodList"' not in table.text()
     lookup = answers([corpus(V1_34)], Options(list_kinds=True))
     assert lookup("v1", "PodList", "items[].spec.containers")["patch-merge-key"] == "name"
 
 
-def test_atomic_lists_and_map_types_are_kept_when_asked_for_or_beside_a_strategy():
+def test_atomic_lists_and_map_types_are_kept_by_default_and_always_beside_a_strategy():
     atomic = {LIST_TYPE: "atomic"}
     spec = obj(
         a=list_of(STRING) | atomic, b=obj() | {MAP_TYPE: "atomic"}, c=merged_by("x") | atomic
     )
     mine = [source(Thing=of_kind("Thing", spec))]
-    few, every = answers(mine), answers(mine, Options(all_markers=True))
+    few, every = answers(mine, Options(all_markers=False)), answers(mine)
     assert [len(few("example.com/v1", "Thing", name)) for name in "abc"] == [0, 0, 3]
     assert [len(every("example.com/v1", "Thing", name)) for name in "abc"] == [1, 1, 3]
 
@@ -109,7 +111,7 @@ def test_the_kustomize_option_drops_strategies_beside_a_ref():
     )
     full, dropped = answers([corpus(V1_34)]), answers([corpus(V1_34)], Options(kustomize_refs=True))
     assert [full(*place)["patch-strategy"] for place in places] == ["retainKeys", "replace"]
-    assert [dropped(*place) for place in places] == [{}, {}]
+    assert [dropped(*place) for place in places] == [{}, {"map-type": "atomic"}]
     assert dropped("apps/v1", "Deployment", CONTAINERS)["patch-merge-key"] == "name"
 
 
@@ -166,11 +168,27 @@ def test_a_conflict_of_scope_is_reported():
 
 
 def test_the_newest_release_wins_in_any_order():
-    releases = [Source.kubernetes(name) for name in ("1.36", "v1.25.3")]
-    lookup = answers(releases)
+    both = releases(["1.36", "v1.25.3"])
+    lookup = answers(both)
     assert lookup("v1", "Pod", "metadata.finalizers")["list-type"] == "set"
     assert lookup("autoscaling/v2beta2", "HorizontalPodAutoscaler", "metadata.finalizers")
-    assert patch_table(releases).text() == patch_table(releases[::-1]).text()
+    assert patch_table(both).text() == patch_table(both[::-1]).text()
+
+
+@pytest.mark.parametrize("follow", ["", "1.27"])
+def test_one_release_decides_even_where_it_has_dropped_a_marker(follow):
+    place = "apps/v1", "Deployment", "spec.selector.matchExpressions[].key"
+    both = releases(["v1.28", "1.27", "1.28"], follow)
+    table = patch_table(both)
+    assert answers(both)(*place) == answers(releases([follow or "1.28"]))(*place)
+    assert ("patch-strategy" in answers(both)(*place)) == bool(follow)
+    assert {each.chosen for each in table.conflicts} == {f"Kubernetes {follow or '1.28'}"}
+    assert verify(table.document, both).passed
+
+
+def test_a_document_that_two_sources_hold_is_weighed_once():
+    once, again = (Source(name, loaded(WIDGET).kinds) for name in "ab")
+    assert patch_table([once, again]).sizes == patch_table([once]).sizes
 
 
 def test_unrelated_definitions_of_one_name_stay_apart():

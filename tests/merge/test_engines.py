@@ -1,14 +1,20 @@
 """Files in, results and losses out. Each engine has its own tests."""
 
+import cProfile
+import json
+import pstats
+
 import pytest
 
-from schemas.admission.trial import among
+from schemas.admission.lookup import Schemas
 from schemas.findings import Unusable
 from schemas.merge.engines import Merge, Request
-from schemas.merge.managers import StepRequest, run_steps, steps_json
+from schemas.merge.managers import StepRequest, Steps
+from schemas.reports import findings_in
+from schemas.server_limits import LAST_APPLIED
 from tests.samples import STRING, WIDGET, codes, crd, inputs, loaded, obj
 
-WIDGETS = among(loaded(WIDGET).kinds)
+WIDGETS = Schemas(loaded(WIDGET))
 TCP, UDP = ({"port": 53, "protocol": each} for each in ("TCP", "UDP"))
 
 
@@ -75,8 +81,8 @@ def test_an_item_that_is_kept_by_name_loses_only_its_fields():
 
 
 def test_a_deletion_that_was_asked_for_is_lost_but_no_warning():
-    result = merged(pod(hostname="a", subdomain="b"), {"spec": {"hostname": None}}, "strategic")
-    assert (result["lost"], codes(result["findings"])) == (["spec.hostname"], [])
+    result = merged(widget(mode="fast"), {"spec": {"mode": None}}, "merge-patch")
+    assert (result["lost"], codes(result["findings"])) == (["spec.mode"], [])
 
 
 def test_what_only_the_server_sets_is_not_lost():
@@ -107,9 +113,7 @@ def test_a_json_patch_is_followed_through_other_edits():
 
 
 def test_items_are_known_by_the_key_that_was_named():
-    kinds = among(
-        loaded(crd(ends={"type": "array", "items": obj(port=STRING, every=STRING)})).kinds
-    )
+    kinds = Schemas(loaded(crd(ends={"type": "array", "items": obj(port=STRING, every=STRING)})))
     base, patch = (
         manifest("Gadget", "example.com/v1", ends=[{"port": "a", "every": n}]) for n in "12"
     )
@@ -162,19 +166,133 @@ def test_a_list_of_an_embedded_pod_is_not_called_replaced():
 def test_what_the_server_would_say_of_a_merge_patchs_result():
     result = merged(widget(), {"spec": {"size": "x", "bogus": 1}}, "merge-patch")
     assert result["object"]["spec"] == {"size": "x", "bogus": 1}
-    assert codes(result["findings"]) == ["merge-result-not-stored"] * 2
+    assert codes(result["findings"]) == ["merge-result-refused", "merge-result-not-stored"]
+    assert (result["stored"], result["passed"]) == (None, False)
 
 
-def test_several_patches():
-    base = f"{pod(hostname='a')}\n---\n{widget()}"
-    patch = f"{manifest('Secret', 'v1')}\n---\n{pod(hostname='b')}\n---\n{widget(size=2)}"
-    first = merged(base, patch, "kustomize")
-    assert (first["object"]["spec"], codes(first["findings"])) == (
-        {"hostname": "b"},
-        ["merge-patches-left"],
+def documents(*values):
+    return "\n---\n".join(map(str, values))
+
+
+def test_every_patch_of_a_file_is_merged_in_turn():
+    base = documents(manifest("ConfigMap", "v1"), widget(tags=["a"]))
+    patch = documents(
+        widget(mode="fast"), manifest("ConfigMap", "v1", data={"a": "b"}), widget(size=2)
     )
-    chosen = merged(base, patch, "kustomize", object="widget/a")
-    assert (chosen["object"]["spec"], chosen["findings"]) == ({"size": 2}, [])
+    for engine in ("kustomize", "merge-patch", "apply"):
+        result = merged(base, patch, engine)
+        assert result["object"]["spec"] == {"size": 2, "mode": "fast", "tags": ["a"]}
+        (other,) = result["others"]
+        assert (other["target"], other["object"]["data"]) == ("ConfigMap/a", {"a": "b"})
+        assert result["passed"]
+    targets = [each["target"] for each in merged(base, patch)["results"]]
+    assert targets == ["Widget/a"] * 5 + ["ConfigMap/a"] * 5
+
+
+def test_a_fault_in_a_later_patch_or_object_is_no_pass():
+    base = documents(manifest("ConfigMap", "v1"), widget())
+    for patch in (
+        documents(manifest("ConfigMap", "v1"), widget(size=99)),
+        documents(widget(size=99), widget(size=2)),
+    ):
+        assert not merged(base, patch, "merge-patch")["passed"]
+
+
+def test_a_patch_that_fits_nothing_is_no_pass_unless_another_object_was_asked_for():
+    patch = documents(manifest("Secret", "v1"), widget(size=2))
+    result = merged(widget(), patch, "kustomize")
+    assert (result["object"]["spec"], result["passed"]) == ({"size": 2}, False)
+    assert codes(result["coverage"]["unjudged"]) == ["merge-patches-left"]
+    chosen = merged(widget(), patch, "kustomize", object="widget/a")
+    assert (chosen["passed"], codes(chosen["findings"])) == (True, ["merge-patches-not-chosen"])
+
+
+def test_a_part_of_a_builtin_object_is_enough_to_try_a_patch_on():
+    result = merged(pod(hostname="a"), pod(hostname="b"), "strategic")
+    assert (result["passed"], result["stored"]["spec"]) == (True, {"hostname": "b"})
+    assert codes(result["coverage"]["unchecked"]) == ["schema-only"]
+    whole = pod(containers=[{"name": "a"}])
+    assert not merged(whole, {"spec": {"containers": None}}, "strategic")["passed"]
+
+
+def test_kustomize_answers_for_the_faults_that_its_patch_brings():
+    assert not merged(widget(), widget(mode="warp"), "kustomize")["passed"]
+    inherited = merged(widget(mode="${MODE}"), widget(size=2), "kustomize")
+    assert inherited["passed"]
+    assert "merge-result-not-stored" in codes(inherited["findings"])
+
+
+def test_the_last_applied_configuration_of_another_object_is_reported():
+    live, other = (
+        manifest("ConfigMap", "v1"),
+        manifest("ConfigMap", "v1") | {"metadata": {"name": "b"}},
+    )
+    given = merged(live, live, "client-apply", last_applied=inputs({"last.yaml": other}))
+    copied = live | {"metadata": {"name": "a", "annotations": {LAST_APPLIED: json.dumps(other)}}}
+    for result in (given, merged(copied, live, "client-apply")):
+        assert "merge-last-applied-mismatch" in codes(result["findings"])
+    own = merged(live, live, "client-apply", last_applied=inputs({"last.yaml": live}))
+    assert "merge-last-applied-mismatch" not in codes(own["findings"])
+
+
+@pytest.mark.parametrize("openapi", ["{}", "definitions: {}", WIDGET])
+def test_an_openapi_file_that_lacks_the_kind_is_reported(openapi):
+    result = merged(widget(), widget(), "kustomize", openapi=inputs({"o.yaml": openapi}))
+    assert codes(result["findings"]) == ["merge-openapi-lacks-kind"]
+
+
+def test_input_that_no_engine_reads_is_in_the_account():
+    result = merged(widget(), widget(), "apply", "merge-patch", merge_keys=["Widget:spec.tags"])
+    assert codes(result["coverage"]["skipped"]) == ["merge-input-unused"]
+
+
+def test_our_export_is_not_made_of_a_crd_that_the_server_refuses():
+    schemas = Schemas(loaded(WIDGET.replace("[port, protocol]", "[prot]")))
+    result = merged(widget(), widget(), "kustomize-export", kinds_for=schemas)
+    assert result["object"] is None
+    assert "crd-list-key" in codes(result["findings"])
+
+
+SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "patch"),
+    [
+        (f"{SECRET}data: {{a: '7351'}}", f"{SECRET}data: {{a: 7352}}"),
+        (f"{SECRET}stringData: {{a: x7351}}", "stringData: {a: 7352}"),
+        (f"{SECRET}data: {{a: 7351}}", "data: {b: 7352 is no base64}"),
+        (SECRET, "stringData:\n  a: 7352-01-02\n  b: [7351]\n  $patch: '7351'"),
+        (SECRET, "data: x7351"),
+        (f"{SECRET}data: {{a: x7351}}", "[{op: test, path: /data, value: {a: x7352}}]"),
+        (SECRET, "[{op: add, path: /data, value: {a: 7351}}, {op: test, path: /data/a, value: 1}]"),
+        (SECRET, "[{op: add, path: /data, value: {a: 7351!}}]"),
+    ],
+)
+def test_no_finding_quotes_a_secrets_data(base, patch):
+    results = [merged(base, patch)]
+    if not patch.startswith("["):
+        steps = [
+            StepRequest(name, inputs({name: text}))
+            for name, text in zip("ab", (base, patch), strict=True)
+        ]
+        results += [merged(base, patch, "client-apply"), Steps(steps, WIDGETS).to_json()]
+    findings = [each for result in results for each in findings_in(result)]
+    assert any(each["severity"] == "error" for each in findings)
+    assert "735" not in json.dumps(findings)
+
+
+def test_the_reasons_for_losses_take_work_in_line_with_a_lists_length():
+    def calls(count):
+        base, patch = (
+            widget(ports=[TCP | {"port": n + first} for n in range(count)]) for first in (1, 9000)
+        )
+        profile = cProfile.Profile()
+        assert len(profile.runcall(merged, base, patch, "kustomize")["lost"]) == count
+        return pstats.Stats(profile).total_calls
+
+    calls(1)
+    assert calls(600) < 3.4 * calls(200)
 
 
 def test_the_three_way_case_removes_only_what_was_applied():
@@ -191,14 +309,14 @@ def test_the_three_way_case_removes_only_what_was_applied():
 
 
 def test_without_a_schema_only_the_engines_that_need_none_answer():
-    results = merged(widget(tags=["a"]), widget(tags=["b"]), kinds_for=among(()))["results"]
+    results = merged(widget(tags=["a"]), widget(tags=["b"]), kinds_for=Schemas())["results"]
     assert [each["engine"] for each in results if each["object"]] == ["kustomize", "merge-patch"]
     assert codes(results[0]["findings"]) == ["no-schema"]
 
 
 def test_the_patch_chooses_among_the_bases_objects_whose_crd_is_beside_them():
     base = f"{WIDGET}---\n" + "\n---\n".join(str(each) for each in (pod(), widget(ports=[TCP])))
-    result = merged(base, widget(ports=[UDP]), "apply", kinds_for=among(()))
+    result = merged(base, widget(ports=[UDP]), "apply", kinds_for=Schemas())
     assert result["object"]["spec"]["ports"] == [TCP, UDP]
 
 
@@ -236,7 +354,7 @@ def test_a_sequence_of_managers():
     ]
     sent.append(("a", widget(), False))
     steps = [StepRequest(name, inputs({"f.yaml": value}), force) for name, value, force in sent]
-    answer = steps_json(run_steps(steps, WIDGETS))
+    answer = Steps(steps, WIDGETS).to_json()
     _, refused, forced, last = answer["results"]
     assert refused["object"] is None
     assert (
@@ -247,3 +365,45 @@ def test_a_sequence_of_managers():
     assert last["removed"] == ["spec.tags"]
     assert last["owners"] == {"spec.mode": ["b"], "spec.size": ["a", "b"]}
     assert answer["object"]["spec"] == {"size": 1, "mode": "slow"}
+
+
+def stepped(*sent):
+    """Each of `sent` is a manager, its object, and maybe "update"."""
+    steps = [
+        StepRequest(name, inputs({"f.yaml": value}), False, *how) for name, value, *how in sent
+    ]
+    return Steps(steps, WIDGETS).results
+
+
+def test_a_conflict_with_an_update_says_so():
+    created = "helm", widget(mode="fast"), "update"
+    _, own, other = stepped(created, ("helm", widget(mode="slow")), ("ci", widget(mode="slow")))
+    assert (
+        "owned by helm's update (the server counts its updates and its applies as two" in own.reason
+    )
+    assert "owned by helm's update, and" in other.reason
+
+
+def test_a_removal_has_its_own_reason():
+    def reason(*sent):
+        return stepped(*sent)[-1].to_json()["removed_because"]
+
+    first = "helm", widget(mode="fast", ports=[TCP, UDP])
+    assert reason(first, ("ci", widget(ports=[TCP, UDP]), "update")) == {
+        "spec.mode": "ci's update leaves it out, and an update replaces the whole object, with "
+        "what helm owned"
+    }
+    edited = "ci", widget(mode="fast", ports=[TCP | {"settings": {"a": 1}}, UDP]), "update"
+    assert reason(first, edited, ("helm", widget(ports=[UDP]))) == {
+        "spec.mode": "helm no longer applies it, and nobody else owns it",
+        "spec.ports[0]": "helm no longer applies it, and it takes along what ci's update owned "
+        "inside it",
+    }
+    bare = manifest("Widget", "example.com/v1", spec={"mode": "fast"})
+    assert reason(("helm", widget(mode="fast")), ("helm", bare))["spec.size"].endswith("default")
+
+
+def test_a_live_object_is_no_ones_write():
+    live = widget() | {"metadata": {"name": "a", "uid": "1"}}
+    titles = [each.title for each in stepped(("helm", live), ("ci", widget()))]
+    assert titles == ["The live object", "ci applies"]

@@ -6,11 +6,11 @@ import pytest
 
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds, files_at, load
-from schemas.merge.apply import two_file_apply
 from schemas.merge.kustomize import kustomize_merge
 from schemas.merge.outcome import Refused
 from schemas.merge.strategic import strategic_merge
 from tests.environment import shared
+from tests.merge.apply.stories import two_file_apply
 from tests.merge.probes import observed, without_validation
 from tests.samples import STRING, WIDGET, crd, loaded, obj
 

@@ -4,7 +4,7 @@ BAD_MERGE_KEY = Code(
     "bad-merge-key",
     "error",
     "A merge key is written Kind:path=name. It must name one kind, a list of objects in it, and "
-    "scalar fields of the list's items.",
+    "scalar fields of the list's items. Kind:path alone unites a list of scalars.",
 )
 KEY_OPTIONAL = Code(
     "kustomize-key-optional",

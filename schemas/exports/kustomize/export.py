@@ -17,7 +17,7 @@ from schemas.exports.kustomize.merge_keys import (
     path_of,
     qualified_name,
 )
-from schemas.exports.kustomize.review import MergedList, Review
+from schemas.exports.kustomize.review import KeylessList, MergedList, Review
 from schemas.exports.kustomize.strategies import builtin_markers, custom_markers, keyed, merges
 from schemas.exports.kustomize.suggestions import Suggestion
 from schemas.exports.patch_table.document import json_text, openapi_document
@@ -26,7 +26,7 @@ from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.request import default_definitions
 from schemas.exports.patch_table.shapes import ITEMS, Edge, Markers, Roots, Shape, named, shapes_of
 from schemas.exports.patch_table.uniting import united
-from schemas.findings import Finding
+from schemas.findings import Finding, Unusable
 from schemas.loaders import InputFile, default_kinds, load
 from schemas.model import Kind, Schema
 
@@ -42,6 +42,15 @@ class KustomizeExport:
     suggestions: list[Suggestion]
     # Each list of a custom kind that will merge, other than those of its metadata.
     lists: list[MergedList]
+    keyless: list[KeylessList]
+    # What the file holds, other than the older versions that stock kustomize knows.
+    kinds: list[Kind]
+    # Among `findings`: the merge keys that the file was made without.
+    bad_keys: list[Finding]
+
+    def require_good_keys(self) -> None:
+        if self.bad_keys:
+            raise Unusable(*self.bad_keys)
 
     @property
     def text(self) -> str:
@@ -57,31 +66,41 @@ class KustomizeExport:
             "paste": self.lines_to_paste(file_name),
             "lists": [each.to_json() for each in self.lists],
             "suggestions": [each.to_json() for each in self.suggestions],
+            "keyless": [each.to_json() for each in self.keyless],
             "findings": [each.to_json() for each in self.findings],
         }
 
 
-def kustomize_export(kinds: Iterable[Kind], merge_keys: Iterable[MergeKey] = ()) -> KustomizeExport:
+def kustomize_export(
+    kinds: Iterable[Kind], merge_keys: Iterable[MergeKey | str] = ()
+) -> KustomizeExport:
     """Where `kinds` has a version of a kind twice, the last wins."""
     kinds = sorted({kind.key: kind for kind in kinds}.values(), key=lambda kind: kind.sort_key)
     supplied = [kind for kind in kinds if kind.format != "named-schema" and not kind.auxiliary]
     custom = [kind for kind in supplied if not is_builtin(kind)]
     own = {kind.key: kind for kind in default_kinds() if not kind.auxiliary}
     own |= {kind.key: kind for kind in supplied if is_builtin(kind)}
-    named_lists = {
-        (each.kind.key, each.steps): each
-        for key in merge_keys
-        for each in find_lists(key, custom, list(own.values()))
-    }.values()
+    found: list[KeyedList] = []
+    bad_keys: list[Finding] = []
+    for key in merge_keys:
+        try:
+            parsed = MergeKey.parse(key) if isinstance(key, str) else key
+            found += find_lists(parsed, custom, list(own.values()))
+        except Unusable as refusal:
+            bad_keys += refusal.findings
+    named_lists = {(each.kind.key, each.steps): each for each in found}.values()
 
     roots = _builtin_roots(own.values()) | _custom_roots(custom)
     for each in named_lists:
         root = roots[each.kind.key]
         roots[each.kind.key] = replace(root, shape=_with_key(root.shape, each))
     review = _review(custom, list(named_lists), roots)
-    findings = [*_without_kinds(kinds), *review.findings.values()]
+    findings = [*bad_keys, *_without_kinds(kinds), *review.findings.values()]
     lists = sorted(review.lists, key=lambda each: (each.kind.sort_key, each.path))
-    return KustomizeExport(_document(roots), findings, list(review.suggestions.values()), lists)
+    # Those nearest the top are the likeliest to be patched.
+    keyless = sorted(review.keyless.values(), key=lambda each: each.path.count("."))
+    suggestions, held = list(review.suggestions.values()), [*custom, *own.values()]
+    return KustomizeExport(_document(roots), findings, suggestions, lists, keyless, held, bad_keys)
 
 
 def _reader(markers_of: Callable[[Schema], Markers]) -> Reader:

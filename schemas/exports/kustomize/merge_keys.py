@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from schemas import limits, paths
 from schemas.exports.kustomize.codes import BAD_MERGE_KEY
@@ -17,7 +17,7 @@ from schemas.index.query import did_you_mean
 from schemas.markers import PRESERVE
 from schemas.model import Kind
 
-_WRITTEN = re.compile(r"([^:=]+):(.+)=([^=]+)")
+_WRITTEN = re.compile(r"([^:=]+):(.+?)(?:=([^=]*))?")
 _ELEMENT_STEPS = {paths.ITEMS: ITEMS, paths.VALUES: VALUES}
 
 
@@ -26,20 +26,24 @@ class MergeKey:
     # Any name that kubectl takes for the kind, such as `Widget` or `widgets.example.com`.
     kind: str
     path: str
+    # Empty for a list of scalars, whose values are then united.
     keys: tuple[str, ...]
 
     @classmethod
     def parse(cls, written: str) -> MergeKey:
         if found := _WRITTEN.fullmatch(written.strip()):
             kind, path = found[1].strip(), found[2].strip().removeprefix(".")
-            keys = tuple(dict.fromkeys(key.strip() for key in found[3].split(",")))
+            keys = tuple(dict.fromkeys(map(str.strip, found[3].split(",") if found[3] else ())))
             if kind and path and all(keys) and path.count(".") < limits.NESTING:
                 return cls(kind, path.removesuffix(paths.ITEMS), keys)
-        message = f"{written!r} is not Kind:path=name, as in Widget:spec.ports=port,protocol."
+        message = (
+            f"{written!r} is not Kind:path=name, as in Widget:spec.ports=port,protocol, nor "
+            "Kind:path for a list of scalars."
+        )
         raise Unusable(BAD_MERGE_KEY.at(message))
 
     def __str__(self) -> str:
-        return f"{self.kind}:{self.path}={','.join(self.keys)}"
+        return f"{self.kind}:{self.path}" + (f"={','.join(self.keys)}" if self.keys else "")
 
     def refusal(self, reason: str) -> Unusable:
         return Unusable(BAD_MERGE_KEY.at(f"{self}: {reason}"))
@@ -69,6 +73,13 @@ def path_of(steps: Sequence[Step]) -> str:
 
 def items_of(field: Field) -> Field | None:
     return next((each for each in field.elements if each.name == paths.ITEMS), None)
+
+
+def possible_keys(items: Field) -> list[str]:
+    """The items' scalar fields, the likeliest to tell them apart first."""
+    required = items.schema.required
+    names = [name for name in items.schema.properties if is_scalar(items.child(name).schema)]
+    return sorted(names, key=lambda name: (name not in required, name != "name"))
 
 
 def find_lists(key: MergeKey, supplied: Sequence[Kind], builtin: Sequence[Kind]) -> list[KeyedList]:
@@ -113,9 +124,15 @@ def _find_list(key: MergeKey, kind: Kind) -> KeyedList:
 
 
 def _check_keys(key: MergeKey, items: Field) -> None:
-    if is_scalar(items.schema) or items.schema.type == "array":
-        raise key.refusal(f"The items are of type {items.schema.type}, and have no fields.")
-    properties = items.schema.properties
+    what, properties = f"The items are of type {items.schema.type}", items.schema.properties
+    if items.schema.type == "array":
+        raise key.refusal(f"{what}, and kustomize merges no list of lists.")
+    if is_scalar(items.schema) and key.keys:
+        how = f"To unite their values, write {replace(key, keys=())}."
+        raise key.refusal(f"{what}, and have no fields. {how}")
+    if not (key.keys or is_scalar(items.schema) or items.schema.type == "any"):
+        example = replace(key, keys=(*possible_keys(items), "name")[:1])
+        raise key.refusal(f"{what}, so name the field that tells them apart, as in {example}.")
     for name in key.keys:
         if name in properties:
             schema = items.child(name).schema

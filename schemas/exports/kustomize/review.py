@@ -6,8 +6,14 @@ from typing import Any
 
 from schemas import paths
 from schemas.exports.kustomize import codes
-from schemas.exports.kustomize.merge_keys import KeyedList, items_of
-from schemas.exports.kustomize.strategies import asks_to_merge, custom_markers, keys_of, merges
+from schemas.exports.kustomize.merge_keys import KeyedList, MergeKey, items_of, possible_keys
+from schemas.exports.kustomize.strategies import (
+    asks_to_merge,
+    custom_markers,
+    is_scalar,
+    keys_of,
+    merges,
+)
 from schemas.exports.kustomize.suggestions import Suggestion, suggest
 from schemas.findings import Code, Finding
 from schemas.index.fields import Field, index_kind
@@ -34,12 +40,34 @@ class MergedList:
         }
 
 
+@dataclass(frozen=True)
+class KeylessList:
+    """A list that will be replaced, and resembles no built-in one that merges."""
+
+    kind: Kind
+    path: str
+    # The merge keys that would make it merge, the likeliest first.
+    offers: tuple[MergeKey, ...]
+    # The suggested keys of the lists around this one, without which it is replaced with them.
+    needs: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "group": self.kind.group,
+            "kind": self.kind.name,
+            "path": self.path,
+            "offers": [{"keys": list(each.keys), "merge_key": str(each)} for each in self.offers],
+            "needs": list(self.needs),
+        }
+
+
 @dataclass
 class Review:
     """Versions of a kind mostly agree, so what they share is suggested and reported once."""
 
     lists: list[MergedList] = field(default_factory=list)
     suggestions: dict[str, Suggestion] = field(default_factory=dict)
+    keyless: dict[object, KeylessList] = field(default_factory=dict)
     findings: dict[object, Finding] = field(default_factory=dict)
 
     def report(self, code: Code, kind: Kind, path: str | None, message: str) -> None:
@@ -75,7 +103,11 @@ class Review:
             return
         self.lists.append(MergedList(kind, path, named.keys, True))
         items = named.field and items_of(named.field)
-        if named.field and items and items.schema.properties.keys() >= set(named.keys):
+        if not named.keys:
+            if not (items and is_scalar(items.schema)):
+                message = f"{kind.name}'s schema does not describe the items. All must be scalars."
+                self.report(codes.KEY_UNCHECKED, kind, path, message)
+        elif named.field and items and items.schema.properties.keys() >= set(named.keys):
             self._check_keys(named.field, named.keys)
         else:
             message = f"{kind.name}'s schema does not describe {', '.join(named.keys)} here."
@@ -87,8 +119,15 @@ class Review:
             self.report(codes.LIST_REPLACED, each.kind, each.path, message)
         items = items_of(each)
         # Nobody patches a status.
-        is_wanted = items and paths.plain(each.path).partition(".")[0] != "status"
-        return suggest(items, kind_name, needs) if items and is_wanted else None
+        if not items or paths.plain(each.path).partition(".")[0] == "status":
+            return None
+        if suggestion := suggest(items, kind_name, needs):
+            return suggestion
+        choices = [()] if is_scalar(items.schema) else [(key,) for key in possible_keys(items)]
+        offers = tuple(MergeKey(kind_name, each.path, keys) for keys in choices)
+        keyless = KeylessList(each.kind, each.path, offers, needs)
+        self.keyless.setdefault((kind_name, each.path), keyless)
+        return None
 
     def _check_keys(self, each: Field, keys: tuple[str, ...]) -> None:
         items = items_of(each)

@@ -1,10 +1,11 @@
 """Schemas reduced to how their lists merge: the marked fields, and what leads to them."""
 
-from schemas.exports.patch_table.request import Options, Source, in_order
+from schemas.exports.patch_table.request import Options
 from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE
 from schemas.exports.patch_table.table import FORMATS, PatchTable, format_for, patch_table
 from schemas.exports.patch_table.uniting import Conflict
 from schemas.exports.patch_table.verifying import Verification, read_table, verify
+from schemas.exports.sources import Source
 
 __all__ = [
     "DEFAULT_PACKAGE",
@@ -15,7 +16,6 @@ __all__ = [
     "Source",
     "Verification",
     "format_for",
-    "in_order",
     "patch_table",
     "read_table",
     "verify",

@@ -4,7 +4,8 @@ TABLE_CONFLICT = Code(
     "table-conflict",
     "warning",
     "Sources that are united in one patch table mark a field differently, or give a kind different "
-    "scopes. The table follows the last source that marks the field.",
+    "scopes. The table follows the last source that marks the field, and of Kubernetes' releases "
+    "the newest that has the field, unless another is chosen.",
 )
 TABLE_MARKERS_ADDED = Code(
     "table-markers-added",

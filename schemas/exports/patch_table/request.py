@@ -1,39 +1,25 @@
-"""What a table is made from, and how."""
+"""How a table is made."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from schemas.builtin.releases import DEFAULT_RELEASE, release_name
-from schemas.loaders import default_kinds, kubernetes_file, load
+from schemas.builtin.releases import DEFAULT_RELEASE
+from schemas.exports.sources import Source
 from schemas.model import Kind, Schema, definitions_in
 
 MERGE_MARKERS = ("patch-strategy", "patch-merge-key", "list-type", "list-map-keys", "map-type")
 
 
 @dataclass(frozen=True)
-class Source:
-    name: str
-    kinds: Sequence[Kind]
-    # A supplied definition overrides those of a built-in source, and is not united with them.
-    builtin: bool = False
-
-    @classmethod
-    def kubernetes(cls, release: str) -> Source:
-        name = release_name(release)
-        kinds = default_kinds() if name == DEFAULT_RELEASE else load([kubernetes_file(name)]).kinds
-        return cls(f"Kubernetes {name}", kinds, builtin=True)
-
-
-@dataclass(frozen=True)
 class Options:
     # Also the List kinds, and envelopes such as DeleteOptions.
     list_kinds: bool = False
-    # Also the fields that have only `list-type: atomic` or a map type, which doubles the size.
-    all_markers: bool = False
+    # Without it, the fields that have only `list-type: atomic` or a map type are left out.
+    all_markers: bool = True
     # Ignore whatever stands beside a $ref, as kustomize does.
     kustomize_refs: bool = False
 
@@ -62,11 +48,6 @@ def merge_markers(markers: dict[str, Any]) -> dict[str, Any]:
 
 def _is_names(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(name, str) for name in value)
-
-
-def in_order(sources: Iterable[Source]) -> list[Source]:
-    """From the weakest to the strongest: built-in releases by age, then the others as given."""
-    return sorted(sources, key=lambda each: (not each.builtin, each.name if each.builtin else ""))
 
 
 def definitions_by_name(sources: Iterable[Source]) -> dict[str, Schema]:

@@ -14,14 +14,13 @@ from schemas.exports.patch_table.reading import Reader, definition_name
 from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.request import (
     Options,
-    Source,
     default_definitions,
     definitions_by_name,
-    in_order,
 )
 from schemas.exports.patch_table.shapes import Roots
 from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE, go_source, python_source
 from schemas.exports.patch_table.uniting import Conflict, kind_text, united
+from schemas.exports.sources import Source, in_order
 from schemas.findings import Finding, NotFound, Unusable
 from schemas.model import Schema
 
@@ -55,7 +54,8 @@ class PatchTable:
         """Bytes of compact JSON: the documents that hold the schemas, and the table."""
         kinds = [kind for source in self.sources for kind in source.kinds]
         documents = {id(kind.document): kind.document for kind in kinds}
-        before = sum(len(orjson.dumps(document)) for document in documents.values())
+        # A document that two sources hold counts once.
+        before = sum(map(len, set(map(orjson.dumps, documents.values()))))
         return {"before": before, "after": len(orjson.dumps(self.document))}
 
     def summary(self) -> dict[str, Any]:
@@ -75,7 +75,8 @@ def format_for(file_name: str) -> str:
 
 def patch_table(sources: Iterable[Source], options: Options | None = None) -> PatchTable:
     sources = in_order(sources)
-    roots, conflicts = united(list(_read(sources, options or Options())))
+    releases = {source.name for source in sources if source.builtin}
+    roots, conflicts = united(list(_read(sources, options or Options())), releases)
     if not roots:
         raise NotFound(NOT_FOUND.at("There is no kind to make a table of."))
     findings = [*_overrides(sources), *(conflict.finding for conflict in conflicts)]

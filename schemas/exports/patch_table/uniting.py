@@ -1,9 +1,9 @@
-"""One graph from several. A field has the markers of the last source that marks it."""
+"""One graph from several. A field has the markers of the last source that decides it."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,15 +25,13 @@ class Conflict:
     path: str
     # Each source that has the field, and what it says. A kind's scope is under `scope`.
     answers: tuple[tuple[str, Markers], ...]
-
-    @property
-    def chosen(self) -> str:
-        return next(source for source, markers in reversed(self.answers) if markers)
+    # The source that the table follows.
+    chosen: str
 
     @property
     def contradicts(self) -> bool:
         """False where the chosen source only adds list or map types to what the others say."""
-        chosen = next(markers for _, markers in reversed(self.answers) if markers)
+        chosen = dict(self.answers)[self.chosen]
         return any(
             markers.get("patch-strategy") != chosen.get("patch-strategy")
             or any(chosen.get(name) != value for name, value in markers.items())
@@ -67,8 +65,11 @@ def markers_text(markers: Markers) -> str:
     return " ".join(f"{name}={value_text(value)}" for name, value in markers.items()) or "no marker"
 
 
-def united(sources: Sequence[tuple[str, Roots]]) -> tuple[Roots, list[Conflict]]:
-    union = _Union()
+def united(
+    sources: Sequence[tuple[str, Roots]], releases: Collection[str] = ()
+) -> tuple[Roots, list[Conflict]]:
+    """A source decides a field that it marks. One of `releases` decides every field that it has."""
+    union = _Union(releases)
     keys = sorted({key for _, roots in sources for key in roots})
     roots = {
         key: union.root(key, [(name, roots[key]) for name, roots in sources if key in roots])
@@ -81,7 +82,8 @@ def united(sources: Sequence[tuple[str, Roots]]) -> tuple[Roots, list[Conflict]]
 class _Union:
     """Walks the sources in step, since a field may refer to another definition in each."""
 
-    def __init__(self) -> None:
+    def __init__(self, releases: Collection[str]) -> None:
+        self._releases = releases
         self.conflicts: dict[object, Conflict] = {}
         self._shapes: dict[object, Shape] = {}
         self._pending: deque[tuple[Shape, list[tuple[str, Edge]], Key, str, str]] = deque()
@@ -111,10 +113,10 @@ class _Union:
         edges = [edge for _, edge in members]
         if len(edges) == 1:
             return edges[0]
-        winner = next((edge for edge in reversed(edges) if edge.markers), edges[-1])
+        answers = [(source, edge.markers) for source, edge in members]
+        winner = edges[self._deciding(answers)]
         name = winner.target.name
         is_on_definition = name and not any(edge.beside for edge in edges)
-        answers = [(source, edge.markers) for source, edge in members]
         self._compare(answers, key, path, name if is_on_definition else declared_at)
         identity = winner.target, *(edge.target for edge in edges)
         if identity not in self._shapes:
@@ -124,9 +126,16 @@ class _Union:
             self._pending.append((shape, members, key, path, name or declared_at))
         return Edge(self._shapes[identity], winner.beside)
 
+    def _deciding(self, answers: Sequence[tuple[str, Markers]]) -> int:
+        found = (
+            n for n, (name, markers) in enumerate(answers) if markers or name in self._releases
+        )
+        return max(found, default=-1)
+
     def _compare(
         self, answers: Sequence[tuple[str, Markers]], key: Key, path: str, place: object
     ) -> None:
         if any(markers != answers[0][1] for _, markers in answers):
             distinct = frozenset(orjson.dumps(markers) for _, markers in answers)
-            self.conflicts.setdefault((place, distinct), Conflict(key, path, tuple(answers)))
+            conflict = Conflict(key, path, tuple(answers), answers[self._deciding(answers)][0])
+            self.conflicts.setdefault((place, distinct), conflict)

@@ -12,14 +12,13 @@ from schemas.documents import decode, read_documents
 from schemas.exports.patch_table.codes import TABLE_MISMATCH, TABLE_UNREADABLE
 from schemas.exports.patch_table.request import (
     Options,
-    Source,
     default_definitions,
     definitions_by_name,
-    in_order,
     merge_markers,
 )
 from schemas.exports.patch_table.shapes import Key, check_count, written_at
 from schemas.exports.patch_table.uniting import kind_text, markers_text
+from schemas.exports.sources import Source, in_order
 from schemas.findings import Finding, Unusable
 from schemas.loaders.openapi import kind_keys, resources_in
 from schemas.model import Kind, Schema, mapping, text
@@ -192,7 +191,8 @@ def _identity(schema: Schema) -> object:
 
 
 def _difference(full: list[_Full], entry: Schema | None) -> str:
-    wanted: dict[str, Any] = next((each.markers for each in reversed(full) if each.markers), {})
+    deciding = (each.markers for each in reversed(full) if each.markers or each.builtin)
+    wanted: dict[str, Any] = next(deciding, {})
     found = merge_markers(entry.markers) if entry else {}
     if wanted != found:
         answer = f"has {markers_text(found)}" if entry else "has cut the field"

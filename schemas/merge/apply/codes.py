@@ -8,7 +8,7 @@ CONFLICT = Code(
 )
 FORCED = Code(
     "apply-forced",
-    "warning",
+    "info",
     "The apply took a field from another manager. Without --force-conflicts it would be refused.",
 )
 UNDECLARED_FIELD = Code(
@@ -61,4 +61,5 @@ MERGE_ONLY = Code(
     "info",
     "For a built-in kind the result is the merge alone. The API server's own code then sets "
     "defaults, and may refuse the object.",
+    gap="unchecked",
 )

@@ -12,6 +12,7 @@ from schemas.merge.apply.places import shapes_along
 from schemas.merge.apply.shapes import Shape
 from schemas.model import mapping, text
 
+BEFORE_FIRST_APPLY = "before-first-apply"
 _MOST_UPDATERS = 10
 _UNTRACKED = {
     *map(field_path, ("apiVersion", "kind", "metadata")),

@@ -15,8 +15,9 @@ from schemas.documents import Pointer
 from schemas.merge.apply import codes
 from schemas.merge.apply.fit import misfits
 from schemas.merge.apply.ownership import Manager, Ownership, read_ownership
-from schemas.merge.apply.paths import Path, path_text
+from schemas.merge.apply.paths import Path, ancestors, path_text
 from schemas.merge.apply.places import Locator, claimed, places
+from schemas.merge.apply.reasons import owner_in_words, removal_in_words
 from schemas.merge.apply.requests import request_of
 from schemas.merge.apply.shapes import root_shape
 from schemas.merge.apply.steps import Conflict, Step, StepOutcome
@@ -38,6 +39,11 @@ def apply_steps(steps: Iterable[Step], kind: Kind) -> list[StepOutcome]:
     return [history.take(step, is_first=not index) for index, step in enumerate(steps)]
 
 
+def is_live(value: dict[str, Any]) -> bool:
+    metadata = mapping(value.get("metadata"))
+    return metadata.get("managedFields") is not None or bool(metadata.get("uid"))
+
+
 class _History:
     def __init__(self, kind: Kind) -> None:
         resource = resource_of(kind)
@@ -51,8 +57,7 @@ class _History:
             manager = Manager(step.manager, step.operation.title(), text(body.get("apiVersion")))
             if is_first:
                 remarks += [Remark(each.code, each.message) for each in self.storage.notes()]
-            metadata = body["metadata"]
-            if is_first and (metadata.get("managedFields") is not None or metadata.get("uid")):
+            if is_first and is_live(body):
                 return self._outcome(remarks + self._adopt(body, manager))
             return self._write(body, manager, step.force, remarks)
         except Refused as refusal:
@@ -99,7 +104,10 @@ class _History:
             for path, owner in write.contested
         )
         if is_apply:
-            remarks += (_conflict_remark(each, force) for each in contested)
+            remarks += (
+                _conflict_remark(each, owner_in_words(owner, manager), force)
+                for each, (_, owner) in zip(contested, write.contested, strict=True)
+            )
             if contested and not force:
                 return replace(self._refusal(remarks), conflicts=contested)
         new = self._in_namespace(write.object)
@@ -114,7 +122,7 @@ class _History:
             remarks.append(Remark(each.code, message, in_body.pointer(path)))
         if any(each.code.severity == "error" for each in remarks):
             return self._refusal([each for each in remarks if each.code is not codes.FORCED])
-        removed = self._removed(write.removed, stored, is_apply)
+        removed = self._removed(write.removed, stored, manager)
         self.live, self.ownership = stored, write.ownership
         return replace(self._outcome(remarks), taken=contested, removed=removed)
 
@@ -129,23 +137,27 @@ class _History:
         )
         return Stored(shown, held)
 
-    def _removed(self, paths: set[Path], stored: Stored, is_apply: bool) -> tuple[Pointer, ...]:
-        """The outermost places that went."""
+    def _removed(self, paths: set[Path], stored: Stored, manager: Manager) -> dict[Pointer, str]:
+        """The outermost places that went, and why."""
         if not (self.live and paths):
-            return ()
+            return {}
         left = {place.path for place in places(stored.shown, self.shape)}
         gone: set[Path] = set()
         # A value that falls back to its default is gone too, but updates leave defaults out.
-        for path in paths if is_apply else paths - left:
+        for path in paths if manager.operation == "Apply" else paths - left:
             while path[1:] and path[:-1] not in left:
                 path = path[:-1]
             if path[0][2:] not in self.storage.unowned:
                 gone.add(path)
-        return tuple(
-            place.pointer
+        owners: dict[Path, dict[Manager, None]] = {path: {} for path in gone}
+        for owner, owned in self.ownership.paths.items():
+            for path in gone.intersection(owned.union(*map(ancestors, owned))):
+                owners[path][owner] = None
+        return {
+            place.pointer: removal_in_words(manager, owners[place.path], place.path in left)
             for place in places(self.live.shown, self.shape)
             if place.path in gone and place.path[:-1] not in gone
-        )
+        }
 
     def _outcome(self, remarks: Iterable[Remark]) -> StepOutcome:
         assert self.live
@@ -164,11 +176,11 @@ class _History:
         return StepOutcome(None, tuple(remarks), managed_fields=self.ownership.entries())
 
 
-def _conflict_remark(conflict: Conflict, is_forced: bool) -> Remark:
+def _conflict_remark(conflict: Conflict, owner: str, is_forced: bool) -> Remark:
     if is_forced:
-        message = f"{conflict.path} was taken from {conflict.manager} by force."
+        message = f"{conflict.path} was taken by force from {owner}."
         return Remark(codes.FORCED, message, conflict.pointer)
-    message = f"{conflict.path} is owned by {conflict.manager}, and this apply would change it."
+    message = f"{conflict.path} is owned by {owner}, and this apply would change it."
     return Remark(codes.CONFLICT, message, conflict.pointer)
 
 

@@ -35,8 +35,8 @@ class StepOutcome:
     conflicts: tuple[Conflict, ...] = ()
     # What the step took from other managers: by force, or as any update may.
     taken: tuple[Conflict, ...] = ()
-    # Into the object as it was last stored: what this step no longer has, and so took away.
-    removed: tuple[Pointer, ...] = ()
+    # By pointer into the object as it was last stored: why this step took that away.
+    removed: dict[Pointer, str] = field(default_factory=dict)
     # After a refusal, these are the entries that stay in force.
     managed_fields: list[dict[str, Any]] = field(default_factory=list)
     # By pointer into `object`. Whoever owns an atomic list or map owns all that is in it.

@@ -1,22 +1,42 @@
-"""A base and a patch as server-side apply takes them: as the objects of two managers."""
+"""A base and its patches as server-side apply takes them: each as the object of a manager."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from schemas.admission.objects.resource import resource_of
+from schemas.merge.apply.merging import merged
 from schemas.merge.apply.sequence import apply_steps
+from schemas.merge.apply.shapes import root_shape
 from schemas.merge.apply.steps import Step
 from schemas.merge.outcome import Merged, Refused
 from schemas.model import Kind
 
 
-def two_file_apply(base: dict[str, Any], patch: dict[str, Any], kind: Kind) -> Merged:
-    """The manager `base` applies first, and `patch` then applies by force. Raises `Refused`."""
-    first, second = apply_steps([Step("base", base), Step("patch", patch, force=True)], kind)
-    of_base = [replace(remark, side="base") for remark in first.remarks]
+def applied_in_turn(
+    base: dict[str, Any], patches: Sequence[dict[str, Any]], kind: Kind
+) -> Iterator[Merged]:
+    """The manager `base` applies first, and each patch then applies by force. Raises `Refused`."""
+    steps = [
+        Step(f"patch-{number}" if number > 1 else "patch", patch, force=True)
+        for number, patch in enumerate(patches, 1)
+    ]
+    first, *others = apply_steps([Step("base", base), *steps], kind)
+    untold = [replace(remark, side="base") for remark in first.remarks]
     if first.object is None:
-        raise Refused(*of_base)
-    told = {(remark.code, remark.message) for remark in of_base}
-    remarks = *of_base, *(each for each in second.remarks if (each.code, each.message) not in told)
-    if second.object is None:
-        raise Refused(*remarks)
-    return Merged(second.object, remarks)
+        raise Refused(*untold)
+    told = {(remark.code, remark.message) for remark in untold}
+    for outcome in others:
+        own = (each for each in outcome.remarks if (each.code, each.message) not in told)
+        remarks, untold = (*untold, *own), []
+        if outcome.object is None:
+            raise Refused(*remarks)
+        yield Merged(outcome.object, remarks)
+
+
+def as_written(base: dict[str, Any], patches: Sequence[dict[str, Any]], kind: Kind) -> Any:
+    """What the applies come to, less the defaults that the server adds."""
+    shape = root_shape(resource_of(kind))
+    for patch in patches:
+        base = merged(base, patch, shape)
+    return base

@@ -11,7 +11,7 @@ from schemas.merge.apply.changes import Changes, changes
 from schemas.merge.apply.fit import misfits
 from schemas.merge.apply.last_applied import KUBECTL, free_to_take, with_last_applied
 from schemas.merge.apply.merging import merged
-from schemas.merge.apply.ownership import Manager, Ownership, read_ownership
+from schemas.merge.apply.ownership import BEFORE_FIRST_APPLY, Manager, Ownership, read_ownership
 from schemas.merge.apply.paths import Path
 from schemas.merge.apply.places import claimed, places
 from schemas.merge.apply.removal import without_abandoned
@@ -56,7 +56,7 @@ class Writer:
             raise Refused(Remark(codes.LIVE_UNREADABLE, f"In the live object, {fault.message}"))
         ownership = self.ownership
         if not ownership.paths:
-            unknown = Manager("before-first-apply", "Update", manager.api_version)
+            unknown = Manager(BEFORE_FIRST_APPLY, "Update", manager.api_version)
             found = self._changes(self._blank(body).held, live.held)
             ownership = ownership.granting(unknown, found.written)
         others, mine = ownership.without(manager), self.storage.tracked(claimed(body, self.shape))

@@ -1,5 +1,6 @@
 """Compares what a merged list became with what its patch asked for, and explains the gaps."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from schemas.merge.kustomize import codes
@@ -20,6 +21,10 @@ class ListAudit:
         self.old_by_identity: dict[Identity, list[Node]] = {}
         for item in self.old:
             self.old_by_identity.setdefault(self.identities[item], []).append(item)
+        self.new_counts = Counter(self.identities[item] for item in self.new)
+        self.lacking = [
+            item for item, texts in self.identities.items() if keys.names and not all(texts)
+        ]
         self.actions = {item: text_at(item, PATCH) for item in self.new}
         # For each item of the patch, the node that took in its fields.
         self.merged_into: dict[Node, Node | None] = {}
@@ -49,6 +54,8 @@ class ListAudit:
     def _meant(self, item: Node) -> list[Node]:
         """The base's items that an item of the patch is about."""
         exact = self.old_by_identity.get(self.identities[item])
+        if not (exact or self.lacking):
+            return []
         return exact or [each for each in self.old if self._means(item, each)]
 
     def _means(self, one: Node, other: Node) -> bool:
@@ -62,7 +69,7 @@ class ListAudit:
 
     def _reason(self, item: Node) -> str:
         identity, names = self.identities[item], " and ".join(self.keys.names)
-        lacking = [each for each, texts in self.identities.items() if names and not all(texts)]
+        lacking = self.lacking
         if keyless := next((each for each in lacking if not any(self.identities[each])), None):
             if text_at(keyless, PATCH) and keyless.side == "patch":
                 return (
@@ -76,7 +83,7 @@ class ListAudit:
         same = f"have the same {names or 'value'}"
         if len(self.old_by_identity.get(identity, ())) > 1:
             return f"several items of the base {same}. Only the last is kept, and unpatched"
-        if sum(self.identities[each] == identity for each in self.new) > 1:
+        if self.new_counts[identity] > 1:
             return f"several items of the patch {same}. Only the first is read"
         related = [each for each in lacking if self._means(each, item)]
         if self.actions.get(item) == "replace" and not related:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from schemas.documents import read_documents
 from schemas.loaders import default_kinds
-from schemas.merge.apply import Step
+from schemas.merge.apply import Step, applied_in_turn
 from tests.samples import loaded
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -36,3 +36,7 @@ def kind_and_steps(story):
         operation = "update" if verb == "updates" else "apply"
         steps.append(Step(told[verb], manifest(kind, told["with"]), verb == "forces", operation))
     return kind, steps
+
+
+def two_file_apply(base, patch, kind):
+    return next(applied_in_turn(base, [patch], kind))

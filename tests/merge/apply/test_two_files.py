@@ -1,9 +1,8 @@
 import pytest
 
 from schemas.loaders import kubernetes_file, load
-from schemas.merge.apply import two_file_apply
 from schemas.merge.outcome import Refused
-from tests.merge.apply.stories import GADGET, builtin, manifest
+from tests.merge.apply.stories import GADGET, builtin, manifest, two_file_apply
 from tests.samples import STRING, loaded, obj, of_kind
 
 

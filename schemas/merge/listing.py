@@ -1,4 +1,4 @@
-"""An object as lines of YAML, some of them marked, for a page to show without an editor."""
+"""An object as lines of YAML, some of them marked, to show without an editor."""
 
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -30,6 +30,8 @@ def listing(value: Any, difference: Difference, notes: Mapping[Pointer, str]) ->
             holder[gone.pointer[-1]] = gone.value
     text = write_yaml(shown)
     lines = [Line(each) for each in text.removesuffix("\n").split("\n")]
+    if not (lost or difference.new or notes):
+        return lines
     document = read_documents(text, "result")[0]
 
     def spanned(pointer: Pointer) -> Iterable[Line]:

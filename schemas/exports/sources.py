@@ -1,0 +1,118 @@
+"""What an export is made from, and whether it can be trusted."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from schemas.admission.crds.behind import crd_refusals
+from schemas.admission.crds.codes import PATCH_MARKER
+from schemas.admission.objects.codes import SCHEMA_RIVAL
+from schemas.builtin.releases import DEFAULT_RELEASE, release_name
+from schemas.codes import BAD_ARGUMENT
+from schemas.coverage import Basis, SchemaUse, concluded
+from schemas.findings import Finding, Unusable
+from schemas.loaders import Loaded, default_kinds, kubernetes_file, load
+from schemas.model import Kind
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    kinds: Sequence[Kind]
+    # A supplied definition overrides those of a built-in source, and is not united with them.
+    builtin: bool = False
+    # For a built-in source: whether it decides where releases differ, though it is not the newest.
+    is_followed: bool = False
+    # If it is read from files: their names, and what was found on the way.
+    files: Sequence[str] = ()
+    findings: Sequence[Finding] = ()
+
+    @classmethod
+    def kubernetes(cls, release: str) -> Source:
+        name = release_name(release)
+        kinds = default_kinds() if name == DEFAULT_RELEASE else load([kubernetes_file(name)]).kinds
+        return cls(f"Kubernetes {name}", kinds, builtin=True)
+
+    @classmethod
+    def of_files(cls, name: str, files: Sequence[str], loaded: Loaded) -> Source:
+        return cls(name, loaded.kinds, files=files, findings=loaded.findings)
+
+
+def releases(written: Iterable[str], follow: str = "") -> list[Source]:
+    """A source for each release of Kubernetes, however often and in whichever way it is written."""
+    names = list(dict.fromkeys(map(release_name, filter(None, written))))
+    followed = follow and release_name(follow)
+    if followed and followed not in names:
+        raise Unusable(
+            BAD_ARGUMENT.at(f"To follow Kubernetes {followed}, choose that release too.")
+        )
+    return [replace(Source.kubernetes(name), is_followed=name == followed) for name in names]
+
+
+def in_order(sources: Iterable[Source]) -> list[Source]:
+    """Each once, from the weakest to the strongest: releases by age, then the others as given."""
+    distinct: dict[str, Source] = {}
+    for each in sources:
+        distinct.setdefault(each.name, each)
+    given = distinct.values()
+    builtin = sorted(
+        (each for each in given if each.builtin),
+        key=lambda each: (each.is_followed, [int(n) for n in re.findall(r"\d{1,9}", each.name)]),
+    )
+    return builtin + [each for each in given if not each.builtin]
+
+
+def crd_errors(kinds: Iterable[Kind]) -> list[Finding]:
+    """Why the API server refuses the kinds' CRDs. Patch markers stand, as kustomize reads them."""
+    crds = {id(kind.document): kind for kind in kinds}.values()
+    return [
+        replace(each, message=f"The API server refuses the CRD of {kind.name}. {each.message}")
+        for kind in crds
+        for each in crd_refusals(kind)
+        if each.code.name != PATCH_MARKER.name
+    ]
+
+
+def strongest(sources: Sequence[Source]) -> tuple[list[Kind], list[Finding]]:
+    """Each kind as the last source has it, and a finding where another of the user's differs."""
+    kinds: dict[object, tuple[Kind, Source]] = {}
+    findings = []
+    for source in in_order(sources):
+        for kind in source.kinds:
+            rival, earlier = kinds.get(kind.key, (kind, source))
+            if (
+                earlier is not source
+                and not earlier.builtin
+                and rival.schema.raw != kind.schema.raw
+            ):
+                message = f"{kind.name} in {kind.api_version} is taken from {source.name}."
+                findings.append(SCHEMA_RIVAL.at(f"{message} {earlier.name} defines it otherwise."))
+            if earlier is not source or rival is kind:
+                kinds[kind.key] = kind, source
+    return sorted((kind for kind, _ in kinds.values()), key=lambda kind: kind.sort_key), findings
+
+
+def accounted(
+    summary: dict[str, Any],
+    sources: Sequence[Source],
+    used: Iterable[Kind],
+    findings: Iterable[Finding],
+    answers_as: Iterable[str] = (),
+) -> dict[str, Any]:
+    """An export's JSON, with the sources' findings and the account."""
+    sources = in_order(sources)
+    earlier = dict.fromkeys((*(each for one in sources for each in one.findings), *findings))
+    every = [each.to_json() for each in earlier] + summary.get("findings", [])
+    names = [name for source in sources for name in source.files or [source.name]]
+    basis = Basis(names, _uses(sources, used), answers_as)
+    return concluded(summary | {"findings": every}, basis)
+
+
+def _uses(sources: Sequence[Source], used: Iterable[Kind]) -> Iterator[SchemaUse]:
+    origins = {kind: kind.file if one.files else one.name for one in sources for kind in one.kinds}
+    for kind in used:
+        origin = origins.get(kind, f"Kubernetes {DEFAULT_RELEASE}")
+        yield SchemaUse(kind.name, kind.api_version, origin)

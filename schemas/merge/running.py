@@ -1,0 +1,226 @@
+"""Runs one engine on one object: each of its patches in turn, and then the API server."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from schemas.admission.objects.manifests import Manifest
+from schemas.admission.objects.problems import Problem
+from schemas.builtin.kustomize import definitions_by_kind, stock_schema
+from schemas.builtin.resources import is_builtin
+from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
+from schemas.documents import Allowance
+from schemas.documents.yaml_reader import read_yaml
+from schemas.findings import Finding, Unusable
+from schemas.index.fields import Field
+from schemas.merge import codes
+from schemas.merge.acceptance import reception
+from schemas.merge.apply import applied_in_turn, as_written
+from schemas.merge.apply.storage import without_server_fields
+from schemas.merge.inputs import Subject, about
+from schemas.merge.json_patches import json_patch, merge_patch
+from schemas.merge.kustomize import kustomize_merge
+from schemas.merge.kustomize.codes import KIND_UNKNOWN
+from schemas.merge.losses import Causes, Loss
+from schemas.merge.outcome import Merged, Refused, Remark
+from schemas.merge.pairing import Difference, difference, difference_under
+from schemas.merge.results import Result, some_paths
+from schemas.merge.strategic import strategic_merge
+from schemas.merge.strategic.client_apply import client_side_apply
+from schemas.merge.strategic.codes import SERVER_DIFFERS
+from schemas.model import Kind, value_at
+
+
+@dataclass
+class Run:
+    engine: str
+    subject: Subject
+    # For client-apply.
+    last_applied: Manifest | None = None
+    # For kustomize, in place of its own schema.
+    openapi: Any = None
+
+    def result(self) -> Result:
+        result = Result(self.engine, self.subject)
+        try:
+            if self._merge(result):
+                self._find_losses(result)
+        except RecursionError:
+            raise Unusable(LIMIT_EXCEEDED.at("The objects nest too deeply to merge.")) from None
+        result.findings = list(dict.fromkeys(result.findings))
+        return result
+
+    @property
+    def _is_kustomize(self) -> bool:
+        return self.engine.startswith("kustomize")
+
+    def _merge(self, result: Result) -> bool:
+        """False if the tool refuses."""
+        patches = self.subject.patches
+        for patch in patches:
+            if self.engine != "json-patch" and not isinstance(patch.value, dict):
+                message = "The patch is not a mapping. A list of operations is for json-patch."
+                raise Unusable(about(patch, BAD_ARGUMENT, message))
+        before, answers = self.subject.manifest.value, self._answers(result)
+        for patch in patches:
+            try:
+                merged = next(answers)
+            except Refused as refusal:
+                result.findings += [self._finding(each, patch) for each in refusal.remarks]
+                result.object, result.stored, result.defaulted = None, None, ()
+                return False
+            result.object, remarks = merged.object, merged.remarks
+            if merged.object is not None and (patch is patches[-1] or not self._is_kustomize):
+                remarks = self._through_server(result, before, patch, remarks)
+            result.findings += [self._finding(each, patch) for each in remarks]
+            before = before if self._is_kustomize else merged.object
+        if any(each.code is codes.RESULT_REFUSED for each in result.findings):
+            result.stored, result.defaulted = None, ()
+        return True
+
+    def _answers(self, result: Result) -> Iterator[Merged]:
+        """The object after each patch. Raises `Refused`."""
+        base, kind, patches = self.subject.manifest, self.subject.kind, self.subject.patches
+        if self.engine == "apply":
+            assert kind
+            yield from applied_in_turn(base.value, [each.value for each in patches], kind)
+            return
+        value, last = base.value, self.last_applied and self.last_applied.value
+        for patch in patches:
+            if self._is_kustomize:
+                merged = self._kustomized(value, patch)
+            elif self.engine == "json-patch":
+                merged = json_patch(value, _as_patch_file(patch))
+            elif self.engine == "merge-patch":
+                merged = merge_patch(value, _as_patch_file(patch))
+            elif self.engine == "strategic":
+                assert kind
+                merged = strategic_merge(value, _as_patch_file(patch), kind)
+            else:
+                assert kind
+                applied = client_side_apply(last, value, patch.value, kind)
+                result.sent = {"type": applied.patch_type, "patch": applied.patch}
+                merged, last = Merged(applied.object, applied.remarks), patch.value
+            value = merged.object
+            yield merged
+
+    def _kustomized(self, value: Any, patch: Manifest) -> Merged:
+        if value is None:
+            return Merged(None)
+        texts = {"base_text": _text(self.subject.manifest), "patch_text": _text(patch)}
+        merged = kustomize_merge(value, patch.value, self.openapi, **texts)
+        if self._root is None:
+            return merged
+        # With a schema, the list's verdict says the same.
+        remarks = tuple(each for each in merged.remarks if each.code is not KIND_UNKNOWN)
+        return replace(merged, remarks=remarks)
+
+    def _through_server(
+        self, result: Result, before: Any, patch: Manifest, remarks: tuple[Remark, ...]
+    ) -> tuple[Remark, ...]:
+        """Fills in what is stored, and returns the engine's remarks with the server's."""
+        kind = self.subject.kind
+        if kind is None:
+            message = "There is no schema, so nothing says whether the API server takes the result."
+            return *remarks, Remark(codes.RESULT_UNCHECKED, message, side="base")
+        if self.engine == "apply":
+            result.stored = result.object
+            if patch is self.subject.patches[-1] and not is_builtin(kind):
+                patches = [each.value for each in self.subject.patches]
+                written = as_written(self.subject.manifest.value, patches, kind)
+                added = difference(written, result.stored, self._root, "apply").new
+                result.defaulted = tuple(at for at in added if at[0] != "metadata")
+            return remarks
+        # An earlier patch may have taken the kind away, which the server puts back.
+        head = {key: self.subject.manifest.value[key] for key in ("apiVersion", "kind")}
+        server = reception(before | head, patch.value, result.object, kind, self.engine)
+        if not self._is_kustomize:
+            result.stored, result.defaulted = server.stored, server.defaulted
+        told = {each.pointer for each in server.remarks}
+        own = (
+            each for each in remarks if each.code is not SERVER_DIFFERS or each.pointer not in told
+        )
+        return *own, *server.remarks
+
+    @cached_property
+    def _root(self) -> Field | None:
+        """The fields whose verdicts explain the engine's answer."""
+        kind = self.subject.kind
+        if not self._is_kustomize:
+            return Field.root(kind) if kind else None
+        if kind:
+            return Field.root(kind, self.openapi)
+        known = _as_kustomize_knows(self.subject.manifest, self.openapi or stock_schema())
+        return Field.root(known, known.document) if known else None
+
+    def _find_losses(self, result: Result) -> None:
+        base, patches = self.subject.manifest.value, [each.value for each in self.subject.patches]
+        tool = result.sent["type"] if result.sent else self.engine.removesuffix("-export")
+        if tool == "json-patch":
+            edits = [each for patch in patches for each in patch if each["op"] != "test"]
+            found = difference_under(
+                lambda value: json_patch(value, edits).object, base, self._root
+            )
+        else:
+            before = _as_applied(base, result.object) if tool == "apply" else base
+            found = difference(before, result.object or {}, self._root, tool)
+        result.difference = _with_defaults(found, result)
+        is_odd = any(each.severity == "warning" for each in result.findings)
+        causes = Causes(patches, result.object, self._root, tool, is_odd)
+        result.losses = [causes.loss_of(gone) for gone in result.difference.gone]
+        result.findings += self._warnings(result.losses)
+
+    def _finding(self, remark: Remark, patch: Manifest) -> Finding:
+        base = self.subject.manifest
+        sides = {"base": base, "patch": patch, "last-applied": self.last_applied or base}
+        return self.subject.placed(remark, sides[remark.side])
+
+    def _warnings(self, losses: list[Loss]) -> Iterator[Finding]:
+        """One for each list or map whose replacement lost something."""
+        for replaced, group in groupby(losses, lambda loss: loss.replaced):
+            if replaced is not None:
+                lost = list(group)
+                message = f"Lost {some_paths(lost)}. {lost[0].why}"
+                yield self.subject.manifest.finding(Problem(codes.DATA_LOST, message, replaced))
+
+
+def _as_kustomize_knows(manifest: Manifest, openapi: dict[str, Any]) -> Kind | None:
+    key = manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind
+    name = definitions_by_kind(openapi).get(key)
+    return Kind(*key, "openapi", openapi, ("definitions", name)) if name else None
+
+
+def _with_defaults(found: Difference, result: Result) -> Difference:
+    """A scalar that goes back to its default has changed, and is not lost."""
+    refilled = {
+        at for at in result.defaulted if not isinstance(value_at(result.stored, at), dict | list)
+    }
+    places = {each.pointer: (*each.holder, each.pointer[-1]) for each in found.gone}
+    return Difference(
+        [each for each in found.gone if places[each.pointer] not in refilled],
+        [*found.new, *(at for at in places.values() if at in refilled)],
+    )
+
+
+def _as_applied(base: Any, result: Any) -> Any:
+    """Without what the server sets for itself, which no apply stores and so none loses."""
+    kept = {key: value for key, value in base.items() if key != "status" or key in result}
+    return without_server_fields(kept)
+
+
+def _as_patch_file(patch: Manifest) -> Any:
+    """`kubectl patch` does not end its file's last line, which shows in a block scalar."""
+    text = _text(patch) or "\n"
+    if text.endswith("\n") or text.lstrip().startswith(("{", "[")):
+        return patch.value
+    written = read_yaml(text, patch.document.file, Allowance())
+    return written.value if written else patch.value
+
+
+def _text(manifest: Manifest) -> str | None:
+    """How an object is written, unless it is an item of a List."""
+    return None if manifest.base else manifest.document.text or None
