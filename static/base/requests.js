@@ -17,7 +17,7 @@ function showFailures() {
 }
 
 function inWords(status) {
-  if (status === 429) return "The server has had too many requests, so what is shown may be out of date.";
+  if (status === 429 || status === 503) return "The server is too busy or not ready, so what is shown may be out of date.";
   if (PASSING.includes(status)) return "The server cannot be reached, so what is shown may be out of date.";
   return `The server answered ${status}. Its log has the cause.`;
 }

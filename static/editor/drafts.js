@@ -17,13 +17,22 @@ function write(key, text) {
 export async function keep(key, value) {
   const turn = nextTurn(key);
   const packed = await toFragment(value);
-  return turn === turns.get(key) && write(key, packed);
+  if (turn !== turns.get(key)) return false;
+  if (write(key, packed)) return true;
+  // The text on show comes before the steps that Undo would bring back after a reload.
+  for (const other of Object.keys(sessionStorage)) if (other.startsWith("undo:")) sessionStorage.removeItem(other);
+  return write(key, packed);
 }
 
 export function keepAtOnce(key, value) {
   const isKept = write(key, JSON.stringify(value));
   if (isKept) nextTurn(key);
   return isKept;
+}
+
+// What a closing page left uncompressed would take the room of the other pages' text.
+for (const [key, text] of Object.entries(sessionStorage)) {
+  if (key.startsWith("draft:") && text.startsWith("{")) keep(key, JSON.parse(text));
 }
 
 export async function kept(key) {

@@ -7,7 +7,7 @@ import { workspaces } from "./editor.js";
 import { fromFragment, toFragment } from "./share.js";
 import { startUndo, undoable } from "./undo.js";
 
-export { onExampleChosen, onFileChosen, onFilesChosen } from "./opening.js";
+export { onExampleChosen, onFileChosen, onFilesChosen, onRemoveClicked } from "./opening.js";
 export { say, undoable };
 
 const MILLISECONDS_OF_QUIET = 200;
@@ -19,7 +19,8 @@ const DRAFT = `draft:${location.pathname}`;
 const USES_THE_RESULT = "a:not([href^='#']), button:not([data-line])";
 
 export const byId = (id) => document.getElementById(id);
-const address = () => location.search + location.hash;
+// Enough to know the address again: a share link ends in its checksum.
+const address = () => location.search + location.hash.slice(-40);
 
 // `state()` gives the API's JSON, and `restore(state, { aside, view })` takes it.
 // `show(outcome, sent, isFresh)` gets the answer, the JSON that it is for, and whether that is still

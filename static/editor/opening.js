@@ -1,4 +1,5 @@
-// Files that are chosen with Open… or dropped on a live page, and its examples. Undo takes each back.
+// Files that are chosen with Open… or dropped on a live page or removed, and its examples.
+// Undo takes each back.
 import { say } from "../base/notice.js";
 import { undoable } from "./undo.js";
 
@@ -27,6 +28,15 @@ export function onFilesChosen(input, take) {
 // For a tab that holds one text. Several files become its YAML documents.
 export function onFileChosen(input, take) {
   onFilesChosen(input, (files) => take(Object.values(files).reduce((all, text) => `${all.replace(/\n?$/, "\n")}---\n${text}`)));
+}
+
+// Makes a button remove the file on show. The last file is emptied instead.
+export function onRemoveClicked(button, workspace) {
+  button.addEventListener("click", ({ detail: clicks }) => {
+    const { current, files } = workspace;
+    const remove = () => (Object.keys(files).length > 1 ? workspace.removeCurrent() : workspace.update({ [current]: "" }));
+    if (clicks < 2) undoable(`Removed ${current}. Undo brings it back.`, remove);
+  });
 }
 
 // Offers the page's examples, and returns the first.

@@ -13,7 +13,7 @@ let page;
 // `snapshot()` gives all that the page holds, and `open(snapshot)` puts it back.
 export async function startUndo(snapshot, open) {
   page = { snapshot, open };
-  stacks.undo = (await kept(KEY)) || [];
+  Object.assign(stacks, await kept(KEY));
   showButtons();
 }
 
@@ -46,7 +46,8 @@ function move(from, to) {
 
 function changed() {
   showButtons();
-  keep(KEY, stacks.undo.slice(-STEPS_KEPT_OVER_RELOAD).map(({ done, snapshot }) => ({ done, snapshot })));
+  const last = (steps) => steps.slice(-STEPS_KEPT_OVER_RELOAD).map(({ done, snapshot }) => ({ done, snapshot }));
+  keep(KEY, { undo: last(stacks.undo), redo: last(stacks.redo) });
 }
 
 function showButtons() {

@@ -1,6 +1,6 @@
 // The source on the Preview page: its languages, files, options and fixes.
 import { Workspace } from "../editor/editor.js";
-import { byId, live, say, undoable } from "../editor/live.js";
+import { byId, live, onRemoveClicked, say, undoable } from "../editor/live.js";
 import { opened } from "../editor/opening.js";
 import { forgetSave, lineNow, showResult, shownView, showView } from "./results.js";
 
@@ -50,7 +50,6 @@ function disableFixes() {
 function changed() {
   disableFixes();
   forgetSave();
-  byId("remove-file").disabled = Object.keys(workspace.files).length < 2;
   page.refreshSoon();
 }
 
@@ -138,9 +137,7 @@ byId("add-file").addEventListener("click", () => {
   workspace.show(name, 1);
 });
 
-byId("remove-file").addEventListener("click", ({ detail: clicks }) => {
-  if (clicks < 2) undoable(`Removed ${workspace.current}. Undo brings it back.`, () => workspace.removeCurrent());
-});
+onRemoveClicked(byId("remove-file"), workspace);
 
 byId("open").addEventListener("change", async ({ target: input }) => {
   if (!input.files.length) return;

@@ -33,14 +33,23 @@ CASES = {
 }
 TYPES = {
     "Mapped": ("map[string]interface{}", "", set(CASES)),
-    "Any": ("interface{}", "", {"any-json", "object", "embedded-object"}),
     "Raw": ("json.RawMessage", 'import "encoding/json"', {"any-json", "object", "embedded-object"}),
+    "Listed": ("[]map[string]any", "", set(CASES) - {"keyed-list"}),
     "Loose": (
         "unstructured.Unstructured",
         'import "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"',
         {"object", "embedded-object"},
     ),
 }
+
+
+def stored_spec(server, crd, config):
+    """What the server stores, or None if it refuses."""
+    kind = crd["spec"]["names"]["kind"]
+    manifest = {"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "tried"}}
+    reply = server.dry_run(crd, manifest | {"spec": {"config": config}})
+    assert reply.status in (201, 422), reply.body
+    return reply.body["spec"] if reply.status == 201 else None
 
 
 @pytest.mark.parametrize("kind", TYPES)
@@ -67,14 +76,10 @@ def test_the_server_keeps_what_the_page_says(page, apiserver, kind):  # noqa: F8
         expect(page.locator("#draft")).to_be_hidden()
         with apiserver.installed(crd):
             for sent, stored in CASES[way.name]:
-                manifest = {
-                    "apiVersion": "example.com/v1",
-                    "kind": kind,
-                    "metadata": {"name": "tried"},
-                    "spec": {"config": sent},
-                }
-                reply = apiserver.dry_run(crd, manifest)
-                assert reply.status == (422 if stored is None else 201), (title, reply.body)
-                assert stored is None or reply.body["spec"] == {"config": stored}, title
+                if go_type.startswith("[]"):
+                    sent, stored = [sent], stored and [stored]
+                spec = stored_spec(apiserver, crd, sent)
+                assert spec == (stored and {"config": stored}), title
+            assert stored_spec(apiserver, crd, None) == {}, title
         page.get_by_role("button", name="Undo").click()
         settle(page)

@@ -99,6 +99,8 @@ def test_text_that_a_link_replaces_can_be_had_back_after_a_reload(page):
     page.reload()
     page.get_by_role("button", name="Undo").click()
     assert text_in(page) == "# Mine"
+    settle(page)
+    page.reload()
     page.get_by_role("button", name="Redo").click()
     assert text_in(page) == "# Theirs"
 
