@@ -19,8 +19,8 @@ export async function keep(key, value) {
   const packed = await toFragment(value);
   if (turn !== turns.get(key)) return false;
   if (write(key, packed)) return true;
-  // The text on show comes before the steps that Undo would bring back after a reload.
-  for (const other of Object.keys(sessionStorage)) if (other.startsWith("undo:")) sessionStorage.removeItem(other);
+  // The text on show comes before its older copy, and before the steps that Undo keeps over a reload.
+  for (const other of Object.keys(sessionStorage)) if (other === key || other.startsWith("undo:")) sessionStorage.removeItem(other);
   return write(key, packed);
 }
 

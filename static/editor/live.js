@@ -117,7 +117,9 @@ export function live({ start, state, restore, show, aside, view, queryOf }) {
 
   async function openAtFirst() {
     const [last, handed, link] = await Promise.all([kept(DRAFT), kept(`handed:${location.pathname}`), linked(), startUndo(snapshot, open)]);
-    const isReturn = last && !("posted" in request.dataset) && ["", "#main", last.address].includes(address());
+    // A reload asks for the address as it was then, which the last edit may not have reached.
+    const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    const isReturn = last && (isReload || (!("posted" in request.dataset) && ["", last.address].includes(address())));
     if (handed) sessionStorage.removeItem(`handed:${location.pathname}`);
     isOpen = true;
     if (handed) openInstead({ state: handed }, last);
