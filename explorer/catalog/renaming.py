@@ -25,11 +25,11 @@ def rename(old: str, new: str) -> Release:
         release_name = names.checked(release_name, "release")
         jobs.filter(release=release.name).update(source=name, release=release_name)
         _move(release, sources.lock_source(name), release_name)
-    elif Source.objects.filter(name=name).exclude(pk=release.source_id).exists():
+    elif Source.objects.filter(name=name).exclude(releases=release).exists():
         raise Conflict(RELEASE_EXISTS.at(f"A source is named {name} already."))
     else:
         jobs.update(source=name)
-        Source.objects.filter(pk=release.source_id).update(name=name)
+        Source.objects.filter(name=str(release.source)).update(name=name)
     return sources.published().get(pk=release.pk)
 
 

@@ -70,6 +70,12 @@ def mark_current(apps: Any, editor: Any) -> None:
             source.releases.filter(pk=current.pk).update(current=True)
 
 
+def drop_tasks(apps: Any, editor: Any) -> None:
+    """django-tasks-db's rows only repeated the ids of jobs, which have their own table."""
+    editor.execute("DROP TABLE IF EXISTS django_tasks_database_dbtaskresult")
+    editor.execute("DELETE FROM django_migrations WHERE app = 'django_tasks_database'")
+
+
 def clear_freed_space(apps: Any, editor: Any) -> None:
     """A deleted row stays in the database's files until they are written anew."""
     # Neither database does that within a transaction.
@@ -92,5 +98,5 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RunPython(step)
-        for step in (clear_releases, clear_jobs, mark_current, clear_freed_space)
+        for step in (clear_releases, clear_jobs, mark_current, drop_tasks, clear_freed_space)
     ]

@@ -27,7 +27,7 @@ class ImportParameters(Parameters):
     draft = flag("Do not make it the current release of a source that has another.")
     files = Files(default=list, help_text="Uploads, or in JSON a map of file names to their text.")
     paths = serializers.ListField(
-        child=serializers.CharField(max_length=2000),
+        child=serializers.CharField(max_length=2000, allow_blank=True),
         default=list,
         help_text="Each upload's path with its folders, which a form's file name cannot hold.",
     )
@@ -48,6 +48,8 @@ class ImportParameters(Parameters):
         if sum(map(bool, ways)) != 1:
             message = "Give files or text, or else a URL, or else a Kubernetes release."
             raise self.refusal(message, "Choose files, give a URL or paste text.")
+        # A form sends a field that is not filled in as blank.
+        attrs["paths"] = list(filter(None, attrs["paths"]))
         if attrs["paths"] and len(attrs["paths"]) != len(attrs["files"]):
             raise serializers.ValidationError("Give one path for each file.")
         return attrs

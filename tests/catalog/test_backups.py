@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
-from rest_framework.authtoken.models import Token
 
+from explorer.access.models import Token
+from explorer.access.tokens import make_token, stored_form
 from explorer.catalog import sources
 from explorer.catalog.backups import layout
 from explorer.catalog.backups.restoring import restore_backup
@@ -23,7 +24,7 @@ from tests.samples import STRING, WIDGET, codes, crd, zipped
 
 # Written by the first version of the format. Never make it again: later versions must read it.
 FIRST_FORMAT = Path(__file__).parent / "fixtures/backup-v1.zip"
-_VARYING = {"created_at": None, "version": 1}
+_VARYING = {"created_at": None, "version": 1, "revoked_tokens": []}
 SOUND = FIRST_FORMAT.read_bytes()
 
 
@@ -39,7 +40,11 @@ def restore(data, **options):
 def members(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         held = {name: archive.read(name) for name in archive.namelist()}
-    return held | {layout.MANIFEST: json.loads(held[layout.MANIFEST]) | _VARYING}
+    manifest = json.loads(held[layout.MANIFEST]) | _VARYING
+    for user in manifest["users"]:
+        if "key" in (token := user["token"] or {}):
+            user["token"] = {**stored_form(token["key"]), "created": token["created"]}
+    return held | {layout.MANIFEST: manifest}
 
 
 def altered(change):
@@ -84,7 +89,7 @@ def test_restore_replaces_only_when_asked_and_keeps_the_rest(store, what):
     if what == "shop@main":
         store({"a": crd(mine=STRING)}, "shop", "main")
     else:
-        Token.objects.create(user=User.objects.create(username="ada"))
+        make_token(User.objects.create(username="ada"))
     before = members(backed_up())
     assert f"restore-conflict: The catalog already has {what}." in refusal(SOUND)
     assert members(backed_up()) == before

@@ -160,6 +160,7 @@ def test_an_upgrade_keeps_all_kinds_and_queued_jobs_and_clears_the_rest(vendor, 
     ]
     assert listed[2]["releases"][0]["errors"] == 1
     assert "hunter2" not in stored() and "alice" not in stored()
+    assert not query("SELECT 1 FROM django_migrations WHERE app LIKE '%tasks%'")
     if variables:
         assert files_of_tables() != before
     else:

@@ -49,13 +49,15 @@ def test_no_page_makes_more_queries_of_a_larger_catalog(store, client, monkeypat
             assert (response.status_code, bool(response.getvalue())) == (200, True)
         return len(made)
 
+    def files(count):
+        return {"w.yaml": WIDGET} | {f"{n}": crd(f"Kind{n}", size=STRING) for n in range(count)}
+
     for release in ("first", "default"):
-        store({"widget.yaml": WIDGET}, release=release)
+        store(files(8), release=release)
     forget_documents()
     cold, warm = queries(), queries()
-    files = {"widget.yaml": WIDGET} | {f"{n}": crd(f"Kind{n}", size=STRING) for n in range(8)}
     for name, release in (("demo", "a"), ("demo", "b"), ("other", "1"), ("demo", "default")):
-        store(files, name, release)
+        store(files(16), name, release)
     forget_documents()
     assert (queries(), queries()) == (cold, warm)
 

@@ -62,7 +62,7 @@ def test_each_count_in_the_grid_links_to_that_many_fields(client):
     links = re.findall(r'href="(/fields/\?.*?)">(\d+)<', text(client, "/sources/demo/"))
     assert len(links) == 12
     for url, count in links:
-        assert f'role="status">{count} field' in text(client, html.unescape(url))
+        assert f'tabindex="-1">{count} field' in text(client, html.unescape(url))
 
 
 def test_search_leads_with_whichever_is_exact(client, store):

@@ -60,7 +60,7 @@ def restore_backup(
                 sources.publish(release, locked[facts["source"]])
             for release in releases:
                 release.refresh_from_db(fields=["current"])
-            accounts.load(users)
+            accounts.load(users, manifest.get("revoked_tokens", []))
             if manifest["seeded"] and not Seeded.objects.exists():
                 Seeded.objects.create()
             before_commit()

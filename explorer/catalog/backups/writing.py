@@ -8,12 +8,12 @@ from typing import IO, Any
 import orjson
 from django.utils import timezone
 
-from explorer import writing
 from explorer.catalog import sources
 from explorer.catalog.backups import accounts, layout
 from explorer.catalog.transactions import snapshot
 from explorer.codes import CANNOT_WRITE
 from explorer.models import Original, Release, Seeded
+from explorer.writing import replacing
 from schemas.findings import Unusable
 from schemas.loaders import Progress
 from schemas.loaders.files import printable
@@ -44,6 +44,7 @@ def write_backup(stream: IO[bytes], progress: Progress | None = None) -> dict[st
             "seeded": Seeded.objects.exists(),
             "releases": releases,
             "users": users,
+            "revoked_tokens": accounts.revoked(),
         }
         archive.writestr(layout.MANIFEST, orjson.dumps(manifest, option=orjson.OPT_INDENT_2))
     return {"releases": len(releases), "files": total, "users": len(users)}
@@ -74,11 +75,8 @@ def backup_file(file: Path) -> Iterator[IO[bytes]]:
         is_refused, message = True, f"{error.strerror}."
     if is_refused:
         raise Unusable(CANNOT_WRITE.at(message, file=printable(str(file))))
-    with writing.replacing(file, private=True) as stream:
+    with replacing(file, private=True) as stream:
         yield stream
-
-
-replacing = backup_file
 
 
 def holds_anything(file: Path) -> bool:
