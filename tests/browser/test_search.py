@@ -23,7 +23,7 @@ def site(browser, tmp_path_factory):
         "Route",
         a=obj(b=STRING | {"description": "The nested one, whose text was\nwrapped by hand."}),
         rules={"type": "array", "items": obj(matches=STRING)},
-        tolerations=STRING,
+        tolerances=STRING,
         wide=obj(**{f"item{number:03}": obj() for number in range(210)}),
         deep=deep(14),
         **{"a.b": STRING | {"description": "The dotted one."}},
@@ -50,10 +50,10 @@ def test_the_catalogs_search_leads_to_all_kinds_and_to_the_right_spelling(page):
     expect(page.locator(".kind-results tr")).to_have_count(10)
 
     box, paths = page.locator("main input[type=search]"), page.locator(".field-table a")
-    box.fill("tollerations")
-    page.get_by_role("link", name="tolerations", exact=True).click()
-    expect(paths).to_have_text(["tolerations"])
-    for search, path in (("rules[0].matches", "rules[].matches"), ("tolerations:", "tolerations")):
+    box.fill("tollerances")
+    page.get_by_role("link", name="tolerances", exact=True).click()
+    expect(paths).to_have_text(["tolerances"])
+    for search, path in (("rules[0].matches", "rules[].matches"), ("tolerances:", "tolerances")):
         box.fill(search)
         expect(paths).to_have_text([path])
     box.fill("apiVersion: old.io/v1")
@@ -89,7 +89,7 @@ def test_sources_add_up(page):
 
 def test_a_facet_shows_its_results_from_their_start_and_keeps_the_focus(page):
     page.set_viewport_size({"width": 1280, "height": 600})
-    page.goto("/fields/")
+    page.goto("/fields/?source=a")
     page.evaluate("scrollTo(0, 900)")
     facet = page.locator(".facets").get_by_role("link", name="Route")
     facet.press("Enter")
@@ -103,7 +103,7 @@ def test_a_facet_shows_its_results_from_their_start_and_keeps_the_focus(page):
 
 def test_long_names_wrap_between_their_words(page):
     page.set_viewport_size({"width": 1280, "height": 720})
-    page.goto(f"/fields/?search={LONG}")
+    page.goto(f"/fields/?source=b&search={LONG}")
     lines_of_each_word = """name => [...name.childNodes].filter((node) => node.data).map((node) => {
         const range = document.createRange();
         range.selectNodeContents(node);
