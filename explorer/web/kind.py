@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from explorer import models
+from explorer.access.schema_keys import schema_url
 from explorer.catalog.comparing import field_history
 from explorer.catalog.kinds import engine_kind, kind_json, with_digest, with_release
 from explorer.catalog.sources import find_release
@@ -62,8 +63,8 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
         "sort_key"
     )
     context |= {
-        "schema_url": request.build_absolute_uri(
-            reverse("api-json-schema", args=[chosen, file_name(root.kind)])
+        "schema_url": schema_url(
+            request, reverse("api-json-schema", args=[chosen, file_name(root.kind)])
         ),
         "versions": [kind_json(each) for each in versions],
         "marker_choices": row.marker_counts.items(),
@@ -82,7 +83,10 @@ def _find_row(release: models.Release, address: str) -> Any:
 
 
 def _history(field: dict[str, Any]) -> list[dict[str, Any]]:
-    return [each | {"link": field | {"release": each["release"]}} for each in field_history(field)]
+    return [
+        each | {"link": field | {key: each[key] for key in ("release", "group", "version")}}
+        for each in field_history(field)
+    ]
 
 
 def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:

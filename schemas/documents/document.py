@@ -34,6 +34,11 @@ class Document:
             line, children = children[step].start.line + self.text_line, children[step].children
         return line
 
+    def column_of(self, *pointer: str | int) -> int | None:
+        """The column, from 1, of what `line_of` finds. None for the document itself."""
+        spans = (self.span_of(*pointer[:count]) for count in range(len(pointer), 0, -1))
+        return next((span[1] for span in spans if span), None)
+
     def span_of(self, *pointer: str | int) -> tuple[int, int, int, int] | None:
         """Line and column of the start of a key or item, then of its value's end. All from 1."""
         place, children = None, self._places

@@ -37,7 +37,8 @@ def load_crd(
         versions = [{"name": spec["version"], "served": True, "storage": True}]
 
     def finding(code: Code, message: str, *pointer: str | int) -> Finding:
-        return code.at(message, file=document.file, line=document.line_of(*base, *pointer))
+        line, column = document.line_of(*base, *pointer), document.column_of(*base, *pointer)
+        return code.at(message, file=document.file, line=line, column=column)
 
     if "group" not in spec and "names" not in spec and title != "The CRD":
         return Loaded([], [finding(codes.CRD_FRAGMENT, f"{title} has no group or kind.")])

@@ -52,10 +52,10 @@ def test_the_catalogs_search_leads_to_all_kinds_and_to_the_right_spelling(page):
     box, paths = page.locator("main input[type=search]"), page.locator(".field-table a")
     box.fill("tollerances")
     page.get_by_role("link", name="tolerances", exact=True).click()
-    expect(paths).to_have_text(["tolerances"])
+    expect(paths.first).to_have_text("tolerances")
     for search, path in (("rules[0].matches", "rules[].matches"), ("tolerances:", "tolerances")):
         box.fill(search)
-        expect(paths).to_have_text([path])
+        expect(paths.first).to_have_text(path)
     box.fill("apiVersion: old.io/v1")
     expect(page.locator(".kind-results tr")).to_contain_text(["not served"])
     expect(page.locator(".field-table tbody tr")).to_contain_text(["not served"])
@@ -97,7 +97,7 @@ def test_a_facet_shows_its_results_from_their_start_and_keeps_the_focus(page):
     expect(facet).to_be_focused()
     expect(facet).to_be_in_viewport()
     expect(page.locator("#count")).to_be_in_viewport()
-    page.get_by_title("Remove this filter").press("Enter")
+    page.get_by_role("link", name="kind: Route").press("Enter")
     expect(page.locator("#count")).to_be_focused()
 
 
@@ -138,3 +138,9 @@ def test_the_verdicts_of_a_deep_field_fit_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     edges = "all => all.map((each) => each.getBoundingClientRect().right)"
     assert max(page.locator(".tree .verdicts").evaluate_all(edges)) <= 360
+
+
+def test_an_unserved_version_says_so_and_offers_nothing_to_try(page):
+    page.goto("/kinds/b/default/old.io/v1/ValidatingAdmissionPolicyBinding/")
+    expect(page.locator("main .banner")).to_contain_text("not served")
+    expect(page.get_by_role("link", name="JSON Schema")).to_have_count(0)

@@ -161,3 +161,8 @@ def test_a_no_break_space_in_text_is_text():
 @pytest.mark.parametrize("value", ["*hunter2", "!!int hunter2", "!!binary hunter2", "@hunter2"])
 def test_no_syntax_error_quotes_a_value(value):
     assert "hunter2" not in refusal(f"kind: Secret\nstringData:\n  password: {value}\n").message
+
+
+def test_columns_tell_places_apart_in_one_line_json():
+    (document,) = read_documents('{"a": {"b": 1, "c": [2, 3]}}', "a.json")
+    assert (document.column_of("a", "c", 1), document.column_of("a", "absent")) == (25, 2)
