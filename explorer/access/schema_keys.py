@@ -33,7 +33,7 @@ def schema_url(request: HttpRequest, path: str) -> str:
 def unlocked(path: str) -> str | None:
     """The path less its key, if it has a key that is good for it."""
     if found := _KEYED.fullmatch(path):
-        for user in get_user_model().objects.filter(is_active=True):
+        for user in get_user_model()._default_manager.filter(is_active=True):
             if hmac.compare_digest(found["key"], _key(user, found["source"])):
                 return ROOT + found["rest"]
     return None

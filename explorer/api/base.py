@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import orjson
 from django.http import HttpRequest, HttpResponseBase
@@ -50,7 +50,7 @@ class APIView(views.APIView):
         method = "GET" if request.method == "HEAD" else request.method
         if method == "OPTIONS" or method not in self.allowed_methods:
             return
-        request.fields = _documented(type(self), method)
+        request.fields = _documented(cast(Any, type(self)), method)
         try:
             faults = list(islice(request.faults(), _FAULTS_SHOWN))
         except OSError as error:
@@ -71,7 +71,7 @@ class APIView(views.APIView):
 
 
 @cache
-def _documented(view: type[APIView], method: str) -> Fields:
+def _documented(view: Any, method: str) -> Fields:
     operation = getattr(view, method.lower()).kwargs["schema"]()
     operation.view, operation.method = view(request=None, kwargs={}), method
     body = [operation.get_request_serializer()] if method in WITH_A_BODY else []

@@ -40,6 +40,8 @@ _BODIES = {
     "exports/jsonschema/": {"schema": _CRD},
 }
 _QUERIES: dict[str, dict[str, Any]] = {
+    "sources/{name}/": {"name": "kubernetes"},
+    "exports/jsonschema/{source}/{file}": {"source": "kubernetes", "file": "v1/pod_v1.json"},
     "explain/": {"target": "Pod.spec.containers"},
     "diff/": _SIDES,
     "exports/patch-table/": {"kubernetes": [DEFAULT_RELEASE]},
@@ -59,6 +61,9 @@ def add_examples(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 parameter["schema"] = {"type": "string"}
             if example := _QUERIES.get(route, {}).get(parameter["name"]):
                 parameter["example"] = example
+        if "patch" in operations:
+            renaming = operations["patch"]["requestBody"]["content"]["application/json"]
+            renaming["example"] = {"new_name": "renamed"}
         if route in _BODIES:
             body = operations["post"]["requestBody"]
             given = body["content"]["application/json"]

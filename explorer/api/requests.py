@@ -90,7 +90,7 @@ class ApiRequest(Request):
         return query
 
     @cached_property
-    def data(self) -> Any:  # type: ignore[override]
+    def data(self) -> Any:
         body, query = super().data, self.query_params
         if not (query and isinstance(body, dict)):
             return body

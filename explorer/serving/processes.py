@@ -13,7 +13,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
 
 from explorer.children import end_with_parent
@@ -22,8 +22,10 @@ from schemas.limits import MIB
 _KEPT_IDLE = 3
 _SECONDS_BETWEEN_LOOKS = 0.1
 _SECONDS_TO_CLEAN_UP = 2
-# A fork of a process that has Django loaded starts at once. It is safe only on Linux.
-_CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+# A fork of a process that has Django loaded starts at once. It is safe only on Linux, and is asked
+# for through a socket in the temporary folder, whose path has room for 107 bytes.
+_CAN_FORK = sys.platform == "linux" and len(os.fsencode(gettempdir())) <= 75
+_CONTEXT: Any = multiprocessing.get_context("forkserver" if _CAN_FORK else "spawn")
 
 
 class Reply(NamedTuple):

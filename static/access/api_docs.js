@@ -12,6 +12,11 @@ const MENDS = {
   "textarea:not([aria-label])": (body) => body.setAttribute("aria-label", "Request body"),
   "tr[data-param-name] select:not([aria-label])": (choice) =>
     choice.setAttribute("aria-label", choice.closest("tr").dataset.paramName),
+  // It would send each field of a form that was not filled in.
+  ".parameter__empty_value_toggle input:checked:enabled:not([data-cleared])": (box) => {
+    box.dataset.cleared = "";
+    box.click();
+  },
 };
 new MutationObserver(() => {
   for (const [selector, mend] of Object.entries(MENDS)) document.querySelectorAll(selector).forEach(mend);

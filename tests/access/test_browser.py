@@ -32,3 +32,19 @@ def test_a_link_survives_signing_in_and_a_lost_session_keeps_what_was_typed(page
     page.locator("#import button.primary").click()
     expect(page.locator("#job")).to_contain_text("Only signed-in users")
     expect(text).to_have_value(WIDGET)
+
+
+def test_the_api_docs_import_a_file_that_is_picked(page, site, tmp_path):
+    page.goto("/api/docs/")
+    page.get_by_label("User name").fill("ada")
+    page.get_by_label("Password").fill("correct horse")
+    page.get_by_role("button", name="Sign in").click()
+    operation = page.locator("#operations-sources-sources_create")
+    operation.locator(".opblock-summary-control").click()
+    operation.get_by_role("button", name="Try it out").click()
+    (tmp_path / "picked.yaml").write_text(WIDGET, encoding="utf-8")
+    row = operation.locator("tr[data-property-name=files]")
+    row.get_by_role("button", name="Add").click()
+    row.locator("input[type=file]").set_input_files(tmp_path / "picked.yaml")
+    operation.get_by_role("button", name="Execute").click()
+    expect(operation.locator(".live-responses-table")).to_contain_text('"source": "picked"')

@@ -82,6 +82,21 @@ def test_one_process_answers_one_small_request_after_another(site):
     assert check() == check() != set()
 
 
+def test_a_process_gets_the_request_as_it_came_and_its_reply_is_passed_on_whole(site):
+    with connect(site) as connection:
+
+        def ask(method, path):
+            connection.request(method, path)
+            reply = connection.getresponse()
+            return reply, reply.read().decode()
+
+        reply, text = ask("POST", "/api/v1/check/%E6%97%A5/")
+        assert (reply.status, json.loads(text)["findings"][0]["message"][-3:]) == (404, "日/.")
+        reply, text = ask("GET", "/dry-run/?kind=Pod")
+        assert "kind: Pod" in text and reply.headers["Set-Cookie"].startswith("csrftoken=")
+        assert reply.headers["Content-Type"] == "text/html; charset=utf-8"
+
+
 def test_idle_connections_keep_nobody_out(site):
     host, port = site.url.removeprefix("http://").split(":")
     with ExitStack() as stack:

@@ -15,11 +15,10 @@ def test_every_example_in_the_docs_works(client, seeded):
         if "post" in operations:
             example = operations["post"]["requestBody"]["content"]["application/json"]["example"]
             replies.append(client.post(path, example, "application/json"))
-        if "get" in operations and "{" not in path:
+        if "get" in operations and "jobs" not in path:
             parameters = operations["get"]["parameters"]
-            replies.append(
-                client.get(path, {p["name"]: p["example"] for p in parameters if "example" in p})
-            )
+            given = {each["name"]: each["example"] for each in parameters if "example" in each}
+            replies.append(client.get(path.format(**given), {} if "{" in path else given))
         for reply in replies:
             assert (reply.status_code, "CRD-Explorer-Warning" in reply) == (200, False), reply.text
             assert '"severity":"error"' not in reply.text, path
