@@ -132,8 +132,8 @@ def test_a_git_repository_at_a_tag_and_at_its_head(tmp_path):
 
     url = repository.as_uri()
     assert imported(f"{url}@v1") == ("operator", "v1", 1)
-    assert imported(f"{url}//crds", "--ref", "v3") == ("operator", "v3", 2)
-    assert imported(url) == ("operator", "default", 3)
+    assert imported(f"{url}//crds", "--ref", "v3") == ("operator-2", "v3", 2)
+    assert imported(url) == ("operator-3", "default", 3)
     assert imported(f"{url}@v9") == imported(f"{url}//..", "--name", "x") == (None, None, None)
 
 

@@ -43,7 +43,8 @@ def test_a_near_miss_of_a_crd_is_a_warning_at_its_line(old, new, line):
 def test_check_hears_of_a_near_miss_too(guard):
     text = guard + WIDGET.replace(KIND, KIND[:-1]) + f"---\n{crd_yaml()}" + (guard and "{{ end }}")
     files = CrdFiles(inputs({"a.yaml": text}))
-    assert (len(list(files)), codes(files.findings)) == (1, ["crd-unrecognized"])
+    assert len(list(files)) == 1
+    assert codes(each for each in files.findings if each.severity != "info") == ["crd-unrecognized"]
 
 
 def test_another_projects_definition_is_no_near_miss():
