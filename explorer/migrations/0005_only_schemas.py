@@ -44,7 +44,7 @@ def _clear_file(row: Any, name: str, kinds: list[Any]) -> None:
         row.delete()
         return
     data = zlib.decompress(row.get().content)
-    # A file that is no longer read at all gave its kinds, and stays as it is.
+    # Even if this version cannot decode it, the file is all there is of its kinds.
     with suppress(Unusable):
         data = only_definitions(name, data, kinds)
     row.update(name=name, content=zlib.compress(data, 1))

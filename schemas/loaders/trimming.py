@@ -78,7 +78,8 @@ def only_definitions(name: str, data: bytes, kinds: Sequence[Kind]) -> bytes:
         return data
     else:
         pieces = [(line, of_chunk(line, chunk)) for line, chunk in chunks]
-    return _joined(pieces, content, data)
+    # A file that an earlier version read, and this one does not, must not be lost.
+    return _joined(pieces, content, data) if any(piece for _, piece in pieces) else data
 
 
 def without_objects(name: str, data: bytes) -> bytes:

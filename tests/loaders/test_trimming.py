@@ -115,3 +115,8 @@ def test_real_charts_and_bundles_give_the_same_kinds_afterwards():
         assert [(each.line, each.document) for each in after] == [
             (each.line, each.document) for each in kinds
         ]
+
+
+def test_a_stored_file_that_is_no_longer_read_is_not_emptied():
+    data = as_bytes(crd()) + b" trailing"
+    assert only_definitions("a.json", data, loaded(crd()).kinds) == data
