@@ -109,8 +109,9 @@ class Structure:
         return codes.SCHEMA_MALFORMED.at(f"`{name}` should be {expected}.", **self._place(trail))
 
     def _place(self, trail: Any) -> dict[str, Any]:
-        line = self._document.line_of(*self._base, *_pointer(trail))
-        return {"file": self._document.file, "line": line}
+        pointer = (*self._base, *_pointer(trail))
+        line, column = self._document.line_of(*pointer), self._document.column_of(*pointer)
+        return {"file": self._document.file, "line": line, "column": column}
 
 
 def _pointer(trail: Any) -> Pointer:

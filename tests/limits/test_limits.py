@@ -27,12 +27,32 @@ PREVIEW = Command("preview SOURCE")
 LONG = "a" * 100_000
 
 
-def assert_named(call, words, **caps):
+# What a face makes of input: nothing, an answer that names a limit, or an answer that needs none.
+UNUSABLE, STOPPED, ANSWERED = "unusable", "stopped", "answered"
+
+
+def outcome(reply):
+    said = reply.text + reply.errors
+    if reply.status in (2, 400, 413):
+        return UNUSABLE
+    assert reply.status in (0, 1, 200), said[:1000]
+    if "limit-exceeded" not in said:
+        return ANSWERED
+    assert reply.status == 1 or '"passed":false' in said or "text/html" in reply.content_type
+    return STOPPED
+
+
+def assert_named(call, words, expected=UNUSABLE, **caps):
     reply = capped(call, **caps)
     said = reply.text + reply.errors
-    assert words in said, said[:1000]
-    assert reply.status < 500
-    return said
+    assert (words in said, outcome(reply)) == (True, expected), said[:1000]
+    return reply
+
+
+def job_of(face):
+    """The command's name, whichever face it is."""
+    name = re.search(r"(?:/api/v1)?/?([a-z-]+)", str(face))[1]
+    return {"sources": "import", "compare": "diff", "exports": "export"}.get(name, name)
 
 
 def packed_zeros(size, head=b""):
@@ -85,14 +105,23 @@ FILES = {
 @pytest.mark.parametrize("case", FILES)
 def test_an_uploaded_file(case):
     words = re.sub("^(protobuf|json|yaml|cycles) ", "", case)
-    assert_named(lambda: IMPORT(Given(FILES[case]())), words)
+    # One kind with too many fields is indexed less deeply, and the rest are refused.
+    expected = ANSWERED if case == "more than 100,000 fields" else UNUSABLE
+    assert_named(lambda: IMPORT(Given(FILES[case]())), words, expected)
 
 
-@pytest.mark.parametrize("line", ["{{ a }}" + "b" * 100, "{{/* " + "b" * 100, "k%d: 1\n{{ a }}\n"])
-def test_a_template_within_the_limit_is_not_read_once_for_each_action(line):
+@pytest.mark.parametrize(
+    ("line", "words", "expected"),
+    [
+        ("{{ a }}" + "b" * 100, '"kinds":1', ANSWERED),
+        ("{{/* " + "b" * 100, '"syntax"', UNUSABLE),
+        ("k%d: 1\n{{ a }}\n", '"kinds":1', ANSWERED),
+    ],
+)
+def test_a_template_within_the_limit_is_not_read_once_for_each_action(line, words, expected):
     text = SCHEMA + "a: " * ("%" not in line)
     text += "".join(line.replace("%d", str(n)) for n in range(limits.TEMPLATE_ACTIONS))
-    assert_named(lambda: IMPORT(Given(text)), '"findings"', seconds=10)
+    assert_named(lambda: IMPORT(Given(text)), words, expected, seconds=10)
 
 
 def aliased_values(count):
@@ -159,7 +188,7 @@ def test_files_share_the_limits_of_their_input(line, monkeypatch):
         (f"a: [{'0,' * 10_000}]", "The files have more than 50,000"),
     ):
         given = Given(zipped({f"{n}.yaml": SCHEMA + text for n in range(6)}))
-        assert_named(lambda: Command(line)(given), words)  # noqa: B023
+        assert_named(lambda: Command(line)(given), words, STOPPED)  # noqa: B023
 
 
 DOUBLING_TEXT = blowups.aliases(40, leaf="a" * 40_000)
@@ -182,7 +211,11 @@ def test_no_face_repeats_a_long_name_in_every_path(face):
     schema = crd(spec=obj(**{LONG * 3: obj(**dict.fromkeys(names, STRING))}))
     manifest = pod([]) | {"spec": {LONG * 3: dict.fromkeys(names, 1)}}
     given = Given(schema) if "OBJECT" not in str(face) else Given(object=manifest)
-    assert capped(lambda: face(given).status) < 500
+    # The limit is on paths that are written out, which `check` and the cases below have no need of.
+    expected = {"check": ANSWERED, "dry-run": STOPPED, "merge": STOPPED}.get(job_of(face), UNUSABLE)
+    if "manifests" in str(face) or "--openapi" in str(face):
+        expected = ANSWERED
+    assert capped(lambda: outcome(face(given))) == expected
 
 
 def required_twice(target):
@@ -205,21 +238,30 @@ def test_every_face_ends_on_references_that_double(face, monkeypatch):
     monkeypatch.setattr(limits, "FIELDS_PER_IMPORT", 200_000)
     monkeypatch.setattr("schemas.exports.sample_values.VALUES_PER_SAMPLE", 2000)
     deep = f"{HEAD}spec: {'{a: ' * 30}{{}}{'}' * 30}\n"
-    statuses = capped(
-        lambda: [face(Given(each, deep)).status for each in DOUBLING_SCHEMAS.values()]
+    outcomes = capped(
+        lambda: {name: outcome(face(Given(each, deep))) for name, each in DOUBLING_SCHEMAS.items()}
     )
-    assert max(statuses) < 500
+    expected = dict.fromkeys(DOUBLING_SCHEMAS, ANSWERED)
+    if job_of(face) == "check":
+        expected = dict.fromkeys(DOUBLING_SCHEMAS, UNUSABLE)  # None of them is a CRD.
+    elif "sample" in str(face):
+        expected = dict.fromkeys(DOUBLING_SCHEMAS, UNUSABLE) | {"elements": ANSWERED}
+    elif "--declared" not in str(face) and "--openapi" not in str(face):
+        expected["kinds"] = UNUSABLE
+        if job_of(face) in ("dry-run", "merge") or "manifests=" in str(face):
+            expected["allOf"] = STOPPED
+    assert outcomes == expected
 
 
 @pytest.mark.parametrize(
-    ("items", "objects", "words"),
-    [(10_000, 1, "over 500,000 values"), (40, 1000, "over 3,000,000 values")],
+    ("items", "objects", "words", "expected"),
+    [(10_000, 1, "over 500,000 values", STOPPED), (40, 1000, "over 3,000,000 values", UNUSABLE)],
 )
-def test_defaults_count_by_their_size(items, objects, words):
+def test_defaults_count_by_their_size(items, objects, words, expected):
     item = obj(a=STRING | {"default": LONG * 10})
     schema = crd(spec=obj(items={"type": "array", "items": item}))
     given = Given(schema, blowups.in_object(f"items: [{'{},' * items}]", objects))
-    assert_named(lambda: DRY_RUN(given), words)
+    assert_named(lambda: DRY_RUN(given), words, expected)
 
 
 def test_samples_together(monkeypatch):
@@ -232,7 +274,7 @@ def test_samples_together(monkeypatch):
 
 def test_alternatives_that_double():
     given = Given(DOUBLING_SCHEMAS["allOf"])
-    assert_named(lambda: DRY_RUN(given), "Over 21,600 alternatives")
+    assert_named(lambda: DRY_RUN(given), "Over 21,600 alternatives", STOPPED)
 
 
 def embedded_twice():
@@ -255,7 +297,8 @@ SOURCES = {
 def test_source_code(case):
     name, text = SOURCES[case]
     words = re.sub("^(python|embedded) ", "", case)
-    assert_named(lambda: PREVIEW(Given(source=text(), source_name=name)), words)
+    expected = UNUSABLE if case == "larger than 16 MiB" else STOPPED
+    assert_named(lambda: PREVIEW(Given(source=text(), source_name=name)), words, expected)
 
 
 def test_source_files_together(monkeypatch):
@@ -269,7 +312,11 @@ def test_source_files_together(monkeypatch):
 def test_every_face_refuses_types_that_double(face, name, monkeypatch):
     monkeypatch.setattr(limits, "FIELDS_PER_KIND", 2000)
     text = (blowups.go_types if name == "a.go" else blowups.python_types)(40)
-    assert_named(lambda: face(Given(source=text, source_name=name)), "more than 2,000 fields")
+    given, expected = (
+        Given(source=text, source_name=name),
+        UNUSABLE if job_of(face) == "diff" else STOPPED,
+    )
+    assert_named(lambda: face(given), "more than 2,000 fields", expected)
 
 
 LOOPS = "".join(f"[0,1,2,3,4,5,6,7,8,9].all(x{n}," for n in range(12)) + "true" + ")" * 12
@@ -291,16 +338,18 @@ LOOPS = "".join(f"[0,1,2,3,4,5,6,7,8,9].all(x{n}," for n in range(12)) + "true" 
     ids=["estimate", "nesting", "length", "cost", "doubling"],
 )
 def test_cel(line, rule, words):
-    assert_named(lambda: Command(line)(Given(blowups.with_rule(rule))), words)
+    # These limits are the API server's own, so the answer is its refusal.
+    given = Given(blowups.with_rule(rule))
+    assert assert_named(lambda: Command(line)(given), words, ANSWERED).status == 1
 
 
 def test_a_json_patch_that_doubles():
     copies = [{"op": "copy", "from": "/spec", "path": f"/spec/{n}"} for n in range(40)]
     merge = Command("merge OBJECT OTHER_OBJECT --engine json-patch")
-    assert_named(lambda: merge(Given(other_object=json.dumps(copies))), "3,145,728 bytes")
+    assert_named(lambda: merge(Given(other_object=json.dumps(copies))), "3,145,728 bytes", STOPPED)
     preview = Command("preview SOURCE --patch OTHER_OBJECT")
     given = Given(source=blowups.go_types(1), other_object=json.dumps(copies))
-    assert_named(lambda: preview(given), "4 MiB")
+    assert assert_named(lambda: preview(given), "4 MiB", ANSWERED).status == 1
 
 
 def pod(containers):
@@ -318,7 +367,7 @@ def pod(containers):
 )
 def test_long_lists_in_a_merge(engine, containers, words):
     merge = Command(f"merge OBJECT OBJECT --engine {engine}")
-    assert_named(lambda: merge(Given(object=pod(containers))), words)
+    assert_named(lambda: merge(Given(object=pod(containers))), words, STOPPED)
 
 
 def test_a_sequence_of_applies(client):
