@@ -17,6 +17,9 @@ class Lane(Enum):
     OVERFLOW = "overflow"
 
 
+# Keys of the WSGI environment.
+LANE = "crd_explorer.lane"
+PROCESSES = "crd_explorer.processes"
 _THREADS = {Lane.HEALTH: 1, Lane.BROWSING: 8, Lane.COMPUTING: 12}
 MOST_WAITING = 64
 # Pages that only copy their query into a form.

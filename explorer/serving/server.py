@@ -9,9 +9,8 @@ from waitress.server import create_server
 from waitress.task import ErrorTask, WSGITask
 from waitress.utilities import RequestEntityTooLarge
 
-from explorer.serving.lanes import Lanes
+from explorer.serving.lanes import LANE, PROCESSES, Lanes
 from explorer.serving.processes import Processes
-from explorer.serving.supervision import LANE, PROCESSES
 
 # `select` takes at most 512 sockets on Windows.
 _MOST_CONNECTIONS = 500

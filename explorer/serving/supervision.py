@@ -13,13 +13,10 @@ from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBas
 from explorer.access.codes import SERVER_BUSY, SERVER_ERROR
 from explorer.access.policy import SAFE_METHODS
 from explorer.access.refusals import refuse
-from explorer.serving.lanes import MOST_WAITING, Lane
+from explorer.serving.lanes import LANE, MOST_WAITING, PROCESSES, Lane
 from explorer.web.base import View
 from schemas.codes import LIMIT_EXCEEDED
 
-# Keys of the WSGI environment.
-LANE = "crd_explorer.lane"
-PROCESSES = "crd_explorer.processes"
 # A live page hangs up at each edit. Work that is this quick costs less than a new process.
 _SECONDS_ALWAYS_GIVEN = 1
 

@@ -10,8 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from explorer.serving import lanes
-from explorer.serving.lanes import Lane, lane_of
-from explorer.serving.supervision import LANE
+from explorer.serving.lanes import LANE, Lane, lane_of
 from tests.access.routes import code_of
 from tests.catalog.servers import web_server
 from tests.environment import wait_for

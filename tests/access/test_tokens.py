@@ -97,6 +97,8 @@ def test_a_schema_url_opens_its_sources_schemas_alone_until_the_password_changes
     assert url.endswith(".json") and "spec" in Client().get(url).json()["properties"]
     assert url.partition("example.com")[0] + "{{.Group}}" in client.get("/account/").text
     assert Client().get(url.replace("/demo/", "/demo@default/")).status_code == 200
+    editor_line = client.get("/kinds/demo/default/example.com/v1/Widget/").context["schema_url"]
+    assert Client().get(editor_line).status_code == 200
     key = re.search("key-([0-9a-f]+)", url)[1]
     for other in (SCHEMA, url.replace("/demo/", "/other/"), url.replace(key, "0" * 32)):
         assert Client().get(other).status_code == 401
