@@ -52,7 +52,7 @@ class KindsParameters(_FromSources):
 
 class PatchTableParameters(_FromSources):
     api_version = None  # type: ignore[assignment]
-    follow = words("X.Y: the release that decides where they differ. Default: the newest.")
+    follow = words("X.Y: one more release, which decides where they differ. Default: the newest.")
     format = serializers.ChoiceField(list(tables.FORMATS), default="json")
     package = serializers.CharField(
         default=tables.DEFAULT_PACKAGE, max_length=100, help_text="The Go file's package."
@@ -64,7 +64,7 @@ class PatchTableParameters(_FromSources):
     table = Files(default=list, help_text="The text of a JSON table to verify, or an upload.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if not _has_sources(attrs):
+        if not (_has_sources(attrs) or attrs["follow"]):
             raise serializers.ValidationError("Give a source, a schema or a Kubernetes release.")
         if attrs["table"][1:]:
             raise serializers.ValidationError("table takes one file.")

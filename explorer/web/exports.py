@@ -60,17 +60,14 @@ def patch_table(request: HttpRequest) -> HttpResponse:
     given = PatchTableParameters.in_link(query, *_TABLE_FORM)
     chosen, releases = _references(given), _releases(given)
     given["follow"] = given["follow"] and release_name(given["follow"])
-    if target(request) and given["follow"] not in releases:
-        # Its box has just been unticked.
-        query.pop("follow", None)
     context: dict[str, Any] = {"given": given, "chosen_releases": releases}
-    if chosen or releases:
+    if chosen or releases or given["follow"]:
         context |= _table(PatchTableParameters.of_page(query))
         for name in ("verify", "summary"):
             query.pop(name, None)
         context["download"] = query.urlencode()
     if target(request):
-        return render(request, "exports/patch_table_result.html", context | {"is_swapped": True})
+        return render(request, "exports/patch_table_result.html", context)
     stored = [release for releases in all_sources() for release in releases]
     context |= {
         "sources": [

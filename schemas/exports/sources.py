@@ -11,9 +11,8 @@ from schemas.admission.crds.behind import crd_refusals
 from schemas.admission.crds.codes import PATCH_MARKER
 from schemas.admission.objects.codes import SCHEMA_RIVAL
 from schemas.builtin.releases import DEFAULT_RELEASE, release_name
-from schemas.codes import BAD_ARGUMENT
 from schemas.coverage import Basis, SchemaUse, concluded
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding
 from schemas.loaders import Loaded, default_kinds, kubernetes_file, load
 from schemas.model import Kind
 
@@ -42,13 +41,9 @@ class Source:
 
 
 def releases(written: Iterable[str], follow: str = "") -> list[Source]:
-    """A source for each release of Kubernetes, however often and in whichever way it is written."""
-    names = list(dict.fromkeys(map(release_name, filter(None, written))))
+    """A source for each release of Kubernetes, the one to `follow` among them."""
+    names = dict.fromkeys(map(release_name, filter(None, (*written, follow))))
     followed = follow and release_name(follow)
-    if followed and followed not in names:
-        raise Unusable(
-            BAD_ARGUMENT.at(f"To follow Kubernetes {followed}, choose that release too.")
-        )
     return [replace(Source.kubernetes(name), is_followed=name == followed) for name in names]
 
 

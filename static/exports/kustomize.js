@@ -1,5 +1,5 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, choose, live, onFilesChosen, undoable } from "../editor/live.js";
+import { byId, choose, live, onFilesChosen, onRemoveClicked, undoable } from "../editor/live.js";
 
 const BLANK = { "schema.yaml": "" };
 const parsed = (id) => JSON.parse(byId(id).textContent);
@@ -55,10 +55,7 @@ byId("findings").addEventListener("click", ({ target }) => {
   const offered = parsed("offered").flatMap(({ offers, needs }) => offers.map((each) => ({ ...each, needs })));
   addKeys([[...parsed("suggestions"), ...offered].find((each) => each.merge_key === target.dataset.key)]);
 });
-byId("close").addEventListener("click", ({ detail }) => {
-  const { [workspace.current]: _closed, ...rest } = workspace.files;
-  if (detail < 2) undoable(`Closed ${workspace.current}.`, () => workspace.replaceAll(Object.keys(rest).length ? rest : BLANK));
-});
+onRemoveClicked(byId("remove-file"), workspace, BLANK);
 for (const id of ["source", "kubernetes"]) byId(id).addEventListener("change", changed);
 byId("merge-keys").addEventListener("input", changed);
 onFilesChosen(byId("open"), (files) => workspace.add(files));

@@ -1,7 +1,5 @@
 """The Merge and Export pages lose no text, act on no stale result, and put the verdict first."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -150,7 +148,7 @@ def test_files_are_added_and_keyless_lists_offered(page):
     assert "Widget" in text
     assert '"x-kubernetes-patch-merge-key":"id"' in text
     assert_looks_right(page)
-    page.get_by_role("button", name="Close file").click()
+    page.get_by_role("button", name="Remove").click()
     expect(page.locator("#file-tabs button")).to_have_text(["a.yaml"])
 
 
@@ -173,15 +171,12 @@ def test_the_patch_tables_link_is_read_as_the_api_reads_it(page):
     expect(page.get_by_label("1.28", exact=True)).to_be_checked()
     page.get_by_label("1.27", exact=True).check()
     newest = downloaded(page, "#table .button")
-    assert "flowcontrol" in json.dumps(json.loads(newest)["paths"])
     expect(page.locator("#table")).to_contain_text("The table follows Kubernetes 1.28")
     page.get_by_label("Where they differ").select_option("1.27")
     assert downloaded(page, "#table .button") != newest
     expect(page.locator("#table")).not_to_contain_text("The table follows Kubernetes 1.28")
-    page.get_by_label("1.27", exact=True).uncheck()
-    expect(page.locator("#table p").first).to_contain_text("from Kubernetes 1.28.")
     page.reload()
-    expect(page.locator("#table p").first).to_contain_text("from Kubernetes 1.28.")
+    expect(page.get_by_label("Where they differ")).to_have_value("1.27")
 
 
 def test_a_link_may_name_several_sources(page, site):
