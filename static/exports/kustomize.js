@@ -55,7 +55,7 @@ byId("findings").addEventListener("click", ({ target }) => {
   const offered = parsed("offered").flatMap(({ offers, needs }) => offers.map((each) => ({ ...each, needs })));
   addKeys([[...parsed("suggestions"), ...offered].find((each) => each.merge_key === target.dataset.key)]);
 });
-onRemoveClicked(byId("remove-file"), workspace, BLANK);
+onRemoveClicked(byId("remove-file"), workspace);
 for (const id of ["source", "kubernetes"]) byId(id).addEventListener("change", changed);
 byId("merge-keys").addEventListener("input", changed);
 onFilesChosen(byId("open"), (files) => workspace.add(files));
