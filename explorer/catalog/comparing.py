@@ -4,7 +4,7 @@ from typing import Any
 
 from explorer.catalog.kinds import as_engine_kinds, engine_kinds, kinds_of, with_digest
 from explorer.catalog.names import KUBERNETES
-from explorer.catalog.sources import find_release, releases_of
+from explorer.catalog.sources import find_release, published, releases_of
 from schemas.builtin.releases import RELEASES, is_release_name
 from schemas.diff import Side, history
 from schemas.diff.sides import stored_gap
@@ -33,11 +33,13 @@ def field_history(field: dict[str, Any]) -> list[dict[str, Any]]:
         return []
     rows = list(with_digest(kinds_of(releases, field["kind"]).filter(name=field["kind"])))
     kinds = list(zip(rows, as_engine_kinds(rows), strict=True))
+    stored = published().filter(source__name=field["source"])
+    findings = dict(stored.values_list("pk", "findings"))
     timeline = (
         Release(
             each.name,
             [kind for row, kind in kinds if row.release_id == each.pk],
-            not any(code and code.gap == "unread" for code in map(stored_gap, each.findings)),
+            not any(code and code.gap == "unread" for code in map(stored_gap, findings[each.pk])),
         )
         for each in releases
     )

@@ -28,7 +28,7 @@ _breaking, _harmless = partial(_code, "error"), partial(_code, "info")
 _STILL_VALID = "every object that was valid still is"
 
 CRD_REFUSED = _breaking(
-    "crd-refused",
+    "new-crd-refused",
     "api",
     "The API server refuses the new CRD",
     "it cannot be installed, and the upgrade fails",

@@ -14,7 +14,12 @@ from schemas.documents import Document, Pointer
 from schemas.findings import BLOCKING_GAPS, Code, Finding, Unusable
 from schemas.kustomization import Beside, kustomized
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
-from schemas.loaders.codes import DUPLICATE_KIND, NOTHING_FOUND, SCHEMA_MALFORMED
+from schemas.loaders.codes import (
+    DUPLICATE_KIND,
+    NOTHING_FOUND,
+    SCHEMA_MALFORMED,
+    TEMPLATE_RECOVERED,
+)
 from schemas.loaders.crd import load_crd
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
@@ -143,6 +148,8 @@ def stored_gap(finding: Mapping[str, Any]) -> Code | None:
     """The code of an import's finding, if it says that the release may lack something."""
     if finding["code"] == DUPLICATE_KIND.name and "gap" in finding:
         return DUPLICATE_KIND
+    if finding["code"] == TEMPLATE_RECOVERED.name:
+        return TEMPLATE_RECOVERED
     if finding.get("gap") in BLOCKING_GAPS:
         return Code(
             finding["code"], finding["severity"], finding["explanation"], gap=finding["gap"]

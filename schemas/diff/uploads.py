@@ -1,6 +1,5 @@
 """A side from files that came with no folder: uploads, pasted text and standard input."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,28 +7,24 @@ from typing import Any
 
 from schemas.diff import codes
 from schemas.diff.sides import Side, is_only_empty
+from schemas.documents import decode
 from schemas.findings import Unusable
 from schemas.loaders import InputFile
 from schemas.loaders.archives import is_archive
+from schemas.loaders.crd import CRD_KIND
 
 MODELS = (".go", ".py")
-
-# Pasted text has no name that tells its language. No YAML has such a line at its margin.
-_SIGNS = {
-    ".go": re.compile(rb"^(package \w+\s*(//.*)?$|type \w+ struct\b)", re.MULTILINE),
-    ".py": re.compile(rb"^class \w+ ?[(:\[]", re.MULTILINE),
-}
-_SCHEMA = re.compile(rb"^kind: ", re.MULTILINE)
 
 
 def side_of(files: Sequence[InputFile], **previewing: Any) -> Side:
     """Models where there are any, and else schemas. `previewing` are a preview's options."""
-    names = {name: file for file in files if (name := _name_as_model(file))}
-    if names:
-        return _of_models(names, files, previewing)
+    if any(file.name.endswith(MODELS) for file in files):
+        return _of_models(_models_among(files), files, previewing)
     try:
         return Side.of_files(files)
     except Unusable as refusal:
+        if models := _models_among(files):
+            return _of_models(models, files, previewing)
         if is_only_empty(refusal, ("error",)):
             with suppress(Unusable):
                 archives = {file.name: file for file in files if is_archive(file.read())}
@@ -37,13 +32,20 @@ def side_of(files: Sequence[InputFile], **previewing: Any) -> Side:
         raise
 
 
-def _name_as_model(file: InputFile) -> str | None:
-    if file.name.endswith(MODELS):
-        return file.name
-    with suppress(Unusable):
-        if not is_archive(data := file.read()) and not _SCHEMA.search(data):
-            return next((file.name + x for x, sign in _SIGNS.items() if sign.search(data)), None)
-    return None
+def _models_among(files: Sequence[InputFile]) -> dict[str, InputFile]:
+    """By a name that tells their language, which that of pasted text does not."""
+    from schemas.generators.as_saved import language_of
+
+    models = {}
+    for file in files:
+        with suppress(Unusable):
+            if file.name.endswith(MODELS):
+                models[file.name] = file
+            elif not is_archive(data := file.read()):
+                text = decode(data, file.name)
+                if f"\nkind: {CRD_KIND}" not in text and (language := language_of(text)):
+                    models[file.name + (".go" if language == "go" else ".py")] = file
+    return models
 
 
 def _of_models(

@@ -215,7 +215,7 @@ def headline(comparison: Comparison) -> str:
     if comparison.fails and not summary["breaking"]:
         found = f"No verdict, as not all was read and judged; {found} in the rest"
     elif not comparison.changes and summary["hidden"]:
-        found = "None that the filter keeps"
+        found = "Nothing is shown"
     elif not comparison.changes and not summary["compared"]:
         found = "Nothing to compare yet"
     elif not comparison.changes:
@@ -224,7 +224,7 @@ def headline(comparison: Comparison) -> str:
     if summary["hidden_breaking"]:
         return f"{found}. The filter hides {summary['hidden_breaking']:,} breaking"
     is_all_hidden = summary["hidden"] and not comparison.changes
-    return f"{found}. It hides {summary['hidden']:,} that pass" if is_all_hidden else found
+    return f"{found}. The filter hides {summary['hidden']:,} that pass" if is_all_hidden else found
 
 
 def summary_line(comparison: Comparison) -> str:

@@ -183,8 +183,8 @@ class _Reader:
         if folder := not documents and self._folders.kustomization_in(
             path_from(self._path, written)
         ):
-            listed = mapping(self._folders.documents(folder)[0].value).get("resources")
-            paths = [posixpath.join(written, text(each)) for each in sequence(listed)]
+            listed = [mapping(x.value).get("resources") for x in self._folders.documents(folder)]
+            paths = [posixpath.join(written, text(each)) for x in listed for each in sequence(x)]
             documents = [document for path in paths for document in self._loaded(path)]
         for config in (mapping(each.value) for each in documents or self._loaded(written)):
             kind = text(config.get("kind"))

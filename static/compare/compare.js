@@ -1,5 +1,5 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, live, onFilesChosen, openPage, textOf, undoable } from "../editor/live.js";
+import { byId, live, onFilesChosen, onRemoveClicked, openPage, textOf } from "../editor/live.js";
 
 const SIDES = ["old", "new"];
 const ACCEPTED = "accepted.yaml";
@@ -13,7 +13,7 @@ const more = new Workspace(changed, "", "Manifests and accepted changes");
 const page = live({ start: JSON.parse(byId("start").textContent), state, restore, show, aside, queryOf });
 
 function state() {
-  const { [ACCEPTED]: accepted, ...manifests } = more.files;
+  const { [ACCEPTED]: accepted = "", ...manifests } = more.files;
   const versions = SIDES.map((side) => byId(`${side}-version`).value.trim());
   return {
     ...Object.fromEntries(SIDES.map((side) => [side, byId(side).value || orNone(filled(sides[side].files))])),
@@ -85,19 +85,15 @@ function openMore(files) {
   more.show(ACCEPTED);
 }
 
-function close(side) {
-  const { [sides[side].current]: _, ...others } = sides[side].files;
-  undoable(`Closed ${sides[side].current}.`, () => sides[side].replaceAll(orNone(others) ?? { [`${side}.yaml`]: "" }));
-}
-
 const follow = (button) => button && openPage(button.dataset.follow, JSON.parse(button.previousElementSibling.textContent));
 
 for (const side of SIDES) {
   byId(side).addEventListener("change", changed);
   onFilesChosen(byId(`${side}-open`), (files) => sides[side].add(files));
-  byId(`${side}-close`).addEventListener("click", ({ detail }) => detail > 1 || close(side));
+  onRemoveClicked(byId(`${side}-remove`), sides[side]);
 }
 onFilesChosen(byId("open"), openMore);
+onRemoveClicked(byId("remove-file"), more);
 byId("options").addEventListener("input", changed);
 byId("findings").addEventListener("click", ({ target }) => {
   const name = target.dataset.download;

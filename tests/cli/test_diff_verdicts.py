@@ -48,7 +48,7 @@ def test_a_new_crd_that_the_server_refuses_is_breaking_whatever_the_filter(cli):
     write({"none.yaml": crd_yaml()})
     for line in ("none.yaml bad.yaml", "bad.yaml bad.yaml", "none.yaml bad.yaml --only merge"):
         outcome = cli(f"diff {line} --json")
-        assert (outcome.status, breaking(outcome)) == (1, [("crd-refused", ".")])
+        assert (outcome.status, breaking(outcome)) == (1, [("new-crd-refused", ".")])
         change = outcome.json["changes"][0]
         assert "nmae" in change["message"] and change["line"] > 20
     assert codes(cli("diff bad.yaml good.yaml --json").json["findings"]) == ["old-crd-refused"]
@@ -64,7 +64,7 @@ def test_a_new_crd_that_the_server_refuses_is_breaking_whatever_the_filter(cli):
 )
 def test_other_crds_that_kubectl_cannot_apply(cli, new):
     write({"old.yaml": crd_yaml(), "new.yaml": write_yaml(new)})
-    assert ("crd-refused", ".") in breaking(cli("diff old.yaml new.yaml --json"))
+    assert ("new-crd-refused", ".") in breaking(cli("diff old.yaml new.yaml --json"))
 
 
 @pytest.mark.parametrize(("stored", "status"), [(["v0", "v1"], 1), (["v1"], 0)])
