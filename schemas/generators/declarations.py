@@ -1,7 +1,5 @@
 """What the Go and Python readers make of source code, and all that the CRD builder sees of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -12,8 +10,7 @@ Language = Literal["go", "python"]
 UNKNOWN_DOC = "\udc00"
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A stretch of source. Positions count characters from 1; the end is exclusive."""
 
     file: str
@@ -23,8 +20,7 @@ class Span:
     end_column: int
 
 
-@dataclass(frozen=True, slots=True)
-class MarkerComment:
+class MarkerComment(NamedTuple):
     """A `+marker` comment, not yet parsed. `text` starts with the plus sign."""
 
     text: str
@@ -47,25 +43,25 @@ class Named(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
-    target: TypeExpr
+    target: "TypeExpr"
 
 
 @dataclass(frozen=True, slots=True)
 class ListOf:
-    item: TypeExpr
+    item: "TypeExpr"
     # A Go array, which has a length, and not a slice.
     fixed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class MapOf:
-    key: TypeExpr
-    value: TypeExpr
+    key: "TypeExpr"
+    value: "TypeExpr"
 
 
 @dataclass(frozen=True, slots=True)
 class Struct:
-    fields: tuple[FieldDecl, ...]
+    fields: "tuple[FieldDecl, ...]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +76,7 @@ class Constrained:
     """The schema of `base` (or an empty one) with `keywords` laid over it, as Python types need."""
 
     keywords: dict[str, Any]
-    base: TypeExpr | None = None
+    base: "TypeExpr | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +90,7 @@ class Unsupported:
 TypeExpr = Basic | Named | Pointer | ListOf | MapOf | Struct | Interface | Constrained | Unsupported
 
 
-@dataclass(frozen=True, slots=True)
-class FieldDecl:
+class FieldDecl(NamedTuple):
     name: str
     type: TypeExpr
     # None where a Go field has no json tag; empty where the tag gives no name.
@@ -112,8 +107,7 @@ class FieldDecl:
     tag_span: Span | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class TypeDecl:
+class TypeDecl(NamedTuple):
     name: str
     type: TypeExpr
     alias: bool = False
@@ -127,16 +121,14 @@ class TypeDecl:
     constants: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Import:
+class Import(NamedTuple):
     path: str
     # None where the import gives the package no name of its own.
     alias: str | None
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
-class SourceFile:
+class SourceFile(NamedTuple):
     """The head of a Go file, which a fix needs in order to add an import."""
 
     package_span: Span | None
@@ -145,8 +137,10 @@ class SourceFile:
     import_spans: tuple[Span, ...]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Package:
+    """A Go package or a Python module."""
+
     path: str
     name: str
     types: dict[str, TypeDecl] = field(default_factory=dict)

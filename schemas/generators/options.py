@@ -1,10 +1,9 @@
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from schemas.generators.releases import DEFAULT_RELEASE, Release
 
 
-@dataclass(frozen=True)
-class PreviewOptions:
+class PreviewOptions(NamedTuple):
     controller_gen: str = DEFAULT_RELEASE
     # `example.org` or `example.org/v1beta1`.
     group: str | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,6 +38,8 @@ _GROUP = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(/[a-z][a-z0-9]*)?")
 
 @dataclass
 class Preview:
+    """The CRDs of some source, and what was found in it."""
+
     crds: list[dict[str, Any]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     # By CRD name, version and schema path. A field of a dependency's type has the place of the
@@ -68,7 +70,7 @@ class Preview:
         spans: dict[int, dict[str, Any]] = {}
 
         def once(span: Span) -> dict[str, Any]:
-            return spans.get(id(span)) or spans.setdefault(id(span), asdict(span))
+            return spans.get(id(span)) or spans.setdefault(id(span), span._asdict())
 
         origins = {
             name: {

@@ -1,6 +1,6 @@
 """How the releases of controller-gen differ. The marker table says when each marker arrived."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Unusable
@@ -32,8 +32,7 @@ CHANGES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Release:
+class Release(NamedTuple):
     minor: int
 
     @classmethod

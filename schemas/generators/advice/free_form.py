@@ -1,6 +1,6 @@
 """The ways to hold free-form data, by what the author means."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from schemas.extensions import (
     EMBEDDED,
@@ -35,8 +35,7 @@ _NULLS_INSIDE = "A null inside it is kept. A null in place of the whole field is
 _BY_KEY = "Server-side apply merges objects in it key by key, and replaces each list in it whole."
 
 
-@dataclass(frozen=True, slots=True)
-class Way:
+class Way(NamedTuple):
     name: str
     title: str
     # The field as it is written.

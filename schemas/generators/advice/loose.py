@@ -1,8 +1,8 @@
 """Finds the fields that hold free-form data, and the declaration in which each spells it."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from schemas.generators.advice import go_types
 from schemas.generators.advice.review import Review
@@ -46,8 +46,7 @@ _SELF_ENCODING = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Loose:
+class Loose(NamedTuple):
     holder: Holder
     field: Use
     # The field itself, or the last named type on the way from it to the data.

@@ -8,7 +8,6 @@ from schemas.generators.advice.deep_copy import DeepCopy
 from schemas.generators.advice.keywords import keeps_nothing
 from schemas.generators.advice.loose import Holder, Loose, find_loose
 from schemas.generators.advice.review import Review
-from schemas.generators.advice.way_fixes import way_fixes
 from schemas.generators.declarations import Named, Struct
 
 _NO_SCHEMA = (builder_codes.TYPE_INTERFACE, builder_codes.TYPE_UNSUPPORTED)
@@ -18,6 +17,9 @@ _COPY_FAILS_TOO = " Deep-copy generation fails on it too."
 def check_free_form(review: Review) -> None:
     copying = DeepCopy(review)
     for group in find_loose(review):
+        # Most source has none, and a cold command pays for each module that it loads.
+        from schemas.generators.advice.way_fixes import way_fixes
+
         written = group[0].written
         holders = [written, *(each.field for each in group)]
         if group[0].holder is Holder.WRAPPER:

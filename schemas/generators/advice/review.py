@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from schemas.findings import Code, Finding, Fix
 from schemas.fixes import line_end
@@ -28,8 +29,7 @@ from schemas.generators.markers import Marker, MarkerReader
 from schemas.generators.markers.table import ITEMS
 
 
-@dataclass(frozen=True, slots=True)
-class Level:
+class Level(NamedTuple):
     """A field's value, or the items or values inside it, with all that shapes its schema."""
 
     use: Use

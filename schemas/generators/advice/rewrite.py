@@ -51,7 +51,7 @@ class Rewrite:
                 self.insert_lines(span.file, span.line, f"{indent}{lead} {marker}")
             return self
         # The declaration shares its line, as in `struct{ A int }`. Only Go lets it be broken there.
-        start = replace(span, end_line=span.line, end_column=span.column)
+        start = span._replace(end_line=span.line, end_column=span.column)
         lines = "".join(f"\n{indent}\t// {marker}" for marker in markers)
         return self.replace(start if use.is_go else None, f"{lines}\n{indent}\t")
 
@@ -66,7 +66,7 @@ class Rewrite:
         lines = self._review.lines(span.file)
         code = lines[span.line - 1][: span.column - 1].rstrip(" \t#")
         if code:
-            return self.replace(replace(span, column=len(code) + 1), "")
+            return self.replace(span._replace(column=len(code) + 1), "")
         self._edits.append(without_lines(span.file, lines, span.line, span.line))
         return self
 
@@ -76,7 +76,7 @@ class Rewrite:
             return self.replace(None, "")
         line = self._review.lines(span.file)[span.line - 1]
         start = line.index(comment.text, span.column - 1)
-        text_span = replace(span, column=start + 1, end_column=start + len(comment.text) + 1)
+        text_span = span._replace(column=start + 1, end_column=start + len(comment.text) + 1)
         lead = line[:start] if line.lstrip().startswith(("//", "#")) else "\t// "
         return self.replace(text_span, f"\n{lead}".join(markers))
 

@@ -1,7 +1,6 @@
 """Go's json tags: those missing, and those on which controller-gen and encoding/json disagree."""
 
 import re
-from dataclasses import replace
 from itertools import groupby
 
 from schemas.findings import Fix
@@ -35,7 +34,7 @@ def retag(rewrite: Rewrite, field: FieldDecl, value: str) -> Rewrite:
     if field.tag_span:
         return rewrite.replace(field.tag_span, _tag(field, value))
     span = field.span
-    end = span and replace(span, line=span.end_line, column=span.end_column)
+    end = span and span._replace(line=span.end_line, column=span.end_column)
     return rewrite.replace(end, f" {_tag(field, value)}")
 
 

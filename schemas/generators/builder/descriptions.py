@@ -3,10 +3,8 @@
 import re
 
 # The sentence terminals of Unicode that are in everyday use.
-_TO_LAST_SENTENCE = re.compile(
-    ".+[.!?\u0589\u061f\u06d4\u0964\u0965\u203c\u203d\u2047-\u2049\u3002\uff01\uff0e\uff1f\uff61]",
-    re.DOTALL,
-)
+_STOPS = ".!?\u0589\u061f\u06d4\u0964\u0965\u203c\u203d\u2047-\u2049\u3002\uff01\uff0e\uff1f\uff61"
+_TO_LAST_SENTENCE = f"(?s).+[{_STOPS}]"
 _TO_LAST_WORD = re.compile(r".+(?=\s)", re.DOTALL)
 
 
@@ -18,7 +16,7 @@ def shorten(description: str, length: int) -> str:
     if length == 0:
         return ""
     kept = encoded[:length].decode(errors="ignore")
-    if sentences := _TO_LAST_SENTENCE.match(kept):
+    if sentences := re.match(_TO_LAST_SENTENCE, kept):
         # controller-gen keeps only the first byte of the terminal.
         return sentences[0] if sentences[0][-1].isascii() else f"{sentences[0][:-1]}\ufffd"
     if words := _TO_LAST_WORD.match(kept):

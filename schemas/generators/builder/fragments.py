@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 
 from schemas.findings import Finding
@@ -146,7 +145,7 @@ def _completed(declaration: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
         f"{name} does not embed both metav1.TypeMeta and metav1.ObjectMeta, as controller-gen "
         "needs. It is previewed as if it did."
     )
-    return replace(declaration, type=Struct(fields + _HEAD), markers=tuple(markers)), message
+    return declaration._replace(type=Struct(fields + _HEAD), markers=tuple(markers)), message
 
 
 def _lent(spec: TypeDecl) -> list[MarkerComment]:

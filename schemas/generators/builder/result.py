@@ -28,8 +28,7 @@ class Site(NamedTuple):
     span: Span | None
 
 
-@dataclass(frozen=True, slots=True)
-class Root:
+class Root(NamedTuple):
     """A type that makes one version of a kind."""
 
     group: str
@@ -40,7 +39,7 @@ class Root:
     assumed: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Cycle:
     """Types that hold themselves. The schema is cut where `member` refers back to `types[0]`."""
 
@@ -51,8 +50,10 @@ class Cycle:
     schema: dict[str, Any] | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Build:
+    """The CRDs, with all that was found on the way to them."""
+
     library: Library
     options: PreviewOptions
     # The user's own packages that were read.

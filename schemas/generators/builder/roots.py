@@ -73,7 +73,7 @@ def _namesakes(
 
 def with_standard_fields(declaration: TypeDecl) -> TypeDecl:
     """A Python root without its own apiVersion, kind and metadata: every kind's are the same."""
-    return replace(declaration, type=_without_standard_fields(declaration.type))
+    return declaration._replace(type=_without_standard_fields(declaration.type))
 
 
 def _without_standard_fields(expr: TypeExpr) -> TypeExpr:

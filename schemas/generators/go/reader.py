@@ -1,5 +1,6 @@
 """The files of one Go package to its declarations."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -30,6 +31,8 @@ from schemas.generators.go.syntax import GoFile, child, parts
 from schemas.generators.go.tags import literal_value, tag_value
 from schemas.generators.markers import lookup
 
+# The markers of a dependency's package that change a schema.
+_OF_PACKAGE = re.compile(rb"\+kubebuilder:(skip|validation:Optional)")
 _REASONS = {
     "generic_type": "controller-gen does not support generic types",
     "parenthesized_type": "controller-gen does not support a type in parentheses",
@@ -83,10 +86,13 @@ class _PackageReader:
                     self._add_constants(file, node)
 
     def read(self, reader: "_FileReader") -> None:
+        if self._package.origin != "project" and not _OF_PACKAGE.search(reader.file.source):
+            self._defer(reader, parts(reader.file.root), None)
+            return
         file, free, node = reader.file, self._package.markers, None
         for node, above in reader.commented(parts(file.root), None):
             free += markers_in(file, above.further)
-            opening = next((each for each in node.children if each.type == "("), None)
+            opening = _opening(node)
             if node.type == "type_declaration" and opening is None:
                 self._add_type(reader, parts(node)[0], above)
             else:
@@ -98,6 +104,25 @@ class _PackageReader:
                         self._add_type(reader, spec, above_spec)
         last = comments_above(file, node, len(file.source))
         free += markers_in(file, last.further + last.nearest + last.doc)
+
+    def _defer(self, reader: "_FileReader", nodes: list[Node], previous: Node | None) -> None:
+        """Notes where a dependency's types are. Even their comments wait until one is used."""
+        for node in nodes:
+            is_declaration = node.type == "type_declaration"
+            if is_declaration and (opening := _opening(node)):
+                self._defer(reader, parts(node), opening)
+            elif is_declaration or node.type in ("type_spec", "type_alias"):
+                spec = parts(node)[0] if is_declaration else node
+                name = reader.file.text(child(spec, "name"))
+                self._package.unread[name] = partial(self._deferred, reader, spec, previous, node)
+            previous = node
+
+    def _deferred(
+        self, reader: "_FileReader", spec: Node, previous: Node | None, node: Node
+    ) -> TypeDecl:
+        above = comments_above(reader.file, previous, node.start_byte)
+        nearest = [m for m in markers_in(reader.file, above.nearest) if not _is_for_package(m)]
+        return self._declaration(reader, spec, above, nearest + markers_in(reader.file, above.doc))
 
     def _add_type(self, reader: "_FileReader", spec: Node, above: Above) -> None:
         file, types = reader.file, self._package.types
@@ -149,6 +174,10 @@ class _PackageReader:
             if owner and values:
                 literals = [each for each in parts(values) if each.type.endswith("string_literal")]
                 self._constants[file.text(owner)] += map(literal_value, map(file.text, literals))
+
+
+def _opening(declaration: Node) -> Node | None:
+    return next((each for each in declaration.children if each.type == "("), None)
 
 
 def _is_for_package(marker: MarkerComment) -> bool:

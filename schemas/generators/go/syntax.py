@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
-from functools import cache
+from functools import cache, cached_property
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from itertools import accumulate
 
-import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
 from schemas import limits
@@ -20,7 +21,12 @@ _CLOSERS = {"{": "}", "(": ")", "[": "]"}
 
 @cache
 def _language() -> Language:
-    return Language(tree_sitter_go.language())
+    # The package's own start loads importlib.resources, which takes longer than a small preview.
+    package = find_spec("tree_sitter_go")
+    assert package
+    binding = PathFinder.find_spec("tree_sitter_go._binding", package.submodule_search_locations)
+    assert binding
+    return Language(module_from_spec(binding).language())
 
 
 class GoFile:
@@ -31,11 +37,14 @@ class GoFile:
         self._text = text
         self.source = text.encode(errors="replace") + b"\n"
         self._is_ascii = text.isascii()
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
         self.root = Parser(_language()).parse(self.source).root_node
         if self.root.has_error and b"new(" in self.source:
             # The grammar predates new(value). A name of the same length keeps every position.
             self.root = Parser(_language()).parse(self.source.replace(b"new(", b"neW(")).root_node
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode()

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from schemas.findings import Finding
 from schemas.generators import codes
@@ -20,16 +20,17 @@ from schemas.generators.library import Library
 _MAY_HOLD_A_KIND = re.compile(r"\+groupName|\bObjectMeta\s+[`\"]")
 # All that a schema takes from a dependency's file. Most generated code has none of it.
 _WORTH_PARSING = ("\ntype ", ") MarshalJSON(", ") MarshalText(", "+kubebuilder:")
+# As gofmt lays one out. A raw string could hold a line that only looks like its end.
+_BODY = re.compile(r"(\nfunc [^\n/`]*\{)(\n(?:\t[^\n`]*+\n|\n)*+)\}(?=\n)")
 # controller-gen knows their types by these names, whichever copy is built.
 _KNOWN_BY_PATH = (MACHINERY, EXTENSIONS)
 
 
-@dataclass(slots=True)
-class _Given:
+class _Given(NamedTuple):
     name: str
     folder: str
     in_module: bool
-    texts: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str]
 
 
 class Workspace:
@@ -38,7 +39,9 @@ class Workspace:
     def __init__(self, tree: Tree, paths: Iterable[str], known: "Workspace | None" = None) -> None:
         self.findings: list[Finding] = []
         loaded = known.library.loaded() if known else []
-        self.library: Library = Library((each for each in loaded if each.origin != "project"), self._load)
+        self.library: Library = Library(
+            (each for each in loaded if each.origin != "project"), self._load
+        )
         self.modules: Modules = known.modules if known else Modules(tree)
         self._tree = tree
         self._given: dict[str, _Given] = {}
@@ -81,8 +84,8 @@ class Workspace:
         return path
 
     def find(self, path: str, span: Span, among: BuildList) -> str:
-        if (found := self.locate(path, among)) or is_bundled(path):
-            return found or path
+        if found := self.locate(path, among):
+            return found
         # With no go.mod, the end of an import's path is all there is to go by.
         endings = {
             own: len(ending)
@@ -91,7 +94,7 @@ class Workspace:
             for ending in _endings(given)
             if f"/{path}".endswith(ending)
         }
-        if not endings:
+        if not endings or is_bundled(path):
             return path
         found = max(endings, key=endings.__getitem__)
         self.assume(path, found, span)
@@ -125,7 +128,7 @@ class Workspace:
                 shown = posixpath.dirname(self._tree.label(path).replace("\\", "/"))
                 own = shown if shown and name == main else posixpath.join(shown, name or "main")
                 own = f"./{own.lstrip('/')}"
-            given = self._given.setdefault(own, _Given(name, folder, bool(import_path)))
+            given = self._given.setdefault(own, _Given(name, folder, bool(import_path), {}))
             given.texts[path] = text
 
     def _texts(self, folder: str, leaving: Iterable[str] = ()) -> dict[str, str]:
@@ -147,7 +150,11 @@ class Workspace:
             signs = list(_WORTH_PARSING)
             if any("+k8s:enum" in text for text in texts.values()):
                 signs.append("\nconst ")
-            texts = {file: t for file, t in texts.items() if any(sign in t for sign in signs)}
+            texts = {
+                file: _without_bodies(t)
+                for file, t in texts.items()
+                if any(sign in t for sign in signs)
+            }
         package = Package(path, name, origin="project" if own else "dependency")
         self.findings += self._read(package, texts, among)
         return package
@@ -197,6 +204,15 @@ class _Importer:
 
     def assume(self, qualifier: str, path: str, span: Span) -> None:
         self._workspace.assume(qualifier, path, span)
+
+
+def _without_bodies(text: str) -> str:
+    """Most of a dependency is its functions' statements, which no schema needs parsed."""
+
+    def emptied(found: re.Match[str]) -> str:
+        return found[0] if "/*" in found[2] else found[1] + "\n" * found[2].count("\n") + "}"
+
+    return _BODY.sub(emptied, text)
 
 
 def _main_name(texts: dict[str, str]) -> str:

@@ -12,10 +12,8 @@ from schemas.generators.releases import Release
 
 # Each level of braces is looked ahead through again, so depth costs more than length.
 MAX_BRACES = 40
-_DECIMAL = re.compile(
-    r"[+-]?(N(\.(N)?)?|\.N)(e[+-]?N)?".replace("N", r"\d(_?\d)*"), re.IGNORECASE | re.ASCII
-)
-_HEXADECIMAL = re.compile(r"[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+", re.IGNORECASE)
+_DECIMAL = r"(?ai)[+-]?(N(\.(N)?)?|\.N)(e[+-]?N)?".replace("N", r"\d(_?\d)*")
+_HEXADECIMAL = r"(?i)[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+"
 
 
 def read_arguments(text: str, definition: Definition, release: Release) -> Any:
@@ -190,9 +188,9 @@ def _integer(written: str) -> int:
 
 def _number(written: str) -> int | float:
     value = math.inf
-    if _DECIMAL.fullmatch(written):
+    if re.fullmatch(_DECIMAL, written):
         value = float(written)
-    elif _HEXADECIMAL.fullmatch(written) and len(written.lower().partition("p")[2]) < 4:
+    elif re.fullmatch(_HEXADECIMAL, written) and len(written.lower().partition("p")[2]) < 4:
         value = float.fromhex(written)
     if math.isinf(value):
         raise BadSyntax(f"`{written}` is not a number")

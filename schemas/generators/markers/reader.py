@@ -1,7 +1,6 @@
 """Marker comments to markers, with a record of those that fail or do nothing."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from schemas.findings import Finding
@@ -23,8 +22,7 @@ class Marker(NamedTuple):
 Markers = dict[str, list[Marker]]
 
 
-@dataclass(frozen=True, slots=True)
-class IgnoredMarker:
+class IgnoredMarker(NamedTuple):
     """A marker that the CRD generator does not know on its target. Other tools may know it."""
 
     comment: MarkerComment

@@ -1,7 +1,6 @@
 """Every marker that controller-gen's CRD generator knows."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from schemas.extensions import (
     EMBEDDED,
@@ -24,8 +23,7 @@ VALIDATION = "kubebuilder:validation:"
 ITEMS = f"{VALIDATION}items:"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Definition:
+class Definition(NamedTuple):
     name: str
     targets: tuple[Target, ...]
     arguments: Arguments = None
@@ -95,7 +93,7 @@ _VALIDATIONS = (
 )
 
 DEFINITIONS = (
-    *(replace(d, name=prefix + d.name) for prefix in (VALIDATION, ITEMS) for d in _VALIDATIONS),
+    *(d._replace(name=prefix + d.name) for prefix in (VALIDATION, ITEMS) for d in _VALIDATIONS),
     Definition("groupName", _PACKAGE, "string?"),
     Definition("versionName", _PACKAGE, "string"),
     Definition("kubebuilder:skip", _PACKAGE),

@@ -12,16 +12,13 @@ _NUMBER = r"""(?P<number>
     (?:[eEpP][+-]?[0-9_]*)? )"""
 _TOKEN = re.compile(f"{_NUMBER}|{_WORDS}|(?P<other>.)|(?P<end>)", re.VERBOSE | re.DOTALL)
 _TOKEN_WITHOUT_NUMBERS = re.compile(f"{_WORDS}|(?P<other>.)|(?P<end>)", re.DOTALL)
-_INTEGER = re.compile(r"0(_?[0-7])*|[1-9](_?\d)*|0x(_?[\da-f])+|0o(_?[0-7])+|0b(_?[01])+", re.I)
+_INTEGER = r"(?i)0(_?[0-7])*|[1-9](_?\d)*|0x(_?[\da-f])+|0o(_?[0-7])+|0b(_?[01])+"
 _DIGITS = r"\d(_?\d)*"
-_FLOAT = re.compile(
-    rf"({_DIGITS}\.({_DIGITS})?|\.{_DIGITS})(e[+-]?{_DIGITS})?|{_DIGITS}e[+-]?{_DIGITS}"
-    rf"|0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?{_DIGITS}",
-    re.I,
+_FLOAT = (
+    rf"(?i)({_DIGITS}\.({_DIGITS})?|\.{_DIGITS})(e[+-]?{_DIGITS})?|{_DIGITS}e[+-]?{_DIGITS}"
+    rf"|0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?{_DIGITS}"
 )
-_ESCAPE = re.compile(
-    rb"""\\(?:([abfnrtv\\"])|([0-3][0-7]{2})|x(\w{2})|u(\w{4})|U(\w{8})|.?)""", re.DOTALL
-)
+_ESCAPE = rb"""(?s)\\(?:([abfnrtv\\"])|([0-3][0-7]{2})|x(\w{2})|u(\w{4})|U(\w{8})|.?)"""
 _SIMPLE_ESCAPES = dict(zip(b'abfnrtv\\"', b'\a\b\f\n\r\t\v\\"', strict=True))
 
 
@@ -83,7 +80,7 @@ def unquote(literal: str) -> str:
     """The value of a Go string literal."""
     if literal[0] == "`" or "\\" not in literal:
         return literal[1:-1]
-    return _ESCAPE.sub(_unescape, literal[1:-1].encode()).decode(errors="replace")
+    return re.sub(_ESCAPE, _unescape, literal[1:-1].encode()).decode(errors="replace")
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:
@@ -102,8 +99,8 @@ def _unescape(escape: re.Match[bytes]) -> bytes:
 
 
 def _number_kind(text: str) -> str:
-    if _INTEGER.fullmatch(text):
+    if re.fullmatch(_INTEGER, text):
         return "int"
-    if _FLOAT.fullmatch(text):
+    if re.fullmatch(_FLOAT, text):
         return "float"
     raise BadSyntax(f"`{text}` is not a number; put it in quotes")

@@ -48,7 +48,7 @@ class Declared:
         first = 2 if declaration.name.endswith("Status") and shape.type != "object" else 1
         names = (f"{declaration.name}{'' if n == 1 else n}" for n in count(first))
         name = next(each for each in names if each not in package.types)
-        package.types[name] = replace(declaration, name=name, type=type_expression(shape))
+        package.types[name] = declaration._replace(name=name, type=type_expression(shape))
         # Only `roots` says which types are kinds.
         if name.endswith("Spec") or any(member.key == "spec" for member in shape.members or ()):
             package.borrowed.add(name)

@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 
 from schemas.findings import Finding
@@ -142,7 +141,7 @@ def _mark_as_root(package: Package, name: str, is_root: bool) -> None:
     declaration = package.types[name]
     markers = [each for each in declaration.markers if not each.text.startswith(_ROOT)]
     markers += [MarkerComment(f"{_ROOT}=true")] if is_root else []
-    package.types[name] = replace(declaration, markers=tuple(markers))
+    package.types[name] = declaration._replace(markers=tuple(markers))
 
 
 def _classes_of(module: Scope) -> Iterator[Class]:

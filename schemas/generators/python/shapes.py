@@ -162,4 +162,4 @@ def type_expression(shape: Shape) -> TypeExpr:
 
 def _field(member: Member) -> FieldDecl:
     options = () if member.required else ("omitempty",)
-    return replace(member.declaration, type=type_expression(member.shape), json_options=options)
+    return member.declaration._replace(type=type_expression(member.shape), json_options=options)

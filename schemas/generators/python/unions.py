@@ -160,7 +160,7 @@ def _member(found: list[Member], models: int, where: Expr, report: Report) -> Me
         and (is_in_all or not re.match(r"\+(\w+:)*(required|default)\b", marker.text, re.I))
     )
     required = is_in_all and all(member.required for member in found)
-    return Member(replace(found[0].declaration, markers=markers), shape, required)
+    return Member(found[0].declaration._replace(markers=markers), shape, required)
 
 
 def _choices(model: Shape, merged: tuple[Member, ...]) -> list[dict[str, Any]]:
