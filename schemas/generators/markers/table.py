@@ -1,6 +1,7 @@
 """Every marker that controller-gen's CRD generator knows."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from schemas.extensions import (
     EMBEDDED,
@@ -23,7 +24,8 @@ VALIDATION = "kubebuilder:validation:"
 ITEMS = f"{VALIDATION}items:"
 
 
-class Definition(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Definition:
     name: str
     targets: tuple[Target, ...]
     arguments: Arguments = None
@@ -93,7 +95,7 @@ _VALIDATIONS = (
 )
 
 DEFINITIONS = (
-    *(d._replace(name=prefix + d.name) for prefix in (VALIDATION, ITEMS) for d in _VALIDATIONS),
+    *(replace(d, name=prefix + d.name) for prefix in (VALIDATION, ITEMS) for d in _VALIDATIONS),
     Definition("groupName", _PACKAGE, "string?"),
     Definition("versionName", _PACKAGE, "string"),
     Definition("kubebuilder:skip", _PACKAGE),
