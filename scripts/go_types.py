@@ -87,11 +87,13 @@ def table_text(folder: Path) -> str:
     replacements = "".join(f'replace {path} => "{source}"\n' for path, source in sources.items())
     (folder / "go.mod").write_text(f"module table\n{replacements}")
     workspace = Workspace(DiskTree(relative_labels=False), ())
-    workspace.modules.import_path(folder.as_posix())
 
     api = Path(sources["k8s.io/api"])
     stable = [f"k8s.io/api/{path.relative_to(api).as_posix()}" for path in api.glob("*/v[0-9]")]
     wanted = [Named(path, name) for path, names in TYPES.items() for name in names.split()]
+    among = workspace.modules.build_list(folder.as_posix())
+    for path in (*PACKAGES, *stable, *TYPES):
+        workspace.locate(path, among)
     for package in map(workspace.library.package, (*PACKAGES, *stable)):
         assert package
         wanted += [

@@ -1,5 +1,4 @@
 import json
-import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -115,6 +114,7 @@ def _read(path: Path) -> bytes:
 
 
 def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]:
+    from explorer.cli.inputs import input_files
     from schemas.generators.as_saved import language_of
     from schemas.generators.unpacking import source_texts
     from schemas.loaders import InputFile
@@ -123,7 +123,7 @@ def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]
         if path != "-":
             name = Path(path).name if path.lower().endswith(_ARCHIVES) else path
             return InputFile.of(name, _read(Path(path)))
-        data = sys.stdin.buffer.read()
+        data = input_files([path])[0].read()
         is_python = (language or language_of(decode(data, "stdin"))) == "python"
         return InputFile.of("stdin.py" if is_python else "stdin.go", data)
 

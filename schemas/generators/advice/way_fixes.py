@@ -26,6 +26,7 @@ from schemas.generators.markers import Marker
 _SPELLING = re.compile(r"(?P<around>.*?)(?P<map>map\[[^\]]*\])?(interface\s*\{\s*\}|[\w.]+)", re.S)
 _IGNORED_ON_TYPES = "+kubebuilder:validation:EmbeddedResource"
 _NOT_GENERATED = "+kubebuilder:object:generate=false"
+_NO_NULLS = " (a key whose value is null is dropped)"
 _OBJECTS = (go_types.UNSTRUCTURED, go_types.RUNTIME_OBJECT)
 
 
@@ -70,6 +71,7 @@ class _Switch:
         if not self.is_map or group[0].leaf in _OBJECTS:
             self._around, self._map, self.is_map = self._around + self._map, "", False
         self._layers = self._around.replace("*", "")
+        self._nulls = _NO_NULLS if self._layers and not self._layers.endswith("[]") else ""
 
     def any_json(self) -> Fix | None:
         # Not a map of JSON values: the server drops the keys of a map whose values are null.
@@ -95,7 +97,7 @@ class _Switch:
             rewrite.declare(written, f"// {EMBED}\ntype {name} {_embedding(raw)}")
             self._write(rewrite, name)
         self._keep_object_markers(rewrite)
-        return _offer(rewrite, way, f"{raw} with XEmbeddedResource")
+        return _offer(rewrite, way, f"{raw} with XEmbeddedResource{self._nulls}")
 
     def keyed_list(self) -> Fix | None:
         if self._layers:
@@ -137,7 +139,9 @@ class _Switch:
             rewrite.add_markers(each.field, SCHEMALESS, *typed, KEEP_UNKNOWN)
             markers = self._review.markers(each.field) if is_list else []
             rewrite.remove_markers(filter(needs_a_type, markers))
-        return _offer(rewrite, free_form.SCHEMALESS_MAP, name)
+        is_wrapped = any(each.layers != "{}" for each in self._group)
+        caveat = " (the server no longer checks what is around the maps)" if is_wrapped else ""
+        return _offer(rewrite, free_form.SCHEMALESS_MAP, name + caveat)
 
     def mark_embedded(self) -> Fix | None:
         if self._layers not in ("", "[]") or not (self._written.field or self._layers):
@@ -176,9 +180,9 @@ class _Switch:
             self._keep_object_markers(rewrite)
         elif not inside:
             rewrite.remove_markers(self._object_markers())
-        drops_nulls = self._layers.endswith("]") and not self._layers.endswith("[]")
-        caveat = " (a key whose value is null is dropped)" if drops_nulls or inside else ""
-        return _offer(rewrite, way, self._around + spelling + caveat)
+        return _offer(
+            rewrite, way, self._around + spelling + (_NO_NULLS if inside else self._nulls)
+        )
 
     def _write(self, rewrite: Rewrite, core: str, *, is_struct: bool = True) -> None:
         written, text = self._written, self._around + core

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
+from stat import S_ISREG
 from typing import Protocol
 
 from schemas import limits
-from schemas.codes import FILE_UNREADABLE, LIMIT_EXCEEDED
+from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
 from schemas.findings import Unusable
+from schemas.limits import check_size
 
 
 class Tree(Protocol):
@@ -94,11 +96,11 @@ class DiskTree:
     def _read(self, path: str) -> str:
         label = self.label(path)
         try:
+            check_size(label, (status := Path(path).stat()).st_size)
             with Path(path).open("rb") as stream:
-                data = stream.read(limits.FILE_BYTES + 1)
-            if len(data) > limits.FILE_BYTES:
-                message = f"The file is larger than {limits.FILE_BYTES // limits.MIB} MiB."
-                raise Unusable(LIMIT_EXCEEDED.at(message, file=label))
+                # A pipe does not know its size.
+                data = stream.read(-1 if S_ISREG(status.st_mode) else limits.FILE_BYTES + 1)
+            check_size(label, len(data))
             return decode(data, label)
         except OSError as error:
             message = f"Cannot read {label}: {error.strerror}."
