@@ -1,7 +1,6 @@
 """A server that others can reach must have login, or be declared open."""
 
 import ipaddress
-import os
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -24,7 +23,7 @@ def refuse_exposure(listens_on: str = "localhost") -> None:
         way = listens_on
     elif public:
         way = f"{public[0]} (CRD_EXPLORER_HOSTS)"
-    elif environment.switch("CRD_EXPLORER_TLS") or os.environ.get("CRD_EXPLORER_PROXY"):
+    elif environment.switch("CRD_EXPLORER_TLS") or environment.networks("CRD_EXPLORER_PROXY"):
         way = "the proxy (CRD_EXPLORER_TLS, CRD_EXPLORER_PROXY)"
     else:
         return
