@@ -56,7 +56,7 @@ def result_context(
 
 def with_editor(finding: dict[str, Any]) -> dict[str, Any]:
     """Both sides may have a file of one name."""
-    return finding | {"editor": finding["side"] and f"{finding['side']}-"}
+    return finding | {"editor": finding.get("side") and f"{finding['side']}-"}
 
 
 def _leads(comparison: Comparison, groups: list[tuple[Any, Section]]) -> list[dict[str, Any]]:

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.samples import WIDGET
+from tests.samples import WIDGET, crd_yaml
 
 TIGHTER = WIDGET.replace("enum: [fast, slow]", "enum: [fast]").replace(
     "list-type: atomic", "list-type: set"
@@ -87,3 +89,20 @@ def test_a_fields_history(api, client, releases):
     ]
     page = client.get("/kinds/demo/2/example.com/v1/Widget/?path=spec.args").text
     assert "/kinds/demo/1/example.com/v1/Widget/?path=spec.args" in page
+
+
+def test_unknown_types_are_no_pass_in_the_api_or_on_the_page(api, client):
+    model = "from pydantic import BaseModel\nfrom far import A, B\nclass ToySpec(BaseModel):\n  x: "
+    sides = {"old": f"{model}A\n", "new": f"{model}B\n"}
+    reply = api("post", "diff/", sides)
+    assert (reply["passed"], len(reply["coverage"]["unjudged"])) == (False, 2)
+    assert {each.get("side") for each in reply["findings"]} >= {"old", "new"}
+    assert "No verdict" in client.post("/compare/result/", {"state": json.dumps(sides)}).text
+
+
+def test_history_does_not_take_an_unread_file_for_a_removal(api, store):
+    store({"w.yaml": WIDGET}, release="1")
+    store({"w.yaml": "spec: [\n", "g.yaml": crd_yaml()}, release="2")
+    store({"w.yaml": WIDGET}, release="3")
+    history = api("get", "explain/", {"target": "wd.spec.args"})["history"]
+    assert [each["event"] for each in history] == ["present", "unknown"]
