@@ -1,15 +1,23 @@
 """Tries fixes on a copy of the source, so that one that would make things worse is not offered."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from schemas.findings import Finding, Fix, Unusable
+import orjson
+
+from schemas.findings import Finding, Fix, Unusable, has_errors
 from schemas.generators import codes
+from schemas.generators.advice.codes import LIST_TYPE_MISSING, MARKER_UNKNOWN
 from schemas.generators.preview import Preview
 
 # What the trials of one preview may take together, in fields built and lines read.
 TRIAL_STEPS = 6_000
+# However large the project: a misspelt marker is rare, and has never been checked by any tool.
+RESPELLINGS_ALWAYS_TRIED = 3
+# In a sound CRD, all that a new list type or a newly required key can be at odds with.
+_MINDS_LIST_TYPES = re.compile(rb'"default":[\[{]|"(nullable|allOf|x-kubernetes-validations)":')
 # Until these are mended, the faults of what they hide cannot be seen. A fix only uncovers them.
 _HIDING = (codes.JSON_TAG_MISSING.name, codes.GO_SYNTAX.name, "python-syntax-error")
 _SEVERITIES = ("warning", "error", "info")
@@ -36,7 +44,11 @@ def with_proven_fixes(preview: Preview, judge: Callable[[Preview], Preview]) -> 
     offered: dict[Fix, Finding] = {}
     for finding in sorted(preview.findings, key=lambda each: _SEVERITIES.index(each.severity)):
         offered |= {fix: finding for fix in finding.fixes if fix not in offered}
-    tried = list(offered)[: TRIAL_STEPS // (preview.size or 1)]
+    if not (has_errors(preview.findings) or _MINDS_LIST_TYPES.search(orjson.dumps(preview.crds))):
+        offered = {fix: each for fix, each in offered.items() if each.code is not LIST_TYPE_MISSING}
+    respellings = [fix for fix, finding in offered.items() if finding.code is MARKER_UNKNOWN]
+    affordable = list(offered)[: TRIAL_STEPS // (preview.size or 1)]
+    tried = {*affordable, *respellings[:RESPELLINGS_ALWAYS_TRIED]}
     harms = {fix: harm for fix in tried if (harm := harm_of(fix, offered[fix], preview, judge))}
     if not harms:
         return preview

@@ -106,6 +106,7 @@ def test_misspelt_unique_items_becomes_a_set(written):
     assert after.to_json()["passed"]
 
 
-def test_a_finding_says_why_it_has_no_fix():
+def test_a_finding_says_why_it_has_no_fix(monkeypatch):
+    monkeypatch.setattr("schemas.generators.proving.TRIAL_STEPS", 0)
     finding = only(with_verdicts(preview(marked(f"{V}MaxLenght=3", "int"))), "marker-unknown")
     assert (finding.fixes, "would bring an error" in finding.message) == ((), True)
