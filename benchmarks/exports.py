@@ -8,7 +8,7 @@ import orjson
 from benchmarks.comparison import Comparison, Size
 from schemas.builtin.releases import DEFAULT_RELEASE, release_document
 from schemas.exports.kustomize import FILE_NAME, kustomize_export
-from schemas.exports.patch_table import Source, patch_table
+from schemas.exports.patch_table import Options, Source, patch_table
 from schemas.loaders import files_at, load
 from tests.environment import ROOT, shared, tool
 
@@ -22,8 +22,10 @@ spec: {template: {spec: {containers: [%s]}}}
 
 def exporting(folder: Path) -> Iterator[Comparison | Size]:
     kinds = load(files_at([shared("corpus/openapi/kubernetes-v1.34.json")])).kinds
-    sizes = patch_table([Source("v1.34", kinds)]).sizes
-    yield Size("The patch table of v1.34", sizes["after"], "Its schemas", sizes["before"], 55_000)
+    for option, all_markers in (("", True), (", `--no-all-markers`", False)):
+        sizes = patch_table([Source("v1.34", kinds)], Options(all_markers=all_markers)).sizes
+        title = f"The patch table of v1.34{option}"
+        yield Size(title, sizes["after"], "Its schemas", sizes["before"], 55_000)
 
     export = kustomize_export(load(files_at([ROOT / "examples" / "crd.yaml"])).kinds)
     yield Size(

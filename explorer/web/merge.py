@@ -61,9 +61,10 @@ def result(request: HttpRequest) -> HttpResponse:
         return _steps(request, parameters.apply_steps(always_catalog=True))
     merged = parameters.merge(always_catalog=True)
     links = {kind: _linker(kind, parameters) for kind in (None, *merged.account.kinds)}
-    cards = [_card(each, links[each.subject.kind]) for each in merged.results]
+    results = sorted(merged.results, key=lambda each: not each.applies)
+    cards = [_card(each, links[each.subject.kind]) for each in results]
     if merged.subjects[1:]:
-        for card, each in zip(cards, merged.results, strict=True):
+        for card, each in zip(cards, results, strict=True):
             card["title"] = f"{title_of(each.subject.manifest)}: {card['title']}"
     context = _context(merged.to_json(), merged.account, cards)
     context["outcome"]["carried"] = _export_state(merged.account.kinds, parameters)
@@ -75,6 +76,9 @@ def _context(answer: dict[str, Any], account: Account, cards: list[Card]) -> dic
     is_sound = answer["coverage"]["complete"] and not has_errors(account.findings)
     for number, card in enumerate(cards, 1):
         card["id"] = f"result-{number}"
+        # What is wrong stands above the object, and mere notes below it.
+        card["notes"] = [each for each in card["findings"] if each["severity"] == "info"]
+        card["findings"] = [each for each in card["findings"] if each["severity"] != "info"]
         if card["tone"] == "good" and not is_sound:
             card["tone"] = "muted"
     return {
@@ -95,19 +99,19 @@ def _tone(findings: list[Finding], is_notable: bool) -> str:
 def _export_state(kinds: list[Kind], parameters: MergeParameters) -> dict[str, Any]:
     """What the Export page needs to make its file from the very schemas that were used here."""
     given = parameters.validated_data
-    source = next((kind.release for kind in kinds if isinstance(kind, StoredKind)), "")
+    sources = list(dict.fromkeys(kind.release for kind in kinds if isinstance(kind, StoredKind)))
     files = {each.name: decode(each.read(), each.name) for each in given["schema"]}
     if not any(map(parameters.defines, kinds)):
         files = {}
-    # CRDs in base.yaml, or from a second source.
+    # CRDs in base.yaml.
     others = {
         id(kind.document): kind.document
         for kind in kinds
-        if not (parameters.defines(kind) or origin_of(kind) in (source, DEFAULT_ORIGIN))
+        if not (parameters.defines(kind) or origin_of(kind) in (*sources, DEFAULT_ORIGIN))
     }
     if others:
         files["crds.yaml"] = write_yaml_documents(others.values())
-    return {"source": source, "schema": files, "merge_key": given["merge_key"]}
+    return {"source": sources, "schema": files, "merge_key": given["merge_key"]}
 
 
 def _linker(kind: Kind | None, parameters: MergeParameters) -> Linker:
