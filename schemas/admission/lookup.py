@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from schemas.admission.crds.behind import crd_findings
+from schemas.admission.crds.check import V1BETA1
 from schemas.admission.objects import codes
 from schemas.admission.objects.kinds import KindsFor
 from schemas.admission.objects.origins import DEFAULT_ORIGIN, StoredKind, origin_of
@@ -126,10 +127,14 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
 def _faults(kind: Kind) -> Iterator[Finding]:
     found = crd_findings(kind)
     file, line = (None, None) if isinstance(kind, StoredKind) else (kind.file, kind.line)
+    title = f"The CRD of {kind.name} in {origin_of(kind)}"
+    if kind.format == "crd" and kind.document.get("apiVersion") == V1BETA1:
+        message = f"{title} is refused. No API server since 1.22 takes a v1beta1 CRD."
+        yield codes.SCHEMA_FAULTY.at(message, file=file, line=line)
     for each in found[:_FAULTS_SHOWN]:
         at = f"{each.path}: " if each.path and each.path != "." else ""
         verb = "is refused" if each.severity == "error" else "has a field that is ignored"
-        message = f"The CRD of {kind.name} in {origin_of(kind)} {verb}. {at}{each.message}"
+        message = f"{title} {verb}. {at}{each.message}"
         if each is found[:_FAULTS_SHOWN][-1] and (more := len(found[_FAULTS_SHOWN:])):
             message += f" `check` lists {more:,} more."
         yield codes.SCHEMA_FAULTY.at(message, file=file, line=line)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemas.admission import SERVER
+from schemas.admission.crds.doubts import Doubts
 from schemas.admission.lookup import Schemas, among, schema_findings, with_kinds_defined_in
 from schemas.admission.objects import codes
 from schemas.admission.objects.dry_run import Outcome, dry_run
 from schemas.admission.objects.kinds import KindsFor
 from schemas.admission.objects.manifests import OldObjects
-from schemas.admission.objects.origins import schema_use
+from schemas.admission.objects.origins import StoredKind, schema_use
 from schemas.admission.objects.resource import resource_of
 from schemas.admission.strictness import with_repeated_keys
 from schemas.coverage import Basis, concluded
@@ -72,6 +73,8 @@ def dry_run_files(
     found += (
         each for each in schemas.given.findings if each.code is not SKIPPED or each.file not in read
     )
+    doubts = Doubts(found)
+    results = [_doubted(each, doubts) for each in results]
     found += olds.unmatched()
     found += schemas.unused(used)
     found += schema_findings(used, kinds_for)
@@ -82,6 +85,14 @@ def dry_run_files(
         [SERVER for kind in used if kind.format == "crd" or kind.name == CRD_KIND],
     )
     return Trial(results, list(dict.fromkeys(found)), basis)
+
+
+def _doubted(outcome: Outcome, doubts: Doubts) -> Outcome:
+    kind = outcome.schema
+    if kind is None or isinstance(kind, StoredKind) or kind.format != "crd":
+        return outcome
+    found = doubts.on(kind.file, outcome.file, outcome.line)
+    return replace(outcome, findings=(*outcome.findings, *found)) if found else outcome
 
 
 def _manifest_documents(files: Iterable[InputFile], findings: list[Finding]) -> list[Document]:

@@ -192,6 +192,8 @@ def test_a_patch_that_cannot_be_applied_is_no_pass(cli, save, line):
     save("m.yaml", gadget())
     outcome = cli(f"{line} --json")
     assert (outcome.status, outcome.json["coverage"]["complete"]) == (1, False)
+    (result,) = outcome.json["results"]
+    assert not result.get("accepted", result.get("valid"))
 
 
 @pytest.mark.parametrize("command", ["check", "dry-run"])
@@ -243,6 +245,23 @@ def test_a_faulty_schema_is_warned_of(cli, save, spec):
     (finding,) = cli("dry-run m.yaml --schema crd.yaml --json").json["findings"]
     assert (finding["code"], finding["severity"]) == ("schema-faulty", "warning")
     assert finding["file"] == "crd.yaml"
+
+
+def test_a_v1beta1_schema_is_warned_of(cli, save):
+    save("crd.yaml", GADGETS | {"apiVersion": "apiextensions.k8s.io/v1beta1"})
+    save("m.yaml", gadget())
+    assert cli("dry-run m.yaml --schema crd.yaml --no-strict --fail-on warning").status == 1
+
+
+def test_findings_in_json_on_one_line_have_their_columns(cli, save):
+    text = json.dumps([crd(odd={}), gadget(retires=1)])
+    save("m.json", text)
+    for line, word in (
+        ("check m.json", '"odd"'),
+        ("dry-run m.json --schema crd.yaml", '"retires"'),
+    ):
+        error = next(e for e in cli(f"{line} --json").json["results"][-1]["findings"])
+        assert text[error["column"] - 1 :].startswith(word)
 
 
 def test_a_json_array_of_objects_is_read(cli, save):

@@ -40,10 +40,15 @@ def check_files(
     `findings` are what is already known of the files.
     """
     from schemas.admission.crds.claims import Claims
+    from schemas.admission.crds.doubts import Doubts
     from schemas.admission.crds.inputs import CrdFiles
 
     crds, claims = CrdFiles(files, findings), Claims()
     verdicts = [check_crd(document, base, strict, claims) for document, base in crds]
+    doubts = Doubts(crds.findings)
+    for verdict in verdicts:
+        if verdict.accepted:
+            verdict.findings.extend(doubts.on(verdict.file, verdict.file, verdict.line))
     return Checked(verdicts, crds.findings, crds.read)
 
 

@@ -100,6 +100,13 @@ TOO_LARGE = Code(
     "error",
     "The API server reads no request over 3 MiB, and by default etcd stores nothing over 1.5 MiB.",
 )
+UNCERTAIN = Code(
+    "crd-uncertain",
+    "warning",
+    "A kustomization or a Helm template that could not be followed may change the CRD, so a pass "
+    "by the file alone would mean little. Another finding gives the cause.",
+    gap="unjudged",
+)
 NOT_GENERATED = Code(
     "crd-not-generated",
     "warning",

@@ -37,9 +37,14 @@ def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) 
         problem, message = group.problem, group.problem.message
         if group.versions and len(versions) > 1:
             message = f"In {listed(group.versions)}: {message}"
-        line = line_in(document, base + problem.pointer)
+        at = base + problem.pointer
         finding = problem.code.at(
-            message, file=document.file, line=line, path=group.path, server_path=problem.server_path
+            message,
+            file=document.file,
+            line=line_in(document, at),
+            column=document.column_of(*at) if document.text else None,
+            path=group.path,
+            server_path=problem.server_path,
         )
         findings.append(finding)
     return sorted(findings, key=lambda each: (_ORDER.index(each.severity), each.line or 0))

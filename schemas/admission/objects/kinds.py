@@ -70,9 +70,8 @@ def kind_notes(resource: Resource) -> Iterator[Problem]:
             "own code or the CRD decides on pruning and subresources. Give the CRD, "
             "if there is one, for the server's answer."
         )
-    elif text(kind.document.get("apiVersion")).endswith("/v1beta1"):
-        effect = "" if resource.prunes else " It prunes nothing, where a v1 CRD would."
-        message = f"The CRD is v1beta1, which no API server since 1.22 takes.{effect}"
+    elif text(kind.document.get("apiVersion")).endswith("/v1beta1") and not resource.prunes:
+        message = "The CRD is v1beta1 and prunes nothing, where a v1 CRD would."
     else:
         return
     yield Problem(codes.SCHEMA_ONLY, message, ())

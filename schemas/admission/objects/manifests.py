@@ -67,6 +67,7 @@ class Manifest:
             self._secrecy.message(problem.message),
             file=self.document.file,
             line=self.line_of(problem.pointer),
+            column=self.document.column_of(*self.base, *problem.pointer),
             path=path or object_path(problem.pointer) or None,
             fixes=fixes,
             server_path=problem.server_path,
