@@ -1,5 +1,5 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, live, onFilesChosen } from "../editor/live.js";
+import { byId, live, onFilesChosen, onRemoveClicked } from "../editor/live.js";
 
 const workspace = new Workspace(() => page.refreshSoon());
 const page = live({
@@ -17,3 +17,4 @@ function restore({ files, strict = false }) {
 
 byId("strict").addEventListener("change", () => page.refreshSoon());
 onFilesChosen(byId("open"), (files) => workspace.add(files));
+onRemoveClicked(byId("remove-file"), workspace);

@@ -12,6 +12,7 @@ from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.detect import file_documents
 from schemas.loaders.files import InputFile
 from schemas.loaders.items import items_in
+from schemas.loaders.lookalikes import is_lookalike
 
 
 class CrdFiles:
@@ -45,7 +46,7 @@ class CrdFiles:
             for item in items_in(document.value):
                 if item.kind == CRD_KIND:
                     crds.append((document, item.pointer))
-                else:
+                elif not is_lookalike(document, item):
                     others[item.kind or "document with no kind"] += 1
                     line = line or document.line
         if crds:
