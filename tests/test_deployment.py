@@ -132,7 +132,7 @@ def test_postgresql_and_sqlite_give_the_same_answers(database_url, tmp_path):
             command(tmp_path, *line.split(), "--json", cwd=tmp_path, check=True, **variables).stdout
             for variables in ({}, {"DATABASE_URL": database_url})
         )
-        assert on_sqlite == on_postgresql
+        assert json.loads(on_sqlite) == json.loads(on_postgresql)
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
