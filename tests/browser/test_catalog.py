@@ -139,7 +139,7 @@ def test_facets_and_search_narrow_together(page):
     page.locator(".facets a[href$='key=port']").click()
     expect(page.locator(".field-table a")).to_have_text(["spec.ports"])
     page.get_by_label("Search fields").fill("nothing-like-it")
-    expect(page.get_by_role("status")).to_have_text("0 fields")
+    expect(page.locator("#count")).to_have_text("0 fields")
     expect(page).to_have_url(re.compile("key=port"))
 
 
