@@ -11,8 +11,8 @@ class Comparison:
     ours: Callable[[], object]
     peer_name: str
     peer: Callable[[], object]
-    # The most that our time may be, as a multiple of the peer's.
-    target: float
+    # The most that our time may be, as a multiple of the peer's. None only reports it.
+    target: float | None
     rounds: int
 
     def medians(self) -> tuple[float, float]:
@@ -28,6 +28,8 @@ class Comparison:
         ours, peer = self.medians()
         times = [f"{seconds * 1000:,.1f} ms" for seconds in (ours, peer)]
         cells = [self.job, times[0], self.peer_name, times[1], f"{ours / peer:.3f}"]
+        if self.target is None:
+            return [*cells, "none"], False
         return [*cells, f"{self.target:g}"], ours / peer > self.target
 
 

@@ -42,6 +42,7 @@ _AREAS = {
     "schemas.merge.strategic": "Strategic merge, client-side apply and JSON patches",
     "schemas.merge.kustomize": "kustomize",
     "schemas.merge.apply": "Server-side apply",
+    "schemas.exports": "Exports",
     "schemas.exports.kustomize": "The export for kustomize",
     "schemas.exports.patch_table": "Patch tables",
     "schemas.kustomization": "Kustomizations that patch CRDs",

@@ -1,7 +1,5 @@
 """The `crd-explorer` command. Each feature's module is imported only when its command runs."""
 
-import gc
-import sys
 from importlib import import_module
 from itertools import pairwise
 
@@ -82,11 +80,3 @@ def run(arguments: list[str]) -> int:
         ):
             print_for_ci(findings, form)
     return 2
-
-
-def main() -> None:
-    # Parsing makes millions of objects that stay alive, and the collector would keep visiting them.
-    gc.set_threshold(200_000)
-    status = run(sys.argv[1:])
-    gc.freeze()  # Spares one more visit to all of them on the way out.
-    sys.exit(status)

@@ -38,9 +38,8 @@ def report(
         print_for_ci(findings, form)
     else:
         for_people()
-        if "coverage" in result:
-            print_coverage(result)
-    return exit_status(findings) or int(not result.get("passed", True))
+        print_coverage(result)
+    return exit_status(findings) or int(not result["passed"])
 
 
 def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
