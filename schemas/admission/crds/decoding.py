@@ -5,8 +5,7 @@ later stages need only ask whether a key is there.
 """
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemas.admission.crds import codes
 from schemas.admission.crds.problems import Problem, suggestion
@@ -52,8 +51,7 @@ _ZERO: dict[str, Any] = {"string": "", "any": None}
 _Trail = tuple[Any, str | int] | None
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     crd: dict[str, Any]
     problems: list[Problem]
     # Without empty lists and maps too, which the server overlooks when it compares versions.

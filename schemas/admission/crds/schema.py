@@ -1,8 +1,7 @@
 """The order of the checks on one schema, and which of them the server skips after an error."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemas.admission.crds import codes, lists
 from schemas.admission.crds.keywords import blocking_keyword, keyword_problems, root_problems
@@ -14,8 +13,7 @@ from schemas.admission.crds.structural import structural_problems
 from schemas.extensions import RULES
 
 
-@dataclass(frozen=True)
-class SchemaReview:
+class SchemaReview(NamedTuple):
     problems: list[Problem]
     # False where a keyword such as $ref keeps the server from working with the schema at all.
     is_readable: bool

@@ -5,9 +5,8 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -40,8 +39,7 @@ def compact(value: Any, option: int = 0) -> bytes:
         return text.encode(errors="replace")
 
 
-@dataclass(frozen=True, slots=True)
-class Limit:
+class Limit(NamedTuple):
     name: str
     label: str
     bytes: int
@@ -54,8 +52,7 @@ class Limit:
         return self.used / self.bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Subtree:
+class Subtree(NamedTuple):
     path: str
     # In all versions together.
     bytes: int
@@ -84,8 +81,8 @@ class Size:
     def to_json(self) -> dict[str, Any]:
         return {
             "bytes": self.bytes,
-            "limits": [asdict(each) | {"share": round(each.share, 4)} for each in self.limits],
-            "heaviest": [asdict(subtree) for subtree in self.heaviest],
+            "limits": [each._asdict() | {"share": round(each.share, 4)} for each in self.limits],
+            "heaviest": [subtree._asdict() for subtree in self.heaviest],
         }
 
     def problems(self) -> Iterator[Problem]:

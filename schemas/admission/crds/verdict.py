@@ -1,8 +1,7 @@
 """What `check` answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemas.admission import SERVER
 from schemas.admission.crds.size import Size
@@ -10,8 +9,7 @@ from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, has_errors, passes
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     # The CRD's metadata.name, or "" if it has none.
     name: str
     findings: list[Finding]
@@ -42,8 +40,7 @@ class Verdict:
         }
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     results: list[Verdict]
     # On files and documents that were left out.
     findings: list[Finding]

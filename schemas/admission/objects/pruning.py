@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemas.admission.objects.node import Node
 from schemas.documents import Pointer
@@ -11,8 +10,7 @@ from schemas.documents import Pointer
 RESOURCE_FIELDS = frozenset(("apiVersion", "kind", "metadata"))
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
+class Unknown(NamedTuple):
     pointer: Pointer
     # The schema of the object that held the field, if it has one.
     holder: Node | None
