@@ -46,7 +46,7 @@ def editor(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    parameters = PreviewParameters.of(posted_state(request))
+    parameters = PreviewParameters.of_page(posted_state(request))
     preview = parameters.preview()
     if "children" in request.POST:
         return _children(request, preview)
@@ -109,6 +109,6 @@ def _tree(preview: Preview, parent: Field, opened: Collection[str] = ()) -> dict
 def open_files(request: HttpRequest) -> HttpResponse:
     """Uploads as text for the editor, decoded and unpacked as the API would."""
     try:
-        return JsonResponse({"files": SourceFiles.of(form_data(request)).texts})
+        return JsonResponse({"files": SourceFiles.of_page(form_data(request)).texts})
     except Unusable as refusal:
         return JsonResponse({"findings": [each.to_json() for each in refusal.findings]}, status=400)
