@@ -122,6 +122,7 @@ def example(request: HttpRequest) -> HttpResponse:
                 "text": write_yaml(found.object),
                 "old": write_yaml(found.stored) if found.stored else "",
                 "source": str(release or ""),
+                "strict": True,
                 "schema": "" if release else write_yaml(change.place.new.document),
             }
             return render(request, "compare/example.html", {"state": state})

@@ -106,3 +106,9 @@ def test_history_does_not_take_an_unread_file_for_a_removal(api, store):
     store({"w.yaml": WIDGET}, release="3")
     history = api("get", "explain/", {"target": "wd.spec.args"})["history"]
     assert [each["event"] for each in history] == ["present", "unknown"]
+
+
+def test_the_page_proves_a_removed_field_in_a_strict_dry_run(client, db):
+    sides = {"old": crd_yaml(a={"type": "string"}), "new": crd_yaml()}
+    reply = client.post("/compare/example/", {"state": json.dumps(sides), "changes": "0"})
+    assert '"strict": true' in reply.text
