@@ -8,7 +8,8 @@ from schemas.admission.crds.behind import crd_findings
 from schemas.admission.crds.check import V1BETA1
 from schemas.admission.objects import codes
 from schemas.admission.objects.kinds import KindsFor
-from schemas.admission.objects.origins import DEFAULT_ORIGIN, StoredKind, origin_of
+from schemas.admission.objects.origins import StoredKind, origin_of
+from schemas.builtin.resources import is_builtin
 from schemas.documents import Document
 from schemas.findings import Finding
 from schemas.loaders import Loaded
@@ -59,7 +60,7 @@ class Schemas:
             for kind in self.given.kinds
             if (other := by_name.get(kind.name))
             and (kind.group, kind.name) not in used_names
-            and origin_of(other) != DEFAULT_ORIGIN
+            and not is_builtin(other)
         }
         if not pairs and len(others) == len(used):
             stored = next((kind for kind in others if isinstance(kind, StoredKind)), None)

@@ -116,7 +116,7 @@ def test_a_summary_leads_to_the_one_object_that_is_not_valid(page):
 def test_a_misspelt_kind_is_shown_at_its_line_and_nothing_is_green(page):
     second = crd_yaml("Other").replace("CustomResourceDefinition", "CustomResourceDefintion")
     findings = opened(page, "check", files={"crd.yaml": f"{second}---\n{crd_yaml()}"})
-    expect(findings.locator("li.warning")).to_contain_text("crd.yaml:2")
+    expect(findings.locator("li.warning").first).to_contain_text("crd.yaml:2")
     expect(findings).to_contain_text("Not all was judged")
     expect(findings.locator(".accepted")).to_have_count(0)
 
@@ -129,7 +129,9 @@ def test_a_dry_run_says_what_became_of_the_schema_that_was_typed(page, site):
     expect(findings.locator("h3")).to_contain_text("by rivals@default")
     misspelt = crd_yaml("Rival", a=STRING | {"x-kubernetes-validation": []})
     findings = opened(page, "dry-run", text=text, schema=misspelt)
-    expect(findings.locator("li.warning")).to_contain_text("Did you mean x-kubernetes-validations?")
+    expect(findings.locator("li.warning").first).to_contain_text(
+        "Did you mean x-kubernetes-validations?"
+    )
 
 
 def test_a_dry_run_shows_create_or_update_and_how_to_try_the_other(page):
