@@ -22,7 +22,7 @@ def result_context(
     comparison: Comparison, old: Release | None, new: Release | None, accepted: str
 ) -> dict[str, Any]:
     numbers = {id(change): number for number, change in enumerate(comparison.changes)}
-    groups = []
+    groups: list[dict[str, Any]] = []
     for number, section in enumerate(sections(comparison.changes)):
         is_whole = section.code.breaking
         entries = section.entries if is_whole else section.entries[:_ENTRIES_SHOWN]

@@ -16,7 +16,9 @@ from schemas.diff.refusals import refused_before, refused_changes
 from schemas.diff.sides import Side
 from schemas.findings import Finding, NotFound, Unusable, passes
 from schemas.index.query import did_you_mean
+from schemas.kustomization.codes import NOT_BUILT, PATCH_IDLE, PATCHED
 from schemas.loaders import InputFile
+from schemas.loaders.codes import SKIPPED
 from schemas.model import Kind
 
 CATEGORIES = tuple(dict.fromkeys(code.category for code in codes.CHANGE_CODES.values()))
@@ -24,6 +26,7 @@ FILTERS = ("breaking", *CATEGORIES)
 
 _GONE = (codes.KIND_REMOVED, codes.VERSION_REMOVED, codes.VERSION_RETIRED)
 _FRESH = (codes.KIND_ADDED, codes.VERSION_ADDED)
+_ROUTINE = (PATCHED, PATCH_IDLE, NOT_BUILT, SKIPPED)
 _ORDER = {code: index for index, code in enumerate(codes.CHANGE_CODES.values())}
 
 
@@ -49,6 +52,7 @@ def compare(
 ) -> Comparison:
     """Raises `Unusable` for a filter or a kind that there is not."""
     sides = _side(old), _side(new)
+    sides = sides[0], _still_installed(*sides)
     before, after = _chosen(options.kind, *sides)
     return _comparison(paired(before, after), before, after, *sides, options)
 
@@ -83,6 +87,16 @@ def compare_versions(
 
 def _side(given: Sequence[Kind] | Side) -> Side:
     return given if isinstance(given, Side) else Side(given)
+
+
+def _still_installed(old: Side, new: Side) -> Side:
+    """A CRD that its kustomization has stopped listing is gone, though its file is there."""
+    installed = {(kind.group, kind.name) for kind in set(old.kinds).difference(old.unlisted)}
+    dropped = {kind for kind in new.unlisted if (kind.group, kind.name) in installed}
+    # An unlisted copy may have displaced the listed one, which is an error already.
+    if not (dropped and passes(new.findings)):
+        return new
+    return replace(new, kinds=[kind for kind in new.kinds if kind not in dropped])
 
 
 def _chosen(name: str, *sides: Side) -> list[list[Kind]]:
@@ -150,7 +164,11 @@ def _comparison(
 
 def _sides_of(old: Sequence[Finding], new: Sequence[Finding]) -> dict[Finding, str]:
     """Each finding once, with its side, or with none if both have it."""
-    sides = dict.fromkeys(old, "old")
+    # At a revision the same note has other words, as it names the revision.
+    noted = {(each.code, each.file) for each in new}
+    same = set(new)
+    own = (x for x in old if x in same or x.code not in _ROUTINE or (x.code, x.file) not in noted)
+    sides = dict.fromkeys(own, "old")
     return sides | {finding: "" if finding in sides else "new" for finding in new}
 
 

@@ -13,6 +13,7 @@ from schemas.diff.changes import Steps, path_of
 from schemas.documents import Document, Pointer
 from schemas.findings import BLOCKING_GAPS, Code, Finding, Unusable
 from schemas.kustomization import Beside, kustomized
+from schemas.kustomization.codes import NOT_BUILT
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
 from schemas.loaders.codes import (
     DUPLICATE_KIND,
@@ -54,6 +55,12 @@ class Side:
     def is_whole(self) -> bool:
         """Whether it is sure to lack the kinds that it seems to lack."""
         return not any(map(_may_hide_kinds, self.findings))
+
+    @property
+    def unlisted(self) -> list[Kind]:
+        """The kinds in a kustomization's folder that it does not build."""
+        files = {each.file for each in self.findings if each.code is NOT_BUILT}
+        return [kind for kind in self.kinds if kind.file in files]
 
     def noting(self, finding: Finding) -> Side:
         return replace(self, findings=[*self.findings, finding])

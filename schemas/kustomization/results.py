@@ -4,10 +4,11 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from schemas.findings import Finding, Unusable
+from schemas.findings import Code, Finding, Unusable
 from schemas.kustomization import codes
 from schemas.kustomization.building import Builder, Crd, Origin
 from schemas.kustomization.folders import Folders
@@ -15,6 +16,8 @@ from schemas.kustomization.rewriting import rewritten
 from schemas.kustomization.steps import Kustomization, Obstacle, Patch, read_kustomization
 from schemas.loaders import InputFile
 from schemas.model import mapping, value_at
+
+_NOTES_SHOWN = 3
 
 
 def built_files(folders: Folders) -> tuple[list[InputFile], list[Finding]]:
@@ -39,7 +42,11 @@ def built_files(folders: Folders) -> tuple[list[InputFile], list[Finding]]:
         home = next((homes[each] for each in PurePosixPath(path).parents if each in homes), None)
         if path in patched:
             file = rewritten(file, folders.documents(path), patched[path])
-        elif path in listed or path in kustomizations:
+        elif path in kustomizations:
+            # One that lists CRDs was read here. The loader would call it skipped.
+            if crd_files:
+                continue
+        elif path in listed:
             pass
         elif path in patch_files:
             if folders.mentions_crds(path):
@@ -49,11 +56,22 @@ def built_files(folders: Folders) -> tuple[list[InputFile], list[Finding]]:
                 message = "No kustomization lists this patch, so it was not applied."
                 findings.append(codes.PATCH_IDLE.at(message, file=file.name))
                 continue
-            if not crd_files.isdisjoint(home.files):
+            lists_others = home.files or home.bases or home.components or home.absent
+            if not (lists_others and crd_files.isdisjoint(home.files)):
                 message = "No kustomization lists this file, so `kustomize build` leaves it out."
                 findings.append(codes.NOT_BUILT.at(message, file=file.name))
         files.append(file)
-    return files, list(dict.fromkeys(findings))
+    findings = _folded(list(dict.fromkeys(findings)), codes.PATCHED, "CRDs are patched")
+    return files, _folded(findings, codes.PATCH_IDLE, "patches change nothing")
+
+
+def _folded(findings: list[Finding], code: Code, others: str) -> list[Finding]:
+    """Kubebuilder writes two patches a kind, and a note on each would bury the answer."""
+    notes = [each for each in findings if each.code is code]
+    if len(notes) <= _NOTES_SHOWN:
+        return findings
+    message = f"{notes[0].message} {len(notes) - 1:,} more {others}."
+    return [replace(notes[0], message=message), *(x for x in findings if x.code is not code)]
 
 
 def _reachable(folders: Folders) -> tuple[dict[str, Kustomization], list[Finding]]:
