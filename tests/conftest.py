@@ -31,3 +31,11 @@ def widgets(store):
     from tests.samples import WIDGET
 
     return store({"widget.yaml": WIDGET})
+
+
+@pytest.fixture(scope="session")
+def apiserver(tmp_path_factory):
+    from tests.conformance.apiserver import running
+
+    with running(tmp_path_factory.mktemp("apiserver")) as server:
+        yield server
