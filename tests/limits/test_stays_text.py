@@ -16,7 +16,7 @@ from schemas.documents import read_documents, write_yaml
 from tests.environment import tool
 from tests.limits.blowups import GO_HEAD, GO_KIND
 from tests.limits.faces import COMMANDS, PAGES, Command, Given, answer
-from tests.samples import STRING, crd, obj
+from tests.samples import STRING, crd, obj, of_kind
 
 # Each piece would make an element, an attribute, a link or a statement named pwn.
 MARKUP = "=1+\"'></script></textarea><pwn pwn=1>\" pwn=\"' pwn='`[a](pwn:a)|*/{{7*7}}$a\\"
@@ -67,6 +67,9 @@ GIVEN = Given(
     other_object=hostile_object(**{HOSTILE: "no", "ruled": HOSTILE, f"{HOSTILE}list": []}),
     kind="gadgets",
 )
+# No table is made from a CRD that the server refuses, but OpenAPI documents are not judged.
+_ROOT = json.loads(hostile_crd())["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+PUBLISHED = Given({"swagger": "2.0", "definitions": {HOSTILE: of_kind(KIND, _ROOT)}})
 MORE_COMMANDS = [
     "explain gadgets.spec --schema SCHEMA",
     "explain SCHEMA --schema SCHEMA",
@@ -87,7 +90,7 @@ MORE_COMMANDS = [
 
 @pytest.mark.parametrize("command", [*COMMANDS, *map(Command, MORE_COMMANDS)], ids=str)
 def test_the_terminal(command, db):
-    reply = command(GIVEN)
+    reply = command(PUBLISHED if re.search("patch-table|export kustomize", str(command)) else GIVEN)
     shown = OUR_COLOURS.sub("", reply.text + reply.errors).replace("\r\n", "\n")
     assert shown
     assert not UNSAFE.search(shown)
@@ -183,13 +186,13 @@ def test_escapes_in_json_and_yaml_keep_the_value():
 
 
 def test_a_python_table():
-    tree = ast.parse(Command("export patch-table --schema SCHEMA --format python")(GIVEN).text)
+    tree = ast.parse(Command("export patch-table --schema SCHEMA --format python")(PUBLISHED).text)
     assert HOSTILE in [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     assert "pwn" not in [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
 
 
 def test_a_go_table():
-    text = Command("export patch-table --schema SCHEMA --format go")(GIVEN).text
+    text = Command("export patch-table --schema SCHEMA --format go")(PUBLISHED).text
     assert "pwn" in text
     assert "pwn" not in re.sub(r'"(?:[^"\\\n]|\\.)*"', "", text)
     subprocess.run([tool("gofmt")], input=text.encode(), check=True, capture_output=True)
