@@ -29,7 +29,7 @@ fail_on_option = click.option(
 )
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
-_SKIPS_SHOWN = 10
+_SKIPS_SHOWN = 3
 _WIDEST_COLUMN = 80
 
 
@@ -75,7 +75,7 @@ def print_findings(findings: Iterable[Mapping[str, Any]], number_fixes: bool = F
             if number_fixes or fix["title"] not in finding["message"]:
                 click.echo(f"    {label}: {safe_line(fix['title'])}", err=True)
     if skips > _SKIPS_SHOWN:
-        click.echo(f"{skips - _SKIPS_SHOWN} more files were skipped; --json lists them.", err=True)
+        click.echo(f"Skipped {skips - _SKIPS_SHOWN:,} more; --json lists them.", err=True)
 
 
 def _finding_line(finding: Mapping[str, Any]) -> str:

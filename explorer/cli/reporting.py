@@ -53,6 +53,8 @@ def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
 
 def _from_repository_root(file: str) -> str:
     """The path by which GitHub knows a file, from wherever the command was run."""
+    if file == "<stdin>":
+        return file
     here = Path.cwd()
     root = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
     path = Path(os.path.realpath(file))
