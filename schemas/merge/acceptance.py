@@ -73,9 +73,9 @@ def _said(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Remark
         return Remark(RESULT_NOT_STORED, f"The API server does not store all of it. {message}")
     elif finding.severity != "error":
         return Remark(code, message) if code.gap else None
-    # A few lines of a Deployment are enough to try a patch on, as with `--local`.
-    may_be_a_part = engine.startswith("kustomize") or (code is REQUIRED and is_builtin(kind))
-    if is_in_base and may_be_a_part:
+    # Another overlay may complete a base, and a few lines of a Deployment are enough to patch.
+    may_be_a_part = engine.startswith("kustomize") or is_builtin(kind)
+    if code is REQUIRED and is_in_base and may_be_a_part:
         return Remark(RESULT_NOT_STORED, f"The API server would refuse the base too. {message}")
     return Remark(RESULT_REFUSED, f"The API server refuses the result. {message}")
 

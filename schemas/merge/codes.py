@@ -28,7 +28,7 @@ NOT_CHOSEN = Code(
 NOT_APPLICABLE = Code(
     "merge-engine-not-applicable",
     "info",
-    "An engine that was not asked for cannot be used on this kind, so it gave no result.",
+    "An engine that was not asked for cannot be used on this kind or patch, so it gave no result.",
 )
 INPUT_UNUSED = Code(
     "merge-input-unused",
@@ -57,8 +57,8 @@ RESULT_REFUSED = Code(
 RESULT_NOT_STORED = Code(
     "merge-result-not-stored",
     "warning",
-    "The merge succeeds, but the API server does not store all of its result. Or the result keeps "
-    "a fault of a base that may be only a part of the object, such as a kustomization's.",
+    "The merge succeeds, but the API server does not store all of its result. Or the result lacks "
+    "a required field, as does a base that may be only a part of the object.",
 )
 RESULT_UNCHECKED = Code(
     "merge-result-unchecked",

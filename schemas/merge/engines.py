@@ -30,6 +30,7 @@ from schemas.merge.inputs import (
 from schemas.merge.last_applied import last_applied_findings, last_applied_of
 from schemas.merge.results import Result
 from schemas.merge.running import Run
+from schemas.merge.strategic.directives import directives_in
 from schemas.model import value_at
 from schemas.server_limits import LAST_APPLIED
 
@@ -159,6 +160,10 @@ class Merge:
                 f"{kind.name} is no built-in kind, and only those take a strategic merge patch."
             )
             return [codes.NOT_APPLICABLE.at(message)]
+        if engine in ("apply", "client-apply") and not self._request.engines:
+            for at in (at for patch in subject.patches for at in directives_in(patch.value)):
+                message = f"A patch with `{at[-1]}` is no manifest, so it cannot be applied."
+                return [codes.NOT_APPLICABLE.at(message)]
         return []
 
     @cached_property

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -13,7 +14,7 @@ from schemas.admission.objects.problems import Problem
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
-from schemas.documents import Allowance
+from schemas.documents import Allowance, Pointer
 from schemas.documents.yaml_reader import read_yaml
 from schemas.findings import Finding, Unusable
 from schemas.index.fields import Field
@@ -32,7 +33,7 @@ from schemas.merge.results import Result, some_paths
 from schemas.merge.strategic import strategic_merge
 from schemas.merge.strategic.client_apply import client_side_apply
 from schemas.merge.strategic.codes import SERVER_DIFFERS
-from schemas.model import Kind, value_at
+from schemas.model import Kind, mapping, value_at
 
 
 @dataclass
@@ -49,6 +50,8 @@ class Run:
         try:
             if self._merge(result):
                 self._find_losses(result)
+            if self.engine == "apply" and result.defaulted:
+                result.object = _without(result.stored, result.defaulted)
         except RecursionError:
             raise Unusable(LIMIT_EXCEEDED.at("The objects nest too deeply to merge.")) from None
         result.findings = list(dict.fromkeys(result.findings))
@@ -204,6 +207,14 @@ def _with_defaults(found: Difference, result: Result) -> Difference:
         [each for each in found.gone if places[each.pointer] not in refilled],
         [*found.new, *(at for at in places.values() if at in refilled)],
     )
+
+
+def _without(stored: Any, defaulted: Iterable[Pointer]) -> Any:
+    """Server-side apply has no local form, so its merge alone is what is stored, less defaults."""
+    merged = deepcopy(stored)
+    for *holder, name in defaulted:
+        mapping(value_at(merged, holder)).pop(str(name), None)
+    return merged
 
 
 def _as_applied(base: Any, result: Any) -> Any:

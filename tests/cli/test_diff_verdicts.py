@@ -9,7 +9,7 @@ from schemas.documents import write_yaml
 from tests.cli.diffing import breaking, repository, write  # noqa: F401
 from tests.diff.pairs import edited, keyed, version
 from tests.environment import ROOT
-from tests.kustomization.folders import BUILDS, FAILURES, folder
+from tests.kustomization.folders import BUILDS, FAILURES, folder, fragment
 from tests.samples import STRING, WIDGET, codes, crd, crd_yaml, obj
 
 NO_MODE = WIDGET.replace("              mode: {type: string, enum: [fast, slow]}\n", "")
@@ -41,6 +41,25 @@ def test_a_kustomizations_patches_are_applied_on_disk_and_in_git(git, cli):
     assert cli("diff HEAD:crd crd").out.startswith("No changes")
     write(FAILURES["a missing patch"])
     assert_no_pass(cli, "diff old crd", "kustomization-not-applied")
+
+
+@pytest.mark.parametrize("resources", [["bases/widget.yaml"], []])
+def test_a_crd_that_its_kustomization_stops_listing_is_removed(git, cli, resources):
+    git.commit(folder())
+    write(folder(resources=resources))
+    outcome = cli("diff --base HEAD crd --json")
+    assert breaking(outcome) == [("kind-removed", ".")] * (2 - len(resources))
+    git.commit({})
+    outcome = cli("diff --base HEAD crd --json")
+    assert (outcome.status, outcome.json["summary"]["compared"]) == (0, 3)
+
+
+def test_a_kubebuilder_folder_gives_each_note_once(git, cli):
+    idle = {f"crd/patches/{number}.yaml": fragment(spec={}) for number in range(5)}
+    git.commit(BUILDS["strategic"] | idle)
+    findings = cli("diff --base HEAD crd --json").json["findings"]
+    assert sorted(codes(findings)) == ["kustomization-applied", "kustomization-patch-idle"]
+    assert "4 more patches" in findings[0]["message"]
 
 
 def test_a_new_crd_that_the_server_refuses_is_breaking_whatever_the_filter(cli):

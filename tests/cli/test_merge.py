@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from schemas.documents import read_documents, write_yaml
-from tests.merge.test_engines import TCP, UDP, widget
+from tests.merge.test_engines import TCP, UDP, pod, widget
 from tests.samples import WIDGET
 
 
@@ -56,6 +56,22 @@ def test_exit_statuses(cli):
     for engine in ("kustomize", "kustomize-export", "apply", "client-apply", "merge-patch"):
         assert cli(f"{MERGE} --engine {engine}").status == 1
     assert "refused by the server" in cli(MERGE).out
+
+
+def test_apply_refuses_a_directive_only_if_it_was_asked_for(cli):
+    Path("base.yaml").write_text(write_yaml(pod(containers=[{"name": "a"}, {"name": "b"}])))
+    Path("patch.json").write_text(json.dumps(pod(containers=[{"name": "b", "$patch": "delete"}])))
+    assert [cli(f"{MERGE} {more}").status for more in ("", "--engine apply")] == [0, 1]
+
+
+@pytest.mark.parametrize("engine", ["apply", "client-apply", "merge-patch"])
+def test_only_what_is_stored_has_defaults(cli, engine):
+    sizeless = widget() | {"spec": {"ports": [TCP]}}
+    for name in ("base.yaml", "patch.json"):
+        Path(name).write_text(json.dumps(sizeless))
+    result = cli(f"{MERGE} --engine {engine} --json").json
+    assert (result["object"]["spec"], result["defaulted"]) == (sizeless["spec"], ["spec.size"])
+    assert result["stored"]["spec"] == {"ports": [TCP], "size": 3}
 
 
 def test_people_are_shown_what_is_stored(cli):

@@ -87,7 +87,9 @@ def test_a_null_goes_back_to_the_default(kubectl):
 
 def test_apply_marks_its_defaults_too():
     ours = merged(SHIFT, SHIFT | CHANGES[4], "apply", kinds_for=Schemas(loaded(SHIFTS)))
-    assert (ours["defaulted"], ours["stored"]) == (["spec.tasks[0].tries"], ours["object"])
+    assert ours["defaulted"] == ["spec.tasks[0].tries"]
+    assert "tries" in ours["stored"]["spec"]["tasks"][0]
+    assert "tries" not in ours["object"]["spec"]["tasks"][0]
 
 
 UNENDED = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  %s: |\n    one\n    two"

@@ -215,9 +215,10 @@ def test_a_part_of_a_builtin_object_is_enough_to_try_a_patch_on():
     assert not merged(whole, {"spec": {"containers": None}}, "strategic")["passed"]
 
 
-def test_kustomize_answers_for_the_faults_that_its_patch_brings():
+def test_kustomize_excuses_only_a_field_that_its_base_lacks_too():
     assert not merged(widget(), widget(mode="warp"), "kustomize")["passed"]
-    inherited = merged(widget(mode="${MODE}"), widget(size=2), "kustomize")
+    assert not merged(widget(mode="warp"), widget(size=2), "kustomize")["passed"]
+    inherited = merged(widget(ports=[{"protocol": "TCP"}]), widget(size=2), "kustomize")
     assert inherited["passed"]
     assert "merge-result-not-stored" in codes(inherited["findings"])
 
