@@ -34,7 +34,7 @@ CASES = {
 TYPES = {
     "Mapped": ("map[string]interface{}", "", set(CASES)),
     "Raw": ("json.RawMessage", 'import "encoding/json"', {"any-json", "object", "embedded-object"}),
-    "Listed": ("[]map[string]any", "", set(CASES) - {"keyed-list"}),
+    "Listed": ("[]map[string]any", "", set(CASES) - {"keyed-list", "schemaless-map"}),
     "Loose": (
         "unstructured.Unstructured",
         'import "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"',
@@ -78,9 +78,6 @@ def test_the_server_keeps_what_the_page_says(page, apiserver, kind):  # noqa: F8
             for sent, stored in CASES[way.name]:
                 if go_type.startswith("[]"):
                     sent, stored = [sent], stored and [stored]
-                    # No marker gives a type to the items of a schemaless list.
-                    if way.name == "schemaless-map" and stored is None:
-                        continue
                 spec = stored_spec(apiserver, crd, sent)
                 assert spec == (stored and {"config": stored}), title
             assert stored_spec(apiserver, crd, None) == {}, title

@@ -126,7 +126,8 @@ SCHEMALESS_MAP = Way(
     "A Go map with its own DeepCopy",
     _field("Values", SCHEMALESS, TYPE_OBJECT, KEEP_UNKNOWN),
     OBJECT.schema,
-    pruned=OBJECT.pruned,
+    pruned=f"{OBJECT.pruned} In a list or map of these, the server accepts any item, even one that "
+    "Go cannot decode.",
     nulls=_NULLS_INSIDE,
     merges=_BY_KEY,
     cost="It is ready to use, but is decoded into maps on each informer update, and its DeepCopy "

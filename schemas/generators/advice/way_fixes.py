@@ -51,7 +51,9 @@ def way_fixes(review: Review, group: list[Loose]) -> list[Fix | None]:
             fixes += [switch.number_or_string(), switch.keyed_list()]
     if first.holder is Holder.RAW_MESSAGE:
         fixes.append(switch.mark_schemaless())
-    return [*fixes, switch.schemaless_map()]
+    # No marker gives a type to what is inside a Schemaless field, so the server would store items
+    # that Go cannot decode.
+    return fixes if switch.is_wrapped and any(fixes) else [*fixes, switch.schemaless_map()]
 
 
 class _Switch:
@@ -70,6 +72,8 @@ class _Switch:
         self.is_map = bool(self._map) and group[0].holder is Holder.INTERFACE
         if not self.is_map or group[0].leaf in _OBJECTS:
             self._around, self._map, self.is_map = self._around + self._map, "", False
+        # Whether some field holds the map inside a list or another map.
+        self.is_wrapped = any(each.layers != "{}" for each in group)
         self._layers = self._around.replace("*", "")
         self._nulls = _NO_NULLS if self._layers and not self._layers.endswith("[]") else ""
 
@@ -139,8 +143,7 @@ class _Switch:
             rewrite.add_markers(each.field, SCHEMALESS, *typed, KEEP_UNKNOWN)
             markers = self._review.markers(each.field) if is_list else []
             rewrite.remove_markers(filter(needs_a_type, markers))
-        is_wrapped = any(each.layers != "{}" for each in self._group)
-        caveat = " (the server no longer checks what is around the maps)" if is_wrapped else ""
+        caveat = " (the server no longer checks that each is an object)" if self.is_wrapped else ""
         return _offer(rewrite, free_form.SCHEMALESS_MAP, name + caveat)
 
     def mark_embedded(self) -> Fix | None:

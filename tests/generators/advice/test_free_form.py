@@ -45,3 +45,11 @@ def test_advice_agrees_with_what_the_generators_did_on_the_known_shapes():
         assert bool(faults) is ("fails" in outcome.values() or name in LOSSY), name
         assert all(each.fixes for each in faults), name
         assert preview(settled(files)).crds, name
+
+
+@pytest.mark.parametrize("methods", ["", "func (Values) Get() {}\n"])
+def test_a_list_of_go_maps_stays_unchecked_only_where_no_other_way_is_left(methods):
+    types = 'type Spec struct {\n\tF []Values `json:"f"`\n}\ntype Values map[string]any\n'
+    findings = advice({"types.go": go_file(types + methods)})
+    titles = [fix.title for each in findings for fix in each.fixes if fix.way == "schemaless-map"]
+    assert ["no longer checks" in title for title in titles] == ([True] if methods else [])
