@@ -19,5 +19,5 @@ class PreviewView(APIView):
 class FixView(APIView):
     @extend_schema(request=FixParameters, responses={200: replies.FILES, **replies.REFUSALS})
     def post(self, request: Request) -> Response:
-        """The files of a preview, with one of its fixes applied."""
+        """The files of a preview, with one of its fixes applied, unless that brings an error."""
         return Response({"files": FixParameters.of(request.data).fixed()})

@@ -70,6 +70,8 @@ def preview(
 
     A PATH is a file, a folder with those below it, an archive, or - for standard input.
     """
+    # Go's tools need `api/...` for a folder with those below it.
+    paths = tuple(path.removesuffix("/...") for path in paths)
     in_memory = any(path == "-" or path.lower().endswith(_ARCHIVES) for path in paths)
     is_piped = any(path == "-" or Path(path).is_fifo() for path in paths)
     if (fix and in_memory) or ((fix or watch) and is_piped):
@@ -132,15 +134,13 @@ def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]
 
 def _apply(result: engine.Preview, number: int) -> None:
     from explorer.writing import write_whole
-    from schemas.generators.proving import harm_of
+    from schemas.generators.proving import refuse_if_harmful
 
-    fixes = [(fix, finding) for finding in result.findings for fix in finding.fixes]
+    fixes = [fix for finding in result.findings for fix in finding.fixes]
     if number > len(fixes):
         raise click.UsageError(f"There is no fix {number}: the findings offer {len(fixes)}.")
-    fix, finding = fixes[number - 1]
-    # In a large project, not every fix was tried before it was offered.
-    if harm := harm_of(fix, finding, result, judged):
-        raise click.UsageError(f"Fix {number} was not applied. It brings an error: {harm.message}")
+    fix = fixes[number - 1]
+    refuse_if_harmful(fix.edits, result, judged)
     before = {edit.file: _read(Path(edit.file)) for edit in fix.edits}
     after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
     write_whole(

@@ -9,9 +9,10 @@ from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Edit, Fix, Unusable
 from schemas.fixes import apply_fix
 from schemas.generators.preview import Preview, PreviewOptions, preview
+from schemas.generators.proving import refuse_if_harmful
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.generators.unpacking import source_texts
-from schemas.generators.verdicts import with_verdicts
+from schemas.generators.verdicts import judged, with_verdicts
 
 
 class SourceFiles(Parameters):
@@ -27,7 +28,7 @@ class SourceFiles(Parameters):
         return source_texts(self.validated_data["files"])
 
 
-class PreviewParameters(SourceFiles):
+class _Source(SourceFiles):
     language = serializers.ChoiceField(
         ["go", "python"], default=None, allow_null=True, help_text="Default: by the files' names."
     )
@@ -39,7 +40,6 @@ class PreviewParameters(SourceFiles):
     )
     allow_floats = flag("Allow Go's float types, as allowDangerousTypes does.")
     ignore_unexported_fields = flag("Skip Go fields that are not exported.")
-    format = report_format()
     patch = serializers.CharField(
         default="",
         allow_blank=True,
@@ -47,7 +47,7 @@ class PreviewParameters(SourceFiles):
         help_text="JSON patches or merge patches for the CRDs, as YAML or JSON text.",
     )
 
-    def preview(self) -> Preview:
+    def _unjudged(self) -> Preview:
         """Source that gives no CRD is an answer, with findings. Only bad options are refused."""
         given = self.validated_data
         options = PreviewOptions(
@@ -61,11 +61,18 @@ class PreviewParameters(SourceFiles):
         )
         texts = self.texts
         try:
-            return with_verdicts(preview(texts, given["language"], options))
+            return preview(texts, given["language"], options)
         except Unusable as refusal:
             if any(finding.code is BAD_ARGUMENT for finding in refusal.findings):
                 raise
             return Preview(findings=list(refusal.findings))
+
+
+class PreviewParameters(_Source):
+    format = report_format()
+
+    def preview(self) -> Preview:
+        return with_verdicts(self._unjudged())
 
 
 class _Edit(serializers.Serializer[Any]):
@@ -77,9 +84,10 @@ class _Edit(serializers.Serializer[Any]):
     text = serializers.CharField(allow_blank=True, trim_whitespace=False)
 
 
-class FixParameters(SourceFiles):
+class FixParameters(_Source):
     edits = _Edit(many=True, help_text="The `edits` of one of a finding's fixes.")
 
     def fixed(self) -> dict[str, str]:
         edits = tuple(Edit(**edit) for edit in self.validated_data["edits"])
+        refuse_if_harmful(edits, judged(self._unjudged()), judged)
         return apply_fix(self.texts, Fix("", edits))

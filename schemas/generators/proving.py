@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import orjson
 
-from schemas.findings import Finding, Fix, Unusable, has_errors
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import Edit, Finding, Fix, Unusable, has_errors
 from schemas.generators import codes
 from schemas.generators.advice.codes import LIST_TYPE_MISSING, MARKER_UNKNOWN
 from schemas.generators.preview import Preview
@@ -37,6 +38,16 @@ def harm_of(
     errors = [each for each in findings if each.severity == "error"]
     added = Counter(each.code for each in errors) - known
     return next((each for each in errors if each.code in added), None)
+
+
+def refuse_if_harmful(
+    edits: tuple[Edit, ...], before: Preview, judge: Callable[[Preview], Preview]
+) -> None:
+    """Tries a fix that is about to be applied, as a large project's are not all tried."""
+    offers = ((fix, each) for each in before.findings for fix in each.fixes if fix.edits == edits)
+    if (offer := next(offers, None)) and (harm := harm_of(*offer, before, judge)):
+        message = f"The fix was not applied. It brings an error: {harm.message}"
+        raise Unusable(BAD_ARGUMENT.at(message))
 
 
 def with_proven_fixes(preview: Preview, judge: Callable[[Preview], Preview]) -> Preview:

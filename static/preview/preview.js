@@ -74,7 +74,7 @@ async function filesFrom(url, init) {
 
 async function applyFix(finding, { edits }) {
   const before = JSON.stringify(workspace.files);
-  const body = JSON.stringify({ files: workspace.files, edits });
+  const body = JSON.stringify({ ...state(), edits });
   const files = await filesFrom(byId("findings").dataset.fixUrl, { body, headers: { "Content-Type": "application/json" } });
   if (!files || before !== JSON.stringify(workspace.files)) return;
   // The edit that is nearest to the finding, and not the import that goes with it.

@@ -68,6 +68,15 @@ def test_a_fix_is_applied(api):
     api("post", "preview/fix/", {"files": files, "edits": [edits[0] | {"line": 99}]}, status=400)
 
 
+def test_a_fix_that_was_not_tried_and_brings_an_error_is_refused(api, monkeypatch):
+    monkeypatch.setattr("schemas.generators.proving.TRIAL_STEPS", 0)
+    source = GO.replace("\tSize", "\t// kubebuilder:validation:MaxLength=3\n\tSize")
+    given = {"files": {"a.go": source}, "group": "toys.test"}
+    (fix,) = (fix for each in api("post", "preview/", given)["findings"] for fix in each["fixes"])
+    refusal = api("post", "preview/fix/", given | {"edits": fix["edits"]}, status=400)
+    assert "was not applied" in refusal["findings"][0]["message"]
+
+
 def test_python_is_never_run(api, tmp_path):
     source = f"open({str(tmp_path / 'ran')!r}, 'w')\n{PYTHON}"
     assert api("post", "preview/", {"files": {"a.py": source}})["crds"]

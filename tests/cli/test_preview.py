@@ -110,6 +110,11 @@ def test_a_pipe_is_read_once_and_in_its_own_language(cli, source):
     assert (answer["passed"], answer["crds"][0]["spec"]["names"]["kind"]) == (True, "Toy")
 
 
+def test_a_folder_may_be_spelt_as_for_go(cli, tmp_path):
+    (tmp_path / "a.go").write_text(GO, encoding="utf-8")
+    assert cli("preview ./... --json").json["coverage"]["read"] == ["a.go"]
+
+
 def test_the_files_that_macos_keeps_beside_others_are_passed_over(cli, tmp_path):
     files = {"m/models.py": PYTHON.encode(), "m/._models.py": b"\0\5\x16\7\0\2\xff\xb0"}
     (tmp_path / "m").mkdir()
