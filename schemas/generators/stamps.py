@@ -2,7 +2,7 @@
 
 from schemas.findings import BLOCKING_GAPS, Finding
 from schemas.generators.builder import Build
-from schemas.generators.builder.definition import STAMP
+from schemas.generators.builder.definition import PYTHON_STAMP, STAMP
 from schemas.not_generated import ANNOTATION
 
 
@@ -13,7 +13,7 @@ def mark_not_generated(built: Build) -> None:
         name = crd["metadata"]["name"]
         if own := [each for each in faults if name in built.spoilt.get(each, (name,))]:
             annotations = crd["metadata"]["annotations"]
-            del annotations[STAMP]
+            del annotations[STAMP if STAMP in annotations else PYTHON_STAMP]
             annotations[ANNOTATION] = _reason(own)
 
 

@@ -1,5 +1,6 @@
 """Adds the API server's verdict on a preview's CRDs, at the source lines that made each part."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,8 +8,12 @@ from schemas import paths
 from schemas.admission.crds.check import check_crd
 from schemas.documents import Document
 from schemas.findings import Finding
+from schemas.generators import codes
 from schemas.generators.declarations import Span
 from schemas.generators.preview import Preview
+
+_WITH_PLACEHOLDER = (codes.TYPE_UNRESOLVED, codes.TYPE_UNSUPPORTED)
+_UNDEFINED = re.compile(r"undefined field '(\w+)'")
 
 
 def with_verdicts(preview: Preview) -> Preview:
@@ -26,11 +31,14 @@ def judged(preview: Preview) -> Preview:
     errors = {(each.file, each.line) for each in preview.findings if each.severity == "error"}
     error_paths = {each.path for each in preview.findings if each.severity == "error"}
     advised = {each.path for each in preview.findings if each.severity != "info"}
+    missing = {each.path or "" for each in preview.findings if each.code in _WITH_PLACEHOLDER}
     # The server may find one fault in each branch of an allOf, which are one line of the source.
     added: dict[Finding, Finding] = {}
     for crd in preview.crds:
         verdict = check_crd(Document(crd, ""))
         for finding in verdict.findings:
+            if _reads_any(finding, missing):
+                continue
             placed = _placed(finding, preview.origins.get(verdict.name, {}))
             said = error_paths if finding.severity == "error" else advised
             is_said = any(path in said for path in _path_and_holders(finding.path))
@@ -38,6 +46,17 @@ def judged(preview: Preview) -> Preview:
             if not is_said and not is_at_an_error:
                 added.setdefault(replace(placed, server_path=None), placed)
     return replace(preview, findings=[*preview.findings, *added.values()])
+
+
+def _reads_any(finding: Finding, placeholders: set[str]) -> bool:
+    """Whether a rule fails only because a placeholder stands for a field that it reads."""
+    unknown = finding.code.name == "rule-type" and _UNDEFINED.search(finding.message)
+    if not unknown:
+        return False
+    return any(
+        path.startswith(finding.path or "") and path.rstrip("[]{}").endswith(f".{unknown[1]}")
+        for path in placeholders
+    )
 
 
 def _path_and_holders(path: str | None) -> Iterator[str]:

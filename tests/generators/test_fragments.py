@@ -7,6 +7,7 @@ from schemas.findings import Unusable
 from schemas.fixes import apply_fix
 from schemas.generators.builder.definition import STAMP
 from schemas.generators.preview import preview
+from schemas.generators.verdicts import judged
 from schemas.not_generated import why_not_generated
 from tests.generators.advice.cases import go_file
 from tests.generators.previews import code_names, only, schema, struct
@@ -38,6 +39,19 @@ def test_a_lone_type_is_the_spec_of_a_kind(source):
     assert schema(result, "spec.size") == {"type": "integer"}
     assert "with Plugin as its spec" in only(result, "assumed-root").message
     assert result.to_json()["passed"]
+    assert (STAMP in result.to_yaml()) == (source is go)
+
+
+def test_a_lone_model_with_methods_and_a_base_from_elsewhere_is_a_draft():
+    text = "from lib import Base\nclass Plugin(Base):\n    size: int\n    def run(self): ...\n"
+    assert list(preview({"a.py": text}).not_generated) == ["plugins.example.com"]
+
+
+@pytest.mark.parametrize(("name", "is_wrong"), [("secret", False), ("secrt", True)])
+def test_a_rule_is_not_blamed_for_a_placeholder(name, is_wrong):
+    rule = f'// +kubebuilder:validation:XValidation:rule="has(self.{name})"\n'
+    result = judged(preview({"a.go": rule + struct("Plugin", "Secret lib.Missing")}))
+    assert ("rule-type" in code_names(result)) == is_wrong
 
 
 @languages

@@ -10,6 +10,8 @@ from schemas.generators.markers import Marker, MarkerReader, Markers
 from schemas.generators.releases import Release
 
 STAMP = "controller-gen.kubebuilder.io/version"
+# controller-gen makes nothing of Python, though its markers and layout are followed.
+PYTHON_STAMP = "crd-explorer/follows-controller-gen"
 _SCALE_KEYS = {
     "selectorpath": "labelSelectorPath",
     "specpath": "specReplicasPath",
@@ -46,7 +48,8 @@ def definition(
         message = f"The versions of {kind} have different +kubebuilder:resource markers."
         findings.append(codes.at(codes.OUTPUT_VARIES, message, resources[-1][-1].comment.span))
     metadata = _metadata([m for each in every for m in _all(each, "metadata")], findings)
-    metadata.setdefault("annotations", {})[STAMP] = release.version
+    stamp = STAMP if first.package.language == "go" else PYTHON_STAMP
+    metadata.setdefault("annotations", {})[stamp] = release.version
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",

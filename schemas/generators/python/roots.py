@@ -11,7 +11,7 @@ from schemas.generators.builder.fragments import kind_around
 from schemas.generators.declarations import MarkerComment, Package
 from schemas.generators.outermost import held, left_out, outermost, reached
 from schemas.generators.python.attributes import attributes_of, unquoted
-from schemas.generators.python.classes import Style, lineage, style_of
+from schemas.generators.python.classes import Style, lineage, style_of, unknown_bases
 from schemas.generators.python.constants import is_enum, text_of
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.folding import NotConstant
@@ -83,6 +83,8 @@ def declare_roots(project: Project, declared: Declared, models: Models, report: 
 def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -> list[Class]:
     """With no kind to go by, the models that no other holds or inherits from."""
     own = [cls for cls in classes if _is_model(cls)]
+    # A base that was not given may make a model of a class with methods.
+    own = own or [x for x in classes if _names(x) and not _is_list(x) and any(unknown_bases(x))]
     if not specs and len({cls.scope.source.folder for cls in own}) > 1:
         return []
     bases = {base.node for cls in own for base in lineage(cls)[1:]}
