@@ -56,12 +56,15 @@ def _migrate_if_needed(every_app: bool) -> None:
     from django.db import connection
     from django.db.migrations.recorder import MigrationRecorder
 
+    from explorer.catalog import freed_space
     from explorer.catalog.transactions import exclusively
 
     # The lock also covers the first connection, which switches a new SQLite file to WAL.
     with exclusively("migrate"):
         # Comparing names is far quicker than having `migrate` find that it has nothing to do.
         applied = MigrationRecorder(connection).applied_migrations().keys()
+        if freed_space.OWED in applied:
+            freed_space.clear(connection)
         of_login = _names("access", login_migrations)
         if of_login & applied and not of_login <= applied:
             # Even with login off, since an older version left tokens in clear.

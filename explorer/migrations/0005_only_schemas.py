@@ -7,13 +7,11 @@ from typing import Any
 
 from django.db import migrations, transaction
 
-from explorer.catalog import uploads
+from explorer.catalog import freed_space, uploads
 from explorer.catalog.ordering import current_among
 from explorer.catalog.places import Places
 from schemas.findings import Finding, Unusable
 from schemas.loaders.trimming import only_definitions
-
-_REWRITTEN = ("original", "upload", "release", "kind", "job")
 
 
 def clear_releases(apps: Any, editor: Any) -> None:
@@ -77,18 +75,8 @@ def drop_tasks(apps: Any, editor: Any) -> None:
 
 
 def clear_freed_space(apps: Any, editor: Any) -> None:
-    """A deleted row stays in the database's files until they are written anew."""
-    # Neither database does that within a transaction.
-    transaction.on_commit(lambda: _vacuum(editor.connection), robust=True)
-
-
-def _vacuum(connection: Any) -> None:
-    tables = ", ".join(f"explorer_{name}" for name in _REWRITTEN)
-    is_sqlite = connection.vendor == "sqlite"
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM" if is_sqlite else f"VACUUM FULL {tables}")
-        if is_sqlite:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    freed_space.owe(editor.connection)
+    transaction.on_commit(lambda: freed_space.clear(editor.connection))
 
 
 class Migration(migrations.Migration):

@@ -3,6 +3,8 @@
 import io
 import json
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from gzip import decompress
@@ -23,7 +25,7 @@ from tests.catalog.servers import web_server
 from tests.catalog.stored import as_text, everything_stored
 from tests.catalog.test_first_release import as_before
 from tests.environment import wait_for
-from tests.product import command, serving
+from tests.product import command, environment, serving
 from tests.samples import STRING, WIDGET, as_bytes, codes, crd, crd_yaml, inputs, obj, tarred
 
 OLD = Path(__file__).parent / "fixtures/before_trimming"
@@ -126,6 +128,22 @@ def test_an_older_backup_is_restored_whole_and_without_them(db):
     ]
     assert codes(sources.find_release("shop").findings) == ["skipped", "syntax", *["skipped"] * 2]
     assert not any(word in everything_stored() for word in ("hunter2", "alice"))
+
+
+def test_an_upgrade_that_is_killed_before_its_vacuum_is_finished_by_the_next_start(tmp_path):
+    file = tmp_path / "catalog.sqlite3"
+    file.write_bytes(decompress((OLD / "catalog.sqlite3.gz").read_bytes()))
+    killed = (
+        "import os; from explorer import startup; from explorer.catalog import freed_space; "
+        "freed_space.clear = lambda _: os._exit(9); startup.open_catalog().__enter__()"
+    )
+    assert subprocess.run([sys.executable, "-c", killed], env=environment(tmp_path)).returncode == 9
+    command(tmp_path, "sources")
+    assert b"hunter2" not in b"".join(map(Path.read_bytes, tmp_path.glob("catalog.sqlite3*")))
+    with closing(sqlite3.connect(file)) as database:
+        assert not database.execute(
+            "SELECT 1 FROM django_migrations WHERE name = 'vacuum'"
+        ).fetchall()
 
 
 @pytest.mark.parametrize("vendor", ["sqlite", "postgresql"])
