@@ -16,12 +16,11 @@ from functools import partial
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
 
-from explorer.children import end_with_parent
+from explorer.children import SECONDS_TO_CLEAN_UP, end_with_parent
 from schemas.limits import MIB
 
 _KEPT_IDLE = 3
 _SECONDS_BETWEEN_LOOKS = 0.1
-_SECONDS_TO_CLEAN_UP = 2
 # A fork of a process that has Django loaded starts at once. It is safe only on Linux, and is asked
 # for through a socket in the temporary folder, whose path has room for 107 bytes.
 _CAN_FORK = sys.platform == "linux" and len(os.fsencode(gettempdir())) <= 75
@@ -90,7 +89,7 @@ class _Process:
     def stop(self) -> None:
         for end in (self._process.terminate, self._process.kill):
             end()
-            self._process.join(_SECONDS_TO_CLEAN_UP)
+            self._process.join(SECONDS_TO_CLEAN_UP)
         self._pipe.close()
 
 

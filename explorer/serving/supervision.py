@@ -70,7 +70,7 @@ def _from_a_process(request: HttpRequest) -> HttpResponseBase:
     # Django has decoded the path, and WSGI wants its bytes.
     environ = request.META | {"PATH_INFO": request.path_info.encode().decode("latin-1")}
     try:
-        reply = environ[PROCESSES].answer(environ, _watch(request))
+        reply = request.META[PROCESSES].answer(environ, _watch(request))
     except _Stopped:
         return _out_of_time(request)
     except (EOFError, OSError) as error:

@@ -3,7 +3,7 @@
 import os
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
@@ -15,12 +15,26 @@ from tests.environment import wait_for
 from tests.product import serving
 from tests.samples import WIDGET, codes
 
+needs_proc = pytest.mark.skipif(
+    not Path("/proc/thread-self/children").exists(), reason="needs Linux's /proc"
+)
+
+
+def descendants(pid):
+    for file in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in file.read_text().split():
+            yield from [int(child), *descendants(child)]
+
+
+def command_line(pid):
+    """Empty once the process has ended."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    return b""
+
 
 def workers_of(site):
-    """The server's children, less the one with which multiprocessing tracks its resources."""
-    tasks = Path(f"/proc/{site.process.pid}/task")
-    children = [pid for file in tasks.glob("*/children") for pid in file.read_text().split()]
-    return [int(p) for p in children if b"spawn_main" in Path(f"/proc/{p}/cmdline").read_bytes()]
+    return [pid for pid in descendants(site.process.pid) if b"spawn_main" in command_line(pid)]
 
 
 def reached(site, job, state):
@@ -36,7 +50,7 @@ def home(tmp_path_factory):
     return tmp_path_factory.mktemp("home")
 
 
-@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux's /proc")
+@needs_proc
 def test_a_dead_worker_is_replaced_and_a_stopped_server_fails_its_job_at_once(home):
     with web_server() as remote, serving(home, CRD_EXPLORER_IMPORT_HOSTS=remote.host) as site:
 
@@ -58,6 +72,20 @@ def test_a_dead_worker_is_replaced_and_a_stopped_server_fails_its_job_at_once(ho
     with closing(sqlite3.connect(home / "catalog.sqlite3")) as database:
         states = database.execute("SELECT state FROM explorer_job WHERE source = 'stopped'")
         assert states.fetchall() == [("failed",)]
+
+
+@needs_proc
+def test_a_killed_server_leaves_no_process_and_no_checkout(home, tmp_path):
+    with web_server() as remote:
+        variables = {"CRD_EXPLORER_IMPORT_HOSTS": remote.host, "TMPDIR": tmp_path}
+        with serving(home, **variables) as site:
+            site.json("/api/v1/sources/", {"url": f"{remote.url}/slow/a.git", "background": True})
+            wait_for(lambda: remote.asked, "git to fetch")
+            left = list(descendants(site.process.pid))
+            assert any(line.startswith(b"git") for line in map(command_line, left))
+            site.process.kill()
+        wait_for(lambda: not any(map(command_line, left)), "the server's processes to end", 20)
+    assert not list(tmp_path.glob("*/.git"))
 
 
 def test_a_host_may_be_given_with_its_port_as_the_refusal_names_it(home):
