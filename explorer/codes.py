@@ -53,6 +53,12 @@ RELEASE_KEPT = Code(
     "Only an import that is whole replaces a release: one with no error, no file that has lost its "
     "kinds, and no CRD that the API server took before and would now refuse. Nothing was changed.",
 )
+NOT_CURRENT = Code(
+    "not-current",
+    "warning",
+    "An import that is not whole does not hide the kinds of the current release. Import it again "
+    "once it is mended, or choose it with `current NAME@RELEASE`.",
+)
 KIND_UPDATED = Code(
     "kind-updated", "info", "What was added to a release defines a kind that the release had."
 )

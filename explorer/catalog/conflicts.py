@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from explorer.catalog.checks import stored_crds, stored_verdict
+from explorer.catalog.ordering import current_among
 from explorer.catalog.staging import Written
-from explorer.codes import RELEASE_EXISTS, RELEASE_KEPT
-from explorer.models import Release
+from explorer.codes import NOT_CURRENT, RELEASE_EXISTS, RELEASE_KEPT
+from explorer.models import Release, Source
 from schemas.findings import Finding, Unusable, passes
+
+_NOT_READ = "not all of the import could be read"
 
 
 class Conflict(Unusable):
@@ -37,15 +40,45 @@ def refuse_unless_whole(new: Written, old: Release, given: set[str]) -> None:
         raise Conflict(*findings)
 
 
+def hold_back_unless_whole(new: Written, source: Source, given: set[str]) -> None:
+    """Makes a draft of a release that would become current and hide kinds that it did not read."""
+    release = new.release
+    release.findings = [each for each in release.findings if each["code"] != NOT_CURRENT.name]
+    others = list(source.releases.defer("findings").exclude(name=release.name))
+    current = next((each for each in others if each.current), None)
+    if not current or current_among([*others, release]) != release:
+        return
+    # An addition to a release leaves its earlier errors standing.
+    has_errors = any(each["severity"] == "error" for each in release.findings)
+    reason = _NOT_READ if has_errors else next(_reasons(new, current, given), None)
+    if reason and (missing := _kinds_of(current) - _kinds_of(release)):
+        message = (
+            f"{source}@{release.name} was made a draft, because {reason}, and it lacks "
+            f"{len(missing):,} of the kinds of {current}. Mend that and import it again."
+        )
+        new.findings.append(NOT_CURRENT.at(message))
+        release.draft, release.findings = True, [*release.findings, new.findings[-1].to_json()]
+
+
+def was_held_back(release: Release) -> bool:
+    return release.draft and any(each["code"] == NOT_CURRENT.name for each in release.findings)
+
+
+def _kinds_of(release: Release) -> set[tuple[str, str]]:
+    return set(release.kinds.values_list("group", "name"))
+
+
 def _reasons(new: Written, old: Release, given: set[str]) -> Iterator[str]:
     if not passes(new.findings):
-        yield "not all of the import could be read"
+        yield _NOT_READ
     files = {*given, *(each.file for each in new.findings if each.file)} - set(new.read)
     emptied = set(map(new.places.shown, files))
-    defined = set(new.release.kinds.values_list("group", "name"))
+    defined = _kinds_of(new.release)
     for file, group, name in old.kinds.order_by("-id").values_list("file", "group", "name"):
         if file in emptied and (group, name) not in defined:
             yield f"{file} no longer defines {name}, or any other kind"
-    for row in stored_crds(old.kinds.all()) if new.refused else ():
-        if (row.group, row.name) in new.refused and not stored_verdict(row).refused:
-            yield f"the API server would refuse the new CRD of {row.name}, and takes the old one"
+    for group, name in new.refused:
+        # A kind can have several CRDs, each with other versions.
+        rows = stored_crds(old.kinds.filter(group=group, name=name))
+        if rows and not any(stored_verdict(row).refused for row in rows):
+            yield f"the API server would refuse the new CRD of {name}, and takes the old one"

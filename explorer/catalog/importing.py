@@ -8,7 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from explorer.catalog import names, sources
-from explorer.catalog.conflicts import NameTaken, refuse_unless_whole
+from explorer.catalog.conflicts import (
+    NameTaken,
+    hold_back_unless_whole,
+    refuse_unless_whole,
+    was_held_back,
+)
 from explorer.catalog.staging import Earlier, Stage, Written, part_of, staging
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Release
@@ -56,10 +61,8 @@ class Request:
         is_guess = self.name_is_guess and not name
         is_named = bool(name or release) and "" not in (name, release)
         name = names.checked(name or self.name, "source")
-        if self.release and not release:
-            # Named after a version or a ref, not by the user: only the same again may replace it.
-            old = sources.named_release(name, self.release)
-            is_named = is_named and old is not None and old.origin == self.origin
+        if is_named and not release:
+            is_named = self._is_meant(name)
         release = release or self.release
         # A bare name stands for the source's current release.
         if if_exists and not (release or is_guess) and (current := sources.current_of(name)):
@@ -75,6 +78,14 @@ class Request:
             if_exists=if_exists,
             draft=draft,
         )
+
+    def _is_meant(self, name: str) -> bool:
+        """Whether a source's name alone names the release that this one would replace."""
+        old = sources.named_release(name, self.release or names.DEFAULT_RELEASE_NAME)
+        if old and old.origin == self.origin:
+            return True
+        # A version or a ref is not the user's word. A bare name stands for the current release.
+        return not self.release and (old is None or old.current)
 
     def existing(self) -> Release | None:
         """The release that this one would take the place of. Raises `NameTaken` if it may not."""
@@ -163,7 +174,9 @@ def _publish(request: Request, written: Written, expected: Release | None) -> di
     elif source.releases.filter(name=release.name).exists():
         release.name, release.draft = sources.unused_release_name(source, release.name), True
     if old:
-        release.draft, release.chosen = old.draft, old.chosen
+        release.chosen = old.chosen
+        release.draft = request.draft if was_held_back(old) else old.draft
+    hold_back_unless_whole(written, source, {file.name for file in request.files})
     sources.publish(release, source)
     return import_json(release, [finding.to_json() for finding in written.findings], written.read)
 

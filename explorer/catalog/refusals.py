@@ -28,16 +28,19 @@ class Refusals:
     def look_at(self, file: LoadedFile) -> None:
         crds = {id(kind.document): kind for kind in file.kinds if kind.format == "crd"}
         documents: list[Document] = []
+        retired = []
         for kind in crds.values():
             if kind.document.get("apiVersion") == V1BETA1:
-                reason = "Kubernetes has not served v1beta1 CRDs since 1.22. `check` converts it."
-                self._found[kind.group, kind.name] = _refused(kind, reason, kind.line)
+                retired.append(kind)
             elif self._is_large and is_outline_accepted(kind.document):
                 self._screened += 1
             elif check_crd(Document(kind.document, file.name)).refused:
                 # Again with its text, which gives the lines.
                 documents = documents or file_documents(file.name, file.data)[0]
                 self._found[kind.group, kind.name] = _finding(kind, verdict_among(documents, kind))
+        if retired:
+            finding = _retired(retired)
+            self._found |= {(kind.group, kind.name): finding for kind in retired}
 
     def by_kind(self, others: Iterable[Finding]) -> dict[tuple[str, str], Finding]:
         """By group and kind. A template's CRD is not the one that the server would be given."""
@@ -45,7 +48,7 @@ class Refusals:
         return {key: each for key, each in self._found.items() if each.file not in templates}
 
     def findings(self, others: Iterable[Finding]) -> Iterator[Finding]:
-        yield from reversed(self.by_kind(others).values())
+        yield from reversed({id(each): each for each in self.by_kind(others).values()}.values())
         if self._screened:
             yield CRDS_SCREENED.at(
                 f"The import is larger than {CHECKED_BYTES // limits.MIB} MiB, so the schemas of "
@@ -66,6 +69,14 @@ def _finding(kind: Kind, verdict: Verdict) -> Finding:
     first, *others = [each for each in verdict.findings if each.severity == "error"]
     more = f" It has {len(others):,} more error{'s' * (len(others) > 1)}." if others else ""
     return _refused(kind, first.message + more, first.line or kind.line)
+
+
+def _retired(kinds: list[Kind]) -> Finding:
+    """One for a file, which often holds dozens."""
+    first = min(kinds, key=lambda kind: kind.line or 0)
+    more = f" The file has {len(kinds) - 1:,} more like it." if kinds[1:] else ""
+    reason = f"Kubernetes has not served v1beta1 CRDs since 1.22. `check` converts it.{more}"
+    return _refused(first, reason, first.line)
 
 
 def _refused(kind: Kind, reason: str, line: int | None) -> Finding:

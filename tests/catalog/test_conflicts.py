@@ -87,6 +87,42 @@ def test_a_release_that_was_not_named_is_not_replaced(cli, line):
     assert (cli(line)[0], held()) == (2, before)
 
 
+@pytest.mark.parametrize("broken", ["a: [", "404: Not Found"])
+@pytest.mark.parametrize("mending", [{"files": {"a.yaml": A}}, {"if_exists": "add"}])
+def test_a_newer_release_becomes_current_only_once_it_is_whole(post, broken, mending):
+    post(name="demo", release="v1", files={"a.yaml": A, "b.yaml": B})
+    part = post(name="demo", release="v2", files={"a.yaml": A, "b.yaml": broken})
+    assert codes(part["findings"])[-1] == "not-current"
+    restore(backed_up(), replace=True)
+    assert held() == {"demo@v1*": "A B", "demo@v2": "A"}
+    post(name="demo", release="v2", **mending | {"files": mending.get("files", {}) | {"b.yaml": B}})
+    assert held() == {"demo@v1": "A B", "demo@v2*": "A B"}
+    assert "not-current" not in codes(sources.find_release("demo").findings)
+
+
+def test_a_newer_release_that_hides_nothing_by_mistake_is_current(post):
+    post(name="demo", release="v1", files={"a.yaml": A, "b.yaml": B})
+    assert post(name="demo", release="v2", files={"ab.yaml": f"{A}---\n{B}", "c": "["})["current"]
+    assert post(name="demo", release="v3", files={"a.yaml": A})["current"]
+
+
+def test_a_bare_name_replaces_another_origins_default_only_while_that_is_current(cli):
+    cli("import b.yaml --name demo")
+    cli("import a.yaml --name demo")
+    cli("import a.yaml --name demo --release v1")
+    assert codes(cli("import b.yaml --name demo")[1]["findings"]) == ["release-exists"]
+    assert held() == {"demo@default": "A", "demo@v1*": "A"}
+    assert cli("import a.yaml --name demo")[0] == 0
+
+
+def test_the_same_import_replaces_itself_though_a_kind_has_a_refused_crd_and_a_sound_one(post):
+    old = f"{A}---\n{B}".replace("k8s.io/v1", "k8s.io/v1beta1").replace("name: v1", "name: v0")
+    for _ in range(2):
+        again = post(name="demo", files={"old.yaml": old, "a.yaml": A})
+        assert codes(again["findings"]).count("crd-refused") == 1
+    assert sources.find_release("demo").kinds.count() == 3
+
+
 def test_a_blank_release_in_the_api_names_none(post):
     post(name="demo", text=A)
     assert codes(post(409, name="demo", release="", text=B)["findings"]) == ["release-exists"]
