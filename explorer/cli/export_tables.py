@@ -22,9 +22,10 @@ from explorer.cli.output import fail_on_option, json_option, print_json, safe
 from schemas.exports import jobs
 from schemas.exports import patch_table as tables
 from schemas.exports.kustomize import FILE_NAME, KustomizeExport
+from schemas.exports.kustomize.review import KeylessList
 from schemas.exports.sources import Source, releases
 
-_LISTS_SHOWN = 30
+_LISTS_SHOWN, _KEYLESS_SHOWN, _KEYS_SHOWN = 30, 8, 3
 
 
 def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -151,20 +152,23 @@ def _advise(made: KustomizeExport, paste: str) -> None:
         [f"--merge-key {quote(each.text)}  # like {each.resembles}" for each in made.suggestions],
     )
     lines += _listed(
-        "These have no keys, and will be replaced too. Where the field is unique, they can merge:",
-        [
-            f"--merge-key {quote(str(each.offers[0]))}"
-            if each.offers
-            else f"# {each.kind.name}:{each.path} has no scalar field to go by"
-            for each in made.keyless
-            if not each.needs
-        ],
+        "These have no keys, and will be replaced too. Where a field is unique, they can merge:",
+        [_offer(each) for each in made.keyless if each.offers and not each.needs],
+        _KEYLESS_SHOWN,
     )
     for line in lines:
         click.echo(safe(line), err=True)
 
 
-def _listed(title: str, lines: list[str]) -> list[str]:
-    more = len(lines[_LISTS_SHOWN:])
-    shown = lines[:_LISTS_SHOWN] + [f"and {more:,} more, which -o with --json lists."] * bool(more)
+def _offer(keyless: KeylessList) -> str:
+    """The user picks the key, since with one that repeats kustomize drops items."""
+    place = f"{keyless.kind.name}:{keyless.path}"
+    if keys := [",".join(each.keys) for each in keyless.offers if each.keys]:
+        return f"--merge-key {quote(f'{place}=KEY')}  # such as {', '.join(keys[:_KEYS_SHOWN])}"
+    return f"--merge-key {quote(str(keyless.offers[0]))}"
+
+
+def _listed(title: str, lines: list[str], most: int = _LISTS_SHOWN) -> list[str]:
+    more = len(lines[most:])
+    shown = lines[:most] + [f"and {more:,} more, which -o with --json lists."] * bool(more)
     return [title, *(f"  {line}" for line in shown)] if lines else []

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from explorer.web.base import share_fragment
 from schemas.documents import write_yaml
-from tests.browser.editing import write
+from tests.browser.editing import unreachable, write
 from tests.browser.looks import assert_looks_right
 from tests.merge.test_engines import TCP, UDP, manifest, pod, widget
 from tests.samples import STRING, WIDGET, crd_yaml, obj
@@ -156,6 +156,10 @@ def test_download_waits_for_the_text_and_a_refused_crd_gives_no_file(page):
     opened(page, "/exports/kustomize/", {"schema": WIDGET})
     write(page, crd_yaml("Latest", hosts=STRINGS))
     assert "Latest" in downloaded(page)
+    with unreachable(page, "**/exports/kustomize/result/"):
+        write(page, crd_yaml("Retried", hosts=STRINGS))
+        expect(page.locator("#offline")).to_be_visible()
+    assert "Retried" in downloaded(page)
     write(page, WIDGET.replace("[port, protocol]", "[nmae]"))
     expect(page.locator("#findings .error").first).to_contain_text("nmae")
     expect(page.locator("#download")).to_have_count(0)
@@ -172,7 +176,9 @@ def test_the_patch_tables_link_is_read_as_the_api_reads_it(page):
     page.get_by_label("1.27", exact=True).check()
     newest = downloaded(page, "#table .button")
     expect(page.locator("#table")).to_contain_text("The table follows Kubernetes 1.28")
-    page.get_by_label("Where they differ").select_option("1.27")
+    with unreachable(page, "**/exports/patch-table/?*"):
+        page.get_by_label("Where they differ").select_option("1.27")
+        expect(page.locator("#offline")).to_be_visible()
     assert downloaded(page, "#table .button") != newest
     expect(page.locator("#table")).not_to_contain_text("The table follows Kubernetes 1.28")
     page.reload()
