@@ -6,9 +6,14 @@ from explorer.cli.inputs import input_files, kinds_to_look_up, patched_files, sc
 from explorer.cli.output import print_findings, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.cli.verdicts import print_summary, strict_option, verdict_word
+from schemas.admission.objects.codes import SCHEMA_ONLY
 from schemas.admission.summary import verdict_of
 from schemas.admission.trial import dry_run_files
 from schemas.documents import write_yaml_documents
+from schemas.reports import findings_in
+
+# Past this many, the notes on built-in kinds are one line.
+_NOTES_SHOWN = 2
 
 
 @click.command("dry-run")
@@ -44,13 +49,21 @@ def _print_results(result: dict[str, Any], quiet: bool) -> None:
     verdicts = list(map(verdict_of, result["results"]))
     print_summary(verdicts, "object", err=True)
     print_findings(result["findings"])
+    notes = [each for each in findings_in(result) if each["code"] == SCHEMA_ONLY.name]
+    folded = SCHEMA_ONLY.name if len(notes) > _NOTES_SHOWN else None
     for outcome, verdict in zip(result["results"], verdicts, strict=True):
         if outcome["valid"] and not quiet:
             click.echo(write_yaml_documents([outcome["object"]]).encode(), nl=False)
-        print_findings(outcome["findings"])
+        print_findings(each for each in outcome["findings"] if each["code"] != folded)
         line = f"{safe_line(verdict['title'])}: {verdict_word(verdict)}"
         for key in ("pruned", "defaulted"):
             line += f", {len(outcome[key])} {key}" if outcome[key] else ""
         if outcome["schema"]:
             line += f" ({outcome['operation']}, by {safe_line(outcome['schema'])})"
         click.echo(line, err=True)
+    if folded:
+        message = (
+            f"{len(notes):,} objects were checked by their schemas alone, as no v1 CRD defines "
+            "their kinds. The API server may set more defaults and refuse more."
+        )
+        print_findings([SCHEMA_ONLY.at(message).to_json()])

@@ -10,6 +10,7 @@ from schemas.admission.summary import headline, worst_first
 
 _COLOURS = {"error": "red", "warning": "yellow", "good": "green"}
 _LONGEST_DETAIL = 160
+_LEADS_SHOWN = 10
 
 strict_option = click.option(
     "--strict/--no-strict",
@@ -24,14 +25,17 @@ def verdict_word(verdict: Mapping[str, Any]) -> str:
 
 
 def print_summary(verdicts: Sequence[Mapping[str, Any]], noun: str, err: bool) -> None:
-    """Counts several verdicts, and gives the place and the reason of each that is no pass."""
+    """Counts several verdicts, and gives the place and the reason of the first that fail."""
     if len(verdicts) < 2:
         return
     click.secho(headline(verdicts, noun), bold=True, err=err)
-    for each in worst_first(verdicts):
-        if each["tone"] != "good":
-            detail = each["detail"]
-            detail = detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
-            subject = safe_line(f"{each['place']}: {each['title']}")
-            click.echo(f"  {subject} is {verdict_word(each)}. {safe_line(detail)}", err=err)
+    failed = [each for each in worst_first(verdicts) if each["tone"] != "good"]
+    for each in failed[:_LEADS_SHOWN]:
+        detail = each["detail"]
+        detail = detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
+        # What has no name is titled by its place.
+        subject = safe_line(": ".join(dict.fromkeys((each["place"], each["title"]))))
+        click.echo(f"  {subject} is {verdict_word(each)}. {safe_line(detail)}", err=err)
+    if more := len(failed[_LEADS_SHOWN:]):
+        click.echo(f"  and {more:,} more, below.", err=err)
     click.echo(err=err)

@@ -17,13 +17,15 @@ from schemas.admission.objects.resource import resource_of
 from schemas.admission.strictness import with_repeated_keys
 from schemas.coverage import Basis, concluded
 from schemas.documents import Allowance, Document, decode, read_documents
+from schemas.documents.codes import SYNTAX
 from schemas.findings import Finding, Unusable
 from schemas.loaders import InputFile
 from schemas.loaders.archives import Unpacker
 from schemas.loaders.chart_files import chart_file_note
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.crd import CRD_KIND
-from schemas.model import Kind, mapping, text
+from schemas.loaders.helm import is_caused_by_action
+from schemas.model import Kind, mapping, sequence, text
 
 __all__ = ["Trial", "among", "documents_in", "dry_run_files", "try_files", "with_kinds_defined_in"]
 
@@ -101,7 +103,7 @@ def _manifest_documents(files: Iterable[InputFile], findings: list[Finding]) -> 
     for name, data in Unpacker().flattened(files, findings):
         count = len(findings)
         try:
-            found = read_documents(decode(data, name), name, allowance, findings)
+            found = _read_manifests(decode(data, name), name, allowance, findings)
         except Unusable as unreadable:
             findings += unreadable.findings
             continue
@@ -119,7 +121,27 @@ def _manifest_documents(files: Iterable[InputFile], findings: list[Finding]) -> 
     return documents
 
 
+def _read_manifests(
+    content: str, name: str, allowance: Allowance, findings: list[Finding]
+) -> list[Document]:
+    """A template is named as such, and none of it is tried: Helm may leave out any part."""
+    unread: list[Finding] = []
+    try:
+        documents = read_documents(content, name, allowance, unread)
+    except Unusable as unreadable:
+        documents, unread = [], list(unreadable.findings)
+    for each in unread:
+        if each.code is SYNTAX and is_caused_by_action(each, content):
+            message = "This is a template, with `{{`. Give the output of `helm template`."
+            raise Unusable(replace(each, message=message))
+    findings += unread
+    return documents
+
+
 def _kustomization_note(document: Document) -> Finding | None:
+    steps = sequence(document.value)
+    if steps and all({"op", "path"} <= mapping(step).keys() for step in steps):
+        return SKIPPED.at("A JSON patch is no object, and is not applied.", file=document.file)
     api_version = text(mapping(document.value).get("apiVersion"))
     # Flux's Kustomization is an object, and often lives in a file of that name.
     is_by_name = not api_version and _KUSTOMIZE_FILE.search(document.file)

@@ -16,6 +16,8 @@ _CHART_FILE = re.compile(
 def chart_file_note(document: Document) -> Finding | None:
     """Says that the document is skipped, if it is a Chart.yaml, a chart's values or their like."""
     value = mapping(document.value)
-    if not _CHART_FILE.search(document.file) or ("kind" in value and "apiVersion" in value):
+    # Any two, so that a manifest in podinfo-values.yaml is still tried with the third mistyped.
+    is_object = len(value.keys() & {"apiVersion", "kind", "metadata"}) > 1
+    if is_object or not _CHART_FILE.search(document.file):
         return None
     return SKIPPED.at("A chart's own file, which is no schema or manifest.", file=document.file)

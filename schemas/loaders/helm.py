@@ -42,10 +42,10 @@ def read_maybe_templated(
         cause = refusal.findings[0]
         if cause.code is LIMIT_EXCEEDED or cause.code is NOT_THE_FILE:
             raise
-        if not (in_chart or _is_caused_by_action(cause, text)):
+        if not (in_chart or is_caused_by_action(cause, text)):
             raise
         documents, unread = [], [cause]
-    if unread and (in_chart or any(_is_caused_by_action(each, text) for each in unread)):
+    if unread and (in_chart or any(is_caused_by_action(each, text) for each in unread)):
         if not _MEANT_AS_CRD.search(text):
             return [], [codes.SKIPPED.at("A template with no CRD written out in it.", file=file)]
         return _recover(text, file, allowance)
@@ -54,7 +54,7 @@ def read_maybe_templated(
     return documents, unread
 
 
-def _is_caused_by_action(error: Finding, text: str) -> bool:
+def is_caused_by_action(error: Finding, text: str) -> bool:
     """YAML fails on an action's line or, where it took the action for a value, on the next."""
     line = error.line or 1
     *above, here = [each for each in text.split("\n")[:line] if each.strip()] or [""]

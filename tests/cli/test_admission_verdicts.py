@@ -309,6 +309,38 @@ def test_a_summary_comes_first_and_leads_to_each_refusal(cli, save):
     assert "Gadget b is not valid. spec.retries" in leads[0] and "Unheard a" in leads[1]
 
 
+def test_a_folder_of_many_objects_is_told_briefly(cli, save):
+    save("m.yaml", *[CONFIG_MAP] * 5, "text", *[CONFIG_MAP | {"kind": "Unheard"}] * 12)
+    told = cli("dry-run m.yaml --quiet").err
+    summary = told.split("\n\n")[0].split("\n")
+    assert (len(summary), summary[-1]) == (12, "  and 3 more, below.")
+    assert summary[1].count("m.yaml") == 1
+    assert told.count("[schema-only]") == 1 and "5 objects were checked by" in told
+
+
+def test_a_json_patch_among_manifests_is_skipped(cli, save):
+    save("app/map.yaml", CONFIG_MAP)
+    save("app/patch.yaml", [{"op": "add", "path": "/data", "value": {}}])
+    outcome = cli("dry-run app --json")
+    assert outcome.status == 0
+    assert [each["file"] for each in outcome.json["coverage"]["skipped"]] == ["app/patch.yaml"]
+
+
+def test_a_faulty_manifest_is_not_taken_for_a_charts_values(cli, save):
+    save("app/map.yaml", CONFIG_MAP)
+    save("app/my-values.yaml", {"apiversion": "v1", "kind": "ConfigMap", "metadata": {"name": "b"}})
+    assert [each["valid"] for each in cli("dry-run app --json").json["results"]] == [True, False]
+
+
+def test_a_template_is_named_and_no_part_of_it_is_tried(cli, save):
+    save("app/map.yaml", CONFIG_MAP)
+    save("app/t.yaml", f"{{{{- if .Values.on }}}}\n{write_yaml_documents([CONFIG_MAP] * 3)}")
+    outcome = cli("dry-run app --json")
+    (finding,) = said(outcome.json, "syntax")
+    assert (outcome.status, len(outcome.json["results"])) == (1, 1)
+    assert (finding["file"], "`helm template`" in finding["message"]) == ("app/t.yaml", True)
+
+
 def test_a_rule_that_was_not_run_is_no_pass(cli, save):
     rule = "timestamp(self).getHours('Local') >= 0"
     save("crd.yaml", crd(spec=obj(text=STRING | {"maxLength": 30, RULES: [{"rule": rule}]})))
