@@ -1,6 +1,7 @@
 """The Dry run page: manifests beside what the API server would store of them."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from explorer.parameters.admission import DryRunParameters, ExportParameters
 from explorer.web.base import form_data, page, posted_state, source_choices
 from explorer.web.verdicts import shown_results
-from schemas.admission.objects.codes import TRANSITION_RULES_IDLE
+from schemas.admission.objects.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.admission.objects.outcome import Outcome
 from schemas.documents import Document, Pointer, read_documents, write_yaml
 from schemas.exports import selection
@@ -43,7 +44,12 @@ def dry_run(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    trial = DryRunParameters.of_page(posted_state(request)).try_them(always_catalog=True)
+    state = posted_state(request)
+    trial = DryRunParameters.of_page(state).try_them(always_catalog=True)
+    if state.get("schema") == {"schema.yaml": render_to_string(_EXAMPLE["schema"])}:
+        # Who pastes a manifest over the example's never meant its schema to be used.
+        kept = [each for each in trial.findings if each.code is not SCHEMA_UNUSED]
+        trial = replace(trial, findings=kept)
     answer = trial.to_json()
     stored = [outcome for outcome in trial.results if outcome.object is not None]
     text = "---\n".join(write_yaml(outcome.object) for outcome in stored)

@@ -1,8 +1,10 @@
 import io
+import json
 import zipfile
 
 import jsonschema
 import pytest
+from django.template.loader import render_to_string
 from django.test.client import MULTIPART_CONTENT
 
 from schemas.documents import read_documents, write_yaml
@@ -155,6 +157,15 @@ def test_a_given_schema_that_went_unused_is_reported(api, store, given):
     (finding,) = reply["findings"]
     assert (finding["code"], finding["file"]) == ("schema-unused", "schema")
     assert "demo@default" in finding["message"]
+
+
+@pytest.mark.parametrize("edit", ["", "# Mine.\n"])
+def test_the_page_warns_of_its_examples_schema_only_once_it_is_edited(client, store, edit):
+    store({"a": crd()})
+    schema = {"schema.yaml": render_to_string("dry_run/example_crd.yaml") + edit}
+    state = {"text": write_yaml(gadget()), "schema": schema}
+    page = client.post("/dry-run/result/", {"state": json.dumps(state)})
+    assert (page.status_code, b"went unused" in page.content) == (200, bool(edit))
 
 
 def test_an_uploaded_kustomization_patches_its_crds(api):
