@@ -63,7 +63,7 @@ def _print_results(result: dict[str, Any], quiet: bool) -> None:
         click.echo(line, err=True)
     if folded:
         message = (
-            f"{len(notes):,} objects were checked by their schemas alone, as no v1 CRD defines "
-            "their kinds. The API server may set more defaults and refuse more."
+            f"{len(notes):,} objects are of built-in kinds, or have no v1 CRD. "
+            "The API server may set more defaults and refuse more."
         )
         print_findings([SCHEMA_ONLY.at(message).to_json()])

@@ -47,10 +47,10 @@ class Schemas:
         return among(self.given.kinds)
 
     def unused(self, used: Sequence[Kind]) -> list[Finding]:
-        """Says so where the given files went unused, while other schemas judged the objects."""
+        """Says so where the given files went unused, and what they define."""
         files = dict.fromkeys(kind.file for kind in self.given.kinds)
         others = [kind for kind in used if origin_of(kind) not in files]
-        if not (files and others):
+        if not files or (used and not others):
             return []
         used_names = {(kind.group, kind.name) for kind in used}
         by_name = {kind.name: kind for kind in others}
@@ -65,7 +65,8 @@ class Schemas:
         if not pairs and len(others) == len(used):
             stored = next((kind for kind in others if isinstance(kind, StoredKind)), None)
             if stored is None:
-                message = f"No object is of a kind that {_some(files)} defines."
+                kinds = dict.fromkeys(f"{x.name} in {x.api_version}" for x in self.given.kinds)
+                message = f"No object was judged by {_some(files)}, with {_some(kinds)}."
                 return [SKIPPED.at(message)]
             pairs = {"": (self.given.kinds[0], stored)}
         return [

@@ -143,10 +143,12 @@ def _kustomization_note(document: Document) -> Finding | None:
     if steps and all({"op", "path"} <= mapping(step).keys() for step in steps):
         return SKIPPED.at("A JSON patch is no object, and is not applied.", file=document.file)
     api_version = text(mapping(document.value).get("apiVersion"))
+    if api_version == "builtin":
+        return SKIPPED.at("A kustomize plugin's settings are no object.", file=document.file)
     # Flux's Kustomization is an object, and often lives in a file of that name.
     is_by_name = not api_version and _KUSTOMIZE_FILE.search(document.file)
     if is_by_name or api_version.startswith(_KUSTOMIZE_GROUP):
-        message = "A kustomization is not built, so the objects are tried as they are written."
+        message = "A kustomization is applied only to CRDs. Other objects are tried as written."
         return SKIPPED.at(message, file=document.file)
     return None
 

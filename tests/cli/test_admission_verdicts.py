@@ -315,12 +315,24 @@ def test_a_folder_of_many_objects_is_told_briefly(cli, save):
     summary = told.split("\n\n")[0].split("\n")
     assert (len(summary), summary[-1]) == (12, "  and 3 more, below.")
     assert summary[1].count("m.yaml") == 1
-    assert told.count("[schema-only]") == 1 and "5 objects were checked by" in told
+    assert told.count("[schema-only]") == 1 and "5 objects are of built-in" in told
 
 
-def test_a_json_patch_among_manifests_is_skipped(cli, save):
+def test_an_object_of_a_misspelt_kind_is_told_what_the_schema_defines(cli, save):
+    save("m.yaml", gadget() | {"kind": "Gagdet"})
+    assert "crd.yaml, with Gadget in example.com/v1." in cli("dry-run m.yaml --schema crd.yaml").err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [{"op": "add", "path": "/data", "value": {}}],
+        {"apiVersion": "builtin", "kind": "LabelTransformer", "metadata": {"name": "a"}},
+    ],
+)
+def test_what_only_kustomize_reads_is_skipped(cli, save, content):
     save("app/map.yaml", CONFIG_MAP)
-    save("app/patch.yaml", [{"op": "add", "path": "/data", "value": {}}])
+    save("app/patch.yaml", content)
     outcome = cli("dry-run app --json")
     assert outcome.status == 0
     assert [each["file"] for each in outcome.json["coverage"]["skipped"]] == ["app/patch.yaml"]
