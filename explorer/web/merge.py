@@ -13,6 +13,7 @@ from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.parameters.merging import MergeParameters
 from explorer.web.base import by_severity, page, posted_state, source_choices
 from schemas import paths
+from schemas.admission.objects.codes import SCHEMA_UNUSED
 from schemas.admission.objects.origins import DEFAULT_ORIGIN, StoredKind, origin_of
 from schemas.admission.trial import documents_in
 from schemas.documents import Pointer, decode, read_documents, write_yaml, write_yaml_documents
@@ -56,10 +57,16 @@ def _examples(template: str) -> Any:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    parameters = MergeParameters.of_page(posted_state(request))
+    state = posted_state(request)
+    parameters = MergeParameters.of_page(state)
     if parameters.validated_data["steps"]:
         return _steps(request, parameters.apply_steps(always_catalog=True))
     merged = parameters.merge(always_catalog=True)
+    examples = _examples("merge/examples.yaml").values()
+    if state.get("schema") in [{"schema.yaml": each.get("schema")} for each in examples]:
+        # Who pastes an object over an example's never meant its schema to be used.
+        account = merged.account
+        account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
     links = {kind: _linker(kind, parameters) for kind in (None, *merged.account.kinds)}
     results = sorted(merged.results, key=lambda each: not each.applies)
     cards = [_card(each, links[each.subject.kind]) for each in results]

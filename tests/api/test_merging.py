@@ -104,3 +104,11 @@ def test_an_unserved_version_has_no_schema_url(client, store):
     store({"w.yaml": WIDGET.replace("true\n    storage: false", "false\n    storage: false")})
     url = "/api/v1/exports/jsonschema/demo/example.com/widget_{}.json"
     assert [client.get(url.format(each)).status_code for each in ("v1", "v1beta1")] == [200, 404]
+
+
+@pytest.mark.parametrize("edit", ["", "# Mine.\n"])
+def test_the_page_warns_of_an_examples_schema_only_once_it_is_edited(client, widgets, edit):
+    example, *_ = client.get("/merge/").context["examples"].values()
+    state = PAIR | {"schema": {"schema.yaml": example["schema"] + edit}}
+    page = client.post("/merge/result/", {"state": json.dumps(state)})
+    assert (page.status_code, b"went unused" in page.content) == (200, bool(edit))
