@@ -57,9 +57,15 @@ def sides_named(old: str, new: str, previewing: Previewing) -> tuple[Side, Side]
     paths = [Path(each).resolve() for each in (old, new)]
     files = [{os.path.realpath(kind.file) for kind in side.kinds} for side in sides]
     for outer, inner in ((0, 1), (1, 0)):
-        if paths[outer] in paths[inner].parents and files[outer] == files[inner]:
+        is_same = files[outer] == files[inner] and _crds(sides[outer]) == _crds(sides[inner])
+        if paths[outer] in paths[inner].parents and is_same:
             sides[outer] = _other_than_its_crds((old, new)[outer], sides[outer], previewing)
     return sides[0], sides[1]
+
+
+def _crds(side: Side) -> dict[object, Any]:
+    """Those of one file differ where only one side has its kustomization."""
+    return {kind.key: kind.document for kind in side.kinds if kind.format == "crd"}
 
 
 def _other_than_its_crds(folder: str, side: Side, previewing: Previewing) -> Side:

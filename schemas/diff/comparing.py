@@ -16,9 +16,7 @@ from schemas.diff.refusals import refused_before, refused_changes
 from schemas.diff.sides import Side
 from schemas.findings import Finding, NotFound, Unusable, passes
 from schemas.index.query import did_you_mean
-from schemas.kustomization.codes import NOT_BUILT, PATCH_IDLE, PATCHED
 from schemas.loaders import InputFile
-from schemas.loaders.codes import SKIPPED
 from schemas.model import Kind
 
 CATEGORIES = tuple(dict.fromkeys(code.category for code in codes.CHANGE_CODES.values()))
@@ -26,7 +24,6 @@ FILTERS = ("breaking", *CATEGORIES)
 
 _GONE = (codes.KIND_REMOVED, codes.VERSION_REMOVED, codes.VERSION_RETIRED)
 _FRESH = (codes.KIND_ADDED, codes.VERSION_ADDED)
-_ROUTINE = (PATCHED, PATCH_IDLE, NOT_BUILT, SKIPPED)
 _ORDER = {code: index for index, code in enumerate(codes.CHANGE_CODES.values())}
 
 
@@ -164,10 +161,9 @@ def _comparison(
 
 def _sides_of(old: Sequence[Finding], new: Sequence[Finding]) -> dict[Finding, str]:
     """Each finding once, with its side, or with none if both have it."""
-    # At a revision the same note has other words, as it names the revision.
-    noted = {(each.code, each.file) for each in new}
-    same = set(new)
-    own = (x for x in old if x in same or x.code not in _ROUTINE or (x.code, x.file) not in noted)
+    # At a revision a finding starts with that revision's name. An error is told of each side.
+    notes = {(x.code, x.file, x.path, x.message) for x in new if x.severity != "error"}
+    own = (x for x in old if (x.code, x.file, x.path, x.message.partition(": ")[2]) not in notes)
     sides = dict.fromkeys(own, "old")
     return sides | {finding: "" if finding in sides else "new" for finding in new}
 
@@ -216,6 +212,7 @@ def _is_in(change: Change, holders: set[str]) -> bool:
 def _is_kept(change: Change, only: Sequence[str]) -> bool:
     """No filter hides that a CRD cannot be installed, as every other verdict rests on that."""
     is_wanted = change.code.category in only or set(only).isdisjoint(CATEGORIES)
+    is_wanted |= change.code is codes.MARKER_INERT and "merge" in only
     is_severe_enough = change.breaking or "breaking" not in only
     return (is_wanted and is_severe_enough) or change.code is codes.CRD_REFUSED
 

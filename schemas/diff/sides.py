@@ -35,6 +35,7 @@ Locator = Callable[[Kind, Pointer, Steps], tuple[str | None, int | None]]
 Home = Callable[[Kind], tuple[Document, Pointer] | None]
 
 _CONFLICT = replace(DUPLICATE_KIND, severity="error", gap="unjudged")
+_WINS = "The latter wins."
 
 
 def _kinds_own_line(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
@@ -167,7 +168,10 @@ def stored_gap(finding: Mapping[str, Any]) -> Code | None:
 
 def _for_comparing(finding: Finding) -> Finding:
     """Either of two definitions may be the one that is installed, so neither gives a verdict."""
-    return replace(finding, code=_CONFLICT) if finding.code is DUPLICATE_KIND else finding
+    if finding.code is not DUPLICATE_KIND:
+        return finding
+    advice = "Remove one, or name the folder that is meant."
+    return replace(finding, code=_CONFLICT, message=finding.message.replace(_WINS, advice))
 
 
 def _may_hide_kinds(finding: Finding) -> bool:

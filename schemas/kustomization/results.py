@@ -36,6 +36,7 @@ def built_files(folders: Folders) -> tuple[list[InputFile], list[Finding]]:
     outside = sorted(crd_files.difference(path for path, _ in given))
     given += [(path, file) for path in outside if (file := folders.file(path))]
     patch_files = {path for each in kustomizations.values() for path in each.patch_files}
+    applied = {at.file for crds in patched.values() for crd in crds.values() for at in crd.patches}
     homes = {PurePosixPath(path).parent: each for path, each in kustomizations.items()}
     files = []
     for path, file in given:
@@ -43,13 +44,13 @@ def built_files(folders: Folders) -> tuple[list[InputFile], list[Finding]]:
         if path in patched:
             file = rewritten(file, folders.documents(path), patched[path])
         elif path in kustomizations:
-            # One that lists CRDs was read here. The loader would call it skipped.
-            if crd_files:
+            # It was built here in full, and the loader would call it skipped.
+            if patched and _lists_only_crds(folders, kustomizations[path]):
                 continue
         elif path in listed:
             pass
         elif path in patch_files:
-            if folders.mentions_crds(path):
+            if folders.mentions_crds(path) or file.name in applied:
                 continue
         elif home and (strays := _crds_in(folders, path)):
             if all(map(_is_fragment, strays)):
@@ -72,6 +73,15 @@ def _folded(findings: list[Finding], code: Code, others: str) -> list[Finding]:
         return findings
     message = f"{notes[0].message} {len(notes) - 1:,} more {others}."
     return [replace(notes[0], message=message), *(x for x in findings if x.code is not code)]
+
+
+def _lists_only_crds(folders: Folders, kustomization: Kustomization) -> bool:
+    if kustomization.bases or kustomization.components or kustomization.absent:
+        return False
+    return bool(kustomization.files) and all(
+        (crds := folders.crds(path)) and len(crds) == len(folders.documents(path))
+        for path in kustomization.files
+    )
 
 
 def _reachable(folders: Folders) -> tuple[dict[str, Kustomization], list[Finding]]:

@@ -54,6 +54,13 @@ def test_a_crd_that_its_kustomization_stops_listing_is_removed(git, cli, resourc
     assert (outcome.status, outcome.json["summary"]["compared"]) == (0, 3)
 
 
+def test_a_kustomization_can_be_held_to_its_bases(cli):
+    write(BUILDS["patchesJson6902"])
+    outcome = cli("diff crd/bases crd --json")
+    assert breaking(outcome) == MODE_REMOVED
+    assert codes(outcome.json["findings"]) == ["kustomization-applied"]
+
+
 def test_a_kubebuilder_folder_gives_each_note_once(git, cli):
     idle = {f"crd/patches/{number}.yaml": fragment(spec={}) for number in range(5)}
     git.commit(BUILDS["strategic"] | idle)
@@ -203,7 +210,7 @@ def test_every_manifest_is_accounted_for(cli):
 
 
 def test_a_patch_strategy_on_a_string_is_harmless(cli):
-    changes = cli("diff 1.27 1.28 --json").json["changes"]
+    changes = cli("diff 1.27 1.28 --only merge --json").json["changes"]
     on_keys = [each for each in changes if each["path"].endswith("matchExpressions[].key")]
     assert set(codes(on_keys)) == {"marker-inert"}
 

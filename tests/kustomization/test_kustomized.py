@@ -104,6 +104,18 @@ def test_what_no_kustomization_lists_is_said():
     assert "crd/patches/off.yaml" not in [file.name for file in files]
 
 
+def test_a_kustomization_is_kept_unless_it_lists_only_crds():
+    other = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n"
+    flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n"
+    given = BUILDS["strategic"] | overlay() | {"flux/kustomization.yaml": flux}
+    given |= {
+        "app/all.yaml": f"{other}---\n{crd_yaml('Nut')}",
+        "app/kustomization.yaml": "resources: [all.yaml]",
+    }
+    kept = {file.name for file in kustomized(inputs(given))[0]}
+    assert set(given) - kept == {"crd/kustomization.yaml", "crd/patches/webhook.yaml"}
+
+
 def replacing(path):
     target = {"select": {"kind": CRD}, "fieldPaths": [path]}
     return [{"source": {"kind": "Certificate"}, "targets": [target]}]
