@@ -53,8 +53,8 @@ def hold_back_unless_whole(new: Written, source: Source, given: set[str]) -> Non
     reason = _NOT_READ if has_errors else next(_reasons(new, current, given), None)
     if reason and (missing := _kinds_of(current) - _kinds_of(release)):
         message = (
-            f"{source}@{release.name} was made a draft, because {reason}, and it lacks "
-            f"{len(missing):,} of the kinds of {current}. Mend that and import it again."
+            f"{source}@{release.name} was made a draft, because {reason}, and it lacks kinds of "
+            f"{current}, such as {min(missing)[1]}. Mend that and import it again."
         )
         new.findings.append(NOT_CURRENT.at(message))
         release.draft, release.findings = True, [*release.findings, new.findings[-1].to_json()]
