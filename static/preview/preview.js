@@ -102,9 +102,13 @@ function addFiles(files) {
   const names = Object.keys(files);
   const next = languageOf(names) ?? shownLanguage;
   if (next !== shownLanguage) switchTo(next);
-  const isExample = [start.files, start.starters[next]].some((each) => JSON.stringify(each) === JSON.stringify(workspace.files));
-  if (isExample && names.some((name) => name.endsWith(SUFFIXES[next]))) workspace.replaceAll(files);
-  else workspace.add(files);
+  const isSource = (name) => name.endsWith(SUFFIXES[next]);
+  const held = Object.entries(workspace.files);
+  const isExample = [start.files, start.starters[next]].some((example) => held.every(([name, text]) => !isSource(name) || example[name] === text));
+  const others = held.filter(([name]) => !isSource(name));
+  if (!isExample || !names.some(isSource)) return workspace.add(files);
+  workspace.replaceAll({ ...Object.fromEntries(others), ...files });
+  if (others.length) workspace.show(names[0]);
 }
 
 function moveToOtherLanguage(name) {

@@ -179,15 +179,15 @@ def test_both_languages_survive_a_reload_and_an_example(editor):
 
 
 def test_files_that_are_opened_dropped_or_made_are_added(editor):
-    open_files(editor, {"toy.go": SPEC})
-    drop(editor, "parts.go", PARTS)
-    expect(tabs(editor)).to_have_text(["toy.go", "parts.go"])
-    editor.locator("#editor").click()
     open_files(editor, {"go.mod": "module example.com/toys\n"})
     expect(editor.get_by_label("Language")).to_have_value("go")
+    open_files(editor, {"toy.go": SPEC})
+    expect(tabs(editor)).to_have_text(["go.mod", "toy.go"])
+    drop(editor, "parts.go", PARTS)
+    expect(tabs(editor)).to_have_count(3)
     editor.once("dialog", lambda dialog: dialog.accept("more"))
     button(editor, "New file").click()
-    expect(tabs(editor)).to_have_text(["toy.go", "parts.go", "go.mod", "more.go"])
+    expect(tabs(editor)).to_have_text(["go.mod", "toy.go", "parts.go", "more.go"])
     button(editor, "parts.go").click()
     button(editor, "Remove").dblclick()
     expect(tabs(editor)).to_have_count(3)
