@@ -1,5 +1,6 @@
 import re
 import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -28,6 +29,14 @@ def site(browser, tmp_path_factory):
         yield running
 
 
+@cache
+def _window(browser, url):
+    """Kept open by a blank tab: a new window and a cold cache cost more than most tests do."""
+    context = browser.new_context(base_url=url, viewport={"width": 1400, "height": 900})
+    context.new_page()
+    return context
+
+
 @pytest.fixture
 def page(browser, site):
     """A page that fails its test on a script error, a CSP breach or a request to another host."""
@@ -41,10 +50,14 @@ def page(browser, site):
         if not request.url.startswith((site.url, "data:", "blob:")):
             faults.append(request.url)
 
-    with browser.new_context(base_url=site.url, viewport={"width": 1400, "height": 900}) as context:
-        page = context.new_page()
-        page.on("console", on_console)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", on_request)
-        yield page
+    context = _window(browser, site.url)
+    # A tab has its own session storage, so only cookies would outlive a test.
+    page = context.new_page()
+    page.on("console", on_console)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", on_request)
+    yield page
+    for tab in context.pages[1:]:
+        tab.close()
+    context.clear_cookies()
     assert faults == []

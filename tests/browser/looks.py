@@ -7,6 +7,15 @@ COLOURS_SETTLED = """async () => {
     while (document.getAnimations().some((each) => each instanceof CSSTransition));
 }"""
 
+AXE_OPTIONS = {
+    "resultTypes": ["violations"],
+    "selectors": False,
+    # Preloading would fetch the style sheets again, which the CSP forbids.
+    "preload": False,
+    # It is slow, and what it finds is never serious.
+    "rules": {"region": {"enabled": False}},
+}
+
 
 def assert_looks_right(page):
     """Light and wide, then dark at a phone's width: axe, and no sideways scrolling."""
@@ -14,8 +23,7 @@ def assert_looks_right(page):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(size)
         page.evaluate(COLOURS_SETTLED)
-        # Preloading would fetch the style sheets again, which the CSP forbids.
-        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response
+        found = Axe().run(page, options=AXE_OPTIONS).response
         serious = [
             (scheme, violation["id"], node["html"][:150])
             for violation in found["violations"]

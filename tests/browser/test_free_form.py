@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from schemas.documents import read_documents
 from schemas.generators.advice.free_form import WAYS
 from tests.browser.editing import downloaded, settle, write
-from tests.conformance.conftest import apiserver  # noqa: F401
 
 SOURCE = """package v1
 
@@ -53,7 +52,7 @@ def stored_spec(server, crd, config):
 
 
 @pytest.mark.parametrize("kind", TYPES)
-def test_the_server_keeps_what_the_page_says(page, apiserver, kind):  # noqa: F811
+def test_the_server_keeps_what_the_page_says(page, apiserver, kind):
     go_type, imports, offered = TYPES[kind]
     page.goto("/preview/")
     settle(page)
