@@ -15,7 +15,7 @@ NORMAL = re.compile("status of 40|^htmx:(afterRequest|sendAbort|sendError)|ERR_C
 
 @pytest.fixture(scope="package")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     executable = next(filter(None, map(shutil.which, names)), None)
     if not executable:
         pytest.skip("Chromium is not on PATH")
