@@ -28,9 +28,8 @@ def test_every_setting_and_command_is_documented():
     source = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("explorer/**/*.py"))
     settings = set(re.findall(r"CRD_EXPLORER_[A-Z_]+", source))
     assert settings == set(re.findall(r"^\| `(CRD_EXPLORER_\w+)", read("docs/running.md"), re.M))
-    assert set(cli.list_commands(None)) == set(
-        re.findall(r"^\| `([a-z-]+)", read("docs/command.md"), re.M)
-    )
+    commands = read("docs/command.md").partition("\n## ")[0]
+    assert set(cli.list_commands(None)) == set(re.findall(r"^\| `([a-z-]+)", commands, re.M))
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
