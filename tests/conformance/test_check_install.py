@@ -71,7 +71,9 @@ def test_etcd_refuses_the_sizes_that_we_do(apiserver):
     with apiserver.installed(definition):
         for number, text in enumerate(("a" * 1_560_000, "a" * 1_580_000, "<" * 300_000)):
             manifest = head | {"metadata": {"name": f"n{number}"}, "text": text}
-            reply = apiserver.request("POST", f"/apis/{GROUP}/v1/namespaces/default/larges", manifest)
+            reply = apiserver.request(
+                "POST", f"/apis/{GROUP}/v1/namespaces/default/larges", manifest
+            )
             (ours,) = dry_run_files(inputs({"a.json": manifest}), schemas).results
             assert ours.valid == (reply.status == 201) == (number == 0)
     huge = crd("Huge", GROUP, a=STRING | {"description": "a" * 1_600_000})
