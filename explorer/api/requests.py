@@ -1,7 +1,6 @@
 """What a request to the API says: its parameters, wherever they stand, and those it got wrong."""
 
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +14,7 @@ from rest_framework.request import Request
 
 from schemas.documents import decode, read_documents
 from schemas.findings import Unusable
+from schemas.spelling import nearest
 
 Fields = Mapping[str, Any]
 WITH_A_BODY = ("POST", "PATCH", "PUT")
@@ -141,9 +141,8 @@ def _repeats(field: Any) -> bool:
 
 
 def _hint(name: str, fields: Fields) -> str:
-    nearest = get_close_matches(name[:100].lower().replace("-", "_"), fields, 1)
-    if nearest:
-        return f"Did you mean {nearest[0]!r}?"
+    if meant := nearest(name, fields):
+        return f"Did you mean {meant!r}?"
     return f"The route takes {', '.join(fields) or 'none'}."
 
 

@@ -15,7 +15,7 @@ from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job, Release, Source
 from schemas.codes import BAD_ARGUMENT, NOT_FOUND
 from schemas.findings import NotFound, Unusable
-from schemas.index.query import did_you_mean
+from schemas.spelling import did_you_mean
 
 
 def published() -> QuerySet[Release]:

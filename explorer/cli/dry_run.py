@@ -40,7 +40,7 @@ def dry_run(
     """
     files, findings = patched_files(manifests)
     old_files = input_files(old)
-    with kinds_to_look_up(paths, sources) as (schemas, _):
+    with kinds_to_look_up(paths, sources) as schemas:
         result = dry_run_files(files, schemas, old_files, strict, findings).to_json()
     return report(result, form, as_json, lambda: _print_results(result, quiet))
 

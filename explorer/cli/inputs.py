@@ -66,29 +66,27 @@ def schemas_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def schemas_from_files(
     paths: Sequence[str], sources: Sequence[str], expands: bool = True
 ) -> Loaded:
-    return _loaded(paths, sources, expands).without_notes()
-
-
-def _loaded(paths: Sequence[str], sources: Sequence[str], expands: bool = True) -> Loaded:
     if sources:
         raise click.UsageError("Give --schema or --source, not both.")
+    return _loaded(paths, expands).without_notes()
+
+
+def _loaded(paths: Sequence[str], expands: bool = True) -> Loaded:
     files, findings = patched_files(paths)
     loaded = load(files, expands)
     return Loaded(loaded.kinds, findings + loaded.findings)
 
 
 @contextmanager
-def kinds_to_look_up(
-    paths: Sequence[str], sources: Sequence[str]
-) -> Iterator[tuple["Schemas", list[Finding]]]:
-    """How to find a manifest's kind in SCHEMAS, and what was said of their files."""
+def kinds_to_look_up(paths: Sequence[str], sources: Sequence[str]) -> Iterator["Schemas"]:
+    """How to find a manifest's kind in SCHEMAS. Files come before sources."""
     from schemas.admission.lookup import Schemas
 
-    if sources and not paths:
-        with open_catalog():
-            from explorer.catalog.lookup import stored_kinds_for
+    loaded = _loaded(paths) if paths else Loaded()
+    if not sources:
+        yield Schemas(loaded)
+        return
+    with open_catalog():
+        from explorer.catalog.lookup import stored_kinds_for
 
-            yield Schemas(stored=stored_kinds_for(sources)), []
-    else:
-        loaded = _loaded(paths, sources) if paths else Loaded()
-        yield Schemas(loaded), loaded.without_notes().findings
+        yield Schemas(loaded, stored_kinds_for(sources))

@@ -72,7 +72,7 @@ def merge(
         raise click.UsageError("--step is for server-side apply, in place of BASE and PATCH.")
     if not steps and len(files) != 2:
         raise click.UsageError("Give BASE and PATCH, or --step.")
-    with kinds_to_look_up(paths, sources) as (schemas, _):
+    with kinds_to_look_up(paths, sources) as schemas:
         if steps:
             run = Steps([_step(each) for each in steps], schemas)
             return report(run.to_json(), form, as_json, lambda: _print_steps(run))

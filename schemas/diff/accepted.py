@@ -13,8 +13,8 @@ from schemas.diff import codes
 from schemas.diff.changes import Change, Place
 from schemas.documents import Document, decode, read_documents, write_yaml
 from schemas.findings import Finding, Unusable
-from schemas.index.query import did_you_mean
 from schemas.loaders import InputFile
+from schemas.spelling import did_you_mean
 
 _NEEDED = ("code", "path")
 _VALUES = ("before", "after")

@@ -15,9 +15,9 @@ from schemas.diff.published import says_less
 from schemas.diff.refusals import refused_before, refused_changes
 from schemas.diff.sides import Side
 from schemas.findings import Finding, NotFound, Unusable, passes
-from schemas.index.query import did_you_mean
 from schemas.loaders import InputFile
 from schemas.model import Kind
+from schemas.spelling import did_you_mean
 
 CATEGORIES = tuple(dict.fromkeys(code.category for code in codes.CHANGE_CODES.values()))
 FILTERS = ("breaking", *CATEGORIES)

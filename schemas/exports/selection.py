@@ -10,9 +10,10 @@ from schemas.documents import inert_json
 from schemas.exports.json_schema import file_name, json_schema
 from schemas.exports.sample import sample_yaml
 from schemas.findings import NotFound, Unusable
-from schemas.index.query import FieldQuery, did_you_mean
+from schemas.index.query import FieldQuery
 from schemas.loaders import default_kinds
 from schemas.model import Kind
+from schemas.spelling import did_you_mean
 
 
 def chosen_kinds(kinds: Iterable[Kind], name: str = "", api_version: str = "") -> list[Kind]:

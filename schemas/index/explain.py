@@ -7,10 +7,10 @@ from schemas.codes import NOT_FOUND
 from schemas.findings import Finding, NotFound
 from schemas.index.codes import NESTED_OBJECTS_EMPTIED
 from schemas.index.fields import Field
-from schemas.index.query import did_you_mean
 from schemas.loaders.codes import DANGLING_REFERENCE
 from schemas.markers import PRESERVE
 from schemas.model import Kind
+from schemas.spelling import did_you_mean
 
 CONSTRAINTS = (
     *("format", "default", "enum", "const", "nullable", "pattern", "multipleOf"),

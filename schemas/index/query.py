@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import IntEnum
 from typing import Any
 
@@ -16,6 +15,7 @@ from schemas.index.declared import declarations
 from schemas.index.fields import Field, index_kind
 from schemas.markers import MARKERS, PREFIX, value_terms
 from schemas.model import Kind, api_version
+from schemas.spelling import did_you_mean
 
 
 class Rank(IntEnum):
@@ -154,12 +154,6 @@ class FieldQuery:
             nearest = did_you_mean(self.kind, (name for name, _ in kinds))
             messages.append(f"No kind is named {self.kind}.{nearest}")
         return [NO_MATCH.at(message) for message in messages]
-
-
-def did_you_mean(written: str, names: Iterable[str]) -> str:
-    by_lower = {name.lower(): name for name in names}
-    nearest = get_close_matches(written.lower(), by_lower, n=1)
-    return f" Did you mean {by_lower[nearest[0]]}?" if nearest else ""
 
 
 def find_fields(

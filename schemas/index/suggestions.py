@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from schemas.findings import Finding
@@ -10,6 +9,7 @@ from schemas.index.codes import OTHER_SEARCH
 from schemas.index.fields import index_kind
 from schemas.index.query import FieldQuery, Term
 from schemas.model import Kind
+from schemas.spelling import nearest
 
 # How many fields a query finds.
 Count = Callable[[FieldQuery], int]
@@ -46,15 +46,15 @@ def respelt(query: FieldQuery, count: Count, names: Iterable[str]) -> Suggestion
         return None
     by_lower = {name.lower(): name for name in names}
 
-    def nearest(word: str) -> str:
+    def corrected(word: str) -> str:
         alike = (name for name in by_lower if abs(len(name) - len(word)) <= 2)
-        close = [] if word.lower() in by_lower else get_close_matches(word.lower(), alike, 1, 0.8)
-        return by_lower[close[0]] if close else word
+        close = word.lower() not in by_lower and nearest(word, alike, 0.8)
+        return by_lower[close] if close else word
 
     def mended(term: Term) -> str:
         if count(FieldQuery(search=term.text)):
             return term.text
-        return ".".join(map(nearest, term.plain.split(".", _MOST_STEPS)))
+        return ".".join(map(corrected, term.plain.split(".", _MOST_STEPS)))
 
     other = replace(query, search=" ".join(map(mended, terms)))
     if other.terms == terms or not (found := count(other)):

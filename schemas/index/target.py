@@ -11,9 +11,9 @@ from schemas.findings import Finding, NotFound
 from schemas.index import codes
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
-from schemas.index.query import did_you_mean
 from schemas.loaders import default_kinds
 from schemas.model import Kind
+from schemas.spelling import did_you_mean
 
 
 class Kinds(Protocol):

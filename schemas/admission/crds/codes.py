@@ -180,3 +180,8 @@ TEMPLATED = Code(
     "`helm template --include-crds` for a full verdict.",
     gap="unchecked",
 )
+NOTHING_VALID = Code(
+    "no-valid-value",
+    "warning",
+    "The server accepts the CRD, but the field's constraints refuse the values that they name.",
+)

@@ -7,6 +7,7 @@ from schemas import paths
 from schemas.admission.objects.problems import object_path
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.spelling import did_you_mean
 
 SCHEMA_KEY = "openAPIV3Schema"
 _NAMED = ("properties", "definitions", "dependencies", "patternProperties")
@@ -72,6 +73,4 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def suggestion(written: str, names: Iterable[str], otherwise: str) -> str:
     """A sentence that offers the nearest name, or the other advice if none is near."""
-    from schemas.index.query import did_you_mean
-
     return did_you_mean(written, names).strip() or otherwise

@@ -1,7 +1,8 @@
 """What the server accepts in a schema, and its author is likely to regret."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from schemas.admission.crds import codes
 from schemas.admission.crds.nodes import Node
@@ -11,6 +12,14 @@ from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.formats import checker_for
 from schemas.index.codes import NESTED_OBJECTS_EMPTIED
 
+BOUNDS = {
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+    "object": ("minProperties", "maxProperties"),
+    "integer": ("minimum", "maximum"),
+    "number": ("minimum", "maximum"),
+}
+
 
 def regrets(nodes: list[Node]) -> Iterator[Problem]:
     by_format: dict[str, list[Node]] = defaultdict(list)
@@ -18,6 +27,9 @@ def regrets(nodes: list[Node]) -> Iterator[Problem]:
         schema = node.schema
         if node.in_junctor or node.header_of:
             continue
+        if crossed := crossed_bounds(schema):
+            low, words = crossed
+            yield node.problem(codes.NOTHING_VALID, f"With {words}, no value is valid.", low)
         if schema.get("type") == "object":
             yield from _object(node)
         elif "format" in schema and schema.get("type") == "string":
@@ -27,6 +39,15 @@ def regrets(nodes: list[Node]) -> Iterator[Problem]:
             where = f", here and at {len(others):,} more" if others else ""
             message = f"The server ignores the format `{name}`{where}. A pattern is enforced."
             yield first.problem(codes.FORMAT_IGNORED, message, "format")
+
+
+def crossed_bounds(schema: Mapping[str, Any]) -> tuple[str, str] | None:
+    """Where a lower bound is above the upper one: its keyword, and the two in words."""
+    low, high = BOUNDS.get(schema.get("type", ""), ("", ""))
+    least, most = schema.get(low), schema.get(high)
+    if least is None or most is None or least <= most:
+        return None
+    return low, f"{low} {least} and {high} {most}"
 
 
 def keeps_unknown_fields(node: Node) -> bool:

@@ -1,7 +1,6 @@
 """Finds the kind of a manifest, and says what there is to say of that kind."""
 
 from collections.abc import Callable, Iterable, Iterator
-from difflib import get_close_matches
 
 from schemas import loaders
 from schemas.admission.objects import codes
@@ -11,6 +10,7 @@ from schemas.admission.objects.problems import Problem
 from schemas.admission.objects.resource import Resource, resource_of
 from schemas.loaders.crd import CRD_KIND
 from schemas.model import Kind, text
+from schemas.spelling import nearest
 
 KindsFor = Callable[[str, str], Iterable[Kind]]
 
@@ -45,8 +45,8 @@ def resource_for(manifest: Manifest, kinds_for: KindsFor) -> Resource | Problem:
 def _builtin_like(manifest: Manifest) -> str:
     best_last = sorted(loaders.default_kinds(), key=lambda kind: kind.sort_key, reverse=True)
     builtin = {kind.name: kind for kind in best_last}
-    close = get_close_matches(manifest.kind[:100], builtin, 1, 0.85)
-    return f" Kubernetes has {close[0]} in {builtin[close[0]].api_version}." if close else ""
+    close = nearest(manifest.kind, builtin, 0.85)
+    return f" Kubernetes has {close} in {builtin[close].api_version}." if close else ""
 
 
 def kind_notes(resource: Resource) -> Iterator[Problem]:

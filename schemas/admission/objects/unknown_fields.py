@@ -1,7 +1,6 @@
 """Says why a field was pruned, what may have been meant, and what would keep it."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 from schemas import paths
@@ -15,8 +14,8 @@ from schemas.documents import Pointer
 from schemas.extensions import PRESERVE
 from schemas.findings import Fix
 from schemas.model import mapping
+from schemas.spelling import nearest
 
-_LONGEST_NAME = 100
 # What controller-gen declares of nested metadata when it is asked to.
 _GENERATED_METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
 
@@ -54,7 +53,7 @@ def explain(
         is_manifest = bool(at) and not known and {"apiVersion", "kind"} <= mapping(written).keys()
         remedy = keeping_advice(*_place_of(resource.root, at), is_manifest)
     sentences, fixes = [f"{why}."], []
-    if suggests and (meant := _nearest(name, known) or _elsewhere(unknown, resource.root)):
+    if suggests and (meant := nearest(name, known, 0.7) or _elsewhere(unknown, resource.root)):
         sentences.append(f"Did you mean {meant}?")
         fixes.append(Fix(f"Write {meant} in place of {name}"))
     if remedy and not resource.is_builtin:
@@ -76,20 +75,6 @@ def _place_of(root: Node, pointer: Pointer) -> tuple[str, Place]:
         return "the root", "type"
     is_fields_item = isinstance(pointer[-1], int) and are_fields[-2]
     return path, "field" if are_fields[-1] else "items" if is_fields_item else "type"
-
-
-def _nearest(name: str, known: Iterable[str]) -> str | None:
-    spellings = {_folded(each): each for each in known}
-    name = _folded(name)[:_LONGEST_NAME]
-    # Two swapped letters are too much of a short name for it to count as close.
-    swapped = (name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1))
-    close = [each for each in swapped if each in spellings]
-    close = close or get_close_matches(name, spellings, 1, 0.7)
-    return spellings[close[0]] if close else None
-
-
-def _folded(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "")
 
 
 def _elsewhere(unknown: Unknown, root: Node) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 
 from schemas.cel.errors import Refused, Unsupported
@@ -14,6 +13,7 @@ from schemas.cel.runtime.values import type_name
 from schemas.cel.static.inference import Inference, is_settled, is_variable, more_general
 from schemas.cel.syntax.nodes import Node, dotted_name
 from schemas.cel.types import BOOL, DYN, INT, OPTIONAL, Shape, Type, optional, type_of
+from schemas.spelling import did_you_mean
 
 Scope = dict[str, Type]
 Resolution = tuple[tuple[Overload, ...], Type]
@@ -67,17 +67,12 @@ def _settled_overloads(name: str, member: bool, given: tuple[Type, ...]) -> Reso
 
 
 def _undeclared(node: Node, known: Sequence[str] = ()) -> Refused:
-    hint = _nearest(node.name, known)
+    hint = did_you_mean(node.name, known).strip()
     return Refused(f"undeclared reference to '{node.name}'", node.offset, hint)
 
 
-def _nearest(name: str, known: Sequence[str]) -> str:
-    close = get_close_matches(name, known, 1)
-    return f"Did you mean {close[0]}?" if close else ""
-
-
 def _undefined_field(shape: Shape, name: str, offset: int) -> Refused:
-    hint = _nearest(name, list(shape.fields))
+    hint = did_you_mean(name, shape.fields).strip()
     if unescape(name) in shape.hidden:
         hint = "The schema declares it, but rules cannot read a value that has no type."
     return Refused(f"undefined field '{name}'", offset, hint)

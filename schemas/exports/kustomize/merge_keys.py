@@ -13,9 +13,9 @@ from schemas.exports.patch_table.shapes import ITEMS, VALUES, Step, named
 from schemas.findings import NotFound, Unusable
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
-from schemas.index.query import did_you_mean
 from schemas.markers import PRESERVE
 from schemas.model import Kind
+from schemas.spelling import did_you_mean
 
 _WRITTEN = re.compile(r"([^:=]+):(.+?)(?:=([^=]*))?")
 _ELEMENT_STEPS = {paths.ITEMS: ITEMS, paths.VALUES: VALUES}

@@ -120,11 +120,6 @@ SET_ITEMS = Code(
 ENUM_OVERRIDDEN = Code(
     "enum-overridden", "warning", "A field and its type each have an enum, and only one is kept."
 )
-NOTHING_VALID = Code(
-    "no-valid-value",
-    "warning",
-    "The server accepts the CRD, but the field's constraints refuse the values that they name.",
-)
 DEFAULT_REFUSED = Code(
     "default-refused",
     "error",

@@ -4,8 +4,11 @@ import json
 import re
 from typing import Any
 
+from schemas.admission.crds.codes import NOTHING_VALID
+from schemas.admission.crds.regrets import BOUNDS, crossed_bounds
 from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.findings import Fix
+from schemas.formats import compile_pattern, pattern_problem
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import Schema, on_items
 from schemas.generators.advice.review import Level, Review
@@ -20,13 +23,6 @@ _TYPES = {
     str: "string",
     list: "array",
     dict: "object",
-}
-_BOUNDS = {
-    "string": ("minLength", "maxLength"),
-    "array": ("minItems", "maxItems"),
-    "object": ("minProperties", "maxProperties"),
-    "integer": ("minimum", "maximum"),
-    "number": ("minimum", "maximum"),
 }
 # Loading RE2 takes longer than a small preview, so a pattern that is plainly sound skips it.
 _PLAIN_PATTERN = re.compile(
@@ -45,23 +41,11 @@ def check_values(review: Review) -> None:
                 _check_default(review, level)
 
 
-def _compiled(pattern: str) -> Any:
-    """An expression, or else the reason that there is none."""
-    import re2
-
-    quiet = re2.Options()
-    quiet.log_errors, quiet.max_mem = False, 64 << 20
-    try:
-        return re2.compile(pattern.encode(errors="replace"), quiet)
-    except re2.error as error:
-        return error.args[0].decode(errors="replace")
-
-
 def _check_pattern(review: Review, level: Level) -> None:
     pattern = level.schema.get("pattern")
     if not level.setting("pattern") or not pattern or _PLAIN_PATTERN.fullmatch(pattern):
         return
-    if isinstance(reason := _compiled(pattern), str) and "too large" not in reason:
+    if (reason := pattern_problem(pattern)) and "too large" not in reason:
         message = (
             f"The server refuses the pattern of {level.path} ({reason}). It uses Go's regular "
             "expressions, which have no lookaround or backreferences."
@@ -85,15 +69,14 @@ def _check_enum(review: Review, level: Level) -> None:
         f"{level.path} has the type {_type_name(schema)}, so it can never be {_shown(wrong[0])}, "
         "which its enum lists."
     )
-    review.report(codes.NOTHING_VALID, message, marker.comment.span, level.path, [fix or None])
+    review.report(NOTHING_VALID, message, marker.comment.span, level.path, [fix or None])
 
 
 def _check_bounds(review: Review, level: Level) -> None:
-    low, high = _BOUNDS.get(level.schema.get("type", ""), ("", ""))
-    least, most = level.schema.get(low), level.schema.get(high)
-    if least is not None and most is not None and least > most:
-        message = f"{level.path} has {low} {least} and {high} {most}, so no value is valid."
-        review.report(codes.NOTHING_VALID, message, level.span_of(low), level.path)
+    if crossed := crossed_bounds(level.schema):
+        low, words = crossed
+        message = f"{level.path} has {words}, so no value is valid."
+        review.report(NOTHING_VALID, message, level.span_of(low), level.path)
 
 
 def _check_default(review: Review, level: Level) -> None:
@@ -153,7 +136,7 @@ def _misfit(value: Any, schema: Schema) -> str | None:
         return f"{_shown(value)} is not in the enum"
     if not isinstance(value, bool):
         size = len(value) if isinstance(value, str | list | dict) else value
-        low, high = _BOUNDS[_TYPES[type(value)]]
+        low, high = BOUNDS[_TYPES[type(value)]]
         if low in schema and (
             size < schema[low] or (size == schema[low] and schema.get("exclusiveMinimum"))
         ):
@@ -163,8 +146,8 @@ def _misfit(value: Any, schema: Schema) -> str | None:
         ):
             return f"{_shown(value)} does not meet {high} {schema[high]}"
     if isinstance(value, str) and "pattern" in schema:
-        pattern = _compiled(schema["pattern"])
-        if not isinstance(pattern, str) and not pattern.search(value.encode(errors="replace")):
+        pattern = compile_pattern(schema["pattern"])
+        if pattern and not pattern.search(value.encode(errors="replace").decode()):
             return f"{_shown(value)} does not match the pattern"
     if isinstance(value, list):
         return next(filter(None, (_misfit(each, schema.get("items", {})) for each in value)), None)

@@ -1,38 +1,21 @@
 """A constant default as the server stores it, provided that the server would accept it."""
 
-import ipaddress
 import json
 import math
 import operator
-import re
 from collections.abc import Callable
-from datetime import date, datetime
 from typing import Any
 
 from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_TYPE, PRESERVE
+from schemas.formats import checker_for, compile_pattern
 from schemas.generators.python import codes
 from schemas.generators.python.constants import constant, plain
 from schemas.generators.python.folding import Instance, NotConstant
-from schemas.generators.python.patterns import compiled
 from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import ANY, Shape, type_of_value
 from schemas.generators.python.source import as_text
 
-_FORMATS: dict[str, Callable[[str], object]] = {
-    "byte": re.compile(r"(?=.)([\w+/]{4})*([\w+/]{2}==|[\w+/]{3}=)?", re.A).fullmatch,
-    "cidr": lambda text: "/" in text and ipaddress.ip_interface(text),
-    "date": lambda text: date.fromisoformat(text).isoformat() == text,
-    "date-time": lambda text: text[10:11] == "T" and datetime.fromisoformat(text).tzinfo,
-    "duration": re.compile(r"0|(\d+(\.\d+)?[a-zµ]+)+").fullmatch,
-    "email": re.compile(r"[^@\s]+@[^@\s]+").fullmatch,
-    "hostname": re.compile(r"[a-zA-Z0-9][-a-zA-Z0-9.]*").fullmatch,
-    "int32": lambda text: -(2**31) <= float(text) < 2**31,
-    "ipv4": ipaddress.IPv4Address,
-    "ipv6": ipaddress.IPv6Address,
-    "uri": re.compile(r"([a-zA-Z][-a-zA-Z0-9+.]*:|/)\S*").fullmatch,
-    "uuid": re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.I).fullmatch,
-}
 _COUNTED = {"string": "Length", "array": "Items", "object": "Properties"}
 
 
@@ -183,15 +166,15 @@ def _is_multiple(value: float, factor: float) -> bool:
 
 
 def _matches(value: str, pattern: str) -> bool:
-    expression = compiled(pattern)
+    expression = compile_pattern(pattern)
     return bool(expression and expression.search(value))
 
 
 def _has_format(value: Any, name: str) -> bool:
-    try:
-        return name not in _FORMATS or bool(_FORMATS[name](str(value)))
-    except ValueError:
-        return False
+    if not isinstance(value, str):
+        return name != "int32" or not isinstance(value, int | float) or -(2**31) <= value < 2**31
+    checker = checker_for(name)
+    return checker is None or checker(value)
 
 
 def _is_choice(value: dict[str, Any], choice: dict[str, Any]) -> bool:

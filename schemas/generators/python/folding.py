@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from schemas.formats import compile_pattern
 from schemas.generators.python.scopes import Class
 
 LONGEST_CONSTANT = 100_000
@@ -90,14 +91,9 @@ def joined(separator: str, parts: Any) -> str:
 
 def substituted(pattern: str, replace: Callable[[Groups], Any], text: str) -> str:
     """`re.sub` with a function. RE2 does the matching, as the pattern is the user's."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        matches = list(re2.compile(pattern, options).finditer(text))
-    except re2.error:
-        raise NotConstant from None
+    compiled = compile_pattern(pattern)
+    require(compiled is not None)
+    matches = list(compiled.finditer(text))
     # The two engines agree on ASCII, and on matches that are not empty.
     require(text.isascii() and all(each.end() > each.start() for each in matches))
     pieces, position = [], 0

@@ -13,7 +13,7 @@ from schemas.extensions import (
     PRESERVE,
     RULES,
 )
-from schemas.generators.python.patterns import compiled
+from schemas.formats import compile_pattern
 from schemas.generators.python.shapes import (
     ANY,
     ANY_OBJECT,
@@ -73,7 +73,7 @@ def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
             reason = (
                 "the server's RE2 cannot compile it (RE2 has no look-around or back-references)"
             )
-            _expect(isinstance(value, str) and compiled(value) is not None, reason)
+            _expect(isinstance(value, str) and compile_pattern(value) is not None, reason)
             return shape.having({key: value})
         case "enum" | "const":
             values = [value] if key == "const" else value

@@ -3,8 +3,8 @@
 import ast
 import re
 from string import ascii_letters
-from typing import Any
 
+from schemas.formats import compile_pattern
 from schemas.generators.python.calls import arguments
 from schemas.generators.python.constants import text_of
 from schemas.generators.python.folding import NotConstant
@@ -63,7 +63,7 @@ def for_case(pattern: str, case: str) -> str | None:
     atoms = set(_ATOMS.findall(pattern))
 
     def survives(flags: str) -> bool:
-        pairs = ((compiled(own + atom), compiled(flags + atom)) for atom in atoms)
+        pairs = ((compile_pattern(own + atom), compile_pattern(flags + atom)) for atom in atoms)
         return all(
             after.fullmatch(new)
             for before, after in pairs
@@ -85,17 +85,6 @@ def is_ascii(expr: Expr, flags: Expr | None = None) -> bool:
         return False
     nodes = (node for node in ast.walk(flags.node) if isinstance(node, ast.Name | ast.Attribute))
     return any(name_of(flags.at(node)) in ("re.A", "re.ASCII") for node in nodes)
-
-
-def compiled(pattern: str) -> Any | None:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.compile(pattern, options)
-    except (re2.error, UnicodeError):
-        return None
 
 
 def _respelt(match: re.Match[str]) -> str:

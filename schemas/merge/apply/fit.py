@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import Any
 
 from schemas.admission.objects.json_values import TYPE_NAMES
@@ -15,6 +14,7 @@ from schemas.merge.apply.paths import path_text
 from schemas.merge.apply.places import parts
 from schemas.merge.apply.shapes import Shape
 from schemas.merge.outcome import Remark
+from schemas.spelling import nearest
 
 _NUMBERS = ("integer", "number")
 _DIRECTIVES = ("$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
@@ -54,8 +54,8 @@ def _undeclared(at: Pointer, name: str, shape: Shape) -> str:
     message = f"{object_path(at)} is not declared in the schema."
     if name.startswith(_DIRECTIVES):
         return f"{message} It is a directive of strategic merge, and server-side apply has none."
-    close = get_close_matches(name[:100], shape.node.properties, 1, 0.75)
-    return f"{message} Did you mean {close[0]}?" if close else message
+    close = nearest(name, shape.node.properties, 0.75)
+    return f"{message} Did you mean {close}?" if close else message
 
 
 def _unidentified(at: Pointer, item: Any, shape: Shape) -> str:

@@ -9,6 +9,7 @@ from schemas.admission.objects import codes as admission_codes
 from schemas.admission.objects import stages
 from schemas.admission.objects.json_values import identity, received
 from schemas.admission.objects.kinds import kind_notes
+from schemas.admission.objects.metadata import meta_problems
 from schemas.admission.objects.problems import Problem, object_path
 from schemas.admission.objects.resource import Resource
 from schemas.admission.objects.validation import validate
@@ -124,6 +125,9 @@ class BuiltinStorage(Storage):
         if self.resource.kind.scope == "Cluster":
             for each in (shown, held):
                 mapping(each.get("metadata")).pop("namespace", None)
+        if not problems and (name_rule := self.resource.name_rule):
+            read = stages.decode(shown, root, prunes=False)
+            problems += read.problems or meta_problems(read.object.get("metadata") or {}, name_rule)
         if "status" in self.unowned and (old or self.resource.has_status):
             kept = old or Stored({}, {})
             if shown.get("status") and shown["status"] != kept.shown.get("status"):

@@ -81,7 +81,7 @@ def test_no_marker_is_offered_for_an_object_in_place_of_a_string():
 
 def test_the_work_of_suggesting_names_grows_in_line_with_the_input(monkeypatch):
     compared = []
-    monkeypatch.setattr(unknown_fields, "_nearest", lambda _, known: compared.append(len(known)))
+    monkeypatch.setattr(unknown_fields, "nearest", lambda _, known, __: compared.append(len(known)))
 
     def work(count):
         compared.clear()
