@@ -2,13 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
 
-.PHONY: run test setup compiled lint bench docs lock tables
+.PHONY: run test quick setup compiled lint bench docs lock tables
 
 run: compiled
 	$(BIN)/crd-explorer serve --port $(PORT)
 
+# Files keep their order: sorted by their number of tests, the slowest would all come last.
+PYTEST := $(BIN)/pytest --numprocesses=auto --dist=loadfile --no-loadscope-reorder
 test: setup
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The engine and the API, for use while editing.
+QUICK := admission api cel diff documents formats generators index loaders merge web
+quick: setup
+	$(PYTEST) $(addprefix tests/,$(QUICK)) $(ARGS)
 
 setup: .venv/.dev compiled
 

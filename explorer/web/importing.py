@@ -87,4 +87,5 @@ def _show(request: HttpRequest, job: Job) -> HttpResponse:
 def _show_bar(request: HttpRequest, job: Job) -> HttpResponse:
     if job.result is None:
         return render(request, "catalog/job_bar.html", {"job": job})
-    return reswap(retarget(_show(request, job), f"#job-{job.pk}"), "outerHTML")
+    # Not by its id: Cancel or a new import may have taken the job off the page meanwhile.
+    return reswap(retarget(_show(request, job), "closest .job"), "outerHTML")

@@ -94,7 +94,9 @@ def test_url_imports_outlive_a_reload_and_can_be_cancelled_and_dismissed(browser
                 page.get_by_role("button", name="Import", exact=True).click()
         expect(page.locator(".job progress")).to_have_count(3)
         page.reload()
-        expect(page.locator(".job.running")).to_contain_text(f"Fetching {remote.url}/slow.yaml")
+        expect(page.locator(".job", has_text="slow@")).to_contain_text(
+            f"Fetching {remote.url}/slow.yaml"
+        )
         page.get_by_role("button", name="Cancel slow@default").click()
         expect(page.locator(".job.cancelled")).to_contain_text("slow@default")
         expect(page.locator("#sources")).to_contain_text("widget")
