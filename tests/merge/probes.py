@@ -6,6 +6,8 @@ from schemas import paths
 from schemas.index.fields import Field
 
 _FORMATTED = {"date-time": [f"202{n}-01-01T00:00:00Z" for n in (0, 1)], "byte": ["YQ==", "Yg=="]}
+# The server refuses an owner reference that has only its key.
+_OWNER = {"apiVersion": "v1", "kind": "ConfigMap", "name": "owner"}
 _SHAPE = ("type", "properties", "items", "additionalProperties")
 _MERGING = ("list-type", "list-map-keys", "map-type", "preserve-unknown-fields", "int-or-string")
 
@@ -65,7 +67,8 @@ def item(field, n):
         return f"{n + 1}"
     element = field.elements[0]
     if keys := keys_of(field):
-        return {key: value(element.child(key), n) for key in keys}
+        rest = _OWNER if field.path == "metadata.ownerReferences" else {}
+        return rest | {key: value(element.child(key), n) for key in keys}
     if element.schema.type != "object":
         return value(element, n)
     return entries(element, n)
