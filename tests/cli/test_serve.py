@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from tests.catalog.servers import web_server
-from tests.environment import wait_for
+from tests.environment import tool, wait_for
 from tests.product import serving
 from tests.samples import WIDGET, codes
 
@@ -76,6 +76,7 @@ def test_a_dead_worker_is_replaced_and_a_stopped_server_fails_its_job_at_once(ho
 
 @needs_proc
 def test_a_killed_server_leaves_no_process_and_no_checkout(home, tmp_path):
+    tool("git")
     with web_server() as remote:
         variables = {"CRD_EXPLORER_IMPORT_HOSTS": remote.host, "TMPDIR": tmp_path}
         with serving(home, **variables) as site:
