@@ -1,5 +1,3 @@
-import zlib
-from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, get_args
@@ -64,11 +62,6 @@ def posted_state(request: HttpRequest) -> Any:
         return orjson.loads(request.POST.get("state", ""))
     except orjson.JSONDecodeError:
         raise Unusable(BAD_ARGUMENT.at("state is not JSON.")) from None
-
-
-def share_fragment(state: Any) -> str:
-    """As static/editor/share.js writes it."""
-    return f"#1:{urlsafe_b64encode(zlib.compress(orjson.dumps(state))).decode().rstrip('=')}"
 
 
 def source_choices() -> list[str]:

@@ -17,9 +17,9 @@ from schemas.loaders.codes import SKIPPED
 from schemas.loaders.crd import CRD_KIND, load_crd
 from schemas.loaders.items import items_in
 from schemas.model import Kind
+from schemas.words import first_few
 
 _FAULTS_SHOWN = 5
-_NAMES_SHOWN = 3
 
 
 def among(kinds: Iterable[Kind]) -> KindsFor:
@@ -66,7 +66,7 @@ class Schemas:
             stored = next((kind for kind in others if isinstance(kind, StoredKind)), None)
             if stored is None:
                 kinds = dict.fromkeys(f"{x.name} in {x.api_version}" for x in self.given.kinds)
-                message = f"No object was judged by {_some(files)}, with {_some(kinds)}."
+                message = f"No object was judged by {first_few(files)}, with {first_few(kinds)}."
                 return [SKIPPED.at(message)]
             pairs = {"": (self.given.kinds[0], stored)}
         return [
@@ -119,10 +119,10 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
     differing = [each for each in rivals if each.schema.raw != kind.schema.raw]
     title = f"{kind.name} in {kind.api_version} was judged by {origin}."
     if differing:
-        others = _some(dict.fromkeys(map(_place, differing)))
+        others = first_few(dict.fromkeys(map(_place, differing)))
         yield codes.SCHEMA_RIVAL.at(f"{title} It is defined otherwise by {others}.")
     elif rivals:
-        others = _some(dict.fromkeys(map(_place, rivals)))
+        others = first_few(dict.fromkeys(map(_place, rivals)))
         yield codes.SCHEMA_REPEATED.at(f"{title} The same schema is in {others}.")
 
 
@@ -145,9 +145,3 @@ def _faults(kind: Kind) -> Iterator[Finding]:
 def _place(kind: Kind) -> str:
     is_file = kind.line and not isinstance(kind, StoredKind)
     return f"{kind.file}:{kind.line}" if is_file else origin_of(kind)
-
-
-def _some(names: Iterable[str]) -> str:
-    names = list(names)
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

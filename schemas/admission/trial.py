@@ -7,7 +7,7 @@ from typing import Any
 
 from schemas.admission import SERVER
 from schemas.admission.crds.doubts import Doubts
-from schemas.admission.lookup import Schemas, among, schema_findings, with_kinds_defined_in
+from schemas.admission.lookup import Schemas, schema_findings, with_kinds_defined_in
 from schemas.admission.objects import codes
 from schemas.admission.objects.dry_run import Outcome, dry_run
 from schemas.admission.objects.kinds import KindsFor
@@ -27,7 +27,7 @@ from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.helm import is_caused_by_action
 from schemas.model import Kind, mapping, sequence, text
 
-__all__ = ["Trial", "among", "documents_in", "dry_run_files", "try_files", "with_kinds_defined_in"]
+__all__ = ["Trial", "documents_in", "dry_run_files", "try_files", "with_kinds_defined_in"]
 
 _KUSTOMIZE_FILE = re.compile(r"(^|[/\\])(kustomiz(ation|econfig)\.ya?ml|Kustomization)$")
 _KUSTOMIZE_GROUP = "kustomize.config.k8s.io/"

@@ -10,13 +10,13 @@ from itertools import islice
 from typing import Any
 
 from schemas import paths
+from schemas.admission.lookup import among
 from schemas.admission.objects import codes as refusals
 from schemas.admission.objects.dry_run import dry_run
 from schemas.admission.objects.node import Node
 from schemas.admission.objects.problems import LimitReached, Problem, object_path
 from schemas.admission.objects.resource import Resource, resource_of
 from schemas.admission.objects.stages import Admission, admit
-from schemas.admission.trial import among
 from schemas.diff import codes
 from schemas.diff.changes import Change, Example, Steps
 from schemas.diff.suspects import ABSENT, suspects

@@ -12,6 +12,7 @@ from schemas.merge.inputs import Subject, title_of
 from schemas.merge.listing import Line, listing
 from schemas.merge.losses import Loss
 from schemas.merge.pairing import Difference
+from schemas.words import first_few
 
 _LOSSES_NAMED = 3
 
@@ -85,5 +86,4 @@ class Result:
 
 
 def some_paths(losses: list[Loss]) -> str:
-    named = ", ".join(f"`{loss.path}`" for loss in losses[:_LOSSES_NAMED])
-    return f"{named} and {len(losses) - _LOSSES_NAMED:,} more" if losses[_LOSSES_NAMED:] else named
+    return first_few((f"`{loss.path}`" for loss in losses), _LOSSES_NAMED)

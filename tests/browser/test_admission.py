@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from explorer.web.base import share_fragment
 from schemas.documents import write_yaml, write_yaml_documents
 from tests.browser.editing import write
+from tests.browser.links import share_fragment
 from tests.samples import STRING, WIDGET, crd_yaml
 
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from explorer.web.base import share_fragment
 from schemas.documents import write_yaml
 from tests.browser.editing import unreachable, write
+from tests.browser.links import share_fragment
 from tests.browser.looks import assert_looks_right
 from tests.merge.test_engines import TCP, UDP, manifest, pod, widget
 from tests.samples import STRING, WIDGET, crd_yaml, obj

@@ -1,7 +1,7 @@
 import pytest
 
+from schemas.admission.lookup import among
 from schemas.admission.objects.dry_run import dry_run
-from schemas.admission.trial import among
 from schemas.diff.examples import example_for
 from schemas.documents import Document
 from tests.diff.cases import AB, HARMLESS, PROVEN, UNPROVEN, A, needs, plus, typed

@@ -23,6 +23,7 @@ from schemas.exports.patch_table.uniting import Conflict, kind_text, united
 from schemas.exports.sources import Source, in_order
 from schemas.findings import Finding, NotFound, Unusable
 from schemas.model import Schema
+from schemas.words import first_few
 
 # Each format, and the suffix of its file.
 FORMATS = {"json": ".json", "go": ".go", "python": ".py"}
@@ -118,6 +119,5 @@ def _overrides(sources: list[Source]) -> Iterator[Finding]:
         keys = {kind.key for kind in source.kinds if kind.key in kinds}
         found = sorted(names) + sorted(kind_text(key) for key in keys if kinds[key] not in names)
         if found:
-            more = f" and {len(found) - _NAMES_SHOWN:,} more" if found[_NAMES_SHOWN:] else ""
-            listed = ", ".join(found[:_NAMES_SHOWN]) + more
+            listed = first_few(found, _NAMES_SHOWN)
             yield TABLE_OVERRIDE.at(f"{source.name} overrides the built-in {listed}.")
