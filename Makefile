@@ -13,7 +13,7 @@ test: setup
 	$(PYTEST) $(ARGS)
 
 # The engine and the API, for use while editing.
-QUICK := admission api cel diff documents formats generators index loaders merge web
+QUICK := api apiserver dry_run cel diff documents formats generators index loaders merge web
 quick: setup
 	$(PYTEST) $(addprefix tests/,$(QUICK)) $(ARGS)
 

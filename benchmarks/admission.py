@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.comparison import Comparison
-from schemas.admission.lookup import Schemas
-from schemas.admission.trial import dry_run_files
 from schemas.documents import read_documents
+from schemas.dry_run.files import dry_run_files
+from schemas.dry_run.lookup import Schemas
 from schemas.loaders import InputFile, Loaded, files_at, load
 from tests.conformance.apiserver import running
 from tests.environment import shared, tool

@@ -11,7 +11,7 @@ from explorer import migrations
 from explorer.access import migrations as login_migrations
 from explorer.catalog.failures import cause_of
 from explorer.codes import CATALOG_UNAVAILABLE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 
 @contextmanager
@@ -37,8 +37,8 @@ def open_catalog(*, every_app: bool = False) -> Iterator[None]:
         raise _unavailable(error) from None
 
 
-def _unavailable(error: Exception) -> Unusable:
-    return Unusable(CATALOG_UNAVAILABLE.at(f"{cause_of(error)}: {' '.join(str(error).split())}"))
+def _unavailable(error: Exception) -> InputError:
+    return InputError(CATALOG_UNAVAILABLE.at(f"{cause_of(error)}: {' '.join(str(error).split())}"))
 
 
 def _empty_journal() -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from explorer.codes import CANNOT_WRITE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.files import printable
 
 
@@ -120,5 +120,5 @@ def _identity(path: str | Path) -> tuple[int, int] | None:
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
-def _cannot_write(path: Path, reason: str | None) -> Unusable:
-    return Unusable(CANNOT_WRITE.at(f"{reason}.", file=printable(str(path))))
+def _cannot_write(path: Path, reason: str | None) -> InputError:
+    return InputError(CANNOT_WRITE.at(f"{reason}.", file=printable(str(path))))

@@ -94,7 +94,7 @@ class Finding:
         } | {key: value for key, value in optional.items() if value is not None}
 
 
-class Unusable(Exception):
+class InputError(Exception):
     """Input that cannot be worked on: exit status 2 in the command, 4xx in the API."""
 
     def __init__(self, *findings: Finding) -> None:
@@ -102,7 +102,7 @@ class Unusable(Exception):
         self.findings = findings
 
 
-class NotFound(Unusable):
+class NotFound(InputError):
     """A name that matches no source, kind or field."""
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Fix, Unusable
+from schemas.findings import Fix, InputError
 
 
 def line_end(file: str) -> re.Pattern[str]:
@@ -21,7 +21,7 @@ def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
         first = int(text.startswith("\ufeff"))
         starts = [first, *(end.end() for end in line_end(name).finditer(text)), len(text) + 1]
         if any(max(e.line, e.end_line) > len(starts) for e in fix.edits if e.file == name):
-            raise Unusable(BAD_ARGUMENT.at("The fix was made for another text.", file=name))
+            raise InputError(BAD_ARGUMENT.at("The fix was made for another text.", file=name))
         spans = [
             (starts[e.line - 1] + e.column - 1, starts[e.end_line - 1] + e.end_column - 1, e.text)
             for e in fix.edits

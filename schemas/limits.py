@@ -1,7 +1,7 @@
 """Bounds on input, set well above real use. docs/limits.md lists them."""
 
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 MIB = 1024 * 1024
 
@@ -34,4 +34,4 @@ def check_size(name: str, size: int, limit: int | None = None) -> None:
     limit = limit or FILE_BYTES
     if size > limit:
         message = f"The file is larger than {limit // MIB} MiB."
-        raise Unusable(LIMIT_EXCEEDED.at(message, file=name))
+        raise InputError(LIMIT_EXCEEDED.at(message, file=name))

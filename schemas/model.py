@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.markers import markers_in
 
 Format = Literal["crd", "openapi", "json-schema", "named-schema"]
@@ -89,7 +89,7 @@ class Schema:
             seen.add(ref)
             if len(seen) > limits.NESTING:
                 message = f"More than {limits.NESTING} references in a row lead to `{ref}`."
-                raise Unusable(LIMIT_EXCEEDED.at(message))
+                raise InputError(LIMIT_EXCEEDED.at(message))
             self.ref = ref
             self.target = mapping(ref_target(self.document, ref))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from schemas.builtin.releases import RELEASES, release_document
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.environment import ROOT
 
 
@@ -19,5 +19,5 @@ def test_every_installed_release_has_its_hash_and_the_package_is_pinned():
 def test_an_altered_file_is_refused(monkeypatch):
     read = Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda path: read(path).replace(b"merge", b"MERGE"))
-    with pytest.raises(Unusable, match="not the expected ones"):
+    with pytest.raises(InputError, match="not the expected ones"):
         release_document("1.36")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from explorer.writing import replacing, write_whole
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def contents(folder):
 def test_when_one_file_does_not_fit_none_changes(tmp_path):
     small, large = tmp_path / "small", tmp_path / "large"
     write_whole({small: b"old", large: b"old"})
-    with pytest.raises(Unusable, match="File too large"), disk_that_holds(1024):
+    with pytest.raises(InputError, match="File too large"), disk_that_holds(1024):
         write_whole({small: b"new", large: bytes(2000), tmp_path / "more": b"new"})
     assert contents(tmp_path) == {"small": b"old", "large": b"old"}
 
@@ -46,7 +46,7 @@ def test_mode_and_links_are_kept(tmp_path, link, content):
 def test_an_input_is_left_alone_under_any_name(tmp_path, link):
     (file := tmp_path / "file").write_bytes(b"input")
     link(file, tmp_path / "link")
-    with pytest.raises(Unusable, match="is an input"):
+    with pytest.raises(InputError, match="is an input"):
         write_whole({tmp_path / "other": b"new", tmp_path / "link": b"new"}, [file])
     assert contents(tmp_path) == {"file": b"input", "link": b"input"}
 

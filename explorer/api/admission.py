@@ -21,4 +21,4 @@ class DryRunView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """What the API server would store of each manifest: pruned, defaulted and validated."""
         parameters = DryRunParameters.of(request.data)
-        return reported(parameters.try_them().to_json(), parameters.validated_data["format"])
+        return reported(parameters.dry_run().to_json(), parameters.validated_data["format"])

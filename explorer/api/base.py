@@ -18,7 +18,7 @@ from explorer.api.codes import PARAMETER_IGNORED
 from explorer.api.errors import NotStored
 from explorer.api.requests import WITH_A_BODY, ApiRequest, Fields, YAMLParser
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.reports import findings_in, github_annotations, sarif_log
 
 _FAULTS_SHOWN = 10
@@ -56,7 +56,7 @@ class APIView(views.APIView):
         except OSError as error:
             raise NotStored from error
         if faults and is_write(method, request.path_info):
-            raise Unusable(*(BAD_ARGUMENT.at(f"Nothing was changed: {each}") for each in faults))
+            raise InputError(*(BAD_ARGUMENT.at(f"Nothing was changed: {each}") for each in faults))
         self._ignored = faults
 
     def finalize_response(self, request: Any, response: Any, *args: Any, **kwargs: Any) -> Any:

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from explorer.access.uploads import not_understood
 from explorer.catalog.failures import not_stored
 from explorer.codes import BAD_REQUEST
-from schemas.findings import Finding, NotFound, Unusable
+from schemas.findings import Finding, InputError, NotFound
 
 
 class NotStored(Exception):
@@ -16,7 +16,7 @@ class NotStored(Exception):
 
 def findings_reply(error: Exception, context: Any) -> Response | None:
     """Every refusal is `{"findings": […]}`, whichever layer made it."""
-    if isinstance(error, Unusable):
+    if isinstance(error, InputError):
         return _reply(404 if isinstance(error, NotFound) else 400, *error.findings)
     if isinstance(error, NotStored):
         return _reply(503, not_stored(cast(OSError, error.__cause__)))

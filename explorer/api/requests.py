@@ -13,7 +13,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from schemas.documents import decode, read_documents
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.spelling import nearest
 
 Fields = Mapping[str, Any]
@@ -55,7 +55,7 @@ class YAMLParser(parsers.BaseParser):
         text, fields = decode(body, "body"), parser_context["request"].fields
         try:
             first, *others = [each.value for each in read_documents(text, "body")] or [None]
-        except Unusable:
+        except InputError:
             # The route's own reader has more to say, and can read a Helm template.
             if fields.keys() & _TAKE_A_BARE_FILE:
                 return _as_file(text, fields)

@@ -20,7 +20,7 @@ from explorer.codes import JOB_ENDED
 from explorer.models import Job
 from explorer.parameters.importing import ChangeParameters, ImportParameters
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 _RELEASE = OpenApiParameter("release", str, description="One release of the source.")
 
@@ -88,7 +88,7 @@ class SourceView(APIView):
         if "@" in old:
             new += f"@{given['new_release'] or old.partition('@')[2]}"
         elif given["new_release"] or given["current"]:
-            raise Unusable(BAD_ARGUMENT.at("Say which release with ?release=."))
+            raise InputError(BAD_ARGUMENT.at("Say which release with ?release=."))
         try:
             with transaction.atomic():
                 release = renaming.rename(old, new)

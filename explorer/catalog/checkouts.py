@@ -15,7 +15,7 @@ from explorer.catalog.remote import Repository
 from explorer.codes import FETCH_FAILED
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import InputFile
 
 _GIT = ("git", "-c", "core.symlinks=false", "-c", "core.autocrlf=false")
@@ -46,7 +46,7 @@ def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> l
             message = (
                 f"The commit takes more than {limits.UPLOAD_BYTES // limits.MIB} MiB to fetch."
             )
-            raise Unusable(LIMIT_EXCEEDED.at(message))
+            raise InputError(LIMIT_EXCEEDED.at(message))
 
     environment = _bare_environment(repository.url.partition(":")[0])
     git = partial(
@@ -54,7 +54,7 @@ def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> l
     )
     try:
         repository = _fetch(git, repository, checkout)
-    except Unusable as refusal:
+    except InputError as refusal:
         raise _explained(refusal) from None
     look(0)
     # Trees can name each other many times over, so a small commit can hold billions of files.
@@ -71,7 +71,7 @@ def _fetch(git: Git, repository: Repository, checkout: Path, hashes: str = "sha1
     options = ("--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
     try:
         git("fetch", *options, "--", repository.url, repository.ref or "HEAD")
-    except Unusable as refusal:
+    except InputError as refusal:
         # Asking first would cost every import a second login.
         if hashes == "sha1" and "sha256" in str(refusal):
             shutil.rmtree(checkout / ".git")
@@ -113,14 +113,14 @@ def _bare_environment(protocol: str) -> dict[str, str]:
     }
 
 
-def _explained(refusal: Unusable) -> Unusable:
+def _explained(refusal: InputError) -> InputError:
     if re.search(r"returned error: 30\d", str(refusal)):
         message = "The repository's address redirects, which is not followed. Give its new address."
     elif "could not read Username" in str(refusal):
         message = "The repository does not exist or is private. The command can use your login."
     else:
         return refusal
-    return Unusable(FETCH_FAILED.at(message))
+    return InputError(FETCH_FAILED.at(message))
 
 
 def _check_listing(listing: bytes) -> None:
@@ -129,12 +129,12 @@ def _check_listing(listing: bytes) -> None:
     sizes = re.findall(rb"(?:^|\0)\d+ blob \w+ +(\d+)\t", listing)
     if sum(map(int, sizes)) > limits.UNPACKED_BYTES:
         message = f"The commit's files hold more than {limits.UNPACKED_BYTES // limits.MIB} MiB."
-        raise Unusable(LIMIT_EXCEEDED.at(message))
+        raise InputError(LIMIT_EXCEEDED.at(message))
 
 
-def _too_many_files() -> Unusable:
+def _too_many_files() -> InputError:
     message = f"The commit holds more than {limits.ARCHIVE_MEMBERS:,} files and folders."
-    return Unusable(LIMIT_EXCEEDED.at(message))
+    return InputError(LIMIT_EXCEEDED.at(message))
 
 
 def _bytes_below(folder: Path) -> int:

@@ -13,7 +13,7 @@ from explorer.catalog.importing import Request
 from explorer.catalog.programs import output_of
 from explorer.codes import CLUSTER_PARTIAL, FETCH_FAILED
 from schemas.builtin.resources import builtin_groups
-from schemas.findings import Code, Finding, Unusable
+from schemas.findings import Code, Finding, InputError
 from schemas.loaders import InputFile
 from schemas.loaders.codes import API_UNAVAILABLE
 
@@ -29,7 +29,7 @@ def read_cluster(context: str | None) -> Request:
     def get_or_warn(path: str, code: Code = API_UNAVAILABLE) -> bytes | None:
         try:
             return get(path)
-        except Unusable as refusal:
+        except InputError as refusal:
             findings.append(code.at(f"Could not read {path}. {refusal}"))
             return None
 
@@ -79,7 +79,7 @@ def _current_context() -> str:
     """Empty in a Pod that has none, where kubectl uses the service account."""
     try:
         return output_of("kubectl", "config", "current-context").decode().strip()
-    except Unusable:
+    except InputError:
         # Anywhere else, `get` would quietly try localhost:8080.
         if not os.environ.get("KUBERNETES_SERVICE_HOST"):
             raise
@@ -104,4 +104,4 @@ def _parsed(reply: bytes) -> Any:
     try:
         return orjson.loads(reply)
     except orjson.JSONDecodeError:
-        raise Unusable(FETCH_FAILED.at("The cluster's reply is not JSON.")) from None
+        raise InputError(FETCH_FAILED.at("The cluster's reply is not JSON.")) from None

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from explorer.codes import FETCH_FAILED
 from schemas.codes import FILE_UNREADABLE
-from schemas.findings import Code, Unusable
+from schemas.findings import Code, InputError
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.files import is_wanted, printable
@@ -29,7 +29,7 @@ def commit_files(top: Path, folder: str, index: bytes) -> list[InputFile]:
     special = sorted(modes)
     start = _resolved(top, folder, links)
     if start is None:
-        raise Unusable(FETCH_FAILED.at(f"The repository has no {folder}."))
+        raise InputError(FETCH_FAILED.at(f"The repository has no {folder}."))
     files: dict[str, InputFile] = {}
     pending, listed = [start], set[PurePosixPath]()
     for place in pending:
@@ -86,4 +86,4 @@ def _left_out(path: str, code: Code, message: str) -> InputFile:
 
 
 def _refuse(code: Code, message: str, name: str) -> NoReturn:
-    raise Unusable(code.at(message, file=name))
+    raise InputError(code.at(message, file=name))

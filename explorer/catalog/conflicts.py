@@ -7,12 +7,12 @@ from explorer.catalog.ordering import current_among
 from explorer.catalog.staging import Written
 from explorer.codes import NOT_CURRENT, RELEASE_EXISTS, RELEASE_KEPT
 from explorer.models import Release, Source
-from schemas.findings import Finding, Unusable, passes
+from schemas.findings import Finding, InputError, passes
 
 _NOT_READ = "not all of the import could be read"
 
 
-class Conflict(Unusable):
+class Conflict(InputError):
     """The catalog has a release that the request would lose: 409 in the API."""
 
 

@@ -16,7 +16,7 @@ from explorer.catalog.programs import Watch, output_of
 from explorer.catalog.remote import without_passwords, without_secrets
 from explorer.codes import FETCH_FAILED
 from schemas import limits
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.limits import check_size
 from schemas.loaders import InputFile
 
@@ -51,7 +51,7 @@ def download(url: str, permit: Permit = str, watch: Watch | None = None) -> Inpu
             outcome.result()
         except (OSError, ValueError, HTTPException) as error:
             said = without_passwords(str(error)).partition("?")[0]
-            raise Unusable(FETCH_FAILED.at(f"Could not fetch it: {said}.", file=name)) from None
+            raise InputError(FETCH_FAILED.at(f"Could not fetch it: {said}.", file=name)) from None
         return InputFile.of(name, content.getvalue())
 
 

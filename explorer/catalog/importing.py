@@ -19,7 +19,7 @@ from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Release
 from schemas.builtin.releases import release_name
 from schemas.coverage import Basis, concluded
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.kustomization import Beside, kustomized
 from schemas.loaders import InputFile, Progress, kubernetes_file
 
@@ -105,7 +105,7 @@ def import_files(
     progress: Progress | None = None,
     before_commit: Callable[[dict[str, Any]], object] | None = None,
 ) -> dict[str, Any]:
-    """Stores the files as a release. Raises `Unusable`, and changes nothing, if none is usable.
+    """Stores the files as a release. Raises `InputError`, and changes nothing, if none is usable.
 
     `before_commit` gets the result within the transaction that publishes it, and may raise.
     """
@@ -208,7 +208,7 @@ def rebuild(old: Release, progress: Progress | None = None) -> dict[str, Any]:
             source = sources.lock_source(str(old.source))
             if not (now := source.releases.filter(pk=old.pk, name=old.name).first()):
                 message = f"{old} was replaced or removed while it was being indexed."
-                raise Unusable(IMPORT_INTERRUPTED.at(message))
+                raise InputError(IMPORT_INTERRUPTED.at(message))
             release.imported_at = now.imported_at
             release.draft, release.chosen = now.draft, now.chosen
             sources.publish(release, source)

@@ -17,7 +17,7 @@ from explorer.catalog.importing import Request, import_files
 from explorer.catalog.public_urls import fetched
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -31,7 +31,7 @@ def run(job_id: UUID) -> None:
             _import(Job.objects.get(pk=job_id))
     except uploads.Gone:
         pass
-    except Unusable as refusal:
+    except InputError as refusal:
         _fail(job_id, *refusal.findings)
     except (DatabaseError, OSError) as error:
         _fail(job_id, not_stored(error))

@@ -6,8 +6,8 @@ from dataclasses import fields
 from django.db.models import Q
 
 from explorer.catalog.kinds import as_engine_kinds, kinds_of, releases_in, with_digest
-from schemas.admission.objects.kinds import KindsFor
-from schemas.admission.objects.origins import StoredKind
+from schemas.apiserver.origins import StoredKind
+from schemas.dry_run.kinds import KindsFor
 from schemas.model import Kind
 
 

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 KUBERNETES = "kubernetes"
 DEFAULT_RELEASE_NAME = "default"
@@ -19,7 +19,7 @@ _SUFFIXES = re.compile(r"(\.(ya?ml|json|pb|zip|tar|tgz|gz|git))+$", re.IGNORECAS
 
 def checked(name: str, what: str) -> str:
     if not _NAME.fullmatch(name.strip()):
-        raise Unusable(
+        raise InputError(
             BAD_ARGUMENT.at(
                 f"{name!r} cannot be a {what}'s name. Use up to 100 letters, digits, spaces and "
                 "the signs . + - _, starting with a letter or digit."

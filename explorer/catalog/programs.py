@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer.catalog.remote import without_passwords
 from explorer.codes import FETCH_FAILED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 _SECONDS = 600
 _SECONDS_BETWEEN_LOOKS = 0.25
@@ -41,7 +41,7 @@ def output_of(
             start_new_session=is_apart,
         )
     except FileNotFoundError:
-        raise Unusable(FETCH_FAILED.at(f"{command[0]} is needed, and is not on PATH.")) from None
+        raise InputError(FETCH_FAILED.at(f"{command[0]} is needed, and is not on PATH.")) from None
     with process:
         try:
             output, errors = _wait(process, command[0], watch)
@@ -51,7 +51,7 @@ def output_of(
             raise
     if process.returncode:
         said = " ".join(errors.decode(errors="replace").strip().splitlines()[-5:])
-        raise Unusable(FETCH_FAILED.at(f"{command[0]} failed: {without_passwords(said)[-2000:]}"))
+        raise InputError(FETCH_FAILED.at(f"{command[0]} failed: {without_passwords(said)[-2000:]}"))
     return output
 
 
@@ -65,4 +65,4 @@ def _wait(
         except subprocess.TimeoutExpired as waiting:
             if watch:
                 watch(len(waiting.stdout or b"") + len(waiting.stderr or b""))
-    raise Unusable(FETCH_FAILED.at(f"{program} gave no answer in {_SECONDS} s."))
+    raise InputError(FETCH_FAILED.at(f"{program} gave no answer in {_SECONDS} s."))

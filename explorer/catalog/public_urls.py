@@ -18,7 +18,7 @@ from explorer.catalog.importing import Request
 from explorer.catalog.remote import Repository, guessed_names, repository_in, without_fragment
 from explorer.codes import URL_REFUSED
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 FETCH_SECONDS = 300
 
@@ -58,7 +58,7 @@ def fetched(request: Request, go_on: Callable[[], object] = str) -> Iterator[Req
     def watch(received: int) -> None:
         go_on()
         if time.monotonic() > deadline:
-            raise Unusable(LIMIT_EXCEEDED.at(f"The fetch took more than {FETCH_SECONDS} s."))
+            raise InputError(LIMIT_EXCEEDED.at(f"The fetch took more than {FETCH_SECONDS} s."))
 
     if not request.url:
         yield request
@@ -101,5 +101,5 @@ def _matches(place: str, pattern: str) -> bool:
     return place.endswith(pattern[1:]) if pattern.startswith("*.") else place == pattern
 
 
-def _refused(message: str) -> Unusable:
-    return Unusable(URL_REFUSED.at(message))
+def _refused(message: str) -> InputError:
+    return InputError(URL_REFUSED.at(message))

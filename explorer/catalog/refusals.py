@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from explorer.codes import CRD_REFUSED, CRDS_SCREENED
 from schemas import limits
-from schemas.admission.crds.check import V1BETA1, check_crd
-from schemas.admission.crds.screening import is_outline_accepted
-from schemas.admission.crds.verdict import Verdict
+from schemas.apiserver.crd.check import V1BETA1, check_crd
+from schemas.apiserver.crd.screening import is_outline_accepted
+from schemas.apiserver.crd.verdict import Verdict
 from schemas.documents import Document
 from schemas.findings import Finding
 from schemas.loaders.batch import LoadedFile

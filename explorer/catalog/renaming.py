@@ -8,7 +8,7 @@ from explorer.catalog.ordering import current_among
 from explorer.codes import RELEASE_EXISTS
 from explorer.models import Job, Release, Source
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 
 @transaction.atomic
@@ -16,7 +16,7 @@ def rename(old: str, new: str) -> Release:
     """Renames a source, or with `NAME@RELEASE` on both sides a release, which may change source."""
     if ("@" in old) != ("@" in new):
         message = "Give two sources' names, or NAME@RELEASE on both sides."
-        raise Unusable(BAD_ARGUMENT.at(message))
+        raise InputError(BAD_ARGUMENT.at(message))
     name, is_release, release_name = new.partition("@")
     name = names.checked(name, "source")
     release = _locked(old)

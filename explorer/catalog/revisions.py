@@ -16,7 +16,7 @@ from typing import NamedTuple
 from explorer.catalog.programs import output_of
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE, NOT_FOUND
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.limits import check_size
 from schemas.loaders import InputFile
 from schemas.loaders.files import is_wanted, printable
@@ -48,7 +48,7 @@ class Revision:
         top = Path(os.fsdecode(_git(within, "rev-parse", "--show-toplevel")).rstrip("\n"))
         try:
             commit = _git(top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
-        except Unusable:
+        except InputError:
             if name == "HEAD":
                 return cls(top, name, "")
             message = f"The repository has no revision {name}. A shallow clone must fetch it first."
@@ -57,7 +57,7 @@ class Revision:
 
     def branch_point(self) -> Revision:
         """Where HEAD left it, so that later work on it is not taken for what HEAD removed."""
-        with suppress(Unusable):  # A shallow clone may not reach that far back.
+        with suppress(InputError):  # A shallow clone may not reach that far back.
             commit = _git(self.top, "merge-base", self.commit, "HEAD").decode().strip()
             return Revision(self.top, self.name, commit)
         return self
@@ -65,7 +65,7 @@ class Revision:
     def inner_path(self, path: Path) -> str:
         inner = Path(os.path.relpath(path.resolve(), self.top.resolve())).as_posix()
         if inner.split("/")[0] == "..":
-            raise Unusable(FILE_UNREADABLE.at("It is outside the repository.", file=str(path)))
+            raise InputError(FILE_UNREADABLE.at("It is outside the repository.", file=str(path)))
         return inner
 
     def has(self, path: str) -> bool:
@@ -156,7 +156,7 @@ class Revision:
             if [each.path for each in found] != [target]:
                 break
             blob = found[0]
-        raise Unusable(FILE_UNREADABLE.at("The link leads to no file in git.", file=name))
+        raise InputError(FILE_UNREADABLE.at("The link leads to no file in git.", file=name))
 
 
 def _git(folder: Path, *arguments: str) -> bytes:

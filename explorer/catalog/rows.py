@@ -18,7 +18,7 @@ from explorer.catalog.places import Places
 from explorer.codes import IMPORT_INTERRUPTED
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.index.fields import index_kind
 from schemas.loaders.batch import LoadedFile
 from schemas.loaders.trimming import only_definitions, without_secret_keys
@@ -92,7 +92,7 @@ class ReleaseWriter:
         self.release.field_count += len(fields)
         if self.release.field_count > limits.FIELDS_PER_IMPORT:
             message = f"The import expands to more than {limits.FIELDS_PER_IMPORT:,} fields."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file))
         self._index.add(kind, fields)
         copied = "pointer format group version name line plural singular short_names served"
         copied += " storage deprecated deprecation_warning prunes auxiliary sort_key"
@@ -119,7 +119,7 @@ class ReleaseWriter:
     def _write(self, index_part: bytes | None = None) -> None:
         # Touching the release keeps it from being swept away as abandoned.
         if not models.Release.objects.filter(pk=self.release.pk).update(imported_at=timezone.now()):
-            raise Unusable(IMPORT_INTERRUPTED.at("The import stalled for too long."))
+            raise InputError(IMPORT_INTERRUPTED.at("The import stalled for too long."))
         models.Original.objects.bulk_create(each.result() for each in self._originals)
         models.Document.objects.bulk_create(each.result() for each in self._documents)
         models.Kind.objects.bulk_create(self._kinds, batch_size=500)

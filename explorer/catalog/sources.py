@@ -14,7 +14,7 @@ from explorer.catalog.ordering import current_among, newest_first
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job, Release, Source
 from schemas.codes import BAD_ARGUMENT, NOT_FOUND
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.spelling import did_you_mean
 
 
@@ -116,7 +116,7 @@ def new_source(stem: str) -> Source:
 def publish(release: Release, source: Source) -> None:
     """Puts a complete release in the place of any other of its name. `source` must be locked."""
     if not Release.objects.filter(pk=release.pk).update(expires_at=None):
-        raise Unusable(IMPORT_INTERRUPTED.at("The import stalled for too long."))
+        raise InputError(IMPORT_INTERRUPTED.at("The import stalled for too long."))
     unpublished.retire(source.releases.filter(name=release.name))
     release.source, release.expires_at = source, None
     severities = Counter(finding["severity"] for finding in release.findings)
@@ -129,7 +129,7 @@ def remove(reference: str) -> list[dict[str, Any]]:
     """Removes a source, or with `NAME@RELEASE` one of its releases. Returns what was removed."""
     name, at, release_name = reference.partition("@")
     if at and not release_name:
-        raise Unusable(BAD_ARGUMENT.at("The release's name is empty, so nothing was removed."))
+        raise InputError(BAD_ARGUMENT.at("The release's name is empty, so nothing was removed."))
     with transaction.atomic():
         source = Source.objects.select_for_update().filter(name=name).first()
         releases = [find_release(reference)] if release_name else releases_of(name)

@@ -16,8 +16,8 @@ from explorer.catalog.refusals import Refusals
 from explorer.catalog.rows import ReleaseWriter, storable
 from explorer.codes import KIND_UPDATED
 from explorer.models import Release
-from schemas.documents import Allowance
-from schemas.findings import Finding, Unusable, passes
+from schemas.documents import ParseBudget
+from schemas.findings import Finding, InputError, passes
 from schemas.loaders import Batch, InputFile, Progress
 from schemas.loaders.batch import LoadedFile
 from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
@@ -117,8 +117,8 @@ def _with_findings(batch: Batch, findings: Sequence[Finding]) -> Iterator[Loaded
     """If the files hold nothing, what was found before they were loaded may say why."""
     try:
         yield from batch
-    except Unusable as refusal:
-        raise Unusable(*findings, *refusal.findings) from None
+    except InputError as refusal:
+        raise InputError(*findings, *refusal.findings) from None
 
 
 class _Taken:
@@ -148,13 +148,13 @@ def _write_earlier(
     earlier: Earlier, writer: ReleaseWriter, taken: _Taken, progress: Progress
 ) -> list[dict[str, Any]]:
     """Returns what was said of those files then, and the errors that this version finds."""
-    allowance, gone = Allowance(), set()
+    allowance, gone = ParseBudget(), set()
     found: list[Finding] = []
     for number, file in enumerate(earlier.files):
         progress(number / len(earlier.files), file.name)
         try:
             loaded = load_file(file.name, data := file.read(), allowance)
-        except Unusable as refusal:
+        except InputError as refusal:
             found += refusal.findings
             continue
         found += loaded.findings
@@ -163,7 +163,7 @@ def _write_earlier(
         if loaded.kinds and not kinds and taken.updated:
             gone.add(file.name)
     if not writer.release.kind_count:
-        raise Unusable(*found, NOTHING_FOUND.at("None of the release's files can be read."))
+        raise InputError(*found, NOTHING_FOUND.at("None of the release's files can be read."))
     # A stored file lacks what was left out of it, so only the earlier findings can tell of that.
     kept = [
         each

@@ -15,7 +15,7 @@ from explorer.cli.output import json_option, print_json, progress_bar, safe
 from explorer.codes import CANNOT_WRITE
 from explorer.startup import open_catalog
 from schemas.codes import FILE_UNREADABLE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.files import printable
 
 
@@ -41,7 +41,7 @@ def backup(file: str, as_json: bool) -> None:
                     "The catalog is empty, so the earlier backup was left alone. Check "
                     "CRD_EXPLORER_HOME and DATABASE_URL."
                 )
-                raise Unusable(CANNOT_WRITE.at(message, file=printable(file)))
+                raise InputError(CANNOT_WRITE.at(message, file=printable(file)))
     if as_json:
         print_json({"file": printable(file), **counts})
     else:
@@ -89,7 +89,7 @@ def _standard_output() -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     except OSError as error:
-        raise Unusable(CANNOT_WRITE.at(f"{error.strerror}.", file="<stdout>")) from None
+        raise InputError(CANNOT_WRITE.at(f"{error.strerror}.", file="<stdout>")) from None
 
 
 @contextmanager
@@ -103,5 +103,7 @@ def _seekable(file: str) -> Iterator[IO[bytes]]:
                 piped, stream = stream, stack.enter_context(TemporaryFile())
                 shutil.copyfileobj(piped, stream)
         except OSError as error:
-            raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=printable(file))) from None
+            raise InputError(
+                FILE_UNREADABLE.at(f"{error.strerror}.", file=printable(file))
+            ) from None
         yield stream

@@ -7,11 +7,11 @@ from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.cli.verdicts import print_summary, strict_option, verdict_word
 from explorer.startup import open_catalog
-from schemas.admission.crds.check import check_files
-from schemas.admission.crds.verdict import Checked
-from schemas.admission.summary import verdict_of
+from schemas.apiserver.crd.check import check_files
+from schemas.apiserver.crd.verdict import Checked
 from schemas.documents import write_yaml_documents
-from schemas.findings import Unusable
+from schemas.dry_run.summary import verdict_of
+from schemas.findings import InputError
 from schemas.loaders.codes import NOTHING_FOUND
 from schemas.reports import findings_in
 
@@ -65,7 +65,7 @@ def _stored(sources: tuple[str, ...], strict: bool) -> Checked:
         from explorer.catalog.kinds import kinds_in
 
         if not (rows := stored_crds(kinds_in(sources))):
-            raise Unusable(NOTHING_FOUND.at(f"There is no CRD in {', '.join(sources)}."))
+            raise InputError(NOTHING_FOUND.at(f"There is no CRD in {', '.join(sources)}."))
         return check_stored(rows, strict)
 
 

@@ -6,7 +6,7 @@ import click
 from click.shell_completion import CompletionItem, ShellComplete
 
 from explorer.startup import open_catalog
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 # Each asks with the words up to the cursor, and falls back to file names if nothing comes back.
 _SCRIPTS = {
@@ -85,6 +85,6 @@ class _SourceName(click.types.StringParamType):
                 from explorer.catalog.sources import published
 
                 names = sorted(set(published().values_list("source__name", flat=True)))
-        except Unusable:
+        except InputError:
             return []
         return [CompletionItem(name) for name in names if name.startswith(incomplete)]

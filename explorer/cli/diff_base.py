@@ -16,7 +16,7 @@ from explorer.cli.diff_sides import (
 from schemas.diff import Side, codes
 from schemas.diff.sides import is_only_empty
 from schemas.diff.uploads import MODELS
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.files import SCHEMA_SUFFIXES
 from schemas.model import Kind
@@ -48,7 +48,7 @@ def sides_since(base: str, path: str, previewing: Previewing) -> tuple[Side, Sid
 def _unless_empty(read: Callable[[], Side]) -> Side:
     try:
         return read()
-    except Unusable as refusal:
+    except InputError as refusal:
         if is_only_empty(refusal):
             return Side([])
         raise

@@ -16,7 +16,7 @@ from schemas.codes import FILE_UNREADABLE
 from schemas.diff import Side, codes
 from schemas.diff.sides import is_only_empty
 from schemas.diff.uploads import MODELS, side_of
-from schemas.findings import Finding, NotFound, Unusable
+from schemas.findings import Finding, InputError, NotFound
 from schemas.kustomization import on_disk
 from schemas.loaders.files import SCHEMA_SUFFIXES, is_wanted, printable
 
@@ -45,7 +45,7 @@ def side_named(written: str, previewing: Previewing) -> Side:
         start = Path() if path.split("/")[0] in (".", "..") else revision.top
         inner = revision.inner_path(start / path)
         if not revision.has(inner):
-            raise Unusable(FILE_UNREADABLE.at(f"{name} has no {inner}.", file=written))
+            raise InputError(FILE_UNREADABLE.at(f"{name} has no {inner}.", file=written))
         return side_at_revision(revision, inner, previewing)
     if "/" in written or written.lower().endswith((*SCHEMA_SUFFIXES, *MODELS)):
         return side_on_disk(written, previewing)
@@ -93,13 +93,13 @@ def _schemas_or_models(path: str, schemas: Callable[[], Side], models: Callable[
         return models()
     try:
         return schemas()
-    except Unusable as refusal:
+    except InputError as refusal:
         # Where a schema could not be read, its models are not what was meant.
         if not is_only_empty(refusal, ("error",)):
             raise
         try:
             return models()
-        except Unusable as second:
+        except InputError as second:
             is_absent = {each.code.name for each in second.findings} <= {
                 "no-kinds",
                 "file-unreadable",
@@ -170,7 +170,7 @@ def side_at_revision(revision: "Revision", path: str, previewing: Previewing) ->
         side = _schemas_or_models(
             path, lambda: Side.of_files(revision.files(path), revision.beside), models
         )
-    except Unusable as refusal:
-        raise Unusable(*told(refusal.findings)) from None
+    except InputError as refusal:
+        raise InputError(*told(refusal.findings)) from None
     side = replace(side, findings=told(side.findings), inputs=[f"{revision.name}:{path}"])
     return side.relabelled(label)

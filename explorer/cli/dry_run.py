@@ -6,10 +6,10 @@ from explorer.cli.inputs import input_files, kinds_to_look_up, patched_files, sc
 from explorer.cli.output import print_findings, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.cli.verdicts import print_summary, strict_option, verdict_word
-from schemas.admission.objects.codes import SCHEMA_ONLY
-from schemas.admission.summary import verdict_of
-from schemas.admission.trial import dry_run_files
+from schemas.apiserver.codes import SCHEMA_ONLY
 from schemas.documents import write_yaml_documents
+from schemas.dry_run.files import dry_run_files
+from schemas.dry_run.summary import verdict_of
 from schemas.reports import findings_in
 
 # Past this many, the notes on built-in kinds are one line.

@@ -15,7 +15,7 @@ from schemas.kustomization import kustomized, on_disk
 from schemas.loaders import InputFile, Loaded, files_at, load
 
 if TYPE_CHECKING:
-    from schemas.admission.lookup import Schemas
+    from schemas.dry_run.lookup import Schemas
 
 STDIN = "-"
 
@@ -80,7 +80,7 @@ def _loaded(paths: Sequence[str], expands: bool = True) -> Loaded:
 @contextmanager
 def kinds_to_look_up(paths: Sequence[str], sources: Sequence[str]) -> Iterator["Schemas"]:
     """How to find a manifest's kind in SCHEMAS. Files come before sources."""
-    from schemas.admission.lookup import Schemas
+    from schemas.dry_run.lookup import Schemas
 
     loaded = _loaded(paths) if paths else Loaded()
     if not sources:

@@ -8,7 +8,7 @@ import click
 from explorer.cli.output import print_findings, print_json, safe_line
 from explorer.cli.reporting import print_for_ci
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.reports import FORMATS
 
 _COMMANDS = {
@@ -66,7 +66,7 @@ def run(arguments: list[str]) -> int:
         message = error.format_message()
         click.UsageError(safe_line(message), getattr(error, "ctx", None)).show()
         findings = [BAD_ARGUMENT.at(message).to_json()]
-    except Unusable as refusal:
+    except InputError as refusal:
         findings = [finding.to_json() for finding in refusal.findings]
         print_findings(findings)
     except click.Abort:

@@ -10,7 +10,7 @@ from explorer.cli.output import print_findings, safe, safe_line
 from explorer.cli.reporting import report, report_options
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.fixes import apply_fix
 from schemas.generators import preview as engine
 from schemas.generators.declarations import Language
@@ -112,7 +112,7 @@ def _read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=str(path))) from None
+        raise InputError(FILE_UNREADABLE.at(f"{error.strerror}.", file=str(path))) from None
 
 
 def _unpacked(paths: Sequence[str], language: Language | None) -> dict[str, str]:
@@ -158,7 +158,7 @@ def _watch(paths: list[Path], make: Callable[[], engine.Preview]) -> None:
         try:
             files = [Path(name) for group in split_on_disk(paths) for name in group]
             state = [(file, file.stat().st_mtime_ns) for file in files]
-        except (OSError, Unusable):
+        except (OSError, InputError):
             # Editors save by replacing a file, so for a moment it may be absent.
             state = []
         if state != seen:
@@ -166,7 +166,7 @@ def _watch(paths: list[Path], make: Callable[[], engine.Preview]) -> None:
             click.clear()
             try:
                 _show(make(), None, as_json=False)
-            except Unusable as refusal:
+            except InputError as refusal:
                 print_findings(finding.to_json() for finding in refusal.findings)
             click.echo(f"{time.strftime('%X')} Watching for changes; Ctrl+C stops.", err=True)
         time.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -9,7 +9,7 @@ import click
 from explorer.cli.worker import kept_worker
 from explorer.codes import CANNOT_SERVE
 from explorer.startup import open_catalog
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 
 @click.command()
@@ -27,7 +27,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     try:
         refuse_exposure(host)
     except ImproperlyConfigured as error:
-        raise Unusable(CANNOT_SERVE.at(str(error))) from None
+        raise InputError(CANNOT_SERVE.at(str(error))) from None
     # Otherwise a child process would import from the working folder, which may hold users' code.
     os.environ["PYTHONSAFEPATH"] = "1"
     os.environ["CRD_EXPLORER_WORKER"] = "1"
@@ -49,7 +49,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     try:
         server = listen(application, address)
     except (OSError, ValueError) as error:
-        raise Unusable(CANNOT_SERVE.at(f"Cannot listen on {address}: {error}.")) from None
+        raise InputError(CANNOT_SERVE.at(f"Cannot listen on {address}: {error}.")) from None
     # An orderly end leaves the SQLite file whole, also when the terminal closes.
     for each in signal.Signals:
         if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) != signal.SIG_IGN:

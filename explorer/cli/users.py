@@ -11,7 +11,7 @@ import click
 from explorer.access.codes import ACCOUNT_REFUSED
 from explorer.cli.output import json_option, print_json, print_table
 from explorer.startup import open_catalog
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 _name = click.argument("name")
 _password_stdin = click.option(
@@ -141,13 +141,13 @@ def _accounts() -> Iterator[Any]:
         try:
             yield User.objects
         except ValidationError as error:
-            raise Unusable(*map(ACCOUNT_REFUSED.at, error.messages)) from None
+            raise InputError(*map(ACCOUNT_REFUSED.at, error.messages)) from None
 
 
 def _find(users: Any, name: str) -> Any:
     found = name.isprintable() and users.filter(username=users.model.normalize_username(name))
     if not found:
-        raise Unusable(ACCOUNT_REFUSED.at(f"There is no user named {name!r}."))
+        raise InputError(ACCOUNT_REFUSED.at(f"There is no user named {name!r}."))
     return found[0]
 
 

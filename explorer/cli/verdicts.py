@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from explorer.cli.output import safe_line
-from schemas.admission.summary import headline, worst_first
+from schemas.dry_run.summary import headline, worst_first
 
 _COLOURS = {"error": "red", "warning": "yellow", "good": "green"}
 _LONGEST_DETAIL = 160

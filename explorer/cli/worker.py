@@ -9,7 +9,7 @@ import click
 
 from explorer.children import end_with_parent
 from explorer.startup import open_catalog
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 _SECONDS_BETWEEN_LOOKS = 0.25
 _LONGEST_PAUSE = 30
@@ -77,5 +77,5 @@ def _work_for_server() -> None:
             from explorer.catalog.jobs import work
 
             work()
-    except Unusable as refusal:
+    except InputError as refusal:
         raise SystemExit(str(refusal)) from None

@@ -10,7 +10,7 @@ from django.db import migrations, transaction
 from explorer.catalog import freed_space, uploads
 from explorer.catalog.ordering import current_among
 from explorer.catalog.places import Places
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders.trimming import only_definitions
 
 
@@ -43,7 +43,7 @@ def _clear_file(row: Any, name: str, kinds: list[Any]) -> None:
         return
     data = zlib.decompress(row.get().content)
     # Even if this version cannot decode it, the file is all there is of its kinds.
-    with suppress(Unusable):
+    with suppress(InputError):
         data = only_definitions(name, data, kinds)
     row.update(name=name, content=zlib.compress(data, 1))
 

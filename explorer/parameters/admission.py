@@ -9,12 +9,12 @@ from explorer.catalog.lookup import stored_kinds_for
 from explorer.parameters.base import flag, report_format, words
 from explorer.parameters.files import Files
 from explorer.parameters.search import InCatalog
-from schemas.admission.crds.check import check_files
-from schemas.admission.crds.verdict import Checked
-from schemas.admission.lookup import Schemas
-from schemas.admission.trial import Trial, dry_run_files
+from schemas.apiserver.crd.check import check_files
+from schemas.apiserver.crd.verdict import Checked
+from schemas.dry_run.files import DryRun, dry_run_files
+from schemas.dry_run.lookup import Schemas
 from schemas.exports.selection import chosen_kinds
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.kustomization import kustomized
 from schemas.loaders import InputFile, Loaded, load
 from schemas.loaders.codes import NOTHING_FOUND
@@ -53,7 +53,7 @@ class CheckParameters(_WithInput):
             files, findings = kustomized(self.input_files)
             return check_files(files, strict, findings)
         if not (rows := self.stored):
-            raise Unusable(NOTHING_FOUND.at(f"There is no CRD in {', '.join(self.references)}."))
+            raise InputError(NOTHING_FOUND.at(f"There is no CRD in {', '.join(self.references)}."))
         return check_stored(rows, strict)
 
 
@@ -91,7 +91,7 @@ class DryRunParameters(_WithInput, WithSchemas):
     api_version = None  # type: ignore[assignment]
     old = Files(default=list, help_text=f"The stored objects, to try an update. {AS_FILES}")
 
-    def try_them(self, always_catalog: bool = False) -> Trial:
+    def dry_run(self, always_catalog: bool = False) -> DryRun:
         given, schemas = self.validated_data, self.kinds_for(always_catalog)
         files, findings = kustomized(self.input_files)
         return dry_run_files(files, schemas, given["old"], given["strict"], findings)

@@ -5,7 +5,7 @@ from django.http import QueryDict
 from rest_framework import serializers
 
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.reports import FORMATS
 
 # What is wrong with a field, for people, by the code of the framework's own message.
@@ -21,10 +21,10 @@ _FAULTS = {
 class Parameters(serializers.Serializer[Any]):
     @classmethod
     def of(cls, data: Any) -> Self:
-        """The parameters, checked. Raises `Unusable` with a finding for each fault."""
+        """The parameters, checked. Raises `InputError` with a finding for each fault."""
         parameters = cls(data=data)
         if not parameters.is_valid():
-            raise Unusable(*map(BAD_ARGUMENT.at, _for_programs(parameters.errors, "")))
+            raise InputError(*map(BAD_ARGUMENT.at, _for_programs(parameters.errors, "")))
         return parameters
 
     @classmethod
@@ -32,7 +32,7 @@ class Parameters(serializers.Serializer[Any]):
         """As `of`, with faults worded for people: a field is named by its `label`."""
         parameters = cls(data=data, context={"is_page": True})
         if not parameters.is_valid():
-            raise Unusable(*map(BAD_ARGUMENT.at, _for_people(parameters.errors, parameters, [])))
+            raise InputError(*map(BAD_ARGUMENT.at, _for_people(parameters.errors, parameters, [])))
         return parameters
 
     @classmethod
@@ -45,7 +45,7 @@ class Parameters(serializers.Serializer[Any]):
                 values[name] = field.run_validation(field.get_value(query))
             except serializers.ValidationError as error:
                 faults = _for_people(error.detail, field, [str(field.label)])
-                raise Unusable(*map(BAD_ARGUMENT.at, faults)) from None
+                raise InputError(*map(BAD_ARGUMENT.at, faults)) from None
         return values
 
     def refusal(self, for_programs: str, for_people: str) -> serializers.ValidationError:

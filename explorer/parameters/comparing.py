@@ -19,7 +19,7 @@ from schemas.diff import (
 )
 from schemas.diff.uploads import side_of
 from schemas.documents import decode
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.reports import FORMATS
 
 _REFERENCE = re.compile(r"[\w.+-]{1,100}(@[\w.+-]{0,100})?")
@@ -36,7 +36,7 @@ class _Side(Files):
         return lone if is_reference else super().to_internal_value(data)
 
 
-class SideUnusable(Unusable):
+class SideUnusable(InputError):
     """A refusal that knows which side it is about."""
 
     def __init__(self, side: str, *findings: Finding) -> None:
@@ -78,7 +78,7 @@ class DiffParameters(Parameters):
             return stored_side(given)
         try:
             return side_of(given)
-        except Unusable as refusal:
+        except InputError as refusal:
             # The sides' files may have the same names, or none.
             told = (
                 replace(x, message=f"On the {name} side: {x.message}") for x in refusal.findings

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from explorer.parameters.base import Parameters, flag, report_format, words
 from explorer.parameters.files import Files
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Edit, Fix, Unusable
+from schemas.findings import Edit, Fix, InputError
 from schemas.fixes import apply_fix
 from schemas.generators.preview import Preview, PreviewOptions, preview
 from schemas.generators.proving import refuse_if_harmful
@@ -62,7 +62,7 @@ class _Source(SourceFiles):
         texts = self.texts
         try:
             return preview(texts, given["language"], options)
-        except Unusable as refusal:
+        except InputError as refusal:
             if any(finding.code is BAD_ARGUMENT for finding in refusal.findings):
                 raise
             return Preview(findings=list(refusal.findings))

@@ -9,7 +9,7 @@ from django.utils.cache import patch_vary_headers
 
 from explorer.catalog.sources import all_sources
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Finding, NotFound, Severity, Unusable
+from schemas.findings import Finding, InputError, NotFound, Severity
 
 View = Callable[..., HttpResponse]
 
@@ -21,7 +21,7 @@ def page(view: View) -> View:
     def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
             response = view(request, **arguments)
-        except Unusable as error:
+        except InputError as error:
             response = refusal(
                 request, 404 if isinstance(error, NotFound) else 400, *error.findings
             )
@@ -61,7 +61,7 @@ def posted_state(request: HttpRequest) -> Any:
     try:
         return orjson.loads(request.POST.get("state", ""))
     except orjson.JSONDecodeError:
-        raise Unusable(BAD_ARGUMENT.at("state is not JSON.")) from None
+        raise InputError(BAD_ARGUMENT.at("state is not JSON.")) from None
 
 
 def source_choices() -> list[str]:

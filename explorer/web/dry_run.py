@@ -12,9 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from explorer.parameters.admission import DryRunParameters, ExportParameters
 from explorer.web.base import form_data, page, posted_state, source_choices
 from explorer.web.verdicts import shown_results
-from schemas.admission.objects.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
-from schemas.admission.objects.outcome import Outcome
+from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.documents import Document, Pointer, read_documents, write_yaml
+from schemas.dry_run.outcome import Outcome
 from schemas.exports import selection
 from schemas.reports import findings_in
 
@@ -45,7 +45,7 @@ def dry_run(request: HttpRequest) -> HttpResponse:
 @page
 def result(request: HttpRequest) -> HttpResponse:
     state = posted_state(request)
-    trial = DryRunParameters.of_page(state).try_them(always_catalog=True)
+    trial = DryRunParameters.of_page(state).dry_run(always_catalog=True)
     if state.get("schema") == {"schema.yaml": render_to_string(_EXAMPLE["schema"])}:
         # Who pastes a manifest over the example's never meant its schema to be used.
         kept = [each for each in trial.findings if each.code is not SCHEMA_UNUSED]

@@ -19,7 +19,7 @@ from explorer.codes import RELEASE_KEPT
 from explorer.models import Job
 from explorer.parameters.importing import ImportParameters
 from explorer.web.base import by_severity, form_data, page, target
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 _FINDINGS_SHOWN = 10
 
@@ -29,7 +29,7 @@ def _storing() -> Iterator[None]:
     try:
         yield
     except (DatabaseError, OSError) as error:
-        raise Unusable(not_stored(error)) from None
+        raise InputError(not_stored(error)) from None
 
 
 @require_POST

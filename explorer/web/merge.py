@@ -13,10 +13,10 @@ from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.parameters.merging import MergeParameters
 from explorer.web.base import by_severity, page, posted_state, source_choices
 from schemas import paths
-from schemas.admission.objects.codes import SCHEMA_UNUSED
-from schemas.admission.objects.origins import DEFAULT_ORIGIN, StoredKind, origin_of
-from schemas.admission.trial import documents_in
+from schemas.apiserver.codes import SCHEMA_UNUSED
+from schemas.apiserver.origins import DEFAULT_ORIGIN, StoredKind, origin_of
 from schemas.documents import Pointer, decode, read_documents, write_yaml, write_yaml_documents
+from schemas.dry_run.files import documents_in
 from schemas.findings import Finding, has_errors
 from schemas.index.fields import Field
 from schemas.merge.account import Account

@@ -12,7 +12,7 @@ from explorer.web.base import by_severity, form_data, page, posted_state
 from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.generators.advice.free_form import WAYS
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import Preview
@@ -110,5 +110,5 @@ def open_files(request: HttpRequest) -> HttpResponse:
     """Uploads as text for the editor, decoded and unpacked as the API would."""
     try:
         return JsonResponse({"files": SourceFiles.of_page(form_data(request)).texts})
-    except Unusable as refusal:
+    except InputError as refusal:
         return JsonResponse({"findings": [each.to_json() for each in refusal.findings]}, status=400)

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from explorer.web.base import by_severity
-from schemas.admission.summary import headline, verdict_of, worst_first
+from schemas.dry_run.summary import headline, verdict_of, worst_first
 
 
 def shown_results(answer: dict[str, Any], noun: str) -> dict[str, Any]:

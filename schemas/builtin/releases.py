@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from schemas.codes import DEFINITIONS_ALTERED, NOT_FOUND
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.markers import GROUP_VERSION_KIND
 
 DEFAULT_RELEASE = "1.36"
@@ -75,7 +75,7 @@ def _packaged_bytes(release: str) -> bytes:
     data = file.read_bytes() if file.is_file() else b""
     if sha256(data).hexdigest() != _SHA256[release_name(release)]:
         message = f"The definitions of Kubernetes {release} are not the expected ones."
-        raise Unusable(DEFINITIONS_ALTERED.at(message))
+        raise InputError(DEFINITIONS_ALTERED.at(message))
     return data
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from schemas.cel import codes, structure
-from schemas.cel.judging import Complaint, Judge, Rule
+from schemas.cel.evaluate import Complaint, Judge, Rule
 from schemas.cel.names import escape
 from schemas.cel.pairing import Pair, old_items
 from schemas.cel.results import ABSENT, Outcome, Violation

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from schemas.admission.objects.json_values import identity, received
 from schemas.diff import codes
 from schemas.diff.changes import Change, Place
 from schemas.documents import Document, decode, read_documents, write_yaml
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile
 from schemas.spelling import did_you_mean
+from schemas.structural.values import identity, received
 
 _NEEDED = ("code", "path")
 _VALUES = ("before", "after")
@@ -92,13 +92,13 @@ def accepted_in(files: Iterable[InputFile]) -> list[Entry]:
 
 
 def read_accepted(text: str, file: str) -> list[Entry]:
-    """Raises `Unusable`, with a line for each entry that is wrong."""
+    """Raises `InputError`, with a line for each entry that is wrong."""
     entries, findings = [], []
     for document in read_documents(text, file):
         findings += [each for each in document.findings if each.code.name == "duplicate-key"]
         if not isinstance(document.value, list):
             message = "The file must be a list, with entries like `- {code: …, path: …}`."
-            raise Unusable(codes.ACCEPTED_INVALID.at(message, file=file, line=document.line))
+            raise InputError(codes.ACCEPTED_INVALID.at(message, file=file, line=document.line))
         for index, raw in enumerate(document.value):
             if faults := list(_faults(raw, document, index)):
                 findings += faults
@@ -108,7 +108,7 @@ def read_accepted(text: str, file: str) -> list[Entry]:
                 line = document.line_of(index)
                 entries.append(Entry(**named, values=values, file=file, line=line))
     if findings:
-        raise Unusable(*findings)
+        raise InputError(*findings)
     return entries
 
 

@@ -8,13 +8,13 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from schemas.admission.objects.node import names
 from schemas.diff import codes
 from schemas.diff.changes import Delta
 from schemas.diff.logic import FALSE, TRUE, Known, Term, all_of, any_of, clauses, follows, negated
 from schemas.diff.shapes import JUNCTORS, PROSE, Shape, type_alternatives
 from schemas.diff.sites import Site
 from schemas.model import mapping, sequence
+from schemas.structural.node import names
 
 # JSON Schema's further conditions, which are only told apart as the same or not.
 _OPAQUE = (

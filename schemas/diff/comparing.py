@@ -14,7 +14,7 @@ from schemas.diff.placing import SchemaChanges
 from schemas.diff.published import says_less
 from schemas.diff.refusals import refused_before, refused_changes
 from schemas.diff.sides import Side
-from schemas.findings import Finding, NotFound, Unusable, passes
+from schemas.findings import Finding, InputError, NotFound, passes
 from schemas.loaders import InputFile
 from schemas.model import Kind
 from schemas.spelling import did_you_mean
@@ -47,7 +47,7 @@ _DEFAULTS = Options()
 def compare(
     old: Sequence[Kind] | Side, new: Sequence[Kind] | Side, options: Options = _DEFAULTS
 ) -> Comparison:
-    """Raises `Unusable` for a filter or a kind that there is not."""
+    """Raises `InputError` for a filter or a kind that there is not."""
     sides = _side(old), _side(new)
     sides = sides[0], _still_installed(*sides)
     before, after = _chosen(options.kind, *sides)
@@ -116,11 +116,11 @@ def _comparison(
 ) -> Comparison:
     """`before` and `after` are the kinds of each side that were asked for."""
     if unknown := set(options.only).difference(FILTERS):
-        raise Unusable(BAD_ARGUMENT.at(f"{min(unknown)} is not one of {', '.join(FILTERS)}."))
+        raise InputError(BAD_ARGUMENT.at(f"{min(unknown)} is not one of {', '.join(FILTERS)}."))
     try:
         schemas = SchemaChanges(pairing.pairs)
     except RecursionError:
-        raise Unusable(LIMIT_EXCEEDED.at("A schema nests too deep to be compared.")) from None
+        raise InputError(LIMIT_EXCEEDED.at("A schema nests too deep to be compared.")) from None
     sides = _sides_of([*old.findings, *refused_before(before, after, old)], new.findings)
     changes, doubts = _trusted(pairing.changes, old, new)
     findings = [*sides, *doubts, *_left_out(pairing, [*before, *after], [*old.kinds, *new.kinds])]

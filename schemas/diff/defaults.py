@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from schemas.admission.objects.json_values import identity, received
 from schemas.diff import codes
 from schemas.diff.changes import Delta
 from schemas.diff.scaling import refuses_default
@@ -12,6 +11,7 @@ from schemas.diff.shapes import JUNCTORS, Shape
 from schemas.diff.sites import Site
 from schemas.extensions import LIST_KEYS, LIST_TYPE, RULES
 from schemas.model import mapping, sequence, text
+from schemas.structural.values import identity, received
 
 _ZEROS: tuple[Any, ...] = ("", 0, [], {})
 

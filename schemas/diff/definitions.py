@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from schemas.admission.objects.node import names
 from schemas.diff import codes
 from schemas.diff.changes import Change, Delta, Place, path_of
 from schemas.diff.placing import SchemaChanges
@@ -13,6 +12,7 @@ from schemas.diff.settings import setting_of
 from schemas.diff.shapes import Shape
 from schemas.diff.sites import worded
 from schemas.model import Kind, mapping, sequence, text, value_at
+from schemas.structural.node import names
 
 _LOSSES = (codes.FIELD_REMOVED, codes.PRESERVE_REMOVED, codes.EMBEDDED_REMOVED)
 

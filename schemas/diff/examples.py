@@ -10,21 +10,21 @@ from itertools import islice
 from typing import Any
 
 from schemas import paths
-from schemas.admission.lookup import among
-from schemas.admission.objects import codes as refusals
-from schemas.admission.objects.dry_run import dry_run
-from schemas.admission.objects.node import Node
-from schemas.admission.objects.problems import LimitReached, Problem, object_path
-from schemas.admission.objects.resource import Resource, resource_of
-from schemas.admission.objects.stages import Admission, admit
+from schemas.apiserver import codes as refusals
+from schemas.apiserver.pipeline import Admission, admit
+from schemas.apiserver.resource import Resource, resource_of
 from schemas.diff import codes
 from schemas.diff.changes import Change, Example, Steps
-from schemas.diff.suspects import ABSENT, suspects
+from schemas.diff.counterexamples import ABSENT, suspects
 from schemas.documents import Document, Pointer
+from schemas.dry_run.lookup import kind_lookup
+from schemas.dry_run.objects import dry_run
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.sample_values import Builder, check_size
 from schemas.findings import Finding
 from schemas.model import value_at
+from schemas.problems import LimitReached, Problem, object_path
+from schemas.structural.node import Node
 
 SUSPECTS_PER_CHANGE = 60
 TRIES_PER_CHANGE = 150
@@ -113,7 +113,7 @@ def example_for(change: Change) -> Example | None:
 def _unserved(change: Change) -> Example | None:
     check_size(value := Builder(resource_of(change.place.old), everything=False).sample())
     before, after = (
-        dry_run([Document(value, "example")], among([kind]))[0]
+        dry_run([Document(value, "example")], kind_lookup([kind]))[0]
         for kind in (change.place.old, change.place.new)
     )
     return Example(value, "refused", after.findings[0].message) if before.valid else None

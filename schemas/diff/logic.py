@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from schemas.admission.objects.pruning import RESOURCE_FIELDS
+from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.diff.likeness import Alike
 from schemas.diff.shapes import Shape
 

@@ -5,20 +5,20 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from schemas.admission.lookup import among
-from schemas.admission.objects import codes as refusals
-from schemas.admission.objects.dry_run import Outcome
-from schemas.admission.objects.json_values import identity
-from schemas.admission.objects.kinds import KindsFor
-from schemas.admission.objects.problems import object_path, shown
-from schemas.admission.objects.secrecy import Secrecy
-from schemas.admission.trial import try_files
+from schemas.apiserver import codes as refusals
 from schemas.diff import codes
 from schemas.diff.changes import Impact
 from schemas.documents import Pointer
+from schemas.dry_run.files import try_files
+from schemas.dry_run.kinds import KindsFor
+from schemas.dry_run.lookup import kind_lookup
+from schemas.dry_run.objects import Outcome
+from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import BLOCKING_GAPS, Code, Finding
 from schemas.loaders import InputFile
 from schemas.model import Kind
+from schemas.problems import object_path, shown
+from schemas.structural.values import identity
 
 DIFFERENCES_PER_OBJECT = 20
 
@@ -32,7 +32,7 @@ def impacts(
     files: Sequence[InputFile], old: Sequence[Kind], new: Sequence[Kind], is_new_whole: bool = True
 ) -> tuple[list[Impact], list[Finding]]:
     """Each object, the worst first, and findings on the files."""
-    old_kinds, new_kinds = among(old), among(new)
+    old_kinds, new_kinds = kind_lookup(old), kind_lookup(new)
     before, after = (try_files(files, kinds) for kinds in (old_kinds, new_kinds))
     found = []
     for was, now in zip(before.results, after.results, strict=True):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schemas.admission.objects.node import names
 from schemas.diff import codes
 from schemas.diff.changes import Delta
 from schemas.diff.shapes import Shape
 from schemas.diff.sites import Site, worded
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.model import text
+from schemas.structural.node import names
 
 STRATEGY, MERGE_KEY = "x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key"
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from schemas import paths
-from schemas.admission.objects.problems import shown
-from schemas.admission.objects.pruning import RESOURCE_FIELDS
+from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.diff import codes
 from schemas.diff.changes import Delta
 from schemas.diff.defaults import is_watched
@@ -14,6 +13,7 @@ from schemas.diff.shapes import PROSE, Reading, Shape, type_label
 from schemas.diff.sites import Site
 from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.model import mapping, text
+from schemas.problems import shown
 
 # A step, and the two schemas there that are still to be compared.
 Pair = tuple[str, Shape, Shape]

@@ -46,8 +46,8 @@ def _is_legacy(kind: Kind) -> bool:
 def _errors(kind: Kind, side: Side) -> list[Finding]:
     if side.home is None:
         return []
-    from schemas.admission.crds.behind import crd_refusals
-    from schemas.admission.crds.check import check_crd
+    from schemas.apiserver.crd.behind import crd_refusals
+    from schemas.apiserver.crd.check import check_crd
 
     if any(each.code is TEMPLATE_RECOVERED and each.file == kind.file for each in side.findings):
         return crd_refusals(kind)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from schemas.admission.objects.node import number
-from schemas.admission.objects.scale import scale_problems
+from schemas.apiserver.scale import scale_problems
 from schemas.diff.changes import Steps
 from schemas.diff.settings import setting_of
 from schemas.diff.shapes import Shape
 from schemas.model import Kind, mapping, text
+from schemas.structural.node import number
 
 MOST_REPLICAS = 2**31 - 1
 _TYPES = {

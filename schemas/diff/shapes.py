@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemas import paths
-from schemas.admission.objects.builtin import as_go_reads
-from schemas.admission.objects.node import names
+from schemas.apiserver.strategies.builtin import as_go_reads
 from schemas.builtin.resources import is_builtin
 from schemas.documents import Pointer
 from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.formats import checker_for
 from schemas.model import Kind, Schema, mapping, ref_pointer, ref_target, sequence, text
+from schemas.structural.node import names
 
 EVERY_TYPE = frozenset(("array", "boolean", "integer", "number", "object", "string"))
 PROSE = ("description", "title", "example", "examples", "externalDocs")

@@ -11,7 +11,7 @@ from schemas.builtin.releases import release_name
 from schemas.codes import FILE_UNREADABLE
 from schemas.diff.changes import Steps, path_of
 from schemas.documents import Document, Pointer
-from schemas.findings import BLOCKING_GAPS, Code, Finding, Unusable
+from schemas.findings import BLOCKING_GAPS, Code, Finding, InputError
 from schemas.kustomization import Beside, kustomized
 from schemas.kustomization.codes import NOT_BUILT
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
@@ -78,13 +78,13 @@ class Side:
 
     @classmethod
     def of_files(cls, files: Iterable[InputFile], beside: Beside | None = None) -> Side:
-        """With their kustomizations' patches applied. Raises `Unusable` if they define no kind."""
+        """With their kustomizations' patches applied. Raises `InputError` if none has a kind."""
         files, patching = kustomized(files, beside)
         batch = Batch(files)
         try:
             loaded = list(batch)
-        except Unusable as refusal:
-            raise Unusable(*patching, *refusal.findings) from None
+        except InputError as refusal:
+            raise InputError(*patching, *refusal.findings) from None
         contents = {file.name: file.data for file in loaded}
         documents = cache(lambda name: file_documents(name, contents[name])[0])
 
@@ -133,7 +133,7 @@ class Side:
         findings = [each for each in preview.findings if each.severity != "info" or each.code.gap]
         kinds = [kind for crd in preview.crds for kind in load_crd(Document(crd, "")).kinds]
         if not kinds:
-            raise Unusable(*preview.findings)
+            raise InputError(*preview.findings)
 
         def locate(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
             name = value_at(kind.document, ("metadata", "name"))
@@ -146,7 +146,7 @@ class Side:
         return cls(kinds, findings, locate, list(preview.basis.inputs))
 
 
-def is_only_empty(refusal: Unusable, severities: tuple[str, ...] = ("error", "warning")) -> bool:
+def is_only_empty(refusal: InputError, severities: tuple[str, ...] = ("error", "warning")) -> bool:
     """Whether it says no more than that there is no schema."""
     others = (each for each in refusal.findings if each.code != NOTHING_FOUND)
     return not any(each.severity in severities or each.code.gap == "unread" for each in others)

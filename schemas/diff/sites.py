@@ -9,11 +9,11 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
-from schemas.admission.objects.problems import shown
 from schemas.diff.changes import Delta, Steps
 from schemas.diff.codes import ChangeCode
 from schemas.diff.logic import Facts
 from schemas.diff.shapes import Shape
+from schemas.problems import shown
 
 _SHORT_TEXT, _CONTEXT = 100, 25
 

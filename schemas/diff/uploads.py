@@ -8,7 +8,7 @@ from typing import Any
 from schemas.diff import codes
 from schemas.diff.sides import Side, is_only_empty
 from schemas.documents import decode
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import InputFile
 from schemas.loaders.archives import is_archive
 from schemas.loaders.crd import CRD_KIND
@@ -22,11 +22,11 @@ def side_of(files: Sequence[InputFile], **previewing: Any) -> Side:
         return _of_models(_models_among(files), files, previewing)
     try:
         return Side.of_files(files)
-    except Unusable as refusal:
+    except InputError as refusal:
         if models := _models_among(files):
             return _of_models(models, files, previewing)
         if is_only_empty(refusal, ("error",)):
-            with suppress(Unusable):
+            with suppress(InputError):
                 archives = {file.name: file for file in files if is_archive(file.read())}
                 return _of_models(archives, files, previewing)
         raise
@@ -38,7 +38,7 @@ def _models_among(files: Sequence[InputFile]) -> dict[str, InputFile]:
 
     models = {}
     for file in files:
-        with suppress(Unusable):
+        with suppress(InputError):
             if file.name.endswith(MODELS):
                 models[file.name] = file
             elif not is_archive(data := file.read()):
@@ -62,8 +62,8 @@ def _of_models(
     texts = source_texts([*(replace(file, name=name) for name, file in models.items()), *others])
     try:
         side = Side.of_preview(preview(texts, None, PreviewOptions(**previewing)))
-    except Unusable as refusal:
-        raise Unusable(*(replace(x, file=label(x.file)) for x in refusal.findings)) from None
+    except InputError as refusal:
+        raise InputError(*(replace(x, file=label(x.file)) for x in refusal.findings)) from None
     side = replace(side.relabelled(label), inputs=sorted(own))
     for file in others:
         if file.name.lower().endswith((".yaml", ".yml", ".json")):

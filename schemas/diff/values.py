@@ -4,10 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from schemas.admission.objects.json_values import INT64, identity, received
-from schemas.admission.objects.node import Node, number
-from schemas.admission.objects.problems import shown
-from schemas.admission.objects.validation import validate
+from schemas.apiserver.validation import validate
 from schemas.diff import codes
 from schemas.diff.changes import Delta
 from schemas.diff.patterns import lost_string
@@ -15,6 +12,9 @@ from schemas.diff.shapes import Shape, type_label
 from schemas.diff.sites import Site, worded
 from schemas.formats import checker_for
 from schemas.model import sequence, text
+from schemas.problems import shown
+from schemas.structural.node import Node, number
+from schemas.structural.values import INT64, identity, received
 
 _SIZES = {"Length": "string", "Items": "array", "Properties": "object"}
 _VALUES_SHOWN = 6

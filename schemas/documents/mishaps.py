@@ -7,7 +7,7 @@ from bisect import bisect_left
 import yaml
 
 from schemas.documents import codes
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 BOM = "\ufeff"
 _SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000]"
@@ -43,7 +43,7 @@ def refuse_stand_in(text: str, file: str) -> None:
         if re.match(sign, head):
             said = f" (`{head.strip()}`)" if head[0].isdigit() else ""
             message = f"In place of its content, the file holds {what}{said}."
-            raise Unusable(codes.NOT_THE_FILE.at(message, file=file, line=1))
+            raise InputError(codes.NOT_THE_FILE.at(message, file=file, line=1))
 
 
 def without_joints(chunk: str, file: str, first_line: int) -> str:
@@ -57,7 +57,7 @@ def without_joints(chunk: str, file: str, first_line: int) -> str:
             "Put `---` on a line of its own between the two."
         )
         line = first_line + chunk.count("\n", 0, joint.start())
-        raise Unusable(codes.SYNTAX.at(message, file=file, line=line))
+        raise InputError(codes.SYNTAX.at(message, file=file, line=line))
     return chunk
 
 
@@ -76,7 +76,7 @@ def refuse_false_spaces(chunk: str, file: str, first_line: int) -> None:
         )
         line = first_line + chunk.count("\n", 0, found.start())
         column = found.start(2) - found.start() + 1
-        raise Unusable(codes.SYNTAX.at(message, file=file, line=line, column=column))
+        raise InputError(codes.SYNTAX.at(message, file=file, line=line, column=column))
 
 
 def _first_outside_text(chunk: str, suspects: list[re.Match[str]]) -> re.Match[str] | None:

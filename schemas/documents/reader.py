@@ -9,10 +9,10 @@ import orjson
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import codes, mishaps
-from schemas.documents.allowance import Allowance
 from schemas.documents.document import Document
+from schemas.documents.parse_budget import ParseBudget
 from schemas.documents.yaml_reader import read_yaml, split_documents
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 
 _ORJSON_NESTING = 1024
 _BROKEN_SHOWN = 20
@@ -20,14 +20,14 @@ _JSON_START = re.compile(r"[\s\ufeff]*(?=[{\[])")
 
 
 def read_documents(
-    text: str, file: str, allowance: Allowance | None = None, unread: list[Finding] | None = None
+    text: str, file: str, allowance: ParseBudget | None = None, unread: list[Finding] | None = None
 ) -> list[Document]:
-    """Every document that is not empty, from YAML or JSON. Raises `Unusable` on bad syntax.
+    """Every document that is not empty, from YAML or JSON. Raises `InputError` on bad syntax.
 
     The files of one input share an `allowance`. With `unread`, a broken document among sound ones
     is reported there, and the others are read.
     """
-    allowance = allowance or Allowance()
+    allowance = allowance or ParseBudget()
     allowance.admit(text, file)
     mishaps.refuse_stand_in(text, file)
     if "\n" not in text:
@@ -40,39 +40,39 @@ def read_documents(
         # As kubectl does: YAML can start with a brace too.
         try:
             return _yaml_documents(text, file, allowance, unread)
-        except Unusable as refusal:
+        except InputError as refusal:
             is_limit = refusal.findings[0].code is LIMIT_EXCEEDED
             if is_limit or "\xa0" in text or file.lower().endswith((".yaml", ".yml")):
                 raise
             message = f"Not valid JSON: {error.msg}."
-            raise Unusable(
+            raise InputError(
                 codes.SYNTAX.at(message, file=file, line=error.lineno, column=error.colno)
             ) from None
     except RecursionError:
         message = f"Values nest more than {limits.NESTING} deep."
-        raise Unusable(LIMIT_EXCEEDED.at(message, file=file, line=1)) from None
+        raise InputError(LIMIT_EXCEEDED.at(message, file=file, line=1)) from None
 
 
 def _yaml_documents(
-    text: str, file: str, allowance: Allowance, unread: list[Finding] | None
+    text: str, file: str, allowance: ParseBudget, unread: list[Finding] | None
 ) -> list[Document]:
     documents, broken = [], []
     for line, chunk in split_documents(text):
         try:
             if document := _yaml_document(chunk, file, allowance, line):
                 documents.append(document)
-        except Unusable as refusal:
+        except InputError as refusal:
             if unread is None or refusal.findings[0].code is LIMIT_EXCEEDED:
                 raise
             broken.append((refusal.findings[0], line, line + chunk.rstrip().count("\n")))
     if broken and not documents:
-        raise Unusable(broken[0][0])
+        raise InputError(broken[0][0])
     if unread is not None:
         unread += _left_out(broken)
     return documents
 
 
-def _yaml_document(chunk: str, file: str, allowance: Allowance, line: int) -> Document | None:
+def _yaml_document(chunk: str, file: str, allowance: ParseBudget, line: int) -> Document | None:
     chunk = mishaps.without_joints(chunk, file, line)
     mishaps.refuse_false_spaces(chunk, file, line)
     if chunk.endswith("\n"):

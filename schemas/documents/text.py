@@ -2,7 +2,7 @@ import json
 import re
 
 from schemas.documents.codes import BAD_ENCODING
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 # What would drive a terminal, or make text read otherwise than it is written.
 CONTROL = re.compile(
@@ -29,4 +29,4 @@ def decode(data: bytes, file: str) -> str:
     except UnicodeDecodeError as error:
         message = f"Byte 0x{error.object[error.start]:02x} is not {error.encoding.upper()} text."
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unusable(BAD_ENCODING.at(message, file=file, line=line)) from None
+        raise InputError(BAD_ENCODING.at(message, file=file, line=line)) from None

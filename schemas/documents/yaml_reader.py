@@ -13,9 +13,9 @@ from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, Se
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import codes, scalars
-from schemas.documents.allowance import Allowance
 from schemas.documents.document import Document
-from schemas.findings import Code, Finding, Unusable
+from schemas.documents.parse_budget import ParseBudget
+from schemas.findings import Code, Finding, InputError
 
 _SEPARATOR = re.compile(r"\n(?=\ufeff?---(?:\s|$))")
 _DIRECTIVES = re.compile(r"^%(?:YAML|TAG) .*+\s*+\Z", re.MULTILINE)
@@ -52,7 +52,7 @@ def split_documents(text: str) -> Iterator[tuple[int, str]]:
 def read_yaml(
     text: str,
     file: str,
-    allowance: Allowance,
+    allowance: ParseBudget,
     first_line: int = 1,
     resolve: Callable[[str], Any] = scalars.resolve,
 ) -> Document | None:
@@ -77,13 +77,13 @@ def read_yaml(
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + first_line
         finding = codes.SYNTAX.at(f"Not valid YAML: {error.reason}.", file=file, line=line)
-    raise Unusable(finding)
+    raise InputError(finding)
 
 
 class _Reader:
     """No message quotes a value, which may be a Secret's."""
 
-    def __init__(self, text: str, file: str, first_line: int, allowance: Allowance) -> None:
+    def __init__(self, text: str, file: str, first_line: int, allowance: ParseBudget) -> None:
         self.text, self.file, self.first_line = text, file, first_line
         self.findings: list[Finding] = []
         self.anchors: dict[str, Any] = {}
@@ -248,4 +248,4 @@ class _Reader:
         self.findings.append(self._finding(code, message, event))
 
     def _refuse(self, message: str, event: Any, code: Code = codes.SYNTAX) -> NoReturn:
-        raise Unusable(self._finding(code, message, event))
+        raise InputError(self._finding(code, message, event))

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from schemas.admission.objects.codes import SCHEMA_FAULTY
+from schemas.apiserver.codes import SCHEMA_FAULTY
 from schemas.codes import NOT_FOUND
 from schemas.exports import patch_table as tables
 from schemas.exports import selection
 from schemas.exports.codes import NOT_SERVED
 from schemas.exports.kustomize import FILE_NAME, KustomizeExport, kustomize_export
 from schemas.exports.sources import Source, accounted, crd_errors, strongest
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.loaders import InputFile
 from schemas.model import Kind
 
@@ -72,4 +72,4 @@ def _require_kinds(sources: Sequence[Source]) -> None:
     """Where no file could be read, says why, and not merely that there is no kind."""
     findings = [each for source in sources for each in source.findings]
     if findings and not any(source.kinds for source in sources):
-        raise Unusable(*findings)
+        raise InputError(*findings)

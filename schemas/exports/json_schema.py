@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from schemas.admission.objects.json_values import TYPE_NAMES, received
-from schemas.admission.objects.node import Node
-from schemas.admission.objects.object_meta import OBJECT_META
-from schemas.admission.objects.problems import LimitReached
-from schemas.admission.objects.published import PublishedNode
-from schemas.admission.objects.resource import resource_of
-from schemas.admission.objects.validation import validate
+from schemas.apiserver.object_meta import OBJECT_META
+from schemas.apiserver.resource import resource_of
+from schemas.apiserver.strategies.published import PublishedNode
+from schemas.apiserver.validation import validate
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.markers import GROUP_VERSION_KIND, PREFIX
 from schemas.model import Kind
+from schemas.problems import LimitReached
+from schemas.structural.node import Node
+from schemas.structural.values import TYPE_NAMES, received
 
 Json = dict[str, Any]
 
@@ -53,7 +53,7 @@ def json_schema(kind: Kind) -> Json:
         definitions = writer.definitions()
     except (LimitReached, RecursionError):
         message = f"The schema of {kind.name} nests too deep."
-        raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
+        raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
     head = {"$schema": _DRAFT, "title": kind.name}
     return head | schema | ({"definitions": definitions} if definitions else {})
 

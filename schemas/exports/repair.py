@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from typing import Any
 
-from schemas.admission.objects.json_values import identity
-from schemas.admission.objects.node import Node
 from schemas.exports.scalars import candidates, guesses
+from schemas.structural.node import Node
+from schemas.structural.values import identity
 
 TRIES_PER_FIELD = 400
 _SCALAR_CHOICES = 12

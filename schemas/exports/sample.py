@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from schemas.admission.objects.dry_run import dry_run
-from schemas.admission.objects.problems import LimitReached
-from schemas.admission.objects.resource import Resource, resource_of
+from schemas.apiserver.resource import Resource, resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
+from schemas.dry_run.objects import dry_run
 from schemas.exports.sample_values import Builder, check_size
 from schemas.exports.sample_writer import CommentedWriter, comment
 from schemas.extensions import PRESERVE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.crd import CRD_KIND
 from schemas.model import Kind
+from schemas.problems import LimitReached
 
 _SHOWN_ERRORS = 5
 
@@ -47,7 +47,7 @@ def sample_yaml(kind: Kind, everything: bool = False) -> str:
         return _written(kind, everything)
     except (LimitReached, RecursionError) as error:
         message = f"No sample of {kind.name} can be made. {error}"
-        raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
+        raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
 
 
 def _written(kind: Kind, everything: bool) -> str:

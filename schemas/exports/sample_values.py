@@ -6,18 +6,18 @@ import copy
 from itertools import islice
 from typing import Any
 
-from schemas.admission.objects.defaulting import apply_defaults
-from schemas.admission.objects.json_values import received
-from schemas.admission.objects.list_types import duplicate_problems
-from schemas.admission.objects.node import Node
-from schemas.admission.objects.problems import LimitReached
-from schemas.admission.objects.resource import Resource
-from schemas.admission.objects.validation import validate
+from schemas.apiserver.defaulting import apply_defaults
+from schemas.apiserver.list_types import duplicate_problems
+from schemas.apiserver.resource import Resource
+from schemas.apiserver.validation import validate
 from schemas.documents import Pointer
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.scalars import candidates, guesses
 from schemas.extensions import RULES
 from schemas.model import mapping, value_at
+from schemas.problems import LimitReached
+from schemas.structural.node import Node
+from schemas.structural.values import received
 
 FIELDS_PER_SAMPLE = 20_000
 VALUES_PER_SAMPLE = 200_000

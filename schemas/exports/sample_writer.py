@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from schemas.admission.objects.node import Node
-from schemas.admission.objects.problems import shown
 from schemas.documents import write_yaml
 from schemas.exports.sample_values import Builder, check_size
 from schemas.model import text
+from schemas.problems import shown
+from schemas.structural.node import Node
 
 LINES_PER_SAMPLE = 100_000
 _WIDTH = 100

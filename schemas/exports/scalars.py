@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from schemas.admission.objects.json_values import identity, received
-from schemas.admission.objects.node import Node
-from schemas.admission.objects.validation import validate
+from schemas.apiserver.validation import validate
 from schemas.exports.pattern_examples import LONGEST_EXAMPLE, pattern_examples
 from schemas.formats import example_of
+from schemas.structural.node import Node
+from schemas.structural.values import identity, received
 
 # A controller often parses a plain string. These suit the name, and CEL rules that parse it.
 _BY_NAME = (

@@ -9,7 +9,7 @@ from schemas.codes import LIMIT_EXCEEDED, NOT_FOUND
 from schemas.documents import inert_json
 from schemas.exports.json_schema import file_name, json_schema
 from schemas.exports.sample import sample_yaml
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.index.query import FieldQuery
 from schemas.loaders import default_kinds
 from schemas.model import Kind
@@ -40,7 +40,7 @@ def samples(kinds: list[Kind], everything: bool) -> str:
         texts.append(sample_yaml(kind, everything))
         if (size := size + len(texts[-1])) > limits.FILE_BYTES:
             message = f"The samples take more than {limits.FILE_BYTES // limits.MIB} MiB."
-            raise Unusable(LIMIT_EXCEEDED.at(message))
+            raise InputError(LIMIT_EXCEEDED.at(message))
     return "---\n".join(texts)
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from schemas.admission.crds.behind import crd_refusals
-from schemas.admission.crds.codes import PATCH_MARKER
-from schemas.admission.objects.codes import SCHEMA_RIVAL
+from schemas.apiserver.codes import SCHEMA_RIVAL
+from schemas.apiserver.crd.behind import crd_refusals
+from schemas.apiserver.crd.codes import PATCH_MARKER
 from schemas.builtin.releases import DEFAULT_RELEASE, release_name
 from schemas.coverage import Basis, SchemaUse, concluded
 from schemas.findings import Finding

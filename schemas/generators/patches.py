@@ -9,11 +9,11 @@ import orjson
 from jsonpointer import JsonPointerException, resolve_pointer
 
 from schemas import limits
-from schemas.admission.crds.codes import WRONG_TYPE
-from schemas.admission.crds.decoding import decode_crd
-from schemas.admission.crds.shapes import V1
+from schemas.apiserver.crd.codes import WRONG_TYPE
+from schemas.apiserver.crd.decoding import decode_crd
+from schemas.apiserver.crd.shapes import V1
 from schemas.documents import Document, read_documents
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.generators import codes
 
 # By one JSON patch, whose `copy` operations can double a CRD each time.
@@ -25,10 +25,10 @@ def read_patches(files: Iterable[tuple[str, str]]) -> list[Document]:
     for name, text in files:
         documents = read_documents(text.removeprefix("\ufeff"), name)
         if not documents:
-            raise Unusable(codes.PATCH_INVALID.at("The file holds no patch.", file=name, line=1))
+            raise InputError(codes.PATCH_INVALID.at("The file holds no patch.", file=name, line=1))
         for patch in documents:
             if fault := _fault(patch.value):
-                raise Unusable(codes.PATCH_INVALID.at(fault, file=name, line=patch.line))
+                raise InputError(codes.PATCH_INVALID.at(fault, file=name, line=patch.line))
         patches += documents
     return patches
 

@@ -12,7 +12,7 @@ from schemas.codes import BAD_ARGUMENT
 from schemas.coverage import Basis, concluded
 from schemas.documents import write_yaml_documents
 from schemas.documents.text import spelt_out
-from schemas.findings import Finding, Fix, Unusable, has_errors
+from schemas.findings import Finding, Fix, InputError, has_errors
 from schemas.fixes import apply_fix
 from schemas.generators import codes, sources
 from schemas.generators.advice import advise
@@ -135,7 +135,7 @@ class _Previewer:
         built.findings[:0] = [*left_out, *findings]
         if not built.roots and not has_errors(built.findings):
             no_kinds = codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0]))
-            raise Unusable(no_kinds, *left_out)
+            raise InputError(no_kinds, *left_out)
         mark_not_generated(built)
         crds = built.crds
         if self._patches and crds:
@@ -201,7 +201,7 @@ def _check(options: PreviewOptions) -> None:
     Release.named(options.controller_gen)
     if options.group and not _GROUP.fullmatch(options.group):
         message = f"The group must look like example.com or example.com/v1, not `{options.group}`."
-        raise Unusable(BAD_ARGUMENT.at(message))
+        raise InputError(BAD_ARGUMENT.at(message))
 
 
 def _bundled_note(built: Build, required: str | None) -> list[Finding]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import orjson
 
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Edit, Finding, Fix, Unusable, has_errors
+from schemas.findings import Edit, Finding, Fix, InputError, has_errors
 from schemas.generators import codes
 from schemas.generators.advice.codes import LIST_TYPE_MISSING, MARKER_UNKNOWN
 from schemas.generators.preview import Preview
@@ -32,7 +32,7 @@ def harm_of(
         return None
     try:
         findings = judge(before.after(fix)).findings
-    except Unusable as refusal:
+    except InputError as refusal:
         findings = list(refusal.findings)
     known = Counter(each.code for each in before.findings if each.severity == "error")
     errors = [each for each in findings if each.severity == "error"]
@@ -47,7 +47,7 @@ def refuse_if_harmful(
     offers = ((fix, each) for each in before.findings for fix in each.fixes if fix.edits == edits)
     if (offer := next(offers, None)) and (harm := harm_of(*offer, before, judge)):
         message = f"The fix was not applied. It brings an error: {harm.message}"
-        raise Unusable(BAD_ARGUMENT.at(message))
+        raise InputError(BAD_ARGUMENT.at(message))
 
 
 def with_proven_fixes(preview: Preview, judge: Callable[[Preview], Preview]) -> Preview:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 DEFAULT_RELEASE = "0.23"
 # The patch release that each was compared with, and that the CRD's annotation names.
@@ -41,7 +41,7 @@ class Release(NamedTuple):
         name = ".".join(written.removeprefix("v").split(".")[:2])
         if name not in VERSIONS:
             message = f"controller-gen {written} is not followed; {', '.join(VERSIONS)} are."
-            raise Unusable(BAD_ARGUMENT.at(message))
+            raise InputError(BAD_ARGUMENT.at(message))
         return cls(int(name.removeprefix("0.")))
 
     @property

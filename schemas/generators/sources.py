@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from schemas.codes import BAD_ARGUMENT, FILE_UNREADABLE
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.generators import codes
 from schemas.generators.declarations import Language
 from schemas.generators.go.constraints import has_buildable_name
@@ -31,11 +31,11 @@ def choose(
 ) -> Chosen:
     """`named` are files asked for one by one; `found` are those in a folder or an archive."""
     if language is not None and language not in EXTENSIONS:
-        raise Unusable(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
+        raise InputError(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
     given = [path for path in (*named, *found) if posixpath.basename(path) not in _MODULE_FILES]
     languages = {path: _language(tree, path, len(given) == 1) for path in given}
     if language is None and {languages.get(path) for path in named} >= set(EXTENSIONS):
-        raise Unusable(BAD_ARGUMENT.at("Go and Python files cannot be previewed together."))
+        raise InputError(BAD_ARGUMENT.at("Go and Python files cannot be previewed together."))
     # Go comes first: its projects often keep a Python script, and Python's seldom any Go.
     for candidate in (each for each in EXTENSIONS if language in (None, each)):
         paths = [path for path, own in languages.items() if own == candidate]
@@ -45,7 +45,7 @@ def choose(
             others = sorted(languages.keys() - set(paths))
             return Chosen(candidate, paths, [_left_out(tree, path, candidate) for path in others])
     wanted = " or ".join(ext for name, ext in EXTENSIONS.items() if language in (None, name))
-    raise Unusable(codes.NO_KINDS.at(f"There is no {wanted} file to preview."))
+    raise InputError(codes.NO_KINDS.at(f"There is no {wanted} file to preview."))
 
 
 def _language(tree: Tree, path: str, is_alone: bool) -> Language | None:
@@ -81,7 +81,7 @@ def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
         elif path.exists():
             named.append(absolute(path))
         else:
-            raise Unusable(FILE_UNREADABLE.at(f"There is no {path}.", file=str(path)))
+            raise InputError(FILE_UNREADABLE.at(f"There is no {path}.", file=str(path)))
     return named, found
 
 
@@ -113,4 +113,4 @@ def _walk(top: Path) -> Iterator[str]:
 
 
 def _refuse_folder(error: OSError) -> None:
-    raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=error.filename))
+    raise InputError(FILE_UNREADABLE.at(f"{error.strerror}.", file=error.filename))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import decode
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.files import InputFile
 
@@ -30,7 +30,7 @@ def source_texts(files: Iterable[InputFile]) -> dict[str, str]:
         size += sum(source.size for source in sources)
         if size > limits.SOURCE_BYTES:
             message = f"The source files hold more than {limits.SOURCE_BYTES // limits.MIB} MiB."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=file.name))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=file.name))
         texts |= {
             source.name: decode(source.read(), source.name)
             for source in sources

@@ -8,7 +8,7 @@ from typing import Any
 from schemas import limits, paths
 from schemas.builtin.resources import is_builtin
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.index.codes import INDEX_SHALLOW
 from schemas.index.merge_rules import Place, is_merged, place_of, resource_place
 from schemas.index.verdicts import Verdicts
@@ -45,7 +45,7 @@ class Field:
     ) -> None:
         if len(path) > limits.PATH_CHARACTERS:
             message = f"A path in {kind.name} has more than {limits.PATH_CHARACTERS:,} characters."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file or None, line=kind.line))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None, line=kind.line))
         self.kind, self.schema, self.path, self.name = kind, schema, path, name
         self.parent, self.required = parent, required
         self.level: int = parent.level + 1 if parent else 0

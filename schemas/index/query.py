@@ -9,7 +9,7 @@ from typing import Any
 
 from schemas import paths
 from schemas.codes import BAD_ARGUMENT
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.index.codes import NO_MATCH
 from schemas.index.declared import declarations
 from schemas.index.fields import Field, index_kind
@@ -188,7 +188,7 @@ def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[dict[str
             "A type, an implied marker or a verdict belongs to a path, so it cannot filter "
             "declarations."
         )
-        raise Unusable(BAD_ARGUMENT.at(message))
+        raise InputError(BAD_ARGUMENT.at(message))
     chosen = filter(query.matches_kind, kinds)
     words = [word.lower() for word in search_words(query.search)]
     return [

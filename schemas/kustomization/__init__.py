@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.kustomization.folders import NAMES, Beside, Folders
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker
@@ -48,7 +48,7 @@ def _is_kustomization(file: InputFile) -> bool:
 def _opened(file: InputFile, unpacker: Unpacker) -> list[InputFile]:
     """An archive's members if a kustomization is among them. Its faults are left to the loader."""
     if file.name.lower().endswith(_ARCHIVES):
-        with suppress(Unusable):
+        with suppress(InputError):
             members = unpacker.unpack(file.name, file.read())
             if any(map(_is_kustomization, members)):
                 return members

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.kustomization import codes
 from schemas.kustomization.folders import Folders
 from schemas.kustomization.steps import Kustomization, Obstacle, Patch, Place, Stamp
@@ -51,7 +51,7 @@ class Builder:
         self.findings: list[Finding] = []
 
     def built(self, path: str, openapi: str | None = None) -> Built:
-        """Raises `Unusable` for a cycle, or past a limit."""
+        """Raises `InputError` for a cycle, or past a limit."""
         if (path, openapi) not in self._done:
             self._done[path, openapi] = self._extended(Built({}), path, openapi)
         return self._done[path, openapi]
@@ -60,10 +60,10 @@ class Builder:
         name = self._folders.name(path)
         self._builds += 1
         if path in self._open:
-            raise Unusable(codes.NOT_APPLIED.at("The kustomization includes itself.", file=name))
+            raise InputError(codes.NOT_APPLIED.at("The kustomization includes itself.", file=name))
         if self._builds > MAX_BUILDS or len(self._open) > MAX_DEPTH:
             message = f"Kustomizations nest over {MAX_DEPTH} deep, or over {MAX_BUILDS:,} times."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=name))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=name))
         kustomization = self._kustomizations[path]
         # One schema holds for a whole build: the outermost that is named.
         openapi = openapi or kustomization.openapi
@@ -100,7 +100,7 @@ class Builder:
         try:
             chosen = [origin for origin, crd in built.crds.items() if _is_for(patch, crd)]
             schema = self._openapi(openapi) if chosen else None
-        except (BadTarget, Unusable) as error:
+        except (BadTarget, InputError) as error:
             self._fail(Obstacle(patch.place, f"The patch cannot be applied. {error}"))
             return
         for origin in chosen:
@@ -126,7 +126,9 @@ class Builder:
         if path is None:
             return None
         if not (documents := self._folders.documents(path)):
-            raise Unusable(codes.NOT_APPLIED.at(f"The `openapi` file {path} is missing or empty."))
+            raise InputError(
+                codes.NOT_APPLIED.at(f"The `openapi` file {path} is missing or empty.")
+            )
         return documents[0].value
 
 

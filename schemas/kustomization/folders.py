@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Callable
 from contextlib import suppress
 
-from schemas.documents import Allowance, Document, Pointer
-from schemas.findings import Unusable
+from schemas.documents import Document, ParseBudget, Pointer
+from schemas.findings import InputError
 from schemas.loaders import InputFile
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.detect import file_documents
@@ -31,7 +31,7 @@ class Folders:
         self.kustomizations = sorted(p for p in self._files if posixpath.basename(p) in NAMES)
         self._documents: dict[str, list[Document]] = {}
         self._mentions: dict[str, bool] = {}
-        self._allowance = Allowance()
+        self._allowance = ParseBudget()
 
     def file(self, path: str) -> InputFile | None:
         if path not in self._files:
@@ -48,7 +48,7 @@ class Folders:
         return next(filter(self.file, paths), None)
 
     def documents(self, path: str) -> list[Document]:
-        """Raises `Unusable` if the file cannot be read. One that is missing has none."""
+        """Raises `InputError` if the file cannot be read. One that is missing has none."""
         if path not in self._documents and (file := self.file(path)):
             self._documents[path] = file_documents(file.name, file.read(), self._allowance)[0]
         return self._documents.get(path, [])
@@ -56,7 +56,7 @@ class Folders:
     def mentions_crds(self, path: str) -> bool:
         """A quick test that spares parsing. A file that cannot be read is left to the loader."""
         if path not in self._mentions and (file := self.file(path)):
-            with suppress(Unusable):
+            with suppress(InputError):
                 # Without its zero bytes, UTF-16 spells the word as UTF-8 does.
                 self._mentions[path] = CRD_KIND.encode() in file.read().replace(b"\0", b"")
         return self._mentions.get(path, False)
@@ -65,7 +65,7 @@ class Folders:
         """The number of each CRD's document, and its place in it."""
         try:
             documents = self.documents(path) if self.mentions_crds(path) else []
-        except Unusable:
+        except InputError:
             return []
         return [
             (number, item.pointer)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from schemas.findings import Code, Finding, Unusable
+from schemas.findings import Code, Finding, InputError
 from schemas.kustomization import codes
 from schemas.kustomization.building import Builder, Crd, Origin
 from schemas.kustomization.folders import Folders
@@ -93,7 +93,7 @@ def _reachable(folders: Folders) -> tuple[dict[str, Kustomization], list[Finding
             continue
         try:
             found[path] = read_kustomization(path, folders)
-        except Unusable as error:
+        except InputError as error:
             found[path] = Kustomization()
             message = f"The kustomization cannot be read, so its patches are not known. {error}"
             line = error.findings[0].line
@@ -110,7 +110,7 @@ def _built(
     for root in _outermost(folders, kustomizations):
         try:
             crds = builder.built(root).crds
-        except Unusable as error:
+        except InputError as error:
             findings += error.findings
             continue
         for origin, crd in crds.items():
@@ -142,7 +142,7 @@ def _outermost(folders: Folders, kustomizations: dict[str, Kustomization]) -> It
 
 
 def _is_component(folders: Folders, path: str) -> bool:
-    with suppress(Unusable):
+    with suppress(InputError):
         return any(mapping(x.value).get("kind") == "Component" for x in folders.documents(path))
     return False
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from schemas.documents import Document, read_documents
-from schemas.findings import Code, Finding, Unusable
+from schemas.findings import Code, Finding, InputError
 from schemas.kustomization import codes
 from schemas.kustomization.folders import Folders, path_from
 from schemas.kustomization.targets import BadTarget, may_select_crds
@@ -68,7 +68,7 @@ class Kustomization:
 
 
 def read_kustomization(path: str, folders: Folders) -> Kustomization:
-    """Raises `Unusable` if its own file cannot be read."""
+    """Raises `InputError` if its own file cannot be read."""
     documents = folders.documents(path)
     return _Reader(path, documents[0], folders).read() if documents else Kustomization()
 
@@ -111,7 +111,7 @@ class _Reader:
         value, key = self._field(name), self._names.get(name.lower(), name)
         if value is not None and not isinstance(value, list):
             place = Place(self._document.file, self._document.line_of(key))
-            raise Unusable(place.finding(codes.NOT_APPLIED, f"`{key}` must be a list."))
+            raise InputError(place.finding(codes.NOT_APPLIED, f"`{key}` must be a list."))
         for index, entry in enumerate(sequence(value)):
             yield Place(self._document.file, self._document.line_of(key, index)), entry
 
@@ -119,7 +119,7 @@ class _Reader:
         for place, entry in self._entries(name):
             try:
                 self._result.steps += steps_of(place, entry)
-            except (Unusable, BadTarget) as error:
+            except (InputError, BadTarget) as error:
                 message = f"This entry of `{name}` cannot be used. {error}"
                 self._result.steps.append(Obstacle(place, message))
 
@@ -139,13 +139,13 @@ class _Reader:
     def _loaded(self, written: str) -> list[Document]:
         path = path_from(self._path, written)
         if posixpath.isabs(written) or not self._folders.file(path):
-            raise Unusable(codes.NOT_APPLIED.at(f"{written} is not among the files."))
+            raise InputError(codes.NOT_APPLIED.at(f"{written} is not among the files."))
         self._result.patch_files.add(path)
         try:
             return self._folders.documents(path)
-        except Unusable as error:
+        except InputError as error:
             line = f":{error.findings[0].line}" if error.findings[0].line else ""
-            raise Unusable(codes.NOT_APPLIED.at(f"{written}{line}: {error}")) from None
+            raise InputError(codes.NOT_APPLIED.at(f"{written}{line}: {error}")) from None
 
     def _patches(self, place: Place, entry: dict[str, Any]) -> Iterator[Step]:
         target = mapping(entry["target"]) if entry.get("target") is not None else None

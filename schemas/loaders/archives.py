@@ -12,7 +12,7 @@ from typing import IO, Any, Self, cast
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import ARCHIVE_UNREADABLE
 from schemas.loaders.files import SCHEMA_SUFFIXES, InputFile, is_wanted, printable
@@ -68,14 +68,14 @@ class Unpacker:
                     )
                 else:
                     yield file.name, data
-            except Unusable as unreadable:
+            except InputError as unreadable:
                 findings += unreadable.findings
 
     def unpack(self, name: str, data: bytes, depth: int = 0) -> list[InputFile]:
         """`depth` counts the archives that this one is inside."""
         if depth >= limits.ARCHIVE_DEPTH:
             message = f"Archives nest more than {limits.ARCHIVE_DEPTH} deep."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=name))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=name))
         self._check(name)
         try:
             if data.startswith(_ZIP):
@@ -87,7 +87,7 @@ class Unpacker:
             content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
         except _DAMAGE as error:
             message = f"The archive cannot be unpacked: {error}."
-            raise Unusable(ARCHIVE_UNREADABLE.at(message, file=name)) from None
+            raise InputError(ARCHIVE_UNREADABLE.at(message, file=name)) from None
         self._spend(name, len(content))
         check_size(name, len(content))
         return [InputFile.of(name.removesuffix(".gz"), content)]
@@ -113,10 +113,10 @@ class Unpacker:
     def _check(self, archive: str) -> None:
         if self.bytes > limits.UNPACKED_BYTES:
             message = f"Archives unpack to more than {limits.UNPACKED_BYTES // limits.MIB} MiB."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=archive))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=archive))
         if self.members > limits.ARCHIVE_MEMBERS:
             message = f"Archives hold more than {limits.ARCHIVE_MEMBERS:,} members."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=archive))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=archive))
 
 
 def _zip_members(data: bytes) -> Iterator[_Member]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import orjson
 
-from schemas.documents import Allowance
-from schemas.findings import Finding, Unusable
+from schemas.documents import ParseBudget
+from schemas.findings import Finding, InputError
 from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
@@ -51,7 +51,7 @@ class Batch:
         self._files = honouring_helmignore(files)
         self._progress = progress or (lambda share, name: None)
         self._done = 0.0
-        self._unpacker, self._allowance = Unpacker(), Allowance(expands)
+        self._unpacker, self._allowance = Unpacker(), ParseBudget(expands)
         self._findings: list[Finding] = []
         self._winners: dict[tuple[str, str, str], _Definition] = {}
         self._crds: dict[tuple[str, str], _Definition] = {}
@@ -64,7 +64,7 @@ class Batch:
         yield from self._read(self._files, share=1.0, depth=0)
         if not self._winners:
             message = "Found no CRD, OpenAPI document or JSON Schema that could be read."
-            raise Unusable(*self.findings, codes.NOTHING_FOUND.at(message))
+            raise InputError(*self.findings, codes.NOTHING_FOUND.at(message))
 
     def _read(self, files: list[InputFile], share: float, depth: int) -> Iterator[LoadedFile]:
         total = sum(file.size + 1 for file in files)
@@ -83,7 +83,7 @@ class Batch:
                     # Its members are in memory now, and the archive need not be too.
                     del data
                     yield from self._read(members, part, depth + 1)
-            except Unusable as refusal:
+            except InputError as refusal:
                 self._findings += refusal.findings
             self._done = before + part
 
@@ -152,7 +152,7 @@ def _listed(keys: list[tuple[str, str, str]]) -> str:
 
 
 def load(files: Iterable[InputFile], expands: bool = True) -> Loaded:
-    """Every kind in some files, in memory and in order. Raises `Unusable` if there is none.
+    """Every kind in some files, in memory and in order. Raises `InputError` if there is none.
 
     Without `expands`, the caller follows no reference, or knows that the files stay in bounds.
     """

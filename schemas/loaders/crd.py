@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemas.documents import Allowance, Document, Pointer
+from schemas.documents import Document, ParseBudget, Pointer
 from schemas.findings import Code, Finding
 from schemas.loaders import codes
 from schemas.loaders.expansion import admit_kinds
@@ -21,7 +21,7 @@ def load_crd(
     document: Document,
     base: Pointer = (),
     api_version: str = "",
-    allowance: Allowance | None = None,
+    allowance: ParseBudget | None = None,
 ) -> Loaded:
     """Every version of the CRD at `base`. `api_version` is that of a list that holds it."""
     if mistake := api_version_mistake(document, base):
@@ -91,7 +91,7 @@ def load_crd(
     structure = Structure(document, crd, schemas.items(), base)
     loaded.findings += structure.findings
     if structure.targets or len(loaded.kinds) > len(schemas):
-        admit_kinds(loaded.kinds, structure, allowance or Allowance())
+        admit_kinds(loaded.kinds, structure, allowance or ParseBudget())
     return loaded
 
 

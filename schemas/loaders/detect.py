@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from schemas.documents import Allowance, Document, decode, read_documents
+from schemas.documents import Document, ParseBudget, decode, read_documents
 from schemas.findings import Finding
 from schemas.loaders import codes
 from schemas.loaders.crd import CRD_KIND, load_crd
@@ -19,9 +19,9 @@ from schemas.model import mapping
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 
 
-def load_file(name: str, data: bytes, allowance: Allowance | None = None) -> Loaded:
-    """The kinds in one file that is not an archive. Raises `Unusable` if it cannot be read."""
-    allowance = allowance or Allowance()
+def load_file(name: str, data: bytes, allowance: ParseBudget | None = None) -> Loaded:
+    """The kinds in one file that is not an archive. Raises `InputError` if it cannot be read."""
+    allowance = allowance or ParseBudget()
     documents, findings = file_documents(name, data, allowance)
     loaded = Loaded([], findings)
     skipped: Counter[str] = Counter()
@@ -47,10 +47,10 @@ def load_file(name: str, data: bytes, allowance: Allowance | None = None) -> Loa
 
 
 def file_documents(
-    name: str, data: bytes, allowance: Allowance | None = None
+    name: str, data: bytes, allowance: ParseBudget | None = None
 ) -> tuple[list[Document], list[Finding]]:
     """The documents of one file that is not an archive, and findings on those left out."""
-    allowance = allowance or Allowance()
+    allowance = allowance or ParseBudget()
     if is_protobuf(data):
         return [read_protobuf(data, name, allowance)], []
     if name.lower().endswith(".pb"):
@@ -65,7 +65,7 @@ def file_documents(
 
 
 def _load_item(
-    document: Document, item: Item, skipped: Counter[str], allowance: Allowance
+    document: Document, item: Item, skipped: Counter[str], allowance: ParseBudget
 ) -> Loaded:
     if item.kind == CRD_KIND:
         return load_crd(document, item.pointer, item.api_version, allowance)

@@ -5,13 +5,13 @@ from typing import Any
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.documents import Allowance
-from schemas.findings import Unusable
+from schemas.documents import ParseBudget
+from schemas.findings import InputError
 from schemas.loaders.structure import Structure
 from schemas.model import Kind, value_at
 
 
-def admit_kinds(kinds: Iterable[Kind], structure: Structure, allowance: Allowance) -> None:
+def admit_kinds(kinds: Iterable[Kind], structure: Structure, allowance: ParseBudget) -> None:
     """Refuses kinds that each stay under the limit on fields, and together would never end."""
     counter = _Counter(structure)
     for kind in kinds if allowance.expands else ():
@@ -19,7 +19,7 @@ def admit_kinds(kinds: Iterable[Kind], structure: Structure, allowance: Allowanc
         allowance.fields += min(counter.fields(schema, kind.most_fields, {}), kind.most_fields)
         if allowance.fields > limits.FIELDS_PER_IMPORT:
             message = f"References expand to more than {limits.FIELDS_PER_IMPORT:,} fields."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=kind.file))
+            raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file))
 
 
 class _Counter:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.helmignore import HELMIGNORE, honouring_helmignore
@@ -67,11 +67,11 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
     return list(files.values())
 
 
-def _missing(path: Path) -> Unusable:
+def _missing(path: Path) -> InputError:
     if scheme := re.match(r"[a-z+]{2,}:(?=/)", path.as_posix()):
         message = f"Only `import` reads a URL ({scheme[0]}//…). Import it, or download it first."
-        return Unusable(FILE_UNREADABLE.at(message))
-    return Unusable(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
+        return InputError(FILE_UNREADABLE.at(message))
+    return InputError(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
 
 
 def _display_name(path: Path) -> str:
@@ -92,7 +92,9 @@ def _below(folder: Path) -> Iterator[Path]:
 
 def _read(path: Path, name: str) -> bytes:
     if path.is_dir():
-        raise Unusable(SKIPPED.at("A link to a folder is followed only if you name it.", file=name))
+        raise InputError(
+            SKIPPED.at("A link to a folder is followed only if you name it.", file=name)
+        )
     try:
         check_size(name, path.stat().st_size)
         if path.is_file():
@@ -103,4 +105,4 @@ def _read(path: Path, name: str) -> bytes:
         check_size(name, len(data))
         return data
     except OSError as error:
-        raise Unusable(FILE_UNREADABLE.at(f"{error.strerror}.", file=name)) from None
+        raise InputError(FILE_UNREADABLE.at(f"{error.strerror}.", file=name)) from None

@@ -8,10 +8,10 @@ from typing import Any
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.documents import Allowance, Document, Pointer, read_documents
+from schemas.documents import Document, ParseBudget, Pointer, read_documents
 from schemas.documents.codes import NOT_THE_FILE
 from schemas.documents.yaml_reader import read_yaml, split_documents
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders import codes
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.go_template import HOLE, Action, Stripped, strip_actions
@@ -31,14 +31,14 @@ _INDEXED_KEY = re.compile(rf"  (?:{'|'.join(sorted(_INDEXED))}):")
 
 
 def read_maybe_templated(
-    text: str, file: str, allowance: Allowance
+    text: str, file: str, allowance: ParseBudget
 ) -> tuple[list[Document], list[Finding]]:
     """The documents of a file that has `{{` in it, which a plain CRD's descriptions may too."""
     in_chart = "/templates/" in f"/{file}"
     unread: list[Finding] = []
     try:
         documents = read_documents(text, file, allowance, unread)
-    except Unusable as refusal:
+    except InputError as refusal:
         cause = refusal.findings[0]
         if cause.code is LIMIT_EXCEEDED or cause.code is NOT_THE_FILE:
             raise
@@ -82,10 +82,10 @@ def _identity(crd: Any) -> list[Pointer]:
     return [*_IDENTITY, *(("spec", "versions", index, "name") for index in range(count))]
 
 
-def _recover(text: str, file: str, allowance: Allowance) -> tuple[list[Document], list[Finding]]:
+def _recover(text: str, file: str, allowance: ParseBudget) -> tuple[list[Document], list[Finding]]:
     if text.count("{{") > limits.TEMPLATE_ACTIONS:
         message = f"The template has more than {limits.TEMPLATE_ACTIONS:,} actions."
-        raise Unusable(LIMIT_EXCEEDED.at(message, file=file))
+        raise InputError(LIMIT_EXCEEDED.at(message, file=file))
     stripped = strip_actions(text)
     documents: list[Document] = []
     findings: list[Finding] = []
@@ -95,7 +95,7 @@ def _recover(text: str, file: str, allowance: Allowance) -> tuple[list[Document]
         lines = range(first_line, first_line + chunk.count("\n") + 1)
         try:
             document = _read_chunk(chunk, file, lines, stripped, allowance)
-        except Unusable as refusal:
+        except InputError as refusal:
             findings += refusal.findings
         else:
             documents.append(document)
@@ -111,7 +111,7 @@ def _recover(text: str, file: str, allowance: Allowance) -> tuple[list[Document]
 
 
 def _read_chunk(
-    chunk: str, file: str, lines: range, stripped: Stripped, allowance: Allowance
+    chunk: str, file: str, lines: range, stripped: Stripped, allowance: ParseBudget
 ) -> Document:
     content = [
         number for number, line in zip(lines, chunk.split("\n"), strict=True) if line.strip()
@@ -120,12 +120,12 @@ def _read_chunk(
     is_templated = bool(blocks) or not stripped.lines.isdisjoint(content[chunk.startswith("---") :])
     try:
         document = read_yaml(chunk, file, allowance, lines.start)
-    except Unusable as refusal:
+    except InputError as refusal:
         if not is_templated or refusal.findings[0].code is LIMIT_EXCEEDED:
             raise
         cause = refusal.findings[0]
         message = f"Without its template actions the CRD cannot be read. {cause.message}"
-        raise Unusable(codes.TEMPLATE_REFUSED.at(message, file=file, line=cause.line)) from None
+        raise InputError(codes.TEMPLATE_REFUSED.at(message, file=file, line=cause.line)) from None
     assert document is not None
     _require_identity(document, stripped.actions, blocks)
     is_indexed = _indexed_lines(document) if is_templated else lambda line: False
@@ -146,9 +146,9 @@ def _read_chunk(
 
 
 def _require_identity(document: Document, actions: list[Action], blocks: list[Action]) -> None:
-    def refuse(action: Action, what: str) -> Unusable:
+    def refuse(action: Action, what: str) -> InputError:
         message = f"`{action.source}` computes the CRD's {what}."
-        return Unusable(codes.TEMPLATE_REFUSED.at(message, file=document.file, line=action.line))
+        return InputError(codes.TEMPLATE_REFUSED.at(message, file=document.file, line=action.line))
 
     for pointer in _identity(document.value):
         for action in _actions_in(str(value_at(document.value, pointer)), actions):

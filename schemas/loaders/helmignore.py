@@ -7,7 +7,7 @@ from functools import partial
 from posixpath import basename
 from typing import TYPE_CHECKING, NoReturn
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.codes import SKIPPED
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def _rules_in(file: "InputFile") -> list[str]:
 
 
 def _skip(name: str) -> NoReturn:
-    raise Unusable(SKIPPED.at(f"The chart's {HELMIGNORE} leaves it out.", file=name))
+    raise InputError(SKIPPED.at(f"The chart's {HELMIGNORE} leaves it out.", file=name))
 
 
 def _is_ignored(name: str, charts: dict[str, list[str]]) -> bool:

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from schemas.builtin.resources import builtin_groups, builtin_resource
-from schemas.documents import Allowance, Document
+from schemas.documents import Document, ParseBudget
 from schemas.loaders import codes
 from schemas.loaders.expansion import admit_kinds
 from schemas.loaders.loaded import Loaded
@@ -26,7 +26,7 @@ def is_json_schema(value: dict[str, Any], file: str) -> bool:
     return is_schema and bool(is_named)
 
 
-def load_json_schema(document: Document, allowance: Allowance) -> Loaded:
+def load_json_schema(document: Document, allowance: ParseBudget) -> Loaded:
     schema, path = document.value, PurePosixPath(document.file)
     loaded = Loaded()
     keys = list(kind_keys(schema))

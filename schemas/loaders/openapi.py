@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemas.builtin.resources import Resource, builtin_resource
-from schemas.documents import Allowance, Document
+from schemas.documents import Document, ParseBudget
 from schemas.loaders.expansion import admit_kinds
 from schemas.loaders.loaded import Loaded
 from schemas.loaders.structure import Structure
@@ -40,7 +40,7 @@ def is_openapi(value: dict[str, Any]) -> bool:
     return "properties" not in value and not all(map(_SCHEMA_KEYS.isdisjoint, schemas))
 
 
-def load_openapi(document: Document, allowance: Allowance | None = None) -> Loaded:
+def load_openapi(document: Document, allowance: ParseBudget | None = None) -> Loaded:
     definitions = definitions_in(document.value)
     resources = resources_in(document.value)
     # Paths are half of a Kubernetes document, and nothing needs them once scope is known.
@@ -70,7 +70,7 @@ def load_openapi(document: Document, allowance: Allowance | None = None) -> Load
             for pointer in definitions
         ]
     structure = Structure(document, root, definitions.items())
-    admit_kinds(kinds, structure, allowance or Allowance())
+    admit_kinds(kinds, structure, allowance or ParseBudget())
     return Loaded(kinds, structure.findings)
 
 

@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 from schemas import limits
-from schemas.documents import Allowance, Document
+from schemas.documents import Document, ParseBudget
 from schemas.documents.scalars import resolve_1_2
 from schemas.documents.yaml_reader import read_yaml
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import PROTOBUF_UNREADABLE
 
@@ -22,13 +22,13 @@ def is_protobuf(data: bytes) -> bool:
     return _START.match(data) is not None
 
 
-def read_protobuf(data: bytes, file: str, allowance: Allowance | None = None) -> Document:
+def read_protobuf(data: bytes, file: str, allowance: ParseBudget | None = None) -> Document:
     """The document as its JSON form has it. The format cannot tell a bound of 0 from none."""
     from google.protobuf.message import DecodeError, Message
 
     from schemas.loaders.protobuf_messages import WRAPPERS, document_class
 
-    shared = allowance or Allowance()
+    shared = allowance or ParseBudget()
 
     def embedded_yaml(text: str) -> Any:
         document = read_yaml(text, file, shared, resolve=resolve_1_2)
@@ -68,4 +68,4 @@ def read_protobuf(data: bytes, file: str, allowance: Allowance | None = None) ->
         return Document(convert(document_class(int(start[1] or start[2])).FromString(data)), file)
     except DecodeError as error:
         message = f"Not an OpenAPI document in protobuf: {error}."
-        raise Unusable(PROTOBUF_UNREADABLE.at(message, file=file)) from None
+        raise InputError(PROTOBUF_UNREADABLE.at(message, file=file)) from None

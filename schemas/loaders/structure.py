@@ -6,7 +6,7 @@ from typing import Any
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders import codes
 from schemas.model import ref_target
 
@@ -62,7 +62,7 @@ class Structure:
             # Each field below repeats the path.
             if length > limits.PATH_CHARACTERS:
                 message = f"A path has more than {limits.PATH_CHARACTERS:,} characters."
-                raise Unusable(LIMIT_EXCEEDED.at(message, **self._place(trail)))
+                raise InputError(LIMIT_EXCEEDED.at(message, **self._place(trail)))
             if type(schema) is not dict:
                 if schema is not None and type(schema) is not bool:
                     findings.append(self._malformed(trail, "a schema"))

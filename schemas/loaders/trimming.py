@@ -8,7 +8,7 @@ import orjson
 
 from schemas.documents import Document, Pointer, decode, read_documents, write_yaml
 from schemas.documents.yaml_reader import split_documents
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import CRD_KIND, Item, items_in
 from schemas.loaders.json_schema import is_json_schema
@@ -118,7 +118,7 @@ def without_objects(name: str, data: bytes) -> bytes:
             pieces = [(line, of_chunk(chunk)) for line, chunk in split_documents(content)]
             return _joined(pieces, content, data)
         documents = read_documents(content, name)
-    except Unusable:
+    except InputError:
         return data
     pieces = [(each.text_line, _replaced(each, stand_in)) for each in documents]
     return _joined(pieces, content, data)
@@ -146,7 +146,7 @@ def _lines_in(chunk: str) -> int:
 def _documents(name: str, content: str) -> list[Document]:
     try:
         return file_documents(name, content.encode())[0]
-    except Unusable:
+    except InputError:
         return []
 
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from schemas.admission.lookup import among
-from schemas.admission.objects.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
-from schemas.admission.objects.dry_run import Outcome, dry_run
-from schemas.admission.objects.problems import object_path, shown
+from schemas.apiserver.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
 from schemas.builtin.resources import is_builtin
 from schemas.documents import Document, Pointer
+from schemas.dry_run.lookup import kind_lookup
+from schemas.dry_run.objects import Outcome, dry_run
 from schemas.findings import Finding
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
 from schemas.merge.outcome import Remark
 from schemas.merge.pairing import holds
-from schemas.merge.strategic.aftermath import IDENTITY
+from schemas.merge.strategic.server_checks import IDENTITY
 from schemas.model import Kind, mapping, sequence, value_at
+from schemas.problems import object_path, shown
 
 # `kubectl apply` asks for strict validation, and `kubectl patch` does not.
 _STRICT = ("kustomize", "kustomize-export", "client-apply")
@@ -92,7 +92,9 @@ def _identity_refusals(base: Any, result: Any, kind: Kind, engine: str) -> Itera
 
 def _tried(value: Any, base: Any, kind: Kind, old: Any) -> Outcome:
     olds = [Document(_addressed(old, base), "")] if old else []
-    return dry_run([Document(_addressed(value, base), "")], among([kind]), olds, strict=False)[0]
+    return dry_run(
+        [Document(_addressed(value, base), "")], kind_lookup([kind]), olds, strict=False
+    )[0]
 
 
 def _addressed(value: Any, base: Any) -> Any:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from schemas.admission.lookup import Schemas, schema_findings, with_kinds_defined_in
-from schemas.admission.objects.manifests import Manifest
-from schemas.admission.objects.origins import schema_use
+from schemas.apiserver.origins import schema_use
 from schemas.coverage import Basis, concluded
 from schemas.documents import Document
+from schemas.dry_run.lookup import Schemas, schema_findings, with_kinds_defined_in
+from schemas.dry_run.manifests import Manifest
 from schemas.findings import Finding
 from schemas.merge.inputs import Subject
 from schemas.model import Kind

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from schemas.admission.lookup import Schemas
-from schemas.admission.objects.manifests import Manifest
 from schemas.builtin.kustomize import definitions_by_kind
 from schemas.builtin.resources import builtin_groups, is_builtin
 from schemas.codes import BAD_ARGUMENT
+from schemas.dry_run.lookup import Schemas
+from schemas.dry_run.manifests import Manifest
 from schemas.exports.kustomize import KustomizeExport, kustomize_export
 from schemas.exports.sources import crd_errors
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile
 from schemas.merge import codes
 from schemas.merge.account import KUBECTL, KUSTOMIZE, SERVER, Account
@@ -120,7 +120,7 @@ class Merge:
             if given and engine not in self._engines:
                 message = f"{title} goes with the engine {engine}"
                 if self.is_single:
-                    raise Unusable(BAD_ARGUMENT.at(f"{message}."))
+                    raise InputError(BAD_ARGUMENT.at(f"{message}."))
                 yield codes.INPUT_UNUSED.at(f"{message}, which did not run.")
         used = set(map(id, self._last_of.values()))
         for each in self._last:

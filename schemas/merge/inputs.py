@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
-from schemas.admission.objects.kinds import KindsFor, resource_for
-from schemas.admission.objects.manifests import Manifest, manifests_in
-from schemas.admission.objects.problems import Problem
-from schemas.admission.objects.secrecy import Secrecy
-from schemas.admission.trial import documents_in
 from schemas.documents import Document
-from schemas.findings import Code, Finding, Unusable, has_errors
+from schemas.dry_run.files import documents_in
+from schemas.dry_run.kinds import KindsFor, resource_for
+from schemas.dry_run.manifests import Manifest, manifests_in
+from schemas.dry_run.secrecy import Secrecy
+from schemas.findings import Code, Finding, InputError, has_errors
 from schemas.loaders import InputFile
 from schemas.loaders.crd import CRD_KIND
 from schemas.merge.codes import INPUT_AMBIGUOUS, NOT_CHOSEN, PATCHES_LEFT
 from schemas.merge.outcome import Remark
 from schemas.merge.secrets import discreet
 from schemas.model import Kind
+from schemas.problems import Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +57,10 @@ def read_all(files: Iterable[InputFile], title: str) -> list[Document]:
     files, unread = list(files), list[Finding]()
     documents = [each for each in documents_in(files, unread) if each.value is not None]
     if has_errors(unread) or (unread and not documents):
-        raise Unusable(*unread)
+        raise InputError(*unread)
     if not documents:
         file = files[0].name if files else None
-        raise Unusable(INPUT_AMBIGUOUS.at(f"The {title} is empty.", file=file))
+        raise InputError(INPUT_AMBIGUOUS.at(f"The {title} is empty.", file=file))
     return documents
 
 
@@ -74,13 +74,13 @@ def read_object(files: Sequence[InputFile], title: str) -> Manifest:
     if len(manifests) != 1:
         message = f"The {title} has {len(manifests)} objects. Give one."
         line = manifests[1].line_of() if manifests else None
-        raise Unusable(INPUT_AMBIGUOUS.at(message, file=files[-1].name, line=line))
+        raise InputError(INPUT_AMBIGUOUS.at(message, file=files[-1].name, line=line))
     return manifests[0]
 
 
 def _mapping(manifest: Manifest, title: str) -> Manifest:
     if not isinstance(manifest.value, dict):
-        raise Unusable(about(manifest, INPUT_AMBIGUOUS, f"The {title} is not a mapping."))
+        raise InputError(about(manifest, INPUT_AMBIGUOUS, f"The {title} is not a mapping."))
     return manifest
 
 
@@ -91,7 +91,7 @@ def read_subjects(
     bases = [each for each in manifests_in(base) if _is_wanted(each, wanted)]
     patches = list(manifests_in(read_all(patch, "patch")))
     if not patches:
-        raise Unusable(INPUT_AMBIGUOUS.at("The patch is an empty List."))
+        raise InputError(INPUT_AMBIGUOUS.at("The patch is an empty List."))
     fitting = _Bases(bases)
     subjects: dict[int, Subject] = {}
     findings, misfits = [], []
@@ -109,7 +109,7 @@ def read_subjects(
             misfits.append((each, _misfit(each, bool(found), len(bases), wanted)))
     if not subjects:
         each, why = misfits[0] if misfits else (patches[0], f"No patch is for {wanted}.")
-        raise Unusable(about(each, INPUT_AMBIGUOUS, why))
+        raise InputError(about(each, INPUT_AMBIGUOUS, why))
     findings += [about(each, PATCHES_LEFT, f"{why} It was not merged.") for each, why in misfits]
     return list(subjects.values()), findings
 

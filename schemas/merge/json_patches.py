@@ -9,16 +9,14 @@ from typing import Any
 
 from jsonpointer import unescape
 
-from schemas.admission.objects.json_values import described, identity
-from schemas.admission.objects.problems import shown
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Code
 from schemas.limits import MIB, NESTING
 from schemas.merge.go_json import go_json
 from schemas.merge.outcome import Merged, Refused, Remark
 from schemas.merge.strategic import codes
-from schemas.merge.strategic.aftermath import identity_remarks
 from schemas.merge.strategic.directives import directives_in
+from schemas.merge.strategic.server_checks import identity_remarks
 from schemas.merge.strategic.values import (
     copied,
     copied_object,
@@ -26,6 +24,8 @@ from schemas.merge.strategic.values import (
     remark,
     without_nulls,
 )
+from schemas.problems import shown
+from schemas.structural.values import described, identity
 
 # The API server's limits on one JSON patch. `kubectl patch --local` has none.
 MAX_OPERATIONS = 10_000

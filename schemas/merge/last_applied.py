@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from schemas.admission.objects.manifests import Manifest
-from schemas.admission.objects.problems import Problem, object_path, shown
+from schemas.dry_run.manifests import Manifest
 from schemas.findings import Finding
 from schemas.merge.codes import OTHERS_LAST_APPLIED
 from schemas.merge.inputs import Subject
 from schemas.model import text, value_at
+from schemas.problems import Problem, object_path, shown
 from schemas.server_limits import LAST_APPLIED
 
 _RECORD = ("metadata", "annotations", LAST_APPLIED)

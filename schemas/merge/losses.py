@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from schemas.admission.objects.json_values import identity
-from schemas.admission.objects.problems import object_path
 from schemas.documents import Pointer
 from schemas.index.fields import Field
 from schemas.index.verdicts import TOOLS
 from schemas.merge.pairing import Gone, below
 from schemas.merge.strategic.values import without_nulls
 from schemas.model import mapping, value_at
+from schemas.problems import object_path
+from schemas.structural.values import identity
 
 _ODD = "Nothing here is replaced whole: the patch removes it, or a warning tells what does."
 _NO_SCHEMA = "No schema declares the list, so it is replaced whole."

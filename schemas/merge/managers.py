@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from schemas.admission.lookup import Schemas
-from schemas.admission.objects.problems import object_path
-from schemas.findings import Finding, Unusable
+from schemas.dry_run.lookup import Schemas
+from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
 from schemas.loaders import InputFile
 from schemas.merge.account import SERVER, Account
 from schemas.merge.apply import Conflict, Step, StepOutcome, apply_steps, is_live
 from schemas.merge.inputs import read_object, subject_of
+from schemas.problems import object_path
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Steps:
         self.account = Account(schemas)
         subject = subject_of(manifests[0], self.account.kinds_for)
         if subject.kind is None:
-            raise Unusable(*self.account.findings, *filter(None, [subject.unknown]))
+            raise InputError(*self.account.findings, *filter(None, [subject.unknown]))
         self.account.add([subject], manifests, ())
         self.root = Field.root(subject.kind)
         steps = [

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from schemas.admission.objects.problems import object_path
 from schemas.documents import Pointer
 from schemas.findings import Finding, passes
 from schemas.merge.codes import NOT_APPLICABLE
@@ -12,6 +11,7 @@ from schemas.merge.inputs import Subject, title_of
 from schemas.merge.listing import Line, listing
 from schemas.merge.losses import Loss
 from schemas.merge.pairing import Difference
+from schemas.problems import object_path
 from schemas.words import first_few
 
 _LOSSES_NAMED = 3

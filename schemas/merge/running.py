@@ -9,14 +9,13 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from schemas.admission.objects.manifests import Manifest
-from schemas.admission.objects.problems import Problem
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
-from schemas.documents import Allowance, Pointer
+from schemas.documents import ParseBudget, Pointer
 from schemas.documents.yaml_reader import read_yaml
-from schemas.findings import Finding, Unusable
+from schemas.dry_run.manifests import Manifest
+from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
 from schemas.merge import codes
 from schemas.merge.acceptance import reception
@@ -34,6 +33,7 @@ from schemas.merge.strategic import strategic_merge
 from schemas.merge.strategic.client_apply import client_side_apply
 from schemas.merge.strategic.codes import SERVER_DIFFERS
 from schemas.model import Kind, mapping, value_at
+from schemas.problems import Problem
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Run:
             if self.engine == "apply" and result.defaulted:
                 result.object = _without(result.stored, result.defaulted)
         except RecursionError:
-            raise Unusable(LIMIT_EXCEEDED.at("The objects nest too deeply to merge.")) from None
+            raise InputError(LIMIT_EXCEEDED.at("The objects nest too deeply to merge.")) from None
         result.findings = list(dict.fromkeys(result.findings))
         return result
 
@@ -67,7 +67,7 @@ class Run:
         for patch in patches:
             if self.engine != "json-patch" and not isinstance(patch.value, dict):
                 message = "The patch is not a mapping. A list of operations is for json-patch."
-                raise Unusable(about(patch, BAD_ARGUMENT, message))
+                raise InputError(about(patch, BAD_ARGUMENT, message))
         before, answers = self.subject.manifest.value, self._answers(result)
         for patch in patches:
             try:
@@ -228,7 +228,7 @@ def _as_patch_file(patch: Manifest) -> Any:
     text = _text(patch) or "\n"
     if text.endswith("\n") or text.lstrip().startswith(("{", "[")):
         return patch.value
-    written = read_yaml(text, patch.document.file, Allowance())
+    written = read_yaml(text, patch.document.file, ParseBudget())
     return written.value if written else patch.value
 
 

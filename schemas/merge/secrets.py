@@ -1,9 +1,9 @@
 """Keeps a Secret's data out of findings, which end up in CI logs and annotations."""
 
-from schemas.admission.objects.problems import object_path
 from schemas.merge.apply.codes import CLEARS_NOTHING, CONFLICT, FORCED
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
 from schemas.merge.outcome import Remark
+from schemas.problems import object_path
 from schemas.server_limits import LAST_APPLIED
 
 # These name only paths and managers, or pass on a dry run's words, which quote no Secret.

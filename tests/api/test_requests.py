@@ -11,7 +11,7 @@ from explorer.api import urls
 from explorer.api.base import APIView
 from explorer.models import Release
 from explorer.parameters.base import Parameters, flag, repeated
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.access.routes import every_path
 from tests.samples import WIDGET, codes
 
@@ -157,7 +157,7 @@ class _Form(Parameters):
 )
 def test_a_refusal_is_worded_for_who_asked(data, for_programs, for_people):
     for read, message in ((_Form.of, for_programs), (_Form.of_page, for_people)):
-        with pytest.raises(Unusable) as refusal:
+        with pytest.raises(InputError) as refusal:
             read(data)
         assert str(refusal.value) == message
 
@@ -168,7 +168,7 @@ def test_a_link_is_read_as_the_api_reads_it():
 
     assert read("only=a&only=b&verify=false") == {"only": ["a", "b"], "verify": False}
     assert read("verify=1") == {"only": [], "verify": True}
-    with pytest.raises(Unusable, match="Verify: Must be a valid boolean"):
+    with pytest.raises(InputError, match="Verify: Must be a valid boolean"):
         read("verify=perhaps")
 
 

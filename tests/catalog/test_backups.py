@@ -15,7 +15,7 @@ from explorer.catalog.backups.restoring import restore_backup
 from explorer.catalog.backups.writing import backup_file, write_backup
 from explorer.catalog.search import FieldSearch
 from explorer.models import Release, Seeded
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.index.query import FieldQuery
 from tests import postgres
 from tests.environment import free_port
@@ -55,7 +55,7 @@ def altered(change):
 
 
 def refusal(data, **options):
-    with pytest.raises(Unusable) as refused:
+    with pytest.raises(InputError) as refused:
         restore(data, **options)
     return f"{refused.value.findings[-1].code.name}: {refused.value}"
 
@@ -135,7 +135,7 @@ def test_a_flipped_bit_is_refused_or_is_harmless(db):
         data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
         try:
             restore(data, replace=True)
-        except Unusable as error:
+        except InputError as error:
             refused += 1
             assert error.findings[0].code.name == "backup-unusable"
         else:
@@ -156,7 +156,7 @@ def test_a_file_that_this_version_cannot_read_is_not_dropped_in_silence(db):
 
 def test_only_a_whole_backup_takes_the_place_of_an_earlier_one(tmp_path):
     (file := tmp_path / "saved.zip").write_bytes(SOUND)
-    with pytest.raises(Unusable, match="No space"), backup_file(file) as stream:
+    with pytest.raises(InputError, match="No space"), backup_file(file) as stream:
         stream.write(b"half")
         raise OSError(28, "No space left on device")
     assert (file.read_bytes(), list(tmp_path.iterdir())) == (SOUND, [file])
@@ -164,7 +164,7 @@ def test_only_a_whole_backup_takes_the_place_of_an_earlier_one(tmp_path):
         stream.write(b"whole")
     assert (file.read_bytes(), file.stat().st_mode & 0o077) == (b"whole", 0)
     for other in (file, tmp_path):
-        with pytest.raises(Unusable, match="not a backup"), backup_file(other):
+        with pytest.raises(InputError, match="not a backup"), backup_file(other):
             pass
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from explorer.catalog.cluster import read_cluster
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.catalog.servers import program, web_server
 from tests.environment import tool
 from tests.samples import codes, crd
@@ -67,7 +67,7 @@ def test_an_older_kubectl_is_given_the_prefix(kubectl):
 
 def test_no_context_is_needed_in_a_pod_and_only_there(kubectl, monkeypatch):
     kubectl("")
-    with pytest.raises(Unusable, match="current-context is not set"):
+    with pytest.raises(InputError, match="current-context is not set"):
         read_cluster(None)
     monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "cluster.test")
     request = read_cluster(None)

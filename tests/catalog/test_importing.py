@@ -12,7 +12,7 @@ from explorer.catalog.importing import Request, import_files, rebuild
 from explorer.catalog.kinds import engine_kinds, kinds_in
 from explorer.catalog.search import FieldSearch
 from schemas import limits
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.index.query import FieldQuery
 from tests.samples import STRING, WIDGET, crd, inputs, loaded, rows
 
@@ -65,7 +65,7 @@ def test_readers_see_the_old_release_until_the_new_one_is_whole(store, monkeypat
 @pytest.mark.parametrize("content", ["a: [", "kind: Pod"])
 def test_a_failed_import_changes_nothing(widgets, store, name, content):
     before = paths(), row_counts()
-    with pytest.raises(Unusable):
+    with pytest.raises(InputError):
         store({"bad.yaml": content}, name)
     assert (paths(), row_counts()) == before
 
@@ -74,7 +74,7 @@ def test_an_import_that_fails_part_way_changes_nothing(widgets, store, monkeypat
     before = paths(), row_counts()
     monkeypatch.setattr("explorer.catalog.rows._ROWS_A_TRANSACTION", 0)
     monkeypatch.setattr(limits, "FIELDS_PER_IMPORT", 2)
-    with pytest.raises(Unusable, match="more than 2 fields"):
+    with pytest.raises(InputError, match="more than 2 fields"):
         store({name: crd(name, a=STRING) for name in "ABC"})
     assert (paths(), row_counts()) == before
 
@@ -104,7 +104,7 @@ def test_removing_a_release_and_then_the_source(store):
         store({"a": crd(**{release: STRING})}, release=release)
     sources.remove("demo@3")
     assert paths("demo") == ["2"]
-    with pytest.raises(Unusable, match="empty"):
+    with pytest.raises(InputError, match="empty"):
         sources.remove("demo@")
     sources.remove("demo")
     assert set(row_counts().values()) == {0}
@@ -114,7 +114,7 @@ def test_removing_a_release_and_then_the_source(store):
 
 @pytest.mark.parametrize("name", ["", "a/b", "a@b", "..", "x" * 101])
 def test_names_that_would_not_survive_a_url_are_refused(store, name):
-    with pytest.raises(Unusable, match="cannot be"):
+    with pytest.raises(InputError, match="cannot be"):
         store({"a": crd()}, name)
 
 
@@ -130,7 +130,7 @@ def test_the_original_bytes_are_kept_and_rebuild_the_index(store):
 
 def test_a_rebuild_does_not_undo_an_import_that_arrived_meanwhile(store):
     store({"a": crd(old=STRING)})
-    with pytest.raises(Unusable, match="replaced or removed"):
+    with pytest.raises(InputError, match="replaced or removed"):
         rebuild(sources.find_release("demo"), lambda *_: store({"a": crd(new=STRING)}))
     assert paths() == ["new"]
 
@@ -142,6 +142,6 @@ def test_an_import_that_was_swept_as_abandoned_cannot_land(store):
 
     store({"a": crd(old=STRING)})
     before = row_counts()
-    with pytest.raises(Unusable, match="stalled"):
+    with pytest.raises(InputError, match="stalled"):
         import_files(Request(inputs({"a": crd(new=STRING)}), "demo"), stall)
     assert (paths(), row_counts()) == (["old"], before)

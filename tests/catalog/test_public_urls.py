@@ -7,7 +7,7 @@ from explorer.catalog.importing import import_files
 from explorer.catalog.public_urls import fetched, request_for
 from explorer.models import Job
 from schemas import limits
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.catalog.servers import git_in, web_server
 from tests.environment import tool
 from tests.samples import codes, crd_yaml
@@ -49,7 +49,7 @@ def imported(url):
 
 
 def refusal(url):
-    with pytest.raises(Unusable) as refused:
+    with pytest.raises(InputError) as refused:
         imported(url)
     return f"{refused.value.findings[0].code.name}: {refused.value}"
 
@@ -91,7 +91,7 @@ def test_which_urls_pass_before_anything_is_fetched(settings, url, is_allowed):
     if is_allowed:
         assert request_for(url).files == []
     else:
-        with pytest.raises(Unusable) as refused:
+        with pytest.raises(InputError) as refused:
             request_for(url)
         assert refused.value.findings[0].code.name == "url-refused"
 

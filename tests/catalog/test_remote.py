@@ -7,7 +7,7 @@ import pytest
 from explorer.catalog.checkouts import clone
 from explorer.catalog.downloads import download
 from explorer.catalog.remote import Repository, guessed_names, repository_in, without_secrets
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import load
 from tests.catalog.servers import git_in, program, web_server
 from tests.environment import tool
@@ -92,7 +92,7 @@ def test_credentials_are_not_kept():
     ],
 )
 def test_a_failed_download_names_its_cause(path, said):
-    with web_server() as server, pytest.raises(Unusable, match=said):
+    with web_server() as server, pytest.raises(InputError, match=said):
         download(server.url + path)
 
 
@@ -185,7 +185,7 @@ def test_a_pages_ref_may_have_a_slash_in_a_repository_of_either_hash(tmp_path, m
 def test_a_chart_in_a_registry_is_pulled_with_helm(tmp_path, monkeypatch):
     url = "oci://registry.test/charts/shop:1.0.0"
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(Unusable, match="helm is needed"):
+    with pytest.raises(InputError, match="helm is needed"):
         download(url)
     (tmp_path / "chart.tgz").write_bytes(tarred({"shop/crds/a.yaml": crd_yaml("A")}))
     program(

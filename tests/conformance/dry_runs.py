@@ -5,10 +5,10 @@ import json
 import re
 from contextlib import contextmanager
 
-from schemas.admission.objects.dry_run import dry_run
-from schemas.admission.objects.json_values import identity, received
 from schemas.documents import Document
+from schemas.dry_run.objects import dry_run
 from schemas.loaders.crd import load_crd
+from schemas.structural.values import identity, received
 from tests.conformance.apiserver import CRDS
 from tests.environment import wait_for
 

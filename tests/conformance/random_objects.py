@@ -3,8 +3,8 @@
 import copy
 import random
 
-from schemas.admission.objects import values
-from schemas.admission.objects.codes import METADATA_MALFORMED
+from schemas.apiserver import lone_values
+from schemas.apiserver.codes import METADATA_MALFORMED
 from schemas.formats.table import FORMAT_NAMES, example_of
 
 X = "x-kubernetes-"
@@ -107,7 +107,11 @@ class Maker(random.Random):
 
     def with_default(self, schema):
         default = self.value(schema, 0)
-        checks = (values.unknown_fields, values.metadata_problems, values.schema_problems)
+        checks = (
+            lone_values.unknown_fields,
+            lone_values.metadata_problems,
+            lone_values.schema_problems,
+        )
         is_bad = f"{X}validations" in str(schema) or any(each(default, schema) for each in checks)
         return schema if is_bad or default is None else schema | {"default": default}
 
@@ -159,7 +163,9 @@ class Maker(random.Random):
         if "enum" in schema and not self.chance(noise * 3):
             return self.choice(schema["enum"])
         tries = [self.shaped(schema, noise) for _ in range(1 if self.chance(noise * 3) else 4)]
-        return next((each for each in tries if not values.schema_problems(each, schema)), tries[0])
+        return next(
+            (each for each in tries if not lone_values.schema_problems(each, schema)), tries[0]
+        )
 
     def shaped(self, schema, noise):
         kind = schema.get("type")
@@ -248,7 +254,7 @@ def random_case(crd, number):
     meta = maker.metadata(noise / 2) | named
     # The server cannot read back, or even delete, a stored object with malformed metadata.
     schemas = [each["schema"]["openAPIV3Schema"] for each in crd["spec"]["versions"]]
-    problems = (each for root in schemas for each in values.metadata_problems(body, root))
+    problems = (each for root in schemas for each in lone_values.metadata_problems(body, root))
     if maker.chance(0.5) or any(each.code is METADATA_MALFORMED for each in problems):
         meta |= maker.maybe(noise, name=("Bad_name", "a" * 254), namespace=("default",))
         return crd, body | head | {"metadata": meta}, None

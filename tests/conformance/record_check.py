@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from tests.admission.crds.cases import CASES, RECORDED
+from tests.apiserver.crd.cases import CASES, RECORDED
 from tests.conformance.apiserver import running
 from tests.conformance.verdicts import their_verdict
 

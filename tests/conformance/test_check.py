@@ -6,14 +6,14 @@ import subprocess
 
 import pytest
 
-from schemas.admission.crds.check import check_crd, check_files
-from schemas.admission.crds.size import Size
+from schemas.apiserver.crd.check import check_crd, check_files
+from schemas.apiserver.crd.size import Size
 from schemas.documents import Document
 from schemas.loaders import files_at
 from schemas.loaders.detect import file_documents
-from tests.admission.crds.building import changed, field
-from tests.admission.crds.cases import CASES, recorded
-from tests.admission.crds.legacy_cases import GADGET, MENDED, WITH_WEBHOOK, beta
+from tests.apiserver.crd.building import changed, field
+from tests.apiserver.crd.cases import CASES, recorded
+from tests.apiserver.crd.legacy_cases import GADGET, MENDED, WITH_WEBHOOK, beta
 from tests.conformance.random_crds import mutated, random_crd
 from tests.conformance.verdicts import disagreement, their_verdict
 from tests.environment import shared, tool

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from schemas.admission.crds.check import check_files
-from schemas.admission.lookup import Schemas
-from schemas.admission.trial import dry_run_files
+from schemas.apiserver.crd.check import check_files
+from schemas.dry_run.files import dry_run_files
+from schemas.dry_run.lookup import Schemas
 from tests.conformance.apiserver import CRDS
 from tests.environment import tool, wait_for
 from tests.samples import STRING, crd, inputs, loaded

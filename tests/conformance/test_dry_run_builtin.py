@@ -4,18 +4,18 @@ import copy
 
 import pytest
 
-from schemas.admission.objects import builtin
-from schemas.admission.objects.dry_run import dry_run
-from schemas.admission.objects.resource import resource_of
-from schemas.admission.objects.walking import containers
+from schemas.apiserver.resource import resource_of
+from schemas.apiserver.strategies import builtin
 from schemas.documents import Document, read_documents
+from schemas.dry_run.objects import dry_run
 from schemas.exports.sample import sample_yaml
 from schemas.loaders import default_kinds
 from schemas.model import value_at
+from schemas.structural.walking import containers
 from tests.conformance import dry_runs
 from tests.environment import ROOT
 
-FIXTURE = ROOT / "tests/admission/objects/fixtures/builtin.yaml"
+FIXTURE = ROOT / "tests/dry_run/fixtures/builtin.yaml"
 MANIFESTS = [each.value for each in read_documents(FIXTURE.read_text(), FIXTURE.name)]
 
 

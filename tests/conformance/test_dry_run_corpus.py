@@ -2,8 +2,8 @@
 
 import pytest
 
-from schemas.admission.objects.manifests import manifests_in
 from schemas.documents import read_documents
+from schemas.dry_run.manifests import manifests_in
 from schemas.exports.sample import sample_yaml
 from tests.conformance import dry_runs
 from tests.environment import shared

@@ -3,8 +3,8 @@
 import json
 import os
 
-from tests.admission.objects.cases import CASES, RECORDED
 from tests.conformance.dry_runs import answers
+from tests.dry_run.cases import CASES, RECORDED
 
 
 def test_the_server_still_gives_the_recorded_answers(apiserver):

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from schemas.admission.objects.resource import resource_of
+from schemas.apiserver.resource import resource_of
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds
 from schemas.merge.apply import Step, apply_steps

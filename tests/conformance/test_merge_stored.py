@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from schemas.admission.lookup import Schemas
 from schemas.documents import read_documents
+from schemas.dry_run.lookup import Schemas
 from tests.conformance.dry_runs import all_installed
 from tests.environment import tool
 from tests.merge.test_engines import documents, manifest, merged

@@ -1,9 +1,9 @@
 import pytest
 
-from schemas.admission.lookup import among
-from schemas.admission.objects.dry_run import dry_run
 from schemas.diff.examples import example_for
 from schemas.documents import Document
+from schemas.dry_run.lookup import kind_lookup
+from schemas.dry_run.objects import dry_run
 from tests.diff.cases import AB, HARMLESS, PROVEN, UNPROVEN, A, needs, plus, typed
 from tests.diff.pairs import INTEGER, ITEM, array, compared, found, keyed, rules, with_field
 from tests.diff.random_edits import kinds_of
@@ -16,7 +16,7 @@ def changes_of(old, new):
 
 def tried(definition, example):
     old = [Document(example.stored, "old")] if example.stored else []
-    return dry_run([Document(example.object, "new")], among(kinds_of(definition)), old)[0]
+    return dry_run([Document(example.object, "new")], kind_lookup(kinds_of(definition)), old)[0]
 
 
 @pytest.mark.parametrize("name", PROVEN)

@@ -2,8 +2,8 @@ import copy
 import json
 from collections import Counter
 
-from schemas.admission.objects.resource import resource_of
-from schemas.admission.objects.stages import admit
+from schemas.apiserver.pipeline import admit
+from schemas.apiserver.resource import resource_of
 from schemas.diff import Options, compare
 from schemas.diff.writing import Markdown, as_findings
 from tests.conformance.random_objects import Maker, random_case, random_crd

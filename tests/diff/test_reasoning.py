@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 from random import Random
 
-from schemas.admission.objects.resource import resource_of
+from schemas.apiserver.resource import resource_of
 from schemas.diff.patterns import Undecided, lost_string
 from schemas.formats.patterns import compile_pattern
 from tests.diff.pairs import INTEGER, array, compared, rules, with_field

@@ -2,7 +2,7 @@ import pytest
 
 from schemas import limits
 from schemas.documents import decode, read_documents
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.documents.cases import REFUSED, VALUES
 from tests.samples import WIDGET, codes
 
@@ -12,7 +12,7 @@ def values(text, name="a.yaml"):
 
 
 def refusal(text, name="a.yaml"):
-    with pytest.raises(Unusable) as caught:
+    with pytest.raises(InputError) as caught:
         read_documents(text, name)
     (finding,) = caught.value.findings
     return finding
@@ -48,7 +48,7 @@ def test_files_as_people_save_them_equal_the_clean_one(saved):
 
 
 def test_another_encoding_is_named_with_its_line():
-    with pytest.raises(Unusable) as caught:
+    with pytest.raises(InputError) as caught:
         decode("a: 1\nb: café\n".encode("cp1252"), "a.yaml")
     assert (codes(caught.value.findings), caught.value.findings[0].line) == (["bad-encoding"], 2)
 

@@ -4,12 +4,12 @@ import subprocess
 import pytest
 from jsonschema import Draft7Validator
 
-from schemas.admission.objects.dry_run import dry_run
+from schemas.dry_run.objects import dry_run
 from schemas.exports.json_schema import file_name, json_schema
 from schemas.loaders import default_kinds
 from tests import samples
-from tests.admission.objects.cases import CASES, FIXTURES, RECORDED
-from tests.admission.objects.trying import HEAD, documents, errors
+from tests.dry_run.cases import CASES, FIXTURES, RECORDED
+from tests.dry_run.trying import HEAD, documents, errors
 from tests.environment import tool
 from tests.samples import STRING, obj
 

@@ -4,7 +4,7 @@ import pytest
 
 from schemas.exports.kustomize import MergeKey, kustomize_export
 from schemas.extensions import LIST_KEYS, LIST_TYPE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.exports.tables import MERGE_KEY, SET, STRATEGY, corpus, keyed, list_of, source
 from tests.samples import PRESERVE, STRING, WIDGET, codes, crd, loaded, obj, of_kind, ref
 
@@ -147,7 +147,7 @@ def test_a_key_is_parsed():
     ],
 )
 def test_a_wrong_key_is_refused(written, reason):
-    with pytest.raises(Unusable) as refusal:
+    with pytest.raises(InputError) as refusal:
         exported(written, env=ENV, tags=SET).require_good_keys()
     assert codes(refusal.value.findings) == ["bad-merge-key"]
     assert reason in str(refusal.value)
@@ -178,7 +178,7 @@ def test_keyless_lists_are_offered_and_each_offer_makes_its_list_merge():
 
 def test_a_kind_that_two_groups_have_needs_its_group():
     kinds = [kind for group in ("a.io", "b.io") for kind in loaded(crd(group=group, env=ENV)).kinds]
-    with pytest.raises(Unusable, match=r"Gadget\.a\.io, Gadget\.b\.io"):
+    with pytest.raises(InputError, match=r"Gadget\.a\.io, Gadget\.b\.io"):
         kustomize_export(kinds, ["Gadget:env=name"]).require_good_keys()
     first, _ = kustomize_export(kinds).suggestions
     (only,) = kustomize_export(kinds, [MergeKey.parse(first.text)]).lists

@@ -7,7 +7,7 @@ from schemas.builtin.kustomize import TABLE, stock_schema
 from schemas.exports.patch_table import Options, Source, patch_table, shapes, verify
 from schemas.exports.sources import releases
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.index.fields import index_kind
 from scripts.kustomize_table import table_text
 from tests.environment import shared
@@ -226,13 +226,13 @@ def test_types_that_double_at_each_level_stay_small():
 
 def test_too_many_types_meet_a_limit(monkeypatch):
     monkeypatch.setattr(shapes, "MOST_SHAPES", 3)
-    with pytest.raises(Unusable, match="more than 3 distinct types"):
+    with pytest.raises(InputError, match="more than 3 distinct types"):
         patch_table([Source("widget", loaded(WIDGET).kinds)])
 
 
 @pytest.mark.parametrize("package", ["", "func", "a-b", "x\nimport", "1a"])
 def test_a_bad_package_name_is_refused(package):
-    with pytest.raises(Unusable, match="Go package"):
+    with pytest.raises(InputError, match="Go package"):
         patch_table([source(A=of_kind("A", obj()))]).text("go", package)
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from schemas.admission.objects.dry_run import dry_run
+from schemas.dry_run.objects import dry_run
 from schemas.exports.sample import sample_yaml
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import default_kinds
 from tests import samples
-from tests.admission.objects.trying import documents, errors
+from tests.dry_run.trying import documents, errors
 from tests.samples import STRING, obj
 
 INTEGER = {"type": "integer"}
@@ -90,5 +90,5 @@ def test_a_sample_that_multiplies_at_each_level_meets_a_limit():
     schema = STRING
     for _ in range(6):
         schema = {"type": "array", "minItems": 50, "items": schema}
-    with pytest.raises(Unusable, match="values"):
+    with pytest.raises(InputError, match="values"):
         sampled(schema)

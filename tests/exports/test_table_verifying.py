@@ -4,7 +4,7 @@ import random
 import pytest
 
 from schemas.exports.patch_table import Options, Source, patch_table, read_table, verify
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from tests.exports.tables import SET, corpus, keyed, merged_by, source
 from tests.samples import WIDGET, codes, loaded, obj, of_kind, ref
 
@@ -94,6 +94,6 @@ def test_a_table_is_read_as_editors_save_it():
 
 @pytest.mark.parametrize("content", [b"", b"package x", b"{}", b'{"definitions": []}', b"[]"])
 def test_other_files_are_refused(content):
-    with pytest.raises(Unusable) as refusal:
+    with pytest.raises(InputError) as refusal:
         read_table(content, "t")
     assert codes(refusal.value.findings) == ["table-unreadable"]

@@ -5,7 +5,7 @@ import os
 import random
 import re
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 SCALE = int(os.environ.get("FUZZ_SCALE", 1))
 SEED = int(os.environ.get("FUZZ_SEED", 0))
@@ -86,7 +86,7 @@ def damaged_value(rng, original):
     return value
 
 
-def fuzz(rounds, make, use, refusal=Unusable):
+def fuzz(rounds, make, use, refusal=InputError):
     """Fails on the first input that gives anything but a result or a refusal."""
     rng, results = random.Random(SEED), 0
     for _ in range(rounds * SCALE):

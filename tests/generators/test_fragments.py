@@ -3,7 +3,7 @@
 import pytest
 
 from schemas.documents import read_documents
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.fixes import apply_fix
 from schemas.generators.builder.definition import STAMP
 from schemas.generators.preview import preview
@@ -109,7 +109,7 @@ def test_a_type_beside_a_real_kind_is_named_and_its_list_is_not():
 @languages
 def test_a_whole_program_with_no_kind_makes_none(source):
     ((name, text),) = source(("Settings", "Size int")).items()
-    with pytest.raises(Unusable, match="given alone"):
+    with pytest.raises(InputError, match="given alone"):
         preview({f"a/{name}": text, f"b/{name}": text})
 
 

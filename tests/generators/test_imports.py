@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.generators.preview import preview, preview_paths
 from tests.generators.previews import code_names, only, schema, struct
 
@@ -104,7 +104,7 @@ def test_a_folder_leaves_out_what_go_does(write):
 def test_a_missing_path_and_a_mix_of_languages_are_unusable(write):
     write({"a.go": struct("FooSpec"), "a.py": "class FooSpec: ..."})
     for paths, code in ((["absent"], "file-unreadable"), (["a.go", "a.py"], "bad-argument")):
-        with pytest.raises(Unusable) as raised:
+        with pytest.raises(InputError) as raised:
             preview_paths([Path(path) for path in paths])
         assert raised.value.findings[0].code.name == code
 

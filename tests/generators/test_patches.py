@@ -4,7 +4,7 @@ import random
 import jsonpatch
 import pytest
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.generators.preview import PreviewOptions, preview
 from tests.generators.advice.cases import GALLERY
 from tests.generators.previews import only, schema, struct
@@ -67,7 +67,7 @@ def test_a_patch_that_applies_to_nothing_changes_nothing(text, line):
 
 @pytest.mark.parametrize("text", ["", "words", "[1]", "- {op: paint, path: /a}", "- {op: add}"])
 def test_what_is_not_a_patch(text):
-    with pytest.raises(Unusable) as raised:
+    with pytest.raises(InputError) as raised:
         patched("p.yaml", text)
     assert raised.value.findings[0].code.name == "crd-patch-invalid"
 

@@ -3,7 +3,7 @@
 import orjson
 import pytest
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.generators.preview import PreviewOptions, preview
 from tests.environment import ROOT
 from tests.generators.previews import code_names, only, schema, struct
@@ -170,7 +170,7 @@ def test_no_prefix_of_a_file_raises():
     for end in range(0, len(SMALL), 7):
         try:
             orjson.dumps(of(SMALL[:end]).to_json())
-        except Unusable as error:
+        except InputError as error:
             assert error.findings[0].code.name == "no-kinds"
 
 
@@ -186,7 +186,7 @@ def test_no_prefix_of_a_file_raises():
     ],
 )
 def test_unusable_input(files, language, options, code):
-    with pytest.raises(Unusable) as raised:
+    with pytest.raises(InputError) as raised:
         preview(files, language, PreviewOptions(**options))
     assert raised.value.findings[0].code.name == code
 

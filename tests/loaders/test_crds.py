@@ -1,6 +1,6 @@
 import pytest
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import files_at, load
 from tests.samples import STRING, WIDGET, codes, crd, crd_yaml, inputs, loaded, obj, rows
 
@@ -119,7 +119,7 @@ def test_a_kustomize_patch_does_not_replace_its_crd():
     ["", "# nothing\n", "kind: Pod\n", "3", "[1]", "plain words", "definitions: {users: []}"],
 )
 def test_input_without_a_schema_is_unusable(content):
-    with pytest.raises(Unusable) as caught:
+    with pytest.raises(InputError) as caught:
         loaded(content)
     assert codes(caught.value.findings) == ["skipped", "nothing-found"]
 

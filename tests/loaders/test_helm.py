@@ -1,6 +1,6 @@
 import pytest
 
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.index.explain import find_field
 from schemas.loaders import load
 from tests.samples import WIDGET, codes, crd_yaml, inputs, loaded, rows, tarred
@@ -72,7 +72,7 @@ def test_what_the_template_computes_in_the_schema_is_left_out_and_named(old, new
     ids=range(4),
 )
 def test_a_crd_that_only_helm_can_name_is_refused_by_file_and_line(template, line):
-    with pytest.raises(Unusable) as caught:
+    with pytest.raises(InputError) as caught:
         loaded(template, "crd.yaml")
     first = caught.value.findings[0]
     assert (first.code.name, first.file, first.line) == ("template-refused", "crd.yaml", line)

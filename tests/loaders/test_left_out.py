@@ -2,9 +2,9 @@
 
 import pytest
 
-from schemas.admission.crds.inputs import CrdFiles
+from schemas.apiserver.crd.inputs import CrdFiles
 from schemas.documents import read_documents
-from schemas.findings import Unusable, passes
+from schemas.findings import InputError, passes
 from schemas.loaders import files_at, load
 from schemas.loaders.chart_files import chart_file_note
 from tests.samples import STRING, WIDGET, codes, crd, crd_yaml, inputs, loaded, obj, rows, zipped
@@ -192,6 +192,6 @@ def test_a_template_is_read_whole_unless_it_decides_schema_names_or_versions(old
 
 
 def test_a_chart_file_alone_holds_nothing():
-    with pytest.raises(Unusable) as caught:
+    with pytest.raises(InputError) as caught:
         loaded("apiVersion: v2\nname: crds\n", "crds/Chart.yaml")
     assert codes(caught.value.findings) == ["skipped", "nothing-found"]

@@ -2,7 +2,7 @@ import pytest
 
 from schemas import limits
 from schemas.builtin.releases import RELEASES
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.index.explain import find_field
 from schemas.index.fields import index_kind
 from schemas.loaders import kubernetes_file, load
@@ -155,7 +155,7 @@ def test_v3_group_documents_repeat_shared_kinds_without_a_warning():
 
 @pytest.mark.parametrize("data", [b"\n\x032.0\x4a\xff\xff", b"\n\x053.0.0\x2a\x05a"])
 def test_damaged_protobuf_is_refused(data):
-    with pytest.raises(Unusable) as caught:
+    with pytest.raises(InputError) as caught:
         loaded(data, "api.pb")
     assert codes(caught.value.findings)[0] == "protobuf-unreadable"
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schemas.documents import read_documents
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.index.declared import declarations
 from schemas.index.explain import explain
 from schemas.index.fields import index_kind
@@ -40,7 +40,7 @@ def test_damaged_schemas_are_indexed_or_refused(original, damage):
         spots = list(places(document))
         holder, key = spots[position % len(spots)]
         holder[key] = copy.deepcopy(value)
-    with suppress(Unusable):
+    with suppress(InputError):
         kinds = loaded(document).kinds
         assert all(isinstance(row["property"], str) for row in declarations(kinds))
         for kind in kinds:

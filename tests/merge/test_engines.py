@@ -6,8 +6,8 @@ import pstats
 
 import pytest
 
-from schemas.admission.lookup import Schemas
-from schemas.findings import Unusable
+from schemas.dry_run.lookup import Schemas
+from schemas.findings import InputError
 from schemas.merge.engines import Merge, Request
 from schemas.merge.managers import StepRequest, Steps
 from schemas.reports import findings_in
@@ -339,12 +339,12 @@ def test_kustomize_sees_how_a_value_is_written():
     ],
 )
 def test_unusable_input(base, patch, words):
-    with pytest.raises(Unusable, match=words):
+    with pytest.raises(InputError, match=words):
         merged(base, patch)
 
 
 def test_an_option_that_the_one_engine_would_ignore_is_refused():
-    with pytest.raises(Unusable, match="kustomize-export"):
+    with pytest.raises(InputError, match="kustomize-export"):
         merged(pod(), pod(), "strategic", merge_keys=["Pod:spec.tolerations=key"])
 
 

@@ -12,7 +12,7 @@ from explorer.catalog.backups import layout
 from explorer.catalog.rows import storable
 from explorer.codes import BACKUP_UNUSABLE
 from schemas import limits
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 _FORMATS = FormatChecker([])
 
@@ -30,7 +30,7 @@ def open_backup(stream: IO[bytes]) -> tuple[zipfile.ZipFile, dict[str, Any]]:
         for release in manifest["releases"]:
             for file in release["files"]:
                 _read(archive, file["member"])
-    except Unusable:
+    except InputError:
         raise
     # zipfile and its decompressors have a dozen ways to say that an archive is damaged.
     except Exception as error:
@@ -70,5 +70,5 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def _unusable(message: str) -> Unusable:
-    return Unusable(BACKUP_UNUSABLE.at(message))
+def _unusable(message: str) -> InputError:
+    return InputError(BACKUP_UNUSABLE.at(message))

@@ -15,7 +15,7 @@ from explorer.catalog.places import Places
 from explorer.catalog.staging import Earlier, part_of, staging
 from explorer.codes import RESTORE_CONFLICT
 from explorer.models import Seeded
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import InputFile, Progress
 
 _CONFLICTS_SHOWN = 10
@@ -88,4 +88,4 @@ def _refuse_conflicts(manifest: dict[str, Any]) -> None:
         more = len(conflicts) - _CONFLICTS_SHOWN
         listed = ", ".join(conflicts[:_CONFLICTS_SHOWN]) + (f" and {more} more" if more > 0 else "")
         message = f"The catalog already has {listed}. Add --replace to take the backup's."
-        raise Unusable(RESTORE_CONFLICT.at(message))
+        raise InputError(RESTORE_CONFLICT.at(message))

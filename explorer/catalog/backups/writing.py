@@ -14,7 +14,7 @@ from explorer.catalog.transactions import snapshot
 from explorer.codes import CANNOT_WRITE
 from explorer.models import Original, Release, Seeded
 from explorer.writing import replacing
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.loaders import Progress
 from schemas.loaders.files import printable
 
@@ -74,7 +74,7 @@ def backup_file(file: Path) -> Iterator[IO[bytes]]:
     except OSError as error:
         is_refused, message = True, f"{error.strerror}."
     if is_refused:
-        raise Unusable(CANNOT_WRITE.at(message, file=printable(str(file))))
+        raise InputError(CANNOT_WRITE.at(message, file=printable(str(file))))
     with replacing(file, private=True) as stream:
         yield stream
 

@@ -12,7 +12,7 @@ from explorer.catalog.index.part import Part
 from explorer.catalog.kinds import engine_kind, with_digest
 from explorer.catalog.release_cache import ReleaseCache
 from explorer.models import IndexPart, Release
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.index.fields import Field, index_kind
 from schemas.model import Kind
 
@@ -59,7 +59,7 @@ def _kinds_and_fields(release: Release) -> Iterator[tuple[Kind, list[Field]]]:
         kind = engine_kind(row)
         try:
             yield kind, index_kind(kind)[0]
-        except Unusable as refusal:
+        except InputError as refusal:
             # A kind past a limit that came after its import must not stop every search.
             logging.getLogger(__name__).error("%s of %s is not searched: %s", row, release, refusal)
             yield kind, []

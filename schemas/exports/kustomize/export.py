@@ -26,7 +26,7 @@ from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.request import default_definitions
 from schemas.exports.patch_table.shapes import ITEMS, Edge, Markers, Roots, Shape, named, shapes_of
 from schemas.exports.patch_table.uniting import united
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile, default_kinds, load
 from schemas.model import Kind, Schema
 
@@ -50,7 +50,7 @@ class KustomizeExport:
 
     def require_good_keys(self) -> None:
         if self.bad_keys:
-            raise Unusable(*self.bad_keys)
+            raise InputError(*self.bad_keys)
 
     @property
     def text(self) -> str:
@@ -86,7 +86,7 @@ def kustomize_export(
         try:
             parsed = MergeKey.parse(key) if isinstance(key, str) else key
             found += find_lists(parsed, custom, list(own.values()))
-        except Unusable as refusal:
+        except InputError as refusal:
             bad_keys += refusal.findings
     named_lists = {(each.kind.key, each.steps): each for each in found}.values()
 

@@ -10,7 +10,7 @@ from schemas import limits, paths
 from schemas.exports.kustomize.codes import BAD_MERGE_KEY
 from schemas.exports.kustomize.strategies import is_scalar
 from schemas.exports.patch_table.shapes import ITEMS, VALUES, Step, named
-from schemas.findings import NotFound, Unusable
+from schemas.findings import InputError, NotFound
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
 from schemas.markers import PRESERVE
@@ -40,13 +40,13 @@ class MergeKey:
             f"{written!r} is not Kind:path=name, as in Widget:spec.ports=port,protocol, nor "
             "Kind:path for a list of scalars."
         )
-        raise Unusable(BAD_MERGE_KEY.at(message))
+        raise InputError(BAD_MERGE_KEY.at(message))
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.path}" + (f"={','.join(self.keys)}" if self.keys else "")
 
-    def refusal(self, reason: str) -> Unusable:
-        return Unusable(BAD_MERGE_KEY.at(f"{self}: {reason}"))
+    def refusal(self, reason: str) -> InputError:
+        return InputError(BAD_MERGE_KEY.at(f"{self}: {reason}"))
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def find_lists(key: MergeKey, supplied: Sequence[Kind], builtin: Sequence[Kind])
     for kind in kinds:
         try:
             found.append(_find_list(key, kind))
-        except Unusable as refusal:
+        except InputError as refusal:
             refusals.append(refusal)
     if not found:
         raise refusals[0]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from schemas import paths
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 
 Markers = dict[str, Any]
 Key = tuple[str, str, str]
@@ -97,4 +97,4 @@ def written_at(raw: Any) -> object:
 def check_count(count: int) -> None:
     if count > MOST_SHAPES:
         message = f"The schemas make more than {MOST_SHAPES:,} distinct types."
-        raise Unusable(LIMIT_EXCEEDED.at(message))
+        raise InputError(LIMIT_EXCEEDED.at(message))

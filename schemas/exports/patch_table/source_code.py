@@ -10,7 +10,7 @@ import orjson
 from schemas.codes import BAD_ARGUMENT
 from schemas.exports.patch_table.request import MERGE_MARKERS
 from schemas.exports.patch_table.shapes import ITEMS, VALUES, Edge, Markers, Roots, Shape, shapes_of
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.model import api_version
 
 DEFAULT_PACKAGE = "patchtable"
@@ -62,7 +62,7 @@ def python_source(roots: Roots) -> str:
 
 def go_source(roots: Roots, package: str) -> str:
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", package) or _GO_KEYWORDS.fullmatch(package):
-        raise Unusable(BAD_ARGUMENT.at(f"{package!r} cannot be the name of a Go package."))
+        raise InputError(BAD_ARGUMENT.at(f"{package!r} cannot be the name of a Go package."))
     table = _Numbered(roots)
     return _filled(
         "lookup.go.in",

@@ -21,7 +21,7 @@ from schemas.exports.patch_table.shapes import Roots
 from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE, go_source, python_source
 from schemas.exports.patch_table.uniting import Conflict, kind_text, united
 from schemas.exports.sources import Source, in_order
-from schemas.findings import Finding, NotFound, Unusable
+from schemas.findings import Finding, InputError, NotFound
 from schemas.model import Schema
 from schemas.words import first_few
 
@@ -45,7 +45,7 @@ class PatchTable:
     def text(self, form: str = "json", package: str = DEFAULT_PACKAGE) -> str:
         """The file. Only Go has a package."""
         if form not in FORMATS:
-            raise Unusable(BAD_ARGUMENT.at(f"The format must be one of {', '.join(FORMATS)}."))
+            raise InputError(BAD_ARGUMENT.at(f"The format must be one of {', '.join(FORMATS)}."))
         if form == "json":
             return json_text(self.document)
         return go_source(self.roots, package) if form == "go" else python_source(self.roots)

@@ -19,7 +19,7 @@ from schemas.exports.patch_table.request import (
 from schemas.exports.patch_table.shapes import Key, check_count, written_at
 from schemas.exports.patch_table.uniting import kind_text, markers_text
 from schemas.exports.sources import Source, in_order
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.loaders.openapi import kind_keys, resources_in
 from schemas.model import Kind, Schema, mapping, text
 
@@ -51,7 +51,7 @@ def read_table(data: bytes, file: str) -> dict[str, Any]:
     documents = read_documents(content, file) if content.lstrip().startswith("{") else []
     if len(documents) != 1 or not isinstance(mapping(documents[0].value).get("definitions"), dict):
         message = "Only a table in the JSON format, with `definitions`, can be verified."
-        raise Unusable(TABLE_UNREADABLE.at(message, file=file))
+        raise InputError(TABLE_UNREADABLE.at(message, file=file))
     return mapping(documents[0].value)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from schemas.admission.crds.columns import COLUMN_FORMATS
+from schemas.apiserver.crd.columns import COLUMN_FORMATS
 from schemas.extensions import PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes

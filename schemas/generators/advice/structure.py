@@ -1,6 +1,6 @@
 """Schemas that the server refuses for their structure, or in which it keeps nothing."""
 
-from schemas.admission.crds.nodes import TYPES
+from schemas.apiserver.crd.nodes import TYPES
 from schemas.extensions import EMBEDDED, INT_OR_STRING, MAP_TYPE, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types

@@ -4,8 +4,7 @@ import json
 import re
 from typing import Any
 
-from schemas.admission.crds.codes import NOTHING_VALID
-from schemas.admission.crds.regrets import BOUNDS, crossed_bounds
+from schemas.apiserver.crd.codes import NOTHING_VALID
 from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.findings import Fix
 from schemas.formats import compile_pattern, pattern_problem
@@ -15,6 +14,7 @@ from schemas.generators.advice.review import Level, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS
+from schemas.lint.schema_rules import BOUNDS, crossed_bounds
 
 _TYPES = {
     bool: "boolean",

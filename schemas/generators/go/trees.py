@@ -12,7 +12,7 @@ from typing import Protocol
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.limits import check_size
 
 
@@ -104,7 +104,7 @@ class DiskTree:
             return decode(data, label)
         except OSError as error:
             message = f"Cannot read {label}: {error.strerror}."
-            raise Unusable(FILE_UNREADABLE.at(message, file=label)) from None
+            raise InputError(FILE_UNREADABLE.at(message, file=label)) from None
 
     def label(self, path: str) -> str:
         return os.path.relpath(path, self._base) if self._base else str(Path(path))

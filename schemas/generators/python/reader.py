@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Finding, Unusable
+from schemas.findings import Finding, InputError
 from schemas.generators.declarations import Package
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.models import Models
@@ -19,7 +19,7 @@ def read_python(files: Mapping[str, str]) -> tuple[list[Package], list[Finding]]
     for file, text in sorted(files.items()):
         try:
             sources.append(Source(file, text))
-        except Unusable as error:
+        except InputError as error:
             report.keep(*error.findings)
     declared, project = Declared(sources), Project(sources)
     try:

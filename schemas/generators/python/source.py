@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.generators.declarations import Span
 from schemas.generators.python.codes import SYNTAX_ERROR
 from schemas.generators.python.newer_syntax import mended, without_type_parameters
@@ -25,7 +25,7 @@ def as_text(string: str) -> str:
 
 
 class Source:
-    """Raises `Unusable` where the text is not Python."""
+    """Raises `InputError` where the text is not Python."""
 
     def __init__(self, file: str, text: str) -> None:
         check_size(file, len(text), limits.PYTHON_FILE_BYTES)
@@ -81,10 +81,10 @@ class Source:
                 line=line,
                 column=getattr(error, "offset", None) or None,
             )
-            raise Unusable(finding) from None
+            raise InputError(finding) from None
         except (RecursionError, MemoryError):
             message = "The file nests deeper than Python's own parser allows."
-            raise Unusable(LIMIT_EXCEEDED.at(message, file=self.file, line=1)) from None
+            raise InputError(LIMIT_EXCEEDED.at(message, file=self.file, line=1)) from None
         if opening and isinstance(block := tree.body[0], ast.If):
             ast.increment_lineno(tree, -1)
             return block.body + tree.body[1:]

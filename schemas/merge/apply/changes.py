@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from schemas.admission.objects.json_values import identity
 from schemas.merge.apply.paths import Path
 from schemas.merge.apply.places import Part, parts
 from schemas.merge.apply.shapes import Form, Shape
 from schemas.model import mapping, sequence
+from schemas.structural.values import identity
 
 _ABSENT = object()
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from schemas.admission.objects.json_values import TYPE_NAMES
-from schemas.admission.objects.keywords import wrong_type
-from schemas.admission.objects.problems import object_path, subject
+from schemas.apiserver.keywords import wrong_type
 from schemas.documents import Pointer
 from schemas.merge.apply import codes
 from schemas.merge.apply.paths import path_text
 from schemas.merge.apply.places import parts
 from schemas.merge.apply.shapes import Shape
 from schemas.merge.outcome import Remark
+from schemas.problems import object_path, subject
 from schemas.spelling import nearest
+from schemas.structural.values import TYPE_NAMES
 
 _NUMBERS = ("integer", "number")
 _DIRECTIVES = ("$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")

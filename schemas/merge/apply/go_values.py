@@ -10,12 +10,12 @@ import json
 from functools import cache
 from typing import Any, NamedTuple
 
-from schemas.admission.objects.node import Node
-from schemas.admission.objects.object_meta import read_time
-from schemas.admission.objects.published import PublishedNode
+from schemas.apiserver.object_meta import read_time
+from schemas.apiserver.strategies.published import PublishedNode
 from schemas.builtin.go_types import table
 from schemas.merge.apply.quantities import canonical_quantity
 from schemas.model import definitions_in
+from schemas.structural.node import Node
 
 _ZEROS = {"string": "", "integer": 0, "number": 0, "boolean": False}
 _OWN_ZEROS = {"Quantity": "0", "IntOrString": 0, "Time": None, "MicroTime": None}

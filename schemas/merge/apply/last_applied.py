@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from schemas.admission.objects.json_values import received
-from schemas.admission.objects.problems import LimitReached
 from schemas.merge.apply.changes import changes
 from schemas.merge.apply.fit import misfits
 from schemas.merge.apply.paths import Path
@@ -14,7 +12,9 @@ from schemas.merge.apply.places import claimed
 from schemas.merge.apply.shapes import Shape
 from schemas.merge.go_json import go_json
 from schemas.model import mapping, text, value_at
+from schemas.problems import LimitReached
 from schemas.server_limits import ANNOTATION_BYTES, LAST_APPLIED
+from schemas.structural.values import received
 
 KUBECTL = "kubectl"
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from schemas.admission.objects.json_values import received
 from schemas.merge.go_json import go_json
+from schemas.structural.values import received
 
 Path = tuple[str, ...]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from schemas.admission.objects.json_values import received
-from schemas.admission.objects.problems import object_path, shown
 from schemas.documents import Pointer
 from schemas.merge.apply import codes
 from schemas.merge.apply.steps import Step
 from schemas.merge.outcome import Refused, Remark
 from schemas.model import Kind, value_at
+from schemas.problems import object_path, shown
+from schemas.structural.values import received
 
 _MANAGER_BYTES = 128
 _NAME, _NAMESPACE = ("metadata", "name"), ("metadata", "namespace")

@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from schemas.admission.objects.codes import WRONG_TYPE
-from schemas.admission.objects.json_values import received
-from schemas.admission.objects.problems import LimitReached
-from schemas.admission.objects.resource import resource_of
+from schemas.apiserver.codes import WRONG_TYPE
+from schemas.apiserver.resource import resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
 from schemas.merge.apply import codes
@@ -25,6 +23,8 @@ from schemas.merge.apply.storage import Stored, storage_for, without_server_fiel
 from schemas.merge.apply.writes import Writer
 from schemas.merge.outcome import Refused, Remark
 from schemas.model import Kind, mapping, text, value_at
+from schemas.problems import LimitReached
+from schemas.structural.values import received
 
 _NULL_KEPT = " An apply does not drop a null. To remove a field, leave it out."
 _EMPTIED = " The server makes it null when an apply removes all that was in it."

@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-from schemas.admission.objects.node import Node, names
-from schemas.admission.objects.object_meta import OBJECT_META
-from schemas.admission.objects.published import PublishedNode
-from schemas.admission.objects.resource import CACHED_KINDS, Resource
+from schemas.apiserver.object_meta import OBJECT_META
+from schemas.apiserver.resource import CACHED_KINDS, Resource
+from schemas.apiserver.strategies.published import PublishedNode
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE
 from schemas.markers import PREFIX
 from schemas.merge.apply.go_values import implicit_key
 from schemas.model import text
+from schemas.structural.node import Node, names
 
 Form = Literal["map", "list", "scalar"]
 

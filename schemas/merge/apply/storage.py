@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from schemas.admission.objects import codes as admission_codes
-from schemas.admission.objects import stages
-from schemas.admission.objects.json_values import identity, received
-from schemas.admission.objects.kinds import kind_notes
-from schemas.admission.objects.metadata import meta_problems
-from schemas.admission.objects.problems import Problem, object_path
-from schemas.admission.objects.resource import Resource
-from schemas.admission.objects.validation import validate
+from schemas.apiserver import codes as admission_codes
+from schemas.apiserver import pipeline
+from schemas.apiserver.metadata import meta_problems
+from schemas.apiserver.resource import Resource
+from schemas.apiserver.validation import validate
+from schemas.dry_run.kinds import kind_notes
 from schemas.merge.apply import codes
 from schemas.merge.apply.go_values import as_go_holds, without_nulls
 from schemas.merge.apply.paths import Path
 from schemas.model import mapping, value_at
+from schemas.problems import Problem, object_path
+from schemas.structural.values import identity, received
 
 # What Go's JSON reader refuses. The rest is up to each kind's own code.
 _UNDECODABLE = (
@@ -38,7 +38,7 @@ def without_server_fields(value: dict[str, Any]) -> dict[str, Any]:
     meta = value.get("metadata")
     if not isinstance(meta, dict):
         return value
-    return value | {"metadata": {k: v for k, v in meta.items() if k not in stages.SERVER_FIELDS}}
+    return value | {"metadata": {k: v for k, v in meta.items() if k not in pipeline.SERVER_FIELDS}}
 
 
 def without_repeated_owners(value: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class Storage:
 
     def decoded(self, value: dict[str, Any]) -> dict[str, Any]:
         """A whole object as the server reads it from a request."""
-        return stages.decode(value, self.resource.root, self.resource.prunes).object
+        return pipeline.decode(value, self.resource.root, self.resource.prunes).object
 
     def blank(self, head: dict[str, Any]) -> Stored:
         """What the first write is laid over."""
@@ -78,7 +78,7 @@ class Storage:
     def store(
         self, new: Stored, old: Stored | None, is_apply: bool
     ) -> tuple[Stored, list[Problem]]:
-        admit = stages.admit_merged if is_apply else stages.admit
+        admit = pipeline.admit_merged if is_apply else pipeline.admit
         admission = admit(new.shown, self.resource, old and old.held)
         pruned = [
             Problem(admission_codes.PRUNED, f"{object_path(each.pointer)} is pruned.", each.pointer)
@@ -126,7 +126,7 @@ class BuiltinStorage(Storage):
             for each in (shown, held):
                 mapping(each.get("metadata")).pop("namespace", None)
         if not problems and (name_rule := self.resource.name_rule):
-            read = stages.decode(shown, root, prunes=False)
+            read = pipeline.decode(shown, root, prunes=False)
             problems += read.problems or meta_problems(read.object.get("metadata") or {}, name_rule)
         if "status" in self.unowned and (old or self.resource.has_status):
             kept = old or Stored({}, {})

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from schemas.admission.objects.resource import resource_of
+from schemas.apiserver.resource import resource_of
 from schemas.merge.apply.merging import merged
 from schemas.merge.apply.sequence import apply_steps
 from schemas.merge.apply.shapes import root_shape

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from schemas.admission.objects.problems import object_path
 from schemas.merge.apply import codes
 from schemas.merge.apply.changes import Changes, changes
 from schemas.merge.apply.fit import misfits
@@ -24,6 +23,7 @@ from schemas.merge.apply.storage import (
     without_server_fields,
 )
 from schemas.merge.outcome import Refused, Remark
+from schemas.problems import object_path
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from schemas.admission.objects.problems import object_path
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.merge.outcome import Remark, Side
+from schemas.problems import object_path
 
 FLOW, FOLDED = "{", ">"
 

@@ -14,7 +14,7 @@ import yaml
 
 from schemas.documents import Pointer, read_documents
 from schemas.documents.scalars import resolve_1_2
-from schemas.findings import Unusable
+from schemas.findings import InputError
 from schemas.merge.kustomize.nodes import FLOW, List, Map, Node, Scalar, tree_of
 from schemas.merge.outcome import Side
 
@@ -36,7 +36,7 @@ def written_tree(value: Any, text: str | None, side: Side) -> Node:
     try:
         if text and [each.value for each in read_documents(text, side)] == [value]:
             return _tree(yaml.compose(text, _Composer), side, ())
-    except (Unusable, yaml.YAMLError):
+    except (InputError, yaml.YAMLError):
         pass  # Some JSON is not YAML.
     return tree_of(value, side)
 

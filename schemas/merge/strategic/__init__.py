@@ -5,8 +5,8 @@ from typing import Any
 from schemas.builtin.resources import is_builtin
 from schemas.merge.outcome import Merged
 from schemas.merge.strategic import codes
-from schemas.merge.strategic.aftermath import decoding_remarks, identity_remarks
 from schemas.merge.strategic.objects import Merger
+from schemas.merge.strategic.server_checks import decoding_remarks, identity_remarks
 from schemas.merge.strategic.values import copied_object, refusal, remark
 from schemas.model import Kind
 

@@ -11,9 +11,9 @@ from schemas.merge.go_json import go_json
 from schemas.merge.json_patches import merge_patch
 from schemas.merge.outcome import Refused, Remark
 from schemas.merge.strategic import codes
-from schemas.merge.strategic.aftermath import IDENTITY, decoding_remarks
 from schemas.merge.strategic.directives import directives_in, is_directive
 from schemas.merge.strategic.objects import Merger, Object
+from schemas.merge.strategic.server_checks import IDENTITY, decoding_remarks
 from schemas.merge.strategic.three_way import json_merge_patch, strategic_patch
 from schemas.merge.strategic.values import copied_object, refusal, remark
 from schemas.model import Kind, mapping, value_at

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from schemas.admission.objects.json_values import identity
-from schemas.admission.objects.problems import shown
 from schemas.documents import Pointer
 from schemas.merge.go_json import go_json
 from schemas.merge.strategic import codes
@@ -14,6 +12,8 @@ from schemas.merge.strategic.directives import PATCH, has_patch_directive, is_de
 from schemas.merge.strategic.order import arranged, holds_objects, key_of, without_repeats
 from schemas.merge.strategic.rules import Rule
 from schemas.merge.strategic.values import refusal
+from schemas.problems import shown
+from schemas.structural.values import identity
 
 if TYPE_CHECKING:
     from schemas.merge.strategic.objects import Merger, Object

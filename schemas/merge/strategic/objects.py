@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from schemas.admission.objects.json_values import described, identity
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.merge.go_json import go_json
@@ -22,6 +21,7 @@ from schemas.merge.strategic.order import SORTED_BY_INSERTION, arranged, holds_o
 from schemas.merge.strategic.rules import rule_for
 from schemas.merge.strategic.values import refusal, remark, without_nulls
 from schemas.model import Schema, sequence
+from schemas.structural.values import described, identity
 
 Object = dict[str, Any]
 

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from schemas.admission.objects.json_values import described, identity
-from schemas.admission.objects.problems import shown
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
 from schemas.merge.strategic.codes import KEY_MISSING, UNMERGEABLE
 from schemas.merge.strategic.directives import is_deletion
 from schemas.merge.strategic.values import refusal
+from schemas.problems import shown
+from schemas.structural.values import described, identity
 
 # Some steps take time by the square of this. No real list that merges comes near it.
 MAX_MERGED_ITEMS = 10_000

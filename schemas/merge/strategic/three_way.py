@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from schemas.admission.objects.json_values import identity
 from schemas.documents import Pointer
 from schemas.merge.go_json import go_json
 from schemas.merge.outcome import Remark
@@ -24,6 +23,7 @@ from schemas.merge.strategic.order import (
 from schemas.merge.strategic.rules import Rule, rule_for
 from schemas.merge.strategic.values import copied, remark, without_nulls
 from schemas.model import Schema, mapping
+from schemas.structural.values import identity
 
 # Up to this length Go sorts by insertion, which is known to reverse items with equal keys.
 _SHORT_LIST = 12

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from schemas.admission.objects.json_values import described, received
-from schemas.admission.objects.problems import LimitReached, object_path
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.merge.outcome import Refused, Remark, Side
 from schemas.merge.strategic.codes import MALFORMED
+from schemas.problems import LimitReached, object_path
+from schemas.structural.values import described, received
 
 
 def remark(code: Code, at: Pointer, message: str, side: Side = "patch") -> Remark:

@@ -1,0 +1,81 @@
+"""The order of the checks on one schema, and which of them the server skips after an error."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from schemas.apiserver.crd import codes, lists
+from schemas.apiserver.crd.keywords import blocking_keyword, keyword_problems, root_problems
+from schemas.apiserver.crd.nodes import Node, nodes_of
+from schemas.apiserver.crd.problems import Problem, listed
+from schemas.apiserver.crd.rules import rule_problems
+from schemas.apiserver.crd.structural import structural_problems
+from schemas.extensions import RULES
+from schemas.lint.schema_rules import regrets
+
+
+class SchemaReview(NamedTuple):
+    problems: list[Problem]
+    # False where a keyword such as $ref keeps the server from working with the schema at all.
+    is_readable: bool
+
+
+def review_schema(schema: dict[str, Any], has_status: bool) -> SchemaReview:
+    nodes = nodes_of(schema)
+    problems = list(root_problems(nodes[0], has_status))
+    faulty: set[Node] = set()
+    for node in nodes:
+        if own := list(_local_problems(node)):
+            problems += own
+            faulty.update(node.lineage())
+    blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.schema))]
+    if blocked:
+        problems += rule_problems(nodes, faulty, compiles=False)
+        problems += _blocked(nodes, blocked, is_only_fault=not problems)
+    else:
+        problems += (staged := list(_structure_and_defaults(nodes)))
+        is_sound = all(problem.code.severity != "error" for problem in staged)
+        problems += rule_problems(nodes, faulty, compiles=is_sound)
+    return SchemaReview([*problems, *regrets(nodes)], not blocked)
+
+
+def _local_problems(node: Node) -> Iterator[Problem]:
+    """Those that the server looks for whatever else is wrong."""
+    yield from keyword_problems(node)
+    if not lists.MARKERS.isdisjoint(node.schema):
+        yield from lists.list_problems(node)
+
+
+def _blocked(
+    nodes: list[Node], blocked: list[tuple[Node, str]], is_only_fault: bool
+) -> Iterator[Problem]:
+    for node, keyword in blocked:
+        if keyword == "$schema":
+            # The server names no place for this one, and is silent if it has anything else to say.
+            message, pointer = "A CRD cannot use `$schema`. Remove it.", (*node.pointer, keyword)
+            yield Problem(codes.KEYWORD, message, pointer, "" if is_only_fault else None)
+    stages = ["structure", "patterns", *_later_stages(nodes)]
+    yield _skipped(f"Because of `{blocked[0][1]}`", stages)
+
+
+def _structure_and_defaults(nodes: list[Node]) -> Iterator[Problem]:
+    if problems := list(structural_problems(nodes)):
+        yield from problems
+        if stages := _later_stages(nodes):
+            yield _skipped("Until the schema is structural and its patterns compile", stages)
+    elif any("default" in node.schema for node in nodes):
+        from schemas.apiserver.crd.defaults import default_problems
+
+        yield from (problems := list(default_problems(nodes)))
+        is_refused = any(problem.code.severity == "error" for problem in problems)
+        if is_refused and any(RULES in node.schema for node in nodes):
+            yield _skipped("Until the defaults are valid", ["CEL rules"])
+
+
+def _later_stages(nodes: list[Node]) -> list[str]:
+    stages = {"default": "defaults", RULES: "CEL rules"}
+    return [stage for key, stage in stages.items() if any(key in node.schema for node in nodes)]
+
+
+def _skipped(reason: str, stages: list[str]) -> Problem:
+    message = f"{reason}, the server does not check the schema's {listed(stages)}."
+    return Problem(codes.SKIPPED, message, ())

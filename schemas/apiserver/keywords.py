@@ -1,0 +1,144 @@
+"""The keywords that judge one value by itself. Each gives a code and a phrase, or nothing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from schemas.apiserver import codes
+from schemas.findings import Code
+from schemas.formats import compile_pattern, example_of, pattern_problem
+from schemas.problems import shown
+from schemas.structural.node import Node
+from schemas.structural.values import (
+    INT64,
+    TYPE_NAMES,
+    described,
+    identity,
+    with_article,
+)
+
+Fault = tuple[Code, str]
+
+_UNITS: dict[type, str] = {str: "character", list: "item", dict: "field"}
+_SHOWN_CHOICES = 20
+_EXACT_FLOATS = 2**53 - 1
+_TOLERANCE = 1e-9
+
+
+def type_fault(value: Any, node: Node) -> Fault | None:
+    types, name = node.types, TYPE_NAMES[type(value)]
+    if name in types or (name == "integer" and "number" in types):
+        return None
+    if value is None:
+        if node.takes_null or not types:
+            return None
+    elif name == "number" and "integer" in types and _is_nearly_whole(value):
+        return None
+    elif node.is_crd and node.checker and name in ("string", "array"):
+        # A format switches the server's test of the type off for these two.
+        if "integer" not in types and "number" not in types:
+            return None
+    elif not types and not (node.is_crd and node.checker):
+        return None
+    return wrong_type(value, types or ("string",))
+
+
+def wrong_type(value: Any, types: Sequence[str]) -> Fault:
+    name = TYPE_NAMES[type(value)]
+    expected = " or ".join(each if each == "null" else with_article(each) for each in types)
+    phrase = f"must be {expected}, not {described(value)}"
+    if value is None or name in ("object", "array"):
+        return codes.WRONG_TYPE, phrase
+    advice = ". Put it in quotes" if "string" in types else ""
+    return codes.WRONG_TYPE, f"{phrase}: {shown(value)}{advice}"
+
+
+def _is_nearly_whole(value: float) -> bool:
+    """The server forgives a tiny excess over a positive whole number, but no shortfall."""
+    if not abs(value) <= _EXACT_FLOATS:
+        return False
+    whole = int(value)
+    return value == whole or (whole > 0 and (value - whole) / (value + whole) < _TOLERANCE)
+
+
+def enum_fault(value: Any, node: Node) -> Fault | None:
+    if type(value) is str and value in node.enum:
+        return None
+    if any(_is_choice(value, choice, node.is_crd) for choice in node.enum):
+        return None
+    if value is None and not node.is_crd and node.takes_null:
+        return None
+    choices = ", ".join(map(shown, node.enum[:_SHOWN_CHOICES]))
+    more = ", …" if len(node.enum) > _SHOWN_CHOICES else ""
+    note = ". The server matches null to no enum, even one that lists it" if value is None else ""
+    return codes.NOT_IN_ENUM, f"is {shown(value)}, and must be one of {choices}{more}{note}"
+
+
+def _is_choice(value: Any, choice: Any, converts: bool) -> bool:
+    """The server first converts the value to the choice's type, by Go's rules."""
+    pair = type(value), type(choice)
+    if converts and pair == (float, int):
+        return bool(_int64(value) == choice)
+    if converts and pair == (int, str):
+        return len(choice) == 1 and ord(choice) == value
+    return value is not None and identity(value) == identity(choice)
+
+
+def size_faults(value: Any, node: Node) -> Iterator[Fault]:
+    least, most = node.sizes[type(value)]
+    size = len(value)
+    counted = f"has {size} {_UNITS[type(value)]}{'' if size == 1 else 's'}"
+    if most is not None and size > most:
+        yield codes.TOO_LONG, f"{counted}, and may have at most {most}"
+    if least is not None and size < least:
+        yield codes.TOO_SHORT, f"{counted}, and must have at least {least}"
+
+
+def string_faults(value: str, node: Node) -> Iterator[Fault]:
+    # Of the two lengths and the pattern, the server reports only the first that fails.
+    if str in node.sizes and (fault := next(size_faults(value, node), None)):
+        yield fault
+    elif node.pattern:
+        if (pattern := compile_pattern(node.pattern)) is None:
+            reason = f"it is not RE2 ({pattern_problem(node.pattern)}), so no CRD may have it"
+            yield codes.NOT_CHECKED, f"was not checked against its pattern: {reason}"
+        elif not pattern.search(value.encode(errors="replace").decode()):
+            yield codes.PATTERN_MISMATCH, f"is {shown(value)}, and must match {node.pattern}"
+    if node.checker and not node.checker(value):
+        example = example_of(node.format)
+        like = f", like {shown(example)}" if example else ""
+        yield codes.WRONG_FORMAT, f"is {shown(value)}, and must have the format {node.format}{like}"
+
+
+def number_faults(value: int | float, node: Node) -> Iterator[Fault]:
+    # The server cuts a bound or a factor down to an integer when the value is one.
+    cuts = node.is_crd and type(value) is int
+    for written, is_exclusive, sign, words in (
+        (node.minimum, node.above_minimum, -1, ("at least", "over")),
+        (node.maximum, node.below_maximum, 1, ("at most", "under")),
+    ):
+        if written is None:
+            continue
+        bound = _int64(float(written)) if cuts else float(written)
+        if sign * value > sign * bound or (is_exclusive and value == bound):
+            phrase = f"is {value}, and must be {words[is_exclusive]} {written}"
+            yield codes.OUT_OF_RANGE, phrase + _cut_note(written, bound)
+    if (written := node.multiple_of) is not None:
+        factor = _int64(float(written)) if cuts else float(written)
+        if factor <= 0 or not _is_multiple(value, factor):
+            phrase = f"is {value}, and must be a multiple of {written}"
+            yield codes.OUT_OF_RANGE, phrase + _cut_note(written, factor)
+
+
+def _cut_note(written: float, used: float) -> str:
+    return "" if used == written else f", which the server reads as {used} for an integer"
+
+
+def _is_multiple(value: float, factor: float) -> bool:
+    if type(factor) is int:
+        return value % factor == 0
+    return _is_nearly_whole(1 / factor * value if factor < 1 else value / factor)
+
+
+def _int64(value: float) -> int:
+    """Go's conversion on amd64, where all that is out of range becomes the least integer."""
+    return int(value) if abs(value) < INT64 else -INT64

@@ -1,0 +1,46 @@
+"""Lists of type set and map hold no item twice."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from schemas.apiserver import codes
+from schemas.documents import Pointer
+from schemas.problems import Problem, keyed_path, object_path, shown
+from schemas.structural.node import Node
+from schemas.structural.values import identity
+from schemas.structural.walking import containers
+
+
+def duplicate_problems(value: Any, root: Node) -> Iterator[Problem]:
+    for items, node, at in containers(value, root):
+        if not isinstance(items, list):
+            continue
+        if node.list_type == "set":
+            yield from repeats(items, "is", at)
+        elif node.list_type == "map":
+            yield from _map_problems(items, node.list_keys, at)
+
+
+def _map_problems(items: list[Any], names: list[str], at: Pointer) -> Iterator[Problem]:
+    for index, item in enumerate(items):
+        if item is not None and not isinstance(item, dict):
+            here = (*at, index)
+            message = f"{object_path(here)} must be an object, as its list is of type map."
+            yield Problem(codes.DUPLICATE_ITEM, message, here, keyed_path(here))
+            return
+    keys = [{name: item[name] for name in names if name in (item or ())} for item in items]
+    yield from repeats(keys, "has the key", at)
+
+
+def repeats(values: list[Any], verb: str, at: Pointer) -> Iterator[Problem]:
+    """The server names only the second of equal items."""
+    counts: Counter[Any] = Counter()
+    first: dict[Any, int] = {}
+    for index, key in enumerate(map(identity, values if len(values) > 1 else ())):
+        counts[key] += 1
+        first.setdefault(key, index)
+        if counts[key] == 2:
+            here = (*at, index)
+            message = f"{object_path(here)} {verb} {shown(values[index])}, like item {first[key]}."
+            yield Problem(codes.DUPLICATE_ITEM, message, here, keyed_path(here))

@@ -1,0 +1,116 @@
+"""Reads metadata as the server does: into Go's ObjectMeta and out again, whatever the schema."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from schemas.apiserver import codes
+from schemas.apiserver.pruning import Unknown
+from schemas.documents import Pointer
+from schemas.problems import Problem, keyed_path, object_path, shown
+from schemas.structural.node import Node
+from schemas.structural.values import TYPE_NAMES, described, with_article
+from schemas.structural.walking import containers
+
+_TIME = re.compile(r"(\d{4}-\d\d-\d\dT)(\d\d?)(:\d\d:\d\d)(?:[.,]\d+)?(Z|[-+]\d\d:\d\d)", re.ASCII)
+_ZERO_TIME = "0001-01-01T00:00:00Z"
+_STRING_MAP = {"*": str}
+_OWNER_IDENTITY = ("apiVersion", "kind", "name", "uid")
+_OWNER = {**dict.fromkeys(_OWNER_IDENTITY, str), "controller": bool, "blockOwnerDeletion": bool}
+_MANAGER = {
+    **dict.fromkeys(("manager", "operation", "apiVersion", "fieldsType", "subresource"), str),
+    "time": datetime,
+    "fieldsV1": object,
+}
+# A shape is a Python type, a list of one shape, or a mapping of names to shapes.
+OBJECT_META: dict[str, Any] = {
+    **dict.fromkeys(("name", "generateName", "namespace", "selfLink", "uid"), str),
+    "resourceVersion": str,
+    "generation": int,
+    "creationTimestamp": datetime,
+    "deletionTimestamp": datetime,
+    "deletionGracePeriodSeconds": int,
+    "labels": _STRING_MAP,
+    "annotations": _STRING_MAP,
+    "ownerReferences": [_OWNER],
+    "finalizers": [str],
+    "managedFields": [_MANAGER],
+}
+_KEPT_WHEN_ZERO = frozenset(
+    ("controller", "blockOwnerDeletion", "deletionGracePeriodSeconds", "fieldsV1")
+)
+
+
+def read_time(text: str) -> str | None:
+    """An RFC 3339 time as the server writes it back: in UTC and whole seconds."""
+    if not (found := _TIME.fullmatch(text)):
+        return None
+    try:
+        time = datetime.fromisoformat(f"{found[1]}{found[2]:0>2}{found[3]}{found[4]}")
+        return time.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    except (ValueError, OverflowError):
+        return None
+
+
+@dataclass
+class MetadataReader:
+    unknown: list[Unknown] = field(default_factory=list)
+    dropped: list[Pointer] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def read_embedded(self, value: Any, root: Node) -> None:
+        """Changes the metadata of every embedded resource in `value`."""
+        for holder, node, at in containers(value, root):
+            if node.embedded and isinstance(holder, dict):
+                self.read_resource(holder, at)
+
+    def read_resource(self, resource: dict[str, Any], at: Pointer = ()) -> None:
+        for name in ("apiVersion", "kind"):
+            if not isinstance(resource.get(name, ""), str):
+                self._refuse(resource[name], "a string", (*at, name), len(at))
+        if "metadata" in resource:
+            meta = resource["metadata"]
+            resource["metadata"] = self._read(meta, OBJECT_META, (*at, "metadata"), len(at))
+
+    def _read(self, value: Any, shape: Any, at: Pointer, depth: int) -> Any:
+        """`depth` is the length of the pointer to the resource."""
+        if shape is object:
+            return value
+        kind: Any = str if shape is datetime else shape if isinstance(shape, type) else type(shape)
+        if value is None:
+            value = _ZERO_TIME if shape is datetime else kind()
+        if type(value) is not kind:
+            return self._refuse(value, with_article(TYPE_NAMES[kind]), at, depth)
+        if shape is datetime:
+            time = read_time(value) or self._refuse(value, "an RFC 3339 time", at, depth)
+            return None if time == _ZERO_TIME else time
+        if kind is list:
+            return [self._read(item, shape[0], (*at, i), depth) for i, item in enumerate(value)]
+        if shape is _STRING_MAP:
+            return {key: self._read(item, str, (*at, key), depth) for key, item in value.items()}
+        return self._read_struct(value, shape, at, depth) if kind is dict else value
+
+    def _read_struct(self, value: Any, shape: Any, at: Pointer, depth: int) -> dict[str, Any]:
+        struct = dict.fromkeys(_OWNER_IDENTITY if shape is _OWNER else (), "")
+        for name, child in value.items():
+            here = (*at, name)
+            if name not in shape:
+                self.unknown.append(Unknown(here, None, keyed_path(here)))
+                continue
+            read = None if child is None else self._read(child, shape[name], here, depth)
+            if read or (read is not None and name in _KEPT_WHEN_ZERO):
+                struct[name] = read
+            elif name not in struct:
+                self.dropped.append(here)
+        return struct
+
+    def _refuse(self, value: Any, expected: str, at: Pointer, depth: int) -> Any:
+        message = f"{object_path(at)} must be {expected}, not {described(value)}: {shown(value)}."
+        if expected == "a string" and isinstance(value, int | float):
+            message += " Put it in quotes."
+        place = keyed_path(at[: depth + 1])
+        self.problems.append(Problem(codes.METADATA_MALFORMED, message, at, place))
+        return value

@@ -1,0 +1,48 @@
+"""Removes the fields that a schema does not declare."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from schemas.documents import Pointer
+from schemas.structural.node import Node
+
+RESOURCE_FIELDS = frozenset(("apiVersion", "kind", "metadata"))
+
+
+class Unknown(NamedTuple):
+    pointer: Pointer
+    # The schema of the object that held the field, if it has one.
+    holder: Node | None
+    # Set for a field of metadata, which no schema decides: the path that the server warns of.
+    metadata_path: str | None = None
+
+
+def prune(value: Any, node: Node, resource: bool = False) -> list[Unknown]:
+    """Changes `value`. A `resource` keeps its apiVersion, kind and metadata."""
+    found: list[Unknown] = []
+    _prune(value, node, (), found, False, resource)
+    return found
+
+
+def _prune(
+    value: Any, node: Node | None, at: Pointer, found: list[Unknown], keep: bool, root: bool = False
+) -> None:
+    keep = keep or (node is not None and node.preserves)
+    if isinstance(value, list):
+        # A list hands its marker down to its items; an object does not.
+        items = node and node.items
+        if items or not keep:
+            for index, item in enumerate(value):
+                _prune(item, items, (*at, index), found, keep)
+    elif isinstance(value, dict):
+        is_resource = root or (node is not None and node.embedded)
+        for name, child in list(value.items()):
+            if is_resource and name in RESOURCE_FIELDS:
+                continue
+            if node is not None and (name in node.properties or node.is_map):
+                if isinstance(child, dict | list):
+                    _prune(child, node.field(name), (*at, name), found, False)
+            elif not (keep or (node is not None and node.keeps(name))):
+                found.append(Unknown((*at, name), node))
+                del value[name]

@@ -1,0 +1,151 @@
+"""Checks a value against its schema's OpenAPI keywords, with the errors that the server gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from schemas.apiserver import codes, keywords
+from schemas.apiserver.list_types import repeats
+from schemas.documents import Pointer
+from schemas.findings import Code
+from schemas.problems import LimitReached, Problem, object_path, subject
+from schemas.structural.node import Node
+from schemas.structural.pairing import Pair, ratcheted
+from schemas.structural.values import FREE_STEPS, steps_for
+
+ALTERNATIVES_PER_OBJECT = 1_000_000
+
+
+def validate(value: Any, node: Node, pair: Pair | None = None) -> list[Problem]:
+    """With a `pair`, an error inside a part that the update leaves unchanged is only noted."""
+    run = _Run(value)
+    run.check(value, node, (), pair)
+    return list(dict.fromkeys(run.errors + run.notes))
+
+
+class _Run:
+    def __init__(self, value: Any) -> None:
+        self._value = value
+        self.errors: list[Problem] = []
+        self.notes: list[Problem] = []
+        self.tried = 0
+
+    def add(self, code: Code, phrase: str, at: Pointer, server_path: str | None = None) -> None:
+        message = f"{subject(at)} {phrase}."
+        if code.severity == "error":
+            place = object_path(at) if server_path is None else server_path
+            self.errors.append(Problem(code, message, at, place))
+        else:
+            self.notes.append(Problem(code, message, at))
+
+    def add_all(self, faults: Iterable[keywords.Fault], at: Pointer) -> None:
+        for fault in faults:
+            self.add(*fault, at)
+
+    def check(self, value: Any, node: Node, at: Pointer, pair: Pair | None) -> int:
+        """Gives the score by which the server picks the nearest of alternatives that all fail."""
+        start = len(self.errors)
+        if fault := keywords.type_fault(value, node):
+            self.add(*fault, at)
+        score = int(not fault)
+        if value is not None:
+            score = score + 1 if node.types or node.checker else 0
+            score += 4 + self._by_type(value, node, at, pair)
+            if node.has_junctors:
+                score += self._junctors(value, node, at)
+        if node.enum and (fault := keywords.enum_fault(value, node)):
+            self.add(*fault, at)
+        if node.unchecked:
+            self.add(codes.NOT_CHECKED, f"was not checked by {', '.join(node.unchecked)}", at)
+        if pair and len(self.errors) > start and pair.unchanged:
+            self.notes += map(ratcheted, self.errors[start:])
+            del self.errors[start:]
+        return score
+
+    def _by_type(self, value: Any, node: Node, at: Pointer, pair: Pair | None) -> int:
+        kind = type(value)
+        if kind is str:
+            if node.sizes or node.pattern or node.checker:
+                self.add_all(keywords.string_faults(value, node), at)
+            return 2 if node.checker else 1
+        if kind is bool:
+            return 0
+        if kind in node.sizes:
+            self.add_all(keywords.size_faults(value, node), at)
+        if kind is dict:
+            return 1 + self._fields(value, node, at, pair)
+        if kind is not list:
+            self.add_all(keywords.number_faults(value, node), at)
+            return 2
+        if node.raw.get("uniqueItems") is True:
+            self.errors += repeats(value, "is", at)
+        score = 2
+        if items := node.items:
+            for index, item in enumerate(value):
+                score += self.check(item, items, (*at, index), pair and pair.child(index))
+        return score
+
+    def _fields(self, value: dict[str, Any], node: Node, at: Pointer, pair: Pair | None) -> int:
+        score = 0
+        for name, child in value.items():
+            if field := node.field(name):
+                ratchets = pair and (at or name not in ("apiVersion", "kind"))
+                below = pair.child(name) if pair and ratchets else None
+                score += self.check(child, field, (*at, name), below)
+            elif node.closed and (at or node.is_crd or name != "metadata"):
+                self.add(codes.FIELD_FORBIDDEN, "is not allowed", (*at, name), object_path(at))
+        for name in node.required:
+            if name not in value:
+                self.add(codes.REQUIRED, "is required", (*at, name))
+        for name in node.loosely_required:
+            if name not in value:
+                self.add(codes.MAYBE_REQUIRED, "is missing, and may be required", (*at, name))
+        return score
+
+    def _junctors(self, value: Any, node: Node, at: Pointer) -> int:
+        """The server names no field for the junctor itself, and ratchets nothing inside one."""
+        total = 0
+        for keyword, members in node.junctors.items():
+            results = []
+            for member in members:
+                results.append(self._trial(value, member, at))
+                if keyword == "anyOf" and not results[-1][1]:
+                    break
+            passed = [result for result in results if not result[1]]
+            if keyword == "allOf":
+                holds, kept = len(passed) == len(members), results
+            elif passed:
+                holds = len(passed) == 1
+                kept = passed if holds else []
+            else:
+                holds, kept = False, [max(results, key=lambda result: result[0])]
+            if not holds:
+                self.add(codes.ALTERNATIVES, _verdict(keyword, members, len(passed)), at, "")
+            for score, errors in kept:
+                total += score
+                self.errors += errors
+        if node.negated and not self._trial(value, node.negated, at)[1]:
+            self.add(codes.ALTERNATIVES, "matches the schema under `not`, and must not", at, "")
+        return total
+
+    @cached_property
+    def _most_trials(self) -> int:
+        return steps_for(self._value, ALTERNATIVES_PER_OBJECT)
+
+    def _trial(self, value: Any, node: Node, at: Pointer) -> tuple[int, list[Problem]]:
+        self.tried += 1
+        if self.tried > FREE_STEPS and self.tried > self._most_trials:
+            raise LimitReached(f"Over {self._most_trials:,} alternatives were tried.")
+        outer, self.errors = self.errors, []
+        score = self.check(value, node, at, None)
+        errors, self.errors = self.errors, outer
+        return score, errors
+
+
+def _verdict(keyword: str, members: list[Node], passed: int) -> str:
+    needed = {"allOf": "all", "anyOf": "at least one", "oneOf": "exactly one"}[keyword]
+    phrase = f"matches {passed} of the {len(members)} schemas under {keyword}, and needs {needed}"
+    wanted = [" and ".join(member.required) for member in members if member.required]
+    return f"{phrase}. They ask for: {'; '.join(wanted)}" if wanted else phrase

@@ -1,0 +1,77 @@
+"""Finds the kind of a manifest, and says what there is to say of that kind."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from schemas import loaders
+from schemas.apiserver import codes
+from schemas.apiserver.origins import origin_of
+from schemas.apiserver.resource import Resource, resource_of
+from schemas.dry_run.manifests import Manifest
+from schemas.loaders.crd import CRD_KIND
+from schemas.model import Kind, text
+from schemas.problems import Problem
+from schemas.spelling import nearest
+
+KindsFor = Callable[[str, str], Iterable[Kind]]
+
+
+def resource_for(manifest: Manifest, kinds_for: KindsFor) -> Resource | Problem:
+    if not isinstance(manifest.value, dict):
+        return Problem(codes.NOT_AN_OBJECT, "The document is not a mapping.", ())
+    for name in ("apiVersion", "kind"):
+        if not text(manifest.value.get(name)):
+            return Problem(codes.NOT_AN_OBJECT, f"The object has no {name}.", (name,))
+    kinds = list(kinds_for(manifest.group, manifest.kind)) or [
+        kind for kind in loaders.default_kinds() if kind.is_named(manifest.group, manifest.kind)
+    ]
+    version = manifest.api_version.rpartition("/")[2]
+    kind = next((each for each in kinds if each.version == version), None)
+    title = f"{manifest.kind} in {manifest.api_version}"
+    served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
+    instead = f" It is served in {served}." if served else ""
+    if kind is None:
+        message = f"No schema is known for {title}.{instead or _builtin_like(manifest)}"
+        return Problem(codes.NO_SCHEMA, message, ("apiVersion" if kinds else "kind",))
+    if not kind.served:
+        return Problem(
+            codes.VERSION_NOT_SERVED, f"{title} is not served.{instead}", ("apiVersion",)
+        )
+    resource = resource_of(kind)
+    if not isinstance(resource.schema, dict) and resource.prunes:
+        return Problem(codes.NO_SCHEMA, f"The CRD has no schema for {title}.", ("apiVersion",))
+    return resource
+
+
+def _builtin_like(manifest: Manifest) -> str:
+    best_last = sorted(loaders.default_kinds(), key=lambda kind: kind.sort_key, reverse=True)
+    builtin = {kind.name: kind for kind in best_last}
+    close = nearest(manifest.kind, builtin, 0.85)
+    return f" Kubernetes has {close} in {builtin[close].api_version}." if close else ""
+
+
+def kind_notes(resource: Resource) -> Iterator[Problem]:
+    kind = resource.kind
+    if kind.deprecated:
+        message = kind.deprecation_warning or f"{kind.api_version} {kind.name} is deprecated."
+        yield Problem(codes.VERSION_DEPRECATED, message, ("apiVersion",))
+    if resource.is_builtin and kind.name == CRD_KIND:
+        message = (
+            "A CRD is judged here as new, and shown without the server's defaults. `check` also "
+            "warns of what its schema will lose."
+        )
+    elif resource.is_builtin:
+        message = (
+            f"{kind.name} is a built-in kind, checked only by its schema in {origin_of(kind)}. "
+            "The API server's Go checks were not run: they set defaults and refuse much more."
+        )
+    elif not resource.is_crd:
+        message = (
+            f"{kind.name} was checked by its published schema only. The API server does more: its "
+            "own code or the CRD decides on pruning and subresources. Give the CRD, "
+            "if there is one, for the server's answer."
+        )
+    elif text(kind.document.get("apiVersion")).endswith("/v1beta1") and not resource.prunes:
+        message = "The CRD is v1beta1 and prunes nothing, where a v1 CRD would."
+    else:
+        return
+    yield Problem(codes.SCHEMA_ONLY, message, ())

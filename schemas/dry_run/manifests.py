@@ -1,0 +1,144 @@
+"""The objects in some documents, and the old object of each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from schemas.apiserver import codes
+from schemas.documents import Document, Pointer
+from schemas.dry_run.secrecy import Secrecy
+from schemas.findings import Finding, Fix, InputError
+from schemas.model import mapping, text, value_at
+from schemas.problems import Problem, object_path
+
+
+@dataclass(frozen=True)
+class Manifest:
+    document: Document
+    # Where the object is in the document, which may be a List.
+    base: Pointer
+    value: Any
+
+    def _text(self, *pointer: str) -> str:
+        return text(value_at(self.value, pointer))
+
+    @property
+    def api_version(self) -> str:
+        return self._text("apiVersion")
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    @property
+    def kind(self) -> str:
+        return self._text("kind")
+
+    @property
+    def name(self) -> str:
+        return self._text("metadata", "name")
+
+    @property
+    def namespace(self) -> str:
+        return self._text("metadata", "namespace")
+
+    @property
+    def title(self) -> str:
+        """As "Widget prod/web"."""
+        return f"{self.kind} {'/'.join(filter(None, (self.namespace, self.name)))}".strip()
+
+    def key(self, namespaced: bool) -> tuple[str, ...]:
+        namespace = (self.namespace or "default") if namespaced else ""
+        return self.group, self.kind, namespace, self.name
+
+    def line_of(self, pointer: Pointer = ()) -> int:
+        at = (*self.base, *pointer)
+        return self.document.line_of(*at) if at else self.document.line
+
+    @cached_property
+    def _secrecy(self) -> Secrecy:
+        return Secrecy(self.value)
+
+    def finding(self, problem: Problem, fixes: Sequence[Fix] = (), path: str = "") -> Finding:
+        return problem.code.at(
+            self._secrecy.message(problem.message),
+            file=self.document.file,
+            line=self.line_of(problem.pointer),
+            column=self.document.column_of(*self.base, *problem.pointer),
+            path=path or object_path(problem.pointer) or None,
+            fixes=fixes,
+            server_path=problem.server_path,
+        )
+
+
+def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
+    pending = [Manifest(document, (), document.value) for document in reversed(documents)]
+    while pending:
+        manifest = pending.pop()
+        if not manifest.base and _is_array_of_objects(manifest.value):
+            array = reversed(list(enumerate(manifest.value)))
+            pending += (Manifest(manifest.document, (index,), item) for index, item in array)
+            continue
+        items = mapping(manifest.value).get("items", ())
+        # A custom kind may well be called AllowList. An object has a name, and a wrapper has none.
+        is_named = manifest.name or value_at(manifest.value, ("metadata", "generateName"))
+        is_wrapper = manifest.kind == "List" or (manifest.kind.endswith("List") and not is_named)
+        if not (is_wrapper and isinstance(items, list | None)):
+            yield manifest
+            continue
+        # The API server leaves `kind` and `apiVersion` out of a typed list's items.
+        implied = {"apiVersion": manifest.api_version, "kind": manifest.kind.removesuffix("List")}
+        for index, item in reversed(list(enumerate(items or ()))):
+            is_bare = isinstance(item, dict) and implied["kind"] and "kind" not in item
+            at = (*manifest.base, "items", index)
+            pending.append(Manifest(manifest.document, at, implied | item if is_bare else item))
+
+
+def _is_array_of_objects(value: Any) -> bool:
+    """As `jq` writes one. A JSON patch is an array too."""
+    return isinstance(value, list) and any("kind" in mapping(item) for item in value)
+
+
+def objects_in(documents: Sequence[Document], title: str) -> list[Manifest]:
+    manifests = list(manifests_in(documents))
+    if not any(each.api_version or each.kind for each in manifests):
+        message = f"{title} holds no object with an apiVersion and a kind."
+        raise InputError(codes.NO_OBJECT.at(message, file=documents[0].file if documents else None))
+    return manifests
+
+
+class OldObjects:
+    """The stored objects, of which each manifest may update one."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.all = objects_in(documents, "The old input") if documents else []
+        self._matched: set[int] = set()
+        # By group, kind and name, and then by namespace.
+        self._named: dict[tuple[str, ...], dict[str, Manifest]] = {}
+        for each in self.all:
+            self._named.setdefault(each.key(namespaced=False), {})[each.namespace] = each
+
+    def of(self, new: Manifest, namespaced: bool) -> Manifest | None:
+        """An object that names no namespace is in whichever one kubectl is pointed at."""
+        named = self._named.get(new.key(namespaced=False), {})
+        if not new.name and value_at(new.value, ("metadata", "generateName")):
+            return None
+        old = named.get(new.namespace) or named.get(new.namespace or "default") or named.get("")
+        if not old and named and not (namespaced and (new.namespace or len(named) > 1)):
+            old = next(iter(named.values()))
+        self._matched.add(id(old))
+        return old
+
+    def unmatched(self) -> Iterator[Finding]:
+        """One finding for each file with old objects that no manifest has updated so far."""
+        by_file: dict[str, list[Manifest]] = {}
+        for each in self.all:
+            if id(each) not in self._matched:
+                by_file.setdefault(each.document.file, []).append(each)
+        for first, *others in by_file.values():
+            more = f" Nor did {len(others):,} more in its file." if others else ""
+            message = f"The old {first.title} matched no manifest.{more}"
+            yield first.finding(Problem(codes.OLD_OBJECT_UNUSED, message, ()))

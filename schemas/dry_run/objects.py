@@ -1,0 +1,171 @@
+"""Tries manifests as the API server would, and reports what it would store."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from schemas.apiserver import codes
+from schemas.apiserver.crd.claims import Claims
+from schemas.apiserver.crd.codes import NOT_GENERATED
+from schemas.apiserver.defaulting import unreached_defaults
+from schemas.apiserver.pipeline import Admission, admit
+from schemas.apiserver.resource import Resource
+from schemas.apiserver.sizes import size_problems
+from schemas.apiserver.strictness import reading_findings
+from schemas.codes import LIMIT_EXCEEDED
+from schemas.documents import Document, Pointer
+from schemas.dry_run.kinds import KindsFor, kind_notes, resource_for
+from schemas.dry_run.manifests import Manifest, OldObjects, objects_in
+from schemas.dry_run.outcome import Outcome
+from schemas.dry_run.unknown_fields import explain
+from schemas.findings import Finding, InputError, has_errors, passes
+from schemas.loaders.crd import CRD_KIND
+from schemas.model import value_at
+from schemas.not_generated import why_not_generated
+from schemas.problems import LimitReached, Problem, object_path
+from schemas.structural.values import weight
+
+__all__ = ["Outcome", "dry_run"]
+
+SUGGESTIONS_PER_OBJECT = 200
+# Each suggestion compares with every name that the schema has there.
+NAMES_COMPARED_PER_OBJECT = 5_000
+HINTS_PER_OBJECT = 5
+DEFAULTS_PER_RUN = 3_000_000
+
+
+def dry_run(
+    documents: Sequence[Document],
+    kinds_for: KindsFor,
+    old: Sequence[Document] | OldObjects = (),
+    strict: bool = False,
+    as_installed: bool = False,
+) -> list[Outcome]:
+    """One outcome for each object, in order. Raises `InputError` if there is no object.
+
+    `kinds_for(group, name)` gives a kind in all its versions. Where it gives none, Kubernetes' own
+    kinds are tried. An object that has a match in `old` is an update. `as_installed` is for users'
+    own files: CRDs among them compete for names, and a preview's draft CRD judges nothing.
+    """
+    manifests = objects_in(documents, "The input")
+    olds = old if isinstance(old, OldObjects) else OldObjects(old)
+    claims = Claims() if as_installed else None
+    outcomes, added = [], 0
+    for manifest in manifests:
+        outcome = _outcome(manifest, kinds_for, olds, strict, claims)
+        added += sum(weight(value_at(outcome.object, at)) for at in outcome.defaulted_pointers)
+        if added > DEFAULTS_PER_RUN:
+            message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
+            raise InputError(manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
+        if read := reading_findings(manifest.document, manifest.base, strict):
+            outcome = replace(outcome, findings=tuple(dict.fromkeys((*read, *outcome.findings))))
+        outcomes.append(outcome)
+    return outcomes
+
+
+def _outcome(
+    manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: bool, claims: Claims | None
+) -> Outcome:
+    head = manifest.document, manifest.line_of(), manifest.api_version, manifest.kind, manifest.name
+    resource = resource_for(manifest, kinds_for)
+    if isinstance(resource, Problem):
+        return Outcome(*head, None, (manifest.finding(resource),))
+    old = olds.of(manifest, resource.kind.scope != "Cluster")
+    is_a_crd = resource.is_builtin and manifest.kind == CRD_KIND
+    try:
+        admission = admit(manifest.value, resource, old and old.value)
+        # A CRD is stored in another form, which its own check measures.
+        notes = [] if is_a_crd else list(size_problems(manifest.value, admission.object))
+        notes += [*_remarks(admission, resource), *kind_notes(resource)]
+    except (LimitReached, RecursionError) as error:
+        message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."
+        return Outcome(*head, None, (manifest.finding(Problem(LIMIT_EXCEEDED, message, ())),))
+    if olds.all and not old:
+        lone = f" The old one is {olds.all[0].title}." if len(olds.all) == 1 else ""
+        message = f"No old object matches {manifest.title}, so this is a create.{lone}"
+        notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
+    if claims and (reason := why_not_generated(resource.kind.document)):
+        notes.append(Problem(NOT_GENERATED, reason, ()))
+    findings = [
+        *_unknown_findings(manifest, admission, resource, strict),
+        *map(manifest.finding, admission.problems + notes),
+    ]
+    if is_a_crd and not has_errors(findings):
+        findings += _crd_objections(manifest, claims)
+
+    def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
+        given = _present(manifest.value, pointers)
+        return tuple((*manifest.base, *pointer) for pointer in given)
+
+    return Outcome(
+        *head,
+        admission.object,
+        tuple(findings),
+        tuple(each.metadata_path or object_path(each.pointer) for each in admission.unknown),
+        written(each.pointer for each in admission.unknown),
+        written(admission.dropped + admission.nulls),
+        tuple(_present(admission.object, admission.defaulted)),
+        old is not None,
+        resource.kind,
+    )
+
+
+def _crd_objections(manifest: Manifest, claims: Claims | None) -> list[Finding]:
+    """For this one built-in kind, what the server's own code refuses is known."""
+    # Imported here: the check uses this package in turn, to validate defaults.
+    from schemas.apiserver.crd.check import check_crd
+
+    verdict = check_crd(manifest.document, manifest.base, claims=claims)
+    return [each for each in verdict.findings if not passes([each])]
+
+
+def _present(value: Any, pointers: Iterable[Pointer]) -> Iterator[Pointer]:
+    for pointer in dict.fromkeys(pointers):
+        holder = value_at(value, pointer[:-1])
+        if isinstance(holder, list) or (isinstance(holder, dict) and pointer[-1] in holder):
+            yield pointer
+
+
+def _unknown_findings(
+    manifest: Manifest, admission: Admission, resource: Resource, strict: bool
+) -> Iterator[Finding]:
+    code, verb = (codes.UNKNOWN_FIELD, "is unknown") if strict else (codes.PRUNED, "is pruned")
+    compared = 0
+    for count, unknown in enumerate(admission.unknown):
+        path = unknown.metadata_path or object_path(unknown.pointer)
+        suggests = count < SUGGESTIONS_PER_OBJECT and compared < NAMES_COMPARED_PER_OBJECT
+        compared += len(unknown.holder.properties) if unknown.holder else 0
+        written = value_at(manifest.value, unknown.pointer[:-1])
+        reasons, fixes = explain(unknown, written, resource, suggests)
+        problem = Problem(
+            code, f"{path} {verb}. {reasons}", unknown.pointer, path if strict else None
+        )
+        yield manifest.finding(problem, fixes, path)
+    if admission.unknown and not strict:
+        note = codes.STRICT_BY_DEFAULT
+        yield manifest.finding(Problem(note, note.explanation, ()))
+
+
+def _remarks(admission: Admission, resource: Resource) -> Iterator[Problem]:
+    if resource.is_builtin:
+        return
+    for pointer in admission.nulls:
+        message = f"{object_path(pointer)} is null and not nullable, so it is dropped."
+        yield Problem(codes.NULL_DROPPED, message, pointer)
+    unreached = (
+        (pointer, fields)
+        for pointer, fields in unreached_defaults(admission.object, resource.root)
+        if not (resource.has_status and pointer[0] == "status")
+    )
+    for pointer, fields in islice(unreached, HINTS_PER_OBJECT):
+        path = object_path(pointer)
+        listed = ", ".join(fields[:3]) + (f" and {len(fields) - 3} more" if fields[3:] else "")
+        between = " and on each object between" if "." in fields[0] else ""
+        message = (
+            f"{path} is absent, so no default is applied inside it ({listed}). For that, the "
+            f"schema needs default: {{}} (+kubebuilder:default={{}}) on {path}{between}."
+        )
+        yield Problem(codes.DEFAULT_NOT_REACHED, message, pointer)

@@ -1,0 +1,68 @@
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from schemas.apiserver.origins import origin_of
+from schemas.documents import Document, Pointer
+from schemas.findings import Finding, has_errors, passes
+from schemas.model import Kind
+from schemas.problems import object_path
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the API server would make of one object."""
+
+    document: Document
+    line: int
+    api_version: str
+    kind: str
+    name: str
+    # What would be stored, less what only a live server adds. Given even when it is refused.
+    object: Any
+    findings: tuple[Finding, ...]
+    # The unknown fields, as the server's warnings write them.
+    pruned: tuple[str, ...] = ()
+    # Into `document`, so they start with ("items", 0) for the first object of a List.
+    pruned_pointers: tuple[Pointer, ...] = ()
+    # Into `document`: what goes with no warning, such as nulls and a status.
+    dropped_pointers: tuple[Pointer, ...] = ()
+    # Into `object`.
+    defaulted_pointers: tuple[Pointer, ...] = ()
+    is_update: bool = False
+    # The kind by which it was judged.
+    schema: Kind | None = None
+
+    @property
+    def file(self) -> str:
+        return self.document.file
+
+    @property
+    def valid(self) -> bool:
+        """The server takes it, and nothing that could change that was left unchecked."""
+        return passes(self.findings)
+
+    @property
+    def refused(self) -> bool:
+        return has_errors(self.findings)
+
+    @property
+    def defaulted(self) -> tuple[str, ...]:
+        return tuple(map(object_path, self.defaulted_pointers))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "api_version": self.api_version,
+            "kind": self.kind,
+            "name": self.name,
+            "valid": self.valid,
+            "operation": "update" if self.is_update else "create",
+            "schema": self.schema and origin_of(self.schema),
+            "object": self.object,
+            "pruned": list(self.pruned),
+            "defaulted": list(self.defaulted),
+            "findings": [finding.to_json() for finding in self.findings],
+        }

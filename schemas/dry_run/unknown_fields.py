@@ -1,0 +1,101 @@
+"""Says why a field was pruned, what may have been meant, and what would keep it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from schemas import paths
+from schemas.apiserver.object_meta import OBJECT_META
+from schemas.apiserver.pruning import Unknown
+from schemas.apiserver.resource import Resource
+from schemas.documents import Pointer
+from schemas.dry_run.keeping import Place, keeping_advice
+from schemas.extensions import PRESERVE
+from schemas.findings import Fix
+from schemas.model import mapping
+from schemas.problems import object_path
+from schemas.spelling import nearest
+from schemas.structural.node import Node
+
+# What controller-gen declares of nested metadata when it is asked to.
+_GENERATED_METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
+
+
+def explain(
+    unknown: Unknown, written: Any, resource: Resource, suggests: bool
+) -> tuple[str, list[Fix]]:
+    """The sentences after the one that names the field, and the fixes. `written` held the field."""
+    at, name, holder = unknown.pointer[:-1], str(unknown.pointer[-1]), unknown.holder
+    parent = object_path(at) or "the root"
+    known: Iterable[str] = holder.properties if holder else ()
+    remedy = ""
+    if unknown.metadata_path:
+        why = "Kubernetes fixes the fields of metadata, and no marker adds one"
+        known = OBJECT_META if at[-1] == "metadata" else ()
+    elif holder is None:
+        owner = _nearest_described(resource.root, at)
+        why = f"The schema of {object_path(owner)} does not describe what is inside it"
+        if (node := _node_at(resource.root, owner)) and node.is_map:
+            why = f"additionalProperties: true keeps the keys of {object_path(owner)}, "
+            why += "but empties the objects below them"
+            remedy = f"To keep it, replace that with {PRESERVE}: true"
+    elif holder.types and "object" not in holder.types:
+        why = f"The schema of {parent} is not that of an object"
+    elif at[-1:] == ("metadata",) and name in _GENERATED_METADATA and resource.is_crd:
+        why = f"Nested metadata keeps only what its schema declares, and {parent} has no {name}"
+        remedy = (
+            "To keep it, declare it: controller-gen does so with "
+            "crd:generateEmbeddedObjectMeta=true (--embedded-metadata in a preview)"
+        )
+    else:
+        why = f"The schema of {parent} " + (
+            "does not declare it" if known else "declares no fields, so it is stored empty"
+        )
+        is_manifest = bool(at) and not known and {"apiVersion", "kind"} <= mapping(written).keys()
+        remedy = keeping_advice(*_place_of(resource.root, at), is_manifest)
+    sentences, fixes = [f"{why}."], []
+    if suggests and (meant := nearest(name, known, 0.7) or _elsewhere(unknown, resource.root)):
+        sentences.append(f"Did you mean {meant}?")
+        fixes.append(Fix(f"Write {meant} in place of {name}"))
+    if remedy and not resource.is_builtin:
+        sentences.append(f"{remedy}.")
+        fixes.append(Fix(remedy))
+    return " ".join(sentences), fixes
+
+
+def _place_of(root: Node, pointer: Pointer) -> tuple[str, Place]:
+    """A value's schema path, and where Go types take the markers for it."""
+    path, are_fields = paths.ROOT, [False]
+    node: Node | None = root
+    for step in pointer:
+        are_fields.append(node is not None and step in node.properties)
+        element = paths.ITEMS if isinstance(step, int) else paths.VALUES
+        path = paths.child(path, str(step)) if are_fields[-1] else paths.element(path, element)
+        node = node and _node_at(node, (step,))
+    if not pointer:
+        return "the root", "type"
+    is_fields_item = isinstance(pointer[-1], int) and are_fields[-2]
+    return path, "field" if are_fields[-1] else "items" if is_fields_item else "type"
+
+
+def _elsewhere(unknown: Unknown, root: Node) -> str | None:
+    """The same name one level further out or in, where a slip of indentation would leave it."""
+    at, name = unknown.pointer[:-1], str(unknown.pointer[-1])
+    outer = at[:-2] if at and isinstance(at[-1], int) else at[:-1]
+    inner = [(*at, each) for each in unknown.holder.properties] if unknown.holder else []
+    for place in [outer, *inner] if at else inner:
+        if (node := _node_at(root, place)) and name in node.properties:
+            return object_path((*place, name))
+    return "metadata." + name if not at and name in OBJECT_META else None
+
+
+def _node_at(root: Node, pointer: Pointer) -> Node | None:
+    node: Node | None = root
+    for step in pointer:
+        node = node and (node.items if isinstance(step, int) else node.field(step))
+    return node
+
+
+def _nearest_described(root: Node, pointer: Pointer) -> Pointer:
+    while _node_at(root, pointer) is None:
+        pointer = pointer[:-1]
+    return pointer

@@ -1,0 +1,1 @@
+"""What the API server accepts in a schema, and people regret."""

@@ -1,0 +1,1 @@
+"""The structural schema node that every feature walks, and the values that it describes."""

@@ -1,0 +1,76 @@
+"""JSON values as the API server holds them: a number is a 64-bit integer or a float."""
+
+import json
+from typing import Any
+
+from schemas import limits
+from schemas.problems import LimitReached
+
+INT64 = 2**63
+FREE_STEPS = 20_000
+STEPS_PER_VALUE = 200
+_CHARACTERS_A_VALUE = 100
+TYPE_NAMES: dict[type, str] = {
+    dict: "object",
+    list: "array",
+    str: "string",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    type(None): "null",
+}
+
+
+def received(value: Any, depth: int = 0, path_length: int = 0) -> Any:
+    """A copy as it arrives from kubectl, which writes 2.0 as 2."""
+    kind = type(value)
+    if kind is str:
+        return value
+    if depth > limits.NESTING:
+        raise LimitReached(f"Values nest more than {limits.NESTING} deep.")
+    if path_length > limits.PATH_CHARACTERS:
+        raise LimitReached(f"A path has more than {limits.PATH_CHARACTERS:,} characters.")
+    if kind is dict:
+        return {
+            key: received(child, depth + 1, path_length + len(key)) for key, child in value.items()
+        }
+    if kind is list:
+        return [received(child, depth + 1, path_length) for child in value]
+    if kind is float and value.is_integer() and abs(value) < INT64:
+        return int(value)
+    return float(value) if kind is int and not -INT64 <= value < INT64 else value
+
+
+def steps_for(value: Any, most: int) -> int:
+    """What may be spent on a value. Schemas that double would take `most` for the smallest."""
+    return min(most, FREE_STEPS + STEPS_PER_VALUE * weight(value))
+
+
+def weight(value: Any) -> int:
+    """How many values it holds, itself included. Long text counts as several."""
+    values, characters = [value], 0
+    for each in values:
+        if type(each) is str:
+            characters += len(each)
+        elif type(each) is dict:
+            values += each.values()
+            characters += sum(map(len, each))
+        elif type(each) is list:
+            values += each
+    return len(values) + characters // _CHARACTERS_A_VALUE
+
+
+def identity(value: Any) -> Any:
+    """Equal for values that Go calls equal. To Python, 1, 1.0 and true are all the same."""
+    if isinstance(value, dict | list):
+        return json.dumps(value, sort_keys=True)
+    return type(value), value
+
+
+def described(value: Any) -> str:
+    name = TYPE_NAMES[type(value)]
+    return name if value is None else with_article(name)
+
+
+def with_article(type_name: str) -> str:
+    return f"{'an' if type_name[0] in 'aeiou' else 'a'} {type_name}"
