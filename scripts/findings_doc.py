@@ -36,6 +36,7 @@ _AREAS = {
     "schemas.generators.python": "Previews of Python",
     "schemas.generators.advice": "Advice on previews",
     "schemas.apiserver.crd": "Checking a CRD",
+    "schemas.check": "Checking files",
     "schemas.apiserver": "Dry runs",
     "schemas.cel": "CEL",
     "schemas.merge": "Merging",

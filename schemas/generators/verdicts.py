@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from schemas import paths
-from schemas.apiserver.crd.check import check_crd
+from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.findings import Finding
 from schemas.generators import codes

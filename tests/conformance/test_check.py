@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from schemas.apiserver.crd.check import check_crd, check_files
 from schemas.apiserver.crd.size import Size
+from schemas.check.crds import check_crd, check_files
 from schemas.documents import Document
 from schemas.loaders import files_at
 from schemas.loaders.detect import file_documents

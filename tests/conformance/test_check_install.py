@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from schemas.apiserver.crd.check import check_files
+from schemas.check.crds import check_files
 from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
 from tests.conformance.apiserver import CRDS

@@ -3,7 +3,7 @@
 import re
 from http.client import RemoteDisconnected
 
-from schemas.apiserver.crd.check import check_crd
+from schemas.check.crds import check_crd
 from schemas.documents import Document
 
 _UNKNOWN = re.compile(r'unknown field \\"(.*)\\""')

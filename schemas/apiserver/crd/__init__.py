@@ -1,1 +1,6 @@
-"""Is this CRD accepted? One file a stage; `check` owns the order."""
+"""Whether the API server accepts a CRD. `validation` runs the checks in the server's order.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation
+"""
+
+V1, V1BETA1 = "apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"

@@ -100,13 +100,6 @@ TOO_LARGE = Code(
     "error",
     "The API server reads no request over 3 MiB, and by default etcd stores nothing over 1.5 MiB.",
 )
-UNCERTAIN = Code(
-    "crd-uncertain",
-    "warning",
-    "A kustomization or a Helm template that could not be followed may change the CRD, so a pass "
-    "by the file alone would mean little. Another finding gives the cause.",
-    gap="unjudged",
-)
 NOT_GENERATED = Code(
     "crd-not-generated",
     "warning",
@@ -153,15 +146,6 @@ SIZE = Code(
     "The CRD is near a size limit, or so large that it takes `kubectl apply --server-side` in "
     "place of a client-side apply or Helm.",
 )
-PRUNING_BEGINS = Code(
-    "pruning-begins",
-    "warning",
-    "A v1beta1 CRD keeps undeclared fields unless it says otherwise. Under v1 they are pruned, "
-    "from objects that are already stored as well.",
-)
-CONVERTED = Code(
-    "crd-converted", "info", "The converted CRD differs here, because v1 would refuse the original."
-)
 LIKE_A_PATCH = Code(
     "crd-like-a-patch",
     "info",
@@ -172,13 +156,6 @@ SKIPPED = Code(
     "crd-checks-skipped",
     "info",
     "The server leaves some checks out until other errors are mended, so more errors may follow.",
-)
-TEMPLATED = Code(
-    "crd-value-templated",
-    "warning",
-    "A Helm template computes a value that the server checks. Check the output of "
-    "`helm template --include-crds` for a full verdict.",
-    gap="unchecked",
 )
 NOTHING_VALID = Code(
     "no-valid-value",

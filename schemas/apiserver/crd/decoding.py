@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.problems import Problem, suggestion
-from schemas.apiserver.crd.shapes import BOOLEAN, SCHEMA, Shape
+from schemas.apiserver.crd.shapes import BOOLEAN, SCHEMA, V1, Shape
 from schemas.apiserver.object_meta import read_time
 from schemas.documents import Pointer
 from schemas.problems import object_path
@@ -58,7 +58,7 @@ class Decoded(NamedTuple):
     comparable: dict[str, Any]
 
 
-def decode_crd(crd: Any, shape: Shape) -> Decoded:
+def decode_crd(crd: Any, shape: Shape = V1) -> Decoded:
     decoder = _Decoder(shape, keeps_empty=True)
     value = decoder.value(crd, shape, None) or {}
     if not decoder.met_empty:

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from schemas import limits
-from schemas.apiserver.crd import reporting
-from schemas.apiserver.crd.check import check_crd, check_files
+from schemas.check import reporting
+from schemas.check.crds import check_crd, check_files
 from schemas.documents import Document, write_yaml, write_yaml_documents
 from schemas.findings import InputError
 from tests.apiserver.crd.building import (

@@ -2,7 +2,7 @@ from copy import deepcopy
 
 import pytest
 
-from schemas.apiserver.crd.check import check_crd, check_files
+from schemas.check.crds import check_crd, check_files
 from schemas.documents import Document
 from tests.apiserver.crd.legacy_cases import GADGET, MENDED, OBJECT, WITH_WEBHOOK, beta
 from tests.samples import PRESERVE, codes, inputs

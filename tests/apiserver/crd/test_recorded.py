@@ -2,7 +2,7 @@ from copy import deepcopy
 
 import pytest
 
-from schemas.apiserver.crd.check import check_crd
+from schemas.check.crds import check_crd
 from schemas.documents import Document
 from tests.apiserver.crd.cases import CASES, recorded
 from tests.conformance.verdicts import disagreement

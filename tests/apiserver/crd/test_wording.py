@@ -1,6 +1,6 @@
 import pytest
 
-from schemas.apiserver.crd.check import check_crd
+from schemas.check.crds import check_crd
 from schemas.documents import Document
 from tests.samples import STRING, crd, obj
 

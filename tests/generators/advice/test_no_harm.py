@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from schemas.apiserver.crd.check import check_crd
+from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.fixes import apply_fix
 from schemas.generators.preview import preview

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.lists import loose_marker
 from schemas.apiserver.crd.nodes import JUNCTORS, TYPES, Node, subschemas
 from schemas.apiserver.crd.problems import Problem, listed
 from schemas.apiserver.crd.structural import DESCRIBING, NAME_FIELDS, metadata_extras
+from schemas.check import codes
 from schemas.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE
 
 _TYPE_NAMES = {"int": "integer", "bool": "boolean", "float": "number", "list": "array"}

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemas import paths
-from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.problems import SCHEMA_KEY, Problem, listed, schema_path
+from schemas.check import codes
 from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding
 from schemas.model import mapping, sequence, text, value_at

@@ -4,11 +4,11 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.identity import APPROVAL, lacks_approval
-from schemas.apiserver.crd.make_structural import make_structural
 from schemas.apiserver.crd.nodes import nodes_of
 from schemas.apiserver.crd.problems import SCHEMA_KEY, Problem
+from schemas.check import codes
+from schemas.check.make_structural import make_structural
 from schemas.documents import Pointer
 from schemas.extensions import PRESERVE
 from schemas.lint.schema_rules import is_emptied

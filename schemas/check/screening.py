@@ -1,0 +1,43 @@
+"""A quick look for CRDs that are cut off, where there are too many to check each in full."""
+
+from typing import Any
+
+from schemas.check.crds import check_crd
+from schemas.documents import Document
+
+# These refer to properties that an outline leaves out.
+_LEFT_OUT = frozenset(
+    {
+        "allOf",
+        "anyOf",
+        "oneOf",
+        "not",
+        "default",
+        "selectableFields",
+        "x-kubernetes-list-map-keys",
+        "x-kubernetes-list-type",
+        "x-kubernetes-validations",
+    }
+)
+
+
+def is_outline_accepted(crd: Any) -> bool:
+    """Whether the server would take the CRD with only the last property of each schema.
+
+    That is where a file ends, so this finds what a cut leaves, and all faults outside schemas.
+    """
+    return not check_crd(Document(_outline(crd), "")).refused
+
+
+def _outline(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_outline(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: {name: _outline(item[name]) for name in list(item)[-1:]}
+        if key == "properties" and isinstance(item, dict)
+        else _outline(item)
+        for key, item in value.items()
+        if key not in _LEFT_OUT
+    }
