@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from schemas.builtin.go_types import RELEASE
 from schemas.codes import BAD_ARGUMENT
@@ -29,11 +29,22 @@ from schemas.not_generated import why_not_generated
 if TYPE_CHECKING:
     from schemas.generators.go.workspace import Workspace
 
-__all__ = ["Preview", "PreviewOptions", "preview", "preview_paths"]
+__all__ = ["Preview", "PreviewOptions", "PreviewRequest", "generate", "preview", "preview_paths"]
 
 _PYTHON_SYNTAX = "python-syntax-error"
 _DEFAULTS = PreviewOptions()
 _GROUP = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(/[a-z][a-z0-9]*)?")
+
+
+class PreviewRequest(NamedTuple):
+    """The Go or Python source to make CRDs from, and the generator's options."""
+
+    # Texts by file name, beside which no file is read. Or files and folders on disk, whose
+    # imports are found as the go command finds them.
+    source: Mapping[str, str] | Sequence[Path]
+    # None to go by the files' names.
+    language: Language | None = None
+    options: PreviewOptions = _DEFAULTS
 
 
 @dataclass
@@ -88,27 +99,31 @@ class Preview:
         return concluded(result, self.basis)
 
 
+def generate(request: PreviewRequest) -> Preview:
+    """Makes the CRDs for the request's source. Raises `InputError` where it has no kinds."""
+    source, language, options = request
+    tree: Tree
+    if isinstance(source, Mapping):
+        tree = GivenTree(source)
+        named, found = sources.split_given(tree.labels)
+    else:
+        tree = DiskTree(relative_labels=not any(path.is_absolute() for path in source))
+        named, found = sources.split_on_disk(source)
+    chosen = sources.choose(tree, named, found, language)
+    _check(options)
+    return _Previewer(chosen, options).preview(tree, with_fixes=True)
+
+
 def preview(
     files: Mapping[str, str], language: Language | None = None, options: PreviewOptions = _DEFAULTS
 ) -> Preview:
-    """Previews files given by name and text. Whatever they say, no other file is read."""
-    tree = GivenTree(files)
-    return _preview(
-        tree, sources.choose(tree, *sources.split_given(tree.labels), language), options
-    )
+    return generate(PreviewRequest(files, language, options))
 
 
 def preview_paths(
     paths: Sequence[Path], options: PreviewOptions = _DEFAULTS, language: Language | None = None
 ) -> Preview:
-    """Previews files and folders on disk, finding their imports as the go command would."""
-    tree = DiskTree(relative_labels=not any(path.is_absolute() for path in paths))
-    return _preview(tree, sources.choose(tree, *sources.split_on_disk(paths), language), options)
-
-
-def _preview(tree: Tree, chosen: sources.Chosen, options: PreviewOptions) -> Preview:
-    _check(options)
-    return _Previewer(chosen, options).preview(tree, with_fixes=True)
+    return generate(PreviewRequest(paths, language, options))
 
 
 class _Previewer:

@@ -1,4 +1,10 @@
-"""Short ways to look into a preview."""
+"""Short ways to make a preview and to look into it."""
+
+from schemas.generators.preview import PreviewOptions, PreviewRequest, generate
+
+
+def preview(source, language=None, options=None):
+    return generate(PreviewRequest(source, language, options or PreviewOptions()))
 
 
 def schema(result, path="", crd=0, version=0):
