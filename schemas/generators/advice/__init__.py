@@ -43,7 +43,11 @@ _CHECKS = (
 
 
 def advise(built: Build, text_of: Callable[[str], str], with_fixes: bool) -> list[Finding]:
-    """The build's findings, some now with fixes, and the advice.
+    return review_source(built, text_of, with_fixes).findings
+
+
+def review_source(built: Build, text_of: Callable[[str], str], with_fixes: bool) -> Review:
+    """Runs every check. The review's `findings` are the build's, some now with fixes, and its own.
 
     `text_of` gives the text of one of the user's files by its name in findings. Call this after
     any patches are applied to the CRDs, so that a fault that they mend is not reported.
@@ -54,4 +58,4 @@ def advise(built: Build, text_of: Callable[[str], str], with_fixes: bool) -> lis
     if review.lines_rewritten > MAX_LINES_REWRITTEN:
         message = "There are too many fixes to prepare at once. Apply some to be offered the rest."
         review.report(codes.FIXES_WITHHELD, message, None, None)
-    return review.findings
+    return review
