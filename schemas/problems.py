@@ -1,15 +1,19 @@
-"""What a stage objects to, and the ways in which the API server writes a place."""
+"""A finding that has no position yet, and the ways in which the API server writes a path."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any
+from types import UnionType
+from typing import Literal
 
 from schemas.documents import Pointer
 from schemas.findings import Code
 
 _SHOWN_CHARACTERS = 80
+
+# The inputs of a merge. For `kubectl apply` the base is the live object, and the patch the new one.
+Side = Literal["base", "patch", "last-applied"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,8 @@ class Problem:
     server_path: str | None = None
     # The finding's path, where it is not the one that the pointer leads to.
     path: str | None = None
+    # In a merge, the input that the pointer leads into.
+    side: Side = "patch"
 
     def below(self, pointer: Pointer, server_path: str) -> Problem:
         """The same problem, seen from the whole of which the check was given a part."""
@@ -34,7 +40,7 @@ class Problem:
 
 
 class LimitReached(Exception):
-    """The text is the message of the finding."""
+    """Raised when input is too large or too deep to work on. Its text is the finding's message."""
 
 
 class MapKey(str):
@@ -44,24 +50,26 @@ class MapKey(str):
 
 
 def object_path(pointer: Pointer) -> str:
-    """As the server's warnings write it: `spec.items[0].kind`."""
+    """A path as the server's warnings write it: `spec.items[0].kind`."""
     return _joined(pointer, int)
 
 
 def keyed_path(pointer: Pointer) -> str:
-    """As the checks of lists and embedded resources write it: `spec.byName[web].kind`."""
+    """A path as the checks of lists and embedded resources write it: `spec.byName[web].kind`."""
     return _joined(pointer, int | MapKey)
 
 
-def _joined(pointer: Pointer, bracketed: Any) -> str:
+def _joined(pointer: Pointer, bracketed: type | UnionType) -> str:
     steps = (f"[{step}]" if isinstance(step, bracketed) else f".{step}" for step in pointer)
     return "".join(steps).removeprefix(".")
 
 
 def subject(pointer: Pointer) -> str:
+    """The path with which a message starts, or "The object" for the root."""
     return object_path(pointer) or "The object"
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
+    """A value as JSON for a message, cut short if it is long."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from schemas.apiserver import SERVER, codes
-from schemas.apiserver.crd.doubts import Doubts
+from schemas.apiserver import codes
 from schemas.apiserver.origins import StoredKind, schema_use
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.apiserver.resource import resource_of
 from schemas.apiserver.strictness import with_repeated_keys
+from schemas.check.doubts import Doubts
 from schemas.coverage import Basis, concluded
 from schemas.documents import Document, ParseBudget, decode, read_documents
 from schemas.documents.codes import SYNTAX
@@ -83,7 +84,7 @@ def dry_run_files(
     basis = Basis(
         [*read, *(kind.file for kind in schemas.given.kinds)],
         list(map(schema_use, used)),
-        [SERVER for kind in used if kind.format == "crd" or kind.name == CRD_KIND],
+        [MODELLED_RELEASE.server for kind in used if kind.format == "crd" or kind.name == CRD_KIND],
     )
     return DryRun(results, list(dict.fromkeys(found)), basis)
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from schemas.apiserver import codes
-from schemas.apiserver.crd.behind import crd_findings
-from schemas.apiserver.crd.check import V1BETA1
+from schemas.apiserver.crd import V1BETA1
 from schemas.apiserver.origins import StoredKind, origin_of
 from schemas.builtin.resources import is_builtin
+from schemas.check.kinds import crd_findings
 from schemas.documents import Document
 from schemas.dry_run.kinds import KindsFor
 from schemas.findings import Finding

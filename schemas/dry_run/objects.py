@@ -115,8 +115,8 @@ def _outcome(
 
 def _crd_objections(manifest: Manifest, claims: Claims | None) -> list[Finding]:
     """For this one built-in kind, what the server's own code refuses is known."""
-    # Imported here: the check uses this package in turn, to validate defaults.
-    from schemas.apiserver.crd.check import check_crd
+    # Imported here: most dry runs hold no CRD.
+    from schemas.check.crds import check_crd
 
     verdict = check_crd(manifest.document, manifest.base, claims=claims)
     return [each for each in verdict.findings if not passes([each])]

@@ -12,11 +12,10 @@ from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import Outcome, dry_run
 from schemas.findings import Finding
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
-from schemas.merge.outcome import Remark
 from schemas.merge.pairing import holds
 from schemas.merge.strategic.server_checks import IDENTITY
 from schemas.model import Kind, mapping, sequence, value_at
-from schemas.problems import object_path, shown
+from schemas.problems import Problem, object_path, shown
 
 # `kubectl apply` asks for strict validation, and `kubectl patch` does not.
 _STRICT = ("kustomize", "kustomize-export", "client-apply")
@@ -31,7 +30,7 @@ class Reception:
     # Into `stored`.
     defaulted: tuple[Pointer, ...]
     # Their pointers lead into the patch.
-    remarks: tuple[Remark, ...]
+    problems: tuple[Problem, ...]
 
 
 def reception(base: Any, patch: Any, result: Any, kind: Kind, engine: str) -> Reception:
@@ -50,7 +49,7 @@ def reception(base: Any, patch: Any, result: Any, kind: Kind, engine: str) -> Re
     # Refusals and gaps first, so that the limit hides none.
     rated.sort(key=lambda pair: (pair[0].code is not RESULT_REFUSED, not pair[0].code.gap))
 
-    def remarks() -> Iterator[Remark]:
+    def problems() -> Iterator[Problem]:
         for said, each in rated:
             at = _in_patch(each.path or "", result, patch)
             # No live object has an unknown field, so one counts only if the patch sends it.
@@ -58,36 +57,36 @@ def reception(base: Any, patch: Any, result: Any, kind: Kind, engine: str) -> Re
             if not is_idle or object_path(at) == each.path:
                 yield replace(said, pointer=at)
 
-    found = tuple(islice(remarks(), _MOST))
+    found = tuple(islice(problems(), _MOST))
     if any(each.code is RESULT_REFUSED for each in found):
         return Reception(None, (), found)
     return Reception(_unnamed(after.object, base), after.defaulted_pointers, found)
 
 
-def _said(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Remark | None:
+def _said(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Problem | None:
     """What a dry run's finding means for the merge."""
     code, message = finding.code, finding.message
     if code is PRUNED and engine in _STRICT:
         message = message.replace(" is pruned.", " is unknown.", 1)
     elif code in (PRUNED, LOST_IN_STORAGE):
-        return Remark(RESULT_NOT_STORED, f"The API server does not store all of it. {message}")
+        return Problem(RESULT_NOT_STORED, f"The API server does not store all of it. {message}")
     elif finding.severity != "error":
-        return Remark(code, message) if code.gap else None
+        return Problem(code, message) if code.gap else None
     # Another overlay may complete a base, and a few lines of a Deployment are enough to patch.
     may_be_a_part = engine.startswith("kustomize") or is_builtin(kind)
     if code is REQUIRED and is_in_base and may_be_a_part:
-        return Remark(RESULT_NOT_STORED, f"The API server would refuse the base too. {message}")
-    return Remark(RESULT_REFUSED, f"The API server refuses the result. {message}")
+        return Problem(RESULT_NOT_STORED, f"The API server would refuse the base too. {message}")
+    return Problem(RESULT_REFUSED, f"The API server refuses the result. {message}")
 
 
-def _identity_refusals(base: Any, result: Any, kind: Kind, engine: str) -> Iterator[Remark]:
+def _identity_refusals(base: Any, result: Any, kind: Kind, engine: str) -> Iterator[Problem]:
     for at in IDENTITY:
         was, now = value_at(base, at), value_at(result, at)
         # A strategic patch is read into the Go type, which keeps no kind or version.
         is_ignored = len(at) == 1 and (engine == "strategic" or (is_builtin(kind) and not now))
         if was and now != was and (now or at[-1] != "namespace") and not is_ignored:
             message = f"The API server lets no patch change {object_path(at)} from {shown(was)}."
-            yield Remark(RESULT_REFUSED, message, at)
+            yield Problem(RESULT_REFUSED, message, at)
 
 
 def _tried(value: Any, base: Any, kind: Kind, old: Any) -> Outcome:

@@ -13,7 +13,7 @@ from schemas.merge.inputs import Subject
 from schemas.model import Kind
 
 # The releases that the engines are tested against.
-KUBECTL, KUSTOMIZE, SERVER = "kubectl 1.34", "kustomize 5.8", "kube-apiserver 1.34"
+KUBECTL, KUSTOMIZE = "kubectl 1.34", "kustomize 5.8"
 
 
 class Account:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.builtin.kustomize import definitions_by_kind
 from schemas.builtin.resources import builtin_groups, is_builtin
 from schemas.codes import BAD_ARGUMENT
@@ -17,7 +18,7 @@ from schemas.exports.sources import crd_errors
 from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile
 from schemas.merge import codes
-from schemas.merge.account import KUBECTL, KUSTOMIZE, SERVER, Account
+from schemas.merge.account import KUBECTL, KUSTOMIZE, Account
 from schemas.merge.inputs import (
     Subject,
     about,
@@ -93,7 +94,7 @@ class Merge:
         results = [result.to_json() for result in self.results]
         tools = [KUSTOMIZE if each.startswith("kustomize") else KUBECTL for each in self._engines]
         if any(each.kind for each in self.subjects):
-            tools.append(SERVER)
+            tools.append(MODELLED_RELEASE.server)
         if not self.is_single:
             return self.account.concluded({"results": results}, tools)
         findings = [finding for each in results for finding in each["findings"]]

@@ -15,7 +15,6 @@ from schemas.findings import Code, Finding, InputError, has_errors
 from schemas.loaders import InputFile
 from schemas.loaders.crd import CRD_KIND
 from schemas.merge.codes import INPUT_AMBIGUOUS, NOT_CHOSEN, PATCHES_LEFT
-from schemas.merge.outcome import Remark
 from schemas.merge.secrets import discreet
 from schemas.model import Kind
 from schemas.problems import Problem
@@ -32,11 +31,11 @@ class Subject:
     # In the order of their file.
     patches: list[Manifest] = field(default_factory=list)
 
-    def placed(self, remark: Remark, manifest: Manifest) -> Finding:
-        """The remark as a finding, at its line in one of the inputs."""
-        message = discreet(remark) if self.manifest.kind == "Secret" else remark.message
+    def placed(self, problem: Problem, manifest: Manifest) -> Finding:
+        """The problem as a finding, at its line in one of the inputs."""
+        message = discreet(problem) if self.manifest.kind == "Secret" else problem.message
         return manifest.finding(
-            Problem(remark.code, self._secrecy.message(message), remark.pointer)
+            Problem(problem.code, self._secrecy.message(message), problem.pointer)
         )
 
     @cached_property

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.dry_run.lookup import Schemas
 from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
 from schemas.loaders import InputFile
-from schemas.merge.account import SERVER, Account
+from schemas.merge.account import Account
 from schemas.merge.apply import Conflict, Step, StepOutcome, apply_steps, is_live
 from schemas.merge.inputs import read_object, subject_of
 from schemas.problems import object_path
@@ -112,7 +113,7 @@ class Steps:
                 step,
                 step is steps[0] and is_live(step.object),
                 outcome,
-                [subject.placed(each, manifest) for each in outcome.remarks],
+                [subject.placed(each, manifest) for each in outcome.problems],
             )
             for step, manifest, outcome in zip(steps, manifests, outcomes, strict=True)
         ]
@@ -122,4 +123,4 @@ class Steps:
         stored = [each.outcome.object for each in self.results if each.outcome.object is not None]
         results = [each.to_json() for each in self.results]
         answer = {"object": stored[-1] if stored else None, "results": results}
-        return self.account.concluded(answer, [SERVER])
+        return self.account.concluded(answer, [MODELLED_RELEASE.server])

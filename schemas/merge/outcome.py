@@ -1,34 +1,36 @@
 """What every engine answers with. No engine changes its arguments."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.problems import Problem
+from schemas.problems import Side as Side
 
-# In a three-way merge the live object is the base, and the new one is the patch.
-Side = Literal["base", "patch", "last-applied"]
 
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    """A finding that has no file and line yet. The pointer leads into one of the inputs."""
-
-    code: Code
-    message: str
-    pointer: Pointer = ()
-    side: Side = "patch"
+class Remark(Problem):
+    def __init__(
+        self, code: Code, message: str, pointer: Pointer = (), side: Side = "patch"
+    ) -> None:
+        super().__init__(code, message, pointer, side=side)
 
 
 @dataclass(frozen=True, slots=True)
 class Merged:
+    """The object after a patch, and what the engine has to say of its inputs."""
+
     object: Any
-    remarks: tuple[Remark, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def remarks(self) -> tuple[Any, ...]:
+        return self.problems
 
 
 class Refused(Exception):
-    """The real tool would fail."""
+    """Raised where the real tool would fail, with the reasons."""
 
-    def __init__(self, *remarks: Remark) -> None:
-        super().__init__("; ".join(remark.message for remark in remarks))
-        self.remarks = remarks
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("; ".join(problem.message for problem in problems))
+        self.problems = self.remarks = problems

@@ -26,7 +26,7 @@ from schemas.merge.json_patches import json_patch, merge_patch
 from schemas.merge.kustomize import kustomize_merge
 from schemas.merge.kustomize.codes import KIND_UNKNOWN
 from schemas.merge.losses import Causes, Loss
-from schemas.merge.outcome import Merged, Refused, Remark
+from schemas.merge.outcome import Merged, Refused
 from schemas.merge.pairing import Difference, difference, difference_under
 from schemas.merge.results import Result, some_paths
 from schemas.merge.strategic import strategic_merge
@@ -73,13 +73,13 @@ class Run:
             try:
                 merged = next(answers)
             except Refused as refusal:
-                result.findings += [self._finding(each, patch) for each in refusal.remarks]
+                result.findings += [self._finding(each, patch) for each in refusal.problems]
                 result.object, result.stored, result.defaulted = None, None, ()
                 return False
-            result.object, remarks = merged.object, merged.remarks
+            result.object, problems = merged.object, merged.problems
             if merged.object is not None and (patch is patches[-1] or not self._is_kustomize):
-                remarks = self._through_server(result, before, patch, remarks)
-            result.findings += [self._finding(each, patch) for each in remarks]
+                problems = self._through_server(result, before, patch, problems)
+            result.findings += [self._finding(each, patch) for each in problems]
             before = before if self._is_kustomize else merged.object
         if any(each.code is codes.RESULT_REFUSED for each in result.findings):
             result.stored, result.defaulted = None, ()
@@ -107,7 +107,7 @@ class Run:
                 assert kind
                 applied = client_side_apply(last, value, patch.value, kind)
                 result.sent = {"type": applied.patch_type, "patch": applied.patch}
-                merged, last = Merged(applied.object, applied.remarks), patch.value
+                merged, last = Merged(applied.object, applied.problems), patch.value
             value = merged.object
             yield merged
 
@@ -119,17 +119,17 @@ class Run:
         if self._root is None:
             return merged
         # With a schema, the list's verdict says the same.
-        remarks = tuple(each for each in merged.remarks if each.code is not KIND_UNKNOWN)
-        return replace(merged, remarks=remarks)
+        problems = tuple(each for each in merged.problems if each.code is not KIND_UNKNOWN)
+        return replace(merged, problems=problems)
 
     def _through_server(
-        self, result: Result, before: Any, patch: Manifest, remarks: tuple[Remark, ...]
-    ) -> tuple[Remark, ...]:
-        """Fills in what is stored, and returns the engine's remarks with the server's."""
+        self, result: Result, before: Any, patch: Manifest, problems: tuple[Problem, ...]
+    ) -> tuple[Problem, ...]:
+        """Fills in what is stored, and returns the engine's problems with the server's."""
         kind = self.subject.kind
         if kind is None:
             message = "There is no schema, so nothing says whether the API server takes the result."
-            return *remarks, Remark(codes.RESULT_UNCHECKED, message, side="base")
+            return *problems, Problem(codes.RESULT_UNCHECKED, message, side="base")
         if self.engine == "apply":
             result.stored = result.object
             if patch is self.subject.patches[-1] and not is_builtin(kind):
@@ -137,17 +137,17 @@ class Run:
                 written = as_written(self.subject.manifest.value, patches, kind)
                 added = difference(written, result.stored, self._root, "apply").new
                 result.defaulted = tuple(at for at in added if at[0] != "metadata")
-            return remarks
+            return problems
         # An earlier patch may have taken the kind away, which the server puts back.
         head = {key: self.subject.manifest.value[key] for key in ("apiVersion", "kind")}
         server = reception(before | head, patch.value, result.object, kind, self.engine)
         if not self._is_kustomize:
             result.stored, result.defaulted = server.stored, server.defaulted
-        told = {each.pointer for each in server.remarks}
+        told = {each.pointer for each in server.problems}
         own = (
-            each for each in remarks if each.code is not SERVER_DIFFERS or each.pointer not in told
+            each for each in problems if each.code is not SERVER_DIFFERS or each.pointer not in told
         )
-        return *own, *server.remarks
+        return *own, *server.problems
 
     @cached_property
     def _root(self) -> Field | None:
@@ -177,10 +177,10 @@ class Run:
         result.losses = [causes.loss_of(gone) for gone in result.difference.gone]
         result.findings += self._warnings(result.losses)
 
-    def _finding(self, remark: Remark, patch: Manifest) -> Finding:
+    def _finding(self, problem: Problem, patch: Manifest) -> Finding:
         base = self.subject.manifest
         sides = {"base": base, "patch": patch, "last-applied": self.last_applied or base}
-        return self.subject.placed(remark, sides[remark.side])
+        return self.subject.placed(problem, sides[problem.side])
 
     def _warnings(self, losses: list[Loss]) -> Iterator[Finding]:
         """One for each list or map whose replacement lost something."""

@@ -108,7 +108,7 @@ def compare(server, kind, steps, tally):
 
 def difference(kind, step, ours, theirs):
     if (ours.object is None) != ("object" not in theirs):
-        return "refusal", [each.message for each in ours.remarks], theirs.get("why")
+        return "refusal", [each.message for each in ours.problems], theirs.get("why")
     for name in ("conflicts", "taken") if step.operation == "apply" else ():
         listed = sorted([each.path, each.manager] for each in getattr(ours, name))
         if listed != theirs.get(name, []):

@@ -46,9 +46,9 @@ def test_random_patches(patch_type):
         kind, bases, patch = random_batch(random.Random(seed), patch_type)
         engine = ENGINES.get(patch_type) or partial(strategic_merge, kind=kind)
         for base, theirs in zip(bases, patched_locally(patch_type, bases, patch), strict=True):
-            answer, remarks = outcome(engine, base, patch)
+            answer, problems = outcome(engine, base, patch)
             accepted += theirs is not None
-            is_settled = "strategic-unpredictable" not in names(remarks)
+            is_settled = "strategic-unpredictable" not in names(problems)
             if is_settled and not same(answer and answer.object, theirs):
                 wrong.append((seed, base, patch, theirs))
     assert not wrong

@@ -91,12 +91,12 @@ def dry_run(apiserver, method, url, body, media_type="application/json"):
 
 
 def random_case(rng, source, first, base):
-    """(media type, patch, our answer, our remarks), for an object that was created as `first`."""
+    """(media type, patch, our answer, our problems), for an object that was created as `first`."""
     if source == "apply":
         new = random_object(rng, TEMPLATE, OUTLINE)
         last = first if rng.random() < 0.5 else random_object(rng, TEMPLATE, OUTLINE)
-        answer, remarks = outcome(client_side_apply, last, base, new, TEMPLATE)
-        return STRATEGIC, answer and answer.patch, answer, remarks
+        answer, problems = outcome(client_side_apply, last, base, new, TEMPLATE)
+        return STRATEGIC, answer and answer.patch, answer, problems
     if source == JSON:
         patch = random_operations(rng, base)
     else:
@@ -112,13 +112,13 @@ def test_random_patches(apiserver, source):
             first = random_object(rng, TEMPLATE, OUTLINE)
             with stored(apiserver, f"{DEFAULT}/podtemplates", first) as (url, base):
                 for _ in range(10 if base else 0):
-                    media_type, patch, answer, remarks = random_case(rng, source, first, base)
+                    media_type, patch, answer, problems = random_case(rng, source, first, base)
                     if patch is None:
                         continue
                     theirs = dry_run(apiserver, "PATCH", url, patch, media_type)
                     ours = answer and dry_run(apiserver, "PUT", url, answer.object)
                     verdicts.append(theirs is not None)
-                    if not same(ours, theirs) and "strategic-unpredictable" not in names(remarks):
+                    if not same(ours, theirs) and "strategic-unpredictable" not in names(problems):
                         wrong.append((base, patch, theirs))
     assert not wrong
     # Most random operations break a type, so the server takes few JSON patches.

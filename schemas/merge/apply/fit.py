@@ -11,8 +11,7 @@ from schemas.merge.apply import codes
 from schemas.merge.apply.paths import path_text
 from schemas.merge.apply.places import parts
 from schemas.merge.apply.shapes import Shape
-from schemas.merge.outcome import Remark
-from schemas.problems import object_path, subject
+from schemas.problems import Problem, object_path, subject
 from schemas.spelling import nearest
 from schemas.structural.values import TYPE_NAMES
 
@@ -20,23 +19,23 @@ _NUMBERS = ("integer", "number")
 _DIRECTIVES = ("$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
 
 
-def misfits(value: Any, shape: Shape, is_live: bool = False, at: Pointer = ()) -> Iterator[Remark]:
+def misfits(value: Any, shape: Shape, is_live: bool = False, at: Pointer = ()) -> Iterator[Problem]:
     """A live object may hold the same item twice. An applied one may not."""
     if not _has_type(value, shape):
-        yield Remark(codes.WRONG_TYPE, f"{subject(at)} {wrong_type(value, [shape.type])[1]}.", at)
+        yield Problem(codes.WRONG_TYPE, f"{subject(at)} {wrong_type(value, [shape.type])[1]}.", at)
         return
     seen = set()
     for step, slot, child, below in parts(value, shape):
         here = (*at, slot)
         if isinstance(slot, str) and not shape.allows(slot):
-            yield Remark(codes.UNDECLARED_FIELD, _undeclared(here, slot, shape), here)
+            yield Problem(codes.UNDECLARED_FIELD, _undeclared(here, slot, shape), here)
             continue
         if isinstance(slot, int) and shape.merges("list"):
             if step.startswith("i:"):
-                yield Remark(codes.ITEM_UNIDENTIFIED, _unidentified(here, child, shape), here)
+                yield Problem(codes.ITEM_UNIDENTIFIED, _unidentified(here, child, shape), here)
             elif step in seen and not is_live:
                 message = f"{object_path(at)} has the item {path_text((step,))} twice."
-                yield Remark(codes.ITEM_UNIDENTIFIED, message, here)
+                yield Problem(codes.ITEM_UNIDENTIFIED, message, here)
             seen.add(step)
         yield from misfits(child, below, is_live, here)
 

@@ -7,9 +7,9 @@ from typing import Any
 from schemas.documents import Pointer
 from schemas.merge.apply import codes
 from schemas.merge.apply.steps import Step
-from schemas.merge.outcome import Refused, Remark
+from schemas.merge.outcome import Refused
 from schemas.model import Kind, value_at
-from schemas.problems import object_path, shown
+from schemas.problems import Problem, object_path, shown
 from schemas.structural.values import received
 
 _MANAGER_BYTES = 128
@@ -17,10 +17,10 @@ _NAME, _NAMESPACE = ("metadata", "name"), ("metadata", "namespace")
 
 
 def bad_request(message: str, *pointer: str) -> Refused:
-    return Refused(Remark(codes.BAD_REQUEST, message, pointer))
+    return Refused(Problem(codes.BAD_REQUEST, message, pointer))
 
 
-def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[Remark]]:
+def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[Problem]]:
     """A copy of the step's object that says which object it is. Raises `Refused`."""
     name = step.manager
     if not (name and name.isprintable() and len(name.encode()) <= _MANAGER_BYTES):
@@ -47,7 +47,7 @@ def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[
     if not filled:
         return body, []
     message = f"The object was given {', '.join(filled)}, which a real request must have."
-    return body, [Remark(codes.ASSUMED, message)]
+    return body, [Problem(codes.ASSUMED, message)]
 
 
 def _agrees(body: dict[str, Any], pointer: Pointer, expected: Any) -> bool:

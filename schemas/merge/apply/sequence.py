@@ -21,9 +21,9 @@ from schemas.merge.apply.shapes import root_shape
 from schemas.merge.apply.steps import Conflict, Step, StepOutcome
 from schemas.merge.apply.storage import Stored, storage_for, without_server_fields
 from schemas.merge.apply.writes import Writer
-from schemas.merge.outcome import Refused, Remark
+from schemas.merge.outcome import Refused
 from schemas.model import Kind, mapping, text, value_at
-from schemas.problems import LimitReached
+from schemas.problems import LimitReached, Problem
 from schemas.structural.values import received
 
 _NULL_KEPT = " An apply does not drop a null. To remove a field, leave it out."
@@ -53,20 +53,20 @@ class _History:
 
     def take(self, step: Step, is_first: bool) -> StepOutcome:
         try:
-            body, remarks = request_of(step, self.kind, self.live and self.live.shown)
+            body, problems = request_of(step, self.kind, self.live and self.live.shown)
             manager = Manager(step.manager, step.operation.title(), text(body.get("apiVersion")))
             if is_first:
-                remarks += [Remark(each.code, each.message) for each in self.storage.notes()]
+                problems += [Problem(each.code, each.message) for each in self.storage.notes()]
             if is_first and is_live(body):
-                return self._outcome(remarks + self._adopt(body, manager))
-            return self._write(body, manager, step.force, remarks)
+                return self._outcome(problems + self._adopt(body, manager))
+            return self._write(body, manager, step.force, problems)
         except Refused as refusal:
-            return self._refusal(refusal.remarks)
+            return self._refusal(refusal.problems)
         except (LimitReached, RecursionError) as error:
             message = str(error) if isinstance(error, LimitReached) else "The values nest too deep."
-            return self._refusal([Remark(LIMIT_EXCEEDED, message)])
+            return self._refusal([Problem(LIMIT_EXCEEDED, message)])
 
-    def _adopt(self, body: dict[str, Any], manager: Manager) -> list[Remark]:
+    def _adopt(self, body: dict[str, Any], manager: Manager) -> list[Problem]:
         entries, value = body["metadata"].get("managedFields"), without_server_fields(body)
         live = self.storage.adopted(value)
         if faults := list(misfits(live.shown, self.shape, is_live=True)):
@@ -78,7 +78,7 @@ class _History:
                 f"This is a live object without its managedFields, so {manager.name} is taken to "
                 "own all of it. For the real owners, use kubectl get --show-managed-fields."
             )
-            return [Remark(codes.ASSUMED, message, ("metadata", "uid"))]
+            return [Problem(codes.ASSUMED, message, ("metadata", "uid"))]
         at = ("metadata", "managedFields")
         try:
             self.ownership = read_ownership(
@@ -86,14 +86,14 @@ class _History:
             )
         except ValueError as error:
             message = f"metadata.managedFields cannot be read: {error}."
-            raise Refused(Remark(codes.LIVE_UNREADABLE, message, at)) from None
+            raise Refused(Problem(codes.LIVE_UNREADABLE, message, at)) from None
         self.live = live
         versions = {each.api_version for each in self.ownership.paths} - {manager.api_version}
         message = f"Fields owned in {', '.join(sorted(versions))} are taken to have the same paths."
-        return [Remark(codes.ASSUMED, message, at)] if versions else []
+        return [Problem(codes.ASSUMED, message, at)] if versions else []
 
     def _write(
-        self, body: dict[str, Any], manager: Manager, force: bool, remarks: list[Remark]
+        self, body: dict[str, Any], manager: Manager, force: bool, problems: list[Problem]
     ) -> StepOutcome:
         writer = Writer(self.shape, self.storage, self.live, self.ownership)
         is_apply = manager.operation == "Apply"
@@ -104,27 +104,27 @@ class _History:
             for path, owner in write.contested
         )
         if is_apply:
-            remarks += (
-                _conflict_remark(each, owner_in_words(owner, manager), force)
+            problems += (
+                _conflict_problem(each, owner_in_words(owner, manager), force)
                 for each, (_, owner) in zip(contested, write.contested, strict=True)
             )
             if contested and not force:
-                return replace(self._refusal(remarks), conflicts=contested)
+                return replace(self._refusal(problems), conflicts=contested)
         new = self._in_namespace(write.object)
         stored, problems = self.storage.store(new, self.live, is_apply)
         in_new = Locator(new.shown, self.shape)
-        remarks += write.remarks + _preconditions(body)
+        problems += write.problems + _preconditions(body)
         emptied = {path[:-1] for path in write.removed}
         for each in problems:
             path, message = in_new.path(each.pointer), each.message
             if is_apply and each.code is WRONG_TYPE and value_at(new.shown, each.pointer) is None:
                 message += _EMPTIED if path in emptied else _NULL_KEPT
-            remarks.append(Remark(each.code, message, in_body.pointer(path)))
-        if any(each.code.severity == "error" for each in remarks):
-            return self._refusal([each for each in remarks if each.code is not codes.FORCED])
+            problems.append(Problem(each.code, message, in_body.pointer(path)))
+        if any(each.code.severity == "error" for each in problems):
+            return self._refusal([each for each in problems if each.code is not codes.FORCED])
         removed = self._removed(write.removed, stored, manager)
         self.live, self.ownership = stored, write.ownership
-        return replace(self._outcome(remarks), taken=contested, removed=removed)
+        return replace(self._outcome(problems), taken=contested, removed=removed)
 
     def _in_namespace(self, new: Stored) -> Stored:
         """A request's address holds the namespace, so its object need not."""
@@ -159,7 +159,7 @@ class _History:
             if place.path in gone and place.path[:-1] not in gone
         }
 
-    def _outcome(self, remarks: Iterable[Remark]) -> StepOutcome:
+    def _outcome(self, problems: Iterable[Problem]) -> StepOutcome:
         assert self.live
         names: dict[Path, set[str]] = {}
         for manager, paths in self.ownership.paths.items():
@@ -170,23 +170,23 @@ class _History:
         owners = {
             place.pointer: sorted(names[place.path]) for place in found if place.path in names
         }
-        return replace(self._refusal(remarks), object=value, owners=owners)
+        return replace(self._refusal(problems), object=value, owners=owners)
 
-    def _refusal(self, remarks: Iterable[Remark]) -> StepOutcome:
-        return StepOutcome(None, tuple(remarks), managed_fields=self.ownership.entries())
+    def _refusal(self, problems: Iterable[Problem]) -> StepOutcome:
+        return StepOutcome(None, tuple(problems), managed_fields=self.ownership.entries())
 
 
-def _conflict_remark(conflict: Conflict, owner: str, is_forced: bool) -> Remark:
+def _conflict_problem(conflict: Conflict, owner: str, is_forced: bool) -> Problem:
     if is_forced:
         message = f"{conflict.path} was taken by force from {owner}."
-        return Remark(codes.FORCED, message, conflict.pointer)
+        return Problem(codes.FORCED, message, conflict.pointer)
     message = f"{conflict.path} is owned by {owner}, and this apply would change it."
-    return Remark(codes.CONFLICT, message, conflict.pointer)
+    return Problem(codes.CONFLICT, message, conflict.pointer)
 
 
-def _preconditions(body: dict[str, Any]) -> list[Remark]:
+def _preconditions(body: dict[str, Any]) -> list[Problem]:
     return [
-        Remark(
+        Problem(
             codes.ASSUMED,
             f"metadata.{name} is ignored. The server refuses one that is not the live object's.",
             ("metadata", name),

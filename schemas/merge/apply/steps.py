@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from schemas.documents import Pointer
-from schemas.merge.outcome import Remark
+from schemas.problems import Problem
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class StepOutcome:
     # What is stored, less what only a live server adds. None if the step is refused.
     object: dict[str, Any] | None
     # Their pointers lead into the step's object. Each conflict, forced or not, has one.
-    remarks: tuple[Remark, ...] = ()
+    problems: tuple[Problem, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     # What the step took from other managers: by force, or as any update may.
     taken: tuple[Conflict, ...] = ()

@@ -22,16 +22,16 @@ def applied_in_turn(
         for number, patch in enumerate(patches, 1)
     ]
     first, *others = apply_steps([Step("base", base), *steps], kind)
-    untold = [replace(remark, side="base") for remark in first.remarks]
+    untold = [replace(problem, side="base") for problem in first.problems]
     if first.object is None:
         raise Refused(*untold)
-    told = {(remark.code, remark.message) for remark in untold}
+    told = {(problem.code, problem.message) for problem in untold}
     for outcome in others:
-        own = (each for each in outcome.remarks if (each.code, each.message) not in told)
-        remarks, untold = (*untold, *own), []
+        own = (each for each in outcome.problems if (each.code, each.message) not in told)
+        problems, untold = (*untold, *own), []
         if outcome.object is None:
-            raise Refused(*remarks)
-        yield Merged(outcome.object, remarks)
+            raise Refused(*problems)
+        yield Merged(outcome.object, problems)
 
 
 def as_written(base: dict[str, Any], patches: Sequence[dict[str, Any]], kind: Kind) -> Any:

@@ -22,8 +22,8 @@ from schemas.merge.apply.storage import (
     without_repeated_owners,
     without_server_fields,
 )
-from schemas.merge.outcome import Refused, Remark
-from schemas.problems import object_path
+from schemas.merge.outcome import Refused
+from schemas.problems import Problem, object_path
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Write:
     # What the write takes from other managers.
     contested: list[tuple[Path, Manager]] = field(default_factory=list)
     removed: set[Path] = field(default_factory=set)
-    remarks: list[Remark] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Writer:
             raise Refused(*faults)
         live = self.live or self._blank(body)
         if fault := next(misfits(live.held, self.shape, is_live=True), None):
-            raise Refused(Remark(codes.LIVE_UNREADABLE, f"In the live object, {fault.message}"))
+            raise Refused(Problem(codes.LIVE_UNREADABLE, f"In the live object, {fault.message}"))
         ownership = self.ownership
         if not ownership.paths:
             unknown = Manager(BEFORE_FIRST_APPLY, "Update", manager.api_version)
@@ -68,13 +68,13 @@ class Writer:
         changed = self._changes(live.held, held)
         contested = others.owners_of(changed.written)
         removed = self._paths(joined) - self._paths(shown)
-        remarks = self._idle_clearings(body, shown)
+        problems = self._idle_clearings(body, shown)
         if manager.name == KUBECTL:
             free = free_to_take(live.held, self.shape)
             contested = [each for each in contested if each[0] not in free]
             shown, held = with_last_applied(shown, body), with_last_applied(held, body)
         ownership = others.after(changed).granting(manager, mine)
-        return Write(Stored(shown, held), ownership, contested, removed, remarks)
+        return Write(Stored(shown, held), ownership, contested, removed, problems)
 
     def update(self, body: dict[str, Any], manager: Manager) -> Write:
         """An update never conflicts. Its manager comes to own whatever it changes."""
@@ -89,7 +89,7 @@ class Writer:
         for each in (held, live.held):
             if fault := next(misfits(each, self.shape, is_live=True), None):
                 message = f"No field has an owner after this update. {fault.message}"
-                return replace(write, remarks=[Remark(codes.OWNERSHIP_DROPPED, message)])
+                return replace(write, problems=[Problem(codes.OWNERSHIP_DROPPED, message)])
         changed = self._changes(live.held, held)
         contested = ownership.without(manager).owners_of(changed.written)
         ownership = ownership.after(changed)
@@ -117,7 +117,7 @@ class Writer:
     def _paths(self, value: Any) -> set[Path]:
         return {place.path for place in places(value, self.shape)}
 
-    def _idle_clearings(self, body: dict[str, Any], result: Any) -> list[Remark]:
+    def _idle_clearings(self, body: dict[str, Any], result: Any) -> list[Problem]:
         """Where a null or an empty list looks like a deletion, and is none."""
         empty = {
             place.path: place.pointer
@@ -125,7 +125,7 @@ class Writer:
             if place.value in (None, []) and self.storage.tracked({place.path})
         }
         return [
-            Remark(
+            Problem(
                 codes.CLEARS_NOTHING,
                 f"{object_path(pointer)} merges, so it keeps what this manager does not own alone.",
                 pointer,

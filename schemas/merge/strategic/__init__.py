@@ -6,8 +6,8 @@ from schemas.builtin.resources import is_builtin
 from schemas.merge.outcome import Merged
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.objects import Merger
-from schemas.merge.strategic.server_checks import decoding_remarks, identity_remarks
-from schemas.merge.strategic.values import copied_object, refusal, remark
+from schemas.merge.strategic.server_checks import decoding_problems, identity_problems
+from schemas.merge.strategic.values import copied_object, problem_at, refusal
 from schemas.model import Kind
 
 __all__ = ["strategic_merge"]
@@ -22,15 +22,15 @@ def strategic_merge(base: Any, patch: Any, kind: Kind) -> Merged:
         raise refusal(codes.UNSUPPORTED, (), _why_unsupported(kind))
     merger = Merger()
     result = merger.merge(copied_object(base, "base"), copied_object(patch, "patch"), kind.schema)
-    remarks = [
-        *merger.remarks,
-        *identity_remarks(base, result),
-        *decoding_remarks(copied_object(patch, "patch"), kind.schema),
+    problems = [
+        *merger.problems,
+        *identity_problems(base, result),
+        *decoding_problems(copied_object(patch, "patch"), kind.schema),
     ]
     if kind.group in _UNKNOWN_TO_KUBECTL:
         message = f"kubectl has no Go type for {kind.name}, so this patch needs a server."
-        remarks.append(remark(codes.SERVER_ONLY, (), message))
-    return Merged(result, tuple(remarks))
+        problems.append(problem_at(codes.SERVER_ONLY, (), message))
+    return Merged(result, tuple(problems))
 
 
 def _why_unsupported(kind: Kind) -> str:

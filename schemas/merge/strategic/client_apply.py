@@ -9,14 +9,15 @@ from typing import Any, Literal
 from schemas.builtin.resources import builtin_resource, is_builtin
 from schemas.merge.go_json import go_json
 from schemas.merge.json_patches import merge_patch
-from schemas.merge.outcome import Refused, Remark
+from schemas.merge.outcome import Refused
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import directives_in, is_directive
 from schemas.merge.strategic.objects import Merger, Object
-from schemas.merge.strategic.server_checks import IDENTITY, decoding_remarks
+from schemas.merge.strategic.server_checks import IDENTITY, decoding_problems
 from schemas.merge.strategic.three_way import json_merge_patch, strategic_patch
-from schemas.merge.strategic.values import copied_object, refusal, remark
+from schemas.merge.strategic.values import copied_object, problem_at, refusal
 from schemas.model import Kind, mapping, value_at
+from schemas.problems import Problem
 from schemas.server_limits import LAST_APPLIED
 
 _RECORD = ("metadata", "annotations", LAST_APPLIED)
@@ -25,7 +26,7 @@ _RECORD = ("metadata", "annotations", LAST_APPLIED)
 @dataclass(frozen=True, slots=True)
 class ClientApplied:
     object: Any
-    remarks: tuple[Remark, ...]
+    problems: tuple[Problem, ...]
     # What kubectl sends, less the annotation in which it records the manifest.
     patch: Object
     patch_type: Literal["strategic", "merge-patch"]
@@ -34,7 +35,7 @@ class ClientApplied:
 def client_side_apply(last_applied: Any, live: Any, new: Any, kind: Kind) -> ClientApplied:
     """With `last_applied` None, it is read from the live object's annotation."""
     live = copied_object(live, "base")
-    last, remarks = _last_applied(last_applied, live)
+    last, problems = _last_applied(last_applied, live)
     manifest = _as_kubectl_reads(copied_object(new, "patch"), live, kind)
     record = go_json(manifest) + "\n"
     # Neither may count as dropped: kubectl fills in the namespace, and keeps no record in a record.
@@ -48,56 +49,56 @@ def client_side_apply(last_applied: Any, live: Any, new: Any, kind: Kind) -> Cli
     else:
         patch = json_merge_patch(last, live, manifest)
         merged = merge_patch(live, patch)
-        result, more = merged.object, list(merged.remarks)
+        result, more = merged.object, list(merged.problems)
     if not is_strategic and kind.format != "crd":
         message = f"{kind.name} is not built in, so it is taken for a custom resource."
-        more.append(remark(codes.TAKEN_AS_CUSTOM, (), message))
+        more.append(problem_at(codes.TAKEN_AS_CUSTOM, (), message))
     _drop_record(patch)
     if value_at(live, _RECORD) is None:
         _drop_record(result)
     return ClientApplied(
-        result, (*remarks, *more), patch, "strategic" if is_strategic else "merge-patch"
+        result, (*problems, *more), patch, "strategic" if is_strategic else "merge-patch"
     )
 
 
 def _strategic(
     last: Object, live: Object, manifest: Object, kind: Kind
-) -> tuple[Object, Object, list[Remark]]:
-    patch, remarks = strategic_patch(last, live, manifest, kind.schema)
+) -> tuple[Object, Object, list[Problem]]:
+    patch, problems = strategic_patch(last, live, manifest, kind.schema)
     server = Merger()
     try:
         result = server.merge(
             copied_object(live, "base"), copied_object(patch, "patch"), kind.schema
         )
     except Refused as refused:
-        reasons = [_in_manifest(each, "The server refuses") for each in refused.remarks]
-        raise Refused(*reasons, *remarks) from None
-    # Other remarks would be about directives that kubectl wrote, and not the user.
-    remarks += [
+        reasons = [_in_manifest(each, "The server refuses") for each in refused.problems]
+        raise Refused(*reasons, *problems) from None
+    # Other problems would be about directives that kubectl wrote, and not the user.
+    problems += [
         _in_manifest(each, "In")
-        for each in server.remarks
+        for each in server.problems
         if each.code in (codes.PARTIAL_KEY, codes.DUPLICATE_KEY)
     ]
     message = (
         "A manifest is not a patch. This acts only if it differs from the live object, and "
         "kubectl may drop the object that holds it."
     )
-    remarks += [remark(codes.DIRECTIVE_IGNORED, at, message) for at in directives_in(manifest)]
-    return patch, result, [*remarks, *decoding_remarks(manifest, kind.schema)]
+    problems += [problem_at(codes.DIRECTIVE_IGNORED, at, message) for at in directives_in(manifest)]
+    return patch, result, [*problems, *decoding_problems(manifest, kind.schema)]
 
 
-def _in_manifest(found: Remark, lead: str) -> Remark:
+def _in_manifest(found: Problem, lead: str) -> Problem:
     """The patch has the manifest's fields, but its own indices and directives."""
     steps = takewhile(lambda step: isinstance(step, str) and not is_directive(step), found.pointer)
     return replace(found, message=f"{lead} kubectl's patch, at {found.message}", pointer=(*steps,))
 
 
-def _last_applied(given: Any, live: Object) -> tuple[Object, list[Remark]]:
+def _last_applied(given: Any, live: Object) -> tuple[Object, list[Problem]]:
     if given is not None:
         return copied_object(given, "last-applied"), []
     if not (record := value_at(live, _RECORD)):
         message = "The live object has no last applied configuration, so nothing is removed."
-        return {}, [remark(codes.NO_LAST_APPLIED, (), message, "base")]
+        return {}, [problem_at(codes.NO_LAST_APPLIED, (), message, "base")]
     with suppress(ValueError, TypeError, RecursionError):
         if isinstance(read := json.loads(record), dict | None):
             return copied_object(read or {}, "base"), []

@@ -6,7 +6,6 @@ from typing import Any
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.merge.go_json import go_json
-from schemas.merge.outcome import Remark
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import (
     DELETE_VALUES,
@@ -19,8 +18,9 @@ from schemas.merge.strategic.directives import (
 from schemas.merge.strategic.lists import ListMerge, check_order
 from schemas.merge.strategic.order import SORTED_BY_INSERTION, arranged, holds_objects
 from schemas.merge.strategic.rules import rule_for
-from schemas.merge.strategic.values import refusal, remark, without_nulls
+from schemas.merge.strategic.values import problem_at, refusal, without_nulls
 from schemas.model import Schema, sequence
+from schemas.problems import Problem
 from schemas.structural.values import described, identity
 
 Object = dict[str, Any]
@@ -33,10 +33,10 @@ class Merger:
     # The base is a patch too, as when `kubectl apply` joins its deletions to its changes. Nulls and
     # directives are then handed on.
     joins_patches: bool = False
-    remarks: list[Remark] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
     def note(self, code: Code, at: Pointer, message: str) -> None:
-        self.remarks.append(remark(code, at, message))
+        self.problems.append(problem_at(code, at, message))
 
     def merge(self, base: Object, patch: Object, schema: Schema, at: Pointer = ()) -> Object:
         if PATCH in patch:

@@ -7,18 +7,18 @@ from schemas.apiserver.strategies.builtin import as_go_reads
 from schemas.builtin.resources import builtin_resource
 from schemas.documents import Pointer
 from schemas.merge.go_json import go_json
-from schemas.merge.outcome import Remark
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import is_directive
-from schemas.merge.strategic.values import refusal, remark
+from schemas.merge.strategic.values import problem_at, refusal
 from schemas.model import Schema, sequence, text, value_at
+from schemas.problems import Problem
 from schemas.structural.values import TYPE_NAMES, described
 
 _NAME: Pointer = ("metadata", "name")
 IDENTITY: tuple[Pointer, ...] = (("apiVersion",), ("kind",), _NAME, ("metadata", "namespace"))
 
 
-def identity_remarks(base: Any, result: Any) -> Iterator[Remark]:
+def identity_problems(base: Any, result: Any) -> Iterator[Problem]:
     """Refuses what both `--local` and the server refuse, and tells where only one of them does."""
     kind = text(value_at(base, ("kind",)))
     if not kind:
@@ -28,15 +28,15 @@ def identity_remarks(base: Any, result: Any) -> Iterator[Remark]:
         if not builtin_resource(group, kind).scope or not text(value_at(result, _NAME)):
             raise refusal(codes.IDENTITY_LOST, (), "The patch leaves an object with no `kind`.")
         message = "The result has no `kind`. The server puts it back, but `--local` fails."
-        yield remark(codes.SERVER_ONLY, (), message)
+        yield problem_at(codes.SERVER_ONLY, (), message)
     for at in IDENTITY:
         was, now = value_at(base, at), value_at(result, at)
         if was and now != was and (now or at == _NAME):
             message = f"The server lets no patch change this from {go_json(was)}."
-            yield remark(codes.SERVER_DIFFERS, at, message)
+            yield problem_at(codes.SERVER_DIFFERS, at, message)
 
 
-def decoding_remarks(value: Any, schema: Schema, at: Pointer = ()) -> Iterator[Remark]:
+def decoding_problems(value: Any, schema: Schema, at: Pointer = ()) -> Iterator[Problem]:
     """The parts of a patch that do not fit the kind's Go types."""
     keywords = as_go_reads((schema.definition or "").rpartition(".")[2], schema.keywords)
     declared = keywords.get("type")
@@ -46,11 +46,11 @@ def decoding_remarks(value: Any, schema: Schema, at: Pointer = ()) -> Iterator[R
         return
     if found not in types and not (found == "integer" and "number" in types):
         message = f"The server refuses {described(value)} where the type is {' or '.join(types)}."
-        yield remark(codes.SERVER_DIFFERS, at, message)
+        yield problem_at(codes.SERVER_DIFFERS, at, message)
     elif isinstance(value, list):
         items = Schema(keywords.get("items"), schema.document)
         for index, item in enumerate(value):
-            yield from decoding_remarks(item, items, (*at, index))
+            yield from decoding_problems(item, items, (*at, index))
     elif isinstance(value, dict):
         for name, child in value.items():
             if child is None or is_directive(name):
@@ -61,6 +61,9 @@ def decoding_remarks(value: Any, schema: Schema, at: Pointer = ()) -> Iterator[R
                     "The kind has no such field. The server drops it, or refuses it under strict "
                     "validation, which `kubectl apply` asks for."
                 )
-                yield remark(codes.SERVER_DIFFERS, (*at, name), message)
+                yield problem_at(codes.SERVER_DIFFERS, (*at, name), message)
             else:
-                yield from decoding_remarks(child, Schema(raw, schema.document), (*at, name))
+                yield from decoding_problems(child, Schema(raw, schema.document), (*at, name))
+
+
+identity_remarks = identity_problems

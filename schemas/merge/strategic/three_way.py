@@ -9,7 +9,6 @@ from typing import Any
 
 from schemas.documents import Pointer
 from schemas.merge.go_json import go_json
-from schemas.merge.outcome import Remark
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import DELETE_VALUES, PATCH, RETAIN_KEYS, SET_ORDER
 from schemas.merge.strategic.objects import Merger, Object
@@ -21,8 +20,9 @@ from schemas.merge.strategic.order import (
     without_repeats,
 )
 from schemas.merge.strategic.rules import Rule, rule_for
-from schemas.merge.strategic.values import copied, remark, without_nulls
+from schemas.merge.strategic.values import copied, problem_at, without_nulls
 from schemas.model import Schema, mapping
+from schemas.problems import Problem
 from schemas.structural.values import identity
 
 # Up to this length Go sorts by insertion, which is known to reverse items with equal keys.
@@ -32,14 +32,14 @@ _EXACT_IN_FLOAT = 2**53
 
 def strategic_patch(
     last: Object, live: Object, new: Object, schema: Schema
-) -> tuple[Object, list[Remark]]:
-    remarks: list[Remark] = []
-    changes = _Diff(False, remarks).objects(live, new, schema, (), False)
-    deletions = _Diff(True, remarks).objects(last, new, schema, (), False)
+) -> tuple[Object, list[Problem]]:
+    problems: list[Problem] = []
+    changes = _Diff(False, problems).objects(live, new, schema, (), False)
+    deletions = _Diff(True, problems).objects(last, new, schema, (), False)
     joined = Merger(joins_patches=True).merge(
         copied(deletions, "patch"), copied(changes, "patch"), schema
     )
-    return joined, list(dict.fromkeys(remarks))
+    return joined, list(dict.fromkeys(problems))
 
 
 @dataclass
@@ -47,7 +47,7 @@ class _Diff:
     """One half of the patch: only deletions, or only changes and additions."""
 
     deletes: bool
-    remarks: list[Remark] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
     def objects(
         self, old: Object, new: Object, schema: Schema, at: Pointer, retains: bool
@@ -133,10 +133,10 @@ class _Diff:
             "Its patch may change, delete or fail to add the wrong one."
         )
         code = codes.PARTIAL_KEY if rule.other_keys else codes.DUPLICATE_KEY
-        self.remarks.append(remark(code, at, message))
+        self.problems.append(problem_at(code, at, message))
         if length > _SHORT_LIST:
             message = f"Past {_SHORT_LIST} items, kubectl may pair those with one key otherwise."
-            self.remarks.append(remark(codes.UNPREDICTABLE, at, message))
+            self.problems.append(problem_at(codes.UNPREDICTABLE, at, message))
 
 
 def _printed(value: Any) -> str:

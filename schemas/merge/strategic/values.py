@@ -5,18 +5,21 @@ from typing import Any
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
 from schemas.findings import Code
-from schemas.merge.outcome import Refused, Remark, Side
+from schemas.merge.outcome import Refused
 from schemas.merge.strategic.codes import MALFORMED
-from schemas.problems import LimitReached, object_path
+from schemas.problems import LimitReached, Problem, Side, object_path
 from schemas.structural.values import described, received
 
 
-def remark(code: Code, at: Pointer, message: str, side: Side = "patch") -> Remark:
-    return Remark(code, f"{object_path(at)}: {message}" if at else message, at, side)
+def problem_at(code: Code, at: Pointer, message: str, side: Side = "patch") -> Problem:
+    return Problem(code, f"{object_path(at)}: {message}" if at else message, at, side=side)
+
+
+remark = problem_at
 
 
 def refusal(code: Code, at: Pointer, message: str, side: Side = "patch") -> Refused:
-    return Refused(remark(code, at, message, side))
+    return Refused(problem_at(code, at, message, side))
 
 
 def copied(value: Any, side: Side) -> Any:

@@ -47,13 +47,13 @@ def test_the_owner_of_a_part_owns_what_has_become_atomic():
 def test_an_applier_is_the_same_in_another_version():
     old = entry("ann", {"f:spec": {"f:size": {}}}, apiVersion="apply.example.com/v0")
     first, second = after([old], {"spec": {"size": 1}}, {"spec": {"note": "a"}}, "ann")
-    assert "v0" in first.remarks[0].message
+    assert "v0" in first.problems[0].message
     assert second.object["spec"] == {"note": "a"}
 
 
 def test_without_managed_fields_its_manager_owns_it():
     first, second = after(None, {"spec": {"size": 1}, "status": {}}, {"spec": {"size": 2}})
-    assert "--show-managed-fields" in first.remarks[0].message
+    assert "--show-managed-fields" in first.problems[0].message
     assert "status" in first.object
     assert [each.manager for each in second.conflicts] == ["pasted"]
 
@@ -73,7 +73,7 @@ def test_without_managed_fields_its_manager_owns_it():
 def test_unreadable_managed_fields_are_refused(entries):
     first, _ = after(entries, {}, {})
     assert first.object is None
-    assert [(each.code.name, each.pointer) for each in first.remarks] == [
+    assert [(each.code.name, each.pointer) for each in first.problems] == [
         ("apply-live-unreadable", ("metadata", "managedFields"))
     ]
 
@@ -82,6 +82,6 @@ def test_a_field_from_a_newer_cluster_is_named():
     kind = builtin("ConfigMap")
     live = manifest(kind, {"metadata": {"uid": "1"}, "novel": 1})
     (outcome,) = apply_steps([Step("pasted", live)], kind)
-    assert [each.pointer for each in outcome.remarks if each.code.severity == "error"] == [
+    assert [each.pointer for each in outcome.problems if each.code.severity == "error"] == [
         ("novel",)
     ]

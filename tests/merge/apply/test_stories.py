@@ -21,14 +21,14 @@ def test_story(title):
     kind, steps = kind_and_steps(STORIES[title])
     before = copy.deepcopy(steps)
     for told, outcome in zip(STORIES[title], apply_steps(steps, kind), strict=True):
-        errors = {each.code.name for each in outcome.remarks if each.code.severity == "error"}
+        errors = {each.code.name for each in outcome.problems if each.code.severity == "error"}
         refusal = "apply-conflict" if "conflicts" in told else told.get("refused")
         assert errors == {refusal} - {None}, told
         assert (outcome.object is None) == bool(refusal)
         assert {each.path: each.manager for each in outcome.conflicts} == told.get("conflicts", {})
         assert {each.path: each.manager for each in outcome.taken} == told.get("taken", {})
         assert list(map(written, outcome.removed)) == told.get("removed", [])
-        assert {each.code.name for each in outcome.remarks} >= set(told.get("remarks", ()))
+        assert {each.code.name for each in outcome.problems} >= set(told.get("remarks", ()))
         for place, value in told.get("has", {}).items():
             holder, name = holder_and_name(outcome.object, place)
             assert holder[name] == value

@@ -10,14 +10,14 @@ def pod(*containers):
     return {"spec": {"template": {"spec": {"containers": list(containers)}}}}
 
 
-def told(remarks):
-    return [(each.code.name, each.side, each.pointer) for each in remarks]
+def told(problems):
+    return [(each.code.name, each.side, each.pointer) for each in problems]
 
 
 def refusal(base, patch, kind=GADGET):
     with pytest.raises(Refused) as caught:
         two_file_apply(base, patch, kind)
-    return [each for each in caught.value.remarks if each.code.severity == "error"]
+    return [each for each in caught.value.problems if each.code.severity == "error"]
 
 
 def test_a_fragment_of_a_deployment_merges():
@@ -26,7 +26,7 @@ def test_a_fragment_of_a_deployment_merges():
     base = manifest(kind, pod(first, {"name": "b", "image": "1"}))
     merged = two_file_apply(base, pod({"name": "b", "image": "2"}), kind)
     assert merged.object == manifest(kind, pod(first, {"name": "b", "image": "2"}))
-    assert told(merged.remarks) == [
+    assert told(merged.problems) == [
         ("apply-merge-only", "base", ()),
         ("apply-assumed", "patch", ()),
         ("apply-forced", "patch", ("spec", "template", "spec", "containers", 0, "image")),
@@ -47,16 +47,16 @@ def test_a_patch_for_another_object_is_refused(name):
 
 
 def test_a_fault_in_the_base_is_placed_there():
-    (remark,) = refusal(manifest(GADGET, {"spec": {"sise": 1}}), {})
-    assert (remark.side, remark.pointer) == ("base", ("spec", "sise"))
-    assert "Did you mean size?" in remark.message
+    (problem,) = refusal(manifest(GADGET, {"spec": {"sise": 1}}), {})
+    assert (problem.side, problem.pointer) == ("base", ("spec", "sise"))
+    assert "Did you mean size?" in problem.message
 
 
 def test_a_fault_in_the_result_is_placed_at_the_patchs_own_item():
     base = manifest(GADGET, {"spec": {"ports": [{"port": 1}, {"port": 2}]}})
-    (remark,) = refusal(base, {"spec": {"ports": [{"port": 2, "name": None}]}})
-    assert remark.pointer == ("spec", "ports", 0, "name")
-    assert "leave it out" in remark.message
+    (problem,) = refusal(base, {"spec": {"ports": [{"port": 2, "name": None}]}})
+    assert problem.pointer == ("spec", "ports", 0, "name")
+    assert "leave it out" in problem.message
 
 
 @pytest.mark.parametrize("patch", [[], {"metadata": 1}, {"apiVersion": ["v1"]}])

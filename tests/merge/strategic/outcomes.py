@@ -6,16 +6,16 @@ from schemas.merge.outcome import Refused
 
 
 def outcome(engine, *arguments):
-    """(answer, remarks), where the answer is None for a refusal. The arguments must not change."""
+    """(answer, problems), where the answer is None for a refusal. The arguments must not change."""
     values = [each for each in arguments if isinstance(each, dict | list)]
     before = copy.deepcopy(values)
     try:
         answer = engine(*arguments)
-        remarks = answer.remarks
+        problems = answer.problems
     except Refused as refused:
-        answer, remarks = None, refused.remarks
+        answer, problems = None, refused.problems
     assert values == before
-    return answer, remarks
+    return answer, problems
 
 
 def merged(engine, *arguments):
@@ -23,11 +23,11 @@ def merged(engine, *arguments):
     return answer and answer.object
 
 
-def names(remarks):
-    return [each.code.name for each in remarks]
+def names(problems):
+    return [each.code.name for each in problems]
 
 
 def check(scenario, engine, *more):
-    answer, remarks = outcome(engine, scenario.base, scenario.patch, *more)
+    answer, problems = outcome(engine, scenario.base, scenario.patch, *more)
     assert (answer and answer.object) == scenario.result
-    assert names(remarks) == scenario.codes
+    assert names(problems) == scenario.codes

@@ -22,10 +22,10 @@ def test_story(name):
     story = APPLIES[name]
     is_custom = story.new["kind"] == "Gadget"
     kind = loaded(crd()).kinds[0] if is_custom else built_in(story.new["kind"])
-    answer, remarks = outcome(client_side_apply, story.last, story.live, story.new, kind)
+    answer, problems = outcome(client_side_apply, story.last, story.live, story.new, kind)
     assert (answer and answer.patch) == story.patch
     assert (answer and answer.object) == story.result
-    assert names(remarks) == story.codes
+    assert names(problems) == story.codes
     assert not answer or answer.patch_type == ("merge-patch" if is_custom else "strategic")
 
 
@@ -43,22 +43,22 @@ def test_with_no_annotation_nothing_is_removed():
     live = manifest("ConfigMap", "data: {a: x}")
     answer = client_side_apply(None, live, manifest("ConfigMap", ""), CONFIG_MAP)
     assert answer.object == live
-    assert names(answer.remarks) == ["client-apply-no-last-applied"]
+    assert names(answer.problems) == ["client-apply-no-last-applied"]
 
 
 @pytest.mark.parametrize("record", ["{", "[]", 1, "[" * 100_000])
 def test_a_broken_annotation_is_refused_at_its_place(record):
     new = manifest("ConfigMap", "")
-    answer, (remark,) = outcome(client_side_apply, None, recorded("", record), new, CONFIG_MAP)
+    answer, (problem,) = outcome(client_side_apply, None, recorded("", record), new, CONFIG_MAP)
     assert answer is None
-    assert (remark.side, remark.pointer) == ("base", ("metadata", "annotations", LAST_APPLIED))
+    assert (problem.side, problem.pointer) == ("base", ("metadata", "annotations", LAST_APPLIED))
 
 
 @pytest.mark.parametrize("change", ["name: other", "namespace: other"])
 def test_another_object_is_refused(change):
     new = manifest("ConfigMap", change, "metadata")
-    _, remarks = outcome(client_side_apply, {}, recorded("", "{}"), new, CONFIG_MAP)
-    assert names(remarks) == ["client-apply-other-object"]
+    _, problems = outcome(client_side_apply, {}, recorded("", "{}"), new, CONFIG_MAP)
+    assert names(problems) == ["client-apply-other-object"]
 
 
 def test_an_unknown_published_kind_is_applied_with_a_doubt():
@@ -66,10 +66,10 @@ def test_an_unknown_published_kind_is_applied_with_a_doubt():
     live = manifest("Gadget", "")
     answer = client_side_apply(live, live, live, loaded(document).kinds[0])
     assert answer.patch_type == "merge-patch"
-    assert names(answer.remarks) == ["client-apply-taken-as-custom"]
+    assert names(answer.problems) == ["client-apply-taken-as-custom"]
 
 
 def test_repeats_in_a_long_list_are_unpredictable():
     live, new = (manifest("Pod", containers(each), "spec") for each in ("a" * 13, "a" * 14))
     answer = client_side_apply(live, live, new, built_in("Pod"))
-    assert "strategic-unpredictable" in names(answer.remarks)
+    assert "strategic-unpredictable" in names(answer.problems)

@@ -16,17 +16,17 @@ def test_scenario(name):
 
 
 def test_a_custom_resource_is_refused():
-    answer, (remark,) = outcome(strategic_merge, {}, {}, loaded(crd()).kinds[0])
+    answer, (problem,) = outcome(strategic_merge, {}, {}, loaded(crd()).kinds[0])
     assert answer is None
-    assert remark.code.name == "strategic-unsupported"
-    assert "415" in remark.message
+    assert problem.code.name == "strategic-unsupported"
+    assert "415" in problem.message
 
 
 def test_an_unknown_published_kind_is_refused_with_a_doubt():
     document = {"swagger": "2.0", "definitions": {"Thing": of_kind("Thing", obj())}}
-    answer, (remark,) = outcome(strategic_merge, {}, {}, loaded(document).kinds[0])
+    answer, (problem,) = outcome(strategic_merge, {}, {}, loaded(document).kinds[0])
     assert answer is None
-    assert "aggregated" in remark.message
+    assert "aggregated" in problem.message
 
 
 def test_a_strategy_on_a_type_does_not_count():
@@ -38,13 +38,13 @@ def test_a_strategy_on_a_type_does_not_count():
 
 
 def test_a_remark_points_at_the_patch_item_and_names_the_victim():
-    (remark,) = remarks_on(
+    (problem,) = remarks_on(
         "Service",
         "spec: {ports: [{port: 53}]}",
         "spec: {ports: [{port: 80}, {port: 53, protocol: UDP}]}",
     )
-    assert remark.pointer == ("spec", "ports", 1)
-    assert 'protocol "TCP"' in remark.message
+    assert problem.pointer == ("spec", "ports", 1)
+    assert 'protocol "TCP"' in problem.message
 
 
 def test_adding_and_deleting_one_value_is_unpredictable():
@@ -56,8 +56,8 @@ def test_adding_and_deleting_one_value_is_unpredictable():
 
 def test_deleting_from_a_list_with_repeats_is_unpredictable():
     patch = "metadata: {finalizers: [e, b, c], $deleteFromPrimitiveList/finalizers: [d]}"
-    remarks = remarks_on("Pod", "metadata: {finalizers: [b, c, b, a, e]}", patch)
-    assert "strategic-unpredictable" in names(remarks)
+    problems = remarks_on("Pod", "metadata: {finalizers: [b, c, b, a, e]}", patch)
+    assert "strategic-unpredictable" in names(problems)
 
 
 def test_an_order_settles_adding_and_deleting():
@@ -97,5 +97,5 @@ def test_deep_nesting_meets_the_limit():
 )
 def test_long_lists_with_an_empty_order(count, codes):
     patch = {"finalizers": [*map(str, range(count))], "$setElementOrder/finalizers": []}
-    _, remarks = outcome(strategic_merge, {"metadata": {}}, {"metadata": patch}, built_in("Pod"))
-    assert names(remarks) == codes
+    _, problems = outcome(strategic_merge, {"metadata": {}}, {"metadata": patch}, built_in("Pod"))
+    assert names(problems) == codes
