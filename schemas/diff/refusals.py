@@ -46,8 +46,8 @@ def _is_legacy(kind: Kind) -> bool:
 def _errors(kind: Kind, side: Side) -> list[Finding]:
     if side.home is None:
         return []
-    from schemas.apiserver.crd.behind import crd_refusals
-    from schemas.apiserver.crd.check import check_crd
+    from schemas.check.crds import check_crd
+    from schemas.check.kinds import crd_refusals
 
     if any(each.code is TEMPLATE_RECOVERED and each.file == kind.file for each in side.findings):
         return crd_refusals(kind)

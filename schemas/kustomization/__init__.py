@@ -1,4 +1,7 @@
-"""Applies the patches of the kustomizations among some files to the CRDs among them."""
+"""Applies kustomizations' patches to the CRDs among some files, as `kustomize build` does.
+
+Upstream: sigs.k8s.io/kustomize/api/internal/target
+"""
 
 import posixpath
 from collections.abc import Iterable
@@ -6,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from schemas.findings import Finding, InputError
-from schemas.kustomization.folders import NAMES, Beside, Folders
+from schemas.kustomization.files import NAMES, Beside, FileTree
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker
 
@@ -18,7 +21,7 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 def kustomized(
     files: Iterable[InputFile], beside: Beside | None = None
 ) -> tuple[list[InputFile], list[Finding]]:
-    """The files with their CRDs as `kustomize build` patches them, and without those patches.
+    """Returns the files with their CRDs patched, and without the patch files.
 
     A patched CRD keeps its file's name, and each of its keys stays on its line. `beside` finds
     what a kustomization names outside the files. Where there is no kustomization, only archives
@@ -28,13 +31,13 @@ def kustomized(
     opened = [member for file in files for member in _opened(file, unpacker)]
     if not any(map(_is_kustomization, opened)):
         return opened, []
-    from schemas.kustomization.results import built_files
+    from schemas.kustomization.patched_files import patched_files
 
-    return built_files(Folders(opened, beside))
+    return patched_files(FileTree(opened, beside))
 
 
 def on_disk(name: str) -> InputFile | None:
-    """A `Beside` for paths that the user of a command named. Never for uploads or clones."""
+    """Finds a file that a kustomization names. For a command's paths, never uploads or clones."""
     with suppress(OSError, ValueError):
         if Path(name).is_file():
             return files_at([Path(name)])[0]
@@ -46,7 +49,7 @@ def _is_kustomization(file: InputFile) -> bool:
 
 
 def _opened(file: InputFile, unpacker: Unpacker) -> list[InputFile]:
-    """An archive's members if a kustomization is among them. Its faults are left to the loader."""
+    """Unpacks an archive that holds a kustomization. The loader reports a broken one."""
     if file.name.lower().endswith(_ARCHIVES):
         with suppress(InputError):
             members = unpacker.unpack(file.name, file.read())

@@ -1,73 +1,81 @@
-"""What each kustomization makes of the CRDs that it includes."""
+"""Builds one kustomization: collects the CRDs that it includes, and applies its steps."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject, JsonValue, mapping, text
 from schemas.kustomization import codes
-from schemas.kustomization.folders import Folders
-from schemas.kustomization.steps import Kustomization, Obstacle, Patch, Place, Stamp
-from schemas.kustomization.targets import BadTarget, selects
+from schemas.kustomization.files import FileTree
+from schemas.kustomization.steps import (
+    CommonMetadata,
+    FileLine,
+    Kustomization,
+    Patch,
+)
+from schemas.kustomization.targets import InvalidTarget, selects
 from schemas.merge.json_patches import json_patch
 from schemas.merge.kustomize import kustomize_merge
 from schemas.merge.outcome import Refused
-from schemas.model import mapping, text, value_at
+from schemas.model import value_at
 
 # Components are applied anew wherever they are named, so a few can ask for any amount of work.
 MAX_BUILDS = 10_000
 MAX_DEPTH = 100
 
 
-class Origin(NamedTuple):
+class CrdLocation(NamedTuple):
     path: str
     document: int
     pointer: Pointer
 
 
 @dataclass(frozen=True)
-class Crd:
-    first_name: str
+class BuiltCrd:
+    original_name: str
     # None once a patch has deleted it.
-    value: dict[str, Any] | None
-    patches: tuple[Place, ...] = ()
+    value: JsonObject | None
+    patches: tuple[FileLine, ...] = ()
 
 
 @dataclass
-class Built:
-    crds: dict[Origin, Crd]
-    # Whether it includes something that is not at hand, and may hold more.
+class BuildResult:
+    crds: dict[CrdLocation, BuiltCrd]
+    # Whether it includes something that is not among the files, and may hold more.
     is_partial: bool = False
 
 
 class Builder:
-    def __init__(self, folders: Folders, kustomizations: dict[str, Kustomization]) -> None:
-        self._folders, self._kustomizations = folders, kustomizations
-        self._done: dict[tuple[str, str | None], Built] = {}
-        self._open: list[str] = []
+    """Builds kustomizations, each once for each `openapi` file that it is built with."""
+
+    def __init__(self, tree: FileTree, kustomizations: dict[str, Kustomization]) -> None:
+        self._tree, self._kustomizations = tree, kustomizations
+        self._done: dict[tuple[str, str | None], BuildResult] = {}
+        self._in_progress: list[str] = []
         self._builds = 0
         self.findings: list[Finding] = []
 
-    def built(self, path: str, openapi: str | None = None) -> Built:
+    def built(self, path: str, openapi: str | None = None) -> BuildResult:
         """Raises `InputError` for a cycle, or past a limit."""
         if (path, openapi) not in self._done:
-            self._done[path, openapi] = self._extended(Built({}), path, openapi)
+            self._done[path, openapi] = self._build_onto(BuildResult({}), path, openapi)
         return self._done[path, openapi]
 
-    def _extended(self, built: Built, path: str, openapi: str | None) -> Built:
-        name = self._folders.name(path)
+    def _build_onto(self, built: BuildResult, path: str, openapi: str | None) -> BuildResult:
+        name = self._tree.name(path)
         self._builds += 1
-        if path in self._open:
+        if path in self._in_progress:
             raise InputError(codes.NOT_APPLIED.at("The kustomization includes itself.", file=name))
-        if self._builds > MAX_BUILDS or len(self._open) > MAX_DEPTH:
+        if self._builds > MAX_BUILDS or len(self._in_progress) > MAX_DEPTH:
             message = f"Kustomizations nest over {MAX_DEPTH} deep, or over {MAX_BUILDS:,} times."
             raise InputError(LIMIT_EXCEEDED.at(message, file=name))
         kustomization = self._kustomizations[path]
         # One schema holds for a whole build: the outermost that is named.
         openapi = openapi or kustomization.openapi
-        self._open.append(path)
+        self._in_progress.append(path)
         try:
             built.is_partial |= bool(kustomization.absent)
             for file in kustomization.files:
@@ -76,93 +84,96 @@ class Builder:
                 built.crds |= base.crds
                 built.is_partial |= base.is_partial
             for component in kustomization.components:
-                self._extended(built, component, openapi)
+                self._build_onto(built, component, openapi)
         finally:
-            self._open.pop()
+            self._in_progress.pop()
         for step in kustomization.steps:
             if isinstance(step, Patch):
                 self._patch(built, step, openapi)
-            elif isinstance(step, Stamp):
-                built.crds = {origin: _stamped(crd, step) for origin, crd in built.crds.items()}
+            elif isinstance(step, CommonMetadata):
+                built.crds = {
+                    origin: _with_metadata(crd, step) for origin, crd in built.crds.items()
+                }
             elif built.crds:
-                self._fail(step)
+                self._fail(step.place, step.message)
         return built
 
-    def _crds_in(self, path: str) -> Iterator[tuple[Origin, Crd]]:
-        for number, pointer in self._folders.crds(path):
-            value = value_at(self._folders.documents(path)[number].value, pointer)
-            yield Origin(path, number, pointer), Crd(_name_of(value), value)
+    def _crds_in(self, path: str) -> Iterator[tuple[CrdLocation, BuiltCrd]]:
+        for number, pointer in self._tree.crds(path):
+            value = value_at(self._tree.documents(path)[number].value, pointer)
+            yield CrdLocation(path, number, pointer), BuiltCrd(_name_of(value), value)
 
-    def _fail(self, obstacle: Obstacle) -> None:
-        self.findings.append(obstacle.place.finding(codes.NOT_APPLIED, obstacle.message))
+    def _fail(self, place: FileLine, message: str) -> None:
+        self.findings.append(place.finding(codes.NOT_APPLIED, message))
 
-    def _patch(self, built: Built, patch: Patch, openapi: str | None) -> None:
+    def _patch(self, built: BuildResult, patch: Patch, openapi: str | None) -> None:
         try:
-            chosen = [origin for origin, crd in built.crds.items() if _is_for(patch, crd)]
+            chosen = [origin for origin, crd in built.crds.items() if _is_target(patch, crd)]
             schema = self._openapi(openapi) if chosen else None
-        except (BadTarget, InputError) as error:
-            self._fail(Obstacle(patch.place, f"The patch cannot be applied. {error}"))
+        except (InvalidTarget, InputError) as error:
+            self._fail(patch.place, f"The patch cannot be applied. {error}")
             return
         for origin in chosen:
             crd = built.crds[origin]
             try:
                 value = _patched(mapping(crd.value), patch, schema)
-                built.crds[origin] = Crd(crd.first_name, value, (*crd.patches, patch.place))
+                built.crds[origin] = BuiltCrd(crd.original_name, value, (*crd.patches, patch.place))
             except Refused as error:
-                self._fail(Obstacle(patch.place, f"The patch fails on {crd.first_name}. {error}"))
+                self._fail(patch.place, f"The patch fails on {crd.original_name}. {error}")
         if chosen or (patch.target is not None and not patch.target.get("kind")):
             return
         if built.is_partial:
-            self._fail(Obstacle(patch.place, "The patch is for a CRD that is not among the files."))
+            self._fail(patch.place, "The patch is for a CRD that is not among the files.")
         elif patch.target is None:
             wanted = f"{_name_of(patch.document.value)} of {patch.document.value.get('apiVersion')}"
             message = f"kustomize fails, as it includes no CRD {wanted} for this patch."
-            self._fail(Obstacle(patch.place, message))
+            self._fail(patch.place, message)
         else:
             message = "The patch's target matches no CRD."
             self.findings.append(patch.place.finding(codes.PATCH_IDLE, message))
 
-    def _openapi(self, path: str | None) -> Any:
+    def _openapi(self, path: str | None) -> JsonObject | None:
         if path is None:
             return None
-        if not (documents := self._folders.documents(path)):
+        if not (documents := self._tree.documents(path)):
             raise InputError(
                 codes.NOT_APPLIED.at(f"The `openapi` file {path} is missing or empty.")
             )
-        return documents[0].value
+        return mapping(documents[0].value)
 
 
-def _name_of(value: Any) -> str:
+def _name_of(value: JsonValue) -> str:
     return text(value_at(value, ("metadata", "name")))
 
 
-def _is_for(patch: Patch, crd: Crd) -> bool:
+def _is_target(patch: Patch, crd: BuiltCrd) -> bool:
     if crd.value is None:
         return False
     if patch.target is not None:
-        return selects(patch.target, crd.value, crd.first_name)
+        return selects(patch.target, crd.value, crd.original_name)
     written = patch.document.value
-    is_named = _name_of(written) in (crd.first_name, _name_of(crd.value))
+    is_named = _name_of(written) in (crd.original_name, _name_of(crd.value))
     return is_named and written.get("apiVersion") == crd.value.get("apiVersion")
 
 
-def _patched(crd: dict[str, Any], patch: Patch, openapi: Any) -> Any:
+def _patched(crd: JsonObject, patch: Patch, openapi: JsonObject | None) -> JsonObject | None:
     written = patch.document.value
     if not isinstance(written, dict):
-        return json_patch(crd, written).object
+        patched = json_patch(crd, written).object
+        return None if patched is None else mapping(patched)
     # With a target, the resource that the patch itself names does not count.
     identity = {key: crd.get(key) for key in ("apiVersion", "kind")}
     metadata = mapping(written.get("metadata")) | {"name": _name_of(crd)}
     aimed = written | identity | {"metadata": metadata}
     result = kustomize_merge(crd, aimed, openapi, patch_text=patch.document.text).object
     if result and patch.may_rename:
-        result["metadata"]["name"] = _name_of(written)
-    return result
+        result["metadata"] = mapping(result["metadata"]) | {"name": _name_of(written)}
+    return None if result is None else mapping(result)
 
 
-def _stamped(crd: Crd, stamp: Stamp) -> Crd:
-    if crd.value is None or not stamp.pairs:
+def _with_metadata(crd: BuiltCrd, common: CommonMetadata) -> BuiltCrd:
+    if crd.value is None or not common.pairs:
         return crd
     metadata = mapping(crd.value.get("metadata"))
-    metadata = metadata | {stamp.part: mapping(metadata.get(stamp.part)) | stamp.pairs}
+    metadata = metadata | {common.part: mapping(metadata.get(common.part)) | common.pairs}
     return replace(crd, value=crd.value | {"metadata": metadata})

@@ -1,3 +1,5 @@
+"""The codes of findings about kustomizations."""
+
 from schemas.findings import Code
 
 PATCHED = Code(
@@ -10,7 +12,7 @@ NOT_APPLIED = Code(
     "kustomization-not-applied",
     "error",
     "A kustomization changes CRDs in a way that fails or cannot be followed, so the CRDs that it "
-    "builds are not known. Mend it, or give the output of `kustomize build`.",
+    "builds are not known. Fix it, or give the output of `kustomize build`.",
     gap="unread",
 )
 OVERLAYS_DIFFER = Code(

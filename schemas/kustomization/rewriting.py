@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from schemas.documents import Document, Pointer, decode, inert_json
-from schemas.kustomization.building import Crd, Origin
+from schemas.json_types import JsonValue, mapping, sequence
+from schemas.kustomization.building import BuiltCrd, CrdLocation
 from schemas.loaders import InputFile
+from schemas.model import value_at
 
 
 def rewritten(
-    file: InputFile, documents: Sequence[Document], crds: Mapping[Origin, Crd]
+    file: InputFile, documents: Sequence[Document], crds: Mapping[CrdLocation, BuiltCrd]
 ) -> InputFile:
     """A patched document becomes JSON, in which a line can hold whatever a patch has added."""
-    values: dict[int, Any] = {}
+    values: dict[int, JsonValue] = {}
     # Last first, so that deleting an item of a list moves none that is still to come.
     for origin in sorted(crds, reverse=True):
         value = values.get(origin.document, documents[origin.document].value)
@@ -31,14 +32,17 @@ def rewritten(
     return InputFile.of(file.name, "\n".join(lines).encode())
 
 
-def _replaced(value: Any, pointer: Pointer, new: Any) -> Any:
+def _replaced(value: JsonValue, pointer: Pointer, new: JsonValue) -> JsonValue:
+    """Copies a value with `new` at the pointer. None deletes what is there."""
     if not pointer:
         return new
-    copy, step = value.copy(), pointer[0]
-    copy[step] = _replaced(value[step], pointer[1:], new)
-    if copy[step] is None:
-        del copy[step]
-    return copy
+    step = pointer[0]
+    inner = _replaced(value_at(value, [step]), pointer[1:], new)
+    if isinstance(step, int):
+        items = sequence(value)
+        return [*items[:step], *[inner] * (inner is not None), *items[step + 1 :]]
+    fields = mapping(value) | {step: inner}
+    return {name: each for name, each in fields.items() if name != step or each is not None}
 
 
 class _Writer:
@@ -47,26 +51,26 @@ class _Writer:
         separator = "--- " * document.text.startswith("---")
         self.parts = [separator, "\n" * (document.line - document.text_line)]
 
-    def write(self, value: Any, old: Any, at: Pointer) -> None:
+    def write(self, value: JsonValue, old: JsonValue, at: Pointer) -> None:
         if type(value) is not type(old) or not isinstance(value, dict | list):
             self.parts.append(_json(value))
             return
-        steps: list[Any]
+        steps: Sequence[str | int]
         if isinstance(value, dict):
-            kept = [name for name in old if name in value]
-            steps, marks = kept + [name for name in value if name not in old], "{}"
+            kept = [name for name in mapping(old) if name in value]
+            steps, marks = kept + [name for name in value if name not in mapping(old)], "{}"
             known = len(kept)
         else:
-            steps, marks, known = list(range(len(value))), "[]", len(old)
+            steps, marks, known = range(len(value)), "[]", len(sequence(old))
         self.parts.append(marks[0])
         for count, step in enumerate(steps):
             line = self._document.line_of(*at, step) if count < known else self._line
             gap = "\n" * (line - self._line) + "  " * (len(at) + 1) if line > self._line else " "
             self._line = max(line, self._line)
             self.parts += ("," * bool(count), gap, f"{_json(step)}: " * isinstance(value, dict))
-            self.write(value[step], old[step] if count < known else None, (*at, step))
+            self.write(value_at(value, [step]), value_at(old, [step]), (*at, step))
         self.parts.append(marks[1])
 
 
-def _json(value: Any) -> str:
+def _json(value: JsonValue) -> str:
     return inert_json(json.dumps(value, ensure_ascii=False).encode(errors="replace")).decode()

@@ -3,21 +3,21 @@
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.documents import Document, read_documents
 from schemas.findings import Code, Finding, InputError
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
 from schemas.kustomization import codes
-from schemas.kustomization.folders import Folders, path_from
-from schemas.kustomization.targets import BadTarget, may_select_crds
+from schemas.kustomization.files import FileTree, path_from
+from schemas.kustomization.targets import InvalidTarget, may_select_crds
 from schemas.loaders.crd import CRD_KIND
-from schemas.model import mapping, sequence, text
 
-# Built-in transformers that leave a CRD's names, versions and schemas alone.
+# BuildResult-in transformers that leave a CRD's names, versions and schemas alone.
 _HARMLESS = "Annotations Hash ImageTag Label Namespace Prefix PrefixSuffix ReplicaCount Suffix"
 
 
-class Place(NamedTuple):
+class FileLine(NamedTuple):
     file: str
     line: int
 
@@ -27,55 +27,58 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Patch:
-    place: Place
+    place: FileLine
     # A strategic merge patch, or a list of operations.
     document: Document
-    target: dict[str, Any] | None
+    target: JsonObject | None
     may_rename: bool = False
 
 
 @dataclass(frozen=True)
-class Stamp:
-    """Labels or annotations for every resource, by which later patches may select."""
+class CommonMetadata:
+    """Labels or annotations for every resource. Later patches may select by them."""
 
+    # "labels" or "annotations".
     part: str
-    pairs: dict[str, Any]
+    pairs: JsonObject
 
 
 @dataclass(frozen=True)
-class Obstacle:
-    """A step that may change CRDs, and that cannot be followed."""
+class Unsupported:
+    """A step that may change CRDs, and whose effect cannot be worked out."""
 
-    place: Place
+    place: FileLine
     message: str
 
 
-Step = Patch | Stamp | Obstacle
+Step = Patch | CommonMetadata | Unsupported
 
 
 @dataclass
 class Kustomization:
+    """What one kustomization file includes, and the steps that may change CRDs."""
+
     # The paths of files, and of other kustomizations, each with the place that names it.
-    files: dict[str, Place] = field(default_factory=dict)
-    bases: dict[str, Place] = field(default_factory=dict)
-    components: dict[str, Place] = field(default_factory=dict)
+    files: dict[str, FileLine] = field(default_factory=dict)
+    bases: dict[str, FileLine] = field(default_factory=dict)
+    components: dict[str, FileLine] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     # The paths of the files that it reads patches from.
     patch_files: set[str] = field(default_factory=set)
     openapi: str | None = None
-    # On resources that may hold CRDs and are not at hand.
+    # A finding for each resource that may hold CRDs and is not among the files.
     absent: list[Finding] = field(default_factory=list)
 
 
-def read_kustomization(path: str, folders: Folders) -> Kustomization:
+def read_kustomization(path: str, tree: FileTree) -> Kustomization:
     """Raises `InputError` if its own file cannot be read."""
-    documents = folders.documents(path)
-    return _Reader(path, documents[0], folders).read() if documents else Kustomization()
+    documents = tree.documents(path)
+    return _Reader(path, documents[0], tree).read() if documents else Kustomization()
 
 
 class _Reader:
-    def __init__(self, path: str, document: Document, folders: Folders) -> None:
-        self._path, self._document, self._folders = path, document, folders
+    def __init__(self, path: str, document: Document, tree: FileTree) -> None:
+        self._path, self._document, self._tree = path, document, tree
         # kustomize takes its fields' names in any case.
         self._names = {name.lower(): name for name in mapping(document.value)}
         self._result = Kustomization()
@@ -95,40 +98,43 @@ class _Reader:
         self._add("patchesStrategicMerge", lambda at, entry: self._patches(at, _as_patch(entry)))
         self._add("patches", lambda at, entry: self._patches(at, _as_patch(entry)))
         self._add(
-            "labels", lambda _, entry: [Stamp("labels", mapping(mapping(entry).get("pairs")))]
+            "labels",
+            lambda _, entry: [CommonMetadata("labels", mapping(mapping(entry).get("pairs")))],
         )
-        result.steps.append(Stamp("labels", mapping(self._field("commonLabels"))))
-        result.steps.append(Stamp("annotations", mapping(self._field("commonAnnotations"))))
+        result.steps.append(CommonMetadata("labels", mapping(self._field("commonLabels"))))
+        result.steps.append(
+            CommonMetadata("annotations", mapping(self._field("commonAnnotations")))
+        )
         self._add("patchesJson6902", lambda at, entry: self._patches(at, mapping(entry)))
         self._add("replacements", self._replacements)
         self._add("transformers", self._transformers)
         return result
 
-    def _field(self, name: str) -> Any:
+    def _field(self, name: str) -> JsonValue:
         return mapping(self._document.value).get(self._names.get(name.lower(), name))
 
-    def _entries(self, name: str) -> Iterator[tuple[Place, Any]]:
+    def _entries(self, name: str) -> Iterator[tuple[FileLine, JsonValue]]:
         value, key = self._field(name), self._names.get(name.lower(), name)
         if value is not None and not isinstance(value, list):
-            place = Place(self._document.file, self._document.line_of(key))
+            place = FileLine(self._document.file, self._document.line_of(key))
             raise InputError(place.finding(codes.NOT_APPLIED, f"`{key}` must be a list."))
         for index, entry in enumerate(sequence(value)):
-            yield Place(self._document.file, self._document.line_of(key, index)), entry
+            yield FileLine(self._document.file, self._document.line_of(key, index)), entry
 
-    def _add(self, name: str, steps_of: Callable[[Place, Any], Iterable[Step]]) -> None:
+    def _add(self, name: str, steps_of: Callable[[FileLine, JsonValue], Iterable[Step]]) -> None:
         for place, entry in self._entries(name):
             try:
                 self._result.steps += steps_of(place, entry)
-            except (InputError, BadTarget) as error:
+            except (InputError, InvalidTarget) as error:
                 message = f"This entry of `{name}` cannot be used. {error}"
-                self._result.steps.append(Obstacle(place, message))
+                self._result.steps.append(Unsupported(place, message))
 
-    def _include(self, place: Place, written: str, kustomizations: dict[str, Place]) -> None:
+    def _include(self, place: FileLine, written: str, kustomizations: dict[str, FileLine]) -> None:
         path = path_from(self._path, written)
         is_local = written and not posixpath.isabs(written) and "://" not in written
-        if is_local and self._folders.file(path):
+        if is_local and self._tree.file(path):
             self._result.files[path] = place
-        elif is_local and (found := self._folders.kustomization_in(path)):
+        elif is_local and (found := self._tree.kustomization_in(path)):
             kustomizations[found] = place
         else:
             # What follows a URL's path, or precedes its host, can be a token.
@@ -138,52 +144,52 @@ class _Reader:
 
     def _loaded(self, written: str) -> list[Document]:
         path = path_from(self._path, written)
-        if posixpath.isabs(written) or not self._folders.file(path):
+        if posixpath.isabs(written) or not self._tree.file(path):
             raise InputError(codes.NOT_APPLIED.at(f"{written} is not among the files."))
         self._result.patch_files.add(path)
         try:
-            return self._folders.documents(path)
+            return self._tree.documents(path)
         except InputError as error:
             line = f":{error.findings[0].line}" if error.findings[0].line else ""
             raise InputError(codes.NOT_APPLIED.at(f"{written}{line}: {error}")) from None
 
-    def _patches(self, place: Place, entry: dict[str, Any]) -> Iterator[Step]:
+    def _patches(self, place: FileLine, entry: JsonObject) -> Iterator[Step]:
         target = mapping(entry["target"]) if entry.get("target") is not None else None
         if target is not None and not may_select_crds(target):
             return
         inline, written = text(entry.get("patch")).strip(), text(entry.get("path"))
         if bool(inline) == bool(written):
-            yield Obstacle(place, "A patch needs one of `path` and `patch`.")
+            yield Unsupported(place, "A patch needs one of `path` and `patch`.")
             return
         documents = self._loaded(written) if written else read_documents(inline, place.file)
         if target is not None and len(documents) > 1:
-            yield Obstacle(place, "A patch with a `target` must be one document.")
+            yield Unsupported(place, "A patch with a `target` must be one document.")
             return
         may_rename = mapping(entry.get("options")).get("allowNameChange") is True
         for document in documents:
-            at = Place(document.file, document.line) if written else place
+            at = FileLine(document.file, document.line) if written else place
             if target is None and isinstance(document.value, list):
-                yield Obstacle(place, "A JSON patch needs a `target`.")
+                yield Unsupported(place, "A JSON patch needs a `target`.")
             elif target is not None or mapping(document.value).get("kind") == CRD_KIND:
                 yield Patch(at, document, target, may_rename)
 
-    def _replacements(self, place: Place, entry: Any) -> Iterator[Step]:
+    def _replacements(self, place: FileLine, entry: JsonValue) -> Iterator[Step]:
         written = text(mapping(entry).get("path"))
         values = [each.value for each in self._loaded(written)] if written else [entry]
         for replacement in (each for value in values for each in sequence(value) or [value]):
             for target in map(mapping, sequence(mapping(replacement).get("targets"))):
                 paths = [text(path) for path in sequence(target.get("fieldPaths"))]
-                found = next(filter(_is_in_definition, paths), None)
+                found = next(filter(_changes_the_api, paths), None)
                 if found and _may_replace_in_crds(mapping(target.get("select")), found):
-                    yield Obstacle(place, f"A replacement writes {found}, which is not followed.")
+                    yield Unsupported(
+                        place, f"A replacement writes {found}, which is not followed."
+                    )
 
-    def _transformers(self, place: Place, entry: Any) -> Iterator[Step]:
+    def _transformers(self, place: FileLine, entry: JsonValue) -> Iterator[Step]:
         written = text(entry)
         documents = read_documents(written, place.file) if "\n" in written else None
-        if folder := not documents and self._folders.kustomization_in(
-            path_from(self._path, written)
-        ):
-            listed = [mapping(x.value).get("resources") for x in self._folders.documents(folder)]
+        if folder := not documents and self._tree.kustomization_in(path_from(self._path, written)):
+            listed = [mapping(x.value).get("resources") for x in self._tree.documents(folder)]
             paths = [posixpath.join(written, text(each)) for x in listed for each in sequence(x)]
             documents = [document for path in paths for document in self._loaded(path)]
         for config in (mapping(each.value) for each in documents or self._loaded(written)):
@@ -195,25 +201,25 @@ class _Reader:
                 for each in filter(None, (*sequence(config.get("paths")), config.get("patches"))):
                     yield from self._patches(place, _as_patch(each))
             elif name == "Replacement":
-                for each in sequence(config.get("replacements")):
-                    yield from self._replacements(place, each)
+                for replacement in sequence(config.get("replacements")):
+                    yield from self._replacements(place, replacement)
             elif name not in _HARMLESS.split():
-                yield Obstacle(place, f"The transformer {kind} is not run, and may change CRDs.")
+                yield Unsupported(place, f"The transformer {kind} is not run, and may change CRDs.")
 
 
-def _as_patch(entry: Any) -> dict[str, Any]:
+def _as_patch(entry: JsonValue) -> JsonObject:
     """In the older fields an entry is a path, or the patch itself."""
     if isinstance(entry, str):
         return {"patch" if "\n" in entry or entry.startswith("{") else "path": entry}
     return mapping(entry)
 
 
-def _is_in_definition(path: str) -> bool:
+def _changes_the_api(path: str) -> bool:
     steps = path.lstrip(".").split(".")
     return steps[0] == "spec" and steps[1:3] != ["conversion", "webhook"]
 
 
-def _may_replace_in_crds(select: dict[str, Any], path: str) -> bool:
+def _may_replace_in_crds(select: JsonObject, path: str) -> bool:
     parts = ("group", "names", "scope", "versions", "conversion", "preserveUnknownFields")
     second = [*path.lstrip(".").split("."), parts[0]][1]
     return may_select_crds(select) and second in parts

@@ -1,12 +1,14 @@
-"""Which CRDs a patch's `target` selects."""
+"""Decides which CRDs a patch's `target` selects.
+
+Upstream: sigs.k8s.io/kustomize/api/types (Selector)
+"""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from schemas.formats import compile_pattern
+from schemas.json_types import JsonObject, JsonValue, mapping, text
 from schemas.loaders.crd import CRD_KIND
-from schemas.model import mapping, text
 
 _GROUP = "apiextensions.k8s.io"
 # What kustomize matches `namespace` with, for a resource that has none.
@@ -18,40 +20,42 @@ _REQUIREMENT = re.compile(
 )
 
 
-class BadTarget(ValueError):
-    """Holds a sentence that says what kustomize cannot parse."""
+class InvalidTarget(ValueError):
+    """Raised with a sentence that says what kustomize cannot parse in a target."""
 
 
-def may_select_crds(target: Mapping[str, Any]) -> bool:
+def may_select_crds(target: JsonObject) -> bool:
     wanted = {"group": _GROUP, "kind": CRD_KIND, "namespace": _NO_NAMESPACE}
     return all(_matches(target.get(key), [value]) for key, value in wanted.items())
 
 
-def selects(target: Mapping[str, Any], crd: Mapping[str, Any], first_name: str) -> bool:
-    """A CRD that an earlier patch renamed still answers to its first name."""
+def selects(target: JsonObject, crd: JsonObject, original_name: str) -> bool:
+    """Whether a target selects a CRD. One that a patch renamed also has its original name."""
     metadata = mapping(crd.get("metadata"))
     return (
         _matches(target.get("version"), [text(crd.get("apiVersion")).rpartition("/")[2]])
-        and _matches(target.get("name"), [first_name, text(metadata.get("name"))])
-        and _fulfils(mapping(metadata.get("labels")), text(target.get("labelSelector")))
-        and _fulfils(mapping(metadata.get("annotations")), text(target.get("annotationSelector")))
+        and _matches(target.get("name"), [original_name, text(metadata.get("name"))])
+        and _has_labels(mapping(metadata.get("labels")), text(target.get("labelSelector")))
+        and _has_labels(
+            mapping(metadata.get("annotations")), text(target.get("annotationSelector"))
+        )
     )
 
 
-def _matches(pattern: Any, values: Iterable[str]) -> bool:
+def _matches(pattern: JsonValue, values: Iterable[str]) -> bool:
     if not pattern:
         return True
     compiled = compile_pattern(f"^(?:{pattern})$")
     if compiled is None:
-        raise BadTarget(f"`{pattern}` in its target is no regular expression.")
+        raise InvalidTarget(f"`{pattern}` in its target is no regular expression.")
     return any(compiled.search(value) for value in values)
 
 
-def _fulfils(labels: Mapping[str, Any], selector: str) -> bool:
+def _has_labels(labels: JsonObject, selector: str) -> bool:
     for written in _REQUIREMENTS.findall(selector.strip()):
         found = _REQUIREMENT.fullmatch(" ".join(written.split()))
         if not found:
-            raise BadTarget(f"`{written}` in its target is no selector that can be followed.")
+            raise InvalidTarget(f"`{written}` in its target is no selector that can be followed.")
         holds = found["key"] in labels
         if found["sign"] or found["set"]:
             values = (found["value"] or found["values"] or "").split(",")

@@ -2,7 +2,7 @@
 
 import copy
 
-from schemas.apiserver.crd.check import check_crd
+from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.loaders.crd import load_crd
 from tests.conformance.random_objects import NAMES, RULES, Maker, X, random_crd

@@ -13,15 +13,18 @@ from schemas.loaders.items import items_in
 
 NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
-# The file at a path that is written as the input's names are, if there is one.
+# Finds a file that is not among the input, by a path in the form of the input's names.
 Beside = Callable[[str], InputFile | None]
 
 
 def path_from(file: str, written: str) -> str:
+    """Resolves a path that is written in a file against that file's folder."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(file), written))
 
 
-class Folders:
+class FileTree:
+    """The input's files by normalized path, and those that `beside` finds on demand."""
+
     def __init__(self, files: list[InputFile], beside: Beside | None) -> None:
         self.given = files
         self._beside = beside
@@ -31,7 +34,7 @@ class Folders:
         self.kustomizations = sorted(p for p in self._files if posixpath.basename(p) in NAMES)
         self._documents: dict[str, list[Document]] = {}
         self._mentions: dict[str, bool] = {}
-        self._allowance = ParseBudget()
+        self._budget = ParseBudget()
 
     def file(self, path: str) -> InputFile | None:
         if path not in self._files:
@@ -39,7 +42,7 @@ class Folders:
         return self._files[path]
 
     def name(self, path: str) -> str:
-        """As the user wrote it, for findings."""
+        """Returns the file's name as the user wrote it, for findings."""
         file = self.file(path)
         return file.name if file else path
 
@@ -50,7 +53,7 @@ class Folders:
     def documents(self, path: str) -> list[Document]:
         """Raises `InputError` if the file cannot be read. One that is missing has none."""
         if path not in self._documents and (file := self.file(path)):
-            self._documents[path] = file_documents(file.name, file.read(), self._allowance)[0]
+            self._documents[path] = file_documents(file.name, file.read(), self._budget)[0]
         return self._documents.get(path, [])
 
     def mentions_crds(self, path: str) -> bool:
@@ -62,7 +65,7 @@ class Folders:
         return self._mentions.get(path, False)
 
     def crds(self, path: str) -> list[tuple[int, Pointer]]:
-        """The number of each CRD's document, and its place in it."""
+        """Lists the file's CRDs, each as its document's number and a pointer into it."""
         try:
             documents = self.documents(path) if self.mentions_crds(path) else []
         except InputError:

@@ -1,0 +1,179 @@
+"""Builds the outermost kustomizations, and replaces the unpatched CRDs in the input's files."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from schemas.findings import Code, Finding, InputError
+from schemas.json_types import JsonValue, mapping
+from schemas.kustomization import codes
+from schemas.kustomization.building import Builder, BuiltCrd, CrdLocation
+from schemas.kustomization.files import FileTree
+from schemas.kustomization.rewriting import rewritten
+from schemas.kustomization.steps import Kustomization, Patch, Unsupported, read_kustomization
+from schemas.loaders import InputFile
+from schemas.model import value_at
+
+_NOTES_SHOWN = 3
+
+
+def patched_files(tree: FileTree) -> tuple[list[InputFile], list[Finding]]:
+    """Returns the files as the loaders should see them, and findings on the kustomizations."""
+    kustomizations, findings = _reachable(tree)
+    listed = {path for each in kustomizations.values() for path in each.files}
+    crd_files = set(filter(tree.mentions_crds, listed))
+    patched: dict[str, dict[CrdLocation, BuiltCrd]] = defaultdict(dict)
+    steps = (step for each in kustomizations.values() for step in each.steps)
+    if any(isinstance(step, Patch | Unsupported) for step in steps):
+        for origin, crd in _built(tree, kustomizations, findings).items():
+            if crd.patches:
+                patched[origin.path][origin] = crd
+                findings.append(_applied(tree, origin, crd))
+    findings += (finding for each in kustomizations.values() for finding in each.absent)
+    given = [(posixpath.normpath(file.name), file) for file in tree.given]
+    outside = sorted(crd_files.difference(path for path, _ in given))
+    given += [(path, file) for path in outside if (file := tree.file(path))]
+    patch_files = {path for each in kustomizations.values() for path in each.patch_files}
+    applied = {at.file for crds in patched.values() for crd in crds.values() for at in crd.patches}
+    by_folder = {PurePosixPath(path).parent: each for path, each in kustomizations.items()}
+    files = []
+    for path, file in given:
+        owner = next(
+            (by_folder[each] for each in PurePosixPath(path).parents if each in by_folder), None
+        )
+        if path in patched:
+            file = rewritten(file, tree.documents(path), patched[path])
+        elif path in kustomizations:
+            # It was built here in full, and the loader would call it skipped.
+            if patched and _lists_only_crds(tree, kustomizations[path]):
+                continue
+        elif path in listed:
+            pass
+        elif path in patch_files:
+            if tree.mentions_crds(path) or file.name in applied:
+                continue
+        elif owner and (unlisted := _crds_in(tree, path)):
+            if all(map(_is_patch, unlisted)):
+                message = "No kustomization lists this patch, so it was not applied."
+                findings.append(codes.PATCH_IDLE.at(message, file=file.name))
+                continue
+            lists_others = owner.files or owner.bases or owner.components or owner.absent
+            if not (lists_others and crd_files.isdisjoint(owner.files)):
+                message = "No kustomization lists this file, so `kustomize build` leaves it out."
+                findings.append(codes.NOT_BUILT.at(message, file=file.name))
+        files.append(file)
+    findings = _summarized(list(dict.fromkeys(findings)), codes.PATCHED, "CRDs are patched")
+    return files, _summarized(findings, codes.PATCH_IDLE, "patches change nothing")
+
+
+def _summarized(findings: list[Finding], code: Code, others: str) -> list[Finding]:
+    """Kubebuilder writes two patches a kind, and a note on each would bury the answer."""
+    notes = [each for each in findings if each.code is code]
+    if len(notes) <= _NOTES_SHOWN:
+        return findings
+    message = f"{notes[0].message} {len(notes) - 1:,} more {others}."
+    return [replace(notes[0], message=message), *(x for x in findings if x.code is not code)]
+
+
+def _lists_only_crds(tree: FileTree, kustomization: Kustomization) -> bool:
+    if kustomization.bases or kustomization.components or kustomization.absent:
+        return False
+    return bool(kustomization.files) and all(
+        (crds := tree.crds(path)) and len(crds) == len(tree.documents(path))
+        for path in kustomization.files
+    )
+
+
+def _reachable(tree: FileTree) -> tuple[dict[str, Kustomization], list[Finding]]:
+    found: dict[str, Kustomization] = {}
+    findings: list[Finding] = []
+    waiting = tree.kustomizations[::-1]
+    while waiting:
+        if (path := waiting.pop()) in found:
+            continue
+        try:
+            found[path] = read_kustomization(path, tree)
+        except InputError as error:
+            found[path] = Kustomization()
+            message = f"The kustomization cannot be read, so its patches are not known. {error}"
+            line = error.findings[0].line
+            findings.append(codes.NOT_APPLIED.at(message, file=tree.name(path), line=line))
+        waiting += [*found[path].bases, *found[path].components]
+    return found, findings
+
+
+def _built(
+    tree: FileTree, kustomizations: dict[str, Kustomization], findings: list[Finding]
+) -> dict[CrdLocation, BuiltCrd]:
+    builder = Builder(tree, kustomizations)
+    chosen: dict[CrdLocation, tuple[str, BuiltCrd]] = {}
+    for root in _outermost(tree, kustomizations):
+        try:
+            crds = builder.built(root).crds
+        except InputError as error:
+            findings += error.findings
+            continue
+        for origin, crd in crds.items():
+            first, other = chosen.setdefault(origin, (root, crd))
+            # An overlay that installs without the CRDs, or without a webhook, defines nothing else.
+            if other.value is None or (crd.value and _same_api(crd, other) and _has_webhook(crd)):
+                chosen[origin] = root, crd
+            elif crd.value and not _same_api(crd, other):
+                message = f"This and {tree.name(first)} patch {crd.original_name} differently."
+                message += " Give the folder of the one that is meant."
+                findings.append(codes.OVERLAYS_DIFFER.at(message, file=tree.name(root)))
+    findings += builder.findings
+    return {origin: crd for origin, (_, crd) in chosen.items()}
+
+
+def _outermost(tree: FileTree, kustomizations: dict[str, Kustomization]) -> Iterator[str]:
+    """Yields the kustomizations that no other includes, and then one of each cycle."""
+    inner = {path for each in kustomizations.values() for path in (*each.bases, *each.components)}
+    reached: set[str] = set()
+    for root in sorted(tree.kustomizations, key=lambda path: path in inner):
+        # A component builds nothing by itself.
+        if root in reached or _is_component(tree, root):
+            continue
+        yield root
+        waiting = [root]
+        while waiting:
+            if (path := waiting.pop()) not in reached:
+                reached.add(path)
+                waiting += [*kustomizations[path].bases, *kustomizations[path].components]
+
+
+def _is_component(tree: FileTree, path: str) -> bool:
+    with suppress(InputError):
+        return any(mapping(x.value).get("kind") == "Component" for x in tree.documents(path))
+    return False
+
+
+def _same_api(one: BuiltCrd, other: BuiltCrd) -> bool:
+    """Whether two builds of a CRD differ at most in their conversion and metadata."""
+    specs = (mapping(value_at(crd.value, ("spec",))) for crd in (one, other))
+    first, second = (spec | {"conversion": None} for spec in specs)
+    return first == second
+
+
+def _has_webhook(crd: BuiltCrd) -> bool:
+    return bool(value_at(crd.value, ("spec", "conversion", "strategy")) == "Webhook")
+
+
+def _applied(tree: FileTree, origin: CrdLocation, crd: BuiltCrd) -> Finding:
+    places = ", ".join(f"{place.file}:{place.line}" for place in crd.patches)
+    message = f"{crd.original_name} is {'patched' if crd.value else 'deleted'} by {places}."
+    line = tree.documents(origin.path)[origin.document].line
+    return codes.PATCHED.at(message, file=tree.name(origin.path), line=line)
+
+
+def _crds_in(tree: FileTree, path: str) -> list[JsonValue]:
+    places = tree.crds(path)
+    return [value_at(tree.documents(path)[number].value, at) for number, at in places]
+
+
+def _is_patch(crd: JsonValue) -> bool:
+    spec = mapping(mapping(crd).get("spec"))
+    return not ("group" in spec and "names" in spec)
