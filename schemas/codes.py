@@ -28,4 +28,11 @@ LIMIT_EXCEEDED = Code(
     "The input is past a limit that keeps memory and time bounded. The message names the limit.",
     gap="unjudged",
 )
+NESTED_OBJECTS_EMPTIED = Code(
+    "nested-objects-emptied",
+    "warning",
+    "`additionalProperties: true` keeps a map's keys and scalar values, but the API server prunes "
+    "every object inside it to {}, even beside preserve-unknown-fields. To keep any JSON, remove "
+    "additionalProperties and set `x-kubernetes-preserve-unknown-fields: true`.",
+)
 NOT_FOUND = Code("not-found", "error", "No source, release, kind or field has that name.")

@@ -1,9 +1,13 @@
 """The x-kubernetes-* keywords of a CRD's schema."""
 
-PRESERVE = "x-kubernetes-preserve-unknown-fields"
-EMBEDDED = "x-kubernetes-embedded-resource"
-INT_OR_STRING = "x-kubernetes-int-or-string"
-LIST_TYPE = "x-kubernetes-list-type"
-LIST_KEYS = "x-kubernetes-list-map-keys"
-MAP_TYPE = "x-kubernetes-map-type"
-RULES = "x-kubernetes-validations"
+from typing import Final
+
+PRESERVE: Final = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED: Final = "x-kubernetes-embedded-resource"
+INT_OR_STRING: Final = "x-kubernetes-int-or-string"
+LIST_TYPE: Final = "x-kubernetes-list-type"
+LIST_KEYS: Final = "x-kubernetes-list-map-keys"
+MAP_TYPE: Final = "x-kubernetes-map-type"
+RULES: Final = "x-kubernetes-validations"
+PATCH_STRATEGY: Final = "x-kubernetes-patch-strategy"
+PATCH_MERGE_KEY: Final = "x-kubernetes-patch-merge-key"

@@ -1,6 +1,7 @@
 """Types for JSON, and readers that pass over a value of the wrong type."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 # At run time the containers are always `list` and `dict`. The abstract ones are covariant, which
@@ -9,6 +10,8 @@ JsonValue: TypeAlias = (
     bool | int | float | str | Sequence["JsonValue"] | Mapping[str, "JsonValue"] | None
 )
 JsonObject: TypeAlias = dict[str, JsonValue]
+
+_INDEX = re.compile(r"[0-9]{1,9}")
 
 
 def mapping(value: object) -> JsonObject:
@@ -24,3 +27,25 @@ def sequence(value: object) -> list[JsonValue]:
 def text(value: object) -> str:
     """The value if it is a string, and otherwise an empty one."""
     return value if isinstance(value, str) else ""
+
+
+def number(value: object) -> int | float | None:
+    """The value if it is a number, and otherwise None."""
+    return value if type(value) is int or type(value) is float else None
+
+
+def names(value: object) -> list[str]:
+    """The strings of an array."""
+    return [each for each in sequence(value) if isinstance(each, str)]
+
+
+def value_at(value: JsonValue, pointer: Iterable[str | int]) -> JsonValue:
+    """The value at a pointer, or None."""
+    for step in pointer:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and _INDEX.fullmatch(str(step)) and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return None
+    return value

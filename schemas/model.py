@@ -7,52 +7,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
-from urllib.parse import unquote
 
-from schemas import limits
-from schemas.codes import LIMIT_EXCEEDED
+from schemas import json_types, limits
 from schemas.documents import Pointer
-from schemas.findings import InputError
-from schemas.markers import markers_in
+from schemas.structural import references
+from schemas.structural.node import FlatNode, Node
 
 Format = Literal["crd", "openapi", "json-schema", "named-schema"]
 
-_COMPOSING = frozenset(("$ref", "allOf", "anyOf", "oneOf"))
-_SHAPING = _COMPOSING | {"properties", "items", "additionalProperties"}
-_INDEX = re.compile(r"[0-9]{1,9}")
 _VERSION = re.compile(r"v(\d{1,9})(?:(alpha|beta)(\d{1,9}))?")
-_DEFINITION_HOMES: tuple[Pointer, ...] = (("definitions",), ("components", "schemas"), ("$defs",))
 
 
 def value_at(value: Any, pointer: Iterable[str | int]) -> Any:
-    """The value at a pointer, or None."""
-    for step in pointer:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and _INDEX.fullmatch(str(step)) and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return None
-    return value
+    return json_types.value_at(value, pointer)
 
 
-def ref_pointer(ref: str) -> Pointer:
-    steps = unquote(ref.partition("#")[2]).split("/")[1:]
-    return tuple(step.replace("~1", "/").replace("~0", "~") for step in steps)
+ref_pointer = references.ref_pointer
 
 
 def ref_target(document: Any, ref: str) -> Any:
-    """What a $ref names in its own document, or None. Nothing outside it is ever read."""
-    return value_at(document, ref_pointer(ref)) if ref == "#" or ref.startswith("#/") else None
+    return references.ref_target(document, ref)
 
 
 def definitions_in(document: Any) -> dict[Pointer, Any]:
-    """The named schemas of an OpenAPI or JSON Schema document. A pointer ends with the name."""
-    return {
-        (*home, name): definition
-        for home in _DEFINITION_HOMES
-        for name, definition in mapping(value_at(document, home)).items()
-    }
+    return references.definitions_in(document)
 
 
 def mapping(value: Any) -> dict[str, Any]:
@@ -68,141 +46,20 @@ def text(value: Any) -> str:
 
 
 class Schema:
-    """One node of a schema, with its $ref and allOf followed. Keywords beside a $ref win."""
-
-    __slots__ = ("composed", "document", "keywords", "markers", "raw", "ref", "target", "type")
+    """A `FlatNode` whose keywords have no types, and whose properties are as written."""
 
     def __init__(self, raw: Any, document: Any) -> None:
-        self.raw = self.target = self.keywords = mapping(raw)
+        self.node = node = FlatNode(raw, document)
         self.document = document
-        self.ref: str | None = None
-        self.composed = not _COMPOSING.isdisjoint(self.raw)
-        if self.composed:
-            self._follow_wrappers()
-            self.keywords = _flatten(self.raw, document)
-        self.markers = markers_in(self.keywords)
-        self.type = self._type()
-
-    def _follow_wrappers(self) -> None:
-        seen = set()
-        while (ref := _sole_ref(self.target)) and ref not in seen:
-            seen.add(ref)
-            if len(seen) > limits.NESTING:
-                message = f"More than {limits.NESTING} references in a row lead to `{ref}`."
-                raise InputError(LIMIT_EXCEEDED.at(message))
-            self.ref = ref
-            self.target = mapping(ref_target(self.document, ref))
-
-    @property
-    def identity(self) -> object:
-        """Equal for the nodes that stand for one definition, which is how a cycle shows."""
-        return self.target.identity if isinstance(self.target, _Joined) else id(self.target)
-
-    @property
-    def definition(self) -> str | None:
-        """The name of the definition that this node stands for."""
-        return self.ref and str((ref_pointer(self.ref) or (self.ref,))[-1])
-
-    @property
-    def dangling(self) -> bool:
-        return self.ref is not None and ref_target(self.document, self.ref) is None
-
-    @property
-    def description(self) -> str:
-        return text(self.keywords.get("description"))
-
-    @property
-    def properties(self) -> dict[str, Any]:
-        return mapping(self.keywords.get("properties"))
-
-    @property
-    def required(self) -> list[Any]:
-        return sequence(self.keywords.get("required"))
-
-    def _type(self) -> str:
-        """The OpenAPI type, `int-or-string`, `any`, or alternatives joined by `|`."""
-        keywords = self.keywords
-        if "int-or-string" in self.markers or keywords.get("format") == "int-or-string":
-            return "int-or-string"
-        declared = keywords.get("type")
-        if declared and isinstance(declared, str):
-            return declared
-        names = {name for name in sequence(declared) if isinstance(name, str)} - {"null"}
-        if names:
-            return "int-or-string" if names == {"integer", "string"} else "|".join(sorted(names))
-        if "properties" in keywords or "additionalProperties" in keywords:
-            return "object"
-        return "array" if "items" in keywords else "unknown" if self.dangling else "any"
-
-
-class _Joined(dict[str, Any]):
-    """A property that several parts of one schema declare."""
-
-    def __init__(self, keyword: str, members: list[Any]) -> None:
-        super().__init__({keyword: members})
-        self.identity = frozenset(map(id, members))
-
-
-def _members(raw: dict[str, Any]) -> tuple[list[Any], list[Any]]:
-    """The schemas that must all hold for a node, and the alternatives of which one must."""
-    binding = list(sequence(raw.get("allOf")))
-    alternatives: list[Any] = []
-    for keyword in ("anyOf", "oneOf"):
-        # `anyOf: [X, null]` is how JSON Schema says that X is optional.
-        choices = [
-            each for each in sequence(raw.get(keyword)) if mapping(each).get("type") != "null"
-        ]
-        (binding if len(choices) == 1 else alternatives).extend(choices)
-    return binding, alternatives
-
-
-def _sole_ref(raw: dict[str, Any]) -> str | None:
-    """The $ref that a node is, or that it wraps to add a description or a marker."""
-    if ref := text(raw.get("$ref")):
-        return ref
-    shaping = [each for each in map(mapping, _members(raw)[0]) if not _SHAPING.isdisjoint(each)]
-    return text(shaping[0].get("$ref")) or None if len(shaping) == 1 else None
-
-
-def _flatten(raw: dict[str, Any], document: Any) -> dict[str, Any]:
-    """One set of keywords for a node and all that it is composed of. The nearest value wins.
-
-    Alternatives add only their shape, since none of them need hold.
-    """
-    keywords: dict[str, Any] = {}
-    declared: dict[bool, dict[str, list[Any]]] = {True: {}, False: {}}
-    required: list[Any] = []
-    alternative_types: list[Any] = []
-    parts, seen = [(raw, True)], set()
-    for part, binding in parts:
-        if not isinstance(part, dict) or id(part) in seen:
-            continue
-        seen.add(id(part))
-        for name, child in mapping(part.get("properties")).items():
-            declared[binding].setdefault(name, []).append(child)
-        if binding:
-            keywords = part | keywords
-            required += sequence(part.get("required"))
-        else:
-            alternative_types += sequence(part.get("type")) or [part.get("type")]
-            shape = {key: part[key] for key in ("items", "additionalProperties") if key in part}
-            keywords = shape | keywords
-        if not _COMPOSING.isdisjoint(part):
-            members, alternatives = _members(part)
-            members.insert(0, ref_target(document, text(part.get("$ref"))))
-            parts += [(each, binding) for each in members] + [
-                (each, False) for each in alternatives
-            ]
-    if properties := {
-        name: _Joined("allOf" if binding else "anyOf", found) if found[1:] else found[0]
-        for binding in (False, True)
-        for name, found in declared[binding].items()
-    }:
-        keywords["properties"] = properties
-    if required:
-        keywords["required"] = required
-    keywords.setdefault("type", alternative_types)
-    return keywords
+        self.raw: dict[str, Any] = node.written
+        self.target: dict[str, Any] = node.resolved.written
+        self.keywords: dict[str, Any] = node.keywords
+        self.markers: dict[str, Any] = node.markers
+        self.properties = mapping(node.keywords.get("properties"))
+        self.ref, self.composed, self.type = node.ref, node.composed, node.type
+        self.definition, self.dangling = node.definition or None, node.dangling
+        self.identity, self.description = node.identity, node.description
+        self.required = node.required
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,6 +86,11 @@ class Kind:
     prunes: bool | None = None
     # A List or an API envelope such as DeleteOptions, which nobody writes a manifest for.
     auxiliary: bool = False
+
+    @property
+    def node(self) -> Node:
+        """The root of its schema. A new one each time, so that a kind keeps no walked nodes."""
+        return FlatNode(value_at(self.document, self.pointer), self.document)
 
     @cached_property
     def schema(self) -> Schema:

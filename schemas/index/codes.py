@@ -1,3 +1,4 @@
+from schemas import codes
 from schemas.findings import Code
 
 INDEX_SHALLOW = Code(
@@ -6,13 +7,7 @@ INDEX_SHALLOW = Code(
     "Following every reference would give too many paths, so searches find only the fields that "
     "the schema spells out itself. The tree and `explain` still open every field.",
 )
-NESTED_OBJECTS_EMPTIED = Code(
-    "nested-objects-emptied",
-    "warning",
-    "`additionalProperties: true` keeps a map's keys and scalar values, but the API server prunes "
-    "every object inside it to {}, even beside preserve-unknown-fields. To keep any JSON, remove "
-    "additionalProperties and set `x-kubernetes-preserve-unknown-fields: true`.",
-)
+NESTED_OBJECTS_EMPTIED = codes.NESTED_OBJECTS_EMPTIED
 NO_MATCH = Code("no-match", "warning", "A search found nothing, and a name in it may be misspelt.")
 KIND_AMBIGUOUS = Code(
     "kind-ambiguous",

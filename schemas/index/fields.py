@@ -14,6 +14,7 @@ from schemas.index.merge_rules import Place, is_merged, place_of, resource_place
 from schemas.index.verdicts import Verdicts
 from schemas.markers import PRESERVE
 from schemas.model import Kind, Schema, text
+from schemas.structural.node import Node
 
 _FORKED_LEVELS = 3
 
@@ -60,6 +61,10 @@ class Field:
         if openapi is not None:
             root._place = resource_place(kind, kind.name, openapi)
         return root
+
+    @property
+    def node(self) -> Node:
+        return self.schema.node
 
     def ancestors(self) -> Iterator[Field]:
         field = self.parent

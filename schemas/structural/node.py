@@ -1,37 +1,39 @@
-"""A schema node, read once into what the stages ask of it. Children are read when first needed.
+"""The schema node that every feature walks. Each attribute is worked out when first read.
 
 A keyword of the wrong type counts as absent: saying so is the job of the CRD check.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema (Structural)
 """
 
 from __future__ import annotations
 
-from functools import cached_property
+import builtins
+from collections.abc import Hashable
 from typing import Any
 
-from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE
+from schemas import extensions
 from schemas.formats import checker_for
 from schemas.formats.table import Checker
-from schemas.model import mapping, sequence, text
+from schemas.json_types import JsonObject, JsonValue, mapping, names, number, sequence, text
+from schemas.markers import markers_in
+from schemas.structural import references
+from schemas.structural.lazy import lazy
 from schemas.structural.values import TYPE_NAMES, received
 
+__all__ = ["FlatNode", "Node", "names", "number"]
+
 _TYPES = frozenset(TYPE_NAMES.values())
-
-
-def number(value: Any) -> Any:
-    return value if type(value) in (int, float) else None
-
-
-def names(value: Any) -> list[str]:
-    return [each for each in sequence(value) if isinstance(each, str)]
+_SIZED = ((str, "Length"), (list, "Items"), (dict, "Properties"))
 
 
 class Node:
-    """A node of a CRD's schema."""
+    """One node of a schema, which never changes.
 
-    # Whether Go's leniencies with types, bounds and enums apply, as they do for a CRD.
-    is_crd = True
-    # Whether null is among the types, as only JSON Schema has it.
-    lists_null = False
+    Without a `document` it is a CRD's, whose keywords are as written. With one, it is OpenAPI's or
+    JSON Schema's: `$ref` is followed, and later drafts' keywords are put in draft 4's terms.
+    Either way allOf, anyOf and oneOf stay apart, as conditions. `FlatNode` merges them in.
+    """
+
     # Keywords that are there but that no stage applies.
     unchecked: tuple[str, ...] = ()
     # Required fields that the server may let go missing.
@@ -39,78 +41,312 @@ class Node:
     # Kept here by `defaulting`: the defaults inside each property that is an object.
     fillable: dict[str, list[str]] | None = None
 
-    def __init__(self, raw: Any) -> None:
-        self.raw = raw = mapping(raw)
-        get = raw.get
-        self.types = self._types()
-        self.nullable = self.takes_null = get("nullable") is True
-        self.default = received(get("default"))
-        self.preserves = get(PRESERVE) is True
-        self.embedded = get(EMBEDDED) is True
-        self.list_type = text(get(LIST_TYPE))
-        self.list_keys = names(get(LIST_KEYS))
-        self.is_map = isinstance(get("additionalProperties"), dict | bool)
-        self.closed = get("additionalProperties") is False
-        self.required = names(get("required"))
-        self.enum = received(sequence(get("enum")))
-        self.format = text(get("format"))
-        self.checker: Checker | None = checker_for(self.format)
-        self.pattern = text(get("pattern"))
-        self.minimum, self.maximum = number(get("minimum")), number(get("maximum"))
-        self.above_minimum = get("exclusiveMinimum") is True
-        self.below_maximum = get("exclusiveMaximum") is True
-        self.multiple_of = number(get("multipleOf"))
-        self.sizes: dict[type, tuple[Any, Any]] = {
-            kind: (number(get(f"min{word}")), number(get(f"max{word}")))
-            for kind, word in ((str, "Length"), (list, "Items"), (dict, "Properties"))
-            if f"min{word}" in raw or f"max{word}" in raw
-        }
-        self.has_junctors = not raw.keys().isdisjoint(("allOf", "anyOf", "oneOf", "not"))
+    def __init__(self, written: object, document: JsonValue = None) -> None:
+        self.written = mapping(written)
+        self.document = document
+        self.composed = not references.COMPOSING.isdisjoint(self.written)
 
-    def _types(self) -> tuple[str, ...]:
-        if self.raw.get(INT_OR_STRING) is True:
-            return "integer", "string"
-        declared = self.raw.get("type")
-        return tuple(name for name in names(declared) or [text(declared)] if name in _TYPES)
+    @lazy
+    def keywords(self) -> JsonObject:
+        """The keywords that hold here. Those beside a `$ref` win over its target's."""
+        if self.document is None:
+            return self.written
+        return _in_draft_4(references.followed(self.written, self.document))
 
-    def read(self, raw: Any) -> Node:
-        return Node(raw)
+    @property
+    def raw(self) -> dict[str, Any]:
+        return self.keywords
+
+    @lazy
+    def is_crd(self) -> bool:
+        """Whether Go's leniencies with types, bounds and enums apply, as they do for a CRD."""
+        return self.document is None
+
+    # The nodes below
+
+    def read(self, written: object) -> Node:
+        """The node for another schema of the same document."""
+        if self.document is None:
+            return self._new(written)
+        # One node for each reference keeps the graph of a schema that refers to itself finite.
+        node = self._referring.get(id(written))
+        if node is None:
+            node = self._new(written)
+            node._referring = self._referring
+            if node.composed:
+                self._referring[id(written)] = node
+        return node
+
+    def _new(self, written: object) -> Node:
+        return type(self)(written, self.document)
+
+    @lazy
+    def _referring(self) -> dict[int, Node]:
+        return {}
 
     def _below(self, keyword: str) -> Node | None:
-        raw = self.raw.get(keyword)
-        return self.read(raw) if isinstance(raw, dict) else None
+        written = self.keywords.get(keyword)
+        return self.read(written) if isinstance(written, dict) else None
 
-    @cached_property
+    @lazy
     def properties(self) -> dict[str, Node]:
-        return {name: self.read(raw) for name, raw in mapping(self.raw.get("properties")).items()}
+        declared = mapping(self.keywords.get("properties"))
+        return {name: self.read(written) for name, written in declared.items()}
 
-    @cached_property
+    @lazy
     def values(self) -> Node | None:
+        """The schema of a map's values."""
         return self._below("additionalProperties")
 
-    @cached_property
+    @lazy
     def items(self) -> Node | None:
         return self._below("items")
 
-    @cached_property
+    def field(self, name: str) -> Node | None:
+        """The schema of an object's field or of a map's value."""
+        return self.properties.get(name) or self.values
+
+    @lazy
+    def has_junctors(self) -> bool:
+        return not self.keywords.keys().isdisjoint(references.JUNCTORS)
+
+    @lazy
+    def junctors(self) -> dict[str, list[Node]]:
+        """The members of anyOf, oneOf and allOf, in the order that the server tries them."""
+        return {
+            keyword: [self.read(written) for written in members]
+            for keyword in ("anyOf", "oneOf", "allOf")
+            if (members := sequence(self.keywords.get(keyword)))
+        }
+
+    @lazy
     def negated(self) -> Node | None:
         return self._below("not")
 
-    @cached_property
-    def junctors(self) -> dict[str, list[Node]]:
-        return {
-            keyword: [self.read(raw) for raw in members]
-            for keyword in ("anyOf", "oneOf", "allOf")
-            if (members := sequence(self.raw.get(keyword)))
-        }
-
-    @cached_property
+    @lazy
     def with_defaults(self) -> dict[str, Node]:
+        """The properties that have a default."""
         return {name: node for name, node in self.properties.items() if node.default is not None}
 
-    def field(self, name: str) -> Node | None:
-        return self.properties.get(name) or self.values
+    # References
+
+    @lazy
+    def _definition(self) -> tuple[str | None, JsonObject]:
+        return references.definition_of(self.written, self.document)
+
+    @property
+    def ref(self) -> str | None:
+        """The last `$ref` of the chain that this node stands for."""
+        return self._definition[0] if self.composed else None
+
+    @lazy
+    def definition(self) -> str:
+        """The name of the definition that `ref` names. Empty without one."""
+        return str((references.ref_pointer(self.ref) or (self.ref,))[-1]) if self.ref else ""
+
+    @property
+    def resolved(self) -> Node:
+        """That definition, without the keywords beside the references. With no `ref`, this node."""
+        return self.read(self._definition[1]) if self.ref else self
+
+    @property
+    def dangling(self) -> bool:
+        """Whether `ref` names nothing in the document."""
+        return self.ref is not None and references.ref_target(self.document, self.ref) is None
+
+    @lazy
+    def identity(self) -> Hashable:
+        """Equal for the nodes that stand for one definition, which is how a cycle shows."""
+        target = self._definition[1] if self.composed else self.written
+        return target.identity if isinstance(target, references.JoinedProperty) else id(target)
+
+    # Types
+
+    @lazy
+    def _declared_types(self) -> list[str]:
+        declared = self.keywords.get("type")
+        return [declared] if declared and isinstance(declared, str) else names(declared)
+
+    @lazy
+    def int_or_string(self) -> bool:
+        return self.keywords.get(extensions.INT_OR_STRING) is True
+
+    @lazy
+    def types(self) -> tuple[str, ...]:
+        """The JSON types that a value may have. Empty for any type."""
+        if self.int_or_string:
+            return "integer", "string"
+        known = _TYPES if self.document is None else _TYPES - {"null"}
+        return tuple(name for name in self._declared_types if name in known)
+
+    @lazy
+    def type(self) -> str:
+        """The type for people: OpenAPI's, `int-or-string`, `any`, or several joined by `|`."""
+        keywords = self.keywords
+        if keywords.get(extensions.INT_OR_STRING) or keywords.get("format") == "int-or-string":
+            return "int-or-string"
+        declared = keywords.get("type")
+        if declared and isinstance(declared, str):
+            return declared
+        if found := set(names(declared)) - {"null"}:
+            return "int-or-string" if found == {"integer", "string"} else "|".join(sorted(found))
+        if "properties" in keywords or "additionalProperties" in keywords:
+            return "object"
+        return "array" if "items" in keywords else "unknown" if self.dangling else "any"
+
+    @lazy
+    def nullable(self) -> bool:
+        return self.keywords.get("nullable") is True
+
+    @lazy
+    def lists_null(self) -> bool:
+        """Whether null is among the types, as only JSON Schema has it."""
+        return not (self.is_crd or self.int_or_string) and "null" in self._declared_types
+
+    @lazy
+    def takes_null(self) -> bool:
+        return self.nullable or self.lists_null
+
+    # Pruning, defaulting and merging
+
+    @property
+    def description(self) -> str:
+        return text(self.keywords.get("description"))
+
+    @lazy
+    def markers(self) -> JsonObject:
+        """The x-kubernetes-* keywords that are set, by their names without that prefix."""
+        return markers_in(self.keywords)
+
+    @lazy
+    def default(self) -> JsonValue:
+        found: JsonValue = received(self.keywords.get("default"))
+        return found
+
+    @lazy
+    def preserves(self) -> bool:
+        """Whether unknown fields are kept here."""
+        return self.keywords.get(extensions.PRESERVE) is True
 
     def keeps(self, name: str) -> bool:
         """Whether a field that has no schema here is kept whole."""
         return False
+
+    @lazy
+    def embedded(self) -> bool:
+        return self.keywords.get(extensions.EMBEDDED) is True
+
+    @lazy
+    def is_map(self) -> bool:
+        return isinstance(self.keywords.get("additionalProperties"), dict | bool)
+
+    @lazy
+    def closed(self) -> bool:
+        """Whether fields that it does not declare are forbidden."""
+        return self.keywords.get("additionalProperties") is False
+
+    @lazy
+    def list_type(self) -> str:
+        return text(self.keywords.get(extensions.LIST_TYPE))
+
+    @lazy
+    def list_keys(self) -> list[str]:
+        return names(self.keywords.get(extensions.LIST_KEYS))
+
+    @property
+    def map_type(self) -> str:
+        return text(self.keywords.get(extensions.MAP_TYPE))
+
+    @property
+    def patch_strategy(self) -> str:
+        return text(self.keywords.get(extensions.PATCH_STRATEGY))
+
+    @property
+    def patch_merge_key(self) -> str:
+        return text(self.keywords.get(extensions.PATCH_MERGE_KEY))
+
+    # Validation
+
+    @lazy
+    def rules(self) -> list[JsonObject]:
+        """The entries of x-kubernetes-validations."""
+        return [mapping(each) for each in sequence(self.keywords.get(extensions.RULES))]
+
+    @lazy
+    def required(self) -> list[str]:
+        return names(self.keywords.get("required"))
+
+    @lazy
+    def enum(self) -> list[JsonValue]:
+        return sequence(received(self.keywords.get("enum")))
+
+    @lazy
+    def format(self) -> str:
+        return text(self.keywords.get("format"))
+
+    @lazy
+    def checker(self) -> Checker | None:
+        """The server's test for the format. None for a format that it ignores."""
+        return checker_for(self.format)
+
+    @lazy
+    def pattern(self) -> str:
+        return text(self.keywords.get("pattern"))
+
+    @lazy
+    def minimum(self) -> float | None:
+        return number(self.keywords.get("minimum"))
+
+    @lazy
+    def maximum(self) -> float | None:
+        return number(self.keywords.get("maximum"))
+
+    @lazy
+    def above_minimum(self) -> bool:
+        """Whether the minimum is exclusive."""
+        return self.keywords.get("exclusiveMinimum") is True
+
+    @lazy
+    def below_maximum(self) -> bool:
+        """Whether the maximum is exclusive."""
+        return self.keywords.get("exclusiveMaximum") is True
+
+    @lazy
+    def multiple_of(self) -> float | None:
+        return number(self.keywords.get("multipleOf"))
+
+    @lazy
+    def sizes(self) -> dict[builtins.type, tuple[float | None, float | None]]:
+        """The least and the greatest size of a `str`, a `list` or a `dict`, where one is set."""
+        keywords = self.keywords
+        return {
+            kind: (number(keywords.get(f"min{word}")), number(keywords.get(f"max{word}")))
+            for kind, word in _SIZED
+            if f"min{word}" in keywords or f"max{word}" in keywords
+        }
+
+
+class FlatNode(Node):
+    """A node with `$ref`, allOf, anyOf and oneOf merged in, so that it has every field there is.
+
+    It is for listing and describing fields. Values are validated with a plain `Node`.
+    """
+
+    @lazy
+    def keywords(self) -> JsonObject:
+        if not self.composed:
+            return self.written
+        # A chain of references that is too long is refused before it is merged.
+        _ = self.ref
+        return references.flattened(self.written, self.document)
+
+
+def _in_draft_4(keywords: JsonObject) -> JsonObject:
+    if "const" in keywords:
+        keywords["enum"] = [keywords["const"]]
+    for bound in ("Minimum", "Maximum"):
+        if (limit := number(keywords.get(f"exclusive{bound}"))) is not None:
+            keywords |= {bound.lower(): limit, f"exclusive{bound}": True}
+    if keywords.get("format") == "int-or-string":
+        keywords["type"] = ["integer", "string"]
+    return keywords

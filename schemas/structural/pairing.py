@@ -1,24 +1,44 @@
-"""Pairs the parts of an update with those of the old object, to tell which are unchanged."""
+"""Pairs the parts of an update with those of the old object, to tell which are unchanged.
+
+Upstream: k8s.io/apiserver/pkg/cel/common (CorrelatedObject, MapList)
+"""
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Hashable
 
 from schemas.apiserver import codes
+from schemas.json_types import JsonValue, mapping, sequence
 from schemas.problems import Problem
+from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 from schemas.structural.values import identity
 
 
-class Pair:
-    """Fields pair by name, and the items of a list of type map by their keys. Nothing else does."""
+def item_key(node: Node, item: JsonValue) -> tuple[Hashable, ...]:
+    """What identifies an item of a list of type map. Empty unless every key is a scalar."""
+    values = [mapping(item).get(name) for name in node.list_keys]
+    is_whole = all(isinstance(value, str | int | float) for value in values)
+    return tuple(map(identity, values)) if is_whole else ()
 
-    def __init__(self, new: Any, old: Any, node: Node) -> None:
+
+def old_item_finder(node: Node, old: JsonValue) -> Callable[[JsonValue], JsonValue]:
+    """A function from a list's item to its old self, or None. Only a map list's items have one."""
+    if node.list_type != "map" or not isinstance(old, list):
+        return lambda item: None
+    by_key = {key: item for item in reversed(old) if (key := item_key(node, item))}
+    return lambda item: by_key.get(item_key(node, item))
+
+
+class Pair:
+    """A value and its old self. Fields pair by name, and a map list's items by their keys."""
+
+    def __init__(self, new: JsonValue, old: JsonValue, node: Node) -> None:
         self.new, self.old, self.node = new, old, node
         self._children: dict[str | int, Pair | None] = {}
 
     def child(self, step: str | int) -> Pair | None:
+        """The pair for a field or an item of the new value. None if it has no old self."""
         if step not in self._children:
             self._children[step] = self._field(step) if isinstance(step, str) else self._item(step)
         return self._children[step]
@@ -27,33 +47,28 @@ class Pair:
         node = self.node.field(name)
         if node is None or not isinstance(self.old, dict) or name not in self.old:
             return None
-        return Pair(self.new[name], self.old[name], node)
+        return Pair(mapping(self.new)[name], self.old[name], node)
 
     def _item(self, index: int) -> Pair | None:
-        old = self._old_items.get(self._key(self.new[index]))
-        return Pair(self.new[index], old, self.node.items) if old and self.node.items else None
+        new = sequence(self.new)[index]
+        old = self._old_item(new)
+        return Pair(new, old, self.node.items) if old and self.node.items else None
 
-    @cached_property
-    def _old_items(self) -> dict[Any, Any]:
-        if self.node.list_type != "map" or not isinstance(self.old, list):
-            return {}
-        return {key: item for item in reversed(self.old) if (key := self._key(item))}
+    @lazy
+    def _old_item(self) -> Callable[[JsonValue], JsonValue]:
+        return old_item_finder(self.node, self.old)
 
-    def _key(self, item: Any) -> tuple[Any, ...]:
-        values = [item.get(name) for name in self.node.list_keys] if isinstance(item, dict) else []
-        is_whole = all(isinstance(value, str | int | float) for value in values)
-        return tuple(map(identity, values)) if is_whole else ()
-
-    @cached_property
+    @lazy
     def unchanged(self) -> bool:
         """A field that has no schema counts as changed, and a map list's order does not count."""
         new, old = self.new, self.old
-        if type(new) is not type(old):
-            return False
-        if isinstance(new, dict) or (isinstance(new, list) and self.node.list_type == "map"):
-            pairs = map(self.child, new if isinstance(new, dict) else range(len(new)))
-            return len(new) == len(old) and all(pair and pair.unchanged for pair in pairs)
-        return bool(identity(new) == identity(old))
+        if isinstance(new, dict) and isinstance(old, dict):
+            pairs = map(self.child, new)
+        elif isinstance(new, list) and isinstance(old, list) and self.node.list_type == "map":
+            pairs = map(self.child, range(len(new)))
+        else:
+            return bool(identity(new) == identity(old))
+        return len(new) == len(old) and all(pair and pair.unchanged for pair in pairs)
 
 
 def ratcheted(problem: Problem) -> Problem:

@@ -1,0 +1,28 @@
+"""`lazy` is `cached_property` without the lock that Python 3.11 takes at each first read."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from functools import cached_property as lazy
+else:
+
+    class lazy:
+        def __init__(self, compute: Callable[[object], object]) -> None:
+            self._compute, self._name = compute, compute.__name__
+            self.__doc__ = compute.__doc__
+            self._is_last: dict[type, bool] = {}
+
+        def __get__(self, instance: object, owner: type) -> object:
+            if instance is None:
+                return self
+            value = self._compute(instance)
+            # What an override reads through `super()` is not the instance's value.
+            if owner not in self._is_last:
+                self._is_last[owner] = getattr(owner, self._name) is self
+            if self._is_last[owner]:
+                setattr(instance, self._name, value)
+            return value
+
+
+__all__ = ["lazy"]
