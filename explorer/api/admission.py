@@ -5,7 +5,10 @@ from rest_framework.request import Request
 from explorer.api import replies
 from explorer.api.admission_replies import CHECKED, TRIAL
 from explorer.api.base import APIView, reported
-from explorer.parameters.admission import CheckParameters, DryRunParameters
+from explorer.catalog.lookup import CATALOG
+from explorer.parameters.objects import CheckParameters, DryRunParameters
+from explorer.services.check import check
+from explorer.services.dry_run import dry_run
 
 
 class CheckView(APIView):
@@ -13,7 +16,9 @@ class CheckView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """Whether the API server accepts each CRD, and what its users may regret."""
         parameters = CheckParameters.of(request.data)
-        return reported(parameters.check().to_json(), parameters.validated_data["format"])
+        return reported(
+            check(parameters.request(), CATALOG).to_json(), parameters.validated_data["format"]
+        )
 
 
 class DryRunView(APIView):
@@ -21,4 +26,6 @@ class DryRunView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """What the API server would store of each manifest: pruned, defaulted and validated."""
         parameters = DryRunParameters.of(request.data)
-        return reported(parameters.dry_run().to_json(), parameters.validated_data["format"])
+        return reported(
+            dry_run(parameters.request(), CATALOG).to_json(), parameters.validated_data["format"]
+        )

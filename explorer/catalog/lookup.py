@@ -1,14 +1,56 @@
-"""Finds a manifest's kind in the catalog."""
+"""The catalog as the services see it."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import fields
+from typing import TYPE_CHECKING
 
 from django.db.models import Q
 
-from explorer.catalog.kinds import as_engine_kinds, kinds_of, releases_in, with_digest
+from explorer.catalog.kinds import as_engine_kinds, kinds_in, kinds_of, releases_in, with_digest
+from explorer.services.catalog import Catalog
 from schemas.apiserver.origins import StoredKind
 from schemas.dry_run.kinds import KindsFor
 from schemas.model import Kind
+
+if TYPE_CHECKING:
+    from schemas.apiserver.crd.verdict import Checked
+    from schemas.diff import Side
+    from schemas.exports.sources import Source
+
+
+class StoredCatalog(Catalog):
+    """The catalog in the database. A method imports what it needs, so that commands start fast."""
+
+    def kinds_for(self, references: Sequence[str]) -> KindsFor:
+        return stored_kinds_for(references)
+
+    def check(
+        self, references: Sequence[str], kind: str, api_version: str, strict: bool, part: slice
+    ) -> Checked:
+        from explorer.catalog.checks import check_stored, stored_crds
+
+        rows = stored_crds(kinds_in(references, kind, api_version))
+        return check_stored(rows[part], strict, rows[: part.start or 0])
+
+    def side(self, reference: str) -> Side:
+        from explorer.catalog.comparing import stored_side
+
+        return stored_side(reference)
+
+    def export_sources(self, references: Sequence[str], kind: str = "") -> list[Source]:
+        from explorer.catalog.tables import export_sources
+
+        return export_sources(references, kind)
+
+    def sources_with(self, kind: str) -> list[Source]:
+        from explorer.catalog.tables import sources_with
+
+        return sources_with(kind)
+
+
+CATALOG = StoredCatalog()
 
 
 def stored_kinds_for(references: Sequence[str]) -> KindsFor:

@@ -2,48 +2,31 @@ from typing import Any
 
 import click
 
-from explorer.cli.inputs import patched_files
+from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
-from explorer.cli.verdicts import print_summary, strict_option, verdict_word
-from explorer.startup import open_catalog
-from schemas.apiserver.crd.check import check_files
-from schemas.apiserver.crd.verdict import Checked
+from explorer.cli.verdicts import print_summary, verdict_word
+from explorer.services import check as service
+from explorer.services.check import CheckRequest
 from schemas.documents import write_yaml_documents
 from schemas.dry_run.summary import verdict_of
-from schemas.findings import InputError
-from schemas.loaders.codes import NOTHING_FOUND
 from schemas.reports import findings_in
 
 _BAR_WIDTH = 30
 
 
-@click.command()
-@click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option(
-    "--source", "sources", multiple=True, metavar="NAME[@RELEASE]", help="Check imported CRDs."
-)
+@job_command(CheckRequest)
+@click.argument("files", nargs=-1, metavar="[PATH]...")
 @click.option("--size", is_flag=True, help="Chart each CRD's size and its heaviest subtrees.")
 @click.option("--convert", is_flag=True, help="Print the v1 form of each v1beta1 CRD, as YAML.")
-@strict_option
 @report_options
-def check(
-    paths: tuple[str, ...],
-    sources: tuple[str, ...],
-    size: bool,
-    convert: bool,
-    strict: bool,
-    form: str | None,
-    as_json: bool,
-) -> int:
+def check(request: CheckRequest, size: bool, convert: bool, form: str | None, as_json: bool) -> int:
     """Say whether the API server accepts each CRD.
 
     It also warns of what the server accepts and people regret.
     """
-    if bool(paths) == bool(sources):
-        raise click.UsageError("Give paths or --source.")
-    files, findings = patched_files(paths)
-    result = (check_files(files, strict, findings) if paths else _stored(sources, strict)).to_json()
+    with lazy_catalog() as catalog:
+        result = service.check(request, catalog).to_json()
 
     def for_people() -> None:
         if convert:
@@ -57,16 +40,6 @@ def check(
             _print_verdict(verdict, size)
 
     return report(result, form, as_json, for_people)
-
-
-def _stored(sources: tuple[str, ...], strict: bool) -> Checked:
-    with open_catalog():
-        from explorer.catalog.checks import check_stored, stored_crds
-        from explorer.catalog.kinds import kinds_in
-
-        if not (rows := stored_crds(kinds_in(sources))):
-            raise InputError(NOTHING_FOUND.at(f"There is no CRD in {', '.join(sources)}."))
-        return check_stored(rows, strict)
 
 
 def _print_verdict(verdict: dict[str, Any], with_size: bool) -> None:

@@ -2,13 +2,14 @@ from typing import Any
 
 import click
 
-from explorer.cli.inputs import input_files, kinds_to_look_up, patched_files, schemas_options
+from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, safe_line
 from explorer.cli.reporting import report, report_options
-from explorer.cli.verdicts import print_summary, strict_option, verdict_word
+from explorer.cli.verdicts import print_summary, verdict_word
+from explorer.services import dry_run as service
+from explorer.services.dry_run import DryRunRequest
 from schemas.apiserver.codes import SCHEMA_ONLY
 from schemas.documents import write_yaml_documents
-from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.summary import verdict_of
 from schemas.reports import findings_in
 
@@ -16,32 +17,18 @@ from schemas.reports import findings_in
 _NOTES_SHOWN = 2
 
 
-@click.command("dry-run")
-@click.argument("manifests", nargs=-1, required=True, metavar="MANIFEST...")
-@schemas_options
-@click.option("--old", multiple=True, metavar="FILE", help="The stored objects, to try an update.")
-@strict_option
+@job_command(DryRunRequest, "dry-run")
+@click.argument("files", nargs=-1, required=True, metavar="MANIFEST...")
 @click.option("--quiet", "-q", is_flag=True, help="Print verdicts and findings, but no objects.")
 @report_options
-def dry_run(
-    manifests: tuple[str, ...],
-    paths: tuple[str, ...],
-    sources: tuple[str, ...],
-    old: tuple[str, ...],
-    strict: bool,
-    quiet: bool,
-    form: str | None,
-    as_json: bool,
-) -> int:
+def dry_run(request: DryRunRequest, quiet: bool, form: str | None, as_json: bool) -> int:
     """Print what the API server would store of each manifest.
 
     It is pruned, defaulted and validated. A kind that the schemas lack is looked for among the
     manifests' own CRDs, and then in Kubernetes' default release.
     """
-    files, findings = patched_files(manifests)
-    old_files = input_files(old)
-    with kinds_to_look_up(paths, sources) as schemas:
-        result = dry_run_files(files, schemas, old_files, strict, findings).to_json()
+    with lazy_catalog() as catalog:
+        result = service.dry_run(request, catalog).to_json()
     return report(result, form, as_json, lambda: _print_results(result, quiet))
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from schemas.dry_run.lookup import Schemas
 
 STDIN = "-"
+STDIN_NAME = "<stdin>"
 
 
 def input_files(paths: Sequence[str]) -> list[InputFile]:
@@ -25,7 +26,7 @@ def input_files(paths: Sequence[str]) -> list[InputFile]:
     files = {}
     for path in dict.fromkeys(paths):
         found = (
-            [InputFile.of("<stdin>", sys.stdin.buffer.read())]
+            [InputFile.of(STDIN_NAME, sys.stdin.buffer.read())]
             if path == STDIN
             else files_at([Path(path)])
         )

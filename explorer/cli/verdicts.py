@@ -12,13 +12,6 @@ _COLOURS = {"error": "red", "warning": "yellow", "good": "green"}
 _LONGEST_DETAIL = 160
 _LEADS_SHOWN = 10
 
-strict_option = click.option(
-    "--strict/--no-strict",
-    default=True,
-    show_default=True,
-    help="Refuse unknown and repeated fields, or else answer as a controller's client is answered.",
-)
-
 
 def verdict_word(verdict: Mapping[str, Any]) -> str:
     return click.style(verdict["verdict"], fg=_COLOURS[verdict["tone"]])

@@ -3,58 +3,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from explorer.catalog.checks import check_stored, stored_crds
-from explorer.catalog.kinds import current_kinds, engine_kinds, kinds_in
+from explorer.catalog.kinds import current_kinds, engine_kinds
 from explorer.catalog.lookup import stored_kinds_for
-from explorer.parameters.base import flag, report_format, words
+from explorer.parameters.base import flag, words
 from explorer.parameters.files import Files
 from explorer.parameters.search import InCatalog
-from schemas.apiserver.crd.check import check_files
-from schemas.apiserver.crd.verdict import Checked
-from schemas.dry_run.files import DryRun, dry_run_files
 from schemas.dry_run.lookup import Schemas
 from schemas.exports.selection import chosen_kinds
-from schemas.findings import Finding, InputError
+from schemas.findings import Finding
 from schemas.kustomization import kustomized
-from schemas.loaders import InputFile, Loaded, load
-from schemas.loaders.codes import NOTHING_FOUND
+from schemas.loaders import Loaded, load
 from schemas.model import Kind
 
 AS_FILES = "Uploads, a map of file names to their text, text, or an object."
-
-
-class _WithInput(InCatalog):
-    files = Files(default=list, help_text=AS_FILES)
-    text = Files(default=list, help_text="YAML or JSON, in place of files.")
-    format = report_format()
-    strict = flag("Refuse unknown and repeated fields, as strict field validation does.", True)
-
-    @property
-    def input_files(self) -> list[InputFile]:
-        return [*self.validated_data["files"], *self.validated_data["text"]]
-
-
-class CheckParameters(_WithInput):
-    kind = words("With source: only the CRD of this kind.")
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if bool(attrs["files"] or attrs["text"]) == any(attrs["source"]):
-            raise self.refusal("Give files or text, or else a source.", "Choose a source.")
-        return super().validate(attrs)
-
-    @property
-    def stored(self) -> list[Any]:
-        given = self.validated_data
-        return stored_crds(kinds_in(self.references, given["kind"], given["api_version"]))
-
-    def check(self) -> Checked:
-        strict = self.validated_data["strict"]
-        if not self.references:
-            files, findings = kustomized(self.input_files)
-            return check_files(files, strict, findings)
-        if not (rows := self.stored):
-            raise InputError(NOTHING_FOUND.at(f"There is no CRD in {', '.join(self.references)}."))
-        return check_stored(rows, strict)
 
 
 class WithSchemas(InCatalog):
@@ -85,16 +46,6 @@ class WithSchemas(InCatalog):
         uses_catalog = always_catalog or self.references or not loaded
         stored = stored_kinds_for(self.references) if uses_catalog else None
         return Schemas(loaded or Loaded(), stored)
-
-
-class DryRunParameters(_WithInput, WithSchemas):
-    api_version = None  # type: ignore[assignment]
-    old = Files(default=list, help_text=f"The stored objects, to try an update. {AS_FILES}")
-
-    def dry_run(self, always_catalog: bool = False) -> DryRun:
-        given, schemas = self.validated_data, self.kinds_for(always_catalog)
-        files, findings = kustomized(self.input_files)
-        return dry_run_files(files, schemas, given["old"], given["strict"], findings)
 
 
 class ExportParameters(WithSchemas):

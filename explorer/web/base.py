@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 
 from explorer.catalog.sources import all_sources
+from explorer.services.options import Request, RequestField
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Finding, InputError, NotFound, Severity
 
@@ -62,6 +63,11 @@ def posted_state(request: HttpRequest) -> Any:
         return orjson.loads(request.POST.get("state", ""))
     except orjson.JSONDecodeError:
         raise InputError(BAD_ARGUMENT.at("state is not JSON.")) from None
+
+
+def labelled_options(request_type: type[Request]) -> list[RequestField]:
+    """The `options` of parts/options.html."""
+    return [each for each in request_type.options() if each.option.label]
 
 
 def source_choices() -> list[str]:

@@ -8,11 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from explorer.catalog.checks import check_stored
-from explorer.catalog.kinds import kind_json
-from explorer.parameters.admission import CheckParameters
-from explorer.web.base import by_severity, page, posted_state, target
+from explorer.catalog.checks import stored_crds
+from explorer.catalog.kinds import kind_json, kinds_in
+from explorer.catalog.lookup import CATALOG
+from explorer.parameters.objects import CheckParameters
+from explorer.services import check as service
+from explorer.services.options import bad_argument
+from explorer.web.base import by_severity, labelled_options, source_choices, page, posted_state, target
 from explorer.web.verdicts import shown_results
+from schemas.apiserver.crd.verdict import Checked
 from schemas.documents import write_yaml
 from schemas.reports import findings_in
 
@@ -23,17 +27,20 @@ _CRDS_A_PAGE = 25
 @page
 def check(request: HttpRequest) -> HttpResponse:
     if "source" not in request.GET:
-        return render(request, "check/page.html")
-    parameters = CheckParameters.of_page(request.GET)
-    rows = parameters.stored
+        controls = {"options": labelled_options(service.CheckRequest), "sources": source_choices()}
+        return render(request, "check/page.html", controls)
+    if not any(request.GET.getlist("source")):
+        raise bad_argument("Choose a source.")
+    asked = CheckParameters.of_page(request.GET).request()
+    rows = stored_crds(kinds_in(asked.source, asked.kind, asked.api_version))
     shown = Paginator(rows, _CRDS_A_PAGE).get_page(request.GET.get("page"))
-    earlier = rows[: max(shown.start_index() - 1, 0)]
-    answer = check_stored(list(shown), parameters.validated_data["strict"], earlier).to_json()
+    part = slice(shown.start_index() - 1, shown.end_index())
+    answer = (service.check(asked, CATALOG, part) if rows else Checked([], [])).to_json()
     context = _shown(answer)
     for result, row in zip(context["results"], shown, strict=True):
         result["kind"] = kind_json(row)
     severities = Counter(finding["severity"] for finding in by_severity(findings_in(answer)))
-    context |= {"page": shown, "sources": parameters.references, "severities": severities.items()}
+    context |= {"page": shown, "sources": asked.source, "severities": severities.items()}
     return render(
         request, "check/stored.html" if target(request) is None else "check/verdicts.html", context
     )
@@ -42,10 +49,10 @@ def check(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    parameters = CheckParameters.of_page(posted_state(request))
+    asked = CheckParameters.of_page(posted_state(request)).request()
     context: dict[str, Any] = {"in_editor": True, "outcome": {"findings": []}}
-    if any(file.read().strip() for file in parameters.input_files):
-        answer = parameters.check().to_json()
+    if asked.source or any(file.read().strip() for file in asked.files):
+        answer = service.check(asked, CATALOG).to_json()
         context |= _shown(answer) | {"outcome": {"findings": findings_in(answer)}}
     return render(request, "check/result.html", context)
 

@@ -9,8 +9,11 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST
 
-from explorer.parameters.admission import DryRunParameters, ExportParameters
-from explorer.web.base import form_data, page, posted_state, source_choices
+from explorer.catalog.lookup import CATALOG
+from explorer.parameters.admission import ExportParameters
+from explorer.parameters.objects import DryRunParameters
+from explorer.services import dry_run as service
+from explorer.web.base import form_data, labelled_options, page, posted_state, source_choices
 from explorer.web.verdicts import shown_results
 from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.documents import Document, Pointer, read_documents, write_yaml
@@ -37,7 +40,7 @@ def dry_run(request: HttpRequest) -> HttpResponse:
         }
     else:
         start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
-    context = {"start": {**start, "strict": True}, "sources": source_choices()}
+    context = {"start": {**start, "strict": True}, "sources": source_choices(), "options": labelled_options(service.DryRunRequest)}
     return render(request, "dry_run/page.html", context)
 
 
@@ -45,7 +48,7 @@ def dry_run(request: HttpRequest) -> HttpResponse:
 @page
 def result(request: HttpRequest) -> HttpResponse:
     state = posted_state(request)
-    trial = DryRunParameters.of_page(state).dry_run(always_catalog=True)
+    trial = service.dry_run(DryRunParameters.of_page(state).request(), CATALOG)
     if state.get("schema") == {"schema.yaml": render_to_string(_EXAMPLE["schema"])}:
         # Who pastes a manifest over the example's never meant its schema to be used.
         kept = [each for each in trial.findings if each.code is not SCHEMA_UNUSED]

@@ -1,20 +1,20 @@
 import { Workspace } from "../editor/editor.js";
 import { byId, live, onFilesChosen, onRemoveClicked } from "../editor/live.js";
+import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
 
 const workspace = new Workspace(() => page.refreshSoon());
 const page = live({
   start: { files: { "crd.yaml": "" }, strict: true },
-  state: () => ({ files: workspace.files, strict: byId("strict").checked }),
+  state: () => ({ files: workspace.files, ...optionsState() }),
   restore,
   show: ({ findings }) => workspace.annotate(findings),
 });
 
-// A link that does not say `strict` is from when the page was lenient.
-function restore({ files, strict = false }) {
-  byId("strict").checked = strict;
-  workspace.replaceAll(files);
+function restore(given) {
+  restoreOptions(given);
+  workspace.replaceAll(given.files);
 }
 
-byId("strict").addEventListener("change", () => page.refreshSoon());
+onOptionChanged(() => page.refreshSoon());
 onFilesChosen(byId("open"), (files) => workspace.add(files));
 onRemoveClicked(byId("remove-file"), workspace);

@@ -1,5 +1,6 @@
 import { Workspace, makeViewer, mark, showText } from "../editor/editor.js";
-import { byId, choose, filesOf, live, onFileChosen, parametersOf } from "../editor/live.js";
+import { byId, filesOf, live, onFileChosen, parametersOf } from "../editor/live.js";
+import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
 
 // The API's parameter for each tab.
 const FILES = { text: "manifest.yaml", old: "old.yaml", schema: "schema.yaml" };
@@ -10,13 +11,11 @@ const page = live({ start: JSON.parse(byId("start").textContent), state, restore
 
 function state() {
   const text = { [FILES.text]: workspace.files[FILES.text] };
-  return { source: byId("source").value, strict: byId("strict").checked, text, ...parametersOf(workspace.files, FILES) };
+  return { ...optionsState(), text, ...parametersOf(workspace.files, FILES) };
 }
 
 function restore(given) {
-  choose(byId("source"), given.source);
-  // A link that does not say `strict` is from when the page was lenient.
-  byId("strict").checked = given.strict ?? false;
+  restoreOptions(given);
   workspace.replaceAll(filesOf(given, FILES));
 }
 
@@ -35,6 +34,5 @@ function show(outcome, sent, isFresh) {
   if (isFresh) mark(workspace.session(FILES.text), outcome.pruned, "pruned");
 }
 
-byId("source").addEventListener("change", changed);
-byId("strict").addEventListener("change", changed);
+onOptionChanged(changed);
 onFileChosen(byId("open"), (text) => workspace.update({ [workspace.current]: text }));

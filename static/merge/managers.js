@@ -1,5 +1,6 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, choose, filesOf, live, onExampleChosen, onFileChosen, parametersOf, textOf, undoable } from "../editor/live.js";
+import { byId, filesOf, live, onExampleChosen, onFileChosen, parametersOf, textOf, undoable } from "../editor/live.js";
+import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
 
 const SCHEMA = { schema: "schema.yaml" };
 const fileName = (index) => `step-${index + 1}.yaml`;
@@ -16,11 +17,11 @@ function state() {
     operation: control(row, "mode").value === "update" ? "update" : "apply",
     object: { [fileName(index)]: workspace.files[fileName(index)] },
   }));
-  return { source: byId("source").value, steps, ...parametersOf(workspace.files, SCHEMA) };
+  return { ...optionsState(), steps, ...parametersOf(workspace.files, SCHEMA) };
 }
 
 function restore(given) {
-  choose(byId("source"), given.source);
+  restoreOptions(given);
   byId("steps").replaceChildren(...given.steps.map((step, index) => rowOf(step, index, given.steps.length)));
   const files = given.steps.map((step, index) => [fileName(index), textOf(step.object)]);
   workspace.replaceAll({ ...Object.fromEntries(files), ...filesOf(given, SCHEMA) });
@@ -48,5 +49,5 @@ byId("add").addEventListener("click", () => {
   workspace.show(fileName(byId("steps").children.length - 1));
 });
 byId("steps").addEventListener("input", changed);
-byId("source").addEventListener("change", changed);
+onOptionChanged(changed);
 onFileChosen(byId("open"), (text) => workspace.update({ [workspace.current]: text }));

@@ -1,5 +1,6 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, choose, filesOf, live, onExampleChosen, onFileChosen, parametersOf } from "../editor/live.js";
+import { byId, filesOf, live, onExampleChosen, onFileChosen, parametersOf } from "../editor/live.js";
+import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
 
 // The API's parameter for each tab.
 const LEFT = { base: "base.yaml", last_applied: "last-applied.yaml", schema: "schema.yaml" };
@@ -12,7 +13,7 @@ const page = live({ start: onExampleChosen(restore), state, restore, show });
 
 function state() {
   return {
-    source: byId("source").value,
+    ...optionsState(),
     object: byId("object").value.trim(),
     merge_key: byId("merge-keys").value.split(/\s+/).filter(Boolean),
     ...parametersOf(left.files, LEFT),
@@ -21,7 +22,7 @@ function state() {
 }
 
 function restore(given) {
-  choose(byId("source"), given.source);
+  restoreOptions(given);
   byId("merge-keys").value = (given.merge_key ?? []).join(" ");
   byId("object").value = given.object ?? "";
   left.replaceAll(filesOf(given, LEFT));
@@ -33,7 +34,7 @@ function show({ findings }) {
   right.annotate(findings);
 }
 
-byId("source").addEventListener("change", changed);
+onOptionChanged(changed);
 for (const id of ["merge-keys", "object"]) byId(id).addEventListener("input", changed);
 // A blank tab is not sent, but an empty file that was opened must be reported.
 const fill = (side) => (text) => side.update({ [side.current]: text.trim() ? text : "# The file is empty.\n" });

@@ -1,0 +1,84 @@
+"""Makes a command of a job: its options come from its request, and its catalog opens on demand."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import cast
+
+import click
+
+from explorer.cli.inputs import input_files
+from explorer.services.catalog import Catalog
+from explorer.services.options import Files, Request, RequestField, Texts
+from explorer.startup import open_catalog
+from schemas.kustomization import on_disk
+
+
+def job_command(
+    request_type: type[Request], name: str | None = None
+) -> Callable[[Callable[..., int]], click.Command]:
+    """As `click.command`, for a function whose first argument is the request.
+
+    Each of the request's options that the function does not declare itself, as an argument or an
+    option of the same name, is added. The paths given for a field of type `Files` become files.
+    """
+
+    def decorate(function: Callable[..., int]) -> click.Command:
+        command = click.command(name)(function)
+        own, options = {each.name for each in command.params}, request_type.options()
+        command.params[:0] = [_option(each) for each in options if each.name not in own]
+
+        def call(**given: object) -> int:
+            given["beside"] = on_disk
+            values = {key: given.pop(key) for key in request_type.field_names() if key in given}
+            given.pop("beside", None)
+            for each in options:
+                if each.type is Files and (paths := values.pop(each.name)):
+                    paths = [paths] if isinstance(paths, str) else paths
+                    values[each.name] = input_files(cast(Texts, paths))
+            return function(request_type(**values), **given)
+
+        command.callback = call
+        return command
+
+    return decorate
+
+
+def _option(field: RequestField) -> click.Option:
+    flag, option = f"--{field.name.replace('_', '-')}", field.option
+    if field.type is bool:
+        flags = f"{flag}/--no-{flag[2:]}" if field.default else flag
+        is_on = bool(field.default)
+        return click.Option(
+            [flags], is_flag=True, default=is_on, show_default=is_on, help=option.help
+        )
+    repeats = field.type in (Texts, Files)
+    choice = click.Choice(option.choices) if option.choices else None
+    return click.Option(
+        [flag],
+        type=click.IntRange(0) if field.type == int | None else choice,
+        multiple=repeats,
+        metavar=option.metavar,
+        help=option.help + " Repeatable." * repeats,
+        # The request has the default, which need not be among the choices.
+        callback=lambda _context, _option, value: field.default if value is None else value,
+    )
+
+
+@contextmanager
+def lazy_catalog() -> Iterator[Catalog]:
+    """The catalog, for which Django and the database are loaded only if a service uses it."""
+    with ExitStack() as stack:
+
+        @cache
+        def opened() -> Catalog:
+            stack.enter_context(open_catalog())
+            from explorer.catalog.lookup import CATALOG
+
+            return CATALOG
+
+        class Lazy:
+            def __getattr__(self, name: str) -> object:
+                return getattr(opened(), name)
+
+        yield cast(Catalog, Lazy())

@@ -1,0 +1,68 @@
+"""Declares a job's options once, as the fields of its request.
+
+    strict: Annotated[bool, Option("Refuse unknown fields.")] = True
+
+That field is `--strict/--no-strict` in the command and `strict` in the API and on the pages. Its
+type is `bool`, `str`, `int | None`, `Texts` or `Files`. A face may declare a field of the same name
+by hand, as it must for any other type.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Annotated, NamedTuple, get_args, get_origin
+
+from schemas.codes import BAD_ARGUMENT
+from schemas.findings import InputError
+from schemas.loaders import InputFile
+
+Texts = Sequence[str]
+Files = Sequence[InputFile]
+
+
+@dataclass(frozen=True)
+class Option:
+    """How a field of a request is offered to people."""
+
+    help: str
+    # What stands for the value in the command's help.
+    metavar: str | None = None
+    choices: Sequence[str] = ()
+    # With a label, parts/options.html gives it a control on the job's page.
+    label: str | None = None
+    # What that control shows while it is empty.
+    placeholder: str = ""
+    # How many values a server takes for an option of type `Texts`.
+    most: int = 50
+
+
+class RequestField(NamedTuple):
+    """A field of a request that is declared as an option."""
+
+    name: str
+    type: object
+    default: object
+    option: Option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What a job is asked. A subclass refuses options that conflict in its `__post_init__`."""
+
+    @classmethod
+    def options(cls) -> list[RequestField]:
+        """The fields that have an `Option`, in the order of their declaration."""
+        return [
+            RequestField(each.name, get_args(each.type)[0], each.default, get_args(each.type)[1])
+            for each in fields(cls)
+            if get_origin(each.type) is Annotated
+        ]
+
+    @classmethod
+    def field_names(cls) -> list[str]:
+        """The names of all fields, with or without an `Option`."""
+        return [each.name for each in fields(cls)]
+
+
+def bad_argument(message: str) -> InputError:
+    """The error for a request that makes no sense. Its words must suit every face."""
+    return InputError(BAD_ARGUMENT.at(message))
