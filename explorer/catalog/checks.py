@@ -14,10 +14,10 @@ from django.db.models import QuerySet
 
 from explorer import models
 from explorer.catalog.kinds import KIND_ORDER, engine_kind, with_digest
-from schemas.apiserver.crd.check import check_crd
 from schemas.apiserver.crd.claims import Claims
-from schemas.apiserver.crd.verdict import Checked, Verdict
 from schemas.apiserver.strictness import with_repeated_keys
+from schemas.check.crds import check_crd
+from schemas.check.verdict import Checked, Verdict
 from schemas.documents import Document
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in

@@ -15,7 +15,7 @@ from schemas.dry_run.kinds import KindsFor
 from schemas.model import Kind
 
 if TYPE_CHECKING:
-    from schemas.apiserver.crd.verdict import Checked
+    from schemas.check.verdict import Checked
     from schemas.diff import Side
     from schemas.exports.sources import Source
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from schemas.apiserver.crd.verdict import Checked
+    from schemas.check.verdict import Checked
     from schemas.diff import Side
     from schemas.dry_run.kinds import KindsFor
     from schemas.exports.sources import Source

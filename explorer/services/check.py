@@ -6,8 +6,8 @@ from typing import Annotated
 from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Option, Texts, bad_argument
 from explorer.services.schemas import FilesRequest
-from schemas.apiserver.crd.check import check_files
-from schemas.apiserver.crd.verdict import Checked
+from schemas.check.crds import check_files
+from schemas.check.verdict import Checked
 from schemas.findings import InputError
 from schemas.loaders.codes import NOTHING_FOUND
 

@@ -14,9 +14,16 @@ from explorer.catalog.lookup import CATALOG
 from explorer.parameters.objects import CheckParameters
 from explorer.services import check as service
 from explorer.services.options import bad_argument
-from explorer.web.base import by_severity, labelled_options, source_choices, page, posted_state, target
+from explorer.web.base import (
+    by_severity,
+    labelled_options,
+    page,
+    posted_state,
+    source_choices,
+    target,
+)
 from explorer.web.verdicts import shown_results
-from schemas.apiserver.crd.verdict import Checked
+from schemas.check.verdict import Checked
 from schemas.documents import write_yaml
 from schemas.reports import findings_in
 

@@ -40,7 +40,11 @@ def dry_run(request: HttpRequest) -> HttpResponse:
         }
     else:
         start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
-    context = {"start": {**start, "strict": True}, "sources": source_choices(), "options": labelled_options(service.DryRunRequest)}
+    context = {
+        "start": {**start, "strict": True},
+        "sources": source_choices(),
+        "options": labelled_options(service.DryRunRequest),
+    }
     return render(request, "dry_run/page.html", context)
 
 
