@@ -24,6 +24,11 @@ def sequence(value: object) -> list[JsonValue]:
     return value if isinstance(value, list) else []
 
 
+def mappings(value: object) -> list[JsonObject]:
+    """The items of an array, with an empty object for each that is not one."""
+    return list(map(mapping, sequence(value)))
+
+
 def text(value: object) -> str:
     """The value if it is a string, and otherwise an empty one."""
     return value if isinstance(value, str) else ""

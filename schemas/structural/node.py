@@ -14,7 +14,16 @@ from typing import Any
 from schemas import extensions
 from schemas.formats import checker_for
 from schemas.formats.table import Checker
-from schemas.json_types import JsonObject, JsonValue, mapping, names, number, sequence, text
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mapping,
+    mappings,
+    names,
+    number,
+    sequence,
+    text,
+)
 from schemas.markers import markers_in
 from schemas.structural import references
 from schemas.structural.lazy import lazy
@@ -163,6 +172,11 @@ class Node:
     # Types
 
     @lazy
+    def declared_type(self) -> str:
+        """The `type` keyword. Empty where it is absent, or is a list."""
+        return text(self.keywords.get("type"))
+
+    @lazy
     def _declared_types(self) -> list[str]:
         declared = self.keywords.get("type")
         return [declared] if declared and isinstance(declared, str) else names(declared)
@@ -270,7 +284,7 @@ class Node:
     @lazy
     def rules(self) -> list[JsonObject]:
         """The entries of x-kubernetes-validations."""
-        return [mapping(each) for each in sequence(self.keywords.get(extensions.RULES))]
+        return mappings(self.keywords.get(extensions.RULES))
 
     @lazy
     def required(self) -> list[str]:
