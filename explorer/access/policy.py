@@ -10,16 +10,20 @@ ACCOUNT = "/account/"
 SIGN_IN = "/account/sign-in/"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
-# A POST under these only carries input to compute from, and stores nothing.
+# The pages and routes that compute from their input, whether it comes by GET or by POST.
 COMPUTING = tuple(
     f"{root}{feature}/"
     for root in ("/", "/api/v1/")
     for feature in ("preview", "check", "dry-run", "merge", "diff", "compare", "exports")
 )
+# A POST under these only carries input to compute from, and stores nothing.
+READ_ONLY_POSTS = (*COMPUTING, "/fields/", "/api/v1/fields/", "/api/v1/explain/")
 
 
 def is_write(method: str, path: str) -> bool:
-    return method not in SAFE_METHODS and not (method == "POST" and path.startswith(COMPUTING))
+    """Whether a request may change what the server stores."""
+    is_read_only_post = method == "POST" and path.startswith(READ_ONLY_POSTS)
+    return method not in SAFE_METHODS and not is_read_only_post
 
 
 def needs_user(method: str, path: str) -> bool:

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator
 
 from explorer.codes import CRD_REFUSED, CRDS_SCREENED
 from schemas import limits
-from schemas.apiserver.crd.check import V1BETA1, check_crd
-from schemas.apiserver.crd.screening import is_outline_accepted
-from schemas.apiserver.crd.verdict import Verdict
+from schemas.apiserver.crd import V1BETA1
+from schemas.check.crds import check_crd
+from schemas.check.screening import is_outline_accepted
+from schemas.check.verdict import Verdict
 from schemas.documents import Document
 from schemas.findings import Finding
+from schemas.json_types import value_at
 from schemas.loaders.batch import LoadedFile
 from schemas.loaders.codes import TEMPLATE_RECOVERED
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
-from schemas.model import Kind, value_at
+from schemas.model import Kind
 
 # The whole check takes as long again as reading the files.
 CHECKED_BYTES = 8 * limits.MIB

@@ -100,9 +100,9 @@ class ReleaseWriter:
             "file": self._places.shown(kind.file),
             "scope": kind.scope or "",
             "aliases": f" {' '.join(sorted(kind.aliases))} ",
-            "description": kind.schema.description,
+            "description": kind.node.description,
             "field_count": len(fields),
-            "marker_counts": Counter(name for field in fields for name in field.schema.markers),
+            "marker_counts": Counter(name for field in fields for name in field.node.markers),
         }
         self._kinds.append(
             models.Kind(

@@ -32,13 +32,12 @@ def lane_of(method: str, path: str, query: str) -> Lane:
     if path == policy.HEALTH:
         return Lane.HEALTH
     path = f"/{path.strip('/')}/"
-    if path == "/api/v1/sources/":
-        computes = method == "POST"
+    if method == "POST":
+        computes = path == "/api/v1/sources/" or path.startswith(policy.READ_ONLY_POSTS)
     elif path == "/api/v1/fields/":
         computes = bool(_READS_EVERY_MATCH.search(query))
     else:
-        has_input = method == "POST" or (bool(query) and path not in _FORMS)
-        computes = has_input and path.startswith(policy.COMPUTING)
+        computes = bool(query) and path not in _FORMS and path.startswith(policy.COMPUTING)
     return Lane.COMPUTING if computes else Lane.BROWSING
 
 

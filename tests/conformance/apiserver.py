@@ -12,6 +12,7 @@ from pathlib import Path
 from tests.environment import free_port, tool, wait_for
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+_DISABLED_PLUGINS = "ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
 
 
 @dataclass
@@ -105,8 +106,12 @@ def _process(command, log):
 
 
 @contextmanager
-def running(folder, *extra_flags):
-    etcd, apiserver, openssl = tool("etcd"), tool("kube-apiserver"), tool("openssl")
+def running(folder, *extra_flags, binary=None):
+    """`binary` is the kube-apiserver to run, by default the one on PATH."""
+    etcd, apiserver, openssl = tool("etcd"), binary or tool("kube-apiserver"), tool("openssl")
+    # Given twice, this flag would add up.
+    if not any(flag.startswith("--disable-admission-plugins") for flag in extra_flags):
+        extra_flags = (f"--disable-admission-plugins={_DISABLED_PLUGINS}", *extra_flags)
     server = ApiServer(free_port(), secrets.token_hex(16), folder)
     client_url, peer_url = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
     key = folder / "accounts.key"
@@ -136,8 +141,6 @@ def running(folder, *extra_flags):
         f"--service-account-key-file={key}",
         f"--service-account-signing-key-file={key}",
         f"--service-account-issuer=https://127.0.0.1:{server.port}",
-        "--disable-admission-plugins=ServiceAccount,MutatingAdmissionWebhook,"
-        "ValidatingAdmissionWebhook",
         *extra_flags,
     ]
     with ExitStack() as processes:

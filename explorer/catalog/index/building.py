@@ -77,18 +77,18 @@ class PartBuilder:
         descriptions, variants = self._descriptions, self._variants
         verdicts_number = cache(self._verdicts_number)
         for field in fields:
-            schema, implied, merge = field.schema, field.implied, field.merge
+            node, implied, merge = field.node, field.implied, field.merge
             head, dot, last = field.path.rpartition(".")
             parent = (parents.get(head) or self._add_parent(head)) if dot else 0
-            if (description := schema.description) not in descriptions:
+            if (description := node.description) not in descriptions:
                 descriptions[description] = len(descriptions)
                 self._text_size += len(description)
             variant = (
                 field.type_label,
                 field.required,
                 field.recursive,
-                schema.type,
-                orjson.dumps(schema.markers) if schema.markers else _NOTHING,
+                node.type,
+                orjson.dumps(node.markers) if node.markers else _NOTHING,
                 orjson.dumps(implied) if implied else _NOTHING,
                 merge.terms if merge else (),
             )
