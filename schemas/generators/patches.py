@@ -11,7 +11,6 @@ from jsonpointer import JsonPointerException, resolve_pointer
 from schemas import limits
 from schemas.apiserver.crd.codes import WRONG_TYPE
 from schemas.apiserver.crd.decoding import decode_crd
-from schemas.apiserver.crd.shapes import V1
 from schemas.documents import Document, read_documents
 from schemas.findings import Finding, InputError
 from schemas.generators import codes
@@ -55,11 +54,11 @@ def apply_patches(crds: list[dict[str, Any]], patches: list[Document]) -> list[F
 
 def as_read(crd: dict[str, Any]) -> dict[str, Any]:
     """What the server reads of a patched CRD, which may have nulls and unknown fields anywhere."""
-    return decode_crd(crd, V1).crd
+    return decode_crd(crd).crd
 
 
 def _wrong_types(crd: dict[str, Any]) -> set[str]:
-    return {each.message for each in decode_crd(crd, V1).problems if each.code is WRONG_TYPE}
+    return {each.message for each in decode_crd(crd).problems if each.code is WRONG_TYPE}
 
 
 class _Refused(Exception):

@@ -15,7 +15,8 @@ from schemas.documents.text import spelt_out
 from schemas.findings import Finding, Fix, InputError, has_errors
 from schemas.fixes import apply_fix
 from schemas.generators import codes, sources
-from schemas.generators.advice import advise
+from schemas.generators.advice import review_source
+from schemas.generators.advice.review import Review
 from schemas.generators.builder import Build, build
 from schemas.generators.declarations import Language, Span
 from schemas.generators.go.bundled import bundled_package
@@ -61,6 +62,8 @@ class Preview:
     # Previews the source as it would be with a fix applied, at a cost of about `size` steps.
     after: Callable[[Fix], "Preview"] | None = field(default=None, compare=False)
     size: int = 0
+    # The declarations and markers behind each path, for placing findings on the CRDs.
+    review: Review | None = field(default=None, compare=False, repr=False)
 
     @property
     def not_generated(self) -> dict[str, str]:
@@ -158,7 +161,8 @@ class _Previewer:
 
             built.findings += apply_patches(crds, self._patches)
             built.crds = list(map(as_read, crds))
-        findings = _in_order(advise(built, tree.text_of, with_fixes))
+        review = review_source(built, tree.text_of, with_fixes)
+        findings = _in_order(review.findings)
         origins = {
             name: {
                 version: {path: site.span for path, site in sites.items() if site.span}
@@ -169,7 +173,7 @@ class _Previewer:
         size = sum(len(sites) for versions in built.sites.values() for sites in versions.values())
         size += sum(tree.read(path).count("\n") for path in paths)
         after = partial(self._after, tree)
-        return Preview(crds, findings, origins, basis=basis, after=after, size=size)
+        return Preview(crds, findings, origins, basis=basis, after=after, size=size, review=review)
 
     def _after(self, tree: Tree, fix: Fix) -> Preview:
         texts = apply_fix({edit.file: tree.text_of(edit.file) for edit in fix.edits}, fix)

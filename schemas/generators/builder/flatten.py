@@ -15,6 +15,7 @@ from schemas.extensions import (
 from schemas.generators import codes
 from schemas.generators.builder.descriptions import shorten
 from schemas.generators.builder.draft import ANNOTATIONS, Draft, Problem, unwrapped
+from schemas.generators.builder.known import PLACEHOLDER
 from schemas.generators.builder.result import Cycle, Member, Site
 from schemas.generators.declarations import UNKNOWN_DOC, Named, Span
 from schemas.generators.options import PreviewOptions
@@ -138,7 +139,7 @@ class Flattener:
             return
         self.met.add(note)
         if note.placeholder:
-            warning = f"PLACEHOLDER: no schema could be made for {note.placeholder}."
+            warning = f"{PLACEHOLDER} {note.placeholder}."
             described = site.schema.get("description")
             site.schema["description"] = f"{warning}\n{described}" if described else warning
             site.schema[PRESERVE] = True

@@ -1,9 +1,8 @@
 """The types whose schemas controller-gen does not take from their declarations."""
 
-from typing import Any
-
 from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.declarations import Named
+from schemas.json_types import JsonObject
 
 META = "k8s.io/apimachinery/pkg/apis/meta/v1"
 TYPE_META = Named(META, "TypeMeta")
@@ -11,26 +10,28 @@ OBJECT_META = Named(META, "ObjectMeta")
 
 MACHINERY = "k8s.io/apimachinery/pkg"
 EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-_TEXT = {"type": "string"}
-_TIME = {"type": "string", "format": "date-time"}
-_INT_OR_STRING = {"anyOf": [{"type": "integer"}, _TEXT], INT_OR_STRING: True}
+# How the description of a field starts whose type has no schema.
+PLACEHOLDER = "PLACEHOLDER: no schema could be made for"
+_TEXT: JsonObject = {"type": "string"}
+_TIME: JsonObject = {"type": "string", "format": "date-time"}
+INT_OR_STRING_SCHEMA: JsonObject = {"anyOf": [{"type": "integer"}, _TEXT], INT_OR_STRING: True}
 _SIGNED_DECIMAL = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
 _QUANTITY = f"^{_SIGNED_DECIMAL}(([KMGTPE]i)|[numkMGTPE]|([eE]{_SIGNED_DECIMAL}))?$"
 
-KNOWN: dict[Named, dict[str, Any]] = {
+KNOWN: dict[Named, JsonObject] = {
     OBJECT_META: {"type": "object"},
     Named(META, "Time"): _TIME,
     Named(META, "MicroTime"): _TIME,
     Named(META, "Duration"): _TEXT,
     Named(META, "Fields"): {"type": "object", "additionalProperties": True},
     Named(f"{META}/unstructured", "Unstructured"): {"type": "object"},
-    Named(f"{MACHINERY}/api/resource", "Quantity"): _INT_OR_STRING | {"pattern": _QUANTITY},
-    Named(f"{MACHINERY}/util/intstr", "IntOrString"): _INT_OR_STRING,
+    Named(f"{MACHINERY}/api/resource", "Quantity"): INT_OR_STRING_SCHEMA | {"pattern": _QUANTITY},
+    Named(f"{MACHINERY}/util/intstr", "IntOrString"): INT_OR_STRING_SCHEMA,
     Named(f"{MACHINERY}/runtime", "RawExtension"): {"type": "object", PRESERVE: True},
     Named(f"{EXTENSIONS}/v1", "JSON"): {PRESERVE: True},
     Named(f"{EXTENSIONS}/v1beta1", "JSON"): {PRESERVE: True},
 }
-EMBEDDED_METADATA = {
+EMBEDDED_METADATA: JsonObject = {
     "type": "object",
     "properties": {
         "name": _TEXT,

@@ -13,13 +13,7 @@ from schemas.generators.builder.fragments import (
 )
 from schemas.generators.builder.known import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
-from schemas.generators.declarations import (
-    Constrained,
-    Package,
-    Struct,
-    TypeDecl,
-    TypeExpr,
-)
+from schemas.generators.declarations import Constrained, Package, Struct, TypeDecl, TypeExpr
 from schemas.generators.library import names_in
 from schemas.generators.markers import MarkerReader
 

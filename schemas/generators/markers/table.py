@@ -44,7 +44,7 @@ _TYPE: tuple[Target, ...] = ("type",)
 _FIELD: tuple[Target, ...] = ("field",)
 _BOTH = _FIELD + _TYPE
 _NUMERIC, _TEXT, _LIST, _OBJECT = ("integer", "number"), ("string",), ("array",), ("object",)
-_RULE = {
+RULE = {
     "rule": "string",
     "message": "string?",
     "messageExpression": "string?",
@@ -91,7 +91,7 @@ _VALIDATIONS = (
     Definition("XPreserveUnknownFields", _BOTH, None, PRESERVE),
     Definition("XEmbeddedResource", _BOTH, None, EMBEDDED),
     Definition("XIntOrString", _BOTH, None, INT_OR_STRING, priority=9),
-    Definition("XValidation", _BOTH, _RULE, RULES),
+    Definition("XValidation", _BOTH, RULE, RULES),
 )
 
 DEFINITIONS = (

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, TypeDecl
@@ -11,12 +10,11 @@ from schemas.generators.python import codes, known_types
 from schemas.generators.python.attributes import unquoted
 from schemas.generators.python.calls import arguments
 from schemas.generators.python.classes import Serialiser
-from schemas.generators.python.constants import constant, is_none, text_of
+from schemas.generators.python.constants import NotConstant, constant, is_none, text_of
 from schemas.generators.python.constraints import constrained, with_metadata
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.encoders import encoder_for, is_readable, returned_by
-from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.keywords import Refused, as_set
 from schemas.generators.python.project import (
     applied,
@@ -28,7 +26,6 @@ from schemas.generators.python.project import (
     subscripted,
     with_arguments,
 )
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr, Imported, Symbol
 from schemas.generators.python.shapes import (
     ANY,
@@ -39,9 +36,8 @@ from schemas.generators.python.shapes import (
     array_of,
     map_of,
     placeholder,
-    type_of_value,
 )
-from schemas.generators.python.unions import report_widened_enum, union
+from schemas.generators.python.unions import one_of_values, report_widened_enum, tuple_of, union
 
 # How often a generic type may stand inside itself, as in `Box[Box[int]]`, before it is a cycle.
 GENERIC_NESTING = 4
@@ -54,13 +50,10 @@ ReadClass = Callable[[Class, Expr, Serialiser], Shape]
 class Annotations:
     """Reads annotations for one serialiser. Classes are left to `read_class`."""
 
-    def __init__(
-        self, serialiser: Serialiser, read_class: ReadClass, declared: Declared, report: Report
-    ) -> None:
+    def __init__(self, serialiser: Serialiser, read_class: ReadClass, declared: Declared) -> None:
         self._serialiser = serialiser
         self._read_class = read_class
         self._declared = declared
-        self._report = report
         self._aliases: dict[Expr, Shape] = {}
         self._open: list[Expr] = []
 
@@ -72,7 +65,7 @@ class Annotations:
             case ast.Constant(str()) if (inner := unquoted(expr)) is not expr:
                 return self.shape(inner)
             case ast.BinOp(op=ast.BitOr()):
-                return union([self.shape(each) for each in _operands(expr)], expr, self._report)
+                return union([self.shape(each) for each in _operands(expr)], expr)
             case ast.Name() | ast.Attribute():
                 found = lookup(expr, as_type=True)
                 if isinstance(found, Expr):
@@ -83,20 +76,7 @@ class Annotations:
                 return self._generic(expr.at(origin), [expr.at(each) for each in given])
             case ast.Call():
                 return self._call(expr)
-        return self.unknown(expr, "is not a type that can be read without running the code")
-
-    def unknown(self, expr: Expr, reason: str) -> Shape:
-        message = f"`{expr}` {reason}, so the server keeps its value and does not check it."
-        self._report.add(codes.UNKNOWN_TYPE, expr, message)
-        return placeholder(str(expr))
-
-    def choice(self, values: list[Any], where: Expr) -> Shape:
-        """One of some JSON values, as a `Literal` or an enum is."""
-        shapes = [
-            ONLY_NONE if value is None else _exactly(value) if _is_scalar(value) else ANY
-            for value in values
-        ]
-        return union(shapes, where, self._report)
+        return unknown_type(expr, "is not a type that can be read without running the code")
 
     def library_type(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
         def argument(position: int) -> Shape:
@@ -105,7 +85,7 @@ class Annotations:
         def element(position: int) -> Shape:
             shape = argument(position)
             if shape.allows_none:
-                report_widened_enum(shape, given[position], self._report)
+                report_widened_enum(shape, given[position])
             return shape
 
         if name in known_types.SCALARS:
@@ -117,27 +97,20 @@ class Annotations:
         if name in known_types.LISTS:
             return array_of(element(0))
         if name in known_types.SETS:
-            return self._set(array_of(element(0)), where)
+            return _set(array_of(element(0)), where)
         if name in known_types.MAPS:
             self._report_keys(given)
             return map_of(element(1))
         if name in known_types.TUPLES:
             if given and str(given[-1]) == "...":
                 return array_of(element(0))
-            return self.fixed([self.shape(each) for each in given], where)
+            return tuple_of([self.shape(each) for each in given], where)
         if name == "builtins.complex" and self._serialiser.is_pydantic:
             return STRING
         if name in known_types.NOT_DATA:
-            self._report.add(codes.UNSUPPORTED_TYPE, where, f"`{where}` has no form in JSON.")
+            where.report(codes.UNSUPPORTED_TYPE, f"`{where}` has no form in JSON.")
             return placeholder(str(where))
         return self._special_form(name, given, where)
-
-    def fixed(self, items: list[Shape], where: Expr) -> Shape:
-        """A tuple. A CRD has one schema for all of a list's items."""
-        if not items:
-            return array_of(ANY)
-        item = union([each.without("default") for each in items], where, self._report)
-        return array_of(item).having({"minItems": len(items), "maxItems": len(items)})
 
     def _report_keys(self, given: list[Expr]) -> None:
         if not given:
@@ -152,7 +125,7 @@ class Annotations:
                 f"A schema cannot limit a map's keys, so the server accepts any string where the "
                 f"model needs `{given[0]}`. A CEL rule can check them."
             )
-            self._report.add(codes.CONSTRAINT_DROPPED, given[0], message)
+            given[0].report(codes.CONSTRAINT_DROPPED, message)
 
     def _special_form(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
         match name, given:
@@ -161,9 +134,9 @@ class Annotations:
             case "typing.Union", [_, *_]:
                 whole = ast.Subscript(where.node, ast.Tuple([each.node for each in given]))
                 spelt = where.at(ast.copy_location(whole, where.node))
-                return union([self.shape(each) for each in given], spelt, self._report)
+                return union([self.shape(each) for each in given], spelt)
             case "typing.Literal", [_, *_]:
-                return union([self._literal(each) for each in given], where, self._report)
+                return union([self._literal(each) for each in given], where)
             case "typing.Annotated", [inner, *metadata]:
                 shape = self.shape(inner)
                 for each in metadata:
@@ -187,8 +160,8 @@ class Annotations:
         if isinstance(found, Imported):
             if shape := self.library_type(name_of(found), given, origin):
                 return shape
-            return self.unknown(origin, f"comes from {'.'.join(found.parts)}, which was not given")
-        return self.unknown(origin, "is not defined as a type in the given files")
+            return unknown_type(origin, f"comes from {'.'.join(found.parts)}, which was not given")
+        return unknown_type(origin, "is not defined as a type in the given files")
 
     def _alias(self, alias: Expr, use: Expr) -> Shape:
         if alias.statement is None:
@@ -196,7 +169,7 @@ class Annotations:
         nested = sum(each.node is alias.node for each in self._open)
         if alias in self._open or nested >= GENERIC_NESTING:
             message = f"{use} holds itself, so below that point it is stored without validation."
-            self._report.add(RECURSION_CUT, use, message)
+            use.report(RECURSION_CUT, message)
             return ANY
         if alias not in self._aliases:
             self._open.append(alias)
@@ -226,7 +199,7 @@ class Annotations:
             constrains = known_types.CONSTRAINED[name]
             base = self._encoded(Imported(tuple(constrains.split("."))))
             base = base or self.library_type(constrains, items, expr) or ANY
-            return constrained(base, given, self._report)
+            return constrained(base, given)
         given = arguments(expr, ("name", "value"))
         if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
             return self.shape(given["value"])
@@ -234,8 +207,8 @@ class Annotations:
             if limit := given.get("default") or given.get("bound"):
                 return self.shape(limit)
             choices = [self.shape(expr.at(each)) for each in call[0].args[1:]]
-            return union(choices or [ANY], expr, self._report)
-        return self.unknown(expr, "is a type that is made when the code runs")
+            return union(choices or [ANY], expr)
+        return unknown_type(expr, "is a type that is made when the code runs")
 
     def _literal(self, expr: Expr) -> Shape:
         if name_of(subscripted(expr)[0]) == "typing.Literal":
@@ -244,12 +217,12 @@ class Annotations:
         try:
             value = as_json(constant(unpacked))
         except NotConstant:
-            return self.unknown(expr, "is not a constant")
-        return self.choice(value if isinstance(value, list) else [value], expr)
+            return unknown_type(expr, "is not a constant")
+        return one_of_values(value if isinstance(value, list) else [value], expr)
 
     def _annotated(self, shape: Shape, metadata: Expr) -> Shape:
         if callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
-            return with_metadata(shape, metadata, self._report)
+            return with_metadata(shape, metadata)
         given = arguments(metadata, ("func", "return_type"))
         if "return_type" in given:
             written = self.shape(given["return_type"])
@@ -260,11 +233,11 @@ class Annotations:
     def _written_by(self, function: Expr, where: Expr) -> Shape:
         returned = returned_by(function)
         if returned is None:
-            return self.unknown(where, "does not state the type that it writes")
+            return unknown_type(where, "does not state the type that it writes")
         if isinstance(returned, str):
             return Shape(known_types.SCALARS[returned])
         # What an encoder returns is not encoded again.
-        plain = Annotations(Serialiser(True), self._read_class, self._declared, self._report)
+        plain = Annotations(Serialiser(True), self._read_class, self._declared)
         return plain.shape(returned)
 
     def _encoded(self, annotated: Symbol) -> Shape | None:
@@ -273,7 +246,7 @@ class Annotations:
         if encoders is None or is_none(encoders):
             return None
         if not is_readable(encoders):
-            self._report.needs_running("The effect of json_encoders,", encoders)
+            encoders.report_needs_running("The effect of json_encoders,")
         if (encoder := encoder_for(annotated, encoders)) is None:
             return None
         return replace(self._written_by(encoder, encoder), is_converted=True)
@@ -284,18 +257,18 @@ class Annotations:
         try:
             return text_of(given)
         except NotConstant:
-            self._report.needs_running(f"The {name}", given)
+            given.report_needs_running(f"The {name}")
             return default
 
     def _scalar(self, name: str, where: Expr) -> Shape:
         if name.startswith("pydantic.Secret"):
             message = f"`{where}` is written as '**********'. Refer to a Secret by name instead."
-            self._report.add(codes.MASKED_SECRET, where, message)
+            where.report(codes.MASKED_SECRET, message)
         if name in ("builtins.str", "pydantic.StrictStr"):
             settings = (each for each in self._serialiser.settings if each[0].startswith("str_"))
             is_rust = self._setting("regex_engine", "rust-regex") == "rust-regex"
             text = replace(STRING, text=Text(uses_rust=is_rust and self._serialiser.is_pydantic))
-            return constrained(text, {key[4:]: expr for key, expr in settings}, self._report)
+            return constrained(text, {key[4:]: expr for key, expr in settings})
         if name in _BYTES and self._serialiser.is_pydantic:
             # pydantic's base64 is URL-safe, which the format `byte` is not.
             return replace(STRING, text=Text(self._setting("ser_json_bytes", "utf8")))
@@ -314,15 +287,8 @@ class Annotations:
                 if form and not is_none(form) and text_of(form) != "iso8601":
                     return Shape({"type": "number"})
             except NotConstant:
-                return self.unknown(form or where, "is not a constant")
+                return unknown_type(form or where, "is not a constant")
         return Shape(known_types.SCALARS[name])
-
-    def _set(self, array: Shape, where: Expr) -> Shape:
-        try:
-            return as_set(array)
-        except Refused as reason:
-            self._report.add(codes.CONSTRAINT_DROPPED, where, f"This is a plain list: {reason}.")
-            return array
 
 
 def _operands(expr: Expr) -> list[Expr]:
@@ -334,9 +300,15 @@ def _operands(expr: Expr) -> list[Expr]:
     return [expr.at(each) for each in (node, *rights)]
 
 
-def _is_scalar(value: Any) -> bool:
-    return not isinstance(value, list | dict)
+def _set(array: Shape, where: Expr) -> Shape:
+    try:
+        return as_set(array)
+    except Refused as reason:
+        where.report(codes.CONSTRAINT_DROPPED, f"This is a plain list: {reason}.")
+        return array
 
 
-def _exactly(value: Any) -> Shape:
-    return Shape({"type": type_of_value(value), "enum": [value]})
+def unknown_type(expr: Expr, reason: str) -> Shape:
+    message = f"`{expr}` {reason}, so the server keeps its value and does not check it."
+    expr.report(codes.UNKNOWN_TYPE, message)
+    return placeholder(str(expr))

@@ -20,6 +20,7 @@ from schemas.generators.python.known_types import WRAPPERS
 from schemas.generators.python.project import (
     attribute,
     bases,
+    body_of,
     callee,
     name_of,
     resolve,
@@ -102,7 +103,7 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
     # pydantic alone takes fields from a plain mixin too.
     if own_style(owner) is not style and style is not Style.PYDANTIC:
         return
-    body = owner.scope.project.body(owner)
+    body = body_of(owner)
     total = own_settings(owner).get("total") if style is Style.TYPED_DICT else None
     is_explicit = style is Style.ATTRS and _needs_specifiers(owner)
     conditions = dict(_flattened(owner.node.body))

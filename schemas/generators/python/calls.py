@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from schemas.generators.python.constants import text_of
-from schemas.generators.python.folding import NotConstant
+from schemas.generators.python.constants import NotConstant, text_of
 from schemas.generators.python.project import as_call, name_of, resolve
 from schemas.generators.python.scopes import Expr
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from schemas.generators.python.calls import arguments, entries, keyword_arguments
 from schemas.generators.python.constants import library_bases
 from schemas.generators.python.known_types import VALUES
-from schemas.generators.python.project import base_expressions, bases, callee, name_of
+from schemas.generators.python.project import base_expressions, bases, body_of, callee, name_of
 from schemas.generators.python.scopes import Class, Expr, named_at
 
 
@@ -121,7 +121,7 @@ def unknown_decorators(cls: Class) -> Iterator[Expr]:
 def own_settings(cls: Class) -> dict[str, Expr]:
     """From `model_config`, `class Config`, the class's keywords and its decorators' arguments."""
     settings: dict[str, Expr] = {}
-    bindings = cls.scope.project.body(cls).bindings
+    bindings = body_of(cls).bindings
     for name in filter(bindings.__contains__, ("Config", *_CONFIGURATIONS)):
         symbol = bindings[name][-1].symbol
         if name in _CONFIGURATIONS and isinstance(symbol, Expr):
@@ -145,7 +145,7 @@ def serialiser_of(cls: Class, outer: Serialiser) -> Serialiser:
     style, ancestry = style_of(cls), lineage(cls)
     is_configured = any(
         name.startswith("pydantic.") for each in ancestry for name, _ in decorators(each.node, each)
-    ) or any(cls.scope.project.body(each).bindings.keys() & _CONFIGURATIONS for each in ancestry)
+    ) or any(body_of(each).bindings.keys() & _CONFIGURATIONS for each in ancestry)
     if style is Style.PYDANTIC or is_configured:
         settings = settings_of(cls)
         return Serialiser(True, tuple((x, settings[x]) for x in _PASSED_DOWN if x in settings))
@@ -159,7 +159,7 @@ def serialiser_of(cls: Class, outer: Serialiser) -> Serialiser:
 def _class_attributes(cls: Class) -> dict[str, Expr]:
     found = {}
     for each in reversed(lineage(cls)):
-        body = cls.scope.project.body(each)
+        body = body_of(each)
         for name, bindings in body.bindings.items():
             symbol = bindings[-1].symbol
             found[name] = symbol if isinstance(symbol, Expr) else named_at(name, each.node, body)

@@ -6,12 +6,13 @@ import inspect
 import io
 import re
 import tokenize
+from collections.abc import Iterator
 from functools import cached_property
 
-from schemas.findings import Edit, Fix
+from schemas.findings import Edit, Finding, Fix
+from schemas.generators.codes import at
 from schemas.generators.declarations import MarkerComment, Span
 from schemas.generators.python.codes import MISPLACED_MARKER
-from schemas.generators.python.report import Report
 from schemas.generators.python.source import Source, as_text
 
 _MARKER = re.compile(r"#\s*(\+[A-Za-z].*?)\s*$")
@@ -62,7 +63,7 @@ class Comments:
             or (marker not in taken and not any(_holds(each, marker) for each in body))
         ]
 
-    def report_trailing(self, statement: ast.stmt, report: Report) -> None:
+    def trailing_markers(self, statement: ast.stmt) -> Iterator[Finding]:
         line = statement.end_lineno or statement.lineno
         for marker in self._markers([line] if line in self._comments else []):
             text, file = self._source.lines[line - 1], self._source.file
@@ -76,7 +77,7 @@ class Comments:
                 ),
             )
             message = f"{marker.text} is ignored at the end of a line."
-            report.add(MISPLACED_MARKER, marker.span or self._source.span(statement), message, fix)
+            yield at(MISPLACED_MARKER, message, marker.span, fixes=[fix])
 
     @cached_property
     def may_have_markers(self) -> bool:

@@ -3,48 +3,106 @@
 import ast
 import operator
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from schemas.generators.python.folding import (
-    BUILTINS,
-    LARGEST_INTEGER_BITS,
-    LONGEST_CONSTANT,
-    OPERATORS,
-    STRING_METHODS,
-    EnumMember,
-    Groups,
-    Instance,
-    NotConstant,
-    joined,
-    operate,
-    require,
-    substituted,
-    unpacked,
-)
+from schemas.formats import compile_pattern
 from schemas.generators.python.known_types import WRITTEN_AS_GIVEN
-from schemas.generators.python.project import attribute, bases, callee, lookup, name_of, resolve
+from schemas.generators.python.project import (
+    attribute,
+    bases,
+    body_of,
+    callee,
+    lookup,
+    name_of,
+    resolve,
+)
 from schemas.generators.python.scopes import Class, Expr, Function
 
 _ENUMS = frozenset({"enum.Enum", "enum.Flag", "enum.IntEnum", "enum.IntFlag", "enum.StrEnum"})
 
-Locals = Mapping[str, Any]
+Locals = Mapping[str, object]
+LONGEST_CONSTANT = 100_000
+LARGEST_INTEGER_BITS = 256
+
+_OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
+    ast.Add: operator.add,
+    ast.BitOr: operator.or_,
+    ast.Div: operator.truediv,
+    ast.Eq: operator.eq,
+    ast.FloorDiv: operator.floordiv,
+    ast.Gt: operator.gt,
+    ast.In: lambda item, items: item in items,
+    ast.LShift: operator.lshift,
+    ast.Mult: operator.mul,
+    ast.Not: operator.not_,
+    ast.NotEq: operator.ne,
+    ast.NotIn: lambda item, items: item not in items,
+    ast.Pow: operator.pow,
+    ast.Sub: operator.sub,
+    ast.UAdd: operator.pos,
+    ast.USub: operator.neg,
+}
+_BUILTINS: dict[str, Callable[..., object]] = {
+    "builtins.dict": dict,
+    "builtins.enumerate": lambda items: list(enumerate(items)),
+    "builtins.float": float,
+    "builtins.frozenset": frozenset,
+    "builtins.int": int,
+    "builtins.len": len,
+    "builtins.list": list,
+    "builtins.set": set,
+    "builtins.sorted": sorted,
+    "builtins.tuple": tuple,
+}
+_STRING_METHODS = frozenset(
+    {"capitalize", "join", "lower", "lstrip", "removeprefix", "removesuffix", "replace"}
+    | {"endswith", "rstrip", "split", "startswith", "strip", "title", "upper"}
+)
 
 
-def constant(expr: Expr, local: Locals | None = None) -> Any:
+class NotConstant(Exception):
+    """The expression's value cannot be known without running the code."""
+
+
+@dataclass(frozen=True, slots=True)
+class EnumMember:
+    name: str
+    value: object
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """A model that is built from constants, such as `Limits(cpu=2)`."""
+
+    cls: Class
+    attributes: dict[str, object]
+
+
+class _Groups(tuple[str | None, ...]):
+    """A match of a regular expression."""
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise NotConstant
+
+
+def constant(expr: Expr, local: Locals | None = None) -> object:
     """Raises `NotConstant`. `local` holds the variables of a function or comprehension."""
     try:
         value = _fold(expr, local or {})
     except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
         raise NotConstant from None
     if isinstance(value, str | bytes | list | tuple):
-        require(len(value) <= LONGEST_CONSTANT)
+        _require(len(value) <= LONGEST_CONSTANT)
         expr.scope.project.step(len(value) // 100)
-    require(not isinstance(value, int) or value.bit_length() <= LARGEST_INTEGER_BITS)
+    _require(not isinstance(value, int) or value.bit_length() <= LARGEST_INTEGER_BITS)
     return value
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> object:
     return value.value if isinstance(value, EnumMember) else value
 
 
@@ -65,12 +123,10 @@ def is_none(expr: Expr) -> bool:
 
 
 def text_of(expr: Expr) -> str:
-    value = plain(constant(expr))
-    require(isinstance(value, str))
-    return str(value)
+    return _text(plain(constant(expr)))
 
 
-def returned(function: Expr, *arguments: Any, outer: Locals | None = None) -> Any:
+def returned(function: Expr, *arguments: object, outer: Locals | None = None) -> object:
     """The value of a lambda, or of a function that only assigns, tests and returns."""
     found = resolve(function)
     body: list[ast.stmt]
@@ -81,7 +137,7 @@ def returned(function: Expr, *arguments: Any, outer: Locals | None = None) -> An
     else:
         raise NotConstant
     names = [each.arg for each in signature.posonlyargs + signature.args]
-    require(len(names) == len(arguments))
+    _require(len(names) == len(arguments))
     local = {**(outer or {}), **dict(zip(names, arguments, strict=True))}
     pending = body[::-1]
     while pending:
@@ -89,12 +145,12 @@ def returned(function: Expr, *arguments: Any, outer: Locals | None = None) -> An
             case ast.Return(ast.expr() as value):
                 return constant(Expr(value, found.scope), local)
             case ast.Assign([target], value) | ast.AnnAssign(target, value=ast.expr() as value):
-                local |= unpacked(target, constant(Expr(value, found.scope), local))
+                local |= _unpacked(target, constant(Expr(value, found.scope), local))
             case ast.If(test, chosen, otherwise):
                 pending += (chosen if constant(Expr(test, found.scope), local) else otherwise)[::-1]
             case _:
-                require(isinstance(statement, ast.Expr))
-                require(isinstance(getattr(statement, "value", None), ast.Constant))
+                _require(isinstance(statement, ast.Expr))
+                _require(isinstance(getattr(statement, "value", None), ast.Constant))
     raise NotConstant
 
 
@@ -114,11 +170,11 @@ def enum_members(cls: Class) -> dict[str, EnumMember]:
     ancestry = library_bases(cls)
     members: dict[str, EnumMember] = {}
     count = 0
-    for name, bindings in cls.scope.project.body(cls).bindings.items():
+    for name, bindings in body_of(cls).bindings.items():
         symbol = bindings[-1].symbol
         if not isinstance(symbol, Expr) or name.startswith("__") or name[0] == name[-1] == "_":
             continue
-        value: Any
+        value: object
         if callee(symbol) != "enum.auto":
             value = plain(constant(symbol, members))
         elif attribute(cls, "_generate_next_value_"):
@@ -129,15 +185,16 @@ def enum_members(cls: Class) -> dict[str, EnumMember]:
             count = max(count, value)
             value = str(value) if "builtins.str" in ancestry else value
         members[name] = EnumMember(name, value)
-    require(attribute(cls, "__new__") is None)
+    _require(attribute(cls, "__new__") is None)
     return members
 
 
-def _fold(expr: Expr, local: Locals) -> Any:
+def _fold(expr: Expr, local: Locals) -> object:
     def fold(node: ast.expr) -> Any:
+        """Python itself judges the operands' types, and `constant` catches its errors."""
         return constant(expr.at(node), local)
 
-    def spread(nodes: list[ast.expr]) -> Iterator[Any]:
+    def spread(nodes: list[ast.expr]) -> Iterator[object]:
         for node in nodes:
             yield from fold(node.value) if isinstance(node, ast.Starred) else [fold(node)]
 
@@ -156,25 +213,25 @@ def _fold(expr: Expr, local: Locals) -> Any:
         case ast.Set(items):
             return set(spread(items))
         case ast.Dict(keys, values):
-            entries: dict[Any, Any] = {}
+            entries: dict[object, object] = {}
             for key, entry in zip(keys, values, strict=True):
                 entries |= {fold(key): fold(entry)} if key else fold(entry)
             return entries
         case ast.JoinedStr(parts):
-            return joined("", [fold(part) for part in parts])
+            return _joined("", [fold(part) for part in parts])
         case ast.FormattedValue(inner, -1, None) if isinstance(shown := fold(inner), str | int):
             return str(shown)
         case ast.UnaryOp(sign, operand):
-            return OPERATORS[type(sign)](fold(operand))
+            return _OPERATORS[type(sign)](fold(operand))
         case ast.BinOp(left, operation, right):
-            return operate(operation, fold(left), fold(right))
+            return _operate(operation, fold(left), fold(right))
         case ast.BoolOp(operation, values):
             for each in values:
                 if bool(last := fold(each)) is isinstance(operation, ast.Or):
                     break
             return last
         case ast.Compare(left, [comparison], [right]):
-            return operate(comparison, fold(left), fold(right))
+            return _operate(comparison, fold(left), fold(right))
         case ast.IfExp(test, chosen, otherwise):
             return fold(chosen if fold(test) else otherwise)
         case ast.Subscript(whole, index):
@@ -183,7 +240,7 @@ def _fold(expr: Expr, local: Locals) -> Any:
             return slice(*(each and fold(each) for each in (lower, upper, stride)))
         case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
             rounds = (
-                ChainMap(unpacked(loop.target, each), dict(local)) for each in fold(loop.iter)
+                ChainMap(_unpacked(loop.target, each), dict(local)) for each in fold(loop.iter)
             )
             return [
                 constant(expr.at(item), names)
@@ -193,14 +250,14 @@ def _fold(expr: Expr, local: Locals) -> Any:
         case ast.Call(function, [each, items], []) if name_of(expr.at(function)) == "builtins.map":
             return [_applied(expr.at(each), item, local) for item in fold(items)]
         case ast.Call(function, [rule, each, text], []) if name_of(expr.at(function)) == "re.sub":
-            return substituted(fold(rule), lambda m: _applied(expr.at(each), m, local), fold(text))
+            return _substituted(fold(rule), lambda m: _applied(expr.at(each), m, local), fold(text))
         case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
             named = {each.arg or "": fold(each.value) for each in keywords}
             return _called(expr.at(function), list(spread(arguments)), named, local)
     raise NotConstant
 
 
-def _named(expr: Expr, local: Locals) -> Any:
+def _named(expr: Expr, local: Locals) -> object:
     if isinstance(expr.node, ast.Attribute):
         owner, name = expr.at(expr.node.value), expr.node.attr
         found = resolve(owner)
@@ -208,7 +265,7 @@ def _named(expr: Expr, local: Locals) -> Any:
             return enum_members(found)[name]
         if name in ("name", "value") and not isinstance(found, Class):
             member = constant(owner, local)
-            require(isinstance(member, EnumMember))
+            _require(isinstance(member, EnumMember))
             return getattr(member, name)
     symbol = lookup(expr)
     if isinstance(symbol, Expr):
@@ -218,20 +275,22 @@ def _named(expr: Expr, local: Locals) -> Any:
     raise NotConstant
 
 
-def _applied(function: Expr, argument: Any, local: Locals) -> Any:
+def _applied(function: Expr, argument: object, local: Locals) -> object:
     """A function that is passed to another: a lambda, one of the user's, or a method of `str`."""
     match function.node:
-        case ast.Attribute(ast.Name("str"), method) if method in STRING_METHODS:
+        case ast.Attribute(ast.Name("str"), method) if method in _STRING_METHODS:
             return getattr(str, method)(argument)
     # Only a lambda that is written in place sees the variables around it.
     outer = local if isinstance(function.node, ast.Lambda) else None
     return returned(function, argument, outer=outer)
 
 
-def _called(function: Expr, arguments: list[Any], named: dict[str, Any], local: Locals) -> Any:
+def _called(
+    function: Expr, arguments: list[Any], named: dict[str, object], local: Locals
+) -> object:
     name, found = name_of(function), resolve(function)
-    if name in BUILTINS:
-        return BUILTINS[name](*arguments, **named)
+    if name in _BUILTINS:
+        return _BUILTINS[name](*arguments, **named)
     if name in WRITTEN_AS_GIVEN and [type(each) for each in arguments] == [str]:
         return arguments[0]
     if callee(function) == "typing.NewType":
@@ -241,13 +300,58 @@ def _called(function: Expr, arguments: list[Any], named: dict[str, Any], local: 
     if isinstance(found, Class) and not arguments:
         return Instance(found, named)
     match function.node:
-        case ast.Attribute(ast.Name(match), "group") if isinstance(local.get(match), Groups):
-            return operator.getitem(local[match], *arguments or [0])
-        case ast.Attribute(owner, method) if method in STRING_METHODS:
-            text = constant(function.at(owner), local)
-            require(isinstance(text, str))
+        case ast.Attribute(ast.Name(of), "group") if isinstance(groups := local.get(of), _Groups):
+            return operator.getitem(groups, *arguments or [0])
+        case ast.Attribute(owner, method) if method in _STRING_METHODS:
+            text = _text(constant(function.at(owner), local))
             if method == "join":
-                return joined(text, *arguments)
-            require(method != "replace" or len(text) * len(arguments[1]) <= LONGEST_CONSTANT)
+                return _joined(text, *arguments)
+            _require(method != "replace" or len(text) * len(arguments[1]) <= LONGEST_CONSTANT)
             return getattr(text, method)(*arguments, **named)
+    raise NotConstant
+
+
+def _operate(operation: ast.AST, left: object, right: object) -> object:
+    _require(not isinstance(left, EnumMember) and not isinstance(right, EnumMember))
+    if isinstance(operation, ast.Pow | ast.LShift):
+        _require(isinstance(right, int | float) and abs(right) <= LARGEST_INTEGER_BITS)
+    elif isinstance(operation, ast.Mult):
+        _require(isinstance(left, int | float) and isinstance(right, int | float))
+    return _OPERATORS[type(operation)](left, right)
+
+
+def _joined(separator: str, parts: Iterable[object]) -> str:
+    texts = list(map(_text, parts))
+    _require(sum(len(text) + len(separator) for text in texts) <= LONGEST_CONSTANT)
+    return separator.join(texts)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise NotConstant
+    return value
+
+
+def _substituted(pattern: str, replace: Callable[[_Groups], object], text: str) -> str:
+    """`re.sub` with a function. RE2 does the matching, as the pattern is the user's."""
+    compiled = compile_pattern(pattern)
+    _require(compiled is not None)
+    matches = list(compiled.finditer(text))
+    # The two engines agree on ASCII, and on matches that are not empty.
+    _require(text.isascii() and all(each.end() > each.start() for each in matches))
+    pieces, position = list[object](), 0
+    for each in matches:
+        pieces += [text[position : each.start()], replace(_Groups((each.group(0), *each.groups())))]
+        position = each.end()
+    return _joined("", [*pieces, text[position:]])
+
+
+def _unpacked(target: ast.expr, value: object) -> dict[str, object]:
+    match target, value:
+        case ast.Name(name), _:
+            return {name: value}
+        case ast.Tuple([ast.Name(first), ast.Starred(ast.Name(rest))]), [head, *tail]:
+            return {first: head, rest: tail}
+        case ast.Tuple([ast.Name(first), ast.Name(second)]), [head, following, *_]:
+            return {first: head, second: following}
     raise NotConstant

@@ -2,23 +2,22 @@
 
 import ast
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 from schemas.generators.python import codes
 from schemas.generators.python.calls import UNREADABLE, arguments, entries
-from schemas.generators.python.constants import constant, is_none, is_true
+from schemas.generators.python.constants import NotConstant, constant, is_none, is_true
 from schemas.generators.python.defaults import as_json, with_default
-from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.keywords import Refused, in_working_order, with_keyword
 from schemas.generators.python.near_misses import report_near_misses
 from schemas.generators.python.patterns import disagreement, is_ascii, misreading, pattern_of
 from schemas.generators.python.project import as_call, callee, name_of, resolve
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import ANY, Shape
-from schemas.generators.python.written import as_written, in_written_case, with_case
+from schemas.generators.python.written import as_written, in_written_case
+from schemas.json_types import JsonValue
 
 _KEYWORDS = {
     "description": "description",
@@ -74,28 +73,28 @@ _WITHOUT_EFFECT = frozenset(
 _ANCHORING = {"re.search": "{}", "re.match": "^(?:{})", "re.fullmatch": "^(?:{})$"}
 
 
-def constrained(shape: Shape, options: Mapping[str, Expr], report: Report) -> Shape:
+def constrained(shape: Shape, options: Mapping[str, Expr]) -> Shape:
     """Applies the arguments of a `Field(...)` or its like. Others are passed over."""
     if UNREADABLE in options:
-        report.needs_running("The arguments in", options[UNREADABLE])
+        options[UNREADABLE].report_needs_running("The arguments in")
     for name, expr in options.items():
         if not (key := _keyword(name, shape)) or is_none(expr):
             continue
         try:
             value = pattern_of(expr) if key == "pattern" else as_json(constant(expr))
         except NotConstant:
-            report.needs_running(f"The {name}", expr)
+            expr.report_needs_running(f"The {name}")
             continue
         if key == "description" and isinstance(value, str):
             value = inspect.cleandoc(value)
         if key == "pattern":
-            shape = _with_pattern(shape, value, expr, None, f"{name}={expr}", report)
+            shape = _with_pattern(shape, str(value), expr, None, f"{name}={expr}")
         else:
-            shape = _as_written(shape, key, value, expr, f"{name}={expr}", report)
-    shape = _in_case(shape, options, report)
+            shape = _with_limit(shape, key, value, expr, f"{name}={expr}")
+    shape = _in_case(shape, options)
     for name in _EXTRAS:
         if name in options and not is_none(options[name]):
-            shape = with_schema(shape, options[name], report)
+            shape = with_schema(shape, options[name])
     return shape
 
 
@@ -112,39 +111,40 @@ def _keyword(name: str, shape: Shape) -> str:
     return _KEYWORDS.get(name, "").replace("Length", _COUNTED.get(shape.type, "Length"))
 
 
-def with_schema(shape: Shape, schema: Expr, report: Report) -> Shape:
+def with_schema(shape: Shape, keywords: Expr) -> Shape:
     """Applies a dictionary of JSON Schema keywords."""
-    given = entries(schema)
+    given = entries(keywords)
     if UNREADABLE in given:
-        report.needs_running("The schema in", given.pop(UNREADABLE))
+        given.pop(UNREADABLE).report_needs_running("The schema in")
     default = given.pop("default", None)
     for key, expr in in_working_order(given):
         try:
-            shape = _laid(shape, key, as_json(constant(expr)), expr, key, report)
+            with _unless_refused(expr, key):
+                shape = with_keyword(shape, key, as_json(constant(expr)))
         except NotConstant:
-            report.needs_running(f"The {key}", expr)
-    return with_default(shape, default, report) if default else shape
+            expr.report_needs_running(f"The {key}")
+    return with_default(shape, default) if default else shape
 
 
-def with_metadata(shape: Shape, metadata: Expr, report: Report) -> Shape:
+def with_metadata(shape: Shape, metadata: Expr) -> Shape:
     """Applies one item of an `Annotated[...]`."""
     name = callee(metadata) or name_of(metadata)
     found = resolve(metadata)
     if name == "pydantic.Field":
-        report_near_misses(shape, arguments(metadata), report)
+        report_near_misses(shape, arguments(metadata))
     if name in _CARRIERS:
-        return constrained(shape, arguments(metadata, _CARRIERS[name]), report)
+        return constrained(shape, arguments(metadata, _CARRIERS[name]))
     if name == "pydantic.WithJsonSchema":
-        schema = arguments(metadata, ("json_schema",)).get("json_schema", metadata)
-        return with_schema(ANY if "type" in entries(schema) else shape, schema, report)
+        given = arguments(metadata, ("json_schema",)).get("json_schema", metadata)
+        return with_schema(ANY if "type" in entries(given) else shape, given)
     if name in _VALIDATORS:
-        not_enforced(metadata, report)
+        not_enforced(metadata)
     elif name not in _WITHOUT_EFFECT and not isinstance(getattr(found, "node", None), ast.Constant):
-        report.needs_running("The effect of", metadata)
+        metadata.report_needs_running("The effect of")
     return shape
 
 
-def with_validator(shape: Shape, validator: Expr, report: Report) -> Shape:
+def with_validator(shape: Shape, validator: Expr) -> Shape:
     """Applies the `validator=` of an attrs field."""
     name, found, call = callee(validator), resolve(validator), as_call(validator)
     parts: list[Expr] = []
@@ -153,71 +153,71 @@ def with_validator(shape: Shape, validator: Expr, report: Report) -> Shape:
     elif call and name in ("attrs.and_", "attrs.optional"):
         parts = [call[1].at(each) for each in call[0].args]
     elif name == "attrs.matches_re":
-        return _matching(shape, validator, report)
+        return _matching(shape, validator)
     elif name in ("attrs.deep_iterable", "attrs.deep_mapping") and shape.element:
-        return _deeply(shape, shape.element, validator, report)
+        return _deeply(shape, shape.element, validator)
     elif name in _CARRIERS or name in _WITHOUT_EFFECT:
-        return with_metadata(shape, validator, report)
+        return with_metadata(shape, validator)
     elif not is_none(validator):
-        not_enforced(validator, report)
+        not_enforced(validator)
     for part in parts:
-        shape = with_validator(shape, part, report)
+        shape = with_validator(shape, part)
     return shape
 
 
-def not_enforced(validator: Expr, report: Report) -> None:
+def not_enforced(validator: Expr) -> None:
     message = f"The server does not run `{validator}`. A CEL rule can make the same check there."
-    report.add(codes.VALIDATOR_NOT_ENFORCED, validator, message)
+    validator.report(codes.VALIDATOR_NOT_ENFORCED, message)
 
 
-def _matching(shape: Shape, validator: Expr, report: Report) -> Shape:
+def _matching(shape: Shape, validator: Expr) -> Shape:
     given = arguments(validator, ("regex", "flags", "func"))
     function = given.get("func")
     matcher = name_of(function) if function and not is_none(function) else "re.fullmatch"
     try:
         pattern = pattern_of(given["regex"], given.get("flags"), _ANCHORING[matcher])
     except (NotConstant, KeyError):
-        report.needs_running("The pattern of", validator)
+        validator.report_needs_running("The pattern of")
         return shape
-    return _with_pattern(shape, pattern, given["regex"], given.get("flags"), str(validator), report)
+    return _with_pattern(shape, pattern, given["regex"], given.get("flags"), str(validator))
 
 
-def _deeply(shape: Shape, element: Shape, validator: Expr, report: Report) -> Shape:
+def _deeply(shape: Shape, element: Shape, validator: Expr) -> Shape:
     parts = ("member", "iterable") if shape.type == "array" else ("key", "value", "mapping")
     given = arguments(validator, [f"{part}_validator" for part in parts])
     for name, part in given.items():
         if name in ("member_validator", "value_validator"):
-            element = with_validator(element, part, report)
+            element = with_validator(element, part)
             shape = replace(shape, element=element, declared=None)
         elif name != "key_validator":
-            shape = with_validator(shape, part, report)
+            shape = with_validator(shape, part)
         elif callee(part) not in _WITHOUT_EFFECT:
-            not_enforced(part, report)
+            not_enforced(part)
     return shape
 
 
 def _with_pattern(
-    shape: Shape, pattern: str, where: Expr, flags: Expr | None, spelling: str, report: Report
+    shape: Shape, pattern: str, where: Expr, flags: Expr | None, spelling: str
 ) -> Shape:
     uses_rust = shape.text.uses_rust and callee(where) != "re.compile"
     if part := misreading(pattern, uses_rust):
         message = f"`{spelling}` is left out: the server's RE2 reads `{part}` otherwise."
-        report.add(codes.CONSTRAINT_DROPPED, where, message)
+        where.report(codes.CONSTRAINT_DROPPED, message)
         return shape
-    laid = _as_written(shape, "pattern", pattern, where, spelling, report)
+    laid = _with_limit(shape, "pattern", pattern, where, spelling)
     # The pattern as written, without the anchors that a full match adds.
     if laid is not shape and (
         parts := disagreement(pattern_of(where, flags), uses_rust, is_ascii(where, flags))
     ):
         message = f"`{spelling}` is read by the server's RE2, in which {parts}."
-        report.add(codes.CONSTRAINT_DIFFERS, where, message)
+        where.report(codes.CONSTRAINT_DIFFERS, message)
     return laid
 
 
-def _in_case(shape: Shape, options: Mapping[str, Expr], report: Report) -> Shape:
+def _in_case(shape: Shape, options: Mapping[str, Expr]) -> Shape:
     for case in ("upper", "lower"):
         if is_true(options.get(f"to_{case}")):
-            shape = with_case(shape, case)
+            shape = replace(shape, text=shape.text._replace(case=case))
     places = (options[x] for x in ("pattern", "regex", "to_upper", "to_lower") if x in options)
     if where := next(places, None):
         shape, outcome = in_written_case(shape)
@@ -226,28 +226,24 @@ def _in_case(shape: Shape, options: Mapping[str, Expr], report: Report) -> Shape
                 f"The pattern {outcome}: pydantic matches it and then writes the text in "
                 f"{shape.text.case} case, which the model itself may then refuse to read."
             )
-            report.add(codes.CONSTRAINT_DROPPED, where, message)
+            where.report(codes.CONSTRAINT_DROPPED, message)
     return shape
 
 
-def _as_written(
-    shape: Shape, key: str, value: Any, where: Expr, spelling: str, report: Report
-) -> Shape:
-    """Lays one of the library's own constraints, which is on the value and not on its JSON."""
-    try:
-        written = as_written(shape, key, value)
-    except Refused as reason:
-        report.add(codes.CONSTRAINT_DROPPED, where, f"`{spelling}` is left out: {reason}.")
-        return shape
-    if written.slack:
-        message = f"The server is looser than `{spelling}`: {written.slack}."
-        report.add(codes.CONSTRAINT_DIFFERS, where, message)
-    return _laid(shape, written.key, written.value, where, spelling, report)
-
-
-def _laid(shape: Shape, key: str, value: Any, where: Expr, spelling: str, report: Report) -> Shape:
-    try:
+def _with_limit(shape: Shape, key: str, value: JsonValue, where: Expr, spelling: str) -> Shape:
+    """Applies one of the library's own constraints, which is on the value and not on its JSON."""
+    with _unless_refused(where, spelling):
+        key, value, slack = as_written(shape, key, value)
+        if slack:
+            message = f"The server is looser than `{spelling}`: {slack}."
+            where.report(codes.CONSTRAINT_DIFFERS, message)
         return with_keyword(shape, key, value)
+    return shape
+
+
+@contextmanager
+def _unless_refused(where: Expr, spelling: str) -> Iterator[None]:
+    try:
+        yield
     except Refused as reason:
-        report.add(codes.CONSTRAINT_DROPPED, where, f"`{spelling}` is left out: {reason}.")
-        return shape
+        where.report(codes.CONSTRAINT_DROPPED, f"`{spelling}` is left out: {reason}.")

@@ -8,7 +8,7 @@ from itertools import count
 from schemas.generators.builder.roots import VERSION_NAME
 from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
 from schemas.generators.python.comments import Comments
-from schemas.generators.python.marked_limits import with_marked_limits
+from schemas.generators.python.defaults import with_marked_limits
 from schemas.generators.python.shapes import Shape, type_expression
 from schemas.generators.python.source import Source
 

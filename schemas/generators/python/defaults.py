@@ -2,52 +2,78 @@
 
 import json
 import math
-import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
-from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_TYPE, PRESERVE
-from schemas.formats import checker_for, compile_pattern
+from schemas.apiserver import lone_values
+from schemas.apiserver.list_types import repeats
+from schemas.extensions import LIST_TYPE
+from schemas.generators.declarations import MarkerComment
+from schemas.generators.markers import MarkerReader, Target
+from schemas.generators.markers.table import ITEMS
 from schemas.generators.python import codes
-from schemas.generators.python.constants import constant, plain
-from schemas.generators.python.folding import Instance, NotConstant
-from schemas.generators.python.report import Report
+from schemas.generators.python.constants import Instance, NotConstant, constant, plain
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import ANY, Shape, type_of_value
+from schemas.generators.python.shapes import ANY, Shape
 from schemas.generators.python.source import as_text
-
-_COUNTED = {"string": "Length", "array": "Items", "object": "Properties"}
-
-
-class Misfit(Exception):
-    """Says how a value fails a schema."""
+from schemas.generators.releases import DEFAULT_RELEASE, Release
+from schemas.json_types import JsonObject, JsonValue
+from schemas.problems import LimitReached, object_path
 
 
-def with_default(shape: Shape, expr: Expr, report: Report) -> Shape:
+class _Refused(Exception):
+    """The message is a sentence that says why the server refuses a default."""
+
+
+def with_default(shape: Shape, expr: Expr) -> Shape:
+    """The schema with the expression as its default, or as it was and with a finding."""
     try:
-        value = constant(expr)
-        if value is None:
+        if (value := constant(expr)) is None:
             return shape
-        return shape.having({"default": _stored(value, shape)})
-    except NotConstant:
-        computed_default(expr, report)
-    except Misfit as reason:
-        message = f"The default `{expr}` is left out, as the server would refuse it: {reason}."
-        report.add(codes.INVALID_DEFAULT, expr, message)
+        _validate(default := _stored(value, shape), shape.json_schema)
+        return shape.having({"default": default})
+    except (NotConstant, LimitReached):
+        computed_default(expr)
+    except _Refused as reason:
+        message = f"The default `{expr}` is left out, as the server would refuse it. {reason}"
+        expr.report(codes.INVALID_DEFAULT, message)
     return shape
 
 
-def computed_default(expr: Expr, report: Report) -> None:
+def _validate(value: JsonValue, schema: JsonObject) -> None:
+    for pointer in lone_values.unknown_fields(value, schema):
+        raise _Refused(f"It has the unknown field {object_path(pointer)}.")
+    for check in (lone_values.schema_problems, lone_values.metadata_problems):
+        for problem in check(value, schema):
+            raise _Refused(problem.message.replace("The object ", "It ", 1))
+
+
+def with_marked_limits(shape: Shape, comments: Sequence[MarkerComment], target: Target) -> Shape:
+    """The builder applies the markers, and reports on them. This only notes their keywords."""
+    if not comments:
+        return shape
+    own = dict(shape.marked)
+    of_items: JsonObject = {}
+    for name, found in MarkerReader(Release.named(DEFAULT_RELEASE)).read(comments, target).items():
+        definition, value, _ = found[-1]
+        # The values of k8s:enum are Go constants, which no Python type has.
+        if definition.keyword and name != "k8s:enum":
+            keywords = of_items if name.startswith(ITEMS) else own
+            keywords[definition.keyword] = True if definition.arguments is None else value
+    element = shape.element and replace(shape.element, marked=shape.element.marked | of_items)
+    return replace(shape, marked=own, element=element if of_items else shape.element)
+
+
+def computed_default(expr: Expr) -> None:
     message = f"What `{expr}` is stored as is not known without running it, so there is no default."
-    report.add(codes.COMPUTED_DEFAULT, expr, message)
+    expr.report(codes.COMPUTED_DEFAULT, message)
 
 
-def as_json(value: Any) -> Any:
+def as_json(value: object) -> JsonValue:
     """Raises `NotConstant` for a value that has no one form in JSON."""
     value = plain(value)
     if isinstance(value, list | tuple | set | frozenset):
-        items = [as_json(each) for each in value]
-        return items if isinstance(value, list | tuple) else _in_order(items)
+        return _in_order([as_json(each) for each in value], value)
     if isinstance(value, dict):
         return {_key(key): as_json(each) for key, each in value.items()}
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
@@ -62,122 +88,60 @@ def as_json(value: Any) -> Any:
     raise NotConstant
 
 
-def _key(key: Any) -> str:
+def _key(key: object) -> str:
     key = as_json(key)
     return key if isinstance(key, str) else json.dumps(key)
 
 
-def _in_order(items: list[Any]) -> list[Any]:
+def _in_order(items: list[JsonValue], collection: object) -> list[JsonValue]:
+    """A set's items are sorted, so that every run writes the same default."""
+    if isinstance(collection, list | tuple):
+        return items
     is_uniform = {type(each) for each in items} in ({int}, {float}, {str})
-    return sorted(items) if is_uniform else sorted(items, key=json.dumps)
+    return sorted(
+        items, key=lambda x: x if is_uniform and isinstance(x, int | float | str) else json.dumps(x)
+    )
 
 
-def _stored(value: Any, shape: Shape) -> Any:
+def _stored(value: object, shape: Shape) -> JsonValue:
+    """The value in JSON, as the library writes it for a field with this schema."""
     value = plain(value)
     if shape.is_converted:
         raise NotConstant
     if isinstance(value, Instance):
         value = _by_serialised_name(value, shape)
     if isinstance(value, float) and not math.isfinite(value):
-        raise Misfit("JSON has no such number")
+        raise _Refused("JSON has no such number.")
     if isinstance(value, list | tuple | set | frozenset) and shape.type == "array":
-        items = [_stored(each, shape.element or ANY) for each in value]
-        value = items if isinstance(value, list | tuple) else _in_order(items)
-    elif isinstance(value, dict) and shape.type == "object":
-        value = _stored_object({_key(key): each for key, each in value.items()}, shape)
-    elif isinstance(value, float) and shape.type == "integer" and value.is_integer():
-        value = as_json(int(value))
-    else:
-        value = as_json(value)
-    _check(value, shape)
-    return value
+        items = _in_order([_stored(each, shape.element or ANY) for each in value], value)
+        # The server accepts such a CRD, and then refuses each object that gets the default.
+        if shape.json_schema.get(LIST_TYPE) == "set" and any(repeats(items, "is", ())):
+            raise _Refused("It repeats an item of a set.")
+        return items
+    if isinstance(value, dict) and shape.type == "object":
+        fields = {member.key: member.shape for member in shape.members or ()}
+        given = {_key(key): each for key, each in value.items()}
+        return {
+            key: _stored(each, inner)
+            if (inner := fields.get(key, shape.element))
+            else as_json(each)
+            for key, each in given.items()
+            if each is not None or key not in fields
+        }
+    if isinstance(value, float) and shape.type == "integer" and value.is_integer():
+        value = int(value)
+    # Kubernetes 1.36 holds an integer to its format. 1.34, which the validator follows, does not.
+    is_int32 = shape.json_schema.get("format") == "int32"
+    if is_int32 and isinstance(value, int) and not -(2**31) <= value < 2**31:
+        raise _Refused("It does not fit the format int32.")
+    return as_json(value)
 
 
-def _by_serialised_name(instance: Instance, shape: Shape) -> dict[str, Any]:
+def _by_serialised_name(instance: Instance, shape: Shape) -> dict[str, object]:
     if shape.members is None or shape.model != instance.cls.node:
         # A subclass, or a member of a union, has defaults of its own that this schema lacks.
         raise NotConstant
     keys = {member.declaration.name: member.key for member in shape.members}
     given = {keys.get(name, name): value for name, value in instance.attributes.items()}
-    tags = {
-        member.key: member.shape.keywords["enum"][0]
-        for member in shape.members
-        if member.required and len(member.shape.keywords.get("enum", ())) == 1
-    }
-    return tags | given
-
-
-def _stored_object(value: dict[str, Any], shape: Shape) -> dict[str, Any]:
-    members = {member.key: member for member in shape.members or ()}
-    stored = {}
-    for key, each in value.items():
-        if key in members:
-            if each is not None:
-                stored[key] = _stored(each, members[key].shape)
-        elif shape.element or PRESERVE in shape.keywords:
-            stored[key] = _stored(each, shape.element) if shape.element else as_json(each)
-        else:
-            raise Misfit(f"it has an unknown field {key}")
-    if missing := [key for key, member in members.items() if member.required and key not in stored]:
-        raise Misfit(f"it lacks the required field {missing[0]}")
-    return stored
-
-
-def _check(value: Any, shape: Shape) -> None:
-    keywords, actual = shape.keywords | shape.marked, type_of_value(value)
-    if value is None and (keywords.get("nullable") or not shape.type):
-        return
-    allowed = {"integer", "string"} if INT_OR_STRING in keywords else {keywords.get("type", actual)}
-    if actual not in allowed and not (actual == "integer" and "number" in allowed):
-        raise Misfit(f"{json.dumps(value)} is not of type {' or '.join(sorted(allowed))}")
-    if value not in (keywords.get("enum") or [value]):
-        raise Misfit(f"{json.dumps(value)} is not one of the allowed values")
-    if actual in _COUNTED:
-        low, high = (f"{side}{_COUNTED[actual]}" for side in ("min", "max"))
-        _within(keywords, low, operator.ge, len(value))
-        _within(keywords, high, operator.le, len(value))
-    elif actual != "boolean":
-        above = operator.gt if keywords.get("exclusiveMinimum") else operator.ge
-        below = operator.lt if keywords.get("exclusiveMaximum") else operator.le
-        _within(keywords, "minimum", above, value)
-        _within(keywords, "maximum", below, value)
-        _within(keywords, "multipleOf", _is_multiple, value)
-    if actual == "string":
-        _within(keywords, "pattern", _matches, value)
-    _within(keywords, "format", _has_format, value)
-    is_set = actual == "array" and keywords.get(LIST_TYPE) == "set"
-    if is_set and len({json.dumps(each) for each in value}) < len(value):
-        raise Misfit("it repeats an item of a set")
-    if keywords.get(EMBEDDED) and actual == "object" and not value.keys() >= {"apiVersion", "kind"}:
-        raise Misfit("an embedded resource needs an apiVersion and a kind")
-    if actual == "object" and not any(_is_choice(value, x) for x in keywords.get("anyOf", [{}])):
-        raise Misfit("it is none of the union's members")
-
-
-def _within(
-    keywords: dict[str, Any], key: str, holds: Callable[[Any, Any], bool], value: Any
-) -> None:
-    if key in keywords and not holds(value, keywords[key]):
-        raise Misfit(f"it does not meet {key}: {keywords[key]}")
-
-
-def _is_multiple(value: float, factor: float) -> bool:
-    return factor > 0 and math.isclose(value / factor, round(value / factor))
-
-
-def _matches(value: str, pattern: str) -> bool:
-    expression = compile_pattern(pattern)
-    return bool(expression and expression.search(value))
-
-
-def _has_format(value: Any, name: str) -> bool:
-    if not isinstance(value, str):
-        return name != "int32" or not isinstance(value, int | float) or -(2**31) <= value < 2**31
-    checker = checker_for(name)
-    return checker is None or checker(value)
-
-
-def _is_choice(value: dict[str, Any], choice: dict[str, Any]) -> bool:
-    tags = choice.get("properties", {})
-    has_tags = all(value[key] in tags[key]["enum"] for key in tags if key in value)
-    return has_tags and set(choice.get("required", ())) <= set(value)
+    tags = {x.key: x.shape.enum[0] for x in shape.members if x.required and len(x.shape.enum) == 1}
+    return {**tags, **given}

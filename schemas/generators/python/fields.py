@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 
 from schemas.generators.declarations import Basic, FieldDecl
 from schemas.generators.python import codes
-from schemas.generators.python.annotations import Annotations
+from schemas.generators.python.annotations import Annotations, unknown_type
 from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.calls import UNREADABLE, entries
 from schemas.generators.python.classes import Serialiser, Style
 from schemas.generators.python.constants import is_none
 from schemas.generators.python.constraints import constrained, not_yet_stated, with_validator
 from schemas.generators.python.declared import Declared
-from schemas.generators.python.defaults import computed_default, with_default
+from schemas.generators.python.defaults import computed_default, with_default, with_marked_limits
 from schemas.generators.python.known_types import ABSENT, LISTS, MAPS, SETS, TUPLES
-from schemas.generators.python.marked_limits import with_marked_limits
 from schemas.generators.python.near_misses import report_near_misses
 from schemas.generators.python.project import as_call, callee, name_of, resolve, subscripted
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr, Function
 from schemas.generators.python.shapes import ANY, Member, Shape
 
@@ -39,7 +37,6 @@ class Fields:
     serialiser: Serialiser
     annotations: Annotations
     declared: Declared
-    report: Report
 
     def member(self, each: Attribute, key: str, written_by: Function | None) -> Member:
         source, statement = each.owner.scope.source, each.statement
@@ -51,22 +48,22 @@ class Fields:
                 f"Whether {each.name} is declared so depends on `{each.condition}`, which cannot "
                 "be known without running the code. It is shown as optional."
             )
-            self.report.add(codes.NEEDS_RUNNING, each.place, message)
+            each.place.report(codes.NEEDS_RUNNING, message)
         default, is_factory = _default(each)
         if default and not is_factory:
-            shape = self._with_constant(shape, default, each)
+            shape = _with_constant(shape, default, each)
         elif default:
-            shape = self._with_factory(shape, default)
+            shape = _with_factory(shape, default)
         is_described = "description" in each.options and "description" in shape.keywords
         if not is_described and (text := each.doc or comments.prose(statement)):
             shape, is_described = shape.described(text), True
         if comments.may_have_markers:
-            comments.report_trailing(statement, self.report)
+            each.owner.scope.project.report(*comments.trailing_markers(statement))
         declaration = FieldDecl(
             each.name,
             Basic("string"),
             key,
-            doc=shape.keywords["description"] if is_described else "",
+            doc=str(shape.keywords["description"]) if is_described else "",
             markers=markers,
             span=source.span(statement),
             type_span=source.span(each.annotation.node) if each.annotation else None,
@@ -81,21 +78,21 @@ class Fields:
             return self._written(each, written_by)
         shape = self.annotations.shape(each.annotation) if each.annotation else ANY
         if self.style is Style.ATTRS and "validator" in each.assigned:
-            shape = with_validator(shape, each.assigned["validator"], self.report)
+            shape = with_validator(shape, each.assigned["validator"])
         if each.uses_pydantic:
-            report_near_misses(shape, each.assigned, self.report)
+            report_near_misses(shape, each.assigned)
         if metadata := each.assigned.get("metadata"):
             shape = self._with_metadata(shape, metadata)
-        return constrained(shape, not_yet_stated(shape, each.assigned), self.report)
+        return constrained(shape, not_yet_stated(shape, each.assigned))
 
     def _written(self, each: Attribute, serialiser: Function) -> Shape:
         if serialiser.node.returns:
             shape = self.annotations.shape(Expr(serialiser.node.returns, serialiser.scope))
         else:
             reason = f"writes {each.name} and has no return annotation"
-            shape = self.annotations.unknown(serialiser.place, reason)
+            shape = unknown_type(serialiser.place, reason)
         words = {key: each.options[key] for key in each.options if key in _WORDS}
-        return replace(constrained(shape, words, self.report), is_converted=True)
+        return replace(constrained(shape, words), is_converted=True)
 
     def _with_metadata(self, shape: Shape, metadata: Expr) -> Shape:
         """pydantic reads a dataclass field's metadata as `Field` arguments. Others ignore it."""
@@ -103,34 +100,11 @@ class Fields:
             return shape
         given = entries(metadata)
         if self.serialiser.is_pydantic:
-            return constrained(shape, given, self.report)
+            return constrained(shape, given)
         if UNREADABLE in given or given.keys() & {"alias", "data_key", "name"}:
-            self.report.needs_running("The effect of", metadata)
+            metadata.report_needs_running("The effect of")
         words = {key: given[key] for key in given if key in _WORDS}
-        return constrained(shape, words, self.report)
-
-    def _with_constant(self, shape: Shape, default: Expr, each: Attribute) -> Shape:
-        if name_of(default) in ABSENT:
-            return shape
-        if _may_make_field(default):
-            self.report.needs_running("The name, default and constraints from", default)
-            return shape
-        shape = with_default(shape, default, self.report)
-        is_nullable = (shape.keywords | shape.marked).get("nullable")
-        if shape.allows_none and "default" in shape.keywords and not is_nullable:
-            message = f"A stored {each.name} of None comes back as {default}."
-            self.report.add(codes.NONE_IS_DEFAULTED, default, message)
-        return shape
-
-    def _with_factory(self, shape: Shape, factory: Expr) -> Shape:
-        found = resolve(factory)
-        match found:
-            case Expr(ast.Lambda(ast.arguments(args=[]), body)):
-                return with_default(shape, found.at(body), self.report)
-        origin = subscripted(factory)[0]
-        if not (isinstance(origin, Class) or name_of(origin) in _EMPTY):
-            computed_default(factory, self.report)
-        return shape
+        return constrained(shape, words)
 
 
 def _default(each: Attribute) -> tuple[Expr | None, bool]:
@@ -156,3 +130,28 @@ def _may_make_field(default: Expr) -> bool:
     spelt = ast.walk(function.node if isinstance(function, Function | Expr) else call[0].func)
     names = (getattr(node, "id", None) or getattr(node, "attr", "") for node in spelt)
     return any(name.lower().endswith("field") for name in names)
+
+
+def _with_constant(shape: Shape, default: Expr, each: Attribute) -> Shape:
+    if name_of(default) in ABSENT:
+        return shape
+    if _may_make_field(default):
+        default.report_needs_running("The name, default and constraints from")
+        return shape
+    shape = with_default(shape, default)
+    is_nullable = shape.json_schema.get("nullable")
+    if shape.allows_none and "default" in shape.keywords and not is_nullable:
+        message = f"A stored {each.name} of None comes back as {default}."
+        default.report(codes.NONE_IS_DEFAULTED, message)
+    return shape
+
+
+def _with_factory(shape: Shape, factory: Expr) -> Shape:
+    found = resolve(factory)
+    match found:
+        case Expr(ast.Lambda(ast.arguments(args=[]), body)):
+            return with_default(shape, found.at(body))
+    origin = subscripted(factory)[0]
+    if not (isinstance(origin, Class) or name_of(origin) in _EMPTY):
+        computed_default(factory)
+    return shape

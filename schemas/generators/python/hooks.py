@@ -4,11 +4,9 @@ import ast
 from dataclasses import dataclass, field
 
 from schemas.generators.python.classes import decorators, lineage
-from schemas.generators.python.constants import text_of
+from schemas.generators.python.constants import NotConstant, text_of
 from schemas.generators.python.constraints import not_enforced
-from schemas.generators.python.folding import NotConstant
-from schemas.generators.python.project import as_call
-from schemas.generators.python.report import Report
+from schemas.generators.python.project import as_call, body_of
 from schemas.generators.python.scopes import Class, Expr, Function
 
 _VALIDATORS = frozenset(
@@ -29,27 +27,27 @@ class Hooks:
         return self.writers.get(name) or self.writers.get("*")
 
 
-def hooks_of(cls: Class, report: Report) -> Hooks:
+def hooks_of(cls: Class) -> Hooks:
     hooks = Hooks()
     for owner in reversed(lineage(cls)):
         for method in owner.node.body:
             if isinstance(method, ast.FunctionDef):
-                _read(Function(method, owner.scope.project.body(owner)), owner, hooks, report)
+                _read(Function(method, body_of(owner)), owner, hooks)
     return hooks
 
 
-def _read(method: Function, owner: Class, hooks: Hooks, report: Report) -> None:
+def _read(method: Function, owner: Class, hooks: Hooks) -> None:
     node, place = method.node, method.place
     validates = node.name in _AFTER_INIT and any(isinstance(x, ast.Raise) for x in ast.walk(node))
     if node.name == "__get_pydantic_core_schema__":
         hooks.whole = place
     elif node.name in _SCHEMA_HOOKS:
-        report.needs_running("The effect of", place)
+        place.report_needs_running("The effect of")
     for name, decorator in decorators(node, owner):
         validates |= name in _VALIDATORS or str(decorator).endswith(".validator")
         if name == "pydantic.model_serializer" and "mode='wrap'" in ast.unparse(decorator.node):
             # It starts from the fields as they are, and most only leave some out.
-            report.needs_running("The effect of", place)
+            place.report_needs_running("The effect of")
         elif name == "pydantic.model_serializer":
             hooks.whole = place
         elif name == "pydantic.field_serializer" and (call := as_call(decorator)):
@@ -57,6 +55,6 @@ def _read(method: Function, owner: Class, hooks: Hooks, report: Report) -> None:
                 try:
                     hooks.writers[text_of(argument)] = method
                 except NotConstant:
-                    report.needs_running("The field", argument)
+                    argument.report_needs_running("The field")
     if validates:
-        not_enforced(place, report)
+        not_enforced(place)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 from schemas.extensions import (
     EMBEDDED,
@@ -14,16 +13,19 @@ from schemas.extensions import (
     RULES,
 )
 from schemas.formats import compile_pattern
+from schemas.generators.markers.table import RULE
+from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import (
     ANY,
     ANY_OBJECT,
     INTEGER_OR_STRING,
     Shape,
     array_of,
+    is_number,
     type_of_value,
 )
+from schemas.json_types import JsonValue, sequence
 
-_RULE_KEYS = {"rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"}
 _SCALARS = ("string", "integer", "number", "boolean")
 
 # Keywords that are copied: the type of their value, and the types that they can be said of.
@@ -39,6 +41,7 @@ _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     "minProperties": ("integer", ("object",)),
     "maxProperties": ("integer", ("object",)),
 }
+_NOT_RE2 = "the server's RE2 cannot compile it (RE2 has no look-around or back-references)"
 _FLAGS = (PRESERVE, INT_OR_STRING, EMBEDDED, "uniqueItems")
 
 
@@ -46,13 +49,13 @@ class Refused(Exception):
     """Says why a CRD cannot have the keyword."""
 
 
-def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
+def with_keyword(shape: Shape, key: str, value: JsonValue) -> Shape:
     """Raises `Refused`. Exclusive bounds may come in the Draft 4 form or in the later one."""
     if key in _PLAIN:
         value_type, types = _PLAIN[key]
         _expect(type_of_value(value) == value_type, f"its value must be of type {value_type}")
         _applies(shape, *types)
-        return shape.described(value) if key == "description" else shape.having({key: value})
+        return shape.described(str(value)) if key == "description" else shape.having({key: value})
     if key in _FLAGS and value is not True:
         _expect(value is False, "its value must be true or false")
         return shape
@@ -65,15 +68,12 @@ def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
             return _bounded(shape, key.removeprefix("exclusive").lower(), value, exclusive=True)
         case "multipleOf":
             _applies(shape, "integer", "number")
-            _expect(_is_number(value) and value > 0, "it must be a number above zero")
-            _expect(shape.type == "number" or value == int(value), "it must be a whole number")
+            _expect(is_number(value) and value > 0, "it must be a number above zero")
+            _expect(shape.type == "number" or not _number(value) % 1, "it must be a whole number")
             return shape.having({key: value})
         case "pattern":
             _applies(shape, "string")
-            reason = (
-                "the server's RE2 cannot compile it (RE2 has no look-around or back-references)"
-            )
-            _expect(isinstance(value, str) and compile_pattern(value) is not None, reason)
+            _expect(isinstance(value, str) and compile_pattern(value) is not None, _NOT_RE2)
             return shape.having({key: value})
         case "enum" | "const":
             values = [value] if key == "const" else value
@@ -83,7 +83,7 @@ def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
             return shape.having({key: value})
         case "examples":
             _expect(isinstance(value, list), "it must be a list")
-            return shape.having({"example": value[0]}) if value else shape
+            return shape.having({"example": sequence(value)[0]}) if value else shape
         case "externalDocs":
             _expect(isinstance(value, dict) and "url" in value, "it must have a url")
             return shape.having({key: value})
@@ -94,7 +94,7 @@ def with_keyword(shape: Shape, key: str, value: Any) -> Shape:
     return _with_extension(shape, key, value)
 
 
-def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
+def _with_extension(shape: Shape, key: str, value: JsonValue) -> Shape:
     if key == INT_OR_STRING:
         return shape if key in shape.keywords else _replaced(shape, INTEGER_OR_STRING)
     if key == LIST_TYPE and value == "set":
@@ -106,7 +106,7 @@ def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
         _expect(value in ("atomic", "map"), "it must be atomic, set or map")
         _expect(value == "atomic" or LIST_KEYS in shape.keywords, f"it needs usable {LIST_KEYS}")
     elif key == LIST_KEYS:
-        _check_map_keys(shape, value)
+        _check_map_keys(shape, sequence(value))
         shape = shape.having({LIST_TYPE: "map"})
     elif key == MAP_TYPE:
         _applies(shape, "object")
@@ -117,7 +117,7 @@ def _with_extension(shape: Shape, key: str, value: Any) -> Shape:
         _expect(shape.type == "object" and bool(shape.members or is_open), "it needs a model")
     elif key == RULES:
         _expect(isinstance(value, list) and all(map(_is_rule, value)), "it must list rules")
-        value = [*shape.keywords.get(key, []), *value]
+        value = [*sequence(shape.keywords.get(key)), *sequence(value)]
     elif key in ("items", "properties", "required", "additionalProperties", "anyOf", "oneOf"):
         raise Refused("the schema's structure is taken from the annotations")
     else:
@@ -137,17 +137,17 @@ def as_set(shape: Shape) -> Shape:
     return replace(shape, element=item, declared=None).without(LIST_KEYS).having({LIST_TYPE: "set"})
 
 
-def in_working_order(keywords: dict[str, Any]) -> list[tuple[str, Any]]:
+def in_working_order(keywords: dict[str, Expr]) -> list[tuple[str, Expr]]:
     """Keywords that others depend on come first."""
     first = ("type", INT_OR_STRING, PRESERVE, LIST_KEYS, "minimum", "maximum")
     return sorted(keywords.items(), key=lambda pair: (*first, pair[0]).index(pair[0]))
 
 
-def _check_map_keys(shape: Shape, keys: Any) -> None:
+def _check_map_keys(shape: Shape, keys: list[JsonValue]) -> None:
     item = shape.element if shape.type == "array" else None
     members = {member.key: member for member in (item and item.members) or ()}
     _expect(item is not None and not item.allows_none, "it needs a list of models")
-    _expect(isinstance(keys, list) and bool(keys), "it must list the keys")
+    _expect(bool(keys), "it must list the keys")
     for key in keys:
         member = members.get(str(key))
         if not member or keys.count(key) > 1:
@@ -157,11 +157,11 @@ def _check_map_keys(shape: Shape, keys: Any) -> None:
         _expect(is_present, f"{key} must be required or have a default")
 
 
-def _is_rule(rule: Any) -> bool:
-    return isinstance(rule, dict) and bool(rule.get("rule")) and set(rule) <= _RULE_KEYS
+def _is_rule(rule: JsonValue) -> bool:
+    return isinstance(rule, dict) and bool(rule.get("rule")) and rule.keys() <= RULE.keys()
 
 
-def _retyped(shape: Shape, name: Any) -> Shape:
+def _retyped(shape: Shape, name: JsonValue) -> Shape:
     if name == shape.type:
         return shape
     if name in _SCALARS:
@@ -175,9 +175,9 @@ def _replaced(old: Shape, new: Shape) -> Shape:
     return replace(new.having(words), allows_none=old.allows_none)
 
 
-def _bounded(shape: Shape, side: str, value: Any, exclusive: bool) -> Shape:
+def _bounded(shape: Shape, side: str, bound: JsonValue, exclusive: bool) -> Shape:
     _applies(shape, "integer", "number")
-    _expect(_is_number(value), "it must be a finite number")
+    value = _number(bound)
     is_lower, flag = side == "minimum", f"exclusive{side.title()}"
     if shape.type != "number":
         if value != int(value):
@@ -188,7 +188,7 @@ def _bounded(shape: Shape, side: str, value: Any, exclusive: bool) -> Shape:
             return shape
     if side in shape.keywords and shape.keywords.get(flag, False) != exclusive:
         # `ge` beside `gt`: both hold, so the tighter one counts.
-        earlier = shape.keywords[side]
+        earlier = _number(shape.keywords[side])
         if (earlier > value if is_lower else earlier < value) or (
             earlier == value and not exclusive
         ):
@@ -196,8 +196,10 @@ def _bounded(shape: Shape, side: str, value: Any, exclusive: bool) -> Shape:
     return shape.without(flag).having({side: value, flag: True} if exclusive else {side: value})
 
 
-def _is_number(value: Any) -> bool:
-    return type_of_value(value) in ("integer", "number") and math.isfinite(value)
+def _number(value: JsonValue) -> float:
+    if not is_number(value):
+        raise Refused("it must be a finite number")
+    return value
 
 
 def _applies(shape: Shape, *types: str) -> None:

@@ -1,14 +1,14 @@
 """The schemas of library types, by their canonical names, as their libraries write them in JSON."""
 
-from typing import Any
+from schemas.json_types import JsonObject, JsonValue
 
 
-def _each(home: str, names: str, **keywords: Any) -> dict[str, dict[str, Any]]:
+def _each(home: str, names: str, **keywords: JsonValue) -> dict[str, JsonObject]:
     return {f"{home}.{name}": keywords for name in names.split()}
 
 
-def _signed(suffix: str, type_name: str) -> dict[str, dict[str, Any]]:
-    bounds: dict[str, dict[str, Any]] = {
+def _signed(suffix: str, type_name: str) -> dict[str, JsonObject]:
+    bounds: dict[str, JsonObject] = {
         "Positive": {"minimum": 0, "exclusiveMinimum": True},
         "Negative": {"maximum": 0, "exclusiveMaximum": True},
         "NonNegative": {"minimum": 0},
@@ -35,7 +35,7 @@ _ADDRESSES = {
     ),
 }
 
-SCALARS: dict[str, dict[str, Any]] = {
+SCALARS: dict[str, JsonObject] = {
     **_URLS,
     **_PATHS,
     **_ADDRESSES,

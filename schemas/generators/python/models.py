@@ -9,12 +9,13 @@ from schemas.generators.builder.fragments import STANDARD_FIELDS
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
 from schemas.generators.python import classes, codes
-from schemas.generators.python.annotations import GENERIC_NESTING, Annotations
+from schemas.generators.python.annotations import GENERIC_NESTING, Annotations, unknown_type
 from schemas.generators.python.attributes import Attribute, attributes_of
 from schemas.generators.python.calls import UNREADABLE
 from schemas.generators.python.classes import Serialiser, Style
 from schemas.generators.python.comments import class_documentation
 from schemas.generators.python.constants import (
+    NotConstant,
     enum_members,
     is_enum,
     is_true,
@@ -25,23 +26,21 @@ from schemas.generators.python.constraints import constrained
 from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import Fields
-from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.hooks import Hooks, hooks_of
 from schemas.generators.python.known_types import VALUES
 from schemas.generators.python.naming import serialised_name, tag_of
 from schemas.generators.python.project import base_expressions, name_of, subscripted
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr
 from schemas.generators.python.shapes import ANY, ANY_OBJECT, STRING, Member, Shape
 from schemas.generators.python.snake_case import advise_on_names
+from schemas.generators.python.unions import one_of_values, tuple_of
 
 _INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
 
 
 class Models:
-    def __init__(self, declared: Declared, report: Report) -> None:
+    def __init__(self, declared: Declared) -> None:
         self._declared = declared
-        self._report = report
         self._annotations: dict[Serialiser, Annotations] = {}
         self._shapes: dict[tuple[Class, Serialiser], Shape] = {}
         self._open: list[Class] = []
@@ -60,7 +59,7 @@ class Models:
         if cls in self._open or nodes.count(cls.node) >= GENERIC_NESTING:
             chain = " -> ".join(node.name for node in [*nodes[nodes.index(cls.node) :], cls.node])
             message = f"{cls.node.name} holds itself ({chain}), so here it is stored unchecked."
-            self._report.add(RECURSION_CUT, use, message)
+            use.report(RECURSION_CUT, message)
             return ANY_OBJECT if _is_object(cls) else ANY
         key = cls, classes.serialiser_of(cls, outer)
         if key not in self._shapes:
@@ -81,75 +80,61 @@ class Models:
 
     def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> Shape:
         if serialiser not in self._annotations:
-            reader = Annotations(serialiser, self._shape, self._declared, self._report)
+            reader = Annotations(serialiser, self._shape, self._declared)
             self._annotations[serialiser] = reader
         annotations = self._annotations[serialiser]
         self._open.append(cls)
         try:
             if is_enum(cls):
-                return _enum(cls, annotations)
-            self._report_unknowns(cls)
+                return _enum(cls)
+            _report_unknowns(cls)
             return _wrapped(cls, annotations) or self._model(cls, serialiser, is_kind)
         finally:
             self._open.pop()
 
     def _model(self, cls: Class, serialiser: Serialiser, is_kind: bool) -> Shape:
-        style, attributes, report = classes.style_of(cls), attributes_of(cls), self._report
+        style, attributes = classes.style_of(cls), attributes_of(cls)
         annotations, settings = self._annotations[serialiser], classes.settings_of(cls)
-        hooks = hooks_of(cls, report)
+        hooks = hooks_of(cls)
         if hooks.whole:
-            return annotations.unknown(hooks.whole, "decides what the class is written as")
+            return unknown_type(hooks.whole, "decides what the class is written as")
         has_methods = any(isinstance(each, ast.FunctionDef) for each in cls.node.body)
         if style is Style.PLAIN and has_methods and not attributes:
-            return annotations.unknown(cls.place, "is a class with no annotated fields")
-        fields = Fields(style, serialiser, annotations, self._declared, report)
+            return unknown_type(cls.place, "is a class with no annotated fields")
+        fields = Fields(style, serialiser, annotations, self._declared)
         is_root_model = "pydantic.RootModel" in library_bases(cls)
         for each in attributes:
             if each.name == "__root__" or (each.name == "root" and is_root_model):
                 return fields.member(each, each.name, None).shape.without("default")
         members = self._members(cls, attributes, fields, hooks, is_kind)
         if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
-            shape = annotations.fixed([each.shape for each in members], cls.place)
+            shape = tuple_of([each.shape for each in members], cls.place)
             return shape.having({"minItems": sum(each.required for each in members)})
         keys = {member.key for member in members}
-        advise_on_names(cls, [each for each in attributes if _keeps_name(each, keys)], report)
+        advise_on_names(cls, [each for each in attributes if _keeps_name(each, keys)])
         shape = Shape({"type": "object"}, members=tuple(members), model=cls.node)
         if _is_open(cls, serialiser):
             shape = shape.having({PRESERVE: True})
         words = ("title", "json_schema_extra", "schema_extra")
-        return constrained(shape, {x: settings[x] for x in words if x in settings}, report)
+        return constrained(shape, {x: settings[x] for x in words if x in settings})
 
     def _members(
         self, cls: Class, attributes: list[Attribute], fields: Fields, hooks: Hooks, is_kind: bool
     ) -> list[Member]:
         members: dict[str, Member] = {}
-        if fields.style is Style.MSGSPEC and (tag := tag_of(cls, self._report)):
+        if fields.style is Style.MSGSPEC and (tag := tag_of(cls)):
             key, value = tag
-            shape = STRING if value is None else fields.annotations.choice([value], cls.place)
+            shape = STRING if value is None else one_of_values([value], cls.place)
             span = cls.scope.source.span(cls.node)
             members[key] = Member(FieldDecl(key, Basic("string"), key, span=span), shape, True)
         for each in attributes:
-            key = serialised_name(each, fields.style, fields.serialiser, self._report)
+            key = serialised_name(each, fields.style, fields.serialiser)
             if key in members:
                 message = f"{each.name} and {members[key].declaration.name} are both named {key}."
-                self._report.add(codes.DUPLICATE_NAME, each.place, message)
+                each.place.report(codes.DUPLICATE_NAME, message)
             if not (is_kind and key in STANDARD_FIELDS):
                 members[key] = fields.member(each, key, hooks.writer_of(each.name))
         return list(members.values())
-
-    def _report_unknowns(self, cls: Class) -> None:
-        if configuration := classes.settings_of(cls).get(UNREADABLE):
-            self._report.needs_running("The configuration in", configuration)
-        if renamed := classes.settings_of(cls).get("fields"):
-            self._report.needs_running("The effect of pydantic 1's `fields`,", renamed)
-        for decorator in classes.unknown_decorators(cls):
-            self._report.needs_running("The effect of the decorator", decorator)
-        for base in classes.unknown_bases(cls):
-            message = (
-                f"The base class `{base}` is not in the given files. What it adds is kept "
-                "unchecked, and any names that it changes are not known."
-            )
-            self._report.add(codes.UNKNOWN_TYPE, base, message)
 
 
 def _is_open(cls: Class, serialiser: Serialiser) -> bool:
@@ -175,7 +160,7 @@ def _is_object(cls: Class) -> bool:
     return not (is_array or wraps)
 
 
-def _enum(cls: Class, annotations: Annotations) -> Shape:
+def _enum(cls: Class) -> Shape:
     if library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
         return Shape({"type": "integer"})
     try:
@@ -183,8 +168,8 @@ def _enum(cls: Class, annotations: Annotations) -> Shape:
     except NotConstant:
         values = []
     if not values:
-        return annotations.unknown(cls.place, "has values that only running the code would give")
-    return annotations.choice(values, cls.place)
+        return unknown_type(cls.place, "has values that only running the code would give")
+    return one_of_values(values, cls.place)
 
 
 def _wrapped(cls: Class, annotations: Annotations) -> Shape | None:
@@ -199,3 +184,18 @@ def _wrapped(cls: Class, annotations: Annotations) -> Shape | None:
             elif name in VALUES and (shape := annotations.library_type(name, given, base)):
                 return replace(shape, declared=None)
     return None
+
+
+def _report_unknowns(cls: Class) -> None:
+    if configuration := classes.settings_of(cls).get(UNREADABLE):
+        configuration.report_needs_running("The configuration in")
+    if renamed := classes.settings_of(cls).get("fields"):
+        renamed.report_needs_running("The effect of pydantic 1's `fields`,")
+    for decorator in classes.unknown_decorators(cls):
+        decorator.report_needs_running("The effect of the decorator")
+    for base in classes.unknown_bases(cls):
+        message = (
+            f"The base class `{base}` is not in the given files. What it adds is kept "
+            "unchecked, and any names that it changes are not known."
+        )
+        base.report(codes.UNKNOWN_TYPE, message)

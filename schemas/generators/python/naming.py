@@ -8,10 +8,16 @@ from schemas.generators.python import codes
 from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.calls import UNREADABLE, arguments, entries
 from schemas.generators.python.classes import Serialiser, Style, settings_of
-from schemas.generators.python.constants import constant, is_none, is_true, plain, returned, text_of
-from schemas.generators.python.folding import NotConstant
+from schemas.generators.python.constants import (
+    NotConstant,
+    constant,
+    is_none,
+    is_true,
+    plain,
+    returned,
+    text_of,
+)
 from schemas.generators.python.project import as_call, callee, name_of
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Expr
 
 
@@ -54,7 +60,7 @@ _RENAMES: dict[str, Callable[[str], str]] = {
 }
 
 
-def serialised_name(each: Attribute, style: Style, serialiser: Serialiser, report: Report) -> str:
+def serialised_name(each: Attribute, style: Style, serialiser: Serialiser) -> str:
     """The attribute's own name, with a finding, where the real one cannot be known."""
     is_pydantic = serialiser.is_pydantic or each.uses_pydantic
     if is_pydantic:
@@ -70,15 +76,15 @@ def serialised_name(each: Attribute, style: Style, serialiser: Serialiser, repor
         try:
             name = text_of(explicit) if explicit else _by_rule(source, each.name)
         except NotConstant:
-            _report_unknown(source, report)
+            _report_unknown(source)
             return each.name
     if is_pydantic and not _is_read_back(each, name, serialiser):
         message = f"{each.name} is written as {name}, but the model does not read it by that name."
-        report.add(codes.ONE_WAY_ALIAS, each.place, message)
+        each.place.report(codes.ONE_WAY_ALIAS, message)
     return name or each.name
 
 
-def tag_of(cls: Class, report: Report) -> tuple[str, str | int | None] | None:
+def tag_of(cls: Class) -> tuple[str, str | int | None] | None:
     """The field that msgspec adds to a tagged struct, and its value where that can be known."""
     settings = settings_of(cls)
     tag, field = _given(settings, "tag"), _given(settings, "tag_field")
@@ -87,7 +93,7 @@ def tag_of(cls: Class, report: Report) -> tuple[str, str | int | None] | None:
     try:
         key = text_of(field) if field else "type"
     except NotConstant:
-        _report_unknown(field or source, report)
+        _report_unknown(field or source)
         return None
     with suppress(NotConstant):
         value = plain(constant(tag)) if tag else True
@@ -95,16 +101,16 @@ def tag_of(cls: Class, report: Report) -> tuple[str, str | int | None] | None:
             return key, cls.node.name if value is True else value
     with suppress(NotConstant):
         return key, _by_rule(source, cls.node.name)
-    report.needs_running("The tag from", source)
+    source.report_needs_running("The tag from")
     return key, None
 
 
-def _report_unknown(source: Expr, report: Report) -> None:
+def _report_unknown(source: Expr) -> None:
     message = (
         f"The names that `{source}` gives cannot be known without running the code. "
         "Give each field's name as a string."
     )
-    report.add(codes.UNKNOWN_NAME, source, message)
+    source.report(codes.UNKNOWN_NAME, message)
 
 
 def _given(options: dict[str, Expr], *names: str) -> Expr | None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from schemas.findings import Edit, Fix
 from schemas.generators.python import codes
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.shapes import Shape
 
@@ -28,7 +27,7 @@ _MEANT = {
 _REAL = {"min_length", "max_length", "min_items", "max_items", "multiple_of"}
 
 
-def report_near_misses(shape: Shape, options: Mapping[str, Expr], report: Report) -> None:
+def report_near_misses(shape: Shape, options: Mapping[str, Expr]) -> None:
     for name, value in options.items():
         if name in _REAL or not (both := _MEANT.get(name.lower().replace("_", ""))):
             continue
@@ -36,7 +35,7 @@ def report_near_misses(shape: Shape, options: Mapping[str, Expr], report: Report
         message = f"pydantic has no argument `{name}`, so neither it nor the server checks this."
         fixes = _renamed(name, meant, value) if meant and meant not in options else []
         advice = f" Write `{meant}`." if meant else ""
-        report.add(codes.UNKNOWN_ARGUMENT, value, message + advice, *fixes)
+        value.report(codes.UNKNOWN_ARGUMENT, message + advice, *fixes)
 
 
 def _renamed(name: str, meant: str, value: Expr) -> list[Fix]:

@@ -6,8 +6,7 @@ from string import ascii_letters
 
 from schemas.formats import compile_pattern
 from schemas.generators.python.calls import arguments
-from schemas.generators.python.constants import text_of
-from schemas.generators.python.folding import NotConstant
+from schemas.generators.python.constants import NotConstant, text_of
 from schemas.generators.python.project import callee, name_of
 from schemas.generators.python.scopes import Expr
 

@@ -4,9 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from schemas.generators.python.libraries import LIBRARIES, canonical, usual_import
+from schemas.generators.python.libraries import canonical, usual_import
 from schemas.generators.python.scopes import (
-    Binding,
     Class,
     Expr,
     Function,
@@ -14,104 +13,9 @@ from schemas.generators.python.scopes import (
     Scope,
     Symbol,
     Unknown,
+    bound_before,
     named_at,
 )
-from schemas.generators.python.source import Source
-
-# Expressions read in one preview. Aliases and constants that double at each level end here.
-STEPS = 1_000_000
-
-
-class TooManySteps(Exception):
-    pass
-
-
-class Project:
-    def __init__(self, sources: Iterable[Source]) -> None:
-        self.modules = [Scope(self, source).bind(source.body) for source in sources]
-        self._by_last_part: dict[tuple[str, ...], list[Scope]] = {}
-        for module in self.modules:
-            self._by_last_part.setdefault(module.source.module[-1:], []).append(module)
-        self.forward_references: dict[ast.AST, ast.expr] = {}
-        self._bodies: dict[Class, Scope] = {}
-        self._following: set[tuple[Scope, str]] = set()
-        self._steps = 0
-        # Where the reading has got to, for the finding when it meets a limit.
-        self.last_class: Class | None = None
-
-    def step(self, count: int = 1) -> None:
-        self._steps += count
-        if self._steps > STEPS:
-            raise TooManySteps
-
-    def body(self, cls: Class) -> Scope:
-        """The scope of a class's statements, in which its type parameters are bound."""
-        self.last_class = cls
-        if cls not in self._bodies:
-            outer = with_arguments(cls.scope, cls.node, cls.node.bases, cls.arguments)
-            self._bodies[cls] = Scope(self, outer.source, outer, cls).bind(cls.node.body)
-        return self._bodies[cls]
-
-    def imported(self, name: Imported, importer: Source) -> Symbol:
-        """What an import gives: a symbol of the given files, or else the dotted name itself."""
-        if name.level or name.parts[0] not in LIBRARIES:
-            for module in self._modules(replace(name, parts=name.parts[:-1]), importer):
-                if symbol := self.exported(module, name.parts[-1]):
-                    return symbol
-        return name
-
-    def exported(self, module: Scope, name: str, line: int | None = None) -> Symbol | None:
-        if (module, name) in self._following:
-            return None
-        self.step()
-        self._following.add((module, name))
-        try:
-            if bindings := module.bindings.get(name):
-                symbol = (_before(bindings, line) or bindings[-1]).symbol
-                if isinstance(symbol, Imported):
-                    return self.imported(self._anchored(symbol, module.source), module.source)
-                return symbol
-            for star in reversed(module.star_imports):
-                for other in self._modules(self._anchored(star, module.source), module.source):
-                    if found := self.exported(other, name):
-                        return found
-            return None
-        finally:
-            self._following.remove((module, name))
-
-    @staticmethod
-    def _anchored(name: Imported, importer: Source) -> Imported:
-        """A relative import as a path from the top of the files, which level 1 then stands for."""
-        if not name.level:
-            return name
-        kept = max(0, len(importer.folder) - name.level + 1)
-        return Imported((*importer.folder[:kept], *name.parts), 1)
-
-    def _modules(self, name: Imported, importer: Source) -> list[Scope]:
-        """The files that a module's name may mean, likeliest first.
-
-        The given files may begin above the import path (`src/`) or below it (one package's folder).
-        """
-        parts = name.parts
-        if not name.level and (not parts or parts[0] in LIBRARIES):
-            return []
-        ranked = []
-        for module in [*self._by_last_part.get(parts[-1:], []), *self._by_last_part.get((), [])]:
-            path = module.source.module
-            shared = min(len(path), len(parts))
-            if path[len(path) - shared :] == parts[len(parts) - shared :]:
-                nearness = _common_length(module.source.folder, importer.folder)
-                if not name.level or len(path) <= len(parts):
-                    ranked.append(((path == parts, shared, nearness), module))
-        return [module for _, module in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
-
-
-def _common_length(one: tuple[str, ...], other: tuple[str, ...]) -> int:
-    return next(n for n in range(len(one), -1, -1) if one[:n] == other[:n])
-
-
-def _before(bindings: list[Binding], line: int | None) -> Binding | None:
-    return next((each for each in reversed(bindings) if line and each.line < line), None)
 
 
 def lookup(expr: Expr, as_type: bool = False) -> Symbol:
@@ -149,7 +53,7 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
         if scope.cls and as_type:
             # A field or method named `date` or `list` does not hide the type.
             bindings = [each for each in bindings if _may_be_type(each.symbol)]
-        if found := _before(bindings, line):
+        if found := bound_before(bindings, line):
             return found.symbol
         if bindings and isinstance(bindings[-1].symbol, Class):
             return bindings[-1].symbol
@@ -181,8 +85,18 @@ def _may_be_type(symbol: Symbol) -> bool:
     return not isinstance(symbol, Function)
 
 
+def body_of(cls: Class) -> Scope:
+    """The scope of a class's statements, in which its type parameters are bound."""
+    project = cls.scope.project
+    project.last_class = cls
+    if cls not in project.bodies:
+        outer = with_arguments(cls.scope, cls.node, cls.node.bases, cls.arguments)
+        project.bodies[cls] = Scope(project, outer.source, outer, cls).bind(cls.node.body)
+    return project.bodies[cls]
+
+
 def attribute(cls: Class, name: str) -> Symbol | None:
-    if bindings := cls.scope.project.body(cls).bindings.get(name):
+    if bindings := body_of(cls).bindings.get(name):
         return bindings[-1].symbol
     for base in bases(cls):
         if isinstance(base, Class) and (found := attribute(base, name)):
@@ -191,7 +105,7 @@ def attribute(cls: Class, name: str) -> Symbol | None:
 
 
 def base_expressions(cls: Class) -> list[Expr]:
-    outer = cls.scope.project.body(cls).parent or cls.scope
+    outer = body_of(cls).parent or cls.scope
     return [Expr(node, outer) for node in cls.node.bases]
 
 

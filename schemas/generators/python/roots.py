@@ -12,20 +12,17 @@ from schemas.generators.declarations import MarkerComment, Package
 from schemas.generators.outermost import held, left_out, outermost, reached
 from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import Style, lineage, style_of, unknown_bases
-from schemas.generators.python.constants import is_enum, text_of
+from schemas.generators.python.constants import NotConstant, is_enum, text_of
 from schemas.generators.python.declared import Declared
-from schemas.generators.python.folding import NotConstant
 from schemas.generators.python.models import Models
 from schemas.generators.python.project import (
-    Project,
     attribute,
     base_expressions,
     name_of,
     resolve,
     subscripted,
 )
-from schemas.generators.python.report import Report
-from schemas.generators.python.scopes import Class, Expr, Scope
+from schemas.generators.python.scopes import Class, Expr, Project, Scope
 
 _ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
 _ROOT = "+kubebuilder:object:root"
@@ -35,7 +32,7 @@ _Node = Class | Expr
 _Below = Callable[[_Node], list[_Node]]
 
 
-def declare_roots(project: Project, declared: Declared, models: Models, report: Report) -> None:
+def declare_roots(project: Project, declared: Declared, models: Models) -> None:
     below = cache(_mentioned)
     classes = [cls for module in project.modules for cls in _classes_of(module)]
     by_name: dict[str, list[Class]] = {}
@@ -77,7 +74,7 @@ def declare_roots(project: Project, declared: Declared, models: Models, report: 
     for cls in kinds:
         _declare_kind(cls, declared, models)
     statuses = [_declare_spec(cls, by_name, declared, models) for cls in specs]
-    report.keep(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, below))
+    project.report(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, below))
 
 
 def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -> list[Class]:

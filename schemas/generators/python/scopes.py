@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeGuard
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeGuard
 
+from schemas.findings import Code, Finding, Fix
+from schemas.generators.codes import at
+from schemas.generators.python.codes import NEEDS_RUNNING
 from schemas.generators.python.functional_classes import as_class
+from schemas.generators.python.libraries import LIBRARIES
 from schemas.generators.python.source import Source
-
-if TYPE_CHECKING:
-    from schemas.generators.python.project import Project
 
 _MUTATORS = frozenset({"add", "append", "extend", "insert", "pop", "remove", "update"})
 
@@ -27,6 +28,14 @@ class Expr:
 
     def at(self, node: ast.expr) -> Expr:
         return Expr(node, self.scope)
+
+    def report(self, code: Code, message: str, *fixes: Fix) -> None:
+        span = self.scope.source.span(self.node)
+        self.scope.project.report(at(code, message, span, fixes=fixes))
+
+    def report_needs_running(self, what: str) -> None:
+        message = f"{what} `{self}` cannot be known without running the code, and is left out."
+        self.report(NEEDS_RUNNING, message)
 
     def __str__(self) -> str:
         text = ast.unparse(self.node)
@@ -157,6 +166,100 @@ class Scope:
                 yield from ((each.id, Unknown()) for each in targets if isinstance(each, ast.Name))
             case ast.Subscript(ast.Name(name)), _:
                 yield name, Unknown()
+
+
+# Expressions read in one preview. Aliases and constants that double at each level end here.
+STEPS = 1_000_000
+
+
+class TooManySteps(Exception):
+    """Reading the project takes more than `STEPS`."""
+
+
+class Project:
+    """The given files, the imports between them, and what has been found in them so far."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.modules = [Scope(self, source).bind(source.body) for source in sources]
+        self._by_last_part: dict[tuple[str, ...], list[Scope]] = {}
+        for module in self.modules:
+            self._by_last_part.setdefault(module.source.module[-1:], []).append(module)
+        self.forward_references: dict[ast.AST, ast.expr] = {}
+        self.bodies: dict[Class, Scope] = {}
+        self._following: set[tuple[Scope, str]] = set()
+        self._steps = 0
+        self.findings: dict[Finding, None] = {}
+        # Where the reading has got to, for the finding when it meets a limit.
+        self.last_class: Class | None = None
+
+    def step(self, count: int = 1) -> None:
+        self._steps += count
+        if self._steps > STEPS:
+            raise TooManySteps
+
+    def report(self, *findings: Finding) -> None:
+        self.findings |= dict.fromkeys(findings)
+
+    def imported(self, name: Imported, importer: Source) -> Symbol:
+        """What an import gives: a symbol of the given files, or else the dotted name itself."""
+        if name.level or name.parts[0] not in LIBRARIES:
+            for module in self._modules(replace(name, parts=name.parts[:-1]), importer):
+                if symbol := self.exported(module, name.parts[-1]):
+                    return symbol
+        return name
+
+    def exported(self, module: Scope, name: str, line: int | None = None) -> Symbol | None:
+        if (module, name) in self._following:
+            return None
+        self.step()
+        self._following.add((module, name))
+        try:
+            if bindings := module.bindings.get(name):
+                symbol = (bound_before(bindings, line) or bindings[-1]).symbol
+                if isinstance(symbol, Imported):
+                    return self.imported(self._anchored(symbol, module.source), module.source)
+                return symbol
+            for star in reversed(module.star_imports):
+                for other in self._modules(self._anchored(star, module.source), module.source):
+                    if found := self.exported(other, name):
+                        return found
+            return None
+        finally:
+            self._following.remove((module, name))
+
+    @staticmethod
+    def _anchored(name: Imported, importer: Source) -> Imported:
+        """A relative import as a path from the top of the files, which level 1 then stands for."""
+        if not name.level:
+            return name
+        kept = max(0, len(importer.folder) - name.level + 1)
+        return Imported((*importer.folder[:kept], *name.parts), 1)
+
+    def _modules(self, name: Imported, importer: Source) -> list[Scope]:
+        """The files that a module's name may mean, likeliest first.
+
+        The given files may begin above the import path (`src/`) or below it (one package's folder).
+        """
+        parts = name.parts
+        if not name.level and (not parts or parts[0] in LIBRARIES):
+            return []
+        ranked = []
+        for module in [*self._by_last_part.get(parts[-1:], []), *self._by_last_part.get((), [])]:
+            path = module.source.module
+            shared = min(len(path), len(parts))
+            if path[len(path) - shared :] == parts[len(parts) - shared :]:
+                nearness = _common_length(module.source.folder, importer.folder)
+                if not name.level or len(path) <= len(parts):
+                    ranked.append(((path == parts, shared, nearness), module))
+        return [module for _, module in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+
+def _common_length(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+    return next(n for n in range(len(one), -1, -1) if one[:n] == other[:n])
+
+
+def bound_before(bindings: list[Binding], line: int | None) -> Binding | None:
+    return next((each for each in reversed(bindings) if line and each.line < line), None)
 
 
 def named_at(name: str, statement: ast.stmt, scope: Scope) -> Expr:

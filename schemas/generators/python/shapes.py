@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeGuard
 
-from schemas.extensions import INT_OR_STRING, PRESERVE
+from schemas.extensions import PRESERVE
+from schemas.generators.builder.known import INT_OR_STRING_SCHEMA, PLACEHOLDER
 from schemas.generators.declarations import (
     Basic,
     Constrained,
@@ -18,8 +20,9 @@ from schemas.generators.declarations import (
     Struct,
     TypeExpr,
 )
+from schemas.json_types import JsonObject, JsonValue, sequence
+from schemas.structural.values import TYPE_NAMES
 
-_PLACEHOLDER = "PLACEHOLDER: no schema could be made for"
 _BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}
 
 
@@ -50,9 +53,11 @@ class Text(NamedTuple):
 _PLAIN_TEXT = Text()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Shape:
-    keywords: dict[str, Any] = field(default_factory=dict)
+    """The schema of a Python type, with what the reader still needs to know about the type."""
+
+    keywords: JsonObject = field(default_factory=dict)
     # The items of an array, or the values of a map.
     element: Shape | None = None
     members: tuple[Member, ...] | None = None
@@ -60,7 +65,7 @@ class Shape:
     declared: tuple[Named, Shape] | None = None
     allows_none: bool = False
     # The keywords that the builder will add for markers.
-    marked: dict[str, Any] = field(default_factory=dict)
+    marked: JsonObject = field(default_factory=dict)
     # A serialiser of the user's writes the value, so a default in the source is not what is stored.
     is_converted: bool = False
     # The class whose fields the members are.
@@ -71,12 +76,28 @@ class Shape:
     def type(self) -> str:
         return str(self.keywords.get("type", ""))
 
-    def having(self, keywords: dict[str, Any]) -> Shape:
+    @property
+    def enum(self) -> list[JsonValue]:
+        return sequence(self.keywords.get("enum"))
+
+    @cached_property
+    def json_schema(self) -> JsonObject:
+        """The schema as the CRD will have it, for validating a default."""
+        whole = self.keywords | self.marked
+        if self.element:
+            key = "items" if self.type == "array" else "additionalProperties"
+            whole[key] = self.element.json_schema
+        if self.members:
+            whole["properties"] = {each.key: each.shape.json_schema for each in self.members}
+            whole["required"] = [each.key for each in self.members if each.required]
+        return whole
+
+    def having(self, keywords: JsonObject) -> Shape:
         return replace(self, keywords=self.keywords | keywords)
 
     def described(self, text: str) -> Shape:
         notice = str(self.keywords.get("description")).partition("\n")[0]
-        kept = f"{notice}\n" if notice.startswith(_PLACEHOLDER) else ""
+        kept = f"{notice}\n" if notice.startswith(PLACEHOLDER) else ""
         return self.having({"description": kept + text})
 
     def without(self, *names: str) -> Shape:
@@ -89,11 +110,11 @@ ANY = Shape({PRESERVE: True})
 ANY_OBJECT = Shape({"type": "object", PRESERVE: True})
 ONLY_NONE = Shape({PRESERVE: True}, allows_none=True)
 STRING = Shape({"type": "string"})
-INTEGER_OR_STRING = Shape({"anyOf": [{"type": "integer"}, {"type": "string"}], INT_OR_STRING: True})
+INTEGER_OR_STRING = Shape(INT_OR_STRING_SCHEMA)
 
 
 def placeholder(spelling: str) -> Shape:
-    return ANY.having({"description": f"{_PLACEHOLDER} {spelling}."})
+    return ANY.having({"description": f"{PLACEHOLDER} {spelling}."})
 
 
 def array_of(item: Shape) -> Shape:
@@ -111,40 +132,43 @@ def _as_element(shape: Shape) -> Shape:
     if not shape.allows_none:
         return shape
     # The server refuses a null that an enum applies to, even where the enum lists it.
-    allowed = shape.keywords.get("enum", [])
-    return shape.without("enum").having({"nullable": True, **in_place_of_enum(allowed)})
+    return shape.without("enum").having({"nullable": True, **in_place_of_enum(shape.enum)})
 
 
-def in_place_of_enum(values: list[Any]) -> dict[str, Any]:
+def in_place_of_enum(values: list[JsonValue]) -> JsonObject:
     """A pattern for the strings and bounds for the numbers, which each leave other types alone."""
-    keywords: dict[str, Any] = {}
+    keywords: JsonObject = {}
     if words := [value for value in values if isinstance(value, str)]:
         escaped = (re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", word) for word in words)
         keywords["pattern"] = f"^({'|'.join(escaped)})$"
-    if numbers := [value for value in values if type_of_value(value) in ("integer", "number")]:
+    if numbers := [value for value in values if is_number(value)]:
         keywords |= {"minimum": min(numbers), "maximum": max(numbers)}
     return keywords
 
 
-def enum_is_widened(values: list[Any]) -> bool:
+def enum_is_widened(values: list[JsonValue]) -> bool:
     """Whether what stands in place of the enum lets other values through."""
     others = [value for value in values if not isinstance(value, str)]
     types = set(map(type_of_value, others))
     if types == {"boolean"}:
         return len(others) == 1
     if types == {"integer"}:
-        return bool(max(others) - min(others) + 1 > len(others))
+        numbers = list(filter(is_number, others))
+        return max(numbers) - min(numbers) + 1 > len(numbers)
     return len(others) > 1
 
 
-def type_of_value(value: object) -> str:
-    names = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
-    return (names | {dict: "object"}).get(type(value), "")
+def type_of_value(value: JsonValue) -> str:
+    return TYPE_NAMES[type(value)]
+
+
+def is_number(value: JsonValue) -> TypeGuard[float]:
+    return type(value) in (int, float)
 
 
 def type_expression(shape: Shape) -> TypeExpr:
     base: TypeExpr | None = None
-    said: dict[str, Any] = {"type": shape.type}
+    said: JsonObject = {"type": shape.type}
     if shape.declared:
         base, said = shape.declared[0], shape.declared[1].keywords
     elif shape.members is not None:

@@ -18,15 +18,15 @@ from schemas.generators.python.classes import (
 from schemas.generators.python.comments import docstring
 from schemas.generators.python.naming import msgspec_camel
 from schemas.generators.python.project import name_of
-from schemas.generators.python.report import Report
 from schemas.generators.python.scopes import Class, Scope, named_at
 from schemas.generators.python.source import Located, Source
+from schemas.words import first_few
 
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)+")
 _NAMING_SETTINGS = {"alias_generator", "rename", "letter_case", "**"}
 
 
-def advise_on_names(cls: Class, unaliased: list[Attribute], report: Report) -> None:
+def advise_on_names(cls: Class, unaliased: list[Attribute]) -> None:
     """One finding for each class that declares such fields."""
     if settings_of(cls).keys() & _NAMING_SETTINGS or any(unknown_bases(cls)):
         return
@@ -34,13 +34,12 @@ def advise_on_names(cls: Class, unaliased: list[Attribute], report: Report) -> N
         own = [x for x in unaliased if x.owner == owner and _SNAKE_CASE.fullmatch(x.name)]
         if not own:
             continue
-        names = ", ".join(each.name for each in own[:3])
-        names += f" and {len(own) - 3} more" if len(own) > 3 else ""
+        names = first_few(each.name for each in own)
         message = (
             f"{owner.node.name} is serialised with snake_case names ({names}). A manifest that "
             f"says {msgspec_camel(own[0].name)}, as is usual in Kubernetes, has that field pruned."
         )
-        report.add(codes.SNAKE_CASE, own[0].place, message, *_fixes(owner, own))
+        own[0].place.report(codes.SNAKE_CASE, message, *_fixes(owner, own))
 
 
 def _fixes(cls: Class, attributes: list[Attribute]) -> list[Fix]:

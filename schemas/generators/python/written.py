@@ -1,12 +1,12 @@
 """A library's constraint is on the value that it holds. The server's is on the JSON it writes."""
 
 import math
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.generators.python.keywords import Refused
 from schemas.generators.python.patterns import for_case
 from schemas.generators.python.shapes import Shape
+from schemas.json_types import JsonValue, text
 
 _WORDS = ("description", "title", "example", "examples")
 _BYTES_IN_A_CHARACTER = 4
@@ -16,12 +16,12 @@ class Written(NamedTuple):
     """A keyword that accepts all that the library writes."""
 
     key: str
-    value: Any
+    value: JsonValue
     # What the server then accepts and the library does not, if anything.
     slack: str = ""
 
 
-def as_written(shape: Shape, key: str, value: Any) -> Written:
+def as_written(shape: Shape, key: str, value: JsonValue) -> Written:
     """Raises `Refused` where no keyword would accept all that the library writes."""
     if shape.is_converted and key not in _WORDS:
         raise Refused("it limits the value, and a serialiser decides how that is written")
@@ -34,16 +34,12 @@ def as_written(shape: Shape, key: str, value: Any) -> Written:
 
 def in_written_case(shape: Shape) -> tuple[Shape, str]:
     """pydantic matches a pattern and then changes the case. Gives what became of the pattern."""
-    pattern, case = shape.keywords.get("pattern"), shape.text.case
+    pattern, case = text(shape.keywords.get("pattern")), shape.text.case
     if not (pattern and case) or (adapted := for_case(pattern, case)) == pattern:
         return shape, ""
     if adapted is None:
         return shape.without("pattern"), "is left out"
     return shape.having({"pattern": adapted}), "takes either case in the CRD"
-
-
-def with_case(shape: Shape, case: str) -> Shape:
-    return replace(shape, text=shape.text._replace(case=case))
 
 
 def _length(key: str, count: int, encoding: str) -> Written:

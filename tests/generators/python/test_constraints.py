@@ -139,6 +139,7 @@ def test_a_value_that_depends_on_running_is_no_default(definition):
         "datetime = '2024-01-02T03:04:05'",
         "Inner = {}",
         "int = 2**70",
+        "int = Field(2**31, json_schema_extra={'format': 'int32'})",
         "dict = Field({}, json_schema_extra={'x-kubernetes-embedded-resource': True})",
         "Inner = {'n': 1, 'other': 2}",
     ],
@@ -146,6 +147,12 @@ def test_a_value_that_depends_on_running_is_no_default(definition):
 def test_a_default_that_fails_its_own_schema_is_left_out(field):
     read = model(f"x: {field}", "class Inner(BaseModel):\n    n: int")
     assert ("default" in read.fields["x"], read.codes) == (False, ["invalid-default"])
+
+
+def test_a_default_keeps_the_fields_that_a_marker_preserves():
+    body = "# +kubebuilder:pruning:PreserveUnknownFields\nx: Inner = {'n': 1, 'other': 2}"
+    read = model(body, "class Inner(BaseModel):\n    n: int")
+    assert (read.fields["x"].get("default"), read.codes) == ({"n": 1, "other": 2}, [])
 
 
 def test_none_cannot_be_stored_beside_another_default():

@@ -119,7 +119,7 @@ def levels(first, step, count):
     ids=["doubling", "deep", "diamonds", "constant", "circular"],
 )
 def test_input_that_blows_up_meets_a_limit(monkeypatch, before, field):
-    monkeypatch.setattr("schemas.generators.python.project.STEPS", 50_000)
+    monkeypatch.setattr("schemas.generators.python.scopes.STEPS", 50_000)
     monkeypatch.setattr("schemas.limits.FIELDS_PER_KIND", 1000)
     read = model(f"x: {field}", before)
     assert (read.crds, read.codes) == ([], ["limit-exceeded"])
