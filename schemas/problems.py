@@ -30,6 +30,8 @@ class Problem:
     path: str | None = None
     # In a merge, the input that the pointer leads into.
     side: Side = "patch"
+    # The source of the CEL rule that it is about, if any.
+    rule: str = ""
 
     def below(self, pointer: Pointer, server_path: str) -> Problem:
         """The same problem, seen from the whole of which the check was given a part."""
