@@ -6,19 +6,18 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from schemas.cel import limits, structure
+from schemas.cel import limits
 from schemas.cel.compiler import Expression
+from schemas.cel.locations import Location
 from schemas.cel.names import escape
-from schemas.cel.places import Place
+from schemas.cel.static.decl_types import BYTES_PER_CHARACTER, as_resource, size_bound
 from schemas.cel.static.estimate import Steps, estimate
-from schemas.cel.static.shapes import BYTES_PER_CHARACTER
 from schemas.cel.static.sizes import TOP
 from schemas.documents import Pointer
-from schemas.extensions import EMBEDDED
-from schemas.model import value_at
 from schemas.server_limits import API_REQUEST_BYTES
+from schemas.structural.node import Node
 
 _KEYWORDS = {"list": "maxItems", "map": "maxProperties"}
 _KEYWORDS |= dict.fromkeys(("string", "bytes", "dyn"), "maxLength")
@@ -40,15 +39,15 @@ class Bound(NamedTuple):
 Bounds = Mapping[Bound, int]
 
 
-def _bound(place: Place, keyword: str) -> Bound:
-    return Bound(place.pointer, place.path, keyword, structure.bound(place.schema, keyword))
+def _bound(location: Location, keyword: str) -> Bound:
+    return Bound(location.pointer, location.path, keyword, size_bound(location.node, keyword))
 
 
 @dataclass(eq=False)
 class Charge:
     """One rule or messageExpression."""
 
-    place: Place
+    location: Location
     index: int
     field: str
     expression: Expression
@@ -64,10 +63,14 @@ class Charge:
             for steps, (bound, unit) in (self._read.items() if bounds else ())
             if bound in bounds
         }
-        once = estimate(expression.root, expression.shape, sizes) if sizes else expression.estimate
+        once = (
+            estimate(expression.root, expression.environment.sizes, sizes)
+            if sizes
+            else expression.estimate
+        )
         counts = [bounds.get(each, each.present) for each in self._around]
         if None in counts:
-            counts = [API_REQUEST_BYTES // (expression.shape.fewest_bytes + 1)]
+            counts = [API_REQUEST_BYTES // (expression.environment.sizes.fewest_bytes + 1)]
         return min(once.cost * math.prod(each or 0 for each in counts), TOP)
 
     @property
@@ -78,12 +81,12 @@ class Charge:
     def _around(self) -> list[Bound]:
         """Those of the lists and maps for each of whose items the rule runs."""
         found = []
-        for place in self.place.lineage[:-1] if self.field == "rule" else ():
-            kind = place.schema.get("type")
+        for location in self.location.lineage[:-1] if self.field == "rule" else ():
+            kind = location.node.declared_type
             if kind == "array":
-                found.append(_bound(place, "maxItems"))
-            elif kind == "object" and place.schema.get("additionalProperties") is not None:
-                found.append(_bound(place, "maxProperties"))
+                found.append(_bound(location, "maxItems"))
+            elif kind == "object" and location.node.is_map:
+                found.append(_bound(location, "maxProperties"))
         return found
 
     @cached_property
@@ -91,26 +94,26 @@ class Charge:
         """Those of the values that it reads, with the size that one unit of each stands for."""
         found = {}
         for steps in self.expression.estimate.measured:
-            place = _below(self.place, steps)
-            if place and place.shape and place.shape.kind in _KEYWORDS:
-                unit = BYTES_PER_CHARACTER if place.shape.kind in ("string", "dyn") else 1
-                found[steps] = _bound(place, _KEYWORDS[place.shape.kind]), unit
+            location = _below(self.location, steps)
+            if location and location.decl_type and location.decl_type.kind in _KEYWORDS:
+                unit = BYTES_PER_CHARACTER if location.decl_type.kind in ("string", "dyn") else 1
+                found[steps] = _bound(location, _KEYWORDS[location.decl_type.kind]), unit
         return found
 
 
-def _below(place: Place, steps: Steps) -> Place | None:
+def _below(location: Location, steps: Steps) -> Location | None:
     """None where a bound would not count, as on metadata that the server replaces."""
     if not steps:
-        return place
-    is_resource = place.parent is None or place.schema.get(EMBEDDED)
-    is_replaced = is_resource and structure.as_resource(place.schema) is not place.schema
+        return location
+    is_resource = location.parent is None or location.node.embedded
+    is_replaced = is_resource and as_resource(location.node) is not location.node
     if is_replaced and steps[0] in ("apiVersion", "kind", "metadata"):
         return None
-    for child in place.children():
+    for child in location.children():
         if child.step[0] == "properties":
             if escape(str(child.step[1])) == steps[0]:
                 return _below(child, steps[1:])
-        elif not child.is_branch and steps[0] in ("@items", "@values"):
+        elif not child.in_junctor and steps[0] in ("@items", "@values"):
             return _below(child, steps[1:])
     return None
 
@@ -162,31 +165,29 @@ def factor(cost: int, budget: int) -> str:
 def _uncounted(charges: Sequence[Charge]) -> str:
     """A sentence on the bounds that the schema has only inside a junctor, or nothing."""
     bounds = dict.fromkeys(bound for each in charges[:_MOST_EXPRESSIONS] for bound in each.bounds)
-    lineage = charges[0].place.lineage
+    lineage = charges[0].location.lineage
     found = [
         f"{bound.keyword} on {_in_words(bound.path)} is inside {junctor}"
         for bound in bounds
-        if (junctor := _junctor_with(lineage[0].schema, bound))
+        if (junctor := _junctor_with(lineage[0].node, bound))
     ]
     if not found:
         return ""
     return f" The estimate ignores a bound where it stands now: {'; '.join(found)}. Move it out."
 
 
-def _junctor_with(schema: structure.Schema, bound: Bound) -> str | None:
-    """The junctor, at or above the bound's place, in which a lower bound is written for it."""
-    pending: list[tuple[Any, Pointer, str | None]] = [(schema, bound.pointer, None)]
+def _junctor_with(root: Node, bound: Bound) -> str | None:
+    """The junctor, at or above the bound's location, in which a lower bound is written for it."""
+    pending: list[tuple[Node, Pointer, str | None]] = [(root, bound.pointer, None)]
     for node, rest, junctor in pending:
-        if not isinstance(node, dict):
-            continue
-        written = None if rest else structure.bound(node, bound.keyword)
+        written = None if rest else size_bound(node, bound.keyword)
         if junctor and written is not None and (bound.present is None or written < bound.present):
             return junctor
         for name in ("allOf", "anyOf", "oneOf"):
-            pending += ((each, rest, junctor or name) for each in structure.listed(node, name))
-        if rest:
-            steps = 2 if rest[0] == "properties" else 1
-            pending.append((value_at(node, rest[:steps]), rest[steps:], junctor))
+            pending += ((each, rest, junctor or name) for each in node.junctors.get(name, ()))
+        for child in Location(node).children() if rest else ():
+            if child.step == rest[: len(child.step)]:
+                pending.append((child.node, rest[len(child.step) :], junctor))
     return None
 
 

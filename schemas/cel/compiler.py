@@ -1,45 +1,46 @@
-"""Parses, checks and plans an expression once for each shape that it is used on."""
+"""Parses, checks and plans an expression once for each environment that it is used on."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
+from schemas.cel.environment import Environment
 from schemas.cel.errors import Refused, Unsupported
 from schemas.cel.runtime.program import Program
 from schemas.cel.static.checker import check
 from schemas.cel.static.estimate import Estimate, estimate
 from schemas.cel.static.literals import check_literals
 from schemas.cel.syntax.parser import parse
-from schemas.cel.types import Shape, Type, optional, type_of
+from schemas.cel.types import Type
 
 TOO_DEEP = "it is nested too deeply"
 
 
 class Expression:
-    def __init__(
-        self, source: str, shape: Shape, gives: Type, optional_old: bool, stored: bool
-    ) -> None:
-        own = type_of(shape, "self")
-        variables = {"self": own, "oldSelf": optional(own) if optional_old else own}
-        nodes = check(parse(source), variables, stored)
-        self.shape, self.root = shape, nodes[-1]
+    """A compiled expression. Raises `Refused` if the server would not compile it."""
+
+    def __init__(self, source: str, environment: Environment, gives: Type) -> None:
+        nodes = check(parse(source), environment)
+        self.environment, self.root = environment, nodes[-1]
         check_literals(self.root)
         if self.root.type != gives:
             raise Refused(f"it must evaluate to a {gives}, but gives {self.root.type}")
-        self.uses_old_self = any(each.kind == "name" and each.name == "oldSelf" for each in nodes)
-        self.program = Program(self.root)
+        # The variables and types that it names.
+        self.names = {each.name for each in nodes if each.kind == "name"}
+        self.program = Program(self.root, [name for name, _ in environment.variables])
         # The server estimates only new rules.
-        self.estimate = Estimate(0, ()) if stored else estimate(self.root, shape)
+        is_new = not environment.stored
+        self.estimate = estimate(self.root, environment.sizes) if is_new else Estimate(0, ())
 
 
 Compiled = Expression | Refused | Unsupported
 
 
 @lru_cache(maxsize=4096)
-def compiled(source: str, shape: Shape, gives: Type, optional_old: bool, stored: bool) -> Compiled:
-    """`stored` adds the functions that the server runs, but refuses in a new CRD."""
+def compiled(source: str, environment: Environment, gives: Type) -> Compiled:
+    """The expression, or the reason why it does not compile or cannot be checked."""
     try:
-        return Expression(source, shape, gives, optional_old, stored)
+        return Expression(source, environment, gives)
     except (Refused, Unsupported) as problem:
         return problem.with_traceback(None)
     except RecursionError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from schemas.cel.structure import Schema, part, properties
+from schemas.structural.node import Node
 
 _QUOTED = r"'(?:[^']|(?<=\\)')*+'"
 # After a dot, the server takes any one token for a name.
@@ -19,7 +19,7 @@ class FieldPath(NamedTuple):
     text: str
 
 
-def read_field_path(text: str, schema: Schema) -> FieldPath:
+def read_field_path(text: str, node: Node) -> FieldPath:
     """Raises ValueError, with the reason, unless the path leads to a field of the schema."""
     keys: list[str] = []
     written, position = "", 0
@@ -28,11 +28,10 @@ def read_field_path(text: str, schema: Schema) -> FieldPath:
         if step is None:
             raise ValueError(f"expected .name or ['name'] at column {position + 1}")
         key = step[2] or re.sub(r"\\(.)", _unescaped, step[1][1:-1])
-        fields, values = properties(schema), part(schema, "additionalProperties")
-        if key in fields:
-            schema, written = fields[key], f"{written}.{key}" if keys else key
-        elif not fields and schema.get("additionalProperties") is not None:
-            schema, written = values or {}, f"{written}[{key}]"
+        if key in node.properties:
+            node, written = node.properties[key], f"{written}.{key}" if keys else key
+        elif node.is_map and not node.properties:
+            node, written = node.values or Node({}), f"{written}[{key}]"
         else:
             raise ValueError(f"the schema has no field {key} there")
         keys.append(key)

@@ -1,4 +1,4 @@
-"""The types of expressions, and the shapes that schemas give them."""
+"""The types of expressions, and those that schemas declare."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Shape:
+class DeclType:
     """What CEL sees of a schema. Equal schemas share one, so identity serves as a cache key."""
 
     kind: str
     # The most items, entries or bytes, and the fewest bytes of JSON, that a value can have.
     largest: int
     fewest_bytes: int
-    element: Shape | None
+    element: DeclType | None
     # By escaped name.
-    fields: dict[str, Shape]
+    fields: dict[str, DeclType]
     # Declared properties that have no type in CEL.
     hidden: tuple[str, ...]
 
@@ -25,10 +25,10 @@ class Type(NamedTuple):
     name: str
     params: tuple[Type, ...] = ()
     # Set for objects, which are named after their place: like objects in two places differ.
-    shape: Shape | None = None
+    decl_type: DeclType | None = None
 
     def __str__(self) -> str:
-        if self.shape:
+        if self.decl_type:
             return f"object at {self.name}"
         if self.params:
             return f"{self.name}({', '.join(map(str, self.params))})"
@@ -45,11 +45,11 @@ def optional(held: Type) -> Type:
     return Type(OPTIONAL, (held,))
 
 
-def type_of(shape: Shape, place: str) -> Type:
-    if shape.kind == "object":
-        return Type(place, (), shape)
-    if shape.element is None:
-        return Type(shape.kind)
-    if shape.kind == "list":
-        return Type("list", (type_of(shape.element, place + "[]"),))
-    return Type("map", (STRING, type_of(shape.element, place + "{}")))
+def type_of(decl_type: DeclType, place: str) -> Type:
+    if decl_type.kind == "object":
+        return Type(place, (), decl_type)
+    if decl_type.element is None:
+        return Type(decl_type.kind)
+    if decl_type.kind == "list":
+        return Type("list", (type_of(decl_type.element, place + "[]"),))
+    return Type("map", (STRING, type_of(decl_type.element, place + "{}")))

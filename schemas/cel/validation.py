@@ -1,157 +1,159 @@
-"""Runs a schema's rules over an object, walking it as the server does."""
+"""Runs a schema's rules over an object, walking it as the server does.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel (Validator)
+"""
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from schemas.cel import codes, structure
-from schemas.cel.evaluate import Complaint, Judge, Rule
+from schemas.cel import codes
+from schemas.cel.evaluate import Evaluator, Rule, Violation
 from schemas.cel.names import escape
-from schemas.cel.pairing import Pair, old_items
-from schemas.cel.results import ABSENT, Outcome, Violation
 from schemas.cel.runtime.objects import typed
 from schemas.cel.runtime.text import SPACES
-from schemas.cel.static.shapes import shape_of
-from schemas.cel.structure import Schema, part, rules_of, text
-from schemas.cel.types import Shape
+from schemas.cel.static.decl_types import as_resource, decl_type
+from schemas.cel.types import DeclType
 from schemas.documents import Pointer
-from schemas.extensions import EMBEDDED
+from schemas.json_types import JsonValue, mapping, text, value_at
+from schemas.structural.lazy import lazy
+from schemas.structural.node import Node
+from schemas.structural.pairing import Pair, old_item_finder
 
 
 class Rules:
     """The rules of one version's schema. Each is compiled when a value first reaches it."""
 
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self._starts: dict[Pointer, _Stop | None] = {}
+    def __init__(self, schema: object) -> None:
+        self._schema = mapping(schema)
+        self._validators: dict[Pointer, _Validator | None] = {}
 
     def validate(
-        self, value: Any, old: Any = ABSENT, *, at: Pointer = (), ratchet: bool = True
+        self, value: JsonValue, old: JsonValue = None, *, at: Pointer = (), ratchet: bool = True
     ) -> list[Violation]:
-        """`at` points into the schema, as ("properties", "spec"), when `value` is a default."""
-        if at not in self._starts:
-            schema: Any = self._schema
-            for key in at:
-                schema = schema[key]
-            self._starts[at] = _stop(schema, is_root=not at)
-        start, walk = self._starts[at], _Walk()
-        if start is not None:
-            old = None if old is ABSENT else old
-            pair = Pair(value, old, start.schema) if ratchet and old is not None else None
-            walk.visit(start, value, old, _Position((), "", pair, None))
-        return walk.violations
+        """A problem for each rule that fails or cannot be run. `old` is None for a create.
 
-
-class _Stop:
-    """A schema that has rules, or that leads to some."""
-
-    def __init__(self, schema: Schema, is_root: bool) -> None:
-        self.schema = schema
-        self.is_root = is_root
-        self.parent: _Stop | None = None
-        # None for the items of a list or the values of a map.
-        self.name: str | None = None
-        self.fields: dict[str, _Stop] = {}
-        self.element: _Stop | None = None
-
-    @cached_property
-    def seen_as(self) -> Schema:
-        return structure.as_resource(self.schema) if self.is_root else self.schema
-
-    @cached_property
-    def shape(self) -> Shape | None:
-        return shape_of(self.schema, self.is_root)
-
-    @cached_property
-    def is_reached(self) -> bool:
-        """The server passes over a field that its parent's type lacks, and all below it."""
-        if self.parent is None or self.name is None:
-            return True
-        if self.parent.schema.get("type") != "object" and escape(self.name):
-            return False
-        if self.parent.name == "metadata" and self.name not in ("name", "generateName"):
-            owner = self.parent.parent
-            if owner and owner.is_root and owner.seen_as is not owner.schema:
-                return False
-        return (self.schema.get("type") == "object" and bool(self.fields)) or self.shape is not None
-
-    @cached_property
-    def rules(self) -> list[Rule]:
-        entries = [each for each in rules_of(self.schema) if text(each, "rule").strip(SPACES)]
-        shape = self.shape if entries else None
-        return [Rule(each, self.schema, shape) for each in entries] if shape else []
-
-
-def _stop(schema: Schema, is_root: bool = False) -> _Stop | None:
-    fields = {
-        name: inner for name, each in structure.properties(schema).items() if (inner := _stop(each))
-    }
-    held = part(schema, "items") or part(schema, "additionalProperties")
-    element = _stop(held) if held else None
-    if not (fields or element or rules_of(schema)):
-        return None
-    stop = _Stop(schema, is_root or bool(schema.get(EMBEDDED)))
-    stop.fields, stop.element = fields, element
-    for name, inner in fields.items():
-        inner.parent, inner.name = stop, name
-    return stop
+        `at` points into the schema, as ("properties", "spec"), when `value` is a default. A message
+        is the text that the server gives after the path and the value.
+        """
+        if at not in self._validators:
+            self._validators[at] = _validator(Node(value_at(self._schema, at)), is_root=not at)
+        if (root := self._validators[at]) is None:
+            return []
+        pair = Pair(value, old, root.node) if ratchet and old is not None else None
+        found: list[Violation] = []
+        root.validate(value, old, _Position((), "", pair, None), Evaluator(), found)
+        return found
 
 
 class _Position(NamedTuple):
     pointer: Pointer
-    path: str
+    server_path: str
     # For ratcheting: the value with its old self, and the nearest one around it that has one.
     pair: Pair | None
     around: Pair | None
 
-    def inside(self, key: str | int, path: str, pair: Pair | None) -> _Position:
-        return _Position((*self.pointer, key), path, pair, self.pair or self.around)
-
-    def field(self, name: str, is_key: bool) -> _Position:
-        path = f"{self.path}[{name}]" if is_key else _joined(self.path, name)
-        if not self.pointer and name in ("apiVersion", "kind"):
-            return _Position((name,), path, None, None)
-        return self.inside(name, path, self.pair and self.pair.field(name))
+    def child(self, step: str | int, is_field: bool = False) -> _Position:
+        path = _joined(self.server_path, str(step)) if is_field else f"{self.server_path}[{step}]"
+        if not self.pointer and step in ("apiVersion", "kind"):
+            return _Position((step,), path, None, None)
+        pair = self.pair and self.pair.child(step)
+        return _Position((*self.pointer, step), path, pair, self.pair or self.around)
 
 
 def _joined(path: str, rest: str) -> str:
     return f"{path}.{rest}" if path and rest else path or rest
 
 
-class _Walk:
-    def __init__(self) -> None:
-        self.violations: list[Violation] = []
-        self._judge = Judge()
+class _Validator:
+    """A node that has rules, or that leads to some."""
 
-    def visit(self, stop: _Stop, value: Any, old: Any, at: _Position) -> None:
-        if value is None or self._judge.budget < 0 or not stop.is_reached:
+    def __init__(self, node: Node, is_resource: bool) -> None:
+        self.node = node
+        self.is_resource = is_resource
+        self.parent: _Validator | None = None
+        # None for the items of a list or the values of a map.
+        self.name: str | None = None
+        self.fields: dict[str, _Validator] = {}
+        self.element: _Validator | None = None
+
+    @lazy
+    def seen_as(self) -> Node:
+        return as_resource(self.node) if self.is_resource else self.node
+
+    @lazy
+    def decl_type(self) -> DeclType | None:
+        return decl_type(self.node, self.is_resource)
+
+    @lazy
+    def is_reached(self) -> bool:
+        """The server passes over a field that its parent's type lacks, and all below it."""
+        if self.parent is None or self.name is None:
+            return True
+        if self.parent.node.declared_type != "object" and escape(self.name):
+            return False
+        if self.parent.name == "metadata" and self.name not in ("name", "generateName"):
+            owner = self.parent.parent
+            if owner and owner.seen_as is not owner.node:
+                return False
+        is_object = self.node.declared_type == "object"
+        return (is_object and bool(self.fields)) or self.decl_type is not None
+
+    @lazy
+    def rules(self) -> list[Rule]:
+        entries = [each for each in self.node.rules if text(each.get("rule")).strip(SPACES)]
+        own = self.decl_type if entries else None
+        return [Rule(each, self.node, own) for each in entries] if own else []
+
+    def validate(
+        self,
+        value: JsonValue,
+        old: JsonValue,
+        at: _Position,
+        evaluator: Evaluator,
+        found: list[Violation],
+    ) -> None:
+        if value is None or evaluator.budget < 0 or not self.is_reached:
             return
-        if stop.rules:
-            seen = [None if each is None else typed(each, stop.seen_as) for each in (value, old)]
-            for complaint in self._judge.complaints(stop.rules, *seen):
-                self.violations.append(_violation(complaint, at))
-        if isinstance(value, list) and stop.element:
-            old_self = old_items(stop.schema, old)
+        if self.rules:
+            found += self._problems(value, old, at, evaluator)
+        if isinstance(value, list) and self.element:
+            old_item = old_item_finder(self.node, old)
             for index, item in enumerate(value):
-                before = old_self(item)
-                inner = at.inside(
-                    index, f"{at.path}[{index}]", at.pair and at.pair.item(item, before)
-                )
-                self.visit(stop.element, item, before, inner)
+                self.element.validate(item, old_item(item), at.child(index), evaluator, found)
         elif isinstance(value, dict):
-            olds = old if isinstance(old, dict) else {}
+            olds = mapping(old)
             for name, each in value.items():
-                if below := stop.fields.get(name, stop.element):
-                    self.visit(below, each, olds.get(name), at.field(name, below is stop.element))
+                if below := self.fields.get(name, self.element):
+                    inner = at.child(name, is_field=below is not self.element)
+                    below.validate(each, olds.get(name), inner, evaluator, found)
+
+    def _problems(
+        self, value: JsonValue, old: JsonValue, at: _Position, evaluator: Evaluator
+    ) -> Iterator[Violation]:
+        seen = [None if each is None else typed(each, self.seen_as) for each in (value, old)]
+        pair = at.pair or at.around
+        for problem, can_ratchet in evaluator.problems(self.rules, *seen):
+            code = codes.RULE_RATCHETED if can_ratchet and pair and pair.unchanged else problem.code
+            path = _joined(at.server_path, problem.server_path or "")
+            yield replace(
+                problem,
+                code=code,
+                pointer=at.pointer + problem.pointer,
+                server_path=path if code.severity == "error" else None,
+            )
 
 
-def _violation(complaint: Complaint, at: _Position) -> Violation:
-    code, pair = complaint.code, at.pair or at.around
-    outcome: Outcome = "not-checked" if code is codes.RULE_NOT_CHECKED else "error"
-    if complaint.can_ratchet and pair and pair.is_unchanged():
-        code, outcome = codes.RULE_RATCHETED, "ratcheted"
-    pointer, path = (*at.pointer, *complaint.field.keys), _joined(at.path, complaint.field.text)
-    return Violation(
-        code, complaint.message, pointer, path, outcome, complaint.reason, complaint.rule
-    )
+def _validator(node: Node, is_root: bool = False) -> _Validator | None:
+    fields = {name: inner for name, each in node.properties.items() if (inner := _validator(each))}
+    held = node.items or node.values
+    element = _validator(held) if held else None
+    if not (fields or element or node.rules):
+        return None
+    validator = _Validator(node, is_root or node.embedded)
+    validator.fields, validator.element = fields, element
+    for name, inner in fields.items():
+        inner.parent, inner.name = validator, name
+    return validator

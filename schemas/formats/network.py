@@ -63,7 +63,8 @@ def is_mac(text: str) -> bool:
 def is_hostname(text: str) -> bool:
     if byte_length(text) > 255 or any(byte_length(label) > 63 for label in text.split(".")):
         return False
-    return compile_pattern(_HOST_NAME).fullmatch(text) is not None
+    pattern = compile_pattern(_HOST_NAME)
+    return bool(pattern and pattern.fullmatch(text))
 
 
 def is_request_uri(text: str) -> bool:

@@ -11,7 +11,7 @@ _ANY_BYTE = re.compile(r"\\Q.*?(?:\\E|\Z)|(\\C)|\\.", re.DOTALL)
 
 
 @lru_cache(CACHED_PATTERNS)
-def _compiled(pattern: str) -> tuple[Any, str | None]:
+def _compiled(pattern: str) -> tuple[re.Pattern[str] | None, str | None]:
     import re2
 
     if any(escape[1] for escape in _ANY_BYTE.finditer(pattern)):

@@ -4,9 +4,11 @@ import pytest
 
 from schemas.cel import Rules, check_rules
 from schemas.cel.compiler import Expression, compiled
+from schemas.cel.environment import rule_environment
 from schemas.cel.library import FUNCTIONS
-from schemas.cel.static.shapes import shape_of
+from schemas.cel.static.decl_types import decl_type
 from schemas.cel.types import BOOL
+from schemas.structural.node import Node
 from tests.cel.cases import ruled
 from tests.cel.subject import FIXTURES, INTEGER, SCHEMA, array, probe, table
 from tests.conformance.cel_server import our_answers
@@ -20,8 +22,8 @@ def test_verdicts_estimates_and_results_are_the_recorded_ones():
 
 
 def test_the_table_calls_every_overload():
-    called, shape = set(), shape_of(SCHEMA)
-    results = [compiled(probe(each)["rule"], shape, BOOL, False, True) for each in table()]
+    called, environment = set(), rule_environment(decl_type(Node(SCHEMA)), False, stored=True)
+    results = [compiled(probe(each)["rule"], environment, BOOL) for each in table()]
     pending = [each.root for each in results if isinstance(each, Expression)]
     while pending:
         node = pending.pop()
@@ -42,7 +44,7 @@ def test_the_table_calls_every_overload():
 def test_what_cannot_be_compiled_here_is_not_checked(rule):
     schema = ruled(obj(), rule)
     assert codes(check_rules(schema)) == ["rule-not-checked"]
-    assert [each.outcome for each in Rules(schema).validate({})] == ["not-checked"]
+    assert codes(Rules(schema).validate({})) == ["rule-not-checked"]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_what_cannot_be_compiled_here_is_not_checked(rule):
 def test_what_cannot_be_run_here_is_not_checked(rule):
     schema = ruled(obj(s=STRING, grid=array(array(INTEGER))), rule)
     violations = Rules(schema).validate({"s": "a" * 10_000, "grid": []})
-    assert [each.outcome for each in violations] == ["not-checked"]
+    assert codes(violations) == ["rule-not-checked"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from schemas.cel import Rules, check_rules
 from tests.cel.cases import SEARCH, UPDATES, VERDICTS, WALKED, on_spec, ruled
 from tests.cel.subject import INTEGER, RULES, array, mapping
 from tests.conformance.cel_server import our_complaints, our_verdict
-from tests.samples import PRESERVE, STRING, obj
+from tests.samples import PRESERVE, STRING, codes, obj
 
 
 @pytest.mark.parametrize("name", VERDICTS)
@@ -24,7 +24,8 @@ def test_update(name):
 def test_a_problem_has_its_place():
     (problem,) = check_rules(obj(spec=array(mapping(ruled(INTEGER, "self > 0", "self.x")))))
     inner = ("properties", "spec", "items", "additionalProperties")
-    assert (problem.pointer, problem.path) == ((*inner, RULES, 1, "rule"), "spec[]{}")
+    assert problem.pointer == (*inner, RULES, 1, "rule")
+    assert problem.server_path == f"properties[spec].items.additionalProperties.{RULES}[1].rule"
 
 
 @pytest.mark.parametrize(
@@ -63,19 +64,17 @@ def test_the_suggested_bounds_make_the_schema_fit():
 def test_a_default_is_judged_from_its_own_schema():
     at = ("properties", "spec", "properties", "labels")
     found = Rules(obj(spec=WALKED)).validate({"k": "v"}, at=at)
-    assert [(each.pointer, each.reason) for each in found] == [(("k",), "FieldValueForbidden")]
+    assert [(each.pointer, each.rule) for each in found] == [(("k",), "!('k' in self)")]
 
 
 def test_ratcheting_can_be_turned_off():
     value = {"sizes": [11]}
-    assert [each.outcome for each in Rules(WALKED).validate(value, value, ratchet=False)] == [
-        "error"
-    ]
+    assert codes(Rules(WALKED).validate(value, value, ratchet=False)) == ["rule-failed"]
 
 
 @pytest.mark.parametrize("junk", [None, 1, "a", [None], {"a": None}, [{"rule": 1}], [[]]])
 @pytest.mark.parametrize("keyword", [RULES, "properties", "items", "type", "maxItems", "required"])
 def test_a_malformed_schema_leaves_other_rules_working(keyword, junk):
     schema = obj(bad=ruled(array(STRING), "true") | {keyword: junk}, good=ruled(INTEGER, "self.x"))
-    assert "good" in [each.path for each in check_rules(schema)]
+    assert ("properties", "good") in [each.pointer[:2] for each in check_rules(schema)]
     assert ("good",) in [each.pointer for each in Rules(schema).validate({"bad": ["a"], "good": 1})]

@@ -5,10 +5,12 @@ import re
 import tempfile
 from pathlib import Path
 
-from schemas.cel import ABSENT, Rules, check_rules
+from schemas.cel import Rules, check_rules
 from schemas.cel.compiler import Expression, compiled
-from schemas.cel.static.shapes import shape_of
+from schemas.cel.environment import rule_environment
+from schemas.cel.static.decl_types import decl_type
 from schemas.cel.types import BOOL
+from schemas.structural.node import Node
 from tests.cel.cases import WALKED
 from tests.cel.subject import (
     FIXTURES,
@@ -52,16 +54,20 @@ def our_verdict(schema):
 
 
 def our_complaints(old, new):
-    found = Rules(obj(spec=WALKED)).validate(
-        {"spec": new}, ABSENT if old is None else {"spec": old}
+    rules, update = Rules(obj(spec=WALKED)), ({"spec": new}, None if old is None else {"spec": old})
+    # The server's warning names the path that its error would have.
+    found = zip(rules.validate(*update), rules.validate(*update, ratchet=False), strict=True)
+    outcomes = {"rule-ratcheted": "ratcheted", "rule-not-checked": "not-checked"}
+    return sorted(
+        (outcomes.get(each.code.name, "error"), each.server_path or error.server_path, each.message)
+        for each, error in found
     )
-    return sorted((each.outcome, each.server_path, each.message) for each in found)
 
 
 def magnified(schema, rule):
     """The rule in a list just long enough to pass the budget, so that the factor shows its cost."""
-    shape = shape_of(schema)
-    ours = compiled(rule["rule"], shape, BOOL, rule.get("optionalOldSelf", False), False)
+    own, optional_old = decl_type(Node(schema)), rule.get("optionalOldSelf", False)
+    ours = compiled(rule["rule"], rule_environment(own, optional_old, stored=False), BOOL)
     cost = ours.estimate.cost if isinstance(ours, Expression) else 0
     return array(schema | {RULES: [rule]}, 10_000_000 // max(cost, 1) + 1)
 

@@ -7,14 +7,15 @@ import pytest
 
 from schemas.cel import check_rules
 from schemas.cel.compiler import Expression, compiled
+from schemas.cel.environment import rule_environment
 from schemas.cel.limits import COST_PER_CALL, COST_PER_OBJECT
-from schemas.cel.places import Place
+from schemas.cel.locations import Location
 from schemas.cel.runtime.objects import typed
-from schemas.cel.static.shapes import shape_of
-from schemas.cel.structure import rules_of
+from schemas.cel.static.decl_types import decl_type
 from schemas.cel.types import BOOL
 from schemas.documents import decode, read_documents
 from schemas.extensions import EMBEDDED
+from schemas.structural.node import Node
 from tests.cel.cases import UPDATES, VERDICTS, WALKED
 from tests.cel.subject import RULES, SCHEMA, VALUE, outcome, table
 from tests.conformance import cel_server
@@ -64,15 +65,16 @@ def burning(cost):
 @pytest.mark.parametrize("source", EXPRESSIONS)
 def test_costs_at_run_time(apiserver, source):
     """With the rest of the budget burnt the rules just fit, and with one more they do not."""
-    shape = shape_of(SCHEMA)
+    node = Node(SCHEMA)
+    environment = rule_environment(decl_type(node), False, stored=True)
     for batch in batches(EXPRESSIONS[source](), 200):
         rules, spent = [], 0
         for expression in batch:
             rule = f"[{expression}].size() == 0"
-            ours = compiled(rule, shape, BOOL, False, True)
+            ours = compiled(rule, environment, BOOL)
             if isinstance(ours, Expression):
                 rules.append({"rule": rule})
-                spent += ours.program.run(typed(VALUE, SCHEMA), typed(VALUE, SCHEMA))[1]
+                spent += ours.program.run(typed(VALUE, node), typed(VALUE, node))[1]
         for extra in (0, 1):
             padded = rules + burning(COST_PER_OBJECT - spent + extra)
             reply = apiserver.check(cel_server.as_default(padded, pad="a" * 9990))
@@ -138,13 +140,15 @@ def test_every_rule_of_the_corpus_has_the_servers_estimate(apiserver):
     lists = {}
     for schema in corpus_schemas():
         assert check_rules(schema) == []
-        pending = [Place(schema)]
+        pending = [Location(Node(schema))]
         while pending:
             place = pending.pop()
             pending += place.children()
-            for rule in rules_of(place.schema):
-                alone = without_extras(place.schema) | ({} if place.parent else {EMBEDDED: True})
-                lists[rule["rule"], place.shape] = cel_server.magnified(alone, rule)
+            for rule in place.node.rules:
+                alone = without_extras(place.node.written) | (
+                    {} if place.parent else {EMBEDDED: True}
+                )
+                lists[rule["rule"], place.decl_type] = cel_server.magnified(alone, rule)
     assert len(lists) > 100
     for batch in batches(list(lists.values()), 8):
         schema = obj(**{f"e{place}": each for place, each in enumerate(batch)})

@@ -7,13 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import IPv4Address, IPv6Address, ip_network
-from typing import Any
 
 from schemas.cel.errors import Failure, no_overload
 from schemas.cel.library import conversions  # noqa: F401  Its overloads of `string` come first.
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.text import quoted
-from schemas.cel.runtime.values import Value
+from schemas.cel.runtime.values import Opaque, Value
 
 _BAD_RANGE = "network address parse error during conversion from string: "
 _CLASSES = {
@@ -29,7 +28,7 @@ _NOT_GLOBAL = (
 
 
 @dataclass(frozen=True, slots=True)
-class Address(Value):
+class Address(Opaque):
     type_name = "net.IP"
     ip: IPv4Address | IPv6Address
 
@@ -38,7 +37,7 @@ class Address(Value):
 
 
 @dataclass(frozen=True, slots=True)
-class Range(Value):
+class Range(Opaque):
     type_name = "net.CIDR"
     ip: IPv4Address | IPv6Address
     bits: int
@@ -47,7 +46,7 @@ class Range(Value):
         return (self.bits + 7) // 8
 
 
-def succeeds(read: Callable[..., Any], *args: Any) -> bool:
+def succeeds(read: Callable[..., Value], *args: Value) -> bool:
     try:
         read(*args)
     except Failure:
@@ -106,16 +105,16 @@ def _masked(network: Range) -> Range:
 
 
 @method("containsIP", "net.CIDR, string -> bool; net.CIDR, net.IP -> bool")
-def _contains_address(network: Range, other: Any) -> bool:
-    if type(other) is str and not succeeds(_address, other):
+def _contains_address(network: Range, other: str | Address) -> bool:
+    if isinstance(other, str) and not succeeds(_address, other):
         raise no_overload()
-    ip = (_address(other) if type(other) is str else other).ip
+    ip = (_address(other) if isinstance(other, str) else other).ip
     return _contains_range(network, Range(ip, ip.max_prefixlen))
 
 
 @method("containsCIDR", "net.CIDR, string -> bool; net.CIDR, net.CIDR -> bool")
-def _contains_range(network: Range, other: Any) -> bool:
-    inner = _range(other) if type(other) is str else other
+def _contains_range(network: Range, other: str | Range) -> bool:
+    inner = _range(other) if isinstance(other, str) else other
     if inner.ip.version != network.ip.version or inner.bits < network.bits:
         return False
     return _masked(Range(inner.ip, network.bits)) == _masked(network)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cmp_to_key, partial, reduce
 from itertools import pairwise
-from typing import Any
 
 from schemas.cel.errors import Failure, no_overload
 from schemas.cel.library.operators import add
@@ -15,7 +14,10 @@ from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import (
     MISSING,
     Duration,
+    Map,
     Uint,
+    Unique,
+    Value,
     compare,
     contains,
     find,
@@ -25,6 +27,7 @@ from schemas.cel.runtime.values import (
 )
 
 _ORDERED = ("int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes")
+_LISTS = (1, 35)
 _TWO_LISTS = "list(T), list(T) -> bool"
 
 
@@ -32,13 +35,13 @@ def _for_ordered(signature: str) -> str:
     return ";".join(signature.replace("*", name) for name in _ORDERED)
 
 
-def _ordered(item: Any) -> Any:
+def _ordered(item: Value) -> Value:
     if not is_ordered(item):
-        raise item if type(item) is Failure else no_overload()
+        raise item if isinstance(item, Failure) else no_overload()
     return item
 
 
-def _order(left: Any, right: Any) -> int:
+def _order(left: Value, right: Value) -> int:
     """Values that cannot be compared count as equal."""
     left, right = _ordered(left), _ordered(right)
     try:
@@ -48,17 +51,17 @@ def _order(left: Any, right: Any) -> int:
 
 
 @method("isSorted", _for_ordered("list(*) -> bool"))
-def _is_sorted(items: list[Any]) -> bool:
+def _is_sorted(items: list[Value]) -> bool:
     return all(_order(*pair) <= 0 for pair in pairwise(items))
 
 
-def _extreme(name: str, worse: int, items: list[Any]) -> Any:
+def _extreme(name: str, worse: int, items: list[Value]) -> Value:
     if not items:
         raise Failure(f"{name} called on empty list")
     return reduce(lambda best, each: each if _order(best, each) == worse else best, items)
 
 
-def _total(zero: Any, items: list[Any]) -> Any:
+def _total(zero: Value, items: list[Value]) -> Value:
     return reduce(add, items, zero)
 
 
@@ -68,63 +71,63 @@ for _name, _zero in (("int", 0), ("uint", Uint()), ("double", 0.0), ("duration",
     declare("sum", f"list({_name}) -> {_name}", partial(_total, _zero), member=True)
 
 
-def _first_match(items: list[Any], wanted: Any, places: Iterable[int]) -> int:
+def _first_match(items: list[Value], wanted: Value, places: Iterable[int]) -> int:
     return next((place for place in places if same(items[place], wanted) is True), -1)
 
 
 @method("indexOf", "list(A), A -> int")
-def _index_of(items: list[Any], wanted: Any) -> int:
+def _index_of(items: list[Value], wanted: Value) -> int:
     return _first_match(items, wanted, range(len(items)))
 
 
 @method("lastIndexOf", "list(A), A -> int")
-def _last_index_of(items: list[Any], wanted: Any) -> int:
+def _last_index_of(items: list[Value], wanted: Value) -> int:
     return _first_match(items, wanted, reversed(range(len(items))))
 
 
-def _affordable(first: list[Any], second: list[Any]) -> bool:
+def _affordable(first: list[Value], second: list[Value]) -> bool:
     """A call is charged once it has run. If the charge will end the rule, the work is spared."""
     return len(first) * len(second) <= COST_PER_CALL
 
 
 @function("sets.contains", _TWO_LISTS)
-def _includes(items: list[Any], wanted: list[Any]) -> bool:
+def _includes(items: list[Value], wanted: list[Value]) -> bool:
     return _affordable(items, wanted) and all(contains(items, each) for each in wanted)
 
 
 @function("sets.equivalent", _TWO_LISTS)
-def _equivalent(first: list[Any], second: list[Any]) -> bool:
+def _equivalent(first: list[Value], second: list[Value]) -> bool:
     return _includes(first, second) and _includes(second, first)
 
 
 @function("sets.intersects", _TWO_LISTS)
-def _intersects(first: list[Any], second: list[Any]) -> bool:
+def _intersects(first: list[Value], second: list[Value]) -> bool:
     return _affordable(first, second) and any(_index_of(second, each) >= 0 for each in first)
 
 
-def append_in_place(result: list[Any], items: list[Any]) -> list[Any]:
+def append_in_place(result: list[Value], items: list[Value]) -> list[Value]:
     """One step of `map` or `filter`, whose result nothing else can see yet."""
     result.extend(items)
     return result
 
 
 @function("cel.@mapInsert", "map(K, V), K, V -> map(K, V)")
-def _insert(result: dict[Any, Any], key: Any, value: Any) -> dict[Any, Any]:
+def _insert(result: dict[Value, Value], key: Value, value: Value) -> dict[Value, Value]:
     if find(result, key) is not MISSING:
         raise Failure(f"insert failed: key {plain(key)} already exists")
-    result[object() if isinstance(key, list | dict) else key] = value
+    result[Unique() if isinstance(key, list | dict) else key] = value
     return result
 
 
 @function("cel.@mapInsert", "map(K, V), map(K, V) -> map(K, V)")
-def _insert_all(result: dict[Any, Any], entries: Any) -> dict[Any, Any]:
+def _insert_all(result: dict[Value, Value], entries: Map) -> dict[Value, Value]:
     for key in entries:
         _insert(result, key, find(entries, key))
     return result
 
 
-@method("slice", "list(T), int, int -> list(T)", stored_only=True)
-def _slice(items: list[Any], start: int, end: int) -> list[Any]:
+@method("slice", "list(T), int, int -> list(T)", since=_LISTS)
+def _slice(items: list[Value], start: int, end: int) -> list[Value]:
     if start < 0 or end < 0:
         problem = "negative indexes not supported"
     elif start > end:
@@ -140,26 +143,26 @@ def _slice(items: list[Any], start: int, end: int) -> list[Any]:
     "flatten",
     "list(list(T)) -> list(T); list(dyn), int -> list(dyn)",
     guarded=False,
-    stored_only=True,
+    since=_LISTS,
 )
-def _flatten(items: Any, depth: Any = 1) -> list[Any]:
+def _flatten(items: Value, depth: Value = 1) -> list[Value]:
     if not isinstance(items, list) or type(depth) is not int:
         raise no_overload("flatten")
     if depth < 0:
         raise Failure("level must be non-negative")
-    flat = []
+    flat: list[Value] = []
     for each in items:
         flat += _flatten(each, depth - 1) if depth and isinstance(each, list) else [each]
         require_room(len(flat))
     return flat
 
 
-@method("@sortBy", _for_ordered("list(T), list(*) -> list(T)"), guarded=False, stored_only=True)
-@method("sort", _for_ordered("list(*) -> list(*)"), guarded=False, stored_only=True)
-def _sort(items: Any, keys: Any = None) -> list[Any]:
-    if not isinstance(items, list):
-        raise no_overload("sort")
+@method("@sortBy", _for_ordered("list(T), list(*) -> list(T)"), guarded=False, since=_LISTS)
+@method("sort", _for_ordered("list(*) -> list(*)"), guarded=False, since=_LISTS)
+def _sort(items: Value, keys: Value = None) -> list[Value]:
     keys = items if keys is None else keys
+    if not isinstance(items, list) or not isinstance(keys, list):
+        raise no_overload("sort")
     if keys and not is_ordered(keys[0]):
         raise Failure("list elements must be comparable")
     if len(set(map(type, keys))) > 1:
@@ -168,20 +171,20 @@ def _sort(items: Any, keys: Any = None) -> list[Any]:
     return [items[place] for place in sorted(range(len(items)), key=lambda at: rank(keys[at]))]
 
 
-@function("lists.range", "int -> list(int)", stored_only=True)
+@function("lists.range", "int -> list(int)", since=_LISTS)
 def _range(count: int) -> list[int]:
     require_room(count)
     return list(range(count))
 
 
-@method("reverse", "list(T) -> list(T)", stored_only=True)
-def _reverse(items: list[Any]) -> list[Any]:
+@method("reverse", "list(T) -> list(T)", since=_LISTS)
+def _reverse(items: list[Value]) -> list[Value]:
     return items[::-1]
 
 
-@method("distinct", "list(T) -> list(T)", stored_only=True)
-def _distinct(items: list[Any]) -> list[Any]:
-    kept: list[Any] = []
+@method("distinct", "list(T) -> list(T)", since=_LISTS)
+def _distinct(items: list[Value]) -> list[Value]:
+    kept: list[Value] = []
     for each in items if _affordable(items, items) else ():
         if not contains(kept, each):
             kept.append(each)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any
 
 from schemas.cel.errors import Failure
-from schemas.cel.library.operators import in_range
+from schemas.cel.library.operators import whole_in_range
 from schemas.cel.library.registry import declare, function
 from schemas.cel.runtime import clock
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import Duration, Timestamp, TypeValue, Uint, type_name
+from schemas.cel.runtime.values import Duration, Timestamp, TypeValue, Uint, Value, type_name
 
 _TRUTHS = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True)
 _TRUTHS |= dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False)
@@ -24,7 +23,7 @@ def _from(sources: str, target: str) -> str:
     return ";".join(f"{source} -> {target}" for source in sources.split())
 
 
-def _cannot(value: Any, target: str) -> Failure:
+def _cannot(value: Value, target: str) -> Failure:
     return Failure(f"type conversion error from '{type_name(value)}' to '{target}'")
 
 
@@ -33,19 +32,19 @@ declare("dyn", "A -> dyn", lambda value: value, guarded=False)
 
 
 @function("bool", _from("bool string", "bool"))
-def _to_bool(value: Any) -> Any:
-    if type(value) is str and value not in _TRUTHS:
+def _to_bool(value: bool | str) -> bool:
+    if isinstance(value, str) and value not in _TRUTHS:
         raise _cannot(value, "bool")
-    return _TRUTHS.get(value, value)
+    return _TRUTHS[value] if isinstance(value, str) else value
 
 
 @function("bytes", _from("bytes string", "bytes"))
-def _to_bytes(value: Any) -> Any:
+def _to_bytes(value: Value) -> Value:
     return value.encode(errors="replace") if type(value) is str else value
 
 
 @function("double", _from("double int string uint", "double"))
-def _to_double(value: Any) -> float:
+def _to_double(value: float | str) -> float:
     if type(value) is not str or re.fullmatch("(?ai)[-+]?inf(?:inity)?|nan", value):
         return float(value)
     try:
@@ -59,7 +58,7 @@ def _to_double(value: Any) -> float:
 
 
 @function("duration", _from("duration int string", "duration"))
-def to_duration(value: Any) -> Any:
+def to_duration(value: Value) -> Value:
     # The overload for int is declared, and always fails.
     found = clock.read_duration(value) if type(value) is str else value
     if type(found) is not Duration:
@@ -67,35 +66,35 @@ def to_duration(value: Any) -> Any:
     return found
 
 
-def _whole(value: Any, kind: type, name: str) -> Any:
+def _whole(value: float | str, kind: type[int], name: str) -> int:
     if type(value) is str:
         found = re.fullmatch("([-+]?)0*([0-9]{1,20})", value)
         try:
             if found and not (found[1] and kind is Uint):
-                return in_range(kind, int(found[1] + found[2]))
+                return whole_in_range(kind, int(found[1] + found[2]))
         except Failure:
             pass
         raise _cannot(value, name)
     if type(value) is float:
         fits = 0 <= value < 2**64 if kind is Uint else abs(value) < 2**63
-        return in_range(kind, int(value) if fits else 2**64)
-    return in_range(kind, int(value))
+        return whole_in_range(kind, int(value) if fits else 2**64)
+    return whole_in_range(kind, int(value))
 
 
 @function("int", _from("int double duration string timestamp uint", "int"))
-def _to_int(value: Any) -> Any:
-    if type(value) is Timestamp:
+def _to_int(value: float | str | Timestamp) -> int:
+    if isinstance(value, Timestamp):
         return value.nanoseconds // clock.SECOND
     return _whole(value, int, "int")
 
 
 @function("uint", _from("uint double int string", "uint"))
-def _to_uint(value: Any) -> Any:
+def _to_uint(value: float | str) -> int:
     return _whole(value, Uint, "uint")
 
 
 @function("string", _from("string bool bytes double duration int timestamp uint", "string"))
-def to_string(value: Any) -> str:
+def to_string(value: Value) -> str:
     if type(value) is bytes:
         try:
             return value.decode()
@@ -107,10 +106,10 @@ def to_string(value: Any) -> str:
 
 
 @function("timestamp", _from("timestamp int string", "timestamp"))
-def to_timestamp(value: Any) -> Any:
-    if type(value) is Timestamp:
+def to_timestamp(value: int | str | Timestamp) -> Timestamp:
+    if isinstance(value, Timestamp):
         return value
-    time = clock.read_time(value) if type(value) is str else Timestamp(value * clock.SECOND)
+    time = clock.read_time(value) if isinstance(value, str) else Timestamp(value * clock.SECOND)
     if time is None:
         raise _cannot(value, Timestamp.type_name)
     if not clock.FIRST_SECOND <= time.nanoseconds // clock.SECOND <= clock.LAST_SECOND:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.cel.errors import Failure, Unsupported
 from schemas.cel.library.conversions import to_string
 from schemas.cel.library.registry import method
 from schemas.cel.runtime import values
 from schemas.cel.runtime.text import double_text, quoted
-from schemas.cel.runtime.values import Duration, Timestamp, TypeValue, Uint, type_name
+from schemas.cel.runtime.values import Duration, Timestamp, TypeValue, Uint, Value, type_name
 
 _TEXTUAL = "string bool bytes int uint double map list type duration timestamp null_type"
 _HEX = (
@@ -84,7 +84,7 @@ def require_type(verb: str, name: str) -> None:
 
 
 @method("format", "string, list(dyn) -> string")
-def _format(template: str, arguments: list[Any]) -> str:
+def _format(template: str, arguments: list[Value]) -> str:
     pending, pieces = iter(arguments), []
     for each in clauses(template, len(arguments)):
         pieces.append(each if isinstance(each, str) else _filled(each, next(pending)))
@@ -92,18 +92,20 @@ def _format(template: str, arguments: list[Any]) -> str:
     return "".join(pieces)
 
 
-def _filled(clause: Clause, value: Any) -> str:
+def _filled(clause: Clause, value: Value) -> str:
     verb = clause.verb
     require_type(verb, type_name(value))
     if verb == "s":
         return _text(value)
     if verb in "fe":
-        if type(value) is str and value not in _NOT_FINITE:
+        number = _NOT_FINITE.get(value) if isinstance(value, str) else value
+        if not isinstance(number, float):
             raise _wrong_type(verb, "string")
-        return _number(clause, _NOT_FINITE.get(value, value))
+        return _number(clause, number)
     if isinstance(value, str | bytes):
         digits = (value.encode(errors="replace") if isinstance(value, str) else value).hex()
         return digits.upper() if verb == "X" else digits
+    assert isinstance(value, int)
     return format(int(value), verb)
 
 
@@ -122,7 +124,7 @@ def _number(clause: Clause, number: float) -> str:
     return text.rjust(clause.precision if clause.verb == "e" else 0)
 
 
-def _text(value: Any) -> str:
+def _text(value: Value) -> str:
     if isinstance(value, list):
         parts = [*map(_nested, value)]
     elif values.is_map(value):
@@ -135,15 +137,14 @@ def _text(value: Any) -> str:
     return ("[{}]" if isinstance(value, list) else "{{{}}}").format(", ".join(parts))
 
 
-def _by_key(entry: tuple[str, Any]) -> str:
+def _by_key(entry: tuple[str, Value]) -> str:
     return entry[0]
 
 
-def _entries(mapping: Any) -> Iterator[tuple[str, Any]]:
+def _entries(mapping: values.Map) -> Iterator[tuple[str, Value]]:
     for key in mapping:
         if type(key) not in (str, bool, int, Uint):
-            name = "list" if type(key) is object else type_name(key)
-            raise _unformattable(f"map key of type {name}")
+            raise _unformattable(f"map key of type {type_name(key)}")
         yield _nested(key), values.find(mapping, key)
 
 
@@ -151,14 +152,14 @@ def _unformattable(what: str) -> Failure:
     return Failure(f"error during formatting: no formatting function for {what}")
 
 
-def _nested(value: Any) -> str:
+def _nested(value: Value) -> str:
     """Inside a list or a map, a value is written as a literal."""
     kind = type(value)
     if kind in (Timestamp, Duration):
         return f"{'timestamp' if kind is Timestamp else 'duration'}({quoted(_text(value))})"
     if type_name(value) not in _TEXTUAL.split():
         raise _unformattable(type_name(value))
-    if kind is float:
+    if isinstance(value, float):
         return f"{value:.6f}" if math.isfinite(value) else quoted(double_text(value))
     if kind in (str, bytes):
         return f"{'b' if kind is bytes else ''}{quoted(_text(value))}"

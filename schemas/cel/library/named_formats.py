@@ -12,7 +12,7 @@ from functools import partial
 from schemas import formats
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.library.urls import uri_problem
-from schemas.cel.runtime.values import NOTHING, Maybe, Value
+from schemas.cel.runtime.values import NOTHING, Maybe, Opaque
 from schemas.formats.names import byte_length
 
 Problems = Callable[[str], list[str]]
@@ -94,7 +94,7 @@ def _schema_format(name: str, complaint: str = "") -> Problems:
 
 
 @dataclass(frozen=True, slots=True)
-class NamedFormat(Value):
+class NamedFormat(Opaque):
     type_name = _FORMAT
     problems: Problems
     # Validating costs as much as matching a pattern this long.

@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from schemas.cel.errors import Failure, no_overload
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime import values
 from schemas.cel.runtime.clock import FIRST_SECOND, LAST_SECOND, SECOND
-from schemas.cel.runtime.values import MISSING, NUMBERS, Duration, Items, Timestamp, Uint
+from schemas.cel.runtime.values import MISSING, NUMBERS, Duration, Items, Timestamp, Uint, Value
 
+_Number = TypeVar("_Number", bound=float)
 _SPANS = (Duration, Timestamp)
 
 
@@ -20,9 +21,12 @@ def _closed(*names: str) -> str:
     return ";".join(f"{name}, {name} -> {name}" for name in names)
 
 
-def in_range(kind: type, number: Any) -> Any:
-    if kind is float:
-        return number
+def in_range(kind: type[float], number: float) -> float:
+    """The number as a value of that type. Raises Failure if it overflows."""
+    return number if kind is float else whole_in_range(kind, int(number))
+
+
+def whole_in_range(kind: type[_Number], number: int) -> _Number:
     if kind is Uint:
         if not 0 <= number < 2**64:
             raise Failure("unsigned integer overflow")
@@ -31,7 +35,15 @@ def in_range(kind: type, number: Any) -> Any:
     return kind(number)
 
 
-def _unsupported(name: str, left: Any, supports: tuple[type, ...]) -> Failure:
+def _operands(name: str, left: Value, right: Value, kinds: tuple[type, ...]) -> tuple[float, float]:
+    """Two numbers of the same one of `kinds`."""
+    are_alike = type(left) is type(right) and type(left) in kinds
+    if are_alike and isinstance(left, (int, float)) and isinstance(right, (int, float)):
+        return left, right
+    raise _unsupported(name, left, kinds)
+
+
+def _unsupported(name: str, left: Value, supports: tuple[type, ...]) -> Failure:
     """The server names the operator only when the left type has nothing like it."""
     return no_overload("" if isinstance(left, str) or type(left) in (*supports, *_SPANS) else name)
 
@@ -52,15 +64,15 @@ declare("_!=_", "A, A -> bool", lambda a, b: values.equal(a, b) is not True, gua
 
 
 @function("!_", "bool -> bool", guarded=False)
-def _not(value: Any) -> bool:
+def _not(value: Value) -> bool:
     if type(value) is not bool:
         raise no_overload()
     return not value
 
 
 @function("-_", "double -> double; int -> int", guarded=False)
-def _negate(value: Any) -> Any:
-    if type(value) not in (int, float, Duration):
+def _negate(value: Value) -> Value:
+    if not isinstance(value, (int, float)) or type(value) in (bool, Uint):
         raise _unsupported("-_", value, (bool,))
     return in_range(type(value), -value)
 
@@ -71,21 +83,27 @@ def _negate(value: Any) -> Any:
     f"timestamp, duration -> timestamp; {_closed('int', 'list(A)', 'string', 'uint')}",
     guarded=False,
 )
-def add(left: Any, right: Any) -> Any:
-    kind, other = type(left), type(right)
-    if kind is other and kind in (*NUMBERS, Duration):
-        return in_range(kind, left + right)
-    if (kind is other and kind in (str, bytes)) or (kind is list and isinstance(right, list)):
+def add(left: Value, right: Value) -> Value:
+    if type(left) is type(right) and type(left) in (*NUMBERS, Duration):
+        first, second = _operands("_+_", left, right, (*NUMBERS, Duration))
+        return in_range(type(first), first + second)
+    if isinstance(left, str) and isinstance(right, str):
         values.require_room(len(left) + len(right))
-        return left + right if left else right
-    if isinstance(left, Items) and isinstance(right, list):
+        return left + right
+    if isinstance(left, bytes) and isinstance(right, bytes):
         values.require_room(len(left) + len(right))
-        return left.joined(right)
-    if {kind, other} == {Duration, Timestamp}:
-        return _shifted(left, right) if kind is Timestamp else _shifted(right, left)
-    if other is Failure:
+        return left + right
+    if isinstance(left, list) and isinstance(right, list):
+        values.require_room(len(left) + len(right))
+        return left.joined(right) if isinstance(left, Items) else left + right if left else right
+    if isinstance(left, Timestamp) and isinstance(right, Duration):
+        return _shifted(left, right)
+    if isinstance(left, Duration) and isinstance(right, Timestamp):
+        return _shifted(right, left)
+    if isinstance(right, Failure):
         raise right
-    raise _unsupported("_+_", left, (*NUMBERS, bytes, kind if isinstance(left, list) else list))
+    lists = type(left) if isinstance(left, list) else list
+    raise _unsupported("_+_", left, (*NUMBERS, bytes, lists))
 
 
 @function(
@@ -94,21 +112,18 @@ def add(left: Any, right: Any) -> Any:
     f"timestamp, timestamp -> duration; {_closed('uint')}",
     guarded=False,
 )
-def _subtract(left: Any, right: Any) -> Any:
-    kind, other = type(left), type(right)
-    if kind is other and kind in (*NUMBERS, Duration):
-        return in_range(kind, left - right)
-    if kind is Timestamp and other is Timestamp:
+def _subtract(left: Value, right: Value) -> Value:
+    if isinstance(left, Timestamp) and isinstance(right, Timestamp):
         return in_range(Duration, left.nanoseconds - right.nanoseconds)
-    if kind is Timestamp and other is Duration:
-        return _shifted(left, in_range(Duration, -right))
-    raise _unsupported("_-_", left, NUMBERS)
+    if isinstance(left, Timestamp) and isinstance(right, Duration):
+        return _shifted(left, whole_in_range(Duration, -right))
+    left, right = _operands("_-_", left, right, (*NUMBERS, Duration))
+    return in_range(type(left), left - right)
 
 
 @function("_*_", _closed("double", "int", "uint"), guarded=False)
-def _multiply(left: Any, right: Any) -> Any:
-    if type(left) is not type(right) or type(left) not in NUMBERS:
-        raise _unsupported("_*_", left, NUMBERS)
+def _multiply(left: Value, right: Value) -> float:
+    left, right = _operands("_*_", left, right, NUMBERS)
     return in_range(type(left), left * right)
 
 
@@ -117,27 +132,25 @@ def toward_zero(dividend: int, divisor: int) -> int:
 
 
 @function("_/_", _closed("double", "int", "uint"), guarded=False)
-def _divide(left: Any, right: Any) -> Any:
-    if type(left) is not type(right) or type(left) not in NUMBERS:
-        raise _unsupported("_/_", left, NUMBERS)
+def _divide(left: Value, right: Value) -> float:
+    left, right = _operands("_/_", left, right, NUMBERS)
     if type(left) is float:
         return left / right if right else left * math.copysign(math.inf, right)
     if not right:
         raise Failure("division by zero")
-    return in_range(type(left), toward_zero(left, right))
+    return in_range(type(left), toward_zero(int(left), int(right)))
 
 
 @function("_%_", _closed("int", "uint"), guarded=False)
-def _remainder(left: Any, right: Any) -> Any:
-    if type(left) is not type(right) or type(left) not in (int, Uint):
-        raise _unsupported("_%_", left, (int, Uint))
+def _remainder(left: Value, right: Value) -> Value:
+    left, right = _operands("_%_", left, right, (int, Uint))
     if not right:
         raise Failure("modulus by zero")
     return type(left)(left - right * _divide(left, right))
 
 
-def _declare_order(name: str, holds: Callable[[Any, Any], Any]) -> None:
-    def body(left: Any, right: Any) -> Any:
+def _declare_order(name: str, holds: Callable[[int, int], bool]) -> None:
+    def body(left: Value, right: Value) -> Value:
         if type(left) is int and type(right) is int:
             return holds(left, right)
         if not values.is_ordered(left):
@@ -158,7 +171,7 @@ _declare_order("_>=_", operator.ge)
 
 
 @function("@in", "A, list(A) -> bool; A, map(A, B) -> bool", guarded=False)
-def _is_in(wanted: Any, container: Any) -> Any:
+def _is_in(wanted: Value, container: Value) -> Value:
     if isinstance(container, list):
         return values.contains(container, wanted)
     if not values.is_map(container):
@@ -172,7 +185,7 @@ _SIZED = "bytes -> int; list(A) -> int; map(A, B) -> int; string -> int"
 
 @function("size", _SIZED, guarded=False)
 @method("size", _SIZED, guarded=False)
-def _size(value: Any) -> int:
+def _size(value: Value) -> int:
     if not isinstance(value, (str, list, bytes)) and not values.is_map(value):
         raise _unsupported("size", value, ())
     return values.size_for_cost(value)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from schemas.cel.errors import Failure
 from schemas.cel.library import operators  # noqa: F401  Its overloads of `_[_]` come first.
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.clock import FIRST_SECOND, SECOND
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import NOTHING, Items, Maybe, Timestamp, Value
+from schemas.cel.runtime.values import MISSING, NOTHING, Items, Maybe, Opaque, Timestamp, Value
 
 _WITHIN = "optional(list(V)), int -> optional(V); optional(map(K, V)), K -> optional(V)"
 
@@ -28,34 +26,36 @@ declare("hasValue", "optional(V) -> bool", lambda maybe: maybe is not NOTHING, m
 
 
 @function("optional.ofNonZeroValue", "V -> optional(V)")
-def _unless_zero(value: Any) -> Maybe:
+def _unless_zero(value: Value) -> Maybe:
     if type(value) is Timestamp:
         return NOTHING if value.nanoseconds == FIRST_SECOND * SECOND else Maybe(value)
     # An empty list or map from the object does not count as zero.
-    return Maybe(value) if isinstance(value, Value | Items) or value else NOTHING
+    return Maybe(value) if isinstance(value, Opaque | Items) or value else NOTHING
 
 
 @method("value", "optional(V) -> V")
-def _value(maybe: Maybe) -> Any:
+def _value(maybe: Maybe) -> Value:
     if maybe is NOTHING:
         raise Failure("optional.none() dereference")
     return maybe.held
 
 
 @method("first", "list(V) -> optional(V)")
-def _first(items: list[Any]) -> Maybe:
+def _first(items: list[Value]) -> Maybe:
     return Maybe(items[0]) if items else NOTHING
 
 
 @method("last", "list(V) -> optional(V)")
-def _last(items: list[Any]) -> Maybe:
+def _last(items: list[Value]) -> Maybe:
     return _first(items[-1:])
 
 
 @function("optional.unwrap", "list(optional(V)) -> list(V)")
 @method("unwrapOpt", "list(optional(V)) -> list(V)")
-def _present(items: list[Any]) -> list[Any]:
+def _present(items: list[Value]) -> list[Value]:
+    held = []
     for each in items:
-        if type(each) is not Maybe:
+        if not isinstance(each, Maybe):
             raise Failure(f"value {plain(each)} is not optional")
-    return [each.held for each in items if each is not NOTHING]
+        held.append(each.held)
+    return [each for each in held if each is not MISSING]

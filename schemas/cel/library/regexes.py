@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
 
 from schemas.cel.errors import Failure, no_overload
 from schemas.cel.library.registry import function, method
+from schemas.cel.runtime.values import Value
 from schemas.formats import compile_pattern, pattern_problem
 
 # Go's words for the problems that RE2 puts otherwise.
@@ -22,8 +23,9 @@ _GO_WORDING = {
 }
 
 
-def compiled(pattern: str, prefix: str = "") -> Any:
-    if (found := compile_pattern(pattern)) is not None:
+def compiled(pattern: str, prefix: str = "") -> re.Pattern[str]:
+    found: re.Pattern[str] | None = compile_pattern(pattern)
+    if found is not None:
         return found
     problem, _, part = (pattern_problem(pattern) or "").partition(": ")
     raise Failure(f"{prefix}error parsing regexp: {_GO_WORDING.get(problem, problem)}: `{part}`")
@@ -31,7 +33,7 @@ def compiled(pattern: str, prefix: str = "") -> Any:
 
 @function("matches", "string, string -> bool", guarded=False)
 @method("matches", "string, string -> bool", guarded=False)
-def _matches(text: Any, pattern: Any) -> bool:
+def _matches(text: Value, pattern: Value) -> bool:
     if type(text) is not str or type(pattern) is not str:
         raise no_overload("" if type(text) is str else "matches")
     return compiled(pattern).search(text) is not None
@@ -51,7 +53,7 @@ def _found(text: str, pattern: str) -> Iterator[str]:
     return _apart(compiled(pattern, "Illegal regex: ").finditer(text))
 
 
-def _apart(matches: Iterator[Any]) -> Iterator[str]:
+def _apart(matches: Iterator[re.Match[str]]) -> Iterator[str]:
     """Go passes over an empty match that touches the match before it."""
     end = -1
     for match in matches:
@@ -60,18 +62,18 @@ def _apart(matches: Iterator[Any]) -> Iterator[str]:
         end = match.end()
 
 
-SEARCHES: dict[str, Callable[..., Any]] = {
+SEARCHES: dict[str, Callable[..., Value]] = {
     "matches": _matches,
     "find": _find,
     "findAll": _find_all,
 }
 
 
-def with_constant_pattern(name: str, pattern: str) -> Callable[..., Any]:
+def with_constant_pattern(name: str, pattern: str) -> Callable[..., Value]:
     """Fails now for a bad pattern, as the server compiles it along with the rule."""
     compiled(pattern)
 
-    def search(text: Any, _: Any, *most: Any) -> Any:
+    def search(text: Value, _: Value, *most: Value) -> Value:
         if type(text) is not str or any(type(each) is not int for each in most):
             raise no_overload()
         return SEARCHES[name](text, pattern, *most)

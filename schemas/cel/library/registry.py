@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypedDict, TypeVar, Unpack
 
+from schemas.cel.environment import Release
 from schemas.cel.errors import no_overload
-from schemas.cel.runtime.values import type_name
+from schemas.cel.runtime.values import Value, type_name
 from schemas.cel.types import OPTIONAL, VARIABLE, Type
 
-Body = Callable[..., Any]
+Body = Callable[..., Value]
 AnyBody = TypeVar("AnyBody", bound=Body)
 
 _RUNTIME_NAMES = {"duration": "google.protobuf.Duration", "timestamp": "google.protobuf.Timestamp"}
@@ -26,7 +27,14 @@ class Overload(NamedTuple):
     body: Body | None
     # Whether the types of the values are checked for the body, or it sees to that itself.
     guarded: bool
-    stored_only: bool
+    # The first release that takes it in a new rule, where that is later than the one modelled.
+    since: Release
+
+
+class _Options(TypedDict, total=False):
+    member: bool
+    guarded: bool
+    since: Release
 
 
 # Overloads are tried in the order of declaration, which is the server's.
@@ -40,16 +48,18 @@ def declare(
     *,
     member: bool = False,
     guarded: bool = True,
-    stored_only: bool = False,
+    since: Release = (1, 0),
 ) -> None:
     """Signatures read `list(T), int -> T`, with `;` between them. A capital is a type variable."""
     for signature in signatures.split(";"):
         params, _, result = signature.partition("->")
-        overload = Overload(member, _types(params), _types(result)[0], body, guarded, stored_only)
+        overload = Overload(member, _types(params), _types(result)[0], body, guarded, since)
         FUNCTIONS.setdefault(name, []).append(overload)
 
 
-def function(name: str, signatures: str, **options: bool) -> Callable[[AnyBody], AnyBody]:
+def function(
+    name: str, signatures: str, **options: Unpack[_Options]
+) -> Callable[[AnyBody], AnyBody]:
     def register(body: AnyBody) -> AnyBody:
         declare(name, signatures, body, **options)
         return body
@@ -57,8 +67,8 @@ def function(name: str, signatures: str, **options: bool) -> Callable[[AnyBody],
     return register
 
 
-def method(name: str, signatures: str, **options: bool) -> Callable[[AnyBody], AnyBody]:
-    return function(name, signatures, member=True, **options)
+def method(name: str, signatures: str, **options: Unpack[_Options]) -> Callable[[AnyBody], AnyBody]:
+    return function(name, signatures, **(options | {"member": True}))
 
 
 @cache
@@ -77,13 +87,13 @@ def _read_types(words: Iterator[str]) -> Iterator[Type]:
         )
 
 
-def _accepts(wanted: Type, value: Any) -> bool:
+def _accepts(wanted: Type, value: Value) -> bool:
     if wanted.name == "dyn" or wanted.name[0] == VARIABLE:
         return True
     if type_name(value) != _RUNTIME_NAMES.get(wanted.name, wanted.name):
         return False
     # As on the server, the first item speaks for a list.
-    return wanted.name != "list" or not value or _accepts(wanted.params[0], value[0])
+    return not (isinstance(value, list) and value) or _accepts(wanted.params[0], value[0])
 
 
 @cache
@@ -94,7 +104,7 @@ def implementation(name: str, sure: Overload | None, count: int) -> tuple[Body, 
     if first.body and not first.guarded:
         return first.body, count > 2
 
-    def dispatch(*values: Any) -> Any:
+    def dispatch(*values: Value) -> Value:
         for each in candidates:
             if each.body and all(map(_accepts, each.params, values)):
                 return each.body(*values)

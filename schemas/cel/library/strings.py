@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from string import ascii_lowercase, ascii_uppercase
-from typing import Any
 
 from schemas.cel.errors import Failure, no_overload
 from schemas.cel.library import collections  # noqa: F401  Its overloads of indexOf come first.
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.text import ESCAPES, SPACES, plain
-from schemas.cel.runtime.values import require_room
+from schemas.cel.runtime.values import Value, require_room
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _UPPER = str.maketrans(ascii_lowercase, ascii_uppercase)
@@ -18,7 +17,7 @@ _SEARCH = "string, string -> int; string, string, int -> int"
 
 
 def _declare_test(name: str, test: Callable[[str, str], bool]) -> None:
-    def body(text: Any, part: Any) -> bool:
+    def body(text: Value, part: Value) -> bool:
         if type(text) is not str or type(part) is not str:
             raise no_overload()
         return test(text, part)
@@ -83,12 +82,14 @@ def _substring(text: str, start: int, end: int | None = None) -> str:
 
 
 @method("join", "list(string) -> string; list(string), string -> string")
-def _join(parts: list[Any], separator: str = "") -> str:
+def _join(parts: list[Value], separator: str = "") -> str:
+    texts = []
     for each in parts:
-        if type(each) is not str:
+        if not isinstance(each, str):
             raise Failure(f"join: invalid input: {plain(each)}")
-    require_room(len(parts) * len(separator) + sum(map(len, parts)))
-    return separator.join(parts)
+        texts.append(each)
+    require_room(len(texts) * len(separator) + sum(map(len, texts)))
+    return separator.join(texts)
 
 
 @function("strings.quote", "string -> string")

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from schemas.cel.errors import Failure
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.text import quoted
-from schemas.cel.runtime.values import Value
+from schemas.cel.runtime.values import Opaque
 from schemas.formats.network import is_request_uri
 
 _URL = "kubernetes.URL"
@@ -19,7 +18,7 @@ _PATH_SIGNS = r"-\w.~$&+,/:;=@"
 
 
 @dataclass(frozen=True, slots=True)
-class Url(Value):
+class Url(Opaque):
     type_name = _URL
     scheme: str
     user: str
@@ -91,7 +90,7 @@ def _host_and_port(url: Url) -> tuple[str, str]:
 
 
 @method("getQuery", f"{_URL} -> map(string, list(string))")
-def _query(url: Url) -> dict[str, Any]:
+def _query(url: Url) -> dict[str, list[str]]:
     entries: dict[str, list[str]] = {}
     for pair in url.query[1:].replace("+", " ").split("&"):
         if pair and ";" not in pair and not re.search(_BAD_ESCAPE, pair):

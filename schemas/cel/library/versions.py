@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from schemas.cel.errors import Failure
 from schemas.cel.library.addresses import succeeds
 from schemas.cel.library.quantities import declare_comparisons
 from schemas.cel.library.registry import declare, function
 from schemas.cel.runtime.text import quoted
-from schemas.cel.runtime.values import Value
+from schemas.cel.runtime.values import Opaque
 
 _SEMVER = "kubernetes.Semver"
 _NUMBERS = ("major", "minor", "patch")
@@ -20,11 +19,11 @@ _LABEL = "[-0-9A-Za-z]+"
 
 
 @dataclass(frozen=True, slots=True)
-class Version(Value):
+class Version(Opaque):
     type_name = _SEMVER
     numbers: tuple[int, ...]
     # Numeric labels, marked 0, sort before the others, marked 1.
-    prerelease: tuple[tuple[int, Any], ...]
+    prerelease: tuple[tuple[int, int | str], ...]
 
 
 def _number(text: str, name: str) -> int:
@@ -44,7 +43,7 @@ def _label(text: str, empty: str, place: str) -> str:
     return text
 
 
-def _prerelease(text: str) -> tuple[int, Any]:
+def _prerelease(text: str) -> tuple[int, int | str]:
     if _label(text, "Prerelease is empty", "prerelease").isdigit():
         return 0, _number(text, "Numeric PreRelease version")
     return 1, text

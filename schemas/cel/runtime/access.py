@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from schemas.cel.errors import Failure
 from schemas.cel.runtime.objects import TypedMap, bare
@@ -14,21 +15,30 @@ from schemas.cel.runtime.values import (
     NUMBERS,
     Maybe,
     TypeValue,
+    Value,
     find,
     is_map,
+    is_number,
     type_name,
 )
 
-# The cost so far, then the variables.
-Frame = list[Any]
-Run = Callable[[Frame], Any]
-
-COST = 0
 _NOT_PLAIN = ("net.IP", "net.CIDR", "kubernetes.URL", "kubernetes.Quantity", "kubernetes.Semver")
 
 
+class Frame:
+    """One run of a program: the values of its variables, and its cost so far."""
+
+    __slots__ = ("cost", "slots")
+
+    def __init__(self, slots: list[Value]) -> None:
+        self.slots, self.cost = slots, 0
+
+
+Run = Callable[[Frame], Value]
+
+
 class Step(NamedTuple):
-    key: Any
+    key: Value
     # Gives the key, where it is not a constant.
     computed: Run | None = None
     is_optional: bool = False
@@ -50,21 +60,21 @@ class Chain(NamedTuple):
         if not steps and not self.fee:
             return start
 
-        def run(frame: Frame) -> Any:
-            frame[COST] += fee
+        def run(frame: Frame) -> Value:
+            frame.cost += fee
             value = start(frame)
             return _follow(value, steps, frame) if steps or type(value) is Maybe else value
 
         return run
 
 
-def key_problem(key: Any) -> str | None:
+def key_problem(key: Value) -> str | None:
     if type(key) in (str, bool, *NUMBERS):
         return None
     return f"invalid qualifier type: {type_name(key)}"
 
 
-def _unwrapped(held: Any) -> Any:
+def _unwrapped(held: Value) -> Value:
     """The server takes an optional's content back to plain Go data whenever a chain starts at it.
 
     So an optional `oldSelf` has lost its schema, and with it escaped names, formats and list types.
@@ -78,9 +88,9 @@ def _unwrapped(held: Any) -> Any:
     return bare(held)
 
 
-def _follow(value: Any, steps: tuple[Step, ...], frame: Frame) -> Any:
+def _follow(value: Value, steps: tuple[Step, ...], frame: Frame) -> Value:
     lenient = type(value) is Maybe
-    if lenient:
+    if isinstance(value, Maybe):
         if value is NOTHING:
             return False if steps and steps[-1].is_test else NOTHING
         value = _unwrapped(value.held)
@@ -91,25 +101,28 @@ def _follow(value: Any, steps: tuple[Step, ...], frame: Frame) -> Any:
             return value
         lenient = lenient or is_optional
         found = _look_up(value, computed(frame) if computed else key, computed is not None)
-        if type(found) is _Absent and lenient:
+        if isinstance(found, _Absent) and lenient:
             return False if steps[-1].is_test else NOTHING
         if not (lenient and type(found) is Failure):
-            frame[COST] += 1
+            frame.cost += 1
         if is_test and type(found) is not Failure:
             value, lenient = type(found) is not _Absent, False
         else:
             value = (
-                Failure(f"{found.what}: {plain(found.key)}") if type(found) is _Absent else found
+                Failure(f"{found.what}: {plain(found.key)}")
+                if isinstance(found, _Absent)
+                else found
             )
     return Maybe(value) if lenient and type(value) is not Failure else value
 
 
-class _Absent(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Absent:
     what: str
-    key: Any
+    key: Value
 
 
-def _look_up(owner: Any, key: Any, is_computed: bool) -> Any:
+def _look_up(owner: Value, key: Value, is_computed: bool) -> Value | _Absent:
     if is_computed:
         if type(key) is Failure:
             return key
@@ -118,7 +131,7 @@ def _look_up(owner: Any, key: Any, is_computed: bool) -> Any:
     if type(owner) is TypedMap:
         found = owner.find(key)
     elif isinstance(owner, list):
-        if type(key) not in NUMBERS:
+        if not is_number(key):
             return Failure(f"unsupported index type '{type_name(key)}' in list")
         if not (abs(key) < 2**63 and key == int(key)) and type(key) is not int:
             return Failure(f"unsupported index value {plain(key)} in list")

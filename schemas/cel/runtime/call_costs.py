@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import ceil
-from typing import Any
 
 from schemas.cel.library.registry import Overload
-from schemas.cel.runtime.values import Value, find, is_map
+from schemas.cel.runtime.values import Opaque, Value, find, is_map
 from schemas.cel.runtime.values import size_for_cost as size
 
-Price = Callable[[Sequence[Any], Any], int]
+Price = Callable[[Sequence[Value], Value], int]
 
 _TEXT = ("string", "bytes")
 _NEW_LIST_CALL = 11
@@ -40,36 +39,36 @@ def _reading(times: int) -> Price:
     return lambda args, _: ceil(size(args[0]) * times * 0.1)
 
 
-def _shorter(args: Sequence[Any], result: Any) -> int:
+def _shorter(args: Sequence[Value], result: Value) -> int:
     return ceil(min(size(args[0]), size(args[1])) * 0.1)
 
 
-def _equality(args: Sequence[Any], result: Any) -> int:
+def _equality(args: Sequence[Value], result: Value) -> int:
     left = args[0]
-    if isinstance(left, Value) and left.type_name.startswith(("net.", "kubernetes.")):
+    if isinstance(left, Opaque) and left.type_name.startswith(("net.", "kubernetes.")):
         return 1
     return _shorter(args, result)
 
 
-def _concatenation(args: Sequence[Any], result: Any) -> int:
+def _concatenation(args: Sequence[Value], result: Value) -> int:
     return ceil((size(args[0]) + size(args[1])) * 0.1)
 
 
-def _matching(text: Any, pattern_length: int) -> int:
+def _matching(text: Value, pattern_length: int) -> int:
     return ceil((1.0 + size(text)) * 0.1) * ceil(pattern_length * 0.25)
 
 
-def _search(args: Sequence[Any], result: Any) -> int:
+def _search(args: Sequence[Value], result: Value) -> int:
     return _matching(args[0], size(args[1]))
 
 
-def _validation(args: Sequence[Any], result: Any) -> int:
+def _validation(args: Sequence[Value], result: Value) -> int:
     length = getattr(args[0], "pattern_length", None)
     return 1 if length is None else _matching(args[1], length)
 
 
 def _containment(of_range: bool, parses: bool) -> Price:
-    def price(args: Sequence[Any], result: Any) -> int:
+    def price(args: Sequence[Value], result: Value) -> int:
         own = size(args[0])
         cost = ceil(2 * own * 0.1) + (ceil(own * 0.1) + 1 if of_range else 0)
         return cost + (ceil(size(args[1]) * 0.1) if parses else 0)
@@ -77,7 +76,7 @@ def _containment(of_range: bool, parses: bool) -> Price:
     return price
 
 
-def _traversal(value: Any) -> int:
+def _traversal(value: Value) -> int:
     if isinstance(value, str | bytes):
         return int(len(value.encode(errors="replace") if type(value) is str else value) * 0.1)
     if isinstance(value, list):
@@ -91,18 +90,18 @@ def _pairs(times: int) -> Price:
     return lambda args, _: 1 + size(args[0]) * size(args[1]) * times
 
 
-def _sorting(args: Sequence[Any], result: Any) -> int:
+def _sorting(args: Sequence[Value], result: Value) -> int:
     keys = args[-1]
     is_text = isinstance(keys, list) and keys and isinstance(keys[0], str | bytes)
     return int(size(keys) ** 2 * (2.1 if is_text else 2.0)) + _NEW_LIST_CALL
 
 
-def _flattening(args: Sequence[Any], result: Any) -> int:
+def _flattening(args: Sequence[Value], result: Value) -> int:
     depth = max(args[1], 0) if len(args) == 2 and type(args[1]) is int else 1
     return size(args[0]) * depth + _NEW_LIST_CALL
 
 
-def _joining(args: Sequence[Any], result: Any) -> int:
+def _joining(args: Sequence[Value], result: Value) -> int:
     return ceil(size(result) * 2 * 0.1)
 
 

@@ -3,28 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from schemas.cel.errors import Failure, OverLimit, no_overload
 from schemas.cel.limits import COST_PER_CALL
-from schemas.cel.runtime.access import COST, Frame, Run
+from schemas.cel.runtime.access import Frame, Run
 from schemas.cel.runtime.call_costs import Price
-from schemas.cel.runtime.values import NOTHING, Maybe, equal
+from schemas.cel.runtime.values import NOTHING, Maybe, Value, equal
 
 
 def check_limit(frame: Frame) -> None:
-    if frame[COST] > COST_PER_CALL:
+    if frame.cost > COST_PER_CALL:
         raise OverLimit("operation cancelled: actual cost limit exceeded")
 
 
 def strict_call(
-    function: Callable[..., Any], args: Sequence[Run], price: Price | None, stops_early: bool
+    function: Callable[..., Value], args: Sequence[Run], price: Price | None, stops_early: bool
 ) -> Run:
     """A call that fails if an argument does. Only some of the server's calls then skip the rest."""
     last = len(args) - 1
 
-    def run(frame: Frame) -> Any:
-        values, result = [], None
+    def run(frame: Frame) -> Value:
+        values: list[Value] = []
+        result: Value = None
         for arg in args:
             values.append(value := arg(frame))
             if type(value) is Failure and result is None:
@@ -37,9 +37,9 @@ def strict_call(
             except Failure as failure:
                 result = failure.with_traceback(None)
         if price is None:
-            frame[COST] += 1
+            frame.cost += 1
         else:
-            frame[COST] += price(values, result)
+            frame.cost += price(values, result)
             check_limit(frame)
         return result
 
@@ -50,7 +50,7 @@ def logical(left: Run, right: Run, decisive: bool) -> Run:
     """Either side can decide, even if the other fails."""
     other = not decisive
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         if (first := left(frame)) is decisive or (second := right(frame)) is decisive:
             return decisive
         undecided = second if first is other else first
@@ -60,7 +60,7 @@ def logical(left: Run, right: Run, decisive: bool) -> Run:
 
 
 def conditional(test: Run, chosen: Run, otherwise: Run) -> Run:
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         verdict = test(frame)
         if type(verdict) is bool:
             return chosen(frame) if verdict else otherwise(frame)
@@ -70,7 +70,7 @@ def conditional(test: Run, chosen: Run, otherwise: Run) -> Run:
 
 
 def fallback(first: Run, second: Run, unwraps: bool) -> Run:
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = first(frame)
         if value is NOTHING:
             return second(frame)
@@ -80,18 +80,18 @@ def fallback(first: Run, second: Run, unwraps: bool) -> Run:
 
 
 def not_false(arg: Run) -> Run:
-    def run(frame: Frame) -> Any:
-        frame[COST] += 1
+    def run(frame: Frame) -> Value:
+        frame.cost += 1
         return arg(frame) is not False
 
     return run
 
 
-def among_constants(arg: Run, constants: list[Any]) -> Run:
+def among_constants(arg: Run, constants: list[Value]) -> Run:
     """Free of cost, as the server makes a set of them."""
     words = {each for each in constants if type(each) is str}
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = arg(frame)
         if type(value) is Failure:
             return value

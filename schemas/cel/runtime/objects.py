@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 from base64 import urlsafe_b64decode
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from schemas.cel import structure
 from schemas.cel.errors import Aborted, Failure, Unsupported, no_overload
 from schemas.cel.names import escape, unescape
 from schemas.cel.runtime import clock
@@ -16,7 +14,10 @@ from schemas.cel.runtime.values import (
     MISSING,
     Fields,
     Items,
+    Map,
+    Opaque,
     Timestamp,
+    Unique,
     Value,
     Verdict,
     find,
@@ -24,9 +25,10 @@ from schemas.cel.runtime.values import (
     same,
     size_for_cost,
 )
-from schemas.cel.structure import Schema, part
-from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE
+from schemas.cel.static.decl_types import as_resource
+from schemas.structural.node import Node
 
+_ANYTHING = Node({})
 _GO_TYPES: dict[type, str] = {
     dict: "map[string]interface {}",
     list: "[]interface {}",
@@ -46,40 +48,39 @@ _SCALARS: dict[str, tuple[tuple[type, ...], str]] = {
 _URL_BASE64 = re.compile(r"(?:[\w-]{4})*(?:[\w-]{2}==|[\w-]{3}=)?", re.ASCII)
 
 
-def typed(data: Any, schema: Schema) -> Any:
+def typed(data: Value, node: Node) -> Value:
     """The value that an expression sees, or a Failure if the data does not fit."""
     if data is None:
-        nullable = schema.get("nullable")
-        return None if nullable else _invalid("got null for schema with nullable=false")
-    if schema.get(INT_OR_STRING):
+        return None if node.nullable else _invalid("got null for schema with nullable=false")
+    if node.int_or_string:
         if type(data) in (str, int):
             return data
         return _invalid("expected XIntOrString value to be either a string or integer")
-    kind = structure.text(schema, "type")
+    kind = node.declared_type
     if kind in _SCALARS:
         classes, name = _SCALARS[kind]
         if type(data) not in classes:
             return _invalid(f"expected {name}, got {_go_type(data)}")
-        if kind == "string" and "format" in schema:
-            return _formatted(data, schema["format"])
-        return float(data) if kind == "number" else data
+        if isinstance(data, str):
+            return _formatted(data, node.format) if node.format else data
+        return float(data) if kind == "number" and isinstance(data, int) else data
     if kind == "object":
         if isinstance(data, dict):
-            return TypedMap(data, structure.as_resource(schema) if schema.get(EMBEDDED) else schema)
+            return TypedMap(data, as_resource(node) if node.embedded else node)
         return _invalid("expected a map for the provided schema with type=object")
     if kind == "array":
         if isinstance(data, list):
-            return TypedList(data, schema)
+            return TypedList(data, node)
         return _invalid("expected an array for the provided schema with type=array")
     return Untyped(data)
 
 
-def bare(value: Any) -> Any:
+def bare(value: Value) -> Value:
     """The data under a typed value."""
     return value.data if isinstance(value, TypedMap | TypedList | Untyped) else value
 
 
-def identical(left: Any, right: Any) -> bool:
+def identical(left: Value, right: Value) -> bool:
     """Equality of data in which 1, 1.0 and true all differ."""
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(identical(left[k], right[k]) for k in left)
@@ -92,12 +93,12 @@ def _invalid(detail: str) -> Failure:
     return Failure(f"invalid data, {detail}")
 
 
-def _go_type(data: Any) -> str:
+def _go_type(data: Value) -> str:
     return _GO_TYPES.get(type(data), type(data).__name__)
 
 
-def _formatted(text: str, form: Any) -> Any:
-    value: Any = text
+def _formatted(text: str, form: str) -> Value:
+    value: Value = text
     if form == "duration":
         value = clock.read_loose_duration(text)
     elif form == "date":
@@ -115,49 +116,49 @@ def _formatted(text: str, form: Any) -> Any:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Untyped(Value):
+class Untyped(Opaque):
     """Data kept by x-kubernetes-preserve-unknown-fields, which can only be compared."""
 
     type_name = "unknown"
-    data: Any
+    data: Value
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         return identical(self.data, bare(other))
 
 
 class TypedMap(Fields):
     __slots__ = ("_found", "_properties", "_values", "data")
 
-    def __init__(self, data: dict[str, Any], schema: Schema) -> None:
+    def __init__(self, data: dict[str, Value], node: Node) -> None:
         self.data = data
-        self._properties = part(schema, "properties")
-        self._values = part(schema, "additionalProperties")
-        self._found: dict[str, Any] = {}
+        self._properties = node.properties
+        self._values = node.values
+        self._found: dict[str, Value] = {}
 
-    def _schema(self, name: str) -> Schema | None:
-        return part(self._properties, name) if self._properties else self._values
+    def _node(self, name: str) -> Node | None:
+        return self._properties.get(name) if self._properties else self._values
 
-    def find(self, key: Any) -> Any:
+    def find(self, key: Value) -> Value:
         if type(key) is not str:
             return no_overload()
         if key in self._found:
             return self._found[key]
         name = unescape(key) if self._properties else key
-        if name is None or name not in self.data or (schema := self._schema(name)) is None:
+        if name is None or name not in self.data or (node := self._node(name)) is None:
             return MISSING
         if self._properties and self.data[name] is None:
             return MISSING
-        found = self._found[key] = typed(self.data[name], schema)
+        found = self._found[key] = typed(self.data[name], node)
         return found
 
     def __iter__(self) -> Iterator[str]:
-        known = (name for name in self.data if self._schema(name) is not None)
+        known = (name for name in self.data if self._node(name) is not None)
         return (escape(name) or name for name in known) if self._properties else known
 
     def size(self) -> int:
         return len(self.data)
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         if not is_map(other):
             return no_overload()
         if len(self.data) != size_for_cost(other):
@@ -165,8 +166,8 @@ class TypedMap(Fields):
         verdicts = (self._agrees(name, other) for name in self.data)
         return next((each for each in verdicts if each is not True), True)
 
-    def _agrees(self, name: str, other: Any) -> Verdict:
-        if self._schema(name) is not None:
+    def _agrees(self, name: str, other: Map) -> Verdict:
+        if self._node(name) is not None:
             mine, theirs = self.find(name), find(other, name)
             return mine is theirs if mine is MISSING or theirs is MISSING else same(mine, theirs)
         if type(other) is not TypedMap:
@@ -175,32 +176,30 @@ class TypedMap(Fields):
 
 
 class TypedList(Items):
-    def __init__(self, data: list[Any], schema: Schema) -> None:
-        items = part(schema, "items") or {}
+    def __init__(self, data: list[Value], node: Node) -> None:
+        items = node.items or _ANYTHING
         super().__init__([typed(each, items) for each in data])
         self.data = data
-        self._schema = schema
-        self._list_type = schema.get(LIST_TYPE)
+        self._node = node
+        self._list_type = node.list_type
 
-    def _keys(self, items: list[Any]) -> list[Any]:
+    def _keys(self, items: list[Value]) -> list[Hashable]:
         """What identifies each item in a set or a map list."""
         if self._list_type == "set":
             return [_hashable(each) for each in items]
         # The server looks for the escaped name in the data, where it is not escaped.
-        names = [
-            escape(name) or name for name in map(str, structure.listed(self._schema, LIST_KEYS))
-        ]
+        names = [escape(name) or name for name in self._node.list_keys]
         return [
-            tuple(_hashable(each.get(name)) for name in names) if type(each) is dict else object()
+            tuple(_hashable(each.get(name)) for name in names) if type(each) is dict else Unique()
             for each in items
         ]
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         if not isinstance(other, list):
             return no_overload()
         if len(self) != len(other):
             return False
-        mine: list[Any] = self
+        mine: list[Value] = self
         if self._list_type in ("set", "map"):
             by_key = dict(zip(self._keys(self.data), self, strict=True))
             mine = [by_key.get(key, MISSING) for key in self._keys([*map(bare, other)])]
@@ -210,14 +209,14 @@ class TypedList(Items):
                 return True
         return next((each for each in map(same, mine, other) if each is not True), True)
 
-    def joined(self, other: list[Any]) -> list[Any]:
-        items = part(self._schema, "items") or {}
-        if not items.get("properties") and any(type(each) in (list, dict) for each in other):
+    def joined(self, other: list[Value]) -> list[Value]:
+        items = self._node.items or _ANYTHING
+        if not items.properties and any(type(each) in (list, dict) for each in other):
             # The server takes these from an optional oldSelf but not from a literal.
             raise Unsupported("it adds lists or maps without a schema to a list of the object")
         data, added = list(self.data), [*map(bare, other)]
         if self._list_type not in ("set", "map"):
-            return TypedList(data + added, self._schema)
+            return TypedList(data + added, self._node)
         places = {key: place for place, key in enumerate(self._keys(data))}
         for key, each in zip(self._keys(added), added, strict=True):
             if key in places:
@@ -226,10 +225,10 @@ class TypedList(Items):
             if self._list_type == "set":
                 places[key] = len(data)
             data.append(each)
-        return TypedList(data, self._schema)
+        return TypedList(data, self._node)
 
 
-def _hashable(data: Any) -> Any:
+def _hashable(data: object) -> Hashable:
     if isinstance(data, dict | list | bytes):
         name = "[]uint8" if type(data) is bytes else _go_type(data)
         raise Aborted(f"internal error: runtime error: hash of unhashable type {name}")

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from copy import copy
+from typing import NamedTuple
 
 from schemas.cel.errors import Aborted, Failure, Refused
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
 from schemas.cel.runtime import calls
-from schemas.cel.runtime.access import COST, Chain, Frame, Run, Step, key_problem
+from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
 from schemas.cel.runtime.call_costs import price_of
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import (
@@ -19,6 +20,8 @@ from schemas.cel.runtime.values import (
     NUMBERS,
     Maybe,
     TypeValue,
+    Unique,
+    Value,
     find,
     is_map,
     type_name,
@@ -33,7 +36,7 @@ _NEW_LIST, _NEW_MAP = 10, 30
 
 
 class _Constant(NamedTuple):
-    value: Any
+    value: Value
 
 
 Plan = _Constant | Chain | Run
@@ -41,24 +44,27 @@ Scope = dict[str, Run]
 
 
 class Program:
-    def __init__(self, root: Node) -> None:
-        planner = _Planner()
-        self._run = _runner(planner.plan(root, {"self": _slot(1), "oldSelf": _slot(2)}))
-        self._spare = [MISSING] * (planner.slots - 3)
+    """A checked expression that is ready to run."""
 
-    def run(self, self_: Any, old_self: Any) -> tuple[Any, int]:
-        """The value, which may be a Failure or an Aborted, and what it cost."""
-        frame = [0, self_, old_self, *self._spare]
+    def __init__(self, root: Node, variables: Sequence[str]) -> None:
+        planner = _Planner(len(variables))
+        scope = {name: _slot(place) for place, name in enumerate(variables)}
+        self._run = _runner(planner.plan(root, scope))
+        self._spare = [MISSING] * (planner.slots - len(variables))
+
+    def run(self, *variables: Value) -> tuple[Value | Aborted, int]:
+        """The result, which may be a Failure or an Aborted, and what it cost."""
+        frame = Frame([*variables, *self._spare])
         try:
             value = self._run(frame)
             calls.check_limit(frame)
         except Aborted as aborted:
-            value = aborted
-        return value, frame[COST]
+            return aborted, frame.cost
+        return value, frame.cost
 
 
 def _slot(place: int) -> Run:
-    return lambda frame: frame[place]
+    return lambda frame: frame.slots[place]
 
 
 def _runner(plan: Plan, charged: bool = True) -> Run:
@@ -75,13 +81,13 @@ def _chain(plan: Plan) -> Chain:
 def _folded(node: Node, run: Run, parts: Sequence[Plan]) -> Plan:
     if not all(isinstance(each, _Constant) for each in parts):
         return run
-    value = run([0])
+    value = run(Frame([]))
     if type(value) is Failure and node.kind == "call":
         raise Refused(str(value), node.offset)
     return _Constant(value)
 
 
-def _entries(source: Any, count: int) -> list[tuple[Any, ...]] | Failure:
+def _entries(source: Value, count: int) -> list[tuple[Value, ...]] | Failure:
     """What the variables of a fold take in turn."""
     if isinstance(source, list):
         return list(enumerate(source) if count == 2 else zip(source))
@@ -96,8 +102,8 @@ def _entries(source: Any, count: int) -> list[tuple[Any, ...]] | Failure:
 
 
 class _Planner:
-    def __init__(self) -> None:
-        self.slots = 3
+    def __init__(self, slots: int) -> None:
+        self.slots = slots
 
     def plan(self, node: Node, scope: Scope) -> Plan:
         if node.kind == "literal":
@@ -128,9 +134,9 @@ class _Planner:
         parts = [self.plan(each, scope) for each in node.args]
         runs, marked, is_list = [*map(_runner, parts)], node.optional, node.kind == "list"
 
-        def run(frame: Frame) -> Any:
-            frame[COST] += _NEW_LIST if is_list else _NEW_MAP
-            values = []
+        def run(frame: Frame) -> Value:
+            frame.cost += _NEW_LIST if is_list else _NEW_MAP
+            values: list[Value] = []
             for position, each in enumerate(runs):
                 value = each(frame)
                 if type(value) is Failure:
@@ -173,16 +179,16 @@ class _Planner:
         )
         variables, grows = slice(result + 1, result + 1 + count), node.args[1].kind != "literal"
 
-        def run(frame: Frame) -> Any:
+        def run(frame: Frame) -> Value:
             entries = _entries(source(frame), count)
             if isinstance(entries, Failure):
                 return entries
-            frame[result] = first(frame).copy() if grows else first(frame)
+            frame.slots[result] = copy(first(frame)) if grows else first(frame)
             for entry in entries:
-                frame[variables] = entry
+                frame.slots[variables] = entry
                 if condition(frame) is False:
                     break
-                frame[result] = step(frame)
+                frame.slots[result] = step(frame)
                 calls.check_limit(frame)
             return outcome(frame)
 
@@ -191,25 +197,25 @@ class _Planner:
     def _bind(self, node: Node, scope: Scope) -> Plan:
         place, value = self._reserve(1), _runner(self.plan(node.args[0], scope))
 
-        def on_first_use(frame: Frame) -> Any:
-            if frame[place] is MISSING:
-                frame[place] = value(frame)
-            return frame[place]
+        def on_first_use(frame: Frame) -> Value:
+            if frame.slots[place] is MISSING:
+                frame.slots[place] = value(frame)
+            return frame.slots[place]
 
         body = _runner(self.plan(node.args[1], scope | {node.name: on_first_use}))
 
-        def run(frame: Frame) -> Any:
-            frame[place] = MISSING
+        def run(frame: Frame) -> Value:
+            frame.slots[place] = MISSING
             return body(frame)
 
         return run
 
 
-def _paired(values: list[Any]) -> dict[Any, Any]:
+def _paired(values: list[Value]) -> dict[Value, Value]:
     if any(isinstance(key, bytes) for key in values[::2]):
         raise Aborted("internal error: runtime error: hash of unhashable type types.Bytes")
     # Go tells lists and maps apart by address, so no look-up ever finds one.
-    keys = (object() if isinstance(key, list | dict) else key for key in values[::2])
+    keys = (Unique() if isinstance(key, list | dict) else key for key in values[::2])
     entries = dict(zip(keys, values[1::2], strict=True))
     return {key: value for key, value in entries.items() if value is not MISSING}
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from decimal import Decimal
-from typing import Any
 
 from schemas.cel.runtime.values import Uint
 
@@ -41,7 +40,7 @@ def double_text(number: float) -> str:
     return f"{format(shortest, 'e').partition('e')[0]}e{shortest.adjusted():+03d}"
 
 
-def plain(value: Any) -> str:
+def plain(value: object) -> str:
     if type(value) is bool:
         return "true" if value else "false"
     if type(value) is float:

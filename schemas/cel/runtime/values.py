@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias, TypeGuard
 
 from schemas.cel.errors import Failure, Unsupported, no_overload
 from schemas.cel.limits import VALUE_LENGTH
 
+# At run time the containers are `list` and `dict`. A Failure is a value, as `||` may drop it.
+Value: TypeAlias = (
+    "bool | int | float | str | bytes | Sequence[Value] | Mapping[Any, Value] | Opaque | Failure"
+    " | None"
+)
+Map: TypeAlias = "dict[Value, Value] | Fields"
 Verdict = bool | Failure
-
-MISSING: Any = object()
 
 
 class Uint(int):
@@ -25,70 +29,83 @@ class Duration(int):
     __slots__ = ()
 
 
-class Value:
+class Opaque:
     """A value of a type that Python lacks."""
 
     __slots__ = ()
     type_name: ClassVar[str]
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         return self == other if type(other) is type(self) else no_overload()
 
     def size(self) -> int:
         return 1
 
 
-class Fields(Value):
+class Unique(Opaque):
+    """Equal only to itself. Go tells a key that is a list or a map by its address."""
+
+    __slots__ = ()
+    type_name = "list"
+
+    def equals(self, other: Value) -> Verdict:
+        return self is other
+
+
+MISSING = Unique()
+
+
+class Fields(Opaque):
     """A map or object whose values a schema types."""
 
     __slots__ = ()
     type_name = "map"
 
-    def find(self, key: Any) -> Any:
+    def find(self, key: Value) -> Value:
         raise NotImplementedError
 
     def __iter__(self) -> Iterator[str]:
         raise NotImplementedError
 
 
-class Items(list[Any]):
+class Items(list[Value]):
     """A list whose items a schema types. It has its own equality and concatenation."""
 
     type_name = "list"
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         raise NotImplementedError
 
-    def joined(self, other: list[Any]) -> list[Any]:
+    def joined(self, other: list[Value]) -> list[Value]:
         raise NotImplementedError
 
 
 @dataclass(frozen=True, slots=True)
-class Timestamp(Value):
+class Timestamp(Opaque):
     type_name = "google.protobuf.Timestamp"
     nanoseconds: int
     # Seconds east of UTC. It shows only when the time is written out.
     offset: int = 0
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         return type(other) is Timestamp and self.nanoseconds == other.nanoseconds
 
 
 @dataclass(frozen=True, slots=True)
-class TypeValue(Value):
+class TypeValue(Opaque):
     type_name = "type"
     name: str
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         return bool(self == other)
 
 
 @dataclass(frozen=True, slots=True)
-class Maybe(Value):
+class Maybe(Opaque):
     type_name = "optional_type"
-    held: Any
+    held: Value
 
-    def equals(self, other: Any) -> Verdict:
+    def equals(self, other: Value) -> Verdict:
         if type(other) is not Maybe:
             return False
         return self is other if NOTHING is self or NOTHING is other else same(self.held, other.held)
@@ -115,22 +132,26 @@ _NAMES: dict[type, str] = {
 _ORDERED = (*NUMBERS, bool, str, bytes, Duration, Timestamp)
 
 
-def type_name(value: Any) -> str:
-    return _NAMES.get(type(value)) or str(value.type_name)
+def type_name(value: Value) -> str:
+    return value.type_name if isinstance(value, (Opaque, Items)) else _NAMES[type(value)]
 
 
-def is_map(value: Any) -> bool:
-    return isinstance(value, dict | Fields)
+def is_map(value: Value) -> TypeGuard[Map]:
+    return isinstance(value, (dict, Fields))
 
 
-def is_ordered(value: Any) -> bool:
+def is_number(value: Value) -> TypeGuard[float]:
+    return type(value) in NUMBERS
+
+
+def is_ordered(value: Value) -> bool:
     return type(value) in _ORDERED
 
 
-def size_for_cost(value: Any) -> int:
+def size_for_cost(value: Value) -> int:
     if isinstance(value, (str, list, bytes, dict)):
         return len(value)
-    return value.size() if isinstance(value, Value) else 1
+    return value.size() if isinstance(value, Opaque) else 1
 
 
 def require_room(length: int) -> None:
@@ -138,9 +159,9 @@ def require_room(length: int) -> None:
         raise Unsupported(f"it builds a value longer than {VALUE_LENGTH:,}")
 
 
-def find(mapping: Any, key: Any) -> Any:
+def find(mapping: Map, key: Value) -> Value:
     """The value at a key, or MISSING."""
-    if type(mapping) is not dict:
+    if not isinstance(mapping, dict):
         return mapping.find(key)
     if type(key) is str:
         return mapping.get(key, MISSING)
@@ -151,61 +172,65 @@ def find(mapping: Any, key: Any) -> Any:
     return mapping.get(key, MISSING) if alike else MISSING
 
 
-def equal(left: Any, right: Any) -> Verdict:
+def equal(left: Value, right: Value) -> Verdict:
     return left is right if left is None or right is None else same(left, right)
 
 
-def same(left: Any, right: Any) -> Verdict:
+def same(left: Value, right: Value) -> Verdict:
     """The left value's own idea of equality, which for some makes null an error."""
-    kind, other = type(left), type(right)
-    if kind is str:
-        return bool(left == right)
-    if kind in NUMBERS:
-        if other not in NUMBERS:
+    if type(left) is str:
+        return left == right
+    if is_number(left):
+        if not is_number(right):
             return False
-        return float(left) == float(right) if float in (kind, other) else bool(left == right)
-    if kind is list:
-        alike = isinstance(right, list) and len(left) == len(right)
-        return alike and all(equal(*pair) is not False for pair in zip(left, right, strict=True))
-    if kind is dict:
-        return is_map(right) and len(left) == size_for_cost(right) and _within(left, right)
-    if kind is Failure:
-        return Failure(*left.args)
-    if isinstance(left, Value | Items):
+        return float(left) == float(right) if float in (type(left), type(right)) else left == right
+    if isinstance(left, (Opaque, Items)):
         return left.equals(right)
-    return kind is other and bool(left == right)
+    if isinstance(left, list):
+        if not isinstance(right, list) or len(left) != len(right):
+            return False
+        return all(equal(*pair) is not False for pair in zip(left, right, strict=True))
+    if isinstance(left, dict):
+        return is_map(right) and len(left) == size_for_cost(right) and _within(left, right)
+    if isinstance(left, Failure):
+        return Failure(*left.args)
+    return type(left) is type(right) and left == right
 
 
-def _within(entries: dict[Any, Any], other: Any) -> bool:
+def _within(entries: dict[Value, Value], other: Map) -> bool:
     pairs = ((value, find(other, key)) for key, value in entries.items())
     return all(found is not MISSING and equal(value, found) is not False for value, found in pairs)
 
 
-def compare(left: Any, right: Any) -> int:
-    kind, other = type(left), type(right)
-    if kind is float and math.isnan(left):
+def compare(left: Value, right: Value) -> int:
+    """-1, 0 or 1, for a left value that `is_ordered`."""
+    if type(left) is float and math.isnan(left):
         raise Failure("NaN values cannot be ordered")
-    if kind in NUMBERS and other in NUMBERS:
+    if is_number(left) and is_number(right):
         if math.isnan(right):
             raise Failure("NaN values cannot be ordered")
-        if float in (kind, other):
-            left, right = float(left), float(right)
-    elif kind is not other:
-        raise right if other is Failure else no_overload()
-    elif kind is Timestamp:
-        left, right = left.nanoseconds, right.nanoseconds
+        if float in (type(left), type(right)):
+            return _order(float(left), float(right))
+    elif type(left) is not type(right):
+        raise right if isinstance(right, Failure) else no_overload()
+    elif isinstance(left, Timestamp) and isinstance(right, Timestamp):
+        return _order(left.nanoseconds, right.nanoseconds)
+    return _order(left, right)
+
+
+def _order(left: Any, right: Any) -> int:
     return int(left > right) - int(left < right)
 
 
-def contains(items: list[Any], wanted: Any) -> bool:
+def contains(items: list[Value], wanted: Value) -> bool:
     if type(items) is list:
         return any(same(wanted, each) is True for each in items)
-    failure = None
+    failure: Verdict = False
     for each in items:
         verdict = same(each, wanted)
         if verdict is True:
             return True
         failure = failure or verdict
-    if failure:
+    if isinstance(failure, Failure):
         raise failure
     return False

@@ -113,8 +113,8 @@ def _replace(call: Call) -> Estimate:
 
 def _split(call: Call) -> Estimate:
     last = call.node.args[-1]
-    limited = len(call.known) == 3 and last.kind == "literal"
-    return scaled(call.most(0), 0.2), Size(0, last.value & TOP if limited else call.most(0))
+    limit = last.value if len(call.known) == 3 else None
+    return scaled(call.most(0), 0.2), Size(0, limit & TOP if type(limit) is int else call.most(0))
 
 
 def _join(call: Call) -> Estimate:

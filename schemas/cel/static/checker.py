@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
+from schemas.cel.environment import Environment
 from schemas.cel.errors import Refused, Unsupported
 from schemas.cel.library import FUNCTIONS
 from schemas.cel.library.registry import Overload
@@ -12,7 +13,7 @@ from schemas.cel.names import RESERVED, unescape
 from schemas.cel.runtime.values import type_name
 from schemas.cel.static.inference import Inference, is_settled, is_variable, more_general
 from schemas.cel.syntax.nodes import Node, dotted_name
-from schemas.cel.types import BOOL, DYN, INT, OPTIONAL, Shape, Type, optional, type_of
+from schemas.cel.types import BOOL, DYN, INT, OPTIONAL, DeclType, Type, optional, type_of
 from schemas.spelling import did_you_mean
 
 Scope = dict[str, Type]
@@ -33,14 +34,14 @@ _AUTHORIZER = (
     "errored fieldSelector labelSelector"
 )
 _STORED_ONLY = (
-    "Kubernetes 1.34 runs it in rules that are already stored, but refuses it in new ones."
+    "Kubernetes {}.{} runs it in rules that are already stored, but refuses it in new ones."
 )
 
 
-def check(tree: Node, variables: Scope, stored: bool) -> list[Node]:
+def check(tree: Node, environment: Environment) -> list[Node]:
     """A typed copy of the tree: all its nodes, the root last."""
-    checker = _Checker(stored)
-    checker.visit(tree, variables)
+    checker = _Checker(environment)
+    checker.visit(tree, dict(environment.variables))
     for node in checker.nodes:
         node.type = checker.types.resolved(node.type, finally_=True)
     return checker.nodes
@@ -71,9 +72,9 @@ def _undeclared(node: Node, known: Sequence[str] = ()) -> Refused:
     return Refused(f"undeclared reference to '{node.name}'", node.offset, hint)
 
 
-def _undefined_field(shape: Shape, name: str, offset: int) -> Refused:
-    hint = did_you_mean(name, shape.fields).strip()
-    if unescape(name) in shape.hidden:
+def _undefined_field(decl_type: DeclType, name: str, offset: int) -> Refused:
+    hint = did_you_mean(name, decl_type.fields).strip()
+    if unescape(name) in decl_type.hidden:
         hint = "The schema declares it, but rules cannot read a value that has no type."
     return Refused(f"undefined field '{name}'", offset, hint)
 
@@ -83,10 +84,10 @@ def mismatch(wanted: Type, node: Node, found: Type) -> Refused:
 
 
 class _Checker:
-    def __init__(self, stored: bool) -> None:
+    def __init__(self, environment: Environment) -> None:
         self.types = Inference()
         self.nodes: list[Node] = []
-        self._stored = stored
+        self._environment = environment
 
     def visit(self, source: Node, scope: Scope) -> Node:
         self.types.step()
@@ -144,11 +145,11 @@ class _Checker:
         owner = self.types.resolved(node.args[0].type)
         if owner.name == OPTIONAL:
             owner, wrap = owner.params[0], True
-        if owner.shape:
+        if owner.decl_type:
             spelling = f"__{name}__" if name in RESERVED else name
-            if spelling not in owner.shape.fields:
-                raise _undefined_field(owner.shape, name, node.offset)
-            found = type_of(owner.shape.fields[spelling], f"{owner.name}.{spelling}")
+            if spelling not in owner.decl_type.fields:
+                raise _undefined_field(owner.decl_type, name, node.offset)
+            found = type_of(owner.decl_type.fields[spelling], f"{owner.name}.{spelling}")
         elif owner.name == "map":
             found = owner.params[1]
         elif self._is_dynamic(owner):
@@ -167,14 +168,15 @@ class _Checker:
         given = tuple([each.type for each in node.args])
         if node.name == "_?._":
             node.overloads = tuple(FUNCTIONS[node.name])
-            return self._field(node, node.args[1].value, wrap=True)
+            return self._field(node, str(node.args[1].value), wrap=True)
         if node.name not in FUNCTIONS:
             if node.member and given[0] == DYN and node.name in _AUTHORIZER.split():
                 raise Unsupported(f"it calls {node.name}() of the authorizer library")
             raise _undeclared(node, [name for name in FUNCTIONS if name[0].isalpha()])
-        if FUNCTIONS[node.name][0].stored_only and not self._stored:
+        release, stored = self._environment.release, self._environment.stored
+        if FUNCTIONS[node.name][0].since > release and not stored:
             message = f"undeclared reference to '{node.name.lstrip('@')}'"
-            raise Refused(message, node.offset, _STORED_ONLY)
+            raise Refused(message, node.offset, _STORED_ONLY.format(*release))
         known = all(map(is_settled, given)) and _settled_overloads(node.name, node.member, given)
         node.overloads, result = known or _overloads(self.types, node.name, node.member, given)
         if not node.overloads:

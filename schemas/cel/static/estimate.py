@@ -19,7 +19,7 @@ from schemas.cel.static.sizes import (
     exactly,
 )
 from schemas.cel.syntax.nodes import Node
-from schemas.cel.types import OPTIONAL, Shape, Type
+from schemas.cel.types import OPTIONAL, DeclType, Type
 
 Steps = tuple[str, ...]
 
@@ -33,9 +33,11 @@ class Estimate(NamedTuple):
     measured: tuple[Steps, ...]
 
 
-def estimate(root: Node, shape: Shape, supposed: Mapping[Steps, int] | None = None) -> Estimate:
+def estimate(
+    root: Node, decl_type: DeclType, supposed: Mapping[Steps, int] | None = None
+) -> Estimate:
     """`supposed` gives sizes to use in place of the schema's."""
-    estimator = _Estimator(shape, supposed or {})
+    estimator = _Estimator(decl_type, supposed or {})
     return Estimate(estimator.cost(root), tuple(estimator.measured))
 
 
@@ -50,9 +52,9 @@ def _has_fixed_size(type_: Type) -> bool:
 
 
 class _Estimator:
-    def __init__(self, shape: Shape, supposed: Mapping[Steps, int]) -> None:
+    def __init__(self, decl_type: DeclType, supposed: Mapping[Steps, int]) -> None:
         self.measured: dict[Steps, None] = {}
-        self._shape, self._supposed = shape, supposed
+        self._decl_type, self._supposed = decl_type, supposed
         self._scope: dict[str, _Variable] = {}
         self._trails: dict[Node, Trail] = {}
         self._sizes: dict[Node, Size] = {}
@@ -71,18 +73,20 @@ class _Estimator:
 
     def _in_schema(self, trail: Steps) -> Size | None:
         """The server takes the first step for `self`, whatever it is."""
-        shape: Shape | None = self._shape if trail else None
+        decl_type: DeclType | None = self._decl_type if trail else None
         steps = trail[1:]
         for position, step in enumerate(steps, 1):
-            if shape is None:
+            if decl_type is None:
                 break
-            if step == "@keys" and shape.kind == "map":
+            if step == "@keys" and decl_type.kind == "map":
                 return Size(0, 0) if position == len(steps) else None
-            shape = shape.element if step in ("@items", "@values") else shape.fields.get(step)
-        if shape is None:
+            decl_type = (
+                decl_type.element if step in ("@items", "@values") else decl_type.fields.get(step)
+            )
+        if decl_type is None:
             return None
         self.measured[steps] = None
-        return Size(0, self._supposed.get(steps, shape.largest))
+        return Size(0, self._supposed.get(steps, decl_type.largest))
 
     def _size(self, node: Node) -> Size | None:
         if node in self._sizes:
@@ -121,7 +125,7 @@ class _Estimator:
         owner = node.args[0]
         cost = self.cost(owner)
         self._trails[node] = self._trail(owner).then(node.name)
-        return cost + (owner.type.shape is not None or owner.type.name == "map")
+        return cost + (owner.type.decl_type is not None or owner.type.name == "map")
 
     def _measure(self, parts: list[Node]) -> tuple[list[int], list[Size | None]]:
         costs, sizes = [], []

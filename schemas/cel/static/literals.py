@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from schemas.cel.errors import Failure, Refused
 from schemas.cel.library import conversions, formatting, regexes
-from schemas.cel.library.registry import Body
 from schemas.cel.static.checker import mismatch
 from schemas.cel.syntax.nodes import Node
 from schemas.cel.types import DYN, optional
 
-_READERS: dict[str, Body] = {
+_READERS: dict[str, Callable[..., object]] = {
     "duration": conversions.to_duration,
     "timestamp": conversions.to_timestamp,
     "matches": regexes.compiled,
@@ -37,7 +38,7 @@ def _check_call(node: Node) -> None:
             raise Refused(message, argument.offset) from None
     if node.name == "format" and [each.kind for each in node.args] == ["literal", "list"]:
         try:
-            _check_format(node.args[0].value, list(node.args[1].args))
+            _check_format(str(node.args[0].value), list(node.args[1].args))
         except Failure as failure:
             raise Refused(str(failure), node.offset) from None
 

@@ -1,8 +1,10 @@
+"""The tree of a parsed expression."""
+
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from schemas.cel.types import DYN, Type
 
@@ -10,6 +12,8 @@ if TYPE_CHECKING:
     from schemas.cel.library.registry import Overload
 
 Kind = Literal["literal", "name", "select", "has", "call", "list", "map", "fold", "bind", "message"]
+
+Constant = bool | int | float | str | bytes | None
 
 # The running result of a fold. No expression can spell it.
 RESULT = "@result"
@@ -30,7 +34,7 @@ class Node:
     offset: int
     name: str = ""
     args: Sequence[Node] = ()
-    value: Any = None
+    value: Constant = None
     member: bool = False
     optional: tuple[int, ...] = ()
     variables: tuple[str, ...] = ()
@@ -45,7 +49,7 @@ def call(offset: int, name: str, *args: Node, member: bool = False) -> Node:
     return Node("call", offset, name, args, member=member)
 
 
-def literal(offset: int, value: Any) -> Node:
+def literal(offset: int, value: Constant) -> Node:
     return Node("literal", offset, value=value)
 
 

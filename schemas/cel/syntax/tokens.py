@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.cel.errors import BadSyntax
 from schemas.cel.runtime.values import Uint
@@ -55,7 +55,7 @@ def tokenize(source: str) -> list[Token]:
     return [*tokens, Token("end", "", len(source))]
 
 
-def number(token: Token, sign: int = 1) -> Any:
+def number(token: Token, sign: int = 1) -> int | float:
     if token.kind == "double":
         if math.isfinite(real := float(token.text)):
             return sign * real

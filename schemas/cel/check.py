@@ -1,4 +1,7 @@
-"""What the server says of a schema's rules when a CRD is created."""
+"""What the server says of a schema's rules when a CRD is created.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation
+"""
 
 from __future__ import annotations
 
@@ -7,15 +10,17 @@ from collections.abc import Iterable, Iterator
 from schemas.cel import codes, limits
 from schemas.cel.budget import Charge, overrun
 from schemas.cel.compiler import Compiled, Expression, compiled, described
+from schemas.cel.environment import rule_environment
 from schemas.cel.errors import BadSyntax, Refused, Unsupported
-from schemas.cel.places import Place
-from schemas.cel.results import RuleProblem
+from schemas.cel.locations import Location
 from schemas.cel.rule_fields import field_problems
-from schemas.cel.structure import Schema, rules_of, text
-from schemas.cel.types import BOOL, STRING, Shape
+from schemas.cel.types import BOOL, STRING, DeclType
 from schemas.documents import Pointer
 from schemas.extensions import RULES
 from schemas.findings import Code
+from schemas.json_types import JsonObject, text
+from schemas.problems import Problem
+from schemas.structural.node import Node
 
 _NAMED_CONTRIBUTORS = 4
 _NO_TYPE = (
@@ -24,71 +29,71 @@ _NO_TYPE = (
 
 
 def check_rules(
-    schema: Schema, *, faults: Iterable[Pointer] = (), compiles: bool = True
-) -> list[RuleProblem]:
-    """The problems of the rules in one version's openAPIV3Schema.
+    schema: object, *, faults: Iterable[Pointer] = (), compiles: bool = True
+) -> list[Problem]:
+    """The problems of the rules in one version's openAPIV3Schema, with pointers and paths from it.
 
     The server compiles no rule of a schema that has a faulty keyword in it or below it: `faults`
     points at those. It compiles none at all unless the schema is structural and its defaults are
     valid: `compiles` says so.
     """
-    places = list(_places_with_rules(Place(schema)))
+    locations = list(_with_rules(Location(Node(schema))))
     problems = [
-        _problem(codes.RULE_FIELD, message, place, index, field)
-        for place in places
-        for index, rule in enumerate(rules_of(place.schema))
-        for field, message in field_problems(rule, place.schema)
+        _problem(codes.RULE_FIELD, message, location, index, field)
+        for location in locations
+        for index, rule in enumerate(location.node.rules)
+        for field, message in field_problems(rule, location.node)
     ]
     faulty = [*faults, *(each.pointer for each in problems)]
     spoilt = {pointer[:length] for pointer in faulty for length in range(len(pointer) + 1)}
     charges: list[Charge] = []
-    for place in places if compiles else ():
-        if not place.is_branch and place.pointer not in spoilt:
-            problems += _compile_all(place, charges)
+    for location in locations if compiles else ():
+        if not location.in_junctor and location.pointer not in spoilt:
+            problems += _compile_all(location, charges)
     return [*problems, *_over_total(charges)]
 
 
-def _places_with_rules(place: Place) -> Iterator[Place]:
-    for child in place.children():
-        yield from _places_with_rules(child)
-    if place.schema.get(RULES):
-        yield place
+def _with_rules(location: Location) -> Iterator[Location]:
+    for child in location.children():
+        yield from _with_rules(child)
+    if location.node.rules:
+        yield location
 
 
-def _problem(code: Code, message: str, place: Place, index: int, field: str) -> RuleProblem:
-    pointer = (*place.pointer, RULES, index, field)
-    server_path = place.server_path((RULES, index), (field,))
-    return RuleProblem(code, message, pointer, place.path, server_path)
+def _problem(code: Code, message: str, location: Location, index: int, field: str) -> Problem:
+    pointer = (*location.pointer, RULES, index, field)
+    server_path = location.server_path((RULES, index), (field,))
+    return Problem(code, message, pointer, server_path if code.severity == "error" else None)
 
 
-def _compile_all(place: Place, charges: list[Charge]) -> Iterator[RuleProblem]:
-    if place.shape is None:
-        pointer, server_path = (*place.pointer, RULES), place.server_path((RULES,))
-        yield RuleProblem(codes.RULE_TYPE, _NO_TYPE, pointer, place.path, server_path)
+def _compile_all(location: Location, charges: list[Charge]) -> Iterator[Problem]:
+    if location.decl_type is None:
+        pointer, server_path = (*location.pointer, RULES), location.server_path((RULES,))
+        yield Problem(codes.RULE_TYPE, _NO_TYPE, pointer, server_path)
         return
-    for index, rule in enumerate(rules_of(place.schema)):
-        for code, message, field in _compile(place, place.shape, index, rule, charges):
-            yield _problem(code, message, place, index, field)
+    for index, rule in enumerate(location.node.rules):
+        for code, message, field in _compile(location, location.decl_type, index, rule, charges):
+            yield _problem(code, message, location, index, field)
 
 
 def _compile(
-    place: Place, shape: Shape, index: int, rule: Schema, charges: list[Charge]
+    location: Location, decl_type: DeclType, index: int, rule: JsonObject, charges: list[Charge]
 ) -> Iterator[tuple[Code, str, str]]:
-    optional_old = rule.get("optionalOldSelf") is True
+    environment = rule_environment(decl_type, rule.get("optionalOldSelf") is True, stored=False)
     results: dict[str, Compiled] = {}
     for field, gives in (("rule", BOOL), ("messageExpression", STRING)):
-        if source := text(rule, field):
-            result = results[field] = compiled(source, shape, gives, optional_old, False)
+        if source := text(rule.get(field)):
+            result = results[field] = compiled(source, environment, gives)
             if not isinstance(result, Expression):
                 yield *_not_compiled(result, field, source), field
                 break
-            charges.append(charge := Charge(place, index, field, result))
+            charges.append(charge := Charge(location, index, field, result))
             if charge.cost > limits.ESTIMATE_PER_RULE:
                 excess = overrun([charge], limits.ESTIMATE_PER_RULE)
                 yield codes.RULE_COST, f"The estimated cost of the {field} is {excess}", field
     main = results["rule"]
-    if isinstance(main, Expression) and main.uses_old_self:
-        if unpaired := place.unpaired_list:
+    if isinstance(main, Expression) and "oldSelf" in main.names:
+        if unpaired := location.unpaired_list:
             message = (
                 f"The rule uses oldSelf inside {unpaired.path}, whose old and new items cannot be "
                 "paired. Make that list x-kubernetes-list-type: map, or move the rule up to it."
@@ -106,13 +111,13 @@ def _not_compiled(problem: Refused | Unsupported, field: str, source: str) -> tu
     return code, f"The {field} does not compile: {described(problem, source)}"
 
 
-def _over_total(charges: list[Charge]) -> Iterator[RuleProblem]:
+def _over_total(charges: list[Charge]) -> Iterator[Problem]:
     budget = limits.ESTIMATE_PER_SCHEMA
     if sum(each.cost for each in charges) <= budget:
         return
     for each in sorted(charges, key=lambda each: -each.cost)[:_NAMED_CONTRIBUTORS]:
         if each.cost >= budget // 100:
             message = f"This {each.field} is among the costliest of a schema that is over budget."
-            yield _problem(codes.RULE_COST_TOTAL, message, each.place, each.index, each.field)
+            yield _problem(codes.RULE_COST_TOTAL, message, each.location, each.index, each.field)
     message = f"The estimated cost of all the schema's rules is {overrun(charges, budget)}"
-    yield RuleProblem(codes.RULE_COST_TOTAL, message, (), ".", "")
+    yield Problem(codes.RULE_COST_TOTAL, message, (), "")
