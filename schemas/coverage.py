@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from schemas.codes import INCOMPLETE
-from schemas.findings import BLOCKING_GAPS, Gap
+from schemas.findings import BLOCKING_GAPS, FindingJson, Gap
+from schemas.json_types import JsonObject, JsonValue, mappings, names, sequence, text
 from schemas.reports import findings_in
 
 GAP_WORDS = {
@@ -38,7 +39,7 @@ class Basis(NamedTuple):
     answers_as: Iterable[str] = ()
 
 
-def concluded(result: Mapping[str, Any], basis: Basis, failed: bool = False) -> dict[str, Any]:
+def concluded(result: Mapping[str, Any], basis: Basis, failed: bool = False) -> JsonObject:
     """A job's JSON, with `coverage` and `passed`. Call it last, once every finding is in.
 
     `failed` is for a verdict that is no finding, such as a breaking change. Input that was not
@@ -46,7 +47,7 @@ def concluded(result: Mapping[str, Any], basis: Basis, failed: bool = False) -> 
     """
     findings = findings_in(result)
     coverage = _coverage(findings, basis)
-    own = list(result.get("findings", ()))
+    own = list(sequence(result.get("findings")))
     has_error = any(finding["severity"] == "error" for finding in findings)
     if not (coverage["complete"] or has_error):
         own.append(INCOMPLETE.at(f"This is no pass: {_gaps_in_words(coverage)}.").to_json())
@@ -54,37 +55,44 @@ def concluded(result: Mapping[str, Any], basis: Basis, failed: bool = False) -> 
     return {**result, "findings": own, "coverage": coverage, "passed": passed}
 
 
-def coverage_in_words(coverage: Mapping[str, Any]) -> str:
+def coverage_in_words(coverage: Mapping[str, JsonValue]) -> str:
     """One line for the end of a command's output or the top of a page's result."""
-    origins = list(dict.fromkeys(use["origin"] for use in coverage["schemas"]))
+    read, answers_as = names(coverage["read"]), names(coverage["answers_as"])
+    origins = list(dict.fromkeys(text(use["origin"]) for use in mappings(coverage["schemas"])))
     parts = (
-        coverage["read"] and f"Read {_some(coverage['read'], 'inputs')}",
+        read and f"Read {_some(read, 'inputs')}",
         origins and f"Schemas from {_some(origins, 'places')}",
-        coverage["answers_as"] and f"Answers as {', '.join(coverage['answers_as'])}",
+        answers_as and f"Answers as {', '.join(answers_as)}",
         _gaps_in_words(coverage, get_args(Gap)),
     )
     return " ".join(f"{part}." for part in parts if part)
 
 
-def _coverage(findings: Sequence[Mapping[str, Any]], basis: Basis) -> dict[str, Any]:
-    gaps: dict[str, dict[Any, dict[str, Any]]] = {gap: {} for gap in get_args(Gap)}
-    for finding in findings:
-        if gap := finding.get("gap"):
-            entry = {key: finding[key] for key in ("code", "file", "line", "message")}
-            gaps[gap][tuple(entry.values())] = entry
-    left_out = {entry["file"] for entry in gaps["unread"].values()}
-    left_out |= {entry["file"] for entry in gaps["skipped"].values() if not entry["line"]}
+class _LeftOut(NamedTuple):
+    code: str
+    file: str | None
+    line: int | None
+    message: str
+
+
+def _coverage(findings: Sequence[FindingJson], basis: Basis) -> JsonObject:
+    gaps: dict[str, dict[_LeftOut, None]] = {gap: {} for gap in get_args(Gap)}
+    for each in findings:
+        if gap := each.get("gap"):
+            gaps[gap][_LeftOut(each["code"], each["file"], each["line"], each["message"])] = None
+    left_out = {entry.file for entry in gaps["unread"]}
+    left_out |= {entry.file for entry in gaps["skipped"] if not entry.line}
     return {
         "complete": not any(gaps[gap] for gap in BLOCKING_GAPS),
         "read": [name for name in dict.fromkeys(basis.inputs) if name not in left_out],
         "schemas": [use._asdict() for use in dict.fromkeys(basis.schemas)],
         "answers_as": list(dict.fromkeys(basis.answers_as)),
-        **{gap: list(entries.values()) for gap, entries in gaps.items()},
+        **{gap: [each._asdict() for each in entries] for gap, entries in gaps.items()},
     }
 
 
-def _gaps_in_words(coverage: Mapping[str, Any], gaps: Iterable[str] = BLOCKING_GAPS) -> str:
-    counts = ((len(coverage[gap]), GAP_WORDS[gap]) for gap in gaps)
+def _gaps_in_words(coverage: Mapping[str, JsonValue], gaps: Iterable[str] = BLOCKING_GAPS) -> str:
+    counts = ((len(sequence(coverage[gap])), GAP_WORDS[gap]) for gap in gaps)
     return ", ".join(
         f"{count:,} {'part was' if count == 1 else 'parts were'} {words}"
         for count, words in counts
@@ -92,5 +100,5 @@ def _gaps_in_words(coverage: Mapping[str, Any], gaps: Iterable[str] = BLOCKING_G
     )
 
 
-def _some(names: Sequence[str], plural: str) -> str:
-    return ", ".join(names) if len(names) <= 3 else f"{len(names):,} {plural}"
+def _some(listed: Sequence[str], plural: str) -> str:
+    return ", ".join(listed) if len(listed) <= 3 else f"{len(listed):,} {plural}"

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Literal, NotRequired, TypedDict
+
+from schemas.json_types import JsonObject
 
 Severity = Literal["error", "warning", "info"]
 # What a finding says was left out of an answer:
@@ -30,12 +32,14 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Fix:
+    """Edits that would mend a finding."""
+
     title: str
     edits: tuple[Edit, ...] = ()
     # The way of holding free-form data that the fix switches to, if it is such a fix.
     way: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         edits = [asdict(edit) for edit in self.edits]
         return {"title": self.title, "edits": edits, "way": self.way}
 
@@ -60,11 +64,14 @@ class Code:
         fixes: Iterable[Fix] = (),
         server_path: str | None = None,
     ) -> Finding:
+        """A finding of this kind."""
         return Finding(self, message, path, file, line, column, tuple(fixes), server_path)
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One thing that a job reports, with its position where that is known."""
+
     code: Code
     message: str
     path: str | None = None
@@ -79,9 +86,10 @@ class Finding:
     def severity(self) -> Severity:
         return self.code.severity
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
+        """The finding with the keys of `FindingJson`."""
         optional = {"server_path": self.server_path, "gap": self.code.gap}
-        return {
+        always: JsonObject = {
             "code": self.code.name,
             "severity": self.severity,
             "message": self.message,
@@ -91,7 +99,24 @@ class Finding:
             "column": self.column,
             "fixes": [fix.to_json() for fix in self.fixes],
             "explanation": self.code.explanation,
-        } | {key: value for key, value in optional.items() if value is not None}
+        }
+        return always | {key: value for key, value in optional.items() if value is not None}
+
+
+class FindingJson(TypedDict):
+    """A finding as a job's JSON has it."""
+
+    code: str
+    severity: Severity
+    message: str
+    path: str | None
+    file: str | None
+    line: int | None
+    column: int | None
+    fixes: list[JsonObject]
+    explanation: str
+    server_path: NotRequired[str]
+    gap: NotRequired[Gap]
 
 
 class InputError(Exception):
@@ -107,6 +132,7 @@ class NotFound(InputError):
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:
+    """Whether any finding is an error. `passes` also asks that nothing was left out."""
     return any(finding.severity == "error" for finding in findings)
 
 

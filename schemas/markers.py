@@ -1,9 +1,10 @@
 """The x-kubernetes-* markers: each one's name, meaning and where it applies."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import orjson
+
+from schemas.json_types import JsonObject, JsonValue
 
 PREFIX = "x-kubernetes-"
 GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
@@ -16,6 +17,8 @@ PRESERVE = "preserve-unknown-fields"
 
 @dataclass(frozen=True, slots=True)
 class Marker:
+    """What a marker is called and what it means, for people."""
+
     name: str
     label: str
     applies_to: str
@@ -93,6 +96,7 @@ MARKERS = {
 
 
 def describe(name: str) -> Marker:
+    """The marker of that name, or a stand-in for one that is not known."""
     return MARKERS.get(name) or Marker(
         name,
         name,
@@ -101,7 +105,7 @@ def describe(name: str) -> Marker:
     )
 
 
-def markers_in(keywords: dict[str, Any]) -> dict[str, Any]:
+def markers_in(keywords: JsonObject) -> JsonObject:
     """The markers among a schema's keywords, in the table's order and then by name."""
     if _PLAIN_KEYWORDS.issuperset(keywords):
         return {}
@@ -117,7 +121,8 @@ def markers_in(keywords: dict[str, Any]) -> dict[str, Any]:
     return known
 
 
-def value_text(value: Any) -> str:
+def value_text(value: JsonValue) -> str:
+    """A marker's value as it is shown and searched for."""
     if isinstance(value, str):
         return value
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
@@ -125,7 +130,7 @@ def value_text(value: Any) -> str:
     return orjson.dumps(value).decode()
 
 
-def value_terms(name: str, value: Any) -> set[str]:
+def value_terms(name: str, value: JsonValue) -> set[str]:
     """Each V for which `name=V` finds the marker: its whole value, and any one part of it."""
     if name == "validations" and isinstance(value, list):
         return {value_text(rule.get("rule") if isinstance(rule, dict) else rule) for rule in value}

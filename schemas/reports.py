@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
+
+from schemas.findings import FindingJson
+from schemas.json_types import JsonObject, mappings, sequence, text
 
 FORMATS = ("github", "sarif")
 SARIF_RESULTS = 25_000
@@ -16,16 +19,16 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def findings_in(result: Mapping[str, Any]) -> list[dict[str, Any]]:
+def findings_in(result: Mapping[str, object]) -> list[Any]:
     """Every finding of a command's JSON: its own, then those of each of its results."""
-    below = [finding for each in result.get("results", ()) for finding in each["findings"]]
-    return [*result.get("findings", ()), *below]
+    holders = (result, *mappings(result.get("results")))
+    found = [finding for each in holders for finding in sequence(each.get("findings"))]
+    return cast("list[FindingJson]", found)
 
 
-def unsaid_path(finding: Mapping[str, Any]) -> str:
+def unsaid_path(finding: Mapping[str, object]) -> str:
     """The finding's path, unless its message already names it."""
-    path = finding["path"] or ""
-    message = finding["message"]
+    path, message = text(finding["path"]), text(finding["message"])
     # A short path, such as `type`, is also an ordinary word or a part of one.
     is_said = (
         f"`{path}`" in message or message.startswith(f"{path} ")
@@ -35,11 +38,12 @@ def unsaid_path(finding: Mapping[str, Any]) -> str:
     return "" if path == "." or is_said else path
 
 
-def full_message(finding: Mapping[str, Any]) -> str:
-    return ": ".join(filter(None, (unsaid_path(finding), finding["message"])))
+def full_message(finding: Mapping[str, object]) -> str:
+    """The finding's message, after its path where the message does not name that."""
+    return ": ".join(filter(None, (unsaid_path(finding), text(finding["message"]))))
 
 
-def github_annotations(findings: Iterable[Mapping[str, Any]]) -> str:
+def github_annotations(findings: Iterable[Any]) -> str:
     """Workflow commands, which GitHub Actions shows on a pull request's lines."""
     lines = []
     for finding in findings:
@@ -55,13 +59,13 @@ def github_annotations(findings: Iterable[Mapping[str, Any]]) -> str:
     return "".join(lines)
 
 
-def sarif_log(findings: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+def sarif_log(findings: Iterable[Any]) -> JsonObject:
     """SARIF 2.1.0, within what GitHub's code scanning takes, or it refuses the upload."""
     findings = list(findings)
-    run: dict[str, Any] = {"columnKind": "unicodeCodePoints"}
+    run: JsonObject = {"columnKind": "unicodeCodePoints"}
     if len(findings) > SARIF_RESULTS:
-        text = f"The {SARIF_RESULTS:,} most severe of {len(findings):,} findings are listed."
-        notes = [{"level": "warning", "message": {"text": text}}]
+        note = f"The {SARIF_RESULTS:,} most severe of {len(findings):,} findings are listed."
+        notes: list[JsonObject] = [{"level": "warning", "message": {"text": note}}]
         run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notes}]
         findings.sort(key=lambda finding: list(_SARIF_LEVELS).index(finding["severity"]))
         del findings[SARIF_RESULTS:]
@@ -75,7 +79,7 @@ def sarif_log(findings: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _sarif_rule(finding: Mapping[str, Any]) -> dict[str, Any]:
+def _sarif_rule(finding: FindingJson) -> JsonObject:
     explanation = finding["explanation"]
     return {
         "id": finding["code"],
@@ -85,12 +89,12 @@ def _sarif_rule(finding: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _sarif_result(finding: Mapping[str, Any]) -> dict[str, Any]:
+def _sarif_result(finding: FindingJson) -> JsonObject:
     file = finding["file"] or _NO_FILE
     uri = ("file://" if file.startswith("/") else "") + quote(file)
     line, column = finding["line"] or 1, finding["column"] or 1
-    region = {"startLine": line, "startColumn": column, "endLine": line}
-    location: dict[str, Any] = {
+    region: JsonObject = {"startLine": line, "startColumn": column, "endLine": line}
+    location: JsonObject = {
         "physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}
     }
     if finding["path"]:
@@ -116,4 +120,5 @@ def code_span(text: str) -> str:
 
 
 def code_block(text: str, language: str) -> list[str]:
+    """The lines of a Markdown block that shows any text as it is."""
     return [_fence(text, 3) + language, *text.splitlines(), _fence(text, 3)]

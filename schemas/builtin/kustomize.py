@@ -6,8 +6,8 @@ from typing import Any
 
 import orjson
 
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
 from schemas.markers import GROUP_VERSION_KIND
-from schemas.model import mapping, sequence, text
 
 TABLE = Path(__file__).with_name("kustomize.json")
 
@@ -15,14 +15,14 @@ TABLE = Path(__file__).with_name("kustomize.json")
 @cache
 def stock_schema() -> dict[str, Any]:
     """An OpenAPI v2 document of the marked fields. Shared between callers: do not change it."""
-    document: dict[str, Any] = orjson.loads(TABLE.read_bytes())
+    document: JsonObject = orjson.loads(TABLE.read_bytes())
     return document
 
 
-def definitions_by_kind(document: Any) -> dict[tuple[str, ...], str]:
+def definitions_by_kind(document: JsonValue) -> dict[tuple[str, ...], str]:
     """For a kustomization's `openapi:` file: the name of each group, version and kind's schema."""
     return {
         tuple(text(mapping(each).get(key)) for key in ("group", "version", "kind")): name
-        for name, definition in mapping(document.get("definitions")).items()
+        for name, definition in mapping(mapping(document).get("definitions")).items()
         for each in sequence(mapping(definition).get(GROUP_VERSION_KIND))
     }

@@ -10,6 +10,7 @@ import orjson
 
 from schemas.codes import DEFINITIONS_ALTERED, NOT_FOUND
 from schemas.findings import InputError, NotFound
+from schemas.json_types import JsonObject, mapping, sequence
 from schemas.markers import GROUP_VERSION_KIND
 
 DEFAULT_RELEASE = "1.36"
@@ -48,7 +49,7 @@ def release_name(written: str) -> str:
 @cache
 def packaged_definitions(release: str = DEFAULT_RELEASE) -> dict[str, Any]:
     """A release's definitions by name, as packaged. Shared between callers: do not change them."""
-    definitions: dict[str, Any] = orjson.loads(_packaged_bytes(release))["$defs"]
+    definitions: JsonObject = orjson.loads(_packaged_bytes(release))["$defs"]
     return definitions
 
 
@@ -79,10 +80,14 @@ def _packaged_bytes(release: str) -> bytes:
     return data
 
 
-def _remove_null_types(schema: dict[str, Any]) -> None:
-    if isinstance(schema.get("type"), list):
-        (schema["type"],) = (name for name in schema["type"] if name != "null")
-    below = [schema.get("items"), schema.get("additionalProperties"), *schema.get("oneOf", ())]
-    for child in (*below, *schema.get("properties", {}).values()):
+def _remove_null_types(schema: JsonObject) -> None:
+    if isinstance(types := schema.get("type"), list):
+        (schema["type"],) = (name for name in types if name != "null")
+    below = [
+        schema.get("items"),
+        schema.get("additionalProperties"),
+        *sequence(schema.get("oneOf")),
+    ]
+    for child in (*below, *mapping(schema.get("properties")).values()):
         if isinstance(child, dict):
             _remove_null_types(child)

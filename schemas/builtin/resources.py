@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import orjson
 
@@ -16,6 +15,8 @@ TABLE = Path(__file__).with_name("resources.json")
 
 @dataclass(frozen=True, slots=True)
 class Resource:
+    """How a kind is served: its scope and its names."""
+
     scope: str | None = None
     plural: str = ""
     short_names: tuple[str, ...] = ()
@@ -29,7 +30,10 @@ class Resource:
 
 
 def builtin_resource(group: str, kind: str) -> Resource:
-    scope, plural, *short_names = _table().get(f"{group}/{kind}", (None, ""))
+    """The scope and names of one of Kubernetes' own kinds. Empty for any other kind."""
+    if (row := _table().get(f"{group}/{kind}")) is None:
+        return Resource()
+    scope, plural, *short_names = row
     return Resource(scope, plural, tuple(short_names))
 
 
@@ -46,6 +50,6 @@ def builtin_groups() -> set[str]:
 
 
 @cache
-def _table() -> dict[str, Any]:
-    table: dict[str, Any] = orjson.loads(TABLE.read_bytes())
+def _table() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = orjson.loads(TABLE.read_bytes())
     return table

@@ -47,8 +47,6 @@ class Rule:
 
 @dataclass(frozen=True, slots=True)
 class Violation(Problem):
-    rule: str = ""
-
     @property
     def outcome(self) -> str:
         return "error" if self.code.severity == "error" else ""

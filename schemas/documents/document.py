@@ -1,9 +1,11 @@
+"""A document that was read, and the positions of its values."""
+
 from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import yaml
 
@@ -11,6 +13,15 @@ from schemas.documents import scalars
 from schemas.findings import Finding
 
 Pointer = tuple[str | int, ...]
+
+
+class Mark(Protocol):
+    """A position as libyaml gives it, counted from 0."""
+
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class Document:
 
     def line_of(self, *pointer: str | int) -> int:
         """The line of the key or item at `pointer`, or of its nearest ancestor that was written."""
-        line, children = self.line, self._places
+        line, children = self.line, self._spans
         for step in pointer:
             if step not in children:
                 break
@@ -41,7 +52,7 @@ class Document:
 
     def span_of(self, *pointer: str | int) -> tuple[int, int, int, int] | None:
         """Line and column of the start of a key or item, then of its value's end. All from 1."""
-        place, children = None, self._places
+        place, children = None, self._spans
         for step in pointer:
             if step not in children:
                 return None
@@ -57,28 +68,28 @@ class Document:
         )
 
     @cached_property
-    def _places(self) -> dict[str | int, _Place]:
+    def _spans(self) -> dict[str | int, _Span]:
         # Few documents are ever asked for a line, so lines cost a second pass and not the first.
-        top: dict[str | int, _Place] = {}
+        top: dict[str | int, _Span] = {}
         # JSON that is not also YAML keeps the places found before the difference.
         with suppress(yaml.YAMLError):
-            _record_places(self.text, top)
+            _record_spans(self.text, top)
         return top[0].children if top else {}
 
 
-class _Place:
+class _Span:
     __slots__ = ("children", "end", "start")
 
-    def __init__(self, start: Any) -> None:
+    def __init__(self, start: Mark) -> None:
         self.start = start
-        self.end: Any = None
-        self.children: dict[str | int, _Place] = {}
+        self.end: Mark | None = None
+        self.children: dict[str | int, _Span] = {}
 
 
-def _record_places(text: str, top: dict[str | int, _Place]) -> None:
+def _record_spans(text: str, top: dict[str | int, _Span]) -> None:
     children, in_mapping = top, False
-    place: _Place | None = None
-    stack: list[tuple[dict[str | int, _Place], bool, _Place, bool | None]] = []
+    place: _Span | None = None
+    stack: list[tuple[dict[str | int, _Span], bool, _Span, bool | None]] = []
     last_end = None
     for event in yaml.parse(text, yaml.CBaseLoader):
         if isinstance(event, yaml.CollectionEndEvent):
@@ -87,7 +98,8 @@ def _record_places(text: str, top: dict[str | int, _Place]) -> None:
             closed.end = last_end = event.end_mark if is_flow else last_end
         elif isinstance(event, yaml.NodeEvent):
             if place is None:
-                place = _Place(event.start_mark)
+                assert event.start_mark
+                place = _Span(event.start_mark)
                 children[_key(event) if in_mapping else len(children)] = place
                 if in_mapping:
                     continue

@@ -1,8 +1,12 @@
+"""Reads a file's text as YAML or JSON documents.
+
+Upstream: k8s.io/apimachinery/pkg/util/yaml
+"""
+
 import json
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import orjson
 
@@ -13,6 +17,7 @@ from schemas.documents.document import Document
 from schemas.documents.parse_budget import ParseBudget
 from schemas.documents.yaml_reader import read_yaml, split_documents
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonValue
 
 _ORJSON_NESTING = 1024
 _BROKEN_SHOWN = 20
@@ -94,7 +99,7 @@ def _left_out(broken: list[tuple[Finding, int, int]]) -> list[Finding]:
     return findings
 
 
-def _json_value(text: str) -> Any:
+def _json_value(text: str) -> JsonValue:
     # Wrapped in lists until orjson's limit on depth is ours, which spares a pass over the value.
     padding = _ORJSON_NESTING - limits.NESTING
     try:
@@ -107,7 +112,8 @@ def _json_value(text: str) -> Any:
         if len(value) != 1:
             raise json.JSONDecodeError("more than one value", text, 0)
         (value,) = value
-    return value
+    unwrapped: JsonValue = value
+    return unwrapped
 
 
 def _json_documents(text: str, file: str) -> list[Document]:

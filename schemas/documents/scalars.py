@@ -2,9 +2,10 @@
 
 import math
 import re
-from typing import Any
 
-_WORDS: dict[str, Any] = {
+Scalar = bool | int | float | str | None
+
+_WORDS: dict[str, Scalar] = {
     **dict.fromkeys(("y", "Y", "yes", "Yes", "YES", "on", "On", "ON"), True),
     **dict.fromkeys(("n", "N", "no", "No", "NO", "off", "Off", "OFF"), False),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -23,7 +24,8 @@ _FRACTION = re.compile(r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?")
 _INT64 = 2**63
 
 
-def resolve(text: str) -> Any:
+def resolve(text: str) -> Scalar:
+    """The value of a scalar that is written without quotes."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] not in _NUMBER_START or (text[0] == "." and not _FRACTION.fullmatch(text)):
@@ -39,13 +41,13 @@ def resolve(text: str) -> Any:
     return text
 
 
-def resolve_1_2(text: str) -> Any:
+def resolve_1_2(text: str) -> Scalar:
     """As go-yaml v3 has it, where only true and false are booleans."""
     value = resolve(text)
     return text if isinstance(value, bool) and text.lower() not in ("true", "false") else value
 
 
-def key_text(value: bool | int | float | str) -> str:
+def key_text(value: Scalar) -> str:
     """The string that kubectl makes of a key."""
     if isinstance(value, bool):
         return "true" if value else "false"

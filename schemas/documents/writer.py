@@ -1,5 +1,6 @@
+"""Writes values as YAML that kubectl reads back unchanged."""
+
 from collections.abc import Iterable
-from typing import Any
 
 import yaml
 
@@ -8,11 +9,11 @@ from schemas.documents.text import CONTROL
 
 
 class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
+    def ignore_aliases(self, data: object) -> bool:
         return True
 
 
-def _represent_text(dumper: Any, text: str) -> Any:
+def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     # PyYAML quotes what it would misread itself; this adds what kubectl would misread.
     is_quoted = scalars.resolve(text) is not text or CONTROL.search(text)
     style = '"' if is_quoted else "|" if "\n" in text else None
@@ -22,12 +23,13 @@ def _represent_text(dumper: Any, text: str) -> Any:
 _Dumper.add_representer(str, _represent_text)
 
 
-def write_yaml(value: Any) -> str:
+def write_yaml(value: object) -> str:
     """YAML that kubectl and PyYAML both read back as `value`. Keys keep their order."""
     text = yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=-1)
     # libyaml lets bidirectional controls stand. They are all within double quotes.
     return text if text.isascii() else CONTROL.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
 
 
-def write_yaml_documents(values: Iterable[Any]) -> str:
+def write_yaml_documents(values: Iterable[object]) -> str:
+    """Several values as one YAML stream."""
     return "".join(f"---\n{write_yaml(value)}" for value in values)

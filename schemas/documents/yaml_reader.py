@@ -16,6 +16,7 @@ from schemas.documents import codes, scalars
 from schemas.documents.document import Document
 from schemas.documents.parse_budget import ParseBudget
 from schemas.findings import Code, Finding, InputError
+from schemas.json_types import JsonObject, JsonValue
 
 _SEPARATOR = re.compile(r"\n(?=\ufeff?---(?:\s|$))")
 _DIRECTIVES = re.compile(r"^%(?:YAML|TAG) .*+\s*+\Z", re.MULTILINE)
@@ -54,7 +55,7 @@ def read_yaml(
     file: str,
     allowance: ParseBudget,
     first_line: int = 1,
-    resolve: Callable[[str], Any] = scalars.resolve,
+    resolve: Callable[[str], JsonValue] = scalars.resolve,
 ) -> Document | None:
     """Reads the text of one document. None if it holds nothing."""
     try:
@@ -86,12 +87,12 @@ class _Reader:
     def __init__(self, text: str, file: str, first_line: int, allowance: ParseBudget) -> None:
         self.text, self.file, self.first_line = text, file, first_line
         self.findings: list[Finding] = []
-        self.anchors: dict[str, Any] = {}
+        self.anchors: JsonObject = {}
         self.allowance = allowance
         self.aliased_values = 0
         self.merged: set[tuple[int, str]] = set()
 
-    def read(self, resolve: Callable[[str], Any]) -> Document | None:
+    def read(self, resolve: Callable[[str], JsonValue]) -> Document | None:
         parser: Any = yaml.CBaseLoader(self.text)
         parser.get_event()
         if parser.check_event(yaml.StreamEndEvent):
@@ -114,12 +115,14 @@ class _Reader:
             text_line=self.first_line,
         )
 
-    def _value(self, next_event: Any, resolve: Callable[[str], Any]) -> Any:
+    def _value(
+        self, next_event: Callable[[], Any], resolve: Callable[[str], JsonValue]
+    ) -> JsonValue:
         # One flat loop: this is where an import spends most of its time.
         container: Any = None
         key: Any = None
         stack: list[tuple[Any, Any, str | None]] = []
-        value: Any
+        value: JsonValue
         while True:
             event = next_event()
             kind = type(event)
@@ -163,8 +166,8 @@ class _Reader:
                     container[key] = value
                 key = _NO_KEY
 
-    def _key(self, value: Any, event: Any, mapping: dict[str, Any]) -> Any:
-        if value is None or isinstance(value, dict | list):
+    def _key(self, value: JsonValue, event: yaml.Event, mapping: JsonObject) -> object:
+        if not isinstance(value, str | int | float):
             self._refuse("A key must be a string. Quote it.", event)
         if value == "<<" and not getattr(event, "style", None):
             return _MERGE
@@ -178,7 +181,7 @@ class _Reader:
             )
         return key
 
-    def _merge(self, value: Any, mapping: dict[str, Any], event: Any) -> None:
+    def _merge(self, value: JsonValue, mapping: JsonObject, event: yaml.Event) -> None:
         # go-yaml merges in the order written, so a merge overrides the keys above it.
         for other in reversed(value) if isinstance(value, list) else [value]:
             if not isinstance(other, dict):
@@ -186,8 +189,8 @@ class _Reader:
             mapping.update(other)
             self.merged.update((id(mapping), key) for key in other)
 
-    def _tagged(self, event: Any) -> Any:
-        name = event.tag.removeprefix(_TAG)
+    def _tagged(self, event: ScalarEvent) -> JsonValue:
+        name = (event.tag or "").removeprefix(_TAG)
         if name == "binary":
             try:
                 return base64.b64decode(event.value).decode(errors="replace")
@@ -200,14 +203,14 @@ class _Reader:
             self._refuse(f"The value is not a !!{name}.", event)
         return value
 
-    def _alias(self, event: Any, depth: int) -> Any:
+    def _alias(self, event: AliasEvent, depth: int) -> JsonValue:
         """A copy of the anchored value, so that documents are trees and their size is bounded."""
         if event.anchor not in self.anchors:
             self._refuse("No complete value above has this anchor. Quote text with a `*`.", event)
 
         allowance = self.allowance
 
-        def copy(value: Any, depth: int) -> Any:
+        def copy(value: JsonValue, depth: int) -> JsonValue:
             if type(value) is str:
                 allowance.aliased_characters += len(value)
             elif isinstance(value, dict | list):
@@ -224,7 +227,7 @@ class _Reader:
         self._count_aliased(1, event)
         return copied
 
-    def _count_aliased(self, values: int, event: Any) -> None:
+    def _count_aliased(self, values: int, event: yaml.Event) -> None:
         self.aliased_values += values
         self.allowance.aliased_values += values
         if self.aliased_values > limits.ALIASED_VALUES:
@@ -237,15 +240,16 @@ class _Reader:
             return
         self._refuse(f"Aliases expand to more than {excess}.", event, LIMIT_EXCEEDED)
 
-    def _too_deep(self, event: Any) -> NoReturn:
+    def _too_deep(self, event: yaml.Event) -> NoReturn:
         self._refuse(f"Values nest more than {limits.NESTING} deep.", event, LIMIT_EXCEEDED)
 
-    def _finding(self, code: Code, message: str, event: Any) -> Finding:
+    def _finding(self, code: Code, message: str, event: yaml.Event) -> Finding:
+        assert event.start_mark
         line, column = event.start_mark.line + self.first_line, event.start_mark.column + 1
         return code.at(message, file=self.file, line=line, column=column)
 
-    def _warn(self, code: Code, message: str, event: Any) -> None:
+    def _warn(self, code: Code, message: str, event: yaml.Event) -> None:
         self.findings.append(self._finding(code, message, event))
 
-    def _refuse(self, message: str, event: Any, code: Code = codes.SYNTAX) -> NoReturn:
+    def _refuse(self, message: str, event: yaml.Event, code: Code = codes.SYNTAX) -> NoReturn:
         raise InputError(self._finding(code, message, event))

@@ -1,31 +1,32 @@
 """Markers where they are written: a row for each declaration, however many paths reach it."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from schemas import paths
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.markers import markers_in
-from schemas.model import Kind, definitions_in, mapping, ref_pointer, ref_target, sequence, value_at
+from schemas.model import Kind
+from schemas.structural.references import definitions_in, ref_pointer, ref_target
 
 _WRAPPERS = ("allOf", "anyOf", "oneOf")
 _NESTING = frozenset(("properties", "items", "additionalProperties", *_WRAPPERS))
 _PLAIN = frozenset(("description", "type", "format", "$ref", "default", "enum"))
 
 
-def declarations(kinds: Iterable[Kind], reachable_only: bool = False) -> list[dict[str, Any]]:
+def declarations(kinds: Iterable[Kind], reachable_only: bool = False) -> list[JsonObject]:
     """The declarations of the documents that `kinds` come from, or of just what the kinds use."""
-    definitions: dict[str, Any] = {}
+    definitions: JsonObject = {}
     documents_seen = set()
     for kind in sorted(kinds, key=lambda kind: kind.file.split("/")):
         if kind.format in ("crd", "json-schema"):
-            definitions[published_name(kind)] = kind.schema.raw
+            definitions[published_name(kind)] = kind.node.written
         if reachable_only:
             definitions.update(_by_name(_reachable(kind), kind))
         elif id(kind.document) not in documents_seen:
             documents_seen.add(id(kind.document))
             definitions.update(_by_name(definitions_in(kind.document), kind))
-    rows: list[dict[str, Any]] = []
+    rows: list[JsonObject] = []
     for name in sorted(definitions):
         _add_part(name, paths.ROOT, mapping(definitions[name]), rows)
     return rows
@@ -36,13 +37,13 @@ def published_name(kind: Kind) -> str:
     return ".".join(filter(None, [*reversed(kind.group.split(".")), kind.version, kind.name]))
 
 
-def _by_name(pointers: Iterable[Pointer], kind: Kind) -> dict[str, Any]:
+def _by_name(pointers: Iterable[Pointer], kind: Kind) -> JsonObject:
     return {str(pointer[-1]): value_at(kind.document, pointer) for pointer in pointers if pointer}
 
 
 def _reachable(kind: Kind) -> set[Pointer]:
     pointers = set() if kind.format == "crd" else {kind.pointer}
-    pending = [kind.schema.raw]
+    pending: list[JsonValue] = [kind.node.written]
     for schema in pending:
         for ref in _refs_in(schema):
             if (target := ref_target(kind.document, ref)) and ref_pointer(ref) not in pointers:
@@ -51,15 +52,15 @@ def _reachable(kind: Kind) -> set[Pointer]:
     return pointers
 
 
-def _refs_in(value: Any) -> Iterator[str]:
+def _refs_in(value: JsonValue) -> Iterator[str]:
     pending = [value]
     for each in pending:
-        if isinstance(mapping(each).get("$ref"), str):
-            yield each["$ref"]
+        if ref := text(mapping(each).get("$ref")):
+            yield ref
         pending += sequence(each) or mapping(each).values()
 
 
-def _add_rows(definition: str, path: str, schema: Any, rows: list[dict[str, Any]]) -> None:
+def _add_rows(definition: str, path: str, schema: JsonObject, rows: list[JsonObject]) -> None:
     """The rows of what a schema declares below itself."""
     if "properties" in schema:
         prefix = paths.child(path, "")
@@ -82,7 +83,7 @@ def _add_rows(definition: str, path: str, schema: Any, rows: list[dict[str, Any]
                 _add_part(definition, path, _unrepeated(member, schema), rows)
 
 
-def _add_part(definition: str, path: str, schema: Any, rows: list[dict[str, Any]]) -> None:
+def _add_part(definition: str, path: str, schema: JsonObject, rows: list[JsonObject]) -> None:
     """What is not a property has a row only if it carries a marker."""
     if markers := markers_in(schema):
         rows.append({"definition": definition, "property": path, "markers": markers})
@@ -90,7 +91,7 @@ def _add_part(definition: str, path: str, schema: Any, rows: list[dict[str, Any]
         _add_rows(definition, path, schema, rows)
 
 
-def _unrepeated(member: Any, schema: dict[str, Any]) -> dict[str, Any]:
+def _unrepeated(member: JsonValue, schema: JsonObject) -> JsonObject:
     """A member of allOf, anyOf or oneOf, less the properties that it only constrains further."""
     own = mapping(schema.get("properties"))
     added = mapping(mapping(member).get("properties"))

@@ -1,12 +1,13 @@
 """Finds one field by name, and says all that is known of it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from schemas import limits, paths
-from schemas.codes import NOT_FOUND
+from schemas.codes import NESTED_OBJECTS_EMPTIED, NOT_FOUND
 from schemas.findings import Finding, NotFound
-from schemas.index.codes import NESTED_OBJECTS_EMPTIED
 from schemas.index.fields import Field
+from schemas.json_types import JsonObject
 from schemas.loaders.codes import DANGLING_REFERENCE
 from schemas.markers import PRESERVE
 from schemas.model import Kind
@@ -41,9 +42,9 @@ def _step(field: Field, rest: str) -> tuple[Field, str] | None:
     fitting = [
         (holder, name, rest[len(written) :])
         for holder in (field, *field.all_elements())
-        for name in holder.schema.properties
+        for name in holder.node.properties
         if rest.startswith(name[:1])
-        for written in {name, paths.step(name, holder.schema.properties)}
+        for written in {name, paths.step(name, holder.node.properties)}
         if rest.startswith(written) and rest[len(written) :][:1] in ("", ".", "[", "{")
     ]
     # A name with dots in it is taken as it stands, unless `a.b` is also a field `b` of an `a`.
@@ -60,7 +61,7 @@ def _has_step(field: Field, rest: str) -> bool:
     return any(
         f"{rest}.".startswith((f".{name}.", f".{name}[", f".{name}{{"))
         for holder in (field, *field.all_elements())
-        for name in holder.schema.properties
+        for name in holder.node.properties
     )
 
 
@@ -70,29 +71,28 @@ def _no_such_field(parent: Field, rest: str) -> Finding:
     message = f"{place} has no field {name}."
     message += did_you_mean(name, (child.name for child in parent.children()))
     for holder in (parent, *parent.elements):
-        if PRESERVE in holder.schema.markers and not holder.schema.keywords.get(
-            "additionalProperties"
-        ):
+        if PRESERVE in holder.node.markers and not holder.node.keywords.get("additionalProperties"):
             message += " It preserves unknown fields, so one of that name would be kept."
             break
     return NOT_FOUND.at(message, path=parent.path)
 
 
-def constraints(field: Field) -> dict[str, Any]:
-    keywords = field.schema.keywords
+def constraints(field: Field) -> JsonObject:
+    """The keywords that restrict or default the field's value."""
+    keywords = field.node.keywords
     found = {name: keywords[name] for name in CONSTRAINTS if name in keywords}
-    if field.schema.type == "int-or-string":
+    if field.node.type == "int-or-string":
         return {name: value for name, value in found.items() if name not in ("anyOf", "oneOf")}
     return found
 
 
 def field_findings(field: Field) -> list[Finding]:
     findings = []
-    if field.schema.keywords.get("additionalProperties") is True and field.kind.prunes:
+    if field.node.keywords.get("additionalProperties") is True and field.kind.prunes:
         message = "A map of anything, in which the API server empties nested objects to {}."
         findings.append(NESTED_OBJECTS_EMPTIED.at(message, path=field.path, file=field.kind.file))
-    if field.schema.dangling:
-        message = f"`{field.schema.ref}` is not defined in this document."
+    if field.node.dangling:
+        message = f"`{field.node.ref}` is not defined in this document."
         findings.append(DANGLING_REFERENCE.at(message, path=field.path, file=field.kind.file))
     return findings + [finding for each in field.elements for finding in field_findings(each)]
 
@@ -102,16 +102,16 @@ def pruning_note(field: Field) -> str | None:
     holder = field
     while holder.elements and holder.elements[0].name == paths.ITEMS:
         holder = holder.elements[0]
-    schema, where = holder.schema, "here" if holder is field else "in the items"
-    if field.kind.prunes is None or schema.type not in ("object", "any"):
+    node, where = holder.node, "here" if holder is field else "in the items"
+    if field.kind.prunes is None or node.type not in ("object", "any"):
         return None
     if field.path == "metadata":
         return "The API server keeps the standard metadata fields, whatever the schema says."
     if not field.kind.prunes:
         return f"Undeclared fields {where} are kept: this CRD does not turn pruning on."
-    if schema.keywords.get("additionalProperties", False) is not False:
+    if node.keywords.get("additionalProperties", False) is not False:
         return None
-    if PRESERVE in schema.markers:
+    if PRESERVE in node.markers:
         return f"Undeclared fields {where} are kept: the marker is declared on {holder.path}."
     if inherited := holder.implied.get(PRESERVE):
         return (
@@ -120,16 +120,16 @@ def pruning_note(field: Field) -> str | None:
     if (
         field.name == "metadata"
         and field.parent
-        and "embedded-resource" in field.parent.schema.markers
+        and "embedded-resource" in field.parent.node.markers
     ):
         return "The API server keeps the standard metadata fields of an embedded resource."
     note = f"Undeclared fields {where} are pruned."
-    if above := next((each for each in field.ancestors() if PRESERVE in each.schema.markers), None):
+    if above := next((each for each in field.ancestors() if PRESERVE in each.node.markers), None):
         note += f" The marker on {above.path} does not reach into a declared field."
     return note
 
 
-def kind_json(kind: Kind) -> dict[str, Any]:
+def kind_json(kind: Kind) -> JsonObject:
     return {
         "scope": kind.scope,
         "served": kind.served,
@@ -138,11 +138,12 @@ def kind_json(kind: Kind) -> dict[str, Any]:
     }
 
 
-def explain(field: Field) -> dict[str, Any]:
+def explain(field: Field, notes: Iterable[Finding] = ()) -> dict[str, Any]:
+    """All that is known of a field, with `notes` after its own findings."""
     return {
         **_described(field),
         **kind_json(field.kind),
-        "definition": field.schema.definition,
+        "definition": field.node.definition or None,
         "constraints": constraints(field),
         "pruning": pruning_note(field),
         "elements": [
@@ -150,9 +151,9 @@ def explain(field: Field) -> dict[str, Any]:
             for element in field.all_elements()
         ],
         "children": [_described(child) for child in field.children()],
-        "findings": [finding.to_json() for finding in field_findings(field)],
+        "findings": [finding.to_json() for finding in (*field_findings(field), *notes)],
     }
 
 
-def _described(field: Field) -> dict[str, Any]:
-    return {**field.to_json(), "name": field.name, "description": field.schema.description}
+def _described(field: Field) -> JsonObject:
+    return {**field.to_json(), "name": field.name, "description": field.node.description}

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas import limits, paths
 from schemas.builtin.resources import is_builtin
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
 from schemas.index.codes import INDEX_SHALLOW
-from schemas.index.merge_rules import Place, is_merged, place_of, resource_place
+from schemas.index.merge_rules import MergeContext, context_of, is_merged, resource_context
 from schemas.index.verdicts import Verdicts
+from schemas.json_types import JsonObject, JsonValue
 from schemas.markers import PRESERVE
-from schemas.model import Kind, Schema, text
+from schemas.model import Kind, Schema
 from schemas.structural.node import Node
 
 _FORKED_LEVELS = 3
@@ -23,22 +23,22 @@ class Field:
     """A property, the root, or an element: a list's items or a map's values."""
 
     __slots__ = (
-        "_place",
+        "_context",
         "elements",
         "kind",
         "level",
         "name",
+        "node",
         "parent",
         "path",
         "repeats",
         "required",
-        "schema",
     )
 
     def __init__(
         self,
         kind: Kind,
-        schema: Schema,
+        node: Node,
         path: str = paths.ROOT,
         name: str = "",
         parent: Field | None = None,
@@ -47,24 +47,24 @@ class Field:
         if len(path) > limits.PATH_CHARACTERS:
             message = f"A path in {kind.name} has more than {limits.PATH_CHARACTERS:,} characters."
             raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None, line=kind.line))
-        self.kind, self.schema, self.path, self.name = kind, schema, path, name
+        self.kind, self.node, self.path, self.name = kind, node, path, name
         self.parent, self.required = parent, required
         self.level: int = parent.level + 1 if parent else 0
-        self.repeats = schema.composed and self._is_among(self.ancestors())
+        self.repeats = node.composed and self._is_among(self.ancestors())
         self.elements = self._elements()
-        self._place: Place | None = None
+        self._context: MergeContext | None = None
 
     @classmethod
-    def root(cls, kind: Kind, openapi: Any = None) -> Field:
+    def root(cls, kind: Kind, openapi: JsonValue = None) -> Field:
         """With `openapi`, kustomize's verdicts are those for a kustomization with that file."""
-        root = cls(kind, kind.schema)
+        root = cls(kind, kind.node)
         if openapi is not None:
-            root._place = resource_place(kind, kind.name, openapi)
+            root._context = resource_context(kind, kind.name, openapi)
         return root
 
     @property
-    def node(self) -> Node:
-        return self.schema.node
+    def schema(self) -> Schema:
+        return Schema(self.node.written, self.node.document)
 
     def ancestors(self) -> Iterator[Field]:
         field = self.parent
@@ -73,28 +73,24 @@ class Field:
             field = field.parent
 
     def _is_among(self, fields: Iterator[Field]) -> bool:
-        identity = self.schema.identity
-        return any(field.schema.identity == identity for field in fields)
+        identity = self.node.identity
+        return any(field.node.identity == identity for field in fields)
 
     def _elements(self) -> tuple[Field, ...]:
-        keywords = self.schema.keywords
+        keywords = self.node.keywords
         if "items" not in keywords and "additionalProperties" not in keywords:
             return ()
         # A list of itself would never end.
         holders = list(self._holders())
         if self._is_among(iter(holders)) or len(holders) > limits.NESTING // 2:
             return ()
-        held = [each for each in paths.ELEMENTS if isinstance(keywords.get(each[0]), dict)]
+        held = [
+            (each, step) for step in (paths.ITEMS, paths.VALUES) if (each := self.node.below(step))
+        ]
         return tuple(
-            Field(
-                self.kind,
-                Schema(keywords[keyword], self.schema.document),
-                paths.element(self.path, brackets),
-                brackets,
-                self,
-            )
+            Field(self.kind, each, paths.element(self.path, brackets), brackets, self)
             # What is a list and a map at once would double at each level.
-            for keyword, brackets in (held if len(holders) < _FORKED_LEVELS else held[:1])
+            for each, brackets in (held if len(holders) < _FORKED_LEVELS else held[:1])
         )
 
     def _holders(self) -> Iterator[Field]:
@@ -116,14 +112,14 @@ class Field:
         )
 
     def child(self, name: str) -> Field:
-        properties = self.schema.properties
+        properties = self.node.properties
         return Field(
             self.kind,
-            Schema(properties[name], self.schema.document),
+            properties[name],
             paths.child(self.path, paths.step(name, properties)),
             name,
             self,
-            name in self.schema.required,
+            name in self.node.required,
         )
 
     def all_elements(self) -> list[Field]:
@@ -132,37 +128,37 @@ class Field:
 
     def children(self) -> list[Field]:
         """The rows right below this one. An element has a row only if it carries a marker."""
-        found = [self.child(name) for name in sorted(self.schema.properties)]
+        found = [self.child(name) for name in sorted(self.node.properties)]
         for element in self.elements:
-            if element.schema.markers:
+            if element.node.markers:
                 found.append(element)
             found += element.children()
         return found
 
     @property
     def has_children(self) -> bool:
-        return bool(self.schema.properties) or any(
-            element.schema.markers or element.has_children for element in self.elements
+        return bool(self.node.properties) or any(
+            element.node.markers or element.has_children for element in self.elements
         )
 
     @property
     def type_label(self) -> str:
         """The type as Go programmers write it, such as `[]Container` or `map[string]string`."""
-        schema, type_name = self.schema, self.schema.type
-        if self.elements and not schema.properties:
+        node, type_name = self.node, self.node.type
+        if self.elements and not node.properties:
             element = self.elements[0]
             return ("[]" if element.name == paths.ITEMS else "map[string]") + element.type_label
-        if schema.ref and type_name != "int-or-string":
-            return text(schema.definition).rpartition(".")[2]
-        if schema.keywords.get("additionalProperties") is True and not schema.properties:
+        if node.ref and type_name != "int-or-string":
+            return node.definition.rpartition(".")[2]
+        if node.keywords.get("additionalProperties") is True and not node.properties:
             return "map[string]any"
         return "[]any" if type_name == "array" else type_name
 
     @property
-    def implied(self) -> dict[str, dict[str, Any]]:
+    def implied(self) -> dict[str, JsonObject]:
         """Markers that hold here though they are not written here, and where each comes from."""
-        type_name, markers = self.schema.type, self.schema.markers
-        implied: dict[str, dict[str, Any]] = {}
+        type_name, markers = self.node.type, self.node.markers
+        implied: dict[str, JsonObject] = {}
         if (
             type_name == "array"
             and "list-type" not in markers
@@ -173,11 +169,11 @@ class Field:
             implied[PRESERVE] = {"value": True, "from": origin}
         return implied
 
-    def _implied_list_type(self) -> dict[str, Any] | None:
-        kind, markers = self.kind, self.schema.markers
+    def _implied_list_type(self) -> JsonObject | None:
+        kind, markers = self.kind, self.node.markers
         if kind.format == "named-schema":
             return None
-        if kind.format == "crd" or "merge" not in text(markers.get("patch-strategy")):
+        if kind.format == "crd" or "merge" not in self.node.patch_strategy:
             return {"value": "atomic", "from": "default"}
         # Server-side apply falls back on a built-in list's patch markers. Elsewhere they may have
         # been added for kustomize, to a CRD's schema that we have not seen.
@@ -195,35 +191,36 @@ class Field:
         field = self
         while field.name == paths.ITEMS and field.parent:
             field = field.parent
-            if PRESERVE in field.schema.markers:
+            if PRESERVE in field.node.markers:
                 return field.path
         return None
 
     @property
-    def place(self) -> Place:
-        self._place = self._place or place_of(self)
-        return self._place
+    def context(self) -> MergeContext:
+        self._context = self._context or context_of(self)
+        return self._context
 
     @property
     def merge(self) -> Verdicts | None:
         """None for a scalar, and in a schema that is not a kind's."""
-        has_verdicts = is_merged(self.schema) and self.kind.format != "named-schema"
-        return self.place.verdicts if has_verdicts else None
+        has_verdicts = is_merged(self.node) and self.kind.format != "named-schema"
+        return self.context.verdicts if has_verdicts else None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
+    def to_json(self) -> JsonObject:
+        row: JsonObject = {
             "group": self.kind.group,
             "version": self.kind.version,
             "kind": self.kind.name,
             "served": self.kind.served,
             "path": self.path,
-            "type": self.schema.type,
+            "type": self.node.type,
             "type_label": self.type_label,
             "required": self.required,
-            "markers": self.schema.markers,
+            "markers": self.node.markers,
             "implied": self.implied,
             "recursive": self.recursive,
-        } | (merge.to_json() if (merge := self.merge) else {})
+        }
+        return row | merge.to_json() if (merge := self.merge) else row
 
     @property
     def search_name(self) -> str:
@@ -244,14 +241,14 @@ def index_kind(kind: Kind) -> tuple[list[Field], list[Finding]]:
 
 def _walk(kind: Kind, limit: int, follow_references: bool) -> list[Field]:
     root = Field.root(kind)
-    fields = [root] if root.schema.markers else []
+    fields = [root] if root.node.markers else []
     pending = [] if root.recursive else root.children()[::-1]
     while pending and len(fields) <= limit:
         field = pending.pop()
         fields.append(field)
         if field.level > limits.NESTING:
             break
-        if not (field.elements or "properties" in field.schema.keywords):
+        if not (field.elements or "properties" in field.node.keywords):
             continue
         if field.is_element or field.recursive or (not follow_references and _refers(field)):
             continue
@@ -260,4 +257,4 @@ def _walk(kind: Kind, limit: int, follow_references: bool) -> list[Field]:
 
 
 def _refers(field: Field) -> bool:
-    return field.schema.composed or any(map(_refers, field.elements))
+    return field.node.composed or any(map(_refers, field.elements))

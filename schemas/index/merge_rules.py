@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from schemas import paths
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
+from schemas.extensions import PATCH_STRATEGY
 from schemas.index.verdicts import Verdict, Verdicts, shared
-from schemas.markers import PREFIX, PRESERVE
-from schemas.model import Kind, Schema, sequence, text
+from schemas.json_types import JsonValue, text, value_at
+from schemas.markers import PRESERVE
+from schemas.model import Kind
+from schemas.structural.node import FlatNode, Node
 
 if TYPE_CHECKING:
     from schemas.index.fields import Field
@@ -84,53 +87,53 @@ _FROM_FILE = _Knowledge("the `openapi:` file", _NOT_IN_FILE, _NOT_IN_FILE)
 
 
 @dataclass(slots=True)
-class Place:
+class MergeContext:
     """A list's or map's verdicts, and what those below it need to work out theirs."""
 
     verdicts: Verdicts
     # What kustomize goes by for the kind, and the same field in there.
     knowledge: _Knowledge
-    known: Schema | None = None
+    known: Node | None = None
 
 
-def is_merged(schema: Schema) -> bool:
+def is_merged(node: Node) -> bool:
     """Whether a value may be a list or a map."""
-    return schema.type in _COMPOUND or (schema.type == "any" and PRESERVE in schema.markers)
+    return node.type in _COMPOUND or (node.type == "any" and PRESERVE in node.markers)
 
 
-def place_of(field: Field) -> Place:
+def context_of(field: Field) -> MergeContext:
     kind, parent = field.kind, field.parent
     if parent is None:
-        return resource_place(kind, kind.name)
+        return resource_context(kind, kind.name)
     if field.path == "items[]" and kind.auxiliary and kind.name.endswith("List"):
         # Every tool takes a List apart into its items.
-        return resource_place(kind, kind.name.removesuffix("List"))
-    above = parent.place
+        return resource_context(kind, kind.name.removesuffix("List"))
+    above = parent.context
     was, path = above.verdicts, parent.path
-    known = above.known and _known_child(above.known, field.name)
+    known = above.known and above.known.below(field.name)
     knowledge = above.knowledge
-    if known is None and "embedded-resource" in field.schema.markers:
+    if known is None and "embedded-resource" in field.node.markers:
         knowledge = _EMBEDDED_KIND
     verdicts = shared(
         _inherited(was.strategic, path) or _strategic(field),
-        _inherited(was.kustomize, path) or _kustomize(field.schema, knowledge, known),
+        _inherited(was.kustomize, path) or _kustomize(field.node, knowledge, known),
         _inherited(was.apply, path) or _apply(field),
     )
-    return Place(verdicts, knowledge, known)
+    return MergeContext(verdicts, knowledge, known)
 
 
-def resource_place(kind: Kind, name: str, openapi: Any = None) -> Place:
+def resource_context(kind: Kind, name: str, openapi: JsonValue = None) -> MergeContext:
     if kind.auxiliary and name == kind.name:
-        return Place(shared(_NOT_STORED, _NOT_STORED, _NOT_STORED), _CUSTOM_KIND)
+        return MergeContext(shared(_NOT_STORED, _NOT_STORED, _NOT_STORED), _CUSTOM_KIND)
     builtin, key = is_builtin(kind), (kind.group, kind.version, name)
     strategic = _BY_KEY if builtin else _CUSTOM if kind.format == "crd" else _PRESUMED_CUSTOM
     verdicts = shared(strategic, _BY_KEY, _BY_KEY)
     if openapi is not None:
-        return Place(verdicts, _FROM_FILE, _kinds_in(openapi).get(key))
+        return MergeContext(verdicts, _FROM_FILE, _kinds_in(openapi).get(key))
     if not builtin:
-        return Place(verdicts, _CUSTOM_KIND)
+        return MergeContext(verdicts, _CUSTOM_KIND)
     known = _stock_kinds().get(key)
-    return Place(verdicts, _STOCK_KIND if known else _NEWER_KIND, known)
+    return MergeContext(verdicts, _STOCK_KIND if known else _NEWER_KIND, known)
 
 
 def _inherited(above: Verdict, path: str) -> Verdict | None:
@@ -144,17 +147,12 @@ def _within(path: str) -> Verdict:
     return Verdict("replace", f"It is within `{path}`, which is replaced whole.", within=path)
 
 
-def _strategies(schema: Schema) -> list[str]:
-    return text(schema.markers.get("patch-strategy")).replace("|", ",").split(",")
+def _strategies(node: Node) -> list[str]:
+    return node.patch_strategy.replace("|", ",").split(",")
 
 
-def _merge_key(schema: Schema) -> tuple[str, ...]:
-    key = text(schema.markers.get("patch-merge-key"))
-    return (key,) if key else ()
-
-
-def _map_keys(schema: Schema) -> tuple[str, ...]:
-    return tuple(map(str, sequence(schema.markers.get("list-map-keys"))))
+def _merge_key(node: Node) -> tuple[str, ...]:
+    return (node.patch_merge_key,) if node.patch_merge_key else ()
 
 
 def _joined(keys: tuple[str, ...], because: str, more: str = "") -> Verdict:
@@ -163,76 +161,72 @@ def _joined(keys: tuple[str, ...], because: str, more: str = "") -> Verdict:
 
 
 def _strategic(field: Field) -> Verdict:
-    schema, strategies = field.schema, _strategies(field.schema)
+    node, strategies = field.node, _strategies(field.node)
     if field.name == paths.VALUES:
         return _IN_A_MAP
     if "replace" in strategies:
         return Verdict("replace", "The patch strategy is replace.")
     retains = "retainKeys" in strategies
-    if schema.type != "array":
+    if node.type != "array":
         why = "It merges key by key, and with retainKeys `kubectl apply` clears the keys left out."
         return Verdict("merge", why) if retains else _BY_KEY
     if "merge" not in strategies:
         return _NO_STRATEGY
-    keys = _merge_key(schema)
+    keys = _merge_key(node)
     more = ""
-    if unseen := [key for key in _map_keys(schema) if key not in keys]:
+    if unseen := [key for key in node.list_keys if key not in keys]:
         more = f" Items that differ only in {' or '.join(unseen)} are taken for one."
     if retains:
         more += " With retainKeys, `kubectl apply` clears an item's keys that are left out."
     return _joined(keys, "The patch strategy is merge", more)
 
 
-def _kustomize(schema: Schema, knowledge: _Knowledge, known: Schema | None) -> Verdict:
-    if schema.type != "array":
-        return _KUSTOMIZE_BESIDE_REF if "patch-strategy" in schema.markers else _BY_KEY
+def _kustomize(node: Node, knowledge: _Knowledge, known: Node | None) -> Verdict:
+    if node.type != "array":
+        return _KUSTOMIZE_BESIDE_REF if "patch-strategy" in node.markers else _BY_KEY
     # It reads nothing beside a $ref, and splits a strategy at commas only.
-    if known and "merge" in text(known.target.get(PREFIX + "patch-strategy")).split(","):
-        keys = _map_keys(known) or _merge_key(known)
+    if known and "merge" in text(known.resolved.written.get(PATCH_STRATEGY)).split(","):
+        keys = tuple(known.list_keys) or _merge_key(known)
         return _joined(keys, f"The patch strategy is merge in {knowledge.source}")
-    return knowledge.unseen if "merge" in _strategies(schema) else knowledge.unmarked
+    return knowledge.unseen if "merge" in _strategies(node) else knowledge.unmarked
 
 
 def _apply(field: Field) -> Verdict:
-    schema, markers = field.schema, field.schema.markers
-    if schema.type != "array":
-        if markers.get("map-type") == "atomic":
+    node, markers = field.node, field.node.markers
+    if node.type != "array":
+        if node.map_type == "atomic":
             return _ATOMIC_MAP
-        if schema.ref and schema.ref.endswith(".runtime.RawExtension"):
+        if node.ref and node.ref.endswith(".runtime.RawExtension"):
             return _RAW
         return _FREE_FORM if PRESERVE in markers else _BY_KEY
     if field.name in _METADATA_LISTS and _is_metadata(field.parent):
         return _METADATA_LISTS[field.name]
     list_type = markers.get("list-type")
-    if list_type == "set" and any(each.schema.type in _COMPOUND for each in field.elements):
+    if list_type == "set" and any(each.node.type in _COMPOUND for each in field.elements):
         return _COMPOUND_SET
     if list_type in ("map", "set"):
-        keys = _map_keys(schema) if list_type == "map" else ()
+        keys = tuple(node.list_keys) if list_type == "map" else ()
         return _joined(keys, f"The list type is {list_type}")
     if list_type:
         return _ATOMIC_LIST
     if field.implied.get("list-type", {}).get("from") == "patch-strategy":
-        return _joined(_merge_key(schema), "With no list type it follows the patch strategy")
+        return _joined(_merge_key(node), "With no list type it follows the patch strategy")
     return _UNMARKED
 
 
 def _is_metadata(field: Field | None) -> bool:
     if not field or field.name != "metadata" or not field.parent:
         return False
-    return field.parent.parent is None or "embedded-resource" in field.parent.schema.markers
-
-
-def _known_child(known: Schema, name: str) -> Schema | None:
-    keyword = paths.ELEMENT_KEYWORDS.get(name)
-    raw = known.keywords.get(keyword) if keyword else known.properties.get(name)
-    return Schema(raw, known.document) if isinstance(raw, dict) else None
+    return field.parent.parent is None or "embedded-resource" in field.parent.node.markers
 
 
 @cache
-def _stock_kinds() -> dict[tuple[str, ...], Schema]:
+def _stock_kinds() -> dict[tuple[str, ...], Node]:
     return _kinds_in(stock_schema())
 
 
-def _kinds_in(document: Any) -> dict[tuple[str, ...], Schema]:
+def _kinds_in(document: JsonValue) -> dict[tuple[str, ...], Node]:
     names = definitions_by_kind(document).items()
-    return {key: Schema(document["definitions"][name], document) for key, name in names}
+    return {
+        key: FlatNode(value_at(document, ("definitions", name)), document) for key, name in names
+    }

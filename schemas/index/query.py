@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
 
 from schemas import paths
 from schemas.codes import BAD_ARGUMENT
@@ -13,6 +12,7 @@ from schemas.findings import Finding, InputError
 from schemas.index.codes import NO_MATCH
 from schemas.index.declared import declarations
 from schemas.index.fields import Field, index_kind
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.markers import MARKERS, PREFIX, value_terms
 from schemas.model import Kind, api_version
 from schemas.spelling import did_you_mean
@@ -31,6 +31,8 @@ class Rank(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class MarkerFilter:
+    """Asks for a marker, with one value or with any."""
+
     name: str
     value: str | None = None
 
@@ -40,7 +42,7 @@ class MarkerFilter:
         name, _, value = written.partition("=")
         return cls(name.strip().removeprefix(PREFIX), value.strip() or None)
 
-    def matches(self, markers: Mapping[str, Any]) -> bool:
+    def matches(self, markers: Mapping[str, JsonValue]) -> bool:
         if self.name not in markers:
             return False
         return self.value is None or self.value in value_terms(self.name, markers[self.name])
@@ -93,14 +95,12 @@ class Term:
             return Rank.IN_NAME
         if wanted in path or (in_kind and tail.lower() in path):
             return Rank.IN_PATH
-        return (
-            Rank.IN_DESCRIPTION if self.text.lower() in field.schema.description.lower() else None
-        )
+        return Rank.IN_DESCRIPTION if self.text.lower() in field.node.description.lower() else None
 
 
 @dataclass(frozen=True, slots=True)
 class FieldQuery:
-    """Every part that is given must hold."""
+    """A search for fields. Every part that is given must hold."""
 
     kind: str = ""
     api_version: str = ""
@@ -122,19 +122,19 @@ class FieldQuery:
         return is_named and self.api_version in ("", kind.api_version, kind.version)
 
     def matches(self, field: Field) -> bool:
-        markers = field.schema.markers
+        markers = field.node.markers
         return (
             self.matches_markers(markers)
             and all(
                 wanted.matches({name: each["value"] for name, each in field.implied.items()})
                 for wanted in self.implied
             )
-            and self.type in ("", field.schema.type)
+            and self.type in ("", field.node.type)
             and self.path in ("", field.path)
             and all(field.merge and term in field.merge.terms for term in self.merge)
         )
 
-    def matches_markers(self, markers: Mapping[str, Any]) -> bool:
+    def matches_markers(self, markers: Mapping[str, JsonValue]) -> bool:
         has_key = not self.key or any(each.matches(markers) for each in self.key_filters)
         return has_key and all(wanted.matches(markers) for wanted in self.markers)
 
@@ -159,7 +159,10 @@ class FieldQuery:
 def find_fields(
     kinds: Iterable[Kind], query: FieldQuery, by_kind: bool = True
 ) -> tuple[list[Field], list[Finding]]:
-    """`by_kind` is off for a search within one kind, whose name would match every field."""
+    """The fields that match, best first.
+
+    `by_kind` is off for a search within one kind, whose name would match every field.
+    """
     found: list[Field] = []
     findings: list[Finding] = []
     for kind in filter(query.matches_kind, kinds):
@@ -182,7 +185,8 @@ def depth(path: str) -> int:
     return 0 if path == paths.ROOT else path.count(".") + 1
 
 
-def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[dict[str, Any]]:
+def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[JsonObject]:
+    """The declarations that match, in the order of their definitions' names."""
     if query.type or query.implied or query.merge:
         message = (
             "A type, an implied marker or a verdict belongs to a path, so it cannot filter "
@@ -194,7 +198,7 @@ def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[dict[str
     return [
         row
         for row in declarations(chosen, reachable_only=bool(query.kind or query.api_version))
-        if query.matches_markers(row["markers"])
+        if query.matches_markers(mapping(row["markers"]))
         and query.path in ("", row["property"])
         and all(word in f"{row['definition']}.{row['property']}".lower() for word in words)
     ]

@@ -3,10 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from schemas.documents import spelt_out
 from schemas.index.verdicts import TOOLS, labels
+from schemas.json_types import JsonValue, mapping
 from schemas.markers import MARKERS, value_text
 
 FIELD_COLUMNS = ("source", "release", "group", "version", "kind", "path", "type", "required")
@@ -15,12 +15,12 @@ DECLARATION_COLUMNS = ("source", "release", "definition", "property")
 _LATER = ("implied", "served")
 
 
-def csv_lines(rows: Iterable[Mapping[str, Any]], columns: tuple[str, ...]) -> Iterator[str]:
+def csv_lines(rows: Iterable[Mapping[str, JsonValue]], columns: tuple[str, ...]) -> Iterator[str]:
     """A header, then a line a row, with a column for each known marker, the rest, and each tool."""
     tools = TOOLS if "path" in columns else {}
     yield _line([*columns, *MARKERS, "other-markers", *tools, *(_LATER if tools else ())])
     for row in rows:
-        markers = row["markers"]
+        markers = mapping(row["markers"])
         others = {name: value for name, value in markers.items() if name not in MARKERS}
         cells = [row.get(name, "") for name in columns] + [
             markers.get(name, "") for name in MARKERS
@@ -28,13 +28,13 @@ def csv_lines(rows: Iterable[Mapping[str, Any]], columns: tuple[str, ...]) -> It
         verdicts = labels(row)
         cells += [others or "", *(verdicts.get(tool, "") for tool in tools)]
         if tools:
-            cells += [_implied_text(row.get("implied", {})), row.get("served", "")]
+            cells += [_implied_text(mapping(row.get("implied"))), row.get("served", "")]
         yield _line([_inert(value_text(cell)) for cell in cells])
 
 
-def _implied_text(implied: Mapping[str, Any]) -> str:
+def _implied_text(implied: Mapping[str, JsonValue]) -> str:
     return "; ".join(
-        f"{name}: {value_text(each['value'])} (from {each['from']})"
+        f"{name}: {value_text(mapping(each)['value'])} (from {mapping(each)['from']})"
         for name, each in implied.items()
     )
 

@@ -17,6 +17,8 @@ from schemas.spelling import did_you_mean
 
 
 class Kinds(Protocol):
+    """The kinds that a name is looked up in: some files', or the catalog's."""
+
     def named(self, alias: str) -> Iterable[Kind]:
         """The kinds that have an alias, the likeliest first."""
 
@@ -27,6 +29,8 @@ class Kinds(Protocol):
 
 @dataclass(frozen=True)
 class InMemory:
+    """`Kinds` for kinds that are already loaded."""
+
     kinds: list[Kind]
 
     def named(self, alias: str) -> Iterable[Kind]:
@@ -41,13 +45,13 @@ class InMemory:
 
 @dataclass(frozen=True)
 class Target:
+    """The field that was found, with notes on any choice that it took."""
+
     field: Field
     findings: list[Finding]
 
     def to_json(self) -> dict[str, Any]:
-        explained = explain(self.field)
-        explained["findings"] += [finding.to_json() for finding in self.findings]
-        return explained
+        return explain(self.field, self.findings)
 
 
 def find_target(target: str, api_version: str, kinds: Kinds) -> Target:

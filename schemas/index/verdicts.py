@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
+
+from schemas.json_types import JsonObject, JsonValue, mapping, names, text, value_at
 
 Action = Literal["merge", "replace", "unsupported"]
 
@@ -18,6 +21,8 @@ TERMS = (
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What one tool does with one list or map, and why."""
+
     action: Action
     why: str
     # The fields by which a list's items are matched.
@@ -27,7 +32,7 @@ class Verdict:
 
     @property
     def label(self) -> str:
-        return f"merge by {', '.join(self.keys)}" if self.keys else self.action
+        return _label(self.action, self.keys)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,9 +57,9 @@ class Verdicts:
     def by_tool(self) -> dict[str, Verdict]:
         return {"strategic": self.strategic, "kustomize": self.kustomize, "apply": self.apply}
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         by_tool = self.by_tool()
-        details = {
+        details: JsonObject = {
             tool: {"keys": list(each.keys), "within": each.within, "why": each.why}
             for tool, each in by_tool.items()
         }
@@ -72,9 +77,13 @@ def term_label(term: str) -> str:
     return f"{TOOLS[tool]}: {action}" if action else "The tools disagree"
 
 
-def labels(row: Any) -> dict[str, str]:
+def labels(row: Mapping[str, JsonValue]) -> dict[str, str]:
     """Each tool's verdict in a few words, from a field's JSON. Empty for a scalar."""
     return {
-        tool: Verdict(action, "", tuple(row["merge_details"][tool]["keys"])).label
-        for tool, action in row.get("merge", {}).items()
+        tool: _label(text(action), names(value_at(row["merge_details"], (tool, "keys"))))
+        for tool, action in mapping(row.get("merge")).items()
     }
+
+
+def _label(action: str, keys: Sequence[str]) -> str:
+    return f"merge by {', '.join(keys)}" if keys else action

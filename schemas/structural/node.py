@@ -11,7 +11,7 @@ import builtins
 from collections.abc import Hashable
 from typing import Any
 
-from schemas import extensions
+from schemas import extensions, paths
 from schemas.formats import checker_for
 from schemas.formats.table import Checker
 from schemas.json_types import (
@@ -94,6 +94,9 @@ class Node:
         return {}
 
     def _below(self, keyword: str) -> Node | None:
+        return self._held(keyword)
+
+    def _held(self, keyword: str) -> Node | None:
         written = self.keywords.get(keyword)
         return self.read(written) if isinstance(written, dict) else None
 
@@ -105,15 +108,21 @@ class Node:
     @lazy
     def values(self) -> Node | None:
         """The schema of a map's values."""
-        return self._below("additionalProperties")
+        return self._held("additionalProperties")
 
     @lazy
     def items(self) -> Node | None:
-        return self._below("items")
+        return self._held("items")
 
     def field(self, name: str) -> Node | None:
         """The schema of an object's field or of a map's value."""
         return self.properties.get(name) or self.values
+
+    def below(self, step: str) -> Node | None:
+        """The schema at one step of a schema path: a property's name, `[]` or `{}`."""
+        if step == paths.ITEMS:
+            return self.items
+        return self.values if step == paths.VALUES else self.properties.get(step)
 
     @lazy
     def has_junctors(self) -> bool:
@@ -130,7 +139,7 @@ class Node:
 
     @lazy
     def negated(self) -> Node | None:
-        return self._below("not")
+        return self._held("not")
 
     @lazy
     def with_defaults(self) -> dict[str, Node]:
@@ -234,8 +243,7 @@ class Node:
 
     @lazy
     def default(self) -> JsonValue:
-        found: JsonValue = received(self.keywords.get("default"))
-        return found
+        return received(self.keywords.get("default"))
 
     @lazy
     def preserves(self) -> bool:

@@ -1,9 +1,10 @@
 """JSON values as the API server holds them: a number is a 64-bit integer or a float."""
 
 import json
-from typing import Any
+from typing import Any, overload
 
 from schemas import limits
+from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached
 
 INT64 = 2**63
@@ -21,32 +22,35 @@ TYPE_NAMES: dict[type, str] = {
 }
 
 
-def received(value: Any, depth: int = 0, path_length: int = 0) -> Any:
+@overload
+def received(value: JsonObject) -> JsonObject: ...
+@overload
+def received(value: JsonValue, depth: int = 0, path_length: int = 0) -> JsonValue: ...
+def received(value: JsonValue, depth: int = 0, path_length: int = 0) -> JsonValue:
     """A copy as it arrives from kubectl, which writes 2.0 as 2."""
-    kind = type(value)
-    if kind is str:
+    if type(value) is str:
         return value
     if depth > limits.NESTING:
         raise LimitReached(f"Values nest more than {limits.NESTING} deep.")
     if path_length > limits.PATH_CHARACTERS:
         raise LimitReached(f"A path has more than {limits.PATH_CHARACTERS:,} characters.")
-    if kind is dict:
+    if type(value) is dict:
         return {
             key: received(child, depth + 1, path_length + len(key)) for key, child in value.items()
         }
-    if kind is list:
+    if type(value) is list:
         return [received(child, depth + 1, path_length) for child in value]
-    if kind is float and value.is_integer() and abs(value) < INT64:
+    if type(value) is float and value.is_integer() and abs(value) < INT64:
         return int(value)
-    return float(value) if kind is int and not -INT64 <= value < INT64 else value
+    return float(value) if type(value) is int and not -INT64 <= value < INT64 else value
 
 
-def steps_for(value: Any, most: int) -> int:
+def steps_for(value: JsonValue, most: int) -> int:
     """What may be spent on a value. Schemas that double would take `most` for the smallest."""
     return min(most, FREE_STEPS + STEPS_PER_VALUE * weight(value))
 
 
-def weight(value: Any) -> int:
+def weight(value: JsonValue) -> int:
     """How many values it holds, itself included. Long text counts as several."""
     values, characters = [value], 0
     for each in values:
@@ -60,14 +64,15 @@ def weight(value: Any) -> int:
     return len(values) + characters // _CHARACTERS_A_VALUE
 
 
-def identity(value: Any) -> Any:
+def identity(value: object) -> Any:
     """Equal for values that Go calls equal. To Python, 1, 1.0 and true are all the same."""
     if isinstance(value, dict | list):
         return json.dumps(value, sort_keys=True)
     return type(value), value
 
 
-def described(value: Any) -> str:
+def described(value: JsonValue) -> str:
+    """The value's type for a message, such as "an object" or "null"."""
     name = TYPE_NAMES[type(value)]
     return name if value is None else with_article(name)
 

@@ -1,20 +1,22 @@
 """The objects and lists of a value, each with its schema."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import MapKey
 from schemas.structural.node import Node
 
+Container = JsonObject | list[JsonValue]
 
-def containers(value: Any, node: Node) -> Iterator[tuple[Any, Node, Pointer]]:
+
+def containers(value: JsonValue, node: Node) -> Iterator[tuple[Container, Node, Pointer]]:
     """Parents first, in the order written. The caller may change the one that it was just given."""
-    pending: list[tuple[Any, Node, Pointer]] = [(value, node, ())]
+    pending: list[tuple[JsonValue, Node, Pointer]] = [(value, node, ())]
     while pending:
-        value, node, at = entry = pending.pop()
+        value, node, at = pending.pop()
         if isinstance(value, dict):
-            yield entry
+            yield value, node, at
             for name in reversed(value):
                 if not isinstance(value[name], dict | list):
                     continue
@@ -23,6 +25,6 @@ def containers(value: Any, node: Node) -> Iterator[tuple[Any, Node, Pointer]]:
                 elif node.values:
                     pending.append((value[name], node.values, (*at, MapKey(name))))
         elif isinstance(value, list):
-            yield entry
+            yield value, node, at
             if items := node.items:
                 pending += [(value[i], items, (*at, i)) for i in reversed(range(len(value)))]
