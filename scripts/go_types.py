@@ -22,7 +22,7 @@ from schemas.generators.declarations import (
     TypeDecl,
     TypeExpr,
 )
-from schemas.generators.go.trees import DiskTree
+from schemas.generators.go.file_trees import DiskTree
 from schemas.generators.go.workspace import Workspace
 from schemas.generators.library import Library, names_in
 from schemas.generators.markers import Target, lookup

@@ -1,4 +1,4 @@
-"""Names the cause where source fails for how it was saved or pasted, and not for what it says."""
+"""Explains syntax errors that come from the wrong language, odd spaces or line ends."""
 
 import re
 
@@ -22,14 +22,14 @@ _ODD_SPACE = f"[\u00a0\u2000-\u200a\u202f\u205f\u3000{_INVISIBLE}]"
 
 
 def language_of(text: str) -> Language | None:
-    """The one language whose declarations the text has."""
+    """Returns the language whose declarations the text has, or None for both or neither."""
     text = re.sub(_ODD_SPACE, " ", text).replace("\r", "\n")
     found = [name for name, sign in _SIGNS.items() if re.search(rf"(?m)^[ \t]*+{sign}", text)]
     return found[0] if len(found) == 1 else None
 
 
 def with_cause(error: Finding, text: str, language: Language) -> Finding:
-    """A syntax error, or in its place the finding that names what lies behind it."""
+    """Returns the syntax error, or a finding that names its likely cause."""
     file, other = error.file or "", language_of(text)
     if other not in (None, language):
         message = (

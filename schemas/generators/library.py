@@ -1,4 +1,4 @@
-"""Every package that a preview can reach, and what Go's rules say about the types in them."""
+"""Looks up types in every package that a preview can reach, by Go's rules for names and methods."""
 
 from collections.abc import Callable, Iterable
 
@@ -18,6 +18,8 @@ from schemas.generators.declarations import (
 
 
 class Library:
+    """The packages that a preview can reach, each loaded when it is first asked for."""
+
     def __init__(self, packages: Iterable[Package], load: Callable[[str], Package | None]) -> None:
         self._packages: dict[str, Package | None] = {package.path: package for package in packages}
         self._load = load

@@ -1,9 +1,13 @@
+"""The options of controller-gen's CRD generator, and those that a preview adds."""
+
 from typing import NamedTuple
 
 from schemas.generators.releases import DEFAULT_RELEASE, Release
 
 
 class PreviewOptions(NamedTuple):
+    """Which controller-gen to follow, with which options, and the patches to apply after it."""
+
     controller_gen: str = DEFAULT_RELEASE
     # `example.org` or `example.org/v1beta1`.
     group: str | None = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from typing import Any
 
 import jsonpatch
 import orjson
@@ -14,6 +13,8 @@ from schemas.apiserver.crd.decoding import decode_crd
 from schemas.documents import Document, read_documents
 from schemas.findings import Finding, InputError
 from schemas.generators import codes
+from schemas.generators.builder.crd import crd_name
+from schemas.json_types import JsonObject, JsonValue, mapping, value_at
 
 # By one JSON patch, whose `copy` operations can double a CRD each time.
 MAX_COPIED_BYTES = 4 * limits.MIB
@@ -32,7 +33,7 @@ def read_patches(files: Iterable[tuple[str, str]]) -> list[Document]:
     return patches
 
 
-def apply_patches(crds: list[dict[str, Any]], patches: list[Document]) -> list[Finding]:
+def apply_patches(crds: list[JsonObject], patches: list[Document]) -> list[Finding]:
     """Replaces the members of `crds`. A patch that does not say which it is for tries each."""
     findings = []
     for patch in patches:
@@ -52,12 +53,12 @@ def apply_patches(crds: list[dict[str, Any]], patches: list[Document]) -> list[F
     return findings
 
 
-def as_read(crd: dict[str, Any]) -> dict[str, Any]:
-    """What the server reads of a patched CRD, which may have nulls and unknown fields anywhere."""
+def as_read(crd: JsonObject) -> JsonObject:
+    """Returns a patched CRD as the server decodes it, without nulls and unknown fields."""
     return decode_crd(crd).crd
 
 
-def _wrong_types(crd: dict[str, Any]) -> set[str]:
+def _wrong_types(crd: JsonObject) -> set[str]:
     return {each.message for each in decode_crd(crd).problems if each.code is WRONG_TYPE}
 
 
@@ -65,7 +66,7 @@ class _Refused(Exception):
     """Holds a clause and a line."""
 
 
-def _fault(patch: Any) -> str | None:
+def _fault(patch: JsonValue) -> str | None:
     if isinstance(patch, dict):
         return None
     if not isinstance(patch, list) or not all(isinstance(each, dict) for each in patch):
@@ -77,14 +78,9 @@ def _fault(patch: Any) -> str | None:
     return None
 
 
-def _name(crd: Any) -> Any:
-    metadata = crd.get("metadata") if isinstance(crd, dict) else None
-    return metadata.get("name") if isinstance(metadata, dict) else None
-
-
-def _targets(crds: list[dict[str, Any]], patch: Document) -> list[int]:
-    names = [str(_name(crd)) for crd in crds]
-    if wanted := _name(patch.value):
+def _targets(crds: list[JsonObject], patch: Document) -> list[int]:
+    names = [crd_name(crd) for crd in crds]
+    if wanted := value_at(patch.value, ("metadata", "name")):
         return [index for index, name in enumerate(names) if name == wanted]
     # As in kubebuilder's `webhook_in_widgets.yaml` and controller-gen's `example.com_widgets.yaml`.
     file = patch.file.replace("\\", "/").rpartition("/")[2]
@@ -93,7 +89,7 @@ def _targets(crds: list[dict[str, Any]], patch: Document) -> list[int]:
     return named or list(range(len(crds)))
 
 
-def _patched(crd: dict[str, Any], patch: Document) -> Any:
+def _patched(crd: JsonObject, patch: Document) -> JsonObject:
     if isinstance(patch.value, dict):
         return _merged(crd, patch.value)
     result, copied = deepcopy(crd), 0
@@ -107,19 +103,19 @@ def _patched(crd: dict[str, Any], patch: Document) -> Any:
                     raise _Refused(too_much, patch.line_of(index))
             result = jsonpatch.apply_patch(result, [operation], in_place=True)
         except (jsonpatch.JsonPatchException, JsonPointerException, TypeError, ValueError):
-            raise _Refused(f"{step} fails on {_name(crd)}", patch.line_of(index)) from None
+            raise _Refused(f"{step} fails on {crd_name(crd)}", patch.line_of(index)) from None
         if not isinstance(result, dict):
             raise _Refused(f"{step} leaves no CRD", patch.line_of(index))
     return result
 
 
-def _merged(target: Any, patch: Any) -> Any:
-    if not isinstance(patch, dict):
-        return deepcopy(patch)
-    merged = dict(target) if isinstance(target, dict) else {}
+def _merged(target: JsonValue, patch: JsonObject) -> JsonObject:
+    merged = dict(mapping(target))
     for key, value in patch.items():
         if value is None:
             merged.pop(key, None)
-        else:
+        elif isinstance(value, dict):
             merged[key] = _merged(merged.get(key), value)
+        else:
+            merged[key] = deepcopy(value)
     return merged

@@ -18,13 +18,14 @@ from schemas.generators import codes, sources
 from schemas.generators.advice import review_source
 from schemas.generators.advice.review import Review
 from schemas.generators.builder import Build, build
+from schemas.generators.builder.crd import crd_name, mark_not_generated
 from schemas.generators.declarations import Language, Span
 from schemas.generators.go.bundled import bundled_package
-from schemas.generators.go.trees import DiskTree, GivenTree, Tree
+from schemas.generators.go.file_trees import DiskTree, GivenTree, Tree
 from schemas.generators.library import Library
 from schemas.generators.options import PreviewOptions
 from schemas.generators.releases import Release
-from schemas.generators.stamps import mark_not_generated
+from schemas.json_types import JsonObject
 from schemas.not_generated import why_not_generated
 
 if TYPE_CHECKING:
@@ -68,11 +69,7 @@ class Preview:
     @property
     def not_generated(self) -> dict[str, str]:
         """By name, each of `crds` that is only a draft, with the sentences that say so and why."""
-        return {
-            str(crd["metadata"].get("name")): reason
-            for crd in self.crds
-            if (reason := why_not_generated(crd))
-        }
+        return {crd_name(crd): reason for crd in self.crds if (reason := why_not_generated(crd))}
 
     def to_yaml(self) -> str:
         """The CRDs as a file, which starts by saying so if any is only a draft."""
@@ -81,9 +78,9 @@ class Preview:
         return (notice if names else "") + write_yaml_documents(self.crds)
 
     def to_json(self, *, with_origins: bool = True) -> dict[str, Any]:
-        spans: dict[int, dict[str, Any]] = {}
+        spans: dict[int, JsonObject] = {}
 
-        def once(span: Span) -> dict[str, Any]:
+        def once(span: Span) -> JsonObject:
             return spans.get(id(span)) or spans.setdefault(id(span), span._asdict())
 
         origins = {
@@ -191,7 +188,7 @@ class _Previewer:
         return built, workspace.findings + note
 
     def _build_python(self, tree: Tree) -> tuple[Build | None, list[Finding]]:
-        from schemas.generators.python import read_python
+        from schemas.generators.python.reader import read_python
 
         texts = {tree.label(path): tree.read(path) for path in self._chosen.paths}
         packages, findings = read_python(texts)
@@ -225,23 +222,14 @@ def _check(options: PreviewOptions) -> None:
 
 def _bundled_note(built: Build, required: str | None) -> list[Finding]:
     """Said once, at the first field whose schema depends on the release of Kubernetes."""
+    reason = f", as the source of {required}, which go.mod requires, is absent" if required else ""
+    message = f"The types of k8s.io/api are those of Kubernetes {RELEASE}{reason}."
     for versions in built.sites.values():
         for sites in versions.values():
             for path, (_, member, span) in sites.items():
-                package = member and member.package
-                if (
-                    package
-                    and package.origin == "bundled"
-                    and package.path.startswith("k8s.io/api/")
-                ):
-                    message = f"The types of k8s.io/api are those of Kubernetes {RELEASE}"
-                    if required:
-                        message += (
-                            f", as the source of {required}, which go.mod requires, is absent"
-                        )
-                    return [
-                        codes.at(codes.BUNDLED_TYPES, f"{message}.", span, path.rpartition(".")[0])
-                    ]
+                is_bundled = member and member.package.origin == "bundled"
+                if member and is_bundled and member.package.path.startswith("k8s.io/api/"):
+                    return [codes.at(codes.BUNDLED_TYPES, message, span, path.rpartition(".")[0])]
     return []
 
 

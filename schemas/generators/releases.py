@@ -33,6 +33,8 @@ CHANGES = {
 
 
 class Release(NamedTuple):
+    """One minor release of controller-gen."""
+
     minor: int
 
     @classmethod

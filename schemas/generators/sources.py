@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from schemas.codes import BAD_ARGUMENT, FILE_UNREADABLE
 from schemas.findings import Finding, InputError
 from schemas.generators import codes
 from schemas.generators.declarations import Language
-from schemas.generators.go.constraints import has_buildable_name
-from schemas.generators.go.trees import Tree, absolute
+from schemas.generators.go.build_constraints import has_buildable_name
+from schemas.generators.go.file_trees import Tree, absolute
 
 EXTENSIONS: dict[Language, str] = {"go": ".go", "python": ".py"}
 _LANGUAGES = {extension: language for language, extension in EXTENSIONS.items()}
@@ -29,7 +29,7 @@ class Chosen(NamedTuple):
 def choose(
     tree: Tree, named: Collection[str], found: Collection[str], language: str | None
 ) -> Chosen:
-    """`named` are files asked for one by one; `found` are those in a folder or an archive."""
+    """Picks the language and its files, from those `named` singly and those `found` in folders."""
     if language is not None and language not in EXTENSIONS:
         raise InputError(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
     given = [path for path in (*named, *found) if posixpath.basename(path) not in _MODULE_FILES]
@@ -66,13 +66,14 @@ def _left_out(tree: Tree, path: str, language: Language) -> Finding:
 
 
 def split_given(paths: Collection[str]) -> tuple[list[str], list[str]]:
-    """`choose`'s two lists, for files in memory: a lone file counts as named, whatever its name."""
+    """Splits files in memory into named and found. A lone file is named, whatever its name."""
     if len(paths) == 1:
         return list(paths), []
-    return [], [path for path in paths if not _is_passed_over(*_steps(path))]
+    return [], [path for path in paths if not _is_passed_over(*path.split("/"))]
 
 
 def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
+    """Returns the files that are named, and the source files found in the folders."""
     named: list[str] = []
     found: list[str] = []
     for path in paths:
@@ -85,18 +86,14 @@ def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
     return named, found
 
 
-def _steps(path: str) -> tuple[list[str], str]:
-    *folders, name = path.split("/")
-    return folders, name
-
-
 def _is_skipped(folder: str) -> bool:
     return folder in _NOT_THE_PROJECTS or folder.startswith(".") or folder == "__MACOSX"
 
 
-def _is_passed_over(folders: Sequence[str], name: str) -> bool:
+def _is_passed_over(*steps: str) -> bool:
     """Whether it is no part of a package, as a test or macOS's `._models.py` is."""
-    if any(map(_is_skipped, (*folders, name))):
+    *folders, name = steps
+    if any(map(_is_skipped, steps)):
         return True
     # Go leaves out a folder that starts with an underscore; Python keeps modules there.
     private = any(folder.startswith("_") for folder in folders)
@@ -108,7 +105,7 @@ def _walk(top: Path) -> Iterator[str]:
         below[:] = sorted(name for name in below if not _is_skipped(name))
         steps = Path(folder).relative_to(top).parts
         sources = (name for name in sorted(names) if name.lower().endswith(tuple(_LANGUAGES)))
-        paths = (Path(folder, name) for name in sources if not _is_passed_over(steps, name))
+        paths = (Path(folder, name) for name in sources if not _is_passed_over(*steps, name))
         yield from (path.as_posix() for path in paths if path.is_file())
 
 

@@ -17,6 +17,7 @@ _APPLE_DOUBLE = re.compile(r"(^|/)\._[^/]*$")
 
 
 def source_texts(files: Iterable[InputFile]) -> dict[str, str]:
+    """Returns the text of each source file by its name, unpacking any archives."""
     unpacker, texts = Unpacker(_SOURCE_SUFFIXES), dict[str, str]()
     size = 0
     for file in files:

@@ -5,7 +5,7 @@ import pytest
 from schemas.documents import read_documents
 from schemas.findings import InputError
 from schemas.fixes import apply_fix
-from schemas.generators.builder.definition import STAMP
+from schemas.generators.builder.crd import VERSION_ANNOTATION
 from schemas.generators.preview import preview
 from schemas.generators.verdicts import judged
 from schemas.not_generated import why_not_generated
@@ -39,7 +39,7 @@ def test_a_lone_type_is_the_spec_of_a_kind(source):
     assert schema(result, "spec.size") == {"type": "integer"}
     assert "with Plugin as its spec" in only(result, "assumed-root").message
     assert result.to_json()["passed"]
-    assert (STAMP in result.to_yaml()) == (source is go)
+    assert (VERSION_ANNOTATION in result.to_yaml()) == (source is go)
 
 
 def test_a_lone_model_with_methods_and_a_base_from_elsewhere_is_a_draft():
@@ -131,7 +131,7 @@ def test_a_draft_says_that_the_source_generates_no_such_crd(files):
     answer, text = result.to_json(), result.to_yaml()
     assert (answer["passed"], list(answer["not_generated"])) == (False, ["plugins.example.com"])
     assert text.startswith("# This source generates no such CRD: plugins.example.com.")
-    assert STAMP not in text
+    assert VERSION_ANNOTATION not in text
     (saved,) = read_documents(text, "")
     assert why_not_generated(saved.value).startswith("This source generates no such CRD.")
 
@@ -140,7 +140,7 @@ def test_only_the_crds_that_have_the_fault_are_drafts():
     types = [("ASpec", "Part Inner"), ("BSpec", "Part Inner"), ("CSpec",), ("Inner", "Data any")]
     result = preview(go(*types))
     assert list(result.not_generated) == ["as.example.com", "bs.example.com"]
-    assert list(result.crds[2]["metadata"]["annotations"]) == [STAMP]
+    assert list(result.crds[2]["metadata"]["annotations"]) == [VERSION_ANNOTATION]
 
 
 def test_a_crd_that_is_generated_and_that_the_server_refuses_is_no_draft():

@@ -1,11 +1,13 @@
 """Declarations to CRDs, as controller-gen makes them.
 
-`roots` picks the kinds. `shapes` drafts each type's schema and `keywords` applies its markers.
-`linking` puts drafts in the place of references, `flatten` merges them into one schema, and
-`definition` wraps the versions' schemas in a CRD.
+`roots` picks the kinds. `type_schemas` makes each type's raw schema and `schema_markers` applies
+its markers. `linking` resolves references, `flatten` merges the parts into one schema, and `crd`
+wraps the versions' schemas in a CRD.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/crd
 """
 
 from schemas.generators.builder.assemble import build
-from schemas.generators.builder.result import Build, Cycle, Member, Root, Site
+from schemas.generators.builder.result import Build
 
-__all__ = ["Build", "Cycle", "Member", "Root", "Site", "build"]
+__all__ = ["Build", "build"]

@@ -1,24 +1,27 @@
-"""Owns the order of a build."""
+"""Runs the stages of a build in order, for each kind.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/gen.go
+"""
 
 from dataclasses import replace
-from typing import Any
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.generators import codes
-from schemas.generators.builder.definition import definition
-from schemas.generators.builder.draft import Draft, Problem
+from schemas.generators.builder.crd import crd_name, make_crd
 from schemas.generators.builder.flatten import MAX_DEPTH, Flattener, TooLarge
 from schemas.generators.builder.fragments import STANDARD_FIELDS
-from schemas.generators.builder.go_shapes import GoShapes
+from schemas.generators.builder.go_schemas import GoSchemas
 from schemas.generators.builder.known import TYPE_META
 from schemas.generators.builder.linking import Linker
-from schemas.generators.builder.python_shapes import PythonShapes
+from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.result import Build, Root, Site
-from schemas.generators.builder.roots import find_roots, with_standard_fields
+from schemas.generators.builder.roots import find_roots
+from schemas.generators.builder.type_schemas import PythonSchemas
 from schemas.generators.declarations import Named, Package
 from schemas.generators.library import Library
 from schemas.generators.markers import MarkerReader
 from schemas.generators.options import PreviewOptions
+from schemas.json_types import mappings, text, value_at
 
 
 def build(packages: list[Package], library: Library, options: PreviewOptions) -> Build:
@@ -29,11 +32,11 @@ def build(packages: list[Package], library: Library, options: PreviewOptions) ->
 class _Builder:
     def __init__(self, library: Library, options: PreviewOptions) -> None:
         self._result = Build(library, options)
-        self._problems: list[Problem] = []
+        self._problems: list[PendingFinding] = []
         self._reader = MarkerReader(options.release)
-        self._go = GoShapes(library, options, self._reader, self._problems)
-        self._python = PythonShapes(library, options, self._reader, self._problems)
-        self._linker = Linker(self._go.draft, self._result.cycles)
+        self._go = GoSchemas(self._result, self._reader, self._problems)
+        self._python = PythonSchemas(self._result, self._reader, self._problems)
+        self._linker = Linker(self._go.of_name, self._result.cycles)
         self._flattener = Flattener(options, self._problems)
 
     def build(self, packages: list[Package]) -> Build:
@@ -50,7 +53,8 @@ class _Builder:
                 )
         for _, versions in sorted(kinds.items()):
             self._add_kind([versions[name] for name in sorted(versions)])
-        result.crds.sort(key=lambda crd: (crd["spec"]["group"], crd["spec"]["names"]["plural"]))
+        # By group and then by plural, which a CRD's name has in the other order.
+        result.crds.sort(key=lambda crd: crd_name(crd).partition(".")[::-1])
         result.packages = [each for each in result.library.loaded() if each.origin == "project"]
         for package in result.packages:
             result.ignored_markers += self._reader.survey(package)
@@ -59,7 +63,7 @@ class _Builder:
 
     def _add_kind(self, roots: list[Root]) -> None:
         result, sites = self._result, {}
-        self._flattener.met = set()
+        self._flattener.reached = set()
         for root in roots:
             try:
                 sites[root.version] = self._sites(root)
@@ -70,38 +74,36 @@ class _Builder:
                 result.findings.append(codes.at(LIMIT_EXCEEDED, message, root.declaration.span))
                 return
         schemas = [(root, sites[root.version]["."].schema) for root in roots]
-        if crd := definition(schemas, self._reader, result.options.release, result.findings):
+        if crd := make_crd(schemas, self._reader, result.options.release, result.findings):
             result.crds.append(crd)
-            for problem in self._flattener.met:
-                problem.crds.add(crd["metadata"]["name"])
-            kept = (version["name"] for version in crd["spec"]["versions"])
-            result.sites[crd["metadata"]["name"]] = {name: sites[name] for name in kept}
+            for problem in self._flattener.reached:
+                problem.crds.add(crd_name(crd))
+            kept = (text(each["name"]) for each in mappings(value_at(crd, ("spec", "versions"))))
+            result.sites[crd_name(crd)] = {name: sites[name] for name in kept}
 
     def _sites(self, root: Root) -> dict[str, Site]:
         package, declaration = root.package, root.declaration
         if package.language == "python":
-            draft = self._with_standard_properties(
-                self._python.declared(package, with_standard_fields(declaration))
-            )
+            raw = self._with_standard_properties(self._python.of_declaration(package, declaration))
         elif root.assumed:
-            draft = self._linker.link(self._go.declared(package, declaration))
+            raw = self._linker.link(self._go.of_declaration(package, declaration))
         else:
-            # Linked as a draft and not as a type, so a root that holds itself appears twice.
-            draft = self._linker.link(self._go.draft(Named(package.path, declaration.name)))
-        sites = self._flattener.flatten(draft, declaration.span)
+            # Linked by its schema and not by its name, so a root that holds itself appears twice.
+            raw = self._linker.link(self._go.of_name(Named(package.path, declaration.name)))
+        sites = self._flattener.flatten(raw, declaration.span)
         if "metadata" in sites:
             # The server owns the metadata of a kind, whatever the source says of it.
             sites["metadata"].schema.clear()
             sites["metadata"].schema["type"] = "object"
         return {path: site for path, site in sites.items() if not path.startswith("metadata.")}
 
-    def _with_standard_properties(self, draft: Draft) -> Draft:
-        keywords: dict[str, Any] = draft.keywords
-        standard = self._go.draft(TYPE_META).keywords["properties"]
-        standard = standard | {"metadata": Draft({"type": "object"})}
+    def _with_standard_properties(self, raw: RawSchema) -> RawSchema:
+        keywords = raw.keywords
+        standard = self._go.of_name(TYPE_META).keywords["properties"]
+        standard = standard | {"metadata": RawSchema({"type": "object"})}
         keywords["properties"] = keywords.get("properties", {}) | standard
         keywords["required"] = [n for n in keywords.get("required", ()) if n not in STANDARD_FIELDS]
-        return draft
+        return raw
 
     def _report(self) -> None:
         result = self._result
@@ -109,7 +111,7 @@ class _Builder:
             finding = codes.at(problem.code, problem.message, problem.span, problem.path)
             result.findings.append(finding)
             if problem.crds:
-                result.spoilt.setdefault(finding, set()).update(problem.crds)
+                result.affected_crds.setdefault(finding, set()).update(problem.crds)
             if problem.member:
                 result.members[finding] = problem.member
         for span, undescribed in self._flattener.undescribed.items():

@@ -1,4 +1,7 @@
-"""controller-gen's maxDescLen."""
+"""Shortens descriptions, as controller-gen's maxDescLen does.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/desc_visitor.go
+"""
 
 import re
 

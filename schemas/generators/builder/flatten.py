@@ -1,6 +1,7 @@
-"""Merges a linked draft into one plain schema, and records where each path came from."""
+"""Merges a linked raw schema into a plain one, and records where each path came from.
 
-from typing import Any
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/flatten.go (FlattenEmbedded)
+"""
 
 from schemas import limits
 from schemas.extensions import (
@@ -14,11 +15,12 @@ from schemas.extensions import (
 )
 from schemas.generators import codes
 from schemas.generators.builder.descriptions import shorten
-from schemas.generators.builder.draft import ANNOTATIONS, Draft, Problem, unwrapped
 from schemas.generators.builder.known import PLACEHOLDER
+from schemas.generators.builder.raw_schema import ANNOTATIONS, PendingFinding, RawSchema, unwrapped
 from schemas.generators.builder.result import Cycle, Member, Site
 from schemas.generators.declarations import UNKNOWN_DOC, Named, Span
 from schemas.generators.options import PreviewOptions
+from schemas.json_types import JsonObject, JsonValue
 
 # A level of fields is two levels of JSON, and the CRD around the schema adds a few more.
 MAX_DEPTH = limits.NESTING // 2 - 10
@@ -48,7 +50,7 @@ class TooLarge(Exception):
 
 
 class Flattener:
-    def __init__(self, options: PreviewOptions, problems: list[Problem]) -> None:
+    def __init__(self, options: PreviewOptions, problems: list[PendingFinding]) -> None:
         release = options.release
         self._problems = problems
         self._description_length = options.max_description_length
@@ -61,44 +63,44 @@ class Flattener:
             self._merged_when_equal |= {"minProperties", "maxProperties"}
         # The paths whose description is not known, by the user's field that leads to them.
         self.undescribed: dict[Span | None, dict[str, None]] = {}
-        # The problems that were met in a schema, since the caller last emptied this.
-        self.met: set[Problem] = set()
+        # The problems that were reached in a schema, since the caller last emptied this.
+        self.reached: set[PendingFinding] = set()
         self._steps = self._characters = 0
         self._sites: dict[str, Site] = {}
-        self._conflicts: dict[tuple[Span | None, str], Problem] = {}
+        self._conflicts: dict[tuple[Span | None, str], PendingFinding] = {}
 
-    def flatten(self, root: Draft, span: Span | None) -> dict[str, Site]:
+    def flatten(self, root: RawSchema, span: Span | None) -> dict[str, Site]:
         self._sites = {}
         self._finish(root, "", None, span, 0)
         return self._sites
 
     def _finish(
-        self, draft: Draft, path: str, member: Member | None, span: Span | None, depth: int
-    ) -> dict[str, Any]:
+        self, raw: RawSchema, path: str, member: Member | None, span: Span | None, depth: int
+    ) -> JsonObject:
         if depth > MAX_DEPTH:
             raise TooLarge(f"its fields nest more than {MAX_DEPTH} deep")
         if len(self._sites) > limits.FIELDS_PER_KIND:
             raise TooLarge(f"it has more than {limits.FIELDS_PER_KIND:,} fields")
         self._step()
-        if draft.member:
-            member = draft.member
+        if raw.member:
+            member = raw.member
             if member.package.origin == "project":
                 span = member.field.span or span
-        if parts := draft.parts:
-            draft = draft.copy()
-            draft.parts = ()
+        if parts := raw.parts:
+            raw = raw.copy()
+            raw.parts = ()
             for part in parts:
-                self._merge(draft, part)
-        schema: dict[str, Any] = {}
+                self._merge(raw, part)
+        schema: JsonObject = {}
         site = Site(schema, member, span)
         self._sites.setdefault(path or ".", site)
-        keywords = draft.keywords
+        keywords = raw.keywords
         if keywords.get("description") == UNKNOWN_DOC:
             keywords = {key: value for key, value in keywords.items() if key != "description"}
             if self._description_length != 0:
                 self.undescribed.setdefault(span, {})[path or "."] = None
-        if draft.parts:
-            keywords = keywords | {"allOf": draft.parts}
+        if raw.parts:
+            keywords = keywords | {"allOf": raw.parts}
         for key in sorted(keywords):
             value = keywords[key]
             if isinstance(value, str) and (
@@ -106,7 +108,7 @@ class Flattener:
             ):
                 schema[key] = value
                 self._characters += len(value)
-            elif isinstance(value, Draft):
+            elif isinstance(value, RawSchema):
                 below = path + ("[]" if key == "items" else "{}")
                 schema[key] = self._finish(value, below, member, span, depth + 1)
             elif key == "properties" and isinstance(value, dict):
@@ -116,7 +118,7 @@ class Flattener:
                         name: self._finish(value[name], prefix + name, member, span, depth + 1)
                         for name in sorted(value)
                     }
-            elif key == "allOf" and draft.parts:
+            elif key == "allOf" and raw.parts:
                 schema[key] = [self._finish(each, path, member, span, depth + 1) for each in value]
             elif key == "description" and self._description_length is not None:
                 if text := shorten(str(value), self._description_length):
@@ -128,16 +130,16 @@ class Flattener:
         self._characters += len(path)
         if self._characters > MAX_CHARACTERS:
             raise TooLarge(f"its types expand to more than {MAX_CHARACTERS // limits.MIB} MiB")
-        for note in draft.notes:
+        for note in raw.notes:
             self._place(note, site, path)
         return schema
 
-    def _place(self, note: Problem | Cycle, site: Site, path: str) -> None:
+    def _place(self, note: PendingFinding | Cycle, site: Site, path: str) -> None:
         if isinstance(note, Cycle):
             if note.path is None:
                 note.path, note.schema = path or ".", site.schema
             return
-        self.met.add(note)
+        self.reached.add(note)
         if note.placeholder:
             warning = f"{PLACEHOLDER} {note.placeholder}."
             described = site.schema.get("description")
@@ -148,7 +150,7 @@ class Flattener:
         note.path = ".".join(filter(None, (path, note.below))) or "."
         note.span = note.span or site.span
         if note.code is codes.TYPE_CONFLICT:
-            self.met.add(first := self._conflicts.setdefault((note.span, note.message), note))
+            self.reached.add(first := self._conflicts.setdefault((note.span, note.message), note))
             if first is note:
                 note.member = site.member
                 self._problems.append(note)
@@ -158,7 +160,7 @@ class Flattener:
         if self._steps > MAX_STEPS:
             raise TooLarge(f"its types take more than {MAX_STEPS:,} steps to expand")
 
-    def _merge(self, into: Draft, other: Draft) -> None:
+    def _merge(self, into: RawSchema, other: RawSchema) -> None:
         self._step()
         for part in other.parts:
             self._merge(into, part)
@@ -185,19 +187,19 @@ class Flattener:
                 self._steps += len(value)
                 own[key] = known | {k: self._joined(known.get(k), v) for k, v in value.items()}
             elif key == "additionalProperties":
-                if isinstance(value, Draft):
-                    own[key] = self._joined(Draft() if own[key] is True else own[key], value)
+                if isinstance(value, RawSchema):
+                    own[key] = self._joined(RawSchema() if own[key] is True else own[key], value)
             elif key == "type":
                 message = _two_types(own[key], value, other.reference)
-                into.notes += (Problem(codes.TYPE_CONFLICT, message, None),)
+                into.notes += (PendingFinding(codes.TYPE_CONFLICT, message, None),)
                 self._steps += len(into.notes)
             else:
                 ours[key], theirs[key] = own.pop(key), value
         if ours:
-            into.parts += (Draft(ours), Draft(theirs))
+            into.parts += (RawSchema(ours), RawSchema(theirs))
             self._steps += len(into.parts)
 
-    def _joined(self, first: Draft | None, second: Draft) -> Draft:
+    def _joined(self, first: RawSchema | None, second: RawSchema) -> RawSchema:
         if first is None:
             return second
         joined = first.copy()
@@ -218,7 +220,7 @@ def _two_types(first: str, second: str, reference: Named | None) -> str:
     )
 
 
-def _weight(value: Any) -> int:
+def _weight(value: JsonValue) -> int:
     """Its text, and about the memory that a value takes."""
     if isinstance(value, dict):
         return _weight([*value, *value.values()])
@@ -227,10 +229,11 @@ def _weight(value: Any) -> int:
     return 32 + (len(value) if isinstance(value, str) else 0)
 
 
-def _unshared(value: Any) -> Any:
+def _unshared(value: object) -> JsonValue:
     """A copy, so that a patch to one field leaves the others of its type alone."""
     if isinstance(value, list):
         return [_unshared(each) for each in value]
     if isinstance(value, dict):
         return {key: _unshared(each) for key, each in value.items()}
+    assert value is None or isinstance(value, str | int | float)
     return value

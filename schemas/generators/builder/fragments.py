@@ -1,4 +1,4 @@
-"""The kinds of source that declares none, each made around a type that nothing else holds."""
+"""Assumes kinds for source that declares none, around the types that nothing else holds."""
 
 import re
 from collections.abc import Callable
@@ -16,14 +16,14 @@ from schemas.generators.declarations import (
     TypeDecl,
 )
 from schemas.generators.library import Library, names_in
-from schemas.generators.outermost import left_out, outermost, reached
+from schemas.generators.type_graph import left_out_findings, outermost, reachable
 
 STANDARD_FIELDS = ("apiVersion", "kind", "metadata")
 # The markers that describe a CRD and not a schema, which a spec lends to the root made from it.
 CRD_MARKER = re.compile(
     r"\+kubebuilder:(resource|subresource|printcolumn|selectablefield|metadata|\w+version)\b"
 )
-_HEAD = (
+_METADATA_FIELDS = (
     FieldDecl("TypeMeta", TYPE_META, "", embedded=True),
     FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True),
 )
@@ -51,9 +51,9 @@ def kind_around(spec: str) -> str:
 def go_types_left_out(roots: list[Found], declared: list[Found], library: Library) -> list[Finding]:
     """The structs beside a kind that look meant for JSON, and that are in no CRD."""
     homes = {package.path for package, _ in roots if package.language == "go"}
-    used = reached((n for _, root in roots for n in names_in(root.type)), _below(library))
+    used = reachable((n for _, root in roots for n in names_in(root.type)), _references(library))
     kinds = {root.span for _, root in roots}
-    return left_out(
+    return left_out_findings(
         (each.name, each.span)
         for package, each in declared
         if package.path in homes and each.span and each.span not in kinds
@@ -68,38 +68,40 @@ def _go_choice(declared: list[Found], library: Library) -> list[Found]:
         if package.language == "go" and isinstance(each.type, Struct) and not _is_list(each)
     }
     is_one_package = len({named.package for named in structs}) == 1
-    likely = [n for n, (_, d) in structs.items() if _is_spec(n.name) or _has_shape_of_kind(d)]
+    likely = [n for n, (_, d) in structs.items() if is_spec(n.name) or _has_shape_of_kind(d)]
     if not (likely or is_one_package):
         return []
     types = [
         named
         for named, (package, each) in structs.items()
-        if _is_spec(named.name)
+        if is_spec(named.name)
         or _is_tagged(each)
         # With methods and no tags, it is more likely a controller than its data.
         or (is_one_package and not each.methods)
         if not _is_status(named.name, package)
     ]
     likely = list(filter(set(types).__contains__, likely))
-    return [structs[each] for each in outermost(types or list(structs), likely, _below(library))]
+    return [
+        structs[each] for each in outermost(types or list(structs), likely, _references(library))
+    ]
 
 
-def _below(library: Library) -> Callable[[Named], list[Named]]:
+def _references(library: Library) -> Callable[[Named], list[Named]]:
     own = {package.path for package in library.loaded() if package.origin == "project"}
 
     @cache
-    def below(named: Named) -> list[Named]:
+    def references(named: Named) -> list[Named]:
         declaration = library.declaration(named) if named.package in own else None
         return names_in(declaration.type) if declaration else []
 
-    return below
+    return references
 
 
 def _fields(declaration: TypeDecl) -> tuple[FieldDecl, ...]:
     return declaration.type.fields if isinstance(declaration.type, Struct) else ()
 
 
-def _is_spec(name: str) -> bool:
+def is_spec(name: str) -> bool:
     return name.endswith("Spec") and name != "Spec"
 
 
@@ -113,10 +115,8 @@ def _is_tagged(declaration: TypeDecl) -> bool:
 
 
 def _is_list(declaration: TypeDecl) -> bool:
-    names = {field.name for field in _fields(declaration)}
-    return declaration.name.endswith("List") and names - {"TypeMeta", "ListMeta", "Metadata"} == {
-        "Items"
-    }
+    names = {field.name for field in _fields(declaration)} - {"TypeMeta", "ListMeta", "Metadata"}
+    return declaration.name.endswith("List") and names == {"Items"}
 
 
 def _own_fields(declaration: TypeDecl) -> tuple[FieldDecl, ...]:
@@ -133,40 +133,40 @@ def _has_shape_of_kind(declaration: TypeDecl) -> bool:
     names = {field.json_name or field.name.lower() for field in own}
     has_head = len(own) < len(_fields(declaration))
     is_shaped = "spec" in names and (has_head or "status" in names or len(names) == 1)
-    return is_shaped and not _is_spec(declaration.name)
+    return is_shaped and not is_spec(declaration.name)
 
 
 def _completed(declaration: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
     fields, name = _own_fields(declaration), declaration.name
     spec = package.types.get(f"{name}Spec")
-    markers = [*(_lent(spec) if spec else ()), *declaration.markers]
+    markers = [*(_crd_markers(spec) if spec else ()), *declaration.markers]
     markers += [_STATUS] if any(field.json_name == "status" for field in fields) else []
     message = (
         f"{name} does not embed both metav1.TypeMeta and metav1.ObjectMeta, as controller-gen "
         "needs. It is previewed as if it did."
     )
-    return declaration._replace(type=Struct(fields + _HEAD), markers=tuple(markers)), message
+    return declaration._replace(
+        type=Struct(fields + _METADATA_FIELDS), markers=tuple(markers)
+    ), message
 
 
-def _lent(spec: TypeDecl) -> list[MarkerComment]:
+def _crd_markers(spec: TypeDecl) -> list[MarkerComment]:
     return [marker for marker in spec.markers if CRD_MARKER.match(marker.text)]
 
 
 def _root_around(spec: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
     kind = kind_around(spec.name)
     status = package.types.get(f"{kind}Status")
-    if not _is_spec(spec.name) and Named(package.path, f"{kind}Status") in names_in(spec.type):
+    if not is_spec(spec.name) and Named(package.path, f"{kind}Status") in names_in(spec.type):
         status = None
     fields = tuple(
-        FieldDecl(
-            name.title(), Named(package.path, each.name), name, ("omitempty",), span=each.span
-        )
-        for name, each in (("spec", spec), ("status", status))
+        FieldDecl(key.title(), Named(package.path, each.name), key, ("omitempty",), span=each.span)
+        for key, each in (("spec", spec), ("status", status))
         if each
     )
-    markers, reason = _lent(spec), "No root type was found"
+    markers, reason = _crd_markers(spec), "No root type was found"
     if package.language == "go":
-        fields += _HEAD
+        fields += _METADATA_FIELDS
         if kind in package.types:
             reason = f"{kind} does not embed both metav1.TypeMeta and metav1.ObjectMeta"
     message = f"{reason}, so the kind {kind} was assumed, with {spec.name} as its spec"

@@ -1,4 +1,7 @@
-"""The types whose schemas controller-gen does not take from their declarations."""
+"""The types whose schemas controller-gen does not take from their declarations.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/known_types.go
+"""
 
 from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.declarations import Named
@@ -18,7 +21,7 @@ INT_OR_STRING_SCHEMA: JsonObject = {"anyOf": [{"type": "integer"}, _TEXT], INT_O
 _SIGNED_DECIMAL = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
 _QUANTITY = f"^{_SIGNED_DECIMAL}(([KMGTPE]i)|[numkMGTPE]|([eE]{_SIGNED_DECIMAL}))?$"
 
-KNOWN: dict[Named, JsonObject] = {
+KNOWN_TYPES: dict[Named, JsonObject] = {
     OBJECT_META: {"type": "object"},
     Named(META, "Time"): _TIME,
     Named(META, "MicroTime"): _TIME,

@@ -1,4 +1,7 @@
-"""A kind's plural as controller-gen forms it, mistakes included: a CRD's name depends on it."""
+"""A kind's plural as controller-gen forms it, mistakes included: a CRD's name depends on it.
+
+Upstream: github.com/gobuffalo/flect
+"""
 
 import re
 

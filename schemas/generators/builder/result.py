@@ -1,4 +1,4 @@
-"""What a build leaves behind, for the preview and for advice."""
+"""The result of a build: the CRDs, and the source behind each part of them."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from schemas.generators.declarations import FieldDecl, Named, Package, Span, Typ
 from schemas.generators.library import Library
 from schemas.generators.markers import IgnoredMarker
 from schemas.generators.options import PreviewOptions
+from schemas.json_types import JsonObject
 
 
 class Member(NamedTuple):
@@ -19,9 +20,9 @@ class Member(NamedTuple):
 
 
 class Site(NamedTuple):
-    """One path of a finished schema."""
+    """One path of a finished schema, with the field and the source position that made it."""
 
-    schema: dict[str, Any]
+    schema: JsonObject
     # The field that made it, which for `ports[]` is that of `ports`. None at the root.
     member: Member | None
     # The nearest place in the user's own source.
@@ -47,7 +48,7 @@ class Cycle:
     member: Member | None
     # The first place where it is cut.
     path: str | None = None
-    schema: dict[str, Any] | None = None
+    schema: JsonObject | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -66,6 +67,6 @@ class Build:
     cycles: list[Cycle] = field(default_factory=list)
     ignored_markers: list[IgnoredMarker] = field(default_factory=list)
     # For a finding about a part of a schema, the names of the CRDs that have that part.
-    spoilt: dict[Finding, set[str]] = field(default_factory=dict)
+    affected_crds: dict[Finding, set[str]] = field(default_factory=dict)
     # For a finding about a field or a type's definition, the field where there is one.
     members: dict[Finding, Member] = field(default_factory=dict)

@@ -2,15 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemas.generators import codes
-from schemas.generators.builder.fragments import (
-    STANDARD_FIELDS,
-    Found,
-    assumed_roots,
-    go_types_left_out,
-)
+from schemas.generators.builder.fragments import Found, assumed_roots, go_types_left_out
 from schemas.generators.builder.known import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
 from schemas.generators.declarations import Constrained, Package, Struct, TypeDecl, TypeExpr
@@ -35,14 +29,14 @@ def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> 
             versions[package.path] = _group_version(package, declaration, result, reader)
     roots = [Root(*versions[p.path], p, d, assumed) for p, d in found]
     if not assumed:
-        roots += _namesakes(roots, declared, versions, result, reader)
+        roots += _versions_by_name(roots, declared, versions, result, reader)
     result.findings += go_types_left_out(
         [(root.package, root.declaration) for root in roots], declared, result.library
     )
     return roots
 
 
-def _namesakes(
+def _versions_by_name(
     roots: list[Root],
     declared: list[Found],
     versions: dict[str, tuple[str, str]],
@@ -63,19 +57,6 @@ def _namesakes(
                     "metav1.TypeMeta and metav1.ObjectMeta."
                 )
                 result.findings.append(codes.at(codes.NOT_A_KIND, message, declaration.span))
-
-
-def with_standard_fields(declaration: TypeDecl) -> TypeDecl:
-    """A Python root without its own apiVersion, kind and metadata: every kind's are the same."""
-    return declaration._replace(type=_without_standard_fields(declaration.type))
-
-
-def _without_standard_fields(expr: TypeExpr) -> TypeExpr:
-    if isinstance(expr, Constrained) and expr.base:
-        return replace(expr, base=_without_standard_fields(expr.base))
-    if isinstance(expr, Struct):
-        return Struct(tuple(f for f in expr.fields if f.json_name not in STANDARD_FIELDS))
-    return expr
 
 
 def _struct(expr: TypeExpr | None) -> Struct | None:

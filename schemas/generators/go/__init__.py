@@ -1,1 +1,4 @@
-"""Go source to declarations, without a Go toolchain."""
+"""Go source to declarations, without a Go toolchain.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/loader
+"""

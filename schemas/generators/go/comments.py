@@ -19,7 +19,7 @@ class Comment(NamedTuple):
     is_marker: bool
 
 
-class Above(NamedTuple):
+class CommentsAbove(NamedTuple):
     """The comments between a declaration and whatever comes before it."""
 
     # The group that touches the declaration.
@@ -29,7 +29,7 @@ class Above(NamedTuple):
     further: list[Comment]
 
 
-def comments_above(file: GoFile, previous: Node | None, end: int) -> Above:
+def comments_above(file: GoFile, previous: Node | None, end: int) -> CommentsAbove:
     """`previous` is the node or bracket before, if any, and `end` the start of the declaration."""
     source, start = file.source, previous.end_byte if previous else 0
     groups: list[list[Comment]] = []
@@ -50,7 +50,7 @@ def comments_above(file: GoFile, previous: Node | None, end: int) -> Above:
     if trailing and previous and not _owns_its_line_comment(file, previous):
         groups.insert(0, trailing)
     nearest = groups.pop() if groups else []
-    return Above(doc, nearest, [comment for group in groups for comment in group])
+    return CommentsAbove(doc, nearest, [comment for group in groups for comment in group])
 
 
 def _owns_its_line_comment(file: GoFile, node: Node) -> bool:

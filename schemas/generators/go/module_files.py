@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+_Parts = list[tuple[bool, int, str]]
 
 
 class Module(NamedTuple):
@@ -47,7 +49,7 @@ class ModuleFile:
         return posixpath.normpath(posixpath.join(self.folder, path))
 
 
-def precedence(version: str) -> tuple[Any, ...]:
+def precedence(version: str) -> tuple[_Parts, bool, _Parts]:
     """A key that sorts as semantic versions do: a pre-release comes before its release."""
     release, _, pre = version.removeprefix("v").partition("+")[0].partition("-")
     return _parts(release), not pre, _parts(pre)
@@ -58,7 +60,7 @@ def escaped(name: str) -> str:
     return re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", name)
 
 
-def _parts(text: str) -> list[tuple[bool, int, str]]:
+def _parts(text: str) -> _Parts:
     return [(not p.isdigit(), len(p) if p.isdigit() else 0, p) for p in text.split(".")]
 
 

@@ -1,4 +1,7 @@
-"""The folder from which the go command would build an import."""
+"""Finds the folder from which the go command would build an import.
+
+Upstream: cmd/go/internal/modload
+"""
 
 import posixpath
 import re
@@ -6,16 +9,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from schemas.generators.go.constraints import has_buildable_name
+from schemas.generators.go.build_constraints import has_buildable_name
+from schemas.generators.go.file_trees import Tree
 from schemas.generators.go.module_files import Module, ModuleFile, escaped, precedence
-from schemas.generators.go.trees import Tree
 
 # From this release on, a go.mod lists all that its packages need, and Go reads no further.
 _PRUNED_SINCE = (1, 17)
 _VENDORED_SINCE = (1, 14)
 
 
-class Home(NamedTuple):
+class PackageFolder(NamedTuple):
     folder: str
     # In the user's modules, or in a folder that `replace` names.
     is_own: bool
@@ -79,7 +82,7 @@ class BuildList:
         # Where the user's modules disagree on a replacement, the go.work decides.
         self._deciding = [work, *mains] if work else mains
 
-    def home(self, path: str) -> Home | None:
+    def home(self, path: str) -> PackageFolder | None:
         """Where Go's own choice is not there to read, the other of vendor/ and the cache serves."""
         if ".." in path.split("/"):
             return None
@@ -87,11 +90,11 @@ class BuildList:
         for module, below in _splits(path):
             main = self._mains.get(module)
             if main and (folder := self._package(main.folder, below)):
-                return Home(folder, True)
+                return PackageFolder(folder, True)
             source = None if main or (vendored and self._uses_vendor) else self._source(module)
             if source and (root := self._root(source)) and (folder := self._package(root, below)):
-                return Home(folder, not source.version)
-        return Home(vendored, False) if vendored else None
+                return PackageFolder(folder, not source.version)
+        return PackageFolder(vendored, False) if vendored else None
 
     def version(self, module: str) -> str | None:
         source = self._source(module)

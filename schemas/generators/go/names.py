@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection
 from typing import Protocol
 
-from schemas.generators.builder.known import MACHINERY
+from schemas.generators.builder.known import EXTENSIONS, MACHINERY, META
 from schemas.generators.declarations import Basic, Import, Interface, Named, Span, TypeExpr
 
-_EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+_EXTENSIONS = f"{EXTENSIONS}/v1"
 # What a fragment with no imports usually means by a name. `appsv1` and the like follow a rule.
-USUAL_IMPORTS = {
-    "metav1": f"{MACHINERY}/apis/meta/v1",
-    "meta": f"{MACHINERY}/apis/meta/v1",
-    "unstructured": f"{MACHINERY}/apis/meta/v1/unstructured",
+_USUAL_IMPORTS = {
+    "metav1": META,
+    "meta": META,
+    "unstructured": f"{META}/unstructured",
     "resource": f"{MACHINERY}/api/resource",
     "intstr": f"{MACHINERY}/util/intstr",
     "runtime": f"{MACHINERY}/runtime",
@@ -48,7 +48,7 @@ class Importer(Protocol):
     def assume(self, qualifier: str, path: str, span: Span) -> None: ...
 
 
-class Scope:
+class FileScope:
     def __init__(
         self, package: str, own: Collection[str], imports: Collection[Import], importer: Importer
     ) -> None:
@@ -95,11 +95,11 @@ class Scope:
     def _usual(self, qualifier: str, name: str, span: Span) -> str:
         # Also spelt `metaV1`, `meta_v1` and `k8smetav1`.
         usual = re.sub("^(k8s|kube)", "", qualifier.lower().replace("_", ""))
-        candidates = [USUAL_IMPORTS.get(usual)]
+        candidates = [_USUAL_IMPORTS.get(usual)]
         if versioned := _GROUP_AND_VERSION.fullmatch(usual):
             candidates.append(f"k8s.io/api/{versioned[1]}/{versioned[2]}")
         if usual == "v1":
-            candidates += [USUAL_IMPORTS["metav1"], _EXTENSIONS]
+            candidates += [META, _EXTENSIONS]
         for path in candidates:
             if path and self._importer.declares(path, name):
                 self._importer.assume(qualifier, path, span)

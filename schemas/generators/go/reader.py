@@ -25,8 +25,8 @@ from schemas.generators.declarations import (
     TypeExpr,
     Unsupported,
 )
-from schemas.generators.go.comments import Above, comments_above, description, markers_in
-from schemas.generators.go.names import Importer, Scope
+from schemas.generators.go.comments import CommentsAbove, comments_above, description, markers_in
+from schemas.generators.go.names import FileScope, Importer
 from schemas.generators.go.syntax import GoFile, child, parts
 from schemas.generators.go.tags import literal_value, tag_value
 from schemas.generators.markers import lookup
@@ -44,7 +44,7 @@ def read_package(package: Package, files: Sequence[GoFile], importer: Importer) 
     reader = _PackageReader(package, files)
     for file in files:
         head = package.files[file.label] = _head(file)
-        scope = Scope(package.path, reader.type_names, head.imports, importer)
+        scope = FileScope(package.path, reader.type_names, head.imports, importer)
         reader.read(_FileReader(file, scope))
     return reader.findings
 
@@ -124,7 +124,7 @@ class _PackageReader:
         nearest = [m for m in markers_in(reader.file, above.nearest) if not _is_for_package(m)]
         return self._declaration(reader, spec, above, nearest + markers_in(reader.file, above.doc))
 
-    def _add_type(self, reader: "_FileReader", spec: Node, above: Above) -> None:
+    def _add_type(self, reader: "_FileReader", spec: Node, above: CommentsAbove) -> None:
         file, types = reader.file, self._package.types
         name = file.text(child(spec, "name"))
         markers: list[MarkerComment] = []
@@ -144,7 +144,7 @@ class _PackageReader:
             self.findings.append(codes.at(codes.DECLARED_TWICE, message, file.span(spec)))
 
     def _declaration(
-        self, reader: "_FileReader", spec: Node, above: Above, markers: list[MarkerComment]
+        self, reader: "_FileReader", spec: Node, above: CommentsAbove, markers: list[MarkerComment]
     ) -> TypeDecl:
         file = reader.file
         name, definition = file.text(child(spec, "name")), child(spec, "type")
@@ -193,11 +193,13 @@ def _returns_bytes_and_error(file: GoFile, method: Node) -> bool:
 
 
 class _FileReader:
-    def __init__(self, file: GoFile, scope: Scope) -> None:
+    def __init__(self, file: GoFile, scope: FileScope) -> None:
         self.file = file
         self._scope = scope
 
-    def commented(self, nodes: list[Node], previous: Node | None) -> Iterator[tuple[Node, Above]]:
+    def commented(
+        self, nodes: list[Node], previous: Node | None
+    ) -> Iterator[tuple[Node, CommentsAbove]]:
         for node in nodes:
             yield node, comments_above(self.file, previous, node.start_byte)
             previous = node
@@ -228,7 +230,7 @@ class _FileReader:
             return Interface(spelling)
         return Unsupported(spelling, _REASONS.get(node.type, "JSON has no such type"))
 
-    def _fields(self, node: Node, above: Above, depth: int) -> list[FieldDecl]:
+    def _fields(self, node: Node, above: CommentsAbove, depth: int) -> list[FieldDecl]:
         file, written = self.file, child(node, "type")
         expr, type_span = self.type(written, depth), file.span(written)
         names = [file.text(each) for each in node.children_by_field_name("name")]
@@ -236,10 +238,8 @@ class _FileReader:
         if embedded:
             names = [file.text(written).partition("[")[0].rpartition(".")[2]]
             if node.start_byte != written.start_byte:
-                expr, type_span = (
-                    Pointer(expr),
-                    file.span_between(node.start_byte, written.end_byte),
-                )
+                expr = Pointer(expr)
+                type_span = file.span_between(node.start_byte, written.end_byte)
         tag_node = node.child_by_field_name("tag")
         tag = literal_value(file.text(tag_node)) if tag_node else ""
         json_tag = tag_value(tag, "json")

@@ -9,12 +9,12 @@ from schemas.findings import Finding
 from schemas.generators import codes
 from schemas.generators.builder.known import EXTENSIONS, MACHINERY
 from schemas.generators.declarations import Package, Span
-from schemas.generators.go import constraints
+from schemas.generators.go.build_constraints import has_buildable_name, is_built, package_name
 from schemas.generators.go.bundled import bundled_package, is_bundled
-from schemas.generators.go.modules import BuildList, Home, Modules
+from schemas.generators.go.file_trees import Tree
+from schemas.generators.go.modules import BuildList, Modules, PackageFolder
 from schemas.generators.go.reader import read_package
 from schemas.generators.go.syntax import GoFile
-from schemas.generators.go.trees import Tree
 from schemas.generators.library import Library
 
 _MAY_HOLD_A_KIND = re.compile(r"\+groupName|\bObjectMeta\s+[`\"]")
@@ -26,7 +26,7 @@ _BODY = re.compile(r"(\nfunc [^\n/`]*\{)(\n(?:\t[^\n`]*+\n|\n)*+)\}(?=\n)")
 _KNOWN_BY_PATH = (MACHINERY, EXTENSIONS)
 
 
-class _Given(NamedTuple):
+class _GivenPackage(NamedTuple):
     name: str
     folder: str
     in_module: bool
@@ -44,14 +44,14 @@ class Workspace:
         )
         self.modules: Modules = known.modules if known else Modules(tree)
         self._tree = tree
-        self._given: dict[str, _Given] = {}
+        self._given: dict[str, _GivenPackage] = {}
         # By `Package.path`: where each import was found, and the modules that its own are among.
-        self._homes: dict[str, tuple[Home, BuildList]] = known._homes if known else {}
+        self._homes: dict[str, tuple[PackageFolder, BuildList]] = known._homes if known else {}
         self._reading: list[str] = []
         self._assumed: set[tuple[str, str]] = set()
         folders: dict[str, dict[str, str]] = {}
         for path in paths:
-            if constraints.is_built(text := tree.read(path)):
+            if is_built(text := tree.read(path)):
                 folders.setdefault(posixpath.dirname(path), {})[path] = text
         for folder in sorted(folders):
             self._add_folder(folder, folders[folder])
@@ -121,21 +121,21 @@ class Workspace:
         main, import_path = _main_name(texts), self.modules.import_path(folder)
         for path, text in texts.items():
             # Pasted files have no folders, so one folder may hold several packages.
-            name = constraints.package_name(text) or main
+            name = package_name(text) or main
             if import_path:
                 own = import_path if name == main else f"{import_path}/{name}"
             else:
                 shown = posixpath.dirname(self._tree.label(path).replace("\\", "/"))
                 own = shown if shown and name == main else posixpath.join(shown, name or "main")
                 own = f"./{own.lstrip('/')}"
-            given = self._given.setdefault(own, _Given(name, folder, bool(import_path), {}))
+            given = self._given.setdefault(own, _GivenPackage(name, folder, bool(import_path), {}))
             given.texts[path] = text
 
     def _texts(self, folder: str, leaving: Iterable[str] = ()) -> dict[str, str]:
-        names = filter(constraints.has_buildable_name, self._tree.names(folder))
+        names = filter(has_buildable_name, self._tree.names(folder))
         paths = [posixpath.join(folder, name) for name in names]
         texts = {path: self._tree.read(path) for path in paths if path not in leaving}
-        return {path: text for path, text in texts.items() if constraints.is_built(text)}
+        return {path: text for path, text in texts.items() if is_built(text)}
 
     def _load(self, path: str) -> Package | None:
         if given := self._given.get(path):
@@ -145,7 +145,7 @@ class Workspace:
         (folder, own), among = self._homes[path]
         texts = self._texts(folder)
         name = _main_name(texts)
-        texts = {file: t for file, t in texts.items() if constraints.package_name(t) == name}
+        texts = {file: t for file, t in texts.items() if package_name(t) == name}
         if not own:
             signs = list(_WORTH_PARSING)
             if any("+k8s:enum" in text for text in texts.values()):
@@ -159,12 +159,10 @@ class Workspace:
         self.findings += self._read(package, texts, among)
         return package
 
-    def _read_given(self, path: str, given: _Given) -> Package:
+    def _read_given(self, path: str, given: _GivenPackage) -> Package:
         """A file given alone is still part of its package, if that is in a module."""
         beside = self._texts(given.folder, given.texts) if given.in_module else {}
-        beside = {
-            file: t for file, t in beside.items() if constraints.package_name(t) == given.name
-        }
+        beside = {file: t for file, t in beside.items() if package_name(t) == given.name}
         package = Package(path, given.name)
         findings = self._read(package, given.texts | beside, self.modules.build_list(given.folder))
         borrowed = set(map(self._tree.label, beside))
@@ -216,10 +214,10 @@ def _without_bodies(text: str) -> str:
 
 
 def _main_name(texts: dict[str, str]) -> str:
-    names = [name for name in map(constraints.package_name, texts.values()) if name]
+    names = [name for name in map(package_name, texts.values()) if name]
     return next((name for name in names if name != "main"), names[0] if names else "")
 
 
-def _endings(given: _Given) -> list[str]:
+def _endings(given: _GivenPackage) -> list[str]:
     steps = given.folder.strip("/").split("/")
     return [f"/{given.name}", *("/" + "/".join(steps[start:]) for start in range(len(steps))[::-1])]

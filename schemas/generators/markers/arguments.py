@@ -4,11 +4,11 @@ import json
 import math
 import re
 from itertools import accumulate
-from typing import Any
 
 from schemas.generators.markers.table import Definition
 from schemas.generators.markers.tokens import BadSyntax, Tokens, unquote
 from schemas.generators.releases import Release
+from schemas.json_types import JsonObject, JsonValue
 
 # Each level of braces is looked ahead through again, so depth costs more than length.
 MAX_BRACES = 40
@@ -16,21 +16,20 @@ _DECIMAL = r"(?ai)[+-]?(N(\.(N)?)?|\.N)(e[+-]?N)?".replace("N", r"\d(_?\d)*")
 _HEXADECIMAL = r"(?i)[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+"
 
 
-def read_arguments(text: str, definition: Definition, release: Release) -> Any:
+def read_arguments(text: str, definition: Definition, release: Release) -> JsonValue:
     """True for a flag, the value of `+name=value`, or a dict of named arguments."""
     name, equals, rest = text[1:].partition("=")
     wanted = definition.arguments
     if wanted == "json":
         return _json(rest)
-    if definition.keyword in ("minimum", "maximum", "maxItems") and release.has(
-        "bounds-are-read-whole"
-    ):
+    is_bound = definition.keyword in ("minimum", "maximum", "maxItems")
+    if is_bound and release.has("bounds-are-read-whole"):
         written = (rest.partition("#")[0] if name.startswith("k8s:") else rest).strip()
         return _integer(written) if wanted == "int" else _number(written)
     if isinstance(wanted, dict) and equals and ":" in name:
         rest = f"{name.rpartition(':')[2]}={rest}"
     grammar = _Grammar(rest, release)
-    value: Any = True
+    value: JsonValue = True
     if isinstance(wanted, dict):
         value = grammar.named(wanted)
     elif wanted and rest:
@@ -56,8 +55,8 @@ class _Grammar:
         self._lenient = release.has("bare-strings-hold-colons-and-digits")
         self._depth = 0
 
-    def named(self, wanted: dict[str, str]) -> dict[str, Any]:
-        values: dict[str, Any] = {}
+    def named(self, wanted: dict[str, str]) -> JsonObject:
+        values: JsonObject = {}
         while self.tokens.next_character():
             if values:
                 self.tokens.expect(",")
@@ -71,7 +70,7 @@ class _Grammar:
                 raise BadSyntax(f"the argument {argument} is missing")
         return values
 
-    def value(self, kind: str, *, in_list: bool = False) -> Any:
+    def value(self, kind: str, *, in_list: bool = False) -> JsonValue:
         if kind == "any":
             kind = self._guess_one() if in_list else self._guess()
         if kind.startswith("[]"):
@@ -104,7 +103,7 @@ class _Grammar:
         # A blank before the delimiter makes controller-gen lose the last word.
         return tokens.text[first.start : end if end == tokens.position else last.start]
 
-    def _list(self, item: str) -> list[Any] | None:
+    def _list(self, item: str) -> list[JsonValue] | None:
         tokens, items = self.tokens, []
         if tokens.peek() == "{":
             self._open()
@@ -120,7 +119,7 @@ class _Grammar:
                     tokens.expect(";")
         return items or None
 
-    def _map(self) -> dict[str, Any]:
+    def _map(self) -> JsonObject:
         entries = {}
         self._open()
         while self.tokens.peek() not in "}":
@@ -205,7 +204,7 @@ def _number(written: str) -> int | float:
     return padded if padded >= -(2**63) else value
 
 
-def _json(written: str) -> Any:
+def _json(written: str) -> JsonValue:
     if written.strip().startswith("ref("):
         return None
     outside_strings = re.sub(r'"(?:[^"\\]|\\.)*"?', "", written)
@@ -213,10 +212,12 @@ def _json(written: str) -> Any:
     if max(accumulate(steps), default=0) > MAX_BRACES:
         raise BadSyntax(f"its brackets nest more than {MAX_BRACES} deep")
     try:
-        value = json.loads(written, parse_int=_number, parse_float=_number, parse_constant=_number)
-        # Half of a surrogate pair cannot be written out again, and Go replaces it.
-        return json.loads(
-            re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(value, ensure_ascii=False))
+        value: JsonValue = json.loads(
+            written, parse_int=_number, parse_float=_number, parse_constant=_number
         )
+        # Half of a surrogate pair cannot be written out again, and Go replaces it.
+        whole = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(value, ensure_ascii=False))
+        mended: JsonValue = json.loads(whole)
     except ValueError:
         raise BadSyntax("its value must be JSON, so a string needs double quotes") from None
+    return mended

@@ -10,10 +10,14 @@ from schemas.generators.markers.arguments import read_arguments
 from schemas.generators.markers.table import Definition, Target, lookup
 from schemas.generators.markers.tokens import BadSyntax
 from schemas.generators.releases import Release
+from schemas.json_types import JsonValue
 
 
 class Marker(NamedTuple):
+    """A marker comment, with its definition and its parsed value."""
+
     definition: Definition
+    # Of the kind that `definition.arguments` names, which the grammar has checked.
     value: Any
     comment: MarkerComment
 
@@ -33,9 +37,11 @@ class IgnoredMarker(NamedTuple):
 
 
 class MarkerReader:
+    """Parses marker comments as one release does, and keeps their syntax errors."""
+
     def __init__(self, release: Release) -> None:
         self._release = release
-        self._values: dict[tuple[str, Target], Any] = {}
+        self._values: dict[tuple[str, Target], JsonValue] = {}
         self.errors: dict[MarkerComment, Finding] = {}
 
     def read(self, comments: Iterable[MarkerComment], target: Target) -> Markers:

@@ -26,6 +26,8 @@ ITEMS = f"{VALIDATION}items:"
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Definition:
+    """A marker that controller-gen knows: its name, targets, arguments and effect."""
+
     name: str
     targets: tuple[Target, ...]
     arguments: Arguments = None

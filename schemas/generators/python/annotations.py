@@ -1,4 +1,4 @@
-"""The shape that an annotation stands for."""
+"""The schema that an annotation stands for."""
 
 import ast
 from collections.abc import Callable
@@ -6,17 +6,15 @@ from dataclasses import replace
 
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, TypeDecl
-from schemas.generators.python import codes, known_types
+from schemas.generators.python import codes, library_types
 from schemas.generators.python.attributes import unquoted
 from schemas.generators.python.calls import arguments
 from schemas.generators.python.classes import Serialiser
 from schemas.generators.python.constants import NotConstant, constant, is_none, text_of
 from schemas.generators.python.constraints import constrained, with_metadata
-from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
-from schemas.generators.python.encoders import encoder_for, is_readable, returned_by
 from schemas.generators.python.keywords import Refused, as_set
-from schemas.generators.python.project import (
+from schemas.generators.python.name_resolution import (
     applied,
     as_call,
     callee,
@@ -26,46 +24,48 @@ from schemas.generators.python.project import (
     subscripted,
     with_arguments,
 )
+from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr, Imported, Symbol
-from schemas.generators.python.shapes import (
+from schemas.generators.python.type_schema import (
     ANY,
     ONLY_NONE,
     STRING,
-    Shape,
-    Text,
+    StringForm,
+    TypeSchema,
     array_of,
     map_of,
     placeholder,
 )
 from schemas.generators.python.unions import one_of_values, report_widened_enum, tuple_of, union
+from schemas.generators.python.user_functions import encoder_for, is_readable, returned_by
 
 # How often a generic type may stand inside itself, as in `Box[Box[int]]`, before it is a cycle.
 GENERIC_NESTING = 4
 _BYTES = ("builtins.bytes", "builtins.bytearray", "pydantic.StrictBytes")
 _BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
 
-ReadClass = Callable[[Class, Expr, Serialiser], Shape]
+ReadClass = Callable[[Class, Expr, Serialiser], TypeSchema]
 
 
 class Annotations:
     """Reads annotations for one serialiser. Classes are left to `read_class`."""
 
-    def __init__(self, serialiser: Serialiser, read_class: ReadClass, declared: Declared) -> None:
+    def __init__(self, serialiser: Serialiser, read_class: ReadClass, packages: Packages) -> None:
         self._serialiser = serialiser
         self._read_class = read_class
-        self._declared = declared
-        self._aliases: dict[Expr, Shape] = {}
+        self._packages = packages
+        self._aliases: dict[Expr, TypeSchema] = {}
         self._open: list[Expr] = []
 
-    def shape(self, expr: Expr) -> Shape:
+    def schema(self, expr: Expr) -> TypeSchema:
         expr.scope.project.step()
         match expr.node:
             case ast.Constant(None):
                 return ONLY_NONE
             case ast.Constant(str()) if (inner := unquoted(expr)) is not expr:
-                return self.shape(inner)
+                return self.schema(inner)
             case ast.BinOp(op=ast.BitOr()):
-                return union([self.shape(each) for each in _operands(expr)], expr)
+                return union([self.schema(each) for each in _operands(expr)], expr)
             case ast.Name() | ast.Attribute():
                 found = lookup(expr, as_type=True)
                 if isinstance(found, Expr):
@@ -78,36 +78,36 @@ class Annotations:
                 return self._call(expr)
         return unknown_type(expr, "is not a type that can be read without running the code")
 
-    def library_type(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
-        def argument(position: int) -> Shape:
-            return self.shape(given[position]) if position < len(given) else ANY
+    def library_type(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
+        def argument(position: int) -> TypeSchema:
+            return self.schema(given[position]) if position < len(given) else ANY
 
-        def element(position: int) -> Shape:
-            shape = argument(position)
-            if shape.allows_none:
-                report_widened_enum(shape, given[position])
-            return shape
+        def element(position: int) -> TypeSchema:
+            schema = argument(position)
+            if schema.allows_none:
+                report_widened_enum(schema, given[position])
+            return schema
 
-        if name in known_types.SCALARS:
+        if name in library_types.SCALARS:
             return self._scalar(name, where)
-        if name in known_types.WRAPPERS or name in known_types.ANYTHING:
+        if name in library_types.WRAPPERS or name in library_types.ANYTHING:
             return argument(0)
-        if name in known_types.ABSENT:
+        if name in library_types.ABSENT:
             return ONLY_NONE
-        if name in known_types.LISTS:
+        if name in library_types.LISTS:
             return array_of(element(0))
-        if name in known_types.SETS:
+        if name in library_types.SETS:
             return _set(array_of(element(0)), where)
-        if name in known_types.MAPS:
+        if name in library_types.MAPS:
             self._report_keys(given)
             return map_of(element(1))
-        if name in known_types.TUPLES:
+        if name in library_types.TUPLES:
             if given and str(given[-1]) == "...":
                 return array_of(element(0))
-            return tuple_of([self.shape(each) for each in given], where)
+            return tuple_of([self.schema(each) for each in given], where)
         if name == "builtins.complex" and self._serialiser.is_pydantic:
             return STRING
-        if name in known_types.NOT_DATA:
+        if name in library_types.NOT_DATA:
             where.report(codes.UNSUPPORTED_TYPE, f"`{where}` has no form in JSON.")
             return placeholder(str(where))
         return self._special_form(name, given, where)
@@ -115,7 +115,7 @@ class Annotations:
     def _report_keys(self, given: list[Expr]) -> None:
         if not given:
             return
-        key = self.shape(given[0])
+        key = self.schema(given[0])
         # A model's own limits on all its strings are not worth a finding at every map.
         is_text = name_of(given[0]) == "builtins.str" or (
             key.type == "string" and key.keywords.keys() <= {"type", "description", "title"}
@@ -127,28 +127,28 @@ class Annotations:
             )
             given[0].report(codes.CONSTRAINT_DROPPED, message)
 
-    def _special_form(self, name: str, given: list[Expr], where: Expr) -> Shape | None:
+    def _special_form(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
         match name, given:
             case "typing.Optional", [inner]:
-                return replace(self.shape(inner), allows_none=True)
+                return replace(self.schema(inner), allows_none=True)
             case "typing.Union", [_, *_]:
                 whole = ast.Subscript(where.node, ast.Tuple([each.node for each in given]))
                 spelt = where.at(ast.copy_location(whole, where.node))
-                return union([self.shape(each) for each in given], spelt)
+                return union([self.schema(each) for each in given], spelt)
             case "typing.Literal", [_, *_]:
                 return union([self._literal(each) for each in given], where)
             case "typing.Annotated", [inner, *metadata]:
-                shape = self.shape(inner)
+                schema = self.schema(inner)
                 for each in metadata:
-                    shape = self._annotated(shape, each)
-                return shape
+                    schema = self._annotated(schema, each)
+                return schema
             case "typing.Counter", _:
-                return map_of(Shape({"type": "integer"}))
+                return map_of(TypeSchema({"type": "integer"}))
             case "typing.Self", [] if owner := where.scope.cls:
                 return self._read_class(owner, where, self._serialiser)
         return None
 
-    def _generic(self, origin: Expr, given: list[Expr]) -> Shape:
+    def _generic(self, origin: Expr, given: list[Expr]) -> TypeSchema:
         found = resolve(origin, as_type=True)
         if encoded := self._encoded(found):
             return encoded
@@ -158,14 +158,14 @@ class Annotations:
             scope = with_arguments(found.scope, found.statement, [unquoted(found).node], given)
             return self._alias(Expr(found.node, scope, found.statement), origin)
         if isinstance(found, Imported):
-            if shape := self.library_type(name_of(found), given, origin):
-                return shape
+            if schema := self.library_type(name_of(found), given, origin):
+                return schema
             return unknown_type(origin, f"comes from {'.'.join(found.parts)}, which was not given")
         return unknown_type(origin, "is not defined as a type in the given files")
 
-    def _alias(self, alias: Expr, use: Expr) -> Shape:
+    def _alias(self, alias: Expr, use: Expr) -> TypeSchema:
         if alias.statement is None:
-            return self.shape(alias)
+            return self.schema(alias)
         nested = sum(each.node is alias.node for each in self._open)
         if alias in self._open or nested >= GENERIC_NESTING:
             message = f"{use} holds itself, so below that point it is stored without validation."
@@ -177,42 +177,44 @@ class Annotations:
                 scope = alias.scope
                 if not scope.parent or scope.cls:
                     scope = with_arguments(scope, alias.statement, [], [])
-                shape = self.shape(Expr(alias.node, scope))
+                schema = self.schema(Expr(alias.node, scope))
             finally:
                 self._open.pop()
-            self._aliases[alias] = self._with_markers(shape, alias.statement, use, alias)
+            self._aliases[alias] = self._with_markers(schema, alias.statement, use, alias)
         return self._aliases[alias]
 
-    def _with_markers(self, shape: Shape, statement: ast.stmt, use: Expr, alias: Expr) -> Shape:
+    def _with_markers(
+        self, schema: TypeSchema, statement: ast.stmt, use: Expr, alias: Expr
+    ) -> TypeSchema:
         source = alias.scope.source
-        if not (markers := self._declared.markers(source, statement)):
-            return shape
+        if not (markers := self._packages.markers(source, statement)):
+            return schema
         name, span = str(use).rpartition(".")[2], source.span(statement)
         declaration = TypeDecl(name, Basic("string"), markers=markers, span=span)
-        return self._declared.add(self._declared.package(source), declaration, shape)
+        return self._packages.add(self._packages.package(source), declaration, schema)
 
-    def _call(self, expr: Expr) -> Shape:
+    def _call(self, expr: Expr) -> TypeSchema:
         name = callee(expr)
-        if name in known_types.CONSTRAINED:
+        if name in library_types.CONSTRAINED:
             given = arguments(expr, ("item_type",))
             items = [given["item_type"]] if "item_type" in given else []
-            constrains = known_types.CONSTRAINED[name]
+            constrains = library_types.CONSTRAINED[name]
             base = self._encoded(Imported(tuple(constrains.split("."))))
             base = base or self.library_type(constrains, items, expr) or ANY
             return constrained(base, given)
         given = arguments(expr, ("name", "value"))
         if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
-            return self.shape(given["value"])
+            return self.schema(given["value"])
         if name == "typing.TypeVar" and (call := as_call(expr)):
             if limit := given.get("default") or given.get("bound"):
-                return self.shape(limit)
-            choices = [self.shape(expr.at(each)) for each in call[0].args[1:]]
+                return self.schema(limit)
+            choices = [self.schema(each) for each in call.positional[1:]]
             return union(choices or [ANY], expr)
         return unknown_type(expr, "is a type that is made when the code runs")
 
-    def _literal(self, expr: Expr) -> Shape:
+    def _literal(self, expr: Expr) -> TypeSchema:
         if name_of(subscripted(expr)[0]) == "typing.Literal":
-            return self.shape(expr)
+            return self.schema(expr)
         unpacked = expr.at(expr.node.value) if isinstance(expr.node, ast.Starred) else expr
         try:
             value = as_json(constant(unpacked))
@@ -220,28 +222,28 @@ class Annotations:
             return unknown_type(expr, "is not a constant")
         return one_of_values(value if isinstance(value, list) else [value], expr)
 
-    def _annotated(self, shape: Shape, metadata: Expr) -> Shape:
+    def _annotated(self, schema: TypeSchema, metadata: Expr) -> TypeSchema:
         if callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
-            return with_metadata(shape, metadata)
+            return with_metadata(schema, metadata)
         given = arguments(metadata, ("func", "return_type"))
         if "return_type" in given:
-            written = self.shape(given["return_type"])
+            written = self.schema(given["return_type"])
         else:
             written = self._written_by(given.get("func", metadata), metadata)
-        return replace(written, allows_none=shape.allows_none, is_converted=True)
+        return replace(written, allows_none=schema.allows_none, is_converted=True)
 
-    def _written_by(self, function: Expr, where: Expr) -> Shape:
+    def _written_by(self, function: Expr, where: Expr) -> TypeSchema:
         returned = returned_by(function)
         if returned is None:
             return unknown_type(where, "does not state the type that it writes")
         if isinstance(returned, str):
-            return Shape(known_types.SCALARS[returned])
+            return TypeSchema(library_types.SCALARS[returned])
         # What an encoder returns is not encoded again.
-        plain = Annotations(Serialiser(True), self._read_class, self._declared)
-        return plain.shape(returned)
+        plain = Annotations(Serialiser(True), self._read_class, self._packages)
+        return plain.schema(returned)
 
-    def _encoded(self, annotated: Symbol) -> Shape | None:
-        """The shape of a type that the model's `json_encoders` has an entry for."""
+    def _encoded(self, annotated: Symbol) -> TypeSchema | None:
+        """The schema of a type that the model's `json_encoders` has an entry for."""
         encoders = self._serialiser.get("json_encoders")
         if encoders is None or is_none(encoders):
             return None
@@ -260,35 +262,37 @@ class Annotations:
             given.report_needs_running(f"The {name}")
             return default
 
-    def _scalar(self, name: str, where: Expr) -> Shape:
+    def _scalar(self, name: str, where: Expr) -> TypeSchema:
         if name.startswith("pydantic.Secret"):
             message = f"`{where}` is written as '**********'. Refer to a Secret by name instead."
             where.report(codes.MASKED_SECRET, message)
         if name in ("builtins.str", "pydantic.StrictStr"):
             settings = (each for each in self._serialiser.settings if each[0].startswith("str_"))
             is_rust = self._setting("regex_engine", "rust-regex") == "rust-regex"
-            text = replace(STRING, text=Text(uses_rust=is_rust and self._serialiser.is_pydantic))
+            text = replace(
+                STRING, text=StringForm(uses_rust=is_rust and self._serialiser.is_pydantic)
+            )
             return constrained(text, {key[4:]: expr for key, expr in settings})
         if name in _BYTES and self._serialiser.is_pydantic:
             # pydantic's base64 is URL-safe, which the format `byte` is not.
-            return replace(STRING, text=Text(self._setting("ser_json_bytes", "utf8")))
+            return replace(STRING, text=StringForm(self._setting("ser_json_bytes", "utf8")))
         if name in _BYTES or name.startswith("pydantic.Base64"):
-            shape = Shape(known_types.SCALARS[name], text=Text("base64"))
+            schema = TypeSchema(library_types.SCALARS[name], text=StringForm("base64"))
             is_by_library = self._serialiser.is_msgspec or name not in _BYTES
-            if is_by_library and "format" in shape.keywords:
+            if is_by_library and "format" in schema.keywords:
                 # These write no bytes as "", which the format `byte` refuses.
-                return shape.without("format").having({"pattern": _BASE64})
-            return shape
+                return schema.without("format").with_keywords({"pattern": _BASE64})
+            return schema
         if name.startswith("datetime.") or "Date" in name:
             form = self._serialiser.get("ser_json_temporal")
             if name == "datetime.timedelta":
                 form = form or self._serialiser.get("ser_json_timedelta")
             try:
                 if form and not is_none(form) and text_of(form) != "iso8601":
-                    return Shape({"type": "number"})
+                    return TypeSchema({"type": "number"})
             except NotConstant:
                 return unknown_type(form or where, "is not a constant")
-        return Shape(known_types.SCALARS[name])
+        return TypeSchema(library_types.SCALARS[name])
 
 
 def _operands(expr: Expr) -> list[Expr]:
@@ -300,7 +304,7 @@ def _operands(expr: Expr) -> list[Expr]:
     return [expr.at(each) for each in (node, *rights)]
 
 
-def _set(array: Shape, where: Expr) -> Shape:
+def _set(array: TypeSchema, where: Expr) -> TypeSchema:
     try:
         return as_set(array)
     except Refused as reason:
@@ -308,7 +312,7 @@ def _set(array: Shape, where: Expr) -> Shape:
         return array
 
 
-def unknown_type(expr: Expr, reason: str) -> Shape:
+def unknown_type(expr: Expr, reason: str) -> TypeSchema:
     message = f"`{expr}` {reason}, so the server keeps its value and does not check it."
     expr.report(codes.UNKNOWN_TYPE, message)
     return placeholder(str(expr))

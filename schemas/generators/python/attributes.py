@@ -16,8 +16,8 @@ from schemas.generators.python.classes import (
 )
 from schemas.generators.python.comments import class_documentation, docstring
 from schemas.generators.python.constants import is_true
-from schemas.generators.python.known_types import WRAPPERS
-from schemas.generators.python.project import (
+from schemas.generators.python.library_types import WRAPPERS
+from schemas.generators.python.name_resolution import (
     attribute,
     bases,
     body_of,
@@ -26,7 +26,7 @@ from schemas.generators.python.project import (
     resolve,
     subscripted,
 )
-from schemas.generators.python.scopes import Class, Expr, blocks, is_for_type_checkers, named_at
+from schemas.generators.python.scopes import Class, Expr, blocks, is_for_type_checkers, name_at
 
 SPECIFIERS = frozenset(
     {"pydantic.Field", "dataclasses.field", "msgspec.field"}
@@ -55,7 +55,7 @@ class Attribute:
 
     @property
     def place(self) -> Expr:
-        return named_at(self.name, self.statement, self.owner.scope)
+        return name_at(self.name, self.statement, self.owner.scope)
 
 
 def attributes_of(cls: Class) -> list[Attribute]:
@@ -69,11 +69,11 @@ def _collected(cls: Class, style: Style) -> dict[str, Attribute]:
     found: dict[str, Attribute] = {}
     if style is Style.ATTRS:
         for owner in reversed(lineage(cls)[1:]):
-            found |= {each.name: each for each in _declared(owner, style)}
+            found |= {each.name: each for each in _own_attributes(owner, style)}
     else:
         for parent in parents if style is Style.TYPED_DICT else reversed(parents):
             found |= _collected(parent, style)
-    found |= {each.name: each for each in _declared(cls, style)}
+    found |= {each.name: each for each in _own_attributes(cls, style)}
     for name, text in class_documentation(cls.node)[1].items():
         if name in found:
             found[name].doc = found[name].doc or text
@@ -99,7 +99,7 @@ def unquoted(expr: Expr) -> Expr:
     return found.at(found.scope.project.forward_references[found.node])
 
 
-def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
+def _own_attributes(owner: Class, style: Style) -> Iterator[Attribute]:
     # pydantic alone takes fields from a plain mixin too.
     if own_style(owner) is not style and style is not Style.PYDANTIC:
         return
@@ -108,8 +108,7 @@ def _declared(owner: Class, style: Style) -> Iterator[Attribute]:
     is_explicit = style is Style.ATTRS and _needs_specifiers(owner)
     conditions = dict(_flattened(owner.node.body))
     statements = list(conditions)
-    methods = (node for node in owner.node.body if isinstance(node, ast.FunctionDef))
-    hooks = {ast.unparse(node): node for method in methods for node in method.decorator_list}
+    hooks = {ast.unparse(node): node for method in owner.methods for node in method.decorator_list}
     for statement, following in zip(statements, [*statements[1:], None], strict=True):
         match statement:
             case ast.AnnAssign(ast.Name(name), annotation, value):

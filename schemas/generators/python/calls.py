@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from schemas.generators.python.constants import NotConstant, text_of
-from schemas.generators.python.project import as_call, name_of, resolve
+from schemas.generators.python.name_resolution import as_call, name_of, resolve
 from schemas.generators.python.scopes import Expr
 
 # The key under which an entry stands when its own key cannot be known.
@@ -12,11 +12,10 @@ UNREADABLE = "**"
 
 
 def arguments(expr: Expr, positional: Sequence[str] = ()) -> dict[str, Expr]:
-    if not (found := as_call(expr)):
+    if not (call := as_call(expr)):
         return {}
-    call, place = found
-    named = dict(zip(positional, map(place.at, call.args), strict=False))
-    return named | keyword_arguments(call.keywords, place)
+    named = dict(zip(positional, call.positional, strict=False))
+    return named | keyword_arguments(call.keywords, call.function)
 
 
 def keyword_arguments(keywords: list[ast.keyword], place: Expr) -> dict[str, Expr]:

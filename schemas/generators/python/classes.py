@@ -7,9 +7,15 @@ from enum import Enum, auto
 
 from schemas.generators.python.calls import arguments, entries, keyword_arguments
 from schemas.generators.python.constants import library_bases
-from schemas.generators.python.known_types import VALUES
-from schemas.generators.python.project import base_expressions, bases, body_of, callee, name_of
-from schemas.generators.python.scopes import Class, Expr, named_at
+from schemas.generators.python.library_types import VALUES
+from schemas.generators.python.name_resolution import (
+    base_expressions,
+    bases,
+    body_of,
+    callee,
+    name_of,
+)
+from schemas.generators.python.scopes import Class, Expr, name_at
 
 
 class Style(Enum):
@@ -162,5 +168,5 @@ def _class_attributes(cls: Class) -> dict[str, Expr]:
         body = body_of(each)
         for name, bindings in body.bindings.items():
             symbol = bindings[-1].symbol
-            found[name] = symbol if isinstance(symbol, Expr) else named_at(name, each.node, body)
+            found[name] = symbol if isinstance(symbol, Expr) else name_at(name, each.node, body)
     return found

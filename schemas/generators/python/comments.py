@@ -13,7 +13,7 @@ from schemas.findings import Edit, Finding, Fix
 from schemas.generators.codes import at
 from schemas.generators.declarations import MarkerComment, Span
 from schemas.generators.python.codes import MISPLACED_MARKER
-from schemas.generators.python.source import Source, as_text
+from schemas.generators.python.source import PythonFile, as_text
 
 _MARKER = re.compile(r"#\s*(\+[A-Za-z].*?)\s*$")
 _OF_PACKAGE = re.compile(r"\+(groupName|versionName|kubebuilder:skip)(=|$)")
@@ -29,7 +29,7 @@ _SPHINX_ATTRIBUTE = re.compile(
 
 
 class Comments:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: PythonFile) -> None:
         self._source = source
 
     def markers(self, statement: ast.stmt) -> tuple[MarkerComment, ...]:

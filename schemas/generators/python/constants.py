@@ -1,4 +1,4 @@
-"""Folds expressions over literals to their values. Nothing of the user's is called."""
+"""Evaluates constant expressions, within limits. Nothing of the user's is called."""
 
 import ast
 import operator
@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas.formats import compile_pattern
-from schemas.generators.python.known_types import WRITTEN_AS_GIVEN
-from schemas.generators.python.project import (
+from schemas.generators.python.library_types import WRITTEN_AS_GIVEN
+from schemas.generators.python.name_resolution import (
     attribute,
     bases,
     body_of,
@@ -102,7 +102,7 @@ def constant(expr: Expr, local: Locals | None = None) -> object:
     return value
 
 
-def plain(value: object) -> object:
+def enum_value(value: object) -> object:
     return value.value if isinstance(value, EnumMember) else value
 
 
@@ -123,10 +123,10 @@ def is_none(expr: Expr) -> bool:
 
 
 def text_of(expr: Expr) -> str:
-    return _text(plain(constant(expr)))
+    return _text(enum_value(constant(expr)))
 
 
-def returned(function: Expr, *arguments: object, outer: Locals | None = None) -> object:
+def return_value(function: Expr, *arguments: object, outer: Locals | None = None) -> object:
     """The value of a lambda, or of a function that only assigns, tests and returns."""
     found = resolve(function)
     body: list[ast.stmt]
@@ -176,7 +176,7 @@ def enum_members(cls: Class) -> dict[str, EnumMember]:
             continue
         value: object
         if callee(symbol) != "enum.auto":
-            value = plain(constant(symbol, members))
+            value = enum_value(constant(symbol, members))
         elif attribute(cls, "_generate_next_value_"):
             raise NotConstant
         else:
@@ -282,7 +282,7 @@ def _applied(function: Expr, argument: object, local: Locals) -> object:
             return getattr(str, method)(argument)
     # Only a lambda that is written in place sees the variables around it.
     outer = local if isinstance(function.node, ast.Lambda) else None
-    return returned(function, argument, outer=outer)
+    return return_value(function, argument, outer=outer)
 
 
 def _called(

@@ -10,13 +10,13 @@ from schemas.generators.python import codes
 from schemas.generators.python.calls import UNREADABLE, arguments, entries
 from schemas.generators.python.constants import NotConstant, constant, is_none, is_true
 from schemas.generators.python.defaults import as_json, with_default
-from schemas.generators.python.keywords import Refused, in_working_order, with_keyword
-from schemas.generators.python.near_misses import report_near_misses
-from schemas.generators.python.patterns import disagreement, is_ascii, misreading, pattern_of
-from schemas.generators.python.project import as_call, callee, name_of, resolve
+from schemas.generators.python.keywords import Refused, in_dependency_order, with_keyword
+from schemas.generators.python.misspelt_arguments import report_misspelt_arguments
+from schemas.generators.python.name_resolution import as_call, callee, name_of, resolve
+from schemas.generators.python.patterns import differences, is_ascii, misread_part, pattern_of
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import ANY, Shape
-from schemas.generators.python.written import as_written, in_written_case
+from schemas.generators.python.serialised_limits import limit_on_json, with_pattern_for_case
+from schemas.generators.python.type_schema import ANY, TypeSchema
 from schemas.json_types import JsonValue
 
 _KEYWORDS = {
@@ -73,12 +73,12 @@ _WITHOUT_EFFECT = frozenset(
 _ANCHORING = {"re.search": "{}", "re.match": "^(?:{})", "re.fullmatch": "^(?:{})$"}
 
 
-def constrained(shape: Shape, options: Mapping[str, Expr]) -> Shape:
+def constrained(schema: TypeSchema, options: Mapping[str, Expr]) -> TypeSchema:
     """Applies the arguments of a `Field(...)` or its like. Others are passed over."""
     if UNREADABLE in options:
         options[UNREADABLE].report_needs_running("The arguments in")
     for name, expr in options.items():
-        if not (key := _keyword(name, shape)) or is_none(expr):
+        if not (key := _keyword(name, schema)) or is_none(expr):
             continue
         try:
             value = pattern_of(expr) if key == "pattern" else as_json(constant(expr))
@@ -88,89 +88,89 @@ def constrained(shape: Shape, options: Mapping[str, Expr]) -> Shape:
         if key == "description" and isinstance(value, str):
             value = inspect.cleandoc(value)
         if key == "pattern":
-            shape = _with_pattern(shape, str(value), expr, None, f"{name}={expr}")
+            schema = _with_pattern(schema, str(value), expr, None, f"{name}={expr}")
         else:
-            shape = _with_limit(shape, key, value, expr, f"{name}={expr}")
-    shape = _in_case(shape, options)
+            schema = _with_limit(schema, key, value, expr, f"{name}={expr}")
+    schema = _in_case(schema, options)
     for name in _EXTRAS:
         if name in options and not is_none(options[name]):
-            shape = with_schema(shape, options[name])
-    return shape
+            schema = with_schema(schema, options[name])
+    return schema
 
 
-def not_yet_stated(shape: Shape, options: Mapping[str, Expr]) -> dict[str, Expr]:
+def not_yet_stated(schema: TypeSchema, options: Mapping[str, Expr]) -> dict[str, Expr]:
     """pydantic lets an annotation's constraint beat the same one in the assigned `Field`."""
-    if shape.allows_none or shape.declared:
+    if schema.allows_none or schema.declared:
         return dict(options)
-    stated = set(shape.keywords) - {"description", "title", "example"}
+    stated = set(schema.keywords) - {"description", "title", "example"}
     stated -= {side for side in ("minimum", "maximum") if f"exclusive{side.title()}" in stated}
-    return {name: expr for name, expr in options.items() if _keyword(name, shape) not in stated}
+    return {name: expr for name, expr in options.items() if _keyword(name, schema) not in stated}
 
 
-def _keyword(name: str, shape: Shape) -> str:
-    return _KEYWORDS.get(name, "").replace("Length", _COUNTED.get(shape.type, "Length"))
+def _keyword(name: str, schema: TypeSchema) -> str:
+    return _KEYWORDS.get(name, "").replace("Length", _COUNTED.get(schema.type, "Length"))
 
 
-def with_schema(shape: Shape, keywords: Expr) -> Shape:
+def with_schema(schema: TypeSchema, keywords: Expr) -> TypeSchema:
     """Applies a dictionary of JSON Schema keywords."""
     given = entries(keywords)
     if UNREADABLE in given:
         given.pop(UNREADABLE).report_needs_running("The schema in")
     default = given.pop("default", None)
-    for key, expr in in_working_order(given):
+    for key, expr in in_dependency_order(given):
         try:
             with _unless_refused(expr, key):
-                shape = with_keyword(shape, key, as_json(constant(expr)))
+                schema = with_keyword(schema, key, as_json(constant(expr)))
         except NotConstant:
             expr.report_needs_running(f"The {key}")
-    return with_default(shape, default) if default else shape
+    return with_default(schema, default) if default else schema
 
 
-def with_metadata(shape: Shape, metadata: Expr) -> Shape:
+def with_metadata(schema: TypeSchema, metadata: Expr) -> TypeSchema:
     """Applies one item of an `Annotated[...]`."""
     name = callee(metadata) or name_of(metadata)
     found = resolve(metadata)
     if name == "pydantic.Field":
-        report_near_misses(shape, arguments(metadata))
+        report_misspelt_arguments(schema, arguments(metadata))
     if name in _CARRIERS:
-        return constrained(shape, arguments(metadata, _CARRIERS[name]))
+        return constrained(schema, arguments(metadata, _CARRIERS[name]))
     if name == "pydantic.WithJsonSchema":
         given = arguments(metadata, ("json_schema",)).get("json_schema", metadata)
-        return with_schema(ANY if "type" in entries(given) else shape, given)
+        return with_schema(ANY if "type" in entries(given) else schema, given)
     if name in _VALIDATORS:
-        not_enforced(metadata)
+        report_not_enforced(metadata)
     elif name not in _WITHOUT_EFFECT and not isinstance(getattr(found, "node", None), ast.Constant):
         metadata.report_needs_running("The effect of")
-    return shape
+    return schema
 
 
-def with_validator(shape: Shape, validator: Expr) -> Shape:
+def with_validator(schema: TypeSchema, validator: Expr) -> TypeSchema:
     """Applies the `validator=` of an attrs field."""
     name, found, call = callee(validator), resolve(validator), as_call(validator)
     parts: list[Expr] = []
     if isinstance(found, Expr) and isinstance(found.node, ast.List | ast.Tuple):
         parts = [found.at(each) for each in found.node.elts]
     elif call and name in ("attrs.and_", "attrs.optional"):
-        parts = [call[1].at(each) for each in call[0].args]
+        parts = call.positional
     elif name == "attrs.matches_re":
-        return _matching(shape, validator)
-    elif name in ("attrs.deep_iterable", "attrs.deep_mapping") and shape.element:
-        return _deeply(shape, shape.element, validator)
+        return _matching(schema, validator)
+    elif name in ("attrs.deep_iterable", "attrs.deep_mapping") and schema.element:
+        return _deeply(schema, schema.element, validator)
     elif name in _CARRIERS or name in _WITHOUT_EFFECT:
-        return with_metadata(shape, validator)
+        return with_metadata(schema, validator)
     elif not is_none(validator):
-        not_enforced(validator)
+        report_not_enforced(validator)
     for part in parts:
-        shape = with_validator(shape, part)
-    return shape
+        schema = with_validator(schema, part)
+    return schema
 
 
-def not_enforced(validator: Expr) -> None:
+def report_not_enforced(validator: Expr) -> None:
     message = f"The server does not run `{validator}`. A CEL rule can make the same check there."
     validator.report(codes.VALIDATOR_NOT_ENFORCED, message)
 
 
-def _matching(shape: Shape, validator: Expr) -> Shape:
+def _matching(schema: TypeSchema, validator: Expr) -> TypeSchema:
     given = arguments(validator, ("regex", "flags", "func"))
     function = given.get("func")
     matcher = name_of(function) if function and not is_none(function) else "re.fullmatch"
@@ -178,67 +178,69 @@ def _matching(shape: Shape, validator: Expr) -> Shape:
         pattern = pattern_of(given["regex"], given.get("flags"), _ANCHORING[matcher])
     except (NotConstant, KeyError):
         validator.report_needs_running("The pattern of")
-        return shape
-    return _with_pattern(shape, pattern, given["regex"], given.get("flags"), str(validator))
+        return schema
+    return _with_pattern(schema, pattern, given["regex"], given.get("flags"), str(validator))
 
 
-def _deeply(shape: Shape, element: Shape, validator: Expr) -> Shape:
-    parts = ("member", "iterable") if shape.type == "array" else ("key", "value", "mapping")
+def _deeply(schema: TypeSchema, element: TypeSchema, validator: Expr) -> TypeSchema:
+    parts = ("member", "iterable") if schema.type == "array" else ("key", "value", "mapping")
     given = arguments(validator, [f"{part}_validator" for part in parts])
     for name, part in given.items():
         if name in ("member_validator", "value_validator"):
             element = with_validator(element, part)
-            shape = replace(shape, element=element, declared=None)
+            schema = replace(schema, element=element, declared=None)
         elif name != "key_validator":
-            shape = with_validator(shape, part)
+            schema = with_validator(schema, part)
         elif callee(part) not in _WITHOUT_EFFECT:
-            not_enforced(part)
-    return shape
+            report_not_enforced(part)
+    return schema
 
 
 def _with_pattern(
-    shape: Shape, pattern: str, where: Expr, flags: Expr | None, spelling: str
-) -> Shape:
-    uses_rust = shape.text.uses_rust and callee(where) != "re.compile"
-    if part := misreading(pattern, uses_rust):
+    schema: TypeSchema, pattern: str, where: Expr, flags: Expr | None, spelling: str
+) -> TypeSchema:
+    uses_rust = schema.text.uses_rust and callee(where) != "re.compile"
+    if part := misread_part(pattern, uses_rust):
         message = f"`{spelling}` is left out: the server's RE2 reads `{part}` otherwise."
         where.report(codes.CONSTRAINT_DROPPED, message)
-        return shape
-    laid = _with_limit(shape, "pattern", pattern, where, spelling)
+        return schema
+    laid = _with_limit(schema, "pattern", pattern, where, spelling)
     # The pattern as written, without the anchors that a full match adds.
-    if laid is not shape and (
-        parts := disagreement(pattern_of(where, flags), uses_rust, is_ascii(where, flags))
+    if laid is not schema and (
+        parts := differences(pattern_of(where, flags), uses_rust, is_ascii(where, flags))
     ):
         message = f"`{spelling}` is read by the server's RE2, in which {parts}."
         where.report(codes.CONSTRAINT_DIFFERS, message)
     return laid
 
 
-def _in_case(shape: Shape, options: Mapping[str, Expr]) -> Shape:
+def _in_case(schema: TypeSchema, options: Mapping[str, Expr]) -> TypeSchema:
     for case in ("upper", "lower"):
         if is_true(options.get(f"to_{case}")):
-            shape = replace(shape, text=shape.text._replace(case=case))
+            schema = replace(schema, text=schema.text._replace(case=case))
     places = (options[x] for x in ("pattern", "regex", "to_upper", "to_lower") if x in options)
     if where := next(places, None):
-        shape, outcome = in_written_case(shape)
+        schema, outcome = with_pattern_for_case(schema)
         if outcome:
             message = (
                 f"The pattern {outcome}: pydantic matches it and then writes the text in "
-                f"{shape.text.case} case, which the model itself may then refuse to read."
+                f"{schema.text.case} case, which the model itself may then refuse to read."
             )
             where.report(codes.CONSTRAINT_DROPPED, message)
-    return shape
+    return schema
 
 
-def _with_limit(shape: Shape, key: str, value: JsonValue, where: Expr, spelling: str) -> Shape:
+def _with_limit(
+    schema: TypeSchema, key: str, value: JsonValue, where: Expr, spelling: str
+) -> TypeSchema:
     """Applies one of the library's own constraints, which is on the value and not on its JSON."""
     with _unless_refused(where, spelling):
-        key, value, slack = as_written(shape, key, value)
+        key, value, slack = limit_on_json(schema, key, value)
         if slack:
             message = f"The server is looser than `{spelling}`: {slack}."
             where.report(codes.CONSTRAINT_DIFFERS, message)
-        return with_keyword(shape, key, value)
-    return shape
+        return with_keyword(schema, key, value)
+    return schema
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A constant default as the server stores it, provided that the server would accept it."""
+"""Turns a constant into a schema's default, provided that the server would accept it."""
 
 import json
 import math
@@ -12,10 +12,10 @@ from schemas.generators.declarations import MarkerComment
 from schemas.generators.markers import MarkerReader, Target
 from schemas.generators.markers.table import ITEMS
 from schemas.generators.python import codes
-from schemas.generators.python.constants import Instance, NotConstant, constant, plain
+from schemas.generators.python.constants import Instance, NotConstant, constant, enum_value
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import ANY, Shape
 from schemas.generators.python.source import as_text
+from schemas.generators.python.type_schema import ANY, TypeSchema
 from schemas.generators.releases import DEFAULT_RELEASE, Release
 from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached, object_path
@@ -25,19 +25,19 @@ class _Refused(Exception):
     """The message is a sentence that says why the server refuses a default."""
 
 
-def with_default(shape: Shape, expr: Expr) -> Shape:
+def with_default(schema: TypeSchema, expr: Expr) -> TypeSchema:
     """The schema with the expression as its default, or as it was and with a finding."""
     try:
         if (value := constant(expr)) is None:
-            return shape
-        _validate(default := _stored(value, shape), shape.json_schema)
-        return shape.having({"default": default})
+            return schema
+        _validate(default := _stored(value, schema), schema.json_schema)
+        return schema.with_keywords({"default": default})
     except (NotConstant, LimitReached):
-        computed_default(expr)
+        report_computed_default(expr)
     except _Refused as reason:
         message = f"The default `{expr}` is left out, as the server would refuse it. {reason}"
         expr.report(codes.INVALID_DEFAULT, message)
-    return shape
+    return schema
 
 
 def _validate(value: JsonValue, schema: JsonObject) -> None:
@@ -48,11 +48,13 @@ def _validate(value: JsonValue, schema: JsonObject) -> None:
             raise _Refused(problem.message.replace("The object ", "It ", 1))
 
 
-def with_marked_limits(shape: Shape, comments: Sequence[MarkerComment], target: Target) -> Shape:
+def with_marker_keywords(
+    schema: TypeSchema, comments: Sequence[MarkerComment], target: Target
+) -> TypeSchema:
     """The builder applies the markers, and reports on them. This only notes their keywords."""
     if not comments:
-        return shape
-    own = dict(shape.marked)
+        return schema
+    own = dict(schema.marked)
     of_items: JsonObject = {}
     for name, found in MarkerReader(Release.named(DEFAULT_RELEASE)).read(comments, target).items():
         definition, value, _ = found[-1]
@@ -60,18 +62,18 @@ def with_marked_limits(shape: Shape, comments: Sequence[MarkerComment], target: 
         if definition.keyword and name != "k8s:enum":
             keywords = of_items if name.startswith(ITEMS) else own
             keywords[definition.keyword] = True if definition.arguments is None else value
-    element = shape.element and replace(shape.element, marked=shape.element.marked | of_items)
-    return replace(shape, marked=own, element=element if of_items else shape.element)
+    element = schema.element and replace(schema.element, marked=schema.element.marked | of_items)
+    return replace(schema, marked=own, element=element if of_items else schema.element)
 
 
-def computed_default(expr: Expr) -> None:
+def report_computed_default(expr: Expr) -> None:
     message = f"What `{expr}` is stored as is not known without running it, so there is no default."
     expr.report(codes.COMPUTED_DEFAULT, message)
 
 
 def as_json(value: object) -> JsonValue:
     """Raises `NotConstant` for a value that has no one form in JSON."""
-    value = plain(value)
+    value = enum_value(value)
     if isinstance(value, list | tuple | set | frozenset):
         return _in_order([as_json(each) for each in value], value)
     if isinstance(value, dict):
@@ -103,45 +105,47 @@ def _in_order(items: list[JsonValue], collection: object) -> list[JsonValue]:
     )
 
 
-def _stored(value: object, shape: Shape) -> JsonValue:
+def _stored(value: object, schema: TypeSchema) -> JsonValue:
     """The value in JSON, as the library writes it for a field with this schema."""
-    value = plain(value)
-    if shape.is_converted:
+    value = enum_value(value)
+    if schema.is_converted:
         raise NotConstant
     if isinstance(value, Instance):
-        value = _by_serialised_name(value, shape)
+        value = _by_serialised_name(value, schema)
     if isinstance(value, float) and not math.isfinite(value):
         raise _Refused("JSON has no such number.")
-    if isinstance(value, list | tuple | set | frozenset) and shape.type == "array":
-        items = _in_order([_stored(each, shape.element or ANY) for each in value], value)
+    if isinstance(value, list | tuple | set | frozenset) and schema.type == "array":
+        items = _in_order([_stored(each, schema.element or ANY) for each in value], value)
         # The server accepts such a CRD, and then refuses each object that gets the default.
-        if shape.json_schema.get(LIST_TYPE) == "set" and any(repeats(items, "is", ())):
+        if schema.json_schema.get(LIST_TYPE) == "set" and any(repeats(items, "is", ())):
             raise _Refused("It repeats an item of a set.")
         return items
-    if isinstance(value, dict) and shape.type == "object":
-        fields = {member.key: member.shape for member in shape.members or ()}
+    if isinstance(value, dict) and schema.type == "object":
+        fields = {member.key: member.schema for member in schema.members or ()}
         given = {_key(key): each for key, each in value.items()}
         return {
             key: _stored(each, inner)
-            if (inner := fields.get(key, shape.element))
+            if (inner := fields.get(key, schema.element))
             else as_json(each)
             for key, each in given.items()
             if each is not None or key not in fields
         }
-    if isinstance(value, float) and shape.type == "integer" and value.is_integer():
+    if isinstance(value, float) and schema.type == "integer" and value.is_integer():
         value = int(value)
     # Kubernetes 1.36 holds an integer to its format. 1.34, which the validator follows, does not.
-    is_int32 = shape.json_schema.get("format") == "int32"
+    is_int32 = schema.json_schema.get("format") == "int32"
     if is_int32 and isinstance(value, int) and not -(2**31) <= value < 2**31:
         raise _Refused("It does not fit the format int32.")
     return as_json(value)
 
 
-def _by_serialised_name(instance: Instance, shape: Shape) -> dict[str, object]:
-    if shape.members is None or shape.model != instance.cls.node:
+def _by_serialised_name(instance: Instance, schema: TypeSchema) -> dict[str, object]:
+    if schema.members is None or schema.model != instance.cls.node:
         # A subclass, or a member of a union, has defaults of its own that this schema lacks.
         raise NotConstant
-    keys = {member.declaration.name: member.key for member in shape.members}
+    keys = {member.declaration.name: member.key for member in schema.members}
     given = {keys.get(name, name): value for name, value in instance.attributes.items()}
-    tags = {x.key: x.shape.enum[0] for x in shape.members if x.required and len(x.shape.enum) == 1}
+    tags = {
+        x.key: x.schema.enum[0] for x in schema.members if x.required and len(x.schema.enum) == 1
+    }
     return {**tags, **given}

@@ -1,4 +1,4 @@
-"""Lays JSON Schema keywords over a shape, in the only forms that a CRD may have them."""
+"""Adds JSON Schema keywords to a schema, in the only forms that a CRD may have them."""
 
 import math
 from dataclasses import replace
@@ -15,13 +15,14 @@ from schemas.extensions import (
 from schemas.formats import compile_pattern
 from schemas.generators.markers.table import RULE
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import (
+from schemas.generators.python.type_schema import (
     ANY,
     ANY_OBJECT,
     INTEGER_OR_STRING,
-    Shape,
+    TypeSchema,
     array_of,
     is_number,
+    only_prose,
     type_of_value,
 )
 from schemas.json_types import JsonValue, sequence
@@ -49,102 +50,110 @@ class Refused(Exception):
     """Says why a CRD cannot have the keyword."""
 
 
-def with_keyword(shape: Shape, key: str, value: JsonValue) -> Shape:
+def with_keyword(schema: TypeSchema, key: str, value: JsonValue) -> TypeSchema:
     """Raises `Refused`. Exclusive bounds may come in the Draft 4 form or in the later one."""
     if key in _PLAIN:
         value_type, types = _PLAIN[key]
         _expect(type_of_value(value) == value_type, f"its value must be of type {value_type}")
-        _applies(shape, *types)
-        return shape.described(str(value)) if key == "description" else shape.having({key: value})
+        _applies(schema, *types)
+        return (
+            schema.described(str(value))
+            if key == "description"
+            else schema.with_keywords({key: value})
+        )
     if key in _FLAGS and value is not True:
         _expect(value is False, "its value must be true or false")
-        return shape
+        return schema
     match key:
         case "minimum" | "maximum":
-            return _bounded(shape, key, value, exclusive=False)
+            return _bounded(schema, key, value, exclusive=False)
         case "exclusiveMinimum" | "exclusiveMaximum" if isinstance(value, bool):
-            return shape.having({key: value})
+            return schema.with_keywords({key: value})
         case "exclusiveMinimum" | "exclusiveMaximum":
-            return _bounded(shape, key.removeprefix("exclusive").lower(), value, exclusive=True)
+            return _bounded(schema, key.removeprefix("exclusive").lower(), value, exclusive=True)
         case "multipleOf":
-            _applies(shape, "integer", "number")
+            _applies(schema, "integer", "number")
             _expect(is_number(value) and value > 0, "it must be a number above zero")
-            _expect(shape.type == "number" or not _number(value) % 1, "it must be a whole number")
-            return shape.having({key: value})
+            _expect(schema.type == "number" or not _number(value) % 1, "it must be a whole number")
+            return schema.with_keywords({key: value})
         case "pattern":
-            _applies(shape, "string")
+            _applies(schema, "string")
             _expect(isinstance(value, str) and compile_pattern(value) is not None, _NOT_RE2)
-            return shape.having({key: value})
+            return schema.with_keywords({key: value})
         case "enum" | "const":
             values = [value] if key == "const" else value
             _expect(isinstance(values, list) and bool(values), "it must list the values")
-            return shape.having({"enum": values})
+            return schema.with_keywords({"enum": values})
         case "example":
-            return shape.having({key: value})
+            return schema.with_keywords({key: value})
         case "examples":
             _expect(isinstance(value, list), "it must be a list")
-            return shape.having({"example": sequence(value)[0]}) if value else shape
+            return schema.with_keywords({"example": sequence(value)[0]}) if value else schema
         case "externalDocs":
             _expect(isinstance(value, dict) and "url" in value, "it must have a url")
-            return shape.having({key: value})
+            return schema.with_keywords({key: value})
         case "type":
-            return _retyped(shape, value)
+            return _retyped(schema, value)
         case "uniqueItems":
-            return as_set(shape)
-    return _with_extension(shape, key, value)
+            return as_set(schema)
+    return _with_extension(schema, key, value)
 
 
-def _with_extension(shape: Shape, key: str, value: JsonValue) -> Shape:
+def _with_extension(schema: TypeSchema, key: str, value: JsonValue) -> TypeSchema:
     if key == INT_OR_STRING:
-        return shape if key in shape.keywords else _replaced(shape, INTEGER_OR_STRING)
+        return schema if key in schema.keywords else _replaced(schema, INTEGER_OR_STRING)
     if key == LIST_TYPE and value == "set":
-        return as_set(shape)
+        return as_set(schema)
     if key == PRESERVE:
-        _expect(INT_OR_STRING not in shape.keywords, "an int-or-string cannot have it")
+        _expect(INT_OR_STRING not in schema.keywords, "an int-or-string cannot have it")
     elif key == LIST_TYPE:
-        _applies(shape, "array")
+        _applies(schema, "array")
         _expect(value in ("atomic", "map"), "it must be atomic, set or map")
-        _expect(value == "atomic" or LIST_KEYS in shape.keywords, f"it needs usable {LIST_KEYS}")
+        _expect(value == "atomic" or LIST_KEYS in schema.keywords, f"it needs usable {LIST_KEYS}")
     elif key == LIST_KEYS:
-        _check_map_keys(shape, sequence(value))
-        shape = shape.having({LIST_TYPE: "map"})
+        _check_map_keys(schema, sequence(value))
+        schema = schema.with_keywords({LIST_TYPE: "map"})
     elif key == MAP_TYPE:
-        _applies(shape, "object")
+        _applies(schema, "object")
         _expect(value in ("atomic", "granular"), "it must be atomic or granular")
     elif key == EMBEDDED:
-        shape = shape if shape.type else _replaced(shape, ANY_OBJECT)
-        is_open = PRESERVE in shape.keywords and not shape.element
-        _expect(shape.type == "object" and bool(shape.members or is_open), "it needs a model")
+        schema = schema if schema.type else _replaced(schema, ANY_OBJECT)
+        is_open = PRESERVE in schema.keywords and not schema.element
+        _expect(schema.type == "object" and bool(schema.members or is_open), "it needs a model")
     elif key == RULES:
         _expect(isinstance(value, list) and all(map(_is_rule, value)), "it must list rules")
-        value = [*sequence(shape.keywords.get(key)), *sequence(value)]
+        value = [*sequence(schema.keywords.get(key)), *sequence(value)]
     elif key in ("items", "properties", "required", "additionalProperties", "anyOf", "oneOf"):
         raise Refused("the schema's structure is taken from the annotations")
     else:
         raise Refused("a CRD has no such keyword")
-    return shape.having({key: value})
+    return schema.with_keywords({key: value})
 
 
-def as_set(shape: Shape) -> Shape:
+def as_set(schema: TypeSchema) -> TypeSchema:
     """A set list, whose items the server compares whole, and so wants to be atomic."""
-    _expect(shape.type == "array", "only a list can be a set")
-    item = shape.element or ANY
+    _expect(schema.type == "array", "only a list can be a set")
+    item = schema.element or ANY
     _expect(not item.keywords.get("nullable"), "the items of a set list cannot be null")
     if item.type == "object":
-        item = item.having({MAP_TYPE: "atomic"})
+        item = item.with_keywords({MAP_TYPE: "atomic"})
     elif LIST_TYPE in item.keywords:
-        item = item.without(LIST_KEYS).having({LIST_TYPE: "atomic"})
-    return replace(shape, element=item, declared=None).without(LIST_KEYS).having({LIST_TYPE: "set"})
+        item = item.without(LIST_KEYS).with_keywords({LIST_TYPE: "atomic"})
+    return (
+        replace(schema, element=item, declared=None)
+        .without(LIST_KEYS)
+        .with_keywords({LIST_TYPE: "set"})
+    )
 
 
-def in_working_order(keywords: dict[str, Expr]) -> list[tuple[str, Expr]]:
+def in_dependency_order(keywords: dict[str, Expr]) -> list[tuple[str, Expr]]:
     """Keywords that others depend on come first."""
     first = ("type", INT_OR_STRING, PRESERVE, LIST_KEYS, "minimum", "maximum")
     return sorted(keywords.items(), key=lambda pair: (*first, pair[0]).index(pair[0]))
 
 
-def _check_map_keys(shape: Shape, keys: list[JsonValue]) -> None:
-    item = shape.element if shape.type == "array" else None
+def _check_map_keys(schema: TypeSchema, keys: list[JsonValue]) -> None:
+    item = schema.element if schema.type == "array" else None
     members = {member.key: member for member in (item and item.members) or ()}
     _expect(item is not None and not item.allows_none, "it needs a list of models")
     _expect(bool(keys), "it must list the keys")
@@ -152,8 +161,8 @@ def _check_map_keys(shape: Shape, keys: list[JsonValue]) -> None:
         member = members.get(str(key))
         if not member or keys.count(key) > 1:
             raise Refused(f"the items must have a field {key}, and it is named once")
-        _expect(member.shape.type not in ("object", "array"), f"{key} is not a scalar")
-        is_present = member.required or "default" in member.shape.keywords
+        _expect(member.schema.type not in ("object", "array"), f"{key} is not a scalar")
+        is_present = member.required or "default" in member.schema.keywords
         _expect(is_present, f"{key} must be required or have a default")
 
 
@@ -161,39 +170,40 @@ def _is_rule(rule: JsonValue) -> bool:
     return isinstance(rule, dict) and bool(rule.get("rule")) and rule.keys() <= RULE.keys()
 
 
-def _retyped(shape: Shape, name: JsonValue) -> Shape:
-    if name == shape.type:
-        return shape
+def _retyped(schema: TypeSchema, name: JsonValue) -> TypeSchema:
+    if name == schema.type:
+        return schema
     if name in _SCALARS:
-        return _replaced(shape, Shape({"type": name}))
+        return _replaced(schema, TypeSchema({"type": name}))
     _expect(name in ("object", "array"), "a CRD's field has one type")
-    return _replaced(shape, ANY_OBJECT if name == "object" else array_of(ANY))
+    return _replaced(schema, ANY_OBJECT if name == "object" else array_of(ANY))
 
 
-def _replaced(old: Shape, new: Shape) -> Shape:
-    words = {key: old.keywords[key] for key in old.keywords if key in ("description", "title")}
-    return replace(new.having(words), allows_none=old.allows_none)
+def _replaced(old: TypeSchema, new: TypeSchema) -> TypeSchema:
+    return replace(new.with_keywords(only_prose(old.keywords)), allows_none=old.allows_none)
 
 
-def _bounded(shape: Shape, side: str, bound: JsonValue, exclusive: bool) -> Shape:
-    _applies(shape, "integer", "number")
+def _bounded(schema: TypeSchema, side: str, bound: JsonValue, exclusive: bool) -> TypeSchema:
+    _applies(schema, "integer", "number")
     value = _number(bound)
     is_lower, flag = side == "minimum", f"exclusive{side.title()}"
-    if shape.type != "number":
+    if schema.type != "number":
         if value != int(value):
             value, exclusive = math.ceil(value) if is_lower else math.floor(value), False
         value = int(value)
         if not -(2**63) < value < 2**63 - 512:
             # The server holds bounds as floats, and this one would wrap around as an integer.
-            return shape
-    if side in shape.keywords and shape.keywords.get(flag, False) != exclusive:
+            return schema
+    if side in schema.keywords and schema.keywords.get(flag, False) != exclusive:
         # `ge` beside `gt`: both hold, so the tighter one counts.
-        earlier = _number(shape.keywords[side])
+        earlier = _number(schema.keywords[side])
         if (earlier > value if is_lower else earlier < value) or (
             earlier == value and not exclusive
         ):
-            return shape
-    return shape.without(flag).having({side: value, flag: True} if exclusive else {side: value})
+            return schema
+    return schema.without(flag).with_keywords(
+        {side: value, flag: True} if exclusive else {side: value}
+    )
 
 
 def _number(value: JsonValue) -> float:
@@ -202,9 +212,9 @@ def _number(value: JsonValue) -> float:
     return value
 
 
-def _applies(shape: Shape, *types: str) -> None:
-    own = {"integer", "string"} if INT_OR_STRING in shape.keywords else {shape.type}
-    described = f"of type {shape.type}" if shape.type else "with no one type"
+def _applies(schema: TypeSchema, *types: str) -> None:
+    own = {"integer", "string"} if INT_OR_STRING in schema.keywords else {schema.type}
+    described = f"of type {schema.type}" if schema.type else "with no one type"
     _expect(not types or bool(own & set(types)), f"it does not apply to a value {described}")
 
 

@@ -1,6 +1,5 @@
-"""The shape of a class: a model, an enum, or a subclass of a library's type."""
+"""The schema of a class: a model, an enum, or a subclass of a library's type."""
 
-import ast
 import re
 from dataclasses import replace
 
@@ -23,38 +22,38 @@ from schemas.generators.python.constants import (
     text_of,
 )
 from schemas.generators.python.constraints import constrained
-from schemas.generators.python.declared import Declared
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import Fields
-from schemas.generators.python.hooks import Hooks, hooks_of
-from schemas.generators.python.known_types import VALUES
+from schemas.generators.python.library_types import VALUES
+from schemas.generators.python.name_resolution import base_expressions, name_of, subscripted
 from schemas.generators.python.naming import serialised_name, tag_of
-from schemas.generators.python.project import base_expressions, name_of, subscripted
+from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr
-from schemas.generators.python.shapes import ANY, ANY_OBJECT, STRING, Member, Shape
-from schemas.generators.python.snake_case import advise_on_names
+from schemas.generators.python.snake_case import report_snake_case
+from schemas.generators.python.type_schema import ANY, ANY_OBJECT, STRING, Property, TypeSchema
 from schemas.generators.python.unions import one_of_values, tuple_of
+from schemas.generators.python.user_functions import Hooks, hooks_of
 
 _INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
 
 
 class Models:
-    def __init__(self, declared: Declared) -> None:
-        self._declared = declared
+    def __init__(self, packages: Packages) -> None:
+        self._packages = packages
         self._annotations: dict[Serialiser, Annotations] = {}
-        self._shapes: dict[tuple[Class, Serialiser], Shape] = {}
+        self._schemas: dict[tuple[Class, Serialiser], TypeSchema] = {}
         self._open: list[Class] = []
 
     def declare(self, cls: Class, package: Package, name: str, is_kind: bool = False) -> str:
         """Declares a class that a CRD starts from, and gives the name that it got."""
         serialiser = classes.serialiser_of(cls, Serialiser())
-        shape = self._read(cls, serialiser, is_kind)
-        shape = self._declared.add(package, self._declaration(cls, name), shape)
-        name = shape.declared[0].name if shape.declared else name
+        schema = self._read(cls, serialiser, is_kind)
+        schema = self._packages.add(package, self._declaration(cls, name), schema)
+        name = schema.declared[0].name if schema.declared else name
         package.borrowed.discard(name)
         return name
 
-    def _shape(self, cls: Class, use: Expr, outer: Serialiser) -> Shape:
+    def _schema(self, cls: Class, use: Expr, outer: Serialiser) -> TypeSchema:
         nodes = [each.node for each in self._open]
         if cls in self._open or nodes.count(cls.node) >= GENERIC_NESTING:
             chain = " -> ".join(node.name for node in [*nodes[nodes.index(cls.node) :], cls.node])
@@ -62,25 +61,26 @@ class Models:
             use.report(RECURSION_CUT, message)
             return ANY_OBJECT if _is_object(cls) else ANY
         key = cls, classes.serialiser_of(cls, outer)
-        if key not in self._shapes:
-            package = self._declared.package(cls.scope.source)
-            shape = self._read(*key)
-            self._shapes[key] = self._declared.add(package, self._declaration(cls), shape)
-        return self._shapes[key]
+        if key not in self._schemas:
+            package = self._packages.package(cls.scope.source)
+            schema = self._read(*key)
+            self._schemas[key] = self._packages.add(package, self._declaration(cls), schema)
+        return self._schemas[key]
 
     def _declaration(self, cls: Class, name: str = "") -> TypeDecl:
         source = cls.scope.source
         markers: list[MarkerComment] = []
         for each in reversed(classes.lineage(cls)):
-            own = self._declared.markers(each.scope.source, each.node)
+            own = self._packages.markers(each.scope.source, each.node)
             markers += [x for x in own if each == cls or _INHERITED_MARKER.match(x.text)]
-        doc = class_documentation(cls.node)[0] or self._declared.comments[source].prose(cls.node)
-        span = source.span(cls.node)
-        return TypeDecl(name or cls.node.name, Basic("string"), False, doc, tuple(markers), span)
+        doc = class_documentation(cls.node)[0] or self._packages.comments[source].prose(cls.node)
+        return TypeDecl(
+            name or cls.node.name, Basic("string"), False, doc, tuple(markers), cls.span
+        )
 
-    def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> Shape:
+    def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> TypeSchema:
         if serialiser not in self._annotations:
-            reader = Annotations(serialiser, self._shape, self._declared)
+            reader = Annotations(serialiser, self._schema, self._packages)
             self._annotations[serialiser] = reader
         annotations = self._annotations[serialiser]
         self._open.append(cls)
@@ -92,41 +92,41 @@ class Models:
         finally:
             self._open.pop()
 
-    def _model(self, cls: Class, serialiser: Serialiser, is_kind: bool) -> Shape:
+    def _model(self, cls: Class, serialiser: Serialiser, is_kind: bool) -> TypeSchema:
         style, attributes = classes.style_of(cls), attributes_of(cls)
         annotations, settings = self._annotations[serialiser], classes.settings_of(cls)
         hooks = hooks_of(cls)
         if hooks.whole:
             return unknown_type(hooks.whole, "decides what the class is written as")
-        has_methods = any(isinstance(each, ast.FunctionDef) for each in cls.node.body)
-        if style is Style.PLAIN and has_methods and not attributes:
+        if style is Style.PLAIN and cls.methods and not attributes:
             return unknown_type(cls.place, "is a class with no annotated fields")
-        fields = Fields(style, serialiser, annotations, self._declared)
+        fields = Fields(style, serialiser, annotations, self._packages)
         is_root_model = "pydantic.RootModel" in library_bases(cls)
         for each in attributes:
             if each.name == "__root__" or (each.name == "root" and is_root_model):
-                return fields.member(each, each.name, None).shape.without("default")
+                return fields.member(each, each.name, None).schema.without("default")
         members = self._members(cls, attributes, fields, hooks, is_kind)
         if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
-            shape = tuple_of([each.shape for each in members], cls.place)
-            return shape.having({"minItems": sum(each.required for each in members)})
+            schema = tuple_of([each.schema for each in members], cls.place)
+            return schema.with_keywords({"minItems": sum(each.required for each in members)})
         keys = {member.key for member in members}
-        advise_on_names(cls, [each for each in attributes if _keeps_name(each, keys)])
-        shape = Shape({"type": "object"}, members=tuple(members), model=cls.node)
+        report_snake_case(cls, [each for each in attributes if _keeps_name(each, keys)])
+        schema = TypeSchema({"type": "object"}, members=tuple(members), model=cls.node)
         if _is_open(cls, serialiser):
-            shape = shape.having({PRESERVE: True})
+            schema = schema.with_keywords({PRESERVE: True})
         words = ("title", "json_schema_extra", "schema_extra")
-        return constrained(shape, {x: settings[x] for x in words if x in settings})
+        return constrained(schema, {x: settings[x] for x in words if x in settings})
 
     def _members(
         self, cls: Class, attributes: list[Attribute], fields: Fields, hooks: Hooks, is_kind: bool
-    ) -> list[Member]:
-        members: dict[str, Member] = {}
+    ) -> list[Property]:
+        members: dict[str, Property] = {}
         if fields.style is Style.MSGSPEC and (tag := tag_of(cls)):
             key, value = tag
-            shape = STRING if value is None else one_of_values([value], cls.place)
-            span = cls.scope.source.span(cls.node)
-            members[key] = Member(FieldDecl(key, Basic("string"), key, span=span), shape, True)
+            schema = STRING if value is None else one_of_values([value], cls.place)
+            members[key] = Property(
+                FieldDecl(key, Basic("string"), key, span=cls.span), schema, True
+            )
         for each in attributes:
             key = serialised_name(each, fields.style, fields.serialiser)
             if key in members:
@@ -160,9 +160,9 @@ def _is_object(cls: Class) -> bool:
     return not (is_array or wraps)
 
 
-def _enum(cls: Class) -> Shape:
+def _enum(cls: Class) -> TypeSchema:
     if library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
-        return Shape({"type": "integer"})
+        return TypeSchema({"type": "integer"})
     try:
         values = [as_json(member) for member in enum_members(cls).values()]
     except NotConstant:
@@ -172,17 +172,17 @@ def _enum(cls: Class) -> Shape:
     return one_of_values(values, cls.place)
 
 
-def _wrapped(cls: Class, annotations: Annotations) -> Shape | None:
-    """The shape of `class Names(RootModel[list[str]])` or `class Name(str)`."""
+def _wrapped(cls: Class, annotations: Annotations) -> TypeSchema | None:
+    """The schema of `class Names(RootModel[list[str]])` or `class Name(str)`."""
     for each in classes.lineage(cls):
         for base in base_expressions(each):
             origin, given = subscripted(base)
             name = name_of(origin)
             if name == "pydantic.RootModel" and given:
                 if all(attribute.name != "root" for attribute in attributes_of(cls)):
-                    return annotations.shape(given[0])
-            elif name in VALUES and (shape := annotations.library_type(name, given, base)):
-                return replace(shape, declared=None)
+                    return annotations.schema(given[0])
+            elif name in VALUES and (schema := annotations.library_type(name, given, base)):
+                return replace(schema, declared=None)
     return None
 
 

@@ -11,13 +11,13 @@ from schemas.generators.python.classes import Serialiser, Style, settings_of
 from schemas.generators.python.constants import (
     NotConstant,
     constant,
+    enum_value,
     is_none,
     is_true,
-    plain,
-    returned,
+    return_value,
     text_of,
 )
-from schemas.generators.python.project import as_call, callee, name_of
+from schemas.generators.python.name_resolution import as_call, callee, name_of
 from schemas.generators.python.scopes import Class, Expr
 
 
@@ -96,7 +96,7 @@ def tag_of(cls: Class) -> tuple[str, str | int | None] | None:
         _report_unknown(field or source)
         return None
     with suppress(NotConstant):
-        value = plain(constant(tag)) if tag else True
+        value = enum_value(constant(tag)) if tag else True
         if isinstance(value, str | int):
             return key, cls.node.name if value is True else value
     with suppress(NotConstant):
@@ -148,7 +148,7 @@ def _by_rule(rule: Expr, name: str) -> str:
     try:
         return _RENAMES[text_of(rule)](name)
     except (NotConstant, KeyError):
-        result = returned(rule, name)
+        result = return_value(rule, name)
     if not isinstance(result, str | None):
         raise NotConstant
     return result or name
@@ -161,7 +161,7 @@ def _is_read_back(each: Attribute, written: str, serialiser: Serialiser) -> bool
     explicit, generator = _pydantic_sources(each, serialiser, "validation_alias")
     try:
         if explicit and (call := as_call(explicit)):
-            return written in [constant(call[1].at(choice)) for choice in call[0].args]
+            return written in list(map(constant, call.positional))
         if explicit:
             return text_of(explicit) == written
         return written == (_by_rule(generator, each.name) if generator else each.name)

@@ -12,7 +12,7 @@ _INTERPOLATED = re.compile(r"""\b(?:[ft]r?|r[ft])(["']).*\1""", re.I)
 _LAYOUT = (tokenize.NL, tokenize.COMMENT, tokenize.INDENT, tokenize.DEDENT)
 
 
-def mended(text: str, line: int, reason: str) -> str:
+def without_newer_syntax(text: str, line: int, reason: str) -> str:
     """The text without the construct of a newer Python that the parser refused, if it was one."""
     if "exception types" in reason:
         return _BARE_EXCEPTIONS.sub(lambda clause: clause[0].replace(",", "|"), text)

@@ -7,7 +7,7 @@ from string import ascii_letters
 from schemas.formats import compile_pattern
 from schemas.generators.python.calls import arguments
 from schemas.generators.python.constants import NotConstant, text_of
-from schemas.generators.python.project import callee, name_of
+from schemas.generators.python.name_resolution import callee, name_of
 from schemas.generators.python.scopes import Expr
 
 _FLAGS = {"I": "i", "IGNORECASE": "i", "M": "m", "MULTILINE": "m", "S": "s", "DOTALL": "s"}
@@ -31,7 +31,7 @@ def pattern_of(expr: Expr, flags: Expr | None = None, template: str = "{}") -> s
     return f"(?{letters}){pattern}" if letters else pattern
 
 
-def misreading(pattern: str, uses_rust: bool) -> str | None:
+def misread_part(pattern: str, uses_rust: bool) -> str | None:
     """The part that RE2 compiles, and takes to mean something else than the library does."""
     for atom in _ATOMS.findall(pattern):
         inside = re.sub(r"\\.", "x", atom[1:]) if atom.startswith("[") else ""
@@ -45,7 +45,7 @@ def misreading(pattern: str, uses_rust: bool) -> str | None:
     return None
 
 
-def disagreement(pattern: str, uses_rust: bool, is_ascii: bool) -> str:
+def differences(pattern: str, uses_rust: bool, is_ascii: bool) -> str:
     """Where RE2 reads a pattern nearly as the library does, what it reads otherwise."""
     classes = [] if is_ascii else [x for x in re.findall(r"\\.", pattern) if x[1] in "dDwWsSbB"]
     parts = [f"{', '.join(dict.fromkeys(classes))} knows only ASCII"] if classes else []

@@ -1,15 +1,15 @@
-"""Owns the order of a reading."""
+"""Reads Python files into packages of declarations."""
 
 from collections.abc import Mapping
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
 from schemas.generators.declarations import Package
-from schemas.generators.python.declared import Declared
 from schemas.generators.python.models import Models
+from schemas.generators.python.packages import Packages
 from schemas.generators.python.roots import declare_roots
 from schemas.generators.python.scopes import STEPS, Project, TooManySteps
-from schemas.generators.python.source import Source
+from schemas.generators.python.source import PythonFile
 
 
 def read_python(files: Mapping[str, str]) -> tuple[list[Package], list[Finding]]:
@@ -17,12 +17,12 @@ def read_python(files: Mapping[str, str]) -> tuple[list[Package], list[Finding]]
     sources, unread = [], list[Finding]()
     for file, text in sorted(files.items()):
         try:
-            sources.append(Source(file, text))
+            sources.append(PythonFile(file, text))
         except InputError as error:
             unread += error.findings
-    declared, project, reason = Declared(sources), Project(sources), ""
+    packages, project, reason = Packages(sources), Project(sources), ""
     try:
-        declare_roots(project, declared, Models(declared))
+        declare_roots(project, packages, Models(packages))
     except TooManySteps:
         reason = f"take more than {STEPS:,} steps to read"
     except RecursionError:
@@ -31,4 +31,4 @@ def read_python(files: Mapping[str, str]) -> tuple[list[Package], list[Finding]]
         message = f"No CRD was made: the types around {cls.node.name} {reason}."
         cls.place.report(LIMIT_EXCEEDED, message)
     findings = sorted([*unread, *project.findings], key=lambda x: (x.file or "", x.line or 0))
-    return [] if reason else list(declared.packages.values()), findings
+    return [] if reason else list(packages.by_path.values()), findings

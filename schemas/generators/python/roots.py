@@ -7,33 +7,33 @@ from contextlib import suppress
 from functools import cache
 
 from schemas.findings import Finding
-from schemas.generators.builder.fragments import kind_around
+from schemas.generators.builder.fragments import is_spec, kind_around
 from schemas.generators.declarations import MarkerComment, Package
-from schemas.generators.outermost import held, left_out, outermost, reached
 from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import Style, lineage, style_of, unknown_bases
 from schemas.generators.python.constants import NotConstant, is_enum, text_of
-from schemas.generators.python.declared import Declared
 from schemas.generators.python.models import Models
-from schemas.generators.python.project import (
+from schemas.generators.python.name_resolution import (
     attribute,
     base_expressions,
     name_of,
     resolve,
     subscripted,
 )
+from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr, Project, Scope
+from schemas.generators.type_graph import left_out_findings, nested, outermost, reachable
 
 _ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
 _ROOT = "+kubebuilder:object:root"
 _API_VERSION = ("apiVersion", "api_version")
 _OF_CUSTOM_GROUP = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9]*")
-_Node = Class | Expr
-_Below = Callable[[_Node], list[_Node]]
+_Type = Class | Expr
+_References = Callable[[_Type], list[_Type]]
 
 
-def declare_roots(project: Project, declared: Declared, models: Models) -> None:
-    below = cache(_mentioned)
+def declare_roots(project: Project, packages: Packages, models: Models) -> None:
+    references = cache(_mentioned)
     classes = [cls for module in project.modules for cls in _classes_of(module)]
     by_name: dict[str, list[Class]] = {}
     for cls in classes:
@@ -41,18 +41,18 @@ def declare_roots(project: Project, declared: Declared, models: Models) -> None:
     marked = [
         cls
         for cls in classes
-        if any(_ROOT_MARKER.match(x.text) for x in declared.markers(cls.scope.source, cls.node))
+        if any(_ROOT_MARKER.match(x.text) for x in packages.markers(cls.scope.source, cls.node))
         and not _is_list(cls)
         # FooSpec lends such markers to the kind that is assumed around it.
-        and ("spec" in _names(cls) or not re.fullmatch(".+Spec", cls.node.name))
+        and ("spec" in _names(cls) or not is_spec(cls.node.name))
     ]
     shaped = [cls for cls in classes if cls not in marked and _has_shape_of_kind(cls)]
-    specs = [cls for cls in classes if re.fullmatch(".+Spec", cls.node.name) and not is_enum(cls)]
+    specs = [cls for cls in classes if is_spec(cls.node.name) and not is_enum(cls)]
     candidates = [*marked, *shaped, *specs]
-    inner = _held(candidates, below) if len(candidates) > 1 else set()
+    inner = _nested(candidates, references) if len(candidates) > 1 else set()
     # With only metadata and a spec, a class that anything holds is a template.
     if templates := {x.node for x in shaped if not _names(x) & {*_API_VERSION, "kind", "status"}}:
-        inner |= templates & _held([cls for cls in classes if not _is_list(cls)], below)
+        inner |= templates & _nested([cls for cls in classes if not _is_list(cls)], references)
     inherited = {
         base.node
         for cls in candidates
@@ -62,7 +62,7 @@ def declare_roots(project: Project, declared: Declared, models: Models) -> None:
     outer = [
         cls
         for cls in shaped
-        if cls.node not in inner and (cls.node not in inherited or _stated(cls, "kind"))
+        if cls.node not in inner and (cls.node not in inherited or _fixed_value(cls, "kind"))
     ]
     kinds = marked + [cls for cls in outer if not _is_of_kubernetes(cls)]
     specs = [cls for cls in specs if cls.node not in inherited or _status_of(cls, by_name)]
@@ -70,14 +70,16 @@ def declare_roots(project: Project, declared: Declared, models: Models) -> None:
         specs = [] if kinds else [cls for cls in specs if cls.node not in inner]
         kinds = kinds or ([] if specs else outer)
     else:
-        specs = _outermost_models(classes, specs, below)
+        specs = _outermost_models(classes, specs, references)
     for cls in kinds:
-        _declare_kind(cls, declared, models)
-    statuses = [_declare_spec(cls, by_name, declared, models) for cls in specs]
-    project.report(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, below))
+        _declare_kind(cls, packages, models)
+    statuses = [_declare_spec(cls, by_name, packages, models) for cls in specs]
+    project.report(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, references))
 
 
-def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -> list[Class]:
+def _outermost_models(
+    classes: list[Class], specs: list[Class], references: _References
+) -> list[Class]:
     """With no kind to go by, the models that no other holds or inherits from."""
     own = [cls for cls in classes if _is_model(cls)]
     # A base that was not given may make a model of a class with methods.
@@ -92,16 +94,16 @@ def _outermost_models(classes: list[Class], specs: list[Class], below: _Below) -
         if (cls.node not in bases and not cls.node.name.endswith("Spec")) or cls.node.name == "Spec"
         if not (cls.node.name.endswith("Status") and cls.node.name.removesuffix("Status") in names)
     ]
-    types: list[_Node] = [*specs, *others]
-    chosen = outermost(types, specs, below) if len(types) > 1 else types
+    types: list[_Type] = [*specs, *others]
+    chosen = outermost(types, specs, references) if len(types) > 1 else types
     return [cls for cls in chosen if isinstance(cls, Class)]
 
 
 def _declare_spec(
-    cls: Class, by_name: dict[str, list[Class]], declared: Declared, models: Models
+    cls: Class, by_name: dict[str, list[Class]], packages: Packages, models: Models
 ) -> Class | None:
     """Gives the class that is declared as its status, if there is one."""
-    package = declared.package(cls.scope.source)
+    package = packages.package(cls.scope.source)
     name = models.declare(cls, package, cls.node.name)
     package.specs.add(name)
     _mark_as_root(package, name, False)
@@ -110,29 +112,26 @@ def _declare_spec(
     return status
 
 
-def _left_out(roots: list[Class], classes: list[Class], below: _Below) -> list[Finding]:
+def _left_out(roots: list[Class], classes: list[Class], references: _References) -> list[Finding]:
     """The models in the files of the kinds that are in no CRD."""
     files, nodes = {cls.scope.source for cls in roots}, {cls.node for cls in roots}
     rest = [x for x in classes if x.scope.source in files and x.node not in nodes and _is_model(x)]
-    used = reached(list[_Node](roots), below) if rest else ()
+    used = reachable(list[_Type](roots), references) if rest else ()
     nodes |= {base.node for cls in used if isinstance(cls, Class) for base in lineage(cls)}
-    return left_out(
-        (cls.node.name, cls.scope.source.span(cls.node)) for cls in rest if cls.node not in nodes
-    )
+    return left_out_findings((cls.node.name, cls.span) for cls in rest if cls.node not in nodes)
 
 
 def _is_model(cls: Class) -> bool:
     if is_enum(cls) or _is_list(cls):
         return False
-    has_methods = any(isinstance(each, ast.FunctionDef) for each in cls.node.body)
-    return style_of(cls) is not Style.PLAIN or (bool(_names(cls)) and not has_methods)
+    return style_of(cls) is not Style.PLAIN or (bool(_names(cls)) and not cls.methods)
 
 
-def _declare_kind(cls: Class, declared: Declared, models: Models) -> None:
-    api_version = _stated(cls, *_API_VERSION)
+def _declare_kind(cls: Class, packages: Packages, models: Models) -> None:
+    api_version = _fixed_value(cls, *_API_VERSION)
     is_custom = _OF_CUSTOM_GROUP.fullmatch(api_version)
-    package = declared.package(cls.scope.source, api_version if is_custom else "")
-    name = models.declare(cls, package, _stated(cls, "kind") or cls.node.name, is_kind=True)
+    package = packages.package(cls.scope.source, api_version if is_custom else "")
+    name = models.declare(cls, package, _fixed_value(cls, "kind") or cls.node.name, is_kind=True)
     _mark_as_root(package, name, True)
 
 
@@ -167,16 +166,16 @@ def _has_shape_of_kind(cls: Class) -> bool:
     if "spec" in names:
         return bool(names & {*_API_VERSION, "kind", "metadata", "status"})
     has_head = names >= {"kind", "metadata"} and not _is_list(cls)
-    return has_head and bool(_stated(cls, "kind") and _stated(cls, *_API_VERSION))
+    return has_head and bool(_fixed_value(cls, "kind") and _fixed_value(cls, *_API_VERSION))
 
 
 def _is_of_kubernetes(cls: Class) -> bool:
     """A model of a built-in kind, such as an operator keeps beside its own."""
-    api_version = _stated(cls, *_API_VERSION)
+    api_version = _fixed_value(cls, *_API_VERSION)
     return bool(api_version) and ("." not in api_version or ".k8s.io/" in api_version)
 
 
-def _stated(cls: Class, *names: str) -> str:
+def _fixed_value(cls: Class, *names: str) -> str:
     """The one value that a field is given, by its default or by a `Literal`."""
     given: list[Expr | None] = []
     for each in attributes_of(cls):
@@ -204,8 +203,8 @@ def _status_of(spec: Class, by_name: dict[str, list[Class]]) -> Class | None:
     return None if status is None or is_enum(status) else status
 
 
-def _held(starts: list[Class], below: _Below) -> set[ast.AST]:
-    return {cls.node for cls in held(list[_Node](starts), below)}
+def _nested(starts: list[Class], references: _References) -> set[ast.AST]:
+    return {cls.node for cls in nested(list[_Type](starts), references)}
 
 
 def _mentioned(holder: Class | Expr) -> list[Class | Expr]:

@@ -1,4 +1,4 @@
-"""Which statement binds each name of a module or a class."""
+"""The given files, and which statement binds each name of a module or a class."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import TypeGuard
 
 from schemas.findings import Code, Finding, Fix
 from schemas.generators.codes import at
+from schemas.generators.declarations import Span
 from schemas.generators.python.codes import NEEDS_RUNNING
 from schemas.generators.python.functional_classes import as_class
-from schemas.generators.python.libraries import LIBRARIES
-from schemas.generators.python.source import Source
+from schemas.generators.python.library_types import LIBRARIES
+from schemas.generators.python.source import PythonFile
 
 _MUTATORS = frozenset({"add", "append", "extend", "insert", "pop", "remove", "update"})
 
@@ -49,8 +50,16 @@ class Class:
     arguments: tuple[Expr, ...] = ()
 
     @property
+    def span(self) -> Span:
+        return self.scope.source.span(self.node)
+
+    @property
+    def methods(self) -> list[ast.FunctionDef]:
+        return [each for each in self.node.body if isinstance(each, ast.FunctionDef)]
+
+    @property
     def place(self) -> Expr:
-        return named_at(self.node.name, self.node, self.scope)
+        return name_at(self.node.name, self.node, self.scope)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +69,7 @@ class Function:
 
     @property
     def place(self) -> Expr:
-        return named_at(self.node.name, self.node, self.scope)
+        return name_at(self.node.name, self.node, self.scope)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +97,7 @@ class Binding:
 @dataclass(eq=False, slots=True)
 class Scope:
     project: Project
-    source: Source
+    source: PythonFile
     parent: Scope | None = None
     # The class whose body this is.
     cls: Class | None = None
@@ -179,7 +188,7 @@ class TooManySteps(Exception):
 class Project:
     """The given files, the imports between them, and what has been found in them so far."""
 
-    def __init__(self, sources: Iterable[Source]) -> None:
+    def __init__(self, sources: Iterable[PythonFile]) -> None:
         self.modules = [Scope(self, source).bind(source.body) for source in sources]
         self._by_last_part: dict[tuple[str, ...], list[Scope]] = {}
         for module in self.modules:
@@ -200,7 +209,7 @@ class Project:
     def report(self, *findings: Finding) -> None:
         self.findings |= dict.fromkeys(findings)
 
-    def imported(self, name: Imported, importer: Source) -> Symbol:
+    def imported(self, name: Imported, importer: PythonFile) -> Symbol:
         """What an import gives: a symbol of the given files, or else the dotted name itself."""
         if name.level or name.parts[0] not in LIBRARIES:
             for module in self._modules(replace(name, parts=name.parts[:-1]), importer):
@@ -228,14 +237,14 @@ class Project:
             self._following.remove((module, name))
 
     @staticmethod
-    def _anchored(name: Imported, importer: Source) -> Imported:
+    def _anchored(name: Imported, importer: PythonFile) -> Imported:
         """A relative import as a path from the top of the files, which level 1 then stands for."""
         if not name.level:
             return name
         kept = max(0, len(importer.folder) - name.level + 1)
         return Imported((*importer.folder[:kept], *name.parts), 1)
 
-    def _modules(self, name: Imported, importer: Source) -> list[Scope]:
+    def _modules(self, name: Imported, importer: PythonFile) -> list[Scope]:
         """The files that a module's name may mean, likeliest first.
 
         The given files may begin above the import path (`src/`) or below it (one package's folder).
@@ -262,7 +271,7 @@ def bound_before(bindings: list[Binding], line: int | None) -> Binding | None:
     return next((each for each in reversed(bindings) if line and each.line < line), None)
 
 
-def named_at(name: str, statement: ast.stmt, scope: Scope) -> Expr:
+def name_at(name: str, statement: ast.stmt, scope: Scope) -> Expr:
     """A use of `name` where a statement starts, for a look-up or for a finding to point at."""
     return Expr(ast.copy_location(ast.Name(name), statement), scope)
 

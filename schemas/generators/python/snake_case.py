@@ -16,17 +16,17 @@ from schemas.generators.python.classes import (
     unknown_bases,
 )
 from schemas.generators.python.comments import docstring
+from schemas.generators.python.name_resolution import name_of
 from schemas.generators.python.naming import msgspec_camel
-from schemas.generators.python.project import name_of
-from schemas.generators.python.scopes import Class, Scope, named_at
-from schemas.generators.python.source import Located, Source
+from schemas.generators.python.scopes import Class, Scope, name_at
+from schemas.generators.python.source import Located, PythonFile
 from schemas.words import first_few
 
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)+")
 _NAMING_SETTINGS = {"alias_generator", "rename", "letter_case", "**"}
 
 
-def advise_on_names(cls: Class, unaliased: list[Attribute]) -> None:
+def report_snake_case(cls: Class, unaliased: list[Attribute]) -> None:
     """One finding for each class that declares such fields."""
     if settings_of(cls).keys() & _NAMING_SETTINGS or any(unknown_bases(cls)):
         return
@@ -65,7 +65,7 @@ def _alias_generator(cls: Class) -> tuple[Edit, ...]:
     name = "to_camel"
     if name not in _module(cls).bindings:
         edits.append(_import(source, "from pydantic.alias_generators import to_camel"))
-    elif name_of(named_at(name, cls.node, cls.scope)) != f"pydantic.{name}":
+    elif name_of(name_at(name, cls.node, cls.scope)) != f"pydantic.{name}":
         name = "camel_case"
         edits.append(_import(source, f"from pydantic.alias_generators import to_camel as {name}"))
     keywords = f", alias_generator={name}"
@@ -86,12 +86,12 @@ def _last_argument(node: ast.ClassDef) -> Located:
     return max(written, key=lambda each: (each.lineno, each.col_offset))
 
 
-def _after(source: Source, node: Located, text: str) -> Edit:
+def _after(source: PythonFile, node: Located, text: str) -> Edit:
     span = source.span(node)
     return Edit(source.file, span.end_line, span.end_column, span.end_line, span.end_column, text)
 
 
-def _import(source: Source, statement: str) -> Edit:
+def _import(source: PythonFile, statement: str) -> Edit:
     head = list(takewhile(_is_head, source.body))
     indentation = source.indentation(source.body[0].lineno)
     line = (head[-1].end_lineno or 0) + 1 if head else 1

@@ -11,7 +11,7 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import InputError
 from schemas.generators.declarations import Span
 from schemas.generators.python.codes import SYNTAX_ERROR
-from schemas.generators.python.newer_syntax import mended, without_type_parameters
+from schemas.generators.python.newer_syntax import without_newer_syntax, without_type_parameters
 from schemas.limits import check_size
 
 Located = ast.expr | ast.stmt | ast.keyword
@@ -24,7 +24,7 @@ def as_text(string: str) -> str:
     return string.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-class Source:
+class PythonFile:
     """Raises `InputError` where the text is not Python."""
 
     def __init__(self, file: str, text: str) -> None:
@@ -72,7 +72,7 @@ class Source:
             line = (getattr(error, "lineno", None) or null_line) - bool(opening)
             line = max(1, min(line, len(self.lines) - 1))
             reason = getattr(error, "msg", str(error))
-            if attempts and (text := mended(self.text, line, reason)) != self.text:
+            if attempts and (text := without_newer_syntax(self.text, line, reason)) != self.text:
                 self.text, self.lines = text, text.split("\n")
                 return self._parse(attempts - 1)
             finding = SYNTAX_ERROR.at(

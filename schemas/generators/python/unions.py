@@ -7,13 +7,13 @@ from dataclasses import replace
 from schemas.extensions import INT_OR_STRING, PRESERVE
 from schemas.generators.python import codes
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import (
+from schemas.generators.python.type_schema import (
     ANY,
     ANY_OBJECT,
     INTEGER_OR_STRING,
     ONLY_NONE,
-    Member,
-    Shape,
+    Property,
+    TypeSchema,
     array_of,
     enum_is_widened,
     in_place_of_enum,
@@ -31,56 +31,56 @@ _ABOUT = {
 }
 
 
-def union(shapes: Sequence[Shape], where: Expr) -> Shape:
-    choices = list(dict.fromkeys(shape for shape in shapes if shape is not ONLY_NONE))
+def union(schemas: Sequence[TypeSchema], where: Expr) -> TypeSchema:
+    choices = list(dict.fromkeys(schema for schema in schemas if schema is not ONLY_NONE))
     if not choices:
         return ONLY_NONE
     where.scope.project.step(len(choices))
     joined = choices[0] if _are_one(choices) else _joined(choices, where)
-    return replace(joined, allows_none=any(shape.allows_none for shape in shapes))
+    return replace(joined, allows_none=any(schema.allows_none for schema in schemas))
 
 
-def _are_one(shapes: list[Shape]) -> bool:
-    first = shapes[0]
+def _are_one(schemas: list[TypeSchema]) -> bool:
+    first = schemas[0]
     return all(
         (each.keywords, each.element, each.members)
         == (first.keywords, first.element, first.members)
-        for each in shapes
+        for each in schemas
     )
 
 
-def _joined(shapes: list[Shape], where: Expr) -> Shape:
-    types = {INT_OR_STRING if INT_OR_STRING in each.keywords else each.type for each in shapes}
-    shared = _shared([shape.keywords for shape in shapes])
+def _joined(schemas: list[TypeSchema], where: Expr) -> TypeSchema:
+    types = {INT_OR_STRING if INT_OR_STRING in each.keywords else each.type for each in schemas}
+    shared = _shared([schema.keywords for schema in schemas])
     if "" in types:
         return ANY
     if types == {"object"}:
-        return _objects(shapes, shared, where)
+        return _objects(schemas, shared, where)
     if types == {"array"}:
-        item = union([shape.element or ANY for shape in shapes], where)
+        item = union([schema.element or ANY for schema in schemas], where)
         is_scalar = item.type not in ("object", "array") and not item.allows_none
         plain = {key: value for key, value in shared.items() if not key.startswith("x-")}
-        return array_of(item).having(shared if is_scalar else plain)
+        return array_of(item).with_keywords(shared if is_scalar else plain)
     if types == {"integer", "number"}:
-        return Shape(shared | {"type": "number"})
+        return TypeSchema(shared | {"type": "number"})
     if len(types) == 1:
-        return Shape(shared)
+        return TypeSchema(shared)
     if types <= {"integer", "string", INT_OR_STRING}:
-        return _integer_or_string(shapes, where)
+        return _integer_or_string(schemas, where)
     return _loose(ANY, " and ".join(sorted(types)).replace("x-kubernetes-", ""), where)
 
 
-def _loose(shape: Shape, mixed: str, where: Expr) -> Shape:
+def _loose(schema: TypeSchema, mixed: str, where: Expr) -> TypeSchema:
     message = f"`{where}` mixes {mixed}, so the server keeps the value and does not check it."
     where.report(codes.LOOSE_UNION, message)
-    return shape
+    return schema
 
 
-def report_widened_enum(shape: Shape, where: Expr) -> None:
-    if enum_is_widened(shape.enum):
+def report_widened_enum(schema: TypeSchema, where: Expr) -> None:
+    if enum_is_widened(schema.enum):
         message = (
             f"`{where}` cannot have an enum, as it takes values of another type too. The server "
-            f"accepts more than {', '.join(map(repr, shape.enum))} there."
+            f"accepts more than {', '.join(map(repr, schema.enum))} there."
         )
         where.report(codes.CONSTRAINT_DROPPED, message)
 
@@ -107,37 +107,39 @@ def _shared(each: list[JsonObject]) -> JsonObject:
     return shared
 
 
-def _integer_or_string(shapes: list[Shape], where: Expr) -> Shape:
+def _integer_or_string(schemas: list[TypeSchema], where: Expr) -> TypeSchema:
     """Bounds say nothing of a string, nor a pattern of a number, so each side keeps its own."""
     joined = INTEGER_OR_STRING
-    if all("enum" in shape.keywords for shape in shapes):
-        return joined.having({"enum": _shared([shape.keywords for shape in shapes])["enum"]})
-    if all("enum" in shape.keywords for shape in shapes if shape.type != "string"):
-        numbers = _shared([shape.keywords for shape in shapes if shape.type != "string"])
-        report_widened_enum(Shape(numbers), where)
+    if all("enum" in schema.keywords for schema in schemas):
+        return joined.with_keywords(
+            {"enum": _shared([schema.keywords for schema in schemas])["enum"]}
+        )
+    if all("enum" in schema.keywords for schema in schemas if schema.type != "string"):
+        numbers = _shared([schema.keywords for schema in schemas if schema.type != "string"])
+        report_widened_enum(TypeSchema(numbers), where)
     for name, keys in _ABOUT.items():
-        sides = [shape for shape in shapes if shape.type in (name, "")]
+        sides = [schema for schema in schemas if schema.type in (name, "")]
         side = _shared([each.keywords | in_place_of_enum(each.enum) for each in sides])
-        joined = joined.having({key: side[key] for key in keys if key in side})
+        joined = joined.with_keywords({key: side[key] for key in keys if key in side})
     return joined
 
 
-def _objects(shapes: list[Shape], shared: JsonObject, where: Expr) -> Shape:
-    if all(shape.element for shape in shapes):
-        return map_of(union([shape.element or ANY for shape in shapes], where))
-    if any(shape.members is None for shape in shapes):
-        if any(shape.members is None and not shape.element for shape in shapes):
+def _objects(schemas: list[TypeSchema], shared: JsonObject, where: Expr) -> TypeSchema:
+    if all(schema.element for schema in schemas):
+        return map_of(union([schema.element or ANY for schema in schemas], where))
+    if any(schema.members is None for schema in schemas):
+        if any(schema.members is None and not schema.element for schema in schemas):
             return ANY_OBJECT
         return _loose(ANY_OBJECT, "a model and a map", where)
-    by_key: dict[str, list[Member]] = {}
-    for shape in shapes:
-        for member in shape.members or ():
+    by_key: dict[str, list[Property]] = {}
+    for schema in schemas:
+        for member in schema.members or ():
             by_key.setdefault(member.key, []).append(member)
-    members = tuple(_member(found, len(shapes), where) for found in by_key.values())
+    members = tuple(_member(found, len(schemas), where) for found in by_key.values())
     keywords = {key: shared[key] for key in shared if key not in ("anyOf", "default")}
-    if any(PRESERVE in shape.keywords for shape in shapes):
+    if any(PRESERVE in schema.keywords for schema in schemas):
         keywords[PRESERVE] = True
-    choices = [choice for shape in shapes for choice in _choices(shape, members)]
+    choices = [choice for schema in schemas for choice in _choices(schema, members)]
     if all(choices):
         keywords["anyOf"] = choices
     message = (
@@ -145,15 +147,15 @@ def _objects(shapes: list[Shape], shared: JsonObject, where: Expr) -> Shape:
         "not share, and the markers and rules on the classes, are left out."
     )
     where.report(codes.MERGED_UNION, message)
-    return Shape(keywords, members=members)
+    return TypeSchema(keywords, members=members)
 
 
-def _member(found: list[Member], models: int, where: Expr) -> Member:
+def _member(found: list[Property], models: int, where: Expr) -> Property:
     is_in_all = len(found) == models
-    shape = union([member.shape for member in found], where)
+    schema = union([member.schema for member in found], where)
     if not is_in_all:
         # The server would give one model's default to objects of the others.
-        shape = shape.without("default")
+        schema = schema.without("default")
     markers = tuple(
         marker
         for marker in found[0].declaration.markers
@@ -161,35 +163,37 @@ def _member(found: list[Member], models: int, where: Expr) -> Member:
         and (is_in_all or not re.match(r"\+(\w+:)*(required|default)\b", marker.text, re.I))
     )
     required = is_in_all and all(member.required for member in found)
-    return Member(found[0].declaration._replace(markers=markers), shape, required)
+    return Property(found[0].declaration._replace(markers=markers), schema, required)
 
 
-def _choices(model: Shape, merged: tuple[Member, ...]) -> list[JsonObject]:
+def _choices(model: TypeSchema, merged: tuple[Property, ...]) -> list[JsonObject]:
     """What sets a model apart in the merged object: its required fields, and its tags."""
     if model.model is None and "anyOf" in model.keywords:
         return list(map(mapping, sequence(model.keywords["anyOf"])))
     outer = {member.key: member for member in merged}
     own = model.members or ()
     required = sorted(each.key for each in own if each.required and not outer[each.key].required)
-    tagged = (each for each in own if each.shape.enum not in ([], outer[each.key].shape.enum))
-    tags = {each.key: {"enum": each.shape.enum} for each in tagged}
+    tagged = (each for each in own if each.schema.enum not in ([], outer[each.key].schema.enum))
+    tags = {each.key: {"enum": each.schema.enum} for each in tagged}
     return [{key: value for key, value in (("properties", tags), ("required", required)) if value}]
 
 
-def one_of_values(values: Sequence[JsonValue], where: Expr) -> Shape:
+def one_of_values(values: Sequence[JsonValue], where: Expr) -> TypeSchema:
     """The schema of a `Literal` or an enum."""
     return union([_exactly(value) for value in values], where)
 
 
-def _exactly(value: JsonValue) -> Shape:
+def _exactly(value: JsonValue) -> TypeSchema:
     if isinstance(value, list | dict):
         return ANY
-    return ONLY_NONE if value is None else Shape({"type": type_of_value(value), "enum": [value]})
+    return (
+        ONLY_NONE if value is None else TypeSchema({"type": type_of_value(value), "enum": [value]})
+    )
 
 
-def tuple_of(items: list[Shape], where: Expr) -> Shape:
+def tuple_of(items: list[TypeSchema], where: Expr) -> TypeSchema:
     """A tuple. A CRD has one schema for all of a list's items."""
     if not items:
         return array_of(ANY)
     item = union([each.without("default") for each in items], where)
-    return array_of(item).having({"minItems": len(items), "maxItems": len(items)})
+    return array_of(item).with_keywords({"minItems": len(items), "maxItems": len(items)})

@@ -17,6 +17,8 @@ from schemas.limits import check_size
 
 
 class Tree(Protocol):
+    """The files that a preview may read."""
+
     # Where downloaded modules are kept, if anywhere.
     module_cache: str | None
     # The go command's, such as GOWORK.
@@ -37,7 +39,7 @@ class Tree(Protocol):
 
 
 class GivenTree:
-    """Never touches the file system."""
+    """Files in memory. It never touches the file system."""
 
     module_cache: str | None = None
 
@@ -71,6 +73,8 @@ class GivenTree:
 
 
 class DiskTree:
+    """Files on disk, with the settings of the go command."""
+
     def __init__(self, *, relative_labels: bool) -> None:
         self._base = Path.cwd() if relative_labels else None
         self.settings: Mapping[str, str] = _go_settings()

@@ -1,27 +1,28 @@
-"""What each marker does to a schema."""
+"""What each marker does to a schema.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/markers/validation.go and topology.go
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Any
 
 from schemas.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, RULES
 from schemas.generators import codes
-from schemas.generators.builder.draft import Draft, FromMarker, Problem, unwrapped
+from schemas.generators.builder.raw_schema import FromMarker, PendingFinding, RawSchema, unwrapped
 from schemas.generators.markers import Marker, Markers
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.releases import Release
+from schemas.json_types import JsonObject
 
 ONE_OF = {
     f"{VALIDATION}AtMostOneOf": ("<= 1", "at most one of the fields in [{}] may be set"),
     f"{VALIDATION}ExactlyOneOf": ("== 1", "exactly one of the fields in [{}] must be set"),
     f"{VALIDATION}AtLeastOneOf": (">= 1", "at least one of the fields in [{}] must be set"),
 }
-_CHOICES = {
-    LIST_TYPE: ("atomic", "set", "map"),
-    MAP_TYPE: ("atomic", "granular"),
-}
+_CHOICES = {LIST_TYPE: ("atomic", "set", "map"), MAP_TYPE: ("atomic", "granular")}
+_BOUNDS = ("maximum", "minimum", "multipleOf")
 _REASONS = ("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate")
 _LEAST = {"string": "minLength", "array": "minItems", "object": "minProperties"}
 _URL = re.compile(r"(/|[a-zA-Z][a-zA-Z0-9+.-]*:(?!//[^/?]* ))[^\x00-\x1f\x7f]*|\*")
@@ -32,27 +33,29 @@ class _Misapplied(Exception):
 
 
 def apply_markers(
-    draft: Draft, markers: Markers, release: Release, constants: tuple[str, ...] | None = None
-) -> list[Problem]:
-    """Changes `draft`. `constants` are those of a string type, and None for anything else."""
+    raw: RawSchema, markers: Markers, release: Release, constants: tuple[str, ...] | None = None
+) -> list[PendingFinding]:
+    """Changes `raw`. `constants` are those of a string type, and None for anything else."""
     every = [marker for group in markers.values() for marker in group if marker.definition.keyword]
     ordered = sorted(every, key=lambda marker: (_turn(marker), marker.definition.keyword != "type"))
-    problems = [] if len(ordered) < 2 else list(_order_matters(ordered, draft))
+    problems = [] if len(ordered) < 2 else list(_order_matters(ordered, raw))
     for marker in ordered:
         name = marker.definition.name
         try:
-            target = _items(draft) if name.startswith(ITEMS) else draft
+            target = _items(raw) if name.startswith(ITEMS) else raw
             _check_type(target, marker)
-            _apply(target.keywords, marker, release, constants)
+            _apply(target, marker, release, constants)
         except _Misapplied as error:
             # Nothing is known about a placeholder, and it has a finding already.
-            if not draft.is_placeholder:
+            if not raw.is_placeholder:
                 message = f"+{name} {error}."
-                problems.append(Problem(codes.MARKER_MISAPPLIED, message, marker.comment.span))
+                problems.append(
+                    PendingFinding(codes.MARKER_MISAPPLIED, message, marker.comment.span)
+                )
     if "k8s:required" in markers and release.has("k8s-required-means-not-empty"):
-        otherwise = "minProperties" if draft.reference else None
-        if least := _LEAST.get(draft.keywords.get("type", ""), otherwise):
-            draft.keywords.setdefault(least, 1)
+        otherwise = "minProperties" if raw.reference else None
+        if least := _LEAST.get(raw.keywords.get("type", ""), otherwise):
+            raw.keywords.setdefault(least, 1)
     return problems
 
 
@@ -60,7 +63,7 @@ def _turn(marker: Marker) -> tuple[bool, int]:
     return marker.definition.name.startswith(ITEMS), marker.definition.priority
 
 
-def _order_matters(markers: list[Marker], draft: Draft) -> Iterator[Problem]:
+def _order_matters(markers: list[Marker], raw: RawSchema) -> Iterator[PendingFinding]:
     """controller-gen takes the different markers of one turn in random order."""
     for first, second in combinations({m.definition.name: m for m in markers}.values(), 2):
         one, other = first.definition, second.definition
@@ -68,45 +71,46 @@ def _order_matters(markers: list[Marker], draft: Draft) -> Iterator[Problem]:
             continue
         if one.keyword == other.keyword and first.value != second.value:
             outcome = f"{one.keyword} differs between runs"
-        elif one.keyword == "type" and other.needs and draft.keywords.get("type") != first.value:
+        elif one.keyword == "type" and other.needs and raw.keywords.get("type") != first.value:
             outcome = "it fails on some runs; move the second to the type's declaration"
         else:
             continue
         message = (
             f"controller-gen applies +{one.name} and +{other.name} in either order, so {outcome}."
         )
-        yield Problem(codes.OUTPUT_VARIES, message, second.comment.span)
+        yield PendingFinding(codes.OUTPUT_VARIES, message, second.comment.span)
 
 
-def _items(draft: Draft) -> Draft:
-    items = draft.keywords.get("items")
-    if draft.keywords.get("type") != "array" or not isinstance(items, Draft):
-        raise _Misapplied(f"needs a list{_but(draft)}")
-    copy = draft.keywords["items"] = items.copy()
+def _items(raw: RawSchema) -> RawSchema:
+    items = raw.keywords.get("items")
+    if raw.keywords.get("type") != "array" or not isinstance(items, RawSchema):
+        raise _Misapplied(f"needs a list{_but(raw)}")
+    copy = raw.keywords["items"] = items.copy()
     return copy
 
 
-def _check_type(draft: Draft, marker: Marker) -> None:
-    needs, keywords = marker.definition.needs, draft.keywords
-    if not needs or keywords.get("type", "") in needs or draft.is_placeholder:
+def _check_type(raw: RawSchema, marker: Marker) -> None:
+    needs, keywords = marker.definition.needs, raw.keywords
+    if not needs or keywords.get("type", "") in needs or raw.is_placeholder:
         return
     if "string" not in needs or not keywords.get(INT_OR_STRING):
-        raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_but(draft)}")
+        raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_but(raw)}")
 
 
-def _but(draft: Draft) -> str:
-    found = draft.keywords.get("type")
-    if draft.reference and found in (None, "array"):
+def _but(raw: RawSchema) -> str:
+    found = raw.keywords.get("type")
+    if raw.reference and found in (None, "array"):
         return (
-            f", and controller-gen does not look inside {draft.reference.name} to find one; "
+            f", and controller-gen does not look inside {raw.reference.name} to find one; "
             f"move the marker to that type{'' if found else f' or add +{VALIDATION}Type'}"
         )
     return f", not {found}" if found else ", and the schema has no type"
 
 
 def _apply(
-    keywords: dict[str, Any], marker: Marker, release: Release, constants: tuple[str, ...] | None
+    raw: RawSchema, marker: Marker, release: Release, constants: tuple[str, ...] | None
 ) -> None:
+    keywords = raw.keywords
     name, keyword, value = marker.definition.name, marker.definition.keyword, marker.value
     assert keyword
     if keyword == RULES:
@@ -120,7 +124,7 @@ def _apply(
         if value is not None:
             keywords[keyword] = FromMarker(value)
     elif keyword == LIST_TYPE:
-        keywords[keyword] = FromMarker(_plain(keyword, value, keywords))
+        keywords[keyword] = FromMarker(_checked(keyword, marker, keywords.get("type")))
     elif keyword == LIST_KEYS:
         if unwrapped(keywords.get(LIST_TYPE)) != "map":
             raise _Misapplied("needs +listType=map beside it")
@@ -128,44 +132,27 @@ def _apply(
         if value not in keys or not release.has("list-map-keys-are-unique"):
             keywords[keyword] = [*keys, value]
     else:
-        value = _CHECKS.get(keyword, _plain)(keyword, value, keywords)
+        value = _checked(keyword, marker, keywords.get("type"))
         if value is None or value is False or value == "":
             keywords.pop(keyword, None)
         else:
             keywords[keyword] = value
 
 
-def _plain(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
+def _checked(keyword: str, marker: Marker, schema_type: str | None) -> object:
+    """The marker's value as the keyword's, if controller-gen takes it."""
+    value = marker.value
     if keyword in _CHOICES and value not in _CHOICES[keyword]:
         raise _Misapplied(f"must be {' or '.join(_CHOICES[keyword])}, not `{value}`")
-    return value
-
-
-def _bound(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
-    if keywords.get("type") == "integer" and value != int(value):
+    if keyword in _BOUNDS and schema_type == "integer" and value != int(value):
         raise _Misapplied(f"must be a whole number on an integer, not {value}")
-    return value
-
-
-def _title(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
-    if not isinstance(value, str):
+    if keyword == "title" and not isinstance(value, str):
         raise _Misapplied("must be a string; put it in quotes")
-    return value
-
-
-def _external_docs(keyword: str, value: Any, keywords: dict[str, Any]) -> Any:
+    if keyword != "externalDocs":
+        return value
     if not _URL.fullmatch(value["url"]):
         raise _Misapplied(f"needs an absolute URL, not `{value['url']}`")
     return {key: text for key, text in sorted(value.items()) if text}
-
-
-_CHECKS: dict[str, Callable[[str, Any, dict[str, Any]], Any]] = {
-    "maximum": _bound,
-    "minimum": _bound,
-    "multipleOf": _bound,
-    "title": _title,
-    "externalDocs": _external_docs,
-}
 
 
 def _constants(constants: tuple[str, ...] | None) -> list[str]:
@@ -181,7 +168,7 @@ def _as_go_writes_json(text: str) -> str:
     return re.sub("[<>&]", lambda found: f"\\u{ord(found[0]):04x}", written)
 
 
-def _rule(marker: Marker, release: Release) -> dict[str, Any]:
+def _rule(marker: Marker, release: Release) -> JsonObject:
     name, value = marker.definition.name, marker.value
     if name == "k8s:immutable":
         return {"message": "field is immutable", "rule": "self == oldSelf"}

@@ -1,4 +1,4 @@
-"""Which of some types hold the others. Both languages choose what to preview by this."""
+"""Finds the types that no other type holds, around which both languages assume a kind."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
@@ -10,23 +10,23 @@ from schemas.generators.declarations import Span
 T = TypeVar("T", bound=Hashable)
 
 
-def reached(starts: Iterable[T], below: Callable[[T], Iterable[T]]) -> set[T]:
+def reachable(starts: Iterable[T], references: Callable[[T], Iterable[T]]) -> set[T]:
     """The starts, and all that they lead to."""
     found = set(pending := list(starts))
     while pending:
-        new = set(below(pending.pop())) - found
+        new = set(references(pending.pop())) - found
         found |= new
         pending += new
     return found
 
 
-def held(starts: Sequence[T], below: Callable[[T], Iterable[T]]) -> set[T]:
+def nested(starts: Sequence[T], references: Callable[[T], Iterable[T]]) -> set[T]:
     """Those of the starts that another of them leads to."""
     sources: dict[T, set[T]] = {}
     pending = [(each, each) for each in starts]
     while pending:
         start, holder = pending.pop()
-        for each in below(holder):
+        for each in references(holder):
             found = sources.setdefault(each, set())
             # Two sources are enough to know that one of them is not the type itself.
             if start not in found and len(found) < 2:
@@ -36,22 +36,22 @@ def held(starts: Sequence[T], below: Callable[[T], Iterable[T]]) -> set[T]:
 
 
 def outermost(
-    types: Sequence[T], likely: Sequence[T], below: Callable[[T], Iterable[T]]
+    types: Sequence[T], likely: Sequence[T], references: Callable[[T], Iterable[T]]
 ) -> list[T]:
     """The types that no other holds. If some are `likely`, only those and their holders count."""
     if likely:
         above: dict[T, list[T]] = {}
-        for holder in reached(types, below):
-            for each in below(holder):
+        for holder in reachable(types, references):
+            for each in references(holder):
                 above.setdefault(each, []).append(holder)
-        holders = reached(likely, lambda each: above.get(each, ()))
+        holders = reachable(likely, lambda each: above.get(each, ()))
         types = [each for each in types if each in holders]
-    inner = held(types, below)
+    inner = nested(types, references)
     # Types that only hold each other still make a kind.
     return [each for each in types if each not in inner] or [*likely, *types][:1]
 
 
-def left_out(types: Iterable[tuple[str, Span]]) -> list[Finding]:
+def left_out_findings(types: Iterable[tuple[str, Span]]) -> list[Finding]:
     """Names the types that are in no CRD, in one finding for each file."""
     by_file: dict[str, list[tuple[str, Span]]] = {}
     for name, span in types:

@@ -1,17 +1,22 @@
-"""The CRD around the schemas: names, versions, subresources and columns."""
+"""The CRD around the schemas: names, versions, subresources and columns.
 
-from typing import Any
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/spec.go and crd/markers/crd.go
+"""
 
-from schemas.findings import Finding
+from collections.abc import Mapping
+
+from schemas.findings import BLOCKING_GAPS, Finding
 from schemas.generators import codes
 from schemas.generators.builder.plurals import plural
-from schemas.generators.builder.result import Root
+from schemas.generators.builder.result import Build, Root
 from schemas.generators.markers import Marker, MarkerReader, Markers
 from schemas.generators.releases import Release
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
+from schemas.not_generated import ANNOTATION
 
-STAMP = "controller-gen.kubebuilder.io/version"
+VERSION_ANNOTATION = "controller-gen.kubebuilder.io/version"
 # controller-gen makes nothing of Python, though its markers and layout are followed.
-PYTHON_STAMP = "crd-explorer/follows-controller-gen"
+PYTHON_VERSION_ANNOTATION = "crd-explorer/follows-controller-gen"
 _SCALE_KEYS = {
     "selectorpath": "labelSelectorPath",
     "specpath": "specReplicasPath",
@@ -20,12 +25,12 @@ _SCALE_KEYS = {
 _NEED_THE_VERSION = ("subresource:status", "subresource:scale", "printcolumn", "selectablefield")
 
 
-def definition(
-    versions: list[tuple[Root, dict[str, Any]]],
+def make_crd(
+    versions: list[tuple[Root, JsonObject]],
     reader: MarkerReader,
     release: Release,
     findings: list[Finding],
-) -> dict[str, Any] | None:
+) -> JsonObject | None:
     """The CRD for the versions of one kind, each with its schema. None if all are skipped."""
     first = versions[0][0]
     kind = first.declaration.name
@@ -48,21 +53,50 @@ def definition(
         message = f"The versions of {kind} have different +kubebuilder:resource markers."
         findings.append(codes.at(codes.OUTPUT_VARIES, message, resources[-1][-1].comment.span))
     metadata = _metadata([m for each in every for m in _all(each, "metadata")], findings)
-    stamp = STAMP if first.package.language == "go" else PYTHON_STAMP
-    metadata.setdefault("annotations", {})[stamp] = release.version
+    annotation = VERSION_ANNOTATION if first.package.language == "go" else PYTHON_VERSION_ANNOTATION
+    metadata.setdefault("annotations", {})[annotation] = release.version
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": _sorted(metadata | {"name": f"{names['plural']}.{first.group}"}),
+        "metadata": _sorted({**metadata, "name": f"{names['plural']}.{first.group}"}),
         "spec": {"group": first.group, "names": names, "scope": scope, "versions": entries},
     }
+
+
+def mark_not_generated(built: Build) -> None:
+    """Takes controller-gen's name off the CRDs that the source does not generate, and says why."""
+    # A fault that is in no one CRD, such as a marker that cannot be read, counts for all.
+    faults = [f for f in built.findings if f.severity == "error" or f.code.gap in BLOCKING_GAPS]
+    for crd in built.crds if faults else ():
+        name = crd_name(crd)
+        if own := [each for each in faults if name in built.affected_crds.get(each, (name,))]:
+            annotations = mapping(value_at(crd, ("metadata", "annotations")))
+            del annotations[
+                VERSION_ANNOTATION
+                if VERSION_ANNOTATION in annotations
+                else PYTHON_VERSION_ANNOTATION
+            ]
+            annotations[ANNOTATION] = _reason(own)
+
+
+def _reason(faults: list[Finding]) -> str:
+    more = f" The preview has {len(faults) - 1} more like it." if len(faults) > 1 else ""
+    return (
+        "This source generates no such CRD. This is a draft, which may have placeholders or lack "
+        f"fields. {faults[0].message}{more}"
+    )
+
+
+def crd_name(crd: JsonValue) -> str:
+    """The CRD's `metadata.name`, or nothing if it has none."""
+    return text(value_at(crd, ("metadata", "name")))
 
 
 def _all(markers: Markers, name: str) -> list[Marker]:
     return markers.get(f"kubebuilder:{name}", [])
 
 
-def _sorted(values: dict[str, Any]) -> dict[str, Any]:
+def _sorted(values: Mapping[str, JsonValue]) -> JsonObject:
     return {key: values[key] for key in sorted(values)}
 
 
@@ -74,23 +108,23 @@ def _is_skipped(markers: Markers, findings: list[Finding]) -> bool:
     return bool(skips)
 
 
-def _version(root: Root, schema: dict[str, Any], markers: Markers) -> dict[str, Any]:
-    entry: dict[str, Any] = {
+def _version(root: Root, schema: JsonObject, markers: Markers) -> JsonObject:
+    entry: JsonObject = {
         "name": root.version,
         "schema": {"openAPIV3Schema": schema},
         "served": not _all(markers, "unservedversion"),
         "storage": bool(_all(markers, "storageversion")),
     }
+    subresources: JsonObject = {}
     if columns := _all(markers, "printcolumn"):
         entry["additionalPrinterColumns"] = [_column(marker.value) for marker in columns]
-        entry["subresources"] = {}
     for marker in _all(markers, "subresource:scale"):
-        scale = {
-            key: marker.value[name] for name, key in _SCALE_KEYS.items() if name in marker.value
-        }
-        entry.setdefault("subresources", {})["scale"] = scale
+        given = marker.value
+        subresources["scale"] = {key: given[x] for x, key in _SCALE_KEYS.items() if x in given}
     if _all(markers, "subresource:status"):
-        entry.setdefault("subresources", {})["status"] = {}
+        subresources["status"] = {}
+    if subresources or columns:
+        entry["subresources"] = subresources
     if fields := _all(markers, "selectablefield"):
         entry["selectableFields"] = [{"jsonPath": marker.value["JSONPath"]} for marker in fields]
     if deprecations := _all(markers, "deprecatedversion"):
@@ -100,17 +134,13 @@ def _version(root: Root, schema: dict[str, Any], markers: Markers) -> dict[str, 
     return _sorted(entry)
 
 
-def _column(arguments: dict[str, Any]) -> dict[str, Any]:
-    column = {
-        "jsonPath": arguments["JSONPath"],
-        "name": arguments["name"],
-        "type": arguments["type"],
-    }
-    optional = ("description", "format", "priority")
-    return _sorted(column | {key: arguments[key] for key in optional if arguments.get(key)})
+def _column(arguments: JsonObject) -> JsonObject:
+    column = {key: value for key, value in arguments.items() if value or key in ("name", "type")}
+    column.pop("JSONPath", None)
+    return _sorted(column | {"jsonPath": arguments["JSONPath"]})
 
 
-def _check_versions(entries: list[dict[str, Any]], root: Root, findings: list[Finding]) -> None:
+def _check_versions(entries: list[JsonObject], root: Root, findings: list[Finding]) -> None:
     if len(entries) == 1:
         entries[0]["storage"] = True
     kind, span = root.declaration.name, root.declaration.span
@@ -121,14 +151,14 @@ def _check_versions(entries: list[dict[str, Any]], root: Root, findings: list[Fi
         findings.append(codes.at(codes.VERSIONS_INVALID, f"No version of {kind} is served.", span))
 
 
-def _names(kind: str, resources: list[Marker]) -> tuple[dict[str, Any], str]:
-    names: dict[str, Any] = {
+def _names(kind: str, resources: list[Marker]) -> tuple[JsonObject, str]:
+    names: JsonObject = {
         "kind": kind,
         "listKind": f"{kind}List",
         "plural": plural(kind),
         "singular": kind.lower(),
     }
-    last: dict[str, Any] = {}
+    last: JsonObject = {}
     for marker in resources:
         last = marker.value
         names["plural"] = last.get("path") or names["plural"]
@@ -136,12 +166,12 @@ def _names(kind: str, resources: list[Marker]) -> tuple[dict[str, Any], str]:
     # The last marker resets these three, even where it does not mention them.
     for argument, key in (("shortName", "shortNames"), ("categories", "categories")):
         if last.get(argument):
-            names[key] = list(last[argument])
-    return _sorted(names), last.get("scope") or "Namespaced"
+            names[key] = list(sequence(last[argument]))
+    return _sorted(names), text(last.get("scope")) or "Namespaced"
 
 
-def _metadata(markers: list[Marker], findings: list[Finding]) -> dict[str, Any]:
-    metadata: dict[str, Any] = {}
+def _metadata(markers: list[Marker], findings: list[Finding]) -> dict[str, JsonObject]:
+    metadata: dict[str, JsonObject] = {}
     for marker in markers:
         for section, entries in marker.value.items():
             for entry in entries or ():

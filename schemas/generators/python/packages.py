@@ -1,4 +1,4 @@
-"""The packages of the declaration model, one for each module, as types are added to them."""
+"""Collects the types that have been read into one package for each Python module."""
 
 import ast
 import re
@@ -8,29 +8,29 @@ from itertools import count
 from schemas.generators.builder.roots import VERSION_NAME
 from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
 from schemas.generators.python.comments import Comments
-from schemas.generators.python.defaults import with_marked_limits
-from schemas.generators.python.shapes import Shape, type_expression
-from schemas.generators.python.source import Source
+from schemas.generators.python.defaults import with_marker_keywords
+from schemas.generators.python.source import PythonFile
+from schemas.generators.python.type_schema import TypeSchema, type_expression
 
 _SHARED = re.compile(
     r"\+(groupName|versionName|kubebuilder:validation:Optional|kubebuilder:skip)\b"
 )
 
 
-class Declared:
-    def __init__(self, sources: list[Source]) -> None:
+class Packages:
+    def __init__(self, sources: list[PythonFile]) -> None:
         self.comments = {source: Comments(source) for source in sources}
-        self.packages: dict[str, Package] = {}
+        self.by_path: dict[str, Package] = {}
         self._marked = {
             source: markers
             for source, comments in self.comments.items()
             if (markers := comments.package_markers())
         }
 
-    def package(self, source: Source, api_version: str = "") -> Package:
+    def package(self, source: PythonFile, api_version: str = "") -> Package:
         """A kind that states its apiVersion gets a package to itself. Markers still come first."""
         path = f"{source.file} ({api_version})" if api_version else source.file
-        if path not in self.packages:
+        if path not in self.by_path:
             parts = source.module or ("main",)
             name = next((x for x in reversed(parts) if VERSION_NAME.fullmatch(x)), parts[-1])
             group, _, version = api_version.partition("/")
@@ -39,27 +39,27 @@ class Declared:
             for marker in [*map(MarkerComment, stated), *self._inherited(source)]:
                 if all(_name(marker) != _name(other) for other in markers):
                     markers.append(marker)
-            self.packages[path] = Package(path, name, markers=markers, language="python")
-        return self.packages[path]
+            self.by_path[path] = Package(path, name, markers=markers, language="python")
+        return self.by_path[path]
 
-    def add(self, package: Package, declaration: TypeDecl, shape: Shape) -> Shape:
-        """Declares a type, under a name that is free, and gives the shape of a use of it."""
+    def add(self, package: Package, declaration: TypeDecl, schema: TypeSchema) -> TypeSchema:
+        """Declares a type, under a name that is free, and gives the schema of a use of it."""
         # The builder would take an enum named FooStatus for the status of Foo.
-        first = 2 if declaration.name.endswith("Status") and shape.type != "object" else 1
+        first = 2 if declaration.name.endswith("Status") and schema.type != "object" else 1
         names = (f"{declaration.name}{'' if n == 1 else n}" for n in count(first))
         name = next(each for each in names if each not in package.types)
-        package.types[name] = declaration._replace(name=name, type=type_expression(shape))
+        package.types[name] = declaration._replace(name=name, type=type_expression(schema))
         # Only `roots` says which types are kinds.
-        if name.endswith("Spec") or any(member.key == "spec" for member in shape.members or ()):
+        if name.endswith("Spec") or any(member.key == "spec" for member in schema.members or ()):
             package.borrowed.add(name)
-        use = replace(shape, declared=(Named(package.path, name), shape))
-        return with_marked_limits(use, declaration.markers, "type")
+        use = replace(schema, declared=(Named(package.path, name), schema))
+        return with_marker_keywords(use, declaration.markers, "type")
 
-    def markers(self, source: Source, statement: ast.stmt) -> tuple[MarkerComment, ...]:
+    def markers(self, source: PythonFile, statement: ast.stmt) -> tuple[MarkerComment, ...]:
         comments = self.comments[source]
         return comments.markers(statement) if comments.may_have_markers else ()
 
-    def _inherited(self, source: Source) -> list[MarkerComment]:
+    def _inherited(self, source: PythonFile) -> list[MarkerComment]:
         """The package markers of `__init__.py` files above, or of one other file in the folder."""
         above = [
             other

@@ -6,7 +6,7 @@ import ast
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from schemas.extensions import PRESERVE
 from schemas.generators.builder.known import INT_OR_STRING_SCHEMA, PLACEHOLDER
@@ -23,15 +23,16 @@ from schemas.generators.declarations import (
 from schemas.json_types import JsonObject, JsonValue, sequence
 from schemas.structural.values import TYPE_NAMES
 
+T = TypeVar("T")
 _BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class Property:
     """A field of an object. `declaration` lacks only its type and its `omitempty`."""
 
     declaration: FieldDecl
-    shape: Shape
+    schema: TypeSchema
     required: bool
 
     @property
@@ -39,7 +40,7 @@ class Member:
         return self.declaration.json_name or ""
 
 
-class Text(NamedTuple):
+class StringForm(NamedTuple):
     """How a library checks and writes a value that is a string in JSON."""
 
     # For bytes: "base64", "hex" or "utf8".
@@ -50,19 +51,19 @@ class Text(NamedTuple):
     uses_rust: bool = False
 
 
-_PLAIN_TEXT = Text()
+_PLAIN_TEXT = StringForm()
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class TypeSchema:
     """The schema of a Python type, with what the reader still needs to know about the type."""
 
     keywords: JsonObject = field(default_factory=dict)
     # The items of an array, or the values of a map.
-    element: Shape | None = None
-    members: tuple[Member, ...] | None = None
-    # The declared type that this is a use of, and that type's own shape.
-    declared: tuple[Named, Shape] | None = None
+    element: TypeSchema | None = None
+    members: tuple[Property, ...] | None = None
+    # The declared type that this is a use of, and that type's own schema.
+    declared: tuple[Named, TypeSchema] | None = None
     allows_none: bool = False
     # The keywords that the builder will add for markers.
     marked: JsonObject = field(default_factory=dict)
@@ -70,7 +71,7 @@ class Shape:
     is_converted: bool = False
     # The class whose fields the members are.
     model: ast.ClassDef | None = None
-    text: Text = _PLAIN_TEXT
+    text: StringForm = _PLAIN_TEXT
 
     @property
     def type(self) -> str:
@@ -88,51 +89,55 @@ class Shape:
             key = "items" if self.type == "array" else "additionalProperties"
             whole[key] = self.element.json_schema
         if self.members:
-            whole["properties"] = {each.key: each.shape.json_schema for each in self.members}
+            whole["properties"] = {each.key: each.schema.json_schema for each in self.members}
             whole["required"] = [each.key for each in self.members if each.required]
         return whole
 
-    def having(self, keywords: JsonObject) -> Shape:
+    def with_keywords(self, keywords: JsonObject) -> TypeSchema:
         return replace(self, keywords=self.keywords | keywords)
 
-    def described(self, text: str) -> Shape:
+    def described(self, text: str) -> TypeSchema:
         notice = str(self.keywords.get("description")).partition("\n")[0]
         kept = f"{notice}\n" if notice.startswith(PLACEHOLDER) else ""
-        return self.having({"description": kept + text})
+        return self.with_keywords({"description": kept + text})
 
-    def without(self, *names: str) -> Shape:
+    def without(self, *names: str) -> TypeSchema:
         kept = {name: value for name, value in self.keywords.items() if name not in names}
         is_inherited = self.declared and any(name in self.declared[1].keywords for name in names)
         return replace(self, keywords=kept, declared=None if is_inherited else self.declared)
 
 
-ANY = Shape({PRESERVE: True})
-ANY_OBJECT = Shape({"type": "object", PRESERVE: True})
-ONLY_NONE = Shape({PRESERVE: True}, allows_none=True)
-STRING = Shape({"type": "string"})
-INTEGER_OR_STRING = Shape(INT_OR_STRING_SCHEMA)
+ANY = TypeSchema({PRESERVE: True})
+ANY_OBJECT = TypeSchema({"type": "object", PRESERVE: True})
+ONLY_NONE = TypeSchema({PRESERVE: True}, allows_none=True)
+STRING = TypeSchema({"type": "string"})
+INTEGER_OR_STRING = TypeSchema(INT_OR_STRING_SCHEMA)
 
 
-def placeholder(spelling: str) -> Shape:
-    return ANY.having({"description": f"{PLACEHOLDER} {spelling}."})
+def only_prose(keywords: dict[str, T]) -> dict[str, T]:
+    return {key: value for key, value in keywords.items() if key in ("description", "title")}
 
 
-def array_of(item: Shape) -> Shape:
-    return Shape({"type": "array"}, _as_element(item))
+def placeholder(spelling: str) -> TypeSchema:
+    return ANY.with_keywords({"description": f"{PLACEHOLDER} {spelling}."})
 
 
-def map_of(value: Shape) -> Shape:
+def array_of(item: TypeSchema) -> TypeSchema:
+    return TypeSchema({"type": "array"}, _as_element(item))
+
+
+def map_of(value: TypeSchema) -> TypeSchema:
     if value.keywords == ANY.keywords and not value.declared:
         return ANY_OBJECT
-    return Shape({"type": "object"}, _as_element(value))
+    return TypeSchema({"type": "object"}, _as_element(value))
 
 
-def _as_element(shape: Shape) -> Shape:
+def _as_element(schema: TypeSchema) -> TypeSchema:
     # Leaving Nones out applies to a model's fields. In a list or a map they are written.
-    if not shape.allows_none:
-        return shape
+    if not schema.allows_none:
+        return schema
     # The server refuses a null that an enum applies to, even where the enum lists it.
-    return shape.without("enum").having({"nullable": True, **in_place_of_enum(shape.enum)})
+    return schema.without("enum").with_keywords({"nullable": True, **in_place_of_enum(schema.enum)})
 
 
 def in_place_of_enum(values: list[JsonValue]) -> JsonObject:
@@ -166,24 +171,24 @@ def is_number(value: JsonValue) -> TypeGuard[float]:
     return type(value) in (int, float)
 
 
-def type_expression(shape: Shape) -> TypeExpr:
+def type_expression(schema: TypeSchema) -> TypeExpr:
     base: TypeExpr | None = None
-    said: JsonObject = {"type": shape.type}
-    if shape.declared:
-        base, said = shape.declared[0], shape.declared[1].keywords
-    elif shape.members is not None:
-        base = Struct(tuple(_field(member) for member in shape.members))
-    elif shape.element:
-        element = type_expression(shape.element)
-        base = ListOf(element) if shape.type == "array" else MapOf(Basic("string"), element)
-    elif shape.type in _BASICS:
-        base = Basic(_BASICS[shape.type])
+    said: JsonObject = {"type": schema.type}
+    if schema.declared:
+        base, said = schema.declared[0], schema.declared[1].keywords
+    elif schema.members is not None:
+        base = Struct(tuple(_field(member) for member in schema.members))
+    elif schema.element:
+        element = type_expression(schema.element)
+        base = ListOf(element) if schema.type == "array" else MapOf(Basic("string"), element)
+    elif schema.type in _BASICS:
+        base = Basic(_BASICS[schema.type])
     else:
         said = {}
-    rest = {key: value for key, value in shape.keywords.items() if said.get(key, ...) != value}
+    rest = {key: value for key, value in schema.keywords.items() if said.get(key, ...) != value}
     return base if base and not rest else Constrained(rest, base)
 
 
-def _field(member: Member) -> FieldDecl:
+def _field(member: Property) -> FieldDecl:
     options = () if member.required else ("omitempty",)
-    return member.declaration._replace(type=type_expression(member.shape), json_options=options)
+    return member.declaration._replace(type=type_expression(member.schema), json_options=options)

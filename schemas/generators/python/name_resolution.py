@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from schemas.generators.python.libraries import canonical, usual_import
+from schemas.generators.python.library_types import canonical, usual_import
 from schemas.generators.python.scopes import (
     Class,
     Expr,
@@ -14,8 +15,14 @@ from schemas.generators.python.scopes import (
     Symbol,
     Unknown,
     bound_before,
-    named_at,
+    name_at,
 )
+
+
+class Call(NamedTuple):
+    function: Expr
+    positional: list[Expr]
+    keywords: list[ast.keyword]
 
 
 def lookup(expr: Expr, as_type: bool = False) -> Symbol:
@@ -148,7 +155,7 @@ def with_arguments(
 ) -> Scope:
     """The scope in which a generic class's or alias's parameters stand for `arguments`."""
     declared = scope.source.type_parameters.get(statement.lineno, [])
-    anything = named_at("object", statement, scope)
+    anything = name_at("object", statement, scope)
     symbols = dict.fromkeys(declared, anything)
     if arguments := list(arguments):
         symbols |= zip(declared or _type_variables(uses, scope), arguments, strict=False)
@@ -172,14 +179,15 @@ def name_of(symbol: Symbol) -> str:
     return canonical(symbol.parts) if isinstance(symbol, Imported) and not symbol.level else ""
 
 
-def as_call(expr: Expr) -> tuple[ast.Call, Expr] | None:
-    symbol = resolve(expr)
-    if isinstance(symbol, Expr) and isinstance(symbol.node, ast.Call):
-        return symbol.node, symbol
-    return None
+def as_call(expr: Expr) -> Call | None:
+    """The call that an expression is, or that a name stands for."""
+    found = resolve(expr)
+    if not (isinstance(found, Expr) and isinstance(node := found.node, ast.Call)):
+        return None
+    return Call(found.at(node.func), [found.at(each) for each in node.args], node.keywords)
 
 
 def callee(expr: Expr) -> str:
     """The canonical name of what an expression calls, or else nothing."""
     call = as_call(expr)
-    return name_of(call[1].at(call[0].func)) if call else ""
+    return name_of(call.function) if call else ""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from schemas.findings import Edit, Fix
 from schemas.generators.python import codes
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.shapes import Shape
+from schemas.generators.python.type_schema import TypeSchema
 
 # By a name in lower case without underscores, what is meant on a number and on what has a length.
 _MEANT = {
@@ -27,11 +27,11 @@ _MEANT = {
 _REAL = {"min_length", "max_length", "min_items", "max_items", "multiple_of"}
 
 
-def report_near_misses(shape: Shape, options: Mapping[str, Expr]) -> None:
+def report_misspelt_arguments(schema: TypeSchema, options: Mapping[str, Expr]) -> None:
     for name, value in options.items():
         if name in _REAL or not (both := _MEANT.get(name.lower().replace("_", ""))):
             continue
-        meant = both[shape.type not in ("integer", "number")]
+        meant = both[schema.type not in ("integer", "number")]
         message = f"pydantic has no argument `{name}`, so neither it nor the server checks this."
         fixes = _renamed(name, meant, value) if meant and meant not in options else []
         advice = f" Write `{meant}`." if meant else ""

@@ -1,4 +1,7 @@
-"""Which files are part of a package when controller-gen loads it on Linux."""
+"""Which files are part of a package when controller-gen loads it on Linux.
+
+Upstream: go/build
+"""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A schema while it is being made."""
+"""A schema before its references are resolved and its parts are merged."""
 
 from __future__ import annotations
 
@@ -9,14 +9,15 @@ from schemas.extensions import RULES
 from schemas.findings import Code
 from schemas.generators.builder.result import Cycle, Member
 from schemas.generators.declarations import Named, Span
+from schemas.json_types import JsonObject, JsonValue
 
 # These describe a schema without constraining it. A field's replace its type's.
 ANNOTATIONS = ("description", "title", "example", "externalDocs")
 
 
 @dataclass(slots=True, eq=False)
-class Problem:
-    """Found in a declaration, before it is known where in a schema that will be used."""
+class PendingFinding:
+    """A finding about a declaration, which gets its path when a schema first uses that."""
 
     code: Code
     message: str
@@ -35,51 +36,35 @@ class Problem:
 class FromMarker:
     """A keyword's value that merges with itself, but not with an equal one from another marker."""
 
-    value: Any
+    value: object
 
 
-def unwrapped(value: Any) -> Any:
+def unwrapped(value: object) -> object:
     return value.value if isinstance(value, FromMarker) else value
 
 
-class Draft:
-    """Under `properties`, `items` and `additionalProperties`, `keywords` holds other drafts.
+@dataclass(slots=True, eq=False, repr=False)
+class RawSchema:
+    """A schema whose `properties`, `items` and `additionalProperties` hold other raw schemas.
 
-    Drafts of declared types are shared: copy one before changing it.
+    Those of declared types are shared: copy one before changing it.
     """
 
-    __slots__ = ("keywords", "member", "notes", "parts", "reference")
+    keywords: dict[str, Any] = field(default_factory=dict)
+    reference: Named | None = None
+    # Schemas to merge into this one: inlined fields, or a type and the field that uses it.
+    parts: tuple[RawSchema, ...] = ()
+    notes: tuple[PendingFinding | Cycle, ...] = ()
+    member: Member | None = None
 
-    def __init__(
-        self,
-        keywords: dict[str, Any] | None = None,
-        *,
-        reference: Named | None = None,
-        parts: tuple[Draft, ...] = (),
-        notes: tuple[Problem | Cycle, ...] = (),
-        member: Member | None = None,
-    ) -> None:
-        self.keywords = keywords or {}
-        self.reference = reference
-        # Schemas to merge into this one: inlined fields, or a type and the field that uses it.
-        self.parts = parts
-        self.notes = notes
-        self.member = member
-
-    def copy(self) -> Draft:
-        return Draft(
-            dict(self.keywords),
-            reference=self.reference,
-            parts=self.parts,
-            notes=self.notes,
-            member=self.member,
-        )
+    def copy(self) -> RawSchema:
+        return RawSchema(dict(self.keywords), self.reference, self.parts, self.notes, self.member)
 
     @property
     def is_placeholder(self) -> bool:
-        return any(isinstance(note, Problem) and note.placeholder for note in self.notes)
+        return any(isinstance(note, PendingFinding) and note.placeholder for note in self.notes)
 
-    def overlaid(self, keywords: dict[str, Any]) -> Draft:
+    def overlaid(self, keywords: JsonObject) -> RawSchema:
         """A copy in which the keywords of a plain schema replace these. Rules add up."""
         result = self.copy()
         own = result.keywords
@@ -98,6 +83,6 @@ class Draft:
         return result
 
 
-def _overlay(base: Any, keywords: Any) -> Draft:
-    draft = base if isinstance(base, Draft) else Draft()
-    return draft.overlaid(keywords) if isinstance(keywords, dict) else draft
+def _overlay(base: object, keywords: JsonValue) -> RawSchema:
+    raw = base if isinstance(base, RawSchema) else RawSchema()
+    return raw.overlaid(keywords) if isinstance(keywords, dict) else raw

@@ -1,13 +1,21 @@
-"""Functions of the user's that decide how pydantic writes a value."""
+"""The user's validators, serialisers and encoders, which check a value or change its JSON."""
 
 import ast
+from dataclasses import dataclass, field
 
-from schemas.generators.python import known_types
-from schemas.generators.python.classes import lineage
-from schemas.generators.python.constants import is_enum, library_bases
-from schemas.generators.python.project import callee, name_of, resolve
+from schemas.generators.python import library_types
+from schemas.generators.python.classes import decorators, lineage
+from schemas.generators.python.constants import NotConstant, is_enum, library_bases, text_of
+from schemas.generators.python.constraints import report_not_enforced
+from schemas.generators.python.name_resolution import as_call, body_of, callee, name_of, resolve
 from schemas.generators.python.scopes import Class, Expr, Function, Symbol
 
+_VALIDATORS = frozenset(
+    f"pydantic.{name}"
+    for name in ("field_validator", "model_validator", "root_validator", "validator")
+)
+_AFTER_INIT = ("__post_init__", "__attrs_post_init__", "model_post_init")
+_SCHEMA_HOOKS = ("__get_pydantic_json_schema__", "__modify_schema__")
 # The classes whose encoder serves for a library's type too, the nearest first.
 _ANCESTORS = {
     "builtins.bool": "builtins.int",
@@ -25,7 +33,7 @@ _ANCESTORS = {
     **{f"pydantic.Strict{x}": f"builtins.{x.lower()}" for x in ("Str", "Bytes", "Bool")},
     **{
         name: target
-        for name in known_types.SCALARS
+        for name in library_types.SCALARS
         for part, target in (
             ("Int", "builtins.int"),
             ("Float", "builtins.float"),
@@ -41,6 +49,48 @@ _RETURNED_BY_METHOD = {
     ),
     **dict.fromkeys(("timestamp", "total_seconds"), "builtins.float"),
 }
+
+
+@dataclass(slots=True)
+class Hooks:
+    # What writes the whole object, where the library does not.
+    whole: Expr | None = None
+    writers: dict[str, Function] = field(default_factory=dict)
+
+    def writer_of(self, name: str) -> Function | None:
+        return self.writers.get(name) or self.writers.get("*")
+
+
+def hooks_of(cls: Class) -> Hooks:
+    hooks = Hooks()
+    for owner in reversed(lineage(cls)):
+        for method in owner.methods:
+            _read(Function(method, body_of(owner)), owner, hooks)
+    return hooks
+
+
+def _read(method: Function, owner: Class, hooks: Hooks) -> None:
+    node, place = method.node, method.place
+    validates = node.name in _AFTER_INIT and any(isinstance(x, ast.Raise) for x in ast.walk(node))
+    if node.name == "__get_pydantic_core_schema__":
+        hooks.whole = place
+    elif node.name in _SCHEMA_HOOKS:
+        place.report_needs_running("The effect of")
+    for name, decorator in decorators(node, owner):
+        validates |= name in _VALIDATORS or str(decorator).endswith(".validator")
+        if name == "pydantic.model_serializer" and "mode='wrap'" in ast.unparse(decorator.node):
+            # It starts from the fields as they are, and most only leave some out.
+            place.report_needs_running("The effect of")
+        elif name == "pydantic.model_serializer":
+            hooks.whole = place
+        elif name == "pydantic.field_serializer" and (call := as_call(decorator)):
+            for argument in call.positional:
+                try:
+                    hooks.writers[text_of(argument)] = method
+                except NotConstant:
+                    argument.report_needs_running("The field")
+    if validates:
+        report_not_enforced(place)
 
 
 def encoder_for(annotated: Symbol, encoders: Expr) -> Expr | None:
@@ -74,7 +124,7 @@ def returned_by(function: Expr) -> Expr | str | None:
             return _type_of(Expr(body, scope))
         case Expr(ast.Lambda(body=body)):
             return _type_of(found.at(body))
-        case _ if name_of(found) in known_types.SCALARS:
+        case _ if name_of(found) in library_types.SCALARS:
             return name_of(found)
     return _RETURNED_BY_METHOD.get(getattr(function.node, "attr", ""))
 

@@ -1,0 +1,274 @@
+"""Makes the raw schema of each declared type. Go and Python differ in how they follow a name.
+
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/schema.go
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from schemas.extensions import PRESERVE, RULES
+from schemas.findings import Code
+from schemas.generators import codes
+from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
+from schemas.generators.builder.result import Build, Member
+from schemas.generators.builder.schema_markers import ONE_OF, apply_markers
+from schemas.generators.declarations import (
+    Basic,
+    Constrained,
+    FieldDecl,
+    Interface,
+    ListOf,
+    MapOf,
+    Named,
+    Package,
+    Pointer,
+    Span,
+    Struct,
+    TypeDecl,
+    TypeExpr,
+)
+from schemas.generators.markers import MarkerReader, Markers
+from schemas.generators.markers.table import VALIDATION
+
+_BASIC = {
+    "string": {"type": "string"},
+    "bool": {"type": "boolean"},
+    "float32": {"type": "number"},
+    "float64": {"type": "number"},
+    **{name: {"type": "integer", "format": "int32"} for name in ("int32", "uint32", "rune")},
+    **{name: {"type": "integer", "format": "int64"} for name in ("int64", "uint64")},
+    **{
+        name: {"type": "integer"}
+        for name in ("int", "int8", "int16", "uint", "uint8", "uint16", "uintptr", "byte")
+    },
+}
+# The first of these that a field has decides whether it is required.
+_REQUIREDNESS = {
+    f"{VALIDATION}Optional": False,
+    f"{VALIDATION}Required": True,
+    "optional": False,
+    "k8s:optional": False,
+    "required": True,
+    "k8s:required": True,
+}
+
+
+class TypeUse(NamedTuple):
+    """Where a type is written: in a field, or else as the definition of `owner`."""
+
+    package: Package
+    owner: TypeDecl
+    field: FieldDecl | None = None
+
+    @property
+    def member(self) -> Member | None:
+        return Member(self.field, self.owner, self.package) if self.field else None
+
+    @property
+    def span(self) -> Span | None:
+        written = self.field or self.owner
+        return written.type_span or written.span
+
+    def __str__(self) -> str:
+        return f"{self.owner.name}.{self.field.name}" if self.field else self.owner.name
+
+
+class SchemaGenerator(ABC):
+    """Makes raw schemas from declarations, and applies their markers."""
+
+    def __init__(self, build: Build, markers: MarkerReader, problems: list[PendingFinding]) -> None:
+        self.library = build.library
+        self.options = build.options
+        self.release = build.options.release
+        self.markers = markers
+        self.problems = problems
+        self._by_name: dict[Named, RawSchema] = {}
+        self._optional_by_default: dict[str, bool] = {}
+
+    @abstractmethod
+    def of_reference(self, expr: Named, use: TypeUse) -> RawSchema: ...
+
+    @abstractmethod
+    def of_interface(self, expr: Interface, use: TypeUse) -> RawSchema: ...
+
+    def of_name(self, named: Named) -> RawSchema:
+        """The shared schema of a type that is known to exist."""
+        if named not in self._by_name:
+            package = self.library.package(named.package)
+            declaration = self.library.declaration(named)
+            assert package and declaration
+            self._by_name[named] = self.of_declaration(package, declaration)
+        return self._by_name[named]
+
+    def of_declaration(self, package: Package, declaration: TypeDecl) -> RawSchema:
+        use = TypeUse(package, declaration)
+        expr = declaration.type
+        raw = self.of_struct(expr, use) if isinstance(expr, Struct) else self.of(expr, use)
+        if declaration.doc:
+            raw.keywords["description"] = declaration.doc
+        return self.with_markers(raw, self.markers.read(declaration.markers, "type"), use)
+
+    def of(self, expr: TypeExpr, use: TypeUse) -> RawSchema:
+        """A schema that the caller may change."""
+        match expr:
+            case Named():
+                return self.of_reference(expr, use)
+            case Basic(name) if name in _BASIC:
+                return RawSchema(dict(_BASIC[name]))
+            case Pointer(target):
+                return self.of(target, use)
+            case ListOf(Basic("byte"), False):
+                return RawSchema({"type": "string", "format": "byte"})
+            case ListOf(item):
+                return RawSchema({"type": "array", "items": self.of(item, use)})
+            case MapOf(_, value):
+                return RawSchema({"type": "object", "additionalProperties": self.of(value, use)})
+            case Struct():
+                return self.of_struct(expr, use)
+            case Interface():
+                return self.of_interface(expr, use)
+            case Constrained(keywords, base):
+                return (self.of(base, use) if base else RawSchema()).overlaid(keywords)
+        reason = "JSON has no such type" if isinstance(expr, Basic) else expr.reason
+        return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason.removesuffix("."))
+
+    def placeholder(self, code: Code, expr: TypeExpr, use: TypeUse, reason: str) -> RawSchema:
+        """A placeholder for a type that has no schema, and a finding that gives the reason."""
+        spelling = self.library.spelling(expr, use.package.path)
+        message = f"{use} uses {spelling}: {reason}."
+        return self.report(
+            RawSchema(), PendingFinding(code, message, use.span, placeholder=spelling), use
+        )
+
+    def unresolved(self, expr: Named, use: TypeUse) -> RawSchema:
+        if expr.package == use.package.path:
+            reason = "no file given declares it"
+        elif self.library.package(expr.package):
+            reason = "that package has no such type"
+        elif "." not in expr.package.partition("/")[0]:
+            # No module is downloaded by such a path: it is Go's own, a local one or a bare name.
+            reason = "that package is in neither the files given nor the bundled table"
+        else:
+            reason = "that package was not found; add its files, or run `go mod download`"
+        return self.placeholder(codes.TYPE_UNRESOLVED, expr, use, reason)
+
+    def report(self, raw: RawSchema, problem: PendingFinding, use: TypeUse) -> RawSchema:
+        problem.member = use.member
+        if use.package.origin != "project":
+            # It will be shown at the user's field that leads into the dependency.
+            problem.span = None
+        self.problems.append(problem)
+        raw.notes += (problem,)
+        return raw
+
+    def with_markers(self, raw: RawSchema, markers: Markers, use: TypeUse) -> RawSchema:
+        if not markers:
+            return raw
+        constants = None
+        if "k8s:enum" in markers and use.field is None:
+            is_text = self.library.underlying(use.owner.type) == Basic("string")
+            constants = use.owner.constants if is_text else None
+        for problem in apply_markers(raw, markers, self.release, constants):
+            self.report(raw, problem, use)
+        return raw
+
+    def of_struct(self, struct: Struct, use: TypeUse) -> RawSchema:
+        raw = RawSchema({"type": "object"})
+        properties, required, set_once = {}, [], []
+        for field in struct.fields:
+            here = TypeUse(use.package, use.owner, field)
+            if not self._is_serialised(field, raw, here):
+                continue
+            name = field.json_name or ""
+            markers = self.markers.read(field.markers, "field")
+            child = (
+                RawSchema() if f"{VALIDATION}Schemaless" in markers else self.of(field.type, here)
+            )
+            if field.doc:
+                child.keywords["description"] = field.doc
+            child.member = here.member
+            self.with_markers(child, markers, here)
+            inline = not name or "inline" in field.json_options
+            if self._is_required(field, markers, use.package, inline):
+                required.append(name)
+            elif "k8s:immutable" in markers and not inline:
+                set_once.append(name)
+            if inline:
+                raw.parts += (child,)
+            else:
+                properties[name] = child
+        raw.keywords |= {"properties": properties, "required": sorted(required)}
+        if set_once:
+            raw.keywords[RULES] = [
+                {
+                    "message": f"field {name} is immutable once set",
+                    "rule": f"!has(oldSelf.{name}) || has(self.{name})",
+                }
+                for name in set_once
+            ]
+        if use.field is None:
+            self._check_one_of(raw, use)
+        return raw
+
+    def _is_serialised(self, field: FieldDecl, parent: RawSchema, use: TypeUse) -> bool:
+        if use.package.language == "python":
+            return field.json_name is not None
+        unexported = not field.embedded and not field.name[:1].isupper()
+        if unexported and self.options.ignore_unexported_fields:
+            return False
+        if field.json_name is None and use.package.origin != "project":
+            if not parent.is_placeholder:
+                name = f"{use.package.path}.{use.owner.name}"
+                message = f"{name} has fields with no json tag, so controller-gen fails on it."
+                problem = PendingFinding(codes.JSON_TAG_MISSING, message, None, placeholder=name)
+                self.report(parent, problem, use)
+            return False
+        if field.json_name is None:
+            message = f"{use} has no json tag, so it is left out and controller-gen fails."
+            problem = PendingFinding(codes.JSON_TAG_MISSING, message, field.span, below=field.name)
+            self.report(parent, problem, use)
+            return False
+        return field.json_name != "-" or bool(field.json_options)
+
+    def _is_required(
+        self, field: FieldDecl, markers: Markers, package: Package, inline: bool
+    ) -> bool:
+        for name, required in _REQUIREDNESS.items():
+            if name in markers:
+                return required
+        if package.path not in self._optional_by_default:
+            found = self.markers.read(package.markers, "package")
+            self._optional_by_default[package.path] = f"{VALIDATION}Optional" in found
+        omitted = "omitempty" in field.json_options or (
+            "omitzero" in field.json_options and self.release.has("omitzero-is-optional")
+        )
+        return not (inline or omitted or self._optional_by_default[package.path])
+
+    def _check_one_of(self, raw: RawSchema, use: TypeUse) -> None:
+        markers = self.markers.read(use.owner.markers, "type")
+        for marker in (each for name in ONE_OF for each in markers.get(name, ())):
+            for name in marker.value or ():
+                if "." in name:
+                    fault = "is nested; only the type's own fields can be named"
+                elif name in raw.keywords["required"]:
+                    fault = "is required; every field named must be optional"
+                else:
+                    continue
+                message = f"+{marker.definition.name} names {name}, which {fault}."
+                problem = PendingFinding(codes.MARKER_MISAPPLIED, message, marker.comment.span)
+                self.report(raw, problem, use)
+
+
+class PythonSchemas(SchemaGenerator):
+    """Follows a name at once, so that markers see its type and replace its keywords.
+
+    The Python reader has already cut cycles and merged base classes.
+    """
+
+    def of_interface(self, expr: Interface, use: TypeUse) -> RawSchema:
+        return RawSchema({PRESERVE: True})
+
+    def of_reference(self, expr: Named, use: TypeUse) -> RawSchema:
+        if self.library.declaration(expr) is None:
+            return self.unresolved(expr, use)
+        return self.of_name(expr).copy()
