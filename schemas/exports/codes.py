@@ -1,3 +1,5 @@
+"""The findings that several exports share."""
+
 from schemas.findings import Code
 
 NOT_SERVED = Code(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
 from schemas.apiserver.object_meta import OBJECT_META
 from schemas.apiserver.resource import resource_of
@@ -13,13 +12,12 @@ from schemas.apiserver.strategies.published import PublishedNode
 from schemas.apiserver.validation import validate
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import InputError
+from schemas.json_types import JsonObject, mapping, names, sequence
 from schemas.markers import GROUP_VERSION_KIND, PREFIX
 from schemas.model import Kind
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
 from schemas.structural.values import TYPE_NAMES, received
-
-Json = dict[str, Any]
 
 _DRAFT = "http://json-schema.org/draft-07/schema#"
 _NOTES = ("title", "description", "default", "nullable")
@@ -31,35 +29,38 @@ _EMPTIED = "#/definitions/emptied"
 
 
 def file_name(kind: Kind) -> str:
-    """For `{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json`. The core group is `v1`."""
+    """The path at which kubeconform looks: `<group>/<kind>_<version>.json`, or `v1/` for core."""
     name = f"{kind.name.lower()}_{kind.version}" if kind.version else kind.name
     steps = filter(None, (kind.group or kind.version, f"{name}.json"))
     return "/".join(re.sub(r"^\.|[^-\w.]", "_", step) for step in steps)
 
 
-def json_schema(kind: Kind) -> Json:
+def json_schema(kind: Kind) -> JsonObject:
+    """Converts a kind to a self-contained draft-07 JSON Schema."""
     resource, writer = resource_of(kind), _Writer()
-    place = _Place(keeps_all=not resource.prunes)
+    context = _Context(keeps_all=not resource.prunes)
     try:
         if kind.format == "named-schema":
-            schema = writer.inline(resource.root, place)
+            schema = writer.inline(resource.root, context)
         else:
-            schema = writer.inline(resource.root, place, resource.has_status)
+            schema = writer.inline(resource.root, context, resource.has_status)
             _add_resource_fields(schema, resource.root)
             for name, value in (("apiVersion", kind.api_version), ("kind", kind.name)):
-                schema["properties"][name]["enum"] = [value]
+                _property(schema, name)["enum"] = [value]
             named = {"group": kind.group, "version": kind.version, "kind": kind.name}
             schema[GROUP_VERSION_KIND] = [named]
         definitions = writer.definitions()
     except (LimitReached, RecursionError):
         message = f"The schema of {kind.name} nests too deep."
         raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None)) from None
-    head = {"$schema": _DRAFT, "title": kind.name}
+    head: JsonObject = {"$schema": _DRAFT, "title": kind.name}
     return head | schema | ({"definitions": definitions} if definitions else {})
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Context:
+    """How the API server treats a value, given the schemas above it."""
+
     # The server drops a null here before it validates.
     drops_null: bool = False
     # A list above preserves unknown fields.
@@ -74,121 +75,121 @@ class _Writer:
     def __init__(self) -> None:
         self._named: dict[str, Node | None] = {}
 
-    def definitions(self) -> Json:
-        written: Json = {}
-        while names := [name for name in self._named if name not in written]:
-            for name in names:
+    def definitions(self) -> JsonObject:
+        written: JsonObject = {}
+        while pending := [name for name in self._named if name not in written]:
+            for name in pending:
                 node = self._named[name]
-                emptied = {"additionalProperties": False, "items": {"$ref": _EMPTIED}}
-                written[name] = self.inline(node, _Place(drops_null=True)) if node else emptied
+                emptied: JsonObject = {"additionalProperties": False, "items": {"$ref": _EMPTIED}}
+                written[name] = self.inline(node, _Context(drops_null=True)) if node else emptied
         return written
 
-    def _schema(self, node: Node, place: _Place) -> Json:
+    def _schema(self, node: Node, context: _Context) -> JsonObject:
         if not isinstance(node, PublishedNode) or not node.view.definition or node.view.dangling:
-            return self.inline(node, place)
+            return self.inline(node, context)
         name = re.sub(r"[^-\w.]", "_", node.view.definition, flags=re.ASCII)
         if name not in self._named:
             self._named[name] = PublishedNode(node.view.target, node.source, node.view.definition)
         return _notes(node.view.raw) | {"$ref": f"#/definitions/{name}"}
 
-    def inline(self, node: Node, place: _Place, has_status: bool = False) -> Json:
-        schema = _notes(node.raw)
-        is_replaced = not node.nullable and (place.drops_null or node.default is not None)
+    def inline(self, node: Node, context: _Context, has_status: bool = False) -> JsonObject:
+        schema = _notes(node.keywords)
+        is_replaced = not node.nullable and (context.drops_null or node.default is not None)
         takes_null = is_replaced or (node.takes_null and not (node.enum and node.is_crd))
         if node.types:
             types = [*node.types, *["null"] * takes_null]
             schema["type"] = types if len(types) > 1 else types[0]
-        if not place.is_ignored:
+        if not context.is_ignored:
             schema |= _limits(node)
             if node.enum:
-                schema["enum"] += [None] * takes_null
+                sequence(schema["enum"]).extend([None] * takes_null)
             junctors = self._junctors(node, node)
             schema |= (
                 {"anyOf": [{"type": "null"}, junctors]} if junctors and takes_null else junctors
             )
-        keeps = place.keeps or place.keeps_all or node.preserves
+        keeps = context.keeps or context.keeps_all or node.preserves
         if node.items:
             schema["items"] = self._schema(
-                node.items, replace(place, drops_null=False, keeps=keeps)
+                node.items, replace(context, drops_null=False, keeps=keeps)
             )
         if not node.types or "object" in node.types:
-            schema |= self._fields(node, replace(place, keeps=keeps), has_status)
+            schema |= self._fields(node, replace(context, keeps=keeps), has_status)
         if node.embedded:
             _add_resource_fields(schema, node)
         return schema
 
-    def _fields(self, node: Node, place: _Place, has_status: bool) -> Json:
+    def _fields(self, node: Node, context: _Context, has_status: bool) -> JsonObject:
         required = [
             name
             for name in dict.fromkeys(node.required)
-            if name not in node.with_defaults and not place.is_ignored
+            if name not in node.with_defaults and not context.is_ignored
         ]
-        below = replace(place, drops_null=not place.keeps_all, keeps=False)
-        properties: Json = {}
+        below = replace(context, drops_null=not context.keeps_all, keeps=False)
+        properties: JsonObject = {}
         for name, field in node.properties.items():
             here = replace(below, drops_null=False) if name in required else below
-            is_ignored = place.is_ignored or (has_status and name == "status")
+            is_ignored = context.is_ignored or (has_status and name == "status")
             properties[name] = self._schema(field, replace(here, is_ignored=is_ignored))
         if isinstance(node, PublishedNode):
             properties |= {name: {} for name in node.view.properties if name not in properties}
-        schema: Json = {"properties": properties} if properties else {}
+        schema: JsonObject = {"properties": properties} if properties else {}
         if required:
             schema["required"] = required
         if node.values:
             schema["additionalProperties"] = self._schema(node.values, below)
-        elif node.is_map and not (node.closed or place.keeps_all):
+        elif node.is_map and not (node.closed or context.keeps_all):
             self._named["emptied"] = None
             schema["additionalProperties"] = {"$ref": _EMPTIED}
         else:
-            schema["additionalProperties"] = (place.keeps or node.keeps("")) and not node.closed
+            schema["additionalProperties"] = (context.keeps or node.keeps("")) and not node.closed
         return schema
 
-    def _junctors(self, node: Node, shape: Node | None) -> Json:
-        schema: Json = {
-            keyword: [self._member(member, shape) for member in members]
+    def _junctors(self, node: Node, owner: Node | None) -> JsonObject:
+        schema: JsonObject = {
+            keyword: [self._member(member, owner) for member in members]
             for keyword, members in node.junctors.items()
             # The usual spelling of int-or-string, which the type already says.
             if keyword != "anyOf"
-            or [each.raw for each in members] != _INT_OR_STRING
+            or [each.keywords for each in members] != _INT_OR_STRING
             or not node.types
         }
-        return schema | ({"not": self._member(node.negated, shape)} if node.negated else {})
+        return schema | ({"not": self._member(node.negated, owner)} if node.negated else {})
 
-    def _member(self, node: Node, shape: Node | None) -> Json:
-        """The server tries a junctor after it has filled in the defaults of `shape`."""
+    def _member(self, node: Node, owner: Node | None) -> JsonObject:
+        """The server tries a junctor after it has filled in the defaults of `owner`."""
         if isinstance(node, PublishedNode) and node.view.definition:
-            return self._schema(node, _Place())
-        schema = _limits(node) | self._junctors(node, shape)
+            return self._schema(node, _Context())
+        schema = _limits(node) | self._junctors(node, owner)
         if node.types:
             schema["type"] = list(node.types)
-        elif node.raw.get("type") == "null":
+        elif node.keywords.get("type") == "null":
             schema["type"] = "null"
-        defaults = {n: field.default for n, field in shape.with_defaults.items()} if shape else {}
+        defaults = {n: field.default for n, field in owner.with_defaults.items()} if owner else {}
         required = [name for name in node.required if name not in defaults]
         for name, field in node.properties.items():
-            member = self._member(field, shape and shape.field(name))
-            schema.setdefault("properties", {})[name] = member
+            member = self._member(field, owner and owner.field(name))
+            mapping(schema.setdefault("properties", {}))[name] = member
             if name in defaults and validate(defaults[name], field):
                 required.append(name)
         if node.items:
-            schema["items"] = self._member(node.items, shape and shape.items)
+            schema["items"] = self._member(node.items, owner and owner.items)
         return schema | ({"required": list(dict.fromkeys(required))} if required else {})
 
 
-def _notes(raw: Json) -> Json:
+def _notes(raw: JsonObject) -> JsonObject:
     kept = (key for key in raw if key in _NOTES or key.startswith(PREFIX))
     return {key: received(raw[key]) for key in kept if key != GROUP_VERSION_KIND}
 
 
-def _limits(node: Node) -> Json:
-    schema: Json = {
+def _limits(node: Node) -> JsonObject:
+    schema: JsonObject = {
         "enum": received(node.enum) or None,
         "format": node.format if node.format in _SAME_FORMATS else None,
         "pattern": node.pattern or None,
         "exclusiveMinimum" if node.above_minimum else "minimum": node.minimum,
         "exclusiveMaximum" if node.below_maximum else "maximum": node.maximum,
         "multipleOf": node.multiple_of,
-        "uniqueItems": node.list_type in ("set", "map") or node.raw.get("uniqueItems") or None,
+        "uniqueItems": node.list_type in ("set", "map") or node.keywords.get("uniqueItems") or None,
     }
     for kind, (least, most) in node.sizes.items():
         if kind is dict and least:
@@ -197,29 +198,32 @@ def _limits(node: Node) -> Json:
     return {keyword: value for keyword, value in schema.items() if value is not None}
 
 
-def _add_resource_fields(schema: Json, node: Node) -> None:
-    properties = schema.setdefault("properties", {})
+def _add_resource_fields(schema: JsonObject, node: Node) -> None:
     for name in ("apiVersion", "kind"):
-        properties[name] = properties.get(name, {}) | {"type": "string"}
-    declared = properties.get("metadata", {})
+        _property(schema, name)["type"] = "string"
+    declared = _property(schema, "metadata")
     if "$ref" not in declared:
-        meta = properties["metadata"] = _notes(declared) | _of_shape(OBJECT_META)
+        meta = mapping(schema["properties"])["metadata"] = _notes(declared) | _of_go_type(
+            OBJECT_META
+        )
         for name in ("name", "generateName"):
-            meta["properties"][name] |= declared.get("properties", {}).get(name, {})
+            _property(meta, name).update(_property(declared, name))
     head = [name for name in ("apiVersion", "kind") if name not in node.with_defaults]
-    schema["required"] = list(dict.fromkeys([*head, *schema.get("required", ())]))
+    schema["required"] = list(dict.fromkeys([*head, *names(schema.get("required"))]))
 
 
-def _of_shape(shape: Any) -> Json:
+def _property(schema: JsonObject, name: str) -> JsonObject:
+    """The schema of a property, to be changed in place. It is added if it is missing."""
+    return mapping(mapping(schema.setdefault("properties", {})).setdefault(name, {}))
+
+
+def _of_go_type(shape: object) -> JsonObject:
     if isinstance(shape, list):
-        return {"type": ["array", "null"], "items": _of_shape(shape[0])}
+        return {"type": ["array", "null"], "items": _of_go_type(shape[0])}
     if isinstance(shape, dict):
-        fields = {name: _of_shape(each) for name, each in shape.items()}
+        fields = {name: _of_go_type(each) for name, each in shape.items()}
         others = fields.pop("*", False)
         declared = {"properties": fields} if fields else {}
         return {"type": ["object", "null"], **declared, "additionalProperties": others}
-    return (
-        {}
-        if shape is object
-        else {"type": [TYPE_NAMES[str if shape is datetime else shape], "null"]}
-    )
+    name = TYPE_NAMES.get(str if shape is datetime else shape) if isinstance(shape, type) else None
+    return {"type": [name, "null"]} if name else {}

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
-from typing import Any
 
 from schemas.exports.scalars import candidates, guesses
+from schemas.json_types import JsonObject, JsonValue
 from schemas.structural.node import Node
 from schemas.structural.values import identity
 
@@ -26,7 +26,7 @@ class Clues:
     """The names and values that the broken rules speak of. Only those are worth changing."""
 
     names: dict[str, None] = field(default_factory=dict)
-    values: list[Any] = field(default_factory=list)
+    values: list[JsonValue] = field(default_factory=list)
     # Fields that an alternative asks for together.
     groups: list[list[str]] = field(default_factory=list)
     # What has() asks for, which in a map may be a key.
@@ -63,14 +63,16 @@ class Clues:
 
 
 # Gives the number of errors in a value, and clues to them.
-Judge = Callable[[Any], tuple[int, Clues]]
+Evaluate = Callable[[JsonValue], tuple[int, Clues]]
 # Gives a value for the field of a node, or with a number for that item of a list.
-Supply = Callable[[Node, str | int], Any]
+Supply = Callable[[Node, str | int], JsonValue]
 
 
-def repaired(value: Any, node: Node, judge: Judge, supply: Supply) -> tuple[Any, bool]:
-    """The nearest value with no errors and True, or else `value` and False."""
-    errors, clues = judge(value)
+def repaired(
+    value: JsonValue, node: Node, evaluate: Evaluate, supply: Supply
+) -> tuple[JsonValue, bool]:
+    """Returns the nearest value that has no errors and True, or else `value` and False."""
+    errors, clues = evaluate(value)
     if not errors:
         return value, True
     order, seen = count(), {identity(value)}
@@ -81,7 +83,7 @@ def repaired(value: Any, node: Node, judge: Judge, supply: Supply) -> tuple[Any,
             if identity(changed) in seen:
                 continue
             seen.add(identity(changed))
-            errors, clues = judge(changed)
+            errors, clues = evaluate(changed)
             if not errors:
                 return changed, True
             further = _changes(changed, node, "", clues, supply, 0)
@@ -94,8 +96,8 @@ def repaired(value: Any, node: Node, judge: Judge, supply: Supply) -> tuple[Any,
 
 
 def _changes(
-    value: Any, node: Node, name: str, clues: Clues, supply: Supply, depth: int
-) -> Iterator[Any]:
+    value: JsonValue, node: Node, name: str, clues: Clues, supply: Supply, depth: int
+) -> Iterator[JsonValue]:
     """Each shares its unchanged parts with `value`."""
     if depth > _DEPTH:
         return
@@ -104,7 +106,7 @@ def _changes(
         for key, child in value.items():
             if (below := node.field(key)) and (key in clues.names or below is node.values):
                 for changed in _changes(child, below, key, clues, supply, depth + 1):
-                    yield value | {key: changed}
+                    yield {**value, key: changed}
     elif isinstance(value, list):
         if node.items:
             for changed in (
@@ -118,7 +120,9 @@ def _changes(
         yield from islice(candidates(node, name, clues.values), most)
 
 
-def _field_changes(value: Any, node: Node, clues: Clues, supply: Supply) -> Iterator[Any]:
+def _field_changes(
+    value: JsonObject, node: Node, clues: Clues, supply: Supply
+) -> Iterator[JsonValue]:
     named = [name for name in clues.names if name in node.properties]
     if node.is_map or node.preserves:
         spoken = [each for each in clues.values if isinstance(each, str)]

@@ -1,7 +1,5 @@
 """A manifest to start from, which the API server takes as it stands."""
 
-from typing import Any
-
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
@@ -10,6 +8,7 @@ from schemas.exports.sample_values import Builder, check_size
 from schemas.exports.sample_writer import CommentedWriter, comment
 from schemas.extensions import PRESERVE
 from schemas.findings import InputError
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.loaders.crd import CRD_KIND
 from schemas.model import Kind
 from schemas.problems import LimitReached
@@ -18,20 +17,20 @@ _SHOWN_ERRORS = 5
 
 # The server's own code asks more of these kinds than their schemas do.
 _LABELS = {"app": "example"}
-_POD = {"containers": [{"name": "example", "image": "example.com/example:1.0"}]}
-_WORKLOAD = {
+_POD: JsonObject = {"containers": [{"name": "example", "image": "example.com/example:1.0"}]}
+_WORKLOAD: JsonObject = {
     "selector": {"matchLabels": _LABELS},
     "template": {"metadata": {"labels": _LABELS}, "spec": _POD},
 }
-_JOB = {"template": {"spec": _POD | {"restartPolicy": "Never"}}}
-_ANY_OBJECT = {"openAPIV3Schema": {"type": "object", PRESERVE: True}}
-_CRD = {
+_JOB: JsonObject = {"template": {"spec": _POD | {"restartPolicy": "Never"}}}
+_ANY_OBJECT: JsonObject = {"openAPIV3Schema": {"type": "object", PRESERVE: True}}
+_CRD: JsonObject = {
     "group": "example.com",
     "names": {"kind": "Example", "plural": "examples"},
     "scope": "Namespaced",
     "versions": [{"name": "v1", "served": True, "storage": True, "schema": _ANY_OBJECT}],
 }
-_BUILTIN_SPECS: dict[str, Any] = {
+_BUILTIN_SPECS: JsonObject = {
     **dict.fromkeys(("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"), _WORKLOAD),
     CRD_KIND: _CRD,
     "CronJob": {"schedule": "0 * * * *", "jobTemplate": {"spec": _JOB}},
@@ -42,7 +41,10 @@ _BUILTIN_SPECS: dict[str, Any] = {
 
 
 def sample_yaml(kind: Kind, everything: bool = False) -> str:
-    """The required fields, or `everything` with comments. A first comment tells of any error."""
+    """Writes a manifest with a kind's required fields, or with `everything` and comments.
+
+    If the API server would refuse it, a first comment says why.
+    """
     try:
         return _written(kind, everything)
     except (LimitReached, RecursionError) as error:
@@ -56,7 +58,7 @@ def _written(kind: Kind, everything: bool) -> str:
     check_size(value := builder.sample())
     is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_SPECS
     if is_known:
-        value = value | {"spec": _BUILTIN_SPECS[kind.name]}
+        value = mapping(value) | {"spec": _BUILTIN_SPECS[kind.name]}
         if kind.name == CRD_KIND:
             value["metadata"] = {"name": "examples.example.com"}
     lines = _caveats(value, kind, resource, is_known)
@@ -65,7 +67,7 @@ def _written(kind: Kind, everything: bool) -> str:
     return "".join(f"{line}\n" for line in lines) + ("" if everything else write_yaml(value))
 
 
-def _caveats(value: Any, kind: Kind, resource: Resource, is_known: bool) -> list[str]:
+def _caveats(value: JsonValue, kind: Kind, resource: Resource, is_known: bool) -> list[str]:
     if kind.format == "named-schema":
         return []
     (outcome,) = dry_run([Document(value, "sample")], lambda group, name: [kind])

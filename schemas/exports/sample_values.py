@@ -1,4 +1,4 @@
-"""Builds a value for a schema from the leaves up, mending each part before the next."""
+"""Builds a value for a schema from the leaves up, repairing each part before the next."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from schemas.documents import Pointer
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.scalars import candidates, guesses
 from schemas.extensions import RULES
-from schemas.model import mapping, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, value_at
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
 from schemas.structural.values import received
@@ -24,32 +24,36 @@ VALUES_PER_SAMPLE = 200_000
 ITEMS_PER_LIST = 100
 DEPTH = 40
 TRIES_PER_SAMPLE = 10_000
-_OBJECT_NAME = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
+_OBJECT_NAME: JsonObject = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
 
 
 class Builder:
+    """Builds valid values for a resource's schema: with required fields only, or `everything`."""
+
     def __init__(self, resource: Resource, everything: bool) -> None:
         self.resource, self.everything = resource, everything
         kind = resource.kind
         self.root = resource.root
         if kind.format != "named-schema":
             self.root = _as_resource(resource.root, kind.api_version, kind.name, is_fixed=True)
-            self.root.loosely_required += ("spec",) * ("spec" in self.root.properties)
             if resource.has_status and "status" not in self.root.required:
                 self.root.properties.pop("status", None)
+        self._has_spec = kind.format != "named-schema" and "spec" in self.root.properties
         # Each node's place in the schema, which CEL needs, and the name that it goes by.
         self._places: dict[Node, tuple[Pointer, str]] = {self.root: ((), "")}
-        self._built: dict[tuple[Node, bool], tuple[Any, bool]] = {}
+        self._built: dict[tuple[Node, bool], tuple[JsonValue, bool]] = {}
         self._open: list[int] = []
         self._fields = self._tries = 0
 
     def sample(self) -> Any:
+        """Builds a whole object."""
         return self._build(self.root, self.everything)[0]
 
-    def supply(self, parent: Node, step: str | int) -> Any:
+    def supply(self, parent: Node, step: str | int) -> JsonValue:
+        """Builds a value for an object's field or, given a number, for that item of a list."""
         return self._child(parent, step, self.everything)[0]
 
-    def _child(self, parent: Node, step: str | int, everything: bool) -> tuple[Any, bool]:
+    def _child(self, parent: Node, step: str | int, everything: bool) -> tuple[JsonValue, bool]:
         at, name = self._places.get(parent, ((), ""))
         if isinstance(step, int):
             node, place = parent.items, ((*at, "items"), name)
@@ -61,14 +65,18 @@ class Builder:
             return "example", True
         self._places[node] = place
         value, is_valid = self._build(node, everything)
-        if step and isinstance(step, int) and (parent.list_type or parent.raw.get("uniqueItems")):
+        if (
+            step
+            and isinstance(step, int)
+            and (parent.list_type or parent.keywords.get("uniqueItems"))
+        ):
             value = _another(value, node, parent.list_keys, step)
         return value, is_valid
 
-    def _build(self, node: Node, everything: bool) -> tuple[Any, bool]:
+    def _build(self, node: Node, everything: bool) -> tuple[JsonValue, bool]:
         """The value, and whether it is valid."""
         # A schema that holds itself is written out once.
-        shape = id(node.raw.get("properties") or node)
+        shape = id(node.keywords.get("properties") or node)
         everything = everything and shape not in self._open and self._fields < FIELDS_PER_SAMPLE
         if self._open.count(shape) > 1 or len(self._open) > DEPTH:
             return {}, False
@@ -76,20 +84,20 @@ class Builder:
             return {}, False
         if (node, everything) not in self._built:
             self._open.append(shape)
-            built = self._mended(node, everything)
+            built = self._build_repaired(node, everything)
             if everything and not built[1]:
-                built = self._mended(node, False)
+                built = self._build_repaired(node, False)
             self._open.pop()
             self._built[node, everything] = built
             self._fields += 1
         return self._built[node, everything]
 
-    def _mended(self, node: Node, everything: bool) -> tuple[Any, bool]:
+    def _build_repaired(self, node: Node, everything: bool) -> tuple[JsonValue, bool]:
         at, name = self._places[node]
         if node.embedded and node is not self.root:
             node = _as_resource(node, "v1", "ConfigMap", is_fixed=False)
             self._places[node] = at, name
-        value: Any
+        value: JsonValue
         if "array" in node.types and not node.enum:
             value, is_valid = self._list(node, everything)
         elif _is_object(node):
@@ -98,13 +106,13 @@ class Builder:
             value = next(candidates(node, name), None)
             is_valid = value is not None
             value = value if is_valid else next(guesses(node, name), "")
-        if not (is_valid and (node.has_junctors or node.raw.get(RULES))):
+        if not (is_valid and (node.has_junctors or node.keywords.get(RULES))):
             return value, is_valid
         if self._tries > TRIES_PER_SAMPLE:
-            return value, not self._judge(value, node, at)[0]
-        return repaired(value, node, lambda each: self._judge(each, node, at), self.supply)
+            return value, not self._evaluate(value, node, at)[0]
+        return repaired(value, node, lambda each: self._evaluate(each, node, at), self.supply)
 
-    def _list(self, node: Node, everything: bool) -> tuple[list[Any], bool]:
+    def _list(self, node: Node, everything: bool) -> tuple[list[JsonValue], bool]:
         least, most = node.sizes.get(list, (None, None))
         size = int(min(least or 1, ITEMS_PER_LIST if most is None else most, ITEMS_PER_LIST))
         items = [self._child(node, index, everything) for index in range(size)]
@@ -112,9 +120,11 @@ class Builder:
             return [item for item, _ in items], True
         return ([item for item, _ in items], False) if least else ([], True)
 
-    def _object(self, node: Node, everything: bool) -> tuple[dict[str, Any], bool]:
+    def _object(self, node: Node, everything: bool) -> tuple[JsonObject, bool]:
         least, most = node.sizes.get(dict, (None, None))
         required = dict.fromkeys([*node.required, *node.loosely_required])
+        if node is self.root and self._has_spec:
+            required["spec"] = None
         built = {name: self._child(node, name, everything) for name in required}
         wanted = min(int(least or 0), ITEMS_PER_LIST)
         spare = list(node.properties)
@@ -128,7 +138,7 @@ class Builder:
         value = {name: child for name, (child, _) in built.items()}
         return value, all(is_valid for _, is_valid in built.values())
 
-    def _judge(self, value: Any, node: Node, at: Pointer) -> tuple[int, Clues]:
+    def _evaluate(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, Clues]:
         self._tries += 1
         check_size(value)
         value, clues = received(value), Clues()
@@ -136,7 +146,7 @@ class Builder:
         problems = [*validate(value, node), *duplicate_problems(value, node)]
         if errors := sum(problem.code.severity == "error" for problem in problems):
             clues.read_junctors(node)
-            # Any number of broken rules is nearer to valid than a broken schema.
+            # JsonValue number of broken rules is nearer to valid than a broken schema.
             return 100 + errors, clues
         # The schema need not declare the metadata that a sample has.
         rules = self.resource.rules if value_at(self.resource.schema, at) else None
@@ -150,9 +160,9 @@ class Builder:
         return len(broken), clues
 
 
-def check_size(value: Any) -> None:
-    """Parts are shared while they are built, so a small schema can stand for a huge value."""
-    pending = [value]
+def check_size(value: JsonValue) -> None:
+    """Raises `LimitReached` for a huge value, which a small schema can give by sharing parts."""
+    pending: list[JsonValue] = [value]
     for each in pending:
         pending += (
             each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
@@ -166,7 +176,7 @@ def _is_object(node: Node) -> bool:
     return not node.enum and ("object" in node.types or is_open)
 
 
-def _another(item: Any, node: Node, keys: list[str], number: int) -> Any:
+def _another(item: JsonValue, node: Node, keys: list[str], number: int) -> JsonValue:
     """An item that differs from those before it, for a list that takes no item twice."""
     if isinstance(item, list):
         return item
@@ -174,16 +184,16 @@ def _another(item: Any, node: Node, keys: list[str], number: int) -> Any:
         return next(islice(candidates(node, ""), number, None), item)
     for name in keys or item:
         if below := node.field(name):
-            return item | {name: _another(item.get(name), below, [], number)}
+            return {**item, name: _another(item.get(name), below, [], number)}
     return item
 
 
 def _as_resource(node: Node, api_version: str, kind: str, is_fixed: bool) -> Node:
     """A copy of the node that spells out the fields which every resource has."""
-    declared = {name: field.raw for name, field in node.properties.items()}
+    declared = {name: field.keywords for name, field in node.properties.items()}
     head = {}
     for name, value in (("apiVersion", api_version), ("kind", kind)):
-        raw = {"type": "string", "enum": [value]}
+        raw: JsonObject = {"type": "string", "enum": [value]}
         head[name] = Node(
             raw if is_fixed else declared.get(name, {}) | {"example": value, "type": "string"}
         )

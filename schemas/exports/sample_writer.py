@@ -4,11 +4,10 @@ import json
 import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from schemas.documents import write_yaml
 from schemas.exports.sample_values import Builder, check_size
-from schemas.model import text
+from schemas.json_types import JsonValue
 from schemas.problems import shown
 from schemas.structural.node import Node
 
@@ -28,7 +27,7 @@ class CommentedWriter:
         self._builder = builder
         self._written = 0
 
-    def lines(self, value: Any, node: Node | None, indent: int = 0) -> Iterator[str]:
+    def lines(self, value: JsonValue, node: Node | None, indent: int = 0) -> Iterator[str]:
         if isinstance(value, list) and value:
             for item in value:
                 yield from _as_item(list(self.lines(item, node and node.items, indent + 2)))
@@ -50,7 +49,7 @@ class CommentedWriter:
         else:
             yield _scalar(json.dumps(value))
 
-    def _entry(self, name: str, value: Any, node: Node | None, indent: int) -> Iterator[str]:
+    def _entry(self, name: str, value: JsonValue, node: Node | None, indent: int) -> Iterator[str]:
         key = _scalar(json.dumps(name))
         if not (value and isinstance(value, dict | list)):
             yield f"{key}: {_scalar(json.dumps(value))}"
@@ -73,7 +72,7 @@ def _scalar(as_json: str) -> str:
 
 
 def _about(node: Node, is_required: bool) -> str:
-    description = text(node.raw.get("description"))[:4096].strip().partition("\n\n")[0]
+    description = node.description[:4096].strip().partition("\n\n")[0]
     if len(description) > _DESCRIPTION_CHARACTERS:
         cut = description[:_DESCRIPTION_CHARACTERS].replace("\n", " ")
         description = f"{cut.rpartition('. ')[0]}." if ". " in cut else f"{cut}…"

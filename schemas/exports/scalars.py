@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
 
 from schemas.apiserver.validation import validate
 from schemas.exports.pattern_examples import LONGEST_EXAMPLE, pattern_examples
 from schemas.formats import example_of
+from schemas.json_types import JsonValue
 from schemas.structural.node import Node
 from schemas.structural.values import identity, received
 
@@ -28,10 +28,10 @@ _STRINGS = (
 _FURTHER_VALUES = 100
 
 
-def candidates(node: Node, name: str, hints: Iterable[Any] = ()) -> Iterator[Any]:
-    """Distinct values that satisfy the node's OpenAPI keywords."""
+def candidates(node: Node, name: str, hints: Iterable[JsonValue] = ()) -> Iterator[JsonValue]:
+    """Yields distinct values that satisfy a node's OpenAPI keywords, trying `hints` first."""
     seen = set()
-    given = [node.raw.get("default") or None, node.raw.get("example")]
+    given = [node.keywords.get("default") or None, node.keywords.get("example")]
     for value in map(received, chain(hints, given, guesses(node, name))):
         if value is None or identity(value) in seen:
             continue
@@ -40,7 +40,10 @@ def candidates(node: Node, name: str, hints: Iterable[Any] = ()) -> Iterator[Any
             yield value
 
 
-def guesses(node: Node, name: str, types: tuple[str, ...] = (), depth: int = 0) -> Iterator[Any]:
+def guesses(
+    node: Node, name: str, types: tuple[str, ...] = (), depth: int = 0
+) -> Iterator[JsonValue]:
+    """Yields values that may satisfy a node's keywords. None has been validated."""
     types = node.types or types or ("string",)
     if node.enum:
         yield from sorted(node.enum, key=lambda choice: choice == "")

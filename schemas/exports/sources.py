@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from schemas.apiserver.codes import SCHEMA_RIVAL
-from schemas.apiserver.crd.behind import crd_refusals
 from schemas.apiserver.crd.codes import PATCH_MARKER
 from schemas.builtin.releases import DEFAULT_RELEASE, release_name
+from schemas.check.kinds import crd_refusals
 from schemas.coverage import Basis, SchemaUse, concluded
 from schemas.findings import Finding
 from schemas.loaders import Loaded, default_kinds, kubernetes_file, load
@@ -81,7 +81,7 @@ def strongest(sources: Sequence[Source]) -> tuple[list[Kind], list[Finding]]:
             if (
                 earlier is not source
                 and not earlier.builtin
-                and rival.schema.raw != kind.schema.raw
+                and rival.node.written != kind.node.written
             ):
                 message = f"{kind.name} in {kind.api_version} is taken from {source.name}."
                 findings.append(SCHEMA_RIVAL.at(f"{message} {earlier.name} defines it otherwise."))

@@ -1,4 +1,4 @@
-"""Files in any of the formats that people keep schemas in, to kinds."""
+"""Reads kinds from files, in any of the formats that people keep schemas in."""
 
 from functools import cache
 

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import IO, Any, Self, cast
+from typing import IO, Self, cast
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
@@ -33,7 +33,7 @@ _DAMAGE = (
 
 _EXTENSIONS = (b"L", b"K", b"x", b"g", b"X")
 _EXTENSION_BYTES = 64 * 1024
-_SIP = 64
+_SMALL_READ = 64
 
 # A name, the sizes of the content and of extended headers, and how to open it. Links and folders
 # count against the limits, but have no name.
@@ -41,6 +41,7 @@ _Member = tuple[str, int, int, Callable[[], IO[bytes] | None]]
 
 
 def is_archive(data: bytes) -> bool:
+    """Whether the bytes start as a zip, gzip or tar file does."""
     return data.startswith((*_ZIP, _GZIP)) or _is_tar(data)
 
 
@@ -72,7 +73,7 @@ class Unpacker:
                 findings += unreadable.findings
 
     def unpack(self, name: str, data: bytes, depth: int = 0) -> list[InputFile]:
-        """`depth` counts the archives that this one is inside."""
+        """Returns an archive's wanted members. `depth` counts the archives that it is inside."""
         if depth >= limits.ARCHIVE_DEPTH:
             message = f"Archives nest more than {limits.ARCHIVE_DEPTH} deep."
             raise InputError(LIMIT_EXCEEDED.at(message, file=name))
@@ -88,14 +89,14 @@ class Unpacker:
         except _DAMAGE as error:
             message = f"The archive cannot be unpacked: {error}."
             raise InputError(ARCHIVE_UNREADABLE.at(message, file=name)) from None
-        self._spend(name, len(content))
+        self._count_member(name, len(content))
         check_size(name, len(content))
         return [InputFile.of(name.removesuffix(".gz"), content)]
 
     def _wanted(self, archive: str, members: Iterator[_Member]) -> list[InputFile]:
         files = []
         for member, size, headers, open_member in members:
-            self._spend(archive, size + headers)
+            self._count_member(archive, size + headers)
             member = member.replace("\\", "/").removeprefix("./").lstrip("/")
             if is_wanted(member, self.suffixes) and (stream := open_member()):
                 name = printable(f"{archive}/{member}")
@@ -105,7 +106,7 @@ class Unpacker:
                 files.append(InputFile(name, size, partial(zlib.decompress, packed)))
         return honouring_helmignore(files)
 
-    def _spend(self, archive: str, size: int) -> None:
+    def _count_member(self, archive: str, size: int) -> None:
         self.bytes += size
         self.members += 1
         self._check(archive)
@@ -128,12 +129,12 @@ def _zip_members(data: bytes) -> Iterator[_Member]:
 
 
 def _zip_content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    stream: Any = archive.open(info)
+    stream = cast(zipfile.ZipExtFile, archive.open(info))
     if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return cast(IO[bytes], stream)
     # zipfile unpacks all the bzip2 or LZMA that it has read, whatever size the member claims.
-    stream.MIN_READ_SIZE = _SIP
-    return io.BytesIO(b"".join(iter(partial(stream.read1, _SIP), b"")))
+    stream.MIN_READ_SIZE = _SMALL_READ
+    return io.BytesIO(b"".join(iter(partial(stream.read1, _SMALL_READ), b"")))
 
 
 class _Header(tarfile.TarInfo):
@@ -147,12 +148,12 @@ class _Header(tarfile.TarInfo):
             raise ValueError("it holds a sparse file")
         return header
 
-    def _proc_gnusparse_10(self, *_: Any) -> None:
+    def _proc_gnusparse_10(self, *_: object) -> None:
         # Its map of holes is read whole too, and has no bound.
         raise ValueError("it holds a sparse file")
 
 
-def _tar_members(stream: Any) -> Iterator[_Member]:
+def _tar_members(stream: io.BufferedIOBase) -> Iterator[_Member]:
     with tarfile.open(fileobj=stream, mode="r:", tarinfo=_Header) as archive:
         for info in archive:
             extended = max(0, info.offset_data - info.offset - tarfile.BLOCKSIZE)

@@ -9,6 +9,7 @@ import orjson
 
 from schemas.documents import ParseBudget
 from schemas.findings import Finding, InputError
+from schemas.json_types import mapping, value_at
 from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
@@ -16,6 +17,7 @@ from schemas.loaders.files import InputFile
 from schemas.loaders.helmignore import honouring_helmignore
 from schemas.loaders.loaded import Loaded
 from schemas.model import Kind, api_version
+from schemas.words import first_few
 
 # Called with the share of the work that is done, from 0 to 1, and the file being read.
 Progress = Callable[[float, str], None]
@@ -25,6 +27,8 @@ _NAMES_SHOWN = 8
 
 @dataclass(frozen=True)
 class LoadedFile:
+    """A file that defines kinds, with its bytes."""
+
     name: str
     data: bytes
     # Those of its kinds that no later file defines.
@@ -51,7 +55,7 @@ class Batch:
         self._files = honouring_helmignore(files)
         self._progress = progress or (lambda share, name: None)
         self._done = 0.0
-        self._unpacker, self._allowance = Unpacker(), ParseBudget(expands)
+        self._unpacker, self._budget = Unpacker(), ParseBudget(expands)
         self._findings: list[Finding] = []
         self._winners: dict[tuple[str, str, str], _Definition] = {}
         self._crds: dict[tuple[str, str], _Definition] = {}
@@ -74,7 +78,7 @@ class Batch:
             try:
                 data = file.read()
                 if not is_archive(data):
-                    loaded = load_file(file.name, data, self._allowance)
+                    loaded = load_file(file.name, data, self._budget)
                     self._findings += loaded.findings
                     if loaded.kinds:
                         yield LoadedFile(file.name, data, self._winning(loaded.kinds, data))
@@ -106,7 +110,7 @@ class Batch:
             if not (_is_component(kind) and (kind.auxiliary or winner.content == own.content)):
                 losers[own, winner].append(kind)
         used = set(winning)
-        self._findings += (_twice(*pair, lost, used) for pair, lost in losers.items())
+        self._findings += (_duplicate_finding(*pair, lost, used) for pair, lost in losers.items())
         return winning
 
 
@@ -117,16 +121,18 @@ def _is_component(kind: Kind) -> bool:
 def _content(kind: Kind, data: bytes, known: dict[int, object]) -> object:
     """A hash of what defines the kind. Copies of a CRD often differ in labels and webhook alone."""
     if _is_component(kind):
-        return kind.pointer, hash(str(kind.schema.raw))
+        return kind.pointer, hash(str(value_at(kind.document, kind.pointer)))
     if kind.format != "crd":
         return hash(data)
     if id(kind.document) not in known:
-        spec = kind.document["spec"] | {"conversion": None}
+        spec = mapping(value_at(kind.document, ("spec",))) | {"conversion": None}
         known[id(kind.document)] = hash(orjson.dumps(spec, option=orjson.OPT_SORT_KEYS))
     return known[id(kind.document)]
 
 
-def _twice(loser: _Definition, winner: _Definition, kinds: list[Kind], used: set[Kind]) -> Finding:
+def _duplicate_finding(
+    loser: _Definition, winner: _Definition, kinds: list[Kind], used: set[Kind]
+) -> Finding:
     place = f"{winner.file}:{winner.line}" if winner.line else winner.file
     both = f"Both {loser.file} and {place} define"
     lost = [kind.key for kind in kinds if kind not in used]
@@ -144,17 +150,15 @@ def _order(name: str) -> list[str]:
 
 
 def _listed(keys: list[tuple[str, str, str]]) -> str:
-    names = [
-        f"{kind} {api_version(group, version)}".strip() for group, version, kind in sorted(keys)
-    ]
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+    names = (f"{kind} {api_version(*rest)}".strip() for *rest, kind in sorted(keys))
+    return first_few(names, _NAMES_SHOWN)
 
 
 def load(files: Iterable[InputFile], expands: bool = True) -> Loaded:
     """Every kind in some files, in memory and in order. Raises `InputError` if there is none.
 
-    Without `expands`, the caller follows no reference, or knows that the files stay in bounds.
+    Files whose references expand to too many fields are refused. A caller that follows no
+    reference passes `expands=False`, and so can still answer for them.
     """
     batch = Batch(files, expands=expands)
     kinds = [kind for file in batch for kind in file.kinds]

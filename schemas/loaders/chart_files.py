@@ -4,8 +4,8 @@ import re
 
 from schemas.documents import Document
 from schemas.findings import Finding
+from schemas.json_types import mapping
 from schemas.loaders.codes import SKIPPED
-from schemas.model import mapping
 
 _CHART_FILE = re.compile(
     r"(?:^|[/\\])(?:(?:Chart|requirements|(?:[^/\\]*[._-])?values(?:[._-][^/\\]*)?)\.ya?ml"

@@ -1,3 +1,5 @@
+"""The findings about files that are loaded."""
+
 from schemas.findings import Code
 
 ARCHIVE_UNREADABLE = Code(

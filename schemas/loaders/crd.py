@@ -1,16 +1,15 @@
-"""CustomResourceDefinitions, v1 and v1beta1."""
-
-from typing import Any
+"""Loads CustomResourceDefinitions, v1 and v1beta1."""
 
 from schemas.documents import Document, ParseBudget, Pointer
 from schemas.findings import Code, Finding
+from schemas.json_types import JsonObject, mapping, sequence, text, value_at
 from schemas.loaders import codes
-from schemas.loaders.expansion import admit_kinds
+from schemas.loaders.expansion import check_expansion
 from schemas.loaders.items import CRD_KIND
 from schemas.loaders.loaded import Loaded
 from schemas.loaders.lookalikes import api_version_mistake
-from schemas.loaders.structure import Structure
-from schemas.model import Kind, mapping, sequence, text, value_at
+from schemas.loaders.schema_scan import SchemaScan
+from schemas.model import Kind
 
 __all__ = ["CRD_KIND", "load_crd"]
 
@@ -21,12 +20,12 @@ def load_crd(
     document: Document,
     base: Pointer = (),
     api_version: str = "",
-    allowance: ParseBudget | None = None,
+    budget: ParseBudget | None = None,
 ) -> Loaded:
-    """Every version of the CRD at `base`. `api_version` is that of a list that holds it."""
+    """Loads each version of the CRD at `base`. `api_version` is that of a list that holds it."""
     if mistake := api_version_mistake(document, base):
         return Loaded([], [mistake])
-    crd = value_at(document.value, base)
+    crd = mapping(value_at(document.value, base))
     spec = mapping(crd.get("spec"))
     names = mapping(spec.get("names"))
     group, name = text(spec.get("group")), text(names.get("kind"))
@@ -70,7 +69,7 @@ def load_crd(
         loaded.kinds.append(
             Kind(
                 group,
-                version["name"],
+                text(version["name"]),
                 name,
                 "crd",
                 crd,
@@ -88,13 +87,13 @@ def load_crd(
                 prunes=_prunes(spec, is_beta),
             )
         )
-    structure = Structure(document, crd, schemas.items(), base)
-    loaded.findings += structure.findings
-    if structure.targets or len(loaded.kinds) > len(schemas):
-        admit_kinds(loaded.kinds, structure, allowance or ParseBudget())
+    scan = SchemaScan(document, crd, schemas.items(), base)
+    loaded.findings += scan.findings
+    if scan.targets or len(loaded.kinds) > len(schemas):
+        check_expansion(loaded.kinds, scan, budget or ParseBudget())
     return loaded
 
 
-def _prunes(spec: dict[str, Any], is_beta: bool) -> bool:
+def _prunes(spec: JsonObject, is_beta: bool) -> bool:
     preserves = spec.get("preserveUnknownFields")
     return not (is_beta if preserves is None else preserves)

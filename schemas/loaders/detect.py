@@ -5,6 +5,7 @@ from collections import Counter
 
 from schemas.documents import Document, ParseBudget, decode, read_documents
 from schemas.findings import Finding
+from schemas.json_types import mapping
 from schemas.loaders import codes
 from schemas.loaders.crd import CRD_KIND, load_crd
 from schemas.loaders.helm import read_maybe_templated
@@ -14,21 +15,20 @@ from schemas.loaders.loaded import Loaded
 from schemas.loaders.lookalikes import is_lookalike, lookalikes_in
 from schemas.loaders.openapi import is_openapi, load_openapi
 from schemas.loaders.protobuf import is_protobuf, read_protobuf
-from schemas.model import mapping
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 
 
-def load_file(name: str, data: bytes, allowance: ParseBudget | None = None) -> Loaded:
+def load_file(name: str, data: bytes, budget: ParseBudget | None = None) -> Loaded:
     """The kinds in one file that is not an archive. Raises `InputError` if it cannot be read."""
-    allowance = allowance or ParseBudget()
-    documents, findings = file_documents(name, data, allowance)
+    budget = budget or ParseBudget()
+    documents, findings = file_documents(name, data, budget)
     loaded = Loaded([], findings)
     skipped: Counter[str] = Counter()
     for document in documents:
         found = Loaded()
         for item in items_in(document.value):
-            found.add(_load_item(document, item, skipped, allowance))
+            found.add(_load_item(document, item, skipped, budget))
         loaded.add(found)
         if found.kinds:
             loaded.findings += document.findings
@@ -47,32 +47,32 @@ def load_file(name: str, data: bytes, allowance: ParseBudget | None = None) -> L
 
 
 def file_documents(
-    name: str, data: bytes, allowance: ParseBudget | None = None
+    name: str, data: bytes, budget: ParseBudget | None = None
 ) -> tuple[list[Document], list[Finding]]:
     """The documents of one file that is not an archive, and findings on those left out."""
-    allowance = allowance or ParseBudget()
+    budget = budget or ParseBudget()
     if is_protobuf(data):
-        return [read_protobuf(data, name, allowance)], []
+        return [read_protobuf(data, name, budget)], []
     if name.lower().endswith(".pb"):
         return [], [codes.SKIPPED.at("Protobuf, but not an OpenAPI document.", file=name)]
     content = decode(data, name)
     if not _JSON_OBJECT.match(content) and "{{" in content:
-        documents, findings = read_maybe_templated(content, name, allowance)
+        documents, findings = read_maybe_templated(content, name, budget)
     else:
         findings = []
-        documents = read_documents(content, name, allowance, findings)
+        documents = read_documents(content, name, budget, findings)
     return documents, findings + [found for each in documents for found in lookalikes_in(each)]
 
 
 def _load_item(
-    document: Document, item: Item, skipped: Counter[str], allowance: ParseBudget
+    document: Document, item: Item, skipped: Counter[str], budget: ParseBudget
 ) -> Loaded:
     if item.kind == CRD_KIND:
-        return load_crd(document, item.pointer, item.api_version, allowance)
+        return load_crd(document, item.pointer, item.api_version, budget)
     if not item.pointer and is_json_schema(mapping(document.value), document.file):
-        return load_json_schema(document, allowance)
+        return load_json_schema(document, budget)
     if not item.pointer and not item.kind and is_openapi(mapping(document.value)):
-        return load_openapi(document, allowance)
+        return load_openapi(document, budget)
     if not is_lookalike(document, item):
         skipped[item.kind or "document with no kind"] += 1
     return Loaded()

@@ -1,35 +1,35 @@
 """Counts the fields that references expand to, without making them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import ParseBudget
 from schemas.findings import InputError
-from schemas.loaders.structure import Structure
-from schemas.model import Kind, value_at
+from schemas.json_types import JsonValue, value_at
+from schemas.loaders.schema_scan import SchemaScan
+from schemas.model import Kind
 
 
-def admit_kinds(kinds: Iterable[Kind], structure: Structure, allowance: ParseBudget) -> None:
-    """Refuses kinds that each stay under the limit on fields, and together would never end."""
-    counter = _Counter(structure)
-    for kind in kinds if allowance.expands else ():
+def check_expansion(kinds: Iterable[Kind], scan: SchemaScan, budget: ParseBudget) -> None:
+    """Refuses kinds whose references together expand to more fields than one input may have."""
+    counter = _Counter(scan)
+    for kind in kinds if budget.expands else ():
         schema = value_at(kind.document, kind.pointer)
-        allowance.fields += min(counter.fields(schema, kind.most_fields, {}), kind.most_fields)
-        if allowance.fields > limits.FIELDS_PER_IMPORT:
+        budget.fields += min(counter.fields(schema, kind.most_fields, {}), kind.most_fields)
+        if budget.fields > limits.FIELDS_PER_IMPORT:
             message = f"References expand to more than {limits.FIELDS_PER_IMPORT:,} fields."
             raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file))
 
 
 class _Counter:
-    def __init__(self, structure: Structure) -> None:
-        self._outline = structure.outline
+    def __init__(self, scan: SchemaScan) -> None:
+        self._outline = scan.outline
         self._known: dict[int, int] = {}
         # The outermost schema that a cycle has led back to.
         self._reentered = 0
 
-    def fields(self, schema: Any, enough: int, within: dict[int, int]) -> int:
+    def fields(self, schema: JsonValue, enough: int, within: dict[int, int]) -> int:
         """At least `enough`, or else the count. As in the index, a cycle is not entered."""
         key, depth = id(schema), len(within)
         if key in self._known:

@@ -37,6 +37,7 @@ class InputFile:
 
 
 def printable(name: str) -> str:
+    """Returns a file name with `?` in place of what cannot be stored as text."""
     return name.encode(errors="replace").decode().replace("\0", "?")
 
 

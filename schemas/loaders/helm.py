@@ -4,7 +4,6 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
@@ -12,10 +11,10 @@ from schemas.documents import Document, ParseBudget, Pointer, read_documents
 from schemas.documents.codes import NOT_THE_FILE
 from schemas.documents.yaml_reader import read_yaml, split_documents
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonValue, mapping, sequence, value_at
 from schemas.loaders import codes
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.go_template import HOLE, Action, Stripped, strip_actions
-from schemas.model import mapping, sequence, value_at
 
 _CRD_LINE = re.compile(rf"""^[ -]*["']?kind["']?: *["']?{CRD_KIND}\b""", re.MULTILINE)
 # By either line, so that a mistake in the other is reported.
@@ -31,13 +30,13 @@ _INDEXED_KEY = re.compile(rf"  (?:{'|'.join(sorted(_INDEXED))}):")
 
 
 def read_maybe_templated(
-    text: str, file: str, allowance: ParseBudget
+    text: str, file: str, budget: ParseBudget
 ) -> tuple[list[Document], list[Finding]]:
     """The documents of a file that has `{{` in it, which a plain CRD's descriptions may too."""
     in_chart = "/templates/" in f"/{file}"
     unread: list[Finding] = []
     try:
-        documents = read_documents(text, file, allowance, unread)
+        documents = read_documents(text, file, budget, unread)
     except InputError as refusal:
         cause = refusal.findings[0]
         if cause.code is LIMIT_EXCEEDED or cause.code is NOT_THE_FILE:
@@ -48,14 +47,14 @@ def read_maybe_templated(
     if unread and (in_chart or any(is_caused_by_action(each, text) for each in unread)):
         if not _MEANT_AS_CRD.search(text):
             return [], [codes.SKIPPED.at("A template with no CRD written out in it.", file=file)]
-        return _recover(text, file, allowance)
+        return _recover(text, file, budget)
     if _MEANT_AS_CRD.search(text) and (in_chart or any(map(_has_templated_header, documents))):
-        return _recover(text, file, allowance)
+        return _recover(text, file, budget)
     return documents, unread
 
 
 def is_caused_by_action(error: Finding, text: str) -> bool:
-    """YAML fails on an action's line or, where it took the action for a value, on the next."""
+    """Whether a YAML error is on the line of a template's action, or on the line after one."""
     line = error.line or 1
     *above, here = [each for each in text.split("\n")[:line] if each.strip()] or [""]
     above = [each for each in above if not each.lstrip().startswith(("#", "---"))]
@@ -77,12 +76,12 @@ def _has_templated_header(document: Document) -> bool:
     return "{{" in str(header + [value_at(crd, pointer) for pointer in _identity(crd)])
 
 
-def _identity(crd: Any) -> list[Pointer]:
+def _identity(crd: JsonValue) -> list[Pointer]:
     count = len(sequence(value_at(crd, ("spec", "versions"))))
     return [*_IDENTITY, *(("spec", "versions", index, "name") for index in range(count))]
 
 
-def _recover(text: str, file: str, allowance: ParseBudget) -> tuple[list[Document], list[Finding]]:
+def _recover(text: str, file: str, budget: ParseBudget) -> tuple[list[Document], list[Finding]]:
     if text.count("{{") > limits.TEMPLATE_ACTIONS:
         message = f"The template has more than {limits.TEMPLATE_ACTIONS:,} actions."
         raise InputError(LIMIT_EXCEEDED.at(message, file=file))
@@ -94,7 +93,7 @@ def _recover(text: str, file: str, allowance: ParseBudget) -> tuple[list[Documen
             continue
         lines = range(first_line, first_line + chunk.count("\n") + 1)
         try:
-            document = _read_chunk(chunk, file, lines, stripped, allowance)
+            document = _read_chunk(chunk, file, lines, stripped, budget)
         except InputError as refusal:
             findings += refusal.findings
         else:
@@ -111,7 +110,7 @@ def _recover(text: str, file: str, allowance: ParseBudget) -> tuple[list[Documen
 
 
 def _read_chunk(
-    chunk: str, file: str, lines: range, stripped: Stripped, allowance: ParseBudget
+    chunk: str, file: str, lines: range, stripped: Stripped, budget: ParseBudget
 ) -> Document:
     content = [
         number for number, line in zip(lines, chunk.split("\n"), strict=True) if line.strip()
@@ -119,7 +118,7 @@ def _read_chunk(
     blocks = [block for block in stripped.blocks if block.line in lines]
     is_templated = bool(blocks) or not stripped.lines.isdisjoint(content[chunk.startswith("---") :])
     try:
-        document = read_yaml(chunk, file, allowance, lines.start)
+        document = read_yaml(chunk, file, budget, lines.start)
     except InputError as refusal:
         if not is_templated or refusal.findings[0].code is LIMIT_EXCEEDED:
             raise
@@ -187,11 +186,13 @@ def _actions_in(text: str, actions: list[Action]) -> Iterator[Action]:
     return (actions[int(number)] for number in HOLE.findall(text) if int(number) < len(actions))
 
 
-def _fill_holes(value: Any, pointer: Pointer, actions: list[Action], unknown: list[Action]) -> Any:
+def _fill_holes(
+    value: JsonValue, pointer: Pointer, actions: list[Action], unknown: list[Action]
+) -> JsonValue:
     """Puts each action's text back in prose, and drops other computed values into `unknown`."""
     is_indexed = len(pointer) > 1 and pointer[0] == "spec" and pointer[1] in _INDEXED
 
-    def is_known(key: str | int, item: Any) -> bool:
+    def is_known(key: str | int, item: JsonValue) -> bool:
         exposed = f"{key} {item}" if isinstance(item, str) and key != "description" else str(key)
         computed = list(_actions_in(exposed, actions))
         if is_indexed or (pointer == ("spec",) and key in _INDEXED):
@@ -210,7 +211,7 @@ def _fill_holes(value: Any, pointer: Pointer, actions: list[Action], unknown: li
     )
     pairs = value.items() if isinstance(value, dict) else enumerate(value)
     kept = {
-        key: _fill_holes(item, (*pointer, key), actions, unknown)
+        str(key): _fill_holes(item, (*pointer, key), actions, unknown)
         for key, item in pairs
         if is_known(key, item)
     }

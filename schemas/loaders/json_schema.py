@@ -2,16 +2,17 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import Any
 
 from schemas.builtin.resources import builtin_groups, builtin_resource
 from schemas.documents import Document, ParseBudget
+from schemas.json_types import JsonObject, mapping, sequence, text, value_at
 from schemas.loaders import codes
-from schemas.loaders.expansion import admit_kinds
+from schemas.loaders.expansion import check_expansion
 from schemas.loaders.loaded import Loaded
 from schemas.loaders.openapi import kind_keys
-from schemas.loaders.structure import Structure
-from schemas.model import Kind, definitions_in, sequence, text, value_at
+from schemas.loaders.schema_scan import SchemaScan
+from schemas.model import Kind
+from schemas.structural.references import definitions_in
 
 _FILE_NAME = re.compile(
     r"(?P<kind>[^_-]+)(?:[_-](?P<group>[^_]+))?[_-](?P<version>v\d[a-z0-9]*)\.json", re.IGNORECASE
@@ -20,14 +21,15 @@ _FILE_NAME = re.compile(
 _GROUP = re.compile(r"([a-z0-9-]+\.)+(?!(zip|tgz|gz|tar)$)[a-z][a-z0-9-]*")
 
 
-def is_json_schema(value: dict[str, Any], file: str) -> bool:
+def is_json_schema(value: JsonObject, file: str) -> bool:
+    """Whether a document is the JSON Schema of a kind that it, or its file name, gives."""
     is_schema = "kind" not in value and not {"properties", "type", "$ref"}.isdisjoint(value)
     is_named = _FILE_NAME.fullmatch(PurePosixPath(file).name) or any(kind_keys(value))
     return is_schema and bool(is_named)
 
 
-def load_json_schema(document: Document, allowance: ParseBudget) -> Loaded:
-    schema, path = document.value, PurePosixPath(document.file)
+def load_json_schema(document: Document, budget: ParseBudget) -> Loaded:
+    schema, path = mapping(document.value), PurePosixPath(document.file)
     loaded = Loaded()
     keys = list(kind_keys(schema))
     if not keys and (name := _FILE_NAME.fullmatch(path.name)):
@@ -53,10 +55,10 @@ def load_json_schema(document: Document, allowance: ParseBudget) -> Loaded:
             )
         )
     schemas = [((), schema), *definitions_in(schema).items()]
-    structure = Structure(document, schema, schemas)
-    loaded.findings += structure.findings
-    if structure.targets or loaded.kinds[1:]:
-        admit_kinds(loaded.kinds, structure, allowance)
+    scan = SchemaScan(document, schema, schemas)
+    loaded.findings += scan.findings
+    if scan.targets or loaded.kinds[1:]:
+        check_expansion(loaded.kinds, scan, budget)
     return loaded
 
 
@@ -73,7 +75,7 @@ def _group(kind: str, named: str, document: Document) -> str | None:
 
 def _spelling(kind: str, document: Document) -> str:
     """The file name has the kind in lower case. The schema usually spells it out somewhere."""
-    schema = document.value
+    schema = mapping(document.value)
     declared = value_at(schema, ("properties", "kind"))
     places = [
         *sequence(value_at(declared, ("enum",))),

@@ -1,3 +1,5 @@
+"""The result of loading."""
+
 from dataclasses import dataclass, field
 
 from schemas.findings import Finding
@@ -12,7 +14,7 @@ class Loaded:
     findings: list[Finding] = field(default_factory=list)
 
     def without_notes(self) -> "Loaded":
-        """What a folder holds besides schemas matters to an import, but not to a query."""
+        """Drops the info findings, such as on skipped files, which only an import reports."""
         return Loaded(self.kinds, [each for each in self.findings if each.severity != "info"])
 
     def add(self, other: "Loaded") -> None:

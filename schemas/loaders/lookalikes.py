@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 
 from schemas.documents import Document
 from schemas.findings import Finding
+from schemas.json_types import mapping, value_at
 from schemas.loaders.codes import CRD_UNRECOGNIZED
 from schemas.loaders.items import CRD_KIND, Item, items_in
-from schemas.model import mapping, value_at
 
 _GROUP = "apiextensions.k8s.io"
 _API_VERSIONS = (f"{_GROUP}/v1", f"{_GROUP}/v1beta1")
@@ -29,6 +29,7 @@ def lookalikes_in(document: Document) -> Iterator[Finding]:
 
 
 def is_lookalike(document: Document, item: Item) -> bool:
+    """Whether an object was meant as a CRD, though its `kind` is not a CRD's."""
     if item.kind == CRD_KIND or item.kind in _NEIGHBOURS:
         return False
     group = item.api_version.partition("/")[0]

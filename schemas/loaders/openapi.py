@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.builtin.resources import Resource, builtin_resource
 from schemas.documents import Document, ParseBudget
-from schemas.loaders.expansion import admit_kinds
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
+from schemas.loaders.expansion import check_expansion
 from schemas.loaders.loaded import Loaded
-from schemas.loaders.structure import Structure
+from schemas.loaders.schema_scan import SchemaScan
 from schemas.markers import GROUP_VERSION_KIND
-from schemas.model import Kind, definitions_in, mapping, sequence, text, value_at
+from schemas.model import Kind
+from schemas.structural.references import definitions_in
 
 Key = tuple[str, str, str]
 
@@ -20,19 +21,13 @@ _RESOURCE_PATH = re.compile(
 )
 _SCHEMA_KEYS = frozenset(("type", "properties", "$ref", "allOf", GROUP_VERSION_KIND))
 _ENVELOPES = frozenset(
-    {
-        "APIGroup",
-        "APIGroupList",
-        "APIResourceList",
-        "APIVersions",
-        "DeleteOptions",
-        "Status",
-        "WatchEvent",
-    }
+    {"APIGroup", "APIGroupList", "APIResourceList", "APIVersions"}
+    | {"DeleteOptions", "Status", "WatchEvent"}
 )
 
 
-def is_openapi(value: dict[str, Any]) -> bool:
+def is_openapi(value: JsonObject) -> bool:
+    """Whether a document is OpenAPI, or holds only such a document's definitions."""
     if "swagger" in value or isinstance(value.get("openapi"), str | float | int):
         return True
     # Other files have a `definitions` key too: pipelines, charts' values and their JSON Schemas.
@@ -40,11 +35,11 @@ def is_openapi(value: dict[str, Any]) -> bool:
     return "properties" not in value and not all(map(_SCHEMA_KEYS.isdisjoint, schemas))
 
 
-def load_openapi(document: Document, allowance: ParseBudget | None = None) -> Loaded:
-    definitions = definitions_in(document.value)
-    resources = resources_in(document.value)
+def load_openapi(document: Document, budget: ParseBudget) -> Loaded:
+    whole = mapping(document.value)
+    definitions, resources = definitions_in(whole), resources_in(whole)
     # Paths are half of a Kubernetes document, and nothing needs them once scope is known.
-    root = {key: value for key, value in document.value.items() if key != "paths"}
+    root = {key: value for key, value in whole.items() if key != "paths"}
     kinds = []
     for pointer, definition in definitions.items():
         if GROUP_VERSION_KIND not in mapping(definition):
@@ -69,20 +64,20 @@ def load_openapi(document: Document, allowance: ParseBudget | None = None) -> Lo
             Kind("", "", str(pointer[-1]), "named-schema", root, pointer, file=document.file)
             for pointer in definitions
         ]
-    structure = Structure(document, root, definitions.items())
-    admit_kinds(kinds, structure, allowance or ParseBudget())
-    return Loaded(kinds, structure.findings)
+    scan = SchemaScan(document, root, definitions.items())
+    check_expansion(kinds, scan, budget)
+    return Loaded(kinds, scan.findings)
 
 
-def kind_keys(holder: Any) -> Iterator[Key]:
+def kind_keys(holder: JsonValue) -> Iterator[Key]:
     """The kinds that a definition or an operation names. A definition has a list of them."""
     named = mapping(holder).get(GROUP_VERSION_KIND)
     for each in map(mapping, sequence(named) or [named]) if named else ():
         if text(each.get("kind")):
-            yield text(each.get("group")), text(each.get("version")), each["kind"]
+            yield text(each.get("group")), text(each.get("version")), text(each["kind"])
 
 
-def resources_in(document: dict[str, Any]) -> dict[Key, Resource]:
+def resources_in(document: JsonObject) -> dict[Key, Resource]:
     """Each kind's scope and plural, from the paths that serve it."""
     resources: dict[Key, Resource] = {}
     for path, operations in mapping(document.get("paths")).items():
@@ -104,10 +99,10 @@ def resources_in(document: dict[str, Any]) -> dict[Key, Resource]:
     for entry in map(mapping, sequence(document.get("resources"))):
         group, _, version = text(entry.get("apiVersion")).rpartition("/")
         if entry.get("scope") in ("Namespaced", "Cluster"):
-            resources[group, version, text(entry.get("kind"))] = Resource(entry["scope"])
+            resources[group, version, text(entry.get("kind"))] = Resource(text(entry["scope"]))
     return resources
 
 
-def _is_auxiliary(name: str, definition: Any) -> bool:
+def _is_auxiliary(name: str, definition: JsonValue) -> bool:
     is_list = name.endswith("List") and value_at(definition, ("properties", "items")) is not None
     return is_list or name in _ENVELOPES

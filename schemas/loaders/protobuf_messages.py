@@ -4,9 +4,9 @@ A field is `name: (number, type)`. A star marks a repeated field, and names are 
 """
 
 from functools import cache
-from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf.message import Message
 
 _Fields = dict[str, tuple[int, str]]
 
@@ -110,7 +110,7 @@ WRAPPERS = frozenset(("Types", "Items", "Additional", "Either", "Default"))
 
 
 @cache
-def document_class(major: int) -> Any:
+def document_class(major: int) -> type[Message]:
     Field = descriptor_pb2.FieldDescriptorProto
     file = descriptor_pb2.FileDescriptorProto(name="openapi.proto", syntax="proto2")
     for message_name, fields in (_COMMON | (_V2 if major == 2 else _V3)).items():

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 import orjson
 
 from schemas.documents import Document, Pointer, decode, read_documents, write_yaml
 from schemas.documents.yaml_reader import split_documents
 from schemas.findings import InputError
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import CRD_KIND, Item, items_in
 from schemas.loaders.json_schema import is_json_schema
 from schemas.loaders.lookalikes import is_lookalike
 from schemas.loaders.openapi import is_openapi
 from schemas.loaders.protobuf import is_protobuf
-from schemas.model import Kind, mapping, text, value_at
+from schemas.model import Kind
 
 # A stretch of a file: its first line, and its text.
 _Piece = tuple[int, str]
@@ -26,7 +26,7 @@ _TOP_KIND = re.compile(r"""\n["']?kind["']?: *["']?(\w*)""")
 _SECRET = re.compile(r"""\n[ -]*["']?kind["']?: *["']?Secret\b""")
 _CONTROL_ACTION = re.compile(r"\{\{-?\s*(if|range|with|define|block|else|end)\b[^{}]*\}\}")
 _COMMENTS = re.compile(r"(?:\s*#.*)*")
-_EMPTY_LIST = {"kind": "List", "items": []}
+_EMPTY_LIST: JsonObject = {"kind": "List", "items": []}
 _SECRET_KEYS = ("data", "stringData")
 _SECRET_BLOCK = re.compile(r"^(?:data|stringData):.*(?:\n(?:[ \t].*|\r)?$)*", re.MULTILINE)
 
@@ -40,7 +40,7 @@ def only_definitions(name: str, data: bytes, kinds: Sequence[Kind]) -> bytes:
     crd_lines = {kind.line for kind in kinds if kind.format == "crd"}
     has_others = any(kind.format != "crd" for kind in kinds)
 
-    def stand_in(document: Document, item: Item) -> Any:
+    def stand_in(document: Document, item: Item) -> JsonValue:
         value = mapping(value_at(document.value, item.pointer))
         if item.kind == CRD_KIND:
             defined = (value_at(value, ("spec", *at)) for at in (("group",), ("names", "kind")))
@@ -88,7 +88,7 @@ def without_objects(name: str, data: bytes) -> bytes:
     Loading it gives the same kinds and findings.
     """
 
-    def stand_in(document: Document, item: Item) -> Any:
+    def stand_in(document: Document, item: Item) -> JsonValue:
         value = value_at(document.value, item.pointer)
         bears_on_crds = item.kind in (CRD_KIND, "Kustomization", "Component") or is_lookalike(
             document, item
@@ -124,9 +124,9 @@ def without_objects(name: str, data: bytes) -> bytes:
     return _joined(pieces, content, data)
 
 
-def without_secret_keys(crd: Any) -> Any:
+def without_secret_keys(crd: JsonValue) -> JsonObject:
     """A CRD without what a Secret leaves in it when two files are joined with no `---`."""
-    return {key: value for key, value in crd.items() if key not in _SECRET_KEYS}
+    return {key: value for key, value in mapping(crd).items() if key not in _SECRET_KEYS}
 
 
 def _text(name: str, data: bytes) -> str:
@@ -150,9 +150,9 @@ def _documents(name: str, content: str) -> list[Document]:
         return []
 
 
-def _replaced(document: Document, stand_in: Callable[[Document, Item], Any]) -> str:
+def _replaced(document: Document, stand_in: Callable[[Document, Item], JsonValue]) -> str:
     """The document's text, with a stand-in for each of its objects that has one."""
-    changes = {
+    changes: dict[Pointer, JsonValue] = {
         item.pointer: new
         for item in items_in(document.value)
         if (new := stand_in(document, item)) is not None
@@ -166,17 +166,17 @@ def _replaced(document: Document, stand_in: Callable[[Document, Item], Any]) -> 
     return spliced if is_right else _written(document.text, wanted)
 
 
-def _with(value: Any, at: Pointer, changes: dict[Pointer, Any]) -> Any:
+def _with(value: JsonValue, at: Pointer, changes: dict[Pointer, JsonValue]) -> JsonValue:
     if at in changes:
         return changes[at]
     if isinstance(value, list):
         return [_with(item, (*at, index), changes) for index, item in enumerate(value)]
     if isinstance(value, dict) and isinstance(value.get("items"), list):
-        return value | {"items": _with(value["items"], (*at, "items"), changes)}
+        return {**value, "items": _with(value["items"], (*at, "items"), changes)}
     return value
 
 
-def _spliced(document: Document, changes: dict[Pointer, Any]) -> str:
+def _spliced(document: Document, changes: dict[Pointer, JsonValue]) -> str:
     old = document.text
     starts = [0, *(found.end() for found in re.finditer("\n", old)), len(old)]
     parts, position = [], 0
@@ -196,7 +196,7 @@ def _spliced(document: Document, changes: dict[Pointer, Any]) -> str:
     return "".join([*parts, old[position:]])
 
 
-def _written(old: str, value: Any) -> str:
+def _written(old: str, value: JsonValue) -> str:
     """A value in the place of a document, and in its language."""
     if _JSON.match(old):
         return f"{orjson.dumps(value).decode()}\n"

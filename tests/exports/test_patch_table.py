@@ -4,7 +4,7 @@ import random
 import pytest
 
 from schemas.builtin.kustomize import TABLE, stock_schema
-from schemas.exports.patch_table import Options, Source, patch_table, shapes, verify
+from schemas.exports.patch_table import Options, Source, graph, patch_table, verify
 from schemas.exports.sources import releases
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.findings import InputError
@@ -136,7 +136,7 @@ def test_every_path_of_the_index_has_its_markers_in_the_python_table():
     for kind in filter(options.covers, corpus(V1_34).kinds):
         for field in index_kind(kind)[0]:
             found = lookup(kind.api_version, kind.name, field.path)
-            assert found == options.recorded(field.schema.markers)
+            assert found == options.recorded(field.node.markers)
 
 
 def test_united_sources_keep_each_field_and_report_conflicts_once():
@@ -225,7 +225,7 @@ def test_types_that_double_at_each_level_stay_small():
 
 
 def test_too_many_types_meet_a_limit(monkeypatch):
-    monkeypatch.setattr(shapes, "MOST_SHAPES", 3)
+    monkeypatch.setattr(graph, "MOST_NODES", 3)
     with pytest.raises(InputError, match="more than 3 distinct types"):
         patch_table([Source("widget", loaded(WIDGET).kinds)])
 

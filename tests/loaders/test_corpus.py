@@ -57,14 +57,14 @@ def index_of(name, detail):
 
 def test_json_and_protobuf_give_the_same_index():
     def detail(field):
-        return field.schema.description, constraints(field)
+        return field.node.description, constraints(field)
 
     assert index_of("v1.34.json", detail) == index_of("v1.34.pb", detail)
 
 
 def test_v3_as_json_and_as_protobuf_give_the_same_index():
     def detail(field):
-        return field.schema.description, field.schema.keywords.get("default") or None
+        return field.node.description, field.node.keywords.get("default") or None
 
     as_json = index_of("v1.34-v3/apis__apps__v1.json", detail)
     assert as_json == index_of("v1.34-v3-apps.pb", detail)

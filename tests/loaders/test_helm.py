@@ -36,14 +36,14 @@ def test_a_templated_crd_is_recovered_whole_with_one_warning(template):
 
 def test_braces_in_a_plain_crds_description_are_only_text():
     result = loaded(crd_yaml(a={"description": "Write {{ .Name }} or {{ end }}."}))
-    assert find_field(result.kinds[0], "a").schema.description == "Write {{ .Name }} or {{ end }}."
+    assert find_field(result.kinds[0], "a").node.description == "Write {{ .Name }} or {{ end }}."
     assert result.findings == []
 
 
 def test_escaped_braces_in_a_chart_are_unescaped():
     template = WIDGET.replace("Passed to the chart.", 'Use {{ "{{" }} .A }} or {{`{{ .B }}`}}.')
     kind = loaded(template, "chart/templates/crd.yaml").kinds[0]
-    assert find_field(kind, "spec.values").schema.description == "Use {{ .A }} or {{ .B }}."
+    assert find_field(kind, "spec.values").node.description == "Use {{ .A }} or {{ .B }}."
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_markers_beside_a_reference_join_those_of_its_target(reference):
     (kind,) = thing({"Part": part}, part=reference | RETAIN | {"description": "near"}).kinds
     assert rows(kind)["part"]["markers"] == {"patch-strategy": "retainKeys", "map-type": "atomic"}
     assert (rows(kind)["part"]["type_label"], list(rows(kind))) == ("Part", ["part", "part.name"])
-    assert find_field(kind, "part").schema.description == "near"
+    assert find_field(kind, "part").node.description == "near"
 
 
 def test_a_cycle_is_marked_where_it_closes_and_can_still_be_followed():
@@ -102,7 +102,7 @@ def test_references_that_double_are_indexed_shallowly_with_a_warning(monkeypatch
     (kind,) = thing(levels | {"L40": STRING}, top=ref("L0")).kinds
     fields, findings = index_kind(kind)
     assert ([field.path for field in fields], codes(findings)) == (["top"], ["index-shallow"])
-    assert find_field(kind, "top" + ".a" * 40).schema.type == "string"
+    assert find_field(kind, "top" + ".a" * 40).node.type == "string"
 
 
 def test_scope_and_plural_come_from_the_paths():
@@ -184,7 +184,7 @@ def test_every_kubernetes_release_loads_with_scopes_and_short_names(release):
     assert result.findings == []
     assert [kind.name for kind in result.kinds if not kind.scope and not kind.auxiliary] == []
     (deployment,) = (kind for kind in result.kinds if "deploy" in kind.aliases)
-    assert find_field(deployment, "spec.replicas").schema.keywords["type"] == "integer"
+    assert find_field(deployment, "spec.replicas").node.keywords["type"] == "integer"
 
 
 def test_an_unknown_release_names_those_there_are():

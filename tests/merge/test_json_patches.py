@@ -17,14 +17,14 @@ def test_json_patch(name):
 
 def test_a_failure_points_at_its_operation():
     operations = [{"op": "remove", "path": "/a"}] * 3
-    _, (remark,) = outcome(json_patch, {"a": 1}, operations)
-    assert remark.pointer == (1,)
-    assert remark.message == "Operation 2 (remove /a): There is nothing at /a."
+    _, (problem,) = outcome(json_patch, {"a": 1}, operations)
+    assert problem.pointer == (1,)
+    assert problem.message == "Operation 2 (remove /a): There is nothing at /a."
 
 
 def test_a_stored_directive_is_pointed_at():
-    (remark,) = merge_patch({}, {"a": [{"$patch": "delete"}]}).remarks
-    assert remark.pointer == ("a", 0, "$patch")
+    (problem,) = merge_patch({}, {"a": [{"$patch": "delete"}]}).problems
+    assert problem.pointer == ("a", 0, "$patch")
 
 
 @pytest.mark.parametrize(
@@ -37,8 +37,8 @@ def test_a_stored_directive_is_pointed_at():
     ids=["doubling", "nesting", "many"],
 )
 def test_a_patch_that_blows_up_meets_a_limit(operations):
-    _, remarks = outcome(json_patch, {"a": ["x" * 1000], "b": {}}, operations)
-    assert names(remarks) == ["limit-exceeded"]
+    _, problems = outcome(json_patch, {"a": ["x" * 1000], "b": {}}, operations)
+    assert names(problems) == ["limit-exceeded"]
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,5 @@
 
 from schemas.exports.kustomize.export import FILE_NAME, KustomizeExport, kustomize_export
 from schemas.exports.kustomize.merge_keys import MergeKey
-from schemas.exports.kustomize.review import MergedList
-from schemas.exports.kustomize.suggestions import Suggestion
 
-__all__ = [
-    "FILE_NAME",
-    "KustomizeExport",
-    "MergeKey",
-    "MergedList",
-    "Suggestion",
-    "kustomize_export",
-]
+__all__ = ["FILE_NAME", "KustomizeExport", "MergeKey", "kustomize_export"]

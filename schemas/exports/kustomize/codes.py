@@ -1,3 +1,5 @@
+"""The findings of the export for kustomize."""
+
 from schemas.findings import Code
 
 BAD_MERGE_KEY = Code(

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 from schemas.builtin.kustomize import stock_schema
 from schemas.builtin.resources import is_builtin
@@ -17,18 +16,28 @@ from schemas.exports.kustomize.merge_keys import (
     path_of,
     qualified_name,
 )
-from schemas.exports.kustomize.review import KeylessList, MergedList, Review
+from schemas.exports.kustomize.review import KeylessList, ListReview, MergedList
 from schemas.exports.kustomize.strategies import builtin_markers, custom_markers, keyed, merges
 from schemas.exports.kustomize.suggestions import Suggestion
 from schemas.exports.patch_table.document import json_text, openapi_document
-from schemas.exports.patch_table.reading import Reader
+from schemas.exports.patch_table.graph import (
+    ITEMS,
+    Edge,
+    Markers,
+    Roots,
+    TableNode,
+    named,
+    nodes_of,
+)
+from schemas.exports.patch_table.options import default_definitions
+from schemas.exports.patch_table.reading import GraphReader
 from schemas.exports.patch_table.reducing import reduced
-from schemas.exports.patch_table.request import default_definitions
-from schemas.exports.patch_table.shapes import ITEMS, Edge, Markers, Roots, Shape, named, shapes_of
 from schemas.exports.patch_table.uniting import united
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject
 from schemas.loaders import InputFile, default_kinds, load
-from schemas.model import Kind, Schema
+from schemas.model import Kind
+from schemas.structural.node import Node
 
 FILE_NAME = "openapi.json"
 
@@ -37,7 +46,9 @@ _OBJECT_META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
 
 @dataclass(frozen=True)
 class KustomizeExport:
-    document: dict[str, Any]
+    """The file for a kustomization's `openapi:` field, and what it does to each list."""
+
+    document: JsonObject
     findings: list[Finding]
     suggestions: list[Suggestion]
     # Each list of a custom kind that will merge, other than those of its metadata.
@@ -57,10 +68,10 @@ class KustomizeExport:
         return json_text(self.document)
 
     def lines_to_paste(self, file_name: str = FILE_NAME) -> str:
-        """For kustomization.yaml, with the file beside it."""
+        """The lines for kustomization.yaml, with the file beside it."""
         return write_yaml({"openapi": {"path": file_name}})
 
-    def summary(self, file_name: str = FILE_NAME) -> dict[str, Any]:
+    def summary(self, file_name: str = FILE_NAME) -> JsonObject:
         return {
             "size": len(self.text.encode()),
             "paste": self.lines_to_paste(file_name),
@@ -74,7 +85,7 @@ class KustomizeExport:
 def kustomize_export(
     kinds: Iterable[Kind], merge_keys: Iterable[MergeKey | str] = ()
 ) -> KustomizeExport:
-    """Where `kinds` has a version of a kind twice, the last wins."""
+    """Makes the file for kustomize. Where `kinds` has a version of a kind twice, the last wins."""
     kinds = sorted({kind.key: kind for kind in kinds}.values(), key=lambda kind: kind.sort_key)
     supplied = [kind for kind in kinds if kind.format != "named-schema" and not kind.auxiliary]
     custom = [kind for kind in supplied if not is_builtin(kind)]
@@ -93,7 +104,7 @@ def kustomize_export(
     roots = _builtin_roots(own.values()) | _custom_roots(custom)
     for each in named_lists:
         root = roots[each.kind.key]
-        roots[each.kind.key] = replace(root, shape=_with_key(root.shape, each))
+        roots[each.kind.key] = replace(root, node=_with_key(root.node, each))
     review = _review(custom, list(named_lists), roots)
     findings = [*bad_keys, *_without_kinds(kinds), *review.findings.values()]
     lists = sorted(review.lists, key=lambda each: (each.kind.sort_key, each.path))
@@ -103,8 +114,8 @@ def kustomize_export(
     return KustomizeExport(_document(roots), findings, suggestions, lists, keyless, held, bad_keys)
 
 
-def _reader(markers_of: Callable[[Schema], Markers]) -> Reader:
-    return Reader(markers_of, {}, default_definitions().get)
+def _reader(markers_of: Callable[[Node], Markers]) -> GraphReader:
+    return GraphReader(markers_of, {}, default_definitions().get)
 
 
 def _builtin_roots(kinds: Iterable[Kind]) -> Roots:
@@ -124,39 +135,39 @@ def _custom_roots(kinds: Sequence[Kind]) -> Roots:
     metadata = Edge(reader.definition(_OBJECT_META, default_definitions()[_OBJECT_META]), {})
     roots = reader.roots(kinds)
     for key, root in roots.items():
-        edges = dict(sorted((root.shape.edges | {named("metadata"): metadata}).items()))
-        roots[key] = replace(root, shape=replace(root.shape, edges=edges))
+        edges = dict(sorted((root.node.edges | {named("metadata"): metadata}).items()))
+        roots[key] = replace(root, node=replace(root.node, edges=edges))
     return roots
 
 
-def _with_key(root: Shape, named_list: KeyedList) -> Shape:
-    """Copies the shapes on the way, since other paths may lead to them too."""
-    shape = root = replace(root, edges=dict(root.edges))
+def _with_key(root: TableNode, named_list: KeyedList) -> TableNode:
+    """Copies the nodes on the way, since other paths may lead to them too."""
+    node = root = replace(root, edges=dict(root.edges))
     for step in named_list.steps:
-        shape.is_list |= step == ITEMS
-        edge = shape.edges.get(step) or Edge(Shape(), {})
-        below = Shape("", edge.markers, edge.target.is_list, dict(edge.target.edges))
-        shape.edges[step], shape = Edge(below, {}), below
-    shape.markers, shape.is_list = keyed(named_list.keys), True
+        node.is_list |= step == ITEMS
+        edge = node.edges.get(step) or Edge(TableNode(), {})
+        below = TableNode("", edge.markers, edge.target.is_list, dict(edge.target.edges))
+        node.edges[step], node = Edge(below, {}), below
+    node.markers, node.is_list = keyed(named_list.keys), True
     return root
 
 
-def _review(custom: Sequence[Kind], named_lists: Sequence[KeyedList], roots: Roots) -> Review:
-    review = Review()
+def _review(custom: Sequence[Kind], named_lists: Sequence[KeyedList], roots: Roots) -> ListReview:
+    review = ListReview()
     groups = Counter(name for name, _ in {(kind.name.lower(), kind.group) for kind in custom})
     for kind in custom:
         name = qualified_name(kind) if groups[kind.name.lower()] > 1 else kind.name
         review.add_kind(kind, name, [each for each in named_lists if each.kind is kind])
     for each in named_lists:
-        review.add_named(each, _replaced_outer_list(roots[each.kind.key].shape, each))
+        review.add_named(each, _replaced_outer_list(roots[each.kind.key].node, each))
     return review
 
 
-def _replaced_outer_list(shape: Shape, named_list: KeyedList) -> str | None:
+def _replaced_outer_list(node: TableNode, named_list: KeyedList) -> str | None:
     for count, step in enumerate(named_list.steps):
-        if step == ITEMS and not merges(shape.markers):
+        if step == ITEMS and not merges(node.markers):
             return path_of(named_list.steps[:count])
-        shape = shape.edges[step].target
+        node = node.edges[step].target
     return None
 
 
@@ -166,17 +177,17 @@ def _without_kinds(kinds: Sequence[Kind]) -> list[Finding]:
     return [KIND_UNCERTAIN.at(message, file=file) for file in files]
 
 
-def _document(roots: Roots) -> dict[str, Any]:
-    for shape in shapes_of(roots):
-        for step, edge in shape.edges.items():
+def _document(roots: Roots) -> JsonObject:
+    for node in nodes_of(roots):
+        for step, edge in node.edges.items():
             # kustomize ignores what stands beside a $ref, so the list is written in place.
             if edge.beside:
                 inlined = replace(edge.target, name="", markers=edge.markers)
-                shape.edges[step] = Edge(inlined, {})
-    for shape in shapes_of(roots):
+                node.edges[step] = Edge(inlined, {})
+    for node in nodes_of(roots):
         # It never enters a list that it replaces.
-        if ITEMS in shape.edges and not merges(shape.markers):
-            shape.edges = {step: edge for step, edge in shape.edges.items() if step != ITEMS}
+        if ITEMS in node.edges and not merges(node.markers):
+            node.edges = {step: edge for step, edge in node.edges.items() if step != ITEMS}
     # It takes a kind for namespaced unless told otherwise.
     scoped = {
         key: root if root.scope == "Cluster" else replace(root, scope=None)

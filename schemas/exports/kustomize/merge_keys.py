@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from schemas import limits, paths
 from schemas.exports.kustomize.codes import BAD_MERGE_KEY
 from schemas.exports.kustomize.strategies import is_scalar
-from schemas.exports.patch_table.shapes import ITEMS, VALUES, Step, named
+from schemas.exports.patch_table.graph import ITEMS, VALUES, Step, named
 from schemas.findings import InputError, NotFound
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
@@ -23,6 +23,8 @@ _ELEMENT_STEPS = {paths.ITEMS: ITEMS, paths.VALUES: VALUES}
 
 @dataclass(frozen=True)
 class MergeKey:
+    """The keys that a user names for a list, written `Kind:path=key,key`."""
+
     # Any name that kubectl takes for the kind, such as `Widget` or `widgets.example.com`.
     kind: str
     path: str
@@ -77,8 +79,8 @@ def items_of(field: Field) -> Field | None:
 
 def possible_keys(items: Field) -> list[str]:
     """The items' scalar fields, the likeliest to tell them apart first."""
-    required = items.schema.required
-    names = [name for name in items.schema.properties if is_scalar(items.child(name).schema)]
+    required = items.node.required
+    names = [name for name, each in items.node.properties.items() if is_scalar(each)]
     return sorted(names, key=lambda name: (name not in required, name != "name"))
 
 
@@ -114,28 +116,28 @@ def _find_list(key: MergeKey, kind: Kind) -> KeyedList:
         if steps := _free_form_steps(kind, key.path):
             return KeyedList(kind, steps, key.keys, None)
         raise key.refusal(str(missing)) from None
-    if field.schema.type == "any" and field.parent:
+    if field.node.type == "any" and field.parent:
         return KeyedList(kind, _steps_to(field), key.keys, None)
-    if "array" not in field.schema.type.split("|"):
-        raise key.refusal(f"{field.path} is of type {field.schema.type}, and not a list.")
+    if "array" not in field.node.type.split("|"):
+        raise key.refusal(f"{field.path} is of type {field.node.type}, and not a list.")
     if items := items_of(field):
         _check_keys(key, items)
     return KeyedList(kind, _steps_to(field), key.keys, field)
 
 
 def _check_keys(key: MergeKey, items: Field) -> None:
-    what, properties = f"The items are of type {items.schema.type}", items.schema.properties
-    if items.schema.type == "array":
+    what, properties = f"The items are of type {items.node.type}", items.node.properties
+    if items.node.type == "array":
         raise key.refusal(f"{what}, and kustomize merges no list of lists.")
-    if is_scalar(items.schema) and key.keys:
+    if is_scalar(items.node) and key.keys:
         how = f"To unite their values, write {replace(key, keys=())}."
         raise key.refusal(f"{what}, and have no fields. {how}")
-    if not (key.keys or is_scalar(items.schema) or items.schema.type == "any"):
+    if not (key.keys or is_scalar(items.node) or items.node.type == "any"):
         example = replace(key, keys=(*possible_keys(items), "name")[:1])
         raise key.refusal(f"{what}, so name the field that tells them apart, as in {example}.")
     for name in key.keys:
         if name in properties:
-            schema = items.child(name).schema
+            schema = properties[name]
             if not is_scalar(schema) and schema.type != "any":
                 raise key.refusal(f"{name} is of type {schema.type}, but a key must be a scalar.")
         elif properties and not (_is_free_form(items) or items.elements):
@@ -144,7 +146,7 @@ def _check_keys(key: MergeKey, items: Field) -> None:
 
 
 def _is_free_form(field: Field) -> bool:
-    schema = field.schema
+    schema = field.node
     if any(each.name == paths.VALUES for each in field.elements):
         return False
     is_open = field.kind.prunes is not True and schema.type in ("object", "any")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from schemas import paths
 from schemas.exports.kustomize import codes
@@ -17,11 +16,14 @@ from schemas.exports.kustomize.strategies import (
 from schemas.exports.kustomize.suggestions import Suggestion, suggest
 from schemas.findings import Code, Finding
 from schemas.index.fields import Field, index_kind
+from schemas.json_types import JsonObject
 from schemas.model import Kind
 
 
 @dataclass(frozen=True)
 class MergedList:
+    """A list of a custom kind that kustomize will merge."""
+
     kind: Kind
     path: str
     # Empty for a set of scalars.
@@ -29,7 +31,7 @@ class MergedList:
     # Whether the user named the keys.
     named: bool
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "group": self.kind.group,
             "version": self.kind.version,
@@ -51,7 +53,7 @@ class KeylessList:
     # The suggested keys of the lists around this one, without which it is replaced with them.
     needs: tuple[str, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "group": self.kind.group,
             "kind": self.kind.name,
@@ -62,8 +64,8 @@ class KeylessList:
 
 
 @dataclass
-class Review:
-    """Versions of a kind mostly agree, so what they share is suggested and reported once."""
+class ListReview:
+    """Sorts custom kinds' lists into merged and replaced. What versions share is reported once."""
 
     lists: list[MergedList] = field(default_factory=list)
     suggestions: dict[str, Suggestion] = field(default_factory=dict)
@@ -86,7 +88,7 @@ class Review:
                 continue
             if each.path in named_paths:
                 entered[each.path] = needs
-            elif merges(markers := custom_markers(each.schema)):
+            elif merges(markers := custom_markers(each.node)):
                 entered[each.path] = needs
                 if not needs:
                     self.lists.append(MergedList(kind, each.path, keys_of(markers), False))
@@ -104,17 +106,17 @@ class Review:
         self.lists.append(MergedList(kind, path, named.keys, True))
         items = named.field and items_of(named.field)
         if not named.keys:
-            if not (items and is_scalar(items.schema)):
+            if not (items and is_scalar(items.node)):
                 message = f"{kind.name}'s schema does not describe the items. All must be scalars."
                 self.report(codes.KEY_UNCHECKED, kind, path, message)
-        elif named.field and items and items.schema.properties.keys() >= set(named.keys):
+        elif named.field and items and items.node.properties.keys() >= set(named.keys):
             self._check_keys(named.field, named.keys)
         else:
             message = f"{kind.name}'s schema does not describe {', '.join(named.keys)} here."
             self.report(codes.KEY_UNCHECKED, kind, path, f"{message} Every item must have it.")
 
     def _replaced(self, each: Field, kind_name: str, needs: tuple[str, ...]) -> Suggestion | None:
-        if asks_to_merge(each.schema) and not needs:
+        if asks_to_merge(each.node) and not needs:
             message = f"{each.kind.name} gives the list no keys, so kustomize will replace it."
             self.report(codes.LIST_REPLACED, each.kind, each.path, message)
         items = items_of(each)
@@ -123,7 +125,7 @@ class Review:
             return None
         if suggestion := suggest(items, kind_name, needs):
             return suggestion
-        choices = [()] if is_scalar(items.schema) else [(key,) for key in possible_keys(items)]
+        choices = [()] if is_scalar(items.node) else [(key,) for key in possible_keys(items)]
         offers = tuple(MergeKey(kind_name, each.path, keys) for keys in choices)
         keyless = KeylessList(each.kind, each.path, offers, needs)
         self.keyless.setdefault((kind_name, each.path), keyless)
@@ -133,11 +135,11 @@ class Review:
         items = items_of(each)
         if not items or each.path.partition(".")[0] == "status":
             return
-        declared = [key for key in keys if key in items.schema.properties]
+        declared = [key for key in keys if key in items.node.properties]
         if optional := [
             key
             for key in declared
-            if key not in items.schema.required or "default" in items.child(key).schema.keywords
+            if key not in items.node.required or "default" in items.node.properties[key].keywords
         ]:
             risk = (
                 "If an item leaves that out, kustomize drops other items, even with no patch to "
@@ -163,7 +165,7 @@ def _lists_of(kind: Kind) -> list[Field]:
         each.path: each
         for row in index_kind(kind)[0]
         for each in (row, *row.all_elements())
-        if "array" in each.schema.type.split("|")
+        if "array" in each.node.type.split("|")
     }
     return [each for path, each in lists.items() if not path.startswith("metadata.")]
 

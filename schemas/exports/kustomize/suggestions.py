@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
 from schemas.exports.kustomize.merge_keys import MergeKey
 from schemas.exports.kustomize.strategies import builtin_markers, is_scalar, keys_of, merges
-from schemas.exports.patch_table.request import default_definitions
+from schemas.exports.patch_table.options import default_definitions
 from schemas.index.fields import Field
-from schemas.model import Kind, Schema
+from schemas.json_types import JsonObject
+from schemas.model import Kind
+from schemas.structural.node import Node
 
 # Lists whose name alone says what they hold, where the items are free-form.
 _TELLING_NAMES = frozenset(
@@ -21,6 +22,8 @@ _TELLING_FIELDS = 4
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A merge key for a list whose items resemble those of a built-in list that merges."""
+
     kind: Kind
     path: str
     keys: tuple[str, ...]
@@ -31,7 +34,7 @@ class Suggestion:
     # The `text` of the lists around this one, without which it is replaced along with them.
     needs: tuple[str, ...]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "group": self.kind.group,
             "kind": self.kind.name,
@@ -53,8 +56,8 @@ class _BuiltinList:
 
 
 def suggest(items: Field, kind_name: str, needs: tuple[str, ...]) -> Suggestion | None:
-    field, properties = items.parent, items.schema.properties
-    if not field or items.schema.type not in ("object", "any") or items.elements:
+    field, properties = items.parent, items.node.properties
+    if not field or items.node.type not in ("object", "any") or items.elements:
         return None
     model = _closest(field.search_name, frozenset(properties))
     if not model or not model.keys:
@@ -62,7 +65,7 @@ def suggest(items: Field, kind_name: str, needs: tuple[str, ...]) -> Suggestion 
     # Ports with no protocol are told apart by their number.
     keys = tuple(key for key in model.keys if key in properties or not properties)
     if keys[:1] != model.keys[:1] or not all(
-        is_scalar(items.child(key).schema) for key in keys if properties
+        is_scalar(properties[key]) for key in keys if properties
     ):
         return None
     written = str(MergeKey(kind_name, field.path, keys))
@@ -102,17 +105,16 @@ def _builtin_lists() -> list[_BuiltinList]:
         key=lambda each: (not each[0].endswith((".PodSpec", ".Container")), "core" not in each[0]),
     )
     for holder, definition in definitions:
-        for name, raw in definition.properties.items():
-            items = Schema(raw.get("items"), definition.document)
-            if items.properties and _is_model(holder, items):
-                markers = builtin_markers(Schema(raw, definition.document))
+        for name, declared in definition.properties.items():
+            if (items := declared.items) and items.properties and _is_model(holder, items):
+                markers = builtin_markers(declared)
                 keys = keys_of(markers) if merges(markers) else ()
                 short = holder.rpartition(".")[2]
                 found.append(_BuiltinList(short, name, frozenset(items.properties), keys))
     return found
 
 
-def _is_model(holder: str, items: Schema) -> bool:
+def _is_model(holder: str, items: Node) -> bool:
     """Nobody patches a status or a List, and references to several kinds may share a name."""
     is_reference = {"kind", "name", "namespace"} <= items.properties.keys()
     return not (holder.endswith("Status") or "metadata" in items.properties or is_reference)

@@ -1,3 +1,5 @@
+"""The findings of making and verifying a patch table."""
+
 from schemas.findings import Code
 
 TABLE_CONFLICT = Code(

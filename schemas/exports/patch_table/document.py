@@ -1,13 +1,13 @@
-"""Shapes as an OpenAPI v2 document, which our loader and kustomize both read."""
+"""Writes a table's graph as an OpenAPI v2 document, which our loader and kustomize both read."""
 
 import re
 from collections import Counter
-from typing import Any
 
 import orjson
 
 from schemas.documents import inert_json
-from schemas.exports.patch_table.shapes import Edge, Key, Markers, Root, Roots, Shape, shapes_of
+from schemas.exports.patch_table.graph import Edge, Key, Markers, Root, Roots, TableNode, nodes_of
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.markers import GROUP_VERSION_KIND, PREFIX
 from schemas.model import api_version
 
@@ -15,12 +15,13 @@ from schemas.model import api_version
 _DEEPEST = 30
 
 
-def openapi_document(roots: Roots, title: str) -> dict[str, Any]:
+def openapi_document(roots: Roots, title: str) -> JsonObject:
     writer = _Writer(roots)
     paths = {}
     for key, root in sorted(roots.items()):
         if key[1]:
-            writer.definition(root.shape).setdefault(GROUP_VERSION_KIND, []).append(_named(key))
+            definition = writer.definition(root.node)
+            sequence(definition.setdefault(GROUP_VERSION_KIND, [])).append(_named(key))
         if root.scope:
             path = _resource_path(key, root.plural, root)
             path = _resource_path(key, "", root) if path in paths else path
@@ -33,17 +34,17 @@ def openapi_document(roots: Roots, title: str) -> dict[str, Any]:
     }
 
 
-def json_text(document: dict[str, Any]) -> str:
+def json_text(document: JsonObject) -> str:
     """Compact, but with a line for each path and definition, so that a diff can be read."""
 
-    def compact(value: Any) -> str:
+    def compact(value: JsonValue) -> str:
         return inert_json(orjson.dumps(value)).decode()
 
-    def spread(entries: dict[str, Any]) -> str:
+    def spread(entries: JsonObject) -> str:
         return "{" + ",".join(f"\n{compact(key)}:{compact(entries[key])}" for key in entries) + "}"
 
     parts = [
-        f"{compact(key)}:{spread(value) if key in ('paths', 'definitions') else compact(value)}"
+        f"{compact(key)}:{spread(mapping(value)) if key in ('paths', 'definitions') else compact(value)}"
         for key, value in document.items()
     ]
     return "{" + ",\n".join(parts) + "}\n"
@@ -62,54 +63,54 @@ def _resource_path(key: Key, plural: str, root: Root) -> str:
 
 class _Writer:
     def __init__(self, roots: Roots) -> None:
-        self.definitions: dict[str, dict[str, Any]] = {}
-        self._names: dict[Shape, str] = {}
+        self.definitions: dict[str, JsonObject] = {}
+        self._names: dict[TableNode, str] = {}
         self._taken: Counter[str] = Counter()
-        self._pending: list[Shape] = []
-        shapes = shapes_of(roots)
-        self._uses = Counter(edge.target for shape in shapes for edge in shape.edges.values())
-        for shape in shapes:
-            if shape.name:
-                self._name(shape, shape.name)
-        for shape in self._pending:
-            self.definition(shape).update(self._body(shape, self._names[shape], 0))
+        self._pending: list[TableNode] = []
+        nodes = nodes_of(roots)
+        self._uses = Counter(edge.target for node in nodes for edge in node.edges.values())
+        for node in nodes:
+            if node.name:
+                self._name(node, node.name)
+        for node in self._pending:
+            self.definition(node).update(self._body(node, self._names[node], 0))
 
-    def definition(self, shape: Shape) -> dict[str, Any]:
-        return self.definitions[self._names[shape]]
+    def definition(self, node: TableNode) -> JsonObject:
+        return self.definitions[self._names[node]]
 
-    def _name(self, shape: Shape, wanted: str) -> None:
+    def _name(self, node: TableNode, wanted: str) -> None:
         # These characters need no escape in a $ref.
         name = stem = re.sub(r"[^A-Za-z0-9._-]", "_", wanted)
         while name in self.definitions:
             self._taken[stem] += 1
             name = f"{stem}_{self._taken[stem] + 1}"
-        self._names[shape], self.definitions[name] = name, {}
-        self._pending.append(shape)
+        self._names[node], self.definitions[name] = name, {}
+        self._pending.append(node)
 
-    def _body(self, shape: Shape, holder: str, depth: int) -> dict[str, Any]:
+    def _body(self, node: TableNode, holder: str, depth: int) -> JsonObject:
         # kustomize enters a list's items only where the type says array.
-        body: dict[str, Any] = {"type": "array"} if shape.is_list else {}
-        for (keyword, name), edge in shape.edges.items():
+        body: JsonObject = {"type": "array"} if node.is_list else {}
+        for (keyword, name), edge in node.edges.items():
             written = self._use(edge, holder, name or keyword, depth + 1)
             if keyword == "properties":
-                body.setdefault(keyword, {})[name] = written
+                mapping(body.setdefault(keyword, {}))[name] = written
             else:
                 body[keyword] = written
-        return body | _extensions(shape.markers)
+        return body | _extensions(node.markers)
 
-    def _use(self, edge: Edge, holder: str, label: str, depth: int) -> dict[str, Any]:
-        shape = edge.target
-        if shape not in self._names and (depth > _DEEPEST or self._is_worth_sharing(shape)):
-            self._name(shape, f"{holder[:80]}.{label}")
-        if shape not in self._names:
-            return self._body(shape, holder, depth) | _extensions(edge.beside)
-        return {"$ref": f"#/definitions/{self._names[shape]}"} | _extensions(edge.beside)
+    def _use(self, edge: Edge, holder: str, label: str, depth: int) -> JsonObject:
+        node = edge.target
+        if node not in self._names and (depth > _DEEPEST or self._is_worth_sharing(node)):
+            self._name(node, f"{holder[:80]}.{label}")
+        if node not in self._names:
+            return self._body(node, holder, depth) | _extensions(edge.beside)
+        return {"$ref": f"#/definitions/{self._names[node]}"} | _extensions(edge.beside)
 
-    def _is_worth_sharing(self, shape: Shape) -> bool:
-        """True of some shape in every cycle, so that writing ends."""
-        below = [edge.target for edge in shape.edges.values()]
-        return self._uses[shape] > 1 and (len(below) > 1 or any(not each.name for each in below))
+    def _is_worth_sharing(self, node: TableNode) -> bool:
+        """True of some node in every cycle, so that writing ends."""
+        below = [edge.target for edge in node.edges.values()]
+        return self._uses[node] > 1 and (len(below) > 1 or any(not each.name for each in below))
 
 
-def _extensions(markers: Markers) -> dict[str, Any]:
+def _extensions(markers: Markers) -> JsonObject:
     return {PREFIX + name: value for name, value in markers.items()}

@@ -1,27 +1,25 @@
-"""Cuts what leads to no marker, and keeps one of each set of equal shapes."""
+"""Cuts what leads to no marker, and keeps one of each set of equal nodes."""
 
 from collections import defaultdict
 from dataclasses import replace
 
 import orjson
 
-from schemas.exports.patch_table.shapes import VALUES, Edge, Roots, Shape, shapes_of
+from schemas.exports.patch_table.graph import VALUES, Edge, Roots, TableNode, nodes_of
 
 
 def reduced(roots: Roots) -> Roots:
-    """The same answers from the fewest shapes. The shapes given are not changed."""
+    """The same answers from the fewest nodes. The nodes given are not changed."""
     return _shared(_cut(roots))
 
 
-def leading_to_markers(shapes: list[Shape]) -> set[Shape]:
+def _leading_to_markers(nodes: list[TableNode]) -> set[TableNode]:
     holders = defaultdict(list)
-    for shape in shapes:
-        for edge in shape.edges.values():
-            holders[edge.target].append(shape)
+    for node in nodes:
+        for edge in node.edges.values():
+            holders[edge.target].append(node)
     pending = [
-        shape
-        for shape in shapes
-        if shape.markers or any(edge.beside for edge in shape.edges.values())
+        node for node in nodes if node.markers or any(edge.beside for edge in node.edges.values())
     ]
     leading = set(pending)
     while pending:
@@ -33,50 +31,50 @@ def leading_to_markers(shapes: list[Shape]) -> set[Shape]:
 
 
 def _cut(roots: Roots) -> Roots:
-    shapes = shapes_of(roots)
-    leading, nothing = leading_to_markers(shapes), Edge(Shape(), {})
-    copies = {shape: replace(shape, edges={}) for shape in shapes}
-    for shape in leading:
+    nodes = nodes_of(roots)
+    leading, nothing = _leading_to_markers(nodes), Edge(TableNode(), {})
+    copies = {node: replace(node, edges={}) for node in nodes}
+    for node in leading:
         kept = {
             step: Edge(copies[target], beside)
-            for step, (target, beside) in shape.edges.items()
+            for step, (target, beside) in node.edges.items()
             if beside or target in leading
         }
         # Beside a map's values, a property that was cut would be taken for one of them.
-        copies[shape].edges = (
-            {step: kept.get(step, nothing) for step in shape.edges} if VALUES in kept else kept
+        copies[node].edges = (
+            {step: kept.get(step, nothing) for step in node.edges} if VALUES in kept else kept
         )
-    return {key: replace(root, shape=copies[root.shape]) for key, root in roots.items()}
+    return {key: replace(root, node=copies[root.node]) for key, root in roots.items()}
 
 
 def _shared(roots: Roots) -> Roots:
-    """Starts with shapes alike in themselves as one, and parts them until what they lead to is."""
-    shapes = shapes_of(roots)
-    groups = _numbered({shape: _own_facts(shape) for shape in shapes})
+    """Groups nodes that look alike, and splits groups until their edges agree as well."""
+    nodes = nodes_of(roots)
+    groups = _numbered({node: _own_facts(node) for node in nodes})
     while True:
         finer = _numbered(
             {
-                shape: (group, *(groups[edge.target] for edge in shape.edges.values()))
-                for shape, group in groups.items()
+                node: (group, *(groups[edge.target] for edge in node.edges.values()))
+                for node, group in groups.items()
             }
         )
         if finer == groups:
             break
         groups = finer
-    kept = {group: shape for shape, group in groups.items()}
-    for shape in kept.values():
-        shape.edges = {
+    kept = {group: node for node, group in groups.items()}
+    for node in kept.values():
+        node.edges = {
             step: Edge(kept[groups[target]], beside)
-            for step, (target, beside) in shape.edges.items()
+            for step, (target, beside) in node.edges.items()
         }
-    return {key: replace(root, shape=kept[groups[root.shape]]) for key, root in roots.items()}
+    return {key: replace(root, node=kept[groups[root.node]]) for key, root in roots.items()}
 
 
-def _own_facts(shape: Shape) -> bytes:
-    edges = [(*step, edge.beside) for step, edge in shape.edges.items()]
-    return orjson.dumps((shape.name, shape.markers, shape.is_list, edges))
+def _own_facts(node: TableNode) -> bytes:
+    edges = [(*step, edge.beside) for step, edge in node.edges.items()]
+    return orjson.dumps((node.name, node.markers, node.is_list, edges))
 
 
-def _numbered(facts: dict[Shape, object]) -> dict[Shape, int]:
+def _numbered(facts: dict[TableNode, object]) -> dict[TableNode, int]:
     numbers: dict[object, int] = {}
-    return {shape: numbers.setdefault(fact, len(numbers)) for shape, fact in facts.items()}
+    return {node: numbers.setdefault(fact, len(numbers)) for node, fact in facts.items()}

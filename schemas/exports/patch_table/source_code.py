@@ -8,8 +8,16 @@ from string import Template
 import orjson
 
 from schemas.codes import BAD_ARGUMENT
-from schemas.exports.patch_table.request import MERGE_MARKERS
-from schemas.exports.patch_table.shapes import ITEMS, VALUES, Edge, Markers, Roots, Shape, shapes_of
+from schemas.exports.patch_table.graph import (
+    ITEMS,
+    VALUES,
+    Edge,
+    Markers,
+    Roots,
+    TableNode,
+    nodes_of,
+)
+from schemas.exports.patch_table.options import MERGE_MARKERS
 from schemas.findings import InputError
 from schemas.model import api_version
 
@@ -26,18 +34,18 @@ class _Numbered:
     """A link is the number of a node and of a set of markers. Number 0 of each is empty."""
 
     def __init__(self, roots: Roots) -> None:
-        shapes = [shape for shape in shapes_of(roots) if shape.edges]
-        self._nodes = {shape: number for number, shape in enumerate(shapes, 1)}
+        nodes = [node for node in nodes_of(roots) if node.edges]
+        self._nodes = {node: number for number, node in enumerate(nodes, 1)}
         self._marker_numbers = {b"{}": 0}
         self.markers: list[Markers] = [{}]
-        self.nodes = [self._node(shape) for shape in (Shape(), *shapes)]
+        self.nodes = [self._node(node) for node in (TableNode(), *nodes)]
         self.kinds = sorted(
-            (api_version(*key[:2]), key[2], root.scope or "", self._link(Edge(root.shape, {})))
+            (api_version(*key[:2]), key[2], root.scope or "", self._link(Edge(root.node, {})))
             for key, root in roots.items()
         )
 
-    def _node(self, shape: Shape) -> tuple[dict[str, Link], Link, Link]:
-        links = {step: self._link(edge) for step, edge in shape.edges.items()}
+    def _node(self, node: TableNode) -> tuple[dict[str, Link], Link, Link]:
+        links = {step: self._link(edge) for step, edge in node.edges.items()}
         items, values = links.pop(ITEMS, (0, 0)), links.pop(VALUES, (0, 0))
         return {step.name: link for step, link in links.items()}, items, values
 

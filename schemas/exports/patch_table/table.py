@@ -3,26 +3,26 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import orjson
 
-from schemas.codes import BAD_ARGUMENT, NOT_FOUND
+from schemas.codes import NOT_FOUND
 from schemas.exports.patch_table.codes import TABLE_OVERRIDE
 from schemas.exports.patch_table.document import json_text, openapi_document
-from schemas.exports.patch_table.reading import Reader, definition_name
-from schemas.exports.patch_table.reducing import reduced
-from schemas.exports.patch_table.request import (
+from schemas.exports.patch_table.graph import Roots
+from schemas.exports.patch_table.options import (
     Options,
     default_definitions,
     definitions_by_name,
 )
-from schemas.exports.patch_table.shapes import Roots
+from schemas.exports.patch_table.reading import GraphReader, definition_name
+from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE, go_source, python_source
 from schemas.exports.patch_table.uniting import Conflict, kind_text, united
 from schemas.exports.sources import Source, in_order
-from schemas.findings import Finding, InputError, NotFound
-from schemas.model import Schema
+from schemas.findings import Finding, NotFound
+from schemas.json_types import JsonObject, mapping
+from schemas.structural.node import Node
 from schemas.words import first_few
 
 # Each format, and the suffix of its file.
@@ -33,19 +33,19 @@ _NAMES_SHOWN = 5
 
 @dataclass(frozen=True)
 class PatchTable:
+    """A finished table, with the conflicts among its sources."""
+
     sources: list[Source]
     roots: Roots
     conflicts: list[Conflict]
     findings: list[Finding]
 
     @cached_property
-    def document(self) -> dict[str, Any]:
+    def document(self) -> JsonObject:
         return openapi_document(self.roots, "Patch table")
 
     def text(self, form: str = "json", package: str = DEFAULT_PACKAGE) -> str:
         """The file. Only Go has a package."""
-        if form not in FORMATS:
-            raise InputError(BAD_ARGUMENT.at(f"The format must be one of {', '.join(FORMATS)}."))
         if form == "json":
             return json_text(self.document)
         return go_source(self.roots, package) if form == "go" else python_source(self.roots)
@@ -59,11 +59,11 @@ class PatchTable:
         before = sum(map(len, set(map(orjson.dumps, documents.values()))))
         return {"before": before, "after": len(orjson.dumps(self.document))}
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> JsonObject:
         return {
             "sources": [source.name for source in self.sources],
             "kinds": len(self.roots),
-            "definitions": len(self.document["definitions"]),
+            "definitions": len(mapping(self.document["definitions"])),
             "sizes": self.sizes,
             "conflicts": [conflict.to_json() for conflict in self.conflicts],
             "findings": [finding.to_json() for finding in self.findings],
@@ -71,10 +71,12 @@ class PatchTable:
 
 
 def format_for(file_name: str) -> str:
+    """The format that a file name's suffix stands for, or else JSON."""
     return next((form for form, suffix in FORMATS.items() if file_name.endswith(suffix)), "json")
 
 
 def patch_table(sources: Iterable[Source], options: Options | None = None) -> PatchTable:
+    """Makes one table of all the sources. Raises `NotFound` if they have no kind."""
     sources = in_order(sources)
     releases = {source.name for source in sources if source.builtin}
     roots, conflicts = united(list(_read(sources, options or Options())), releases)
@@ -91,11 +93,11 @@ def _read(sources: list[Source], options: Options) -> Iterator[tuple[str, Roots]
     builtin = definitions_by_name(source for source in sources if source.builtin)
     overrides = {name: supplied[name] for name in supplied.keys() & builtin.keys()}
 
-    def fallback(name: str) -> Schema | None:
+    def fallback(name: str) -> Node | None:
         return supplied.get(name) or builtin.get(name) or default_definitions().get(name)
 
     for source in sources:
-        reader = Reader(
+        reader = GraphReader(
             lambda schema: options.recorded(schema.markers),
             overrides if source.builtin else {},
             fallback,

@@ -5,21 +5,29 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import orjson
 
 from schemas import paths
 from schemas.exports.patch_table.codes import TABLE_CONFLICT, TABLE_MARKERS_ADDED
-from schemas.exports.patch_table.shapes import Edge, Key, Markers, Root, Roots, Shape, check_count
+from schemas.exports.patch_table.graph import (
+    Edge,
+    Key,
+    Markers,
+    Root,
+    Roots,
+    TableNode,
+    check_count,
+)
 from schemas.findings import Finding
+from schemas.json_types import JsonObject
 from schemas.markers import value_text
 from schemas.model import api_version
 
 
 @dataclass(frozen=True)
 class Conflict:
-    """Given once for a definition's field, at the shortest path that leads to it."""
+    """Sources' disagreement on a definition's field, at the shortest path that leads to it."""
 
     kind: Key
     path: str
@@ -48,8 +56,9 @@ class Conflict:
         code = TABLE_CONFLICT if self.contradicts else TABLE_MARKERS_ADDED
         return code.at(message, path=self.path)
 
-    def to_json(self) -> dict[str, Any]:
-        return dict(zip(("group", "version", "kind"), self.kind, strict=True)) | {
+    def to_json(self) -> JsonObject:
+        return {
+            **dict(zip(("group", "version", "kind"), self.kind, strict=True)),
             "path": self.path,
             "answers": [{"source": source, "markers": markers} for source, markers in self.answers],
             "chosen": self.chosen,
@@ -85,29 +94,29 @@ class _Union:
     def __init__(self, releases: Collection[str]) -> None:
         self._releases = releases
         self.conflicts: dict[object, Conflict] = {}
-        self._shapes: dict[object, Shape] = {}
-        self._pending: deque[tuple[Shape, list[tuple[str, Edge]], Key, str, str]] = deque()
+        self._nodes: dict[object, TableNode] = {}
+        self._pending: deque[tuple[TableNode, list[tuple[str, Edge]], Key, str, str]] = deque()
 
     def root(self, key: Key, members: list[tuple[str, Root]]) -> Root:
-        scopes = [(name, {"scope": root.scope}) for name, root in members if root.scope]
+        scopes: list[tuple[str, Markers]] = [
+            (name, {"scope": root.scope}) for name, root in members if root.scope
+        ]
         self._compare(scopes, key, paths.ROOT, (key, "scope"))
-        edges = [(name, Edge(root.shape, {})) for name, root in members]
+        edges = [(name, Edge(root.node, {})) for name, root in members]
         plurals = [root.plural for _, root in members if root.plural]
-        shape = self._edge(edges, key, paths.ROOT, "").target
-        return Root(shape, scopes[-1][1]["scope"] if scopes else None, "".join(plurals[-1:]))
+        node = self._edge(edges, key, paths.ROOT, "").target
+        return Root(node, str(scopes[-1][1]["scope"]) if scopes else None, "".join(plurals[-1:]))
 
     def finish(self) -> None:
         while self._pending:
-            shape, members, key, path, declared_at = self._pending.popleft()
+            node, members, key, path, declared_at = self._pending.popleft()
             for step in sorted({step for _, edge in members for step in edge.target.edges}):
                 below = [
                     (source, edge.target.edges[step])
                     for source, edge in members
                     if step in edge.target.edges
                 ]
-                shape.edges[step] = self._edge(
-                    below, key, step.after(path), step.after(declared_at)
-                )
+                node.edges[step] = self._edge(below, key, step.after(path), step.after(declared_at))
 
     def _edge(self, members: list[tuple[str, Edge]], key: Key, path: str, declared_at: str) -> Edge:
         edges = [edge for _, edge in members]
@@ -119,12 +128,12 @@ class _Union:
         is_on_definition = name and not any(edge.beside for edge in edges)
         self._compare(answers, key, path, name if is_on_definition else declared_at)
         identity = winner.target, *(edge.target for edge in edges)
-        if identity not in self._shapes:
-            check_count(len(self._shapes))
+        if identity not in self._nodes:
+            check_count(len(self._nodes))
             is_list = any(edge.target.is_list for edge in edges)
-            shape = self._shapes[identity] = Shape(name, winner.target.markers, is_list)
-            self._pending.append((shape, members, key, path, name or declared_at))
-        return Edge(self._shapes[identity], winner.beside)
+            node = self._nodes[identity] = TableNode(name, winner.target.markers, is_list)
+            self._pending.append((node, members, key, path, name or declared_at))
+        return Edge(self._nodes[identity], winner.beside)
 
     def _deciding(self, answers: Sequence[tuple[str, Markers]]) -> int:
         found = (

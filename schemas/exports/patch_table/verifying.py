@@ -5,29 +5,40 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 from schemas import paths
 from schemas.documents import decode, read_documents
 from schemas.exports.patch_table.codes import TABLE_MISMATCH, TABLE_UNREADABLE
-from schemas.exports.patch_table.request import (
+from schemas.exports.patch_table.graph import (
+    Key,
+    Markers,
+    check_count,
+    fields_identity,
+)
+from schemas.exports.patch_table.options import (
     Options,
     default_definitions,
     definitions_by_name,
     merge_markers,
 )
-from schemas.exports.patch_table.shapes import Key, check_count, written_at
 from schemas.exports.patch_table.uniting import kind_text, markers_text
 from schemas.exports.sources import Source, in_order
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject, mapping
 from schemas.loaders.openapi import kind_keys, resources_in
-from schemas.model import Kind, Schema, mapping, text
+from schemas.model import Kind
+from schemas.structural.node import FlatNode, Node
 
 MOST_MISMATCHES = 100
+_ITEMS, _VALUES = attrgetter("items"), attrgetter("values")
 
 
 @dataclass
 class Verification:
+    """How much of a table was compared with the full schemas, and where they differ."""
+
     kinds: int = 0
     # A field of a definition counts once, however many paths lead to it.
     fields: int = 0
@@ -37,7 +48,7 @@ class Verification:
     def passed(self) -> bool:
         return not self.findings
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "verified": self.passed,
             "kinds": self.kinds,
@@ -46,7 +57,8 @@ class Verification:
         }
 
 
-def read_table(data: bytes, file: str) -> dict[str, Any]:
+def read_table(data: bytes, file: str) -> JsonObject:
+    """Parses a table in the JSON format. Raises `InputError` for any other file."""
     content = decode(data, file)
     documents = read_documents(content, file) if content.lstrip().startswith("{") else []
     if len(documents) != 1 or not isinstance(mapping(documents[0].value).get("definitions"), dict):
@@ -56,7 +68,7 @@ def read_table(data: bytes, file: str) -> dict[str, Any]:
 
 
 def verify(
-    table: dict[str, Any],
+    table: JsonObject,
     sources: Iterable[Source],
     options: Options | None = None,
     file: str | None = None,
@@ -71,16 +83,16 @@ def verify(
     return walk.result
 
 
-class _Full(NamedTuple):
+class _SourceField(NamedTuple):
     """A field as one source has it."""
 
-    schema: Schema
-    markers: dict[str, Any]
+    schema: Node
+    markers: Markers
     builtin: bool
 
 
 class _Walk:
-    def __init__(self, table: dict[str, Any], sources: list[Source], options: Options) -> None:
+    def __init__(self, table: JsonObject, sources: list[Source], options: Options) -> None:
         self.result = Verification()
         self._table, self._sources, self._options = table, sources, options
         self._supplied = definitions_by_name(each for each in sources if not each.builtin)
@@ -103,7 +115,7 @@ class _Walk:
                 message = f"has the scope {scope or 'unknown'}, but {found or 'none'} in the table"
                 yield key, paths.ROOT, message
             roots = [self._root(kind, builtin) for kind, builtin in versions]
-            for path, message in self._compare(roots, Schema(entries[key], self._table)):
+            for path, message in self._compare(roots, FlatNode(entries[key], self._table)):
                 yield key, path, message
 
     def _kinds(self) -> dict[Key, list[tuple[Kind, bool]]]:
@@ -116,20 +128,22 @@ class _Walk:
             key: [each for each in found if not each[1]] or found for key, found in kinds.items()
         }
 
-    def _root(self, kind: Kind, builtin: bool) -> _Full:
-        schema = self._supplied.get(str(kind.pointer[-1]), kind.schema) if builtin else kind.schema
-        return _Full(schema, self._options.recorded(schema.markers), builtin)
+    def _root(self, kind: Kind, builtin: bool) -> _SourceField:
+        schema = self._supplied.get(str(kind.pointer[-1]), kind.node) if builtin else kind.node
+        return _SourceField(schema, self._options.recorded(schema.markers), builtin)
 
-    def _compare(self, roots: list[_Full], root: Schema) -> Iterator[tuple[str, str]]:
-        pending: deque[tuple[str, list[_Full], Schema | None]] = deque([(paths.ROOT, roots, root)])
+    def _compare(self, roots: list[_SourceField], root: Node) -> Iterator[tuple[str, str]]:
+        pending: deque[tuple[str, list[_SourceField], Node | None]] = deque(
+            [(paths.ROOT, roots, root)]
+        )
         while pending:
             path, full, entry = pending.popleft()
             self.result.fields += 1
             if message := _difference(full, entry):
                 yield path, message
             place = (
-                *((_identity(each.schema), each.builtin) for each in full),
-                entry and _identity(entry),
+                *((fields_identity(each.schema), each.builtin) for each in full),
+                entry and fields_identity(entry),
             )
             if place not in self._seen:
                 check_count(len(self._seen))
@@ -137,62 +151,52 @@ class _Walk:
                 pending += self._below(path, full, entry)
 
     def _below(
-        self, path: str, full: list[_Full], entry: Schema | None
-    ) -> Iterator[tuple[str, list[_Full], Schema | None]]:
-        keywords = entry.keywords if entry else {}
-        listed = mapping(keywords.get("properties"))
+        self, path: str, full: list[_SourceField], entry: Node | None
+    ) -> Iterator[tuple[str, list[_SourceField], Node | None]]:
+        listed = entry.properties if entry else {}
         for name in sorted({name for each in full for name in each.schema.properties} | {*listed}):
-            below = [
-                self._follow(each, each.schema.properties[name])
-                for each in full
-                if name in each.schema.properties
-            ]
+            below = self._followed(full, [each.schema.properties.get(name) for each in full])
             # A reader takes a name that is not listed for a key of the map.
-            raw = listed.get(name, keywords.get("additionalProperties"))
-            yield paths.child(path, name), below, self._entry(raw)
-        for keyword, brackets in paths.ELEMENTS:
-            below = [
-                self._follow(each, raw)
-                for each in full
-                if isinstance(raw := each.schema.keywords.get(keyword), dict)
-            ]
-            if below or keyword in keywords:
-                yield paths.element(path, brackets), below, self._entry(keywords.get(keyword))
+            yield paths.child(path, name), below, entry and entry.field(name)
+        for brackets, child in ((paths.ITEMS, _ITEMS), (paths.VALUES, _VALUES)):
+            below = self._followed(full, [child(each.schema) for each in full])
+            if below or (entry and child(entry)):
+                yield paths.element(path, brackets), below, entry and child(entry)
 
-    def _entry(self, raw: Any) -> Schema | None:
-        return Schema(raw, self._table) if isinstance(raw, dict) else None
+    def _followed(
+        self, parents: list[_SourceField], children: list[Node | None]
+    ) -> list[_SourceField]:
+        pairs = zip(parents, children, strict=True)
+        return [self._follow(parent, child) for parent, child in pairs if child]
 
-    def _follow(self, parent: _Full, raw: Any) -> _Full:
-        recorded = self._options.recorded
-        schema = Schema(raw, parent.schema.document)
-        if not schema.ref:
-            return _Full(schema, recorded(schema.markers), parent.builtin)
-        declared, name = Schema(schema.target, schema.document), text(schema.definition)
+    def _follow(self, parent: _SourceField, use: Node) -> _SourceField:
+        recorded, schema = self._options.recorded, use
+        if not use.ref:
+            return _SourceField(use, recorded(use.markers), parent.builtin)
+        declared, name = use.resolved, use.definition
         if self._options.kustomize_refs:
             written, schema = recorded(declared.markers), declared
         else:
             written = recorded(schema.markers)
         other = self._supplied.get(name) if parent.builtin and name in self._builtin else None
-        if not other and not declared.raw and Schema(raw, schema.document).dangling:
+        if not other and use.dangling:
             other = self._supplied.get(name) or self._builtin.get(name)
             other = other or default_definitions().get(name)
         inherited = recorded(declared.markers)
         # A reference that reshapes its definition is a type of its own, which nothing replaces.
-        if not other or _identity(schema) != _identity(declared) or inherited.keys() - written:
-            return _Full(schema, written, parent.builtin)
+        if (
+            not other
+            or fields_identity(schema) != fields_identity(declared)
+            or inherited.keys() - written
+        ):
+            return _SourceField(schema, written, parent.builtin)
         beside = dict(each for each in written.items() if each not in inherited.items())
-        return _Full(other, recorded(other.markers) | beside, parent.builtin)
+        return _SourceField(other, recorded(other.markers) | beside, parent.builtin)
 
 
-def _identity(schema: Schema) -> object:
-    """The same for two schemas only if the same fields are below them."""
-    properties = frozenset((name, written_at(raw)) for name, raw in schema.properties.items())
-    return properties, *(id(schema.keywords.get(keyword)) for keyword, _ in paths.ELEMENTS)
-
-
-def _difference(full: list[_Full], entry: Schema | None) -> str:
+def _difference(full: list[_SourceField], entry: Node | None) -> str:
     deciding = (each.markers for each in reversed(full) if each.markers or each.builtin)
-    wanted: dict[str, Any] = next(deciding, {})
+    wanted: Markers = next(deciding, {})
     found = merge_markers(entry.markers) if entry else {}
     if wanted != found:
         answer = f"has {markers_text(found)}" if entry else "has cut the field"

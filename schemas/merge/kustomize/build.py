@@ -1,27 +1,28 @@
 """The stages of a build, in kustomize's order."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from schemas.json_types import JsonValue, mapping
 from schemas.merge.kustomize import codes, directives, identity, metadata
 from schemas.merge.kustomize.nodes import List, Map, child, maps_in, text_at, value_of
 from schemas.merge.kustomize.openapi import OpenApi, stock
 from schemas.merge.kustomize.printing import printed
+from schemas.merge.kustomize.reading import written_tree
 from schemas.merge.kustomize.references import check_references
-from schemas.merge.kustomize.spelling import written_tree
 from schemas.merge.kustomize.walk import Walk
-from schemas.merge.outcome import Merged, Remark
+from schemas.merge.outcome import Merged
+from schemas.problems import Problem
 
 
 def kustomize_merge(
-    base: Any,
-    patch: Any,
-    openapi: dict[str, Any] | None = None,
+    base: JsonValue,
+    patch: JsonValue,
+    openapi: JsonValue = None,
     *,
     base_text: str | None = None,
     patch_text: str | None = None,
 ) -> Merged:
-    """The object is None if the build leaves the resource out.
+    """Applies a strategic merge patch as kustomize does. The object is None if it is left out.
 
     kustomize's answer can depend on how a scalar is written, so give each document's text where
     there is one. Without it, a value counts as written by `write_yaml`.
@@ -30,7 +31,7 @@ def kustomize_merge(
     resource = identity.require_resource(written_tree(base, base_text, "base"))
     changes = written_tree({} if patch is None else patch, patch_text, "patch")
     changes = identity.require_resource(changes)
-    remarks = identity.aim(changes, resource, schemas)
+    problems = identity.match_target(changes, resource, schemas)
     own_identity = identity.identity_of(resource)
     lists_before = _lists_in(resource)
     directive = child(changes, directives.PATCH)
@@ -39,21 +40,21 @@ def kustomize_merge(
     merged = walk.merge(resource, changes, None)
     if directive and merged is None:
         message = "`$patch: delete` at the top of the patch removes the resource."
-        return Merged(None, (*remarks, directive.remark(codes.RESOURCE_REMOVED, message)))
+        return Merged(None, (*problems, directive.problem(codes.RESOURCE_REMOVED, message)))
     if directive and merged is not resource:
         message = "kustomize ignores the whole patch, because of `$patch: replace` at its top."
         message += " Put the directive in `spec`, or in another field."
-        remarks.append(directive.remark(codes.PATCH_IGNORED, message))
+        problems.append(directive.problem(codes.PATCH_IGNORED, message))
     else:
-        remarks += [*walk.remarks, *_unknown_kind(resource, lists_before, schemas)]
+        problems += [*walk.problems, *_unknown_kind(resource, lists_before, schemas)]
     identity.restore(resource, own_identity)
     check_references(resource)
-    if mark := metadata.local_mark(resource):
+    if mark := metadata.local_config_annotation(resource):
         message = "The annotation config.kubernetes.io/local-config keeps the resource out."
-        return Merged(None, (*remarks, mark.remark(codes.RESOURCE_REMOVED, message)))
-    remarks += [*metadata.finish_annotations(resource), *directives.left_in(resource)]
-    result = printed(resource, remarks)
-    return Merged(result, tuple(dict.fromkeys(remarks)))
+        return Merged(None, (*problems, mark.problem(codes.RESOURCE_REMOVED, message)))
+    problems += [*metadata.finish_annotations(resource), *directives.leftover_problems(resource)]
+    result = mapping(printed(resource, problems))
+    return Merged(result, tuple(dict.fromkeys(problems)))
 
 
 def _lists_in(resource: Map) -> list[tuple[Map, str, List]]:
@@ -67,7 +68,7 @@ def _lists_in(resource: Map) -> list[tuple[Map, str, List]]:
 
 def _unknown_kind(
     resource: Map, lists_before: list[tuple[Map, str, List]], schemas: OpenApi
-) -> Iterator[Remark]:
+) -> Iterator[Problem]:
     api_version, kind = text_at(resource, "apiVersion"), text_at(resource, "kind")
     if schemas.of_kind(api_version, kind):
         return
@@ -80,7 +81,7 @@ def _unknown_kind(
     for parent, name, old in lists_before:
         new = parent.fields.get(name)
         if isinstance(new, List) and new.side == "patch" and _loses_items(old, new):
-            yield new.remark(codes.KIND_UNKNOWN, f"{new.path} replaces the base's list: {why}.")
+            yield new.problem(codes.KIND_UNKNOWN, f"{new.path} replaces the base's list: {why}.")
 
 
 def _loses_items(old: List, new: List) -> bool:

@@ -1,3 +1,5 @@
+"""The findings of a merge as kustomize does it."""
+
 from schemas.findings import Code
 
 NOT_A_RESOURCE = Code(

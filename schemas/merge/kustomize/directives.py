@@ -1,10 +1,11 @@
-"""`$patch` is the only directive that kustomize knows. Reading one uses it up."""
+"""Reads `$patch`, the only directive that kustomize knows, and removes it from the patch."""
 
 from collections.abc import Iterator
 
 from schemas.merge.kustomize import codes
-from schemas.merge.kustomize.nodes import List, Map, Node, child, is_blank, maps_in, text_at
-from schemas.merge.outcome import Refused, Remark
+from schemas.merge.kustomize.nodes import List, Map, YamlNode, child, is_blank, maps_in, text_at
+from schemas.merge.outcome import Refused
+from schemas.problems import Problem
 
 PATCH = "$patch"
 ACTIONS = ("delete", "replace", "merge")
@@ -15,7 +16,7 @@ _ADVICE = {
 }
 
 
-def take_from_map(patch: Node | None) -> str:
+def take_from_map(patch: YamlNode | None) -> str:
     if not isinstance(patch, Map) or PATCH not in patch.fields:
         return "merge"
     return _action(patch.fields.pop(PATCH))
@@ -33,14 +34,15 @@ def take_from_list(patch: List | None) -> str:
     return action
 
 
-def _action(directive: Node) -> str:
+def _action(directive: YamlNode) -> str:
     if directive.text not in ACTIONS:
         message = f"`$patch` must be delete, replace or merge, not `{directive.text}`."
-        raise Refused(directive.remark(codes.BAD_DIRECTIVE, message))
+        raise Refused(directive.problem(codes.BAD_DIRECTIVE, message))
     return directive.text
 
 
-def left_in(result: Node) -> Iterator[Remark]:
+def leftover_problems(result: YamlNode) -> Iterator[Problem]:
+    """Reports each directive that is still in the result, as if it were a field."""
     for each in maps_in(result):
         for name, value in each.fields.items():
             if value.side != "patch":
@@ -50,8 +52,8 @@ def left_in(result: Node) -> Iterator[Remark]:
                 if value.text not in ACTIONS:
                     why = f"kustomize does not know `{PATCH}: {value.text}`"
                 message = f"{value.path} stays in the output: {why}."
-                yield value.remark(codes.DIRECTIVE_KEPT, message)
+                yield value.problem(codes.DIRECTIVE_KEPT, message)
             elif advice := _ADVICE.get(directive := name.partition("/")[0]):
                 message = f"kustomize does not know `{directive}`, so {value.path} has no effect"
                 message += f" and stays in the output. {advice}"
-                yield value.remark(codes.DIRECTIVE_KEPT, message)
+                yield value.problem(codes.DIRECTIVE_KEPT, message)

@@ -1,34 +1,35 @@
-"""Which resource a patch is for."""
+"""Matches a patch to its resource by apiVersion, kind, name and namespace."""
 
 from collections.abc import Iterator
 
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.metadata import make_strings
-from schemas.merge.kustomize.nodes import Map, Node, child, is_null, text_at
+from schemas.merge.kustomize.nodes import Map, YamlNode, child, is_null, text_at
 from schemas.merge.kustomize.openapi import OpenApi
-from schemas.merge.outcome import Refused, Remark
+from schemas.merge.outcome import Refused
+from schemas.problems import Problem
 
 API_VERSION, KIND = ("apiVersion",), ("kind",)
 NAME, NAMESPACE = ("metadata", "name"), ("metadata", "namespace")
 
 
-def require_resource(node: Node) -> Map:
+def require_resource(node: YamlNode) -> Map:
     if not isinstance(node, Map):
         message = f"The {node.side} must be an object."
         if node.side == "patch":
             message += " kustomize takes a list for a JSON patch, which needs a `target:`."
-        raise Refused(node.remark(codes.NOT_A_RESOURCE, message))
+        raise Refused(node.problem(codes.NOT_A_RESOURCE, message))
     if text_at(node, *KIND).endswith("List") and "items" in node.fields:
         message = "kustomize unpacks `items` of a kind that ends in List, and patches only those."
-        raise Refused(node.fields["items"].remark(codes.NOT_A_RESOURCE, message))
+        raise Refused(node.fields["items"].problem(codes.NOT_A_RESOURCE, message))
     for part in (KIND, NAME) if node.side == "base" else ():
         if not text_at(node, *part):
             message = f"kustomize needs `{'.'.join(part)}` in the base."
-            raise Refused(node.remark(codes.NOT_A_RESOURCE, message))
+            raise Refused(node.problem(codes.NOT_A_RESOURCE, message))
     return node
 
 
-def aim(patch: Map, base: Map, openapi: OpenApi) -> list[Remark]:
+def match_target(patch: Map, base: Map, openapi: OpenApi) -> list[Problem]:
     """Refuses a patch for another resource. One that names none is changed as `target:` does."""
     parts = (API_VERSION, KIND, NAME)
     absent = [part for part in parts if text_at(base, *part) and not text_at(patch, *part)]
@@ -44,27 +45,27 @@ def aim(patch: Map, base: Map, openapi: OpenApi) -> list[Remark]:
         f"apiVersion, kind and metadata.name, or any kind and name and `{target}` in the "
         "kustomization. The result shown is that with a target."
     )
-    remarks = [patch.remark(codes.NEEDS_TARGET, message)]
+    problems = [patch.problem(codes.NEEDS_TARGET, message)]
     for part in differences:
         if (given := child(patch, *part)) and text_at(patch, *part):
             message = f"With a target, kustomize ignores the patch's {given.path}."
-            remarks.append(given.remark(codes.PATCH_IGNORED, message))
+            problems.append(given.problem(codes.PATCH_IGNORED, message))
     metadata = patch.fields.get("metadata")
     if metadata is None or is_null(metadata):
         patch.fields.pop("metadata", None)
     for name in ("apiVersion", "kind"):
         patch.fields.pop(name, None)
     for name in ("labels", "annotations"):
-        remarks += make_strings(metadata, name)
-    return remarks
+        problems += make_strings(metadata, name)
+    return problems
 
 
-def identity_of(base: Map) -> dict[tuple[str, ...], Node]:
+def identity_of(base: Map) -> dict[tuple[str, ...], YamlNode]:
     found = {part: child(base, *part) for part in (KIND, NAME, NAMESPACE)}
     return {part: node for part, node in found.items() if node and text_at(base, *part)}
 
 
-def restore(result: Map, identity: dict[tuple[str, ...], Node]) -> None:
+def restore(result: Map, identity: dict[tuple[str, ...], YamlNode]) -> None:
     """No patch changes the kind, the name or the namespace."""
     result.fields["kind"] = identity[KIND]
     metadata = result.fields.setdefault("metadata", Map("base", ("metadata",), {}))
@@ -86,8 +87,8 @@ def _differences(patch: Map, base: Map, openapi: OpenApi) -> Iterator[tuple[str,
         yield NAMESPACE
 
 
-def _mismatch(patch: Map, base: Map, part: tuple[str, ...]) -> Remark:
+def _mismatch(patch: Map, base: Map, part: tuple[str, ...]) -> Problem:
     ours, theirs = (f"`{text}`" if (text := text_at(x, *part)) else "absent" for x in (patch, base))
     message = f"kustomize finds no resource for the patch: {'.'.join(part)} is {ours} in the patch"
     message += f" and {theirs} in the base. Make them equal, or give the patch a `target:`."
-    return Remark(codes.NO_MATCH, message, part)
+    return Problem(codes.NO_MATCH, message, part)

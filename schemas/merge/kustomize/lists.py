@@ -1,8 +1,10 @@
-"""Lists with a merge strategy.
+"""Merges the lists that have a merge strategy.
 
 Each identity found in either list is merged once, the patch's first. The base's items are then laid
 over that result. That second step is harmless while every item has all its keys and no two are
 alike; otherwise it loses items and undoes patches, and this module does so too.
+
+Upstream: sigs.k8s.io/kustomize/kyaml/yaml/walk (associative_sequence.go)
 """
 
 from collections.abc import Callable, Iterable
@@ -10,11 +12,11 @@ from dataclasses import dataclass
 
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.nodes import (
-    SHAPES,
+    TYPE_WORDS,
     List,
     Map,
-    Node,
     Scalar,
+    YamlNode,
     child,
     is_blank,
     is_null,
@@ -24,29 +26,29 @@ from schemas.merge.outcome import Refused
 
 # The text of each key, empty where an item lacks it. In a set, the item's own text.
 Identity = tuple[str, ...]
-MergeItem = Callable[[Node | None, Node | None], Node | None]
+MergeItem = Callable[[YamlNode | None, YamlNode | None], YamlNode | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """No names means a set of scalars."""
+    """The fields that identify the items of a list. A set of scalars has none."""
 
     names: tuple[str, ...]
 
-    def identity(self, item: Node) -> Identity:
+    def identity(self, item: YamlNode) -> Identity:
         return tuple(text_at(item, name) for name in self.names) or (item.text,)
 
-    def tell_apart(self, items: list[Node]) -> bool:
+    def are_unique(self, items: list[YamlNode]) -> bool:
         """Whether each item has a whole identity, and its own."""
         identities = {self.identity(item) for item in items}
-        shape = Map if self.names else Scalar
+        expected = Map if self.names else Scalar
         return (
             len(identities) == len(items)
             and all(map(all, identities))
-            and all(isinstance(item, shape) and not is_null(item) for item in items)
+            and all(isinstance(item, expected) and not is_null(item) for item in items)
         )
 
-    def find(self, items: list[Node], identity: Identity) -> Node | None:
+    def find(self, items: list[YamlNode], identity: Identity) -> YamlNode | None:
         """The first item with the keys that the identity gives, whatever its other keys are."""
         if not self.names:
             return next((item for item in items if item.text == identity[0]), None)
@@ -57,7 +59,9 @@ class Keys:
                 return item
         return None
 
-    def put(self, items: list[Node], identity: Identity, new: Node | None) -> list[Node]:
+    def put(
+        self, items: list[YamlNode], identity: Identity, new: YamlNode | None
+    ) -> list[YamlNode]:
         """`new` in the place of every match, or at the end. With None, matches are removed."""
         result, is_placed = [], False
         for item in items:
@@ -70,11 +74,11 @@ class Keys:
                 result.append(item)
         return result if is_placed or new is None or is_null(new) else [*result, new]
 
-    def _matches(self, item: Node, identity: Identity) -> bool:
+    def _matches(self, item: YamlNode, identity: Identity) -> bool:
         """Here an empty text matches any value, and a short identity is read from the first key."""
         if not identity or (self.names and identity[0] and not isinstance(item, Map)):
             return False
-        self.require_shape(item)
+        self.require_type(item)
         if not self.names:
             return item.text == identity[0]
         return all(
@@ -82,17 +86,17 @@ class Keys:
             for name, text in zip(self.names, identity, strict=False)
         )
 
-    def require_shape(self, item: Node) -> None:
+    def require_type(self, item: YamlNode) -> None:
         if isinstance(item, Map if self.names else Scalar) or is_null(item):
             return
         how = "as a set of scalars, since its schema has a merge strategy and no merge key"
         if self.names:
             how = f"by {' and '.join(self.names)}"
-        message = f"{item.path} is {SHAPES[type(item)]}, but kustomize merges this list {how}."
-        raise Refused(item.remark(codes.TYPE_MISMATCH, message))
+        message = f"{item.path} is {TYPE_WORDS[type(item)]}, but kustomize merges this list {how}."
+        raise Refused(item.problem(codes.TYPE_MISMATCH, message))
 
 
-def merge_regular(base: List, patch: List, keys: Keys, merge_item: MergeItem) -> list[Node]:
+def merge_regular(base: List, patch: List, keys: Keys, merge_item: MergeItem) -> list[YamlNode]:
     """The same as `merge_irregular` where the keys tell all items apart, in linear time."""
     old = {keys.identity(item): item for item in base.items}
     new = {keys.identity(item): item for item in patch.items}
@@ -106,12 +110,12 @@ def merge_regular(base: List, patch: List, keys: Keys, merge_item: MergeItem) ->
     return list(kept.values())
 
 
-def merge_irregular(base: List, patch: List, keys: Keys, merge_item: MergeItem) -> list[Node]:
+def merge_irregular(base: List, patch: List, keys: Keys, merge_item: MergeItem) -> list[YamlNode]:
     """`base` and `patch` may be one list, and then a removal from one is a removal from both."""
     identities = list(dict.fromkeys(map(keys.identity, [*patch.items, *base.items])))
     if len(keys.names) > 1:
         keys, identities = _without_unused_keys(keys, _completed(identities))
-    result: list[Node] = []
+    result: list[YamlNode] = []
     for identity in identities:
         item = merge_item(keys.find(base.items, identity), keys.find(patch.items, identity))
         if is_blank(item):
@@ -145,11 +149,11 @@ def _without_unused_keys(keys: Keys, identities: list[Identity]) -> tuple[Keys, 
     return Keys(tuple(keys.names[index] for index in used)), narrowed
 
 
-def _overlaid(result: list[Node], base_items: Iterable[Node], keys: Keys) -> list[Node]:
+def _overlaid(result: list[YamlNode], base_items: Iterable[YamlNode], keys: Keys) -> list[YamlNode]:
     for item in base_items:
         identity: Identity = (item.text,)
         if keys.names:
-            keys.require_shape(item)
+            keys.require_type(item)
             identity = tuple(key.text for name in keys.names if (key := child(item, name)))
             result += [item] * (len(keys.names) - len(identity))
         if len(keys.names) > 1:

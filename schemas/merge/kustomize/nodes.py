@@ -1,22 +1,26 @@
-"""The tree that is merged in place. Each node remembers where in which input it was written."""
+"""The tree that is merged in place.
+
+Upstream: sigs.k8s.io/kustomize/kyaml/yaml (RNode)
+"""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from schemas.documents import Pointer
 from schemas.findings import Code
-from schemas.merge.outcome import Remark, Side
-from schemas.problems import object_path
+from schemas.json_types import JsonValue
+from schemas.problems import Problem, Side, object_path
 
 FLOW, FOLDED = "{", ">"
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class YamlNode:
+    """A value of the base or the patch, which remembers where and how it was written."""
+
     side: Side
     pointer: Pointer
     # What kustomize compares: 80 equals "80", and a map or a list counts as "".
@@ -28,22 +32,22 @@ class Node:
     def path(self) -> str:
         return object_path(self.pointer) or "the object"
 
-    def remark(self, code: Code, message: str) -> Remark:
-        return Remark(code, message, self.pointer, self.side)
+    def problem(self, code: Code, message: str) -> Problem:
+        return Problem(code, message, self.pointer, side=self.side)
 
 
 @dataclass(eq=False, slots=True)
-class Scalar(Node):
-    value: Any
+class Scalar(YamlNode):
+    value: JsonValue
 
 
 @dataclass(eq=False, slots=True)
-class Map(Node):
-    fields: dict[str, Node]
+class Map(YamlNode):
+    fields: dict[str, YamlNode]
     # Keys that read as a number, a boolean or the like.
     bare_keys: set[str] = field(default_factory=set)
     # The last value of each key that is written twice. Merging sees only the first.
-    repeats: dict[str, Node] = field(default_factory=dict)
+    repeats: dict[str, YamlNode] = field(default_factory=dict)
 
     def remove(self, name: str) -> None:
         self.fields.pop(name, None)
@@ -52,14 +56,14 @@ class Map(Node):
 
 
 @dataclass(eq=False, slots=True)
-class List(Node):
-    items: list[Node]
+class List(YamlNode):
+    items: list[YamlNode]
 
 
-SHAPES = {Scalar: "a scalar", Map: "a map", List: "a list"}
+TYPE_WORDS = {Scalar: "a scalar", Map: "a map", List: "a list"}
 
 
-def tree_of(value: Any, side: Side, pointer: Pointer = ()) -> Node:
+def tree_of(value: JsonValue, side: Side, pointer: Pointer = ()) -> YamlNode:
     if isinstance(value, dict):
         fields = {key: tree_of(each, side, (*pointer, key)) for key, each in value.items()}
         return Map(side, pointer, fields)
@@ -69,7 +73,7 @@ def tree_of(value: Any, side: Side, pointer: Pointer = ()) -> Node:
     return Scalar(side, pointer, value, text=value if isinstance(value, str) else json.dumps(value))
 
 
-def value_of(node: Node) -> Any:
+def value_of(node: YamlNode) -> JsonValue:
     if isinstance(node, Map):
         return {key: value_of(each) for key, each in node.fields.items()}
     if isinstance(node, List):
@@ -78,27 +82,27 @@ def value_of(node: Node) -> Any:
     return node.value
 
 
-def is_null(node: Node | None) -> bool:
+def is_null(node: YamlNode | None) -> bool:
     return isinstance(node, Scalar) and node.value is None
 
 
-def is_blank(node: Node | None) -> bool:
+def is_blank(node: YamlNode | None) -> bool:
     return node is None or is_null(node) or (isinstance(node, Map) and not node.fields)
 
 
-def child(node: Node | None, *names: str) -> Node | None:
+def child(node: YamlNode | None, *names: str) -> YamlNode | None:
     for name in names:
         node = node.fields.get(name) if isinstance(node, Map) else None
     return node
 
 
-def text_at(node: Node | None, *names: str) -> str:
+def text_at(node: YamlNode | None, *names: str) -> str:
     """Empty for what is absent or null."""
     found = child(node, *names)
     return "" if found is None or is_null(found) else found.text
 
 
-def maps_in(root: Node) -> Iterator[Map]:
+def maps_in(root: YamlNode) -> Iterator[Map]:
     pending = [root]
     while pending:
         node = pending.pop()

@@ -1,12 +1,23 @@
 """The fields in which kustomize looks for the names of other resources after every build.
 
 With one resource there is nothing to rename, but a field of the wrong shape still ends the build.
+
+Upstream: sigs.k8s.io/kustomize/api/filters/nameref
 """
 
 from typing import NoReturn
 
 from schemas.merge.kustomize import codes
-from schemas.merge.kustomize.nodes import SHAPES, List, Map, Node, Scalar, child, is_null, text_at
+from schemas.merge.kustomize.nodes import (
+    TYPE_WORDS,
+    List,
+    Map,
+    Scalar,
+    YamlNode,
+    child,
+    is_null,
+    text_at,
+)
 from schemas.merge.outcome import Refused
 
 _ACCOUNT = ("serviceAccountName", "priorityClassName", "volumes.persistentVolumeClaim.claimName")
@@ -83,7 +94,7 @@ def check_references(result: Map) -> None:
             _check_subject(subject)
 
 
-def _follow(node: Node | None, names: list[str], is_item: bool = False) -> None:
+def _follow(node: YamlNode | None, names: list[str], is_item: bool = False) -> None:
     if node is None or is_null(node):
         return
     if isinstance(node, List):
@@ -99,7 +110,7 @@ def _follow(node: Node | None, names: list[str], is_item: bool = False) -> None:
         _refuse(node, "a name, or a map with a `name`")
 
 
-def _check_subject(subject: Node) -> None:
+def _check_subject(subject: YamlNode) -> None:
     if not isinstance(subject, Map):
         _refuse(subject, "a map")
     kind, namespace = child(subject, "kind"), child(subject, "namespace")
@@ -109,7 +120,7 @@ def _check_subject(subject: Node) -> None:
                 _refuse(field, "a string")
 
 
-def _refuse(node: Node, expected: str) -> NoReturn:
-    found = "null" if is_null(node) else SHAPES[type(node)]
+def _refuse(node: YamlNode, expected: str) -> NoReturn:
+    found = "null" if is_null(node) else TYPE_WORDS[type(node)]
     message = f"{node.path} is {found} where kustomize expects {expected}."
-    raise Refused(node.remark(codes.BAD_REFERENCE, message))
+    raise Refused(node.problem(codes.BAD_REFERENCE, message))

@@ -1,24 +1,29 @@
-"""Merges the patch's tree into the base's. All of the base is visited, patched or not."""
+"""Merges the patch's tree into the base's. All of the base is visited, patched or not.
+
+Upstream: sigs.k8s.io/kustomize/kyaml/yaml/walk
+"""
 
 from dataclasses import replace
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import write_yaml
+from schemas.json_types import JsonObject
 from schemas.merge.kustomize import codes, directives, lists
+from schemas.merge.kustomize.list_audit import ListAudit
 from schemas.merge.kustomize.nodes import (
-    SHAPES,
+    TYPE_WORDS,
     List,
     Map,
-    Node,
     Scalar,
+    YamlNode,
     child,
     is_null,
     text_at,
     value_of,
 )
-from schemas.merge.kustomize.openapi import Definition, OpenApi, is_marked_replace, merge_keys
-from schemas.merge.kustomize.surprises import ListAudit
-from schemas.merge.outcome import Refused, Remark
+from schemas.merge.kustomize.openapi import OpenApi, is_marked_replace, merge_keys
+from schemas.merge.outcome import Refused
+from schemas.problems import Problem
 
 # A value costs one step. A list with missing or repeated keys costs the square of its length.
 STEPS = 2_000_000
@@ -27,12 +32,12 @@ STEPS = 2_000_000
 class Walk:
     def __init__(self, openapi: OpenApi) -> None:
         self.openapi = openapi
-        self.remarks: list[Remark] = []
+        self.problems: list[Problem] = []
         self._steps = 0
 
     def merge(
-        self, base: Node | None, patch: Node | None, schema: Definition | None
-    ) -> Node | None:
+        self, base: YamlNode | None, patch: YamlNode | None, schema: JsonObject | None
+    ) -> YamlNode | None:
         """None removes the field. What the base lacks is merged with itself, as one node."""
         if is_null(patch):
             return None
@@ -43,11 +48,11 @@ class Walk:
             base = None
         leader = base or patch
         assert leader is not None
-        self._spend(1, leader)
+        self._count_steps(1, leader)
         if patch and type(patch) is not type(leader):
-            message = f"{patch.path} is {SHAPES[type(patch)]} in the patch"
-            message += f" and {SHAPES[type(leader)]} in the base."
-            raise Refused(patch.remark(codes.TYPE_MISMATCH, message))
+            message = f"{patch.path} is {TYPE_WORDS[type(patch)]} in the patch"
+            message += f" and {TYPE_WORDS[type(leader)]} in the base."
+            raise Refused(patch.problem(codes.TYPE_MISMATCH, message))
         if patch and _is_empty(leader):
             leader.style = patch.style
         if isinstance(leader, Map):
@@ -58,7 +63,7 @@ class Walk:
         return patch or base
 
     def _map(
-        self, base: Map, patch: Node | None, schema: Definition | None, is_new: bool
+        self, base: Map, patch: YamlNode | None, schema: JsonObject | None, is_new: bool
     ) -> Map | None:
         if schema is None:
             # Any map without a schema is tried as a resource, at whatever depth.
@@ -74,7 +79,7 @@ class Walk:
             old, new = child(base, name), child(patch, name)
             if not name:
                 message = f"A key of {base.path} is empty, which kustomize cannot patch."
-                raise Refused((old or new or base).remark(codes.BAD_KEY, message))
+                raise Refused((old or new or base).problem(codes.BAD_KEY, message))
             if is_marked_replace(schema, name):
                 self._note_unreplaced(old, new)
             merged = self.merge(old, new, self.openapi.of_field(schema, name))
@@ -87,14 +92,14 @@ class Walk:
         return base
 
     def _list(
-        self, base: List, patch: List | None, schema: Definition | None, is_new: bool
+        self, base: List, patch: List | None, schema: JsonObject | None, is_new: bool
     ) -> List | None:
         names = merge_keys(schema)
         if schema is None or names is None:
             return patch or base
         if patch and not patch.items and base.items:
             message = f"An empty list does not clear {patch.path}, which merges. Write null."
-            self.remarks.append(patch.remark(codes.PATCH_IGNORED, message))
+            self.problems.append(patch.problem(codes.PATCH_IGNORED, message))
         action = "merge" if is_new else directives.take_from_list(patch)
         if action == "delete":
             return None
@@ -103,24 +108,24 @@ class Walk:
         keys, item_schema = lists.Keys(names), self.openapi.of_items(schema)
         audit = ListAudit(base, patch, keys)
 
-        def merge_item(old: Node | None, new: Node | None) -> Node | None:
+        def merge_item(old: YamlNode | None, new: YamlNode | None) -> YamlNode | None:
             merged = self.merge(old, new, item_schema)
             if new:
                 audit.merged_into[new] = merged
             return merged
 
-        if keys.tell_apart(base.items) and keys.tell_apart(patch.items):
+        if keys.are_unique(base.items) and keys.are_unique(patch.items):
             items = lists.merge_regular(base, patch, keys, merge_item)
         else:
-            self._spend(len({*base.items, *patch.items}) ** 2, base)
+            self._count_steps(len({*base.items, *patch.items}) ** 2, base)
             items = lists.merge_irregular(base, patch, keys, merge_item)
-        self.remarks += audit.remarks(items)
+        self.problems += audit.problems(items)
         return replace(base, items=items)
 
-    def _of_kind(self, node: Node | None) -> Definition | None:
+    def _of_kind(self, node: YamlNode | None) -> JsonObject | None:
         return self.openapi.of_kind(text_at(node, "apiVersion"), text_at(node, "kind"))
 
-    def _in_style_of(self, old: Node, new: Node) -> Node:
+    def _in_style_of(self, old: YamlNode, new: YamlNode) -> YamlNode:
         """A new value is written in the old one's style, and quotes make a string of anything."""
         new.style = old.style
         if not isinstance(old, Scalar) or not isinstance(new, Scalar) or new.value == new.text:
@@ -130,32 +135,32 @@ class Walk:
                 new.style = '"'
             else:
                 message = f'If the base file quotes `{old.text}`, {new.path} becomes "{new.text}".'
-                self.remarks.append(new.remark(codes.QUOTING_MATTERS, message))
+                self.problems.append(new.problem(codes.QUOTING_MATTERS, message))
         if new.style:
             if not isinstance(new.value, str):
                 message = (
                     f'{new.path} becomes the string "{new.text}": it keeps the base\'s quotes.'
                 )
-                self.remarks.append(new.remark(codes.VALUE_CHANGED, message))
+                self.problems.append(new.problem(codes.VALUE_CHANGED, message))
             new.value = new.text
         return new
 
-    def _note_unreplaced(self, old: Node | None, new: Node | None) -> None:
+    def _note_unreplaced(self, old: YamlNode | None, new: YamlNode | None) -> None:
         if not isinstance(old, Map) or not isinstance(new, Map) or directives.PATCH in new.fields:
             return
         if value_of(old) != value_of(new):
             message = f"kustomize ignores the strategy `replace` of {new.path} and merges it."
             message += " Add `$patch: replace`."
-            self.remarks.append(new.remark(codes.PATCH_IGNORED, message))
+            self.problems.append(new.problem(codes.PATCH_IGNORED, message))
 
-    def _spend(self, steps: int, node: Node) -> None:
+    def _count_steps(self, steps: int, node: YamlNode) -> None:
         self._steps += steps
         if self._steps > STEPS:
             message = f"Merging as kustomize does takes more than {STEPS:,} steps, at {node.path}."
-            raise Refused(node.remark(LIMIT_EXCEEDED, message))
+            raise Refused(node.problem(LIMIT_EXCEEDED, message))
 
 
-def _is_empty(node: Node) -> bool:
+def _is_empty(node: YamlNode) -> bool:
     return (isinstance(node, Map) and not node.fields) or (
         isinstance(node, List) and not node.items
     )

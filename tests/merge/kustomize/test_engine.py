@@ -19,7 +19,7 @@ def thing(spec):
 
 
 def codes_of(answer):
-    return [remark.code.name for remark in answer.remarks]
+    return [problem.code.name for problem in answer.problems]
 
 
 def refusal(*arguments):

@@ -9,11 +9,11 @@ from tests.merge.kustomize.scenarios import RECORDED, SCENARIOS
 ANSWERS = json.loads(RECORDED.read_text())
 
 
-def remarks_of(scenario):
+def problems_of(scenario):
     try:
-        return scenario.case.merged(scenario.openapi).remarks
+        return scenario.case.merged(scenario.openapi).problems
     except Refused as refusal:
-        return refusal.remarks
+        return refusal.problems
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -21,7 +21,7 @@ def test_the_answer_is_kustomizes(name):
     scenario = SCENARIOS[name]
     answer = scenario.case.our_answer(scenario.openapi)
     assert is_same(answer, ANSWERS[name]), answer
-    codes = [remark.code.name.removeprefix("kustomize-") for remark in remarks_of(scenario)]
+    codes = [problem.code.name.removeprefix("kustomize-") for problem in problems_of(scenario)]
     assert codes == list(scenario.codes)
 
 
@@ -36,10 +36,10 @@ def test_the_answer_is_kustomizes(name):
     ],
 )
 def test_a_remark_points_at_the_item_and_says_why(name, side, value, words):
-    remark = remarks_of(SCENARIOS[name])[0]
+    problem = problems_of(SCENARIOS[name])[0]
     found = value_in(getattr(SCENARIOS[name].case, side))
-    for step in remark.pointer:
+    for step in problem.pointer:
         found = found[step]
-    assert remark.side == side
+    assert problem.side == side
     assert value.items() <= found.items()
-    assert words in remark.message
+    assert words in problem.message

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.directives import PATCH
 from schemas.merge.kustomize.lists import Identity, Keys, are_compatible
-from schemas.merge.kustomize.nodes import List, Node, is_blank, text_at
-from schemas.merge.outcome import Remark
+from schemas.merge.kustomize.nodes import List, YamlNode, is_blank, text_at
+from schemas.problems import Problem
 
 
 class ListAudit:
-    """Made before the merge, which changes both lists and uses up their directives."""
+    """A record of two lists from before the merge, which changes them and removes directives."""
 
     def __init__(self, base: List, patch: List, keys: Keys) -> None:
         self.keys = keys
         self.old = [] if base is patch else list(base.items)
         self.new = list(patch.items)
         self.identities = {item: keys.identity(item) for item in (*self.old, *self.new)}
-        self.old_by_identity: dict[Identity, list[Node]] = {}
+        self.old_by_identity: dict[Identity, list[YamlNode]] = {}
         for item in self.old:
             self.old_by_identity.setdefault(self.identities[item], []).append(item)
         self.new_counts = Counter(self.identities[item] for item in self.new)
@@ -27,9 +27,9 @@ class ListAudit:
         ]
         self.actions = {item: text_at(item, PATCH) for item in self.new}
         # For each item of the patch, the node that took in its fields.
-        self.merged_into: dict[Node, Node | None] = {}
+        self.merged_into: dict[YamlNode, YamlNode | None] = {}
 
-    def remarks(self, items: list[Node]) -> Iterator[Remark]:
+    def problems(self, items: list[YamlNode]) -> Iterator[Problem]:
         result = set(items)
         present = {self.identities.get(each) for each in result}
         for item in self.new:
@@ -37,37 +37,37 @@ class ListAudit:
                 continue
             if not self._took_effect(item, result):
                 message = f"kustomize ignores {item.path} of the patch: {self._reason(item)}."
-                yield item.remark(codes.PATCH_IGNORED, message)
+                yield item.problem(codes.PATCH_IGNORED, message)
         deleted = {
             x for item in self.new if self.actions[item] == "delete" for x in self._meant(item)
         }
         for item in self.old:
             if item not in result and not is_blank(item) and item not in deleted:
                 message = f"kustomize drops {self._named(item)} of the base: {self._reason(item)}."
-                yield item.remark(codes.ITEM_DROPPED, message)
+                yield item.problem(codes.ITEM_DROPPED, message)
 
-    def _took_effect(self, item: Node, result: set[Node]) -> bool:
+    def _took_effect(self, item: YamlNode, result: set[YamlNode]) -> bool:
         if self.actions[item] != "delete":
             return self.merged_into.get(item) in result
         return any(self.identities[item]) and result.isdisjoint([item, *self._meant(item)])
 
-    def _meant(self, item: Node) -> list[Node]:
+    def _meant(self, item: YamlNode) -> list[YamlNode]:
         """The base's items that an item of the patch is about."""
         exact = self.old_by_identity.get(self.identities[item])
         if not (exact or self.lacking):
             return []
         return exact or [each for each in self.old if self._means(item, each)]
 
-    def _means(self, one: Node, other: Node) -> bool:
+    def _means(self, one: YamlNode, other: YamlNode) -> bool:
         identity = self.identities[one]
         return any(identity) and are_compatible(identity, self.identities[other])
 
-    def _named(self, item: Node) -> str:
+    def _named(self, item: YamlNode) -> str:
         pairs = zip(self.keys.names, self.identities[item], strict=False)
         keys = ", ".join(f"{name}={text}" for name, text in pairs if text)
         return f"{item.path} ({keys})" if keys else item.path
 
-    def _reason(self, item: Node) -> str:
+    def _reason(self, item: YamlNode) -> str:
         identity, names = self.identities[item], " and ".join(self.keys.names)
         lacking = self.lacking
         if keyless := next((each for each in lacking if not any(self.identities[each])), None):

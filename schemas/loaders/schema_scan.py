@@ -1,14 +1,15 @@
 """Finds what would silently leave fields out of the index: bad keywords and dangling references."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TypeAlias
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, InputError
+from schemas.findings import Code, Finding, InputError
+from schemas.json_types import JsonObject, JsonValue
 from schemas.loaders import codes
-from schemas.model import ref_target
+from schemas.structural.references import ref_target
 
 _SCHEMA = (dict, bool)
 _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
@@ -23,10 +24,12 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
 _BEYOND_LEAVES = frozenset(_EXPECTED) - {"type"}
 
 # How many fields a schema writes out itself, and the schemas that it refers to.
-Outline = tuple[int, list[Any]]
+Outline = tuple[int, list[JsonValue]]
+# The trail of a parent and the steps from it, so that no pointer is built unless one is reported.
+_Trail: TypeAlias = "tuple[_Trail, Pointer] | None"
 
 
-class Structure:
+class SchemaScan:
     """One walk over the schemas at pointers into `root`, which is itself at `base` in `document`.
 
     It gives their faults in `findings`, and the outlines from which references are counted.
@@ -35,34 +38,33 @@ class Structure:
     def __init__(
         self,
         document: Document,
-        root: Any,
-        schemas: Iterable[tuple[Pointer, Any]],
+        root: JsonValue,
+        schemas: Iterable[tuple[Pointer, JsonValue]],
         base: Pointer = (),
     ) -> None:
         self._document, self._root, self._base = document, root, base
         self.findings: list[Finding] = []
         # What each $ref names, or None.
-        self.targets: dict[str, Any] = {}
+        self.targets: JsonObject = {}
         self._outlines = {
             id(schema): self._walk(schema, (None, pointer), self.findings)
             for pointer, schema in schemas
         }
 
-    def outline(self, schema: Any) -> Outline:
+    def outline(self, schema: JsonValue) -> Outline:
         """A $ref may also name a schema in the middle of another, whose faults are known."""
         if id(schema) not in self._outlines:
             self._outlines[id(schema)] = self._walk(schema, None, [])
         return self._outlines[id(schema)]
 
-    def _walk(self, top: Any, top_trail: Any, findings: list[Finding]) -> Outline:
+    def _walk(self, top: JsonValue, top_trail: _Trail, findings: list[Finding]) -> Outline:
         count, targets = 0, []
-        # A trail links to its parent's, so that no pointer is built unless something is wrong.
-        pending: list[tuple[Any, Any, int]] = [(top, top_trail, 0)]
+        pending: list[tuple[JsonValue, _Trail, int]] = [(top, top_trail, 0)]
         for schema, trail, length in pending:
             # Each field below repeats the path.
             if length > limits.PATH_CHARACTERS:
                 message = f"A path has more than {limits.PATH_CHARACTERS:,} characters."
-                raise InputError(LIMIT_EXCEEDED.at(message, **self._place(trail)))
+                raise InputError(self._finding(LIMIT_EXCEEDED, message, trail))
             if type(schema) is not dict:
                 if schema is not None and type(schema) is not bool:
                     findings.append(self._malformed(trail, "a schema"))
@@ -98,23 +100,23 @@ class Structure:
                     pending.append((value, (trail, (keyword,)), length))
         return count, targets
 
-    def _resolve(self, ref: str, trail: Any, findings: list[Finding]) -> None:
+    def _resolve(self, ref: str, trail: _Trail, findings: list[Finding]) -> None:
         self.targets[ref] = ref_target(self._root, ref)
         if self.targets[ref] is None:
             message = f"`{ref}` is not defined in this document."
-            findings.append(codes.DANGLING_REFERENCE.at(message, **self._place(trail)))
+            findings.append(self._finding(codes.DANGLING_REFERENCE, message, trail))
 
-    def _malformed(self, trail: Any, expected: str) -> Finding:
+    def _malformed(self, trail: _Trail, expected: str) -> Finding:
         name = "".join(map(str, _pointer(trail)[-1:]))
-        return codes.SCHEMA_MALFORMED.at(f"`{name}` should be {expected}.", **self._place(trail))
+        return self._finding(codes.SCHEMA_MALFORMED, f"`{name}` should be {expected}.", trail)
 
-    def _place(self, trail: Any) -> dict[str, Any]:
+    def _finding(self, code: Code, message: str, trail: _Trail) -> Finding:
         pointer = (*self._base, *_pointer(trail))
         line, column = self._document.line_of(*pointer), self._document.column_of(*pointer)
-        return {"file": self._document.file, "line": line, "column": column}
+        return code.at(message, file=self._document.file, line=line, column=column)
 
 
-def _pointer(trail: Any) -> Pointer:
+def _pointer(trail: _Trail) -> Pointer:
     pointer: Pointer = ()
     while trail:
         trail, steps = trail

@@ -8,15 +8,15 @@ import json
 import re
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
 import yaml
 
 from schemas.documents import Pointer, read_documents
 from schemas.documents.scalars import resolve_1_2
 from schemas.findings import InputError
-from schemas.merge.kustomize.nodes import FLOW, List, Map, Node, Scalar, tree_of
-from schemas.merge.outcome import Side
+from schemas.json_types import JsonValue, value_at
+from schemas.merge.kustomize.nodes import FLOW, List, Map, Scalar, YamlNode, tree_of
+from schemas.problems import Side
 
 _UNTAGGED = "untagged"
 _TIMESTAMP = re.compile(
@@ -27,11 +27,11 @@ _TIMESTAMP = re.compile(
 
 
 class _Composer(yaml.CBaseLoader):
-    def resolve(self, *_: Any) -> str:
+    def resolve(self, *_: object) -> str:
         return _UNTAGGED
 
 
-def written_tree(value: Any, text: str | None, side: Side) -> Node:
+def written_tree(value: JsonValue, text: str | None, side: Side) -> YamlNode:
     """The tree of `text` if that is the source of `value`, and else that of `value`."""
     try:
         if text and [each.value for each in read_documents(text, side)] == [value]:
@@ -41,21 +41,22 @@ def written_tree(value: Any, text: str | None, side: Side) -> Node:
     return tree_of(value, side)
 
 
-def _tree(node: Any, side: Side, pointer: Pointer) -> Node:
+def _tree(node: yaml.Node | None, side: Side, pointer: Pointer) -> YamlNode:
     if isinstance(node, yaml.SequenceNode):
         items = [_tree(each, side, (*pointer, index)) for index, each in enumerate(node.value)]
         return List(side, pointer, items, style=FLOW if node.flow_style else "")
     if isinstance(node, yaml.MappingNode):
         return _map(node, side, pointer)
+    assert isinstance(node, yaml.ScalarNode)
     value = _scalar_value(node)
     if node.tag != _UNTAGGED:
         return replace(tree_of(value, side, pointer), style="")
     return Scalar(side, pointer, value, text=node.value, style=node.style or "")
 
 
-def _map(node: Any, side: Side, pointer: Pointer) -> Map:
+def _map(node: yaml.MappingNode, side: Side, pointer: Pointer) -> Map:
     own = Map(side, pointer, {}, style=FLOW if node.flow_style else "")
-    inherited: list[Any] = []
+    inherited: list[yaml.MappingNode] = []
     for key, value in node.value:
         name = key.value
         if name == "<<" and not key.style:
@@ -73,13 +74,14 @@ def _map(node: Any, side: Side, pointer: Pointer) -> Map:
     return own
 
 
-def _scalar_value(node: Any) -> Any:
+def _scalar_value(node: yaml.ScalarNode) -> JsonValue:
     if node.tag != _UNTAGGED:
-        return read_documents(f"- !<{node.tag}> {json.dumps(node.value)}", "")[0].value[0]
+        (document,) = read_documents(f"- !<{node.tag}> {json.dumps(node.value)}", "")
+        return value_at(document.value, (0,))
     return node.value if node.style else unquoted_value(node.value)
 
 
-def unquoted_value(text: str) -> Any:
+def unquoted_value(text: str) -> JsonValue:
     return _timestamp(text) or resolve_1_2(text)
 
 

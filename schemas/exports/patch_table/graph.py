@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas import paths
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import InputError
+from schemas.json_types import JsonValue, mapping, sequence
+from schemas.structural.node import Node
+from schemas.structural.references import JoinedProperty
 
-Markers = dict[str, Any]
+Markers = dict[str, str | list[str]]
 Key = tuple[str, str, str]
 
 # Schemas that are composed, or united, can make a type of every subset of their definitions.
-MOST_SHAPES = 2_000_000
+MOST_NODES = 2_000_000
 
 
 class Step(NamedTuple):
@@ -37,7 +39,9 @@ def named(name: str) -> Step:
 
 
 @dataclass(eq=False, slots=True)
-class Shape:
+class TableNode:
+    """A schema, reduced to its merge markers and the edges to the schemas below it."""
+
     # The definition's name. Empty for a schema that is written in place.
     name: str = ""
     markers: Markers = field(default_factory=dict)
@@ -46,7 +50,9 @@ class Shape:
 
 
 class Edge(NamedTuple):
-    target: Shape
+    """A use of a node by the one above it."""
+
+    target: TableNode
     # The markers that stand beside the $ref.
     beside: Markers
 
@@ -57,9 +63,9 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Root:
-    """A kind."""
+    """A kind's top node, with its scope and plural."""
 
-    shape: Shape
+    node: TableNode
     scope: str | None
     plural: str
 
@@ -67,34 +73,37 @@ class Root:
 Roots = dict[Key, Root]
 
 
-def reachable(shapes: Iterable[Shape]) -> list[Shape]:
-    """The shapes and all that they lead to, nearest first."""
-    found = list(dict.fromkeys(shapes))
+def nodes_of(roots: Roots) -> list[TableNode]:
+    """The kinds' nodes and all that they lead to, nearest first."""
+    found = list(dict.fromkeys(roots[key].node for key in sorted(roots)))
     seen = set(found)
-    for shape in found:
-        for target, _ in shape.edges.values():
+    for node in found:
+        for target, _ in node.edges.values():
             if target not in seen:
                 seen.add(target)
                 found.append(target)
     return found
 
 
-def shapes_of(roots: Roots) -> list[Shape]:
-    return reachable(roots[key].shape for key in sorted(roots))
-
-
-def written_at(raw: Any) -> object:
+def schema_identity(written: JsonValue) -> object:
     """Equal only for one schema of a document, for as long as the document lives.
 
     A property that several parts of a schema declare gets a new wrapper each time it is read.
     """
-    if hasattr(raw, "identity"):
-        ((keyword, members),) = raw.items()
-        return keyword, *map(id, members)
-    return id(raw)
+    if isinstance(written, JoinedProperty):
+        ((keyword, members),) = written.items()
+        return keyword, *map(id, sequence(members))
+    return id(written)
+
+
+def fields_identity(schema: Node) -> object:
+    """Equal for two schemas only if the same fields are below them."""
+    declared = mapping(schema.keywords.get("properties"))
+    properties = frozenset((name, schema_identity(each)) for name, each in declared.items())
+    return properties, *(id(schema.keywords.get(step.keyword)) for step in (ITEMS, VALUES))
 
 
 def check_count(count: int) -> None:
-    if count > MOST_SHAPES:
-        message = f"The schemas make more than {MOST_SHAPES:,} distinct types."
+    if count > MOST_NODES:
+        message = f"The schemas make more than {MOST_NODES:,} distinct types."
         raise InputError(LIMIT_EXCEEDED.at(message))
