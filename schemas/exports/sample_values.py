@@ -146,12 +146,12 @@ class Builder:
         problems = [*validate(value, node), *duplicate_problems(value, node)]
         if errors := sum(problem.code.severity == "error" for problem in problems):
             clues.read_junctors(node)
-            # JsonValue number of broken rules is nearer to valid than a broken schema.
+            # Any number of broken rules is nearer to valid than a broken schema.
             return 100 + errors, clues
         # The schema need not declare the metadata that a sample has.
         rules = self.resource.rules if value_at(self.resource.schema, at) else None
         broken = (
-            [each for each in rules.validate(value, at=at) if each.outcome == "error"]
+            [each for each in rules.validate(value, at=at) if each.code.severity == "error"]
             if rules
             else []
         )

@@ -15,8 +15,13 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import ARCHIVE_UNREADABLE
-from schemas.loaders.files import SCHEMA_SUFFIXES, InputFile, is_wanted, printable
-from schemas.loaders.helmignore import honouring_helmignore
+from schemas.loaders.files import (
+    SCHEMA_SUFFIXES,
+    InputFile,
+    honouring_helmignore,
+    is_wanted,
+    printable,
+)
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP = b"\x1f\x8b"

@@ -13,8 +13,7 @@ from schemas.json_types import mapping, value_at
 from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
-from schemas.loaders.files import InputFile
-from schemas.loaders.helmignore import honouring_helmignore
+from schemas.loaders.files import InputFile, honouring_helmignore
 from schemas.loaders.loaded import Loaded
 from schemas.model import Kind, api_version
 from schemas.words import first_few

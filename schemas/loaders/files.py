@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from posixpath import basename
+from typing import NoReturn
 
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE
 from schemas.findings import InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import SKIPPED
-from schemas.loaders.helmignore import HELMIGNORE, honouring_helmignore
+from schemas.loaders.helmignore import HELMIGNORE, is_ignored, parse_rules
 
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz", HELMIGNORE)
 
@@ -66,6 +68,27 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
             real_paths[name] = os.path.realpath(found)
         files.update({real_paths[file.name]: file for file in honouring_helmignore(listed)})
     return list(files.values())
+
+
+def honouring_helmignore(files: Iterable[InputFile]) -> list[InputFile]:
+    """The files without any .helmignore. Reading one that is ignored says that it is skipped."""
+    files = list(files)
+    names = {file.name for file in files}
+    rules = {
+        folder: parse_rules(file.read())
+        for file in files
+        if basename(file.name) == HELMIGNORE
+        and f"{(folder := file.name.removesuffix(HELMIGNORE))}Chart.yaml" in names
+    }
+    return [
+        replace(file, read=partial(_skip, file.name)) if is_ignored(file.name, rules) else file
+        for file in files
+        if basename(file.name) != HELMIGNORE
+    ]
+
+
+def _skip(name: str) -> NoReturn:
+    raise InputError(SKIPPED.at(f"The chart's {HELMIGNORE} leaves it out.", file=name))
 
 
 def _missing(path: Path) -> InputError:

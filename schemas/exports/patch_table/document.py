@@ -40,11 +40,12 @@ def json_text(document: JsonObject) -> str:
     def compact(value: JsonValue) -> str:
         return inert_json(orjson.dumps(value)).decode()
 
-    def spread(entries: JsonObject) -> str:
-        return "{" + ",".join(f"\n{compact(key)}:{compact(entries[key])}" for key in entries) + "}"
+    def spread(value: JsonValue) -> str:
+        lines = (f"\n{compact(key)}:{compact(each)}" for key, each in mapping(value).items())
+        return "{" + ",".join(lines) + "}"
 
     parts = [
-        f"{compact(key)}:{spread(mapping(value)) if key in ('paths', 'definitions') else compact(value)}"
+        f"{compact(key)}:{spread(value) if key in ('paths', 'definitions') else compact(value)}"
         for key, value in document.items()
     ]
     return "{" + ",\n".join(parts) + "}\n"
