@@ -1,3 +1,5 @@
+"""The findings of writing an object, and of finding the schema to write it by."""
+
 from schemas.findings import Code
 
 NO_OBJECT = Code("no-object", "error", "The input holds no Kubernetes object to try.")

@@ -1,9 +1,13 @@
-"""Fills in defaults: for absent fields, and for nulls where the schema allows none."""
+"""Fills in defaults, and removes the nulls that a schema neither allows nor has a default for.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting
+"""
 
 from collections.abc import Iterator
-from typing import Any
+from weakref import WeakKeyDictionary
 
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue
 from schemas.limits import NESTING
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
@@ -12,10 +16,26 @@ from schemas.structural.walking import containers
 
 DEFAULTS_PER_OBJECT = 500_000
 _HINT_DEPTH = 3
+# For a node, the defaults inside each of its properties that is an object.
+_FILLABLE: WeakKeyDictionary[Node, dict[str, list[str]]] = WeakKeyDictionary()
 
 
-def apply_defaults(value: Any, root: Node) -> list[Pointer]:
-    """Changes `value`. A default gets the defaults below it, and those are listed too."""
+def drop_nulls(value: JsonValue, root: Node) -> list[Pointer]:
+    """Removes nulls in place and lists them. One in a list stays, for validation to refuse."""
+    dropped = []
+    for holder, node, at in containers(value, root):
+        if isinstance(holder, dict) and None in holder.values():
+            for name in [name for name, child in holder.items() if child is None]:
+                field = node.field(name)
+                is_wanted = field and field.lists_null and name in node.required
+                if field and not (field.nullable or is_wanted) and field.default is None:
+                    del holder[name]
+                    dropped.append((*at, name))
+    return dropped
+
+
+def apply_defaults(value: JsonValue, root: Node) -> list[Pointer]:
+    """Fills in defaults in place and lists them, with those inside a default."""
     filled: list[Pointer] = []
     added = 0
     for holder, node, at in containers(value, root):
@@ -24,12 +44,15 @@ def apply_defaults(value: Any, root: Node) -> list[Pointer]:
             if added > DEFAULTS_PER_OBJECT or len(at) > NESTING:
                 excess = f"{DEFAULTS_PER_OBJECT:,} values, or nest {NESTING} deep"
                 raise LimitReached(f"Defaults add over {excess}.")
-            holder[step] = received(field.default)
+            if isinstance(holder, dict):
+                holder[str(step)] = received(field.default)
+            else:
+                holder[int(step)] = received(field.default)
             filled.append((*at, step))
     return filled
 
 
-def _gaps(holder: Any, node: Node) -> Iterator[tuple[Any, Node]]:
+def _gaps(holder: JsonObject | list[JsonValue], node: Node) -> Iterator[tuple[str | int, Node]]:
     if isinstance(holder, dict):
         for name, field in node.with_defaults.items():
             if name not in holder or (holder[name] is None and not field.nullable):
@@ -41,7 +64,7 @@ def _gaps(holder: Any, node: Node) -> Iterator[tuple[Any, Node]]:
                 yield step, shared
 
 
-def unreached_defaults(value: Any, root: Node) -> Iterator[tuple[Pointer, list[str]]]:
+def unreached_defaults(value: JsonValue, root: Node) -> Iterator[tuple[Pointer, list[str]]]:
     """Each absent object that `default: {}` would fill, with the fields that it would get."""
     seen = set()
     for holder, node, at in containers(value, root):
@@ -53,14 +76,14 @@ def unreached_defaults(value: Any, root: Node) -> Iterator[tuple[Pointer, list[s
 
 
 def _fillable(node: Node) -> dict[str, list[str]]:
-    if node.fillable is None:
+    if (fillable := _FILLABLE.get(node)) is None:
         found = ((name, _inner_defaults(field, 1)) for name, field in node.properties.items())
-        node.fillable = {name: fields for name, fields in found if fields}
-    return node.fillable
+        fillable = _FILLABLE[node] = {name: fields for name, fields in found if fields}
+    return fillable
 
 
 def _inner_defaults(node: Node, depth: int) -> list[str]:
-    if "properties" not in node.raw or not node.with_defaults.keys() >= set(node.required):
+    if "properties" not in node.keywords or not node.with_defaults.keys() >= set(node.required):
         return []
     # Every reference to a Secret or a ConfigMap defaults its name to "", which nobody misses.
     fields = [name for name, field in node.with_defaults.items() if field.default != ""]

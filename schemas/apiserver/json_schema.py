@@ -20,7 +20,7 @@ from schemas.apiserver.object_meta import OBJECT_META
 from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE, RULES
 from schemas.formats import checker_for, compile_pattern
-from schemas.model import mapping, text
+from schemas.json_types import mapping, text
 from schemas.problems import LimitReached
 from schemas.structural.values import identity, steps_for
 

@@ -10,11 +10,13 @@ from jsonschema.exceptions import ValidationError
 from schemas.apiserver import codes, keywords
 from schemas.apiserver.json_schema import Draft, Unchecked
 from schemas.apiserver.list_types import repeats
+from schemas.apiserver.validation import ratcheted
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.json_types import JsonValue, names
 from schemas.problems import Problem, object_path, shown, subject
-from schemas.structural.node import Node, names
-from schemas.structural.pairing import Pair, ratcheted
+from schemas.structural.node import Node
+from schemas.structural.pairing import Pair
 
 _LONGEST_MESSAGE = 200
 _SIZES = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
@@ -37,7 +39,7 @@ _PHRASES: dict[str | None, tuple[Code, str]] = {
 }
 
 
-def draft_problems(value: Any, draft: Draft, pair: Pair | None) -> list[Problem]:
+def draft_problems(value: JsonValue, draft: Draft, pair: Pair | None) -> list[Problem]:
     """With a `pair`, an error inside a part that the update leaves unchanged is only noted."""
     found: list[Problem] = []
     for error in draft.errors(value):
@@ -88,7 +90,7 @@ def _fault(error: Any) -> keywords.Fault:
 
 def _nearest_alternative(error: ValidationError) -> list[ValidationError]:
     """The errors of the member with the fewest, among those that take a value of this type."""
-    members: dict[Any, list[ValidationError]] = {}
+    members: dict[str | int | None, list[ValidationError]] = {}
     for each in error.context or ():
         # A member that is `false` leaves no path.
         members.setdefault(next(iter(each.relative_schema_path), None), []).append(each)

@@ -1,11 +1,14 @@
-"""The keywords that judge one value by itself. Each gives a code and a phrase, or nothing."""
+"""The keywords that judge one value by itself. Each gives a code and a phrase, or nothing.
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+Upstream: k8s.io/kube-openapi/pkg/validation/validate (type.go, values.go)
+"""
+
+from collections.abc import Iterator, Sequence, Sized
 
 from schemas.apiserver import codes
 from schemas.findings import Code
 from schemas.formats import compile_pattern, example_of, pattern_problem
+from schemas.json_types import JsonValue
 from schemas.problems import shown
 from schemas.structural.node import Node
 from schemas.structural.values import (
@@ -24,14 +27,14 @@ _EXACT_FLOATS = 2**53 - 1
 _TOLERANCE = 1e-9
 
 
-def type_fault(value: Any, node: Node) -> Fault | None:
+def type_fault(value: JsonValue, node: Node) -> Fault | None:
     types, name = node.types, TYPE_NAMES[type(value)]
     if name in types or (name == "integer" and "number" in types):
         return None
     if value is None:
         if node.takes_null or not types:
             return None
-    elif name == "number" and "integer" in types and _is_nearly_whole(value):
+    elif type(value) is float and "integer" in types and _is_nearly_whole(value):
         return None
     elif node.is_crd and node.checker and name in ("string", "array"):
         # A format switches the server's test of the type off for these two.
@@ -42,7 +45,8 @@ def type_fault(value: Any, node: Node) -> Fault | None:
     return wrong_type(value, types or ("string",))
 
 
-def wrong_type(value: Any, types: Sequence[str]) -> Fault:
+def wrong_type(value: JsonValue, types: Sequence[str]) -> Fault:
+    """The fault of a value that has none of the types."""
     name = TYPE_NAMES[type(value)]
     expected = " or ".join(each if each == "null" else with_article(each) for each in types)
     phrase = f"must be {expected}, not {described(value)}"
@@ -60,7 +64,7 @@ def _is_nearly_whole(value: float) -> bool:
     return value == whole or (whole > 0 and (value - whole) / (value + whole) < _TOLERANCE)
 
 
-def enum_fault(value: Any, node: Node) -> Fault | None:
+def enum_fault(value: JsonValue, node: Node) -> Fault | None:
     if type(value) is str and value in node.enum:
         return None
     if any(_is_choice(value, choice, node.is_crd) for choice in node.enum):
@@ -73,17 +77,16 @@ def enum_fault(value: Any, node: Node) -> Fault | None:
     return codes.NOT_IN_ENUM, f"is {shown(value)}, and must be one of {choices}{more}{note}"
 
 
-def _is_choice(value: Any, choice: Any, converts: bool) -> bool:
+def _is_choice(value: JsonValue, choice: JsonValue, converts: bool) -> bool:
     """The server first converts the value to the choice's type, by Go's rules."""
-    pair = type(value), type(choice)
-    if converts and pair == (float, int):
-        return bool(_int64(value) == choice)
-    if converts and pair == (int, str):
+    if converts and type(value) is float and type(choice) is int:
+        return _int64(value) == choice
+    if converts and type(value) is int and type(choice) is str:
         return len(choice) == 1 and ord(choice) == value
     return value is not None and identity(value) == identity(choice)
 
 
-def size_faults(value: Any, node: Node) -> Iterator[Fault]:
+def size_faults(value: Sized, node: Node) -> Iterator[Fault]:
     least, most = node.sizes[type(value)]
     size = len(value)
     counted = f"has {size} {_UNITS[type(value)]}{'' if size == 1 else 's'}"

@@ -1,18 +1,22 @@
-"""Lists of type set and map hold no item twice."""
+"""Lists of type set and map hold no item twice.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype
+"""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator, Sequence
 
 from schemas.apiserver import codes
 from schemas.documents import Pointer
+from schemas.json_types import JsonValue, mapping
 from schemas.problems import Problem, keyed_path, object_path, shown
 from schemas.structural.node import Node
 from schemas.structural.values import identity
 from schemas.structural.walking import containers
 
 
-def duplicate_problems(value: Any, root: Node) -> Iterator[Problem]:
+def duplicate_problems(value: JsonValue, root: Node) -> Iterator[Problem]:
+    """The repeated items of every such list in a value."""
     for items, node, at in containers(value, root):
         if not isinstance(items, list):
             continue
@@ -22,21 +26,21 @@ def duplicate_problems(value: Any, root: Node) -> Iterator[Problem]:
             yield from _map_problems(items, node.list_keys, at)
 
 
-def _map_problems(items: list[Any], names: list[str], at: Pointer) -> Iterator[Problem]:
+def _map_problems(items: list[JsonValue], names: list[str], at: Pointer) -> Iterator[Problem]:
     for index, item in enumerate(items):
         if item is not None and not isinstance(item, dict):
             here = (*at, index)
             message = f"{object_path(here)} must be an object, as its list is of type map."
             yield Problem(codes.DUPLICATE_ITEM, message, here, keyed_path(here))
             return
-    keys = [{name: item[name] for name in names if name in (item or ())} for item in items]
+    keys = [{name: item[name] for name in names if name in item} for item in map(mapping, items)]
     yield from repeats(keys, "has the key", at)
 
 
-def repeats(values: list[Any], verb: str, at: Pointer) -> Iterator[Problem]:
-    """The server names only the second of equal items."""
-    counts: Counter[Any] = Counter()
-    first: dict[Any, int] = {}
+def repeats(values: Sequence[JsonValue], verb: str, at: Pointer) -> Iterator[Problem]:
+    """A problem for each value that is repeated. The server names only its second place."""
+    counts: Counter[Hashable] = Counter()
+    first: dict[Hashable, int] = {}
     for index, key in enumerate(map(identity, values if len(values) > 1 else ())):
         counts[key] += 1
         first.setdefault(key, index)

@@ -1,23 +1,56 @@
-"""The rules that hold for the metadata of every object, and for embedded resources."""
+"""The rules that hold for the metadata of every object, and for embedded resources.
+
+Upstream: k8s.io/apimachinery/pkg/api/validation (objectmeta.go)
+"""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from schemas import formats
 from schemas.apiserver import codes
-from schemas.apiserver.strategies.builtin import NameRule
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.formats.names import byte_length
+from schemas.json_types import JsonObject, JsonValue, mapping, names, number, sequence, text
 from schemas.problems import Problem, keyed_path, object_path, shown
 from schemas.server_limits import ANNOTATION_BYTES
 from schemas.structural.node import Node
+from schemas.structural.values import identity
 from schemas.structural.walking import containers
 
 _MANAGER_BYTES = 128
 _SUBRESOURCE_BYTES = 256
 
-Meta = dict[str, Any]
+# What a live server sets, whatever the request says.
+SERVER_FIELDS = (
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "selfLink",
+    "managedFields",
+)
+
+# Gives the phrases, each starting with "must", for what is wrong with a name.
+NameRule = Callable[[str], list[str]]
+
+
+def without_server_fields(value: JsonObject) -> JsonObject:
+    """An object without the metadata that the server sets for itself."""
+    meta = value.get("metadata")
+    if not isinstance(meta, dict):
+        return value
+    return value | {"metadata": {k: v for k, v in meta.items() if k not in SERVER_FIELDS}}
+
+
+def without_repeated_owners(value: JsonObject) -> JsonObject:
+    """An object in which each owner reference stands once, as the server leaves it."""
+    meta = mapping(value.get("metadata"))
+    if not (owners := sequence(meta.get("ownerReferences"))):
+        return value
+    distinct = list({identity(owner): owner for owner in owners}.values())
+    return value | {"metadata": meta | {"ownerReferences": distinct}}
 
 
 def _problem(
@@ -28,54 +61,53 @@ def _problem(
 
 
 def _broken(
-    text: str, phrases: Iterable[str], at: Pointer, below: Pointer = (), verb: str = "is"
+    value: str, phrases: Iterable[str], at: Pointer, below: Pointer = (), verb: str = "is"
 ) -> Iterator[Problem]:
     for phrase in phrases:
-        yield _problem(at, f"{verb} {shown(text)}, which {phrase}", below)
+        yield _problem(at, f"{verb} {shown(value)}, which {phrase}", below)
 
 
-def meta_problems(meta: Meta, rule: NameRule, at: Pointer = ("metadata",)) -> Iterator[Problem]:
+def meta_problems(
+    meta: JsonObject, rule: NameRule, at: Pointer = ("metadata",)
+) -> Iterator[Problem]:
     """Checks metadata that `MetadataReader` has read. A missing name is the caller's concern."""
-    if prefix := meta.get("generateName"):
+    if prefix := text(meta.get("generateName")):
         is_segment = rule is formats.path_segment_problems
         phrases = rule(f"{prefix}a" if is_segment else formats.as_prefix(prefix))
         yield from _broken(prefix, phrases, (*at, "generateName"))
-    checks: dict[str, Callable[[str], list[str]]] = {
-        "name": rule,
-        "namespace": formats.dns_label_problems,
-    }
-    for name, check in checks.items():
-        if meta.get(name):
-            yield from _broken(meta[name], check(meta[name]), (*at, name))
-    if meta.get("generation", 0) < 0:
+    for name, check in (("name", rule), ("namespace", formats.dns_label_problems)):
+        if given := text(meta.get(name)):
+            yield from _broken(given, check(given), (*at, name))
+    if (number(meta.get("generation")) or 0) < 0:
         yield _problem((*at, "generation"), "must not be negative")
-    yield from _labels(meta.get("labels", {}), (*at, "labels"))
-    yield from _annotations(meta.get("annotations", {}), (*at, "annotations"))
-    yield from _owners(meta.get("ownerReferences", ()), (*at, "ownerReferences"))
-    yield from _finalizers(meta.get("finalizers", ()), (*at, "finalizers"))
-    for index, entry in enumerate(meta.get("managedFields", ())):
-        yield from _manager(entry, (*at, "managedFields", index))
+    yield from _labels(mapping(meta.get("labels")), (*at, "labels"))
+    yield from _annotations(mapping(meta.get("annotations")), (*at, "annotations"))
+    owners = list(map(mapping, sequence(meta.get("ownerReferences"))))
+    yield from _owners(owners, (*at, "ownerReferences"))
+    yield from _finalizers(names(meta.get("finalizers")), (*at, "finalizers"))
+    for index, entry in enumerate(sequence(meta.get("managedFields"))):
+        yield from _manager(mapping(entry), (*at, "managedFields", index))
 
 
-def _labels(labels: dict[str, str], at: Pointer) -> Iterator[Problem]:
-    for key, value in labels.items():
+def _labels(labels: JsonObject, at: Pointer) -> Iterator[Problem]:
+    for key, value in zip(labels, map(text, labels.values()), strict=True):
         yield from _broken(key, formats.qualified_name_problems(key), at, (key,), "has the key")
         yield from _broken(value, formats.label_value_problems(value), at, (key,), "has the value")
 
 
-def _annotations(annotations: dict[str, str], at: Pointer) -> Iterator[Problem]:
+def _annotations(annotations: JsonObject, at: Pointer) -> Iterator[Problem]:
     for key in annotations:
         phrases = formats.qualified_name_problems(key.lower())
         yield from _broken(key, phrases, at, (key,), "has the key")
-    size = sum(byte_length(key) + byte_length(value) for key, value in annotations.items())
+    size = sum(byte_length(key + text(value)) for key, value in annotations.items())
     if size > ANNOTATION_BYTES:
         phrase = f"holds {size:,} bytes, and may hold {ANNOTATION_BYTES:,}"
         yield _problem(at, phrase, code=codes.TOO_LONG)
 
 
-def _owners(owners: list[Meta], at: Pointer) -> Iterator[Problem]:
+def _owners(owners: list[JsonObject], at: Pointer) -> Iterator[Problem]:
     for index, owner in enumerate(owners):
-        *groups, version = owner["apiVersion"].split("/")
+        *groups, version = text(owner["apiVersion"]).split("/")
         given = owner | {"apiVersion": version if len(groups) < 2 else ""}
         for name in ("apiVersion", "kind", "name", "uid"):
             if not given[name]:
@@ -84,7 +116,7 @@ def _owners(owners: list[Meta], at: Pointer) -> Iterator[Problem]:
                 yield Problem(codes.METADATA_INVALID, message, (*at, index, name), place)
         if owner["apiVersion"] in ("v1", "/v1") and owner["kind"] == "Event":
             yield _problem(at, "must not name an Event", (index,))
-    if sum(owner.get("controller", False) for owner in owners) > 1:
+    if sum(owner.get("controller") is True for owner in owners) > 1:
         yield _problem(at, "may have only one owner with controller: true")
 
 
@@ -95,25 +127,27 @@ def _finalizers(finalizers: list[str], at: Pointer) -> Iterator[Problem]:
         yield _problem(at, "must not have both orphan and foregroundDeletion")
 
 
-def _manager(entry: Meta, at: Pointer) -> Iterator[Problem]:
+def _manager(entry: JsonObject, at: Pointer) -> Iterator[Problem]:
     if entry.get("operation") not in ("Apply", "Update"):
         yield _problem((*at, "operation"), "must be Apply or Update")
     if entry.get("fieldsType", "FieldsV1") != "FieldsV1":
         yield _problem((*at, "fieldsType"), "must be FieldsV1")
-    if not entry.get("manager", "").isprintable():
+    if not text(entry.get("manager")).isprintable():
         yield _problem((*at, "manager"), "must hold only printable characters")
     for name, most in (("manager", _MANAGER_BYTES), ("subresource", _SUBRESOURCE_BYTES)):
-        if byte_length(entry.get(name, "")) > most:
+        if byte_length(text(entry.get(name))) > most:
             yield _problem((*at, name), f"must be at most {most} bytes long", code=codes.TOO_LONG)
 
 
 def missing_name() -> Problem:
+    """The problem of an object that has neither a name nor a generateName."""
     return _problem(("metadata", "name"), "is required, or generateName", code=codes.REQUIRED)
 
 
-def update_problems(meta: Meta, old: Meta) -> Iterator[Problem]:
+def update_problems(meta: JsonObject, old: JsonObject) -> Iterator[Problem]:
+    """Checks the metadata that only a delete may change."""
     if "deletionTimestamp" in old:
-        if added := sorted(set(meta.get("finalizers", ())) - set(old.get("finalizers", ()))):
+        if added := sorted({*names(meta.get("finalizers"))} - {*names(old.get("finalizers"))}):
             phrase = f"cannot gain {', '.join(added)} while the object is being deleted"
             yield _problem(("metadata", "finalizers"), phrase)
     elif "deletionTimestamp" in meta:
@@ -123,22 +157,24 @@ def update_problems(meta: Meta, old: Meta) -> Iterator[Problem]:
         yield _problem(("metadata", grace), "is set only by a delete")
 
 
-def embedded_problems(value: Any, root: Node) -> Iterator[Problem]:
+def embedded_problems(value: JsonValue, root: Node) -> Iterator[Problem]:
+    """Checks each embedded resource in a value."""
     for holder, node, at in containers(value, root):
         if node.embedded and isinstance(holder, dict):
             yield from resource_problems(holder, at)
 
 
-def resource_problems(resource: dict[str, Any], at: Pointer) -> Iterator[Problem]:
+def resource_problems(resource: JsonObject, at: Pointer) -> Iterator[Problem]:
+    """Checks the apiVersion, kind and metadata of one embedded resource."""
     for name in ("apiVersion", "kind"):
         if name not in resource:
             yield _problem((*at, name), "is required in an embedded resource", code=codes.REQUIRED)
         elif not resource[name]:
             yield _problem((*at, name), "must not be empty")
-    if resource.get("apiVersion", "").count("/") > 1:
+    if text(resource.get("apiVersion")).count("/") > 1:
         yield _problem((*at, "apiVersion"), "must hold at most one '/'")
-    if kind := resource.get("kind"):
+    if kind := text(resource.get("kind")):
         phrases = [f"in lower case {each}" for each in formats.dns1035_label_problems(kind.lower())]
         yield from _broken(kind, phrases[:1], (*at, "kind"))
-    meta = resource.get("metadata", {})
+    meta = mapping(resource.get("metadata"))
     yield from meta_problems(meta, formats.path_segment_problems, (*at, "metadata"))

@@ -1,15 +1,19 @@
-"""Reads metadata as the server does: into Go's ObjectMeta and out again, whatever the schema."""
+"""Reads metadata as the server does: into Go's ObjectMeta and out again, whatever the schema.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
 
 from schemas.apiserver import codes
-from schemas.apiserver.pruning import Unknown
+from schemas.apiserver.pruning import UnknownField
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
 from schemas.problems import Problem, keyed_path, object_path, shown
 from schemas.structural.node import Node
 from schemas.structural.values import TYPE_NAMES, described, with_article
@@ -17,6 +21,7 @@ from schemas.structural.walking import containers
 
 _TIME = re.compile(r"(\d{4}-\d\d-\d\dT)(\d\d?)(:\d\d:\d\d)(?:[.,]\d+)?(Z|[-+]\d\d:\d\d)", re.ASCII)
 _ZERO_TIME = "0001-01-01T00:00:00Z"
+_ZEROS: dict[type, JsonValue] = {str: "", int: 0, bool: False, list: [], dict: {}}
 _STRING_MAP = {"*": str}
 _OWNER_IDENTITY = ("apiVersion", "kind", "name", "uid")
 _OWNER = {**dict.fromkeys(_OWNER_IDENTITY, str), "controller": bool, "blockOwnerDeletion": bool}
@@ -25,8 +30,8 @@ _MANAGER = {
     "time": datetime,
     "fieldsV1": object,
 }
-# A shape is a Python type, a list of one shape, or a mapping of names to shapes.
-OBJECT_META: dict[str, Any] = {
+# A Go type is given as a Python type, a list of one such, or a mapping of names to them.
+OBJECT_META: dict[str, object] = {
     **dict.fromkeys(("name", "generateName", "namespace", "selfLink", "uid"), str),
     "resourceVersion": str,
     "generation": int,
@@ -44,9 +49,9 @@ _KEPT_WHEN_ZERO = frozenset(
 )
 
 
-def read_time(text: str) -> str | None:
+def read_time(written: str) -> str | None:
     """An RFC 3339 time as the server writes it back: in UTC and whole seconds."""
-    if not (found := _TIME.fullmatch(text)):
+    if not (found := _TIME.fullmatch(written)):
         return None
     try:
         time = datetime.fromisoformat(f"{found[1]}{found[2]:0>2}{found[3]}{found[4]}")
@@ -57,17 +62,20 @@ def read_time(text: str) -> str | None:
 
 @dataclass
 class MetadataReader:
-    unknown: list[Unknown] = field(default_factory=list)
+    """Rewrites metadata in place, and keeps what it removed and what it could not read."""
+
+    unknown: list[UnknownField] = field(default_factory=list)
     dropped: list[Pointer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
-    def read_embedded(self, value: Any, root: Node) -> None:
+    def read_embedded(self, value: JsonValue, root: Node) -> None:
         """Changes the metadata of every embedded resource in `value`."""
         for holder, node, at in containers(value, root):
             if node.embedded and isinstance(holder, dict):
                 self.read_resource(holder, at)
 
-    def read_resource(self, resource: dict[str, Any], at: Pointer = ()) -> None:
+    def read_resource(self, resource: JsonObject, at: Pointer = ()) -> None:
+        """Reads one resource's apiVersion, kind and metadata."""
         for name in ("apiVersion", "kind"):
             if not isinstance(resource.get(name, ""), str):
                 self._refuse(resource[name], "a string", (*at, name), len(at))
@@ -75,39 +83,46 @@ class MetadataReader:
             meta = resource["metadata"]
             resource["metadata"] = self._read(meta, OBJECT_META, (*at, "metadata"), len(at))
 
-    def _read(self, value: Any, shape: Any, at: Pointer, depth: int) -> Any:
+    def _read(self, value: JsonValue, go_type: object, at: Pointer, depth: int) -> JsonValue:
         """`depth` is the length of the pointer to the resource."""
-        if shape is object:
+        if go_type is object:
             return value
-        kind: Any = str if shape is datetime else shape if isinstance(shape, type) else type(shape)
+        kind = go_type if isinstance(go_type, type) else type(go_type)
+        kind = str if kind is datetime else kind
         if value is None:
-            value = _ZERO_TIME if shape is datetime else kind()
-        if type(value) is not kind:
+            value = _ZERO_TIME if go_type is datetime else _ZEROS[kind]
+        if TYPE_NAMES[type(value)] != TYPE_NAMES[kind]:
             return self._refuse(value, with_article(TYPE_NAMES[kind]), at, depth)
-        if shape is datetime:
-            time = read_time(value) or self._refuse(value, "an RFC 3339 time", at, depth)
+        if go_type is datetime:
+            time = read_time(text(value)) or self._refuse(value, "an RFC 3339 time", at, depth)
             return None if time == _ZERO_TIME else time
-        if kind is list:
-            return [self._read(item, shape[0], (*at, i), depth) for i, item in enumerate(value)]
-        if shape is _STRING_MAP:
-            return {key: self._read(item, str, (*at, key), depth) for key, item in value.items()}
-        return self._read_struct(value, shape, at, depth) if kind is dict else value
+        if isinstance(go_type, list):
+            items = enumerate(sequence(value))
+            return [self._read(item, go_type[0], (*at, index), depth) for index, item in items]
+        if go_type is _STRING_MAP:
+            entries = mapping(value).items()
+            return {key: self._read(item, str, (*at, key), depth) for key, item in entries}
+        if isinstance(go_type, dict):
+            return self._read_struct(mapping(value), go_type, at, depth)
+        return value
 
-    def _read_struct(self, value: Any, shape: Any, at: Pointer, depth: int) -> dict[str, Any]:
-        struct = dict.fromkeys(_OWNER_IDENTITY if shape is _OWNER else (), "")
+    def _read_struct(
+        self, value: JsonObject, fields: Mapping[str, object], at: Pointer, depth: int
+    ) -> JsonObject:
+        struct: JsonObject = dict.fromkeys(_OWNER_IDENTITY if fields is _OWNER else (), "")
         for name, child in value.items():
             here = (*at, name)
-            if name not in shape:
-                self.unknown.append(Unknown(here, None, keyed_path(here)))
+            if name not in fields:
+                self.unknown.append(UnknownField(here, None, keyed_path(here)))
                 continue
-            read = None if child is None else self._read(child, shape[name], here, depth)
+            read = None if child is None else self._read(child, fields[name], here, depth)
             if read or (read is not None and name in _KEPT_WHEN_ZERO):
                 struct[name] = read
             elif name not in struct:
                 self.dropped.append(here)
         return struct
 
-    def _refuse(self, value: Any, expected: str, at: Pointer, depth: int) -> Any:
+    def _refuse(self, value: JsonValue, expected: str, at: Pointer, depth: int) -> JsonValue:
         message = f"{object_path(at)} must be {expected}, not {described(value)}: {shown(value)}."
         if expected == "a string" and isinstance(value, int | float):
             message += " Put it in quotes."

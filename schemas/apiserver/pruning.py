@@ -1,16 +1,22 @@
-"""Removes the fields that a schema does not declare."""
+"""Removes the fields that a schema does not declare.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning
+"""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.documents import Pointer
+from schemas.json_types import JsonValue
 from schemas.structural.node import Node
 
 RESOURCE_FIELDS = frozenset(("apiVersion", "kind", "metadata"))
 
 
-class Unknown(NamedTuple):
+class UnknownField(NamedTuple):
+    """A field that was pruned."""
+
     pointer: Pointer
     # The schema of the object that held the field, if it has one.
     holder: Node | None
@@ -18,15 +24,20 @@ class Unknown(NamedTuple):
     metadata_path: str | None = None
 
 
-def prune(value: Any, node: Node, resource: bool = False) -> list[Unknown]:
-    """Changes `value`. A `resource` keeps its apiVersion, kind and metadata."""
-    found: list[Unknown] = []
+def prune(value: JsonValue, node: Node, resource: bool = False) -> list[UnknownField]:
+    """Removes the unknown fields of a value, in place. A `resource` keeps `RESOURCE_FIELDS`."""
+    found: list[UnknownField] = []
     _prune(value, node, (), found, False, resource)
     return found
 
 
 def _prune(
-    value: Any, node: Node | None, at: Pointer, found: list[Unknown], keep: bool, root: bool = False
+    value: JsonValue,
+    node: Node | None,
+    at: Pointer,
+    found: list[UnknownField],
+    keep: bool,
+    root: bool = False,
 ) -> None:
     keep = keep or (node is not None and node.preserves)
     if isinstance(value, list):
@@ -44,5 +55,5 @@ def _prune(
                 if isinstance(child, dict | list):
                     _prune(child, node.field(name), (*at, name), found, False)
             elif not (keep or (node is not None and node.keeps(name))):
-                found.append(Unknown((*at, name), node))
+                found.append(UnknownField((*at, name), node))
                 del value[name]

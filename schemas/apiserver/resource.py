@@ -1,21 +1,22 @@
-"""All that the stages need to know of one version of a kind, worked out once and kept."""
+"""What the stages need to know of one version of a kind, worked out once and kept."""
 
 from __future__ import annotations
 
 import json
 import re
+from collections.abc import Hashable
 from functools import cached_property
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from schemas import formats
 from schemas.apiserver.origins import origin_of
-from schemas.apiserver.strategies import builtin
-from schemas.apiserver.strategies.published import Published
-from schemas.apiserver.strategies.published_rules import has_runnable_rules
+from schemas.apiserver.published_nodes import BuiltinNode, PublishedNode
+from schemas.apiserver.published_rules import has_runnable_rules
+from schemas.apiserver.strategies.builtin.kind_rules import rules_for
 from schemas.builtin.resources import is_builtin
 from schemas.extensions import RULES
-from schemas.model import Kind, mapping, sequence, text, value_at
+from schemas.json_types import mapping, sequence, text, value_at
+from schemas.model import Kind
 from schemas.structural.node import Node
 
 if TYPE_CHECKING:
@@ -25,43 +26,53 @@ if TYPE_CHECKING:
 CACHED_KINDS = 256
 _OLD_SELF = re.compile(r'"rule": "(?:[^"\\]|\\.)*?oldSelf')
 
-_cache: dict[tuple[Any, ...], Resource] = {}
+_cache: dict[Hashable, Resource] = {}
 _lock = Lock()
 
 
 class Resource:
+    """One version of a kind as a server serves it: its schema, subresources, storage and rules."""
+
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
         self.schema = value_at(kind.document, kind.pointer)
         self.is_crd = kind.format == "crd"
         self.is_builtin = is_builtin(kind)
         self.prunes = kind.prunes is not False
-        self.name_rule: builtin.NameRule | None = formats.dns_subdomain_problems
-        self._spec = mapping(kind.document.get("spec")) if self.is_crd else {}
-        self._versions = list(map(mapping, sequence(self._spec.get("versions"))))
+        spec = mapping(value_at(kind.document, ("spec",))) if self.is_crd else {}
+        self._versions = list(map(mapping, sequence(spec.get("versions"))))
         version = next((each for each in self._versions if each.get("name") == kind.version), {})
-        subresources = mapping(version.get("subresources") or self._spec.get("subresources"))
-        self.has_status = subresources.get("status") is not None
-        self.scale = mapping(subresources.get("scale"))
-        self.has_webhook = value_at(self._spec, ("conversion", "strategy")) == "Webhook"
-        if self.is_builtin:
-            self.name_rule = builtin.name_rule(kind.name)
-            self.has_status = kind.name != "Node" and "status" in self.root.properties
+        self._subresources = mapping(version.get("subresources") or spec.get("subresources"))
+        self.scale = mapping(self._subresources.get("scale"))
+        self.has_webhook = value_at(spec, ("conversion", "strategy")) == "Webhook"
 
     @cached_property
     def root(self) -> Node:
+        """The schema by which objects are written."""
+        kind = self.kind
         if self.is_crd:
             return Node(self.schema)
-        return Published(self.kind.document, self.is_builtin, bool(self.rules)).root(self.kind)
+        name = str(kind.pointer[-1]) if kind.pointer else kind.name
+        if self.is_builtin:
+            return BuiltinNode(self.schema, kind.document, name, True)
+        return PublishedNode(self.schema, kind.document, name, bool(self.rules))
+
+    @cached_property
+    def has_status(self) -> bool:
+        """Whether only the status subresource takes a status, even from a create."""
+        if not self.is_builtin:
+            return self._subresources.get("status") is not None
+        has_field = "status" in self.root.properties
+        return has_field and not rules_for(self.kind.name).takes_status_on_create
 
     @cached_property
     def draft(self) -> Draft | None:
-        """Validates in place of the server's keywords. A built-in kind goes by Go's types."""
-        if self.kind.format != "json-schema" or self.is_builtin:
+        """For a JSON Schema, the validator that takes the place of the server's keywords."""
+        if self.kind.format != "json-schema":
             return None
         from schemas.apiserver.json_schema import Draft
 
-        return Draft(self.schema, bool(self.rules))
+        return Draft(mapping(self.schema), bool(self.rules))
 
     @cached_property
     def storage(self) -> tuple[str, Node] | None:
@@ -75,20 +86,23 @@ class Resource:
 
     @cached_property
     def has_transition_rules(self) -> bool:
+        """Whether a CEL rule reads oldSelf."""
         return self.rules is not None and bool(_OLD_SELF.search(json.dumps(self.schema)))
 
     @cached_property
     def rules(self) -> Rules | None:
+        """The schema's CEL rules, if it has any that can be run."""
         if self.is_builtin or f'"{RULES}": [{{' not in json.dumps(self.schema):
             return None
         if not (self.is_crd or has_runnable_rules(self.kind)):
             return None
         from schemas.cel import Rules
 
-        return Rules(self.schema)
+        return Rules(mapping(self.schema))
 
 
 def resource_of(kind: Kind) -> Resource:
+    """The resource for a kind, from a cache of those that were used last."""
     # An entry holds its document, so no other document can come to have the same id.
     key = id(kind.document), kind.pointer, kind.key, origin_of(kind)
     with _lock:

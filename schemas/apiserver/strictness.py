@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from schemas.documents import Document, ParseBudget, Pointer
 from schemas.documents.codes import DUPLICATE_KEY
 from schemas.documents.yaml_reader import read_yaml
 from schemas.findings import Code, Finding, InputError
+from schemas.json_types import JsonValue
 
 
 def as_error(code: Code) -> Code:
@@ -19,7 +19,7 @@ def as_error(code: Code) -> Code:
 
 
 def with_repeated_keys(document: Document) -> Document:
-    """With a finding for each, also in JSON, whose reader keeps the last one without a word."""
+    """A document with a finding for each repeated key, which JSON's reader passes over."""
     repeated = () if document.findings else tuple(_repeated_in_json(document))
     return replace(document, findings=repeated) if repeated else document
 
@@ -53,7 +53,7 @@ def _repeated_in_json(document: Document) -> Iterable[Finding]:
         return ()
     repeated: list[str] = []
 
-    def note(pairs: list[tuple[str, Any]]) -> None:
+    def note(pairs: list[tuple[str, JsonValue]]) -> None:
         if len(dict(pairs)) < len(pairs):
             repeated.append(Counter(key for key, _ in pairs).most_common(1)[0][0])
 

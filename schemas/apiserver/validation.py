@@ -1,32 +1,41 @@
-"""Checks a value against its schema's OpenAPI keywords, with the errors that the server gives."""
+"""Checks a value against its schema's OpenAPI keywords, with the errors that the server gives.
+
+Upstream: k8s.io/kube-openapi/pkg/validation/validate
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 from schemas.apiserver import codes, keywords
 from schemas.apiserver.list_types import repeats
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached, Problem, object_path, subject
 from schemas.structural.node import Node
-from schemas.structural.pairing import Pair, ratcheted
+from schemas.structural.pairing import Pair
 from schemas.structural.values import FREE_STEPS, steps_for
 
 ALTERNATIVES_PER_OBJECT = 1_000_000
 
 
-def validate(value: Any, node: Node, pair: Pair | None = None) -> list[Problem]:
-    """With a `pair`, an error inside a part that the update leaves unchanged is only noted."""
+def validate(value: JsonValue, node: Node, pair: Pair | None = None) -> list[Problem]:
+    """Checks a value. With a `pair`, an error in a part that is unchanged is only noted."""
     run = _Run(value)
     run.check(value, node, (), pair)
     return list(dict.fromkeys(run.errors + run.notes))
 
 
+def ratcheted(problem: Problem) -> Problem:
+    """The note that takes the place of an error in a value that an update leaves unchanged."""
+    message = f"{problem.message} The update may keep it, as it is unchanged."
+    return Problem(codes.RATCHETED, message, problem.pointer)
+
+
 class _Run:
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: JsonValue) -> None:
         self._value = value
         self.errors: list[Problem] = []
         self.notes: list[Problem] = []
@@ -44,7 +53,7 @@ class _Run:
         for fault in faults:
             self.add(*fault, at)
 
-    def check(self, value: Any, node: Node, at: Pointer, pair: Pair | None) -> int:
+    def check(self, value: JsonValue, node: Node, at: Pointer, pair: Pair | None) -> int:
         """Gives the score by which the server picks the nearest of alternatives that all fail."""
         start = len(self.errors)
         if fault := keywords.type_fault(value, node):
@@ -64,22 +73,21 @@ class _Run:
             del self.errors[start:]
         return score
 
-    def _by_type(self, value: Any, node: Node, at: Pointer, pair: Pair | None) -> int:
-        kind = type(value)
-        if kind is str:
+    def _by_type(self, value: JsonValue, node: Node, at: Pointer, pair: Pair | None) -> int:
+        if type(value) is str:
             if node.sizes or node.pattern or node.checker:
                 self.add_all(keywords.string_faults(value, node), at)
             return 2 if node.checker else 1
-        if kind is bool:
-            return 0
-        if kind in node.sizes:
-            self.add_all(keywords.size_faults(value, node), at)
-        if kind is dict:
-            return 1 + self._fields(value, node, at, pair)
-        if kind is not list:
+        if type(value) is int or type(value) is float:
             self.add_all(keywords.number_faults(value, node), at)
             return 2
-        if node.raw.get("uniqueItems") is True:
+        if not isinstance(value, (dict, list)):
+            return 0
+        if type(value) in node.sizes:
+            self.add_all(keywords.size_faults(value, node), at)
+        if isinstance(value, dict):
+            return 1 + self._fields(value, node, at, pair)
+        if node.keywords.get("uniqueItems") is True:
             self.errors += repeats(value, "is", at)
         score = 2
         if items := node.items:
@@ -87,7 +95,7 @@ class _Run:
                 score += self.check(item, items, (*at, index), pair and pair.child(index))
         return score
 
-    def _fields(self, value: dict[str, Any], node: Node, at: Pointer, pair: Pair | None) -> int:
+    def _fields(self, value: JsonObject, node: Node, at: Pointer, pair: Pair | None) -> int:
         score = 0
         for name, child in value.items():
             if field := node.field(name):
@@ -104,7 +112,7 @@ class _Run:
                 self.add(codes.MAYBE_REQUIRED, "is missing, and may be required", (*at, name))
         return score
 
-    def _junctors(self, value: Any, node: Node, at: Pointer) -> int:
+    def _junctors(self, value: JsonValue, node: Node, at: Pointer) -> int:
         """The server names no field for the junctor itself, and ratchets nothing inside one."""
         total = 0
         for keyword, members in node.junctors.items():
@@ -134,7 +142,7 @@ class _Run:
     def _most_trials(self) -> int:
         return steps_for(self._value, ALTERNATIVES_PER_OBJECT)
 
-    def _trial(self, value: Any, node: Node, at: Pointer) -> tuple[int, list[Problem]]:
+    def _trial(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, list[Problem]]:
         self.tried += 1
         if self.tried > FREE_STEPS and self.tried > self._most_trials:
             raise LimitReached(f"Over {self._most_trials:,} alternatives were tried.")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from schemas.apiserver import codes
 from schemas.apiserver.origins import StoredKind, schema_use
@@ -19,13 +18,14 @@ from schemas.dry_run.lookup import Schemas, schema_findings, with_kinds_defined_
 from schemas.dry_run.manifests import OldObjects
 from schemas.dry_run.objects import Outcome, dry_run
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject, mapping, sequence, text
 from schemas.loaders import InputFile
 from schemas.loaders.archives import Unpacker
 from schemas.loaders.chart_files import chart_file_note
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.helm import is_caused_by_action
-from schemas.model import Kind, mapping, sequence, text
+from schemas.model import Kind
 
 __all__ = ["DryRun", "documents_in", "dry_run_files", "try_files", "with_kinds_defined_in"]
 
@@ -40,7 +40,7 @@ class DryRun:
     findings: list[Finding]
     basis: Basis = field(default_factory=Basis)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         result = {
             "results": [outcome.to_json() for outcome in self.results],
             "findings": [finding.to_json() for finding in self.findings],

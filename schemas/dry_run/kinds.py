@@ -7,8 +7,9 @@ from schemas.apiserver import codes
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.dry_run.manifests import Manifest
+from schemas.json_types import text
 from schemas.loaders.crd import CRD_KIND
-from schemas.model import Kind, text
+from schemas.model import Kind
 from schemas.problems import Problem
 from schemas.spelling import nearest
 

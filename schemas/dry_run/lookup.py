@@ -116,7 +116,7 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
         for each in kinds_for(kind.group, kind.name)
         if each.version == kind.version and (origin_of(each), each.line) != (origin, kind.line)
     ]
-    differing = [each for each in rivals if each.schema.raw != kind.schema.raw]
+    differing = [each for each in rivals if each.node.written != kind.node.written]
     title = f"{kind.name} in {kind.api_version} was judged by {origin}."
     if differing:
         others = first_few(dict.fromkeys(map(_place, differing)))

@@ -5,22 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from schemas.apiserver import codes
 from schemas.documents import Document, Pointer
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import Finding, Fix, InputError
-from schemas.model import mapping, text, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.problems import Problem, object_path
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """One object of the input, and where it is written."""
+
     document: Document
     # Where the object is in the document, which may be a List.
     base: Pointer
-    value: Any
+    value: JsonValue
+
+    @property
+    def object(self) -> JsonObject:
+        """The value if it is a mapping, and otherwise an empty one."""
+        return mapping(self.value)
 
     def _text(self, *pointer: str) -> str:
         return text(value_at(self.value, pointer))
@@ -63,6 +69,7 @@ class Manifest:
         return Secrecy(self.value)
 
     def finding(self, problem: Problem, fixes: Sequence[Fix] = (), path: str = "") -> Finding:
+        """A problem at its line in this object, with a Secret's data hidden."""
         return problem.code.at(
             self._secrecy.message(problem.message),
             file=self.document.file,
@@ -75,14 +82,15 @@ class Manifest:
 
 
 def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
+    """The objects of some documents in order, with Lists and arrays unwrapped."""
     pending = [Manifest(document, (), document.value) for document in reversed(documents)]
     while pending:
         manifest = pending.pop()
         if not manifest.base and _is_array_of_objects(manifest.value):
-            array = reversed(list(enumerate(manifest.value)))
+            array = reversed(list(enumerate(sequence(manifest.value))))
             pending += (Manifest(manifest.document, (index,), item) for index, item in array)
             continue
-        items = mapping(manifest.value).get("items", ())
+        items = manifest.object.get("items", ())
         # A custom kind may well be called AllowList. An object has a name, and a wrapper has none.
         is_named = manifest.name or value_at(manifest.value, ("metadata", "generateName"))
         is_wrapper = manifest.kind == "List" or (manifest.kind.endswith("List") and not is_named)
@@ -97,12 +105,13 @@ def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
             pending.append(Manifest(manifest.document, at, implied | item if is_bare else item))
 
 
-def _is_array_of_objects(value: Any) -> bool:
+def _is_array_of_objects(value: JsonValue) -> bool:
     """As `jq` writes one. A JSON patch is an array too."""
     return isinstance(value, list) and any("kind" in mapping(item) for item in value)
 
 
 def objects_in(documents: Sequence[Document], title: str) -> list[Manifest]:
+    """As `manifests_in`, but raises `InputError` if none has an apiVersion or a kind."""
     manifests = list(manifests_in(documents))
     if not any(each.api_version or each.kind for each in manifests):
         message = f"{title} holds no object with an apiVersion and a kind."

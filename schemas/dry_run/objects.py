@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from schemas.apiserver import codes
 from schemas.apiserver.crd.claims import Claims
@@ -13,7 +12,6 @@ from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
 from schemas.apiserver.pipeline import Admission, admit
 from schemas.apiserver.resource import Resource
-from schemas.apiserver.sizes import size_problems
 from schemas.apiserver.strictness import reading_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
@@ -22,11 +20,12 @@ from schemas.dry_run.manifests import Manifest, OldObjects, objects_in
 from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, InputError, has_errors, passes
+from schemas.json_types import JsonValue, value_at
 from schemas.loaders.crd import CRD_KIND
-from schemas.model import value_at
 from schemas.not_generated import why_not_generated
 from schemas.problems import LimitReached, Problem, object_path
 from schemas.structural.values import weight
+from schemas.words import first_few
 
 __all__ = ["Outcome", "dry_run"]
 
@@ -76,10 +75,8 @@ def _outcome(
     old = olds.of(manifest, resource.kind.scope != "Cluster")
     is_a_crd = resource.is_builtin and manifest.kind == CRD_KIND
     try:
-        admission = admit(manifest.value, resource, old and old.value)
-        # A CRD is stored in another form, which its own check measures.
-        notes = [] if is_a_crd else list(size_problems(manifest.value, admission.object))
-        notes += [*_remarks(admission, resource), *kind_notes(resource)]
+        admission = admit(manifest.value, resource, old.value if old else None)
+        notes = [*_default_notes(admission, resource), *kind_notes(resource)]
     except (LimitReached, RecursionError) as error:
         message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."
         return Outcome(*head, None, (manifest.finding(Problem(LIMIT_EXCEEDED, message, ())),))
@@ -122,7 +119,7 @@ def _crd_objections(manifest: Manifest, claims: Claims | None) -> list[Finding]:
     return [each for each in verdict.findings if not passes([each])]
 
 
-def _present(value: Any, pointers: Iterable[Pointer]) -> Iterator[Pointer]:
+def _present(value: JsonValue, pointers: Iterable[Pointer]) -> Iterator[Pointer]:
     for pointer in dict.fromkeys(pointers):
         holder = value_at(value, pointer[:-1])
         if isinstance(holder, list) or (isinstance(holder, dict) and pointer[-1] in holder):
@@ -149,7 +146,7 @@ def _unknown_findings(
         yield manifest.finding(Problem(note, note.explanation, ()))
 
 
-def _remarks(admission: Admission, resource: Resource) -> Iterator[Problem]:
+def _default_notes(admission: Admission, resource: Resource) -> Iterator[Problem]:
     if resource.is_builtin:
         return
     for pointer in admission.nulls:
@@ -162,7 +159,7 @@ def _remarks(admission: Admission, resource: Resource) -> Iterator[Problem]:
     )
     for pointer, fields in islice(unreached, HINTS_PER_OBJECT):
         path = object_path(pointer)
-        listed = ", ".join(fields[:3]) + (f" and {len(fields) - 3} more" if fields[3:] else "")
+        listed = first_few(fields)
         between = " and on each object between" if "." in fields[0] else ""
         message = (
             f"{path} is absent, so no default is applied inside it ({listed}). For that, the "

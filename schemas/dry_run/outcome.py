@@ -1,11 +1,13 @@
+"""The result of a dry run for one object."""
+
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from schemas.apiserver.origins import origin_of
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, has_errors, passes
+from schemas.json_types import JsonObject
 from schemas.model import Kind
 from schemas.problems import object_path
 
@@ -20,7 +22,7 @@ class Outcome:
     kind: str
     name: str
     # What would be stored, less what only a live server adds. Given even when it is refused.
-    object: Any
+    object: JsonObject | None
     findings: tuple[Finding, ...]
     # The unknown fields, as the server's warnings write them.
     pruned: tuple[str, ...] = ()
@@ -51,7 +53,7 @@ class Outcome:
     def defaulted(self) -> tuple[str, ...]:
         return tuple(map(object_path, self.defaulted_pointers))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "file": self.file,
             "line": self.line,
@@ -60,7 +62,7 @@ class Outcome:
             "name": self.name,
             "valid": self.valid,
             "operation": "update" if self.is_update else "create",
-            "schema": self.schema and origin_of(self.schema),
+            "schema": origin_of(self.schema) if self.schema else None,
             "object": self.object,
             "pruned": list(self.pruned),
             "defaulted": list(self.defaulted),

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from schemas.findings import Finding
-from schemas.model import value_at
+from schemas.json_types import JsonValue, value_at
 from schemas.server_limits import LAST_APPLIED
 
 HIDDEN = "(hidden)"
@@ -24,7 +23,7 @@ _WHOLE = re.compile(r'"(?:[^"\\]|\\.)*+"')
 class Secrecy:
     """Hides the data of each Secret that is among some objects, or embedded in one."""
 
-    def __init__(self, *objects: Any) -> None:
+    def __init__(self, *objects: JsonValue) -> None:
         self._objects = objects
 
     @cached_property
@@ -47,11 +46,11 @@ class Secrecy:
         return HIDDEN if found[0] in self._values or found[0].endswith("…") else found[0]
 
 
-def _is_secret(value: Any) -> bool:
+def _is_secret(value: JsonValue) -> bool:
     return isinstance(value, dict) and value.get("kind") == "Secret"
 
 
-def _walk(values: Iterable[Any]) -> Iterator[Any]:
+def _walk(values: Iterable[JsonValue]) -> Iterator[JsonValue]:
     pending = list(values)
     while pending:
         yield (value := pending.pop())

@@ -1,27 +1,39 @@
 """Says why a field was pruned, what may have been meant, and what would keep it."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Literal
 
 from schemas import paths
 from schemas.apiserver.object_meta import OBJECT_META
-from schemas.apiserver.pruning import Unknown
+from schemas.apiserver.pruning import UnknownField
 from schemas.apiserver.resource import Resource
 from schemas.documents import Pointer
-from schemas.dry_run.keeping import Place, keeping_advice
-from schemas.extensions import PRESERVE
+from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Fix
-from schemas.model import mapping
+from schemas.json_types import JsonValue, mapping
 from schemas.problems import object_path
 from schemas.spelling import nearest
 from schemas.structural.node import Node
 
 # What controller-gen declares of nested metadata when it is asked to.
 _GENERATED_METADATA = ("name", "namespace", "labels", "annotations", "finalizers")
+# controller-gen takes other markers on a field, for a field's items, and on a type.
+_MarkerTarget = Literal["field", "items", "type"]
+
+_PRESERVE = "+kubebuilder:pruning:PreserveUnknownFields"
+_MARKERS: dict[_MarkerTarget, tuple[str, str, str]] = {
+    "field": (_PRESERVE, "+kubebuilder:validation:EmbeddedResource", "on its field"),
+    "items": (
+        "+kubebuilder:validation:items:XPreserveUnknownFields",
+        "+kubebuilder:validation:items:XEmbeddedResource",
+        "on the list's field",
+    ),
+    "type": (_PRESERVE, "+kubebuilder:validation:XEmbeddedResource", "on its type's declaration"),
+}
 
 
 def explain(
-    unknown: Unknown, written: Any, resource: Resource, suggests: bool
+    unknown: UnknownField, written: JsonValue, resource: Resource, suggests: bool
 ) -> tuple[str, list[Fix]]:
     """The sentences after the one that names the field, and the fixes. `written` held the field."""
     at, name, holder = unknown.pointer[:-1], str(unknown.pointer[-1]), unknown.holder
@@ -51,7 +63,7 @@ def explain(
             "does not declare it" if known else "declares no fields, so it is stored empty"
         )
         is_manifest = bool(at) and not known and {"apiVersion", "kind"} <= mapping(written).keys()
-        remedy = keeping_advice(*_place_of(resource.root, at), is_manifest)
+        remedy = _keeping_advice(*_marker_target(resource.root, at), is_manifest)
     sentences, fixes = [f"{why}."], []
     if suggests and (meant := nearest(name, known, 0.7) or _elsewhere(unknown, resource.root)):
         sentences.append(f"Did you mean {meant}?")
@@ -62,7 +74,16 @@ def explain(
     return " ".join(sentences), fixes
 
 
-def _place_of(root: Node, pointer: Pointer) -> tuple[str, Place]:
+def _keeping_advice(path: str, target: _MarkerTarget, is_manifest: bool) -> str:
+    preserve, embedded, where = _MARKERS[target]
+    keywords = f"{PRESERVE}: true"
+    if is_manifest:
+        keywords += f" and, as it holds a manifest, {EMBEDDED}: true"
+        preserve += f" and {embedded}"
+    return f"To keep it, mark {path} with {keywords} (in Go, {preserve} {where})"
+
+
+def _marker_target(root: Node, pointer: Pointer) -> tuple[str, _MarkerTarget]:
     """A value's schema path, and where Go types take the markers for it."""
     path, are_fields = paths.ROOT, [False]
     node: Node | None = root
@@ -77,7 +98,7 @@ def _place_of(root: Node, pointer: Pointer) -> tuple[str, Place]:
     return path, "field" if are_fields[-1] else "items" if is_fields_item else "type"
 
 
-def _elsewhere(unknown: Unknown, root: Node) -> str | None:
+def _elsewhere(unknown: UnknownField, root: Node) -> str | None:
     """The same name one level further out or in, where a slip of indentation would leave it."""
     at, name = unknown.pointer[:-1], str(unknown.pointer[-1])
     outer = at[:-2] if at and isinstance(at[-1], int) else at[:-1]

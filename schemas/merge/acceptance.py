@@ -1,9 +1,8 @@
 """What the API server makes of a merge's result, for engines that themselves check nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
 
 from schemas.apiserver.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
 from schemas.builtin.resources import is_builtin
@@ -11,10 +10,11 @@ from schemas.documents import Document, Pointer
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import Outcome, dry_run
 from schemas.findings import Finding
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
 from schemas.merge.pairing import holds
 from schemas.merge.strategic.server_checks import IDENTITY
-from schemas.model import Kind, mapping, sequence, value_at
+from schemas.model import Kind
 from schemas.problems import Problem, object_path, shown
 
 # `kubectl apply` asks for strict validation, and `kubectl patch` does not.
@@ -24,46 +24,50 @@ _STAND_IN = "unnamed"
 
 
 @dataclass(frozen=True)
-class Reception:
+class ServerAnswer:
+    """What the API server stores of a merge's result, and what it objects to."""
+
     # None if the server refuses the result.
-    stored: Any
+    stored: JsonObject | None
     # Into `stored`.
     defaulted: tuple[Pointer, ...]
     # Their pointers lead into the patch.
     problems: tuple[Problem, ...]
 
 
-def reception(base: Any, patch: Any, result: Any, kind: Kind, engine: str) -> Reception:
+def server_answer(
+    base: JsonObject, patch: JsonValue, result: JsonObject, kind: Kind, engine: str
+) -> ServerAnswer:
     """The result as an update of the base, or from kustomize, whose base is a file, as a create."""
     if refusals := tuple(_identity_refusals(base, result, kind, engine)):
-        return Reception(None, (), refusals)
+        return ServerAnswer(None, (), refusals)
     is_built = engine.startswith("kustomize")
-    before = _tried(base, base, kind, None)
-    after = _tried(result, base, kind, None if is_built else base)
+    before = _dry_run(base, base, kind, None)
+    after = _dry_run(result, base, kind, None if is_built else base)
     known = {(each.code, each.message) for each in before.findings}
     rated = [
-        (said, each)
+        (problem, each)
         for each in after.findings
-        if (said := _said(each, engine, kind, (each.code, each.message) in known))
+        if (problem := _for_merge(each, engine, kind, (each.code, each.message) in known))
     ]
     # Refusals and gaps first, so that the limit hides none.
     rated.sort(key=lambda pair: (pair[0].code is not RESULT_REFUSED, not pair[0].code.gap))
 
     def problems() -> Iterator[Problem]:
-        for said, each in rated:
+        for problem, each in rated:
             at = _in_patch(each.path or "", result, patch)
             # No live object has an unknown field, so one counts only if the patch sends it.
             is_idle = each.code is PRUNED and (PRUNED, each.message) in known and not is_built
             if not is_idle or object_path(at) == each.path:
-                yield replace(said, pointer=at)
+                yield replace(problem, pointer=at)
 
     found = tuple(islice(problems(), _MOST))
     if any(each.code is RESULT_REFUSED for each in found):
-        return Reception(None, (), found)
-    return Reception(_unnamed(after.object, base), after.defaulted_pointers, found)
+        return ServerAnswer(None, (), found)
+    return ServerAnswer(_unnamed(after.object, base), after.defaulted_pointers, found)
 
 
-def _said(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Problem | None:
+def _for_merge(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Problem | None:
     """What a dry run's finding means for the merge."""
     code, message = finding.code, finding.message
     if code is PRUNED and engine in _STRICT:
@@ -79,7 +83,9 @@ def _said(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Proble
     return Problem(RESULT_REFUSED, f"The API server refuses the result. {message}")
 
 
-def _identity_refusals(base: Any, result: Any, kind: Kind, engine: str) -> Iterator[Problem]:
+def _identity_refusals(
+    base: JsonObject, result: JsonObject, kind: Kind, engine: str
+) -> Iterator[Problem]:
     for at in IDENTITY:
         was, now = value_at(base, at), value_at(result, at)
         # A strategic patch is read into the Go type, which keeps no kind or version.
@@ -89,14 +95,14 @@ def _identity_refusals(base: Any, result: Any, kind: Kind, engine: str) -> Itera
             yield Problem(RESULT_REFUSED, message, at)
 
 
-def _tried(value: Any, base: Any, kind: Kind, old: Any) -> Outcome:
+def _dry_run(value: JsonObject, base: JsonObject, kind: Kind, old: JsonObject | None) -> Outcome:
     olds = [Document(_addressed(old, base), "")] if old else []
     return dry_run(
         [Document(_addressed(value, base), "")], kind_lookup([kind]), olds, strict=False
     )[0]
 
 
-def _addressed(value: Any, base: Any) -> Any:
+def _addressed(value: JsonObject, base: JsonObject) -> JsonValue:
     """With what a request's address says. A base that is a fragment has no name, so gets one."""
     known, metadata = mapping(base.get("metadata")), value.get("metadata") or {}
     if isinstance(metadata, dict):
@@ -106,26 +112,29 @@ def _addressed(value: Any, base: Any) -> Any:
     return value | {"apiVersion": base["apiVersion"], "kind": base["kind"], "metadata": metadata}
 
 
-def _unnamed(stored: Any, base: Any) -> Any:
+def _unnamed(stored: JsonObject | None, base: JsonObject) -> JsonObject | None:
     if stored and not value_at(base, ("metadata", "name")):
         mapping(stored.get("metadata")).pop("name", None)
     return stored
 
 
-def _in_patch(path: str, result: Any, patch: Any) -> Pointer:
+def _in_patch(path: str, result: JsonValue, patch: JsonValue) -> Pointer:
     """The deepest place in the patch that gave the result what it has at `path`."""
     at: Pointer = ()
     while path:
         if isinstance(result, list) and path.startswith("["):
             index, _, path = path[1:].partition("]")
             result = value_at(result, [index])
-            steps: list[Any] = [n for n, item in enumerate(sequence(patch)) if holds(result, item)]
+            steps: Sequence[str | int] = [
+                n for n, item in enumerate(sequence(patch)) if holds(result, item)
+            ]
         else:
             path = path.removeprefix(".")
             named = (name for name in mapping(patch) if path.startswith(name))
-            steps = sorted((n for n in named if path[len(n) :][:1] in ".["), key=len, reverse=True)
-            path, result = path[len(steps[0]) :] if steps else "", value_at(result, steps[:1])
+            fitting = (name for name in named if path[len(name) :][:1] in ".[")
+            steps = longest = sorted(fitting, key=len, reverse=True)[:1]
+            path, result = path.removeprefix("".join(longest)), value_at(result, longest)
         if not steps:
             break
-        at, patch = (*at, steps[0]), patch[steps[0]]
+        at, patch = (*at, steps[0]), value_at(patch, steps[:1])
     return at

@@ -1,7 +1,6 @@
 """What a merge or a sequence of steps rests on, and the findings that belong to no one result."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from schemas.apiserver.origins import schema_use
 from schemas.coverage import Basis, concluded
@@ -9,6 +8,7 @@ from schemas.documents import Document
 from schemas.dry_run.lookup import Schemas, schema_findings, with_kinds_defined_in
 from schemas.dry_run.manifests import Manifest
 from schemas.findings import Finding
+from schemas.json_types import JsonObject, sequence
 from schemas.merge.inputs import Subject
 from schemas.model import Kind
 
@@ -17,6 +17,8 @@ KUBECTL, KUSTOMIZE = "kubectl 1.34", "kustomize 5.8"
 
 
 class Account:
+    """The schemas and files that a merge used, and the findings about them."""
+
     def __init__(self, schemas: Schemas, beside: Sequence[Document] = ()) -> None:
         """A CRD among the documents `beside` is a schema too."""
         self._schemas = schemas
@@ -39,7 +41,8 @@ class Account:
             *findings,
         ]
 
-    def concluded(self, result: dict[str, Any], tools: Iterable[str]) -> dict[str, Any]:
-        findings = [each.to_json() for each in self.findings] + result.get("findings", [])
+    def concluded(self, result: JsonObject, tools: Iterable[str]) -> JsonObject:
+        """A job's JSON with these findings, its coverage and whether it passed."""
+        findings = [*(each.to_json() for each in self.findings), *sequence(result.get("findings"))]
         basis = Basis(self._files, map(schema_use, self.kinds), tools)
         return concluded(result | {"findings": findings}, basis)

@@ -1,3 +1,5 @@
+"""The findings that all merge engines share."""
+
 from schemas.findings import Code
 
 DATA_LOST = Code(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.builtin.kustomize import definitions_by_kind
@@ -16,6 +15,7 @@ from schemas.dry_run.manifests import Manifest
 from schemas.exports.kustomize import KustomizeExport, kustomize_export
 from schemas.exports.sources import crd_errors
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject, sequence, value_at
 from schemas.loaders import InputFile
 from schemas.merge import codes
 from schemas.merge.account import KUBECTL, KUSTOMIZE, Account
@@ -32,7 +32,6 @@ from schemas.merge.last_applied import last_applied_findings, last_applied_of
 from schemas.merge.results import Result
 from schemas.merge.running import Run
 from schemas.merge.strategic.directives import directives_in
-from schemas.model import value_at
 from schemas.server_limits import LAST_APPLIED
 
 # Each engine's name and title.
@@ -50,6 +49,8 @@ _NEED_A_SCHEMA = ("strategic", "kustomize-export", "apply", "client-apply")
 
 @dataclass(frozen=True)
 class Request:
+    """The files and options of a merge."""
+
     base: Sequence[InputFile]
     patch: Sequence[InputFile]
     # With none, every engine that suits the files.
@@ -62,6 +63,8 @@ class Request:
 
 
 class Merge:
+    """Runs each engine on each object that has a patch. Raises `InputError` for unusable files."""
+
     def __init__(self, request: Request, schemas: Schemas) -> None:
         self._request = request
         self._documents = read_all(request.base, "base")
@@ -90,15 +93,15 @@ class Merge:
         if "kustomize-export" in self._engines:
             self._export.require_good_keys()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         results = [result.to_json() for result in self.results]
         tools = [KUSTOMIZE if each.startswith("kustomize") else KUBECTL for each in self._engines]
         if any(each.kind for each in self.subjects):
             tools.append(MODELLED_RELEASE.server)
         if not self.is_single:
             return self.account.concluded({"results": results}, tools)
-        findings = [finding for each in results for finding in each["findings"]]
-        first = results[0] | {"others": results[1:], "findings": findings}
+        findings = [finding for each in results for finding in sequence(each["findings"])]
+        first: JsonObject = results[0] | {"others": results[1:], "findings": findings}
         return self.account.concluded(first, tools)
 
     def _engines_for(self, subject: Subject) -> list[str]:
@@ -137,7 +140,7 @@ class Merge:
             run.last_applied = self._last_of.get(subject)
             findings += last_applied_findings(subject.manifest, run.last_applied)
         elif engine == "kustomize" and self._openapi:
-            run.openapi = self._openapi.value
+            run.openapi = self._openapi.object
             findings += _lacks_kind(self._openapi, subject.manifest)
         elif engine == "kustomize-export":
             run.openapi = self._export.document
@@ -174,7 +177,7 @@ class Merge:
 
 
 def _lacks_kind(openapi: Manifest, manifest: Manifest) -> Iterable[Finding]:
-    known = definitions_by_kind(openapi.value)
+    known = definitions_by_kind(openapi.object)
     if (manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind) in known:
         return ()
     what = f"does not define {manifest.kind} of {manifest.api_version}"

@@ -2,13 +2,14 @@
 
 import json
 from decimal import Decimal
-from typing import Any
+
+from schemas.json_types import JsonValue
 
 _ESCAPED = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&\u2028\u2029"}
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def go_json(value: Any) -> str:
+def go_json(value: JsonValue) -> str:
     if isinstance(value, dict):
         members = (f"{go_json(name)}:{go_json(value[name])}" for name in sorted(value))
         return f"{{{','.join(members)}}}"

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from schemas.dry_run.manifests import Manifest
 from schemas.findings import Finding
+from schemas.json_types import text, value_at
 from schemas.merge.codes import OTHERS_LAST_APPLIED
 from schemas.merge.inputs import Subject
-from schemas.model import text, value_at
 from schemas.problems import Problem, object_path, shown
 from schemas.server_limits import LAST_APPLIED
 
@@ -33,7 +33,7 @@ def last_applied_of(
 
 def last_applied_findings(live: Manifest, given: Manifest | None) -> Iterator[Finding]:
     """Says so if what was given, or else the live object's annotation, is of another object."""
-    last = given and given.value
+    last = given.value if given else None
     if given is None:
         with suppress(ValueError, RecursionError):
             last = json.loads(text(value_at(live.value, _RECORD)))

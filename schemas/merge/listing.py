@@ -3,22 +3,23 @@
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
 
 from schemas.documents import Pointer, read_documents, write_yaml
+from schemas.json_types import JsonValue, value_at
 from schemas.merge.pairing import Difference
-from schemas.model import value_at
 
 
 @dataclass
 class Line:
+    """A line of YAML, marked `new` or `lost` or neither, with a note for its margin."""
+
     text: str
     mark: str = ""
     note: str = ""
 
 
-def listing(value: Any, difference: Difference, notes: Mapping[Pointer, str]) -> list[Line]:
-    """What is gone is put back where it would be, and marked as lost."""
+def listing(value: JsonValue, difference: Difference, notes: Mapping[Pointer, str]) -> list[Line]:
+    """The lines of an object, with what is gone put back where it would be and marked as lost."""
     shown, lost = deepcopy(value), []
     for gone in difference.gone:
         holder = value_at(shown, gone.holder)

@@ -5,14 +5,13 @@ from __future__ import annotations
 import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from schemas.documents import Pointer
 from schemas.index.fields import Field
 from schemas.index.verdicts import TOOLS
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
 from schemas.merge.pairing import Gone, below
 from schemas.merge.strategic.values import without_nulls
-from schemas.model import mapping, value_at
 from schemas.problems import object_path
 from schemas.structural.values import identity
 
@@ -23,6 +22,8 @@ _MERGE_PATCH = "A JSON merge patch replaces every list."
 
 @dataclass(frozen=True)
 class Loss:
+    """A part of the base that is gone, and why."""
+
     gone: Gone
     why: str
     # The list or map that was replaced whole, in the base and in the schema. None if it was not.
@@ -33,14 +34,14 @@ class Loss:
     def path(self) -> str:
         return object_path(self.gone.pointer)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "path": self.path,
             "value": self.gone.value,
             "why": self.why,
             "replaced": None if self.replaced is None else object_path(self.replaced),
-            "field": self.field and self.field.path,
-            "markers": self.field.schema.markers if self.field else {},
+            "field": self.field.path if self.field else None,
+            "markers": self.field.node.markers if self.field else {},
         }
 
 
@@ -48,8 +49,8 @@ class Loss:
 class Causes:
     """Explains the losses of one merge."""
 
-    patches: list[Any]
-    result: Any
+    patches: list[JsonValue]
+    result: JsonValue
     root: Field | None
     # One of the three verdicts, `merge-patch`, or `json-patch`, which replaces nothing unasked.
     tool: str
@@ -75,7 +76,7 @@ class Causes:
         # kustomize merges an embedded object by its own kind, which no schema here foretells.
         if self.tool == "kustomize" and not (is_list and self._is_from_patch(at)):
             return None
-        if field is None or field.merge is None or (is_list and field.schema.type != "array"):
+        if field is None or field.merge is None or (is_list and field.node.type != "array"):
             return _NO_SCHEMA if is_list else None
         verdict = field.merge.by_tool()[self.tool]
         return verdict.why if verdict.action == "replace" else None
@@ -92,7 +93,9 @@ class Causes:
         pending = list(self.patches)
         while pending:
             value = pending.pop()
-            for step, each in value.items() if isinstance(value, dict) else enumerate(value):
+            for step, each in (
+                value.items() if isinstance(value, dict) else enumerate(sequence(value))
+            ):
                 if isinstance(each, list) and not any("$patch" in mapping(one) for one in each):
                     lists.add((step, identity(without_nulls(each))))
                 if isinstance(each, dict | list):

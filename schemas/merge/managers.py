@@ -8,6 +8,7 @@ from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.dry_run.lookup import Schemas
 from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
+from schemas.json_types import JsonObject
 from schemas.loaders import InputFile
 from schemas.merge.account import Account
 from schemas.merge.apply import Conflict, Step, StepOutcome, apply_steps, is_live
@@ -17,6 +18,8 @@ from schemas.problems import object_path
 
 @dataclass(frozen=True)
 class StepRequest:
+    """One manager's write, as files."""
+
     manager: str
     files: Sequence[InputFile]
     force: bool = False
@@ -25,6 +28,8 @@ class StepRequest:
 
 @dataclass(frozen=True)
 class StepResult:
+    """What one step came to, with its findings at their lines."""
+
     step: Step
     # Whether it is the object as read from a cluster, and no write.
     is_live: bool
@@ -95,6 +100,8 @@ def _conflict(conflict: Conflict) -> dict[str, str]:
 
 
 class Steps:
+    """Runs a sequence of writes from files. Raises `InputError` for files that it cannot use."""
+
     def __init__(self, requests: Sequence[StepRequest], schemas: Schemas) -> None:
         manifests = [read_object(each.files, f"object of {each.manager}") for each in requests]
         self.account = Account(schemas)
@@ -104,7 +111,7 @@ class Steps:
         self.account.add([subject], manifests, ())
         self.root = Field.root(subject.kind)
         steps = [
-            Step(request.manager, manifest.value, request.force, request.operation)
+            Step(request.manager, manifest.object, request.force, request.operation)
             for request, manifest in zip(requests, manifests, strict=True)
         ]
         outcomes = apply_steps(steps, subject.kind)
@@ -118,9 +125,9 @@ class Steps:
             for step, manifest, outcome in zip(steps, manifests, outcomes, strict=True)
         ]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         """`object` is what is stored in the end."""
         stored = [each.outcome.object for each in self.results if each.outcome.object is not None]
         results = [each.to_json() for each in self.results]
-        answer = {"object": stored[-1] if stored else None, "results": results}
+        answer: JsonObject = {"object": stored[-1] if stored else None, "results": results}
         return self.account.concluded(answer, [MODELLED_RELEASE.server])

@@ -6,14 +6,13 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
 import orjson
 
 from schemas import paths
 from schemas.documents import Pointer
 from schemas.index.fields import Field
-from schemas.model import mapping, sequence, text, value_at
+from schemas.json_types import JsonValue, mapping, sequence, text, value_at
 
 # For a list with no keys: what people know an item by, the first of which it must have.
 _USUAL_KEYS = ("name", "namespace", "kind")
@@ -24,52 +23,63 @@ _SEARCHED_ITEMS = 200
 
 @dataclass(frozen=True, slots=True)
 class Gone:
+    """A part of the base that the result lacks."""
+
     # Into the base, and to the list or map in the result that would have held it.
     pointer: Pointer
     holder: Pointer
-    value: Any
+    value: JsonValue
 
 
 @dataclass
 class Difference:
+    """What is gone from a base, and what is new in a result."""
+
     gone: list[Gone] = field(default_factory=list)
     # Into the result: what was added, or given another value.
     new: list[Pointer] = field(default_factory=list)
 
 
-def difference(base: Any, result: Any, root: Field | None, tool: str = "") -> Difference:
-    """`tool` names the verdict whose keys tell a list's items apart."""
+def difference(
+    base: JsonValue, result: JsonValue, root: Field | None, tool: str = ""
+) -> Difference:
+    """Compares two objects. `tool` names the verdict whose keys tell a list's items apart."""
     found = Difference()
 
-    def visit(old: Any, new: Any, at: Pointer, to: Pointer, field: Field | None) -> None:
+    def visit(
+        old: JsonValue, new: JsonValue, at: Pointer, to: Pointer, field: Field | None
+    ) -> None:
+        pairs: dict[str | int, str | int]
         if isinstance(old, dict) and isinstance(new, dict):
-            pairs: dict[Any, Any] = {key: key for key in old if new.get(key) is not None}
-            old_steps, new_steps = list(old), list(new)
+            pairs = {key: key for key in old if new.get(key) is not None}
         elif isinstance(old, list) and isinstance(new, list):
-            pairs = _paired(old, new, _keys(field, tool))
-            old_steps, new_steps = list(range(len(old))), list(range(len(new)))
+            pairs = dict(_paired(old, new, _keys(field, tool)).items())
         else:
             if at and isinstance(old, dict | list) and old:
                 found.gone.append(Gone(at, to[:-1], old))
             if _text(old) != _text(new):
                 found.new.append(to)
             return
-        for step in old_steps:
+        news = _children(new)
+        for step, child in _children(old).items():
             if step in pairs:
                 match = pairs[step]
-                visit(old[step], new[match], (*at, step), (*to, match), below(field, step))
-            elif old[step] is not None:
-                found.gone.append(Gone((*at, step), to, old[step]))
-        matched = set(pairs.values())
-        found.new += [
-            (*to, step) for step in new_steps if step not in matched and new[step] is not None
-        ]
+                visit(child, news.pop(match), (*at, step), (*to, match), below(field, step))
+            elif child is not None:
+                found.gone.append(Gone((*at, step), to, child))
+        found.new += [(*to, step) for step, child in news.items() if child is not None]
 
     visit(base, result, (), (), root)
     return found
 
 
-def difference_under(edit: Callable[[Any], Any], base: Any, root: Field | None) -> Difference:
+def _children(value: JsonValue) -> dict[str | int, JsonValue]:
+    return dict(value.items() if isinstance(value, dict) else enumerate(sequence(value)))
+
+
+def difference_under(
+    edit: Callable[[JsonValue], JsonValue], base: JsonValue, root: Field | None
+) -> Difference:
     """For edits by position, as a JSON patch makes: a tag follows each item wherever it goes."""
     tagged = _tagged(base)
     found = difference(tagged, edit(tagged), root)
@@ -80,7 +90,7 @@ def difference_under(edit: Callable[[Any], Any], base: Any, root: Field | None) 
     )
 
 
-def _tagged(value: Any) -> Any:
+def _tagged(value: JsonValue) -> JsonValue:
     if isinstance(value, dict):
         return {key: _tagged(each) for key, each in value.items()}
     if not isinstance(value, list):
@@ -93,7 +103,7 @@ def below(field: Field | None, step: str | int) -> Field | None:
     """The field for one step into a value, where the schema has one."""
     if field is None:
         return None
-    if step in field.schema.properties:
+    if step in field.node.properties:
         return field.child(str(step))
     wanted = paths.ITEMS if isinstance(step, int) else paths.VALUES
     return next((each for each in field.elements if each.name == wanted), None)
@@ -103,7 +113,7 @@ def _keys(field: Field | None, tool: str) -> tuple[str, ...]:
     """The tool's own keys, and then any others that are part of an item's identity."""
     if field is None or field.merge is None:
         return _USUAL_KEYS
-    verdicts, markers = field.merge.by_tool(), field.schema.markers
+    verdicts, markers = field.merge.by_tool(), field.node.markers
     keys = [
         *(verdicts[tool].keys if tool in verdicts else ()),
         text(markers.get("patch-merge-key")),
@@ -112,11 +122,13 @@ def _keys(field: Field | None, tool: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, keys))) or _USUAL_KEYS
 
 
-def _paired(old: list[Any], new: list[Any], keys: tuple[str, ...]) -> dict[int, int]:
+def _paired(old: list[JsonValue], new: list[JsonValue], keys: tuple[str, ...]) -> dict[int, int]:
     pairs: dict[int, int] = {}
     unpaired = dict(enumerate(new))
 
-    def pair(identity: Callable[[Any], object], fits: Callable[[Any, Any], bool]) -> None:
+    def pair(
+        identity: Callable[[JsonValue], object], fits: Callable[[JsonValue, JsonValue], bool]
+    ) -> None:
         waiting: dict[object, deque[int]] = {}
         for index, item in unpaired.items():
             waiting.setdefault(identity(item), deque()).append(index)
@@ -131,12 +143,15 @@ def _paired(old: list[Any], new: list[Any], keys: tuple[str, ...]) -> dict[int, 
                     candidates.remove(match)
                     del unpaired[match]
 
-    def by(*names: str) -> Callable[[Any], object]:
-        return lambda item: _text([*map(item.get, names)]) if names[0] in mapping(item) else None
+    def by(*names: str) -> Callable[[JsonValue], object]:
+        return lambda item: (
+            _text([*map(mapping(item).get, names)]) if names[0] in mapping(item) else None
+        )
 
-    def has_no_other_keys(one: Any, other: Any) -> bool:
+    def has_no_other_keys(one: JsonValue, other: JsonValue) -> bool:
         """A key that one side leaves out may be its default."""
-        return all(one[key] == other[key] for key in keys if key in one and key in other)
+        ours, theirs = mapping(one), mapping(other)
+        return all(ours[key] == theirs[key] for key in keys if key in ours and key in theirs)
 
     # The surest way first. The last finds an item that says all that it said, and more.
     for identity in (by(_TAG), _text, by(*keys)):
@@ -146,7 +161,8 @@ def _paired(old: list[Any], new: list[Any], keys: tuple[str, ...]) -> dict[int, 
     return pairs
 
 
-def holds(whole: Any, part: Any) -> bool:
+def holds(whole: JsonValue, part: JsonValue) -> bool:
+    """Whether one value says all that another says."""
     if isinstance(whole, dict) and isinstance(part, dict):
         return all(holds(whole.get(key), value) for key, value in part.items() if key != _TAG)
     if isinstance(whole, list) and isinstance(part, list):
@@ -154,5 +170,5 @@ def holds(whole: Any, part: Any) -> bool:
     return bool(part is None or whole == part)
 
 
-def _text(value: Any) -> bytes:
+def _text(value: JsonValue) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from schemas.documents import Pointer
 from schemas.findings import Finding, passes
+from schemas.json_types import JsonObject, JsonValue
 from schemas.merge.codes import NOT_APPLICABLE
 from schemas.merge.inputs import Subject, title_of
 from schemas.merge.listing import Line, listing
@@ -19,19 +19,21 @@ _LOSSES_NAMED = 3
 
 @dataclass
 class Result:
+    """The merged object, what the server stores of it, what it lost, and the findings."""
+
     engine: str
     subject: Subject
     # The merge alone. None where the tool refuses.
-    object: Any = None
+    object: JsonValue = None
     # What the API server then keeps. None where it refuses, is not asked, or has no schema here.
-    stored: Any = None
+    stored: JsonValue = None
     # Into `stored`.
     defaulted: tuple[Pointer, ...] = ()
     findings: list[Finding] = field(default_factory=list)
     difference: Difference = field(default_factory=Difference)
     losses: list[Loss] = field(default_factory=list)
     # What `kubectl apply` sends.
-    sent: dict[str, Any] | None = None
+    sent: JsonObject | None = None
     # Among `findings`: the merge keys that the export was made without.
     bad_keys: Sequence[Finding] = ()
 
@@ -71,7 +73,7 @@ class Result:
         notes = dict.fromkeys(self.defaulted, "default")
         return [] if shown is None else listing(shown, marks, notes)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "engine": self.engine,
             "target": title_of(self.subject.manifest),
@@ -86,4 +88,5 @@ class Result:
 
 
 def some_paths(losses: list[Loss]) -> str:
+    """The paths of the first few losses, for a message."""
     return first_few((f"`{loss.path}`" for loss in losses), _LOSSES_NAMED)

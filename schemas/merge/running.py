@@ -7,8 +7,8 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
+from schemas.apiserver.metadata import without_server_fields
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
@@ -17,10 +17,10 @@ from schemas.documents.yaml_reader import read_yaml
 from schemas.dry_run.manifests import Manifest
 from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.merge import codes
-from schemas.merge.acceptance import reception
+from schemas.merge.acceptance import server_answer
 from schemas.merge.apply import applied_in_turn, as_written
-from schemas.merge.apply.storage import without_server_fields
 from schemas.merge.inputs import Subject, about
 from schemas.merge.json_patches import json_patch, merge_patch
 from schemas.merge.kustomize import kustomize_merge
@@ -32,18 +32,20 @@ from schemas.merge.results import Result, some_paths
 from schemas.merge.strategic import strategic_merge
 from schemas.merge.strategic.client_apply import client_side_apply
 from schemas.merge.strategic.codes import SERVER_DIFFERS
-from schemas.model import Kind, mapping, value_at
+from schemas.model import Kind
 from schemas.problems import Problem
 
 
 @dataclass
 class Run:
+    """One engine on one object and its patches."""
+
     engine: str
     subject: Subject
     # For client-apply.
     last_applied: Manifest | None = None
     # For kustomize, in place of its own schema.
-    openapi: Any = None
+    openapi: JsonObject | None = None
 
     def result(self) -> Result:
         result = Result(self.engine, self.subject)
@@ -90,9 +92,9 @@ class Run:
         base, kind, patches = self.subject.manifest, self.subject.kind, self.subject.patches
         if self.engine == "apply":
             assert kind
-            yield from applied_in_turn(base.value, [each.value for each in patches], kind)
+            yield from applied_in_turn(base.object, [each.object for each in patches], kind)
             return
-        value, last = base.value, self.last_applied and self.last_applied.value
+        value, last = base.value, self.last_applied.value if self.last_applied else None
         for patch in patches:
             if self._is_kustomize:
                 merged = self._kustomized(value, patch)
@@ -111,7 +113,7 @@ class Run:
             value = merged.object
             yield merged
 
-    def _kustomized(self, value: Any, patch: Manifest) -> Merged:
+    def _kustomized(self, value: JsonValue, patch: Manifest) -> Merged:
         if value is None:
             return Merged(None)
         texts = {"base_text": _text(self.subject.manifest), "patch_text": _text(patch)}
@@ -123,7 +125,7 @@ class Run:
         return replace(merged, problems=problems)
 
     def _through_server(
-        self, result: Result, before: Any, patch: Manifest, problems: tuple[Problem, ...]
+        self, result: Result, before: JsonValue, patch: Manifest, problems: tuple[Problem, ...]
     ) -> tuple[Problem, ...]:
         """Fills in what is stored, and returns the engine's problems with the server's."""
         kind = self.subject.kind
@@ -133,14 +135,16 @@ class Run:
         if self.engine == "apply":
             result.stored = result.object
             if patch is self.subject.patches[-1] and not is_builtin(kind):
-                patches = [each.value for each in self.subject.patches]
-                written = as_written(self.subject.manifest.value, patches, kind)
+                patches = [each.object for each in self.subject.patches]
+                written = as_written(self.subject.manifest.object, patches, kind)
                 added = difference(written, result.stored, self._root, "apply").new
                 result.defaulted = tuple(at for at in added if at[0] != "metadata")
             return problems
         # An earlier patch may have taken the kind away, which the server puts back.
-        head = {key: self.subject.manifest.value[key] for key in ("apiVersion", "kind")}
-        server = reception(before | head, patch.value, result.object, kind, self.engine)
+        head = {key: self.subject.manifest.object[key] for key in ("apiVersion", "kind")}
+        server = server_answer(
+            mapping(before) | head, patch.value, mapping(result.object), kind, self.engine
+        )
         if not self._is_kustomize:
             result.stored, result.defaulted = server.stored, server.defaulted
         told = {each.pointer for each in server.problems}
@@ -162,9 +166,14 @@ class Run:
 
     def _find_losses(self, result: Result) -> None:
         base, patches = self.subject.manifest.value, [each.value for each in self.subject.patches]
-        tool = result.sent["type"] if result.sent else self.engine.removesuffix("-export")
+        tool = text(result.sent["type"]) if result.sent else self.engine.removesuffix("-export")
         if tool == "json-patch":
-            edits = [each for patch in patches for each in patch if each["op"] != "test"]
+            edits = [
+                each
+                for patch in patches
+                for each in sequence(patch)
+                if mapping(each)["op"] != "test"
+            ]
             found = difference_under(
                 lambda value: json_patch(value, edits).object, base, self._root
             )
@@ -191,7 +200,7 @@ class Run:
                 yield self.subject.manifest.finding(Problem(codes.DATA_LOST, message, replaced))
 
 
-def _as_kustomize_knows(manifest: Manifest, openapi: dict[str, Any]) -> Kind | None:
+def _as_kustomize_knows(manifest: Manifest, openapi: JsonObject) -> Kind | None:
     key = manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind
     name = definitions_by_kind(openapi).get(key)
     return Kind(*key, "openapi", openapi, ("definitions", name)) if name else None
@@ -209,7 +218,7 @@ def _with_defaults(found: Difference, result: Result) -> Difference:
     )
 
 
-def _without(stored: Any, defaulted: Iterable[Pointer]) -> Any:
+def _without(stored: JsonValue, defaulted: Iterable[Pointer]) -> JsonValue:
     """Server-side apply has no local form, so its merge alone is what is stored, less defaults."""
     merged = deepcopy(stored)
     for *holder, name in defaulted:
@@ -217,18 +226,22 @@ def _without(stored: Any, defaulted: Iterable[Pointer]) -> Any:
     return merged
 
 
-def _as_applied(base: Any, result: Any) -> Any:
+def _as_applied(base: JsonValue, result: JsonValue) -> JsonValue:
     """Without what the server sets for itself, which no apply stores and so none loses."""
-    kept = {key: value for key, value in base.items() if key != "status" or key in result}
+    kept = {
+        key: value
+        for key, value in mapping(base).items()
+        if key != "status" or key in mapping(result)
+    }
     return without_server_fields(kept)
 
 
-def _as_patch_file(patch: Manifest) -> Any:
+def _as_patch_file(patch: Manifest) -> JsonValue:
     """`kubectl patch` does not end its file's last line, which shows in a block scalar."""
-    text = _text(patch) or "\n"
-    if text.endswith("\n") or text.lstrip().startswith(("{", "[")):
+    source = _text(patch) or "\n"
+    if source.endswith("\n") or source.lstrip().startswith(("{", "[")):
         return patch.value
-    written = read_yaml(text, patch.document.file, ParseBudget())
+    written = read_yaml(source, patch.document.file, ParseBudget())
     return written.value if written else patch.value
 
 

@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 from urllib.parse import quote
 
+from schemas.apiserver.go_values import as_go_holds
 from schemas.apiserver.resource import resource_of
 from schemas.merge.apply import apply_steps
-from schemas.merge.apply.go_values import as_go_holds
 from schemas.merge.apply.paths import from_fields_v1
 from tests.conformance.dry_runs import LIVE, is_same
 

@@ -84,19 +84,21 @@ def add_namespace(server, name):
     server.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
 
 
+def install(server, crds):
+    """Together, because the server delays each create in a CRD's first seconds."""
+    for crd in crds:
+        reply = server.request("POST", CRDS, crd)
+        assert reply.status == 201, reply.body.get("message")
+    for url in map(collection, crds):
+        wait_for(lambda url=url: server.request("GET", url).status == 200, url)
+
+
 @contextmanager
 def all_installed(server, crds, until_gone=True):
-    """Together, because the server delays each create in a CRD's first seconds."""
-    urls = []
     try:
-        for crd in crds:
-            reply = server.request("POST", CRDS, crd)
-            assert reply.status == 201, reply.body.get("message")
-            urls.append(f"{CRDS}/{crd['metadata']['name']}")
-        for url in map(collection, crds):
-            wait_for(lambda url=url: server.request("GET", url).status == 200, url)
-        yield
+        yield install(server, crds)
     finally:
+        urls = [f"{CRDS}/{crd['metadata']['name']}" for crd in crds]
         for url in urls:
             server.request("DELETE", url)
         for url in urls if until_gone else ():

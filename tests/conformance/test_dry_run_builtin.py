@@ -4,13 +4,13 @@ import copy
 
 import pytest
 
+from schemas.apiserver.published_nodes import ENFORCED
 from schemas.apiserver.resource import resource_of
-from schemas.apiserver.strategies import builtin
 from schemas.documents import Document, read_documents
 from schemas.dry_run.objects import dry_run
 from schemas.exports.sample import sample_yaml
+from schemas.json_types import value_at
 from schemas.loaders import default_kinds
-from schemas.model import value_at
 from schemas.structural.walking import containers
 from tests.conformance import dry_runs
 from tests.environment import ROOT
@@ -62,9 +62,9 @@ def test_the_server_insists_on_each_field_that_we_insist_on(create):
             for name in node.required if isinstance(holder, dict) and at[:1] != ("status",) else ():
                 changed = with_change(manifest, at, lambda holder, name=name: holder.pop(name))
                 assert not ours(changed).valid
-                assert create(changed).status != 201, (node.definition, name)
-                tried.add((node.definition, name))
-    assert tried == {(key, name) for key, names in builtin.ENFORCED.items() for name in names}
+                assert create(changed).status != 201, (node.short_type_name, name)
+                tried.add((node.short_type_name, name))
+    assert tried == {(key, name) for key, names in ENFORCED.items() for name in names}
 
 
 @pytest.mark.parametrize("name", ["Upper", "with.dot", "a:b", "a/b"])

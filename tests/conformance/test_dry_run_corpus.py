@@ -6,6 +6,7 @@ from schemas.documents import read_documents
 from schemas.dry_run.manifests import manifests_in
 from schemas.exports.sample import sample_yaml
 from tests.conformance import dry_runs
+from tests.conformance.apiserver import running
 from tests.environment import shared
 
 # The two channels of Gateway API, and the two sets of Prometheus, have CRDs of the same name.
@@ -23,14 +24,16 @@ def objects_in(folder, is_wanted=lambda path: True):
 
 
 @pytest.fixture(scope="module", params=ROUNDS)
-def installed(request, apiserver):
+def installed(request, tmp_path_factory):
+    """On a server of its own, which is quicker to start than the CRDs are to delete."""
     crds = {}
     for each in objects_in("corpus/crds", ROUNDS[request.param]):
         if each.api_version == "apiextensions.k8s.io/v1":
             each.value["spec"].pop("conversion", None)
             crds[each.value["spec"]["group"], each.value["spec"]["names"]["kind"]] = each.value
-    with apiserver.kept_open(), dry_runs.all_installed(apiserver, list(crds.values())):
-        yield apiserver, crds
+    with running(tmp_path_factory.mktemp("corpus")) as server, server.kept_open():
+        dry_runs.install(server, list(crds.values()))
+        yield server, crds
 
 
 def test_every_manifest_gets_the_servers_answer(installed):

@@ -9,7 +9,7 @@ from schemas.apiserver.resource import resource_of
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds
 from schemas.merge.apply import Step, apply_steps
-from schemas.merge.apply.shapes import root_shape
+from schemas.merge.apply.topology import apply_root, field_of, key_default, list_keys, list_type
 from tests.conformance import applies, random_applies
 from tests.conformance.dry_runs import all_installed
 from tests.environment import shared
@@ -67,27 +67,26 @@ def test_every_builtin_key_has_the_default_of_the_servers_own_schema():
         schemas |= json.loads(path.read_bytes())["components"]["schemas"]
     seen = set()
     for kind in (each for each in default_kinds() if resource_of(each).is_builtin):
-        for shape in keyed_lists(root_shape(resource_of(kind)), seen):
-            theirs = schemas.get(shape.items.node.view.definition, {}).get("properties", {})
-            for key in theirs.keys() & shape.keys:
-                assert shape.items.key_default(key) == theirs[key].get("default"), (kind, key)
+        for node in keyed_lists(apply_root(resource_of(kind)), seen):
+            theirs = schemas.get(node.items.definition, {}).get("properties", {})
+            for key in theirs.keys() & list_keys(node):
+                assert key_default(node.items, key) == theirs[key].get("default"), (kind, key)
                 compared += 1
     assert compared > 60
 
 
-def keyed_lists(shape, seen):
-    view = getattr(shape.node, "view", None)
-    if view and view.identity not in seen:
-        seen.add(view.identity)
-        yield from [shape] if shape.keys else []
-        for below in (shape.items, *map(shape.field, shape.node.properties)):
+def keyed_lists(node, seen):
+    if node and node.identity not in seen:
+        seen.add(node.identity)
+        yield from [node] if list_keys(node) else []
+        for below in (node.items, *node.properties.values()):
             yield from keyed_lists(below, seen)
 
 
-def list_type_at(shape, field):
+def list_type_at(node, field):
     for each in [field, *field.ancestors()][-2::-1]:
-        shape = shape.items if each.name == "[]" else shape.field(each.name)
-    return shape.list_type
+        node = node.items if each.name == "[]" else field_of(node, each.name)
+    return list_type(node)
 
 
 def test_the_index_implies_the_list_type_that_a_server_uses(server):
@@ -96,11 +95,11 @@ def test_the_index_implies_the_list_type_that_a_server_uses(server):
     text = json.dumps(kind.document).replace("x-kubernetes-list-", "x-unused-")
     (old,) = (each for each in loaded(text, "old.json").kinds if each.key == kind.key)
     for each in (old, GADGET):
-        shape = root_shape(resource_of(each))
+        node = apply_root(resource_of(each))
         implied = [field for field in index_kind(each)[0] if "list-type" in field.implied]
         assert implied
         for field in implied:
-            assert field.implied["list-type"]["value"] == list_type_at(shape, field), field.path
+            assert field.implied["list-type"]["value"] == list_type_at(node, field), field.path
     steps = [
         Step(name, manifest(old, {"template": {"spec": spec}}), force=True)
         for name in "ab"

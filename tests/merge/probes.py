@@ -27,36 +27,36 @@ def without_validation(kind):
             kept["properties"] = {name: bare(each) for name, each in schema["properties"].items()}
         return kept
 
-    document = {"apiVersion": "apiextensions.k8s.io/v1", "schema": bare(kind.schema.raw)}
+    document = {"apiVersion": "apiextensions.k8s.io/v1", "schema": bare(kind.node.written)}
     return replace(kind, document=document, pointer=("schema",))
 
 
 def value(field, n):
     """One of several distinct values of the field's type."""
-    if field.schema.type == "array":
+    if field.node.type == "array":
         return [item(field, n)]
-    if field.schema.type == "object":
+    if field.node.type == "object":
         return entries(field, n)
-    if formatted := _FORMATTED.get(field.schema.keywords.get("format")):
+    if formatted := _FORMATTED.get(field.node.keywords.get("format")):
         return formatted[n]
-    return {"integer": n + 1, "number": n + 1, "boolean": not n}.get(field.schema.type, f"{n + 1}")
+    return {"integer": n + 1, "number": n + 1, "boolean": not n}.get(field.node.type, f"{n + 1}")
 
 
 def entries(field, n):
     """A map with one entry, which is another for another `n` if the schema has another."""
-    if field.elements and not field.schema.properties:
+    if field.elements and not field.node.properties:
         return {f"k{n}": value(field.elements[0], 0)}
     children = [each for each in field.children() if not each.is_element and not each.recursive]
     children = [each for each in children if each.path.count(".") == field.path.count(".") + 1]
-    if not field.schema.properties:
-        return {f"k{n}": "1"} if "preserve-unknown-fields" in field.schema.markers else {}
+    if not field.node.properties:
+        return {f"k{n}": "1"} if "preserve-unknown-fields" in field.node.markers else {}
     filled = [{each.name: value(each, 0)} for each in children[:6]]
     filled = [each for each in filled if all(each.values())]
     return filled[n] if n < len(filled) else {}
 
 
 def keys_of(field):
-    markers = field.schema.markers
+    markers = field.node.markers
     keys = [*markers.get("list-map-keys", ()), markers.get("patch-merge-key")]
     keys += [key for verdict in field.merge.by_tool().values() for key in verdict.keys]
     return list(dict.fromkeys(filter(None, keys)))
@@ -69,7 +69,7 @@ def item(field, n):
     if keys := keys_of(field):
         rest = _OWNER if field.path == "metadata.ownerReferences" else {}
         return rest | {key: value(element.child(key), n) for key in keys}
-    if element.schema.type != "object":
+    if element.node.type != "object":
         return value(element, n)
     return entries(element, n)
 
@@ -102,7 +102,7 @@ def observed(field: Field, merge):
             found = found[step] if isinstance(found, list) else found.get(step, {})
         return found
 
-    if field.schema.type != "array":
+    if field.node.type != "array":
         first = entries(field, 0)
         if not first:
             return None

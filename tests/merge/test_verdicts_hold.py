@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from schemas.apiserver.codes import REQUIRED
+from schemas.apiserver.validation import validate
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds, files_at, load
 from schemas.merge.kustomize import kustomize_merge
@@ -57,7 +59,12 @@ def differences(kinds, tool):
 
 
 @pytest.mark.parametrize("tool", ENGINES)
-def test_built_in_kinds(tool):
+def test_built_in_kinds(tool, monkeypatch):
+    def but_required(value, node):
+        """A probe has only the fields on the way to its list or map."""
+        return [each for each in validate(value, node) if each.code is not REQUIRED]
+
+    monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.validate", but_required)
     wrong, told = differences([kind for kind in default_kinds() if not kind.auxiliary], tool)
     assert wrong == []
     assert told > 500

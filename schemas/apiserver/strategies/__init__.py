@@ -1,1 +1,1 @@
-"""What the server does for each family of kinds."""
+"""What the server does in each stage of a write, with a strategy for each family of kinds."""

@@ -1,3 +1,5 @@
+"""The findings of server-side apply."""
+
 from schemas.findings import Code
 
 CONFLICT = Code(

@@ -3,31 +3,30 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.merge.apply.changes import changes
-from schemas.merge.apply.fit import misfits
 from schemas.merge.apply.paths import Path
-from schemas.merge.apply.places import claimed
-from schemas.merge.apply.shapes import Shape
+from schemas.merge.apply.type_check import type_problems
+from schemas.merge.apply.walking import claimed
 from schemas.merge.go_json import go_json
-from schemas.model import mapping, text, value_at
 from schemas.problems import LimitReached
 from schemas.server_limits import ANNOTATION_BYTES, LAST_APPLIED
+from schemas.structural.node import Node
 from schemas.structural.values import received
 
 KUBECTL = "kubectl"
 
 
-def _annotations(value: Any) -> dict[str, Any]:
+def _annotations(value: JsonValue) -> JsonObject:
     return dict(mapping(value_at(value, ("metadata", "annotations"))))
 
 
-def _annotated(value: dict[str, Any], annotations: dict[str, Any]) -> dict[str, Any]:
-    return value | {"metadata": value["metadata"] | {"annotations": annotations}}
+def _annotated(value: JsonObject, annotations: JsonObject) -> JsonObject:
+    return value | {"metadata": mapping(value["metadata"]) | {"annotations": annotations}}
 
 
-def free_to_take(live: dict[str, Any], shape: Shape) -> set[Path]:
+def free_to_take(live: JsonObject, node: Node) -> set[Path]:
     """The fields that still have the value that client-side apply gave them."""
     try:
         last = mapping(received(json.loads(text(_annotations(live).get(LAST_APPLIED)))))
@@ -35,13 +34,13 @@ def free_to_take(live: dict[str, Any], shape: Shape) -> set[Path]:
         return set()
     if last.get("apiVersion") != live.get("apiVersion"):
         return set()
-    if any(misfits(last, shape)) or any(misfits(live, shape)):
+    if any(type_problems(last, node)) or any(type_problems(live, node)):
         return set()
-    changed = changes(last, live, shape)
-    return claimed(last, shape) - changed.written - changed.removed
+    changed = changes(last, live, node)
+    return claimed(last, node) - changed.written - changed.removed
 
 
-def with_last_applied(value: dict[str, Any], applied: dict[str, Any]) -> dict[str, Any]:
+def with_last_applied(value: JsonObject, applied: JsonObject) -> JsonObject:
     """An annotation that is there is kept current, so that client-side apply still works."""
     annotations, own = _annotations(value), _annotations(applied)
     if not annotations.get(LAST_APPLIED):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from schemas.json_types import JsonObject, JsonValue, mapping, text
 from schemas.merge.apply.changes import Changes
 from schemas.merge.apply.paths import Path, field_path, from_fields_v1, to_fields_v1
-from schemas.merge.apply.places import shapes_along
-from schemas.merge.apply.shapes import Shape
-from schemas.model import mapping, text
+from schemas.merge.apply.topology import form_of, merges
+from schemas.merge.apply.walking import nodes_along
+from schemas.structural.node import Node
 
 BEFORE_FIRST_APPLY = "before-first-apply"
 _MOST_UPDATERS = 10
@@ -42,6 +43,8 @@ class Manager(NamedTuple):
 
 @dataclass(frozen=True)
 class Ownership:
+    """The paths that each manager owns."""
+
     # The manager that wrote last comes last.
     paths: dict[Manager, set[Path]] = field(default_factory=dict)
 
@@ -86,25 +89,27 @@ class Ownership:
             paths = {bucket: folded} | paths
         return Ownership(paths)
 
-    def entries(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "manager": each.name,
-                "operation": each.operation,
-                "apiVersion": each.api_version,
-                "fieldsType": "FieldsV1",
-                "fieldsV1": to_fields_v1(self.paths[each]),
-            }
-            | ({"subresource": each.subresource} if each.subresource else {})
-            for each in sorted(self.paths, key=lambda each: each.operation)
-        ]
+    def entries(self) -> list[JsonObject]:
+        in_order = sorted(self.paths, key=lambda each: each.operation)
+        return [_entry(each, self.paths[each]) for each in in_order]
+
+
+def _entry(manager: Manager, paths: set[Path]) -> JsonObject:
+    entry: JsonObject = {
+        "manager": manager.name,
+        "operation": manager.operation,
+        "apiVersion": manager.api_version,
+        "fieldsType": "FieldsV1",
+        "fieldsV1": to_fields_v1(paths),
+    }
+    return entry | {"subresource": manager.subresource} if manager.subresource else entry
 
 
 def _union(sets: Iterable[set[Path]]) -> set[Path]:
     return set().union(*sets)
 
 
-def read_ownership(entries: list[Any], shape: Shape) -> Ownership:
+def read_ownership(entries: list[JsonValue], node: Node) -> Ownership:
     """Raises ValueError, with the reason, for entries that the server could not read."""
     paths = {}
     for entry in map(mapping, entries):
@@ -116,14 +121,14 @@ def read_ownership(entries: list[Any], shape: Shape) -> Ownership:
         if not manager.api_version or entry.get("fieldsType") != "FieldsV1":
             raise ValueError("an entry lacks its apiVersion, or the fieldsType FieldsV1")
         if owned := from_fields_v1(entry.get("fieldsV1") or {}):
-            paths[manager] = {_ownable(path, shape) for path in owned}
+            paths[manager] = {_ownable(path, node) for path in owned}
     return Ownership(paths)
 
 
-def _ownable(path: Path, shape: Shape) -> Path:
+def _ownable(path: Path, node: Node) -> Path:
     """Whoever owned a part of what has since become atomic owns the whole."""
-    for length, holder in enumerate(shapes_along(path, shape)):
-        form = holder.form(None)
-        if length and form != "scalar" and not holder.merges(form):
+    for length, holder in enumerate(nodes_along(path, node)):
+        form = form_of(holder, None)
+        if length and form != "scalar" and not merges(holder, form):
             return path[:length]
     return path

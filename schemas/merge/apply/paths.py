@@ -1,12 +1,15 @@
-"""Paths of ownership. A step is spelt as in managedFields: `f:name`, `k:{"port":80}` or `v:"a"`."""
+"""Paths of ownership. A step is spelt as in managedFields: `f:name`, `k:{"port":80}` or `v:"a"`.
+
+Upstream: sigs.k8s.io/structured-merge-diff/fieldpath
+"""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Iterable
-from typing import Any
 
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.merge.go_json import go_json
 from schemas.structural.values import received
 
@@ -38,30 +41,30 @@ def _step_text(step: str) -> str:
     return f"[{','.join(f'{key}={_value_text(each)}' for key, each in value.items())}]"
 
 
-def _value_text(value: Any) -> str:
+def _value_text(value: JsonValue) -> str:
     # Imported here: only a conflict or an error needs the CEL package.
     from schemas.cel.runtime.text import double_text, quoted
 
-    if type(value) in (int, float):
+    if type(value) is int or type(value) is float:
         # The server reads every number in managedFields as a float.
         return double_text(float(value))
     return quoted(value) if isinstance(value, str) else go_json(value)
 
 
-def to_fields_v1(paths: Iterable[Path]) -> dict[str, Any]:
+def to_fields_v1(paths: Iterable[Path]) -> JsonObject:
     """A tree in which a path ends at `{}`, or at `.` where longer paths go on."""
-    tree: dict[str, Any] = {}
+    tree: JsonObject = {}
     members = set(paths)
     for path in sorted(members):
         node = tree
         for length, step in enumerate(path):
             if not node and path[:length] in members:
                 node["."] = {}
-            node = node.setdefault(step, {})
+            node = mapping(node.setdefault(step, {}))
     return tree
 
 
-def from_fields_v1(tree: Any, at: Path = ()) -> set[Path]:
+def from_fields_v1(tree: JsonValue, at: Path = ()) -> set[Path]:
     """Raises ValueError for what is not such a tree."""
     if not isinstance(tree, dict):
         raise ValueError("a field is not a mapping")

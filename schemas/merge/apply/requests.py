@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue, mapping, value_at
 from schemas.merge.apply import codes
 from schemas.merge.apply.steps import Step
 from schemas.merge.outcome import Refused
-from schemas.model import Kind, value_at
+from schemas.model import Kind
 from schemas.problems import Problem, object_path, shown
 from schemas.structural.values import received
 
@@ -17,10 +16,11 @@ _NAME, _NAMESPACE = ("metadata", "name"), ("metadata", "namespace")
 
 
 def bad_request(message: str, *pointer: str) -> Refused:
+    """The refusal of a request that the server would not begin to merge."""
     return Refused(Problem(codes.BAD_REQUEST, message, pointer))
 
 
-def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[Problem]]:
+def request_of(step: Step, kind: Kind, live: JsonValue) -> tuple[JsonObject, list[Problem]]:
     """A copy of the step's object that says which object it is. Raises `Refused`."""
     name = step.manager
     if not (name and name.isprintable() and len(name.encode()) <= _MANAGER_BYTES):
@@ -32,7 +32,7 @@ def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[
         body["metadata"] = {}
     if not isinstance(body["metadata"], dict):
         raise bad_request("metadata is not a mapping.", "metadata")
-    known: dict[Pointer, Any] = {
+    known: dict[Pointer, JsonValue] = {
         ("apiVersion",): value_at(live, ["apiVersion"]) or _api_version(kind, body),
         ("kind",): value_at(live, ["kind"]) or _kind_name(kind, body),
         _NAME: value_at(live, _NAME),
@@ -40,7 +40,7 @@ def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[
     filled = []
     for pointer, value in known.items():
         if value and not _agrees(body, pointer, value):
-            value_at(body, pointer[:-1])[pointer[-1]] = value
+            mapping(value_at(body, pointer[:-1]))[str(pointer[-1])] = value
             filled.append(f"{object_path(pointer)}: {value}")
     if namespace := value_at(live, _NAMESPACE):
         _agrees(body, _NAMESPACE, namespace)
@@ -50,7 +50,7 @@ def request_of(step: Step, kind: Kind, live: Any) -> tuple[dict[str, Any], list[
     return body, [Problem(codes.ASSUMED, message)]
 
 
-def _agrees(body: dict[str, Any], pointer: Pointer, expected: Any) -> bool:
+def _agrees(body: JsonObject, pointer: Pointer, expected: JsonValue) -> bool:
     """False where the body does not say. Raises `Refused` where it says otherwise."""
     given = value_at(body, pointer)
     if given not in (None, "", expected):
@@ -61,12 +61,12 @@ def _agrees(body: dict[str, Any], pointer: Pointer, expected: Any) -> bool:
     return bool(given)
 
 
-def _api_version(kind: Kind, body: dict[str, Any]) -> Any:
+def _api_version(kind: Kind, body: JsonObject) -> JsonValue:
     """A JSON Schema may not say which group it is for, nor how its kind is spelt."""
     is_sure = kind.group or kind.format != "json-schema"
     return kind.api_version if is_sure else body.get("apiVersion") or kind.api_version
 
 
-def _kind_name(kind: Kind, body: dict[str, Any]) -> Any:
+def _kind_name(kind: Kind, body: JsonObject) -> JsonValue:
     is_respelt = kind.format == "json-schema" and str(body.get("kind")).lower() == kind.name.lower()
     return body["kind"] if is_respelt else kind.name

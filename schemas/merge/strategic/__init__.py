@@ -1,8 +1,7 @@
 """Strategic merge, as `kubectl patch` does it. `client_apply` has the three-way case."""
 
-from typing import Any
-
 from schemas.builtin.resources import is_builtin
+from schemas.json_types import JsonValue, mapping
 from schemas.merge.outcome import Merged
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.objects import Merger
@@ -16,16 +15,16 @@ __all__ = ["strategic_merge"]
 _UNKNOWN_TO_KUBECTL = ("apiextensions.k8s.io", "apiregistration.k8s.io")
 
 
-def strategic_merge(base: Any, patch: Any, kind: Kind) -> Merged:
+def strategic_merge(base: JsonValue, patch: JsonValue, kind: Kind) -> Merged:
     """The merge alone, with none of the server's defaults."""
     if not is_builtin(kind):
         raise refusal(codes.UNSUPPORTED, (), _why_unsupported(kind))
     merger = Merger()
-    result = merger.merge(copied_object(base, "base"), copied_object(patch, "patch"), kind.schema)
+    result = merger.merge(copied_object(base, "base"), copied_object(patch, "patch"), kind.node)
     problems = [
         *merger.problems,
         *identity_problems(base, result),
-        *decoding_problems(copied_object(patch, "patch"), kind.schema),
+        *decoding_problems(mapping(patch), kind),
     ]
     if kind.group in _UNKNOWN_TO_KUBECTL:
         message = f"kubectl has no Go type for {kind.name}, so this patch needs a server."

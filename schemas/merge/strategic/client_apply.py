@@ -1,22 +1,26 @@
-"""Client-side `kubectl apply`: a patch from three objects, and what the server makes of it."""
+"""Client-side `kubectl apply`: a patch from three objects, and what the server makes of it.
+
+Upstream: k8s.io/kubectl/pkg/cmd/apply
+"""
 
 import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Literal
 
 from schemas.builtin.resources import builtin_resource, is_builtin
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.merge.go_json import go_json
 from schemas.merge.json_patches import merge_patch
 from schemas.merge.outcome import Refused
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import directives_in, is_directive
-from schemas.merge.strategic.objects import Merger, Object
+from schemas.merge.strategic.objects import Merger
 from schemas.merge.strategic.server_checks import IDENTITY, decoding_problems
 from schemas.merge.strategic.three_way import json_merge_patch, strategic_patch
 from schemas.merge.strategic.values import copied_object, problem_at, refusal
-from schemas.model import Kind, mapping, value_at
+from schemas.model import Kind
 from schemas.problems import Problem
 from schemas.server_limits import LAST_APPLIED
 
@@ -25,15 +29,19 @@ _RECORD = ("metadata", "annotations", LAST_APPLIED)
 
 @dataclass(frozen=True, slots=True)
 class ClientApplied:
-    object: Any
+    """The object after `kubectl apply`, and the patch that got it there."""
+
+    object: JsonObject
     problems: tuple[Problem, ...]
     # What kubectl sends, less the annotation in which it records the manifest.
-    patch: Object
+    patch: JsonObject
     patch_type: Literal["strategic", "merge-patch"]
 
 
-def client_side_apply(last_applied: Any, live: Any, new: Any, kind: Kind) -> ClientApplied:
-    """With `last_applied` None, it is read from the live object's annotation."""
+def client_side_apply(
+    last_applied: JsonValue, live: JsonValue, new: JsonValue, kind: Kind
+) -> ClientApplied:
+    """Applies a manifest. With `last_applied` None, that is read from the live annotation."""
     live = copied_object(live, "base")
     last, problems = _last_applied(last_applied, live)
     manifest = _as_kubectl_reads(copied_object(new, "patch"), live, kind)
@@ -42,14 +50,14 @@ def client_side_apply(last_applied: Any, live: Any, new: Any, kind: Kind) -> Cli
     if isinstance(metadata := last.get("metadata"), dict):
         metadata.pop("namespace", None)
         mapping(metadata.get("annotations")).pop(LAST_APPLIED, None)
-    manifest["metadata"]["annotations"][LAST_APPLIED] = record
+    mapping(value_at(manifest, _RECORD[:-1]))[LAST_APPLIED] = record
     is_strategic = is_builtin(kind)
     if is_strategic:
         patch, result, more = _strategic(last, live, manifest, kind)
     else:
         patch = json_merge_patch(last, live, manifest)
         merged = merge_patch(live, patch)
-        result, more = merged.object, list(merged.problems)
+        result, more = mapping(merged.object), list(merged.problems)
     if not is_strategic and kind.format != "crd":
         message = f"{kind.name} is not built in, so it is taken for a custom resource."
         more.append(problem_at(codes.TAKEN_AS_CUSTOM, (), message))
@@ -62,14 +70,12 @@ def client_side_apply(last_applied: Any, live: Any, new: Any, kind: Kind) -> Cli
 
 
 def _strategic(
-    last: Object, live: Object, manifest: Object, kind: Kind
-) -> tuple[Object, Object, list[Problem]]:
-    patch, problems = strategic_patch(last, live, manifest, kind.schema)
+    last: JsonObject, live: JsonObject, manifest: JsonObject, kind: Kind
+) -> tuple[JsonObject, JsonObject, list[Problem]]:
+    patch, problems = strategic_patch(last, live, manifest, kind.node)
     server = Merger()
     try:
-        result = server.merge(
-            copied_object(live, "base"), copied_object(patch, "patch"), kind.schema
-        )
+        result = server.merge(copied_object(live, "base"), copied_object(patch, "patch"), kind.node)
     except Refused as refused:
         reasons = [_in_manifest(each, "The server refuses") for each in refused.problems]
         raise Refused(*reasons, *problems) from None
@@ -84,7 +90,7 @@ def _strategic(
         "kubectl may drop the object that holds it."
     )
     problems += [problem_at(codes.DIRECTIVE_IGNORED, at, message) for at in directives_in(manifest)]
-    return patch, result, [*problems, *decoding_problems(manifest, kind.schema)]
+    return patch, result, [*problems, *decoding_problems(manifest, kind)]
 
 
 def _in_manifest(found: Problem, lead: str) -> Problem:
@@ -93,19 +99,19 @@ def _in_manifest(found: Problem, lead: str) -> Problem:
     return replace(found, message=f"{lead} kubectl's patch, at {found.message}", pointer=(*steps,))
 
 
-def _last_applied(given: Any, live: Object) -> tuple[Object, list[Problem]]:
+def _last_applied(given: JsonValue, live: JsonObject) -> tuple[JsonObject, list[Problem]]:
     if given is not None:
         return copied_object(given, "last-applied"), []
     if not (record := value_at(live, _RECORD)):
         message = "The live object has no last applied configuration, so nothing is removed."
         return {}, [problem_at(codes.NO_LAST_APPLIED, (), message, "base")]
-    with suppress(ValueError, TypeError, RecursionError):
-        if isinstance(read := json.loads(record), dict | None):
+    with suppress(ValueError, RecursionError):
+        if isinstance(read := json.loads(text(record)), dict | None):
             return copied_object(read or {}, "base"), []
     raise refusal(codes.MALFORMED, _RECORD, "This is not a JSON object.", "base")
 
 
-def _as_kubectl_reads(manifest: Object, live: Object, kind: Kind) -> Object:
+def _as_kubectl_reads(manifest: JsonObject, live: JsonObject, kind: Kind) -> JsonObject:
     """With the namespace that it is applied in, and annotations even if there are none."""
     metadata = manifest["metadata"] = mapping(manifest.get("metadata"))
     for name in ("labels", "annotations"):
@@ -128,12 +134,12 @@ def _as_kubectl_reads(manifest: Object, live: Object, kind: Kind) -> Object:
     return manifest
 
 
-def _drop_record(value: Object) -> None:
+def _drop_record(value: JsonObject) -> None:
     """Takes the annotation out, and the objects that were there only to hold it."""
     metadata = mapping(value.get("metadata"))
-    if LAST_APPLIED in mapping(metadata.get("annotations")):
-        del metadata["annotations"][LAST_APPLIED]
-        if not metadata["annotations"]:
+    if LAST_APPLIED in (annotations := mapping(metadata.get("annotations"))):
+        del annotations[LAST_APPLIED]
+        if not annotations:
             del metadata["annotations"]
         if not metadata:
             del value["metadata"]

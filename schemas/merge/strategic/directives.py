@@ -1,9 +1,9 @@
 """The `$` keys of a strategic merge patch."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.documents import Pointer
+from schemas.json_types import JsonValue
 
 PATCH = "$patch"
 RETAIN_KEYS = "$retainKeys"
@@ -15,7 +15,7 @@ def is_directive(name: str) -> bool:
     return name in (PATCH, RETAIN_KEYS) or name.startswith((SET_ORDER, DELETE_VALUES))
 
 
-def directives_in(value: Any, at: Pointer = ()) -> Iterator[Pointer]:
+def directives_in(value: JsonValue, at: Pointer = ()) -> Iterator[Pointer]:
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from directives_in(item, (*at, index))
@@ -27,9 +27,9 @@ def directives_in(value: Any, at: Pointer = ()) -> Iterator[Pointer]:
                 yield from directives_in(child, (*at, name))
 
 
-def has_patch_directive(value: Any) -> bool:
+def has_patch_directive(value: JsonValue) -> bool:
     return isinstance(value, dict) and PATCH in value
 
 
-def is_deletion(item: Any) -> bool:
+def is_deletion(item: JsonValue) -> bool:
     return isinstance(item, dict) and item.get(PATCH) == "delete"

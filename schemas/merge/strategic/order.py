@@ -1,11 +1,11 @@
 """The identity of a list's items, and the order that they come out in."""
 
 from collections import deque
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable, Sequence
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
+from schemas.json_types import JsonValue, mapping
 from schemas.merge.strategic.codes import KEY_MISSING, UNMERGEABLE
 from schemas.merge.strategic.directives import is_deletion
 from schemas.merge.strategic.values import refusal
@@ -18,7 +18,7 @@ MAX_MERGED_ITEMS = 10_000
 SORTED_BY_INSERTION = 20
 
 
-def holds_objects(at: Pointer, *lists: list[Any]) -> bool:
+def holds_objects(at: Pointer, *lists: Sequence[JsonValue]) -> bool:
     """Whether the items are objects and not scalars. They must all have one type."""
     if sum(map(len, lists)) > MAX_MERGED_ITEMS:
         message = f"Two lists that merge may have at most {MAX_MERGED_ITEMS:,} items between them."
@@ -33,33 +33,36 @@ def holds_objects(at: Pointer, *lists: list[Any]) -> bool:
     return types == {"an object"}
 
 
-def key_of(item: Any, key: str, at: Pointer) -> Any:
+def key_of(item: JsonValue, key: str, at: Pointer) -> Hashable:
     """What an item is matched by: its merge key's value, or with no key, the item itself."""
     if key and not (isinstance(item, dict) and key in item):
         raise refusal(KEY_MISSING, at, f"The item {shown(item)} lacks the merge key `{key}`.")
-    value = item[key] if key else item
+    value = mapping(item)[key] if key else item
     if isinstance(value, dict | list):
         problem = f"`{key}` is {described(value)}" if key else "the list has no merge key"
         raise refusal(UNMERGEABLE, at, f"Items cannot be matched, since {problem}.")
-    return identity(value)
+    matched: Hashable = identity(value)
+    return matched
 
 
-def positions(items: Iterable[Any], key: str, at: Pointer) -> dict[Any, int]:
+def positions(items: Iterable[JsonValue], key: str, at: Pointer) -> dict[Hashable, int]:
     """Where each key first stands."""
-    found: dict[Any, int] = {}
+    found: dict[Hashable, int] = {}
     for index, item in enumerate(items):
         found.setdefault(key_of(item, key, at), index)
     return found
 
 
-def in_order(items: list[Any], ranks: dict[Any, int], key: str, at: Pointer) -> list[Any]:
+def in_order(
+    items: Sequence[JsonValue], ranks: dict[Hashable, int], key: str, at: Pointer
+) -> list[JsonValue]:
     """Sorted by rank, with deletions last.
 
     Go's comparison puts an item with no rank before any other, and any other before it. What comes
     of that is what its insertion sort leaves.
     """
     ranked = [(ranks.get(key_of(item, key, at)), item) for item in items]
-    placed: list[tuple[int | None, Any]] = []
+    placed: list[tuple[int | None, JsonValue]] = []
     kept = [each for each in ranked if not is_deletion(each[1])]
     if all(rank is not None for rank, _ in kept):
         placed = sorted(kept, key=lambda each: each[0] or 0)
@@ -73,8 +76,12 @@ def in_order(items: list[Any], ranks: dict[Any, int], key: str, at: Pointer) -> 
 
 
 def arranged(
-    items: list[Any], wanted: list[Any], before: list[Any], key: str, at: Pointer
-) -> list[Any]:
+    items: Sequence[JsonValue],
+    wanted: Sequence[JsonValue],
+    before: Sequence[JsonValue],
+    key: str,
+    at: Pointer,
+) -> list[JsonValue]:
     """The items that `wanted` names, in its order, with the rest woven in as they stood `before`.
 
     One of the rest goes ahead of a named item only if it was ahead of it. So a new item at the head
@@ -93,17 +100,17 @@ def arranged(
     return [*woven, *waiting]
 
 
-def without_repeats(values: list[Any]) -> tuple[list[Any], list[Any]]:
+def without_repeats(values: Sequence[JsonValue]) -> tuple[list[JsonValue], list[JsonValue]]:
     """The distinct scalars as Go leaves them, and what is left in the array that held them.
 
     It fills the place of each repeat with the last value.
     """
-    slots, size = [identity(value) for value in values], len(values)
-    if len(set(slots)) < size:
+    slots, size = [(identity(value), value) for value in values], len(values)
+    if len({key for key, _ in slots}) < size:
         for first in range(size):
             later = first + 1
             while later < size:
-                if slots[later] == slots[first]:
+                if slots[later][0] == slots[first][0]:
                     size -= 1
                     slots[later] = slots[size]
                 else:

@@ -1,30 +1,33 @@
-"""What the API server makes of a patch's result before it validates it."""
+"""What `kubectl patch --local` lets through, and the API server refuses or drops."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from schemas.apiserver.strategies.builtin import as_go_reads
+from schemas.apiserver.codes import WRONG_TYPE
+from schemas.apiserver.pruning import prune
+from schemas.apiserver.resource import resource_of
+from schemas.apiserver.validation import validate
 from schemas.builtin.resources import builtin_resource
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.merge.go_json import go_json
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import is_directive
 from schemas.merge.strategic.values import problem_at, refusal
-from schemas.model import Schema, sequence, text, value_at
+from schemas.model import Kind
 from schemas.problems import Problem
-from schemas.structural.values import TYPE_NAMES, described
+from schemas.structural.values import received
 
 _NAME: Pointer = ("metadata", "name")
 IDENTITY: tuple[Pointer, ...] = (("apiVersion",), ("kind",), _NAME, ("metadata", "namespace"))
 
 
-def identity_problems(base: Any, result: Any) -> Iterator[Problem]:
+def identity_problems(base: JsonValue, result: JsonValue) -> Iterator[Problem]:
     """Refuses what both `--local` and the server refuse, and tells where only one of them does."""
     kind = text(value_at(base, ("kind",)))
     if not kind:
         return
     if not text(value_at(result, ("kind",))):
-        group = text(base.get("apiVersion")).rpartition("/")[0]
+        group = text(value_at(base, ("apiVersion",))).rpartition("/")[0]
         if not builtin_resource(group, kind).scope or not text(value_at(result, _NAME)):
             raise refusal(codes.IDENTITY_LOST, (), "The patch leaves an object with no `kind`.")
         message = "The result has no `kind`. The server puts it back, but `--local` fails."
@@ -36,34 +39,22 @@ def identity_problems(base: Any, result: Any) -> Iterator[Problem]:
             yield problem_at(codes.SERVER_DIFFERS, at, message)
 
 
-def decoding_problems(value: Any, schema: Schema, at: Pointer = ()) -> Iterator[Problem]:
+def decoding_problems(patch: JsonObject, kind: Kind) -> Iterator[Problem]:
     """The parts of a patch that do not fit the kind's Go types."""
-    keywords = as_go_reads((schema.definition or "").rpartition(".")[2], schema.keywords)
-    declared = keywords.get("type")
-    types = sequence(declared) or [declared]
-    found = TYPE_NAMES[type(value)]
-    if value is None or not declared:
-        return
-    if found not in types and not (found == "integer" and "number" in types):
-        message = f"The server refuses {described(value)} where the type is {' or '.join(types)}."
-        yield problem_at(codes.SERVER_DIFFERS, at, message)
-    elif isinstance(value, list):
-        items = Schema(keywords.get("items"), schema.document)
-        for index, item in enumerate(value):
-            yield from decoding_problems(item, items, (*at, index))
-    elif isinstance(value, dict):
-        for name, child in value.items():
-            if child is None or is_directive(name):
-                continue
-            raw = schema.properties.get(name, keywords.get("additionalProperties"))
-            if raw is None and schema.properties:
-                message = (
-                    "The kind has no such field. The server drops it, or refuses it under strict "
-                    "validation, which `kubectl apply` asks for."
-                )
-                yield problem_at(codes.SERVER_DIFFERS, (*at, name), message)
-            else:
-                yield from decoding_problems(child, Schema(raw, schema.document), (*at, name))
+    root, copy = resource_of(kind).root, mapping(received(patch))
+    for unknown in prune(copy, root):
+        is_set = value_at(patch, unknown.pointer) is not None
+        if is_set and unknown.holder and unknown.holder.properties and _is_data(unknown.pointer):
+            message = (
+                "The kind has no such field. The server drops it, or refuses it under strict "
+                "validation, which `kubectl apply` asks for."
+            )
+            yield problem_at(codes.SERVER_DIFFERS, unknown.pointer, message)
+    for each in validate(copy, root):
+        if each.code is WRONG_TYPE and _is_data(each.pointer):
+            message = f"The server refuses this. {each.message}"
+            yield Problem(codes.SERVER_DIFFERS, message, each.pointer)
 
 
-identity_remarks = identity_problems
+def _is_data(pointer: Pointer) -> bool:
+    return not any(isinstance(step, str) and is_directive(step) for step in pointer)

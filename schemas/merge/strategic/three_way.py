@@ -1,17 +1,19 @@
 """The patch that `kubectl apply` makes: what the new manifest drops from the last applied one,
 joined to what it changes in the live object.
+
+Upstream: k8s.io/apimachinery/pkg/util/{strategicpatch,jsonmergepatch} (CreateThreeWay*)
 """
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
 
 from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.merge.go_json import go_json
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import DELETE_VALUES, PATCH, RETAIN_KEYS, SET_ORDER
-from schemas.merge.strategic.objects import Merger, Object
+from schemas.merge.strategic.objects import Merger
 from schemas.merge.strategic.order import (
     holds_objects,
     in_order,
@@ -19,10 +21,10 @@ from schemas.merge.strategic.order import (
     positions,
     without_repeats,
 )
-from schemas.merge.strategic.rules import Rule, rule_for
-from schemas.merge.strategic.values import copied, problem_at, without_nulls
-from schemas.model import Schema, mapping
+from schemas.merge.strategic.rules import PatchMeta, rule_for
+from schemas.merge.strategic.values import copied, copied_object, problem_at, without_nulls
 from schemas.problems import Problem
+from schemas.structural.node import Node
 from schemas.structural.values import identity
 
 # Up to this length Go sorts by insertion, which is known to reverse items with equal keys.
@@ -31,13 +33,13 @@ _EXACT_IN_FLOAT = 2**53
 
 
 def strategic_patch(
-    last: Object, live: Object, new: Object, schema: Schema
-) -> tuple[Object, list[Problem]]:
+    last: JsonObject, live: JsonObject, new: JsonObject, node: Node
+) -> tuple[JsonObject, list[Problem]]:
     problems: list[Problem] = []
-    changes = _Diff(False, problems).objects(live, new, schema, (), False)
-    deletions = _Diff(True, problems).objects(last, new, schema, (), False)
+    changes = _Diff(False, problems).objects(live, new, node, (), False)
+    deletions = _Diff(True, problems).objects(last, new, node, (), False)
     joined = Merger(joins_patches=True).merge(
-        copied(deletions, "patch"), copied(changes, "patch"), schema
+        copied_object(deletions, "patch"), copied_object(changes, "patch"), node
     )
     return joined, list(dict.fromkeys(problems))
 
@@ -50,11 +52,11 @@ class _Diff:
     problems: list[Problem] = field(default_factory=list)
 
     def objects(
-        self, old: Object, new: Object, schema: Schema, at: Pointer, retains: bool
-    ) -> Object:
-        patch: Object = {}
+        self, old: JsonObject, new: JsonObject, node: Node, at: Pointer, retains: bool
+    ) -> JsonObject:
+        patch: JsonObject = {}
         for name, value in new.items():
-            patch |= self._field(old, name, value, schema, (*at, name))
+            patch |= self._field(old, name, value, node, (*at, name))
         dropped = [name for name in old if name not in new]
         if self.deletes:
             patch |= dict.fromkeys(dropped)
@@ -63,7 +65,9 @@ class _Diff:
             patch[RETAIN_KEYS] = kept
         return patch
 
-    def _field(self, old: Object, name: str, value: Any, schema: Schema, at: Pointer) -> Object:
+    def _field(
+        self, old: JsonObject, name: str, value: JsonValue, node: Node, at: Pointer
+    ) -> JsonObject:
         before, whole = old.get(name), {} if self.deletes else {name: value}
         if name not in old or type(before) is not type(value):
             return whole
@@ -72,35 +76,37 @@ class _Diff:
             return {} if is_same else {name: value}
         if not isinstance(value, dict | list):
             return {} if is_same else whole
-        if is_same and name not in schema.properties:
+        if is_same and name not in node.properties:
             return {}
-        rule = rule_for(schema, name, type(value), at)
+        rule = rule_for(node, name, type(value), at)
         if isinstance(value, list):
             if "merge" in rule.strategies:
-                return self._list(old[name], value, name, rule, at)
+                return self._list(sequence(before), value, name, rule, at)
             return {} if is_same else whole
         if "replace" in rule.strategies:
             return whole
-        inner = self.objects(old[name], value, rule.schema, at, "retainKeys" in rule.strategies)
+        inner = self.objects(mapping(before), value, rule.node, at, "retainKeys" in rule.strategies)
         return {name: inner} if inner else {}
 
-    def _list(self, old: list[Any], new: list[Any], name: str, rule: Rule, at: Pointer) -> Object:
+    def _list(
+        self, old: list[JsonValue], new: list[JsonValue], name: str, rule: PatchMeta, at: Pointer
+    ) -> JsonObject:
         if not old:
             return {name: new} if new and not self.deletes else {}
-        key, removed = rule.key, []
+        key, removed, order = rule.key, list[JsonValue](), new
         if holds_objects(at, old, new):
             items = self._items(old, new, rule, at)
             is_moved = [key_of(each, key, at) for each in old] != [
                 key_of(each, key, at) for each in new
             ]
-            order = [{key: each[key]} for each in new]
+            order = [{key: mapping(each)[key]} for each in new]
         else:
-            pairs = _paired(old, new, "", at)
-            items = [] if self.deletes else [new[now] for was, now in pairs if was is None]
+            pairs = [(was, now) for was, now, _ in _paired(old, new, "", at)]
+            items = [] if self.deletes else [now for was, now in pairs if was is None]
             if self.deletes:
-                removed = without_repeats([old[was] for was, now in pairs if now is None])[0]
+                removed = without_repeats([was for was, now in pairs if now is None])[0]
             # kubectl has sorted the old values by the time that it compares their order.
-            is_moved, order = sorted(old, key=_printed) != new, new
+            is_moved = sorted(old, key=_printed) != new
             items = in_order(items, positions(new, "", at), "", at)
         needs_order = items or removed or (is_moved and not self.deletes)
         parts = {
@@ -110,24 +116,26 @@ class _Diff:
         }
         return {part: value for part, value in parts.items() if value}
 
-    def _items(self, old: list[Object], new: list[Object], rule: Rule, at: Pointer) -> list[Object]:
-        key, changed, deleted = rule.key, [], []
-        ranks = positions(new, key, at)
+    def _items(
+        self, old: list[JsonValue], new: list[JsonValue], rule: PatchMeta, at: Pointer
+    ) -> list[JsonValue]:
+        key, changed, deleted = rule.key, list[JsonValue](), list[JsonValue]()
+        ranks, retains = positions(new, key, at), "retainKeys" in rule.strategies
         repeats = len(ranks) < len(new) or len(positions(old, key, at)) < len(old)
-        for was, now in _paired(old, new, key, at):
+        for was, now, index in _paired(old, new, key, at):
             if now is None:
-                deleted += [{key: old[was][key], PATCH: "delete"}] if self.deletes else []
+                deleted += [{key: mapping(was)[key], PATCH: "delete"}] if self.deletes else []
             elif was is None:
-                changed += [] if self.deletes else [new[now]]
+                changed += [] if self.deletes else [now]
             elif inner := self.objects(
-                old[was], new[now], rule.schema, (*at, now), "retainKeys" in rule.strategies
+                mapping(was), mapping(now), rule.node, (*at, index), retains
             ):
-                changed.append(inner | {key: new[now][key]})
+                changed.append(inner | {key: mapping(now)[key]})
         if repeats and (changed or deleted):
             self._warn_of_repeats(rule, max(len(old), len(new)), at)
         return in_order(changed, ranks, key, at) + deleted
 
-    def _warn_of_repeats(self, rule: Rule, length: int, at: Pointer) -> None:
+    def _warn_of_repeats(self, rule: PatchMeta, length: int, at: Pointer) -> None:
         message = (
             f"Several items have the same `{rule.key}`, which is all that kubectl pairs them by. "
             "Its patch may change, delete or fail to add the wrong one."
@@ -139,27 +147,33 @@ class _Diff:
             self.problems.append(problem_at(codes.UNPREDICTABLE, at, message))
 
 
-def _printed(value: Any) -> str:
+def _printed(value: JsonValue) -> str:
     return value if isinstance(value, str) else go_json(value)
 
 
-def _paired(old: list[Any], new: list[Any], key: str, at: Pointer) -> list[tuple[Any, Any]]:
-    """Indices of matching items, or None, sorted by key as text. Repeats pair up from the last."""
+def _paired(
+    old: list[JsonValue], new: list[JsonValue], key: str, at: Pointer
+) -> list[tuple[JsonValue, JsonValue, int]]:
+    """Matching items or None, with the new one's index, by key. Repeats pair up from the last."""
     sides: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, items in enumerate((old, new)):
         for index in reversed(range(len(items))):
-            _, value = key_of(items[index], key, at)
-            sides[_printed(value)][side].append(index)
-    return [pair for name in sorted(sides) for pair in zip_longest(*sides[name])]
+            key_of(items[index], key, at)
+            sides[_printed(mapping(items[index])[key] if key else items[index])][side].append(index)
+    return [
+        (None if was is None else old[was], None if now is None else new[now], now or 0)
+        for name in sorted(sides)
+        for was, now in zip_longest(*sides[name])
+    ]
 
 
-def json_merge_patch(last: Object, live: Object, new: Object) -> Object:
+def json_merge_patch(last: JsonObject, live: JsonObject, new: JsonObject) -> JsonObject:
     """For a custom resource. Any list that differs is sent whole."""
-    return _json_diff(_as_floats(last), _as_floats(live), _as_floats(new))
+    return _json_diff(*(mapping(_as_floats(each)) for each in (last, live, new)))
 
 
-def _json_diff(last: Object, live: Object, new: Object) -> Object:
-    patch: Object = dict.fromkeys(name for name in last if name not in new)
+def _json_diff(last: JsonObject, live: JsonObject, new: JsonObject) -> JsonObject:
+    patch: JsonObject = dict.fromkeys(name for name in last if name not in new)
     for name, value in new.items():
         was, current = last.get(name, ...), live.get(name, ...)
         if value is None:
@@ -175,7 +189,7 @@ def _json_diff(last: Object, live: Object, new: Object) -> Object:
     return patch
 
 
-def _as_floats(value: Any) -> Any:
+def _as_floats(value: JsonValue) -> JsonValue:
     """kubectl reads every number as a float here, which rounds the largest integers."""
     if isinstance(value, dict):
         return {name: _as_floats(child) for name, child in value.items()}

@@ -1,28 +1,30 @@
 """Plain values on their way into an engine, and what is said about a place in them."""
 
-from typing import Any
+from typing import TypeVar
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.merge.outcome import Refused
 from schemas.merge.strategic.codes import MALFORMED
 from schemas.problems import LimitReached, Problem, Side, object_path
 from schemas.structural.values import described, received
 
+Value = TypeVar("Value", bound=JsonValue)
+
 
 def problem_at(code: Code, at: Pointer, message: str, side: Side = "patch") -> Problem:
+    """A problem whose message starts with its path."""
     return Problem(code, f"{object_path(at)}: {message}" if at else message, at, side=side)
 
 
-remark = problem_at
-
-
 def refusal(code: Code, at: Pointer, message: str, side: Side = "patch") -> Refused:
+    """The exception for one problem that stops the merge."""
     return Refused(problem_at(code, at, message, side))
 
 
-def copied(value: Any, side: Side) -> Any:
+def copied(value: JsonValue, side: Side) -> JsonValue:
     """A copy that the engine may change, with numbers as kubectl sends them."""
     try:
         return received(value)
@@ -30,13 +32,14 @@ def copied(value: Any, side: Side) -> Any:
         raise refusal(LIMIT_EXCEEDED, (), str(limit), side) from None
 
 
-def copied_object(value: Any, side: Side) -> dict[str, Any]:
+def copied_object(value: JsonValue, side: Side) -> JsonObject:
+    """A copy of an input that must be an object. Raises `Refused`."""
     if not isinstance(value, dict):
         raise refusal(MALFORMED, (), f"Expected an object, but found {described(value)}.", side)
-    return dict(copied(value, side))
+    return mapping(copied(value, side))
 
 
-def without_nulls(value: Any) -> Any:
+def without_nulls(value: JsonValue) -> JsonValue:
     """Nulls go from objects at any depth. One that is an item of a list stays."""
     if isinstance(value, dict):
         return {name: without_nulls(child) for name, child in value.items() if child is not None}

@@ -1,6 +1,6 @@
 import pytest
 
-from schemas.merge.apply.quantities import canonical_quantity
+from schemas.formats.quantities import canonical_quantity
 
 # tests/conformance confirms each of these with a real server.
 CANONICAL = {

@@ -2,8 +2,8 @@ import copy
 
 import pytest
 
+from schemas.json_types import value_at
 from schemas.merge.apply import apply_steps
-from schemas.model import value_at
 from tests.merge.apply.stories import STORIES, kind_and_steps
 
 

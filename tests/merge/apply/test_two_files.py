@@ -28,9 +28,18 @@ def test_a_fragment_of_a_deployment_merges():
     assert merged.object == manifest(kind, pod(first, {"name": "b", "image": "2"}))
     assert told(merged.problems) == [
         ("apply-merge-only", "base", ()),
+        ("merge-result-not-stored", "base", ("spec",)),
         ("apply-assumed", "patch", ()),
         ("apply-forced", "patch", ("spec", "template", "spec", "containers", 0, "image")),
     ]
+
+
+def test_a_fragment_excuses_only_what_it_lacks_itself():
+    kind = builtin("Deployment")
+    base = pod({"name": "a"}) | {"kind": "Deployment"}
+    assert two_file_apply(base, pod({"name": "b"}), kind).object
+    (problem,) = refusal(base, pod({"name": "a", "volumeMounts": [{"mountPath": "/"}]}), kind)
+    assert problem.message == "spec.template.spec.containers[0].volumeMounts[0].name is required."
 
 
 def test_the_namespace_of_the_base_stays():

@@ -1,16 +1,15 @@
 """Whether the CEL rules of an OpenAPI document or a JSON Schema can run as the CRD's would."""
 
-from typing import Any
-
 from schemas.extensions import INT_OR_STRING, RULES
-from schemas.model import Kind, mapping
+from schemas.json_types import JsonObject, JsonValue, mapping
+from schemas.model import Kind
 
 
 def has_runnable_rules(kind: Kind) -> bool:
     """They can where the schema still has a CRD's form. OpenAPI v2 has lost types and defaults."""
     if kind.pointer[:1] == ("definitions",):
         return False
-    has_rules, pending = False, [(kind.schema.raw, True)]
+    has_rules, pending = False, [(kind.node.written, True)]
     for node, is_typed in pending:
         # The server publishes a reference for metadata, which rules know without it.
         fields = {k: v for k, v in mapping(node.get("properties")).items() if not _is_meta(k, v)}
@@ -30,16 +29,16 @@ def has_runnable_rules(kind: Kind) -> bool:
     return has_rules
 
 
-def _is_meta(name: str, schema: Any) -> bool:
+def _is_meta(name: str, schema: JsonValue) -> bool:
     return name == "metadata" and not mapping(schema).keys() & {"properties", RULES}
 
 
-def _has_typed_elements(node: dict[str, Any]) -> bool:
-    from schemas.cel.static.shapes import shape_of
+def _has_typed_elements(node: JsonObject) -> bool:
+    from schemas.cel import has_type
 
-    return shape_of(node) is not None
+    return has_type(node)
 
 
-def _mappings_in(value: Any) -> list[dict[str, Any]]:
+def _mappings_in(value: JsonValue) -> list[JsonObject]:
     values = value if isinstance(value, list) else [value]
     return [each for each in values if isinstance(each, dict)]

@@ -8,28 +8,32 @@ from __future__ import annotations
 
 import json
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.apiserver.object_meta import read_time
-from schemas.apiserver.strategies.published import PublishedNode
+from schemas.apiserver.published_nodes import PublishedNode
 from schemas.builtin.go_types import table
-from schemas.merge.apply.quantities import canonical_quantity
-from schemas.model import definitions_in
+from schemas.documents import Pointer
+from schemas.formats.quantities import canonical_quantity
+from schemas.json_types import JsonObject, JsonValue, mapping, names, sequence, text
 from schemas.structural.node import Node
+from schemas.structural.walking import containers
 
-_ZEROS = {"string": "", "integer": 0, "number": 0, "boolean": False}
-_OWN_ZEROS = {"Quantity": "0", "IntOrString": 0, "Time": None, "MicroTime": None}
+_ZEROS: JsonObject = {"string": "", "integer": 0, "number": 0, "boolean": False}
+_OWN_ZEROS: JsonObject = {"Quantity": "0", "IntOrString": 0, "Time": None, "MicroTime": None}
 _DEFAULT = "+default="
 
 
 class GoField(NamedTuple):
+    """What a struct field's Go type and tags say about how it is written as JSON."""
+
     is_pointer: bool = True
     omits_empty: bool = True
     omits_zero: bool = False
-    default: Any = None
+    default: JsonValue = None
 
 
-def implicit_key(item: Node, name: str) -> Any:
+def implicit_key(item: Node, name: str) -> JsonValue:
     """The default that the server's own schema has for a list's key. Most documents lack it."""
     field = _go_fields(_definition(item)).get(name)
     if field is None:
@@ -40,8 +44,8 @@ def implicit_key(item: Node, name: str) -> Any:
     return _zero(item.properties[name])
 
 
-def as_go_holds(value: Any, node: Node, is_stored: bool = True) -> Any:
-    """With the defaults that the types declare, and none of those that code sets.
+def as_go_holds(value: JsonValue, node: Node, is_stored: bool = True) -> JsonValue:
+    """A value as Go writes it back, with only the defaults that its types declare.
 
     Storage does not tell an empty list or map from none, though a request does.
     """
@@ -59,7 +63,7 @@ def as_go_holds(value: Any, node: Node, is_stored: bool = True) -> Any:
     return value
 
 
-def _struct(value: dict[str, Any], node: Node, is_stored: bool) -> dict[str, Any]:
+def _struct(value: JsonObject, node: Node, is_stored: bool) -> JsonObject:
     fields, struct = _go_fields(_definition(node)), {}
     for name, child in node.properties.items():
         field, given = fields.get(name) or GoField(), value.get(name)
@@ -76,49 +80,42 @@ def _struct(value: dict[str, Any], node: Node, is_stored: bool) -> dict[str, Any
     return struct
 
 
-def without_nulls(value: Any, node: Node) -> Any:
-    """Go reads a null field as an absent one, and a null in a list or map as a zero value."""
-    value = _zero(node) if value is None else value
-    if isinstance(value, list) and node.items:
-        return [without_nulls(item, node.items) for item in value]
-    if not isinstance(value, dict):
-        return value
-    return {
-        name: without_nulls(each, below) if (below := node.field(name)) else each
-        for name, each in value.items()
-        if each is not None or name not in node.properties
-    }
+def read_nulls(value: JsonValue, root: Node) -> list[Pointer]:
+    """Removes null fields in place and lists them. A null in a list or map becomes a zero value."""
+    dropped = []
+    for holder, node, at in containers(value, root):
+        if isinstance(holder, list):
+            if node.items and None in holder:
+                holder[:] = [_zero(node.items) if item is None else item for item in holder]
+        elif None in holder.values():
+            for name in [name for name, child in holder.items() if child is None]:
+                if name in node.properties:
+                    del holder[name]
+                    dropped.append((*at, name))
+                elif node.values:
+                    holder[name] = _zero(node.values)
+    return dropped
 
 
-def _zero(node: Node) -> Any:
+def _zero(node: Node) -> JsonValue:
     if _short_name(node) in _OWN_ZEROS:
         return _OWN_ZEROS[_short_name(node)]
     return {} if node.properties else _ZEROS.get("".join(node.types))
 
 
 def _short_name(node: Node) -> str:
-    return node.definition if isinstance(node, PublishedNode) else ""
+    return node.short_type_name if isinstance(node, PublishedNode) else ""
 
 
 def _definition(node: Node) -> str:
-    if not isinstance(node, PublishedNode):
-        return ""
-    return node.view.definition or _root_definition(node)
-
-
-def _root_definition(node: PublishedNode) -> str:
-    """A kind's root is reached through no $ref, and so knows only the end of its name."""
-    if not node.definition:
-        return ""
-    found = definitions_in(node.source.document).items()
-    return next((str(pointer[-1]) for pointer, raw in found if raw is node.view.raw), "")
+    return node.type_name if isinstance(node, PublishedNode) else ""
 
 
 @cache
-def _records() -> dict[str, tuple[str, dict[str, Any]]]:
+def _records() -> dict[str, tuple[str, JsonObject]]:
     """Each type's package and record, by the name of its OpenAPI definition."""
     return {
-        record["in"]: (package, record)
+        text(record["in"]): (package, record)
         for package, records in table().items()
         for record in records.values()
         if "in" in record
@@ -130,19 +127,24 @@ def _go_fields(definition: str) -> dict[str, GoField]:
     return _fields_of(*_records()[definition]) if definition in _records() else {}
 
 
-def _fields_of(package: str, record: dict[str, Any]) -> dict[str, GoField]:
+def _fields_of(package: str, record: JsonObject) -> dict[str, GoField]:
     fields = {}
-    for each in record.get("fields", ()):
-        name, *options = each.get("json", "").split(",")
+    for each in map(mapping, sequence(record.get("fields"))):
+        name, *options = text(each.get("json")).split(",")
         if name:
-            flags = each["type"].startswith("*"), "omitempty" in options, "omitzero" in options
-            fields[name] = GoField(*flags, _declared_default(each.get("markers", ())))
+            flags = (
+                text(each["type"]).startswith("*"),
+                "omitempty" in options,
+                "omitzero" in options,
+            )
+            fields[name] = GoField(*flags, _declared_default(names(each.get("markers"))))
         elif each.get("embedded"):
-            home, _, type_name = each["type"].rpartition(".")
+            home, _, type_name = text(each["type"]).rpartition(".")
             fields |= _fields_of(home or package, table()[home or package][type_name])
     return fields
 
 
-def _declared_default(markers: list[str]) -> Any:
+def _declared_default(markers: list[str]) -> JsonValue:
     written = next((each[len(_DEFAULT) :] for each in markers if each.startswith(_DEFAULT)), "null")
-    return None if written.startswith("ref(") else json.loads(written)
+    default: JsonValue = None if written.startswith("ref(") else json.loads(written)
+    return default

@@ -1,0 +1,52 @@
+"""One write on its way through the pipeline."""
+
+from dataclasses import dataclass, field
+
+from schemas.apiserver import codes
+from schemas.apiserver.pruning import UnknownField
+from schemas.apiserver.release import Release
+from schemas.documents import Pointer
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
+from schemas.problems import Problem
+
+_GENERATED_PREFIX = 58
+_GENERATED_SUFFIX = "x7k2q"
+
+
+@dataclass
+class Admission:
+    """An object that is being written, and what the stages have done to it and found in it."""
+
+    object: JsonObject
+    release: Release
+    # Whether the object is the result of a server-side apply's merge, and not a request's body.
+    is_applied: bool = False
+    # For an update, the stored object. It is there from the stage `prepare` on.
+    old: JsonObject | None = None
+    # False for a built-in object with a value that does not fit its Go type.
+    is_typed: bool = True
+    unknown: list[UnknownField] = field(default_factory=list)
+    # What went with no warning: nulls, and all else.
+    nulls: list[Pointer] = field(default_factory=list)
+    dropped: list[Pointer] = field(default_factory=list)
+    defaulted: list[Pointer] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def malformed(self) -> list[Problem]:
+        """The problems after which the server cannot read the object, and checks nothing else."""
+        return [each for each in self.problems if each.code is codes.METADATA_MALFORMED]
+
+    def set_default(self, pointer: Pointer, default: JsonValue) -> None:
+        """Gives a field a value and marks it, if the field is absent and its parent is there."""
+        parent, name = value_at(self.object, pointer[:-1]), pointer[-1]
+        if isinstance(parent, dict) and name not in parent:
+            parent[name] = default
+            self.defaulted.append(pointer)
+
+    def with_server_fields(self) -> JsonObject:
+        """The object as the server validates it: with a generation, and a generated name."""
+        meta = mapping(self.object.get("metadata")) | {"generation": 1}
+        if "name" not in meta and "generateName" in meta:
+            meta["name"] = text(meta["generateName"])[:_GENERATED_PREFIX] + _GENERATED_SUFFIX
+        return self.object | {"metadata": meta}

@@ -1,0 +1,150 @@
+"""One apply or update, from the live object and its owners to the new ones, before the pipeline.
+
+Upstream: k8s.io/apimachinery/pkg/util/managedfields
+"""
+
+from dataclasses import dataclass, field, replace
+
+from schemas.apiserver.metadata import without_repeated_owners, without_server_fields
+from schemas.apiserver.pipeline import read_object, strategy_for
+from schemas.apiserver.resource import Resource
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
+from schemas.merge.apply import codes
+from schemas.merge.apply.changes import Changes, changes
+from schemas.merge.apply.last_applied import KUBECTL, free_to_take, with_last_applied
+from schemas.merge.apply.merging import merged
+from schemas.merge.apply.ownership import BEFORE_FIRST_APPLY, Manager, Ownership, read_ownership
+from schemas.merge.apply.paths import Path
+from schemas.merge.apply.removal import without_abandoned
+from schemas.merge.apply.requests import bad_request
+from schemas.merge.apply.topology import apply_root
+from schemas.merge.apply.type_check import type_problems
+from schemas.merge.apply.walking import claimed, ownable_values
+from schemas.merge.outcome import Refused
+from schemas.problems import Problem, object_path
+
+MANAGED_FIELDS = ("metadata", "managedFields")
+
+
+@dataclass(frozen=True)
+class Write:
+    """The object that a request asks to store, and who then owns its fields."""
+
+    object: JsonObject
+    ownership: Ownership
+    # What the write takes from other managers.
+    contested: list[tuple[Path, Manager]] = field(default_factory=list)
+    removed: set[Path] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)
+
+
+class FieldManager:
+    """Tracks the owners of one object's fields.
+
+    The object is kept in its writers' spelling, and compared as the server holds it.
+    """
+
+    def __init__(self, resource: Resource) -> None:
+        self.resource, self.root = resource, apply_root(resource)
+        self.strategy = strategy_for(resource)
+        # None before the object is created.
+        self.live: JsonObject | None = None
+        self.ownership = Ownership()
+
+    def tracked(self, paths: set[Path]) -> set[Path]:
+        """The paths less those of fields that only a subresource can write."""
+        return {path for path in paths if path and path[0][2:] not in self.strategy.reset_fields}
+
+    def apply(self, body: JsonObject, manager: Manager) -> Write:
+        """Merges as if forced. Raises `Refused`."""
+        root, ownership = self.root, self.ownership
+        if isinstance(value_at(body, MANAGED_FIELDS), list):
+            raise bad_request("An apply may not hold metadata.managedFields.", *MANAGED_FIELDS)
+        if faults := list(type_problems(body, root)):
+            raise Refused(*faults)
+        live, live_held = self.live or _blank(body), self._held(self.live, body)
+        if fault := next(type_problems(live_held, root, is_live=True), None):
+            raise Refused(Problem(codes.LIVE_UNREADABLE, f"In the live object, {fault.message}"))
+        if not ownership.paths:
+            unknown = Manager(BEFORE_FIRST_APPLY, "Update", manager.api_version)
+            found = self._changes(self._held(None, body), live_held)
+            ownership = ownership.granting(unknown, found.written)
+        others, mine = ownership.without(manager), self.tracked(claimed(body, root))
+        sets = ownership.of(manager), others.owned | mine
+        joined = merged(live, body, root)
+        new = held = without_abandoned(joined, root, *sets)
+        if self.resource.is_builtin:
+            held = without_abandoned(merged(live_held, body, root), root, *sets)
+        changed = self._changes(live_held, held)
+        contested = others.owners_of(changed.written)
+        removed = self._paths(joined) - self._paths(new)
+        problems = self._idle_clearings(body, new)
+        if manager.name == KUBECTL:
+            free = free_to_take(live_held, root)
+            contested = [each for each in contested if each[0] not in free]
+            new = with_last_applied(mapping(new), body)
+        ownership = others.after(changed).granting(manager, mine)
+        return Write(mapping(new), ownership, contested, removed, problems)
+
+    def update(self, body: JsonObject, manager: Manager) -> Write:
+        """Replaces the object. It never conflicts, and its manager comes to own what it changes."""
+        ownership = self._ownership_for(value_at(body, MANAGED_FIELDS))
+        new = without_server_fields(body)
+        # A create drops repeated owners before its fields are tracked, and an update after.
+        read = read_object(new if self.live else without_repeated_owners(new), self.resource)
+        held, live_held = self.strategy.round_trip(read, False), self._held(self.live, body)
+        write = Write(body, Ownership(), removed=self._paths(self.live) - self._paths(new))
+        if self.live and not ownership.paths:
+            return write
+        for each in (held, live_held):
+            if fault := next(type_problems(each, self.root, is_live=True), None):
+                message = f"No field has an owner after this update. {fault.message}"
+                return replace(write, problems=[Problem(codes.OWNERSHIP_DROPPED, message)])
+        changed = self._changes(live_held, held)
+        contested = ownership.without(manager).owners_of(changed.written)
+        ownership = ownership.after(changed)
+        if changed.written:
+            ownership = ownership.granting(manager, ownership.of(manager) | changed.written)
+        return replace(write, ownership=ownership.capped(), contested=contested)
+
+    def _ownership_for(self, entries: JsonValue) -> Ownership:
+        """An update may rewrite managedFields, and clears them with one empty entry."""
+        if entries == [{}] or (entries == [] and self.resource.is_builtin):
+            return Ownership()
+        try:
+            given = read_ownership(sequence(entries), self.root)
+        except ValueError:
+            return self.ownership
+        return given if given.paths else self.ownership
+
+    def _held(self, stored: JsonObject | None, body: JsonObject) -> JsonObject:
+        return self.strategy.round_trip(stored or _blank(body), is_stored=bool(stored))
+
+    def _changes(self, old: JsonValue, new: JsonValue) -> Changes:
+        found = changes(old, new, self.root)
+        return Changes(self.tracked(found.written), self.tracked(found.removed))
+
+    def _paths(self, value: JsonValue) -> set[Path]:
+        return {each.path for each in ownable_values(value, self.root)}
+
+    def _idle_clearings(self, body: JsonObject, result: JsonValue) -> list[Problem]:
+        """Where a null or an empty list looks like a deletion, and is none."""
+        empty = {
+            each.path: each.pointer
+            for each in ownable_values(body, self.root)
+            if each.value in (None, []) and self.tracked({each.path})
+        }
+        return [
+            Problem(
+                codes.CLEARS_NOTHING,
+                f"{object_path(pointer)} merges, so it keeps what this manager does not own alone.",
+                pointer,
+            )
+            for each in (ownable_values(result, self.root) if empty else ())
+            if (pointer := empty.get(each.path)) and each.value
+        ]
+
+
+def _blank(body: JsonObject) -> JsonObject:
+    """What the first write is laid over."""
+    return {key: body[key] for key in ("apiVersion", "kind") if key in body}
