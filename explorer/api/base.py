@@ -17,6 +17,7 @@ from explorer.access.policy import is_write
 from explorer.api.codes import PARAMETER_IGNORED
 from explorer.api.errors import NotStored
 from explorer.api.requests import WITH_A_BODY, ApiRequest, Fields, YAMLParser
+from explorer.services.failing import failing_on
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
 from schemas.reports import findings_in, github_annotations, sarif_log
@@ -109,8 +110,10 @@ class _Report(Response):
         return orjson.dumps(sarif_log(findings))
 
 
-def reported(result: dict[str, Any], form: str) -> HttpResponseBase:
+def reported(result: dict[str, Any], form: str, fail_on: str = "") -> HttpResponseBase:
     """A result, or only its findings in a form for CI."""
+    if fail_on:
+        result = failing_on(fail_on, result)
     if not form:
         return Response(result)
     report = _Report(result)

@@ -30,6 +30,8 @@ _BODIES = {
     "sources/": {"text": _CRD},
     "preview/": {"language": "python", "files": _MODELS, "group": "example.com"},
     "preview/fix/": {"files": _MODELS, "edits": [{"file": "models.py", **_EDIT}]},
+    "fields/": {"schema": _CRD, "type": "integer"},
+    "explain/": {"schema": _CRD, "target": "Widget.size"},
     "check/": {"text": _CRD},
     "dry-run/": {"text": _WIDGET, "schema": _CRD},
     "merge/": {"base": _WIDGET, "patch": {"size": 2}, "engine": ["merge-patch"], "schema": _CRD},

@@ -90,7 +90,7 @@ KIND = record(
     markers={"type": "object", "additionalProperties": COUNT},
     **_STATUS,
 )
-_FIELD = record(
+FIELD = record(
     _IDENTITY,
     path=TEXT,
     type=TEXT,
@@ -102,15 +102,16 @@ _FIELD = record(
     served=FLAG,
 )
 _VERDICT_DETAILS = record(keys=many(TEXT), within=nullable(TEXT), why=TEXT)
-_FIELD = perhaps(
-    _FIELD,
+FIELD = perhaps(
+    FIELD,
     merge=record(**dict.fromkeys(TOOLS, TEXT | {"enum": ["merge", "replace", "unsupported"]})),
     merge_details=record(disagree=FLAG, **dict.fromkeys(TOOLS, _VERDICT_DETAILS)),
 )
-FIELD = record(_FIELD, source=TEXT, release=TEXT)
-DECLARATION = record(definition=TEXT, property=TEXT, markers=OBJECT, source=TEXT, release=TEXT)
+STORED_FIELD = record(FIELD, source=TEXT, release=TEXT)
+DECLARATION = record(definition=TEXT, property=TEXT, markers=OBJECT)
+STORED_DECLARATION = record(DECLARATION, source=TEXT, release=TEXT)
 FACETS: Shape = {"type": "object", "additionalProperties": many(record(value=TEXT, count=COUNT))}
-_DESCRIBED = record(_FIELD, name=TEXT, description=TEXT)
+_DESCRIBED = record(FIELD, name=TEXT, description=TEXT)
 EXPLANATION = record(
     _DESCRIBED,
     source=nullable(TEXT),

@@ -9,12 +9,15 @@ from rest_framework.response import Response
 
 from explorer.api import replies
 from explorer.api.base import APIView, paged
-from explorer.catalog.comparing import field_history
 from explorer.catalog.kind_search import search_kinds
-from explorer.catalog.kinds import explain_stored, kind_json, kinds_in
-from explorer.catalog.search import FieldSearch, stored_declarations
-from explorer.parameters.search import ExplainParameters, FieldParameters, KindParameters
-from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
+from explorer.catalog.kinds import kind_json, kinds_in
+from explorer.catalog.lookup import CATALOG
+from explorer.parameters.search import CatalogExplainParameters, CatalogFieldParameters, ExplainParameters, FieldParameters, KindParameters
+from explorer.services.catalog import Row
+from explorer.services.explain import explain
+from explorer.services.fields import FoundFields, fields
+
+_EXPLANATION = {200: replies.EXPLANATION, **replies.REFUSALS}
 
 
 class KindsView(APIView):
@@ -36,10 +39,10 @@ class KindsView(APIView):
 
 class FieldsView(APIView):
     @extend_schema(
-        parameters=[FieldParameters, *replies.PAGING],
+        parameters=[CatalogFieldParameters, *replies.PAGING],
         responses={
             200: replies.page_of(
-                {"anyOf": [replies.FIELD, replies.DECLARATION]},
+                {"anyOf": [replies.STORED_FIELD, replies.STORED_DECLARATION]},
                 facets=replies.FACETS,
                 findings=replies.FINDINGS,
             ),
@@ -48,35 +51,46 @@ class FieldsView(APIView):
     )
     def get(self, request: Request) -> HttpResponseBase:
         """Fields and their markers. Every parameter that is given must hold."""
-        parameters = FieldParameters.of(request.query_params)
-        given, query, references = (
-            parameters.validated_data,
-            parameters.query,
-            parameters.references,
-        )
-        search = FieldSearch(query, references, auxiliary=given["auxiliary"])
-        rows = stored_declarations(query, references) if given["declared"] else search
-        if given["download"]:
-            return _download(rows, given["download"], given["declared"])
-        # A look-up of one field has a row a version, and is not worth a query to count them.
-        response = paged(request, list(rows) if query.kind and query.path else rows)
-        if given["facets"] and not given["declared"]:
-            response.data["facets"] = search.facets()
-        if not response.data["count"]:
-            findings = search.unknown_names() if given["declared"] else search.why_empty()
-            response.data["findings"] = [finding.to_json() for finding in findings]
-        return response
+        return _fields_reply(request, CatalogFieldParameters.of(request.query_params))
+
+    @extend_schema(
+        request=FieldParameters,
+        parameters=replies.PAGING,
+        responses={
+            200: replies.page_of(
+                {"anyOf": [replies.FIELD, replies.DECLARATION]}, findings=replies.FINDINGS
+            ),
+            **replies.REFUSALS,
+        },
+    )
+    def post(self, request: Request) -> HttpResponseBase:
+        """The same, in files of schemas that are not imported, and then in any source named."""
+        return _fields_reply(request, FieldParameters.of(request.data))
 
 
-def _download(rows: Iterable[dict[str, Any]], extension: str, declared: bool) -> HttpResponseBase:
+def _fields_reply(request: Request, parameters: FieldParameters) -> HttpResponseBase:
+    found, given = fields(parameters.request(), CATALOG), parameters.validated_data
+    if given["download"]:
+        return _download(found, given["download"])
+    response = paged(request, found)
+    if given.get("facets") and found.search is not None and not found.are_declarations:
+        response.data["facets"] = found.search.facets()
+    if found.findings or not found:
+        response.data["findings"] = [finding.to_json() for finding in found.findings]
+    return response
+
+
+def _download(found: FoundFields, extension: str) -> HttpResponseBase:
     headers = {"Content-Disposition": f'attachment; filename="fields.{extension}"'}
+    if any(each.code.gap or each.severity == "error" for each in found.findings):
+        # A file has no place for findings.
+        headers["CRD-Explorer-Warning"] = "The schemas have findings. Ask without `download`."
     if extension == "json":
-        return StreamingHttpResponse(_json_parts(rows), "application/json", headers=headers)
-    lines = csv_lines(rows, DECLARATION_COLUMNS if declared else FIELD_COLUMNS)
-    return StreamingHttpResponse(lines, "text/csv; charset=utf-8", headers=headers)
+        return StreamingHttpResponse(_json_parts(found), "application/json", headers=headers)
+    return StreamingHttpResponse(found.csv_lines(), "text/csv; charset=utf-8", headers=headers)
 
 
-def _json_parts(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+def _json_parts(rows: Iterable[Row]) -> Iterator[bytes]:
     yield b'{"results": ['
     for index, row in enumerate(rows):
         yield (b",\n" if index else b"\n") + orjson.dumps(row)
@@ -84,12 +98,13 @@ def _json_parts(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
 
 
 class ExplainView(APIView):
-    @extend_schema(
-        parameters=[ExplainParameters], responses={200: replies.EXPLANATION, **replies.REFUSALS}
-    )
+    @extend_schema(parameters=[CatalogExplainParameters], responses=_EXPLANATION)
     def get(self, request: Request) -> Response:
         """One field, with its description, constraints, children and history."""
-        parameters = ExplainParameters.of(request.query_params)
-        given = parameters.validated_data
-        field = explain_stored(given["target"], parameters.references, given["api_version"])
-        return Response(field | {"history": field_history(field)})
+        asked = CatalogExplainParameters.of(request.query_params).request()
+        return Response(explain(asked, CATALOG).to_json())
+
+    @extend_schema(request=ExplainParameters, responses=_EXPLANATION)
+    def post(self, request: Request) -> Response:
+        """The same, from files of schemas that are not imported, or else from any source named."""
+        return Response(explain(ExplainParameters.of(request.data).request(), CATALOG).to_json())

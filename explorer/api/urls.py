@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from explorer.api import admission, comparing, exports, merging, preview, search, sources
+from explorer.api import comparing, exports, jobs, search, sources
 
 urlpatterns = [
     path("v1/sources/", sources.SourcesView.as_view()),
@@ -10,11 +10,11 @@ urlpatterns = [
     path("v1/kinds/", search.KindsView.as_view()),
     path("v1/fields/", search.FieldsView.as_view(), name="api-fields"),
     path("v1/explain/", search.ExplainView.as_view(), name="api-explain"),
-    path("v1/preview/", preview.PreviewView.as_view()),
-    path("v1/preview/fix/", preview.FixView.as_view(), name="api-fix"),
-    path("v1/check/", admission.CheckView.as_view()),
-    path("v1/dry-run/", admission.DryRunView.as_view()),
-    path("v1/merge/", merging.MergeView.as_view()),
+    path("v1/preview/", jobs.PreviewView.as_view()),
+    path("v1/preview/fix/", jobs.FixView.as_view(), name="api-fix"),
+    path("v1/check/", jobs.CheckView.as_view()),
+    path("v1/dry-run/", jobs.DryRunView.as_view()),
+    path("v1/merge/", jobs.MergeView.as_view()),
     path("v1/diff/", comparing.DiffView.as_view()),
     path("v1/exports/patch-table/", exports.PatchTableView.as_view(), name="api-patch-table"),
     path("v1/exports/kustomize/", exports.KustomizeView.as_view()),

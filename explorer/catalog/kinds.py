@@ -135,20 +135,20 @@ def _kind_values(row: Any) -> dict[str, Any]:
     }
 
 
-class _Stored:
+class NamedKinds:
     """Kinds for `explain` to choose among. A source's current release comes before its others."""
 
     def __init__(self, references: Sequence[str]) -> None:
         self._searched = releases_in(references)
         self._rows = cache(lambda alias: list(with_digest(_named(self._searched, alias))))
-        self.releases: dict[Kind, models.Release] = {}
+        self._releases: dict[Kind, models.Release] = {}
 
     def named(self, alias: str) -> Iterator[Kind]:
         rows = sorted(
             self._rows(alias), key=lambda row: (not row.release.current, row.sort_key, -row.id)
         )
         for row in rows:
-            self.releases[kind := engine_kind(row)] = row.release
+            self._releases[kind := engine_kind(row)] = row.release
             yield kind
 
     def groups_of(self, alias: str) -> set[str]:
@@ -157,12 +157,6 @@ class _Stored:
     def all_names(self) -> Iterable[str]:
         return kinds_of(self._searched).values_list("name", flat=True).distinct()
 
-
-def explain_stored(target: str, references: Sequence[str], api_version: str) -> dict[str, Any]:
-    stored = _Stored(references)
-    found = find_target(target, api_version, stored)
-    release = stored.releases.get(found.field.kind)
-    return found.to_json() | {
-        "source": release and str(release.source),
-        "release": release and release.name,
-    }
+    def release_of(self, kind: Kind) -> tuple[str, str] | None:
+        release = self._releases.get(kind)
+        return (str(release.source), release.name) if release else None

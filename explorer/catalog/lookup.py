@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from django.db.models import Q
 
-from explorer.catalog.kinds import as_engine_kinds, kinds_in, kinds_of, releases_in, with_digest
-from explorer.services.catalog import Catalog
+from explorer.catalog.kinds import NamedKinds, as_engine_kinds, kinds_in, kinds_of, releases_in, with_digest
+from explorer.services.catalog import Catalog, Row, StoredFields, StoredKinds
 from schemas.apiserver.origins import StoredKind
 from schemas.dry_run.kinds import KindsFor
 from schemas.model import Kind
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from schemas.check.verdict import Checked
     from schemas.diff import Side
     from schemas.exports.sources import Source
+    from schemas.index.query import FieldQuery
 
 
 class StoredCatalog(Catalog):
@@ -33,6 +34,26 @@ class StoredCatalog(Catalog):
 
         rows = stored_crds(kinds_in(references, kind, api_version))
         return check_stored(rows[part], strict, rows[: part.start or 0])
+
+    def search_fields(
+        self, query: FieldQuery, references: Sequence[str], auxiliary: bool
+    ) -> StoredFields:
+        from explorer.catalog.search import FieldSearch
+
+        return FieldSearch(query, references, auxiliary=auxiliary)
+
+    def declarations(self, query: FieldQuery, references: Sequence[str]) -> list[Row]:
+        from explorer.catalog.search import stored_declarations
+
+        return stored_declarations(query, references)
+
+    def named_kinds(self, references: Sequence[str]) -> StoredKinds:
+        return NamedKinds(references)
+
+    def history(self, field: Row) -> list[Row]:
+        from explorer.catalog.comparing import field_history
+
+        return field_history(field)
 
     def side(self, reference: str) -> Side:
         from explorer.catalog.comparing import stored_side

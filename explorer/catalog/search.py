@@ -1,7 +1,7 @@
 """Searches stored releases for fields, with the results and order of `find_fields`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import nlargest
 from typing import Any, NamedTuple
@@ -60,6 +60,9 @@ class FieldSearch:
     def count(self) -> int:
         return sum(len(each.matches.rows) for each in self._found)
 
+    def __len__(self) -> int:
+        return self.count()
+
     def __getitem__(self, part: slice) -> list[dict[str, Any]]:
         start, stop, _ = part.indices(self.count())
         owners, rows = self._first(stop)
@@ -107,16 +110,19 @@ class FieldSearch:
         """How many fields another query finds in the same releases."""
         return sum(len(Matches(part, query, self._auxiliary).rows) for _, part in self._parts)
 
-    def unknown_names(self) -> list[Finding]:
-        kinds = (kind for _, part in self._parts for kind in part.kinds if self.query.kind)
-        return self.query.why_empty((kind.name, kind.aliases) for kind in kinds)
+    def kind_aliases(self) -> Iterator[tuple[str, Collection[str]]]:
+        parts = self._parts if self.query.kind else ()
+        return ((kind.name, kind.aliases) for _, part in parts for kind in part.kinds)
 
     def respelt(self) -> Suggestion | None:
         return respelt(self.query, self.count_of, self._names())
 
+    def suggestions(self) -> list[Suggestion]:
+        return suggestions(self.query, self.count_of, self._names())
+
     def why_empty(self) -> list[Finding]:
-        close = suggestions(self.query, self.count_of, self._names())
-        return self.unknown_names() + [each.finding() for each in close]
+        close = [each.finding() for each in self.suggestions()]
+        return self.query.why_empty(self.kind_aliases()) + close
 
     def _names(self) -> Iterator[str]:
         for _, part in self._parts:

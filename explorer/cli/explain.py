@@ -15,41 +15,29 @@ from explorer.cli.output import (
     print_table,
     safe,
 )
+from explorer.cli.jobs import job_command, lazy_catalog
+from explorer.services import explain as service
+from explorer.services.explain import ExplainRequest
+from schemas.json_types import mapping, sequence
 from explorer.startup import open_catalog
 from schemas.index.prose import reflowed
 from schemas.index.target import InMemory, find_target
 from schemas.index.verdicts import labels
 from schemas.markers import value_text
-from schemas.model import api_version, mapping, sequence
+from schemas.model import api_version
 
 
-@click.command()
+@job_command(ExplainRequest)
 @click.argument("target", metavar="KIND[.path]")
-@schemas_options
-@click.option(
-    "--api-version", default="", metavar="[GROUP/]VERSION", help="Default: kubectl's choice."
-)
 @fail_on_option
 @json_option
-def explain(
-    target: str, paths: tuple[str, ...], sources: tuple[str, ...], api_version: str, as_json: bool
-) -> int:
+def explain(request: ExplainRequest, as_json: bool) -> int:
     """Describe a kind or one of its fields.
 
     A kind may go by its plural or short name, as in `explain deploy.spec.template`.
     """
-    if paths:
-        loaded = schemas_from_files(paths, sources)
-        result = find_target(target, api_version, InMemory(loaded.kinds)).to_json()
-        result["history"] = []
-        result["findings"] += [finding.to_json() for finding in loaded.findings]
-    else:
-        with open_catalog():
-            from explorer.catalog.comparing import field_history
-            from explorer.catalog.kinds import explain_stored
-
-            result = explain_stored(target, sources, api_version)
-            result["history"] = field_history(result)
+    with lazy_catalog() as catalog:
+        result = service.explain(request, catalog).to_json()
     if as_json:
         print_json(result)
     else:
@@ -86,7 +74,7 @@ def _facts(field: dict[str, Any]) -> Iterator[tuple[str, str]]:
     states.append(None if field["served"] else "not served")
     kind = [api_version(field["group"], field["version"]), *states]
     yield "KIND", "  ".join(filter(None, [field["kind"], *kind]))
-    if field.get("source"):
+    if field["source"]:
         yield "SOURCE", f"{field['source']}@{field['release']}"
     yield "FIELD", f"{field['path']}  {_type_text(field)}"
     for each in (field, *field["elements"]):

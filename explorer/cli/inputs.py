@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from explorer.cli.output import STDIN_NAME as STDIN_NAME
 from explorer.startup import open_catalog
 from schemas.findings import Finding
 from schemas.kustomization import kustomized, on_disk
 from schemas.loaders import InputFile, Loaded, files_at, load
 
-if TYPE_CHECKING:
-    from schemas.dry_run.lookup import Schemas
 
 STDIN = "-"
-STDIN_NAME = "<stdin>"
 
 
 def input_files(paths: Sequence[str]) -> list[InputFile]:
@@ -76,18 +74,3 @@ def _loaded(paths: Sequence[str], expands: bool = True) -> Loaded:
     files, findings = patched_files(paths)
     loaded = load(files, expands)
     return Loaded(loaded.kinds, findings + loaded.findings)
-
-
-@contextmanager
-def kinds_to_look_up(paths: Sequence[str], sources: Sequence[str]) -> Iterator["Schemas"]:
-    """How to find a manifest's kind in SCHEMAS. Files come before sources."""
-    from schemas.dry_run.lookup import Schemas
-
-    loaded = _loaded(paths) if paths else Loaded()
-    if not sources:
-        yield Schemas(loaded)
-        return
-    with open_catalog():
-        from explorer.catalog.lookup import stored_kinds_for
-
-        yield Schemas(loaded, stored_kinds_for(sources))

@@ -1,6 +1,6 @@
 """Makes a command of a job: its options come from its request, and its catalog opens on demand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import cast
@@ -15,17 +15,18 @@ from schemas.kustomization import on_disk
 
 
 def job_command(
-    request_type: type[Request], name: str | None = None
+    request_type: type[Request], name: str | None = None, without: Collection[str] = ()
 ) -> Callable[[Callable[..., int]], click.Command]:
     """As `click.command`, for a function whose first argument is the request.
 
     Each of the request's options that the function does not declare itself, as an argument or an
-    option of the same name, is added. The paths given for a field of type `Files` become files.
+    option of the same name, is added, but for those in `without`. The paths given for a field of
+    type `Files` become files.
     """
 
     def decorate(function: Callable[..., int]) -> click.Command:
         command = click.command(name)(function)
-        own, options = {each.name for each in command.params}, request_type.options()
+        own, options = {*without, *(each.name for each in command.params)}, request_type.options()
         command.params[:0] = [_option(each) for each in options if each.name not in own]
 
         def call(**given: object) -> int:
@@ -33,7 +34,7 @@ def job_command(
             values = {key: given.pop(key) for key in request_type.field_names() if key in given}
             given.pop("beside", None)
             for each in options:
-                if each.type is Files and (paths := values.pop(each.name)):
+                if each.type is Files and (paths := values.pop(each.name, None)):
                     paths = [paths] if isinstance(paths, str) else paths
                     values[each.name] = input_files(cast(Texts, paths))
             return function(request_type(**values), **given)

@@ -6,6 +6,9 @@ from typing import Any
 import click
 
 from explorer.cli.inputs import input_files, kinds_to_look_up, schemas_options
+from explorer.cli.jobs import job_command, lazy_catalog
+from explorer.services import merge as service
+from explorer.services.merge import MergeRequest
 from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
 from schemas.documents import write_yaml_documents
@@ -18,70 +21,30 @@ from schemas.merge.results import Result
 _STEP = re.compile(r"(.+?)(?::(force|update))?=(.+)")
 
 
-@click.command()
-@click.argument("files", nargs=-1, metavar="BASE PATCH")
-@schemas_options
-@click.option(
-    "--engine",
-    "engines",
-    multiple=True,
-    type=click.Choice(ENGINES),
-    help="Repeatable. Default: each that suits the files, one after another.",
-)
-@click.option("--openapi", metavar="FILE", help="A kustomization's `openapi:` file, for kustomize.")
-@click.option(
-    "--merge-key",
-    "merge_keys",
-    multiple=True,
-    metavar="KIND:PATH[=KEY[,KEY]]",
-    help="For kustomize-export: a list's key, or none to unite its scalars. Repeatable.",
-)
-@click.option(
-    "--last-applied",
-    metavar="FILE",
-    help="For client-apply, whose BASE is the live object. Default: its annotation.",
-)
-@click.option(
-    "--object", "wanted", default="", metavar="KIND[/NAME]", help="Merge only this object."
-)
+@job_command(MergeRequest)
+@click.argument("base", required=False, metavar="BASE")
+@click.argument("patch", required=False, metavar="PATCH")
 @click.option(
     "--step",
     "steps",
     multiple=True,
+    callback=lambda _context, _option, written: list(map(_step, written)),
     metavar="MANAGER[:force|:update]=FILE",
     help="In place of BASE and PATCH: one server-side apply of a sequence. Repeatable.",
 )
 @report_options
-def merge(
-    files: tuple[str, ...],
-    paths: tuple[str, ...],
-    sources: tuple[str, ...],
-    engines: tuple[str, ...],
-    openapi: str | None,
-    merge_keys: tuple[str, ...],
-    last_applied: str | None,
-    wanted: str,
-    steps: tuple[str, ...],
-    form: str | None,
-    as_json: bool,
-) -> int:
+def merge(request: MergeRequest, form: str | None, as_json: bool) -> int:
     """Merge a patch into an object as each tool would, and say what is lost."""
-    if steps and (
-        files or openapi or merge_keys or last_applied or wanted or set(engines) - {"apply"}
-    ):
-        raise click.UsageError("--step is for server-side apply, in place of BASE and PATCH.")
-    if not steps and len(files) != 2:
-        raise click.UsageError("Give BASE and PATCH, or --step.")
-    with kinds_to_look_up(paths, sources) as schemas:
-        if steps:
-            run = Steps([_step(each) for each in steps], schemas)
-            return report(run.to_json(), form, as_json, lambda: _print_steps(run))
-        base, patch, last, schema = (
-            [] if each is None else input_files([each]) for each in (*files, last_applied, openapi)
-        )
-        merged = Merge(Request(base, patch, engines, last, schema, merge_keys, wanted), schemas)
-    merged.require_good_keys()
-    return report(merged.to_json(), form, as_json, lambda: _print_merges(merged))
+    with lazy_catalog() as catalog:
+        result = service.merge(request, catalog)
+
+    def for_people() -> None:
+        if isinstance(result, Steps):
+            _print_steps(result)
+        else:
+            _print_merges(result)
+
+    return report(result.to_json(), form, as_json, for_people)
 
 
 def _step(written: str) -> StepRequest:
@@ -89,8 +52,8 @@ def _step(written: str) -> StepRequest:
     if not found:
         raise click.UsageError(f"A step is MANAGER=FILE, which {written} is not.")
     manager, mode, file = found.groups()
-    operation: Any = "update" if mode == "update" else "apply"
-    return StepRequest(manager, input_files([file]), mode == "force", operation)
+    files = input_files([file])
+    return StepRequest(manager, files, mode == "force", "update" if mode == "update" else "apply")
 
 
 def _print_merges(merged: Merge) -> None:

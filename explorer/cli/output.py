@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
+from explorer.services.failing import FAIL_ON
 from schemas.coverage import coverage_in_words
 from schemas.documents.text import inert_json, spelt_out
 from schemas.markers import value_text
@@ -20,13 +21,16 @@ if TYPE_CHECKING:
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 fail_on_option = click.option(
     "--fail-on",
-    type=click.Choice(("error", "warning")),
+    type=click.Choice(FAIL_ON),
     default="error",
     show_default=True,
     expose_value=False,
     callback=lambda context, _option, severity: context.meta.update(fail_on=severity),
     help="The least severity that gives exit status 1.",
 )
+
+# What findings call standard input.
+STDIN_NAME = "<stdin>"
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
 _SKIPS_SHOWN = 3
@@ -85,9 +89,14 @@ def _finding_line(finding: Mapping[str, Any]) -> str:
     return ": ".join(filter(None, (safe_line(place), severity, message)))
 
 
+def fail_on() -> str:
+    """The running command's `--fail-on`."""
+    return str(click.get_current_context().meta.get("fail_on", "error"))
+
+
 def exit_status(findings: Iterable[Mapping[str, Any]]) -> int:
     """1 if a finding is as severe as `--fail-on` says."""
-    failing = ("error", click.get_current_context().meta.get("fail_on"))
+    failing = ("error", fail_on())
     return int(any(finding["severity"] in failing for finding in findings))
 
 

@@ -10,12 +10,15 @@ import click
 
 from explorer.cli.output import (
     exit_status,
+    STDIN_NAME,
+    fail_on,
     fail_on_option,
     json_option,
     print_coverage,
     print_json,
     safe,
 )
+from explorer.services.failing import failing_on
 from schemas.reports import FORMATS, findings_in, github_annotations, sarif_log
 
 
@@ -29,17 +32,17 @@ def report(
     result: dict[str, Any], form: str | None, as_json: bool, for_people: Callable[[], None]
 ) -> int:
     """Prints a result in the form asked for, and returns the exit status."""
-    findings = findings_in(result)
+    result = failing_on(fail_on(), result)
     if as_json and form:
         raise click.UsageError("Give --json or --format, not both.")
     if as_json:
         print_json(result)
     elif form in FORMATS:
-        print_for_ci(findings, form)
+        print_for_ci(findings_in(result), form)
     else:
         for_people()
         print_coverage(result)
-    return exit_status(findings) or int(not result["passed"])
+    return int(not result["passed"])
 
 
 def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
@@ -53,7 +56,7 @@ def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
 
 def _from_repository_root(file: str) -> str:
     """The path by which GitHub knows a file, from wherever the command was run."""
-    if file == "<stdin>":
+    if file == STDIN_NAME:
         return file
     here = Path.cwd()
     root = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)

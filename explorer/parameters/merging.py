@@ -1,11 +1,15 @@
+"""The parameters of a merge."""
+
 from typing import Any
 
 import orjson
 from rest_framework import serializers
 
-from explorer.parameters.admission import AS_FILES, WithSchemas
+from explorer.parameters.objects import ObjectsParameters
+from explorer.services.merge import MergeRequest
 from explorer.parameters.base import flag, repeated, report_format, words
 from explorer.parameters.files import Files
+from explorer.services.options import bad_argument
 from schemas import limits
 from schemas.loaders import InputFile
 from schemas.merge.engines import ENGINES, Merge, Request
@@ -50,56 +54,22 @@ class _Step(serializers.Serializer[Any]):
     operation = serializers.ChoiceField(["apply", "update"], default="apply")
 
 
-class MergeParameters(WithSchemas):
-    api_version = None  # type: ignore[assignment]
-    base = _Patch(default=list, help_text=f"The object. {AS_FILES}")
-    patch = _Patch(default=list, help_text=f"The patch. {AS_FILES}")
-    engine = repeated("Default: each that suits the input.", list(ENGINES))
-    last_applied = _Patch(
-        default=list, help_text="For client-apply, whose base is the live object."
-    )
-    openapi = _OpenApi(default=list, help_text="A kustomization's `openapi:` file, for kustomize.")
-    merge_key = merge_keys()
-    object = words("KIND[/NAME]: the one object to merge. Default: each that has a patch.")
+class MergeParameters(ObjectsParameters[MergeRequest]):
+    request_type = MergeRequest
+    files_fields = {"base": _Patch, "patch": _Patch, "last_applied": _Patch, "openapi": _OpenApi}
     steps = serializers.ListField(
         child=_Step(label="Step"),
         default=list,
         max_length=limits.APPLY_STEPS,
         help_text="In place of base and patch: a sequence of server-side applies.",
     )
-    format = report_format()
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if bool(attrs["steps"]) == bool(attrs["base"] or attrs["patch"]):
-            message = "Give base and patch, or else steps."
-            raise self.refusal(
-                message, "Paste an object into base.yaml, and a patch into patch.yaml."
-            )
-        of_patch = ("last_applied", "openapi", "merge_key", "object")
-        if attrs["steps"] and (
-            any(map(attrs.get, of_patch)) or set(attrs["engine"]) - {"", "apply"}
-        ):
-            raise serializers.ValidationError(
-                "steps are for server-side apply, with no other input."
-            )
-        return super().validate(attrs)
-
-    def merge(self, always_catalog: bool = False) -> Merge:
-        given = self.validated_data
-        request = Request(
-            given["base"],
-            given["patch"],
-            list(filter(None, given["engine"])),
-            given["last_applied"],
-            given["openapi"],
-            list(filter(None, given["merge_key"])),
-            given["object"],
-        )
-        return Merge(request, self.kinds_for(always_catalog))
-
-    def apply_steps(self, always_catalog: bool = False) -> Steps:
-        requests = [
+    def values(self) -> dict[str, Any]:
+        values = super().values()
+        if self.context.get("is_page") and not any(map(values.get, ("base", "patch", "steps"))):
+            raise bad_argument("Paste an object into base.yaml, and a patch into patch.yaml.")
+        steps = [
             StepRequest(each["manager"], each["object"], each["force"], each["operation"])
-            for each in self.validated_data["steps"]
+            for each in values["steps"]
         ]
-        return Steps(requests, self.kinds_for(always_catalog))
+        return values | {"steps": steps}

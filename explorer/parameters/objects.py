@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from explorer.parameters.base import report_format
 from explorer.parameters.files import Files
-from explorer.parameters.jobs import JobParameters
+from explorer.parameters.jobs import JobParameters, ReportParameters
 from explorer.services.check import CheckRequest
 from explorer.services.dry_run import DryRunRequest
 from explorer.services.objects import ObjectsRequest
@@ -16,23 +16,17 @@ R = TypeVar("R", bound=ObjectsRequest)
 _TEXT = Files(default=list, help_text="YAML or JSON, in place of files.")
 
 
-class CheckParameters(JobParameters[CheckRequest]):
+class CheckParameters(JobParameters[CheckRequest], ReportParameters):
     request_type = CheckRequest
     text = _TEXT
-    format = report_format()
-
-    def values(self) -> dict[str, Any]:
-        values = super().values()
-        return values | {"files": [*values["files"], *self.validated_data["text"]]}
 
 
-class ObjectsParameters(JobParameters[R]):
+class ObjectsParameters(JobParameters[R], ReportParameters):
     all_sources = serializers.BooleanField(
         default=None,
         allow_null=True,
         help_text="With no source, look in every source. Default: unless schema is given.",
     )
-    format = report_format()
 
     def values(self) -> dict[str, Any]:
         values = super().values()
@@ -44,7 +38,3 @@ class ObjectsParameters(JobParameters[R]):
 class DryRunParameters(ObjectsParameters[DryRunRequest]):
     request_type = DryRunRequest
     text = _TEXT
-
-    def values(self) -> dict[str, Any]:
-        values = super().values()
-        return values | {"files": [*values["files"], *self.validated_data["text"]]}

@@ -1,75 +1,68 @@
+"""The parameters of the searches for kinds and fields, and of `explain`."""
+
 from typing import Any
 
 from rest_framework import serializers
 
 from explorer.parameters.base import Parameters, flag, repeated, words
+from explorer.parameters.jobs import JobParameters, references, release_parameter
+from explorer.services.explain import ExplainRequest
+from explorer.services.fields import API_VERSION, AUXILIARY, KIND, FieldsRequest
 from schemas.index.query import FieldQuery, MarkerFilter
 from schemas.index.verdicts import TERMS
+from explorer.services.options import bad_argument
+
+_MOST_WORDS = 20
 
 
 class InCatalog(Parameters):
     # DRF's metaclass collects declared fields, so this does not hide its own `source`.
     source = repeated("NAME or NAME@RELEASE. Default: the whole catalog.")  # type: ignore[assignment]
-    release = words("The release of each source that is given without one.")
-    api_version = words("GROUP/VERSION, or a version alone.")
+    release = release_parameter()
+    api_version = words(API_VERSION.help)
 
     @property
     def references(self) -> list[str]:
-        release = self.validated_data["release"]
-        return [
-            f"{name}@{release}" if release and "@" not in name else name
-            for name in filter(None, self.validated_data["source"])
-        ]
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs["release"] and not any(attrs["source"]):
-            raise serializers.ValidationError("release goes with source.")
-        if len(attrs.get("search", "").split()) > 20:
-            raise serializers.ValidationError("A search has at most 20 words.")
-        return attrs
+        return references(self.validated_data["source"], self.validated_data["release"])
 
 
-class ExplainParameters(InCatalog):
-    target = serializers.CharField(max_length=2000, help_text="KIND[.path]")
+class _Search(Parameters):
+    def validate_search(self, search: str) -> str:
+        if len(search.split()) > _MOST_WORDS:
+            raise bad_argument(f"A search has at most {_MOST_WORDS} words.")
+        return search
 
 
-class KindParameters(InCatalog):
-    kind = words("A kind, or its plural or short name.")
+class _WithoutFiles(Parameters):
+    # A GET is answered at once, in the server's own process, so it may not bring schemas to read.
+    def get_fields(self) -> dict[str, Any]:
+        return {name: field for name, field in super().get_fields().items() if name != "schema"}
+
+
+class KindParameters(InCatalog, _Search):
+    kind = words(KIND.help)
     group = words("An API group.")
     search = words(
         "Words in a kind's names, apiVersion or description. The best match comes first."
     )
-    auxiliary = flag("Include List kinds and envelopes such as DeleteOptions.", default=True)
+    auxiliary = flag(AUXILIARY.help, default=True)
 
 
-class FieldParameters(InCatalog):
-    kind = words("A kind, or its plural or short name.")
-    marker = repeated("M or M=V: a marker that the field carries.")
-    implied = repeated("M or M=V: a marker that the field inherits or has by default.")
-    merge = repeated("A tool's verdict on a list or map, or that the tools disagree.", TERMS)
-    key = words("A merge key or list-map key.")
-    type = words("Such as array, object or int-or-string.")
-    path = words("An exact path, such as spec.containers[].ports.")
-    search = words(
-        "Words in a kind, apiVersion, path or description. The best match comes first.",
-        label="The search",
-    )
-    auxiliary = flag("Include List kinds and envelopes such as DeleteOptions.", default=True)
-    declared = flag("A row for each declaration, not for each path.")
-    facets = flag("Add counts by marker, verdict, key, type, source and kind.")
+class ExplainParameters(JobParameters[ExplainRequest]):
+    request_type = ExplainRequest
+    target = serializers.CharField(max_length=2000, help_text="KIND[.path]")
+
+
+class CatalogExplainParameters(_WithoutFiles, ExplainParameters):
+    pass
+
+
+class FieldParameters(JobParameters[FieldsRequest], _Search):
+    request_type = FieldsRequest
     download = serializers.ChoiceField(
         ["csv", "json"], default="", allow_blank=True, help_text="Every match as a file, not paged."
     )
 
-    @property
-    def query(self) -> FieldQuery:
-        given = self.validated_data
-        return FieldQuery(
-            markers=tuple(map(MarkerFilter.parse, filter(None, given["marker"]))),
-            implied=tuple(map(MarkerFilter.parse, filter(None, given["implied"]))),
-            merge=tuple(filter(None, given["merge"])),
-            **{
-                name: given[name]
-                for name in ("kind", "api_version", "key", "type", "path", "search")
-            },
-        )
+
+class CatalogFieldParameters(_WithoutFiles, FieldParameters):
+    facets = flag("Add counts by marker, verdict, key, type, source and kind.")

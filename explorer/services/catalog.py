@@ -2,14 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from schemas.check.verdict import Checked
     from schemas.diff import Side
     from schemas.dry_run.kinds import KindsFor
     from schemas.exports.sources import Source
+    from schemas.index.query import FieldQuery
+    from schemas.index.suggestions import Suggestion
+    from schemas.model import Kind
+
+# The JSON of a field, of a declaration or of an event in a field's history.
+Row = dict[str, Any]
+
+
+class Rows(Protocol):
+    """Rows that can be counted and sliced without reading them all."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Row]: ...
+
+    def __getitem__(self, part: slice, /) -> list[Row]: ...
+
+
+class StoredFields(Rows, Protocol):
+    """The fields in the catalog that match a query."""
+
+    def kind_aliases(self) -> Iterable[tuple[str, Collection[str]]]:
+        """The name and the aliases of each kind that was searched, if the query names a kind."""
+
+    def suggestions(self) -> list[Suggestion]:
+        """Queries that are close to this one and would find something."""
+
+    def facets(self) -> dict[str, list[Row]]:
+        """For each option, the values that would narrow the search, and to how many fields."""
+
+
+class StoredKinds(Protocol):
+    """Kinds in the catalog, as a `schemas.index.target.Kinds`."""
+
+    def named(self, alias: str) -> Iterable[Kind]: ...
+
+    def groups_of(self, alias: str) -> set[str]: ...
+
+    def all_names(self) -> Iterable[str]: ...
+
+    def release_of(self, kind: Kind) -> tuple[str, str] | None:
+        """The names of the source and the release of a kind that `named` gave."""
 
 
 class Catalog(Protocol):
@@ -25,6 +67,20 @@ class Catalog(Protocol):
         self, references: Sequence[str], kind: str, api_version: str, strict: bool, part: slice
     ) -> Checked:
         """The API server's verdict on a part of the stored CRDs that match."""
+
+    def search_fields(
+        self, query: FieldQuery, references: Sequence[str], auxiliary: bool
+    ) -> StoredFields:
+        """The fields that match in some releases, or in every one."""
+
+    def declarations(self, query: FieldQuery, references: Sequence[str]) -> list[Row]:
+        """The declarations that match in some releases, or in every one."""
+
+    def named_kinds(self, references: Sequence[str]) -> StoredKinds:
+        """The kinds of some releases or of every one, a source's current release first."""
+
+    def history(self, field: Row) -> list[Row]:
+        """How a field changed from each release of its source to the next."""
 
     def side(self, reference: str) -> Side:
         """A release as one side of a comparison."""

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from explorer.catalog.kinds import releases_in
 from explorer.catalog.search import FieldSearch
-from explorer.parameters.search import FieldParameters
+from explorer.parameters.search import CatalogFieldParameters
 from explorer.web.base import page, target
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
@@ -40,21 +40,19 @@ def fields(request: HttpRequest) -> HttpResponse:
     given = request.GET.copy()
     given.setdefault("auxiliary", "false")
     given.pop("page", None)
-    parameters = FieldParameters.of_page(given)
-    auxiliary = parameters.validated_data["auxiliary"]
-    search = FieldSearch(
-        parameters.query, parameters.references, auxiliary=auxiliary, descriptions=True
-    )
-    shown = Paginator(search, _FIELDS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+    asked = CatalogFieldParameters.of_page(given).request()
+    query, auxiliary = asked.query, asked.auxiliary
+    search = FieldSearch(query, asked.source, auxiliary=auxiliary, descriptions=True)
+    shown = Paginator(search, _FIELDS_A_PAGE).get_page(request.GET.get("page"))
     facets, current = search.facets(), request.GET.copy()
-    if parameters.references:
+    if asked.source:
         # Sources add up, so those not chosen stay on offer. They go by their releases' names.
-        facets["source"] = FieldSearch(parameters.query, auxiliary=auxiliary).facets()["source"]
-        current.setlist("source", list(map(str, releases_in(parameters.references))))
+        facets["source"] = FieldSearch(query, auxiliary=auxiliary).facets()["source"]
+        current.setlist("source", list(map(str, releases_in(asked.source))))
         current.pop("release", None)
     is_empty = not shown.paginator.count
     context = {
-        "search": parameters.query.search,
+        "search": query.search,
         "auxiliary": auxiliary,
         "page": shown,
         "parameters": given.urlencode(),
@@ -69,9 +67,9 @@ def fields(request: HttpRequest) -> HttpResponse:
             for name, title in _FACET_TITLES.items()
             if facets.get(name)
         ],
-        "findings": [each.to_json() for each in search.unknown_names()] if is_empty else [],
+        "findings": [each.to_json() for each in query.why_empty(search.kind_aliases())] if is_empty else [],
     }
-    if implied := as_implied(parameters.query, search.count_of):
+    if implied := as_implied(query, search.count_of):
         markers = current.getlist("implied") + current.getlist("marker")
         context["implied"] = implied.found
         context["implied_link"] = _link(current, marker=[], implied=markers)

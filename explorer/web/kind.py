@@ -14,7 +14,7 @@ from explorer.access.schema_keys import schema_url
 from explorer.catalog.comparing import field_history
 from explorer.catalog.kinds import engine_kind, kind_json, with_digest, with_release
 from explorer.catalog.sources import find_release
-from explorer.parameters.search import FieldParameters
+from explorer.parameters.search import CatalogFieldParameters
 from explorer.web.base import page, target
 from explorer.web.tree import ancestor_paths, tree_rows
 from schemas.codes import NOT_FOUND
@@ -24,7 +24,7 @@ from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
 from schemas.index.query import FieldQuery, find_fields
 from schemas.markers import describe
-from schemas.model import mapping, sequence
+from schemas.json_types import mapping, sequence
 
 _MATCHES_SHOWN = 200
 
@@ -53,9 +53,9 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     }
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
-    query = FieldParameters.of_page(
+    query = CatalogFieldParameters.of_page(
         {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
-    ).query
+    ).request().query
     context |= _tree(root, field, query)
     if target(request) == "tree":
         return render(request, "kind/tree.html", context)
@@ -106,13 +106,13 @@ def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:
 
 
 def _panel(field: Field) -> dict[str, Any]:
-    explained = explain(field)
     trail = [each for each in field.ancestors() if each.parent and not each.is_element]
-    return {
-        "field": explained,
-        "trail": trail[::-1],
-        "parts": [_part(each) for each in (explained, *explained["elements"])],
-    }
+    return field_context(explain(field)) | {"trail": trail[::-1]}
+
+
+def field_context(explained: dict[str, Any]) -> dict[str, Any]:
+    """The context of kind/field.html, from a field's explanation."""
+    return {"field": explained, "parts": list(map(_part, (explained, *explained["elements"])))}
 
 
 def _part(described: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.parameters.merging import MergeParameters
-from explorer.web.base import by_severity, page, posted_state, source_choices
+from explorer.catalog.lookup import CATALOG
+from explorer.services import merge as service
+from explorer.services.merge import MergeRequest
+from explorer.web.base import by_severity, labelled_options, page, posted_state, source_choices
 from schemas import paths
 from schemas.apiserver.codes import SCHEMA_UNUSED
 from schemas.apiserver.origins import DEFAULT_ORIGIN, StoredKind, origin_of
@@ -39,7 +42,7 @@ _TONES = ("error", "warning", "good", "muted")
 @require_safe
 @page
 def merge(request: HttpRequest) -> HttpResponse:
-    context = {"examples": _examples("merge/examples.yaml"), "sources": source_choices()}
+    context = {"examples": _examples("merge/examples.yaml"), "sources": source_choices(), "options": labelled_options(MergeRequest)}
     return render(request, "merge/page.html", context)
 
 
@@ -58,23 +61,24 @@ def _examples(template: str) -> Any:
 @page
 def result(request: HttpRequest) -> HttpResponse:
     state = posted_state(request)
-    parameters = MergeParameters.of_page(state)
-    if parameters.validated_data["steps"]:
-        return _steps(request, parameters.apply_steps(always_catalog=True))
-    merged = parameters.merge(always_catalog=True)
+    asked = MergeParameters.of_page(state).request()
+    merged = service.merge(asked, CATALOG, skip_bad_keys=True)
+    if isinstance(merged, Steps):
+        return _steps(request, merged)
     examples = _examples("merge/examples.yaml").values()
     if state.get("schema") in [{"schema.yaml": each.get("schema")} for each in examples]:
         # Who pastes an object over an example's never meant its schema to be used.
         account = merged.account
         account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
-    links = {kind: _linker(kind, parameters) for kind in (None, *merged.account.kinds)}
+    pasted = merged.account.schemas.given.kinds
+    links = {kind: _linker(kind, asked, pasted) for kind in (None, *merged.account.kinds)}
     results = sorted(merged.results, key=lambda each: not each.applies)
     cards = [_card(each, links[each.subject.kind]) for each in results]
     if merged.subjects[1:]:
         for card, each in zip(cards, results, strict=True):
             card["title"] = f"{title_of(each.subject.manifest)}: {card['title']}"
     context = _context(merged.to_json(), merged.account, cards)
-    context["outcome"]["carried"] = _export_state(merged.account.kinds, parameters)
+    context["outcome"]["carried"] = _export_state(merged.account.kinds, asked, pasted)
     return render(request, "merge/result.html", context)
 
 
@@ -103,28 +107,27 @@ def _tone(findings: list[Finding], is_notable: bool) -> str:
     return "error" if has_errors(findings) else "warning" if is_warned or is_notable else "good"
 
 
-def _export_state(kinds: list[Kind], parameters: MergeParameters) -> dict[str, Any]:
+def _export_state(kinds: list[Kind], asked: MergeRequest, pasted: list[Kind]) -> dict[str, Any]:
     """What the Export page needs to make its file from the very schemas that were used here."""
-    given = parameters.validated_data
     sources = list(dict.fromkeys(kind.release for kind in kinds if isinstance(kind, StoredKind)))
-    files = {each.name: decode(each.read(), each.name) for each in given["schema"]}
-    if not any(map(parameters.defines, kinds)):
+    files = {each.name: decode(each.read(), each.name) for each in asked.schema}
+    if not any(kind in pasted for kind in kinds):
         files = {}
     # CRDs in base.yaml.
     others = {
         id(kind.document): kind.document
         for kind in kinds
-        if not (parameters.defines(kind) or origin_of(kind) in (*sources, DEFAULT_ORIGIN))
+        if not (kind in pasted or origin_of(kind) in (*sources, DEFAULT_ORIGIN))
     }
     if others:
         files["crds.yaml"] = write_yaml_documents(others.values())
-    return {"source": sources, "schema": files, "merge_key": given["merge_key"]}
+    return {"source": sources, "schema": files, "merge_key": asked.merge_key}
 
 
-def _linker(kind: Kind | None, parameters: MergeParameters) -> Linker:
+def _linker(kind: Kind | None, asked: MergeRequest, pasted: list[Kind]) -> Linker:
     """Where to see a field: at its line in the pasted schema, or on its page in the catalog."""
-    if kind and parameters.defines(kind):
-        documents = documents_in(parameters.validated_data["schema"], [])
+    if kind and kind in pasted:
+        documents = documents_in(asked.schema, [])
         home = next((each for each in documents if each.line == kind.line), None)
         return lambda field: {"file": kind.file, "line": home and home.line_of(*_pointer(field))}
     if not isinstance(kind, StoredKind):

@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from explorer.parameters.preview import PreviewParameters, SourceFiles
-from explorer.web.base import by_severity, form_data, page, posted_state
+from explorer.parameters.preview import SourceParameters
+from explorer.services import preview as service
+from explorer.web.base import by_severity, form_data, labelled_options, page, posted_state
 from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
@@ -36,6 +37,7 @@ def editor(request: HttpRequest) -> HttpResponse:
     context = {
         "start": {"language": example.language, "files": dict(example.files), "starters": starters},
         "examples": EXAMPLES,
+        "options": labelled_options(service.PreviewRequest),
         "ways": [(way, write_yaml(way.schema)) for way in WAYS],
         "releases": list(VERSIONS),
         "default_release": DEFAULT_RELEASE,
@@ -46,8 +48,8 @@ def editor(request: HttpRequest) -> HttpResponse:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
-    parameters = PreviewParameters.of_page(posted_state(request))
-    preview = parameters.preview()
+    asked = SourceParameters.of_page(posted_state(request)).request()
+    preview = service.preview(asked)
     if "children" in request.POST:
         return _children(request, preview)
     answer = preview.to_json(with_origins=False)
@@ -69,7 +71,7 @@ def result(request: HttpRequest) -> HttpResponse:
         "trees": trees,
         "passed": answer["passed"],
         "coverage": answer["coverage"],
-        "other_language": "Go" if parameters.validated_data["language"] == "python" else "Python",
+        "other_language": "Go" if asked.language == "python" else "Python",
         "outcome": {
             "findings": findings,
             "yaml": preview.to_yaml(),
@@ -109,6 +111,6 @@ def _tree(preview: Preview, parent: Field, opened: Collection[str] = ()) -> dict
 def open_files(request: HttpRequest) -> HttpResponse:
     """Uploads as text for the editor, decoded and unpacked as the API would."""
     try:
-        return JsonResponse({"files": SourceFiles.of_page(form_data(request)).texts})
+        return JsonResponse({"files": SourceParameters.of_page(form_data(request)).request().texts})
     except InputError as refusal:
         return JsonResponse({"findings": [each.to_json() for each in refusal.findings]}, status=400)

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import current_kinds, kind_json
 from explorer.catalog.search import FieldSearch
-from explorer.parameters.search import FieldParameters
+from explorer.parameters.search import CatalogFieldParameters
 from schemas.index.query import FieldQuery
 
 _KINDS_SHOWN = 8
@@ -16,7 +16,7 @@ _FIELDS_SHOWN = 20
 
 def search_results(given: QueryDict) -> dict[str, Any]:
     """The context of catalog/results.html. `kinds=all` lists every kind that matches."""
-    query = FieldQuery(search=FieldParameters.of_page(given).query.search)
+    query = FieldQuery(search=CatalogFieldParameters.of_page(given).request().search)
     if not query.terms:
         return {}
     kinds = search_kinds(current_kinds().filter(auxiliary=False), query.search)

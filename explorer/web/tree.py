@@ -28,7 +28,7 @@ class Row:
     @property
     def default(self) -> str | None:
         # OpenAPI v3 gives every struct and string of a built-in kind an empty default.
-        value = self.field.schema.keywords.get("default")
+        value = self.field.node.keywords.get("default")
         is_noise = self.field.kind.format == "openapi" and not value
         return None if value is None or is_noise else value_text(value) or '""'
 

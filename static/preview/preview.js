@@ -2,13 +2,13 @@
 import { Workspace } from "../editor/editor.js";
 import { byId, live, onRemoveClicked, say, undoable } from "../editor/live.js";
 import { opened } from "../editor/opening.js";
+import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
 import { forgetSave, lineNow, showResult, shownView, showView } from "./results.js";
 
 const SUFFIXES = { go: ".go", python: ".py" };
 const GO_FILE = /\.go$|(^|\/)(go\.mod|go\.work|modules\.txt)$/;
 const MILLISECONDS_BEFORE_TRY = [0, 500, 1500];
 
-const options = byId("options");
 const language = byId("language");
 const start = JSON.parse(byId("start").textContent);
 const workspace = new Workspace(changed);
@@ -23,21 +23,13 @@ function allDrafts() {
 }
 
 function state() {
-  const given = { language: shownLanguage, files: workspace.files };
-  for (const input of options.elements) {
-    const value = input.type === "checkbox" ? input.checked : input.value;
-    if (value) given[input.name] = value;
-  }
-  return given;
+  return { language: shownLanguage, files: workspace.files, ...optionsState() };
 }
 
 function restore(given, { aside, view }) {
   drafts = { ...start.starters, ...aside };
   language.value = shownLanguage = given.language ?? languageOf(Object.keys(given.files)) ?? "go";
-  options.reset();
-  for (const input of options.elements) {
-    if (input.name in given) input[input.type === "checkbox" ? "checked" : "value"] = given[input.name];
-  }
+  restoreOptions(given);
   workspace.replaceAll(given.files);
   showView(view?.result);
 }
@@ -129,8 +121,8 @@ document.addEventListener("click", ({ target }) => {
   if (otherLanguage) undoable(`Moved ${otherLanguage} to the other language.`, () => moveToOtherLanguage(otherLanguage));
 });
 
-options.addEventListener("input", changed);
-options.addEventListener("submit", (event) => event.preventDefault());
+onOptionChanged(changed);
+byId("options").addEventListener("submit", (event) => event.preventDefault());
 language.addEventListener("change", () => switchTo(language.value));
 
 byId("add-file").addEventListener("click", () => {

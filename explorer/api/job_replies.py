@@ -1,22 +1,46 @@
-from django.http import HttpResponseBase
-from drf_spectacular.utils import extend_schema
-from rest_framework.request import Request
+"""The shapes of the replies of `check/`, `dry-run/` and `merge/`."""
 
-from explorer.api.base import APIView, reported
 from explorer.api.replies import (
     ANYTHING,
     CONCLUDED,
+    COUNT,
     FINDINGS,
     FLAG,
     OBJECT,
-    REFUSALS,
     TEXT,
     many,
     nullable,
     record,
 )
-from explorer.parameters.merging import MergeParameters
 
+_LIMIT = record(
+    name=TEXT, label=TEXT, bytes=COUNT, used=COUNT, advice=TEXT, share={"type": "number"}
+)
+_VERDICT = record(
+    name=TEXT,
+    accepted=FLAG,
+    file=TEXT,
+    line=nullable(COUNT),
+    findings=FINDINGS,
+    size=record(bytes=COUNT, limits=many(_LIMIT), heaviest=many(record(path=TEXT, bytes=COUNT))),
+    converted=nullable(OBJECT),
+)
+CHECKED = record(CONCLUDED, results=many(_VERDICT))
+_OUTCOME = record(
+    file=TEXT,
+    line=COUNT,
+    api_version=TEXT,
+    kind=TEXT,
+    name=TEXT,
+    valid=FLAG,
+    operation=TEXT | {"enum": ["create", "update"]},
+    schema=nullable(TEXT),
+    object=nullable(OBJECT),
+    pruned=many(TEXT),
+    defaulted=many(TEXT),
+    findings=FINDINGS,
+)
+DRY_RUN = record(CONCLUDED, results=many(_OUTCOME))
 _LOSS = record(
     path=TEXT,
     value=ANYTHING,
@@ -25,7 +49,7 @@ _LOSS = record(
     field=nullable(TEXT),
     markers=OBJECT,
 )
-_RESULT = record(
+_MERGE = record(
     engine=TEXT,
     target=TEXT,
     object=ANYTHING,
@@ -51,24 +75,10 @@ _STEP = record(
     managed_fields=many(OBJECT),
     findings=FINDINGS,
 )
-_REPLY = {
+MERGED = {
     "anyOf": [
-        record(CONCLUDED, **_RESULT["properties"], others=many(_RESULT)),
-        record(CONCLUDED, results=many(_RESULT)),
+        record(CONCLUDED, **_MERGE["properties"], others=many(_MERGE)),
+        record(CONCLUDED, results=many(_MERGE)),
         record(CONCLUDED, object=nullable(OBJECT), results=many(_STEP)),
     ]
 }
-
-
-class MergeView(APIView):
-    @extend_schema(request=MergeParameters, responses={200: _REPLY, **REFUSALS})
-    def post(self, request: Request) -> HttpResponseBase:
-        """What each tool makes of a base and a patch. With one engine, the reply is its result."""
-        parameters = MergeParameters.of(request.data)
-        if parameters.validated_data["steps"]:
-            answer = parameters.apply_steps().to_json()
-        else:
-            merge = parameters.merge()
-            merge.require_good_keys()
-            answer = merge.to_json()
-        return reported(answer, parameters.validated_data["format"])

@@ -1,0 +1,58 @@
+"""The routes of the jobs that judge files: check, dry run, merge and preview."""
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from explorer.api import job_replies, replies
+from explorer.api.base import APIView, reported
+from explorer.api.replies import REFUSALS
+from explorer.catalog.lookup import CATALOG
+from explorer.parameters.merging import MergeParameters
+from explorer.parameters.objects import CheckParameters, DryRunParameters
+from explorer.parameters.preview import FixParameters, PreviewParameters
+from explorer.services.check import check
+from explorer.services.dry_run import dry_run
+from explorer.services.merge import merge
+from explorer.services.preview import fixed_files, preview
+
+
+class CheckView(APIView):
+    @extend_schema(request=CheckParameters, responses={200: job_replies.CHECKED, **REFUSALS})
+    def post(self, request: Request) -> HttpResponseBase:
+        """Whether the API server accepts each CRD, and what may go wrong for its users."""
+        given = CheckParameters.of(request.data)
+        return reported(check(given.request(), CATALOG).to_json(), *given.report)
+
+
+class DryRunView(APIView):
+    @extend_schema(request=DryRunParameters, responses={200: job_replies.DRY_RUN, **REFUSALS})
+    def post(self, request: Request) -> HttpResponseBase:
+        """What the API server would store of each manifest: pruned, defaulted and validated."""
+        given = DryRunParameters.of(request.data)
+        return reported(dry_run(given.request(), CATALOG).to_json(), *given.report)
+
+
+class MergeView(APIView):
+    @extend_schema(request=MergeParameters, responses={200: job_replies.MERGED, **REFUSALS})
+    def post(self, request: Request) -> HttpResponseBase:
+        """What each tool makes of a base and a patch. With one engine, the reply is its result."""
+        given = MergeParameters.of(request.data)
+        return reported(merge(given.request(), CATALOG).to_json(), *given.report)
+
+
+class PreviewView(APIView):
+    @extend_schema(request=PreviewParameters, responses={200: replies.PREVIEW, **REFUSALS})
+    def post(self, request: Request) -> HttpResponseBase:
+        """The CRDs that Go types or Python models generate. The source is never run."""
+        given = PreviewParameters.of(request.data)
+        return reported(preview(given.request()).to_json(), *given.report)
+
+
+class FixView(APIView):
+    @extend_schema(request=FixParameters, responses={200: replies.FILES, **REFUSALS})
+    def post(self, request: Request) -> Response:
+        """The files of a preview, with one of its fixes applied, unless that brings an error."""
+        given = FixParameters.of(request.data)
+        return Response({"files": fixed_files(given.request(), given.chosen_edits())})
