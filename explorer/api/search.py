@@ -1,5 +1,4 @@
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import orjson
 from django.http import HttpResponseBase, StreamingHttpResponse
@@ -12,7 +11,13 @@ from explorer.api.base import APIView, paged
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import kind_json, kinds_in
 from explorer.catalog.lookup import CATALOG
-from explorer.parameters.search import CatalogExplainParameters, CatalogFieldParameters, ExplainParameters, FieldParameters, KindParameters
+from explorer.parameters.search import (
+    CatalogExplainParameters,
+    CatalogFieldParameters,
+    ExplainParameters,
+    FieldParameters,
+    KindParameters,
+)
 from explorer.services.catalog import Row
 from explorer.services.explain import explain
 from explorer.services.fields import FoundFields, fields

@@ -11,7 +11,6 @@ from explorer import models
 from explorer.catalog.documents import read_documents
 from explorer.catalog.release_cache import ReleaseCache
 from explorer.catalog.sources import find_release, published
-from schemas.index.target import find_target
 from schemas.model import Kind, api_version
 
 _SAME_IN_BOTH = [each.name for each in dataclass_fields(Kind) if each.name != "document"]

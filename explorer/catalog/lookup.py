@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from django.db.models import Q
 
-from explorer.catalog.kinds import NamedKinds, as_engine_kinds, kinds_in, kinds_of, releases_in, with_digest
+from explorer.catalog.kinds import (
+    NamedKinds,
+    as_engine_kinds,
+    kinds_in,
+    kinds_of,
+    releases_in,
+    with_digest,
+)
 from explorer.services.catalog import Catalog, Row, StoredFields, StoredKinds
 from schemas.apiserver.origins import StoredKind
 from schemas.dry_run.kinds import KindsFor
@@ -16,7 +23,7 @@ from schemas.model import Kind
 
 if TYPE_CHECKING:
     from schemas.check.verdict import Checked
-    from schemas.diff import Side
+    from schemas.diff.sides import Side
     from schemas.exports.sources import Source
     from schemas.index.query import FieldQuery
 

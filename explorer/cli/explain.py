@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from explorer.cli.inputs import schemas_from_files, schemas_options
+from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
     exit_status,
     fail_on_option,
@@ -15,14 +15,11 @@ from explorer.cli.output import (
     print_table,
     safe,
 )
-from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.services import explain as service
 from explorer.services.explain import ExplainRequest
-from schemas.json_types import mapping, sequence
-from explorer.startup import open_catalog
 from schemas.index.prose import reflowed
-from schemas.index.target import InMemory, find_target
 from schemas.index.verdicts import labels
+from schemas.json_types import mapping, sequence
 from schemas.markers import value_text
 from schemas.model import api_version
 

@@ -1,9 +1,6 @@
-from collections.abc import Sequence
-from typing import Any
-
 import click
 
-from explorer.cli.inputs import schemas_from_files, schemas_options
+from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
     exit_status,
     fail_on_option,
@@ -13,16 +10,10 @@ from explorer.cli.output import (
     print_json,
     print_table,
 )
-from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.services import fields as service
 from explorer.services.catalog import Row
 from explorer.services.fields import FieldsRequest
-from explorer.startup import open_catalog
-from schemas.findings import Finding
-from schemas.index.query import FieldQuery, MarkerFilter, find_declarations, find_fields
-from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
-from schemas.index.suggestions import suggestions_in
-from schemas.index.verdicts import TERMS, TOOLS, labels
+from schemas.index.verdicts import TOOLS, labels
 from schemas.model import api_version
 
 
@@ -51,7 +42,9 @@ def fields(request: FieldsRequest, as_csv: bool, as_json: bool) -> int:
 def _print_rows(rows: list[Row], declared: bool) -> None:
     columns = {}
     if len({(row.get("source"), row.get("release")) for row in rows}) > 1:
-        columns["SOURCE"] = [f"{row['source']}@{row['release']}" if "source" in row else "--schema" for row in rows]
+        columns["SOURCE"] = [
+            f"{row['source']}@{row['release']}" if "source" in row else "--schema" for row in rows
+        ]
     if declared:
         columns["DEFINITION"] = [row["definition"] for row in rows]
         columns["PROPERTY"] = [row["property"] for row in rows]

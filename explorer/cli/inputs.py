@@ -2,19 +2,16 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from explorer.cli.output import STDIN_NAME as STDIN_NAME
-from explorer.startup import open_catalog
 from schemas.findings import Finding
 from schemas.kustomization import kustomized, on_disk
 from schemas.loaders import InputFile, Loaded, files_at, load
-
 
 STDIN = "-"
 

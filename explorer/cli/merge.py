@@ -1,19 +1,18 @@
 import re
 from collections.abc import Sequence
 from textwrap import shorten
-from typing import Any
 
 import click
 
-from explorer.cli.inputs import input_files, kinds_to_look_up, schemas_options
+from explorer.cli.inputs import input_files
 from explorer.cli.jobs import job_command, lazy_catalog
-from explorer.services import merge as service
-from explorer.services.merge import MergeRequest
 from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
+from explorer.services import merge as service
+from explorer.services.merge import MergeRequest
 from schemas.documents import write_yaml_documents
 from schemas.findings import Finding
-from schemas.merge.engines import ENGINES, Merge, Request
+from schemas.merge.engines import ENGINES, Merge
 from schemas.merge.inputs import title_of
 from schemas.merge.managers import StepRequest, Steps
 from schemas.merge.results import Result

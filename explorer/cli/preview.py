@@ -1,37 +1,36 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
-from explorer.cli.output import print_findings, safe, safe_line
-from explorer.cli.reporting import report, report_options
-from dataclasses import replace
 from explorer.cli.inputs import STDIN, input_files
 from explorer.cli.jobs import job_command
+from explorer.cli.output import print_findings, safe, safe_line
+from explorer.cli.reporting import report, report_options
 from explorer.services import preview as service
 from explorer.services.preview import PreviewRequest
-from schemas.generators.preview import Preview
-from schemas.generators.proving import refuse_if_harmful
-from schemas.loaders import InputFile
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
 from schemas.findings import InputError
 from schemas.fixes import apply_fix
-from schemas.generators import preview as engine
 from schemas.generators.declarations import Language
-from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
+from schemas.generators.preview import Preview
+from schemas.generators.proving import refuse_if_harmful
 from schemas.generators.sources import split_on_disk
-from schemas.generators.verdicts import judged, with_verdicts
+from schemas.generators.verdicts import judged
+from schemas.loaders import InputFile
 
 _STDIN = Path(STDIN)
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
-def _source(_context: click.Context, _argument: click.Parameter, paths: Sequence[str]) -> list[Path]:
+def _source(
+    _context: click.Context, _argument: click.Parameter, paths: Sequence[str]
+) -> list[Path]:
     # Go's tools need `api/...` for a folder with those below it.
     return [Path(path.removesuffix("/...")) for path in paths]
 
@@ -43,7 +42,9 @@ def _source(_context: click.Context, _argument: click.Parameter, paths: Sequence
 )
 @click.option("--watch", is_flag=True, help="Preview again whenever a file changes.")
 @report_options
-def preview(request: PreviewRequest, fix: int | None, watch: bool, form: str | None, as_json: bool) -> int:
+def preview(
+    request: PreviewRequest, fix: int | None, watch: bool, form: str | None, as_json: bool
+) -> int:
     """Print the CRDs that Go types or Python models generate. The source is never run.
 
     A PATH is a file, a folder with those below it, an archive, or - for standard input.

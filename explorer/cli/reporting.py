@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 from explorer.cli.output import (
-    exit_status,
     STDIN_NAME,
     fail_on,
     fail_on_option,

@@ -17,7 +17,10 @@ R = TypeVar("R", bound=Request)
 class ReportParameters(Parameters):
     format = report_format()
     fail_on = serializers.ChoiceField(
-        FAIL_ON, default="error", allow_blank=True, help_text="The least severity that does not pass."
+        FAIL_ON,
+        default="error",
+        allow_blank=True,
+        help_text="The least severity that does not pass.",
     )
 
     @property
@@ -73,7 +76,9 @@ def references(sources: Texts, release: str) -> list[str]:
     return [f"{x}@{release}" if release and "@" not in x else x for x in filter(None, sources)]
 
 
-def _parameter(field: RequestField, files_field: type[files.Files]) -> serializers.Field[Any, Any, Any, Any]:
+def _parameter(
+    field: RequestField, files_field: type[files.Files]
+) -> serializers.Field[Any, Any, Any, Any]:
     option = field.option
     if field.type is Files:
         return files_field(default=list, help_text=f"{option.help} {AS_FILES}", label=option.label)
@@ -89,6 +94,6 @@ def _parameter(field: RequestField, files_field: type[files.Files]) -> serialize
     if field.type == int | None:
         return serializers.IntegerField(allow_null=True, min_value=0, **common)
     if option.choices:
-        blank = {"allow_blank": not field.default, "allow_null": field.default is None}
-        return serializers.ChoiceField(option.choices, **blank, **common)
+        common |= {"allow_blank": not field.default, "allow_null": field.default is None}
+        return serializers.ChoiceField(option.choices, **common)
     return serializers.CharField(allow_blank=True, max_length=500, **common)

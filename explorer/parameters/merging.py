@@ -5,15 +5,14 @@ from typing import Any
 import orjson
 from rest_framework import serializers
 
+from explorer.parameters.base import flag, repeated
+from explorer.parameters.files import Files
 from explorer.parameters.objects import ObjectsParameters
 from explorer.services.merge import MergeRequest
-from explorer.parameters.base import flag, repeated, report_format, words
-from explorer.parameters.files import Files
 from explorer.services.options import bad_argument
 from schemas import limits
 from schemas.loaders import InputFile
-from schemas.merge.engines import ENGINES, Merge, Request
-from schemas.merge.managers import StepRequest, Steps
+from schemas.merge.managers import StepRequest
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 

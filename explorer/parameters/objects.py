@@ -4,7 +4,6 @@ from typing import Any, TypeVar
 
 from rest_framework import serializers
 
-from explorer.parameters.base import report_format
 from explorer.parameters.files import Files
 from explorer.parameters.jobs import JobParameters, ReportParameters
 from explorer.services.check import CheckRequest

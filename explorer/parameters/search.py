@@ -8,8 +8,6 @@ from explorer.parameters.base import Parameters, flag, repeated, words
 from explorer.parameters.jobs import JobParameters, references, release_parameter
 from explorer.services.explain import ExplainRequest
 from explorer.services.fields import API_VERSION, AUXILIARY, KIND, FieldsRequest
-from schemas.index.query import FieldQuery, MarkerFilter
-from schemas.index.verdicts import TERMS
 from explorer.services.options import bad_argument
 
 _MOST_WORDS = 20
@@ -24,6 +22,9 @@ class InCatalog(Parameters):
     @property
     def references(self) -> list[str]:
         return references(self.validated_data["source"], self.validated_data["release"])
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return attrs
 
 
 class _Search(Parameters):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from schemas.check.verdict import Checked
-    from schemas.diff import Side
+    from schemas.diff.sides import Side
     from schemas.dry_run.kinds import KindsFor
     from schemas.exports.sources import Source
     from schemas.index.query import FieldQuery

@@ -17,7 +17,9 @@ from schemas.model import Kind
 class ExplainRequest(SchemasRequest):
     """A kind or field. With no SCHEMAS it is looked for in the whole catalog."""
 
-    target: Annotated[str, Option("KIND[.path]", label="Explain", placeholder="Kind.spec.path")] = ""
+    target: Annotated[str, Option("KIND[.path]", label="Explain", placeholder="Kind.spec.path")] = (
+        ""
+    )
     api_version: Annotated[
         str, Option("GROUP/VERSION or a version. Default: kubectl's choice.", "[GROUP/]VERSION")
     ] = ""

@@ -43,7 +43,7 @@ def fields(request: HttpRequest) -> HttpResponse:
     asked = CatalogFieldParameters.of_page(given).request()
     query, auxiliary = asked.query, asked.auxiliary
     search = FieldSearch(query, asked.source, auxiliary=auxiliary, descriptions=True)
-    shown = Paginator(search, _FIELDS_A_PAGE).get_page(request.GET.get("page"))
+    shown = Paginator(search, _FIELDS_A_PAGE).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
     facets, current = search.facets(), request.GET.copy()
     if asked.source:
         # Sources add up, so those not chosen stay on offer. They go by their releases' names.
@@ -67,7 +67,9 @@ def fields(request: HttpRequest) -> HttpResponse:
             for name, title in _FACET_TITLES.items()
             if facets.get(name)
         ],
-        "findings": [each.to_json() for each in query.why_empty(search.kind_aliases())] if is_empty else [],
+        "findings": [each.to_json() for each in query.why_empty(search.kind_aliases())]
+        if is_empty
+        else [],
     }
     if implied := as_implied(query, search.count_of):
         markers = current.getlist("implied") + current.getlist("marker")

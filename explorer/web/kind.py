@@ -23,8 +23,8 @@ from schemas.findings import NotFound
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
 from schemas.index.query import FieldQuery, find_fields
-from schemas.markers import describe
 from schemas.json_types import mapping, sequence
+from schemas.markers import describe
 
 _MATCHES_SHOWN = 200
 
@@ -53,9 +53,13 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     }
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
-    query = CatalogFieldParameters.of_page(
-        {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
-    ).request().query
+    query = (
+        CatalogFieldParameters.of_page(
+            {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
+        )
+        .request()
+        .query
+    )
     context |= _tree(root, field, query)
     if target(request) == "tree":
         return render(request, "kind/tree.html", context)

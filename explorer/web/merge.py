@@ -10,8 +10,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
 from explorer.catalog.kinds import current_kinds, kind_json, with_release
-from explorer.parameters.merging import MergeParameters
 from explorer.catalog.lookup import CATALOG
+from explorer.parameters.merging import MergeParameters
 from explorer.services import merge as service
 from explorer.services.merge import MergeRequest
 from explorer.web.base import by_severity, labelled_options, page, posted_state, source_choices
@@ -42,7 +42,11 @@ _TONES = ("error", "warning", "good", "muted")
 @require_safe
 @page
 def merge(request: HttpRequest) -> HttpResponse:
-    context = {"examples": _examples("merge/examples.yaml"), "sources": source_choices(), "options": labelled_options(MergeRequest)}
+    context = {
+        "examples": _examples("merge/examples.yaml"),
+        "sources": source_choices(),
+        "options": labelled_options(MergeRequest),
+    }
     return render(request, "merge/page.html", context)
 
 
@@ -70,15 +74,14 @@ def result(request: HttpRequest) -> HttpResponse:
         # Who pastes an object over an example's never meant its schema to be used.
         account = merged.account
         account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
-    pasted = merged.account.schemas.given.kinds
-    links = {kind: _linker(kind, asked, pasted) for kind in (None, *merged.account.kinds)}
+    links = {kind: _linker(kind, asked) for kind in (None, *merged.account.kinds)}
     results = sorted(merged.results, key=lambda each: not each.applies)
     cards = [_card(each, links[each.subject.kind]) for each in results]
     if merged.subjects[1:]:
         for card, each in zip(cards, results, strict=True):
             card["title"] = f"{title_of(each.subject.manifest)}: {card['title']}"
     context = _context(merged.to_json(), merged.account, cards)
-    context["outcome"]["carried"] = _export_state(merged.account.kinds, asked, pasted)
+    context["outcome"]["carried"] = _export_state(merged.account.kinds, asked)
     return render(request, "merge/result.html", context)
 
 
@@ -107,26 +110,30 @@ def _tone(findings: list[Finding], is_notable: bool) -> str:
     return "error" if has_errors(findings) else "warning" if is_warned or is_notable else "good"
 
 
-def _export_state(kinds: list[Kind], asked: MergeRequest, pasted: list[Kind]) -> dict[str, Any]:
+def _export_state(kinds: list[Kind], asked: MergeRequest) -> dict[str, Any]:
     """What the Export page needs to make its file from the very schemas that were used here."""
     sources = list(dict.fromkeys(kind.release for kind in kinds if isinstance(kind, StoredKind)))
     files = {each.name: decode(each.read(), each.name) for each in asked.schema}
-    if not any(kind in pasted for kind in kinds):
+    if not any(_is_pasted(kind, asked) for kind in kinds):
         files = {}
     # CRDs in base.yaml.
     others = {
         id(kind.document): kind.document
         for kind in kinds
-        if not (kind in pasted or origin_of(kind) in (*sources, DEFAULT_ORIGIN))
+        if not (_is_pasted(kind, asked) or origin_of(kind) in (*sources, DEFAULT_ORIGIN))
     }
     if others:
         files["crds.yaml"] = write_yaml_documents(others.values())
     return {"source": sources, "schema": files, "merge_key": asked.merge_key}
 
 
-def _linker(kind: Kind | None, asked: MergeRequest, pasted: list[Kind]) -> Linker:
+def _is_pasted(kind: Kind, asked: MergeRequest) -> bool:
+    return not isinstance(kind, StoredKind) and any(kind.file == x.name for x in asked.schema)
+
+
+def _linker(kind: Kind | None, asked: MergeRequest) -> Linker:
     """Where to see a field: at its line in the pasted schema, or on its page in the catalog."""
-    if kind and kind in pasted:
+    if kind and _is_pasted(kind, asked):
         documents = documents_in(asked.schema, [])
         home = next((each for each in documents if each.line == kind.line), None)
         return lambda field: {"file": kind.file, "line": home and home.line_of(*_pointer(field))}

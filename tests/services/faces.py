@@ -66,7 +66,8 @@ class Job:
         page = self.by_page(case)
         if outcome := re.search(r'<script id="outcome"[^>]*>(.*?)</script>', page, re.DOTALL):
             on_page = json.loads(outcome[1]).get("findings")
-            assert on_page is None or _told(on_page) == _told(findings_in(answer))
+            findings = findings_in(answer) if "coverage" in answer else answer["findings"]
+            assert on_page is None or _told(on_page) == _told(findings)
         text = " ".join(html.unescape(re.sub("<[^>]*>", "", page)).split())
         expected = list(self.shown(answer))
         assert expected

@@ -1,0 +1,62 @@
+"""The generator's options, for the jobs that make CRDs from Go types or Python models."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from explorer.services.options import Files, Option, Request
+from schemas.documents import decode
+from schemas.generators.options import PreviewOptions
+from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneratorRequest(Request):
+    """A request that says how CRDs are generated."""
+
+    controller_gen: Annotated[
+        str,
+        Option(f"The release to follow: {', '.join(VERSIONS)}. Default: {DEFAULT_RELEASE}.", "X.Y"),
+    ] = ""
+    group: Annotated[
+        str,
+        Option(
+            "GROUP or GROUP/VERSION, in place of what the source says.",
+            "GROUP[/VERSION]",
+            label="API group",
+            placeholder="as the source says",
+        ),
+    ] = ""
+    max_description_length: Annotated[
+        int | None,
+        Option(
+            "Cuts descriptions; 0 removes them.",
+            label="Longest description",
+            placeholder="no limit",
+        ),
+    ] = None
+    embedded_metadata: Annotated[
+        bool,
+        Option(
+            "Give nested ObjectMeta its labels, annotations and name.",
+            label="Generate embedded metadata",
+        ),
+    ] = False
+    allow_floats: Annotated[
+        bool, Option("Allow Go's float types, as allowDangerousTypes does.", label="Allow floats")
+    ] = False
+    ignore_unexported_fields: Annotated[
+        bool, Option("Skip Go fields that are not exported.", label="Ignore unexported fields")
+    ] = False
+    patch: Annotated[Files, Option("JSON patches or merge patches for the CRDs.", "FILE")] = ()
+
+    def preview_options(self) -> PreviewOptions:
+        """The options as the generator takes them."""
+        return PreviewOptions(
+            controller_gen=self.controller_gen or DEFAULT_RELEASE,
+            group=self.group or None,
+            embedded_metadata=self.embedded_metadata,
+            max_description_length=self.max_description_length,
+            allow_floats=self.allow_floats,
+            ignore_unexported_fields=self.ignore_unexported_fields,
+            patches=tuple((file.name, decode(file.read(), file.name)) for file in self.patch),
+        )

@@ -1,0 +1,95 @@
+"""`fields` and `explain`, which share a page."""
+
+import json
+
+import pytest
+
+from explorer.services.explain import ExplainRequest
+from explorer.services.fields import FieldsRequest
+from tests.samples import STRING, WIDGET, codes, crd_yaml, obj, of_kind
+from tests.services.faces import Job
+
+
+class PagedJob(Job):
+    def by_api(self, case):
+        reply = super().by_api(case)
+        assert reply["count"] == len(reply["results"])
+        return {"results": reply["results"], "findings": reply.get("findings", [])}
+
+
+def rows_shown(answer):
+    rows = answer["results"]
+    return [f"{len(rows)} ", *(row.get("path") or row["property"] for row in rows)]
+
+
+PAGE = ("/fields/files/",), "/fields/files/result/"
+FIELDS = PagedJob(FieldsRequest, "fields", "fields/", *PAGE, rows_shown)
+EXPLAIN = Job(
+    ExplainRequest, "explain", "explain/", *PAGE, lambda field: [field["kind"], field["type_label"]]
+)
+WIDGETS = {"schema": {"widget.yaml": WIDGET}}
+BOTH = WIDGETS | {"source": "demo"}
+LIST = {"swagger": "2.0", "definitions": {"L": of_kind("GizmoList", obj(items={"type": "array"}))}}
+FIELDS_CASES = [
+    BOTH,
+    {"source": "demo"},
+    BOTH | {"kind": "Gadget"},
+    BOTH | {"kind": "Gadget", "search": "nowhere"},
+    BOTH | {"api_version": "v1", "type": "string"},
+    WIDGETS | {"marker": ["list-type=map"], "declared": True},
+    WIDGETS | {"implied": ["list-type"]},
+    WIDGETS | {"merge": ["apply=merge"]},
+    WIDGETS | {"key": "port"},
+    WIDGETS | {"path": "spec.size"},
+    {"schema": {"list.json": json.dumps(LIST)}, "auxiliary": False},
+]
+EXPLAIN_CASES = [
+    WIDGETS | {"target": "wd.spec.size", "api_version": "v1beta1"},
+    BOTH | {"target": "Gadget.spec.colour"},
+    BOTH | {"target": "Widget.spec"},
+    BOTH | {"target": "Pod.spec.containers"},
+]
+
+pytestmark = pytest.mark.usefixtures("demo")
+
+
+@pytest.fixture
+def demo(store):
+    store({f"{x}.yaml": crd_yaml(x, spec=obj(colour=STRING)) for x in ("Gadget", "Widget")})
+
+
+@pytest.mark.parametrize(
+    ("job", "case"), [(FIELDS, x) for x in FIELDS_CASES] + [(EXPLAIN, x) for x in EXPLAIN_CASES]
+)
+def test_one_answer(job, case):
+    job.assert_one_answer(case)
+
+
+def test_every_field_is_reachable():
+    FIELDS.assert_every_field_is_reachable(FIELDS_CASES)
+    EXPLAIN.assert_every_field_is_reachable(EXPLAIN_CASES)
+
+
+def test_pages_run_from_the_files_into_the_sources(client):
+    whole = FIELDS.by_api(BOTH)["results"]
+    replies = (
+        client.post(f"/api/v1/fields/?page_size=4&page={page}", BOTH, "application/json").json()
+        for page in range(1, (len(whole) + 3) // 4 + 1)
+    )
+    assert [row for reply in replies for row in reply["results"]] == whole
+    assert (whole[0].get("source"), whole[-1]["source"]) == (None, "demo")
+
+
+def test_a_kind_that_only_a_source_has_is_not_called_unknown():
+    assert FIELDS.by_api(BOTH | {"kind": "Gadget", "path": "nowhere"})["findings"] == []
+
+
+def test_a_kind_in_the_files_hides_the_sources():
+    assert codes(EXPLAIN.by_api(BOTH | {"target": "Widget.spec.colour"})["findings"]) == [
+        "not-found"
+    ]
+
+
+def test_a_get_reads_no_schemas(client):
+    reply = client.get("/api/v1/fields/", {"schema": WIDGET, "kind": "Gadget"}).json()
+    assert (codes(reply["findings"]), reply["count"] > 0) == (["parameter-ignored"], True)

@@ -1,0 +1,62 @@
+import pytest
+
+from explorer.services.merge import MergeRequest
+from schemas.merge.engines import ENGINES
+from tests.samples import STRING, crd_yaml, obj
+from tests.services.faces import Job, written
+
+
+def shown(answer):
+    results = [answer] if "engine" in answer else answer["results"]
+    return [each.get("manager") or ENGINES[each["engine"]] for each in results]
+
+
+JOB = Job(
+    MergeRequest,
+    "merge",
+    "merge/",
+    ("/merge/", "/merge/managers/"),
+    "/merge/result/",
+    shown,
+    words={
+        "steps": lambda steps: [f"--step={x['manager']}={written(x['object'])[0]}" for x in steps]
+    },
+)
+
+
+def gadget(item, name="a"):
+    head = f"apiVersion: example.com/v1\nkind: Gadget\nmetadata: {{name: {name}}}\n"
+    return f"{head}spec: {{items: [{{name: {item}}}]}}\n"
+
+
+CRD = {"crd.yaml": crd_yaml(spec=obj(items={"type": "array", "items": obj(name=STRING)}))}
+PAIR = {"base": {"base.yaml": gadget("x")}, "patch": {"patch.yaml": gadget("z")}}
+TWO = {name: {f"{name}.yaml": f"{gadget(name)}---\n{gadget(name, 'b')}"} for name in PAIR}
+STEPS = [{"manager": name, "object": {f"{name}.yaml": gadget(name)}} for name in ("flux", "helm")]
+CASES = [
+    PAIR | {"schema": CRD},
+    PAIR | {"all_sources": False},
+    PAIR | {"schema": CRD, "engine": ["kustomize-export"], "merge_key": ["Gadget:spec.items=name"]},
+    PAIR | {"source": "demo", "last_applied": {"last.yaml": gadget("x")}},
+    PAIR | {"schema": CRD, "openapi": {"openapi.yaml": "definitions: {}"}},
+    TWO | {"all_sources": True, "object": "Gadget/b"},
+    {"steps": STEPS, "source": "demo"},
+    {"steps": STEPS, "source": "other"},
+]
+
+pytestmark = pytest.mark.usefixtures("demo")
+
+
+@pytest.fixture
+def demo(store):
+    for name in ("demo", "other"):
+        store(CRD, name)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_one_answer(case):
+    JOB.assert_one_answer(case)
+
+
+def test_every_field_is_reachable():
+    JOB.assert_every_field_is_reachable(CASES)

@@ -1,0 +1,53 @@
+import pytest
+
+from explorer.services.preview import PreviewRequest
+from tests.services.faces import Job, written
+
+JOB = Job(
+    PreviewRequest,
+    "preview",
+    "preview/",
+    ("/preview/",),
+    "/preview/result/",
+    shown=lambda answer: [crd["spec"]["names"]["kind"] for crd in answer["crds"]] or ["No struct"],
+    own_machine={"paths"},
+    words={"files": written},
+)
+TYPES = """package v1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+type GadgetSpec struct {
+    // The share of the whole.
+    Share float64 `json:"share"`
+    Meta metav1.ObjectMeta `json:"meta"`
+    hidden string
+}
+"""
+GO = {"files": {"types.go": TYPES}}
+MODELS = "from pydantic import BaseModel\nclass GizmoSpec(BaseModel):\n    a: int\n"
+CASES = [
+    GO | {"allow_floats": True, "ignore_unexported_fields": True, "embedded_metadata": True},
+    GO | {"controller_gen": "0.16", "group": "example.org/v2", "max_description_length": 0},
+    GO | {"patch": {"patch.yaml": "metadata: {labels: {a: b}}"}},
+    {"files": {"types.go": TYPES, "models.py": MODELS}, "language": "python"},
+    {"files": {"types.go": "package v1\nconst A = 1\n"}},
+]
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_one_answer(case):
+    JOB.assert_one_answer(case)
+
+
+def test_every_field_is_reachable():
+    JOB.assert_every_field_is_reachable(CASES)
+
+
+def test_a_warning_fails_the_command_and_the_api_alike():
+    markers = "// +kubebuilder:validation:Minimum=5\n// +kubebuilder:validation:Maximum=1\n"
+    case = {"files": {"a.go": f'type GadgetSpec struct {{\n{markers}A int32 `json:"a"`\n}}\n'}}
+    for severity, passed in (("error", True), ("warning", False)):
+        assert JOB.assert_one_answer(case | {"fail_on": severity})["passed"] is passed
