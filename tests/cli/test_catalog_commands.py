@@ -39,7 +39,9 @@ def test_files_and_the_catalog_give_the_same_answer(cli, db, line):
         cli(f"{line} {each} --json").json for each in ("--source crds", "--schema crds")
     )
     stored_rows = [without_origin(row) for row in stored.get("results", [stored])]
-    assert stored_rows and stored_rows == direct.get("results", [direct])
+    assert stored_rows
+    assert stored_rows == [without_origin(row) for row in direct.get("results", [direct])]
+    assert direct.get("source") is None
 
 
 def test_a_bad_file_beside_good_ones_exits_1_and_names_its_line(cli, db):
@@ -58,7 +60,7 @@ def test_a_bad_file_beside_good_ones_exits_1_and_names_its_line(cli, db):
         ("import --kubernetes 2.0", "not-found"),
         ("remove absent", "not-found"),
         ("fields --source absent", "not-found"),
-        ("fields --schema crds --source a", "bad-argument"),
+        ("fields --schema crds --source absent", "not-found"),
         ("fields --no-such-option", "bad-argument"),
         ("explain Absent --schema crds", "not-found"),
     ],

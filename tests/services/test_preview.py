@@ -28,7 +28,7 @@ GO = {"files": {"types.go": TYPES}}
 MODELS = "from pydantic import BaseModel\nclass GizmoSpec(BaseModel):\n    a: int\n"
 CASES = [
     GO | {"allow_floats": True, "ignore_unexported_fields": True, "embedded_metadata": True},
-    GO | {"controller_gen": "0.16", "group": "example.org/v2", "max_description_length": 0},
+    GO | {"controller_gen": "0.19", "group": "example.org/v2", "max_description_length": 0},
     GO | {"patch": {"patch.yaml": "metadata: {labels: {a: b}}"}},
     {"files": {"types.go": TYPES, "models.py": MODELS}, "language": "python"},
     {"files": {"types.go": "package v1\nconst A = 1\n"}},
