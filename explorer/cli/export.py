@@ -1,104 +1,138 @@
-from collections.abc import Callable
+"""`export`, with a subcommand for each format of the export service."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
-from explorer.cli.export_files import (
-    file_source,
-    has_failed,
-    output_option,
-    print_account,
-    releases_option,
-    stored_sources,
-    write_files,
+from explorer.cli.inputs import STDIN, STDIN_NAME, input_files, paths_read
+from explorer.cli.jobs import job_command, lazy_catalog
+from explorer.cli.output import (
+    exit_status,
+    fail_on_option,
+    json_option,
+    print_coverage,
+    print_findings,
+    print_json,
+    safe,
 )
-from explorer.cli.export_tables import kustomize, patch_table
-from explorer.cli.inputs import schemas_options
-from explorer.cli.output import fail_on_option, json_option, print_json, safe
-from schemas.documents import read_documents
-from schemas.exports import jobs, selection
-from schemas.exports.sources import releases
+from explorer.services import export as service
+from explorer.services.export_formats.base import Exported, ExportRequest
+from explorer.services.options import Files, bad_argument
+from explorer.startup import open_catalog
+from explorer.writing import write_whole
+from schemas.words import first_few
 
 
-@click.group(commands=[kustomize, patch_table])
+class _Formats(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(service.FORMAT_NAMES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command(cmd_name) if cmd_name in service.FORMAT_NAMES else None
+
+
+@click.group(cls=_Formats)
 def export() -> None:
     """Write what other tools can use, from schemas."""
 
 
-def _export_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (
-        fail_on_option,
-        json_option,
-        output_option,
-        click.option("--api-version", default="", metavar="[GROUP/]VERSION"),
-        click.option(
-            "--kind", default="", help="A kind, or its plural or short name. Default: all."
-        ),
-        releases_option,
-        schemas_options,
-    ):
-        command = option(command)
+def _command(name: str) -> click.Command:
+    request_type = service.export_format(name)
+
+    @job_command(request_type, name)
+    @click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path),
+        callback=lambda _context, _option, path: None if path == Path("-") else path,
+        help="Where to write. Default: standard output.",
+    )
+    @fail_on_option
+    @json_option
+    def command(request: ExportRequest, output: Path | None, as_json: bool) -> int:
+        exported = _run(request, output)
+        report, has_files = exported.report, bool(exported.file or exported.folder)
+        if status := exit_status(exported.findings):
+            if as_json:
+                print_json({"files": []} | report if has_files else report)
+        else:
+            _deliver(exported, output, as_json)
+            for note in () if as_json else exported.notes:
+                click.echo(safe(note), err=True)
+        print_findings(exported.findings)
+        print_coverage(report)
+        if status and has_files:
+            click.echo("Nothing was written.", err=True)
+        return status
+
+    command.help = request_type.__doc__
     return command
 
 
-@export.command()
-@_export_options
-@click.option("--all", "everything", is_flag=True, help="Every field, with comments.")
-def sample(output: Path | None, as_json: bool, everything: bool, **choice: Any) -> int:
-    """A valid manifest of each kind, with only its required fields."""
-    chosen = _chosen(**choice)
-    if has_failed(chosen.result, as_json):
-        return 1
-    text = selection.samples(chosen.kinds, everything)
-    if output:
-        write_files({output: text.encode()}, chosen.result, as_json)
+def _run(request: ExportRequest, output: Path | None) -> Exported:
+    given = click.get_current_context().params
+    for each in request.options():
+        is_empty = each.type is Files and given[each.name] and not getattr(request, each.name)
+        # Loading says more about `schema`.
+        if is_empty and each.name != "schema":
+            raise bad_argument(f"There is no file in the folder given for {each.name}.")
+    paths = _files_by_path(given["schema"], request.schema)
+    request = replace(request, schema_paths=paths, output_name=output.name if output else None)
+    with lazy_catalog() as catalog:
+        exported = service.export(request, catalog)
+    if request.source or getattr(request, "all_sources", False):
+        paths_read().update(_catalog_files())
+    return exported
+
+
+def _files_by_path(paths: Sequence[str], read: Files) -> dict[str, Files]:
+    found: dict[str, Files] = {}
+    for path in {os.path.realpath(path): path for path in paths}.values():
+        if path == STDIN:
+            # It may be redirected from a file, and cannot be read twice.
+            paths_read().add("/dev/stdin")
+            found[STDIN_NAME] = [file for file in read if file.name == STDIN_NAME]
+        else:
+            found[path] = input_files([path])
+    return found
+
+
+def _catalog_files() -> list[str]:
+    with open_catalog():
+        from django.db import connection
+
+        name = connection.settings_dict["NAME"]
+        return [f"{name}", f"{name}-wal"] if connection.vendor == "sqlite" else []
+
+
+def _deliver(exported: Exported, output: Path | None, as_json: bool) -> None:
+    """Writes the files to `output`, or prints the one file."""
+    file, folder = exported.file, exported.folder
+    suffixes = {Path(each.name).suffix for each in folder}
+    if output and folder and (output.is_dir() or output.suffix not in suffixes):
+        _write({output / each.name: each.content() for each in folder}, exported, as_json)
+    elif file and output:
+        _write({output: file.content()}, exported, as_json)
+    elif file and as_json and file.as_json:
+        print_json(file.as_json())
+    elif file:
+        click.echo(file.content(), nl=False)
+    elif folder:
+        names = first_few(sorted(each.name for each in folder))
+        raise bad_argument(
+            f"That is several files ({names}). Give -o a folder, or choose one kind."
+        )
     elif as_json:
-        objects = [document.value for document in read_documents(text, "sample")]
-        print_json(
-            {"apiVersion": "v1", "kind": "List", "items": objects} if objects[1:] else objects[0]
-        )
+        print_json(exported.report)
+
+
+def _write(files: dict[Path, bytes], exported: Exported, as_json: bool) -> None:
+    write_whole(files, paths_read())
+    names = list(map(str, files))
+    if as_json:
+        print_json({"files": names} | exported.report)
     else:
-        click.echo(text.encode(), nl=False)
-    return print_account(chosen.result)
-
-
-@export.command()
-@_export_options
-def jsonschema(output: Path | None, as_json: bool, **choice: Any) -> int:
-    """JSON Schemas for editors and kubeconform, as <group>/<kind>_<version>.json under -o."""
-    chosen = _chosen(**choice)
-    if has_failed(chosen.result, as_json):
-        return 1
-    if output and (output.suffix != ".json" or output.is_dir()):
-        files = selection.json_schema_files(chosen.kinds).items()
-        contents = {output / name: selection.json_schema_bytes(kind) for name, kind in files}
-        write_files(contents, chosen.result, as_json)
-        return print_account(chosen.result)
-    first, *others = selection.preferred_versions(chosen.kinds)
-    if others:
-        names = ", ".join(f"{kind.name} in {kind.api_version}" for kind in (first, *others[:2]))
-        raise click.UsageError(
-            f"That is several kinds ({safe(names)}). Give -o a folder, or choose one."
-        )
-    if output:
-        write_files({output: selection.json_schema_bytes(first)}, chosen.result, as_json)
-    else:
-        click.echo(selection.json_schema_bytes(first), nl=False)
-    return print_account(chosen.result)
-
-
-def _chosen(
-    paths: tuple[str, ...],
-    sources: tuple[str, ...],
-    versions: tuple[str, ...],
-    kind: str,
-    api_version: str,
-) -> jobs.Chosen:
-    if not (paths or sources or versions or kind):
-        raise click.UsageError(
-            "Give --schema, --source or --kubernetes, or one of Kubernetes' own kinds as --kind."
-        )
-    given = [file_source(*paths)] if paths else []
-    every = [*releases(versions), *stored_sources(sources, kind), *given]
-    return jobs.chosen_kinds(every, kind, api_version)
+        click.echo(f"Wrote {f'{len(names):,} files' if names[1:] else safe(names[0])}.", err=True)

@@ -1,102 +1,175 @@
-"""The Export pages: the schema file for kustomize, and the patch table."""
+"""The Export pages: a form for each format of the export service, and an editor for kustomize's."""
 
-from typing import Any
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.urls import URLPattern, path, reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from explorer.catalog.lookup import CATALOG
 from explorer.catalog.sources import all_sources
-from explorer.parameters.search import InCatalog
-from explorer.parameters.tables import KustomizeParameters, PatchTableParameters
-from explorer.web.base import by_severity, page, posted_state, source_choices, target
-from schemas.builtin.releases import DEFAULT_RELEASE, RELEASES, release_name
+from explorer.parameters.exports import export_parameters
+from explorer.services.export import FORMAT_NAMES, export, export_format
+from explorer.services.export_formats.base import RELEASE, Exported, ExportRequest
+from explorer.services.options import Files, Option, Texts
+from explorer.web.base import by_severity, form_data, page, posted_state, source_choices, target
+from schemas.builtin.releases import RELEASES, release_name
 from schemas.exports.kustomize import FILE_NAME
-from schemas.exports.patch_table import FORMATS
 
 _LINES_SHOWN = 40
-_TABLE_FORM = (
-    *("source", "release", "kubernetes", "follow", "format", "package"),
-    *("list_kinds", "all_markers", "kustomize_refs", "verify"),
-)
+
+
+class _Control(NamedTuple):
+    """An option as exports/control.html shows it."""
+
+    name: str
+    option: Option
+    # "flag", "text", "texts" or "files".
+    form: str
+    default: object
+    value: object
+    # Each value that is offered, and whether it is chosen.
+    choices: list[tuple[str, bool]]
+
+
+def routes() -> list[URLPattern]:
+    """The pages' routes. A format's is named `export-` and the format's name."""
+    forms = [name for name in FORMAT_NAMES if name != "kustomize"]
+    return [
+        path("exports/kustomize/", kustomize, name="export-kustomize"),
+        path("exports/kustomize/result/", kustomize_result, name="export-kustomize-result"),
+        *(path(f"exports/{x}/", form, {"name": x}, name=f"export-{x}") for x in forms),
+    ]
 
 
 @require_safe
 @page
 def kustomize(request: HttpRequest) -> HttpResponse:
-    start = KustomizeParameters.in_link(request.GET, "source", "release", "kubernetes", "merge_key")
-    start |= {"source": _references(start), "kubernetes": _releases(start)}
+    """The editor in which CRDs are pasted and their lists are given keys."""
+    given = export_parameters("kustomize").of_page(request.GET).values()
+    start = {name: given[name] for name in ("source", "merge_key")}
+    start["kubernetes"] = sorted(set(map(release_name, given["kubernetes"])), reverse=True)
     context = {"start": start, "sources": source_choices(), "releases": RELEASES[::-1]}
-    return render(request, "exports/kustomize.html", context)
+    return render(request, "exports/kustomize.html", context | {"tabs": _tabs()})
 
 
 @require_POST
 @page
 def kustomize_result(request: HttpRequest) -> HttpResponse:
-    parameters = KustomizeParameters.of_page(posted_state(request))
-    export, result = parameters.export()
-    errors = [each for each in result["findings"] if each["severity"] == "error"]
-    # A key that is being typed is merely left out of the file.
-    is_made = len(errors) == len(set(export.bad_keys))
-    file = export.text if is_made else None
-    context = result | {
+    """The editor's result. A key that is being typed is merely left out of the file."""
+    asked = export_parameters("kustomize").of_page(posted_state(request)).request()
+    exported = export(asked, CATALOG, lenient=True)
+    findings = exported.findings
+    errors = [each for each in findings if each["severity"] == "error"]
+    file = exported.file if len(errors) == len(set(exported.left_out)) else None
+    context = exported.report | {
         "in_editor": True,
-        "is_made": is_made,
+        "is_made": bool(file),
         "file_name": FILE_NAME,
-        "has_input": bool(parameters.sources),
+        "has_input": bool(asked.schema or asked.source or asked.kubernetes),
         "errors": errors,
-        "findings": by_severity(each for each in result["findings"] if each["severity"] != "error"),
-        "outcome": {"findings": result["findings"], "file": file, "name": FILE_NAME},
+        "findings": by_severity(each for each in findings if each["severity"] != "error"),
+        "outcome": {
+            "findings": findings,
+            "file": file.content().decode() if file else None,
+            "name": FILE_NAME,
+        },
     }
     return render(request, "exports/kustomize_result.html", context)
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @page
-def patch_table(request: HttpRequest) -> HttpResponse:
-    query = request.GET.copy()
-    if not query:
-        query["kubernetes"] = DEFAULT_RELEASE
-    given = PatchTableParameters.in_link(query, *_TABLE_FORM)
-    chosen, releases = _references(given), _releases(given)
-    given["follow"] = given["follow"] and release_name(given["follow"])
-    context: dict[str, Any] = {"given": given, "chosen_releases": releases}
-    if chosen or releases or given["follow"]:
-        context |= _table(PatchTableParameters.of_page(query))
-        for name in ("verify", "summary"):
-            query.pop(name, None)
-        context["download"] = query.urlencode()
+def form(request: HttpRequest, name: str) -> HttpResponse:
+    """A format's options, and its result. The address holds all that is not a file."""
+    request_type = export_format(name)
+    given = form_data(request) if request.method == "POST" else request.GET
+    if not given:
+        given = QueryDict(urlencode(request_type.example, doseq=True))
+    asked = export_parameters(name).of_page(given).request()
+    query = _query(request_type, given)
+    context: dict[str, object] = {"format": name}
+    if not asked.lacks_input:
+        exported = export(asked, CATALOG)
+        context |= _result(exported, _api_address(name, asked, query))
     if target(request):
-        return render(request, "exports/patch_table_result.html", context)
-    stored = [release for releases in all_sources() for release in releases]
+        response = render(request, "exports/result.html", context)
+        response["HX-Push-Url"] = f"{request.path}?{query.urlencode()}"
+        return response
     context |= {
-        "sources": [
-            (each, str(each) in chosen or (each.current and str(each.source) in chosen))
-            for each in stored
-        ],
-        "releases": RELEASES[::-1],
-        "formats": list(FORMATS),
+        "title": request_type.title,
+        "about": (request_type.__doc__ or "").partition("\n")[0],
+        "tabs": _tabs(),
+        "controls": list(_controls(asked)),
     }
-    return render(request, "exports/patch_table.html", context)
+    return render(request, "exports/form.html", context)
 
 
-def _references(given: dict[str, Any]) -> list[str]:
-    named = {name: given[name] for name in ("source", "release")}
-    return InCatalog.of_page(named).references
+def _tabs() -> list[tuple[str, str]]:
+    return [(f"export-{name}", export_format(name).title) for name in FORMAT_NAMES[:2]]
 
 
-def _releases(given: dict[str, Any]) -> list[str]:
-    return sorted({release_name(each) for each in given["kubernetes"] if each}, reverse=True)
+def _query(request_type: type[ExportRequest], given: QueryDict) -> QueryDict:
+    query = QueryDict(mutable=True)
+    for name in ("release", *(x.name for x in request_type.options() if x.type is not Files)):
+        query.setlist(name, list(filter(None, given.getlist(name))))
+    return query
 
 
-def _table(parameters: PatchTableParameters) -> dict[str, Any]:
-    table, result = parameters.export()
-    text, sizes = parameters.text_of(table), result["sizes"]
-    return {
-        "table": result,
-        "coverage": result["coverage"],
-        "findings": by_severity(result["findings"]),
-        "saved": 100 - 100 * sizes["after"] / sizes["before"],
-        "file_size": len(text.encode()),
-        "start": [line[:200] for line in text.split("\n", _LINES_SHOWN)[:_LINES_SHOWN]],
+def _api_address(name: str, asked: ExportRequest, query: QueryDict) -> str | None:
+    """Where the API gives the same file. None if that takes the user's files."""
+    if any(getattr(asked, each.name) for each in asked.options() if each.type is Files):
+        return None
+    query = query.copy()
+    # With `verify` the API gives its report, and it has another default for `all_sources`.
+    query.pop("verify", None)
+    if not getattr(asked, "all_sources", True):
+        query["all_sources"] = "false"
+    return f"{reverse(f'api-{name}')}?{query.urlencode()}"
+
+
+def _result(exported: Exported, address: str | None) -> dict[str, object]:
+    report, file = exported.report, exported.download
+    shown: dict[str, object] = {
+        "report": report,
+        "coverage": report["coverage"],
+        "findings": by_severity(exported.findings),
     }
+    if not (file and report["passed"]):
+        return shown
+    # A zip that the API can give is not made until it is asked for.
+    content = file.content() if exported.file or not address else b""
+    shown["download"] = (
+        address or f"data:application/octet-stream;base64,{b64encode(content).decode()}"
+    )
+    shown["file_name"] = file.base_name
+    if not exported.file:
+        return shown | {"files": sorted(each.name for each in exported.folder)}
+    lines = content.split(b"\n", _LINES_SHOWN)[:_LINES_SHOWN]
+    return shown | {"size": len(content), "start": [line.decode()[:200] for line in lines]}
+
+
+def _controls(asked: ExportRequest) -> Iterator[_Control]:
+    forms: dict[object, str] = {bool: "flag", Texts: "texts", Files: "files"}
+    for name, declared, default, option in asked.options():
+        value = getattr(asked, name)
+        chosen = value if declared is Texts else [value] if value else []
+        if name == "source":
+            choices = [
+                (str(each), str(each) in chosen or (each.current and str(each.source) in chosen))
+                for releases in all_sources()
+                for each in releases
+            ]
+        elif option.metavar == RELEASE:
+            choices = [(each, each in map(release_name, chosen)) for each in RELEASES[::-1]]
+        else:
+            choices = [(each, each in chosen) for each in option.choices]
+        yield _Control(name, option, forms.get(declared, "text"), default, value, choices)
+
+
+patch_table = partial(form, name="patch-table")

@@ -6,11 +6,14 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+import orjson
+
 from schemas.apiserver.object_meta import OBJECT_META
 from schemas.apiserver.resource import resource_of
 from schemas.apiserver.strategies.published import PublishedNode
 from schemas.apiserver.validation import validate
 from schemas.codes import LIMIT_EXCEEDED
+from schemas.documents import inert_json
 from schemas.findings import InputError
 from schemas.json_types import JsonObject, mapping, names, sequence
 from schemas.markers import GROUP_VERSION_KIND, PREFIX
@@ -18,6 +21,8 @@ from schemas.model import Kind
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
 from schemas.structural.values import TYPE_NAMES, received
+
+MEDIA_TYPE = "application/schema+json"
 
 _DRAFT = "http://json-schema.org/draft-07/schema#"
 _NOTES = ("title", "description", "default", "nullable")
@@ -33,6 +38,17 @@ def file_name(kind: Kind) -> str:
     name = f"{kind.name.lower()}_{kind.version}" if kind.version else kind.name
     steps = filter(None, (kind.group or kind.version, f"{name}.json"))
     return "/".join(re.sub(r"^\.|[^-\w.]", "_", step) for step in steps)
+
+
+def kinds_by_file(kinds: list[Kind]) -> dict[str, Kind]:
+    """Each file's name and its kind. Of kinds that share a name, the first wins."""
+    return {file_name(kind): kind for kind in kinds[::-1]}
+
+
+def json_schema_bytes(kind: Kind) -> bytes:
+    """The content of a kind's JSON Schema file."""
+    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    return inert_json(orjson.dumps(json_schema(kind), option=layout))
 
 
 def json_schema(kind: Kind) -> JsonObject:

@@ -1,5 +1,6 @@
 """A manifest to start from, which the API server takes as it stands."""
 
+from schemas import limits
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
@@ -38,6 +39,17 @@ _BUILTIN_SPECS: JsonObject = {
     "Pod": _POD,
     "Service": {"selector": _LABELS, "ports": [{"port": 80}]},
 }
+
+
+def samples_yaml(kinds: list[Kind], everything: bool) -> str:
+    """Writes a sample of each kind, as the documents of one file."""
+    texts, size = [], 0
+    for kind in kinds:
+        texts.append(sample_yaml(kind, everything))
+        if (size := size + len(texts[-1])) > limits.FILE_BYTES:
+            message = f"The samples take more than {limits.FILE_BYTES // limits.MIB} MiB."
+            raise InputError(LIMIT_EXCEEDED.at(message))
+    return "---\n".join(texts)
 
 
 def sample_yaml(kind: Kind, everything: bool = False) -> str:

@@ -1,24 +1,45 @@
-"""Which kinds an export covers, and the files that it makes of them."""
+"""Chooses the kinds that an export covers."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 
-import orjson
-
-from schemas import limits
-from schemas.codes import LIMIT_EXCEEDED, NOT_FOUND
-from schemas.documents import inert_json
-from schemas.exports.json_schema import file_name, json_schema
-from schemas.exports.sample import sample_yaml
-from schemas.findings import InputError, NotFound
+from schemas.apiserver.codes import SCHEMA_FAULTY
+from schemas.codes import NOT_FOUND
+from schemas.exports.codes import NOT_SERVED
+from schemas.exports.sample import samples_yaml
+from schemas.exports.sources import Source, crd_errors, require_kinds, winning_kinds
+from schemas.findings import Finding, NotFound
 from schemas.index.query import FieldQuery
 from schemas.loaders import default_kinds
 from schemas.model import Kind
 from schemas.spelling import did_you_mean
 
 
-def chosen_kinds(kinds: Iterable[Kind], name: str = "", api_version: str = "") -> list[Kind]:
+def served_kinds(
+    sources: Sequence[Source], name: str, api_version: str
+) -> tuple[list[Kind], list[Finding]]:
+    """The served versions of the kinds that match, and findings on them and on those left out.
+
+    A CRD that the server refuses gets only warnings, as no merge depends on these exports.
+    """
+    require_kinds(sources)
+    known, rivals = winning_kinds(sources)
+    kinds = _matching(known, name, api_version)
+    served = [kind for kind in kinds if kind.served]
+    if not served:
+        message = f"{kinds[0].name} in {kinds[0].api_version} is not served, so it is not exported."
+        raise NotFound(NOT_FOUND.at(message, file=kinds[0].file, line=kinds[0].line))
+    findings = [replace(each, code=SCHEMA_FAULTY) for each in crd_errors(served)] + [
+        NOT_SERVED.at(f"{each.name} in {each.api_version} is not served, so it is left out.")
+        for each in kinds
+        if not each.served
+    ]
+    return served, findings + rivals
+
+
+def _matching(kinds: list[Kind], name: str, api_version: str) -> list[Kind]:
     """A named kind that `kinds` lacks is taken from Kubernetes' default release."""
-    kinds, query = list(kinds), FieldQuery(kind=name, api_version=api_version)
+    query = FieldQuery(kind=name, api_version=api_version)
     chosen = [kind for kind in kinds if query.matches_kind(kind) and (name or not kind.auxiliary)]
     if name and not chosen:
         chosen = list(filter(query.matches_kind, default_kinds()))
@@ -34,20 +55,8 @@ def preferred_versions(kinds: list[Kind]) -> list[Kind]:
     return list({(kind.group, kind.name): kind for kind in kinds[::-1]}.values())[::-1]
 
 
+chosen_kinds = _matching
+
+
 def samples(kinds: list[Kind], everything: bool) -> str:
-    texts, size = [], 0
-    for kind in preferred_versions(kinds):
-        texts.append(sample_yaml(kind, everything))
-        if (size := size + len(texts[-1])) > limits.FILE_BYTES:
-            message = f"The samples take more than {limits.FILE_BYTES // limits.MIB} MiB."
-            raise InputError(LIMIT_EXCEEDED.at(message))
-    return "---\n".join(texts)
-
-
-def json_schema_bytes(kind: Kind) -> bytes:
-    layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    return inert_json(orjson.dumps(json_schema(kind), option=layout))
-
-
-def json_schema_files(kinds: list[Kind]) -> dict[str, Kind]:
-    return {file_name(kind): kind for kind in kinds[::-1]}
+    return samples_yaml(preferred_versions(kinds), everything)

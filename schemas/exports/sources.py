@@ -5,20 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from schemas.apiserver.codes import SCHEMA_RIVAL
 from schemas.apiserver.crd.codes import PATCH_MARKER
 from schemas.builtin.releases import DEFAULT_RELEASE, release_name
 from schemas.check.kinds import crd_refusals
 from schemas.coverage import Basis, SchemaUse, concluded
-from schemas.findings import Finding
-from schemas.loaders import Loaded, default_kinds, kubernetes_file, load
+from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject, sequence
+from schemas.loaders import default_kinds, kubernetes_file, load
 from schemas.model import Kind
 
 
 @dataclass(frozen=True)
 class Source:
+    """The kinds of one release of Kubernetes, one stored release, or one set of files."""
+
     name: str
     kinds: Sequence[Kind]
     # A supplied definition overrides those of a built-in source, and is not united with them.
@@ -34,10 +36,6 @@ class Source:
         name = release_name(release)
         kinds = default_kinds() if name == DEFAULT_RELEASE else load([kubernetes_file(name)]).kinds
         return cls(f"Kubernetes {name}", kinds, builtin=True)
-
-    @classmethod
-    def of_files(cls, name: str, files: Sequence[str], loaded: Loaded) -> Source:
-        return cls(name, loaded.kinds, files=files, findings=loaded.findings)
 
 
 def releases(written: Iterable[str], follow: str = "") -> list[Source]:
@@ -60,6 +58,13 @@ def in_order(sources: Iterable[Source]) -> list[Source]:
     return builtin + [each for each in given if not each.builtin]
 
 
+def require_kinds(sources: Sequence[Source]) -> None:
+    """Raises `InputError` with the reasons if no file of the sources could be read."""
+    findings = [each for source in sources for each in source.findings]
+    if findings and not any(source.kinds for source in sources):
+        raise InputError(*findings)
+
+
 def crd_errors(kinds: Iterable[Kind]) -> list[Finding]:
     """Why the API server refuses the kinds' CRDs. Patch markers stand, as kustomize reads them."""
     crds = {id(kind.document): kind for kind in kinds}.values()
@@ -71,7 +76,7 @@ def crd_errors(kinds: Iterable[Kind]) -> list[Finding]:
     ]
 
 
-def strongest(sources: Sequence[Source]) -> tuple[list[Kind], list[Finding]]:
+def winning_kinds(sources: Sequence[Source]) -> tuple[list[Kind], list[Finding]]:
     """Each kind as the last source has it, and a finding where another of the user's differs."""
     kinds: dict[object, tuple[Kind, Source]] = {}
     findings = []
@@ -90,17 +95,17 @@ def strongest(sources: Sequence[Source]) -> tuple[list[Kind], list[Finding]]:
     return sorted((kind for kind, _ in kinds.values()), key=lambda kind: kind.sort_key), findings
 
 
-def accounted(
-    summary: dict[str, Any],
+def with_coverage(
+    summary: JsonObject,
     sources: Sequence[Source],
     used: Iterable[Kind],
     findings: Iterable[Finding],
     answers_as: Iterable[str] = (),
-) -> dict[str, Any]:
-    """An export's JSON, with the sources' findings and the account."""
+) -> JsonObject:
+    """An export's report: its `summary`, with all findings, `coverage` and `passed`."""
     sources = in_order(sources)
     earlier = dict.fromkeys((*(each for one in sources for each in one.findings), *findings))
-    every = [each.to_json() for each in earlier] + summary.get("findings", [])
+    every = [*(each.to_json() for each in earlier), *sequence(summary.get("findings"))]
     names = [name for source in sources for name in source.files or [source.name]]
     basis = Basis(names, _uses(sources, used), answers_as)
     return concluded(summary | {"findings": every}, basis)

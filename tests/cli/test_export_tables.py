@@ -77,7 +77,7 @@ def test_a_stored_source_gives_what_its_file_gives(cli, db):
         (f"{TABLE} --table widget.yaml", "table-unreadable"),
         (f"{TABLE} --table missing.json", "file-unreadable"),
         (f"{TABLE} --table .", "bad-argument"),
-        (f"{TABLE} --table t.json -o u.json", "bad-argument"),
+        (f"{TABLE} --table widget.yaml -o u.json", "bad-argument"),
         (f"{TABLE} -o .", "cannot-write"),
         ("export kustomize --schema gadget.yaml --merge-key Gadget:env=id", "bad-merge-key"),
     ],
@@ -104,3 +104,9 @@ def test_kustomize_needs_no_schemas_and_takes_another_release(cli):
     assert "io.k8s.api.apps.v1.Deployment" in cli("export kustomize").json["definitions"]
     assert "flowcontrol.v1beta3" not in cli("export kustomize").out
     assert "flowcontrol.v1beta3" in cli("export kustomize --kubernetes 1.28").out
+
+
+def test_a_folder_with_no_table_in_it_is_refused(cli):
+    Path("empty").mkdir()
+    done = cli(f"{TABLE} --table empty --json")
+    assert (done.status, codes(done.json["findings"])) == (2, ["bad-argument"])

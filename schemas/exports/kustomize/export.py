@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 from schemas.builtin.kustomize import stock_schema
 from schemas.builtin.resources import is_builtin
@@ -63,7 +63,7 @@ class KustomizeExport:
         if self.bad_keys:
             raise InputError(*self.bad_keys)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return json_text(self.document)
 

@@ -65,6 +65,7 @@ class PatchTable:
             "kinds": len(self.roots),
             "definitions": len(mapping(self.document["definitions"])),
             "sizes": self.sizes,
+            "percent_saved": round(100 - 100 * self.sizes["after"] / self.sizes["before"], 1),
             "conflicts": [conflict.to_json() for conflict in self.conflicts],
             "findings": [finding.to_json() for finding in self.findings],
         }

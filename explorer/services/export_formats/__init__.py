@@ -1,0 +1,1 @@
+"""A module for each export format, and in `base` what they share."""
