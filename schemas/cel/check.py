@@ -55,7 +55,8 @@ def check_rules(
 
 def _with_rules(location: Location) -> Iterator[Location]:
     for child in location.children():
-        yield from _with_rules(child)
+        if not child.node.is_leaf or RULES in child.node.written:
+            yield from _with_rules(child)
     if location.node.rules:
         yield location
 

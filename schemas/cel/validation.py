@@ -17,6 +17,7 @@ from schemas.cel.runtime.text import SPACES
 from schemas.cel.static.decl_types import as_resource, decl_type
 from schemas.cel.types import DeclType
 from schemas.documents import Pointer
+from schemas.extensions import RULES
 from schemas.json_types import JsonValue, mapping, text, value_at
 from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
@@ -147,6 +148,8 @@ class _Validator:
 
 
 def _validator(node: Node, is_root: bool = False) -> _Validator | None:
+    if node.is_leaf and RULES not in node.written:
+        return None
     fields = {name: inner for name, each in node.properties.items() if (inner := _validator(each))}
     held = node.items or node.values
     element = _validator(held) if held else None

@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from schemas import limits, paths
-from schemas.builtin.resources import is_builtin
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
 from schemas.index.codes import INDEX_SHALLOW
-from schemas.index.merge_rules import MergeContext, context_of, is_merged, resource_context
+from schemas.index.merge_rules import (
+    MergeContext,
+    child_context,
+    implied_list_type,
+    is_merged,
+    resource_context,
+)
 from schemas.index.verdicts import Verdicts
 from schemas.json_types import JsonObject, JsonValue
 from schemas.markers import PRESERVE
@@ -162,24 +167,12 @@ class Field:
         if (
             type_name == "array"
             and "list-type" not in markers
-            and (found := self._implied_list_type())
+            and (found := implied_list_type(self.kind, self.node))
         ):
             implied["list-type"] = found
         if PRESERVE not in markers and (origin := self._preserving_origin(type_name)):
             implied[PRESERVE] = {"value": True, "from": origin}
         return implied
-
-    def _implied_list_type(self) -> JsonObject | None:
-        kind, markers = self.kind, self.node.markers
-        if kind.format == "named-schema":
-            return None
-        if kind.format == "crd" or "merge" not in self.node.patch_strategy:
-            return {"value": "atomic", "from": "default"}
-        # Server-side apply falls back on a built-in list's patch markers. Elsewhere they may have
-        # been added for kustomize, to a CRD's schema that we have not seen.
-        if not is_builtin(kind):
-            return None
-        return {"value": "map" if "patch-merge-key" in markers else "set", "from": "patch-strategy"}
 
     def _preserving_origin(self, type_name: str) -> str | None:
         if type_name not in ("object", "array", "any"):
@@ -197,7 +190,13 @@ class Field:
 
     @property
     def context(self) -> MergeContext:
-        self._context = self._context or context_of(self)
+        if self._context is None:
+            kind, parent = self.kind, self.parent
+            self._context = (
+                child_context(parent.context, parent.path, kind, self.name, self.node)
+                if parent
+                else resource_context(kind, kind.name)
+            )
         return self._context
 
     @property

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from schemas import paths
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
 from schemas.extensions import PATCH_STRATEGY
 from schemas.index.verdicts import Verdict, Verdicts, shared
-from schemas.json_types import JsonValue, text, value_at
+from schemas.json_types import JsonObject, JsonValue, text, value_at
 from schemas.markers import PRESERVE
 from schemas.model import Kind
 from schemas.structural.node import FlatNode, Node
-
-if TYPE_CHECKING:
-    from schemas.index.fields import Field
 
 _BY_KEY = Verdict("merge", "Maps and objects merge key by key.")
 _FREE_FORM = Verdict(
@@ -94,6 +90,9 @@ class MergeContext:
     # What kustomize goes by for the kind, and the same field in there.
     knowledge: _Knowledge
     known: Node | None = None
+    # Whether it is the root or an embedded resource, and whether it is the metadata of one.
+    is_resource: bool = True
+    is_metadata: bool = False
 
 
 def is_merged(node: Node) -> bool:
@@ -101,28 +100,34 @@ def is_merged(node: Node) -> bool:
     return node.type in _COMPOUND or (node.type == "any" and PRESERVE in node.markers)
 
 
-def context_of(field: Field) -> MergeContext:
-    kind, parent = field.kind, field.parent
-    if parent is None:
-        return resource_context(kind, kind.name)
-    if field.path == "items[]" and kind.auxiliary and kind.name.endswith("List"):
+def child_context(
+    above: MergeContext, above_path: str, kind: Kind, name: str, node: Node
+) -> MergeContext:
+    """The context of the field or element `name`, from that of its parent."""
+    is_embedded = "embedded-resource" in node.markers
+    if (
+        name == paths.ITEMS
+        and above_path == "items"
+        and kind.auxiliary
+        and kind.name.endswith("List")
+    ):
         # Every tool takes a List apart into its items.
-        return resource_context(kind, kind.name.removesuffix("List"))
-    above = parent.context
-    was, path = above.verdicts, parent.path
-    known = above.known and above.known.below(field.name)
-    knowledge = above.knowledge
-    if known is None and "embedded-resource" in field.node.markers:
-        knowledge = _EMBEDDED_KIND
+        return replace(
+            resource_context(kind, kind.name.removesuffix("List")), is_resource=is_embedded
+        )
+    was, known = above.verdicts, above.known and above.known.below(name)
+    knowledge = _EMBEDDED_KIND if known is None and is_embedded else above.knowledge
     verdicts = shared(
-        _inherited(was.strategic, path) or _strategic(field),
-        _inherited(was.kustomize, path) or _kustomize(field.node, knowledge, known),
-        _inherited(was.apply, path) or _apply(field),
+        _inherited(was.strategic, above_path) or _strategic(name, node),
+        _inherited(was.kustomize, above_path) or _kustomize(node, knowledge, known),
+        _inherited(was.apply, above_path) or _apply(kind, name, node, above.is_metadata),
     )
-    return MergeContext(verdicts, knowledge, known)
+    is_metadata = above.is_resource and name == "metadata"
+    return MergeContext(verdicts, knowledge, known, is_embedded, is_metadata)
 
 
 def resource_context(kind: Kind, name: str, openapi: JsonValue = None) -> MergeContext:
+    """The context of a kind's root. `openapi` is a kustomization's `openapi:` file."""
     if kind.auxiliary and name == kind.name:
         return MergeContext(shared(_NOT_STORED, _NOT_STORED, _NOT_STORED), _CUSTOM_KIND)
     builtin, key = is_builtin(kind), (kind.group, kind.version, name)
@@ -160,9 +165,9 @@ def _joined(keys: tuple[str, ...], because: str, more: str = "") -> Verdict:
     return Verdict("merge", f"{because}, so {effect}.{more}", keys)
 
 
-def _strategic(field: Field) -> Verdict:
-    node, strategies = field.node, _strategies(field.node)
-    if field.name == paths.VALUES:
+def _strategic(name: str, node: Node) -> Verdict:
+    strategies = _strategies(node)
+    if name == paths.VALUES:
         return _IN_A_MAP
     if "replace" in strategies:
         return Verdict("replace", "The patch strategy is replace.")
@@ -191,33 +196,43 @@ def _kustomize(node: Node, knowledge: _Knowledge, known: Node | None) -> Verdict
     return knowledge.unseen if "merge" in _strategies(node) else knowledge.unmarked
 
 
-def _apply(field: Field) -> Verdict:
-    node, markers = field.node, field.node.markers
+def _apply(kind: Kind, name: str, node: Node, in_metadata: bool) -> Verdict:
+    markers = node.markers
     if node.type != "array":
         if node.map_type == "atomic":
             return _ATOMIC_MAP
         if node.ref and node.ref.endswith(".runtime.RawExtension"):
             return _RAW
         return _FREE_FORM if PRESERVE in markers else _BY_KEY
-    if field.name in _METADATA_LISTS and _is_metadata(field.parent):
-        return _METADATA_LISTS[field.name]
+    if in_metadata and name in _METADATA_LISTS:
+        return _METADATA_LISTS[name]
     list_type = markers.get("list-type")
-    if list_type == "set" and any(each.node.type in _COMPOUND for each in field.elements):
+    if list_type == "set" and node.items and node.items.type in _COMPOUND:
         return _COMPOUND_SET
     if list_type in ("map", "set"):
         keys = tuple(node.list_keys) if list_type == "map" else ()
         return _joined(keys, f"The list type is {list_type}")
     if list_type:
         return _ATOMIC_LIST
-    if field.implied.get("list-type", {}).get("from") == "patch-strategy":
+    if (implied_list_type(kind, node) or {}).get("from") == "patch-strategy":
         return _joined(_merge_key(node), "With no list type it follows the patch strategy")
     return _UNMARKED
 
 
-def _is_metadata(field: Field | None) -> bool:
-    if not field or field.name != "metadata" or not field.parent:
-        return False
-    return field.parent.parent is None or "embedded-resource" in field.parent.node.markers
+def implied_list_type(kind: Kind, node: Node) -> JsonObject | None:
+    """The list type of a list that has none, and where it comes from. None if that is unknown."""
+    if kind.format == "named-schema":
+        return None
+    if kind.format == "crd" or "merge" not in node.patch_strategy:
+        return {"value": "atomic", "from": "default"}
+    # Server-side apply falls back on a built-in list's patch markers. Elsewhere they may have
+    # been added for kustomize, to a CRD's schema that we have not seen.
+    if not is_builtin(kind):
+        return None
+    return {
+        "value": "map" if "patch-merge-key" in node.markers else "set",
+        "from": "patch-strategy",
+    }
 
 
 @cache

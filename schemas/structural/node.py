@@ -32,6 +32,7 @@ from schemas.structural.values import TYPE_NAMES, received
 __all__ = ["FlatNode", "Node", "names", "number"]
 
 _TYPES = frozenset(TYPE_NAMES.values())
+_NESTING = references.COMPOSING | {"properties", "items", "additionalProperties", "not"}
 _SIZED = ((str, "Length"), (list, "Items"), (dict, "Properties"))
 
 
@@ -51,9 +52,11 @@ class Node:
     fillable: dict[str, list[str]] | None = None
 
     def __init__(self, written: object, document: JsonValue = None) -> None:
-        self.written = mapping(written)
+        self.written: JsonObject = written if isinstance(written, dict) else {}
         self.document = document
-        self.composed = not references.COMPOSING.isdisjoint(self.written)
+        # Whether nothing is written below it, as for most nodes. A walk need go no further.
+        self.is_leaf = is_leaf = _NESTING.isdisjoint(self.written)
+        self.composed = not (is_leaf or references.COMPOSING.isdisjoint(self.written))
 
     @lazy
     def keywords(self) -> JsonObject:
@@ -78,12 +81,13 @@ class Node:
         if self.document is None:
             return self._new(written)
         # One node for each reference keeps the graph of a schema that refers to itself finite.
-        node = self._referring.get(id(written))
+        known = self._referring
+        node = known.get(id(written))
         if node is None:
             node = self._new(written)
-            node._referring = self._referring
+            node._referring = known
             if node.composed:
-                self._referring[id(written)] = node
+                known[id(written)] = node
         return node
 
     def _new(self, written: object) -> Node:
@@ -354,10 +358,15 @@ class FlatNode(Node):
     It is for listing and describing fields. Values are validated with a plain `Node`.
     """
 
+    def __init__(self, written: object, document: JsonValue = None) -> None:
+        super().__init__(written, document)
+        # An index reads these of every node, and it is quicker to set them than to wait.
+        if not self.composed:
+            self.keywords = self.written
+            self.markers = markers_in(self.written)
+
     @lazy
     def keywords(self) -> JsonObject:
-        if not self.composed:
-            return self.written
         # A chain of references that is too long is refused before it is merged.
         _ = self.ref
         return references.flattened(self.written, self.document)
