@@ -1,4 +1,4 @@
-"""What the server's child processes have in common."""
+"""Ends the server's child processes when the server ends."""
 
 import multiprocessing
 import os
@@ -10,7 +10,10 @@ SECONDS_TO_CLEAN_UP = 2
 
 
 def end_with_parent() -> None:
-    """Also if the parent is killed. Ctrl+C reaches the parent too, which passes on SIGTERM."""
+    """Makes this process end when its parent does, even if the parent is killed.
+
+    Ctrl+C is ignored here, since it reaches the parent too, which passes on SIGTERM.
+    """
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

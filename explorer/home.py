@@ -22,13 +22,14 @@ def make_private(home: Path) -> None:
 
 
 def create_private(database: Path) -> None:
-    """SQLite would let everyone read a new database. It gives journals the database's mode."""
+    """Creates a database file for its owner alone. SQLite gives journals the same mode."""
     # If the file cannot be made, SQLite says why.
     with suppress(OSError):
         database.touch(0o600, exist_ok=False)
 
 
-def kept_secret_key(home: Path) -> str:
+def stored_secret_key(home: Path) -> str:
+    """The secret key stored in the folder, which is generated at the first call."""
     file = home / "secret-key"
     with FileLock(home / "secret-key.lock"):
         if not file.exists() or not file.stat().st_size:

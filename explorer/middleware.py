@@ -1,4 +1,4 @@
-"""What is mended or refused with or without login."""
+"""Middleware that corrects or refuses requests, whether or not login is on."""
 
 import logging
 
@@ -19,7 +19,7 @@ _FROM_A_PROXY = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
 def add_final_slash(respond: View) -> View:
-    """In place of a redirect, which loses a body, and which curl takes for success."""
+    """Adds a missing final slash. A redirect loses a body, and curl takes it for success."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         path = request.path_info
@@ -34,6 +34,8 @@ def add_final_slash(respond: View) -> View:
 
 
 class RefuseUnsafeRequests:
+    """Refuses unknown hosts, cross-site writes, untrusted proxies and oversized bodies."""
+
     def __init__(self, respond: View) -> None:
         self._respond = respond
 
@@ -63,6 +65,7 @@ class RefuseUnsafeRequests:
 
 
 def database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
+    """The 503 reply for a database that does not answer."""
     # The database's own words can name its host and user, so they go only to the log.
     logging.getLogger(__name__).error("The database failed: %s", error)
     return refuse(request, 503, CATALOG_UNAVAILABLE.at("The catalog is not available."))

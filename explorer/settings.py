@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 import dj_database_url
 from platformdirs import user_data_path
@@ -15,8 +14,8 @@ DATA_HOME = Path(os.environ.get("CRD_EXPLORER_HOME") or user_data_path("crd-expl
 DATA_HOME = DATA_HOME.expanduser().absolute()
 home.make_private(DATA_HOME)
 
-# With login, a generated key gives way to the one in the database: see access/gate.py.
-SECRET_KEY = os.environ.get("CRD_EXPLORER_SECRET_KEY") or home.kept_secret_key(DATA_HOME)
+# With login, a generated key gives way to the one in the database: see access/require_user.py.
+SECRET_KEY = os.environ.get("CRD_EXPLORER_SECRET_KEY") or home.stored_secret_key(DATA_HOME)
 DEBUG = environment.switch("CRD_EXPLORER_DEBUG")
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.hosts()]
@@ -48,10 +47,10 @@ IMPORT_HOSTS = environment.words(
 )
 
 _DATABASE_URL = os.environ.get("DATABASE_URL")
-_DATABASE: dict[str, Any] = (
-    dict(dj_database_url.parse(_DATABASE_URL, conn_health_checks=True))
+_DATABASE: dj_database_url.DBConfig = (
+    dj_database_url.parse(_DATABASE_URL, conn_health_checks=True)
     if _DATABASE_URL
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_HOME / "catalog.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_HOME / "catalog.sqlite3")}
 )
 _DATABASE["CONN_MAX_AGE"] = 600
 if _DATABASE["ENGINE"].endswith("sqlite3"):
@@ -78,7 +77,7 @@ LOGIN_APPS = [
 LOGIN_MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "explorer.access.gate.RequireUser",
+    "explorer.access.require_user.RequireUser",
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "catalog"
@@ -109,7 +108,7 @@ MIDDLEWARE = [
     "explorer.middleware.RefuseUnsafeRequests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "explorer.access.rates.LimitRate",
+    "explorer.access.rate_limit.LimitRate",
     "explorer.serving.supervision.Supervise",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
 from explorer.catalog.transactions import snapshot
+from explorer.web.base import View
 
 
-def read_from_snapshot(
-    respond: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
-    """Otherwise a count could come from a release, and the rows from the one that replaced it.
+def read_from_snapshot(respond: View) -> View:
+    """Runs all queries of a GET in one snapshot, so that no reply mixes two releases.
 
     It goes last in MIDDLEWARE, since others may write. A view that writes on GET says so with
     `transaction.non_atomic_requests`.
@@ -25,7 +23,7 @@ def read_from_snapshot(
         has_begun = False
 
         # Not before the first query, so that pages which need no database work without one.
-        def begin_first(execute: Callable[..., Any], *query: Any) -> Any:
+        def begin_first(execute: Callable[..., object], *query: object) -> object:
             nonlocal has_begun
             if not has_begun:
                 has_begun = True

@@ -29,8 +29,8 @@ def open_catalog(*, every_app: bool = False) -> Iterator[None]:
         _migrate_if_needed(every_app)
     except (OSError, ValueError, ImproperlyConfigured, django.db.Error) as error:
         raise _unavailable(error) from None
-    atexit.unregister(_empty_journal)
-    atexit.register(_empty_journal)
+    atexit.unregister(_checkpoint_sqlite)
+    atexit.register(_checkpoint_sqlite)
     try:
         yield
     except django.db.Error as error:
@@ -41,7 +41,7 @@ def _unavailable(error: Exception) -> InputError:
     return InputError(CATALOG_UNAVAILABLE.at(f"{cause_of(error)}: {' '.join(str(error).split())}"))
 
 
-def _empty_journal() -> None:
+def _checkpoint_sqlite() -> None:
     """Moves SQLite's latest changes into its main file, which people copy alone."""
     from django.db import Error, connection
 
@@ -56,21 +56,21 @@ def _migrate_if_needed(every_app: bool) -> None:
     from django.db import connection
     from django.db.migrations.recorder import MigrationRecorder
 
-    from explorer.catalog import freed_space
-    from explorer.catalog.transactions import exclusively
+    from explorer.catalog import vacuum
+    from explorer.catalog.transactions import catalog_lock
 
     # The lock also covers the first connection, which switches a new SQLite file to WAL.
-    with exclusively("migrate"):
+    with catalog_lock("migrate"):
         # Comparing names is far quicker than having `migrate` find that it has nothing to do.
         applied = MigrationRecorder(connection).applied_migrations().keys()
-        if freed_space.OWED in applied:
-            freed_space.clear(connection)
+        if vacuum.PENDING in applied:
+            vacuum.run(connection)
         of_login = _names("access", login_migrations)
         if of_login & applied and not of_login <= applied:
             # Even with login off, since an older version left tokens in clear.
             with _login_apps():
                 _migrate()
-            _empty_journal()
+            _checkpoint_sqlite()
         elif every_app:
             _migrate()
         elif not _names("explorer", migrations) <= applied:

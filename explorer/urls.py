@@ -1,3 +1,5 @@
+"""The root of all URLs: the health check, the API, the pages and, with login, the account."""
+
 from django.conf import settings
 from django.urls import include, path
 

@@ -1,11 +1,14 @@
+"""The WSGI application, for `serve` and for any other WSGI server."""
+
 import os
 import re
-from typing import Any
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
 
 from explorer.access.exposure import refuse_exposure
-from explorer.access.proxies import believe_proxy
+from explorer.access.proxies import apply_forwarded_headers
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "explorer.settings")
 refuse_exposure()
@@ -13,8 +16,8 @@ django_application = get_wsgi_application()
 _CHARSET = re.compile(r";\s*charset\b[^;]*", re.IGNORECASE)
 
 
-def application(environ: dict[str, Any], start_response: Any) -> Any:
-    """Requests are UTF-8. Before any middleware runs, Django would obey even `charset=hex`."""
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Answers a request, always as UTF-8: Django would obey even `charset=hex`."""
     environ["CONTENT_TYPE"] = _CHARSET.sub("", environ.get("CONTENT_TYPE", ""))
-    believe_proxy(environ)
+    apply_forwarded_headers(environ)
     return django_application(environ, start_response)

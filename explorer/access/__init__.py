@@ -1,1 +1,1 @@
-"""Who may ask for what, and how often. Only the modules that say so need login switched on."""
+"""Login, tokens and request limits. Modules that need login switched on say so."""

@@ -1,3 +1,5 @@
+"""Finding codes for refused requests and accounts."""
+
 from schemas.findings import Code
 
 SIGN_IN_NEEDED = Code(

@@ -12,7 +12,7 @@ _OFF = ("0", "false", "no", "off")
 
 
 def choice(name: str, *allowed: str) -> str:
-    """The first is the default."""
+    """A variable that must be one of `allowed`, of which the first is the default."""
     value = os.environ.get(name, "").strip().lower() or allowed[0]
     if value not in allowed:
         raise ImproperlyConfigured(f"{name} is {value!r}, not one of {', '.join(allowed)}.")
@@ -20,6 +20,7 @@ def choice(name: str, *allowed: str) -> str:
 
 
 def switch(name: str) -> bool:
+    """A variable that is on or off, and off by default."""
     return choice(name, *_OFF, *_ON) in _ON
 
 
@@ -35,7 +36,7 @@ def words(name: str, default: str = "") -> list[str]:
 
 
 def hosts() -> list[str]:
-    """Without their ports, as Django compares them."""
+    """The names in CRD_EXPLORER_HOSTS without their ports, as Django compares them."""
     return [re.sub(r":\d+$", "", host) for host in words("CRD_EXPLORER_HOSTS")]
 
 

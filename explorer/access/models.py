@@ -1,4 +1,4 @@
-"""What web processes must share, beside Django's users and sessions. Needs login switched on."""
+"""The tables for login, beside Django's users and sessions. Needs login switched on."""
 
 from django.conf import settings
 from django.db import models

@@ -1,11 +1,10 @@
 """Adds to the OpenAPI document what the middleware does, which no view knows of."""
 
-from typing import Any
-
 from django.conf import settings
 
 from explorer.access import policy
 from explorer.api.replies import REFUSAL
+from schemas.json_types import JsonObject, mapping
 
 _TOKEN = {
     "type": "http",
@@ -14,14 +13,16 @@ _TOKEN = {
 }
 
 
-def describe_access(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    components = result.setdefault("components", {})
-    components.setdefault("schemas", {})["Refusal"] = REFUSAL
+def describe_access(result: JsonObject, **_: object) -> JsonObject:
+    """A drf-spectacular hook that adds the token scheme and the middleware's refusals."""
+    components = mapping(result.setdefault("components", {}))
+    mapping(components.setdefault("schemas", {}))["Refusal"] = REFUSAL
     if settings.LOGIN:
         components["securitySchemes"] = {"token": _TOKEN}
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
-    for path, operations in result["paths"].items():
-        for method, operation in operations.items():
+    for path, operations in mapping(result["paths"]).items():
+        for method, written in mapping(operations).items():
+            operation = mapping(written)
             refusals = {
                 "422": "Past the limit on a request's time.",
                 "429": "Past the limit on requests. See Retry-After.",
@@ -31,9 +32,11 @@ def describe_access(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 refusals |= {"403": "Sent by another site.", "413": "Past the limit on uploads."}
             if settings.LOGIN:
                 refusals["401"] = "The token is missing, unknown or revoked."
-                anonymous: list[Any] = [] if policy.needs_user(method.upper(), path) else [{}]
+                anonymous: list[JsonObject] = (
+                    [] if policy.needs_user(method.upper(), path) else [{}]
+                )
                 operation["security"] = [{"token": []}, *anonymous]
             for status, meaning in refusals.items():
-                reply = {"description": meaning, "content": content}
-                operation["responses"].setdefault(status, reply)
+                reply: JsonObject = {"description": meaning, "content": content}
+                mapping(operation["responses"]).setdefault(status, reply)
     return result

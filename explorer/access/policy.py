@@ -1,7 +1,5 @@
 """Which requests need a signed-in user. Whatever is not listed here is protected."""
 
-from typing import Any
-
 from django.conf import settings
 from django.http import HttpRequest
 
@@ -27,12 +25,14 @@ def is_write(method: str, path: str) -> bool:
 
 
 def needs_user(method: str, path: str) -> bool:
+    """Whether a request is refused to visitors who are not signed in."""
     if not settings.LOGIN or path in (HEALTH, SIGN_IN):
         return False
     return not settings.PUBLIC_READS or path.startswith(ACCOUNT) or is_write(method, path)
 
 
-def template_context(request: HttpRequest) -> dict[str, Any]:
+def template_context(request: HttpRequest) -> dict[str, object]:
+    """Tells every template who is signed in, and whether they may make changes."""
     # Not `request.user`, which would ask the database even for the page that says it is down.
     name = getattr(request, "signed_in_as", None)
     return {

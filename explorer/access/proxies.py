@@ -1,8 +1,8 @@
-"""What a proxy says of the client and the scheme, believed only from the proxy's address."""
+"""Reads `X-Forwarded-` headers, but only from the addresses of trusted proxies."""
 
 import re
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
 
@@ -10,7 +10,7 @@ _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
 
 def address_in(text: str) -> IPv4Address | IPv6Address | None:
-    """However it is written: quoted, in brackets, with a port, or as IPv4 within IPv6."""
+    """Parses an IP address that may be quoted, in brackets, with a port, or IPv4 within IPv6."""
     text = text.strip(' \t"')
     if found := _WITH_PORT.fullmatch(text):
         text = found[1] or found[2] or ""
@@ -31,7 +31,8 @@ def is_proxy(peer: str) -> bool:
     return not address.is_global
 
 
-def believe_proxy(environ: dict[str, Any]) -> None:
+def apply_forwarded_headers(environ: WSGIEnvironment) -> None:
+    """Takes the scheme and the client's address from a trusted proxy's headers."""
     if not (settings.BEHIND_TLS and is_proxy(environ.get("REMOTE_ADDR", ""))):
         return
     # Each proxy may add its own, and the first is the one that the client used.

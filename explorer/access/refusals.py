@@ -1,4 +1,4 @@
-"""A refusal, in the form that the caller can show: JSON, a part of a page, or a page."""
+"""Replies that refuse a request, as JSON, as part of a page or as a whole page."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -17,11 +17,13 @@ _TITLES = {
 
 
 def wants_json(request: HttpRequest) -> bool:
+    """Whether the caller is a script, which needs a refusal as JSON."""
     is_from_script = request.headers.get("Sec-Fetch-Dest") == "empty" and target(request) is None
     return is_from_script or request.path_info.startswith("/api/")
 
 
 def refuse(request: HttpRequest, status: int, finding: Finding) -> HttpResponse:
+    """The reply that refuses a request, in the form that its sender can show."""
     shown = {"findings": [finding.to_json()]}
     if wants_json(request):
         return JsonResponse(shown, status=status)

@@ -6,19 +6,22 @@ else. It is part of the path, since kubeconform adds to a location that does not
 
 import hmac
 import re
-from typing import Any
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.http import HttpRequest
+
+if TYPE_CHECKING:
+    from django.contrib.auth.base_user import AbstractBaseUser
 
 ROOT = "/api/v1/exports/jsonschema/"
 _KEYED = re.compile(rf"{ROOT}key-(?P<key>[0-9a-f]{{32}})/(?P<rest>(?P<source>[^/@]+)[^/]*/.+)")
 KUBECONFORM_LAYOUT = "{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json"
 
 
-def keyed_folder(user: Any, reference: str) -> str:
-    """The path above the schemas of `NAME[@RELEASE]`."""
+def keyed_folder(user: "AbstractBaseUser", reference: str) -> str:
+    """The URL path, with the user's key, under which the schemas of `NAME[@RELEASE]` lie."""
     return f"{ROOT}key-{_key(user, reference.partition('@')[0])}/{reference}/"
 
 
@@ -30,8 +33,8 @@ def schema_url(request: HttpRequest, path: str) -> str:
     return request.build_absolute_uri(path)
 
 
-def unlocked(path: str) -> str | None:
-    """The path less its key, if it has a key that is good for it."""
+def path_without_key(path: str) -> str | None:
+    """The path with its key removed, or None unless it has a key that is valid for it."""
     if found := _KEYED.fullmatch(path):
         for user in get_user_model()._default_manager.filter(is_active=True):
             if hmac.compare_digest(found["key"], _key(user, found["source"])):
@@ -39,6 +42,6 @@ def unlocked(path: str) -> str | None:
     return None
 
 
-def _key(user: Any, source: str) -> str:
-    """From the password's salted hash, so that it is stored nowhere and a new password ends it."""
+def _key(user: "AbstractBaseUser", source: str) -> str:
+    """Derived from the password's hash, so it is not stored and a new password revokes it."""
     return hmac.new(user.password.encode(), f"schemas {source}".encode(), "sha256").hexdigest()[:32]

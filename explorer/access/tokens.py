@@ -3,20 +3,20 @@
 import hashlib
 import re
 import secrets
-from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from explorer.access.models import RevokedToken, Token
 
 
 def stored_form(key: str) -> dict[str, str]:
-    """A token is 160 random bits, so its digest needs no salt and no slow hash."""
+    """The columns that are stored of a token. Its 160 random bits need no salt or slow hash."""
     return {"digest": hashlib.sha256(key.encode()).hexdigest(), "ending": key[-4:]}
 
 
-def make_token(user: Any) -> str:
-    """The one before it stops working."""
+def make_token(user: User) -> str:
+    """Gives the user a new token, and revokes the one before."""
     key = secrets.token_hex(20)
     with transaction.atomic():
         revoke_token(user)
@@ -24,7 +24,8 @@ def make_token(user: Any) -> str:
     return key
 
 
-def revoke_token(user: Any) -> bool:
+def revoke_token(user: User) -> bool:
+    """Revokes the user's token. Returns whether there was one."""
     digests = list(Token.objects.filter(user=user).values_list("digest", flat=True))
     revoke(digests)
     return bool(digests)
@@ -37,7 +38,8 @@ def revoke(digests: list[str]) -> None:
     Token.objects.filter(digest__in=RevokedToken.objects.values("digest")).delete()
 
 
-def owner_of(key: str) -> Any:
+def owner_of(key: str) -> User | None:
+    """The active user who has this token, if any."""
     if not re.fullmatch("[0-9a-f]{40}", key):
         return None
     tokens = Token.objects.select_related("user").filter(user__is_active=True)
@@ -46,13 +48,13 @@ def owner_of(key: str) -> Any:
 
 
 class RevokeOnNewPassword:
-    """Django tells its password validators of each new password, by whichever way it was set."""
+    """A password validator, as Django's hook for revoking the token when a password changes."""
 
-    def validate(self, password: str, user: Any = None) -> None:
+    def validate(self, password: str, user: User | None = None) -> None:
         """Any password will do."""
 
     def get_help_text(self) -> str:
         return "A new password revokes the API token."
 
-    def password_changed(self, password: str, user: Any) -> None:
+    def password_changed(self, password: str, user: User) -> None:
         revoke_token(user)

@@ -10,7 +10,7 @@ from schemas.limits import MIB
 
 
 def not_understood(error: Exception) -> Finding:
-    """Django names its own settings, where a user needs the limit."""
+    """The finding for a body that Django refused, naming the limit and not Django's setting."""
     if isinstance(error, RequestDataTooBig):
         limit = f"{settings.DATA_UPLOAD_MAX_MEMORY_SIZE // MIB} MiB of text"
     elif isinstance(error, TooManyFilesSent):

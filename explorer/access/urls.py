@@ -1,3 +1,5 @@
+"""The URLs under /account/. Needs login switched on."""
+
 from django.urls import path
 
 from explorer.access import views

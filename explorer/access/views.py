@@ -1,7 +1,6 @@
 """The pages to sign in and out, and the account page. Needs login switched on."""
 
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import logout, update_session_auth_hash
@@ -15,8 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from explorer.access import schema_keys, tokens
-from explorer.access.attempts import limit_guesses
 from explorer.access.models import Token
+from explorer.access.sign_in_limit import limit_guesses
 from explorer.catalog.sources import all_sources
 
 _NEW_TOKEN = "crd_explorer_new_token"
@@ -27,13 +26,13 @@ class SignIn(LoginView):
     template_name = "access/sign_in.html"
     http_method_names = ["get", "head", "post"]
 
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def post(self, request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
         request.session.clear_expired()
         # As the form reads it, or each spelling of a name would get its own guesses.
         name = AuthenticationForm().fields["username"].to_python(request.POST.get("username"))
         return limit_guesses(request, name or "", partial(super().post, request))
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+    def get_context_data(self, **kwargs: object) -> dict[str, object]:
         return super().get_context_data(**kwargs) | {"has_users": User.objects.exists()}
 
 
@@ -59,13 +58,13 @@ def account(request: HttpRequest) -> HttpResponse:
 def token(request: HttpRequest) -> HttpResponse:
     response = redirect("account")
     if "revoke" in request.POST:
-        tokens.revoke_token(request.user)
+        tokens.revoke_token(_user(request))
     else:
         # Shown after a redirect, so that a reload does not replace the token just copied. It waits
         # in the browser, since a session would put it in the database.
         response.set_cookie(
             _NEW_TOKEN,
-            tokens.make_token(request.user),
+            tokens.make_token(_user(request)),
             max_age=60,
             path=reverse("account"),
             secure=settings.SESSION_COOKIE_SECURE,
@@ -80,7 +79,7 @@ def token(request: HttpRequest) -> HttpResponse:
 def password(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("account")
-    user: Any = request.user
+    user = _user(request)
     form = PasswordChangeForm(user, request.POST)
 
     def change() -> HttpResponse:
@@ -92,11 +91,17 @@ def password(request: HttpRequest) -> HttpResponse:
     return limit_guesses(request, user.get_username(), change)
 
 
-def _show(request: HttpRequest, **context: Any) -> HttpResponse:
+def _user(request: HttpRequest) -> User:
+    """RequireUser lets no anonymous visitor reach these views."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def _show(request: HttpRequest, **context: object) -> HttpResponse:
     context["token"] = Token.objects.filter(user=request.user.pk).first()
     if not settings.PUBLIC_READS:
         names = (str(releases[0].source) for releases in all_sources())
-        folders = {name: schema_keys.keyed_folder(request.user, name) for name in names}
+        folders = {name: schema_keys.keyed_folder(_user(request), name) for name in names}
         context["schema_locations"] = [
             (name, request.build_absolute_uri(folder) + schema_keys.KUBECONFORM_LAYOUT)
             for name, folder in folders.items()

@@ -1,4 +1,4 @@
-"""One commit of a git repository, in an empty folder that must stay until its files are read."""
+"""Checks out one commit of a git repository, into a folder that must outlive reading its files."""
 
 import os
 import re
@@ -19,7 +19,7 @@ from schemas.findings import InputError
 from schemas.loaders import InputFile
 
 _GIT = ("git", "-c", "core.symlinks=false", "-c", "core.autocrlf=false")
-_NO_WANDERING = ("-c", "http.followRedirects=false", "-c", "fetch.unpackLimit=1")
+_NO_REDIRECTS = ("-c", "http.followRedirects=false", "-c", "fetch.unpackLimit=1")
 # What it takes to reach a host, and nothing that says who is asking.
 _PASSED_ON = re.compile(
     r"PATH|SYSTEMROOT|(HTTPS?|ALL|NO)_PROXY|GIT_SSL_CA(INFO|PATH)|GIT_EXEC_PATH", re.IGNORECASE
@@ -30,13 +30,13 @@ Git = Callable[..., bytes]
 
 
 def clone(repository: Repository, checkout: Path) -> list[InputFile]:
-    """With the user's own git settings and credentials."""
+    """The repository's schema files, fetched with the user's own git settings and credentials."""
     git = partial(output_of, *_GIT, folder=checkout)
     return _checked_out(git, _fetch(git, repository, checkout), checkout)
 
 
-def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> list[InputFile]:
-    """Within the limits, from that one address, and with nothing of the operator's."""
+def clone_anonymously(repository: Repository, checkout: Path, watch: Watch) -> list[InputFile]:
+    """As `clone`, but within the size limits, with no redirects and with no credentials."""
 
     def look(printed: int) -> None:
         watch(printed)
@@ -50,7 +50,7 @@ def clone_as_stranger(repository: Repository, checkout: Path, watch: Watch) -> l
 
     environment = _bare_environment(repository.url.partition(":")[0])
     git = partial(
-        output_of, *_GIT, *_NO_WANDERING, folder=checkout, environment=environment, watch=look
+        output_of, *_GIT, *_NO_REDIRECTS, folder=checkout, environment=environment, watch=look
     )
     try:
         repository = _fetch(git, repository, checkout)
@@ -84,13 +84,15 @@ def _fetch(git: Git, repository: Repository, checkout: Path, hashes: str = "sha1
 
 def _longer_ref(git: Git, repository: Repository) -> Repository | None:
     """The reading of `/tree/release/1.2/crds` in which the ref is `release/1.2`."""
-    if not (repository.ref_may_go_on and repository.folder):
+    if not (repository.ref_may_be_longer and repository.folder):
         return None
     listing = git("ls-remote", "--heads", "--tags", "--", repository.url, f"{repository.ref}/*")
     whole = f"{repository.ref}/{repository.folder}/"
     for ref in re.findall(r"\trefs/\w+/(.+)", listing.decode(errors="replace")):
         if whole.startswith(f"{ref}/"):
-            return replace(repository, ref=ref, folder=whole[len(ref) + 1 :], ref_may_go_on=False)
+            return replace(
+                repository, ref=ref, folder=whole[len(ref) + 1 :], ref_may_be_longer=False
+            )
     return None
 
 

@@ -21,7 +21,7 @@ _CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
 
 def read_cluster(context: str | None) -> Request:
-    """CRDs as they were written, and OpenAPI v3 for the API groups that no CRD defines."""
+    """The import of a cluster: its CRDs, and OpenAPI v3 for the groups that no CRD defines."""
     context = context or _current_context()
     get = _getter(context)
     findings: list[Finding] = []
@@ -87,7 +87,7 @@ def _current_context() -> str:
 
 
 def _getter(context: str) -> Callable[[str], bytes]:
-    """What reads a path of the context's server."""
+    """A function that GETs a path from the context's API server."""
     kubectl, prefix = ["kubectl"], ""
     if context:
         kubectl.append(f"--context={context}")

@@ -23,7 +23,7 @@ _TARGET_BYTES = 4096
 
 
 def commit_files(top: Path, folder: str, index: bytes) -> list[InputFile]:
-    """Those in or at `folder`, given what `git ls-files --stage -z` printed."""
+    """The schema files in or at `folder`. `index` is what `git ls-files --stage -z` printed."""
     modes = {os.fsdecode(path): mode for mode, path in _LINK_OR_SUBMODULE.findall(index)}
     links = {path for path, mode in modes.items() if mode == b"120000"}
     special = sorted(modes)

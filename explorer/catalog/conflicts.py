@@ -1,10 +1,10 @@
-"""What keeps an import from taking the place of a release."""
+"""Decides whether an import may replace a release, or become its source's current one."""
 
 from collections.abc import Iterator
 
 from explorer.catalog.checks import stored_crds, stored_verdict
-from explorer.catalog.ordering import current_among
-from explorer.catalog.staging import Written
+from explorer.catalog.release_order import current_among
+from explorer.catalog.staging import StagedRelease
 from explorer.codes import NOT_CURRENT, RELEASE_EXISTS, RELEASE_KEPT
 from explorer.models import Release, Source
 from schemas.findings import Finding, InputError, passes
@@ -29,9 +29,12 @@ class NameTaken(Conflict):
         super().__init__(RELEASE_EXISTS.at(message))
 
 
-def refuse_unless_whole(new: Written, old: Release, given: set[str]) -> None:
-    """`given` has the names of all the files that the import was given."""
-    if reason := next(_reasons(new, old, given), None):
+def refuse_lossy_replacement(new: StagedRelease, old: Release, given: set[str]) -> None:
+    """Raises `Conflict` if replacing `old` would lose kinds by mistake.
+
+    `given` has the names of all the files that the import was given.
+    """
+    if reason := next(_reasons_for_loss(new, old, given), None):
         message = (
             f"{old} was left as it is, because {reason}. Mend that, or else add to the release, "
             "keep both, or remove it first."
@@ -40,7 +43,7 @@ def refuse_unless_whole(new: Written, old: Release, given: set[str]) -> None:
         raise Conflict(*findings)
 
 
-def hold_back_unless_whole(new: Written, source: Source, given: set[str]) -> None:
+def make_draft_if_incomplete(new: StagedRelease, source: Source, given: set[str]) -> None:
     """Makes a draft of a release that would become current and hide kinds that it did not read."""
     release = new.release
     release.findings = [each for each in release.findings if each["code"] != NOT_CURRENT.name]
@@ -50,7 +53,7 @@ def hold_back_unless_whole(new: Written, source: Source, given: set[str]) -> Non
         return
     # An addition to a release leaves its earlier errors standing.
     has_errors = any(each["severity"] == "error" for each in release.findings)
-    reason = _NOT_READ if has_errors else next(_reasons(new, current, given), None)
+    reason = _NOT_READ if has_errors else next(_reasons_for_loss(new, current, given), None)
     if reason and (missing := _kinds_of(current) - _kinds_of(release)):
         message = (
             f"{source}@{release.name} was made a draft, because {reason}, and it lacks kinds of "
@@ -60,7 +63,8 @@ def hold_back_unless_whole(new: Written, source: Source, given: set[str]) -> Non
         release.draft, release.findings = True, [*release.findings, new.findings[-1].to_json()]
 
 
-def was_held_back(release: Release) -> bool:
+def is_incomplete_draft(release: Release) -> bool:
+    """Whether `make_draft_if_incomplete` made this release a draft."""
     return release.draft and any(each["code"] == NOT_CURRENT.name for each in release.findings)
 
 
@@ -68,11 +72,11 @@ def _kinds_of(release: Release) -> set[tuple[str, str]]:
     return set(release.kinds.values_list("group", "name"))
 
 
-def _reasons(new: Written, old: Release, given: set[str]) -> Iterator[str]:
+def _reasons_for_loss(new: StagedRelease, old: Release, given: set[str]) -> Iterator[str]:
     if not passes(new.findings):
         yield _NOT_READ
     files = {*given, *(each.file for each in new.findings if each.file)} - set(new.read)
-    emptied = set(map(new.places.shown, files))
+    emptied = set(map(new.redactor.shown, files))
     defined = _kinds_of(new.release)
     for file, group, name in old.kinds.order_by("-id").values_list("file", "group", "name"):
         if file in emptied and (group, name) not in defined:

@@ -27,6 +27,7 @@ Permit = Callable[[str], object]
 
 
 def download(url: str, permit: Permit = str, watch: Watch | None = None) -> InputFile:
+    """Fetches a file. `permit` vets each URL, redirects included, and `watch` may stop it."""
     if url.startswith("oci://"):
         permit(url)
         return _chart(without_secrets(url))
@@ -56,7 +57,7 @@ def download(url: str, permit: Permit = str, watch: Watch | None = None) -> Inpu
 
 
 def _chart(url: str) -> InputFile:
-    """Through helm, so that its logins work."""
+    """Pulls a chart with helm, so that its logins work."""
     with TemporaryDirectory(prefix="crd-explorer-") as folder:
         output_of("helm", "pull", "--destination", folder, "--", url)
         (chart,) = Path(folder).iterdir()

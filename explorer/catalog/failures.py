@@ -1,4 +1,4 @@
-"""What to tell someone whose import the database or the disk would not take."""
+"""Messages for an import that the database or the disk could not store."""
 
 import logging
 import re
@@ -13,12 +13,13 @@ _NO_ROOM = re.compile(
 
 
 def cause_of(error: Exception) -> str:
+    """Says whether an error means a full disk or an unavailable catalog."""
     if _NO_ROOM.search(str(error)):
         return "The catalog's disk is full, or cannot be written"
     return "The catalog is not available"
 
 
 def not_stored(error: Exception) -> Finding:
-    """For the page and the API. The error itself can name hosts and paths, so it is only logged."""
+    """The finding for the pages and the API. The error can name hosts, so it is only logged."""
     logging.getLogger(__name__).error("An import could not be stored: %s", error)
     return CATALOG_UNAVAILABLE.at(f"{cause_of(error)}. The server's log has the details.")

@@ -1,6 +1,6 @@
 """The one write path: files in, a release out, whole or not at all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,16 +10,17 @@ from django.utils import timezone
 from explorer.catalog import names, sources
 from explorer.catalog.conflicts import (
     NameTaken,
-    hold_back_unless_whole,
-    refuse_unless_whole,
-    was_held_back,
+    is_incomplete_draft,
+    make_draft_if_incomplete,
+    refuse_lossy_replacement,
 )
-from explorer.catalog.staging import Earlier, Stage, Written, part_of, staging
+from explorer.catalog.staging import Stage, StagedRelease, StoredFiles, progress_share, staging
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Release
 from schemas.builtin.releases import release_name
 from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject
 from schemas.kustomization import Beside, kustomized
 from schemas.loaders import InputFile, Progress, kubernetes_file
 
@@ -28,6 +29,8 @@ BUILT_IN = "built in"
 
 @dataclass(frozen=True)
 class Request:
+    """The files of one import, and the source and release that they are to become."""
+
     files: list[InputFile]
     name: str
     release: str = ""
@@ -47,6 +50,7 @@ class Request:
 
     @classmethod
     def for_kubernetes(cls, version: str) -> "Request":
+        """The import of one of the bundled Kubernetes releases."""
         release = release_name(version)
         return cls([kubernetes_file(release)], names.KUBERNETES, release, BUILT_IN)
 
@@ -62,7 +66,7 @@ class Request:
         is_named = bool(name or release) and "" not in (name, release)
         name = names.checked(name or self.name, "source")
         if is_named and not release:
-            is_named = self._is_meant(name)
+            is_named = self._name_implies_release(name)
         release = release or self.release
         # A bare name stands for the source's current release.
         if if_exists and not (release or is_guess) and (current := sources.current_of(name)):
@@ -79,7 +83,7 @@ class Request:
             draft=draft,
         )
 
-    def _is_meant(self, name: str) -> bool:
+    def _name_implies_release(self, name: str) -> bool:
         """Whether a source's name alone names the release that this one would replace."""
         old = sources.named_release(name, self.release or names.DEFAULT_RELEASE_NAME)
         if old and old.origin == self.origin:
@@ -96,14 +100,14 @@ class Request:
         return None if self.if_exists == "keep-both" else old
 
 
-class _Overtaken(Exception):
+class _ReleaseChanged(Exception):
     """The release that an import adds to has changed meanwhile."""
 
 
 def import_files(
     request: Request,
     progress: Progress | None = None,
-    before_commit: Callable[[dict[str, Any]], object] | None = None,
+    before_commit: Callable[[JsonObject], object] | None = None,
 ) -> dict[str, Any]:
     """Stores the files as a release. Raises `InputError`, and changes nothing, if none is usable.
 
@@ -115,7 +119,7 @@ def import_files(
 def import_together(
     requests: Sequence[Request],
     progress: Progress | None = None,
-    before_commit: Callable[[dict[str, Any]], object] | None = None,
+    before_commit: Callable[[JsonObject], object] | None = None,
 ) -> list[dict[str, Any]]:
     """As `import_files`, for several releases of one source: all are published, or none."""
     requests = list(map(_checked, requests))
@@ -124,7 +128,7 @@ def import_together(
         try:
             with staging() as stage:
                 written = [
-                    _write(stage, request, old, part_of(progress, number, len(requests)))
+                    _write(stage, request, old, progress_share(progress, number, len(requests)))
                     for number, (request, old) in enumerate(zip(requests, olds, strict=True))
                 ]
                 with transaction.atomic():
@@ -137,7 +141,7 @@ def import_together(
                         each_written.release.refresh_from_db(fields=["current"])
                         result["current"] = each_written.release.current
             return results
-        except _Overtaken:
+        except _ReleaseChanged:
             continue
 
 
@@ -148,8 +152,8 @@ def _checked(request: Request) -> Request:
 
 def _write(
     stage: Stage, request: Request, old: Release | None, progress: Progress | None
-) -> Written:
-    earlier = Earlier.of(old) if old and request.if_exists == "add" else None
+) -> StagedRelease:
+    earlier = StoredFiles.of(old) if old and request.if_exists == "add" else None
     files, findings = kustomized(request.files, request.beside)
     findings = [*request.findings, *findings]
     written = stage.write(request.release, request.origin, files, findings, earlier, progress)
@@ -159,34 +163,34 @@ def _write(
     return written
 
 
-def _publish(request: Request, written: Written, expected: Release | None) -> dict[str, Any]:
+def _publish(request: Request, written: StagedRelease, expected: Release | None) -> dict[str, Any]:
     release = written.release
     source = (sources.new_source if request.name_is_guess else sources.lock_source)(request.name)
     release.imported_at, release.draft = timezone.now(), request.draft
     old = request.existing()
     if request.if_exists == "add" and old != expected:
-        raise _Overtaken
+        raise _ReleaseChanged
     if old and request.if_exists == "add":
         # Its place among the source's releases stays.
         release.imported_at = old.imported_at
     elif old:
-        refuse_unless_whole(written, old, {file.name for file in request.files})
+        refuse_lossy_replacement(written, old, {file.name for file in request.files})
     elif source.releases.filter(name=release.name).exists():
         release.name, release.draft = sources.unused_release_name(source, release.name), True
     if old:
         release.chosen = old.chosen
-        release.draft = request.draft if was_held_back(old) else old.draft
-    hold_back_unless_whole(written, source, {file.name for file in request.files})
+        release.draft = request.draft if is_incomplete_draft(old) else old.draft
+    make_draft_if_incomplete(written, source, {file.name for file in request.files})
     sources.publish(release, source)
     return import_json(release, [finding.to_json() for finding in written.findings], written.read)
 
 
 def import_json(
     release: Release,
-    findings: list[dict[str, Any]] | None = None,
+    findings: Sequence[Mapping[str, object]] | None = None,
     read: Sequence[str] | None = None,
 ) -> dict[str, Any]:
-    """By default with all that is stored of the release, and not only what one import added."""
+    """An import's result, by default with all the findings and files stored of the release."""
     result = {
         "source": str(release.source),
         "release": release.name,
@@ -202,7 +206,7 @@ def import_json(
 def rebuild(old: Release, progress: Progress | None = None) -> dict[str, Any]:
     """Indexes a release again from its stored files, as this version of the engine reads them."""
     with staging() as stage:
-        written = stage.write(old.name, old.origin, earlier=Earlier.of(old), progress=progress)
+        written = stage.write(old.name, old.origin, earlier=StoredFiles.of(old), progress=progress)
         release = written.release
         with transaction.atomic():
             source = sources.lock_source(str(old.source))

@@ -1,11 +1,10 @@
-"""Runs one job: claims it, keeps its heart beating, and records how it ended."""
+"""Runs one job: claims it, sends heartbeats, and records how it ended."""
 
 import logging
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 from uuid import UUID
 
 from django.db import Error as DatabaseError
@@ -18,18 +17,19 @@ from explorer.catalog.public_urls import fetched
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def run(job_id: UUID) -> None:
-    """Does nothing if another worker has the job, or it was cancelled."""
+    """Runs a queued job, unless another worker has taken it or it was cancelled."""
     if not job_states.advance(job_id, Job.State.QUEUED, Job.State.RUNNING):
         return
     try:
         with _heartbeat(job_id):
             _import(Job.objects.get(pk=job_id))
-    except uploads.Gone:
+    except uploads.JobEnded:
         pass
     except InputError as refusal:
         _fail(job_id, *refusal.findings)
@@ -51,13 +51,13 @@ def _import(job: Job) -> None:
         nonlocal reported_at
         if time.monotonic() - reported_at >= _SECONDS_BETWEEN_REPORTS:
             if not job_states.beat(job.pk, progress=min(share, 1), file=file):
-                raise uploads.Gone
+                raise uploads.JobEnded
             # What a fetch reports has no file, and the first file is worth showing at once.
             reported_at = time.monotonic() if file else reported_at
 
-    def finish(result: dict[str, Any]) -> None:
+    def finish(result: JsonObject) -> None:
         if not job_states.end(job.pk, Job.State.DONE, result):
-            raise uploads.Gone
+            raise uploads.JobEnded
 
     wanted = Request(
         uploads.stored(job),
@@ -84,7 +84,7 @@ def _fail(job_id: UUID, *findings: Finding) -> None:
 
 @contextmanager
 def _heartbeat(job_id: UUID) -> Iterator[None]:
-    """A thread, since one large file gives no progress for a long time."""
+    """Sends heartbeats from a thread, since one large file reports no progress for long."""
     is_over = threading.Event()
 
     def keep_beating() -> None:

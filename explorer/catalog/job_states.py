@@ -6,7 +6,6 @@ A job that has been cancelled, or given up for dead, can therefore never publish
 import time
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
 from uuid import UUID
 
 from django.db import Error as DatabaseError
@@ -14,10 +13,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
-from explorer.catalog.rows import storable
+from explorer.catalog.release_writer import without_nul
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job, Upload
 from schemas.findings import Finding
+from schemas.json_types import JsonObject
 
 UNDER_WAY = (Job.State.QUEUED, Job.State.RUNNING)
 SECONDS_BETWEEN_BEATS = 1.0
@@ -27,31 +27,32 @@ _DIED = IMPORT_INTERRUPTED.at("The worker stopped during the import.")
 
 
 def advance(job_id: UUID, before: str, after: str) -> bool:
+    """Moves a job from one state to another. Returns False if it was not in the first."""
     return bool(Job.objects.filter(pk=job_id, state=before).update(state=after, updated_at=Now()))
 
 
-def beat(job_id: UUID, **progress: Any) -> bool:
-    """False if the job is no longer the worker's to run."""
+def beat(job_id: UUID, **progress: object) -> bool:
+    """Records a heartbeat. Returns False if the job is no longer running."""
     running = Job.objects.filter(pk=job_id, state=Job.State.RUNNING)
     return bool(running.update(updated_at=Now(), **progress))
 
 
 @transaction.atomic
-def end(job_id: UUID, state: str, result: dict[str, Any], *conditions: Q) -> bool:
-    """False if it had ended before."""
+def end(job_id: UUID, state: str, result: JsonObject, *conditions: Q) -> bool:
+    """Ends a job and deletes its uploads. Returns False if it had ended before."""
     job = Job.objects.filter(*conditions, pk=job_id, state__in=UNDER_WAY)
     # A name that was taken meanwhile has been changed.
     names = {key: result[key] for key in ("source", "release") if key in result}
     ended = job.update(
-        state=state, progress=1, file="", result=storable(result), updated_at=Now(), **names
+        state=state, progress=1, file="", result=without_nul(result), updated_at=Now(), **names
     )
     if ended:
         Upload.objects.filter(job=job_id).delete()
     return bool(ended)
 
 
-def refusal(*findings: Finding) -> dict[str, Any]:
-    return {"findings": storable([finding.to_json() for finding in findings])}
+def refusal(*findings: Finding) -> JsonObject:
+    return {"findings": without_nul([finding.to_json() for finding in findings])}
 
 
 def _silent() -> Q:

@@ -5,7 +5,7 @@ import logging
 import time
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any, NoReturn
+from typing import NoReturn
 from uuid import UUID
 
 from django.conf import settings
@@ -14,21 +14,22 @@ from django.db import close_old_connections, connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
 
-from explorer.catalog import job_runs, job_states, unpublished, uploads
+from explorer.catalog import expiry, job_runs, job_states, uploads
 from explorer.catalog.conflicts import NameTaken
 from explorer.catalog.importing import BUILT_IN, Request
-from explorer.catalog.rows import storable
+from explorer.catalog.release_writer import without_nul
 from explorer.codes import IMPORT_CANCELLED
 from explorer.models import Job
 from schemas.codes import NOT_FOUND
 from schemas.findings import NotFound
+from schemas.json_types import JsonObject
 
 KEPT_FOR = timedelta(days=7)
 _JOBS_SHOWN = 10
 _COMING = Q(state__in=job_states.UNDER_WAY) | Q(
     state=Job.State.UPLOADING, updated_at__gt=Now() - job_states.DEAD_AFTER
 )
-_SECONDS_BETWEEN_LOOKS = 0.25
+_POLL_SECONDS = 0.25
 _SECONDS_BETWEEN_TIDIES = 5
 
 
@@ -52,7 +53,7 @@ def start_import(request: Request) -> Job:
             name_is_guess=request.name_is_guess,
             if_exists="keep-both" if is_unasked else request.if_exists,
             draft=request.draft,
-            origin=storable(request.origin),
+            origin=without_nul(request.origin),
             url=request.url,
         )
     try:
@@ -69,6 +70,7 @@ def start_import(request: Request) -> Job:
 
 
 def find_job(job_id: UUID) -> Job:
+    """The job with this id, marked as failed if its worker has died."""
     job = Job.objects.filter(pk=job_id).first()
     if job is None:
         raise NotFound(NOT_FOUND.at(f"No job has the id {job_id}."))
@@ -78,18 +80,19 @@ def find_job(job_id: UUID) -> Job:
 
 
 def cancel(job_id: UUID) -> Job:
-    """The job as it is now, which is not cancelled if it had ended before."""
+    """Cancels a job unless it has ended, and returns it as it is now."""
     result = job_states.refusal(IMPORT_CANCELLED.at("The import was cancelled."))
     job_states.end(job_id, Job.State.CANCELLED, result)
     return find_job(job_id)
 
 
 def dismiss(job_id: UUID) -> None:
+    """Takes a job that has ended off the Catalog page."""
     Job.objects.filter(pk=job_id, result__isnull=False).update(dismissed=True)
 
 
 def jobs_to_show(source: str | None = None) -> list[Job]:
-    """Those under way, and then the latest that met errors and that nobody has dismissed."""
+    """The jobs under way, and then the latest with errors that nobody has dismissed."""
     has_errors = Q(state=Job.State.FAILED) | Q(state=Job.State.DONE, result__passed=False)
     unseen = has_errors & Q(dismissed=False)
     shown = Job.objects.filter(Q(state__in=job_states.UNDER_WAY) | unseen)
@@ -98,7 +101,8 @@ def jobs_to_show(source: str | None = None) -> list[Job]:
     return list(shown.order_by("-state", "-created_at")[:_JOBS_SHOWN])
 
 
-def job_json(job: Job) -> dict[str, Any]:
+def job_json(job: Job) -> JsonObject:
+    """A job as the API and the pages show it."""
     return {
         "id": str(job.pk),
         "state": Job.State.QUEUED if job.state == Job.State.UPLOADING else job.state,
@@ -126,7 +130,7 @@ def work() -> NoReturn:
                 tidied_at = time.monotonic()
                 tidy()
             else:
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
+                time.sleep(_POLL_SECONDS)
         except DatabaseError as error:
             logging.getLogger(__name__).error("The worker cannot use the database: %s", error)
             connection.close()
@@ -137,11 +141,11 @@ def tidy() -> None:
     """Clears up after replaced releases and after processes that died."""
     for job in list(job_states.silent_jobs()):
         job_states.give_up_on(job)
-    unpublished.sweep()
+    expiry.sweep()
     _forget_old_jobs()
 
 
 def _forget_old_jobs() -> None:
-    cut_off = Q(state=Job.State.UPLOADING, updated_at__lt=Now() - unpublished.ABANDONED_AFTER)
+    cut_off = Q(state=Job.State.UPLOADING, updated_at__lt=Now() - expiry.ABANDONED_AFTER)
     if (old := Job.objects.filter(cut_off | Q(updated_at__lt=Now() - KEPT_FOR))).exists():
         old.delete()

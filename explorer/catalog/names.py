@@ -18,6 +18,7 @@ _SUFFIXES = re.compile(r"(\.(ya?ml|json|pb|zip|tar|tgz|gz|git))+$", re.IGNORECAS
 
 
 def checked(name: str, what: str) -> str:
+    """The stripped name of a source or a release. Raises `InputError` if it is not allowed."""
     if not _NAME.fullmatch(name.strip()):
         raise InputError(
             BAD_ARGUMENT.at(
@@ -29,11 +30,12 @@ def checked(name: str, what: str) -> str:
 
 
 def is_reference(text: str) -> bool:
+    """Whether the text has the form `NAME` or `NAME@RELEASE`."""
     return all(map(_NAME.fullmatch, text.split("@", 1)))
 
 
 def made_from(text: str) -> str:
-    """A name like `text`, for where the user gave none."""
+    """A valid name that resembles `text`, for where the user gave none."""
     return re.sub(r"[^\w.+-]+", "-", text).strip(".+-")[:100]
 
 
@@ -41,8 +43,8 @@ def made_from_path(path: str) -> str:
     return made_from(_SUFFIXES.sub("", PurePosixPath(path).name)) or "imported"
 
 
-def unlike(stem: str, others: Iterable[str]) -> str:
-    """`stem`, or else with the first number after it that sets it apart, whatever the case."""
+def unused(stem: str, others: Iterable[str]) -> str:
+    """`stem`, or `stem-2`, `stem-3` and so on: the first that is not taken, in any case."""
     taken = {name.lower() for name in others}
     names = (f"{stem[:90]}-{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if name.lower() not in taken)

@@ -1,11 +1,10 @@
-"""Where an import came from, as every reader of the catalog may see it."""
+"""Removes what is private from the paths and URLs that the catalog stores and shows."""
 
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
-from typing import Any
 
 from explorer.catalog import names
 
@@ -15,18 +14,18 @@ _URL_WITH_FRAGMENT = re.compile(r"(https?://[^\s#]+)#(\S*[^\s.,:])")
 _GIT_URL = re.compile(r".*\.git(/.*)?|https://git(hub|lab)\.com/[^/]+/[^/]+/?")
 _REF = re.compile(r"\w[\w./+@-]*")
 # The folders that tell how a file is read: a JSON Schema's API group, and a chart's templates.
-_TELLING = re.compile(r"(?:[^/]+\.[^/]+/[^/]+\.json|templates(?:/[^/]+)?)$")
+_MEANINGFUL_FOLDERS = re.compile(r"(?:[^/]+\.[^/]+/[^/]+\.json|templates(?:/[^/]+)?)$")
 
 
 class Places:
-    """Cuts the importer's own folders from paths, and the fragment, a token's place, from URLs.
+    """Cuts the importer's own folders from paths, and from URLs the fragment, which may be a token.
 
     A path that leaves the working folder starts at the file or folder that `origin` names.
     """
 
-    def __init__(self, origin: str, files: Iterable[str | None]) -> None:
+    def __init__(self, origin: str, files: Iterable[object]) -> None:
         self._origin = origin
-        outside = {file for file in files if file and re.match(_OUTSIDE, file)}
+        outside = {file for file in files if isinstance(file, str) and re.match(_OUTSIDE, file)}
         roots = {_root(file, origin) for file in outside}
         self._short = _short_names(roots)
         longest_first = "|".join(map(re.escape, sorted(roots, key=len, reverse=True)))
@@ -37,20 +36,24 @@ class Places:
         return _FOLDERS.sub("", self.shown(self._origin))
 
     def shown(self, text: str) -> str:
-        """A path, or a message that names paths."""
+        """A path, or a message that names paths, without its private parts."""
         text = self._roots.sub(lambda found: self._short[found[0]], text)
         return _URL_WITH_FRAGMENT.sub(_without_fragment, text)
 
     def source_name(self, name: str, others: Iterable[str]) -> str:
-        """Earlier versions made a source's name from a URL with its fragment."""
+        """A source's name, made anew if an earlier version made it from a URL's fragment."""
         url = self._origin.partition(" ")[0]
         if "#" in url and "#" not in self.shown(url) and name == names.made_from_path(url):
-            return names.unlike(names.made_from_path(self.shown(url)), others)
+            return names.unused(names.made_from_path(self.shown(url)), others)
         return name
 
-    def findings(self, findings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    def findings(self, findings: Iterable[Mapping[str, object]]) -> list[dict[str, object]]:
+        """The findings with their files and messages redacted."""
         return [
-            each | {key: self.shown(each[key]) for key in ("file", "message") if each[key]}
+            {
+                **each,
+                **{key: self.shown(str(each[key])) for key in ("file", "message") if each[key]},
+            }
             for each in findings
         ]
 
@@ -65,7 +68,7 @@ def _root(file: str, origin: str) -> str:
 def _short_names(roots: set[str]) -> dict[str, str]:
     """Each root's last part, with as many folders before it as tell it from the others."""
     short = {
-        root: telling[0] if (telling := _TELLING.search(root)) else posixpath.basename(root)
+        root: kept[0] if (kept := _MEANINGFUL_FOLDERS.search(root)) else posixpath.basename(root)
         for root in roots
     }
     while True:

@@ -1,3 +1,5 @@
+"""Runs git, kubectl and helm, with a time limit and without passwords in their errors."""
+
 import os
 import signal
 import subprocess
@@ -11,7 +13,7 @@ from explorer.codes import FETCH_FAILED
 from schemas.findings import InputError
 
 _SECONDS = 600
-_SECONDS_BETWEEN_LOOKS = 0.25
+_POLL_SECONDS = 0.25
 # Inside a git hook these name the user's repository, and would redirect ours into it.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
@@ -29,7 +31,7 @@ def output_of(
     if environment is None:
         environment = {k: v for k, v in os.environ.items() if k not in _HOOK_VARIABLES}
     # A watched program has no terminal to ask for a password on, and is ended with its children.
-    is_apart = watch is not None and hasattr(os, "killpg")
+    has_own_session = watch is not None and hasattr(os, "killpg")
     try:
         process = subprocess.Popen(
             command,
@@ -38,7 +40,7 @@ def output_of(
             stdin=subprocess.DEVNULL if watch else None,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            start_new_session=is_apart,
+            start_new_session=has_own_session,
         )
     except FileNotFoundError:
         raise InputError(FETCH_FAILED.at(f"{command[0]} is needed, and is not on PATH.")) from None
@@ -47,7 +49,7 @@ def output_of(
             output, errors = _wait(process, command[0], watch)
         except BaseException:
             with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL) if is_apart else process.kill()
+                os.killpg(process.pid, signal.SIGKILL) if has_own_session else process.kill()
             raise
     if process.returncode:
         said = " ".join(errors.decode(errors="replace").strip().splitlines()[-5:])
@@ -61,7 +63,7 @@ def _wait(
     deadline = time.monotonic() + _SECONDS
     while time.monotonic() < deadline:
         try:
-            return process.communicate(timeout=_SECONDS_BETWEEN_LOOKS if watch else _SECONDS)
+            return process.communicate(timeout=_POLL_SECONDS if watch else _SECONDS)
         except subprocess.TimeoutExpired as waiting:
             if watch:
                 watch(len(waiting.stdout or b"") + len(waiting.stderr or b""))

@@ -1,4 +1,4 @@
-"""URLs from the page and the API: whoever gave one must not borrow the server's reach or logins."""
+"""Fetches URLs given on a page or to the API: only from allowed hosts, and with no credentials."""
 
 import re
 import string
@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, quote
 
 from django.conf import settings
 
-from explorer.catalog.checkouts import clone_as_stranger
+from explorer.catalog.checkouts import clone_anonymously
 from explorer.catalog.downloads import LOOPBACK, download
 from explorer.catalog.importing import Request
 from explorer.catalog.remote import Repository, guessed_names, repository_in, without_fragment
@@ -36,7 +36,7 @@ _REF = re.compile(r"\w[\w./+@-]*")
 
 
 def request_for(url: str) -> Request:
-    """Checks all that can be checked without fetching. What passes may be stored and shown."""
+    """The import of a URL, checked as far as can be without fetching, and safe to store."""
     url = quote(url.strip(), safe=string.punctuation)
     if re.match(r"(git\+|git::)?https?://[^/]*@", url):
         raise _refused("A user or password in the URL is not taken here. The command takes one.")
@@ -51,12 +51,12 @@ def request_for(url: str) -> Request:
 
 
 @contextmanager
-def fetched(request: Request, go_on: Callable[[], object] = str) -> Iterator[Request]:
-    """The request with its URL's files, if it has one. `go_on` is called often, and may raise."""
+def fetched(request: Request, report: Callable[[], object] = str) -> Iterator[Request]:
+    """The request with its URL's files, if it has one. `report` is called often, and may raise."""
     deadline = time.monotonic() + FETCH_SECONDS
 
     def watch(received: int) -> None:
-        go_on()
+        report()
         if time.monotonic() > deadline:
             raise InputError(LIMIT_EXCEEDED.at(f"The fetch took more than {FETCH_SECONDS} s."))
 
@@ -64,7 +64,7 @@ def fetched(request: Request, go_on: Callable[[], object] = str) -> Iterator[Req
         yield request
     elif repository := _repository(request.url):
         with TemporaryDirectory(prefix="crd-explorer-") as checkout:
-            yield replace(request, files=clone_as_stranger(repository, Path(checkout), watch))
+            yield replace(request, files=clone_anonymously(repository, Path(checkout), watch))
     else:
         yield replace(request, files=[download(request.url, _permit, watch)])
 
@@ -88,17 +88,18 @@ def _permit(url: str) -> None:
     if not address or (address[1] == "http" and address[2].strip("[]") not in LOOPBACK):
         raise _refused("Only a plain https:// URL can be fetched here. The command takes others.")
     scheme, host, port = address[1], address[2].lower(), int(address[3] or 0)
-    place = f"{host}:{port}" if address[3] else host
+    authority = f"{host}:{port}" if address[3] else host
     usual = _DEFAULT_PORTS[scheme]
-    spellings = (host, f"{host}:{usual}") if not address[3] or port == usual else (place,)
+    spellings = (host, f"{host}:{usual}") if not address[3] or port == usual else (authority,)
     patterns = [pattern.lower() for pattern in settings.IMPORT_HOSTS]
     if not any(_matches(each, pattern) for each in spellings for pattern in patterns):
         allowed = ", ".join(patterns) or "none"
-        raise _refused(f"{place} is not among the hosts that this server imports from: {allowed}.")
+        message = f"{authority} is not among the hosts that this server imports from: {allowed}."
+        raise _refused(message)
 
 
-def _matches(place: str, pattern: str) -> bool:
-    return place.endswith(pattern[1:]) if pattern.startswith("*.") else place == pattern
+def _matches(authority: str, pattern: str) -> bool:
+    return authority.endswith(pattern[1:]) if pattern.startswith("*.") else authority == pattern
 
 
 def _refused(message: str) -> InputError:

@@ -1,4 +1,4 @@
-"""What a process remembers of releases. One never changes, so nothing here goes stale."""
+"""A cache of values by release. A release never changes, so nothing in it goes stale."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -12,9 +12,9 @@ T = TypeVar("T")
 
 
 class ReleaseCache(Generic[T]):
-    """`read` gives a value by id for each of some releases, or leaves out one that is deleted.
+    """Keeps one value for each published release in this process.
 
-    Each read also forgets the releases that are no longer published.
+    `read` gives releases' values by id, less the deleted. Each read forgets unpublished ones.
     """
 
     def __init__(self, read: Callable[[list[Release]], Mapping[int, T]]) -> None:

@@ -1,4 +1,4 @@
-"""What a URL names: a file, or a folder of a git repository at some commit."""
+"""Parses an import's URL: a file, or a folder of a git repository at some commit."""
 
 import re
 from dataclasses import dataclass, field
@@ -25,6 +25,7 @@ _NO_REF = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|readme|.*[=&].*")
 
 
 def is_url(argument: str) -> bool:
+    """Whether an argument is a URL or a git address, and so no local path."""
     return _URL.match(argument) is not None
 
 
@@ -39,23 +40,25 @@ def without_secrets(url: str) -> str:
 
 
 def without_fragment(url: str) -> str:
-    """A fragment stays only where it is the ref of a repository."""
+    """The URL without its fragment, unless that is the ref of a repository."""
     bare = url.partition("#")[0]
     return bare if repository_in(url) == repository_in(bare) else url
 
 
 def without_passwords(text: str) -> str:
-    """Another program's message, which may quote a URL."""
+    """Another program's message, with the credentials cut from any URL in it."""
     return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
 @dataclass(frozen=True)
 class Repository:
+    """A folder of a git repository at a branch, tag or commit."""
+
     url: str
     ref: str = ""
     folder: str = ""
     # A web page's address does not say where a ref with a slash in it ends.
-    ref_may_go_on: bool = field(default=False, compare=False)
+    ref_may_be_longer: bool = field(default=False, compare=False)
 
 
 def repository_in(url: str, ref: str = "") -> Repository | None:

@@ -1,10 +1,10 @@
-"""Changes to sources and releases that leave their kinds alone. None replaces anything."""
+"""Renames sources and releases, and chooses the current release. Nothing is replaced."""
 
 from django.db import transaction
 
 from explorer.catalog import names, sources
 from explorer.catalog.conflicts import Conflict
-from explorer.catalog.ordering import current_among
+from explorer.catalog.release_order import current_among
 from explorer.codes import RELEASE_EXISTS
 from explorer.models import Job, Release, Source
 from schemas.codes import BAD_ARGUMENT
@@ -35,7 +35,7 @@ def rename(old: str, new: str) -> Release:
 
 @transaction.atomic
 def make_current(reference: str) -> Release:
-    """It stays current when newer ones come, unless it is the newest and so would be anyway."""
+    """Makes a release the current one. Unless it is the newest, it stays so as newer come."""
     release = _locked(reference)
     source = sources.lock_source(str(release.source))
     source.releases.update(chosen=False)

@@ -37,6 +37,8 @@ class _Blob(NamedTuple):
 
 @dataclass(frozen=True)
 class Revision:
+    """One commit of the user's own git repository, read through git."""
+
     top: Path
     name: str
     # Empty for HEAD in a repository that has no commit yet.
@@ -44,7 +46,7 @@ class Revision:
 
     @classmethod
     def named(cls, name: str, within: Path) -> Revision:
-        """In the repository that holds the folder `within`."""
+        """Resolves a revision's name in the repository that holds the folder `within`."""
         top = Path(os.fsdecode(_git(within, "rev-parse", "--show-toplevel")).rstrip("\n"))
         try:
             commit = _git(top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
@@ -56,7 +58,7 @@ class Revision:
         return cls(top, name, commit.decode().strip())
 
     def branch_point(self) -> Revision:
-        """Where HEAD left it, so that later work on it is not taken for what HEAD removed."""
+        """The merge base with HEAD, so that later commits are not taken for what HEAD removed."""
         with suppress(InputError):  # A shallow clone may not reach that far back.
             commit = _git(self.top, "merge-base", self.commit, "HEAD").decode().strip()
             return Revision(self.top, self.name, commit)

@@ -9,16 +9,18 @@ from django.db import Error as DatabaseError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from explorer.catalog import names, unpublished
-from explorer.catalog.ordering import current_among, newest_first
+from explorer.catalog import expiry, names
+from explorer.catalog.release_order import current_among, newest_first
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job, Release, Source
 from schemas.codes import BAD_ARGUMENT, NOT_FOUND
 from schemas.findings import InputError, NotFound
+from schemas.json_types import JsonObject
 from schemas.spelling import did_you_mean
 
 
 def published() -> QuerySet[Release]:
+    """The releases that readers can see, without their findings, which are slow to load."""
     return Release.objects.filter(source__isnull=False).select_related("source").defer("findings")
 
 
@@ -34,7 +36,7 @@ def _current_first(releases: list[Release]) -> list[Release]:
 
 
 def releases_of(name: str) -> list[Release]:
-    """The newest first."""
+    """A source's releases, the newest first. Raises `NotFound` if there is no such source."""
     if releases := newest_first(published().filter(source__name=name)):
         return releases
     nearest = did_you_mean(name, Source.objects.values_list("name", flat=True))
@@ -48,7 +50,7 @@ def current_of(name: str) -> Release | None:
 def unused_name(stem: str) -> str:
     """A name that no source has, and that no import under way will take."""
     coming = Job.objects.filter(result__isnull=True).values_list("source", flat=True)
-    return names.unlike(stem, [*_taken_names(), *coming])
+    return names.unused(stem, [*_taken_names(), *coming])
 
 
 def _taken_names() -> list[str]:
@@ -56,7 +58,7 @@ def _taken_names() -> list[str]:
 
 
 def unused_release_name(source: Source, stem: str) -> str:
-    return names.unlike(stem, source.releases.values_list("name", flat=True))
+    return names.unused(stem, source.releases.values_list("name", flat=True))
 
 
 def find_release(reference: str) -> Release:
@@ -71,6 +73,7 @@ def find_release(reference: str) -> Release:
 
 
 def source_json(releases: list[Release], chosen: Release | None = None) -> dict[str, Any]:
+    """A source as JSON, with the counts of the chosen release or else the current one."""
     releases = _current_first(releases)
     current = chosen or releases[0]
     return {
@@ -82,7 +85,7 @@ def source_json(releases: list[Release], chosen: Release | None = None) -> dict[
     }
 
 
-def release_json(release: Release) -> dict[str, Any]:
+def release_json(release: Release) -> JsonObject:
     return {
         "name": release.name,
         "current": release.current,
@@ -101,14 +104,14 @@ def named_release(name: str, release: str) -> Release | None:
 
 
 def lock_source(name: str) -> Source:
-    """Until the transaction ends, nobody else publishes or removes a release of this source."""
+    """Gets or creates a source, and locks it against other writers until the commit."""
     return Source.objects.select_for_update().get_or_create(name=name)[0]
 
 
 def new_source(stem: str) -> Source:
-    """A source of that name or of one like it, locked, which did not exist before."""
+    """Creates and locks a source with this name, or with a number after it if that is taken."""
     while True:
-        source, is_new = Source.objects.get_or_create(name=names.unlike(stem, _taken_names()))
+        source, is_new = Source.objects.get_or_create(name=names.unused(stem, _taken_names()))
         if is_new:
             return source
 
@@ -117,7 +120,7 @@ def publish(release: Release, source: Source) -> None:
     """Puts a complete release in the place of any other of its name. `source` must be locked."""
     if not Release.objects.filter(pk=release.pk).update(expires_at=None):
         raise InputError(IMPORT_INTERRUPTED.at("The import stalled for too long."))
-    unpublished.retire(source.releases.filter(name=release.name))
+    expiry.retire(source.releases.filter(name=release.name))
     release.source, release.expires_at = source, None
     severities = Counter(finding["severity"] for finding in release.findings)
     release.error_count, release.warning_count = severities["error"], severities["warning"]
@@ -133,16 +136,16 @@ def remove(reference: str) -> list[dict[str, Any]]:
     with transaction.atomic():
         source = Source.objects.select_for_update().filter(name=name).first()
         releases = [find_release(reference)] if release_name else releases_of(name)
-        unpublished.retire(Release.objects.filter(pk__in=[each.pk for each in releases]))
+        expiry.retire(Release.objects.filter(pk__in=[each.pk for each in releases]))
         for release in releases:
             ended = Job.objects.filter(source=name, release=release.name, result__isnull=False)
             ended.update(dismissed=True)
         if source and not mark_current(source):
             source.delete()
     for release in releases:
-        unpublished.discard(release.pk)
+        expiry.discard(release.pk)
     with suppress(DatabaseError):
-        unpublished.sweep()
+        expiry.sweep()
     return [source_json(releases)]
 
 

@@ -2,18 +2,17 @@
 
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from django.utils import timezone
 
-from explorer.catalog import unpublished
+from explorer.catalog import expiry
 from explorer.catalog.places import Places
-from explorer.catalog.refusals import Refusals
-from explorer.catalog.rows import ReleaseWriter, storable
+from explorer.catalog.refused_crds import RefusedCrds
+from explorer.catalog.release_writer import ReleaseWriter, without_nul
 from explorer.codes import KIND_UPDATED
 from explorer.models import Release
 from schemas.documents import ParseBudget
@@ -24,28 +23,30 @@ from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
 from schemas.loaders.detect import load_file
 from schemas.model import Kind
 
-_SECONDS_BETWEEN_KEEPS = 30
+_POSTPONE_EVERY_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """What a release or a backup holds."""
+class StoredFiles:
+    """The files and findings that an existing release or a backup holds."""
 
     # The file whose definitions win comes first.
     files: Sequence[InputFile] = ()
-    findings: Sequence[dict[str, Any]] = ()
+    findings: Sequence[Mapping[str, object]] = ()
 
     @classmethod
-    def of(cls, release: Release) -> "Earlier":
+    def of(cls, release: Release) -> "StoredFiles":
         rows = release.originals.order_by("pk").values_list("name", "content")
         files = [InputFile(name, len(z), partial(zlib.decompress, z)) for name, z in rows]
         return cls(files, release.findings)
 
 
 @dataclass
-class Written:
+class StagedRelease:
+    """A release whose rows are written, and what its import found."""
+
     release: Release
-    places: Places
+    redactor: Places
     # Of the new files, by the paths that the importer gave.
     findings: list[Finding] = field(default_factory=list)
     read: list[str] = field(default_factory=list)
@@ -54,9 +55,11 @@ class Written:
 
 
 class Stage:
+    """Writes releases, and keeps them from expiring while the import goes on."""
+
     def __init__(self) -> None:
         self.release_ids: list[int] = []
-        self._kept_at = time.monotonic()
+        self._postponed_at = time.monotonic()
 
     def write(
         self,
@@ -64,52 +67,55 @@ class Stage:
         origin: str,
         files: Sequence[InputFile] = (),
         findings: Sequence[Finding] = (),
-        earlier: Earlier | None = None,
+        earlier: StoredFiles | None = None,
         progress: Progress | None = None,
-    ) -> Written:
+    ) -> StagedRelease:
         """A release of the kinds in `files`, and of those in `earlier` that they do not define."""
-        earlier = earlier or Earlier()
-        paths = [each.name for each in (*files, *earlier.files)] + [each.file for each in findings]
-        places = Places(origin, paths + [each["file"] for each in earlier.findings])
+        earlier = earlier or StoredFiles()
+        paths: list[object] = [each.name for each in (*files, *earlier.files)]
+        paths += [each.file for each in findings]
+        redactor = Places(origin, paths + [each["file"] for each in earlier.findings])
         release = Release.objects.create(
-            name=name, origin=storable(places.origin), imported_at=timezone.now()
+            name=name, origin=without_nul(redactor.origin), imported_at=timezone.now()
         )
         self.release_ids.append(release.pk)
-        unpublished.keep(release.pk)
-        writer, written = ReleaseWriter(release, places), Written(release, places)
-        go_on, taken = partial(self._go_on, progress), _Taken()
+        expiry.postpone(release.pk)
+        writer, written = ReleaseWriter(release, redactor), StagedRelease(release, redactor)
+        report, defined = partial(self._report, progress), _DefinedKinds()
         if files or not earlier.files:
-            batch, refusals = Batch(files, go_on), Refusals(sum(file.size for file in files))
+            batch, refused = Batch(files, report), RefusedCrds(sum(file.size for file in files))
             for file in _with_findings(batch, findings):
-                refusals.look_at(file)
+                refused.check(file)
                 writer.add(file)
-                taken.add_new(file.kinds)
+                defined.add_new(file.kinds)
                 written.read.insert(0, file.name)
             found = batch.findings
-            written.findings = [*findings, *found, *writer.findings, *refusals.findings(found)]
-            written.refused = refusals.by_kind(found)
-        kept = _write_earlier(earlier, writer, taken, (lambda *_: go_on(1, "")) if files else go_on)
+            written.findings = [*findings, *found, *writer.findings, *refused.findings(found)]
+            written.refused = refused.by_kind(found)
+        kept = _write_earlier(
+            earlier, writer, defined, (lambda *_: report(1, "")) if files else report
+        )
         writer.flush()
-        if taken.updated:
-            names = ", ".join(sorted(taken.updated))
+        if defined.updated:
+            names = ", ".join(sorted(defined.updated))
             written.findings.append(KIND_UPDATED.at(f"The new definition of {names} is used."))
-        new = places.findings(finding.to_json() for finding in written.findings)
+        new = redactor.findings(finding.to_json() for finding in written.findings)
         # What was said of a file no longer holds once it has been given again.
-        given = {places.shown(file.name) for file in files}
-        kept = [each for each in places.findings(kept) if each["file"] not in given]
-        release.findings = storable(kept + new)
+        given = {redactor.shown(file.name) for file in files}
+        old = [each for each in redactor.findings(kept) if each["file"] not in given]
+        release.findings = without_nul(old + new)
         return written
 
-    def _go_on(self, progress: Progress | None, share: float, file: str) -> None:
-        if time.monotonic() - self._kept_at > _SECONDS_BETWEEN_KEEPS:
-            self._kept_at = time.monotonic()
-            unpublished.keep(*self.release_ids)
+    def _report(self, progress: Progress | None, share: float, file: str) -> None:
+        if time.monotonic() - self._postponed_at > _POSTPONE_EVERY_SECONDS:
+            self._postponed_at = time.monotonic()
+            expiry.postpone(*self.release_ids)
         if progress:
             progress(share, file)
 
 
-def part_of(progress: Progress | None, number: int, count: int) -> Progress | None:
-    """The progress of one among several releases."""
+def progress_share(progress: Progress | None, number: int, count: int) -> Progress | None:
+    """Scales the progress of one among `count` releases to its share of the whole."""
     return progress and (lambda share, file: progress((number + share) / count, file))
 
 
@@ -121,7 +127,7 @@ def _with_findings(batch: Batch, findings: Sequence[Finding]) -> Iterator[Loaded
         raise InputError(*findings, *refusal.findings) from None
 
 
-class _Taken:
+class _DefinedKinds:
     """The kinds that a release has so far."""
 
     def __init__(self) -> None:
@@ -135,7 +141,7 @@ class _Taken:
         self._new_keys.update(kind.key for kind in kinds)
         self._new_crds.update((kind.group, kind.name) for kind in kinds if kind.format == "crd")
 
-    def still_free(self, kinds: Iterable[Kind]) -> Iterator[Kind]:
+    def not_yet_defined(self, kinds: Iterable[Kind]) -> Iterator[Kind]:
         for kind in kinds:
             if kind.key in self._new_keys or (kind.group, kind.name) in self._new_crds:
                 self.updated.add(kind.name)
@@ -145,22 +151,22 @@ class _Taken:
 
 
 def _write_earlier(
-    earlier: Earlier, writer: ReleaseWriter, taken: _Taken, progress: Progress
-) -> list[dict[str, Any]]:
-    """Returns what was said of those files then, and the errors that this version finds."""
-    allowance, gone = ParseBudget(), set()
+    earlier: StoredFiles, writer: ReleaseWriter, defined: _DefinedKinds, progress: Progress
+) -> list[Mapping[str, object]]:
+    """Writes the stored files' kinds. Returns their findings that still hold, and new errors."""
+    budget, gone = ParseBudget(), set()
     found: list[Finding] = []
     for number, file in enumerate(earlier.files):
         progress(number / len(earlier.files), file.name)
         try:
-            loaded = load_file(file.name, data := file.read(), allowance)
+            loaded = load_file(file.name, data := file.read(), budget)
         except InputError as refusal:
             found += refusal.findings
             continue
         found += loaded.findings
-        kinds = list(taken.still_free(reversed(loaded.kinds)))
+        kinds = list(defined.not_yet_defined(reversed(loaded.kinds)))
         writer.add(LoadedFile(file.name, data, kinds))
-        if loaded.kinds and not kinds and taken.updated:
+        if loaded.kinds and not kinds and defined.updated:
             gone.add(file.name)
     if not writer.release.kind_count:
         raise InputError(*found, NOTHING_FOUND.at("None of the release's files can be read."))
@@ -175,17 +181,18 @@ def _write_earlier(
     ]
     known = {(each["code"], each["file"]) for each in kept}
     errors = [each for each in found if not passes([each])]
-    return kept + [each.to_json() for each in errors if (each.code.name, each.file) not in known]
+    new = [each.to_json() for each in errors if (each.code.name, each.file) not in known]
+    return [*kept, *new]
 
 
 @contextmanager
 def staging() -> Iterator[Stage]:
-    """On a failure, or on Ctrl+C, deletes whatever was written and not published."""
-    unpublished.sweep()
+    """Yields a stage, whose unpublished releases are deleted on a failure or on Ctrl+C."""
+    expiry.sweep()
     stage = Stage()
     try:
         yield stage
     except BaseException:
         for release_id in stage.release_ids:
-            unpublished.discard(release_id)
+            expiry.discard(release_id)
         raise

@@ -1,4 +1,4 @@
-"""What lets several processes share one catalog: a lock, and a steady view for a reader."""
+"""A lock and a read snapshot, which let several processes share one catalog."""
 
 import zlib
 from collections.abc import Iterator
@@ -12,8 +12,8 @@ from filelock import FileLock
 
 
 @contextmanager
-def exclusively(purpose: str) -> Iterator[None]:
-    """One process at a time, on whichever machine. A process that dies lets go."""
+def catalog_lock(purpose: str) -> Iterator[None]:
+    """A lock for one purpose across all processes and machines, released if its holder dies."""
     if connection.vendor != "postgresql":
         # Beside the database, which DATABASE_URL may put outside the home.
         file = connection.settings_dict["NAME"]

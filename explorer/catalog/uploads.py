@@ -22,7 +22,7 @@ from schemas.loaders.trimming import without_objects
 _PART_BYTES = 8 * limits.MIB
 
 
-class Gone(Exception):
+class JobEnded(Exception):
     """The job has ended, and its files with it."""
 
 
@@ -41,7 +41,7 @@ class StreamReader:
 
 
 def store(job: Job, files: Iterable[InputFile]) -> None:
-    """In short transactions, which hold up no running import."""
+    """Stores a job's files, in short transactions that hold up no running import."""
     rows: list[Upload] = []
     pending = 0
     findings: list[Finding] = []
@@ -78,11 +78,11 @@ def parts_of(data: bytes) -> Iterator[bytes]:
 
 
 def stored(job: Job) -> list[InputFile]:
+    """A job's stored files, each of which is read from the database only when asked for."""
     files: list[InputFile] = []
     parts: list[int] = []
-    for pk, name, size, part in job.uploads.order_by("pk").values_list(
-        "pk", "name", "size", "part"
-    ):
+    rows = job.uploads.order_by("pk").values_list("pk", "name", "size", "part")
+    for pk, name, size, part in rows:
         if part == 0:
             parts = []
             files.append(InputFile(name, size, partial(_read, parts)))
@@ -95,6 +95,6 @@ def _read(parts: list[int]) -> bytes:
     for pk in parts:
         packed = Upload.objects.filter(pk=pk).values_list("content", flat=True).first()
         if packed is None:
-            raise Gone
+            raise JobEnded
         content.write(zlib.decompress(packed))
     return content.getvalue()

@@ -1,9 +1,9 @@
-from typing import Any
-
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 
 
-def sort_by_bytes(apps: Any, editor: Any) -> None:
+def sort_by_bytes(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
     """As SQLite and Python do, whatever the locale of a PostgreSQL server."""
     if editor.connection.vendor == "postgresql":
         editor.execute('ALTER TABLE explorer_kind ALTER sort_key TYPE text COLLATE "C"')

@@ -1,3 +1,5 @@
+"""The database's tables."""
+
 from explorer.models.catalog import (
     Document,
     IndexPart,

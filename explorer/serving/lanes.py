@@ -10,6 +10,8 @@ from explorer.access import policy
 
 
 class Lane(Enum):
+    """A queue of requests with its own threads."""
+
     HEALTH = "health"
     BROWSING = "browsing"
     COMPUTING = "computing"
@@ -28,7 +30,7 @@ _READS_EVERY_MATCH = re.compile(r"(^|&)(declared|download)=")
 
 
 def lane_of(method: str, path: str, query: str) -> Lane:
-    """A request computes if its cost follows from its input, and not from the size of one page."""
+    """The lane of a request: COMPUTING if its cost grows with its input."""
     if path == policy.HEALTH:
         return Lane.HEALTH
     path = f"/{path.strip('/')}/"
@@ -42,9 +44,9 @@ def lane_of(method: str, path: str, query: str) -> Lane:
 
 
 class Lanes:
-    """Takes the place of waitress's one queue of tasks."""
+    """Replaces waitress's single task queue with one for each lane."""
 
-    def __init__(self, browsing: Any) -> None:
+    def __init__(self, browsing: ThreadedTaskDispatcher) -> None:
         self._queues = {
             lane: browsing if lane is Lane.BROWSING else ThreadedTaskDispatcher()
             for lane in _THREADS

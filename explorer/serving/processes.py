@@ -13,18 +13,22 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
+from multiprocessing.connection import Connection
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
+from wsgiref.types import WSGIEnvironment
 
 from explorer.children import SECONDS_TO_CLEAN_UP, end_with_parent
 from schemas.limits import MIB
 
 _KEPT_IDLE = 3
-_SECONDS_BETWEEN_LOOKS = 0.1
+_POLL_SECONDS = 0.1
 # A fork of a process that has Django loaded starts at once. It is safe only on Linux, and is asked
 # for through a socket in the temporary folder, whose path has room for 107 bytes.
 _CAN_FORK = sys.platform == "linux" and len(os.fsencode(gettempdir())) <= 75
-_CONTEXT: Any = multiprocessing.get_context("forkserver" if _CAN_FORK else "spawn")
+_CONTEXT = (
+    multiprocessing.get_context("forkserver") if _CAN_FORK else multiprocessing.get_context("spawn")
+)
 
 
 class Reply(NamedTuple):
@@ -34,14 +38,14 @@ class Reply(NamedTuple):
 
 
 class Processes:
-    """Starts as many as are needed at once, and keeps a few, whose caches are warm."""
+    """A pool that starts as many processes as are needed, and keeps a few with warm caches."""
 
     def __init__(self) -> None:
         _CONTEXT.set_forkserver_preload(["explorer.wsgi", "explorer.urls"])
         self._lock = threading.Lock()
         self._idle = [_Process()]
 
-    def answer(self, environ: dict[str, Any], check: Callable[[], None]) -> Reply:
+    def answer(self, environ: WSGIEnvironment, check: Callable[[], None]) -> Reply:
         """`check` stops the work by raising. Raises `EOFError` if the process dies."""
         process = self._take()
         try:
@@ -72,12 +76,12 @@ class _Process:
             self._process.start()
 
     def is_waiting(self) -> bool:
-        return bool(self._process.is_alive())
+        return self._process.is_alive()
 
-    def answer(self, environ: dict[str, Any], check: Callable[[], None]) -> Reply:
+    def answer(self, environ: WSGIEnvironment, check: Callable[[], None]) -> Reply:
         def next_part() -> None:
             check()
-            while not self._pipe.poll(_SECONDS_BETWEEN_LOOKS):
+            while not self._pipe.poll(_POLL_SECONDS):
                 check()
 
         self._pipe.send({name: value for name, value in environ.items() if isinstance(value, str)})
@@ -93,7 +97,7 @@ class _Process:
         self._pipe.close()
 
 
-def _send(pipe: Any, parts: Iterable[bytes]) -> None:
+def _send(pipe: Connection, parts: Iterable[bytes]) -> None:
     pending = bytearray()
     for part in parts:
         pending += part
@@ -105,7 +109,7 @@ def _send(pipe: Any, parts: Iterable[bytes]) -> None:
     pipe.send_bytes(b"")
 
 
-def _received(pipe: Any, before_each_part: Callable[[], object] = str) -> IO[bytes]:
+def _received(pipe: Connection, before_each_part: Callable[[], object] = str) -> IO[bytes]:
     body = SpooledTemporaryFile(64 * MIB)  # noqa: SIM115 (the reader closes it)
     while True:
         before_each_part()
@@ -114,7 +118,7 @@ def _received(pipe: Any, before_each_part: Callable[[], object] = str) -> IO[byt
             return body
 
 
-def _answer_requests(pipe: Any) -> None:
+def _answer_requests(pipe: Connection) -> None:
     from django.conf import settings
 
     from explorer.wsgi import django_application
@@ -132,7 +136,7 @@ def _answer_requests(pipe: Any) -> None:
             _answer_one(pipe, django_application)
 
 
-def _answer_one(pipe: Any, application: Any) -> None:
+def _answer_one(pipe: Connection, application: Any) -> None:
     environ, head = pipe.recv(), []
 
     def start_response(status: str, headers: list[tuple[str, str]]) -> None:

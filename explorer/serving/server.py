@@ -1,12 +1,14 @@
 """waitress, set up for this product."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
-from waitress.task import ErrorTask, WSGITask
+from waitress.task import ErrorTask, Task, WSGITask
 from waitress.utilities import RequestEntityTooLarge
 
 from explorer.serving.lanes import LANE, PROCESSES, Lanes
@@ -18,8 +20,10 @@ _MOST_CONNECTIONS = 500
 _CROWD = 150
 
 
-def listen(application: Any, address: str) -> Any:
-    def with_processes(environ: dict[str, Any], start_response: Any) -> Any:
+def listen(application: WSGIApplication, address: str) -> Any:
+    """A waitress server that is bound to the address. Its `run` serves until stopped."""
+
+    def with_processes(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ[PROCESSES] = processes
         return application(environ, start_response)
 
@@ -42,7 +46,7 @@ def listen(application: Any, address: str) -> Any:
     return server
 
 
-def _refuse(channel: HTTPChannel, request: Any) -> Any:
+def _refuse(channel: HTTPChannel, request: Any) -> Task:
     """Has the application word the refusal of an upload that waitress stopped reading."""
     if not isinstance(request.error, RequestEntityTooLarge):
         return ErrorTask(channel, request)
@@ -51,7 +55,7 @@ def _refuse(channel: HTTPChannel, request: Any) -> Any:
 
 
 class _Task(WSGITask):
-    def get_environment(self) -> Any:
+    def get_environment(self) -> WSGIEnvironment:
         channel: Any = self.channel
         environ = super().get_environment()
         environ[LANE] = channel.lane
@@ -64,8 +68,7 @@ class _Channel(HTTPChannel):
 
     def send_continue(self) -> None:
         # waitress would invite a body that it has already decided to refuse.
-        request: Any = self.request
-        if not request.error:
+        if self.request and not self.request.error:
             super().send_continue()
 
     def readable(self) -> bool:

@@ -4,7 +4,6 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from typing import Any
 
 from django.conf import settings
 from django.db import connection
@@ -26,6 +25,8 @@ class _Stopped(Exception):
 
 
 class Supervise:
+    """Hands computing requests to a process, and holds all requests to the time limit."""
+
     def __init__(self, respond: View) -> None:
         self._respond = respond
 
@@ -42,7 +43,7 @@ class Supervise:
             # A thread cannot be stopped from outside, but browsing asks the database at each step.
             check = _watch(request)
 
-            def checked(execute: Callable[..., Any], *query: Any) -> Any:
+            def checked(execute: Callable[..., object], *query: object) -> object:
                 check()
                 return execute(*query)
 
@@ -88,7 +89,7 @@ def _from_a_process(request: HttpRequest) -> HttpResponseBase:
 
 
 def _out_of_time(request: HttpRequest) -> HttpResponse:
-    """Not a 5xx, which clients would send again. One that has gone is sent nothing."""
+    """The reply for a stopped request. It is no 5xx, which clients would send again."""
     message = (
         f"The request was stopped at the limit of {settings.REQUEST_SECONDS} s "
         "(CRD_EXPLORER_TIME_LIMIT). Send less at once, or use the command, which has no such limit."

@@ -23,7 +23,7 @@ def main(way, folder, seed):
     from django.db import connection
     from django.utils import timezone
 
-    from explorer.catalog import job_runs, job_states, jobs, rows, sources, unpublished
+    from explorer.catalog import expiry, job_runs, job_states, jobs, release_writer, sources
     from explorer.catalog.importing import Request
     from explorer.catalog.search import FieldSearch
     from explorer.models import Job, Kind, Release, Upload
@@ -32,7 +32,7 @@ def main(way, folder, seed):
     from tests.samples import STRING, crd
 
     # Several transactions for a small import, and no waiting for a heartbeat.
-    rows._ROWS_A_TRANSACTION = job_states._SECONDS_FOR_A_LATE_BEAT = 0
+    release_writer._ROWS_PER_TRANSACTION = job_states._SECONDS_FOR_A_LATE_BEAT = 0
     job_states.DEAD_AFTER = timedelta(milliseconds=-1)
 
     def attempt(edition, statements=None, seconds=None):
@@ -89,7 +89,7 @@ def main(way, folder, seed):
     for n in range(6):
         attempt(f"moment{n}", seconds=chance.uniform(0, took))
     attempt("last")
-    Release.objects.filter(source=None).update(expires_at=timezone.now() - unpublished.GRACE)
+    Release.objects.filter(source=None).update(expires_at=timezone.now() - expiry.GRACE)
     jobs.tidy()
     left = [table.objects.count() for table in (Release, Kind, Upload)]
     print(json.dumps({"left": left, "running": Job.objects.filter(state="running").count()}))

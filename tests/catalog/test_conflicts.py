@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from explorer.catalog import importing, job_runs, jobs, refusals, sources
+from explorer.catalog import importing, job_runs, jobs, refused_crds, sources
 from explorer.catalog.importing import Request, import_files, rebuild
 from explorer.catalog.lookup import stored_kinds_for
 from explorer.cli.main import run
@@ -234,7 +234,7 @@ def test_a_draft_displaces_no_release(post):
 
 @pytest.mark.parametrize("checked_bytes", [10**9, 0], ids=["small", "large"])
 def test_a_crd_that_is_cut_off_gets_the_servers_refusal(store, monkeypatch, checked_bytes):
-    monkeypatch.setattr(refusals, "CHECKED_BYTES", checked_bytes)
+    monkeypatch.setattr(refused_crds, "CHECKED_BYTES", checked_bytes)
     cut = WIDGET[: WIDGET.index("                type: array\n                items:")]
     result = store({"a.yaml": A, "cut.yaml": cut})
     refused = next(each for each in result["findings"] if each["code"] == "crd-refused")

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from explorer import models
-from explorer.catalog import sources, unpublished
+from explorer.catalog import expiry, sources
 from explorer.catalog.importing import Request, import_files, rebuild
 from explorer.catalog.kinds import engine_kinds, kinds_in
 from explorer.catalog.search import FieldSearch
@@ -42,15 +42,15 @@ def test_a_replaced_release_stays_for_its_readers_and_then_leaves_nothing_behind
     store({"a": crd(old=STRING)})
     before, begun = row_counts(), kinds_in(["demo"])
     store({"a": crd("Other", new=STRING)})
-    unpublished.sweep()
+    expiry.sweep()
     assert (paths(), [kind.name for kind in engine_kinds(begun)]) == (["new"], ["Gadget"])
-    models.Release.objects.update(expires_at=F("expires_at") - unpublished.GRACE * 1.01)
-    unpublished.sweep()
+    models.Release.objects.update(expires_at=F("expires_at") - expiry.GRACE * 1.01)
+    expiry.sweep()
     assert (paths(), row_counts()) == (["new"], before)
 
 
 def test_readers_see_the_old_release_until_the_new_one_is_whole(store, monkeypatch):
-    monkeypatch.setattr("explorer.catalog.rows._ROWS_A_TRANSACTION", 0)
+    monkeypatch.setattr("explorer.catalog.release_writer._ROWS_PER_TRANSACTION", 0)
     store({"a": crd(old=STRING)})
     seen = []
     files = inputs({name: crd(name, new=STRING) for name in "ABC"})
@@ -72,7 +72,7 @@ def test_a_failed_import_changes_nothing(widgets, store, name, content):
 
 def test_an_import_that_fails_part_way_changes_nothing(widgets, store, monkeypatch):
     before = paths(), row_counts()
-    monkeypatch.setattr("explorer.catalog.rows._ROWS_A_TRANSACTION", 0)
+    monkeypatch.setattr("explorer.catalog.release_writer._ROWS_PER_TRANSACTION", 0)
     monkeypatch.setattr(limits, "FIELDS_PER_IMPORT", 2)
     with pytest.raises(InputError, match="more than 2 fields"):
         store({name: crd(name, a=STRING) for name in "ABC"})
@@ -138,7 +138,7 @@ def test_a_rebuild_does_not_undo_an_import_that_arrived_meanwhile(store):
 def test_an_import_that_was_swept_as_abandoned_cannot_land(store):
     def stall(share, file):
         models.Release.objects.filter(source=None).update(expires_at=timezone.now() - timedelta(1))
-        unpublished.sweep()
+        expiry.sweep()
 
     store({"a": crd(old=STRING)})
     before = row_counts()

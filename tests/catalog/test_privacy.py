@@ -107,14 +107,14 @@ def test_a_token_in_a_urls_fragment_is_not_stored(db):
     ],
 )
 def test_what_is_shown_of_a_place(origin, files, shown):
-    places = Places(origin, files)
-    assert [places.origin, *map(places.shown, files)] == shown
+    redactor = Places(origin, files)
+    assert [redactor.origin, *map(redactor.shown, files)] == shown
 
 
 def test_a_name_that_was_made_from_a_fragment_loses_it():
-    places = Places("https://h/widget.yaml#token=hunter2", [])
-    assert places.source_name("widget.yaml-token-hunter2", ["widget"]) == "widget-2"
-    assert places.source_name("chosen", []) == "chosen"
+    redactor = Places("https://h/widget.yaml#token=hunter2", [])
+    assert redactor.source_name("widget.yaml-token-hunter2", ["widget"]) == "widget-2"
+    assert redactor.source_name("chosen", []) == "chosen"
 
 
 def test_an_older_backup_is_restored_whole_and_without_them(db):
@@ -134,8 +134,8 @@ def test_an_upgrade_that_is_killed_before_its_vacuum_is_finished_by_the_next_sta
     file = tmp_path / "catalog.sqlite3"
     file.write_bytes(decompress((OLD / "catalog.sqlite3.gz").read_bytes()))
     killed = (
-        "import os; from explorer import startup; from explorer.catalog import freed_space; "
-        "freed_space.clear = lambda _: os._exit(9); startup.open_catalog().__enter__()"
+        "import os; from explorer import startup; from explorer.catalog import vacuum; "
+        "vacuum.run = lambda _: os._exit(9); startup.open_catalog().__enter__()"
     )
     assert subprocess.run([sys.executable, "-c", killed], env=environment(tmp_path)).returncode == 9
     command(tmp_path, "sources")

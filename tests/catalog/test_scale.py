@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from explorer.catalog import documents, rows, search, sources
+from explorer.catalog import documents, release_writer, search, sources
 from explorer.catalog.index import stored
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import kind_json, kinds_in
@@ -66,7 +66,7 @@ def test_a_search_keeps_to_the_release_that_it_began_with(store):
     store({"a": crd(old=STRING)})
     begun = FieldSearch(FieldQuery())
     store({"a": crd(new=STRING, newer=STRING)})
-    rows.delete_release(Release.objects.get(source=None).pk)
+    release_writer.delete_release(Release.objects.get(source=None).pk)
     assert paths(FieldSearch(FieldQuery())) == ["demo@default new", "demo@default newer"]
     assert (begun.count(), paths(begun[:9])) == (1, ["demo@default old"])
     assert begun.facets()["source"] == [{"value": "demo@default", "count": 1}]
@@ -76,7 +76,7 @@ def test_a_release_deleted_before_it_is_read_gives_way_to_its_successor(store, m
     store({"a": crd(old=STRING)})
     looked_up = [search.releases_in()]
     store({"a": crd(new=STRING)})
-    rows.delete_release(looked_up[0][0].pk)
+    release_writer.delete_release(looked_up[0][0].pk)
     looked_up.append(search.releases_in())
     monkeypatch.setattr(search, "releases_in", lambda references: looked_up.pop(0))
     assert paths(FieldSearch(FieldQuery())) == ["demo@default new"]

@@ -70,7 +70,7 @@ def random_word(chance, field):
         return text[start : start + chance.randrange(1, 14)]
 
     alias, plain = chance.choice(sorted(field.kind.aliases)), paths.plain(field.path)
-    described = chance.choice(field.schema.description.split() or [""])
+    described = chance.choice(field.node.description.split() or [""])
     word = chance.choice(
         [
             *(field.name, field.path, plain, part_of(field.path), part_of(plain)),
@@ -86,7 +86,7 @@ def random_query(chance, fields):
     field = chance.choice(fields)
     markers = [
         MarkerFilter(name, term)
-        for name, value in field.schema.markers.items()
+        for name, value in field.node.markers.items()
         for term in (None, *sorted(value_terms(name, value)))
     ]
     filters = {
@@ -96,7 +96,7 @@ def random_query(chance, fields):
         "implied": tuple(map(MarkerFilter, field.implied))
         or (MarkerFilter("list-type", "atomic"),),
         "key": chance.choice(["a", "port", "name", "a,port"]),
-        "type": field.schema.type,
+        "type": field.node.type,
         "path": field.path,
         "merge": tuple(chance.sample(field.merge.terms if field.merge else TERMS, 2)),
     }
@@ -123,7 +123,7 @@ def check_agreement(releases, chance, rounds):
         auxiliary = chance.random() < 0.7
         found = find_fields([kind for kind in kinds if auxiliary or not kind.auxiliary], query)[0]
         expected = [
-            field.to_json() | origins[field.kind] | {"description": field.schema.description}
+            field.to_json() | origins[field.kind] | {"description": field.node.description}
             for field in found
         ]
         search = FieldSearch(query, auxiliary=auxiliary, descriptions=True)
@@ -137,10 +137,10 @@ def check_agreement(releases, chance, rounds):
 
 def check_facets(facets, found):
     counted = {
-        "type": Counter(field.schema.type for field in found),
+        "type": Counter(field.node.type for field in found),
         "kind": Counter(field.kind.name for field in found),
         "merge": Counter(term for field in found if field.merge for term in field.merge.terms),
-        "marker": Counter(name for field in found for name in field.schema.markers),
+        "marker": Counter(name for field in found for name in field.node.markers),
     }
     for name, counts in counted.items():
         expected = sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:12]
@@ -151,7 +151,7 @@ def check_facets(facets, found):
 @pytest.mark.parametrize("seed", range(3))
 def test_random_catalogs(db, monkeypatch, seed):
     if seed % 2:
-        monkeypatch.setattr(building, "FIELDS_A_PART", 40)
+        monkeypatch.setattr(building, "FIELDS_PER_PART", 40)
     chance = random.Random(seed)
     names = [("one", "2"), ("one", "1"), ("two", "1")][: 3 if seed else 1]
     check_agreement({name: inputs(random_files(chance)) for name in names}, chance, 100)

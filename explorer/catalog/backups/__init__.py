@@ -1,1 +1,1 @@
-"""A whole catalog in one file, which holds nothing of any database or of the index."""
+"""Backups: a whole catalog in one file, which depends on no database and holds no index."""

@@ -1,6 +1,8 @@
 """A backup is a zip archive: the imported files, and a manifest that says what they belong to."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
+
+from schemas.json_types import JsonObject, JsonValue
 
 MANIFEST = "manifest.json"
 FORMAT = "crd-explorer-backup"
@@ -8,29 +10,51 @@ FORMAT = "crd-explorer-backup"
 VERSION = 2
 
 
-def _record(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties)}
+class SavedRelease(TypedDict):
+    """One release in the manifest."""
+
+    source: str
+    name: str
+    origin: str
+    imported_at: str
+    findings: list[JsonObject]
+    # Each has the file's `name`, and its `member` of the archive.
+    files: list[dict[str, str]]
+    draft: NotRequired[bool]
+    chosen: NotRequired[bool]
 
 
-def _many(items: dict[str, Any]) -> dict[str, Any]:
+class Manifest(TypedDict):
+    """A manifest that SCHEMA has accepted."""
+
+    seeded: bool
+    releases: list[SavedRelease]
+    users: list[JsonObject]
+    revoked_tokens: NotRequired[list[str]]
+
+
+def _record(optional: JsonObject | None = None, **required: JsonValue) -> JsonObject:
+    return {"type": "object", "properties": required | (optional or {}), "required": list(required)}
+
+
+def _many(items: JsonValue) -> JsonObject:
     return {"type": "array", "items": items}
 
 
-def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
-    return schema | {"type": [schema["type"], "null"]}
-
-
-_TEXT = {"type": "string"}
-_FLAG = {"type": "boolean"}
+_TEXT: JsonObject = {"type": "string"}
+_FLAG: JsonObject = {"type": "boolean"}
 _TIME = _TEXT | {"format": "time-with-zone"}
+# Written only where they are true.
+RELEASE_FLAGS = ("draft", "chosen")
 _FINDING = _record(
     code=_TEXT,
     severity={"enum": ["error", "warning", "info"]},
     message=_TEXT,
-    file=_or_null(_TEXT),
+    file={"type": ["string", "null"]},
     fixes={"type": "array"},
 )
 _RELEASE = _record(
+    optional=dict.fromkeys(RELEASE_FLAGS, _FLAG),
     source=_TEXT,
     name=_TEXT,
     origin=_TEXT,
@@ -38,9 +62,6 @@ _RELEASE = _record(
     findings=_many(_FINDING),
     files=_many(_record(name=_TEXT, member=_TEXT)),
 )
-# Written only where they are true.
-RELEASE_FLAGS = ("draft", "chosen")
-_RELEASE["properties"] |= dict.fromkeys(RELEASE_FLAGS, _FLAG)
 USER_FACTS = {
     "password": _TEXT,
     "email": _TEXT,
@@ -50,16 +71,21 @@ USER_FACTS = {
     "is_staff": _FLAG,
     "is_superuser": _FLAG,
     "date_joined": _TIME,
-    "last_login": _or_null(_TIME),
+    "last_login": _TIME | {"type": ["string", "null"]},
 }
 # Format 1 has the token itself.
-_TOKEN = {
+_TOKEN: JsonObject = {
     "anyOf": [
         {"type": "null"},
         _record(key=_TEXT, created=_TIME),
         _record(digest=_TEXT, ending=_TEXT, created=_TIME),
     ]
 }
-_USER = _record(username=_TEXT, token=_TOKEN, **USER_FACTS)
-SCHEMA = _record(created_at=_TIME, seeded=_FLAG, releases=_many(_RELEASE), users=_many(_USER))
-SCHEMA["properties"]["revoked_tokens"] = _many(_TEXT)
+_USER = _record(None, username=_TEXT, token=_TOKEN, **USER_FACTS)
+SCHEMA = _record(
+    optional={"revoked_tokens": _many(_TEXT)},
+    created_at=_TIME,
+    seeded=_FLAG,
+    releases=_many(_RELEASE),
+    users=_many(_USER),
+)

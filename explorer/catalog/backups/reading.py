@@ -2,14 +2,14 @@
 
 import zipfile
 from datetime import datetime
-from typing import IO, Any
+from typing import IO
 
 import orjson
 from jsonschema import Draft202012Validator, FormatChecker
 
 from explorer.catalog import names
 from explorer.catalog.backups import layout
-from explorer.catalog.rows import storable
+from explorer.catalog.release_writer import without_nul
 from explorer.codes import BACKUP_UNUSABLE
 from schemas import limits
 from schemas.findings import InputError
@@ -22,8 +22,8 @@ def _is_time(value: object) -> bool:
     return not isinstance(value, str) or datetime.fromisoformat(value).tzinfo is not None
 
 
-def open_backup(stream: IO[bytes]) -> tuple[zipfile.ZipFile, dict[str, Any]]:
-    """The archive and its manifest."""
+def open_backup(stream: IO[bytes]) -> tuple[zipfile.ZipFile, layout.Manifest]:
+    """The archive and its manifest. Raises `InputError` if any of it is damaged."""
     try:
         archive = zipfile.ZipFile(stream)
         manifest = _manifest(archive)
@@ -48,8 +48,8 @@ def _read(archive: zipfile.ZipFile, member: str) -> bytes:
         return stream.read(limits.FILE_BYTES + 1)
 
 
-def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
-    manifest: dict[str, Any] = storable(orjson.loads(_read(archive, layout.MANIFEST)))
+def _manifest(archive: zipfile.ZipFile) -> layout.Manifest:
+    manifest: layout.Manifest = without_nul(orjson.loads(_read(archive, layout.MANIFEST)))
     if not isinstance(manifest, dict) or manifest.get("format") != layout.FORMAT:
         raise ValueError(f"its {layout.MANIFEST} is another program's")
     if not isinstance(version := manifest.get("version"), int):

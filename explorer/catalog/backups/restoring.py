@@ -1,3 +1,5 @@
+"""Adds the releases and users of a backup to the catalog."""
+
 import zipfile
 from collections.abc import Callable
 from datetime import datetime
@@ -8,17 +10,16 @@ from django.db import transaction
 
 from explorer.catalog import sources
 from explorer.catalog.backups import accounts
-from explorer.catalog.backups.layout import RELEASE_FLAGS
+from explorer.catalog.backups.layout import Manifest, SavedRelease
 from explorer.catalog.backups.reading import open_backup
 from explorer.catalog.importing import import_json
 from explorer.catalog.places import Places
-from explorer.catalog.staging import Earlier, part_of, staging
+from explorer.catalog.staging import StoredFiles, progress_share, staging
 from explorer.codes import RESTORE_CONFLICT
 from explorer.models import Seeded
 from schemas.findings import InputError
 from schemas.loaders import InputFile, Progress
-
-_CONFLICTS_SHOWN = 10
+from schemas.words import first_few
 
 
 def restore_backup(
@@ -41,8 +42,8 @@ def restore_backup(
             stage.write(
                 facts["name"],
                 facts["origin"],
-                earlier=_held(archive, facts),
-                progress=part_of(progress, number, len(saved)),
+                earlier=_stored_files(archive, facts),
+                progress=progress_share(progress, number, len(saved)),
             ).release
             for number, facts in enumerate(saved)
         ]
@@ -54,7 +55,10 @@ def restore_backup(
                 _refuse_conflicts(manifest)
             for release, facts in zip(releases, saved, strict=True):
                 release.imported_at = datetime.fromisoformat(facts["imported_at"])
-                release.draft, release.chosen = (facts.get(key, False) for key in RELEASE_FLAGS)
+                release.draft, release.chosen = (
+                    facts.get("draft", False),
+                    facts.get("chosen", False),
+                )
                 if release.chosen:
                     locked[facts["source"]].releases.update(chosen=False)
                 sources.publish(release, locked[facts["source"]])
@@ -67,7 +71,7 @@ def restore_backup(
     return {"results": [import_json(release) for release in releases], "users": len(users)}
 
 
-def _held(archive: zipfile.ZipFile, facts: dict[str, Any]) -> Earlier:
+def _stored_files(archive: zipfile.ZipFile, facts: SavedRelease) -> StoredFiles:
     files = [
         InputFile(
             file["name"],
@@ -76,16 +80,15 @@ def _held(archive: zipfile.ZipFile, facts: dict[str, Any]) -> Earlier:
         )
         for file in reversed(facts["files"])
     ]
-    return Earlier(files, facts["findings"])
+    return StoredFiles(files, facts["findings"])
 
 
-def _refuse_conflicts(manifest: dict[str, Any]) -> None:
+def _refuse_conflicts(manifest: Manifest) -> None:
     held = {str(release) for release in sources.published()}
     saved = [f"{facts['source']}@{facts['name']}" for facts in manifest["releases"]]
     conflicts = [name for name in saved if name in held]
     conflicts += [f"the user {name}" for name in accounts.existing(manifest["users"])]
     if conflicts:
-        more = len(conflicts) - _CONFLICTS_SHOWN
-        listed = ", ".join(conflicts[:_CONFLICTS_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        listed = first_few(conflicts, 10)
         message = f"The catalog already has {listed}. Add --replace to take the backup's."
         raise InputError(RESTORE_CONFLICT.at(message))

@@ -1,9 +1,11 @@
+"""Writes the catalog to a backup."""
+
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import orjson
 from django.utils import timezone
@@ -20,11 +22,11 @@ from schemas.loaders.files import printable
 
 
 def write_backup(stream: IO[bytes], progress: Progress | None = None) -> dict[str, int]:
-    """The catalog as it was at one moment, whatever is imported meanwhile. Returns its counts."""
+    """Writes the catalog as it was at one moment, whatever goes on. Returns its counts."""
     with snapshot(), zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         total = Original.objects.filter(release__source__isnull=False).count()
 
-        def add(name: str, content: bytes) -> dict[str, str]:
+        def add(name: str, content: bytes | memoryview) -> dict[str, str]:
             done = len(archive.filelist)
             if progress:
                 progress(done / total, name)
@@ -50,7 +52,7 @@ def write_backup(stream: IO[bytes], progress: Progress | None = None) -> dict[st
     return {"releases": len(releases), "files": total, "users": len(users)}
 
 
-def _facts(release: Release) -> dict[str, Any]:
+def _facts(release: Release) -> dict[str, object]:
     return {
         "source": str(release.source),
         "name": release.name,
@@ -60,8 +62,8 @@ def _facts(release: Release) -> dict[str, Any]:
     } | {flag: True for flag in layout.RELEASE_FLAGS if getattr(release, flag)}
 
 
-def _originals(release: Release) -> Iterator[tuple[str, Any]]:
-    """In the order in which they were given."""
+def _originals(release: Release) -> Iterator[tuple[str, bytes | memoryview]]:
+    """A release's files, in the order in which they were given."""
     return release.originals.order_by("-pk").values_list("name", "content").iterator(chunk_size=8)
 
 

@@ -22,9 +22,9 @@ from schemas.index.verdicts import Verdicts
 from schemas.model import Kind
 
 # These bound an import's memory. A release that passes one has several parts.
-FIELDS_A_PART = 750_000
-TEXT_A_PART = 48 * limits.MIB
-VARIANTS_A_PART = 50_000
+FIELDS_PER_PART = 750_000
+TEXT_PER_PART = 48 * limits.MIB
+VARIANTS_PER_PART = 50_000
 
 _COLUMNS = ("node", "description", "variant", "verdicts")
 _NOTHING = b"{}"
@@ -48,6 +48,8 @@ def _numbering(*first: Any) -> defaultdict[Any, int]:
 
 
 class PartBuilder:
+    """Collects kinds and their fields, and packs them as one part of the index."""
+
     def __init__(self) -> None:
         self._kinds: list[tuple[IndexedKind, array[int]]] = []
         self._field_count = self._text_size = 0
@@ -66,9 +68,9 @@ class PartBuilder:
     @property
     def is_full(self) -> bool:
         return (
-            self._field_count > FIELDS_A_PART
-            or self._text_size > TEXT_A_PART
-            or len(self._variants) + len(self._verdicts) > VARIANTS_A_PART
+            self._field_count > FIELDS_PER_PART
+            or self._text_size > TEXT_PER_PART
+            or len(self._variants) + len(self._verdicts) > VARIANTS_PER_PART
         )
 
     def add(self, kind: Kind, fields: list[Field]) -> None:
@@ -200,7 +202,7 @@ def _variant_json(
     )
 
 
-def _json(value: Any) -> bytes:
+def _json(value: object) -> bytes:
     # orjson leaves spare room in what it returns, which a copy gives back.
     return bytes(memoryview(orjson.dumps(value)))
 

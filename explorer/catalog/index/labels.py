@@ -1,9 +1,9 @@
 """Labels: what a filter can ask of a field, and what a facet counts."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from schemas.index.query import FieldQuery, MarkerFilter
+from schemas.json_types import JsonObject
 from schemas.markers import value_terms
 
 # A parameter, then its value: ("type", "array"), ("marker", "list-type", "map").
@@ -14,7 +14,7 @@ _FEW_VALUES = ("patch-strategy", "list-type", "map-type")
 
 
 def labels_of(
-    type_name: str, markers: Mapping[str, Any], implied: Mapping[str, Any], merge: Iterable[str]
+    type_name: str, markers: JsonObject, implied: Mapping[str, JsonObject], merge: Iterable[str]
 ) -> frozenset[Label]:
     labels: list[Label] = [("type", type_name), *(("merge", term) for term in merge)]
     implied_values = {name: each["value"] for name, each in implied.items()}

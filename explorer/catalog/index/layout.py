@@ -5,7 +5,6 @@ import zlib
 from array import array
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import Any
 
 import orjson
 
@@ -16,6 +15,8 @@ SEPARATOR = b"\n"
 
 
 class Packer:
+    """Writes the named sections of a part, compressing them as they come."""
+
     def __init__(self) -> None:
         self._sizes: dict[str, int] = {}
         self._compressor = zlib.compressobj(1)
@@ -40,7 +41,7 @@ class Packer:
         self.numbers(f"{name}.starts", starts)
         self.numbers(name, joined)
 
-    def json(self, name: str, value: Any) -> None:
+    def json(self, name: str, value: object) -> None:
         self._add(name, orjson.dumps(value))
 
     def _add(self, name: str, data: bytes) -> None:

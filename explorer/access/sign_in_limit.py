@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from explorer.access.models import Attempt
-from explorer.access.rates import client_of, slow_down
+from explorer.access.rate_limit import client_of, too_many_requests
 
 MINUTES = 5
 # Colleagues can share an address, and one who mistypes should not lock out the rest.
@@ -19,7 +19,7 @@ NAMES_PER_CLIENT = 5
 def limit_guesses(
     request: HttpRequest, username: str, check_password: Callable[[], HttpResponse]
 ) -> HttpResponse:
-    """`check_password` answers with a redirect if the password is right."""
+    """Calls `check_password`, which redirects on success, unless too many tries have failed."""
     limit = settings.FAILED_SIGN_INS
     if not limit:
         return check_password()
@@ -39,7 +39,7 @@ def limit_guesses(
             attempt.delete()
             named = f"{most} failed sign-ins in {MINUTES} minutes for {whose}"
             seconds = (oldest.at - since).total_seconds()
-            return slow_down(request, f"{named} (CRD_EXPLORER_SIGN_IN_LIMIT)", seconds)
+            return too_many_requests(request, f"{named} (CRD_EXPLORER_SIGN_IN_LIMIT)", seconds)
     response = check_password()
     if response.status_code == 302:
         of_name.delete()

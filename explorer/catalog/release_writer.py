@@ -26,28 +26,28 @@ from schemas.model import Kind
 
 _NUL = ("\0", "\ufffd")
 _ID_BLOCK = 2**32
-_ROWS_A_TRANSACTION = 200
-_BYTES_A_TRANSACTION = 8 * limits.MIB
+_ROWS_PER_TRANSACTION = 200
+_BYTES_PER_TRANSACTION = 8 * limits.MIB
 
 
 def id_range(release_id: int) -> tuple[int, int]:
     return release_id * _ID_BLOCK, (release_id + 1) * _ID_BLOCK - 1
 
 
-def storable(value: Any) -> Any:
+def without_nul(value: Any) -> Any:
     """The value without NUL characters, which PostgreSQL cannot hold as text or JSON."""
     if isinstance(value, str):
         return value.replace(*_NUL)
     if isinstance(value, dict):
-        return {storable(key): storable(item) for key, item in value.items()}
-    return [storable(item) for item in value] if isinstance(value, list | tuple) else value
+        return {without_nul(key): without_nul(item) for key, item in value.items()}
+    return [without_nul(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 class ReleaseWriter:
     """Fills a release that nobody can see yet, in short transactions that block no other writer."""
 
-    def __init__(self, release: models.Release, places: Places) -> None:
-        self.release, self._places = release, places
+    def __init__(self, release: models.Release, redactor: Places) -> None:
+        self.release, self._redactor = release, redactor
         self.findings: list[Finding] = []
         self._ids = count(id_range(release.pk)[0])
         self._index = PartBuilder()
@@ -61,10 +61,8 @@ class ReleaseWriter:
     def add(self, file: LoadedFile) -> None:
         if not file.kinds:
             return
-        name, data = (
-            self._places.shown(file.name),
-            only_definitions(file.name, file.data, file.kinds),
-        )
+        name = self._redactor.shown(file.name)
+        data = only_definitions(file.name, file.data, file.kinds)
         self._originals.append(self._compressor.submit(_original, self.release.pk, name, data))
         self._pending_bytes += len(file.data)
         document_ids: dict[int, int] = {}
@@ -74,9 +72,9 @@ class ReleaseWriter:
             self._add_kind(kind, document_ids[id(kind.document)])
             if self._index.is_full:
                 self.flush()
-            elif len(self._kinds) > _ROWS_A_TRANSACTION:
+            elif len(self._kinds) > _ROWS_PER_TRANSACTION:
                 self._write()
-        if self._pending_bytes > _BYTES_A_TRANSACTION:
+        if self._pending_bytes > _BYTES_PER_TRANSACTION:
             self._write()
 
     def _add_document(self, kind: Kind) -> int:
@@ -97,7 +95,7 @@ class ReleaseWriter:
         copied = "pointer format group version name line plural singular short_names served"
         copied += " storage deprecated deprecation_warning prunes auxiliary sort_key"
         values = {name: getattr(kind, name) for name in copied.split()} | {
-            "file": self._places.shown(kind.file),
+            "file": self._redactor.shown(kind.file),
             "scope": kind.scope or "",
             "aliases": f" {' '.join(sorted(kind.aliases))} ",
             "description": kind.node.description,
@@ -106,7 +104,10 @@ class ReleaseWriter:
         }
         self._kinds.append(
             models.Kind(
-                next(self._ids), release=self.release, document_id=document_id, **storable(values)
+                next(self._ids),
+                release=self.release,
+                document_id=document_id,
+                **without_nul(values),
             )
         )
 

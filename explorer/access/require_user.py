@@ -1,4 +1,4 @@
-"""Middleware that holds every request to the policy, before any view. Needs login switched on."""
+"""Middleware that applies policy.py to every request. Needs login switched on."""
 
 import os
 from copy import copy
@@ -20,6 +20,8 @@ from explorer.web.base import View, target
 
 
 class RequireUser:
+    """Identifies the user by token or session, and refuses requests that need one without."""
+
     def __init__(self, respond: View) -> None:
         self._respond = respond
         self._has_shared_key = bool(os.environ.get("CRD_EXPLORER_SECRET_KEY"))
@@ -45,7 +47,7 @@ class RequireUser:
 
     def _admit(self, request: HttpRequest) -> HttpResponse | None:
         method, path = str(request.method), request.path_info
-        if method in policy.SAFE_METHODS and (schema := schema_keys.unlocked(path)):
+        if method in policy.SAFE_METHODS and (schema := schema_keys.path_without_key(path)):
             request.path_info = schema
             return None
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")

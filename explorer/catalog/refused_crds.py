@@ -21,13 +21,15 @@ from schemas.model import Kind
 CHECKED_BYTES = 8 * limits.MIB
 
 
-class Refusals:
+class RefusedCrds:
+    """Checks each file of an import, and collects a finding for each refused CRD."""
+
     def __init__(self, import_bytes: int) -> None:
         self._is_large = import_bytes > CHECKED_BYTES
         self._screened = 0
         self._found: dict[tuple[str, str], Finding] = {}
 
-    def look_at(self, file: LoadedFile) -> None:
+    def check(self, file: LoadedFile) -> None:
         crds = {id(kind.document): kind for kind in file.kinds if kind.format == "crd"}
         documents: list[Document] = []
         retired = []
@@ -45,7 +47,7 @@ class Refusals:
             self._found |= {(kind.group, kind.name): finding for kind in retired}
 
     def by_kind(self, others: Iterable[Finding]) -> dict[tuple[str, str], Finding]:
-        """By group and kind. A template's CRD is not the one that the server would be given."""
+        """The findings by group and kind, less those of Helm templates, which are not final."""
         templates = {each.file for each in others if each.code is TEMPLATE_RECOVERED}
         return {key: each for key, each in self._found.items() if each.file not in templates}
 
@@ -74,7 +76,7 @@ def _finding(kind: Kind, verdict: Verdict) -> Finding:
 
 
 def _retired(kinds: list[Kind]) -> Finding:
-    """One for a file, which often holds dozens."""
+    """One finding for all v1beta1 CRDs of a file, which often holds dozens."""
     first = min(kinds, key=lambda kind: kind.line or 0)
     more = f" The file has {len(kinds) - 1:,} more like it." if kinds[1:] else ""
     reason = f"Kubernetes has not served v1beta1 CRDs since 1.22. `check` converts it.{more}"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from explorer.catalog.names import DEFAULT_RELEASE_NAME
 from explorer.models import Release
@@ -12,7 +11,7 @@ _VERSION_IN_PATH = re.compile(r"(?<![\w.])v?\d{1,9}\.\d{1,9}\.\d{1,9}(?!\d|\.\d)
 
 
 def newest_first(releases: Iterable[Release]) -> list[Release]:
-    """By the time of import, except that versions take one another's places, as semver has them."""
+    """Sorts by time of import, and then reorders those named as versions by semver."""
     by_time = sorted(releases, key=lambda each: (each.imported_at, each.pk), reverse=True)
     versions = {each: version for each in by_time if (version := _version(each))}
     in_order = iter(sorted(versions, key=versions.__getitem__, reverse=True))
@@ -20,11 +19,11 @@ def newest_first(releases: Iterable[Release]) -> list[Release]:
 
 
 def current_among(releases: Iterable[Release]) -> Release | None:
-    """The one that a user chose, or else the newest that is no draft."""
+    """The current release: the one that a user chose, or else the newest that is no draft."""
     return min(newest_first(releases), key=lambda each: (not each.chosen, each.draft), default=None)
 
 
-def _version(release: Release) -> tuple[Any, ...] | None:
+def _version(release: Release) -> tuple[list[int], bool, list[tuple[int, int, str]]] | None:
     name = release.name
     # A release that nobody named may come from a folder such as keda-v2.1.0.
     if name == DEFAULT_RELEASE_NAME and (in_path := _VERSION_IN_PATH.search(release.origin)):

@@ -1,4 +1,4 @@
-"""Releases that no new reader can find: those being written, and those that were replaced."""
+"""Deletes unpublished releases in time: those of killed imports, and those that were replaced."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
-from explorer.catalog.rows import delete_release
+from explorer.catalog.release_writer import delete_release
 from explorer.models import Release
 
 # How long a reader that has begun on a release may go on after it is replaced.
@@ -17,12 +17,13 @@ GRACE = timedelta(minutes=2)
 ABANDONED_AFTER = timedelta(minutes=10)
 
 
-def keep(*release_ids: int) -> None:
-    """Says that these are still being written, by the database's clock, since machines' differ."""
+def postpone(*release_ids: int) -> None:
+    """Puts off the expiry of releases that are being written, by the database's own clock."""
     _unpublished().filter(pk__in=release_ids).update(expires_at=Now() + ABANDONED_AFTER)
 
 
 def retire(releases: QuerySet[Release]) -> None:
+    """Unpublishes releases. Their rows stay for GRACE, for readers that have begun on them."""
     releases.update(source=None, current=False, expires_at=Now() + GRACE)
 
 
@@ -34,6 +35,7 @@ def discard(release_id: int) -> None:
 
 
 def sweep() -> None:
+    """Deletes every release that has expired."""
     for release_id in list(_expired().values_list("pk", flat=True)):
         _delete_if_expired(release_id)
 

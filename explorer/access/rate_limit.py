@@ -19,7 +19,7 @@ _MINUTE = 60
 
 
 def client_of(request: HttpRequest) -> str:
-    """Its address. One IPv6 machine commonly has a whole /64 to pick from."""
+    """The address that limits count by. For IPv6 it is the /64, which one machine often has."""
     address: str = request.META.get("REMOTE_ADDR", "")
     parsed = address_in(address)
     if isinstance(parsed, ipaddress.IPv6Address):
@@ -27,7 +27,8 @@ def client_of(request: HttpRequest) -> str:
     return str(parsed or address)
 
 
-def slow_down(request: HttpRequest, limit: str, seconds: float) -> HttpResponse:
+def too_many_requests(request: HttpRequest, limit: str, seconds: float) -> HttpResponse:
+    """The 429 reply, which names the limit and the seconds to wait."""
     wait = max(1, math.ceil(seconds))
     message = f"This is past the limit of {limit}. Try again in {wait} s."
     response = refuse(request, 429, RATE_LIMITED.at(message))
@@ -36,6 +37,8 @@ def slow_down(request: HttpRequest, limit: str, seconds: float) -> HttpResponse:
 
 
 class LimitRate:
+    """Middleware that refuses a client's requests past CRD_EXPLORER_RATE_LIMIT a minute."""
+
     def __init__(self, respond: View) -> None:
         self._respond = respond
         self._lock = threading.Lock()
@@ -55,5 +58,5 @@ class LimitRate:
             made, left = self._counts[client], self._minute_ends - now
         if made > limit:
             named = f"{limit:,} requests a minute for one client (CRD_EXPLORER_RATE_LIMIT)"
-            return slow_down(request, named, left)
+            return too_many_requests(request, named, left)
         return self._respond(request)
