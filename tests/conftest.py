@@ -1,10 +1,24 @@
+import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# For Go's compiler and the tools written in Go, which then collect garbage less often. Builds share
+# one set of flags, so that each package is compiled once, and without the slow optimiser.
+os.environ.setdefault("GOGC", "400")
+os.environ["CGO_ENABLED"] = "0"
+os.environ["GOFLAGS"] = "-buildvcs=false -trimpath '-gcflags=all=-N -l -dwarf=false' -ldflags=-s"
+
+
+def pytest_collection_finish():
+    """The command's own settings. The collector would keep visiting every test and its cases."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 def pytest_sessionfinish(session):
@@ -31,6 +45,35 @@ def widgets(store):
     from tests.samples import WIDGET
 
     return store({"widget.yaml": WIDGET})
+
+
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """Makes homes as `serve` leaves one after its first start, which is too slow to repeat."""
+    from tests.product import serving
+
+    with serving(template := tmp_path_factory.mktemp("template"), worker=False):
+        pass
+    return lambda: shutil.copytree(template, tmp_path_factory.mktemp("home"), dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    """The URL of a server that tests share. Each works in a `postgres.new_database` of its own."""
+    from tests import postgres
+
+    with postgres.running() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    """The environment variables that give a process a new catalog on each database in turn."""
+    from tests import postgres
+
+    if request.param == "sqlite":
+        return {}
+    return {"DATABASE_URL": postgres.new_database(request.getfixturevalue("postgresql"))}
 
 
 @pytest.fixture(scope="session")

@@ -76,9 +76,9 @@ class Site:
 
 
 @contextmanager
-def serving(home, arguments=None, port=None, **variables):
+def serving(home, arguments=None, port=None, worker=True, **variables):
     port = port or free_port()
-    arguments = arguments or ["serve", "--port", str(port)]
+    arguments = arguments or ["serve", "--port", str(port), *([] if worker else ["--no-worker"])]
     with started(home, *arguments, output=subprocess.DEVNULL, **variables) as process:
         site = Site(f"http://127.0.0.1:{port}", process)
         wait_for(lambda: process.poll() is not None or site.fetch("/healthz"), "the server")

@@ -43,9 +43,8 @@ def variables_of(service, database_url):
 
 
 @pytest.fixture(scope="module")
-def database_url():
-    with postgres.running() as url:
-        yield url
+def database_url(postgresql):
+    return postgres.new_database(postgresql)
 
 
 def test_compose_publishes_only_the_app_and_only_on_loopback(compose):

@@ -22,8 +22,8 @@ def remote():
 
 
 @pytest.fixture(scope="module")
-def site(browser, remote, tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
+def site(browser, remote, new_home):
+    home = new_home()
     command(home, "user", "add", "ada", "--password-stdin", stdin="correct horse", check=True)
     settings = {"LOGIN": 1, "READS": "public", "IMPORT_HOSTS": remote.host}
     with serving(home, **{f"CRD_EXPLORER_{k}": v for k, v in settings.items()}) as running:

@@ -11,8 +11,8 @@ page = conftest.page
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
+def site(browser, new_home):
+    home = new_home()
     command(home, "user", "add", "ada", "--password-stdin", stdin="correct horse", check=True)
     with serving(home, CRD_EXPLORER_LOGIN=1) as running:
         yield running

@@ -29,13 +29,13 @@ def remote():
 
 
 @pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    return tmp_path_factory.mktemp("home")
+def home(new_home):
+    return new_home()
 
 
 @pytest.fixture(scope="module")
 def site(home, remote):
-    with serving(home, CRD_EXPLORER_IMPORT_HOSTS=remote.host) as running:
+    with serving(home, worker=False, CRD_EXPLORER_IMPORT_HOSTS=remote.host) as running:
         yield running
 
 
@@ -110,7 +110,7 @@ def test_idle_connections_keep_nobody_out(site):
 
 def test_a_request_past_the_time_limit_is_told_so(home, remote):
     variables = {"CRD_EXPLORER_IMPORT_HOSTS": remote.host, "CRD_EXPLORER_TIME_LIMIT": 1}
-    with serving(home, **variables) as site, connect(site) as connection:
+    with serving(home, worker=False, **variables) as site, connect(site) as connection:
         ask_without_end(connection, remote)
         reply = connection.getresponse()
         (finding,) = json.loads(reply.read())["findings"]

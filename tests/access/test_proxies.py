@@ -6,8 +6,8 @@ from django.test import RequestFactory
 
 from explorer.access import environment
 from explorer.access.exposure import refuse_exposure
-from explorer.access.proxies import believe_proxy
-from explorer.access.rates import client_of
+from explorer.access.proxies import apply_forwarded_headers
+from explorer.access.rate_limit import client_of
 from explorer.models import Source
 from tests.product import command
 from tests.samples import WIDGET
@@ -26,7 +26,7 @@ def through(settings, monkeypatch):
             "HTTP_X_FORWARDED_PROTO": proto,
             "HTTP_X_FORWARDED_FOR": client,
         }
-        believe_proxy(environ)
+        apply_forwarded_headers(environ)
         return environ
 
     return forward

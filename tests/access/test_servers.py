@@ -49,20 +49,21 @@ class Visitor:
 
 
 @pytest.fixture(scope="module")
-def pair(tmp_path_factory):
-    with postgres.running() as url:
-        homes = [tmp_path_factory.mktemp("home") for _ in range(3)]
-        add = ("user", "add", "ada", "--password-stdin")
-        command(homes.pop(), *add, stdin="correct horse\r\n", check=True, DATABASE_URL=url)
-        variables = {
-            "DATABASE_URL": url,
-            "CRD_EXPLORER_LOGIN": 1,
-            "CRD_EXPLORER_TLS": 1,
-            "CRD_EXPLORER_HOSTS": HOST,
-            "CRD_EXPLORER_SIGN_IN_LIMIT": 2,
-        }
-        with serving(homes[0], **variables) as one, serving(homes[1], **variables) as two:
-            yield one, two
+def pair(postgresql, tmp_path_factory):
+    url = postgres.new_database(postgresql)
+    homes = [tmp_path_factory.mktemp("home") for _ in range(3)]
+    add = ("user", "add", "ada", "--password-stdin")
+    command(homes.pop(), *add, stdin="correct horse\r\n", check=True, DATABASE_URL=url)
+    variables = {
+        "DATABASE_URL": url,
+        "CRD_EXPLORER_LOGIN": 1,
+        "CRD_EXPLORER_TLS": 1,
+        "CRD_EXPLORER_HOSTS": HOST,
+        "CRD_EXPLORER_SIGN_IN_LIMIT": 2,
+        "worker": False,
+    }
+    with serving(homes[0], **variables) as one, serving(homes[1], **variables) as two:
+        yield one, two
 
 
 def test_a_session_a_form_and_a_token_from_one_process_work_on_the_other(pair):
@@ -103,8 +104,8 @@ def test_plain_http_is_sent_to_https_but_for_the_health_check(pair):
     assert reply.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"
 
 
-def test_without_tls_a_proxys_headers_are_ignored_and_a_huge_upload_is_not_read(tmp_path):
-    with serving(tmp_path, CRD_EXPLORER_RATE_LIMIT=2) as site:
+def test_without_tls_a_proxys_headers_are_ignored_and_a_huge_upload_is_not_read(new_home):
+    with serving(new_home(), worker=False, CRD_EXPLORER_RATE_LIMIT=2) as site:
         for more in ({}, {"Expect": "100-continue"}):
             headers = {"Content-Length": UPLOAD_BYTES + 1} | more
             refused = send(site, "POST", "/api/v1/sources/", None, headers)

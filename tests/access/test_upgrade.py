@@ -9,10 +9,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-import pytest
-
 from explorer.home import make_private
-from tests import postgres
 from tests.environment import tool, wait_for
 from tests.product import command, environment, serving
 from tests.samples import WIDGET
@@ -43,15 +40,6 @@ print(job.pk)
 
 def modes(home):
     return {each.stat().st_mode & 0o077 for each in (home, *home.glob("catalog.sqlite3"))}
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request):
-    if request.param == "sqlite":
-        yield {}
-        return
-    with postgres.running() as url:
-        yield {"DATABASE_URL": url}
 
 
 def test_tokens_and_queued_jobs_outlive_the_upgrade(tmp_path, database):
@@ -99,13 +87,13 @@ def test_a_home_that_holds_other_files_keeps_its_mode_and_theirs(tmp_path):
     assert [path.stat().st_mode & 0o777 for path in paths] == [0o755, 0o755, 0o700]
 
 
-def test_kubeconform_reads_schemas_from_a_server_with_login(tmp_path):
-    kubeconform = tool("kubeconform")
-    command(tmp_path, "import", "-", "--name", "demo", stdin=WIDGET, check=True)
-    command(tmp_path, "user", "add", "ada", "--password-stdin", stdin="correct horse", check=True)
-    path = command(tmp_path, "token", "schema-url", "ada", "demo", check=True).stdout.strip()
+def test_kubeconform_reads_schemas_from_a_server_with_login(new_home):
+    kubeconform, home = tool("kubeconform"), new_home()
+    command(home, "import", "-", "--name", "demo", stdin=WIDGET, check=True)
+    command(home, "user", "add", "ada", "--password-stdin", stdin="correct horse", check=True)
+    path = command(home, "token", "schema-url", "ada", "demo", check=True).stdout.strip()
     manifest = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nspec: 1\n"
-    with serving(tmp_path, CRD_EXPLORER_LOGIN=1) as site:
+    with serving(home, worker=False, CRD_EXPLORER_LOGIN=1) as site:
         arguments = [kubeconform, "-output", "json", "-schema-location", site.url + path]
         done = subprocess.run(arguments, input=manifest, capture_output=True, text=True)
     assert json.loads(done.stdout)["resources"][0]["status"] == "statusInvalid", done.stdout

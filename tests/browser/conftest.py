@@ -11,6 +11,8 @@ expect.set_options(timeout=30_000)
 # A refusal is a 4xx reply, htmx logs a request that a newer one or a link cuts off, and some tests
 # make requests fail.
 NORMAL = re.compile("status of 40|^htmx:(afterRequest|sendAbort|sendError)|ERR_CONNECTION_REFUSED")
+# A new tab then joins a process that is running and has compiled the scripts.
+ONE_RENDERER = ["--process-per-site", "--renderer-process-limit=1"]
 
 
 @pytest.fixture(scope="package")
@@ -20,20 +22,20 @@ def browser():
     if not executable:
         pytest.skip("Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=executable, args=ONE_RENDERER)
 
 
 @pytest.fixture(scope="package")
-def site(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("home")) as running:
+def site(browser, new_home):
+    with serving(new_home()) as running:
         yield running
 
 
 @cache
 def _window(browser, url):
-    """Kept open by a blank tab: a new window and a cold cache cost more than most tests do."""
+    """Kept open by an idle tab: a new window, process and cache cost more than most tests do."""
     context = browser.new_context(base_url=url, viewport={"width": 1400, "height": 900})
-    context.new_page()
+    context.new_page().goto("/healthz")
     return context
 
 

@@ -18,7 +18,6 @@ from explorer.models import Release, Seeded
 from schemas.findings import InputError
 from schemas.index.query import FieldQuery
 from tests import postgres
-from tests.environment import free_port
 from tests.product import command, serving
 from tests.samples import STRING, WIDGET, codes, crd, zipped
 
@@ -182,11 +181,11 @@ def test_from_sqlite_to_postgresql_and_back_gives_the_same_answers(postgresql, t
     odd = json.dumps(crd("Odd", **{"a\0b": {"description": "c\0d"}})) + '\n---\nkind: "\\0"'
 
     def answers_and_backup(name, backup, **database):
-        home, port = tmp_path / name, free_port()
+        home = tmp_path / name
         command(home, "restore", backup, check=True, **database)
         if name == "first":
             command(home, "import", "-", "--name", "odd", stdin=odd, check=True)
-        with serving(home, ["serve", "--no-worker", "--port", str(port)], port, **database) as site:
+        with serving(home, worker=False, **database) as site:
             answers = [site.json(f"/api/v1/{route}") for route in routes]
         command(home, "backup", home / "saved.zip", check=True, **database)
         return answers, members((home / "saved.zip").read_bytes())

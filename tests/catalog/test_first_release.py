@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
 
 import psycopg
 import pytest
@@ -35,7 +34,7 @@ with open_catalog():
         if IndexPart.objects.count() == 2:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    building.FIELDS_A_PART = 0
+    building.FIELDS_PER_PART = 0
     post_save.connect(die, IndexPart)
     FieldSearch(FieldQuery(), ["widgets@1.1"])
 """
@@ -65,22 +64,13 @@ class Catalog:
         return sorted(self.query("SELECT release_id FROM explorer_indexpart"))
 
 
-@pytest.fixture(scope="module")
-def server_url():
-    with postgres.running() as url:
-        yield url
-
-
 @pytest.fixture(params=["sqlite", "postgresql"])
 def catalog(request, tmp_path):
     answers = json.loads(unpacked(f"{request.param}.answers.json"))
     if request.param == "sqlite":
         (tmp_path / "catalog.sqlite3").write_bytes(unpacked("catalog.sqlite3"))
         return Catalog(tmp_path, {}, answers)
-    server_url, name = request.getfixturevalue("server_url"), f"first_{uuid4().hex}"
-    with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-    url = f"{server_url.rpartition('/')[0]}/{name}"
+    url = postgres.new_database(request.getfixturevalue("postgresql"))
     with psycopg.connect(url) as database:
         database.execute(unpacked("postgresql.sql"))
     return Catalog(tmp_path, {"DATABASE_URL": url}, answers)
@@ -96,7 +86,7 @@ def as_before(now, before):
 
 
 def test_it_answers_as_it_did_and_has_verdicts(catalog):
-    with serving(catalog.home, **catalog.variables) as site:
+    with serving(catalog.home, worker=False, **catalog.variables) as site:
         for route, before in catalog.answers.items():
             assert as_before(site.json(f"/api/v1/{route}"), before) == before, route
         assert len(catalog.indexed_releases()) == 4

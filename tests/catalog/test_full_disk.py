@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests import postgres
-from tests.environment import free_port, wait_for
+from tests.environment import wait_for
 from tests.product import command, serving, started
 from tests.samples import STRING, codes, crd
 
@@ -46,18 +46,17 @@ def test_the_command_says_so_and_keeps_the_old_release(cramped, tmp_path):
     assert [row["path"] for row in run("fields")[1]["results"]] == ["old"]
 
 
-def test_a_job_says_so_and_its_worker_goes_on(tmp_path):
+def test_a_job_says_so_and_its_worker_goes_on(new_home):
     def outcome(text):
         job = site.json("/api/v1/sources/", {"name": "demo", "text": text, "background": True})
         return wait_for(lambda: site.json(f"/api/v1/jobs/{job['id']}/")["result"], "the job")
 
-    port = free_port()
+    home = new_home()
     with ExitStack() as stack:
-        arguments = ["serve", "--no-worker", "--port", str(port)]
-        site = stack.enter_context(serving(tmp_path, arguments, port))
-        used = sum(file.stat().st_size for file in tmp_path.glob("catalog.sqlite3*"))
+        site = stack.enter_context(serving(home, worker=False))
+        used = sum(file.stat().st_size for file in home.glob("catalog.sqlite3*"))
         # The upload fits, and its copies in the release do not.
-        stack.enter_context(started(tmp_path, "worker", file_bytes=used + 2 * ROOM))
+        stack.enter_context(started(home, "worker", file_bytes=used + 2 * ROOM))
         assert outcome(small("old"))["kinds"] == 1
         (finding,) = outcome(large(random.Random(1).randbytes(used + ROOM).hex()))["findings"]
         assert "disk is full" in finding["message"]

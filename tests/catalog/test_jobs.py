@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from explorer.catalog import job_runs, job_states, jobs, sources, uploads
 from explorer.catalog.importing import Request
-from explorer.catalog.rows import ReleaseWriter
+from explorer.catalog.release_writer import ReleaseWriter
 from explorer.models import Job, Release, Upload
 from tests.samples import WIDGET, codes, crd, inputs, tarred
 

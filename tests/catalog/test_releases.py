@@ -99,7 +99,7 @@ def test_postgresql_lists_kinds_as_sqlite_does_whatever_its_locale(postgresql, t
         )
     url = f"{postgresql.rpartition('/')[0]}/english"
     text = "---\n".join(crd_yaml(kind) for kind in ("Pod", "PodA", "Éclair", "Zone"))
-    with serving(tmp_path, DATABASE_URL=url) as site:
+    with serving(tmp_path, worker=False, DATABASE_URL=url) as site:
         for name in ("b", "B", "a"):
             site.json("/api/v1/sources/", {"name": name, "text": text})
         rows = site.json("/api/v1/kinds/?group=example.com")["results"]

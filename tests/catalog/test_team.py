@@ -13,7 +13,7 @@ import pytest
 
 from tests import postgres
 from tests.catalog.servers import web_server
-from tests.environment import free_port, wait_for
+from tests.environment import wait_for
 from tests.product import serving, started
 from tests.samples import STRING, codes, crd
 
@@ -48,9 +48,7 @@ def running_team(folder, database_url):
         workers = [stack.enter_context(started(folder / n, "worker", **shared)) for n in "ab"]
 
         def serve(name):
-            port = free_port()
-            arguments = ["serve", "--no-worker", "--port", str(port)]
-            return stack.enter_context(serving(folder / name, arguments, port, **shared))
+            return stack.enter_context(serving(folder / name, worker=False, **shared))
 
         with ThreadPoolExecutor() as pool:
             sites = list(pool.map(serve, "cd"))
