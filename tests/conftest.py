@@ -8,11 +8,8 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# For Go's compiler and the tools written in Go, which then collect garbage less often. Builds share
-# one set of flags, so that each package is compiled once, and without the slow optimiser.
+# Go's compiler and the tools written in Go take less time when they collect garbage less often.
 os.environ.setdefault("GOGC", "400")
-os.environ["CGO_ENABLED"] = "0"
-os.environ["GOFLAGS"] = "-buildvcs=false -trimpath '-gcflags=all=-N -l -dwarf=false' -ldflags=-s"
 
 
 def pytest_collection_finish():

@@ -20,7 +20,7 @@ from schemas.findings import InputError, NotFound
 from schemas.limits import check_size
 from schemas.loaders import InputFile
 from schemas.loaders.files import is_wanted, printable
-from schemas.loaders.helmignore import honouring_helmignore
+from schemas.loaders.files import honouring_helmignore
 
 _LINK = "120000"
 _LINKS_FOLLOWED = 8
