@@ -19,8 +19,7 @@ from schemas.codes import FILE_UNREADABLE, NOT_FOUND
 from schemas.findings import InputError, NotFound
 from schemas.limits import check_size
 from schemas.loaders import InputFile
-from schemas.loaders.files import is_wanted, printable
-from schemas.loaders.files import honouring_helmignore
+from schemas.loaders.files import honouring_helmignore, is_wanted, printable
 
 _LINK = "120000"
 _LINKS_FOLLOWED = 8
