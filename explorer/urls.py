@@ -1,5 +1,3 @@
-"""The root of all URLs: the health check, the API, the pages and, with login, the account."""
-
 from django.conf import settings
 from django.urls import include, path
 
