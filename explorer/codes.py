@@ -1,3 +1,5 @@
+"""The codes of the findings of the server, the catalog and imports."""
+
 from schemas.findings import Code
 
 BAD_REQUEST = Code("bad-request", "error", "The HTTP request was not understood or is not allowed.")

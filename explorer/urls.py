@@ -1,3 +1,5 @@
+"""Every address of the server."""
+
 from django.conf import settings
 from django.urls import include, path
 

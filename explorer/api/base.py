@@ -1,8 +1,9 @@
 """What every route of the API shares."""
 
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import islice
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import orjson
 from django.http import HttpRequest, HttpResponseBase
@@ -10,6 +11,8 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import views
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import PageNumberPagination
+from rest_framework.parsers import BaseParser
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -24,16 +27,21 @@ from schemas.reports import findings_in, github_annotations, sarif_log
 
 _FAULTS_SHOWN = 10
 
+Row = TypeVar("Row")
+
 
 class _Negotiation(DefaultContentNegotiation):
-    def select_parser(self, request: Any, parsers: Any) -> Any:
+    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser | None:
         """YAML had several names before it was given one."""
         is_yaml = request.content_type.partition(";")[0].strip().endswith("yaml")
         return YAMLParser() if is_yaml else super().select_parser(request, parsers)
 
-    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
         """A route that lacks the form that `Accept` names answers in its usual one."""
-        return renderers[0], renderers[0].media_type
+        usual = next(iter(renderers))
+        return usual, usual.media_type
 
 
 class APIView(views.APIView):
@@ -42,11 +50,11 @@ class APIView(views.APIView):
     content_negotiation_class = _Negotiation
     _ignored: list[str] = []
 
-    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+    def initialize_request(self, request: HttpRequest, *args: object, **kwargs: object) -> Request:
         context = self.get_parser_context(request)
         return ApiRequest(request, self.get_parsers(), (), _Negotiation(), context)
 
-    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
+    def initial(self, request: Any, *args: object, **kwargs: object) -> None:
         super().initial(request, *args, **kwargs)
         method = "GET" if request.method == "HEAD" else request.method
         if method == "OPTIONS" or method not in self.allowed_methods:
@@ -60,7 +68,9 @@ class APIView(views.APIView):
             raise InputError(*(BAD_ARGUMENT.at(f"Nothing was changed: {each}") for each in faults))
         self._ignored = faults
 
-    def finalize_response(self, request: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
+    def finalize_response(
+        self, request: Request, response: Response, *args: object, **kwargs: object
+    ) -> Response:
         if self._ignored and isinstance(getattr(response, "data", None), dict):
             warnings = [PARAMETER_IGNORED.at(each).to_json() for each in self._ignored]
             findings = [*warnings, *response.data.get("findings", ())]
@@ -76,7 +86,7 @@ def _documented(view: Any, method: str) -> Fields:
     operation = getattr(view, method.lower()).kwargs["schema"]()
     operation.view, operation.method = view(request=None, kwargs={}), method
     body = [operation.get_request_serializer()] if method in WITH_A_BODY else []
-    fields: dict[str, Any] = {}
+    fields: dict[str, object] = {}
     for each in filter(None, [*operation.get_override_parameters(), *body]):
         fields |= {each.name: None} if isinstance(each, OpenApiParameter) else each().fields
     return fields
@@ -88,10 +98,10 @@ class Paging(PageNumberPagination):
     max_page_size = 1000
 
 
-def paged(request: Request, rows: Any, as_json: Any = None) -> Response:
+def paged(request: Request, rows: Any, as_json: Callable[[Row], object] | None = None) -> Response:
     """One page of anything that can be counted and sliced."""
     paging = Paging()
-    page: list[Any] = paging.paginate_queryset(rows, request) or []
+    page: list[Row] = paging.paginate_queryset(rows, request) or []
     return paging.get_paginated_response([as_json(row) for row in page] if as_json else page)
 
 
@@ -101,7 +111,7 @@ class _Report(Response):
     form: str
 
     @property
-    def rendered_content(self) -> Any:
+    def rendered_content(self) -> bytes:
         findings = findings_in(self.data)
         if self.form == "github":
             self["Content-Type"] = "text/plain; charset=utf-8"
@@ -110,7 +120,7 @@ class _Report(Response):
         return orjson.dumps(sarif_log(findings))
 
 
-def reported(result: dict[str, Any], form: str, fail_on: str = "") -> HttpResponseBase:
+def reported(result: Mapping[str, object], form: str, fail_on: str = "") -> HttpResponseBase:
     """A result, or only its findings in a form for CI."""
     if fail_on:
         result = failing_on(fail_on, result)

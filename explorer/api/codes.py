@@ -1,3 +1,5 @@
+"""The codes of the findings that only the API reports."""
+
 from schemas.findings import Code
 
 PARAMETER_IGNORED = Code(

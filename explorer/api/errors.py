@@ -1,4 +1,6 @@
-from typing import Any, cast
+"""Turns what a route raises into a reply with findings."""
+
+from typing import cast
 
 from django.core.exceptions import SuspiciousOperation
 from rest_framework.exceptions import APIException
@@ -14,7 +16,7 @@ class NotStored(Exception):
     """An upload found no room on the disk. Its cause is the `OSError`."""
 
 
-def findings_reply(error: Exception, context: Any) -> Response | None:
+def findings_reply(error: Exception, context: object) -> Response | None:
     """Every refusal is `{"findings": […]}`, whichever layer made it."""
     if isinstance(error, InputError):
         return _reply(404 if isinstance(error, NotFound) else 400, *error.findings)

@@ -1,5 +1,6 @@
 """Makes "Try it out" work in the API's docs: an example for each route, and pickers for files."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from schemas.builtin.releases import DEFAULT_RELEASE, RELEASES
@@ -41,7 +42,7 @@ _BODIES = {
     "exports/sample/": {"schema": _CRD},
     "exports/jsonschema/": {"schema": _CRD},
 }
-_QUERIES: dict[str, dict[str, Any]] = {
+_QUERIES: dict[str, Mapping[str, object]] = {
     "sources/{name}/": {"name": "kubernetes"},
     "exports/jsonschema/{source}/{file}": {"source": "kubernetes", "file": "v1/pod_v1.json"},
     "explain/": {"target": "Pod.spec.containers"},
@@ -55,7 +56,7 @@ _FORM = "multipart/form-data"
 _UPLOADS = {"type": "array", "items": {"type": "string", "format": "binary"}}
 
 
-def add_examples(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+def add_examples(result: dict[str, Any], **_: object) -> dict[str, Any]:
     for path, operations in result["paths"].items():
         route = path.removeprefix("/api/v1/")
         for parameter in operations.get("get", {}).get("parameters", ()):
@@ -90,6 +91,6 @@ def _as_form(schema: dict[str, Any]) -> dict[str, Any]:
     for name, field in schema["properties"].items():
         if _takes_files(field):
             field = _UPLOADS | {"description": field.get("description", "")}
-        blank: Any = [] if field.get("type") == "array" else ""
+        blank: object = [] if field.get("type") == "array" else ""
         fields[name] = field if field.get("default") else field | {"example": blank}
     return schema | {"properties": fields}

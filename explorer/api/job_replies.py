@@ -49,7 +49,7 @@ _LOSS = record(
     field=nullable(TEXT),
     markers=OBJECT,
 )
-_MERGE = record(
+_MERGE_FIELDS = dict(
     engine=TEXT,
     target=TEXT,
     object=ANYTHING,
@@ -60,6 +60,7 @@ _MERGE = record(
     sent=nullable(record(type=TEXT, patch=OBJECT)),
     findings=FINDINGS,
 )
+_MERGE = record(**_MERGE_FIELDS)
 _CONFLICTS = many(record(path=TEXT, server_path=TEXT, manager=TEXT))
 _STEP = record(
     manager=TEXT,
@@ -77,7 +78,7 @@ _STEP = record(
 )
 MERGED = {
     "anyOf": [
-        record(CONCLUDED, **_MERGE["properties"], others=many(_MERGE)),
+        record(CONCLUDED, **_MERGE_FIELDS, others=many(_MERGE)),
         record(CONCLUDED, results=many(_MERGE)),
         record(CONCLUDED, object=nullable(OBJECT), results=many(_STEP)),
     ]

@@ -1,13 +1,12 @@
 """The shapes of replies, for the OpenAPI document. Tests hold real replies to them."""
 
-from typing import Any
-
 from drf_spectacular.utils import OpenApiParameter
 
 from schemas.coverage import GAP_WORDS
 from schemas.index.verdicts import TOOLS
+from schemas.json_types import JsonObject, mapping, names
 
-Shape = dict[str, Any]
+Shape = JsonObject
 
 TEXT: Shape = {"type": "string"}
 COUNT: Shape = {"type": "integer"}
@@ -26,12 +25,12 @@ def many(shape: Shape) -> Shape:
 
 def record(base: Shape | None = None, /, **properties: Shape) -> Shape:
     base = base or {"properties": {}, "required": []}
-    required = [*base["required"], *(name for name in properties if name not in base["required"])]
-    return {"type": "object", "properties": base["properties"] | properties, "required": required}
+    required = list(dict.fromkeys([*names(base["required"]), *properties]))
+    return perhaps(base, **properties) | {"type": "object", "required": required}
 
 
 def perhaps(shape: Shape, **optional: Shape) -> Shape:
-    return shape | {"properties": shape["properties"] | optional}
+    return shape | {"properties": {**mapping(shape["properties"]), **optional}}
 
 
 def page_of(shape: Shape, **optional: Shape) -> Shape:

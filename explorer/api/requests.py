@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import IO, Any
 
 import orjson
 from django.conf import settings
@@ -32,7 +32,9 @@ _OF_A_FILE = {"metadata", "spec", "items", "info", "$schema"}
 class JSONParser(parsers.JSONParser):
     """Unlike the standard parser, orjson refuses deep nesting and halves of surrogate pairs."""
 
-    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+    def parse(
+        self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None
+    ) -> Any:
         body = stream.read()
         try:
             value = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
@@ -48,7 +50,9 @@ class YAMLParser(parsers.BaseParser):
 
     media_type = "application/yaml"
 
-    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+    def parse(
+        self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None
+    ) -> Any:
         body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
         if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise RequestDataTooBig
@@ -119,7 +123,7 @@ class ApiRequest(Request):
                 yield f"{_quoted(name)} is in both the URL and the body."
 
 
-def _faults(given: Mapping[str, Any], fields: Fields, within: str = "") -> Iterator[str]:
+def _faults(given: Mapping[str, object], fields: Fields, within: str = "") -> Iterator[str]:
     is_form = isinstance(given, QueryDict)
     for name, value in given.items():
         field = fields.get(name)
@@ -136,7 +140,7 @@ def _faults(given: Mapping[str, Any], fields: Fields, within: str = "") -> Itera
                     yield from _faults(item, fields[name].child.fields, f"{name}[{index}].")
 
 
-def _repeats(field: Any) -> bool:
+def _repeats(field: object) -> bool:
     return isinstance(field, serializers.ListField) or getattr(field, "repeats", False)
 
 

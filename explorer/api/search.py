@@ -1,3 +1,5 @@
+"""The routes that search kinds and fields, and explain a field."""
+
 from collections.abc import Iterable, Iterator
 
 import orjson

@@ -1,3 +1,5 @@
+"""The routes that import, list, rename and remove sources, and follow an import."""
+
 from uuid import UUID
 
 from django.db import Error as DatabaseError

@@ -1,3 +1,5 @@
+"""The API's routes, its OpenAPI document and its docs."""
+
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 

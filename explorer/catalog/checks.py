@@ -8,7 +8,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 from django.db.models import QuerySet
 
@@ -19,18 +18,20 @@ from schemas.apiserver.strictness import with_repeated_keys
 from schemas.check.crds import check_crd
 from schemas.check.verdict import Checked, Verdict
 from schemas.documents import Document
+from schemas.json_types import value_at
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
-from schemas.model import value_at
 
 
-def stored_crds(kinds: QuerySet[models.Kind]) -> list[Any]:
+def stored_crds(kinds: QuerySet[models.Kind]) -> list[models.Kind]:
     """One row for each CRD that some kinds come from."""
     rows = with_digest(kinds.filter(format="crd")).order_by(*KIND_ORDER)
     return list({row.document_id: row for row in list(rows)[::-1]}.values())[::-1]
 
 
-def check_stored(rows: Sequence[Any], strict: bool, earlier: Sequence[Any] = ()) -> Checked:
+def check_stored(
+    rows: Sequence[models.Kind], strict: bool, earlier: Sequence[models.Kind] = ()
+) -> Checked:
     """Takes rows of `stored_crds`. The CRDs of one release compete for names, `earlier` first."""
     claims: dict[int, Claims] = defaultdict(Claims)
     for row in earlier:
@@ -40,7 +41,7 @@ def check_stored(rows: Sequence[Any], strict: bool, earlier: Sequence[Any] = ())
     return Checked(verdicts, [], [str(row.release) for row in rows])
 
 
-def stored_verdict(row: Any, strict: bool = False, claims: Claims | None = None) -> Verdict:
+def stored_verdict(row: models.Kind, strict: bool = False, claims: Claims | None = None) -> Verdict:
     crd = engine_kind(row).document
     for document in _documents(row.release_id, row.release.imported_at, row.file):
         for item in items_in(document.value):

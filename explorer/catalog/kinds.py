@@ -11,6 +11,7 @@ from explorer import models
 from explorer.catalog.documents import read_documents
 from explorer.catalog.release_cache import ReleaseCache
 from explorer.catalog.sources import find_release, published
+from schemas.json_types import JsonObject
 from schemas.model import Kind, api_version
 
 _SAME_IN_BOTH = [each.name for each in dataclass_fields(Kind) if each.name != "document"]
@@ -84,7 +85,7 @@ def with_release(kinds: QuerySet[models.Kind]) -> QuerySet[models.Kind]:
     return kinds.select_related("release__source").defer("release__findings")
 
 
-def kind_json(row: models.Kind) -> dict[str, Any]:
+def kind_json(row: models.Kind) -> JsonObject:
     return {
         "source": str(row.release.source),
         "release": row.release.name,
@@ -106,11 +107,11 @@ def kind_json(row: models.Kind) -> dict[str, Any]:
     }
 
 
-def with_digest(kinds: QuerySet[models.Kind]) -> QuerySet[Any]:
+def with_digest(kinds: QuerySet[models.Kind]) -> QuerySet[models.Kind]:
     return with_release(kinds).annotate(digest=F("document__digest"))
 
 
-def engine_kind(row: Any) -> Kind:
+def engine_kind(row: models.Kind) -> Kind:
     """The engine's view of a row from `with_digest`."""
     return as_engine_kinds([row])[0]
 
@@ -120,13 +121,13 @@ def engine_kinds(kinds: QuerySet[models.Kind]) -> list[Kind]:
     return sorted(as_engine_kinds(list(rows)), key=lambda kind: kind.sort_key)
 
 
-def as_engine_kinds(rows: Sequence[Any]) -> list[Kind]:
+def as_engine_kinds(rows: Sequence[models.Kind]) -> list[Kind]:
     """`engine_kind` for each row, without a query for each."""
-    documents = read_documents({row.document_id: row.digest for row in rows})
+    documents = read_documents({row.document_id: vars(row)["digest"] for row in rows})
     return [Kind(document=documents[row.document_id], **_kind_values(row)) for row in rows]
 
 
-def _kind_values(row: Any) -> dict[str, Any]:
+def _kind_values(row: models.Kind) -> dict[str, Any]:
     return {name: getattr(row, name) for name in _SAME_IN_BOTH} | {
         "pointer": tuple(row.pointer),
         "short_names": tuple(row.short_names),

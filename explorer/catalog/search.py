@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import nlargest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from schemas.codes import NOT_FOUND
 from schemas.findings import Finding, NotFound
 from schemas.index.query import FieldQuery, find_declarations
 from schemas.index.suggestions import Suggestion, respelt, suggestions
+from schemas.json_types import JsonObject
 
 _FACET_SIZE = 12
 _ROWS_AT_ONCE = 2000
@@ -63,12 +64,12 @@ class FieldSearch:
     def __len__(self) -> int:
         return self.count()
 
-    def __getitem__(self, part: slice) -> list[dict[str, Any]]:
+    def __getitem__(self, part: slice) -> list[JsonObject]:
         start, stop, _ = part.indices(self.count())
         owners, rows = self._first(stop)
         return self._json(owners[start:], rows[start:])
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[JsonObject]:
         owners, rows = self._first(self.count())
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             chunk = slice(start, start + _ROWS_AT_ONCE)
@@ -97,7 +98,7 @@ class FieldSearch:
         places = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
         return places[np.concatenate(entries)]
 
-    def _json(self, owners: Numbers, rows: Numbers) -> list[dict[str, Any]]:
+    def _json(self, owners: Numbers, rows: Numbers) -> list[JsonObject]:
         fields = {}
         for owner in set(owners.tolist()):
             release, matches = self._found[owner]
@@ -129,7 +130,7 @@ class FieldSearch:
             yield from (kind.name for kind in part.kinds)
             yield from part.tree.names()
 
-    def facets(self) -> dict[str, list[dict[str, Any]]]:
+    def facets(self) -> dict[str, list[JsonObject]]:
         """For each parameter, the values that would narrow the search, and to how many fields."""
         labels: Counter[Label] = Counter()
         kinds: Counter[str] = Counter()
@@ -138,7 +139,7 @@ class FieldSearch:
             labels["source", str(release)] += len(matches.rows)
             kinds.update(matches.part.kind_counts(matches.rows))
         labels.update({("kind", name): count for name, count in _leading(kinds).items()})
-        facets: dict[str, list[dict[str, Any]]] = {
+        facets: dict[str, list[JsonObject]] = {
             name: [] for name in ("marker", "implied", "key", "type", "source", "kind", "merge")
         }
         # A marker alone comes before any with a value.
@@ -162,7 +163,7 @@ def _parts_in(references: Sequence[str], current_only: bool) -> list[tuple[Relea
     raise NotFound(NOT_FOUND.at("The releases are being replaced faster than they can be read."))
 
 
-def stored_declarations(query: FieldQuery, references: Sequence[str]) -> list[dict[str, Any]]:
+def stored_declarations(query: FieldQuery, references: Sequence[str]) -> list[JsonObject]:
     releases = sorted(releases_in(references), key=lambda each: (str(each.source), each.name))
     return [
         row | {"source": str(release.source), "release": release.name}

@@ -1,3 +1,5 @@
+"""The `backup` and `restore` commands."""
+
 import os
 import shutil
 import sys

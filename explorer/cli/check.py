@@ -1,4 +1,4 @@
-from typing import Any
+"""The `check` command."""
 
 import click
 
@@ -8,8 +8,10 @@ from explorer.cli.reporting import report, report_options
 from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import check as service
 from explorer.services.check import CheckRequest
+from schemas.apiserver.crd.size import Size
 from schemas.documents import write_yaml_documents
 from schemas.dry_run.summary import verdict_of
+from schemas.json_types import mappings
 from schemas.reports import findings_in
 
 _BAR_WIDTH = 30
@@ -23,44 +25,39 @@ _BAR_WIDTH = 30
 def check(request: CheckRequest, size: bool, convert: bool, form: str | None, as_json: bool) -> int:
     """Say whether the API server accepts each CRD.
 
-    It also warns of what the server accepts and people regret.
+    It also warns of what the server accepts but is likely to cause trouble.
     """
     with lazy_catalog() as catalog:
-        result = service.check(request, catalog).to_json()
+        checked = service.check(request, catalog)
+    answer = checked.to_json()
 
     def for_people() -> None:
         if convert:
-            converted = (each["converted"] for each in result["results"] if each["converted"])
+            converted = (each.converted for each in checked.results if each.converted)
             click.echo(write_yaml_documents(converted).encode(), nl=False)
-            print_findings(findings_in(result))
+            print_findings(findings_in(answer))
             return
-        print_summary(list(map(verdict_of, result["results"])), "CRD", err=False)
-        print_findings(result["findings"])
-        for verdict in result["results"]:
-            _print_verdict(verdict, size)
+        verdicts = list(map(verdict_of, mappings(answer["results"])))
+        print_summary(verdicts, "CRD", err=False)
+        print_findings(mappings(answer["findings"]))
+        for result, verdict in zip(checked.results, verdicts, strict=True):
+            click.echo(f"{safe_line(verdict['title'])}: {verdict_word(verdict)}")
+            print_findings(finding.to_json() for finding in result.findings)
+            if result.converted:
+                click.echo("    --convert prints it as a v1 CRD.", err=True)
+            if size:
+                _print_size(result.size)
 
-    return report(result, form, as_json, for_people)
+    return report(answer, form, as_json, for_people)
 
 
-def _print_verdict(verdict: dict[str, Any], with_size: bool) -> None:
-    told = verdict_of(verdict)
-    click.echo(f"{safe_line(told['title'])}: {verdict_word(told)}")
-    print_findings(verdict["findings"])
-    if verdict["converted"]:
-        click.echo("    --convert prints it as a v1 CRD.", err=True)
-    if with_size:
-        size = verdict["size"]
-        rows = [
-            (f"of the {each['name']} limit", each["used"], each["share"]) for each in size["limits"]
-        ]
-        rows += [
-            (f"in {each['path']}", each["bytes"], each["bytes"] / size["bytes"])
-            for each in size["heaviest"]
-        ]
-        print_table(
-            ("BYTES", "SHARE", "", ""),
-            (
-                (f"{used:,}", f"{share:.0%}", "#" * round(min(share, 1) * _BAR_WIDTH), what)
-                for what, used, share in rows
-            ),
-        )
+def _print_size(size: Size) -> None:
+    rows = [(f"of the {each.name} limit", each.used, each.share) for each in size.limits]
+    rows += [(f"in {each.path}", each.bytes, each.bytes / size.bytes) for each in size.heaviest]
+    print_table(
+        ("BYTES", "SHARE", "", ""),
+        (
+            (f"{used:,}", f"{share:.0%}", "#" * round(min(share, 1) * _BAR_WIDTH), what)
+            for what, used, share in rows
+        ),
+    )

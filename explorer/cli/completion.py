@@ -1,6 +1,6 @@
 """Shell completion. Click finds the candidates, but its own scripts would offer no file names."""
 
-from typing import Any
+from typing import cast
 
 import click
 from click.shell_completion import CompletionItem, ShellComplete
@@ -56,7 +56,7 @@ def completion(context: click.Context, shell: str, words: tuple[str, ...], ask: 
 
 def _candidates(root: click.Context, *words: str) -> list[CompletionItem]:
     *before, typed = words
-    group: Any = root.command
+    group = cast(click.Group, root.command)
     command = group.get_command(root, before[0]) if before else None
     _offer_sources(command)
     # bash splits `--format=json` into three words.

@@ -1,4 +1,4 @@
-from typing import Any
+"""The `dry-run` command."""
 
 import click
 
@@ -9,8 +9,11 @@ from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import dry_run as service
 from explorer.services.dry_run import DryRunRequest
 from schemas.apiserver.codes import SCHEMA_ONLY
+from schemas.apiserver.origins import origin_of
 from schemas.documents import write_yaml_documents
+from schemas.dry_run.files import DryRun
 from schemas.dry_run.summary import verdict_of
+from schemas.json_types import JsonObject, mappings
 from schemas.reports import findings_in
 
 # Past this many, the notes on built-in kinds are one line.
@@ -28,25 +31,27 @@ def dry_run(request: DryRunRequest, quiet: bool, form: str | None, as_json: bool
     manifests' own CRDs, and then in Kubernetes' default release.
     """
     with lazy_catalog() as catalog:
-        result = service.dry_run(request, catalog).to_json()
-    return report(result, form, as_json, lambda: _print_results(result, quiet))
+        result = service.dry_run(request, catalog)
+    answer = result.to_json()
+    return report(answer, form, as_json, lambda: _print_results(result, answer, quiet))
 
 
-def _print_results(result: dict[str, Any], quiet: bool) -> None:
-    verdicts = list(map(verdict_of, result["results"]))
+def _print_results(result: DryRun, answer: JsonObject, quiet: bool) -> None:
+    verdicts = list(map(verdict_of, mappings(answer["results"])))
     print_summary(verdicts, "object", err=True)
-    print_findings(result["findings"])
-    notes = [each for each in findings_in(result) if each["code"] == SCHEMA_ONLY.name]
-    folded = SCHEMA_ONLY.name if len(notes) > _NOTES_SHOWN else None
-    for outcome, verdict in zip(result["results"], verdicts, strict=True):
-        if outcome["valid"] and not quiet:
-            click.echo(write_yaml_documents([outcome["object"]]).encode(), nl=False)
-        print_findings(each for each in outcome["findings"] if each["code"] != folded)
+    print_findings(mappings(answer["findings"]))
+    notes = [each for each in findings_in(answer) if each["code"] == SCHEMA_ONLY.name]
+    folded = SCHEMA_ONLY if len(notes) > _NOTES_SHOWN else None
+    for outcome, verdict in zip(result.results, verdicts, strict=True):
+        if outcome.valid and not quiet:
+            click.echo(write_yaml_documents([outcome.object]).encode(), nl=False)
+        print_findings(each.to_json() for each in outcome.findings if each.code is not folded)
         line = f"{safe_line(verdict['title'])}: {verdict_word(verdict)}"
-        for key in ("pruned", "defaulted"):
-            line += f", {len(outcome[key])} {key}" if outcome[key] else ""
-        if outcome["schema"]:
-            line += f" ({outcome['operation']}, by {safe_line(outcome['schema'])})"
+        for paths, word in ((outcome.pruned, "pruned"), (outcome.defaulted_pointers, "defaulted")):
+            line += f", {len(paths)} {word}" if paths else ""
+        if outcome.schema:
+            operation = "update" if outcome.is_update else "create"
+            line += f" ({operation}, by {safe_line(origin_of(outcome.schema))})"
         click.echo(line, err=True)
     if folded:
         message = (

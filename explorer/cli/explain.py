@@ -1,6 +1,7 @@
+"""The `explain` command."""
+
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
@@ -19,7 +20,7 @@ from explorer.services import explain as service
 from explorer.services.explain import ExplainRequest
 from schemas.index.prose import reflowed
 from schemas.index.verdicts import labels
-from schemas.json_types import mapping, sequence
+from schemas.json_types import JsonObject, mapping, mappings, text, value_at
 from schemas.markers import value_text
 from schemas.model import api_version
 
@@ -39,62 +40,65 @@ def explain(request: ExplainRequest, as_json: bool) -> int:
         print_json(result)
     else:
         _print_field(result)
-        print_findings(result["findings"])
-    return exit_status(result["findings"])
+        print_findings(mappings(result["findings"]))
+    return exit_status(mappings(result["findings"]))
 
 
-def _print_field(field: dict[str, Any]) -> None:
+def _print_field(field: JsonObject) -> None:
     for label, value in _facts(field):
         click.echo(click.style(f"{label:<10}", bold=True) + safe(value))
     if field["description"]:
-        lines = safe(reflowed(field["description"])).splitlines()
+        lines = safe(reflowed(text(field["description"]))).splitlines()
         click.echo("\n" + "\n".join(textwrap.fill(line, 100) for line in lines))
     if field["children"]:
         click.echo()
         print_table(
             ("FIELD", "TYPE", "MARKERS"),
             (
-                (child["name"], _type_text(child), markers_text(child["markers"]))
-                for child in field["children"]
+                (text(child["name"]), _type_text(child), markers_text(mapping(child["markers"])))
+                for child in mappings(field["children"])
             ),
         )
 
 
-def _type_text(field: dict[str, Any]) -> str:
+def _type_text(field: JsonObject) -> str:
     return ", ".join(
-        [field["type_label"], *(key for key in ("required", "recursive") if field[key])]
+        [text(field["type_label"]), *(key for key in ("required", "recursive") if field[key])]
     )
 
 
-def _facts(field: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    states = [field["scope"], *(key for key in ("storage", "deprecated") if field[key])]
-    states.append(None if field["served"] else "not served")
-    kind = [api_version(field["group"], field["version"]), *states]
-    yield "KIND", "  ".join(filter(None, [field["kind"], *kind]))
+def _facts(field: JsonObject) -> Iterator[tuple[str, str]]:
+    states = [text(field["scope"]), *(key for key in ("storage", "deprecated") if field[key])]
+    states.append("" if field["served"] else "not served")
+    kind = [text(field["kind"]), api_version(text(field["group"]), text(field["version"]))]
+    yield "KIND", "  ".join(filter(None, [*kind, *states]))
     if field["source"]:
         yield "SOURCE", f"{field['source']}@{field['release']}"
     yield "FIELD", f"{field['path']}  {_type_text(field)}"
-    for each in (field, *field["elements"]):
-        prefix = "" if each is field else f"{each['path'].removeprefix(field['path'])} "
-        for name, value in each["markers"].items():
-            if name == "validations":
-                for rule in map(mapping, sequence(value)):
-                    message = f"  ({rule['message']})" if "message" in rule else ""
-                    yield "RULE", f"{prefix}{rule.get('rule')}{message}"
-            else:
-                yield "MARKER", f"{prefix}{name}: {value_text(value)}"
-        for name, implied in each["implied"].items():
-            yield (
-                "IMPLIED",
-                f"{prefix}{name}: {value_text(implied['value'])} (from {implied['from']})",
-            )
-        for tool, label in labels(each).items():
-            # An element mostly goes as its list or map does.
-            if each is field or each["merge"] != field.get("merge"):
-                yield "MERGE", f"{prefix}{tool}: {label}. {each['merge_details'][tool]['why']}"
-        for name, value in each["constraints"].items():
-            yield "SCHEMA", f"{prefix}{name}: {value_text(value)}"
+    yield from _schema_facts(field, with_merging=True)
+    for element in mappings(field["elements"]):
+        step = text(element["path"]).removeprefix(text(field["path"]))
+        # An element mostly goes as its list or map does.
+        for label, fact in _schema_facts(element, element.get("merge") != field.get("merge")):
+            yield label, f"{step} {fact}"
     if field["pruning"]:
-        yield "PRUNING", field["pruning"]
-    for event in field["history"]:
+        yield "PRUNING", text(field["pruning"])
+    for event in mappings(field["history"]):
         yield "HISTORY", f"{event['release']}: {event['message']}"
+
+
+def _schema_facts(field: JsonObject, with_merging: bool) -> Iterator[tuple[str, str]]:
+    for name, value in mapping(field["markers"]).items():
+        if name == "validations":
+            for rule in mappings(value):
+                message = f"  ({rule['message']})" if "message" in rule else ""
+                yield "RULE", f"{rule.get('rule')}{message}"
+        else:
+            yield "MARKER", f"{name}: {value_text(value)}"
+    for name, implied in mapping(field["implied"]).items():
+        value, origin = mapping(implied)["value"], mapping(implied)["from"]
+        yield "IMPLIED", f"{name}: {value_text(value)} (from {origin})"
+    for tool, label in labels(field).items() if with_merging else ():
+        yield "MERGE", f"{tool}: {label}. {value_at(field, ('merge_details', tool, 'why'))}"
+    for name, value in mapping(field["constraints"]).items():
+        yield "SCHEMA", f"{name}: {value_text(value)}"

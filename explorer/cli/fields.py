@@ -1,3 +1,5 @@
+"""The `fields` command."""
+
 import click
 
 from explorer.cli.jobs import job_command, lazy_catalog
@@ -14,6 +16,7 @@ from explorer.services import fields as service
 from explorer.services.catalog import Row
 from explorer.services.fields import FieldsRequest
 from schemas.index.verdicts import TOOLS, labels
+from schemas.json_types import mapping, text
 from schemas.model import api_version
 
 
@@ -46,18 +49,19 @@ def _print_rows(rows: list[Row], declared: bool) -> None:
             f"{row['source']}@{row['release']}" if "source" in row else "--schema" for row in rows
         ]
     if declared:
-        columns["DEFINITION"] = [row["definition"] for row in rows]
-        columns["PROPERTY"] = [row["property"] for row in rows]
+        columns["DEFINITION"] = [text(row["definition"]) for row in rows]
+        columns["PROPERTY"] = [text(row["property"]) for row in rows]
     else:
-        columns["KIND"] = [row["kind"] for row in rows]
+        columns["KIND"] = [text(row["kind"]) for row in rows]
         columns["APIVERSION"] = [
-            api_version(row["group"], row["version"]) + ("" if row["served"] else " (not served)")
+            api_version(text(row["group"]), text(row["version"]))
+            + ("" if row["served"] else " (not served)")
             for row in rows
         ]
-        columns["PATH"] = [row["path"] for row in rows]
-        columns["TYPE"] = [row["type_label"] for row in rows]
+        columns["PATH"] = [text(row["path"]) for row in rows]
+        columns["TYPE"] = [text(row["type_label"]) for row in rows]
         verdicts = [labels(row) for row in rows]
         for tool in TOOLS if any(verdicts) else ():
             columns[tool.upper()] = [each.get(tool, "") for each in verdicts]
-    columns["MARKERS"] = [markers_text(row["markers"]) for row in rows]
+    columns["MARKERS"] = [markers_text(mapping(row["markers"])) for row in rows]
     print_table(list(columns), zip(*columns.values(), strict=True))

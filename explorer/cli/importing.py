@@ -1,3 +1,5 @@
+"""The `import` command."""
+
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager

@@ -9,7 +9,7 @@ from explorer.cli.output import print_findings, print_json, safe_line
 from explorer.cli.reporting import print_for_ci
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
-from schemas.reports import FORMATS
+from schemas.reports import FORMATS, findings_in
 
 _COMMANDS = {
     "serve": "serve:serve",
@@ -65,18 +65,19 @@ def run(arguments: list[str]) -> int:
     except click.ClickException as error:
         message = error.format_message()
         click.UsageError(safe_line(message), getattr(error, "ctx", None)).show()
-        findings = [BAD_ARGUMENT.at(message).to_json()]
-    except InputError as refusal:
-        findings = [finding.to_json() for finding in refusal.findings]
-        print_findings(findings)
+        refusal = InputError(BAD_ARGUMENT.at(message))
+    except InputError as error:
+        refusal = error
+        print_findings(finding.to_json() for finding in refusal.findings)
     except click.Abort:
         return 130
+    answer = {"findings": [finding.to_json() for finding in refusal.findings]}
     if as_json:
-        print_json({"findings": findings})
+        print_json(answer)
     for form in FORMATS:
         # CI shows an unreadable file at its line too.
         if not as_json and (
             ("--format", form) in pairwise(arguments) or f"--format={form}" in arguments
         ):
-            print_for_ci(findings, form)
+            print_for_ci(findings_in(answer), form)
     return 2

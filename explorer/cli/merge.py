@@ -1,3 +1,5 @@
+"""The `merge` command."""
+
 import re
 from collections.abc import Sequence
 from textwrap import shorten

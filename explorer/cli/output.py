@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 import orjson
@@ -12,6 +12,7 @@ import orjson
 from explorer.services.failing import FAIL_ON
 from schemas.coverage import coverage_in_words
 from schemas.documents.text import inert_json, spelt_out
+from schemas.json_types import JsonValue, mapping, mappings, text
 from schemas.markers import value_text
 from schemas.reports import full_message
 
@@ -37,54 +38,58 @@ _SKIPS_SHOWN = 3
 _WIDEST_COLUMN = 80
 
 
-def safe(text: str) -> str:
+def safe(written: str) -> str:
     """Users' text with control characters spelt out, so that it cannot drive the terminal."""
-    return spelt_out(text)
+    return spelt_out(written)
 
 
-def safe_line(text: str) -> str:
+def safe_line(written: str) -> str:
     """On one line, so that a name with a line break cannot pass for a finding or a CI command."""
-    return safe(text).replace("\n", "\\n")
+    return safe(written).replace("\n", "\\n")
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
+    """Prints indented JSON that cannot drive the terminal."""
     click.echo(inert_json(orjson.dumps(value, option=orjson.OPT_INDENT_2)))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Prints rows in aligned columns, below a bold header."""
     cells = [header, *([safe(cell).replace("\n", " ") for cell in row] for row in rows)]
     widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
     click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
 
 
-def markers_text(markers: Mapping[str, Any]) -> str:
+def markers_text(markers: Mapping[str, JsonValue]) -> str:
     return " ".join(_marker_text(name, value) for name, value in markers.items())
 
 
-def _marker_text(name: str, value: Any) -> str:
+def _marker_text(name: str, value: JsonValue) -> str:
     if name in ("validations", "unions") and isinstance(value, list):
         return f"{name}({len(value)})"
     return name if value is True else f"{name}={value_text(value)}"
 
 
-def print_findings(findings: Iterable[Mapping[str, Any]], number_fixes: bool = False) -> None:
+def print_findings(findings: Iterable[Mapping[str, object]], number_fixes: bool = False) -> None:
+    """Prints findings and their fixes to standard error, and only the first few skips."""
     skips, fix_numbers = 0, count(1)
     for finding in findings:
         skips += finding["code"] == "skipped"
         if finding["code"] != "skipped" or skips <= _SKIPS_SHOWN:
             click.echo(_finding_line(finding), err=True)
-        for fix in finding["fixes"]:
+        for fix in mappings(finding["fixes"]):
             label = f"--fix {next(fix_numbers)}" if number_fixes else "fix"
-            if number_fixes or fix["title"] not in finding["message"]:
-                click.echo(f"    {label}: {safe_line(fix['title'])}", err=True)
+            title = text(fix["title"])
+            if number_fixes or title not in text(finding["message"]):
+                click.echo(f"    {label}: {safe_line(title)}", err=True)
     if skips > _SKIPS_SHOWN:
         click.echo(f"Skipped {skips - _SKIPS_SHOWN:,} more; --json lists them.", err=True)
 
 
-def _finding_line(finding: Mapping[str, Any]) -> str:
+def _finding_line(finding: Mapping[str, object]) -> str:
     place = ":".join(str(finding[key]) for key in ("file", "line", "column") if finding[key])
-    severity = click.style(finding["severity"], fg=_COLOURS[finding["severity"]], bold=True)
+    severity = click.style(finding["severity"], fg=_COLOURS[text(finding["severity"])], bold=True)
     message = safe_line(f"{full_message(finding)} [{finding['code']}]")
     return ": ".join(filter(None, (safe_line(place), severity, message)))
 
@@ -94,14 +99,14 @@ def fail_on() -> str:
     return str(click.get_current_context().meta.get("fail_on", "error"))
 
 
-def exit_status(findings: Iterable[Mapping[str, Any]]) -> int:
+def exit_status(findings: Iterable[Mapping[str, object]]) -> int:
     """1 if a finding is as severe as `--fail-on` says."""
     failing = ("error", fail_on())
     return int(any(finding["severity"] in failing for finding in findings))
 
 
-def print_coverage(result: Mapping[str, Any]) -> None:
-    click.secho(safe_line(coverage_in_words(result["coverage"])), dim=True, err=True)
+def print_coverage(result: Mapping[str, object]) -> None:
+    click.secho(safe_line(coverage_in_words(mapping(result["coverage"]))), dim=True, err=True)
 
 
 @contextmanager

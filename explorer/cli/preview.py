@@ -1,3 +1,5 @@
+"""The `preview` command, which can also apply a fix and watch the source."""
+
 import json
 import time
 from collections.abc import Callable, Sequence
@@ -22,6 +24,7 @@ from schemas.generators.proving import refuse_if_harmful
 from schemas.generators.sources import split_on_disk
 from schemas.generators.verdicts import judged
 from schemas.loaders import InputFile
+from schemas.reports import findings_in
 
 _STDIN = Path(STDIN)
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
@@ -74,7 +77,7 @@ def _show(result: Preview, form: str | None, as_json: bool) -> int:
 
     def for_people() -> None:
         click.echo(result.to_yaml().encode(), nl=False)
-        print_findings(answer["findings"], number_fixes=True)
+        print_findings(findings_in(answer), number_fixes=True)
         if names := ", ".join(result.not_generated):
             notice = f"This source generates no such CRD: {names}. What is printed is a draft."
             click.secho(safe_line(notice), bold=True, err=True)

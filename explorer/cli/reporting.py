@@ -1,10 +1,9 @@
 """`--json` and `--format`, for the commands that CI runs."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -18,17 +17,18 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.services.failing import failing_on
+from schemas.findings import FindingJson
 from schemas.reports import FORMATS, findings_in, github_annotations, sarif_log
 
 
-def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def report_options(command: Callable[..., int]) -> Callable[..., int]:
     choice = click.Choice(("text", *FORMATS))
     format_option = click.option("--format", "form", type=choice, help="Print the findings for CI.")
     return format_option(json_option(fail_on_option(command)))
 
 
 def report(
-    result: dict[str, Any], form: str | None, as_json: bool, for_people: Callable[[], None]
+    result: Mapping[str, object], form: str | None, as_json: bool, for_people: Callable[[], None]
 ) -> int:
     """Prints a result in the form asked for, and returns the exit status."""
     result = failing_on(fail_on(), result)
@@ -44,13 +44,15 @@ def report(
     return int(not result["passed"])
 
 
-def print_for_ci(findings: list[dict[str, Any]], form: str) -> None:
+def print_for_ci(findings: Iterable[FindingJson], form: str) -> None:
     from_root = cache(_from_repository_root)
-    findings = [each | {"file": each["file"] and from_root(each["file"])} for each in findings]
+    placed: list[FindingJson] = [
+        {**each, "file": each["file"] and from_root(each["file"])} for each in findings
+    ]
     if form == "sarif":
-        print_json(sarif_log(findings))
+        print_json(sarif_log(placed))
     else:
-        click.echo(safe(github_annotations(findings)), nl=False)
+        click.echo(safe(github_annotations(placed)), nl=False)
 
 
 def _from_repository_root(file: str) -> str:

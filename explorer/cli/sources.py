@@ -1,9 +1,10 @@
-from typing import Any
+"""The commands that list and change the catalog's sources."""
 
 import click
 
 from explorer.cli.output import json_option, print_json, print_table, progress_bar, safe
 from explorer.startup import open_catalog
+from schemas.json_types import JsonObject
 
 
 @click.command()
@@ -36,7 +37,7 @@ def sources(as_json: bool) -> None:
         click.echo("The catalog is empty. Add to it with `crd-explorer import`.")
 
 
-def _state(release: dict[str, Any]) -> str:
+def _state(release: JsonObject) -> str:
     return ", ".join(key for key in ("current", "draft", "errors", "warnings") if release[key])
 
 

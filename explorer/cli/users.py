@@ -165,7 +165,7 @@ def _set_password(account: Any, from_stdin: bool) -> None:
     account.save()
 
 
-def _report(as_json: bool, sentence: str, **result: Any) -> None:
+def _report(as_json: bool, sentence: str, **result: object) -> None:
     if as_json:
         print_json(result)
     else:

@@ -1,7 +1,6 @@
 """How `check` and `dry-run` tell people their verdicts."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import click
 
@@ -13,11 +12,11 @@ _LONGEST_DETAIL = 160
 _LEADS_SHOWN = 10
 
 
-def verdict_word(verdict: Mapping[str, Any]) -> str:
+def verdict_word(verdict: Mapping[str, str]) -> str:
     return click.style(verdict["verdict"], fg=_COLOURS[verdict["tone"]])
 
 
-def print_summary(verdicts: Sequence[Mapping[str, Any]], noun: str, err: bool) -> None:
+def print_summary(verdicts: Sequence[Mapping[str, str]], noun: str, err: bool) -> None:
     """Counts several verdicts, and gives the place and the reason of the first that fail."""
     if len(verdicts) < 2:
         return

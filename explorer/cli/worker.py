@@ -1,3 +1,5 @@
+"""The `worker` command, which runs the imports that are queued."""
+
 import multiprocessing
 import signal
 import threading

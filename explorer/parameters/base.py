@@ -1,3 +1,5 @@
+"""What the parameters of every route and page share: their types and their refusals."""
+
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
@@ -18,9 +20,9 @@ _FAULTS = {
 }
 
 
-class Parameters(serializers.Serializer[Any]):
+class Parameters(serializers.Serializer[None]):
     @classmethod
-    def of(cls, data: Any) -> Self:
+    def of(cls, data: object) -> Self:
         """The parameters, checked. Raises `InputError` with a finding for each fault."""
         parameters = cls(data=data)
         if not parameters.is_valid():
@@ -28,7 +30,7 @@ class Parameters(serializers.Serializer[Any]):
         return parameters
 
     @classmethod
-    def of_page(cls, data: Any) -> Self:
+    def of_page(cls, data: object) -> Self:
         """As `of`, with faults worded for people: a field is named by its `label`."""
         parameters = cls(data=data, context={"is_page": True})
         if not parameters.is_valid():
@@ -54,7 +56,7 @@ class Parameters(serializers.Serializer[Any]):
         return serializers.ValidationError(for_people if is_page else for_programs)
 
 
-def _for_programs(errors: Any, name: str) -> Iterator[str]:
+def _for_programs(errors: object, name: str) -> Iterator[str]:
     if isinstance(errors, Mapping):
         for key, each in errors.items():
             step = f"[{key}]" if isinstance(key, int) else f".{key}" * (key != "non_field_errors")
@@ -93,7 +95,7 @@ def words(help_text: str, label: str | None = None) -> serializers.CharField:
 
 
 class _OneOrMore(serializers.ListField):
-    def to_internal_value(self, data: Any) -> list[Any]:
+    def to_internal_value(self, data: Any) -> list[str]:
         return super().to_internal_value([data] if isinstance(data, str) else data)
 
 

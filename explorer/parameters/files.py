@@ -1,4 +1,6 @@
-from typing import Any
+"""A parameter that holds files."""
+
+from collections.abc import Mapping
 
 import orjson
 from django.core.files.uploadedfile import UploadedFile
@@ -22,17 +24,17 @@ _TEXTS = serializers.DictField(child=serializers.CharField(allow_blank=True, tri
         ]
     }
 )
-class Files(serializers.Field[Any, Any, Any, Any]):
+class Files(serializers.Field[list[InputFile], object, object, None]):
     """Uploads, a map of file names to their text, the text of one file, or a Kubernetes object."""
 
     repeats = True
 
-    def get_value(self, dictionary: Any) -> Any:
+    def get_value(self, dictionary: Mapping[str, object]) -> object:
         if isinstance(dictionary, QueryDict):
             return dictionary.getlist(str(self.field_name))
         return super().get_value(dictionary)
 
-    def to_internal_value(self, data: Any) -> list[InputFile]:
+    def to_internal_value(self, data: object) -> list[InputFile]:
         if isinstance(data, dict) and not {"apiVersion", "kind"} <= data.keys():
             texts = _TEXTS.run_validation(data)
             return [InputFile.of(name, text.encode()) for name, text in texts.items()]
@@ -45,7 +47,7 @@ class Files(serializers.Field[Any, Any, Any, Any]):
         ]
 
 
-def _file(given: Any, name: str) -> InputFile:
+def _file(given: object, name: str) -> InputFile:
     if isinstance(given, UploadedFile):
         name, size = printable(given.name or name), given.size or 0
         return InputFile(name, size, StreamReader(name, size, given))

@@ -1,3 +1,5 @@
+"""The parameters of an import, and of renaming a source."""
+
 from typing import Any
 
 from rest_framework import serializers

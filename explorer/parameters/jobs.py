@@ -76,9 +76,7 @@ def references(sources: Texts, release: str) -> list[str]:
     return [f"{x}@{release}" if release and "@" not in x else x for x in filter(None, sources)]
 
 
-def _parameter(
-    field: RequestField, files_field: type[files.Files]
-) -> serializers.Field[Any, Any, Any, Any]:
+def _parameter(field: RequestField, files_field: type[files.Files]) -> object:
     option = field.option
     if field.type is Files:
         return files_field(default=list, help_text=f"{option.help} {AS_FILES}", label=option.label)

@@ -27,7 +27,7 @@ def merge_keys() -> serializers.ListField:
 class _Patch(Files):
     """A patch need have no kind, and a JSON patch is a list, so JSON here is the patch itself."""
 
-    def to_internal_value(self, data: Any) -> list[InputFile]:
+    def to_internal_value(self, data: object) -> list[InputFile]:
         if isinstance(data, dict):
             is_patch = not data or not all(name.endswith(_EXTENSIONS) for name in data)
         else:
@@ -42,11 +42,11 @@ class _Patch(Files):
 class _OpenApi(_Patch):
     """Empty text is an empty file, on which kustomize fails, and not the absence of one."""
 
-    def to_internal_value(self, data: Any) -> list[InputFile]:
+    def to_internal_value(self, data: object) -> list[InputFile]:
         return super().to_internal_value("\n" if data == "" else data)
 
 
-class _Step(serializers.Serializer[Any]):
+class _Step(serializers.Serializer[None]):
     manager = serializers.CharField(max_length=128)
     object = _Patch(help_text="What the manager sends.")
     force = flag("Take the fields that conflict.")

@@ -22,7 +22,7 @@ class PreviewParameters(SourceParameters, ReportParameters):
     pass
 
 
-class _Edit(serializers.Serializer[Any]):
+class _Edit(serializers.Serializer[None]):
     file = serializers.CharField(trim_whitespace=False)
     line = serializers.IntegerField(min_value=1)
     column = serializers.IntegerField(min_value=1)

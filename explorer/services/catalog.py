@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from schemas.json_types import JsonObject
 
 if TYPE_CHECKING:
     from schemas.check.verdict import Checked
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from schemas.model import Kind
 
 # The JSON of a field, of a declaration or of an event in a field's history.
-Row = dict[str, Any]
+Row = JsonObject
 
 
 class Rows(Protocol):

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated, Any
+from typing import Annotated
 
 from explorer.services.catalog import Catalog, Row
 from explorer.services.options import Option
 from explorer.services.schemas import SchemasRequest
 from schemas.findings import Finding
 from schemas.index.target import InMemory, Kinds, Target, find_target
+from schemas.json_types import JsonObject, sequence
 from schemas.model import Kind
 
 
@@ -36,13 +37,13 @@ class Explanation:
     release: str | None = None
     history: Iterable[Row] = ()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         told = self.target.to_json()
         return told | {
             "source": self.source,
             "release": self.release,
             "history": list(self.history),
-            "findings": [*told["findings"], *(each.to_json() for each in self.findings)],
+            "findings": [*sequence(told["findings"]), *(each.to_json() for each in self.findings)],
         }
 
 

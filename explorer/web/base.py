@@ -1,6 +1,8 @@
-from collections.abc import Callable, Iterable
+"""What the views of every page share."""
+
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from typing import Any, get_args
+from typing import TypeVar, get_args
 
 import orjson
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -11,15 +13,19 @@ from explorer.catalog.sources import all_sources
 from explorer.services.options import Request, RequestField
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Finding, InputError, NotFound, Severity
+from schemas.json_types import JsonObject
 
 View = Callable[..., HttpResponse]
+# What a template is rendered with.
+Context = dict[str, object]
+Told = TypeVar("Told", bound=Mapping[str, object])
 
 
 def page(view: View) -> View:
     """A view that answers htmx with a part of itself, and shows a refusal as findings."""
 
     @wraps(view)
-    def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def respond(request: HttpRequest, **arguments: object) -> HttpResponse:
         try:
             response = view(request, **arguments)
         except InputError as error:
@@ -40,7 +46,7 @@ def target(request: HttpRequest) -> str | None:
 def refusal(request: HttpRequest, status: int, *findings: Finding) -> HttpResponse:
     template = "refusal.html" if target(request) is None else "parts/refusal.html"
     shown = [finding.to_json() for finding in findings]
-    context: dict[str, Any] = {"findings": shown, "status": status}
+    context: Context = {"findings": shown, "status": status}
     if target(request) == "findings":
         context |= {"in_editor": True, "outcome": {"findings": shown}}
     return render(request, template, context, status=status)
@@ -53,16 +59,20 @@ def form_data(request: HttpRequest) -> QueryDict:
     return data
 
 
-def by_severity(findings: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+def by_severity(findings: Iterable[Told]) -> list[Told]:
+    """Findings' JSON, errors first."""
     return sorted(findings, key=lambda each: get_args(Severity).index(each["severity"]))
 
 
-def posted_state(request: HttpRequest) -> Any:
+def posted_state(request: HttpRequest) -> JsonObject:
     """What a page's editors hold: the JSON that the API takes, in the form field `state`."""
     try:
-        return orjson.loads(request.POST.get("state", ""))
+        state = orjson.loads(request.POST.get("state", ""))
     except orjson.JSONDecodeError:
         raise InputError(BAD_ARGUMENT.at("state is not JSON.")) from None
+    if not isinstance(state, dict):
+        raise InputError(BAD_ARGUMENT.at("state is not a JSON object."))
+    return state
 
 
 def labelled_options(request_type: type[Request]) -> list[RequestField]:

@@ -1,7 +1,8 @@
 """The Check page, and the verdicts that the Source and Kind pages load."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Iterable
+from itertools import chain, repeat
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -15,6 +16,7 @@ from explorer.parameters.objects import CheckParameters
 from explorer.services import check as service
 from explorer.services.options import bad_argument
 from explorer.web.base import (
+    Context,
     by_severity,
     labelled_options,
     page,
@@ -25,6 +27,7 @@ from explorer.web.base import (
 from explorer.web.verdicts import shown_results
 from schemas.check.verdict import Checked
 from schemas.documents import write_yaml
+from schemas.json_types import JsonObject, mappings
 from schemas.reports import findings_in
 
 _CRDS_A_PAGE = 25
@@ -43,9 +46,7 @@ def check(request: HttpRequest) -> HttpResponse:
     shown = Paginator(rows, _CRDS_A_PAGE).get_page(request.GET.get("page"))
     part = slice(shown.start_index() - 1, shown.end_index())
     answer = (service.check(asked, CATALOG, part) if rows else Checked([], [])).to_json()
-    context = _shown(answer)
-    for result, row in zip(context["results"], shown, strict=True):
-        result["kind"] = kind_json(row)
+    context = _shown(answer, [{"kind": kind_json(row)} for row in shown])
     severities = Counter(finding["severity"] for finding in by_severity(findings_in(answer)))
     context |= {"page": shown, "sources": asked.source, "severities": severities.items()}
     return render(
@@ -57,15 +58,16 @@ def check(request: HttpRequest) -> HttpResponse:
 @page
 def result(request: HttpRequest) -> HttpResponse:
     asked = CheckParameters.of_page(posted_state(request)).request()
-    context: dict[str, Any] = {"in_editor": True, "outcome": {"findings": []}}
+    context: Context = {"in_editor": True, "outcome": {"findings": []}}
     if asked.source or any(file.read().strip() for file in asked.files):
         answer = service.check(asked, CATALOG).to_json()
         context |= _shown(answer) | {"outcome": {"findings": findings_in(answer)}}
     return render(request, "check/result.html", context)
 
 
-def _shown(answer: dict[str, Any]) -> dict[str, Any]:
-    context = shown_results(answer, "CRD")
-    for result in context["results"]:
-        result["converted"] = result["converted"] and write_yaml(result["converted"])
-    return context
+def _shown(answer: JsonObject, links: Iterable[Context] = ()) -> Context:
+    extras = [
+        {"converted": each["converted"] and write_yaml(each["converted"]), **link}
+        for each, link in zip(mappings(answer["results"]), chain(links, repeat({})), strict=False)
+    ]
+    return shown_results(answer, "CRD", extras)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -52,24 +51,24 @@ def dry_run(request: HttpRequest) -> HttpResponse:
 @page
 def result(request: HttpRequest) -> HttpResponse:
     state = posted_state(request)
-    trial = service.dry_run(DryRunParameters.of_page(state).request(), CATALOG)
+    tried = service.dry_run(DryRunParameters.of_page(state).request(), CATALOG)
     if state.get("schema") == {"schema.yaml": render_to_string(_EXAMPLE["schema"])}:
         # Who pastes a manifest over the example's never meant its schema to be used.
-        kept = [each for each in trial.findings if each.code is not SCHEMA_UNUSED]
-        trial = replace(trial, findings=kept)
-    answer = trial.to_json()
-    stored = [outcome for outcome in trial.results if outcome.object is not None]
+        kept = [each for each in tried.findings if each.code is not SCHEMA_UNUSED]
+        tried = replace(tried, findings=kept)
+    answer = tried.to_json()
+    stored = [outcome for outcome in tried.results if outcome.object is not None]
     text = "---\n".join(write_yaml(outcome.object) for outcome in stored)
     written = zip(stored, read_documents(text, "stored"), strict=True)
     context = shown_results(answer, "object") | {
         "in_editor": True,
-        "has_update": any(outcome.is_update for outcome in trial.results),
-        "has_idle_rules": any(each.code is TRANSITION_RULES_IDLE for each in trial.findings),
+        "has_update": any(outcome.is_update for outcome in tried.results),
+        "has_idle_rules": any(each.code is TRANSITION_RULES_IDLE for each in tried.findings),
         "outcome": {
             "findings": findings_in(answer),
             "stored": text,
             "is_refused": any(outcome.refused for outcome in stored),
-            "pruned": [span for outcome in trial.results for span in _lost(outcome)],
+            "pruned": [span for outcome in tried.results for span in _lost(outcome)],
             "defaulted": [
                 span
                 for outcome, document in written
@@ -80,9 +79,9 @@ def result(request: HttpRequest) -> HttpResponse:
     return render(request, "dry_run/result.html", context)
 
 
-def _lost(outcome: Outcome) -> Iterator[Any]:
+def _lost(outcome: Outcome) -> Iterator[object]:
     return _spans(outcome.document, outcome.pruned_pointers + outcome.dropped_pointers)
 
 
-def _spans(document: Document, pointers: Iterable[Pointer]) -> Iterator[Any]:
+def _spans(document: Document, pointers: Iterable[Pointer]) -> Iterator[object]:
     return filter(None, (document.span_of(*pointer) for pointer in pointers))

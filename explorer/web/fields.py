@@ -1,7 +1,6 @@
 """The Fields page: a query across all sources, with facet counts."""
 
 import zlib
-from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
@@ -13,7 +12,7 @@ from django.views.decorators.http import require_safe
 from explorer.catalog.kinds import releases_in
 from explorer.catalog.search import FieldSearch
 from explorer.parameters.search import CatalogFieldParameters
-from explorer.web.base import page, target
+from explorer.web.base import Context, page, target
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label
@@ -83,7 +82,7 @@ def fields(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _choice(current: QueryDict, name: str, value: str) -> dict[str, Any]:
+def _choice(current: QueryDict, name: str, value: str) -> Context:
     """A filter, with the query string that turns it on if it is off, and off if it is on."""
     values = current.getlist(name)
     others = [each for each in values if each != value]

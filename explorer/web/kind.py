@@ -1,7 +1,5 @@
 """The Kind page: the field tree, and a panel for the chosen field."""
 
-from typing import Any
-
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,7 +13,7 @@ from explorer.catalog.comparing import field_history
 from explorer.catalog.kinds import engine_kind, kind_json, with_digest, with_release
 from explorer.catalog.sources import find_release
 from explorer.parameters.search import CatalogFieldParameters
-from explorer.web.base import page, target
+from explorer.web.base import Context, page, target
 from explorer.web.tree import ancestor_paths, tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.exports.json_schema import file_name
@@ -23,7 +21,7 @@ from schemas.findings import NotFound
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
 from schemas.index.query import FieldQuery, find_fields
-from schemas.json_types import mapping, sequence
+from schemas.json_types import JsonObject, mapping, mappings, text
 from schemas.markers import describe
 
 _MATCHES_SHOWN = 200
@@ -39,7 +37,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     if "children" in request.GET:
         parent = find_field(root.kind, request.GET["children"])
         return render(request, "kind/rows.html", {"rows": tree_rows(parent)})
-    context: dict[str, Any] = {"kind": kind_json(row), "row": row}
+    context: Context = {"kind": kind_json(row), "row": row}
     asked = ""
     try:
         field = find_field(root.kind, request.GET.get("path", ""))
@@ -48,9 +46,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
         field = find_field(root.kind, missing.findings[0].path or "")
         asked = request.GET["path"]
         context["missing"] = [finding.to_json() for finding in missing.findings]
-    context |= _panel(field) | {
-        "history": _history(context["kind"] | {"path": asked or field.path})
-    }
+    context |= _panel(field) | {"history": _history(kind_json(row) | {"path": asked or field.path})}
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
     query = (
@@ -76,7 +72,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     return render(request, "kind/page.html", context)
 
 
-def _find_row(release: models.Release, address: str) -> Any:
+def _find_row(release: models.Release, address: str) -> models.Kind:
     """`address` is `group/version/Kind`, `version/Kind`, or a named schema's name."""
     parts = address.split("/", 2)
     group, version, name = [""] * (3 - len(parts)) + parts
@@ -86,14 +82,14 @@ def _find_row(release: models.Release, address: str) -> Any:
     raise NotFound(NOT_FOUND.at(f"{release} has no {address}."))
 
 
-def _history(field: dict[str, Any]) -> list[dict[str, Any]]:
+def _history(field: JsonObject) -> list[JsonObject]:
     return [
         each | {"link": field | {key: each[key] for key in ("release", "group", "version")}}
         for each in field_history(field)
     ]
 
 
-def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:
+def _tree(root: Field, chosen: Field, query: FieldQuery) -> Context:
     if not query.search and not query.markers:
         opened = ancestor_paths([chosen]) | {"spec" if chosen.parent is None else chosen.path}
         return {"rows": tree_rows(root, opened)}
@@ -109,26 +105,29 @@ def _tree(root: Field, chosen: Field, query: FieldQuery) -> dict[str, Any]:
     }
 
 
-def _panel(field: Field) -> dict[str, Any]:
+def _panel(field: Field) -> Context:
     trail = [each for each in field.ancestors() if each.parent and not each.is_element]
     return field_context(explain(field)) | {"trail": trail[::-1]}
 
 
-def field_context(explained: dict[str, Any]) -> dict[str, Any]:
+def field_context(explained: JsonObject) -> Context:
     """The context of kind/field.html, from a field's explanation."""
-    return {"field": explained, "parts": list(map(_part, (explained, *explained["elements"])))}
+    return {
+        "field": explained,
+        "parts": list(map(_part, (explained, *mappings(explained["elements"])))),
+    }
 
 
-def _part(described: dict[str, Any]) -> dict[str, Any]:
+def _part(described: JsonObject) -> Context:
     """The field itself, or its items or values, with each marker's meaning beside it."""
-    markers = [(describe(name), value, "") for name, value in described["markers"].items()]
-    markers += [
-        (describe(name), each["value"], each["from"]) for name, each in described["implied"].items()
-    ]
-    rules = [mapping(rule) for rule in sequence(described["markers"].get("validations"))]
-    return described | {
+    written = mapping(described["markers"])
+    markers = [(describe(name), value, "") for name, value in written.items()]
+    for name, each in mapping(described["implied"]).items():
+        markers.append((describe(name), mapping(each)["value"], text(mapping(each)["from"])))
+    return {
+        **described,
         "marker_rows": markers,
-        "rules": rules,
+        "rules": mappings(written.get("validations")),
         # In a template, `constraints.items` would be ambiguous.
-        "constraint_rows": list(described["constraints"].items()),
+        "constraint_rows": list(mapping(described["constraints"]).items()),
     }

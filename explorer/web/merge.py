@@ -1,8 +1,8 @@
 """The Merge pages: each tool's result side by side, and a sequence of managers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,7 +14,14 @@ from explorer.catalog.lookup import CATALOG
 from explorer.parameters.merging import MergeParameters
 from explorer.services import merge as service
 from explorer.services.merge import MergeRequest
-from explorer.web.base import by_severity, labelled_options, page, posted_state, source_choices
+from explorer.web.base import (
+    Context,
+    by_severity,
+    labelled_options,
+    page,
+    posted_state,
+    source_choices,
+)
 from schemas import paths
 from schemas.apiserver.codes import SCHEMA_UNUSED
 from schemas.apiserver.origins import DEFAULT_ORIGIN, StoredKind, origin_of
@@ -22,19 +29,48 @@ from schemas.documents import Pointer, decode, read_documents, write_yaml, write
 from schemas.dry_run.files import documents_in
 from schemas.findings import Finding, has_errors
 from schemas.index.fields import Field
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.merge.account import Account
 from schemas.merge.codes import DATA_LOST
 from schemas.merge.engines import ENGINES
 from schemas.merge.inputs import title_of
-from schemas.merge.listing import listing
+from schemas.merge.listing import Line, listing
 from schemas.merge.managers import StepResult, Steps
 from schemas.merge.pairing import Difference, difference
 from schemas.merge.results import Result
 from schemas.model import Kind
 from schemas.reports import findings_in
 
-Linker = Callable[[Field], dict[str, Any]]
-Card = dict[str, Any]
+Linker = Callable[[Field], Context]
+
+
+@dataclass
+class Card:
+    """What the page shows of one engine's or one step's result."""
+
+    title: str
+    verdict: str
+    tone: str
+    detail: str
+    lines: Sequence[Line]
+    told: Sequence[Finding]
+    # What only an engine's or only a step's card has.
+    more: Context
+
+    def shown(self, number: int, is_sound: bool) -> Context:
+        told = by_severity(each.to_json() for each in self.told)
+        return (
+            vars(self)
+            | self.more
+            | {
+                "id": f"result-{number}",
+                # What is wrong stands above the object, and mere notes below it.
+                "findings": [each for each in told if each["severity"] != "info"],
+                "notes": [each for each in told if each["severity"] == "info"],
+                "tone": "muted" if self.tone == "good" and not is_sound else self.tone,
+            }
+        )
+
 
 _TONES = ("error", "warning", "good", "muted")
 
@@ -57,8 +93,8 @@ def managers(request: HttpRequest) -> HttpResponse:
     return render(request, "merge/managers.html", context)
 
 
-def _examples(template: str) -> Any:
-    return read_documents(str(render_to_string(template)), template)[0].value
+def _examples(template: str) -> JsonObject:
+    return mapping(read_documents(str(render_to_string(template)), template)[0].value)
 
 
 @require_POST
@@ -70,7 +106,7 @@ def result(request: HttpRequest) -> HttpResponse:
     if isinstance(merged, Steps):
         return _steps(request, merged)
     examples = _examples("merge/examples.yaml").values()
-    if state.get("schema") in [{"schema.yaml": each.get("schema")} for each in examples]:
+    if state.get("schema") in [{"schema.yaml": mapping(each).get("schema")} for each in examples]:
         # Who pastes an object over an example's never meant its schema to be used.
         account = merged.account
         account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
@@ -79,29 +115,23 @@ def result(request: HttpRequest) -> HttpResponse:
     cards = [_card(each, links[each.subject.kind]) for each in results]
     if merged.subjects[1:]:
         for card, each in zip(cards, results, strict=True):
-            card["title"] = f"{title_of(each.subject.manifest)}: {card['title']}"
-    context = _context(merged.to_json(), merged.account, cards)
-    context["outcome"]["carried"] = _export_state(merged.account.kinds, asked)
+            card.title = f"{title_of(each.subject.manifest)}: {card.title}"
+    carried = _export_state(merged.account.kinds, asked)
+    context = _context(merged.to_json(), merged.account, cards, carried=carried)
     return render(request, "merge/result.html", context)
 
 
-def _context(answer: dict[str, Any], account: Account, cards: list[Card]) -> dict[str, Any]:
+def _context(answer: JsonObject, account: Account, cards: list[Card], **outcome: object) -> Context:
     """Nothing is green unless all of the input was read and judged."""
-    is_sound = answer["coverage"]["complete"] and not has_errors(account.findings)
-    for number, card in enumerate(cards, 1):
-        card["id"] = f"result-{number}"
-        # What is wrong stands above the object, and mere notes below it.
-        card["notes"] = [each for each in card["findings"] if each["severity"] == "info"]
-        card["findings"] = [each for each in card["findings"] if each["severity"] != "info"]
-        if card["tone"] == "good" and not is_sound:
-            card["tone"] = "muted"
+    is_sound = bool(mapping(answer["coverage"])["complete"]) and not has_errors(account.findings)
+    shown = [card.shown(number, is_sound) for number, card in enumerate(cards, 1)]
     return {
         "in_editor": True,
         "findings": by_severity(each.to_json() for each in account.findings),
         "coverage": answer["coverage"],
-        "cards": cards,
-        "leads": sorted(cards, key=lambda card: _TONES.index(card["tone"])),
-        "outcome": {"findings": findings_in(answer)},
+        "cards": shown,
+        "leads": sorted(shown, key=lambda card: _TONES.index(card["tone"])),
+        "outcome": {"findings": findings_in(answer), **outcome},
     }
 
 
@@ -110,7 +140,7 @@ def _tone(findings: list[Finding], is_notable: bool) -> str:
     return "error" if has_errors(findings) else "warning" if is_warned or is_notable else "good"
 
 
-def _export_state(kinds: list[Kind], asked: MergeRequest) -> dict[str, Any]:
+def _export_state(kinds: list[Kind], asked: MergeRequest) -> Context:
     """What the Export page needs to make its file from the very schemas that were used here."""
     sources = list(dict.fromkeys(kind.release for kind in kinds if isinstance(kind, StoredKind)))
     files = {each.name: decode(each.read(), each.name) for each in asked.schema}
@@ -155,44 +185,33 @@ def _card(result: Result, link: Linker) -> Card:
     causes = []
     for (why, _), group in groupby(result.losses, lambda loss: (loss.why, loss.replaced)):
         losses = list(group)
-        cause = {"why": why, "paths": [loss.path for loss in losses]}
+        cause: Context = {"why": why, "paths": [loss.path for loss in losses]}
         field = losses[0].field
         causes.append(cause | {"field": field.to_json(), **link(field)} if field else cause)
     # The causes say what that finding says, with the markers.
-    findings = [each.to_json() for each in result.findings if each.code is not DATA_LOST]
-    return {
-        "title": ENGINES[result.engine],
-        "engine": result.engine,
-        "verdict": result.outcome,
-        "tone": _tone(result.findings, bool(result.losses)) if result.applies else "muted",
-        "detail": result.reason,
-        "lines": result.lines(),
-        "causes": causes,
-        "sent": result.sent and write_yaml(result.sent["patch"]),
-        "findings": by_severity(findings),
-    }
+    findings = [each for each in result.findings if each.code is not DATA_LOST]
+    tone = _tone(result.findings, bool(result.losses)) if result.applies else "muted"
+    sent = result.sent and write_yaml(result.sent["patch"])
+    more: Context = {"engine": result.engine, "causes": causes, "sent": sent}
+    title = ENGINES[result.engine]
+    return Card(title, result.outcome, tone, result.reason, result.lines(), findings, more)
 
 
 def _steps(request: HttpRequest, steps: Steps) -> HttpResponse:
     cards, stored = [], None
     for number, each in enumerate(steps.results, 1):
-        cards.append(_step_card(each, stored, steps.root) | {"title": f"{number}. {each.title}"})
+        cards.append(_step_card(f"{number}. {each.title}", each, stored, steps.root))
         stored = each.outcome.object or stored
     context = _context(steps.to_json(), steps.account, cards)
-    return render(request, "merge/steps.html", context | {"leads": cards})
+    return render(request, "merge/steps.html", context | {"leads": context["cards"]})
 
 
-def _step_card(result: StepResult, before: Any, root: Field) -> Card:
+def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -> Card:
     outcome, lines = result.outcome, []
     if outcome.object is not None:
         changes = difference(before, outcome.object, root, "apply") if before else Difference()
         owners = {at: ", ".join(names) for at, names in outcome.owners.items()}
         lines = listing(outcome.object, changes, owners)
-    return {
-        "verdict": result.verdict,
-        "tone": _tone(result.findings, bool(outcome.removed or outcome.taken)),
-        "detail": result.reason,
-        "lines": lines,
-        "changes": result.changes,
-        "findings": by_severity(each.to_json() for each in result.findings),
-    }
+    tone = _tone(result.findings, bool(outcome.removed or outcome.taken))
+    more: Context = {"changes": result.changes}
+    return Card(title, result.verdict, tone, result.reason, lines, result.findings, more)

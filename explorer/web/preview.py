@@ -1,7 +1,6 @@
 """The Preview page: source on the left, and its CRD and findings on the right."""
 
 from collections.abc import Collection
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -9,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from explorer.parameters.preview import SourceParameters
 from explorer.services import preview as service
-from explorer.web.base import by_severity, form_data, labelled_options, page, posted_state
+from explorer.web.base import Context, by_severity, form_data, labelled_options, page, posted_state
 from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
@@ -20,6 +19,7 @@ from schemas.generators.preview import Preview
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
+from schemas.json_types import mapping, mappings
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
 
@@ -53,7 +53,7 @@ def result(request: HttpRequest) -> HttpResponse:
     if "children" in request.POST:
         return _children(request, preview)
     answer = preview.to_json(with_origins=False)
-    findings = by_severity(answer["findings"])
+    findings = by_severity(mappings(answer["findings"]))
     findings = [each | {"number": number} for number, each in enumerate(findings)]
     notes = [each for each in findings if each["severity"] == "info"]
     opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
@@ -76,7 +76,7 @@ def result(request: HttpRequest) -> HttpResponse:
             "findings": findings,
             "yaml": preview.to_yaml(),
             "not_generated": preview.not_generated,
-            "names": [crd.get("metadata", {}).get("name", "crd") for crd in preview.crds],
+            "names": [mapping(crd.get("metadata")).get("name", "crd") for crd in preview.crds],
         },
     }
     return render(request, "preview/result.html", context)
@@ -100,7 +100,7 @@ def _address(kind: Kind) -> str:
     return "/".join(kind.key)
 
 
-def _tree(preview: Preview, parent: Field, opened: Collection[str] = ()) -> dict[str, Any]:
+def _tree(preview: Preview, parent: Field, opened: Collection[str] = ()) -> Context:
     kind = parent.kind
     origins = preview.origins.get(f"{kind.plural}.{kind.group}", {}).get(kind.version, {})
     rows = [(row, origins.get(row.field.path)) for row in tree_rows(parent, opened)]

@@ -1,20 +1,20 @@
 """What the Catalog page's search box finds: the best kinds and fields."""
 
-from typing import Any
-
 from django.http import QueryDict
 
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import current_kinds, kind_json
 from explorer.catalog.search import FieldSearch
 from explorer.parameters.search import CatalogFieldParameters
+from explorer.web.base import Context
 from schemas.index.query import FieldQuery
+from schemas.json_types import text
 
 _KINDS_SHOWN = 8
 _FIELDS_SHOWN = 20
 
 
-def search_results(given: QueryDict) -> dict[str, Any]:
+def search_results(given: QueryDict) -> Context:
     """The context of catalog/results.html. `kinds=all` lists every kind that matches."""
     query = FieldQuery(search=CatalogFieldParameters.of_page(given).request().search)
     if not query.terms:
@@ -26,7 +26,7 @@ def search_results(given: QueryDict) -> dict[str, Any]:
     fields = search[:_FIELDS_SHOWN]
     wanted = " ".join(term.plain for term in query.terms).lower()
     is_kind = is_all or any(f" {wanted} " in row.aliases for row in rows)
-    names_field = bool(fields) and fields[0]["path"].rpartition(".")[2].lower() == wanted
+    names_field = bool(fields) and text(fields[0]["path"]).rpartition(".")[2].lower() == wanted
     return {
         "search": query.search,
         "kinds": [kind_json(row) for row in rows],

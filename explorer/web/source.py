@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import Any
 from urllib.parse import quote, urlencode
 
 from django.core.paginator import Paginator
@@ -22,6 +21,7 @@ from explorer.catalog.kinds import kind_json
 from explorer.models import Kind
 from explorer.parameters.search import KindParameters
 from explorer.web.base import by_severity, page, target
+from schemas.json_types import JsonObject
 from schemas.markers import MARKERS
 
 _KINDS_A_PAGE = 250
@@ -66,7 +66,7 @@ def source(request: HttpRequest, name: str, release: str = "") -> HttpResponse:
     return render(request, "source/page.html", context)
 
 
-def _grid_row(row: Kind, columns: list[str]) -> tuple[dict[str, Any], str, list[tuple[str, str]]]:
+def _grid_row(row: Kind, columns: list[str]) -> tuple[JsonObject, str, list[tuple[str, str]]]:
     """A kind, its size, and each cell's query and count, which a template is slow to write."""
     query = {"source": row.release, "kind": row.name, "api_version": f"{row.group}/{row.version}"}
     tail = "&auxiliary=true" if row.auxiliary else ""

@@ -1,3 +1,5 @@
+"""The health check, and the replies to requests that fail outside any view."""
+
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string

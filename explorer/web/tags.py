@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 from urllib.parse import quote_plus
 
 import orjson
@@ -16,6 +15,7 @@ from django.utils.safestring import SafeString
 from schemas import paths
 from schemas.index.prose import reflowed
 from schemas.index.verdicts import DISAGREE, TOOLS, labels
+from schemas.json_types import JsonObject, JsonValue, mapping, names, text
 from schemas.markers import MARKERS, describe, value_text
 from schemas.model import api_version
 from schemas.reports import unsaid_path
@@ -30,7 +30,7 @@ register.filter("reflowed", reflowed)
 
 
 @register.simple_tag
-def badge(name: str, value: Any = True, implied_from: str = "") -> SafeString:
+def badge(name: str, value: JsonValue = True, implied_from: str = "") -> SafeString:
     marker = describe(name)
     if value is True:
         label = marker.label
@@ -59,26 +59,29 @@ def _span(classes: str, title: str, label: str) -> SafeString:
 
 
 @register.simple_tag
-def badges(markers: Mapping[str, Any], implied: Mapping[str, Any] | None = None) -> SafeString:
+def badges(
+    markers: Mapping[str, JsonValue], implied: Mapping[str, JsonValue] | None = None
+) -> SafeString:
     shown = [badge(name, value) for name, value in markers.items()]
-    shown += [badge(name, each["value"], each["from"]) for name, each in (implied or {}).items()]
+    for name, each in (implied or {}).items():
+        shown.append(badge(name, mapping(each)["value"], text(mapping(each)["from"])))
     return SafeString(" ".join(shown))
 
 
 @register.filter
-def verdict_rows(field: Mapping[str, Any] | None) -> list[dict[str, Any]]:
+def verdict_rows(field: Mapping[str, JsonValue] | None) -> list[JsonObject]:
     """A row a tool, from a field's JSON. None for a scalar."""
     if not field:
         return []
     return [
-        {"tool": TOOLS[tool], "action": field["merge"][tool], "label": label}
-        | field["merge_details"][tool]
+        {"tool": TOOLS[tool], "action": mapping(field["merge"])[tool], "label": label}
+        | mapping(mapping(field["merge_details"])[tool])
         for tool, label in labels(field).items()
     ]
 
 
 @register.simple_tag
-def verdicts(field: Mapping[str, Any] | None) -> SafeString:
+def verdicts(field: Mapping[str, JsonValue] | None) -> SafeString:
     """The three tools' verdicts, always in the same order and in few words."""
     if not field or "merge" not in field:
         return SafeString()
@@ -97,8 +100,8 @@ def _verdict_cells(verdicts_json: bytes) -> SafeString:
     return format_html('<span class="verdicts{}">{}</span>', disagree, cells)
 
 
-def _short(verdict: Mapping[str, Any]) -> str:
-    keys = verdict["keys"]
+def _short(verdict: Mapping[str, JsonValue]) -> str:
+    keys = names(verdict["keys"])
     if not keys:
         return str(verdict["action"]).replace("unsupported", "refused")
     fits = len(keys) == 1 and len(keys[0]) <= _LONGEST_KEY_SHOWN
@@ -106,11 +109,11 @@ def _short(verdict: Mapping[str, Any]) -> str:
 
 
 @register.simple_tag
-def kind_url(row: Mapping[str, Any]) -> str:
+def kind_url(row: Mapping[str, JsonValue]) -> str:
     """The page of a kind or field, from its JSON."""
-    address = "/".join(filter(None, (row["group"], row["version"], row["kind"])))
+    address = "/".join(filter(None, (text(row[key]) for key in ("group", "version", "kind"))))
     url = _kind_page(row["source"], row["release"], address or "-")
-    path = row.get("path", paths.ROOT)
+    path = text(row.get("path", paths.ROOT))
     return url if path == paths.ROOT else f"{url}?path={quote_plus(path)}"
 
 
@@ -120,8 +123,8 @@ def _kind_page(*arguments: str) -> str:
 
 
 @register.filter("api_version")
-def api_version_of(row: Mapping[str, Any]) -> str:
-    return api_version(row["group"], row["version"])
+def api_version_of(row: Mapping[str, JsonValue]) -> str:
+    return api_version(text(row["group"]), text(row["version"]))
 
 
 @register.filter
@@ -132,7 +135,7 @@ def breakable(path: str) -> SafeString:
 
 
 @register.filter
-def as_json(value: Any) -> str:
+def as_json(value: JsonValue) -> str:
     compact = orjson.dumps(value).decode()
     return (
         compact if len(compact) < 60 else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()

@@ -1,3 +1,5 @@
+"""The pages' addresses."""
+
 from django.urls import path
 
 from explorer.web import (

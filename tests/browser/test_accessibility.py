@@ -15,6 +15,7 @@ PAGES = {
     "/kinds/looks/2/example.com/v1/Widget/?path=spec.ports": "#verdict .accepted",
     "/fields/?merge=disagree&kind=svc": ".field-table",
     "/fields/?search=nothing-has-this": ".empty",
+    "/fields/files/": ".empty",
     "/preview/": "#findings #outcome",
     "/check/?source=looks": ".verdict",
     "/check/": ".empty",
