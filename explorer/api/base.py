@@ -111,7 +111,7 @@ class _Report(Response):
     form: str
 
     @property
-    def rendered_content(self) -> bytes:
+    def rendered_content(self) -> bytes:  # type: ignore[override]
         findings = findings_in(self.data)
         if self.form == "github":
             self["Content-Type"] = "text/plain; charset=utf-8"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from explorer.services.export import FORMAT_NAMES, export_format
 from schemas.builtin.releases import DEFAULT_RELEASE, RELEASES
 
 _CRD = """\
@@ -37,20 +38,14 @@ _BODIES = {
     "dry-run/": {"text": _WIDGET, "schema": _CRD},
     "merge/": {"base": _WIDGET, "patch": {"size": 2}, "engine": ["merge-patch"], "schema": _CRD},
     "diff/": {"old": _CRD, "new": _CRD.replace("default: 1", "maximum: 9")},
-    "exports/patch-table/": {"kubernetes": [DEFAULT_RELEASE]},
-    "exports/kustomize/": {"schema": _CRD},
-    "exports/sample/": {"schema": _CRD},
-    "exports/jsonschema/": {"schema": _CRD},
+    **{f"exports/{name}/": {"schema": _CRD} for name in FORMAT_NAMES},
 }
 _QUERIES: dict[str, Mapping[str, object]] = {
     "sources/{name}/": {"name": "kubernetes"},
     "exports/jsonschema/{source}/{file}": {"source": "kubernetes", "file": "v1/pod_v1.json"},
     "explain/": {"target": "Pod.spec.containers"},
     "diff/": _SIDES,
-    "exports/patch-table/": {"kubernetes": [DEFAULT_RELEASE]},
-    "exports/kustomize/": {"kubernetes": [DEFAULT_RELEASE]},
-    "exports/sample/": {"kind": "Deployment"},
-    "exports/jsonschema/": {"kind": "Deployment"},
+    **{f"exports/{name}/": dict(export_format(name).example) for name in FORMAT_NAMES},
 }
 _FORM = "multipart/form-data"
 _UPLOADS = {"type": "array", "items": {"type": "string", "format": "binary"}}

@@ -8,6 +8,7 @@ from explorer.api.replies import (
     FLAG,
     OBJECT,
     TEXT,
+    joined,
     many,
     nullable,
     record,
@@ -49,7 +50,7 @@ _LOSS = record(
     field=nullable(TEXT),
     markers=OBJECT,
 )
-_MERGE_FIELDS = dict(
+_MERGE = record(
     engine=TEXT,
     target=TEXT,
     object=ANYTHING,
@@ -60,7 +61,6 @@ _MERGE_FIELDS = dict(
     sent=nullable(record(type=TEXT, patch=OBJECT)),
     findings=FINDINGS,
 )
-_MERGE = record(**_MERGE_FIELDS)
 _CONFLICTS = many(record(path=TEXT, server_path=TEXT, manager=TEXT))
 _STEP = record(
     manager=TEXT,
@@ -78,7 +78,7 @@ _STEP = record(
 )
 MERGED = {
     "anyOf": [
-        record(CONCLUDED, **_MERGE_FIELDS, others=many(_MERGE)),
+        record(joined(CONCLUDED, _MERGE), others=many(_MERGE)),
         record(CONCLUDED, results=many(_MERGE)),
         record(CONCLUDED, object=nullable(OBJECT), results=many(_STEP)),
     ]

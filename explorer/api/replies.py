@@ -33,6 +33,11 @@ def perhaps(shape: Shape, **optional: Shape) -> Shape:
     return shape | {"properties": {**mapping(shape["properties"]), **optional}}
 
 
+def joined(first: Shape, second: Shape) -> Shape:
+    properties = mapping(second["properties"])
+    return record(first, **{name: mapping(each) for name, each in properties.items()})
+
+
 def page_of(shape: Shape, **optional: Shape) -> Shape:
     page = record(count=COUNT, next=nullable(TEXT), previous=nullable(TEXT), results=many(shape))
     return perhaps(page, **optional)

@@ -13,6 +13,7 @@ from explorer.api.base import APIView, paged
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import kind_json, kinds_in
 from explorer.catalog.lookup import CATALOG
+from explorer.parameters.jobs import references
 from explorer.parameters.search import (
     CatalogExplainParameters,
     CatalogFieldParameters,
@@ -34,9 +35,9 @@ class KindsView(APIView):
     )
     def get(self, request: Request) -> Response:
         """Kinds, a row for each version, with the number of fields that carry each marker."""
-        parameters = KindParameters.of(request.query_params)
-        given = parameters.validated_data
-        kinds = kinds_in(parameters.references, given["kind"], given["api_version"])
+        given = KindParameters.of(request.query_params).validated_data
+        sources = references(given["source"], given["release"])
+        kinds = kinds_in(sources, given["kind"], given["api_version"])
         if given["group"]:
             kinds = kinds.filter(group=given["group"])
         if not given["auxiliary"]:

@@ -18,15 +18,7 @@ urlpatterns = [
     path("v1/dry-run/", jobs.DryRunView.as_view()),
     path("v1/merge/", jobs.MergeView.as_view()),
     path("v1/diff/", comparing.DiffView.as_view()),
-    path("v1/exports/patch-table/", exports.PatchTableView.as_view(), name="api-patch-table"),
-    path("v1/exports/kustomize/", exports.KustomizeView.as_view()),
-    path("v1/exports/sample/", exports.SampleView.as_view(), name="api-sample"),
-    path("v1/exports/jsonschema/", exports.JsonSchemasView.as_view(), name="api-json-schemas"),
-    path(
-        "v1/exports/jsonschema/<str:source>/<path:file>",
-        exports.JsonSchemaView.as_view(),
-        name="api-json-schema",
-    ),
+    *exports.routes(),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
         "docs/",

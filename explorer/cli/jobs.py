@@ -7,7 +7,7 @@ from typing import cast
 
 import click
 
-from explorer.cli.inputs import input_files
+from explorer.cli.inputs import input_files, paths_read
 from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Request, RequestField, Texts
 from explorer.startup import open_catalog
@@ -74,8 +74,13 @@ def lazy_catalog() -> Iterator[Catalog]:
         @cache
         def opened() -> Catalog:
             stack.enter_context(open_catalog())
+            from django.db import connection
+
             from explorer.catalog.lookup import CATALOG
 
+            if connection.vendor == "sqlite":
+                name = connection.settings_dict["NAME"]
+                paths_read().update([str(name), f"{name}-wal"])
             return CATALOG
 
         class Lazy:

@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 from rest_framework import serializers
 
-from explorer.parameters.base import flag, repeated
+from explorer.parameters.base import flag
 from explorer.parameters.files import Files
 from explorer.parameters.objects import ObjectsParameters
 from explorer.services.merge import MergeRequest
@@ -15,13 +15,6 @@ from schemas.loaders import InputFile
 from schemas.merge.managers import StepRequest
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
-
-
-def merge_keys() -> serializers.ListField:
-    help_text = (
-        "For our export: Kind:path=name gives a list a key, and Kind:path unites its scalars."
-    )
-    return repeated(help_text, most=2000)
 
 
 class _Patch(Files):

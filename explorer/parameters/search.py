@@ -5,26 +5,12 @@ from typing import Any
 from rest_framework import serializers
 
 from explorer.parameters.base import Parameters, flag, repeated, words
-from explorer.parameters.jobs import JobParameters, references, release_parameter
+from explorer.parameters.jobs import JobParameters, release_parameter
 from explorer.services.explain import ExplainRequest
 from explorer.services.fields import API_VERSION, AUXILIARY, KIND, FieldsRequest
 from explorer.services.options import bad_argument
 
 _MOST_WORDS = 20
-
-
-class InCatalog(Parameters):
-    # DRF's metaclass collects declared fields, so this does not hide its own `source`.
-    source = repeated("NAME or NAME@RELEASE. Default: the whole catalog.")  # type: ignore[assignment]
-    release = release_parameter()
-    api_version = words(API_VERSION.help)
-
-    @property
-    def references(self) -> list[str]:
-        return references(self.validated_data["source"], self.validated_data["release"])
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return attrs
 
 
 class _Search(Parameters):
@@ -40,7 +26,11 @@ class _WithoutFiles(Parameters):
         return {name: field for name, field in super().get_fields().items() if name != "schema"}
 
 
-class KindParameters(InCatalog, _Search):
+class KindParameters(_Search):
+    # DRF's metaclass collects declared fields, so this does not hide its own `source`.
+    source = repeated("NAME or NAME@RELEASE. Default: the whole catalog.")  # type: ignore[assignment]
+    release = release_parameter()
+    api_version = words(API_VERSION.help)
     kind = words(KIND.help)
     group = words("An API group.")
     search = words(

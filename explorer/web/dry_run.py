@@ -9,15 +9,15 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST
 
 from explorer.catalog.lookup import CATALOG
-from explorer.parameters.admission import ExportParameters
+from explorer.parameters.exports import export_parameters
 from explorer.parameters.objects import DryRunParameters
 from explorer.services import dry_run as service
+from explorer.services.export import export
 from explorer.web.base import form_data, labelled_options, page, posted_state, source_choices
 from explorer.web.verdicts import shown_results
 from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.documents import Document, Pointer, read_documents, write_yaml
 from schemas.dry_run.outcome import Outcome
-from schemas.exports import selection
 from schemas.reports import findings_in
 
 # Shows each thing that the page marks, and needs nothing imported.
@@ -30,12 +30,12 @@ def dry_run(request: HttpRequest) -> HttpResponse:
     """Opens with a sample of a stored kind, or of a CRD that the Preview page posts."""
     given = form_data(request) if request.method == "POST" else request.GET
     if given.get("kind") or given.get("schema"):
-        parameters = ExportParameters.of_page(given)
-        text = selection.samples(parameters.kinds(), parameters.validated_data["all"])
+        asked = export_parameters("sample", for_api=True).of_page(given).request()
+        sample = export(asked, CATALOG).file
         start = {
-            "text": text,
+            "text": sample.content().decode() if sample else "",
             "schema": given.get("schema", ""),
-            "source": "".join(parameters.references[:1]),
+            "source": "".join(asked.source[:1]),
         }
     else:
         start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}

@@ -16,6 +16,7 @@ from explorer.web.base import Context, page, target
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label
+from schemas.json_types import text
 
 _FIELDS_A_PAGE = 50
 _FACET_TITLES = {
@@ -62,7 +63,7 @@ def fields(request: HttpRequest) -> HttpResponse:
             if value
         ],
         "facets": [
-            (title, [_choice(current, name, each["value"]) | each for each in facets[name]])
+            (title, [_choice(current, name, text(each["value"])) | each for each in facets[name]])
             for name, title in _FACET_TITLES.items()
             if facets.get(name)
         ],

@@ -43,7 +43,5 @@ urlpatterns = [
     path("compare/", compare.compare, name="compare"),
     path("compare/result/", compare.result, name="compare-result"),
     path("compare/example/", compare.example, name="compare-example"),
-    path("exports/kustomize/", exports.kustomize, name="export-kustomize"),
-    path("exports/kustomize/result/", exports.kustomize_result, name="export-kustomize-result"),
-    path("exports/patch-table/", exports.patch_table, name="export-patch-table"),
+    *exports.routes(),
 ]

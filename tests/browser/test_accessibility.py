@@ -26,6 +26,8 @@ PAGES = {
     "/compare/?old=looks@1&new=looks@2": ".changes",
     "/exports/kustomize/?source=looks": "#findings table",
     "/exports/patch-table/": "#table h2",
+    "/exports/sample/": "#table h2",
+    "/exports/jsonschema/": "#table h2",
     "/no-such-page/": ".findings",
 }
 
