@@ -17,7 +17,7 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.services.failing import failing_on
-from schemas.findings import FindingJson
+from schemas.json_types import text
 from schemas.reports import FORMATS, findings_in, github_annotations, sarif_log
 
 
@@ -44,11 +44,10 @@ def report(
     return int(not result["passed"])
 
 
-def print_for_ci(findings: Iterable[FindingJson], form: str) -> None:
+def print_for_ci(findings: Iterable[Mapping[str, object]], form: str) -> None:
     from_root = cache(_from_repository_root)
-    placed: list[FindingJson] = [
-        {**each, "file": each["file"] and from_root(each["file"])} for each in findings
-    ]
+    moved = [{**x, "file": x["file"] and from_root(text(x["file"]))} for x in findings]
+    placed = findings_in({"findings": moved})
     if form == "sarif":
         print_json(sarif_log(placed))
     else:
