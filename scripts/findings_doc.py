@@ -1,5 +1,6 @@
 """Prints docs/findings.md from the codes that the source declares."""
 
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -24,7 +25,9 @@ A fix is `{"title", "edits", "way"}`. An edit replaces the text from `line` and 
 `end_line` and `end_column` in `file`, counting characters from 1. A finding that the API server
 would give too has `server_path`, the place as the server writes it.
 """
-_AREAS = {
+_ASSIGNED = re.compile(r"^([A-Z]\w*)(?:: \w+)? = ", re.MULTILINE)
+# Headings, in the order of the page. A package needs no entry: see `_heading`.
+_HEADINGS = {
     "schemas": "Any input",
     "explorer": "The catalog and the server",
     "explorer.api": "The API",
@@ -36,7 +39,8 @@ _AREAS = {
     "schemas.generators.python": "Previews of Python",
     "schemas.generators.advice": "Advice on previews",
     "schemas.apiserver.crd": "Checking a CRD",
-    "schemas.check": "Checking files",
+    "schemas.check": "Checking a CRD",
+    "schemas.lint": "Lint rules",
     "schemas.apiserver": "Dry runs",
     "schemas.cel": "CEL",
     "schemas.merge": "Merging",
@@ -52,16 +56,32 @@ _AREAS = {
 
 
 def codes_by_area() -> dict[str, list[Code]]:
-    files = [file for top in ("schemas", "explorer") for file in (ROOT / top).rglob("codes.py")]
-    packages = [".".join(file.parent.relative_to(ROOT).parts) for file in files]
-    seen: set[Code] = set()
-    areas = {}
-    for package in sorted(packages, key=list(_AREAS).index):
-        values = vars(import_module(f"{package}.codes")).values()
-        codes = {value for value in values if isinstance(value, Code)} - seen
-        seen |= codes
-        areas[_AREAS[package]] = sorted(codes, key=lambda code: code.name)
-    return areas
+    """Every code that a module declares, under the heading of its package."""
+    areas: dict[str, set[Code]] = {heading: set() for heading in _HEADINGS.values()}
+    for file in sorted(
+        file for top in ("schemas", "explorer") for file in ROOT.glob(f"{top}/**/*.py")
+    ):
+        source = file.read_text(encoding="utf-8")
+        if file.name == "codes.py" or " = Code(" in source:
+            steps = file.relative_to(ROOT).with_suffix("").parts
+            module = import_module(".".join(steps))
+            values = (getattr(module, name, None) for name in _ASSIGNED.findall(source))
+            codes = {value for value in values if isinstance(value, Code)}
+            areas.setdefault(_heading(steps[:-1]), set()).update(codes)
+    return {
+        heading: sorted(codes, key=lambda code: code.name)
+        for heading, codes in areas.items()
+        if codes
+    }
+
+
+def _heading(package: tuple[str, ...]) -> str:
+    """The package's own heading, or that of one that holds it, or else its name in words."""
+    if heading := _HEADINGS.get(".".join(package)):
+        return heading
+    return (
+        _heading(package[:-1]) if len(package) > 2 else package[-1].replace("_", " ").capitalize()
+    )
 
 
 def page() -> str:

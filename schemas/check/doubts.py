@@ -1,4 +1,4 @@
-"""When the CRD that was read may not be the one that gets installed, it passes nothing."""
+"""Withholds a pass when the CRD that was read may not be the one that gets installed."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ _OF_ITS_FILE = ("template-incomplete",)
 
 
 class Doubts:
-    """Takes the findings of reading the files."""
+    """Notes which kustomizations and templates could not be followed when files were read."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self._causes: dict[str | None, Finding] = {}
@@ -20,7 +20,7 @@ class Doubts:
                 self._causes.setdefault(each.file if each.code.name in _OF_ITS_FILE else None, each)
 
     def on(self, crd_file: str, file: str, line: int | None) -> list[Finding]:
-        """For a result at `file` and `line` that rests on a CRD in `crd_file`."""
+        """The warning, if any, for a result at `file` and `line` that uses a CRD in `crd_file`."""
         cause = self._causes.get(crd_file) or self._causes.get(None)
         if cause is None:
             return []

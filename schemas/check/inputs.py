@@ -25,10 +25,10 @@ class CrdFiles:
         self.read: list[str] = []
 
     def __iter__(self) -> Iterator[tuple[Document, Pointer]]:
-        allowance = ParseBudget()
+        budget = ParseBudget()
         for name, data in Unpacker().flattened(self._files, self.findings):
             try:
-                documents, left_out = file_documents(name, data, allowance)
+                documents, left_out = file_documents(name, data, budget)
             except InputError as unreadable:
                 self.findings += unreadable.findings
                 continue

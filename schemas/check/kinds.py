@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from schemas.apiserver.crd import V1, codes
 from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.findings import Finding
-from schemas.model import Kind, value_at
+from schemas.json_types import (
+    JsonObject,
+    value_at,
+)
+from schemas.model import Kind
 
-_KEPT = 256
+_CACHED_CRDS = 256
 
 
 def crd_refusals(kind: Kind) -> list[Finding]:
@@ -26,28 +29,31 @@ def crd_findings(kind: Kind) -> list[Finding]:
     """
     if kind.format != "crd" or kind.document.get("apiVersion", V1) != V1:
         return []
-    return [replace(each, file=kind.file, line=kind.line) for each in _of(_Same(kind.document))]
+    return [
+        replace(each, file=kind.file, line=kind.line)
+        for each in _cached(_ByIdentity(kind.document))
+    ]
 
 
-class _Same:
+class _ByIdentity:
     """A cache's key that stands for one very object, and keeps it alive."""
 
-    def __init__(self, crd: dict[str, Any]) -> None:
+    def __init__(self, crd: JsonObject) -> None:
         self.crd = crd
 
     def __hash__(self) -> int:
         return id(self.crd)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.crd is self.crd
+        return isinstance(other, _ByIdentity) and other.crd is self.crd
 
 
-@lru_cache(maxsize=_KEPT)
-def _of(key: _Same) -> list[Finding]:
+@lru_cache(maxsize=_CACHED_CRDS)
+def _cached(key: _ByIdentity) -> list[Finding]:
     is_named = value_at(key.crd, ("metadata", "name"))
     return [
         each
-        for each in check_crd(Document(key.crd, ""), strict=True).findings
+        for each in check_crd(Document(key.crd, ""), strict=True, lint="none").findings
         if (each.severity == "error" or each.code is codes.UNKNOWN_FIELD)
         and each.code is not codes.CONVERSION
         and (is_named or each.code is not codes.METADATA)

@@ -1,21 +1,32 @@
 """Makes a v1beta1 schema structural, in place, as far as that takes no judgement."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from schemas.apiserver.crd.lists import loose_marker
-from schemas.apiserver.crd.nodes import JUNCTORS, TYPES, Node, subschemas
-from schemas.apiserver.crd.problems import Problem, listed
-from schemas.apiserver.crd.structural import DESCRIBING, NAME_FIELDS, metadata_extras
+from schemas.apiserver.crd.lists import non_atomic_marker
+from schemas.apiserver.crd.messages import listed
+from schemas.apiserver.crd.structural import DESCRIBING, HEADER_TYPES, NAME_FIELDS, metadata_extras
+from schemas.apiserver.crd.written_schema import (
+    TYPES,
+    WrittenSchema,
+    subschemas,
+)
 from schemas.check import codes
 from schemas.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE
+from schemas.json_types import (
+    JsonObject,
+    mapping,
+    mappings,
+    names,
+    text,
+)
+from schemas.problems import Problem
+from schemas.structural.references import JUNCTORS
 
 _TYPE_NAMES = {"int": "integer", "bool": "boolean", "float": "number", "list": "array"}
-_HEADER_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
 
 
-def make_structural(root: dict[str, Any]) -> list[Problem]:
-    """Says what was changed."""
+def make_structural(root: JsonObject) -> list[Problem]:
+    """Changes the schema in place, and gives a note for each change."""
     if not root:
         root |= {"type": "object", PRESERVE: True}
         message = (
@@ -23,25 +34,25 @@ def make_structural(root: dict[str, Any]) -> list[Problem]:
             f"The converted CRD sets `{PRESERVE}` at the root to keep them all."
         )
         return [Problem(codes.PRUNING_BEGINS, message, ())]
-    problems, pending = [], [Node(root)]
+    problems, pending = [], [WrittenSchema(root)]
     for node in pending:
         changes = [
             *_resource(node),
-            *_junctors(node.schema),
-            *_type(node.schema),
-            *_list(node.schema),
+            *_junctors(node.keywords),
+            *_type(node.keywords),
+            *_list(node.keywords),
         ]
         problems += [node.problem(codes.CONVERTED, change) for change in changes]
         pending += (
-            Node(schema, node, steps)
-            for steps, schema in subschemas(node.schema)
+            WrittenSchema(schema, node, steps)
+            for steps, schema in subschemas(node.keywords)
             if steps[0] in ("properties", "items", "additionalProperties")
         )
     return problems
 
 
-def _resource(node: Node) -> Iterator[str]:
-    schema = node.schema
+def _resource(node: WrittenSchema) -> Iterator[str]:
+    schema = node.keywords
     if schema.pop("$schema", None):
         yield "Removed `$schema`."
     if not node.is_resource:
@@ -52,21 +63,21 @@ def _resource(node: Node) -> Iterator[str]:
     if schema.pop("additionalProperties", False) is not False:
         schema[PRESERVE] = True
         yield f"A resource cannot be a map, so `{PRESERVE}` replaces `additionalProperties`."
-    properties = schema.get("properties", {})
-    for name in _HEADER_TYPES.keys() & properties.keys():
-        properties[name]["type"] = _HEADER_TYPES[name]
-    metadata = properties.get("metadata", {})
+    properties = node.properties
+    for name in HEADER_TYPES.keys() & properties.keys():
+        mapping(properties[name])["type"] = HEADER_TYPES[name]
+    metadata = mapping(properties.get("metadata"))
     if node.parent is None and metadata_extras(metadata):
-        names = {k: v for k, v in metadata.get("properties", {}).items() if k in NAME_FIELDS}
-        properties["metadata"] = {"type": "object"} | ({"properties": names} if names else {})
+        kept = {k: v for k, v in mapping(metadata.get("properties")).items() if k in NAME_FIELDS}
+        properties["metadata"] = {"type": "object", **({"properties": kept} if kept else {})}
         yield "Removed what the schema says of metadata, which the server defines."
 
 
-def _junctors(schema: dict[str, Any]) -> Iterator[str]:
+def _junctors(schema: JsonObject) -> Iterator[str]:
     for keyword in JUNCTORS:
         if keyword not in schema:
             continue
-        branches = [schema[keyword]] if keyword == "not" else schema[keyword]
+        branches = mappings([schema[keyword]] if keyword == "not" else schema[keyword])
         types = {branch.get("type") for branch in branches}
         is_bare = all(branch.keys() == {"type"} for branch in branches)
         if keyword in ("anyOf", "oneOf") and types == {"integer", "string"} and is_bare:
@@ -91,15 +102,13 @@ def _junctors(schema: dict[str, Any]) -> Iterator[str]:
             yield f"Removed `{keyword}`, which v1 cannot express. More values are now accepted."
 
 
-def _only_restricts(branch: dict[str, Any], field: dict[str, Any]) -> bool:
+def _only_restricts(branch: JsonObject, field: JsonObject) -> bool:
     """Drops what the branch merely repeats or describes. False if it declares something more."""
     for keyword in ("description", "title"):
         branch.pop(keyword, None)
     if branch.get("type") == field.get("type"):
         branch.pop("type", None)
-    if any(keyword in branch for keyword in DESCRIBING) or "metadata" in branch.get(
-        "properties", ()
-    ):
+    if branch.keys() & DESCRIBING or "metadata" in mapping(branch.get("properties")):
         return False
     declared = dict(subschemas(field))
     return all(
@@ -110,8 +119,8 @@ def _only_restricts(branch: dict[str, Any], field: dict[str, Any]) -> bool:
     )
 
 
-def _type(schema: dict[str, Any]) -> Iterator[str]:
-    written = schema.get("type")
+def _type(schema: JsonObject) -> Iterator[str]:
+    written = text(schema.get("type"))
     if written and written not in TYPES:
         del schema["type"]
         if (meant := _TYPE_NAMES.get(written.lower(), written.lower())) in TYPES:
@@ -129,19 +138,21 @@ def _type(schema: dict[str, Any]) -> Iterator[str]:
         yield "Added `items` that may hold any value."
 
 
-def _list(schema: dict[str, Any]) -> Iterator[str]:
+def _list(schema: JsonObject) -> Iterator[str]:
     items = schema.get("items")
     if not isinstance(items, dict):
         return
-    if schema.get(LIST_TYPE) == "set" and (marker := loose_marker(items)):
+    if schema.get(LIST_TYPE) == "set" and (marker := non_atomic_marker(items)):
         items[marker] = "atomic"
         yield "Made the items of the set atomic."
+    properties = mapping(items.get("properties"))
     optional = [
         key
-        for key in schema.get(LIST_KEYS, ())
-        if key not in items.get("required", ())
-        and "default" not in items.get("properties", {}).get(key, ("default",))
+        for key in names(schema.get(LIST_KEYS))
+        if key not in names(items.get("required"))
+        and key in properties
+        and "default" not in mapping(properties[key])
     ]
     if optional:
-        items["required"] = [*items.get("required", ()), *optional]
+        items["required"] = [*names(items.get("required")), *optional]
         yield f"Made {listed(f'`{key}`' for key in optional)} required, as the list's key."

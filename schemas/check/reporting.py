@@ -3,15 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from schemas import paths
-from schemas.apiserver.crd.problems import SCHEMA_KEY, Problem, listed, schema_path
+from schemas.apiserver.crd import SCHEMA_KEY
+from schemas.apiserver.crd.messages import listed
+from schemas.apiserver.crd.written_schema import schema_path
 from schemas.check import codes
 from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding
-from schemas.model import mapping, sequence, text, value_at
-from schemas.problems import object_path
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mappings,
+    text,
+    value_at,
+)
+from schemas.problems import Problem, object_path
 
 # Warnings of one code beyond these become one finding. Errors are never left out.
 REPEATS = 5
@@ -28,10 +35,11 @@ class _Group:
 
 
 def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) -> list[Finding]:
+    """The problems of the CRD at `base` as findings, errors first and then by line."""
     crd = value_at(document.value, base)
     if document.findings and _is_from_template(document):
         problems = [_unless_templated(problem, crd, document, base) for problem in problems]
-    versions = sequence(value_at(crd, ("spec", "versions")))
+    versions = mappings(value_at(crd, ("spec", "versions")))
     findings = []
     for group in _bounded(_grouped(problems, versions)):
         problem, message = group.problem, group.problem.message
@@ -51,6 +59,7 @@ def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) 
 
 
 def line_in(document: Document, pointer: Pointer) -> int | None:
+    """The line at a pointer, or None if the document was not read from text."""
     return document.line_of(*pointer) if document.text else None
 
 
@@ -60,7 +69,9 @@ def _is_from_template(document: Document) -> bool:
     return any(finding.code is TEMPLATE_RECOVERED for finding in document.findings)
 
 
-def _unless_templated(problem: Problem, crd: Any, document: Document, base: Pointer) -> Problem:
+def _unless_templated(
+    problem: Problem, crd: JsonValue, document: Document, base: Pointer
+) -> Problem:
     """A value that Helm would fill in is not missing."""
     pointer = problem.pointer
     if problem.code.severity != "error" or value_at(crd, pointer):
@@ -72,7 +83,7 @@ def _unless_templated(problem: Problem, crd: Any, document: Document, base: Poin
     return problem
 
 
-def _grouped(problems: Iterable[Problem], versions: list[Any]) -> Iterable[_Group]:
+def _grouped(problems: Iterable[Problem], versions: list[JsonObject]) -> Iterable[_Group]:
     groups: dict[object, _Group] = {}
     for problem in problems:
         pointer = problem.pointer
@@ -82,9 +93,8 @@ def _grouped(problems: Iterable[Problem], versions: list[Any]) -> Iterable[_Grou
         key = (problem.code.name, problem.message, within, server_path)
         group = groups.setdefault(key, _Group(problem, problem.path or _path(pointer)))
         if isinstance(index, int) and index < len(versions):
-            group.versions[text(mapping(versions[index]).get("name")) or f"version {index + 1}"] = (
-                None
-            )
+            name = text(versions[index].get("name")) or f"version {index + 1}"
+            group.versions[name] = None
     return groups.values()
 
 

@@ -1,9 +1,8 @@
 """A quick look for CRDs that are cut off, where there are too many to check each in full."""
 
-from typing import Any
-
 from schemas.check.crds import check_crd
 from schemas.documents import Document
+from schemas.json_types import JsonValue
 
 # These refer to properties that an outline leaves out.
 _LEFT_OUT = frozenset(
@@ -21,15 +20,15 @@ _LEFT_OUT = frozenset(
 )
 
 
-def is_outline_accepted(crd: Any) -> bool:
+def is_outline_accepted(crd: JsonValue) -> bool:
     """Whether the server would take the CRD with only the last property of each schema.
 
     That is where a file ends, so this finds what a cut leaves, and all faults outside schemas.
     """
-    return not check_crd(Document(_outline(crd), "")).refused
+    return not check_crd(Document(_outline(crd), ""), lint="none").refused
 
 
-def _outline(value: Any) -> Any:
+def _outline(value: JsonValue) -> JsonValue:
     if isinstance(value, list):
         return [_outline(item) for item in value]
     if not isinstance(value, dict):

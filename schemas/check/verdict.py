@@ -3,19 +3,24 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from schemas.apiserver import SERVER
 from schemas.apiserver.crd.size import Size
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, has_errors, passes
+from schemas.json_types import (
+    JsonObject,
+)
 
 
 class Verdict(NamedTuple):
+    """The result of checking one CRD."""
+
     # The CRD's metadata.name, or "" if it has none.
     name: str
     findings: list[Finding]
     size: Size
     # For a v1beta1 CRD, the same CRD in v1.
-    converted: dict[str, Any] | None
+    converted: JsonObject | None
     file: str
     line: int | None
 
@@ -28,7 +33,7 @@ class Verdict(NamedTuple):
     def refused(self) -> bool:
         return has_errors(self.findings)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "name": self.name,
             "accepted": self.accepted,
@@ -41,6 +46,8 @@ class Verdict(NamedTuple):
 
 
 class Checked(NamedTuple):
+    """The result of checking every CRD in some files."""
+
     results: list[Verdict]
     # On files and documents that were left out.
     findings: list[Finding]
@@ -52,4 +59,4 @@ class Checked(NamedTuple):
             "results": [verdict.to_json() for verdict in self.results],
             "findings": [finding.to_json() for finding in self.findings],
         }
-        return concluded(result, Basis(self.inputs, answers_as=[SERVER]))
+        return concluded(result, Basis(self.inputs, answers_as=[MODELLED_RELEASE.server]))

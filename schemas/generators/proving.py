@@ -10,15 +10,18 @@ import orjson
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Edit, Finding, Fix, InputError, has_errors
 from schemas.generators import codes
-from schemas.generators.advice.codes import LIST_TYPE_MISSING, MARKER_UNKNOWN
+from schemas.generators.advice.codes import MARKER_UNKNOWN
 from schemas.generators.preview import Preview
+from schemas.lint.rules import list_type_missing
 
 # What the trials of one preview may take together, in fields built and lines read.
 TRIAL_STEPS = 6_000
 # However large the project: a misspelt marker is rare, and has never been checked by any tool.
 RESPELLINGS_ALWAYS_TRIED = 3
 # In a sound CRD, all that a new list type or a newly required key can be at odds with.
-_MINDS_LIST_TYPES = re.compile(rb'"default":[\[{]|"(nullable|allOf|x-kubernetes-validations)":')
+_AFFECTED_BY_LIST_TYPES = re.compile(
+    rb'"default":[\[{]|"(nullable|allOf|x-kubernetes-validations)":'
+)
 # Until these are mended, the faults of what they hide cannot be seen. A fix only uncovers them.
 _HIDING = (codes.JSON_TAG_MISSING.name, codes.GO_SYNTAX.name, "python-syntax-error")
 _SEVERITIES = ("warning", "error", "info")
@@ -51,12 +54,17 @@ def refuse_if_harmful(
 
 
 def with_proven_fixes(preview: Preview, judge: Callable[[Preview], Preview]) -> Preview:
-    """Warnings go first, as their fixes wake markers that the server has not yet seen."""
+    """The preview without the fixes that bring an error, as far as there is time to try them.
+
+    Those of warnings are tried first, as they put into effect markers that were never checked.
+    """
     offered: dict[Fix, Finding] = {}
     for finding in sorted(preview.findings, key=lambda each: _SEVERITIES.index(each.severity)):
         offered |= {fix: finding for fix in finding.fixes if fix not in offered}
-    if not (has_errors(preview.findings) or _MINDS_LIST_TYPES.search(orjson.dumps(preview.crds))):
-        offered = {fix: each for fix, each in offered.items() if each.code is not LIST_TYPE_MISSING}
+    if not (
+        has_errors(preview.findings) or _AFFECTED_BY_LIST_TYPES.search(orjson.dumps(preview.crds))
+    ):
+        offered = {fix: x for fix, x in offered.items() if x.code is not list_type_missing.CODE}
     respellings = [fix for fix, finding in offered.items() if finding.code is MARKER_UNKNOWN]
     affordable = list(offered)[: TRIAL_STEPS // (preview.size or 1)]
     tried = {*affordable, *respellings[:RESPELLINGS_ALWAYS_TRIED]}

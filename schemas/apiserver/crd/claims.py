@@ -1,11 +1,18 @@
-"""The names that CRDs hold in their group. The first to ask for one keeps it."""
+"""The names that CRDs hold in their group. The first to ask for one keeps it.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/controller/status
+"""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.problems import Problem
 from schemas.documents import Pointer
+from schemas.json_types import (
+    JsonObject,
+    sequence,
+    text,
+)
+from schemas.problems import Problem
 
 
 class Claims:
@@ -15,8 +22,8 @@ class Claims:
         # By group, whether the name is a kind's, and name.
         self._holders: dict[tuple[str, bool, str], str] = {}
 
-    def take(self, group: str, names: dict[str, Any]) -> list[Problem]:
-        """Takes those of a valid CRD's `spec.names` that are free, and objects to the rest."""
+    def take(self, group: str, names: JsonObject) -> list[Problem]:
+        """Takes those of a valid CRD's `spec.names` that are free, and reports the rest."""
         own, problems = f"{names['plural']}.{group}", []
         for at, name in _asked_for(names):
             is_kind = at[0] in ("kind", "listKind")
@@ -30,11 +37,11 @@ class Claims:
         return problems
 
 
-def _asked_for(names: dict[str, Any]) -> Iterator[tuple[Pointer, str]]:
-    kind = names["kind"]
-    yield ("plural",), names["plural"]
-    yield ("singular",), names.get("singular") or kind.lower()
-    for index, name in enumerate(names.get("shortNames") or ()):
-        yield ("shortNames", index), name
+def _asked_for(names: JsonObject) -> Iterator[tuple[Pointer, str]]:
+    kind = text(names["kind"])
+    yield ("plural",), text(names["plural"])
+    yield ("singular",), text(names.get("singular")) or kind.lower()
+    for index, name in enumerate(sequence(names.get("shortNames"))):
+        yield ("shortNames", index), text(name)
     yield ("kind",), kind
-    yield ("listKind",), names.get("listKind") or f"{kind}List"
+    yield ("listKind",), text(names.get("listKind")) or f"{kind}List"

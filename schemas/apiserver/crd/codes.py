@@ -1,4 +1,4 @@
-"""What `check` can report. An error means that the API server refuses the CRD."""
+"""What the API server objects to in a CRD. An error means that it refuses the CRD."""
 
 from schemas.findings import Code
 
@@ -120,26 +120,6 @@ PATCH_MARKER = Code(
     "The server drops patch strategies and merge keys from a CRD. Only list and map types say how "
     "a custom resource merges. Strict validation refuses them, as it does any unknown field.",
 )
-OBJECT_EMPTIED = Code(
-    "object-emptied",
-    "warning",
-    "An object with no properties that does not preserve unknown fields is always stored as {}.",
-)
-LABELS_LOST = Code(
-    "metadata-loses-labels",
-    "warning",
-    "The server knows the fields of metadata only at the root and in an embedded resource. "
-    "Anywhere else it prunes labels and annotations that the schema does not declare.",
-)
-REQUIRED_PRUNED = Code(
-    "required-field-pruned",
-    "warning",
-    "A required field is not declared. The server prunes it and then finds it missing, so no "
-    "value of the object that requires it is valid.",
-)
-FORMAT_IGNORED = Code(
-    "format-ignored", "info", "The server does not know this string format, and checks nothing."
-)
 SIZE = Code(
     "crd-size",
     "warning",
@@ -156,9 +136,4 @@ SKIPPED = Code(
     "crd-checks-skipped",
     "info",
     "The server leaves some checks out until other errors are mended, so more errors may follow.",
-)
-NOTHING_VALID = Code(
-    "no-valid-value",
-    "warning",
-    "The server accepts the CRD, but the field's constraints refuse the values that they name.",
 )

@@ -4,12 +4,19 @@ The server's errors name these fields as v1beta1 laid them out.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.problems import Problem, listed, refusal
+from schemas.apiserver.crd.messages import listed, refusal
 from schemas.formats import dns1035_label_problems, dns_subdomain_problems
 from schemas.formats.network import is_request_uri
+from schemas.json_types import (
+    JsonObject,
+    mapping,
+    names,
+    number,
+    text,
+)
+from schemas.problems import Problem
 
 _AT = ("spec", "conversion")
 _SERVER_NAMES = {
@@ -18,9 +25,9 @@ _SERVER_NAMES = {
 }
 
 
-def conversion_problems(spec: dict[str, Any]) -> Iterator[Problem]:
-    conversion = spec.get("conversion", {"strategy": "None"})
-    strategy, webhook = conversion.get("strategy"), conversion.get("webhook", {})
+def conversion_problems(spec: JsonObject) -> Iterator[Problem]:
+    conversion = mapping(spec.get("conversion", {"strategy": "None"}))
+    strategy, webhook = conversion.get("strategy"), mapping(conversion.get("webhook"))
     if strategy not in ("None", "Webhook"):
         yield refusal(codes.CONVERSION, "Set `strategy` to None or Webhook.", *_AT, "strategy")
     elif strategy == "Webhook" and spec.get("preserveUnknownFields"):
@@ -35,8 +42,8 @@ def conversion_problems(spec: dict[str, Any]) -> Iterator[Problem]:
             yield refusal(codes.CONVERSION, message, *at, server=server)
 
 
-def _review_versions(webhook: dict[str, Any]) -> Iterator[Problem]:
-    versions, seen = webhook.get("conversionReviewVersions", []), set()
+def _review_versions(webhook: JsonObject) -> Iterator[Problem]:
+    versions, seen = names(webhook.get("conversionReviewVersions")), set()
     if "v1" not in versions and "v1beta1" not in versions:
         yield refusal(codes.CONVERSION, "List v1 or v1beta1 in `conversionReviewVersions`.")
     for index, version in enumerate(versions):
@@ -47,13 +54,13 @@ def _review_versions(webhook: dict[str, Any]) -> Iterator[Problem]:
         seen.add(version)
 
 
-def _client(webhook: dict[str, Any]) -> Iterator[Problem]:
-    client = webhook.get("clientConfig", {})
+def _client(webhook: JsonObject) -> Iterator[Problem]:
+    client = mapping(webhook.get("clientConfig"))
     if ("url" in client) == ("service" in client):
         yield refusal(codes.CONVERSION, "Give `clientConfig` exactly one of `url` and `service`.")
     elif "service" in client:
-        yield from _service(client["service"])
-    elif not _is_plain_https(client["url"]):
+        yield from _service(mapping(client["service"]))
+    elif not _is_plain_https(text(client["url"])):
         message = "Write the URL as https://host[:port][/path], with no user, query or fragment."
         yield refusal(codes.CONVERSION, message, "url")
 
@@ -67,15 +74,15 @@ def _is_plain_https(url: str) -> bool:
     return scheme.lower() == "https" and is_plain and is_request_uri(url)
 
 
-def _service(service: dict[str, Any]) -> Iterator[Problem]:
+def _service(service: JsonObject) -> Iterator[Problem]:
     # The server reports each of these two under the other's name.
     for key, reported in (("name", "namespace"), ("namespace", "name")):
         if key not in service:
             message = f"Give the webhook's service a `{key}`."
             yield refusal(codes.CONVERSION, message, "service", key, server=f"service.{reported}")
-    if not 0 < service.get("port", 443) < 2**16:
+    if not 0 < (number(service.get("port", 443)) or 0) < 2**16:
         yield refusal(codes.CONVERSION, "The port must be from 1 to 65535.", "service", "port")
-    path = service.get("path", "")
+    path = text(service.get("path"))
     first, *segments = path.removesuffix("/").split("/")
     if first or any(map(dns_subdomain_problems, segments)):
         message = (

@@ -5,14 +5,19 @@ later stages need only ask whether a key is there.
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.problems import Problem, suggestion
-from schemas.apiserver.crd.shapes import BOOLEAN, SCHEMA, V1, Shape
+from schemas.apiserver.crd.messages import suggestion
+from schemas.apiserver.crd.shapes import BOOLEAN, SCHEMA, V1, FieldType
 from schemas.apiserver.object_meta import read_time
 from schemas.documents import Pointer
-from schemas.problems import object_path
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mapping,
+)
+from schemas.problems import Problem, object_path
 
 _BASE64 = re.compile(r"(?:X{4})*(?:XX==|XXX=)?".replace("X", "[A-Za-z0-9+/]"))
 _WANTED = {
@@ -45,63 +50,66 @@ _INSTEAD = {
     "x-kubernetes-patch-strategy": "To merge a list, use `x-kubernetes-list-type: map` or `set`.",
     "x-kubernetes-patch-merge-key": "Name the keys in `x-kubernetes-list-map-keys`.",
 }
-_ZERO: dict[str, Any] = {"string": "", "any": None}
+_ZERO: JsonObject = {"string": "", "any": None}
 
 # A place links to its parent's, so that no pointer is built unless something is wrong.
-_Trail = tuple[Any, str | int] | None
+_Trail: TypeAlias = "tuple[_Trail, str | int] | None"
 
 
 class Decoded(NamedTuple):
-    crd: dict[str, Any]
+    """A CRD as the server reads it, with its unknown fields and wrong types as problems."""
+
+    crd: JsonObject
     problems: list[Problem]
     # Without empty lists and maps too, which the server overlooks when it compares versions.
-    comparable: dict[str, Any]
+    comparable: JsonObject
 
 
-def decode_crd(crd: Any, shape: Shape = V1) -> Decoded:
-    decoder = _Decoder(shape, keeps_empty=True)
-    value = decoder.value(crd, shape, None) or {}
+def decode_crd(crd: JsonValue, wanted: FieldType = V1) -> Decoded:
+    """Decodes a CRD as v1, or as the version whose fields are given."""
+    decoder = _Decoder(wanted, keeps_empty=True)
+    value = mapping(decoder.value(crd, wanted, None))
     if not decoder.met_empty:
         return Decoded(value, decoder.problems, value)
-    comparable = _Decoder(shape, keeps_empty=False).value(crd, shape, None)
-    return Decoded(value, decoder.problems, comparable)
+    comparable = _Decoder(wanted, keeps_empty=False).value(crd, wanted, None)
+    return Decoded(value, decoder.problems, mapping(comparable))
 
 
 class _Decoder:
-    def __init__(self, root: Shape, keeps_empty: bool) -> None:
+    def __init__(self, root: FieldType, keeps_empty: bool) -> None:
         self.root, self.keeps_empty = root, keeps_empty
         self.problems: list[Problem] = []
         self.met_empty = False
 
-    def value(self, value: Any, shape: Shape, trail: _Trail) -> Any:
+    def value(self, value: JsonValue, wanted: FieldType, trail: _Trail) -> JsonValue:
         if value is None:
-            return {} if shape.sort == "struct" else _ZERO.get(shape.sort)
-        if shape.sort == "struct" and isinstance(value, dict):
-            return self._struct(value, shape, trail)
-        if other := shape.alternative:
+            return {} if wanted.name == "struct" else _ZERO.get(wanted.name)
+        if wanted.name == "struct" and isinstance(value, dict):
+            return self._struct(value, wanted, trail)
+        if other := wanted.alternative:
             if other is not BOOLEAN:
                 # Where a list may stand, the server takes any scalar for an empty one.
                 return self.value(value if isinstance(value, list) else [], other, trail)
             if isinstance(value, bool):
                 return value
-        elif element := shape.element:
-            if shape.sort == "list" and isinstance(value, list):
+        elif element := wanted.element:
+            if wanted.name == "list" and isinstance(value, list):
                 return [self.value(item, element, (trail, i)) for i, item in enumerate(value)]
-            if shape.sort == "map" and isinstance(value, dict):
+            if wanted.name == "map" and isinstance(value, dict):
                 return {key: self.value(item, element, (trail, key)) for key, item in value.items()}
-        elif _fits(value, shape.sort):
+        elif _fits(value, wanted.name):
             # kubectl sends 1.0 as 1.
             return int(value) if isinstance(value, float) and _fits(value, "int64") else value
-        self._wrong_type(value, shape, _pointer(trail))
+        self._wrong_type(value, wanted, _pointer(trail))
         return None
 
-    def _struct(self, value: dict[str, Any], shape: Shape, trail: _Trail) -> dict[str, Any]:
-        decoded = {}
+    def _struct(self, value: JsonObject, wanted: FieldType, trail: _Trail) -> JsonObject:
+        decoded: JsonObject = {}
         for key, item in value.items():
-            field = shape.fields.get(key)
+            field = wanted.fields.get(key)
             if field is None:
-                self._unknown(key, item, shape, _pointer((trail, key)))
-            elif item and field.sort == "string" and type(item) is str:
+                self._unknown(key, item, wanted, _pointer((trail, key)))
+            elif item and field.name == "string" and type(item) is str:
                 decoded[key] = item
             elif item is not None:
                 item = self.value(item, field, (trail, key))
@@ -111,18 +119,18 @@ class _Decoder:
                     decoded[key] = item
         return decoded
 
-    def _wrong_type(self, value: Any, shape: Shape, pointer: Pointer) -> None:
-        wanted = "a schema" if shape.fields is SCHEMA.fields else _WANTED[shape.sort]
-        wanted += ", true or false" if shape.alternative else ""
+    def _wrong_type(self, value: JsonValue, wanted: FieldType, pointer: Pointer) -> None:
+        expected = "a schema" if wanted.fields is SCHEMA.fields else _WANTED[wanted.name]
+        expected += ", true or false" if wanted.alternative else ""
         name = object_path(
             pointer[-2:] if pointer and isinstance(pointer[-1], int) else pointer[-1:]
         )
-        message = f"`{name}` must be {wanted}, not {_described(value)}."
-        if shape.sort == "string" and not isinstance(value, dict | list):
+        message = f"`{name}` must be {expected}, not {_described(value)}."
+        if wanted.name == "string" and not isinstance(value, dict | list):
             message += " Put it in quotes."
         elif name == "type" and isinstance(value, dict):
             message += " If it is a field named type, indent it under `properties`."
-        elif shape is SCHEMA.fields.get(name):
+        elif wanted is SCHEMA.fields.get(name):
             message += _MENDS.get(name, "")
         # The server's message names fields only, and none below a schema that has an alternative.
         fields = []
@@ -132,8 +140,8 @@ class _Decoder:
                 break
         self.problems.append(Problem(codes.WRONG_TYPE, message, pointer, ".".join(fields)))
 
-    def _unknown(self, key: str, value: Any, holder: Shape, pointer: Pointer) -> None:
-        is_silent = any(shape.alternative for _, shape in self._fields_along(pointer[:-1]))
+    def _unknown(self, key: str, value: JsonValue, holder: FieldType, pointer: Pointer) -> None:
+        is_silent = any(wanted.alternative for _, wanted in self._fields_along(pointer[:-1]))
         message = (
             f"The server drops `{key}` here without a word."
             if is_silent
@@ -150,47 +158,47 @@ class _Decoder:
             Problem(code, message, pointer, None if is_silent else object_path(pointer))
         )
 
-    def _fields_along(self, pointer: Pointer) -> list[tuple[str, Shape]]:
+    def _fields_along(self, pointer: Pointer) -> list[tuple[str, FieldType]]:
         """The steps of a pointer that name fields, and not the keys or indexes between them."""
-        fields, shape = [], self.root
+        fields, wanted = [], self.root
         for step in pointer:
-            if shape.alternative and isinstance(step, int):
-                shape = shape.alternative
-            if shape.element:
-                shape = shape.element
+            if wanted.alternative and isinstance(step, int):
+                wanted = wanted.alternative
+            if wanted.element:
+                wanted = wanted.element
             else:
-                shape = shape.fields[str(step)]
-                fields.append((str(step), shape))
+                wanted = wanted.fields[str(step)]
+                fields.append((str(step), wanted))
         return fields
 
 
 def _pointer(trail: _Trail) -> Pointer:
-    steps = []
+    steps: list[str | int] = []
     while trail:
         trail, step = trail
         steps.append(step)
     return tuple(reversed(steps))
 
 
-def _fits(value: Any, sort: str) -> bool:
-    if sort == "any":
+def _fits(value: JsonValue, type_name: str) -> bool:
+    if type_name == "any":
         return True
     if isinstance(value, bool):
-        return sort == "boolean"
+        return type_name == "boolean"
     if isinstance(value, int | float):
-        bound = {"int32": 2**31, "int64": 2**63}.get(sort, 0)
-        return sort == "number" or (-bound <= value < bound and value == int(value))
+        bound = {"int32": 2**31, "int64": 2**63}.get(type_name, 0)
+        return type_name == "number" or (-bound <= value < bound and value == int(value))
     if isinstance(value, list):
         # Go also reads bytes from a list of numbers.
-        return sort == "bytes" and all(type(each) is int and 0 <= each < 256 for each in value)
+        return type_name == "bytes" and all(type(each) is int and 0 <= each < 256 for each in value)
     if not isinstance(value, str):
         return False
-    if sort == "bytes":
+    if type_name == "bytes":
         return _BASE64.fullmatch(re.sub("[\r\n]", "", value)) is not None
-    return sort == "string" or (sort == "time" and read_time(value) is not None)
+    return type_name == "string" or (type_name == "time" and read_time(value) is not None)
 
 
-def _described(value: Any) -> str:
+def _described(value: JsonValue) -> str:
     if isinstance(value, dict | list):
         return "a mapping" if isinstance(value, dict) else "a list"
     if isinstance(value, str):

@@ -1,108 +1,126 @@
-"""Each default must be a value that the server would store unchanged, and that its rules allow."""
+"""Each default must be a value that the server would store unchanged, and that its rules allow.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting (validation.go)
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from schemas import problems as objects
 from schemas.apiserver import lone_values
 from schemas.apiserver.codes import WRONG_TYPE
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.nodes import TYPES, Node
-from schemas.apiserver.crd.problems import Problem, listed, server_schema_path
+from schemas.apiserver.crd.messages import listed
+from schemas.apiserver.crd.written_schema import (
+    TYPES,
+    WrittenSchema,
+    server_schema_path,
+)
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.validation import validate
-from schemas.extensions import RULES
-from schemas.problems import object_path
-from schemas.structural.node import Node as ValueNode
+from schemas.extensions import EMBEDDED, RULES
+from schemas.formats.table import Checker
+from schemas.json_types import JsonObject, JsonValue, mapping
+from schemas.problems import Problem, object_path
+from schemas.structural.lazy import lazy
+from schemas.structural.node import Node
 from schemas.structural.values import received
 
 if TYPE_CHECKING:
     from schemas.cel import Rules
 
 _WANTED_TYPE = re.compile(r" must be (?:an? )?(.*?), not ")
-_ANY_RESOURCE = {"apiVersion": "example.com/v1", "kind": "Example"}
+_ANY_RESOURCE: JsonObject = {"apiVersion": "example.com/v1", "kind": "Example"}
 
 
-def default_problems(nodes: list[Node]) -> Iterator[Problem]:
-    """Takes a structural schema."""
-    ruled = {each for node in nodes if node.schema.get(RULES) for each in node.lineage()}
+def default_problems(nodes: list[WrittenSchema]) -> Iterator[Problem]:
+    """Checks the defaults of a schema that is structural."""
+    above_rules = {
+        each for node in nodes if node.keywords.get(RULES) for each in node.with_ancestors()
+    }
     rules = None
     for node in nodes:
         # The server never looks at the defaults below a map.
-        if "default" not in node.schema or any(map(_is_map_value, node.lineage())):
+        if "default" not in node.keywords or any(map(_is_map_value, node.with_ancestors())):
             continue
         if not _is_in_header(node):
             yield from _pruned(node)
         if problems := _metadata(node) or _invalid(node, _as_read(node)):
             yield from problems
-        elif node in ruled:
+        elif node in above_rules:
             from schemas.cel import Rules
 
-            rules = rules or Rules(nodes[0].schema)
+            rules = rules or Rules(nodes[0].keywords)
             yield from _broken_rules(node, rules)
 
 
-def _is_map_value(node: Node) -> bool:
+def default_fault(value: JsonValue, schema: JsonObject) -> str | None:
+    """Why the server refuses a value as the default of a field, if it does, leaving CEL aside."""
+    node = WrittenSchema(schema | {"default": value}, parent=WrittenSchema({}))
+    problems = [*_pruned(node), *(_metadata(node) or _invalid(node, _as_read(node)))]
+    return problems[0].message if problems else None
+
+
+def _is_map_value(node: WrittenSchema) -> bool:
     return node.steps == ("additionalProperties",)
 
 
-def _is_in_header(node: Node) -> bool:
+def _is_in_header(node: WrittenSchema) -> bool:
     return node.header_of is not None and not node.is_resource
 
 
-def _pruned(node: Node) -> Iterator[Problem]:
-    if unknown := lone_values.unknown_fields(node.schema["default"], node.schema, node.is_resource):
+def _pruned(node: WrittenSchema) -> Iterator[Problem]:
+    if unknown := lone_values.unknown_fields(
+        node.keywords["default"], node.keywords, node.is_resource
+    ):
         names = listed(f"`{object_path(pointer)}`" for pointer in unknown)
         message = f"The default holds {names}, which would be pruned. Declare or remove that."
         yield node.problem(codes.DEFAULT, message, "default")
 
 
-def _metadata(node: Node) -> list[Problem]:
-    value = node.schema["default"]
+def _metadata(node: WrittenSchema) -> list[Problem]:
+    value = node.keywords["default"]
     if not _is_in_header(node):
         if not isinstance(value, dict | list):
             return []
-        found = lone_values.metadata_problems(value, node.schema, node.is_resource)
+        found = lone_values.metadata_problems(value, node.keywords, node.is_resource)
         return [_in_default(node, problem) for problem in found]
     # A part of a resource's header is tried in the smallest resource that holds it.
     resource = node
     while resource.parent and not resource.is_resource:
-        value = [value] if resource.steps == ("items",) else {resource.steps[1]: value}
+        value = [value] if resource.steps == ("items",) else {str(resource.steps[1]): value}
         resource = resource.parent
-    whole: Any = _ANY_RESOURCE | value
+    whole = _ANY_RESOURCE | mapping(value)
     return [
         node.problem(codes.DEFAULT, f"The default is not valid here: {problem.message}", "default")
-        for problem in lone_values.metadata_problems(whole, resource.schema, resource=True)
+        for problem in lone_values.metadata_problems(whole, resource.keywords, resource=True)
     ]
 
 
-class _ForDefaults(ValueNode):
+class _ForDefaults(Node):
     """For a default, the server overlooks int-or-string and lets any format bear on the type."""
 
-    def __init__(self, raw: dict[str, Any]) -> None:
-        super().__init__(raw)
+    @lazy
+    def types(self) -> tuple[str, ...]:
         # A type that does not exist matches no value.
-        self.types = (raw["type"],) if "type" in raw else ()
-        if self.format and not self.checker:
-            self.checker = lambda text: True
+        return (self.declared_type,) if self.declared_type else ()
 
-    def read(self, raw: Any) -> ValueNode:
-        return _ForDefaults(raw)
+    @lazy
+    def checker(self) -> Checker | None:
+        return super().checker or ((lambda _: True) if self.format else None)
 
 
-def _as_read(node: Node) -> Any:
+def _as_read(node: WrittenSchema) -> JsonValue:
     """The default once the metadata of its embedded resources is tidied, as it is validated."""
-    value, schema = received(node.schema["default"]), ValueNode(node.schema)
-    schema.embedded = node.is_resource
-    MetadataReader().read_embedded(value, schema)
+    value: JsonValue = received(node.keywords["default"])
+    MetadataReader().read_embedded(value, Node(node.keywords | {EMBEDDED: node.is_resource}))
     return value
 
 
-def _invalid(node: Node, value: Any) -> list[Problem]:
+def _invalid(node: WrittenSchema, value: Any) -> list[Problem]:
     problems = []
-    for found in validate(value, _ForDefaults(node.schema)):
+    for found in validate(value, _ForDefaults(node.keywords)):
         if found.code.severity == "error":
             found = _without_unknown_type(found)
             # Here the server puts a dot even before an index.
@@ -112,7 +130,7 @@ def _invalid(node: Node, value: Any) -> list[Problem]:
     return problems
 
 
-def _without_unknown_type(problem: objects.Problem) -> objects.Problem:
+def _without_unknown_type(problem: Problem) -> Problem:
     """The server refuses the default too, though the fault is the misspelt type."""
     wanted = _WANTED_TYPE.search(problem.message)
     if problem.code is not WRONG_TYPE or not wanted or wanted[1] in TYPES:
@@ -120,16 +138,16 @@ def _without_unknown_type(problem: objects.Problem) -> objects.Problem:
     return replace(problem, message=f"No value has the type `{wanted[1]}`, so mend that first.")
 
 
-def _in_default(node: Node, problem: objects.Problem) -> Problem:
+def _in_default(node: WrittenSchema, problem: Problem) -> Problem:
     detail = problem.message.replace("The object ", "It ", 1)
     message = f"The default does not fit its own schema. {detail}"
     return _placed(node, Problem(codes.DEFAULT, message, problem.pointer, problem.server_path))
 
 
-def _broken_rules(node: Node, rules: "Rules") -> Iterator[Problem]:
+def _broken_rules(node: WrittenSchema, rules: "Rules") -> Iterator[Problem]:
     from schemas.cel.static.shapes import shape_of
 
-    if node.schema.get(RULES) and shape_of(node.schema, node.is_resource) is None:
+    if node.keywords.get(RULES) and shape_of(node.keywords, node.is_resource) is None:
         message = "The rules cannot run on the default, as `self` has no type. Give it a `type`."
         yield node.problem(codes.DEFAULT, message, "default")
         return
@@ -148,6 +166,6 @@ def _broken_rules(node: Node, rules: "Rules") -> Iterator[Problem]:
         yield _placed(node, problem)
 
 
-def _placed(node: Node, problem: Problem) -> Problem:
+def _placed(node: WrittenSchema, problem: Problem) -> Problem:
     at = (*node.pointer, "default")
     return problem.below(at, server_schema_path(at))

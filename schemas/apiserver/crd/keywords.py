@@ -1,12 +1,19 @@
 """Keywords and values that no CRD may use, or not where they stand."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.nodes import TYPES, Node
-from schemas.apiserver.crd.problems import Problem, listed, suggestion
+from schemas.apiserver.crd.messages import listed, suggestion
+from schemas.apiserver.crd.written_schema import (
+    TYPES,
+    WrittenSchema,
+)
 from schemas.extensions import EMBEDDED, PRESERVE, RULES
+from schemas.json_types import (
+    JsonObject,
+    text,
+)
+from schemas.problems import Problem
 
 _INLINE = "Write the schema out at each place that uses it."
 _FORBIDDEN = {
@@ -30,7 +37,7 @@ _BESIDE_STATUS = frozenset(
 )
 
 
-def blocking_keyword(schema: dict[str, Any]) -> str | None:
+def blocking_keyword(schema: JsonObject) -> str | None:
     """A keyword that keeps the server from building the structural form of the whole schema."""
     for keyword, value in schema.items():
         if keyword not in _UNREADABLE:
@@ -46,14 +53,14 @@ def blocking_keyword(schema: dict[str, Any]) -> str | None:
     return None
 
 
-def keyword_problems(node: Node) -> Iterator[Problem]:
-    schema = node.schema
+def keyword_problems(node: WrittenSchema) -> Iterator[Problem]:
+    schema = node.keywords
     for keyword, value in schema.items():
         if keyword in _FORBIDDEN and (value or keyword not in _ALLOWED_EMPTY):
             message = f"A CRD cannot use `{keyword}`. {_FORBIDDEN[keyword]}"
             yield node.problem(codes.KEYWORD, message, keyword)
     if schema.get("type", "object") not in TYPES:
-        mend = suggestion(schema["type"], TYPES, f"Use {listed(TYPES, 'or')}.")
+        mend = suggestion(text(schema["type"]), TYPES, f"Use {listed(TYPES, 'or')}.")
         if schema["type"] == "null":
             mend = "Use another type with `nullable: true`."
         yield node.problem(codes.KEYWORD, f"A CRD has no type `{schema['type']}`. {mend}", "type")
@@ -71,22 +78,24 @@ def keyword_problems(node: Node) -> Iterator[Problem]:
         yield from _header(node, node.header_of)
 
 
-def _header(node: Node, resource: Node) -> Iterator[Problem]:
-    if EMBEDDED in node.schema:
+def _header(node: WrittenSchema, resource: WrittenSchema) -> Iterator[Problem]:
+    if EMBEDDED in node.keywords:
         message = "A resource cannot be embedded in another's apiVersion, kind or metadata."
         yield node.problem(codes.RESOURCE, message, EMBEDDED)
-    if "default" not in node.schema:
+    if "default" not in node.keywords:
         return
     if resource.parent is None:
         message = "The root's apiVersion, kind and metadata take no defaults. Remove it."
         yield node.problem(codes.DEFAULT, message, "default")
-    elif any(each.steps == ("additionalProperties",) and each.header_of for each in node.lineage()):
+    elif any(
+        each.steps == ("additionalProperties",) and each.header_of for each in node.with_ancestors()
+    ):
         message = "The values of a map in a resource's metadata take no defaults. Remove it."
         yield node.problem(codes.DEFAULT, message, "default")
 
 
-def root_problems(root: Node, has_status: bool) -> Iterator[Problem]:
-    schema = root.schema
+def root_problems(root: WrittenSchema, has_status: bool) -> Iterator[Problem]:
+    schema = root.keywords
     if "nullable" in schema:
         yield root.problem(codes.RESOURCE, "The root cannot be nullable. Remove it.", "nullable")
     if not has_status:

@@ -1,12 +1,19 @@
 """List types, map types and the keys of map lists."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.nodes import Node
-from schemas.apiserver.crd.problems import Problem, listed, suggestion
+from schemas.apiserver.crd.messages import listed, suggestion
+from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mapping,
+    names,
+    sequence,
+)
+from schemas.problems import Problem
 
 _CHOICES = {
     LIST_TYPE: ("array", ("atomic", "set", "map")),
@@ -15,8 +22,8 @@ _CHOICES = {
 MARKERS = frozenset((LIST_TYPE, LIST_KEYS, MAP_TYPE))
 
 
-def list_problems(node: Node) -> Iterator[Problem]:
-    schema = node.schema
+def list_problems(node: WrittenSchema) -> Iterator[Problem]:
+    schema = node.keywords
     for marker, (holder, choices) in _CHOICES.items():
         if marker not in schema:
             continue
@@ -37,15 +44,19 @@ def list_problems(node: Node) -> Iterator[Problem]:
     if "nullable" in items:
         message = f"The items of a {list_type} list cannot be nullable. Remove `nullable`."
         yield node.problem(codes.LIST_TYPE, message, "items", "nullable")
-    if list_type == "set" and schema.get("type") == "array" and (loose := loose_marker(items)):
+    if (
+        list_type == "set"
+        and schema.get("type") == "array"
+        and (needed := non_atomic_marker(items))
+    ):
         message = (
-            f"The items of a set are compared whole. Give them `{loose}: atomic`, or use another "
+            f"The items of a set are compared whole. Give them `{needed}: atomic`, or use another "
             "list type."
         )
-        yield node.problem(codes.LIST_TYPE, message, "items", loose)
+        yield node.problem(codes.LIST_TYPE, message, "items", needed)
 
 
-def loose_marker(items: dict[str, Any]) -> str | None:
+def non_atomic_marker(items: JsonObject) -> str | None:
     """The marker that has to say atomic, and does not, for these to be the items of a set."""
     if items.get("type") == "object" and items.get(MAP_TYPE) != "atomic":
         return MAP_TYPE
@@ -54,8 +65,8 @@ def loose_marker(items: dict[str, Any]) -> str | None:
     return None
 
 
-def _map_list(node: Node, items: Any) -> Iterator[Problem]:
-    keys = node.schema.get(LIST_KEYS, [])
+def _map_list(node: WrittenSchema, items: JsonValue) -> Iterator[Problem]:
+    keys = names(node.keywords.get(LIST_KEYS))
     if not keys:
         message = f"A map list needs `{LIST_KEYS}`: the fields that tell its items apart."
         yield node.problem(codes.LIST_KEY, message, LIST_KEYS)
@@ -68,10 +79,10 @@ def _map_list(node: Node, items: Any) -> Iterator[Problem]:
         yield node.problem(codes.LIST_TYPE, message, "items", "type")
     elif len(set(keys)) < len(keys):
         yield node.problem(codes.LIST_KEY, "A key is listed twice. Remove one.", LIST_KEYS)
-    properties = items.get("properties", {})
+    properties = mapping(items.get("properties"))
     for key in dict.fromkeys(keys):
-        field, at = properties.get(key), ("items", "properties", key)
-        if field is None:
+        field, at = mapping(properties.get(key)), ("items", "properties", key)
+        if key not in properties:
             if holds_objects:
                 mend = suggestion(key, properties, "Declare it, or choose another key.")
                 message = f"The key `{key}` is not a property of the items. {mend}"
@@ -80,7 +91,7 @@ def _map_list(node: Node, items: Any) -> Iterator[Problem]:
         if holds_objects and field.get("type") in ("array", "object"):
             message = f"The key `{key}` is an {field['type']}. Choose a scalar field."
             yield node.problem(codes.LIST_KEY, message, *at, "type")
-        if key not in items.get("required", ()) and "default" not in field:
+        if key not in sequence(items.get("required")) and "default" not in field:
             message = f"`{key}` is a key of this map list. Make it required, or give it a default."
             yield node.problem(codes.LIST_KEY, message, *at, "default")
         if "nullable" in field:

@@ -1,33 +1,42 @@
 """The order of the checks on one schema, and which of them the server skips after an error."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.apiserver.crd import codes, lists
+from schemas.apiserver.crd.cel_rules import rule_problems
 from schemas.apiserver.crd.keywords import blocking_keyword, keyword_problems, root_problems
-from schemas.apiserver.crd.nodes import Node, nodes_of
-from schemas.apiserver.crd.problems import Problem, listed
-from schemas.apiserver.crd.rules import rule_problems
+from schemas.apiserver.crd.messages import listed
 from schemas.apiserver.crd.structural import structural_problems
+from schemas.apiserver.crd.written_schema import (
+    WrittenSchema,
+    walk,
+)
 from schemas.extensions import RULES
-from schemas.lint.schema_rules import regrets
+from schemas.json_types import (
+    JsonObject,
+)
+from schemas.problems import Problem
 
 
-class SchemaReview(NamedTuple):
+class CheckedSchema(NamedTuple):
+    """An openAPIV3Schema as `walk` lists it, and what the server objects to in it."""
+
+    nodes: list[WrittenSchema]
     problems: list[Problem]
     # False where a keyword such as $ref keeps the server from working with the schema at all.
     is_readable: bool
 
 
-def review_schema(schema: dict[str, Any], has_status: bool) -> SchemaReview:
-    nodes = nodes_of(schema)
+def check_schema(schema: JsonObject, has_status: bool) -> CheckedSchema:
+    nodes = walk(schema)
     problems = list(root_problems(nodes[0], has_status))
-    faulty: set[Node] = set()
+    faulty: set[WrittenSchema] = set()
     for node in nodes:
         if own := list(_local_problems(node)):
             problems += own
-            faulty.update(node.lineage())
-    blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.schema))]
+            faulty.update(node.with_ancestors())
+    blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.keywords))]
     if blocked:
         problems += rule_problems(nodes, faulty, compiles=False)
         problems += _blocked(nodes, blocked, is_only_fault=not problems)
@@ -35,18 +44,18 @@ def review_schema(schema: dict[str, Any], has_status: bool) -> SchemaReview:
         problems += (staged := list(_structure_and_defaults(nodes)))
         is_sound = all(problem.code.severity != "error" for problem in staged)
         problems += rule_problems(nodes, faulty, compiles=is_sound)
-    return SchemaReview([*problems, *regrets(nodes)], not blocked)
+    return CheckedSchema(nodes, problems, not blocked)
 
 
-def _local_problems(node: Node) -> Iterator[Problem]:
+def _local_problems(node: WrittenSchema) -> Iterator[Problem]:
     """Those that the server looks for whatever else is wrong."""
     yield from keyword_problems(node)
-    if not lists.MARKERS.isdisjoint(node.schema):
+    if not lists.MARKERS.isdisjoint(node.keywords):
         yield from lists.list_problems(node)
 
 
 def _blocked(
-    nodes: list[Node], blocked: list[tuple[Node, str]], is_only_fault: bool
+    nodes: list[WrittenSchema], blocked: list[tuple[WrittenSchema, str]], is_only_fault: bool
 ) -> Iterator[Problem]:
     for node, keyword in blocked:
         if keyword == "$schema":
@@ -57,23 +66,23 @@ def _blocked(
     yield _skipped(f"Because of `{blocked[0][1]}`", stages)
 
 
-def _structure_and_defaults(nodes: list[Node]) -> Iterator[Problem]:
+def _structure_and_defaults(nodes: list[WrittenSchema]) -> Iterator[Problem]:
     if problems := list(structural_problems(nodes)):
         yield from problems
         if stages := _later_stages(nodes):
             yield _skipped("Until the schema is structural and its patterns compile", stages)
-    elif any("default" in node.schema for node in nodes):
+    elif any("default" in node.keywords for node in nodes):
         from schemas.apiserver.crd.defaults import default_problems
 
         yield from (problems := list(default_problems(nodes)))
         is_refused = any(problem.code.severity == "error" for problem in problems)
-        if is_refused and any(RULES in node.schema for node in nodes):
+        if is_refused and any(RULES in node.keywords for node in nodes):
             yield _skipped("Until the defaults are valid", ["CEL rules"])
 
 
-def _later_stages(nodes: list[Node]) -> list[str]:
+def _later_stages(nodes: list[WrittenSchema]) -> list[str]:
     stages = {"default": "defaults", RULES: "CEL rules"}
-    return [stage for key, stage in stages.items() if any(key in node.schema for node in nodes)]
+    return [stage for key, stage in stages.items() if any(key in node.keywords for node in nodes)]
 
 
 def _skipped(reason: str, stages: list[str]) -> Problem:

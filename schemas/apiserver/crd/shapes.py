@@ -1,46 +1,54 @@
-"""The fields of a CustomResourceDefinition, and the type that the server decodes each into."""
+"""The fields of a CustomResourceDefinition, and the type that the server decodes each into.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1 and v1beta1
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-Sort = Literal[
+TypeName = Literal[
     "string", "boolean", "int32", "int64", "number", "time", "bytes", "any", "list", "map", "struct"
 ]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Shape:
-    sort: Sort
+class FieldType:
+    """The Go type of one field of a CRD, as far as decoding JSON depends on it."""
+
+    name: TypeName
     # Whether the server can tell false, 0 or "" from a field that was left out.
     keeps_zero: bool = False
-    element: Shape | None = None
-    fields: dict[str, Shape] = field(default_factory=dict)
+    element: FieldType | None = None
+    fields: dict[str, FieldType] = field(default_factory=dict)
     # What else may stand in a schema's place. The server reports no unknown field below these.
-    alternative: Shape | None = None
+    alternative: FieldType | None = None
 
 
-def _struct(**fields: Shape) -> Shape:
-    return Shape("struct", keeps_zero=True, fields=fields)
+def _struct(**fields: FieldType) -> FieldType:
+    return FieldType("struct", keeps_zero=True, fields=fields)
 
 
-def _list(element: Shape) -> Shape:
-    return Shape("list", element=element)
+def _list(element: FieldType) -> FieldType:
+    return FieldType("list", element=element)
 
 
-def _map(element: Shape) -> Shape:
-    return Shape("map", element=element)
+def _map(element: FieldType) -> FieldType:
+    return FieldType("map", element=element)
 
 
-def _all(shape: Shape, names: str) -> dict[str, Shape]:
+def _all(shape: FieldType, names: str) -> dict[str, FieldType]:
     return dict.fromkeys(names.split(), shape)
 
 
-STRING, BOOLEAN = Shape("string"), Shape("boolean")
-_GIVEN_STRING, _GIVEN_BOOLEAN = Shape("string", keeps_zero=True), Shape("boolean", keeps_zero=True)
-_INT64, _NUMBER = Shape("int64", keeps_zero=True), Shape("number", keeps_zero=True)
-_ANY, _TIME = Shape("any", keeps_zero=True), Shape("time")
+STRING, BOOLEAN = FieldType("string"), FieldType("boolean")
+_GIVEN_STRING, _GIVEN_BOOLEAN = (
+    FieldType("string", keeps_zero=True),
+    FieldType("boolean", keeps_zero=True),
+)
+_INT64, _NUMBER = FieldType("int64", keeps_zero=True), FieldType("number", keeps_zero=True)
+_ANY, _TIME = FieldType("any", keeps_zero=True), FieldType("time")
 _STRINGS = _list(STRING)
 
 SCHEMA = _struct()
@@ -99,14 +107,14 @@ _SCALE = _struct(
     specReplicasPath=STRING, statusReplicasPath=STRING, labelSelectorPath=_GIVEN_STRING
 )
 _SERVICE = _struct(
-    namespace=STRING, name=STRING, path=_GIVEN_STRING, port=Shape("int32", keeps_zero=True)
+    namespace=STRING, name=STRING, path=_GIVEN_STRING, port=FieldType("int32", keeps_zero=True)
 )
-_CLIENT = _struct(url=_GIVEN_STRING, service=_SERVICE, caBundle=Shape("bytes"))
+_CLIENT = _struct(url=_GIVEN_STRING, service=_SERVICE, caBundle=FieldType("bytes"))
 
 
-def _version_parts(column_path: str) -> dict[str, Shape]:
+def _version_parts(column_path: str) -> dict[str, FieldType]:
     column = _struct(
-        **_all(STRING, f"name type format description {column_path}"), priority=Shape("int32")
+        **_all(STRING, f"name type format description {column_path}"), priority=FieldType("int32")
     )
     return {
         "subresources": _struct(status=_struct(), scale=_SCALE),
@@ -115,7 +123,7 @@ def _version_parts(column_path: str) -> dict[str, Shape]:
     }
 
 
-def _crd(version_parts: dict[str, Shape], **spec_fields: Shape) -> Shape:
+def _crd(version_parts: dict[str, FieldType], **spec_fields: FieldType) -> FieldType:
     version = _struct(
         name=STRING,
         **_all(BOOLEAN, "served storage deprecated"),

@@ -4,16 +4,23 @@ import base64
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
 from schemas import paths
-from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.problems import SCHEMA_KEY, Problem, listed
-from schemas.model import mapping, sequence, value_at
+from schemas.apiserver.crd import SCHEMA_KEY, codes
+from schemas.apiserver.crd.messages import listed
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mapping,
+    mappings,
+    value_at,
+)
+from schemas.problems import Problem
 from schemas.server_limits import (
     ANNOTATION_BYTES,
     API_REQUEST_BYTES,
@@ -28,7 +35,8 @@ SUBTREES_SHOWN = 10
 _SERVERS_OWN = ("managedFields", "resourceVersion", "uid", "generation")
 
 
-def compact(value: Any, option: int = 0) -> bytes:
+def compact(value: JsonValue, option: int = 0) -> bytes:
+    """The value as JSON with no blanks. `option` holds flags of orjson."""
     try:
         return orjson.dumps(value, option=option)
     except orjson.JSONEncodeError:
@@ -40,6 +48,8 @@ def compact(value: Any, option: int = 0) -> bytes:
 
 
 class Limit(NamedTuple):
+    """One size limit, and how much of it a CRD uses."""
+
     name: str
     label: str
     bytes: int
@@ -53,15 +63,17 @@ class Limit(NamedTuple):
 
 
 class Subtree(NamedTuple):
+    """A field of the schema, and the size of all that is said of it."""
+
     path: str
     # In all versions together.
     bytes: int
 
 
 class Size:
-    """Only `bytes` is measured at once: most CRDs are too small for the rest to be asked for."""
+    """The size of a CRD. Only `bytes` is measured at once, as most CRDs are far from any limit."""
 
-    def __init__(self, crd: Any) -> None:
+    def __init__(self, crd: JsonValue) -> None:
         self._crd = _as_written(mapping(crd))
         self._json = compact(self._crd)
         self.bytes = len(self._json)
@@ -78,7 +90,7 @@ class Size:
         found = _subtrees(paths.ROOT, roots, total, total) if roots else ()
         return sorted(found, key=lambda subtree: -subtree.bytes)[:SUBTREES_SHOWN]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "bytes": self.bytes,
             "limits": [each._asdict() | {"share": round(each.share, 4)} for each in self.limits],
@@ -100,9 +112,9 @@ class Size:
             is_refused = limit.name in ("etcd", "request") and limit.share > 1
             yield Problem(codes.TOO_LARGE if is_refused else codes.SIZE, message, ())
 
-    def _schemas(self) -> list[dict[str, Any]]:
+    def _schemas(self) -> list[JsonObject]:
         spec = mapping(self._crd.get("spec"))
-        holders = [mapping(version).get("schema") for version in sequence(spec.get("versions"))]
+        holders = [version.get("schema") for version in mappings(spec.get("versions"))]
         found = (value_at(each, (SCHEMA_KEY,)) for each in (*holders, spec.get("validation")))
         return [schema for schema in found if isinstance(schema, dict)]
 
@@ -136,7 +148,7 @@ class Size:
         return Limit("request", "a request to the API server", API_REQUEST_BYTES, used, advice)
 
 
-def _as_written(crd: dict[str, Any]) -> dict[str, Any]:
+def _as_written(crd: JsonObject) -> JsonObject:
     """The CRD without what a cluster adds to one that it has stored."""
     metadata = mapping(crd.get("metadata"))
     if "uid" not in metadata:
@@ -155,13 +167,13 @@ def as_go_writes(data: bytes) -> int:
     return len(data) + 5 * sum(map(data.count, (b"<", b">", b"&")))
 
 
-def _subtrees(path: str, schemas: list[Any], size: int, total: int) -> Iterator[Subtree]:
+def _subtrees(path: str, schemas: Sequence[JsonValue], size: int, total: int) -> Iterator[Subtree]:
     """Splits what is too large to say much, and passes through what only wraps one field."""
-    children: dict[str, list[Any]] = defaultdict(list)
+    children: dict[str, list[JsonValue]] = defaultdict(list)
     for schema in map(mapping, schemas):
         for name, child in mapping(schema.get("properties")).items():
             children[paths.child(path, name)].append(child)
-        for keyword, brackets in (("items", paths.ITEMS), ("additionalProperties", paths.VALUES)):
+        for keyword, brackets in paths.ELEMENTS:
             if isinstance(schema.get(keyword), dict):
                 children[paths.element(path, brackets)].append(schema[keyword])
     sizes = {child: sum(len(compact(each)) for each in found) for child, found in children.items()}

@@ -1,12 +1,18 @@
-"""The rules that make a schema structural: the server can prune by it without validating."""
+"""The rules that make a schema structural: the server can prune by it without validating.
+
+Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema (validation.go, complete.go)
+"""
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from schemas.apiserver.crd import codes
-from schemas.apiserver.crd.nodes import JUNCTORS, Node, subschemas
-from schemas.apiserver.crd.problems import Problem, listed, server_schema_path
+from schemas.apiserver.crd.messages import listed
+from schemas.apiserver.crd.written_schema import (
+    WrittenSchema,
+    server_schema_path,
+    subschemas,
+)
 from schemas.documents import Pointer
 from schemas.extensions import (
     EMBEDDED,
@@ -18,38 +24,47 @@ from schemas.extensions import (
     RULES,
 )
 from schemas.formats import pattern_problem
+from schemas.json_types import (
+    JsonObject,
+    mapping,
+    mappings,
+    text,
+)
+from schemas.problems import Problem
+from schemas.structural.references import JUNCTORS
 
 # What describes a field, as against restricting its values.
 DESCRIBING = (
     *("type", "description", "title", "default", "nullable", "additionalProperties"),
     *(PRESERVE, EMBEDDED, INT_OR_STRING, LIST_TYPE, LIST_KEYS, MAP_TYPE, RULES),
 )
+HEADER_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
 NAME_FIELDS = ("name", "generateName")
 _IN_JUNCTOR = "inside allOf, anyOf, oneOf or not"
 
 
-def structural_problems(nodes: list[Node]) -> Iterator[Problem]:
+def structural_problems(nodes: list[WrittenSchema]) -> Iterator[Problem]:
     for node in nodes:
-        schema = node.schema
+        schema = node.keywords
         if not node.in_junctor:
             yield from _field(node)
-        elif _is_passed_over(node):
+        elif _is_unchecked(node):
             continue
         else:
             yield from _restriction(node)
-        if "pattern" in schema and (fault := pattern_problem(schema["pattern"])):
+        if "pattern" in schema and (fault := pattern_problem(text(schema["pattern"]))):
             message = f"Go cannot compile this pattern ({fault}). Rewrite it in RE2 syntax."
-            if re.search(r"\(\?<?[=!]|\\[1-9]", schema["pattern"]):
+            if re.search(r"\(\?<?[=!]|\\[1-9]", text(schema["pattern"])):
                 message += " In place of lookaround or a backreference, use `not` or a CEL rule."
             yield node.problem(codes.PATTERN, message, "pattern")
     root = nodes[0]
-    for steps, branch in subschemas(root.schema):
+    for steps, branch in subschemas(root.keywords):
         if steps[0] in JUNCTORS:
-            yield from _undeclared(branch, steps, root.schema, ())
+            yield from _undeclared(branch, steps, root.keywords, ())
 
 
-def _field(node: Node) -> Iterator[Problem]:
-    schema, type_name = node.schema, node.schema.get("type")
+def _field(node: WrittenSchema) -> Iterator[Problem]:
+    schema, type_name = node.keywords, node.keywords.get("type")
     if type_name == "array" and not isinstance(schema.get("items"), dict):
         message = f"An array needs `items`, as a schema. For any value, give it `{PRESERVE}: true`."
         yield node.problem(codes.NOT_STRUCTURAL, message, "items")
@@ -68,23 +83,23 @@ def _field(node: Node) -> Iterator[Problem]:
         yield from _resource(node)
 
 
-def _resource(node: Node) -> Iterator[Problem]:
-    schema, is_embedded = node.schema, EMBEDDED in node.schema
+def _resource(node: WrittenSchema) -> Iterator[Problem]:
+    schema, is_embedded = node.keywords, EMBEDDED in node.keywords
     what = "An embedded resource" if node.parent else "The root"
     if schema.get("type") != "object" and (is_embedded or "type" in schema):
         yield node.problem(codes.RESOURCE, f"{what} must have `type: object`.", "type")
     if "additionalProperties" in schema:
         message = f"{what} cannot be a map. To keep any field, use `{PRESERVE}: true` instead."
         yield node.problem(codes.RESOURCE, message, "additionalProperties")
-    properties = schema.get("properties", {})
+    properties = node.properties
     if is_embedded and not properties and PRESERVE not in schema:
         message = f"An embedded resource needs `properties`, or `{PRESERVE}: true`."
         yield node.problem(codes.RESOURCE, message, "properties")
-    for name, wanted in (("apiVersion", "string"), ("kind", "string"), ("metadata", "object")):
-        if name in properties and properties[name].get("type") != wanted:
+    for name, wanted in HEADER_TYPES.items():
+        if name in properties and mapping(properties[name]).get("type") != wanted:
             message = f"A resource's `{name}` must have `type: {wanted}`."
             yield node.problem(codes.RESOURCE, message, "properties", name, "type")
-    if node.parent is None and (extras := metadata_extras(properties.get("metadata", {}))):
+    if node.parent is None and (extras := metadata_extras(mapping(properties.get("metadata")))):
         message = (
             "The root's metadata may restrict only `name` and `generateName`. "
             f"Remove {listed(f'`{each}`' for each in extras)}."
@@ -92,13 +107,17 @@ def _resource(node: Node) -> Iterator[Problem]:
         yield node.problem(codes.RESOURCE, message, "properties", "metadata")
 
 
-def metadata_extras(metadata: dict[str, Any]) -> list[str]:
+def metadata_extras(metadata: JsonObject) -> list[str]:
     """The keywords and properties of the root's metadata that the server does not allow."""
-    keywords = [key for key in _said(metadata) if key not in ("type", "default", "properties")]
-    return keywords + [name for name in metadata.get("properties", ()) if name not in NAME_FIELDS]
+    keywords = [
+        key for key in _structural_part(metadata) if key not in ("type", "default", "properties")
+    ]
+    return keywords + [
+        name for name in mapping(metadata.get("properties")) if name not in NAME_FIELDS
+    ]
 
 
-def _said(schema: dict[str, Any]) -> dict[str, Any]:
+def _structural_part(schema: JsonObject) -> JsonObject:
     """A schema without the keywords that leave no trace in the server's structural form."""
     return {
         key: value
@@ -109,44 +128,44 @@ def _said(schema: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def is_int_or_string(branches: list[dict[str, Any]]) -> bool:
+def _is_int_or_string(branches: list[JsonObject]) -> bool:
     """Whether an anyOf is the one form in which a junctor may name types."""
-    said = [_said(branch) for branch in branches]
-    for branch in said:
+    kept = [_structural_part(branch) for branch in branches]
+    for branch in kept:
         if branch.get("additionalProperties") is False:
             del branch["additionalProperties"]
-    return said == [{"type": "integer"}, {"type": "string"}]
+    return kept == [{"type": "integer"}, {"type": "string"}]
 
 
-def _is_passed_over(node: Node) -> bool:
+def _is_unchecked(node: WrittenSchema) -> bool:
     holder = node.parent
     assert holder is not None
-    if node.steps[0] == "anyOf" and is_int_or_string(holder.schema["anyOf"]):
+    if node.steps[0] == "anyOf" and _is_int_or_string(mappings(holder.keywords["anyOf"])):
         field = holder.parent if holder.steps == ("allOf", 0) else holder
         if field and not field.in_junctor:
             return True
     return any(
         each.steps == ("additionalProperties",) and each.parent and each.parent.in_junctor
-        for each in node.lineage()
+        for each in node.with_ancestors()
     )
 
 
-def _restriction(node: Node) -> Iterator[Problem]:
+def _restriction(node: WrittenSchema) -> Iterator[Problem]:
     for keyword in DESCRIBING:
-        value = node.schema.get(keyword)
+        value = node.keywords.get(keyword)
         if value is None or (keyword != "default" and value in ([], False)):
             continue
         message = f"`{keyword}` cannot stand {_IN_JUNCTOR}. Move it to the field itself."
         if keyword == "type":
             message += f" For a choice of types, use `{INT_OR_STRING}` or `{PRESERVE}`."
         yield node.problem(codes.NOT_STRUCTURAL, message, keyword)
-    if "metadata" in node.schema.get("properties", ()):
+    if "metadata" in node.properties:
         message = f"No field named metadata may be restricted {_IN_JUNCTOR}. Use a CEL rule."
         yield node.problem(codes.NOT_STRUCTURAL, message, "properties", "metadata")
 
 
 def _undeclared(
-    branch: dict[str, Any], branch_at: Pointer, field: dict[str, Any], field_at: Pointer
+    branch: JsonObject, branch_at: Pointer, field: JsonObject, field_at: Pointer
 ) -> Iterator[Problem]:
     """Fields that a junctor restricts and nothing declares. The server looks only at the root's."""
     declared = dict(subschemas(field))

@@ -5,55 +5,68 @@ its errors name the part there.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import orjson
 
-from schemas.apiserver.crd import codes
+from schemas.apiserver.crd import SCHEMA_KEY, codes
 from schemas.apiserver.crd.columns import column_problems, scale_problems, selectable_problems
 from schemas.apiserver.crd.decoding import Decoded
-from schemas.apiserver.crd.problems import SCHEMA_KEY, Problem, listed, refusal
-from schemas.apiserver.crd.schema import SchemaReview, review_schema
+from schemas.apiserver.crd.messages import listed, refusal
+from schemas.apiserver.crd.schema import CheckedSchema, check_schema
 from schemas.apiserver.crd.size import compact
+from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.formats import dns1035_label_problems
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mapping,
+    mappings,
+    text,
+    value_at,
+)
+from schemas.problems import Problem
 
 WARNING_BYTES = 256
 PARTS = ("schema", "subresources", "additionalPrinterColumns", "selectableFields")
 
 
-def version_problems(decoded: Decoded) -> Iterator[Problem]:
-    spec = decoded.crd.get("spec", {})
-    versions = spec.get("versions", [])
-    yield from _the_list(versions)
+def version_problems(decoded: Decoded, walked: dict[int, list[WrittenSchema]]) -> Iterator[Problem]:
+    """Checks every version, and leaves each one's schemas in `walked` by its index."""
+    spec = mapping(decoded.crd.get("spec"))
+    versions = mappings(spec.get("versions"))
+    yield from _version_list(versions)
     if spec.get("preserveUnknownFields"):
         message = (
             "v1 does not allow `preserveUnknownFields: true`. Remove it, and set "
             "`x-kubernetes-preserve-unknown-fields: true` in the schema where it is needed."
         )
         yield refusal(codes.VERSIONS, message, "spec", "preserveUnknownFields")
-    compared = decoded.comparable.get("spec", {}).get("versions", [])
+    compared = mappings(value_at(decoded.comparable, ("spec", "versions")))
     shared = {part for part in PARTS if _is_shared(compared, part)}
-    reviews: dict[tuple[bytes, bool], SchemaReview] = {}
+    cache: dict[tuple[bytes, bool], CheckedSchema] = {}
     for index, version in enumerate(versions):
         at, own = ("spec", "versions", index), f"spec.versions[{index}]"
         yield from (problem.below(at, own) for problem in _version(version))
         # Of a part that they share, the server reads the first version's copy.
         parts = {part: (versions[0] if part in shared else version).get(part) for part in PARTS}
-        schema, review = (parts["schema"] or {}).get(SCHEMA_KEY), None
-        if schema is not None:
+        schema, checked = mapping(parts["schema"]).get(SCHEMA_KEY), None
+        if isinstance(schema, dict):
             has_status = _has_status(versions, version, "schema" in shared)
             key = (b"" if "schema" in shared else compact(schema), has_status)
-            review = reviews[key] = reviews.get(key) or review_schema(schema, has_status)
+            checked = cache[key] = cache.get(key) or check_schema(schema, has_status)
+            walked[index] = checked.nodes
             home = "spec.validation" if "schema" in shared else f"{own}.schema"
-            for problem in review.problems:
+            for problem in checked.problems:
                 yield problem.below((*at, "schema", SCHEMA_KEY), f"{home}.{SCHEMA_KEY}")
         found: dict[str, Iterable[Problem]] = {
-            "subresources": scale_problems(parts["subresources"] or {}),
-            "additionalPrinterColumns": column_problems(parts["additionalPrinterColumns"] or []),
+            "subresources": scale_problems(mapping(parts["subresources"])),
+            "additionalPrinterColumns": column_problems(
+                mappings(parts["additionalPrinterColumns"])
+            ),
             "selectableFields": _selectable(parts["selectableFields"], parts["schema"], shared),
         }
         is_paired = ("schema" in shared) == ("selectableFields" in shared)
-        if parts["selectableFields"] and is_paired and review and not review.is_readable:
+        if parts["selectableFields"] and is_paired and checked and not checked.is_readable:
             message = "The server cannot look up selectable fields until the schema is mended."
             server = f"{'spec' if 'schema' in shared else own}.schema.{SCHEMA_KEY}"
             yield refusal(codes.SELECTABLE, message, *at, "selectableFields", server=server)
@@ -62,7 +75,7 @@ def version_problems(decoded: Decoded) -> Iterator[Problem]:
             yield from (problem.below((*at, part), f"{home}.{part}") for problem in problems)
 
 
-def _is_shared(versions: list[dict[str, Any]], part: str) -> bool:
+def _is_shared(versions: list[JsonObject], part: str) -> bool:
     if len(versions) < 2:
         return True
     # As JSON, since Python takes true for 1.
@@ -70,16 +83,16 @@ def _is_shared(versions: list[dict[str, Any]], part: str) -> bool:
     return all(other == first for other in others)
 
 
-def _has_status(versions: list[dict[str, Any]], version: dict[str, Any], is_shared: bool) -> bool:
+def _has_status(versions: list[JsonObject], version: JsonObject, is_shared: bool) -> bool:
     namesake = next(each for each in versions if each.get("name") == version.get("name"))
     owners = versions if is_shared else [namesake]
-    return any("status" in each.get("subresources", ()) for each in owners)
+    return any("status" in mapping(each.get("subresources")) for each in owners)
 
 
-def _the_list(versions: list[dict[str, Any]]) -> Iterator[Problem]:
+def _version_list(versions: list[JsonObject]) -> Iterator[Problem]:
     at = ("spec", "versions")
-    names = [version.get("name", "") for version in versions]
-    stored = [version.get("name", "") for version in versions if "storage" in version]
+    names = [text(version.get("name")) for version in versions]
+    stored = [text(version.get("name")) for version in versions if "storage" in version]
     if len(set(names)) < len(names):
         yield refusal(codes.VERSIONS, "Two versions have the same name. Rename one.", *at)
     if len(stored) != 1:
@@ -95,18 +108,18 @@ def _the_list(versions: list[dict[str, Any]]) -> Iterator[Problem]:
         yield refusal(codes.VERSIONS, message, *at, 0, "name", server="spec.version")
 
 
-def _version(version: dict[str, Any]) -> Iterator[Problem]:
-    if faults := dns1035_label_problems(version.get("name", "")):
+def _version(version: JsonObject) -> Iterator[Problem]:
+    if faults := dns1035_label_problems(text(version.get("name"))):
         message = f"A version's name, such as v1alpha1, {listed(faults)}."
         yield refusal(codes.VERSIONS, message, "name")
-    if SCHEMA_KEY not in version.get("schema", ()):
+    if SCHEMA_KEY not in mapping(version.get("schema")):
         message = (
             f"Give the version a `schema.{SCHEMA_KEY}`. To accept anything, use `type: object` "
             "with `x-kubernetes-preserve-unknown-fields: true`."
         )
         yield refusal(codes.VERSIONS, message, "schema", SCHEMA_KEY)
     warning = version.get("deprecationWarning")
-    if warning is None:
+    if not isinstance(warning, str):
         return
     if "deprecated" not in version:
         message = "Only a version with `deprecated: true` can have a warning."
@@ -116,14 +129,10 @@ def _version(version: dict[str, Any]) -> Iterator[Problem]:
         yield refusal(codes.VERSIONS, message, "deprecationWarning")
 
 
-def _selectable(
-    fields: list[dict[str, Any]] | None,
-    holder: dict[str, Any] | None,
-    shared: set[str],
-) -> Iterator[Problem]:
+def _selectable(fields: JsonValue, holder: JsonValue, shared: set[str]) -> Iterator[Problem]:
     if not fields:
         return
-    schema = (holder or {}).get(SCHEMA_KEY)
+    schema = mapping(holder).get(SCHEMA_KEY)
     if schema is None and not (holder == {} and {"schema", "selectableFields"} <= shared):
         yield refusal(codes.SELECTABLE, "Selectable fields need a schema. Give the version one.")
     elif "schema" in shared and "selectableFields" not in shared:
@@ -139,4 +148,4 @@ def _selectable(
         )
         yield refusal(codes.SELECTABLE, message)
     else:
-        yield from selectable_problems(fields, schema or {})
+        yield from selectable_problems(mappings(fields), mapping(schema))

@@ -1,30 +1,28 @@
-"""What controller-gen leaves unsaid, and the edits that put it right.
+"""Mistakes in Go and Python source that controller-gen does not report, and edits that fix them.
 
 `uses` finds the user's declarations that the kinds reach, and `review` holds them for the checks.
-A check reports at the declaration, with fixes that it makes through `rewrite`.
+A check reports at the declaration, with fixes that it makes through `rewrite`. Rules about the
+schema itself are in `schemas.lint`, and `lint_markers` puts their findings in the source.
 """
 
 from collections.abc import Callable
 
-from schemas.findings import Finding
-from schemas.generators.advice import codes
 from schemas.generators.advice.deep_copy import check_deep_copy
+from schemas.generators.advice.free_form_checks import check_free_form
 from schemas.generators.advice.ignored import check_ignored_markers
 from schemas.generators.advice.kinds import check_kinds
 from schemas.generators.advice.lists import check_lists
-from schemas.generators.advice.loose_checks import check_free_form
 from schemas.generators.advice.nesting import check_cycles, check_nested_metadata
 from schemas.generators.advice.overrides import check_overrides
 from schemas.generators.advice.repairs import offer_repairs
 from schemas.generators.advice.review import Review
-from schemas.generators.advice.rewrite import MAX_LINES_REWRITTEN
 from schemas.generators.advice.structure import check_structure
 from schemas.generators.advice.tag_options import check_tag_options
 from schemas.generators.advice.tags import check_tags
 from schemas.generators.advice.values import check_values
 from schemas.generators.builder import Build
 
-# A check skips the declarations that an earlier one has settled, so the specific ones come first.
+# A check skips the declarations that an earlier one has reported, so the specific ones come first.
 _CHECKS = (
     check_free_form,
     check_cycles,
@@ -42,10 +40,6 @@ _CHECKS = (
 )
 
 
-def advise(built: Build, text_of: Callable[[str], str], with_fixes: bool) -> list[Finding]:
-    return review_source(built, text_of, with_fixes).findings
-
-
 def review_source(built: Build, text_of: Callable[[str], str], with_fixes: bool) -> Review:
     """Runs every check. The review's `findings` are the build's, some now with fixes, and its own.
 
@@ -55,7 +49,4 @@ def review_source(built: Build, text_of: Callable[[str], str], with_fixes: bool)
     review = Review(built, text_of, with_fixes)
     for check in _CHECKS:
         check(review)
-    if review.lines_rewritten > MAX_LINES_REWRITTEN:
-        message = "There are too many fixes to prepare at once. Apply some to be offered the rest."
-        review.report(codes.FIXES_WITHHELD, message, None, None)
     return review

@@ -96,11 +96,6 @@ PATCH_MARKER = Code(
     "A CRD cannot carry a patch strategy or merge key. Only list and map types say how a custom "
     "resource merges.",
 )
-LIST_TYPE_MISSING = Code(
-    "list-type-missing",
-    "info",
-    "A list with no list type is atomic: one manager owns it, and an apply replaces it whole.",
-)
 UNIQUE_ITEMS = Code(
     "unique-items-refused",
     "error",
@@ -132,11 +127,6 @@ KIND_REFUSED = Code(
     "kind-refused",
     "error",
     "The server refuses the CRD for its group, names, scope, versions, columns or subresources.",
-)
-COLUMN_EMPTY = Code(
-    "column-path-unknown",
-    "warning",
-    "A printer column's path leads to no field of the schema, so the column is always empty.",
 )
 FIXES_WITHHELD = Code(
     "fixes-withheld",

@@ -136,7 +136,7 @@ def check_deep_copy(review: Review) -> None:
     copying = DeepCopy(review)
     reached = [use for use in (*review.types.values(), *review.fields) if use.is_go]
     for use in (*reached, *_unreached(review)):
-        if use not in review.settled and (fault := copying.fault(use)):
+        if use not in review.reported_uses and (fault := copying.fault(use)):
             message = (
                 f"Deep-copy generation (controller-gen object) fails on {use}: it holds {fault}."
             )

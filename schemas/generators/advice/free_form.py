@@ -1,4 +1,4 @@
-"""The ways to hold free-form data, by what the author means."""
+"""The options for holding free-form data, by what the author means."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from schemas.extensions import (
     LIST_TYPE,
     PRESERVE,
 )
-from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, TYPE_OBJECT, Schema
+from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, TYPE_OBJECT
+from schemas.json_types import JsonObject
 
 ENTRY_TYPE = """\
 type {name} struct {{
@@ -35,12 +36,14 @@ _NULLS_INSIDE = "A null inside it is kept. A null in place of the whole field is
 _BY_KEY = "Server-side apply merges objects in it key by key, and replaces each list in it whole."
 
 
-class Way(NamedTuple):
+class FreeFormOption(NamedTuple):
+    """One way to declare free-form data in Go, and what the server then does with the data."""
+
     name: str
     title: str
     # The field as it is written.
     go: str
-    schema: Schema
+    schema: JsonObject
     pruned: str
     nulls: str
     merges: str
@@ -54,7 +57,7 @@ def _field(go_type: str, *markers: str) -> str:
     return f'{comments}Values {go_type} `json:"values,omitempty"`'
 
 
-ANY_JSON = Way(
+ANY_JSON = FreeFormOption(
     "any-json",
     "Any JSON value",
     _field("*apiextensionsv1.JSON"),
@@ -64,7 +67,7 @@ ANY_JSON = Way(
     merges=_BY_KEY,
     cost=_RAW_COST,
 )
-OBJECT = Way(
+OBJECT = FreeFormOption(
     "object",
     "An object with any fields",
     _field("*runtime.RawExtension"),
@@ -74,7 +77,7 @@ OBJECT = Way(
     merges=_BY_KEY,
     cost=_RAW_COST,
 )
-EMBEDDED_OBJECT = Way(
+EMBEDDED_OBJECT = FreeFormOption(
     "embedded-object",
     "An embedded Kubernetes object",
     _field("*runtime.RawExtension", EMBED),
@@ -85,7 +88,7 @@ EMBEDDED_OBJECT = Way(
     merges="Server-side apply merges it key by key, and ignores the list keys of its own kind.",
     cost=_RAW_COST,
 )
-NUMBER_OR_STRING = Way(
+NUMBER_OR_STRING = FreeFormOption(
     "number-or-string",
     "Values that are whole numbers or strings",
     _field("map[string]intstr.IntOrString"),
@@ -101,7 +104,7 @@ NUMBER_OR_STRING = Way(
     merges="Server-side apply merges it key by key.",
     cost="It is decoded once into plain values, and its numbers must fit 32 bits.",
 )
-KEYED_LIST = Way(
+KEYED_LIST = FreeFormOption(
     "keyed-list",
     "A list of named values",
     _field("[]ValuesEntry", *KEYED),
@@ -121,7 +124,7 @@ KEYED_LIST = Way(
     cost="Manifests are longer, and each value is raw bytes that are decoded on each use.",
     declarations=ENTRY_TYPE.format(name="ValuesEntry", json="apiextensionsv1.JSON"),
 )
-SCHEMALESS_MAP = Way(
+SCHEMALESS_MAP = FreeFormOption(
     "schemaless-map",
     "A Go map with its own DeepCopy",
     _field("Values", SCHEMALESS, TYPE_OBJECT, KEEP_UNKNOWN),

@@ -12,6 +12,7 @@ from schemas.generators.advice.uses import Use
 from schemas.generators.builder.fragments import CRD_MARKER
 from schemas.generators.declarations import MarkerComment, Named, Package, Span, Struct
 from schemas.generators.markers import Definition, IgnoredMarker, Target, lookup
+from schemas.structural.node import Node
 
 _TARGETS: tuple[Target, ...] = ("field", "type", "package")
 _PLACES = {"field": "a field", "type": "a type", "package": "the package"}
@@ -26,7 +27,7 @@ def check_ignored_markers(review: Review) -> None:
         if ignored.package.path in packages and ignored.comment.span:
             _check(review, ignored, review.use_of(ignored.package, ignored.type, ignored.field))
     _check_markers_of_kinds(review)
-    _check_near_misses(review)
+    _check_plain_comments(review)
 
 
 def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
@@ -50,7 +51,7 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
         if meant:
             message += f" The nearest marker is {meant.partition('=')[0]}."
             meant = _usable_form(meant, ignored.target, review)
-            fix = meant and Rewrite(review).replace_marker(comment, meant).fix(f"Write {meant}")
+            fix = meant and Rewrite(review).respell(comment, meant)
         review.report(
             codes.MARKER_UNKNOWN, message, comment.span, use.path if use else None, [fix or None]
         )
@@ -69,12 +70,14 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
     assert comment.span
     places = " or ".join(_PLACES[target] for target in known.targets)
     message = f"+{known.name} belongs on {places}, and is ignored on {_PLACES[ignored.target]}."
-    homes: list[Use] = []
+    destinations: list[Use] = []
     fix = None
     if use is None:
         message = f"+{known.name} stands apart from any declaration, and is ignored."
-        homes = _next_type(review, ignored.package, comment.span) if "type" in known.targets else []
-        if any(review.has_marker(home, comment.text) for home in homes):
+        destinations = (
+            _next_type(review, ignored.package, comment.span) if "type" in known.targets else []
+        )
+        if any(review.has_marker(destination, comment.text) for destination in destinations):
             return
     elif known.name.endswith(":EmbeddedResource"):
         fix = Rewrite(review).replace_marker(comment, EMBED).fix(f"Write {EMBED}, which types take")
@@ -86,11 +89,13 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
         holders = [
             each for each, levels in review.levels.items() if levels and use in levels[0].types
         ]
-        homes = [each for each in holders if not _has_effect_already(review, each, known)]
-        if not homes:
+        destinations = [each for each in holders if not _has_effect_already(review, each, known)]
+        if not destinations:
             return
     elif CRD_MARKER.match(comment.text):
-        homes = _kinds(review, use.package)[:1] if len(_kinds(review, use.package)) == 1 else []
+        destinations = (
+            _kinds(review, use.package)[:1] if len(_kinds(review, use.package)) == 1 else []
+        )
         if any(review.has_marker(kind, comment.text) for kind in _kinds(review, use.package)):
             return
     else:
@@ -98,10 +103,8 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
         inner = [each.types[-1] for each in levels if each.types and isinstance(each.expr, Struct)]
         named = set(re.findall(r"\w+", comment.text.partition("=")[2]))
         candidates = (*inner, review.types[Named(use.package.path, use.owner.name)])
-        homes = [c for c in candidates if named <= (c.schema or {}).get("properties", {}).keys()][
-            :1
-        ]
-    fixes = [fix or _moved(review, comment, homes)]
+        destinations = [c for c in candidates if named <= Node(c.schema).properties.keys()][:1]
+    fixes = [fix or _moved(review, comment, destinations)]
     review.report(codes.MARKER_IGNORED, message, comment.span, use.path if use else None, fixes)
 
 
@@ -111,7 +114,7 @@ def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
         return known.keyword in (field.schema or ())
     if known.name.lower().endswith(("optional", "required")):
         owner = review.types.get(Named(field.package.path, field.owner.name))
-        required = ((owner and owner.schema) or {}).get("required", ())
+        required = Node(owner and owner.schema).required
         is_required = field.field is not None and field.field.json_name in required
         is_marked = any(
             each.definition.name.lower().endswith(("optional", "required"))
@@ -121,13 +124,15 @@ def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
     return bool(review.marked(field, known.name))
 
 
-def _moved(review: Review, comment: MarkerComment, homes: list[Use]) -> Fix | None:
-    if not homes or not is_readable(comment.text, homes[0].target, review.release):
+def _moved(review: Review, comment: MarkerComment, destinations: list[Use]) -> Fix | None:
+    if not destinations or not is_readable(comment.text, destinations[0].target, review.release):
         return None
     rewrite = Rewrite(review).remove_comment(comment.span)
-    for home in homes:
-        rewrite.add_markers(home, comment.text)
-    return rewrite.fix(f"Move it to {homes[0] if len(homes) == 1 else f'{len(homes)} fields'}")
+    for destination in destinations:
+        rewrite.add_markers(destination, comment.text)
+    return rewrite.fix(
+        f"Move it to {destinations[0] if len(destinations) == 1 else f'{len(destinations)} fields'}"
+    )
 
 
 def _to_package(review: Review, comment: MarkerComment, package: Package) -> Fix | None:
@@ -174,15 +179,15 @@ def _check_markers_of_kinds(review: Review) -> None:
     for package in review.packages:
         kinds = {kind.owner.name: kind for kind in _kinds(review, package)}
         for name, declared in package.types.items() if kinds else ():
-            home = kinds.get(re.sub("(Spec|Status|List)$", "", name))
-            if home is None or name in kinds:
+            destination = kinds.get(re.sub("(Spec|Status|List)$", "", name))
+            if destination is None or name in kinds:
                 continue
             for comment in declared.markers:
                 known = CRD_MARKER.match(comment.text) and lookup(comment.text, "type")
-                if known and not review.marked(home, known.name):
+                if known and not review.marked(destination, known.name):
                     message = f"+{known.name} counts only on a kind, and is ignored on {name}."
                     use = review.types.get(Named(package.path, name))
-                    fixes = [_moved(review, comment, [home])]
+                    fixes = [_moved(review, comment, [destination])]
                     review.report(
                         codes.MARKER_IGNORED,
                         message,
@@ -192,7 +197,7 @@ def _check_markers_of_kinds(review: Review) -> None:
                     )
 
 
-def _check_near_misses(review: Review) -> None:
+def _check_plain_comments(review: Review) -> None:
     """Comments that are not markers at all: with no plus sign, or at the end of a Go line."""
     for use in (*review.types.values(), *review.fields):
         span = use.declaration.span

@@ -46,9 +46,9 @@ class Imports:
 
     def edits(self, removed_text: str, new_text: Callable[[], str]) -> list[Edit]:
         """`new_text` gives the file after the other edits, which took out `removed_text`."""
-        suspects = [each for each in self._head.imports if _mentions(removed_text, each)]
-        code = _NOT_CODE.sub("", new_text()) if suspects else ""
-        unused = [each for each in suspects if not _mentions(code, each)]
+        mentioned = [each for each in self._head.imports if _mentions(removed_text, each)]
+        code = _NOT_CODE.sub("", new_text()) if mentioned else ""
+        unused = [each for each in mentioned if not _mentions(code, each)]
         kept = [each for each in self._head.imports if each not in unused]
         edits = []
         for path, name in sorted(self._added.items()):

@@ -2,15 +2,18 @@
 
 from itertools import pairwise
 
+from schemas.apiserver.crd.lists import non_atomic_marker
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.findings import Fix
 from schemas.generators.advice import codes
-from schemas.generators.advice.keywords import Schema, is_scalar, is_untyped
-from schemas.generators.advice.review import Level, Review
+from schemas.generators.advice.keywords import is_scalar, is_untyped
+from schemas.generators.advice.review import FieldLevel, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import ListOf, MapOf, Named, Span, Struct
 from schemas.generators.go.tags import tag_value
+from schemas.spelling import nearest
+from schemas.structural.node import Node
 
 _LIKELY_KEYS = ("name", "id", "key")
 _OPTIONAL = ("optional", "k8s:optional", "kubebuilder:validation:Optional")
@@ -28,6 +31,14 @@ def check_lists(review: Review) -> None:
             _check_patched_object(review, levels[0])
 
 
+def list_type_fixes(review: Review, level: FieldLevel) -> list[Fix | None] | None:
+    """The fixes for a list with no list type, or None if another finding speaks of that."""
+    items = review.levels[level.use][level.depth + 1 :]
+    if not items or is_untyped(items[0].schema):
+        return None
+    return _List(review, level, items[0]).list_type_fixes()
+
+
 def _patch_setting(use: Use, name: str) -> tuple[str, Span | None] | None:
     for marker in use.declaration.markers:
         if marker.text.startswith(f"+{name}="):
@@ -37,7 +48,7 @@ def _patch_setting(use: Use, name: str) -> tuple[str, Span | None] | None:
     return None
 
 
-def _check_patched_object(review: Review, level: Level) -> None:
+def _check_patched_object(review: Review, level: FieldLevel) -> None:
     use, strategy = level.use, _patch_setting(level.use, "patchStrategy")
     if not strategy or strategy[0] == "merge" or MAP_TYPE in level.schema:
         return
@@ -53,25 +64,26 @@ def _check_patched_object(review: Review, level: Level) -> None:
 
 
 class _List:
-    def __init__(self, review: Review, level: Level, items: Level) -> None:
+    def __init__(self, review: Review, level: FieldLevel, items: FieldLevel) -> None:
         self._review = review
         self._level = level
         self._items = items
-        self._properties: dict[str, Schema] = items.schema.get("properties", {})
+        self._list, self._item = Node(level.schema), Node(items.schema)
+        self._properties = self._item.properties
 
     def check(self) -> None:
         level = self._level
-        list_type = level.schema.get(LIST_TYPE)
+        list_type = self._list.list_type
         if level.schema.get("uniqueItems"):
             self._unique_items(list_type)
-        elif list_type is None and level.depth == 0:
-            self._unmarked()
+        elif not list_type and level.depth == 0:
+            self._check_patch_markers()
         if list_type == "map":
             self._check_keys()
         elif list_type == "set":
             self._check_set()
 
-    def _unique_items(self, list_type: str | None) -> None:
+    def _unique_items(self, list_type: str) -> None:
         level, fixes = self._level, []
         markers = level.setting("uniqueItems")
         if markers and list_type not in ("set", "map"):
@@ -85,39 +97,33 @@ class _List:
             codes.UNIQUE_ITEMS, message, level.span_of("uniqueItems"), level.path, fixes
         )
 
-    def _unmarked(self) -> None:
-        level, use = self._level, self._level.use
-        strategy, key = (_patch_setting(use, name) for name in ("patchStrategy", "patchMergeKey"))
-        if (patch := strategy or key) and patch[0] != "replace":
+    def _check_patch_markers(self) -> None:
+        if patch := self._merging_patch_marker():
+            key, path = _patch_setting(self._level.use, "patchMergeKey"), self._level.path
             fix = self._as_map([key[0]] if key else self._likely_keys()) or self._as_set()
             message = (
-                f"Patch markers and tags do nothing on a CRD. {level.path} has no list type, so "
+                f"Patch markers and tags do nothing on a CRD. {path} has no list type, so "
                 "server-side apply replaces it whole."
             )
-            self._review.report(codes.PATCH_MARKER, message, patch[1], level.path, [fix])
-        elif not level.position.in_atomic and not self._is_being_typed():
-            is_set = is_scalar(self._items.schema) and not level.path.lower().endswith(_SEQUENCES)
-            fixes = [
-                self._as_map(self._likely_keys()),
-                self._as_set() if is_set else None,
-                self._as_atomic(),
-            ]
-            message = (
-                f"{level.path} has no list type, so server-side apply replaces it whole and two "
-                "managers cannot each own some of its items."
-            )
-            self._review.report(
-                codes.LIST_TYPE_MISSING, message, use.declaration.span, level.path, fixes
-            )
+            self._review.report(codes.PATCH_MARKER, message, patch[1], path, [fix])
 
-    def _is_being_typed(self) -> bool:
-        """A misspelt list type, or a key without one, has a finding of its own."""
+    def _merging_patch_marker(self) -> tuple[str, Span | None] | None:
+        use = self._level.use
+        patch = _patch_setting(use, "patchStrategy") or _patch_setting(use, "patchMergeKey")
+        return patch if patch and patch[0] != "replace" else None
+
+    def list_type_fixes(self) -> list[Fix | None] | None:
         level = self._level
-        return self._review.has_ignored(level.use, "listtype") or bool(level.setting(LIST_KEYS))
+        is_attempted = self._review.has_ignored(level.use, "listtype") or level.setting(LIST_KEYS)
+        if is_attempted or level.schema.get("uniqueItems") or self._merging_patch_marker():
+            return None
+        is_set = is_scalar(self._items.schema) and not level.path.lower().endswith(_SEQUENCES)
+        as_map = self._as_map(self._likely_keys())
+        return [as_map, self._as_set() if is_set else None, self._as_atomic()]
 
     def _check_keys(self) -> None:
         level, review = self._level, self._review
-        keys, span = level.schema.get(LIST_KEYS), level.span_of(LIST_TYPE)
+        keys, span = self._list.list_keys, level.span_of(LIST_TYPE)
         if self._items.schema.get("type") != "object":
             if self._items.schema.get("type") or is_scalar(self._items.schema):
                 message = f"{level.path} is a map list, but its items are not objects."
@@ -137,13 +143,13 @@ class _List:
         path, fixes = f"{level.path}[].{key}", []
         if schema is None:
             fault, path = "is not a field of its items", level.path
-            alike = [name for name in self._properties if _plain(name) == _plain(key)]
-            meant = (alike or self._likely_keys())[:1]
+            alike = nearest(key, self._properties, likeness=1)
+            meant = [alike] if alike else self._likely_keys()[:1]
             fixes = [self._as_map([*(k for k in keys if k != key), *meant]) if meant else None]
-        elif schema.get("type") in ("object", "array"):
+        elif schema.declared_type in ("object", "array"):
             fault = "is not a scalar"
-        elif schema.get("nullable") or not self._is_always_there(key):
-            fault = "is nullable" if schema.get("nullable") else "is optional and has no default"
+        elif schema.nullable or not self._is_always_there(key):
+            fault = "is nullable" if schema.nullable else "is optional and has no default"
             if field:
                 span, rewrite = field.declaration.span, Rewrite(self._review)
                 self._require(rewrite, key)
@@ -157,9 +163,8 @@ class _List:
         self._review.report(codes.LIST_KEY, message, span, path, fixes, topic=key)
 
     def _check_set(self) -> None:
-        items, level = self._items.schema, self._level
-        is_granular = items.get("type") == "object" and items.get(MAP_TYPE) != "atomic"
-        if is_granular or items.get(LIST_TYPE, "atomic") != "atomic":
+        level = self._level
+        if non_atomic_marker(self._items.schema):
             message = (
                 f"{level.path} is a set whose items are not atomic, so the server refuses the CRD."
             )
@@ -169,14 +174,15 @@ class _List:
             )
 
     def _as_atomic(self) -> Fix | None:
-        rewrite = self._typed("+listType=atomic")
+        rewrite = self._with_list_type("+listType=atomic")
         return rewrite.fix("Have it replaced whole: +listType=atomic") if rewrite else None
 
     def _as_set(self) -> Fix | None:
-        rewrite, items = self._typed("+listType=set"), self._items
-        if rewrite is None or items.schema.get(LIST_TYPE, "atomic") != "atomic":
+        rewrite, items = self._with_list_type("+listType=set"), self._items
+        needed = non_atomic_marker(items.schema)
+        if rewrite is None or needed == LIST_TYPE:
             return None
-        if items.schema.get("type") != "object" or items.schema.get(MAP_TYPE) == "atomic":
+        if needed is None:
             return rewrite.fix("Forbid duplicates and merge by value: +listType=set")
         if not items.types or not isinstance(items.expr, Struct):
             return None
@@ -185,16 +191,18 @@ class _List:
         return rewrite.fix(f"Forbid duplicates: +listType=set, with {items.types[-1]} atomic")
 
     def _as_map(self, keys: list[str]) -> Fix | None:
-        if not keys or not all(is_scalar(self._properties.get(key, {})) for key in keys):
+        if not keys or not all(
+            key in self._properties and is_scalar(self._properties[key].keywords) for key in keys
+        ):
             return None
-        rewrite = self._typed("+listType=map", *(f"+listMapKey={key}" for key in keys))
+        rewrite = self._with_list_type("+listType=map", *(f"+listMapKey={key}" for key in keys))
         optional = [key for key in keys if not self._is_always_there(key)]
         if rewrite is None or not all(self._require(rewrite, key) for key in keys):
             return None
         also = f", with {' and '.join(optional)} required" if optional else ""
         return rewrite.fix(f"Merge items by {' and '.join(keys)}: +listType=map{also}")
 
-    def _typed(self, *markers: str) -> Rewrite | None:
+    def _with_list_type(self, *markers: str) -> Rewrite | None:
         """Puts the markers in the place of those that say how the list merges now."""
         level, review = self._level, self._review
         old = [
@@ -220,7 +228,7 @@ class _List:
         if field:
             rewrite.remove_markers(review.marked(field, "nullable"))
         if self._is_always_there(key):
-            return bool(field) or not self._properties[key].get("nullable")
+            return bool(field) or not self._properties[key].nullable
         if field:
             rewrite.remove_markers(m for name in _OPTIONAL for m in review.marked(field, name))
             if not review.marked(field, "required"):
@@ -239,11 +247,11 @@ class _List:
         return names[:1]
 
     def _is_always_there(self, key: str) -> bool:
-        return key in self._items.schema.get("required", ()) or "default" in self._properties[key]
+        return key in self._item.required or "default" in self._properties[key].keywords
 
     def _is_partly_unknown(self) -> bool:
         """Whether the items inline a type that was not found, which may hold the keys."""
-        return "PLACEHOLDER" in self._items.schema.get("description", "")
+        return "PLACEHOLDER" in self._item.description
 
     def _field(self, name: str) -> Use | None:
         # A union of Python models has no one declaration that decides for all its members.
@@ -251,7 +259,3 @@ class _List:
             return None
         fields = self._review.fields_of(self._items.expr)
         return next((each for each in fields if each.field and each.field.json_name == name), None)
-
-
-def _plain(name: str) -> str:
-    return name.replace("_", "").lower()

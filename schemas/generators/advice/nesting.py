@@ -9,15 +9,15 @@ from schemas.generators.advice.keywords import (
     KEEP_UNKNOWN,
     SCHEMALESS,
     TYPE_OBJECT,
-    Schema,
     is_untyped,
     keeps_nothing,
+    needs_a_type,
 )
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Position, Use
-from schemas.generators.advice.way_fixes import needs_a_type
 from schemas.generators.declarations import ListOf, Pointer
+from schemas.json_types import JsonObject
 
 _METADATA = (go_types.OBJECT_META, Pointer(go_types.OBJECT_META))
 _OWN_METADATA = """\
@@ -53,7 +53,7 @@ def check_cycles(review: Review) -> None:
         fix = _unchecked(review, use, f"Keep {use} whole and unchecked")
         code = codes.RECURSIVE_TYPE if is_refused else codes.CONTENT_PRUNED
         review.report(code, message, use.type_span, path, [fix])
-        review.settled.add(use)
+        review.reported_uses.add(use)
 
 
 def check_nested_metadata(review: Review) -> None:
@@ -114,7 +114,7 @@ def _unchecked(review: Review, use: Use, title: str) -> Fix | None:
     return rewrite.remove_markers(dropped).fix(title)
 
 
-def _schemas_at(review: Review, path: str) -> Iterator[Schema]:
+def _schemas_at(review: Review, path: str) -> Iterator[JsonObject]:
     """What the finished CRDs have at a path, which a patch may have changed."""
     for root in review.kinds:
         position = root.position or Position()

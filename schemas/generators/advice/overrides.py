@@ -1,18 +1,19 @@
 """Markers that undo one another."""
 
 import json
-from typing import Any
 
 from schemas.extensions import LIST_KEYS, RULES
 from schemas.findings import Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import on_items
-from schemas.generators.advice.review import Level, Review
+from schemas.generators.advice.review import FieldLevel, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Constrained, Named, Pointer, TypeExpr
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS, VALIDATION
+from schemas.json_types import JsonValue, sequence
+from schemas.words import first_few
 
 _REPEATABLE = (None, LIST_KEYS, RULES)
 _RESET_BY_EACH = ("scope", "shortName", "categories")
@@ -68,14 +69,16 @@ def _check_resource(review: Review, use: Use) -> None:
         review.report(codes.MARKER_OVERRIDDEN, message, markers[-1].comment.span, use.path, [fix])
 
 
-def _check_go_enum(review: Review, level: Level, markers: list[Marker]) -> None:
+def _check_go_enum(review: Review, level: FieldLevel, markers: list[Marker]) -> None:
     """The enum of the innermost type is kept. Before 0.21 both are, in an allOf."""
     outer = [each for each in markers if each.definition is markers[0].definition]
     marker = next(m for m in reversed(outer) if _declared_with(review, level, m, markers[0]))
     kept, asked = level.schema.get("enum"), marker.value
-    if kept is None or not isinstance(asked, list) or _same(kept, asked):
+    if not (isinstance(kept, list) and isinstance(asked, list)):
         return
     refused, accepted = _without(asked, kept), _without(kept, asked)
+    if not (refused or accepted):
+        return
     effects = [f"{_listed(accepted)} accepted"] if accepted else []
     effects += [f"{_listed(refused)} refused"] if refused else []
     message = f"The type's enum overrides this one, so at {level.path} {' and '.join(effects)}."
@@ -84,7 +87,7 @@ def _check_go_enum(review: Review, level: Level, markers: list[Marker]) -> None:
     review.report(codes.ENUM_OVERRIDDEN, message, marker.comment.span, level.path, fixes)
 
 
-def _declared_with(review: Review, level: Level, marker: Marker, other: Marker) -> bool:
+def _declared_with(review: Review, level: FieldLevel, marker: Marker, other: Marker) -> bool:
     inner = [each.comment for use in level.types for each in review.markers(use)]
     return marker is other or not (marker.comment in inner or other.comment in inner)
 
@@ -99,10 +102,10 @@ def _as_rule(review: Review, marker: Marker) -> Fix | None:
     return Rewrite(review).replace_marker(marker.comment, rule).fix("Narrow it with a CEL rule")
 
 
-def _check_python_enum(review: Review, level: Level, markers: list[Marker]) -> None:
+def _check_python_enum(review: Review, level: FieldLevel, markers: list[Marker]) -> None:
     """Here the marker wins, which is a fault only if it lets in what the model does not."""
     own = _enum_of(review, level.use.declaration.type) if level.depth == 0 else None
-    if own and (unknown := _without(level.schema.get("enum", []), own)):
+    if own and (unknown := _without(sequence(level.schema.get("enum")), own)):
         message = (
             f"This enum overrides the type's, so at {level.path} {_listed(unknown)} accepted by "
             "the server but not by the model."
@@ -111,11 +114,11 @@ def _check_python_enum(review: Review, level: Level, markers: list[Marker]) -> N
         review.report(codes.ENUM_OVERRIDDEN, message, markers[0].comment.span, level.path, [fix])
 
 
-def _enum_of(review: Review, expr: TypeExpr | None) -> list[Any] | None:
+def _enum_of(review: Review, expr: TypeExpr | None) -> list[JsonValue] | None:
     seen = set()
     while True:
         if isinstance(expr, Constrained) and expr.keywords.get("enum"):
-            return list(expr.keywords["enum"])
+            return sequence(expr.keywords["enum"])
         if isinstance(expr, Constrained | Pointer):
             expr = expr.base if isinstance(expr, Constrained) else expr.target
         elif isinstance(expr, Named) and expr in review.types and expr not in seen:
@@ -125,15 +128,10 @@ def _enum_of(review: Review, expr: TypeExpr | None) -> list[Any] | None:
             return None
 
 
-def _without(values: list[Any], others: list[Any]) -> list[Any]:
+def _without(values: list[JsonValue], others: list[JsonValue]) -> list[JsonValue]:
     return [each for each in values if each not in others]
 
 
-def _same(values: list[Any], others: list[Any]) -> bool:
-    return not _without(values, others) and not _without(others, values)
-
-
-def _listed(values: list[Any]) -> str:
-    shown = ", ".join(json.dumps(each, ensure_ascii=False) for each in values[:4])
-    more = f" and {len(values) - 4} more" if len(values) > 4 else ""
-    return f"{shown}{more} {'is' if len(values) == 1 else 'are'}"
+def _listed(values: list[JsonValue]) -> str:
+    shown = first_few((json.dumps(each, ensure_ascii=False) for each in values), 4)
+    return f"{shown} {'is' if len(values) == 1 else 'are'}"

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from schemas.findings import Fix
 from schemas.generators import codes as builder_codes
@@ -16,6 +17,7 @@ from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Basic, ListOf, MapOf, MarkerComment, Pointer
 from schemas.generators.markers import lookup
 from schemas.generators.markers.table import ITEMS, VALIDATION
+from schemas.json_types import text
 
 _COUNTS = {"string": "Length", "array": "Items", "object": "Properties"}
 _BOUND = re.compile(r"(Min|Max)(imum|Length|Items|Properties)(?=:?=\d+$)")
@@ -26,26 +28,22 @@ def offer_repairs(review: Review) -> None:
         return
     for use in (*review.types.values(), *review.fields):
         for comment in use.declaration.markers:
-            for finding in review.reported([builder_codes.MARKER_SYNTAX], comment.span):
+            for finding in review.build_findings([builder_codes.MARKER_SYNTAX], comment.span):
                 readable = (
                     t
                     for t in _rewordings(comment.text)
                     if is_readable(t, use.target, review.release)
                 )
-                review.attach(finding, "", [_written(review, comment, next(readable, None))])
-            for finding in review.reported([builder_codes.MARKER_MISAPPLIED], comment.span):
+                review.attach(
+                    finding, "", [Rewrite(review).respell(comment, t) for t in islice(readable, 1)]
+                )
+            for finding in review.build_findings([builder_codes.MARKER_MISAPPLIED], comment.span):
                 review.attach(finding, "", _for_its_type(review, use, comment))
     for use, levels in review.levels.items():
         if levels and not any(level.types for level in levels) and use.declaration.type_span:
             _offer_other_type(review, use)
-        if levels and use not in review.settled and levels[0].schema.get("type") == "string":
+        if levels and use not in review.reported_uses and levels[0].schema.get("type") == "string":
             _offer_string_type(review, use)
-
-
-def _written(review: Review, comment: MarkerComment, *texts: str | None) -> Fix | None:
-    if not (markers := list(filter(None, texts))):
-        return None
-    return Rewrite(review).replace_marker(comment, *markers).fix(f"Write {' and '.join(markers)}")
 
 
 def _rewordings(text: str) -> Iterator[str]:
@@ -72,24 +70,24 @@ def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix 
     definition, schema = lookup(comment.text, use.target, review.release), use.schema or {}
     if definition is None or not definition.needs or definition.name.startswith(ITEMS):
         return []
-    actual, fixes = schema.get("type"), []
+    actual, fixes = text(schema.get("type")), []
     has_objects = item_type(schema) == "object"
     if definition.name == "listMapKey" and not review.marked(use, "listType") and has_objects:
-        return [_written(review, comment, "+listType=map", comment.text)]
+        return [Rewrite(review).respell(comment, "+listType=map", comment.text)]
     if not definition.name.startswith(VALIDATION):
         return []
     if actual in definition.needs:
         # The type is right, but it is behind a name that controller-gen does not look into.
         is_hidden = actual != "array" and not isinstance(use.declaration.type, Basic)
         typed = f"+{VALIDATION}Type={actual}"
-        return [_written(review, comment, typed, comment.text)] if is_hidden else []
+        return [Rewrite(review).respell(comment, typed, comment.text)] if is_hidden else []
     items = use.declaration.type
     is_plain_list = isinstance(items, ListOf) and isinstance(items.item, Basic)
     if is_plain_list and item_type(schema) in definition.needs:
-        fixes.append(_written(review, comment, on_items(comment.text)))
-    suffix = "imum" if actual == "integer" else _COUNTS.get(actual or "")
+        fixes.append(Rewrite(review).respell(comment, on_items(comment.text)))
+    suffix = "imum" if actual == "integer" else _COUNTS.get(actual)
     if suffix and isinstance(items, Basic | ListOf) and _BOUND.search(comment.text):
-        fixes.append(_written(review, comment, _BOUND.sub(rf"\g<1>{suffix}", comment.text)))
+        fixes.append(Rewrite(review).respell(comment, _BOUND.sub(rf"\g<1>{suffix}", comment.text)))
     return fixes
 
 
@@ -100,7 +98,7 @@ def _offer_string_type(review: Review, use: Use) -> None:
         written.target if isinstance(written, Pointer) else written
     )
     if isinstance(underlying, ListOf | MapOf) and not review.marked(use, f"{VALIDATION}Type"):
-        for finding in review.reported([builder_codes.TYPE_CONFLICT], use.declaration.span):
+        for finding in review.build_findings([builder_codes.TYPE_CONFLICT], use.declaration.span):
             marker = f"+{VALIDATION}Type=string"
             fix = Rewrite(review).add_markers(use, marker).fix(f"Add {marker}")
             review.attach(finding, "", [fix])
@@ -110,12 +108,12 @@ def _offer_other_type(review: Review, use: Use) -> None:
     field, leaf = use.field, review.levels[use][-1]
     assert field and field.type_span
     if leaf.expr == go_types.TIME and not field.embedded:
-        for finding in review.reported([builder_codes.JSON_TAG_MISSING], field.span):
+        for finding in review.build_findings([builder_codes.JSON_TAG_MISSING], field.span):
             review.attach(finding, "", [as_meta_time(review, use)])
-            review.settled.add(use)
+            review.reported_uses.add(use)
     # Bounds and defaults that suit a number do not suit a Quantity.
     elif not any(marker.definition.keyword for marker in leaf.markers):
-        for finding in review.reported([builder_codes.TYPE_FLOAT], field.type_span):
+        for finding in review.build_findings([builder_codes.TYPE_FLOAT], field.type_span):
             rewrite = Rewrite(review)
             name = rewrite.name(go_types.QUANTITY, use)
             rewrite.set_type(use, re.sub(r"float\d+$", name, review.text(field.type_span)))

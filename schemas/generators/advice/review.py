@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from schemas.findings import Code, Finding, Fix
 from schemas.fixes import line_end
-from schemas.generators.advice.keywords import Schema
+from schemas.generators.advice import codes
 from schemas.generators.advice.uses import Position, Use, Uses, is_inline
 from schemas.generators.builder import Build
 from schemas.generators.codes import at
@@ -27,14 +27,18 @@ from schemas.generators.declarations import (
 )
 from schemas.generators.markers import Marker, MarkerReader
 from schemas.generators.markers.table import ITEMS
+from schemas.json_types import JsonObject
+
+# Over all the fixes of one preview. A fix takes a few lines, or the whole of a tight struct.
+MAX_LINES_REWRITTEN = 100_000
 
 
-class Level(NamedTuple):
+class FieldLevel(NamedTuple):
     """A field's value, or the items or values inside it, with all that shapes its schema."""
 
     use: Use
     position: Position
-    schema: Schema
+    schema: JsonObject
     # What is left once the user's own names and pointers are followed.
     expr: TypeExpr
     # The user's named types that were followed, outermost first.
@@ -48,6 +52,7 @@ class Level(NamedTuple):
         return self.position.path
 
     def setting(self, keyword: str) -> list[Marker]:
+        """The markers here that set a schema keyword."""
         return [each for each in self.markers if each.definition.keyword == keyword]
 
     def span_of(self, keyword: str) -> Span | None:
@@ -56,6 +61,8 @@ class Level(NamedTuple):
 
 
 class Review:
+    """The user's declarations that a build reached, and the findings on them."""
+
     def __init__(self, built: Build, text_of: Callable[[str], str], with_fixes: bool) -> None:
         self.built = built
         self.library = built.library
@@ -63,9 +70,9 @@ class Review:
         self.with_fixes = with_fixes
         self.lines_rewritten = 0
         self._advice: list[Finding] = []
-        self._fuller: dict[Finding, Finding] = {}
-        # Declarations whose fault has been told, so that a later check need not tell it again.
-        self.settled: set[Use] = set()
+        self._with_fixes: dict[Finding, Finding] = {}
+        # Declarations that have a finding, which later checks pass over.
+        self.reported_uses: set[Use] = set()
         uses = Uses(built)
         self.kinds = uses.kinds
         self.types = uses.types
@@ -76,18 +83,28 @@ class Review:
         self._reader = MarkerReader(self.release)
         self._markers: dict[Use, list[Marker]] = {}
         self._json_names: dict[int, set[str | None]] = {}
-        self._said: set[tuple[Code, Span | None, str]] = set()
+        self._reported: set[tuple[Code, Span | None, str]] = set()
 
     @property
     def findings(self) -> list[Finding]:
-        return [*(self._fuller.get(each, each) for each in self.built.findings), *self._advice]
+        built = (self._with_fixes.get(each, each) for each in self.built.findings)
+        return [*built, *self._advice, *self.withheld()]
+
+    def withheld(self) -> list[Finding]:
+        """A note that some findings lack their fixes, if so many were prepared."""
+        message = "There are too many fixes to prepare at once. Apply some to be offered the rest."
+        return [] if self.can_rewrite else [codes.FIXES_WITHHELD.at(message)]
+
+    @property
+    def can_rewrite(self) -> bool:
+        return self.lines_rewritten <= MAX_LINES_REWRITTEN
 
     @cached_property
     def packages(self) -> list[Package]:
         return list({use.package.path: use.package for use in self.types.values()}.values())
 
     @cached_property
-    def levels(self) -> dict[Use, list[Level]]:
+    def levels(self) -> dict[Use, list[FieldLevel]]:
         return {use: list(self._levels(use)) for use in self.fields if not use.is_inline}
 
     @cached_property
@@ -131,7 +148,7 @@ class Review:
     def use_of(
         self, package: Package, owner: TypeDecl | None, field: FieldDecl | None
     ) -> Use | None:
-        """None for the package itself."""
+        """The use of a type or of its field, or None for the package itself."""
         if owner is None:
             return None
         if field:
@@ -190,21 +207,22 @@ class Review:
         *,
         topic: str = "",
     ) -> None:
-        """Says a thing once for a place, however many paths lead there."""
-        if (code, span, topic) not in self._said:
-            self._said.add((code, span, topic))
+        """Reports a code and topic once for a place, however many paths lead there."""
+        if (code, span, topic) not in self._reported:
+            self._reported.add((code, span, topic))
             self._advice.append(at(code, message, span, path, filter(None, fixes)))
 
-    def reported(self, codes: Iterable[Code], *spans: Span | None) -> list[Finding]:
+    def build_findings(self, wanted: Iterable[Code], *spans: Span | None) -> list[Finding]:
         """The builder's findings of these kinds that stand at any of these places."""
         places = [(span.file, span.line, span.column) for span in spans if span]
         found = (each for place in dict.fromkeys(places) for each in self._built_at.get(place, ()))
-        return [each for each in found if each.code in codes]
+        return [each for each in found if each.code in wanted]
 
     def attach(self, finding: Finding, addition: str, fixes: Iterable[Fix | None]) -> None:
+        """Adds a sentence and fixes to one of the builder's findings."""
         message = f"{finding.message} {addition}".strip()
         fuller = replace(finding, message=message, fixes=(*finding.fixes, *filter(None, fixes)))
-        self._fuller.setdefault(finding, fuller)
+        self._with_fixes.setdefault(finding, fuller)
 
     @cached_property
     def _built_at(self) -> dict[tuple[str | None, int | None, int | None], list[Finding]]:
@@ -224,7 +242,7 @@ class Review:
             self._texts[file] = line_end(file).split(text), first[0] if first else "\n"
         return self._texts[file]
 
-    def _levels(self, use: Use) -> Iterator[Level]:
+    def _levels(self, use: Use) -> Iterator[FieldLevel]:
         position, expr, depth = use.position, use.declaration.type, 0
         inherited = self.markers(use)
         while position and position.schema is not None:
@@ -234,7 +252,7 @@ class Review:
                 each for each in markers[len(inherited) if depth else 0 :] if _is_items(each)
             ]
             own = tuple(each for each in markers if all(each is not m for m in for_items))
-            yield Level(use, position, position.schema, expr, types, own, depth)
+            yield FieldLevel(use, position, position.schema, expr, types, own, depth)
             if not position.schema.keys() & {"items", "additionalProperties"}:
                 return
             inner = self.library.underlying(expr) if isinstance(expr, Named) else expr

@@ -15,13 +15,12 @@ from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import MarkerComment, Named, Span
 from schemas.generators.markers import Marker
 
-# Over all the fixes of one preview. A fix takes a few lines, or the whole of a tight struct.
-MAX_LINES_REWRITTEN = 100_000
-
 _ENDS_FUNCTION = re.compile(r"(func .*)?\}")
 
 
 class Rewrite:
+    """The edits of one fix, which are collected and then made into a `Fix`."""
+
     def __init__(self, review: Review) -> None:
         self._review = review
         self._edits: list[Edit] = []
@@ -80,6 +79,10 @@ class Rewrite:
         lead = line[:start] if line.lstrip().startswith(("//", "#")) else "\t// "
         return self.replace(text_span, f"\n{lead}".join(markers))
 
+    def respell(self, comment: MarkerComment, *markers: str) -> Fix | None:
+        """The fix that writes other markers in the place of one."""
+        return self.replace_marker(comment, *markers).fix(f"Write {' and '.join(markers)}")
+
     def name(self, named: Named, use: Use) -> str:
         """How the file of `use` spells a name from another package."""
         return self._imports_of(use).prefix(named.package) + named.name
@@ -121,9 +124,9 @@ class Rewrite:
         end = Span(file, last, len(lines[last - 1]) + 1, len(lines), len(lines[-1]) + 1)
         return self.replace(end, f"\n\n{text.strip()}\n")
 
-    def fix(self, title: str, way: str | None = None) -> Fix | None:
+    def fix(self, title: str, option: str | None = None) -> Fix | None:
         """None where the source has no place for the change, or too many fixes have been made."""
-        if not self._is_possible or self._review.lines_rewritten > MAX_LINES_REWRITTEN:
+        if not self._is_possible or not self._review.can_rewrite:
             return None
         edits: list[Edit] = []
         for file in dict.fromkeys(edit.file for edit in self._edits):
@@ -133,7 +136,7 @@ class Rewrite:
                 removed = " ".join(self._review.text(_span(edit)) for edit in own)
                 own += imports.edits(removed, partial(self._text_after, lines, own))
             edits += self._tidied(file, lines, own)
-        return Fix(title, tuple(edits), way)
+        return Fix(title, tuple(edits), option)
 
     def _text_after(self, lines: list[str], edits: list[Edit]) -> str:
         # A line is searched far faster than it is aligned.

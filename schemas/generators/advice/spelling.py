@@ -8,6 +8,7 @@ from schemas.generators.markers.arguments import read_arguments
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.markers.tokens import BadSyntax
 from schemas.generators.releases import Release
+from schemas.spelling import nearest
 
 _OBJECT_GENERATOR = ("kubebuilder:object:root", "kubebuilder:object:generate")
 _OTHER_GENERATORS = re.compile(
@@ -61,7 +62,7 @@ def respelt(text: str) -> str | None:
     words = re.split(r"\s?:+\s?", found[1])
     # The last words may be an argument's name, or a value written after a colon.
     for end in range(len(words), max(len(words) - 3, 0), -1):
-        if name := _nearest(words[:end], is_bare=not found[2] or found[2][0] in "=:.,;"):
+        if name := _marker_named(words[:end], is_bare=not found[2] or found[2][0] in "=:.,;"):
             meant = _joined(name, words[end:], found[2])
             return meant if meant != text else None
     return None
@@ -75,17 +76,17 @@ def _joined(name: str, words: list[str], rest: str) -> str:
     return f"+{name}={value}" if value.strip(".,;") else f"+{name}"
 
 
-def _nearest(words: list[str], *, is_bare: bool) -> str | None:
+def _marker_named(words: list[str], *, is_bare: bool) -> str | None:
     written, last = ":".join(words).lower(), words[-1].lower()
     if len(words) == 1:
         # A line of prose can start with a plus sign too.
         plain = [key for key in _NAMES if ":" not in key]
-        return _NAMES.get(closest(written, plain) or "") if is_bare else None
+        return _NAMES.get(nearest(written, plain, _ENOUGH_ALIKE) or "") if is_bare else None
     if written in _NAMES:
         return _NAMES[written]
-    if last in _MIDDLE_WORDS or not closest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
+    if last in _MIDDLE_WORDS or not nearest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
         return None
-    name = _BY_LAST_WORD.get(closest(last, list(_BY_LAST_WORD), 0.8) or "")
+    name = _BY_LAST_WORD.get(nearest(last, list(_BY_LAST_WORD), 0.8) or "")
     if (
         name
         and name.startswith(VALIDATION)
@@ -93,13 +94,5 @@ def _nearest(words: list[str], *, is_bare: bool) -> str | None:
     ):
         return _NAMES.get(name.replace(VALIDATION, ITEMS).lower())
     # In `printcolumn:name=`, the last word is an argument and the one before it is the name.
-    is_argument = len(words) > 2 and not closest(words[-2].lower(), _MIDDLE_WORDS, 0.75)
+    is_argument = len(words) > 2 and not nearest(words[-2].lower(), _MIDDLE_WORDS, 0.75)
     return None if is_argument else name
-
-
-def closest(word: str, choices: list[str], enough: float = _ENOUGH_ALIKE) -> str | None:
-    if word in choices:
-        return word
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(word, choices, 1, enough)), None)

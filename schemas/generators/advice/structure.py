@@ -1,6 +1,6 @@
 """Schemas that the server refuses for their structure, or in which it keeps nothing."""
 
-from schemas.apiserver.crd.nodes import TYPES
+from schemas.apiserver.crd.written_schema import TYPES
 from schemas.extensions import EMBEDDED, INT_OR_STRING, MAP_TYPE, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
@@ -12,12 +12,13 @@ from schemas.generators.advice.keywords import (
     is_untyped,
     item_type,
     keeps_nothing,
+    needs_a_type,
     on_items,
 )
-from schemas.generators.advice.review import Level, Review
+from schemas.generators.advice.review import FieldLevel, Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.way_fixes import needs_a_type
 from schemas.generators.declarations import Named, Struct
+from schemas.json_types import text
 
 _MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "str": "string"}
 _MEANT_TYPES |= {"list": "array", "map": "object", "dict": "object", "date": "string"}
@@ -26,7 +27,7 @@ _ENCODED_AS_SCALARS = (go_types.QUANTITY, go_types.INT_OR_STRING, go_types.META_
 
 def check_structure(review: Review) -> None:
     for use, levels in review.levels.items():
-        for level in levels if use not in review.settled else ():
+        for level in levels if use not in review.reported_uses else ():
             if level.markers:
                 _check_type(review, level)
                 _check_extensions(review, level)
@@ -35,22 +36,23 @@ def check_structure(review: Review) -> None:
                 _check_redefinition(review, level)
 
 
-def _refused(review: Review, level: Level, keyword: str, fault: str, *fixes: Fix | None) -> None:
+def _refused(
+    review: Review, level: FieldLevel, keyword: str, fault: str, *fixes: Fix | None
+) -> None:
     message = f"{level.path} {fault}, so the server refuses the CRD."
     review.report(codes.SCHEMA_REFUSED, message, level.span_of(keyword), level.path, fixes)
 
 
-def _check_type(review: Review, level: Level) -> None:
+def _check_type(review: Review, level: FieldLevel) -> None:
     schema, use, markers = level.schema, level.use, level.setting("type")
-    written = schema.get("type")
-    if written is None and is_untyped(schema) and review.marked(use, SCHEMALESS):
+    written = text(schema.get("type"))
+    if not written and is_untyped(schema) and review.marked(use, SCHEMALESS):
         fix = Rewrite(review).add_markers(use, KEEP_UNKNOWN).fix("Keep whatever it holds")
         _refused(review, level, "type", "is Schemaless and does not preserve unknown fields", fix)
     elif markers and written and written not in TYPES:
         stem = written.lower().rstrip("0123456789")
         meant = stem if stem in TYPES else _MEANT_TYPES.get(stem)
-        text = f"+{markers[0].definition.name}={meant}"
-        fix = Rewrite(review).replace_marker(markers[0].comment, text).fix(f"Write {text}")
+        fix = Rewrite(review).respell(markers[0].comment, f"+{markers[0].definition.name}={meant}")
         fault = f"has the type `{written}`, which is not one of {', '.join(TYPES)}"
         _refused(review, level, "type", fault, fix if meant else None)
     elif markers and written == "array" and "items" not in schema:
@@ -66,7 +68,7 @@ def _check_type(review: Review, level: Level) -> None:
         _refused(review, level, "type", "is an array with no items", fix if is_schemaless else None)
 
 
-def _check_extensions(review: Review, level: Level) -> None:
+def _check_extensions(review: Review, level: FieldLevel) -> None:
     schema, embedding = level.schema, level.setting(EMBEDDED)
     if embedding and schema.get("type") == "array":
         rewrite = Rewrite(review).replace_marker(embedding[0].comment, on_items(EMBED))
@@ -95,29 +97,33 @@ def _check_extensions(review: Review, level: Level) -> None:
         _refused(review, level, MAP_TYPE, "has a struct or map type, but is not an object", fix)
 
 
-def _check_content(review: Review, level: Level) -> None:
+def _check_content(review: Review, level: FieldLevel) -> None:
     """An empty struct is a flag. One that was given its type, or encodes itself, holds data."""
     if not keeps_nothing(level.schema) or level.position.in_preserving_list:
         return
     encoders = [each for each in level.types if "UnmarshalJSON" in each.owner.methods]
     has_fields = isinstance(level.expr, Struct) and bool(level.expr.fields)
     if review.marked(level.use, SCHEMALESS):
-        home = level.use
+        declaration = level.use
     elif encoders and (has_fields or not isinstance(level.expr, Struct)):
-        home = encoders[0]
+        declaration = encoders[0]
     elif level.setting(EMBEDDED) and not level.depth:
-        home = level.use
+        declaration = level.use
     else:
         return
-    fix = Rewrite(review).add_markers(home, KEEP_UNKNOWN).fix("Keep whatever it holds")
+    fix = Rewrite(review).add_markers(declaration, KEEP_UNKNOWN).fix("Keep whatever it holds")
     if EMBEDDED in level.schema:
         _refused(review, level, EMBEDDED, "is an embedded resource with no fields", fix)
     else:
-        message = f"The schema of {home} has no fields, so the server stores {level.path} as {{}}."
-        review.report(codes.CONTENT_PRUNED, message, home.declaration.span, level.path, [fix])
+        message = (
+            f"The schema of {declaration} has no fields, so the server stores {level.path} as {{}}."
+        )
+        review.report(
+            codes.CONTENT_PRUNED, message, declaration.declaration.span, level.path, [fix]
+        )
 
 
-def _check_redefinition(review: Review, level: Level) -> None:
+def _check_redefinition(review: Review, level: FieldLevel) -> None:
     use, source = level.types[-1], level.expr
     owner = use.owner
     is_direct = isinstance(source, Named) and owner.type == source and not owner.alias
@@ -134,4 +140,4 @@ def _check_redefinition(review: Review, level: Level) -> None:
     review.report(
         codes.JSON_METHODS_LOST, message, owner.type_span, level.path, [fix if is_free else None]
     )
-    review.settled.add(use)
+    review.reported_uses.add(use)

@@ -6,10 +6,10 @@ import re
 from schemas.generators.advice import codes
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.spelling import closest
 from schemas.generators.advice.tags import camel_case, retag
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import Basic, FieldDecl, Named
+from schemas.spelling import nearest
 
 _OPTIONS = ["omitempty", "omitzero", "inline", "string"]
 _WITHOUT_COMMA = re.compile(r"(?:(.*?)[\s;:.]+)?(omitempty|inline)")
@@ -18,7 +18,7 @@ _WITHOUT_COMMA = re.compile(r"(?:(.*?)[\s;:.]+)?(omitempty|inline)")
 def check_tag_options(review: Review) -> None:
     for use in review.fields:
         field, owner = use.field, Named(use.package.path, use.owner.name)
-        if field and field.tag_span and use.schema is not None and use not in review.settled:
+        if field and field.tag_span and use.schema is not None and use not in review.reported_uses:
             _check_spelling(review, use, field)
             if not review.library.has_method(owner, "MarshalJSON"):
                 _check_quoting(review, use, field)
@@ -27,7 +27,7 @@ def check_tag_options(review: Review) -> None:
 
 def _check_spelling(review: Review, use: Use, field: FieldDecl) -> None:
     name = field.json_name or ""
-    options = [closest(each.strip().lower(), _OPTIONS, 0.8) or each for each in field.json_options]
+    options = [nearest(each.strip().lower(), _OPTIONS, 0.8) or each for each in field.json_options]
     # A field may well be named inline.
     if (found := _WITHOUT_COMMA.fullmatch(name)) and (field.embedded or found[2] != "inline"):
         name = found[1] or ("" if field.embedded else camel_case(field.name))

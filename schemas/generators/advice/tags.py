@@ -59,21 +59,21 @@ def check_tags(review: Review) -> None:
         if use.is_go and use.declaration.type_span:
             structs.setdefault(id(use.owner), []).append(use)
     for uses in structs.values():
-        _mend_missing(review, uses)
+        _fix_missing(review, uses)
         owner = Named(uses[0].package.path, uses[0].owner.name)
         if review.library.has_method(owner, "MarshalJSON"):
             continue
         check_shadowing(review, uses)
         names: dict[str | None, Use] = {}
         for use in uses:
-            if use.field and use.schema is not None and use not in review.settled:
+            if use.field and use.schema is not None and use not in review.reported_uses:
                 _check_inline(review, use, use.field)
                 if not use.is_inline:
                     first = names.setdefault(use.field.json_name, use)
                     _check_name(review, use, use.field, first)
 
 
-def _mend_missing(review: Review, uses: list[Use]) -> None:
+def _fix_missing(review: Review, uses: list[Use]) -> None:
     untagged = [use.field for use in uses if use.field and use.field.json_name is None]
     places = {span: list(fields) for span, fields in groupby(untagged, lambda field: field.span)}
     together = None
@@ -94,7 +94,7 @@ def _mend_missing(review: Review, uses: list[Use]) -> None:
         title = f'Add json:"{_suggested(review, field)}"' if len(fields) == 1 else "Tag each name"
         alone = _give_tags(review, Rewrite(review), fields).fix(title)
         fixes = [together if count < _OFFERS_FOR_ALL else None, alone]
-        for finding in review.reported([JSON_TAG_MISSING], span):
+        for finding in review.build_findings([JSON_TAG_MISSING], span):
             if finding.message.startswith(tuple(f"{uses[0].owner.name}.{f.name} " for f in fields)):
                 review.attach(finding, addition, fixes)
                 # The other names on this line share them.

@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from schemas.extensions import LIST_TYPE, MAP_TYPE, PRESERVE
-from schemas.generators.advice.keywords import Schema
+from schemas.apiserver.crd import SCHEMA_KEY
+from schemas.extensions import PRESERVE
 from schemas.generators.builder import Build
 from schemas.generators.declarations import (
     Constrained,
@@ -21,6 +21,7 @@ from schemas.generators.declarations import (
     TypeExpr,
 )
 from schemas.generators.markers import Target
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, value_at
 
 
 class Position(NamedTuple):
@@ -28,8 +29,7 @@ class Position(NamedTuple):
 
     path: str = ""
     # None where the CRD does not describe it, as below a Schemaless field.
-    schema: Schema | None = None
-    in_atomic: bool = False
+    schema: JsonObject | None = None
     # A list that preserves unknown fields does so for its items too. A map does not for its values.
     in_preserving_list: bool = False
 
@@ -41,13 +41,11 @@ class Position(NamedTuple):
         return self._below(f"{self.path}{{}}", (self.schema or {}).get("additionalProperties"))
 
     def field(self, name: str) -> "Position":
-        schema = (self.schema or {}).get("properties", {}).get(name)
+        schema = mapping(mapping(self.schema).get("properties")).get(name)
         return self._below(f"{self.path}.{name}" if self.path else name, schema)
 
     def _below(self, path: str, schema: object, preserving: bool = False) -> "Position":
-        own = self.schema or {}
-        atomic = self.in_atomic or "atomic" in (own.get(LIST_TYPE), own.get(MAP_TYPE))
-        return Position(path, schema if isinstance(schema, dict) else None, atomic, preserving)
+        return Position(path, schema if isinstance(schema, dict) else None, preserving)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,7 +71,7 @@ class Use:
         return self.position and (self.position.path or ".")
 
     @property
-    def schema(self) -> Schema | None:
+    def schema(self) -> JsonObject | None:
         return self.position and self.position.schema
 
     @property
@@ -100,18 +98,18 @@ def is_skipped(field: FieldDecl) -> bool:
     return field.json_name == "-" and not field.json_options
 
 
-def versions_of(built: Build) -> list[tuple[Schema, Schema] | None]:
+def versions_of(built: Build) -> list[tuple[JsonObject, JsonObject] | None]:
     """For each root, the CRD that it is part of and its entry in `versions`."""
-    found: dict[tuple[str, ...], tuple[Schema, Schema]] = {}
+    found: dict[tuple[JsonValue, ...], tuple[JsonObject, JsonObject]] = {}
     for crd in reversed(built.crds):
-        spec = crd.get("spec", {})
-        kind = spec.get("group"), spec.get("names", {}).get("kind")
-        found |= {(*kind, each.get("name")): (crd, each) for each in spec.get("versions", ())}
+        spec = mapping(crd.get("spec"))
+        kind = spec.get("group"), mapping(spec.get("names")).get("kind")
+        found |= {(*kind, each.get("name")): (crd, each) for each in mappings(spec.get("versions"))}
     return [found.get((root.group, root.declaration.name, root.version)) for root in built.roots]
 
 
 class Uses:
-    """Reads the schemas from the CRDs, so a fault that a patch has mended is not seen."""
+    """Finds the uses. Schemas are read from the CRDs, so a fault that a patch fixed is not seen."""
 
     def __init__(self, built: Build) -> None:
         self.types: dict[Named, Use] = {}
@@ -121,8 +119,9 @@ class Uses:
         self._packages = {package.path: package for package in built.packages}
         self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
         for root, found in zip(built.roots, versions_of(built), strict=True):
-            schema = found and found[1].get("schema", {}).get("openAPIV3Schema")
-            use = Use(root.package, root.declaration, None, position := Position("", schema))
+            schema = value_at(found[1], ("schema", SCHEMA_KEY)) if found else None
+            position = Position("", schema if isinstance(schema, dict) else None)
+            use = Use(root.package, root.declaration, None, position)
             self.kinds.append(use)
             self._pending.append((root.declaration.type, use, position))
             # An assumed root may have the name of the type that is its spec.

@@ -12,6 +12,7 @@ from schemas.fixes import apply_fix
 from schemas.generators.advice.free_form import WAYS
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import preview
+from schemas.generators.verdicts import judged
 
 FIXTURES = Path(__file__).parent / "fixtures"
 _NOTES = {
@@ -23,6 +24,7 @@ _NOTES = {
     "bundled-types",
     "python-merged-union",
 }
+_LINT = {"no-valid-value", "column-path-unknown", "list-type-missing"}
 _STANDARD = {"json": '"encoding/json"', "time": '"time"'}
 _KUBERNETES = {
     "corev1": 'corev1 "k8s.io/api/core/v1"',
@@ -95,7 +97,13 @@ GALLERY = [
 
 
 def advice(files, **arguments):
-    findings = preview(files, **arguments).findings
+    """The findings on the source itself, and those of the lint rules that come with fixes."""
+    result = preview(files, **arguments)
+    findings = [
+        each
+        for each in judged(result).findings
+        if each in result.findings or each.code.name in _LINT
+    ]
     return [finding for finding in findings if finding.code.name not in _NOTES]
 
 

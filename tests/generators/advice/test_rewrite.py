@@ -62,8 +62,7 @@ def test_a_fix_reaches_into_the_file_of_the_key():
 
 
 def test_fixes_stop_at_a_limit_and_findings_do_not(monkeypatch):
-    for module in ("advice", "advice.rewrite"):
-        monkeypatch.setattr(f"schemas.generators.{module}.MAX_LINES_REWRITTEN", 50)
+    monkeypatch.setattr("schemas.generators.advice.review.MAX_LINES_REWRITTEN", 50)
     fields = "".join(f"\tF{n} string\n" for n in range(30))
     note, *findings = advice({"types.go": f"type KiteSpec struct {{\n{fields}}}\n"})
     assert note.code.name == "fixes-withheld"

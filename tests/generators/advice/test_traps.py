@@ -47,7 +47,8 @@ def test_each_fix_removes_its_finding_and_leads_to_a_sound_source(case):
     for finding in advice(case.files):
         for fix in finding.fixes:
             after = advice(apply_fix(case.files, fix))
-            assert finding.message not in [each.message for each in after], fix.title
+            said = [(each.path, each.message) for each in after]
+            assert (finding.path, finding.message) not in said, fix.title
     assert all(each.text != case.text for each in fixed(case))
 
 

@@ -21,6 +21,8 @@ _EMPTY_INTERFACE = re.compile(r"any|interface ?\{ ?\}")
 
 
 class Holder(Enum):
+    """The kinds of Go type in which people keep free-form data."""
+
     INTERFACE = auto()
     # An interface with methods, for which no type of data can stand in.
     BEHAVIOUR = auto()
@@ -46,9 +48,11 @@ _SELF_ENCODING = {
 }
 
 
-class Loose(NamedTuple):
+class FreeFormField(NamedTuple):
+    """A field that holds free-form data, directly or inside lists and maps."""
+
     holder: Holder
-    field: Use
+    use: Use
     # The field itself, or the last named type on the way from it to the data.
     written: Use
     leaf: TypeExpr
@@ -57,21 +61,21 @@ class Loose(NamedTuple):
     @property
     def layers(self) -> str:
         """The lists and maps between the field and the data, as in a path: `[]{}`."""
-        return self.position.path[len(self.field.position.path if self.field.position else "") :]
+        return self.position.path[len(self.use.position.path if self.use.position else "") :]
 
 
-def find_loose(review: Review) -> list[list[Loose]]:
+def find_free_form(review: Review) -> list[list[FreeFormField]]:
     """Fields that share a named type are one group, since one change mends them all."""
-    groups: dict[Use, list[Loose]] = {}
+    groups: dict[Use, list[FreeFormField]] = {}
     for use in review.fields:
         is_data = use.is_go and use.field and not is_skipped(use.field)
-        if is_data and (loose := _trace(review, use)):
-            groups.setdefault(loose.written, []).append(loose)
+        if is_data and (found := _trace(review, use)):
+            groups.setdefault(found.written, []).append(found)
     wrappers = {use.owner.span for use, g in groups.items() if g[0].holder is Holder.WRAPPER}
     return [g for use, g in groups.items() if not (use.field and use.owner.span in wrappers)]
 
 
-def _trace(review: Review, field: Use) -> Loose | None:
+def _trace(review: Review, field: Use) -> FreeFormField | None:
     expr, written, position = field.declaration.type, field, field.position or Position()
     passed = set[Use]()
     while True:
@@ -87,7 +91,7 @@ def _trace(review: Review, field: Use) -> Loose | None:
                 expr, written = use.owner.type, use
             case _:
                 holder = _holder(review, expr, written)
-                return holder and Loose(holder, field, written, expr, position)
+                return holder and FreeFormField(holder, field, written, expr, position)
 
 
 def _holder(review: Review, expr: TypeExpr, written: Use) -> Holder | None:

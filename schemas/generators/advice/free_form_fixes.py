@@ -1,4 +1,4 @@
-"""The edits that switch free-form data to each way of holding it."""
+"""The edits that switch free-form data to each option for holding it."""
 
 import re
 from collections.abc import Iterable
@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Fix
 from schemas.generators.advice import free_form, go_types
-from schemas.generators.advice.free_form import Way
+from schemas.generators.advice.free_form import FreeFormOption
+from schemas.generators.advice.free_form_fields import FreeFormField, Holder
 from schemas.generators.advice.keywords import (
     EMBED,
     KEEP_UNKNOWN,
     SCHEMALESS,
     TYPE_OBJECT,
+    needs_a_type,
     on_items,
 )
-from schemas.generators.advice.loose import Holder, Loose
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.tags import camel_case, retag
@@ -30,8 +31,8 @@ _NO_NULLS = " (a key whose value is null is dropped)"
 _OBJECTS = (go_types.UNSTRUCTURED, go_types.RUNTIME_OBJECT)
 
 
-def way_fixes(review: Review, group: list[Loose]) -> list[Fix | None]:
-    """The likeliest way comes first."""
+def free_form_fixes(review: Review, group: list[FreeFormField]) -> list[Fix | None]:
+    """A fix for each option that suits the fields, with the likeliest first."""
     first = group[0]
     written, field = first.written, first.written.field
     if first.holder is Holder.BEHAVIOUR or written.declaration.type_span is None:
@@ -57,12 +58,12 @@ def way_fixes(review: Review, group: list[Loose]) -> list[Fix | None]:
 
 
 class _Switch:
-    def __init__(self, review: Review, group: list[Loose]) -> None:
+    def __init__(self, review: Review, group: list[FreeFormField]) -> None:
         self._review = review
         self._first = group[0]
         self._written = written = group[0].written
         self._group = group
-        self._fields = [each.field for each in group]
+        self._fields = [each.use for each in group]
         assert written.declaration.type_span
         text = review.text(written.declaration.type_span)
         parts = None if group[0].holder is Holder.WRAPPER else _SPELLING.fullmatch(text)
@@ -88,7 +89,7 @@ class _Switch:
         return self._to(free_form.OBJECT, go_types.RAW_EXTENSION)
 
     def embedded_object(self) -> Fix | None:
-        way, written, rewrite = free_form.EMBEDDED_OBJECT, self._written, self._cleared()
+        option, written, rewrite = free_form.EMBEDDED_OBJECT, self._written, self._cleared()
         raw = rewrite.name(go_types.RAW_EXTENSION, written)
         if self._layers == "[]" or (written.field and not self._layers):
             rewrite.add_markers(written, on_items(EMBED) if self._layers else EMBED)
@@ -101,7 +102,7 @@ class _Switch:
             rewrite.declare(written, f"// {EMBED}\ntype {name} {_embedding(raw)}")
             self._write(rewrite, name)
         self._keep_object_markers(rewrite)
-        return _offer(rewrite, way, f"{raw} with XEmbeddedResource{self._nulls}")
+        return _offer(rewrite, option, f"{raw} with XEmbeddedResource{self._nulls}")
 
     def keyed_list(self) -> Fix | None:
         if self._layers:
@@ -140,8 +141,8 @@ class _Switch:
         for each in self._group:
             is_list = each.layers.startswith("[]")
             typed = [] if is_list else [TYPE_OBJECT]
-            rewrite.add_markers(each.field, SCHEMALESS, *typed, KEEP_UNKNOWN)
-            markers = self._review.markers(each.field) if is_list else []
+            rewrite.add_markers(each.use, SCHEMALESS, *typed, KEEP_UNKNOWN)
+            markers = self._review.markers(each.use) if is_list else []
             rewrite.remove_markers(filter(needs_a_type, markers))
         caveat = " (the server no longer checks that each is an object)" if self.is_wrapped else ""
         return _offer(rewrite, free_form.SCHEMALESS_MAP, name + caveat)
@@ -175,16 +176,16 @@ class _Switch:
             rewrite.remove_markers(filter(needs_a_type, self._review.markers(field)))
         return _offer(rewrite, free_form.ANY_JSON, "keep the type and add markers")
 
-    def _to(self, way: Way, named: Named, inside: str = "") -> Fix | None:
+    def _to(self, option: FreeFormOption, named: Named, inside: str = "") -> Fix | None:
         rewrite = self._cleared()
         spelling = inside + rewrite.name(named, self._written)
         self._write(rewrite, spelling, is_struct=not inside)
-        if way is free_form.OBJECT or (self.is_map and not inside):
+        if option is free_form.OBJECT or (self.is_map and not inside):
             self._keep_object_markers(rewrite)
         elif not inside:
             rewrite.remove_markers(self._object_markers())
         return _offer(
-            rewrite, way, self._around + spelling + (_NO_NULLS if inside else self._nulls)
+            rewrite, option, self._around + spelling + (_NO_NULLS if inside else self._nulls)
         )
 
     def _write(self, rewrite: Rewrite, core: str, *, is_struct: bool = True) -> None:
@@ -214,17 +215,17 @@ class _Switch:
 
     def _object_markers(self, uses: Iterable[Use] = ()) -> list[Marker]:
         """Those such as MaxProperties, which need to see a map where the data is."""
-        direct = [each.field for each in self._group if each.layers == ("{}" if self._map else "")]
+        direct = [each.use for each in self._group if each.layers == ("{}" if self._map else "")]
         uses = uses or dict.fromkeys((*direct, *([] if self._layers else [self._written])))
         markers = (marker for use in uses for marker in self._review.markers(use))
         return [each for each in markers if "object" in each.definition.needs]
 
     def _keep_object_markers(self, rewrite: Rewrite) -> None:
         for each in self._group:
-            if set(map(id, self._object_markers([each.field]))) & set(
+            if set(map(id, self._object_markers([each.use]))) & set(
                 map(id, self._object_markers())
             ):
-                rewrite.add_markers(each.field, TYPE_OBJECT)
+                rewrite.add_markers(each.use, TYPE_OBJECT)
 
     def _new_name(self, suffix: str) -> str:
         own = self._written.declaration.name
@@ -232,11 +233,6 @@ class _Switch:
         while name in self._written.package.types:
             name = self._written.owner.name + name
         return name
-
-
-def needs_a_type(marker: Marker) -> bool:
-    """Whether controller-gen refuses the marker on a Schemaless field."""
-    return bool(marker.definition.needs) or ":items:" in marker.definition.name
 
 
 def _is_workaround(marker: Marker) -> bool:
@@ -248,5 +244,5 @@ def _embedding(name: str) -> str:
     return f'struct {{\n\t{name} `json:",inline"`\n}}'
 
 
-def _offer(rewrite: Rewrite, way: Way, how: str) -> Fix | None:
-    return rewrite.fix(f"{way.title}: {how}", way.name)
+def _offer(rewrite: Rewrite, option: FreeFormOption, how: str) -> Fix | None:
+    return rewrite.fix(f"{option.title}: {how}", option.name)

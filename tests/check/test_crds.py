@@ -8,7 +8,6 @@ from schemas.check.crds import check_crd, check_files
 from schemas.documents import Document, write_yaml, write_yaml_documents
 from schemas.findings import InputError
 from tests.apiserver.crd.building import (
-    EMBEDDED,
     array,
     changed,
     field,
@@ -192,52 +191,6 @@ def test_rules_wait_only_above_an_error():
 def test_a_draft_is_reported_even_when_the_server_is_silent_about_it():
     found = findings(root(field(array(STRING, uniqueItems=True)), **{"$schema": "draft4"}))
     assert [each.server_path for each in found if "$schema`." in each.message] == [None]
-
-
-@pytest.mark.parametrize(
-    ("schema", "code", "path", "words"),
-    [
-        (array(OBJECT), "object-emptied", "spec.x[]", "stored as {}"),
-        (PRESERVE | obj(a=OBJECT), "object-emptied", "spec.x.a", "stored as {}"),
-        (obj(metadata=OBJECT), "metadata-loses-labels", "spec.x.metadata", "labels"),
-        (OBJECT | {"additionalProperties": True}, "nested-objects-emptied", "spec.x", "replace it"),
-        (
-            obj(name=STRING) | {"required": ["nmae"]},
-            "required-field-pruned",
-            "spec.x",
-            "mean name?",
-        ),
-        (STRING | {"format": "url"}, "format-ignored", "spec.x", "`url`"),
-        (STRING | {"maxlength": 1}, "crd-unknown-field", "spec.x", "mean maxLength?"),
-        (obj(a=STRING) | {"b": STRING}, "crd-unknown-field", "spec.x", "indent it"),
-        (array(STRING | {"const": 1}), "crd-unknown-field", "spec.x[]", "without a word"),
-        (
-            array(STRING) | {"x-kubernetes-patch-strategy": "merge"},
-            "crd-patch-marker",
-            "spec.x",
-            "`kubectl apply` refuses",
-        ),
-    ],
-)
-def test_regrets(schema, code, path, words):
-    (found,) = findings(field(schema))
-    assert (found.code.name, found.path) == (code, path)
-    assert words in found.message
-
-
-@pytest.mark.parametrize(
-    "schema",
-    [
-        OBJECT | PRESERVE | {"required": ["a"]},
-        OBJECT | {"maxProperties": 0},
-        array(OBJECT) | PRESERVE,
-        EMBEDDED | obj(metadata=obj(labels=OBJECT)) | {"required": ["kind"]},
-        obj(metadata=obj(name=STRING)),
-        {"type": "integer", "format": "int32"},
-    ],
-)
-def test_nothing_is_said_of_sound_schemas(schema):
-    assert findings(crd(metadata=OBJECT, spec=schema)) == []
 
 
 def test_a_warning_is_said_once_for_the_versions_that_share_it():

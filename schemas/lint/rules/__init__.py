@@ -1,0 +1,1 @@
+"""The lint rules, one in each module, which is named after its finding code."""

@@ -1,0 +1,59 @@
+"""A lower bound above the upper one, or an enum with values of another type than the field."""
+
+from collections.abc import Iterator
+
+from schemas.extensions import INT_OR_STRING
+from schemas.findings import Code
+from schemas.json_types import JsonObject, JsonValue, number, sequence
+from schemas.lint.retyping import retyped
+from schemas.lint.version import CrdVersion, LintProblem, Replacement
+from schemas.problems import shown
+
+CODE = Code(
+    "no-valid-value",
+    "warning",
+    "The server accepts the CRD, but the field's constraints refuse the values that they name.",
+)
+_TYPE_KEYWORDS = {"type", "nullable", INT_OR_STRING}
+_BOUNDS = {
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+    "object": ("minProperties", "maxProperties"),
+    "integer": ("minimum", "maximum"),
+    "number": ("minimum", "maximum"),
+}
+
+
+def check(version: CrdVersion) -> Iterator[LintProblem]:
+    for type_name, (low, high) in _BOUNDS.items():
+        for field in version.of_type(type_name):
+            if low in field.keywords:
+                least, most = number(field.keywords[low]), number(field.keywords.get(high))
+                if least is not None and most is not None and least > most:
+                    message = f"With {low} {least} and {high} {most}, no value is valid."
+                    yield version.field_problem(CODE, message, field, low)
+    for field in version.fields:
+        if "enum" in field.keywords and (wrong := _of_another_type(field.keywords)):
+            message = (
+                f"The type is {field.keywords.get('type', 'integer or string')}, so the value can "
+                f"never be {shown(wrong[0])}, which the enum lists."
+            )
+            yield version.field_problem(CODE, message, field, "enum", fix=_fix(field.keywords))
+
+
+def _of_another_type(schema: JsonObject) -> list[JsonValue]:
+    values = sequence(schema["enum"])
+    if schema.get("type") == "string" and all(type(each) is str for each in values):
+        return []
+    # Nearly every enum is of strings, and a cold preview pays for each module that it loads.
+    from schemas.apiserver.lone_values import schema_problems
+
+    typed = {key: value for key, value in schema.items() if key in _TYPE_KEYWORDS}
+    return [value for value in values if schema_problems(value, typed)]
+
+
+def _fix(schema: JsonObject) -> Replacement | None:
+    if schema.get("type") == "array":
+        return Replacement(schema["enum"], on_items=True)
+    values = retyped(sequence(schema["enum"]), schema)
+    return Replacement(values) if values else None

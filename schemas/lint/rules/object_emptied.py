@@ -1,0 +1,24 @@
+"""An object that declares no fields."""
+
+from collections.abc import Iterator
+
+from schemas.extensions import PRESERVE
+from schemas.findings import Code
+from schemas.lint.pruning import is_emptied
+from schemas.lint.version import CrdVersion, LintProblem
+
+CODE = Code(
+    "object-emptied",
+    "warning",
+    "An object with no properties that does not preserve unknown fields is always stored as {}.",
+)
+
+
+def check(version: CrdVersion) -> Iterator[LintProblem]:
+    for field in version.of_type("object"):
+        if is_emptied(field) and field.steps != ("properties", "metadata"):
+            loss = "This object is stored as {}" if field.parent else "All but metadata is pruned"
+            message = (
+                f"{loss}, whatever it is given. Declare its properties, or set `{PRESERVE}: true`."
+            )
+            yield version.field_problem(CODE, message, field)
