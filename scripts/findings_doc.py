@@ -68,6 +68,11 @@ def codes_by_area() -> dict[str, list[Code]]:
             values = (getattr(module, name, None) for name in _ASSIGNED.findall(source))
             codes = {value for value in values if isinstance(value, Code)}
             areas.setdefault(_heading(steps[:-1]), set()).update(codes)
+    # A code that a second module takes up under a name of its own is listed once.
+    listed: set[Code] = set()
+    for codes in areas.values():
+        codes -= listed
+        listed |= codes
     return {
         heading: sorted(codes, key=lambda code: code.name)
         for heading, codes in areas.items()

@@ -117,7 +117,7 @@ def round_trip(folder, cases, crds, generated, values):
     main = {"main/main.go": ROUND_TRIP % (imports, objects)}
     controller_gen.write_module(folder, module(cases) | generated | main)
     samples = json.dumps({name: {"spec": values[name]} for name in kinds})
-    command = [tool("go"), "run", "-trimpath", "./main"]
+    command = [tool("go"), "run", "./main"]
     done = subprocess.run(command, cwd=folder, input=samples, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return {name: each["spec"] for name, each in json.loads(done.stdout).items()}
@@ -264,7 +264,7 @@ def test_deep_copy_fails_where_advice_says_so(tmp_path):
     passed = [case for case in cases if not run.failed_in(case.name)]
     assert 0 < len(passed) < len(cases)
     controller_gen.write_module(tmp_path, module(cases) | run.generated)
-    command = [tool("go"), "build", "-trimpath", *(f"./{case.name}" for case in passed)]
+    command = [tool("go"), "build", *(f"./{case.name}" for case in passed)]
     errors = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
     assert [case.name for case in passed if f"{case.name}/zz_generated" not in errors] == []
 

@@ -19,9 +19,7 @@ def rule_problems(
 
     waiting = [node for node in with_rules if node in faulty]
     faults = [node.pointer for node in waiting]
-    for found in check_rules(nodes[0].keywords, faults=faults, compiles=compiles):
-        server_path = found.server_path if found.code.severity == "error" else None
-        yield Problem(found.code, found.message, found.pointer, server_path)
+    yield from check_rules(nodes[0].keywords, faults=faults, compiles=compiles)
     for node in waiting if compiles else ():
         message = "The server compiles these rules once the errors at and below here are mended."
         yield node.problem(codes.SKIPPED, message, RULES)

@@ -113,7 +113,7 @@ class _ForDefaults(Node):
 
 def _as_read(node: WrittenSchema) -> JsonValue:
     """The default once the metadata of its embedded resources is tidied, as it is validated."""
-    value: JsonValue = received(node.keywords["default"])
+    value = received(node.keywords["default"])
     MetadataReader().read_embedded(value, Node(node.keywords | {EMBEDDED: node.is_resource}))
     return value
 
@@ -145,19 +145,19 @@ def _in_default(node: WrittenSchema, problem: Problem) -> Problem:
 
 
 def _broken_rules(node: WrittenSchema, rules: "Rules") -> Iterator[Problem]:
-    from schemas.cel.static.shapes import shape_of
+    from schemas.cel import has_type
 
-    if node.keywords.get(RULES) and shape_of(node.keywords, node.is_resource) is None:
+    if node.keywords.get(RULES) and not has_type(node.keywords):
         message = "The rules cannot run on the default, as `self` has no type. Give it a `type`."
         yield node.problem(codes.DEFAULT, message, "default")
         return
     value, at = _as_read(node), node.pointer
     # As an update that changes nothing, and then as a create.
     violations = rules.validate(value, value, at=at, ratchet=False)
-    if all(violation.outcome != "error" for violation in violations):
+    if all(violation.code.severity != "error" for violation in violations):
         violations = rules.validate(value, at=at)
     for violation in violations:
-        if violation.outcome == "error":
+        if violation.code.severity == "error":
             reason = violation.message.rstrip(".")
             message = f"The default breaks a CEL rule: {reason}. Change one of them."
             problem = Problem(codes.DEFAULT, message, violation.pointer, violation.server_path)
