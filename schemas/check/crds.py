@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from schemas import limits
-from schemas.apiserver.crd import V1, V1BETA1, codes, shapes
+from schemas.apiserver.crd import V1, V1BETA1, codes, field_types
 from schemas.apiserver.crd.decoding import Decoded, decode_crd
 from schemas.apiserver.crd.messages import refusal
 from schemas.apiserver.crd.size import Size
@@ -106,7 +106,7 @@ def _problems(
         problems.append(refusal(codes.API_VERSION, message, "apiVersion"))
     elif api_version != V1:
         problems.append(refusal(codes.API_VERSION, f"Set `apiVersion` to {V1}.", "apiVersion"))
-    decoded = decode_crd(crd, shapes.V1BETA1 if api_version == V1BETA1 else shapes.V1)
+    decoded = decode_crd(crd, field_types.V1BETA1 if api_version == V1BETA1 else field_types.V1)
     problems += decoded.problems
     if any(problem.code is codes.WRONG_TYPE for problem in problems):
         message = "The server checks nothing else until every value has the right type."

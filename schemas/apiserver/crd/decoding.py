@@ -8,8 +8,8 @@ import re
 from typing import NamedTuple, TypeAlias
 
 from schemas.apiserver.crd import codes
+from schemas.apiserver.crd.field_types import BOOLEAN, SCHEMA, V1, FieldType
 from schemas.apiserver.crd.messages import suggestion
-from schemas.apiserver.crd.shapes import BOOLEAN, SCHEMA, V1, FieldType
 from schemas.apiserver.object_meta import read_time
 from schemas.documents import Pointer
 from schemas.json_types import (
