@@ -9,7 +9,8 @@ from schemas.findings import BLOCKING_GAPS, Finding
 from schemas.generators import codes
 from schemas.generators.builder.plurals import plural
 from schemas.generators.builder.result import Build, Root
-from schemas.generators.markers import Marker, MarkerReader, Markers
+from schemas.generators.markers import Marker, MarkerReader
+from schemas.generators.markers.reader import Markers
 from schemas.generators.releases import Release
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.not_generated import ANNOTATION

@@ -11,7 +11,8 @@ from itertools import combinations
 from schemas.extensions import INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, RULES
 from schemas.generators import codes
 from schemas.generators.builder.raw_schema import FromMarker, PendingFinding, RawSchema, unwrapped
-from schemas.generators.markers import Marker, Markers
+from schemas.generators.markers import Marker
+from schemas.generators.markers.reader import Markers
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.releases import Release
 from schemas.json_types import JsonObject

@@ -27,7 +27,8 @@ from schemas.generators.declarations import (
     TypeDecl,
     TypeExpr,
 )
-from schemas.generators.markers import MarkerReader, Markers
+from schemas.generators.markers import MarkerReader
+from schemas.generators.markers.reader import Markers
 from schemas.generators.markers.table import VALIDATION
 
 _BASIC = {

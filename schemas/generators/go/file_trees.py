@@ -2,12 +2,12 @@
 
 import os
 import posixpath
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from stat import S_ISREG
-from typing import Protocol
 
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE
@@ -16,71 +16,66 @@ from schemas.findings import InputError
 from schemas.limits import check_size
 
 
-class Tree(Protocol):
-    """The files that a preview may read."""
+class Tree(ABC):
+    """The files that a preview may read, and the settings of the go command, such as GOWORK."""
 
-    # Where downloaded modules are kept, if anywhere.
-    module_cache: str | None
-    # The go command's, such as GOWORK.
-    settings: Mapping[str, str]
+    def __init__(self, texts: dict[str, str], settings: Mapping[str, str]) -> None:
+        self._texts = texts
+        self.settings = settings
+        # Where downloaded modules are kept, if anywhere.
+        self.module_cache: str | None = None
 
+    @abstractmethod
     def names(self, folder: str) -> list[str]:
         """The files directly in a folder, sorted; none if there is no such folder."""
 
-    def read(self, path: str) -> str: ...
-
+    @abstractmethod
     def label(self, path: str) -> str:
         """The file's name in findings."""
 
-    def text_of(self, label: str) -> str: ...
+    @abstractmethod
+    def path(self, label: str) -> str: ...
+
+    def read(self, path: str) -> str:
+        return self._texts[path]
+
+    def text_of(self, label: str) -> str:
+        return self.read(self.path(label))
 
     def edited(self, texts: Mapping[str, str]) -> "Tree":
         """A copy in which the files with these labels have other text. Nothing is written."""
+        tree = copy(self)
+        tree._texts = self._texts | {self.path(label): texts[label] for label in texts}
+        return tree
 
 
-class GivenTree:
+class GivenTree(Tree):
     """Files in memory. It never touches the file system."""
 
-    module_cache: str | None = None
-
     def __init__(self, files: Mapping[str, str]) -> None:
-        self.settings: Mapping[str, str] = {}
-        self._files = files
-        self.labels = {
-            posixpath.normpath("/" + label.replace("\\", "/").lstrip("/")): label for label in files
-        }
+        super().__init__({self.path(label): files[label] for label in files}, {})
+        self.labels = {self.path(label): label for label in files}
         self._folders: dict[str, list[str]] = {}
-        for path in sorted(self.labels):
-            folder, name = posixpath.split(path)
+        for folder, name in map(posixpath.split, sorted(self.labels)):
             self._folders.setdefault(folder, []).append(name)
 
     def names(self, folder: str) -> list[str]:
         return self._folders.get(folder, [])
 
-    def read(self, path: str) -> str:
-        return self._files[self.labels[path]]
-
     def label(self, path: str) -> str:
         return self.labels[path]
 
-    def text_of(self, label: str) -> str:
-        return self._files[label]
-
-    def edited(self, texts: Mapping[str, str]) -> "GivenTree":
-        tree = copy(self)
-        tree._files = {**self._files, **texts}
-        return tree
+    def path(self, label: str) -> str:
+        return posixpath.normpath("/" + label.replace("\\", "/").lstrip("/"))
 
 
-class DiskTree:
-    """Files on disk, with the settings of the go command."""
+class DiskTree(Tree):
+    """Files on disk. Each is read once, as a pipe can only be."""
 
     def __init__(self, *, relative_labels: bool) -> None:
+        super().__init__({}, _go_settings())
+        self.module_cache = _module_cache(self.settings)
         self._base = Path.cwd() if relative_labels else None
-        self.settings: Mapping[str, str] = _go_settings()
-        self.module_cache: str | None = _module_cache(self.settings)
-        # Each file is read once, as a pipe can only be.
-        self._texts: dict[str, str] = {}
         self._names: dict[str, list[str]] = {}
 
     def names(self, folder: str) -> list[str]:
@@ -113,13 +108,8 @@ class DiskTree:
     def label(self, path: str) -> str:
         return os.path.relpath(path, self._base) if self._base else str(Path(path))
 
-    def text_of(self, label: str) -> str:
-        return self.read(absolute(Path(label)))
-
-    def edited(self, texts: Mapping[str, str]) -> "DiskTree":
-        tree = copy(self)
-        tree._texts = self._texts | {absolute(Path(label)): texts[label] for label in texts}
-        return tree
+    def path(self, label: str) -> str:
+        return absolute(Path(label))
 
 
 def _go_settings() -> dict[str, str]:

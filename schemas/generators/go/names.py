@@ -35,27 +35,27 @@ _PREDECLARED = re.compile(
 _GROUP_AND_VERSION = re.compile(r"([a-z]+?)(v\d+(?:(?:alpha|beta)\d+)?)")
 
 
-class Importer(Protocol):
-    """What reading one package needs to know about the others."""
+class Imports(Protocol):
+    """What reading one package needs to know about the others. `importer` is its own path."""
 
-    def find(self, path: str, span: Span) -> str:
+    def find(self, path: str, span: Span, importer: str) -> str:
         """The `Package.path` of the package that is imported as `path`."""
 
-    def name_of(self, path: str) -> str | None: ...
+    def name_of(self, path: str, importer: str) -> str | None: ...
 
-    def declares(self, path: str, name: str) -> bool: ...
+    def declares(self, path: str, name: str, importer: str) -> bool: ...
 
     def assume(self, qualifier: str, path: str, span: Span) -> None: ...
 
 
 class FileScope:
     def __init__(
-        self, package: str, own: Collection[str], imports: Collection[Import], importer: Importer
+        self, package: str, own: Collection[str], imports: Collection[Import], others: Imports
     ) -> None:
         self._package = package
         self._own = own
         self._imports = imports
-        self._importer = importer
+        self._others = others
         self._found: dict[str, str | None] = {}
 
     def plain(self, name: str) -> TypeExpr:
@@ -66,15 +66,17 @@ class FileScope:
                 return Interface(name)
             for each in self._imports:
                 if each.alias == ".":
-                    path = self._importer.find(each.path, each.span)
-                    if self._importer.declares(path, name):
+                    path = self._others.find(each.path, each.span, self._package)
+                    if self._others.declares(path, name, self._package):
                         return Named(path, name)
         return Named(self._package, name)
 
     def qualified(self, qualifier: str, name: str, span: Span) -> Named:
         if qualifier not in self._found:
             found = self._import_named(qualifier)
-            self._found[qualifier] = self._importer.find(found.path, found.span) if found else None
+            self._found[qualifier] = (
+                self._others.find(found.path, found.span, self._package) if found else None
+            )
         return Named(self._found[qualifier] or self._usual(qualifier, name, span), name)
 
     def _import_named(self, qualifier: str) -> Import | None:
@@ -84,7 +86,7 @@ class FileScope:
                 return each
         # A package's name need not be its folder's: `yaml.v3`, `go-cmp`, `semver/v4`.
         for each in unnamed:
-            if self._importer.name_of(each.path) == qualifier:
+            if self._others.name_of(each.path, self._package) == qualifier:
                 return each
         for each in unnamed:
             folder = re.sub(r"[./]v\d+$", "", each.path).rpartition("/")[2]
@@ -101,7 +103,7 @@ class FileScope:
         if usual == "v1":
             candidates += [META, _EXTENSIONS]
         for path in candidates:
-            if path and self._importer.declares(path, name):
-                self._importer.assume(qualifier, path, span)
+            if path and self._others.declares(path, name, self._package):
+                self._others.assume(qualifier, path, span)
                 return path
-        return self._importer.find(qualifier, span)
+        return self._others.find(qualifier, span, self._package)

@@ -26,7 +26,7 @@ from schemas.generators.declarations import (
     Unsupported,
 )
 from schemas.generators.go.comments import CommentsAbove, comments_above, description, markers_in
-from schemas.generators.go.names import FileScope, Importer
+from schemas.generators.go.names import FileScope, Imports
 from schemas.generators.go.syntax import GoFile, child, parts
 from schemas.generators.go.tags import literal_value, tag_value
 from schemas.generators.markers import lookup
@@ -39,12 +39,12 @@ _REASONS = {
 }
 
 
-def read_package(package: Package, files: Sequence[GoFile], importer: Importer) -> list[Finding]:
+def read_package(package: Package, files: Sequence[GoFile], others: Imports) -> list[Finding]:
     """Fills in `package` from files that have no syntax errors."""
     reader = _PackageReader(package, files)
     for file in files:
         head = package.files[file.label] = _head(file)
-        scope = FileScope(package.path, reader.type_names, head.imports, importer)
+        scope = FileScope(package.path, reader.type_names, head.imports, others)
         reader.read(_FileReader(file, scope))
     return reader.findings
 

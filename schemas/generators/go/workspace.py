@@ -47,6 +47,7 @@ class Workspace:
         self._given: dict[str, _GivenPackage] = {}
         # By `Package.path`: where each import was found, and the modules that its own are among.
         self._homes: dict[str, tuple[PackageFolder, BuildList]] = known._homes if known else {}
+        self._build_lists: dict[str, BuildList] = {}
         self._reading: list[str] = []
         self._assumed: set[tuple[str, str]] = set()
         folders: dict[str, dict[str, str]] = {}
@@ -83,8 +84,8 @@ class Workspace:
             self._homes.setdefault(path, (home, among))
         return path
 
-    def find(self, path: str, span: Span, among: BuildList) -> str:
-        if found := self.locate(path, among):
+    def find(self, path: str, span: Span, importer: str) -> str:
+        if found := self.locate(path, self._build_lists[importer]):
             return found
         # With no go.mod, the end of an import's path is all there is to go by.
         endings = {
@@ -100,12 +101,14 @@ class Workspace:
         self.assume(path, found, span)
         return found
 
-    def name_of(self, path: str) -> str | None:
-        if path in self._given:
-            return self._given[path].name
-        return _main_name(self._texts(self._homes[path][0].folder))
+    def name_of(self, path: str, importer: str) -> str | None:
+        if (found := self.locate(path, self._build_lists[importer])) is None:
+            return None
+        given = self._given.get(found)
+        return given.name if given else _main_name(self._texts(self._homes[found][0].folder))
 
-    def declares(self, path: str, name: str) -> bool:
+    def declares(self, path: str, name: str, importer: str) -> bool:
+        path = self.locate(path, self._build_lists[importer]) or path
         package = None if path in self._reading else self.library.package(path)
         return bool(package and package.declares(name))
 
@@ -176,32 +179,12 @@ class Workspace:
         files = [GoFile(self._tree.label(path), text) for path, text in texts.items()]
         errors = [file.syntax_error() for file in files]
         sound = [file for file, error in zip(files, errors, strict=True) if not error]
+        self._build_lists[package.path] = among
         self._reading.append(package.path)
         try:
-            return [*filter(None, errors), *read_package(package, sound, _Importer(self, among))]
+            return [*filter(None, errors), *read_package(package, sound, self)]
         finally:
             self._reading.pop()
-
-
-class _Importer:
-    """The workspace as one package's imports see it."""
-
-    def __init__(self, workspace: Workspace, among: BuildList) -> None:
-        self._workspace = workspace
-        self._among = among
-
-    def find(self, path: str, span: Span) -> str:
-        return self._workspace.find(path, span, self._among)
-
-    def name_of(self, path: str) -> str | None:
-        found = self._workspace.locate(path, self._among)
-        return self._workspace.name_of(found) if found else None
-
-    def declares(self, path: str, name: str) -> bool:
-        return self._workspace.declares(self._workspace.locate(path, self._among) or path, name)
-
-    def assume(self, qualifier: str, path: str, span: Span) -> None:
-        self._workspace.assume(qualifier, path, span)
 
 
 def _without_bodies(text: str) -> str:

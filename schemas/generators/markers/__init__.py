@@ -3,7 +3,7 @@
 Upstream: sigs.k8s.io/controller-tools/pkg/markers (parse.go, collect.go) and crd/markers
 """
 
-from schemas.generators.markers.reader import IgnoredMarker, Marker, MarkerReader, Markers
+from schemas.generators.markers.reader import IgnoredMarker, Marker, MarkerReader
 from schemas.generators.markers.table import DEFINITIONS, Definition, Target, lookup
 
 __all__ = [
@@ -12,7 +12,6 @@ __all__ = [
     "IgnoredMarker",
     "Marker",
     "MarkerReader",
-    "Markers",
     "Target",
     "lookup",
 ]

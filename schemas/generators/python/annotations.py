@@ -47,7 +47,7 @@ _BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
 ReadClass = Callable[[Class, Expr, Serialiser], TypeSchema]
 
 
-class Annotations:
+class AnnotationReader:
     """Reads annotations for one serialiser. Classes are left to `read_class`."""
 
     def __init__(self, serialiser: Serialiser, read_class: ReadClass, packages: Packages) -> None:
@@ -99,7 +99,8 @@ class Annotations:
         if name in library_types.SETS:
             return _set(array_of(element(0)), where)
         if name in library_types.MAPS:
-            self._report_keys(given)
+            if given:
+                _report_key_type(self.schema(given[0]), given[0])
             return map_of(element(1))
         if name in library_types.TUPLES:
             if given and str(given[-1]) == "...":
@@ -111,21 +112,6 @@ class Annotations:
             where.report(codes.UNSUPPORTED_TYPE, f"`{where}` has no form in JSON.")
             return placeholder(str(where))
         return self._special_form(name, given, where)
-
-    def _report_keys(self, given: list[Expr]) -> None:
-        if not given:
-            return
-        key = self.schema(given[0])
-        # A model's own limits on all its strings are not worth a finding at every map.
-        is_text = name_of(given[0]) == "builtins.str" or (
-            key.type == "string" and key.keywords.keys() <= {"type", "description", "title"}
-        )
-        if key.type and not is_text:
-            message = (
-                f"A schema cannot limit a map's keys, so the server accepts any string where the "
-                f"model needs `{given[0]}`. A CEL rule can check them."
-            )
-            given[0].report(codes.CONSTRAINT_DROPPED, message)
 
     def _special_form(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
         match name, given:
@@ -180,18 +166,14 @@ class Annotations:
                 schema = self.schema(Expr(alias.node, scope))
             finally:
                 self._open.pop()
-            self._aliases[alias] = self._with_markers(schema, alias.statement, use, alias)
+            if markers := scope.comments.markers(alias.statement):
+                name, span = str(use).rpartition(".")[2], scope.source.span(alias.statement)
+                declaration = TypeDecl(name, Basic("string"), markers=markers, span=span)
+                schema = self._packages.add(
+                    self._packages.package(scope.source), declaration, schema
+                )
+            self._aliases[alias] = schema
         return self._aliases[alias]
-
-    def _with_markers(
-        self, schema: TypeSchema, statement: ast.stmt, use: Expr, alias: Expr
-    ) -> TypeSchema:
-        source = alias.scope.source
-        if not (markers := self._packages.markers(source, statement)):
-            return schema
-        name, span = str(use).rpartition(".")[2], source.span(statement)
-        declaration = TypeDecl(name, Basic("string"), markers=markers, span=span)
-        return self._packages.add(self._packages.package(source), declaration, schema)
 
     def _call(self, expr: Expr) -> TypeSchema:
         name = callee(expr)
@@ -239,7 +221,7 @@ class Annotations:
         if isinstance(returned, str):
             return TypeSchema(library_types.SCALARS[returned])
         # What an encoder returns is not encoded again.
-        plain = Annotations(Serialiser(True), self._read_class, self._packages)
+        plain = AnnotationReader(Serialiser(True), self._read_class, self._packages)
         return plain.schema(returned)
 
     def _encoded(self, annotated: Symbol) -> TypeSchema | None:
@@ -269,10 +251,10 @@ class Annotations:
         if name in ("builtins.str", "pydantic.StrictStr"):
             settings = (each for each in self._serialiser.settings if each[0].startswith("str_"))
             is_rust = self._setting("regex_engine", "rust-regex") == "rust-regex"
-            text = replace(
-                STRING, text=StringForm(uses_rust=is_rust and self._serialiser.is_pydantic)
+            text = StringForm(uses_rust=is_rust and self._serialiser.is_pydantic)
+            return constrained(
+                replace(STRING, text=text), {key[4:]: expr for key, expr in settings}
             )
-            return constrained(text, {key[4:]: expr for key, expr in settings})
         if name in _BYTES and self._serialiser.is_pydantic:
             # pydantic's base64 is URL-safe, which the format `byte` is not.
             return replace(STRING, text=StringForm(self._setting("ser_json_bytes", "utf8")))
@@ -316,3 +298,16 @@ def unknown_type(expr: Expr, reason: str) -> TypeSchema:
     message = f"`{expr}` {reason}, so the server keeps its value and does not check it."
     expr.report(codes.UNKNOWN_TYPE, message)
     return placeholder(str(expr))
+
+
+def _report_key_type(key: TypeSchema, where: Expr) -> None:
+    # A model's own limits on all its strings are not worth a finding at every map.
+    is_text = name_of(where) == "builtins.str" or (
+        key.type == "string" and key.keywords.keys() <= {"type", "description", "title"}
+    )
+    if key.type and not is_text:
+        message = (
+            f"A schema cannot limit a map's keys, so the server accepts any string where the "
+            f"model needs `{where}`. A CEL rule can check them."
+        )
+        where.report(codes.CONSTRAINT_DROPPED, message)

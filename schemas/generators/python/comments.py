@@ -34,6 +34,8 @@ class Comments:
 
     def markers(self, statement: ast.stmt) -> tuple[MarkerComment, ...]:
         """Those directly above a statement, and in the nearest group above a blank line."""
+        if not self._may_have_markers:
+            return ()
         apart, attached = self._groups(statement)
         is_top_level = statement in self._source.body
         found = [
@@ -51,7 +53,7 @@ class Comments:
         return "\n".join(line for line in lines if not _NOT_PROSE.match(line)).strip()
 
     def package_markers(self) -> list[MarkerComment]:
-        if not self.may_have_markers:
+        if not self._may_have_markers:
             return []
         body = self._source.body
         declarations = [x for x in body if isinstance(x, ast.ClassDef | ast.Assign | ast.AnnAssign)]
@@ -65,7 +67,9 @@ class Comments:
 
     def trailing_markers(self, statement: ast.stmt) -> Iterator[Finding]:
         line = statement.end_lineno or statement.lineno
-        for marker in self._markers([line] if line in self._comments else []):
+        for marker in self._markers(
+            [line] if self._may_have_markers and line in self._comments else []
+        ):
             text, file = self._source.lines[line - 1], self._source.file
             code_end = len(text[: self._comments[line][0]].rstrip()) + 1
             own_line = f"{self._source.indentation(statement.lineno)}# {marker.text}\n"
@@ -80,7 +84,7 @@ class Comments:
             yield at(MISPLACED_MARKER, message, marker.span, fixes=[fix])
 
     @cached_property
-    def may_have_markers(self) -> bool:
+    def _may_have_markers(self) -> bool:
         return re.search(r"#\s*\+", self._source.text) is not None
 
     @cached_property

@@ -121,7 +121,7 @@ def _stored(value: object, schema: TypeSchema) -> JsonValue:
             raise _Refused("It repeats an item of a set.")
         return items
     if isinstance(value, dict) and schema.type == "object":
-        fields = {member.key: member.schema for member in schema.members or ()}
+        fields = {member.key: member.schema for member in schema.properties or ()}
         given = {_key(key): each for key, each in value.items()}
         return {
             key: _stored(each, inner)
@@ -140,12 +140,12 @@ def _stored(value: object, schema: TypeSchema) -> JsonValue:
 
 
 def _by_serialised_name(instance: Instance, schema: TypeSchema) -> dict[str, object]:
-    if schema.members is None or schema.model != instance.cls.node:
+    if schema.properties is None or schema.model != instance.cls.node:
         # A subclass, or a member of a union, has defaults of its own that this schema lacks.
         raise NotConstant
-    keys = {member.declaration.name: member.key for member in schema.members}
+    keys = {member.declaration.name: member.key for member in schema.properties}
     given = {keys.get(name, name): value for name, value in instance.attributes.items()}
     tags = {
-        x.key: x.schema.enum[0] for x in schema.members if x.required and len(x.schema.enum) == 1
+        x.key: x.schema.enum[0] for x in schema.properties if x.required and len(x.schema.enum) == 1
     }
     return {**tags, **given}

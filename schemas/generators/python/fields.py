@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from schemas.generators.declarations import Basic, FieldDecl
 from schemas.generators.python import codes
-from schemas.generators.python.annotations import Annotations, unknown_type
+from schemas.generators.python.annotations import AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.calls import UNREADABLE, entries
 from schemas.generators.python.classes import Serialiser, Style
@@ -19,7 +19,6 @@ from schemas.generators.python.defaults import (
 from schemas.generators.python.library_types import ABSENT, LISTS, MAPS, SETS, TUPLES
 from schemas.generators.python.misspelt_arguments import report_misspelt_arguments
 from schemas.generators.python.name_resolution import as_call, callee, name_of, resolve, subscripted
-from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr, Function
 from schemas.generators.python.type_schema import ANY, Property, TypeSchema, only_prose
 
@@ -33,18 +32,17 @@ _EMPTY = LISTS | MAPS | SETS | TUPLES | {"builtins.str", "builtins.int"}
 
 
 @dataclass(frozen=True, slots=True)
-class Fields:
+class FieldReader:
     """Reads the fields of one class."""
 
     style: Style
     serialiser: Serialiser
-    annotations: Annotations
-    packages: Packages
+    annotations: AnnotationReader
 
-    def member(self, each: Attribute, key: str, written_by: Function | None) -> Property:
+    def read(self, each: Attribute, key: str, written_by: Function | None) -> Property:
         source, statement = each.owner.scope.source, each.statement
-        comments = self.packages.comments[source]
-        markers = self.packages.markers(source, statement)
+        comments = each.owner.scope.comments
+        markers = comments.markers(statement)
         schema = with_marker_keywords(self._schema(each, written_by), markers, "field")
         if each.condition:
             message = (
@@ -60,8 +58,7 @@ class Fields:
         is_described = "description" in each.options and "description" in schema.keywords
         if not is_described and (text := each.doc or comments.prose(statement)):
             schema, is_described = schema.described(text), True
-        if comments.may_have_markers:
-            each.owner.scope.project.report(*comments.trailing_markers(statement))
+        each.owner.scope.project.report(*comments.trailing_markers(statement))
         declaration = FieldDecl(
             each.name,
             Basic("string"),

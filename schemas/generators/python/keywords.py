@@ -119,7 +119,7 @@ def _with_extension(schema: TypeSchema, key: str, value: JsonValue) -> TypeSchem
     elif key == EMBEDDED:
         schema = schema if schema.type else _replaced(schema, ANY_OBJECT)
         is_open = PRESERVE in schema.keywords and not schema.element
-        _expect(schema.type == "object" and bool(schema.members or is_open), "it needs a model")
+        _expect(schema.type == "object" and bool(schema.properties or is_open), "it needs a model")
     elif key == RULES:
         _expect(isinstance(value, list) and all(map(_is_rule, value)), "it must list rules")
         value = [*sequence(schema.keywords.get(key)), *sequence(value)]
@@ -154,7 +154,7 @@ def in_dependency_order(keywords: dict[str, Expr]) -> list[tuple[str, Expr]]:
 
 def _check_map_keys(schema: TypeSchema, keys: list[JsonValue]) -> None:
     item = schema.element if schema.type == "array" else None
-    members = {member.key: member for member in (item and item.members) or ()}
+    members = {member.key: member for member in (item and item.properties) or ()}
     _expect(item is not None and not item.allows_none, "it needs a list of models")
     _expect(bool(keys), "it must list the keys")
     for key in keys:

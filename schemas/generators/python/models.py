@@ -8,7 +8,7 @@ from schemas.generators.builder.fragments import STANDARD_FIELDS
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
 from schemas.generators.python import classes, codes
-from schemas.generators.python.annotations import GENERIC_NESTING, Annotations, unknown_type
+from schemas.generators.python.annotations import GENERIC_NESTING, AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute, attributes_of
 from schemas.generators.python.calls import UNREADABLE
 from schemas.generators.python.classes import Serialiser, Style
@@ -23,7 +23,7 @@ from schemas.generators.python.constants import (
 )
 from schemas.generators.python.constraints import constrained
 from schemas.generators.python.defaults import as_json
-from schemas.generators.python.fields import Fields
+from schemas.generators.python.fields import FieldReader
 from schemas.generators.python.library_types import VALUES
 from schemas.generators.python.name_resolution import base_expressions, name_of, subscripted
 from schemas.generators.python.naming import serialised_name, tag_of
@@ -37,10 +37,10 @@ from schemas.generators.python.user_functions import Hooks, hooks_of
 _INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
 
 
-class Models:
+class ClassReader:
     def __init__(self, packages: Packages) -> None:
         self._packages = packages
-        self._annotations: dict[Serialiser, Annotations] = {}
+        self._annotations: dict[Serialiser, AnnotationReader] = {}
         self._schemas: dict[tuple[Class, Serialiser], TypeSchema] = {}
         self._open: list[Class] = []
 
@@ -48,7 +48,7 @@ class Models:
         """Declares a class that a CRD starts from, and gives the name that it got."""
         serialiser = classes.serialiser_of(cls, Serialiser())
         schema = self._read(cls, serialiser, is_kind)
-        schema = self._packages.add(package, self._declaration(cls, name), schema)
+        schema = self._packages.add(package, _declaration(cls, name), schema)
         name = schema.declared[0].name if schema.declared else name
         package.borrowed.discard(name)
         return name
@@ -64,77 +64,81 @@ class Models:
         if key not in self._schemas:
             package = self._packages.package(cls.scope.source)
             schema = self._read(*key)
-            self._schemas[key] = self._packages.add(package, self._declaration(cls), schema)
+            self._schemas[key] = self._packages.add(
+                package, _declaration(cls, cls.node.name), schema
+            )
         return self._schemas[key]
-
-    def _declaration(self, cls: Class, name: str = "") -> TypeDecl:
-        source = cls.scope.source
-        markers: list[MarkerComment] = []
-        for each in reversed(classes.lineage(cls)):
-            own = self._packages.markers(each.scope.source, each.node)
-            markers += [x for x in own if each == cls or _INHERITED_MARKER.match(x.text)]
-        doc = class_documentation(cls.node)[0] or self._packages.comments[source].prose(cls.node)
-        return TypeDecl(
-            name or cls.node.name, Basic("string"), False, doc, tuple(markers), cls.span
-        )
 
     def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> TypeSchema:
         if serialiser not in self._annotations:
-            reader = Annotations(serialiser, self._schema, self._packages)
-            self._annotations[serialiser] = reader
+            self._annotations[serialiser] = AnnotationReader(
+                serialiser, self._schema, self._packages
+            )
         annotations = self._annotations[serialiser]
         self._open.append(cls)
         try:
             if is_enum(cls):
                 return _enum(cls)
             _report_unknowns(cls)
-            return _wrapped(cls, annotations) or self._model(cls, serialiser, is_kind)
+            return _wrapped(cls, annotations) or _model(cls, serialiser, annotations, is_kind)
         finally:
             self._open.pop()
 
-    def _model(self, cls: Class, serialiser: Serialiser, is_kind: bool) -> TypeSchema:
-        style, attributes = classes.style_of(cls), attributes_of(cls)
-        annotations, settings = self._annotations[serialiser], classes.settings_of(cls)
-        hooks = hooks_of(cls)
-        if hooks.whole:
-            return unknown_type(hooks.whole, "decides what the class is written as")
-        if style is Style.PLAIN and cls.methods and not attributes:
-            return unknown_type(cls.place, "is a class with no annotated fields")
-        fields = Fields(style, serialiser, annotations, self._packages)
-        is_root_model = "pydantic.RootModel" in library_bases(cls)
-        for each in attributes:
-            if each.name == "__root__" or (each.name == "root" and is_root_model):
-                return fields.member(each, each.name, None).schema.without("default")
-        members = self._members(cls, attributes, fields, hooks, is_kind)
-        if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
-            schema = tuple_of([each.schema for each in members], cls.place)
-            return schema.with_keywords({"minItems": sum(each.required for each in members)})
-        keys = {member.key for member in members}
-        report_snake_case(cls, [each for each in attributes if _keeps_name(each, keys)])
-        schema = TypeSchema({"type": "object"}, members=tuple(members), model=cls.node)
-        if _is_open(cls, serialiser):
-            schema = schema.with_keywords({PRESERVE: True})
-        words = ("title", "json_schema_extra", "schema_extra")
-        return constrained(schema, {x: settings[x] for x in words if x in settings})
 
-    def _members(
-        self, cls: Class, attributes: list[Attribute], fields: Fields, hooks: Hooks, is_kind: bool
-    ) -> list[Property]:
-        members: dict[str, Property] = {}
-        if fields.style is Style.MSGSPEC and (tag := tag_of(cls)):
-            key, value = tag
-            schema = STRING if value is None else one_of_values([value], cls.place)
-            members[key] = Property(
-                FieldDecl(key, Basic("string"), key, span=cls.span), schema, True
-            )
-        for each in attributes:
-            key = serialised_name(each, fields.style, fields.serialiser)
-            if key in members:
-                message = f"{each.name} and {members[key].declaration.name} are both named {key}."
-                each.place.report(codes.DUPLICATE_NAME, message)
-            if not (is_kind and key in STANDARD_FIELDS):
-                members[key] = fields.member(each, key, hooks.writer_of(each.name))
-        return list(members.values())
+def _declaration(cls: Class, name: str) -> TypeDecl:
+    markers: list[MarkerComment] = []
+    for each in reversed(classes.lineage(cls)):
+        own = each.scope.comments.markers(each.node)
+        markers += [x for x in own if each == cls or _INHERITED_MARKER.match(x.text)]
+    doc = class_documentation(cls.node)[0] or cls.scope.comments.prose(cls.node)
+    return TypeDecl(name, Basic("string"), doc=doc, markers=tuple(markers), span=cls.span)
+
+
+def _model(
+    cls: Class, serialiser: Serialiser, annotations: AnnotationReader, is_kind: bool
+) -> TypeSchema:
+    style, attributes = classes.style_of(cls), attributes_of(cls)
+    settings = classes.settings_of(cls)
+    hooks = hooks_of(cls)
+    if hooks.whole:
+        return unknown_type(hooks.whole, "decides what the class is written as")
+    if style is Style.PLAIN and cls.methods and not attributes:
+        return unknown_type(cls.place, "is a class with no annotated fields")
+    fields = FieldReader(style, serialiser, annotations)
+    is_root_model = "pydantic.RootModel" in library_bases(cls)
+    for each in attributes:
+        if each.name == "__root__" or (each.name == "root" and is_root_model):
+            return fields.read(each, each.name, None).schema.without("default")
+    members = _members(cls, attributes, fields, hooks, is_kind)
+    if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
+        schema = tuple_of([each.schema for each in members], cls.place)
+        return schema.with_keywords({"minItems": sum(each.required for each in members)})
+    keys = {member.key for member in members}
+    report_snake_case(cls, [each for each in attributes if _keeps_name(each, keys)])
+    schema = TypeSchema({"type": "object"}, properties=tuple(members), model=cls.node)
+    if _is_open(cls, serialiser):
+        schema = schema.with_keywords({PRESERVE: True})
+    words = ("title", "json_schema_extra", "schema_extra")
+    return constrained(schema, {x: settings[x] for x in words if x in settings})
+
+
+def _members(
+    cls: Class, attributes: list[Attribute], fields: FieldReader, hooks: Hooks, is_kind: bool
+) -> list[Property]:
+    members: dict[str, Property] = {}
+    if fields.style is Style.MSGSPEC and (tag := tag_of(cls)):
+        key, value = tag
+        schema = STRING if value is None else one_of_values([value], cls.place)
+        declaration = FieldDecl(key, Basic("string"), key, span=cls.span)
+        members[key] = Property(declaration, schema, True)
+    for each in attributes:
+        key = serialised_name(each, fields.style, fields.serialiser)
+        if key in members:
+            message = f"{each.name} and {members[key].declaration.name} are both named {key}."
+            each.place.report(codes.DUPLICATE_NAME, message)
+        if not (is_kind and key in STANDARD_FIELDS):
+            members[key] = fields.read(each, key, hooks.writer_of(each.name))
+    return list(members.values())
 
 
 def _is_open(cls: Class, serialiser: Serialiser) -> bool:
@@ -172,7 +176,7 @@ def _enum(cls: Class) -> TypeSchema:
     return one_of_values(values, cls.place)
 
 
-def _wrapped(cls: Class, annotations: Annotations) -> TypeSchema | None:
+def _wrapped(cls: Class, annotations: AnnotationReader) -> TypeSchema | None:
     """The schema of `class Names(RootModel[list[str]])` or `class Name(str)`."""
     for each in classes.lineage(cls):
         for base in base_expressions(each):

@@ -1,14 +1,13 @@
 """Collects the types that have been read into one package for each Python module."""
 
-import ast
 import re
 from dataclasses import replace
 from itertools import count
 
 from schemas.generators.builder.roots import VERSION_NAME
 from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
-from schemas.generators.python.comments import Comments
 from schemas.generators.python.defaults import with_marker_keywords
+from schemas.generators.python.scopes import Project
 from schemas.generators.python.source import PythonFile
 from schemas.generators.python.type_schema import TypeSchema, type_expression
 
@@ -18,12 +17,11 @@ _SHARED = re.compile(
 
 
 class Packages:
-    def __init__(self, sources: list[PythonFile]) -> None:
-        self.comments = {source: Comments(source) for source in sources}
+    def __init__(self, project: Project) -> None:
         self.by_path: dict[str, Package] = {}
         self._marked = {
             source: markers
-            for source, comments in self.comments.items()
+            for source, comments in project.comments.items()
             if (markers := comments.package_markers())
         }
 
@@ -50,14 +48,10 @@ class Packages:
         name = next(each for each in names if each not in package.types)
         package.types[name] = declaration._replace(name=name, type=type_expression(schema))
         # Only `roots` says which types are kinds.
-        if name.endswith("Spec") or any(member.key == "spec" for member in schema.members or ()):
+        if name.endswith("Spec") or any(member.key == "spec" for member in schema.properties or ()):
             package.borrowed.add(name)
         use = replace(schema, declared=(Named(package.path, name), schema))
         return with_marker_keywords(use, declaration.markers, "type")
-
-    def markers(self, source: PythonFile, statement: ast.stmt) -> tuple[MarkerComment, ...]:
-        comments = self.comments[source]
-        return comments.markers(statement) if comments.may_have_markers else ()
 
     def _inherited(self, source: PythonFile) -> list[MarkerComment]:
         """The package markers of `__init__.py` files above, or of one other file in the folder."""

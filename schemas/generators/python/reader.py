@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
 from schemas.generators.declarations import Package
-from schemas.generators.python.models import Models
+from schemas.generators.python.models import ClassReader
 from schemas.generators.python.packages import Packages
 from schemas.generators.python.roots import declare_roots
 from schemas.generators.python.scopes import STEPS, Project, TooManySteps
@@ -20,9 +20,10 @@ def read_python(files: Mapping[str, str]) -> tuple[list[Package], list[Finding]]
             sources.append(PythonFile(file, text))
         except InputError as error:
             unread += error.findings
-    packages, project, reason = Packages(sources), Project(sources), ""
+    project = Project(sources)
+    packages, reason = Packages(project), ""
     try:
-        declare_roots(project, packages, Models(packages))
+        declare_roots(project, packages, ClassReader(packages))
     except TooManySteps:
         reason = f"take more than {STEPS:,} steps to read"
     except RecursionError:

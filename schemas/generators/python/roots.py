@@ -12,7 +12,7 @@ from schemas.generators.declarations import MarkerComment, Package
 from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import Style, lineage, style_of, unknown_bases
 from schemas.generators.python.constants import NotConstant, is_enum, text_of
-from schemas.generators.python.models import Models
+from schemas.generators.python.models import ClassReader
 from schemas.generators.python.name_resolution import (
     attribute,
     base_expressions,
@@ -32,7 +32,7 @@ _Type = Class | Expr
 _References = Callable[[_Type], list[_Type]]
 
 
-def declare_roots(project: Project, packages: Packages, models: Models) -> None:
+def declare_roots(project: Project, packages: Packages, models: ClassReader) -> None:
     references = cache(_mentioned)
     classes = [cls for module in project.modules for cls in _classes_of(module)]
     by_name: dict[str, list[Class]] = {}
@@ -41,7 +41,7 @@ def declare_roots(project: Project, packages: Packages, models: Models) -> None:
     marked = [
         cls
         for cls in classes
-        if any(_ROOT_MARKER.match(x.text) for x in packages.markers(cls.scope.source, cls.node))
+        if any(_ROOT_MARKER.match(x.text) for x in cls.scope.comments.markers(cls.node))
         and not _is_list(cls)
         # FooSpec lends such markers to the kind that is assumed around it.
         and ("spec" in _names(cls) or not is_spec(cls.node.name))
@@ -100,7 +100,7 @@ def _outermost_models(
 
 
 def _declare_spec(
-    cls: Class, by_name: dict[str, list[Class]], packages: Packages, models: Models
+    cls: Class, by_name: dict[str, list[Class]], packages: Packages, models: ClassReader
 ) -> Class | None:
     """Gives the class that is declared as its status, if there is one."""
     package = packages.package(cls.scope.source)
@@ -127,7 +127,7 @@ def _is_model(cls: Class) -> bool:
     return style_of(cls) is not Style.PLAIN or (bool(_names(cls)) and not cls.methods)
 
 
-def _declare_kind(cls: Class, packages: Packages, models: Models) -> None:
+def _declare_kind(cls: Class, packages: Packages, models: ClassReader) -> None:
     api_version = _fixed_value(cls, *_API_VERSION)
     is_custom = _OF_CUSTOM_GROUP.fullmatch(api_version)
     package = packages.package(cls.scope.source, api_version if is_custom else "")

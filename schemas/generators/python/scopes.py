@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeGuard
 
@@ -11,6 +11,7 @@ from schemas.findings import Code, Finding, Fix
 from schemas.generators.codes import at
 from schemas.generators.declarations import Span
 from schemas.generators.python.codes import NEEDS_RUNNING
+from schemas.generators.python.comments import Comments
 from schemas.generators.python.functional_classes import as_class
 from schemas.generators.python.library_types import LIBRARIES
 from schemas.generators.python.source import PythonFile
@@ -104,6 +105,10 @@ class Scope:
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     star_imports: list[Imported] = field(default_factory=list)
 
+    @property
+    def comments(self) -> Comments:
+        return self.project.comments[self.source]
+
     def child(self, symbols: dict[str, Expr]) -> Scope:
         bindings = {name: [Binding(symbol)] for name, symbol in symbols.items()}
         return Scope(self.project, self.source, self, bindings=bindings)
@@ -188,7 +193,8 @@ class TooManySteps(Exception):
 class Project:
     """The given files, the imports between them, and what has been found in them so far."""
 
-    def __init__(self, sources: Iterable[PythonFile]) -> None:
+    def __init__(self, sources: list[PythonFile]) -> None:
+        self.comments = {source: Comments(source) for source in sources}
         self.modules = [Scope(self, source).bind(source.body) for source in sources]
         self._by_last_part: dict[tuple[str, ...], list[Scope]] = {}
         for module in self.modules:

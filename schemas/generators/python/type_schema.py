@@ -61,7 +61,7 @@ class TypeSchema:
     keywords: JsonObject = field(default_factory=dict)
     # The items of an array, or the values of a map.
     element: TypeSchema | None = None
-    members: tuple[Property, ...] | None = None
+    properties: tuple[Property, ...] | None = None
     # The declared type that this is a use of, and that type's own schema.
     declared: tuple[Named, TypeSchema] | None = None
     allows_none: bool = False
@@ -69,7 +69,7 @@ class TypeSchema:
     marked: JsonObject = field(default_factory=dict)
     # A serialiser of the user's writes the value, so a default in the source is not what is stored.
     is_converted: bool = False
-    # The class whose fields the members are.
+    # The class whose fields the properties are.
     model: ast.ClassDef | None = None
     text: StringForm = _PLAIN_TEXT
 
@@ -88,9 +88,9 @@ class TypeSchema:
         if self.element:
             key = "items" if self.type == "array" else "additionalProperties"
             whole[key] = self.element.json_schema
-        if self.members:
-            whole["properties"] = {each.key: each.schema.json_schema for each in self.members}
-            whole["required"] = [each.key for each in self.members if each.required]
+        if self.properties:
+            whole["properties"] = {each.key: each.schema.json_schema for each in self.properties}
+            whole["required"] = [each.key for each in self.properties if each.required]
         return whole
 
     def with_keywords(self, keywords: JsonObject) -> TypeSchema:
@@ -176,8 +176,8 @@ def type_expression(schema: TypeSchema) -> TypeExpr:
     said: JsonObject = {"type": schema.type}
     if schema.declared:
         base, said = schema.declared[0], schema.declared[1].keywords
-    elif schema.members is not None:
-        base = Struct(tuple(_field(member) for member in schema.members))
+    elif schema.properties is not None:
+        base = Struct(tuple(_field(member) for member in schema.properties))
     elif schema.element:
         element = type_expression(schema.element)
         base = ListOf(element) if schema.type == "array" else MapOf(Basic("string"), element)

@@ -43,8 +43,8 @@ def union(schemas: Sequence[TypeSchema], where: Expr) -> TypeSchema:
 def _are_one(schemas: list[TypeSchema]) -> bool:
     first = schemas[0]
     return all(
-        (each.keywords, each.element, each.members)
-        == (first.keywords, first.element, first.members)
+        (each.keywords, each.element, each.properties)
+        == (first.keywords, first.element, first.properties)
         for each in schemas
     )
 
@@ -127,13 +127,13 @@ def _integer_or_string(schemas: list[TypeSchema], where: Expr) -> TypeSchema:
 def _objects(schemas: list[TypeSchema], shared: JsonObject, where: Expr) -> TypeSchema:
     if all(schema.element for schema in schemas):
         return map_of(union([schema.element or ANY for schema in schemas], where))
-    if any(schema.members is None for schema in schemas):
-        if any(schema.members is None and not schema.element for schema in schemas):
+    if any(schema.properties is None for schema in schemas):
+        if any(schema.properties is None and not schema.element for schema in schemas):
             return ANY_OBJECT
         return _loose(ANY_OBJECT, "a model and a map", where)
     by_key: dict[str, list[Property]] = {}
     for schema in schemas:
-        for member in schema.members or ():
+        for member in schema.properties or ():
             by_key.setdefault(member.key, []).append(member)
     members = tuple(_member(found, len(schemas), where) for found in by_key.values())
     keywords = {key: shared[key] for key in shared if key not in ("anyOf", "default")}
@@ -147,7 +147,7 @@ def _objects(schemas: list[TypeSchema], shared: JsonObject, where: Expr) -> Type
         "not share, and the markers and rules on the classes, are left out."
     )
     where.report(codes.MERGED_UNION, message)
-    return TypeSchema(keywords, members=members)
+    return TypeSchema(keywords, properties=members)
 
 
 def _member(found: list[Property], models: int, where: Expr) -> Property:
@@ -171,7 +171,7 @@ def _choices(model: TypeSchema, merged: tuple[Property, ...]) -> list[JsonObject
     if model.model is None and "anyOf" in model.keywords:
         return list(map(mapping, sequence(model.keywords["anyOf"])))
     outer = {member.key: member for member in merged}
-    own = model.members or ()
+    own = model.properties or ()
     required = sorted(each.key for each in own if each.required and not outer[each.key].required)
     tagged = (each for each in own if each.schema.enum not in ([], outer[each.key].schema.enum))
     tags = {each.key: {"enum": each.schema.enum} for each in tagged}
