@@ -151,7 +151,8 @@ class Package:
     files: dict[str, SourceFile] = field(default_factory=dict)
     # Types from files beside the ones asked for: they can be referred to, but make no kind.
     borrowed: set[str] = field(default_factory=set)
-    # Where Python declares no kind, the types that its reader chose to make kinds around.
+    # The Python types that are kinds, and where there are none, those to make kinds around.
+    kinds: set[str] = field(default_factory=set)
     specs: set[str] = field(default_factory=set)
     # A dependency has hundreds of types and a schema needs few, so each is read when asked for.
     unread: dict[str, Callable[[], TypeDecl]] = field(default_factory=dict)

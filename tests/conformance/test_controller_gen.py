@@ -13,7 +13,7 @@ import pytest
 
 from schemas.builtin.go_types import TABLE, table
 from schemas.generators.builder import plurals
-from schemas.generators.preview import PreviewOptions, preview, preview_paths
+from schemas.generators.preview import PreviewOptions
 from schemas.generators.releases import DEFAULT_RELEASE
 from scripts.go_types import table_text
 from tests.conformance import controller_gen
@@ -22,6 +22,7 @@ from tests.conformance.record_controller_gen import real_outcomes
 from tests.environment import ROOT, tool
 from tests.generators import go_cases
 from tests.generators.go_cases import FAILS, cases, options_for, ours, package, recorded
+from tests.generators.previews import preview
 
 RELEASES = os.environ.get("CRD_EXPLORER_CONTROLLER_GEN", DEFAULT_RELEASE).split(",")
 SEEDS = range(int(os.environ.get("CRD_EXPLORER_SEEDS", "200")))
@@ -80,7 +81,7 @@ def test_types_from_the_module_cache_are_exact(real_pod, tmp_path, monkeypatch):
     cache = subprocess.check_output([tool("go"), "env", "GOMODCACHE"], text=True).strip()
     monkeypatch.setenv("GOMODCACHE", cache)
     controller_gen.write_module(tmp_path, POD)
-    result = preview_paths([tmp_path])
+    result = preview([tmp_path])
     assert result.crds == real_pod
     assert "bundled-types" not in {finding.code.name for finding in result.findings}
 

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from schemas.generators.preview import preview_paths
 from tests.environment import tool
-from tests.generators.previews import schema, struct
+from tests.generators.previews import preview, schema, struct
 
 LIB = "example.org/lib"
 PUBLISHED = {
@@ -142,5 +141,5 @@ def test_the_copy_that_go_builds(name, offline, tmp_path, monkeypatch):
         imported = re.search('import "(.*)"', files[f"{each}/v1/types.go"])[1]
         folder = go(tmp_path / each, "list", "-f", "{{.Dir}}", imported)
         expected.append(re.search("// (.*)", Path(folder, "a.go").read_text())[1])
-    result = preview_paths([tmp_path / each for each in apps])
+    result = preview([tmp_path / each for each in apps])
     assert [schema(result, "spec.ref", n)["description"] for n in range(len(apps))] == expected

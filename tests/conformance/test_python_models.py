@@ -13,7 +13,7 @@ import msgspec
 import pydantic
 import pytest
 
-from schemas.generators.preview import preview
+from tests.generators.previews import preview
 from tests.generators.python.reading import FIXTURE_NAMES, FIXTURES, fixture_files
 
 

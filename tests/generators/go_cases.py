@@ -10,8 +10,9 @@ from functools import cache
 from pathlib import Path
 
 from schemas.generators import codes
-from schemas.generators.preview import PreviewOptions, preview
+from schemas.generators.preview import PreviewOptions
 from schemas.generators.releases import DEFAULT_RELEASE
+from tests.generators.previews import preview
 
 FIXTURES = Path(__file__).parent / "fixtures"
 RECORDED = FIXTURES / "recorded.json"

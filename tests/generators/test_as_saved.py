@@ -3,8 +3,7 @@
 import pytest
 
 from schemas.fixes import apply_fix
-from schemas.generators.preview import preview
-from tests.generators.previews import code_names, only, schema, struct
+from tests.generators.previews import code_names, only, preview, schema, struct
 
 GO = "// Package v1 has toys.\npackage v1\n\n" + struct("FooSpec", "Size int", "Tags []string")
 PYTHON = "class FooSpec(BaseModel):\n    some_size: int\n    # Said.\n    tags: list[str]\n"

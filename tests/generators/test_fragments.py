@@ -6,11 +6,10 @@ from schemas.documents import read_documents
 from schemas.findings import InputError
 from schemas.fixes import apply_fix
 from schemas.generators.builder.crd import VERSION_ANNOTATION
-from schemas.generators.preview import preview
 from schemas.generators.verdicts import judged
 from schemas.not_generated import why_not_generated
 from tests.generators.advice.cases import go_file
-from tests.generators.previews import code_names, only, schema, struct
+from tests.generators.previews import code_names, only, preview, schema, struct
 
 
 def go(*types):

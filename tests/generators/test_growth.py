@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from schemas.generators.preview import preview
+from tests.generators.previews import preview
 
 
 def fields(head, line, tail=""):

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from schemas.findings import InputError
-from schemas.generators.preview import preview, preview_paths
-from tests.generators.previews import code_names, only, schema, struct
+from tests.generators.previews import code_names, only, preview, schema, struct
 
 USER = 'package v1\n\nimport "example.org/Lib/shared"\n\n' + struct("FooSpec", "Ref shared.Ref")
 REQUIRES = "module example.org/app\n\nrequire (\n\texample.org/Lib v1.2.0 // indirect\n)\n"
@@ -54,16 +53,16 @@ def test_the_module_cache_then_a_replacement_then_vendor(write):
         ),
         ({"app/vendor/example.org/Lib/shared/a.go": library("vendored")}, "vendored"),
     ]
-    assert only(preview_paths([Path("app")]), "type-unresolved").file == "app/v1/types.go"
+    assert only(preview([Path("app")]), "type-unresolved").file == "app/v1/types.go"
     for files, expected in steps:
         write(files)
-        assert found(preview_paths([Path("app")])) == expected
+        assert found(preview([Path("app")])) == expected
 
 
 def test_a_workspace_file_names_other_modules(write):
     write({"go.work": "use (\n\t./app\n\t./lib\n)\n", "app/go.mod": REQUIRES, "app/types.go": USER})
     write({"lib/go.mod": "module example.org/Lib\n", "lib/shared/a.go": library("beside")})
-    assert found(preview_paths([Path("app")])) == "beside"
+    assert found(preview([Path("app")])) == "beside"
 
 
 def test_the_module_cache_that_go_env_saved(write, tmp_path, monkeypatch):
@@ -71,13 +70,13 @@ def test_the_module_cache_that_go_env_saved(write, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     write({"config/go/env": f"GOMODCACHE={tmp_path}/saved\n", "app/go.mod": REQUIRES})
     write({"app/a.go": USER, "saved/example.org/!lib@v1.2.0/shared/a.go": library("saved")})
-    assert found(preview_paths([Path("app")])) == "saved"
+    assert found(preview([Path("app")])) == "saved"
 
 
 def test_the_bundled_table_is_last_and_says_so(write):
     source = 'package v1\nimport c "k8s.io/api/core/v1"\n' + struct("FooSpec", "Env c.EnvVar")
     write({"go.mod": "module app\nrequire k8s.io/api v0.30.1\n", "v1/types.go": source})
-    note = only(preview_paths([Path("v1")]), "bundled-types")
+    note = only(preview([Path("v1")]), "bundled-types")
     assert (note.line, note.path) == (4, "spec.env")
     assert "1.36" in note.message and "v0.30.1" in note.message
 
@@ -86,7 +85,7 @@ def test_one_file_of_a_module_has_the_rest_of_its_package(write):
     write({"go.mod": "module app\n", "v1/foo.go": "package v1\n" + struct("FooSpec", "Ref Ref")})
     rest = "// +groupName=toys.io\npackage v1\n\n// beside\ntype Ref string\n" + struct("BarSpec")
     write({"v1/rest.go": rest})
-    result = preview_paths([Path("v1/foo.go")])
+    result = preview([Path("v1/foo.go")])
     assert [crd["metadata"]["name"] for crd in result.crds] == ["foos.toys.io"]
     assert found(result) == "beside"
 
@@ -97,7 +96,7 @@ def test_a_folder_leaves_out_what_go_does(write):
     files["new.go"] = "//go:build ignore\n\n" + struct("BarSpec")
     files["old.go"] = "// +build tools linux,!cgo\n\n" + struct("BarSpec")
     write(files)
-    for result in (preview_paths([Path()]), preview(files)):
+    for result in (preview([Path()]), preview(files)):
         assert [crd["spec"]["names"]["kind"] for crd in result.crds] == ["Foo"]
 
 
@@ -105,7 +104,7 @@ def test_a_missing_path_and_a_mix_of_languages_are_unusable(write):
     write({"a.go": struct("FooSpec"), "a.py": "class FooSpec: ..."})
     for paths, code in ((["absent"], "file-unreadable"), (["a.go", "a.py"], "bad-argument")):
         with pytest.raises(InputError) as raised:
-            preview_paths([Path(path) for path in paths])
+            preview([Path(path) for path in paths])
         assert raised.value.findings[0].code.name == code
 
 

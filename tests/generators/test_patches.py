@@ -5,9 +5,9 @@ import jsonpatch
 import pytest
 
 from schemas.findings import InputError
-from schemas.generators.preview import PreviewOptions, preview
+from schemas.generators.preview import PreviewOptions
 from tests.generators.advice.cases import GALLERY
-from tests.generators.previews import only, schema, struct
+from tests.generators.previews import only, preview, schema, struct
 
 SOURCE = (
     struct("BarSpec", "A Part", "B Part") + struct("FooSpec", "C int") + struct("Part", "N int")

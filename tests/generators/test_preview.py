@@ -4,9 +4,9 @@ import orjson
 import pytest
 
 from schemas.findings import InputError
-from schemas.generators.preview import PreviewOptions, preview
+from schemas.generators.preview import PreviewOptions
 from tests.environment import ROOT
-from tests.generators.previews import code_names, only, schema, struct
+from tests.generators.previews import code_names, only, preview, schema, struct
 
 SMALL = (ROOT / "benchmarks/fixtures/small/types.go").read_text()
 POD = (ROOT / "benchmarks/fixtures/pod/types.go").read_text()

@@ -4,7 +4,7 @@ import pytest
 
 from schemas.documents import read_documents
 from schemas.generators.markers import DEFINITIONS, lookup
-from schemas.generators.preview import PreviewOptions, preview, preview_paths
+from schemas.generators.preview import PreviewOptions
 from schemas.generators.releases import VERSIONS
 from tests.environment import shared
 from tests.generators.go_cases import (
@@ -16,6 +16,7 @@ from tests.generators.go_cases import (
     ours,
     recorded,
 )
+from tests.generators.previews import preview
 
 EVERY = [(file, name) for file in case_files() for name in cases(file)]
 
@@ -47,7 +48,7 @@ def test_the_free_form_cases():
     (expected,) = read_documents((folder / "expected.yaml").read_text(), "expected.yaml")
     for name, outcome in expected.value.items():
         options = PreviewOptions("0.21", max_description_length=0)
-        result = preview_paths([folder / f"{name}.go"], options)
+        result = preview([folder / f"{name}.go"], options=options)
         if outcome["crd"] == "fails":
             assert generator_errors(result), name
         else:

@@ -2,9 +2,8 @@
 
 from schemas.findings import has_errors
 from schemas.fixes import apply_fix
-from schemas.generators.preview import preview
 from tests.generators.advice.cases import go_file
-from tests.generators.previews import only, schema
+from tests.generators.previews import only, preview, schema
 
 ITEM = 'type Item struct {\n\tName string `json:"name"`\n}\n'
 

@@ -70,8 +70,7 @@ def _is_root(package: Package, declaration: TypeDecl) -> bool:
         return False
     if package.language == "go":
         return {TYPE_META, OBJECT_META} <= {field.type for field in struct.fields if field.embedded}
-    # Python's reader adds this marker to every class that it takes for a kind.
-    return any(_ROOT_MARKER.fullmatch(marker.text) for marker in declaration.markers)
+    return declaration.name in package.kinds
 
 
 def _is_meant_as_root(declaration: TypeDecl) -> bool:

@@ -48,10 +48,8 @@ class ClassReader:
         """Declares a class that a CRD starts from, and gives the name that it got."""
         serialiser = classes.serialiser_of(cls, Serialiser())
         schema = self._read(cls, serialiser, is_kind)
-        schema = self._packages.add(package, _declaration(cls, name), schema)
-        name = schema.declared[0].name if schema.declared else name
-        package.borrowed.discard(name)
-        return name
+        schema = self._packages.add(package, _declaration(cls, name), schema, is_kind)
+        return schema.declared[0].name if schema.declared else name
 
     def _schema(self, cls: Class, use: Expr, outer: Serialiser) -> TypeSchema:
         nodes = [each.node for each in self._open]

@@ -40,16 +40,17 @@ class Packages:
             self.by_path[path] = Package(path, name, markers=markers, language="python")
         return self.by_path[path]
 
-    def add(self, package: Package, declaration: TypeDecl, schema: TypeSchema) -> TypeSchema:
+    def add(
+        self, package: Package, declaration: TypeDecl, schema: TypeSchema, is_kind: bool = False
+    ) -> TypeSchema:
         """Declares a type, under a name that is free, and gives the schema of a use of it."""
         # The builder would take an enum named FooStatus for the status of Foo.
         first = 2 if declaration.name.endswith("Status") and schema.type != "object" else 1
         names = (f"{declaration.name}{'' if n == 1 else n}" for n in count(first))
-        name = next(each for each in names if each not in package.types)
+        # A kind that another holds is declared twice, and as a kind it must keep its name.
+        reserved = () if is_kind else package.kinds
+        name = next(each for each in names if each not in package.types and each not in reserved)
         package.types[name] = declaration._replace(name=name, type=type_expression(schema))
-        # Only `roots` says which types are kinds.
-        if name.endswith("Spec") or any(member.key == "spec" for member in schema.properties or ()):
-            package.borrowed.add(name)
         use = replace(schema, declared=(Named(package.path, name), schema))
         return with_marker_keywords(use, declaration.markers, "type")
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from schemas.findings import Finding
 from schemas.generators.builder.fragments import is_spec, kind_around
-from schemas.generators.declarations import MarkerComment, Package
+from schemas.generators.declarations import Package
 from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import Style, lineage, style_of, unknown_bases
 from schemas.generators.python.constants import NotConstant, is_enum, text_of
@@ -25,7 +25,6 @@ from schemas.generators.python.scopes import Class, Expr, Project, Scope
 from schemas.generators.type_graph import left_out_findings, nested, outermost, reachable
 
 _ROOT_MARKER = re.compile(r"\+kubebuilder:(object:root(:?=true)?$|resource\b)")
-_ROOT = "+kubebuilder:object:root"
 _API_VERSION = ("apiVersion", "api_version")
 _OF_CUSTOM_GROUP = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+/[a-z][a-z0-9]*")
 _Type = Class | Expr
@@ -71,8 +70,8 @@ def declare_roots(project: Project, packages: Packages, models: ClassReader) -> 
         kinds = kinds or ([] if specs else outer)
     else:
         specs = _outermost_models(classes, specs, references)
-    for cls in kinds:
-        _declare_kind(cls, packages, models)
+    for cls, package, name in [(cls, *_reserve_kind(cls, packages)) for cls in kinds]:
+        package.kinds.add(models.declare(cls, package, name, is_kind=True))
     statuses = [_declare_spec(cls, by_name, packages, models) for cls in specs]
     project.report(*_left_out([*kinds, *specs, *filter(None, statuses)], classes, references))
 
@@ -106,7 +105,6 @@ def _declare_spec(
     package = packages.package(cls.scope.source)
     name = models.declare(cls, package, cls.node.name)
     package.specs.add(name)
-    _mark_as_root(package, name, False)
     if status := _status_of(cls, by_name):
         models.declare(status, package, f"{kind_around(name)}Status")
     return status
@@ -127,19 +125,12 @@ def _is_model(cls: Class) -> bool:
     return style_of(cls) is not Style.PLAIN or (bool(_names(cls)) and not cls.methods)
 
 
-def _declare_kind(cls: Class, packages: Packages, models: ClassReader) -> None:
+def _reserve_kind(cls: Class, packages: Packages) -> tuple[Package, str]:
     api_version = _fixed_value(cls, *_API_VERSION)
     is_custom = _OF_CUSTOM_GROUP.fullmatch(api_version)
     package = packages.package(cls.scope.source, api_version if is_custom else "")
-    name = models.declare(cls, package, _fixed_value(cls, "kind") or cls.node.name, is_kind=True)
-    _mark_as_root(package, name, True)
-
-
-def _mark_as_root(package: Package, name: str, is_root: bool) -> None:
-    declaration = package.types[name]
-    markers = [each for each in declaration.markers if not each.text.startswith(_ROOT)]
-    markers += [MarkerComment(f"{_ROOT}=true")] if is_root else []
-    package.types[name] = declaration._replace(markers=tuple(markers))
+    package.kinds.add(name := _fixed_value(cls, "kind") or cls.node.name)
+    return package, name
 
 
 def _classes_of(module: Scope) -> Iterator[Class]:

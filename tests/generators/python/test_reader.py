@@ -2,7 +2,7 @@ from textwrap import indent
 
 import pytest
 
-from schemas.generators.preview import preview
+from tests.generators.previews import preview
 from tests.generators.python.reading import FIXTURE_NAMES, Read, fixture_files, model
 
 SAVED_AS = {
@@ -123,3 +123,14 @@ def test_input_that_blows_up_meets_a_limit(monkeypatch, before, field):
     monkeypatch.setattr("schemas.limits.FIELDS_PER_KIND", 1000)
     read = model(f"x: {field}", before)
     assert (read.crds, read.codes) == ([], ["limit-exceeded"])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("field", ["spec: int", "size: int"])
+def test_a_kind_that_another_holds_makes_one_crd_under_its_own_name(field, order):
+    classes = [
+        "class Pool(BaseModel):\n    spec: 'Worker'",
+        f"class Worker(BaseModel):\n    {field}",
+    ]
+    read = Read("".join(f"# +kubebuilder:object:root=true\n{each}\n" for each in classes[::order]))
+    assert [crd["spec"]["names"]["kind"] for crd in read.crds] == ["Pool", "Worker"]

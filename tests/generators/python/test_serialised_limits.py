@@ -3,7 +3,7 @@
 import pytest
 
 from schemas.fixes import apply_fix
-from schemas.generators.preview import preview
+from tests.generators.previews import preview
 from tests.generators.python.reading import Read, model
 
 
