@@ -8,12 +8,15 @@ from schemas.findings import Fix, InputError
 
 
 def line_end(file: str) -> re.Pattern[str]:
-    """Only Go does not take a carriage return alone for the end of a line."""
+    """What ends a line in a file. In Go alone, a carriage return by itself does not."""
     return re.compile(r"\r?\n" if file.lower().endswith(".go") else r"\r\n?|\n")
 
 
 def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
-    """Every edit's position is in the text as it was. Insertions at one place keep their order."""
+    """The files after a fix.
+
+    Every edit's position is in the text as it was. Insertions at one place keep their order.
+    """
     fixed = dict(files)
     for name in {edit.file for edit in fix.edits}:
         text = files.get(name, "")

@@ -31,6 +31,7 @@ APPLY_STEPS = 50
 
 
 def check_size(name: str, size: int, limit: int | None = None) -> None:
+    """Raises `InputError` for a file that is larger than its limit."""
     limit = limit or FILE_BYTES
     if size > limit:
         message = f"The file is larger than {limit // MIB} MiB."

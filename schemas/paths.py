@@ -14,10 +14,12 @@ _INDEX = re.compile(r"\[(?:\d+|\*|\w+=[^\[\]]*)\]")
 
 
 def child(path: str, name: str) -> str:
+    """The path of a property."""
     return name if path == ROOT else f"{path}.{name}"
 
 
 def element(path: str, brackets: str) -> str:
+    """The path of a list's items or a map's values."""
     return brackets if path == ROOT else path + brackets
 
 

@@ -44,7 +44,7 @@ def _bound(location: Location, keyword: str) -> Bound:
 
 
 @dataclass(eq=False)
-class Charge:
+class RuleCost:
     """One rule or messageExpression."""
 
     location: Location
@@ -130,14 +130,14 @@ def _trials(bounds: Sequence[Bound]) -> Iterator[dict[Bound, int]]:
             }
 
 
-def affordable_bounds(charges: Sequence[Charge], budget: int) -> Bounds | None:
+def affordable_bounds(charges: Sequence[RuleCost], budget: int) -> Bounds | None:
     """Bounds with which the charges fit the budget and none is over the limit for one rule."""
     ranked = sorted(charges, key=lambda each: -each.cost)
     costly = [each for each in ranked[:_MOST_EXPRESSIONS] if each.cost > budget // 10_000]
     rest = sum(each.cost for each in ranked[len(costly) :])
-    known: dict[tuple[Charge, tuple[int | None, ...]], int] = {}
+    known: dict[tuple[RuleCost, tuple[int | None, ...]], int] = {}
 
-    def cost(charge: Charge, bounds: Bounds) -> int:
+    def cost(charge: RuleCost, bounds: Bounds) -> int:
         key = charge, tuple(map(bounds.get, charge.bounds))
         return known[key] if key in known else known.setdefault(key, charge.cost_with(bounds))
 
@@ -162,7 +162,7 @@ def factor(cost: int, budget: int) -> str:
     return "more than 100x" if times > 100 else f"{times:.{6 if times < 1.5 else 1}f}x"
 
 
-def _uncounted(charges: Sequence[Charge]) -> str:
+def _uncounted(charges: Sequence[RuleCost]) -> str:
     """A sentence on the bounds that the schema has only inside a junctor, or nothing."""
     bounds = dict.fromkeys(bound for each in charges[:_MOST_EXPRESSIONS] for bound in each.bounds)
     lineage = charges[0].location.lineage
@@ -195,7 +195,7 @@ def _in_words(path: str) -> str:
     return "the root" if path == "." else path
 
 
-def overrun(charges: Sequence[Charge], budget: int) -> str:
+def overrun(charges: Sequence[RuleCost], budget: int) -> str:
     """By how much the charges pass the budget, and what to do about it."""
     cost = min(sum(each.cost for each in charges), TOP)
     amount = f"{cost:,}" if cost < 10**18 else "unbounded"

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from schemas.cel import codes, limits
-from schemas.cel.budget import Charge, overrun
+from schemas.cel.budget import RuleCost, overrun
 from schemas.cel.compiler import Compiled, Expression, compiled, described
 from schemas.cel.environment import rule_environment
-from schemas.cel.errors import BadSyntax, Refused, Unsupported
+from schemas.cel.errors import ParseError, Refused, Unsupported
 from schemas.cel.locations import Location
 from schemas.cel.rule_fields import field_problems
 from schemas.cel.types import BOOL, STRING, DeclType
@@ -46,7 +46,7 @@ def check_rules(
     ]
     faulty = [*faults, *(each.pointer for each in problems)]
     spoilt = {pointer[:length] for pointer in faulty for length in range(len(pointer) + 1)}
-    charges: list[Charge] = []
+    charges: list[RuleCost] = []
     for location in locations if compiles else ():
         if not location.in_junctor and location.pointer not in spoilt:
             problems += _compile_all(location, charges)
@@ -67,7 +67,7 @@ def _problem(code: Code, message: str, location: Location, index: int, field: st
     return Problem(code, message, pointer, server_path if code.severity == "error" else None)
 
 
-def _compile_all(location: Location, charges: list[Charge]) -> Iterator[Problem]:
+def _compile_all(location: Location, charges: list[RuleCost]) -> Iterator[Problem]:
     if location.decl_type is None:
         pointer, server_path = (*location.pointer, RULES), location.server_path((RULES,))
         yield Problem(codes.RULE_TYPE, _NO_TYPE, pointer, server_path)
@@ -78,7 +78,7 @@ def _compile_all(location: Location, charges: list[Charge]) -> Iterator[Problem]
 
 
 def _compile(
-    location: Location, decl_type: DeclType, index: int, rule: JsonObject, charges: list[Charge]
+    location: Location, decl_type: DeclType, index: int, rule: JsonObject, charges: list[RuleCost]
 ) -> Iterator[tuple[Code, str, str]]:
     environment = rule_environment(decl_type, rule.get("optionalOldSelf") is True, stored=False)
     results: dict[str, Compiled] = {}
@@ -88,7 +88,7 @@ def _compile(
             if not isinstance(result, Expression):
                 yield *_not_compiled(result, field, source), field
                 break
-            charges.append(charge := Charge(location, index, field, result))
+            charges.append(charge := RuleCost(location, index, field, result))
             if charge.cost > limits.ESTIMATE_PER_RULE:
                 excess = overrun([charge], limits.ESTIMATE_PER_RULE)
                 yield codes.RULE_COST, f"The estimated cost of the {field} is {excess}", field
@@ -108,11 +108,11 @@ def _compile(
 def _not_compiled(problem: Refused | Unsupported, field: str, source: str) -> tuple[Code, str]:
     if isinstance(problem, Unsupported):
         return codes.RULE_NOT_CHECKED, f"The {field} was not checked: {problem}."
-    code = codes.RULE_SYNTAX if isinstance(problem, BadSyntax) else codes.RULE_TYPE
+    code = codes.RULE_SYNTAX if isinstance(problem, ParseError) else codes.RULE_TYPE
     return code, f"The {field} does not compile: {described(problem, source)}"
 
 
-def _over_total(charges: list[Charge]) -> Iterator[Problem]:
+def _over_total(charges: list[RuleCost]) -> Iterator[Problem]:
     budget = limits.ESTIMATE_PER_SCHEMA
     if sum(each.cost for each in charges) <= budget:
         return

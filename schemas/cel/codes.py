@@ -1,3 +1,5 @@
+"""Findings about CEL rules."""
+
 from schemas.findings import Code
 
 RULE_FIELD = Code(

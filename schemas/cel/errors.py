@@ -9,15 +9,15 @@ class Refused(Exception):
         self.message, self.offset, self.hint = message, offset, hint
 
 
-class BadSyntax(Refused):
-    pass
+class ParseError(Refused):
+    """The expression is not valid CEL."""
 
 
 class Unsupported(Exception):
     """We cannot tell what the server would say."""
 
 
-class Failure(Exception):
+class EvalError(Exception):
     """A run-time error. Functions raise it; it then travels as a value, as `||` may drop it."""
 
 
@@ -25,9 +25,9 @@ class Aborted(Exception):
     """A run-time error that nothing in the expression can drop."""
 
 
-class OverLimit(Aborted):
-    pass
+class CostLimitExceeded(Aborted):
+    """The expression cost more than one call may."""
 
 
-def no_overload(detail: str = "") -> Failure:
-    return Failure(f"no such overload: {detail}" if detail else "no such overload")
+def no_overload(detail: str = "") -> EvalError:
+    return EvalError(f"no such overload: {detail}" if detail else "no such overload")

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from schemas.cel import codes, limits
 from schemas.cel.compiler import TOO_DEEP, Compiled, Expression, compiled, described
 from schemas.cel.environment import rule_environment
-from schemas.cel.errors import Aborted, Failure, OverLimit, Refused, Unsupported
+from schemas.cel.errors import Aborted, CostLimitExceeded, EvalError, Refused, Unsupported
 from schemas.cel.field_paths import FieldPath, read_field_path
 from schemas.cel.runtime.text import SPACES, quoted
-from schemas.cel.runtime.values import NOTHING, Maybe, Value
+from schemas.cel.runtime.values import OPTIONAL_NONE, OptionalValue, Value
 from schemas.cel.types import BOOL, STRING, DeclType
 from schemas.json_types import JsonObject, text
 from schemas.problems import Problem
@@ -20,7 +20,7 @@ from schemas.structural.node import Node
 _STOPPED = "no further validation rules will be run"
 _NO_BUDGET = f"failed due to running out of cost budget, {_STOPPED}"
 _OVER_LIMIT = f"{_STOPPED} due to call cost exceeds limit for"
-_NO_OLD_SELF = Failure("no such attribute(s): oldSelf")
+_NO_OLD_SELF = EvalError("no such attribute(s): oldSelf")
 
 
 class Rule:
@@ -92,16 +92,20 @@ class Evaluator:
             message = f"rule compile error: {described(rule.test, rule.source)}"
             return Violation(codes.RULE_ERROR, message), False
         plain_old = _NO_OLD_SELF if old is None else old
-        old_self = (NOTHING if old is None else Maybe(old)) if rule.optional_old else plain_old
+        old_self = (
+            (OPTIONAL_NONE if old is None else OptionalValue(old))
+            if rule.optional_old
+            else plain_old
+        )
         result, cost = rule.test.program.run(value, old_self)
         self.budget -= cost
         if self.budget < 0:
             return self._stop(f"validation {_NO_BUDGET}"), False
         if result is True:
             return None, False
-        if isinstance(result, OverLimit):
+        if isinstance(result, CostLimitExceeded):
             return self._stop(f"'{result}': {_OVER_LIMIT} rule: {rule.label}"), False
-        if isinstance(result, Failure | Aborted):
+        if isinstance(result, EvalError | Aborted):
             return Violation(codes.RULE_ERROR, _evaluation_error(str(result), rule.label)), False
         # The server never wraps oldSelf for a messageExpression, though it types it as wrapped.
         problem = self._failed(rule, value, plain_old)
@@ -117,7 +121,7 @@ class Evaluator:
             self.budget -= cost
             if self.budget < 0:
                 return self._stop(f"messageExpression evaluation {_NO_BUDGET}")
-            if isinstance(result, OverLimit):
+            if isinstance(result, CostLimitExceeded):
                 return self._stop(f"{_OVER_LIMIT} messageExpression: {quoted(rule.message_source)}")
             message = _usable(result) or message
         return Violation(codes.RULE_FAILED, message)

@@ -1,3 +1,5 @@
+"""Findings from reading YAML and JSON."""
+
 from schemas.findings import Code
 
 BAD_ENCODING = Code(

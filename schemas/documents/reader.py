@@ -25,26 +25,26 @@ _JSON_START = re.compile(r"[\s\ufeff]*(?=[{\[])")
 
 
 def read_documents(
-    text: str, file: str, allowance: ParseBudget | None = None, unread: list[Finding] | None = None
+    text: str, file: str, budget: ParseBudget | None = None, unread: list[Finding] | None = None
 ) -> list[Document]:
     """Every document that is not empty, from YAML or JSON. Raises `InputError` on bad syntax.
 
-    The files of one input share an `allowance`. With `unread`, a broken document among sound ones
+    The files of one input share a `budget`. With `unread`, a broken document among sound ones
     is reported there, and the others are read.
     """
-    allowance = allowance or ParseBudget()
-    allowance.admit(text, file)
+    budget = budget or ParseBudget()
+    budget.admit(text, file)
     mishaps.refuse_stand_in(text, file)
     if "\n" not in text:
         text = text.replace("\r", "\n")
     if not _JSON_START.match(text):
-        return _yaml_documents(text, file, allowance, unread)
+        return _yaml_documents(text, file, budget, unread)
     try:
         return _json_documents(text, file)
     except json.JSONDecodeError as error:
         # As kubectl does: YAML can start with a brace too.
         try:
-            return _yaml_documents(text, file, allowance, unread)
+            return _yaml_documents(text, file, budget, unread)
         except InputError as refusal:
             is_limit = refusal.findings[0].code is LIMIT_EXCEEDED
             if is_limit or "\xa0" in text or file.lower().endswith((".yaml", ".yml")):
@@ -59,12 +59,12 @@ def read_documents(
 
 
 def _yaml_documents(
-    text: str, file: str, allowance: ParseBudget, unread: list[Finding] | None
+    text: str, file: str, budget: ParseBudget, unread: list[Finding] | None
 ) -> list[Document]:
     documents, broken = [], []
     for line, chunk in split_documents(text):
         try:
-            if document := _yaml_document(chunk, file, allowance, line):
+            if document := _yaml_document(chunk, file, budget, line):
                 documents.append(document)
         except InputError as refusal:
             if unread is None or refusal.findings[0].code is LIMIT_EXCEEDED:
@@ -77,13 +77,13 @@ def _yaml_documents(
     return documents
 
 
-def _yaml_document(chunk: str, file: str, allowance: ParseBudget, line: int) -> Document | None:
+def _yaml_document(chunk: str, file: str, budget: ParseBudget, line: int) -> Document | None:
     chunk = mishaps.without_joints(chunk, file, line)
     mishaps.refuse_false_spaces(chunk, file, line)
     if chunk.endswith("\n"):
-        return read_yaml(chunk, file, allowance, line)
+        return read_yaml(chunk, file, budget, line)
     # kubectl ends every line, which shows in a block scalar. The text stays as it was written.
-    document = read_yaml(f"{chunk}\n", file, allowance, line)
+    document = read_yaml(f"{chunk}\n", file, budget, line)
     return document and replace(document, text=chunk)
 
 

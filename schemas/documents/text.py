@@ -1,3 +1,5 @@
+"""Decodes a file's bytes, and spells out the control characters in text."""
+
 import json
 import re
 

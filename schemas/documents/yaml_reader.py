@@ -53,13 +53,13 @@ def split_documents(text: str) -> Iterator[tuple[int, str]]:
 def read_yaml(
     text: str,
     file: str,
-    allowance: ParseBudget,
+    budget: ParseBudget,
     first_line: int = 1,
     resolve: Callable[[str], JsonValue] = scalars.resolve,
 ) -> Document | None:
     """Reads the text of one document. None if it holds nothing."""
     try:
-        return _Reader(text, file, first_line, allowance).read(resolve)
+        return _Reader(text, file, first_line, budget).read(resolve)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         assert mark is not None
@@ -84,11 +84,11 @@ def read_yaml(
 class _Reader:
     """No message quotes a value, which may be a Secret's."""
 
-    def __init__(self, text: str, file: str, first_line: int, allowance: ParseBudget) -> None:
+    def __init__(self, text: str, file: str, first_line: int, budget: ParseBudget) -> None:
         self.text, self.file, self.first_line = text, file, first_line
         self.findings: list[Finding] = []
         self.anchors: JsonObject = {}
-        self.allowance = allowance
+        self.budget = budget
         self.aliased_values = 0
         self.merged: set[tuple[int, str]] = set()
 
@@ -208,18 +208,18 @@ class _Reader:
         if event.anchor not in self.anchors:
             self._refuse("No complete value above has this anchor. Quote text with a `*`.", event)
 
-        allowance = self.allowance
+        budget = self.budget
 
         def copy(value: JsonValue, depth: int) -> JsonValue:
             if type(value) is str:
-                allowance.aliased_characters += len(value)
+                budget.aliased_characters += len(value)
             elif isinstance(value, dict | list):
                 if depth >= limits.NESTING:
                     self._too_deep(event)
                 self._count_aliased(len(value), event)
                 if isinstance(value, list):
                     return [copy(item, depth + 1) for item in value]
-                allowance.aliased_characters += sum(map(len, value))
+                budget.aliased_characters += sum(map(len, value))
                 return {key: copy(item, depth + 1) for key, item in value.items()}
             return value
 
@@ -229,12 +229,12 @@ class _Reader:
 
     def _count_aliased(self, values: int, event: yaml.Event) -> None:
         self.aliased_values += values
-        self.allowance.aliased_values += values
+        self.budget.aliased_values += values
         if self.aliased_values > limits.ALIASED_VALUES:
             excess = f"{limits.ALIASED_VALUES:,} values"
-        elif self.allowance.aliased_values > limits.ALIASED_VALUES_PER_INPUT:
+        elif self.budget.aliased_values > limits.ALIASED_VALUES_PER_INPUT:
             excess = f"{limits.ALIASED_VALUES_PER_INPUT:,} values, over all the documents"
-        elif self.allowance.aliased_characters > limits.ALIASED_CHARACTERS:
+        elif self.budget.aliased_characters > limits.ALIASED_CHARACTERS:
             excess = f"{limits.ALIASED_CHARACTERS // limits.MIB} MiB of text"
         else:
             return

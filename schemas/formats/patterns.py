@@ -34,4 +34,5 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def pattern_problem(pattern: str) -> str | None:
+    """Why Go would refuse the pattern, or None."""
     return _compiled(pattern)[1]

@@ -1,3 +1,5 @@
+"""Findings from indexing, searching and explaining fields."""
+
 from schemas import codes
 from schemas.findings import Code
 

@@ -48,8 +48,6 @@ class Node:
     unchecked: tuple[str, ...] = ()
     # Required fields that the server may let go missing.
     loosely_required: tuple[str, ...] = ()
-    # Kept here by `defaulting`: the defaults inside each property that is an object.
-    fillable: dict[str, list[str]] | None = None
 
     def __init__(self, written: object, document: JsonValue = None) -> None:
         self.written: JsonObject = written if isinstance(written, dict) else {}
@@ -96,9 +94,6 @@ class Node:
     @lazy
     def _referring(self) -> dict[int, Node]:
         return {}
-
-    def _below(self, keyword: str) -> Node | None:
-        return self._held(keyword)
 
     def _held(self, keyword: str) -> Node | None:
         written = self.keywords.get(keyword)
@@ -209,6 +204,9 @@ class Node:
     @lazy
     def type(self) -> str:
         """The type for people: OpenAPI's, `int-or-string`, `any`, or several joined by `|`."""
+        return self._type_name()
+
+    def _type_name(self) -> str:
         keywords = self.keywords
         if keywords.get(extensions.INT_OR_STRING) or keywords.get("format") == "int-or-string":
             return "int-or-string"
@@ -364,6 +362,7 @@ class FlatNode(Node):
         if not self.composed:
             self.keywords = self.written
             self.markers = markers_in(self.written)
+            self.type = self._type_name()
 
     @lazy
     def keywords(self) -> JsonObject:

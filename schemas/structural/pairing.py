@@ -7,9 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
-from schemas.apiserver import codes
 from schemas.json_types import JsonValue, mapping, sequence
-from schemas.problems import Problem
 from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 from schemas.structural.values import identity
@@ -69,8 +67,3 @@ class Pair:
         else:
             return bool(identity(new) == identity(old))
         return len(new) == len(old) and all(pair and pair.unchanged for pair in pairs)
-
-
-def ratcheted(problem: Problem) -> Problem:
-    message = f"{problem.message} The update may keep it, as it is unchanged."
-    return Problem(codes.RATCHETED, message, problem.pointer)

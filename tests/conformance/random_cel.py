@@ -2,6 +2,7 @@
 
 import random
 
+from schemas.cel.environment import MODELLED_RELEASE
 from schemas.cel.library import FUNCTIONS
 from schemas.cel.types import OPTIONAL, VARIABLE, Type
 
@@ -37,7 +38,7 @@ OVERLOADS = [
     (name, overload)
     for name, overloads in FUNCTIONS.items()
     for overload in overloads
-    if not overload.stored_only and name != "_?._" and ("@" not in name or name == "@in")
+    if overload.since <= MODELLED_RELEASE and name != "_?._" and ("@" not in name or name == "@in")
 ]
 
 

@@ -75,7 +75,7 @@ def test_only_a_lists_items_inherit_preservation():
         object=obj(inner=obj()) | PRESERVE,
     )
     items = find_field(kind, "list[]")
-    assert items.schema.markers == {}
+    assert items.node.markers == {}
     assert items.implied == {"preserve-unknown-fields": {"value": True, "from": "list"}}
     assert rows(kind)["list[].inner"]["implied"] == rows(kind)["object.inner"]["implied"] == {}
     assert "does not reach" in explain(find_field(kind, "object.inner"))["pruning"]
@@ -130,7 +130,7 @@ def test_explain_says_when_other_groups_have_the_name():
 
 def test_a_name_with_dots_in_it():
     kind = kind_with(a=obj(**{"b": obj(), "b.c/d": obj(e=STRING)}))
-    assert find_field(kind, "a.b.c/d.e").schema.type == "string"
+    assert find_field(kind, "a.b.c/d.e").node.type == "string"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from ipaddress import IPv4Address, IPv6Address, ip_network
 
-from schemas.cel.errors import Failure, no_overload
+from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library import conversions  # noqa: F401  Its overloads of `string` come first.
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.text import quoted
@@ -49,7 +49,7 @@ class Range(Opaque):
 def succeeds(read: Callable[..., Value], *args: Value) -> bool:
     try:
         read(*args)
-    except Failure:
+    except EvalError:
         return False
     return True
 
@@ -58,7 +58,7 @@ def _read(text: str, context: str) -> IPv4Address | IPv6Address:
     try:
         ip = IPv6Address(text) if ":" in text else IPv4Address(text)
     except ValueError:
-        raise Failure(f"{context}ParseAddr({quoted(text)}): unable to parse IP") from None
+        raise EvalError(f"{context}ParseAddr({quoted(text)}): unable to parse IP") from None
     return ip
 
 
@@ -70,9 +70,9 @@ def _is_mapped(ip: IPv4Address | IPv6Address) -> bool:
 def _address(text: str) -> Address:
     ip = _read(text, f"IP Address {quoted(text)} parse error during conversion from string: ")
     if "%" in text:
-        raise Failure(f"IP address {quoted(text)} with zone value is not allowed")
+        raise EvalError(f"IP address {quoted(text)} with zone value is not allowed")
     if _is_mapped(ip):
-        raise Failure(f"IPv4-mapped IPv6 address {quoted(text)} is not allowed")
+        raise EvalError(f"IPv4-mapped IPv6 address {quoted(text)} is not allowed")
     return Address(ip)
 
 
@@ -81,16 +81,16 @@ def _range(text: str) -> Range:
     context = f"{_BAD_RANGE * 2}netip.ParsePrefix({quoted(text)}): "
     written, slash, bits = text.rpartition("/")
     if not slash:
-        raise Failure(f"{context}no '/'")
+        raise EvalError(f"{context}no '/'")
     ip = _read(written, context)
     if "%" in written:
-        raise Failure(f"{context}IPv6 zones cannot be present in a prefix")
+        raise EvalError(f"{context}IPv6 zones cannot be present in a prefix")
     if not re.fullmatch("0|[1-9][0-9]{0,17}", bits):
-        raise Failure(f"{context}bad bits after slash: {quoted(bits)}")
+        raise EvalError(f"{context}bad bits after slash: {quoted(bits)}")
     if int(bits) > ip.max_prefixlen:
-        raise Failure(f"{context}prefix length out of range")
+        raise EvalError(f"{context}prefix length out of range")
     if _is_mapped(ip):
-        raise Failure(f"{_BAD_RANGE}IPv4-mapped IPv6 address {quoted(text)} is not allowed")
+        raise EvalError(f"{_BAD_RANGE}IPv4-mapped IPv6 address {quoted(text)} is not allowed")
     return Range(ip, int(bits))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cmp_to_key, partial, reduce
 from itertools import pairwise
 
-from schemas.cel.errors import Failure, no_overload
+from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library.operators import add
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.limits import COST_PER_CALL
@@ -37,7 +37,7 @@ def _for_ordered(signature: str) -> str:
 
 def _ordered(item: Value) -> Value:
     if not is_ordered(item):
-        raise item if isinstance(item, Failure) else no_overload()
+        raise item if isinstance(item, EvalError) else no_overload()
     return item
 
 
@@ -46,7 +46,7 @@ def _order(left: Value, right: Value) -> int:
     left, right = _ordered(left), _ordered(right)
     try:
         return compare(left, right)
-    except Failure:
+    except EvalError:
         return 0
 
 
@@ -57,7 +57,7 @@ def _is_sorted(items: list[Value]) -> bool:
 
 def _extreme(name: str, worse: int, items: list[Value]) -> Value:
     if not items:
-        raise Failure(f"{name} called on empty list")
+        raise EvalError(f"{name} called on empty list")
     return reduce(lambda best, each: each if _order(best, each) == worse else best, items)
 
 
@@ -114,7 +114,7 @@ def append_in_place(result: list[Value], items: list[Value]) -> list[Value]:
 @function("cel.@mapInsert", "map(K, V), K, V -> map(K, V)")
 def _insert(result: dict[Value, Value], key: Value, value: Value) -> dict[Value, Value]:
     if find(result, key) is not MISSING:
-        raise Failure(f"insert failed: key {plain(key)} already exists")
+        raise EvalError(f"insert failed: key {plain(key)} already exists")
     result[Unique() if isinstance(key, list | dict) else key] = value
     return result
 
@@ -136,7 +136,7 @@ def _slice(items: list[Value], start: int, end: int) -> list[Value]:
         problem = f"list is length {len(items)}"
     else:
         return items[start:end]
-    raise Failure(f"cannot slice({start}, {end}), {problem}")
+    raise EvalError(f"cannot slice({start}, {end}), {problem}")
 
 
 @method(
@@ -149,7 +149,7 @@ def _flatten(items: Value, depth: Value = 1) -> list[Value]:
     if not isinstance(items, list) or type(depth) is not int:
         raise no_overload("flatten")
     if depth < 0:
-        raise Failure("level must be non-negative")
+        raise EvalError("level must be non-negative")
     flat: list[Value] = []
     for each in items:
         flat += _flatten(each, depth - 1) if depth and isinstance(each, list) else [each]
@@ -164,9 +164,9 @@ def _sort(items: Value, keys: Value = None) -> list[Value]:
     if not isinstance(items, list) or not isinstance(keys, list):
         raise no_overload("sort")
     if keys and not is_ordered(keys[0]):
-        raise Failure("list elements must be comparable")
+        raise EvalError("list elements must be comparable")
     if len(set(map(type, keys))) > 1:
-        raise Failure("list elements must have the same type")
+        raise EvalError("list elements must have the same type")
     rank = cmp_to_key(_order)
     return [items[place] for place in sorted(range(len(items)), key=lambda at: rank(keys[at]))]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 
-from schemas.cel.errors import Failure
+from schemas.cel.errors import EvalError
 from schemas.cel.library.operators import whole_in_range
 from schemas.cel.library.registry import declare, function
 from schemas.cel.runtime import clock
@@ -23,8 +23,8 @@ def _from(sources: str, target: str) -> str:
     return ";".join(f"{source} -> {target}" for source in sources.split())
 
 
-def _cannot(value: Value, target: str) -> Failure:
-    return Failure(f"type conversion error from '{type_name(value)}' to '{target}'")
+def _cannot(value: Value, target: str) -> EvalError:
+    return EvalError(f"type conversion error from '{type_name(value)}' to '{target}'")
 
 
 declare("type", "A -> type(A)", lambda value: TypeValue(type_name(value)), guarded=False)
@@ -72,7 +72,7 @@ def _whole(value: float | str, kind: type[int], name: str) -> int:
         try:
             if found and not (found[1] and kind is Uint):
                 return whole_in_range(kind, int(found[1] + found[2]))
-        except Failure:
+        except EvalError:
             pass
         raise _cannot(value, name)
     if type(value) is float:
@@ -99,7 +99,7 @@ def to_string(value: Value) -> str:
         try:
             return value.decode()
         except UnicodeDecodeError:
-            raise Failure("invalid UTF-8 in bytes, cannot convert to string") from None
+            raise EvalError("invalid UTF-8 in bytes, cannot convert to string") from None
     if type(value) is Duration:
         return clock.duration_text(value)
     return clock.time_text(value) if type(value) is Timestamp else plain(value)
@@ -113,5 +113,5 @@ def to_timestamp(value: int | str | Timestamp) -> Timestamp:
     if time is None:
         raise _cannot(value, Timestamp.type_name)
     if not clock.FIRST_SECOND <= time.nanoseconds // clock.SECOND <= clock.LAST_SECOND:
-        raise Failure("timestamp overflow")
+        raise EvalError("timestamp overflow")
     return time

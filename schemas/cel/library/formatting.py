@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from schemas.cel.errors import Failure, Unsupported
+from schemas.cel.errors import EvalError, Unsupported
 from schemas.cel.library.conversions import to_string
 from schemas.cel.library.registry import method
 from schemas.cel.runtime import values
@@ -52,9 +52,9 @@ def clauses(template: str, count: int) -> Iterator[str | Clause]:
             yield "%" if found[0] == "%%" else found[0]
             continue
         if used == count:
-            raise Failure(f"index {used} out of range")
+            raise EvalError(f"index {used} out of range")
         if found[0] == "%":
-            raise Failure("unexpected end of string")
+            raise EvalError("unexpected end of string")
         used += 1
         yield _clause(found[1], found[2])
 
@@ -71,11 +71,11 @@ def _clause(precision: str | None, verb: str) -> Clause:
         problem = f'unrecognized formatting clause "{verb}"'
     else:
         return Clause(verb, int(precision[1:19]) if precision else 6)
-    raise Failure(f"could not parse formatting clause: {problem}")
+    raise EvalError(f"could not parse formatting clause: {problem}")
 
 
-def _wrong_type(verb: str, name: str) -> Failure:
-    return Failure(f"error during formatting: {_VERBS[verb][1]}, was given {name}")
+def _wrong_type(verb: str, name: str) -> EvalError:
+    return EvalError(f"error during formatting: {_VERBS[verb][1]}, was given {name}")
 
 
 def require_type(verb: str, name: str) -> None:
@@ -148,8 +148,8 @@ def _entries(mapping: values.Map) -> Iterator[tuple[str, Value]]:
         yield _nested(key), values.find(mapping, key)
 
 
-def _unformattable(what: str) -> Failure:
-    return Failure(f"error during formatting: no formatting function for {what}")
+def _unformattable(what: str) -> EvalError:
+    return EvalError(f"error during formatting: no formatting function for {what}")
 
 
 def _nested(value: Value) -> str:

@@ -12,7 +12,7 @@ from functools import partial
 from schemas import formats
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.library.urls import uri_problem
-from schemas.cel.runtime.values import NOTHING, Maybe, Opaque
+from schemas.cel.runtime.values import OPTIONAL_NONE, Opaque, OptionalValue
 from schemas.formats.names import byte_length
 
 Problems = Callable[[str], list[str]]
@@ -121,11 +121,11 @@ for _name in _FORMATS:
 
 
 @function("format.named", f"string -> optional({_FORMAT})")
-def _named(name: str) -> Maybe:
-    return Maybe(_FORMATS[name]) if name in _FORMATS else NOTHING
+def _named(name: str) -> OptionalValue:
+    return OptionalValue(_FORMATS[name]) if name in _FORMATS else OPTIONAL_NONE
 
 
 @method("validate", f"{_FORMAT}, string -> optional(list(string))")
-def _validate(form: NamedFormat, text: str) -> Maybe:
+def _validate(form: NamedFormat, text: str) -> OptionalValue:
     problems = form.problems(text)
-    return Maybe(problems) if problems else NOTHING
+    return OptionalValue(problems) if problems else OPTIONAL_NONE

@@ -7,11 +7,11 @@ import operator
 from collections.abc import Callable
 from typing import TypeVar
 
-from schemas.cel.errors import Failure, no_overload
+from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime import values
 from schemas.cel.runtime.clock import FIRST_SECOND, LAST_SECOND, SECOND
-from schemas.cel.runtime.values import MISSING, NUMBERS, Duration, Items, Timestamp, Uint, Value
+from schemas.cel.runtime.values import MISSING, NUMBERS, Duration, ListValue, Timestamp, Uint, Value
 
 _Number = TypeVar("_Number", bound=float)
 _SPANS = (Duration, Timestamp)
@@ -22,16 +22,16 @@ def _closed(*names: str) -> str:
 
 
 def in_range(kind: type[float], number: float) -> float:
-    """The number as a value of that type. Raises Failure if it overflows."""
+    """The number as a value of that type. Raises EvalError if it overflows."""
     return number if kind is float else whole_in_range(kind, int(number))
 
 
 def whole_in_range(kind: type[_Number], number: int) -> _Number:
     if kind is Uint:
         if not 0 <= number < 2**64:
-            raise Failure("unsigned integer overflow")
+            raise EvalError("unsigned integer overflow")
     elif not -(2**63) <= number < 2**63:
-        raise Failure("integer overflow")
+        raise EvalError("integer overflow")
     return kind(number)
 
 
@@ -43,14 +43,14 @@ def _operands(name: str, left: Value, right: Value, kinds: tuple[type, ...]) -> 
     raise _unsupported(name, left, kinds)
 
 
-def _unsupported(name: str, left: Value, supports: tuple[type, ...]) -> Failure:
+def _unsupported(name: str, left: Value, supports: tuple[type, ...]) -> EvalError:
     """The server names the operator only when the left type has nothing like it."""
     return no_overload("" if isinstance(left, str) or type(left) in (*supports, *_SPANS) else name)
 
 
 def _shifted(time: Timestamp, by: int) -> Timestamp:
     if not FIRST_SECOND <= (time.nanoseconds + by) // SECOND <= LAST_SECOND:
-        raise Failure("timestamp overflow")
+        raise EvalError("timestamp overflow")
     return Timestamp(time.nanoseconds + by, time.offset)
 
 
@@ -95,12 +95,14 @@ def add(left: Value, right: Value) -> Value:
         return left + right
     if isinstance(left, list) and isinstance(right, list):
         values.require_room(len(left) + len(right))
-        return left.joined(right) if isinstance(left, Items) else left + right if left else right
+        return (
+            left.joined(right) if isinstance(left, ListValue) else left + right if left else right
+        )
     if isinstance(left, Timestamp) and isinstance(right, Duration):
         return _shifted(left, right)
     if isinstance(left, Duration) and isinstance(right, Timestamp):
         return _shifted(right, left)
-    if isinstance(right, Failure):
+    if isinstance(right, EvalError):
         raise right
     lists = type(left) if isinstance(left, list) else list
     raise _unsupported("_+_", left, (*NUMBERS, bytes, lists))
@@ -137,7 +139,7 @@ def _divide(left: Value, right: Value) -> float:
     if type(left) is float:
         return left / right if right else left * math.copysign(math.inf, right)
     if not right:
-        raise Failure("division by zero")
+        raise EvalError("division by zero")
     return in_range(type(left), toward_zero(int(left), int(right)))
 
 
@@ -145,7 +147,7 @@ def _divide(left: Value, right: Value) -> float:
 def _remainder(left: Value, right: Value) -> Value:
     left, right = _operands("_%_", left, right, (int, Uint))
     if not right:
-        raise Failure("modulus by zero")
+        raise EvalError("modulus by zero")
     return type(left)(left - right * _divide(left, right))
 
 
@@ -177,7 +179,7 @@ def _is_in(wanted: Value, container: Value) -> Value:
     if not values.is_map(container):
         raise no_overload()
     found = values.find(container, wanted)
-    return found if type(found) is Failure else found is not MISSING
+    return found if type(found) is EvalError else found is not MISSING
 
 
 _SIZED = "bytes -> int; list(A) -> int; map(A, B) -> int; string -> int"

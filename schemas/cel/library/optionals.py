@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from schemas.cel.errors import Failure
+from schemas.cel.errors import EvalError
 from schemas.cel.library import operators  # noqa: F401  Its overloads of `_[_]` come first.
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.clock import FIRST_SECOND, SECOND
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import MISSING, NOTHING, Items, Maybe, Opaque, Timestamp, Value
+from schemas.cel.runtime.values import (
+    MISSING,
+    OPTIONAL_NONE,
+    ListValue,
+    Opaque,
+    OptionalValue,
+    Timestamp,
+    Value,
+)
 
 _WITHIN = "optional(list(V)), int -> optional(V); optional(map(K, V)), K -> optional(V)"
 
@@ -20,33 +28,33 @@ declare(
 declare("_?._", "dyn, string -> optional(V)")
 declare("or", "optional(V), optional(V) -> optional(V)", member=True)
 declare("orValue", "optional(V), V -> V", member=True)
-declare("optional.of", "V -> optional(V)", Maybe)
-declare("optional.none", " -> optional(V)", lambda: NOTHING)
-declare("hasValue", "optional(V) -> bool", lambda maybe: maybe is not NOTHING, member=True)
+declare("optional.of", "V -> optional(V)", OptionalValue)
+declare("optional.none", " -> optional(V)", lambda: OPTIONAL_NONE)
+declare("hasValue", "optional(V) -> bool", lambda maybe: maybe is not OPTIONAL_NONE, member=True)
 
 
 @function("optional.ofNonZeroValue", "V -> optional(V)")
-def _unless_zero(value: Value) -> Maybe:
+def _unless_zero(value: Value) -> OptionalValue:
     if type(value) is Timestamp:
-        return NOTHING if value.nanoseconds == FIRST_SECOND * SECOND else Maybe(value)
+        return OPTIONAL_NONE if value.nanoseconds == FIRST_SECOND * SECOND else OptionalValue(value)
     # An empty list or map from the object does not count as zero.
-    return Maybe(value) if isinstance(value, Opaque | Items) or value else NOTHING
+    return OptionalValue(value) if isinstance(value, Opaque | ListValue) or value else OPTIONAL_NONE
 
 
 @method("value", "optional(V) -> V")
-def _value(maybe: Maybe) -> Value:
-    if maybe is NOTHING:
-        raise Failure("optional.none() dereference")
+def _value(maybe: OptionalValue) -> Value:
+    if maybe is OPTIONAL_NONE:
+        raise EvalError("optional.none() dereference")
     return maybe.held
 
 
 @method("first", "list(V) -> optional(V)")
-def _first(items: list[Value]) -> Maybe:
-    return Maybe(items[0]) if items else NOTHING
+def _first(items: list[Value]) -> OptionalValue:
+    return OptionalValue(items[0]) if items else OPTIONAL_NONE
 
 
 @method("last", "list(V) -> optional(V)")
-def _last(items: list[Value]) -> Maybe:
+def _last(items: list[Value]) -> OptionalValue:
     return _first(items[-1:])
 
 
@@ -55,7 +63,7 @@ def _last(items: list[Value]) -> Maybe:
 def _present(items: list[Value]) -> list[Value]:
     held = []
     for each in items:
-        if not isinstance(each, Maybe):
-            raise Failure(f"value {plain(each)} is not optional")
+        if not isinstance(each, OptionalValue):
+            raise EvalError(f"value {plain(each)} is not optional")
         held.append(each.held)
     return [each for each in held if each is not MISSING]

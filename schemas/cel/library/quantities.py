@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from schemas.cel.errors import Failure, Unsupported, no_overload
+from schemas.cel.errors import EvalError, Unsupported, no_overload
 from schemas.cel.library.addresses import succeeds
 from schemas.cel.library.registry import declare, function, method
-from schemas.cel.runtime.values import Opaque, Value, Verdict
+from schemas.cel.runtime.values import Equality, Opaque, Value
 from schemas.formats.quantities import MOST_DIGITS, parse_quantity
 
 _QUANTITY = "kubernetes.Quantity"
@@ -34,7 +34,7 @@ class Quantity(Opaque):
     def at(self, power: int) -> int:
         return int(self.digits * 10 ** (self.power - power))
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         if type(other) is not Quantity or other.derived:
             return no_overload()
         return _compare(self, other) == 0
@@ -58,7 +58,7 @@ def _quantity(text: str) -> Quantity:
     try:
         amount = parse_quantity(text)
     except ValueError as error:
-        raise Failure(str(error)) from None
+        raise EvalError(str(error)) from None
     except OverflowError:
         raise Unsupported(f"it reads a quantity of more than {MOST_DIGITS:,} digits") from None
     return Quantity(amount.digits, amount.power, amount.compact)
@@ -83,7 +83,7 @@ def _is_integer(amount: Quantity) -> bool:
 @method("asInteger", f"{_QUANTITY} -> int")
 def _as_integer(amount: Quantity) -> int:
     if not _is_integer(amount):
-        raise Failure("cannot convert value to integer")
+        raise EvalError("cannot convert value to integer")
     return amount.at(0)
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from schemas.cel.errors import Failure, no_overload
+from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library.registry import function, method
 from schemas.cel.runtime.values import Value
 from schemas.formats import compile_pattern, pattern_problem
@@ -28,7 +28,7 @@ def compiled(pattern: str, prefix: str = "") -> re.Pattern[str]:
     if found is not None:
         return found
     problem, _, part = (pattern_problem(pattern) or "").partition(": ")
-    raise Failure(f"{prefix}error parsing regexp: {_GO_WORDING.get(problem, problem)}: `{part}`")
+    raise EvalError(f"{prefix}error parsing regexp: {_GO_WORDING.get(problem, problem)}: `{part}`")
 
 
 @function("matches", "string, string -> bool", guarded=False)

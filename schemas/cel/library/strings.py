@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from string import ascii_lowercase, ascii_uppercase
 
-from schemas.cel.errors import Failure, no_overload
+from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library import collections  # noqa: F401  Its overloads of indexOf come first.
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.text import ESCAPES, SPACES, plain
@@ -35,7 +35,7 @@ declare("trim", "string -> string", lambda text: text.strip(SPACES), member=True
 
 def _within(position: int, last: int) -> int:
     if not 0 <= position <= last:
-        raise Failure(f"index out of range: {position}")
+        raise EvalError(f"index out of range: {position}")
     return position
 
 
@@ -77,7 +77,7 @@ def _split(text: str, separator: str, most: int = -1) -> list[str]:
 @method("substring", "string, int -> string; string, int, int -> string")
 def _substring(text: str, start: int, end: int | None = None) -> str:
     if end is not None and start > end:
-        raise Failure(f"invalid substring range. start: {start}, end: {end}")
+        raise EvalError(f"invalid substring range. start: {start}, end: {end}")
     return text[_within(start, len(text)) : None if end is None else _within(end, len(text))]
 
 
@@ -86,7 +86,7 @@ def _join(parts: list[Value], separator: str = "") -> str:
     texts = []
     for each in parts:
         if not isinstance(each, str):
-            raise Failure(f"join: invalid input: {plain(each)}")
+            raise EvalError(f"join: invalid input: {plain(each)}")
         texts.append(each)
     require_room(len(texts) * len(separator) + sum(map(len, texts)))
     return separator.join(texts)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from schemas.cel.errors import Failure, Unsupported
+from schemas.cel.errors import EvalError, Unsupported
 from schemas.cel.library.operators import toward_zero
 from schemas.cel.library.registry import declare
 from schemas.cel.runtime.clock import DAY_SECONDS, FIRST_SECOND, LAST_SECOND, SECOND, calendar
@@ -35,7 +35,7 @@ _UNITS = {
 
 def _whole_number(text: str) -> int:
     if not re.fullmatch("[-+]?[0-9]{1,18}", text):
-        raise Failure(f"strconv.Atoi: parsing {quoted(text)}: invalid syntax")
+        raise EvalError(f"strconv.Atoi: parsing {quoted(text)}: invalid syntax")
     return int(text)
 
 
@@ -48,15 +48,15 @@ def _offset(zone: str, seconds: int) -> int:
     if zone == "Local":
         raise Unsupported("it depends on the server's own time zone")
     if ".." in zone or zone[0] in "/\\":
-        raise Failure("time: invalid location name")
+        raise EvalError("time: invalid location name")
     if zone == ".":
-        raise Failure("is a directory")
+        raise EvalError("is a directory")
     from zoneinfo import ZoneInfo
 
     try:
         rules = ZoneInfo(zone)
     except (LookupError, ValueError, OSError):
-        raise Failure(f"unknown time zone {zone}") from None
+        raise EvalError(f"unknown time zone {zone}") from None
     within = min(max(seconds, FIRST_SECOND + 2 * DAY_SECONDS), LAST_SECOND - 2 * DAY_SECONDS)
     local = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=within)).astimezone(rules)
     return int((local.utcoffset() or timedelta()).total_seconds())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from schemas.cel.errors import Failure
+from schemas.cel.errors import EvalError
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.runtime.text import quoted
 from schemas.cel.runtime.values import Opaque
@@ -72,7 +72,7 @@ def _url(text: str) -> Url:
     has_host = path.startswith("//") and bool(scheme or not path.startswith("///"))
     again = f"{scheme or 'x'}:{path}"
     if not (is_request_uri(text) and is_request_uri(again)) or re.search(_BAD_ESCAPE, fragment):
-        raise Failure(f"URL parse error during conversion from string: {uri_problem(text)}")
+        raise EvalError(f"URL parse error during conversion from string: {uri_problem(text)}")
     user = host = opaque = ""
     if has_host:
         authority, slash, rest = path[2:].partition("/")

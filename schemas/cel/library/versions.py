@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import partial
 
-from schemas.cel.errors import Failure
+from schemas.cel.errors import EvalError
 from schemas.cel.library.addresses import succeeds
 from schemas.cel.library.quantities import declare_comparisons
 from schemas.cel.library.registry import declare, function
@@ -28,18 +28,18 @@ class Version(Opaque):
 
 def _number(text: str, name: str) -> int:
     if not re.fullmatch("[0-9]*", text):
-        raise Failure(f"Invalid character(s) found in {name.lower()} {quoted(text)}")
+        raise EvalError(f"Invalid character(s) found in {name.lower()} {quoted(text)}")
     if len(text) > 1 and text[0] == "0":
-        raise Failure(f"{name} must not contain leading zeroes {quoted(text)}")
+        raise EvalError(f"{name} must not contain leading zeroes {quoted(text)}")
     if not text or len(text) > 20 or int(text) >= 2**64:
         problem = "value out of range" if text else "invalid syntax"
-        raise Failure(f"strconv.ParseUint: parsing {quoted(text)}: {problem}")
+        raise EvalError(f"strconv.ParseUint: parsing {quoted(text)}: {problem}")
     return int(text)
 
 
 def _label(text: str, empty: str, place: str) -> str:
     if not re.fullmatch(_LABEL, text):
-        raise Failure(f"Invalid character(s) found in {place} {quoted(text)}" if text else empty)
+        raise EvalError(f"Invalid character(s) found in {place} {quoted(text)}" if text else empty)
     return text
 
 
@@ -54,7 +54,7 @@ def _normalized(text: str) -> str:
     parts = [re.sub("^0+(?=[0-9])", "", each) for each in text.removeprefix("v").split(".", 2)]
     parts = [f"0{each}" if re.match("(?s)[^0-9].", each) else each for each in parts]
     if len(parts) < 3 and re.search("[-+]", parts[-1]):
-        raise Failure("short version cannot contain PreRelease/Build meta data")
+        raise EvalError("short version cannot contain PreRelease/Build meta data")
     return ".".join([*parts, "0", "0"][:3])
 
 
@@ -62,7 +62,7 @@ def _normalized(text: str) -> str:
 def _version(text: str, normalize: bool = False) -> Version:
     parts = (_normalized(text) if normalize else text).split(".", 2)
     if len(parts) < 3:
-        raise Failure("No Major.Minor.Patch elements found" if text else "Version string empty")
+        raise EvalError("No Major.Minor.Patch elements found" if text else "Version string empty")
     rest, has_build, build = parts[2].partition("+")
     parts[2], has_prerelease, prerelease = rest.partition("-")
     numbers = tuple(map(_number, parts, (f"{name.title()} number" for name in _NUMBERS)))

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from schemas.cel.errors import Failure
+from schemas.cel.errors import EvalError
 from schemas.cel.runtime.objects import TypedMap, bare
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import (
     MISSING,
-    NOTHING,
     NUMBERS,
-    Maybe,
+    OPTIONAL_NONE,
+    OptionalValue,
     TypeValue,
     Value,
     find,
@@ -63,7 +63,7 @@ class Chain(NamedTuple):
         def run(frame: Frame) -> Value:
             frame.cost += fee
             value = start(frame)
-            return _follow(value, steps, frame) if steps or type(value) is Maybe else value
+            return _follow(value, steps, frame) if steps or type(value) is OptionalValue else value
 
         return run
 
@@ -79,41 +79,41 @@ def _unwrapped(held: Value) -> Value:
 
     So an optional `oldSelf` has lost its schema, and with it escaped names, formats and list types.
     """
-    if type(held) is Maybe:
-        return None if held is NOTHING else _unwrapped(held.held)
+    if type(held) is OptionalValue:
+        return None if held is OPTIONAL_NONE else _unwrapped(held.held)
     if type(held) is TypeValue:
         return held.name
     if type_name(held) in _NOT_PLAIN:
-        return Failure(f"unsupported conversion to ref.Val: {type_name(held)}")
+        return EvalError(f"unsupported conversion to ref.Val: {type_name(held)}")
     return bare(held)
 
 
 def _follow(value: Value, steps: tuple[Step, ...], frame: Frame) -> Value:
-    lenient = type(value) is Maybe
-    if isinstance(value, Maybe):
-        if value is NOTHING:
-            return False if steps and steps[-1].is_test else NOTHING
+    lenient = type(value) is OptionalValue
+    if isinstance(value, OptionalValue):
+        if value is OPTIONAL_NONE:
+            return False if steps and steps[-1].is_test else OPTIONAL_NONE
         value = _unwrapped(value.held)
         if not steps:
-            return Maybe(value)
+            return OptionalValue(value)
     for key, computed, is_optional, is_test in steps:
-        if type(value) is Failure:
+        if type(value) is EvalError:
             return value
         lenient = lenient or is_optional
         found = _look_up(value, computed(frame) if computed else key, computed is not None)
         if isinstance(found, _Absent) and lenient:
-            return False if steps[-1].is_test else NOTHING
-        if not (lenient and type(found) is Failure):
+            return False if steps[-1].is_test else OPTIONAL_NONE
+        if not (lenient and type(found) is EvalError):
             frame.cost += 1
-        if is_test and type(found) is not Failure:
+        if is_test and type(found) is not EvalError:
             value, lenient = type(found) is not _Absent, False
         else:
             value = (
-                Failure(f"{found.what}: {plain(found.key)}")
+                EvalError(f"{found.what}: {plain(found.key)}")
                 if isinstance(found, _Absent)
                 else found
             )
-    return Maybe(value) if lenient and type(value) is not Failure else value
+    return OptionalValue(value) if lenient and type(value) is not EvalError else value
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,19 +124,19 @@ class _Absent:
 
 def _look_up(owner: Value, key: Value, is_computed: bool) -> Value | _Absent:
     if is_computed:
-        if type(key) is Failure:
+        if type(key) is EvalError:
             return key
         if problem := key_problem(key):
-            return Failure(problem)
+            return EvalError(problem)
     if type(owner) is TypedMap:
         found = owner.find(key)
     elif isinstance(owner, list):
         if not is_number(key):
-            return Failure(f"unsupported index type '{type_name(key)}' in list")
+            return EvalError(f"unsupported index type '{type_name(key)}' in list")
         if not (abs(key) < 2**63 and key == int(key)) and type(key) is not int:
-            return Failure(f"unsupported index value {plain(key)} in list")
+            return EvalError(f"unsupported index value {plain(key)} in list")
         if type(key) is not int and type(owner) is not list and 0 <= key < len(owner):
-            return Failure(f"unsupported index: {plain(key)}")
+            return EvalError(f"unsupported index: {plain(key)}")
         return owner[int(key)] if 0 <= key < len(owner) else _Absent("index out of bounds", key)
     else:
         found = find(owner, key) if is_map(owner) else MISSING

@@ -9,13 +9,13 @@ from schemas.cel.library.registry import Overload
 from schemas.cel.runtime.values import Opaque, Value, find, is_map
 from schemas.cel.runtime.values import size_for_cost as size
 
-Price = Callable[[Sequence[Value], Value], int]
+CostFunction = Callable[[Sequence[Value], Value], int]
 
 _TEXT = ("string", "bytes")
 _NEW_LIST_CALL = 11
 
 
-def price_of(name: str, overload: Overload | None) -> Price | None:
+def cost_function(name: str, overload: Overload | None) -> CostFunction | None:
     """None where the cost is 1. Without one sure overload, the server prices most calls so."""
     takes = [each.name for each in overload.params] if overload else []
     if name in ("containsIP", "containsCIDR"):
@@ -35,7 +35,7 @@ def price_of(name: str, overload: Overload | None) -> Price | None:
     return _BY_OVERLOAD.get(name)
 
 
-def _reading(times: int) -> Price:
+def _reading(times: int) -> CostFunction:
     return lambda args, _: ceil(size(args[0]) * times * 0.1)
 
 
@@ -67,7 +67,7 @@ def _validation(args: Sequence[Value], result: Value) -> int:
     return 1 if length is None else _matching(args[1], length)
 
 
-def _containment(of_range: bool, parses: bool) -> Price:
+def _containment(of_range: bool, parses: bool) -> CostFunction:
     def price(args: Sequence[Value], result: Value) -> int:
         own = size(args[0])
         cost = ceil(2 * own * 0.1) + (ceil(own * 0.1) + 1 if of_range else 0)
@@ -86,7 +86,7 @@ def _traversal(value: Value) -> int:
     return 1
 
 
-def _pairs(times: int) -> Price:
+def _pairs(times: int) -> CostFunction:
     return lambda args, _: 1 + size(args[0]) * size(args[1]) * times
 
 
@@ -105,7 +105,7 @@ def _joining(args: Sequence[Value], result: Value) -> int:
     return ceil(size(result) * 2 * 0.1)
 
 
-def _spread(groups: dict[str, Price]) -> dict[str, Price]:
+def _spread(groups: dict[str, CostFunction]) -> dict[str, CostFunction]:
     return {name: price for names, price in groups.items() for name in names.split()}
 
 

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from schemas.cel.errors import Failure, OverLimit, no_overload
+from schemas.cel.errors import CostLimitExceeded, EvalError, no_overload
 from schemas.cel.limits import COST_PER_CALL
 from schemas.cel.runtime.access import Frame, Run
-from schemas.cel.runtime.call_costs import Price
-from schemas.cel.runtime.values import NOTHING, Maybe, Value, equal
+from schemas.cel.runtime.call_costs import CostFunction
+from schemas.cel.runtime.values import OPTIONAL_NONE, OptionalValue, Value, equal
 
 
 def check_limit(frame: Frame) -> None:
     if frame.cost > COST_PER_CALL:
-        raise OverLimit("operation cancelled: actual cost limit exceeded")
+        raise CostLimitExceeded("operation cancelled: actual cost limit exceeded")
 
 
 def strict_call(
-    function: Callable[..., Value], args: Sequence[Run], price: Price | None, stops_early: bool
+    function: Callable[..., Value],
+    args: Sequence[Run],
+    price: CostFunction | None,
+    stops_early: bool,
 ) -> Run:
     """A call that fails if an argument does. Only some of the server's calls then skip the rest."""
     last = len(args) - 1
@@ -27,14 +30,14 @@ def strict_call(
         result: Value = None
         for arg in args:
             values.append(value := arg(frame))
-            if type(value) is Failure and result is None:
+            if type(value) is EvalError and result is None:
                 if stops_early and len(values) <= last:
                     return value
                 result = value
         if result is None:
             try:
                 result = function(*values)
-            except Failure as failure:
+            except EvalError as failure:
                 result = failure.with_traceback(None)
         if price is None:
             frame.cost += 1
@@ -54,7 +57,7 @@ def logical(left: Run, right: Run, decisive: bool) -> Run:
         if (first := left(frame)) is decisive or (second := right(frame)) is decisive:
             return decisive
         undecided = second if first is other else first
-        return undecided if undecided is other or type(undecided) is Failure else no_overload()
+        return undecided if undecided is other or type(undecided) is EvalError else no_overload()
 
     return run
 
@@ -64,7 +67,7 @@ def conditional(test: Run, chosen: Run, otherwise: Run) -> Run:
         verdict = test(frame)
         if type(verdict) is bool:
             return chosen(frame) if verdict else otherwise(frame)
-        return verdict if type(verdict) is Failure else no_overload()
+        return verdict if type(verdict) is EvalError else no_overload()
 
     return run
 
@@ -72,9 +75,9 @@ def conditional(test: Run, chosen: Run, otherwise: Run) -> Run:
 def fallback(first: Run, second: Run, unwraps: bool) -> Run:
     def run(frame: Frame) -> Value:
         value = first(frame)
-        if value is NOTHING:
+        if value is OPTIONAL_NONE:
             return second(frame)
-        return value.held if unwraps and type(value) is Maybe else value
+        return value.held if unwraps and type(value) is OptionalValue else value
 
     return run
 
@@ -93,7 +96,7 @@ def among_constants(arg: Run, constants: list[Value]) -> Run:
 
     def run(frame: Frame) -> Value:
         value = arg(frame)
-        if type(value) is Failure:
+        if type(value) is EvalError:
             return value
         if type(value) is str:
             return value in words

@@ -7,19 +7,19 @@ from base64 import urlsafe_b64decode
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from schemas.cel.errors import Aborted, Failure, Unsupported, no_overload
+from schemas.cel.errors import Aborted, EvalError, Unsupported, no_overload
 from schemas.cel.names import escape, unescape
 from schemas.cel.runtime import clock
 from schemas.cel.runtime.values import (
     MISSING,
-    Fields,
-    Items,
+    Equality,
+    ListValue,
     Map,
+    MapValue,
     Opaque,
     Timestamp,
     Unique,
     Value,
-    Verdict,
     find,
     is_map,
     same,
@@ -49,7 +49,7 @@ _URL_BASE64 = re.compile(r"(?:[\w-]{4})*(?:[\w-]{2}==|[\w-]{3}=)?", re.ASCII)
 
 
 def typed(data: Value, node: Node) -> Value:
-    """The value that an expression sees, or a Failure if the data does not fit."""
+    """The value that an expression sees, or an EvalError if the data does not fit."""
     if data is None:
         return None if node.nullable else _invalid("got null for schema with nullable=false")
     if node.int_or_string:
@@ -89,8 +89,8 @@ def identical(left: Value, right: Value) -> bool:
     return type(left) is type(right) and bool(left == right)
 
 
-def _invalid(detail: str) -> Failure:
-    return Failure(f"invalid data, {detail}")
+def _invalid(detail: str) -> EvalError:
+    return EvalError(f"invalid data, {detail}")
 
 
 def _go_type(data: Value) -> str:
@@ -111,8 +111,8 @@ def _formatted(text: str, form: str) -> Value:
             return urlsafe_b64decode(data)
         stray = re.search(r"[^\w\r\n-]|\Z", text, re.ASCII)
         where = f"illegal base64 data at input byte {stray.start() if stray else 0}"
-        return Failure(f"Invalid byte formatted string {text}: {where}")
-    return Failure(f"Invalid {form} formatted string {text}") if value is None else value
+        return EvalError(f"Invalid byte formatted string {text}: {where}")
+    return EvalError(f"Invalid {form} formatted string {text}") if value is None else value
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -122,11 +122,11 @@ class Untyped(Opaque):
     type_name = "unknown"
     data: Value
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         return identical(self.data, bare(other))
 
 
-class TypedMap(Fields):
+class TypedMap(MapValue):
     __slots__ = ("_found", "_properties", "_values", "data")
 
     def __init__(self, data: dict[str, Value], node: Node) -> None:
@@ -158,7 +158,7 @@ class TypedMap(Fields):
     def size(self) -> int:
         return len(self.data)
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         if not is_map(other):
             return no_overload()
         if len(self.data) != size_for_cost(other):
@@ -166,7 +166,7 @@ class TypedMap(Fields):
         verdicts = (self._agrees(name, other) for name in self.data)
         return next((each for each in verdicts if each is not True), True)
 
-    def _agrees(self, name: str, other: Map) -> Verdict:
+    def _agrees(self, name: str, other: Map) -> Equality:
         if self._node(name) is not None:
             mine, theirs = self.find(name), find(other, name)
             return mine is theirs if mine is MISSING or theirs is MISSING else same(mine, theirs)
@@ -175,7 +175,7 @@ class TypedMap(Fields):
         return name not in other.data or identical(self.data[name], other.data[name])
 
 
-class TypedList(Items):
+class TypedList(ListValue):
     def __init__(self, data: list[Value], node: Node) -> None:
         items = node.items or _ANYTHING
         super().__init__([typed(each, items) for each in data])
@@ -194,7 +194,7 @@ class TypedList(Items):
             for each in items
         ]
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         if not isinstance(other, list):
             return no_overload()
         if len(self) != len(other):

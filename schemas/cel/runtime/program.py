@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
-from schemas.cel.errors import Aborted, Failure, Refused
+from schemas.cel.errors import Aborted, EvalError, Refused
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
 from schemas.cel.runtime import calls
 from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
-from schemas.cel.runtime.call_costs import price_of
+from schemas.cel.runtime.call_costs import cost_function
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import (
     MISSING,
-    NOTHING,
     NUMBERS,
-    Maybe,
+    OPTIONAL_NONE,
+    OptionalValue,
     TypeValue,
     Unique,
     Value,
@@ -53,7 +53,7 @@ class Program:
         self._spare = [MISSING] * (planner.slots - len(variables))
 
     def run(self, *variables: Value) -> tuple[Value | Aborted, int]:
-        """The result, which may be a Failure or an Aborted, and what it cost."""
+        """The result, which may be an EvalError or an Aborted, and what it cost."""
         frame = Frame([*variables, *self._spare])
         try:
             value = self._run(frame)
@@ -82,23 +82,23 @@ def _folded(node: Node, run: Run, parts: Sequence[Plan]) -> Plan:
     if not all(isinstance(each, _Constant) for each in parts):
         return run
     value = run(Frame([]))
-    if type(value) is Failure and node.kind == "call":
+    if type(value) is EvalError and node.kind == "call":
         raise Refused(str(value), node.offset)
     return _Constant(value)
 
 
-def _entries(source: Value, count: int) -> list[tuple[Value, ...]] | Failure:
+def _entries(source: Value, count: int) -> list[tuple[Value, ...]] | EvalError:
     """What the variables of a fold take in turn."""
     if isinstance(source, list):
         return list(enumerate(source) if count == 2 else zip(source))
     if is_map(source):
         return [(key, find(source, key)) for key in source] if count == 2 else list(zip(source))
-    if type(source) is Failure:
+    if type(source) is EvalError:
         return source
     go_type = f"types.{type_name(source).rpartition('.')[2].removesuffix('_type').title()}"
     if count == 2:
-        return Failure(f"unsupported comprehension range type: {go_type}")
-    return Failure(f"got '{go_type}', expected iterable type")
+        return EvalError(f"unsupported comprehension range type: {go_type}")
+    return EvalError(f"got '{go_type}', expected iterable type")
 
 
 class _Planner:
@@ -139,12 +139,12 @@ class _Planner:
             values: list[Value] = []
             for position, each in enumerate(runs):
                 value = each(frame)
-                if type(value) is Failure:
+                if type(value) is EvalError:
                     return value
                 if position in marked:
-                    if type(value) is not Maybe:
-                        return Failure(f"cannot initialize optional entry from {plain(value)}")
-                    value = MISSING if value is NOTHING else value.held
+                    if type(value) is not OptionalValue:
+                        return EvalError(f"cannot initialize optional entry from {plain(value)}")
+                    value = MISSING if value is OPTIONAL_NONE else value.held
                 values.append(value)
             return [each for each in values if each is not MISSING] if is_list else _paired(values)
 
@@ -181,7 +181,7 @@ class _Planner:
 
         def run(frame: Frame) -> Value:
             entries = _entries(source(frame), count)
-            if isinstance(entries, Failure):
+            if isinstance(entries, EvalError):
                 return entries
             frame.slots[result] = copy(first(frame)) if grows else first(frame)
             for entry in entries:
@@ -243,7 +243,7 @@ def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
     elif name in regexes.SEARCHES and type(second) is str:
         try:
             function, stops_early = regexes.with_constant_pattern(name, second), True
-        except Failure as failure:
+        except EvalError as failure:
             raise Refused(str(failure), node.args[1].offset) from None
-    run = calls.strict_call(function, args, price_of(name, sure), stops_early)
+    run = calls.strict_call(function, args, cost_function(name, sure), stops_early)
     return _folded(node, run, parts) if name in _CONVERSIONS else run

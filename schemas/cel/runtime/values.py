@@ -7,16 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias, TypeGuard
 
-from schemas.cel.errors import Failure, Unsupported, no_overload
+from schemas.cel.errors import EvalError, Unsupported, no_overload
 from schemas.cel.limits import VALUE_LENGTH
 
-# At run time the containers are `list` and `dict`. A Failure is a value, as `||` may drop it.
+# At run time the containers are `list` and `dict`. An EvalError is a value, as `||` may drop it.
 Value: TypeAlias = (
-    "bool | int | float | str | bytes | Sequence[Value] | Mapping[Any, Value] | Opaque | Failure"
+    "bool | int | float | str | bytes | Sequence[Value] | Mapping[Any, Value] | Opaque | EvalError"
     " | None"
 )
-Map: TypeAlias = "dict[Value, Value] | Fields"
-Verdict = bool | Failure
+Map: TypeAlias = "dict[Value, Value] | MapValue"
+# Comparing some types with others is an error.
+Equality = bool | EvalError
 
 
 class Uint(int):
@@ -35,7 +36,7 @@ class Opaque:
     __slots__ = ()
     type_name: ClassVar[str]
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         return self == other if type(other) is type(self) else no_overload()
 
     def size(self) -> int:
@@ -48,14 +49,14 @@ class Unique(Opaque):
     __slots__ = ()
     type_name = "list"
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         return self is other
 
 
 MISSING = Unique()
 
 
-class Fields(Opaque):
+class MapValue(Opaque):
     """A map or object whose values a schema types."""
 
     __slots__ = ()
@@ -68,12 +69,12 @@ class Fields(Opaque):
         raise NotImplementedError
 
 
-class Items(list[Value]):
+class ListValue(list[Value]):
     """A list whose items a schema types. It has its own equality and concatenation."""
 
     type_name = "list"
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         raise NotImplementedError
 
     def joined(self, other: list[Value]) -> list[Value]:
@@ -87,7 +88,7 @@ class Timestamp(Opaque):
     # Seconds east of UTC. It shows only when the time is written out.
     offset: int = 0
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         return type(other) is Timestamp and self.nanoseconds == other.nanoseconds
 
 
@@ -96,25 +97,29 @@ class TypeValue(Opaque):
     type_name = "type"
     name: str
 
-    def equals(self, other: Value) -> Verdict:
+    def equals(self, other: Value) -> Equality:
         return bool(self == other)
 
 
 @dataclass(frozen=True, slots=True)
-class Maybe(Opaque):
+class OptionalValue(Opaque):
     type_name = "optional_type"
     held: Value
 
-    def equals(self, other: Value) -> Verdict:
-        if type(other) is not Maybe:
+    def equals(self, other: Value) -> Equality:
+        if type(other) is not OptionalValue:
             return False
-        return self is other if NOTHING is self or NOTHING is other else same(self.held, other.held)
+        return (
+            self is other
+            if OPTIONAL_NONE is self or OPTIONAL_NONE is other
+            else same(self.held, other.held)
+        )
 
     def size(self) -> int:
         return size_for_cost(self.held)
 
 
-NOTHING = Maybe(MISSING)
+OPTIONAL_NONE = OptionalValue(MISSING)
 NUMBERS = (int, Uint, float)
 _NAMES: dict[type, str] = {
     bool: "bool",
@@ -127,17 +132,17 @@ _NAMES: dict[type, str] = {
     type(None): "null_type",
     list: "list",
     dict: "map",
-    Failure: "error",
+    EvalError: "error",
 }
 _ORDERED = (*NUMBERS, bool, str, bytes, Duration, Timestamp)
 
 
 def type_name(value: Value) -> str:
-    return value.type_name if isinstance(value, (Opaque, Items)) else _NAMES[type(value)]
+    return value.type_name if isinstance(value, (Opaque, ListValue)) else _NAMES[type(value)]
 
 
 def is_map(value: Value) -> TypeGuard[Map]:
-    return isinstance(value, (dict, Fields))
+    return isinstance(value, (dict, MapValue))
 
 
 def is_number(value: Value) -> TypeGuard[float]:
@@ -172,11 +177,11 @@ def find(mapping: Map, key: Value) -> Value:
     return mapping.get(key, MISSING) if alike else MISSING
 
 
-def equal(left: Value, right: Value) -> Verdict:
+def equal(left: Value, right: Value) -> Equality:
     return left is right if left is None or right is None else same(left, right)
 
 
-def same(left: Value, right: Value) -> Verdict:
+def same(left: Value, right: Value) -> Equality:
     """The left value's own idea of equality, which for some makes null an error."""
     if type(left) is str:
         return left == right
@@ -184,7 +189,7 @@ def same(left: Value, right: Value) -> Verdict:
         if not is_number(right):
             return False
         return float(left) == float(right) if float in (type(left), type(right)) else left == right
-    if isinstance(left, (Opaque, Items)):
+    if isinstance(left, (Opaque, ListValue)):
         return left.equals(right)
     if isinstance(left, list):
         if not isinstance(right, list) or len(left) != len(right):
@@ -192,8 +197,8 @@ def same(left: Value, right: Value) -> Verdict:
         return all(equal(*pair) is not False for pair in zip(left, right, strict=True))
     if isinstance(left, dict):
         return is_map(right) and len(left) == size_for_cost(right) and _within(left, right)
-    if isinstance(left, Failure):
-        return Failure(*left.args)
+    if isinstance(left, EvalError):
+        return EvalError(*left.args)
     return type(left) is type(right) and left == right
 
 
@@ -205,14 +210,14 @@ def _within(entries: dict[Value, Value], other: Map) -> bool:
 def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1, for a left value that `is_ordered`."""
     if type(left) is float and math.isnan(left):
-        raise Failure("NaN values cannot be ordered")
+        raise EvalError("NaN values cannot be ordered")
     if is_number(left) and is_number(right):
         if math.isnan(right):
-            raise Failure("NaN values cannot be ordered")
+            raise EvalError("NaN values cannot be ordered")
         if float in (type(left), type(right)):
             return _order(float(left), float(right))
     elif type(left) is not type(right):
-        raise right if isinstance(right, Failure) else no_overload()
+        raise right if isinstance(right, EvalError) else no_overload()
     elif isinstance(left, Timestamp) and isinstance(right, Timestamp):
         return _order(left.nanoseconds, right.nanoseconds)
     return _order(left, right)
@@ -225,12 +230,12 @@ def _order(left: Any, right: Any) -> int:
 def contains(items: list[Value], wanted: Value) -> bool:
     if type(items) is list:
         return any(same(wanted, each) is True for each in items)
-    failure: Verdict = False
+    failure: Equality = False
     for each in items:
         verdict = same(each, wanted)
         if verdict is True:
             return True
         failure = failure or verdict
-    if isinstance(failure, Failure):
+    if isinstance(failure, EvalError):
         raise failure
     return False

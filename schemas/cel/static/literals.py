@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from schemas.cel.errors import Failure, Refused
+from schemas.cel.errors import EvalError, Refused
 from schemas.cel.library import conversions, formatting, regexes
 from schemas.cel.static.checker import mismatch
 from schemas.cel.syntax.nodes import Node
@@ -33,13 +33,13 @@ def _check_call(node: Node) -> None:
     if node.name in _READERS and (argument := node.args[node.member]).kind == "literal":
         try:
             _READERS[node.name](argument.value)
-        except Failure as failure:
+        except EvalError as failure:
             message = f"invalid {node.name} argument ({failure})"
             raise Refused(message, argument.offset) from None
     if node.name == "format" and [each.kind for each in node.args] == ["literal", "list"]:
         try:
             _check_format(str(node.args[0].value), list(node.args[1].args))
-        except Failure as failure:
+        except EvalError as failure:
             raise Refused(str(failure), node.offset) from None
 
 
@@ -51,7 +51,7 @@ def _check_format(template: str, arguments: list[Node]) -> None:
             used += 1
     if used < len(arguments):
         counts = f"expected {used}, got {len(arguments)}"
-        raise Failure(f"too many arguments supplied to string.format ({counts})")
+        raise EvalError(f"too many arguments supplied to string.format ({counts})")
 
 
 def _check_clause(verb: str, argument: Node) -> None:

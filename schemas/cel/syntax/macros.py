@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from schemas.cel.errors import BadSyntax
+from schemas.cel.errors import ParseError
 from schemas.cel.syntax.nodes import RESULT, Node, call, literal
 
 # By name and number of arguments: how many of them are variables.
@@ -28,11 +28,11 @@ def expand(node: Node) -> Node:
     target, *rest = node.args
     variables = tuple(map(_variable, rest[:count]))
     if len(set(variables)) < count:
-        raise BadSyntax(f"duplicate variable name: {variables[0]}", rest[1].offset)
+        raise ParseError(f"duplicate variable name: {variables[0]}", rest[1].offset)
     if node.name in ("optMap", "optFlatMap"):
         return _mapped_optional(node, variables[0])
     if "__result__" in variables:
-        raise BadSyntax("iteration variable overwrites accumulator variable", node.offset)
+        raise ParseError("iteration variable overwrites accumulator variable", node.offset)
     if node.name == "sortBy":
         return _sorted_by(node)
     parts = _quantifier(node) if node.name.startswith(("all", "exists")) else _builder(node, count)
@@ -41,7 +41,7 @@ def expand(node: Node) -> Node:
 
 def _variable(node: Node) -> str:
     if node.kind != "name":
-        raise BadSyntax("a macro's variable must be a simple name", node.offset)
+        raise ParseError("a macro's variable must be a simple name", node.offset)
     return node.name
 
 
@@ -49,7 +49,7 @@ def _has(node: Node) -> Node:
     field = node.args[0]
     if field.kind != "select":
         hint = "It takes a field, as in has(self.name). For a map's key, write 'key' in self."
-        raise BadSyntax("invalid argument to has() macro", field.offset, hint)
+        raise ParseError("invalid argument to has() macro", field.offset, hint)
     return Node("has", field.offset, field.name, field.args)
 
 
@@ -95,7 +95,7 @@ def _mapped_optional(node: Node, variable: str) -> Node:
 def _sorted_by(node: Node) -> Node:
     at, (target, variable, key) = node.offset, node.args
     if target.kind in ("literal", "map", "message"):
-        raise BadSyntax("sortBy can only be applied to a list", target.offset)
+        raise ParseError("sortBy can only be applied to a list", target.offset)
     items = Node("name", at, "@items")
     keys = expand(call(at, "map", items, variable, key, member=True))
     return Node("bind", at, items.name, (target, call(at, "@sortBy", items, keys, member=True)))

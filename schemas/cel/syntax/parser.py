@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from schemas.cel import limits
-from schemas.cel.errors import BadSyntax
+from schemas.cel.errors import ParseError
 from schemas.cel.names import RESERVED
 from schemas.cel.syntax import macros, tokens
 from schemas.cel.syntax.nodes import Node, call, dotted_name, literal
@@ -21,7 +21,7 @@ _TOO_DEEP = f"the expression is nested more than {limits.EXPRESSION_DEPTH} deep"
 @lru_cache(maxsize=2048)
 def parse(source: str) -> Node:
     if len(source) > limits.EXPRESSION_LENGTH:
-        raise BadSyntax(f"the expression is longer than {limits.EXPRESSION_LENGTH:,} characters")
+        raise ParseError(f"the expression is longer than {limits.EXPRESSION_LENGTH:,} characters")
     parser = _Parser(tokens.tokenize(source))
     tree = parser.expression()
     parser.expect("end")
@@ -31,7 +31,7 @@ def parse(source: str) -> Node:
 def _over(node: Node, parts: Sequence[Node], levels: int = 1) -> Node:
     node.depth = levels + max((each.depth for each in parts), default=0)
     if node.depth > limits.EXPRESSION_DEPTH:
-        raise BadSyntax(_TOO_DEEP, node.offset)
+        raise ParseError(_TOO_DEEP, node.offset)
     return node
 
 
@@ -64,15 +64,15 @@ class _Parser:
             return token
         raise self._unexpected({"end": "an operator", "word": "a name"}.get(kind, f"'{kind}'"))
 
-    def _unexpected(self, wanted: str) -> BadSyntax:
+    def _unexpected(self, wanted: str) -> ParseError:
         token = self._stream[self._position]
         found = "the end" if token.kind == "end" else f"'{token.text}'"
-        return BadSyntax(f"expected {wanted} but found {found}", token.offset)
+        return ParseError(f"expected {wanted} but found {found}", token.offset)
 
     def expression(self) -> Node:
         self._nesting += 1
         if self._nesting > limits.EXPRESSION_DEPTH:
-            raise BadSyntax(_TOO_DEEP, self._stream[self._position].offset)
+            raise ParseError(_TOO_DEEP, self._stream[self._position].offset)
         node = self._binary(0)
         if mark := self._take("?"):
             chosen = self._binary(0)
@@ -149,7 +149,7 @@ class _Parser:
         rooted = self._take(".")
         _, name, offset = self.expect("word")
         if name in RESERVED:
-            raise BadSyntax(f"reserved identifier: {name}", offset)
+            raise ParseError(f"reserved identifier: {name}", offset)
         if self._take("("):
             node = call(offset, name, *(args := self._arguments()))
             return _over(node if rooted else macros.expand(node), args, 0)

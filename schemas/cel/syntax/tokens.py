@@ -6,7 +6,7 @@ import math
 import re
 from typing import NamedTuple
 
-from schemas.cel.errors import BadSyntax
+from schemas.cel.errors import ParseError
 from schemas.cel.runtime.values import Uint
 
 _ESCAPE = (
@@ -47,8 +47,8 @@ def tokenize(source: str) -> list[Token]:
         kind, text = found.lastgroup or "", found[0]
         if kind == "stray":
             if text in "'\"":
-                raise BadSyntax(_UNREADABLE, found.start(), _RAW_HINT if "\\" in source else "")
-            raise BadSyntax(f"unexpected character {text!r}", found.start())
+                raise ParseError(_UNREADABLE, found.start(), _RAW_HINT if "\\" in source else "")
+            raise ParseError(f"unexpected character {text!r}", found.start())
         if kind != "space":
             own_kind = kind == "sign" or text in _KEYWORDS
             tokens.append(Token(text if own_kind else kind, text, found.start()))
@@ -65,7 +65,7 @@ def number(token: Token, sign: int = 1) -> int | float:
             return Uint(whole)
         if token.kind == "int" and -(2**63) <= whole < 2**63:
             return whole
-    raise BadSyntax(f"invalid {token.kind} literal", token.offset)
+    raise ParseError(f"invalid {token.kind} literal", token.offset)
 
 
 def string(token: Token) -> str | bytes:
@@ -84,7 +84,7 @@ def string(token: Token) -> str | bytes:
             return _CONTROLS.get(letter, letter)
         point = int(letter + digits, 8) if letter.isdigit() else int(digits, 16)
         if (is_bytes and letter in "uU") or point > 0x10FFFF or 0xD800 <= point <= 0xDFFF:
-            raise BadSyntax(f"invalid escape {found[0]}", token.offset)
+            raise ParseError(f"invalid escape {found[0]}", token.offset)
         return chr(point)
 
     if "r" not in prefix:
