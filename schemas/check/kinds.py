@@ -7,10 +7,7 @@ from schemas.apiserver.crd import V1, codes
 from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.findings import Finding
-from schemas.json_types import (
-    JsonObject,
-    value_at,
-)
+from schemas.json_types import JsonObject, value_at
 from schemas.model import Kind
 
 _CACHED_CRDS = 256

@@ -11,13 +11,7 @@ from schemas.apiserver.crd.written_schema import schema_path
 from schemas.check import codes
 from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding
-from schemas.json_types import (
-    JsonObject,
-    JsonValue,
-    mappings,
-    text,
-    value_at,
-)
+from schemas.json_types import JsonObject, JsonValue, mappings, text, value_at
 from schemas.problems import Problem, object_path
 
 # Warnings of one code beyond these become one finding. Errors are never left out.

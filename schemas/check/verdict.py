@@ -7,9 +7,7 @@ from schemas.apiserver.crd.size import Size
 from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, has_errors, passes
-from schemas.json_types import (
-    JsonObject,
-)
+from schemas.json_types import JsonObject
 
 
 class Verdict(NamedTuple):

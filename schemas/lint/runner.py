@@ -1,18 +1,80 @@
-"""Finds the lint rules and runs them on a CRD."""
+"""Finds the lint rules and runs them: what a rule is given, and what it gives back."""
 
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from schemas.apiserver.crd.written_schema import WrittenSchema
-from schemas.json_types import JsonObject
+from schemas.apiserver.crd import SCHEMA_KEY
+from schemas.apiserver.crd.written_schema import WrittenSchema, schema_path
+from schemas.documents import Pointer
+from schemas.findings import Code
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.lint import rules
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.problems import Problem
 
 # "harm" leaves out the matters of style.
 Selection = Literal["none", "harm", "all"]
+
+
+class Replacement(NamedTuple):
+    """A fix in the CRD's own terms, which `preview` turns into an edit of the marker."""
+
+    # To stand in place of the value that the problem points at.
+    value: JsonValue
+    # Whether the keyword also moves from a list to its items.
+    on_items: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LintProblem(Problem):
+    """A problem that a lint rule found. Its pointer starts at the CRD."""
+
+    # The schema that it is about, or None for another part of the version.
+    field: WrittenSchema | None = None
+    fix: Replacement | None = None
+
+
+class CrdVersion:
+    """One version of a CRD. Its values have the right types, but the server may yet refuse it."""
+
+    def __init__(self, crd: JsonObject, index: int, nodes: list[WrittenSchema]) -> None:
+        self.crd = crd
+        self.pointer: Pointer = ("spec", "versions", index)
+        # The version's entry in `spec.versions`.
+        self.entry = mapping(value_at(crd, self.pointer))
+        self.root = nodes[0]
+        # The root and every field, item and map value below it, in the order written. What is
+        # inside allOf and the like, or a resource's apiVersion, kind and metadata, is left out.
+        self.fields = [node for node in nodes if not (node.in_junctor or node.header_of)]
+        self._by_type: dict[str, list[WrittenSchema]] = {}
+        for node in self.fields:
+            self._by_type.setdefault(text(node.keywords.get("type")), []).append(node)
+
+    def of_type(self, name: str) -> list[WrittenSchema]:
+        """Those of `fields` that have a type, such as "array"."""
+        return self._by_type.get(name, [])
+
+    def field_problem(
+        self,
+        code: Code,
+        message: str,
+        field: WrittenSchema,
+        *steps: str | int,
+        fix: Replacement | None = None,
+    ) -> LintProblem:
+        """A problem with a field, or with the keyword of it that `steps` lead to."""
+        inner = field.pointer
+        pointer = (*self.pointer, "schema", SCHEMA_KEY, *inner, *steps)
+        return LintProblem(code, message, pointer, path=schema_path(inner), field=field, fix=fix)
+
+    def problem(
+        self, code: Code, message: str, *steps: str | int, fix: Replacement | None = None
+    ) -> LintProblem:
+        """A problem outside the schema, at the part of `entry` that `steps` lead to."""
+        return LintProblem(code, message, (*self.pointer, *steps), fix=fix)
 
 
 def lint_crd(

@@ -15,7 +15,7 @@ from tests.generators.previews import only, preview
 V = "+kubebuilder:validation:"
 NEW_RULE = """\
 from schemas.findings import Code
-from schemas.lint.version import Replacement
+from schemas.lint.runner import Replacement
 
 CODE = Code("limit-odd", "warning", "A reason.")
 

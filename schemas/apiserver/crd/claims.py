@@ -7,11 +7,7 @@ from collections.abc import Iterator
 
 from schemas.apiserver.crd import codes
 from schemas.documents import Pointer
-from schemas.json_types import (
-    JsonObject,
-    sequence,
-    text,
-)
+from schemas.json_types import JsonObject, sequence, text
 from schemas.problems import Problem
 
 

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.messages import listed, refusal, suggestion
-from schemas.json_types import (
-    JsonObject,
-    mapping,
-    text,
-)
+from schemas.json_types import JsonObject, mapping, text
 from schemas.problems import Problem
 
 SELECTABLE_FIELDS = 8

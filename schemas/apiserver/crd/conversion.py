@@ -9,13 +9,7 @@ from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.messages import listed, refusal
 from schemas.formats import dns1035_label_problems, dns_subdomain_problems
 from schemas.formats.network import is_request_uri
-from schemas.json_types import (
-    JsonObject,
-    mapping,
-    names,
-    number,
-    text,
-)
+from schemas.json_types import JsonObject, mapping, names, number, text
 from schemas.problems import Problem
 
 _AT = ("spec", "conversion")

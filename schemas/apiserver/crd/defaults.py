@@ -6,17 +6,13 @@ Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting (valida
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from schemas.apiserver import lone_values
 from schemas.apiserver.codes import WRONG_TYPE
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.messages import listed
-from schemas.apiserver.crd.written_schema import (
-    TYPES,
-    WrittenSchema,
-    server_schema_path,
-)
+from schemas.apiserver.crd.written_schema import TYPES, WrittenSchema, server_schema_path
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.validation import validate
 from schemas.extensions import EMBEDDED, RULES
@@ -118,7 +114,7 @@ def _as_read(node: WrittenSchema) -> JsonValue:
     return value
 
 
-def _invalid(node: WrittenSchema, value: Any) -> list[Problem]:
+def _invalid(node: WrittenSchema, value: JsonValue) -> list[Problem]:
     problems = []
     for found in validate(value, _ForDefaults(node.keywords)):
         if found.code.severity == "error":

@@ -8,14 +8,7 @@ from schemas.apiserver.crd.messages import listed, refusal
 from schemas.apiserver.metadata import meta_problems
 from schemas.formats import dns1035_label_problems, dns_subdomain_problems
 from schemas.formats.network import is_request_uri
-from schemas.json_types import (
-    JsonObject,
-    mapping,
-    mappings,
-    sequence,
-    text,
-    value_at,
-)
+from schemas.json_types import JsonObject, mapping, mappings, sequence, text, value_at
 from schemas.problems import Problem
 
 APPROVAL = "api-approved.kubernetes.io"

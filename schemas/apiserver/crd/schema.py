@@ -3,19 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from schemas.apiserver.crd import codes, lists
-from schemas.apiserver.crd.cel_rules import rule_problems
+from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.keywords import blocking_keyword, keyword_problems, root_problems
 from schemas.apiserver.crd.messages import listed
 from schemas.apiserver.crd.structural import structural_problems
-from schemas.apiserver.crd.written_schema import (
-    WrittenSchema,
-    walk,
-)
+from schemas.apiserver.crd.written_schema import WrittenSchema, walk
 from schemas.extensions import RULES
-from schemas.json_types import (
-    JsonObject,
-)
+from schemas.json_types import JsonObject
 from schemas.problems import Problem
 
 
@@ -33,25 +27,18 @@ def check_schema(schema: JsonObject, has_status: bool) -> CheckedSchema:
     problems = list(root_problems(nodes[0], has_status))
     faulty: set[WrittenSchema] = set()
     for node in nodes:
-        if own := list(_local_problems(node)):
+        if own := list(keyword_problems(node)):
             problems += own
             faulty.update(node.with_ancestors())
     blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.keywords))]
     if blocked:
-        problems += rule_problems(nodes, faulty, compiles=False)
+        problems += _rule_problems(nodes, faulty, compiles=False)
         problems += _blocked(nodes, blocked, is_only_fault=not problems)
     else:
         problems += (staged := list(_structure_and_defaults(nodes)))
         is_sound = all(problem.code.severity != "error" for problem in staged)
-        problems += rule_problems(nodes, faulty, compiles=is_sound)
+        problems += _rule_problems(nodes, faulty, compiles=is_sound)
     return CheckedSchema(nodes, problems, not blocked)
-
-
-def _local_problems(node: WrittenSchema) -> Iterator[Problem]:
-    """Those that the server looks for whatever else is wrong."""
-    yield from keyword_problems(node)
-    if not lists.MARKERS.isdisjoint(node.keywords):
-        yield from lists.list_problems(node)
 
 
 def _blocked(
@@ -88,3 +75,21 @@ def _later_stages(nodes: list[WrittenSchema]) -> list[str]:
 def _skipped(reason: str, stages: list[str]) -> Problem:
     message = f"{reason}, the server does not check the schema's {listed(stages)}."
     return Problem(codes.SKIPPED, message, ())
+
+
+def _rule_problems(
+    nodes: list[WrittenSchema], faulty: set[WrittenSchema], compiles: bool
+) -> Iterator[Problem]:
+    """`faulty` has the nodes with an error in or below them. A rule's fields are always checked."""
+    with_rules = [node for node in nodes if node.keywords.get(RULES)]
+    if not with_rules:
+        return
+    # Only a schema with rules pays for loading the checker.
+    from schemas.cel import check_rules
+
+    waiting = [node for node in with_rules if node in faulty]
+    faults = [node.pointer for node in waiting]
+    yield from check_rules(nodes[0].keywords, faults=faults, compiles=compiles)
+    for node in waiting if compiles else ():
+        message = "The server compiles these rules once the errors at and below here are mended."
+        yield node.problem(codes.SKIPPED, message, RULES)

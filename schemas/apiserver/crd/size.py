@@ -13,13 +13,7 @@ import orjson
 from schemas import paths
 from schemas.apiserver.crd import SCHEMA_KEY, codes
 from schemas.apiserver.crd.messages import listed
-from schemas.json_types import (
-    JsonObject,
-    JsonValue,
-    mapping,
-    mappings,
-    value_at,
-)
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, value_at
 from schemas.problems import Problem
 from schemas.server_limits import (
     ANNOTATION_BYTES,

@@ -8,11 +8,7 @@ from collections.abc import Iterator
 
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.messages import listed
-from schemas.apiserver.crd.written_schema import (
-    WrittenSchema,
-    server_schema_path,
-    subschemas,
-)
+from schemas.apiserver.crd.written_schema import WrittenSchema, server_schema_path, subschemas
 from schemas.documents import Pointer
 from schemas.extensions import (
     EMBEDDED,
@@ -24,12 +20,7 @@ from schemas.extensions import (
     RULES,
 )
 from schemas.formats import pattern_problem
-from schemas.json_types import (
-    JsonObject,
-    mapping,
-    mappings,
-    text,
-)
+from schemas.json_types import JsonObject, mapping, mappings, text
 from schemas.problems import Problem
 from schemas.structural.references import JUNCTORS
 

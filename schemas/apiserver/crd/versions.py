@@ -16,14 +16,7 @@ from schemas.apiserver.crd.schema import CheckedSchema, check_schema
 from schemas.apiserver.crd.size import compact
 from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.formats import dns1035_label_problems
-from schemas.json_types import (
-    JsonObject,
-    JsonValue,
-    mapping,
-    mappings,
-    text,
-    value_at,
-)
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, value_at
 from schemas.problems import Problem
 
 WARNING_BYTES = 256

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from schemas import paths
 from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.documents import Pointer
-from schemas.extensions import EMBEDDED
+from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Code
 from schemas.json_types import JsonObject, mapping, mappings
 from schemas.problems import Problem, object_path
@@ -49,6 +49,21 @@ class WrittenSchema:
     @property
     def properties(self) -> JsonObject:
         return mapping(self.keywords.get("properties"))
+
+    @property
+    def keeps_unknown_fields(self) -> bool:
+        """Whether undeclared fields are stored. A list that preserves does so for its items too."""
+        holder = self.parent if self.steps == ("items",) else None
+        return bool(self.keywords.get(PRESERVE) or (holder and holder.keeps_unknown_fields))
+
+    @property
+    def is_emptied(self) -> bool:
+        """Whether an object is always stored as {}, with no `maxProperties: 0` to ask for it."""
+        schema = self.keywords
+        if schema.get("properties") or "additionalProperties" in schema or EMBEDDED in schema:
+            return False
+        is_open = schema.get("type") == "object" and schema.get("maxProperties") != 0
+        return is_open and not self.keeps_unknown_fields
 
     def with_ancestors(self) -> Iterator[WrittenSchema]:
         """This schema, and then each that holds it, up to the root."""

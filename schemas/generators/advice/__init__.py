@@ -16,10 +16,8 @@ from schemas.generators.advice.nesting import check_cycles, check_nested_metadat
 from schemas.generators.advice.overrides import check_overrides
 from schemas.generators.advice.repairs import offer_repairs
 from schemas.generators.advice.review import Review
-from schemas.generators.advice.structure import check_structure
-from schemas.generators.advice.tag_options import check_tag_options
-from schemas.generators.advice.tags import check_tags
-from schemas.generators.advice.values import check_values
+from schemas.generators.advice.structure import check_structure, check_values
+from schemas.generators.advice.tags import check_tag_options, check_tags
 from schemas.generators.builder import Build
 
 # A check skips the declarations that an earlier one has reported, so the specific ones come first.

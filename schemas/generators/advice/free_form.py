@@ -2,13 +2,7 @@
 
 from typing import NamedTuple
 
-from schemas.extensions import (
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_KEYS,
-    LIST_TYPE,
-    PRESERVE,
-)
+from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE
 from schemas.generators.advice.keywords import EMBED, KEEP_UNKNOWN, SCHEMALESS, TYPE_OBJECT
 from schemas.json_types import JsonObject
 

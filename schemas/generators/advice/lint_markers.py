@@ -9,14 +9,13 @@ from schemas.generators.advice.kinds import argument_fix
 from schemas.generators.advice.lists import list_type_fixes
 from schemas.generators.advice.review import FieldLevel, Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.uses import versions_of
 from schemas.generators.codes import at
 from schemas.generators.declarations import Span
 from schemas.generators.markers import Marker
 from schemas.generators.markers.table import ITEMS
 from schemas.json_types import JsonObject, mapping, sequence, text, value_at
 from schemas.lint.rules import list_type_missing
-from schemas.lint.version import LintProblem, Replacement
+from schemas.lint.runner import LintProblem, Replacement
 from schemas.problems import Problem
 
 # Rules whose fixes take more than a `Replacement`. They are reported on the user's own fields only.
@@ -35,41 +34,37 @@ class LintMarkers:
         """Whether the problem is dealt with. If not, it is the caller's to place by its path."""
         if not isinstance(problem, LintProblem):
             return False
-        name = text(value_at(crd, ("metadata", "name")))
         version = text(value_at(crd, (*problem.pointer[:3], "name")))
         if problem.field is None:
-            return self._take_column(problem, crd, name, version)
-        level = self._level_at(name, version, problem.path or paths.ROOT)
+            return self._take_column(problem, crd, version)
+        level = self._level_at(_name(crd), version, problem.path or paths.ROOT)
         if fixes_of := _SOURCE_FIXES.get(problem.code):
             is_new = level and self._is_new(problem, level.use)
             if level and is_new and (fixes := fixes_of(self._review, level)) is not None:
                 self._add(problem, level.use.declaration.span, level.path, fixes)
             return True
         keyword, value = str(problem.pointer[-1]), value_at(crd, problem.pointer)
-        marker = (
-            next((m for m in level.setting(keyword) if m.value == value), None) if level else None
-        )
-        if level and marker and self._is_new(problem, marker.comment.span):
-            fix = problem.fix and self._replaced(marker, problem.fix)
-            self._add(problem, marker.comment.span, level.path, [fix])
-        return marker is not None
+        markers = [each for each in level.setting(keyword) if each.value == value] if level else []
+        if level and markers and self._is_new(problem, span := markers[0].comment.span):
+            fix = problem.fix and self._replaced(markers[0], problem.fix)
+            self._add(problem, span, level.path, [fix])
+        return bool(markers)
 
-    def _take_column(self, problem: LintProblem, crd: JsonObject, name: str, version: str) -> bool:
+    def _take_column(self, problem: LintProblem, crd: JsonObject, version: str) -> bool:
         if problem.pointer[3::2] != ("additionalPrinterColumns", "jsonPath"):
             return False
-        review, path = self._review, text(value_at(crd, problem.pointer))
+        column, review = mapping(value_at(crd, problem.pointer[:-1])), self._review
+        path, new = text(column.get("jsonPath")), text(problem.fix and problem.fix.value)
         markers = [
             marker
-            for kind, found in zip(review.kinds, versions_of(review.built), strict=True)
-            if found and value_at(found[0], ("metadata", "name")) == name
-            if found[1].get("name") == version
+            for kind, (own, entry) in review.versions.items()
+            if (_name(own), entry.get("name")) == (_name(crd), version)
             for marker in review.marked(kind, "kubebuilder:printcolumn")
             if mapping(marker.value).get("JSONPath") == path
-            if mapping(marker.value).get("name") == value_at(crd, (*problem.pointer[:-1], "name"))
+            if mapping(marker.value).get("name") == column.get("name")
         ]
         for marker in markers:
             if self._is_new(problem, marker.comment.span):
-                new = text(problem.fix.value) if problem.fix else ""
                 fix = argument_fix(review, marker, "JSONPath", path, new) if new else None
                 self._add(problem, marker.comment.span, paths.ROOT, [fix])
         return bool(markers)
@@ -102,3 +97,7 @@ class LintMarkers:
 
     def _add(self, problem: Problem, span: Span | None, path: str, fixes: list[Fix | None]) -> None:
         self.findings.append(at(problem.code, problem.message, span, path, filter(None, fixes)))
+
+
+def _name(crd: JsonObject) -> str:
+    return text(value_at(crd, ("metadata", "name")))

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from schemas.apiserver.crd.lists import non_atomic_marker
+from schemas.apiserver.crd.keywords import non_atomic_marker
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
 from schemas.findings import Fix
 from schemas.generators.advice import codes

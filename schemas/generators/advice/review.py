@@ -74,8 +74,7 @@ class Review:
         # Declarations that have a finding, which later checks pass over.
         self.reported_uses: set[Use] = set()
         uses = Uses(built)
-        self.kinds = uses.kinds
-        self.types = uses.types
+        self.kinds, self.versions, self.types = uses.kinds, uses.versions, uses.types
         self.fields = [use for use in uses.fields.values() if use.declaration.span]
         self._by_place = uses.fields
         self._text_of = text_of
@@ -248,9 +247,8 @@ class Review:
         while position and position.schema is not None:
             expr, types = self.follow(expr)
             markers = [*inherited, *(marker for each in types for marker in self.markers(each))]
-            for_items = [
-                each for each in markers[len(inherited) if depth else 0 :] if _is_items(each)
-            ]
+            declared = markers[len(inherited) if depth else 0 :]
+            for_items = [each for each in declared if each.definition.name.startswith(ITEMS)]
             own = tuple(each for each in markers if all(each is not m for m in for_items))
             yield FieldLevel(use, position, position.schema, expr, types, own, depth)
             if not position.schema.keys() & {"items", "additionalProperties"}:
@@ -263,7 +261,3 @@ class Review:
             else:
                 return
             depth += 1
-
-
-def _is_items(marker: Marker) -> bool:
-    return marker.definition.name.startswith(ITEMS)

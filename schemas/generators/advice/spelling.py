@@ -34,6 +34,20 @@ _BY_LAST_WORD = {
 _MIDDLE_WORDS = sorted({word for key in _NAMES for word in key.split(":")[1:-1]})
 _NAME = re.compile(r"\+\s*([\w-]+(?:\s?:+\s?[A-Za-z][\w-]*)*)\s*(.*)", re.S)
 _ENOUGH_ALIKE = 0.85
+_MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "time": "date"}
+_MEANT_TYPES |= {
+    "list": "array",
+    "map": "object",
+    "dict": "object",
+    "str": "string",
+    "date": "string",
+}
+
+
+def meant_type(written: str, types: tuple[str, ...]) -> str | None:
+    """The one of `types` that a name such as `int32` or `Bool` stands for."""
+    stem = written.lower().rstrip("0123456789")
+    return next((each for each in (stem, _MEANT_TYPES.get(stem)) if each in types), None)
 
 
 def is_ours(text: str) -> bool:

@@ -1,8 +1,13 @@
-"""Schemas that the server refuses for their structure, or in which it keeps nothing."""
+"""Markers that make a schema which the server refuses, or in which it keeps nothing."""
 
+import json
+import re
+
+from schemas import paths
 from schemas.apiserver.crd.written_schema import TYPES
 from schemas.extensions import EMBEDDED, INT_OR_STRING, MAP_TYPE, PRESERVE
 from schemas.findings import Fix
+from schemas.formats import pattern_problem
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.keywords import (
     EMBED,
@@ -17,12 +22,19 @@ from schemas.generators.advice.keywords import (
 )
 from schemas.generators.advice.review import FieldLevel, Review
 from schemas.generators.advice.rewrite import Rewrite
+from schemas.generators.advice.spelling import meant_type
 from schemas.generators.declarations import Named, Struct
-from schemas.json_types import text
+from schemas.generators.markers import Marker
+from schemas.json_types import JsonObject, JsonValue, mapping, text
+from schemas.lint.rules.no_valid_value import retyped
+from schemas.problems import LimitReached
+from schemas.structural.node import Node
 
-_MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "str": "string"}
-_MEANT_TYPES |= {"list": "array", "map": "object", "dict": "object", "date": "string"}
 _ENCODED_AS_SCALARS = (go_types.QUANTITY, go_types.INT_OR_STRING, go_types.META_DURATION)
+# Loading RE2 takes longer than a small preview, so a pattern that is plainly sound skips it.
+_PLAIN_PATTERN = re.compile(
+    r"\^?(?:(?:[\w /:@=,-]|\\[.dws/-]|\.|\[\^?(?:a-z|A-Z|0-9|[\w./:])+-?\])[*+?]?)*\$?"
+)
 
 
 def check_structure(review: Review) -> None:
@@ -50,17 +62,12 @@ def _check_type(review: Review, level: FieldLevel) -> None:
         fix = Rewrite(review).add_markers(use, KEEP_UNKNOWN).fix("Keep whatever it holds")
         _refused(review, level, "type", "is Schemaless and does not preserve unknown fields", fix)
     elif markers and written and written not in TYPES:
-        stem = written.lower().rstrip("0123456789")
-        meant = stem if stem in TYPES else _MEANT_TYPES.get(stem)
+        meant = meant_type(written, TYPES)
         fix = Rewrite(review).respell(markers[0].comment, f"+{markers[0].definition.name}={meant}")
         fault = f"has the type `{written}`, which is not one of {', '.join(TYPES)}"
         _refused(review, level, "type", fault, fix if meant else None)
     elif markers and written == "array" and "items" not in schema:
-        rewrite = (
-            Rewrite(review)
-            .remove_markers(markers)
-            .remove_markers(filter(needs_a_type, level.markers))
-        )
+        rewrite = Rewrite(review).remove_markers([*markers, *filter(needs_a_type, level.markers)])
         if PRESERVE not in schema:
             rewrite.add_markers(use, KEEP_UNKNOWN)
         fix = rewrite.fix("Remove the type, and keep whatever it holds")
@@ -83,11 +90,7 @@ def _check_extensions(review: Review, level: FieldLevel) -> None:
         _refused(review, level, EMBEDDED, "is a map marked as an embedded resource")
     elif embedding and schema.get("type") != "object":
         rewrite = Rewrite(review).replace_marker(embedding[0].comment, TYPE_OBJECT, EMBED)
-        fix = (
-            rewrite.fix("Say that it is an object")
-            if "type" not in schema and not level.depth
-            else None
-        )
+        fix = None if "type" in schema or level.depth else rewrite.fix("Say that it is an object")
         _refused(review, level, EMBEDDED, "is an embedded resource, but not of type object", fix)
     elif PRESERVE in schema and INT_OR_STRING in schema and level.setting(PRESERVE):
         fix = Rewrite(review).remove_markers(level.setting(PRESERVE)).fix("Remove the marker")
@@ -104,23 +107,21 @@ def _check_content(review: Review, level: FieldLevel) -> None:
     encoders = [each for each in level.types if "UnmarshalJSON" in each.owner.methods]
     has_fields = isinstance(level.expr, Struct) and bool(level.expr.fields)
     if review.marked(level.use, SCHEMALESS):
-        declaration = level.use
+        target = level.use
     elif encoders and (has_fields or not isinstance(level.expr, Struct)):
-        declaration = encoders[0]
+        target = encoders[0]
     elif level.setting(EMBEDDED) and not level.depth:
-        declaration = level.use
+        target = level.use
     else:
         return
-    fix = Rewrite(review).add_markers(declaration, KEEP_UNKNOWN).fix("Keep whatever it holds")
+    fix = Rewrite(review).add_markers(target, KEEP_UNKNOWN).fix("Keep whatever it holds")
     if EMBEDDED in level.schema:
         _refused(review, level, EMBEDDED, "is an embedded resource with no fields", fix)
     else:
         message = (
-            f"The schema of {declaration} has no fields, so the server stores {level.path} as {{}}."
+            f"The schema of {target} has no fields, so the server stores {level.path} as {{}}."
         )
-        review.report(
-            codes.CONTENT_PRUNED, message, declaration.declaration.span, level.path, [fix]
-        )
+        review.report(codes.CONTENT_PRUNED, message, target.declaration.span, level.path, [fix])
 
 
 def _check_redefinition(review: Review, level: FieldLevel) -> None:
@@ -135,9 +136,71 @@ def _check_redefinition(review: Review, level: FieldLevel) -> None:
         f"{use} is defined from {written}, and does not inherit its JSON methods. The controller "
         f"cannot read {level.path}, and writes an object there, which the server refuses."
     )
-    fix = Rewrite(review).define(use, written, alias=True).fix(f"Make {use} an alias")
-    is_free = not owner.methods and not review.markers(use)
-    review.report(
-        codes.JSON_METHODS_LOST, message, owner.type_span, level.path, [fix if is_free else None]
-    )
+    rewrite = Rewrite(review).define(use, written, alias=True)
+    fix = None if owner.methods or review.markers(use) else rewrite.fix(f"Make {use} an alias")
+    review.report(codes.JSON_METHODS_LOST, message, owner.type_span, level.path, [fix])
     review.reported_uses.add(use)
+
+
+def check_values(review: Review) -> None:
+    for levels in review.levels.values():
+        for level in levels:
+            if level.setting("pattern"):
+                _check_pattern(review, level)
+            # The server never looks at the defaults below a map.
+            if level.setting("default") and paths.VALUES not in level.path:
+                _check_default(review, level)
+
+
+def _check_pattern(review: Review, level: FieldLevel) -> None:
+    pattern = text(level.schema.get("pattern"))
+    if _PLAIN_PATTERN.fullmatch(pattern):
+        return
+    if (reason := pattern_problem(pattern)) and "too large" not in reason:
+        message = (
+            f"The server refuses the pattern of {level.path} ({reason}). It uses Go's regular "
+            "expressions, which have no lookaround or backreferences."
+        )
+        review.report(codes.SCHEMA_REFUSED, message, level.span_of("pattern"), level.path)
+
+
+def _check_default(review: Review, level: FieldLevel) -> None:
+    schema, markers = level.schema, level.setting("default")
+    if schema.get("default") is not None and (fault := _fault(schema["default"], schema)):
+        marker = max(reversed(markers), key=lambda each: each.definition.priority)
+        message = f"The server refuses the CRD because of {level.path}. {fault}"
+        remove = Rewrite(review).remove_markers(markers).fix("Remove the default")
+        fixes = [_corrected_default(review, marker, schema), remove]
+        review.report(codes.DEFAULT_REFUSED, message, marker.comment.span, level.path, fixes)
+
+
+def _fault(value: JsonValue, schema: JsonObject) -> str | None:
+    # Only source with a default pays for loading the validator.
+    from schemas.apiserver.crd.defaults import default_fault
+
+    try:
+        return default_fault(value, schema)
+    except (LimitReached, RecursionError):
+        # The verdict on the whole CRD says that it was not checked.
+        return None
+
+
+def _corrected_default(review: Review, marker: Marker, schema: JsonObject) -> Fix | None:
+    node, value = Node(schema), schema["default"]
+    candidates = retyped([value], schema)
+    if isinstance(value, str):
+        bare = value.strip("'")
+        candidates += [bare, *(each for each in node.enum if str(each).lower() == bare.lower())]
+    if node.type == "array":
+        candidates.append([] if value in ({}, "[]") else [value])
+    elif isinstance(value, dict) or value == "{}":
+        # The server checks a default before it fills in the defaults of the fields inside.
+        inner = {k: node.properties[k].default for k in node.required if k in node.properties}
+        candidates.append(inner | mapping(value))
+    for candidate in candidates:
+        if not _fault(candidate, schema):
+            is_json = isinstance(candidate, list | dict) or marker.definition.name == "default"
+            written = json.dumps(candidate, ensure_ascii=False)
+            new = f"+{'' if is_json else 'kubebuilder:'}default={written}"
+            return Rewrite(review).respell(marker.comment, new)
+    return None

@@ -1,17 +1,20 @@
-"""Go's json tags: those missing, and those on which controller-gen and encoding/json disagree."""
+"""Go's json tags: missing, misspelt, or read otherwise by controller-gen and encoding/json."""
 
+import json
 import re
+from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.shadowing import check_shadowing
-from schemas.generators.advice.uses import Use
+from schemas.generators.advice.uses import Use, is_inline, is_skipped
 from schemas.generators.codes import JSON_TAG_MISSING
-from schemas.generators.declarations import FieldDecl, Named, Pointer, Struct
+from schemas.generators.declarations import Basic, FieldDecl, Named, Pointer, Struct, TypeExpr
 from schemas.generators.go.tags import tag_value
+from schemas.spelling import nearest
 
 # Also where Go cannot read it, as in `json: "name"` or `json:name`.
 _JSON_ENTRY = re.compile(
@@ -20,6 +23,8 @@ _JSON_ENTRY = re.compile(
 # The fix for a whole struct is as long as the struct, so it is not repeated at every field.
 _OFFERS_FOR_ALL = 20
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)+")
+_OPTIONS = ["omitempty", "omitzero", "inline", "string"]
+_WITHOUT_COMMA = re.compile(r"(?:(.*?)[\s;:.]+)?(omitempty|inline)")
 
 
 def camel_case(name: str) -> str:
@@ -63,7 +68,7 @@ def check_tags(review: Review) -> None:
         owner = Named(uses[0].package.path, uses[0].owner.name)
         if review.library.has_method(owner, "MarshalJSON"):
             continue
-        check_shadowing(review, uses)
+        _check_shadowing(review, uses)
         names: dict[str | None, Use] = {}
         for use in uses:
             if use.field and use.schema is not None and use not in review.reported_uses:
@@ -202,3 +207,117 @@ def _renamed_apart(review: Review, use: Use, field: FieldDecl) -> Fix | None:
 def _is_named_elsewhere(review: Review, name: str, camel: str, use: Use) -> bool:
     """Whether a rule, a key or a column would lose the field, or a sibling has the new name."""
     return name in review.words_in_markers or camel in review.json_names(use.owner)
+
+
+class _Promoted(NamedTuple):
+    depth: int
+    spelling: str
+    # The struct's own field that is it or that brings it in.
+    through: Use
+
+
+def _check_shadowing(review: Review, uses: list[Use]) -> None:
+    """Reports the embedded fields whose JSON name another field of one struct has too."""
+    if not any(use.is_inline for use in uses):
+        return
+    by_name: dict[str, list[_Promoted]] = {}
+    for use in (each for each in uses if each.schema is not None):
+        for name, each in _promoted(review, use):
+            by_name.setdefault(name, []).append(each)
+    for name, sharing in by_name.items():
+        first, *rest = sorted(sharing, key=lambda each: each.depth)
+        hidden = next((x for x in rest if x.depth and x.through is not first.through), None)
+        if hidden is None:
+            continue
+        outcome = "neither" if hidden.depth == first.depth else f"only {first.spelling}"
+        message = (
+            f"{first.spelling} shadows the embedded {hidden.spelling}, as both are named {name}. "
+            f"encoding/json reads and writes {outcome}, but controller-gen merges the schemas of "
+            "the two, so the type, markers and requiredness of both apply."
+        )
+        holder = hidden.through.position
+        path = holder.field(name).path if holder else None
+        span = first.through.declaration.span
+        review.report(codes.NOT_SERIALISED, message, span, path, topic=name)
+
+
+def _promoted(review: Review, use: Use) -> Iterator[tuple[str, _Promoted]]:
+    """The names that a field adds to its object, the shallowest first."""
+    assert use.field
+    level: list[tuple[str, FieldDecl]] = [(use.owner.name, use.field)]
+    depth, seen = 0, set[TypeExpr]()
+    while level:
+        below = []
+        for owner, field in level:
+            expr = field.type.target if isinstance(field.type, Pointer) else field.type
+            if field.json_name and not is_inline(field) and not is_skipped(field):
+                yield field.json_name, _Promoted(depth, f"{owner}.{field.name}", use)
+            elif field.embedded and is_inline(field) and isinstance(expr, Named):
+                struct = None if expr in seen else review.library.underlying(expr)
+                seen.add(expr)
+                below += (
+                    [(expr.name, f) for f in struct.fields] if isinstance(struct, Struct) else []
+                )
+        level, depth = below, depth + 1
+
+
+def check_tag_options(review: Review) -> None:
+    for use in review.fields:
+        field, owner = use.field, Named(use.package.path, use.owner.name)
+        if field and field.tag_span and use.schema is not None and use not in review.reported_uses:
+            _check_spelling(review, use, field)
+            if not review.library.has_method(owner, "MarshalJSON"):
+                _check_quoting(review, use, field)
+                _check_zero(review, use, field)
+
+
+def _check_spelling(review: Review, use: Use, field: FieldDecl) -> None:
+    name = field.json_name or ""
+    options = [nearest(each.strip().lower(), _OPTIONS, 0.8) or each for each in field.json_options]
+    # A field may well be named inline.
+    if (found := _WITHOUT_COMMA.fullmatch(name)) and (field.embedded or found[2] != "inline"):
+        name = found[1] or ("" if field.embedded else camel_case(field.name))
+        options.insert(0, found[2])
+    written, meant = _tag_text(field), ",".join((name, *options))
+    if written != meant:
+        unread = " and ".join(each for each in options if each not in field.json_options)
+        message = f'Neither Go nor controller-gen reads {unread} in json:"{written}".'
+        fix = retag(Rewrite(review), field, meant).fix(f'Write json:"{meant}"')
+        review.report(codes.TAG_MISSPELT, message, field.tag_span, use.path, [fix])
+
+
+def _check_quoting(review: Review, use: Use, field: FieldDecl) -> None:
+    stated = (use.schema or {}).get("type")
+    if "string" in field.json_options and stated in ("integer", "number", "boolean"):
+        message = (
+            f"Go reads and writes {use} only in quotes, but the server takes only a plain {stated} "
+            f"at {use.path}. One stored value stops the controller from listing any object."
+        )
+        fix = retag(Rewrite(review), field, _tag_text(field, "string")).fix(
+            "Remove the string option"
+        )
+        review.report(codes.QUOTED_VALUE, message, field.tag_span, use.path, [fix])
+
+
+def _check_zero(review: Review, use: Use, field: FieldDecl) -> None:
+    """Only where zero is plainly meant as a choice: for a flag, or a number whose minimum is 0."""
+    schema = use.schema or {}
+    is_omitted = "omitempty" in field.json_options or "omitzero" in field.json_options
+    allows_zero = schema.get("minimum") == 0 and not schema.keys() & {"exclusiveMinimum", "enum"}
+    is_flag = schema.get("type") == "boolean"
+    has_default = isinstance(schema.get("default"), int | float) and schema["default"]
+    if not (is_omitted and has_default and (is_flag or allows_zero)):
+        return
+    if field.type_span and isinstance(review.library.underlying(field.type), Basic):
+        message = (
+            f"Go leaves {use} out when it is {'false' if is_flag else 0}, so a Go client's create "
+            f"or update sets {use.path} to its default, {json.dumps(schema['default'])}."
+        )
+        pointer = f"*{review.text(field.type_span)}"
+        fix = Rewrite(review).set_type(use, pointer).fix(f"Use {pointer}")
+        review.report(codes.ZERO_DEFAULTED, message, field.type_span, use.path, [fix])
+
+
+def _tag_text(field: FieldDecl, without: str | None = None) -> str:
+    options = (each for each in field.json_options if each != without)
+    return ",".join((field.json_name or "", *options))

@@ -98,16 +98,6 @@ def is_skipped(field: FieldDecl) -> bool:
     return field.json_name == "-" and not field.json_options
 
 
-def versions_of(built: Build) -> list[tuple[JsonObject, JsonObject] | None]:
-    """For each root, the CRD that it is part of and its entry in `versions`."""
-    found: dict[tuple[JsonValue, ...], tuple[JsonObject, JsonObject]] = {}
-    for crd in reversed(built.crds):
-        spec = mapping(crd.get("spec"))
-        kind = spec.get("group"), mapping(spec.get("names")).get("kind")
-        found |= {(*kind, each.get("name")): (crd, each) for each in mappings(spec.get("versions"))}
-    return [found.get((root.group, root.declaration.name, root.version)) for root in built.roots]
-
-
 class Uses:
     """Finds the uses. Schemas are read from the CRDs, so a fault that a patch fixed is not seen."""
 
@@ -118,10 +108,19 @@ class Uses:
         self.kinds: list[Use] = []
         self._packages = {package.path: package for package in built.packages}
         self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
-        for root, found in zip(built.roots, versions_of(built), strict=True):
+        # Of each kind, the CRD that it is part of and its entry in `versions`.
+        self.versions: dict[Use, tuple[JsonObject, JsonObject]] = {}
+        entries: dict[tuple[JsonValue, ...], tuple[JsonObject, JsonObject]] = {}
+        for crd in reversed(built.crds):
+            spec = mapping(crd.get("spec"))
+            kind = spec.get("group"), value_at(spec, ("names", "kind"))
+            entries |= {(*kind, x.get("name")): (crd, x) for x in mappings(spec.get("versions"))}
+        for root in built.roots:
+            found = entries.get((root.group, root.declaration.name, root.version))
             schema = value_at(found[1], ("schema", SCHEMA_KEY)) if found else None
             position = Position("", schema if isinstance(schema, dict) else None)
             use = Use(root.package, root.declaration, None, position)
+            self.versions |= {use: found} if found else {}
             self.kinds.append(use)
             self._pending.append((root.declaration.type, use, position))
             # An assumed root may have the name of the type that is its spec.

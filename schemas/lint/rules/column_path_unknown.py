@@ -7,7 +7,7 @@ from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Code
 from schemas.json_types import JsonObject, mapping, mappings, text
-from schemas.lint.version import CrdVersion, LintProblem, Replacement
+from schemas.lint.runner import CrdVersion, LintProblem, Replacement
 from schemas.spelling import nearest
 
 CODE = Code(

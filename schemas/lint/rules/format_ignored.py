@@ -6,7 +6,7 @@ from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.findings import Code
 from schemas.formats import checker_for
 from schemas.json_types import text
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem
 
 CODE = Code(
     "format-ignored", "info", "The server does not know this string format, and checks nothing."

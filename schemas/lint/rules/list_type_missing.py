@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.extensions import LIST_TYPE, MAP_TYPE
 from schemas.findings import Code
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem
 
 CODE = Code(
     "list-type-missing",

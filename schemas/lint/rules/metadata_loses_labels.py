@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from schemas.findings import Code
-from schemas.lint.pruning import is_emptied
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem
 
 CODE = Code(
     "metadata-loses-labels",
@@ -16,7 +15,7 @@ CODE = Code(
 
 def check(version: CrdVersion) -> Iterator[LintProblem]:
     for field in version.of_type("object"):
-        if field.steps == ("properties", "metadata") and is_emptied(field):
+        if field.steps == ("properties", "metadata") and field.is_emptied:
             message = (
                 "This metadata declares no fields, so its labels and annotations are pruned. "
                 "Declare them, or run controller-gen with crd:generateEmbeddedObjectMeta=true."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemas.codes import NESTED_OBJECTS_EMPTIED
 from schemas.extensions import PRESERVE
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem
 
 CODE = NESTED_OBJECTS_EMPTIED
 

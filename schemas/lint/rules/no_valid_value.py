@@ -1,12 +1,13 @@
 """A lower bound above the upper one, or an enum with values of another type than the field."""
 
+import json
+import re
 from collections.abc import Iterator
 
 from schemas.extensions import INT_OR_STRING
 from schemas.findings import Code
-from schemas.json_types import JsonObject, JsonValue, number, sequence
-from schemas.lint.retyping import retyped
-from schemas.lint.version import CrdVersion, LintProblem, Replacement
+from schemas.json_types import JsonObject, JsonValue, number, sequence, text
+from schemas.lint.runner import CrdVersion, LintProblem, Replacement
 from schemas.problems import shown
 
 CODE = Code(
@@ -22,6 +23,7 @@ _BOUNDS = {
     "integer": ("minimum", "maximum"),
     "number": ("minimum", "maximum"),
 }
+_FORMS = {"integer": r"0|-?[1-9]\d{0,18}", "boolean": "true|false"}
 
 
 def check(version: CrdVersion) -> Iterator[LintProblem]:
@@ -57,3 +59,16 @@ def _fix(schema: JsonObject) -> Replacement | None:
         return Replacement(schema["enum"], on_items=True)
     values = retyped(sequence(schema["enum"]), schema)
     return Replacement(values) if values else None
+
+
+def retyped(values: list[JsonValue], schema: JsonObject) -> list[JsonValue]:
+    """The values in the schema's type, or none if that takes more than a change of quotes."""
+    if any(isinstance(each, list | dict) for each in values):
+        return []
+    texts = [each if isinstance(each, str) else json.dumps(each) for each in values]
+    if schema.get("type") == "string":
+        return list(texts)
+    form = _FORMS.get(text(schema.get("type")))
+    if form and all(re.fullmatch(form, each.lower(), re.ASCII) for each in texts):
+        return [json.loads(each.lower()) for each in texts]
+    return []

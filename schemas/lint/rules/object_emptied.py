@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from schemas.extensions import PRESERVE
 from schemas.findings import Code
-from schemas.lint.pruning import is_emptied
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem
 
 CODE = Code(
     "object-emptied",
@@ -16,7 +15,7 @@ CODE = Code(
 
 def check(version: CrdVersion) -> Iterator[LintProblem]:
     for field in version.of_type("object"):
-        if is_emptied(field) and field.steps != ("properties", "metadata"):
+        if field.is_emptied and field.steps != ("properties", "metadata"):
             loss = "This object is stored as {}" if field.parent else "All but metadata is pruned"
             message = (
                 f"{loss}, whatever it is given. Declare its properties, or set `{PRESERVE}: true`."

@@ -6,8 +6,7 @@ from schemas.apiserver.crd.messages import suggestion
 from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.findings import Code
 from schemas.json_types import names
-from schemas.lint.pruning import is_emptied, keeps_unknown_fields
-from schemas.lint.version import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem
 
 CODE = Code(
     "required-field-pruned",
@@ -20,12 +19,12 @@ CODE = Code(
 def check(version: CrdVersion) -> Iterator[LintProblem]:
     for field in version.of_type("object"):
         schema = field.keywords
-        if "required" not in schema or "additionalProperties" in schema or is_emptied(field):
+        if "required" not in schema or "additionalProperties" in schema or field.is_emptied:
             continue
         properties = field.properties
         for index, name in enumerate(names(schema["required"])):
             is_kept = name in properties or (field.is_resource and name in RESOURCE_FIELDS)
-            if not is_kept and not keeps_unknown_fields(field):
+            if not is_kept and not field.keeps_unknown_fields:
                 advice = suggestion(name, properties, "Declare it, or stop requiring it.")
                 message = f"`{name}` is required but not declared, so it is pruned and then missed."
                 yield version.field_problem(CODE, f"{message} {advice}", field, "required", index)
