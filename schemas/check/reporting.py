@@ -13,6 +13,7 @@ from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding
 from schemas.json_types import JsonObject, JsonValue, mappings, text, value_at
 from schemas.problems import Problem, object_path
+from schemas.words import first_few
 
 # Warnings of one code beyond these become one finding. Errors are never left out.
 REPEATS = 5
@@ -114,8 +115,6 @@ def _bounded(groups: Iterable[_Group]) -> Iterator[_Group]:
             continue
         yield from alike[:most]
         rest = alike[most:]
-        places = list(dict.fromkeys(_in_words(group.path) for group in rest))
-        if len(places) > PATHS_NAMED:
-            places[PATHS_NAMED:] = ["others"]
-        message = f"There are {len(rest):,} more like these, at {listed(places)}."
+        places = dict.fromkeys(_in_words(group.path) for group in rest)
+        message = f"There are {len(rest):,} more like these, at {first_few(places, PATHS_NAMED)}."
         yield _Group(replace(rest[0].problem, message=message, server_path=None), rest[0].path)

@@ -30,6 +30,7 @@ DESCRIBING = (
     *(PRESERVE, EMBEDDED, INT_OR_STRING, LIST_TYPE, LIST_KEYS, MAP_TYPE, RULES),
 )
 HEADER_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
+_NOT_KEPT = ("example", "externalDocs", "$ref", "patternProperties", "definitions", "dependencies")
 NAME_FIELDS = ("name", "generateName")
 _IN_JUNCTOR = "inside allOf, anyOf, oneOf or not"
 
@@ -100,12 +101,9 @@ def _resource(node: WrittenSchema) -> Iterator[Problem]:
 
 def metadata_extras(metadata: JsonObject) -> list[str]:
     """The keywords and properties of the root's metadata that the server does not allow."""
-    keywords = [
-        key for key in _structural_part(metadata) if key not in ("type", "default", "properties")
-    ]
-    return keywords + [
-        name for name in mapping(metadata.get("properties")) if name not in NAME_FIELDS
-    ]
+    allowed, properties = ("type", "default", "properties"), mapping(metadata.get("properties"))
+    keywords = [key for key in _structural_part(metadata) if key not in allowed]
+    return keywords + [name for name in properties if name not in NAME_FIELDS]
 
 
 def _structural_part(schema: JsonObject) -> JsonObject:
@@ -113,9 +111,8 @@ def _structural_part(schema: JsonObject) -> JsonObject:
     return {
         key: value
         for key, value in schema.items()
-        if key not in ("example", "externalDocs", "$ref", "patternProperties", "definitions")
+        if key not in _NOT_KEPT
         and not (key in ("enum", "items", "allOf", "anyOf", "oneOf") and value == [])
-        and key != "dependencies"
     }
 
 

@@ -98,9 +98,8 @@ def _children(node: WrittenSchema) -> Iterator[WrittenSchema]:
     for steps, schema in subschemas(node.keywords):
         is_header = is_resource and steps[0] == "properties" and steps[1] in RESOURCE_FIELDS
         in_junctor = node.in_junctor or steps[0] in JUNCTORS
-        yield WrittenSchema(
-            schema, node, steps, in_junctor, node.header_of or (node if is_header else None)
-        )
+        header_of = node.header_of or (node if is_header else None)
+        yield WrittenSchema(schema, node, steps, in_junctor, header_of)
 
 
 def subschemas(schema: JsonObject) -> Iterator[tuple[Pointer, JsonObject]]:

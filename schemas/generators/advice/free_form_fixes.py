@@ -28,6 +28,7 @@ _SPELLING = re.compile(r"(?P<around>.*?)(?P<map>map\[[^\]]*\])?(interface\s*\{\s
 _IGNORED_ON_TYPES = "+kubebuilder:validation:EmbeddedResource"
 _NOT_GENERATED = "+kubebuilder:object:generate=false"
 _NO_NULLS = " (a key whose value is null is dropped)"
+_AS_OBJECT = (free_form.OBJECT, go_types.RAW_EXTENSION)
 _OBJECTS = (go_types.UNSTRUCTURED, go_types.RUNTIME_OBJECT)
 
 
@@ -45,11 +46,14 @@ def free_form_fixes(review: Review, group: list[FreeFormField]) -> list[Fix | No
     if first.holder is Holder.REDEFINED and first.leaf == go_types.UNSTRUCTURED:
         fixes = [switch.embed_unstructured()]
     if not is_fixed and first.leaf in _OBJECTS:
-        fixes += [None if any(fixes) else switch.embedded_object(), switch.object()]
+        fixes += [None if any(fixes) else switch.embedded_object(), switch.to(*_AS_OBJECT)]
     elif not is_fixed:
-        fixes += [switch.any_json(), switch.object(), switch.embedded_object()]
+        # Not a map of JSON values: the server drops the keys of a map whose values are null.
+        fixes += [switch.to(free_form.ANY_JSON, go_types.JSON)]
+        fixes += [switch.to(*_AS_OBJECT), switch.embedded_object()]
         if switch.is_map:
-            fixes += [switch.number_or_string(), switch.keyed_list()]
+            fixes += [switch.to(free_form.NUMBER_OR_STRING, go_types.INT_OR_STRING, switch.map)]
+            fixes += [switch.keyed_list()]
     if first.holder is Holder.RAW_MESSAGE:
         fixes.append(switch.mark_schemaless())
     # No marker gives a type to what is inside a Schemaless field, so the server would store items
@@ -60,7 +64,6 @@ def free_form_fixes(review: Review, group: list[FreeFormField]) -> list[Fix | No
 class _Switch:
     def __init__(self, review: Review, group: list[FreeFormField]) -> None:
         self._review = review
-        self._first = group[0]
         self._written = written = group[0].written
         self._group = group
         self._fields = [each.use for each in group]
@@ -68,25 +71,15 @@ class _Switch:
         text = review.text(written.declaration.type_span)
         parts = None if group[0].holder is Holder.WRAPPER else _SPELLING.fullmatch(text)
         self._around: str = parts["around"] if parts else ""
-        self._map: str = (parts["map"] or "") if parts else ""
+        self.map: str = (parts["map"] or "") if parts else ""
         # A map of interfaces is an object. A map of anything else is a map of objects.
-        self.is_map = bool(self._map) and group[0].holder is Holder.INTERFACE
+        self.is_map = bool(self.map) and group[0].holder is Holder.INTERFACE
         if not self.is_map or group[0].leaf in _OBJECTS:
-            self._around, self._map, self.is_map = self._around + self._map, "", False
+            self._around, self.map, self.is_map = self._around + self.map, "", False
         # Whether some field holds the map inside a list or another map.
         self.is_wrapped = any(each.layers != "{}" for each in group)
         self._layers = self._around.replace("*", "")
         self._nulls = _NO_NULLS if self._layers and not self._layers.endswith("[]") else ""
-
-    def any_json(self) -> Fix | None:
-        # Not a map of JSON values: the server drops the keys of a map whose values are null.
-        return self._to(free_form.ANY_JSON, go_types.JSON)
-
-    def number_or_string(self) -> Fix | None:
-        return self._to(free_form.NUMBER_OR_STRING, go_types.INT_OR_STRING, self._map)
-
-    def object(self) -> Fix | None:
-        return self._to(free_form.OBJECT, go_types.RAW_EXTENSION)
 
     def embedded_object(self) -> Fix | None:
         option, written, rewrite = free_form.EMBEDDED_OBJECT, self._written, self._cleared()
@@ -117,11 +110,8 @@ class _Switch:
 
     def schemaless_map(self) -> Fix | None:
         written = self._written
-        if (
-            not self.is_map
-            or self._map != "map[string]"
-            or (written.field and written.field.embedded)
-        ):
+        is_embedded = written.field and written.field.embedded
+        if not self.is_map or self.map != "map[string]" or is_embedded:
             return None
         rewrite = self._cleared()
         if written.field or self._around:
@@ -176,7 +166,7 @@ class _Switch:
             rewrite.remove_markers(filter(needs_a_type, self._review.markers(field)))
         return _offer(rewrite, free_form.ANY_JSON, "keep the type and add markers")
 
-    def _to(self, option: FreeFormOption, named: Named, inside: str = "") -> Fix | None:
+    def to(self, option: FreeFormOption, named: Named, inside: str = "") -> Fix | None:
         rewrite = self._cleared()
         spelling = inside + rewrite.name(named, self._written)
         self._write(rewrite, spelling, is_struct=not inside)
@@ -215,16 +205,15 @@ class _Switch:
 
     def _object_markers(self, uses: Iterable[Use] = ()) -> list[Marker]:
         """Those such as MaxProperties, which need to see a map where the data is."""
-        direct = [each.use for each in self._group if each.layers == ("{}" if self._map else "")]
+        direct = [each.use for each in self._group if each.layers == ("{}" if self.map else "")]
         uses = uses or dict.fromkeys((*direct, *([] if self._layers else [self._written])))
         markers = (marker for use in uses for marker in self._review.markers(use))
         return [each for each in markers if "object" in each.definition.needs]
 
     def _keep_object_markers(self, rewrite: Rewrite) -> None:
+        on_the_data = set(map(id, self._object_markers()))
         for each in self._group:
-            if set(map(id, self._object_markers([each.use]))) & set(
-                map(id, self._object_markers())
-            ):
+            if on_the_data & set(map(id, self._object_markers([each.use]))):
                 rewrite.add_markers(each.use, TYPE_OBJECT)
 
     def _new_name(self, suffix: str) -> str:

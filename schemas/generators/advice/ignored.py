@@ -36,7 +36,7 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
         return
     if later := lookup(text, ignored.target):
         message = f"+{later.name} is ignored here before controller-gen 0.{later.since}."
-        review.report(codes.MARKER_IGNORED, message, comment.span, use.path if use else None)
+        _report(review, message, comment.span, use)
     elif known := next(filter(None, (lookup(text, target) for target in _TARGETS)), None):
         if use is None or use.schema is not None:
             _misplaced(review, ignored, use, known)
@@ -57,6 +57,12 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
         )
 
 
+def _report(
+    review: Review, message: str, at: Span | None, use: Use | None, *fixes: Fix | None
+) -> None:
+    review.report(codes.MARKER_IGNORED, message, at, use.path if use else None, fixes)
+
+
 def _usable_form(text: str, target: Target, review: Review) -> str | None:
     if re.fullmatch(r"\+kubebuilder:validation:UniqueItems(=true)?", text):
         # The server refuses it even when it is spelt right. A set says the same.
@@ -70,14 +76,14 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
     assert comment.span
     places = " or ".join(_PLACES[target] for target in known.targets)
     message = f"+{known.name} belongs on {places}, and is ignored on {_PLACES[ignored.target]}."
-    destinations: list[Use] = []
+    targets: list[Use] = []
     fix = None
     if use is None:
         message = f"+{known.name} stands apart from any declaration, and is ignored."
-        destinations = (
+        targets = (
             _next_type(review, ignored.package, comment.span) if "type" in known.targets else []
         )
-        if any(review.has_marker(destination, comment.text) for destination in destinations):
+        if any(review.has_marker(target, comment.text) for target in targets):
             return
     elif known.name.endswith(":EmbeddedResource"):
         fix = Rewrite(review).replace_marker(comment, EMBED).fix(f"Write {EMBED}, which types take")
@@ -86,26 +92,22 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
             return
         fix = _to_package(review, comment, use.package)
     elif use.field is None:
-        holders = [
-            each for each, levels in review.levels.items() if levels and use in levels[0].types
-        ]
-        destinations = [each for each in holders if not _has_effect_already(review, each, known)]
-        if not destinations:
+        holders = [x for x, levels in review.levels.items() if levels and use in levels[0].types]
+        targets = [each for each in holders if not _has_effect_already(review, each, known)]
+        if not targets:
             return
     elif CRD_MARKER.match(comment.text):
-        destinations = (
-            _kinds(review, use.package)[:1] if len(_kinds(review, use.package)) == 1 else []
-        )
-        if any(review.has_marker(kind, comment.text) for kind in _kinds(review, use.package)):
+        kinds = _kinds(review, use.package)
+        targets = kinds if len(kinds) == 1 else []
+        if any(review.has_marker(kind, comment.text) for kind in kinds):
             return
     else:
         levels = review.levels.get(use, ())
         inner = [each.types[-1] for each in levels if each.types and isinstance(each.expr, Struct)]
         named = set(re.findall(r"\w+", comment.text.partition("=")[2]))
         candidates = (*inner, review.types[Named(use.package.path, use.owner.name)])
-        destinations = [c for c in candidates if named <= Node(c.schema).properties.keys()][:1]
-    fixes = [fix or _moved(review, comment, destinations)]
-    review.report(codes.MARKER_IGNORED, message, comment.span, use.path if use else None, fixes)
+        targets = [c for c in candidates if named <= Node(c.schema).properties.keys()][:1]
+    _report(review, message, comment.span, use, fix or _moved(review, comment, targets))
 
 
 def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
@@ -124,14 +126,14 @@ def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
     return bool(review.marked(field, known.name))
 
 
-def _moved(review: Review, comment: MarkerComment, destinations: list[Use]) -> Fix | None:
-    if not destinations or not is_readable(comment.text, destinations[0].target, review.release):
+def _moved(review: Review, comment: MarkerComment, targets: list[Use]) -> Fix | None:
+    if not targets or not is_readable(comment.text, targets[0].target, review.release):
         return None
     rewrite = Rewrite(review).remove_comment(comment.span)
-    for destination in destinations:
-        rewrite.add_markers(destination, comment.text)
+    for target in targets:
+        rewrite.add_markers(target, comment.text)
     return rewrite.fix(
-        f"Move it to {destinations[0] if len(destinations) == 1 else f'{len(destinations)} fields'}"
+        f"Move it to {targets[0] if len(targets) == 1 else f'{len(targets)} fields'}"
     )
 
 
@@ -166,12 +168,9 @@ def _plain_enum(review: Review, comment: MarkerComment, use: Use | None) -> None
         message = f"+enum is for openapi-gen. In the CRD, {use.path} accepts any string."
         values = ";".join(f'"{value}"' for value in dict.fromkeys(use.owner.constants))
         marker = f"+kubebuilder:validation:Enum={values}"
-        fix = None
-        if is_readable(marker, "type", review.release):
-            fix = (
-                Rewrite(review).add_markers(use, marker).fix("List its constants in an Enum marker")
-            )
-        review.report(codes.MARKER_IGNORED, message, comment.span, use.path, [fix])
+        fix = Rewrite(review).add_markers(use, marker).fix("List its constants in an Enum marker")
+        is_valid = is_readable(marker, "type", review.release)
+        _report(review, message, comment.span, use, fix if is_valid else None)
 
 
 def _check_markers_of_kinds(review: Review) -> None:
@@ -179,22 +178,15 @@ def _check_markers_of_kinds(review: Review) -> None:
     for package in review.packages:
         kinds = {kind.owner.name: kind for kind in _kinds(review, package)}
         for name, declared in package.types.items() if kinds else ():
-            destination = kinds.get(re.sub("(Spec|Status|List)$", "", name))
-            if destination is None or name in kinds:
+            target = kinds.get(re.sub("(Spec|Status|List)$", "", name))
+            if target is None or name in kinds:
                 continue
             for comment in declared.markers:
                 known = CRD_MARKER.match(comment.text) and lookup(comment.text, "type")
-                if known and not review.marked(destination, known.name):
+                if known and not review.marked(target, known.name):
                     message = f"+{known.name} counts only on a kind, and is ignored on {name}."
                     use = review.types.get(Named(package.path, name))
-                    fixes = [_moved(review, comment, [destination])]
-                    review.report(
-                        codes.MARKER_IGNORED,
-                        message,
-                        comment.span,
-                        use.path if use else None,
-                        fixes,
-                    )
+                    _report(review, message, comment.span, use, _moved(review, comment, [target]))
 
 
 def _check_plain_comments(review: Review) -> None:
@@ -217,7 +209,7 @@ def _check_plain_comments(review: Review) -> None:
                 rewrite = Rewrite(review).remove_comment(place).add_markers(use, found[2])
                 message = f"{found[2]} is ignored at the end of a line."
                 fix = rewrite.fix(f"Move it above {use}")
-                review.report(codes.MARKER_IGNORED, message, place, use.path, [fix])
+                _report(review, message, place, use, fix)
 
 
 def _no_plus(review: Review, use: Use, place: Span, text: str) -> None:
@@ -225,4 +217,4 @@ def _no_plus(review: Review, use: Use, place: Span, text: str) -> None:
     if known and is_readable(text, use.target, review.release) and not review.has_marker(use, text):
         message = f"Without its plus sign, {known.name} is only a comment."
         fix = Rewrite(review).replace(place, text).fix("Add the plus sign")
-        review.report(codes.MARKER_IGNORED, message, place, use.path, [fix])
+        _report(review, message, place, use, fix)

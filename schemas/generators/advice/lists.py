@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from schemas.apiserver.crd.keywords import non_atomic_marker
 from schemas.extensions import LIST_KEYS, LIST_TYPE, MAP_TYPE
-from schemas.findings import Fix
+from schemas.findings import Code, Fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.keywords import is_scalar, is_untyped
 from schemas.generators.advice.review import FieldLevel, Review
@@ -56,18 +56,15 @@ def _check_patched_object(review: Review, level: FieldLevel) -> None:
         f"patchStrategy={strategy[0]} does nothing on a CRD: {level.path} is merged key by key, so "
         "a field that another manager set stays."
     )
-    name = "mapType" if isinstance(level.expr, MapOf) and not level.types else "structType"
-    fix = (
-        Rewrite(review).add_markers(use, f"+{name}=atomic").fix(f"Replace it whole: +{name}=atomic")
-    )
+    is_map = isinstance(level.expr, MapOf) and not level.types
+    marker = "+mapType=atomic" if is_map else "+structType=atomic"
+    fix = Rewrite(review).add_markers(use, marker).fix(f"Replace it whole: {marker}")
     review.report(codes.PATCH_MARKER, message, strategy[1], level.path, [fix])
 
 
 class _List:
     def __init__(self, review: Review, level: FieldLevel, items: FieldLevel) -> None:
-        self._review = review
-        self._level = level
-        self._items = items
+        self._review, self._level, self._items = review, level, items
         self._list, self._item = Node(level.schema), Node(items.schema)
         self._properties = self._item.properties
 
@@ -83,6 +80,9 @@ class _List:
         elif list_type == "set":
             self._check_set()
 
+    def _report(self, code: Code, message: str, keyword: str, fixes: list[Fix | None]) -> None:
+        self._review.report(code, message, self._level.span_of(keyword), self._level.path, fixes)
+
     def _unique_items(self, list_type: str) -> None:
         level, fixes = self._level, []
         markers = level.setting("uniqueItems")
@@ -93,9 +93,7 @@ class _List:
         message = f"The server refuses a CRD with uniqueItems, which {level.path} has."
         if list_type in ("set", "map"):
             message += f" +listType={list_type} already forbids duplicates."
-        self._review.report(
-            codes.UNIQUE_ITEMS, message, level.span_of("uniqueItems"), level.path, fixes
-        )
+        self._report(codes.UNIQUE_ITEMS, message, "uniqueItems", fixes)
 
     def _check_patch_markers(self) -> None:
         if patch := self._merging_patch_marker():
@@ -122,17 +120,17 @@ class _List:
         return [as_map, self._as_set() if is_set else None, self._as_atomic()]
 
     def _check_keys(self) -> None:
-        level, review = self._level, self._review
-        keys, span = self._list.list_keys, level.span_of(LIST_TYPE)
+        level, keys = self._level, self._list.list_keys
         if self._items.schema.get("type") != "object":
             if self._items.schema.get("type") or is_scalar(self._items.schema):
                 message = f"{level.path} is a map list, but its items are not objects."
-                review.report(codes.LIST_KEY, message, span, level.path, [self._as_set()])
+                self._report(codes.LIST_KEY, message, LIST_TYPE, [self._as_set()])
         elif not keys:
             message = f"{level.path} is a map list with no +listMapKey."
             fixes = [self._as_map(self._likely_keys()), self._as_atomic()]
-            review.report(codes.LIST_KEY, message, span, level.path, fixes)
-        elif not self._is_partly_unknown():
+            self._report(codes.LIST_KEY, message, LIST_TYPE, fixes)
+        # Items that inline a type which was not found may hold the keys there.
+        elif "PLACEHOLDER" not in self._item.description:
             for key in keys:
                 self._check_key(key, keys)
 
@@ -169,9 +167,7 @@ class _List:
                 f"{level.path} is a set whose items are not atomic, so the server refuses the CRD."
             )
             fixes = [self._as_map(self._likely_keys()), self._as_set(), self._as_atomic()]
-            self._review.report(
-                codes.SET_ITEMS, message, level.span_of(LIST_TYPE), level.path, fixes
-            )
+            self._report(codes.SET_ITEMS, message, LIST_TYPE, fixes)
 
     def _as_atomic(self) -> Fix | None:
         rewrite = self._with_list_type("+listType=atomic")
@@ -191,9 +187,8 @@ class _List:
         return rewrite.fix(f"Forbid duplicates: +listType=set, with {items.types[-1]} atomic")
 
     def _as_map(self, keys: list[str]) -> Fix | None:
-        if not keys or not all(
-            key in self._properties and is_scalar(self._properties[key].keywords) for key in keys
-        ):
+        found = [self._properties.get(key) for key in keys]
+        if not keys or not all(each and is_scalar(each.keywords) for each in found):
             return None
         rewrite = self._with_list_type("+listType=map", *(f"+listMapKey={key}" for key in keys))
         optional = [key for key in keys if not self._is_always_there(key)]
@@ -248,10 +243,6 @@ class _List:
 
     def _is_always_there(self, key: str) -> bool:
         return key in self._item.required or "default" in self._properties[key].keywords
-
-    def _is_partly_unknown(self) -> bool:
-        """Whether the items inline a type that was not found, which may hold the keys."""
-        return "PLACEHOLDER" in self._item.description
 
     def _field(self, name: str) -> Use | None:
         # A union of Python models has no one declaration that decides for all its members.

@@ -15,9 +15,10 @@ from schemas.generators.advice.keywords import (
 )
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.uses import Position, Use
+from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import ListOf, Pointer
 from schemas.json_types import JsonObject
+from schemas.structural.node import Node
 
 _METADATA = (go_types.OBJECT_META, Pointer(go_types.OBJECT_META))
 _OWN_METADATA = """\
@@ -117,11 +118,8 @@ def _unchecked(review: Review, use: Use, title: str) -> Fix | None:
 def _schemas_at(review: Review, path: str) -> Iterator[JsonObject]:
     """What the finished CRDs have at a path, which a patch may have changed."""
     for root in review.kinds:
-        position = root.position or Position()
+        node: Node | None = Node(root.schema)
         for step in path.replace("[]", ".[]").replace("{}", ".{}").split("."):
-            if step in ("[]", "{}"):
-                position = position.items() if step == "[]" else position.values()
-            else:
-                position = position.field(step)
-        if position.schema is not None:
-            yield position.schema
+            node = node and node.below(step)
+        if node:
+            yield node.keywords

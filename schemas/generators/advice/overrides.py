@@ -72,7 +72,9 @@ def _check_resource(review: Review, use: Use) -> None:
 def _check_go_enum(review: Review, level: FieldLevel, markers: list[Marker]) -> None:
     """The enum of the innermost type is kept. Before 0.21 both are, in an allOf."""
     outer = [each for each in markers if each.definition is markers[0].definition]
-    marker = next(m for m in reversed(outer) if _declared_with(review, level, m, markers[0]))
+    of_types = [each.comment for use in level.types for each in review.markers(use)]
+    # Of the field's own enums, the last one counts.
+    marker = ([each for each in outer if each.comment not in of_types] or outer[:1])[-1]
     kept, asked = level.schema.get("enum"), marker.value
     if not (isinstance(kept, list) and isinstance(asked, list)):
         return
@@ -85,11 +87,6 @@ def _check_go_enum(review: Review, level: FieldLevel, markers: list[Marker]) -> 
     remove = Rewrite(review).remove_markers([marker]).fix("Remove this enum")
     fixes = [None if refused else _as_rule(review, marker), remove]
     review.report(codes.ENUM_OVERRIDDEN, message, marker.comment.span, level.path, fixes)
-
-
-def _declared_with(review: Review, level: FieldLevel, marker: Marker, other: Marker) -> bool:
-    inner = [each.comment for use in level.types for each in review.markers(use)]
-    return marker is other or not (marker.comment in inner or other.comment in inner)
 
 
 def _as_rule(review: Review, marker: Marker) -> Fix | None:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from schemas.findings import Fix
 from schemas.generators import codes as builder_codes
@@ -13,8 +12,8 @@ from schemas.generators.advice.keywords import item_type, on_items
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import is_readable
-from schemas.generators.advice.uses import Use
-from schemas.generators.declarations import Basic, ListOf, MapOf, MarkerComment, Pointer
+from schemas.generators.advice.uses import Use, without_pointer
+from schemas.generators.declarations import Basic, ListOf, MapOf, MarkerComment
 from schemas.generators.markers import lookup
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.json_types import text
@@ -29,14 +28,9 @@ def offer_repairs(review: Review) -> None:
     for use in (*review.types.values(), *review.fields):
         for comment in use.declaration.markers:
             for finding in review.build_findings([builder_codes.MARKER_SYNTAX], comment.span):
-                readable = (
-                    t
-                    for t in _rewordings(comment.text)
-                    if is_readable(t, use.target, review.release)
-                )
-                review.attach(
-                    finding, "", [Rewrite(review).respell(comment, t) for t in islice(readable, 1)]
-                )
+                texts = _rewordings(comment.text)
+                readable = [t for t in texts if is_readable(t, use.target, review.release)][:1]
+                review.attach(finding, "", [Rewrite(review).respell(comment, t) for t in readable])
             for finding in review.build_findings([builder_codes.MARKER_MISAPPLIED], comment.span):
                 review.attach(finding, "", _for_its_type(review, use, comment))
     for use, levels in review.levels.items():
@@ -93,10 +87,7 @@ def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix 
 
 def _offer_string_type(review: Review, use: Use) -> None:
     """From 0.23, a named slice that is written as a string, such as net.IP, is taken for a list."""
-    written = use.declaration.type
-    underlying = review.library.underlying(
-        written.target if isinstance(written, Pointer) else written
-    )
+    underlying = review.library.underlying(without_pointer(use.declaration.type))
     if isinstance(underlying, ListOf | MapOf) and not review.marked(use, f"{VALIDATION}Type"):
         for finding in review.build_findings([builder_codes.TYPE_CONFLICT], use.declaration.span):
             marker = f"+{VALIDATION}Type=string"

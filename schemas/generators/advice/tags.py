@@ -10,7 +10,7 @@ from schemas.findings import Fix
 from schemas.generators.advice import codes, go_types
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
-from schemas.generators.advice.uses import Use, is_inline, is_skipped
+from schemas.generators.advice.uses import Use, is_inline, is_skipped, without_pointer
 from schemas.generators.codes import JSON_TAG_MISSING
 from schemas.generators.declarations import Basic, FieldDecl, Named, Pointer, Struct, TypeExpr
 from schemas.generators.go.tags import tag_value
@@ -44,9 +44,7 @@ def retag(rewrite: Rewrite, field: FieldDecl, value: str) -> Rewrite:
 
 
 def _tag(field: FieldDecl, value: str) -> str:
-    others = (
-        _JSON_ENTRY.sub("", field.tag, count=1) if _written_json(field) is not None else field.tag
-    )
+    others = field.tag if _written_json(field) is None else _JSON_ENTRY.sub("", field.tag, count=1)
     return "`" + f'json:"{value}" {others.strip(" ,")}'.replace("  ", " ").strip() + "`"
 
 
@@ -136,8 +134,7 @@ def _suggested(review: Review, field: FieldDecl) -> str:
 
 def _is_struct(review: Review, field: FieldDecl) -> bool:
     """A type that was not found is taken to be one."""
-    expr = field.type.target if isinstance(field.type, Pointer) else field.type
-    return isinstance(review.library.underlying(expr), Struct | None)
+    return isinstance(review.library.underlying(without_pointer(field.type)), Struct | None)
 
 
 def _check_inline(review: Review, use: Use, field: FieldDecl) -> None:
@@ -150,10 +147,7 @@ def _check_inline(review: Review, use: Use, field: FieldDecl) -> None:
     fixes = [
         retag(Rewrite(review), field, named).fix(f'Make it a field of its own: json:"{named}"')
     ]
-    is_plain = isinstance(field.type, Named) or (
-        isinstance(field.type, Pointer) and isinstance(field.type.target, Named)
-    )
-    if is_struct and is_plain and field.type_span:
+    if is_struct and isinstance(without_pointer(field.type), Named) and field.type_span:
         written = review.text(field.type_span)
         name = written.lstrip("*").rpartition(".")[2]
         siblings = review.fields_of(use.owner.type)
@@ -187,7 +181,8 @@ def _check_name(review: Review, use: Use, field: FieldDecl, first: Use) -> None:
             "that field pruned."
         )
         fix = None
-        if not _is_named_elsewhere(review, name, camel, use):
+        # A rule, a key or a column would lose the field, or a sibling has the new name.
+        if name not in review.words_in_markers and camel not in review.json_names(use.owner):
             rewrite = retag(Rewrite(review), field, ",".join((camel, *field.json_options)))
             fix = rewrite.fix(f"Rename it to {camel} (stored objects keep the old name)")
         review.report(codes.SNAKE_CASE, message, field.tag_span, use.path, [fix])
@@ -202,11 +197,6 @@ def _renamed_apart(review: Review, use: Use, field: FieldDecl) -> Fix | None:
         return None
     value = ",".join((name, *field.json_options))
     return retag(Rewrite(review), field, value).fix(f"Rename it to {name}")
-
-
-def _is_named_elsewhere(review: Review, name: str, camel: str, use: Use) -> bool:
-    """Whether a rule, a key or a column would lose the field, or a sibling has the new name."""
-    return name in review.words_in_markers or camel in review.json_names(use.owner)
 
 
 class _Promoted(NamedTuple):
@@ -249,15 +239,14 @@ def _promoted(review: Review, use: Use) -> Iterator[tuple[str, _Promoted]]:
     while level:
         below = []
         for owner, field in level:
-            expr = field.type.target if isinstance(field.type, Pointer) else field.type
+            expr = without_pointer(field.type)
             if field.json_name and not is_inline(field) and not is_skipped(field):
                 yield field.json_name, _Promoted(depth, f"{owner}.{field.name}", use)
             elif field.embedded and is_inline(field) and isinstance(expr, Named):
                 struct = None if expr in seen else review.library.underlying(expr)
                 seen.add(expr)
-                below += (
-                    [(expr.name, f) for f in struct.fields] if isinstance(struct, Struct) else []
-                )
+                if isinstance(struct, Struct):
+                    below += [(expr.name, each) for each in struct.fields]
         level, depth = below, depth + 1
 
 

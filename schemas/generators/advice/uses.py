@@ -94,6 +94,10 @@ def is_inline(field: FieldDecl | None) -> bool:
     return field is not None and (field.json_name == "" or "inline" in field.json_options)
 
 
+def without_pointer(expr: TypeExpr) -> TypeExpr:
+    return expr.target if isinstance(expr, Pointer) else expr
+
+
 def is_skipped(field: FieldDecl) -> bool:
     return field.json_name == "-" and not field.json_options
 

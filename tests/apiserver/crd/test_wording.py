@@ -35,7 +35,7 @@ def test_a_default_is_not_blamed_for_a_misspelt_type():
 def test_the_root_is_named_in_a_list_of_places():
     definition = crd(**{f"a{n}": STRING | {"bogus": 1} for n in range(7)})
     definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["bogus"] = 1
-    assert "and the root." in told(definition)
+    assert ", the root." in told(definition)
 
 
 def test_a_rules_own_full_stop_is_not_doubled():
