@@ -14,6 +14,7 @@ from explorer.catalog.kinds import engine_kinds, kinds_in
 from explorer.catalog.lookup import CATALOG
 from explorer.parameters.exports import export_parameters
 from explorer.services.export import FORMAT_NAMES, export, export_format
+from explorer.services.failing import failing_on
 from schemas.codes import NOT_FOUND
 from schemas.exports.json_schema import MEDIA_TYPE, json_schema_bytes, kinds_by_file
 from schemas.findings import NotFound
@@ -31,12 +32,15 @@ def _view(name: str) -> type[APIView]:
     def answer(data: object) -> HttpResponse:
         given = parameters.of(data)
         exported = export(given.request(), CATALOG)
-        file = exported.download
+        file, report = (
+            exported.download,
+            failing_on(given.validated_data["fail_on"], exported.report),
+        )
         if given.validated_data["summary"] or exported.is_check or not file:
-            return Response(exported.report)
-        if not exported.report["passed"]:
+            return Response(report)
+        if not report["passed"]:
             # So that no client saves the answer as the file.
-            return Response(exported.report, 400)
+            return Response(report, 400)
         disposition = content_disposition_header(file.media_type == _ZIP, file.base_name)
         return HttpResponse(
             file.content(), file.media_type, headers={"Content-Disposition": disposition}

@@ -11,6 +11,7 @@ from explorer.cli.inputs import STDIN, STDIN_NAME, input_files, paths_read
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
     exit_status,
+    fail_on,
     fail_on_option,
     json_option,
     print_coverage,
@@ -20,6 +21,7 @@ from explorer.cli.output import (
 )
 from explorer.services import export as service
 from explorer.services.export_formats.base import Exported, ExportRequest
+from explorer.services.failing import failing_on
 from explorer.services.options import Files, bad_argument
 from explorer.startup import open_catalog
 from explorer.writing import write_whole
@@ -54,7 +56,7 @@ def _command(name: str) -> click.Command:
     @json_option
     def command(request: ExportRequest, output: Path | None, as_json: bool) -> int:
         exported = _run(request, output)
-        report, has_files = exported.report, bool(exported.file or exported.folder)
+        report, has_files = failing_on(fail_on(), exported.report), bool(exported.download)
         if status := exit_status(exported.findings):
             if as_json:
                 print_json({"files": []} | report if has_files else report)

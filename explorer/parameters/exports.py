@@ -3,7 +3,7 @@
 from functools import cache
 
 from explorer.parameters.base import flag
-from explorer.parameters.jobs import JobParameters
+from explorer.parameters.jobs import JobParameters, ReportParameters
 from explorer.services.export import export_format
 from explorer.services.export_formats.base import ExportRequest
 
@@ -18,6 +18,7 @@ def export_parameters(name: str, for_api: bool = False) -> type[JobParameters[Ex
         declared["summary"] = flag(
             "Answer with the findings and the account, in place of the file."
         )
+        declared["fail_on"] = ReportParameters().fields["fail_on"]
         if "all_sources" in options:
             declared["all_sources"] = flag(options["all_sources"].help, default=True)
     return type(f"{name.title().replace('-', '')}Parameters", (JobParameters,), declared)

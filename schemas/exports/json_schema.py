@@ -9,8 +9,8 @@ from datetime import datetime
 import orjson
 
 from schemas.apiserver.object_meta import OBJECT_META
+from schemas.apiserver.published_nodes import PublishedNode
 from schemas.apiserver.resource import resource_of
-from schemas.apiserver.strategies.published import PublishedNode
 from schemas.apiserver.validation import validate
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import inert_json
@@ -101,12 +101,12 @@ class _Writer:
         return written
 
     def _schema(self, node: Node, context: _Context) -> JsonObject:
-        if not isinstance(node, PublishedNode) or not node.view.definition or node.view.dangling:
+        if node.is_crd or not node.definition or node.dangling:
             return self.inline(node, context)
-        name = re.sub(r"[^-\w.]", "_", node.view.definition, flags=re.ASCII)
+        name = re.sub(r"[^-\w.]", "_", node.definition, flags=re.ASCII)
         if name not in self._named:
-            self._named[name] = PublishedNode(node.view.target, node.source, node.view.definition)
-        return _notes(node.view.raw) | {"$ref": f"#/definitions/{name}"}
+            self._named[name] = node.resolved
+        return _notes(node.written) | {"$ref": f"#/definitions/{name}"}
 
     def inline(self, node: Node, context: _Context, has_status: bool = False) -> JsonObject:
         schema = _notes(node.keywords)
@@ -147,7 +147,8 @@ class _Writer:
             is_ignored = context.is_ignored or (has_status and name == "status")
             properties[name] = self._schema(field, replace(here, is_ignored=is_ignored))
         if isinstance(node, PublishedNode):
-            properties |= {name: {} for name in node.view.properties if name not in properties}
+            declared = mapping(node.all_keywords.get("properties"))
+            properties |= {name: {} for name in declared if name not in properties}
         schema: JsonObject = {"properties": properties} if properties else {}
         if required:
             schema["required"] = required
@@ -173,7 +174,7 @@ class _Writer:
 
     def _member(self, node: Node, owner: Node | None) -> JsonObject:
         """The server tries a junctor after it has filled in the defaults of `owner`."""
-        if isinstance(node, PublishedNode) and node.view.definition:
+        if node.definition and not node.is_crd:
             return self._schema(node, _Context())
         schema = _limits(node) | self._junctors(node, owner)
         if node.types:
