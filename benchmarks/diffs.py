@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.comparison import Comparison
-from schemas.diff import compare
+from schemas.diff.comparing import compare
 from schemas.loaders import files_at, load
 from schemas.model import Kind
 from tests.environment import shared

@@ -1,7 +1,8 @@
+"""The API's `diff/` route."""
+
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from explorer.api.base import APIView, reported
 from explorer.api.replies import (
@@ -17,10 +18,13 @@ from explorer.api.replies import (
     nullable,
     record,
 )
+from explorer.catalog.lookup import CATALOG
 from explorer.parameters.comparing import DiffParameters
-from schemas.diff import accepting
-from schemas.diff.writing import Markdown, as_findings
+from explorer.services.diff import diff
+from schemas.diff.reports import as_findings, write_report
+from schemas.reports import FORMATS
 
+_MEDIA_TYPES = {"text": "text/plain", "markdown": "text/markdown", "accept": "application/yaml"}
 _PLACE = record(group=TEXT, version=TEXT, kind=TEXT, path=TEXT)
 _CHANGE = record(
     _PLACE,
@@ -63,11 +67,10 @@ class DiffView(APIView):
 
 
 def _reply(parameters: DiffParameters) -> HttpResponseBase:
-    comparison, form = parameters.compare(), parameters.validated_data["format"]
-    if form == "markdown":
-        return HttpResponse(Markdown().written(comparison), "text/markdown; charset=utf-8")
-    if form == "accept":
-        return HttpResponse(accepting(comparison.changes), "application/yaml; charset=utf-8")
-    if form:
+    comparison, given = diff(parameters.request(), CATALOG), parameters.validated_data
+    if not (form := given["format"]):
+        return reported(comparison.to_json(), *parameters.report)
+    if form in FORMATS:
         return reported({"findings": as_findings(comparison)}, form)
-    return Response(comparison.to_json())
+    report = write_report(comparison, form, given["all"])
+    return HttpResponse(report, f"{_MEDIA_TYPES[form]}; charset=utf-8")

@@ -1,12 +1,15 @@
-from pathlib import Path
-from typing import Any
+"""The `diff` command."""
+
+from dataclasses import replace
 
 import click
 
-from explorer.cli.diff_sides import side_named, sides_named
-from explorer.cli.inputs import STDIN, input_files
+from explorer.cli.diff_sides import sides_named
+from explorer.cli.inputs import STDIN
+from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
-    exit_status,
+    STDIN_NAME,
+    fail_on,
     fail_on_option,
     json_option,
     print_coverage,
@@ -15,123 +18,71 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.cli.reporting import print_for_ci
-from schemas.diff import (
-    FILTERS,
-    Comparison,
-    Options,
-    accepted_in,
-    accepting,
-    compare,
-    compare_versions,
-)
-from schemas.diff.writing import Markdown, Text, as_findings
+from explorer.services import diff as service
+from explorer.services.diff import DiffRequest
+from explorer.services.failing import failing_on
+from schemas.diff.reports import REPORT_FORMATS, as_findings, write_report
 from schemas.reports import FORMATS
 
 
-@click.command()
-@click.argument("old")
-@click.argument("new", required=False)
+@job_command(DiffRequest)
+@click.argument("old_name", metavar="OLD")
+@click.argument("new_name", metavar="[NEW]", required=False)
 @click.option("--base", metavar="REV", help="Compare one path with itself where HEAD left REV.")
-@click.option("--versions", nargs=2, metavar="OLD NEW", help="Compare two versions of each kind.")
-@click.option("--kind", default="", help="Compare this kind alone.")
 @click.option(
-    "--only",
-    multiple=True,
-    type=click.Choice(FILTERS),
-    help="Keep the breaking changes, or those of a category. Repeatable.",
+    "--versions",
+    nargs=2,
+    metavar="OLD NEW",
+    callback=lambda _context, _option, value: value or (),
+    help="Compare two versions of each kind.",
 )
-@click.option(
-    "--accept",
-    multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="The breaking changes that are meant. `--format accept` writes them.",
-)
-@click.option(
-    "--manifests", multiple=True, metavar="PATH", help="Say which of these are refused or changed."
-)
-@click.option("--examples", is_flag=True, help="Prove breaking changes with example objects.")
-@click.option("--descriptions", is_flag=True, help="List changed descriptions too.")
 @click.option("--all", "everything", is_flag=True, help="Cut no list short.")
-@click.option("--controller-gen", metavar="X.Y", help="For models: as in `preview`.")
-@click.option("--group", metavar="GROUP[/VERSION]", help="For models: as in `preview`.")
-@click.option("--embedded-metadata", is_flag=True, help="For models: as in `preview`.")
-@click.option("--allow-floats", is_flag=True, help="For models: as in `preview`.")
 @click.option(
     "--format",
     "form",
-    type=click.Choice(("text", "markdown", *FORMATS, "accept")),
+    type=click.Choice(REPORT_FORMATS),
     help="Print for a pull request, for CI, or as entries for --accept.",
 )
 @fail_on_option
 @json_option
 def diff(
-    old: str,
-    new: str | None,
+    request: DiffRequest,
+    old_name: str,
+    new_name: str | None,
     base: str | None,
-    versions: tuple[str, str] | None,
-    kind: str,
-    only: tuple[str, ...],
-    accept: tuple[Path, ...],
-    manifests: tuple[str, ...],
-    examples: bool,
-    descriptions: bool,
     everything: bool,
     form: str | None,
     as_json: bool,
-    **previewing: Any,
 ) -> int:
     """Say what changed from OLD to NEW, and what it breaks.
 
     A side is a file, a folder or an archive of schemas; Go or Python models; REV:PATH in git;
     NAME[@RELEASE] in the catalog; or a Kubernetes release such as 1.34. With --base or --versions,
     one side is enough. The exit status is 1 if a breaking change is not accepted, or if a side
-    was not read whole.
+    was not read whole. The options of `preview` apply to sides that are models.
     """
     if as_json and form:
         raise click.UsageError("Give --json or --format, not both.")
-    if (base and new) or not (new or base or versions):
+    if (base and new_name) or not (new_name or base or request.versions):
         raise click.UsageError("Give OLD and NEW, or one side with --base or --versions.")
-    if [old, new, *manifests].count(STDIN) > 1:
+    others = (*request.manifests, *request.accept, *request.patch)
+    if [old_name, new_name].count(STDIN) + sum(each.name == STDIN_NAME for each in others) > 1:
         raise click.UsageError("Standard input can be read only once.")
-    previewing = {name: value for name, value in previewing.items() if value}
-    options = Options(
-        kind,
-        only,
-        accepted_in(input_files([str(path) for path in accept])),
-        descriptions,
-        examples,
-        input_files(manifests) if manifests else None,
-        lines=as_json or form in FORMATS,
-    )
-    if base:
-        from explorer.cli.diff_base import sides_since
+    with lazy_catalog() as catalog:
+        if base:
+            from explorer.cli.diff_base import sides_since
 
-        before, after = sides_since(base, old, previewing)
-    elif new:
-        before, after = sides_named(old, new, previewing)
-    else:
-        before = after = side_named(old, previewing)
-    if versions:
-        comparison = compare_versions(before, after, *versions, options)
-    else:
-        comparison = compare(before, after, options)
-    _print(comparison, "json" if as_json else form, everything)
-    return exit_status(comparison.conclusion["findings"]) or int(comparison.fails)
-
-
-def _print(comparison: Comparison, form: str | None, everything: bool) -> None:
-    if form == "json":
-        print_json(comparison.to_json())
-    elif form in FORMATS:
-        print_for_ci(as_findings(comparison), form)
-    else:
-        if form == "accept":
-            text = accepting(comparison.changes)
+            old, new = sides_since(base, old_name, request.preview_options())
         else:
-            text = (Markdown if form == "markdown" else Text)(everything).written(comparison)
-        click.echo(safe(text).encode(), nl=False)
-        findings = comparison.conclusion["findings"]
-        # What a folder holds besides schemas is counted in the last line.
-        print_findings(each for each in findings if each["code"] != "skipped")
+            old, new = sides_named(old_name, new_name, request.preview_options(), catalog)
+        request = replace(request, old=old, new=new)
+        comparison = service.diff(request, catalog, with_lines=as_json or form in FORMATS)
+    if as_json:
+        print_json(failing_on(fail_on(), comparison.to_json()))
+    elif form in FORMATS:
+        print_for_ci(list(map(dict, as_findings(comparison))), form)
+    else:
+        click.echo(safe(write_report(comparison, form, everything)).encode(), nl=False)
+        print_findings(comparison.listed_findings)
         print_coverage(comparison.conclusion)
+    return int(not failing_on(fail_on(), comparison.conclusion)["passed"])

@@ -7,23 +7,19 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from explorer.catalog.revisions import Revision
-from explorer.cli.diff_sides import (
-    Previewing,
-    declaring,
-    side_at_revision,
-    side_on_disk,
-)
-from schemas.diff import Side, codes
-from schemas.diff.sides import is_only_empty
-from schemas.diff.uploads import MODELS
+from explorer.cli.diff_sides import declaration_pattern, side_at_revision, side_on_disk
+from schemas.diff import codes
+from schemas.diff.side_files import MODEL_SUFFIXES
+from schemas.diff.sides import Side, says_no_schema
 from schemas.findings import InputError
+from schemas.generators.options import PreviewOptions
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.files import SCHEMA_SUFFIXES
 from schemas.model import Kind
 
 
-def sides_since(base: str, path: str, previewing: Previewing) -> tuple[Side, Side]:
-    """Either may be empty. Schemas that were elsewhere at the base are followed."""
+def sides_since(base: str, path: str, options: PreviewOptions) -> tuple[Side, Side]:
+    """Reads a path at the base and now, following moved schemas. Either side may be empty."""
     if base == "HEAD":
         # In CI and before a push the change is in HEAD already, and pre-commit knows what it left.
         base = os.environ.get("PRE_COMMIT_FROM_REF") or base
@@ -33,12 +29,12 @@ def sides_since(base: str, path: str, previewing: Previewing) -> tuple[Side, Sid
     inner = revision.inner_path(whole)
     before = after = Side([])
     if revision.has(inner):
-        before = _unless_empty(lambda: side_at_revision(revision, inner, previewing))
+        before = _unless_empty(lambda: side_at_revision(revision, inner, options))
     if not before.kinds and revision.commit:
-        after = side_on_disk(path, previewing)
+        after = side_on_disk(path, options)
     elif os.path.lexists(path):
-        after = _unless_empty(lambda: side_on_disk(path, previewing))
-    before = _with_moved(before, after, revision, inner, previewing)
+        after = _unless_empty(lambda: side_on_disk(path, options))
+    before = _with_moved(before, after, revision, inner, options)
     if not before.kinds:
         then = f"{base} has no schema at {inner}" if revision.commit else "There is no commit yet"
         before = before.noting(codes.NOTHING_BEFORE.at(f"{then}, so nothing can break."))
@@ -49,55 +45,57 @@ def _unless_empty(read: Callable[[], Side]) -> Side:
     try:
         return read()
     except InputError as refusal:
-        if is_only_empty(refusal):
+        if says_no_schema(refusal):
             return Side([])
         raise
 
 
 def _with_moved(
-    before: Side, after: Side, revision: Revision, inner: str, previewing: Previewing
+    before: Side, after: Side, revision: Revision, inner: str, options: PreviewOptions
 ) -> Side:
     """Adds the kinds that seem new, and that the base has in files that are gone."""
     fresh = {kind.name for kind in after.kinds} - {kind.name for kind in before.kinds}
     is_whole_move = not before.kinds
-    for home in _former_homes(revision, inner, after, fresh) if fresh else ():
-        former = _unless_empty(partial(side_at_revision, revision, home, previewing))
+    for was_at in _former_paths(revision, inner, after, fresh) if fresh else ():
+        former = _unless_empty(partial(side_at_revision, revision, was_at, options))
         known = {kind.name for kind in before.kinds}
         kinds = [kind for kind in former.kinds if kind.name not in known]
         # What a folder that is gone held besides was removed as it moved.
-        if not is_whole_move or os.path.lexists(revision.top / home):
+        if not is_whole_move or os.path.lexists(revision.top / was_at):
             kinds = [kind for kind in kinds if kind.name in fresh]
         if kinds:
-            note = codes.MOVE_FOLLOWED.at(f"At {revision.name}, schemas of {inner} were in {home}.")
+            note = codes.MOVE_FOLLOWED.at(
+                f"At {revision.name}, schemas of {inner} were in {was_at}."
+            )
             before = _joined(before, replace(former, kinds=kinds)).noting(note)
     return before
 
 
-def _former_homes(revision: Revision, inner: str, after: Side, fresh: set[str]) -> list[str]:
+def _former_paths(revision: Revision, inner: str, after: Side, fresh: set[str]) -> list[str]:
     """The folders, or else the files, that are gone since the revision and name such a kind."""
-    declaration = declaring(after)
+    declaration = declaration_pattern(after)
     are_models = not any(kind.file for kind in after.kinds)
-    homes = set()
-    for path, content in revision.deleted_since(MODELS if are_models else SCHEMA_SUFFIXES):
+    found = set()
+    for path, content in revision.deleted_since(MODEL_SUFFIXES if are_models else SCHEMA_SUFFIXES):
         if are_models:
             is_about = bool(declaration.search(content))
         else:
             is_about = any(name.encode() in content for name in fresh) and _may_define(content)
         if is_about and not PurePosixPath(path).is_relative_to(inner):
-            homes.add(_home_of(PurePosixPath(path), revision.top, inner))
-    return sorted(homes)
+            found.add(_former_path(PurePosixPath(path), revision.top, inner))
+    return sorted(found)
 
 
 def _may_define(content: bytes) -> bool:
     return any(word.encode() in content for word in (CRD_KIND, "properties"))
 
 
-def _home_of(path: PurePosixPath, top: Path, inner: str) -> str:
+def _former_path(path: PurePosixPath, top: Path, inner: str) -> str:
     """The folder that `inner` has taken the place of, going by where the file is now."""
     for folder in reversed(path.parents):
         if (top / inner / path.relative_to(folder)).is_file() and not (top / folder).exists():
             return str(folder)
-    is_package = path.name.endswith(MODELS) and not (top / inner).is_file()
+    is_package = path.name.endswith(MODEL_SUFFIXES) and not (top / inner).is_file()
     is_gone = not (top / path.parent).exists() and (top / inner).is_dir()
     return str(path.parent if is_package or is_gone else path)
 
@@ -113,5 +111,5 @@ def _joined(first: Side, second: Side) -> Side:
         [*first.findings, *second.findings],
         lambda kind, *place: of(kind).locate(kind, *place),
         [*first.inputs, *second.inputs],
-        lambda kind: home(kind) if (home := of(kind).home) else None,
+        lambda kind: find(kind) if (find := of(kind).document_of) else None,
     )

@@ -2,32 +2,38 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from explorer.catalog.kinds import current_kinds, with_release
+from explorer.catalog.lookup import CATALOG
 from explorer.catalog.sources import find_release
 from explorer.models import Release
-from explorer.parameters.comparing import DiffParameters, SideUnusable
-from explorer.web.base import by_severity, page, posted_state, source_choices
-from explorer.web.compare_result import result_context, with_editor
+from explorer.parameters.comparing import DiffParameters
+from explorer.services.diff import DiffRequest, GivenSide, SideError, diff, read_side
+from explorer.services.options import Files
+from explorer.web.base import by_severity, labelled_options, page, posted_state, source_choices
+from explorer.web.compare_result import download, result_context, with_editor
 from schemas.builtin.releases import RELEASES, is_release_name, release_name
-from schemas.diff import CATEGORIES
+from schemas.diff.comparing import CATEGORIES
 from schemas.diff.examples import PLACES_PER_DIFFERENCE, example_for
 from schemas.documents import write_yaml
 from schemas.findings import NotFound
+from schemas.generators.releases import VERSIONS
+from schemas.json_types import JsonObject, mapping
 from schemas.loaders import InputFile, load
-from schemas.model import mapping
+from schemas.model import Kind
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @page
 def compare(request: HttpRequest) -> HttpResponse:
     """Opens with the sides in the address, or with CRDs that the Preview page posts."""
-    start = DiffParameters.in_link(request.GET, "kind", "only", "versions", "descriptions")
+    in_link = (each.name for each in DiffRequest.options() if each.type is not Files)
+    start = DiffParameters.in_link(request.GET, *in_link)
     start |= {name: _as_offered(request.GET.get(name, "")) for name in ("old", "new")}
     if text := request.POST.get("new"):
         start |= _against_catalog(text)
@@ -36,6 +42,8 @@ def compare(request: HttpRequest) -> HttpResponse:
         "sources": source_choices(),
         "releases": RELEASES[::-1],
         "categories": CATEGORIES,
+        "generators": VERSIONS,
+        "options": labelled_options(DiffRequest),
     }
     return render(request, "compare/page.html", context)
 
@@ -48,7 +56,7 @@ def _as_offered(side: str) -> str:
     return side
 
 
-def _against_catalog(text: str) -> dict[str, Any]:
+def _against_catalog(text: str) -> JsonObject:
     kinds = load([InputFile.of("new.yaml", text.encode())]).kinds
     is_lone = len({kind.name for kind in kinds}) == 1
     return {
@@ -58,7 +66,7 @@ def _against_catalog(text: str) -> dict[str, Any]:
     }
 
 
-def _releases_with(kinds: list[Any]) -> Iterator[str]:
+def _releases_with(kinds: list[Kind]) -> Iterator[str]:
     for group, name in dict.fromkeys((kind.group, kind.name) for kind in kinds):
         rows = current_kinds((), name).filter(group=group)
         if row := with_release(rows).order_by("-release_id").first():
@@ -68,56 +76,55 @@ def _releases_with(kinds: list[Any]) -> Iterator[str]:
 @require_POST
 @page
 def result(request: HttpRequest) -> HttpResponse:
+    """The changes for the page's state, or with `format` a report of them to download."""
     state = mapping(posted_state(request))
     if not (state.get("old") and (state.get("new") or state.get("versions"))):
-        context: dict[str, Any] = {"outcome": {"findings": []}} | _what_is_missing(state)
+        context: dict[str, object] = {"outcome": {"findings": []}, **_what_is_missing(state)}
         return render(request, "compare/empty.html", context)
-    parameters = DiffParameters.of_page(state)
+    asked = DiffParameters.of_page(state).request()
     try:
-        comparison = parameters.compare()
-    except SideUnusable as refusal:
-        shown = by_severity(map(with_editor, refusal.to_json()))
+        comparison = diff(asked, CATALOG)
+    except SideError as error:
+        shown = by_severity(with_editor(x.to_json() | {"side": error.side}) for x in error.findings)
         context = {"in_editor": True, "findings": shown, "outcome": {"findings": shown}}
         return render(request, "parts/refusal.html", context, status=400)
-    old, new = _releases(parameters)
-    context = result_context(comparison, old, new, parameters.accepted_text())
-    return render(request, "compare/result.html", context)
+    if form := request.POST.get("format"):
+        return download(comparison, form, asked.accept)
+    old, new = _stored(asked.old), _stored(asked.new or asked.old)
+    return render(request, "compare/result.html", result_context(comparison, old, new))
 
 
-def _what_is_missing(state: dict[str, Any]) -> dict[str, Any]:
-    """Where only the new side is given, whether the catalog has anything to hold it to."""
+def _what_is_missing(state: JsonObject) -> JsonObject:
+    """Where only the new side is given, whether the catalog has anything to compare it with."""
     files = mapping(state.get("new"))
     if state.get("old") or not files:
         return {}
-    parameters = DiffParameters.of_page({"old": files, "new": files})
+    asked = DiffParameters.of_page(state).request()
     try:
-        kinds = [kind for kind in parameters.side("old").kinds if not kind.auxiliary]
-    except SideUnusable:
+        kinds = [kind for kind in read_side("new", asked, CATALOG).kinds if not kind.auxiliary]
+    except SideError:
         return {}
     names = sorted({f"{kind.name}.{kind.group}".strip(".") for kind in kinds})
     return {"names": names, "copy": next(_releases_with(kinds[:20]), "")}
 
 
-def _releases(parameters: DiffParameters) -> Iterator[Release | None]:
-    """The old side and the new, where each is in the catalog."""
-    given = parameters.validated_data
-    for side in (given["old"], given["new"] or given["old"]):
-        try:
-            is_stored = isinstance(side, str) and not is_release_name(side)
-            yield find_release(side) if is_stored else None
-        except NotFound:
-            yield None
+def _stored(side: GivenSide) -> Release | None:
+    """The release in the catalog that a side names, if it names one."""
+    with suppress(NotFound):
+        if isinstance(side, str) and not is_release_name(side):
+            return find_release(side)
+    return None
 
 
 @require_POST
 @page
 def example(request: HttpRequest) -> HttpResponse:
     """What the Dry run page opens with, to prove one of the numbered changes."""
-    parameters = DiffParameters.of_page(posted_state(request))
+    asked = replace(DiffParameters.of_page(posted_state(request)).request(), examples=False)
     wanted = request.POST.get("changes", "").split(",")[:PLACES_PER_DIFFERENCE]
-    for number, change in enumerate(parameters.compare().changes):
+    for number, change in enumerate(diff(asked, CATALOG).changes):
         if str(number) in wanted and (found := example_for(change)):
-            release = list(_releases(parameters))[1]
+            release = _stored(asked.new or asked.old)
             state = {
                 "text": write_yaml(found.object),
                 "old": write_yaml(found.stored) if found.stored else "",

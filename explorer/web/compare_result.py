@@ -1,36 +1,46 @@
-"""A comparison as the Compare page shows it. Every breaking change is there, at every place."""
+"""A comparison as the Compare page shows it, and the reports that the page downloads."""
 
-from typing import Any
+import json
+from collections.abc import Mapping
+
+from django.http import HttpResponse
 
 from explorer.models import Release
+from explorer.services.options import Files, bad_argument
 from explorer.web.base import by_severity
-from schemas.diff import Change, Comparison, accepting, codes, sections
-from schemas.diff.accepted import extended
+from schemas.diff import codes
+from schemas.diff.accepted_changes import with_entries_added
+from schemas.diff.changes import Change, Comparison
 from schemas.diff.examples import PLACES_PER_DIFFERENCE, may_have_example
-from schemas.diff.folding import Entry, Section
-from schemas.diff.writing import OUTCOMES, Markdown, as_findings, headline, manifests_line
+from schemas.diff.grouping import Difference, Section, sections
+from schemas.diff.reports import OUTCOMES, as_findings, headline, manifests_line, write_report
+from schemas.documents import decode, write_yaml
+from schemas.reports import sarif_log
 
 # Of what does not break.
 _ENTRIES_SHOWN = 100
 _CHANGES_SHOWN = 20
 # With more sections than this, a summary leads to each that breaks.
 _SHORT = 2
+_FILE_NAMES = {"markdown": "changes.md", "accept": "accepted.yaml"}
+_FILE_NAMES |= {"json": "changes.json", "sarif": "changes.sarif"}
 _ONLY_IN_OLD = (codes.FIELD_REMOVED, codes.FIELD_UNDECLARED, codes.STORAGE_PRUNES)
 
 
 def result_context(
-    comparison: Comparison, old: Release | None, new: Release | None, accepted: str
-) -> dict[str, Any]:
+    comparison: Comparison, old: Release | None, new: Release | None
+) -> dict[str, object]:
+    """The context of compare/result.html, which has every breaking change at every path."""
     numbers = {id(change): number for number, change in enumerate(comparison.changes)}
-    groups: list[dict[str, Any]] = []
-    for number, section in enumerate(sections(comparison.changes)):
+    groups, found = [], sections(comparison.changes)
+    for number, section in enumerate(found):
         is_whole = section.code.breaking
         entries = section.entries if is_whole else section.entries[:_ENTRIES_SHOWN]
         shown = [_entry(each, is_whole, numbers, old, new) for each in entries]
         more = len(section.entries) - len(entries)
         groups.append({"id": f"c{number}", "section": section, "entries": shown, "more": more})
     conclusion, summary = comparison.conclusion, comparison.summary
-    findings = [with_editor(each) for each in conclusion["findings"] if each["code"] != "skipped"]
+    findings = map(with_editor, comparison.listed_findings)
     is_green = conclusion["passed"] and not summary["hidden_breaking"]
     return {
         "in_editor": True,
@@ -38,7 +48,7 @@ def result_context(
         "tone": "accepted" if is_green else "refused" if comparison.fails else "",
         "summary": summary,
         "coverage": conclusion["coverage"],
-        "leads": _leads(comparison, [(each["id"], each["section"]) for each in groups]),
+        "leads": _leads(comparison, found),
         "groups": groups,
         "findings": by_severity(findings),
         "manifests": [
@@ -46,24 +56,36 @@ def result_context(
             for each in comparison.manifests or ()
         ],
         "manifests_line": comparison.manifests and manifests_line(comparison.manifests),
-        "outcome": {
-            "findings": as_findings(comparison),
-            "changes.md": Markdown().written(comparison),
-            "accepted.yaml": extended(accepted, accepting(comparison.changes)),
-        },
+        "outcome": {"findings": as_findings(comparison)},
     }
 
 
-def with_editor(finding: dict[str, Any]) -> dict[str, Any]:
-    """Both sides may have a file of one name."""
-    return finding | {"editor": finding.get("side") and f"{finding['side']}-"}
+def download(comparison: Comparison, form: str, accepted: Files) -> HttpResponse:
+    """A report as a file. That of the changes to accept starts with those accepted so far."""
+    if form not in _FILE_NAMES:
+        raise bad_argument(f"format must be one of {', '.join(_FILE_NAMES)}.")
+    if form in ("json", "sarif"):
+        whole = comparison.to_json() if form == "json" else sarif_log(as_findings(comparison))
+        report = json.dumps(whole, indent=2)
+    else:
+        report = write_report(comparison, form)
+    if form == "accept":
+        earlier = "\n---\n".join(decode(file.read(), file.name) for file in accepted)
+        report = with_entries_added(earlier, report)
+    headers = {"Content-Disposition": f'attachment; filename="{_FILE_NAMES[form]}"'}
+    return HttpResponse(report, "text/plain; charset=utf-8", headers=headers)
 
 
-def _leads(comparison: Comparison, groups: list[tuple[Any, Section]]) -> list[dict[str, Any]]:
+def with_editor(finding: Mapping[str, object]) -> dict[str, object]:
+    """Adds the editor of a finding's side, since both sides may have a file of one name."""
+    return {**finding, "editor": finding.get("side") and f"{finding['side']}-"}
+
+
+def _leads(comparison: Comparison, found: list[Section]) -> list[dict[str, str]]:
     leads = [
-        {"id": name, "title": section.code.name, "verdict": f"{section.count:,}", "tone": "error"}
-        for name, section in groups
-        if section.standing == "breaking"
+        {"id": f"c{n}", "title": each.code.name, "verdict": f"{each.count:,}", "tone": "error"}
+        for n, each in enumerate(found)
+        if each.status == "breaking"
     ]
     hurt = [each for each in comparison.manifests or () if each.outcome in ("refused", "pruned")]
     if hurt:
@@ -73,19 +95,29 @@ def _leads(comparison: Comparison, groups: list[tuple[Any, Section]]) -> list[di
 
 
 def _entry(
-    entry: Entry, is_whole: bool, numbers: dict[int, int], old: Release | None, new: Release | None
-) -> dict[str, Any]:
+    entry: Difference,
+    is_whole: bool,
+    numbers: dict[int, int],
+    old: Release | None,
+    new: Release | None,
+) -> dict[str, object]:
     changes = entry.changes if is_whole else entry.changes[:_CHANGES_SHOWN]
     provable = [numbers[id(change)] for change in filter(may_have_example, entry.changes)]
     return {
         "what": entry.what,
         "changes": [_change(change, old, new) for change in changes],
         "more": len(entry.changes) - len(changes),
+        "example": (example := entry.example)
+        and {
+            "found": example,
+            "yaml": write_yaml(example.object),
+            "stored": example.stored and write_yaml(example.stored),
+        },
         "provable": ",".join(map(str, provable[:PLACES_PER_DIFFERENCE])),
     }
 
 
-def _change(change: Change, old: Release | None, new: Release | None) -> dict[str, Any]:
+def _change(change: Change, old: Release | None, new: Release | None) -> dict[str, object]:
     """Each place links to the side that has the field, by that side's group and version."""
     is_old = change.code in _ONLY_IN_OLD or change.side == "old"
     release = old if is_old else new
@@ -94,7 +126,9 @@ def _change(change: Change, old: Release | None, new: Release | None) -> dict[st
     for place in change.places if change.breaking else change.places[:1]:
         kind = place.old if is_old else place.new
         own = {"group": kind.group, "version": kind.version, "kind": kind.name}
-        places.append(place.to_json() | {"link": source and place.to_json() | own | source})
+        places.append(
+            place.to_json() | {"link": place.to_json() | own | source if source else None}
+        )
     is_in_editor = change.line and not (old if change.side == "old" else new)
     return {
         "place": places[0],

@@ -1,52 +1,57 @@
-"""A change, and the result of a comparison."""
+"""The result of a comparison, and the changes in it."""
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from typing import Any
 
 from schemas import paths
 from schemas.coverage import Basis, concluded
 from schemas.diff.codes import ChangeCode
 from schemas.documents import Pointer
-from schemas.findings import Finding
+from schemas.findings import Finding, FindingJson
+from schemas.json_types import JsonObject, JsonValue
 from schemas.model import Kind
+from schemas.reports import findings_in
 
 # Property names, with paths.ITEMS and paths.VALUES for elements.
 Steps = tuple[str, ...]
+STATUSES = ("breaking", "accepted", "harmless")
 
 
 def path_of(steps: Steps) -> str:
-    def extended(path: str, step: str) -> str:
+    """Writes steps as a schema path, such as `spec.ports[].name`."""
+
+    def with_entries_added(path: str, step: str) -> str:
         join = paths.element if step in (paths.ITEMS, paths.VALUES) else paths.child
         return join(path, step)
 
-    return reduce(extended, steps, paths.ROOT)
+    return reduce(with_entries_added, steps, paths.ROOT)
 
 
 @dataclass(frozen=True, slots=True)
 class Delta:
-    """A difference, before it is known which kinds it belongs to."""
+    """A difference between two schemas, before it is known which kinds it belongs to."""
 
     code: ChangeCode
     # What changed, as a clause that names neither the kind nor the path.
     what: str
-    before: Any = None
-    after: Any = None
-    # Who is hurt and how, where that is more exact than what the code says.
+    before: JsonValue = None
+    after: JsonValue = None
+    # The consequence, where it is more exact than the code's.
     effect: str = ""
     # From the definition that has it, or else from the kind's root.
     steps: Steps = ()
-    # Into the new document: what changed, or what held it.
+    # Points into the new document, at what changed or at its parent.
     pointer: Pointer = ()
-    # What it amounts to where a parent is replaced whole.
+    # What to report instead where a parent is atomic.
     if_atomic: Delta | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
-    """A path in a kind. Where the whole kind or version is on one side only, it is both."""
+class KindPath:
+    """A schema path in a pair of kinds. A kind that is on one side only is both of the pair."""
 
     old: Kind
     new: Kind
@@ -56,7 +61,7 @@ class Place:
     def path(self) -> str:
         return path_of(self.steps)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         kind = self.new
         return {"group": kind.group, "version": kind.version, "kind": kind.name, "path": self.path}
 
@@ -66,22 +71,24 @@ class Example:
     """An object that the old schema keeps whole, and that the new one refuses or prunes."""
 
     # With the new side's apiVersion, ready for a dry run against the new schema.
-    object: dict[str, Any]
+    object: JsonObject
     # "refused" or "pruned", and the dry run's own words.
     outcome: str
     message: str
     # Where only an update shows the change: the object that it replaces.
-    stored: dict[str, Any] | None = None
+    stored: JsonObject | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {name: getattr(self, name) for name in ("object", "stored", "outcome", "message")}
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A difference, with the kinds and paths that have it and the line that makes it."""
+
     delta: Delta
-    # One place, or for a shared definition the nearest in each kind, the shortest first.
-    places: tuple[Place, ...]
+    # One path, or for a shared definition the nearest in each kind, the shortest first.
+    places: tuple[KindPath, ...]
     definition: str | None = None
     file: str | None = None
     line: int | None = None
@@ -95,12 +102,17 @@ class Change:
         return self.delta.code
 
     @property
-    def place(self) -> Place:
+    def place(self) -> KindPath:
         return self.places[0]
 
     @property
     def breaking(self) -> bool:
         return self.code.breaking
+
+    @property
+    def status(self) -> str:
+        """One of `breaking`, `accepted` and `harmless`."""
+        return "harmless" if not self.breaking else "accepted" if self.accepted else "breaking"
 
     @property
     def effect(self) -> str:
@@ -110,7 +122,7 @@ class Change:
     def message(self) -> str:
         return f"{self.delta.what}, so {self.effect}."
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         place = self.place
         return place.to_json() | {
             "code": self.code.name,
@@ -129,12 +141,12 @@ class Change:
             "definition": self.definition,
             "reaches": [each.to_json() for each in self.places] if self.definition else [],
             "accepted": self.accepted,
-            "example": self.example and self.example.to_json(),
+            "example": self.example.to_json() if self.example else None,
         }
 
 
 @dataclass(frozen=True, slots=True)
-class Impact:
+class ManifestImpact:
     """What the upgrade does to one manifest."""
 
     file: str
@@ -148,7 +160,7 @@ class Impact:
     # Each with the line of the manifest that it concerns.
     findings: tuple[Finding, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         names = ("file", "line", "api_version", "kind", "name", "outcome")
         findings = [finding.to_json() for finding in self.findings]
         return {name: getattr(self, name) for name in names} | {"findings": findings}
@@ -156,6 +168,8 @@ class Impact:
 
 @dataclass(frozen=True)
 class Comparison:
+    """Every change between two sides, with the findings on reading them."""
+
     # Breaking first, then accepted, then harmless.
     changes: list[Change]
     findings: list[Finding] = field(default_factory=list)
@@ -163,7 +177,7 @@ class Comparison:
     descriptions: int = 0
     # How many pairs of schemas were compared.
     compared: int = 0
-    manifests: list[Impact] | None = None
+    manifests: list[ManifestImpact] | None = None
     # The changes that a filter leaves out.
     hidden: list[Change] = field(default_factory=list)
     basis: Basis = field(default_factory=Basis)
@@ -172,32 +186,34 @@ class Comparison:
 
     @property
     def summary(self) -> dict[str, int]:
-        breaking = [change for change in self.changes if change.breaking]
-        accepted = sum(change.accepted for change in breaking)
+        counts = Counter(change.status for change in self.changes)
         return {
-            "breaking": len(breaking) - accepted,
-            "accepted": accepted,
-            "harmless": len(self.changes) - len(breaking),
+            **{status: counts[status] for status in STATUSES},
             "descriptions": self.descriptions,
             "compared": self.compared,
             "hidden": len(self.hidden),
-            "hidden_breaking": sum(each.breaking and not each.accepted for each in self.hidden),
+            "hidden_breaking": sum(each.status == "breaking" for each in self.hidden),
         }
 
     @cached_property
-    def conclusion(self) -> dict[str, Any]:
+    def conclusion(self) -> JsonObject:
         """The `findings`, `coverage` and `passed` of its JSON."""
         findings = [each.to_json() | {"side": self.sides.get(each)} for each in self.findings]
         return concluded({"findings": findings}, self.basis, bool(self.summary["breaking"]))
 
     @property
+    def listed_findings(self) -> list[FindingJson]:
+        """The findings for people. Files that hold no schema are only counted, in `coverage`."""
+        return [each for each in findings_in(self.conclusion) if each["code"] != "skipped"]
+
+    @property
     def fails(self) -> bool:
         return not self.conclusion["passed"]
 
-    def to_json(self) -> dict[str, Any]:
-        tried = self.manifests
+    def to_json(self) -> JsonObject:
+        impacts = self.manifests
         return {
             "changes": [change.to_json() for change in self.changes],
             "summary": self.summary,
-            "manifests": None if tried is None else [impact.to_json() for impact in tried],
+            "manifests": None if impacts is None else [impact.to_json() for impact in impacts],
         } | self.conclusion

@@ -1,4 +1,4 @@
-"""Kinds of change. One that breaks is an error, and a harmless one is a note."""
+"""The codes of changes and of a comparison's findings. A breaking change is an error."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +11,10 @@ Category = Literal["api", "fields", "pruning", "validation", "defaults", "merge"
 
 @dataclass(frozen=True, slots=True)
 class ChangeCode(Code):
+    """A kind of change, with its category and its consequence."""
+
     category: Category
-    # Who is hurt and how, as a clause that follows "so".
+    # The consequence, as a clause that follows "so".
     effect: str
 
     @property
@@ -88,7 +90,7 @@ VERSION_DEPRECATED = _harmless(
 STORAGE_CHANGED = _harmless(
     "storage-changed",
     "api",
-    "Another version is the storage version",
+    "The storage version changes",
     "objects move to it as they are written, and must all be rewritten before the old one goes",
 )
 STORAGE_PRUNES = _breaking(
@@ -118,7 +120,7 @@ SUBRESOURCE_ADDED = _harmless(
 SCALE_RESTRICTS = _breaking(
     "scale-restricts",
     "api",
-    "The scale subresource newly reads a field whose schema takes more than scale does",
+    "The scale subresource newly reads a field whose schema allows values that scale refuses",
     "objects with a null there, or a count that is negative or past 32 bits, are refused",
 )
 SUBRESOURCE_CHANGED = _breaking(
@@ -133,7 +135,7 @@ SUBRESOURCE_REMOVED = _breaking(
 SELECTOR_REMOVED = _breaking(
     "selectable-field-removed",
     "api",
-    "A field can no longer be selected by",
+    "A field is no longer selectable",
     "lists and watches with that field selector are refused",
 )
 LISTING_CHANGED = _harmless(
@@ -212,13 +214,13 @@ EMBEDDED_REMOVED = _breaking(
 TYPE_CHANGED = _breaking(
     "type-changed",
     "validation",
-    "A field no longer takes a type that it took",
+    "A field no longer accepts one of its old types",
     "values of the old type are refused",
 )
 TYPE_WIDENED = _harmless(
     "type-widened",
     "validation",
-    "A field takes more types",
+    "A field accepts more types",
     "old values stay valid, though typed clients must learn to read the new ones",
 )
 REQUIRED_ADDED = _breaking(
@@ -242,7 +244,7 @@ REQUIRED_REMOVED = _harmless(
 NULLABLE_REMOVED = _breaking(
     "nullable-removed",
     "validation",
-    "A field no longer takes null",
+    "A field no longer accepts null",
     "a null is dropped, replaced by the default or refused",
 )
 ENUM_NARROWED = _breaking(
@@ -281,7 +283,7 @@ FORMAT_TIGHTENED = _breaking(
 ALTERNATIVES_CHANGED = _breaking(
     "alternatives-changed",
     "validation",
-    "A condition under allOf, anyOf, oneOf, not or a like keyword is new or different",
+    "A condition under allOf, anyOf, oneOf, not or a similar keyword is new or different",
     "objects may be refused: we cannot show that they all pass, and count it as breaking",
 )
 CHECK_RELAXED = _harmless(
@@ -320,13 +322,13 @@ DEFAULT_EMPTY = _harmless(
     "default-empty",
     "defaults",
     "A field gains or loses an empty default that no rule looks at",
-    "an absent value and an empty one only change places",
+    "an absent value only becomes an empty one, or the reverse",
 )
 DEFAULT_CHANGED = _breaking(
     "default-changed",
     "defaults",
     "A default changes",
-    "a manifest that leaves the field out makes another object than it did",
+    "a manifest that leaves the field out is stored with a different value",
 )
 DEFAULT_REMOVED = _breaking(
     "default-removed",
@@ -345,7 +347,7 @@ LIST_KEYS_CHANGED = _breaking(
     "list-map-keys-changed",
     "merge",
     "A list's items are identified by other fields",
-    "server-side apply matches other items than it did, and items that share a key are refused",
+    "server-side apply matches items differently, and items that share a key are refused",
 )
 MAP_TYPE_CHANGED = _breaking(
     "map-type-changed",
@@ -381,7 +383,7 @@ FORMAT_INERT = _harmless(
     "format-inert",
     "notation",
     "A format that the API server does not check is new, different or gone",
-    "the server takes what it took",
+    "the server accepts the same values",
 )
 DESCRIPTION_CHANGED = _harmless(
     "description-changed",
@@ -440,7 +442,7 @@ SCHEMAS_NOT_READ = Code(
 MODELS_READ = Code(
     "models-read",
     "info",
-    "A folder holds models, and the very CRDs that are the other side. So its models were read.",
+    "A folder holds models, and its CRDs are the other side, so its models were read.",
 )
 SAME_FILES = Code(
     "same-files",
@@ -473,7 +475,7 @@ ACCEPTED_INVALID = Code(
 ACCEPTED_UNUSED = Code(
     "accepted-unused",
     "warning",
-    "An entry in the file of accepted changes matches no change. Mend it or remove it.",
+    "An entry in the file of accepted changes matches no change. Fix it or remove it.",
 )
 MANIFESTS_UNRELATED = Code(
     "manifests-unrelated",
@@ -489,8 +491,8 @@ MANIFEST_SKIPPED = Code(
 STORED_DIFFERENTLY = Code(
     "stored-differently",
     "info",
-    "Both sides take the manifest, and the new one stores another object, as a changed default "
-    "makes it do.",
+    "Both sides accept the manifest, but the new one stores a different object, for example "
+    "because a default has changed.",
 )
 
 CHANGE_CODES = {each.name: each for each in list(vars().values()) if isinstance(each, ChangeCode)}

@@ -1,4 +1,4 @@
-"""Owns the order of a comparison: pair, compare, accept, filter, and then locate and prove."""
+"""Runs a comparison: pairs kinds, compares them, accepts, filters, and adds lines and proof."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,34 +6,39 @@ from dataclasses import dataclass, replace
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED, NOT_FOUND
 from schemas.coverage import Basis, SchemaUse
 from schemas.diff import codes
-from schemas.diff.accepted import Entry, with_accepted
-from schemas.diff.changes import Change, Comparison, path_of
-from schemas.diff.definitions import version_changes
-from schemas.diff.kinds import Pairing, paired
-from schemas.diff.placing import SchemaChanges
-from schemas.diff.published import says_less
-from schemas.diff.refusals import refused_before, refused_changes
+from schemas.diff.accepted_changes import AcceptedChange, with_accepted
+from schemas.diff.changes import STATUSES, Change, Comparison, path_of
+from schemas.diff.crd_settings import version_changes
+from schemas.diff.kind_pairing import Pairing, paired
+from schemas.diff.openapi_v2 import omits_keywords
+from schemas.diff.refused_crds import refused_before, refused_changes
+from schemas.diff.schema_changes import SchemaChanges
 from schemas.diff.sides import Side
 from schemas.findings import Finding, InputError, NotFound, passes
 from schemas.loaders import InputFile
 from schemas.model import Kind
+from schemas.problems import LimitReached
 from schemas.spelling import did_you_mean
 
 CATEGORIES = tuple(dict.fromkeys(code.category for code in codes.CHANGE_CODES.values()))
 FILTERS = ("breaking", *CATEGORIES)
 
-_GONE = (codes.KIND_REMOVED, codes.VERSION_REMOVED, codes.VERSION_RETIRED)
-_FRESH = (codes.KIND_ADDED, codes.VERSION_ADDED)
+_REMOVALS = (codes.KIND_REMOVED, codes.VERSION_REMOVED, codes.VERSION_RETIRED)
+_ADDITIONS = (codes.KIND_ADDED, codes.VERSION_ADDED)
 _ORDER = {code: index for index, code in enumerate(codes.CHANGE_CODES.values())}
 
 
 @dataclass(frozen=True)
-class Options:
+class CompareOptions:
+    """What to compare, and what to add to the result."""
+
     # Any name that kubectl takes for the one kind to compare.
     kind: str = ""
+    # The old version and the new, to compare those in each kind that has both.
+    versions: Sequence[str] = ()
     # From FILTERS. `breaking` narrows; of several categories, any will do.
     only: Sequence[str] = ()
-    accepted: Sequence[Entry] = ()
+    accepted: Sequence[AcceptedChange] = ()
     descriptions: bool = False
     examples: bool = False
     manifests: Sequence[InputFile] | None = None
@@ -41,29 +46,33 @@ class Options:
     lines: bool = True
 
 
-_DEFAULTS = Options()
+_DEFAULTS = CompareOptions()
 
 
 def compare(
-    old: Sequence[Kind] | Side, new: Sequence[Kind] | Side, options: Options = _DEFAULTS
+    old: Sequence[Kind] | Side, new: Sequence[Kind] | Side, options: CompareOptions = _DEFAULTS
 ) -> Comparison:
-    """Raises `InputError` for a filter or a kind that there is not."""
-    sides = _side(old), _side(new)
-    sides = sides[0], _still_installed(*sides)
-    before, after = _chosen(options.kind, *sides)
-    return _comparison(paired(before, after), before, after, *sides, options)
+    """Compares two sides. Raises `InputError` for an unknown filter, kind or version."""
+    if unknown := set(options.only).difference(FILTERS):
+        raise InputError(BAD_ARGUMENT.at(f"{min(unknown)} is not one of {', '.join(FILTERS)}."))
+    old, new = (each if isinstance(each, Side) else Side(each) for each in (old, new))
+    new = new if options.versions else _still_installed(old, new)
+    before, after = _kinds_named(options.kind, old, new)
+    try:
+        if not options.versions:
+            return _comparison(paired(before, after), before, after, old, new, options)
+        pairing = _paired_versions(before, after, *options.versions)
+        before, after = ([pair[index] for pair in pairing.pairs] for index in (0, 1))
+        return _comparison(pairing, before, after, old, new, options)
+    except RecursionError:
+        raise InputError(LIMIT_EXCEEDED.at("A schema nests too deep to be compared.")) from None
+    except LimitReached as limit:
+        raise InputError(LIMIT_EXCEEDED.at(f"A schema cannot be compared. {limit}")) from None
 
 
-def compare_versions(
-    old: Sequence[Kind] | Side,
-    new: Sequence[Kind] | Side,
-    old_version: str,
-    new_version: str,
-    options: Options = _DEFAULTS,
-) -> Comparison:
-    """One version against another, in each kind that has both. The sides may be the same."""
-    sides = _side(old), _side(new)
-    before, after = _chosen(options.kind, *sides)
+def _paired_versions(
+    before: list[Kind], after: list[Kind], old_version: str, new_version: str
+) -> Pairing:
     pairs = [
         (was, now)
         for was in before
@@ -77,17 +86,11 @@ def compare_versions(
         known = ", ".join(sorted({kind.version for kind in (*before, *after)}))
         message = f"No kind has both {old_version} and {new_version}. The versions are {known}."
         raise NotFound(NOT_FOUND.at(message))
-    changes = [change for pair in pairs for change in version_changes(*pair)]
-    before, after = ([pair[index] for pair in pairs] for index in (0, 1))
-    return _comparison(Pairing(pairs, changes), before, after, *sides, options)
-
-
-def _side(given: Sequence[Kind] | Side) -> Side:
-    return given if isinstance(given, Side) else Side(given)
+    return Pairing(pairs, [change for pair in pairs for change in version_changes(*pair)])
 
 
 def _still_installed(old: Side, new: Side) -> Side:
-    """A CRD that its kustomization has stopped listing is gone, though its file is there."""
+    """Drops the CRDs that their kustomization has stopped listing, though the files remain."""
     installed = {(kind.group, kind.name) for kind in set(old.kinds).difference(old.unlisted)}
     dropped = {kind for kind in new.unlisted if (kind.group, kind.name) in installed}
     # An unlisted copy may have displaced the listed one, which is an error already.
@@ -96,7 +99,7 @@ def _still_installed(old: Side, new: Side) -> Side:
     return replace(new, kinds=[kind for kind in new.kinds if kind not in dropped])
 
 
-def _chosen(name: str, *sides: Side) -> list[list[Kind]]:
+def _kinds_named(name: str, *sides: Side) -> list[list[Kind]]:
     everything = [kind for side in sides for kind in side.kinds]
     wanted = {
         (kind.group, kind.name) for kind in everything if name and name.lower() in kind.aliases
@@ -112,31 +115,32 @@ def _chosen(name: str, *sides: Side) -> list[list[Kind]]:
 
 
 def _comparison(
-    pairing: Pairing, before: list[Kind], after: list[Kind], old: Side, new: Side, options: Options
+    pairing: Pairing,
+    before: list[Kind],
+    after: list[Kind],
+    old: Side,
+    new: Side,
+    options: CompareOptions,
 ) -> Comparison:
     """`before` and `after` are the kinds of each side that were asked for."""
-    if unknown := set(options.only).difference(FILTERS):
-        raise InputError(BAD_ARGUMENT.at(f"{min(unknown)} is not one of {', '.join(FILTERS)}."))
-    try:
-        schemas = SchemaChanges(pairing.pairs)
-    except RecursionError:
-        raise InputError(LIMIT_EXCEEDED.at("A schema nests too deep to be compared.")) from None
+    schemas = SchemaChanges(pairing.pairs)
     sides = _sides_of([*old.findings, *refused_before(before, after, old)], new.findings)
-    changes, doubts = _trusted(pairing.changes, old, new)
-    findings = [*sides, *doubts, *_left_out(pairing, [*before, *after], [*old.kinds, *new.kinds])]
+    changes, doubts = _without_doubtful(pairing.changes, old, new)
+    findings = [*sides, *doubts]
+    findings += _not_compared(pairing, [*before, *after], [*old.kinds, *new.kinds])
     # Where a preview could not resolve a type, what stands in for it says nothing.
     unread = {each.path for each in findings if each.path and not passes([each])}
     changes += (each for each in schemas.changes(options.descriptions) if not _is_in(each, unread))
     changes += refused_changes(before, after, new)
-    changes, idle = with_accepted(changes, options.accepted)
+    changes, unused = with_accepted(changes, options.accepted)
     # An entry may be for a kind that was left out, or that could not be read.
-    findings += idle if passes(findings) and not options.kind else []
+    findings += unused if passes(findings) and not options.kind else []
     hidden = [change for change in changes if not _is_kept(change, options.only)]
     changes = sorted((each for each in changes if _is_kept(each, options.only)), key=_rank)
-    if count := sum(change.breaking and not change.accepted for change in hidden):
+    if count := sum(change.status == "breaking" for change in hidden):
         message = f"The filter hides {count:,} breaking change{'s' * (count > 1)}."
         findings.append(codes.BREAKING_HIDDEN.at(message))
-    # Sides with nothing in common give removals, unless a filter or a doubt has taken them away.
+    # Sides with nothing in common give removals, unless they were filtered or withheld.
     if old.kinds and not (pairing.pairs or changes):
         findings.append(codes.NOTHING_COMPARED.at("No kind is on both sides."))
     if options.lines:
@@ -146,29 +150,29 @@ def _comparison(
 
         changes, limited = with_examples(changes)
         findings += limited
-    tried = None
+    manifests = None
     if options.manifests is not None:
         from schemas.diff.manifests import impacts
 
-        was, now = _chosen(options.kind, old, new)
-        tried, notes = impacts(options.manifests, was, now, new.is_whole)
+        was, now = _kinds_named(options.kind, old, new)
+        manifests, notes = impacts(options.manifests, was, now, new.is_whole)
         findings += notes
     basis = _basis(pairing, old, new, options)
     counts = schemas.descriptions, len(pairing.pairs)
     on_one = {finding: side for finding, side in sides.items() if side}
-    return Comparison(changes, findings, *counts, tried, hidden, basis, on_one)
+    return Comparison(changes, findings, *counts, manifests, hidden, basis, on_one)
 
 
 def _sides_of(old: Sequence[Finding], new: Sequence[Finding]) -> dict[Finding, str]:
-    """Each finding once, with its side, or with none if both have it."""
-    # At a revision a finding starts with that revision's name. An error is told of each side.
+    """Maps each finding to its side, or to an empty string if both sides have it."""
+    # At a revision a finding starts with that revision's name. Errors are kept for both.
     notes = {(x.code, x.file, x.path, x.message) for x in new if x.severity != "error"}
     own = (x for x in old if (x.code, x.file, x.path, x.message.partition(": ")[2]) not in notes)
     sides = dict.fromkeys(own, "old")
     return sides | {finding: "" if finding in sides else "new" for finding in new}
 
 
-def _basis(pairing: Pairing, old: Side, new: Side, options: Options) -> Basis:
+def _basis(pairing: Pairing, old: Side, new: Side, options: CompareOptions) -> Basis:
     schemas = (
         SchemaUse(kind.name, kind.api_version, kind.file if len(side.inputs) > 1 else name)
         for pair in pairing.pairs
@@ -179,8 +183,8 @@ def _basis(pairing: Pairing, old: Side, new: Side, options: Options) -> Basis:
     return Basis([*old.inputs, *new.inputs, *manifests], [use for use in schemas if use.origin])
 
 
-def _left_out(pairing: Pairing, chosen: list[Kind], every: list[Kind]) -> Iterator[Finding]:
-    if any(says_less(*pair) or says_less(*pair[::-1]) for pair in pairing.pairs):
+def _not_compared(pairing: Pairing, chosen: list[Kind], every: list[Kind]) -> Iterator[Finding]:
+    if any(omits_keywords(*pair) or omits_keywords(*pair[::-1]) for pair in pairing.pairs):
         yield codes.FORMS_DIFFER.at(
             "OpenAPI v2 leaves out a custom resource's defaults, its allOf, anyOf, oneOf and not, "
             "and what is inside nullable and free-form fields. These were not compared."
@@ -191,10 +195,12 @@ def _left_out(pairing: Pairing, chosen: list[Kind], every: list[Kind]) -> Iterat
         yield codes.KINDS_LEFT_OUT.at(f"Not asked for, and not compared: {names}.")
 
 
-def _trusted(changes: list[Change], old: Side, new: Side) -> tuple[list[Change], list[Finding]]:
-    """What a side seems to lack may be in a file of it that could not be read."""
+def _without_doubtful(
+    changes: list[Change], old: Side, new: Side
+) -> tuple[list[Change], list[Finding]]:
+    """Withholds additions and removals that a file which could not be read might explain."""
     changes, findings = list(changes), []
-    for side, title, doubted in ((old, "old", _FRESH), (new, "new", _GONE)):
+    for side, title, doubted in ((old, "old", _ADDITIONS), (new, "new", _REMOVALS)):
         withheld = [change for change in changes if change.code in doubted]
         if withheld and not side.is_whole:
             changes = [change for change in changes if change.code not in doubted]
@@ -219,14 +225,19 @@ def _is_kept(change: Change, only: Sequence[str]) -> bool:
 
 def _rank(change: Change) -> tuple[object, ...]:
     place = change.place
-    standing = change.accepted if change.breaking else 2
-    return standing, _ORDER[change.code], place.new.sort_key, place.steps, change.delta.what
+    return (
+        STATUSES.index(change.status),
+        _ORDER[change.code],
+        place.new.sort_key,
+        place.steps,
+        change.delta.what,
+    )
 
 
 def _located(change: Change, old: Side, new: Side) -> Change:
     if change.line:
         return change
     place = change.place
-    is_old = change.code in _GONE and place.old is place.new
+    is_old = change.code in _REMOVALS and place.old is place.new
     file, line = (old if is_old else new).locate(place.new, change.delta.pointer, place.steps)
     return replace(change, file=file, line=line, side="old" if is_old else "new")

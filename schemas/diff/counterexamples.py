@@ -1,35 +1,51 @@
-"""Values that a change is likely to turn against, the plainest first. Dry runs then choose."""
+"""Candidate values that the old schema accepts and the new one may refuse, simplest first."""
 
 import math
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
+from schemas.apiserver.scale import MOST_REPLICAS
 from schemas.diff import codes
 from schemas.diff.changes import Change
-from schemas.diff.patterns import lost_string
-from schemas.diff.scaling import MOST_REPLICAS
+from schemas.diff.proofs.patterns import lost_string
 from schemas.exports.pattern_examples import pattern_examples
 from schemas.exports.sample_values import Builder
 from schemas.exports.scalars import candidates
+from schemas.json_types import JsonObject, JsonValue
 from schemas.structural.node import Node
 
-# Stands for leaving the field out.
-ABSENT: Any = object()
+# Stands for leaving the field out, and is told by its identity.
+ABSENT: JsonValue = {"absent": None}
 # An example past a larger limit would not be small.
 LONGEST_STRING, LONGEST_LIST = 5_000, 130
 
-_OF_EACH_TYPE: list[Any] = ["example", 1, 1.5, True, {}, ["example"], [], {"unknown": "example"}]
+_OF_EACH_TYPE: list[JsonValue] = [
+    "example",
+    1,
+    1.5,
+    True,
+    {},
+    ["example"],
+    [],
+    {"unknown": "example"},
+]
 _ODD_STRINGS = ("Not so plain!", "", "EXAMPLE", "-", "0", "a_b", "é")
-_UNKNOWN = ({"unknown": "example"}, {"unknown": {"nested": "example"}})
-_RESOURCE = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"labels": {"app": "example"}}}
+_UNKNOWN: tuple[JsonObject, ...] = ({"unknown": "example"}, {"unknown": {"nested": "example"}})
+_RESOURCE: JsonObject = {
+    "apiVersion": "v1",
+    "kind": "ConfigMap",
+    "metadata": {"labels": {"app": "example"}},
+}
 _FREE_FORM = (codes.PRESERVE_REMOVED, codes.PRUNING_ENABLED, codes.UNKNOWN_REFUSED)
 
 
-def suspects(
-    change: Change, current: Any, old: Node | None, new: Node | None, builder: Builder
-) -> Iterator[Any]:
-    """`current` is a value that the old node takes. A node is None where nothing is declared."""
+def counterexamples(
+    change: Change, current: JsonValue, old: Node | None, new: Node | None, builder: Builder
+) -> Iterator[JsonValue]:
+    """Yields candidates for a change, starting from `current`, a value that the old node accepts.
+
+    A node is None where its side declares nothing. A dry run decides which candidate shows it.
+    """
     code = change.code
     if code in (codes.REQUIRED_ADDED, codes.NULLABLE_REMOVED):
         yield ABSENT if code is codes.REQUIRED_ADDED else None
@@ -87,7 +103,9 @@ def _strings(old: Node, new: Node) -> Iterator[str]:
         yield from islice(candidates(refusing, "", matching), 3)
 
 
-def _lists(current: list[Any], old: Node, new: Node, builder: Builder) -> Iterator[list[Any]]:
+def _lists(
+    current: list[JsonValue], old: Node, new: Node, builder: Builder
+) -> Iterator[list[JsonValue]]:
     first = current[0] if current else builder.supply(old, 0)
     yield [*current, first] if current else [first, first]
     if isinstance(first, dict) and old.items:
@@ -105,7 +123,7 @@ def _lists(current: list[Any], old: Node, new: Node, builder: Builder) -> Iterat
         yield [builder.supply(old, index) for index in range(size)]
 
 
-def _objects(current: dict[str, Any], old: Node, new: Node, builder: Builder) -> Iterator[Any]:
+def _objects(current: JsonObject, old: Node, new: Node, builder: Builder) -> Iterator[JsonValue]:
     for size in _past_limits(old, new, dict, LONGEST_LIST):
         spare = [*current, *old.properties, *(f"key{number}" for number in range(size))]
         names = list(dict.fromkeys(spare))[:size]

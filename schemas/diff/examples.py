@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from schemas import paths
 from schemas.apiserver import codes as refusals
@@ -15,18 +14,18 @@ from schemas.apiserver.pipeline import Admission, admit
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.diff import codes
 from schemas.diff.changes import Change, Example, Steps
-from schemas.diff.counterexamples import ABSENT, suspects
+from schemas.diff.counterexamples import ABSENT, counterexamples
 from schemas.documents import Document, Pointer
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import dry_run
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.sample_values import Builder, check_size
 from schemas.findings import Finding
-from schemas.model import value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.problems import LimitReached, Problem, object_path
 from schemas.structural.node import Node
 
-SUSPECTS_PER_CHANGE = 60
+CANDIDATES_PER_CHANGE = 60
 TRIES_PER_CHANGE = 150
 # Tries at one difference that is at many places, before it is left unproven.
 PLACES_PER_DIFFERENCE = 3
@@ -34,8 +33,8 @@ PLACES_PER_DIFFERENCE = 3
 EXAMPLES, FAILED_SEARCHES = 500, 20
 _REBUILDS = 4
 
-# How the new side must object for an example to show this change, and not another one.
-_SYMPTOMS = {
+# What the new side must report for an example to show this change, and not another one.
+_EXPECTED_ERRORS = {
     codes.REQUIRED_ADDED: (refusals.REQUIRED,),
     codes.TYPE_CHANGED: (refusals.WRONG_TYPE,),
     codes.NULLABLE_REMOVED: (refusals.WRONG_TYPE,),
@@ -63,9 +62,9 @@ _SEARCHED = (*_RULES, codes.ALTERNATIVES_CHANGED)
 
 def with_examples(changes: Iterable[Change]) -> tuple[list[Change], list[Finding]]:
     """Gives an example to one change of each difference in each kind, where one can be built."""
-    failures: Counter[Any] = Counter()
-    shown: set[Any] = set()
-    proven, unsought = [], 0
+    failures: Counter[Hashable] = Counter()
+    shown: set[Hashable] = set()
+    proven, skipped = [], 0
     for change in changes:
         difference = change.code, change.delta.what, change.place.steps[-1:]
         most = 1 if change.code in _SEARCHED else PLACES_PER_DIFFERENCE
@@ -73,33 +72,34 @@ def with_examples(changes: Iterable[Change]) -> tuple[list[Change], list[Finding
         example = None
         if is_open and may_have_example(change):
             if failures.total() >= FAILED_SEARCHES or len(shown) >= EXAMPLES:
-                unsought += 1
+                skipped += 1
             elif example := example_for(change):
                 shown.add((difference, change.place.new.name))
             else:
                 failures[difference] += 1
         proven.append(replace(change, example=example) if example else change)
     message = (
-        f"No example was sought for {unsought:,} changes: the limit is {EXAMPLES} examples, or "
+        f"No example was sought for {skipped:,} changes: the limit is {EXAMPLES} examples, or "
         f"{FAILED_SEARCHES} searches that find none."
     )
-    return proven, [codes.EXAMPLES_LIMITED.at(message)] if unsought else []
+    return proven, [codes.EXAMPLES_LIMITED.at(message)] if skipped else []
 
 
 def may_have_example(change: Change) -> bool:
+    """Whether a change is of a sort that an object can show."""
     old, new = change.place.old, change.place.new
     if old.format == "named-schema" or not old.served:
         return False
     if change.code is codes.VERSION_UNSERVED:
         return True
-    if not (new.served and (change.code in _SYMPTOMS or change.code in _RULES)):
+    if not (new.served and (change.code in _EXPECTED_ERRORS or change.code in _RULES)):
         return False
     # A create or an update never stores a status that has a subresource.
     return change.place.steps[:1] != ("status",) or not resource_of(old).has_status
 
 
 def example_for(change: Change) -> Example | None:
-    """None where the change refuses and prunes nothing, or where no such object was found."""
+    """Finds an object that the change refuses or prunes. None if no such object was found."""
     if not may_have_example(change):
         return None
     try:
@@ -136,30 +136,34 @@ class _Search:
             return None
         builder, base, at = built
         node, current = _node_at(builder.root, self.steps), value_at(base, at)
-        tried = suspects(self.change, current, node, _node_at(self.new.root, self.steps), builder)
-        values = list(islice(tried, SUSPECTS_PER_CHANGE))
-        # A value may be refused by the old side only for want of a sibling.
-        unfit = [each for each in values if self._distance(_put(base, at, each), at) == 2]
+        tried = counterexamples(
+            self.change, current, node, _node_at(self.new.root, self.steps), builder
+        )
+        values = list(islice(tried, CANDIDATES_PER_CHANGE))
+        # A value may be refused by the old side only because a sibling is missing.
+        refused = [each for each in values if self._distance(_put(base, at, each), at) == 2]
         if self.found or not node or self._distance(base, at) == 2:
             return self.found
-        for value in [each for each in unfit if each not in (ABSENT, None)][:_REBUILDS]:
+        for value in [each for each in refused if each is not ABSENT and each is not None][
+            :_REBUILDS
+        ]:
             if not self.found and (again := self._built(value)):
                 self._distance(_put(again[1], again[2], value), again[2])
         if not self.found and self.change.code in _SEARCHED:
             self._search(builder, base, at, node)
         return self.found
 
-    def _built(self, pinned: Any = ABSENT) -> tuple[Builder, Any, Pointer] | None:
-        """The least valid object that reaches the place, and the pointer to it there."""
+    def _built(self, pinned: JsonValue = ABSENT) -> tuple[Builder, JsonObject, Pointer] | None:
+        """Builds the smallest valid object that has the changed field, and points to that."""
         # Its nodes are changed below, so it is not the one that dry runs share.
         builder = Builder(Resource(self.old.kind), everything=False)
         node: Node | None = builder.root
         for depth, step in enumerate(self.steps):
             if node:
-                self._demand(node, depth, step)
+                self._require(node, depth, step)
             node = node and _below(node, step)
         if node:
-            self._demand(node, len(self.steps), None)
+            self._require(node, len(self.steps), None)
         if node and pinned is not ABSENT:
             node.enum = [pinned]
         check_size(base := builder.sample())
@@ -173,8 +177,8 @@ class _Search:
             at = (*at, 0 if step == paths.ITEMS else step)
         return builder, base, at
 
-    def _demand(self, node: Node, depth: int, step: str | None) -> None:
-        """Makes a sample hold the next step, and what the new side would otherwise miss first."""
+    def _require(self, node: Node, depth: int, step: str | None) -> None:
+        """Makes the sample contain the next step, and the fields that the new side requires."""
         if step == paths.VALUES:
             node.sizes[dict] = (1, node.sizes.get(dict, (0, None))[1])
         elif step == paths.ITEMS:
@@ -186,20 +190,20 @@ class _Search:
         kept = (name for name in wanted if node.field(name) and not (is_last and name == step))
         node.required = [*node.required, *kept]
 
-    def _search(self, builder: Builder, base: Any, at: Pointer, node: Node) -> None:
+    def _search(self, builder: Builder, base: JsonObject, at: Pointer, node: Node) -> None:
         if self.change.code in _RULES:
-            self.clues.read_rule(self.change.delta.after)
+            self.clues.read_rule(text(self.change.delta.after))
             # What the old rule named and the new one does not is the likeliest loss.
-            self.clues.read_rule(self.change.delta.before or "")
+            self.clues.read_rule(text(self.change.delta.before))
         elif newer := _node_at(self.new.root, self.steps):
             self.clues.read_junctors(newer)
             self.clues.read_junctors(node)
-        is_transition = self.change.code in _RULES and "oldSelf" in self.change.delta.after
+        is_transition = self.change.code in _RULES and "oldSelf" in text(self.change.delta.after)
         current = value_at(base, at)
         if is_transition:
             self.clues.names |= dict.fromkeys(node.properties)
 
-        def judge(value: Any) -> tuple[int, Clues]:
+        def judge(value: JsonValue) -> tuple[int, Clues]:
             changed = _put(base, at, value)
             if is_transition and value is not current:
                 self._distance(changed, at, stored=base)
@@ -208,7 +212,7 @@ class _Search:
 
         repaired(current, node, judge, builder.supply)
 
-    def _distance(self, value: Any, at: Pointer, stored: Any = None) -> int:
+    def _distance(self, value: JsonObject, at: Pointer, stored: JsonObject | None = None) -> int:
         """0 once an example is found, 1 if both sides take the value, 2 if the old one does not."""
         if self.found:
             return 0
@@ -223,14 +227,16 @@ class _Search:
         head = {"apiVersion": self.new.kind.api_version}
         value, stored = value | head, stored and stored | head
         after = admit(value, self.new, stored)
-        if message := next(self._symptoms(after, at, stored), None):
+        if message := next(self._expected_errors(after, at, stored), None):
             outcome = "refused" if _errors(after) else "pruned"
             self.found = Example(copy.deepcopy(value), outcome, message, copy.deepcopy(stored))
         return 0 if self.found else 1
 
-    def _symptoms(self, after: Admission, at: Pointer, stored: Any) -> Iterator[str]:
-        symptoms = _SYMPTOMS.get(self.change.code, ())
-        if refusals.PRUNED in symptoms:
+    def _expected_errors(
+        self, after: Admission, at: Pointer, stored: JsonObject | None
+    ) -> Iterator[str]:
+        expected = _EXPECTED_ERRORS.get(self.change.code, ())
+        if refusals.PRUNED in expected:
             pruned = (each.pointer for each in after.unknown if each.pointer[: len(at)] == at)
             yield from (f"{object_path(pointer)} is pruned." for pointer in pruned)
         if self.change.code is codes.NULLABLE_REMOVED and at in after.nulls + after.defaulted:
@@ -238,7 +244,7 @@ class _Search:
         for problem in after.problems:
             is_below = self.change.code in (codes.EMBEDDED_ADDED, codes.UNKNOWN_REFUSED)
             reach = len(at) + (is_below or problem.code is refusals.DUPLICATE_ITEM)
-            if problem.code in symptoms and problem.pointer[: len(at)] == at:
+            if problem.code in expected and problem.pointer[: len(at)] == at:
                 yield from [problem.message] * (len(problem.pointer) <= reach)
         if self.change.code in _RULES and self.new.rules and (errors := _errors(after)):
             earlier = [admit(stored, self.new).object] if stored else []
@@ -258,15 +264,13 @@ def _node_at(root: Node, steps: Steps) -> Node | None:
     return node
 
 
-def _put(holder: Any, at: Pointer, value: Any) -> Any:
-    """A copy that shares all but the way to `at`."""
-    if not at:
-        return value
-    step, changed = at[0], copy.copy(holder)
-    if isinstance(step, int) and not changed:
-        changed.append(None)
-    if at[1:] or value is not ABSENT:
-        changed[step] = _put(value_at(holder, at[:1]), at[1:], value)
-    else:
-        changed.pop(step, None)
-    return changed
+def _put(base: JsonObject, at: Pointer, value: JsonValue) -> JsonObject:
+    """Copies an object with a value at the pointer. Only the containers on the way are copied."""
+    for depth in reversed(range(len(at))):
+        holder, step = value_at(base, at[:depth]), at[depth]
+        if isinstance(step, int):
+            value = [value, *sequence(holder)[1:]]
+        else:
+            fields = mapping(holder) | {step: value}
+            value = {name: each for name, each in fields.items() if each is not ABSENT}
+    return mapping(value)

@@ -1,13 +1,12 @@
-"""Which of some real manifests an upgrade would refuse or change, and how."""
+"""Dry-runs manifests on both sides, to tell which the upgrade refuses or changes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from schemas.apiserver import codes as refusals
 from schemas.diff import codes
-from schemas.diff.changes import Impact
+from schemas.diff.changes import ManifestImpact
 from schemas.documents import Pointer
 from schemas.dry_run.files import try_files
 from schemas.dry_run.kinds import KindsFor
@@ -15,6 +14,7 @@ from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import Outcome
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import BLOCKING_GAPS, Code, Finding
+from schemas.json_types import JsonValue
 from schemas.loaders import InputFile
 from schemas.model import Kind
 from schemas.problems import object_path, shown
@@ -25,13 +25,12 @@ DIFFERENCES_PER_OBJECT = 20
 _WORST_FIRST = ("refused", "pruned", "changed", "invalid", "skipped", "unchanged")
 _GONE = replace(refusals.NO_SCHEMA, severity="error", gap=None)
 _LOSSES = (refusals.PRUNED, refusals.LOST_IN_STORAGE, refusals.NULL_DROPPED)
-_ABSENT: Any = object()
 
 
 def impacts(
     files: Sequence[InputFile], old: Sequence[Kind], new: Sequence[Kind], is_new_whole: bool = True
-) -> tuple[list[Impact], list[Finding]]:
-    """Each object, the worst first, and findings on the files."""
+) -> tuple[list[ManifestImpact], list[Finding]]:
+    """Gives the outcome for each object, the worst first, and findings on the files."""
     old_kinds, new_kinds = kind_lookup(old), kind_lookup(new)
     before, after = (try_files(files, kinds) for kinds in (old_kinds, new_kinds))
     found = []
@@ -64,7 +63,7 @@ def _outcome(was: Outcome, now: Outcome, old: KindsFor, new: KindsFor) -> tuple[
         return [code.at(message, file=was.file, line=was.line)]
 
     if was.api_version in before and was.api_version in after:
-        return _judged(was, now)
+        return _compared(was, now)
     if was.api_version in before:
         return "refused", said(_GONE, f"{title} is gone.")
     if was.api_version in after and now.refused:
@@ -86,12 +85,12 @@ def _skipped(outcome: Outcome, message: str) -> Finding:
     return codes.MANIFEST_SKIPPED.at(message, file=outcome.file, line=outcome.line)
 
 
-def _impact(outcome: Outcome, word: str, findings: list[Finding]) -> Impact:
+def _impact(outcome: Outcome, word: str, findings: list[Finding]) -> ManifestImpact:
     head = outcome.file, outcome.line, outcome.api_version, outcome.kind, outcome.name
-    return Impact(*head, word, tuple(findings))
+    return ManifestImpact(*head, word, tuple(findings))
 
 
-def _judged(old: Outcome, new: Outcome) -> tuple[str, list[Finding]]:
+def _compared(old: Outcome, new: Outcome) -> tuple[str, list[Finding]]:
     said = {(each.code, each.path) for each in old.findings}
     fresh = [each for each in new.findings if (each.code, each.path) not in said]
     errors = [each for each in fresh if each.severity == "error"]
@@ -119,17 +118,19 @@ def _without_advice(finding: Finding) -> Finding:
     return replace(finding, message=f"{finding.path} is pruned.", fixes=())
 
 
-def _differences(old: Any, new: Any, at: Pointer) -> Iterator[tuple[str, str]]:
+def _differences(old: JsonValue, new: JsonValue, at: Pointer) -> Iterator[tuple[str, str]]:
     path = object_path(at)
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:
-            yield from _differences(old.get(name, _ABSENT), new.get(name, _ABSENT), (*at, name))
+            path = object_path((*at, name))
+            if name not in old:
+                yield path, f"{path} was absent, and is stored as {shown(new[name])}."
+            elif name not in new:
+                yield path, f"{path} was stored as {shown(old[name])}, and is absent."
+            else:
+                yield from _differences(old[name], new[name], (*at, name))
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, items in enumerate(zip(old, new, strict=True)):
             yield from _differences(*items, (*at, index))
-    elif old is _ABSENT:
-        yield path, f"{path} was absent, and is stored as {shown(new)}."
-    elif new is _ABSENT:
-        yield path, f"{path} was stored as {shown(old)}, and is absent."
     elif identity(old) != identity(new):
         yield path, f"{path} was stored as {shown(old)}, and is stored as {shown(new)}."

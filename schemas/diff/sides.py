@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from schemas.builtin.releases import release_name
 from schemas.codes import FILE_UNREADABLE
 from schemas.diff.changes import Steps, path_of
 from schemas.documents import Document, Pointer
-from schemas.findings import BLOCKING_GAPS, Code, Finding, InputError
+from schemas.findings import BLOCKING_GAPS, Code, Finding, FindingJson, InputError
+from schemas.json_types import text, value_at
 from schemas.kustomization import Beside, kustomized
 from schemas.kustomization.codes import NOT_BUILT
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
@@ -24,15 +25,15 @@ from schemas.loaders.codes import (
 from schemas.loaders.crd import load_crd
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
-from schemas.model import Kind, value_at
+from schemas.model import Kind
 
 if TYPE_CHECKING:
     from schemas.generators.preview import Preview
 
 # The file and line of a part of a kind, given both as a pointer into its document and as a path.
 Locator = Callable[[Kind, Pointer, Steps], tuple[str | None, int | None]]
-# The document in which a kind was written, if that is at hand, and its place there.
-Home = Callable[[Kind], tuple[Document, Pointer] | None]
+# The document in which a kind was written, if it is available, and a pointer to it there.
+DocumentFinder = Callable[[Kind], tuple[Document, Pointer] | None]
 
 _CONFLICT = replace(DUPLICATE_KIND, severity="error", gap="unjudged")
 _WINS = "The latter wins."
@@ -44,17 +45,19 @@ def _kinds_own_line(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | N
 
 @dataclass(frozen=True)
 class Side:
+    """The old or the new kinds of a comparison."""
+
     kinds: Sequence[Kind]
     findings: Sequence[Finding] = ()
     locate: Locator = _kinds_own_line
     # For people: the files, or the release, that it was read from.
     inputs: Sequence[str] = ()
     # None where its CRDs need no check, as they have had one.
-    home: Home | None = None
+    document_of: DocumentFinder | None = None
 
     @property
     def is_whole(self) -> bool:
-        """Whether it is sure to lack the kinds that it seems to lack."""
+        """Whether all of it was read, so that a kind which it lacks is really absent."""
         return not any(map(_may_hide_kinds, self.findings))
 
     @property
@@ -67,7 +70,7 @@ class Side:
         return replace(self, findings=[*self.findings, finding])
 
     def relabelled(self, label: Callable[[str | None], str | None]) -> Side:
-        """For files that were read under other names than the user knows them by."""
+        """Renames the files in findings and lines, to the names that the user knows."""
 
         def locate(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
             file, line = self.locate(kind, pointer, steps)
@@ -78,7 +81,7 @@ class Side:
 
     @classmethod
     def of_files(cls, files: Iterable[InputFile], beside: Beside | None = None) -> Side:
-        """With their kustomizations' patches applied. Raises `InputError` if none has a kind."""
+        """Loads schema files, applying kustomizations. Raises `InputError` if none has a kind."""
         files, patching = kustomized(files, beside)
         batch = Batch(files)
         try:
@@ -89,7 +92,7 @@ class Side:
         documents = cache(lambda name: file_documents(name, contents[name])[0])
 
         @cache
-        def home(kind: Kind) -> tuple[Document, Pointer] | None:
+        def document_of(kind: Kind) -> tuple[Document, Pointer] | None:
             for document in documents(kind.file):
                 for item in items_in(document.value) if kind.line in (None, document.line) else ():
                     raw = value_at(document.value, item.pointer)
@@ -100,7 +103,7 @@ class Side:
             return None
 
         def locate(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
-            document, base = home(kind) or (None, ())
+            document, base = document_of(kind) or (None, ())
             if document is None or not document.text:
                 return kind.file, kind.line
             at = pointer or (() if kind.format == "crd" else kind.pointer)
@@ -108,7 +111,7 @@ class Side:
 
         kinds = [kind for file in loaded for kind in file.kinds]
         findings = [_for_comparing(each) for each in (*patching, *batch.findings)]
-        return cls(kinds, findings, locate, sorted(contents), home)
+        return cls(kinds, findings, locate, sorted(contents), document_of)
 
     @classmethod
     def of_kubernetes(cls, release: str) -> Side:
@@ -116,27 +119,27 @@ class Side:
         return cls(kinds, (), lambda *_: (None, None), [name])
 
     @classmethod
-    def of_import(
-        cls, name: str, kinds: Sequence[Kind], findings: Iterable[Mapping[str, Any]]
-    ) -> Side:
-        """A release in the catalog, with what its import left out."""
+    def of_import(cls, name: str, kinds: Sequence[Kind], findings: Iterable[FindingJson]) -> Side:
+        """Takes a release in the catalog, with the findings on what its import left out."""
         left_out = [
             code.at(f"When {name} was imported: {each['message']}", file=each["file"])
             for each in findings
-            if (code := stored_gap(each))
+            if (code := import_gap(each))
         ]
-        return cls(kinds, list(map(_for_comparing, left_out)), inputs=[name], home=lambda _: None)
+        return cls(
+            kinds, list(map(_for_comparing, left_out)), inputs=[name], document_of=lambda _: None
+        )
 
     @classmethod
     def of_preview(cls, preview: Preview) -> Side:
-        """A change is placed at the line of Go or Python that makes its field."""
+        """Takes the CRDs of Go or Python models. A change is placed at its field's source line."""
         findings = [each for each in preview.findings if each.severity != "info" or each.code.gap]
         kinds = [kind for crd in preview.crds for kind in load_crd(Document(crd, "")).kinds]
         if not kinds:
             raise InputError(*preview.findings)
 
         def locate(kind: Kind, pointer: Pointer, steps: Steps) -> tuple[str | None, int | None]:
-            name = value_at(kind.document, ("metadata", "name"))
+            name = text(value_at(kind.document, ("metadata", "name")))
             spans = preview.origins.get(name, {}).get(kind.version, {})
             for length in range(len(steps), -1, -1):
                 if span := spans.get(path_of(steps[:length])):
@@ -146,13 +149,13 @@ class Side:
         return cls(kinds, findings, locate, list(preview.basis.inputs))
 
 
-def is_only_empty(refusal: InputError, severities: tuple[str, ...] = ("error", "warning")) -> bool:
-    """Whether it says no more than that there is no schema."""
+def says_no_schema(refusal: InputError, severities: tuple[str, ...] = ("error", "warning")) -> bool:
+    """Whether an error says only that the files hold no schema."""
     others = (each for each in refusal.findings if each.code != NOTHING_FOUND)
     return not any(each.severity in severities or each.code.gap == "unread" for each in others)
 
 
-def stored_gap(finding: Mapping[str, Any]) -> Code | None:
+def import_gap(finding: FindingJson) -> Code | None:
     """The code of an import's finding, if it says that the release may lack something."""
     if finding["code"] == DUPLICATE_KIND.name and "gap" in finding:
         return DUPLICATE_KIND

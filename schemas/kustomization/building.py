@@ -10,12 +10,7 @@ from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject, JsonValue, mapping, text
 from schemas.kustomization import codes
 from schemas.kustomization.files import FileTree
-from schemas.kustomization.steps import (
-    CommonMetadata,
-    FileLine,
-    Kustomization,
-    Patch,
-)
+from schemas.kustomization.steps import CommonMetadata, FileLine, Kustomization, Patch
 from schemas.kustomization.targets import InvalidTarget, selects
 from schemas.merge.json_patches import json_patch
 from schemas.merge.kustomize import kustomize_merge

@@ -13,7 +13,7 @@ from schemas.kustomization.files import FileTree, path_from
 from schemas.kustomization.targets import InvalidTarget, may_select_crds
 from schemas.loaders.crd import CRD_KIND
 
-# BuildResult-in transformers that leave a CRD's names, versions and schemas alone.
+# Built-in transformers that leave a CRD's names, versions and schemas alone.
 _HARMLESS = "Annotations Hash ImageTag Label Namespace Prefix PrefixSuffix ReplicaCount Suffix"
 
 

@@ -1,5 +1,6 @@
 import { Workspace } from "../editor/editor.js";
 import { byId, live, onFilesChosen, onRemoveClicked, openPage, textOf } from "../editor/live.js";
+import { optionsState, restoreOptions } from "../editor/options.js";
 
 const SIDES = ["old", "new"];
 const ACCEPTED = "accepted.yaml";
@@ -16,6 +17,7 @@ function state() {
   const { [ACCEPTED]: accepted = "", ...manifests } = more.files;
   const versions = SIDES.map((side) => byId(`${side}-version`).value.trim());
   return {
+    ...optionsState(),
     ...Object.fromEntries(SIDES.map((side) => [side, byId(side).value || orNone(filled(sides[side].files))])),
     kind: byId("kind").value.trim(),
     only: [...byId("category").value.split(","), byId("breaking").checked && "breaking"].filter(Boolean),
@@ -23,6 +25,7 @@ function state() {
     descriptions: byId("descriptions").checked,
     manifests: orNone(filled(manifests)),
     accept: orNone(filled({ [ACCEPTED]: accepted })),
+    patch: orNone(filled({ "patch.yaml": byId("patch").value })),
   };
 }
 
@@ -60,6 +63,9 @@ function restore(given, { aside: putAway } = {}) {
   byId("breaking").checked = only.includes("breaking");
   byId("descriptions").checked = given.descriptions;
   more.replaceAll({ ...(given.manifests ?? { "manifests.yaml": "" }), [ACCEPTED]: textOf(given.accept) });
+  restoreOptions(given);
+  byId("patch").value = textOf(given.patch);
+  byId("models").open = [...byId("models").querySelectorAll("[data-option], textarea")].some((each) => (each.type === "checkbox" ? each.checked : each.value));
   byId("more").open = Boolean(given.manifests || given.accept);
 }
 
@@ -94,10 +100,8 @@ for (const side of SIDES) {
 }
 onFilesChosen(byId("open"), openMore);
 onRemoveClicked(byId("remove-file"), more);
-byId("options").addEventListener("input", changed);
+for (const id of ["options", "models"]) byId(id).addEventListener("input", changed);
 byId("findings").addEventListener("click", ({ target }) => {
-  const name = target.dataset.download;
-  if (name) download(name, JSON.parse(byId("outcome").textContent)[name]);
   if (target.dataset.follow) follow(target);
   if (!("unfilter" in target.dataset)) return;
   byId("category").value = "";

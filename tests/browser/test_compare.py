@@ -145,3 +145,20 @@ def test_history_shows_a_changed_default(page, site):
         site.json("/api/v1/sources/", {"name": "masts", "release": release, "files": files})
     page.goto("/kinds/masts/2/example.com/v1/Mast/?path=a")
     expect(page.locator("#panel")).to_contain_text('default changes from "size-1" to "size-2"')
+
+
+def test_options_for_models_and_examples_survive_a_reload(page):
+    models = (ROOT / "examples/types.go").read_text(encoding="utf-8")
+    page.goto("/compare/")
+    expect(page.locator(".empty")).to_be_visible()
+    write(page, models, "#old-editor")
+    write(page, models.replace('json:"spec', 'json:"wanted'), "#new-editor")
+    page.get_by_label("Examples").check()
+    page.get_by_text("Options for Go and Python").click()
+    page.get_by_label("API group").fill("other.example.org")
+    page.locator("#patch").fill("- {op: replace, path: /spec/versions/0/name, value: v7}")
+    expect(page.locator(".entry pre").first).to_contain_text("apiVersion: other.example.org/v7")
+    page.reload()
+    expect(page.get_by_label("API group")).to_be_visible()
+    expect(page.locator(".entry pre").first).to_contain_text("apiVersion: other.example.org/v7")
+    assert '"ruleId": "field-removed"' in downloaded(page, "As SARIF")

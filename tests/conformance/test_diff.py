@@ -3,7 +3,7 @@
 import copy
 from contextlib import contextmanager
 
-from schemas.diff import compare
+from schemas.diff.comparing import compare
 from schemas.diff.examples import example_for
 from schemas.loaders import files_at, load
 from tests.conformance.apiserver import CRDS

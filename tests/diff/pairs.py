@@ -2,7 +2,7 @@
 
 import copy
 
-from schemas.diff import Options, compare
+from schemas.diff.comparing import CompareOptions, compare
 from tests.diff.random_edits import kinds_of
 from tests.samples import STRING, crd, loaded, obj, of_kind
 
@@ -31,7 +31,7 @@ def with_field(schema):
 
 
 def compared(old, new, **options):
-    return compare(kinds_of(old), kinds_of(new), Options(**options))
+    return compare(kinds_of(old), kinds_of(new), CompareOptions(**options))
 
 
 def found(comparison):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from schemas.diff import Options, compare, history
-from schemas.diff.timeline import Release
+from schemas.diff.comparing import CompareOptions, compare
+from schemas.diff.field_history import ReleaseKinds, history
 from schemas.index.fields import index_kind
 from schemas.loaders import kubernetes_file, load
 from tests.diff.pairs import INTEGER, ITEM, array, document, found, keyed, x
@@ -148,7 +148,7 @@ def test_merge_changes_between_releases_agree_with_each_fields_verdict(releases)
         return {f.path: (v.apply.action, set(v.apply.keys)) for f, v in verdicts if v}
 
     old, new = releases["1.25"], releases["1.36"]
-    changes = compare(old, new, Options(only=["merge"])).changes
+    changes = compare(old, new, CompareOptions(only=["merge"])).changes
     differing = set()
     for key in [("", "v1", "Pod"), ("", "v1", "Service"), ("networking.k8s.io", "v1", "Ingress")]:
         before, after = applied(old, key), applied(new, key)
@@ -180,7 +180,8 @@ def test_lists_and_envelopes_do_not_flood_a_comparison_of_releases(releases):
 def test_history_of_built_in_fields(releases):
     def events(path):
         pods = [
-            Release(name, [k for k in kinds if k.name == "Pod"]) for name, kinds in releases.items()
+            ReleaseKinds(name, [k for k in kinds if k.name == "Pod"])
+            for name, kinds in releases.items()
         ]
         return [
             (e.release, e.event, e.marker, e.changes_behaviour)
@@ -200,6 +201,8 @@ def test_history_of_built_in_fields(releases):
 
 def test_history_through_a_release_that_lacks_the_kind():
     first, last = (kinds_of(crd(a=each))[0] for each in (array(), array(list_type="set")))
-    events = history(map(Release, "1234", ([first], [], [first], [last])), first.group, "v1", "a")
+    events = history(
+        map(ReleaseKinds, "1234", ([first], [], [first], [last])), first.group, "v1", "a"
+    )
     assert [each.event for each in events] == ["present", "went", "appeared", "marker"]
     assert (events[-1].after, events[-1].changes_behaviour) == ("set", True)

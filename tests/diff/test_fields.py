@@ -4,6 +4,7 @@ from schemas.diff.examples import example_for
 from schemas.documents import Document
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import dry_run
+from schemas.findings import InputError
 from tests.diff.cases import AB, HARMLESS, PROVEN, UNPROVEN, A, needs, plus, typed
 from tests.diff.pairs import INTEGER, ITEM, array, compared, found, keyed, rules, with_field
 from tests.diff.random_edits import kinds_of
@@ -123,3 +124,16 @@ def test_an_example_meets_the_old_rules_on_its_siblings():
 
     (change,) = changes_of(filters("a", "b"), filters("a"))
     assert example_for(change).object["spec"]["field"] == [{"type": "b", "b": "example"}]
+
+
+def test_defaults_are_filled_in_as_the_server_fills_them():
+    """The server replaces a null that is not nullable, so both defaults store the same value."""
+    inner = obj(size=INTEGER | {"default": 1})
+    old, new = (with_field(inner | {"default": {"size": size}}) for size in (None, 1))
+    assert found(compared(old, new)) == []
+
+
+def test_a_default_past_the_limits_is_refused_with_a_finding():
+    old, new = (with_field(PRESERVE | {"default": {"k" * 20_000: {"a": n}}}) for n in (1, 2))
+    with pytest.raises(InputError, match="cannot be compared"):
+        compared(old, new)

@@ -1,6 +1,6 @@
 """One API in two forms."""
 
-from schemas.diff import compare
+from schemas.diff.comparing import compare
 from tests.diff.pairs import INTEGER, document, found, x
 from tests.diff.random_edits import kinds_of
 from tests.samples import PRESERVE, STRING, crd, obj

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from schemas.diff import compare
+from schemas.diff.comparing import compare
 from tests.diff.pairs import INTEGER, rules
 from tests.diff.random_edits import kinds_of
 from tests.samples import crd, obj

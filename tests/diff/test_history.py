@@ -1,14 +1,14 @@
 import pytest
 
-from schemas.diff import compare, history
-from schemas.diff.timeline import Release
+from schemas.diff.comparing import compare
+from schemas.diff.field_history import ReleaseKinds, history
 from tests.diff.pairs import INTEGER, array, document, edited, rules, version, with_field, x
 from tests.diff.random_edits import kinds_of
 from tests.samples import STRING, crd, obj, ref
 
 
 def told(*crds, path="spec.field", group="example.com", version="v1"):
-    releases = [Release(str(n), kinds_of(each)) for n, each in enumerate(crds, 1)]
+    releases = [ReleaseKinds(str(n), kinds_of(each)) for n, each in enumerate(crds, 1)]
     return history(releases, group, version, path)
 
 
@@ -44,7 +44,11 @@ def test_a_field_is_followed_into_a_new_version_and_a_new_group():
 
 def test_a_release_that_was_not_read_whole_does_not_count_as_gone():
     kinds = kinds_of(with_field(STRING))
-    releases = [Release("1", kinds), Release("2", [], is_whole=False), Release("3", kinds)]
+    releases = [
+        ReleaseKinds("1", kinds),
+        ReleaseKinds("2", [], is_whole=False),
+        ReleaseKinds("3", kinds),
+    ]
     events = history(releases, "example.com", "v1", "spec.field")
     assert [each.event for each in events] == ["present", "unknown"]
 
@@ -52,7 +56,7 @@ def test_a_release_that_was_not_read_whole_does_not_count_as_gone():
 def test_a_shared_definition_has_its_history_at_each_of_its_places():
     kinds = {"Pot": obj(a=ref("Lid"), b=obj(c=array(ref("Lid"))))}
     releases = [
-        Release(name, document(kinds, Lid=obj(size=size, inner=ref("Lid"))))
+        ReleaseKinds(name, document(kinds, Lid=obj(size=size, inner=ref("Lid"))))
         for name, size in (("1", STRING), ("2", INTEGER))
     ]
     for path in ("a.size", "b.c[].size", "a.inner.size"):

@@ -1,6 +1,7 @@
 import pytest
 
-from schemas.diff import Options, Side, compare, compare_versions
+from schemas.diff.comparing import CompareOptions, compare
+from schemas.diff.sides import Side
 from schemas.findings import NotFound
 from tests.diff.pairs import INTEGER, compared, edited, found, version
 from tests.diff.random_edits import kinds_of
@@ -146,20 +147,20 @@ def test_where_nothing_is_pruned_a_removed_field_is_kept_and_a_new_one_is_checke
 
 def test_two_versions_of_one_kind():
     kinds = loaded(WIDGET).kinds
-    changes = found(compare_versions(kinds, kinds, "v1beta1", "v1"))
+    changes = found(compare(kinds, kinds, CompareOptions(versions=("v1beta1", "v1"))))
     assert changes[0] == ("type-changed", "spec.size")
     assert ("field-added", "spec.ports") in changes
     with pytest.raises(NotFound, match="v1, v1beta1"):
-        compare_versions(kinds, kinds, "v1", "v3")
+        compare(kinds, kinds, CompareOptions(versions=("v1", "v3")))
 
 
 def test_one_kind_by_any_of_its_names():
     old = [*loaded(WIDGET).kinds, *kinds_of(BASE)]
     assert len(compare(old, []).changes) == 2
-    (change,) = compare(old, [], Options(kind="wd")).changes
+    (change,) = compare(old, [], CompareOptions(kind="wd")).changes
     assert (change.code.name, change.place.new.name) == ("kind-removed", "Widget")
     with pytest.raises(NotFound, match="Widget"):
-        compare(old, [], Options(kind="Widgte"))
+        compare(old, [], CompareOptions(kind="Widgte"))
 
 
 def test_a_kind_that_may_be_in_an_unreadable_file_is_neither_removed_nor_added():

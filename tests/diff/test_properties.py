@@ -4,8 +4,8 @@ from collections import Counter
 
 from schemas.apiserver.pipeline import admit
 from schemas.apiserver.resource import resource_of
-from schemas.diff import Options, compare
-from schemas.diff.writing import Markdown, as_findings
+from schemas.diff.comparing import CompareOptions, compare
+from schemas.diff.reports import MarkdownReport, as_findings
 from tests.conformance.random_objects import Maker, random_case, random_crd
 from tests.diff.pairs import document
 from tests.diff.random_edits import kinds_of, random_pair
@@ -31,7 +31,7 @@ def test_a_schema_has_no_change_against_itself_in_any_order():
     for seed in range(120):
         crd = random_crd(seed)
         for same in (copy.deepcopy(crd), shuffled(crd, Maker(seed))):
-            comparison = compare(kinds_of(crd), kinds_of(same), Options(descriptions=True))
+            comparison = compare(kinds_of(crd), kinds_of(same), CompareOptions(descriptions=True))
             assert comparison.changes == [], seed
 
 
@@ -85,7 +85,7 @@ def test_malformed_keywords_are_compared_without_failing():
             nonsense = copy.deepcopy(maker.choice(_NONSENSE))
             maker.choice(mappings(root))[maker.choice(_KEYWORDS)] = nonsense
         for sides in (map(kinds_of, pair), (document({"A": r}) for r in roots)):
-            comparison = compare(*sides, Options(examples=seed < 20))
-            assert Markdown().written(comparison) and json.dumps(comparison.to_json())
+            comparison = compare(*sides, CompareOptions(examples=seed < 20))
+            assert MarkdownReport().render(comparison) and json.dumps(comparison.to_json())
             breaking += bool(as_findings(comparison))
     assert breaking > 50

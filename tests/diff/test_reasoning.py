@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 
 from schemas.apiserver.resource import resource_of
-from schemas.diff.patterns import Undecided, lost_string
+from schemas.diff.proofs.patterns import Undecided, lost_string
 from schemas.formats.patterns import compile_pattern
 from tests.diff.pairs import INTEGER, array, compared, rules, with_field
 from tests.diff.random_edits import kinds_of

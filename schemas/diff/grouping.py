@@ -1,4 +1,4 @@
-"""Folds changes for people: one section for each consequence, and one entry for each difference."""
+"""Groups changes for people: a section for each consequence, and in it each difference once."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -31,8 +31,8 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """The same difference, wherever it is."""
+class Difference:
+    """The changes that make the same difference, at whatever paths."""
 
     what: str
     changes: list[Change]
@@ -42,8 +42,8 @@ class Entry:
         return next((change.example for change in self.changes if change.example), None)
 
     @property
-    def everywhere(self) -> list[tuple[list[str], list[str]]]:
-        """Every place that it reaches: kinds and versions, with the paths that they all have."""
+    def all_paths(self) -> list[tuple[list[str], list[str]]]:
+        """Every path that has it, as lists of kinds with the paths that they all have."""
         places = [place for change in self.changes for place in change.places]
         versions = [
             (same[0].new, tuple(sorted({place.path for place in same}, key=_shallow_first)))
@@ -95,33 +95,27 @@ def _version(change: Change) -> str:
 
 @dataclass(frozen=True)
 class Section:
+    """The changes that have one code, one status and one consequence."""
+
     code: ChangeCode
-    # "breaking", "accepted" or "harmless".
-    standing: str
-    # Who is hurt and how, as a sentence.
+    status: str
+    # The consequence, as a sentence.
     effect: str
-    entries: list[Entry]
+    entries: list[Difference]
 
     @property
     def count(self) -> int:
         return sum(len(entry.changes) for entry in self.entries)
 
 
-def _standing(change: Change) -> str:
-    return "harmless" if not change.breaking else "accepted" if change.accepted else "breaking"
-
-
 def sections(changes: Iterable[Change]) -> list[Section]:
-    """In the order of the changes, so breaking first."""
+    """Groups changes in the order in which they come, which is breaking ones first."""
     found = []
-    for group in _grouped(changes, lambda each: (_standing(each), each.code, each.effect)):
+    for group in _grouped(changes, lambda each: (each.status, each.code, each.effect)):
         first = group[0]
-        entries = [Entry(each[0].delta.what, each) for each in _grouped(group, _difference)]
+        alike = _grouped(group, lambda each: each.delta.what)
+        entries = [Difference(each[0].delta.what, each) for each in alike]
         is_name = first.effect.startswith(("kubectl", "kustomize"))
         effect = first.effect if is_name else first.effect[0].upper() + first.effect[1:]
-        found.append(Section(first.code, _standing(first), f"{effect}.", entries))
+        found.append(Section(first.code, first.status, f"{effect}.", entries))
     return found
-
-
-def _difference(change: Change) -> str:
-    return change.delta.what

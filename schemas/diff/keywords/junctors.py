@@ -1,4 +1,4 @@
-"""Changes under allOf, anyOf, oneOf and not.
+"""Compares the conditions under allOf, anyOf, oneOf and not.
 
 Both sides' conditions are reduced by what holds for every old object, such as that it has no field
 that is new. A new condition is harmless if it then always holds, or follows from an old one.
@@ -6,15 +6,24 @@ that is new. A new condition is harmless if it then always holds, or follows fro
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from schemas.diff import codes
 from schemas.diff.changes import Delta
-from schemas.diff.logic import FALSE, TRUE, Known, Term, all_of, any_of, clauses, follows, negated
-from schemas.diff.shapes import JUNCTORS, PROSE, Shape, type_alternatives
-from schemas.diff.sites import Site
-from schemas.model import mapping, sequence
-from schemas.structural.node import names
+from schemas.diff.proofs.terms import (
+    FALSE,
+    TRUE,
+    StoredPart,
+    Term,
+    all_of,
+    any_of,
+    clauses,
+    follows,
+    negated,
+)
+from schemas.diff.schema_pair import SchemaPair
+from schemas.diff.side_schema import DOCUMENTATION, SideSchema, type_alternatives
+from schemas.json_types import JsonObject, JsonValue, mapping, names, sequence
+from schemas.structural.references import JUNCTORS
 
 # JSON Schema's further conditions, which are only told apart as the same or not.
 _OPAQUE = (
@@ -25,11 +34,11 @@ _OPAQUE = (
 _KEYWORDS = (*JUNCTORS, *_OPAQUE)
 
 
-def alternative_deltas(site: Site) -> Iterator[Delta]:
-    before, after = _conditions(site.old), _conditions(site.new)
+def junctor_deltas(pair: SchemaPair) -> Iterator[Delta]:
+    before, after = _conditions(pair.old), _conditions(pair.new)
     if _term(before, None) == _term(after, None):
         return
-    known = Known(site.old, site.new)
+    known = StoredPart(pair.old, pair.new)
     facts = clauses(_term(before, known))
     changed = [
         keyword
@@ -45,38 +54,38 @@ def alternative_deltas(site: Site) -> Iterator[Delta]:
         old, new = before.get(keyword), after.get(keyword)
         verb = "is new" if old is None else "is gone" if new is None else "changes"
         code = codes.ALTERNATIVES_CHANGED if unproven else codes.CHECK_RELAXED
-        yield site.delta(code, f"The condition under {keyword} {verb}", old, new, at=(keyword,))
+        yield pair.delta(code, f"The condition under {keyword} {verb}", old, new, at=(keyword,))
 
 
-def _only(conditions: dict[str, Any], keyword: str) -> dict[str, Any]:
+def _only(conditions: JsonObject, keyword: str) -> JsonObject:
     return {keyword: conditions[keyword]} if keyword in conditions else {}
 
 
-def _conditions(shape: Shape) -> dict[str, Any]:
-    """Less those that are compared as the node's types, or as its own keywords."""
-    keywords = shape.keywords
+def _conditions(schema: SideSchema) -> JsonObject:
+    """The schema's conditions, less those that are compared as its types or its own keywords."""
+    keywords = schema.keywords
     found = {name: keywords[name] for name in _KEYWORDS if keywords.get(name) not in (None, [])}
     for keyword in ("anyOf", "oneOf"):
         members = [each for each in sequence(found.get(keyword)) if each != {"type": "null"}]
-        is_merged = shape.is_composed and len(members) == 1
+        is_merged = schema.composed and len(members) == 1
         if is_merged or type_alternatives({keyword: members}):
             del found[keyword]
-    if shape.is_composed:
+    if schema.composed:
         found.pop("allOf", None)
     elif "allOf" in found:
-        members = list(map(mapping, sequence(found["allOf"])))
-        found["allOf"] = [each for each in members if not type_alternatives(each) or len(each) > 1]
+        parts = map(mapping, sequence(found["allOf"]))
+        found["allOf"] = [each for each in parts if not type_alternatives(each) or len(each) > 1]
     return found
 
 
-def _term(raw: Any, known: Known | None) -> Term:
-    """What a schema asks of a value."""
-    if raw is False:
+def _term(written: JsonValue, known: StoredPart | None) -> Term:
+    """Turns what a schema requires of a value into a term."""
+    if written is False:
         return FALSE
-    return all_of(part for item in mapping(raw).items() for part in _parts(*item, known))
+    return all_of(part for item in mapping(written).items() for part in _parts(*item, known))
 
 
-def _parts(keyword: str, value: Any, known: Known | None) -> Iterable[Term]:
+def _parts(keyword: str, value: JsonValue, known: StoredPart | None) -> Iterable[Term]:
     if keyword == "allOf":
         return [_term(member, known) for member in sequence(value)]
     if keyword == "anyOf" and value:
@@ -87,14 +96,15 @@ def _parts(keyword: str, value: Any, known: Known | None) -> Iterable[Term]:
         return [negated(_term(value, known))]
     if keyword == "required":
         # It holds for any value that is not an object.
-        is_object = known and known.old.types == {"object"} and not known.old.nullable
+        is_object = known and known.old.json_types == {"object"} and not known.old.nullable
         return [
             (known.has(name) if known and is_object else None) or ("required", name)
             for name in names(value)
         ]
     if keyword == "properties":
         asked = (
-            (name, _term(raw, known and known.below(name))) for name, raw in mapping(value).items()
+            (name, _term(written, known and known.below(name)))
+            for name, written in mapping(value).items()
         )
         return [
             ("property", name, term)
@@ -105,7 +115,7 @@ def _parts(keyword: str, value: Any, known: Known | None) -> Iterable[Term]:
         return [(keyword, _term(value, None))]
     if keyword == "enum":
         return [(keyword, frozenset(map(_canonical, sequence(value))))]
-    return [] if keyword in PROSE else [(keyword, _canonical(value))]
+    return [] if keyword in DOCUMENTATION else [(keyword, _canonical(value))]
 
 
 def _exactly_one(members: list[Term]) -> Term:
@@ -115,5 +125,5 @@ def _exactly_one(members: list[Term]) -> Term:
     return all_of([any_of(possible), ("at most one", counted) if possible[1:] else TRUE])
 
 
-def _canonical(value: Any) -> str:
+def _canonical(value: JsonValue) -> str:
     return json.dumps(value, sort_keys=True)

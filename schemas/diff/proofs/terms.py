@@ -1,4 +1,4 @@
-"""Conditions as terms that are equal whatever their order, and what is known of old objects."""
+"""Conditions as logical terms, and whether one follows from others."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from schemas.apiserver.pruning import RESOURCE_FIELDS
-from schemas.diff.likeness import Alike
-from schemas.diff.shapes import Shape
+from schemas.diff.proofs.similarity import SimilarityIndex
+from schemas.diff.side_schema import SideSchema
 
-# A name for the sort of term, and then its parts.
+# The sort of term, and then its parts, whose types depend on the sort. Order does not count in
+# an `and` or an `or`.
 Term = tuple[Any, ...]
 # Terms of which at least one holds.
 Clause = frozenset[Term]
 
 
-def constant(value: Any) -> Term:
+def constant(value: object) -> Term:
     return "constant", type(value), value
 
 
@@ -58,6 +59,7 @@ def clauses(term: Term) -> list[Clause]:
 
 
 def follows(wanted: Iterable[Clause], facts: Collection[Clause]) -> bool:
+    """Whether each wanted clause is implied by one of the facts."""
     return all(
         any(fact <= clause for fact in facts)
         or any(_implies(("or", fact), ("or", clause)) for fact in facts)
@@ -69,17 +71,17 @@ class Facts:
     """Any number of clauses that hold. A goal is tried against those that are most like it."""
 
     def __init__(self, facts: Iterable[Clause]) -> None:
-        self._alike = Alike({fact: list(_words(fact)) for fact in facts})
+        self._index = SimilarityIndex({fact: list(_words(fact)) for fact in facts})
 
     def imply(self, wanted: Iterable[Clause]) -> bool:
         return all(
-            clause in self._alike.items
-            or follows([clause], self._alike.nearest(_words(clause), FACTS_TRIED))
+            clause in self._index.items
+            or follows([clause], self._index.nearest(_words(clause), FACTS_TRIED))
             for clause in wanted
         )
 
 
-def _words(term: Any) -> Iterator[str]:
+def _words(term: object) -> Iterator[str]:
     if isinstance(term, tuple | frozenset):
         for part in term:
             yield from _words(part)
@@ -125,14 +127,14 @@ def _is_within(fact: Term, goal: Term) -> bool:
     return False
 
 
-class Known(NamedTuple):
+class StoredPart(NamedTuple):
     """A part of an object that was stored by the old schema, and is read by the new one."""
 
-    old: Shape
-    new: Shape
+    old: SideSchema
+    new: SideSchema
 
     def has(self, name: str) -> Term | None:
-        """TRUE or FALSE, where it is the same for every such object."""
+        """TRUE if every such object has the field, FALSE if none has, and otherwise None."""
         old, new = self.old.field(name), self.new.field(name)
         if old and name in self.old.required and not old.nullable:
             return TRUE
@@ -141,6 +143,6 @@ class Known(NamedTuple):
         is_absent = old is None and not is_filled and name not in RESOURCE_FIELDS
         return FALSE if is_absent else None
 
-    def below(self, step: str) -> Known | None:
+    def below(self, step: str) -> StoredPart | None:
         old, new = self.old.below(step), self.new.below(step)
-        return Known(old, new) if old and new else None
+        return StoredPart(old, new) if old and new else None

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from schemas.diff import codes
-from schemas.diff.changes import Change, Delta, Place
-from schemas.diff.definitions import kind_changes, version_changes
-from schemas.model import Kind, sequence, value_at
+from schemas.diff.changes import Change, Delta, KindPath
+from schemas.diff.crd_settings import kind_changes, version_changes
+from schemas.json_types import JsonValue, sequence, value_at
+from schemas.model import Kind
 
 # A kind's versions by name, in kubectl's order.
 Versions = dict[str, Kind]
@@ -15,14 +15,17 @@ Versions = dict[str, Kind]
 
 @dataclass
 class Pairing:
+    """The kinds to compare with each other, and the changes found while pairing them."""
+
     pairs: list[tuple[Kind, Kind]] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 
-    def note(self, code: codes.ChangeCode, what: str, kind: Kind, *values: Any) -> None:
-        self.changes.append(Change(Delta(code, what, *values), (Place(kind, kind),)))
+    def note(self, kind: Kind, delta: Delta) -> None:
+        self.changes.append(Change(delta, (KindPath(kind, kind),)))
 
 
 def paired(old: Iterable[Kind], new: Iterable[Kind]) -> Pairing:
+    """Pairs kinds by group and name, and their versions by name."""
     old, new = list(old), list(new)
     before, after, pairing = _by_kind(old), _by_kind(new), Pairing()
     moves = dict(_moves(before, after))
@@ -32,11 +35,11 @@ def paired(old: Iterable[Kind], new: Iterable[Kind]) -> Pairing:
         else:
             kind = _preferred(was)
             what = "The kind is gone" if kind.version else "The schema is gone"
-            pairing.note(codes.KIND_REMOVED, what, kind, list(was), None)
+            pairing.note(kind, Delta(codes.KIND_REMOVED, what, list(was), None))
     for key in after.keys() - before.keys() - set(moves.values()):
         kind = _preferred(after[key])
         what = "The kind is new" if kind.version else "The schema is new"
-        pairing.note(codes.KIND_ADDED, what, kind, None, list(after[key]))
+        pairing.note(kind, Delta(codes.KIND_ADDED, what, None, list(after[key])))
     later = _envelopes(new)
     pairing.pairs += [(was, later[name]) for name, was in _envelopes(old).items() if name in later]
     return pairing
@@ -64,7 +67,7 @@ def _preferred(versions: Versions) -> Kind:
 def _moves(
     before: dict[tuple[str, str], Versions], after: dict[tuple[str, str], Versions]
 ) -> Iterator[tuple[tuple[str, str], tuple[str, str]]]:
-    """A CRD that left one group and is new in one other."""
+    """Yields the old and new key of each CRD that left one group and is new in one other."""
     gone, fresh = before.keys() - after.keys(), after.keys() - before.keys()
     for key in gone:
         rivals, found = ([each for each in keys if each[1] == key[1]] for keys in (gone, fresh))
@@ -89,17 +92,17 @@ def _pair_versions(old: Versions, new: Versions, pairing: Pairing) -> None:
             is_stored = not _is_used(was) and name in _stored_versions(was, second)
             code = codes.VERSION_REMOVED if _is_used(was) or is_stored else codes.VERSION_RETIRED
             what = f"{was.api_version} is gone{', and status.storedVersions lists it' * is_stored}"
-            pairing.note(code, what, was, name, None)
+            pairing.note(was, Delta(code, what, name, None))
     for name, now in new.items():
         was_served = name in old and old[name].served
         if now.served != was_served:
             code = codes.VERSION_ADDED if now.served else codes.VERSION_UNSERVED
             what = f"{now.api_version} is {'now' if now.served else 'no longer'} served"
             delta = Delta(code, what, was_served, now.served, pointer=(*now.pointer[:3], "served"))
-            pairing.changes.append(Change(delta, (Place(old.get(name, now), now),)))
+            pairing.changes.append(Change(delta, (KindPath(old.get(name, now), now),)))
 
 
-def _stored_versions(*kinds: Kind) -> list[Any]:
+def _stored_versions(*kinds: Kind) -> list[JsonValue]:
     """The server refuses an update of the CRD that leaves out one of these."""
     lists = (value_at(kind.document, ("status", "storedVersions")) for kind in kinds)
     return [name for each in lists for name in sequence(each)]

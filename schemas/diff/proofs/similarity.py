@@ -7,7 +7,9 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item", bound=Hashable)
 
 
-class Alike(Generic[Item]):
+class SimilarityIndex(Generic[Item]):
+    """Items by the words that they contain."""
+
     def __init__(self, words_by_item: dict[Item, list[str]]) -> None:
         self.items = words_by_item
         self._by_word: dict[str, dict[Item, None]] = {}
@@ -16,7 +18,7 @@ class Alike(Generic[Item]):
                 self._by_word.setdefault(word, {})[item] = None
 
     def nearest(self, words: Iterable[str], most: int) -> list[Item]:
-        """All of them where they are few, and else those that share its rarest words."""
+        """Every item if there are few, and otherwise those that share the rarest words."""
         if len(self.items) <= most:
             return list(self.items)
         sharing = sorted((self._by_word.get(word, {}) for word in sorted(set(words))), key=len)

@@ -1,16 +1,21 @@
-"""A comparison as plain text, as Markdown, and as findings for CI systems."""
+"""Writes a comparison as plain text, as Markdown, and as findings for CI systems."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TypeVar
 
 from schemas.coverage import coverage_in_words
 from schemas.diff import codes
-from schemas.diff.changes import Change, Comparison, Example, Impact
-from schemas.diff.folding import Entry, Row, Section, sections
+from schemas.diff.accepted_changes import write_accepted
+from schemas.diff.changes import STATUSES, Change, Comparison, Example, ManifestImpact
+from schemas.diff.grouping import Difference, Row, Section, sections
 from schemas.documents import write_yaml
-from schemas.reports import code_block, code_span, full_message
+from schemas.findings import FindingJson
+from schemas.json_types import JsonObject, mapping
+from schemas.reports import FORMATS, code_block, code_span, findings_in, full_message
+
+REPORT_FORMATS = ("text", "markdown", *FORMATS, "accept")
 
 # How much of each section is written out unless everything is asked for.
 LINES_SHOWN = {"breaking": 10, "accepted": 3, "harmless": 3}
@@ -21,10 +26,18 @@ CROWDED = 5
 LONG = 24
 PATHS_SHOWN, KINDS_SHOWN, WHAT_CHARACTERS = 3, 6, 240
 
+Item = TypeVar("Item")
 _PLAIN = re.compile(r"[A-Za-z0-9 ,'()→-]*")
 
 
-class Text:
+def write_report(comparison: Comparison, form: str | None, everything: bool = False) -> str:
+    """Writes the format `markdown` or `accept`, or else text. `everything` cuts no list short."""
+    if form == "accept":
+        return write_accepted(comparison.changes)
+    return (MarkdownReport if form == "markdown" else TextReport)(everything).render(comparison)
+
+
+class TextReport:
     """Writes plain text. Other forms change only how its parts are marked."""
 
     def __init__(self, everything: bool = False) -> None:
@@ -47,8 +60,8 @@ class Text:
         return [f"      {line}" for line in yaml.splitlines()]
 
     def lines(self, comparison: Comparison) -> Iterator[str]:
-        standing, found = None, sections(comparison.changes)
-        harmless = [each for each in found if each.standing == "harmless"]
+        status, found = None, sections(comparison.changes)
+        harmless = [each for each in found if each.status == "harmless"]
         # Beside much that breaks, what does not is only counted, unless it was asked for.
         is_brief = len(found) - len(harmless) > CROWDED and not self.everything
         counted = [
@@ -56,8 +69,8 @@ class Text:
         ]
         for section in found:
             if section not in counted:
-                if section.standing != standing:
-                    yield from self.heading((standing := section.standing).title())
+                if section.status != status:
+                    yield from self.heading((status := section.status).title())
                 yield from self.title(section)
                 yield from self._section(section, is_brief)
         if counted:
@@ -68,20 +81,20 @@ class Text:
                 for entry in each.entries
                 for change in entry.changes
             )
-            yield from self.heading("Harmless") if standing != "harmless" else ()
+            yield from self.heading("Harmless") if status != "harmless" else ()
             yield from ("", ", ".join(f"{name} ({count})" for name, count in counts.items()))
         if comparison.manifests:
             yield from self.heading("Manifests")
             yield from self._manifests(comparison.manifests)
 
-    def written(self, comparison: Comparison) -> str:
+    def render(self, comparison: Comparison) -> str:
         lines, summary = list(self.lines(comparison)), summary_line(comparison)
         if len(lines) > LONG:
             lines[:0] = summary, *_breaking_counts(comparison)
         lines += "", summary + " --all lists what is left out." * self._is_cut
         return "\n".join(lines).lstrip("\n") + "\n"
 
-    def _first(self, items: Sequence[Any], most: int) -> tuple[Sequence[Any], int]:
+    def _first(self, items: Sequence[Item], most: int) -> tuple[Sequence[Item], int]:
         """One item takes no more room than saying that it is left out."""
         shown = items if self.everything or len(items) <= most + 1 else items[:most]
         self._is_cut |= len(shown) < len(items)
@@ -98,18 +111,18 @@ class Text:
         if is_routine and not is_asked_for and section.count > PATHS_SHOWN:
             self._is_cut = True
             return
-        room, left = LINES_SHOWN[section.standing] // (1 + is_brief), section.count
+        room, left = LINES_SHOWN[section.status] // (1 + is_brief), section.count
         for entry in section.entries:
             if room <= 0 and not is_asked_for and entry is not section.entries[-1]:
                 self._is_cut = True
                 yield self.item(f"and {left} more", 1)
                 return
-            lines = list(self._entry(entry, ROWS_SHOWN[section.standing]))
+            lines = list(self._entry(entry, ROWS_SHOWN[section.status]))
             room, left = room - len(lines), left - len(entry.changes)
             yield from lines
             yield from self._example(entry.example) if entry.example else ()
 
-    def _entry(self, entry: Entry, most: int) -> Iterator[str]:
+    def _entry(self, entry: Difference, most: int) -> Iterator[str]:
         what = entry.what
         if len(what) > WHAT_CHARACTERS and not self.everything:
             what = f"{what[: WHAT_CHARACTERS // 2]} … {what[-WHAT_CHARACTERS // 2 :]}"
@@ -135,7 +148,7 @@ class Text:
         yield self.item(f"{title}, {example.outcome}: {self.quoted(example.message)}", 2)
         yield from self.block(write_yaml(example.object))
 
-    def _manifests(self, impacts: list[Impact]) -> Iterator[str]:
+    def _manifests(self, impacts: list[ManifestImpact]) -> Iterator[str]:
         yield from ("", manifests_line(impacts))
         # What the upgrade does not affect is listed only as far as there is room.
         aside = [each for each in impacts if each.outcome in ("invalid", "skipped")]
@@ -154,8 +167,8 @@ OUTCOMES = {word: word for word in ("refused", "pruned", "changed", "unchanged")
 OUTCOMES |= {"invalid": "refused by both sides", "skipped": "not tried"}
 
 
-class Markdown(Text):
-    """For a pull request. Users' text is set as code, where it makes no link, tag or mention."""
+class MarkdownReport(TextReport):
+    """Writes for a pull request. Users' text is set as code, to make no link, tag or mention."""
 
     def heading(self, text: str) -> list[str]:
         return ["", f"### {text}"]
@@ -173,20 +186,19 @@ class Markdown(Text):
     def block(self, yaml: str) -> list[str]:
         return [f"    {line}" for line in code_block(yaml, "yaml")]
 
-    def written(self, comparison: Comparison) -> str:
-        conclusion = comparison.conclusion
-        account = code_span(coverage_in_words(conclusion["coverage"]))
+    def render(self, comparison: Comparison) -> str:
+        account = code_span(coverage_in_words(mapping(comparison.conclusion["coverage"])))
         lines = [f"**{summary_line(comparison)}**", "", account]
-        lines += self._findings([x for x in conclusion["findings"] if x["code"] != "skipped"])
+        lines += self._findings(comparison.listed_findings)
         lines += self.lines(comparison)
-        breaking = [each for each in comparison.changes if each.breaking and not each.accepted]
+        breaking = [each for each in comparison.changes if each.status == "breaking"]
         is_shared = any(len(change.places) > 1 for change in breaking)
         if breaking and (self._is_cut or is_shared):
             lines += self._every(breaking)
         lines += ["", "`--all` lists the other changes that are left out."] * self._is_cut
         return "\n".join(lines) + "\n"
 
-    def _findings(self, findings: list[dict[str, Any]]) -> Iterator[str]:
+    def _findings(self, findings: list[FindingJson]) -> Iterator[str]:
         yield from (*self.heading("Findings"), "") if findings else ()
         for each in findings:
             place = ":".join(map(str, filter(None, (each["file"], each["line"]))))
@@ -201,16 +213,16 @@ class Markdown(Text):
             yield from self.title(section)
             for entry in section.entries:
                 yield self.item(f"{self.quoted(entry.what)}:", 1)
-                for kinds, paths in entry.everywhere:
+                for kinds, paths in entry.all_paths:
                     at = f" at {', '.join(map(code_span, paths))}" if paths else ""
                     yield self.item("; ".join(map(self.quoted, kinds)) + at, 2)
         yield from ("", "</details>")
 
 
 def headline(comparison: Comparison) -> str:
-    """Says "No changes" only of two whole sides, with no change hidden."""
+    """Sums up a comparison. It says "No changes" only of whole sides, with no change hidden."""
     summary = comparison.summary
-    counts = [f"{summary[word]:,} {word}" for word in ("breaking", "accepted", "harmless")]
+    counts = [f"{summary[word]:,} {word}" for word in STATUSES]
     found = ", ".join(each for each in counts if each not in ("0 accepted", "0 harmless"))
     if comparison.fails and not summary["breaking"]:
         found = f"No verdict, as not all was read and judged; {found} in the rest"
@@ -232,23 +244,24 @@ def summary_line(comparison: Comparison) -> str:
     return f"{headline(comparison)}. Schemas compared: {comparison.compared}.{prose}"
 
 
-def manifests_line(impacts: Sequence[Impact]) -> str:
+def manifests_line(impacts: Sequence[ManifestImpact]) -> str:
+    """Counts the manifests by their outcome, in one sentence."""
     counts = Counter(impact.outcome for impact in impacts)
     counted = ", ".join(f"{count:,} {OUTCOMES[word]}" for word, count in counts.items())
     return f"Of {len(impacts):,}: {counted}."
 
 
 def _breaking_counts(comparison: Comparison) -> Iterator[str]:
-    changes = (each for each in comparison.changes if each.breaking and not each.accepted)
+    changes = (each for each in comparison.changes if each.status == "breaking")
     if counts := Counter(change.code.name for change in changes):
         yield ", ".join(f"{name} ({count:,})" for name, count in counts.items())
     if comparison.manifests:
         yield f"Manifests: {manifests_line(comparison.manifests)}"
 
 
-def as_findings(comparison: Comparison) -> list[dict[str, Any]]:
-    """One for each breaking difference in each file. Harmless changes would bury them."""
-    found = [each for each in comparison.conclusion["findings"] if each["code"] != "skipped"]
+def as_findings(comparison: Comparison) -> list[FindingJson]:
+    """Gives a finding for each breaking difference in each file, and for affected manifests."""
+    found: list[JsonObject] = []
     for section in sections(change for change in comparison.changes if change.breaking):
         for entry in section.entries:
             for file in dict.fromkeys(change.file for change in entry.changes):
@@ -267,4 +280,4 @@ def as_findings(comparison: Comparison) -> list[dict[str, Any]]:
     for impact in comparison.manifests or ():
         if impact.outcome not in ("invalid", "skipped"):
             found += [each.to_json() | {"severity": "warning"} for each in impact.findings]
-    return found
+    return comparison.listed_findings + findings_in({"findings": found})

@@ -7,51 +7,55 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
-from typing import Any
 
 from schemas.diff.changes import Delta, Steps
 from schemas.diff.codes import ChangeCode
-from schemas.diff.logic import Facts
-from schemas.diff.shapes import Shape
+from schemas.diff.proofs.terms import Facts
+from schemas.diff.side_schema import SideSchema
+from schemas.json_types import JsonObject, JsonValue, text
 from schemas.problems import shown
+from schemas.structural.values import identity, received
 
 _SHORT_TEXT, _CONTEXT = 100, 25
 
 
 @dataclass(slots=True, eq=False)
-class Site:
-    old: Shape
-    new: Shape
+class SchemaPair:
+    """Two schemas to compare, with their parents."""
+
+    old: SideSchema
+    new: SideSchema
     steps: Steps = ()
-    parent: Site | None = None
+    parent: SchemaPair | None = None
     # Whether the new side replaces a parent whole under server-side apply.
     is_within_atomic: bool = False
     # Whether it is the top of a kind, where the server owns apiVersion, kind and metadata.
     is_root: bool = False
     # At the top of a kind: the paths of the new side's scale subresource.
-    scale: dict[str, Any] | None = None
+    scale: JsonObject | None = None
     # What each side's CEL rules say here and below, once a changed rule has asked.
     facts: tuple[Facts, Facts] | None = None
 
     @property
     def is_builtin(self) -> bool:
-        return self.old.reading.is_builtin or self.new.reading.is_builtin
+        return self.old.dialect.is_builtin or self.new.dialect.is_builtin
 
-    def ancestors(self) -> Iterator[Site]:
-        site = self.parent
-        while site:
-            yield site
-            site = site.parent
+    def ancestors(self) -> Iterator[SchemaPair]:
+        pair = self.parent
+        while pair:
+            yield pair
+            pair = pair.parent
 
-    def values(self, keyword: str) -> tuple[Any, Any]:
+    def values(self, keyword: str) -> tuple[JsonValue, JsonValue]:
+        """A keyword's old value and its new one."""
         return self.old.keywords.get(keyword), self.new.keywords.get(keyword)
 
     def delta(
         self,
         code: ChangeCode,
         what: str,
-        before: Any = None,
-        after: Any = None,
+        before: JsonValue = None,
+        after: JsonValue = None,
         effect: str = "",
         at: tuple[str | int, ...] = (),
     ) -> Delta:
@@ -59,24 +63,30 @@ class Site:
 
     def keyword_delta(self, code: ChangeCode, keyword: str, effect: str = "") -> Delta:
         before, after = self.values(keyword)
-        what = worded(keyword.removeprefix("x-kubernetes-"), before, after)
+        what = describe_change(keyword.removeprefix("x-kubernetes-"), before, after)
         return self.delta(code, what, before, after, effect, (keyword,))
 
 
-def worded(name: str, before: Any, after: Any) -> str:
+def same_value(one: JsonValue, other: JsonValue) -> bool:
+    """Whether the API server takes two values for equal. In Python, 1 equals true."""
+    return bool(identity(received(one)) == identity(received(other)))
+
+
+def describe_change(name: str, before: JsonValue, after: JsonValue) -> str:
+    """Words a change of a value, such as `maxLength changes from 5 to 3`."""
     if before is None:
-        return f"{name} {_spelt(after)} is new"
+        return f"{name} {_quoted(after)} is new"
     if after is None:
-        return f"{name} {_spelt(before)} is gone"
-    was, now = _spelt(before), _spelt(after)
+        return f"{name} {_quoted(before)} is gone"
+    was, now = _quoted(before), _quoted(after)
     if "…" in (was[-1], now[-1]):
         whole = (json.dumps(each, ensure_ascii=False, sort_keys=True) for each in (before, after))
-        was, now = differing(*whole)
+        was, now = differing_parts(*whole)
     return f"{name} changes from {was} to {now}"
 
 
-def differing(old: str, new: str) -> tuple[str, str]:
-    """Long texts less the start and the end that they share."""
+def differing_parts(old: str, new: str) -> tuple[str, str]:
+    """Shortens two long texts by the start and the end that they share."""
     if max(len(old), len(new)) <= _SHORT_TEXT:
         return old, new
     start = max(0, _shared_length(old, new) - _CONTEXT)
@@ -91,6 +101,7 @@ def _shared_length(old: str, new: str) -> int:
     return sum(takewhile(bool, map(eq, old, new)))
 
 
-def _spelt(value: Any) -> str:
-    is_word = isinstance(value, str) and value.replace("-", "").isalpha()
-    return value if is_word and value not in ("true", "false", "null") else shown(value)
+def _quoted(value: JsonValue) -> str:
+    word = text(value)
+    is_plain = word.replace("-", "").isalpha() and word not in ("true", "false", "null")
+    return word if is_plain else shown(value)

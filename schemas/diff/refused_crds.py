@@ -1,19 +1,20 @@
-"""Whether the API server takes a side's CRDs at all."""
+"""Reports the CRDs of either side that the API server refuses."""
 
 from collections.abc import Iterable, Iterator
 
 from schemas.diff import codes
-from schemas.diff.changes import Change, Delta, Place
+from schemas.diff.changes import Change, Delta, KindPath
 from schemas.diff.sides import Side
 from schemas.documents import Document
-from schemas.findings import Finding
+from schemas.findings import Finding, has_errors
+from schemas.json_types import text, value_at
 from schemas.loaders.codes import TEMPLATE_RECOVERED
-from schemas.model import Kind, text
+from schemas.model import Kind
 from schemas.reports import full_message
 
 
 def refused_changes(old: list[Kind], new: list[Kind], side: Side) -> Iterator[Change]:
-    """A change for each error of each new CRD. Between two v1beta1 CRDs there is none."""
+    """Yields a change for each error of each new CRD, unless it and the old one are v1beta1."""
     modern = {kind.name for kind in old if kind.format == "crd" and not _is_legacy(kind)}
     for kind in _one_of_each_crd(new):
         if _is_legacy(kind) and kind.name not in modern:
@@ -21,11 +22,11 @@ def refused_changes(old: list[Kind], new: list[Kind], side: Side) -> Iterator[Ch
         for error in _errors(kind, side):
             what = f"The CRD is refused: {full_message(error.to_json()).removesuffix('.')}"
             delta = Delta(codes.CRD_REFUSED, what, error.path, error.code.name)
-            yield Change(delta, (Place(kind, kind),), file=kind.file or None, line=error.line)
+            yield Change(delta, (KindPath(kind, kind),), file=kind.file or None, line=error.line)
 
 
 def refused_before(old: list[Kind], new: list[Kind], side: Side) -> Iterator[Finding]:
-    """Only a warning, or the change that mends a CRD could never pass."""
+    """Warns of refused old CRDs. An error would fail the change that fixes them."""
     unchanged = {kind.key: kind.document for kind in new}
     for kind in _one_of_each_crd(old):
         if not _is_legacy(kind) and unchanged.get(kind.key) != kind.document:
@@ -40,11 +41,11 @@ def _one_of_each_crd(kinds: list[Kind]) -> Iterable[Kind]:
 
 
 def _is_legacy(kind: Kind) -> bool:
-    return text(kind.document.get("apiVersion")).endswith("/v1beta1")
+    return text(value_at(kind.document, ["apiVersion"])).endswith("/v1beta1")
 
 
 def _errors(kind: Kind, side: Side) -> list[Finding]:
-    if side.home is None:
+    if side.document_of is None:
         return []
     from schemas.check.crds import check_crd
     from schemas.check.kinds import crd_refusals
@@ -53,6 +54,6 @@ def _errors(kind: Kind, side: Side) -> list[Finding]:
         return crd_refusals(kind)
     verdict = check_crd(Document(kind.document, kind.file), strict=True)
     # Only an error is worth reading the file again, for its line.
-    if any(each.severity == "error" for each in verdict.findings) and (home := side.home(kind)):
-        verdict = check_crd(*home, strict=True)
+    if has_errors(verdict.findings) and (written := side.document_of(kind)):
+        verdict = check_crd(*written, strict=True)
     return [each for each in verdict.findings if each.severity == "error"]

@@ -1,16 +1,17 @@
-"""The history of one field through a source's releases: what `diff` says of that field."""
+"""Follows one field through a source's releases, with the changes that `diff` finds in it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
 
 from schemas.diff import codes
 from schemas.diff.changes import Delta, Steps, path_of
-from schemas.diff.kinds import paired
-from schemas.diff.placing import SchemaChanges
+from schemas.diff.kind_pairing import paired
+from schemas.diff.schema_changes import SchemaChanges
 from schemas.findings import NotFound
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
+from schemas.json_types import JsonObject, JsonValue
 from schemas.model import Kind
 
 _EVENTS = {
@@ -28,7 +29,9 @@ _PRUNING = (codes.PRUNING_ENABLED, codes.PRUNING_DISABLED)
 _SCALARS = ("boolean", "integer", "number", "string", "int-or-string")
 
 
-class Release(NamedTuple):
+class ReleaseKinds(NamedTuple):
+    """What one release has of the kind whose field is followed."""
+
     name: str
     # Every version, in any group, of the kinds that have the wanted one's name.
     kinds: Sequence[Kind]
@@ -37,31 +40,35 @@ class Release(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class HistoryEvent:
+    """Something that happened to a field in one release."""
+
     release: str
     # "present", "appeared", "went" or "unknown"; "version" where another version takes over; and
     # for a change "type", "required", "marker" or else "changed".
     event: str
     message: str
     marker: str | None = None
-    before: Any = None
-    after: Any = None
+    before: JsonValue = None
+    after: JsonValue = None
     # False where a marker only writes out, or leaves out, what holds either way.
     changes_behaviour: bool = True
     # The change as `diff` reports it.
     code: str | None = None
     breaking: bool = False
-    # In which that release has the field, if it has it.
+    # The group and version in which that release has the field, if it has it.
     group: str | None = None
     version: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return asdict(self)
 
 
-def history(releases: Iterable[Release], group: str, version: str, path: str) -> list[Event]:
-    """Oldest first. Where a release lacks that version, its preferred one stands in."""
-    events: list[Event] = []
+def history(
+    releases: Iterable[ReleaseKinds], group: str, version: str, path: str
+) -> list[HistoryEvent]:
+    """Lists a field's events, oldest first. Without that version, the preferred one counts."""
+    events: list[HistoryEvent] = []
     earlier: Field | None = None
     earlier_kinds: list[Kind] = []
     is_first = True
@@ -71,20 +78,20 @@ def history(releases: Iterable[Release], group: str, version: str, path: str) ->
         field = _found(kind, path)
         if not (kind or release.is_whole):
             message = "Part of this release could not be read, and may hold the kind."
-            events.append(Event(release.name, "unknown", message))
+            events.append(HistoryEvent(release.name, "unknown", message))
             continue
         if field and earlier:
             events += _differences(release.name, earlier, field, earlier_kinds, kinds)
         elif field and is_first:
             message = f"The field is in the oldest release{' that was read' * bool(events)}."
-            events.append(Event(release.name, "present", message, **_where(field)))
+            events.append(_in(field, HistoryEvent(release.name, "present", message)))
         elif field:
-            events.append(Event(release.name, "appeared", "The field appears.", **_where(field)))
+            events.append(_in(field, HistoryEvent(release.name, "appeared", "The field appears.")))
         elif earlier:
             message = "The field is gone." if kind else "The kind is gone."
             if kind and kind.api_version != earlier.kind.api_version:
                 message = f"{earlier.kind.api_version} is gone, and {kind.api_version} lacks it."
-            events.append(Event(release.name, "went", message))
+            events.append(HistoryEvent(release.name, "went", message))
         earlier, earlier_kinds, is_first = field, kinds, False
     return events if any(event.event != "unknown" for event in events) else []
 
@@ -103,35 +110,35 @@ def _found(kind: Kind | None, path: str) -> Field | None:
         return None
 
 
-def _where(field: Field) -> dict[str, Any]:
-    return {"group": field.kind.group, "version": field.kind.version}
+def _in(field: Field, event: HistoryEvent) -> HistoryEvent:
+    return replace(event, group=field.kind.group, version=field.kind.version)
 
 
 def _differences(
     release: str, old: Field, new: Field, old_kinds: list[Kind], new_kinds: list[Kind]
-) -> Iterator[Event]:
+) -> Iterator[HistoryEvent]:
     was, now = old.kind.api_version, new.kind.api_version
     if was != now:
         message = f"From here on this follows {now}, and not {was}."
-        yield Event(release, "version", message, None, was, now, **_where(new))
+        yield _in(new, HistoryEvent(release, "version", message, None, was, now))
     steps = tuple(each.name for each in (new, *new.ancestors()) if each.parent)[::-1]
     changes = SchemaChanges([(old.kind, new.kind)], towards=steps)
     found = changes.deltas_at(steps)
     if not steps:
         found += (((), each.delta) for each in paired(old_kinds, new_kinds).changes)
-    elif new.schema.type not in _SCALARS:
+    elif new.node.type not in _SCALARS:
         found += (each for each in changes.deltas_at(()) if each[1].code in _PRUNING)
     for below, delta in found:
         if delta.code is not codes.DESCRIPTION_CHANGED:
             yield _event(release, new, below, delta)
 
 
-def _event(release: str, field: Field, below: Steps, delta: Delta) -> Event:
+def _event(release: str, field: Field, below: Steps, delta: Delta) -> HistoryEvent:
     written = [str(step) for step in delta.pointer[-2:] if str(step).startswith("x-kubernetes-")]
     marker = _MARKERS.get(delta.code) or "".join(written[-1:]).removeprefix("x-kubernetes-") or None
     matters = delta.code.category != "notation"
     place = f"In `{field.name}{path_of(below).lstrip('.')}`: " if below else ""
-    return Event(
+    return HistoryEvent(
         release,
         _EVENTS.get(delta.code) or ("marker" if marker else "changed"),
         f"{place}{delta.what}{'' if matters else ', to no effect'}.",
@@ -141,5 +148,6 @@ def _event(release: str, field: Field, below: Steps, delta: Delta) -> Event:
         matters,
         delta.code.name,
         delta.code.breaking,
-        **_where(field),
+        field.kind.group,
+        field.kind.version,
     )

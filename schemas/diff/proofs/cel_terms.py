@@ -1,4 +1,4 @@
-"""A CEL rule as a term, reduced by what holds for every object that the old schema stored.
+"""Turns a CEL rule into a term, simplified by what holds for all that the old schema stored.
 
 Paths are written from a common top, so that a rule that moved to a parent or a child is the same.
 An expression that may fail, as selecting an absent field does, is never reduced to a constant.
@@ -14,10 +14,10 @@ from typing import NamedTuple
 from schemas import paths
 from schemas.cel.names import unescape
 from schemas.cel.syntax.nodes import RESULT, Node
-from schemas.diff.logic import (
+from schemas.diff.proofs.terms import (
     FALSE,
     TRUE,
-    Known,
+    StoredPart,
     Term,
     all_of,
     any_of,
@@ -25,7 +25,6 @@ from schemas.diff.logic import (
     members_of,
     negated,
 )
-from schemas.diff.values import enum_of
 
 _COMPARISONS = {"_==_": operator.eq, "_<_": operator.lt, "_<=_": operator.le}
 _MIRRORED = {"_>_": "_<_", "_>=_": "_<=_"}
@@ -34,13 +33,17 @@ _RESULT: Term = ("name", RESULT)
 
 
 class Value(NamedTuple):
+    """An expression's term, with the schemas of the field that it selects, if it selects one."""
+
     term: Term
-    known: Known | None = None
+    known: StoredPart | None = None
     # Whether it is sure to be there, and not null.
     is_sure: bool = False
 
 
 class Scope(NamedTuple):
+    """The variables that an expression can use."""
+
     variables: dict[str, Value]
     # The fields that an enclosing has() has found.
     present: frozenset[Term] = frozenset()
@@ -52,6 +55,7 @@ class Scope(NamedTuple):
 
 
 def reduced(node: Node, scope: Scope) -> Value:
+    """Turns an expression into its simplified term."""
     if node.kind == "literal":
         return Value(constant(node.value))
     if node.kind == "name":
@@ -157,7 +161,7 @@ def _compared(name: str, left: Value, right: Value) -> Term:
     for field, other in ((left, right), (right, left)):
         if other.term in (TRUE, FALSE) and (field.term[0] == "has" or field.term in (TRUE, FALSE)):
             return field.term if other.term == TRUE else negated(field.term)
-        choices = enum_of(field.known.old) if field.known and field.is_sure else []
+        choices = field.known.old.enum if field.known and field.is_sure else []
         if choices and other.term[:2] == ("constant", str) and other.term[2] not in choices:
             return FALSE
     return name, frozenset((left.term, right.term))
@@ -165,7 +169,7 @@ def _compared(name: str, left: Value, right: Value) -> Term:
 
 def _fold(node: Node, scope: Scope) -> Term:
     over, first = reduced(node.args[0], scope), reduced(node.args[1], scope)
-    is_list = over.known and over.known.old.types == {"array"} and len(node.variables) == 1
+    is_list = over.known and over.known.old.json_types == {"array"} and len(node.variables) == 1
     item = over.known.below(paths.ITEMS) if over.known and is_list else None
     variables = {
         name: Value(("variable", scope.depth, index), item, bool(item and not item.old.nullable))
