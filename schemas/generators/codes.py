@@ -90,9 +90,7 @@ TYPE_FLOAT = Code(
     "controller-gen refuses floats unless it is run with crd:allowDangerousTypes=true.",
 )
 TYPE_UNSUPPORTED = Code(
-    "type-unsupported",
-    "error",
-    "No schema can be made for this type. A placeholder stands for it.",
+    "type-unsupported", "error", "No schema can be made for this type. A placeholder stands for it."
 )
 TYPE_CONFLICT = Code(
     "type-conflict",

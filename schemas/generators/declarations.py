@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+from schemas.json_types import JsonObject
 
 Language = Literal["go", "python"]
 # The `doc` of a bundled declaration that has a comment whose text is not to be had. It overrides
@@ -75,7 +77,7 @@ class Interface:
 class Constrained:
     """The schema of `base` (or an empty one) with `keywords` laid over it, as Python types need."""
 
-    keywords: dict[str, Any]
+    keywords: JsonObject
     base: "TypeExpr | None" = None
 
 

@@ -2,19 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from schemas.generators.declarations import (
-    Basic,
-    Constrained,
-    Interface,
-    ListOf,
-    MapOf,
-    Named,
-    Package,
-    Pointer,
-    Struct,
-    TypeDecl,
-    TypeExpr,
-)
+from schemas.generators import declarations as decl
+from schemas.generators.declarations import Named, Package, TypeDecl, TypeExpr
 
 
 class Library:
@@ -54,40 +43,46 @@ class Library:
 
     def _finds_method(self, expr: TypeExpr, method: str) -> bool:
         own = self.declaration(expr) if isinstance(expr, Named) else None
-        if own and isinstance(own.type, Struct) and not any(f.embedded for f in own.type.fields):
+        if (
+            own
+            and isinstance(own.type, decl.Struct)
+            and not any(f.embedded for f in own.type.fields)
+        ):
             return method in own.methods
         level, seen = [expr], set[Named]()
         while level:
-            types = [self.unaliased(e.target if isinstance(e, Pointer) else e) for e in level]
+            types = [self.unaliased(e.target if isinstance(e, decl.Pointer) else e) for e in level]
             names = [each for each in types if isinstance(each, Named) and each not in seen]
             seen.update(names)
             owners = sum(method in d.methods for d in map(self.declaration, names) if d)
             if owners:
                 # Two at one depth are ambiguous, and Go promotes neither.
                 return owners == 1
-            structs = [each for each in map(self.underlying, names) if isinstance(each, Struct)]
+            structs = [
+                each for each in map(self.underlying, names) if isinstance(each, decl.Struct)
+            ]
             level = [field.type for struct in structs for field in struct.fields if field.embedded]
         return False
 
     def spelling(self, expr: TypeExpr, inside: str = "") -> str:
         """The type much as Go source in the package `inside` would write it."""
         match expr:
-            case Basic(name):
+            case decl.Basic(name):
                 return name
             case Named(package, name) if package == inside or not package:
                 return name
             case Named(package, name):
                 return f"{package}.{name}"
-            case Pointer(target):
+            case decl.Pointer(target):
                 return f"*{self.spelling(target, inside)}"
-            case ListOf(item):
+            case decl.ListOf(item):
                 return f"[]{self.spelling(item, inside)}"
-            case MapOf(key, value):
+            case decl.MapOf(key, value):
                 return f"map[{self.spelling(key, inside)}]{self.spelling(value, inside)}"
-            case Struct():
+            case decl.Struct():
                 return "struct{...}"
-            case Constrained(_, base):
-                return self.spelling(base or Interface("any"), inside)
+            case decl.Constrained(_, base):
+                return self.spelling(base or decl.Interface("any"), inside)
         return expr.spelling
 
     def _follow(self, expr: TypeExpr, through: Callable[[TypeDecl], bool]) -> TypeExpr | None:
@@ -108,10 +103,10 @@ def names_in(expr: TypeExpr | None) -> list[Named]:
     match expr:
         case Named():
             return [expr]
-        case Pointer(inner) | ListOf(inner) | Constrained(_, inner):
+        case decl.Pointer(inner) | decl.ListOf(inner) | decl.Constrained(_, inner):
             return names_in(inner)
-        case MapOf(key, value):
+        case decl.MapOf(key, value):
             return names_in(key) + names_in(value)
-        case Struct(fields):
+        case decl.Struct(fields):
             return [named for field in fields for named in names_in(field.type)]
     return []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from schemas.builtin.go_types import RELEASE
 from schemas.codes import BAD_ARGUMENT
@@ -53,7 +53,7 @@ class PreviewRequest(NamedTuple):
 class Preview:
     """The CRDs of some source, and what was found in it."""
 
-    crds: list[dict[str, Any]] = field(default_factory=list)
+    crds: list[JsonObject] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     # By CRD name, version and schema path. A field of a dependency's type has the place of the
     # user's field that leads to it, and the root is at ".".
@@ -77,7 +77,7 @@ class Preview:
         notice = f"# This source generates no such CRD: {spelt_out(names)}. This is a draft.\n"
         return (notice if names else "") + write_yaml_documents(self.crds)
 
-    def to_json(self, *, with_origins: bool = True) -> dict[str, Any]:
+    def to_json(self, *, with_origins: bool = True) -> JsonObject:
         spans: dict[int, JsonObject] = {}
 
         def once(span: Span) -> JsonObject:

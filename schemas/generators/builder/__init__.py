@@ -1,7 +1,7 @@
 """Declarations to CRDs, as controller-gen makes them.
 
 `roots` picks the kinds. `type_schemas` makes each type's raw schema and `schema_markers` applies
-its markers. `linking` resolves references, `flatten` merges the parts into one schema, and `crd`
+its markers. `raw_schema` resolves references, `flatten` merges the parts into one schema, and `crd`
 wraps the versions' schemas in a CRD.
 
 Upstream: sigs.k8s.io/controller-tools/pkg/crd

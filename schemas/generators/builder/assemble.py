@@ -12,11 +12,10 @@ from schemas.generators.builder.flatten import MAX_DEPTH, Flattener, TooLarge
 from schemas.generators.builder.fragments import STANDARD_FIELDS
 from schemas.generators.builder.go_schemas import GoSchemas
 from schemas.generators.builder.known import TYPE_META
-from schemas.generators.builder.linking import Linker
-from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
+from schemas.generators.builder.raw_schema import Linker, PendingFinding, RawSchema
 from schemas.generators.builder.result import Build, Root, Site
 from schemas.generators.builder.roots import find_roots
-from schemas.generators.builder.type_schemas import PythonSchemas
+from schemas.generators.builder.type_schemas import SchemaGenerator
 from schemas.generators.declarations import Named, Package
 from schemas.generators.library import Library
 from schemas.generators.markers import MarkerReader
@@ -35,7 +34,7 @@ class _Builder:
         self._problems: list[PendingFinding] = []
         self._reader = MarkerReader(options.release)
         self._go = GoSchemas(self._result, self._reader, self._problems)
-        self._python = PythonSchemas(self._result, self._reader, self._problems)
+        self._python = SchemaGenerator(self._result, self._reader, self._problems)
         self._linker = Linker(self._go.of_name, self._result.cycles)
         self._flattener = Flattener(options, self._problems)
 

@@ -1,7 +1,9 @@
 """Merges a linked raw schema into a plain one, and records where each path came from.
 
-Upstream: sigs.k8s.io/controller-tools/pkg/crd/flatten.go (FlattenEmbedded)
+Upstream: sigs.k8s.io/controller-tools/pkg/crd/flatten.go and desc_visitor.go
 """
+
+import re
 
 from schemas import limits
 from schemas.extensions import (
@@ -14,7 +16,6 @@ from schemas.extensions import (
     RULES,
 )
 from schemas.generators import codes
-from schemas.generators.builder.descriptions import shorten
 from schemas.generators.builder.known import PLACEHOLDER
 from schemas.generators.builder.raw_schema import ANNOTATIONS, PendingFinding, RawSchema, unwrapped
 from schemas.generators.builder.result import Cycle, Member, Site
@@ -30,19 +31,12 @@ MAX_STEPS = 1_000_000
 MAX_CHARACTERS = 128 * limits.MIB
 
 # Two equal values of these are one. Any other keyword that both sides set moves into allOf.
-_MERGED_WHEN_EQUAL = {
-    "type",
-    "default",
-    "format",
-    "pattern",
-    "nullable",
-    "uniqueItems",
-    "exclusiveMaximum",
-    "exclusiveMinimum",
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_TYPE,
-}
+_MERGED_WHEN_EQUAL = {"type", "default", "format", "pattern", "nullable", "uniqueItems"}
+_MERGED_WHEN_EQUAL |= {"exclusiveMaximum", "exclusiveMinimum", EMBEDDED, INT_OR_STRING, LIST_TYPE}
+# The sentence terminals of Unicode that are in everyday use.
+_STOPS = ".!?\u0589\u061f\u06d4\u0964\u0965\u203c\u203d\u2047-\u2049\u3002\uff01\uff0e\uff1f\uff61"
+_TO_LAST_SENTENCE = f"(?s).+[{_STOPS}]"
+_TO_LAST_WORD = re.compile(r".+(?=\s)", re.DOTALL)
 
 
 class TooLarge(Exception):
@@ -121,7 +115,7 @@ class Flattener:
             elif key == "allOf" and raw.parts:
                 schema[key] = [self._finish(each, path, member, span, depth + 1) for each in value]
             elif key == "description" and self._description_length is not None:
-                if text := shorten(str(value), self._description_length):
+                if text := _shortened(str(value), self._description_length):
                     schema[key] = text
                     self._characters += len(text)
             elif value or key not in ("required", RULES):
@@ -237,3 +231,20 @@ def _unshared(value: object) -> JsonValue:
         return {key: _unshared(each) for key, each in value.items()}
     assert value is None or isinstance(value, str | int | float)
     return value
+
+
+def _shortened(description: str, length: int) -> str:
+    """At most `length` bytes, cut at a sentence's end, or else at a word's with an ellipsis."""
+    encoded = description.encode(errors="replace")
+    if length < 0 or len(encoded) <= length:
+        return description
+    if length == 0:
+        return ""
+    kept = encoded[:length].decode(errors="ignore")
+    if sentences := re.match(_TO_LAST_SENTENCE, kept):
+        # controller-gen keeps only the first byte of the terminal.
+        return sentences[0] if sentences[0][-1].isascii() else f"{sentences[0][:-1]}\ufffd"
+    if words := _TO_LAST_WORD.match(kept):
+        return f"{words[0]}..."
+    # Each byte of a character that was cut in two is written as a replacement character.
+    return kept + "\ufffd" * (length - len(kept.encode())) + "..."

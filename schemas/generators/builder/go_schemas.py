@@ -1,21 +1,11 @@
 """Go's types as controller-gen sees them: a name stays a reference until the markers are on."""
 
 from schemas.generators import codes
+from schemas.generators import declarations as decl
 from schemas.generators.builder.known import EMBEDDED_METADATA, KNOWN_TYPES, OBJECT_META
 from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.type_schemas import SchemaGenerator, TypeUse
-from schemas.generators.declarations import (
-    Basic,
-    Interface,
-    ListOf,
-    MapOf,
-    Named,
-    Package,
-    Pointer,
-    Struct,
-    TypeDecl,
-    TypeExpr,
-)
+from schemas.generators.declarations import Named, Package, TypeDecl, TypeExpr
 from schemas.generators.library import names_in
 
 
@@ -44,19 +34,21 @@ class GoSchemas(SchemaGenerator):
                 self.report(raw, PendingFinding(codes.MARKER_MISAPPLIED, message, use.span), use)
             return raw
         raw = super().of_declaration(package, declaration)
-        is_pointer = isinstance(declaration.type, Pointer)
+        is_pointer = isinstance(declaration.type, decl.Pointer)
         if is_pointer and not self.release.has("pointers-are-marked-once"):
             self.with_markers(raw, markers, use)
         return raw
 
     def of(self, expr: TypeExpr, use: TypeUse) -> RawSchema:
-        if isinstance(expr, Struct):
+        if isinstance(expr, decl.Struct):
             reason = "controller-gen needs a struct to be a named type"
             return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason)
         raw = super().of(expr, use)
-        if isinstance(expr, MapOf):
+        if isinstance(expr, decl.MapOf):
             self._check_key(expr.key, raw, use)
-        elif isinstance(expr, Basic) and "float" in expr.name and not self.options.allow_floats:
+        elif (
+            isinstance(expr, decl.Basic) and "float" in expr.name and not self.options.allow_floats
+        ):
             message = (
                 f"{use} uses {expr.name}, which controller-gen refuses. Use a string, "
                 "an integer or resource.Quantity, or allow floats."
@@ -64,7 +56,7 @@ class GoSchemas(SchemaGenerator):
             self.report(raw, PendingFinding(codes.TYPE_FLOAT, message, use.span), use)
         return raw
 
-    def of_interface(self, expr: Interface, use: TypeUse) -> RawSchema:
+    def of_interface(self, expr: decl.Interface, use: TypeUse) -> RawSchema:
         reason = "controller-gen makes no schema for an interface"
         return self.placeholder(codes.TYPE_INTERFACE, expr, use, reason)
 
@@ -83,13 +75,13 @@ class GoSchemas(SchemaGenerator):
             return self._local_reference(expr, use)
         # An alias in the same package is followed one step, and so loses its own markers.
         match target := declaration.type:
-            case Basic():
+            case decl.Basic():
                 raw = self.of(target, use)
                 raw.reference = expr
                 return raw
             case Named() if target in KNOWN_TYPES or self.library.declaration(target):
                 return self._local_reference(target, use)
-            case Named() | Interface():
+            case Named() | decl.Interface():
                 return self.of(target, use)
         reason = "controller-gen cannot follow an alias of an unnamed type; remove the `=`"
         return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason)
@@ -98,9 +90,9 @@ class GoSchemas(SchemaGenerator):
         raw = RawSchema(reference=named)
         if named not in KNOWN_TYPES and self.release.has("named-lists-and-maps-show-their-type"):
             match self.library.underlying(named):
-                case ListOf(_, False):
+                case decl.ListOf(_, False):
                     raw.keywords["type"] = "array"
-                case MapOf():
+                case decl.MapOf():
                     raw.keywords["type"] = "object"
         return raw
 
@@ -108,7 +100,7 @@ class GoSchemas(SchemaGenerator):
         raw = self._reference(named)
         if named in KNOWN_TYPES or not self.release.has("named-basic-types-show-their-type"):
             return raw
-        if not isinstance(self.library.underlying(named), Basic):
+        if not isinstance(self.library.underlying(named), decl.Basic):
             return raw
         is_alias = self.library.unaliased(named) != named
         if is_alias and not self.release.has("named-lists-and-maps-show-their-type"):
@@ -137,7 +129,7 @@ class GoSchemas(SchemaGenerator):
             spelling = self.library.spelling(key, use.package.path)
             message = f"{use} has the key {spelling}, which was not found and must be a string."
             self.report(raw, PendingFinding(codes.KEY_UNRESOLVED, message, use.span), use)
-        elif (underlying != Basic("string") or is_alias) and not (
+        elif (underlying != decl.Basic("string") or is_alias) and not (
             self.release.has("text-marshalers-are-map-keys")
             and self.library.has_method(key, "MarshalText")
         ):
@@ -152,13 +144,13 @@ def _embeds_unseen(package: Package, declaration: TypeDecl) -> bool:
 
     To it, a struct that embeds a type from any other import has every method.
     """
-    if package.origin != "project" or not isinstance(declaration.type, Struct):
+    if package.origin != "project" or not isinstance(declaration.type, decl.Struct):
         return False
     untagged = [f.type for f in declaration.type.fields if f.embedded and f.json_name is None]
     unseen = {named.package for each in untagged for named in names_in(each)} - {package.path}
     for other in package.types.values() if unseen else ():
         expr = other.type
-        if isinstance(expr, Struct):
-            expr = Struct(tuple(field for field in expr.fields if field.json_name is not None))
+        if isinstance(expr, decl.Struct):
+            expr = decl.Struct(tuple(field for field in expr.fields if field.json_name is not None))
         unseen -= {named.package for named in names_in(expr)}
     return bool(unseen)

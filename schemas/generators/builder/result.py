@@ -1,7 +1,7 @@
 """The result of a build: the CRDs, and the source behind each part of them."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.findings import Finding
 from schemas.generators.declarations import FieldDecl, Named, Package, Span, TypeDecl
@@ -60,7 +60,7 @@ class Build:
     # The user's own packages that were read.
     packages: list[Package] = field(default_factory=list)
     roots: list[Root] = field(default_factory=list)
-    crds: list[dict[str, Any]] = field(default_factory=list)
+    crds: list[JsonObject] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     # By CRD name, version and schema path; the root is at ".".
     sites: dict[str, dict[str, dict[str, Site]]] = field(default_factory=dict)

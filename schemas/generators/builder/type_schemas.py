@@ -1,47 +1,31 @@
-"""Makes the raw schema of each declared type. Go and Python differ in how they follow a name.
+"""Makes the raw schema of each declared type.
 
 Upstream: sigs.k8s.io/controller-tools/pkg/crd/schema.go
 """
 
-from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from schemas.extensions import PRESERVE, RULES
 from schemas.findings import Code
 from schemas.generators import codes
+from schemas.generators import declarations as decl
 from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.result import Build, Member
 from schemas.generators.builder.schema_markers import ONE_OF, apply_markers
-from schemas.generators.declarations import (
-    Basic,
-    Constrained,
-    FieldDecl,
-    Interface,
-    ListOf,
-    MapOf,
-    Named,
-    Package,
-    Pointer,
-    Span,
-    Struct,
-    TypeDecl,
-    TypeExpr,
-)
+from schemas.generators.declarations import FieldDecl, Named, Package, Span, TypeDecl, TypeExpr
 from schemas.generators.markers import MarkerReader
 from schemas.generators.markers.reader import Markers
 from schemas.generators.markers.table import VALIDATION
+from schemas.json_types import JsonObject
 
-_BASIC = {
+_BASIC: dict[str, JsonObject] = {
     "string": {"type": "string"},
     "bool": {"type": "boolean"},
-    "float32": {"type": "number"},
-    "float64": {"type": "number"},
+    **{name: {"type": "number"} for name in ("float32", "float64")},
+    **{f"{u}int{bits}": {"type": "integer"} for u in ("", "u") for bits in ("", 8, 16)},
+    **{name: {"type": "integer"} for name in ("uintptr", "byte")},
     **{name: {"type": "integer", "format": "int32"} for name in ("int32", "uint32", "rune")},
     **{name: {"type": "integer", "format": "int64"} for name in ("int64", "uint64")},
-    **{
-        name: {"type": "integer"}
-        for name in ("int", "int8", "int16", "uint", "uint8", "uint16", "uintptr", "byte")
-    },
 }
 # The first of these that a field has decides whether it is required.
 _REQUIREDNESS = {
@@ -74,8 +58,12 @@ class TypeUse(NamedTuple):
         return f"{self.owner.name}.{self.field.name}" if self.field else self.owner.name
 
 
-class SchemaGenerator(ABC):
-    """Makes raw schemas from declarations, and applies their markers."""
+class SchemaGenerator:
+    """Makes raw schemas from declarations, and applies their markers.
+
+    It follows a name at once, so markers see the type and replace its keywords. That suits Python,
+    whose reader has cut the cycles. `GoSchemas` keeps references, as controller-gen does.
+    """
 
     def __init__(self, build: Build, markers: MarkerReader, problems: list[PendingFinding]) -> None:
         self.library = build.library
@@ -86,11 +74,13 @@ class SchemaGenerator(ABC):
         self._by_name: dict[Named, RawSchema] = {}
         self._optional_by_default: dict[str, bool] = {}
 
-    @abstractmethod
-    def of_reference(self, expr: Named, use: TypeUse) -> RawSchema: ...
+    def of_reference(self, expr: Named, use: TypeUse) -> RawSchema:
+        if self.library.declaration(expr) is None:
+            return self.unresolved(expr, use)
+        return self.of_name(expr).copy()
 
-    @abstractmethod
-    def of_interface(self, expr: Interface, use: TypeUse) -> RawSchema: ...
+    def of_interface(self, expr: decl.Interface, use: TypeUse) -> RawSchema:
+        return RawSchema({PRESERVE: True})
 
     def of_name(self, named: Named) -> RawSchema:
         """The shared schema of a type that is known to exist."""
@@ -104,7 +94,7 @@ class SchemaGenerator(ABC):
     def of_declaration(self, package: Package, declaration: TypeDecl) -> RawSchema:
         use = TypeUse(package, declaration)
         expr = declaration.type
-        raw = self.of_struct(expr, use) if isinstance(expr, Struct) else self.of(expr, use)
+        raw = self.of_struct(expr, use) if isinstance(expr, decl.Struct) else self.of(expr, use)
         if declaration.doc:
             raw.keywords["description"] = declaration.doc
         return self.with_markers(raw, self.markers.read(declaration.markers, "type"), use)
@@ -114,32 +104,31 @@ class SchemaGenerator(ABC):
         match expr:
             case Named():
                 return self.of_reference(expr, use)
-            case Basic(name) if name in _BASIC:
+            case decl.Basic(name) if name in _BASIC:
                 return RawSchema(dict(_BASIC[name]))
-            case Pointer(target):
+            case decl.Pointer(target):
                 return self.of(target, use)
-            case ListOf(Basic("byte"), False):
+            case decl.ListOf(decl.Basic("byte"), False):
                 return RawSchema({"type": "string", "format": "byte"})
-            case ListOf(item):
+            case decl.ListOf(item):
                 return RawSchema({"type": "array", "items": self.of(item, use)})
-            case MapOf(_, value):
+            case decl.MapOf(_, value):
                 return RawSchema({"type": "object", "additionalProperties": self.of(value, use)})
-            case Struct():
+            case decl.Struct():
                 return self.of_struct(expr, use)
-            case Interface():
+            case decl.Interface():
                 return self.of_interface(expr, use)
-            case Constrained(keywords, base):
+            case decl.Constrained(keywords, base):
                 return (self.of(base, use) if base else RawSchema()).overlaid(keywords)
-        reason = "JSON has no such type" if isinstance(expr, Basic) else expr.reason
+        reason = "JSON has no such type" if isinstance(expr, decl.Basic) else expr.reason
         return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason.removesuffix("."))
 
     def placeholder(self, code: Code, expr: TypeExpr, use: TypeUse, reason: str) -> RawSchema:
         """A placeholder for a type that has no schema, and a finding that gives the reason."""
         spelling = self.library.spelling(expr, use.package.path)
         message = f"{use} uses {spelling}: {reason}."
-        return self.report(
-            RawSchema(), PendingFinding(code, message, use.span, placeholder=spelling), use
-        )
+        problem = PendingFinding(code, message, use.span, placeholder=spelling)
+        return self.report(RawSchema(), problem, use)
 
     def unresolved(self, expr: Named, use: TypeUse) -> RawSchema:
         if expr.package == use.package.path:
@@ -167,13 +156,13 @@ class SchemaGenerator(ABC):
             return raw
         constants = None
         if "k8s:enum" in markers and use.field is None:
-            is_text = self.library.underlying(use.owner.type) == Basic("string")
+            is_text = self.library.underlying(use.owner.type) == decl.Basic("string")
             constants = use.owner.constants if is_text else None
         for problem in apply_markers(raw, markers, self.release, constants):
             self.report(raw, problem, use)
         return raw
 
-    def of_struct(self, struct: Struct, use: TypeUse) -> RawSchema:
+    def of_struct(self, struct: decl.Struct, use: TypeUse) -> RawSchema:
         raw = RawSchema({"type": "object"})
         properties, required, set_once = {}, [], []
         for field in struct.fields:
@@ -258,18 +247,3 @@ class SchemaGenerator(ABC):
                 message = f"+{marker.definition.name} names {name}, which {fault}."
                 problem = PendingFinding(codes.MARKER_MISAPPLIED, message, marker.comment.span)
                 self.report(raw, problem, use)
-
-
-class PythonSchemas(SchemaGenerator):
-    """Follows a name at once, so that markers see its type and replace its keywords.
-
-    The Python reader has already cut cycles and merged base classes.
-    """
-
-    def of_interface(self, expr: Interface, use: TypeUse) -> RawSchema:
-        return RawSchema({PRESERVE: True})
-
-    def of_reference(self, expr: Named, use: TypeUse) -> RawSchema:
-        if self.library.declaration(expr) is None:
-            return self.unresolved(expr, use)
-        return self.of_name(expr).copy()

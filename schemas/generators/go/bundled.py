@@ -4,36 +4,22 @@ from functools import cache, partial
 from typing import Any
 
 from schemas.builtin.go_types import description, table
-from schemas.generators.declarations import (
-    UNKNOWN_DOC,
-    Basic,
-    FieldDecl,
-    Interface,
-    ListOf,
-    MapOf,
-    MarkerComment,
-    Named,
-    Package,
-    Pointer,
-    Struct,
-    TypeDecl,
-    TypeExpr,
-    Unsupported,
-)
+from schemas.generators import declarations as decl
+from schemas.generators.declarations import FieldDecl, MarkerComment, Named, TypeDecl, TypeExpr
 
 
 def is_bundled(path: str) -> bool:
     return path in table()
 
 
-def bundled_package(path: str) -> Package | None:
+def bundled_package(path: str) -> decl.Package | None:
     """Shared between previews: do not change it."""
     return _package(path) if is_bundled(path) else None
 
 
 @cache
-def _package(path: str) -> Package:
-    package = Package(path, path.rpartition("/")[2], origin="bundled")
+def _package(path: str) -> decl.Package:
+    package = decl.Package(path, path.rpartition("/")[2], origin="bundled")
     for name, record in table()[path].items():
         package.unread[name] = partial(_declaration, name, record, path)
     return package
@@ -42,7 +28,7 @@ def _package(path: str) -> Package:
 def _declaration(name: str, record: dict[str, Any], path: str) -> TypeDecl:
     if "fields" in record:
         fields = tuple(_field(each, record.get("in"), path) for each in record["fields"])
-        expr: TypeExpr = Struct(fields)
+        expr: TypeExpr = decl.Struct(fields)
     else:
         expr = _type(record["type"], path)
     return TypeDecl(
@@ -72,21 +58,23 @@ def _field(record: dict[str, Any], definition: str | None, path: str) -> FieldDe
 def _doc(record: dict[str, Any], definition: str | None, name: str | None) -> str:
     if "doc" not in record:
         return ""
-    return UNKNOWN_DOC if record["doc"] is True else description(record["doc"], definition, name)
+    return (
+        decl.UNKNOWN_DOC if record["doc"] is True else description(record["doc"], definition, name)
+    )
 
 
 @cache
 def _type(spelling: str, path: str) -> TypeExpr:
     if spelling.startswith("*"):
-        return Pointer(_type(spelling[1:], path))
+        return decl.Pointer(_type(spelling[1:], path))
     if spelling.startswith(("[]", "[n]")):
-        return ListOf(_type(spelling.partition("]")[2], path), fixed=spelling[1] == "n")
+        return decl.ListOf(_type(spelling.partition("]")[2], path), fixed=spelling[1] == "n")
     if spelling.startswith("map["):
         key, _, value = spelling[4:].partition("]")
-        return MapOf(_type(key, path), _type(value, path))
+        return decl.MapOf(_type(key, path), _type(value, path))
     if spelling == "interface{}":
-        return Interface(spelling)
+        return decl.Interface(spelling)
     if spelling == "?":
-        return Unsupported("a type that is not data", "JSON has no such type")
+        return decl.Unsupported("a type that is not data", "JSON has no such type")
     package, dot, name = spelling.rpartition(".")
-    return Named(package or path, name) if dot else Basic(name)
+    return Named(package or path, name) if dot else decl.Basic(name)

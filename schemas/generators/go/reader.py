@@ -10,21 +10,8 @@ from tree_sitter import Node
 from schemas import limits
 from schemas.findings import Finding
 from schemas.generators import codes
-from schemas.generators.declarations import (
-    FieldDecl,
-    Import,
-    Interface,
-    ListOf,
-    MapOf,
-    MarkerComment,
-    Package,
-    Pointer,
-    SourceFile,
-    Struct,
-    TypeDecl,
-    TypeExpr,
-    Unsupported,
-)
+from schemas.generators import declarations as decl
+from schemas.generators.declarations import FieldDecl, MarkerComment, Package, TypeDecl, TypeExpr
 from schemas.generators.go.comments import CommentsAbove, comments_above, description, markers_in
 from schemas.generators.go.names import FileScope, Imports
 from schemas.generators.go.syntax import GoFile, child, parts
@@ -55,7 +42,7 @@ def _specs(declaration: Node) -> list[Node]:
     return parts(members[0]) if members and members[0].type.endswith("_list") else members
 
 
-def _head(file: GoFile) -> SourceFile:
+def _head(file: GoFile) -> decl.SourceFile:
     clause, imports, spans = None, [], []
     for node in parts(file.root):
         if node.type == "package_clause":
@@ -65,8 +52,8 @@ def _head(file: GoFile) -> SourceFile:
             for spec in _specs(node):
                 alias = spec.child_by_field_name("name")
                 path = literal_value(file.text(child(spec, "path")))
-                imports.append(Import(path, alias and file.text(alias), file.span(spec)))
-    return SourceFile(clause, tuple(imports), tuple(spans))
+                imports.append(decl.Import(path, alias and file.text(alias), file.span(spec)))
+    return decl.SourceFile(clause, tuple(imports), tuple(spans))
 
 
 class _PackageReader:
@@ -207,7 +194,7 @@ class _FileReader:
     def type(self, node: Node, depth: int = 0) -> TypeExpr:
         file, depth = self.file, depth + 1
         if depth > limits.NESTING // 2:
-            return Unsupported("...", f"it nests more than {limits.NESTING // 2} deep")
+            return decl.Unsupported("...", f"it nests more than {limits.NESTING // 2} deep")
         match node.type:
             case "type_identifier":
                 return self._scope.plain(file.text(node))
@@ -215,20 +202,22 @@ class _FileReader:
                 qualifier, name = file.text(child(node, "package")), file.text(child(node, "name"))
                 return self._scope.qualified(qualifier, name, file.span(node))
             case "pointer_type":
-                return Pointer(self.type(parts(node)[0], depth))
+                return decl.Pointer(self.type(parts(node)[0], depth))
             case "slice_type" | "array_type":
-                return ListOf(self.type(child(node, "element"), depth), node.type == "array_type")
+                return decl.ListOf(
+                    self.type(child(node, "element"), depth), node.type == "array_type"
+                )
             case "map_type":
                 key, value = child(node, "key"), child(node, "value")
-                return MapOf(self.type(key, depth), self.type(value, depth))
+                return decl.MapOf(self.type(key, depth), self.type(value, depth))
             case "struct_type":
                 body = parts(node)[0]
                 members = self.commented(parts(body), body.child(0))
-                return Struct(tuple(f for each in members for f in self._fields(*each, depth)))
+                return decl.Struct(tuple(f for each in members for f in self._fields(*each, depth)))
         spelling = " ".join(file.text(node).split())
         if node.type == "interface_type":
-            return Interface(spelling)
-        return Unsupported(spelling, _REASONS.get(node.type, "JSON has no such type"))
+            return decl.Interface(spelling)
+        return decl.Unsupported(spelling, _REASONS.get(node.type, "JSON has no such type"))
 
     def _fields(self, node: Node, above: CommentsAbove, depth: int) -> list[FieldDecl]:
         file, written = self.file, child(node, "type")
@@ -238,7 +227,7 @@ class _FileReader:
         if embedded:
             names = [file.text(written).partition("[")[0].rpartition(".")[2]]
             if node.start_byte != written.start_byte:
-                expr = Pointer(expr)
+                expr = decl.Pointer(expr)
                 type_span = file.span_between(node.start_byte, written.end_byte)
         tag_node = node.child_by_field_name("tag")
         tag = literal_value(file.text(tag_node)) if tag_node else ""

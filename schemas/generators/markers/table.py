@@ -3,15 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from schemas.extensions import (
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_KEYS,
-    LIST_TYPE,
-    MAP_TYPE,
-    PRESERVE,
-    RULES,
-)
+from schemas import extensions
 from schemas.generators.releases import Release
 
 Target = Literal["package", "type", "field"]
@@ -90,10 +82,10 @@ _VALIDATIONS = (
     Definition("Enum", _BOTH, "[]any", "enum"),
     Definition("Format", _BOTH, "string", "format"),
     Definition("Type", _BOTH, "string", "type", priority=9),
-    Definition("XPreserveUnknownFields", _BOTH, None, PRESERVE),
-    Definition("XEmbeddedResource", _BOTH, None, EMBEDDED),
-    Definition("XIntOrString", _BOTH, None, INT_OR_STRING, priority=9),
-    Definition("XValidation", _BOTH, RULE, RULES),
+    Definition("XPreserveUnknownFields", _BOTH, None, extensions.PRESERVE),
+    Definition("XEmbeddedResource", _BOTH, None, extensions.EMBEDDED),
+    Definition("XIntOrString", _BOTH, None, extensions.INT_OR_STRING, priority=9),
+    Definition("XValidation", _BOTH, RULE, extensions.RULES),
 )
 
 DEFINITIONS = (
@@ -108,11 +100,13 @@ DEFINITIONS = (
     Definition("k8s:optional", _FIELD, since=20),
     Definition("k8s:required", _FIELD, since=20),
     Definition(f"{VALIDATION}Schemaless", _FIELD),
-    Definition(f"{VALIDATION}EmbeddedResource", _FIELD, None, EMBEDDED),
-    Definition(f"{VALIDATION}AtMostOneOf", _TYPE, "[]string", RULES, priority=11),
-    Definition(f"{VALIDATION}ExactlyOneOf", _TYPE, "[]string", RULES, priority=12),
-    Definition(f"{VALIDATION}AtLeastOneOf", _TYPE, "[]string", RULES, priority=13, since=20),
-    Definition("kubebuilder:pruning:PreserveUnknownFields", _BOTH, None, PRESERVE),
+    Definition(f"{VALIDATION}EmbeddedResource", _FIELD, None, extensions.EMBEDDED),
+    Definition(f"{VALIDATION}AtMostOneOf", _TYPE, "[]string", extensions.RULES, priority=11),
+    Definition(f"{VALIDATION}ExactlyOneOf", _TYPE, "[]string", extensions.RULES, priority=12),
+    Definition(
+        f"{VALIDATION}AtLeastOneOf", _TYPE, "[]string", extensions.RULES, priority=13, since=20
+    ),
+    Definition("kubebuilder:pruning:PreserveUnknownFields", _BOTH, None, extensions.PRESERVE),
     Definition("nullable", _FIELD, None, "nullable"),
     Definition("default", _FIELD, "json", "default", priority=9),
     Definition("kubebuilder:default", _FIELD, "any", "default"),
@@ -120,14 +114,14 @@ DEFINITIONS = (
     Definition("kubebuilder:title", _FIELD, "any", "title"),
     Definition("kubebuilder:title", _TYPE, "any", "title", since=20),
     Definition("kubebuilder:externalDocs", _BOTH, _DOCS, "externalDocs", since=21),
-    Definition("listType", _BOTH, "string", LIST_TYPE, _LIST, priority=9),
-    Definition("listMapKey", _BOTH, "string", LIST_KEYS, _LIST),
-    Definition("mapType", _BOTH, "string", MAP_TYPE, _OBJECT),
-    Definition("structType", _BOTH, "string", MAP_TYPE, ("object", "")),
+    Definition("listType", _BOTH, "string", extensions.LIST_TYPE, _LIST, priority=9),
+    Definition("listMapKey", _BOTH, "string", extensions.LIST_KEYS, _LIST),
+    Definition("mapType", _BOTH, "string", extensions.MAP_TYPE, _OBJECT),
+    Definition("structType", _BOTH, "string", extensions.MAP_TYPE, ("object", "")),
     Definition("k8s:enum", _BOTH, None, "enum", since=21),
-    Definition("k8s:immutable", _FIELD, None, RULES, since=21),
-    Definition("k8s:listType", _BOTH, "string", LIST_TYPE, _LIST, priority=9, since=22),
-    Definition("k8s:listMapKey", _BOTH, "string", LIST_KEYS, _LIST, since=22),
+    Definition("k8s:immutable", _FIELD, None, extensions.RULES, since=21),
+    Definition("k8s:listType", _BOTH, "string", extensions.LIST_TYPE, _LIST, priority=9, since=22),
+    Definition("k8s:listMapKey", _BOTH, "string", extensions.LIST_KEYS, _LIST, since=22),
     Definition("k8s:maxItems", _FIELD, "int", "maxItems", _LIST, since=23),
     Definition("k8s:minimum", _FIELD, "number", "minimum", _NUMERIC, since=23),
     Definition("k8s:maximum", _FIELD, "number", "maximum", _NUMERIC, since=23),

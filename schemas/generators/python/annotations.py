@@ -6,24 +6,13 @@ from dataclasses import replace
 
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, TypeDecl
-from schemas.generators.python import codes, library_types
+from schemas.generators.python import codes, library_types, names
 from schemas.generators.python.attributes import unquoted
-from schemas.generators.python.calls import arguments
 from schemas.generators.python.classes import Serialiser
-from schemas.generators.python.constants import NotConstant, constant, is_none, text_of
+from schemas.generators.python.constants import NotConstant, arguments, constant, is_none, text_of
 from schemas.generators.python.constraints import constrained, with_metadata
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.keywords import Refused, as_set
-from schemas.generators.python.name_resolution import (
-    applied,
-    as_call,
-    callee,
-    lookup,
-    name_of,
-    resolve,
-    subscripted,
-    with_arguments,
-)
 from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr, Imported, Symbol
 from schemas.generators.python.type_schema import (
@@ -67,7 +56,7 @@ class AnnotationReader:
             case ast.BinOp(op=ast.BitOr()):
                 return union([self.schema(each) for each in _operands(expr)], expr)
             case ast.Name() | ast.Attribute():
-                found = lookup(expr, as_type=True)
+                found = names.lookup(expr, as_type=True)
                 if isinstance(found, Expr):
                     return self._alias(found, expr)
                 return self._generic(expr, [])
@@ -135,16 +124,18 @@ class AnnotationReader:
         return None
 
     def _generic(self, origin: Expr, given: list[Expr]) -> TypeSchema:
-        found = resolve(origin, as_type=True)
+        found = names.resolve(origin, as_type=True)
         if encoded := self._encoded(found):
             return encoded
         if isinstance(found, Class):
-            return self._read_class(applied(found, given), origin, self._serialiser)
+            return self._read_class(names.applied(found, given), origin, self._serialiser)
         if isinstance(found, Expr) and found.statement and given:
-            scope = with_arguments(found.scope, found.statement, [unquoted(found).node], given)
+            scope = names.with_arguments(
+                found.scope, found.statement, [unquoted(found).node], given
+            )
             return self._alias(Expr(found.node, scope, found.statement), origin)
         if isinstance(found, Imported):
-            if schema := self.library_type(name_of(found), given, origin):
+            if schema := self.library_type(names.name_of(found), given, origin):
                 return schema
             return unknown_type(origin, f"comes from {'.'.join(found.parts)}, which was not given")
         return unknown_type(origin, "is not defined as a type in the given files")
@@ -162,7 +153,7 @@ class AnnotationReader:
             try:
                 scope = alias.scope
                 if not scope.parent or scope.cls:
-                    scope = with_arguments(scope, alias.statement, [], [])
+                    scope = names.with_arguments(scope, alias.statement, [], [])
                 schema = self.schema(Expr(alias.node, scope))
             finally:
                 self._open.pop()
@@ -176,7 +167,7 @@ class AnnotationReader:
         return self._aliases[alias]
 
     def _call(self, expr: Expr) -> TypeSchema:
-        name = callee(expr)
+        name = names.callee(expr)
         if name in library_types.CONSTRAINED:
             given = arguments(expr, ("item_type",))
             items = [given["item_type"]] if "item_type" in given else []
@@ -187,7 +178,7 @@ class AnnotationReader:
         given = arguments(expr, ("name", "value"))
         if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
             return self.schema(given["value"])
-        if name == "typing.TypeVar" and (call := as_call(expr)):
+        if name == "typing.TypeVar" and (call := names.as_call(expr)):
             if limit := given.get("default") or given.get("bound"):
                 return self.schema(limit)
             choices = [self.schema(each) for each in call.positional[1:]]
@@ -195,7 +186,7 @@ class AnnotationReader:
         return unknown_type(expr, "is a type that is made when the code runs")
 
     def _literal(self, expr: Expr) -> TypeSchema:
-        if name_of(subscripted(expr)[0]) == "typing.Literal":
+        if names.name_of(names.subscripted(expr)[0]) == "typing.Literal":
             return self.schema(expr)
         unpacked = expr.at(expr.node.value) if isinstance(expr.node, ast.Starred) else expr
         try:
@@ -205,7 +196,7 @@ class AnnotationReader:
         return one_of_values(value if isinstance(value, list) else [value], expr)
 
     def _annotated(self, schema: TypeSchema, metadata: Expr) -> TypeSchema:
-        if callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
+        if names.callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
             return with_metadata(schema, metadata)
         given = arguments(metadata, ("func", "return_type"))
         if "return_type" in given:
@@ -302,7 +293,7 @@ def unknown_type(expr: Expr, reason: str) -> TypeSchema:
 
 def _report_key_type(key: TypeSchema, where: Expr) -> None:
     # A model's own limits on all its strings are not worth a finding at every map.
-    is_text = name_of(where) == "builtins.str" or (
+    is_text = names.name_of(where) == "builtins.str" or (
         key.type == "string" and key.keywords.keys() <= {"type", "description", "title"}
     )
     if key.type and not is_text:

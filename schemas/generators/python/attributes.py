@@ -5,27 +5,10 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from schemas.generators.python.calls import arguments
-from schemas.generators.python.classes import (
-    Style,
-    decorators,
-    lineage,
-    own_settings,
-    own_style,
-    style_of,
-)
+from schemas.generators.python import classes, names
 from schemas.generators.python.comments import class_documentation, docstring
-from schemas.generators.python.constants import is_true
+from schemas.generators.python.constants import arguments, is_true
 from schemas.generators.python.library_types import WRAPPERS
-from schemas.generators.python.name_resolution import (
-    attribute,
-    bases,
-    body_of,
-    callee,
-    name_of,
-    resolve,
-    subscripted,
-)
 from schemas.generators.python.scopes import Class, Expr, blocks, is_for_type_checkers, name_at
 
 SPECIFIERS = frozenset(
@@ -59,19 +42,19 @@ class Attribute:
 
 
 def attributes_of(cls: Class) -> list[Attribute]:
-    style = style_of(cls)
+    style = classes.style_of(cls)
     return [each for each in _collected(cls, style).values() if _is_field(each, style)]
 
 
-def _collected(cls: Class, style: Style) -> dict[str, Attribute]:
+def _collected(cls: Class, style: classes.Style) -> dict[str, Attribute]:
     """Where two bases have a field, a TypedDict takes the last one's and the others the first's."""
-    parents = [base for base in bases(cls) if isinstance(base, Class)]
+    parents = [base for base in names.bases(cls) if isinstance(base, Class)]
     found: dict[str, Attribute] = {}
-    if style is Style.ATTRS:
-        for owner in reversed(lineage(cls)[1:]):
+    if style is classes.Style.ATTRS:
+        for owner in reversed(classes.lineage(cls)[1:]):
             found |= {each.name: each for each in _own_attributes(owner, style)}
     else:
-        for parent in parents if style is Style.TYPED_DICT else reversed(parents):
+        for parent in parents if style is classes.Style.TYPED_DICT else reversed(parents):
             found |= _collected(parent, style)
     found |= {each.name: each for each in _own_attributes(cls, style)}
     for name, text in class_documentation(cls.node)[1].items():
@@ -82,7 +65,7 @@ def _collected(cls: Class, style: Style) -> dict[str, Attribute]:
 
 def unquoted(expr: Expr) -> Expr:
     """The annotation that a string stands for, placed where the string is."""
-    found = resolve(expr, True)
+    found = names.resolve(expr, True)
     if not (isinstance(found, Expr) and isinstance(found.node, ast.Constant)):
         return expr
     if not isinstance(found.node.value, str):
@@ -99,24 +82,26 @@ def unquoted(expr: Expr) -> Expr:
     return found.at(found.scope.project.forward_references[found.node])
 
 
-def _own_attributes(owner: Class, style: Style) -> Iterator[Attribute]:
+def _own_attributes(owner: Class, style: classes.Style) -> Iterator[Attribute]:
     # pydantic alone takes fields from a plain mixin too.
-    if own_style(owner) is not style and style is not Style.PYDANTIC:
+    if classes.own_style(owner) is not style and style is not classes.Style.PYDANTIC:
         return
-    body = body_of(owner)
-    total = own_settings(owner).get("total") if style is Style.TYPED_DICT else None
-    is_explicit = style is Style.ATTRS and _needs_specifiers(owner)
+    body = names.body_of(owner)
+    total = classes.own_settings(owner).get("total") if style is classes.Style.TYPED_DICT else None
+    is_explicit = style is classes.Style.ATTRS and _needs_specifiers(owner)
     conditions = dict(_flattened(owner.node.body))
     statements = list(conditions)
     hooks = {ast.unparse(node): node for method in owner.methods for node in method.decorator_list}
     for statement, following in zip(statements, [*statements[1:], None], strict=True):
         match statement:
             case ast.AnnAssign(ast.Name(name), annotation, value):
-                if is_explicit and not (value and callee(Expr(value, body)) in SPECIFIERS):
+                if is_explicit and not (value and names.callee(Expr(value, body)) in SPECIFIERS):
                     continue
                 each = Attribute(name, owner, statement, Expr(annotation, body))
                 _read_value(each, Expr(value, body) if value else None)
-            case ast.Assign([ast.Name(name)], value) if callee(Expr(value, body)) in SPECIFIERS:
+            case ast.Assign([ast.Name(name)], value) if (
+                names.callee(Expr(value, body)) in SPECIFIERS
+            ):
                 each = Attribute(name, owner, statement, None)
                 _read_value(each, Expr(value, body))
                 each.annotation = each.assigned.get("type")
@@ -127,7 +112,7 @@ def _own_attributes(owner: Class, style: Style) -> Iterator[Attribute]:
                 each.assigned, each.may_be_absent, following = given, True, statement.body[0]
             case _:
                 continue
-        if style is Style.ATTRS and (hook := hooks.get(f"{each.name}.default")):
+        if style is classes.Style.ATTRS and (hook := hooks.get(f"{each.name}.default")):
             each.assigned["factory"] = Expr(hook, body)
         each.doc = docstring(following)
         if condition := conditions[statement]:
@@ -140,9 +125,9 @@ def _own_attributes(owner: Class, style: Style) -> Iterator[Attribute]:
 
 def _needs_specifiers(cls: Class) -> bool:
     """Whether attrs takes only what is assigned `attr.ib()` or `field()` for a field."""
-    if choice := own_settings(cls).get("auto_attribs"):
+    if choice := classes.own_settings(cls).get("auto_attribs"):
         return not is_true(choice)
-    return any(name in _OLDER_ATTRS for name, _ in decorators(cls.node, cls))
+    return any(name in _OLDER_ATTRS for name, _ in classes.decorators(cls.node, cls))
 
 
 def _flattened(
@@ -159,21 +144,21 @@ def _flattened(
 
 
 def _computed_field(method: ast.FunctionDef, owner: Class) -> Expr | None:
-    return dict(decorators(method, owner)).get("pydantic.computed_field")
+    return dict(classes.decorators(method, owner)).get("pydantic.computed_field")
 
 
 def _read_value(each: Attribute, value: Expr | None) -> None:
-    if value is None and own_style(each.owner) is Style.DATACLASS:
+    if value is None and classes.own_style(each.owner) is classes.Style.DATACLASS:
         # A dataclass finds a default as an attribute of the class, so also of a base.
-        inherited = attribute(each.owner, each.name)
+        inherited = names.attribute(each.owner, each.name)
         if isinstance(inherited, Expr):
-            is_specifier = callee(inherited) in SPECIFIERS
+            is_specifier = names.callee(inherited) in SPECIFIERS
             value = arguments(inherited).get("default") if is_specifier else inherited
     if value is None:
         return
-    if callee(value) in SPECIFIERS:
+    if names.callee(value) in SPECIFIERS:
         each.assigned = arguments(value, ("default", "validator"))
-        each.uses_pydantic = callee(value) == "pydantic.Field"
+        each.uses_pydantic = names.callee(value) == "pydantic.Field"
     else:
         each.assigned = {"default": value}
 
@@ -182,12 +167,12 @@ def _read_annotation(each: Attribute) -> None:
     each.options = dict(each.assigned)
     annotation = each.annotation
     while annotation:
-        origin, inner = subscripted(unquoted(annotation))
-        name = name_of(origin)
+        origin, inner = names.subscripted(unquoted(annotation))
+        name = names.name_of(origin)
         each.qualifiers.add(name)
         if name == "typing.Annotated":
             for metadata in reversed(inner[1:]):
-                if callee(metadata) == "pydantic.Field":
+                if names.callee(metadata) == "pydantic.Field":
                     each.options = arguments(metadata, ("default",)) | each.options
                     each.uses_pydantic = True
         elif name not in WRAPPERS:
@@ -196,14 +181,14 @@ def _read_annotation(each: Attribute) -> None:
     each.may_be_absent |= "typing.NotRequired" in each.qualifiers
 
 
-def _is_field(each: Attribute, style: Style) -> bool:
+def _is_field(each: Attribute, style: classes.Style) -> bool:
     if each.qualifiers & _NOT_FIELDS or is_true(each.options.get("exclude")):
         return False
-    if style is Style.PYDANTIC:
+    if style is classes.Style.PYDANTIC:
         default = each.assigned.get("default")
         is_constant = "typing.Final" in each.qualifiers and default is not None
         is_private = each.name.startswith("_") and each.name != "__root__"
         return not (is_constant or is_private or each.name == "model_config")
-    if style is Style.PLAIN:
+    if style is classes.Style.PLAIN:
         return not each.name.startswith("_")
     return not (each.name.startswith("__") and each.name.endswith("__"))

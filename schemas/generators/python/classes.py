@@ -5,16 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from schemas.generators.python.calls import arguments, entries, keyword_arguments
-from schemas.generators.python.constants import library_bases
+from schemas.generators.python.constants import arguments, entries, keyword_arguments, library_bases
 from schemas.generators.python.library_types import VALUES
-from schemas.generators.python.name_resolution import (
-    base_expressions,
-    bases,
-    body_of,
-    callee,
-    name_of,
-)
+from schemas.generators.python.names import base_expressions, bases, body_of, callee, name_of
 from schemas.generators.python.scopes import Class, Expr, name_at
 
 
@@ -28,12 +21,10 @@ class Style(Enum):
     PLAIN = auto()
 
 
+_PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel", "RootModel", "SQLModel")
+_ATTRS_DECORATORS = ("attributes", "attrs", "dataclass", "define", "frozen", "mutable", "s")
 _BY_BASE = {
-    "pydantic.BaseModel": Style.PYDANTIC,
-    "pydantic.BaseSettings": Style.PYDANTIC,
-    "pydantic.GenericModel": Style.PYDANTIC,
-    "pydantic.RootModel": Style.PYDANTIC,
-    "pydantic.SQLModel": Style.PYDANTIC,
+    **{f"pydantic.{name}": Style.PYDANTIC for name in _PYDANTIC_BASES},
     "msgspec.Struct": Style.MSGSPEC,
     "typing.TypedDict": Style.TYPED_DICT,
     "typing.NamedTuple": Style.NAMED_TUPLE,
@@ -41,10 +32,7 @@ _BY_BASE = {
 _BY_DECORATOR = {
     "dataclasses.dataclass": Style.DATACLASS,
     "pydantic.dataclass": Style.DATACLASS,
-    **{
-        f"attrs.{name}": Style.ATTRS
-        for name in ("attributes", "attrs", "dataclass", "define", "frozen", "mutable", "s")
-    },
+    **{f"attrs.{name}": Style.ATTRS for name in _ATTRS_DECORATORS},
 }
 _BASES_WITHOUT_FIELDS = frozenset(
     {*_BY_BASE, *VALUES, "abc.ABC", "builtins.object", "typing.Generic", "typing.Protocol"}
@@ -58,19 +46,9 @@ _DECORATORS_WITHOUT_EFFECT = frozenset(
 _CONFIGURATIONS = ("model_config", "__pydantic_config__")
 # The settings of a pydantic model that reach the dataclasses and TypedDicts inside it.
 _PASSED_DOWN = (
-    "alias_generator",
-    "extra",
-    "ser_json_timedelta",
-    "ser_json_temporal",
-    "populate_by_name",
-    "validate_by_name",
-    "str_min_length",
-    "str_max_length",
-    "str_to_lower",
-    "str_to_upper",
-    "ser_json_bytes",
-    "json_encoders",
-    "regex_engine",
+    *("alias_generator", "extra", "populate_by_name", "validate_by_name"),
+    *("str_min_length", "str_max_length", "str_to_lower", "str_to_upper", "regex_engine"),
+    *("ser_json_timedelta", "ser_json_temporal", "ser_json_bytes", "json_encoders"),
 )
 
 

@@ -1,15 +1,16 @@
-"""Evaluates constant expressions, within limits. Nothing of the user's is called."""
+"""Reads constants and the arguments of calls, within limits. Nothing of the user's is called."""
 
 import ast
 import operator
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from schemas.formats import compile_pattern
 from schemas.generators.python.library_types import WRITTEN_AS_GIVEN
-from schemas.generators.python.name_resolution import (
+from schemas.generators.python.names import (
+    as_call,
     attribute,
     bases,
     body_of,
@@ -44,22 +45,15 @@ _OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
-_BUILTINS: dict[str, Callable[..., object]] = {
-    "builtins.dict": dict,
-    "builtins.enumerate": lambda items: list(enumerate(items)),
-    "builtins.float": float,
-    "builtins.frozenset": frozenset,
-    "builtins.int": int,
-    "builtins.len": len,
-    "builtins.list": list,
-    "builtins.set": set,
-    "builtins.sorted": sorted,
-    "builtins.tuple": tuple,
-}
+_CALLED = (dict, float, frozenset, int, len, list, set, sorted, tuple)
+_BUILTINS: dict[str, Callable[..., object]] = {f"builtins.{x.__name__}": x for x in _CALLED}
+_BUILTINS["builtins.enumerate"] = lambda items: list(enumerate(items))
 _STRING_METHODS = frozenset(
     {"capitalize", "join", "lower", "lstrip", "removeprefix", "removesuffix", "replace"}
     | {"endswith", "rstrip", "split", "startswith", "strip", "title", "upper"}
 )
+# The key under which an entry stands when its own key cannot be known.
+UNREADABLE = "**"
 
 
 class NotConstant(Exception):
@@ -126,7 +120,7 @@ def text_of(expr: Expr) -> str:
     return _text(enum_value(constant(expr)))
 
 
-def return_value(function: Expr, *arguments: object, outer: Locals | None = None) -> object:
+def return_value(function: Expr, *given: object, outer: Locals | None = None) -> object:
     """The value of a lambda, or of a function that only assigns, tests and returns."""
     found = resolve(function)
     body: list[ast.stmt]
@@ -137,8 +131,8 @@ def return_value(function: Expr, *arguments: object, outer: Locals | None = None
     else:
         raise NotConstant
     names = [each.arg for each in signature.posonlyargs + signature.args]
-    _require(len(names) == len(arguments))
-    local = {**(outer or {}), **dict(zip(names, arguments, strict=True))}
+    _require(len(names) == len(given))
+    local = {**(outer or {}), **dict(zip(names, given, strict=True))}
     pending = body[::-1]
     while pending:
         match statement := pending.pop():
@@ -213,10 +207,10 @@ def _fold(expr: Expr, local: Locals) -> object:
         case ast.Set(items):
             return set(spread(items))
         case ast.Dict(keys, values):
-            entries: dict[object, object] = {}
+            pairs: dict[object, object] = {}
             for key, entry in zip(keys, values, strict=True):
-                entries |= {fold(key): fold(entry)} if key else fold(entry)
-            return entries
+                pairs |= {fold(key): fold(entry)} if key else fold(entry)
+            return pairs
         case ast.JoinedStr(parts):
             return _joined("", [fold(part) for part in parts])
         case ast.FormattedValue(inner, -1, None) if isinstance(shown := fold(inner), str | int):
@@ -251,9 +245,9 @@ def _fold(expr: Expr, local: Locals) -> object:
             return [_applied(expr.at(each), item, local) for item in fold(items)]
         case ast.Call(function, [rule, each, text], []) if name_of(expr.at(function)) == "re.sub":
             return _substituted(fold(rule), lambda m: _applied(expr.at(each), m, local), fold(text))
-        case ast.Call(function, arguments, keywords) if all(each.arg for each in keywords):
+        case ast.Call(function, given, keywords) if all(each.arg for each in keywords):
             named = {each.arg or "": fold(each.value) for each in keywords}
-            return _called(expr.at(function), list(spread(arguments)), named, local)
+            return _called(expr.at(function), list(spread(given)), named, local)
     raise NotConstant
 
 
@@ -285,29 +279,27 @@ def _applied(function: Expr, argument: object, local: Locals) -> object:
     return return_value(function, argument, outer=outer)
 
 
-def _called(
-    function: Expr, arguments: list[Any], named: dict[str, object], local: Locals
-) -> object:
+def _called(function: Expr, given: list[Any], named: dict[str, object], local: Locals) -> object:
     name, found = name_of(function), resolve(function)
     if name in _BUILTINS:
-        return _BUILTINS[name](*arguments, **named)
-    if name in WRITTEN_AS_GIVEN and [type(each) for each in arguments] == [str]:
-        return arguments[0]
+        return _BUILTINS[name](*given, **named)
+    if name in WRITTEN_AS_GIVEN and [type(each) for each in given] == [str]:
+        return given[0]
     if callee(function) == "typing.NewType":
-        return arguments[0]
+        return given[0]
     if isinstance(found, Class) and is_enum(found):
-        return {each.value: each for each in enum_members(found).values()}[arguments[0]]
-    if isinstance(found, Class) and not arguments:
+        return {each.value: each for each in enum_members(found).values()}[given[0]]
+    if isinstance(found, Class) and not given:
         return Instance(found, named)
     match function.node:
         case ast.Attribute(ast.Name(of), "group") if isinstance(groups := local.get(of), _Groups):
-            return operator.getitem(groups, *arguments or [0])
+            return operator.getitem(groups, *given or [0])
         case ast.Attribute(owner, method) if method in _STRING_METHODS:
             text = _text(constant(function.at(owner), local))
             if method == "join":
-                return _joined(text, *arguments)
-            _require(method != "replace" or len(text) * len(arguments[1]) <= LONGEST_CONSTANT)
-            return getattr(text, method)(*arguments, **named)
+                return _joined(text, *given)
+            _require(method != "replace" or len(text) * len(given[1]) <= LONGEST_CONSTANT)
+            return getattr(text, method)(*given, **named)
     raise NotConstant
 
 
@@ -355,3 +347,44 @@ def _unpacked(target: ast.expr, value: object) -> dict[str, object]:
         case ast.Tuple([ast.Name(first), ast.Name(second)]), [head, following, *_]:
             return {first: head, second: following}
     raise NotConstant
+
+
+def arguments(expr: Expr, positional: Sequence[str] = ()) -> dict[str, Expr]:
+    if not (call := as_call(expr)):
+        return {}
+    named = dict(zip(positional, call.positional, strict=False))
+    return named | keyword_arguments(call.keywords, call.function)
+
+
+def keyword_arguments(keywords: list[ast.keyword], place: Expr) -> dict[str, Expr]:
+    named: dict[str, Expr] = {}
+    for keyword in keywords:
+        value = place.at(keyword.value)
+        named |= {keyword.arg: value} if keyword.arg else entries(value)
+    return named
+
+
+def entries(expr: Expr) -> dict[str, Expr]:
+    """What `{"a": 1}`, `dict(a=1)` or `ConfigDict(a=1)` holds."""
+    found = resolve(expr)
+    if not isinstance(found, Expr):
+        return {UNREADABLE: expr}
+    match found.node:
+        case ast.Call(function, positional, keywords) if _is_dictionary(found.at(function)):
+            merged = {k: v for each in positional for k, v in entries(found.at(each)).items()}
+            return merged | keyword_arguments(keywords, found)
+        case ast.BinOp(left, ast.BitOr(), right):
+            return entries(found.at(left)) | entries(found.at(right))
+        case ast.Dict(keys, values):
+            named: dict[str, Expr] = {}
+            for key, value in zip(keys, map(found.at, values), strict=True):
+                try:
+                    named |= {text_of(found.at(key)): value} if key else entries(value)
+                except NotConstant:
+                    named[UNREADABLE] = value
+            return named
+    return {UNREADABLE: expr}
+
+
+def _is_dictionary(maker: Expr) -> bool:
+    return name_of(maker) in ("builtins.dict", "pydantic.ConfigDict", "pydantic.SettingsConfigDict")

@@ -4,30 +4,18 @@ import ast
 from dataclasses import dataclass, replace
 
 from schemas.generators.declarations import Basic, FieldDecl
-from schemas.generators.python import codes
+from schemas.generators.python import codes, defaults
 from schemas.generators.python.annotations import AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute
-from schemas.generators.python.calls import UNREADABLE, entries
 from schemas.generators.python.classes import Serialiser, Style
-from schemas.generators.python.constants import is_none
+from schemas.generators.python.constants import UNREADABLE, entries, is_none
 from schemas.generators.python.constraints import constrained, not_yet_stated, with_validator
-from schemas.generators.python.defaults import (
-    report_computed_default,
-    with_default,
-    with_marker_keywords,
-)
-from schemas.generators.python.library_types import ABSENT, LISTS, MAPS, SETS, TUPLES
+from schemas.generators.python.library_types import ABSENT, LISTS, MAPS, NO_DEFAULT, SETS, TUPLES
 from schemas.generators.python.misspelt_arguments import report_misspelt_arguments
-from schemas.generators.python.name_resolution import as_call, callee, name_of, resolve, subscripted
+from schemas.generators.python.names import as_call, callee, name_of, resolve, subscripted
 from schemas.generators.python.scopes import Class, Expr, Function
 from schemas.generators.python.type_schema import ANY, Property, TypeSchema, only_prose
 
-_NO_DEFAULT = (
-    "dataclasses.MISSING",
-    "attrs.NOTHING",
-    "msgspec.NODEFAULT",
-    "pydantic.PydanticUndefined",
-)
 _EMPTY = LISTS | MAPS | SETS | TUPLES | {"builtins.str", "builtins.int"}
 
 
@@ -43,7 +31,7 @@ class FieldReader:
         source, statement = each.owner.scope.source, each.statement
         comments = each.owner.scope.comments
         markers = comments.markers(statement)
-        schema = with_marker_keywords(self._schema(each, written_by), markers, "field")
+        schema = defaults.with_marker_keywords(self._schema(each, written_by), markers, "field")
         if each.condition:
             message = (
                 f"Whether {each.name} is declared so depends on `{each.condition}`, which cannot "
@@ -111,7 +99,7 @@ def _default(each: Attribute) -> tuple[Expr | None, bool]:
         if name in each.options and not is_none(each.options[name]):
             return each.options[name], True
     default = each.options.get("default")
-    if default is None or str(default) == "..." or name_of(default) in _NO_DEFAULT:
+    if default is None or str(default) == "..." or name_of(default) in NO_DEFAULT:
         return None, False
     if callee(default) == "attrs.Factory" and (call := as_call(default)) and call.positional:
         return call.positional[0], True
@@ -136,7 +124,7 @@ def _with_constant(schema: TypeSchema, default: Expr, each: Attribute) -> TypeSc
     if _may_make_field(default):
         default.report_needs_running("The name, default and constraints from")
         return schema
-    schema = with_default(schema, default)
+    schema = defaults.with_default(schema, default)
     is_nullable = schema.json_schema.get("nullable")
     if schema.allows_none and "default" in schema.keywords and not is_nullable:
         message = f"A stored {each.name} of None comes back as {default}."
@@ -148,8 +136,8 @@ def _with_factory(schema: TypeSchema, factory: Expr) -> TypeSchema:
     found = resolve(factory)
     match found:
         case Expr(ast.Lambda(ast.arguments(args=[]), body)):
-            return with_default(schema, found.at(body))
+            return defaults.with_default(schema, found.at(body))
     origin = subscripted(factory)[0]
     if not (isinstance(origin, Class) or name_of(origin) in _EMPTY):
-        report_computed_default(factory)
+        defaults.report_computed_default(factory)
     return schema

@@ -1,12 +1,16 @@
 """The names of the libraries that models are written with, and the schemas of their types."""
 
 import builtins
+from functools import partial
 
 from schemas.json_types import JsonObject, JsonValue
 
 
 def _each(home: str, names: str, **keywords: JsonValue) -> dict[str, JsonObject]:
     return {f"{home}.{name}": keywords for name in names.split()}
+
+
+_strings = partial(_each, type="string")
 
 
 def _signed(suffix: str, type_name: str) -> dict[str, JsonObject]:
@@ -19,22 +23,13 @@ def _signed(suffix: str, type_name: str) -> dict[str, JsonObject]:
     return {f"pydantic.{sign}{suffix}": {"type": type_name, **bounds[sign]} for sign in bounds}
 
 
-_URLS = _each(
-    "pydantic",
-    "AnyUrl AnyHttpUrl HttpUrl FileUrl FtpUrl WebsocketUrl AnyWebsocketUrl Url",
-    type="string",
-    format="uri",
-)
-_PATHS = _each("pathlib", "Path PosixPath PurePath PurePosixPath", type="string")
+_URL_NAMES = "AnyUrl AnyHttpUrl HttpUrl FileUrl FtpUrl WebsocketUrl AnyWebsocketUrl Url"
+_URLS = _strings("pydantic", _URL_NAMES, format="uri")
+_PATHS = _strings("pathlib", "Path PosixPath PurePath PurePosixPath")
 _ADDRESSES = {
-    **_each("ipaddress", "IPv4Address", type="string", format="ipv4"),
-    **_each("ipaddress", "IPv6Address", type="string", format="ipv6"),
-    **_each(
-        "ipaddress",
-        "IPv4Network IPv6Network IPv4Interface IPv6Interface",
-        type="string",
-        format="cidr",
-    ),
+    **_strings("ipaddress", "IPv4Address", format="ipv4"),
+    **_strings("ipaddress", "IPv6Address", format="ipv6"),
+    **_strings("ipaddress", "IPv4Network IPv6Network IPv4Interface IPv6Interface", format="cidr"),
 }
 
 SCALARS: dict[str, JsonObject] = {
@@ -43,39 +38,36 @@ SCALARS: dict[str, JsonObject] = {
     **_ADDRESSES,
     **_signed("Int", "integer"),
     **_signed("Float", "number"),
-    **_each("builtins", "str", type="string"),
+    **_strings("builtins", "str"),
     **_each("builtins", "int", type="integer"),
     **_each("builtins", "float", type="number"),
     **_each("builtins", "bool", type="boolean"),
-    **_each("builtins", "bytes bytearray", type="string", format="byte"),
-    **_each("datetime", "datetime", type="string", format="date-time"),
-    **_each("datetime", "date", type="string", format="date"),
+    **_strings("builtins", "bytes bytearray", format="byte"),
+    **_strings("datetime", "datetime", format="date-time"),
+    **_strings("datetime", "date", format="date"),
     # The server's `duration` format is Go's `1h30m`. Python's libraries write ISO 8601.
-    **_each("datetime", "time timedelta", type="string"),
-    **_each("decimal", "Decimal", type="string"),
-    **_each("fractions", "Fraction", type="string"),
-    **_each("typing", "AnyStr LiteralString Pattern StringForm", type="string"),
-    **_each("uuid", "UUID", type="string", format="uuid"),
-    **_each("zoneinfo", "ZoneInfo", type="string"),
+    **_strings("datetime", "time timedelta"),
+    **_strings("decimal", "Decimal"),
+    **_strings("fractions", "Fraction"),
+    **_strings("typing", "AnyStr LiteralString Pattern StringForm"),
+    **_strings("uuid", "UUID", format="uuid"),
+    **_strings("zoneinfo", "ZoneInfo"),
     **_each("pydantic", "StrictBool", type="boolean"),
     **_each("pydantic", "StrictInt", type="integer"),
     **_each("pydantic", "ByteSize", type="integer", minimum=0),
     **_each("pydantic", "StrictFloat FiniteFloat", type="number"),
-    **_each("pydantic", "Base64Bytes Base64Str", type="string", format="byte"),
-    **_each("pydantic", "PastDate FutureDate", type="string", format="date"),
-    **_each(
-        "pydantic", "AwareDatetime PastDatetime FutureDatetime", type="string", format="date-time"
-    ),
-    **_each("pydantic", "UUID1 UUID3 UUID4 UUID5 UUID6 UUID7 UUID8", type="string", format="uuid"),
-    **_each("pydantic", "EmailStr", type="string", format="email"),
-    **_each("pydantic", "IPvAnyNetwork IPvAnyInterface", type="string", format="cidr"),
-    **_each(
+    **_strings("pydantic", "Base64Bytes Base64Str", format="byte"),
+    **_strings("pydantic", "PastDate FutureDate", format="date"),
+    **_strings("pydantic", "AwareDatetime PastDatetime FutureDatetime", format="date-time"),
+    **_strings("pydantic", "UUID1 UUID3 UUID4 UUID5 UUID6 UUID7 UUID8", format="uuid"),
+    **_strings("pydantic", "EmailStr", format="email"),
+    **_strings("pydantic", "IPvAnyNetwork IPvAnyInterface", format="cidr"),
+    **_strings(
         "pydantic",
         """StrictStr StrictBytes SecretStr SecretBytes NaiveDatetime NameEmail IPvAnyAddress
         FilePath DirectoryPath NewPath SocketPath ImportString Base64UrlBytes Base64UrlStr AmqpDsn
         ClickHouseDsn CockroachDsn KafkaDsn MariaDBDsn MongoDsn MySQLDsn NatsDsn PostgresDsn
         RedisDsn SnowflakeDsn""",
-        type="string",
     ),
 }
 
@@ -93,6 +85,9 @@ ANYTHING = _names(
     builtins="object", typing="Any Hashable", pydantic="Json JsonValue", msgspec="Raw"
 )
 ABSENT = _names(types="NoneType", msgspec="UnsetType UNSET", pydantic="MISSING")
+NO_DEFAULT = _names(
+    dataclasses="MISSING", attrs="NOTHING", msgspec="NODEFAULT", pydantic="PydanticUndefined"
+)
 LISTS = _names(
     builtins="list", typing="List Sequence MutableSequence Iterable Collection Deque deque"
 )

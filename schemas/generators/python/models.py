@@ -7,25 +7,16 @@ from schemas.extensions import PRESERVE
 from schemas.generators.builder.fragments import STANDARD_FIELDS
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
-from schemas.generators.python import classes, codes
+from schemas.generators.python import classes, codes, constants
 from schemas.generators.python.annotations import GENERIC_NESTING, AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute, attributes_of
-from schemas.generators.python.calls import UNREADABLE
 from schemas.generators.python.classes import Serialiser, Style
 from schemas.generators.python.comments import class_documentation
-from schemas.generators.python.constants import (
-    NotConstant,
-    enum_members,
-    is_enum,
-    is_true,
-    library_bases,
-    text_of,
-)
 from schemas.generators.python.constraints import constrained
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import FieldReader
 from schemas.generators.python.library_types import VALUES
-from schemas.generators.python.name_resolution import base_expressions, name_of, subscripted
+from schemas.generators.python.names import base_expressions, name_of, subscripted
 from schemas.generators.python.naming import serialised_name, tag_of
 from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr
@@ -75,7 +66,7 @@ class ClassReader:
         annotations = self._annotations[serialiser]
         self._open.append(cls)
         try:
-            if is_enum(cls):
+            if constants.is_enum(cls):
                 return _enum(cls)
             _report_unknowns(cls)
             return _wrapped(cls, annotations) or _model(cls, serialiser, annotations, is_kind)
@@ -103,12 +94,12 @@ def _model(
     if style is Style.PLAIN and cls.methods and not attributes:
         return unknown_type(cls.place, "is a class with no annotated fields")
     fields = FieldReader(style, serialiser, annotations)
-    is_root_model = "pydantic.RootModel" in library_bases(cls)
+    is_root_model = "pydantic.RootModel" in constants.library_bases(cls)
     for each in attributes:
         if each.name == "__root__" or (each.name == "root" and is_root_model):
             return fields.read(each, each.name, None).schema.without("default")
     members = _members(cls, attributes, fields, hooks, is_kind)
-    if style is Style.NAMED_TUPLE or is_true(settings.get("array_like")):
+    if style is Style.NAMED_TUPLE or constants.is_true(settings.get("array_like")):
         schema = tuple_of([each.schema for each in members], cls.place)
         return schema.with_keywords({"minItems": sum(each.required for each in members)})
     keys = {member.key for member in members}
@@ -146,8 +137,8 @@ def _is_open(cls: Class, serialiser: Serialiser) -> bool:
     if not (extra := serialiser.get("extra")):
         return False
     try:
-        return text_of(extra) == "allow"
-    except NotConstant:
+        return constants.text_of(extra) == "allow"
+    except constants.NotConstant:
         return name_of(extra) not in ("pydantic.forbid", "pydantic.ignore")
 
 
@@ -157,17 +148,17 @@ def _keeps_name(each: Attribute, keys: set[str]) -> bool:
 
 
 def _is_object(cls: Class) -> bool:
-    is_array = is_true(classes.settings_of(cls).get("array_like"))
-    wraps = library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple", *VALUES}
+    is_array = constants.is_true(classes.settings_of(cls).get("array_like"))
+    wraps = constants.library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple", *VALUES}
     return not (is_array or wraps)
 
 
 def _enum(cls: Class) -> TypeSchema:
-    if library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
+    if constants.library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
         return TypeSchema({"type": "integer"})
     try:
-        values = [as_json(member) for member in enum_members(cls).values()]
-    except NotConstant:
+        values = [as_json(member) for member in constants.enum_members(cls).values()]
+    except constants.NotConstant:
         values = []
     if not values:
         return unknown_type(cls.place, "has values that only running the code would give")
@@ -189,7 +180,7 @@ def _wrapped(cls: Class, annotations: AnnotationReader) -> TypeSchema | None:
 
 
 def _report_unknowns(cls: Class) -> None:
-    if configuration := classes.settings_of(cls).get(UNREADABLE):
+    if configuration := classes.settings_of(cls).get(constants.UNREADABLE):
         configuration.report_needs_running("The configuration in")
     if renamed := classes.settings_of(cls).get("fields"):
         renamed.report_needs_running("The effect of pydantic 1's `fields`,")

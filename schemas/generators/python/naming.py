@@ -4,20 +4,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from schemas.generators.python import codes
+from schemas.generators.python import codes, constants
 from schemas.generators.python.attributes import Attribute
-from schemas.generators.python.calls import UNREADABLE, arguments, entries
 from schemas.generators.python.classes import Serialiser, Style, settings_of
-from schemas.generators.python.constants import (
-    NotConstant,
-    constant,
-    enum_value,
-    is_none,
-    is_true,
-    return_value,
-    text_of,
-)
-from schemas.generators.python.name_resolution import as_call, callee, name_of
+from schemas.generators.python.names import as_call, callee, name_of
 from schemas.generators.python.scopes import Class, Expr
 
 
@@ -74,8 +64,8 @@ def serialised_name(each: Attribute, style: Style, serialiser: Serialiser) -> st
         name = each.name
     else:
         try:
-            name = text_of(explicit) if explicit else _by_rule(source, each.name)
-        except NotConstant:
+            name = constants.text_of(explicit) if explicit else _by_rule(source, each.name)
+        except constants.NotConstant:
             _report_unknown(source)
             return each.name
     if is_pydantic and not _is_read_back(each, name, serialiser):
@@ -91,15 +81,15 @@ def tag_of(cls: Class) -> tuple[str, str | int | None] | None:
     if not (source := tag or field) or str(source) == "False":
         return None
     try:
-        key = text_of(field) if field else "type"
-    except NotConstant:
+        key = constants.text_of(field) if field else "type"
+    except constants.NotConstant:
         _report_unknown(field or source)
         return None
-    with suppress(NotConstant):
-        value = enum_value(constant(tag)) if tag else True
+    with suppress(constants.NotConstant):
+        value = constants.enum_value(constants.constant(tag)) if tag else True
         if isinstance(value, str | int):
             return key, cls.node.name if value is True else value
-    with suppress(NotConstant):
+    with suppress(constants.NotConstant):
         return key, _by_rule(source, cls.node.name)
     source.report_needs_running("The tag from")
     return key, None
@@ -114,7 +104,9 @@ def _report_unknown(source: Expr) -> None:
 
 
 def _given(options: dict[str, Expr], *names: str) -> Expr | None:
-    return next((options[x] for x in names if x in options and not is_none(options[x])), None)
+    return next(
+        (options[x] for x in names if x in options and not constants.is_none(options[x])), None
+    )
 
 
 def _pydantic_sources(
@@ -123,7 +115,7 @@ def _pydantic_sources(
     """The field's own alias and the model's generator, for reading or for writing."""
     generator = _given(dict(serialiser.settings), "alias_generator")
     if generator and callee(generator) == "pydantic.AliasGenerator":
-        given = arguments(generator, ("alias", "validation_alias", "serialization_alias"))
+        given = constants.arguments(generator, ("alias", "validation_alias", "serialization_alias"))
         generator = _given(given, direction, "alias")
     priority = each.options.get("alias_priority")
     if generator and priority and str(priority) == "1":
@@ -134,7 +126,7 @@ def _pydantic_sources(
 def _dataclasses_json_sources(each: Attribute) -> tuple[Expr | None, Expr | None]:
     metadata = each.options.get("metadata")
     is_config = metadata and callee(metadata) == "dataclasses_json.config"
-    given = arguments(metadata) if metadata and is_config else {}
+    given = constants.arguments(metadata) if metadata and is_config else {}
     return _given(given, "field_name"), _given(settings_of(each.owner) | given, "letter_case")
 
 
@@ -143,27 +135,29 @@ def _by_rule(rule: Expr, name: str) -> str:
         return generator(name)
     if name_of(rule) in _PLAIN_CAMEL and re.fullmatch(r"[a-z]+(_[a-z]+)*", name):
         return msgspec_camel(name)
-    if UNREADABLE not in (table := entries(rule)):
-        return text_of(table[name]) if _given(table, name) else name
+    if constants.UNREADABLE not in (table := constants.entries(rule)):
+        return constants.text_of(table[name]) if _given(table, name) else name
     try:
-        return _RENAMES[text_of(rule)](name)
-    except (NotConstant, KeyError):
-        result = return_value(rule, name)
+        return _RENAMES[constants.text_of(rule)](name)
+    except (constants.NotConstant, KeyError):
+        result = constants.return_value(rule, name)
     if not isinstance(result, str | None):
-        raise NotConstant
+        raise constants.NotConstant
     return result or name
 
 
 def _is_read_back(each: Attribute, written: str, serialiser: Serialiser) -> bool:
-    by_name = any(is_true(serialiser.get(x)) for x in ("populate_by_name", "validate_by_name"))
+    by_name = any(
+        constants.is_true(serialiser.get(x)) for x in ("populate_by_name", "validate_by_name")
+    )
     if each.may_be_absent or (by_name and written == each.name):
         return True
     explicit, generator = _pydantic_sources(each, serialiser, "validation_alias")
     try:
         if explicit and (call := as_call(explicit)):
-            return written in list(map(constant, call.positional))
+            return written in list(map(constants.constant, call.positional))
         if explicit:
-            return text_of(explicit) == written
+            return constants.text_of(explicit) == written
         return written == (_by_rule(generator, each.name) if generator else each.name)
-    except NotConstant:
+    except constants.NotConstant:
         return True

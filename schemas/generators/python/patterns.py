@@ -5,9 +5,8 @@ import re
 from string import ascii_letters
 
 from schemas.formats import compile_pattern
-from schemas.generators.python.calls import arguments
-from schemas.generators.python.constants import NotConstant, text_of
-from schemas.generators.python.name_resolution import callee, name_of
+from schemas.generators.python.constants import NotConstant, arguments, text_of
+from schemas.generators.python.names import callee, name_of
 from schemas.generators.python.scopes import Expr
 
 _FLAGS = {"I": "i", "IGNORECASE": "i", "M": "m", "MULTILINE": "m", "S": "s", "DOTALL": "s"}

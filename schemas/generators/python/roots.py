@@ -13,7 +13,7 @@ from schemas.generators.python.attributes import attributes_of, unquoted
 from schemas.generators.python.classes import Style, lineage, style_of, unknown_bases
 from schemas.generators.python.constants import NotConstant, is_enum, text_of
 from schemas.generators.python.models import ClassReader
-from schemas.generators.python.name_resolution import (
+from schemas.generators.python.names import (
     attribute,
     base_expressions,
     name_of,

@@ -5,18 +5,10 @@ import re
 from itertools import takewhile
 
 from schemas.findings import Edit, Fix
-from schemas.generators.python import codes
+from schemas.generators.python import classes, codes
 from schemas.generators.python.attributes import Attribute
-from schemas.generators.python.classes import (
-    Style,
-    lineage,
-    own_settings,
-    settings_of,
-    style_of,
-    unknown_bases,
-)
 from schemas.generators.python.comments import docstring
-from schemas.generators.python.name_resolution import name_of
+from schemas.generators.python.names import name_of
 from schemas.generators.python.naming import msgspec_camel
 from schemas.generators.python.scopes import Class, Scope, name_at
 from schemas.generators.python.source import Located, PythonFile
@@ -28,9 +20,9 @@ _NAMING_SETTINGS = {"alias_generator", "rename", "letter_case", "**"}
 
 def report_snake_case(cls: Class, unaliased: list[Attribute]) -> None:
     """One finding for each class that declares such fields."""
-    if settings_of(cls).keys() & _NAMING_SETTINGS or any(unknown_bases(cls)):
+    if classes.settings_of(cls).keys() & _NAMING_SETTINGS or any(classes.unknown_bases(cls)):
         return
-    for owner in lineage(cls):
+    for owner in classes.lineage(cls):
         own = [x for x in unaliased if x.owner == owner and _SNAKE_CASE.fullmatch(x.name)]
         if not own:
             continue
@@ -43,12 +35,12 @@ def report_snake_case(cls: Class, unaliased: list[Attribute]) -> None:
 
 
 def _fixes(cls: Class, attributes: list[Attribute]) -> list[Fix]:
-    source, style, node = cls.scope.source, style_of(cls), cls.node
+    source, style, node = cls.scope.source, classes.style_of(cls), cls.node
     if node not in source.classes:
         return []
-    if style is Style.PYDANTIC:
+    if style is classes.Style.PYDANTIC:
         return [Fix("Serialise in camelCase with an alias generator", _alias_generator(cls))]
-    if style is Style.MSGSPEC:
+    if style is classes.Style.MSGSPEC:
         edit = _after(source, _last_argument(node), ', rename="camel"')
         return [Fix('Serialise in camelCase with rename="camel"', (edit,))]
     edits = []
@@ -69,7 +61,7 @@ def _alias_generator(cls: Class) -> tuple[Edit, ...]:
         name = "camel_case"
         edits.append(_import(source, f"from pydantic.alias_generators import to_camel as {name}"))
     keywords = f", alias_generator={name}"
-    if "populate_by_name" not in own_settings(cls):
+    if "populate_by_name" not in classes.own_settings(cls):
         keywords += ", populate_by_name=True"
     return (*edits, _after(source, _last_argument(cls.node), keywords))
 

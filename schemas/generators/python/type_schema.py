@@ -9,17 +9,9 @@ from functools import cached_property
 from typing import NamedTuple, TypeGuard, TypeVar
 
 from schemas.extensions import PRESERVE
+from schemas.generators import declarations as decl
 from schemas.generators.builder.known import INT_OR_STRING_SCHEMA, PLACEHOLDER
-from schemas.generators.declarations import (
-    Basic,
-    Constrained,
-    FieldDecl,
-    ListOf,
-    MapOf,
-    Named,
-    Struct,
-    TypeExpr,
-)
+from schemas.generators.declarations import FieldDecl, Named, TypeExpr
 from schemas.json_types import JsonObject, JsonValue, sequence
 from schemas.structural.values import TYPE_NAMES
 
@@ -177,16 +169,20 @@ def type_expression(schema: TypeSchema) -> TypeExpr:
     if schema.declared:
         base, said = schema.declared[0], schema.declared[1].keywords
     elif schema.properties is not None:
-        base = Struct(tuple(_field(member) for member in schema.properties))
+        base = decl.Struct(tuple(_field(member) for member in schema.properties))
     elif schema.element:
         element = type_expression(schema.element)
-        base = ListOf(element) if schema.type == "array" else MapOf(Basic("string"), element)
+        base = (
+            decl.ListOf(element)
+            if schema.type == "array"
+            else decl.MapOf(decl.Basic("string"), element)
+        )
     elif schema.type in _BASICS:
-        base = Basic(_BASICS[schema.type])
+        base = decl.Basic(_BASICS[schema.type])
     else:
         said = {}
     rest = {key: value for key, value in schema.keywords.items() if said.get(key, ...) != value}
-    return base if base and not rest else Constrained(rest, base)
+    return base if base and not rest else decl.Constrained(rest, base)
 
 
 def _field(member: Property) -> FieldDecl:

@@ -7,7 +7,7 @@ from schemas.generators.python import library_types
 from schemas.generators.python.classes import decorators, lineage
 from schemas.generators.python.constants import NotConstant, is_enum, library_bases, text_of
 from schemas.generators.python.constraints import report_not_enforced
-from schemas.generators.python.name_resolution import as_call, body_of, callee, name_of, resolve
+from schemas.generators.python.names import as_call, body_of, callee, name_of, resolve
 from schemas.generators.python.scopes import Class, Expr, Function, Symbol
 
 _VALIDATORS = frozenset(
@@ -16,6 +16,8 @@ _VALIDATORS = frozenset(
 )
 _AFTER_INIT = ("__post_init__", "__attrs_post_init__", "model_post_init")
 _SCHEMA_HOOKS = ("__get_pydantic_json_schema__", "__modify_schema__")
+_GENERICS = ("List", "Set", "FrozenSet", "Dict", "Tuple")
+_BY_SUFFIX = {"Int": "builtins.int", "Float": "builtins.float", "UUID": "uuid.UUID"}
 # The classes whose encoder serves for a library's type too, the nearest first.
 _ANCESTORS = {
     "builtins.bool": "builtins.int",
@@ -26,19 +28,12 @@ _ANCESTORS = {
     "pydantic.AnyHttpUrl": "pydantic.AnyUrl",
     "pydantic.FilePath": "pathlib.Path",
     "pydantic.DirectoryPath": "pathlib.Path",
-    **{
-        f"typing.{x}": f"builtins.{x.lower()}"
-        for x in ("List", "Set", "FrozenSet", "Dict", "Tuple")
-    },
+    **{f"typing.{x}": f"builtins.{x.lower()}" for x in _GENERICS},
     **{f"pydantic.Strict{x}": f"builtins.{x.lower()}" for x in ("Str", "Bytes", "Bool")},
     **{
         name: target
         for name in library_types.SCALARS
-        for part, target in (
-            ("Int", "builtins.int"),
-            ("Float", "builtins.float"),
-            ("UUID", "uuid.UUID"),
-        )
+        for part, target in _BY_SUFFIX.items()
         if name.startswith("pydantic.") and name.rstrip("0123456789").endswith(part)
     },
 }
