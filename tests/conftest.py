@@ -10,12 +10,13 @@ settings.load_profile("seeded")
 
 # Go's compiler and the tools written in Go take less time when they collect garbage less often.
 os.environ.setdefault("GOGC", "400")
+# As the command does, since parsing makes millions of objects that stay alive.
+gc.set_threshold(200_000)
 
 
 def pytest_collection_finish():
-    """The command's own settings. The collector would keep visiting every test and its cases."""
+    """The collector would keep visiting every test and its cases."""
     gc.freeze()
-    gc.set_threshold(200_000)
 
 
 def pytest_sessionfinish(session):
