@@ -4,11 +4,11 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 from benchmarks import admission, catalog, diffs, exports, growth, previews, scale
+from benchmarks.comparison import Comparison, Size
 
-GROUPS: dict[str, Callable[[Path], Iterable[Any]]] = {
+GROUPS: dict[str, Callable[[Path], Iterable[Comparison | Size | scale.Measured]]] = {
     "load": catalog.loading,
     "import": catalog.importing,
     "lookup": catalog.looking_up,

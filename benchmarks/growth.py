@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from benchmarks.comparison import Comparison
 from tests.product import command
 from tests.samples import STRING, crd, obj
 
-Files = dict[str, Any]
+Files = dict[str, object]
 
 _ITEM = obj(name=STRING, image=STRING) | {"required": ["name"]}
 _KEYED = {
@@ -23,13 +22,13 @@ _KEYED = {
 }
 
 
-def _gadget(spec: Any, name: str = "a") -> dict[str, Any]:
+def _gadget(spec: object, name: str = "a") -> dict[str, object]:
     head = {"apiVersion": "example.com/v1", "kind": "Gadget"}
     return head | {"metadata": {"name": name}, "spec": spec}
 
 
 def _fields(size: int) -> Files:
-    def version(longest: int) -> Any:
+    def version(longest: int) -> object:
         field = obj(name=STRING | {"maxLength": longest}, steps=_KEYED)
         return crd(spec=obj(**{f"field{n}": field for n in range(size)}))
 
@@ -37,7 +36,7 @@ def _fields(size: int) -> Files:
 
 
 def _rules(size: int) -> Files:
-    def version(step: int) -> Any:
+    def version(step: int) -> object:
         rules = [{"rule": f"self.count != {2 * n + step}"} for n in range(size)]
         return crd(spec=obj(count={"type": "integer"}) | {"x-kubernetes-validations": rules})
 

@@ -1,7 +1,6 @@
 """A part of the index in memory. It never changes, so threads share it."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 import orjson
@@ -20,6 +19,7 @@ from explorer.catalog.index.labels import Label
 from explorer.catalog.index.layout import sections_of
 from explorer.catalog.index.tree import PathTree
 from schemas.index.query import api_names
+from schemas.json_types import JsonObject
 
 REMOTENESS_BITS = 16
 _AUXILIARY = 2 ** (REMOTENESS_BITS - 1)
@@ -32,7 +32,8 @@ class Part:
 
     def __init__(self, packed: bytes) -> None:
         sections = sections_of(packed)
-        self._read_kinds(orjson.loads(sections["kinds"]))
+        self.kinds = [IndexedKind(*each) for each in orjson.loads(sections["kinds"])]
+        self._index_kinds()
         self.tree = PathTree(sections)
         self.field_nodes = self.tree.renumbered[numbers(sections, "field.node")]
         self.field_descriptions = numbers(sections, "field.description")
@@ -56,8 +57,7 @@ class Part:
         self._facets: list[Label] = [tuple(label) for label in facets]
         self._labels = {tuple(label): place for place, label in enumerate(facets + others)}
 
-    def _read_kinds(self, stored: list[list[Any]]) -> None:
-        self.kinds = [IndexedKind(*each) for each in stored]
+    def _index_kinds(self) -> None:
         self.kind_starts = np.cumsum([0, *(kind.field_count for kind in self.kinds)], dtype=np.intp)
         by_alias, by_api = defaultdict(list), defaultdict(list)
         for place, kind in enumerate(self.kinds):
@@ -111,7 +111,7 @@ class Part:
         found = counts.nonzero()[0]
         return dict(zip(self._names[found].tolist(), counts[found].tolist(), strict=True))
 
-    def fields_json(self, rows: Numbers, descriptions: bool) -> list[dict[str, Any]]:
+    def fields_json(self, rows: Numbers, descriptions: bool) -> list[JsonObject]:
         """What `Field.to_json` gave for each row."""
         kinds = [self.kinds[place] for place in self.kinds_of(rows).tolist()]
         fields = [

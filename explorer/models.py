@@ -1,9 +1,14 @@
 """The catalog's tables. `Original` holds what was imported; the index can be rebuilt from it."""
 
+import uuid
+
 from django.db import models
+from django.utils import timezone
 
 
 class Source(models.Model):
+    """A named project or cluster, which has one or more releases."""
+
     name = models.CharField(max_length=100, unique=True)
 
     def __str__(self) -> str:
@@ -11,6 +16,8 @@ class Source(models.Model):
 
 
 class Release(models.Model):
+    """The kinds of one import. They never change: a new import makes a new release."""
+
     # Null while an import fills the release and after another replaces it: no reader sees it then.
     source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="releases")
     name = models.CharField(max_length=100)
@@ -75,6 +82,8 @@ class Document(IndexRow):
 
 
 class Kind(IndexRow):
+    """One version of a kind, with a pointer to its schema in its document."""
+
     release = models.ForeignKey(
         Release, models.DO_NOTHING, db_constraint=False, related_name="kinds"
     )
@@ -117,3 +126,64 @@ class IndexPart(models.Model):
 
     def __str__(self) -> str:
         return f"{self.release_id}, version {self.version}"
+
+
+class Job(models.Model):
+    """An import that runs in the background. Jobs are not part of a backup."""
+
+    class State(models.TextChoices):
+        # Its files are still being stored.
+        UPLOADING = "uploading"
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    source = models.CharField(max_length=100)
+    release = models.CharField(max_length=100)
+    name_is_guess = models.BooleanField(default=False)
+    if_exists = models.CharField(max_length=10, default="replace")
+    draft = models.BooleanField(default=False)
+    origin = models.TextField(blank=True)
+    # What the worker fetches, in place of uploads. It never holds a secret.
+    url = models.TextField(blank=True, default="")
+    # Of the archives that could not be unpacked for the queue.
+    findings = models.JSONField(default=list)
+    progress = models.FloatField(default=0)
+    file = models.TextField(blank=True)
+    result = models.JSONField(null=True)
+    # Taken off the Catalog page.
+    dismissed = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    # While the job runs, its worker's heartbeat.
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"{self.source}@{self.release}"
+
+
+class Upload(models.Model):
+    """Part of a file that waits for its job, in the database so that any worker can take it."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    # Of the whole file.
+    size = models.BigIntegerField()
+    # Counts from 0. Each part is compressed with zlib on its own.
+    part = models.IntegerField(default=0)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Seeded(models.Model):
+    """Has a row once `serve` has offered the catalog Kubernetes' default release."""
+
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.at)
