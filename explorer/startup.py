@@ -1,4 +1,4 @@
-"""Loads Django for a command that needs the catalog. Commands that are given files never do."""
+"""Loads Django and migrates the catalog. Commands that are given files never call this."""
 
 import atexit
 import os

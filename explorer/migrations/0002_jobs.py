@@ -1,57 +1,25 @@
-import django.utils.timezone
+"""Adds what the queue of imports needs: heartbeats, URLs and uploads in parts."""
+
 from django.db import migrations, models
+from django.utils import timezone
+
+STATES = [
+    (name, name.title())
+    for name in ("uploading", "queued", "running", "done", "failed", "cancelled")
+]
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("explorer", "0001_initial"),
-    ]
+    dependencies = [("explorer", "0001_initial")]
 
     operations = [
-        migrations.AddField(
-            model_name="job",
-            name="created_at",
-            field=models.DateTimeField(default=django.utils.timezone.now),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="dismissed",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="name_is_guess",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="url",
-            field=models.TextField(blank=True, default=""),
-        ),
-        migrations.AddField(
-            model_name="release",
-            name="expires_at",
-            field=models.DateTimeField(null=True),
-        ),
-        migrations.AddField(
-            model_name="upload",
-            name="part",
-            field=models.IntegerField(default=0),
-        ),
+        migrations.AddField("job", "created_at", models.DateTimeField(default=timezone.now)),
+        migrations.AddField("job", "dismissed", models.BooleanField(default=False)),
+        migrations.AddField("job", "name_is_guess", models.BooleanField(default=False)),
+        migrations.AddField("job", "url", models.TextField(blank=True, default="")),
+        migrations.AddField("release", "expires_at", models.DateTimeField(null=True)),
+        migrations.AddField("upload", "part", models.IntegerField(default=0)),
         migrations.AlterField(
-            model_name="job",
-            name="state",
-            field=models.CharField(
-                choices=[
-                    ("uploading", "Uploading"),
-                    ("queued", "Queued"),
-                    ("running", "Running"),
-                    ("done", "Done"),
-                    ("failed", "Failed"),
-                    ("cancelled", "Cancelled"),
-                ],
-                default="queued",
-                max_length=10,
-            ),
+            "job", "state", models.CharField(choices=STATES, default="queued", max_length=10)
         ),
     ]

@@ -2,11 +2,11 @@
 
 from django.db import migrations, models
 
+from explorer.migrations import auto_id
+
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("explorer", "0002_jobs"),
-    ]
+    dependencies = [("explorer", "0002_jobs")]
 
     operations = [
         migrations.DeleteModel(name="Marker"),
@@ -15,18 +15,13 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="IndexPart",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                auto_id(),
                 ("version", models.IntegerField()),
                 ("content", models.BinaryField()),
                 (
                     "release",
                     models.ForeignKey(
-                        on_delete=models.CASCADE, related_name="index_parts", to="explorer.release"
+                        "explorer.release", models.CASCADE, related_name="index_parts"
                     ),
                 ),
             ],

@@ -1,3 +1,5 @@
+"""Adds drafts, the choice of a current release, and what to do about a name that is taken."""
+
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.migrations.state import StateApps
@@ -11,45 +13,15 @@ def sort_by_bytes(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("explorer", "0003_index_parts"),
-    ]
+    dependencies = [("explorer", "0003_index_parts")]
 
     operations = [
         migrations.RunPython(sort_by_bytes),
-        migrations.AddField(
-            model_name="job",
-            name="draft",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="findings",
-            field=models.JSONField(default=list),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="if_exists",
-            field=models.CharField(default="replace", max_length=10),
-        ),
-        migrations.AddField(
-            model_name="release",
-            name="chosen",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name="release",
-            name="draft",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name="release",
-            name="error_count",
-            field=models.IntegerField(default=0),
-        ),
-        migrations.AddField(
-            model_name="release",
-            name="warning_count",
-            field=models.IntegerField(default=0),
-        ),
+        migrations.AddField("job", "draft", models.BooleanField(default=False)),
+        migrations.AddField("job", "findings", models.JSONField(default=list)),
+        migrations.AddField("job", "if_exists", models.CharField(default="replace", max_length=10)),
+        migrations.AddField("release", "chosen", models.BooleanField(default=False)),
+        migrations.AddField("release", "draft", models.BooleanField(default=False)),
+        migrations.AddField("release", "error_count", models.IntegerField(default=0)),
+        migrations.AddField("release", "warning_count", models.IntegerField(default=0)),
     ]

@@ -82,9 +82,7 @@ def clear_freed_space(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("explorer", "0004_release_choices"),
-    ]
+    dependencies = [("explorer", "0004_release_choices")]
 
     operations = [
         migrations.RunPython(step)

@@ -1,9 +1,10 @@
+"""Replaces API tokens in clear by their digests."""
+
 import hashlib
 
-import django.db.models.deletion
-import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+from django.utils import timezone
 
 CLEAR_TABLE = "authtoken_token"
 
@@ -43,13 +44,11 @@ class Migration(migrations.Migration):
             fields=[
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("ending", models.CharField(max_length=4)),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created", models.DateTimeField(default=timezone.now)),
                 (
                     "user",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="token",
-                        to=settings.AUTH_USER_MODEL,
+                        settings.AUTH_USER_MODEL, models.CASCADE, related_name="token"
                     ),
                 ),
             ],
