@@ -29,7 +29,6 @@ def create_private(database: Path) -> None:
 
 
 def stored_secret_key(home: Path) -> str:
-    """The secret key stored in the folder, which is generated at the first call."""
     file = home / "secret-key"
     with FileLock(home / "secret-key.lock"):
         if not file.exists() or not file.stat().st_size:

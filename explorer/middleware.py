@@ -1,16 +1,18 @@
-"""Middleware that corrects or refuses requests, whether or not login is on."""
+"""Middleware for every request, with or without login: corrections, refusals and snapshots."""
 
 import logging
+from collections.abc import Callable
+from contextlib import ExitStack
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import is_valid_path
 
 from explorer.access.policy import HEALTH, SAFE_METHODS, is_write
-from explorer.access.refusals import refuse
-from explorer.access.uploads import too_large
+from explorer.access.refusals import refuse, too_large
+from explorer.catalog.transactions import snapshot
 from explorer.codes import BAD_REQUEST, CATALOG_UNAVAILABLE
 from explorer.web.base import View
 from schemas.limits import MIB
@@ -65,7 +67,6 @@ class RefuseUnsafeRequests:
 
 
 def database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
-    """The 503 reply for a database that does not answer."""
     # The database's own words can name its host and user, so they go only to the log.
     logging.getLogger(__name__).error("The database failed: %s", error)
     return refuse(request, 503, CATALOG_UNAVAILABLE.at("The catalog is not available."))
@@ -100,3 +101,31 @@ def _is_from_another_site(request: HttpRequest, host: str) -> bool:
         return True
     origin = request.headers.get("Origin")
     return origin is not None and origin.partition("://")[2] != host
+
+
+def read_from_snapshot(respond: View) -> View:
+    """Runs all queries of a GET in one snapshot, so that no reply mixes two releases.
+
+    It goes last in MIDDLEWARE, since others may write. A view that writes on GET says so with
+    `transaction.non_atomic_requests`.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method not in ("GET", "HEAD"):
+            return respond(request)
+        has_begun = False
+
+        # Not before the first query, so that pages which need no database work without one.
+        def begin_first(execute: Callable[..., object], *query: object) -> object:
+            nonlocal has_begun
+            if not has_begun:
+                has_begun = True
+                view = request.resolver_match and request.resolver_match.func
+                if not hasattr(view, "_non_atomic_requests"):
+                    stack.enter_context(snapshot())
+            return execute(*query)
+
+        with ExitStack() as stack, connection.execute_wrapper(begin_first):
+            return respond(request)
+
+    return middleware

@@ -53,9 +53,6 @@ class Original(models.Model):
     name = models.TextField()
     content = models.BinaryField()
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class IndexRow(models.Model):
     """A row that an import writes in bulk.
@@ -76,9 +73,6 @@ class Document(IndexRow):
 
     digest = models.CharField(max_length=64)
     content = models.BinaryField()
-
-    def __str__(self) -> str:
-        return self.digest
 
 
 class Kind(IndexRow):
@@ -123,9 +117,6 @@ class IndexPart(models.Model):
     # A release with no part of today's version is indexed again from its documents.
     version = models.IntegerField()
     content = models.BinaryField()
-
-    def __str__(self) -> str:
-        return f"{self.release_id}, version {self.version}"
 
 
 class Job(models.Model):
@@ -176,14 +167,8 @@ class Upload(models.Model):
     part = models.IntegerField(default=0)
     content = models.BinaryField()
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Seeded(models.Model):
     """Has a row once `serve` has offered the catalog Kubernetes' default release."""
 
     at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return str(self.at)

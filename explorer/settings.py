@@ -113,7 +113,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     *(LOGIN_MIDDLEWARE if LOGIN else []),
-    "explorer.snapshots.read_from_snapshot",
+    "explorer.middleware.read_from_snapshot",
 ]
 ROOT_URLCONF = "explorer.urls"
 WSGI_APPLICATION = "explorer.wsgi.application"

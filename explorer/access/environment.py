@@ -20,7 +20,6 @@ def choice(name: str, *allowed: str) -> str:
 
 
 def switch(name: str) -> bool:
-    """A variable that is on or off, and off by default."""
     return choice(name, *_OFF, *_ON) in _ON
 
 

@@ -10,9 +10,6 @@ class SecretKey(models.Model):
 
     value = models.TextField()
 
-    def __str__(self) -> str:
-        return "the secret key"
-
 
 class Attempt(models.Model):
     """A try at a password that failed, or is still being checked."""
@@ -21,9 +18,6 @@ class Attempt(models.Model):
     # A digest, because people type their password into the wrong field.
     name = models.CharField(max_length=64)
     at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"{self.client} at {self.at}"
 
 
 class Token(models.Model):
@@ -35,14 +29,8 @@ class Token(models.Model):
     created = models.DateTimeField(default=timezone.now)
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="token")
 
-    def __str__(self) -> str:
-        return f"the token of {self.user}"
-
 
 class RevokedToken(models.Model):
     """Kept so that no backup brings it back."""
 
     digest = models.CharField(max_length=64, primary_key=True)
-
-    def __str__(self) -> str:
-        return self.digest

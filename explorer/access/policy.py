@@ -25,7 +25,6 @@ def is_write(method: str, path: str) -> bool:
 
 
 def needs_user(method: str, path: str) -> bool:
-    """Whether a request is refused to visitors who are not signed in."""
     if not settings.LOGIN or path in (HEALTH, SIGN_IN):
         return False
     return not settings.PUBLIC_READS or path.startswith(ACCOUNT) or is_write(method, path)

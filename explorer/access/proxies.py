@@ -32,7 +32,6 @@ def is_proxy(peer: str) -> bool:
 
 
 def apply_forwarded_headers(environ: WSGIEnvironment) -> None:
-    """Takes the scheme and the client's address from a trusted proxy's headers."""
     if not (settings.BEHIND_TLS and is_proxy(environ.get("REMOTE_ADDR", ""))):
         return
     # Each proxy may add its own, and the first is the one that the client used.

@@ -28,7 +28,6 @@ def client_of(request: HttpRequest) -> str:
 
 
 def too_many_requests(request: HttpRequest, limit: str, seconds: float) -> HttpResponse:
-    """The 429 reply, which names the limit and the seconds to wait."""
     wait = max(1, math.ceil(seconds))
     message = f"This is past the limit of {limit}. Try again in {wait} s."
     response = refuse(request, 429, RATE_LIMITED.at(message))
@@ -37,8 +36,6 @@ def too_many_requests(request: HttpRequest, limit: str, seconds: float) -> HttpR
 
 
 class LimitRate:
-    """Middleware that refuses a client's requests past CRD_EXPLORER_RATE_LIMIT a minute."""
-
     def __init__(self, respond: View) -> None:
         self._respond = respond
         self._lock = threading.Lock()

@@ -20,8 +20,6 @@ from explorer.web.base import View, target
 
 
 class RequireUser:
-    """Identifies the user by token or session, and refuses requests that need one without."""
-
     def __init__(self, respond: View) -> None:
         self._respond = respond
         self._has_shared_key = bool(os.environ.get("CRD_EXPLORER_SECRET_KEY"))

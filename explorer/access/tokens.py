@@ -39,7 +39,6 @@ def revoke(digests: list[str]) -> None:
 
 
 def owner_of(key: str) -> User | None:
-    """The active user who has this token, if any."""
     if not re.fullmatch("[0-9a-f]{40}", key):
         return None
     tokens = Token.objects.select_related("user").filter(user__is_active=True)

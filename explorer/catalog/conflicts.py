@@ -64,7 +64,6 @@ def make_draft_if_incomplete(new: StagedRelease, source: Source, given: set[str]
 
 
 def is_incomplete_draft(release: Release) -> bool:
-    """Whether `make_draft_if_incomplete` made this release a draft."""
     return release.draft and any(each["code"] == NOT_CURRENT.name for each in release.findings)
 
 

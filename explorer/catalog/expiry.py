@@ -35,7 +35,6 @@ def discard(release_id: int) -> None:
 
 
 def sweep() -> None:
-    """Deletes every release that has expired."""
     for release_id in list(_expired().values_list("pk", flat=True)):
         _delete_if_expired(release_id)
 

@@ -13,7 +13,6 @@ _NO_ROOM = re.compile(
 
 
 def cause_of(error: Exception) -> str:
-    """Says whether an error means a full disk or an unavailable catalog."""
     if _NO_ROOM.search(str(error)):
         return "The catalog's disk is full, or cannot be written"
     return "The catalog is not available"

@@ -1,23 +1,18 @@
 """The one write path: files in, a release out, whole or not at all."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from explorer.catalog import names, sources
-from explorer.catalog.conflicts import (
-    NameTaken,
-    is_incomplete_draft,
-    make_draft_if_incomplete,
-    refuse_lossy_replacement,
-)
-from explorer.catalog.staging import Stage, StagedRelease, StoredFiles, progress_share, staging
+from explorer.catalog import conflicts, names, sources
+from explorer.catalog.staging import Stage, StagedRelease, StoredFiles, progress_share
+from explorer.catalog.transactions import catalog_lock
 from explorer.codes import IMPORT_INTERRUPTED
-from explorer.models import Release
-from schemas.builtin.releases import release_name
+from explorer.models import Release, Seeded, Source
+from schemas.builtin.releases import DEFAULT_RELEASE, release_name
 from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject
@@ -25,6 +20,8 @@ from schemas.kustomization import Beside, kustomized
 from schemas.loaders import InputFile, Progress, kubernetes_file
 
 BUILT_IN = "built in"
+# Gets an import's result within the transaction that publishes it, and may raise.
+BeforeCommit = Callable[[JsonObject], object]
 
 
 @dataclass(frozen=True)
@@ -96,7 +93,7 @@ class Request:
         old = None if self.name_is_guess else sources.named_release(self.name, self.release)
         # Importing a built-in release again loses nothing.
         if old and self.if_exists == "refuse" and not self.origin == old.origin == BUILT_IN:
-            raise NameTaken(str(old), old.kind_count)
+            raise conflicts.NameTaken(str(old), old.kind_count)
         return None if self.if_exists == "keep-both" else old
 
 
@@ -105,28 +102,21 @@ class _ReleaseChanged(Exception):
 
 
 def import_files(
-    request: Request,
-    progress: Progress | None = None,
-    before_commit: Callable[[JsonObject], object] | None = None,
+    request: Request, progress: Progress | None = None, before_commit: BeforeCommit = id
 ) -> dict[str, Any]:
-    """Stores the files as a release. Raises `InputError`, and changes nothing, if none is usable.
-
-    `before_commit` gets the result within the transaction that publishes it, and may raise.
-    """
+    """Stores the files as a release. If none is usable, raises and changes nothing."""
     return import_together([request], progress, before_commit)[0]
 
 
 def import_together(
-    requests: Sequence[Request],
-    progress: Progress | None = None,
-    before_commit: Callable[[JsonObject], object] | None = None,
+    requests: Sequence[Request], progress: Progress | None = None, before_commit: BeforeCommit = id
 ) -> list[dict[str, Any]]:
     """As `import_files`, for several releases of one source: all are published, or none."""
     requests = list(map(_checked, requests))
     while True:
         olds, results = [request.existing() for request in requests], []
         try:
-            with staging() as stage:
+            with Stage() as stage:
                 written = [
                     _write(stage, request, old, progress_share(progress, number, len(requests)))
                     for number, (request, old) in enumerate(zip(requests, olds, strict=True))
@@ -134,8 +124,7 @@ def import_together(
                 with transaction.atomic():
                     for each in zip(requests, written, olds, strict=True):
                         results.append(_publish(*each))
-                        if before_commit:
-                            before_commit(results[-1])
+                        before_commit(results[-1])
                     for result, each_written in zip(results, written, strict=True):
                         # A later one of these releases may have become the current one.
                         each_written.release.refresh_from_db(fields=["current"])
@@ -164,7 +153,7 @@ def _write(
 
 
 def _publish(request: Request, written: StagedRelease, expected: Release | None) -> dict[str, Any]:
-    release = written.release
+    release, given = written.release, {file.name for file in request.files}
     source = (sources.new_source if request.name_is_guess else sources.lock_source)(request.name)
     release.imported_at, release.draft = timezone.now(), request.draft
     old = request.existing()
@@ -174,24 +163,24 @@ def _publish(request: Request, written: StagedRelease, expected: Release | None)
         # Its place among the source's releases stays.
         release.imported_at = old.imported_at
     elif old:
-        refuse_lossy_replacement(written, old, {file.name for file in request.files})
-    elif source.releases.filter(name=release.name).exists():
-        release.name, release.draft = sources.unused_release_name(source, release.name), True
+        conflicts.refuse_lossy_replacement(written, old, given)
+    elif release.name in (taken := source.releases.values_list("name", flat=True)):
+        release.name, release.draft = names.unused(release.name, taken), True
     if old:
         release.chosen = old.chosen
-        release.draft = request.draft if is_incomplete_draft(old) else old.draft
-    make_draft_if_incomplete(written, source, {file.name for file in request.files})
+        release.draft = request.draft if conflicts.is_incomplete_draft(old) else old.draft
+    conflicts.make_draft_if_incomplete(written, source, given)
     sources.publish(release, source)
     return import_json(release, [finding.to_json() for finding in written.findings], written.read)
 
 
 def import_json(
     release: Release,
-    findings: Sequence[Mapping[str, object]] | None = None,
+    findings: list[JsonObject] | None = None,
     read: Sequence[str] | None = None,
 ) -> dict[str, Any]:
     """An import's result, by default with all the findings and files stored of the release."""
-    result = {
+    result: JsonObject = {
         "source": str(release.source),
         "release": release.name,
         "current": release.current,
@@ -205,7 +194,7 @@ def import_json(
 
 def rebuild(old: Release, progress: Progress | None = None) -> dict[str, Any]:
     """Indexes a release again from its stored files, as this version of the engine reads them."""
-    with staging() as stage:
+    with Stage() as stage:
         written = stage.write(old.name, old.origin, earlier=StoredFiles.of(old), progress=progress)
         release = written.release
         with transaction.atomic():
@@ -217,3 +206,16 @@ def rebuild(old: Release, progress: Progress | None = None) -> dict[str, Any]:
             release.draft, release.chosen = now.draft, now.chosen
             sources.publish(release, source)
     return import_json(release)
+
+
+def seed_default_release(say: Callable[[str], object] = str) -> None:
+    """Gives a new catalog Kubernetes' default release, however many servers start at once.
+
+    Only once: someone who removes the release should not find it back after a restart.
+    """
+    with catalog_lock("seed"):
+        if not Seeded.objects.exists():
+            if not Source.objects.filter(name=names.KUBERNETES).exists():
+                say(f"Loading Kubernetes {DEFAULT_RELEASE}…")
+                import_files(Request.for_kubernetes(DEFAULT_RELEASE))
+            Seeded.objects.create()

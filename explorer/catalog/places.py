@@ -48,7 +48,6 @@ class Places:
         return name
 
     def findings(self, findings: Iterable[Mapping[str, object]]) -> list[dict[str, object]]:
-        """The findings with their files and messages redacted."""
         return [
             {
                 **each,

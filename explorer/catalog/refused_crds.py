@@ -22,8 +22,6 @@ CHECKED_BYTES = 8 * limits.MIB
 
 
 class RefusedCrds:
-    """Checks each file of an import, and collects a finding for each refused CRD."""
-
     def __init__(self, import_bytes: int) -> None:
         self._is_large = import_bytes > CHECKED_BYTES
         self._screened = 0
@@ -41,7 +39,9 @@ class RefusedCrds:
             elif check_crd(Document(kind.document, file.name)).refused:
                 # Again with its text, which gives the lines.
                 documents = documents or file_documents(file.name, file.data)[0]
-                self._found[kind.group, kind.name] = _finding(kind, verdict_among(documents, kind))
+                self._found[kind.group, kind.name] = _finding(
+                    kind, _verdict_with_lines(documents, kind)
+                )
         if retired:
             finding = _retired(retired)
             self._found |= {(kind.group, kind.name): finding for kind in retired}
@@ -60,7 +60,7 @@ class RefusedCrds:
             )
 
 
-def verdict_among(documents: Iterable[Document], kind: Kind) -> Verdict:
+def _verdict_with_lines(documents: Iterable[Document], kind: Kind) -> Verdict:
     """The verdict on a kind's CRD, with lines if it is among the documents of its file."""
     for document in documents:
         for item in items_in(document.value):

@@ -52,8 +52,6 @@ def without_passwords(text: str) -> str:
 
 @dataclass(frozen=True)
 class Repository:
-    """A folder of a git repository at a branch, tag or commit."""
-
     url: str
     ref: str = ""
     folder: str = ""

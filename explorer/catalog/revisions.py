@@ -1,17 +1,15 @@
 """Files as they were at a git revision. The work tree and the index are never touched."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from explorer.catalog.programs import output_of
 from schemas import limits
@@ -44,7 +42,7 @@ class Revision:
     commit: str
 
     @classmethod
-    def named(cls, name: str, within: Path) -> Revision:
+    def named(cls, name: str, within: Path) -> Self:
         """Resolves a revision's name in the repository that holds the folder `within`."""
         top = Path(os.fsdecode(_git(within, "rev-parse", "--show-toplevel")).rstrip("\n"))
         try:
@@ -56,11 +54,11 @@ class Revision:
             raise NotFound(NOT_FOUND.at(message)) from None
         return cls(top, name, commit.decode().strip())
 
-    def branch_point(self) -> Revision:
+    def branch_point(self) -> Self:
         """The merge base with HEAD, so that later commits are not taken for what HEAD removed."""
         with suppress(InputError):  # A shallow clone may not reach that far back.
             commit = _git(self.top, "merge-base", self.commit, "HEAD").decode().strip()
-            return Revision(self.top, self.name, commit)
+            return replace(self, commit=commit)
         return self
 
     def inner_path(self, path: Path) -> str:

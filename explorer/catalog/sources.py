@@ -57,10 +57,6 @@ def _taken_names() -> list[str]:
     return [names.KUBERNETES, *Source.objects.values_list("name", flat=True)]
 
 
-def unused_release_name(source: Source, stem: str) -> str:
-    return names.unused(stem, source.releases.values_list("name", flat=True))
-
-
 def find_release(reference: str) -> Release:
     """The release that `NAME@RELEASE` names. A bare `NAME` is the source's current release."""
     name, _, release_name = reference.partition("@")
@@ -81,11 +77,11 @@ def source_json(releases: list[Release], chosen: Release | None = None) -> dict[
         "release": current.name,
         "kinds": current.kind_count,
         "fields": current.field_count,
-        "releases": [release_json(release) for release in releases],
+        "releases": [_release_json(release) for release in releases],
     }
 
 
-def release_json(release: Release) -> JsonObject:
+def _release_json(release: Release) -> JsonObject:
     return {
         "name": release.name,
         "current": release.current,

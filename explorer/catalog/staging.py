@@ -3,7 +3,6 @@
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -43,8 +42,6 @@ class StoredFiles:
 
 @dataclass
 class StagedRelease:
-    """A release whose rows are written, and what its import found."""
-
     release: Release
     redactor: Places
     # Of the new files, by the paths that the importer gave.
@@ -55,11 +52,19 @@ class StagedRelease:
 
 
 class Stage:
-    """Writes releases, and keeps them from expiring while the import goes on."""
+    """Writes releases. On a failure or on Ctrl+C, it deletes those that were not published."""
 
     def __init__(self) -> None:
-        self.release_ids: list[int] = []
+        self._release_ids: list[int] = []
         self._postponed_at = time.monotonic()
+
+    def __enter__(self) -> "Stage":
+        expiry.sweep()
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        for release_id in self._release_ids if failure else ():
+            expiry.discard(release_id)
 
     def write(
         self,
@@ -78,7 +83,7 @@ class Stage:
         release = Release.objects.create(
             name=name, origin=without_nul(redactor.origin), imported_at=timezone.now()
         )
-        self.release_ids.append(release.pk)
+        self._release_ids.append(release.pk)
         expiry.postpone(release.pk)
         writer, written = ReleaseWriter(release, redactor), StagedRelease(release, redactor)
         report, defined = partial(self._report, progress), _DefinedKinds()
@@ -109,7 +114,7 @@ class Stage:
     def _report(self, progress: Progress | None, share: float, file: str) -> None:
         if time.monotonic() - self._postponed_at > _POSTPONE_EVERY_SECONDS:
             self._postponed_at = time.monotonic()
-            expiry.postpone(*self.release_ids)
+            expiry.postpone(*self._release_ids)
         if progress:
             progress(share, file)
 
@@ -183,16 +188,3 @@ def _write_earlier(
     errors = [each for each in found if not passes([each])]
     new = [each.to_json() for each in errors if (each.code.name, each.file) not in known]
     return [*kept, *new]
-
-
-@contextmanager
-def staging() -> Iterator[Stage]:
-    """Yields a stage, whose unpublished releases are deleted on a failure or on Ctrl+C."""
-    expiry.sweep()
-    stage = Stage()
-    try:
-        yield stage
-    except BaseException:
-        for release_id in stage.release_ids:
-            expiry.discard(release_id)
-        raise

@@ -78,7 +78,6 @@ def parts_of(data: bytes) -> Iterator[bytes]:
 
 
 def stored(job: Job) -> list[InputFile]:
-    """A job's stored files, each of which is read from the database only when asked for."""
     files: list[InputFile] = []
     parts: list[int] = []
     rows = job.uploads.order_by("pk").values_list("pk", "name", "size", "part")

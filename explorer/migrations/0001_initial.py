@@ -4,37 +4,35 @@ import uuid
 
 from django.db import migrations, models
 
-from explorer.migrations import auto_id
+from explorer.migrations import Column, auto_id
 
 STATES = [(name, name.title()) for name in ("queued", "running", "done", "failed")]
+
+
+def _index_table(name: str, *columns: Column) -> migrations.CreateModel:
+    key = "id", models.BigIntegerField(primary_key=True, serialize=False)
+    return migrations.CreateModel(name, [key, *columns], {"abstract": False})
+
+
+def _link(name: str, related_name: str | None = None, db_index: bool = True) -> Column:
+    return name, models.ForeignKey(
+        f"explorer.{name}", models.DO_NOTHING, related_name, db_constraint=False, db_index=db_index
+    )
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
-
     operations = [
-        migrations.CreateModel(
-            name="Description",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("text", models.TextField()),
-            ],
-            options={"abstract": False},
+        _index_table("Description", ("text", models.TextField())),
+        _index_table(
+            "Document",
+            ("digest", models.CharField(max_length=64)),
+            ("content", models.BinaryField()),
         ),
         migrations.CreateModel(
-            name="Document",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("digest", models.CharField(max_length=64)),
-                ("content", models.BinaryField()),
-            ],
-            options={"abstract": False},
-        ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
+            "Job",
+            [
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("state", models.CharField(choices=STATES, default="queued", max_length=10)),
                 ("source", models.CharField(max_length=100)),
@@ -47,8 +45,8 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Release",
-            fields=[
+            "Release",
+            [
                 auto_id(),
                 ("name", models.CharField(max_length=100)),
                 ("current", models.BooleanField(default=False)),
@@ -60,109 +58,62 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Seeded", fields=[auto_id(), ("at", models.DateTimeField(auto_now_add=True))]
+            "Seeded", [auto_id(), ("at", models.DateTimeField(auto_now_add=True))]
         ),
         migrations.CreateModel(
-            name="Source",
-            fields=[auto_id(), ("name", models.CharField(max_length=100, unique=True))],
+            "Source", [auto_id(), ("name", models.CharField(max_length=100, unique=True))]
+        ),
+        _index_table(
+            "Kind",
+            ("pointer", models.JSONField()),
+            ("format", models.CharField(max_length=20)),
+            ("group", models.TextField()),
+            ("version", models.TextField()),
+            ("name", models.TextField()),
+            ("file", models.TextField()),
+            ("line", models.IntegerField(null=True)),
+            ("scope", models.TextField(blank=True)),
+            ("plural", models.TextField(blank=True)),
+            ("singular", models.TextField(blank=True)),
+            ("short_names", models.JSONField()),
+            ("served", models.BooleanField()),
+            ("storage", models.BooleanField(null=True)),
+            ("deprecated", models.BooleanField()),
+            ("deprecation_warning", models.TextField(blank=True)),
+            ("prunes", models.BooleanField(null=True)),
+            ("auxiliary", models.BooleanField()),
+            ("aliases", models.TextField()),
+            ("sort_key", models.TextField()),
+            ("description", models.TextField(blank=True)),
+            ("field_count", models.IntegerField()),
+            ("marker_counts", models.JSONField()),
+            _link("document", db_index=False),
+            _link("release", related_name="kinds"),
+        ),
+        _index_table(
+            "Field",
+            ("path", models.TextField()),
+            ("name", models.TextField()),
+            ("depth", models.IntegerField()),
+            ("type", models.TextField()),
+            ("type_label", models.TextField()),
+            ("required", models.BooleanField()),
+            ("recursive", models.BooleanField()),
+            ("markers", models.TextField()),
+            ("implied", models.TextField()),
+            _link("description", db_index=False),
+            _link("kind", related_name="fields"),
+        ),
+        _index_table(
+            "Marker",
+            ("implied", models.BooleanField()),
+            ("name", models.TextField()),
+            ("value", models.TextField()),
+            _link("field", db_index=False),
         ),
         migrations.CreateModel(
-            name="Kind",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("pointer", models.JSONField()),
-                ("format", models.CharField(max_length=20)),
-                ("group", models.TextField()),
-                ("version", models.TextField()),
-                ("name", models.TextField()),
-                ("file", models.TextField()),
-                ("line", models.IntegerField(null=True)),
-                ("scope", models.TextField(blank=True)),
-                ("plural", models.TextField(blank=True)),
-                ("singular", models.TextField(blank=True)),
-                ("short_names", models.JSONField()),
-                ("served", models.BooleanField()),
-                ("storage", models.BooleanField(null=True)),
-                ("deprecated", models.BooleanField()),
-                ("deprecation_warning", models.TextField(blank=True)),
-                ("prunes", models.BooleanField(null=True)),
-                ("auxiliary", models.BooleanField()),
-                ("aliases", models.TextField()),
-                ("sort_key", models.TextField()),
-                ("description", models.TextField(blank=True)),
-                ("field_count", models.IntegerField()),
-                ("marker_counts", models.JSONField()),
-                (
-                    "document",
-                    models.ForeignKey(
-                        "explorer.document", models.DO_NOTHING, db_constraint=False, db_index=False
-                    ),
-                ),
-                (
-                    "release",
-                    models.ForeignKey(
-                        "explorer.release",
-                        models.DO_NOTHING,
-                        db_constraint=False,
-                        related_name="kinds",
-                    ),
-                ),
-            ],
-            options={"abstract": False},
-        ),
-        migrations.CreateModel(
-            name="Field",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("path", models.TextField()),
-                ("name", models.TextField()),
-                ("depth", models.IntegerField()),
-                ("type", models.TextField()),
-                ("type_label", models.TextField()),
-                ("required", models.BooleanField()),
-                ("recursive", models.BooleanField()),
-                ("markers", models.TextField()),
-                ("implied", models.TextField()),
-                (
-                    "description",
-                    models.ForeignKey(
-                        "explorer.description",
-                        models.DO_NOTHING,
-                        db_constraint=False,
-                        db_index=False,
-                    ),
-                ),
-                (
-                    "kind",
-                    models.ForeignKey(
-                        "explorer.kind",
-                        models.DO_NOTHING,
-                        db_constraint=False,
-                        related_name="fields",
-                    ),
-                ),
-            ],
-            options={"abstract": False},
-        ),
-        migrations.CreateModel(
-            name="Marker",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("implied", models.BooleanField()),
-                ("name", models.TextField()),
-                ("value", models.TextField()),
-                (
-                    "field",
-                    models.ForeignKey(
-                        "explorer.field", models.DO_NOTHING, db_constraint=False, db_index=False
-                    ),
-                ),
-            ],
-            options={"abstract": False},
-        ),
-        migrations.CreateModel(
-            name="Original",
-            fields=[
+            "Original",
+            [
                 auto_id(),
                 ("name", models.TextField()),
                 ("content", models.BinaryField()),
@@ -180,8 +131,8 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Upload",
-            fields=[
+            "Upload",
+            [
                 auto_id(),
                 ("name", models.TextField()),
                 ("size", models.BigIntegerField()),

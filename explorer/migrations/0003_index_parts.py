@@ -13,8 +13,8 @@ class Migration(migrations.Migration):
         migrations.DeleteModel(name="Field"),
         migrations.DeleteModel(name="Description"),
         migrations.CreateModel(
-            name="IndexPart",
-            fields=[
+            "IndexPart",
+            [
                 auto_id(),
                 ("version", models.IntegerField()),
                 ("content", models.BinaryField()),

@@ -10,8 +10,6 @@ from explorer.access import policy
 
 
 class Lane(Enum):
-    """A queue of requests with its own threads."""
-
     HEALTH = "health"
     BROWSING = "browsing"
     COMPUTING = "computing"

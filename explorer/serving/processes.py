@@ -63,7 +63,7 @@ class Processes:
     def _take(self) -> "_Process":
         with self._lock:
             while self._idle:
-                if (process := self._idle.pop()).is_waiting():
+                if (process := self._idle.pop()).child.is_alive():
                     return process
         return _Process()
 
@@ -72,11 +72,8 @@ class _Process:
     def __init__(self) -> None:
         self._pipe, theirs = _CONTEXT.Pipe()
         with theirs:
-            self._process = _CONTEXT.Process(target=_answer_requests, args=[theirs], daemon=True)
-            self._process.start()
-
-    def is_waiting(self) -> bool:
-        return self._process.is_alive()
+            self.child = _CONTEXT.Process(target=_answer_requests, args=[theirs], daemon=True)
+            self.child.start()
 
     def answer(self, environ: WSGIEnvironment, check: Callable[[], None]) -> Reply:
         def next_part() -> None:
@@ -91,9 +88,9 @@ class _Process:
         return Reply(status, headers, body)
 
     def stop(self) -> None:
-        for end in (self._process.terminate, self._process.kill):
+        for end in (self.child.terminate, self.child.kill):
             end()
-            self._process.join(SECONDS_TO_CLEAN_UP)
+            self.child.join(SECONDS_TO_CLEAN_UP)
         self._pipe.close()
 
 

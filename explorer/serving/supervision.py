@@ -25,8 +25,6 @@ class _Stopped(Exception):
 
 
 class Supervise:
-    """Hands computing requests to a process, and holds all requests to the time limit."""
-
     def __init__(self, respond: View) -> None:
         self._respond = respond
 

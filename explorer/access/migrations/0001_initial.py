@@ -8,17 +8,15 @@ from explorer.migrations import auto_id
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
-
     operations = [
         migrations.CreateModel(
-            name="Attempt",
-            fields=[
+            "Attempt",
+            [
                 auto_id(),
                 ("client", models.CharField(db_index=True, max_length=64)),
                 ("name", models.CharField(max_length=64)),
                 ("at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
-        migrations.CreateModel(name="SecretKey", fields=[auto_id(), ("value", models.TextField())]),
+        migrations.CreateModel("SecretKey", [auto_id(), ("value", models.TextField())]),
     ]

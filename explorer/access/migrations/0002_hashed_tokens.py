@@ -36,12 +36,12 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="RevokedToken",
-            fields=[("digest", models.CharField(max_length=64, primary_key=True, serialize=False))],
+            "RevokedToken",
+            [("digest", models.CharField(max_length=64, primary_key=True, serialize=False))],
         ),
         migrations.CreateModel(
-            name="Token",
-            fields=[
+            "Token",
+            [
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("ending", models.CharField(max_length=4)),
                 ("created", models.DateTimeField(default=timezone.now)),

@@ -17,7 +17,6 @@ def _has_had_login() -> bool:
 
 
 def dump() -> list[dict[str, object]]:
-    """Every user with their token's digest, as the manifest lists them."""
     if not _has_had_login():
         return []
     by_user = {
@@ -36,7 +35,6 @@ def revoked() -> list[str]:
 
 
 def existing(rows: list[JsonObject]) -> list[str]:
-    """The names of the saved users that the catalog has already."""
     names = set(User.objects.values_list("username", flat=True))
     return [name for row in rows if (name := text(row["username"])) in names]
 

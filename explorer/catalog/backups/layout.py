@@ -11,8 +11,6 @@ VERSION = 2
 
 
 class SavedRelease(TypedDict):
-    """One release in the manifest."""
-
     source: str
     name: str
     origin: str
@@ -74,13 +72,9 @@ USER_FACTS = {
     "last_login": _TIME | {"type": ["string", "null"]},
 }
 # Format 1 has the token itself.
-_TOKEN: JsonObject = {
-    "anyOf": [
-        {"type": "null"},
-        _record(key=_TEXT, created=_TIME),
-        _record(digest=_TEXT, ending=_TEXT, created=_TIME),
-    ]
-}
+_CLEAR_TOKEN = _record(key=_TEXT, created=_TIME)
+_HASHED_TOKEN = _record(digest=_TEXT, ending=_TEXT, created=_TIME)
+_TOKEN: JsonObject = {"anyOf": [{"type": "null"}, _CLEAR_TOKEN, _HASHED_TOKEN]}
 _USER = _record(None, username=_TEXT, token=_TOKEN, **USER_FACTS)
 SCHEMA = _record(
     optional={"revoked_tokens": _many(_TEXT)},

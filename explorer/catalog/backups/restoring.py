@@ -14,7 +14,7 @@ from explorer.catalog.backups.layout import Manifest, SavedRelease
 from explorer.catalog.backups.reading import open_backup
 from explorer.catalog.importing import import_json
 from explorer.catalog.places import Places
-from explorer.catalog.staging import StoredFiles, progress_share, staging
+from explorer.catalog.staging import Stage, StoredFiles, progress_share
 from explorer.codes import RESTORE_CONFLICT
 from explorer.models import Seeded
 from schemas.findings import InputError
@@ -37,7 +37,7 @@ def restore_backup(
         facts["source"] = Places(facts["origin"], ()).source_name(facts["source"], others)
     if not replace:
         _refuse_conflicts(manifest)
-    with staging() as stage:
+    with Stage() as stage:
         releases = [
             stage.write(
                 facts["name"],

@@ -48,8 +48,6 @@ def _numbering(*first: Any) -> defaultdict[Any, int]:
 
 
 class PartBuilder:
-    """Collects kinds and their fields, and packs them as one part of the index."""
-
     def __init__(self) -> None:
         self._kinds: list[tuple[IndexedKind, array[int]]] = []
         self._field_count = self._text_size = 0

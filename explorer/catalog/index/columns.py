@@ -15,13 +15,13 @@ _SCANNED = 3
 _LONG_LIST = 200
 
 
-def stored_numbers(sections: Sections, name: str) -> NDArray[np.uint32]:
+def uint32s(sections: Sections, name: str) -> NDArray[np.uint32]:
     return np.frombuffer(sections[name], "<u4")
 
 
 def numbers(sections: Sections, name: str) -> Numbers:
     """Twice the stored size, but numpy would otherwise widen them for every look-up."""
-    return stored_numbers(sections, name).astype(np.intp)
+    return uint32s(sections, name).astype(np.intp)
 
 
 def flags_at(places: NDArray[np.integer], size: int) -> Flags:
@@ -101,7 +101,7 @@ class Found:
 
 class Lists:
     def __init__(self, sections: Sections, name: str) -> None:
-        self.values = stored_numbers(sections, name)
+        self.values = uint32s(sections, name)
         self.starts = numbers(sections, f"{name}.starts")
 
     def __getitem__(self, place: int) -> NDArray[np.uint32]:

@@ -15,8 +15,6 @@ SEPARATOR = b"\n"
 
 
 class Packer:
-    """Writes the named sections of a part, compressing them as they come."""
-
     def __init__(self) -> None:
         self._sizes: dict[str, int] = {}
         self._compressor = zlib.compressobj(1)

@@ -6,15 +6,7 @@ import numpy as np
 import orjson
 
 from explorer.catalog.index.building import IndexedKind
-from explorer.catalog.index.columns import (
-    Flags,
-    Lists,
-    Numbers,
-    Texts,
-    flags_at,
-    numbers,
-    stored_numbers,
-)
+from explorer.catalog.index.columns import Flags, Lists, Numbers, Texts, flags_at, numbers, uint32s
 from explorer.catalog.index.labels import Label
 from explorer.catalog.index.layout import sections_of
 from explorer.catalog.index.tree import PathTree
@@ -37,8 +29,8 @@ class Part:
         self.tree = PathTree(sections)
         self.field_nodes = self.tree.renumbered[numbers(sections, "field.node")]
         self.field_descriptions = numbers(sections, "field.description")
-        self._field_variants = stored_numbers(sections, "field.variant")
-        self._field_verdicts = stored_numbers(sections, "field.verdicts")
+        self._field_variants = uint32s(sections, "field.variant")
+        self._field_verdicts = uint32s(sections, "field.verdicts")
         profiles = numbers(sections, "variant.profile")
         self.field_profiles = profiles[self._field_variants]
         self._profile_count = int(profiles.max(initial=-1)) + 1
