@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from schemas.builtin.resources import TABLE, Resource
+from schemas.json_types import mapping
 from schemas.loaders import files_at
 from schemas.loaders.openapi import resources_in
 from schemas.loaders.protobuf import is_protobuf, read_protobuf
@@ -40,7 +41,7 @@ def documented(paths: list[Path]) -> Iterator[tuple[str, Resource]]:
     for file in files_at(paths):
         data = file.read()
         document = read_protobuf(data, file.name).value if is_protobuf(data) else json.loads(data)
-        for (group, _, kind), resource in resources_in(document).items():
+        for (group, _, kind), resource in resources_in(mapping(document)).items():
             yield f"{group}/{kind}", resource
 
 
