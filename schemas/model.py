@@ -1,7 +1,5 @@
 """Kinds and schemas: read-only views of a loaded document, in which a $ref is a lazy edge."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """An expression's estimated cost over a whole object, and the bounds that would bring it down."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

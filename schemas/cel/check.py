@@ -3,8 +3,6 @@
 Upstream: k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from schemas.cel import codes, limits

@@ -1,7 +1,5 @@
 """Parses, checks and plans an expression once for each environment that it is used on."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from schemas.cel.environment import Environment

@@ -1,7 +1,5 @@
 """Runs the rules of one schema on one value, within the object's budget."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 

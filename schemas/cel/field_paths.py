@@ -1,7 +1,5 @@
 """A rule's `fieldPath`, as in `.spec.labels['a.b']`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the server asks of a rule's fields before it compiles anything."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from schemas.cel.field_paths import read_field_path

@@ -8,9 +8,7 @@ from schemas.formats.patterns import compile_pattern
 
 _LEADING_ZEROS = re.compile(r"(?<![0-9A-Fa-f])0+(?=[0-9A-Fa-f])")
 _HEX = "[0-9A-Fa-f]"
-_MAC = re.compile(
-    rf"{_HEX}{{2}}([:-]){_HEX}{{2}}(?:\1{_HEX}{{2}})+|{_HEX}{{4}}(?:\.{_HEX}{{4}})+",
-)
+_MAC = re.compile(rf"{_HEX}{{2}}([:-]){_HEX}{{2}}(?:\1{_HEX}{{2}})+|{_HEX}{{4}}(?:\.{_HEX}{{4}})+")
 _HOST_SIGN = r"[0-9\pS\pL]"
 _HOST_NAME = (
     rf"{_HOST_SIGN}-?{_HOST_SIGN}*"

@@ -1,7 +1,5 @@
 """Works out a field's verdicts from its markers, its ancestors and its kind."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 

@@ -1,7 +1,5 @@
 """What strategic merge, kustomize and server-side apply each do with a list or map."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """IP addresses and CIDR ranges."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Lists and sets: Kubernetes' own functions, then those of cel-go's extensions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cmp_to_key, partial, reduce
 from itertools import pairwise
@@ -140,10 +138,7 @@ def _slice(items: list[Value], start: int, end: int) -> list[Value]:
 
 
 @method(
-    "flatten",
-    "list(list(T)) -> list(T); list(dyn), int -> list(dyn)",
-    guarded=False,
-    since=_LISTS,
+    "flatten", "list(list(T)) -> list(T); list(dyn), int -> list(dyn)", guarded=False, since=_LISTS
 )
 def _flatten(items: Value, depth: Value = 1) -> list[Value]:
     if not isinstance(items, list) or type(depth) is not int:

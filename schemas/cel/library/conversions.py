@@ -1,7 +1,5 @@
 """The functions that are named after a type."""
 
-from __future__ import annotations
-
 import math
 import re
 

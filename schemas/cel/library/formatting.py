@@ -1,7 +1,5 @@
 """`'%s'.format([...])`."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator
@@ -15,10 +13,7 @@ from schemas.cel.runtime.text import double_text, quoted
 from schemas.cel.runtime.values import Duration, Timestamp, TypeValue, Uint, Value, type_name
 
 _TEXTUAL = "string bool bytes int uint double map list type duration timestamp null_type"
-_HEX = (
-    "int uint string bytes",
-    "only integers, byte buffers, and strings can be formatted as hex",
-)
+_HEX = ("int uint string bytes", "only integers, byte buffers, and strings can be formatted as hex")
 # The types that each clause takes, and what the server says of any other.
 _VERBS = {
     "s": (

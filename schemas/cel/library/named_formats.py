@@ -3,8 +3,6 @@
 The verdicts come from schemas.formats. The words are the server's, as rules put them in messages.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """Logic, arithmetic, comparison, indexing and size."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Values that may be absent."""
 
-from __future__ import annotations
-
 from schemas.cel.errors import EvalError
 from schemas.cel.library import operators  # noqa: F401  Its overloads of `_[_]` come first.
 from schemas.cel.library.registry import declare, function, method

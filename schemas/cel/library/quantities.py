@@ -1,7 +1,5 @@
 """Resource quantities, such as 500m and 2Gi."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

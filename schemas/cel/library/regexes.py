@@ -1,7 +1,5 @@
 """Searches with RE2 patterns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice

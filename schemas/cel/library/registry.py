@@ -1,7 +1,5 @@
 """The table of functions: for each overload, its signature and its code."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Strings. Positions count characters, as in Python."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from string import ascii_lowercase, ascii_uppercase
 

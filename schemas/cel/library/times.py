@@ -1,7 +1,5 @@
 """The parts of timestamps, in any time zone, and of durations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta

@@ -1,7 +1,5 @@
 """URLs as Go reads them."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

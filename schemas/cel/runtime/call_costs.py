@@ -1,7 +1,5 @@
 """What a call costs when it runs, from its arguments and its result."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from math import ceil
 

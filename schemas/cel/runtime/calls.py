@@ -1,7 +1,5 @@
 """Closures for calls of functions, and for the operators that choose what to evaluate."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from schemas.cel.errors import CostLimitExceeded, EvalError, no_overload

@@ -1,7 +1,5 @@
 """Times and durations, read and written as Go does."""
 
-from __future__ import annotations
-
 import re
 from datetime import date, datetime, timedelta
 

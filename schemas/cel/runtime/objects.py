@@ -1,7 +1,5 @@
 """An object's data as CEL values, typed by its schema."""
 
-from __future__ import annotations
-
 import re
 from base64 import urlsafe_b64decode
 from collections.abc import Hashable, Iterator

@@ -1,7 +1,5 @@
 """Values as Go writes them, since they end up in messages."""
 
-from __future__ import annotations
-
 import math
 from decimal import Decimal
 

@@ -1,7 +1,5 @@
 """CEL's values. Python's own types serve where they behave alike."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

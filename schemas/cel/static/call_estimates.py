@@ -1,7 +1,5 @@
 """The most that one call can cost, apart from its arguments, and the size of its result."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Gives each part of an expression its type, and each call its overloads."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

@@ -3,8 +3,6 @@
 Upstream: k8s.io/apiserver/pkg/cel/common (SchemaDeclType)
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """The server's estimate of the most that an expression can cost."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial, reduce
 from typing import NamedTuple

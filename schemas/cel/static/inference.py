@@ -1,7 +1,5 @@
 """Type variables, and which types may stand for which."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from schemas.cel.errors import Unsupported

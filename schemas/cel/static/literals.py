@@ -1,7 +1,5 @@
 """What the server checks of literals once the types are known."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from schemas.cel.errors import EvalError, Refused

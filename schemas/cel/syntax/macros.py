@@ -1,7 +1,5 @@
 """Macros, expanded into the same folds as on the server, since each step of them has a cost."""
 
-from __future__ import annotations
-
 from schemas.cel.errors import ParseError
 from schemas.cel.syntax.nodes import RESULT, Node, call, literal
 

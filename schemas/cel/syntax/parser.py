@@ -1,7 +1,5 @@
 """CEL's grammar, by precedence climbing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Splits an expression into tokens, and reads its literals."""
 
-from __future__ import annotations
-
 import math
 import re
 from typing import NamedTuple
