@@ -10,8 +10,9 @@ from schemas.cel.budget import RuleCost, overrun
 from schemas.cel.compiler import Compiled, Expression, compiled, described
 from schemas.cel.environment import rule_environment
 from schemas.cel.errors import ParseError, Refused, Unsupported
+from schemas.cel.field_paths import read_field_path
 from schemas.cel.locations import Location
-from schemas.cel.rule_fields import field_problems
+from schemas.cel.runtime.text import SPACES
 from schemas.cel.types import BOOL, STRING, DeclType
 from schemas.documents import Pointer
 from schemas.extensions import RULES
@@ -21,6 +22,7 @@ from schemas.problems import Problem
 from schemas.structural.node import Node
 
 _NAMED_CONTRIBUTORS = 4
+_REASONS = ("FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired")
 _NO_TYPE = (
     "Rules need a type for `self`. A schema without `type`, or a list or map of such, has none."
 )
@@ -40,7 +42,7 @@ def check_rules(
         _problem(codes.RULE_FIELD, message, location, index, field)
         for location in locations
         for index, rule in enumerate(location.node.rules)
-        for field, message in field_problems(rule, location.node)
+        for field, message in _field_problems(rule, location.node)
     ]
     faulty = [*faults, *(each.pointer for each in problems)]
     spoilt = {pointer[:length] for pointer in faulty for length in range(len(pointer) + 1)}
@@ -63,6 +65,36 @@ def _problem(code: Code, message: str, location: Location, index: int, field: st
     pointer = (*location.pointer, RULES, index, field)
     server_path = location.server_path((RULES, index), (field,))
     return Problem(code, message, pointer, server_path if code.severity == "error" else None)
+
+
+def _is_multiline(value: str) -> bool:
+    return "\n" in value or "\r" in value
+
+
+def _field_problems(rule: JsonObject, node: Node) -> Iterator[tuple[str, str]]:
+    """Each faulty field of the rule, with what is wrong."""
+    source, message = text(rule.get("rule")).strip(SPACES), text(rule.get("message")).strip(SPACES)
+    if not source:
+        yield "rule", "The rule has no expression."
+    elif text(rule.get("message")) and not message:
+        yield "message", "The message must not be blank."
+    elif _is_multiline(message):
+        yield "message", "The message must be one line."
+    elif _is_multiline(source) and not message:
+        yield "message", "A rule of several lines needs a message."
+    if (wording := text(rule.get("messageExpression"))) and not wording.strip(SPACES):
+        yield "messageExpression", "The messageExpression must not be blank."
+    if rule.get("reason") is not None and rule["reason"] not in _REASONS:
+        yield "reason", f"The reason must be one of {', '.join(_REASONS)}."
+    if path := text(rule.get("fieldPath")):
+        if not path.strip(SPACES):
+            yield "fieldPath", "The fieldPath must not be blank."
+        if _is_multiline(path):
+            yield "fieldPath", "The fieldPath must be one line."
+        try:
+            read_field_path(path, node)
+        except ValueError as reason:
+            yield "fieldPath", f"The fieldPath must lead to a field below the rule: {reason}."
 
 
 def _compile_all(location: Location, charges: list[RuleCost]) -> Iterator[Problem]:

@@ -1,10 +1,10 @@
 """Runs the rules of one schema on one value, within the object's budget."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from schemas.cel import codes, limits
-from schemas.cel.compiler import TOO_DEEP, Compiled, Expression, compiled, described
+from schemas.cel.compiler import TOO_DEEP, Expression, compiled, described
 from schemas.cel.environment import rule_environment
 from schemas.cel.errors import Aborted, CostLimitExceeded, EvalError, Refused, Unsupported
 from schemas.cel.field_paths import FieldPath, read_field_path
@@ -28,8 +28,8 @@ class Rule:
         self.source, message = text(entry.get("rule")), text(entry.get("message"))
         self.message_source = text(entry.get("messageExpression"))
         self.optional_old = entry.get("optionalOldSelf") is True
-        self._environment = rule_environment(own, self.optional_old, stored=True)
-        self.test = compiled(self.source, self._environment, BOOL)
+        self.environment = rule_environment(own, self.optional_old, stored=True)
+        self.test = compiled(self.source, self.environment, BOOL)
         self.uses_old_self = isinstance(self.test, Expression) and "oldSelf" in self.test.names
         self.label = (message or self.source).strip(SPACES)
         self.message = self.label if message else f"failed rule: {self.label}"
@@ -37,17 +37,6 @@ class Rule:
             self.field = read_field_path(text(entry.get("fieldPath")), node)
         except ValueError:
             self.field = FieldPath((), "")
-
-    @property
-    def message_expression(self) -> Compiled:
-        return compiled(self.message_source, self._environment, STRING)
-
-
-@dataclass(frozen=True, slots=True)
-class Violation(Problem):
-    @property
-    def outcome(self) -> str:
-        return "error" if self.code.severity == "error" else ""
 
 
 class Evaluator:
@@ -58,7 +47,7 @@ class Evaluator:
 
     def problems(
         self, rules: list[Rule], value: Value, old: Value
-    ) -> Iterator[tuple[Violation, bool]]:
+    ) -> Iterator[tuple[Problem, bool]]:
         """Each problem, and whether ratcheting can excuse it. `old` is None if there is none."""
         if self.budget == 0:
             yield self._stop(f"validation {_NO_BUDGET}"), False
@@ -70,48 +59,46 @@ class Evaluator:
             if old is None and rule.uses_old_self and not rule.optional_old:
                 continue
             try:
-                problem, is_false = self._evaluate(rule, value, old)
+                problem = self._evaluate(rule, value, old)
             except (Unsupported, RecursionError) as reason:
                 why = reason if isinstance(reason, Unsupported) else TOO_DEEP
                 message = f"rule not checked, as {why}: {rule.label}"
-                problem, is_false = Violation(codes.RULE_NOT_CHECKED, message), False
+                problem = Problem(codes.RULE_NOT_CHECKED, message)
             if problem:
+                is_false = problem.server_path is not None
                 yield replace(problem, rule=rule.source), is_false and not rule.uses_old_self
 
-    def _stop(self, message: str) -> Violation:
+    def _stop(self, message: str) -> Problem:
         self.budget = -1
-        return Violation(codes.RULE_OVER_LIMIT, message)
+        return Problem(codes.RULE_OVER_LIMIT, message)
 
-    def _evaluate(self, rule: Rule, value: Value, old: Value) -> tuple[Violation | None, bool]:
-        """The rule's problem, if it has one, and whether it ran to the end and was false."""
+    def _evaluate(self, rule: Rule, value: Value, old: Value) -> Problem | None:
+        """Only the problem of a rule that ran and was false has a path: its `fieldPath`."""
         if isinstance(rule.test, Unsupported):
             raise Unsupported(*rule.test.args)
         if isinstance(rule.test, Refused):
             message = f"rule compile error: {described(rule.test, rule.source)}"
-            return Violation(codes.RULE_ERROR, message), False
+            return Problem(codes.RULE_ERROR, message)
         plain_old = _NO_OLD_SELF if old is None else old
-        old_self = (
-            (OPTIONAL_NONE if old is None else OptionalValue(old))
-            if rule.optional_old
-            else plain_old
-        )
-        result, cost = rule.test.program.run(value, old_self)
+        wrapped_old = OPTIONAL_NONE if old is None else OptionalValue(old)
+        result, cost = rule.test.program.run(value, wrapped_old if rule.optional_old else plain_old)
         self.budget -= cost
         if self.budget < 0:
-            return self._stop(f"validation {_NO_BUDGET}"), False
+            return self._stop(f"validation {_NO_BUDGET}")
         if result is True:
-            return None, False
+            return None
         if isinstance(result, CostLimitExceeded):
-            return self._stop(f"'{result}': {_OVER_LIMIT} rule: {rule.label}"), False
+            return self._stop(f"'{result}': {_OVER_LIMIT} rule: {rule.label}")
         if isinstance(result, EvalError | Aborted):
-            return Violation(codes.RULE_ERROR, _evaluation_error(str(result), rule.label)), False
+            return Problem(codes.RULE_ERROR, _evaluation_error(str(result), rule.label))
         # The server never wraps oldSelf for a messageExpression, though it types it as wrapped.
         problem = self._failed(rule, value, plain_old)
-        return replace(problem, pointer=rule.field.keys, server_path=rule.field.text), True
+        return replace(problem, pointer=rule.field.keys, server_path=rule.field.text)
 
-    def _failed(self, rule: Rule, value: Value, old: Value) -> Violation:
+    def _failed(self, rule: Rule, value: Value, old: Value) -> Problem:
         message = rule.message
-        if rule.message_source and isinstance(wording := rule.message_expression, Expression):
+        wording = rule.message_source and compiled(rule.message_source, rule.environment, STRING)
+        if isinstance(wording, Expression):
             try:
                 result, cost = wording.program.run(value, old)
             except Unsupported:
@@ -122,7 +109,7 @@ class Evaluator:
             if isinstance(result, CostLimitExceeded):
                 return self._stop(f"{_OVER_LIMIT} messageExpression: {quoted(rule.message_source)}")
             message = _usable(result) or message
-        return Violation(codes.RULE_FAILED, message)
+        return Problem(codes.RULE_FAILED, message)
 
 
 def _evaluation_error(error: str, label: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from schemas.cel import codes
-from schemas.cel.evaluate import Evaluator, Rule, Violation
+from schemas.cel.evaluate import Evaluator, Rule
 from schemas.cel.names import escape
 from schemas.cel.runtime.objects import typed
 from schemas.cel.runtime.text import SPACES
@@ -19,6 +19,7 @@ from schemas.cel.types import DeclType
 from schemas.documents import Pointer
 from schemas.extensions import RULES
 from schemas.json_types import JsonValue, mapping, text, value_at
+from schemas.problems import Problem
 from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 from schemas.structural.pairing import Pair, old_item_finder
@@ -33,7 +34,7 @@ class Rules:
 
     def validate(
         self, value: JsonValue, old: JsonValue = None, *, at: Pointer = (), ratchet: bool = True
-    ) -> list[Violation]:
+    ) -> list[Problem]:
         """A problem for each rule that fails or cannot be run. `old` is None for a create.
 
         `at` points into the schema, as ("properties", "spec"), when `value` is a default. A message
@@ -44,9 +45,7 @@ class Rules:
         if (root := self._validators[at]) is None:
             return []
         pair = Pair(value, old, root.node) if ratchet and old is not None else None
-        found: list[Violation] = []
-        root.validate(value, old, _Position((), "", pair, None), Evaluator(), found)
-        return found
+        return list(root.validate(value, old, _Position((), "", pair, None), Evaluator()))
 
 
 class _Position(NamedTuple):
@@ -109,42 +108,34 @@ class _Validator:
         return [Rule(each, self.node, own) for each in entries] if own else []
 
     def validate(
-        self,
-        value: JsonValue,
-        old: JsonValue,
-        at: _Position,
-        evaluator: Evaluator,
-        found: list[Violation],
-    ) -> None:
+        self, value: JsonValue, old: JsonValue, at: _Position, evaluator: Evaluator
+    ) -> Iterator[Problem]:
         if value is None or evaluator.budget < 0 or not self.is_reached:
             return
         if self.rules:
-            found += self._problems(value, old, at, evaluator)
+            yield from self._problems(value, old, at, evaluator)
         if isinstance(value, list) and self.element:
             old_item = old_item_finder(self.node, old)
             for index, item in enumerate(value):
-                self.element.validate(item, old_item(item), at.child(index), evaluator, found)
+                yield from self.element.validate(item, old_item(item), at.child(index), evaluator)
         elif isinstance(value, dict):
             olds = mapping(old)
             for name, each in value.items():
                 if below := self.fields.get(name, self.element):
                     inner = at.child(name, is_field=below is not self.element)
-                    below.validate(each, olds.get(name), inner, evaluator, found)
+                    yield from below.validate(each, olds.get(name), inner, evaluator)
 
     def _problems(
         self, value: JsonValue, old: JsonValue, at: _Position, evaluator: Evaluator
-    ) -> Iterator[Violation]:
+    ) -> Iterator[Problem]:
         seen = [None if each is None else typed(each, self.seen_as) for each in (value, old)]
         pair = at.pair or at.around
         for problem, can_ratchet in evaluator.problems(self.rules, *seen):
             code = codes.RULE_RATCHETED if can_ratchet and pair and pair.unchanged else problem.code
             path = _joined(at.server_path, problem.server_path or "")
-            yield replace(
-                problem,
-                code=code,
-                pointer=at.pointer + problem.pointer,
-                server_path=path if code.severity == "error" else None,
-            )
+            server_path = path if code.severity == "error" else None
+            pointer = at.pointer + problem.pointer
+            yield replace(problem, code=code, pointer=pointer, server_path=server_path)
 
 
 def _validator(node: Node, is_root: bool = False) -> _Validator | None:

@@ -5,23 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import yaml
+from yaml import _yaml
 
 from schemas.documents import scalars
 from schemas.findings import Finding
 
 Pointer = tuple[str | int, ...]
-
-
-class Mark(Protocol):
-    """A position as libyaml gives it, counted from 0."""
-
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
+_Mark = yaml.Mark | _yaml.Mark
 
 
 @dataclass(frozen=True)
@@ -60,12 +53,8 @@ class Document:
         if place is None:
             return None
         start, end = place.start, place.end or place.start
-        return (
-            start.line + self.text_line,
-            start.column + 1,
-            end.line + self.text_line,
-            end.column + 1,
-        )
+        first = self.text_line
+        return start.line + first, start.column + 1, end.line + first, end.column + 1
 
     @cached_property
     def _spans(self) -> dict[str | int, _Span]:
@@ -80,9 +69,9 @@ class Document:
 class _Span:
     __slots__ = ("children", "end", "start")
 
-    def __init__(self, start: Mark) -> None:
+    def __init__(self, start: _Mark) -> None:
         self.start = start
-        self.end: Mark | None = None
+        self.end: _Mark | None = None
         self.children: dict[str | int, _Span] = {}
 
 

@@ -1,13 +1,4 @@
-"""What Kubernetes takes for a well-formed string: formats, names and RE2 patterns.
-
-This package imports nothing else of ours.
-
-- `checker_for("date-time")` gives the API server's test for a schema's `format`, or None for a
-  format that it ignores.
-- Each `..._problems(text)` gives what is wrong with a name, one phrase for each error that the
-  server would give, and an empty list for a good name.
-- `compile_pattern(pattern)` gives a compiled RE2 pattern, and `pattern_problem` says why not.
-"""
+"""What Kubernetes takes for a well-formed string: formats, names and RE2 patterns."""
 
 from schemas.formats.names import (
     as_prefix,

@@ -1,4 +1,4 @@
-"""Addresses, host names and URIs, as Go's `net` packages read them."""
+"""Network and mail addresses, host names and URIs, as Go's `net` packages read them."""
 
 import re
 from ipaddress import IPv4Address, IPv6Address
@@ -22,6 +22,16 @@ _URI_HOST = re.compile(
     rf"""(?:[-A-Za-z0-9._~!$&'()*+,;=:\[\]<>"]|[^\x00-\x7f]|%25|%[89A-Fa-f]{_HEX})*"""
 )
 _PORT = re.compile("(?::[0-9]*)?")
+
+_ATOM_SIGN = r"(?:[-A-Za-z0-9!#$%&'*+/=?^_`{|}~]|[^\x00-\x7f])"
+_DOTTED = rf"{_ATOM_SIGN}++(?:\.{_ATOM_SIGN}++)*+"
+_QUOTED_SIGN = r'(?:[^"\\\x00-\x08\n-\x1f\x7f]|\\[^\x00-\x08\n-\x1f\x7f])'
+_GAP = r"[ \t]*+"
+_ADDRESS = rf'{_GAP}(?:{_DOTTED}|"{_QUOTED_SIGN}++")@{_GAP}(?:{_DOTTED}|\[([^\[\]]*+)\])'
+_COMMENTS = rf"{_GAP}(?:\((?:[^()\\]|\\.|\([^()]*+\))*+\){_GAP})*+"
+_PHRASE = rf'(?:{_GAP}(?:(?:{_ATOM_SIGN}|\.)++|"{_QUOTED_SIGN}*+"){_COMMENTS})++'
+_MAILBOX = rf"(?:{_ADDRESS}|(?:{_PHRASE})?{_GAP}<{_ADDRESS}>){_COMMENTS}"
+_EMAIL = f"{_MAILBOX}|{_PHRASE}:{_MAILBOX};{_COMMENTS}"
 
 
 def _address(text: str) -> IPv4Address | IPv6Address | None:
@@ -89,3 +99,9 @@ def _is_uri_host(host: str) -> bool:
     address, has_zone, zone = literal.partition("%25")
     good_zone = not has_zone or (zone and _URI_HOST.fullmatch(zone))
     return bool(closed and _PORT.fullmatch(port) and good_zone and is_ipv6(address))
+
+
+def is_email(text: str) -> bool:
+    """One mail address: bare, with a display name, or a group of one."""
+    found = re.fullmatch(_EMAIL, text)
+    return found is not None and all(is_ip(each) for each in found.groups() if each is not None)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from schemas.formats import network, times
-from schemas.formats.mail import is_email
 
 Checker = Callable[[str], bool]
 
@@ -56,7 +55,7 @@ _FORMATS: dict[str, tuple[Checker, str]] = {
     "date": (times.is_date, "2030-01-01"),
     "datetime": (times.is_date_time, "2030-01-01T00:00:00Z"),
     "duration": (times.is_duration, "1h"),
-    "email": (is_email, "someone@example.com"),
+    "email": (network.is_email, "someone@example.com"),
     "hexcolor": (_matching("#?(?:[0-9A-Fa-f]{3}){1,2}"), "#336699"),
     "hostname": (network.is_hostname, "example.com"),
     "ipv4": (network.is_ipv4, "192.0.2.1"),

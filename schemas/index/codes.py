@@ -1,6 +1,5 @@
 """Findings from indexing, searching and explaining fields."""
 
-from schemas import codes
 from schemas.findings import Code
 
 INDEX_SHALLOW = Code(
@@ -9,7 +8,6 @@ INDEX_SHALLOW = Code(
     "Following every reference would give too many paths, so searches find only the fields that "
     "the schema spells out itself. The tree and `explain` still open every field.",
 )
-NESTED_OBJECTS_EMPTIED = codes.NESTED_OBJECTS_EMPTIED
 NO_MATCH = Code("no-match", "warning", "A search found nothing, and a name in it may be misspelt.")
 KIND_AMBIGUOUS = Code(
     "kind-ambiguous",

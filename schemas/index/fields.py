@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from schemas import limits, paths
 from schemas.codes import LIMIT_EXCEEDED
@@ -24,40 +25,31 @@ from schemas.structural.node import Node
 _FORKED_LEVELS = 3
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Field:
     """A property, the root, or an element: a list's items or a map's values."""
 
-    __slots__ = (
-        "_context",
-        "elements",
-        "kind",
-        "level",
-        "name",
-        "node",
-        "parent",
-        "path",
-        "repeats",
-        "required",
-    )
+    kind: Kind
+    node: Node
+    path: str = paths.ROOT
+    name: str = ""
+    parent: Field | None = None
+    required: bool = False
+    level: int = 0
+    # Whether it stands for a definition that it is itself within.
+    repeats: bool = False
+    elements: tuple[Field, ...] = ()
+    _context: MergeContext | None = None
 
-    def __init__(
-        self,
-        kind: Kind,
-        node: Node,
-        path: str = paths.ROOT,
-        name: str = "",
-        parent: Field | None = None,
-        required: bool = False,
-    ) -> None:
-        if len(path) > limits.PATH_CHARACTERS:
+    def __post_init__(self) -> None:
+        if len(self.path) > limits.PATH_CHARACTERS:
+            kind = self.kind
             message = f"A path in {kind.name} has more than {limits.PATH_CHARACTERS:,} characters."
             raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None, line=kind.line))
-        self.kind, self.node, self.path, self.name = kind, node, path, name
-        self.parent, self.required = parent, required
-        self.level: int = parent.level + 1 if parent else 0
-        self.repeats = node.composed and self._is_among(self.ancestors())
-        self.elements = self._elements()
-        self._context: MergeContext | None = None
+        self.level = self.parent.level + 1 if self.parent else 0
+        if not self.node.is_leaf:
+            self.repeats = self.node.composed and self._is_among(self.ancestors())
+            self.elements = self._elements()
 
     @classmethod
     def root(cls, kind: Kind, openapi: JsonValue = None) -> Field:
@@ -89,9 +81,8 @@ class Field:
         holders = list(self._holders())
         if self._is_among(iter(holders)) or len(holders) > limits.NESTING // 2:
             return ()
-        held = [
-            (each, step) for step in (paths.ITEMS, paths.VALUES) if (each := self.node.below(step))
-        ]
+        below = ((self.node.items, paths.ITEMS), (self.node.values, paths.VALUES))
+        held = [(each, brackets) for each, brackets in below if each]
         return tuple(
             Field(self.kind, each, paths.element(self.path, brackets), brackets, self)
             # What is a list and a map at once would double at each level.
@@ -118,14 +109,8 @@ class Field:
 
     def child(self, name: str) -> Field:
         properties = self.node.properties
-        return Field(
-            self.kind,
-            properties[name],
-            paths.child(self.path, paths.step(name, properties)),
-            name,
-            self,
-            name in self.node.required,
-        )
+        path = paths.child(self.path, paths.step(name, properties))
+        return Field(self.kind, properties[name], path, name, self, name in self.node.required)
 
     def all_elements(self) -> list[Field]:
         """The elements, and theirs in turn, as a list of maps has."""
@@ -164,11 +149,8 @@ class Field:
         """Markers that hold here though they are not written here, and where each comes from."""
         type_name, markers = self.node.type, self.node.markers
         implied: dict[str, JsonObject] = {}
-        if (
-            type_name == "array"
-            and "list-type" not in markers
-            and (found := implied_list_type(self.kind, self.node))
-        ):
+        is_unmarked = type_name == "array" and "list-type" not in markers
+        if is_unmarked and (found := implied_list_type(self.kind, self.node)):
             implied["list-type"] = found
         if PRESERVE not in markers and (origin := self._preserving_origin(type_name)):
             implied[PRESERVE] = {"value": True, "from": origin}

@@ -9,9 +9,11 @@ else:
 
     class lazy:
         def __init__(self, compute: Callable[[object], object]) -> None:
-            self._compute, self._name = compute, compute.__name__
-            self.__doc__ = compute.__doc__
+            self._compute = compute
             self._is_last: dict[type, bool] = {}
+
+        def __set_name__(self, owner: type, name: str) -> None:
+            self._name = name
 
         def __get__(self, instance: object, owner: type) -> object:
             if instance is None:

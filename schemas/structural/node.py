@@ -8,8 +8,8 @@ Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema (Structural)
 from __future__ import annotations
 
 import builtins
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 from schemas import extensions, paths
 from schemas.formats import checker_for
@@ -31,9 +31,19 @@ from schemas.structural.values import TYPE_NAMES, received
 
 __all__ = ["FlatNode", "Node", "names", "number"]
 
+_Read = TypeVar("_Read")
 _TYPES = frozenset(TYPE_NAMES.values())
 _NESTING = references.COMPOSING | {"properties", "items", "additionalProperties", "not"}
 _SIZED = ((str, "Length"), (list, "Items"), (dict, "Properties"))
+
+
+def _keyword(name: str, read: Callable[[JsonValue], _Read]) -> lazy[_Read]:
+    """An attribute that is one keyword's value."""
+    return lazy(lambda node: read(node.keywords.get(name)))
+
+
+def _is_true(value: JsonValue) -> bool:
+    return value is True
 
 
 class Node:
@@ -44,6 +54,22 @@ class Node:
     Either way allOf, anyOf and oneOf stay apart, as conditions. `FlatNode` merges them in.
     """
 
+    description = _keyword("description", text)
+    # Empty where `type` is a list.
+    declared_type = _keyword("type", text)
+    nullable = _keyword("nullable", _is_true)
+    format = _keyword("format", text)
+    pattern = _keyword("pattern", text)
+    multiple_of = _keyword("multipleOf", number)
+    above_minimum = _keyword("exclusiveMinimum", _is_true)
+    below_maximum = _keyword("exclusiveMaximum", _is_true)
+    int_or_string = _keyword(extensions.INT_OR_STRING, _is_true)
+    embedded = _keyword(extensions.EMBEDDED, _is_true)
+    list_keys = _keyword(extensions.LIST_KEYS, names)
+    map_type = _keyword(extensions.MAP_TYPE, text)
+    patch_strategy = _keyword(extensions.PATCH_STRATEGY, text)
+    patch_merge_key = _keyword(extensions.PATCH_MERGE_KEY, text)
+    rules = _keyword(extensions.RULES, mappings)
     # Keywords that are there but that no stage applies.
     unchecked: tuple[str, ...] = ()
     # Required fields that the server may let go missing.
@@ -180,18 +206,9 @@ class Node:
     # Types
 
     @lazy
-    def declared_type(self) -> str:
-        """The `type` keyword. Empty where it is absent, or is a list."""
-        return text(self.keywords.get("type"))
-
-    @lazy
     def _declared_types(self) -> list[str]:
         declared = self.keywords.get("type")
         return [declared] if declared and isinstance(declared, str) else names(declared)
-
-    @lazy
-    def int_or_string(self) -> bool:
-        return self.keywords.get(extensions.INT_OR_STRING) is True
 
     @lazy
     def types(self) -> tuple[str, ...]:
@@ -220,10 +237,6 @@ class Node:
         return "array" if "items" in keywords else "unknown" if self.dangling else "any"
 
     @lazy
-    def nullable(self) -> bool:
-        return self.keywords.get("nullable") is True
-
-    @lazy
     def lists_null(self) -> bool:
         """Whether null is among the types, as only JSON Schema has it."""
         return not (self.is_crd or self.int_or_string) and "null" in self._declared_types
@@ -233,10 +246,6 @@ class Node:
         return self.nullable or self.lists_null
 
     # Pruning, defaulting and merging
-
-    @property
-    def description(self) -> str:
-        return text(self.keywords.get("description"))
 
     @lazy
     def markers(self) -> JsonObject:
@@ -257,10 +266,6 @@ class Node:
         return False
 
     @lazy
-    def embedded(self) -> bool:
-        return self.keywords.get(extensions.EMBEDDED) is True
-
-    @lazy
     def is_map(self) -> bool:
         return isinstance(self.keywords.get("additionalProperties"), dict | bool)
 
@@ -273,28 +278,7 @@ class Node:
     def list_type(self) -> str:
         return text(self.keywords.get(extensions.LIST_TYPE))
 
-    @lazy
-    def list_keys(self) -> list[str]:
-        return names(self.keywords.get(extensions.LIST_KEYS))
-
-    @property
-    def map_type(self) -> str:
-        return text(self.keywords.get(extensions.MAP_TYPE))
-
-    @property
-    def patch_strategy(self) -> str:
-        return text(self.keywords.get(extensions.PATCH_STRATEGY))
-
-    @property
-    def patch_merge_key(self) -> str:
-        return text(self.keywords.get(extensions.PATCH_MERGE_KEY))
-
     # Validation
-
-    @lazy
-    def rules(self) -> list[JsonObject]:
-        """The entries of x-kubernetes-validations."""
-        return mappings(self.keywords.get(extensions.RULES))
 
     @lazy
     def required(self) -> list[str]:
@@ -305,17 +289,9 @@ class Node:
         return sequence(received(self.keywords.get("enum")))
 
     @lazy
-    def format(self) -> str:
-        return text(self.keywords.get("format"))
-
-    @lazy
     def checker(self) -> Checker | None:
         """The server's test for the format. None for a format that it ignores."""
         return checker_for(self.format)
-
-    @lazy
-    def pattern(self) -> str:
-        return text(self.keywords.get("pattern"))
 
     @lazy
     def minimum(self) -> float | None:
@@ -324,20 +300,6 @@ class Node:
     @lazy
     def maximum(self) -> float | None:
         return number(self.keywords.get("maximum"))
-
-    @lazy
-    def above_minimum(self) -> bool:
-        """Whether the minimum is exclusive."""
-        return self.keywords.get("exclusiveMinimum") is True
-
-    @lazy
-    def below_maximum(self) -> bool:
-        """Whether the maximum is exclusive."""
-        return self.keywords.get("exclusiveMaximum") is True
-
-    @lazy
-    def multiple_of(self) -> float | None:
-        return number(self.keywords.get("multipleOf"))
 
     @lazy
     def sizes(self) -> dict[builtins.type, tuple[float | None, float | None]]:

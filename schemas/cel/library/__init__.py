@@ -1,6 +1,6 @@
 """Every function of the dialect. Importing a module declares its functions."""
 
-from schemas.cel.library import (
+from schemas.cel.library import (  # noqa: F401
     addresses,
     collections,
     conversions,
@@ -17,19 +17,4 @@ from schemas.cel.library import (
 )
 from schemas.cel.library.registry import FUNCTIONS
 
-__all__ = [
-    "FUNCTIONS",
-    "addresses",
-    "collections",
-    "conversions",
-    "formatting",
-    "named_formats",
-    "operators",
-    "optionals",
-    "quantities",
-    "regexes",
-    "strings",
-    "times",
-    "urls",
-    "versions",
-]
+__all__ = ["FUNCTIONS"]

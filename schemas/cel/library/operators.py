@@ -93,9 +93,9 @@ def add(left: Value, right: Value) -> Value:
         return left + right
     if isinstance(left, list) and isinstance(right, list):
         values.require_room(len(left) + len(right))
-        return (
-            left.joined(right) if isinstance(left, ListValue) else left + right if left else right
-        )
+        if isinstance(left, ListValue):
+            return left.joined(right)
+        return left + right if left else right
     if isinstance(left, Timestamp) and isinstance(right, Duration):
         return _shifted(left, right)
     if isinstance(left, Duration) and isinstance(right, Timestamp):

@@ -89,16 +89,8 @@ class _Checker:
 
     def visit(self, source: Node, scope: Scope) -> Node:
         self.types.step()
-        node = Node(
-            source.kind,
-            source.offset,
-            source.name,
-            source.args,
-            source.value,
-            source.member,
-            source.optional,
-            source.variables,
-        )
+        parts = source.args, source.value, source.member, source.optional, source.variables
+        node = Node(source.kind, source.offset, source.name, *parts)
         node.type = getattr(self, f"_{node.kind}")(node, scope)
         self.nodes.append(node)
         return node
