@@ -8,14 +8,9 @@ from dataclasses import dataclass
 from schemas import limits, paths
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
+from schemas.index import merge_rules
 from schemas.index.codes import INDEX_SHALLOW
-from schemas.index.merge_rules import (
-    MergeContext,
-    child_context,
-    implied_list_type,
-    is_merged,
-    resource_context,
-)
+from schemas.index.merge_rules import MergeContext
 from schemas.index.verdicts import Verdicts
 from schemas.json_types import JsonObject, JsonValue
 from schemas.markers import PRESERVE
@@ -56,7 +51,7 @@ class Field:
         """With `openapi`, kustomize's verdicts are those for a kustomization with that file."""
         root = cls(kind, kind.node)
         if openapi is not None:
-            root._context = resource_context(kind, kind.name, openapi)
+            root._context = merge_rules.resource_context(kind, kind.name, openapi)
         return root
 
     @property
@@ -150,7 +145,7 @@ class Field:
         type_name, markers = self.node.type, self.node.markers
         implied: dict[str, JsonObject] = {}
         is_unmarked = type_name == "array" and "list-type" not in markers
-        if is_unmarked and (found := implied_list_type(self.kind, self.node)):
+        if is_unmarked and (found := merge_rules.implied_list_type(self.kind, self.node)):
             implied["list-type"] = found
         if PRESERVE not in markers and (origin := self._preserving_origin(type_name)):
             implied[PRESERVE] = {"value": True, "from": origin}
@@ -175,16 +170,16 @@ class Field:
         if self._context is None:
             kind, parent = self.kind, self.parent
             self._context = (
-                child_context(parent.context, parent.path, kind, self.name, self.node)
+                merge_rules.child_context(parent.context, parent.path, kind, self.name, self.node)
                 if parent
-                else resource_context(kind, kind.name)
+                else merge_rules.resource_context(kind, kind.name)
             )
         return self._context
 
     @property
     def merge(self) -> Verdicts | None:
         """None for a scalar, and in a schema that is not a kind's."""
-        has_verdicts = is_merged(self.node) and self.kind.format != "named-schema"
+        has_verdicts = merge_rules.is_merged(self.node) and self.kind.format != "named-schema"
         return self.context.verdicts if has_verdicts else None
 
     def to_json(self) -> JsonObject:

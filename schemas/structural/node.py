@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from schemas import extensions, paths
 from schemas.formats import checker_for
@@ -28,8 +28,6 @@ from schemas.markers import markers_in
 from schemas.structural import references
 from schemas.structural.lazy import lazy
 from schemas.structural.values import TYPE_NAMES, received
-
-__all__ = ["FlatNode", "Node", "names", "number"]
 
 _Read = TypeVar("_Read")
 _TYPES = frozenset(TYPE_NAMES.values())
@@ -57,7 +55,6 @@ class Node:
     description = _keyword("description", text)
     # Empty where `type` is a list.
     declared_type = _keyword("type", text)
-    nullable = _keyword("nullable", _is_true)
     format = _keyword("format", text)
     pattern = _keyword("pattern", text)
     multiple_of = _keyword("multipleOf", number)
@@ -88,10 +85,6 @@ class Node:
         if self.document is None:
             return self.written
         return _in_draft_4(references.followed(self.written, self.document))
-
-    @property
-    def raw(self) -> dict[str, Any]:
-        return self.keywords
 
     @lazy
     def is_crd(self) -> bool:
@@ -235,6 +228,10 @@ class Node:
         if "properties" in keywords or "additionalProperties" in keywords:
             return "object"
         return "array" if "items" in keywords else "unknown" if self.dangling else "any"
+
+    @lazy
+    def nullable(self) -> bool:
+        return self.keywords.get("nullable") is True
 
     @lazy
     def lists_null(self) -> bool:

@@ -8,21 +8,9 @@ from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library.operators import add
 from schemas.cel.library.registry import declare, function, method
 from schemas.cel.limits import COST_PER_CALL
+from schemas.cel.runtime import values
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import (
-    MISSING,
-    Duration,
-    Map,
-    Uint,
-    Unique,
-    Value,
-    compare,
-    contains,
-    find,
-    is_ordered,
-    require_room,
-    same,
-)
+from schemas.cel.runtime.values import MISSING, Duration, Map, Uint, Unique, Value
 
 _ORDERED = ("int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes")
 _LISTS = (1, 35)
@@ -34,7 +22,7 @@ def _for_ordered(signature: str) -> str:
 
 
 def _ordered(item: Value) -> Value:
-    if not is_ordered(item):
+    if not values.is_ordered(item):
         raise item if isinstance(item, EvalError) else no_overload()
     return item
 
@@ -43,7 +31,7 @@ def _order(left: Value, right: Value) -> int:
     """Values that cannot be compared count as equal."""
     left, right = _ordered(left), _ordered(right)
     try:
-        return compare(left, right)
+        return values.compare(left, right)
     except EvalError:
         return 0
 
@@ -70,7 +58,7 @@ for _name, _zero in (("int", 0), ("uint", Uint()), ("double", 0.0), ("duration",
 
 
 def _first_match(items: list[Value], wanted: Value, places: Iterable[int]) -> int:
-    return next((place for place in places if same(items[place], wanted) is True), -1)
+    return next((place for place in places if values.same(items[place], wanted) is True), -1)
 
 
 @method("indexOf", "list(A), A -> int")
@@ -90,7 +78,7 @@ def _affordable(first: list[Value], second: list[Value]) -> bool:
 
 @function("sets.contains", _TWO_LISTS)
 def _includes(items: list[Value], wanted: list[Value]) -> bool:
-    return _affordable(items, wanted) and all(contains(items, each) for each in wanted)
+    return _affordable(items, wanted) and all(values.contains(items, each) for each in wanted)
 
 
 @function("sets.equivalent", _TWO_LISTS)
@@ -111,7 +99,7 @@ def append_in_place(result: list[Value], items: list[Value]) -> list[Value]:
 
 @function("cel.@mapInsert", "map(K, V), K, V -> map(K, V)")
 def _insert(result: dict[Value, Value], key: Value, value: Value) -> dict[Value, Value]:
-    if find(result, key) is not MISSING:
+    if values.find(result, key) is not MISSING:
         raise EvalError(f"insert failed: key {plain(key)} already exists")
     result[Unique() if isinstance(key, list | dict) else key] = value
     return result
@@ -120,7 +108,7 @@ def _insert(result: dict[Value, Value], key: Value, value: Value) -> dict[Value,
 @function("cel.@mapInsert", "map(K, V), map(K, V) -> map(K, V)")
 def _insert_all(result: dict[Value, Value], entries: Map) -> dict[Value, Value]:
     for key in entries:
-        _insert(result, key, find(entries, key))
+        _insert(result, key, values.find(entries, key))
     return result
 
 
@@ -148,7 +136,7 @@ def _flatten(items: Value, depth: Value = 1) -> list[Value]:
     flat: list[Value] = []
     for each in items:
         flat += _flatten(each, depth - 1) if depth and isinstance(each, list) else [each]
-        require_room(len(flat))
+        values.require_room(len(flat))
     return flat
 
 
@@ -158,7 +146,7 @@ def _sort(items: Value, keys: Value = None) -> list[Value]:
     keys = items if keys is None else keys
     if not isinstance(items, list) or not isinstance(keys, list):
         raise no_overload("sort")
-    if keys and not is_ordered(keys[0]):
+    if keys and not values.is_ordered(keys[0]):
         raise EvalError("list elements must be comparable")
     if len(set(map(type, keys))) > 1:
         raise EvalError("list elements must have the same type")
@@ -168,7 +156,7 @@ def _sort(items: Value, keys: Value = None) -> list[Value]:
 
 @function("lists.range", "int -> list(int)", since=_LISTS)
 def _range(count: int) -> list[int]:
-    require_room(count)
+    values.require_room(count)
     return list(range(count))
 
 
@@ -181,6 +169,6 @@ def _reverse(items: list[Value]) -> list[Value]:
 def _distinct(items: list[Value]) -> list[Value]:
     kept: list[Value] = []
     for each in items if _affordable(items, items) else ():
-        if not contains(kept, each):
+        if not values.contains(kept, each):
             kept.append(each)
     return kept

@@ -3,17 +3,10 @@
 from schemas.cel.errors import EvalError
 from schemas.cel.library import operators  # noqa: F401  Its overloads of `_[_]` come first.
 from schemas.cel.library.registry import declare, function, method
+from schemas.cel.runtime import values
 from schemas.cel.runtime.clock import FIRST_SECOND, SECOND
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import (
-    MISSING,
-    OPTIONAL_NONE,
-    ListValue,
-    Opaque,
-    OptionalValue,
-    Timestamp,
-    Value,
-)
+from schemas.cel.runtime.values import OPTIONAL_NONE, OptionalValue, Timestamp, Value
 
 _WITHIN = "optional(list(V)), int -> optional(V); optional(map(K, V)), K -> optional(V)"
 
@@ -36,7 +29,11 @@ def _unless_zero(value: Value) -> OptionalValue:
     if type(value) is Timestamp:
         return OPTIONAL_NONE if value.nanoseconds == FIRST_SECOND * SECOND else OptionalValue(value)
     # An empty list or map from the object does not count as zero.
-    return OptionalValue(value) if isinstance(value, Opaque | ListValue) or value else OPTIONAL_NONE
+    return (
+        OptionalValue(value)
+        if isinstance(value, values.Opaque | values.ListValue) or value
+        else OPTIONAL_NONE
+    )
 
 
 @method("value", "optional(V) -> V")
@@ -64,4 +61,4 @@ def _present(items: list[Value]) -> list[Value]:
         if not isinstance(each, OptionalValue):
             raise EvalError(f"value {plain(each)} is not optional")
         held.append(each.held)
-    return [each for each in held if each is not MISSING]
+    return [each for each in held if each is not values.MISSING]

@@ -7,20 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from schemas.cel.errors import EvalError
+from schemas.cel.runtime import values
 from schemas.cel.runtime.objects import TypedMap, bare
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import (
-    MISSING,
-    NUMBERS,
-    OPTIONAL_NONE,
-    OptionalValue,
-    TypeValue,
-    Value,
-    find,
-    is_map,
-    is_number,
-    type_name,
-)
+from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
 
 _NOT_PLAIN = ("net.IP", "net.CIDR", "kubernetes.URL", "kubernetes.Quantity", "kubernetes.Semver")
 
@@ -69,9 +59,9 @@ class Chain(NamedTuple):
 
 
 def key_problem(key: Value) -> str | None:
-    if type(key) in (str, bool, *NUMBERS):
+    if type(key) in (str, bool, *values.NUMBERS):
         return None
-    return f"invalid qualifier type: {type_name(key)}"
+    return f"invalid qualifier type: {values.type_name(key)}"
 
 
 def _unwrapped(held: Value) -> Value:
@@ -81,10 +71,10 @@ def _unwrapped(held: Value) -> Value:
     """
     if type(held) is OptionalValue:
         return None if held is OPTIONAL_NONE else _unwrapped(held.held)
-    if type(held) is TypeValue:
+    if type(held) is values.TypeValue:
         return held.name
-    if type_name(held) in _NOT_PLAIN:
-        return EvalError(f"unsupported conversion to ref.Val: {type_name(held)}")
+    if values.type_name(held) in _NOT_PLAIN:
+        return EvalError(f"unsupported conversion to ref.Val: {values.type_name(held)}")
     return bare(held)
 
 
@@ -131,13 +121,13 @@ def _look_up(owner: Value, key: Value, is_computed: bool) -> Value | _Absent:
     if type(owner) is TypedMap:
         found = owner.find(key)
     elif isinstance(owner, list):
-        if not is_number(key):
-            return EvalError(f"unsupported index type '{type_name(key)}' in list")
+        if not values.is_number(key):
+            return EvalError(f"unsupported index type '{values.type_name(key)}' in list")
         if not (abs(key) < 2**63 and key == int(key)) and type(key) is not int:
             return EvalError(f"unsupported index value {plain(key)} in list")
         if type(key) is not int and type(owner) is not list and 0 <= key < len(owner):
             return EvalError(f"unsupported index: {plain(key)}")
         return owner[int(key)] if 0 <= key < len(owner) else _Absent("index out of bounds", key)
     else:
-        found = find(owner, key) if is_map(owner) else MISSING
+        found = values.find(owner, key) if values.is_map(owner) else MISSING
     return _Absent("no such key", key) if found is MISSING else found

@@ -7,22 +7,8 @@ from dataclasses import dataclass
 
 from schemas.cel.errors import Aborted, EvalError, Unsupported, no_overload
 from schemas.cel.names import escape, unescape
-from schemas.cel.runtime import clock
-from schemas.cel.runtime.values import (
-    MISSING,
-    Equality,
-    ListValue,
-    Map,
-    MapValue,
-    Opaque,
-    Timestamp,
-    Unique,
-    Value,
-    find,
-    is_map,
-    same,
-    size_for_cost,
-)
+from schemas.cel.runtime import clock, values
+from schemas.cel.runtime.values import MISSING, Equality, Map, Timestamp, Value
 from schemas.cel.static.decl_types import as_resource
 from schemas.structural.node import Node
 
@@ -114,7 +100,7 @@ def _formatted(text: str, form: str) -> Value:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Untyped(Opaque):
+class Untyped(values.Opaque):
     """Data kept by x-kubernetes-preserve-unknown-fields, which can only be compared."""
 
     type_name = "unknown"
@@ -124,7 +110,7 @@ class Untyped(Opaque):
         return identical(self.data, bare(other))
 
 
-class TypedMap(MapValue):
+class TypedMap(values.MapValue):
     __slots__ = ("_found", "_properties", "_values", "data")
 
     def __init__(self, data: dict[str, Value], node: Node) -> None:
@@ -157,23 +143,27 @@ class TypedMap(MapValue):
         return len(self.data)
 
     def equals(self, other: Value) -> Equality:
-        if not is_map(other):
+        if not values.is_map(other):
             return no_overload()
-        if len(self.data) != size_for_cost(other):
+        if len(self.data) != values.size_for_cost(other):
             return False
         verdicts = (self._agrees(name, other) for name in self.data)
         return next((each for each in verdicts if each is not True), True)
 
     def _agrees(self, name: str, other: Map) -> Equality:
         if self._node(name) is not None:
-            mine, theirs = self.find(name), find(other, name)
-            return mine is theirs if mine is MISSING or theirs is MISSING else same(mine, theirs)
+            mine, theirs = self.find(name), values.find(other, name)
+            return (
+                mine is theirs
+                if mine is MISSING or theirs is MISSING
+                else values.same(mine, theirs)
+            )
         if type(other) is not TypedMap:
             return no_overload()
         return name not in other.data or identical(self.data[name], other.data[name])
 
 
-class TypedList(ListValue):
+class TypedList(values.ListValue):
     def __init__(self, data: list[Value], node: Node) -> None:
         items = node.items or _ANYTHING
         super().__init__([typed(each, items) for each in data])
@@ -188,7 +178,9 @@ class TypedList(ListValue):
         # The server looks for the escaped name in the data, where it is not escaped.
         names = [escape(name) or name for name in self._node.list_keys]
         return [
-            tuple(_hashable(each.get(name)) for name in names) if type(each) is dict else Unique()
+            tuple(_hashable(each.get(name)) for name in names)
+            if type(each) is dict
+            else values.Unique()
             for each in items
         ]
 
@@ -205,7 +197,7 @@ class TypedList(ListValue):
                 return False
             if self._list_type == "set":
                 return True
-        return next((each for each in map(same, mine, other) if each is not True), True)
+        return next((each for each in map(values.same, mine, other) if each is not True), True)
 
     def joined(self, other: list[Value]) -> list[Value]:
         items = self._node.items or _ANYTHING

@@ -10,22 +10,11 @@ from schemas.cel.errors import Aborted, EvalError, Refused
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
-from schemas.cel.runtime import calls
+from schemas.cel.runtime import calls, values
 from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
 from schemas.cel.runtime.call_costs import cost_function
 from schemas.cel.runtime.text import plain
-from schemas.cel.runtime.values import (
-    MISSING,
-    NUMBERS,
-    OPTIONAL_NONE,
-    OptionalValue,
-    TypeValue,
-    Unique,
-    Value,
-    find,
-    is_map,
-    type_name,
-)
+from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
 from schemas.cel.static.checker import TYPE_NAMES
 from schemas.cel.syntax.nodes import RESULT, Node
 
@@ -91,11 +80,13 @@ def _entries(source: Value, count: int) -> list[tuple[Value, ...]] | EvalError:
     """What the variables of a fold take in turn."""
     if isinstance(source, list):
         return list(enumerate(source) if count == 2 else zip(source))
-    if is_map(source):
-        return [(key, find(source, key)) for key in source] if count == 2 else list(zip(source))
+    if values.is_map(source):
+        return (
+            [(key, values.find(source, key)) for key in source] if count == 2 else list(zip(source))
+        )
     if type(source) is EvalError:
         return source
-    go_type = f"types.{type_name(source).rpartition('.')[2].removesuffix('_type').title()}"
+    go_type = f"types.{values.type_name(source).rpartition('.')[2].removesuffix('_type').title()}"
     if count == 2:
         return EvalError(f"unsupported comprehension range type: {go_type}")
     return EvalError(f"got '{go_type}', expected iterable type")
@@ -122,7 +113,7 @@ class _Planner:
             hint = "The types of times are google.protobuf.Duration and google.protobuf.Timestamp."
             message = f"reference to undefined type: {node.name}"
             raise Refused(message, node.offset, hint if node.name in TYPE_NAMES else "")
-        return _Constant(TypeValue(node.name))
+        return _Constant(values.TypeValue(node.name))
 
     def _select(self, node: Node, scope: Scope) -> Plan:
         step = Step(node.name, is_test=node.kind == "has")
@@ -136,7 +127,7 @@ class _Planner:
 
         def run(frame: Frame) -> Value:
             frame.cost += _NEW_LIST if is_list else _NEW_MAP
-            values: list[Value] = []
+            items: list[Value] = []
             for position, each in enumerate(runs):
                 value = each(frame)
                 if type(value) is EvalError:
@@ -145,8 +136,8 @@ class _Planner:
                     if type(value) is not OptionalValue:
                         return EvalError(f"cannot initialize optional entry from {plain(value)}")
                     value = MISSING if value is OPTIONAL_NONE else value.held
-                values.append(value)
-            return [each for each in values if each is not MISSING] if is_list else _paired(values)
+                items.append(value)
+            return [each for each in items if each is not MISSING] if is_list else _paired(items)
 
         return _folded(node, run, parts)
 
@@ -211,12 +202,12 @@ class _Planner:
         return run
 
 
-def _paired(values: list[Value]) -> dict[Value, Value]:
-    if any(isinstance(key, bytes) for key in values[::2]):
+def _paired(items: list[Value]) -> dict[Value, Value]:
+    if any(isinstance(key, bytes) for key in items[::2]):
         raise Aborted("internal error: runtime error: hash of unhashable type types.Bytes")
     # Go tells lists and maps apart by address, so no look-up ever finds one.
-    keys = (Unique() if isinstance(key, list | dict) else key for key in values[::2])
-    entries = dict(zip(keys, values[1::2], strict=True))
+    keys = (values.Unique() if isinstance(key, list | dict) else key for key in items[::2])
+    entries = dict(zip(keys, items[1::2], strict=True))
     return {key: value for key, value in entries.items() if value is not MISSING}
 
 
@@ -238,7 +229,7 @@ def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
     elif name == "@in" and sure and type(second) is list:
         if not second:
             return _Constant(False)
-        if all(type(each) in (str, bool, *NUMBERS) for each in second):
+        if all(type(each) in (str, bool, *values.NUMBERS) for each in second):
             return calls.among_constants(args[0], second)
     elif name in regexes.SEARCHES and type(second) is str:
         try:
