@@ -7,6 +7,7 @@ from benchmarks.comparison import Comparison
 from schemas.documents import read_documents
 from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
+from schemas.json_types import mapping
 from schemas.loaders import InputFile, Loaded, files_at, load
 from tests.conformance.apiserver import running
 from tests.environment import shared, tool
@@ -20,7 +21,7 @@ def admitting(folder: Path) -> Iterator[Comparison]:
     path = shared(_CRD)
     kinds = load(files_at([path])).kinds
     documents = read_documents(shared(_MANIFESTS).read_text(encoding="utf-8"), _MANIFESTS)
-    (route,) = (each for each in documents if each.value["kind"] == "HTTPRoute")
+    (route,) = (each for each in documents if mapping(each.value)["kind"] == "HTTPRoute")
     with running(folder) as cluster, serving(folder / "home") as site:
         kubectl = [tool("kubectl"), f"--kubeconfig={cluster.kubeconfig}", f"--cache-dir={folder}"]
         create = [*kubectl, "create", "--dry-run=server", "-f", str(path)]

@@ -4,8 +4,6 @@
 the very same text changes the field, and conflicts with the first.
 """
 
-from __future__ import annotations
-
 import json
 from functools import cache
 from typing import NamedTuple

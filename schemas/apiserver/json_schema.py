@@ -3,8 +3,6 @@
 It fetches nothing and matches by RE2. What it cannot apply comes back as `Unchecked`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Words the jsonschema package's errors as the dry run's own, each at its place in the object."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -11,13 +11,7 @@ from schemas.formats import compile_pattern, example_of, pattern_problem
 from schemas.json_types import JsonValue
 from schemas.problems import shown
 from schemas.structural.node import Node
-from schemas.structural.values import (
-    INT64,
-    TYPE_NAMES,
-    described,
-    identity,
-    with_article,
-)
+from schemas.structural.values import INT64, TYPE_NAMES, described, identity, with_article
 
 Fault = tuple[Code, str]
 

@@ -21,16 +21,9 @@ _MANAGER_BYTES = 128
 _SUBRESOURCE_BYTES = 256
 
 # What a live server sets, whatever the request says.
-SERVER_FIELDS = (
-    "uid",
-    "resourceVersion",
-    "generation",
-    "creationTimestamp",
-    "deletionTimestamp",
-    "deletionGracePeriodSeconds",
-    "selfLink",
-    "managedFields",
-)
+DELETION_FIELDS = ("deletionTimestamp", "deletionGracePeriodSeconds")
+_SET_ON_CREATE = ("uid", "resourceVersion", "generation", "creationTimestamp")
+SERVER_FIELDS = (*_SET_ON_CREATE, *DELETION_FIELDS, "selfLink", "managedFields")
 
 # Gives the phrases, each starting with "must", for what is wrong with a name.
 NameRule = Callable[[str], list[str]]
@@ -161,11 +154,10 @@ def embedded_problems(value: JsonValue, root: Node) -> Iterator[Problem]:
     """Checks each embedded resource in a value."""
     for holder, node, at in containers(value, root):
         if node.embedded and isinstance(holder, dict):
-            yield from resource_problems(holder, at)
+            yield from _resource_problems(holder, at)
 
 
-def resource_problems(resource: JsonObject, at: Pointer) -> Iterator[Problem]:
-    """Checks the apiVersion, kind and metadata of one embedded resource."""
+def _resource_problems(resource: JsonObject, at: Pointer) -> Iterator[Problem]:
     for name in ("apiVersion", "kind"):
         if name not in resource:
             yield _problem((*at, name), "is required in an embedded resource", code=codes.REQUIRED)

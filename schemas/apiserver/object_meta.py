@@ -3,8 +3,6 @@
 Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field

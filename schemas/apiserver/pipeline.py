@@ -5,17 +5,20 @@ What holds for every object is here. The rest is up to the strategy of the kind'
 Upstream: k8s.io/apiserver/pkg/registry/rest (BeforeCreate, BeforeUpdate)
 """
 
+from collections.abc import Iterator
+
 from schemas import formats
 from schemas.apiserver import codes, metadata
 from schemas.apiserver.admission import Admission
+from schemas.apiserver.crd.size import as_go_writes, compact
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource
-from schemas.apiserver.sizes import size_problems
 from schemas.apiserver.strategies.base import Strategy
 from schemas.apiserver.strategies.custom import CustomStrategy
 from schemas.apiserver.strategies.published import PublishedStrategy
 from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.problems import Problem
+from schemas.server_limits import ANNOTATION_BYTES, API_REQUEST_BYTES, ETCD_REQUEST_BYTES
 from schemas.structural.node import Node
 from schemas.structural.values import received
 
@@ -60,7 +63,7 @@ def admit(
         _validate(admission, strategy)
         strategy.store(admission)
     if strategy.checks_size:
-        admission.problems += size_problems(applied or given, admission.object)
+        admission.problems += _size_problems(applied or given, admission.object)
     return admission
 
 
@@ -137,3 +140,16 @@ def _validate(admission: Admission, strategy: Strategy) -> None:
         admission.problems += metadata.meta_problems(meta, rule)
         admission.problems += [] if "name" in meta else [metadata.missing_name()]
     strategy.validate(admission)
+
+
+def _size_problems(sent: JsonValue, stored: JsonValue) -> Iterator[Problem]:
+    """The worst limit that a request's body or the stored object is past, if any."""
+    sent_bytes, stored_bytes = (as_go_writes(compact(each)) for each in (sent, stored))
+    for code, size, limit in (
+        (codes.TOO_LARGE, sent_bytes, API_REQUEST_BYTES),
+        (codes.TOO_LARGE_FOR_ETCD, stored_bytes, ETCD_REQUEST_BYTES),
+        (codes.NEEDS_SERVER_SIDE, sent_bytes, ANNOTATION_BYTES),
+    ):
+        if size > limit:
+            yield Problem(code, f"The object is {size:,} bytes as JSON. {code.explanation}", ())
+            return

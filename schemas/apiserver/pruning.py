@@ -3,8 +3,6 @@
 Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from schemas.documents import Pointer
@@ -27,33 +25,26 @@ class UnknownField(NamedTuple):
 def prune(value: JsonValue, node: Node, resource: bool = False) -> list[UnknownField]:
     """Removes the unknown fields of a value, in place. A `resource` keeps `RESOURCE_FIELDS`."""
     found: list[UnknownField] = []
-    _prune(value, node, (), found, False, resource)
+
+    def visit(value: JsonValue, node: Node | None, at: Pointer, keep: bool) -> None:
+        keep = keep or (node is not None and node.preserves)
+        if isinstance(value, list):
+            # A list hands its marker down to its items; an object does not.
+            items = node and node.items
+            if items or not keep:
+                for index, item in enumerate(value):
+                    visit(item, items, (*at, index), keep)
+        elif isinstance(value, dict):
+            is_resource = (resource and not at) or (node is not None and node.embedded)
+            for name, child in list(value.items()):
+                if is_resource and name in RESOURCE_FIELDS:
+                    continue
+                if node is not None and (name in node.properties or node.is_map):
+                    if isinstance(child, dict | list):
+                        visit(child, node.field(name), (*at, name), False)
+                elif not (keep or (node is not None and node.keeps(name))):
+                    found.append(UnknownField((*at, name), node))
+                    del value[name]
+
+    visit(value, node, (), False)
     return found
-
-
-def _prune(
-    value: JsonValue,
-    node: Node | None,
-    at: Pointer,
-    found: list[UnknownField],
-    keep: bool,
-    root: bool = False,
-) -> None:
-    keep = keep or (node is not None and node.preserves)
-    if isinstance(value, list):
-        # A list hands its marker down to its items; an object does not.
-        items = node and node.items
-        if items or not keep:
-            for index, item in enumerate(value):
-                _prune(item, items, (*at, index), found, keep)
-    elif isinstance(value, dict):
-        is_resource = root or (node is not None and node.embedded)
-        for name, child in list(value.items()):
-            if is_resource and name in RESOURCE_FIELDS:
-                continue
-            if node is not None and (name in node.properties or node.is_map):
-                if isinstance(child, dict | list):
-                    _prune(child, node.field(name), (*at, name), found, False)
-            elif not (keep or (node is not None and node.keeps(name))):
-                found.append(UnknownField((*at, name), node))
-                del value[name]

@@ -1,16 +1,12 @@
 """Nodes of OpenAPI documents and JSON Schemas, which only describe what a server does."""
 
-from __future__ import annotations
-
 import re
-from typing import Any, Self
 
 from schemas.apiserver.object_meta import read_time
 from schemas.extensions import RULES
 from schemas.formats.quantities import is_quantity
 from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, JsonValue, mapping
-from schemas.model import Schema
 from schemas.structural.lazy import lazy
 from schemas.structural.node import FlatNode, Node
 
@@ -47,25 +43,12 @@ def as_go_reads(type_name: str, keywords: JsonObject) -> JsonObject:
 class PublishedNode(Node):
     """A node of a published schema, which leaves it to be inferred what is pruned."""
 
-    def __new__(cls, written: object = None, document: object = None, *rest: object) -> Self:
-        return object.__new__(type(document) if isinstance(document, cls) else cls)
-
     def __init__(
         self, written: object, document: JsonValue, name: str = "", runs_rules: bool = False
     ) -> None:
         """`name` is the definition's, for one that is reached through no reference."""
-        if isinstance(document, PublishedNode):
-            document, runs_rules = document.document, document._runs_rules
         super().__init__(written, document)
         self._name, self._runs_rules = name, runs_rules
-
-    @property
-    def source(self) -> Any:
-        return self
-
-    @lazy
-    def view(self) -> Schema:
-        return Schema(self.written, self.document)
 
     def _new(self, written: object, name: str = "") -> Node:
         return type(self)(written, self.document, name, self._runs_rules)
@@ -98,7 +81,7 @@ class PublishedNode(Node):
         return FlatNode(self.written, self.document).keywords
 
     @lazy
-    def unchecked(self) -> tuple[str, ...]:  # type: ignore[override]
+    def unchecked(self) -> tuple[str, ...]:  # type: ignore[override, unused-ignore]
         known = _UNCHECKED if self._runs_rules else (*_UNCHECKED, RULES)
         return (*filter(self.keywords.get, known), *("$ref",) * self.dangling)
 
@@ -153,51 +136,27 @@ _GO_FORMATS: dict[str, Checker] = {
 }
 
 # Required fields that the server was seen to insist on. It lets many others go missing.
-ENFORCED: dict[str, tuple[str, ...]] = {
-    definition: tuple(fields)
-    for definition, *fields in map(
-        str.split,
-        (
-            "ClusterRoleBinding roleRef",
-            "ConfigMapKeySelector key",
-            "Container name",
-            "ContainerPort containerPort",
-            "CronJobSpec jobTemplate schedule",
-            "CrossVersionObjectReference kind name",
-            "CustomResourceDefinition spec",
-            "CustomResourceDefinitionNames kind plural",
-            "CustomResourceDefinitionSpec group names scope versions",
-            "CustomResourceDefinitionVersion name",
-            "DaemonSetSpec selector template",
-            "DeploymentSpec selector template",
-            "EnvVar name",
-            "HTTPGetAction port",
-            "HTTPIngressPath backend pathType",
-            "HTTPIngressRuleValue paths",
-            "HorizontalPodAutoscalerSpec maxReplicas scaleTargetRef",
-            "HostPathVolumeSource path",
-            "IngressServiceBackend name",
-            "JobSpec template",
-            "KeyToPath key path",
-            "LabelSelectorRequirement key operator",
-            "ObjectFieldSelector fieldPath",
-            "PersistentVolumeClaimVolumeSource claimName",
-            "PodSpec containers",
-            "PolicyRule verbs",
-            "ReplicaSetSpec selector",
-            "RoleBinding roleRef",
-            "RoleRef kind name",
-            "SecretKeySelector key",
-            "ServicePort port",
-            "StatefulSetSpec selector template",
-            "StorageClass provisioner",
-            "Subject kind name",
-            "TCPSocketAction port",
-            "Volume name",
-            "VolumeMount mountPath name",
-        ),
-    )
-}
+ENFORCED = frozenset(
+    """
+    ClusterRoleBinding.roleRef ConfigMapKeySelector.key Container.name ContainerPort.containerPort
+    CronJobSpec.jobTemplate CronJobSpec.schedule CrossVersionObjectReference.kind
+    CrossVersionObjectReference.name CustomResourceDefinition.spec
+    CustomResourceDefinitionNames.kind CustomResourceDefinitionNames.plural
+    CustomResourceDefinitionSpec.group CustomResourceDefinitionSpec.names
+    CustomResourceDefinitionSpec.scope CustomResourceDefinitionSpec.versions
+    CustomResourceDefinitionVersion.name DaemonSetSpec.selector DaemonSetSpec.template
+    DeploymentSpec.selector DeploymentSpec.template EnvVar.name HTTPGetAction.port
+    HTTPIngressPath.backend HTTPIngressPath.pathType HTTPIngressRuleValue.paths
+    HorizontalPodAutoscalerSpec.maxReplicas HorizontalPodAutoscalerSpec.scaleTargetRef
+    HostPathVolumeSource.path IngressServiceBackend.name JobSpec.template KeyToPath.key
+    KeyToPath.path LabelSelectorRequirement.key LabelSelectorRequirement.operator
+    ObjectFieldSelector.fieldPath PersistentVolumeClaimVolumeSource.claimName PodSpec.containers
+    PolicyRule.verbs ReplicaSetSpec.selector RoleBinding.roleRef RoleRef.kind RoleRef.name
+    SecretKeySelector.key ServicePort.port StatefulSetSpec.selector StatefulSetSpec.template
+    StorageClass.provisioner Subject.kind Subject.name TCPSocketAction.port Volume.name
+    VolumeMount.mountPath VolumeMount.name
+    """.split()  # noqa: SIM905
+)
 
 
 class BuiltinNode(PublishedNode):
@@ -225,9 +184,8 @@ class BuiltinNode(PublishedNode):
 
     @lazy
     def required(self) -> list[str]:
-        enforced = ENFORCED.get(self.short_type_name, ())
-        return [name for name in super().required if name in enforced]
+        return [name for name in super().required if f"{self.short_type_name}.{name}" in ENFORCED]
 
     @lazy
-    def loosely_required(self) -> tuple[str, ...]:  # type: ignore[override]
+    def loosely_required(self) -> tuple[str, ...]:  # type: ignore[override, unused-ignore]
         return tuple(name for name in super().required if name not in self.required)

@@ -5,9 +5,7 @@ from typing import Literal, NamedTuple
 Feature = Literal["validation ratcheting"]
 
 # The first minor release that has each feature.
-_SINCE: dict[Feature, int] = {
-    "validation ratcheting": 30,
-}
+_SINCE: dict[Feature, int] = {"validation ratcheting": 30}
 
 
 class Release(NamedTuple):

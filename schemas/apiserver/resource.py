@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING
 
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.published_nodes import BuiltinNode, PublishedNode
-from schemas.apiserver.published_rules import has_runnable_rules
 from schemas.apiserver.strategies.builtin.kind_rules import rules_for
 from schemas.builtin.resources import is_builtin
-from schemas.extensions import RULES
-from schemas.json_types import mapping, sequence, text, value_at
+from schemas.extensions import INT_OR_STRING, RULES
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.model import Kind
 from schemas.structural.node import Node
 
@@ -94,7 +93,7 @@ class Resource:
         """The schema's CEL rules, if it has any that can be run."""
         if self.is_builtin or f'"{RULES}": [{{' not in json.dumps(self.schema):
             return None
-        if not (self.is_crd or has_runnable_rules(self.kind)):
+        if not (self.is_crd or _has_runnable_rules(self.kind)):
             return None
         from schemas.cel import Rules
 
@@ -110,3 +109,40 @@ def resource_of(kind: Kind) -> Resource:
         if len(_cache) > CACHED_KINDS:
             del _cache[next(iter(_cache))]
     return resource
+
+
+def _has_runnable_rules(kind: Kind) -> bool:
+    """Whether a published schema has CEL rules and a CRD's form, which OpenAPI v2 has lost."""
+    if kind.pointer[:1] == ("definitions",):
+        return False
+    has_rules, pending = False, [(kind.node.written, True)]
+    for node, is_typed in pending:
+        # The server publishes a reference for metadata, which rules know without it.
+        fields = {k: v for k, v in mapping(node.get("properties")).items() if not _is_meta(k, v)}
+        is_typed &= isinstance(node.get("type"), str) or bool(node.get(INT_OR_STRING))
+        if "$ref" in node:
+            return False
+        if node.get(RULES):
+            from schemas.cel import has_type
+
+            if not (has_rules := is_typed and has_type(node)):
+                return False
+        inner = [*fields.values(), node.get("items"), node.get("additionalProperties")]
+        pending += ((each, is_typed) for each in inner if isinstance(each, dict))
+        others = (value for key, value in node.items() if key != "properties")
+        pending += (
+            (each, False)
+            for value in others
+            if not any(value is known for known in inner[-2:])
+            for each in _mappings_in(value)
+        )
+    return has_rules
+
+
+def _is_meta(name: str, schema: JsonValue) -> bool:
+    return name == "metadata" and not mapping(schema).keys() & {"properties", RULES}
+
+
+def _mappings_in(value: JsonValue) -> list[JsonObject]:
+    values = value if isinstance(value, list) else [value]
+    return [each for each in values if isinstance(each, dict)]

@@ -3,8 +3,6 @@
 Upstream: k8s.io/kube-openapi/pkg/validation/validate
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 

@@ -16,7 +16,8 @@ from schemas.documents.codes import SYNTAX
 from schemas.dry_run.kinds import KindsFor
 from schemas.dry_run.lookup import Schemas, schema_findings, with_kinds_defined_in
 from schemas.dry_run.manifests import OldObjects
-from schemas.dry_run.objects import Outcome, dry_run
+from schemas.dry_run.objects import dry_run
+from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject, mapping, sequence, text
 from schemas.loaders import InputFile
@@ -26,8 +27,6 @@ from schemas.loaders.codes import SKIPPED
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.helm import is_caused_by_action
 from schemas.model import Kind
-
-__all__ = ["DryRun", "documents_in", "dry_run_files", "try_files", "with_kinds_defined_in"]
 
 _KUSTOMIZE_FILE = re.compile(r"(^|[/\\])(kustomiz(ation|econfig)\.ya?ml|Kustomization)$")
 _KUSTOMIZE_GROUP = "kustomize.config.k8s.io/"

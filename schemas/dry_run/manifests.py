@@ -1,7 +1,5 @@
 """The objects in some documents, and the old object of each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Tries manifests as the API server would, and reports what it would store."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -91,7 +89,7 @@ def _outcome(
         *map(manifest.finding, admission.problems + notes),
     ]
     if is_a_crd and not has_errors(findings):
-        findings += _crd_objections(manifest, claims)
+        findings += crd_objections(manifest.document, manifest.base, claims)
 
     def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
         given = _present(manifest.value, pointers)
@@ -110,12 +108,14 @@ def _outcome(
     )
 
 
-def _crd_objections(manifest: Manifest, claims: Claims | None) -> list[Finding]:
-    """For this one built-in kind, what the server's own code refuses is known."""
+def crd_objections(
+    document: Document, base: Pointer = (), claims: Claims | None = None
+) -> list[Finding]:
+    """What the server's own code refuses in a CRD that is written as an object."""
     # Imported here: most dry runs hold no CRD.
     from schemas.check.crds import check_crd
 
-    verdict = check_crd(manifest.document, manifest.base, claims=claims)
+    verdict = check_crd(document, base, claims=claims)
     return [each for each in verdict.findings if not passes([each])]
 
 

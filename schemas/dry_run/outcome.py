@@ -1,7 +1,5 @@
 """The result of a dry run for one object."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from schemas.apiserver.origins import origin_of

@@ -8,7 +8,8 @@ from schemas.apiserver.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
 from schemas.builtin.resources import is_builtin
 from schemas.documents import Document, Pointer
 from schemas.dry_run.lookup import kind_lookup
-from schemas.dry_run.objects import Outcome, dry_run
+from schemas.dry_run.objects import dry_run
+from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED

@@ -1,8 +1,8 @@
 """A base and its patches through any of the engines: what the command, API and page call."""
 
-from __future__ import annotations
-
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,10 +15,11 @@ from schemas.dry_run.manifests import Manifest
 from schemas.exports.kustomize import KustomizeExport, kustomize_export
 from schemas.exports.sources import crd_errors
 from schemas.findings import Finding, InputError
-from schemas.json_types import JsonObject, sequence, value_at
+from schemas.json_types import JsonObject, sequence, text, value_at
 from schemas.loaders import InputFile
 from schemas.merge import codes
 from schemas.merge.account import KUBECTL, KUSTOMIZE, Account
+from schemas.merge.codes import OTHERS_LAST_APPLIED
 from schemas.merge.inputs import (
     Subject,
     about,
@@ -28,10 +29,10 @@ from schemas.merge.inputs import (
     read_subjects,
     title_of,
 )
-from schemas.merge.last_applied import last_applied_findings, last_applied_of
 from schemas.merge.results import Result
 from schemas.merge.running import Run
 from schemas.merge.strategic.directives import directives_in
+from schemas.problems import Problem, object_path, shown
 from schemas.server_limits import LAST_APPLIED
 
 # Each engine's name and title.
@@ -45,6 +46,9 @@ ENGINES = {
     "json-patch": "JSON patch",
 }
 _NEED_A_SCHEMA = ("strategic", "kustomize-export", "apply", "client-apply")
+_RECORD = ("metadata", "annotations", LAST_APPLIED)
+# Not the version, as an object may have been applied in another.
+_NAMES = (("kind",), ("metadata", "name"), ("metadata", "namespace"))
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Merge:
         given = request.last_applied
         self._last = read_objects(given, "last applied configuration") if given else []
         self._openapi = read_object(request.openapi, "openapi file") if request.openapi else None
-        self._last_of = last_applied_of(self.subjects, self._last)
+        self._last_of = _last_applied_of(self.subjects, self._last)
         plan = [(each, engine) for each in self.subjects for engine in self._engines_for(each)]
         self._engines = list(dict.fromkeys(engine for _, engine in plan))
         findings += self._unused()
@@ -138,7 +142,7 @@ class Merge:
         run, findings = Run(engine, subject), list[Finding]()
         if engine == "client-apply":
             run.last_applied = self._last_of.get(subject)
-            findings += last_applied_findings(subject.manifest, run.last_applied)
+            findings += _last_applied_findings(subject.manifest, run.last_applied)
         elif engine == "kustomize" and self._openapi:
             run.openapi = self._openapi.object
             findings += _lacks_kind(self._openapi, subject.manifest)
@@ -183,3 +187,35 @@ def _lacks_kind(openapi: Manifest, manifest: Manifest) -> Iterable[Finding]:
     what = f"does not define {manifest.kind} of {manifest.api_version}"
     message = f"The openapi file {what if known else 'defines no kind'}, so no list of it merges."
     return [about(openapi, codes.OPENAPI_LACKS_KIND, message)]
+
+
+def _last_applied_of(
+    subjects: Sequence[Subject], given: Sequence[Manifest]
+) -> dict[Subject, Manifest]:
+    """One of each are a pair, whatever they say."""
+    if len(subjects) == len(given) == 1:
+        return {subjects[0]: given[0]}
+    by_key = {each.key(namespaced): each for each in given for namespaced in (False, True)}
+    return {
+        each: found
+        for each in subjects
+        if (found := by_key.get(each.manifest.key(True)) or by_key.get(each.manifest.key(False)))
+    }
+
+
+def _last_applied_findings(live: Manifest, given: Manifest | None) -> Iterator[Finding]:
+    """Says so if what was given, or else the live object's annotation, is of another object."""
+    last = given.value if given else None
+    if given is None:
+        with suppress(ValueError, RecursionError):
+            last = json.loads(text(value_at(live.value, _RECORD)))
+    for at in _NAMES:
+        ours, theirs = text(value_at(live.value, at)), text(value_at(last, at))
+        if ours and theirs and ours != theirs:
+            message = (
+                f"The last applied configuration is of another object: its {object_path(at)} is "
+                f"{shown(theirs)}, and the live object's is {shown(ours)}."
+            )
+            problem = Problem(OTHERS_LAST_APPLIED, message, at if given else _RECORD)
+            yield (given or live).finding(problem)
+            return

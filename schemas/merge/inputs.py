@@ -14,10 +14,20 @@ from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import Code, Finding, InputError, has_errors
 from schemas.loaders import InputFile
 from schemas.loaders.crd import CRD_KIND
-from schemas.merge.codes import INPUT_AMBIGUOUS, NOT_CHOSEN, PATCHES_LEFT
-from schemas.merge.secrets import discreet
+from schemas.merge.apply.codes import CLEARS_NOTHING, CONFLICT, FORCED
+from schemas.merge.codes import (
+    INPUT_AMBIGUOUS,
+    NOT_CHOSEN,
+    PATCHES_LEFT,
+    RESULT_NOT_STORED,
+    RESULT_REFUSED,
+)
 from schemas.model import Kind
-from schemas.problems import Problem
+from schemas.problems import Problem, object_path
+from schemas.server_limits import LAST_APPLIED
+
+# These name only paths and managers, or pass on a dry run's words, which quote no Secret.
+_QUOTE_NOTHING = (CONFLICT, FORCED, CLEARS_NOTHING, RESULT_NOT_STORED, RESULT_REFUSED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +43,7 @@ class Subject:
 
     def placed(self, problem: Problem, manifest: Manifest) -> Finding:
         """The problem as a finding, at its line in one of the inputs."""
-        message = discreet(problem) if self.manifest.kind == "Secret" else problem.message
+        message = _discreet(problem) if self.manifest.kind == "Secret" else problem.message
         return manifest.finding(
             Problem(problem.code, self._secrecy.message(message), problem.pointer)
         )
@@ -145,3 +155,12 @@ def subject_of(manifest: Manifest, kinds_for: KindsFor) -> Subject:
 def _is_wanted(manifest: Manifest, wanted: str) -> bool:
     kind, _, name = wanted.partition("/")
     return kind.lower() in ("", manifest.kind.lower()) and name in ("", manifest.name)
+
+
+def _discreet(problem: Problem) -> str:
+    """The message of a problem on a Secret. One on its data gives way to the code's explanation."""
+    at = problem.pointer
+    holds_data = at[:1] in (("data",), ("stringData",)) or LAST_APPLIED in at
+    if not holds_data or problem.code in _QUOTE_NOTHING:
+        return problem.message
+    return f"{object_path(at[:3])}: {problem.code.explanation} A Secret's data is not shown."

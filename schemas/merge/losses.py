@@ -1,7 +1,5 @@
 """Why a part of the base is gone: the list or map that was replaced, and the markers on it."""
 
-from __future__ import annotations
-
 import dataclasses
 from dataclasses import dataclass
 from functools import cached_property

@@ -11,7 +11,8 @@ from schemas.index.fields import Field
 from schemas.json_types import JsonObject
 from schemas.loaders import InputFile
 from schemas.merge.account import Account
-from schemas.merge.apply import Conflict, Step, StepOutcome, apply_steps, is_live
+from schemas.merge.apply.history import apply_steps, is_live
+from schemas.merge.apply.steps import Conflict, Step, StepOutcome
 from schemas.merge.inputs import read_object, subject_of
 from schemas.problems import object_path
 

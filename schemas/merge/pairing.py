@@ -1,7 +1,5 @@
 """Which parts of a base are gone from a result, and which parts of the result are new."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

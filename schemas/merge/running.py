@@ -1,14 +1,13 @@
 """Runs one engine on one object: each of its patches in turn, and then the API server."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
 from schemas.apiserver.metadata import without_server_fields
+from schemas.apiserver.resource import resource_of
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
@@ -20,7 +19,10 @@ from schemas.index.fields import Field
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.merge import codes
 from schemas.merge.acceptance import server_answer
-from schemas.merge.apply import applied_in_turn, as_written
+from schemas.merge.apply import merging
+from schemas.merge.apply.history import apply_steps
+from schemas.merge.apply.steps import Step
+from schemas.merge.apply.topology import apply_root
 from schemas.merge.inputs import Subject, about
 from schemas.merge.json_patches import json_patch, merge_patch
 from schemas.merge.kustomize import kustomize_merge
@@ -38,8 +40,6 @@ from schemas.problems import Problem
 
 @dataclass
 class Run:
-    """One engine on one object and its patches."""
-
     engine: str
     subject: Subject
     # For client-apply.
@@ -135,8 +135,9 @@ class Run:
         if self.engine == "apply":
             result.stored = result.object
             if patch is self.subject.patches[-1] and not is_builtin(kind):
-                patches = [each.object for each in self.subject.patches]
-                written = as_written(self.subject.manifest.object, patches, kind)
+                written, root = self.subject.manifest.value, apply_root(resource_of(kind))
+                for each in self.subject.patches:
+                    written = merging.merged(written, each.value, root)
                 added = difference(written, result.stored, self._root, "apply").new
                 result.defaulted = tuple(at for at in added if at[0] != "metadata")
             return problems
@@ -165,20 +166,16 @@ class Run:
         return Field.root(known, known.document) if known else None
 
     def _find_losses(self, result: Result) -> None:
-        base, patches = self.subject.manifest.value, [each.value for each in self.subject.patches]
+        base, patches = self.subject.manifest.object, [each.value for each in self.subject.patches]
         tool = text(result.sent["type"]) if result.sent else self.engine.removesuffix("-export")
         if tool == "json-patch":
-            edits = [
-                each
-                for patch in patches
-                for each in sequence(patch)
-                if mapping(each)["op"] != "test"
-            ]
+            operations = (mapping(each) for patch in patches for each in sequence(patch))
+            edits = [each for each in operations if each["op"] != "test"]
             found = difference_under(
                 lambda value: json_patch(value, edits).object, base, self._root
             )
         else:
-            before = _as_applied(base, result.object) if tool == "apply" else base
+            before = _as_applied(base, mapping(result.object)) if tool == "apply" else base
             found = difference(before, result.object or {}, self._root, tool)
         result.difference = _with_defaults(found, result)
         is_odd = any(each.severity == "warning" for each in result.findings)
@@ -226,13 +223,9 @@ def _without(stored: JsonValue, defaulted: Iterable[Pointer]) -> JsonValue:
     return merged
 
 
-def _as_applied(base: JsonValue, result: JsonValue) -> JsonValue:
+def _as_applied(base: JsonObject, result: JsonObject) -> JsonValue:
     """Without what the server sets for itself, which no apply stores and so none loses."""
-    kept = {
-        key: value
-        for key, value in mapping(base).items()
-        if key != "status" or key in mapping(result)
-    }
+    kept = {key: value for key, value in base.items() if key != "status" or key in result}
     return without_server_fields(kept)
 
 
@@ -248,3 +241,25 @@ def _as_patch_file(patch: Manifest) -> JsonValue:
 def _text(manifest: Manifest) -> str | None:
     """How an object is written, unless it is an item of a List."""
     return None if manifest.base else manifest.document.text or None
+
+
+def applied_in_turn(
+    base: JsonObject, patches: Sequence[JsonObject], kind: Kind
+) -> Iterator[Merged]:
+    """The manager `base` applies first, and each patch then applies by force. Raises `Refused`."""
+    steps = [
+        Step(f"patch-{number}" if number > 1 else "patch", patch, force=True)
+        for number, patch in enumerate(patches, 1)
+    ]
+    # A few lines of a Deployment are enough to patch.
+    first, *others = apply_steps([Step("base", base), *steps], kind, is_builtin(kind))
+    untold = [replace(problem, side="base") for problem in first.problems]
+    if first.object is None:
+        raise Refused(*untold)
+    told = {(problem.code, problem.message) for problem in untold}
+    for outcome in others:
+        own = (each for each in outcome.problems if (each.code, each.message) not in told)
+        problems, untold = (*untold, *own), []
+        if outcome.object is None:
+            raise Refused(*problems)
+        yield Merged(outcome.object, problems)

@@ -15,7 +15,8 @@ from schemas.apiserver.strategies.builtin.kind_rules import FAMILIES, KindRules
 from schemas.documents import Document
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import dry_run
-from schemas.merge.apply import Step, apply_steps
+from schemas.merge.apply.history import apply_steps
+from schemas.merge.apply.steps import Step
 from schemas.problems import Problem
 from tests.apiserver.writes import WRITES, Write, holds
 from tests.merge.apply.stories import builtin, manifest

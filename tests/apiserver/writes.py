@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.merge.apply.stories import GADGET, builtin, manifest
+from tests.merge.apply.stories import GADGET, GADGET_CRD, builtin, manifest
 
 QUOTA = {"spec": {"hard": {"cpu": "1"}}}
 OWN = {"finalizers": ["a.io/a"]}
@@ -50,6 +50,9 @@ WRITES = {
     ),
     "a custom resource that is being deleted gains no finalizer": Write(
         GADGET.name, {"metadata": {"finalizers": ["a.io/a", "a.io/b"]}}, "metadata-invalid", DELETED
+    ),
+    "a CRD is not named after its plural": Write(
+        "CustomResourceDefinition", {"spec": GADGET_CRD["spec"]}, "crd-metadata"
     ),
     "an object is too large": Write(
         GADGET.name, {"spec": {"values": {"a": "a" * 3_200_000}}}, "object-too-large"

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from schemas.apiserver.go_values import as_go_holds
 from schemas.apiserver.resource import resource_of
-from schemas.merge.apply import apply_steps
+from schemas.merge.apply.history import apply_steps
 from schemas.merge.apply.paths import from_fields_v1
 from tests.conformance.dry_runs import LIVE, is_same
 

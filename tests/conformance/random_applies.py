@@ -1,7 +1,7 @@
 """Seeded sequences of writes by a few managers, whose objects overlap."""
 
-from schemas.merge.apply import Step
-from schemas.model import mapping
+from schemas.json_types import mapping
+from schemas.merge.apply.steps import Step
 from tests.conformance.random_objects import NAMES, Maker, X, random_crd
 from tests.conformance.random_patches import random_object, random_outline
 
@@ -168,7 +168,7 @@ def builtin_steps(seed, kind):
 
 
 def custom_steps(seed, kind):
-    maker, schema = MergeMaker(seed), kind.schema.raw
+    maker, schema = MergeMaker(seed), kind.node.written
     noise = maker.choice((0, 0, 0.02, 0.06))
     drawn = [maker.shaped(schema, 0)]
 
@@ -189,7 +189,7 @@ def corpus_steps(seed, kind, least, most):
 
     def draw():
         body = random_object(maker, kind, outline, nulls=maker.choice((0, 0, 0.05)))
-        return _completed(body, kind.schema.raw, least, most)
+        return _completed(body, kind.node.written, least, most)
 
     return maker.steps(kind, draw)
 

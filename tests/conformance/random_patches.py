@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from schemas.formats.table import example_of
-from schemas.model import Kind, Schema
+from schemas.model import Kind
+from schemas.structural.node import FlatNode
 
 WORDS = ("a", "b", "c", "d", "e")
 DEPTH = 9
@@ -53,10 +54,10 @@ def random_patch(rng, kind, outline, base, directives):
 
 
 def random_outline(rng, kind):
-    fields = _fields(rng, kind, kind.schema, 0, ("apiVersion", "kind", "metadata"))
+    fields = _fields(rng, kind, kind.node, 0, ("apiVersion", "kind", "metadata"))
     fields["metadata"] = Outline()
     if rng.random() < 0.25 or len(fields) == 1:
-        fields["metadata"] = _outline(rng, kind, Schema(METADATA, None), 0)
+        fields["metadata"] = _outline(rng, kind, FlatNode(METADATA, None), 0)
     return Outline(fields=fields)
 
 
@@ -68,7 +69,7 @@ def random_object(rng, kind, outline, nulls=0.0):
 
 
 def _child(kind, raw):
-    return Schema(raw, kind.document)
+    return FlatNode(raw, kind.document)
 
 
 @cache
@@ -81,7 +82,7 @@ def _weight(kind, schema):
     known = _interest(kind)
     if schema.identity not in known:
         known[schema.identity] = 0
-        below = [*schema.properties.values()]
+        below = [*_declared(schema).values()]
         below += [schema.keywords.get(each) for each in ("items", "additionalProperties")]
         weights = [_weight(kind, _child(kind, raw)) for raw in below if isinstance(raw, dict)]
         known[schema.identity] = max(weights, default=0)
@@ -93,14 +94,14 @@ def _weight(kind, schema):
     else:
         own = 6 if schema.type in ("array", "object", "any") else 2
     # The metadata of a template would otherwise draw most patches.
-    is_metadata = (schema.definition or "").endswith("ObjectMeta")
+    is_metadata = schema.definition.endswith("ObjectMeta")
     return 6 if is_metadata else max(own, known[schema.identity])
 
 
 def _fields(rng, kind, schema, depth, without=()):
     children = {
         name: _child(kind, raw)
-        for name, raw in schema.properties.items()
+        for name, raw in _declared(schema).items()
         if name not in (*without, "managedFields")
     }
     if not children:
@@ -141,6 +142,10 @@ def _outline(rng, kind, schema, depth):
     return Outline() if schema.type == "object" else Outline(_choices(schema))
 
 
+def _declared(schema):
+    return schema.keywords.get("properties", {})
+
+
 def _choices(schema):
     keywords = schema.keywords
     if enum := tuple(each for each in keywords.get("enum", ()) if each not in (None, "")):
@@ -149,10 +154,10 @@ def _choices(schema):
         return (1, 2, 3, 4, 5)
     if schema.type == "boolean":
         return (True, False)
-    if (schema.definition or "").endswith("Quantity"):
+    if schema.definition.endswith("Quantity"):
         return ("1", "2", "3")
     if keywords.get("format") == "date-time":
-        fraction = ".000000" if (schema.definition or "").endswith("MicroTime") else ""
+        fraction = ".000000" if schema.definition.endswith("MicroTime") else ""
         return tuple(f"2024-01-0{day}T00:00:00{fraction}Z" for day in (1, 2))
     if example := example_of(keywords.get("format", "")):
         return (example,)

@@ -63,8 +63,8 @@ def test_the_server_insists_on_each_field_that_we_insist_on(create):
                 changed = with_change(manifest, at, lambda holder, name=name: holder.pop(name))
                 assert not ours(changed).valid
                 assert create(changed).status != 201, (node.short_type_name, name)
-                tried.add((node.short_type_name, name))
-    assert tried == {(key, name) for key, names in ENFORCED.items() for name in names}
+                tried.add(f"{node.short_type_name}.{name}")
+    assert tried == ENFORCED
 
 
 @pytest.mark.parametrize("name", ["Upper", "with.dot", "a:b", "a/b"])

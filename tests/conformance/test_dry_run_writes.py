@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemas.merge.apply import Step
+from schemas.merge.apply.steps import Step
 from tests.apiserver.writes import WRITES, holds
 from tests.conformance import applies
 from tests.conformance.dry_runs import all_installed

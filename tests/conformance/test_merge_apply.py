@@ -8,7 +8,8 @@ import pytest
 from schemas.apiserver.resource import resource_of
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds
-from schemas.merge.apply import Step, apply_steps
+from schemas.merge.apply.history import apply_steps
+from schemas.merge.apply.steps import Step
 from schemas.merge.apply.topology import apply_root, field_of, key_default, list_keys, list_type
 from tests.conformance import applies, random_applies
 from tests.conformance.dry_runs import all_installed

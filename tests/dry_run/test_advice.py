@@ -6,10 +6,10 @@ import pytest
 
 from schemas.dry_run import unknown_fields
 from schemas.dry_run.objects import dry_run
-from schemas.generators.preview import preview
 from schemas.generators.verdicts import with_verdicts
 from tests.conformance.dry_runs import kinds_of
 from tests.dry_run.trying import HEAD, documents, found, tried
+from tests.generators.previews import preview
 from tests.samples import STRING, obj
 
 SOURCE = """\

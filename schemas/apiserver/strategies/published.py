@@ -1,6 +1,5 @@
 """Kinds that are known only from an OpenAPI document or a JSON Schema."""
 
-from schemas.apiserver.published_nodes import PublishedNode as PublishedNode
 from schemas.apiserver.strategies.base import Strategy
 from schemas.json_types import JsonObject, mapping
 from schemas.problems import Problem

@@ -3,8 +3,6 @@
 Upstream: sigs.k8s.io/structured-merge-diff/typed (compare.go)
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from schemas.json_types import JsonValue, mapping, sequence

@@ -12,11 +12,10 @@ from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_a
 from schemas.merge.apply import codes
 from schemas.merge.apply.changes import Changes, changes
 from schemas.merge.apply.last_applied import KUBECTL, free_to_take, with_last_applied
-from schemas.merge.apply.merging import merged
+from schemas.merge.apply.merging import merged, without_abandoned
 from schemas.merge.apply.ownership import BEFORE_FIRST_APPLY, Manager, Ownership, read_ownership
 from schemas.merge.apply.paths import Path
-from schemas.merge.apply.removal import without_abandoned
-from schemas.merge.apply.requests import bad_request
+from schemas.merge.apply.steps import bad_request
 from schemas.merge.apply.topology import apply_root
 from schemas.merge.apply.type_check import type_problems
 from schemas.merge.apply.walking import claimed, ownable_values

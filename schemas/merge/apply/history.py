@@ -5,20 +5,26 @@ from dataclasses import replace
 
 from schemas.apiserver.admission import Admission
 from schemas.apiserver.codes import MAYBE_REQUIRED, NEEDS_SERVER_SIDE, PRUNED, REQUIRED, WRONG_TYPE
-from schemas.apiserver.metadata import missing_name, without_server_fields
+from schemas.apiserver.metadata import DELETION_FIELDS, missing_name, without_server_fields
 from schemas.apiserver.pipeline import admit, read_object
 from schemas.apiserver.resource import resource_of
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.documents import Pointer
+from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import kind_notes
+from schemas.dry_run.objects import crd_objections
 from schemas.json_types import JsonObject, mapping, text, value_at
+from schemas.loaders.crd import CRD_KIND
 from schemas.merge.apply import codes
 from schemas.merge.apply.field_manager import MANAGED_FIELDS, FieldManager, Write
-from schemas.merge.apply.ownership import Manager, Ownership, read_ownership
+from schemas.merge.apply.ownership import (
+    Manager,
+    Ownership,
+    owner_in_words,
+    read_ownership,
+    removal_in_words,
+)
 from schemas.merge.apply.paths import Path, ancestors, path_text
-from schemas.merge.apply.reasons import owner_in_words, removal_in_words
-from schemas.merge.apply.requests import request_of
-from schemas.merge.apply.steps import Conflict, Step, StepOutcome
+from schemas.merge.apply.steps import Conflict, Step, StepOutcome, request_of
 from schemas.merge.apply.type_check import type_problems
 from schemas.merge.apply.walking import Locator, claimed, ownable_values
 from schemas.merge.codes import RESULT_NOT_STORED
@@ -29,7 +35,6 @@ from schemas.structural.values import received
 
 _NULL_KEPT = " An apply does not drop a null. To remove a field, leave it out."
 _EMPTIED = " The server makes it null when an apply removes all that was in it."
-_DELETION = ("deletionTimestamp", "deletionGracePeriodSeconds")
 
 
 def apply_steps(
@@ -107,7 +112,7 @@ class _History:
             others = sorted({each.api_version for each in owners.paths} - {manager.api_version})
             message = f"Fields owned in {', '.join(others)} are taken to have the same paths."
             notes = [Problem(codes.ASSUMED, message, MANAGED_FIELDS)] if others else []
-        self.deletion = {name: meta[name] for name in _DELETION if name in meta}
+        self.deletion = {name: meta[name] for name in DELETION_FIELDS if name in meta}
         self.fields.live, self.fields.ownership = live, owners
         return notes
 
@@ -131,7 +136,11 @@ class _History:
         admission = self._admit(write.object, body if is_apply else None)
         problems += write.problems + _preconditions(body)
         problems += self._server_problems(admission, write, in_body)
-        if any(each.code.severity == "error" for each in problems):
+        is_whole_crd = self.resource.is_builtin and body["kind"] == CRD_KIND and not self.lacking
+        if is_whole_crd and not _refuses(problems):
+            found = crd_objections(Document(admission.object, ""))
+            problems += (Problem(each.code, f"{each.path}: {each.message}") for each in found)
+        if _refuses(problems):
             return self._refusal([each for each in problems if each.code is not codes.FORCED])
         removed = self._removed(write.removed, admission.object, manager)
         self.fields.live, self.fields.ownership = admission.object, write.ownership
@@ -209,6 +218,10 @@ class _History:
 
     def _refusal(self, problems: Iterable[Problem]) -> StepOutcome:
         return StepOutcome(None, tuple(problems), managed_fields=self.fields.ownership.entries())
+
+
+def _refuses(problems: Iterable[Problem]) -> bool:
+    return any(each.code.severity == "error" for each in problems)
 
 
 def _with_metadata(value: JsonObject, fields: JsonObject) -> JsonObject:

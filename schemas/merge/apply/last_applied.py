@@ -1,7 +1,5 @@
 """How the server eases the move from client-side apply, for the manager named kubectl alone."""
 
-from __future__ import annotations
-
 import json
 
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at

@@ -1,4 +1,4 @@
-"""Who owns what: managedFields, read and written."""
+"""Who owns what: managedFields read and written, and the owners as messages name them."""
 
 from __future__ import annotations
 
@@ -6,25 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from schemas.apiserver.metadata import DELETION_FIELDS, SERVER_FIELDS
 from schemas.json_types import JsonObject, JsonValue, mapping, text
 from schemas.merge.apply.changes import Changes
-from schemas.merge.apply.paths import Path, field_path, from_fields_v1, to_fields_v1
+from schemas.merge.apply.paths import Path, from_fields_v1, to_fields_v1
 from schemas.merge.apply.topology import form_of, merges
 from schemas.merge.apply.walking import nodes_along
 from schemas.structural.node import Node
 
 BEFORE_FIRST_APPLY = "before-first-apply"
 _MOST_UPDATERS = 10
-_UNTRACKED = {
-    *map(field_path, ("apiVersion", "kind", "metadata")),
-    *(
-        field_path("metadata", name)
-        for name in (
-            *("name", "namespace", "creationTimestamp", "selfLink", "uid", "generation"),
-            *("managedFields", "resourceVersion"),
-        )
-    ),
-}
+_IDENTITY = ("name", "namespace", *(name for name in SERVER_FIELDS if name not in DELETION_FIELDS))
+_UNTRACKED: set[Path] = {("f:apiVersion",), ("f:kind",), ("f:metadata",)}
+_UNTRACKED |= {("f:metadata", f"f:{name}") for name in _IDENTITY}
 
 
 class Manager(NamedTuple):
@@ -132,3 +126,33 @@ def _ownable(path: Path, node: Node) -> Path:
         if length and form != "scalar" and not merges(holder, form):
             return path[:length]
     return path
+
+
+def owner_in_words(owner: Manager, writer: Manager) -> str:
+    """To follow "is owned by" or "was taken from"."""
+    if owner.name == BEFORE_FIRST_APPLY:
+        return f"{owner.name} (which gets every field that has no owner at the first apply)"
+    through = f" to {owner.subresource}" if owner.subresource else ""
+    if owner.operation == "Apply":
+        return f"{owner.name}'s apply{through}" if through else owner.name
+    apart = " (the server counts its updates and its applies as two managers)"
+    return f"{owner.name}'s update{through}{apart if owner.name == writer.name else ''}"
+
+
+def removal_in_words(writer: Manager, owners: Iterable[Manager], has_default: bool) -> str:
+    """`owners` had the field, or something in it, before the write."""
+    others = [each for each in owners if not writer.is_same(each)]
+    if writer.operation == "Update":
+        names = ", ".join(dict.fromkeys(each.name for each in others if each.name != writer.name))
+        why = f"{writer.name}'s update leaves it out, and an update replaces the whole object"
+        return f"{why}, with what {names} owned" if names else why
+    why = f"{writer.name} no longer applies it"
+    if others:
+        names = ", ".join(dict.fromkeys(_short(each) for each in others))
+        return f"{why}, and it takes along what {names} owned inside it"
+    why += ", and nobody else owns it"
+    return f"{why}, so it goes back to its default" if has_default else why
+
+
+def _short(owner: Manager) -> str:
+    return owner.name if owner.operation == "Apply" else f"{owner.name}'s update"

@@ -3,8 +3,6 @@
 Upstream: sigs.k8s.io/structured-merge-diff/fieldpath
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable
@@ -16,10 +14,6 @@ from schemas.structural.values import received
 Path = tuple[str, ...]
 
 _STEP = re.compile(r"f:.*|k:\{.*|v:.+|i:[0-9]{1,9}", re.DOTALL)
-
-
-def field_path(*names: str) -> Path:
-    return tuple(f"f:{name}" for name in names)
 
 
 def ancestors(path: Path) -> list[Path]:

@@ -70,14 +70,12 @@ def declares(node: Node, name: str) -> bool:
 
 
 def field_of(node: Node, name: str) -> Node:
-    """The schema of a field or of a map's value."""
     if node.embedded and name in _RESOURCE_FIELDS:
         return _RESOURCE_FIELDS[name]
     return node.field(name) or _ANYTHING
 
 
 def items_of(node: Node) -> Node:
-    """The schema of a list's items."""
     return node.items or _ANYTHING
 
 

@@ -1,7 +1,5 @@
 """Walks a value as server-side apply does, with both its ownership paths and its pointers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -9,8 +9,6 @@ from schemas.merge.strategic.server_checks import decoding_problems, identity_pr
 from schemas.merge.strategic.values import copied_object, problem_at, refusal
 from schemas.model import Kind
 
-__all__ = ["strategic_merge"]
-
 # The server has Go types for these groups, and kubectl has none.
 _UNKNOWN_TO_KUBECTL = ("apiextensions.k8s.io", "apiregistration.k8s.io")
 

@@ -3,8 +3,6 @@
 Upstream: k8s.io/apimachinery/pkg/util/strategicpatch (mergeSlice)
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import Protocol

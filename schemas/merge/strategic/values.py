@@ -20,7 +20,6 @@ def problem_at(code: Code, at: Pointer, message: str, side: Side = "patch") -> P
 
 
 def refusal(code: Code, at: Pointer, message: str, side: Side = "patch") -> Refused:
-    """The exception for one problem that stops the merge."""
     return Refused(problem_at(code, at, message, side))
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from schemas.documents import read_documents
 from schemas.loaders import default_kinds
-from schemas.merge.apply import Step, applied_in_turn
+from schemas.merge.apply.steps import Step
+from schemas.merge.running import applied_in_turn
 from tests.samples import loaded
 
 FIXTURES = Path(__file__).with_name("fixtures")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from schemas.merge.apply import Step, apply_steps
+from schemas.merge.apply.history import apply_steps
+from schemas.merge.apply.steps import Step
 from tests.merge.apply.stories import GADGET, builtin, manifest
 
 

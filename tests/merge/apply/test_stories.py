@@ -3,7 +3,7 @@ import copy
 import pytest
 
 from schemas.json_types import value_at
-from schemas.merge.apply import apply_steps
+from schemas.merge.apply.history import apply_steps
 from tests.merge.apply.stories import STORIES, kind_and_steps
 
 

@@ -3,5 +3,3 @@
 A family of kinds is one module here, whose `RULES` maps each kind's name to its `KindRules`, and
 one line in `kind_rules.FAMILIES`. The module is loaded only when one of its kinds is needed.
 """
-
-from schemas.apiserver.published_nodes import as_go_reads as as_go_reads

@@ -5,15 +5,16 @@ Upstream: k8s.io/kubernetes/pkg/registry/{authentication,authorization,certifica
 
 from schemas.apiserver.strategies.builtin.kind_rules import KindRules
 
-_NOT_STORED = KindRules(name_rule=None)
+_ACCESS = ("LocalSubjectAccessReview", "SelfSubjectAccessReview", "SubjectAccessReview")
+_NOT_STORED = (
+    *_ACCESS,
+    "SelfSubjectReview",
+    "SelfSubjectRulesReview",
+    "TokenRequest",
+    "TokenReview",
+)
 
 RULES = {
+    **dict.fromkeys(_NOT_STORED, KindRules(name_rule=None)),
     "CertificateSigningRequest": KindRules(reset_fields=("spec",)),
-    "LocalSubjectAccessReview": _NOT_STORED,
-    "SelfSubjectAccessReview": _NOT_STORED,
-    "SelfSubjectReview": _NOT_STORED,
-    "SelfSubjectRulesReview": _NOT_STORED,
-    "SubjectAccessReview": _NOT_STORED,
-    "TokenRequest": _NOT_STORED,
-    "TokenReview": _NOT_STORED,
 }
