@@ -1,4 +1,4 @@
-"""The codes of the findings of the server, the catalog and imports."""
+"""The codes of the findings of the server, the API, the catalog and imports."""
 
 from schemas.findings import Code
 
@@ -12,9 +12,7 @@ CATALOG_UNAVAILABLE = Code(
 )
 FETCH_FAILED = Code("fetch-failed", "error", "A URL, git repository or cluster could not be read.")
 CLUSTER_PARTIAL = Code(
-    "cluster-partial",
-    "warning",
-    "Part of the cluster's API may be missing. The rest was imported.",
+    "cluster-partial", "warning", "Part of the cluster's API may be missing. The rest was imported."
 )
 IMPORT_INTERRUPTED = Code(
     "import-interrupted",
@@ -76,4 +74,12 @@ CRDS_SCREENED = Code(
     "A large import checks each CRD's names, versions and last fields, and not its whole schema. "
     "`check --source` and the Check page give the whole verdict.",
     gap="unchecked",
+)
+
+
+PARAMETER_IGNORED = Code(
+    "parameter-ignored",
+    "warning",
+    "The route has no such parameter, or takes it only once, so the answer does not follow it. A "
+    "request that would change the catalog is refused for this, with `bad-argument`.",
 )

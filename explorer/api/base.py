@@ -17,9 +17,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from explorer.access.policy import is_write
-from explorer.api.codes import PARAMETER_IGNORED
 from explorer.api.errors import NotStored
 from explorer.api.requests import WITH_A_BODY, ApiRequest, Fields, YAMLParser
+from explorer.codes import PARAMETER_IGNORED
 from explorer.services.failing import failing_on
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError

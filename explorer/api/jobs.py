@@ -5,12 +5,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from explorer.api import job_replies, replies
+from explorer.api import replies
 from explorer.api.base import APIView, reported
 from explorer.api.replies import REFUSALS
 from explorer.catalog.lookup import CATALOG
-from explorer.parameters.merging import MergeParameters
-from explorer.parameters.objects import CheckParameters, DryRunParameters
+from explorer.parameters.objects import CheckParameters, DryRunParameters, MergeParameters
 from explorer.parameters.preview import FixParameters, PreviewParameters
 from explorer.services.check import check
 from explorer.services.dry_run import dry_run
@@ -19,7 +18,7 @@ from explorer.services.preview import fixed_files, preview
 
 
 class CheckView(APIView):
-    @extend_schema(request=CheckParameters, responses={200: job_replies.CHECKED, **REFUSALS})
+    @extend_schema(request=CheckParameters, responses={200: replies.CHECKED, **REFUSALS})
     def post(self, request: Request) -> HttpResponseBase:
         """Whether the API server accepts each CRD, and what may go wrong for its users."""
         given = CheckParameters.of(request.data)
@@ -27,7 +26,7 @@ class CheckView(APIView):
 
 
 class DryRunView(APIView):
-    @extend_schema(request=DryRunParameters, responses={200: job_replies.DRY_RUN, **REFUSALS})
+    @extend_schema(request=DryRunParameters, responses={200: replies.DRY_RUN, **REFUSALS})
     def post(self, request: Request) -> HttpResponseBase:
         """What the API server would store of each manifest: pruned, defaulted and validated."""
         given = DryRunParameters.of(request.data)
@@ -35,7 +34,7 @@ class DryRunView(APIView):
 
 
 class MergeView(APIView):
-    @extend_schema(request=MergeParameters, responses={200: job_replies.MERGED, **REFUSALS})
+    @extend_schema(request=MergeParameters, responses={200: replies.MERGED, **REFUSALS})
     def post(self, request: Request) -> HttpResponseBase:
         """What each tool makes of a base and a patch. With one engine, the reply is its result."""
         given = MergeParameters.of(request.data)

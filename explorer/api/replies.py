@@ -111,10 +111,11 @@ FIELD = perhaps(
     merge=record(**dict.fromkeys(TOOLS, TEXT | {"enum": ["merge", "replace", "unsupported"]})),
     merge_details=record(disagree=FLAG, **dict.fromkeys(TOOLS, _VERDICT_DETAILS)),
 )
-STORED_FIELD = record(FIELD, source=TEXT, release=TEXT)
-DECLARATION = record(definition=TEXT, property=TEXT, markers=OBJECT)
-STORED_DECLARATION = record(DECLARATION, source=TEXT, release=TEXT)
+_DECLARATION = record(definition=TEXT, property=TEXT, markers=OBJECT)
+_STORED = [record(each, source=TEXT, release=TEXT) for each in (FIELD, _DECLARATION)]
 FACETS: Shape = {"type": "object", "additionalProperties": many(record(value=TEXT, count=COUNT))}
+FIELDS = page_of({"anyOf": [FIELD, _DECLARATION]}, findings=FINDINGS)
+STORED_FIELDS = page_of({"anyOf": _STORED}, facets=FACETS, findings=FINDINGS)
 _DESCRIBED = record(FIELD, name=TEXT, description=TEXT)
 EXPLANATION = record(
     _DESCRIBED,
@@ -148,3 +149,99 @@ PREVIEW = record(
     not_generated={"type": "object", "additionalProperties": TEXT},
 )
 FILES = record(files={"type": "object", "additionalProperties": TEXT})
+
+
+_RELEASE = record(
+    name=TEXT,
+    origin=TEXT,
+    imported_at=TEXT,
+    kinds=COUNT,
+    fields=COUNT,
+    current=FLAG,
+    draft=FLAG,
+    errors=COUNT,
+    warnings=COUNT,
+)
+SOURCE = record(name=TEXT, release=TEXT, kinds=COUNT, fields=COUNT, releases=many(_RELEASE))
+IMPORT = record(CONCLUDED, source=TEXT, release=TEXT, current=FLAG, kinds=COUNT, fields=COUNT)
+JOB = record(
+    id=TEXT,
+    state=TEXT | {"enum": ["queued", "running", "done", "failed", "cancelled"]},
+    source=TEXT,
+    release=TEXT,
+    origin=TEXT,
+    progress={"type": "number", "minimum": 0, "maximum": 1},
+    file=TEXT,
+    result=nullable({"type": "object", "anyOf": [IMPORT, REFUSAL]}),
+)
+
+
+_LIMIT = record(
+    name=TEXT, label=TEXT, bytes=COUNT, used=COUNT, advice=TEXT, share={"type": "number"}
+)
+_VERDICT = record(
+    name=TEXT,
+    accepted=FLAG,
+    file=TEXT,
+    line=nullable(COUNT),
+    findings=FINDINGS,
+    size=record(bytes=COUNT, limits=many(_LIMIT), heaviest=many(record(path=TEXT, bytes=COUNT))),
+    converted=nullable(OBJECT),
+)
+CHECKED = record(CONCLUDED, results=many(_VERDICT))
+_OUTCOME = record(
+    file=TEXT,
+    line=COUNT,
+    api_version=TEXT,
+    kind=TEXT,
+    name=TEXT,
+    valid=FLAG,
+    operation=TEXT | {"enum": ["create", "update"]},
+    schema=nullable(TEXT),
+    object=nullable(OBJECT),
+    pruned=many(TEXT),
+    defaulted=many(TEXT),
+    findings=FINDINGS,
+)
+DRY_RUN = record(CONCLUDED, results=many(_OUTCOME))
+_LOSS = record(
+    path=TEXT,
+    value=ANYTHING,
+    why=TEXT,
+    replaced=nullable(TEXT),
+    field=nullable(TEXT),
+    markers=OBJECT,
+)
+_MERGE = record(
+    engine=TEXT,
+    target=TEXT,
+    object=ANYTHING,
+    stored=ANYTHING,
+    defaulted=many(TEXT),
+    lost=many(TEXT),
+    losses=many(_LOSS),
+    sent=nullable(record(type=TEXT, patch=OBJECT)),
+    findings=FINDINGS,
+)
+_CONFLICTS = many(record(path=TEXT, server_path=TEXT, manager=TEXT))
+_STEP = record(
+    manager=TEXT,
+    force=FLAG,
+    operation=TEXT,
+    live=FLAG,
+    object=nullable(OBJECT),
+    conflicts=_CONFLICTS,
+    taken=_CONFLICTS,
+    removed=many(TEXT),
+    removed_because={"type": "object", "additionalProperties": TEXT},
+    owners={"type": "object", "additionalProperties": many(TEXT)},
+    managed_fields=many(OBJECT),
+    findings=FINDINGS,
+)
+MERGED = {
+    "anyOf": [
+        record(joined(CONCLUDED, _MERGE), others=many(_MERGE)),
+        record(CONCLUDED, results=many(_MERGE)),
+        record(CONCLUDED, object=nullable(OBJECT), results=many(_STEP)),
+    ]
+}

@@ -48,14 +48,7 @@ class KindsView(APIView):
 class FieldsView(APIView):
     @extend_schema(
         parameters=[CatalogFieldParameters, *replies.PAGING],
-        responses={
-            200: replies.page_of(
-                {"anyOf": [replies.STORED_FIELD, replies.STORED_DECLARATION]},
-                facets=replies.FACETS,
-                findings=replies.FINDINGS,
-            ),
-            **replies.REFUSALS,
-        },
+        responses={200: replies.STORED_FIELDS, **replies.REFUSALS},
     )
     def get(self, request: Request) -> HttpResponseBase:
         """Fields and their markers. Every parameter that is given must hold."""
@@ -64,12 +57,7 @@ class FieldsView(APIView):
     @extend_schema(
         request=FieldParameters,
         parameters=replies.PAGING,
-        responses={
-            200: replies.page_of(
-                {"anyOf": [replies.FIELD, replies.DECLARATION]}, findings=replies.FINDINGS
-            ),
-            **replies.REFUSALS,
-        },
+        responses={200: replies.FIELDS, **replies.REFUSALS},
     )
     def post(self, request: Request) -> HttpResponseBase:
         """The same, in files of schemas that are not imported, and then in any source named."""

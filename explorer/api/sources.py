@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from explorer.api import replies
 from explorer.api.base import APIView, paged
-from explorer.api.source_replies import IMPORT, JOB, SOURCE
+from explorer.api.replies import IMPORT, JOB, REFUSAL, REFUSALS, SOURCE
 from explorer.catalog import jobs, renaming, sources
 from explorer.catalog.conflicts import Conflict
 from explorer.catalog.failures import not_stored
@@ -24,6 +24,7 @@ from explorer.parameters.importing import ChangeParameters, ImportParameters
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
 
+_REFUSALS = {409: REFUSAL, **REFUSALS}
 _RELEASE = OpenApiParameter("release", str, description="One release of the source.")
 
 
@@ -31,21 +32,14 @@ class SourcesView(APIView):
     @extend_schema(
         operation_id="sources_list",
         parameters=replies.PAGING,
-        responses={200: replies.page_of(SOURCE), **replies.REFUSALS},
+        responses={200: replies.page_of(SOURCE), **REFUSALS},
     )
     def get(self, request: Request) -> Response:
         """The sources, each with its releases, the current one first."""
         return paged(request, sources.all_sources(), sources.source_json)
 
     @extend_schema(
-        request=ImportParameters,
-        responses={
-            200: IMPORT,
-            202: JOB,
-            409: replies.REFUSAL,
-            503: replies.REFUSAL,
-            **replies.REFUSALS,
-        },
+        request=ImportParameters, responses={200: IMPORT, 202: JOB, 503: REFUSAL, **_REFUSALS}
     )
     def post(self, request: Request) -> Response:
         """Import files or a URL as a release of a source. A failed import changes nothing."""
@@ -67,10 +61,7 @@ class SourcesView(APIView):
 class SourceView(APIView):
     @extend_schema(
         parameters=[_RELEASE],
-        responses={
-            200: replies.record(SOURCE, findings=replies.FINDINGS),
-            **replies.REFUSALS,
-        },
+        responses={200: replies.record(SOURCE, findings=replies.FINDINGS), **REFUSALS},
     )
     def get(self, request: Request, name: str) -> Response:
         """A source, with the counts and findings of its current release or of the one named."""
@@ -79,9 +70,7 @@ class SourceView(APIView):
         return Response(listed | {"findings": release.findings})
 
     @extend_schema(
-        parameters=[_RELEASE],
-        request=ChangeParameters,
-        responses={200: SOURCE, 409: replies.REFUSAL, **replies.REFUSALS},
+        parameters=[_RELEASE], request=ChangeParameters, responses={200: SOURCE, **_REFUSALS}
     )
     def patch(self, request: Request, name: str) -> Response:
         """Rename a source. With `?release=`, rename or move that release, or make it current."""
@@ -102,7 +91,7 @@ class SourceView(APIView):
 
     @extend_schema(
         parameters=[_RELEASE],
-        responses={200: replies.record(results=replies.many(SOURCE)), **replies.REFUSALS},
+        responses={200: replies.record(results=replies.many(SOURCE)), **REFUSALS},
     )
     def delete(self, request: Request, name: str) -> Response:
         """Remove a source, or one of its releases."""
@@ -120,12 +109,12 @@ def _reference(request: Request, name: str) -> str:
 
 @method_decorator(transaction.non_atomic_requests, name="dispatch")
 class JobView(APIView):
-    @extend_schema(responses={200: JOB, **replies.REFUSALS})
+    @extend_schema(responses={200: JOB, **REFUSALS})
     def get(self, request: Request, id: UUID) -> Response:
         """How far a background import has come, and in the end its result."""
         return Response(jobs.job_json(jobs.find_job(id)))
 
-    @extend_schema(responses={200: JOB, 409: replies.REFUSAL, **replies.REFUSALS})
+    @extend_schema(responses={200: JOB, **_REFUSALS})
     def delete(self, request: Request, id: UUID) -> Response:
         """Cancel an import that is queued or running. Once this answers 200, it cannot land."""
         job = jobs.cancel(id)

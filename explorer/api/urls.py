@@ -21,8 +21,6 @@ urlpatterns = [
     *exports.routes(),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
-        "docs/",
-        SpectacularSwaggerSplitView.as_view(template_name="api/docs.html"),
-        name="api-docs",
+        "docs/", SpectacularSwaggerSplitView.as_view(template_name="api/docs.html"), name="api-docs"
     ),
 ]

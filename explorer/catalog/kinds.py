@@ -141,14 +141,14 @@ class NamedKinds:
     def __init__(self, references: Sequence[str]) -> None:
         self._searched = releases_in(references)
         self._rows = cache(lambda alias: list(with_digest(_named(self._searched, alias))))
-        self._releases: dict[Kind, models.Release] = {}
+        self.releases: dict[Kind, models.Release] = {}
 
     def named(self, alias: str) -> Iterator[Kind]:
         rows = sorted(
             self._rows(alias), key=lambda row: (not row.release.current, row.sort_key, -row.id)
         )
         for row in rows:
-            self._releases[kind := engine_kind(row)] = row.release
+            self.releases[kind := engine_kind(row)] = row.release
             yield kind
 
     def groups_of(self, alias: str) -> set[str]:
@@ -156,7 +156,3 @@ class NamedKinds:
 
     def all_names(self) -> Iterable[str]:
         return kinds_of(self._searched).values_list("name", flat=True).distinct()
-
-    def release_of(self, kind: Kind) -> tuple[str, str] | None:
-        release = self._releases.get(kind)
-        return (str(release.source), release.name) if release else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
@@ -16,16 +16,19 @@ from explorer.catalog.kinds import (
     releases_in,
     with_digest,
 )
-from explorer.services.catalog import Catalog, Row, StoredFields, StoredKinds
+from explorer.services.catalog import Catalog, StoredFields
 from schemas.apiserver.origins import StoredKind
 from schemas.dry_run.kinds import KindsFor
+from schemas.json_types import JsonObject
 from schemas.model import Kind
 
 if TYPE_CHECKING:
     from schemas.check.verdict import Checked
     from schemas.diff.sides import Side
     from schemas.exports.sources import Source
+    from schemas.index.fields import Field
     from schemas.index.query import FieldQuery
+    from schemas.index.target import Kinds
 
 
 class StoredCatalog(Catalog):
@@ -49,18 +52,18 @@ class StoredCatalog(Catalog):
 
         return FieldSearch(query, references, auxiliary=auxiliary)
 
-    def declarations(self, query: FieldQuery, references: Sequence[str]) -> list[Row]:
-        from explorer.catalog.search import stored_declarations
-
-        return stored_declarations(query, references)
-
-    def named_kinds(self, references: Sequence[str]) -> StoredKinds:
-        return NamedKinds(references)
-
-    def history(self, field: Row) -> list[Row]:
+    def named_kinds(self, references: Sequence[str]) -> tuple[Kinds, Callable[[Field], JsonObject]]:
         from explorer.catalog.comparing import field_history
 
-        return field_history(field)
+        stored = NamedKinds(references)
+
+        def origin_of(field: Field) -> JsonObject:
+            if (release := stored.releases.get(field.kind)) is None:
+                return {}
+            origin = {"source": str(release.source), "release": release.name}
+            return {**origin, "history": field_history({**field.to_json(), **origin})}
+
+        return stored, origin_of
 
     def side(self, reference: str) -> Side:
         from explorer.catalog.comparing import stored_side

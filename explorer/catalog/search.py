@@ -61,8 +61,7 @@ class FieldSearch:
     def count(self) -> int:
         return sum(len(each.matches.rows) for each in self._found)
 
-    def __len__(self) -> int:
-        return self.count()
+    __len__ = count
 
     def __getitem__(self, part: slice) -> list[JsonObject]:
         start, stop, _ = part.indices(self.count())
@@ -106,6 +105,17 @@ class FieldSearch:
             own = matches.part.fields_json(rows[owners == owner], self._descriptions)
             fields[owner] = iter([field | origin for field in own])
         return [next(fields[owner]) for owner in owners.tolist()]
+
+    def declarations(self) -> list[JsonObject]:
+        query = self.query
+        return [
+            row | {"source": str(release.source), "release": release.name}
+            for release in sorted(
+                releases_in(self.references), key=lambda x: (str(x.source), x.name)
+            )
+            if (kinds := engine_kinds(kinds_of([release], query.kind, query.api_version)))
+            for row in find_declarations(kinds, query)
+        ]
 
     def count_of(self, query: FieldQuery) -> int:
         """How many fields another query finds in the same releases."""
@@ -161,13 +171,3 @@ def _parts_in(references: Sequence[str], current_only: bool) -> list[tuple[Relea
         if len(parts) == len(releases):
             return [(release, part) for release in releases for part in parts[release]]
     raise NotFound(NOT_FOUND.at("The releases are being replaced faster than they can be read."))
-
-
-def stored_declarations(query: FieldQuery, references: Sequence[str]) -> list[JsonObject]:
-    releases = sorted(releases_in(references), key=lambda each: (str(each.source), each.name))
-    return [
-        row | {"source": str(release.source), "release": release.name}
-        for release in releases
-        if (kinds := engine_kinds(kinds_of([release], query.kind, query.api_version)))
-        for row in find_declarations(kinds, query)
-    ]

@@ -53,6 +53,14 @@ def print_json(value: object) -> None:
     click.echo(inert_json(orjson.dumps(value, option=orjson.OPT_INDENT_2)))
 
 
+def print_done(as_json: bool, sentence: str, /, **result: object) -> None:
+    """Prints what a command did: the result with `--json`, and otherwise the sentence."""
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(safe(sentence))
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Prints rows in aligned columns, below a bold header."""
     cells = [header, *([safe(cell).replace("\n", " ") for cell in row] for row in rows)]

@@ -2,7 +2,7 @@
 
 import click
 
-from explorer.cli.output import json_option, print_json, print_table, progress_bar, safe
+from explorer.cli.output import json_option, print_done, print_json, print_table, progress_bar
 from explorer.startup import open_catalog
 from schemas.json_types import JsonObject
 
@@ -69,10 +69,7 @@ def current(reference: str, as_json: bool) -> None:
 def _print_change(release: object, message: str, as_json: bool) -> None:
     from explorer.catalog.sources import releases_of, source_json
 
-    if as_json:
-        print_json(source_json(releases_of(str(release).partition("@")[0])))
-    else:
-        click.echo(safe(message))
+    print_done(as_json, message, **source_json(releases_of(str(release).partition("@")[0])))
 
 
 @click.command()
@@ -85,11 +82,7 @@ def remove(name: str, release: str | None, as_json: bool) -> None:
     with open_catalog():
         from explorer.catalog import sources
 
-        results = sources.remove(reference)
-    if as_json:
-        print_json({"results": results})
-    else:
-        click.echo(f"Removed {safe(reference)}.")
+        print_done(as_json, f"Removed {reference}.", results=sources.remove(reference))
 
 
 @click.command()

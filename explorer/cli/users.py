@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from explorer.access.codes import ACCOUNT_REFUSED
-from explorer.cli.output import json_option, print_json, print_table
+from explorer.cli.output import json_option, print_done, print_json, print_table
 from explorer.startup import open_catalog
 from schemas.findings import InputError
 
@@ -34,7 +34,7 @@ def add(name: str, password_stdin: bool, as_json: bool) -> None:
         account = users.model(username=users.model.normalize_username(name))
         account.full_clean(exclude=["password"])
         _set_password(account, password_stdin)
-    _report(as_json, f"Added {name}.", name=name)
+    print_done(as_json, f"Added {name}.", name=name)
 
 
 @user.command()
@@ -45,7 +45,7 @@ def password(name: str, password_stdin: bool, as_json: bool) -> None:
     """Set a user's password, which signs them out and revokes their token."""
     with _accounts() as users:
         _set_password(_find(users, name), password_stdin)
-    _report(as_json, f"Changed the password of {name}, and revoked any token.", name=name)
+    print_done(as_json, f"Changed the password of {name}, and revoked any token.", name=name)
 
 
 @user.command()
@@ -59,7 +59,7 @@ def remove(name: str, as_json: bool) -> None:
         account = _find(users, name)
         revoke_token(account)
         account.delete()
-    _report(as_json, f"Removed {name}.", name=name)
+    print_done(as_json, f"Removed {name}.", name=name)
 
 
 @user.command("list")
@@ -100,7 +100,7 @@ def create(name: str, as_json: bool) -> None:
         from explorer.access.tokens import make_token
 
         key = make_token(_find(users, name))
-    _report(as_json, key, name=name, token=key)
+    print_done(as_json, key, name=name, token=key)
 
 
 @token.command()
@@ -113,7 +113,7 @@ def revoke(name: str, as_json: bool) -> None:
 
         revoked = revoke_token(_find(users, name))
     said = f"Revoked the token of {name}." if revoked else f"{name} has no token."
-    _report(as_json, said, name=name, revoked=revoked)
+    print_done(as_json, said, name=name, revoked=revoked)
 
 
 @token.command("schema-url")
@@ -128,7 +128,7 @@ def schema_url(name: str, source: str, as_json: bool) -> None:
 
         find_release(source)
         path = keyed_folder(_find(users, name), source) + KUBECONFORM_LAYOUT
-    _report(as_json, path, name=name, path=path)
+    print_done(as_json, path, name=name, path=path)
 
 
 @contextmanager
@@ -163,10 +163,3 @@ def _set_password(account: Any, from_stdin: bool) -> None:
     validate_password(chosen, account)
     account.set_password(chosen)
     account.save()
-
-
-def _report(as_json: bool, sentence: str, **result: object) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(sentence)

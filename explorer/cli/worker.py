@@ -21,11 +21,16 @@ _SECONDS_TO_STOP = 5
 @click.command()
 def worker() -> None:
     """Run the imports that `serve --no-worker` queues."""
+    _work(is_alone=True)
+
+
+def _work(is_alone: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), open_catalog(every_app=True):
+    with suppress(KeyboardInterrupt), open_catalog(every_app=is_alone):
         from explorer.catalog.jobs import work
 
-        click.echo("Waiting for imports (Ctrl+C stops it)")
+        if is_alone:
+            click.echo("Waiting for imports (Ctrl+C stops it)")
         work()
 
 
@@ -73,11 +78,7 @@ def _run_worker(is_over: threading.Event) -> int | None:
 
 def _work_for_server() -> None:
     end_with_parent()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with suppress(KeyboardInterrupt), open_catalog():
-            from explorer.catalog.jobs import work
-
-            work()
+        _work(is_alone=False)
     except InputError as refusal:
         raise SystemExit(str(refusal)) from None

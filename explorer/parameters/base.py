@@ -8,7 +8,6 @@ from rest_framework import serializers
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
-from schemas.reports import FORMATS
 
 # What is wrong with a field, for people, by the code of the framework's own message.
 _FAULTS = {
@@ -110,8 +109,3 @@ def repeated(help_text: str, choices: Sequence[str] = (), most: int = 50) -> ser
 
 def flag(help_text: str, default: bool = False) -> serializers.BooleanField:
     return serializers.BooleanField(default=default, help_text=help_text)
-
-
-def report_format() -> serializers.ChoiceField:
-    help_text = "Answer with only the findings, in a form for CI."
-    return serializers.ChoiceField(FORMATS, default="", allow_blank=True, help_text=help_text)

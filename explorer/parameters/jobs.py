@@ -5,9 +5,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 from rest_framework import serializers
 
 from explorer.parameters import files
-from explorer.parameters.base import Parameters, flag, repeated, report_format, words
+from explorer.parameters.base import Parameters, flag, repeated, words
 from explorer.services.failing import FAIL_ON
 from explorer.services.options import Files, Request, RequestField, Texts, bad_argument
+from schemas.reports import FORMATS
 
 AS_FILES = "Uploads, a map of file names to their text, text, or an object."
 
@@ -15,7 +16,9 @@ R = TypeVar("R", bound=Request)
 
 
 class ReportParameters(Parameters):
-    format = report_format()
+    format = serializers.ChoiceField(
+        FORMATS, default="", allow_blank=True, help_text="Only the findings, in a form for CI."
+    )
     fail_on = serializers.ChoiceField(
         FAIL_ON,
         default="error",

@@ -1,17 +1,24 @@
-"""The parameters of the check and the dry run."""
+"""The parameters of the check, the dry run and the merge."""
 
 from typing import Any, TypeVar
 
+import orjson
 from rest_framework import serializers
 
+from explorer.parameters.base import flag
 from explorer.parameters.files import Files
 from explorer.parameters.jobs import JobParameters, ReportParameters
 from explorer.services.check import CheckRequest
-from explorer.services.dry_run import DryRunRequest
-from explorer.services.objects import ObjectsRequest
+from explorer.services.dry_run import DryRunRequest, ObjectsRequest
+from explorer.services.merge import MergeRequest
+from explorer.services.options import bad_argument
+from schemas import limits
+from schemas.loaders import InputFile
+from schemas.merge.managers import StepRequest
 
 R = TypeVar("R", bound=ObjectsRequest)
 
+_EXTENSIONS = (".yaml", ".yml", ".json")
 _TEXT = Files(default=list, help_text="YAML or JSON, in place of files.")
 
 
@@ -37,3 +44,53 @@ class ObjectsParameters(JobParameters[R], ReportParameters):
 class DryRunParameters(ObjectsParameters[DryRunRequest]):
     request_type = DryRunRequest
     text = _TEXT
+
+
+class _Patch(Files):
+    """A patch need have no kind, and a JSON patch is a list, so JSON here is the patch itself."""
+
+    def to_internal_value(self, data: object) -> list[InputFile]:
+        if isinstance(data, dict):
+            is_patch = not data or not all(name.endswith(_EXTENSIONS) for name in data)
+        else:
+            is_patch = isinstance(data, list) and any(isinstance(each, dict) for each in data)
+        try:
+            text = orjson.dumps(data, option=orjson.OPT_INDENT_2).decode() if is_patch else data
+        except orjson.JSONEncodeError:
+            raise serializers.ValidationError("The object nests too deeply.") from None
+        return super().to_internal_value(text)
+
+
+class _OpenApi(_Patch):
+    """Empty text is an empty file, on which kustomize fails, and not the absence of one."""
+
+    def to_internal_value(self, data: object) -> list[InputFile]:
+        return super().to_internal_value("\n" if data == "" else data)
+
+
+class _Step(serializers.Serializer[None]):
+    manager = serializers.CharField(max_length=128)
+    object = _Patch(help_text="What the manager sends.")
+    force = flag("Take the fields that conflict.")
+    operation = serializers.ChoiceField(["apply", "update"], default="apply")
+
+
+class MergeParameters(ObjectsParameters[MergeRequest]):
+    request_type = MergeRequest
+    files_fields = {"base": _Patch, "patch": _Patch, "last_applied": _Patch, "openapi": _OpenApi}
+    steps = serializers.ListField(
+        child=_Step(label="Step"),
+        default=list,
+        max_length=limits.APPLY_STEPS,
+        help_text="In place of base and patch: a sequence of server-side applies.",
+    )
+
+    def values(self) -> dict[str, Any]:
+        values = super().values()
+        if self.context.get("is_page") and not any(map(values.get, ("base", "patch", "steps"))):
+            raise bad_argument("Paste an object into base.yaml, and a patch into patch.yaml.")
+        steps = [
+            StepRequest(each["manager"], each["object"], each["force"], each["operation"])
+            for each in values["steps"]
+        ]
+        return values | {"steps": steps}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from schemas.json_types import JsonObject
@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from schemas.diff.sides import Side
     from schemas.dry_run.kinds import KindsFor
     from schemas.exports.sources import Source
+    from schemas.index.fields import Field
     from schemas.index.query import FieldQuery
     from schemas.index.suggestions import Suggestion
-    from schemas.model import Kind
+    from schemas.index.target import Kinds
 
 # The JSON of a field, of a declaration or of an event in a field's history.
 Row = JsonObject
@@ -33,6 +34,9 @@ class Rows(Protocol):
 class StoredFields(Rows, Protocol):
     """The fields in the catalog that match a query."""
 
+    def declarations(self) -> list[Row]:
+        """A row for each declaration that matches, in place of one for each path."""
+
     def kind_aliases(self) -> Iterable[tuple[str, Collection[str]]]:
         """The name and the aliases of each kind that was searched, if the query names a kind."""
 
@@ -41,19 +45,6 @@ class StoredFields(Rows, Protocol):
 
     def facets(self) -> dict[str, list[Row]]:
         """For each option, the values that would narrow the search, and to how many fields."""
-
-
-class StoredKinds(Protocol):
-    """Kinds in the catalog, as a `schemas.index.target.Kinds`."""
-
-    def named(self, alias: str) -> Iterable[Kind]: ...
-
-    def groups_of(self, alias: str) -> set[str]: ...
-
-    def all_names(self) -> Iterable[str]: ...
-
-    def release_of(self, kind: Kind) -> tuple[str, str] | None:
-        """The names of the source and the release of a kind that `named` gave."""
 
 
 class Catalog(Protocol):
@@ -75,14 +66,8 @@ class Catalog(Protocol):
     ) -> StoredFields:
         """The fields that match in some releases, or in every one."""
 
-    def declarations(self, query: FieldQuery, references: Sequence[str]) -> list[Row]:
-        """The declarations that match in some releases, or in every one."""
-
-    def named_kinds(self, references: Sequence[str]) -> StoredKinds:
-        """The kinds of some releases or of every one, a source's current release first."""
-
-    def history(self, field: Row) -> list[Row]:
-        """How a field changed from each release of its source to the next."""
+    def named_kinds(self, references: Sequence[str]) -> tuple[Kinds, Callable[[Field], JsonObject]]:
+        """The kinds to explain, and what gives a field of one its source, release and history."""
 
     def side(self, reference: str) -> Side:
         """A release as one side of a comparison."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Annotated
 
-from explorer.services.catalog import Catalog, Row
+from explorer.services.catalog import Catalog
 from explorer.services.options import Option
 from explorer.services.schemas import SchemasRequest
 from schemas.findings import Finding
@@ -33,18 +33,13 @@ class Explanation:
     target: Target
     # On the files of schemas.
     findings: list[Finding]
-    source: str | None = None
-    release: str | None = None
-    history: Iterable[Row] = ()
+    # The `source`, `release` and `history` of a field in the catalog.
+    origin: JsonObject
 
     def to_json(self) -> JsonObject:
-        told = self.target.to_json()
-        return told | {
-            "source": self.source,
-            "release": self.release,
-            "history": list(self.history),
-            "findings": [*sequence(told["findings"]), *(each.to_json() for each in self.findings)],
-        }
+        told: JsonObject = {**self.target.to_json(), "source": None, "release": None, "history": []}
+        findings = [*sequence(told["findings"]), *(each.to_json() for each in self.findings)]
+        return told | self.origin | {"findings": findings}
 
 
 def explain(request: ExplainRequest, catalog: Catalog) -> Explanation:
@@ -52,15 +47,11 @@ def explain(request: ExplainRequest, catalog: Catalog) -> Explanation:
     loaded = request.load_schema().without_notes()
     given = InMemory(loaded.kinds)
     if request.schema and not request.source:
-        return Explanation(find_target(request.target, request.api_version, given), loaded.findings)
-    stored = catalog.named_kinds(request.source)
+        target = find_target(request.target, request.api_version, given)
+        return Explanation(target, loaded.findings, {})
+    stored, origin_of = catalog.named_kinds(request.source)
     target = find_target(request.target, request.api_version, _FilesFirst(given, stored))
-    kind = target.field.kind
-    if (home := stored.release_of(kind)) is None:
-        return Explanation(target, loaded.findings)
-    identity = {"group": kind.group, "version": kind.version, "kind": kind.name}
-    history = catalog.history(identity | {"source": home[0], "path": target.field.path})
-    return Explanation(target, loaded.findings, *home, history)
+    return Explanation(target, loaded.findings, origin_of(target.field))
 
 
 @dataclass(frozen=True)

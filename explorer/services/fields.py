@@ -119,7 +119,7 @@ def fields(request: FieldsRequest, catalog: Catalog) -> FoundFields:
     stored: Rows = list[Row]()
     if request.source or not request.schema:
         search = catalog.search_fields(query, request.source, request.auxiliary)
-        stored = catalog.declarations(query, request.source) if request.declared else search
+        stored = search.declarations() if request.declared else search
     if not (rows or stored):
         loaded.findings += _why_empty(request, kinds, search)
     return FoundFields(rows, stored, loaded.findings, request.declared, search)

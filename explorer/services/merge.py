@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from explorer.services.catalog import Catalog
-from explorer.services.objects import ObjectsRequest
+from explorer.services.dry_run import ObjectsRequest
 from explorer.services.options import Files, Option, Texts, bad_argument
 from schemas.merge import engines
 from schemas.merge.engines import ENGINES, Merge

@@ -1,8 +1,7 @@
-"""The Check page, and the verdicts that the Source and Kind pages load."""
+"""The Check page, and the verdicts that the Source, Kind and Dry run pages show."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import chain, repeat
+from collections.abc import Mapping, Sequence
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -24,9 +23,9 @@ from explorer.web.base import (
     source_choices,
     target,
 )
-from explorer.web.verdicts import shown_results
 from schemas.check.verdict import Checked
 from schemas.documents import write_yaml
+from schemas.dry_run.summary import headline, verdict_of, worst_first
 from schemas.json_types import JsonObject, mappings
 from schemas.reports import findings_in
 
@@ -46,7 +45,7 @@ def check(request: HttpRequest) -> HttpResponse:
     shown = Paginator(rows, _CRDS_A_PAGE).get_page(request.GET.get("page"))
     part = slice(shown.start_index() - 1, shown.end_index())
     answer = (service.check(asked, CATALOG, part) if rows else Checked([], [])).to_json()
-    context = _shown(answer, [{"kind": kind_json(row)} for row in shown])
+    context = shown_results(answer, "CRD", [{"kind": kind_json(row)} for row in shown])
     severities = Counter(finding["severity"] for finding in by_severity(findings_in(answer)))
     context |= {"page": shown, "sources": asked.source, "severities": severities.items()}
     return render(
@@ -61,13 +60,36 @@ def result(request: HttpRequest) -> HttpResponse:
     context: Context = {"in_editor": True, "outcome": {"findings": []}}
     if asked.source or any(file.read().strip() for file in asked.files):
         answer = service.check(asked, CATALOG).to_json()
-        context |= _shown(answer) | {"outcome": {"findings": findings_in(answer)}}
+        context |= shown_results(answer, "CRD") | {"outcome": {"findings": findings_in(answer)}}
     return render(request, "check/result.html", context)
 
 
-def _shown(answer: JsonObject, links: Iterable[Context] = ()) -> Context:
-    extras = [
-        {"converted": each["converted"] and write_yaml(each["converted"]), **link}
-        for each, link in zip(mappings(answer["results"]), chain(links, repeat({})), strict=False)
-    ]
-    return shown_results(answer, "CRD", extras)
+def shown_results(
+    answer: JsonObject, noun: str, extras: Sequence[Mapping[str, object]] = ()
+) -> Context:
+    """The context for the summary, the account and the `results`, each with its `extras`."""
+    results: list[Context] = []
+    for index, result in enumerate(mappings(answer["results"])):
+        findings = by_severity(mappings(result["findings"]))
+        severities = Counter(finding["severity"] for finding in findings).items()
+        own = {"id": f"result-{index + 1}", "findings": findings, "severities": severities}
+        if converted := result.get("converted"):
+            own["converted"] = write_yaml(converted)
+        results.append({**result, **verdict_of(result), **own, **(extras[index] if extras else {})})
+    if not answer["passed"] and all(each["tone"] == "good" for each in results):
+        # No green where something that could change the verdict was left out.
+        results = [each | {"is_doubted": True} for each in results]
+    findings = mappings(answer["findings"])
+    return {
+        "results": results,
+        "headline": headline(results, noun) if results[1:] else "",
+        "leads": [
+            {**each, "verdict": f"is {each['verdict']}"}
+            for each in worst_first(results)
+            if each["tone"] != "good"
+        ],
+        "coverage": answer["coverage"],
+        "findings": by_severity(each for each in findings if each["severity"] != "info"),
+        # The notes on what was left out are in the account.
+        "notes": [each for each in findings if each["severity"] == "info" and "gap" not in each],
+    }

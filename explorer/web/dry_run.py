@@ -14,7 +14,7 @@ from explorer.parameters.objects import DryRunParameters
 from explorer.services import dry_run as service
 from explorer.services.export import export
 from explorer.web.base import form_data, labelled_options, page, posted_state, source_choices
-from explorer.web.verdicts import shown_results
+from explorer.web.check import shown_results
 from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.documents import Document, Pointer, read_documents, write_yaml
 from schemas.dry_run.outcome import Outcome

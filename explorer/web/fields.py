@@ -1,24 +1,31 @@
-"""The Fields page: a query across all sources, with facet counts."""
+"""The Fields pages: a query across all sources with facet counts, and one of pasted files."""
 
 import zlib
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from explorer.catalog.kinds import releases_in
+from explorer.catalog.lookup import CATALOG
 from explorer.catalog.search import FieldSearch
-from explorer.parameters.search import CatalogFieldParameters
-from explorer.web.base import Context, page, target
+from explorer.parameters.search import CatalogFieldParameters, ExplainParameters, FieldParameters
+from explorer.services.explain import ExplainRequest, explain
+from explorer.services.fields import FieldsRequest
+from explorer.services.fields import fields as find_fields
+from explorer.web.base import Context, labelled_options, page, posted_state, source_choices, target
+from explorer.web.kind import field_context
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label
 from schemas.json_types import text
 
 _FIELDS_A_PAGE = 50
+_ROWS_SHOWN = 200
 _FACET_TITLES = {
     "marker": "Marker",
     "merge": "Merging",
@@ -102,3 +109,33 @@ def _choice(current: QueryDict, name: str, value: str) -> Context:
 
 def _link(current: QueryDict, **changed: list[str]) -> str:
     return urlencode(dict(current.lists()) | changed | {"page": []}, doseq=True)
+
+
+@require_safe
+@page
+def in_files(request: HttpRequest) -> HttpResponse:
+    options = labelled_options(FieldsRequest) + labelled_options(ExplainRequest)
+    return render(request, "fields/files.html", {"options": options, "sources": source_choices()})
+
+
+@require_POST
+@page
+def in_files_result(request: HttpRequest) -> HttpResponse:
+    state = posted_state(request)
+    asked = FieldParameters.of_page(state).request()
+    # The editor always has a file, which may be blank.
+    schema = [file for file in asked.schema if file.read().strip()]
+    context: dict[str, object] = {"outcome": {"findings": []}}
+    if state.get("target"):
+        wanted = replace(ExplainParameters.of_page(state).request(), schema=schema)
+        field = explain(wanted, CATALOG).to_json()
+        context = field_context(field) | {"outcome": {"findings": field["findings"]}}
+    elif schema or asked.source:
+        found = find_fields(replace(asked, schema=schema), CATALOG)
+        context = {
+            "rows": found[:_ROWS_SHOWN],
+            "count": len(found),
+            "declared": asked.declared,
+            "outcome": {"findings": [each.to_json() for each in found.findings]},
+        }
+    return render(request, "fields/files_result.html", context | {"in_editor": True})

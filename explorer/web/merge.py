@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.catalog.lookup import CATALOG
-from explorer.parameters.merging import MergeParameters
+from explorer.parameters.objects import MergeParameters
 from explorer.services import merge as service
 from explorer.services.merge import MergeRequest
 from explorer.web.base import (

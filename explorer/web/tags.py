@@ -3,19 +3,24 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote_plus
 
 import orjson
 from django import template
+from django.conf import settings
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from explorer.catalog import jobs
+from explorer.web.importing import job_context
 from schemas import paths
+from schemas.coverage import GAP_WORDS, coverage_in_words
 from schemas.index.prose import reflowed
 from schemas.index.verdicts import DISAGREE, TOOLS, labels
-from schemas.json_types import JsonObject, JsonValue, mapping, names, text
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, names, text
 from schemas.markers import MARKERS, describe, value_text
 from schemas.model import api_version
 from schemas.reports import unsaid_path
@@ -26,6 +31,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 register = template.Library()
 register.filter("unsaid_path", unsaid_path)
+register.filter("in_words", coverage_in_words)
 register.filter("reflowed", reflowed)
 
 
@@ -152,3 +158,32 @@ def ticks(message: str) -> SafeString:
         "{}{}",
         ((plain, code and format_html("<code>{}</code>", code)) for plain, code in pairs),
     )
+
+
+@register.filter
+def sections(coverage: Mapping[str, JsonValue]) -> list[tuple[str, list[str]]]:
+    """Each part of the account that has something to say, as a title and its lines."""
+    gaps = [
+        (words.capitalize(), [_gap_line(entry) for entry in mappings(coverage[gap])])
+        for gap, words in GAP_WORDS.items()
+    ]
+    schemas = [
+        "{kind} {api_version}: {origin}".format_map(use) for use in mappings(coverage["schemas"])
+    ]
+    parts = [*gaps, ("Schemas", schemas), ("Read", names(coverage["read"]))]
+    return [(title, lines) for title, lines in parts if lines]
+
+
+def _gap_line(entry: Mapping[str, JsonValue]) -> str:
+    place = ":".join(str(entry[key]) for key in ("file", "line") if entry[key])
+    return ": ".join(filter(None, (place, text(entry["message"]))))
+
+
+@register.simple_tag
+def jobs_to_show(source: object) -> list[dict[str, Any]]:
+    return [job_context(job) for job in jobs.jobs_to_show(str(source) if source else None)]
+
+
+@register.simple_tag
+def import_hosts() -> list[str]:
+    return list(settings.IMPORT_HOSTS)

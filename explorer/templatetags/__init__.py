@@ -1,1 +1,0 @@
-"""Template tags that a template must `{% load %}`."""
