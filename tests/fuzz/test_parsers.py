@@ -18,7 +18,6 @@ from schemas.documents import CONTROL, read_documents, write_yaml
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.markers import lookup
 from schemas.generators.markers.arguments import BadSyntax, read_arguments
-from schemas.generators.preview import preview
 from schemas.generators.releases import VERSIONS, Release
 from schemas.generators.verdicts import with_verdicts
 from schemas.index.fields import index_kind
@@ -27,6 +26,7 @@ from tests.cel import subject
 from tests.documents.cases import VALUES
 from tests.fuzz.mutation import SCALE, damaged_bytes, damaged_text, fuzz
 from tests.generators.go_cases import FIXTURES
+from tests.generators.previews import preview
 from tests.samples import WIDGET, crd, crd_yaml, loaded, obj, tarred
 
 DOCUMENTS = [
