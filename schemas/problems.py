@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from types import UnionType
 from typing import Literal
@@ -39,6 +40,11 @@ class Problem:
         joint = "." if inner and not inner.startswith(("[", ".")) else ""
         outer = None if inner is None else server_path + joint + inner
         return replace(self, pointer=pointer + self.pointer, server_path=outer)
+
+
+def refuses(problems: Iterable[Problem]) -> bool:
+    """Whether any of the problems is an error."""
+    return any(each.code.severity == "error" for each in problems)
 
 
 class LimitReached(Exception):

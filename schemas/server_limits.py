@@ -9,3 +9,4 @@ API_REQUEST_BYTES = 3 * MIB
 
 # The copy of an object that `kubectl apply` keeps counts towards its annotations.
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+LAST_APPLIED_AT = ("metadata", "annotations", LAST_APPLIED)

@@ -81,7 +81,7 @@ class PublishedNode(Node):
         return FlatNode(self.written, self.document).keywords
 
     @lazy
-    def unchecked(self) -> tuple[str, ...]:  # type: ignore[override, unused-ignore]
+    def unchecked(self) -> tuple[str, ...]:  # type: ignore[override]
         known = _UNCHECKED if self._runs_rules else (*_UNCHECKED, RULES)
         return (*filter(self.keywords.get, known), *("$ref",) * self.dangling)
 
@@ -187,5 +187,5 @@ class BuiltinNode(PublishedNode):
         return [name for name in super().required if f"{self.short_type_name}.{name}" in ENFORCED]
 
     @lazy
-    def loosely_required(self) -> tuple[str, ...]:  # type: ignore[override, unused-ignore]
+    def loosely_required(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(name for name in super().required if name not in self.required)

@@ -25,8 +25,7 @@ def resource_for(manifest: Manifest, kinds_for: KindsFor) -> Resource | Problem:
     kinds = list(kinds_for(manifest.group, manifest.kind)) or [
         kind for kind in loaders.default_kinds() if kind.is_named(manifest.group, manifest.kind)
     ]
-    version = manifest.api_version.rpartition("/")[2]
-    kind = next((each for each in kinds if each.version == version), None)
+    kind = next((each for each in kinds if each.version == manifest.version), None)
     title = f"{manifest.kind} in {manifest.api_version}"
     served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
     instead = f" It is served in {served}." if served else ""

@@ -38,6 +38,10 @@ class Manifest:
         return self.api_version.rpartition("/")[0]
 
     @property
+    def version(self) -> str:
+        return self.api_version.rpartition("/")[2]
+
+    @property
     def kind(self) -> str:
         return self._text("kind")
 

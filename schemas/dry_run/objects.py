@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import islice
 
 from schemas.apiserver import codes
+from schemas.apiserver.admission import Admission
 from schemas.apiserver.crd.claims import Claims
 from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
-from schemas.apiserver.pipeline import Admission, admit
+from schemas.apiserver.pipeline import admit
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strictness import reading_findings
 from schemas.codes import LIMIT_EXCEEDED

@@ -8,10 +8,10 @@ from functools import cached_property
 
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, value_at
-from schemas.server_limits import LAST_APPLIED
+from schemas.server_limits import LAST_APPLIED_AT
 
 HIDDEN = "(hidden)"
-_HOLDERS = (("data",), ("stringData",), ("metadata", "annotations", LAST_APPLIED))
+_HOLDERS = (("data",), ("stringData",), LAST_APPLIED_AT)
 # A value as `shown` writes it: a string, whole or cut short, or another scalar.
 _QUOTED = re.compile(
     r'"(?:[^"\\…]|\\[^…])*+(?:"|\\?…)'

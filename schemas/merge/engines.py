@@ -17,23 +17,14 @@ from schemas.exports.sources import crd_errors
 from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject, sequence, text, value_at
 from schemas.loaders import InputFile
-from schemas.merge import codes
+from schemas.merge import codes, inputs
 from schemas.merge.account import KUBECTL, KUSTOMIZE, Account
-from schemas.merge.codes import OTHERS_LAST_APPLIED
-from schemas.merge.inputs import (
-    Subject,
-    about,
-    read_all,
-    read_object,
-    read_objects,
-    read_subjects,
-    title_of,
-)
+from schemas.merge.inputs import Subject, about, title_of
 from schemas.merge.results import Result
 from schemas.merge.running import Run
 from schemas.merge.strategic.directives import directives_in
 from schemas.problems import Problem, object_path, shown
-from schemas.server_limits import LAST_APPLIED
+from schemas.server_limits import LAST_APPLIED_AT
 
 # Each engine's name and title.
 ENGINES = {
@@ -46,7 +37,6 @@ ENGINES = {
     "json-patch": "JSON patch",
 }
 _NEED_A_SCHEMA = ("strategic", "kustomize-export", "apply", "client-apply")
-_RECORD = ("metadata", "annotations", LAST_APPLIED)
 # Not the version, as an object may have been applied in another.
 _NAMES = (("kind",), ("metadata", "name"), ("metadata", "namespace"))
 
@@ -71,14 +61,16 @@ class Merge:
 
     def __init__(self, request: Request, schemas: Schemas) -> None:
         self._request = request
-        self._documents = read_all(request.base, "base")
+        self._documents = inputs.read_all(request.base, "base")
         self.account = Account(schemas, self._documents)
-        self.subjects, findings = read_subjects(
+        self.subjects, findings = inputs.read_subjects(
             self._documents, request.patch, request.object, self.account.kinds_for
         )
         given = request.last_applied
-        self._last = read_objects(given, "last applied configuration") if given else []
-        self._openapi = read_object(request.openapi, "openapi file") if request.openapi else None
+        self._last = inputs.read_objects(given, "last applied configuration") if given else []
+        self._openapi = (
+            inputs.read_object(request.openapi, "openapi file") if request.openapi else None
+        )
         self._last_of = _last_applied_of(self.subjects, self._last)
         plan = [(each, engine) for each in self.subjects for engine in self._engines_for(each)]
         self._engines = list(dict.fromkeys(engine for _, engine in plan))
@@ -113,9 +105,7 @@ class Merge:
             return list(dict.fromkeys(self._request.engines))
         if isinstance(subject.patches[0].value, list):
             return ["json-patch"]
-        is_three_way = subject in self._last_of or value_at(
-            subject.manifest.value, ("metadata", "annotations", LAST_APPLIED)
-        )
+        is_three_way = subject in self._last_of or value_at(subject.manifest.value, LAST_APPLIED_AT)
         unsuited = ("json-patch",) if is_three_way else ("json-patch", "client-apply")
         return [engine for engine in ENGINES if engine not in unsuited]
 
@@ -182,7 +172,7 @@ class Merge:
 
 def _lacks_kind(openapi: Manifest, manifest: Manifest) -> Iterable[Finding]:
     known = definitions_by_kind(openapi.object)
-    if (manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind) in known:
+    if (manifest.group, manifest.version, manifest.kind) in known:
         return ()
     what = f"does not define {manifest.kind} of {manifest.api_version}"
     message = f"The openapi file {what if known else 'defines no kind'}, so no list of it merges."
@@ -208,7 +198,7 @@ def _last_applied_findings(live: Manifest, given: Manifest | None) -> Iterator[F
     last = given.value if given else None
     if given is None:
         with suppress(ValueError, RecursionError):
-            last = json.loads(text(value_at(live.value, _RECORD)))
+            last = json.loads(text(value_at(live.value, LAST_APPLIED_AT)))
     for at in _NAMES:
         ours, theirs = text(value_at(live.value, at)), text(value_at(last, at))
         if ours and theirs and ours != theirs:
@@ -216,6 +206,6 @@ def _last_applied_findings(live: Manifest, given: Manifest | None) -> Iterator[F
                 f"The last applied configuration is of another object: its {object_path(at)} is "
                 f"{shown(theirs)}, and the live object's is {shown(ours)}."
             )
-            problem = Problem(OTHERS_LAST_APPLIED, message, at if given else _RECORD)
+            problem = Problem(codes.OTHERS_LAST_APPLIED, message, at if given else LAST_APPLIED_AT)
             yield (given or live).finding(problem)
             return

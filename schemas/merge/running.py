@@ -198,7 +198,7 @@ class Run:
 
 
 def _as_kustomize_knows(manifest: Manifest, openapi: JsonObject) -> Kind | None:
-    key = manifest.group, manifest.api_version.rpartition("/")[2], manifest.kind
+    key = manifest.group, manifest.version, manifest.kind
     name = definitions_by_kind(openapi).get(key)
     return Kind(*key, "openapi", openapi, ("definitions", name)) if name else None
 
@@ -226,7 +226,9 @@ def _without(stored: JsonValue, defaulted: Iterable[Pointer]) -> JsonValue:
 def _as_applied(base: JsonObject, result: JsonObject) -> JsonValue:
     """Without what the server sets for itself, which no apply stores and so none loses."""
     kept = {key: value for key, value in base.items() if key != "status" or key in result}
-    return without_server_fields(kept)
+    # Empty metadata, such as `labels: {}`, is not stored either.
+    meta = {key: value for key, value in mapping(base.get("metadata")).items() if value}
+    return without_server_fields(kept | {"metadata": meta})
 
 
 def _as_patch_file(patch: Manifest) -> JsonValue:

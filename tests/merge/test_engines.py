@@ -40,6 +40,12 @@ def lost(base, patch):
     return {each["engine"]: each["lost"] if each["object"] else None for each in results}
 
 
+@pytest.mark.parametrize("base", [widget(), pod(containers=[{"name": "a"}])])
+def test_an_apply_does_not_lose_empty_metadata(base):
+    empty = {"metadata": {"name": "a", "labels": {}}}
+    assert lost(base | empty, base)["apply"] == []
+
+
 def test_a_patch_to_one_item_of_a_keyed_list():
     assert lost(widget(ports=[TCP, UDP]), widget(ports=[UDP | {"settings": {"a": 1}}])) == {
         "strategic": None,

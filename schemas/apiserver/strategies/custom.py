@@ -12,7 +12,7 @@ from schemas.apiserver.pruning import prune
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strategies.base import Strategy, coerce
 from schemas.json_types import JsonValue
-from schemas.problems import Problem, object_path
+from schemas.problems import Problem, object_path, refuses
 
 
 class CustomStrategy(Strategy):
@@ -63,7 +63,7 @@ class CustomStrategy(Strategy):
                 admission.dropped.append(lost.pointer)
             admission.nulls += drop_nulls(value, node)
             unreadable = coerce(value, node)
-            if not any(problem.code.severity == "error" for problem in admission.problems):
+            if not refuses(admission.problems):
                 admission.problems += unreadable
         admission.defaulted += apply_defaults(value, node)
         if prunes:

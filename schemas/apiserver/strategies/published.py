@@ -12,8 +12,6 @@ class PublishedStrategy(Strategy):
     def schema_problems(self, value: JsonObject, pair: Pair | None) -> list[Problem]:
         if not (draft := self.resource.draft):
             return super().schema_problems(value, pair)
-        from schemas.apiserver.json_schema_errors import draft_problems
-
         meta = mapping(value["metadata"])
         written = {name: each for name, each in meta.items() if name != "generation"}
-        return draft_problems(value | {"metadata": written}, draft, pair)
+        return draft.problems(value | {"metadata": written}, pair)

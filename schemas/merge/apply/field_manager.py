@@ -3,15 +3,15 @@
 Upstream: k8s.io/apimachinery/pkg/util/managedfields
 """
 
+import json
 from dataclasses import dataclass, field, replace
 
 from schemas.apiserver.metadata import without_repeated_owners, without_server_fields
 from schemas.apiserver.pipeline import read_object, strategy_for
 from schemas.apiserver.resource import Resource
-from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.merge.apply import codes
 from schemas.merge.apply.changes import Changes, changes
-from schemas.merge.apply.last_applied import KUBECTL, free_to_take, with_last_applied
 from schemas.merge.apply.merging import merged, without_abandoned
 from schemas.merge.apply.ownership import BEFORE_FIRST_APPLY, Manager, Ownership, read_ownership
 from schemas.merge.apply.paths import Path
@@ -19,10 +19,16 @@ from schemas.merge.apply.steps import bad_request
 from schemas.merge.apply.topology import apply_root
 from schemas.merge.apply.type_check import type_problems
 from schemas.merge.apply.walking import claimed, ownable_values
+from schemas.merge.go_json import go_json
 from schemas.merge.outcome import Refused
-from schemas.problems import Problem, object_path
+from schemas.problems import LimitReached, Problem, object_path
+from schemas.server_limits import ANNOTATION_BYTES, LAST_APPLIED
+from schemas.structural.node import Node
+from schemas.structural.values import received
 
 MANAGED_FIELDS = ("metadata", "managedFields")
+# For this manager alone, the server eases the move from client-side apply.
+_KUBECTL = "kubectl"
 
 
 @dataclass(frozen=True)
@@ -78,10 +84,10 @@ class FieldManager:
         contested = others.owners_of(changed.written)
         removed = self._paths(joined) - self._paths(new)
         problems = self._idle_clearings(body, new)
-        if manager.name == KUBECTL:
-            free = free_to_take(live_held, root)
+        if manager.name == _KUBECTL:
+            free = _free_to_take(live_held, root)
             contested = [each for each in contested if each[0] not in free]
-            new = with_last_applied(mapping(new), body)
+            new = _with_last_applied(mapping(new), body)
         ownership = others.after(changed).granting(manager, mine)
         return Write(mapping(new), ownership, contested, removed, problems)
 
@@ -147,3 +153,38 @@ class FieldManager:
 def _blank(body: JsonObject) -> JsonObject:
     """What the first write is laid over."""
     return {key: body[key] for key in ("apiVersion", "kind") if key in body}
+
+
+def _annotations(value: JsonValue) -> JsonObject:
+    return dict(mapping(value_at(value, ("metadata", "annotations"))))
+
+
+def _annotated(value: JsonObject, annotations: JsonObject) -> JsonObject:
+    return value | {"metadata": mapping(value["metadata"]) | {"annotations": annotations}}
+
+
+def _free_to_take(live: JsonObject, node: Node) -> set[Path]:
+    """The fields that still have the value that client-side apply gave them."""
+    try:
+        last = mapping(received(json.loads(text(_annotations(live).get(LAST_APPLIED)))))
+    except (ValueError, RecursionError, LimitReached):
+        return set()
+    if last.get("apiVersion") != live.get("apiVersion"):
+        return set()
+    if any(type_problems(last, node)) or any(type_problems(live, node)):
+        return set()
+    changed = changes(last, live, node)
+    return claimed(last, node) - changed.written - changed.removed
+
+
+def _with_last_applied(value: JsonObject, applied: JsonObject) -> JsonObject:
+    """An annotation that is there is kept current, so that client-side apply still works."""
+    annotations, own = _annotations(value), _annotations(applied)
+    if not annotations.get(LAST_APPLIED):
+        return value
+    if own.pop(LAST_APPLIED, None) is not None:
+        applied = _annotated(applied, own)
+    annotations[LAST_APPLIED] = go_json(applied) + "\n"
+    if sum(len(f"{key}{each}".encode()) for key, each in annotations.items()) > ANNOTATION_BYTES:
+        del annotations[LAST_APPLIED]
+    return _annotated(value, annotations)

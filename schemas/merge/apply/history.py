@@ -30,7 +30,7 @@ from schemas.merge.apply.walking import Locator, claimed, ownable_values
 from schemas.merge.codes import RESULT_NOT_STORED
 from schemas.merge.outcome import Refused
 from schemas.model import Kind
-from schemas.problems import LimitReached, Problem, object_path
+from schemas.problems import LimitReached, Problem, object_path, refuses
 from schemas.structural.values import received
 
 _NULL_KEPT = " An apply does not drop a null. To remove a field, leave it out."
@@ -137,10 +137,10 @@ class _History:
         problems += write.problems + _preconditions(body)
         problems += self._server_problems(admission, write, in_body)
         is_whole_crd = self.resource.is_builtin and body["kind"] == CRD_KIND and not self.lacking
-        if is_whole_crd and not _refuses(problems):
+        if is_whole_crd and not refuses(problems):
             found = crd_objections(Document(admission.object, ""))
             problems += (Problem(each.code, f"{each.path}: {each.message}") for each in found)
-        if _refuses(problems):
+        if refuses(problems):
             return self._refusal([each for each in problems if each.code is not codes.FORCED])
         removed = self._removed(write.removed, admission.object, manager)
         self.fields.live, self.fields.ownership = admission.object, write.ownership
@@ -218,10 +218,6 @@ class _History:
 
     def _refusal(self, problems: Iterable[Problem]) -> StepOutcome:
         return StepOutcome(None, tuple(problems), managed_fields=self.fields.ownership.entries())
-
-
-def _refuses(problems: Iterable[Problem]) -> bool:
-    return any(each.code.severity == "error" for each in problems)
 
 
 def _with_metadata(value: JsonObject, fields: JsonObject) -> JsonObject:

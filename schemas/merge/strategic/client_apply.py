@@ -22,9 +22,7 @@ from schemas.merge.strategic.three_way import json_merge_patch, strategic_patch
 from schemas.merge.strategic.values import copied_object, problem_at, refusal
 from schemas.model import Kind
 from schemas.problems import Problem
-from schemas.server_limits import LAST_APPLIED
-
-_RECORD = ("metadata", "annotations", LAST_APPLIED)
+from schemas.server_limits import LAST_APPLIED, LAST_APPLIED_AT
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ def client_side_apply(
     if isinstance(metadata := last.get("metadata"), dict):
         metadata.pop("namespace", None)
         mapping(metadata.get("annotations")).pop(LAST_APPLIED, None)
-    mapping(value_at(manifest, _RECORD[:-1]))[LAST_APPLIED] = record
+    mapping(value_at(manifest, LAST_APPLIED_AT[:-1]))[LAST_APPLIED] = record
     is_strategic = is_builtin(kind)
     if is_strategic:
         patch, result, more = _strategic(last, live, manifest, kind)
@@ -62,7 +60,7 @@ def client_side_apply(
         message = f"{kind.name} is not built in, so it is taken for a custom resource."
         more.append(problem_at(codes.TAKEN_AS_CUSTOM, (), message))
     _drop_record(patch)
-    if value_at(live, _RECORD) is None:
+    if value_at(live, LAST_APPLIED_AT) is None:
         _drop_record(result)
     return ClientApplied(
         result, (*problems, *more), patch, "strategic" if is_strategic else "merge-patch"
@@ -102,13 +100,13 @@ def _in_manifest(found: Problem, lead: str) -> Problem:
 def _last_applied(given: JsonValue, live: JsonObject) -> tuple[JsonObject, list[Problem]]:
     if given is not None:
         return copied_object(given, "last-applied"), []
-    if not (record := value_at(live, _RECORD)):
+    if not (record := value_at(live, LAST_APPLIED_AT)):
         message = "The live object has no last applied configuration, so nothing is removed."
         return {}, [problem_at(codes.NO_LAST_APPLIED, (), message, "base")]
     with suppress(ValueError, RecursionError):
         if isinstance(read := json.loads(text(record)), dict | None):
             return copied_object(read or {}, "base"), []
-    raise refusal(codes.MALFORMED, _RECORD, "This is not a JSON object.", "base")
+    raise refusal(codes.MALFORMED, LAST_APPLIED_AT, "This is not a JSON object.", "base")
 
 
 def _as_kubectl_reads(manifest: JsonObject, live: JsonObject, kind: Kind) -> JsonObject:

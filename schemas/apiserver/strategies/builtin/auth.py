@@ -6,15 +6,9 @@ Upstream: k8s.io/kubernetes/pkg/registry/{authentication,authorization,certifica
 from schemas.apiserver.strategies.builtin.kind_rules import KindRules
 
 _ACCESS = ("LocalSubjectAccessReview", "SelfSubjectAccessReview", "SubjectAccessReview")
-_NOT_STORED = (
-    *_ACCESS,
-    "SelfSubjectReview",
-    "SelfSubjectRulesReview",
-    "TokenRequest",
-    "TokenReview",
-)
+_IDENTITY = ("SelfSubjectReview", "SelfSubjectRulesReview", "TokenRequest", "TokenReview")
 
 RULES = {
-    **dict.fromkeys(_NOT_STORED, KindRules(name_rule=None)),
+    **dict.fromkeys(_ACCESS + _IDENTITY, KindRules(name_rule=None)),
     "CertificateSigningRequest": KindRules(reset_fields=("spec",)),
 }

@@ -13,6 +13,7 @@ from schemas.apiserver.strategies.base import Strategy
 from schemas.apiserver.strategies.builtin.kind_rules import rules_for
 from schemas.apiserver.validation import validate
 from schemas.json_types import JsonObject, mapping
+from schemas.problems import refuses
 from schemas.structural.node import Node
 
 # What Go's JSON reader refuses, even in a field that the server would go on to ignore.
@@ -61,7 +62,7 @@ class BuiltinStrategy(Strategy):
             admission.problems += rules.validate(admission)
         if rules.validate_update and admission.old:
             admission.problems += rules.validate_update(admission)
-        if rules.warnings and not any(each.code.severity == "error" for each in admission.problems):
+        if rules.warnings and not refuses(admission.problems):
             admission.problems += rules.warnings(admission)
 
     def store(self, admission: Admission) -> None:
