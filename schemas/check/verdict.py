@@ -1,7 +1,7 @@
 """What `check` answers."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.apiserver.crd.size import Size
 from schemas.apiserver.release import MODELLED_RELEASE
@@ -52,7 +52,7 @@ class Checked(NamedTuple):
     # The files or sources that held the CRDs.
     inputs: Sequence[str] = ()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         result = {
             "results": [verdict.to_json() for verdict in self.results],
             "findings": [finding.to_json() for finding in self.findings],

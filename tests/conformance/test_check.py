@@ -102,3 +102,16 @@ def test_client_side_apply_fails_at_the_byte_that_we_say(apiserver, tmp_path, an
 def test_apply_refuses_unknown_fields_except_below_items(apiserver, tmp_path):
     assert not applies(apiserver, CASES["patch_markers"].crd, tmp_path)
     assert applies(apiserver, CASES["unknown_keyword_below_items"].crd, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        STRING | {"format": "byte", "default": ["a", "a"]},
+        {"type": "object", "additionalProperties": {"type": "integer", "default": "a"}},
+    ],
+)
+def test_the_server_takes_some_defaults_of_the_wrong_type(apiserver, schema):
+    theirs = their_verdict(apiserver, field(schema))
+    assert theirs["accepted"]
+    assert disagreement(field(schema), theirs) is None

@@ -13,10 +13,10 @@ from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.fixes import apply_fix
 from schemas.generators.advice import codes
 from schemas.generators.advice.free_form import WAYS
-from schemas.generators.preview import preview
 from tests.conformance import controller_gen
 from tests.environment import tool
 from tests.generators.advice.cases import GALLERY, GO, PYTHON, advice, fixed, go_file
+from tests.generators.previews import preview
 
 CASES = GO + PYTHON + GALLERY
 NESTED = {"deep": {"list": [1, {"flag": True}], "text": "é"}}

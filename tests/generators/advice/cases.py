@@ -11,8 +11,8 @@ from pathlib import Path
 from schemas.fixes import apply_fix
 from schemas.generators.advice.free_form import WAYS
 from schemas.generators.gallery import EXAMPLES
-from schemas.generators.preview import preview
 from schemas.generators.verdicts import judged
+from tests.generators.previews import preview
 
 FIXTURES = Path(__file__).parent / "fixtures"
 _NOTES = {

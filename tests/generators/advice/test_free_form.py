@@ -3,10 +3,10 @@ import pytest
 from schemas.documents import read_documents
 from schemas.fixes import apply_fix
 from schemas.generators.advice.free_form import WAYS
-from schemas.generators.preview import PreviewOptions, preview
+from schemas.generators.options import PreviewOptions
 from tests.environment import ROOT, shared
 from tests.generators.advice.cases import advice, go_file, settled, way_file
-from tests.generators.previews import schema
+from tests.generators.previews import preview, schema
 
 LOOSE = {"types.go": go_file('type Spec struct {\n\tValues map[string]any `json:"values"`\n}\n')}
 # Both generators succeed on these, and data is still refused or lost.

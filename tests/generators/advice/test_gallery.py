@@ -1,8 +1,8 @@
 import pytest
 
 from schemas.generators.gallery import EXAMPLES
-from schemas.generators.preview import preview
 from tests.generators.advice.cases import fixes_on_line
+from tests.generators.previews import preview
 
 EXPECTED = {
     "go-starter": [],

@@ -9,10 +9,9 @@ import pytest
 from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.fixes import apply_fix
-from schemas.generators.preview import preview
 from schemas.generators.verdicts import judged, with_verdicts
 from tests.generators.advice.cases import go_file
-from tests.generators.previews import only, schema
+from tests.generators.previews import only, preview, schema
 
 SEEDS = int(os.environ.get("CRD_EXPLORER_SEEDS", "40"))
 V = "+kubebuilder:validation:"

@@ -1,8 +1,7 @@
 import pytest
 
-from schemas.generators.preview import preview
 from schemas.generators.verdicts import with_verdicts
-from tests.generators.previews import code_names, only, struct
+from tests.generators.previews import code_names, only, preview, struct
 
 BASE = struct("Base", "Name string", "Tags []string")
 
