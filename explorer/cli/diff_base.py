@@ -56,16 +56,16 @@ def _with_moved(
     """Adds the kinds that seem new, and that the base has in files that are gone."""
     fresh = {kind.name for kind in after.kinds} - {kind.name for kind in before.kinds}
     is_whole_move = not before.kinds
-    for was_at in _former_paths(revision, inner, after, fresh) if fresh else ():
-        former = _unless_empty(partial(side_at_revision, revision, was_at, options))
+    for folder in _former_paths(revision, inner, after, fresh) if fresh else ():
+        former = _unless_empty(partial(side_at_revision, revision, folder, options))
         known = {kind.name for kind in before.kinds}
         kinds = [kind for kind in former.kinds if kind.name not in known]
         # What a folder that is gone held besides was removed as it moved.
-        if not is_whole_move or os.path.lexists(revision.top / was_at):
+        if not is_whole_move or os.path.lexists(revision.top / folder):
             kinds = [kind for kind in kinds if kind.name in fresh]
         if kinds:
             note = codes.MOVE_FOLLOWED.at(
-                f"At {revision.name}, schemas of {inner} were in {was_at}."
+                f"At {revision.name}, schemas of {inner} were in {folder}."
             )
             before = _joined(before, replace(former, kinds=kinds)).noting(note)
     return before

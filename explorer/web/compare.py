@@ -18,7 +18,7 @@ from explorer.services.options import Files
 from explorer.web.base import by_severity, labelled_options, page, posted_state, source_choices
 from explorer.web.compare_result import download, result_context, with_editor
 from schemas.builtin.releases import RELEASES, is_release_name, release_name
-from schemas.diff.comparing import CATEGORIES
+from schemas.diff.codes import CATEGORIES
 from schemas.diff.examples import PLACES_PER_DIFFERENCE, example_for
 from schemas.documents import write_yaml
 from schemas.findings import NotFound
@@ -90,8 +90,8 @@ def result(request: HttpRequest) -> HttpResponse:
         return render(request, "parts/refusal.html", context, status=400)
     if form := request.POST.get("format"):
         return download(comparison, form, asked.accept)
-    old, new = _stored(asked.old), _stored(asked.new or asked.old)
-    return render(request, "compare/result.html", result_context(comparison, old, new))
+    stored = {"old": _stored(asked.old), "new": _stored(asked.new or asked.old)}
+    return render(request, "compare/result.html", result_context(comparison, stored))
 
 
 def _what_is_missing(state: JsonObject) -> JsonObject:

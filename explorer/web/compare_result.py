@@ -17,6 +17,8 @@ from schemas.diff.reports import OUTCOMES, as_findings, headline, manifests_line
 from schemas.documents import decode, write_yaml
 from schemas.reports import sarif_log
 
+# For `old` and `new`, the release in the catalog that the side is, if it is one.
+_Stored = dict[str, Release | None]
 # Of what does not break.
 _ENTRIES_SHOWN = 100
 _CHANGES_SHOWN = 20
@@ -27,16 +29,13 @@ _FILE_NAMES |= {"json": "changes.json", "sarif": "changes.sarif"}
 _ONLY_IN_OLD = (codes.FIELD_REMOVED, codes.FIELD_UNDECLARED, codes.STORAGE_PRUNES)
 
 
-def result_context(
-    comparison: Comparison, old: Release | None, new: Release | None
-) -> dict[str, object]:
+def result_context(comparison: Comparison, stored: _Stored) -> dict[str, object]:
     """The context of compare/result.html, which has every breaking change at every path."""
     numbers = {id(change): number for number, change in enumerate(comparison.changes)}
     groups, found = [], sections(comparison.changes)
     for number, section in enumerate(found):
-        is_whole = section.code.breaking
-        entries = section.entries if is_whole else section.entries[:_ENTRIES_SHOWN]
-        shown = [_entry(each, is_whole, numbers, old, new) for each in entries]
+        entries = section.entries if section.code.breaking else section.entries[:_ENTRIES_SHOWN]
+        shown = [_entry(each, numbers, stored) for each in entries]
         more = len(section.entries) - len(entries)
         groups.append({"id": f"c{number}", "section": section, "entries": shown, "more": more})
     conclusion, summary = comparison.conclusion, comparison.summary
@@ -94,42 +93,33 @@ def _leads(comparison: Comparison, found: list[Section]) -> list[dict[str, str]]
     return leads if len(leads) > _SHORT else []
 
 
-def _entry(
-    entry: Difference,
-    is_whole: bool,
-    numbers: dict[int, int],
-    old: Release | None,
-    new: Release | None,
-) -> dict[str, object]:
+def _entry(entry: Difference, numbers: dict[int, int], stored: _Stored) -> dict[str, object]:
+    example, is_whole = entry.example, entry.changes[0].breaking
     changes = entry.changes if is_whole else entry.changes[:_CHANGES_SHOWN]
     provable = [numbers[id(change)] for change in filter(may_have_example, entry.changes)]
     return {
         "what": entry.what,
-        "changes": [_change(change, old, new) for change in changes],
+        "changes": [_change(change, stored) for change in changes],
         "more": len(entry.changes) - len(changes),
-        "example": (example := entry.example)
-        and {
-            "found": example,
-            "yaml": write_yaml(example.object),
-            "stored": example.stored and write_yaml(example.stored),
-        },
+        "example": example,
+        "object": example and write_yaml(example.object),
+        "stored": example and example.stored and write_yaml(example.stored),
         "provable": ",".join(map(str, provable[:PLACES_PER_DIFFERENCE])),
     }
 
 
-def _change(change: Change, old: Release | None, new: Release | None) -> dict[str, object]:
+def _change(change: Change, stored: _Stored) -> dict[str, object]:
     """Each place links to the side that has the field, by that side's group and version."""
     is_old = change.code in _ONLY_IN_OLD or change.side == "old"
-    release = old if is_old else new
+    release = stored["old" if is_old else "new"]
     source = {"source": str(release.source), "release": release.name} if release else {}
     places = []
     for place in change.places if change.breaking else change.places[:1]:
         kind = place.old if is_old else place.new
         own = {"group": kind.group, "version": kind.version, "kind": kind.name}
-        places.append(
-            place.to_json() | {"link": place.to_json() | own | source if source else None}
-        )
-    is_in_editor = change.line and not (old if change.side == "old" else new)
+        link = place.to_json() | own | source if source else None
+        places.append(place.to_json() | {"link": link})
+    is_in_editor = change.line and not stored[change.side]
     return {
         "place": places[0],
         "others": places[1:],

@@ -1,7 +1,5 @@
 """Reads, applies and writes the file of breaking changes that a project has accepted."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,12 +1,12 @@
 """The codes of changes and of a comparison's findings. A breaking change is an error."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
-from schemas.findings import Code, Severity
+from schemas.findings import Code
 
 Category = Literal["api", "fields", "pruning", "validation", "defaults", "merge", "notation"]
+CATEGORIES: tuple[Category, ...] = get_args(Category)
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,382 +14,329 @@ class ChangeCode(Code):
     """A kind of change, with its category and its consequence."""
 
     category: Category
-    # The consequence, as a clause that follows "so".
-    effect: str
+
+    @property
+    def effect(self) -> str:
+        """The consequence: the clause of the explanation that follows "so"."""
+        return self.explanation.partition(", so ")[2].removesuffix(".")
 
     @property
     def breaking(self) -> bool:
         return self.severity == "error"
 
 
-def _code(severity: Severity, name: str, category: Category, what: str, effect: str) -> ChangeCode:
-    return ChangeCode(name, severity, f"{what}, so {effect}.", category, effect)
+@dataclass(frozen=True)
+class _Declaring:
+    """Declares the codes of one category. An explanation is `<change>, so <consequence>.`"""
+
+    category: Category
+
+    def breaking(self, name: str, explanation: str) -> ChangeCode:
+        return ChangeCode(name, "error", explanation, self.category)
+
+    def harmless(self, name: str, explanation: str) -> ChangeCode:
+        return ChangeCode(name, "info", explanation, self.category)
 
 
-_breaking, _harmless = partial(_code, "error"), partial(_code, "info")
-_STILL_VALID = "every object that was valid still is"
+_api, _fields, _pruning, _validation, _defaults, _merge, _notation = map(_Declaring, CATEGORIES)
 
-CRD_REFUSED = _breaking(
+CRD_REFUSED = _api.breaking(
     "new-crd-refused",
-    "api",
-    "The API server refuses the new CRD",
-    "it cannot be installed, and the upgrade fails",
+    "The API server refuses the new CRD, so it cannot be installed, and the upgrade fails.",
 )
-KIND_ADDED = _harmless("kind-added", "api", "A kind is new", "no existing object is affected")
-KIND_REMOVED = _breaking(
-    "kind-removed", "api", "A kind is gone", "its manifests and clients are refused"
+KIND_ADDED = _api.harmless("kind-added", "A kind is new, so no existing object is affected.")
+KIND_REMOVED = _api.breaking(
+    "kind-removed", "A kind is gone, so its manifests and clients are refused."
 )
-GROUP_CHANGED = _breaking(
+GROUP_CHANGED = _api.breaking(
     "group-changed",
-    "api",
-    "A kind moves to another API group",
-    "every manifest needs a new apiVersion, and stored objects do not move with it",
+    "A kind moves to another API group, "
+    "so every manifest needs a new apiVersion, and stored objects do not move with it.",
 )
-SCOPE_CHANGED = _breaking(
+SCOPE_CHANGED = _api.breaking(
     "scope-changed",
-    "api",
-    "A kind moves between Namespaced and Cluster",
-    "the CRD must be deleted, with its objects, and created again",
+    "A kind moves between Namespaced and Cluster, "
+    "so the CRD must be deleted, with its objects, and created again.",
 )
-PLURAL_CHANGED = _breaking(
+PLURAL_CHANGED = _api.breaking(
     "plural-changed",
-    "api",
-    "A kind's plural changes",
-    "it is another resource, without the stored objects, URLs and RBAC rules of the old one",
+    "A kind's plural changes, "
+    "so it is another resource, without the stored objects, URLs and RBAC rules of the old one.",
 )
-NAME_REMOVED = _breaking(
+NAME_REMOVED = _api.breaking(
     "name-removed",
-    "api",
-    "A singular name, short name, category or list kind is gone",
-    "scripts and clients that use the name stop finding the objects",
+    "A singular name, short name, category or list kind is gone, "
+    "so scripts and clients that use the name stop finding the objects.",
 )
-VERSION_ADDED = _harmless(
-    "version-added", "api", "A version is newly served", "clients may start to use it"
+VERSION_ADDED = _api.harmless(
+    "version-added", "A version is newly served, so clients may start to use it."
 )
-VERSION_REMOVED = _breaking(
+VERSION_REMOVED = _api.breaking(
     "version-removed",
-    "api",
-    "A version that was served or stored, or that status.storedVersions lists, is gone",
-    "its manifests and clients are refused, and objects stored in it must be migrated first",
+    "A version that was served or stored, or that status.storedVersions lists, is gone, "
+    "so its manifests and clients are refused, and objects stored in it must be migrated first.",
 )
-VERSION_UNSERVED = _breaking(
-    "version-unserved",
-    "api",
-    "A version is no longer served",
-    "its manifests and clients are refused",
+VERSION_UNSERVED = _api.breaking(
+    "version-unserved", "A version is no longer served, so its manifests and clients are refused."
 )
-VERSION_RETIRED = _harmless(
+VERSION_RETIRED = _api.harmless(
     "version-retired",
-    "api",
-    "A version that was neither served nor the storage version is gone",
-    "no client is affected, but the server refuses the CRD while status.storedVersions lists it",
+    "A version that was neither served nor the storage version is gone, so no client is affected, "
+    "but the server refuses the CRD while status.storedVersions lists it.",
 )
-VERSION_DEPRECATED = _harmless(
-    "version-deprecated", "api", "A version is newly deprecated", "its clients get a warning"
+VERSION_DEPRECATED = _api.harmless(
+    "version-deprecated", "A version is newly deprecated, so its clients get a warning."
 )
-STORAGE_CHANGED = _harmless(
+STORAGE_CHANGED = _api.harmless(
     "storage-changed",
-    "api",
-    "The storage version changes",
-    "objects move to it as they are written, and must all be rewritten before the old one goes",
+    "The storage version changes, so objects move to it as they are written, and must all be "
+    "rewritten before the old one goes.",
 )
-STORAGE_PRUNES = _breaking(
+STORAGE_PRUNES = _pruning.breaking(
     "storage-prunes",
-    "pruning",
-    "A field is missing from the version that objects are now stored in, and no webhook converts",
-    "its values are lost, with no warning, at each object's next write",
+    "A field is missing from the version that objects are now stored in, and no webhook converts, "
+    "so its values are lost, with no warning, at each object's next write.",
 )
-WEBHOOK_ADDED = _harmless(
+WEBHOOK_ADDED = _api.harmless(
     "conversion-webhook-added",
-    "api",
-    "A webhook now converts between versions",
-    "it must be running whenever another version than the stored one is used",
+    "A webhook now converts between versions, "
+    "so it must be running whenever another version than the stored one is used.",
 )
-WEBHOOK_REMOVED = _breaking(
+WEBHOOK_REMOVED = _api.breaking(
     "conversion-webhook-removed",
-    "api",
-    "No webhook converts between versions any more",
-    "clients of other versions than the stored one get objects with only apiVersion changed",
+    "No webhook converts between versions any more, "
+    "so clients of other versions than the stored one get objects with only apiVersion changed.",
 )
-SUBRESOURCE_ADDED = _harmless(
+SUBRESOURCE_ADDED = _api.harmless(
     "subresource-added",
-    "api",
-    "The scale subresource is new",
-    "autoscalers can use it, and the old schema stored no value that it refuses",
+    "The scale subresource is new, "
+    "so autoscalers can use it, and the old schema stored no value that it refuses.",
 )
-SCALE_RESTRICTS = _breaking(
+SCALE_RESTRICTS = _api.breaking(
     "scale-restricts",
-    "api",
-    "The scale subresource newly reads a field whose schema allows values that scale refuses",
-    "objects with a null there, or a count that is negative or past 32 bits, are refused",
+    "The scale subresource newly reads a field whose schema allows values that scale refuses, "
+    "so objects with a null there, or a count that is negative or past 32 bits, are refused.",
 )
-SUBRESOURCE_CHANGED = _breaking(
+SUBRESOURCE_CHANGED = _api.breaking(
     "subresource-changed",
-    "api",
-    "The status subresource is new, or scale reads other fields or ones of the wrong type",
-    "what controllers and autoscalers write today is ignored, refused or put elsewhere",
+    "The status subresource is new, or scale reads other fields or ones of the wrong type, "
+    "so what controllers and autoscalers write today is ignored, refused or put elsewhere.",
 )
-SUBRESOURCE_REMOVED = _breaking(
-    "subresource-removed", "api", "A subresource is gone", "clients that use it get a 404"
+SUBRESOURCE_REMOVED = _api.breaking(
+    "subresource-removed", "A subresource is gone, so clients that use it get a 404."
 )
-SELECTOR_REMOVED = _breaking(
+SELECTOR_REMOVED = _api.breaking(
     "selectable-field-removed",
-    "api",
-    "A field is no longer selectable",
-    "lists and watches with that field selector are refused",
+    "A field is no longer selectable, so lists and watches with that field selector are refused.",
 )
-LISTING_CHANGED = _harmless(
+LISTING_CHANGED = _api.harmless(
     "listing-changed",
-    "api",
-    "Printer columns change, or a name or a selectable field is new",
-    "only the way in which objects are listed changes",
+    "Printer columns change, or a name or a selectable field is new, "
+    "so only the way in which objects are listed changes.",
 )
 
-FIELD_ADDED = _harmless("field-added", "fields", "A field is new and need not be set", _STILL_VALID)
-FIELD_REMOVED = _breaking(
+FIELD_ADDED = _fields.harmless(
+    "field-added", "A field is new and need not be set, so every object that was valid still is."
+)
+FIELD_REMOVED = _fields.breaking(
     "field-removed",
-    "fields",
-    "A field is gone, with all that is below it",
-    "stored values are pruned, and manifests that set it lose it or are refused",
+    "A field is gone, with all that is below it, "
+    "so stored values are pruned, and manifests that set it lose it or are refused.",
 )
-FIELD_DECLARED = _breaking(
+FIELD_DECLARED = _fields.breaking(
     "field-declared",
-    "fields",
-    "A field that was kept as unknown is now declared",
-    "whatever users already keep under that name must fit it, or is refused or pruned",
+    "A field that was kept as unknown is now declared, "
+    "so whatever users already keep under that name must fit it, or is refused or pruned.",
 )
-FIELD_UNDECLARED = _harmless(
+FIELD_UNDECLARED = _fields.harmless(
     "field-undeclared",
-    "fields",
-    "A field is no longer declared, where unknown fields are kept",
-    "its values are still stored, unchecked",
+    "A field is no longer declared, where unknown fields are kept, "
+    "so its values are still stored, unchecked.",
 )
-REFERENCE_UNRESOLVED = _breaking(
+REFERENCE_UNRESOLVED = _fields.breaking(
     "reference-unresolved",
-    "fields",
-    "A field's $ref changed, and names something outside the document",
-    "we cannot tell what changed, and count it as breaking",
+    "A field's $ref changed, and names something outside the document, "
+    "so we cannot tell what changed, and count it as breaking.",
 )
 
-PRUNING_ENABLED = _breaking(
+PRUNING_ENABLED = _pruning.breaking(
     "pruning-enabled",
-    "pruning",
-    "A CRD that kept unknown fields everywhere, as v1beta1 did by default, now prunes",
-    "whatever the old schema did not declare is now pruned, or checked if the new one declares it",
+    "A CRD that kept unknown fields everywhere, as v1beta1 did by default, now prunes, so whatever "
+    "the old schema did not declare is now pruned, or checked if the new one declares it.",
 )
-PRUNING_DISABLED = _harmless(
-    "pruning-disabled", "pruning", "A CRD no longer prunes", "unknown fields are stored"
+PRUNING_DISABLED = _pruning.harmless(
+    "pruning-disabled", "A CRD no longer prunes, so unknown fields are stored."
 )
-PRESERVE_REMOVED = _breaking(
+PRESERVE_REMOVED = _pruning.breaking(
     "preserve-removed",
-    "pruning",
-    "An object no longer keeps the fields that it does not declare",
-    "free-form data is pruned from stored objects and from manifests",
+    "An object no longer keeps the fields that it does not declare, "
+    "so free-form data is pruned from stored objects and from manifests.",
 )
-PRESERVE_ADDED = _harmless(
+PRESERVE_ADDED = _pruning.harmless(
     "preserve-added",
-    "pruning",
-    "An object now keeps fields that it does not declare",
-    "nothing is lost, but a misspelt field is stored with no warning",
+    "An object now keeps fields that it does not declare, "
+    "so nothing is lost, but a misspelt field is stored with no warning.",
 )
-UNKNOWN_REFUSED = _breaking(
+UNKNOWN_REFUSED = _validation.breaking(
     "unknown-fields-refused",
-    "validation",
-    "An object gains additionalProperties: false",
-    "objects that have another field are refused",
+    "An object gains additionalProperties: false, so objects that have another field are refused.",
 )
-EMBEDDED_ADDED = _breaking(
+EMBEDDED_ADDED = _pruning.breaking(
     "embedded-resource-added",
-    "pruning",
-    "An object becomes an embedded resource",
-    "values without apiVersion and kind are refused, and unknown metadata is pruned",
+    "An object becomes an embedded resource, "
+    "so values without apiVersion and kind are refused, and unknown metadata is pruned.",
 )
-EMBEDDED_REMOVED = _breaking(
+EMBEDDED_REMOVED = _pruning.breaking(
     "embedded-resource-removed",
-    "pruning",
-    "An object is no longer an embedded resource",
-    "its apiVersion, kind and metadata are pruned as far as the schema does not declare them",
+    "An object is no longer an embedded resource, "
+    "so its apiVersion, kind and metadata are pruned as far as the schema does not declare them.",
 )
 
-TYPE_CHANGED = _breaking(
+TYPE_CHANGED = _validation.breaking(
     "type-changed",
-    "validation",
-    "A field no longer accepts one of its old types",
-    "values of the old type are refused",
+    "A field no longer accepts one of its old types, so values of the old type are refused.",
 )
-TYPE_WIDENED = _harmless(
+TYPE_WIDENED = _validation.harmless(
     "type-widened",
-    "validation",
-    "A field accepts more types",
-    "old values stay valid, though typed clients must learn to read the new ones",
+    "A field accepts more types, "
+    "so old values stay valid, though typed clients must learn to read the new ones.",
 )
-REQUIRED_ADDED = _breaking(
+REQUIRED_ADDED = _validation.breaking(
     "required-added",
-    "validation",
-    "A field is newly required, and no default fills it in",
-    "objects that leave it out are refused",
+    "A field is newly required, and no default fills it in, "
+    "so objects that leave it out are refused.",
 )
-REQUIRED_DEFAULTED = _harmless(
+REQUIRED_DEFAULTED = _validation.harmless(
     "required-with-default",
-    "validation",
-    "A field is newly required and has a default",
-    "the server fills it in before it validates",
+    "A field is newly required and has a default, so the server fills it in before it validates.",
 )
-REQUIRED_REMOVED = _harmless(
+REQUIRED_REMOVED = _validation.harmless(
     "required-removed",
-    "validation",
-    "A field becomes optional",
-    "old objects stay valid, though readers can no longer count on it",
+    "A field becomes optional, "
+    "so old objects stay valid, though readers can no longer count on it.",
 )
-NULLABLE_REMOVED = _breaking(
+NULLABLE_REMOVED = _validation.breaking(
     "nullable-removed",
-    "validation",
-    "A field no longer accepts null",
-    "a null is dropped, replaced by the default or refused",
+    "A field no longer accepts null, so a null is dropped, replaced by the default or refused.",
 )
-ENUM_NARROWED = _breaking(
+ENUM_NARROWED = _validation.breaking(
     "enum-narrowed",
-    "validation",
-    "An enum is new or loses values",
-    "objects with a value that it does not list are refused",
+    "An enum is new or loses values, so objects with a value that it does not list are refused.",
 )
-ENUM_WIDENED = _harmless(
+ENUM_WIDENED = _validation.harmless(
     "enum-widened",
-    "validation",
-    "An enum gains values or is gone",
-    "old objects stay valid, though readers may meet values that they do not know",
+    "An enum gains values or is gone, "
+    "so old objects stay valid, though readers may meet values that they do not know.",
 )
-BOUND_TIGHTENED = _breaking(
+BOUND_TIGHTENED = _validation.breaking(
     "bound-tightened",
-    "validation",
-    "A limit on a number, a length or a count is new or tighter",
-    "objects outside the new limit are refused",
+    "A limit on a number, a length or a count is new or tighter, "
+    "so objects outside the new limit are refused.",
 )
-PATTERN_ADDED = _breaking(
-    "pattern-added", "validation", "A pattern is new", "strings that do not match are refused"
+PATTERN_ADDED = _validation.breaking(
+    "pattern-added", "A pattern is new, so strings that do not match are refused."
 )
-PATTERN_CHANGED = _breaking(
+PATTERN_CHANGED = _validation.breaking(
     "pattern-changed",
-    "validation",
-    "A pattern changes",
-    "strings that matched may be refused: we cannot tell, and count it as breaking",
+    "A pattern changes, "
+    "so strings that matched may be refused: we cannot tell, and count it as breaking.",
 )
-FORMAT_TIGHTENED = _breaking(
+FORMAT_TIGHTENED = _validation.breaking(
     "format-tightened",
-    "validation",
-    "A format is new or narrower",
-    "values that do not have the format are refused",
+    "A format is new or narrower, so values that do not have the format are refused.",
 )
-ALTERNATIVES_CHANGED = _breaking(
+ALTERNATIVES_CHANGED = _validation.breaking(
     "alternatives-changed",
-    "validation",
-    "A condition under allOf, anyOf, oneOf, not or a similar keyword is new or different",
-    "objects may be refused: we cannot show that they all pass, and count it as breaking",
+    "A condition under allOf, anyOf, oneOf, not or a similar keyword is new or different, "
+    "so objects may be refused: we cannot show that they all pass, and count it as breaking.",
 )
-CHECK_RELAXED = _harmless(
+CHECK_RELAXED = _validation.harmless(
     "check-relaxed",
-    "validation",
-    "A limit, pattern, format or other check is looser, gone, or changed to no effect",
-    _STILL_VALID,
+    "A limit, pattern, format or other check is looser, gone, or changed to no effect, "
+    "so every object that was valid still is.",
 )
-RULE_ADDED = _breaking(
+RULE_ADDED = _validation.breaking(
     "rule-added",
-    "validation",
-    "A CEL rule is new",
-    "validation tightens, and objects or updates that break the rule are refused",
+    "A CEL rule is new, "
+    "so validation tightens, and objects or updates that break the rule are refused.",
 )
-RULE_CHANGED = _breaking(
+RULE_CHANGED = _validation.breaking(
     "rule-changed",
-    "validation",
-    "A CEL rule changes",
-    "validation may tighten: we cannot show that all old objects pass, and count it as breaking",
+    "A CEL rule changes, so validation may tighten: we cannot show that all old objects pass, and "
+    "count it as breaking.",
 )
-RULE_SATISFIED = _harmless(
+RULE_SATISFIED = _validation.harmless(
     "rule-satisfied",
-    "validation",
-    "A new, changed or moved CEL rule follows from the old rules, or concerns only what is new",
-    _STILL_VALID,
+    "A new, changed or moved CEL rule follows from the old rules, or concerns only what is new, "
+    "so every object that was valid still is.",
 )
-RULE_REMOVED = _harmless("rule-removed", "validation", "A CEL rule is gone", _STILL_VALID)
+RULE_REMOVED = _validation.harmless(
+    "rule-removed", "A CEL rule is gone, so every object that was valid still is."
+)
 
-DEFAULT_ADDED = _breaking(
+DEFAULT_ADDED = _defaults.breaking(
     "default-added",
-    "defaults",
-    "A field gains a default",
-    "stored objects and manifests that leave it out get a value that they did not have",
+    "A field gains a default, "
+    "so stored objects and manifests that leave it out get a value that they did not have.",
 )
-DEFAULT_EMPTY = _harmless(
+DEFAULT_EMPTY = _defaults.harmless(
     "default-empty",
-    "defaults",
-    "A field gains or loses an empty default that no rule looks at",
-    "an absent value only becomes an empty one, or the reverse",
+    "A field gains or loses an empty default that no rule looks at, "
+    "so an absent value only becomes an empty one, or the reverse.",
 )
-DEFAULT_CHANGED = _breaking(
+DEFAULT_CHANGED = _defaults.breaking(
     "default-changed",
-    "defaults",
-    "A default changes",
-    "a manifest that leaves the field out is stored with a different value",
+    "A default changes, so a manifest that leaves the field out is stored with a different value.",
 )
-DEFAULT_REMOVED = _breaking(
+DEFAULT_REMOVED = _defaults.breaking(
     "default-removed",
-    "defaults",
-    "A default is gone",
-    "a manifest that leaves the field out no longer gets the value",
+    "A default is gone, so a manifest that leaves the field out no longer gets the value.",
 )
 
-LIST_TYPE_CHANGED = _breaking(
+LIST_TYPE_CHANGED = _merge.breaking(
     "list-type-changed",
-    "merge",
-    "A list's type changes, whether it is written or implied",
-    "server-side apply merges it differently, and its managers may conflict or lose items",
+    "A list's type changes, whether it is written or implied, "
+    "so server-side apply merges it differently, and its managers may conflict or lose items.",
 )
-LIST_KEYS_CHANGED = _breaking(
+LIST_KEYS_CHANGED = _merge.breaking(
     "list-map-keys-changed",
-    "merge",
-    "A list's items are identified by other fields",
-    "server-side apply matches items differently, and items that share a key are refused",
+    "A list's items are identified by other fields, "
+    "so server-side apply matches items differently, and items that share a key are refused.",
 )
-MAP_TYPE_CHANGED = _breaking(
+MAP_TYPE_CHANGED = _merge.breaking(
     "map-type-changed",
-    "merge",
-    "An object changes between granular and atomic",
-    "server-side apply merges it differently, and its managers may conflict or lose keys",
+    "An object changes between granular and atomic, "
+    "so server-side apply merges it differently, and its managers may conflict or lose keys.",
 )
-PATCH_STRATEGY_CHANGED = _breaking(
+PATCH_STRATEGY_CHANGED = _merge.breaking(
     "patch-strategy-changed",
-    "merge",
-    "A patch strategy changes",
-    "the same patch gives another result in kubectl, and in kustomize if it has this schema",
+    "A patch strategy changes, "
+    "so the same patch gives another result in kubectl, and in kustomize if it has this schema.",
 )
-MERGE_KEY_CHANGED = _breaking(
+MERGE_KEY_CHANGED = _merge.breaking(
     "merge-key-changed",
-    "merge",
-    "A patch merge key changes",
-    "kubectl's patches match other items, as do kustomize's if it has this schema",
+    "A patch merge key changes, "
+    "so kubectl's patches match other items, as do kustomize's if it has this schema.",
 )
-MARKER_WRITTEN_OUT = _harmless(
+MARKER_WRITTEN_OUT = _notation.harmless(
     "marker-written-out",
-    "notation",
-    "A marker that already held, by default or through patch markers, is written out or left out",
-    "every tool does what it did",
+    "A marker that already held, by default or through patch markers, is written out or left out, "
+    "so every tool does what it did.",
 )
-MARKER_INERT = _harmless(
+MARKER_INERT = _notation.harmless(
     "marker-inert",
-    "notation",
-    "A marker changes where it has no effect, as inside an atomic parent",
-    "nothing is merged or pruned differently",
+    "A marker changes where it has no effect, as inside an atomic parent, "
+    "so nothing is merged or pruned differently.",
 )
-FORMAT_INERT = _harmless(
+FORMAT_INERT = _notation.harmless(
     "format-inert",
-    "notation",
-    "A format that the API server does not check is new, different or gone",
-    "the server accepts the same values",
+    "A format that the API server does not check is new, different or gone, "
+    "so the server accepts the same values.",
 )
-DESCRIPTION_CHANGED = _harmless(
+DESCRIPTION_CHANGED = _notation.harmless(
     "description-changed",
-    "notation",
-    "A description, a title, an example, or a CEL rule's layout or message changes",
-    "only what people read changes",
+    "A description, a title, an example, or a CEL rule's layout or message changes, "
+    "so only what people read changes.",
 )
 
 FORMS_DIFFER = Code(

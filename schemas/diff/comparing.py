@@ -8,6 +8,7 @@ from schemas.coverage import Basis, SchemaUse
 from schemas.diff import codes
 from schemas.diff.accepted_changes import AcceptedChange, with_accepted
 from schemas.diff.changes import STATUSES, Change, Comparison, path_of
+from schemas.diff.codes import CATEGORIES
 from schemas.diff.crd_settings import version_changes
 from schemas.diff.kind_pairing import Pairing, paired
 from schemas.diff.openapi_v2 import omits_keywords
@@ -20,7 +21,6 @@ from schemas.model import Kind
 from schemas.problems import LimitReached
 from schemas.spelling import did_you_mean
 
-CATEGORIES = tuple(dict.fromkeys(code.category for code in codes.CHANGE_CODES.values()))
 FILTERS = ("breaking", *CATEGORIES)
 
 _REMOVALS = (codes.KIND_REMOVED, codes.VERSION_REMOVED, codes.VERSION_RETIRED)

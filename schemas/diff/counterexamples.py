@@ -19,18 +19,9 @@ ABSENT: JsonValue = {"absent": None}
 # An example past a larger limit would not be small.
 LONGEST_STRING, LONGEST_LIST = 5_000, 130
 
-_OF_EACH_TYPE: list[JsonValue] = [
-    "example",
-    1,
-    1.5,
-    True,
-    {},
-    ["example"],
-    [],
-    {"unknown": "example"},
-]
-_ODD_STRINGS = ("Not so plain!", "", "EXAMPLE", "-", "0", "a_b", "é")
 _UNKNOWN: tuple[JsonObject, ...] = ({"unknown": "example"}, {"unknown": {"nested": "example"}})
+_OF_EACH_TYPE: list[JsonValue] = ["example", 1, 1.5, True, {}, ["example"], [], _UNKNOWN[0]]
+_ODD_STRINGS = ("Not so plain!", "", "EXAMPLE", "-", "0", "a_b", "é")
 _RESOURCE: JsonObject = {
     "apiVersion": "v1",
     "kind": "ConfigMap",

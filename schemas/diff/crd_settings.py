@@ -6,6 +6,7 @@ from dataclasses import replace
 from schemas.apiserver.resource import resource_of
 from schemas.diff import codes
 from schemas.diff.changes import Change, Delta, KindPath, path_of
+from schemas.diff.codes import ChangeCode
 from schemas.diff.keywords.fields import selectable_field_deltas
 from schemas.diff.keywords.scale import has_expected_type, may_be_refused, steps_of
 from schemas.diff.schema_changes import SchemaChanges
@@ -33,9 +34,7 @@ def _stored(versions: dict[str, Kind]) -> Kind:
     return max(versions.values(), key=lambda kind: bool(kind.storage))
 
 
-def _changed(
-    code: codes.ChangeCode, name: str, before: JsonValue, after: JsonValue, *at: str
-) -> Delta:
+def _changed(code: ChangeCode, name: str, before: JsonValue, after: JsonValue, *at: str) -> Delta:
     return Delta(code, describe_change(name, before, after), before, after, pointer=("spec", *at))
 
 
@@ -44,10 +43,8 @@ def _identity_deltas(old: Kind, new: Kind) -> Iterator[Delta]:
         yield _changed(codes.GROUP_CHANGED, "The group", old.group, new.group, "group")
     if old.scope and new.scope and old.scope != new.scope:
         yield _changed(codes.SCOPE_CHANGED, "The scope", old.scope, new.scope, "scope")
-    if old.plural and new.plural and old.plural != new.plural:
-        yield _changed(
-            codes.PLURAL_CHANGED, "The plural", old.plural, new.plural, "names", "plural"
-        )
+    if all(plurals := (old.plural, new.plural)) and old.plural != new.plural:
+        yield _changed(codes.PLURAL_CHANGED, "The plural", *plurals, "names", "plural")
     if old.name != new.name and "json-schema" not in (old.format, new.format):
         yield _changed(codes.KIND_REMOVED, "The kind's name", old.name, new.name, "names", "kind")
 

@@ -1,7 +1,5 @@
 """Proves a breaking change with a small object, which a dry run of each side confirms."""
 
-from __future__ import annotations
-
 import copy
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator

@@ -138,16 +138,7 @@ def _event(release: str, field: Field, below: Steps, delta: Delta) -> HistoryEve
     marker = _MARKERS.get(delta.code) or "".join(written[-1:]).removeprefix("x-kubernetes-") or None
     matters = delta.code.category != "notation"
     place = f"In `{field.name}{path_of(below).lstrip('.')}`: " if below else ""
-    return HistoryEvent(
-        release,
-        _EVENTS.get(delta.code) or ("marker" if marker else "changed"),
-        f"{place}{delta.what}{'' if matters else ', to no effect'}.",
-        marker,
-        delta.before,
-        delta.after,
-        matters,
-        delta.code.name,
-        delta.code.breaking,
-        field.kind.group,
-        field.kind.version,
-    )
+    name = _EVENTS.get(delta.code) or ("marker" if marker else "changed")
+    message = f"{place}{delta.what}{'' if matters else ', to no effect'}."
+    event = HistoryEvent(release, name, message, marker, delta.before, delta.after, matters)
+    return _in(field, replace(event, code=delta.code.name, breaking=delta.code.breaking))

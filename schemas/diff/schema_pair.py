@@ -12,6 +12,7 @@ from schemas.diff.changes import Delta, Steps
 from schemas.diff.codes import ChangeCode
 from schemas.diff.proofs.terms import Facts
 from schemas.diff.side_schema import SideSchema
+from schemas.documents import Pointer
 from schemas.json_types import JsonObject, JsonValue, text
 from schemas.problems import shown
 from schemas.structural.values import identity, received
@@ -57,9 +58,15 @@ class SchemaPair:
         before: JsonValue = None,
         after: JsonValue = None,
         effect: str = "",
-        at: tuple[str | int, ...] = (),
+        at: Pointer = (),
     ) -> Delta:
         return Delta(code, what, before, after, effect, self.steps, (*self.new.pointer, *at))
+
+    def field_delta(
+        self, name: str, code: ChangeCode, what: str, before: JsonValue, after: JsonValue = None
+    ) -> Delta:
+        at = (*self.new.pointer, "properties", name)
+        return Delta(code, what, before, after, "", (*self.steps, name), at)
 
     def keyword_delta(self, code: ChangeCode, keyword: str, effect: str = "") -> Delta:
         before, after = self.values(keyword)

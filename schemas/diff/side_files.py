@@ -25,16 +25,11 @@ def side_of_files(files: Sequence[InputFile], options: PreviewOptions) -> Side:
     except InputError as refusal:
         if models := _models_among(files):
             return _of_models(models, files, options)
-        archives = {file.name: file for file in files if _is_archive(file)}
-        if not archives:
+        if not says_no_schema(refusal, ("error",)):
+            raise
+        if not (archives := {file.name: file for file in files if is_archive(file.read())}):
             raise
         return models_instead(refusal, lambda: _of_models(archives, files, options))
-
-
-def _is_archive(file: InputFile) -> bool:
-    with suppress(InputError):
-        return is_archive(file.read())
-    return False
 
 
 def models_instead(refusal: InputError, read_models: Callable[[], Side]) -> Side:

@@ -1,31 +1,21 @@
 """Builds one kustomization: collects the CRDs that it includes, and applies its steps."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.documents import Pointer
 from schemas.findings import Finding, InputError
-from schemas.json_types import JsonObject, JsonValue, mapping, text
+from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.kustomization import codes
-from schemas.kustomization.files import FileTree
+from schemas.kustomization.files import CrdLocation, FileTree
 from schemas.kustomization.steps import CommonMetadata, FileLine, Kustomization, Patch
 from schemas.kustomization.targets import InvalidTarget, selects
 from schemas.merge.json_patches import json_patch
 from schemas.merge.kustomize import kustomize_merge
 from schemas.merge.outcome import Refused
-from schemas.model import value_at
 
 # Components are applied anew wherever they are named, so a few can ask for any amount of work.
 MAX_BUILDS = 10_000
 MAX_DEPTH = 100
-
-
-class CrdLocation(NamedTuple):
-    path: str
-    document: int
-    pointer: Pointer
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,8 @@ class Builder:
         try:
             built.is_partial |= bool(kustomization.absent)
             for file in kustomization.files:
-                built.crds.update(self._crds_in(file))
+                found = self._tree.crds(file).items()
+                built.crds |= {at: BuiltCrd(_name_of(crd), crd) for at, crd in found}
             for base in (self.built(each, openapi) for each in kustomization.bases):
                 built.crds |= base.crds
                 built.is_partial |= base.is_partial
@@ -92,11 +83,6 @@ class Builder:
             elif built.crds:
                 self._fail(step.place, step.message)
         return built
-
-    def _crds_in(self, path: str) -> Iterator[tuple[CrdLocation, BuiltCrd]]:
-        for number, pointer in self._tree.crds(path):
-            value = value_at(self._tree.documents(path)[number].value, pointer)
-            yield CrdLocation(path, number, pointer), BuiltCrd(_name_of(value), value)
 
     def _fail(self, place: FileLine, message: str) -> None:
         self.findings.append(place.finding(codes.NOT_APPLIED, message))
@@ -120,8 +106,9 @@ class Builder:
         if built.is_partial:
             self._fail(patch.place, "The patch is for a CRD that is not among the files.")
         elif patch.target is None:
-            wanted = f"{_name_of(patch.document.value)} of {patch.document.value.get('apiVersion')}"
-            message = f"kustomize fails, as it includes no CRD {wanted} for this patch."
+            written = mapping(patch.document.value)
+            name, version = _name_of(written), written.get("apiVersion")
+            message = f"kustomize fails, as it includes no CRD {name} of {version} for this patch."
             self._fail(patch.place, message)
         else:
             message = "The patch's target matches no CRD."
@@ -131,9 +118,8 @@ class Builder:
         if path is None:
             return None
         if not (documents := self._tree.documents(path)):
-            raise InputError(
-                codes.NOT_APPLIED.at(f"The `openapi` file {path} is missing or empty.")
-            )
+            message = f"The `openapi` file {path} is missing or empty."
+            raise InputError(codes.NOT_APPLIED.at(message))
         return mapping(documents[0].value)
 
 
@@ -146,7 +132,7 @@ def _is_target(patch: Patch, crd: BuiltCrd) -> bool:
         return False
     if patch.target is not None:
         return selects(patch.target, crd.value, crd.original_name)
-    written = patch.document.value
+    written = mapping(patch.document.value)
     is_named = _name_of(written) in (crd.original_name, _name_of(crd.value))
     return is_named and written.get("apiVersion") == crd.value.get("apiVersion")
 

@@ -3,9 +3,11 @@
 import posixpath
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from schemas.documents import Document, ParseBudget, Pointer
 from schemas.findings import InputError
+from schemas.json_types import JsonObject, mapping, value_at
 from schemas.loaders import InputFile
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.detect import file_documents
@@ -15,6 +17,12 @@ NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 # Finds a file that is not among the input, by a path in the form of the input's names.
 Beside = Callable[[str], InputFile | None]
+
+
+class CrdLocation(NamedTuple):
+    path: str
+    document: int
+    pointer: Pointer
 
 
 def path_from(file: str, written: str) -> str:
@@ -64,15 +72,14 @@ class FileTree:
                 self._mentions[path] = CRD_KIND.encode() in file.read().replace(b"\0", b"")
         return self._mentions.get(path, False)
 
-    def crds(self, path: str) -> list[tuple[int, Pointer]]:
-        """Lists the file's CRDs, each as its document's number and a pointer into it."""
+    def crds(self, path: str) -> dict[CrdLocation, JsonObject]:
         try:
             documents = self.documents(path) if self.mentions_crds(path) else []
         except InputError:
-            return []
-        return [
-            (number, item.pointer)
+            return {}
+        return {
+            CrdLocation(path, number, item.pointer): mapping(value_at(document.value, item.pointer))
             for number, document in enumerate(documents)
             for item in items_in(document.value)
             if item.kind == CRD_KIND
-        ]
+        }

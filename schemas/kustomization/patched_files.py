@@ -3,19 +3,17 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from schemas.findings import Code, Finding, InputError
-from schemas.json_types import JsonValue, mapping
+from schemas.json_types import JsonObject, mapping, value_at
 from schemas.kustomization import codes
-from schemas.kustomization.building import Builder, BuiltCrd, CrdLocation
-from schemas.kustomization.files import FileTree
+from schemas.kustomization.building import Builder, BuiltCrd
+from schemas.kustomization.files import CrdLocation, FileTree
 from schemas.kustomization.rewriting import rewritten
 from schemas.kustomization.steps import Kustomization, Patch, Unsupported, read_kustomization
 from schemas.loaders import InputFile
-from schemas.model import value_at
 
 _NOTES_SHOWN = 3
 
@@ -55,7 +53,7 @@ def patched_files(tree: FileTree) -> tuple[list[InputFile], list[Finding]]:
         elif path in patch_files:
             if tree.mentions_crds(path) or file.name in applied:
                 continue
-        elif owner and (unlisted := _crds_in(tree, path)):
+        elif owner and (unlisted := tree.crds(path).values()):
             if all(map(_is_patch, unlisted)):
                 message = "No kustomization lists this patch, so it was not applied."
                 findings.append(codes.PATCH_IDLE.at(message, file=file.name))
@@ -135,7 +133,7 @@ def _outermost(tree: FileTree, kustomizations: dict[str, Kustomization]) -> Iter
     reached: set[str] = set()
     for root in sorted(tree.kustomizations, key=lambda path: path in inner):
         # A component builds nothing by itself.
-        if root in reached or _is_component(tree, root):
+        if root in reached or kustomizations[root].is_component:
             continue
         yield root
         waiting = [root]
@@ -143,12 +141,6 @@ def _outermost(tree: FileTree, kustomizations: dict[str, Kustomization]) -> Iter
             if (path := waiting.pop()) not in reached:
                 reached.add(path)
                 waiting += [*kustomizations[path].bases, *kustomizations[path].components]
-
-
-def _is_component(tree: FileTree, path: str) -> bool:
-    with suppress(InputError):
-        return any(mapping(x.value).get("kind") == "Component" for x in tree.documents(path))
-    return False
 
 
 def _same_api(one: BuiltCrd, other: BuiltCrd) -> bool:
@@ -159,7 +151,7 @@ def _same_api(one: BuiltCrd, other: BuiltCrd) -> bool:
 
 
 def _has_webhook(crd: BuiltCrd) -> bool:
-    return bool(value_at(crd.value, ("spec", "conversion", "strategy")) == "Webhook")
+    return value_at(crd.value, ("spec", "conversion", "strategy")) == "Webhook"
 
 
 def _applied(tree: FileTree, origin: CrdLocation, crd: BuiltCrd) -> Finding:
@@ -169,11 +161,6 @@ def _applied(tree: FileTree, origin: CrdLocation, crd: BuiltCrd) -> Finding:
     return codes.PATCHED.at(message, file=tree.name(origin.path), line=line)
 
 
-def _crds_in(tree: FileTree, path: str) -> list[JsonValue]:
-    places = tree.crds(path)
-    return [value_at(tree.documents(path)[number].value, at) for number, at in places]
-
-
-def _is_patch(crd: JsonValue) -> bool:
-    spec = mapping(mapping(crd).get("spec"))
+def _is_patch(crd: JsonObject) -> bool:
+    spec = mapping(crd.get("spec"))
     return not ("group" in spec and "names" in spec)

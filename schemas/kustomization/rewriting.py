@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 
 from schemas.documents import Document, Pointer, decode, inert_json
-from schemas.json_types import JsonValue, mapping, sequence
-from schemas.kustomization.building import BuiltCrd, CrdLocation
+from schemas.json_types import JsonValue, mapping, sequence, value_at
+from schemas.kustomization.building import BuiltCrd
+from schemas.kustomization.files import CrdLocation
 from schemas.loaders import InputFile
-from schemas.model import value_at
 
 
 def rewritten(

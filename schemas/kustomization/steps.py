@@ -66,6 +66,7 @@ class Kustomization:
     # The paths of the files that it reads patches from.
     patch_files: set[str] = field(default_factory=set)
     openapi: str | None = None
+    is_component: bool = False
     # A finding for each resource that may hold CRDs and is not among the files.
     absent: list[Finding] = field(default_factory=list)
 
@@ -81,7 +82,7 @@ class _Reader:
         self._path, self._document, self._tree = path, document, tree
         # kustomize takes its fields' names in any case.
         self._names = {name.lower(): name for name in mapping(document.value)}
-        self._result = Kustomization()
+        self._result = Kustomization(is_component=self._field("kind") == "Component")
 
     def read(self) -> Kustomization:
         result = self._result
@@ -95,16 +96,13 @@ class _Reader:
                 result.absent.append(place.finding(codes.RESOURCE_NOT_READ, message))
         if written := text(mapping(self._field("openapi")).get("path")):
             result.openapi = path_from(self._path, written)
-        self._add("patchesStrategicMerge", lambda at, entry: self._patches(at, _as_patch(entry)))
-        self._add("patches", lambda at, entry: self._patches(at, _as_patch(entry)))
-        self._add(
-            "labels",
-            lambda _, entry: [CommonMetadata("labels", mapping(mapping(entry).get("pairs")))],
-        )
-        result.steps.append(CommonMetadata("labels", mapping(self._field("commonLabels"))))
-        result.steps.append(
-            CommonMetadata("annotations", mapping(self._field("commonAnnotations")))
-        )
+        for name in ("patchesStrategicMerge", "patches"):
+            self._add(name, lambda at, entry: self._patches(at, _as_patch(entry)))
+        labels = [mapping(entry).get("pairs") for _, entry in self._entries("labels")]
+        for pairs in (*labels, self._field("commonLabels")):
+            result.steps.append(CommonMetadata("labels", mapping(pairs)))
+        annotations = mapping(self._field("commonAnnotations"))
+        result.steps.append(CommonMetadata("annotations", annotations))
         self._add("patchesJson6902", lambda at, entry: self._patches(at, mapping(entry)))
         self._add("replacements", self._replacements)
         self._add("transformers", self._transformers)

@@ -39,18 +39,19 @@ def field_parts(pair: SchemaPair) -> Iterator[Delta | ChildPair]:
     yield from needed.values()
     for name in sorted(set(old.required).difference(new.required, owned)):
         if name in after or new_rest:
-            yield _at(pair, name, codes.REQUIRED_REMOVED, "It is now optional", True, False)
+            yield pair.field_delta(name, codes.REQUIRED_REMOVED, "It is now optional", True, False)
     for name in sorted((before.keys() | after.keys()) - owned):
         was = before.get(name, old_rest)
         now = after.get(name, new_rest)
         if was and not now:
-            yield _at(
-                pair, name, codes.FIELD_REMOVED, "The field is gone", type_label(was.json_types)
-            )
+            label = type_label(was.json_types)
+            yield pair.field_delta(name, codes.FIELD_REMOVED, "The field is gone", label)
         elif was and now and was.is_declared:
             if not now.is_declared and now.keeps_unknown:
                 what = "The field is no longer declared"
-                yield _at(pair, name, codes.FIELD_UNDECLARED, what, type_label(was.json_types))
+                yield pair.field_delta(
+                    name, codes.FIELD_UNDECLARED, what, type_label(was.json_types)
+                )
             yield name, was, now
         # Where an object stops being free-form, that one change covers what it now declares.
         elif now and (not was or new_rest):
@@ -66,18 +67,6 @@ def _is_published(schema: SideSchema, other: SideSchema) -> bool:
     )
 
 
-def _at(
-    pair: SchemaPair,
-    name: str,
-    code: codes.ChangeCode,
-    what: str,
-    before: JsonValue,
-    after: JsonValue = None,
-) -> Delta:
-    at = (*pair.new.pointer, "properties", name)
-    return Delta(code, what, before, after, "", (*pair.steps, name), at)
-
-
 def _newly_required(pair: SchemaPair, owned: frozenset[str]) -> dict[str, Delta]:
     found = {}
     always = owned if pair.is_root else owned - {"metadata"}
@@ -87,7 +76,7 @@ def _newly_required(pair: SchemaPair, owned: frozenset[str]) -> dict[str, Delta]
         field = pair.new.field(name)
         # A create drops the status after its default is filled in.
         is_filled = field and field.default is not None and not (pair.is_root and name == "status")
-        delta = _at(pair, name, codes.REQUIRED_ADDED, what, False, True)
+        delta = pair.field_delta(name, codes.REQUIRED_ADDED, what, False, True)
         if pair.is_builtin:
             found[name] = replace(delta, effect=_BY_SCHEMA)
         elif field and is_filled and pair.new.is_crd:
@@ -102,11 +91,11 @@ def _new_field(pair: SchemaPair, name: str, field: SideSchema, was_kept: bool) -
     label = type_label(field.json_types)
     if was_kept and not (field.keeps_unknown and _ASKING_NOTHING.issuperset(field.keywords)):
         what = f"It was kept as an unknown field, and is now declared as {label}"
-        return _at(pair, name, codes.FIELD_DECLARED, what, None, label)
+        return pair.field_delta(name, codes.FIELD_DECLARED, what, None, label)
     if field.default is not None and field.is_crd and affects_validation(pair, name):
         what = f"The field is new, and a condition above it sees its default {shown(field.default)}"
-        return _at(pair, name, codes.DEFAULT_ADDED, what, None, field.default)
-    return _at(pair, name, codes.FIELD_ADDED, "The field is new", None, label)
+        return pair.field_delta(name, codes.DEFAULT_ADDED, what, None, field.default)
+    return pair.field_delta(name, codes.FIELD_ADDED, "The field is new", None, label)
 
 
 def _rest_parts(

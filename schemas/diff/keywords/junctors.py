@@ -82,7 +82,9 @@ def _term(written: JsonValue, known: StoredPart | None) -> Term:
     """Turns what a schema requires of a value into a term."""
     if written is False:
         return FALSE
-    return all_of(part for item in mapping(written).items() for part in _parts(*item, known))
+    return all_of(
+        part for key, value in mapping(written).items() for part in _parts(key, value, known)
+    )
 
 
 def _parts(keyword: str, value: JsonValue, known: StoredPart | None) -> Iterable[Term]:

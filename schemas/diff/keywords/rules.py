@@ -13,8 +13,16 @@ from schemas.cel.syntax.tokens import tokenize
 from schemas.diff import codes
 from schemas.diff.changes import Delta, Steps
 from schemas.diff.proofs.cel_terms import Scope, Value, reduced
-from schemas.diff.proofs.similarity import SimilarityIndex
-from schemas.diff.proofs.terms import TRUE, Clause, Facts, StoredPart, Term, clauses, negated
+from schemas.diff.proofs.terms import (
+    TRUE,
+    Clause,
+    Facts,
+    SimilarityIndex,
+    StoredPart,
+    Term,
+    clauses,
+    negated,
+)
 from schemas.diff.schema_pair import SchemaPair, differing_parts
 from schemas.diff.side_schema import SideSchema
 from schemas.extensions import RULES

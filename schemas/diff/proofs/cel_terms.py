@@ -189,10 +189,7 @@ def _fold(node: Node, scope: Scope) -> Term:
             over = Value(("list", kept, ()))
             is_filter = step[2] == ("call", "_+_", False, (_RESULT, ("list", (variable,), ())))
             written = node.args[0]
-            if (
-                is_filter
-                and written.kind == "list"
-                and all(_is_safe(e, scope) for e in written.args)
-            ):
+            is_list = written.kind == "list"
+            if is_filter and is_list and all(_is_safe(each, scope) for each in written.args):
                 return "those set", frozenset(Counter(kept).items())
     return "fold", over.term, first.term, step, reduced(node.args[4], inner).term

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from itertools import islice
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from schemas.apiserver.pruning import RESOURCE_FIELDS
-from schemas.diff.proofs.similarity import SimilarityIndex
 from schemas.diff.side_schema import SideSchema
 
 # The sort of term, and then its parts, whose types depend on the sort. Order does not count in
@@ -14,6 +14,7 @@ from schemas.diff.side_schema import SideSchema
 Term = tuple[Any, ...]
 # Terms of which at least one holds.
 Clause = frozenset[Term]
+Item = TypeVar("Item", bound=Hashable)
 
 
 def constant(value: object) -> Term:
@@ -33,8 +34,7 @@ def _joined(name: str, terms: Iterable[Term], neutral: Term, deciding: Term) -> 
 
 
 def members_of(term: Term, name: str) -> Collection[Term]:
-    members: Collection[Term] = term[1] if term[0] == name else (term,)
-    return members
+    return frozenset(term[1]) if term[0] == name else (term,)
 
 
 def all_of(terms: Iterable[Term]) -> Term:
@@ -65,6 +65,29 @@ def follows(wanted: Iterable[Clause], facts: Collection[Clause]) -> bool:
         or any(_implies(("or", fact), ("or", clause)) for fact in facts)
         for clause in wanted
     )
+
+
+class SimilarityIndex(Generic[Item]):
+    """Finds the few items most like a given one, so that each need not be tried with all."""
+
+    def __init__(self, words_by_item: dict[Item, list[str]]) -> None:
+        self.items = words_by_item
+        self._by_word: dict[str, dict[Item, None]] = {}
+        for item, words in words_by_item.items():
+            for word in words:
+                self._by_word.setdefault(word, {})[item] = None
+
+    def nearest(self, words: Iterable[str], most: int) -> list[Item]:
+        """Every item if there are few, and otherwise those that share the rarest words."""
+        if len(self.items) <= most:
+            return list(self.items)
+        sharing = sorted((self._by_word.get(word, {}) for word in sorted(set(words))), key=len)
+        # The first `most` of each group are enough, as fewer than that can be repeats.
+        return list(dict.fromkeys(item for each in sharing for item in islice(each, most)))[:most]
+
+    def remove(self, item: Item) -> None:
+        for word in self.items.pop(item):
+            self._by_word[word].pop(item, None)
 
 
 class Facts:
