@@ -64,10 +64,9 @@ def _with_moved(
         if not is_whole_move or os.path.lexists(revision.top / folder):
             kinds = [kind for kind in kinds if kind.name in fresh]
         if kinds:
-            note = codes.MOVE_FOLLOWED.at(
-                f"At {revision.name}, schemas of {inner} were in {folder}."
-            )
-            before = _joined(before, replace(former, kinds=kinds)).noting(note)
+            moved = f"At {revision.name}, schemas of {inner} were in {folder}."
+            former = replace(former, kinds=kinds).noting(codes.MOVE_FOLLOWED.at(moved))
+            before = _joined(before, former)
     return before
 
 
@@ -80,14 +79,11 @@ def _former_paths(revision: Revision, inner: str, after: Side, fresh: set[str]) 
         if are_models:
             is_about = bool(declaration.search(content))
         else:
-            is_about = any(name.encode() in content for name in fresh) and _may_define(content)
+            may_define = CRD_KIND.encode() in content or b"properties" in content
+            is_about = may_define and any(name.encode() in content for name in fresh)
         if is_about and not PurePosixPath(path).is_relative_to(inner):
             found.add(_former_path(PurePosixPath(path), revision.top, inner))
     return sorted(found)
-
-
-def _may_define(content: bytes) -> bool:
-    return any(word.encode() in content for word in (CRD_KIND, "properties"))
 
 
 def _former_path(path: PurePosixPath, top: Path, inner: str) -> str:

@@ -78,9 +78,7 @@ def _crds(side: Side) -> dict[object, object]:
 def _other_than_its_crds(folder: str, side: Side, options: PreviewOptions) -> Side:
     """For a folder whose schemas are the other side, and so cannot be what was meant."""
     if not any(each.code is codes.MODELS_NOT_READ for each in side.findings):
-        message = (
-            f"The schemas in {folder} are the other side's, so they were compared with themselves."
-        )
+        message = f"The schemas in {folder} are the other side's, so both sides are the same."
         return side.noting(codes.SAME_FILES.at(message))
     message = f"The models in {folder} were read, as its CRDs are the other side."
     return _previewed(Path(folder), options).noting(codes.MODELS_READ.at(message))
@@ -115,9 +113,7 @@ def _model_in(folder: str, side: Side) -> str | None:
     declaration = declaration_pattern(side)
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(x for x in folders if x != "vendor" and is_wanted(x, ("",)))
-        for path in (
-            Path(parent, name) for name in sorted(names) if is_wanted(name, MODEL_SUFFIXES)
-        ):
+        for path in [Path(parent, x) for x in sorted(names) if is_wanted(x, MODEL_SUFFIXES)]:
             with suppress(OSError):
                 is_small = path.is_file() and path.stat().st_size <= limits.GO_FILE_BYTES
                 if is_small and declaration.search(path.read_bytes()):

@@ -22,12 +22,10 @@ STATUSES = ("breaking", "accepted", "harmless")
 
 def path_of(steps: Steps) -> str:
     """Writes steps as a schema path, such as `spec.ports[].name`."""
-
-    def with_entries_added(path: str, step: str) -> str:
-        join = paths.element if step in (paths.ITEMS, paths.VALUES) else paths.child
-        return join(path, step)
-
-    return reduce(with_entries_added, steps, paths.ROOT)
+    path = paths.ROOT
+    for step in steps:
+        path = (paths.element if step in paths.ELEMENT_KEYWORDS else paths.child)(path, step)
+    return path
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,17 +170,17 @@ class Comparison:
 
     # Breaking first, then accepted, then harmless.
     changes: list[Change]
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Finding]
     # How many descriptions differ. They are among `changes` only on request.
-    descriptions: int = 0
+    descriptions: int
     # How many pairs of schemas were compared.
-    compared: int = 0
-    manifests: list[ManifestImpact] | None = None
+    compared: int
+    manifests: list[ManifestImpact] | None
     # The changes that a filter leaves out.
-    hidden: list[Change] = field(default_factory=list)
-    basis: Basis = field(default_factory=Basis)
+    hidden: list[Change]
+    basis: Basis
     # "old" or "new", for each finding that is on one side's files alone.
-    sides: dict[Finding, str] = field(default_factory=dict)
+    sides: dict[Finding, str]
 
     @property
     def summary(self) -> dict[str, int]:

@@ -57,13 +57,10 @@ def compare(
         raise InputError(BAD_ARGUMENT.at(f"{min(unknown)} is not one of {', '.join(FILTERS)}."))
     old, new = (each if isinstance(each, Side) else Side(each) for each in (old, new))
     new = new if options.versions else _still_installed(old, new)
-    before, after = _kinds_named(options.kind, old, new)
+    (was, now), versions = _kinds_named(options.kind, old, new), options.versions
     try:
-        if not options.versions:
-            return _comparison(paired(before, after), before, after, old, new, options)
-        pairing = _paired_versions(before, after, *options.versions)
-        before, after = ([pair[index] for pair in pairing.pairs] for index in (0, 1))
-        return _comparison(pairing, before, after, old, new, options)
+        pairing = _paired_versions(was, now, *versions) if versions else paired(was, now)
+        return _comparison(pairing, old, new, options)
     except RecursionError:
         raise InputError(LIMIT_EXCEEDED.at("A schema nests too deep to be compared.")) from None
     except LimitReached as limit:
@@ -86,7 +83,8 @@ def _paired_versions(
         known = ", ".join(sorted({kind.version for kind in (*before, *after)}))
         message = f"No kind has both {old_version} and {new_version}. The versions are {known}."
         raise NotFound(NOT_FOUND.at(message))
-    return Pairing(pairs, [change for pair in pairs for change in version_changes(*pair)])
+    changes = [change for pair in pairs for change in version_changes(*pair)]
+    return Pairing([was for was, _ in pairs], [now for _, now in pairs], pairs, changes)
 
 
 def _still_installed(old: Side, new: Side) -> Side:
@@ -101,37 +99,28 @@ def _still_installed(old: Side, new: Side) -> Side:
 
 def _kinds_named(name: str, *sides: Side) -> list[list[Kind]]:
     everything = [kind for side in sides for kind in side.kinds]
-    wanted = {
-        (kind.group, kind.name) for kind in everything if name and name.lower() in kind.aliases
-    }
-    if name and not wanted:
+    if not name:
+        return [list(side.kinds) for side in sides]
+    wanted = {(kind.group, kind.name) for kind in everything if name.lower() in kind.aliases}
+    if not wanted:
         nearest = did_you_mean(name, (kind.name for kind in everything))
         unread = (each for side in sides for each in side.findings if each.severity != "info")
         raise NotFound(*unread, NOT_FOUND.at(f"Neither side has a kind named {name}.{nearest}"))
     return [
-        [kind for kind in side.kinds if not name or (kind.group, kind.name) in wanted]
+        [kind for kind in side.kinds if (kind.group, kind.name) in wanted]
         for side in sides
     ]
 
 
-def _comparison(
-    pairing: Pairing,
-    before: list[Kind],
-    after: list[Kind],
-    old: Side,
-    new: Side,
-    options: CompareOptions,
-) -> Comparison:
-    """`before` and `after` are the kinds of each side that were asked for."""
+def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions) -> Comparison:
     schemas = SchemaChanges(pairing.pairs)
-    sides = _sides_of([*old.findings, *refused_before(before, after, old)], new.findings)
+    sides = _sides_of([*old.findings, *refused_before(pairing, old)], new.findings)
     changes, doubts = _without_doubtful(pairing.changes, old, new)
-    findings = [*sides, *doubts]
-    findings += _not_compared(pairing, [*before, *after], [*old.kinds, *new.kinds])
+    findings = [*sides, *doubts, *_not_compared(pairing, [*old.kinds, *new.kinds])]
     # Where a preview could not resolve a type, what stands in for it says nothing.
     unread = {each.path for each in findings if each.path and not passes([each])}
     changes += (each for each in schemas.changes(options.descriptions) if not _is_in(each, unread))
-    changes += refused_changes(before, after, new)
+    changes += refused_changes(pairing, new)
     changes, unused = with_accepted(changes, options.accepted)
     # An entry may be for a kind that was left out, or that could not be read.
     findings += unused if passes(findings) and not options.kind else []
@@ -183,14 +172,14 @@ def _basis(pairing: Pairing, old: Side, new: Side, options: CompareOptions) -> B
     return Basis([*old.inputs, *new.inputs, *manifests], [use for use in schemas if use.origin])
 
 
-def _not_compared(pairing: Pairing, chosen: list[Kind], every: list[Kind]) -> Iterator[Finding]:
+def _not_compared(pairing: Pairing, every: list[Kind]) -> Iterator[Finding]:
     if any(omits_keywords(*pair) or omits_keywords(*pair[::-1]) for pair in pairing.pairs):
         yield codes.FORMS_DIFFER.at(
             "OpenAPI v2 leaves out a custom resource's defaults, its allOf, anyOf, oneOf and not, "
             "and what is inside nullable and free-form fields. These were not compared."
         )
-    others = {kind.name for kind in every if not kind.auxiliary} - {kind.name for kind in chosen}
-    if others:
+    chosen = {kind.name for kind in (*pairing.old, *pairing.new)}
+    if others := {kind.name for kind in every if not kind.auxiliary} - chosen:
         names = ", ".join(sorted(others)) if len(others) <= 3 else f"{len(others):,} other kinds"
         yield codes.KINDS_LEFT_OUT.at(f"Not asked for, and not compared: {names}.")
 
@@ -224,14 +213,8 @@ def _is_kept(change: Change, only: Sequence[str]) -> bool:
 
 
 def _rank(change: Change) -> tuple[object, ...]:
-    place = change.place
-    return (
-        STATUSES.index(change.status),
-        _ORDER[change.code],
-        place.new.sort_key,
-        place.steps,
-        change.delta.what,
-    )
+    place, status = change.place, STATUSES.index(change.status)
+    return status, _ORDER[change.code], place.new.sort_key, place.steps, change.delta.what
 
 
 def _located(change: Change, old: Side, new: Side) -> Change:

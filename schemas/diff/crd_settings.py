@@ -13,7 +13,7 @@ from schemas.diff.schema_changes import SchemaChanges
 from schemas.diff.schema_pair import describe_change
 from schemas.diff.side_schema import SideSchema
 from schemas.documents import Pointer
-from schemas.json_types import JsonValue, mapping, names, sequence, text, value_at
+from schemas.json_types import JsonValue, mapping, mappings, names, sequence, text, value_at
 from schemas.model import Kind
 
 _LOSSES = (codes.FIELD_REMOVED, codes.PRESERVE_REMOVED, codes.EMBEDDED_REMOVED)
@@ -130,10 +130,8 @@ def _subresource_deltas(old: Kind, new: Kind) -> Iterator[Delta]:
             code, verb = codes.SUBRESOURCE_CHANGED, "reads a field that may have another type"
         elif mapping(was).items() <= mapping(now).items():
             code, verb = codes.SUBRESOURCE_ADDED, "is new" if was is None else "gains a path"
-            unbounded = [
-                steps_of(each[1]) for each in fresh if may_be_refused(SideSchema.of(old), *each)
-            ]
-            if unbounded:
+            root = SideSchema.of(old)
+            if unbounded := [steps_of(each[1]) for each in fresh if may_be_refused(root, *each)]:
                 code = codes.SCALE_RESTRICTS
                 verb += f" and checks {', '.join(map(path_of, unbounded))}"
         else:
@@ -144,7 +142,7 @@ def _subresource_deltas(old: Kind, new: Kind) -> Iterator[Delta]:
 
 def _listing_deltas(old: Kind, new: Kind) -> Iterator[Delta]:
     def entries(kind: Kind, setting: str, key: str) -> list[str]:
-        return [text(mapping(each).get(key)) for each in sequence(_setting(kind, setting)[0])]
+        return [text(each.get(key)) for each in mappings(_setting(kind, setting)[0])]
 
     before, after = (set(entries(kind, "selectableFields", "jsonPath")) for kind in (old, new))
     yield from selectable_field_deltas(before, after, _setting(new, "selectableFields")[1])
@@ -157,7 +155,7 @@ def _listing_deltas(old: Kind, new: Kind) -> Iterator[Delta]:
 def _setting(kind: Kind, name: str) -> tuple[JsonValue, Pointer]:
     """A version's own setting, or else the one that a v1beta1 CRD gives all its versions."""
     spec = mapping(value_at(kind.document, ["spec"]))
-    for index, version in enumerate(map(mapping, sequence(spec.get("versions")))):
+    for index, version in enumerate(mappings(spec.get("versions"))):
         if version.get("name") == kind.version and (version.get(name) or name not in spec):
             return version.get(name), ("spec", "versions", index, name)
     return spec.get(name), ("spec", name)

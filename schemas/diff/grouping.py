@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from schemas import paths
-from schemas.diff.changes import Change, Example
+from schemas.diff.changes import Change, Example, KindPath
 from schemas.diff.codes import ChangeCode
 
 Item = TypeVar("Item")
@@ -18,14 +18,13 @@ def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[lis
     return list(groups.values())
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """Kinds that have the same difference at the same paths."""
 
     # As "HTTPRoute v1, v1beta1".
     kinds: list[str]
     # Empty where the change is to the kind itself.
-    paths: list[str]
+    paths: tuple[str, ...]
     # The other kinds that have it through a shared definition.
     also: list[str]
 
@@ -42,50 +41,39 @@ class Difference:
         return next((change.example for change in self.changes if change.example), None)
 
     @property
-    def all_paths(self) -> list[tuple[list[str], list[str]]]:
+    def all_paths(self) -> list[tuple[list[str], tuple[str, ...]]]:
         """Every path that has it, as lists of kinds with the paths that they all have."""
         places = [place for change in self.changes for place in change.places]
-        versions = [
-            (same[0].new, tuple(sorted({place.path for place in same}, key=_shallow_first)))
-            for same in _grouped(places, lambda place: place.new.key)
-        ]
-        return [
-            (
-                [f"{kind.name} {kind.version}".strip() for kind, _ in alike],
-                [path for path in alike[0][1] if alike[0][1] != (paths.ROOT,)],
-            )
-            for alike in _grouped(versions, lambda each: each[1])
-        ]
+        kinds: dict[tuple[str, ...], list[str]] = {}
+        for same in _grouped(places, lambda place: place.new.key):
+            kind = same[0].new
+            kinds.setdefault(_paths(same), []).append(f"{kind.name} {kind.version}".strip())
+        return [(labels, shared) for shared, labels in kinds.items()]
 
     @property
     def rows(self) -> list[Row]:
-        versions = [
-            (
-                changes,
-                sorted({path for each in changes for path in _own_paths(each)}, key=_shallow_first),
-            )
-            for changes in _grouped(self.changes, lambda change: change.place.new.key)
-        ]
+        versions = _grouped(self.changes, lambda change: change.place.new.key)
         rows = []
-        for alike in _grouped(versions, lambda each: tuple(each[1])):
-            firsts = [changes[0] for changes, _ in alike]
+        for alike in _grouped(versions, _own_paths):
+            firsts = [changes[0] for changes in alike]
             labels = [
                 f"{same[0].place.new.name} {', '.join(map(_version, same))}".strip()
                 for same in _grouped(firsts, lambda each: each.place.new.key[::2])
             ]
-            places = (each for changes, _ in alike for change in changes for each in change.places)
+            places = (each for changes in alike for change in changes for each in change.places)
             also = {each.new.name for each in places} - {each.place.new.name for each in firsts}
-            shown = [] if alike[0][1] == [paths.ROOT] else alike[0][1]
-            rows.append(Row(labels, shown, sorted(also)))
+            rows.append(Row(labels, _own_paths(alike[0]), sorted(also)))
         return rows
 
 
-def _own_paths(change: Change) -> list[str]:
-    return [place.path for place in change.places if place.new is change.place.new]
+def _own_paths(changes: list[Change]) -> tuple[str, ...]:
+    return _paths(at for each in changes for at in each.places if at.new is each.place.new)
 
 
-def _shallow_first(path: str) -> tuple[int, str]:
-    return path.count("."), path
+def _paths(places: Iterable[KindPath]) -> tuple[str, ...]:
+    """The shallowest first, and none for a change to the kind itself."""
+    found = sorted({place.path for place in places}, key=lambda path: (path.count("."), path))
+    return () if found == [paths.ROOT] else tuple(found)
 
 
 def _version(change: Change) -> str:

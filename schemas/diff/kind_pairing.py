@@ -11,12 +11,17 @@ from schemas.model import Kind
 
 # A kind's versions by name, in kubectl's order.
 Versions = dict[str, Kind]
+# A kind's group, and its name in lower case.
+Key = tuple[str, str]
 
 
 @dataclass
 class Pairing:
     """The kinds to compare with each other, and the changes found while pairing them."""
 
+    # The kinds of each side that were asked for.
+    old: list[Kind]
+    new: list[Kind]
     pairs: list[tuple[Kind, Kind]] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 
@@ -24,10 +29,9 @@ class Pairing:
         self.changes.append(Change(delta, (KindPath(kind, kind),)))
 
 
-def paired(old: Iterable[Kind], new: Iterable[Kind]) -> Pairing:
+def paired(old: list[Kind], new: list[Kind]) -> Pairing:
     """Pairs kinds by group and name, and their versions by name."""
-    old, new = list(old), list(new)
-    before, after, pairing = _by_kind(old), _by_kind(new), Pairing()
+    before, after, pairing = _by_kind(old), _by_kind(new), Pairing(old, new)
     moves = dict(_moves(before, after))
     for key, was in before.items():
         if now := after.get(moves.get(key, key)):
@@ -45,8 +49,8 @@ def paired(old: Iterable[Kind], new: Iterable[Kind]) -> Pairing:
     return pairing
 
 
-def _by_kind(kinds: list[Kind]) -> dict[tuple[str, str], Versions]:
-    found: dict[tuple[str, str], Versions] = {}
+def _by_kind(kinds: list[Kind]) -> dict[Key, Versions]:
+    found: dict[Key, Versions] = {}
     for kind in sorted(kinds, key=lambda kind: kind.sort_key):
         if not kind.auxiliary:
             # A JSON Schema's kind may be known only from its file's name, in lower case.
@@ -65,8 +69,8 @@ def _preferred(versions: Versions) -> Kind:
 
 
 def _moves(
-    before: dict[tuple[str, str], Versions], after: dict[tuple[str, str], Versions]
-) -> Iterator[tuple[tuple[str, str], tuple[str, str]]]:
+    before: dict[Key, Versions], after: dict[Key, Versions]
+) -> Iterator[tuple[Key, Key]]:
     """Yields the old and new key of each CRD that left one group and is new in one other."""
     gone, fresh = before.keys() - after.keys(), after.keys() - before.keys()
     for key in gone:

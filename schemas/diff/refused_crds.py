@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from schemas.diff import codes
 from schemas.diff.changes import Change, Delta, KindPath
+from schemas.diff.kind_pairing import Pairing
 from schemas.diff.sides import Side
 from schemas.documents import Document
 from schemas.findings import Finding, has_errors
@@ -13,10 +14,10 @@ from schemas.model import Kind
 from schemas.reports import full_message
 
 
-def refused_changes(old: list[Kind], new: list[Kind], side: Side) -> Iterator[Change]:
+def refused_changes(pairing: Pairing, side: Side) -> Iterator[Change]:
     """Yields a change for each error of each new CRD, unless it and the old one are v1beta1."""
-    modern = {kind.name for kind in old if kind.format == "crd" and not _is_legacy(kind)}
-    for kind in _one_of_each_crd(new):
+    modern = {kind.name for kind in pairing.old if kind.format == "crd" and not _is_legacy(kind)}
+    for kind in _one_of_each_crd(pairing.new):
         if _is_legacy(kind) and kind.name not in modern:
             continue
         for error in _errors(kind, side):
@@ -25,10 +26,10 @@ def refused_changes(old: list[Kind], new: list[Kind], side: Side) -> Iterator[Ch
             yield Change(delta, (KindPath(kind, kind),), file=kind.file or None, line=error.line)
 
 
-def refused_before(old: list[Kind], new: list[Kind], side: Side) -> Iterator[Finding]:
+def refused_before(pairing: Pairing, side: Side) -> Iterator[Finding]:
     """Warns of refused old CRDs. An error would fail the change that fixes them."""
-    unchanged = {kind.key: kind.document for kind in new}
-    for kind in _one_of_each_crd(old):
+    unchanged = {kind.key: kind.document for kind in pairing.new}
+    for kind in _one_of_each_crd(pairing.old):
         if not _is_legacy(kind) and unchanged.get(kind.key) != kind.document:
             for error in _errors(kind, side)[:1]:
                 message = f"The old CRD of {kind.name} is refused: {full_message(error.to_json())}"

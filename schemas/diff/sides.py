@@ -96,9 +96,8 @@ class Side:
             for document in documents(kind.file):
                 for item in items_in(document.value) if kind.line in (None, document.line) else ():
                     raw = value_at(document.value, item.pointer)
-                    if value_at(raw, kind.pointer) == value_at(kind.document, kind.pointer) and (
-                        kind.format != "crd" or raw == kind.document
-                    ):
+                    at = () if kind.format == "crd" else kind.pointer
+                    if value_at(raw, at) == value_at(kind.document, at):
                         return document, item.pointer
             return None
 
@@ -122,13 +121,11 @@ class Side:
     def of_import(cls, name: str, kinds: Sequence[Kind], findings: Iterable[FindingJson]) -> Side:
         """Takes a release in the catalog, with the findings on what its import left out."""
         left_out = [
-            code.at(f"When {name} was imported: {each['message']}", file=each["file"])
-            for each in findings
-            if (code := import_gap(each))
+            _for_comparing(code.at(f"When {name} was imported: {x['message']}", file=x["file"]))
+            for x in findings
+            if (code := import_gap(x))
         ]
-        return cls(
-            kinds, list(map(_for_comparing, left_out)), inputs=[name], document_of=lambda _: None
-        )
+        return cls(kinds, left_out, inputs=[name], document_of=lambda _: None)
 
     @classmethod
     def of_preview(cls, preview: Preview) -> Side:
@@ -161,10 +158,8 @@ def import_gap(finding: FindingJson) -> Code | None:
         return DUPLICATE_KIND
     if finding["code"] == TEMPLATE_RECOVERED.name:
         return TEMPLATE_RECOVERED
-    if finding.get("gap") in BLOCKING_GAPS:
-        return Code(
-            finding["code"], finding["severity"], finding["explanation"], gap=finding["gap"]
-        )
+    if (gap := finding.get("gap")) in BLOCKING_GAPS:
+        return Code(finding["code"], finding["severity"], finding["explanation"], gap=gap)
     # Releases that were imported before findings had gaps.
     return FILE_UNREADABLE if finding["severity"] == "error" else None
 
