@@ -106,10 +106,7 @@ def _kinds_named(name: str, *sides: Side) -> list[list[Kind]]:
         nearest = did_you_mean(name, (kind.name for kind in everything))
         unread = (each for side in sides for each in side.findings if each.severity != "info")
         raise NotFound(*unread, NOT_FOUND.at(f"Neither side has a kind named {name}.{nearest}"))
-    return [
-        [kind for kind in side.kinds if (kind.group, kind.name) in wanted]
-        for side in sides
-    ]
+    return [[kind for kind in side.kinds if (kind.group, kind.name) in wanted] for side in sides]
 
 
 def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions) -> Comparison:

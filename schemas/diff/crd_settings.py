@@ -13,7 +13,7 @@ from schemas.diff.schema_changes import SchemaChanges
 from schemas.diff.schema_pair import describe_change
 from schemas.diff.side_schema import SideSchema
 from schemas.documents import Pointer
-from schemas.json_types import JsonValue, mapping, mappings, names, sequence, text, value_at
+from schemas.json_types import JsonValue, mapping, mappings, names, text, value_at
 from schemas.model import Kind
 
 _LOSSES = (codes.FIELD_REMOVED, codes.PRESERVE_REMOVED, codes.EMBEDDED_REMOVED)

@@ -8,7 +8,8 @@ from itertools import islice
 
 from schemas import paths
 from schemas.apiserver import codes as refusals
-from schemas.apiserver.pipeline import Admission, admit
+from schemas.apiserver.admission import Admission
+from schemas.apiserver.pipeline import admit
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.diff import codes
 from schemas.diff.changes import Change, Example, Steps

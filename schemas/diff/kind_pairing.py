@@ -1,6 +1,6 @@
 """Pairs the kinds and versions of two sides, and reports those that only one has."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from schemas.diff import codes
@@ -68,9 +68,7 @@ def _preferred(versions: Versions) -> Kind:
     return next(iter(versions.values()))
 
 
-def _moves(
-    before: dict[Key, Versions], after: dict[Key, Versions]
-) -> Iterator[tuple[Key, Key]]:
+def _moves(before: dict[Key, Versions], after: dict[Key, Versions]) -> Iterator[tuple[Key, Key]]:
     """Yields the old and new key of each CRD that left one group and is new in one other."""
     gone, fresh = before.keys() - after.keys(), after.keys() - before.keys()
     for key in gone:

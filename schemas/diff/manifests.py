@@ -11,7 +11,7 @@ from schemas.documents import Pointer
 from schemas.dry_run.files import try_files
 from schemas.dry_run.kinds import KindsFor
 from schemas.dry_run.lookup import kind_lookup
-from schemas.dry_run.objects import Outcome
+from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import BLOCKING_GAPS, Code, Finding
 from schemas.json_types import JsonValue

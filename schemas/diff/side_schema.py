@@ -60,8 +60,9 @@ class SideSchema(FlatNode):
         self.dialect, self.pointer, self.is_crd = dialect, pointer, dialect.document is None
         # Whether it is the items of a list that keeps unknown fields.
         self.inherits = inherits
-        # In a CRD, allOf and its like only add conditions.
-        self.composed &= not self.is_crd
+        if self.is_crd:
+            # There allOf and its like only add conditions, and are not merged in.
+            self.composed, self.keywords = False, self.written
 
     @classmethod
     def of(cls, kind: Kind) -> SideSchema:

@@ -82,9 +82,8 @@ def _term(written: JsonValue, known: StoredPart | None) -> Term:
     """Turns what a schema requires of a value into a term."""
     if written is False:
         return FALSE
-    return all_of(
-        part for key, value in mapping(written).items() for part in _parts(key, value, known)
-    )
+    keywords = mapping(written)
+    return all_of(part for name in keywords for part in _parts(name, keywords[name], known))
 
 
 def _parts(keyword: str, value: JsonValue, known: StoredPart | None) -> Iterable[Term]:
