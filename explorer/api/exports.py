@@ -83,6 +83,3 @@ def routes() -> list[URLPattern]:
         *(path(f"v1/exports/{x}/", _view(x).as_view(), name=f"api-{x}") for x in FORMAT_NAMES),
         path(stable, JsonSchemaView.as_view(), name="api-json-schema"),
     ]
-
-
-KustomizeView, PatchTableView, SampleView, JsonSchemasView = map(_view, FORMAT_NAMES)

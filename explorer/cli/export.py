@@ -7,9 +7,10 @@ from pathlib import Path
 
 import click
 
-from explorer.cli.inputs import STDIN, STDIN_NAME, input_files, paths_read
+from explorer.cli.inputs import STDIN, input_files, paths_read
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
+    STDIN_NAME,
     exit_status,
     fail_on,
     fail_on_option,
@@ -23,7 +24,6 @@ from explorer.services import export as service
 from explorer.services.export_formats.base import Exported, ExportRequest
 from explorer.services.failing import failing_on
 from explorer.services.options import Files, bad_argument
-from explorer.startup import open_catalog
 from explorer.writing import write_whole
 from schemas.words import first_few
 
@@ -84,10 +84,7 @@ def _run(request: ExportRequest, output: Path | None) -> Exported:
     paths = _files_by_path(given["schema"], request.schema)
     request = replace(request, schema_paths=paths, output_name=output.name if output else None)
     with lazy_catalog() as catalog:
-        exported = service.export(request, catalog)
-    if request.source or getattr(request, "all_sources", False):
-        paths_read().update(_catalog_files())
-    return exported
+        return service.export(request, catalog)
 
 
 def _files_by_path(paths: Sequence[str], read: Files) -> dict[str, Files]:
@@ -100,14 +97,6 @@ def _files_by_path(paths: Sequence[str], read: Files) -> dict[str, Files]:
         else:
             found[path] = input_files([path])
     return found
-
-
-def _catalog_files() -> list[str]:
-    with open_catalog():
-        from django.db import connection
-
-        name = connection.settings_dict["NAME"]
-        return [f"{name}", f"{name}-wal"] if connection.vendor == "sqlite" else []
 
 
 def _deliver(exported: Exported, output: Path | None, as_json: bool) -> None:

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -111,7 +110,7 @@ def form(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _tabs() -> list[tuple[str, str]]:
-    return [(f"export-{name}", export_format(name).title) for name in FORMAT_NAMES[:2]]
+    return [(f"export-{name}", export_format(name).title) for name in FORMAT_NAMES]
 
 
 def _query(request_type: type[ExportRequest], given: QueryDict) -> QueryDict:
@@ -170,6 +169,3 @@ def _controls(asked: ExportRequest) -> Iterator[_Control]:
         else:
             choices = [(each, each in chosen) for each in option.choices]
         yield _Control(name, option, forms.get(declared, "text"), default, value, choices)
-
-
-patch_table = partial(form, name="patch-table")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from itertools import islice
-from typing import Any
 
 from schemas.apiserver.defaulting import apply_defaults
 from schemas.apiserver.list_types import duplicate_problems
@@ -45,7 +44,7 @@ class Builder:
         self._open: list[int] = []
         self._fields = self._tries = 0
 
-    def sample(self) -> Any:
+    def sample(self) -> JsonValue:
         """Builds a whole object."""
         return self._build(self.root, self.everything)[0]
 

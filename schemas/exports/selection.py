@@ -6,7 +6,6 @@ from dataclasses import replace
 from schemas.apiserver.codes import SCHEMA_FAULTY
 from schemas.codes import NOT_FOUND
 from schemas.exports.codes import NOT_SERVED
-from schemas.exports.sample import samples_yaml
 from schemas.exports.sources import Source, crd_errors, require_kinds, winning_kinds
 from schemas.findings import Finding, NotFound
 from schemas.index.query import FieldQuery
@@ -56,7 +55,3 @@ def preferred_versions(kinds: list[Kind]) -> list[Kind]:
 
 
 chosen_kinds = _matching
-
-
-def samples(kinds: list[Kind], everything: bool) -> str:
-    return samples_yaml(preferred_versions(kinds), everything)

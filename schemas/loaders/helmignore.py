@@ -3,12 +3,8 @@
 Upstream: helm.sh/helm/v3/pkg/ignore
 """
 
-from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from importlib import import_module
-from typing import TypeVar
 
-T = TypeVar("T")
 HELMIGNORE = ".helmignore"
 _MOST_RULES = 1000
 
@@ -40,8 +36,3 @@ def _ignores(rule: str, steps: list[str], is_folder: bool) -> bool:
     steps = steps if "/" in pattern else steps[-1:]
     matches = len(parts) == len(steps) and all(map(fnmatchcase, steps, parts))
     return (matches and (is_folder or not rule.endswith("/"))) != rule.startswith("!")
-
-
-def honouring_helmignore(files: Iterable[T]) -> list[T]:
-    found: list[T] = import_module("schemas.loaders.files").honouring_helmignore(files)
-    return found

@@ -60,8 +60,7 @@ def test_every_path_of_the_default_release(tmp_path):
     fields = [x for kind in filter(options.covers, release.kinds) for x in index_kind(kind)[0]]
     questions = [(each.kind.api_version, each.kind.name, each.path) for each in fields]
     assert asked(tmp_path, patch_table([release], options), questions) == [
-        (in_go(options.recorded(each.schema.markers)), True, each.kind.scope or "")
-        for each in fields
+        (in_go(options.recorded(each.node.markers)), True, each.kind.scope or "") for each in fields
     ]
 
 

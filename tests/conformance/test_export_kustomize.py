@@ -228,15 +228,15 @@ def probes(kinds):
     for kind in kinds:
         for field in index_kind(kind)[0]:
             if (
-                "merge" in field.schema.markers.get("patch-strategy", "")
-                and field.schema.type == "array"
+                "merge" in field.node.markers.get("patch-strategy", "")
+                and field.node.type == "array"
             ):
                 yield kind, field
 
 
 def probe(kind, field, name, value):
     def keys(each, text):
-        markers = each.schema.markers
+        markers = each.node.markers
         named = markers.get("list-map-keys") or [markers.get("patch-merge-key")]
         return dict.fromkeys(filter(None, named), text)
 

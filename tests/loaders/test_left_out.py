@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemas.apiserver.crd.inputs import CrdFiles
+from schemas.check.inputs import CrdFiles
 from schemas.documents import read_documents
 from schemas.findings import InputError, passes
 from schemas.loaders import files_at, load

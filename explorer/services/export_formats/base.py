@@ -5,7 +5,7 @@ import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Option, Texts
@@ -13,7 +13,7 @@ from explorer.services.schemas import SchemasRequest
 from schemas.builtin.releases import DEFAULT_RELEASE
 from schemas.exports.selection import served_kinds
 from schemas.exports.sources import Source, releases, with_coverage
-from schemas.findings import Finding
+from schemas.findings import Finding, FindingJson
 from schemas.json_types import JsonObject, JsonValue
 from schemas.loaders import Loaded, load
 from schemas.model import Kind
@@ -59,7 +59,7 @@ class Exported:
     left_out: Sequence[Finding] = ()
 
     @property
-    def findings(self) -> list[Any]:
+    def findings(self) -> list[FindingJson]:
         """The report's findings."""
         return findings_in(self.report)
 

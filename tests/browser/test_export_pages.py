@@ -1,0 +1,38 @@
+"""The export forms keep options in the address, and post the user's files."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.samples import WIDGET
+
+
+def downloaded(page):
+    with page.expect_download() as started:
+        page.locator("#table [download]").click()
+    return Path(started.value.path()).read_bytes()
+
+
+def test_a_table_of_pasted_schemas_is_downloaded_and_then_verified(page):
+    page.goto("/exports/patch-table/?format=json")
+    page.get_by_label("Paste: Files of schemas").fill(WIDGET)
+    page.keyboard.press("Tab")
+    expect(page.locator("#table")).to_contain_text("2 kinds")
+    page.screenshot(path="/tmp/ex/a.png")
+    table = {"name": "t.json", "mimeType": "application/json", "buffer": downloaded(page)}
+    page.get_by_label("Choose: A table to verify").set_input_files(table)
+    expect(page.locator("#table h2")).to_contain_text("Your table agrees")
+    page.get_by_label("Leave out atomic lists").check()
+    expect(page.locator("#table h2")).to_contain_text("The table differs")
+    page.screenshot(path="/tmp/ex/b.png")
+    assert page.url.endswith("/?format=json&package=patchtable&all_markers=false")
+
+
+def test_a_sample_follows_its_form(page):
+    page.goto("/exports/patch-table/")
+    page.get_by_role("link", name="Samples").click()
+    page.get_by_label("Kind", exact=True).fill("Service")
+    assert b"kind: Service" in downloaded(page)
+    assert page.url.endswith("/exports/sample/?kind=Service")
+    page.goto("/exports/jsonschema/?kubernetes=1.36")
+    page.screenshot(path="/tmp/ex/c.png")
