@@ -1,7 +1,5 @@
 """A kind as a JSON Schema that takes what `kubectl apply` takes, as far as JSON Schema can say."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime

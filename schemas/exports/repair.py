@@ -1,7 +1,5 @@
 """Searches for small changes that make a value satisfy its junctors and CEL rules."""
 
-from __future__ import annotations
-
 import heapq
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,9 @@
-"""A manifest to start from, which the API server takes as it stands."""
+"""Writes a manifest that the API server takes as it stands, bare or with descriptions."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from functools import lru_cache
 
 from schemas import limits
 from schemas.apiserver.resource import Resource, resource_of
@@ -6,13 +11,13 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
 from schemas.dry_run.objects import dry_run
 from schemas.exports.sample_values import Builder, check_size
-from schemas.exports.sample_writer import CommentedWriter, comment
 from schemas.extensions import PRESERVE
 from schemas.findings import InputError
 from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.loaders.crd import CRD_KIND
 from schemas.model import Kind
-from schemas.problems import LimitReached
+from schemas.problems import LimitReached, shown
+from schemas.structural.node import Node
 
 _SHOWN_ERRORS = 5
 
@@ -39,6 +44,9 @@ _BUILTIN_SPECS: JsonObject = {
     "Pod": _POD,
     "Service": {"selector": _LABELS, "ports": [{"port": 80}]},
 }
+LINES_PER_SAMPLE = 100_000
+_WIDTH = 100
+_DESCRIPTION_CHARACTERS = 300
 
 
 def samples_yaml(kinds: list[Kind], everything: bool) -> str:
@@ -75,7 +83,7 @@ def _written(kind: Kind, everything: bool) -> str:
             value["metadata"] = {"name": "examples.example.com"}
     lines = _caveats(value, kind, resource, is_known)
     if everything:
-        lines += CommentedWriter(builder).lines(value, builder.root)
+        lines += _CommentedWriter(builder).lines(value, builder.root)
     return "".join(f"{line}\n" for line in lines) + ("" if everything else write_yaml(value))
 
 
@@ -85,8 +93,76 @@ def _caveats(value: JsonValue, kind: Kind, resource: Resource, is_known: bool) -
     (outcome,) = dry_run([Document(value, "sample")], lambda group, name: [kind])
     errors = [finding.message for finding in outcome.findings if finding.severity == "error"]
     if errors:
-        listed = (line for error in errors[:_SHOWN_ERRORS] for line in comment(f"- {error}"))
-        return [*comment("This sample is not valid as it stands:"), *listed]
+        listed = (line for error in errors[:_SHOWN_ERRORS] for line in _comment(f"- {error}"))
+        return [*_comment("This sample is not valid as it stands:"), *listed]
     if resource.is_builtin and not is_known:
-        return comment("This fits the schema. The API server's own code may ask for more.")
+        return _comment("This fits the schema. The API server's own code may ask for more.")
     return []
+
+
+def _comment(words: str, indent: int = 0) -> list[str]:
+    printable = "".join(sign if sign.isprintable() else " " for sign in words)
+    lines = textwrap.wrap(" ".join(printable.split()), max(40, _WIDTH - 2 - indent))
+    return [f"# {line}" for line in lines]
+
+
+class _CommentedWriter:
+    def __init__(self, builder: Builder) -> None:
+        self._builder = builder
+        self._written = 0
+
+    def lines(self, value: JsonValue, node: Node | None, indent: int = 0) -> Iterator[str]:
+        if isinstance(value, list) and value:
+            for item in value:
+                yield from _as_item(list(self.lines(item, node and node.items, indent + 2)))
+        elif isinstance(value, dict) and value:
+            declared = node.properties if node else {}
+            for name in {**declared, **value}:
+                self._written += 1
+                if self._written > LINES_PER_SAMPLE and name not in value:
+                    continue
+                if node and name in declared and self._written <= LINES_PER_SAMPLE:
+                    yield from _comment(_about(declared[name], name in node.required), indent)
+                if name in value:
+                    yield from self._entry(name, value[name], node and node.field(name), indent)
+                elif node:
+                    # It cannot stand beside the others, or no valid value was found for it.
+                    check_size(spare := self._builder.supply(node, name))
+                    entry = self._entry(name, spare, None, indent)
+                    yield from (f"# {line}" for line in entry)
+        else:
+            yield _scalar(json.dumps(value))
+
+    def _entry(self, name: str, value: JsonValue, node: Node | None, indent: int) -> Iterator[str]:
+        key = _scalar(json.dumps(name))
+        if not (value and isinstance(value, dict | list)):
+            yield f"{key}: {_scalar(json.dumps(value))}"
+            return
+        yield f"{key}:"
+        margin = "  " if isinstance(value, dict) else ""
+        yield from (margin + line for line in self.lines(value, node, indent + len(margin)))
+
+
+def _as_item(lines: list[str]) -> Iterator[str]:
+    first = next(index for index, line in enumerate(lines) if not line.startswith("#"))
+    for index, line in enumerate(lines):
+        yield f"- {line}" if index == first else f"  {line}"
+
+
+@lru_cache(1024)
+def _scalar(as_json: str) -> str:
+    written = write_yaml([json.loads(as_json)])[2:].rstrip("\n")
+    return as_json if "\n" in written else written
+
+
+def _about(node: Node, is_required: bool) -> str:
+    description = node.description[:4096].strip().partition("\n\n")[0]
+    if len(description) > _DESCRIPTION_CHARACTERS:
+        cut = description[:_DESCRIPTION_CHARACTERS].replace("\n", " ")
+        description = f"{cut.rpartition('. ')[0]}." if ". " in cut else f"{cut}…"
+    facts = ["required"] * is_required
+    if len(node.enum) > 1:
+        facts.append(f"one of {', '.join(map(shown, node.enum))}")
+    if node.default is not None:
+        facts.append(f"default {shown(node.default)}")
+    return f"{description} ({'; '.join(facts)})" if facts else description

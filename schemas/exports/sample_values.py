@@ -1,9 +1,8 @@
 """Builds a value for a schema from the leaves up, repairing each part before the next."""
 
-from __future__ import annotations
-
 import copy
 from itertools import islice
+from typing import Any
 
 from schemas.apiserver.defaulting import apply_defaults
 from schemas.apiserver.list_types import duplicate_problems
@@ -44,8 +43,8 @@ class Builder:
         self._open: list[int] = []
         self._fields = self._tries = 0
 
-    def sample(self) -> JsonValue:
-        """Builds a whole object."""
+    def sample(self) -> Any:
+        """Builds a whole value: an object for a kind, but of any type for a named schema."""
         return self._build(self.root, self.everything)[0]
 
     def supply(self, parent: Node, step: str | int) -> JsonValue:

@@ -1,4 +1,4 @@
-"""What an export is made from, and whether it can be trusted."""
+"""The sources that an export is made from, the kinds that it covers, and its report on them."""
 
 from __future__ import annotations
 
@@ -6,15 +6,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from schemas.apiserver.codes import SCHEMA_RIVAL
+from schemas.apiserver.codes import SCHEMA_FAULTY, SCHEMA_RIVAL
 from schemas.apiserver.crd.codes import PATCH_MARKER
 from schemas.builtin.releases import DEFAULT_RELEASE, release_name
 from schemas.check.kinds import crd_refusals
+from schemas.codes import NOT_FOUND
 from schemas.coverage import Basis, SchemaUse, concluded
-from schemas.findings import Finding, InputError
+from schemas.exports.codes import NOT_SERVED
+from schemas.findings import Finding, InputError, NotFound
+from schemas.index.query import FieldQuery
 from schemas.json_types import JsonObject, sequence
 from schemas.loaders import default_kinds, kubernetes_file, load
 from schemas.model import Kind
+from schemas.spelling import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -116,3 +120,46 @@ def _uses(sources: Sequence[Source], used: Iterable[Kind]) -> Iterator[SchemaUse
     for kind in used:
         origin = origins.get(kind, f"Kubernetes {DEFAULT_RELEASE}")
         yield SchemaUse(kind.name, kind.api_version, origin)
+
+
+def served_kinds(
+    sources: Sequence[Source], name: str, api_version: str
+) -> tuple[list[Kind], list[Finding]]:
+    """The served versions of the kinds that match, and findings on them and on those left out.
+
+    A CRD that the server refuses gets only warnings, as no merge depends on these exports.
+    """
+    require_kinds(sources)
+    known, rivals = winning_kinds(sources)
+    kinds = _matching(known, name, api_version)
+    served = [kind for kind in kinds if kind.served]
+    if not served:
+        message = f"{kinds[0].name} in {kinds[0].api_version} is not served, so it is not exported."
+        raise NotFound(NOT_FOUND.at(message, file=kinds[0].file, line=kinds[0].line))
+    findings = [replace(each, code=SCHEMA_FAULTY) for each in crd_errors(served)] + [
+        NOT_SERVED.at(f"{each.name} in {each.api_version} is not served, so it is left out.")
+        for each in kinds
+        if not each.served
+    ]
+    return served, findings + rivals
+
+
+def _matching(kinds: list[Kind], name: str, api_version: str) -> list[Kind]:
+    """A named kind that `kinds` lacks is taken from Kubernetes' default release."""
+    query = FieldQuery(kind=name, api_version=api_version)
+    chosen = [kind for kind in kinds if query.matches_kind(kind) and (name or not kind.auxiliary)]
+    if name and not chosen:
+        chosen = list(filter(query.matches_kind, default_kinds()))
+    if not chosen:
+        wanted = " in ".join(filter(None, (name, api_version))) or "kind"
+        nearest = did_you_mean(name, (kind.name for kind in kinds if kind.name != name))
+        raise NotFound(NOT_FOUND.at(f"There is no {wanted} to export.{nearest}"))
+    return chosen
+
+
+def preferred_versions(kinds: list[Kind]) -> list[Kind]:
+    """The first of each kind's versions. `kinds` are in kubectl's order."""
+    return list({(kind.group, kind.name): kind for kind in kinds[::-1]}.values())[::-1]
+
+
+chosen_kinds = _matching

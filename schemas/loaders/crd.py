@@ -4,11 +4,10 @@ from schemas.documents import Document, ParseBudget, Pointer
 from schemas.findings import Code, Finding
 from schemas.json_types import JsonObject, mapping, sequence, text, value_at
 from schemas.loaders import codes
-from schemas.loaders.expansion import check_expansion
 from schemas.loaders.items import CRD_KIND
 from schemas.loaders.loaded import Loaded
 from schemas.loaders.lookalikes import api_version_mistake
-from schemas.loaders.schema_scan import SchemaScan
+from schemas.loaders.schema_scan import SchemaScan, check_expansion
 from schemas.model import Kind
 
 __all__ = ["CRD_KIND", "load_crd"]
@@ -17,10 +16,7 @@ _SHARED_SCHEMA: Pointer = ("spec", "validation", "openAPIV3Schema")
 
 
 def load_crd(
-    document: Document,
-    base: Pointer = (),
-    api_version: str = "",
-    budget: ParseBudget | None = None,
+    document: Document, base: Pointer = (), api_version: str = "", budget: ParseBudget | None = None
 ) -> Loaded:
     """Loads each version of the CRD at `base`. `api_version` is that of a list that holds it."""
     if mistake := api_version_mistake(document, base):

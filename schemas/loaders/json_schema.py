@@ -7,10 +7,9 @@ from schemas.builtin.resources import builtin_groups, builtin_resource
 from schemas.documents import Document, ParseBudget
 from schemas.json_types import JsonObject, mapping, sequence, text, value_at
 from schemas.loaders import codes
-from schemas.loaders.expansion import check_expansion
 from schemas.loaders.loaded import Loaded
-from schemas.loaders.openapi import kind_keys
-from schemas.loaders.schema_scan import SchemaScan
+from schemas.loaders.openapi import kind_keys, served_as
+from schemas.loaders.schema_scan import SchemaScan, check_expansion
 from schemas.model import Kind
 from schemas.structural.references import definitions_in
 
@@ -41,19 +40,8 @@ def load_json_schema(document: Document, budget: ParseBudget) -> Loaded:
             loaded.findings.append(codes.GROUP_UNKNOWN.at(message, file=document.file))
         keys = [(group, name["version"], kind)]
     for key in keys:
-        resource = builtin_resource(key[0], key[2])
-        loaded.kinds.append(
-            Kind(
-                *key,
-                "json-schema",
-                schema,
-                (),
-                file=document.file,
-                scope=resource.scope,
-                plural=resource.plural,
-                short_names=resource.short_names,
-            )
-        )
+        found = Kind(*key, "json-schema", schema, (), file=document.file)
+        loaded.kinds.append(served_as(found, builtin_resource(key[0], key[2])))
     schemas = [((), schema), *definitions_in(schema).items()]
     scan = SchemaScan(document, schema, schemas)
     loaded.findings += scan.findings

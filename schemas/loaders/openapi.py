@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from schemas.builtin.resources import Resource, builtin_resource
 from schemas.documents import Document, ParseBudget
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
-from schemas.loaders.expansion import check_expansion
 from schemas.loaders.loaded import Loaded
-from schemas.loaders.schema_scan import SchemaScan
+from schemas.loaders.schema_scan import SchemaScan, check_expansion
 from schemas.markers import GROUP_VERSION_KIND
 from schemas.model import Kind
 from schemas.structural.references import definitions_in
@@ -46,19 +46,9 @@ def load_openapi(document: Document, budget: ParseBudget) -> Loaded:
             continue
         for key in kind_keys(definition):
             resource = resources.get(key, Resource()).completed_by(builtin_resource(key[0], key[2]))
-            kinds.append(
-                Kind(
-                    *key,
-                    "openapi",
-                    root,
-                    pointer,
-                    file=document.file,
-                    scope=resource.scope,
-                    plural=resource.plural,
-                    short_names=resource.short_names,
-                    auxiliary=not resource.plural and _is_auxiliary(key[2], definition),
-                )
-            )
+            auxiliary = not resource.plural and _is_auxiliary(key[2], definition)
+            kind = Kind(*key, "openapi", root, pointer, file=document.file, auxiliary=auxiliary)
+            kinds.append(served_as(kind, resource))
     if not kinds:
         kinds = [
             Kind("", "", str(pointer[-1]), "named-schema", root, pointer, file=document.file)
@@ -67,6 +57,13 @@ def load_openapi(document: Document, budget: ParseBudget) -> Loaded:
     scan = SchemaScan(document, root, definitions.items())
     check_expansion(kinds, scan, budget)
     return Loaded(kinds, scan.findings)
+
+
+def served_as(kind: Kind, resource: Resource) -> Kind:
+    """The kind with a resource's scope and names."""
+    return replace(
+        kind, scope=resource.scope, plural=resource.plural, short_names=resource.short_names
+    )
 
 
 def kind_keys(holder: JsonValue) -> Iterator[Key]:

@@ -19,13 +19,7 @@ from schemas.merge.outcome import Merged, Refused
 from schemas.merge.strategic import codes
 from schemas.merge.strategic.directives import directives_in
 from schemas.merge.strategic.server_checks import identity_problems
-from schemas.merge.strategic.values import (
-    copied,
-    copied_object,
-    problem_at,
-    refusal,
-    without_nulls,
-)
+from schemas.merge.strategic.values import copied, copied_object, problem_at, refusal, without_nulls
 from schemas.problems import Problem, shown
 from schemas.structural.values import described, identity
 

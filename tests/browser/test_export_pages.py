@@ -18,13 +18,11 @@ def test_a_table_of_pasted_schemas_is_downloaded_and_then_verified(page):
     page.get_by_label("Paste: Files of schemas").fill(WIDGET)
     page.keyboard.press("Tab")
     expect(page.locator("#table")).to_contain_text("2 kinds")
-    page.screenshot(path="/tmp/ex/a.png")
     table = {"name": "t.json", "mimeType": "application/json", "buffer": downloaded(page)}
     page.get_by_label("Choose: A table to verify").set_input_files(table)
     expect(page.locator("#table h2")).to_contain_text("Your table agrees")
     page.get_by_label("Leave out atomic lists").check()
     expect(page.locator("#table h2")).to_contain_text("The table differs")
-    page.screenshot(path="/tmp/ex/b.png")
     assert page.url.endswith("/?format=json&package=patchtable&all_markers=false")
 
 
@@ -35,4 +33,3 @@ def test_a_sample_follows_its_form(page):
     assert b"kind: Service" in downloaded(page)
     assert page.url.endswith("/exports/sample/?kind=Service")
     page.goto("/exports/jsonschema/?kubernetes=1.36")
-    page.screenshot(path="/tmp/ex/c.png")

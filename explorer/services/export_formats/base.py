@@ -11,8 +11,7 @@ from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Option, Texts
 from explorer.services.schemas import SchemasRequest
 from schemas.builtin.releases import DEFAULT_RELEASE
-from schemas.exports.selection import served_kinds
-from schemas.exports.sources import Source, releases, with_coverage
+from schemas.exports.sources import Source, releases, served_kinds, with_coverage
 from schemas.findings import Finding, FindingJson
 from schemas.json_types import JsonObject, JsonValue
 from schemas.loaders import Loaded, load
@@ -91,9 +90,7 @@ class ExportRequest(SchemasRequest, ABC):
     # The query with which its page opens, and that the API's docs offer.
     example: ClassVar[Mapping[str, str | list[str]]] = {"kubernetes": [DEFAULT_RELEASE]}
 
-    kubernetes: Annotated[
-        Texts, Option("A built-in release of Kubernetes.", RELEASE, label="Kubernetes")
-    ] = ()
+    kubernetes: Annotated[Texts, Option("A built-in release.", RELEASE, label="Kubernetes")] = ()
     # Only the command sets these: the name that -o ends in, and the files of each --schema path.
     output_name: str | None = None
     schema_paths: Mapping[str, Files] = field(default_factory=dict)
@@ -138,19 +135,9 @@ class KindsRequest(ExportRequest):
     inputs = (*ExportRequest.inputs, "kind")
     example = {"kind": "Deployment"}
 
-    kind: Annotated[
-        str, Option("A kind, or its plural or short name. Default: all.", label="Kind")
-    ] = ""
-    api_version: Annotated[
-        str, Option("Only this version.", "[GROUP/]VERSION", label="apiVersion")
-    ] = ""
-    all_sources: Annotated[
-        bool,
-        Option(
-            "Given only a kind, look for it in every source of the catalog.",
-            label="With only a kind, look in the whole catalog",
-        ),
-    ] = False
+    kind: Annotated[str, Option("A kind, plural or short name. Default: all.", label="Kind")] = ""
+    api_version: Annotated[str, Option("Only this one.", "[GROUP/]VERSION", label="Version")] = ""
+    all_sources: Annotated[bool, Option("Given only a kind, look in the whole catalog.")] = False
 
     def kinds(self, catalog: Catalog) -> tuple[list[Kind], JsonObject]:
         """The chosen kinds' served versions, and the report on them."""

@@ -6,7 +6,7 @@ from functools import partial
 from explorer.services.catalog import Catalog
 from explorer.services.export_formats.base import Exported, ExportFile, KindsRequest
 from schemas.exports.json_schema import MEDIA_TYPE, file_name, json_schema_bytes, kinds_by_file
-from schemas.exports.selection import preferred_versions
+from schemas.exports.sources import preferred_versions
 from schemas.model import Kind
 
 

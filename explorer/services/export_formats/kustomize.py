@@ -12,6 +12,7 @@ from schemas.exports.kustomize import FILE_NAME, KustomizeExport, kustomize_expo
 from schemas.exports.kustomize.review import KeylessList
 from schemas.exports.sources import crd_errors, winning_kinds, with_coverage
 
+_KEY_HELP = "Kind:path=name merges a list by that field, and Kind:path unites its scalars."
 _SUGGESTIONS_SHOWN, _KEYLESS_SHOWN, _KEYS_SHOWN = 30, 8, 3
 
 
@@ -24,14 +25,7 @@ class KustomizeRequest(ExportRequest):
     # The file is of use with Kubernetes' own kinds alone.
     inputs = ()
 
-    merge_key: Annotated[
-        Texts,
-        Option(
-            "Kind:path=name merges a list by that field, and Kind:path unites its scalars.",
-            "KIND:PATH[=KEY[,KEY]]",
-            most=2000,
-        ),
-    ] = ()
+    merge_key: Annotated[Texts, Option(_KEY_HELP, "KIND:PATH[=KEY[,KEY]]", most=2000)] = ()
 
     def run(self, catalog: Catalog) -> Exported:
         sources = self.sources(catalog)

@@ -7,7 +7,22 @@ from explorer.services.catalog import Catalog
 from explorer.services.export_formats.base import RELEASE, Exported, ExportFile, ExportRequest
 from explorer.services.options import Files, Option, bad_argument
 from schemas.exports import patch_table as tables
+from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE
+from schemas.exports.patch_table.table import FORMATS
 from schemas.exports.sources import crd_errors, require_kinds, with_coverage
+
+_FOLLOW = Option(
+    "One more release, which decides where they differ. Default: the newest.",
+    RELEASE,
+    label="Where they differ, follow",
+    placeholder="the newest",
+)
+_FORMAT = Option("Default: json, or by the suffix of -o.", choices=tuple(FORMATS), label="Format")
+_ALL_MARKERS = Option(
+    "Without atomic lists and map types the table is smaller, but wrong for apply.",
+    label="Leave out atomic lists and map types, which server-side apply needs",
+)
+_TABLE = Option("Verify this JSON table instead of making one.", "FILE", label="A table to verify")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,42 +36,14 @@ class PatchTableRequest(ExportRequest):
     media_types = ("text/plain",)
     inputs = (*ExportRequest.inputs, "follow")
 
-    follow: Annotated[
-        str,
-        Option(
-            "One more release, which decides where they differ. Default: the newest.",
-            RELEASE,
-            label="Where they differ, follow",
-            placeholder="the newest",
-        ),
-    ] = ""
-    format: Annotated[
-        str,
-        Option(
-            "Default: json, or in the command by the suffix of -o.",
-            choices=tuple(tables.FORMATS),
-            label="Format",
-        ),
-    ] = ""
-    package: Annotated[str, Option("The Go file's package.", label="Go package")] = (
-        tables.DEFAULT_PACKAGE
-    )
+    follow: Annotated[str, _FOLLOW] = ""
+    format: Annotated[str, _FORMAT] = ""
+    package: Annotated[str, Option("The Go file's package.", label="Go package")] = DEFAULT_PACKAGE
     list_kinds: Annotated[bool, Option("Also the List kinds and the API's envelopes.")] = False
-    all_markers: Annotated[
-        bool,
-        Option(
-            "Without atomic lists and map types the table is smaller, but wrong for apply.",
-            label="Leave out atomic lists and map types, which server-side apply needs",
-        ),
-    ] = True
-    kustomize_refs: Annotated[bool, Option("Drop markers beside a $ref, as kustomize does.")] = (
-        False
-    )
+    all_markers: Annotated[bool, _ALL_MARKERS] = True
+    kustomize_refs: Annotated[bool, Option("Drop markers beside a $ref, like kustomize.")] = False
     verify: Annotated[bool, Option("Verify every path against the full schemas.")] = False
-    table: Annotated[
-        Files,
-        Option("Verify this JSON table instead of making one.", "FILE", label="A table to verify"),
-    ] = ()
+    table: Annotated[Files, _TABLE] = ()
 
     def __post_init__(self) -> None:
         if self.table[1:]:
@@ -81,10 +68,13 @@ class PatchTableRequest(ExportRequest):
         report = with_coverage(summary, sources, kinds, findings)
         if self.table:
             return Exported(report, notes=notes, is_check=True)
-        form = self.format or tables.format_for(self.output_name or "")
+        by_suffix = (
+            name for name, end in FORMATS.items() if (self.output_name or "").endswith(end)
+        )
+        form = self.format or next(by_suffix, "json")
         text, is_json = made.text(form, self.package), form == "json"
         file = ExportFile(
-            f"patch_table{tables.FORMATS[form]}",
+            f"patch_table{FORMATS[form]}",
             f"{'application/json' if is_json else 'text/plain'}; charset=utf-8",
             text.encode,
             None if is_json else lambda: {"format": form, "text": text} | report,

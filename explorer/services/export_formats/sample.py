@@ -8,7 +8,7 @@ from explorer.services.export_formats.base import Exported, ExportFile, KindsReq
 from explorer.services.options import Option
 from schemas.documents import read_documents
 from schemas.exports.sample import samples_yaml
-from schemas.exports.selection import preferred_versions
+from schemas.exports.sources import preferred_versions
 from schemas.json_types import JsonValue
 
 

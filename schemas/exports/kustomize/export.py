@@ -29,8 +29,7 @@ from schemas.exports.patch_table.graph import (
     named,
     nodes_of,
 )
-from schemas.exports.patch_table.options import default_definitions
-from schemas.exports.patch_table.reading import GraphReader
+from schemas.exports.patch_table.reading import GraphReader, default_definitions
 from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.uniting import united
 from schemas.findings import Finding, InputError

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from schemas.exports.patch_table.graph import Markers
-from schemas.exports.patch_table.options import merge_markers
+from schemas.exports.patch_table.reading import merge_markers
 from schemas.json_types import names, text
 from schemas.structural.node import Node
 

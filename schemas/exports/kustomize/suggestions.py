@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from schemas.exports.kustomize.merge_keys import MergeKey
 from schemas.exports.kustomize.strategies import builtin_markers, is_scalar, keys_of, merges
-from schemas.exports.patch_table.options import default_definitions
+from schemas.exports.patch_table.reading import default_definitions
 from schemas.index.fields import Field
 from schemas.json_types import JsonObject
 from schemas.model import Kind

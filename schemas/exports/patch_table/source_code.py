@@ -17,7 +17,7 @@ from schemas.exports.patch_table.graph import (
     TableNode,
     nodes_of,
 )
-from schemas.exports.patch_table.options import MERGE_MARKERS
+from schemas.exports.patch_table.reading import MERGE_MARKERS
 from schemas.findings import InputError
 from schemas.model import api_version
 

@@ -10,12 +10,13 @@ from schemas.codes import NOT_FOUND
 from schemas.exports.patch_table.codes import TABLE_OVERRIDE
 from schemas.exports.patch_table.document import json_text, openapi_document
 from schemas.exports.patch_table.graph import Roots
-from schemas.exports.patch_table.options import (
+from schemas.exports.patch_table.reading import (
+    GraphReader,
     Options,
     default_definitions,
+    definition_name,
     definitions_by_name,
 )
-from schemas.exports.patch_table.reading import GraphReader, definition_name
 from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE, go_source, python_source
 from schemas.exports.patch_table.uniting import Conflict, kind_text, united
@@ -69,11 +70,6 @@ class PatchTable:
             "conflicts": [conflict.to_json() for conflict in self.conflicts],
             "findings": [finding.to_json() for finding in self.findings],
         }
-
-
-def format_for(file_name: str) -> str:
-    """The format that a file name's suffix stands for, or else JSON."""
-    return next((form for form, suffix in FORMATS.items() if file_name.endswith(suffix)), "json")
 
 
 def patch_table(sources: Iterable[Source], options: Options | None = None) -> PatchTable:

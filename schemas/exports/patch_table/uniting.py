@@ -1,7 +1,5 @@
 """One graph from several. A field has the markers of the last source that decides it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

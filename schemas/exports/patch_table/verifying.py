@@ -1,7 +1,5 @@
 """Walks a table in step with the full schemas. It uses nothing that reduces or writes one."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,13 +9,8 @@ from typing import NamedTuple
 from schemas import paths
 from schemas.documents import decode, read_documents
 from schemas.exports.patch_table.codes import TABLE_MISMATCH, TABLE_UNREADABLE
-from schemas.exports.patch_table.graph import (
-    Key,
-    Markers,
-    check_count,
-    fields_identity,
-)
-from schemas.exports.patch_table.options import (
+from schemas.exports.patch_table.graph import Key, Markers, check_count, fields_identity
+from schemas.exports.patch_table.reading import (
     Options,
     default_definitions,
     definitions_by_name,

@@ -6,10 +6,9 @@ from schemas.json_types import JsonValue, mapping
 from schemas.merge.kustomize import codes, directives, identity, metadata
 from schemas.merge.kustomize.nodes import List, Map, child, maps_in, text_at, value_of
 from schemas.merge.kustomize.openapi import OpenApi, stock
-from schemas.merge.kustomize.printing import printed
-from schemas.merge.kustomize.reading import written_tree
 from schemas.merge.kustomize.references import check_references
 from schemas.merge.kustomize.walk import Walk
+from schemas.merge.kustomize.yaml_text import printed, written_tree
 from schemas.merge.outcome import Merged
 from schemas.problems import Problem
 

@@ -75,7 +75,5 @@ NEEDS_TARGET = Code(
     "The patch does not name its resource in full, so it is run as if it had a `target:`.",
 )
 RESOURCE_REMOVED = Code(
-    "kustomize-resource-removed",
-    "info",
-    "kustomize leaves the whole resource out of its output.",
+    "kustomize-resource-removed", "info", "kustomize leaves the whole resource out of its output."
 )

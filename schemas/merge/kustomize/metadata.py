@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.nodes import List, Map, Scalar, YamlNode, child, is_null, value_of
-from schemas.merge.kustomize.reading import unquoted_value
+from schemas.merge.kustomize.yaml_text import unquoted_value
 from schemas.merge.outcome import Refused
 from schemas.problems import Problem
 
