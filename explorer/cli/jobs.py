@@ -10,7 +10,6 @@ import click
 from explorer.cli.inputs import input_files, paths_read
 from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Request, RequestField, Texts
-from explorer.startup import open_catalog
 from schemas.kustomization import on_disk
 
 
@@ -53,7 +52,7 @@ def _option(field: RequestField) -> click.Option:
         return click.Option(
             [flags], is_flag=True, default=is_on, show_default=is_on, help=option.help
         )
-    repeats = field.type in (Texts, Files)
+    repeats = field.type in (Texts, Files) and option.most > 1
     choice = click.Choice(option.choices) if option.choices else None
     return click.Option(
         [flag],
@@ -73,6 +72,8 @@ def lazy_catalog() -> Iterator[Catalog]:
 
         @cache
         def opened() -> Catalog:
+            from explorer.startup import open_catalog
+
             stack.enter_context(open_catalog())
             from django.db import connection
 

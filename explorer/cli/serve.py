@@ -36,7 +36,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
     if is_loopback(host) and ":" not in host:
         os.environ["CRD_EXPLORER_HOSTS"] = f"{os.environ.get('CRD_EXPLORER_HOSTS', '')},{host}"
     with open_catalog(every_app=True):
-        from explorer.catalog.seeding import seed_default_release
+        from explorer.catalog.importing import seed_default_release
 
         seed_default_release(click.echo)
         _index_older_releases()

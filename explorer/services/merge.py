@@ -28,7 +28,7 @@ class MergeRequest(ObjectsRequest):
         ),
     ] = ()
     openapi: Annotated[
-        Files, Option("A kustomization's `openapi:` file, for kustomize.", "FILE")
+        Files, Option("A kustomization's `openapi:` file, for kustomize.", "FILE", most=1)
     ] = ()
     merge_key: Annotated[
         Texts,

@@ -31,7 +31,7 @@ class Option:
     label: str | None = None
     # What that control shows while it is empty.
     placeholder: str = ""
-    # How many values a server takes for an option of type `Texts`.
+    # How many values a server takes for `Texts`. With 1, the command too takes only one.
     most: int = 50
 
 

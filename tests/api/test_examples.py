@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.catalog.seeding import seed_default_release
+from explorer.catalog.importing import seed_default_release
 from tests.api.conftest import documented_paths
 
 

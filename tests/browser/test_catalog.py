@@ -81,10 +81,10 @@ def test_a_kubernetes_release_in_one_click_with_progress(page):
     expect(page.locator("main")).to_contain_text("kubernetes has no release 1.25")
 
 
-def test_url_imports_outlive_a_reload_and_can_be_cancelled_and_dismissed(browser, tmp_path):
+def test_url_imports_outlive_a_reload_and_can_be_cancelled_and_dismissed(browser, new_home):
     with (
         web_server() as remote,
-        serving(tmp_path, CRD_EXPLORER_IMPORT_HOSTS=remote.host) as site,
+        serving(new_home(), CRD_EXPLORER_IMPORT_HOSTS=remote.host) as site,
         browser.new_page(base_url=site.url) as page,
     ):
         page.goto("/")

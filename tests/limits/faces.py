@@ -145,6 +145,7 @@ API = [
     Route(f"/api/v1/{path}", parameters)
     for path, parameters in (
         ("sources/", "files=SCHEMA&name=given"),
+        ("fields/", "schema=SCHEMA"),
         ("check/", "files=SCHEMA"),
         ("dry-run/", "files=OBJECT&schema=SCHEMA"),
         ("merge/", "base=OBJECT&patch=OBJECT&schema=SCHEMA"),
@@ -160,6 +161,7 @@ API = [
 PAGES = [
     Route(f"/{path}/result/", parameters)
     for path, parameters in (
+        ("fields/files", "schema=SCHEMA"),
         ("check", "text=SCHEMA"),
         ("dry-run", "text=OBJECT&schema=SCHEMA"),
         ("merge", "base=OBJECT&patch=OTHER_OBJECT&schema=SCHEMA"),
