@@ -26,6 +26,7 @@ from schemas.generators.go.file_trees import DiskTree
 from schemas.generators.go.workspace import Workspace
 from schemas.generators.library import Library, names_in
 from schemas.generators.markers import Target, lookup
+from schemas.json_types import mapping, text, value_at
 
 VERSION = f"v0.{RELEASE.removeprefix('1.')}.0"
 MODULES = ("k8s.io/api", "k8s.io/apimachinery", "k8s.io/apiextensions-apiserver")
@@ -202,8 +203,9 @@ class _Descriptions:
         self.definitions = packaged_definitions(RELEASE)
         self._words: dict[tuple[str, str | None], tuple[str, ...]] = {}
         for definition, schema in self.definitions.items():
-            for name, each in ((None, schema), *schema.get("properties", {}).items()):
-                self._words[definition, name] = tuple(each.get("description", "").split())
+            properties = mapping(value_at(schema, ["properties"]))
+            for name, each in ((None, schema), *properties.items()):
+                self._words[definition, name] = tuple(text(value_at(each, ["description"])).split())
         self._places = {words: place for place, words in reversed(self._words.items())}
 
     def locate(self, doc: str, definition: str, name: str | None) -> list[Any] | bool | None:

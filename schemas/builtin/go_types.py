@@ -14,6 +14,7 @@ from typing import Any
 import orjson
 
 from schemas.builtin.releases import packaged_definitions
+from schemas.json_types import text, value_at
 
 RELEASE = "1.36"
 TABLE = Path(__file__).with_suffix(".json")
@@ -33,11 +34,9 @@ def description(doc: list[Any], definition: str | None, name: str | None) -> str
     """
     if isinstance(doc[0], list):
         (definition, name), doc = doc[0], doc[1:]
-    schema = packaged_definitions(RELEASE).get(definition or "", {})
-    text: str = (schema.get("properties", {}).get(name, {}) if name else schema).get(
-        "description", ""
-    )
-    words, pieces, taken, needs_break = text.split(), [], 0, False
+    pointer = (definition or "", *(("properties", name) if name else ()), "description")
+    words = text(value_at(packaged_definitions(RELEASE), pointer)).split()
+    pieces, taken, needs_break = [], 0, False
     for step in doc:
         if isinstance(step, int):
             pieces.append("\n" * needs_break + " ".join(words[taken : taken + step]))

@@ -14,7 +14,7 @@ from schemas.documents import Document, read_documents
 from schemas.findings import Finding, InputError
 from schemas.generators import codes
 from schemas.generators.builder.crd import crd_name
-from schemas.json_types import JsonObject, JsonValue, mapping, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, value_at
 
 # By one JSON patch, whose `copy` operations can double a CRD each time.
 MAX_COPIED_BYTES = 4 * limits.MIB
@@ -93,11 +93,12 @@ def _patched(crd: JsonObject, patch: Document) -> JsonObject:
     if isinstance(patch.value, dict):
         return _merged(crd, patch.value)
     result, copied = deepcopy(crd), 0
-    for index, operation in enumerate(deepcopy(patch.value)):
+    for index, operation in enumerate(deepcopy(mappings(patch.value))):
         step = f"{operation['op']} at `{operation['path']}`"
         try:
             if operation["op"] == "copy":
-                copied += len(orjson.dumps(resolve_pointer(result, operation.get("from"))))
+                source = text(operation.get("from"))
+                copied += len(orjson.dumps(resolve_pointer(result, source)))
                 if copied > MAX_COPIED_BYTES:
                     too_much = f"it copies more than {MAX_COPIED_BYTES // limits.MIB} MiB"
                     raise _Refused(too_much, patch.line_of(index))

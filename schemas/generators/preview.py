@@ -90,7 +90,7 @@ class Preview:
             }
             for name, versions in (self.origins.items() if with_origins else ())
         }
-        result = {
+        result: JsonObject = {
             "crds": self.crds,
             "not_generated": self.not_generated,
             "findings": [finding.to_json() for finding in self.findings],

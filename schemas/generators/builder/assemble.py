@@ -47,9 +47,7 @@ class _Builder:
             first = kinds.setdefault((kind, root.group), {}).setdefault(root.version, root)
             if first is not root:
                 message = f"{first.package.path} declares {root.group}/{root.version} {kind} too."
-                result.findings.append(
-                    codes.at(codes.DECLARED_TWICE, message, root.declaration.span)
-                )
+                result.report(codes.DECLARED_TWICE, message, root.declaration.span)
         for _, versions in sorted(kinds.items()):
             self._add_kind([versions[name] for name in sorted(versions)])
         # By group and then by plural, which a CRD's name has in the other order.
@@ -70,10 +68,10 @@ class _Builder:
                 too_deep = f"its types nest more than {MAX_DEPTH} deep"
                 reason = error if isinstance(error, TooLarge) else too_deep
                 message = f"No CRD was made for {root.declaration.name}: {reason}."
-                result.findings.append(codes.at(LIMIT_EXCEEDED, message, root.declaration.span))
+                result.report(LIMIT_EXCEEDED, message, root.declaration.span)
                 return
         schemas = [(root, sites[root.version]["."].schema) for root in roots]
-        if crd := make_crd(schemas, self._reader, result.options.release, result.findings):
+        if crd := make_crd(schemas, self._reader, result):
             result.crds.append(crd)
             for problem in self._flattener.reached:
                 problem.crds.add(crd_name(crd))
@@ -111,13 +109,11 @@ class _Builder:
             result.findings.append(finding)
             if problem.crds:
                 result.affected_crds.setdefault(finding, set()).update(problem.crds)
-            if problem.member:
-                result.members[finding] = problem.member
         for span, undescribed in self._flattener.undescribed.items():
             first, *others = undescribed
             more = f", and {len(others)} more that this field leads to" if others else ""
             message = f"The preview lacks the description that controller-gen gives {first}{more}."
-            result.findings.append(codes.at(codes.DESCRIPTION_MISSING, message, span, first))
+            result.report(codes.DESCRIPTION_MISSING, message, span, first)
         if errors := self._reader.errors:
             paths = {
                 comment: path

@@ -11,7 +11,6 @@ from schemas.generators.builder.plurals import plural
 from schemas.generators.builder.result import Build, Root
 from schemas.generators.markers import Marker, MarkerReader
 from schemas.generators.markers.reader import Markers
-from schemas.generators.releases import Release
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.not_generated import ANNOTATION
 
@@ -27,10 +26,7 @@ _NEED_THE_VERSION = ("subresource:status", "subresource:scale", "printcolumn", "
 
 
 def make_crd(
-    versions: list[tuple[Root, JsonObject]],
-    reader: MarkerReader,
-    release: Release,
-    findings: list[Finding],
+    versions: list[tuple[Root, JsonObject]], reader: MarkerReader, result: Build
 ) -> JsonObject | None:
     """The CRD for the versions of one kind, each with its schema. None if all are skipped."""
     first = versions[0][0]
@@ -39,11 +35,11 @@ def make_crd(
     entries = [
         _version(root, schema, markers)
         for root, schema, markers in marked
-        if not _is_skipped(markers, findings)
+        if not _is_skipped(markers, result)
     ]
     if not entries:
         return None
-    _check_versions(entries, first, findings)
+    _check_versions(entries, first, result)
     # Where versions disagree about names, the storage version is the best guess.
     every = sorted((m for _, _, m in marked), key=lambda m: "kubebuilder:storageversion" in m)
     resources = [m["kubebuilder:resource"] for m in every if "kubebuilder:resource" in m]
@@ -52,10 +48,10 @@ def make_crd(
         _names(kind, resources[-1] + markers) != (names, scope) for markers in resources
     ):
         message = f"The versions of {kind} have different +kubebuilder:resource markers."
-        findings.append(codes.at(codes.OUTPUT_VARIES, message, resources[-1][-1].comment.span))
-    metadata = _metadata([m for each in every for m in _all(each, "metadata")], findings)
+        result.report(codes.OUTPUT_VARIES, message, resources[-1][-1].comment.span)
+    metadata = _metadata([m for each in every for m in _all(each, "metadata")], result)
     annotation = VERSION_ANNOTATION if first.package.language == "go" else PYTHON_VERSION_ANNOTATION
-    metadata.setdefault("annotations", {})[annotation] = release.version
+    metadata.setdefault("annotations", {})[annotation] = result.options.release.version
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -101,11 +97,11 @@ def _sorted(values: Mapping[str, JsonValue]) -> JsonObject:
     return {key: values[key] for key in sorted(values)}
 
 
-def _is_skipped(markers: Markers, findings: list[Finding]) -> bool:
+def _is_skipped(markers: Markers, result: Build) -> bool:
     skips = _all(markers, "skipversion")
     if skips and (others := [name for name in _NEED_THE_VERSION if _all(markers, name)]):
         message = f"On some runs, +kubebuilder:{others[0]} fails on a version that is skipped."
-        findings.append(codes.at(codes.OUTPUT_VARIES, message, skips[0].comment.span))
+        result.report(codes.OUTPUT_VARIES, message, skips[0].comment.span)
     return bool(skips)
 
 
@@ -141,15 +137,15 @@ def _column(arguments: JsonObject) -> JsonObject:
     return _sorted(column | {"jsonPath": arguments["JSONPath"]})
 
 
-def _check_versions(entries: list[JsonObject], root: Root, findings: list[Finding]) -> None:
+def _check_versions(entries: list[JsonObject], root: Root, result: Build) -> None:
     if len(entries) == 1:
         entries[0]["storage"] = True
     kind, span = root.declaration.name, root.declaration.span
     if not any(entry["storage"] for entry in entries):
         message = f"{kind} has no storage version; mark one with +kubebuilder:storageversion."
-        findings.append(codes.at(codes.VERSIONS_INVALID, message, span))
+        result.report(codes.VERSIONS_INVALID, message, span)
     if not any(entry["served"] for entry in entries):
-        findings.append(codes.at(codes.VERSIONS_INVALID, f"No version of {kind} is served.", span))
+        result.report(codes.VERSIONS_INVALID, f"No version of {kind} is served.", span)
 
 
 def _names(kind: str, resources: list[Marker]) -> tuple[JsonObject, str]:
@@ -171,7 +167,7 @@ def _names(kind: str, resources: list[Marker]) -> tuple[JsonObject, str]:
     return _sorted(names), text(last.get("scope")) or "Namespaced"
 
 
-def _metadata(markers: list[Marker], findings: list[Finding]) -> dict[str, JsonObject]:
+def _metadata(markers: list[Marker], result: Build) -> dict[str, JsonObject]:
     metadata: dict[str, JsonObject] = {}
     for marker in markers:
         for section, entries in marker.value.items():
@@ -181,5 +177,5 @@ def _metadata(markers: list[Marker], findings: list[Finding]) -> dict[str, JsonO
                     metadata.setdefault(section, {})[key] = value
                 else:
                     message = f"+kubebuilder:metadata needs key=value, not `{entry}`."
-                    findings.append(codes.at(codes.MARKER_MISAPPLIED, message, marker.comment.span))
+                    result.report(codes.MARKER_MISAPPLIED, message, marker.comment.span)
     return metadata

@@ -146,7 +146,6 @@ class Flattener:
         if note.code is codes.TYPE_CONFLICT:
             self.reached.add(first := self._conflicts.setdefault((note.span, note.message), note))
             if first is note:
-                note.member = site.member
                 self._problems.append(note)
 
     def _step(self) -> None:

@@ -7,6 +7,7 @@ from functools import cache
 from schemas.findings import Finding
 from schemas.generators import codes
 from schemas.generators.builder.known import OBJECT_META, TYPE_META
+from schemas.generators.builder.result import Build, Root
 from schemas.generators.declarations import (
     FieldDecl,
     MarkerComment,
@@ -31,14 +32,16 @@ _STATUS = MarkerComment("+kubebuilder:subresource:status")
 Found = tuple[Package, TypeDecl]
 
 
-def assumed_roots(declared: list[Found], library: Library, findings: list[Finding]) -> list[Found]:
+def assumed_roots(declared: list[Found], result: Build) -> list[Found]:
     # Python's reader has chosen already.
-    chosen = [(p, d) for p, d in declared if d.name in p.specs] or _go_choice(declared, library)
+    chosen = [(p, d) for p, d in declared if d.name in p.specs] or _go_choice(
+        declared, result.library
+    )
     roots = []
     for package, declaration in chosen:
         is_whole = package.language == "go" and _has_shape_of_kind(declaration)
         root, message = (_completed if is_whole else _root_around)(declaration, package)
-        findings.append(codes.at(codes.ASSUMED_ROOT, message, declaration.span))
+        result.report(codes.ASSUMED_ROOT, message, declaration.span)
         roots.append((package, root))
     return roots
 
@@ -48,11 +51,12 @@ def kind_around(spec: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def go_types_left_out(roots: list[Found], declared: list[Found], library: Library) -> list[Finding]:
+def go_types_left_out(roots: list[Root], declared: list[Found], library: Library) -> list[Finding]:
     """The structs beside a kind that look meant for JSON, and that are in no CRD."""
-    homes = {package.path for package, _ in roots if package.language == "go"}
-    used = reachable((n for _, root in roots for n in names_in(root.type)), _references(library))
-    kinds = {root.span for _, root in roots}
+    homes = {root.package.path for root in roots if root.package.language == "go"}
+    mentioned = (named for root in roots for named in names_in(root.declaration.type))
+    used = reachable(mentioned, _references(library))
+    kinds = {root.declaration.span for root in roots}
     return left_out_findings(
         (each.name, each.span)
         for package, each in declared

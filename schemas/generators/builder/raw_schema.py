@@ -26,7 +26,6 @@ class PendingFinding:
     code: Code
     message: str
     span: Span | None
-    member: Member | None = None
     # A name to add to the path, for a field that is left out of the schema.
     below: str = ""
     # The type that a placeholder stands for.

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemas.findings import Finding
+from schemas.findings import Code, Finding
+from schemas.generators.codes import at
 from schemas.generators.declarations import FieldDecl, Named, Package, Span, TypeDecl
 from schemas.generators.library import Library
 from schemas.generators.markers import IgnoredMarker
@@ -68,5 +69,6 @@ class Build:
     ignored_markers: list[IgnoredMarker] = field(default_factory=list)
     # For a finding about a part of a schema, the names of the CRDs that have that part.
     affected_crds: dict[Finding, set[str]] = field(default_factory=dict)
-    # For a finding about a field or a type's definition, the field where there is one.
-    members: dict[Finding, Member] = field(default_factory=dict)
+
+    def report(self, code: Code, message: str, span: Span | None, path: str | None = None) -> None:
+        self.findings.append(at(code, message, span, path))

@@ -22,7 +22,7 @@ def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> 
     found = [(p, d) for p, d in declared if _is_root(p, d)]
     assumed = not found
     if assumed:
-        found = assumed_roots(declared, result.library, result.findings)
+        found = assumed_roots(declared, result)
     versions: dict[str, tuple[str, str]] = {}
     for package, declaration in found:
         if package.path not in versions:
@@ -30,9 +30,7 @@ def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> 
     roots = [Root(*versions[p.path], p, d, assumed) for p, d in found]
     if not assumed:
         roots += _versions_by_name(roots, declared, versions, result, reader)
-    result.findings += go_types_left_out(
-        [(root.package, root.declaration) for root in roots], declared, result.library
-    )
+    result.findings += go_types_left_out(roots, declared, result.library)
     return roots
 
 
@@ -56,7 +54,7 @@ def _versions_by_name(
                     f"{declaration.name} makes no CRD, as it does not itself embed both "
                     "metav1.TypeMeta and metav1.ObjectMeta."
                 )
-                result.findings.append(codes.at(codes.NOT_A_KIND, message, declaration.span))
+                result.report(codes.NOT_A_KIND, message, declaration.span)
 
 
 def _struct(expr: TypeExpr | None) -> Struct | None:
@@ -100,8 +98,8 @@ def _group_version(
     if group is None:
         group = DEFAULT_GROUP
         message = f"No +groupName marker was found, so {group}/{version} was assumed."
-        result.findings.append(codes.at(codes.ASSUMED_GROUP, message, root.span))
+        result.report(codes.ASSUMED_GROUP, message, root.span)
     elif marked_group not in (None, group):
         message = f"The group {group} was asked for, in place of the source's {marked_group}."
-        result.findings.append(codes.at(codes.ASSUMED_GROUP, message, root.span))
+        result.report(codes.ASSUMED_GROUP, message, root.span)
     return group, version

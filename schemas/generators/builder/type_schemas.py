@@ -46,10 +46,6 @@ class TypeUse(NamedTuple):
     field: FieldDecl | None = None
 
     @property
-    def member(self) -> Member | None:
-        return Member(self.field, self.owner, self.package) if self.field else None
-
-    @property
     def span(self) -> Span | None:
         written = self.field or self.owner
         return written.type_span or written.span
@@ -143,7 +139,6 @@ class SchemaGenerator:
         return self.placeholder(codes.TYPE_UNRESOLVED, expr, use, reason)
 
     def report(self, raw: RawSchema, problem: PendingFinding, use: TypeUse) -> RawSchema:
-        problem.member = use.member
         if use.package.origin != "project":
             # It will be shown at the user's field that leads into the dependency.
             problem.span = None
@@ -176,7 +171,7 @@ class SchemaGenerator:
             )
             if field.doc:
                 child.keywords["description"] = field.doc
-            child.member = here.member
+            child.member = Member(field, use.owner, use.package)
             self.with_markers(child, markers, here)
             inline = not name or "inline" in field.json_options
             if self._is_required(field, markers, use.package, inline):

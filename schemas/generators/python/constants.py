@@ -326,8 +326,8 @@ def _text(value: object) -> str:
 
 def _substituted(pattern: str, replace: Callable[[_Groups], object], text: str) -> str:
     """`re.sub` with a function. RE2 does the matching, as the pattern is the user's."""
-    compiled = compile_pattern(pattern)
-    _require(compiled is not None)
+    if (compiled := compile_pattern(pattern)) is None:
+        raise NotConstant
     matches = list(compiled.finditer(text))
     # The two engines agree on ASCII, and on matches that are not empty.
     _require(text.isascii() and all(each.end() > each.start() for each in matches))
