@@ -22,8 +22,8 @@ MAX_COPIED_BYTES = 4 * limits.MIB
 
 def read_patches(files: Iterable[tuple[str, str]]) -> list[Document]:
     patches = []
-    for name, text in files:
-        documents = read_documents(text.removeprefix("\ufeff"), name)
+    for name, content in files:
+        documents = read_documents(content.removeprefix("\ufeff"), name)
         if not documents:
             raise InputError(codes.PATCH_INVALID.at("The file holds no patch.", file=name, line=1))
         for patch in documents:

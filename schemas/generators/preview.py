@@ -31,10 +31,9 @@ from schemas.not_generated import why_not_generated
 if TYPE_CHECKING:
     from schemas.generators.go.workspace import Workspace
 
-__all__ = ["Preview", "PreviewOptions", "PreviewRequest", "generate", "preview", "preview_paths"]
+__all__ = ["Preview", "PreviewOptions", "PreviewRequest", "generate"]
 
 _PYTHON_SYNTAX = "python-syntax-error"
-_DEFAULTS = PreviewOptions()
 _GROUP = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(/[a-z][a-z0-9]*)?")
 
 
@@ -46,7 +45,7 @@ class PreviewRequest(NamedTuple):
     source: Mapping[str, str] | Sequence[Path]
     # None to go by the files' names.
     language: Language | None = None
-    options: PreviewOptions = _DEFAULTS
+    options: PreviewOptions = PreviewOptions()
 
 
 @dataclass
@@ -112,18 +111,6 @@ def generate(request: PreviewRequest) -> Preview:
     chosen = sources.choose(tree, named, found, language)
     _check(options)
     return _Previewer(chosen, options).preview(tree, with_fixes=True)
-
-
-def preview(
-    files: Mapping[str, str], language: Language | None = None, options: PreviewOptions = _DEFAULTS
-) -> Preview:
-    return generate(PreviewRequest(files, language, options))
-
-
-def preview_paths(
-    paths: Sequence[Path], options: PreviewOptions = _DEFAULTS, language: Language | None = None
-) -> Preview:
-    return generate(PreviewRequest(paths, language, options))
 
 
 class _Previewer:
