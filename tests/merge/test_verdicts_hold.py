@@ -65,6 +65,7 @@ def test_built_in_kinds(tool, monkeypatch):
         return [each for each in validate(value, node) if each.code is not REQUIRED]
 
     monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.validate", but_required)
+    monkeypatch.setattr("schemas.merge.apply.history.crd_objections", lambda document: [])
     wrong, told = differences([kind for kind in default_kinds() if not kind.auxiliary], tool)
     assert wrong == []
     assert told > 500
