@@ -22,8 +22,6 @@ from schemas.server_limits import ANNOTATION_BYTES, API_REQUEST_BYTES, ETCD_REQU
 from schemas.structural.node import Node
 from schemas.structural.values import received
 
-__all__ = ["Admission", "admit", "read_object", "strategy_for"]
-
 _STATUS = ("status",)
 
 

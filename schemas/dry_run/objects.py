@@ -26,8 +26,6 @@ from schemas.problems import LimitReached, Problem, object_path
 from schemas.structural.values import weight
 from schemas.words import first_few
 
-__all__ = ["Outcome", "dry_run"]
-
 SUGGESTIONS_PER_OBJECT = 200
 # Each suggestion compares with every name that the schema has there.
 NAMES_COMPARED_PER_OBJECT = 5_000
