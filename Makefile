@@ -13,7 +13,8 @@ test: setup
 	$(PYTEST) $(ARGS)
 
 # The engine and the API, for use while editing.
-QUICK := api apiserver dry_run cel diff documents formats generators index loaders merge web
+QUICK := api apiserver cel check diff documents dry_run formats generators index lint loaders merge \
+	services structural web
 quick: setup
 	$(PYTEST) $(addprefix tests/,$(QUICK)) $(ARGS)
 

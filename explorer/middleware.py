@@ -11,7 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import is_valid_path
 
 from explorer.access.policy import HEALTH, SAFE_METHODS, is_write
-from explorer.access.refusals import refuse, too_large
+from explorer.access.refusals import refuse
+from explorer.access.upload_limits import too_large
 from explorer.catalog.transactions import snapshot
 from explorer.codes import BAD_REQUEST, CATALOG_UNAVAILABLE
 from explorer.web.base import View

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from types import ModuleType
 
-from explorer import migrations
-from explorer.access import migrations as login_migrations
 from explorer.catalog.failures import cause_of
 from explorer.codes import CATALOG_UNAVAILABLE
 from schemas.findings import InputError
@@ -56,6 +54,8 @@ def _migrate_if_needed(every_app: bool) -> None:
     from django.db import connection
     from django.db.migrations.recorder import MigrationRecorder
 
+    from explorer import migrations
+    from explorer.access import migrations as login_migrations
     from explorer.catalog import vacuum
     from explorer.catalog.transactions import catalog_lock
 

@@ -1,5 +1,8 @@
 """What import-linter's contracts in pyproject.toml cannot say."""
 
+import subprocess
+import sys
+
 import grimp
 
 
@@ -13,3 +16,8 @@ def test_no_two_files_import_each_other():
     }
     assert len(imports) > 1000
     assert sorted((a, b) for a, b in imports if a < b and (b, a) in imports) == []
+
+
+def test_django_loads_only_once_a_command_opens_the_catalog():
+    code = "import sys, explorer.startup; sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,15 +1,11 @@
 """Replies that refuse a request, as JSON, as part of a page or as a whole page."""
 
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from explorer.codes import BAD_REQUEST
+from explorer.access.upload_limits import not_understood as not_understood
 from explorer.web.base import refusal, target
-from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding
-from schemas.limits import MIB
 
 _TITLES = {
     401: "Sign in first",
@@ -36,23 +32,3 @@ def refuse(request: HttpRequest, status: int, finding: Finding) -> HttpResponse:
         context = shown | {"title": _TITLES[status], "status": status}
         return render(request, "access/refusal.html", context, status=status)
     return refusal(request, status, finding)
-
-
-def not_understood(error: Exception) -> Finding:
-    """The finding for a body that Django refused, naming the limit and not Django's setting."""
-    if isinstance(error, RequestDataTooBig):
-        limit = f"{settings.DATA_UPLOAD_MAX_MEMORY_SIZE // MIB} MiB of text"
-    elif isinstance(error, TooManyFilesSent):
-        limit = f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files"
-    elif isinstance(error, TooManyFieldsSent):
-        limit = f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} form fields"
-    else:
-        return BAD_REQUEST.at(str(error))
-    return too_large(limit)
-
-
-def too_large(limit: str) -> Finding:
-    return LIMIT_EXCEEDED.at(
-        f"The upload is past the limit of {limit} for one request. Send an archive, or use "
-        "`crd-explorer import`."
-    )

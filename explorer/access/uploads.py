@@ -1,1 +1,0 @@
-from explorer.access.refusals import not_understood as not_understood

@@ -1,1 +1,0 @@
-from explorer.catalog.importing import seed_default_release as seed_default_release
