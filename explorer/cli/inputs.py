@@ -4,17 +4,22 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from explorer.cli.output import STDIN_NAME as STDIN_NAME
-from schemas.loaders import InputFile, files_at
+
+if TYPE_CHECKING:
+    from schemas.loaders import InputFile
 
 STDIN = "-"
 
 
-def input_files(paths: Sequence[str]) -> list[InputFile]:
+def input_files(paths: Sequence[str]) -> list["InputFile"]:
     """The files in the order given, each once."""
+    from schemas.loaders import InputFile, files_at
+
     files = {}
     for path in dict.fromkeys(paths):
         found = (

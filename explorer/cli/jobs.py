@@ -10,7 +10,6 @@ import click
 from explorer.cli.inputs import input_files, paths_read
 from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Request, RequestField, Texts
-from schemas.kustomization import on_disk
 
 
 def job_command(
@@ -29,9 +28,11 @@ def job_command(
         command.params[:0] = [_option(each) for each in options if each.name not in own]
 
         def call(**given: object) -> int:
-            given["beside"] = on_disk
             values = {key: given.pop(key) for key in request_type.field_names() if key in given}
-            given.pop("beside", None)
+            if "beside" in request_type.field_names():
+                from schemas.kustomization import on_disk
+
+                values["beside"] = on_disk
             for each in options:
                 if each.type is Files and (paths := values.pop(each.name, None)):
                     paths = [paths] if isinstance(paths, str) else paths

@@ -13,17 +13,16 @@ from explorer.cli.jobs import job_command
 from explorer.cli.output import print_findings, safe, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.services import preview as service
+from explorer.services.options import Files
 from explorer.services.preview import PreviewRequest
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
 from schemas.findings import InputError
 from schemas.fixes import apply_fix
-from schemas.generators.declarations import Language
 from schemas.generators.preview import Preview
 from schemas.generators.proving import refuse_if_harmful
 from schemas.generators.sources import split_on_disk
 from schemas.generators.verdicts import judged
-from schemas.loaders import InputFile
 from schemas.reports import findings_in
 
 _STDIN = Path(STDIN)
@@ -61,8 +60,9 @@ def preview(
         raise click.UsageError("--watch goes with neither --json nor --format.")
 
     def make() -> Preview:
-        files = [_file_at(path, request.language) for path in paths if in_memory]
-        return service.preview(replace(request, files=files, paths=()) if files else request)
+        if not in_memory:
+            return service.preview(request)
+        return service.preview(replace(request, files=_in_memory(request), paths=()))
 
     if fix:
         _apply(make(), fix)
@@ -97,14 +97,18 @@ def _is_archive(path: Path) -> bool:
     return path.name.lower().endswith(_ARCHIVES)
 
 
-def _file_at(path: Path, language: Language | None) -> InputFile:
+def _in_memory(request: PreviewRequest) -> Files:
     from schemas.generators.as_saved import language_of
+    from schemas.loaders import InputFile
 
-    if path != _STDIN:
-        return InputFile.of(path.name if _is_archive(path) else str(path), _read(path))
-    data = input_files([STDIN])[0].read()
-    is_python = (language or language_of(decode(data, "stdin"))) == "python"
-    return InputFile.of("stdin.py" if is_python else "stdin.go", data)
+    def file_at(path: Path) -> InputFile:
+        if path != _STDIN:
+            return InputFile.of(path.name if _is_archive(path) else str(path), _read(path))
+        data = input_files([STDIN])[0].read()
+        is_python = (request.language or language_of(decode(data, "stdin"))) == "python"
+        return InputFile.of("stdin.py" if is_python else "stdin.go", data)
+
+    return list(map(file_at, request.paths))
 
 
 def _apply(result: Preview, number: int) -> None:

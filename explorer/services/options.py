@@ -9,14 +9,17 @@ by hand, as it must for any other type.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Annotated, NamedTuple, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, NamedTuple, get_args, get_origin
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
-from schemas.loaders import InputFile
+
+if TYPE_CHECKING:
+    # A preview of files on disk starts sooner without the loaders.
+    from schemas.loaders import InputFile
 
 Texts = Sequence[str]
-Files = Sequence[InputFile]
+Files = Sequence["InputFile"]
 
 
 @dataclass(frozen=True)

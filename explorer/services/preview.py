@@ -15,7 +15,6 @@ from schemas.generators import preview as generator
 from schemas.generators.declarations import Language
 from schemas.generators.preview import Preview
 from schemas.generators.proving import refuse_if_harmful
-from schemas.generators.unpacking import source_texts
 from schemas.generators.verdicts import judged, with_verdicts
 
 
@@ -37,6 +36,8 @@ class PreviewRequest(GeneratorRequest):
     @cached_property
     def texts(self) -> dict[str, str]:
         """The source in `files`, unpacked and decoded, by file name."""
+        from schemas.generators.unpacking import source_texts
+
         return source_texts(self.files)
 
 
