@@ -87,17 +87,17 @@ def canonical_quantity(text: str) -> str:
         return "0"
     nanos = digits * 10 ** (power - NANO)
     if suffix in _BINARY[1:] and nanos % 10**9 == 0 and abs(nanos) >= 1024 * 10**9:
-        number, step = _reduced(nanos // 10**9, 1024, len(_BINARY))
+        number, step = _reduced(nanos // 10**9, 1024)
         return f"{number}{_BINARY[step]}"
+    number, step = _reduced(nanos, 1000)
     if _EXPONENT.fullmatch(suffix):
-        number, step = _reduced(nanos, 1000, MOST_DIGITS)
         return f"{number}e{NANO + 3 * step}".removesuffix("e0")
-    number, step = _reduced(nanos, 1000, len(_DECIMAL))
-    return f"{number}{_DECIMAL[step]}"
+    # Past its last suffix the server writes none, so that 1000E becomes 1.
+    return f"{number}{_DECIMAL[step] if step < len(_DECIMAL) else ''}"
 
 
-def _reduced(number: int, base: int, suffixes: int) -> tuple[int, int]:
+def _reduced(number: int, base: int) -> tuple[int, int]:
     step = 0
-    while number % base == 0 and step < suffixes - 1:
+    while number % base == 0:
         number, step = number // base, step + 1
     return number, step
