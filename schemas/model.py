@@ -1,63 +1,18 @@
-"""Kinds and schemas: read-only views of a loaded document, in which a $ref is a lazy edge."""
+"""A kind: one version of a resource, with a pointer to its schema in the document that has it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-from schemas import json_types, limits
+from schemas import limits
 from schemas.documents import Pointer
-from schemas.structural import references
+from schemas.json_types import JsonObject, value_at
 from schemas.structural.node import FlatNode, Node
 
 Format = Literal["crd", "openapi", "json-schema", "named-schema"]
 
 _VERSION = re.compile(r"v(\d{1,9})(?:(alpha|beta)(\d{1,9}))?")
-
-
-def value_at(value: Any, pointer: Iterable[str | int]) -> Any:
-    return json_types.value_at(value, pointer)
-
-
-ref_pointer = references.ref_pointer
-
-
-def ref_target(document: Any, ref: str) -> Any:
-    return references.ref_target(document, ref)
-
-
-def definitions_in(document: Any) -> dict[Pointer, Any]:
-    return references.definitions_in(document)
-
-
-def mapping(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def sequence(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def text(value: Any) -> str:
-    return value if isinstance(value, str) else ""
-
-
-class Schema:
-    """A `FlatNode` whose keywords have no types, and whose properties are as written."""
-
-    def __init__(self, raw: Any, document: Any) -> None:
-        self.node = node = FlatNode(raw, document)
-        self.document = document
-        self.raw: dict[str, Any] = node.written
-        self.target: dict[str, Any] = node.resolved.written
-        self.keywords: dict[str, Any] = node.keywords
-        self.markers: dict[str, Any] = node.markers
-        self.properties = mapping(node.keywords.get("properties"))
-        self.ref, self.composed, self.type = node.ref, node.composed, node.type
-        self.definition, self.dangling = node.definition or None, node.dangling
-        self.identity, self.description = node.identity, node.description
-        self.required = node.required
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +23,7 @@ class Kind:
     version: str
     name: str
     format: Format
-    document: Any = field(repr=False)
+    document: JsonObject = field(repr=False)
     pointer: Pointer
     file: str = ""
     line: int | None = None
@@ -89,10 +44,6 @@ class Kind:
     def node(self) -> Node:
         """The root of its schema. A new one each time, so that a kind keeps no walked nodes."""
         return FlatNode(value_at(self.document, self.pointer), self.document)
-
-    @cached_property
-    def schema(self) -> Schema:
-        return Schema(value_at(self.document, self.pointer), self.document)
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -134,4 +85,5 @@ class Kind:
 
 
 def api_version(group: str, version: str) -> str:
+    """As a manifest writes it: `apps/v1`, or `v1` for the core group."""
     return f"{group}/{version}" if group else version

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, cast
+from typing import cast
 from urllib.parse import quote
 
 from schemas.findings import FindingJson
@@ -19,7 +19,7 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def findings_in(result: Mapping[str, object]) -> list[Any]:
+def findings_in(result: Mapping[str, object]) -> list[FindingJson]:
     """Every finding of a command's JSON: its own, then those of each of its results."""
     holders = (result, *mappings(result.get("results")))
     found = [finding for each in holders for finding in sequence(each.get("findings"))]
@@ -43,7 +43,7 @@ def full_message(finding: Mapping[str, object]) -> str:
     return ": ".join(filter(None, (unsaid_path(finding), text(finding["message"]))))
 
 
-def github_annotations(findings: Iterable[Any]) -> str:
+def github_annotations(findings: Iterable[FindingJson]) -> str:
     """Workflow commands, which GitHub Actions shows on a pull request's lines."""
     lines = []
     for finding in findings:
@@ -59,7 +59,7 @@ def github_annotations(findings: Iterable[Any]) -> str:
     return "".join(lines)
 
 
-def sarif_log(findings: Iterable[Any]) -> JsonObject:
+def sarif_log(findings: Iterable[FindingJson]) -> JsonObject:
     """SARIF 2.1.0, within what GitHub's code scanning takes, or it refuses the upload."""
     findings = list(findings)
     run: JsonObject = {"columnKind": "unicodeCodePoints"}

@@ -2,7 +2,6 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import orjson
 
@@ -13,7 +12,7 @@ TABLE = Path(__file__).with_name("kustomize.json")
 
 
 @cache
-def stock_schema() -> dict[str, Any]:
+def stock_schema() -> JsonObject:
     """An OpenAPI v2 document of the marked fields. Shared between callers: do not change it."""
     document: JsonObject = orjson.loads(TABLE.read_bytes())
     return document

@@ -1,7 +1,6 @@
 """Finds one field by name, and says all that is known of it."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from schemas import limits, paths
 from schemas.codes import NESTED_OBJECTS_EMPTIED, NOT_FOUND
@@ -138,7 +137,7 @@ def kind_json(kind: Kind) -> JsonObject:
     }
 
 
-def explain(field: Field, notes: Iterable[Finding] = ()) -> dict[str, Any]:
+def explain(field: Field, notes: Iterable[Finding] = ()) -> JsonObject:
     """All that is known of a field, with `notes` after its own findings."""
     return {
         **_described(field),

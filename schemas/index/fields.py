@@ -14,7 +14,7 @@ from schemas.index.merge_rules import MergeContext
 from schemas.index.verdicts import Verdicts
 from schemas.json_types import JsonObject, JsonValue
 from schemas.markers import PRESERVE
-from schemas.model import Kind, Schema
+from schemas.model import Kind
 from schemas.structural.node import Node
 
 _FORKED_LEVELS = 3
@@ -53,10 +53,6 @@ class Field:
         if openapi is not None:
             root._context = merge_rules.resource_context(kind, kind.name, openapi)
         return root
-
-    @property
-    def schema(self) -> Schema:
-        return Schema(self.node.written, self.node.document)
 
     def ancestors(self) -> Iterator[Field]:
         field = self.parent

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from schemas import limits
 from schemas.builtin.releases import DEFAULT_RELEASE
@@ -11,6 +11,7 @@ from schemas.findings import Finding, NotFound
 from schemas.index import codes
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
+from schemas.json_types import JsonObject
 from schemas.loaders import default_kinds
 from schemas.model import Kind
 from schemas.spelling import did_you_mean
@@ -50,7 +51,7 @@ class Target:
     field: Field
     findings: list[Finding]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return explain(self.field, self.findings)
 
 

@@ -65,5 +65,5 @@ class Pair:
         elif isinstance(new, list) and isinstance(old, list) and self.node.list_type == "map":
             pairs = map(self.child, range(len(new)))
         else:
-            return bool(identity(new) == identity(old))
+            return identity(new) == identity(old)
         return len(new) == len(old) and all(pair and pair.unchanged for pair in pairs)

@@ -1,7 +1,8 @@
 """JSON values as the API server holds them: a number is a 64-bit integer or a float."""
 
 import json
-from typing import Any, overload
+from collections.abc import Hashable
+from typing import overload
 
 from schemas import limits
 from schemas.json_types import JsonObject, JsonValue
@@ -64,7 +65,7 @@ def weight(value: JsonValue) -> int:
     return len(values) + characters // _CHARACTERS_A_VALUE
 
 
-def identity(value: object) -> Any:
+def identity(value: object) -> Hashable:
     """Equal for values that Go calls equal. To Python, 1, 1.0 and true are all the same."""
     if isinstance(value, dict | list):
         return json.dumps(value, sort_keys=True)
