@@ -6,7 +6,7 @@ from django.core.exceptions import SuspiciousOperation
 from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 
-from explorer.access.refusals import not_understood
+from explorer.access.upload_limits import not_understood
 from explorer.catalog.failures import not_stored
 from explorer.codes import BAD_REQUEST
 from schemas.findings import Finding, InputError, NotFound

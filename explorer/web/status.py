@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from explorer.access.codes import SERVER_ERROR
-from explorer.access.refusals import not_understood, refuse, wants_json
+from explorer.access.refusals import refuse, wants_json
+from explorer.access.upload_limits import not_understood
 from explorer.codes import BAD_REQUEST
 from explorer.models import Source
 from schemas.codes import NOT_FOUND
