@@ -5,7 +5,7 @@ findings, through each code's `gap`. `concluded` puts the two together.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from schemas.codes import INCOMPLETE
 from schemas.findings import BLOCKING_GAPS, FindingJson, Gap
@@ -39,7 +39,7 @@ class Basis(NamedTuple):
     answers_as: Iterable[str] = ()
 
 
-def concluded(result: Mapping[str, Any], basis: Basis, failed: bool = False) -> JsonObject:
+def concluded(result: Mapping[str, JsonValue], basis: Basis, failed: bool = False) -> JsonObject:
     """A job's JSON, with `coverage` and `passed`. Call it last, once every finding is in.
 
     `failed` is for a verdict that is no finding, such as a breaking change. Input that was not

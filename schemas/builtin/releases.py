@@ -4,7 +4,6 @@ import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import orjson
 
@@ -47,7 +46,7 @@ def release_name(written: str) -> str:
 
 
 @cache
-def packaged_definitions(release: str = DEFAULT_RELEASE) -> dict[str, Any]:
+def packaged_definitions(release: str = DEFAULT_RELEASE) -> JsonObject:
     """A release's definitions by name, as packaged. Shared between callers: do not change them."""
     definitions: JsonObject = orjson.loads(_packaged_bytes(release))["$defs"]
     return definitions

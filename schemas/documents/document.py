@@ -5,13 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import yaml
 from yaml import _yaml
 
 from schemas.documents import scalars
 from schemas.findings import Finding
+from schemas.json_types import JsonValue
 
 Pointer = tuple[str | int, ...]
 _Mark = yaml.Mark | _yaml.Mark
@@ -21,7 +21,7 @@ _Mark = yaml.Mark | _yaml.Mark
 class Document:
     """One YAML or JSON document, as the JSON value that kubectl would send."""
 
-    value: Any
+    value: JsonValue
     file: str
     line: int = 1
     end_line: int = 1

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from typing import Any
 
 CACHED_PATTERNS = 4096
 _PROGRAM_BYTES = 64 * 1024 * 1024
@@ -28,7 +27,7 @@ def _compiled(pattern: str) -> tuple[re.Pattern[str] | None, str | None]:
         return None, "invalid UTF-8"
 
 
-def compile_pattern(pattern: str) -> Any:
+def compile_pattern(pattern: str) -> re.Pattern[str] | None:
     """An object with the methods of `re.Pattern`, or None if Go would refuse the pattern."""
     return _compiled(pattern)[0]
 

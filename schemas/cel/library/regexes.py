@@ -22,8 +22,7 @@ _GO_WORDING = {
 
 
 def compiled(pattern: str, prefix: str = "") -> re.Pattern[str]:
-    found: re.Pattern[str] | None = compile_pattern(pattern)
-    if found is not None:
+    if (found := compile_pattern(pattern)) is not None:
         return found
     problem, _, part = (pattern_problem(pattern) or "").partition(": ")
     raise EvalError(f"{prefix}error parsing regexp: {_GO_WORDING.get(problem, problem)}: `{part}`")
