@@ -1,0 +1,1 @@
+"""Built-in kinds, held to real API servers of each release."""
