@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from types import UnionType
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from schemas.documents import Pointer
 from schemas.findings import Code
@@ -15,6 +15,15 @@ _SHOWN_CHARACTERS = 80
 
 # The inputs of a merge. For `kubectl apply` the base is the live object, and the patch the new one.
 Side = Literal["base", "patch", "last-applied"]
+
+
+class Remedy(NamedTuple):
+    """A fix that has no file or line yet. Its action is taken at the problem's pointer."""
+
+    title: str
+    action: Literal["write", "remove"] | None = None
+    # The JSON to write.
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +42,7 @@ class Problem:
     side: Side = "patch"
     # The source of the CEL rule that it is about, if any.
     rule: str = ""
+    remedy: Remedy | None = None
 
     def below(self, pointer: Pointer, server_path: str) -> Problem:
         """The same problem, seen from the whole of which the check was given a part."""

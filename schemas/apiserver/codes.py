@@ -153,10 +153,45 @@ NEEDS_SERVER_SIDE = Code(
     "apply keeps a copy in an annotation.",
 )
 
-REQUIRED = Code("field-required", "error", "A field that the schema requires is missing.")
+SERVER_WARNING = Code(
+    "server-warning",
+    "warning",
+    "The API server takes the built-in object, and sends a warning that kubectl prints.",
+)
+FIELD_GATED = Code(
+    "field-gated",
+    "warning",
+    "The field's feature gate is off by default in this release, so the API server drops the "
+    "field and gives no warning. A cluster that turns the gate on keeps it.",
+)
+LEFT_TO_CLUSTER = Code(
+    "left-to-cluster",
+    "info",
+    "Only a cluster knows this: what it allocates, its flags, its quotas, and what its admission "
+    "plugins and webhooks add or refuse.",
+    gap="unchecked",
+)
+INVALID = Code(
+    "value-invalid", "error", "The value breaks a rule that the API server has for a built-in kind."
+)
+NOT_ALLOWED = Code(
+    "field-not-allowed",
+    "error",
+    "A built-in kind does not take this field here, or not together with another that is set.",
+)
+IMMUTABLE = Code(
+    "field-immutable",
+    "error",
+    "An update may not make this change to a built-in object. It takes a new object.",
+)
+REQUIRED = Code(
+    "field-required", "error", "A field that the schema or a built-in kind requires is missing."
+)
 WRONG_TYPE = Code("value-type", "error", "The value is not of the type that the schema gives.")
 WRONG_FORMAT = Code("value-format", "error", "The value does not have the schema's format.")
-NOT_IN_ENUM = Code("value-not-in-enum", "error", "The value is not one that the schema lists.")
+NOT_IN_ENUM = Code(
+    "value-not-in-enum", "error", "The value is not one of those that the field takes."
+)
 OUT_OF_RANGE = Code(
     "value-out-of-range", "error", "The number breaks a minimum, a maximum or a multipleOf."
 )
@@ -181,7 +216,8 @@ BREAKS_KEYWORD = Code(
 DUPLICATE_ITEM = Code(
     "duplicate-item",
     "error",
-    "A list of type set has the same value twice, or a list of type map the same keys.",
+    "A list of type set has the same value twice, a list of type map the same keys, or a built-in "
+    "kind the same name or port where each must differ.",
 )
 METADATA_MALFORMED = Code(
     "metadata-malformed",

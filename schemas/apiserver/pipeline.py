@@ -28,9 +28,9 @@ _STATUS = ("status",)
 def strategy_for(resource: Resource) -> Strategy:
     """The strategy of the family that a resource belongs to."""
     if resource.is_builtin:
-        from schemas.apiserver.strategies.builtin.strategy import BuiltinStrategy
+        from schemas.apiserver.strategies.builtin.strategy import BuiltinStrategy, RulesStrategy
 
-        return BuiltinStrategy(resource)
+        return (RulesStrategy if resource.has_go_rules else BuiltinStrategy)(resource)
     return CustomStrategy(resource) if resource.is_crd else PublishedStrategy(resource)
 
 
@@ -120,7 +120,7 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
     admission.defaulted = [pointer for pointer in admission.defaulted if pointer[:1] != _STATUS]
     if is_given and ("status" not in old or value["status"] != old["status"]):
         admission.dropped.append(_STATUS)
-        if value["status"]:
+        if _says_something(value["status"]):
             kept = "the old status stays" if "status" in old else "it is dropped"
             message = f"Only the status subresource takes a status, so {kept}."
             admission.problems.append(Problem(codes.STATUS_IGNORED, message, _STATUS))
@@ -128,6 +128,11 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
         value["status"] = old["status"]
     else:
         value.pop("status", None)
+
+
+def _says_something(status: JsonValue) -> bool:
+    """False for the empty structs and zeros that Go writes for a status that was never set."""
+    return any(map(_says_something, status.values())) if isinstance(status, dict) else bool(status)
 
 
 def _validate(admission: Admission, strategy: Strategy) -> None:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.published_nodes import BuiltinNode, PublishedNode
-from schemas.apiserver.strategies.builtin.kind_rules import rules_for
 from schemas.builtin.resources import is_builtin
 from schemas.extensions import INT_OR_STRING, RULES
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
@@ -19,7 +18,9 @@ from schemas.model import Kind
 from schemas.structural.node import Node
 
 if TYPE_CHECKING:
+    from schemas.apiserver.go_structs import GoType
     from schemas.apiserver.json_schema import Draft
+    from schemas.apiserver.strategies.builtin.rules.registry import KindFacts
     from schemas.cel import Rules
 
 CACHED_KINDS = 256
@@ -61,8 +62,30 @@ class Resource:
         """Whether only the status subresource takes a status, even from a create."""
         if not self.is_builtin:
             return self._subresources.get("status") is not None
-        has_field = "status" in self.root.properties
-        return has_field and not rules_for(self.kind.name).takes_status_on_create
+        return "status" in self.root.properties and not self.facts.takes_status_on_create
+
+    @cached_property
+    def facts(self) -> KindFacts:
+        """What is declared of a built-in kind."""
+        from schemas.apiserver.strategies.builtin.rules.registry import kind_facts
+
+        return kind_facts(self.kind.name)
+
+    @cached_property
+    def go_type(self) -> GoType:
+        """The Go type of a built-in kind."""
+        from schemas.apiserver.go_structs import GoType
+
+        return GoType(self.root)
+
+    @cached_property
+    def has_go_rules(self) -> bool:
+        """Whether this is a built-in kind whose defaults and checks are all known."""
+        if not self.is_builtin or self.go_type.name not in self.facts.complete:
+            return False
+        # Rules go by the names of types, which a schema with its references inlined has lost.
+        metadata = self.go_type.fields.get("metadata")
+        return metadata is not None and metadata.type.name == "meta.v1.ObjectMeta"
 
     @cached_property
     def draft(self) -> Draft | None:

@@ -4,6 +4,7 @@ import pkgutil
 from importlib import import_module
 
 import pytest
+from schemas.apiserver.strategies.builtin.kind_rules import FAMILIES, KindRules
 
 from schemas.apiserver import codes
 from schemas.apiserver.pipeline import admit
@@ -11,7 +12,6 @@ from schemas.apiserver.release import Release
 from schemas.apiserver.resource import resource_of
 from schemas.apiserver.strategies import builtin as families
 from schemas.apiserver.strategies.builtin import configuration
-from schemas.apiserver.strategies.builtin.kind_rules import FAMILIES, KindRules
 from schemas.documents import Document
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import dry_run

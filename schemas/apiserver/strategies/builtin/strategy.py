@@ -1,19 +1,22 @@
-"""The stages of a write for a built-in kind: Go's JSON reader, and then the kind's own hooks.
+"""The stages of a write for a built-in kind: Go's JSON reader, and then the kind's rules.
 
 Upstream: k8s.io/kubernetes/pkg/registry (each kind's strategy.go)
 """
 
+from collections.abc import Iterable
+
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
+from schemas.apiserver.go_json import held, written
 from schemas.apiserver.go_values import as_go_holds, read_nulls
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.pruning import prune
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strategies.base import Strategy
-from schemas.apiserver.strategies.builtin.kind_rules import rules_for
+from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
 from schemas.apiserver.validation import validate
-from schemas.json_types import JsonObject, mapping
-from schemas.problems import refuses
+from schemas.json_types import JsonObject, JsonValue, mapping
+from schemas.problems import Problem, refuses
 from schemas.structural.node import Node
 
 # What Go's JSON reader refuses, even in a field that the server would go on to ignore.
@@ -25,10 +28,10 @@ class BuiltinStrategy(Strategy):
 
     def __init__(self, resource: Resource) -> None:
         super().__init__(resource)
-        self._rules = rules = rules_for(resource.kind.name)
-        self.name_rule, self.checks_size = rules.name_rule, rules.checks_size
+        facts = resource.facts
+        self.name_rule, self.checks_size = facts.name_rule, facts.checks_size
         status = ("status",) if "status" in resource.root.properties else ()
-        self.reset_fields = (*status, *rules.reset_fields)
+        self.reset_fields = (*status, *facts.reset_fields)
 
     def decode(self, admission: Admission, root: Node) -> None:
         value, reader = admission.object, MetadataReader()
@@ -40,8 +43,7 @@ class BuiltinStrategy(Strategy):
         admission.is_typed = not any(each.code in _UNDECODABLE for each in admission.problems)
 
     def default(self, admission: Admission, root: Node) -> None:
-        if self._rules.default and admission.is_typed:
-            self._rules.default(admission)
+        """The schema has none of Go's defaults."""
 
     def prepare(self, admission: Admission) -> None:
         if self.resource.has_status or admission.old:
@@ -51,22 +53,65 @@ class BuiltinStrategy(Strategy):
                 if each.pointer[:1] != ("status",)
                 or each.code in (*_UNDECODABLE, codes.STATUS_IGNORED)
             ]
-        if self._rules.prepare and admission.is_typed:
-            self._rules.prepare(admission)
 
     def validate(self, admission: Admission) -> None:
-        if not admission.is_typed:
-            return
-        rules = self._rules
-        if rules.validate:
-            admission.problems += rules.validate(admission)
-        if rules.validate_update and admission.old:
-            admission.problems += rules.validate_update(admission)
-        if rules.warnings and not refuses(admission.problems):
-            admission.problems += rules.warnings(admission)
+        """The schema was applied when the object was decoded."""
 
     def store(self, admission: Admission) -> None:
         """Keeps the object in its writer's spelling. `round_trip` gives Go's."""
 
     def round_trip(self, value: JsonObject, is_stored: bool = True) -> JsonObject:
         return mapping(as_go_holds(value, self.resource.root, is_stored))
+
+
+class RulesStrategy(BuiltinStrategy):
+    """The strategy of a built-in kind whose rules are declared. They see what Go would hold."""
+
+    def _walker(self, admission: Admission) -> Walker:
+        return walker_for(self.resource.go_type, admission.release.minor)
+
+    def decode(self, admission: Admission, root: Node) -> None:
+        super().decode(admission, root)
+        # Go's JSON reader asks for no field, and knows no enum.
+        kept = (*_UNDECODABLE, codes.METADATA_MALFORMED)
+        admission.problems = [each for each in admission.problems if each.code in kept]
+
+    def default(self, admission: Admission, root: Node) -> None:
+        if admission.is_typed:
+            admission.object = mapping(held(admission.object, self.resource.go_type))
+            walker = self._walker(admission)
+            walker.run("default", walker.cursor(admission, admission.object))
+
+    def convert_old(self, old: Admission, api_version: JsonValue) -> Iterable[Problem]:
+        """A manifest that no server has stored is first taken through its create."""
+        if not (old.is_typed and not old.malformed):
+            return ()
+        if "uid" not in mapping(old.object.get("metadata")):
+            old.object.pop("status", None)
+            self.prepare(old)
+        self.store(old)
+        old.object = mapping(held(old.object, self.resource.go_type))
+        return ()
+
+    def prepare(self, admission: Admission) -> None:
+        if admission.is_typed:
+            admission.object = mapping(held(admission.object, self.resource.go_type))
+            walker = self._walker(admission)
+            admission.problems += walker.run("prepare", walker.cursor(admission, admission.object))
+
+    def validate(self, admission: Admission) -> None:
+        if not admission.is_typed:
+            return
+        walker = self._walker(admission)
+        root = walker.cursor(admission, admission.with_server_fields())
+        admission.problems += dict.fromkeys(walker.run("validate", root))
+        if not refuses(admission.problems):
+            admission.problems += dict.fromkeys(walker.run("warn", root))
+
+    def store(self, admission: Admission) -> None:
+        """Reading from storage sets the defaults once more."""
+        if admission.is_typed:
+            go_type = self.resource.go_type
+            admission.object = mapping(written(admission.object, go_type))
+            self.default(admission, self.resource.root)
+            admission.object = mapping(written(admission.object, go_type))

@@ -1,0 +1,142 @@
+"""A built-in object on its way into Go's types and out again.
+
+`hostNetwork: false` is not stored, `cpu: 1` is stored as "1", and `resources: {}` is added.
+"""
+
+import base64
+from fractions import Fraction
+from functools import lru_cache
+
+from schemas.apiserver.go_structs import GoField, GoType
+from schemas.apiserver.object_meta import read_time
+from schemas.formats.quantities import canonical_quantity, parse_quantity
+from schemas.json_types import JsonObject, JsonValue
+
+_ZEROS: JsonObject = {
+    "string": "",
+    "bytes": "",
+    "integer": 0,
+    "number": 0,
+    "boolean": False,
+    "quantity": "0",
+    "int-or-string": 0,
+}
+# These are structs to Go, so omitempty does not omit them.
+_NEVER_EMPTY = ("quantity", "int-or-string")
+_ZERO_TIME = "0001-01-01T00:00:00Z"
+_CACHED_QUANTITIES = 1024
+
+
+def zero_of(go_type: GoType) -> JsonValue:
+    """The zero value of a type, as `held` gives it."""
+    return held({}, go_type) if go_type.form == "struct" else _ZEROS.get(go_type.form)
+
+
+def held(value: JsonValue, go_type: GoType) -> JsonValue:
+    """A copy as Go holds it: a field with its zero value is absent, and an inline struct is there.
+
+    An empty list or map stays, as Go tells it from nil. What does not fit its type stays too.
+    """
+    form = go_type.form
+    if value is None:
+        return zero_of(go_type)
+    if type(value) is dict:
+        if form == "map":
+            return {key: held(each, go_type.element) for key, each in value.items()}
+        return _held_struct(value, go_type) if form == "struct" else value
+    if type(value) is list:
+        return [held(item, go_type.element) for item in value] if form == "list" else value
+    if form == "quantity" and type(value) is not bool:
+        return _canonical(str(value))
+    if form == "time" and type(value) is str:
+        time = read_time(value) or value
+        return None if time == _ZERO_TIME else time
+    return _canonical_bytes(value) if form == "bytes" and type(value) is str else value
+
+
+def held_field(value: JsonValue, field: GoField) -> JsonValue:
+    """A field's value as `held` gives it, or None where the field is absent."""
+    go_type, tags = field
+    if value is None and (tags.is_pointer or go_type.form != "struct"):
+        return None
+    value = held(value, go_type)
+    if tags.is_resource_list and type(value) is dict:
+        return {name: _in_thousandths(str(each)) for name, each in value.items()}
+    return None if not tags.is_pointer and value == _ZEROS.get(go_type.form) else value
+
+
+def _held_struct(value: JsonObject, go_type: GoType) -> JsonObject:
+    fields = go_type.fields
+    struct: JsonObject = {}
+    for name, child in value.items():
+        if field := fields.get(name):
+            is_plain = child and type(child) is str and field[0].form == "string"
+            child = child if is_plain else held_field(child, field)
+        if child is not None:
+            struct[name] = child
+    for name, inline in go_type.inline_structs.items():
+        if name not in struct:
+            struct[name] = _held_struct({}, inline)
+    return struct
+
+
+def written(value: JsonValue, go_type: GoType, is_stored: bool = True) -> JsonValue:
+    """A held value as Go writes it. Storage does not tell an empty list or map from none."""
+    form = go_type.form
+    if type(value) is list and form == "list":
+        return [written(item, go_type.element, is_stored) for item in value]
+    if type(value) is not dict or form not in ("map", "struct"):
+        return value
+    if form == "map":
+        return {key: written(each, go_type.element, is_stored) for key, each in value.items()}
+    fields, struct = go_type.fields, {}
+    for name, child in value.items():
+        if (type(child) is dict or type(child) is list) and (field := fields.get(name)):
+            is_empty = not child and field.type.form in ("list", "map")
+            if is_empty and (field.tags.omits_empty or is_stored):
+                continue
+            child = written(child, field.type, is_stored)
+        struct[name] = child
+    for name, zero in _never_omitted(go_type):
+        struct.setdefault(name, zero)
+    return struct
+
+
+@lru_cache(4096)
+def _never_omitted(go_type: GoType) -> list[tuple[str, JsonValue]]:
+    return [
+        (name, None if tags.is_pointer else _ZEROS.get(each.form))
+        for name, (each, tags) in go_type.fields.items()
+        if not tags.omits_empty or (each.form in _NEVER_EMPTY and not tags.is_pointer)
+    ]
+
+
+_canonical = lru_cache(_CACHED_QUANTITIES)(canonical_quantity)
+
+
+@lru_cache(_CACHED_QUANTITIES)
+def amount_of(quantity: str) -> Fraction:
+    """The number that a quantity stands for. 0 for text that cannot be worked out."""
+    try:
+        digits, power, *_ = parse_quantity(quantity.strip())
+    except (ValueError, OverflowError):
+        return Fraction(0)
+    return digits * Fraction(10) ** power
+
+
+@lru_cache(_CACHED_QUANTITIES)
+def _in_thousandths(quantity: str) -> str:
+    amount = amount_of(quantity) * 1000
+    if amount.denominator == 1:
+        return quantity
+    # Away from zero.
+    rounded = int(amount) + (1 if amount > 0 else -1)
+    is_exponent = parse_quantity(quantity).suffix[:1] in ("e", "E")
+    return canonical_quantity(f"{rounded}{'e-3' if is_exponent else 'm'}")
+
+
+def _canonical_bytes(text: str) -> str:
+    try:
+        return base64.b64encode(base64.b64decode(text)).decode()
+    except ValueError:
+        return text
