@@ -56,12 +56,13 @@ class SideSchema(FlatNode):
     def __init__(
         self, written: object, dialect: Dialect, pointer: Pointer, inherits: bool = False
     ) -> None:
-        super().__init__(written, dialect.document)
+        # Most are equal to their counterpart and never read, so nothing is worked out ahead.
+        Node.__init__(self, written, dialect.document)
         self.dialect, self.pointer, self.is_crd = dialect, pointer, dialect.document is None
         # Whether it is the items of a list that keeps unknown fields.
         self.inherits = inherits
-        if self.is_crd:
-            # There allOf and its like only add conditions, and are not merged in.
+        # In a CRD, allOf and its like only add conditions, and are not merged in.
+        if self.is_crd or not self.composed:
             self.composed, self.keywords = False, self.written
 
     @classmethod
