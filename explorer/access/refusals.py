@@ -3,7 +3,6 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from explorer.access.upload_limits import not_understood as not_understood
 from explorer.web.base import refusal, target
 from schemas.findings import Finding
 
