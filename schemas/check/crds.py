@@ -22,7 +22,7 @@ from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.lint.runner import Selection, lint_crd
 from schemas.not_generated import why_not_generated
-from schemas.problems import LimitReached, Problem
+from schemas.problems import LimitReached, Problem, refuses
 
 if TYPE_CHECKING:
     from schemas.apiserver.crd.claims import Claims
@@ -62,11 +62,15 @@ def check_crd(
     the CRD is a file to install after those that took names there.
     """
     crd = mapping(value_at(document.value, base))
-    problems, size, converted = examine_crd(crd, _api_version(document, base), lint)
+    api_version = crd.get("apiVersion")
+    if "apiVersion" not in crd and "kind" not in crd:
+        # The server leaves both out of the items of a list.
+        api_version = value_at(document.value, (*base[:-2], "apiVersion")) or V1
+    problems, size, converted = examine_crd(crd, api_version, lint)
     if strict:
         problems = list(map(_strictly, problems))
     if claims:
-        if not any(problem.code.severity == "error" for problem in problems):
+        if not refuses(problems):
             spec = mapping(crd["spec"])
             problems += claims.take(text(spec["group"]), mapping(spec["names"]))
         if reason := why_not_generated(crd):
@@ -127,14 +131,6 @@ def _problems(
 def _validated(decoded: Decoded, lint: Selection) -> list[Problem]:
     problems, schemas = validate_crd(decoded)
     return [*problems, *lint_crd(decoded.crd, schemas, lint)]
-
-
-def _api_version(document: Document, base: Pointer) -> JsonValue:
-    crd = mapping(value_at(document.value, base))
-    if "apiVersion" in crd or "kind" in crd:
-        return crd.get("apiVersion")
-    # The server leaves both out of the items of a list.
-    return value_at(document.value, (*base[:-2], "apiVersion")) or V1
 
 
 def _strictly(problem: Problem) -> Problem:

@@ -2,22 +2,12 @@
 
 from schemas.check.crds import check_crd
 from schemas.documents import Document
+from schemas.extensions import LIST_KEYS, LIST_TYPE, RULES
 from schemas.json_types import JsonValue
+from schemas.structural.references import JUNCTORS
 
 # These refer to properties that an outline leaves out.
-_LEFT_OUT = frozenset(
-    {
-        "allOf",
-        "anyOf",
-        "oneOf",
-        "not",
-        "default",
-        "selectableFields",
-        "x-kubernetes-list-map-keys",
-        "x-kubernetes-list-type",
-        "x-kubernetes-validations",
-    }
-)
+_LEFT_OUT = frozenset((*JUNCTORS, "default", "selectableFields", LIST_KEYS, LIST_TYPE, RULES))
 
 
 def is_outline_accepted(crd: JsonValue) -> bool:

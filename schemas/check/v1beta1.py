@@ -9,6 +9,7 @@ from schemas.apiserver.crd.identity import APPROVAL, lacks_approval
 from schemas.apiserver.crd.keywords import non_atomic_marker
 from schemas.apiserver.crd.messages import listed
 from schemas.apiserver.crd.structural import DESCRIBING, HEADER_TYPES, NAME_FIELDS, metadata_extras
+from schemas.apiserver.crd.versions import PARTS
 from schemas.apiserver.crd.written_schema import TYPES, WrittenSchema, subschemas, walk
 from schemas.check import codes
 from schemas.documents import Pointer
@@ -18,14 +19,9 @@ from schemas.problems import Problem
 from schemas.structural.references import JUNCTORS
 
 # Each part of a version, and what v1beta1 calls it when all versions share it.
-_SHARED = {
-    "schema": "validation",
-    "subresources": "subresources",
-    "additionalPrinterColumns": "additionalPrinterColumns",
-    "selectableFields": "selectableFields",
-}
+_SHARED = {part: part for part in PARTS} | {"schema": "validation"}
 _KEPT_METADATA = ("name", "labels", "annotations", "finalizers", "ownerReferences")
-_TYPE_NAMES = {"int": "integer", "bool": "boolean", "float": "number", "list": "array"}
+_MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "list": "array"}
 
 
 @dataclass(frozen=True)
@@ -152,12 +148,8 @@ def _make_structural(root: JsonObject) -> list[Problem]:
         return [Problem(codes.PRUNING_BEGINS, message, ())]
     problems, pending = [], [WrittenSchema(root)]
     for node in pending:
-        changes = [
-            *_resource(node),
-            *_junctors(node.keywords),
-            *_type(node.keywords),
-            *_list(node.keywords),
-        ]
+        keywords = node.keywords
+        changes = [*_resource(node), *_junctors(keywords), *_type(keywords), *_list(keywords)]
         problems += [node.problem(codes.CONVERTED, change) for change in changes]
         pending += (
             WrittenSchema(schema, node, steps)
@@ -197,11 +189,8 @@ def _junctors(schema: JsonObject) -> Iterator[str]:
         types = {branch.get("type") for branch in branches}
         is_bare = all(branch.keys() == {"type"} for branch in branches)
         if keyword in ("anyOf", "oneOf") and types == {"integer", "string"} and is_bare:
-            if (
-                schema.get(INT_OR_STRING)
-                and keyword == "anyOf"
-                and branches[0]["type"] == "integer"
-            ):
+            is_usual_form = keyword == "anyOf" and branches[0]["type"] == "integer"
+            if is_usual_form and schema.get(INT_OR_STRING):
                 continue
             if "type" not in schema:
                 del schema[keyword]
@@ -239,7 +228,7 @@ def _type(schema: JsonObject) -> Iterator[str]:
     written = text(schema.get("type"))
     if written and written not in TYPES:
         del schema["type"]
-        if (meant := _TYPE_NAMES.get(written.lower(), written.lower())) in TYPES:
+        if (meant := _MEANT_TYPES.get(written.lower(), written.lower())) in TYPES:
             schema["type"] = meant
         yield f"v1 has no type `{written}`."
     if not schema.keys() & {"type", INT_OR_STRING, PRESERVE}:

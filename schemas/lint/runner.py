@@ -32,8 +32,6 @@ class Replacement(NamedTuple):
 class LintProblem(Problem):
     """A problem that a lint rule found. Its pointer starts at the CRD."""
 
-    # The schema that it is about, or None for another part of the version.
-    field: WrittenSchema | None = None
     fix: Replacement | None = None
 
 
@@ -41,7 +39,6 @@ class CrdVersion:
     """One version of a CRD. Its values have the right types, but the server may yet refuse it."""
 
     def __init__(self, crd: JsonObject, index: int, nodes: list[WrittenSchema]) -> None:
-        self.crd = crd
         self.pointer: Pointer = ("spec", "versions", index)
         # The version's entry in `spec.versions`.
         self.entry = mapping(value_at(crd, self.pointer))
@@ -68,7 +65,7 @@ class CrdVersion:
         """A problem with a field, or with the keyword of it that `steps` lead to."""
         inner = field.pointer
         pointer = (*self.pointer, "schema", SCHEMA_KEY, *inner, *steps)
-        return LintProblem(code, message, pointer, path=schema_path(inner), field=field, fix=fix)
+        return LintProblem(code, message, pointer, path=schema_path(inner), fix=fix)
 
     def problem(
         self, code: Code, message: str, *steps: str | int, fix: Replacement | None = None

@@ -6,6 +6,7 @@ import pytest
 
 from schemas.check.crds import check_crd
 from schemas.documents import Document
+from schemas.fixes import apply_fix
 from schemas.generators.verdicts import with_verdicts
 from schemas.lint import rules, runner
 from scripts.findings_doc import codes_by_area
@@ -112,3 +113,22 @@ def test_each_rule_is_named_after_its_code_and_is_documented():
     for module in (sys.modules[check.__module__] for check in checks):
         assert module.__name__.endswith("." + module.CODE.name.replace("-", "_"))
         assert module.CODE in documented
+
+
+@pytest.mark.parametrize(
+    "marker",
+    [
+        "resource:scope=cluster",
+        "resource:shortName=a;WD",
+        'printcolumn:name=A,type=bool,JSONPath=".spec"',
+        "subresource:scale:specpath=spec.n,statuspath=.status.n",
+    ],
+)
+def test_a_refused_argument_of_a_kind_is_said_once_and_its_fix_mends_it(marker):
+    source = go("+optional")["types.go"]
+    files = {"types.go": source.replace("type Widget", f"// +kubebuilder:{marker}\ntype Widget")}
+    findings = with_verdicts(preview(files)).findings
+    (error,) = [each for each in findings if each.severity == "error"]
+    assert error.code.name == "kind-refused"
+    assert line_of(error, files).endswith(marker)
+    assert checked(preview(apply_fix(files, error.fixes[0]))) == []

@@ -18,7 +18,7 @@ from schemas.apiserver.validation import validate
 from schemas.extensions import EMBEDDED, RULES
 from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, JsonValue, mapping
-from schemas.problems import Problem, object_path
+from schemas.problems import Problem, object_path, refuses
 from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 from schemas.structural.values import received
@@ -38,11 +38,11 @@ def default_problems(nodes: list[WrittenSchema]) -> Iterator[Problem]:
     rules = None
     for node in nodes:
         # The server never looks at the defaults below a map.
-        if "default" not in node.keywords or any(map(_is_map_value, node.with_ancestors())):
+        if "default" not in node.keywords or any(x.is_map_value for x in node.with_ancestors()):
             continue
         if not _is_in_header(node):
             yield from _pruned(node)
-        if problems := _metadata(node) or _invalid(node, _as_read(node)):
+        if problems := _metadata(node) or _invalid(node):
             yield from problems
         elif node in above_rules:
             from schemas.cel import Rules
@@ -54,12 +54,8 @@ def default_problems(nodes: list[WrittenSchema]) -> Iterator[Problem]:
 def default_fault(value: JsonValue, schema: JsonObject) -> str | None:
     """Why the server refuses a value as the default of a field, if it does, leaving CEL aside."""
     node = WrittenSchema(schema | {"default": value}, parent=WrittenSchema({}))
-    problems = [*_pruned(node), *(_metadata(node) or _invalid(node, _as_read(node)))]
+    problems = [*_pruned(node), *(_metadata(node) or _invalid(node))]
     return problems[0].message if problems else None
-
-
-def _is_map_value(node: WrittenSchema) -> bool:
-    return node.steps == ("additionalProperties",)
 
 
 def _is_in_header(node: WrittenSchema) -> bool:
@@ -67,9 +63,8 @@ def _is_in_header(node: WrittenSchema) -> bool:
 
 
 def _pruned(node: WrittenSchema) -> Iterator[Problem]:
-    if unknown := lone_values.unknown_fields(
-        node.keywords["default"], node.keywords, node.is_resource
-    ):
+    schema = node.keywords
+    if unknown := lone_values.unknown_fields(schema["default"], schema, node.is_resource):
         names = listed(f"`{object_path(pointer)}`" for pointer in unknown)
         message = f"The default holds {names}, which would be pruned. Declare or remove that."
         yield node.problem(codes.DEFAULT, message, "default")
@@ -114,9 +109,9 @@ def _as_read(node: WrittenSchema) -> JsonValue:
     return value
 
 
-def _invalid(node: WrittenSchema, value: JsonValue) -> list[Problem]:
+def _invalid(node: WrittenSchema) -> list[Problem]:
     problems = []
-    for found in validate(value, _ForDefaults(node.keywords)):
+    for found in validate(_as_read(node), _ForDefaults(node.keywords)):
         if found.code.severity == "error":
             found = _without_unknown_type(found)
             # Here the server puts a dot even before an index.
@@ -150,7 +145,7 @@ def _broken_rules(node: WrittenSchema, rules: "Rules") -> Iterator[Problem]:
     value, at = _as_read(node), node.pointer
     # As an update that changes nothing, and then as a create.
     violations = rules.validate(value, value, at=at, ratchet=False)
-    if all(violation.code.severity != "error" for violation in violations):
+    if not refuses(violations):
         violations = rules.validate(value, at=at)
     for violation in violations:
         if violation.code.severity == "error":

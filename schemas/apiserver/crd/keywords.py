@@ -89,9 +89,7 @@ def _header(node: WrittenSchema, resource: WrittenSchema) -> Iterator[Problem]:
     if resource.parent is None:
         message = "The root's apiVersion, kind and metadata take no defaults. Remove it."
         yield node.problem(codes.DEFAULT, message, "default")
-    elif any(
-        each.steps == ("additionalProperties",) and each.header_of for each in node.with_ancestors()
-    ):
+    elif any(each.is_map_value and each.header_of for each in node.with_ancestors()):
         message = "The values of a map in a resource's metadata take no defaults. Remove it."
         yield node.problem(codes.DEFAULT, message, "default")
 
@@ -137,11 +135,8 @@ def _list_and_map_types(node: WrittenSchema) -> Iterator[Problem]:
     if "nullable" in items:
         message = f"The items of a {list_type} list cannot be nullable. Remove `nullable`."
         yield node.problem(codes.LIST_TYPE, message, "items", "nullable")
-    if (
-        list_type == "set"
-        and schema.get("type") == "array"
-        and (needed := non_atomic_marker(items))
-    ):
+    needed = non_atomic_marker(items)
+    if needed and list_type == "set" and schema.get("type") == "array":
         message = (
             f"The items of a set are compared whole. Give them `{needed}: atomic`, or use another "
             "list type."

@@ -10,7 +10,7 @@ from schemas.apiserver.crd.structural import structural_problems
 from schemas.apiserver.crd.written_schema import WrittenSchema, walk
 from schemas.extensions import RULES
 from schemas.json_types import JsonObject
-from schemas.problems import Problem
+from schemas.problems import Problem, refuses
 
 
 class CheckedSchema(NamedTuple):
@@ -35,9 +35,8 @@ def check_schema(schema: JsonObject, has_status: bool) -> CheckedSchema:
         problems += _rule_problems(nodes, faulty, compiles=False)
         problems += _blocked(nodes, blocked, is_only_fault=not problems)
     else:
-        problems += (staged := list(_structure_and_defaults(nodes)))
-        is_sound = all(problem.code.severity != "error" for problem in staged)
-        problems += _rule_problems(nodes, faulty, compiles=is_sound)
+        staged = list(_structure_and_defaults(nodes))
+        problems += [*staged, *_rule_problems(nodes, faulty, compiles=not refuses(staged))]
     return CheckedSchema(nodes, problems, not blocked)
 
 
@@ -62,8 +61,7 @@ def _structure_and_defaults(nodes: list[WrittenSchema]) -> Iterator[Problem]:
         from schemas.apiserver.crd.defaults import default_problems
 
         yield from (problems := list(default_problems(nodes)))
-        is_refused = any(problem.code.severity == "error" for problem in problems)
-        if is_refused and any(RULES in node.keywords for node in nodes):
+        if refuses(problems) and any(RULES in node.keywords for node in nodes):
             yield _skipped("Until the defaults are valid", ["CEL rules"])
 
 

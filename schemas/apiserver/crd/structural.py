@@ -133,7 +133,7 @@ def _is_unchecked(node: WrittenSchema) -> bool:
         if field and not field.in_junctor:
             return True
     return any(
-        each.steps == ("additionalProperties",) and each.parent and each.parent.in_junctor
+        each.is_map_value and each.parent and each.parent.in_junctor
         for each in node.with_ancestors()
     )
 

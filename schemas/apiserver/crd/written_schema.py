@@ -47,6 +47,10 @@ class WrittenSchema:
         return self.parent is None or EMBEDDED in self.keywords
 
     @property
+    def is_map_value(self) -> bool:
+        return self.steps == ("additionalProperties",)
+
+    @property
     def properties(self) -> JsonObject:
         return mapping(self.keywords.get("properties"))
 

@@ -1,8 +1,8 @@
 """Mistakes in Go and Python source that controller-gen does not report, and edits that fix them.
 
 `uses` finds the user's declarations that the kinds reach, and `review` holds them for the checks.
-A check reports at the declaration, with fixes that it makes through `rewrite`. Rules about the
-schema itself are in `schemas.lint`, and `lint_markers` puts their findings in the source.
+A check reports at the declaration, with fixes that it makes through `rewrite`. `lint_markers` puts
+the findings of `schemas.lint` on the finished CRDs in the source.
 """
 
 from collections.abc import Callable

@@ -31,6 +31,8 @@ _NOT_DATA = re.compile(r"(<-)?chan\b|func\b")
 
 
 class DeepCopy:
+    """Tells what the object generator cannot copy."""
+
     def __init__(self, review: Review) -> None:
         self._library = review.library
         # A package that the CRD does not need is not worth reading for this.
@@ -39,7 +41,7 @@ class DeepCopy:
     def fault(self, use: Use) -> str | None:
         """What the generator cannot copy in a field or in a type's definition."""
         owner = use.owner
-        if owner.methods & _METHODS or not is_generated(use.package, owner):
+        if owner.methods & _METHODS or not _is_generated(use.package, owner):
             return None
         if use.field:
             return self._uncopyable(use.field.type, set())
@@ -55,7 +57,7 @@ class DeepCopy:
         return self._uncopyable(underlying, set()) if underlying else None
 
     def _holds_itself(self, start: Named) -> bool:
-        """The generator writes out the copy of a map or a list in place, and would never end."""
+        """Whether a map or a list holds itself, which the generator would unroll without end."""
         expr: TypeExpr | None = start
         seen: set[Named] = set()
         while True:
@@ -93,7 +95,7 @@ class DeepCopy:
             return self._uncopyable(declaration.type, seen)
         underlying = self._library.underlying(named)
         is_project = package.origin == "project"
-        if is_project and is_generated(package, declaration):
+        if is_project and _is_generated(package, declaration):
             # It has a method of its own, or a finding of its own.
             is_opaque = isinstance(underlying, Interface | Unsupported)
             return self._uncopyable(underlying, seen) if underlying and is_opaque else None
@@ -115,8 +117,8 @@ class DeepCopy:
         return expr is None or isinstance(expr, Basic)
 
 
-def is_generated(package: Package, declaration: TypeDecl) -> bool:
-    """The package's marker is often in a file that was not pasted, so it is taken to be there."""
+def _is_generated(package: Package, declaration: TypeDecl) -> bool:
+    """Whether the type gets a DeepCopy. The package's marker is assumed: it is seldom pasted."""
     if declaration.alias or not declaration.name[:1].isupper():
         return False
     if (own := _setting(declaration.markers)) is not None:
@@ -134,7 +136,7 @@ def _setting(markers: Iterable[MarkerComment]) -> bool | None:
 
 def check_deep_copy(review: Review) -> None:
     copying = DeepCopy(review)
-    reached = [use for use in (*review.types.values(), *review.fields) if use.is_go]
+    reached = [use for use in review.declarations if use.is_go]
     for use in (*reached, *_unreached(review)):
         if use not in review.reported_uses and (fault := copying.fault(use)):
             message = (
@@ -147,7 +149,7 @@ def check_deep_copy(review: Review) -> None:
 
 
 def _unreached(review: Review) -> list[Use]:
-    """The generator copies every exported type of a package that asks for it."""
+    """The declarations that no kind holds, in packages that ask for deep copies of all types."""
     uses = []
     for package in review.packages:
         asks = any(each.text == "+kubebuilder:object:generate=true" for each in package.markers)

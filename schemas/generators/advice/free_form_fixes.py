@@ -190,7 +190,7 @@ class _Switch:
             rewrite.set_type(written, f"*{text}" if is_optional else text)
 
     def _cleared(self) -> Rewrite:
-        """A rewrite that starts by removing what the old way needed."""
+        """A rewrite that starts by removing the markers and the tag that the old type needed."""
         rewrite = Rewrite(self._review)
         for use in dict.fromkeys((self._written, *self._fields)):
             for comment in () if use.field else use.owner.markers:
@@ -204,7 +204,7 @@ class _Switch:
         return rewrite
 
     def _object_markers(self, uses: Iterable[Use] = ()) -> list[Marker]:
-        """Those such as MaxProperties, which need to see a map where the data is."""
+        """The markers, such as MaxProperties, that need the data to be an object."""
         direct = [each.use for each in self._group if each.layers == ("{}" if self.map else "")]
         uses = uses or dict.fromkeys((*direct, *([] if self._layers else [self._written])))
         markers = (marker for use in uses for marker in self._review.markers(use))

@@ -16,7 +16,7 @@ from schemas.structural.node import Node
 
 _TARGETS: tuple[Target, ...] = ("field", "type", "package")
 _PLACES = {"field": "a field", "type": "a type", "package": "the package"}
-_OPTIONAL = ("Optional", "optional")
+_REQUIREDNESS = ("optional", "required")
 _NO_PLUS = re.compile(r"^\s*(//|#)\s*(kubebuilder:\w.*?)\s*$")
 _TRAILING = re.compile(r"^[^/`\"]*[\w\]}](?:\s+`[^`]*`)?\s*(//\s*(\+\w.*?))\s*$")
 
@@ -25,7 +25,8 @@ def check_ignored_markers(review: Review) -> None:
     packages = {package.path for package in review.packages}
     for ignored in review.built.ignored_markers:
         if ignored.package.path in packages and ignored.comment.span:
-            _check(review, ignored, review.use_of(ignored.package, ignored.type, ignored.field))
+            use = ignored.type and review.use_of(ignored.package, ignored.type, ignored.field)
+            _check(review, ignored, use)
     _check_markers_of_kinds(review)
     _check_plain_comments(review)
 
@@ -50,11 +51,9 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
         fix = None
         if meant:
             message += f" The nearest marker is {meant.partition('=')[0]}."
-            meant = _usable_form(meant, ignored.target, review)
-            fix = meant and Rewrite(review).respell(comment, meant)
-        review.report(
-            codes.MARKER_UNKNOWN, message, comment.span, use.path if use else None, [fix or None]
-        )
+            if usable := _usable_form(meant, ignored.target, review):
+                fix = Rewrite(review).respell(comment, usable)
+        review.report(codes.MARKER_UNKNOWN, message, comment.span, use.path if use else None, [fix])
 
 
 def _report(
@@ -80,9 +79,8 @@ def _misplaced(review: Review, ignored: IgnoredMarker, use: Use | None, known: D
     fix = None
     if use is None:
         message = f"+{known.name} stands apart from any declaration, and is ignored."
-        targets = (
-            _next_type(review, ignored.package, comment.span) if "type" in known.targets else []
-        )
+        if "type" in known.targets:
+            targets = _next_type(review, ignored.package, comment.span)
         if any(review.has_marker(target, comment.text) for target in targets):
             return
     elif known.name.endswith(":EmbeddedResource"):
@@ -114,15 +112,13 @@ def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
     """A marker on a type is harmless where the fields of that type say the same, or overrule it."""
     if known.keyword:
         return known.keyword in (field.schema or ())
-    if known.name.lower().endswith(("optional", "required")):
+    if (name := known.name.lower()).endswith(_REQUIREDNESS):
         owner = review.types.get(Named(field.package.path, field.owner.name))
         required = Node(owner and owner.schema).required
         is_required = field.field is not None and field.field.json_name in required
-        is_marked = any(
-            each.definition.name.lower().endswith(("optional", "required"))
-            for each in review.markers(field)
-        )
-        return is_marked or is_required != known.name.endswith(_OPTIONAL)
+        names = (each.definition.name.lower() for each in review.markers(field))
+        is_marked = any(each.endswith(_REQUIREDNESS) for each in names)
+        return is_marked or is_required != name.endswith("optional")
     return bool(review.marked(field, known.name))
 
 
@@ -132,9 +128,8 @@ def _moved(review: Review, comment: MarkerComment, targets: list[Use]) -> Fix | 
     rewrite = Rewrite(review).remove_comment(comment.span)
     for target in targets:
         rewrite.add_markers(target, comment.text)
-    return rewrite.fix(
-        f"Move it to {targets[0] if len(targets) == 1 else f'{len(targets)} fields'}"
-    )
+    where = targets[0] if len(targets) == 1 else f"{len(targets)} fields"
+    return rewrite.fix(f"Move it to {where}")
 
 
 def _to_package(review: Review, comment: MarkerComment, package: Package) -> Fix | None:
@@ -191,7 +186,7 @@ def _check_markers_of_kinds(review: Review) -> None:
 
 def _check_plain_comments(review: Review) -> None:
     """Comments that are not markers at all: with no plus sign, or at the end of a Go line."""
-    for use in (*review.types.values(), *review.fields):
+    for use in review.declarations:
         span = use.declaration.span
         if span is None or use.schema is None:
             continue

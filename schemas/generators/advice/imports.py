@@ -27,6 +27,8 @@ def without_lines(file: str, lines: list[str], first: int, last: int) -> Edit:
 
 
 class Imports:
+    """The imports of one file, and those that a fix adds to it."""
+
     def __init__(self, file: str, lines: list[str], head: SourceFile) -> None:
         self._file = file
         self._lines = lines
@@ -54,7 +56,7 @@ class Imports:
         for path, name in sorted(self._added.items()):
             spec = f'"{path}"' if path.endswith(f"/{name}") else f'{name} "{path}"'
             if unused and not any(self._is_listed(each) for each in kept):
-                edits.append(_replacing(unused.pop().span, spec))
+                edits.append(Edit(*unused.pop().span, spec))
             else:
                 edits += self._adding(path, spec, kept)
         return edits + [self._removing(each) for each in unused]
@@ -79,9 +81,11 @@ class Imports:
 
     def _removing(self, unused: Import) -> Edit:
         span = unused.span
-        if self._is_listed(unused) or self._lines[span.line - 1] == f"import {self._text(span)}":
+        line = self._lines[span.line - 1]
+        spec = line[span.column - 1 : span.end_column - 1]
+        if self._is_listed(unused) or line == f"import {spec}":
             return without_lines(self._file, self._lines, span.line, span.line)
-        return _replacing(span, f'_ "{unused.path}"')
+        return Edit(*span, f'_ "{unused.path}"')
 
     def _after(self, span: Span, text: str) -> Edit:
         column = len(self._lines[span.end_line - 1]) + 1
@@ -92,9 +96,6 @@ class Imports:
         line = self._lines[each.span.line - 1]
         rest = line[each.span.end_column - 1 :].strip()
         return not line[: each.span.column - 1].strip() and (not rest or rest.startswith("//"))
-
-    def _text(self, span: Span) -> str:
-        return self._lines[span.line - 1][span.column - 1 : span.end_column - 1]
 
 
 def _shared_steps(path: str, other: str) -> int:
@@ -108,7 +109,3 @@ def _name(each: Import) -> str:
 
 def _mentions(code: str, each: Import) -> bool:
     return re.search(rf"(?<![\w.]){re.escape(_name(each))}\.\w", code) is not None
-
-
-def _replacing(span: Span, text: str) -> Edit:
-    return Edit(span.file, span.line, span.column, span.end_line, span.end_column, text)

@@ -1,80 +1,134 @@
-"""Mistakes in the markers of a kind, which controller-gen copies into the CRD unchecked."""
+"""Puts a problem with a CRD's group, names, columns or subresources at the marker that made it."""
 
 import re
-from collections.abc import Iterator
 
-from schemas.apiserver.crd.columns import COLUMN_FORMATS, COLUMN_TYPES, SCALE_PATHS
+from schemas import paths
+from schemas.apiserver.crd.columns import COLUMN_TYPES, SCALE_PATHS
+from schemas.apiserver.crd.decoding import decode_crd
+from schemas.apiserver.crd.validation import validate_crd
 from schemas.findings import Fix
 from schemas.formats import dns1035_label_problems
-from schemas.generators.advice import codes
+from schemas.generators.advice.codes import KIND_REFUSED
 from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import meant_type
+from schemas.generators.advice.uses import Use
+from schemas.generators.builder.crd import crd_name
 from schemas.generators.markers import Marker
-from schemas.json_types import JsonObject, mapping, mappings, names, text
+from schemas.json_types import JsonObject, mapping, mappings, names, text, value_at
+from schemas.lint.runner import LintProblem
+from schemas.problems import Problem
 
-_SCALE_ARGUMENTS = {
-    "specpath": "specReplicasPath",
-    "statuspath": "statusReplicasPath",
-    "selectorpath": "labelSelectorPath",
+_REFUSED = "The server refuses the CRD for"
+_STORAGE = "kubebuilder:storageversion"
+# For each field of a CRD, the marker and the argument that controller-gen copies into it unchecked.
+_ARGUMENTS = {
+    "scope": ("resource", "scope"),
+    "plural": ("resource", "path"),
+    "singular": ("resource", "singular"),
+    "shortNames": ("resource", "shortName"),
+    "categories": ("resource", "categories"),
+    "specReplicasPath": ("subresource:scale", "specpath"),
+    "statusReplicasPath": ("subresource:scale", "statuspath"),
+    "labelSelectorPath": ("subresource:scale", "selectorpath"),
+    "type": ("printcolumn", "type"),
+    "format": ("printcolumn", "format"),
+    "jsonPath": ("printcolumn", "JSONPath"),
 }
 
 
 def check_kinds(review: Review) -> None:
-    for kind, (crd, version) in review.versions.items():
-        spec = mapping(crd["spec"])
-        groups = [each for each in kind.package.markers if each.text.startswith("+groupName")]
-        if groups and "." not in (group := text(spec["group"])):
-            message = f"The group `{group}` has no dot in it, so the server refuses the CRD."
-            review.report(codes.KIND_REFUSED, message, groups[0].span, None)
-        stored = [text(x.get("name")) for x in mappings(spec["versions"]) if x.get("storage")]
-        if len(stored) > 1 and (markers := review.marked(kind, "kubebuilder:storageversion")):
-            message = f"{' and '.join(stored)} are each the storage version; the server needs one."
-            fix = Rewrite(review).remove_markers(markers).fix(f"Do not store {version['name']}")
-            review.report(codes.KIND_REFUSED, message, markers[0].comment.span, ".", [fix])
-        for marker in review.markers(kind):
-            for argument, value, fault, meant in _argument_faults(marker, spec):
-                message = f"The {argument} `{value}` {fault}, so the server refuses the CRD."
-                fix = argument_fix(review, marker, argument, value, meant) if meant else None
-                span = marker.comment.span
-                review.report(codes.KIND_REFUSED, message, span, ".", [fix], topic=value)
+    for crd in review.built.crds:
+        # The schemas are most of the server's work, and have checks of their own here.
+        spec = mapping(crd.get("spec"))
+        versions = [each | {"schema": None} for each in mappings(spec.get("versions"))]
+        problems, _ = validate_crd(decode_crd(crd | {"spec": spec | {"versions": versions}}))
+        for problem in problems:
+            report_on_kind(review, problem, crd)
 
 
-def _argument_faults(
-    marker: Marker, spec: JsonObject
-) -> Iterator[tuple[str, str, str, str | None]]:
-    """Each refused argument's name and value, what is wrong, and the value likely meant."""
-    name, given = marker.definition.name, mapping(marker.value)
-    if name == "kubebuilder:resource":
-        scope = text(given.get("scope"))
-        if scope == spec.get("scope") and scope not in ("Cluster", "Namespaced"):
-            meant = "Cluster" if scope.lower().startswith("c") else "Namespaced"
-            yield "scope", scope, "is not Cluster or Namespaced", meant
-        for argument in ("path", "singular", "shortName", "categories"):
-            value = given.get(argument) or []
-            for label in filter(dns1035_label_problems, names(value) or names([value])):
-                lower = None if dns1035_label_problems(label.lower()) else label.lower()
-                yield argument, label, "is not a lower-case DNS label", lower
-    elif name == "kubebuilder:subresource:scale":
-        for argument, key in _SCALE_ARGUMENTS.items():
-            path, starts = text(given.get(argument)), SCALE_PATHS[key]
-            if path and not path.startswith(starts):
-                dotted = f".{path}" if f".{path}".startswith(starts) else None
-                yield argument, path, f"does not start with {' or '.join(starts)}", dotted
-    elif name == "kubebuilder:printcolumn":
-        written, path, format_ = (text(given.get(key)) for key in ("type", "JSONPath", "format"))
-        if written not in COLUMN_TYPES:
-            meant = meant_type(written, COLUMN_TYPES) or "string"
-            yield "type", written, f"is not one of {', '.join(COLUMN_TYPES)}", meant
-        if format_ and format_ not in COLUMN_FORMATS:
-            yield "format", format_, f"is not one of {', '.join(COLUMN_FORMATS)}", None
-        if not path.startswith("."):
-            meant = "." + path.strip("{}").lstrip("$.")
-            yield "JSONPath", path, "does not start with a dot", meant
+def report_on_kind(review: Review, problem: Problem, crd: JsonObject) -> bool:
+    """Reports a problem outside the schema. False if no marker of a kind is its cause."""
+    versions = {
+        kind: text(version["name"])
+        for kind, (own, version) in review.versions.items()
+        if crd_name(own) == crd_name(crd)
+    }
+    match problem.pointer:
+        case ("spec", "group"):
+            markers = (marker for kind in versions for marker in kind.package.markers)
+            groups = [each for each in markers if each.text.startswith("+groupName")]
+            message = f"{_REFUSED} its group. {problem.message}"
+            for each in groups:
+                review.report(KIND_REFUSED, message, each.span, None)
+            return bool(groups)
+        case ("spec", "versions"):
+            return _report_storage(review, crd, versions)
+        case ("spec", "versions", index, "additionalPrinterColumns" | "subresources", _, key):
+            version = value_at(crd, ("spec", "versions", index, "name"))
+            kinds = [kind for kind, name in versions.items() if name == version]
+            return _report_argument(review, problem, crd, kinds, str(key))
+        case ("spec", "scope" as key) | ("spec", "names", key, *_):
+            return _report_argument(review, problem, crd, list(versions), str(key))
+    return False
 
 
-def argument_fix(review: Review, marker: Marker, argument: str, old: str, new: str) -> Fix | None:
-    """The fix that gives one named argument of a marker another value."""
+def _report_storage(review: Review, crd: JsonObject, versions: dict[Use, str]) -> bool:
+    entries = mappings(value_at(crd, ("spec", "versions")))
+    stored = [text(each.get("name")) for each in entries if each.get("storage")]
+    message = f"{' and '.join(stored)} are each the storage version; the server needs one."
+    marked = [kind for kind in versions if len(stored) > 1 and review.marked(kind, _STORAGE)]
+    for kind in marked:
+        markers = review.marked(kind, _STORAGE)
+        fix = Rewrite(review).remove_markers(markers).fix(f"Do not store {versions[kind]}")
+        review.report(KIND_REFUSED, message, markers[0].comment.span, paths.ROOT, [fix])
+    return bool(marked)
+
+
+def _report_argument(
+    review: Review, problem: Problem, crd: JsonObject, kinds: list[Use], key: str
+) -> bool:
+    if key not in _ARGUMENTS:
+        return False
+    (name, argument), value = _ARGUMENTS[key], text(value_at(crd, problem.pointer))
+    # Columns may share a type or a path, and are told apart by name. No other marker has one.
+    column = value_at(crd, (*problem.pointer[:-1], "name"))
+    markers = [
+        marker
+        for kind in kinds
+        for marker in review.marked(kind, f"kubebuilder:{name}")
+        if (given := mapping(marker.value)).get("name", column) == column
+        if value == given.get(argument) or value in names(given.get(argument))
+    ]
+    if isinstance(problem, LintProblem):
+        code, message, meant = (
+            problem.code,
+            problem.message,
+            text(problem.fix and problem.fix.value),
+        )
+    else:
+        message = f"{_REFUSED} the {argument} `{value}`. {problem.message}"
+        code, meant = KIND_REFUSED, _meant(key, value)
+    for marker in markers:
+        fix = _with_argument(review, marker, argument, value, meant) if value and meant else None
+        review.report(code, message, marker.comment.span, paths.ROOT, [fix], topic=key + value)
+    return bool(markers)
+
+
+def _meant(key: str, refused: str) -> str:
+    """The value that was likely meant for a field of the CRD, or "" if there is no telling."""
+    if key == "scope":
+        return "Cluster" if refused.lower().startswith("c") else "Namespaced"
+    if key == "type":
+        return meant_type(refused, COLUMN_TYPES) or "string"
+    if key == "jsonPath":
+        return "." + refused.strip("{}").lstrip("$.")
+    if key in SCALE_PATHS:
+        return f".{refused}" if f".{refused}".startswith(SCALE_PATHS[key]) else ""
+    return "" if key == "format" or dns1035_label_problems(refused.lower()) else refused.lower()
+
+
+def _with_argument(review: Review, marker: Marker, argument: str, old: str, new: str) -> Fix | None:
     place = re.compile(rf"([:,]\s*{argument}=[^=]*?){re.escape(old)}")
     written, count = place.subn(lambda found: found[1] + new, marker.comment.text, count=1)
     rewrite = Rewrite(review).replace_marker(marker.comment, written)

@@ -12,6 +12,7 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
 from schemas.generators.declarations import ListOf, MapOf, Named, Span, Struct
 from schemas.generators.go.tags import tag_value
+from schemas.problems import Problem
 from schemas.spelling import nearest
 from schemas.structural.node import Node
 
@@ -31,12 +32,25 @@ def check_lists(review: Review) -> None:
             _check_patched_object(review, levels[0])
 
 
-def list_type_fixes(review: Review, level: FieldLevel) -> list[Fix | None] | None:
-    """The fixes for a list with no list type, or None if another finding speaks of that."""
-    items = review.levels[level.use][level.depth + 1 :]
-    if not items or is_untyped(items[0].schema):
-        return None
-    return _List(review, level, items[0]).list_type_fixes()
+def report_missing_list_type(review: Review, level: FieldLevel, problem: Problem) -> None:
+    """Reports lint's problem with fixes, unless another finding speaks of the list's type."""
+    use, items = level.use, review.levels[level.use][level.depth + 1 :]
+    span, name = use.declaration.span, use.declaration.name
+    if review.has_reported(problem.code, span, name) or not items or is_untyped(items[0].schema):
+        return
+    working = [each.comment for each in review.markers(use)]
+    is_misspelt = any(
+        "listtype" in c.text.lower() and c not in working for c in use.declaration.markers
+    )
+    has_keys = level.setting(LIST_KEYS)
+    if not (is_misspelt or has_keys or level.schema.get("uniqueItems") or _merging_patch(use)):
+        fixes = _List(review, level, items[0]).list_type_fixes()
+        review.report(problem.code, problem.message, span, level.path, fixes, topic=name)
+
+
+def _merging_patch(use: Use) -> tuple[str, Span | None] | None:
+    patch = _patch_setting(use, "patchStrategy") or _patch_setting(use, "patchMergeKey")
+    return patch if patch and patch[0] != "replace" else None
 
 
 def _patch_setting(use: Use, name: str) -> tuple[str, Span | None] | None:
@@ -69,21 +83,30 @@ class _List:
         self._properties = self._item.properties
 
     def check(self) -> None:
-        level = self._level
-        list_type = self._list.list_type
+        level, list_type = self._level, self._list.list_type
         if level.schema.get("uniqueItems"):
-            self._unique_items(list_type)
-        elif not list_type and level.depth == 0:
-            self._check_patch_markers()
+            self._report_unique_items(list_type)
+        elif not list_type and level.depth == 0 and (patch := _merging_patch(level.use)):
+            key = _patch_setting(level.use, "patchMergeKey")
+            fix = self._as_map([key[0]] if key else self._likely_keys()) or self._as_set()
+            message = (
+                f"Patch markers and tags do nothing on a CRD. {level.path} has no list type, so "
+                "server-side apply replaces it whole."
+            )
+            self._review.report(codes.PATCH_MARKER, message, patch[1], level.path, [fix])
         if list_type == "map":
             self._check_keys()
-        elif list_type == "set":
-            self._check_set()
+        elif list_type == "set" and non_atomic_marker(self._items.schema):
+            message = (
+                f"{level.path} is a set whose items are not atomic, so the server refuses the CRD."
+            )
+            fixes = [self._as_map(self._likely_keys()), self._as_set(), self._as_atomic()]
+            self._report(codes.SET_ITEMS, message, LIST_TYPE, fixes)
 
     def _report(self, code: Code, message: str, keyword: str, fixes: list[Fix | None]) -> None:
         self._review.report(code, message, self._level.span_of(keyword), self._level.path, fixes)
 
-    def _unique_items(self, list_type: str) -> None:
+    def _report_unique_items(self, list_type: str) -> None:
         level, fixes = self._level, []
         markers = level.setting("uniqueItems")
         if markers and list_type not in ("set", "map"):
@@ -95,27 +118,8 @@ class _List:
             message += f" +listType={list_type} already forbids duplicates."
         self._report(codes.UNIQUE_ITEMS, message, "uniqueItems", fixes)
 
-    def _check_patch_markers(self) -> None:
-        if patch := self._merging_patch_marker():
-            key, path = _patch_setting(self._level.use, "patchMergeKey"), self._level.path
-            fix = self._as_map([key[0]] if key else self._likely_keys()) or self._as_set()
-            message = (
-                f"Patch markers and tags do nothing on a CRD. {path} has no list type, so "
-                "server-side apply replaces it whole."
-            )
-            self._review.report(codes.PATCH_MARKER, message, patch[1], path, [fix])
-
-    def _merging_patch_marker(self) -> tuple[str, Span | None] | None:
-        use = self._level.use
-        patch = _patch_setting(use, "patchStrategy") or _patch_setting(use, "patchMergeKey")
-        return patch if patch and patch[0] != "replace" else None
-
-    def list_type_fixes(self) -> list[Fix | None] | None:
-        level = self._level
-        is_attempted = self._review.has_ignored(level.use, "listtype") or level.setting(LIST_KEYS)
-        if is_attempted or level.schema.get("uniqueItems") or self._merging_patch_marker():
-            return None
-        is_set = is_scalar(self._items.schema) and not level.path.lower().endswith(_SEQUENCES)
+    def list_type_fixes(self) -> list[Fix | None]:
+        is_set = is_scalar(self._items.schema) and not self._level.path.lower().endswith(_SEQUENCES)
         as_map = self._as_map(self._likely_keys())
         return [as_map, self._as_set() if is_set else None, self._as_atomic()]
 
@@ -159,15 +163,6 @@ class _List:
         )
         fixes = fixes if any(fixes) else [self._as_atomic()]
         self._review.report(codes.LIST_KEY, message, span, path, fixes, topic=key)
-
-    def _check_set(self) -> None:
-        level = self._level
-        if non_atomic_marker(self._items.schema):
-            message = (
-                f"{level.path} is a set whose items are not atomic, so the server refuses the CRD."
-            )
-            fixes = [self._as_map(self._likely_keys()), self._as_set(), self._as_atomic()]
-            self._report(codes.SET_ITEMS, message, LIST_TYPE, fixes)
 
     def _as_atomic(self) -> Fix | None:
         rewrite = self._with_list_type("+listType=atomic")
@@ -218,7 +213,7 @@ class _List:
         return None
 
     def _require(self, rewrite: Rewrite, key: str) -> bool:
-        """False where the key would have to change and is not the user's own."""
+        """Makes a key required and not nullable. False if that means editing a dependency."""
         field, review = self._field(key), self._review
         if field:
             rewrite.remove_markers(review.marked(field, "nullable"))

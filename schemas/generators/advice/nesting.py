@@ -35,15 +35,14 @@ _SELDOM_USED = ".ephemeral.volumeClaimTemplate.metadata"
 
 def check_cycles(review: Review) -> None:
     for cycle in review.built.cycles:
-        path, member = cycle.path, cycle.member
+        path = cycle.path
         cuts = list(_schemas_at(review, path)) if path else []
         is_refused = any(
             is_untyped(cut) or (cut.get("type") == "array" and "items" not in cut) for cut in cuts
         )
         if path is None or not (is_refused or any(map(keeps_nothing, cuts))):
             continue
-        own = member and review.use_of(member.package, member.owner, member.field)
-        use = own if own and own.position else review.leading_to(path)
+        use = review.own_field(cycle.member) or review.leading_to(path)
         if use is None:
             continue
         chain = " -> ".join(each.name for each in (*cycle.types, cycle.types[0]))
@@ -68,8 +67,7 @@ def check_nested_metadata(review: Review) -> None:
                 parent = sites.get(path.rpartition(".")[0])
                 is_kept = parent and path.endswith(".metadata") and EMBEDDED in parent.schema
                 if not is_kept and any(map(keeps_nothing, _schemas_at(review, path))):
-                    own = review.use_of(site.member.package, site.member.owner, site.member.field)
-                    _report_metadata(review, own if own and own.position else None, path)
+                    _report_metadata(review, review.own_field(site.member), path)
 
 
 def _report_metadata(review: Review, own: Use | None, path: str) -> None:

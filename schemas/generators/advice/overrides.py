@@ -22,7 +22,7 @@ _REQUIREDNESS = (f"{VALIDATION}Optional", f"{VALIDATION}Required", "optional", "
 
 
 def check_overrides(review: Review) -> None:
-    for use in (*review.types.values(), *review.fields):
+    for use in review.declarations:
         if use.schema is not None and len(review.markers(use)) > 1:
             _check_repeats(review, use)
             _check_requiredness(review, use)
@@ -100,7 +100,7 @@ def _as_rule(review: Review, marker: Marker) -> Fix | None:
 
 
 def _check_python_enum(review: Review, level: FieldLevel, markers: list[Marker]) -> None:
-    """Here the marker wins, which is a fault only if it lets in what the model does not."""
+    """In Python the marker wins, which is a fault only if it lets in what the model does not."""
     own = _enum_of(review, level.use.declaration.type) if level.depth == 0 else None
     if own and (unknown := _without(sequence(level.schema.get("enum")), own)):
         message = (

@@ -25,7 +25,7 @@ _BOUND = re.compile(r"(Min|Max)(imum|Length|Items|Properties)(?=:?=\d+$)")
 def offer_repairs(review: Review) -> None:
     if not any(finding.severity == "error" for finding in review.built.findings):
         return
-    for use in (*review.types.values(), *review.fields):
+    for use in review.declarations:
         for comment in use.declaration.markers:
             for finding in review.build_findings([builder_codes.MARKER_SYNTAX], comment.span):
                 texts = _rewordings(comment.text)
@@ -60,7 +60,7 @@ def _rewordings(text: str) -> Iterator[str]:
 
 
 def _for_its_type(review: Review, use: Use, comment: MarkerComment) -> list[Fix | None]:
-    """Such as MaxLength on a list, which means MaxItems or the length of each item."""
+    """Fixes for a marker that does not suit the type, such as MaxLength on a list."""
     definition, schema = lookup(comment.text, use.target, review.release), use.schema or {}
     if definition is None or not definition.needs or definition.name.startswith(ITEMS):
         return []

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from schemas.findings import Code, Finding, Fix
 from schemas.fixes import line_end
 from schemas.generators.advice import codes
-from schemas.generators.advice.uses import Position, Use, Uses, is_inline
+from schemas.generators.advice.uses import Position, Use, Uses, is_inline, path_and_ancestors
 from schemas.generators.builder import Build
+from schemas.generators.builder.result import Member
 from schemas.generators.codes import at
 from schemas.generators.declarations import (
     Constrained,
@@ -69,30 +70,30 @@ class Review:
         self.release = built.options.release
         self.with_fixes = with_fixes
         self.lines_rewritten = 0
-        self._advice: list[Finding] = []
+        self._advice: dict[tuple[Code, Span | None, str], Finding] = {}
         self._with_fixes: dict[Finding, Finding] = {}
         # Declarations that have a finding, which later checks pass over.
         self.reported_uses: set[Use] = set()
         uses = Uses(built)
         self.kinds, self.versions, self.types = uses.kinds, uses.versions, uses.types
         self.fields = [use for use in uses.fields.values() if use.declaration.span]
+        self.declarations = [*self.types.values(), *self.fields]
         self._by_place = uses.fields
         self._text_of = text_of
+        self._built_at: dict[tuple[str | None, int | None, int | None], list[Finding]] = {}
+        for each in built.findings:
+            self._built_at.setdefault((each.file, each.line, each.column), []).append(each)
         self._texts: dict[str, tuple[list[str], str]] = {}
         self._reader = MarkerReader(self.release)
         self._markers: dict[Use, list[Marker]] = {}
         self._json_names: dict[int, set[str | None]] = {}
-        self._reported: set[tuple[Code, Span | None, str]] = set()
 
     @property
     def findings(self) -> list[Finding]:
         built = (self._with_fixes.get(each, each) for each in self.built.findings)
-        return [*built, *self._advice, *self.withheld()]
-
-    def withheld(self) -> list[Finding]:
-        """A note that some findings lack their fixes, if so many were prepared."""
         message = "There are too many fixes to prepare at once. Apply some to be offered the rest."
-        return [] if self.can_rewrite else [codes.FIXES_WITHHELD.at(message)]
+        withheld = [] if self.can_rewrite else [codes.FIXES_WITHHELD.at(message)]
+        return [*built, *self._advice.values(), *withheld]
 
     @property
     def can_rewrite(self) -> bool:
@@ -108,12 +109,11 @@ class Review:
 
     @cached_property
     def words_in_markers(self) -> set[str]:
-        uses = (*self.types.values(), *self.fields)
-        texts = (marker.text for use in uses for marker in use.declaration.markers)
+        texts = (marker.text for use in self.declarations for marker in use.declaration.markers)
         return set(re.findall(r"\w+", " ".join(texts)))
 
     def json_names(self, owner: TypeDecl) -> set[str | None]:
-        """Those of a struct's fields, with the ones that it inlines."""
+        """The JSON names of a struct's fields, with those of the structs that it inlines."""
         if id(owner) not in self._json_names:
             fields = self.fields_of(owner.type)
             self._json_names[id(owner)] = {each.field.json_name for each in fields if each.field}
@@ -131,7 +131,7 @@ class Review:
         return "\n".join(lines)[span.column - 1 :]
 
     def markers(self, use: Use) -> list[Marker]:
-        """Those that take effect on a declaration."""
+        """The markers that take effect on a declaration."""
         if use not in self._markers:
             found = self._reader.read(use.declaration.markers, use.target)
             self._markers[use] = [marker for group in found.values() for marker in group]
@@ -144,22 +144,17 @@ class Review:
     def has_marker(self, use: Use, text: str) -> bool:
         return any(each.text == text for each in use.declaration.markers)
 
-    def use_of(
-        self, package: Package, owner: TypeDecl | None, field: FieldDecl | None
-    ) -> Use | None:
-        """The use of a type or of its field, or None for the package itself."""
-        if owner is None:
-            return None
+    def own_field(self, member: Member | None) -> Use | None:
+        """The use of a field that the builder met, unless the field is a dependency's."""
+        return self._by_place.get((member.field.span, member.field.name)) if member else None
+
+    def use_of(self, package: Package, owner: TypeDecl, field: FieldDecl | None) -> Use:
+        """The use of a type or of its field, which has no position if no kind reaches it."""
         if field:
             found = self._by_place.get((field.span, field.name))
         else:
             found = self.types.get(Named(package.path, owner.name))
         return found or Use(package, owner, field)
-
-    def has_ignored(self, use: Use, word: str) -> bool:
-        """Whether a marker with this word in it, in any case, is there but takes no effect."""
-        working = [each.comment for each in self.markers(use)]
-        return any(word in c.text.lower() and c not in working for c in use.declaration.markers)
 
     def fields_of(self, expr: TypeExpr) -> list[Use]:
         """The user's own fields of a struct, with those that it inlines."""
@@ -190,11 +185,7 @@ class Review:
 
     def leading_to(self, path: str) -> Use | None:
         """The last of the user's fields on the way to a path."""
-        while path:
-            if use := self._by_path.get(path):
-                return use
-            path = path[:-2] if path.endswith(("[]", "{}")) else path.rpartition(".")[0]
-        return None
+        return next(filter(None, map(self._by_path.get, path_and_ancestors(path))), None)
 
     def report(
         self,
@@ -207,9 +198,11 @@ class Review:
         topic: str = "",
     ) -> None:
         """Reports a code and topic once for a place, however many paths lead there."""
-        if (code, span, topic) not in self._reported:
-            self._reported.add((code, span, topic))
-            self._advice.append(at(code, message, span, path, filter(None, fixes)))
+        if not self.has_reported(code, span, topic):
+            self._advice[code, span, topic] = at(code, message, span, path, filter(None, fixes))
+
+    def has_reported(self, code: Code, span: Span | None, topic: str = "") -> bool:
+        return (code, span, topic) in self._advice
 
     def build_findings(self, wanted: Iterable[Code], *spans: Span | None) -> list[Finding]:
         """The builder's findings of these kinds that stand at any of these places."""
@@ -222,13 +215,6 @@ class Review:
         message = f"{finding.message} {addition}".strip()
         fuller = replace(finding, message=message, fixes=(*finding.fixes, *filter(None, fixes)))
         self._with_fixes.setdefault(finding, fuller)
-
-    @cached_property
-    def _built_at(self) -> dict[tuple[str | None, int | None, int | None], list[Finding]]:
-        found: dict[tuple[str | None, int | None, int | None], list[Finding]] = {}
-        for each in self.built.findings:
-            found.setdefault((each.file, each.line, each.column), []).append(each)
-        return found
 
     @cached_property
     def _by_path(self) -> dict[str | None, Use]:

@@ -29,10 +29,8 @@ class Rewrite:
 
     def replace(self, span: Span | None, text: str) -> Self:
         if span is None:
-            self._is_possible = False
-        else:
-            place = span.file, span.line, span.column, span.end_line, span.end_column
-            self._edits.append(Edit(*place, text))
+            return self._impossible()
+        self._edits.append(Edit(*span, text))
         return self
 
     def insert_lines(self, file: str, line: int, text: str) -> Self:
@@ -41,7 +39,7 @@ class Rewrite:
     def add_markers(self, use: Use, *markers: str) -> Self:
         span = use.declaration.span
         if span is None:
-            return self.replace(None, "")
+            return self._impossible()
         before = self._review.lines(span.file)[span.line - 1][: span.column - 1]
         indent = before[: len(before) - len(before.lstrip())]
         lead = "//" if use.is_go else "#"
@@ -61,7 +59,7 @@ class Rewrite:
 
     def remove_comment(self, span: Span | None) -> Self:
         if span is None:
-            return self.replace(None, "")
+            return self._impossible()
         lines = self._review.lines(span.file)
         code = lines[span.line - 1][: span.column - 1].rstrip(" \t#")
         if code:
@@ -72,7 +70,7 @@ class Rewrite:
     def replace_marker(self, comment: MarkerComment, *markers: str) -> Self:
         span = comment.span
         if span is None:
-            return self.replace(None, "")
+            return self._impossible()
         line = self._review.lines(span.file)[span.line - 1]
         start = line.index(comment.text, span.column - 1)
         text_span = span._replace(column=start + 1, end_column=start + len(comment.text) + 1)
@@ -101,14 +99,14 @@ class Rewrite:
         return self.replace(span, f"{use.owner.name} {'= ' if alias else ''}{text}")
 
     def remove_method(self, use: Use, method: str) -> Self:
-        """Possible only where the method is formatted, and in the same file as its type."""
+        """Removes a method, which must be formatted by gofmt and in the file of its type."""
         file = _file(use)
         lines = self._review.lines(file)
         opening = re.compile(rf"func \(\w* ?\*?{use.owner.name}\) {method}\(")
         first = next((n for n, line in enumerate(lines) if opening.match(line)), None)
         ends = (n for n in range(first or 0, len(lines)) if _ENDS_FUNCTION.fullmatch(lines[n]))
         if first is None or (last := next(ends, None)) is None:
-            return self.replace(None, "")
+            return self._impossible()
         while lines[first - 1].startswith("//"):
             first -= 1
         first -= not lines[first - 1].strip()
@@ -125,7 +123,7 @@ class Rewrite:
         return self.replace(end, f"\n\n{text.strip()}\n")
 
     def fix(self, title: str, option: str | None = None) -> Fix | None:
-        """None where the source has no place for the change, or too many fixes have been made."""
+        """The edits as a fix. None if one has no place in the source, or after too many fixes."""
         if not self._is_possible or not self._review.can_rewrite:
             return None
         edits: list[Edit] = []
@@ -137,6 +135,10 @@ class Rewrite:
                 own += imports.edits(removed, partial(self._text_after, lines, own))
             edits += self._tidied(file, lines, own)
         return Fix(title, tuple(edits), option)
+
+    def _impossible(self) -> Self:
+        self._is_possible = False
+        return self
 
     def _text_after(self, lines: list[str], edits: list[Edit]) -> str:
         # A line is searched far faster than it is aligned.

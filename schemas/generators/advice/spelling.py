@@ -34,14 +34,10 @@ _BY_LAST_WORD = {
 _MIDDLE_WORDS = sorted({word for key in _NAMES for word in key.split(":")[1:-1]})
 _NAME = re.compile(r"\+\s*([\w-]+(?:\s?:+\s?[A-Za-z][\w-]*)*)\s*(.*)", re.S)
 _ENOUGH_ALIKE = 0.85
-_MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "time": "date"}
-_MEANT_TYPES |= {
-    "list": "array",
-    "map": "object",
-    "dict": "object",
-    "str": "string",
-    "date": "string",
-}
+_MEANT_TYPES = {"int": "integer", "bool": "boolean", "float": "number", "str": "string"}
+_MEANT_TYPES |= {"list": "array", "map": "object", "dict": "object"}
+# A printer column has the type date, and a schema does not.
+_MEANT_TYPES |= {"time": "date", "date": "string"}
 
 
 def meant_type(written: str, types: tuple[str, ...]) -> str | None:
@@ -101,11 +97,8 @@ def _marker_named(words: list[str], *, is_bare: bool) -> str | None:
     if last in _MIDDLE_WORDS or not nearest(words[0].lower(), ["kubebuilder", "validation"], 0.75):
         return None
     name = _BY_LAST_WORD.get(nearest(last, list(_BY_LAST_WORD), 0.8) or "")
-    if (
-        name
-        and name.startswith(VALIDATION)
-        and any(w.lower().startswith("item") for w in words[:-1])
-    ):
+    is_for_items = any(word.lower().startswith("item") for word in words[:-1])
+    if name and name.startswith(VALIDATION) and is_for_items:
         return _NAMES.get(name.replace(VALIDATION, ITEMS).lower())
     # In `printcolumn:name=`, the last word is an argument and the one before it is the name.
     is_argument = len(words) > 2 and not nearest(words[-2].lower(), _MIDDLE_WORDS, 0.75)

@@ -1,7 +1,6 @@
 """Markers that make a schema which the server refuses, or in which it keeps nothing."""
 
 import json
-import re
 
 from schemas import paths
 from schemas.apiserver.crd.written_schema import TYPES
@@ -31,10 +30,6 @@ from schemas.problems import LimitReached
 from schemas.structural.node import Node
 
 _ENCODED_AS_SCALARS = (go_types.QUANTITY, go_types.INT_OR_STRING, go_types.META_DURATION)
-# Loading RE2 takes longer than a small preview, so a pattern that is plainly sound skips it.
-_PLAIN_PATTERN = re.compile(
-    r"\^?(?:(?:[\w /:@=,-]|\\[.dws/-]|\.|\[\^?(?:a-z|A-Z|0-9|[\w./:])+-?\])[*+?]?)*\$?"
-)
 
 
 def check_structure(review: Review) -> None:
@@ -101,16 +96,15 @@ def _check_extensions(review: Review, level: FieldLevel) -> None:
 
 
 def _check_content(review: Review, level: FieldLevel) -> None:
-    """An empty struct is a flag. One that was given its type, or encodes itself, holds data."""
+    """Reports data that is stored as {}. A plain empty struct is a flag, and holds none."""
     if not keeps_nothing(level.schema) or level.position.in_preserving_list:
         return
     encoders = [each for each in level.types if "UnmarshalJSON" in each.owner.methods]
     has_fields = isinstance(level.expr, Struct) and bool(level.expr.fields)
-    if review.marked(level.use, SCHEMALESS):
-        target = level.use
-    elif encoders and (has_fields or not isinstance(level.expr, Struct)):
+    is_schemaless = review.marked(level.use, SCHEMALESS)
+    if encoders and not is_schemaless and (has_fields or not isinstance(level.expr, Struct)):
         target = encoders[0]
-    elif level.setting(EMBEDDED) and not level.depth:
+    elif is_schemaless or (level.setting(EMBEDDED) and not level.depth):
         target = level.use
     else:
         return
@@ -153,10 +147,8 @@ def check_values(review: Review) -> None:
 
 
 def _check_pattern(review: Review, level: FieldLevel) -> None:
-    pattern = text(level.schema.get("pattern"))
-    if _PLAIN_PATTERN.fullmatch(pattern):
-        return
-    if (reason := pattern_problem(pattern)) and "too large" not in reason:
+    reason = pattern_problem(text(level.schema.get("pattern")))
+    if reason and "too large" not in reason:
         message = (
             f"The server refuses the pattern of {level.path} ({reason}). It uses Go's regular "
             "expressions, which have no lookaround or backreferences."

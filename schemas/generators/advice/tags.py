@@ -133,7 +133,7 @@ def _suggested(review: Review, field: FieldDecl) -> str:
 
 
 def _is_struct(review: Review, field: FieldDecl) -> bool:
-    """A type that was not found is taken to be one."""
+    """Whether the field is a struct. A type that was not found is taken to be one."""
     return isinstance(review.library.underlying(without_pointer(field.type)), Struct | None)
 
 
@@ -267,7 +267,8 @@ def _check_spelling(review: Review, use: Use, field: FieldDecl) -> None:
     if (found := _WITHOUT_COMMA.fullmatch(name)) and (field.embedded or found[2] != "inline"):
         name = found[1] or ("" if field.embedded else camel_case(field.name))
         options.insert(0, found[2])
-    written, meant = _tag_text(field), ",".join((name, *options))
+    written = ",".join((field.json_name or "", *field.json_options))
+    meant = ",".join((name, *options))
     if written != meant:
         unread = " and ".join(each for each in options if each not in field.json_options)
         message = f'Neither Go nor controller-gen reads {unread} in json:"{written}".'
@@ -282,14 +283,13 @@ def _check_quoting(review: Review, use: Use, field: FieldDecl) -> None:
             f"Go reads and writes {use} only in quotes, but the server takes only a plain {stated} "
             f"at {use.path}. One stored value stops the controller from listing any object."
         )
-        fix = retag(Rewrite(review), field, _tag_text(field, "string")).fix(
-            "Remove the string option"
-        )
+        value = ",".join((field.json_name or "", *(x for x in field.json_options if x != "string")))
+        fix = retag(Rewrite(review), field, value).fix("Remove the string option")
         review.report(codes.QUOTED_VALUE, message, field.tag_span, use.path, [fix])
 
 
 def _check_zero(review: Review, use: Use, field: FieldDecl) -> None:
-    """Only where zero is plainly meant as a choice: for a flag, or a number whose minimum is 0."""
+    """Reports a zero that becomes the default, in a flag or a number whose minimum is 0."""
     schema = use.schema or {}
     is_omitted = "omitempty" in field.json_options or "omitzero" in field.json_options
     allows_zero = schema.get("minimum") == 0 and not schema.keys() & {"exclusiveMinimum", "enum"}
@@ -305,8 +305,3 @@ def _check_zero(review: Review, use: Use, field: FieldDecl) -> None:
         pointer = f"*{review.text(field.type_span)}"
         fix = Rewrite(review).set_type(use, pointer).fix(f"Use {pointer}")
         review.report(codes.ZERO_DEFAULTED, message, field.type_span, use.path, [fix])
-
-
-def _tag_text(field: FieldDecl, without: str | None = None) -> str:
-    options = (each for each in field.json_options if each != without)
-    return ",".join((field.json_name or "", *options))

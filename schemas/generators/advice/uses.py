@@ -1,6 +1,7 @@
 """The user's declarations that the kinds reach, each once, with its path and its schema."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -80,7 +81,7 @@ class Use:
 
     @property
     def is_inline(self) -> bool:
-        return bool(self.field) and is_inline(self.field)
+        return is_inline(self.field)
 
     @property
     def type_span(self) -> Span | None:
@@ -92,6 +93,13 @@ class Use:
 
 def is_inline(field: FieldDecl | None) -> bool:
     return field is not None and (field.json_name == "" or "inline" in field.json_options)
+
+
+def path_and_ancestors(path: str) -> Iterator[str]:
+    """A schema path, and then that of each field, list or map that holds it, short of the root."""
+    while path:
+        yield path
+        path = path[:-2] if path.endswith(("[]", "{}")) else path.rpartition(".")[0]
 
 
 def without_pointer(expr: TypeExpr) -> TypeExpr:
@@ -148,14 +156,9 @@ class Uses:
                     self._add_field(replace(use, field=field), field, position)
             case Named(path, name):
                 package = self._packages.get(path)
-                if package and name in package.types:
-                    self._add_type(package, package.types[name], position)
-
-    def _add_type(self, package: Package, declaration: TypeDecl, position: Position) -> None:
-        named = Named(package.path, declaration.name)
-        if _improves(position, self.types.get(named)):
-            use = self.types[named] = Use(package, declaration, None, position)
-            self._pending.append((declaration.type, use, position))
+                if package and name in package.types and _improves(position, self.types.get(expr)):
+                    named = self.types[expr] = Use(package, package.types[name], None, position)
+                    self._pending.append((named.owner.type, named, position))
 
     def _add_field(self, use: Use, field: FieldDecl, position: Position) -> None:
         if field.json_name is None or is_skipped(field):

@@ -1,4 +1,4 @@
-"""A list that does not say how it merges. Its fixes edit several declarations, in advice.lists."""
+"""A list that does not say how it merges. Its fixes are in `generators.advice.lists`."""
 
 from collections.abc import Iterator
 
