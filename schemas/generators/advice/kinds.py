@@ -49,11 +49,7 @@ def check_kinds(review: Review) -> None:
 
 def report_on_kind(review: Review, problem: Problem, crd: JsonObject) -> bool:
     """Reports a problem outside the schema. False if no marker of a kind is its cause."""
-    versions = {
-        kind: text(version["name"])
-        for kind, (own, version) in review.versions.items()
-        if crd_name(own) == crd_name(crd)
-    }
+    versions = review.versions.get(crd_name(crd), {})
     match problem.pointer:
         case ("spec", "group"):
             markers = (marker for kind in versions for marker in kind.package.markers)

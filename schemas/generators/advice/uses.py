@@ -8,6 +8,7 @@ from typing import NamedTuple
 from schemas.apiserver.crd import SCHEMA_KEY
 from schemas.extensions import PRESERVE
 from schemas.generators.builder import Build
+from schemas.generators.builder.crd import crd_name
 from schemas.generators.declarations import (
     Constrained,
     FieldDecl,
@@ -120,8 +121,8 @@ class Uses:
         self.kinds: list[Use] = []
         self._packages = {package.path: package for package in built.packages}
         self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
-        # Of each kind, the CRD that it is part of and its entry in `versions`.
-        self.versions: dict[Use, tuple[JsonObject, JsonObject]] = {}
+        # By the name of a CRD, the kinds that make it, each with the name of its version.
+        self.versions: dict[str, dict[Use, str]] = {}
         entries: dict[tuple[JsonValue, ...], tuple[JsonObject, JsonObject]] = {}
         for crd in reversed(built.crds):
             spec = mapping(crd.get("spec"))
@@ -132,7 +133,8 @@ class Uses:
             schema = value_at(found[1], ("schema", SCHEMA_KEY)) if found else None
             position = Position("", schema if isinstance(schema, dict) else None)
             use = Use(root.package, root.declaration, None, position)
-            self.versions |= {use: found} if found else {}
+            if found:
+                self.versions.setdefault(crd_name(found[0]), {})[use] = root.version
             self.kinds.append(use)
             self._pending.append((root.declaration.type, use, position))
             # An assumed root may have the name of the type that is its spec.
