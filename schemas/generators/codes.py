@@ -148,8 +148,5 @@ def at(
     code: Code, message: str, span: Span | None, path: str | None = None, fixes: Iterable[Fix] = ()
 ) -> Finding:
     """A finding at the start of `span`."""
-    if span is None:
-        return code.at(message, path=path, fixes=fixes)
-    return code.at(
-        message, file=span.file, line=span.line, column=span.column, path=path, fixes=fixes
-    )
+    file, line, column = span[:3] if span else (None, None, None)
+    return code.at(message, file=file, line=line, column=column, path=path, fixes=fixes)

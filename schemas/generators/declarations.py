@@ -122,6 +122,10 @@ class TypeDecl(NamedTuple):
     # The string constants declared with the type.
     constants: tuple[str, ...] = ()
 
+    @property
+    def fields(self) -> tuple[FieldDecl, ...]:
+        return self.type.fields if isinstance(self.type, Struct) else ()
+
 
 class Import(NamedTuple):
     path: str

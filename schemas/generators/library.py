@@ -12,7 +12,7 @@ class Library:
     def __init__(self, packages: Iterable[Package], load: Callable[[str], Package | None]) -> None:
         self._packages: dict[str, Package | None] = {package.path: package for package in packages}
         self._load = load
-        self._methods: dict[tuple[Named, str], bool] = {}
+        self._methods: dict[tuple[TypeExpr, str], bool] = {}
 
     def package(self, path: str) -> Package | None:
         if path not in self._packages:
@@ -35,19 +35,13 @@ class Library:
 
     def has_method(self, expr: TypeExpr, method: str) -> bool:
         """Whether the type or a pointer to it has the method, its own or from an embedded field."""
-        if not isinstance(expr, Named):
-            return self._finds_method(expr, method)
         if (expr, method) not in self._methods:
             self._methods[expr, method] = self._finds_method(expr, method)
         return self._methods[expr, method]
 
     def _finds_method(self, expr: TypeExpr, method: str) -> bool:
         own = self.declaration(expr) if isinstance(expr, Named) else None
-        if (
-            own
-            and isinstance(own.type, decl.Struct)
-            and not any(f.embedded for f in own.type.fields)
-        ):
+        if own and own.fields and not any(each.embedded for each in own.fields):
             return method in own.methods
         level, seen = [expr], set[Named]()
         while level:
@@ -58,9 +52,7 @@ class Library:
             if owners:
                 # Two at one depth are ambiguous, and Go promotes neither.
                 return owners == 1
-            structs = [
-                each for each in map(self.underlying, names) if isinstance(each, decl.Struct)
-            ]
+            structs = [x for x in map(self.underlying, names) if isinstance(x, decl.Struct)]
             level = [field.type for struct in structs for field in struct.fields if field.embedded]
         return False
 
@@ -69,10 +61,8 @@ class Library:
         match expr:
             case decl.Basic(name):
                 return name
-            case Named(package, name) if package == inside or not package:
-                return name
             case Named(package, name):
-                return f"{package}.{name}"
+                return name if package in (inside, "") else f"{package}.{name}"
             case decl.Pointer(target):
                 return f"*{self.spelling(target, inside)}"
             case decl.ListOf(item):

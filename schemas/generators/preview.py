@@ -109,7 +109,10 @@ def generate(request: PreviewRequest) -> Preview:
         tree = DiskTree(relative_labels=not any(path.is_absolute() for path in source))
         named, found = sources.split_on_disk(source)
     chosen = sources.choose(tree, named, found, language)
-    _check(options)
+    Release.named(options.controller_gen)
+    if options.group and not _GROUP.fullmatch(options.group):
+        message = f"The group must look like example.com or example.com/v1, not `{options.group}`."
+        raise InputError(BAD_ARGUMENT.at(message))
     return _Previewer(chosen, options).preview(tree, with_fixes=True)
 
 
@@ -146,7 +149,8 @@ class _Previewer:
             built.findings += apply_patches(crds, self._patches)
             built.crds = list(map(as_read, crds))
         review = review_source(built, tree.text_of, with_fixes)
-        findings = _in_order(review.findings)
+        findings = list(dict.fromkeys(review.findings))
+        findings.sort(key=lambda each: (each.file or "", each.line or 0, each.column or 0))
         origins = {
             name: {
                 version: {path: site.span for path, site in sites.items() if site.span}
@@ -200,13 +204,6 @@ _NO_KINDS = {
 }
 
 
-def _check(options: PreviewOptions) -> None:
-    Release.named(options.controller_gen)
-    if options.group and not _GROUP.fullmatch(options.group):
-        message = f"The group must look like example.com or example.com/v1, not `{options.group}`."
-        raise InputError(BAD_ARGUMENT.at(message))
-
-
 def _bundled_note(built: Build, required: str | None) -> list[Finding]:
     """Said once, at the first field whose schema depends on the release of Kubernetes."""
     reason = f", as the source of {required}, which go.mod requires, is absent" if required else ""
@@ -218,8 +215,3 @@ def _bundled_note(built: Build, required: str | None) -> list[Finding]:
                 if member and is_bundled and member.package.path.startswith("k8s.io/api/"):
                     return [codes.at(codes.BUNDLED_TYPES, message, span, path.rpartition(".")[0])]
     return []
-
-
-def _in_order(findings: list[Finding]) -> list[Finding]:
-    unique = dict.fromkeys(findings)
-    return sorted(unique, key=lambda each: (each.file or "", each.line or 0, each.column or 0))

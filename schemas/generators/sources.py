@@ -15,7 +15,7 @@ from schemas.generators.go.file_trees import Tree, absolute
 
 EXTENSIONS: dict[Language, str] = {"go": ".go", "python": ".py"}
 _LANGUAGES = {extension: language for language, extension in EXTENSIONS.items()}
-_NOT_THE_PROJECTS = {"vendor", "testdata", "node_modules", "venv", "site-packages", "__pycache__"}
+_SKIPPED_FOLDERS = {"vendor", "testdata", "node_modules", "venv", "site-packages", "__pycache__"}
 _MODULE_FILES = ("go.mod", "go.sum", "go.work", "go.work.sum")
 
 
@@ -42,8 +42,10 @@ def choose(
         if language and not paths:
             paths = [path for path in named if path in languages]
         if paths:
-            others = sorted(languages.keys() - set(paths))
-            return Chosen(candidate, paths, [_left_out(tree, path, candidate) for path in others])
+            others = map(tree.label, sorted(languages.keys() - set(paths)))
+            message = f"The file is left out, as its name does not end in {EXTENSIONS[candidate]}."
+            findings = [codes.FILE_LEFT_OUT.at(message, file=file) for file in others]
+            return Chosen(candidate, paths, findings)
     wanted = " or ".join(ext for name, ext in EXTENSIONS.items() if language in (None, name))
     raise InputError(codes.NO_KINDS.at(f"There is no {wanted} file to preview."))
 
@@ -58,11 +60,6 @@ def _language(tree: Tree, path: str, is_alone: bool) -> Language | None:
     text = tree.read(path)
     # A file of a Go package may hold nothing but a named string or a list.
     return language_of(text) or ("go" if text.lstrip().startswith("type ") else None)
-
-
-def _left_out(tree: Tree, path: str, language: Language) -> Finding:
-    message = f"The file is left out, as its name does not end in {EXTENSIONS[language]}."
-    return codes.FILE_LEFT_OUT.at(message, file=tree.label(path))
 
 
 def split_given(paths: Collection[str]) -> tuple[list[str], list[str]]:
@@ -87,7 +84,7 @@ def split_on_disk(paths: Iterable[Path]) -> tuple[list[str], list[str]]:
 
 
 def _is_skipped(folder: str) -> bool:
-    return folder in _NOT_THE_PROJECTS or folder.startswith(".") or folder == "__MACOSX"
+    return folder in _SKIPPED_FOLDERS or folder.startswith(".") or folder == "__MACOSX"
 
 
 def _is_passed_over(*steps: str) -> bool:

@@ -23,18 +23,13 @@ def source_texts(files: Iterable[InputFile]) -> dict[str, str]:
     for file in files:
         sources = [InputFile.of(file.name, data := file.read())]
         if is_archive(data):
-            sources = [
-                member
-                for member in unpacker.unpack(file.name, data)
-                if not _NEVER_READ.search(member.name)
-            ]
+            members = unpacker.unpack(file.name, data)
+            sources = [member for member in members if not _NEVER_READ.search(member.name)]
         size += sum(source.size for source in sources)
         if size > limits.SOURCE_BYTES:
             message = f"The source files hold more than {limits.SOURCE_BYTES // limits.MIB} MiB."
             raise InputError(LIMIT_EXCEEDED.at(message, file=file.name))
-        texts |= {
-            source.name: decode(source.read(), source.name)
-            for source in sources
-            if not _APPLE_DOUBLE.search(source.name)
-        }
+        for source in sources:
+            if not _APPLE_DOUBLE.search(source.name):
+                texts[source.name] = decode(source.read(), source.name)
     return texts

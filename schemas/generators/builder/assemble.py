@@ -30,17 +30,16 @@ def build(packages: list[Package], library: Library, options: PreviewOptions) ->
 
 class _Builder:
     def __init__(self, library: Library, options: PreviewOptions) -> None:
-        self._result = Build(library, options)
+        self._result = Build(library, options, MarkerReader(options.release))
         self._problems: list[PendingFinding] = []
-        self._reader = MarkerReader(options.release)
-        self._go = GoSchemas(self._result, self._reader, self._problems)
-        self._python = SchemaGenerator(self._result, self._reader, self._problems)
+        self._go = GoSchemas(self._result, self._problems)
+        self._python = SchemaGenerator(self._result, self._problems)
         self._linker = Linker(self._go.of_name, self._result.cycles)
         self._flattener = Flattener(options, self._problems)
 
     def build(self, packages: list[Package]) -> Build:
         result = self._result
-        result.roots = find_roots(packages, result, self._reader)
+        result.roots = find_roots(packages, result)
         kinds: dict[tuple[str, str], dict[str, Root]] = {}
         for root in result.roots:
             kind = root.declaration.name
@@ -54,7 +53,7 @@ class _Builder:
         result.crds.sort(key=lambda crd: crd_name(crd).partition(".")[::-1])
         result.packages = [each for each in result.library.loaded() if each.origin == "project"]
         for package in result.packages:
-            result.ignored_markers += self._reader.survey(package)
+            result.ignored_markers += result.markers.survey(package)
         self._report()
         return result
 
@@ -71,7 +70,7 @@ class _Builder:
                 result.report(LIMIT_EXCEEDED, message, root.declaration.span)
                 return
         schemas = [(root, sites[root.version]["."].schema) for root in roots]
-        if crd := make_crd(schemas, self._reader, result):
+        if crd := make_crd(schemas, result):
             result.crds.append(crd)
             for problem in self._flattener.reached:
                 problem.crds.add(crd_name(crd))
@@ -81,7 +80,11 @@ class _Builder:
     def _sites(self, root: Root) -> dict[str, Site]:
         package, declaration = root.package, root.declaration
         if package.language == "python":
-            raw = self._with_standard_properties(self._python.of_declaration(package, declaration))
+            raw = self._python.of_declaration(package, declaration)
+            own, standard = raw.keywords, self._go.of_name(TYPE_META).keywords["properties"]
+            own["properties"] = own.get("properties", {}) | standard
+            own["properties"]["metadata"] = RawSchema({"type": "object"})
+            own["required"] = [x for x in own.get("required", ()) if x not in STANDARD_FIELDS]
         elif root.assumed:
             raw = self._linker.link(self._go.of_declaration(package, declaration))
         else:
@@ -93,14 +96,6 @@ class _Builder:
             sites["metadata"].schema.clear()
             sites["metadata"].schema["type"] = "object"
         return {path: site for path, site in sites.items() if not path.startswith("metadata.")}
-
-    def _with_standard_properties(self, raw: RawSchema) -> RawSchema:
-        keywords = raw.keywords
-        standard = self._go.of_name(TYPE_META).keywords["properties"]
-        standard = standard | {"metadata": RawSchema({"type": "object"})}
-        keywords["properties"] = keywords.get("properties", {}) | standard
-        keywords["required"] = [n for n in keywords.get("required", ()) if n not in STANDARD_FIELDS]
-        return raw
 
     def _report(self) -> None:
         result = self._result
@@ -114,7 +109,7 @@ class _Builder:
             more = f", and {len(others)} more that this field leads to" if others else ""
             message = f"The preview lacks the description that controller-gen gives {first}{more}."
             result.report(codes.DESCRIPTION_MISSING, message, span, first)
-        if errors := self._reader.errors:
+        if errors := result.markers.errors:
             paths = {
                 comment: path
                 for versions in result.sites.values()

@@ -5,11 +5,11 @@ Upstream: sigs.k8s.io/controller-tools/pkg/crd/spec.go and crd/markers/crd.go
 
 from collections.abc import Mapping
 
-from schemas.findings import BLOCKING_GAPS, Finding
+from schemas.findings import BLOCKING_GAPS
 from schemas.generators import codes
 from schemas.generators.builder.plurals import plural
 from schemas.generators.builder.result import Build, Root
-from schemas.generators.markers import Marker, MarkerReader
+from schemas.generators.markers import Marker
 from schemas.generators.markers.reader import Markers
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.not_generated import ANNOTATION
@@ -25,13 +25,11 @@ _SCALE_KEYS = {
 _NEED_THE_VERSION = ("subresource:status", "subresource:scale", "printcolumn", "selectablefield")
 
 
-def make_crd(
-    versions: list[tuple[Root, JsonObject]], reader: MarkerReader, result: Build
-) -> JsonObject | None:
+def make_crd(versions: list[tuple[Root, JsonObject]], result: Build) -> JsonObject | None:
     """The CRD for the versions of one kind, each with its schema. None if all are skipped."""
     first = versions[0][0]
     kind = first.declaration.name
-    marked = [(r, s, reader.read(r.declaration.markers, "type")) for r, s in versions]
+    marked = [(r, s, result.markers.read(r.declaration.markers, "type")) for r, s in versions]
     entries = [
         _version(root, schema, markers)
         for root, schema, markers in marked
@@ -68,20 +66,13 @@ def mark_not_generated(built: Build) -> None:
         name = crd_name(crd)
         if own := [each for each in faults if name in built.affected_crds.get(each, (name,))]:
             annotations = mapping(value_at(crd, ("metadata", "annotations")))
-            del annotations[
-                VERSION_ANNOTATION
-                if VERSION_ANNOTATION in annotations
-                else PYTHON_VERSION_ANNOTATION
-            ]
-            annotations[ANNOTATION] = _reason(own)
-
-
-def _reason(faults: list[Finding]) -> str:
-    more = f" The preview has {len(faults) - 1} more like it." if len(faults) > 1 else ""
-    return (
-        "This source generates no such CRD. This is a draft, which may have placeholders or lack "
-        f"fields. {faults[0].message}{more}"
-    )
+            if annotations.pop(VERSION_ANNOTATION, None) is None:
+                del annotations[PYTHON_VERSION_ANNOTATION]
+            more = f" The preview has {len(own) - 1} more like it." if len(own) > 1 else ""
+            annotations[ANNOTATION] = (
+                "This source generates no such CRD. This is a draft, which may have placeholders "
+                f"or lack fields. {own[0].message}{more}"
+            )
 
 
 def crd_name(crd: JsonValue) -> str:
@@ -94,7 +85,7 @@ def _all(markers: Markers, name: str) -> list[Marker]:
 
 
 def _sorted(values: Mapping[str, JsonValue]) -> JsonObject:
-    return {key: values[key] for key in sorted(values)}
+    return dict(sorted(values.items()))
 
 
 def _is_skipped(markers: Markers, result: Build) -> bool:
@@ -132,9 +123,8 @@ def _version(root: Root, schema: JsonObject, markers: Markers) -> JsonObject:
 
 
 def _column(arguments: JsonObject) -> JsonObject:
-    column = {key: value for key, value in arguments.items() if value or key in ("name", "type")}
-    column.pop("JSONPath", None)
-    return _sorted(column | {"jsonPath": arguments["JSONPath"]})
+    kept = (key for key in arguments if arguments[key] or key in ("name", "type", "JSONPath"))
+    return _sorted({key.replace("JSON", "json"): arguments[key] for key in kept})
 
 
 def _check_versions(entries: list[JsonObject], root: Root, result: Build) -> None:

@@ -5,16 +5,8 @@ Upstream: sigs.k8s.io/controller-tools/pkg/crd/flatten.go and desc_visitor.go
 
 import re
 
-from schemas import limits
-from schemas.extensions import (
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_KEYS,
-    LIST_TYPE,
-    MAP_TYPE,
-    PRESERVE,
-    RULES,
-)
+from schemas import extensions, limits
+from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE, RULES
 from schemas.generators import codes
 from schemas.generators.builder.known import PLACEHOLDER
 from schemas.generators.builder.raw_schema import ANNOTATIONS, PendingFinding, RawSchema, unwrapped
@@ -49,7 +41,7 @@ class Flattener:
         self._problems = problems
         self._description_length = options.max_description_length
         self._first_wins = {"enum"} if release.has("first-enum-wins") else set()
-        self._last_wins = {PRESERVE, MAP_TYPE}
+        self._last_wins = {PRESERVE, extensions.MAP_TYPE}
         if release.has("later-list-type-wins"):
             self._last_wins |= {LIST_TYPE, LIST_KEYS}
         self._merged_when_equal = set(_MERGED_WHEN_EQUAL)
@@ -88,18 +80,16 @@ class Flattener:
         schema: JsonObject = {}
         site = Site(schema, member, span)
         self._sites.setdefault(path or ".", site)
-        keywords = raw.keywords
+        keywords, length = raw.keywords, self._description_length
         if keywords.get("description") == UNKNOWN_DOC:
             keywords = {key: value for key, value in keywords.items() if key != "description"}
-            if self._description_length != 0:
+            if length != 0:
                 self.undescribed.setdefault(span, {})[path or "."] = None
         if raw.parts:
             keywords = keywords | {"allOf": raw.parts}
         for key in sorted(keywords):
             value = keywords[key]
-            if isinstance(value, str) and (
-                key != "description" or self._description_length is None
-            ):
+            if isinstance(value, str) and (key != "description" or length is None):
                 schema[key] = value
                 self._characters += len(value)
             elif isinstance(value, RawSchema):
@@ -114,8 +104,8 @@ class Flattener:
                     }
             elif key == "allOf" and raw.parts:
                 schema[key] = [self._finish(each, path, member, span, depth + 1) for each in value]
-            elif key == "description" and self._description_length is not None:
-                if text := _shortened(str(value), self._description_length):
+            elif key == "description" and length is not None:
+                if text := _shortened(str(value), length):
                     schema[key] = text
                     self._characters += len(text)
             elif value or key not in ("required", RULES):

@@ -6,16 +6,10 @@ from functools import cache
 
 from schemas.findings import Finding
 from schemas.generators import codes
+from schemas.generators import declarations as decl
 from schemas.generators.builder.known import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
-from schemas.generators.declarations import (
-    FieldDecl,
-    MarkerComment,
-    Named,
-    Package,
-    Struct,
-    TypeDecl,
-)
+from schemas.generators.declarations import FieldDecl, Named, Package, Struct, TypeDecl
 from schemas.generators.library import Library, names_in
 from schemas.generators.type_graph import left_out_findings, outermost, reachable
 
@@ -28,17 +22,15 @@ _METADATA_FIELDS = (
     FieldDecl("TypeMeta", TYPE_META, "", embedded=True),
     FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True),
 )
-_STATUS = MarkerComment("+kubebuilder:subresource:status")
+_STATUS = decl.MarkerComment("+kubebuilder:subresource:status")
 Found = tuple[Package, TypeDecl]
 
 
 def assumed_roots(declared: list[Found], result: Build) -> list[Found]:
     # Python's reader has chosen already.
-    chosen = [(p, d) for p, d in declared if d.name in p.specs] or _go_choice(
-        declared, result.library
-    )
+    chosen = [(p, d) for p, d in declared if d.name in p.specs]
     roots = []
-    for package, declaration in chosen:
+    for package, declaration in chosen or _go_choice(declared, result.library):
         is_whole = package.language == "go" and _has_shape_of_kind(declaration)
         root, message = (_completed if is_whole else _root_around)(declaration, package)
         result.report(codes.ASSUMED_ROOT, message, declaration.span)
@@ -85,9 +77,8 @@ def _go_choice(declared: list[Found], library: Library) -> list[Found]:
         if not _is_status(named.name, package)
     ]
     likely = list(filter(set(types).__contains__, likely))
-    return [
-        structs[each] for each in outermost(types or list(structs), likely, _references(library))
-    ]
+    chosen = outermost(types or list(structs), likely, _references(library))
+    return [structs[each] for each in chosen]
 
 
 def _references(library: Library) -> Callable[[Named], list[Named]]:
@@ -101,10 +92,6 @@ def _references(library: Library) -> Callable[[Named], list[Named]]:
     return references
 
 
-def _fields(declaration: TypeDecl) -> tuple[FieldDecl, ...]:
-    return declaration.type.fields if isinstance(declaration.type, Struct) else ()
-
-
 def is_spec(name: str) -> bool:
     return name.endswith("Spec") and name != "Spec"
 
@@ -115,18 +102,18 @@ def _is_status(name: str, package: Package) -> bool:
 
 
 def _is_tagged(declaration: TypeDecl) -> bool:
-    return any(field.tag for field in _fields(declaration))
+    return any(field.tag for field in declaration.fields)
 
 
 def _is_list(declaration: TypeDecl) -> bool:
-    names = {field.name for field in _fields(declaration)} - {"TypeMeta", "ListMeta", "Metadata"}
+    names = {field.name for field in declaration.fields} - {"TypeMeta", "ListMeta", "Metadata"}
     return declaration.name.endswith("List") and names == {"Items"}
 
 
 def _own_fields(declaration: TypeDecl) -> tuple[FieldDecl, ...]:
     return tuple(
         field
-        for field in _fields(declaration)
+        for field in declaration.fields
         if field.json_name not in STANDARD_FIELDS and field.type not in (TYPE_META, OBJECT_META)
     )
 
@@ -135,7 +122,7 @@ def _has_shape_of_kind(declaration: TypeDecl) -> bool:
     """A spec, with nothing else or with another of the fields that kinds have."""
     own = _own_fields(declaration)
     names = {field.json_name or field.name.lower() for field in own}
-    has_head = len(own) < len(_fields(declaration))
+    has_head = len(own) < len(declaration.fields)
     is_shaped = "spec" in names and (has_head or "status" in names or len(names) == 1)
     return is_shaped and not is_spec(declaration.name)
 
@@ -149,12 +136,11 @@ def _completed(declaration: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
         f"{name} does not embed both metav1.TypeMeta and metav1.ObjectMeta, as controller-gen "
         "needs. It is previewed as if it did."
     )
-    return declaration._replace(
-        type=Struct(fields + _METADATA_FIELDS), markers=tuple(markers)
-    ), message
+    whole = Struct(fields + _METADATA_FIELDS)
+    return declaration._replace(type=whole, markers=tuple(markers)), message
 
 
-def _crd_markers(spec: TypeDecl) -> list[MarkerComment]:
+def _crd_markers(spec: TypeDecl) -> list[decl.MarkerComment]:
     return [marker for marker in spec.markers if CRD_MARKER.match(marker.text)]
 
 

@@ -5,7 +5,7 @@ from schemas.generators import declarations as decl
 from schemas.generators.builder.known import EMBEDDED_METADATA, KNOWN_TYPES, OBJECT_META
 from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.type_schemas import SchemaGenerator, TypeUse
-from schemas.generators.declarations import Named, Package, TypeDecl, TypeExpr
+from schemas.generators.declarations import FieldDecl, Named, Package, TypeDecl, TypeExpr
 from schemas.generators.library import names_in
 
 
@@ -13,11 +13,9 @@ class GoSchemas(SchemaGenerator):
     def of_name(self, named: Named) -> RawSchema:
         if named == OBJECT_META and self.options.embedded_metadata:
             return RawSchema().overlaid(EMBEDDED_METADATA)
-        return (
-            RawSchema().overlaid(KNOWN_TYPES[named])
-            if named in KNOWN_TYPES
-            else super().of_name(named)
-        )
+        if named in KNOWN_TYPES:
+            return RawSchema().overlaid(KNOWN_TYPES[named])
+        return super().of_name(named)
 
     def of_declaration(self, package: Package, declaration: TypeDecl) -> RawSchema:
         """A type that marshals itself is described by its markers, without its doc comment."""
@@ -56,18 +54,32 @@ class GoSchemas(SchemaGenerator):
             self.report(raw, PendingFinding(codes.TYPE_FLOAT, message, use.span), use)
         return raw
 
-    def of_interface(self, expr: decl.Interface, use: TypeUse) -> RawSchema:
-        reason = "controller-gen makes no schema for an interface"
-        return self.placeholder(codes.TYPE_INTERFACE, expr, use, reason)
+    def is_serialised(self, field: FieldDecl, parent: RawSchema, use: TypeUse) -> bool:
+        unexported = not field.embedded and not field.name[:1].isupper()
+        if unexported and self.options.ignore_unexported_fields:
+            return False
+        if field.json_name is not None:
+            return field.json_name != "-" or bool(field.json_options)
+        if use.package.origin == "project":
+            message = f"{use} has no json tag, so it is left out and controller-gen fails."
+            problem = PendingFinding(codes.JSON_TAG_MISSING, message, field.span, below=field.name)
+            self.report(parent, problem, use)
+        elif not parent.is_placeholder:
+            name = f"{use.package.path}.{use.owner.name}"
+            message = f"{name} has fields with no json tag, so controller-gen fails on it."
+            problem = PendingFinding(codes.JSON_TAG_MISSING, message, None, placeholder=name)
+            self.report(parent, problem, use)
+        return False
 
     def of_reference(self, expr: Named, use: TypeUse) -> RawSchema:
         if expr in KNOWN_TYPES:
             return RawSchema(reference=expr)
         declaration = self.library.declaration(expr)
         if declaration is None:
-            return self.unresolved(expr, use)
+            return self._unresolved(expr, use)
         if expr.package != use.package.path:
-            if self._is_skipped(expr.package):
+            package = self.library.package(expr.package)
+            if package and any(each.text == "+kubebuilder:skip" for each in package.markers):
                 reason = "controller-gen cannot see it, as its package has +kubebuilder:skip"
                 return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason)
             return self._reference(expr)
@@ -85,6 +97,18 @@ class GoSchemas(SchemaGenerator):
                 return self.of(target, use)
         reason = "controller-gen cannot follow an alias of an unnamed type; remove the `=`"
         return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason)
+
+    def _unresolved(self, expr: Named, use: TypeUse) -> RawSchema:
+        if expr.package == use.package.path:
+            reason = "no file given declares it"
+        elif self.library.package(expr.package):
+            reason = "that package has no such type"
+        elif "." not in expr.package.partition("/")[0]:
+            # No module is downloaded by such a path: it is Go's own, a local one or a bare name.
+            reason = "that package is in neither the files given nor the bundled table"
+        else:
+            reason = "that package was not found; add its files, or run `go mod download`"
+        return self.placeholder(codes.TYPE_UNRESOLVED, expr, use, reason)
 
     def _reference(self, named: Named) -> RawSchema:
         raw = RawSchema(reference=named)
@@ -117,10 +141,6 @@ class GoSchemas(SchemaGenerator):
             raw.keywords |= {key: own[key] for key in ("type", "format") if key in own}
         return raw
 
-    def _is_skipped(self, path: str) -> bool:
-        package = self.library.package(path)
-        return bool(package and any(each.text == "+kubebuilder:skip" for each in package.markers))
-
     def _check_key(self, key: TypeExpr, raw: RawSchema, use: TypeUse) -> None:
         underlying = self.library.underlying(key)
         is_alias = isinstance(key, Named) and self.library.unaliased(key) != key
@@ -144,9 +164,9 @@ def _embeds_unseen(package: Package, declaration: TypeDecl) -> bool:
 
     To it, a struct that embeds a type from any other import has every method.
     """
-    if package.origin != "project" or not isinstance(declaration.type, decl.Struct):
+    if package.origin != "project":
         return False
-    untagged = [f.type for f in declaration.type.fields if f.embedded and f.json_name is None]
+    untagged = [f.type for f in declaration.fields if f.embedded and f.json_name is None]
     unseen = {named.package for each in untagged for named in names_in(each)} - {package.path}
     for other in package.types.values() if unseen else ():
         expr = other.type

@@ -7,7 +7,7 @@ from schemas.findings import Code, Finding
 from schemas.generators.codes import at
 from schemas.generators.declarations import FieldDecl, Named, Package, Span, TypeDecl
 from schemas.generators.library import Library
-from schemas.generators.markers import IgnoredMarker
+from schemas.generators.markers import IgnoredMarker, MarkerReader
 from schemas.generators.options import PreviewOptions
 from schemas.json_types import JsonObject
 
@@ -58,6 +58,7 @@ class Build:
 
     library: Library
     options: PreviewOptions
+    markers: MarkerReader
     # The user's own packages that were read.
     packages: list[Package] = field(default_factory=list)
     roots: list[Root] = field(default_factory=list)

@@ -7,17 +7,17 @@ from schemas.generators import codes
 from schemas.generators.builder.fragments import Found, assumed_roots, go_types_left_out
 from schemas.generators.builder.known import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
-from schemas.generators.declarations import Constrained, Package, Struct, TypeDecl, TypeExpr
+from schemas.generators.declarations import Constrained, Package, Struct, TypeDecl
 from schemas.generators.library import names_in
-from schemas.generators.markers import MarkerReader
 
 DEFAULT_GROUP, DEFAULT_VERSION = "example.com", "v1"
 VERSION_NAME = re.compile(r"v\d+((alpha|beta)\d+)?")
 _ROOT_MARKER = re.compile(r"\+kubebuilder:object:root(:?=true)?")
 
 
-def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> list[Root]:
-    packages = [p for p in packages if "kubebuilder:skip" not in reader.read(p.markers, "package")]
+def find_roots(packages: list[Package], result: Build) -> list[Root]:
+    read = result.markers.read
+    packages = [p for p in packages if "kubebuilder:skip" not in read(p.markers, "package")]
     declared = [(p, d) for p in packages for d in p.types.values() if d.name not in p.borrowed]
     found = [(p, d) for p, d in declared if _is_root(p, d)]
     assumed = not found
@@ -26,27 +26,23 @@ def find_roots(packages: list[Package], result: Build, reader: MarkerReader) -> 
     versions: dict[str, tuple[str, str]] = {}
     for package, declaration in found:
         if package.path not in versions:
-            versions[package.path] = _group_version(package, declaration, result, reader)
+            versions[package.path] = _group_version(package, declaration, result)
     roots = [Root(*versions[p.path], p, d, assumed) for p, d in found]
     if not assumed:
-        roots += _versions_by_name(roots, declared, versions, result, reader)
+        roots += _versions_by_name(roots, declared, versions, result)
     result.findings += go_types_left_out(roots, declared, result.library)
     return roots
 
 
 def _versions_by_name(
-    roots: list[Root],
-    declared: list[Found],
-    versions: dict[str, tuple[str, str]],
-    result: Build,
-    reader: MarkerReader,
+    roots: list[Root], declared: list[Found], versions: dict[str, tuple[str, str]], result: Build
 ) -> Iterator[Root]:
     """A type that only shares a kind's name and group is a version of it, as `type A v1.A` is."""
     kinds = {(root.group, root.declaration.name) for root in roots}
     taken = {id(root.declaration) for root in roots}
     for package, declaration in declared:
         if package.language == "go" and id(declaration) not in taken:
-            group, version = versions.get(package.path) or _marked(package, reader)
+            group, version = versions.get(package.path) or _marked(package, result)
             if group and (group, declaration.name) in kinds:
                 yield Root(group, version or package.name, package, declaration)
             elif _is_meant_as_root(declaration):
@@ -57,38 +53,30 @@ def _versions_by_name(
                 result.report(codes.NOT_A_KIND, message, declaration.span)
 
 
-def _struct(expr: TypeExpr | None) -> Struct | None:
-    while isinstance(expr, Constrained):
-        expr = expr.base
-    return expr if isinstance(expr, Struct) else None
-
-
 def _is_root(package: Package, declaration: TypeDecl) -> bool:
-    if (struct := _struct(declaration.type)) is None:
-        return False
-    if package.language == "go":
-        return {TYPE_META, OBJECT_META} <= {field.type for field in struct.fields if field.embedded}
-    return declaration.name in package.kinds
+    expr = declaration.type
+    while isinstance(expr, Constrained) and expr.base:
+        expr = expr.base
+    if package.language == "python":
+        return declaration.name in package.kinds and isinstance(expr, Struct)
+    return {TYPE_META, OBJECT_META} <= {f.type for f in declaration.fields if f.embedded}
 
 
 def _is_meant_as_root(declaration: TypeDecl) -> bool:
     """Lists and configuration files are roots for deep copy too, but have no spec or ObjectMeta."""
-    struct = _struct(declaration.type)
-    if struct is None or not any(_ROOT_MARKER.fullmatch(m.text) for m in declaration.markers):
+    if not any(_ROOT_MARKER.fullmatch(m.text) for m in declaration.markers):
         return False
-    return any(f.json_name == "spec" or OBJECT_META in names_in(f.type) for f in struct.fields)
+    return any(f.json_name == "spec" or OBJECT_META in names_in(f.type) for f in declaration.fields)
 
 
-def _marked(package: Package, reader: MarkerReader) -> tuple[str | None, str | None]:
-    markers = reader.read(package.markers, "package")
+def _marked(package: Package, result: Build) -> tuple[str | None, str | None]:
+    markers = result.markers.read(package.markers, "package")
     group, version = (markers.get(name) for name in ("groupName", "versionName"))
     return (group[0].value if group else None, version[0].value if version else None)
 
 
-def _group_version(
-    package: Package, root: TypeDecl, result: Build, reader: MarkerReader
-) -> tuple[str, str]:
-    marked_group, version = _marked(package, reader)
+def _group_version(package: Package, root: TypeDecl, result: Build) -> tuple[str, str]:
+    marked_group, version = _marked(package, result)
     chosen_group, _, chosen_version = (result.options.group or "").partition("/")
     named_for_version = VERSION_NAME.fullmatch(package.name) or (
         marked_group is not None and package.language == "go" and package.name

@@ -38,7 +38,7 @@ def apply_markers(
 ) -> list[PendingFinding]:
     """Changes `raw`. `constants` are those of a string type, and None for anything else."""
     every = [marker for group in markers.values() for marker in group if marker.definition.keyword]
-    ordered = sorted(every, key=lambda marker: (_turn(marker), marker.definition.keyword != "type"))
+    ordered = sorted(every, key=lambda marker: (_rank(marker), marker.definition.keyword != "type"))
     problems = [] if len(ordered) < 2 else list(_order_matters(ordered, raw))
     for marker in ordered:
         name = marker.definition.name
@@ -49,10 +49,8 @@ def apply_markers(
         except _Misapplied as error:
             # Nothing is known about a placeholder, and it has a finding already.
             if not raw.is_placeholder:
-                message = f"+{name} {error}."
-                problems.append(
-                    PendingFinding(codes.MARKER_MISAPPLIED, message, marker.comment.span)
-                )
+                message, span = f"+{name} {error}.", marker.comment.span
+                problems.append(PendingFinding(codes.MARKER_MISAPPLIED, message, span))
     if "k8s:required" in markers and release.has("k8s-required-means-not-empty"):
         otherwise = "minProperties" if raw.reference else None
         if least := _LEAST.get(raw.keywords.get("type", ""), otherwise):
@@ -60,15 +58,15 @@ def apply_markers(
     return problems
 
 
-def _turn(marker: Marker) -> tuple[bool, int]:
+def _rank(marker: Marker) -> tuple[bool, int]:
     return marker.definition.name.startswith(ITEMS), marker.definition.priority
 
 
 def _order_matters(markers: list[Marker], raw: RawSchema) -> Iterator[PendingFinding]:
-    """controller-gen takes the different markers of one turn in random order."""
+    """controller-gen takes the different markers of one rank in random order."""
     for first, second in combinations({m.definition.name: m for m in markers}.values(), 2):
         one, other = first.definition, second.definition
-        if _turn(first) != _turn(second):
+        if _rank(first) != _rank(second):
             continue
         if one.keyword == other.keyword and first.value != second.value:
             outcome = f"{one.keyword} differs between runs"
@@ -85,7 +83,7 @@ def _order_matters(markers: list[Marker], raw: RawSchema) -> Iterator[PendingFin
 def _items(raw: RawSchema) -> RawSchema:
     items = raw.keywords.get("items")
     if raw.keywords.get("type") != "array" or not isinstance(items, RawSchema):
-        raise _Misapplied(f"needs a list{_but(raw)}")
+        raise _Misapplied(f"needs a list{_found_instead(raw)}")
     copy = raw.keywords["items"] = items.copy()
     return copy
 
@@ -95,10 +93,10 @@ def _check_type(raw: RawSchema, marker: Marker) -> None:
     if not needs or keywords.get("type", "") in needs or raw.is_placeholder:
         return
     if "string" not in needs or not keywords.get(INT_OR_STRING):
-        raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_but(raw)}")
+        raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_found_instead(raw)}")
 
 
-def _but(raw: RawSchema) -> str:
+def _found_instead(raw: RawSchema) -> str:
     found = raw.keywords.get("type")
     if raw.reference and found in (None, "array"):
         return (
@@ -118,7 +116,11 @@ def _apply(
         if value:
             keywords[RULES] = [*keywords.get(RULES, ()), _rule(marker, release)]
     elif name == "k8s:enum":
-        keywords.update(type="string", enum=_constants(constants))
+        if constants is None:
+            raise _Misapplied("belongs on the declaration of a string type")
+        if not constants:
+            raise _Misapplied("found no string constants of this type")
+        keywords.update(type="string", enum=sorted(constants, key=_as_go_writes_json))
     elif keyword in ("default", "example"):
         if name == "kubebuilder:default" and value == {} and keywords.get("type") == "array":
             value = []
@@ -154,14 +156,6 @@ def _checked(keyword: str, marker: Marker, schema_type: str | None) -> object:
     if not _URL.fullmatch(value["url"]):
         raise _Misapplied(f"needs an absolute URL, not `{value['url']}`")
     return {key: text for key, text in sorted(value.items()) if text}
-
-
-def _constants(constants: tuple[str, ...] | None) -> list[str]:
-    if constants is None:
-        raise _Misapplied("belongs on the declaration of a string type")
-    if not constants:
-        raise _Misapplied("found no string constants of this type")
-    return sorted(constants, key=_as_go_writes_json)
 
 
 def _as_go_writes_json(text: str) -> str:

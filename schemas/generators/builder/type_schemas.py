@@ -5,7 +5,7 @@ Upstream: sigs.k8s.io/controller-tools/pkg/crd/schema.go
 
 from typing import NamedTuple
 
-from schemas.extensions import PRESERVE, RULES
+from schemas.extensions import RULES
 from schemas.findings import Code
 from schemas.generators import codes
 from schemas.generators import declarations as decl
@@ -13,7 +13,6 @@ from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.result import Build, Member
 from schemas.generators.builder.schema_markers import ONE_OF, apply_markers
 from schemas.generators.declarations import FieldDecl, Named, Package, Span, TypeDecl, TypeExpr
-from schemas.generators.markers import MarkerReader
 from schemas.generators.markers.reader import Markers
 from schemas.generators.markers.table import VALIDATION
 from schemas.json_types import JsonObject
@@ -61,22 +60,17 @@ class SchemaGenerator:
     whose reader has cut the cycles. `GoSchemas` keeps references, as controller-gen does.
     """
 
-    def __init__(self, build: Build, markers: MarkerReader, problems: list[PendingFinding]) -> None:
+    def __init__(self, build: Build, problems: list[PendingFinding]) -> None:
         self.library = build.library
         self.options = build.options
         self.release = build.options.release
-        self.markers = markers
+        self.markers = build.markers
         self.problems = problems
         self._by_name: dict[Named, RawSchema] = {}
         self._optional_by_default: dict[str, bool] = {}
 
     def of_reference(self, expr: Named, use: TypeUse) -> RawSchema:
-        if self.library.declaration(expr) is None:
-            return self.unresolved(expr, use)
         return self.of_name(expr).copy()
-
-    def of_interface(self, expr: decl.Interface, use: TypeUse) -> RawSchema:
-        return RawSchema({PRESERVE: True})
 
     def of_name(self, named: Named) -> RawSchema:
         """The shared schema of a type that is known to exist."""
@@ -113,7 +107,8 @@ class SchemaGenerator:
             case decl.Struct():
                 return self.of_struct(expr, use)
             case decl.Interface():
-                return self.of_interface(expr, use)
+                reason = "controller-gen makes no schema for an interface"
+                return self.placeholder(codes.TYPE_INTERFACE, expr, use, reason)
             case decl.Constrained(keywords, base):
                 return (self.of(base, use) if base else RawSchema()).overlaid(keywords)
         reason = "JSON has no such type" if isinstance(expr, decl.Basic) else expr.reason
@@ -125,18 +120,6 @@ class SchemaGenerator:
         message = f"{use} uses {spelling}: {reason}."
         problem = PendingFinding(code, message, use.span, placeholder=spelling)
         return self.report(RawSchema(), problem, use)
-
-    def unresolved(self, expr: Named, use: TypeUse) -> RawSchema:
-        if expr.package == use.package.path:
-            reason = "no file given declares it"
-        elif self.library.package(expr.package):
-            reason = "that package has no such type"
-        elif "." not in expr.package.partition("/")[0]:
-            # No module is downloaded by such a path: it is Go's own, a local one or a bare name.
-            reason = "that package is in neither the files given nor the bundled table"
-        else:
-            reason = "that package was not found; add its files, or run `go mod download`"
-        return self.placeholder(codes.TYPE_UNRESOLVED, expr, use, reason)
 
     def report(self, raw: RawSchema, problem: PendingFinding, use: TypeUse) -> RawSchema:
         if use.package.origin != "project":
@@ -162,13 +145,12 @@ class SchemaGenerator:
         properties, required, set_once = {}, [], []
         for field in struct.fields:
             here = TypeUse(use.package, use.owner, field)
-            if not self._is_serialised(field, raw, here):
+            if not self.is_serialised(field, raw, here):
                 continue
             name = field.json_name or ""
             markers = self.markers.read(field.markers, "field")
-            child = (
-                RawSchema() if f"{VALIDATION}Schemaless" in markers else self.of(field.type, here)
-            )
+            is_schemaless = f"{VALIDATION}Schemaless" in markers
+            child = RawSchema() if is_schemaless else self.of(field.type, here)
             if field.doc:
                 child.keywords["description"] = field.doc
             child.member = Member(field, use.owner, use.package)
@@ -183,37 +165,16 @@ class SchemaGenerator:
             else:
                 properties[name] = child
         raw.keywords |= {"properties": properties, "required": sorted(required)}
-        if set_once:
-            raw.keywords[RULES] = [
-                {
-                    "message": f"field {name} is immutable once set",
-                    "rule": f"!has(oldSelf.{name}) || has(self.{name})",
-                }
-                for name in set_once
-            ]
+        for name in set_once:
+            rule = f"!has(oldSelf.{name}) || has(self.{name})"
+            message = f"field {name} is immutable once set"
+            raw.keywords.setdefault(RULES, []).append({"message": message, "rule": rule})
         if use.field is None:
             self._check_one_of(raw, use)
         return raw
 
-    def _is_serialised(self, field: FieldDecl, parent: RawSchema, use: TypeUse) -> bool:
-        if use.package.language == "python":
-            return field.json_name is not None
-        unexported = not field.embedded and not field.name[:1].isupper()
-        if unexported and self.options.ignore_unexported_fields:
-            return False
-        if field.json_name is None and use.package.origin != "project":
-            if not parent.is_placeholder:
-                name = f"{use.package.path}.{use.owner.name}"
-                message = f"{name} has fields with no json tag, so controller-gen fails on it."
-                problem = PendingFinding(codes.JSON_TAG_MISSING, message, None, placeholder=name)
-                self.report(parent, problem, use)
-            return False
-        if field.json_name is None:
-            message = f"{use} has no json tag, so it is left out and controller-gen fails."
-            problem = PendingFinding(codes.JSON_TAG_MISSING, message, field.span, below=field.name)
-            self.report(parent, problem, use)
-            return False
-        return field.json_name != "-" or bool(field.json_options)
+    def is_serialised(self, field: FieldDecl, parent: RawSchema, use: TypeUse) -> bool:
+        return True
 
     def _is_required(
         self, field: FieldDecl, markers: Markers, package: Package, inline: bool

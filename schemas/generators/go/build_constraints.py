@@ -10,9 +10,8 @@ _OTHER_PLATFORM = re.compile(
     r"_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|netbsd|openbsd|plan9|solaris|wasip1"
     r"|windows|zos|386|arm|arm64|loong64|mips(64)?(le)?|ppc64(le)?|riscv64|s390x|wasm)(_amd64)?\.go$"
 )
-# Blanks and comments, up to the package clause.
-_HEADER = re.compile(r"\ufeff?(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_CLAUSE = re.compile(r"package\s+(\w+)")
+# Blanks and comments, and then the package's name.
+_HEAD = re.compile(r"(\ufeff?(?:\s+|//[^\n]*|/\*.*?\*/)*+)(?:package\s+(\w+))?", re.DOTALL)
 _CONSTRAINT = re.compile(r"^\ufeff?//go:build\s(.{1,200})", re.MULTILINE)
 _OLD_CONSTRAINT = re.compile(r"^\ufeff?// ?\+build\s(.{1,200})", re.MULTILINE)
 
@@ -25,35 +24,29 @@ def has_buildable_name(name: str) -> bool:
 
 def package_name(text: str) -> str | None:
     """The name in the package clause, which a fragment lacks."""
-    clause = _CLAUSE.match(text, _header_length(text))
-    return clause[1] if clause else None
+    return head[2] if (head := _HEAD.match(text)) else None
 
 
 def is_built(text: str) -> bool:
-    header = text[: _header_length(text)]
+    header = head[1] if (head := _HEAD.match(text)) else ""
     # In the older form a blank means or, a comma means and, and every line must hold.
     constraints = _CONSTRAINT.findall(header) or [
         "||".join(line.split()).replace(",", "&&") for line in _OLD_CONSTRAINT.findall(header)
     ]
-    return all(_any(re.findall(r"[\w.]+|&&|\|\||[!()]", each)[::-1]) for each in constraints)
+    return all(_expression(re.findall(r"[\w.]+|&&|\|\||[!()]", each)[::-1]) for each in constraints)
 
 
-def _header_length(text: str) -> int:
-    header = _HEADER.match(text)
-    return header.end() if header else 0
-
-
-def _any(tokens: list[str]) -> bool:
+def _expression(tokens: list[str]) -> bool:
     """Evaluates an expression whose tokens are given last first, using them up."""
-    alternatives = [_one(tokens)]
+    alternatives = [_operand(tokens)]
     while tokens and (operator := tokens.pop()) != ")":
-        value = _one(tokens)
+        value = _operand(tokens)
         alternatives.append(alternatives.pop() and value if operator == "&&" else value)
     return any(alternatives)
 
 
-def _one(tokens: list[str]) -> bool:
+def _operand(tokens: list[str]) -> bool:
     token = tokens.pop() if tokens else ""
     if token == "!":
-        return not _one(tokens)
-    return _any(tokens) if token == "(" else token in _TAGS or token.startswith("go1.")
+        return not _operand(tokens)
+    return _expression(tokens) if token == "(" else token in _TAGS or token.startswith("go1.")

@@ -56,11 +56,9 @@ def _field(record: dict[str, Any], definition: str | None, path: str) -> FieldDe
 
 
 def _doc(record: dict[str, Any], definition: str | None, name: str | None) -> str:
-    if "doc" not in record:
-        return ""
-    return (
-        decl.UNKNOWN_DOC if record["doc"] is True else description(record["doc"], definition, name)
-    )
+    if record.get("doc") is True:
+        return decl.UNKNOWN_DOC
+    return description(record["doc"], definition, name) if "doc" in record else ""
 
 
 @cache

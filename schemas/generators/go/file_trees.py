@@ -13,7 +13,6 @@ from schemas import limits
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
 from schemas.findings import InputError
-from schemas.limits import check_size
 
 
 class Tree(ABC):
@@ -74,33 +73,29 @@ class DiskTree(Tree):
 
     def __init__(self, *, relative_labels: bool) -> None:
         super().__init__({}, _go_settings())
-        self.module_cache = _module_cache(self.settings)
+        go_path = self.settings.get("GOPATH", "").split(os.pathsep)[0] or _home() / "go"
+        self.module_cache = absolute(Path(self.settings.get("GOMODCACHE", f"{go_path}/pkg/mod")))
         self._base = Path.cwd() if relative_labels else None
         self._names: dict[str, list[str]] = {}
 
     def names(self, folder: str) -> list[str]:
         if folder not in self._names:
-            try:
-                with os.scandir(folder) as entries:
-                    self._names[folder] = sorted(each.name for each in entries if each.is_file())
-            except (OSError, ValueError):
-                self._names[folder] = []
+            self._names[folder] = []
+            with suppress(OSError, ValueError), os.scandir(folder) as entries:
+                self._names[folder] = sorted(each.name for each in entries if each.is_file())
         return self._names[folder]
 
     def read(self, path: str) -> str:
-        if path not in self._texts:
-            self._texts[path] = self._read(path)
-        return self._texts[path]
-
-    def _read(self, path: str) -> str:
+        if path in self._texts:
+            return self._texts[path]
         label = self.label(path)
         try:
-            check_size(label, (status := Path(path).stat()).st_size)
+            limits.check_size(label, (status := Path(path).stat()).st_size)
             with Path(path).open("rb") as stream:
                 # A pipe does not know its size.
                 data = stream.read(-1 if S_ISREG(status.st_mode) else limits.FILE_BYTES + 1)
-            check_size(label, len(data))
-            return decode(data, label)
+            limits.check_size(label, len(data))
+            return self._texts.setdefault(path, decode(data, label))
         except OSError as error:
             message = f"Cannot read {label}: {error.strerror}."
             raise InputError(FILE_UNREADABLE.at(message, file=label)) from None
@@ -130,11 +125,6 @@ def _home() -> Path:
         return Path.home()
     except RuntimeError:
         return Path("/")
-
-
-def _module_cache(settings: Mapping[str, str]) -> str:
-    go_path = settings.get("GOPATH", "").split(os.pathsep)[0] or _home() / "go"
-    return absolute(Path(settings.get("GOMODCACHE") or Path(go_path, "pkg/mod")))
 
 
 def absolute(path: Path) -> str:

@@ -5,7 +5,6 @@ Upstream: cmd/go/internal/modload
 
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -84,10 +83,11 @@ class BuildList:
 
     def home(self, path: str) -> PackageFolder | None:
         """Where Go's own choice is not there to read, the other of vendor/ and the cache serves."""
-        if ".." in path.split("/"):
+        if ".." in (steps := path.split("/")):
             return None
         vendored = self._package(self._vendor, path) if self._vendor else None
-        for module, below in _splits(path):
+        for length in range(len(steps), 0, -1):
+            module, below = "/".join(steps[:length]), "/".join(steps[length:])
             main = self._mains.get(module)
             if main and (folder := self._package(main.folder, below)):
                 return PackageFolder(folder, True)
@@ -168,10 +168,3 @@ class BuildList:
             if root != self._vendor and "go.mod" in self._tree.names(folder):
                 return None
         return folder if any(map(has_buildable_name, self._tree.names(folder))) else None
-
-
-def _splits(path: str) -> Iterator[tuple[str, str]]:
-    """Each way to read an import as a module and a folder in it, the longest module first."""
-    steps = path.split("/")
-    for length in range(len(steps), 0, -1):
-        yield "/".join(steps[:length]), "/".join(steps[length:])

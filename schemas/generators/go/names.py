@@ -74,9 +74,8 @@ class FileScope:
     def qualified(self, qualifier: str, name: str, span: Span) -> Named:
         if qualifier not in self._found:
             found = self._import_named(qualifier)
-            self._found[qualifier] = (
-                self._others.find(found.path, found.span, self._package) if found else None
-            )
+            path = self._others.find(found.path, found.span, self._package) if found else None
+            self._found[qualifier] = path
         return Named(self._found[qualifier] or self._usual(qualifier, name, span), name)
 
     def _import_named(self, qualifier: str) -> Import | None:

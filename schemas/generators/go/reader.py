@@ -28,18 +28,13 @@ _REASONS = {
 
 def read_package(package: Package, files: Sequence[GoFile], others: Imports) -> list[Finding]:
     """Fills in `package` from files that have no syntax errors."""
-    reader = _PackageReader(package, files)
+    index = _PackageIndex(files)
+    findings: list[Finding] = []
     for file in files:
         head = package.files[file.label] = _head(file)
-        scope = FileScope(package.path, reader.type_names, head.imports, others)
-        reader.read(_FileReader(file, scope))
-    return reader.findings
-
-
-def _specs(declaration: Node) -> list[Node]:
-    """The members of a declaration, which may be one or a list in parentheses."""
-    members = parts(declaration)
-    return parts(members[0]) if members and members[0].type.endswith("_list") else members
+        scope = FileScope(package.path, index.type_names, head.imports, others)
+        findings += _FileReader(file, package, scope, index).read()
+    return findings
 
 
 def _head(file: GoFile) -> decl.SourceFile:
@@ -49,20 +44,21 @@ def _head(file: GoFile) -> decl.SourceFile:
             clause = file.span(node)
         elif node.type == "import_declaration":
             spans.append(file.span(node))
-            for spec in _specs(node):
+            specs = parts(node)
+            for spec in parts(specs[0]) if specs[0].type == "import_spec_list" else specs:
                 alias = spec.child_by_field_name("name")
                 path = literal_value(file.text(child(spec, "path")))
                 imports.append(decl.Import(path, alias and file.text(alias), file.span(spec)))
     return decl.SourceFile(clause, tuple(imports), tuple(spans))
 
 
-class _PackageReader:
-    def __init__(self, package: Package, files: Sequence[GoFile]) -> None:
-        self.findings: list[Finding] = []
+class _PackageIndex:
+    """What a type's declaration needs from the whole package."""
+
+    def __init__(self, files: Sequence[GoFile]) -> None:
         self.type_names: set[str] = set()
-        self._package = package
-        self._methods: dict[str, set[str]] = defaultdict(set)
-        self._constants: dict[str, list[str]] = defaultdict(list)
+        self.methods: dict[str, set[str]] = defaultdict(set)
+        self.constants: dict[str, list[str]] = defaultdict(list)
         for file in files:
             for node in parts(file.root):
                 if node.type == "type_declaration":
@@ -72,95 +68,20 @@ class _PackageReader:
                 elif node.type == "const_declaration":
                     self._add_constants(file, node)
 
-    def read(self, reader: "_FileReader") -> None:
-        if self._package.origin != "project" and not _OF_PACKAGE.search(reader.file.source):
-            self._defer(reader, parts(reader.file.root), None)
-            return
-        file, free, node = reader.file, self._package.markers, None
-        for node, above in reader.commented(parts(file.root), None):
-            free += markers_in(file, above.further)
-            opening = _opening(node)
-            if node.type == "type_declaration" and opening is None:
-                self._add_type(reader, parts(node)[0], above)
-            else:
-                free += markers_in(file, above.nearest)
-                if node.type == "package_clause":
-                    free += markers_in(file, above.doc)
-                elif node.type == "type_declaration" and opening:
-                    for spec, above_spec in reader.commented(parts(node), opening):
-                        self._add_type(reader, spec, above_spec)
-        last = comments_above(file, node, len(file.source))
-        free += markers_in(file, last.further + last.nearest + last.doc)
-
-    def _defer(self, reader: "_FileReader", nodes: list[Node], previous: Node | None) -> None:
-        """Notes where a dependency's types are. Even their comments wait until one is used."""
-        for node in nodes:
-            is_declaration = node.type == "type_declaration"
-            if is_declaration and (opening := _opening(node)):
-                self._defer(reader, parts(node), opening)
-            elif is_declaration or node.type in ("type_spec", "type_alias"):
-                spec = parts(node)[0] if is_declaration else node
-                name = reader.file.text(child(spec, "name"))
-                self._package.unread[name] = partial(self._deferred, reader, spec, previous, node)
-            previous = node
-
-    def _deferred(
-        self, reader: "_FileReader", spec: Node, previous: Node | None, node: Node
-    ) -> TypeDecl:
-        above = comments_above(reader.file, previous, node.start_byte)
-        nearest = [m for m in markers_in(reader.file, above.nearest) if not _is_for_package(m)]
-        return self._declaration(reader, spec, above, nearest + markers_in(reader.file, above.doc))
-
-    def _add_type(self, reader: "_FileReader", spec: Node, above: CommentsAbove) -> None:
-        file, types = reader.file, self._package.types
-        name = file.text(child(spec, "name"))
-        markers: list[MarkerComment] = []
-        for marker in markers_in(file, above.nearest):
-            (self._package.markers if _is_for_package(marker) else markers).append(marker)
-        # A fragment has no package clause for its package's markers to stand above.
-        is_fragment = self._package.files[file.label].package_span is None
-        for marker in markers_in(file, above.doc):
-            lifted = is_fragment and marker.text.startswith(("+groupName", "+versionName"))
-            (self._package.markers if lifted else markers).append(marker)
-        if self._package.origin != "project":
-            self._package.unread[name] = partial(self._declaration, reader, spec, above, markers)
-        elif name not in types:
-            types[name] = self._declaration(reader, spec, above, markers)
-        elif (first := types[name].span) and name != "_":
-            message = f"{name} is declared in {first.file} at line {first.line} too."
-            self.findings.append(codes.at(codes.DECLARED_TWICE, message, file.span(spec)))
-
-    def _declaration(
-        self, reader: "_FileReader", spec: Node, above: CommentsAbove, markers: list[MarkerComment]
-    ) -> TypeDecl:
-        file = reader.file
-        name, definition = file.text(child(spec, "name")), child(spec, "type")
-        return TypeDecl(
-            name,
-            reader.type(definition),
-            alias=spec.type == "type_alias",
-            doc=description(above.doc),
-            markers=tuple(markers),
-            span=file.span(spec),
-            type_span=file.span(definition),
-            methods=frozenset(self._methods.get(name, ())),
-            constants=tuple(self._constants.get(name, ())),
-        )
-
     def _add_method(self, file: GoFile, node: Node) -> None:
         name = file.text(child(node, "name"))
         if name in ("MarshalJSON", "MarshalText") and not _returns_bytes_and_error(file, node):
             return
         for receiver in parts(child(node, "receiver")):
             owner = file.text(child(receiver, "type")).strip("*() ").partition("[")[0]
-            self._methods[owner].add(name)
+            self.methods[owner].add(name)
 
     def _add_constants(self, file: GoFile, node: Node) -> None:
         for spec in parts(node):
             owner, values = spec.child_by_field_name("type"), spec.child_by_field_name("value")
             if owner and values:
                 literals = [each for each in parts(values) if each.type.endswith("string_literal")]
-                self._constants[file.text(owner)] += map(literal_value, map(file.text, literals))
+                self.constants[file.text(owner)] += map(literal_value, map(file.text, literals))
 
 
 def _opening(declaration: Node) -> Node | None:
@@ -180,19 +101,93 @@ def _returns_bytes_and_error(file: GoFile, method: Node) -> bool:
 
 
 class _FileReader:
-    def __init__(self, file: GoFile, scope: FileScope) -> None:
-        self.file = file
-        self._scope = scope
+    def __init__(
+        self, file: GoFile, package: Package, scope: FileScope, index: _PackageIndex
+    ) -> None:
+        self._file, self._package, self._scope, self._index = file, package, scope, index
 
-    def commented(
+    def read(self) -> Iterator[Finding]:
+        if self._package.origin != "project" and not _OF_PACKAGE.search(self._file.source):
+            self._defer(parts(self._file.root), None)
+            return
+        file, free, node = self._file, self._package.markers, None
+        for node, above in self._commented(parts(file.root), None):
+            free += markers_in(file, above.further)
+            opening = _opening(node)
+            if node.type == "type_declaration" and opening is None:
+                yield from self._add_type(parts(node)[0], above)
+            else:
+                free += markers_in(file, above.nearest)
+                if node.type == "package_clause":
+                    free += markers_in(file, above.doc)
+                elif node.type == "type_declaration" and opening:
+                    for spec, above_spec in self._commented(parts(node), opening):
+                        yield from self._add_type(spec, above_spec)
+        last = comments_above(file, node, len(file.source))
+        free += markers_in(file, last.further + last.nearest + last.doc)
+
+    def _defer(self, nodes: list[Node], previous: Node | None) -> None:
+        """Notes where a dependency's types are. Even their comments wait until one is used."""
+        for node in nodes:
+            is_declaration = node.type == "type_declaration"
+            if is_declaration and (opening := _opening(node)):
+                self._defer(parts(node), opening)
+            elif is_declaration or node.type in ("type_spec", "type_alias"):
+                spec = parts(node)[0] if is_declaration else node
+                name = self._file.text(child(spec, "name"))
+                self._package.unread[name] = partial(self._deferred, spec, previous, node)
+            previous = node
+
+    def _deferred(self, spec: Node, previous: Node | None, node: Node) -> TypeDecl:
+        above = comments_above(self._file, previous, node.start_byte)
+        nearest = [m for m in markers_in(self._file, above.nearest) if not _is_for_package(m)]
+        return self._declaration(spec, above, nearest + markers_in(self._file, above.doc))
+
+    def _add_type(self, spec: Node, above: CommentsAbove) -> Iterator[Finding]:
+        file, types = self._file, self._package.types
+        name = file.text(child(spec, "name"))
+        markers: list[MarkerComment] = []
+        for marker in markers_in(file, above.nearest):
+            (self._package.markers if _is_for_package(marker) else markers).append(marker)
+        # A fragment has no package clause for its package's markers to stand above.
+        is_fragment = self._package.files[file.label].package_span is None
+        for marker in markers_in(file, above.doc):
+            lifted = is_fragment and marker.text.startswith(("+groupName", "+versionName"))
+            (self._package.markers if lifted else markers).append(marker)
+        if self._package.origin != "project":
+            self._package.unread[name] = partial(self._declaration, spec, above, markers)
+        elif name not in types:
+            types[name] = self._declaration(spec, above, markers)
+        elif (first := types[name].span) and name != "_":
+            message = f"{name} is declared in {first.file} at line {first.line} too."
+            yield codes.at(codes.DECLARED_TWICE, message, file.span(spec))
+
+    def _declaration(
+        self, spec: Node, above: CommentsAbove, markers: list[MarkerComment]
+    ) -> TypeDecl:
+        file = self._file
+        name, definition = file.text(child(spec, "name")), child(spec, "type")
+        return TypeDecl(
+            name,
+            self._type(definition),
+            alias=spec.type == "type_alias",
+            doc=description(above.doc),
+            markers=tuple(markers),
+            span=file.span(spec),
+            type_span=file.span(definition),
+            methods=frozenset(self._index.methods.get(name, ())),
+            constants=tuple(self._index.constants.get(name, ())),
+        )
+
+    def _commented(
         self, nodes: list[Node], previous: Node | None
     ) -> Iterator[tuple[Node, CommentsAbove]]:
         for node in nodes:
-            yield node, comments_above(self.file, previous, node.start_byte)
+            yield node, comments_above(self._file, previous, node.start_byte)
             previous = node
 
-    def type(self, node: Node, depth: int = 0) -> TypeExpr:
-        file, depth = self.file, depth + 1
+    def _type(self, node: Node, depth: int = 0) -> TypeExpr:
+        file, depth = self._file, depth + 1
         if depth > limits.NESTING // 2:
             return decl.Unsupported("...", f"it nests more than {limits.NESTING // 2} deep")
         match node.type:
@@ -202,17 +197,16 @@ class _FileReader:
                 qualifier, name = file.text(child(node, "package")), file.text(child(node, "name"))
                 return self._scope.qualified(qualifier, name, file.span(node))
             case "pointer_type":
-                return decl.Pointer(self.type(parts(node)[0], depth))
+                return decl.Pointer(self._type(parts(node)[0], depth))
             case "slice_type" | "array_type":
-                return decl.ListOf(
-                    self.type(child(node, "element"), depth), node.type == "array_type"
-                )
+                item = self._type(child(node, "element"), depth)
+                return decl.ListOf(item, fixed=node.type == "array_type")
             case "map_type":
                 key, value = child(node, "key"), child(node, "value")
-                return decl.MapOf(self.type(key, depth), self.type(value, depth))
+                return decl.MapOf(self._type(key, depth), self._type(value, depth))
             case "struct_type":
                 body = parts(node)[0]
-                members = self.commented(parts(body), body.child(0))
+                members = self._commented(parts(body), body.child(0))
                 return decl.Struct(tuple(f for each in members for f in self._fields(*each, depth)))
         spelling = " ".join(file.text(node).split())
         if node.type == "interface_type":
@@ -220,8 +214,8 @@ class _FileReader:
         return decl.Unsupported(spelling, _REASONS.get(node.type, "JSON has no such type"))
 
     def _fields(self, node: Node, above: CommentsAbove, depth: int) -> list[FieldDecl]:
-        file, written = self.file, child(node, "type")
-        expr, type_span = self.type(written, depth), file.span(written)
+        file, written = self._file, child(node, "type")
+        expr, type_span = self._type(written, depth), file.span(written)
         names = [file.text(each) for each in node.children_by_field_name("name")]
         embedded = not names
         if embedded:

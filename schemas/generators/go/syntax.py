@@ -13,7 +13,6 @@ from schemas import limits
 from schemas.findings import Finding
 from schemas.generators import codes
 from schemas.generators.declarations import Span
-from schemas.limits import check_size
 
 _DECLARATION = re.compile(r"package_clause|(import|type|const|var|function|method)_declaration")
 _CLOSERS = {"{": "}", "(": ")", "[": "]"}
@@ -31,7 +30,7 @@ def _language() -> Language:
 
 class GoFile:
     def __init__(self, label: str, text: str) -> None:
-        check_size(label, len(text), limits.GO_FILE_BYTES)
+        limits.check_size(label, len(text), limits.GO_FILE_BYTES)
         self.label = label
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
         self._text = text
@@ -56,7 +55,7 @@ class GoFile:
         return Span(self.label, *self._position(start), *self._position(end))
 
     def syntax_error(self) -> Finding | None:
-        if cause := self._fault_of_saving():
+        if cause := self._paste_error():
             return cause
         if self.root.has_error:
             return self._first_error()
@@ -69,8 +68,8 @@ class GoFile:
             is_in_head = node.type in ("package_clause", "import_declaration")
         return None
 
-    def _fault_of_saving(self) -> Finding | None:
-        """The grammar lets some of these pass, or takes the whole file for a comment."""
+    def _paste_error(self) -> Finding | None:
+        """Odd spaces or line ends, which the grammar may let pass, or take for one comment."""
         text = self._text
         if self._is_ascii and "\r" not in text:
             return None
@@ -87,9 +86,8 @@ class GoFile:
                 break
             node = inner
         if node.is_missing:
-            return self._error(
-                f"{'a name' if node.is_named else f'`{node.type}`'} is missing", node
-            )
+            missing = "a name" if node.is_named else f"`{node.type}`"
+            return self._error(f"{missing} is missing", node)
         if opener := self._unclosed(node):
             return self._error(f"this `{opener.type}` is not closed", opener)
         return self._error(f"{self._quoted(node)} is not expected here", node)

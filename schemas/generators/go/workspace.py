@@ -39,9 +39,7 @@ class Workspace:
     def __init__(self, tree: Tree, paths: Iterable[str], known: "Workspace | None" = None) -> None:
         self.findings: list[Finding] = []
         loaded = known.library.loaded() if known else []
-        self.library: Library = Library(
-            (each for each in loaded if each.origin != "project"), self._load
-        )
+        self.library: Library = Library((x for x in loaded if x.origin != "project"), self._load)
         self.modules: Modules = known.modules if known else Modules(tree)
         self._tree = tree
         self._given: dict[str, _GivenPackage] = {}
@@ -59,11 +57,8 @@ class Workspace:
 
     def roots(self) -> list[Package]:
         """The packages to look for kinds in. In a whole repository, most need not be parsed."""
-        likely = [
-            path
-            for path, given in self._given.items()
-            if any(map(_MAY_HOLD_A_KIND.search, given.texts.values()))
-        ]
+        texts = {path: given.texts.values() for path, given in self._given.items()}
+        likely = [path for path in texts if any(map(_MAY_HOLD_A_KIND.search, texts[path]))]
         chosen = likely if likely and len(self._given) > 8 else self._given
         return [package for path in chosen if (package := self.library.package(path))]
 
@@ -153,11 +148,8 @@ class Workspace:
             signs = list(_WORTH_PARSING)
             if any("+k8s:enum" in text for text in texts.values()):
                 signs.append("\nconst ")
-            texts = {
-                file: _without_bodies(t)
-                for file, t in texts.items()
-                if any(sign in t for sign in signs)
-            }
+            worth = (file for file in texts if any(sign in texts[file] for sign in signs))
+            texts = {file: _BODY.sub(_without_statements, texts[file]) for file in worth}
         package = Package(path, name, origin="project" if own else "dependency")
         self.findings += self._read(package, texts, among)
         return package
@@ -187,13 +179,9 @@ class Workspace:
             self._reading.pop()
 
 
-def _without_bodies(text: str) -> str:
+def _without_statements(found: re.Match[str]) -> str:
     """Most of a dependency is its functions' statements, which no schema needs parsed."""
-
-    def emptied(found: re.Match[str]) -> str:
-        return found[0] if "/*" in found[2] else found[1] + "\n" * found[2].count("\n") + "}"
-
-    return _BODY.sub(emptied, text)
+    return found[0] if "/*" in found[2] else found[1] + "\n" * found[2].count("\n") + "}"
 
 
 def _main_name(texts: dict[str, str]) -> str:

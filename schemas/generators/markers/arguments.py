@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
 from schemas.generators.markers.table import Definition
@@ -106,12 +107,7 @@ class _Grammar:
     def _list(self, item: str) -> list[JsonValue] | None:
         tokens, items = self.tokens, []
         if tokens.peek() == "{":
-            self._open()
-            while tokens.peek() not in "}":
-                items.append(self.value(item, in_list=True))
-                if tokens.peek() != "}":
-                    tokens.expect(",")
-            self._close()
+            items = [self.value(item, in_list=True) for _ in self._in_braces()]
         else:
             while tokens.peek() not in ",}":
                 items.append(self.value(item, in_list=True))
@@ -121,14 +117,10 @@ class _Grammar:
 
     def _map(self) -> JsonObject:
         entries = {}
-        self._open()
-        while self.tokens.peek() not in "}":
+        for _ in self._in_braces():
             key = self._string(key=True)
             self.tokens.expect(":")
             entries[key] = self.value("any")
-            if self.tokens.peek() != "}":
-                self.tokens.expect(",")
-        self._close()
         return dict(sorted(entries.items()))
 
     def _open(self) -> None:
@@ -137,7 +129,13 @@ class _Grammar:
         if self._depth > MAX_BRACES:
             raise BadSyntax(f"its braces nest more than {MAX_BRACES} deep")
 
-    def _close(self) -> None:
+    def _in_braces(self) -> Iterator[None]:
+        """Takes the braces and commas, and yields where the caller is to take an entry."""
+        self._open()
+        while self.tokens.peek() not in "}":
+            yield
+            if self.tokens.peek() != "}":
+                self.tokens.expect(",")
         self.tokens.expect("}")
         self._depth -= 1
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from schemas.findings import Finding
 from schemas.generators import codes
-from schemas.generators.declarations import FieldDecl, MarkerComment, Package, Struct, TypeDecl
+from schemas.generators.declarations import FieldDecl, MarkerComment, Package, TypeDecl
 from schemas.generators.markers.arguments import read_arguments
 from schemas.generators.markers.table import Definition, Target, lookup
 from schemas.generators.markers.tokens import BadSyntax
@@ -68,8 +68,7 @@ class MarkerReader:
         places = [(package.markers, "package", None, None)]
         for declared in package.types.values():
             places.append((declared.markers, "type", declared, None))
-            if isinstance(declared.type, Struct):
-                places += [(each.markers, "field", declared, each) for each in declared.type.fields]
+            places += [(each.markers, "field", declared, each) for each in declared.fields]
         ignored = []
         for comments, target, owner, field in places:
             self.read(comments, target)

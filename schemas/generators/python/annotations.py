@@ -3,35 +3,28 @@
 import ast
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, TypeDecl
-from schemas.generators.python import codes, library_types, names
+from schemas.generators.python import codes, constants, library_types, names, type_schema
 from schemas.generators.python.attributes import unquoted
 from schemas.generators.python.classes import Serialiser
-from schemas.generators.python.constants import NotConstant, arguments, constant, is_none, text_of
+from schemas.generators.python.constants import NotConstant, arguments, is_none, known_text
 from schemas.generators.python.constraints import constrained, with_metadata
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.keywords import Refused, as_set
 from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr, Imported, Symbol
-from schemas.generators.python.type_schema import (
-    ANY,
-    ONLY_NONE,
-    STRING,
-    StringForm,
-    TypeSchema,
-    array_of,
-    map_of,
-    placeholder,
-)
+from schemas.generators.python.type_schema import ANY, ONLY_NONE, STRING, StringForm, TypeSchema
 from schemas.generators.python.unions import one_of_values, report_widened_enum, tuple_of, union
-from schemas.generators.python.user_functions import encoder_for, is_readable, returned_by
+from schemas.generators.python.user_functions import encoder_for, returned_by
 
 # How often a generic type may stand inside itself, as in `Box[Box[int]]`, before it is a cycle.
 GENERIC_NESTING = 4
 _BYTES = ("builtins.bytes", "builtins.bytearray", "pydantic.StrictBytes")
 _BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
+_NUMBER = TypeSchema({"type": "number"})
 
 ReadClass = Callable[[Class, Expr, Serialiser], TypeSchema]
 
@@ -40,7 +33,7 @@ class AnnotationReader:
     """Reads annotations for one serialiser. Classes are left to `read_class`."""
 
     def __init__(self, serialiser: Serialiser, read_class: ReadClass, packages: Packages) -> None:
-        self._serialiser = serialiser
+        self.serialiser = serialiser
         self._read_class = read_class
         self._packages = packages
         self._aliases: dict[Expr, TypeSchema] = {}
@@ -56,8 +49,7 @@ class AnnotationReader:
             case ast.BinOp(op=ast.BitOr()):
                 return union([self.schema(each) for each in _operands(expr)], expr)
             case ast.Name() | ast.Attribute():
-                found = names.lookup(expr, as_type=True)
-                if isinstance(found, Expr):
+                if isinstance(found := names.lookup(expr, as_type=True), Expr):
                     return self._alias(found, expr)
                 return self._generic(expr, [])
             case ast.Subscript(origin, index):
@@ -84,22 +76,27 @@ class AnnotationReader:
         if name in library_types.ABSENT:
             return ONLY_NONE
         if name in library_types.LISTS:
-            return array_of(element(0))
+            return type_schema.array_of(element(0))
         if name in library_types.SETS:
-            return _set(array_of(element(0)), where)
+            array = type_schema.array_of(element(0))
+            try:
+                return as_set(array)
+            except Refused as reason:
+                where.report(codes.CONSTRAINT_DROPPED, f"This is a plain list: {reason}.")
+                return array
         if name in library_types.MAPS:
             if given:
                 _report_key_type(self.schema(given[0]), given[0])
-            return map_of(element(1))
+            return type_schema.map_of(element(1))
         if name in library_types.TUPLES:
             if given and str(given[-1]) == "...":
-                return array_of(element(0))
+                return type_schema.array_of(element(0))
             return tuple_of([self.schema(each) for each in given], where)
-        if name == "builtins.complex" and self._serialiser.is_pydantic:
+        if name == "builtins.complex" and self.serialiser.is_pydantic:
             return STRING
         if name in library_types.NOT_DATA:
             where.report(codes.UNSUPPORTED_TYPE, f"`{where}` has no form in JSON.")
-            return placeholder(str(where))
+            return type_schema.placeholder(str(where))
         return self._special_form(name, given, where)
 
     def _special_form(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
@@ -113,14 +110,11 @@ class AnnotationReader:
             case "typing.Literal", [_, *_]:
                 return union([self._literal(each) for each in given], where)
             case "typing.Annotated", [inner, *metadata]:
-                schema = self.schema(inner)
-                for each in metadata:
-                    schema = self._annotated(schema, each)
-                return schema
+                return reduce(self._annotated, metadata, self.schema(inner))
             case "typing.Counter", _:
-                return map_of(TypeSchema({"type": "integer"}))
+                return type_schema.map_of(TypeSchema({"type": "integer"}))
             case "typing.Self", [] if owner := where.scope.cls:
-                return self._read_class(owner, where, self._serialiser)
+                return self._read_class(owner, where, self.serialiser)
         return None
 
     def _generic(self, origin: Expr, given: list[Expr]) -> TypeSchema:
@@ -128,11 +122,10 @@ class AnnotationReader:
         if encoded := self._encoded(found):
             return encoded
         if isinstance(found, Class):
-            return self._read_class(names.applied(found, given), origin, self._serialiser)
+            return self._read_class(names.applied(found, given), origin, self.serialiser)
         if isinstance(found, Expr) and found.statement and given:
-            scope = names.with_arguments(
-                found.scope, found.statement, [unquoted(found).node], given
-            )
+            uses = [unquoted(found).node]
+            scope = names.with_arguments(found.scope, found.statement, uses, given)
             return self._alias(Expr(found.node, scope, found.statement), origin)
         if isinstance(found, Imported):
             if schema := self.library_type(names.name_of(found), given, origin):
@@ -150,19 +143,16 @@ class AnnotationReader:
             return ANY
         if alias not in self._aliases:
             self._open.append(alias)
-            try:
-                scope = alias.scope
-                if not scope.parent or scope.cls:
-                    scope = names.with_arguments(scope, alias.statement, [], [])
-                schema = self.schema(Expr(alias.node, scope))
-            finally:
-                self._open.pop()
+            scope = alias.scope
+            if not scope.parent or scope.cls:
+                scope = names.with_arguments(scope, alias.statement, [], [])
+            schema = self.schema(Expr(alias.node, scope))
+            self._open.pop()
             if markers := scope.comments.markers(alias.statement):
                 name, span = str(use).rpartition(".")[2], scope.source.span(alias.statement)
+                package = self._packages.package(scope.source)
                 declaration = TypeDecl(name, Basic("string"), markers=markers, span=span)
-                schema = self._packages.add(
-                    self._packages.package(scope.source), declaration, schema
-                )
+                schema = self._packages.add(package, declaration, schema)
             self._aliases[alias] = schema
         return self._aliases[alias]
 
@@ -190,7 +180,7 @@ class AnnotationReader:
             return self.schema(expr)
         unpacked = expr.at(expr.node.value) if isinstance(expr.node, ast.Starred) else expr
         try:
-            value = as_json(constant(unpacked))
+            value = as_json(constants.constant(unpacked))
         except NotConstant:
             return unknown_type(expr, "is not a constant")
         return one_of_values(value if isinstance(value, list) else [value], expr)
@@ -217,20 +207,18 @@ class AnnotationReader:
 
     def _encoded(self, annotated: Symbol) -> TypeSchema | None:
         """The schema of a type that the model's `json_encoders` has an entry for."""
-        encoders = self._serialiser.get("json_encoders")
+        encoders = self.serialiser.get("json_encoders")
         if encoders is None or is_none(encoders):
             return None
-        if not is_readable(encoders):
-            encoders.report_needs_running("The effect of json_encoders,")
         if (encoder := encoder_for(annotated, encoders)) is None:
             return None
         return replace(self._written_by(encoder, encoder), is_converted=True)
 
     def _setting(self, name: str, default: str) -> str:
-        if (given := self._serialiser.get(name)) is None:
+        if (given := self.serialiser.get(name)) is None:
             return default
         try:
-            return text_of(given)
+            return constants.text_of(given)
         except NotConstant:
             given.report_needs_running(f"The {name}")
             return default
@@ -240,31 +228,26 @@ class AnnotationReader:
             message = f"`{where}` is written as '**********'. Refer to a Secret by name instead."
             where.report(codes.MASKED_SECRET, message)
         if name in ("builtins.str", "pydantic.StrictStr"):
-            settings = (each for each in self._serialiser.settings if each[0].startswith("str_"))
+            limits = {key[4:]: x for key, x in self.serialiser.settings if key.startswith("str_")}
             is_rust = self._setting("regex_engine", "rust-regex") == "rust-regex"
-            text = StringForm(uses_rust=is_rust and self._serialiser.is_pydantic)
-            return constrained(
-                replace(STRING, text=text), {key[4:]: expr for key, expr in settings}
-            )
-        if name in _BYTES and self._serialiser.is_pydantic:
+            text = StringForm(uses_rust=is_rust and self.serialiser.is_pydantic)
+            return constrained(replace(STRING, text=text), limits)
+        if name in _BYTES and self.serialiser.is_pydantic:
             # pydantic's base64 is URL-safe, which the format `byte` is not.
             return replace(STRING, text=StringForm(self._setting("ser_json_bytes", "utf8")))
         if name in _BYTES or name.startswith("pydantic.Base64"):
             schema = TypeSchema(library_types.SCALARS[name], text=StringForm("base64"))
-            is_by_library = self._serialiser.is_msgspec or name not in _BYTES
+            is_by_library = self.serialiser.is_msgspec or name not in _BYTES
             if is_by_library and "format" in schema.keywords:
                 # These write no bytes as "", which the format `byte` refuses.
                 return schema.without("format").with_keywords({"pattern": _BASE64})
             return schema
         if name.startswith("datetime.") or "Date" in name:
-            form = self._serialiser.get("ser_json_temporal")
+            form = self.serialiser.get("ser_json_temporal")
             if name == "datetime.timedelta":
-                form = form or self._serialiser.get("ser_json_timedelta")
-            try:
-                if form and not is_none(form) and text_of(form) != "iso8601":
-                    return TypeSchema({"type": "number"})
-            except NotConstant:
-                return unknown_type(form or where, "is not a constant")
+                form = form or self.serialiser.get("ser_json_timedelta")
+            if form and not is_none(form) and (unit := known_text(form)) != "iso8601":
+                return unknown_type(form, "is not a constant") if unit is None else _NUMBER
         return TypeSchema(library_types.SCALARS[name])
 
 
@@ -277,18 +260,10 @@ def _operands(expr: Expr) -> list[Expr]:
     return [expr.at(each) for each in (node, *rights)]
 
 
-def _set(array: TypeSchema, where: Expr) -> TypeSchema:
-    try:
-        return as_set(array)
-    except Refused as reason:
-        where.report(codes.CONSTRAINT_DROPPED, f"This is a plain list: {reason}.")
-        return array
-
-
 def unknown_type(expr: Expr, reason: str) -> TypeSchema:
     message = f"`{expr}` {reason}, so the server keeps its value and does not check it."
     expr.report(codes.UNKNOWN_TYPE, message)
-    return placeholder(str(expr))
+    return type_schema.placeholder(str(expr))
 
 
 def _report_key_type(key: TypeSchema, where: Expr) -> None:

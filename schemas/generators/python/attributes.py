@@ -5,11 +5,11 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from schemas.generators.python import classes, names
+from schemas.generators.python import classes, names, scopes
 from schemas.generators.python.comments import class_documentation, docstring
 from schemas.generators.python.constants import arguments, is_true
 from schemas.generators.python.library_types import WRAPPERS
-from schemas.generators.python.scopes import Class, Expr, blocks, is_for_type_checkers, name_at
+from schemas.generators.python.scopes import Class, Expr, name_at
 
 SPECIFIERS = frozenset(
     {"pydantic.Field", "dataclasses.field", "msgspec.field"}
@@ -65,21 +65,20 @@ def _collected(cls: Class, style: classes.Style) -> dict[str, Attribute]:
 
 def unquoted(expr: Expr) -> Expr:
     """The annotation that a string stands for, placed where the string is."""
-    found = names.resolve(expr, True)
-    if not (isinstance(found, Expr) and isinstance(found.node, ast.Constant)):
-        return expr
-    if not isinstance(found.node.value, str):
-        return expr
-    if found.node not in found.scope.project.forward_references:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                parsed = ast.parse(f"({found.node.value}\n)", mode="eval").body
-        except (SyntaxError, ValueError):
-            return expr
-        for node in ast.walk(parsed):
-            ast.copy_location(node, found.node)
-        found.scope.project.forward_references[found.node] = parsed
-    return found.at(found.scope.project.forward_references[found.node])
+    match names.resolve(expr, True):
+        case Expr(ast.Constant(str(text)) as string, scope):
+            parsed = scope.project.forward_references
+            if string not in parsed:
+                try:
+                    with warnings.catch_warnings(action="ignore"):
+                        tree = ast.parse(f"({text}\n)", mode="eval").body
+                except (SyntaxError, ValueError):
+                    return expr
+                for node in ast.walk(tree):
+                    ast.copy_location(node, string)
+                parsed[string] = tree
+            return Expr(parsed[string], scope)
+    return expr
 
 
 def _own_attributes(owner: Class, style: classes.Style) -> Iterator[Attribute]:
@@ -136,11 +135,11 @@ def _flattened(
     """The statements that may run, each with the test of the `if` that it is under."""
     for each in body:
         yield each, condition
-        if is_for_type_checkers(each):
+        if scopes.is_for_type_checkers(each):
             yield from _flattened(each.orelse, condition)
         else:
-            for block in blocks(each):
-                yield from _flattened(block, each.test if isinstance(each, ast.If) else condition)
+            test = each.test if isinstance(each, ast.If) else condition
+            yield from _flattened(scopes.inner_statements(each), test)
 
 
 def _computed_field(method: ast.FunctionDef, owner: Class) -> Expr | None:
@@ -154,12 +153,10 @@ def _read_value(each: Attribute, value: Expr | None) -> None:
         if isinstance(inherited, Expr):
             is_specifier = names.callee(inherited) in SPECIFIERS
             value = arguments(inherited).get("default") if is_specifier else inherited
-    if value is None:
-        return
-    if names.callee(value) in SPECIFIERS:
+    if value and (specifier := names.callee(value)) in SPECIFIERS:
         each.assigned = arguments(value, ("default", "validator"))
-        each.uses_pydantic = names.callee(value) == "pydantic.Field"
-    else:
+        each.uses_pydantic = specifier == "pydantic.Field"
+    elif value:
         each.assigned = {"default": value}
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from schemas.generators.python.constants import arguments, entries, keyword_arguments, library_bases
+from schemas.generators.python import names
+from schemas.generators.python.constants import arguments, entries, keyword_arguments
 from schemas.generators.python.library_types import VALUES
-from schemas.generators.python.names import base_expressions, bases, body_of, callee, name_of
+from schemas.generators.python.names import bases, body_of, callee, name_of
 from schemas.generators.python.scopes import Class, Expr, name_at
 
 
@@ -72,7 +73,7 @@ def decorators(node: ast.ClassDef | ast.FunctionDef, place: Class) -> Iterator[t
 
 def own_style(cls: Class) -> Style:
     """The library that takes the class's own annotations for fields."""
-    by_base = (_BY_BASE[name] for name in sorted(library_bases(cls)) if name in _BY_BASE)
+    by_base = (_BY_BASE[name] for name in sorted(names.library_bases(cls)) if name in _BY_BASE)
     by_decorator = (_BY_DECORATOR.get(name) for name, _ in decorators(cls.node, cls))
     return next(filter(None, (*by_base, *by_decorator)), Style.PLAIN)
 
@@ -91,7 +92,7 @@ def lineage(cls: Class) -> list[Class]:
 
 def unknown_bases(cls: Class) -> Iterator[Expr]:
     for each in lineage(cls):
-        for expr, base in zip(base_expressions(each), bases(each), strict=True):
+        for expr, base in zip(names.base_expressions(each), bases(each), strict=True):
             if not isinstance(base, Class) and name_of(base) not in _BASES_WITHOUT_FIELDS:
                 yield expr
 
@@ -135,16 +136,13 @@ def serialiser_of(cls: Class, outer: Serialiser) -> Serialiser:
         return Serialiser(True, tuple((x, settings[x]) for x in _PASSED_DOWN if x in settings))
     if style is Style.MSGSPEC:
         return Serialiser(is_msgspec=True)
-    return (
-        outer if style in (Style.DATACLASS, Style.TYPED_DICT, Style.NAMED_TUPLE) else Serialiser()
-    )
+    return Serialiser() if style in (Style.ATTRS, Style.PLAIN) else outer
 
 
 def _class_attributes(cls: Class) -> dict[str, Expr]:
     found = {}
     for each in reversed(lineage(cls)):
         body = body_of(each)
-        for name, bindings in body.bindings.items():
-            symbol = bindings[-1].symbol
+        for name, symbol in body.symbols.items():
             found[name] = symbol if isinstance(symbol, Expr) else name_at(name, each.node, body)
     return found

@@ -1,9 +1,7 @@
 """Markers and descriptions from comments and docstrings, attached as Go attaches them."""
 
 import ast
-import contextlib
 import inspect
-import io
 import re
 import tokenize
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ from schemas.findings import Edit, Finding, Fix
 from schemas.generators.codes import at
 from schemas.generators.declarations import MarkerComment, Span
 from schemas.generators.python.codes import MISPLACED_MARKER
+from schemas.generators.python.newer_syntax import tokens_of
 from schemas.generators.python.source import PythonFile, as_text
 
 _MARKER = re.compile(r"#\s*(\+[A-Za-z].*?)\s*$")
@@ -37,19 +36,15 @@ class Comments:
         if not self._may_have_markers:
             return ()
         apart, attached = self._groups(statement)
-        is_top_level = statement in self._source.body
-        found = [
-            marker
-            for marker in self._markers(apart)
-            if not (is_top_level and _OF_PACKAGE_WHEN_APART.match(marker.text))
-        ]
+        found = self._markers(apart)
+        if statement in self._source.body:
+            found = [marker for marker in found if not _OF_PACKAGE_WHEN_APART.match(marker.text)]
         found += self._markers(attached)
         return tuple(marker for marker in found if not _OF_PACKAGE.match(marker.text))
 
     def prose(self, statement: ast.stmt) -> str:
-        lines = (
-            self._comments[line][1].lstrip("#:").strip() for line in self._groups(statement)[1]
-        )
+        _, attached = self._groups(statement)
+        lines = (self._comments[line][1].lstrip("#:").strip() for line in attached)
         return "\n".join(line for line in lines if not _NOT_PROSE.match(line)).strip()
 
     def package_markers(self) -> list[MarkerComment]:
@@ -60,26 +55,22 @@ class Comments:
         taken = {marker for statement in declarations for marker in self.markers(statement)}
         return [
             marker
-            for marker in self._markers([line for line in self._comments if self._is_alone(line)])
+            for line in filter(self._is_alone, self._comments)
+            for marker in self._markers([line])
             if _OF_PACKAGE.match(marker.text)
-            or (marker not in taken and not any(_holds(each, marker) for each in body))
+            or not (marker in taken or any(x.lineno <= line <= (x.end_lineno or 0) for x in body))
         ]
 
     def trailing_markers(self, statement: ast.stmt) -> Iterator[Finding]:
         line = statement.end_lineno or statement.lineno
-        for marker in self._markers(
-            [line] if self._may_have_markers and line in self._comments else []
-        ):
+        is_commented = self._may_have_markers and line in self._comments
+        for marker in self._markers([line] if is_commented else []):
             text, file = self._source.lines[line - 1], self._source.file
             code_end = len(text[: self._comments[line][0]].rstrip()) + 1
             own_line = f"{self._source.indentation(statement.lineno)}# {marker.text}\n"
-            fix = Fix(
-                "Move the marker above the field",
-                (
-                    Edit(file, statement.lineno, 1, statement.lineno, 1, own_line),
-                    Edit(file, line, code_end, line, len(text) + 1, ""),
-                ),
-            )
+            added = Edit(file, statement.lineno, 1, statement.lineno, 1, own_line)
+            removed = Edit(file, line, code_end, line, len(text) + 1, "")
+            fix = Fix("Move the marker above the field", (added, removed))
             message = f"{marker.text} is ignored at the end of a line."
             yield at(MISPLACED_MARKER, message, marker.span, fixes=[fix])
 
@@ -90,16 +81,8 @@ class Comments:
     @cached_property
     def _comments(self) -> dict[int, tuple[int, str]]:
         """The column, from 0, and the text of the comment on each line."""
-        found = {}
-        # The file has parsed. The tokenizer is stricter only about an indented snippet's end.
-        with contextlib.suppress(tokenize.TokenError, SyntaxError):
-            text = self._source.text
-            for token in tokenize.generate_tokens(
-                io.StringIO(text if "#" in text else "").readline
-            ):
-                if token.type == tokenize.COMMENT:
-                    found[token.start[0]] = (token.start[1], token.string)
-        return found
+        tokens = tokens_of(self._source.text) if "#" in self._source.text else ()
+        return {x.start[0]: (x.start[1], x.string) for x in tokens if x.type == tokenize.COMMENT}
 
     def _is_alone(self, line: int) -> bool:
         comment = self._comments.get(line)
@@ -133,11 +116,6 @@ class Comments:
                 span = Span(self._source.file, line, start, line, end)
                 markers.append(MarkerComment(match[1], span))
         return markers
-
-
-def _holds(statement: ast.stmt, marker: MarkerComment) -> bool:
-    line = marker.span.line if marker.span else 0
-    return statement.lineno <= line <= (statement.end_lineno or 0)
 
 
 def docstring(statement: ast.stmt | None) -> str:

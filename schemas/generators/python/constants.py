@@ -2,23 +2,14 @@
 
 import ast
 import operator
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from schemas.formats import compile_pattern
+from schemas.generators.python import names
 from schemas.generators.python.library_types import WRITTEN_AS_GIVEN
-from schemas.generators.python.names import (
-    as_call,
-    attribute,
-    bases,
-    body_of,
-    callee,
-    lookup,
-    name_of,
-    resolve,
-)
+from schemas.generators.python.names import callee, name_of, resolve
 from schemas.generators.python.scopes import Class, Expr, Function
 
 _ENUMS = frozenset({"enum.Enum", "enum.Flag", "enum.IntEnum", "enum.IntFlag", "enum.StrEnum"})
@@ -45,6 +36,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
+_COLLECTIONS: dict[type[ast.AST], type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
 _CALLED = (dict, float, frozenset, int, len, list, set, sorted, tuple)
 _BUILTINS: dict[str, Callable[..., object]] = {f"builtins.{x.__name__}": x for x in _CALLED}
 _BUILTINS["builtins.enumerate"] = lambda items: list(enumerate(items))
@@ -52,6 +44,7 @@ _STRING_METHODS = frozenset(
     {"capitalize", "join", "lower", "lstrip", "removeprefix", "removesuffix", "replace"}
     | {"endswith", "rstrip", "split", "startswith", "strip", "title", "upper"}
 )
+_DICTIONARIES = ("builtins.dict", "pydantic.ConfigDict", "pydantic.SettingsConfigDict")
 # The key under which an entry stands when its own key cannot be known.
 UNREADABLE = "**"
 
@@ -108,19 +101,27 @@ def is_true(expr: Expr | None) -> bool:
 
 
 def is_none(expr: Expr) -> bool:
-    found = resolve(expr)
-    return (
-        isinstance(found, Expr)
-        and isinstance(found.node, ast.Constant)
-        and found.node.value is None
-    )
+    node = getattr(resolve(expr), "node", None)
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def first_given(options: Mapping[str, Expr], *keys: str) -> Expr | None:
+    """The first of these options that is there and is not None."""
+    return next((options[x] for x in keys if x in options and not is_none(options[x])), None)
 
 
 def text_of(expr: Expr) -> str:
     return _text(enum_value(constant(expr)))
 
 
-def return_value(function: Expr, *given: object, outer: Locals | None = None) -> object:
+def known_text(expr: Expr) -> str | None:
+    try:
+        return text_of(expr)
+    except NotConstant:
+        return None
+
+
+def return_value(function: Expr, argument: object, outer: Locals | None = None) -> object:
     """The value of a lambda, or of a function that only assigns, tests and returns."""
     found = resolve(function)
     body: list[ast.stmt]
@@ -130,48 +131,40 @@ def return_value(function: Expr, *given: object, outer: Locals | None = None) ->
         signature, body = found.node.args, [ast.Return(found.node.body)]
     else:
         raise NotConstant
-    names = [each.arg for each in signature.posonlyargs + signature.args]
-    _require(len(names) == len(given))
-    local = {**(outer or {}), **dict(zip(names, given, strict=True))}
+    parameters = signature.posonlyargs + signature.args
+    _require(len(parameters) == 1)
+    local = {**(outer or {}), parameters[0].arg: argument}
     pending = body[::-1]
     while pending:
-        match statement := pending.pop():
+        match pending.pop():
             case ast.Return(ast.expr() as value):
                 return constant(Expr(value, found.scope), local)
             case ast.Assign([target], value) | ast.AnnAssign(target, value=ast.expr() as value):
                 local |= _unpacked(target, constant(Expr(value, found.scope), local))
             case ast.If(test, chosen, otherwise):
                 pending += (chosen if constant(Expr(test, found.scope), local) else otherwise)[::-1]
+            case ast.Expr(ast.Constant()):
+                continue
             case _:
-                _require(isinstance(statement, ast.Expr))
-                _require(isinstance(getattr(statement, "value", None), ast.Constant))
+                break
     raise NotConstant
 
 
-def library_bases(cls: Class) -> set[str]:
-    """The canonical names of the library classes that a class descends from."""
-    names: set[str] = set()
-    for base in bases(cls):
-        names |= library_bases(base) if isinstance(base, Class) else {name_of(base)}
-    return names
-
-
 def is_enum(cls: Class) -> bool:
-    return bool(library_bases(cls) & _ENUMS)
+    return bool(names.library_bases(cls) & _ENUMS)
 
 
 def enum_members(cls: Class) -> dict[str, EnumMember]:
-    ancestry = library_bases(cls)
+    ancestry = names.library_bases(cls)
     members: dict[str, EnumMember] = {}
     count = 0
-    for name, bindings in body_of(cls).bindings.items():
-        symbol = bindings[-1].symbol
+    for name, symbol in names.body_of(cls).symbols.items():
         if not isinstance(symbol, Expr) or name.startswith("__") or name[0] == name[-1] == "_":
             continue
         value: object
         if callee(symbol) != "enum.auto":
             value = enum_value(constant(symbol, members))
-        elif attribute(cls, "_generate_next_value_"):
+        elif names.attribute(cls, "_generate_next_value_"):
             raise NotConstant
         else:
             value = name.lower() if "enum.StrEnum" in ancestry else count + 1
@@ -179,7 +172,7 @@ def enum_members(cls: Class) -> dict[str, EnumMember]:
             count = max(count, value)
             value = str(value) if "builtins.str" in ancestry else value
         members[name] = EnumMember(name, value)
-    _require(attribute(cls, "__new__") is None)
+    _require(names.attribute(cls, "__new__") is None)
     return members
 
 
@@ -192,6 +185,7 @@ def _fold(expr: Expr, local: Locals) -> object:
         for node in nodes:
             yield from fold(node.value) if isinstance(node, ast.Starred) else [fold(node)]
 
+    sign: ast.AST
     expr.scope.project.step()
     match expr.node:
         case ast.Constant(value):
@@ -200,12 +194,8 @@ def _fold(expr: Expr, local: Locals) -> object:
             return local[name]
         case ast.Name() | ast.Attribute():
             return _named(expr, local)
-        case ast.List(items):
-            return list(spread(items))
-        case ast.Tuple(items):
-            return tuple(spread(items))
-        case ast.Set(items):
-            return set(spread(items))
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            return _COLLECTIONS[type(expr.node)](spread(items))
         case ast.Dict(keys, values):
             pairs: dict[object, object] = {}
             for key, entry in zip(keys, values, strict=True):
@@ -215,17 +205,15 @@ def _fold(expr: Expr, local: Locals) -> object:
             return _joined("", [fold(part) for part in parts])
         case ast.FormattedValue(inner, -1, None) if isinstance(shown := fold(inner), str | int):
             return str(shown)
-        case ast.UnaryOp(sign, operand):
-            return _OPERATORS[type(sign)](fold(operand))
-        case ast.BinOp(left, operation, right):
-            return _operate(operation, fold(left), fold(right))
+        case ast.UnaryOp(prefix, operand):
+            return _OPERATORS[type(prefix)](fold(operand))
+        case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
+            return _operate(sign, fold(left), fold(right))
         case ast.BoolOp(operation, values):
             for each in values:
                 if bool(last := fold(each)) is isinstance(operation, ast.Or):
                     break
             return last
-        case ast.Compare(left, [comparison], [right]):
-            return _operate(comparison, fold(left), fold(right))
         case ast.IfExp(test, chosen, otherwise):
             return fold(chosen if fold(test) else otherwise)
         case ast.Subscript(whole, index):
@@ -233,13 +221,11 @@ def _fold(expr: Expr, local: Locals) -> object:
         case ast.Slice(lower, upper, stride):
             return slice(*(each and fold(each) for each in (lower, upper, stride)))
         case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]):
-            rounds = (
-                ChainMap(_unpacked(loop.target, each), dict(local)) for each in fold(loop.iter)
-            )
+            rounds = ({**local, **_unpacked(loop.target, each)} for each in fold(loop.iter))
             return [
-                constant(expr.at(item), names)
-                for names in rounds
-                if all(constant(expr.at(test), names) for test in loop.ifs)
+                constant(expr.at(item), variables)
+                for variables in rounds
+                if all(constant(expr.at(test), variables) for test in loop.ifs)
             ]
         case ast.Call(function, [each, items], []) if name_of(expr.at(function)) == "builtins.map":
             return [_applied(expr.at(each), item, local) for item in fold(items)]
@@ -261,7 +247,7 @@ def _named(expr: Expr, local: Locals) -> object:
             member = constant(owner, local)
             _require(isinstance(member, EnumMember))
             return getattr(member, name)
-    symbol = lookup(expr)
+    symbol = names.lookup(expr)
     if isinstance(symbol, Expr):
         return constant(symbol)
     if isinstance(symbol, Class) and is_enum(symbol):
@@ -283,9 +269,8 @@ def _called(function: Expr, given: list[Any], named: dict[str, object], local: L
     name, found = name_of(function), resolve(function)
     if name in _BUILTINS:
         return _BUILTINS[name](*given, **named)
-    if name in WRITTEN_AS_GIVEN and [type(each) for each in given] == [str]:
-        return given[0]
-    if callee(function) == "typing.NewType":
+    is_kept_as_text = name in WRITTEN_AS_GIVEN and [type(each) for each in given] == [str]
+    if is_kept_as_text or callee(function) == "typing.NewType":
         return given[0]
     if isinstance(found, Class) and is_enum(found):
         return {each.value: each for each in enum_members(found).values()}[given[0]]
@@ -350,7 +335,7 @@ def _unpacked(target: ast.expr, value: object) -> dict[str, object]:
 
 
 def arguments(expr: Expr, positional: Sequence[str] = ()) -> dict[str, Expr]:
-    if not (call := as_call(expr)):
+    if not (call := names.as_call(expr)):
         return {}
     named = dict(zip(positional, call.positional, strict=False))
     return named | keyword_arguments(call.keywords, call.function)
@@ -370,7 +355,7 @@ def entries(expr: Expr) -> dict[str, Expr]:
     if not isinstance(found, Expr):
         return {UNREADABLE: expr}
     match found.node:
-        case ast.Call(function, positional, keywords) if _is_dictionary(found.at(function)):
+        case ast.Call(_, positional, keywords) if callee(found) in _DICTIONARIES:
             merged = {k: v for each in positional for k, v in entries(found.at(each)).items()}
             return merged | keyword_arguments(keywords, found)
         case ast.BinOp(left, ast.BitOr(), right):
@@ -378,13 +363,7 @@ def entries(expr: Expr) -> dict[str, Expr]:
         case ast.Dict(keys, values):
             named: dict[str, Expr] = {}
             for key, value in zip(keys, map(found.at, values), strict=True):
-                try:
-                    named |= {text_of(found.at(key)): value} if key else entries(value)
-                except NotConstant:
-                    named[UNREADABLE] = value
+                name = known_text(found.at(key)) if key else None
+                named |= {UNREADABLE if name is None else name: value} if key else entries(value)
             return named
     return {UNREADABLE: expr}
-
-
-def _is_dictionary(maker: Expr) -> bool:
-    return name_of(maker) in ("builtins.dict", "pydantic.ConfigDict", "pydantic.SettingsConfigDict")

@@ -3,23 +3,16 @@
 import ast
 import inspect
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import re
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from functools import reduce
 
-from schemas.generators.python import codes, constants
+from schemas.findings import Edit, Fix
+from schemas.generators.python import codes, constants, patterns
 from schemas.generators.python.defaults import as_json, with_default
-from schemas.generators.python.keywords import Refused, in_dependency_order, with_keyword
-from schemas.generators.python.misspelt_arguments import report_misspelt_arguments
+from schemas.generators.python.keywords import APPLIED_FIRST, Refused, with_keyword
 from schemas.generators.python.names import as_call, callee, name_of, resolve
-from schemas.generators.python.patterns import (
-    differences,
-    for_case,
-    is_ascii,
-    misread_part,
-    pattern_of,
-)
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.type_schema import ANY, TypeSchema
 from schemas.json_types import JsonValue, text
@@ -72,6 +65,22 @@ _WITHOUT_EFFECT = frozenset(
 )
 _ANCHORING = {"re.search": "{}", "re.match": "^(?:{})", "re.fullmatch": "^(?:{})$"}
 _BYTES_IN_A_CHARACTER = 4
+# By a name in lower case without underscores, what is meant on a number and on what has a length.
+_MEANT = {
+    spelling: meant
+    for spellings, meant in {
+        "min minimum minvalue gte": ("ge", "min_length"),
+        "max maximum maxvalue lte": ("le", "max_length"),
+        "minlen minlength minsize minitems": ("", "min_length"),
+        "maxlen maxlength maxsize maxitems": ("", "max_length"),
+        "exclusiveminimum greaterthan": ("gt", ""),
+        "exclusivemaximum lessthan": ("lt", ""),
+        "multipleof step": ("multiple_of", ""),
+        "regexp match matches": ("", "pattern"),
+        "choices enum oneof allowed": ("", ""),
+    }.items()
+    for spelling in spellings.split()
+}
 
 
 def constrained(schema: TypeSchema, options: Mapping[str, Expr]) -> TypeSchema:
@@ -82,20 +91,19 @@ def constrained(schema: TypeSchema, options: Mapping[str, Expr]) -> TypeSchema:
         if not (key := _keyword(name, schema)) or constants.is_none(expr):
             continue
         try:
-            value = pattern_of(expr) if key == "pattern" else as_json(constants.constant(expr))
+            if key == "pattern":
+                schema = _with_pattern(schema, expr, f"{name}={expr}")
+                continue
+            value = as_json(constants.constant(expr))
+            if key == "description" and isinstance(value, str):
+                value = inspect.cleandoc(value)
+            schema = _with_limit(schema, key, value, expr, f"{name}={expr}")
         except constants.NotConstant:
             expr.report_needs_running(f"The {name}")
-            continue
-        if key == "description" and isinstance(value, str):
-            value = inspect.cleandoc(value)
-        if key == "pattern":
-            schema = _with_pattern(schema, str(value), expr, None, f"{name}={expr}")
-        else:
-            schema = _with_limit(schema, key, value, expr, f"{name}={expr}")
     schema = _in_case(schema, options)
     for name in _EXTRAS:
-        if name in options and not constants.is_none(options[name]):
-            schema = with_schema(schema, options[name])
+        if extra := constants.first_given(options, name):
+            schema = with_schema(schema, extra)
     return schema
 
 
@@ -118,10 +126,11 @@ def with_schema(schema: TypeSchema, keywords: Expr) -> TypeSchema:
     if constants.UNREADABLE in given:
         given.pop(constants.UNREADABLE).report_needs_running("The schema in")
     default = given.pop("default", None)
-    for key, expr in in_dependency_order(given):
+    for key, expr in ({x: given[x] for x in APPLIED_FIRST if x in given} | given).items():
         try:
-            with _unless_refused(expr, key):
-                schema = with_keyword(schema, key, as_json(constants.constant(expr)))
+            schema = with_keyword(schema, key, as_json(constants.constant(expr)))
+        except Refused as reason:
+            expr.report(codes.CONSTRAINT_DROPPED, f"`{key}` is left out: {reason}.")
         except constants.NotConstant:
             expr.report_needs_running(f"The {key}")
     return with_default(schema, default) if default else schema
@@ -148,22 +157,35 @@ def with_metadata(schema: TypeSchema, metadata: Expr) -> TypeSchema:
 def with_validator(schema: TypeSchema, validator: Expr) -> TypeSchema:
     """Applies the `validator=` of an attrs field."""
     name, found, call = callee(validator), resolve(validator), as_call(validator)
-    parts: list[Expr] = []
     if isinstance(found, Expr) and isinstance(found.node, ast.List | ast.Tuple):
-        parts = [found.at(each) for each in found.node.elts]
-    elif call and name in ("attrs.and_", "attrs.optional"):
-        parts = call.positional
-    elif name == "attrs.matches_re":
+        return reduce(with_validator, map(found.at, found.node.elts), schema)
+    if call and name in ("attrs.and_", "attrs.optional"):
+        return reduce(with_validator, call.positional, schema)
+    if name == "attrs.matches_re":
         return _matching(schema, validator)
-    elif name in ("attrs.deep_iterable", "attrs.deep_mapping") and schema.element:
+    if name in ("attrs.deep_iterable", "attrs.deep_mapping") and schema.element:
         return _deeply(schema, schema.element, validator)
-    elif name in _CARRIERS or name in _WITHOUT_EFFECT:
+    if name in _CARRIERS or name in _WITHOUT_EFFECT:
         return with_metadata(schema, validator)
-    elif not constants.is_none(validator):
+    if not constants.is_none(validator):
         report_not_enforced(validator)
-    for part in parts:
-        schema = with_validator(schema, part)
     return schema
+
+
+def report_misspelt_arguments(schema: TypeSchema, options: Mapping[str, Expr]) -> None:
+    """Reports the arguments that look like constraints, and that pydantic's `Field` ignores."""
+    for name, value in options.items():
+        if name in _KEYWORDS or not (both := _MEANT.get(name.lower().replace("_", ""))):
+            continue
+        meant, fixes = both[schema.type not in ("integer", "number")], []
+        file, line, column, _, _ = value.scope.source.span(value.node)
+        written = re.search(rf"\b{name}\s*=\s*$", value.scope.source.lines[line - 1][: column - 1])
+        if meant and meant not in options and written:
+            edit = Edit(file, line, start := written.start() + 1, line, start + len(name), meant)
+            fixes = [Fix(f"Write {meant}={value}", (edit,))]
+        message = f"pydantic has no argument `{name}`, so neither it nor the server checks this."
+        advice = f" Write `{meant}`." if meant else ""
+        value.report(codes.UNKNOWN_ARGUMENT, message + advice, *fixes)
 
 
 def report_not_enforced(validator: Expr) -> None:
@@ -173,14 +195,14 @@ def report_not_enforced(validator: Expr) -> None:
 
 def _matching(schema: TypeSchema, validator: Expr) -> TypeSchema:
     given = constants.arguments(validator, ("regex", "flags", "func"))
-    function = given.get("func")
-    matcher = name_of(function) if function and not constants.is_none(function) else "re.fullmatch"
+    function = constants.first_given(given, "func")
+    matcher = name_of(function) if function else "re.fullmatch"
     try:
-        pattern = pattern_of(given["regex"], given.get("flags"), _ANCHORING[matcher])
+        regex, anchoring = given["regex"], _ANCHORING[matcher]
+        return _with_pattern(schema, regex, str(validator), given.get("flags"), anchoring)
     except (constants.NotConstant, KeyError):
         validator.report_needs_running("The pattern of")
         return schema
-    return _with_pattern(schema, pattern, given["regex"], given.get("flags"), str(validator))
 
 
 def _deeply(schema: TypeSchema, element: TypeSchema, validator: Expr) -> TypeSchema:
@@ -198,101 +220,77 @@ def _deeply(schema: TypeSchema, element: TypeSchema, validator: Expr) -> TypeSch
 
 
 def _with_pattern(
-    schema: TypeSchema, pattern: str, where: Expr, flags: Expr | None, spelling: str
+    schema: TypeSchema, where: Expr, spelling: str, flags: Expr | None = None, anchoring: str = "{}"
 ) -> TypeSchema:
+    """Raises `NotConstant`."""
+    pattern = patterns.pattern_of(where, flags, anchoring)
     uses_rust = schema.text.uses_rust and callee(where) != "re.compile"
-    if part := misread_part(pattern, uses_rust):
+    if part := patterns.misread_part(pattern, uses_rust):
         message = f"`{spelling}` is left out: the server's RE2 reads `{part}` otherwise."
         where.report(codes.CONSTRAINT_DROPPED, message)
         return schema
-    laid = _with_limit(schema, "pattern", pattern, where, spelling)
-    # The pattern as written, without the anchors that a full match adds.
-    if laid is not schema and (
-        parts := differences(pattern_of(where, flags), uses_rust, is_ascii(where, flags))
-    ):
+    limited = _with_limit(schema, "pattern", pattern, where, spelling)
+    if limited is not schema and (parts := patterns.differences(where, flags, uses_rust)):
         message = f"`{spelling}` is read by the server's RE2, in which {parts}."
         where.report(codes.CONSTRAINT_DIFFERS, message)
-    return laid
+    return limited
 
 
 def _in_case(schema: TypeSchema, options: Mapping[str, Expr]) -> TypeSchema:
+    """pydantic matches a pattern and then changes the case, so the pattern must allow for that."""
     for case in ("upper", "lower"):
         if constants.is_true(options.get(f"to_{case}")):
             schema = replace(schema, text=schema.text._replace(case=case))
-    places = (options[x] for x in ("pattern", "regex", "to_upper", "to_lower") if x in options)
-    if where := next(places, None):
-        schema, outcome = _with_pattern_for_case(schema)
-        if outcome:
-            message = (
-                f"The pattern {outcome}: pydantic matches it and then writes the text in "
-                f"{schema.text.case} case, which the model itself may then refuse to read."
-            )
-            where.report(codes.CONSTRAINT_DROPPED, message)
-    return schema
+    places = [options[x] for x in ("pattern", "regex", "to_upper", "to_lower") if x in options]
+    pattern, case = text(schema.keywords.get("pattern")), schema.text.case
+    if not (places and pattern and case) or (wider := patterns.for_case(pattern, case)) == pattern:
+        return schema
+    outcome = "takes either case in the CRD" if wider else "is left out"
+    message = (
+        f"The pattern {outcome}: pydantic matches it and then writes the text in "
+        f"{case} case, which the model itself may then refuse to read."
+    )
+    places[0].report(codes.CONSTRAINT_DROPPED, message)
+    return schema.with_keywords({"pattern": wider}) if wider else schema.without("pattern")
 
 
 def _with_limit(
     schema: TypeSchema, key: str, value: JsonValue, where: Expr, spelling: str
 ) -> TypeSchema:
     """Applies one of the library's own constraints, which is on the value and not on its JSON."""
-    with _unless_refused(where, spelling):
-        key, value, slack = _limit_on_json(schema, key, value)
+    slack = ""
+    try:
+        if schema.is_converted and key not in _ANNOTATIONS:
+            raise Refused("it limits the value, and a serialiser decides how that is written")
+        if key in ("minLength", "maxLength") and schema.text.encoding and type(value) is int:
+            key, value, slack = _length(key, value, schema.text.encoding)
+        elif schema.type == "number" and type(value) is float and value % 1:
+            key, value, slack = _fraction(key, value)
         if slack:
             message = f"The server is looser than `{spelling}`: {slack}."
             where.report(codes.CONSTRAINT_DIFFERS, message)
         return with_keyword(schema, key, value)
-    return schema
-
-
-@contextmanager
-def _unless_refused(where: Expr, spelling: str) -> Iterator[None]:
-    try:
-        yield
     except Refused as reason:
         where.report(codes.CONSTRAINT_DROPPED, f"`{spelling}` is left out: {reason}.")
+        return schema
 
 
-class _JsonLimit(NamedTuple):
-    """A keyword that accepts all that the library writes."""
-
-    key: str
-    value: JsonValue
-    # What the server then accepts and the library does not, if anything.
-    slack: str = ""
-
-
-def _limit_on_json(schema: TypeSchema, key: str, value: JsonValue) -> _JsonLimit:
-    """Raises `Refused` where no keyword would accept all that the library writes."""
-    if schema.is_converted and key not in _ANNOTATIONS:
-        raise Refused("it limits the value, and a serialiser decides how that is written")
-    if key in ("minLength", "maxLength") and schema.text.encoding and type(value) is int:
-        return _length(key, value, schema.text.encoding)
-    if schema.type == "number" and type(value) is float and math.isfinite(value) and value % 1:
-        return _fraction(key, value)
-    return _JsonLimit(key, value)
-
-
-def _with_pattern_for_case(schema: TypeSchema) -> tuple[TypeSchema, str]:
-    """pydantic matches a pattern and then changes the case. Gives what became of the pattern."""
-    pattern, case = text(schema.keywords.get("pattern")), schema.text.case
-    if not (pattern and case) or (adapted := for_case(pattern, case)) == pattern:
-        return schema, ""
-    if adapted is None:
-        return schema.without("pattern"), "is left out"
-    return schema.with_keywords({"pattern": adapted}), "takes either case in the CRD"
+# A keyword and value that accept all that the library writes, and a clause that says what the
+# server then accepts and the library does not, if anything.
+_JsonLimit = tuple[str, JsonValue, str]
 
 
 def _length(key: str, count: int, encoding: str) -> _JsonLimit:
     is_most = key == "maxLength"
     if encoding == "hex":
-        return _JsonLimit(key, count * 2)
+        return key, count * 2, ""
     if encoding == "base64":
         groups = -(-count // 3)
         bound = groups * 3 if is_most else max(groups * 3 - 2, 0)
         slack = f"it counts characters of base64, and so accepts {bound} bytes"
-        return _JsonLimit(key, groups * 4, slack if bound != count else "")
+        return key, groups * 4, slack if bound != count else ""
     slack = "it counts characters, and one may be several bytes" if count > (not is_most) else ""
-    return _JsonLimit(key, count if is_most else -(-count // _BYTES_IN_A_CHARACTER), slack)
+    return key, count if is_most else -(-count // _BYTES_IN_A_CHARACTER), slack
 
 
 def _fraction(key: str, value: float) -> _JsonLimit:
@@ -304,11 +302,11 @@ def _fraction(key: str, value: float) -> _JsonLimit:
         )
     side = key.removeprefix("exclusive").lower()
     if side not in ("minimum", "maximum"):
-        return _JsonLimit(key, value)
+        return key, value, ""
     is_cut_inward = (side == "maximum") == (value > 0)
     if is_cut_inward and key != side:
         # Under 0.5 would be read as under 0. At most the next float down says the same.
-        return _JsonLimit(side, math.nextafter(value, 0))
+        return side, math.nextafter(value, 0), ""
     is_slack = key == side and not is_cut_inward
     slack = f"it reads the bound as {int(value)} for a whole number, and so accepts {int(value)}"
-    return _JsonLimit(key, value, slack if is_slack else "")
+    return key, value, slack if is_slack else ""

@@ -13,6 +13,7 @@ from schemas.generators.markers import MarkerReader, Target
 from schemas.generators.markers.table import ITEMS
 from schemas.generators.python import codes
 from schemas.generators.python.constants import Instance, NotConstant, constant, enum_value
+from schemas.generators.python.keywords import Refused
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.source import as_text
 from schemas.generators.python.type_schema import ANY, TypeSchema
@@ -21,31 +22,24 @@ from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached, object_path
 
 
-class _Refused(Exception):
-    """The message is a sentence that says why the server refuses a default."""
-
-
 def with_default(schema: TypeSchema, expr: Expr) -> TypeSchema:
     """The schema with the expression as its default, or as it was and with a finding."""
     try:
         if (value := constant(expr)) is None:
             return schema
-        _validate(default := _stored(value, schema), schema.json_schema)
+        default = _stored(value, schema)
+        for pointer in lone_values.unknown_fields(default, schema.json_schema):
+            raise Refused(f"It has the unknown field {object_path(pointer)}.")
+        for check in (lone_values.schema_problems, lone_values.metadata_problems):
+            for problem in check(default, schema.json_schema):
+                raise Refused(problem.message.replace("The object ", "It ", 1))
         return schema.with_keywords({"default": default})
     except (NotConstant, LimitReached):
         report_computed_default(expr)
-    except _Refused as reason:
+    except Refused as reason:
         message = f"The default `{expr}` is left out, as the server would refuse it. {reason}"
         expr.report(codes.INVALID_DEFAULT, message)
     return schema
-
-
-def _validate(value: JsonValue, schema: JsonObject) -> None:
-    for pointer in lone_values.unknown_fields(value, schema):
-        raise _Refused(f"It has the unknown field {object_path(pointer)}.")
-    for check in (lone_values.schema_problems, lone_values.metadata_problems):
-        for problem in check(value, schema):
-            raise _Refused(problem.message.replace("The object ", "It ", 1))
 
 
 def with_marker_keywords(
@@ -83,9 +77,7 @@ def as_json(value: object) -> JsonValue:
         return float(value)
     if isinstance(value, str):
         return as_text(value)
-    if value is None or isinstance(value, int):
-        return value
-    if isinstance(value, float) and math.isfinite(value):
+    if isinstance(value, int | None) or (isinstance(value, float) and math.isfinite(value)):
         return value
     raise NotConstant
 
@@ -113,12 +105,12 @@ def _stored(value: object, schema: TypeSchema) -> JsonValue:
     if isinstance(value, Instance):
         value = _by_serialised_name(value, schema)
     if isinstance(value, float) and not math.isfinite(value):
-        raise _Refused("JSON has no such number.")
+        raise Refused("JSON has no such number.")
     if isinstance(value, list | tuple | set | frozenset) and schema.type == "array":
         items = _in_order([_stored(each, schema.element or ANY) for each in value], value)
         # The server accepts such a CRD, and then refuses each object that gets the default.
         if schema.json_schema.get(LIST_TYPE) == "set" and any(repeats(items, "is", ())):
-            raise _Refused("It repeats an item of a set.")
+            raise Refused("It repeats an item of a set.")
         return items
     if isinstance(value, dict) and schema.type == "object":
         fields = {member.key: member.schema for member in schema.properties or ()}
@@ -135,7 +127,7 @@ def _stored(value: object, schema: TypeSchema) -> JsonValue:
     # Kubernetes 1.36 holds an integer to its format. 1.34, which the validator follows, does not.
     is_int32 = schema.json_schema.get("format") == "int32"
     if is_int32 and isinstance(value, int) and not -(2**31) <= value < 2**31:
-        raise _Refused("It does not fit the format int32.")
+        raise Refused("It does not fit the format int32.")
     return as_json(value)
 
 
@@ -145,7 +137,5 @@ def _by_serialised_name(instance: Instance, schema: TypeSchema) -> dict[str, obj
         raise NotConstant
     keys = {member.declaration.name: member.key for member in schema.properties}
     given = {keys.get(name, name): value for name, value in instance.attributes.items()}
-    tags = {
-        x.key: x.schema.enum[0] for x in schema.properties if x.required and len(x.schema.enum) == 1
-    }
-    return {**tags, **given}
+    tags = (each for each in schema.properties if each.required and len(each.schema.enum) == 1)
+    return {each.key: each.schema.enum[0] for each in tags} | given

@@ -4,14 +4,13 @@ import ast
 from dataclasses import dataclass, replace
 
 from schemas.generators.declarations import Basic, FieldDecl
-from schemas.generators.python import codes, defaults
+from schemas.generators.python import codes, constraints, defaults
 from schemas.generators.python.annotations import AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute
-from schemas.generators.python.classes import Serialiser, Style
-from schemas.generators.python.constants import UNREADABLE, entries, is_none
-from schemas.generators.python.constraints import constrained, not_yet_stated, with_validator
+from schemas.generators.python.classes import Style
+from schemas.generators.python.constants import UNREADABLE, entries, first_given
+from schemas.generators.python.constraints import constrained
 from schemas.generators.python.library_types import ABSENT, LISTS, MAPS, NO_DEFAULT, SETS, TUPLES
-from schemas.generators.python.misspelt_arguments import report_misspelt_arguments
 from schemas.generators.python.names import as_call, callee, name_of, resolve, subscripted
 from schemas.generators.python.scopes import Class, Expr, Function
 from schemas.generators.python.type_schema import ANY, Property, TypeSchema, only_prose
@@ -24,7 +23,6 @@ class FieldReader:
     """Reads the fields of one class."""
 
     style: Style
-    serialiser: Serialiser
     annotations: AnnotationReader
 
     def read(self, each: Attribute, key: str, written_by: Function | None) -> Property:
@@ -56,22 +54,20 @@ class FieldReader:
             span=source.span(statement),
             type_span=source.span(each.annotation.node) if each.annotation else None,
         )
-        required = not (
-            default or each.may_be_absent or "exclude_if" in each.options or schema.allows_none
-        )
-        return Property(declaration, schema, required)
+        is_omitted = each.may_be_absent or "exclude_if" in each.options or schema.allows_none
+        return Property(declaration, schema, required=not (default or is_omitted))
 
     def _schema(self, each: Attribute, written_by: Function | None) -> TypeSchema:
         if written_by:
             return self._written(each, written_by)
         schema = self.annotations.schema(each.annotation) if each.annotation else ANY
         if self.style is Style.ATTRS and "validator" in each.assigned:
-            schema = with_validator(schema, each.assigned["validator"])
+            schema = constraints.with_validator(schema, each.assigned["validator"])
         if each.uses_pydantic:
-            report_misspelt_arguments(schema, each.assigned)
+            constraints.report_misspelt_arguments(schema, each.assigned)
         if metadata := each.assigned.get("metadata"):
             schema = self._with_metadata(schema, metadata)
-        return constrained(schema, not_yet_stated(schema, each.assigned))
+        return constrained(schema, constraints.not_yet_stated(schema, each.assigned))
 
     def _written(self, each: Attribute, serialiser: Function) -> TypeSchema:
         if serialiser.node.returns:
@@ -86,7 +82,7 @@ class FieldReader:
         if callee(metadata) == "dataclasses_json.config":
             return schema
         given = entries(metadata)
-        if self.serialiser.is_pydantic:
+        if self.annotations.serialiser.is_pydantic:
             return constrained(schema, given)
         if UNREADABLE in given or given.keys() & {"alias", "data_key", "name"}:
             metadata.report_needs_running("The effect of")
@@ -95,9 +91,8 @@ class FieldReader:
 
 def _default(each: Attribute) -> tuple[Expr | None, bool]:
     """The default or what makes it, and whether it is the latter."""
-    for name in ("default_factory", "factory"):
-        if name in each.options and not is_none(each.options[name]):
-            return each.options[name], True
+    if factory := first_given(each.options, "default_factory", "factory"):
+        return factory, True
     default = each.options.get("default")
     if default is None or str(default) == "..." or name_of(default) in NO_DEFAULT:
         return None, False
@@ -108,10 +103,7 @@ def _default(each: Attribute) -> tuple[Expr | None, bool]:
 
 def _may_make_field(default: Expr) -> bool:
     """Whether a call is to a wrapper around `Field`, and not to something that makes a value."""
-    if not (call := as_call(default)):
-        return False
-    function = resolve(call.function)
-    if isinstance(function, Class):
+    if not (call := as_call(default)) or isinstance(function := resolve(call.function), Class):
         return False
     spelt = ast.walk(function.node if isinstance(function, Function | Expr) else call.function.node)
     names = (getattr(node, "id", None) or getattr(node, "attr", "") for node in spelt)
@@ -133,10 +125,9 @@ def _with_constant(schema: TypeSchema, default: Expr, each: Attribute) -> TypeSc
 
 
 def _with_factory(schema: TypeSchema, factory: Expr) -> TypeSchema:
-    found = resolve(factory)
-    match found:
-        case Expr(ast.Lambda(ast.arguments(args=[]), body)):
-            return defaults.with_default(schema, found.at(body))
+    match resolve(factory):
+        case Expr(ast.Lambda(ast.arguments(args=[]), body), scope):
+            return defaults.with_default(schema, Expr(body, scope))
     origin = subscripted(factory)[0]
     if not (isinstance(origin, Class) or name_of(origin) in _EMPTY):
         defaults.report_computed_default(factory)

@@ -3,29 +3,14 @@
 import math
 from dataclasses import replace
 
-from schemas.extensions import (
-    EMBEDDED,
-    INT_OR_STRING,
-    LIST_KEYS,
-    LIST_TYPE,
-    MAP_TYPE,
-    PRESERVE,
-    RULES,
-)
+from schemas import extensions
+from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE
 from schemas.formats import compile_pattern
 from schemas.generators.markers.table import RULE
-from schemas.generators.python.scopes import Expr
-from schemas.generators.python.type_schema import (
-    ANY,
-    ANY_OBJECT,
-    INTEGER_OR_STRING,
-    TypeSchema,
-    array_of,
-    is_number,
-    only_prose,
-    type_of_value,
-)
-from schemas.json_types import JsonValue, sequence
+from schemas.generators.python import type_schema
+from schemas.generators.python.type_schema import ANY, ANY_OBJECT, INTEGER_OR_STRING, TypeSchema
+from schemas.json_types import JsonValue, number, sequence
+from schemas.structural.values import TYPE_NAMES
 
 _SCALARS = ("string", "integer", "number", "boolean")
 
@@ -35,68 +20,61 @@ _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     "title": ("string", ()),
     "nullable": ("boolean", ()),
     "format": ("string", _SCALARS),
-    "minLength": ("integer", ("string",)),
-    "maxLength": ("integer", ("string",)),
-    "minItems": ("integer", ("array",)),
-    "maxItems": ("integer", ("array",)),
-    "minProperties": ("integer", ("object",)),
-    "maxProperties": ("integer", ("object",)),
+    **dict.fromkeys(("minLength", "maxLength"), ("integer", ("string",))),
+    **dict.fromkeys(("minItems", "maxItems"), ("integer", ("array",))),
+    **dict.fromkeys(("minProperties", "maxProperties"), ("integer", ("object",))),
 }
 _NOT_RE2 = "the server's RE2 cannot compile it (RE2 has no look-around or back-references)"
+# Other keywords depend on these.
+APPLIED_FIRST = ("type", INT_OR_STRING, PRESERVE, LIST_KEYS, "minimum", "maximum")
 _FLAGS = (PRESERVE, INT_OR_STRING, EMBEDDED, "uniqueItems")
 
 
 class Refused(Exception):
-    """Says why a CRD cannot have the keyword."""
+    """Says why a CRD cannot have a keyword, or a default."""
 
 
 def with_keyword(schema: TypeSchema, key: str, value: JsonValue) -> TypeSchema:
     """Raises `Refused`. Exclusive bounds may come in the Draft 4 form or in the later one."""
     if key in _PLAIN:
         value_type, types = _PLAIN[key]
-        _expect(type_of_value(value) == value_type, f"its value must be of type {value_type}")
+        _expect(TYPE_NAMES[type(value)] == value_type, f"its value must be of type {value_type}")
         _applies(schema, *types)
-        return (
-            schema.described(str(value))
-            if key == "description"
-            else schema.with_keywords({key: value})
-        )
     if key in _FLAGS and value is not True:
         _expect(value is False, "its value must be true or false")
         return schema
     match key:
+        case "description":
+            return schema.described(str(value))
         case "minimum" | "maximum":
             return _bounded(schema, key, value, exclusive=False)
-        case "exclusiveMinimum" | "exclusiveMaximum" if isinstance(value, bool):
-            return schema.with_keywords({key: value})
         case "exclusiveMinimum" | "exclusiveMaximum":
-            return _bounded(schema, key.removeprefix("exclusive").lower(), value, exclusive=True)
+            if not isinstance(value, bool):
+                side = key.removeprefix("exclusive").lower()
+                return _bounded(schema, side, value, exclusive=True)
         case "multipleOf":
             _applies(schema, "integer", "number")
-            _expect(is_number(value) and value > 0, "it must be a number above zero")
+            _expect((number(value) or 0) > 0, "it must be a number above zero")
             _expect(schema.type == "number" or not _number(value) % 1, "it must be a whole number")
-            return schema.with_keywords({key: value})
         case "pattern":
             _applies(schema, "string")
             _expect(isinstance(value, str) and compile_pattern(value) is not None, _NOT_RE2)
-            return schema.with_keywords({key: value})
-        case "enum" | "const":
-            values = [value] if key == "const" else value
-            _expect(isinstance(values, list) and bool(values), "it must list the values")
-            return schema.with_keywords({"enum": values})
-        case "example":
-            return schema.with_keywords({key: value})
+        case "const":
+            key, value = "enum", [value]
+        case "enum":
+            _expect(bool(sequence(value)), "it must list the values")
         case "examples":
             _expect(isinstance(value, list), "it must be a list")
             return schema.with_keywords({"example": sequence(value)[0]}) if value else schema
         case "externalDocs":
             _expect(isinstance(value, dict) and "url" in value, "it must have a url")
-            return schema.with_keywords({key: value})
         case "type":
             return _retyped(schema, value)
         case "uniqueItems":
             return as_set(schema)
-    return _with_extension(schema, key, value)
+        case _ if key not in (*_PLAIN, "example"):
+            return _with_extension(schema, key, value)
+    return schema.with_keywords({key: value})
 
 
 def _with_extension(schema: TypeSchema, key: str, value: JsonValue) -> TypeSchema:
@@ -120,7 +98,7 @@ def _with_extension(schema: TypeSchema, key: str, value: JsonValue) -> TypeSchem
         schema = schema if schema.type else _replaced(schema, ANY_OBJECT)
         is_open = PRESERVE in schema.keywords and not schema.element
         _expect(schema.type == "object" and bool(schema.properties or is_open), "it needs a model")
-    elif key == RULES:
+    elif key == extensions.RULES:
         _expect(isinstance(value, list) and all(map(_is_rule, value)), "it must list rules")
         value = [*sequence(schema.keywords.get(key)), *sequence(value)]
     elif key in ("items", "properties", "required", "additionalProperties", "anyOf", "oneOf"):
@@ -139,17 +117,8 @@ def as_set(schema: TypeSchema) -> TypeSchema:
         item = item.with_keywords({MAP_TYPE: "atomic"})
     elif LIST_TYPE in item.keywords:
         item = item.without(LIST_KEYS).with_keywords({LIST_TYPE: "atomic"})
-    return (
-        replace(schema, element=item, declared=None)
-        .without(LIST_KEYS)
-        .with_keywords({LIST_TYPE: "set"})
-    )
-
-
-def in_dependency_order(keywords: dict[str, Expr]) -> list[tuple[str, Expr]]:
-    """Keywords that others depend on come first."""
-    first = ("type", INT_OR_STRING, PRESERVE, LIST_KEYS, "minimum", "maximum")
-    return sorted(keywords.items(), key=lambda pair: (*first, pair[0]).index(pair[0]))
+    schema = replace(schema, element=item, declared=None)
+    return schema.without(LIST_KEYS).with_keywords({LIST_TYPE: "set"})
 
 
 def _check_map_keys(schema: TypeSchema, keys: list[JsonValue]) -> None:
@@ -176,11 +145,12 @@ def _retyped(schema: TypeSchema, name: JsonValue) -> TypeSchema:
     if name in _SCALARS:
         return _replaced(schema, TypeSchema({"type": name}))
     _expect(name in ("object", "array"), "a CRD's field has one type")
-    return _replaced(schema, ANY_OBJECT if name == "object" else array_of(ANY))
+    return _replaced(schema, ANY_OBJECT if name == "object" else type_schema.array_of(ANY))
 
 
 def _replaced(old: TypeSchema, new: TypeSchema) -> TypeSchema:
-    return replace(new.with_keywords(only_prose(old.keywords)), allows_none=old.allows_none)
+    described = new.with_keywords(type_schema.only_prose(old.keywords))
+    return replace(described, allows_none=old.allows_none)
 
 
 def _bounded(schema: TypeSchema, side: str, bound: JsonValue, exclusive: bool) -> TypeSchema:
@@ -197,19 +167,17 @@ def _bounded(schema: TypeSchema, side: str, bound: JsonValue, exclusive: bool) -
     if side in schema.keywords and schema.keywords.get(flag, False) != exclusive:
         # `ge` beside `gt`: both hold, so the tighter one counts.
         earlier = _number(schema.keywords[side])
-        if (earlier > value if is_lower else earlier < value) or (
-            earlier == value and not exclusive
-        ):
+        is_tighter = earlier > value if is_lower else earlier < value
+        if is_tighter or (earlier == value and not exclusive):
             return schema
-    return schema.without(flag).with_keywords(
-        {side: value, flag: True} if exclusive else {side: value}
-    )
+    schema = schema.without(flag).with_keywords({side: value})
+    return schema.with_keywords({flag: True}) if exclusive else schema
 
 
 def _number(value: JsonValue) -> float:
-    if not is_number(value):
+    if (found := number(value)) is None:
         raise Refused("it must be a finite number")
-    return value
+    return found
 
 
 def _applies(schema: TypeSchema, *types: str) -> None:

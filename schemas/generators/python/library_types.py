@@ -49,7 +49,7 @@ SCALARS: dict[str, JsonObject] = {
     **_strings("datetime", "time timedelta"),
     **_strings("decimal", "Decimal"),
     **_strings("fractions", "Fraction"),
-    **_strings("typing", "AnyStr LiteralString Pattern StringForm"),
+    **_strings("typing", "AnyStr LiteralString Pattern Text"),
     **_strings("uuid", "UUID", format="uuid"),
     **_strings("zoneinfo", "ZoneInfo"),
     **_each("pydantic", "StrictBool", type="boolean"),

@@ -1,6 +1,7 @@
 """The schema of a class: a model, an enum, or a subclass of a library's type."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from schemas.extensions import PRESERVE
@@ -16,14 +17,14 @@ from schemas.generators.python.constraints import constrained
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import FieldReader
 from schemas.generators.python.library_types import VALUES
-from schemas.generators.python.names import base_expressions, name_of, subscripted
+from schemas.generators.python.names import base_expressions, library_bases, name_of, subscripted
 from schemas.generators.python.naming import serialised_name, tag_of
 from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr
 from schemas.generators.python.snake_case import report_snake_case
 from schemas.generators.python.type_schema import ANY, ANY_OBJECT, STRING, Property, TypeSchema
 from schemas.generators.python.unions import one_of_values, tuple_of
-from schemas.generators.python.user_functions import Hooks, hooks_of
+from schemas.generators.python.user_functions import Hooks
 
 _INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
 
@@ -52,26 +53,20 @@ class ClassReader:
         key = cls, classes.serialiser_of(cls, outer)
         if key not in self._schemas:
             package = self._packages.package(cls.scope.source)
-            schema = self._read(*key)
-            self._schemas[key] = self._packages.add(
-                package, _declaration(cls, cls.node.name), schema
-            )
+            schema, declaration = self._read(*key), _declaration(cls, cls.node.name)
+            self._schemas[key] = self._packages.add(package, declaration, schema)
         return self._schemas[key]
 
     def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> TypeSchema:
-        if serialiser not in self._annotations:
-            self._annotations[serialiser] = AnnotationReader(
-                serialiser, self._schema, self._packages
-            )
-        annotations = self._annotations[serialiser]
+        if constants.is_enum(cls):
+            return _enum(cls)
+        _report_unknowns(cls)
+        fresh = AnnotationReader(serialiser, self._schema, self._packages)
+        annotations = self._annotations.setdefault(serialiser, fresh)
         self._open.append(cls)
-        try:
-            if constants.is_enum(cls):
-                return _enum(cls)
-            _report_unknowns(cls)
-            return _wrapped(cls, annotations) or _model(cls, serialiser, annotations, is_kind)
-        finally:
-            self._open.pop()
+        schema = _wrapped(cls, annotations) or _model(cls, annotations, is_kind)
+        self._open.pop()
+        return schema
 
 
 def _declaration(cls: Class, name: str) -> TypeDecl:
@@ -83,18 +78,15 @@ def _declaration(cls: Class, name: str) -> TypeDecl:
     return TypeDecl(name, Basic("string"), doc=doc, markers=tuple(markers), span=cls.span)
 
 
-def _model(
-    cls: Class, serialiser: Serialiser, annotations: AnnotationReader, is_kind: bool
-) -> TypeSchema:
+def _model(cls: Class, annotations: AnnotationReader, is_kind: bool) -> TypeSchema:
     style, attributes = classes.style_of(cls), attributes_of(cls)
-    settings = classes.settings_of(cls)
-    hooks = hooks_of(cls)
+    settings, hooks = classes.settings_of(cls), Hooks(cls)
     if hooks.whole:
         return unknown_type(hooks.whole, "decides what the class is written as")
     if style is Style.PLAIN and cls.methods and not attributes:
         return unknown_type(cls.place, "is a class with no annotated fields")
-    fields = FieldReader(style, serialiser, annotations)
-    is_root_model = "pydantic.RootModel" in constants.library_bases(cls)
+    fields = FieldReader(style, annotations)
+    is_root_model = "pydantic.RootModel" in library_bases(cls)
     for each in attributes:
         if each.name == "__root__" or (each.name == "root" and is_root_model):
             return fields.read(each, each.name, None).schema.without("default")
@@ -102,10 +94,9 @@ def _model(
     if style is Style.NAMED_TUPLE or constants.is_true(settings.get("array_like")):
         schema = tuple_of([each.schema for each in members], cls.place)
         return schema.with_keywords({"minItems": sum(each.required for each in members)})
-    keys = {member.key for member in members}
-    report_snake_case(cls, [each for each in attributes if _keeps_name(each, keys)])
+    report_snake_case(cls, attributes, {member.key for member in members})
     schema = TypeSchema({"type": "object"}, properties=tuple(members), model=cls.node)
-    if _is_open(cls, serialiser):
+    if _is_open(cls, annotations.serialiser):
         schema = schema.with_keywords({PRESERVE: True})
     words = ("title", "json_schema_extra", "schema_extra")
     return constrained(schema, {x: settings[x] for x in words if x in settings})
@@ -121,12 +112,13 @@ def _members(
         declaration = FieldDecl(key, Basic("string"), key, span=cls.span)
         members[key] = Property(declaration, schema, True)
     for each in attributes:
-        key = serialised_name(each, fields.style, fields.serialiser)
+        key = serialised_name(each, fields.style, fields.annotations.serialiser)
         if key in members:
             message = f"{each.name} and {members[key].declaration.name} are both named {key}."
             each.place.report(codes.DUPLICATE_NAME, message)
         if not (is_kind and key in STANDARD_FIELDS):
-            members[key] = fields.read(each, key, hooks.writer_of(each.name))
+            writer = hooks.writers.get(each.name) or hooks.writers.get("*")
+            members[key] = fields.read(each, key, writer)
     return list(members.values())
 
 
@@ -136,33 +128,24 @@ def _is_open(cls: Class, serialiser: Serialiser) -> bool:
         return True
     if not (extra := serialiser.get("extra")):
         return False
-    try:
-        return constants.text_of(extra) == "allow"
-    except constants.NotConstant:
-        return name_of(extra) not in ("pydantic.forbid", "pydantic.ignore")
-
-
-def _keeps_name(each: Attribute, keys: set[str]) -> bool:
-    is_chosen = each.options.keys() & {"alias", "serialization_alias", "name"}
-    return not is_chosen and each.name in keys
+    if (choice := constants.known_text(extra)) is not None:
+        return choice == "allow"
+    return name_of(extra) not in ("pydantic.forbid", "pydantic.ignore")
 
 
 def _is_object(cls: Class) -> bool:
     is_array = constants.is_true(classes.settings_of(cls).get("array_like"))
-    wraps = constants.library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple", *VALUES}
+    wraps = library_bases(cls) & {"pydantic.RootModel", "typing.NamedTuple", *VALUES}
     return not (is_array or wraps)
 
 
 def _enum(cls: Class) -> TypeSchema:
-    if constants.library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
+    if library_bases(cls) & {"enum.Flag", "enum.IntFlag"}:
         return TypeSchema({"type": "integer"})
-    try:
-        values = [as_json(member) for member in constants.enum_members(cls).values()]
-    except constants.NotConstant:
-        values = []
-    if not values:
-        return unknown_type(cls.place, "has values that only running the code would give")
-    return one_of_values(values, cls.place)
+    with suppress(constants.NotConstant):
+        if values := [as_json(member) for member in constants.enum_members(cls).values()]:
+            return one_of_values(values, cls.place)
+    return unknown_type(cls.place, "has values that only running the code would give")
 
 
 def _wrapped(cls: Class, annotations: AnnotationReader) -> TypeSchema | None:

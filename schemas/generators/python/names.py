@@ -1,22 +1,13 @@
 """Follows names through scopes and imports to what they stand for."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from schemas.generators.python import scopes
 from schemas.generators.python.library_types import canonical, usual_import
-from schemas.generators.python.scopes import (
-    Class,
-    Expr,
-    Function,
-    Imported,
-    Scope,
-    Symbol,
-    Unknown,
-    bound_before,
-    name_at,
-)
+from schemas.generators.python.scopes import Class, Expr, Function, Imported, Scope, Symbol, Unknown
 
 
 class Call(NamedTuple):
@@ -36,9 +27,7 @@ def lookup(expr: Expr, as_type: bool = False) -> Symbol:
             if isinstance(owner, Imported):
                 longer = replace(owner, parts=(*owner.parts, name))
                 return expr.scope.project.imported(longer, expr.scope.source)
-            if isinstance(owner, Class):
-                return attribute(owner, name) or Unknown()
-            return Unknown()
+            return (attribute(owner, name) if isinstance(owner, Class) else None) or Unknown()
     return expr
 
 
@@ -60,7 +49,7 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
         if scope.cls and as_type:
             # A field or method named `date` or `list` does not hide the type.
             bindings = [each for each in bindings if _may_be_type(each.symbol)]
-        if found := bound_before(bindings, line):
+        if found := scopes.bound_before(bindings, line):
             return found.symbol
         if bindings and isinstance(bindings[-1].symbol, Class):
             return bindings[-1].symbol
@@ -75,12 +64,8 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
 
 def _in_other_snippets(name: str, module: Scope) -> Symbol | None:
     """Files pasted without imports see each other's names, where only one defines the name."""
-    found = [
-        symbol
-        for other in module.project.modules
-        if name in other.bindings
-        and not isinstance(symbol := other.bindings[name][-1].symbol, Imported)
-    ]
+    bound = (x.bindings[name][-1].symbol for x in module.project.modules if name in x.bindings)
+    found = [symbol for symbol in bound if not isinstance(symbol, Imported)]
     return found[0] if len(found) == 1 and not module.star_imports else None
 
 
@@ -125,19 +110,22 @@ def bases(cls: Class) -> Iterator[Symbol]:
             yield base
 
 
+def library_bases(cls: Class) -> set[str]:
+    """The canonical names of the library classes that a class descends from."""
+    found = (library_bases(x) if isinstance(x, Class) else {name_of(x)} for x in bases(cls))
+    return set().union(*found)
+
+
 def applied(cls: Class, arguments: list[Expr]) -> Class:
     """A generic class with its arguments, such that `Tree[T]` inside `Tree[int]` equals it."""
-    passed = [
-        found if isinstance(found := resolve(each, True), Expr) else _outermost(each)
-        for each in arguments
-    ]
-    return replace(cls, arguments=tuple(passed))
+    return replace(cls, arguments=tuple(map(_type_argument, arguments)))
 
 
-def _outermost(expr: Expr) -> Expr:
-    found = lookup(expr, True)
-    is_parameter = isinstance(found, Expr) and found.statement is None and found != expr
-    return found if is_parameter and isinstance(found, Expr) else expr
+def _type_argument(expr: Expr) -> Expr:
+    if isinstance(found := resolve(expr, True), Expr):
+        return found
+    # A type parameter is bound by no statement.
+    return found if isinstance(found := lookup(expr, True), Expr) and not found.statement else expr
 
 
 def subscripted(expr: Expr) -> tuple[Symbol, list[Expr]]:
@@ -151,22 +139,20 @@ def subscripted(expr: Expr) -> tuple[Symbol, list[Expr]]:
 
 
 def with_arguments(
-    scope: Scope, statement: ast.stmt, uses: list[ast.expr], arguments: Iterable[Expr]
+    scope: Scope, statement: ast.stmt, uses: list[ast.expr], arguments: Sequence[Expr]
 ) -> Scope:
     """The scope in which a generic class's or alias's parameters stand for `arguments`."""
     declared = scope.source.type_parameters.get(statement.lineno, [])
-    anything = name_at("object", statement, scope)
-    symbols = dict.fromkeys(declared, anything)
-    if arguments := list(arguments):
+    symbols = dict.fromkeys(declared, scopes.name_at("object", statement, scope))
+    if arguments:
         symbols |= zip(declared or _type_variables(uses, scope), arguments, strict=False)
-    return scope.child(symbols) if symbols else scope
+    bindings = {name: [scopes.Binding(symbol)] for name, symbol in symbols.items()}
+    return Scope(scope.project, scope.source, scope, bindings=bindings) if bindings else scope
 
 
 def _type_variables(uses: list[ast.expr], scope: Scope) -> list[str]:
     generic = [use for use in uses if name_of(subscripted(Expr(use, scope))[0]) == "typing.Generic"]
-    names = [
-        node for use in generic or uses for node in ast.walk(use) if isinstance(node, ast.Name)
-    ]
+    names = [x for use in generic or uses for x in ast.walk(use) if isinstance(x, ast.Name)]
     names.sort(key=lambda node: (node.lineno, node.col_offset))
     variables = (node.id for node in names if callee(Expr(node, scope)) == "typing.TypeVar")
     return list(dict.fromkeys(variables))

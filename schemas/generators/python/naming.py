@@ -7,6 +7,7 @@ from contextlib import suppress
 from schemas.generators.python import codes, constants
 from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.classes import Serialiser, Style, settings_of
+from schemas.generators.python.constants import NotConstant, first_given, known_text, text_of
 from schemas.generators.python.names import as_call, callee, name_of
 from schemas.generators.python.scopes import Class, Expr
 
@@ -56,16 +57,15 @@ def serialised_name(each: Attribute, style: Style, serialiser: Serialiser) -> st
     if is_pydantic:
         explicit, rule = _pydantic_sources(each, serialiser, "serialization_alias")
     elif style is Style.MSGSPEC:
-        explicit, rule = _given(each.options, "name"), _given(settings_of(each.owner), "rename")
+        explicit = first_given(each.options, "name")
+        rule = first_given(settings_of(each.owner), "rename")
     else:
         explicit, rule = _dataclasses_json_sources(each)
-    source = explicit or rule
-    if source is None:
-        name = each.name
-    else:
+    name = each.name
+    if source := explicit or rule:
         try:
-            name = constants.text_of(explicit) if explicit else _by_rule(source, each.name)
-        except constants.NotConstant:
+            name = text_of(explicit) if explicit else _by_rule(source, each.name)
+        except NotConstant:
             _report_unknown(source)
             return each.name
     if is_pydantic and not _is_read_back(each, name, serialiser):
@@ -77,19 +77,17 @@ def serialised_name(each: Attribute, style: Style, serialiser: Serialiser) -> st
 def tag_of(cls: Class) -> tuple[str, str | int | None] | None:
     """The field that msgspec adds to a tagged struct, and its value where that can be known."""
     settings = settings_of(cls)
-    tag, field = _given(settings, "tag"), _given(settings, "tag_field")
+    tag, field = first_given(settings, "tag"), first_given(settings, "tag_field")
     if not (source := tag or field) or str(source) == "False":
         return None
-    try:
-        key = constants.text_of(field) if field else "type"
-    except constants.NotConstant:
+    if (key := known_text(field) if field else "type") is None:
         _report_unknown(field or source)
         return None
-    with suppress(constants.NotConstant):
+    with suppress(NotConstant):
         value = constants.enum_value(constants.constant(tag)) if tag else True
         if isinstance(value, str | int):
             return key, cls.node.name if value is True else value
-    with suppress(constants.NotConstant):
+    with suppress(NotConstant):
         return key, _by_rule(source, cls.node.name)
     source.report_needs_running("The tag from")
     return key, None
@@ -103,31 +101,27 @@ def _report_unknown(source: Expr) -> None:
     source.report(codes.UNKNOWN_NAME, message)
 
 
-def _given(options: dict[str, Expr], *names: str) -> Expr | None:
-    return next(
-        (options[x] for x in names if x in options and not constants.is_none(options[x])), None
-    )
-
-
 def _pydantic_sources(
     each: Attribute, serialiser: Serialiser, direction: str
 ) -> tuple[Expr | None, Expr | None]:
     """The field's own alias and the model's generator, for reading or for writing."""
-    generator = _given(dict(serialiser.settings), "alias_generator")
+    generator = first_given(dict(serialiser.settings), "alias_generator")
     if generator and callee(generator) == "pydantic.AliasGenerator":
         given = constants.arguments(generator, ("alias", "validation_alias", "serialization_alias"))
-        generator = _given(given, direction, "alias")
+        generator = first_given(given, direction, "alias")
     priority = each.options.get("alias_priority")
     if generator and priority and str(priority) == "1":
         return None, generator
-    return _given(each.options, direction, "alias"), generator
+    return first_given(each.options, direction, "alias"), generator
 
 
 def _dataclasses_json_sources(each: Attribute) -> tuple[Expr | None, Expr | None]:
     metadata = each.options.get("metadata")
     is_config = metadata and callee(metadata) == "dataclasses_json.config"
     given = constants.arguments(metadata) if metadata and is_config else {}
-    return _given(given, "field_name"), _given(settings_of(each.owner) | given, "letter_case")
+    return first_given(given, "field_name"), first_given(
+        settings_of(each.owner) | given, "letter_case"
+    )
 
 
 def _by_rule(rule: Expr, name: str) -> str:
@@ -136,20 +130,18 @@ def _by_rule(rule: Expr, name: str) -> str:
     if name_of(rule) in _PLAIN_CAMEL and re.fullmatch(r"[a-z]+(_[a-z]+)*", name):
         return msgspec_camel(name)
     if constants.UNREADABLE not in (table := constants.entries(rule)):
-        return constants.text_of(table[name]) if _given(table, name) else name
-    try:
-        return _RENAMES[constants.text_of(rule)](name)
-    except (constants.NotConstant, KeyError):
-        result = constants.return_value(rule, name)
+        return text_of(table[name]) if first_given(table, name) else name
+    if rename := _RENAMES.get(known_text(rule) or ""):
+        return rename(name)
+    result = constants.return_value(rule, name)
     if not isinstance(result, str | None):
-        raise constants.NotConstant
+        raise NotConstant
     return result or name
 
 
 def _is_read_back(each: Attribute, written: str, serialiser: Serialiser) -> bool:
-    by_name = any(
-        constants.is_true(serialiser.get(x)) for x in ("populate_by_name", "validate_by_name")
-    )
+    settings = map(serialiser.get, ("populate_by_name", "validate_by_name"))
+    by_name = any(map(constants.is_true, settings))
     if each.may_be_absent or (by_name and written == each.name):
         return True
     explicit, generator = _pydantic_sources(each, serialiser, "validation_alias")
@@ -157,7 +149,7 @@ def _is_read_back(each: Attribute, written: str, serialiser: Serialiser) -> bool
         if explicit and (call := as_call(explicit)):
             return written in list(map(constants.constant, call.positional))
         if explicit:
-            return constants.text_of(explicit) == written
+            return text_of(explicit) == written
         return written == (_by_rule(generator, each.name) if generator else each.name)
-    except constants.NotConstant:
+    except NotConstant:
         return True

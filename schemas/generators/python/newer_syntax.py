@@ -4,6 +4,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator
+from contextlib import suppress
 from tokenize import TokenInfo
 
 _MAY_OCCUR = re.compile(r"^[ \t]*(type\s+\w+\s*[=\[]|(class|def|async\s+def)\s+\w+\s*\[)", re.M)
@@ -43,19 +44,21 @@ def without_type_parameters(text: str) -> tuple[str, dict[int, list[str]]]:
     return "\n".join(lines), parameters
 
 
+def tokens_of(text: str) -> Iterator[TokenInfo]:
+    """The tokens up to the first fault, which is the parser's to report."""
+    with suppress(tokenize.TokenError, SyntaxError):
+        yield from tokenize.generate_tokens(io.StringIO(text).readline)
+
+
 def _statements(text: str) -> Iterator[list[TokenInfo]]:
     statement: list[TokenInfo] = []
-    try:
-        for token in tokenize.generate_tokens(io.StringIO(text).readline):
-            if token.type == tokenize.NEWLINE:
-                if len(statement) > 3:
-                    yield statement
-                statement = []
-            elif token.type not in _LAYOUT and token.string != "async":
-                statement.append(token)
-    except (tokenize.TokenError, SyntaxError):
-        # The parser reports the same fault next, in better words.
-        return
+    for token in tokens_of(text):
+        if token.type == tokenize.NEWLINE:
+            if len(statement) > 3:
+                yield statement
+            statement = []
+        elif token.type not in _LAYOUT and token.string != "async":
+            statement.append(token)
 
 
 def _parameters(tokens: list[TokenInfo]) -> tuple[list[str], TokenInfo | None]:

@@ -19,11 +19,8 @@ _SHARED = re.compile(
 class Packages:
     def __init__(self, project: Project) -> None:
         self.by_path: dict[str, Package] = {}
-        self._marked = {
-            source: markers
-            for source, comments in project.comments.items()
-            if (markers := comments.package_markers())
-        }
+        found = {source: each.package_markers() for source, each in project.comments.items()}
+        self._marked = {source: markers for source, markers in found.items() if markers}
 
     def package(self, source: PythonFile, api_version: str = "") -> Package:
         """A kind that states its apiVersion gets a package to itself. Markers still come first."""
@@ -70,12 +67,9 @@ class Packages:
         ]
         if len(beside := [each for each in beside if each]) == 1:
             markers += beside[0]
-        is_versioned = not source.is_package and VERSION_NAME.fullmatch(source.module[-1])
-        return [
-            each
-            for each in markers
-            if _SHARED.match(each.text) and not (is_versioned and _name(each) == "+versionName")
-        ]
+        if not source.is_package and VERSION_NAME.fullmatch(source.module[-1]):
+            markers = [each for each in markers if _name(each) != "+versionName"]
+        return [each for each in markers if _SHARED.match(each.text)]
 
 
 def _name(marker: MarkerComment) -> str:

@@ -22,30 +22,27 @@ _ATOMS = re.compile(rf"{_ESCAPE}|{_CLASS}|\(\?[^:)>]*[:)>]|.", re.S)
 
 def pattern_of(expr: Expr, flags: Expr | None = None, template: str = "{}") -> str:
     """A string or `re.compile(...)`, set in `template`. Raises `NotConstant`."""
-    if callee(expr) == "re.compile":
-        given = arguments(expr, ("pattern", "flags"))
-        expr, flags = given.get("pattern", expr), given.get("flags")
-    letters = _letters(flags) if flags else ""
+    expr, flags = _uncompiled(expr, flags)
+    letters = "".join(_FLAGS[name] for name in _flag_names(flags)) if flags else ""
     pattern = template.format(_SPELLINGS.sub(_respelt, text_of(expr)))
     return f"(?{letters}){pattern}" if letters else pattern
 
 
 def misread_part(pattern: str, uses_rust: bool) -> str | None:
     """The part that RE2 compiles, and takes to mean something else than the library does."""
+    # Only Rust has operations on sets, and only Python lacks classes such as [:alpha:].
+    misread = r"&&|--|~~|\[(?!:)" if uses_rust else r"\[:\^?\w+:\]"
     for atom in _ATOMS.findall(pattern):
         inside = re.sub(r"\\.", "x", atom[1:]) if atom.startswith("[") else ""
-        if uses_rust:
-            is_set_algebra = re.search(r"&&|--|~~|\[(?!:)", inside)
-            differs = bool(is_set_algebra) or atom in (r"\<", r"\>")
-        else:
-            differs = bool(re.search(r"\[:\^?\w+:\]", inside))
-        if differs:
+        if re.search(misread, inside) or (uses_rust and atom in (r"\<", r"\>")):
             return str(atom)
     return None
 
 
-def differences(pattern: str, uses_rust: bool, is_ascii: bool) -> str:
+def differences(expr: Expr, flags: Expr | None, uses_rust: bool) -> str:
     """Where RE2 reads a pattern nearly as the library does, what it reads otherwise."""
+    pattern, (_, flags) = pattern_of(expr, flags), _uncompiled(expr, flags)
+    is_ascii = flags and not {"A", "ASCII"}.isdisjoint(_flag_names(flags))
     classes = [] if is_ascii else [x for x in re.findall(r"\\.", pattern) if x[1] in "dDwWsSbB"]
     parts = [f"{', '.join(dict.fromkeys(classes))} knows only ASCII"] if classes else []
     if not uses_rust and "$" in _ATOMS.findall(pattern) and not re.match(r"\(\?\w*m", pattern):
@@ -75,14 +72,11 @@ def for_case(pattern: str, case: str) -> str | None:
     return f"(?i){pattern}" if survives("(?i)") else None
 
 
-def is_ascii(expr: Expr, flags: Expr | None = None) -> bool:
-    """Whether a pattern is compiled with re.ASCII."""
-    if callee(expr) == "re.compile":
-        flags = arguments(expr, ("pattern", "flags")).get("flags")
-    if flags is None:
-        return False
-    nodes = (node for node in ast.walk(flags.node) if isinstance(node, ast.Name | ast.Attribute))
-    return any(name_of(flags.at(node)) in ("re.A", "re.ASCII") for node in nodes)
+def _uncompiled(expr: Expr, flags: Expr | None) -> tuple[Expr, Expr | None]:
+    if callee(expr) != "re.compile":
+        return expr, flags
+    given = arguments(expr, ("pattern", "flags"))
+    return given.get("pattern", expr), given.get("flags")
 
 
 def _respelt(match: re.Match[str]) -> str:
@@ -95,12 +89,12 @@ def _respelt(match: re.Match[str]) -> str:
     return r"\z" if match[0] == r"\Z" else match[0]
 
 
-def _letters(flags: Expr) -> str:
+def _flag_names(flags: Expr) -> list[str]:
     match flags.node:
         case ast.BinOp(left, ast.BitOr(), right):
-            return _letters(flags.at(left)) + _letters(flags.at(right))
+            return _flag_names(flags.at(left)) + _flag_names(flags.at(right))
         case ast.Constant(0):
-            return ""
+            return []
     if (name := name_of(flags).removeprefix("re.")) not in _FLAGS:
         raise NotConstant
-    return _FLAGS[name]
+    return [name]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
 from schemas.findings import Code, Finding, Fix
 from schemas.generators.codes import at
@@ -89,8 +89,7 @@ class Unknown:
 Symbol = Expr | Class | Function | Imported | Unknown
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(NamedTuple):
     symbol: Symbol
     line: int = 0
 
@@ -109,9 +108,10 @@ class Scope:
     def comments(self) -> Comments:
         return self.project.comments[self.source]
 
-    def child(self, symbols: dict[str, Expr]) -> Scope:
-        bindings = {name: [Binding(symbol)] for name, symbol in symbols.items()}
-        return Scope(self.project, self.source, self, bindings=bindings)
+    @property
+    def symbols(self) -> dict[str, Symbol]:
+        """What each name stands for once all the statements have run."""
+        return {name: bindings[-1].symbol for name, bindings in self.bindings.items()}
 
     def bind(self, body: list[ast.stmt], conditional: bool = False) -> Scope:
         for statement in body:
@@ -125,9 +125,8 @@ class Scope:
                 earlier.append(Binding(symbol, statement.end_lineno or statement.lineno))
             if is_for_type_checkers(statement):
                 self._bind_checked_or_run(statement)
-                continue
-            for block in blocks(statement):
-                self.bind(block, conditional=True)
+            else:
+                self.bind(inner_statements(statement), conditional=True)
         return self
 
     def _bind_checked_or_run(self, statement: ast.If) -> None:
@@ -258,15 +257,15 @@ class Project:
         parts = name.parts
         if not name.level and (not parts or parts[0] in LIBRARIES):
             return []
-        ranked = []
+        ranks = {}
         for module in [*self._by_last_part.get(parts[-1:], []), *self._by_last_part.get((), [])]:
             path = module.source.module
             shared = min(len(path), len(parts))
             if path[len(path) - shared :] == parts[len(parts) - shared :]:
                 nearness = _common_length(module.source.folder, importer.folder)
                 if not name.level or len(path) <= len(parts):
-                    ranked.append(((path == parts, shared, nearness), module))
-        return [module for _, module in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+                    ranks[module] = path == parts, shared, nearness
+        return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
 
 def _common_length(one: tuple[str, ...], other: tuple[str, ...]) -> int:
@@ -289,16 +288,16 @@ def is_for_type_checkers(statement: ast.stmt) -> TypeGuard[ast.If]:
     return False
 
 
-def blocks(statement: ast.stmt) -> list[list[ast.stmt]]:
-    """The blocks of a statement that run in the statement's own scope when a module is imported."""
+def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
+    """Those in a statement's blocks that run in its own scope when a module is imported."""
     match statement:
         case ast.If(ast.Compare(ast.Name("__name__"))):
             return []
         case ast.If() | ast.For() | ast.While():
-            return [statement.body, statement.orelse]
+            return statement.body + statement.orelse
         case ast.With():
-            return [statement.body]
+            return statement.body
         case ast.Try():
-            handlers = [handler.body for handler in statement.handlers]
-            return [statement.body, statement.orelse, *handlers, statement.finalbody]
+            handled = [each for handler in statement.handlers for each in handler.body]
+            return statement.body + statement.orelse + handled + statement.finalbody
     return []

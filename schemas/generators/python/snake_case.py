@@ -10,18 +10,20 @@ from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.comments import docstring
 from schemas.generators.python.names import name_of
 from schemas.generators.python.naming import msgspec_camel
-from schemas.generators.python.scopes import Class, Scope, name_at
+from schemas.generators.python.scopes import Class, name_at
 from schemas.generators.python.source import Located, PythonFile
 from schemas.words import first_few
 
 _SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)+")
+_ALIASES = {"alias", "serialization_alias", "name"}
 _NAMING_SETTINGS = {"alias_generator", "rename", "letter_case", "**"}
 
 
-def report_snake_case(cls: Class, unaliased: list[Attribute]) -> None:
-    """One finding for each class that declares such fields."""
+def report_snake_case(cls: Class, attributes: list[Attribute], keys: set[str]) -> None:
+    """One finding for each class that declares such fields. `keys` are the serialised names."""
     if classes.settings_of(cls).keys() & _NAMING_SETTINGS or any(classes.unknown_bases(cls)):
         return
+    unaliased = [x for x in attributes if x.name in keys and not x.options.keys() & _ALIASES]
     for owner in classes.lineage(cls):
         own = [x for x in unaliased if x.owner == owner and _SNAKE_CASE.fullmatch(x.name)]
         if not own:
@@ -35,13 +37,13 @@ def report_snake_case(cls: Class, unaliased: list[Attribute]) -> None:
 
 
 def _fixes(cls: Class, attributes: list[Attribute]) -> list[Fix]:
-    source, style, node = cls.scope.source, classes.style_of(cls), cls.node
-    if node not in source.classes:
+    source, style = cls.scope.source, classes.style_of(cls)
+    if cls.node not in source.classes:
         return []
     if style is classes.Style.PYDANTIC:
         return [Fix("Serialise in camelCase with an alias generator", _alias_generator(cls))]
     if style is classes.Style.MSGSPEC:
-        edit = _after(source, _last_argument(node), ', rename="camel"')
+        edit = _with_keywords(cls, ', rename="camel"')
         return [Fix('Serialise in camelCase with rename="camel"', (edit,))]
     edits = []
     for each in attributes:
@@ -53,9 +55,9 @@ def _fixes(cls: Class, attributes: list[Attribute]) -> list[Fix]:
 
 def _alias_generator(cls: Class) -> tuple[Edit, ...]:
     """Keywords of the class statement add to its `model_config` or `Config`, whichever it has."""
-    source, edits = cls.scope.source, []
-    name = "to_camel"
-    if name not in _module(cls).bindings:
+    source, edits, name = cls.scope.source, [], "to_camel"
+    module = next(each for each in cls.scope.project.modules if each.source is source)
+    if name not in module.bindings:
         edits.append(_import(source, "from pydantic.alias_generators import to_camel"))
     elif name_of(name_at(name, cls.node, cls.scope)) != f"pydantic.{name}":
         name = "camel_case"
@@ -63,24 +65,14 @@ def _alias_generator(cls: Class) -> tuple[Edit, ...]:
     keywords = f", alias_generator={name}"
     if "populate_by_name" not in classes.own_settings(cls):
         keywords += ", populate_by_name=True"
-    return (*edits, _after(source, _last_argument(cls.node), keywords))
+    return (*edits, _with_keywords(cls, keywords))
 
 
-def _module(cls: Class) -> Scope:
-    scope = cls.scope
-    while scope.parent:
-        scope = scope.parent
-    return scope
-
-
-def _last_argument(node: ast.ClassDef) -> Located:
-    written: list[Located] = [*node.bases, *node.keywords]
-    return max(written, key=lambda each: (each.lineno, each.col_offset))
-
-
-def _after(source: PythonFile, node: Located, text: str) -> Edit:
-    span = source.span(node)
-    return Edit(source.file, span.end_line, span.end_column, span.end_line, span.end_column, text)
+def _with_keywords(cls: Class, text: str) -> Edit:
+    """Adds text after the last argument of the class statement."""
+    written: list[Located] = [*cls.node.bases, *cls.node.keywords]
+    file, _, _, line, column = max(map(cls.scope.source.span, written))
+    return Edit(file, line, column, line, column, text)
 
 
 def _import(source: PythonFile, statement: str) -> Edit:

@@ -12,7 +12,6 @@ from schemas.findings import InputError
 from schemas.generators.declarations import Span
 from schemas.generators.python.codes import SYNTAX_ERROR
 from schemas.generators.python.newer_syntax import without_newer_syntax, without_type_parameters
-from schemas.limits import check_size
 
 Located = ast.expr | ast.stmt | ast.keyword
 
@@ -28,7 +27,7 @@ class PythonFile:
     """Raises `InputError` where the text is not Python."""
 
     def __init__(self, file: str, text: str) -> None:
-        check_size(file, len(text), limits.PYTHON_FILE_BYTES)
+        limits.check_size(file, len(text), limits.PYTHON_FILE_BYTES)
         self.file = file
         text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         self.text, self.type_parameters = without_type_parameters(text + "\n")
@@ -75,12 +74,8 @@ class PythonFile:
             if attempts and (text := without_newer_syntax(self.text, line, reason)) != self.text:
                 self.text, self.lines = text, text.split("\n")
                 return self._parse(attempts - 1)
-            finding = SYNTAX_ERROR.at(
-                f"Python cannot parse this: {reason}.",
-                file=self.file,
-                line=line,
-                column=getattr(error, "offset", None) or None,
-            )
+            message, column = f"Python cannot parse this: {reason}.", getattr(error, "offset", None)
+            finding = SYNTAX_ERROR.at(message, file=self.file, line=line, column=column or None)
             raise InputError(finding) from None
         except (RecursionError, MemoryError):
             message = "The file nests deeper than Python's own parser allows."

@@ -13,9 +13,9 @@ from schemas.generators import declarations as decl
 from schemas.generators.builder.known import INT_OR_STRING_SCHEMA, PLACEHOLDER
 from schemas.generators.declarations import FieldDecl, Named, TypeExpr
 from schemas.json_types import JsonObject, JsonValue, sequence
-from schemas.structural.values import TYPE_NAMES
 
 T = TypeVar("T")
+_STRING_KEY = decl.Basic("string")
 _BASICS = {"string": "string", "integer": "int", "number": "float64", "boolean": "bool"}
 
 
@@ -30,6 +30,10 @@ class Property:
     @property
     def key(self) -> str:
         return self.declaration.json_name or ""
+
+    def completed(self) -> FieldDecl:
+        options = () if self.required else ("omitempty",)
+        return self.declaration._replace(type=type_expression(self.schema), json_options=options)
 
 
 class StringForm(NamedTuple):
@@ -143,48 +147,23 @@ def in_place_of_enum(values: list[JsonValue]) -> JsonObject:
     return keywords
 
 
-def enum_is_widened(values: list[JsonValue]) -> bool:
-    """Whether what stands in place of the enum lets other values through."""
-    others = [value for value in values if not isinstance(value, str)]
-    types = set(map(type_of_value, others))
-    if types == {"boolean"}:
-        return len(others) == 1
-    if types == {"integer"}:
-        numbers = list(filter(is_number, others))
-        return max(numbers) - min(numbers) + 1 > len(numbers)
-    return len(others) > 1
-
-
-def type_of_value(value: JsonValue) -> str:
-    return TYPE_NAMES[type(value)]
-
-
 def is_number(value: JsonValue) -> TypeGuard[float]:
     return type(value) in (int, float)
 
 
 def type_expression(schema: TypeSchema) -> TypeExpr:
     base: TypeExpr | None = None
-    said: JsonObject = {"type": schema.type}
+    implied: JsonObject = {"type": schema.type}
     if schema.declared:
-        base, said = schema.declared[0], schema.declared[1].keywords
+        base, implied = schema.declared[0], schema.declared[1].keywords
     elif schema.properties is not None:
-        base = decl.Struct(tuple(_field(member) for member in schema.properties))
+        base = decl.Struct(tuple(member.completed() for member in schema.properties))
     elif schema.element:
-        element = type_expression(schema.element)
-        base = (
-            decl.ListOf(element)
-            if schema.type == "array"
-            else decl.MapOf(decl.Basic("string"), element)
-        )
+        item = type_expression(schema.element)
+        base = decl.ListOf(item) if schema.type == "array" else decl.MapOf(_STRING_KEY, item)
     elif schema.type in _BASICS:
         base = decl.Basic(_BASICS[schema.type])
     else:
-        said = {}
-    rest = {key: value for key, value in schema.keywords.items() if said.get(key, ...) != value}
+        implied = {}
+    rest = {key: value for key, value in schema.keywords.items() if implied.get(key, ...) != value}
     return base if base and not rest else decl.Constrained(rest, base)
-
-
-def _field(member: Property) -> FieldDecl:
-    options = () if member.required else ("omitempty",)
-    return member.declaration._replace(type=type_expression(member.schema), json_options=options)

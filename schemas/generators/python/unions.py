@@ -5,23 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from schemas.extensions import INT_OR_STRING, PRESERVE
-from schemas.generators.python import codes
+from schemas.generators.python import codes, type_schema
 from schemas.generators.python.scopes import Expr
-from schemas.generators.python.type_schema import (
-    ANY,
-    ANY_OBJECT,
-    INTEGER_OR_STRING,
-    ONLY_NONE,
-    Property,
-    TypeSchema,
-    array_of,
-    enum_is_widened,
-    in_place_of_enum,
-    is_number,
-    map_of,
-    type_of_value,
-)
+from schemas.generators.python.type_schema import ANY, ANY_OBJECT, ONLY_NONE, Property, TypeSchema
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence
+from schemas.structural.values import TYPE_NAMES
 
 _LOWER = ("minimum", "minLength", "minItems", "minProperties")
 _UPPER = ("maximum", "maxLength", "maxItems", "maxProperties")
@@ -36,17 +24,9 @@ def union(schemas: Sequence[TypeSchema], where: Expr) -> TypeSchema:
     if not choices:
         return ONLY_NONE
     where.scope.project.step(len(choices))
-    joined = choices[0] if _are_one(choices) else _joined(choices, where)
+    first, *others = ((each.keywords, each.element, each.properties) for each in choices)
+    joined = choices[0] if all(each == first for each in others) else _joined(choices, where)
     return replace(joined, allows_none=any(schema.allows_none for schema in schemas))
-
-
-def _are_one(schemas: list[TypeSchema]) -> bool:
-    first = schemas[0]
-    return all(
-        (each.keywords, each.element, each.properties)
-        == (first.keywords, first.element, first.properties)
-        for each in schemas
-    )
 
 
 def _joined(schemas: list[TypeSchema], where: Expr) -> TypeSchema:
@@ -60,13 +40,13 @@ def _joined(schemas: list[TypeSchema], where: Expr) -> TypeSchema:
         item = union([schema.element or ANY for schema in schemas], where)
         is_scalar = item.type not in ("object", "array") and not item.allows_none
         plain = {key: value for key, value in shared.items() if not key.startswith("x-")}
-        return array_of(item).with_keywords(shared if is_scalar else plain)
+        return type_schema.array_of(item).with_keywords(shared if is_scalar else plain)
     if types == {"integer", "number"}:
         return TypeSchema(shared | {"type": "number"})
     if len(types) == 1:
         return TypeSchema(shared)
     if types <= {"integer", "string", INT_OR_STRING}:
-        return _integer_or_string(schemas, where)
+        return _integer_or_string(schemas, shared, where)
     return _loose(ANY, " and ".join(sorted(types)).replace("x-kubernetes-", ""), where)
 
 
@@ -77,7 +57,16 @@ def _loose(schema: TypeSchema, mixed: str, where: Expr) -> TypeSchema:
 
 
 def report_widened_enum(schema: TypeSchema, where: Expr) -> None:
-    if enum_is_widened(schema.enum):
+    """Reports an enum where the pattern and bounds that stand in for it let other values by."""
+    others = [value for value in schema.enum if not isinstance(value, str)]
+    integers = [value for value in others if type(value) is int]
+    if others and all(isinstance(value, bool) for value in others):
+        is_widened = len(others) == 1
+    elif others and len(integers) == len(others):
+        is_widened = max(integers) - min(integers) + 1 > len(integers)
+    else:
+        is_widened = len(others) > 1
+    if is_widened:
         message = (
             f"`{where}` cannot have an enum, as it takes values of another type too. The server "
             f"accepts more than {', '.join(map(repr, schema.enum))} there."
@@ -93,7 +82,7 @@ def _shared(each: list[JsonObject]) -> JsonObject:
             continue
         values = [keywords[key] for keywords in each]
         if key in _LOWER or key in _UPPER:
-            shared[key] = (min if key in _LOWER else max)(filter(is_number, values))
+            shared[key] = (min if key in _LOWER else max)(filter(type_schema.is_number, values))
             flag = f"exclusive{key.title()}"
             if all(other.get(flag) for other in each if other[key] == shared[key]):
                 shared[flag] = True
@@ -107,26 +96,24 @@ def _shared(each: list[JsonObject]) -> JsonObject:
     return shared
 
 
-def _integer_or_string(schemas: list[TypeSchema], where: Expr) -> TypeSchema:
+def _integer_or_string(schemas: list[TypeSchema], shared: JsonObject, where: Expr) -> TypeSchema:
     """Bounds say nothing of a string, nor a pattern of a number, so each side keeps its own."""
-    joined = INTEGER_OR_STRING
-    if all("enum" in schema.keywords for schema in schemas):
-        return joined.with_keywords(
-            {"enum": _shared([schema.keywords for schema in schemas])["enum"]}
-        )
+    joined = type_schema.INTEGER_OR_STRING
+    if "enum" in shared:
+        return joined.with_keywords({"enum": shared["enum"]})
     if all("enum" in schema.keywords for schema in schemas if schema.type != "string"):
         numbers = _shared([schema.keywords for schema in schemas if schema.type != "string"])
         report_widened_enum(TypeSchema(numbers), where)
     for name, keys in _ABOUT.items():
         sides = [schema for schema in schemas if schema.type in (name, "")]
-        side = _shared([each.keywords | in_place_of_enum(each.enum) for each in sides])
+        side = _shared([each.keywords | type_schema.in_place_of_enum(each.enum) for each in sides])
         joined = joined.with_keywords({key: side[key] for key in keys if key in side})
     return joined
 
 
 def _objects(schemas: list[TypeSchema], shared: JsonObject, where: Expr) -> TypeSchema:
     if all(schema.element for schema in schemas):
-        return map_of(union([schema.element or ANY for schema in schemas], where))
+        return type_schema.map_of(union([schema.element or ANY for schema in schemas], where))
     if any(schema.properties is None for schema in schemas):
         if any(schema.properties is None and not schema.element for schema in schemas):
             return ANY_OBJECT
@@ -184,16 +171,16 @@ def one_of_values(values: Sequence[JsonValue], where: Expr) -> TypeSchema:
 
 
 def _exactly(value: JsonValue) -> TypeSchema:
-    if isinstance(value, list | dict):
-        return ANY
-    return (
-        ONLY_NONE if value is None else TypeSchema({"type": type_of_value(value), "enum": [value]})
-    )
+    if isinstance(value, list | dict | None):
+        return ONLY_NONE if value is None else ANY
+    return TypeSchema({"type": TYPE_NAMES[type(value)], "enum": [value]})
 
 
 def tuple_of(items: list[TypeSchema], where: Expr) -> TypeSchema:
     """A tuple. A CRD has one schema for all of a list's items."""
     if not items:
-        return array_of(ANY)
+        return type_schema.array_of(ANY)
     item = union([each.without("default") for each in items], where)
-    return array_of(item).with_keywords({"minItems": len(items), "maxItems": len(items)})
+    return type_schema.array_of(item).with_keywords(
+        {"minItems": len(items), "maxItems": len(items)}
+    )

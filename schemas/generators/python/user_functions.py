@@ -1,13 +1,12 @@
 """The user's validators, serialisers and encoders, which check a value or change its JSON."""
 
 import ast
-from dataclasses import dataclass, field
 
-from schemas.generators.python import library_types
+from schemas.generators.python import library_types, names
 from schemas.generators.python.classes import decorators, lineage
-from schemas.generators.python.constants import NotConstant, is_enum, library_bases, text_of
+from schemas.generators.python.constants import is_enum, known_text
 from schemas.generators.python.constraints import report_not_enforced
-from schemas.generators.python.names import as_call, body_of, callee, name_of, resolve
+from schemas.generators.python.names import name_of, resolve
 from schemas.generators.python.scopes import Class, Expr, Function, Symbol
 
 _VALIDATORS = frozenset(
@@ -46,67 +45,62 @@ _RETURNED_BY_METHOD = {
 }
 
 
-@dataclass(slots=True)
 class Hooks:
-    # What writes the whole object, where the library does not.
-    whole: Expr | None = None
-    writers: dict[str, Function] = field(default_factory=dict)
+    """The methods that write a class or its fields. Those that validate it are reported."""
 
-    def writer_of(self, name: str) -> Function | None:
-        return self.writers.get(name) or self.writers.get("*")
+    def __init__(self, cls: Class) -> None:
+        # What writes the whole object, where the library does not.
+        self.whole: Expr | None = None
+        # By field name, or "*" for every other field.
+        self.writers: dict[str, Function] = {}
+        for owner in reversed(lineage(cls)):
+            for method in owner.methods:
+                self._read(Function(method, names.body_of(owner)), owner)
 
-
-def hooks_of(cls: Class) -> Hooks:
-    hooks = Hooks()
-    for owner in reversed(lineage(cls)):
-        for method in owner.methods:
-            _read(Function(method, body_of(owner)), owner, hooks)
-    return hooks
-
-
-def _read(method: Function, owner: Class, hooks: Hooks) -> None:
-    node, place = method.node, method.place
-    validates = node.name in _AFTER_INIT and any(isinstance(x, ast.Raise) for x in ast.walk(node))
-    if node.name == "__get_pydantic_core_schema__":
-        hooks.whole = place
-    elif node.name in _SCHEMA_HOOKS:
-        place.report_needs_running("The effect of")
-    for name, decorator in decorators(node, owner):
-        validates |= name in _VALIDATORS or str(decorator).endswith(".validator")
-        if name == "pydantic.model_serializer" and "mode='wrap'" in ast.unparse(decorator.node):
-            # It starts from the fields as they are, and most only leave some out.
+    def _read(self, method: Function, owner: Class) -> None:
+        node, place = method.node, method.place
+        validates = node.name in _AFTER_INIT and ast.Raise in map(type, ast.walk(node))
+        if node.name == "__get_pydantic_core_schema__":
+            self.whole = place
+        elif node.name in _SCHEMA_HOOKS:
             place.report_needs_running("The effect of")
-        elif name == "pydantic.model_serializer":
-            hooks.whole = place
-        elif name == "pydantic.field_serializer" and (call := as_call(decorator)):
-            for argument in call.positional:
-                try:
-                    hooks.writers[text_of(argument)] = method
-                except NotConstant:
-                    argument.report_needs_running("The field")
-    if validates:
-        report_not_enforced(place)
+        for name, decorator in decorators(node, owner):
+            validates |= name in _VALIDATORS or str(decorator).endswith(".validator")
+            if name == "pydantic.model_serializer" and "mode='wrap'" in ast.unparse(decorator.node):
+                # It starts from the fields as they are, and most only leave some out.
+                place.report_needs_running("The effect of")
+            elif name == "pydantic.model_serializer":
+                self.whole = place
+            elif name == "pydantic.field_serializer" and (call := names.as_call(decorator)):
+                for argument in call.positional:
+                    if (written := known_text(argument)) is None:
+                        argument.report_needs_running("The field")
+                    else:
+                        self.writers[written] = method
+        if validates:
+            report_not_enforced(place)
 
 
 def encoder_for(annotated: Symbol, encoders: Expr) -> Expr | None:
     """The entry of `json_encoders` for a type or for the nearest of its bases."""
     table = resolve(encoders)
     if not (isinstance(table, Expr) and isinstance(table.node, ast.Dict)):
+        encoders.report_needs_running("The effect of json_encoders,")
         return None
+    if not all(table.node.keys):
+        encoders.report_needs_running("The effect of json_encoders,")
     pairs = zip(table.node.keys, table.node.values, strict=True)
     by_type = {_identity(resolve(table.at(key), True)): table.at(v) for key, v in pairs if key}
     ancestry = [_identity(annotated)]
     if isinstance(annotated, Class):
-        ancestry = [*(each.node for each in lineage(annotated)), *sorted(library_bases(annotated))]
+        ancestry = [
+            *(each.node for each in lineage(annotated)),
+            *sorted(names.library_bases(annotated)),
+        ]
         ancestry += ["enum.Enum"] if is_enum(annotated) else []
     while ancestor := _ANCESTORS.get(str(ancestry[-1])):
         ancestry.append(ancestor)
     return next((by_type[each] for each in ancestry if each and each in by_type), None)
-
-
-def is_readable(encoders: Expr) -> bool:
-    table = resolve(encoders)
-    return isinstance(table, Expr) and isinstance(table.node, ast.Dict) and all(table.node.keys)
 
 
 def returned_by(function: Expr) -> Expr | str | None:
@@ -128,14 +122,12 @@ def _type_of(value: Expr) -> str | None:
     match value.node:
         case ast.JoinedStr():
             return "builtins.str"
-        case ast.BinOp(left, ast.Add()):
-            return "builtins.str" if _type_of(value.at(left)) == "builtins.str" else None
-        case ast.Call(ast.Attribute(owner, "replace")):
-            return "builtins.str" if _type_of(value.at(owner)) == "builtins.str" else None
+        case ast.BinOp(first, ast.Add()) | ast.Call(ast.Attribute(first, "replace")):
+            return "builtins.str" if _type_of(value.at(first)) == "builtins.str" else None
         case ast.Call(ast.Attribute(attr=method)):
             return _RETURNED_BY_METHOD.get(method)
         case ast.Call(ast.Name("str" | "int" | "float" | "bool")):
-            return callee(value) or None
+            return names.callee(value) or None
     return None
 
 

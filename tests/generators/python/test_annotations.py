@@ -15,6 +15,7 @@ def array(items, **keywords):
     ("annotation", "schema"),
     [
         ("str", STRING),
+        ("typing.Text", STRING),
         ("float", {"type": "number"}),
         ("Any", {PRESERVE: True}),
         ("dict", FREE_OBJECT),
