@@ -23,12 +23,12 @@ def apply_fix(files: Mapping[str, str], fix: Fix) -> dict[str, str]:
         # Columns do not count a byte order mark.
         first = int(text.startswith("\ufeff"))
         starts = [first, *(end.end() for end in line_end(name).finditer(text)), len(text) + 1]
-        if any(max(e.line, e.end_line) > len(starts) for e in fix.edits if e.file == name):
+        edits = [edit for edit in fix.edits if edit.file == name]
+        if any(max(edit.line, edit.end_line) > len(starts) for edit in edits):
             raise InputError(BAD_ARGUMENT.at("The fix was made for another text.", file=name))
         spans = [
             (starts[e.line - 1] + e.column - 1, starts[e.end_line - 1] + e.end_column - 1, e.text)
-            for e in fix.edits
-            if e.file == name
+            for e in edits
         ]
         parts, position = [], 0
         for start, end, replacement in sorted(spans, key=lambda span: span[:2]):

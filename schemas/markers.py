@@ -11,7 +11,7 @@ GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
 # Most nodes have only these, which is quicker to see than that no key has the prefix.
 _PLAIN_KEYWORDS = frozenset(
     ("description", "type", "format", "$ref", "properties", "required", "default", "enum", "items")
-)
+) | {"additionalProperties", "pattern", "minLength", "maxLength", "minimum", "maximum", "maxItems"}
 PRESERVE = "preserve-unknown-fields"
 
 
@@ -97,12 +97,8 @@ MARKERS = {
 
 def describe(name: str) -> Marker:
     """The marker of that name, or a stand-in for one that is not known."""
-    return MARKERS.get(name) or Marker(
-        name,
-        name,
-        "unknown",
-        "An extension that CRD Explorer does not know. It is shown as written.",
-    )
+    meaning = "An extension that CRD Explorer does not know. It is shown as written."
+    return MARKERS.get(name) or Marker(name, name, "unknown", meaning)
 
 
 def markers_in(keywords: JsonObject) -> JsonObject:

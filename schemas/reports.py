@@ -30,11 +30,8 @@ def unsaid_path(finding: Mapping[str, object]) -> str:
     """The finding's path, unless its message already names it."""
     path, message = text(finding["path"]), text(finding["message"])
     # A short path, such as `type`, is also an ordinary word or a part of one.
-    is_said = (
-        f"`{path}`" in message or message.startswith(f"{path} ")
-        if path.isalnum()
-        else path in message
-    )
+    is_named = f"`{path}`" in message or message.startswith(f"{path} ")
+    is_said = is_named if path.isalnum() else path in message
     return "" if path == "." or is_said else path
 
 

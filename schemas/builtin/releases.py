@@ -82,11 +82,7 @@ def _packaged_bytes(release: str) -> bytes:
 def _remove_null_types(schema: JsonObject) -> None:
     if isinstance(types := schema.get("type"), list):
         (schema["type"],) = (name for name in types if name != "null")
-    below = [
-        schema.get("items"),
-        schema.get("additionalProperties"),
-        *sequence(schema.get("oneOf")),
-    ]
+    below = schema.get("items"), schema.get("additionalProperties"), *sequence(schema.get("oneOf"))
     for child in (*below, *mapping(schema.get("properties")).values()):
         if isinstance(child, dict):
             _remove_null_types(child)

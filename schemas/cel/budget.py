@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from schemas.cel import limits
@@ -15,6 +14,7 @@ from schemas.cel.static.estimate import Steps, estimate
 from schemas.cel.static.sizes import TOP
 from schemas.documents import Pointer
 from schemas.server_limits import API_REQUEST_BYTES
+from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 
 _KEYWORDS = {"list": "maxItems", "map": "maxProperties"}
@@ -28,6 +28,8 @@ _MOST_EXPRESSIONS = 100
 
 
 class Bound(NamedTuple):
+    """A place for maxItems, maxProperties or maxLength, and the value that is there now."""
+
     pointer: Pointer
     path: str
     keyword: str
@@ -43,14 +45,14 @@ def _bound(location: Location, keyword: str) -> Bound:
 
 @dataclass(eq=False)
 class RuleCost:
-    """One rule or messageExpression."""
+    """The estimated cost of one rule or messageExpression, over the whole object."""
 
     location: Location
     index: int
     field: str
     expression: Expression
 
-    @cached_property
+    @lazy
     def cost(self) -> int:
         return self.cost_with({})
 
@@ -61,23 +63,20 @@ class RuleCost:
             for steps, (bound, unit) in (self._read.items() if bounds else ())
             if bound in bounds
         }
-        once = (
-            estimate(expression.root, expression.environment.sizes, sizes)
-            if sizes
-            else expression.estimate
-        )
+        own = expression.environment.sizes
+        once = estimate(expression.root, own, sizes) if sizes else expression.estimate
         counts = [bounds.get(each, each.present) for each in self._around]
         if None in counts:
-            counts = [API_REQUEST_BYTES // (expression.environment.sizes.fewest_bytes + 1)]
+            counts = [API_REQUEST_BYTES // (own.fewest_bytes + 1)]
         return min(once.cost * math.prod(each or 0 for each in counts), TOP)
 
     @property
     def bounds(self) -> list[Bound]:
         return [*self._around, *(bound for bound, _ in self._read.values())]
 
-    @cached_property
+    @lazy
     def _around(self) -> list[Bound]:
-        """Those of the lists and maps for each of whose items the rule runs."""
+        """The bounds of the lists and maps for each of whose items the rule runs."""
         found = []
         for location in self.location.lineage[:-1] if self.field == "rule" else ():
             kind = location.node.declared_type
@@ -87,9 +86,9 @@ class RuleCost:
                 found.append(_bound(location, "maxProperties"))
         return found
 
-    @cached_property
+    @lazy
     def _read(self) -> dict[Steps, tuple[Bound, int]]:
-        """Those of the values that it reads, with the size that one unit of each stands for."""
+        """The bounds of the values that it reads, each with the size that one unit stands for."""
         found = {}
         for steps in self.expression.estimate.measured:
             location = _below(self.location, steps)
@@ -128,7 +127,7 @@ def _trials(bounds: Sequence[Bound]) -> Iterator[dict[Bound, int]]:
             }
 
 
-def affordable_bounds(charges: Sequence[RuleCost], budget: int) -> Bounds | None:
+def _affordable_bounds(charges: Sequence[RuleCost], budget: int) -> Bounds | None:
     """Bounds with which the charges fit the budget and none is over the limit for one rule."""
     ranked = sorted(charges, key=lambda each: -each.cost)
     costly = [each for each in ranked[:_MOST_EXPRESSIONS] if each.cost > budget // 10_000]
@@ -154,8 +153,8 @@ def affordable_bounds(charges: Sequence[RuleCost], budget: int) -> Bounds | None
     return chosen if rest_fits else None
 
 
-def factor(cost: int, budget: int) -> str:
-    """As the server prints it."""
+def _factor(cost: int, budget: int) -> str:
+    """How many times the budget the cost is, as the server prints it."""
     times = float(cost) / budget
     return "more than 100x" if times > 100 else f"{times:.{6 if times < 1.5 else 1}f}x"
 
@@ -197,10 +196,10 @@ def overrun(charges: Sequence[RuleCost], budget: int) -> str:
     """By how much the charges pass the budget, and what to do about it."""
     cost = min(sum(each.cost for each in charges), TOP)
     amount = f"{cost:,}" if cost < 10**18 else "unbounded"
-    verdict = f"{amount}, over the budget of {budget:,} by a factor of {factor(cost, budget)}."
+    verdict = f"{amount}, over the budget of {budget:,} by a factor of {_factor(cost, budget)}."
     verdict += _uncounted(charges)
     try:
-        bounds = affordable_bounds(charges, budget)
+        bounds = _affordable_bounds(charges, budget)
     except RecursionError:
         return verdict
     if bounds is None:

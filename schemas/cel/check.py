@@ -11,13 +11,13 @@ from schemas.cel.compiler import Compiled, Expression, compiled, described
 from schemas.cel.environment import rule_environment
 from schemas.cel.errors import ParseError, Refused, Unsupported
 from schemas.cel.field_paths import read_field_path
-from schemas.cel.locations import Location
+from schemas.cel.locations import Location, rule_holders
 from schemas.cel.runtime.text import SPACES
 from schemas.cel.types import BOOL, STRING, DeclType
 from schemas.documents import Pointer
 from schemas.extensions import RULES
 from schemas.findings import Code
-from schemas.json_types import JsonObject, text
+from schemas.json_types import JsonObject, mapping, text
 from schemas.problems import Problem
 from schemas.structural.node import Node
 
@@ -37,7 +37,7 @@ def check_rules(
     points at those. It compiles none at all unless the schema is structural and its defaults are
     valid: `compiles` says so.
     """
-    locations = list(_with_rules(Location(Node(schema))))
+    locations = list(_with_rules(Location(Node(schema)), rule_holders(mapping(schema))))
     problems = [
         _problem(codes.RULE_FIELD, message, location, index, field)
         for location in locations
@@ -53,10 +53,10 @@ def check_rules(
     return [*problems, *_over_total(charges)]
 
 
-def _with_rules(location: Location) -> Iterator[Location]:
-    for child in location.children():
-        if not child.node.is_leaf or RULES in child.node.written:
-            yield from _with_rules(child)
+def _with_rules(location: Location, holders: set[int]) -> Iterator[Location]:
+    for child in location.children() if holders else ():
+        if id(child.node.written) in holders:
+            yield from _with_rules(child, holders)
     if location.node.rules:
         yield location
 

@@ -4,17 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from schemas import paths
 from schemas.cel.names import escape
 from schemas.cel.static.decl_types import decl_type
 from schemas.cel.types import DeclType
 from schemas.documents import Pointer
-from schemas.structural.node import Node
+from schemas.extensions import RULES
+from schemas.json_types import JsonObject, mapping, sequence
+from schemas.structural.lazy import lazy
+from schemas.structural.node import NESTING, Node
 from schemas.structural.references import JUNCTORS
 
 _BRACKETS = dict(paths.ELEMENTS)
+
+
+def rule_holders(schema: JsonObject) -> set[int]:
+    """The `id` of each schema that has rules in it or below it. Walks need enter no other."""
+    found: set[int] = set()
+    for keyword in NESTING.intersection(schema):
+        held = schema[keyword]
+        for each in mapping(held).values() if keyword == "properties" else sequence(held) or [held]:
+            if isinstance(each, dict) and (RULES in each or not NESTING.isdisjoint(each)):
+                found |= rule_holders(each)
+    if found or RULES in schema:
+        found.add(id(schema))
+    return found
 
 
 @dataclass(eq=False)
@@ -38,7 +53,7 @@ class Location:
             for index, child in enumerate(node.junctors.get(keyword, ())):
                 yield Location(child, self, (keyword, index))
 
-    @cached_property
+    @lazy
     def lineage(self) -> tuple[Location, ...]:
         """From the root down to this location."""
         return (*self.parent.lineage, self) if self.parent else (self,)
@@ -72,7 +87,7 @@ class Location:
         lists = (location.parent for location in self.lineage if location.step == ("items",))
         return next((each for each in lists if each and each.node.list_type != "map"), None)
 
-    @cached_property
+    @lazy
     def decl_type(self) -> DeclType | None:
         """The type of `self`. Below another rule it is a part of that rule's type."""
         parent = self.parent

@@ -6,18 +6,18 @@ Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel (Validator)
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from schemas.cel import codes
 from schemas.cel.evaluate import Evaluator, Rule
+from schemas.cel.locations import rule_holders
 from schemas.cel.names import escape
 from schemas.cel.runtime.objects import typed
 from schemas.cel.runtime.text import SPACES
 from schemas.cel.static.decl_types import as_resource, decl_type
 from schemas.cel.types import DeclType
 from schemas.documents import Pointer
-from schemas.extensions import RULES
 from schemas.json_types import JsonValue, mapping, text, value_at
 from schemas.problems import Problem
 from schemas.structural.lazy import lazy
@@ -41,7 +41,8 @@ class Rules:
         is the text that the server gives after the path and the value.
         """
         if at not in self._validators:
-            self._validators[at] = _validator(Node(value_at(self._schema, at)), is_root=not at)
+            node = Node(value_at(self._schema, at))
+            self._validators[at] = _validator(node, rule_holders(node.written), is_root=not at)
         if (root := self._validators[at]) is None:
             return []
         pair = Pair(value, old, root.node) if ratchet and old is not None else None
@@ -67,17 +68,17 @@ def _joined(path: str, rest: str) -> str:
     return f"{path}.{rest}" if path and rest else path or rest
 
 
+@dataclass(eq=False)
 class _Validator:
     """A node that has rules, or that leads to some."""
 
-    def __init__(self, node: Node, is_resource: bool) -> None:
-        self.node = node
-        self.is_resource = is_resource
-        self.parent: _Validator | None = None
-        # None for the items of a list or the values of a map.
-        self.name: str | None = None
-        self.fields: dict[str, _Validator] = {}
-        self.element: _Validator | None = None
+    node: Node
+    is_resource: bool
+    fields: dict[str, _Validator]
+    element: _Validator | None
+    parent: _Validator | None = None
+    # None for the items of a list or the values of a map.
+    name: str | None = None
 
     @lazy
     def seen_as(self) -> Node:
@@ -138,16 +139,16 @@ class _Validator:
             yield replace(problem, code=code, pointer=pointer, server_path=server_path)
 
 
-def _validator(node: Node, is_root: bool = False) -> _Validator | None:
-    if node.is_leaf and RULES not in node.written:
+def _validator(node: Node, holders: set[int], is_root: bool = False) -> _Validator | None:
+    if id(node.written) not in holders:
         return None
-    fields = {name: inner for name, each in node.properties.items() if (inner := _validator(each))}
+    below = node.properties.items()
+    fields = {name: inner for name, each in below if (inner := _validator(each, holders))}
     held = node.items or node.values
-    element = _validator(held) if held else None
+    element = _validator(held, holders) if held else None
     if not (fields or element or node.rules):
         return None
-    validator = _Validator(node, is_root or node.embedded)
-    validator.fields, validator.element = fields, element
+    validator = _Validator(node, is_root or node.embedded, fields, element)
     for name, inner in fields.items():
         inner.parent, inner.name = validator, name
     return validator

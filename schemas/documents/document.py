@@ -45,14 +45,14 @@ class Document:
 
     def span_of(self, *pointer: str | int) -> tuple[int, int, int, int] | None:
         """Line and column of the start of a key or item, then of its value's end. All from 1."""
-        place, children = None, self._spans
+        span, children = None, self._spans
         for step in pointer:
             if step not in children:
                 return None
-            place, children = children[step], children[step].children
-        if place is None:
+            span, children = children[step], children[step].children
+        if span is None:
             return None
-        start, end = place.start, place.end or place.start
+        start, end = span.start, span.end or span.start
         first = self.text_line
         return start.line + first, start.column + 1, end.line + first, end.column + 1
 

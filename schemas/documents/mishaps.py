@@ -1,4 +1,4 @@
-"""What happens to a file on its way here, named as the cause where YAML would not name it."""
+"""Names the damage from downloading, joining or pasting a file, which a YAML error would hide."""
 
 import re
 import unicodedata

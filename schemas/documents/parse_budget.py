@@ -1,4 +1,4 @@
-"""What the files of one input may still turn into, so that many small ones are no way round."""
+"""Counts the values in all the files of one input, so that the limits hold across files."""
 
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED

@@ -1,7 +1,6 @@
 """Builds values straight from libyaml's events: faster than PyYAML's loaders, and by Go's rules."""
 
 import base64
-import binascii
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -65,16 +64,13 @@ def read_yaml(
         assert mark is not None
         message = f"Not valid YAML: {error.problem}"
         if error.context_mark and error.context_mark.line != mark.line:
-            message += (
-                f" {error.context} that starts on line {error.context_mark.line + first_line}"
-            )
+            start = error.context_mark.line + first_line
+            message += f" {error.context} that starts on line {start}"
         nearby = "\n".join(text.split("\n")[max(mark.line - 2, 0) : mark.line + 1])
-        message += next(
-            (hint for sign, hint in _LIKELY_CAUSES if re.search(sign, nearby, re.M)), ""
-        )
-        finding = codes.SYNTAX.at(
-            f"{message}.", file=file, line=mark.line + first_line, column=mark.column + 1
-        )
+        hints = (hint for sign, hint in _LIKELY_CAUSES if re.search(sign, nearby, re.M))
+        message += f"{next(hints, '')}."
+        line, column = mark.line + first_line, mark.column + 1
+        finding = codes.SYNTAX.at(message, file=file, line=line, column=column)
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + first_line
         finding = codes.SYNTAX.at(f"Not valid YAML: {error.reason}.", file=file, line=line)
@@ -82,7 +78,7 @@ def read_yaml(
 
 
 class _Reader:
-    """No message quotes a value, which may be a Secret's."""
+    """Reads one document. No message quotes a value, which may be a Secret's."""
 
     def __init__(self, text: str, file: str, first_line: int, budget: ParseBudget) -> None:
         self.text, self.file, self.first_line = text, file, first_line
@@ -105,15 +101,9 @@ class _Reader:
             self._refuse("Put `---` on a line of its own between documents.", parser.get_event())
         if value is None:
             return None
-        return Document(
-            value,
-            self.file,
-            line=first.start_mark.line + self.first_line,
-            end_line=last.start_mark.line + self.first_line,
-            findings=tuple(self.findings),
-            text=self.text,
-            text_line=self.first_line,
-        )
+        line, end_line = (each.start_mark.line + self.first_line for each in (first, last))
+        findings = tuple(self.findings)
+        return Document(value, self.file, line, end_line, findings, self.text, self.first_line)
 
     def _value(
         self, next_event: Callable[[], Any], resolve: Callable[[str], JsonValue]
@@ -176,9 +166,8 @@ class _Reader:
         if written != key:
             self._warn(codes.KEY_RETYPED, f"kubectl reads the key {written} as `{key}`.", event)
         if key in mapping and (id(mapping), key) not in self.merged:
-            self._warn(
-                codes.DUPLICATE_KEY, f"The key `{key}` is given again; this one wins.", event
-            )
+            message = f"The key `{key}` is given again; this one wins."
+            self._warn(codes.DUPLICATE_KEY, message, event)
         return key
 
     def _merge(self, value: JsonValue, mapping: JsonObject, event: yaml.Event) -> None:
@@ -194,7 +183,7 @@ class _Reader:
         if name == "binary":
             try:
                 return base64.b64decode(event.value).decode(errors="replace")
-            except (binascii.Error, ValueError):
+            except ValueError:
                 self._refuse("The !!binary value is not base64.", event)
         if name not in _TYPED_TAGS:
             return event.value

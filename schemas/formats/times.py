@@ -28,6 +28,5 @@ def is_duration(text: str) -> bool:
     amounts = [(digits.lstrip("0"), unit) for digits, unit in _AMOUNT.findall(text)]
     if any(len(digits) > 19 or int(digits or 0) >= 2**63 for digits, _ in amounts):
         return False
-    return any(_UNIT.match(unit.lower()) for _, unit in amounts) or bool(
-        _GO_DURATION.fullmatch(text)
-    )
+    has_unit = any(_UNIT.match(unit.lower()) for _, unit in amounts)
+    return has_unit or bool(_GO_DURATION.fullmatch(text))

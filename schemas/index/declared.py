@@ -1,6 +1,6 @@
 """Markers where they are written: a row for each declaration, however many paths reach it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from schemas import paths
 from schemas.documents import Pointer
@@ -44,20 +44,13 @@ def _by_name(pointers: Iterable[Pointer], kind: Kind) -> JsonObject:
 def _reachable(kind: Kind) -> set[Pointer]:
     pointers = set() if kind.format == "crd" else {kind.pointer}
     pending: list[JsonValue] = [kind.node.written]
-    for schema in pending:
-        for ref in _refs_in(schema):
-            if (target := ref_target(kind.document, ref)) and ref_pointer(ref) not in pointers:
-                pointers.add(ref_pointer(ref))
-                pending.append(target)
-    return pointers
-
-
-def _refs_in(value: JsonValue) -> Iterator[str]:
-    pending = [value]
     for each in pending:
-        if ref := text(mapping(each).get("$ref")):
-            yield ref
+        ref = text(mapping(each).get("$ref"))
+        if ref and (target := ref_target(kind.document, ref)) and ref_pointer(ref) not in pointers:
+            pointers.add(ref_pointer(ref))
+            pending.append(target)
         pending += sequence(each) or mapping(each).values()
+    return pointers
 
 
 def _add_rows(definition: str, path: str, schema: JsonObject, rows: list[JsonObject]) -> None:

@@ -69,10 +69,9 @@ def _no_such_field(parent: Field, rest: str) -> Finding:
     place = parent.kind.name + ("" if parent.parent is None else f".{parent.path}")
     message = f"{place} has no field {name}."
     message += did_you_mean(name, (child.name for child in parent.children()))
-    for holder in (parent, *parent.elements):
-        if PRESERVE in holder.node.markers and not holder.node.keywords.get("additionalProperties"):
-            message += " It preserves unknown fields, so one of that name would be kept."
-            break
+    nodes = (each.node for each in (parent, *parent.elements))
+    if any(PRESERVE in n.markers and not n.keywords.get("additionalProperties") for n in nodes):
+        message += " It preserves unknown fields, so one of that name would be kept."
     return NOT_FOUND.at(message, path=parent.path)
 
 
@@ -106,21 +105,17 @@ def pruning_note(field: Field) -> str | None:
         return None
     if field.path == "metadata":
         return "The API server keeps the standard metadata fields, whatever the schema says."
+    kept = f"Undeclared fields {where} are kept:"
     if not field.kind.prunes:
-        return f"Undeclared fields {where} are kept: this CRD does not turn pruning on."
+        return f"{kept} this CRD does not turn pruning on."
     if node.keywords.get("additionalProperties", False) is not False:
         return None
     if PRESERVE in node.markers:
-        return f"Undeclared fields {where} are kept: the marker is declared on {holder.path}."
+        return f"{kept} the marker is declared on {holder.path}."
     if inherited := holder.implied.get(PRESERVE):
-        return (
-            f"Undeclared fields {where} are kept: the marker is inherited from {inherited['from']}."
-        )
-    if (
-        field.name == "metadata"
-        and field.parent
-        and "embedded-resource" in field.parent.node.markers
-    ):
+        return f"{kept} the marker is inherited from {inherited['from']}."
+    is_embedded = field.parent and "embedded-resource" in field.parent.node.markers
+    if is_embedded and field.name == "metadata":
         return "The API server keeps the standard metadata fields of an embedded resource."
     note = f"Undeclared fields {where} are pruned."
     if above := next((each for each in field.ancestors() if PRESERVE in each.node.markers), None):
@@ -128,20 +123,13 @@ def pruning_note(field: Field) -> str | None:
     return note
 
 
-def kind_json(kind: Kind) -> JsonObject:
-    return {
-        "scope": kind.scope,
-        "served": kind.served,
-        "storage": kind.storage,
-        "deprecated": kind.deprecated,
-    }
-
-
 def explain(field: Field, notes: Iterable[Finding] = ()) -> JsonObject:
     """All that is known of a field, with `notes` after its own findings."""
     return {
         **_described(field),
-        **kind_json(field.kind),
+        "scope": field.kind.scope,
+        "storage": field.kind.storage,
+        "deprecated": field.kind.deprecated,
         "definition": field.node.definition or None,
         "constraints": constraints(field),
         "pruning": pruning_note(field),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from schemas import limits, paths
@@ -42,9 +42,10 @@ class Field:
             message = f"A path in {kind.name} has more than {limits.PATH_CHARACTERS:,} characters."
             raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file or None, line=kind.line))
         self.level = self.parent.level + 1 if self.parent else 0
-        if not self.node.is_leaf:
-            self.repeats = self.node.composed and self._is_among(self.ancestors())
-            self.elements = self._elements()
+        if not (node := self.node).is_leaf:
+            self.repeats = node.composed and self._is_among(self.ancestors())
+            if "items" in node.keywords or "additionalProperties" in node.keywords:
+                self.elements = self._elements()
 
     @classmethod
     def root(cls, kind: Kind, openapi: JsonValue = None) -> Field:
@@ -60,25 +61,23 @@ class Field:
             yield field
             field = field.parent
 
-    def _is_among(self, fields: Iterator[Field]) -> bool:
+    def _is_among(self, fields: Iterable[Field]) -> bool:
         identity = self.node.identity
         return any(field.node.identity == identity for field in fields)
 
     def _elements(self) -> tuple[Field, ...]:
-        keywords = self.node.keywords
-        if "items" not in keywords and "additionalProperties" not in keywords:
-            return ()
+        holders = list(self._holders()) if self.is_element else []
         # A list of itself would never end.
-        holders = list(self._holders())
-        if self._is_among(iter(holders)) or len(holders) > limits.NESTING // 2:
+        if holders and (self._is_among(holders) or len(holders) > limits.NESTING // 2):
             return ()
-        below = ((self.node.items, paths.ITEMS), (self.node.values, paths.VALUES))
-        held = [(each, brackets) for each, brackets in below if each]
-        return tuple(
-            Field(self.kind, each, paths.element(self.path, brackets), brackets, self)
+        node, found = self.node, list[Field]()
+        for keyword, brackets in paths.ELEMENTS:
             # What is a list and a map at once would double at each level.
-            for each, brackets in (held if len(holders) < _FORKED_LEVELS else held[:1])
-        )
+            has_room = not found or len(holders) < _FORKED_LEVELS
+            if has_room and keyword in node.keywords and (held := node.below(brackets)):
+                path = paths.element(self.path, brackets)
+                found.append(Field(self.kind, held, path, brackets, self))
+        return tuple(found)
 
     def _holders(self) -> Iterator[Field]:
         """The lists and maps that this element is directly or indirectly an element of."""
@@ -94,14 +93,20 @@ class Field:
     @property
     def recursive(self) -> bool:
         """Whether the field, or what it is a list or map of, is a type that it is itself within."""
-        return self.repeats or (
-            bool(self.elements) and any(each.recursive for each in self.elements)
-        )
+        if self.repeats or not self.elements:
+            return self.repeats
+        return any(each.recursive for each in self.elements)
 
     def child(self, name: str) -> Field:
-        properties = self.node.properties
-        path = paths.child(self.path, paths.step(name, properties))
-        return Field(self.kind, properties[name], path, name, self, name in self.node.required)
+        return self._fields([name])[0]
+
+    def _fields(self, names: list[str]) -> list[Field]:
+        kind, properties, required = self.kind, self.node.properties, self.node.required
+        prefix = paths.child(self.path, "")
+        return [
+            Field(kind, properties[n], prefix + paths.step(n, properties), n, self, n in required)
+            for n in names
+        ]
 
     def all_elements(self) -> list[Field]:
         """The elements, and theirs in turn, as a list of maps has."""
@@ -109,11 +114,13 @@ class Field:
 
     def children(self) -> list[Field]:
         """The rows right below this one. An element has a row only if it carries a marker."""
-        found = [self.child(name) for name in sorted(self.node.properties)]
+        node = self.node
+        found = self._fields(sorted(node.properties)) if "properties" in node.keywords else []
         for element in self.elements:
             if element.node.markers:
                 found.append(element)
-            found += element.children()
+            if not element.node.is_leaf:
+                found += element.children()
         return found
 
     @property
@@ -220,11 +227,10 @@ def _walk(kind: Kind, limit: int, follow_references: bool) -> list[Field]:
         fields.append(field)
         if field.level > limits.NESTING:
             break
-        if not (field.elements or "properties" in field.node.keywords):
+        if field.node.is_leaf or field.is_element or field.recursive:
             continue
-        if field.is_element or field.recursive or (not follow_references and _refers(field)):
-            continue
-        pending += field.children()[::-1]
+        if follow_references or not _refers(field):
+            pending += field.children()[::-1]
     return fields
 
 

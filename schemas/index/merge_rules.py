@@ -53,7 +53,9 @@ _METADATA_LISTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class _Knowledge:
+class _KustomizeSchema:
+    """The schema that kustomize goes by for a kind, and its verdicts on lists that it replaces."""
+
     source: str
     # For a list that has a merge strategy, though not in that source, and for any other list.
     unseen: Verdict
@@ -61,23 +63,25 @@ class _Knowledge:
 
 
 _STOCK = "Kubernetes 1.21, which stock kustomize goes by"
-_STOCK_KIND = _Knowledge(_STOCK, Verdict("replace", f"The list has no merge strategy in {_STOCK}."))
-_NEWER_KIND = _Knowledge(
+_STOCK_KIND = _KustomizeSchema(
+    _STOCK, Verdict("replace", f"The list has no merge strategy in {_STOCK}.")
+)
+_NEWER_KIND = _KustomizeSchema(
     _STOCK, Verdict("replace", f"This apiVersion of the kind is not in {_STOCK}.")
 )
-_CUSTOM_KIND = _Knowledge(_STOCK, _KUSTOMIZE_CUSTOM, _KUSTOMIZE_CUSTOM)
+_CUSTOM_KIND = _KustomizeSchema(_STOCK, _KUSTOMIZE_CUSTOM, _KUSTOMIZE_CUSTOM)
 _IN_EMBEDDED = Verdict(
     "replace",
     "kustomize replaces the list, unless the embedded object is of a kind that it knows. It then "
     "merges as in that kind.",
 )
-_EMBEDDED_KIND = _Knowledge(_STOCK, _IN_EMBEDDED, _IN_EMBEDDED)
+_EMBEDDED_KIND = _KustomizeSchema(_STOCK, _IN_EMBEDDED, _IN_EMBEDDED)
 _NOT_IN_FILE = Verdict(
     "replace",
     "The `openapi:` file, which takes the place of kustomize's own schema, gives the list no merge "
     "strategy.",
 )
-_FROM_FILE = _Knowledge("the `openapi:` file", _NOT_IN_FILE, _NOT_IN_FILE)
+_FROM_FILE = _KustomizeSchema("the `openapi:` file", _NOT_IN_FILE, _NOT_IN_FILE)
 
 
 @dataclass(slots=True)
@@ -86,7 +90,7 @@ class MergeContext:
 
     verdicts: Verdicts
     # What kustomize goes by for the kind, and the same field in there.
-    knowledge: _Knowledge
+    knowledge: _KustomizeSchema
     known: Node | None = None
     # Whether it is the root or an embedded resource, and whether it is the metadata of one.
     is_resource: bool = True
@@ -103,16 +107,11 @@ def child_context(
 ) -> MergeContext:
     """The context of the field or element `name`, from that of its parent."""
     is_embedded = "embedded-resource" in node.markers
-    if (
-        name == paths.ITEMS
-        and above_path == "items"
-        and kind.auxiliary
-        and kind.name.endswith("List")
-    ):
+    is_list = kind.auxiliary and kind.name.endswith("List")
+    if is_list and above_path == "items" and name == paths.ITEMS:
         # Every tool takes a List apart into its items.
-        return replace(
-            resource_context(kind, kind.name.removesuffix("List")), is_resource=is_embedded
-        )
+        item = resource_context(kind, kind.name.removesuffix("List"))
+        return replace(item, is_resource=is_embedded)
     was, known = above.verdicts, above.known and above.known.below(name)
     knowledge = _EMBEDDED_KIND if known is None and is_embedded else above.knowledge
     verdicts = shared(
@@ -184,7 +183,7 @@ def _strategic(name: str, node: Node) -> Verdict:
     return _joined(keys, "The patch strategy is merge", more)
 
 
-def _kustomize(node: Node, knowledge: _Knowledge, known: Node | None) -> Verdict:
+def _kustomize(node: Node, knowledge: _KustomizeSchema, known: Node | None) -> Verdict:
     if node.type != "array":
         return _KUSTOMIZE_BESIDE_REF if "patch-strategy" in node.markers else _BY_KEY
     # It reads nothing beside a $ref, and splits a strategy at commas only.
@@ -227,10 +226,8 @@ def implied_list_type(kind: Kind, node: Node) -> JsonObject | None:
     # been added for kustomize, to a CRD's schema that we have not seen.
     if not is_builtin(kind):
         return None
-    return {
-        "value": "map" if "patch-merge-key" in node.markers else "set",
-        "from": "patch-strategy",
-    }
+    list_type = "map" if "patch-merge-key" in node.markers else "set"
+    return {"value": list_type, "from": "patch-strategy"}
 
 
 @cache

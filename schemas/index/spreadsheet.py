@@ -22,9 +22,8 @@ def csv_lines(rows: Iterable[Mapping[str, JsonValue]], columns: tuple[str, ...])
     for row in rows:
         markers = mapping(row["markers"])
         others = {name: value for name, value in markers.items() if name not in MARKERS}
-        cells = [row.get(name, "") for name in columns] + [
-            markers.get(name, "") for name in MARKERS
-        ]
+        cells = [row.get(name, "") for name in columns]
+        cells += [markers.get(name, "") for name in MARKERS]
         verdicts = labels(row)
         cells += [others or "", *(verdicts.get(tool, "") for tool in tools)]
         if tools:

@@ -31,7 +31,7 @@ from schemas.structural.values import TYPE_NAMES, received
 
 _Read = TypeVar("_Read")
 _TYPES = frozenset(TYPE_NAMES.values())
-_NESTING = references.COMPOSING | {"properties", "items", "additionalProperties", "not"}
+NESTING = references.COMPOSING | {"properties", "items", "additionalProperties", "not"}
 _SIZED = ((str, "Length"), (list, "Items"), (dict, "Properties"))
 
 
@@ -62,6 +62,7 @@ class Node:
     below_maximum = _keyword("exclusiveMaximum", _is_true)
     int_or_string = _keyword(extensions.INT_OR_STRING, _is_true)
     embedded = _keyword(extensions.EMBEDDED, _is_true)
+    list_type = _keyword(extensions.LIST_TYPE, text)
     list_keys = _keyword(extensions.LIST_KEYS, names)
     map_type = _keyword(extensions.MAP_TYPE, text)
     patch_strategy = _keyword(extensions.PATCH_STRATEGY, text)
@@ -76,7 +77,7 @@ class Node:
         self.written: JsonObject = written if isinstance(written, dict) else {}
         self.document = document
         # Whether nothing is written below it, as for most nodes. A walk need go no further.
-        self.is_leaf = is_leaf = _NESTING.isdisjoint(self.written)
+        self.is_leaf = is_leaf = NESTING.isdisjoint(self.written)
         self.composed = not (is_leaf or references.COMPOSING.isdisjoint(self.written))
 
     @lazy
@@ -99,12 +100,12 @@ class Node:
             return self._new(written)
         # One node for each reference keeps the graph of a schema that refers to itself finite.
         known = self._referring
-        node = known.get(id(written))
-        if node is None:
-            node = self._new(written)
-            node._referring = known
-            if node.composed:
-                known[id(written)] = node
+        if id(written) in known:
+            return known[id(written)]
+        node = self._new(written)
+        node._referring = known
+        if node.composed:
+            known[id(written)] = node
         return node
 
     def _new(self, written: object) -> Node:
@@ -271,10 +272,6 @@ class Node:
         """Whether fields that it does not declare are forbidden."""
         return self.keywords.get("additionalProperties") is False
 
-    @lazy
-    def list_type(self) -> str:
-        return text(self.keywords.get(extensions.LIST_TYPE))
-
     # Validation
 
     @lazy
@@ -316,7 +313,7 @@ class FlatNode(Node):
     """
 
     def __init__(self, written: object, document: JsonValue = None) -> None:
-        super().__init__(written, document)
+        Node.__init__(self, written, document)
         # An index reads these of every node, and it is quicker to set them than to wait.
         if not self.composed:
             self.keywords = self.written

@@ -1,16 +1,15 @@
 """IP addresses and CIDR ranges."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import IPv4Address, IPv6Address, ip_network
 
 from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library import conversions  # noqa: F401  Its overloads of `string` come first.
-from schemas.cel.library.registry import declare, function, method
+from schemas.cel.library.registry import declare, declare_test, function, method
 from schemas.cel.runtime.text import quoted
-from schemas.cel.runtime.values import Opaque, Value
+from schemas.cel.runtime.values import Opaque
 
 _BAD_RANGE = "network address parse error during conversion from string: "
 _CLASSES = {
@@ -44,20 +43,11 @@ class Range(Opaque):
         return (self.bits + 7) // 8
 
 
-def succeeds(read: Callable[..., Value], *args: Value) -> bool:
-    try:
-        read(*args)
-    except EvalError:
-        return False
-    return True
-
-
 def _read(text: str, context: str) -> IPv4Address | IPv6Address:
     try:
-        ip = IPv6Address(text) if ":" in text else IPv4Address(text)
+        return IPv6Address(text) if ":" in text else IPv4Address(text)
     except ValueError:
         raise EvalError(f"{context}ParseAddr({quoted(text)}): unable to parse IP") from None
-    return ip
 
 
 def _is_mapped(ip: IPv4Address | IPv6Address) -> bool:
@@ -104,9 +94,10 @@ def _masked(network: Range) -> Range:
 
 @method("containsIP", "net.CIDR, string -> bool; net.CIDR, net.IP -> bool")
 def _contains_address(network: Range, other: str | Address) -> bool:
-    if isinstance(other, str) and not succeeds(_address, other):
-        raise no_overload()
-    ip = (_address(other) if isinstance(other, str) else other).ip
+    try:
+        ip = (_address(other) if isinstance(other, str) else other).ip
+    except EvalError:
+        raise no_overload() from None
     return _contains_range(network, Range(ip, ip.max_prefixlen))
 
 
@@ -118,8 +109,8 @@ def _contains_range(network: Range, other: str | Range) -> bool:
     return _masked(Range(inner.ip, network.bits)) == _masked(network)
 
 
-declare("isIP", "string -> bool", partial(succeeds, _address))
-declare("isCIDR", "string -> bool", partial(succeeds, _range))
+declare_test("isIP", "string -> bool", _address)
+declare_test("isCIDR", "string -> bool", _range)
 declare("ip.isCanonical", "string -> bool", lambda text: str(_address(text).ip) == text)
 declare("string", "net.IP -> string", lambda address: str(address.ip))
 declare("string", "net.CIDR -> string", lambda network: f"{network.ip}/{network.bits}")

@@ -1,6 +1,5 @@
 """Lists and sets: Kubernetes' own functions, then those of cel-go's extensions."""
 
-from collections.abc import Iterable
 from functools import cmp_to_key, partial, reduce
 from itertools import pairwise
 
@@ -57,18 +56,13 @@ for _name, _zero in (("int", 0), ("uint", Uint()), ("double", 0.0), ("duration",
     declare("sum", f"list({_name}) -> {_name}", partial(_total, _zero), member=True)
 
 
-def _first_match(items: list[Value], wanted: Value, places: Iterable[int]) -> int:
+@method("indexOf", "list(A), A -> int")
+def _index_of(items: list[Value], wanted: Value, step: int = 1) -> int:
+    places = range(len(items))[::step]
     return next((place for place in places if values.same(items[place], wanted) is True), -1)
 
 
-@method("indexOf", "list(A), A -> int")
-def _index_of(items: list[Value], wanted: Value) -> int:
-    return _first_match(items, wanted, range(len(items)))
-
-
-@method("lastIndexOf", "list(A), A -> int")
-def _last_index_of(items: list[Value], wanted: Value) -> int:
-    return _first_match(items, wanted, reversed(range(len(items))))
+declare("lastIndexOf", "list(A), A -> int", partial(_index_of, step=-1), member=True)
 
 
 def _affordable(first: list[Value], second: list[Value]) -> bool:
@@ -160,9 +154,7 @@ def _range(count: int) -> list[int]:
     return list(range(count))
 
 
-@method("reverse", "list(T) -> list(T)", since=_LISTS)
-def _reverse(items: list[Value]) -> list[Value]:
-    return items[::-1]
+declare("reverse", "list(T) -> list(T)", lambda items: items[::-1], member=True, since=_LISTS)
 
 
 @method("distinct", "list(T) -> list(T)", since=_LISTS)

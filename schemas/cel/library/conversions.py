@@ -2,9 +2,10 @@
 
 import math
 import re
+from contextlib import suppress
 
 from schemas.cel.errors import EvalError
-from schemas.cel.library.operators import whole_in_range
+from schemas.cel.library.operators import in_range
 from schemas.cel.library.registry import declare, function
 from schemas.cel.runtime import clock
 from schemas.cel.runtime.text import plain
@@ -45,13 +46,11 @@ def _to_bytes(value: Value) -> Value:
 def _to_double(value: float | str) -> float:
     if type(value) is not str or re.fullmatch("(?ai)[-+]?inf(?:inity)?|nan", value):
         return float(value)
-    try:
+    with suppress(OverflowError):
         if re.fullmatch(_HEX, value, re.I | re.A):
             return float.fromhex(value.replace("_", ""))
         if re.fullmatch(_DECIMAL, value, re.I | re.A) and math.isfinite(float(value)):
             return float(value)
-    except OverflowError:
-        pass
     raise _cannot(value, "double")
 
 
@@ -65,18 +64,14 @@ def to_duration(value: Value) -> Value:
 
 
 def _whole(value: float | str, kind: type[int], name: str) -> int:
-    if type(value) is str:
+    if isinstance(value, str):
         found = re.fullmatch("([-+]?)0*([0-9]{1,20})", value)
-        try:
-            if found and not (found[1] and kind is Uint):
-                return whole_in_range(kind, int(found[1] + found[2]))
-        except EvalError:
-            pass
+        if found and not (found[1] and kind is Uint):
+            with suppress(EvalError):
+                return in_range(kind, int(found[1] + found[2]))
         raise _cannot(value, name)
-    if type(value) is float:
-        fits = 0 <= value < 2**64 if kind is Uint else abs(value) < 2**63
-        return whole_in_range(kind, int(value) if fits else 2**64)
-    return whole_in_range(kind, int(value))
+    # Go refuses the least int when it comes as a double.
+    return in_range(kind, math.inf if type(value) is float and value == -(2**63) else value)
 
 
 @function("int", _from("int double duration string timestamp uint", "int"))

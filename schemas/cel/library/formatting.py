@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from schemas.cel.errors import EvalError, Unsupported
@@ -123,17 +124,14 @@ def _text(value: Value) -> str:
     if isinstance(value, list):
         parts = [*map(_nested, value)]
     elif values.is_map(value):
-        parts = [f"{key}:{_nested(each)}" for key, each in sorted(_entries(value), key=_by_key)]
+        entries = sorted(_entries(value), key=itemgetter(0))
+        parts = [f"{key}:{_nested(each)}" for key, each in entries]
     elif type(value) is TypeValue:
         return value.name
     else:
         return "null" if value is None else to_string(value)
     values.require_room(sum(map(len, parts)))
     return ("[{}]" if isinstance(value, list) else "{{{}}}").format(", ".join(parts))
-
-
-def _by_key(entry: tuple[str, Value]) -> str:
-    return entry[0]
 
 
 def _entries(mapping: values.Map) -> Iterator[tuple[str, Value]]:

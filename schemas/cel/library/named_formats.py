@@ -22,13 +22,14 @@ _ENDS = "and must start and end with an alphanumeric character"
 _LOWER = "must consist of lower case alphanumeric characters"
 
 
-def _rule(words: str, pattern: str, *examples: str) -> str:
-    shown = " or ".join(f"'{each}', " for each in examples)
+def _rule(words: str, pattern: str, examples: str) -> str:
+    shown = " or ".join(f"'{each}', " for each in examples.split())
     return f"{words} (e.g. {shown}regex used for validation is '{pattern}')"
 
 
+_WORD_SIGNS = f"consist of alphanumeric characters, '-', '_' or '.', {_ENDS}"
 _LABEL_RULE = _rule(
-    f"a lowercase RFC 1123 label {_LOWER} or '-', {_ENDS}", _LABEL, "my-name", "123-abc"
+    f"a lowercase RFC 1123 label {_LOWER} or '-', {_ENDS}", _LABEL, "my-name 123-abc"
 )
 _SUBDOMAIN_RULE = _rule(
     f"a lowercase RFC 1123 subdomain {_LOWER}, '-' or '.', {_ENDS}",
@@ -39,17 +40,13 @@ _1035_RULE = _rule(
     f"a DNS-1035 label {_LOWER} or '-', start with an alphabetic character, and end with an "
     "alphanumeric character",
     "[a-z]([-a-z0-9]*[a-z0-9])?",
-    "my-name",
-    "abc-123",
+    "my-name abc-123",
 )
-_WORD_SIGNS = f"consist of alphanumeric characters, '-', '_' or '.', {_ENDS}"
-_NAME_RULE = _rule(f"must {_WORD_SIGNS}", _WORD, "MyName", "my.name", "123-abc")
+_NAME_RULE = _rule(f"must {_WORD_SIGNS}", _WORD, "MyName my.name 123-abc")
 _VALUE_RULE = _rule(
     f"a valid label must be an empty string or {_WORD_SIGNS}",
     f"({_WORD})?",
-    "MyValue",
-    "my_value",
-    "12345",
+    "MyValue my_value 12345",
 )
 
 

@@ -19,16 +19,12 @@ def _closed(*names: str) -> str:
     return ";".join(f"{name}, {name} -> {name}" for name in names)
 
 
-def in_range(kind: type[float], number: float) -> float:
+def in_range(kind: type[_Number], number: float) -> _Number:
     """The number as a value of that type. Raises EvalError if it overflows."""
-    return number if kind is float else whole_in_range(kind, int(number))
-
-
-def whole_in_range(kind: type[_Number], number: int) -> _Number:
     if kind is Uint:
         if not 0 <= number < 2**64:
             raise EvalError("unsigned integer overflow")
-    elif not -(2**63) <= number < 2**63:
+    elif kind is not float and not -(2**63) <= number < 2**63:
         raise EvalError("integer overflow")
     return kind(number)
 
@@ -116,7 +112,7 @@ def _subtract(left: Value, right: Value) -> Value:
     if isinstance(left, Timestamp) and isinstance(right, Timestamp):
         return in_range(Duration, left.nanoseconds - right.nanoseconds)
     if isinstance(left, Timestamp) and isinstance(right, Duration):
-        return _shifted(left, whole_in_range(Duration, -right))
+        return _shifted(left, in_range(Duration, -right))
     left, right = _operands("_-_", left, right, (*NUMBERS, Duration))
     return in_range(type(left), left - right)
 

@@ -27,13 +27,11 @@ declare("hasValue", "optional(V) -> bool", lambda maybe: maybe is not OPTIONAL_N
 @function("optional.ofNonZeroValue", "V -> optional(V)")
 def _unless_zero(value: Value) -> OptionalValue:
     if type(value) is Timestamp:
-        return OPTIONAL_NONE if value.nanoseconds == FIRST_SECOND * SECOND else OptionalValue(value)
-    # An empty list or map from the object does not count as zero.
-    return (
-        OptionalValue(value)
-        if isinstance(value, values.Opaque | values.ListValue) or value
-        else OPTIONAL_NONE
-    )
+        is_zero = value.nanoseconds == FIRST_SECOND * SECOND
+    else:
+        # An empty list or map from the object does not count as zero.
+        is_zero = not (isinstance(value, values.Opaque | values.ListValue) or value)
+    return OPTIONAL_NONE if is_zero else OptionalValue(value)
 
 
 @method("value", "optional(V) -> V")
@@ -55,10 +53,7 @@ def _last(items: list[Value]) -> OptionalValue:
 
 @function("optional.unwrap", "list(optional(V)) -> list(V)")
 @method("unwrapOpt", "list(optional(V)) -> list(V)")
-def _present(items: list[Value]) -> list[Value]:
-    held = []
-    for each in items:
-        if not isinstance(each, OptionalValue):
-            raise EvalError(f"value {plain(each)} is not optional")
-        held.append(each.held)
-    return [each for each in held if each is not values.MISSING]
+def _present(items: list[OptionalValue]) -> list[Value]:
+    if strays := [each for each in items if type(each) is not OptionalValue]:
+        raise EvalError(f"value {plain(strays[0])} is not optional")
+    return [each.held for each in items if each is not OPTIONAL_NONE]

@@ -1,20 +1,22 @@
 """Resource quantities, such as 500m and 2Gi."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from schemas.cel.errors import EvalError, Unsupported, no_overload
-from schemas.cel.library.addresses import succeeds
-from schemas.cel.library.registry import declare, function, method
+from schemas.cel.library.registry import (
+    declare,
+    declare_comparisons,
+    declare_test,
+    function,
+    method,
+)
 from schemas.cel.runtime.values import Equality, Opaque, Value
 from schemas.formats.quantities import MOST_DIGITS, parse_quantity
 
 _QUANTITY = "kubernetes.Quantity"
 _LARGEST = 2**63 - 1
-_Compared = TypeVar("_Compared")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,22 +94,13 @@ def _as_float(amount: Quantity) -> float:
     except OverflowError:
         digits = math.inf * _sign(amount.digits)
     # Go builds a power of ten from two tables, which can differ from the nearest double.
-    coarse, fine = (
-        float(f"1e{each}") for each in (abs(amount.power) & ~31, abs(amount.power) & 31)
-    )
+    coarse, fine = (float(f"1e{abs(amount.power) & mask}") for mask in (~31, 31))
     return digits * (coarse * fine if amount.power >= 0 else 1 / coarse / fine)
-
-
-def declare_comparisons(name: str, compare: Callable[[_Compared, _Compared], int]) -> None:
-    pair = f"{name}, {name}"
-    declare("compareTo", f"{pair} -> int", compare, member=True)
-    declare("isGreaterThan", f"{pair} -> bool", lambda a, b: compare(a, b) > 0, member=True)
-    declare("isLessThan", f"{pair} -> bool", lambda a, b: compare(a, b) < 0, member=True)
 
 
 _ARITHMETIC = f"{_QUANTITY}, {_QUANTITY} -> {_QUANTITY}; {_QUANTITY}, int -> {_QUANTITY}"
 declare("add", _ARITHMETIC, partial(_combine, 1), member=True)
 declare("sub", _ARITHMETIC, partial(_combine, -1), member=True)
-declare("isQuantity", "string -> bool", partial(succeeds, _quantity))
+declare_test("isQuantity", "string -> bool", _quantity)
 declare("sign", f"{_QUANTITY} -> int", lambda amount: _sign(amount.digits))
 declare_comparisons(_QUANTITY, _compare)

@@ -1,14 +1,15 @@
 """Searches with RE2 patterns."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from schemas.cel.errors import EvalError, no_overload
-from schemas.cel.library.registry import function, method
+from schemas.cel.library.registry import Body, function, method
 from schemas.cel.runtime.values import Value
 from schemas.formats import compile_pattern, pattern_problem
 
+_ILLEGAL = "Illegal regex: "
 # Go's words for the problems that RE2 puts otherwise.
 _GO_WORDING = {
     "missing )": "missing closing )",
@@ -38,35 +39,27 @@ def _matches(text: Value, pattern: Value) -> bool:
 
 @method("find", "string, string -> string")
 def _find(text: str, pattern: str) -> str:
-    return next(_found(text, pattern), "")
+    return next(_found(compiled(pattern, _ILLEGAL), text), "")
 
 
 @method("findAll", "string, string -> list(string); string, string, int -> list(string)")
 def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
-    return list(islice(_found(text, pattern), None if most < 0 else most))
+    return list(islice(_found(compiled(pattern, _ILLEGAL), text), None if most < 0 else most))
 
 
-def _found(text: str, pattern: str) -> Iterator[str]:
-    return _apart(compiled(pattern, "Illegal regex: ").finditer(text))
-
-
-def _apart(matches: Iterator[re.Match[str]]) -> Iterator[str]:
+def _found(pattern: re.Pattern[str], text: str) -> Iterator[str]:
     """Go passes over an empty match that touches the match before it."""
     end = -1
-    for match in matches:
+    for match in pattern.finditer(text):
         if match.end() != end:
             yield match.group()
         end = match.end()
 
 
-SEARCHES: dict[str, Callable[..., Value]] = {
-    "matches": _matches,
-    "find": _find,
-    "findAll": _find_all,
-}
+SEARCHES: dict[str, Body] = {"matches": _matches, "find": _find, "findAll": _find_all}
 
 
-def with_constant_pattern(name: str, pattern: str) -> Callable[..., Value]:
+def with_constant_pattern(name: str, pattern: str) -> Body:
     """Fails now for a bad pattern, as the server compiles it along with the rule."""
     compiled(pattern)
 

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import NamedTuple, TypedDict, TypeVar, Unpack
+from functools import cache, partial
+from typing import NamedTuple, TypeVar
 
 from schemas.cel.environment import Release
-from schemas.cel.errors import no_overload
+from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.runtime.values import Value, type_name
 from schemas.cel.types import OPTIONAL, VARIABLE, Type
 
 Body = Callable[..., Value]
 AnyBody = TypeVar("AnyBody", bound=Body)
+_Item = TypeVar("_Item")
 
 _RUNTIME_NAMES = {"duration": "google.protobuf.Duration", "timestamp": "google.protobuf.Timestamp"}
 
@@ -26,12 +27,6 @@ class Overload(NamedTuple):
     # Whether the types of the values are checked for the body, or it sees to that itself.
     guarded: bool
     # The first release that takes it in a new rule, where that is later than the one modelled.
-    since: Release
-
-
-class _Options(TypedDict, total=False):
-    member: bool
-    guarded: bool
     since: Release
 
 
@@ -56,17 +51,43 @@ def declare(
 
 
 def function(
-    name: str, signatures: str, **options: Unpack[_Options]
+    name: str, signatures: str, member: bool = False, guarded: bool = True, since: Release = (1, 0)
 ) -> Callable[[AnyBody], AnyBody]:
+    """`declare`, as a decorator."""
+
     def register(body: AnyBody) -> AnyBody:
-        declare(name, signatures, body, **options)
+        declare(name, signatures, body, member=member, guarded=guarded, since=since)
         return body
 
     return register
 
 
-def method(name: str, signatures: str, **options: Unpack[_Options]) -> Callable[[AnyBody], AnyBody]:
-    return function(name, signatures, **(options | {"member": True}))
+method = partial(function, member=True)
+
+
+def declare_test(name: str, signatures: str, read: Body) -> None:
+    """Declares a function such as `isIP`, which tells whether `read` takes its arguments."""
+
+    def succeeds(*args: Value) -> bool:
+        try:
+            read(*args)
+        except EvalError:
+            return False
+        return True
+
+    declare(name, signatures, succeeds)
+
+
+def declare_comparisons(name: str, compare: Callable[[_Item, _Item], int]) -> None:
+    pair = f"{name}, {name}"
+    declare("compareTo", f"{pair} -> int", compare, member=True)
+    declare("isGreaterThan", f"{pair} -> bool", lambda a, b: compare(a, b) > 0, member=True)
+    declare("isLessThan", f"{pair} -> bool", lambda a, b: compare(a, b) < 0, member=True)
+
+
+def by_function(groups: dict[str, _Item]) -> dict[str, _Item]:
+    """A table by function, from one whose keys list several with spaces between them."""
+    return {name: item for names, item in groups.items() for name in names.split()}
 
 
 @cache
@@ -80,9 +101,8 @@ def _read_types(words: Iterator[str]) -> Iterator[Type]:
             return
         name = word.rstrip("(")
         params = tuple(_read_types(words)) if word != name else ()
-        yield Type(
-            VARIABLE + name if len(name) == 1 else name.replace("optional", OPTIONAL), params
-        )
+        name = VARIABLE + name if len(name) == 1 else name.replace("optional", OPTIONAL)
+        yield Type(name, params)
 
 
 def _accepts(wanted: Type, value: Value) -> bool:

@@ -14,7 +14,7 @@ _UPPER = str.maketrans(ascii_lowercase, ascii_uppercase)
 _SEARCH = "string, string -> int; string, string, int -> int"
 
 
-def _declare_test(name: str, test: Callable[[str, str], bool]) -> None:
+def _declare_search(name: str, test: Callable[[str, str], bool]) -> None:
     def body(text: Value, part: Value) -> bool:
         if type(text) is not str or type(part) is not str:
             raise no_overload()
@@ -23,9 +23,9 @@ def _declare_test(name: str, test: Callable[[str, str], bool]) -> None:
     declare(name, "string, string -> bool", body, member=True, guarded=False)
 
 
-_declare_test("contains", str.__contains__)
-_declare_test("startsWith", str.startswith)
-_declare_test("endsWith", str.endswith)
+_declare_search("contains", str.__contains__)
+_declare_search("startsWith", str.startswith)
+_declare_search("endsWith", str.endswith)
 declare("lowerAscii", "string -> string", lambda text: text.translate(_LOWER), member=True)
 declare("upperAscii", "string -> string", lambda text: text.translate(_UPPER), member=True)
 declare("trim", "string -> string", lambda text: text.strip(SPACES), member=True)
@@ -80,14 +80,11 @@ def _substring(text: str, start: int, end: int | None = None) -> str:
 
 
 @method("join", "list(string) -> string; list(string), string -> string")
-def _join(parts: list[Value], separator: str = "") -> str:
-    texts = []
-    for each in parts:
-        if not isinstance(each, str):
-            raise EvalError(f"join: invalid input: {plain(each)}")
-        texts.append(each)
-    require_room(len(texts) * len(separator) + sum(map(len, texts)))
-    return separator.join(texts)
+def _join(parts: list[str], separator: str = "") -> str:
+    if strays := [each for each in parts if type(each) is not str]:
+        raise EvalError(f"join: invalid input: {plain(strays[0])}")
+    require_room(len(parts) * len(separator) + sum(map(len, parts)))
+    return separator.join(parts)
 
 
 @function("strings.quote", "string -> string")

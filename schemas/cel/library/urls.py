@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import quote, unquote_to_bytes
 
 from schemas.cel.errors import EvalError
 from schemas.cel.library.registry import declare, function, method
@@ -12,7 +13,7 @@ from schemas.formats.network import is_request_uri
 _URL = "kubernetes.URL"
 _PARTS = r"(?s)(?:([A-Za-z][-+.A-Za-z0-9]*):)?([^?#]*)(\?[^#]*)?(?:#(.*))?"
 _BAD_ESCAPE = "%(?![0-9A-Fa-f]{2})"
-_PATH_SIGNS = r"-\w.~$&+,/:;=@"
+_PATH_SIGNS = "$&+,/:;=@"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +30,7 @@ class Url(Opaque):
 
 
 def _unescaped(text: str) -> bytes:
-    data = text.encode(errors="replace")
-    return re.sub(b"%([0-9A-Fa-f]{2})", lambda found: bytes.fromhex(found[1].decode()), data)
+    return unquote_to_bytes(text.encode(errors="replace"))
 
 
 def _decoded(text: str) -> str:
@@ -39,10 +39,8 @@ def _decoded(text: str) -> str:
 
 def _escaped_path(path: str) -> str:
     """As written, unless it holds a sign that needs escaping: then all of it is escaped afresh."""
-    if re.fullmatch(rf"[{_PATH_SIGNS}!'()*\[\]%]*", path, re.ASCII):
-        return path
-    needy = f"[^{_PATH_SIGNS}]".encode()
-    return re.sub(needy, lambda found: b"%%%02X" % found[0][0], _unescaped(path)).decode()
+    is_kept = re.fullmatch(rf"[-\w.~{_PATH_SIGNS}!'()*\[\]%]*", path, re.ASCII)
+    return path if is_kept else quote(_unescaped(path), _PATH_SIGNS)
 
 
 def uri_problem(text: str) -> str:

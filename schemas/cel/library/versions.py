@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from schemas.cel.errors import EvalError
-from schemas.cel.library.addresses import succeeds
-from schemas.cel.library.quantities import declare_comparisons
-from schemas.cel.library.registry import declare, function
+from schemas.cel.library.registry import declare, declare_comparisons, declare_test, function
 from schemas.cel.runtime.text import quoted
 from schemas.cel.runtime.values import Opaque
 
@@ -79,7 +77,7 @@ def _part(place: int, version: Version) -> int:
     return (version.numbers[place] + 2**63) % 2**64 - 2**63
 
 
-declare("isSemver", "string -> bool; string, bool -> bool", partial(succeeds, _version))
+declare_test("isSemver", "string -> bool; string, bool -> bool", _version)
 declare_comparisons(_SEMVER, _compare)
 for _place, _name in enumerate(_NUMBERS):
     declare(_name, f"{_SEMVER} -> int", partial(_part, _place), member=True)

@@ -97,12 +97,10 @@ def _follow(value: Value, steps: tuple[Step, ...], frame: Frame) -> Value:
             frame.cost += 1
         if is_test and type(found) is not EvalError:
             value, lenient = type(found) is not _Absent, False
+        elif isinstance(found, _Absent):
+            value = EvalError(f"{found.what}: {plain(found.key)}")
         else:
-            value = (
-                EvalError(f"{found.what}: {plain(found.key)}")
-                if isinstance(found, _Absent)
-                else found
-            )
+            value = found
     return OptionalValue(value) if lenient and type(value) is not EvalError else value
 
 
@@ -113,11 +111,8 @@ class _Absent:
 
 
 def _look_up(owner: Value, key: Value, is_computed: bool) -> Value | _Absent:
-    if is_computed:
-        if type(key) is EvalError:
-            return key
-        if problem := key_problem(key):
-            return EvalError(problem)
+    if is_computed and (problem := key_problem(key)):
+        return key if type(key) is EvalError else EvalError(problem)
     if type(owner) is TypedMap:
         found = owner.find(key)
     elif isinstance(owner, list):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import ceil
 
-from schemas.cel.library.registry import Overload
+from schemas.cel.library.registry import Overload, by_function
 from schemas.cel.runtime.values import Opaque, Value, find, is_map
 from schemas.cel.runtime.values import size_for_cost as size
 
@@ -99,15 +99,7 @@ def _flattening(args: Sequence[Value], result: Value) -> int:
     return size(args[0]) * depth + _NEW_LIST_CALL
 
 
-def _joining(args: Sequence[Value], result: Value) -> int:
-    return ceil(size(result) * 2 * 0.1)
-
-
-def _spread(groups: dict[str, CostFunction]) -> dict[str, CostFunction]:
-    return {name: price for names, price in groups.items() for name in names.split()}
-
-
-_BY_NAME = _spread(
+_BY_NAME = by_function(
     {
         "_==_": _equality,
         "_!=_": _shorter,
@@ -115,12 +107,12 @@ _BY_NAME = _spread(
         "url lowerAscii upperAscii substring trim": _reading(1),
         "ip isIP cidr isCIDR quantity isQuantity semver isSemver": _reading(1),
         "replace split ip.isCanonical": _reading(2),
-        "join": _joining,
+        "join": lambda _, result: ceil(size(result) * 2 * 0.1),
         "find findAll": _search,
         "validate": _validation,
     }
 )
-_BY_OVERLOAD = _spread(
+_BY_OVERLOAD = by_function(
     {
         "startsWith endsWith strings.quote format": _reading(1),
         "contains": lambda args, _: ceil(size(args[0]) * 0.1) * ceil(size(args[1]) * 0.1),

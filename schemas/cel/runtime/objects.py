@@ -153,11 +153,8 @@ class TypedMap(values.MapValue):
     def _agrees(self, name: str, other: Map) -> Equality:
         if self._node(name) is not None:
             mine, theirs = self.find(name), values.find(other, name)
-            return (
-                mine is theirs
-                if mine is MISSING or theirs is MISSING
-                else values.same(mine, theirs)
-            )
+            is_absent = mine is MISSING or theirs is MISSING
+            return mine is theirs if is_absent else values.same(mine, theirs)
         if type(other) is not TypedMap:
             return no_overload()
         return name not in other.data or identical(self.data[name], other.data[name])
@@ -169,11 +166,10 @@ class TypedList(values.ListValue):
         super().__init__([typed(each, items) for each in data])
         self.data = data
         self._node = node
-        self._list_type = node.list_type
 
     def _keys(self, items: list[Value]) -> list[Hashable]:
         """What identifies each item in a set or a map list."""
-        if self._list_type == "set":
+        if self._node.list_type == "set":
             return [_hashable(each) for each in items]
         # The server looks for the escaped name in the data, where it is not escaped.
         names = [escape(name) or name for name in self._node.list_keys]
@@ -190,12 +186,12 @@ class TypedList(values.ListValue):
         if len(self) != len(other):
             return False
         mine: list[Value] = self
-        if self._list_type in ("set", "map"):
+        if self._node.list_type in ("set", "map"):
             by_key = dict(zip(self._keys(self.data), self, strict=True))
             mine = [by_key.get(key, MISSING) for key in self._keys([*map(bare, other)])]
             if any(each is MISSING for each in mine):
                 return False
-            if self._list_type == "set":
+            if self._node.list_type == "set":
                 return True
         return next((each for each in map(values.same, mine, other) if each is not True), True)
 
@@ -205,14 +201,14 @@ class TypedList(values.ListValue):
             # The server takes these from an optional oldSelf but not from a literal.
             raise Unsupported("it adds lists or maps without a schema to a list of the object")
         data, added = list(self.data), [*map(bare, other)]
-        if self._list_type not in ("set", "map"):
+        if self._node.list_type not in ("set", "map"):
             return TypedList(data + added, self._node)
         places = {key: place for place, key in enumerate(self._keys(data))}
         for key, each in zip(self._keys(added), added, strict=True):
             if key in places:
                 data[places[key]] = each
                 continue
-            if self._list_type == "set":
+            if self._node.list_type == "set":
                 places[key] = len(data)
             data.append(each)
         return TypedList(data, self._node)

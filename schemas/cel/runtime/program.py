@@ -10,6 +10,7 @@ from schemas.cel.errors import Aborted, EvalError, Refused
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
+from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.runtime import calls, values
 from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
 from schemas.cel.runtime.call_costs import cost_function
@@ -18,10 +19,7 @@ from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Va
 from schemas.cel.static.checker import TYPE_NAMES
 from schemas.cel.syntax.nodes import RESULT, Node
 
-_CONVERSIONS = frozenset(
-    ("bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint")
-)
-_NEW_LIST, _NEW_MAP = 10, 30
+_CONVERSIONS = "bool bytes double duration dyn int string timestamp type uint"
 
 
 class _Constant(NamedTuple):
@@ -81,9 +79,7 @@ def _entries(source: Value, count: int) -> list[tuple[Value, ...]] | EvalError:
     if isinstance(source, list):
         return list(enumerate(source) if count == 2 else zip(source))
     if values.is_map(source):
-        return (
-            [(key, values.find(source, key)) for key in source] if count == 2 else list(zip(source))
-        )
+        return [(key, values.find(source, key)) if count == 2 else (key,) for key in source]
     if type(source) is EvalError:
         return source
     go_type = f"types.{values.type_name(source).rpartition('.')[2].removesuffix('_type').title()}"
@@ -126,7 +122,7 @@ class _Planner:
         runs, marked, is_list = [*map(_runner, parts)], node.optional, node.kind == "list"
 
         def run(frame: Frame) -> Value:
-            frame.cost += _NEW_LIST if is_list else _NEW_MAP
+            frame.cost += NEW_LIST_COST if is_list else NEW_MAP_COST
             items: list[Value] = []
             for position, each in enumerate(runs):
                 value = each(frame)
@@ -237,4 +233,4 @@ def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
         except EvalError as failure:
             raise Refused(str(failure), node.args[1].offset) from None
     run = calls.strict_call(function, args, cost_function(name, sure), stops_early)
-    return _folded(node, run, parts) if name in _CONVERSIONS else run
+    return _folded(node, run, parts) if name in _CONVERSIONS.split() else run

@@ -107,11 +107,8 @@ class OptionalValue(Opaque):
     def equals(self, other: Value) -> Equality:
         if type(other) is not OptionalValue:
             return False
-        return (
-            self is other
-            if OPTIONAL_NONE is self or OPTIONAL_NONE is other
-            else same(self.held, other.held)
-        )
+        is_none = self is OPTIONAL_NONE or other is OPTIONAL_NONE
+        return self is other if is_none else same(self.held, other.held)
 
     def size(self) -> int:
         return size_for_cost(self.held)

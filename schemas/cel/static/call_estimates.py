@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from schemas.cel.library.registry import Overload
+from schemas.cel.library.registry import Overload, by_function
 from schemas.cel.static.sizes import ONE, PER_PATTERN_CHARACTER, TOP, UNKNOWN, Size, scaled
 from schemas.cel.syntax.nodes import Node
 
-Estimate = tuple[int, Size | None]
+CallEstimate = tuple[int, Size | None]
 
 _TEXT = ("string", "bytes")
 _FLAT_EQUALITY = {
@@ -34,18 +34,13 @@ class Call(NamedTuple):
         return self.overload.params[position].name
 
 
-def estimate_call(call: Call) -> Estimate:
-    rule = _RULES.get(call.node.name)
-    return rule(call) if rule else (1, None)
-
-
-def _comparison(call: Call) -> Estimate:
+def _comparison(call: Call) -> CallEstimate:
     if call.node.name in ("_==_", "_!=_") or call.takes(0) in _TEXT:
         return scaled(min(call.most(0), call.most(1))), None
     return 1, None
 
 
-def _equality(call: Call) -> Estimate:
+def _equality(call: Call) -> CallEstimate:
     left, right = (each.type.name for each in call.node.args)
     if left == right and left in _FLAT_EQUALITY:
         return _FLAT_EQUALITY[left], None
@@ -54,14 +49,14 @@ def _equality(call: Call) -> Estimate:
     return _comparison(call)
 
 
-def _addition(call: Call) -> Estimate:
+def _addition(call: Call) -> CallEstimate:
     total = call.size(0).plus(call.size(1))
     if call.takes(0) in _TEXT:
         return scaled(total.most), total
     return 1, total if call.takes(0) == "list" else None
 
 
-def _conversion(call: Call) -> Estimate:
+def _conversion(call: Call) -> CallEstimate:
     least, most = call.size(0)
     if (call.takes(0), call.node.name) == ("string", "bytes"):
         return scaled(most), Size(least, most * 4 & TOP)
@@ -70,19 +65,19 @@ def _conversion(call: Call) -> Estimate:
     return 1, None
 
 
-def _quote(call: Call) -> Estimate:
+def _quote(call: Call) -> CallEstimate:
     least, most = call.size(0)
     return scaled(most), Size(least + 2, (most * 2 + 2) & TOP)
 
 
-def _search(call: Call) -> Estimate:
+def _search(call: Call) -> CallEstimate:
     if not call.node.member:
         return 1, None
     cost = scaled(call.most(0) + 1) * scaled(call.most(1), PER_PATTERN_CHARACTER)
     return cost, None if call.node.name == "matches" else Size(0, call.most(0))
 
 
-def _traversal(call: Call) -> Estimate:
+def _traversal(call: Call) -> CallEstimate:
     held = call.node.args[0].type.params
     if not held:
         return scaled(call.most(0)), None
@@ -90,7 +85,7 @@ def _traversal(call: Call) -> Estimate:
     return call.most(0) * each, None
 
 
-def _replace(call: Call) -> Estimate:
+def _replace(call: Call) -> CallEstimate:
     text, old, new = call.size(0), call.size(1), call.size(2)
 
     def outcome(length: int, old_length: int, unchanged: bool) -> tuple[int, int]:
@@ -109,13 +104,13 @@ def _replace(call: Call) -> Estimate:
     return scaled(text.most, 0.2), count.times(new).plus(kept)
 
 
-def _split(call: Call) -> Estimate:
+def _split(call: Call) -> CallEstimate:
     last = call.node.args[-1]
     limit = last.value if len(call.known) == 3 else None
     return scaled(call.most(0), 0.2), Size(0, limit & TOP if type(limit) is int else call.most(0))
 
 
-def _join(call: Call) -> Estimate:
+def _join(call: Call) -> CallEstimate:
     count = call.size(0)
     size = count.times(call.item_size()) if call.node.args[0].type.params else Size(0, 0)
     if len(call.known) == 2:
@@ -124,20 +119,20 @@ def _join(call: Call) -> Estimate:
     return scaled(size.most), size
 
 
-def _containment(call: Call) -> Estimate:
+def _containment(call: Call) -> CallEstimate:
     parsing = scaled(call.most(1)) if call.takes(1) == "string" else 0
     return parsing + (4 if call.node.name == "containsIP" else 7), None
 
 
-def _pairs(factor: int) -> Callable[[Call], Estimate]:
+def _pairs(factor: int) -> Callable[[Call], CallEstimate]:
     return lambda call: (scaled(call.most(0) * call.most(1), float(factor)) + 1, None)
 
 
-def _reading(call: Call) -> Estimate:
+def _reading(call: Call) -> CallEstimate:
     return (scaled(call.most(0)) if call.takes(0) == "string" else 1), None
 
 
-_GROUPS: dict[str, Callable[[Call], Estimate]] = {
+_GROUPS: dict[str, Callable[[Call], CallEstimate]] = {
     "_==_": _equality,
     "_!=_ _<_ _<=_ _>_ _>=_": _comparison,
     "_+_": _addition,
@@ -161,4 +156,8 @@ _GROUPS: dict[str, Callable[[Call], Estimate]] = {
     "sets.contains sets.intersects": _pairs(1),
     "sets.equivalent": _pairs(2),
 }
-_RULES = {name: rule for names, rule in _GROUPS.items() for name in names.split()}
+_RULES = by_function(_GROUPS)
+
+
+def estimate_call(call: Call) -> CallEstimate:
+    return _RULES[call.node.name](call) if call.node.name in _RULES else (1, None)

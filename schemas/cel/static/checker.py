@@ -41,7 +41,7 @@ def check(tree: Node, environment: Environment) -> list[Node]:
     checker = _Checker(environment)
     checker.visit(tree, dict(environment.variables))
     for node in checker.nodes:
-        node.type = checker.types.resolved(node.type, finally_=True)
+        node.type = checker.types.resolved(node.type, settle=True)
     return checker.nodes
 
 
@@ -174,7 +174,7 @@ class _Checker:
         return result
 
     def _no_overload(self, node: Node) -> Refused:
-        given = [self.types.resolved(each.type, finally_=True) for each in node.args]
+        given = [self.types.resolved(each.type, settle=True) for each in node.args]
         if node.name in ("_&&_", "_||_"):
             wrong = 1 if given[0] in (BOOL, DYN) else 0
             return mismatch(BOOL, node.args[wrong], given[wrong])

@@ -4,24 +4,14 @@ from collections.abc import Mapping
 from functools import partial, reduce
 from typing import NamedTuple
 
+from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.static.call_estimates import Call, estimate_call
-from schemas.cel.static.sizes import (
-    NO_TRAIL,
-    ONE,
-    TOP,
-    UNKNOWN,
-    Contents,
-    Size,
-    Trail,
-    either_contents,
-    exactly,
-)
+from schemas.cel.static.sizes import NO_TRAIL, ONE, TOP, UNKNOWN, Contents, Size, Trail, exactly
 from schemas.cel.syntax.nodes import Node
 from schemas.cel.types import OPTIONAL, DeclType, Type
 
 Steps = tuple[str, ...]
 
-_NEW_LIST, _NEW_MAP = 10, 30
 _FIXED_SIZE = ("bool", "int", "uint", "double", "duration", "timestamp")
 
 
@@ -78,9 +68,8 @@ class _Estimator:
                 break
             if step == "@keys" and decl_type.kind == "map":
                 return Size(0, 0) if position == len(steps) else None
-            decl_type = (
-                decl_type.element if step in ("@items", "@values") else decl_type.fields.get(step)
-            )
+            is_element = step in ("@items", "@values")
+            decl_type = decl_type.element if is_element else decl_type.fields.get(step)
         if decl_type is None:
             return None
         self.measured[steps] = None
@@ -135,10 +124,10 @@ class _Estimator:
     def _list(self, node: Node) -> int:
         costs, sizes = self._measure(list(node.args))
         self._note(node, None, Contents("list", ONE, _widest(sizes)))
-        return sum(costs) + _NEW_LIST
+        return sum(costs) + NEW_LIST_COST
 
     def _map(self, node: Node) -> int:
-        cost, sizes = _NEW_MAP, []
+        cost, sizes = NEW_MAP_COST, []
         for entry in zip(node.args[::2], node.args[1::2], strict=True):
             cost += sum(map(self.cost, entry))
             sizes += [self._size(each) for each in entry]
@@ -168,7 +157,8 @@ class _Estimator:
                 step = "@items" if call.takes(0) == "list" else "@values"
                 self._trails[node] = self._trail(args[0]).then(step)
             if node.name == "_?_:_" or (node.name == "_+_" and size):
-                self._note(node, None, either_contents(*map(self._contents, args[-2:])))
+                first, second = map(self._contents, args[-2:])
+                self._note(node, None, first and second and first.either(second))
             result = result or self._size(node)
         self._note(node, result)
         return own + (costs[0] + max(costs[1:]) if node.name == "_?_:_" else sum(costs))
@@ -209,7 +199,7 @@ class _Estimator:
 
     def _bind(self, node: Node) -> int:
         value, body = node.args
-        cost = _NEW_LIST + self.cost(value)
+        cost = NEW_LIST_COST + self.cost(value)
         around = self._scope
         self._scope = around | {node.name: self._holding(value)}
         cost += self.cost(body)

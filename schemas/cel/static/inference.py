@@ -53,14 +53,14 @@ class Inference:
             return type_
         return Type(type_.name, tuple(self.renamed(each, names) for each in type_.params))
 
-    def resolved(self, type_: Type, finally_: bool = False) -> Type:
-        """With variables replaced by what they stand for; in the end, free ones by dyn."""
+    def resolved(self, type_: Type, settle: bool = False) -> Type:
+        """With variables replaced by what they stand for; to `settle`, free ones by dyn."""
         if type_.params:
             self.step()
-            return Type(type_.name, tuple([self.resolved(each, finally_) for each in type_.params]))
+            return Type(type_.name, tuple([self.resolved(each, settle) for each in type_.params]))
         if known := self._bound.get(type_.name):
-            return self.resolved(known, finally_)
-        return DYN if finally_ and is_variable(type_) else type_
+            return self.resolved(known, settle)
+        return DYN if settle and is_variable(type_) else type_
 
     def match(self, given: Sequence[Type], wanted: Sequence[Type]) -> bool:
         """Binds variables if all the types fit, and leaves them alone otherwise."""

@@ -43,11 +43,8 @@ class Contents(NamedTuple):
     keys: Size
     values: Size
 
-
-def either_contents(first: Contents | None, second: Contents | None) -> Contents | None:
-    if first is None or second is None:
-        return None
-    return Contents(first.kind, first.keys.either(second.keys), first.values.either(second.values))
+    def either(self, other: Contents) -> Contents:
+        return Contents(self.kind, self.keys.either(other.keys), self.values.either(other.values))
 
 
 class Trail(NamedTuple):
