@@ -1,12 +1,14 @@
 """The user's declarations that the kinds reach, each once, with its path and its schema."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from schemas.apiserver.crd import SCHEMA_KEY
 from schemas.extensions import PRESERVE
 from schemas.generators.builder import Build
+from schemas.generators.builder.crd import crd_name
 from schemas.generators.declarations import (
     Constrained,
     FieldDecl,
@@ -80,7 +82,7 @@ class Use:
 
     @property
     def is_inline(self) -> bool:
-        return bool(self.field) and is_inline(self.field)
+        return is_inline(self.field)
 
     @property
     def type_span(self) -> Span | None:
@@ -92,6 +94,13 @@ class Use:
 
 def is_inline(field: FieldDecl | None) -> bool:
     return field is not None and (field.json_name == "" or "inline" in field.json_options)
+
+
+def path_and_ancestors(path: str) -> Iterator[str]:
+    """A schema path, and then that of each field, list or map that holds it, short of the root."""
+    while path:
+        yield path
+        path = path[:-2] if path.endswith(("[]", "{}")) else path.rpartition(".")[0]
 
 
 def without_pointer(expr: TypeExpr) -> TypeExpr:
@@ -112,8 +121,8 @@ class Uses:
         self.kinds: list[Use] = []
         self._packages = {package.path: package for package in built.packages}
         self._pending: deque[tuple[TypeExpr, Use, Position]] = deque()
-        # Of each kind, the CRD that it is part of and its entry in `versions`.
-        self.versions: dict[Use, tuple[JsonObject, JsonObject]] = {}
+        # By the name of a CRD, the kinds that make it, each with the name of its version.
+        self.versions: dict[str, dict[Use, str]] = {}
         entries: dict[tuple[JsonValue, ...], tuple[JsonObject, JsonObject]] = {}
         for crd in reversed(built.crds):
             spec = mapping(crd.get("spec"))
@@ -124,7 +133,8 @@ class Uses:
             schema = value_at(found[1], ("schema", SCHEMA_KEY)) if found else None
             position = Position("", schema if isinstance(schema, dict) else None)
             use = Use(root.package, root.declaration, None, position)
-            self.versions |= {use: found} if found else {}
+            if found:
+                self.versions.setdefault(crd_name(found[0]), {})[use] = root.version
             self.kinds.append(use)
             self._pending.append((root.declaration.type, use, position))
             # An assumed root may have the name of the type that is its spec.
@@ -148,14 +158,9 @@ class Uses:
                     self._add_field(replace(use, field=field), field, position)
             case Named(path, name):
                 package = self._packages.get(path)
-                if package and name in package.types:
-                    self._add_type(package, package.types[name], position)
-
-    def _add_type(self, package: Package, declaration: TypeDecl, position: Position) -> None:
-        named = Named(package.path, declaration.name)
-        if _improves(position, self.types.get(named)):
-            use = self.types[named] = Use(package, declaration, None, position)
-            self._pending.append((declaration.type, use, position))
+                if package and name in package.types and _improves(position, self.types.get(expr)):
+                    named = self.types[expr] = Use(package, package.types[name], None, position)
+                    self._pending.append((named.owner.type, named, position))
 
     def _add_field(self, use: Use, field: FieldDecl, position: Position) -> None:
         if field.json_name is None or is_skipped(field):
