@@ -100,14 +100,14 @@ def _annotations(annotations: JsonObject, at: Pointer) -> Iterator[Problem]:
 
 def _owners(owners: list[JsonObject], at: Pointer) -> Iterator[Problem]:
     for index, owner in enumerate(owners):
-        *groups, version = text(owner["apiVersion"]).split("/")
+        *groups, version = text(owner.get("apiVersion")).split("/")
         given = owner | {"apiVersion": version if len(groups) < 2 else ""}
         for name in ("apiVersion", "kind", "name", "uid"):
-            if not given[name]:
+            if not given.get(name):
                 message = f"{object_path((*at, index))} needs a valid {name}."
                 place = keyed_path((*at, name))
                 yield Problem(codes.METADATA_INVALID, message, (*at, index, name), place)
-        if owner["apiVersion"] in ("v1", "/v1") and owner["kind"] == "Event":
+        if owner.get("apiVersion") in ("v1", "/v1") and owner.get("kind") == "Event":
             yield _problem(at, "must not name an Event", (index,))
     if sum(owner.get("controller") is True for owner in owners) > 1:
         yield _problem(at, "may have only one owner with controller: true")

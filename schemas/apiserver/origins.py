@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from schemas.builtin.releases import DEFAULT_RELEASE
+from schemas.builtin.releases import DEFAULT_RELEASE, RELEASES
 from schemas.coverage import SchemaUse
 from schemas.model import Kind
 
 DEFAULT_ORIGIN = f"Kubernetes {DEFAULT_RELEASE}"
+_BUILT_IN = {f"kubernetes-{each}.json": f"Kubernetes {each}" for each in RELEASES}
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +21,10 @@ class StoredKind(Kind):
 
 
 def origin_of(kind: Kind) -> str:
-    """A release in the catalog, Kubernetes' default release, or a file."""
+    """A release in the catalog, one of Kubernetes' releases, or a file."""
     if isinstance(kind, StoredKind):
         return kind.release
-    return DEFAULT_ORIGIN if kind.file == f"kubernetes-{DEFAULT_RELEASE}.json" else kind.file
+    return _BUILT_IN.get(kind.file, kind.file)
 
 
 def schema_use(kind: Kind) -> SchemaUse:

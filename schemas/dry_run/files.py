@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.origins import StoredKind, schema_use
-from schemas.apiserver.release import MODELLED_RELEASE
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import resource_of
 from schemas.apiserver.strictness import with_repeated_keys
 from schemas.check.doubts import Doubts
@@ -47,11 +47,14 @@ class DryRun:
         return concluded(result, self.basis)
 
 
-def try_files(files: Iterable[InputFile], kinds_for: KindsFor) -> DryRun:
+def try_files(
+    files: Iterable[InputFile], kinds_for: KindsFor, release: Release = MODELLED_RELEASE
+) -> DryRun:
     """Each object as a lenient create, with no word on the schemas. See `dry_run_files`."""
     findings: list[Finding] = []
     documents = _manifest_documents(files, findings)
-    return DryRun(dry_run(documents, with_kinds_defined_in(documents, kinds_for)), findings)
+    known = with_kinds_defined_in(documents, kinds_for)
+    return DryRun(dry_run(documents, known, release=release), findings)
 
 
 def dry_run_files(
@@ -67,7 +70,9 @@ def dry_run_files(
     old_documents = _old_documents(old)
     olds = OldObjects(old_documents)
     kinds_for = with_kinds_defined_in(documents, schemas)
-    results = dry_run(documents, kinds_for, olds, strict, as_installed=True)
+    results = dry_run(
+        documents, kinds_for, olds, strict, as_installed=True, release=schemas.release
+    )
     used = list(dict.fromkeys(each.schema for each in results if each.schema))
     read = dict.fromkeys(each.file for each in (*documents, *old_documents))
     # A file among both the manifests and the schemas was not skipped.
@@ -83,7 +88,11 @@ def dry_run_files(
     basis = Basis(
         [*read, *(kind.file for kind in schemas.given.kinds)],
         list(map(schema_use, used)),
-        [MODELLED_RELEASE.server for kind in used if kind.format == "crd" or kind.name == CRD_KIND],
+        [
+            schemas.release.server
+            for each in results
+            if each.checked == "full" or each.kind == CRD_KIND
+        ],
     )
     return DryRun(results, list(dict.fromkeys(found)), basis)
 

@@ -1,10 +1,13 @@
 """Finds the kind of a manifest, and says what there is to say of that kind."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Literal
 
 from schemas import loaders
 from schemas.apiserver import codes
 from schemas.apiserver.origins import origin_of
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.dry_run.manifests import Manifest
 from schemas.json_types import text
@@ -14,17 +17,36 @@ from schemas.problems import Problem
 from schemas.spelling import nearest
 
 KindsFor = Callable[[str, str], Iterable[Kind]]
+# By all of the server's rules, by a published schema alone, or not at all.
+Checked = Literal["full", "schema", "none"]
 
 
-def resource_for(manifest: Manifest, kinds_for: KindsFor) -> Resource | Problem:
+def checked_by(kind: Kind | None) -> Checked:
+    """How far an object of a kind is checked."""
+    if kind is None:
+        return "none"
+    return "full" if kind.format == "crd" or resource_of(kind).has_go_rules else "schema"
+
+
+@cache
+def _builtin_kinds(release: Release) -> dict[tuple[str, str], list[Kind]]:
+    found: dict[tuple[str, str], list[Kind]] = {}
+    for kind in loaders.release_kinds(f"1.{release.minor}"):
+        found.setdefault((kind.group, kind.name), []).append(kind)
+    return found
+
+
+def resource_for(
+    manifest: Manifest, kinds_for: KindsFor, release: Release = MODELLED_RELEASE
+) -> Resource | Problem:
+    """The resource that serves a manifest, or why none does."""
     if not isinstance(manifest.value, dict):
         return Problem(codes.NOT_AN_OBJECT, "The document is not a mapping.", ())
     for name in ("apiVersion", "kind"):
         if not text(manifest.value.get(name)):
             return Problem(codes.NOT_AN_OBJECT, f"The object has no {name}.", (name,))
-    kinds = list(kinds_for(manifest.group, manifest.kind)) or [
-        kind for kind in loaders.default_kinds() if kind.is_named(manifest.group, manifest.kind)
-    ]
+    kinds = list(kinds_for(manifest.group, manifest.kind))
+    kinds = kinds or _builtin_kinds(release).get((manifest.group, manifest.kind), [])
     kind = next((each for each in kinds if each.version == manifest.version), None)
     title = f"{manifest.kind} in {manifest.api_version}"
     served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
@@ -59,6 +81,8 @@ def kind_notes(resource: Resource) -> Iterator[Problem]:
             "A CRD is judged here as new, and shown without the server's defaults. `check` also "
             "warns of what its schema will lose."
         )
+    elif resource.has_go_rules:
+        return
     elif resource.is_builtin:
         message = (
             f"{kind.name} is a built-in kind, checked only by its schema in {origin_of(kind)}. "

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from schemas.apiserver import codes
 from schemas.apiserver.crd import V1BETA1
 from schemas.apiserver.origins import StoredKind, origin_of
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.builtin.resources import is_builtin
 from schemas.check.kinds import crd_findings
 from schemas.documents import Document
@@ -37,6 +38,8 @@ class Schemas:
 
     given: Loaded = field(default_factory=Loaded)
     stored: KindsFor | None = None
+    # The API server that answers, whose own kinds come last.
+    release: Release = MODELLED_RELEASE
 
     def __call__(self, group: str, name: str) -> list[Kind]:
         found = list(self._in_given(group, name))

@@ -10,6 +10,7 @@ from schemas.apiserver.crd.claims import Claims
 from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
 from schemas.apiserver.pipeline import admit
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strictness import reading_findings
 from schemas.codes import LIMIT_EXCEEDED
@@ -39,6 +40,7 @@ def dry_run(
     old: Sequence[Document] | OldObjects = (),
     strict: bool = False,
     as_installed: bool = False,
+    release: Release = MODELLED_RELEASE,
 ) -> list[Outcome]:
     """One outcome for each object, in order. Raises `InputError` if there is no object.
 
@@ -51,7 +53,7 @@ def dry_run(
     claims = Claims() if as_installed else None
     outcomes, added = [], 0
     for manifest in manifests:
-        outcome = _outcome(manifest, kinds_for, olds, strict, claims)
+        outcome = _outcome(manifest, kinds_for, olds, strict, claims, release)
         added += sum(weight(value_at(outcome.object, at)) for at in outcome.defaulted_pointers)
         if added > DEFAULTS_PER_RUN:
             message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
@@ -63,16 +65,21 @@ def dry_run(
 
 
 def _outcome(
-    manifest: Manifest, kinds_for: KindsFor, olds: OldObjects, strict: bool, claims: Claims | None
+    manifest: Manifest,
+    kinds_for: KindsFor,
+    olds: OldObjects,
+    strict: bool,
+    claims: Claims | None,
+    release: Release,
 ) -> Outcome:
     head = manifest.document, manifest.line_of(), manifest.api_version, manifest.kind, manifest.name
-    resource = resource_for(manifest, kinds_for)
+    resource = resource_for(manifest, kinds_for, release)
     if isinstance(resource, Problem):
         return Outcome(*head, None, (manifest.finding(resource),))
     old = olds.of(manifest, resource.kind.scope != "Cluster")
     is_a_crd = resource.is_builtin and manifest.kind == CRD_KIND
     try:
-        admission = admit(manifest.value, resource, old.value if old else None)
+        admission = admit(manifest.value, resource, old.value if old else None, release=release)
         notes = [*_default_notes(admission, resource), *kind_notes(resource)]
     except (LimitReached, RecursionError) as error:
         message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from schemas.apiserver.origins import origin_of
 from schemas.documents import Document, Pointer
+from schemas.dry_run.kinds import Checked, checked_by
 from schemas.findings import Finding, has_errors, passes
 from schemas.json_types import JsonObject
 from schemas.model import Kind
@@ -48,6 +49,10 @@ class Outcome:
         return has_errors(self.findings)
 
     @property
+    def checked(self) -> Checked:
+        return checked_by(self.schema) if self.object is not None else "none"
+
+    @property
     def defaulted(self) -> tuple[str, ...]:
         return tuple(map(object_path, self.defaulted_pointers))
 
@@ -59,6 +64,7 @@ class Outcome:
             "kind": self.kind,
             "name": self.name,
             "valid": self.valid,
+            "checked": self.checked,
             "operation": "update" if self.is_update else "create",
             "schema": origin_of(self.schema) if self.schema else None,
             "object": self.object,

@@ -17,6 +17,7 @@ __all__ = [
     "files_at",
     "kubernetes_file",
     "load",
+    "release_kinds",
 ]
 
 
@@ -26,6 +27,11 @@ def kubernetes_file(release: str) -> InputFile:
 
 
 @cache
+def release_kinds(release: str) -> tuple[Kind, ...]:
+    """Kubernetes' own kinds, as a release such as "1.34" has them."""
+    return tuple(load([kubernetes_file(release)], expands=False).kinds)
+
+
 def default_kinds() -> tuple[Kind, ...]:
     """Kubernetes' own kinds, as the default release has them."""
-    return tuple(load([kubernetes_file(DEFAULT_RELEASE)], expands=False).kinds)
+    return release_kinds(DEFAULT_RELEASE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from schemas.apiserver.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
+from schemas.apiserver.release import Release
 from schemas.builtin.resources import is_builtin
 from schemas.documents import Document, Pointer
 from schemas.dry_run.lookup import kind_lookup
@@ -37,14 +38,19 @@ class ServerAnswer:
 
 
 def server_answer(
-    base: JsonObject, patch: JsonValue, result: JsonObject, kind: Kind, engine: str
+    base: JsonObject,
+    patch: JsonValue,
+    result: JsonObject,
+    kind: Kind,
+    engine: str,
+    release: Release,
 ) -> ServerAnswer:
     """The result as an update of the base, or from kustomize, whose base is a file, as a create."""
     if refusals := tuple(_identity_refusals(base, result, kind, engine)):
         return ServerAnswer(None, (), refusals)
     is_built = engine.startswith("kustomize")
-    before = _dry_run(base, base, kind, None)
-    after = _dry_run(result, base, kind, None if is_built else base)
+    before = _dry_run(base, base, kind, None, release)
+    after = _dry_run(result, base, kind, None if is_built else base, release)
     known = {(each.code, each.message) for each in before.findings}
     rated = [
         (problem, each)
@@ -96,10 +102,12 @@ def _identity_refusals(
             yield Problem(RESULT_REFUSED, message, at)
 
 
-def _dry_run(value: JsonObject, base: JsonObject, kind: Kind, old: JsonObject | None) -> Outcome:
+def _dry_run(
+    value: JsonObject, base: JsonObject, kind: Kind, old: JsonObject | None, release: Release
+) -> Outcome:
     olds = [Document(_addressed(old, base), "")] if old else []
     return dry_run(
-        [Document(_addressed(value, base), "")], kind_lookup([kind]), olds, strict=False
+        [Document(_addressed(value, base), "")], kind_lookup([kind]), olds, release=release
     )[0]
 
 

@@ -21,7 +21,7 @@ class Account:
 
     def __init__(self, schemas: Schemas, beside: Sequence[Document] = ()) -> None:
         """A CRD among the documents `beside` is a schema too."""
-        self._schemas = schemas
+        self._schemas, self.release = schemas, schemas.release
         self.kinds_for = with_kinds_defined_in(beside, schemas)
         self.kinds: list[Kind] = []
         self.findings = list(schemas.given.findings)

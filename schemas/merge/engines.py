@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.builtin.kustomize import definitions_by_kind
 from schemas.builtin.resources import builtin_groups, is_builtin
 from schemas.codes import BAD_ARGUMENT
@@ -64,7 +63,7 @@ class Merge:
         self._documents = inputs.read_all(request.base, "base")
         self.account = Account(schemas, self._documents)
         self.subjects, findings = inputs.read_subjects(
-            self._documents, request.patch, request.object, self.account.kinds_for
+            self._documents, request.patch, request.object, self.account.kinds_for, schemas.release
         )
         given = request.last_applied
         self._last = inputs.read_objects(given, "last applied configuration") if given else []
@@ -93,7 +92,7 @@ class Merge:
         results = [result.to_json() for result in self.results]
         tools = [KUSTOMIZE if each.startswith("kustomize") else KUBECTL for each in self._engines]
         if any(each.kind for each in self.subjects):
-            tools.append(MODELLED_RELEASE.server)
+            tools.append(self.account.release.server)
         if not self.is_single:
             return self.account.concluded({"results": results}, tools)
         findings = [finding for each in results for finding in sequence(each["findings"])]

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
+from schemas.apiserver.release import Release
 from schemas.documents import Document
 from schemas.dry_run.files import documents_in
 from schemas.dry_run.kinds import KindsFor, resource_for
@@ -38,15 +39,14 @@ class Subject:
     kind: Kind | None
     # Why there is no kind.
     unknown: Finding | None
+    release: Release
     # In the order of their file.
     patches: list[Manifest] = field(default_factory=list)
 
     def placed(self, problem: Problem, manifest: Manifest) -> Finding:
         """The problem as a finding, at its line in one of the inputs."""
         message = _discreet(problem) if self.manifest.kind == "Secret" else problem.message
-        return manifest.finding(
-            Problem(problem.code, self._secrecy.message(message), problem.pointer)
-        )
+        return manifest.finding(replace(problem, message=self._secrecy.message(message)))
 
     @cached_property
     def _secrecy(self) -> Secrecy:
@@ -94,7 +94,11 @@ def _mapping(manifest: Manifest, title: str) -> Manifest:
 
 
 def read_subjects(
-    base: Sequence[Document], patch: Iterable[InputFile], wanted: str, kinds_for: KindsFor
+    base: Sequence[Document],
+    patch: Iterable[InputFile],
+    wanted: str,
+    kinds_for: KindsFor,
+    release: Release,
 ) -> tuple[list[Subject], list[Finding]]:
     """Each object of the base that has a patch, or only the `wanted` KIND[/NAME]."""
     bases = [each for each in manifests_in(base) if _is_wanted(each, wanted)]
@@ -109,7 +113,7 @@ def read_subjects(
         found = bases if len(bases) == len(patches) == 1 else fitting.of(each)
         if len(found) == 1:
             if id(found[0]) not in subjects:
-                subjects[id(found[0])] = subject_of(_mapping(found[0], "base"), kinds_for)
+                subjects[id(found[0])] = subject_of(_mapping(found[0], "base"), kinds_for, release)
             subjects[id(found[0])].patches.append(each)
         elif not (found or _is_wanted(each, wanted)):
             message = f"The patch for {title_of(each)} was left out, as {wanted} was asked for."
@@ -145,11 +149,11 @@ class _Bases:
         return exact or self._found.get((patch.kind, patch.name), [])
 
 
-def subject_of(manifest: Manifest, kinds_for: KindsFor) -> Subject:
-    resource = resource_for(manifest, kinds_for)
+def subject_of(manifest: Manifest, kinds_for: KindsFor, release: Release) -> Subject:
+    resource = resource_for(manifest, kinds_for, release)
     if isinstance(resource, Problem):
-        return Subject(manifest, None, manifest.finding(resource))
-    return Subject(manifest, resource.kind, None)
+        return Subject(manifest, None, manifest.finding(resource), release)
+    return Subject(manifest, resource.kind, None, release)
 
 
 def _is_wanted(manifest: Manifest, wanted: str) -> bool:

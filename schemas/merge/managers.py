@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.dry_run.lookup import Schemas
 from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
@@ -106,7 +105,7 @@ class Steps:
     def __init__(self, requests: Sequence[StepRequest], schemas: Schemas) -> None:
         manifests = [read_object(each.files, f"object of {each.manager}") for each in requests]
         self.account = Account(schemas)
-        subject = subject_of(manifests[0], self.account.kinds_for)
+        subject = subject_of(manifests[0], self.account.kinds_for, schemas.release)
         if subject.kind is None:
             raise InputError(*self.account.findings, *filter(None, [subject.unknown]))
         self.account.add([subject], manifests, ())
@@ -115,7 +114,7 @@ class Steps:
             Step(request.manager, manifest.object, request.force, request.operation)
             for request, manifest in zip(requests, manifests, strict=True)
         ]
-        outcomes = apply_steps(steps, subject.kind)
+        outcomes = apply_steps(steps, subject.kind, release=schemas.release)
         self.results = [
             StepResult(
                 step,
@@ -131,4 +130,4 @@ class Steps:
         stored = [each.outcome.object for each in self.results if each.outcome.object is not None]
         results = [each.to_json() for each in self.results]
         answer: JsonObject = {"object": stored[-1] if stored else None, "results": results}
-        return self.account.concluded(answer, [MODELLED_RELEASE.server])
+        return self.account.concluded(answer, [self.account.release.server])

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from schemas.apiserver.metadata import without_server_fields
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import resource_of
 from schemas.builtin.kustomize import definitions_by_kind, stock_schema
 from schemas.builtin.resources import is_builtin
@@ -92,7 +93,8 @@ class Run:
         base, kind, patches = self.subject.manifest, self.subject.kind, self.subject.patches
         if self.engine == "apply":
             assert kind
-            yield from applied_in_turn(base.object, [each.object for each in patches], kind)
+            bodies = [each.object for each in patches]
+            yield from applied_in_turn(base.object, bodies, kind, self.subject.release)
             return
         value, last = base.value, self.last_applied.value if self.last_applied else None
         for patch in patches:
@@ -144,7 +146,12 @@ class Run:
         # An earlier patch may have taken the kind away, which the server puts back.
         head = {key: self.subject.manifest.object[key] for key in ("apiVersion", "kind")}
         server = server_answer(
-            mapping(before) | head, patch.value, mapping(result.object), kind, self.engine
+            mapping(before) | head,
+            patch.value,
+            mapping(result.object),
+            kind,
+            self.engine,
+            self.subject.release,
         )
         if not self._is_kustomize:
             result.stored, result.defaulted = server.stored, server.defaulted
@@ -246,7 +253,7 @@ def _text(manifest: Manifest) -> str | None:
 
 
 def applied_in_turn(
-    base: JsonObject, patches: Sequence[JsonObject], kind: Kind
+    base: JsonObject, patches: Sequence[JsonObject], kind: Kind, release: Release = MODELLED_RELEASE
 ) -> Iterator[Merged]:
     """The manager `base` applies first, and each patch then applies by force. Raises `Refused`."""
     steps = [
@@ -254,7 +261,7 @@ def applied_in_turn(
         for number, patch in enumerate(patches, 1)
     ]
     # A few lines of a Deployment are enough to patch.
-    first, *others = apply_steps([Step("base", base), *steps], kind, is_builtin(kind))
+    first, *others = apply_steps([Step("base", base), *steps], kind, is_builtin(kind), release)
     untold = [replace(problem, side="base") for problem in first.problems]
     if first.object is None:
         raise Refused(*untold)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from schemas.apiserver.metadata import without_repeated_owners, without_server_fields
 from schemas.apiserver.pipeline import read_object, strategy_for
+from schemas.apiserver.release import Release
 from schemas.apiserver.resource import Resource
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.merge.apply import codes
@@ -49,7 +50,8 @@ class FieldManager:
     The object is kept in its writers' spelling, and compared as the server holds it.
     """
 
-    def __init__(self, resource: Resource) -> None:
+    def __init__(self, resource: Resource, release: Release) -> None:
+        self.release = release
         self.resource, self.root = resource, apply_root(resource)
         self.strategy = strategy_for(resource)
         # None before the object is created.
@@ -96,7 +98,9 @@ class FieldManager:
         ownership = self._ownership_for(value_at(body, MANAGED_FIELDS))
         new = without_server_fields(body)
         # A create drops repeated owners before its fields are tracked, and an update after.
-        read = read_object(new if self.live else without_repeated_owners(new), self.resource)
+        read = read_object(
+            new if self.live else without_repeated_owners(new), self.resource, self.release
+        )
         held, live_held = self.strategy.round_trip(read, False), self._held(self.live, body)
         write = Write(body, Ownership(), removed=self._paths(self.live) - self._paths(new))
         if self.live and not ownership.paths:

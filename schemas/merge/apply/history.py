@@ -7,6 +7,7 @@ from schemas.apiserver.admission import Admission
 from schemas.apiserver.codes import MAYBE_REQUIRED, NEEDS_SERVER_SIDE, PRUNED, REQUIRED, WRONG_TYPE
 from schemas.apiserver.metadata import DELETION_FIELDS, missing_name, without_server_fields
 from schemas.apiserver.pipeline import admit, read_object
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
@@ -38,14 +39,17 @@ _EMPTIED = " The server makes it null when an apply removes all that was in it."
 
 
 def apply_steps(
-    steps: Iterable[Step], kind: Kind, first_is_fragment: bool = False
+    steps: Iterable[Step],
+    kind: Kind,
+    first_is_fragment: bool = False,
+    release: Release = MODELLED_RELEASE,
 ) -> list[StepOutcome]:
     """One outcome for each step. A step that is refused changes nothing.
 
     A first object that has managedFields or a uid was read from a cluster, and is the live object.
     With `first_is_fragment`, a required field that the first object lacks is only warned of.
     """
-    history = _History(kind, first_is_fragment)
+    history = _History(kind, first_is_fragment, release)
     return [history.take(step, is_first=not index) for index, step in enumerate(steps)]
 
 
@@ -55,9 +59,9 @@ def is_live(value: JsonObject) -> bool:
 
 
 class _History:
-    def __init__(self, kind: Kind, first_is_fragment: bool) -> None:
+    def __init__(self, kind: Kind, first_is_fragment: bool, release: Release) -> None:
         self.resource, self.is_fragment = resource_of(kind), first_is_fragment
-        self.fields = FieldManager(self.resource)
+        self.release, self.fields = release, FieldManager(self.resource, release)
         self.root = self.fields.root
         # What a live object that is being deleted has in its metadata.
         self.deletion: JsonObject = {}
@@ -80,7 +84,7 @@ class _History:
             return self._refusal([Problem(LIMIT_EXCEEDED, message)])
 
     def _notes(self) -> list[Problem]:
-        if not self.resource.is_builtin:
+        if self.resource.has_go_rules or not self.resource.is_builtin:
             return [Problem(each.code, each.message) for each in kind_notes(self.resource)]
         message = (
             f"{self.resource.kind.name} is a built-in kind, so this is the merge alone. The API "
@@ -91,7 +95,7 @@ class _History:
     def _adopt(self, body: JsonObject, manager: Manager) -> list[Problem]:
         """Takes an object from a cluster as the live one, with no write."""
         meta, value = mapping(body["metadata"]), without_server_fields(body)
-        live, entries = read_object(value, self.resource), meta.get("managedFields")
+        live, entries = read_object(value, self.resource, self.release), meta.get("managedFields")
         # A built-in kind's unknown field is from a newer cluster, which would not prune it.
         checked = value if self.resource.is_builtin else live
         if faults := list(type_problems(checked, self.root, is_live=True)):
@@ -152,7 +156,11 @@ class _History:
         if namespace := value_at(old, ("metadata", "namespace")):
             new = _with_metadata(new, {"namespace": namespace})
         return admit(
-            new, self.resource, old and _with_metadata(old, self.deletion), applied=applied
+            new,
+            self.resource,
+            old and _with_metadata(old, self.deletion),
+            applied=applied,
+            release=self.release,
         )
 
     def _server_problems(
@@ -177,7 +185,9 @@ class _History:
                 if missing in self.lacking:
                     code = RESULT_NOT_STORED
                     message = f"The API server would refuse the base too. {message}"
-            yield Problem(code, message, in_body.pointer(path))
+            yield replace(
+                each, code=code, message=message, pointer=in_body.pointer(path), remedy=None
+            )
 
     def _is_beside_the_point(self, problem: Problem) -> bool:
         """No step is a client-side apply, and a fragment need not have a name."""

@@ -5,17 +5,23 @@ import hashlib
 import json
 import os
 import random
+import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from schemas.builtin.releases import packaged_definitions
 from schemas.documents import read_documents
 from schemas.findings import InputError
+from tests.conformance.builtin.answers import answers_folder
 from tests.conformance.builtin.mutation import Mutator, definition_of
 
-SEEDS = Path(__file__).with_name("seeds")
+SEEDS, WRITTEN = Path(__file__).with_name("seeds"), Path(__file__).with_name("written")
+PUBLIC = "public"
+_STEP = re.compile(r'\[(\d+)\]|\["([^"]*)"\]|([^.\[]+)')
 # Each kind's share of the mutations.
 WEIGHTS = {
     "v1/Pod": 22,
@@ -76,47 +82,79 @@ def kind_of(manifest):
     return f"{manifest.get('apiVersion')}/{manifest.get('kind')}"
 
 
-@cache
-def manifests_in(folder):
-    """The distinct manifests of each kind below a folder, less what names a live object."""
+def _documents(file):
+    return [each.value for each in read_documents(file.read_text(encoding="utf-8"), file.name)]
+
+
+def _by_kind(values):
+    """The distinct manifests of each kind, less what names a live object."""
     found = defaultdict(dict)
-    for file in sorted(Path(folder).rglob("*.y*ml")):
-        try:
-            documents = read_documents(file.read_text(encoding="utf-8"), file.name)
-        except (InputError, UnicodeError, OSError):
+    for value in values:
+        if not isinstance(value, dict) or kind_of(value) not in WEIGHTS:
             continue
-        for value in (each.value for each in documents):
-            if not isinstance(value, dict) or kind_of(value) not in WEIGHTS:
-                continue
-            if isinstance(value.get("metadata"), dict) and len(text := json.dumps(value)) < 30_000:
-                for name in ("namespace", "uid", "resourceVersion", "managedFields"):
-                    value["metadata"].pop(name, None)
-                found[kind_of(value)].setdefault(text, value)
+        if isinstance(value.get("metadata"), dict) and len(text := json.dumps(value)) < 30_000:
+            for name in ("namespace", "uid", "resourceVersion", "managedFields"):
+                value["metadata"].pop(name, None)
+            found[kind_of(value)].setdefault(text, value)
     return {kind: list(values.values()) for kind, values in found.items()}
 
 
+@cache
+def seeds():
+    """By the name of each file of seeds, its manifests of each kind."""
+    return {file.stem: _by_kind(_documents(file)) for file in sorted(SEEDS.glob("*.yaml"))}
+
+
+@cache
 def public_manifests():
     """Those of the repositories in the folder that CRD_EXPLORER_MANIFESTS names."""
-    folder = os.environ.get("CRD_EXPLORER_MANIFESTS")
-    return manifests_in(folder) if folder else {}
+    files = sorted(Path(os.environ["CRD_EXPLORER_MANIFESTS"]).rglob("*.y*ml"))
+    listing = hashlib.sha256(repr([(f, f.lstat().st_size) for f in files]).encode()).hexdigest()
+    kept = answers_folder() / f"manifests-{listing[:16]}.json"
+    if not kept.is_file():
+        values = []
+        for file in files:
+            with suppress(InputError, UnicodeError, OSError):
+                values += _documents(file)
+        partial = kept.with_suffix(f".{os.getpid()}")
+        partial.write_text(json.dumps(_by_kind(values)))
+        partial.replace(kept)
+    return json.loads(kept.read_text())
 
 
-def cases(kind, mutations, release, seed=0, public=False):
-    """Each manifest of a kind as a create, then the kind's share of so many mutations."""
-    written = manifests_in(SEEDS).get(kind, [])
+def cases(kind, mutations, release, seed=0, public=False, only=()):
+    """A kind's manifests as creates, its share of so many mutations, and its written cases.
+
+    A file's cases depend on that file alone, so the answers to them outlast changes to the others.
+    `only` names the files to take.
+    """
+    sources = {name: kinds[kind] for name, kinds in seeds().items() if kind in kinds}
+    count = mutations * WEIGHTS[kind] // sum(WEIGHTS.values())
     real = public_manifests().get(kind, []) if public else []
-    for index, manifest in enumerate(written + real):
-        yield Case(f"{kind}#as-is-{index}", "create", _renamed(manifest, f"{index}"))
+    of_real = 0 if not real else count * 6 // 10 if sources else count
+    shares = dict.fromkeys(sources, -(-(count - of_real) // (len(sources) or 1)))
+    if real:
+        sources[PUBLIC], shares[PUBLIC] = real, of_real
+    for source, manifests in sources.items():
+        if not only or source in only:
+            yield from _from_source(kind, source, manifests, shares[source], release, seed)
+    for source, listed in written_cases().items():
+        yield from (each for each in listed if each.kind == kind and (not only or source in only))
+
+
+def _from_source(kind, source, manifests, count, release, seed):
     definitions = packaged_definitions(release)
-    if not (written or real):
-        return
-    mutator = Mutator(definitions, definition_of(definitions, kind), written + real)
-    for index in range(mutations * WEIGHTS[kind] // sum(WEIGHTS.values())):
-        name = f"{kind}#{seed}-{index}"
+    mutator = Mutator(definitions, definition_of(definitions, kind))
+    if source != PUBLIC:
+        manifests = list(map(mutator.known_part, manifests))
+    mutator.learn(manifests)
+    for index, manifest in enumerate(manifests):
+        yield Case(f"{kind}#{source}-{index}", "create", copy.deepcopy(manifest) | _name(manifest))
+    for index in range(count):
+        name = f"{kind}#{source}-{seed}-{index}"
         chance = random.Random(name)
-        # The written manifests use the fields that real ones seldom do.
-        pool = real if real and (not written or chance.random() < 0.6) else written
-        base = _renamed(chance.choice(pool), f"{seed}-{index}")
+        base = chance.choice(manifests)
+        base = base | _name(base)
         operation = chance.choices(("create", "update", "apply"), (6, 3, 1))[0]
         changed, change = mutator.mutated(base, chance, keeps_name=operation != "create")
         if operation == "create":
@@ -127,9 +165,54 @@ def cases(kind, mutations, release, seed=0, public=False):
             yield Case(name, operation, changed, base, change)
 
 
-def _renamed(manifest, suffix):
-    """No two cases share a name, since a Namespace cannot be deleted without its controller."""
+def _name(manifest):
+    """Metadata with a name that no server has taken for itself, as it has "default"."""
+    meta = manifest["metadata"]
+    is_named = isinstance(meta.get("name"), str)
+    return {"metadata": meta | {"name": f"{meta['name']}x"} if is_named else meta}
+
+
+@cache
+def written_cases():
+    """By the name of each file in `written`, its cases.
+
+    A document has a `base` manifest, `cases` by title, and may have an `operation`. A case maps
+    paths to values, where null removes. For an update or an apply the base is the old object, and
+    the key `old` holds changes to both.
+    """
+    return {
+        file.stem: [
+            _written(f"{file.stem}: {title}", document, changes)
+            for document in _documents(file)
+            for title, changes in document["cases"].items()
+        ]
+        for file in sorted(WRITTEN.glob("*.yaml"))
+    }
+
+
+def _written(name, document, changes):
+    operation = document.get("operation", "create")
+    old = _changed(document["base"], changes.get("old", {}))
+    new = _changed(old, {path: value for path, value in changes.items() if path != "old"})
+    return Case(name, operation, new, None if operation == "create" else old, ", ".join(changes))
+
+
+def _changed(manifest, changes):
     manifest = copy.deepcopy(manifest)
-    if isinstance(name := manifest["metadata"].get("name"), str):
-        manifest["metadata"]["name"] = f"{name[:30]}x{suffix}"
+    for path, value in changes.items():
+        steps = [int(index) if index else key or name for index, key, name in _STEP.findall(path)]
+        holder = manifest
+        for step, following in pairwise(steps):
+            holder = _put(holder, step, [] if isinstance(following, int) else {}, replaces=False)
+        _put(holder, steps[-1], copy.deepcopy(value), replaces=True)
+        if value is None:
+            del holder[steps[-1]]
     return manifest
+
+
+def _put(holder, step, value, replaces):
+    if isinstance(holder, list) and step == len(holder):
+        holder.append(value)
+    elif replaces or (isinstance(holder, dict) and step not in holder):
+        holder[step] = value
+    return holder[step]

@@ -115,12 +115,22 @@ def _type(schema):
 
 
 class Mutator:
-    def __init__(self, definitions, root, manifests):
-        self.definitions, self.root = definitions, root
-        # The values that manifests give each field, of which most are valid elsewhere too.
+    def __init__(self, definitions, root):
+        self.definitions, self.root, self.seen = definitions, root, {}
+
+    def known_part(self, manifest):
+        """A copy without the fields that the release does not have."""
+        manifest = copy.deepcopy(manifest)
+        for holder, definition, _ in list(self._objects(manifest, self.root, "")):
+            for name in holder.keys() - self._fields(definition):
+                del holder[name]
+        return manifest
+
+    def learn(self, manifests):
+        """Notes the values that manifests give each field, of which most are valid elsewhere."""
         seen = defaultdict(dict)
         for manifest in manifests:
-            for holder, definition, _ in self._objects(manifest, root, ""):
+            for holder, definition, _ in self._objects(manifest, self.root, ""):
                 for name, value in holder.items():
                     seen[definition, name].setdefault(json.dumps(value), value)
         self.seen = {field: list(values.values()) for field, values in seen.items()}

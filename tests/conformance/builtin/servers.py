@@ -25,6 +25,7 @@ _FLAGS = (
     "--service-cluster-ip-range=10.0.0.0/16",
     f"--disable-admission-plugins={_ADMISSION}",
 )
+_STRICT = "fieldValidation=Strict"
 _APPLY = "application/apply-patch+yaml"
 
 
@@ -82,13 +83,14 @@ def answer(server, case):
                 "PATCH", one, {"metadata": {"finalizers": None}}, "application/merge-patch+json"
             )
         server.request("DELETE", one, {"gracePeriodSeconds": 0, "propagationPolicy": "Background"})
-
-
-_STRICT = "fieldValidation=Strict"
+        if case.kind == "v1/Namespace":
+            # As its controller would.
+            left = server.request("GET", one).body
+            server.request("PUT", f"{one}/finalize", left | {"spec": {}})
 
 
 def _told(reply):
-    # Go joins nothing: each header is `299 - "text"`.
+    # Each header is `299 - "text"`.
     warnings = [json.loads(each.partition(" - ")[2]) for each in reply.warnings]
     if reply.status < 300:
         reply.body["metadata"].pop("managedFields", None)

@@ -4,10 +4,12 @@ Upstream: k8s.io/kubernetes/pkg/registry (each kind's strategy.go)
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
 from schemas.apiserver.go_json import held, written
+from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.go_values import as_go_holds, read_nulls
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.pruning import prune
@@ -15,12 +17,13 @@ from schemas.apiserver.resource import Resource
 from schemas.apiserver.strategies.base import Strategy
 from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
 from schemas.apiserver.validation import validate
-from schemas.json_types import JsonObject, JsonValue, mapping
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.problems import Problem, refuses
 from schemas.structural.node import Node
 
 # What Go's JSON reader refuses, even in a field that the server would go on to ignore.
 _UNDECODABLE = (codes.WRONG_TYPE, codes.WRONG_FORMAT, codes.OUT_OF_RANGE)
+_OMITS_ZERO_TIMES = 34
 
 
 class BuiltinStrategy(Strategy):
@@ -104,9 +107,10 @@ class RulesStrategy(BuiltinStrategy):
             return
         walker = self._walker(admission)
         root = walker.cursor(admission, admission.with_server_fields())
-        admission.problems += dict.fromkeys(walker.run("validate", root))
-        if not refuses(admission.problems):
-            admission.problems += dict.fromkeys(walker.run("warn", root))
+        found = walker.run("validate", root)
+        if not refuses(admission.problems + found):
+            found += walker.run("warn", root)
+        admission.problems += (_as_given(each, admission) for each in dict.fromkeys(found))
 
     def store(self, admission: Admission) -> None:
         """Reading from storage sets the defaults once more."""
@@ -115,3 +119,29 @@ class RulesStrategy(BuiltinStrategy):
             admission.object = mapping(written(admission.object, go_type))
             self.default(admission, self.resource.root)
             admission.object = mapping(written(admission.object, go_type))
+            if admission.release.minor < _OMITS_ZERO_TIMES:
+                _write_zero_times(admission.object, go_type)
+
+
+def _as_given(problem: Problem, admission: Admission) -> Problem:
+    """With a pointer into the request, whose lists may have had items that were dropped."""
+    pointer = problem.pointer
+    for *holder, index in sorted(each for each in admission.dropped if type(each[-1]) is int):
+        depth = len(holder)
+        if list(pointer[:depth]) == holder and pointer[depth:] >= (index,):
+            pointer = (*holder, int(pointer[depth]) + 1, *pointer[depth + 1 :])
+    return problem if pointer is problem.pointer else replace(problem, pointer=pointer)
+
+
+def _write_zero_times(struct: JsonObject, go_type: GoType, is_root: bool = True) -> None:
+    """Older servers write a null creationTimestamp in each template's metadata."""
+    for name, child in struct.items():
+        if not (field := go_type.fields.get(name)):
+            continue
+        if field.type.name == "meta.v1.ObjectMeta" and not is_root:
+            mapping(child).setdefault("creationTimestamp", None)
+        elif field.type.form == "struct":
+            _write_zero_times(mapping(child), field.type, False)
+        elif field.type.element.form == "struct":
+            for item in sequence(child):
+                _write_zero_times(mapping(item), field.type.element, False)

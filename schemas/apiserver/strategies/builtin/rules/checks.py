@@ -182,9 +182,10 @@ def warns(phrase: str) -> Rule:
     return Rule(sentence, "warn", lambda value: [value.warn(phrase)] if value.is_set else None)
 
 
-def reported_as(move: str) -> Rule:
+def reported_as(move: str | Callable[[Value], str]) -> Rule:
     """Gives a field, and so all below it, another path in the server's errors."""
-    return Rule("", "renamed", lambda value: None, move=move)
+    move_of = (lambda value: move) if isinstance(move, str) else move
+    return Rule("", "renamed", lambda value: None, move_of=move_of)
 
 
 # These keep the rules of the types at and below a field from running.

@@ -87,6 +87,8 @@ class Rule:
     condition: Condition | None = None
     # From the field to the place that the server's error names.
     move: str = ""
+    # For a move that depends on the value.
+    move_of: Callable[[Value], str] | None = None
     is_lenient: bool = False
     is_function: bool = False
     # A constant default.

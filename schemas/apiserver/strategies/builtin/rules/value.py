@@ -260,8 +260,12 @@ class Value:
             self.set({})
 
     def drop(self) -> None:
-        """Takes a field or a map's entry away."""
+        """Takes a field, a map's entry or a list's item away."""
         parent = self.parent
+        if parent is not None and isinstance(parent.json, list):
+            parent.json[:] = [each for each in parent.json if each is not self.json]
+            self.write.has_changed = True
+            self.write.admission.dropped.append(self.pointer)
         if parent is None or not isinstance(parent.json, dict) or self.key not in parent.json:
             return
         declared = parent.type.fields.get(self.name)

@@ -107,6 +107,8 @@ class Walker:
                         barred.add(id(place.json))
                     elif rule.runs_on_absent or place.json or _is_there(place):
                         yield rule, place
+                if rule.stage == barrier and id(struct) in barred:
+                    break
             if id(struct) in barred:
                 continue
             for name in reversed(struct):
@@ -136,12 +138,13 @@ class Walker:
 
     def _renamed(self, value: Value) -> str:
         steps: tuple[str, ...] = ()
-        while (owner := value.parent) is not None:
-            steps, value = (schema_step(value.key), *steps), owner
+        below = value
+        while (owner := below.parent) is not None:
+            steps, below = (schema_step(below.key), *steps), owner
             for rule, at, _, _ in self.declared(owner.type):
-                is_named = rule.stage == "renamed" and at == steps
-                if is_named and (not rule.condition or rule.condition.holds(owner)):
-                    return rule.move
+                applies = rule.move_of and at == steps
+                if applies and rule.move_of and (not rule.condition or rule.condition.holds(owner)):
+                    return rule.move_of(value)
         return ""
 
 

@@ -1,0 +1,155 @@
+"""Our answer to a case, by the way that users get it, and how it differs from a real server's."""
+
+import json
+import re
+from typing import NamedTuple
+
+from schemas.apiserver import codes
+from schemas.apiserver.metadata import SERVER_FIELDS
+from schemas.apiserver.release import Release
+from schemas.apiserver.strategies.builtin.meta import UID
+from schemas.documents import Document
+from schemas.dry_run.objects import dry_run
+from schemas.json_types import mappings, value_at
+from schemas.loaders import release_kinds
+from schemas.merge.apply.history import apply_steps
+from schemas.merge.apply.steps import Step
+
+SORTS = ("we refuse", "we take", "stored", "paths", "warnings")
+_WARNINGS = (codes.SERVER_WARNING, codes.VERSION_DEPRECATED)
+_INVALID = 422
+_GENERATED = "x7k2q"
+
+
+class Difference(NamedTuple):
+    sort: str
+    # Alike for the cases that differ for one reason.
+    cause: str
+    detail: str
+
+
+def our_answer(case, release):
+    """In the form of `servers.answer`."""
+    server = Release(int(release.partition(".")[2]))
+    if case.operation == "apply":
+        (kind,) = (
+            each
+            for each in release_kinds(release)
+            if f"{each.api_version}/{each.name}" == case.kind
+        )
+        first, last = apply_steps(
+            [Step("a", case.old), Step("a", case.object)], kind, False, server
+        )
+        if first.object is None:
+            return _told(None, first.problems) | {"of_old": True}
+        return _told(last.object, last.problems)
+
+    def tried(manifest, *old):
+        olds = [Document(each, "old.yaml") for each in old]
+        documents = [Document(manifest, "new.yaml")]
+        (outcome,) = dry_run(documents, lambda group, name: (), olds, strict=True, release=server)
+        return _told(outcome.object, outcome.findings)
+
+    if case.old is None:
+        return tried(case.object)
+    first = tried(case.old)
+    return first | {"of_old": True} if "errors" in first else tried(case.object, case.old)
+
+
+def _told(stored, found):
+    errors = [[each.server_path, each.message] for each in found if each.code.severity == "error"]
+    warnings = [each.message for each in found if each.code in _WARNINGS]
+    return {"errors": errors} if errors else {"stored": stored, "warnings": warnings}
+
+
+def comparable(stored, case):
+    """A stored object less what a cluster allocates, unless the case itself gave that."""
+    text, meta = json.dumps(stored), stored["metadata"]
+    if uid := meta.get("uid"):
+        text = text.replace(uid, UID)
+    if "name" in meta and not case.object["metadata"].get("name"):
+        text = text.replace(meta["name"], meta["name"][: -len(_GENERATED)] + _GENERATED)
+    stored = json.loads(text)
+    generated = () if case.object["metadata"].get("name") else ("name",)
+    for name in (*SERVER_FIELDS, "namespace", *generated):
+        stored["metadata"].pop(name, None)
+    if case.kind == "v1/PersistentVolume":
+        stored.get("status", {}).pop("lastPhaseTransitionTime", None)
+    if case.kind == "v1/Service":
+        _remove_allocated(
+            stored["spec"], [each.get("spec") for each in (case.object, case.old or {})]
+        )
+    return stored
+
+
+def _remove_allocated(spec, given):
+    def is_given(*names):
+        return any(value_at(each, [name]) for each in given for name in names)
+
+    if not is_given("clusterIP", "clusterIPs"):
+        spec.pop("clusterIP", None)
+        spec.pop("clusterIPs", None)
+    if not is_given("ipFamilies"):
+        spec.pop("ipFamilies", None)
+    if not is_given("healthCheckNodePort"):
+        spec.pop("healthCheckNodePort", None)
+    asked = [port.get("nodePort") for each in given for port in mappings(value_at(each, ["ports"]))]
+    for port in spec.get("ports", ()):
+        if port.get("nodePort") not in asked:
+            port.pop("nodePort", None)
+
+
+def error_paths(answer):
+    return sorted({path or "" for path, _ in answer["errors"]})
+
+
+def difference(case, theirs, ours):
+    """The gravest way in which two answers differ, or None."""
+    # The step that was refused first, of the old object's and the new one's.
+    their_step, our_step = (
+        2 if "errors" not in each else 0 if each.get("of_old") else 1 for each in (theirs, ours)
+    )
+    if their_step != our_step:
+        sort, refusal = ("we refuse", ours) if our_step < their_step else ("we take", theirs)
+        path, message = refusal["errors"][0]
+        of_old = "of the old object: " * refusal.get("of_old", False)
+        return Difference(sort, _general(f"{_end(path)} {message}"), f"{of_old}{path}: {message}")
+    if "errors" in theirs:
+        # Other refusals, such as of what cannot be decoded, name no field.
+        if theirs["status"] != _INVALID or error_paths(theirs) == error_paths(ours):
+            return None
+        their_paths, our_paths = set(error_paths(theirs)), set(error_paths(ours))
+        only_theirs = [each for each in theirs["errors"] if each[0] not in our_paths]
+        only_ours = [each for each in ours["errors"] if (each[0] or "") not in their_paths]
+        sides = (("server", only_theirs), ("we", only_ours))
+        cause = "; ".join(f"{side}: {_end(errors[0][0])}" for side, errors in sides if errors)
+        return Difference("paths", cause, f"server: {only_theirs[:3]}\n      we: {only_ours[:3]}")
+    stored = (comparable(each["stored"], case) for each in (theirs, ours))
+    if found := next(_unequal(*stored, ""), None):
+        return Difference("stored", _end(found[0]), "{}: server {}, we {}".format(*found))
+    if bool(theirs["warnings"]) != bool(ours["warnings"]):
+        side, (warning, *_) = (
+            ("we", w) if (w := ours["warnings"]) else ("server", theirs["warnings"])
+        )
+        cause = _general(re.sub(r"^\S+", lambda path: _end(path[0]), warning))
+        return Difference("warnings", f"{side}: {cause}", warning)
+    return None
+
+
+def _unequal(theirs, ours, path):
+    if isinstance(theirs, dict) and isinstance(ours, dict):
+        for name in theirs | ours:
+            yield from _unequal(theirs.get(name, ...), ours.get(name, ...), f"{path}.{name}")
+    elif isinstance(theirs, list) and isinstance(ours, list) and len(theirs) == len(ours):
+        for index, pair in enumerate(zip(theirs, ours, strict=True)):
+            yield from _unequal(*pair, f"{path}[{index}]")
+    elif theirs != ours or type(theirs) is not type(ours):
+        yield path[1:], *("absent" if each is ... else json.dumps(each) for each in (theirs, ours))
+
+
+def _end(path):
+    return ".".join(re.sub(r"\[[^\]]*\]", "[]", path or "").split(".")[-2:])
+
+
+def _general(message):
+    return re.sub(r'"[^"]*"|-?\d+|\{.*\}|\bspec\.\S+', "…", message)[:110]
