@@ -25,6 +25,10 @@ class Admission:
     old: JsonObject | None = None
     # False for a built-in object with a value that does not fit its Go type.
     is_typed: bool = True
+    # For a built-in object: whether it may lack a default, as it changed after they were set.
+    needs_defaults: bool = False
+    # For an old object: whether it is known to be as a server stored it, and not a manifest.
+    is_stored: bool = False
     unknown: list[UnknownField] = field(default_factory=list)
     # What went with no warning: nulls, and all else.
     nulls: list[Pointer] = field(default_factory=list)

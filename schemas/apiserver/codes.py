@@ -158,6 +158,12 @@ SERVER_WARNING = Code(
     "warning",
     "The API server takes the built-in object, and sends a warning that kubectl prints.",
 )
+APPLY_REFUSES = Code(
+    "apply-would-refuse",
+    "warning",
+    "Two items of a built-in kind's list have the same key. A create or a client-side apply takes "
+    "that, and a server-side apply does not.",
+)
 FIELD_GATED = Code(
     "field-gated",
     "warning",

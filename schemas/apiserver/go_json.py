@@ -4,13 +4,16 @@
 """
 
 import base64
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 
 from schemas.apiserver.go_structs import GoField, GoType
 from schemas.apiserver.object_meta import read_time
-from schemas.formats.quantities import canonical_quantity, parse_quantity
+from schemas.documents import Pointer
+from schemas.formats.quantities import canonical_quantity, is_quantity, parse_quantity
 from schemas.json_types import JsonObject, JsonValue
+from schemas.structural.node import Node
 
 _ZEROS: JsonObject = {
     "string": "",
@@ -25,6 +28,7 @@ _ZEROS: JsonObject = {
 _NEVER_EMPTY = ("quantity", "int-or-string")
 _ZERO_TIME = "0001-01-01T00:00:00Z"
 _CACHED_QUANTITIES = 1024
+_INT32 = 2**31
 
 
 def zero_of(go_type: GoType) -> JsonValue:
@@ -54,6 +58,59 @@ def held(value: JsonValue, go_type: GoType) -> JsonValue:
     return _canonical_bytes(value) if form == "bytes" and type(value) is str else value
 
 
+def is_plain(value: JsonValue, go_type: GoType) -> bool:
+    """Whether all of a value fits its type, with no unknown field and no null or empty part.
+
+    Most objects are so, and need none of the slower stages that say what is amiss.
+    """
+    form = go_type.form
+    if type(value) is str:
+        return form in ("string", "int-or-string") or (form == "quantity" and is_quantity(value))
+    if type(value) is dict and form == "struct":
+        fields = go_type.fields
+        for name, child in value.items():
+            if name not in fields or not is_plain(child, fields[name][0]):
+                return False
+        return True
+    if type(value) is dict and form == "map":
+        return bool(value) and all(is_plain(each, go_type.element) for each in value.values())
+    if type(value) is list and form == "list":
+        return bool(value) and all(is_plain(each, go_type.element) for each in value)
+    if type(value) is int:
+        return form in ("integer", "int-or-string", "quantity") and -_INT32 <= value < _INT32
+    return type(value) is bool and form == "boolean"
+
+
+def read_nulls(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[Pointer]:
+    """Removes null fields in place and lists them. A null in a list or map becomes a zero value."""
+    dropped = []
+    zero = {} if go_type.element.form == "struct" else _ZEROS.get(go_type.element.form)
+    if type(value) is list and go_type.form == "list":
+        value[:] = [copy(zero) if item is None else item for item in value]
+        for index, item in enumerate(value):
+            dropped += read_nulls(item, go_type.element, (*at, index))
+    elif type(value) is dict and go_type.form in ("map", "struct"):
+        for name, child in list(value.items()):
+            field = go_type.fields.get(name)
+            if child is None and field:
+                del value[name]
+                dropped.append((*at, name))
+            elif child is None and go_type.form == "map":
+                value[name] = copy(zero)
+            elif isinstance(child, dict | list):
+                dropped += read_nulls(child, field.type if field else go_type.element, (*at, name))
+    return dropped
+
+
+@lru_cache(4096)
+def implicit_key(item: Node, name: str) -> JsonValue:
+    """The default that the server's own schema has for a list's key. Most documents lack it."""
+    field = GoType(item).fields[name]
+    if field.tags.default is not None or field.tags.is_pointer or field.tags.omits_empty:
+        return field.tags.default
+    return _ZEROS.get(field.type.form)
+
+
 def held_field(value: JsonValue, field: GoField) -> JsonValue:
     """A field's value as `held` gives it, or None where the field is absent."""
     go_type, tags = field
@@ -70,8 +127,8 @@ def _held_struct(value: JsonObject, go_type: GoType) -> JsonObject:
     struct: JsonObject = {}
     for name, child in value.items():
         if field := fields.get(name):
-            is_plain = child and type(child) is str and field[0].form == "string"
-            child = child if is_plain else held_field(child, field)
+            is_text = child and type(child) is str and field[0].form == "string"
+            child = child if is_text else held_field(child, field)
         if child is not None:
             struct[name] = child
     for name, inline in go_type.inline_structs.items():

@@ -108,7 +108,7 @@ def tags_of(struct: Node, name: str) -> Tags:
     if known := _tags_in(definition).get(name):
         return known
     is_required = name in names(struct.keywords.get("required"))
-    return Tags(not is_required, not is_required)
+    return Tags(not is_required, not is_required, default="TCP" if name == "protocol" else None)
 
 
 @cache

@@ -46,6 +46,11 @@ def without_repeated_owners(value: JsonObject) -> JsonObject:
     return value | {"metadata": meta | {"ownerReferences": distinct}}
 
 
+def says_something(status: JsonValue) -> bool:
+    """False for the empty structs and zeros that Go writes for a status that was never set."""
+    return any(map(says_something, status.values())) if isinstance(status, dict) else bool(status)
+
+
 def _problem(
     at: Pointer, phrase: str, below: Pointer = (), code: Code = codes.METADATA_INVALID
 ) -> Problem:

@@ -28,7 +28,8 @@ _STATUS = ("status",)
 def strategy_for(resource: Resource) -> Strategy:
     """The strategy of the family that a resource belongs to."""
     if resource.is_builtin:
-        from schemas.apiserver.strategies.builtin.strategy import BuiltinStrategy, RulesStrategy
+        from schemas.apiserver.strategies.builtin.rules.strategy import RulesStrategy
+        from schemas.apiserver.strategies.builtin.strategy import BuiltinStrategy
 
         return (RulesStrategy if resource.has_go_rules else BuiltinStrategy)(resource)
     return CustomStrategy(resource) if resource.is_crd else PublishedStrategy(resource)
@@ -41,11 +42,13 @@ def admit(
     *,
     applied: JsonObject | None = None,
     release: Release = MODELLED_RELEASE,
+    is_old_stored: bool = False,
 ) -> Admission:
     """Writes a copy of an object: as a create, or with `old` as an update. Raises `LimitReached`.
 
     A patch is an update with the patched object. For a server-side apply, `value` is the merged
-    object and `applied` is the request's body.
+    object and `applied` is the request's body. A built-in `old` with no uid is taken for a
+    manifest, which a create has yet to prepare, unless `is_old_stored`.
     """
     strategy, given, is_applied = strategy_for(resource), mapping(value), applied is not None
     admission = _read(given, strategy, resource.root, release, is_applied)
@@ -56,7 +59,7 @@ def admit(
         admission = _read(rest, strategy, resource.root, release, is_applied)
     if not admission.malformed:
         if old is not None:
-            admission.old = _read_old(mapping(old), admission, strategy)
+            admission.old = _read_old(mapping(old), admission, strategy, is_old_stored)
         _prepare(admission, strategy)
         _validate(admission, strategy)
         strategy.store(admission)
@@ -82,10 +85,11 @@ def _read(
     return admission
 
 
-def _read_old(old: JsonObject, new: Admission, strategy: Strategy) -> JsonObject:
+def _read_old(old: JsonObject, new: Admission, strategy: Strategy, is_stored: bool) -> JsonObject:
     """The old object as the server would read it from storage, by today's schema."""
     converted = old | {"apiVersion": new.object["apiVersion"]}
     read = _read(converted, strategy, strategy.storage_root, new.release)
+    read.is_stored = is_stored
     new.problems += strategy.convert_old(read, old.get("apiVersion"))
     is_sound = not any(problem.pointer[0] == "metadata" for problem in read.malformed)
     meta = mapping(read.object.get("metadata")) if is_sound else {}
@@ -109,6 +113,10 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
         del meta[name]
         admission.dropped.append(("metadata", name))
     admission.object = metadata.without_repeated_owners(admission.object)
+    if strategy.resource.has_go_rules and meta != admission.object["metadata"]:
+        message = "metadata.ownerReferences has one owner twice, and the server keeps it once."
+        at = ("metadata", "ownerReferences")
+        admission.problems.append(Problem(codes.SERVER_WARNING, message, at))
     if strategy.resource.has_status or (old and "status" in strategy.reset_fields):
         _reset_status(admission, old or {})
     strategy.prepare(admission)
@@ -120,7 +128,7 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
     admission.defaulted = [pointer for pointer in admission.defaulted if pointer[:1] != _STATUS]
     if is_given and ("status" not in old or value["status"] != old["status"]):
         admission.dropped.append(_STATUS)
-        if _says_something(value["status"]):
+        if metadata.says_something(value["status"]):
             kept = "the old status stays" if "status" in old else "it is dropped"
             message = f"Only the status subresource takes a status, so {kept}."
             admission.problems.append(Problem(codes.STATUS_IGNORED, message, _STATUS))
@@ -128,11 +136,6 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
         value["status"] = old["status"]
     else:
         value.pop("status", None)
-
-
-def _says_something(status: JsonValue) -> bool:
-    """False for the empty structs and zeros that Go writes for a status that was never set."""
-    return any(map(_says_something, status.values())) if isinstance(status, dict) else bool(status)
 
 
 def _validate(admission: Admission, strategy: Strategy) -> None:

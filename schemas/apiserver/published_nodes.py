@@ -135,28 +135,9 @@ _GO_FORMATS: dict[str, Checker] = {
     "quantity": is_quantity,
 }
 
-# Required fields that the server was seen to insist on. It lets many others go missing.
-ENFORCED = frozenset(
-    """
-    ClusterRoleBinding.roleRef ConfigMapKeySelector.key Container.name ContainerPort.containerPort
-    CronJobSpec.jobTemplate CronJobSpec.schedule CrossVersionObjectReference.kind
-    CrossVersionObjectReference.name CustomResourceDefinition.spec
-    CustomResourceDefinitionNames.kind CustomResourceDefinitionNames.plural
-    CustomResourceDefinitionSpec.group CustomResourceDefinitionSpec.names
-    CustomResourceDefinitionSpec.scope CustomResourceDefinitionSpec.versions
-    CustomResourceDefinitionVersion.name DaemonSetSpec.selector DaemonSetSpec.template
-    DeploymentSpec.selector DeploymentSpec.template EnvVar.name HTTPGetAction.port
-    HTTPIngressPath.backend HTTPIngressPath.pathType HTTPIngressRuleValue.paths
-    HorizontalPodAutoscalerSpec.maxReplicas HorizontalPodAutoscalerSpec.scaleTargetRef
-    HostPathVolumeSource.path IngressServiceBackend.name JobSpec.template KeyToPath.key
-    KeyToPath.path LabelSelectorRequirement.key LabelSelectorRequirement.operator
-    ObjectFieldSelector.fieldPath PersistentVolumeClaimVolumeSource.claimName PodSpec.containers
-    PolicyRule.verbs ReplicaSetSpec.selector RoleBinding.roleRef RoleRef.kind RoleRef.name
-    SecretKeySelector.key ServicePort.port StatefulSetSpec.selector StatefulSetSpec.template
-    StorageClass.provisioner Subject.kind Subject.name TCPSocketAction.port Volume.name
-    VolumeMount.mountPath VolumeMount.name
-    """.split()  # noqa: SIM905
-)
+# The server lets many a required field go missing. Of a CRD's, it lets only these.
+_CRD_TYPES = tuple(f"CustomResourceDefinition{each}" for each in ("", "Names", "Spec", "Version"))
+_CRD_FLAGS = ("served", "storage")
 
 
 class BuiltinNode(PublishedNode):
@@ -184,7 +165,8 @@ class BuiltinNode(PublishedNode):
 
     @lazy
     def required(self) -> list[str]:
-        return [name for name in super().required if f"{self.short_type_name}.{name}" in ENFORCED]
+        is_of_crd = self.short_type_name in _CRD_TYPES
+        return [name for name in super().required if is_of_crd and name not in _CRD_FLAGS]
 
     @lazy
     def loosely_required(self) -> tuple[str, ...]:  # type: ignore[override]

@@ -8,6 +8,7 @@ from schemas.apiserver import codes
 from schemas.apiserver.crd import V1BETA1
 from schemas.apiserver.origins import StoredKind, origin_of
 from schemas.apiserver.release import MODELLED_RELEASE, Release
+from schemas.apiserver.resource import resource_of
 from schemas.builtin.resources import is_builtin
 from schemas.check.kinds import crd_findings
 from schemas.documents import Document
@@ -21,6 +22,10 @@ from schemas.model import Kind
 from schemas.words import first_few
 
 _FAULTS_SHOWN = 5
+_NO_CLUSTER = (
+    "Built-in kinds were judged by the API server's own code, with its default feature gates. What "
+    "a cluster's admission plugins, webhooks and quotas add or refuse is left out."
+)
 
 
 def kind_lookup(kinds: Iterable[Kind]) -> KindsFor:
@@ -109,6 +114,8 @@ def schema_findings(used: Iterable[Kind], kinds_for: KindsFor) -> list[Finding]:
     for kind in dict.fromkeys(used):
         findings += _rivals(kind, kinds_for)
         findings += _faults(kind)
+        if resource_of(kind).has_go_rules:
+            findings.append(codes.LEFT_TO_CLUSTER.at(_NO_CLUSTER))
     return list(dict.fromkeys(findings))
 
 

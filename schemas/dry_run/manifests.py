@@ -6,6 +6,7 @@ from functools import cached_property
 
 from schemas.apiserver import codes
 from schemas.documents import Document, Pointer
+from schemas.dry_run.remedies import fix_for
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import Finding, Fix, InputError
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
@@ -72,6 +73,9 @@ class Manifest:
 
     def finding(self, problem: Problem, fixes: Sequence[Fix] = (), path: str = "") -> Finding:
         """A problem at its line in this object, with a Secret's data hidden."""
+        if remedy := problem.remedy:
+            remedy = remedy._replace(title=self._secrecy.message(remedy.title))
+            fixes = (*fixes, fix_for(remedy, self.document, (*self.base, *problem.pointer)))
         return problem.code.at(
             self._secrecy.message(problem.message),
             file=self.document.file,

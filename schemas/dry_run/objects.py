@@ -11,7 +11,7 @@ from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
 from schemas.apiserver.pipeline import admit
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.apiserver.resource import Resource
+from schemas.apiserver.resource import Resource, resource_of
 from schemas.apiserver.strictness import reading_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
@@ -54,7 +54,9 @@ def dry_run(
     outcomes, added = [], 0
     for manifest in manifests:
         outcome = _outcome(manifest, kinds_for, olds, strict, claims, release)
-        added += sum(weight(value_at(outcome.object, at)) for at in outcome.defaulted_pointers)
+        # Only a schema's defaults can grow without bound.
+        if outcome.schema and not resource_of(outcome.schema).is_builtin:
+            added += sum(weight(value_at(outcome.object, at)) for at in outcome.defaulted_pointers)
         if added > DEFAULTS_PER_RUN:
             message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
             raise InputError(manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
@@ -97,6 +99,19 @@ def _outcome(
     if is_a_crd and not has_errors(findings):
         findings += crd_objections(manifest.document, manifest.base, claims)
 
+    defaulted, dropped = admission.defaulted, admission.dropped + admission.nulls
+    if resource.has_go_rules and admission.is_typed:
+        # Imported here: a dry run of custom resources loads nothing of Go's types.
+        from schemas.dry_run.rewriting import added_and_removed, repeated_keys
+
+        added, removed = added_and_removed(manifest.value, admission.object, defaulted)
+        unknown = {each.pointer for each in admission.unknown}
+        dropped += (each for each in removed if each not in unknown)
+        # An update's status is the old object's.
+        defaulted = [each for each in added if not (old and each[0] == "status")]
+        if not has_errors(findings):
+            findings += map(manifest.finding, repeated_keys(admission.object, resource.go_type))
+
     def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
         given = _present(manifest.value, pointers)
         return tuple((*manifest.base, *pointer) for pointer in given)
@@ -107,8 +122,8 @@ def _outcome(
         tuple(findings),
         tuple(each.metadata_path or object_path(each.pointer) for each in admission.unknown),
         written(each.pointer for each in admission.unknown),
-        written(admission.dropped + admission.nulls),
-        tuple(_present(admission.object, admission.defaulted)),
+        written(dropped),
+        tuple(_present(admission.object, defaulted)),
         old is not None,
         resource.kind,
     )

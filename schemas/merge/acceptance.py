@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from schemas.apiserver.codes import LOST_IN_STORAGE, PRUNED, REQUIRED
+from schemas.apiserver.codes import (
+    FIELD_GATED,
+    IMMUTABLE,
+    LOST_IN_STORAGE,
+    PRUNED,
+    REQUIRED,
+    SERVER_WARNING,
+)
 from schemas.apiserver.release import Release
 from schemas.builtin.resources import is_builtin
 from schemas.documents import Document, Pointer
@@ -13,7 +20,9 @@ from schemas.dry_run.objects import dry_run
 from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
+from schemas.merge.apply.history import is_live
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
+from schemas.merge.fragments import OF_A_FRAGMENT, as_notes
 from schemas.merge.pairing import holds
 from schemas.merge.strategic.server_checks import IDENTITY
 from schemas.model import Kind
@@ -21,6 +30,7 @@ from schemas.problems import Problem, object_path, shown
 
 # `kubectl apply` asks for strict validation, and `kubectl patch` does not.
 _STRICT = ("kustomize", "kustomize-export", "client-apply")
+_PASSED_ON = (SERVER_WARNING, FIELD_GATED)
 _MOST = 20
 _STAND_IN = "unnamed"
 
@@ -52,11 +62,18 @@ def server_answer(
     before = _dry_run(base, base, kind, None, release)
     after = _dry_run(result, base, kind, None if is_built else base, release)
     known = {(each.code, each.message) for each in before.findings}
-    rated = [
-        (problem, each)
-        for each in after.findings
-        if (problem := _for_merge(each, engine, kind, (each.code, each.message) in known))
-    ]
+    # Another overlay may complete a base, and a few lines of a Deployment are enough to patch.
+    is_part = (is_built or is_builtin(kind)) and any(code is REQUIRED for code, _ in known)
+    own, rated = {}, []
+    for each in after.findings:
+        if is_part and each.code in OF_A_FRAGMENT and (each.code, each.message) in known:
+            own[Problem(each.code, each.message, path=each.path)] = each
+        elif is_part and each.code is IMMUTABLE and not _has(base, each.path or ""):
+            continue
+        elif problem := _for_merge(each, engine):
+            rated.append((problem, each))
+    by_path = {each.path: each for each in own.values()}
+    rated += ((replace(note, path=None), by_path[note.path]) for note in as_notes(own))
     # Refusals and gaps first, so that the limit hides none.
     rated.sort(key=lambda pair: (pair[0].code is not RESULT_REFUSED, not pair[0].code.gap))
 
@@ -74,7 +91,7 @@ def server_answer(
     return ServerAnswer(_unnamed(after.object, base), after.defaulted_pointers, found)
 
 
-def _for_merge(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> Problem | None:
+def _for_merge(finding: Finding, engine: str) -> Problem | None:
     """What a dry run's finding means for the merge."""
     code, message = finding.code, finding.message
     if code is PRUNED and engine in _STRICT:
@@ -82,12 +99,23 @@ def _for_merge(finding: Finding, engine: str, kind: Kind, is_in_base: bool) -> P
     elif code in (PRUNED, LOST_IN_STORAGE):
         return Problem(RESULT_NOT_STORED, f"The API server does not store all of it. {message}")
     elif finding.severity != "error":
-        return Problem(code, message) if code.gap else None
-    # Another overlay may complete a base, and a few lines of a Deployment are enough to patch.
-    may_be_a_part = engine.startswith("kustomize") or is_builtin(kind)
-    if code is REQUIRED and is_in_base and may_be_a_part:
-        return Problem(RESULT_NOT_STORED, f"The API server would refuse the base too. {message}")
-    return Problem(RESULT_REFUSED, f"The API server refuses the result. {message}")
+        return Problem(code, message) if code.gap or code in _PASSED_ON else None
+    refusal = f"The API server refuses the result. {message}"
+    return Problem(RESULT_REFUSED, refusal, server_path=finding.server_path)
+
+
+def _has(value: JsonObject, path: str) -> bool:
+    return object_path(_in_patch(path, value, value)) == path
+
+
+def as_live(base: JsonObject, kind: Kind, release: Release) -> JsonObject:
+    """What a server holds of a built-in object, with the defaults that a patch is laid over."""
+    if is_live(base):
+        return base
+    created = _dry_run(base, base, kind, None, release)
+    # A status in the base is meant as the live one.
+    status = {"status": base["status"]} if base.get("status") else {}
+    return (_unnamed(created.object, base) or base) | status
 
 
 def _identity_refusals(

@@ -15,11 +15,12 @@ from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
 from schemas.documents import ParseBudget, Pointer
 from schemas.documents.yaml_reader import read_yaml
 from schemas.dry_run.manifests import Manifest
+from schemas.dry_run.rewriting import added_and_removed
 from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.merge import codes
-from schemas.merge.acceptance import server_answer
+from schemas.merge.acceptance import as_live, server_answer
 from schemas.merge.apply import merging
 from schemas.merge.apply.history import apply_steps
 from schemas.merge.apply.steps import Step
@@ -96,24 +97,30 @@ class Run:
             bodies = [each.object for each in patches]
             yield from applied_in_turn(base.object, bodies, kind, self.subject.release)
             return
-        value, last = base.value, self.last_applied.value if self.last_applied else None
+        value = base.value
         for patch in patches:
             if self._is_kustomize:
                 merged = self._kustomized(value, patch)
-            elif self.engine == "json-patch":
-                merged = json_patch(value, _as_patch_file(patch))
-            elif self.engine == "merge-patch":
-                merged = merge_patch(value, _as_patch_file(patch))
-            elif self.engine == "strategic":
-                assert kind
-                merged = strategic_merge(value, _as_patch_file(patch), kind)
             else:
-                assert kind
-                applied = client_side_apply(last, value, patch.value, kind)
-                result.sent = {"type": applied.patch_type, "patch": applied.patch}
-                merged, last = Merged(applied.object, applied.problems), patch.value
+                merged = self._patched(value, patch, result)
             value = merged.object
             yield merged
+
+    def _patched(self, value: JsonValue, patch: Manifest, result: Result) -> Merged:
+        """For the engines whose patch is sent to a server. Raises `Refused`."""
+        kind, patches = self.subject.kind, self.subject.patches
+        if self.engine == "json-patch":
+            return json_patch(value, _as_patch_file(patch))
+        if self.engine == "merge-patch":
+            return merge_patch(value, _as_patch_file(patch))
+        assert kind
+        if self.engine == "strategic":
+            return strategic_merge(value, _as_patch_file(patch), kind)
+        earlier = zip((self.last_applied, *patches), patches, strict=False)
+        last = next(before for before, each in earlier if each is patch)
+        applied = client_side_apply(last.value if last else None, value, patch.value, kind)
+        result.sent = {"type": applied.patch_type, "patch": applied.patch}
+        return Merged(applied.object, applied.problems)
 
     def _kustomized(self, value: JsonValue, patch: Manifest) -> Merged:
         if value is None:
@@ -136,30 +143,49 @@ class Run:
             return *problems, Problem(codes.RESULT_UNCHECKED, message, side="base")
         if self.engine == "apply":
             result.stored = result.object
-            if patch is self.subject.patches[-1] and not is_builtin(kind):
-                written, root = self.subject.manifest.value, apply_root(resource_of(kind))
-                for each in self.subject.patches:
-                    written = merging.merged(written, each.value, root)
-                added = difference(written, result.stored, self._root, "apply").new
-                result.defaulted = tuple(at for at in added if at[0] != "metadata")
+            if patch is self.subject.patches[-1]:
+                result.defaulted = self._defaults_of_apply(result.stored, kind)
             return problems
         # An earlier patch may have taken the kind away, which the server puts back.
         head = {key: self.subject.manifest.object[key] for key in ("apiVersion", "kind")}
+        live, patched = mapping(before), result.object
+        # The server lays a patch over the defaults that it has set, and these may not suit it.
+        if meets_defaults := self._live is not None and not self._is_kustomize:
+            live = mapping(result.stored or self._live)
+            try:
+                patched = self._patched(live, patch, result).object
+            except Refused as refusal:
+                return *problems, *map(_refused_live, refusal.problems)
+        release = self.subject.release
         server = server_answer(
-            mapping(before) | head,
-            patch.value,
-            mapping(result.object),
-            kind,
-            self.engine,
-            self.subject.release,
+            live | head, patch.value, mapping(patched), kind, self.engine, release
         )
         if not self._is_kustomize:
             result.stored, result.defaulted = server.stored, server.defaulted
+        if meets_defaults and server.stored:
+            result.defaulted = tuple(added_and_removed(result.object, server.stored)[0])
         told = {each.pointer for each in server.problems}
         own = (
             each for each in problems if each.code is not SERVER_DIFFERS or each.pointer not in told
         )
         return *own, *server.problems
+
+    def _defaults_of_apply(self, stored: JsonValue, kind: Kind) -> tuple[Pointer, ...]:
+        written, root = self.subject.manifest.value, apply_root(resource_of(kind))
+        for each in self.subject.patches:
+            written = merging.merged(written, each.value, root)
+        if self._live is not None:
+            return tuple(added_and_removed(written, stored)[0])
+        added = [] if is_builtin(kind) else difference(written, stored, self._root, "apply").new
+        return tuple(at for at in added if at[0] != "metadata")
+
+    @cached_property
+    def _live(self) -> JsonObject | None:
+        """The base as a server holds it, for a built-in kind whose rules are known."""
+        kind = self.subject.kind
+        if kind is None or not resource_of(kind).has_go_rules:
+            return None
+        return as_live(self.subject.manifest.object, kind, self.subject.release)
 
     @cached_property
     def _root(self) -> Field | None:
@@ -181,6 +207,11 @@ class Run:
             found = difference_under(
                 lambda value: json_patch(value, edits).object, base, self._root
             )
+        elif tool == "apply" and self._live is not None:
+            after = mapping(result.object)
+            found = difference(_as_applied(self._live, after), after, self._root, tool)
+            # A default is no loss.
+            found.gone = [each for each in found.gone if value_at(base, each.pointer) is not None]
         else:
             before = _as_applied(base, mapping(result.object)) if tool == "apply" else base
             found = difference(before, result.object or {}, self._root, tool)
@@ -202,6 +233,11 @@ class Run:
                 lost = list(group)
                 message = f"Lost {some_paths(lost)}. {lost[0].why}"
                 yield self.subject.manifest.finding(Problem(codes.DATA_LOST, message, replaced))
+
+
+def _refused_live(problem: Problem) -> Problem:
+    message = f"The API server refuses this, as it holds the base with defaults. {problem.message}"
+    return replace(problem, code=codes.RESULT_REFUSED, message=message)
 
 
 def _as_kustomize_knows(manifest: Manifest, openapi: JsonObject) -> Kind | None:

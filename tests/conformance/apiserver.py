@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from http.client import HTTPSConnection
 from pathlib import Path
 
+from schemas.apiserver.release import Release
 from tests.environment import free_port, tool, wait_for
 
+# That of the kube-apiserver on PATH.
+LIVE_RELEASE = Release(34)
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _DISABLED_PLUGINS = "ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
 

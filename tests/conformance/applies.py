@@ -5,27 +5,12 @@ import re
 from dataclasses import replace
 from urllib.parse import quote
 
-from schemas.apiserver.go_values import as_go_holds
 from schemas.apiserver.resource import resource_of
 from schemas.merge.apply.history import apply_steps
-from schemas.merge.apply.paths import from_fields_v1
+from tests.conformance.apiserver import LIVE_RELEASE
+from tests.conformance.builtin.cases import Case
+from tests.conformance.builtin.comparison import comparable
 from tests.conformance.dry_runs import LIVE, is_same
-
-# The fields that Go code fills in for the built-in kinds that the tests write.
-SET_BY_GO = frozenset(
-    """
-    apiGroup apiVersion backoffLimit clusterIP clusterIPs completionMode completions
-    concurrencyPolicy defaultMode dnsPolicy emptyDir externalTrafficPolicy failedJobsHistoryLimit
-    failurePolicy failureThreshold imagePullPolicy internalTrafficPolicy ipFamilies ipFamilyPolicy
-    matchPolicy maxSurge maxUnavailable metrics minReplicas namespaceSelector objectSelector
-    partition periodSeconds persistentVolumeClaimRetentionPolicy podManagementPolicy policyTypes
-    progressDeadlineSeconds protocol reclaimPolicy replicas restartPolicy revisionHistoryLimit
-    rollingUpdate schedulerName scheme scope securityContext sessionAffinity status successThreshold
-    successfulJobsHistoryLimit suspend targetPort terminationGracePeriodSeconds
-    terminationMessagePath terminationMessagePolicy timeoutSeconds type volumeBindingMode
-    whenDeleted whenScaled
-    """.split()  # noqa: SIM905
-)
 
 
 def named(steps, name):
@@ -86,16 +71,10 @@ def server_answer(server, kind, step):
 
 def compare(server, kind, steps, tally):
     """The first difference, or None. `tally` counts what the steps came to."""
-    is_builtin = resource_of(kind).is_builtin
     answers = [(step, server_answer(server, kind, step)) for step in steps]
     remove(server, kind, steps[0].object["metadata"]["name"])
-    if is_builtin:
-        # A 422 comes from the kind's own validation, which we do not claim to know.
-        tally["left to Go"] += sum(answer["status"] == 422 for _, answer in answers)
-        answers = [(step, answer) for step, answer in answers if answer["status"] != 422]
-    steps = [step for step, _ in answers]
     tally["sequences"] += 1
-    outcomes = apply_steps(steps, kind)
+    outcomes = apply_steps(steps, kind, release=LIVE_RELEASE)
     for count, ((step, theirs), ours) in enumerate(zip(answers, outcomes, strict=True), 1):
         tally[
             "stored" if "object" in theirs else "conflict" if theirs["conflicts"] else "refused"
@@ -115,42 +94,24 @@ def difference(kind, step, ours, theirs):
             return name, listed, theirs.get(name), theirs.get("why")
     if ours.object is None:
         return None
-    resource, stored = resource_of(kind), json.loads(json.dumps(theirs["object"]))
+    stored = json.loads(json.dumps(theirs["object"]))
     entries = stored["metadata"].get("managedFields", [])
     for name in (*LIVE, *(() if "namespace" in ours.object["metadata"] else ("namespace",))):
         stored["metadata"].pop(name, None)
-    mine = as_go_holds(ours.object, resource.root) if resource.is_builtin else ours.object
-    stored = _less_defaults(stored, mine) if resource.is_builtin else stored
+    mine = ours.object
+    if resource_of(kind).is_builtin:
+        case = Case("", step.operation, step.object)
+        mine, stored = comparable(mine, case), comparable(theirs["object"], case)
     if not is_same(mine, stored):
         return "object", mine, stored
-    owned = [_by_manager(each, resource.is_builtin) for each in (ours.managed_fields, entries)]
+    owned = [_by_manager(each) for each in (ours.managed_fields, entries)]
     return None if owned[0] == owned[1] else ("managedFields", *owned)
 
 
-def _less_defaults(theirs, ours):
-    if isinstance(theirs, list) and isinstance(ours, list) and len(theirs) == len(ours):
-        return list(map(_less_defaults, theirs, ours))
-    if not (isinstance(theirs, dict) and isinstance(ours, dict)):
-        return theirs
-    # The server's status is its own, and a zero value is one that nobody gave.
-    unset = {name for name in SET_BY_GO & theirs.keys() if name == "status" or not ours.get(name)}
-    given = {name: _less_defaults(each, ours.get(name)) for name, each in theirs.items()}
-    return {
-        k: ours[k] if k in unset else v for k, v in given.items() if k in ours or k not in unset
-    }
-
-
-def _by_manager(entries, is_builtin):
+def _by_manager(entries):
     """The server orders entries by the second in which they were written."""
-    found = {}
-    for entry in entries:
-        fields = entry["fieldsV1"]
-        if is_builtin and entry["operation"] == "Update":
-            # An updater also owns the defaults that its request was given.
-            paths = from_fields_v1(fields)
-            fields = sorted(path for path in paths if SET_BY_GO.isdisjoint(s[2:] for s in path))
-        if fields:
-            found[str(sorted(i for i in entry.items() if i[0] not in ("time", "fieldsV1")))] = (
-                fields
-            )
-    return found
+    return {
+        str(sorted(i for i in entry.items() if i[0] not in ("time", "fieldsV1"))): entry["fieldsV1"]
+        for entry in entries
+        if entry["fieldsV1"]
+    }

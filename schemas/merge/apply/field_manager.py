@@ -47,7 +47,8 @@ class Write:
 class FieldManager:
     """Tracks the owners of one object's fields.
 
-    The object is kept in its writers' spelling, and compared as the server holds it.
+    An object that is known by its schema alone is kept in its writers' spelling. Any object is
+    compared as the server holds it.
     """
 
     def __init__(self, resource: Resource, release: Release) -> None:

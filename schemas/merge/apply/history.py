@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from schemas.apiserver.admission import Admission
-from schemas.apiserver.codes import MAYBE_REQUIRED, NEEDS_SERVER_SIDE, PRUNED, REQUIRED, WRONG_TYPE
+from schemas.apiserver.codes import (
+    IMMUTABLE,
+    INVALID,
+    MAYBE_REQUIRED,
+    NEEDS_SERVER_SIDE,
+    NOT_ALLOWED,
+    PRUNED,
+    REQUIRED,
+    WRONG_TYPE,
+)
 from schemas.apiserver.metadata import DELETION_FIELDS, missing_name, without_server_fields
 from schemas.apiserver.pipeline import admit, read_object
 from schemas.apiserver.release import MODELLED_RELEASE, Release
@@ -13,6 +22,7 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import kind_notes
 from schemas.dry_run.objects import crd_objections
+from schemas.findings import Code
 from schemas.json_types import JsonObject, mapping, text, value_at
 from schemas.loaders.crd import CRD_KIND
 from schemas.merge.apply import codes
@@ -28,13 +38,14 @@ from schemas.merge.apply.paths import Path, ancestors, path_text
 from schemas.merge.apply.steps import Conflict, Step, StepOutcome, request_of
 from schemas.merge.apply.type_check import type_problems
 from schemas.merge.apply.walking import Locator, claimed, ownable_values
-from schemas.merge.codes import RESULT_NOT_STORED
+from schemas.merge.fragments import OF_A_FRAGMENT, as_notes
 from schemas.merge.outcome import Refused
 from schemas.model import Kind
 from schemas.problems import LimitReached, Problem, object_path, refuses
 from schemas.structural.values import received
 
 _NULL_KEPT = " An apply does not drop a null. To remove a field, leave it out."
+_OLD_DEFAULT = " The server set it as a default. No manager owns it, so no apply removes it."
 _EMPTIED = " The server makes it null when an apply removes all that was in it."
 
 
@@ -63,10 +74,10 @@ class _History:
         self.resource, self.is_fragment = resource_of(kind), first_is_fragment
         self.release, self.fields = release, FieldManager(self.resource, release)
         self.root = self.fields.root
-        # What a live object that is being deleted has in its metadata.
-        self.deletion: JsonObject = {}
-        # The required fields that a fragment lacks, each by its parent's path and its name.
-        self.lacking: set[tuple[Path, str | int]] = set()
+        # A live object's uid, and what it has in its metadata if it is being deleted.
+        self.server_metadata: JsonObject = {}
+        # A fragment's own errors, each by its code, its parent's path and its name.
+        self.lacking: set[tuple[Code, Path, Pointer]] = set()
 
     def take(self, step: Step, is_first: bool) -> StepOutcome:
         try:
@@ -116,7 +127,11 @@ class _History:
             others = sorted({each.api_version for each in owners.paths} - {manager.api_version})
             message = f"Fields owned in {', '.join(others)} are taken to have the same paths."
             notes = [Problem(codes.ASSUMED, message, MANAGED_FIELDS)] if others else []
-        self.deletion = {name: meta[name] for name in DELETION_FIELDS if name in meta}
+        self.server_metadata = {
+            name: meta[name] for name in ("uid", *DELETION_FIELDS) if name in meta
+        }
+        if self.resource.has_go_rules:
+            live = self.fields.strategy.round_trip(live)
         self.fields.live, self.fields.ownership = live, owners
         return notes
 
@@ -158,9 +173,10 @@ class _History:
         return admit(
             new,
             self.resource,
-            old and _with_metadata(old, self.deletion),
+            old and _with_metadata(old, self.server_metadata),
             applied=applied,
             release=self.release,
+            is_old_stored=True,
         )
 
     def _server_problems(
@@ -172,6 +188,9 @@ class _History:
             for each in admission.unknown
         )
         in_new, emptied = Locator(write.object, self.root), {path[:-1] for path in write.removed}
+        lacks = any(each.code is REQUIRED and each != missing_name() for each in admission.problems)
+        is_part = self.is_fragment and (self.lacking if self.fields.live else lacks)
+        excused: list[Problem] = []
         for each in (*pruned, *admission.problems):
             if self._is_beside_the_point(each):
                 continue
@@ -179,15 +198,34 @@ class _History:
             is_null = value_at(write.object, each.pointer) is None
             if code is WRONG_TYPE and is_null and admission.is_applied:
                 message += _EMPTIED if path in emptied else _NULL_KEPT
-            elif code is REQUIRED and self.is_fragment:
-                missing = in_new.path(each.pointer[:-1]), each.pointer[-1]
-                self.lacking.update(() if self.fields.live else [missing])
-                if missing in self.lacking:
-                    code = RESULT_NOT_STORED
-                    message = f"The API server would refuse the base too. {message}"
-            yield replace(
-                each, code=code, message=message, pointer=in_body.pointer(path), remedy=None
-            )
+            elif code in (NOT_ALLOWED, INVALID) and self._is_old_default(path, in_body):
+                message += _OLD_DEFAULT
+            pointer = in_body.pointer(path)
+            # A fix is for the step's own text.
+            remedy = each.remedy if pointer and in_body.path(pointer) == path else None
+            placed = replace(each, message=message, pointer=pointer, remedy=remedy)
+            if is_part and code in OF_A_FRAGMENT:
+                fault = code, in_new.path(each.pointer[:-1]), each.pointer[-1:]
+                self.lacking.update(() if self.fields.live else [fault])
+                if fault in self.lacking:
+                    excused.append(placed)
+                    continue
+            # What a fragment leaves out may well be in the live object.
+            elif is_part and code is IMMUTABLE and self._is_left_out(path):
+                continue
+            yield placed
+        yield from as_notes(excused)
+
+    def _is_old_default(self, path: Path, in_body: Locator) -> bool:
+        """Whether the live object has a value that neither this step nor any manager gives."""
+        if not self.fields.live or in_body.path(in_body.pointer(path)) == path:
+            return False
+        is_owned = any(each[: len(path)] == path for each in self.fields.ownership.owned)
+        return not (is_owned or self._is_left_out(path))
+
+    def _is_left_out(self, path: Path) -> bool:
+        in_live = Locator(self.fields.live, self.root)
+        return in_live.path(in_live.pointer(path)) != path
 
     def _is_beside_the_point(self, problem: Problem) -> bool:
         """No step is a client-side apply, and a fragment need not have a name."""

@@ -8,7 +8,7 @@ Upstream: k8s.io/kube-openapi/pkg/schemaconv
 from functools import lru_cache
 from typing import Literal
 
-from schemas.apiserver.go_values import implicit_key
+from schemas.apiserver.go_json import implicit_key
 from schemas.apiserver.object_meta import OBJECT_META
 from schemas.apiserver.published_nodes import BuiltinNode, PublishedNode
 from schemas.apiserver.resource import CACHED_KINDS, Resource

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from json import dumps
+from typing import TypeVar, cast
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
@@ -21,6 +23,7 @@ from schemas.problems import MapKey, Problem, Remedy, keyed_path, shown, subject
 _STEP = re.compile(r"\[\]|\{\}|[^.\[{]+")
 _MOVE = re.compile(r"\^|\[([^\]]*)\]|[^.\[^/]+")
 
+_Made = TypeVar("_Made")
 Scalar = str | int | bool
 
 
@@ -53,6 +56,13 @@ class Write:
     has_changed: bool = False
     # For each lenient rule that was asked about, whether the old object excuses it.
     excused: dict[object, bool] = field(default_factory=dict)
+    _known: dict[Hashable, object] = field(default_factory=dict)
+
+    def remembered(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+        """What `make` gives, worked out once for each key in a stage."""
+        if key not in self._known:
+            self._known[key] = make()
+        return cast("_Made", self._known[key])
 
 
 class Value:
@@ -289,7 +299,7 @@ class Value:
         """An error. `fix` is the title of a fix, and `write` a value that would mend it."""
         remedy = Remedy(fix) if fix else None
         if write is not None:
-            remedy = Remedy(fix or f"Write {shown(write)}", "write", shown(write))
+            remedy = Remedy(fix or f"Write {shown(write)}", "write", dumps(write))
         return self._problem(code, phrase, at, remedy)
 
     def invalid(

@@ -1,0 +1,114 @@
+"""The stages of a write for a built-in kind whose rules are declared.
+
+Upstream: k8s.io/kubernetes/pkg/registry (each kind's strategy.go)
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from schemas.apiserver import codes
+from schemas.apiserver.admission import Admission
+from schemas.apiserver.go_json import held, is_plain, written, zero_of
+from schemas.apiserver.go_structs import GoType
+from schemas.apiserver.metadata import says_something
+from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
+from schemas.apiserver.strategies.builtin.strategy import UNDECODABLE, BuiltinStrategy
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence
+from schemas.problems import Problem, refuses
+from schemas.structural.node import Node
+
+_OMITS_ZERO_TIMES = 34
+
+
+class RulesStrategy(BuiltinStrategy):
+    """Runs the kind's rules on the object as Go holds it, and stores it as Go writes it."""
+
+    def _walker(self, admission: Admission) -> Walker:
+        return walker_for(self.resource.go_type, admission.release.minor)
+
+    def decode(self, admission: Admission, root: Node) -> None:
+        if is_plain(admission.object, self.resource.go_type):
+            return
+        super().decode(admission, root)
+        # Go's JSON reader asks for no field, and knows no enum.
+        kept = (*UNDECODABLE, codes.METADATA_MALFORMED)
+        admission.problems = [each for each in admission.problems if each.code in kept]
+        admission.needs_defaults = True
+
+    def default(self, admission: Admission, root: Node) -> None:
+        if admission.is_typed:
+            admission.object = mapping(held(admission.object, self.resource.go_type))
+            walker = self._walker(admission)
+            walker.run("default", walker.cursor(admission, admission.object))
+            admission.needs_defaults |= says_something(admission.object.get("status"))
+
+    def convert_old(self, old: Admission, api_version: JsonValue) -> Iterable[Problem]:
+        """A manifest that no server has stored is first taken through its create."""
+        if old.malformed or not old.is_typed:
+            message = "The old object does not fit its Go types, so no server could hold it."
+            return [Problem(codes.NOT_CHECKED, f"{message} {old.problems[0].message}")]
+        if not (old.is_stored or "uid" in mapping(old.object["metadata"])):
+            status = old.object.pop("status", None)
+            self.prepare(old)
+            if says_something(status):
+                old.object["status"] = status
+        if old.needs_defaults:
+            old.object = mapping(written(old.object, self.resource.go_type))
+            self.default(old, self.resource.root)
+        return ()
+
+    def prepare(self, admission: Admission) -> None:
+        if not admission.is_typed:
+            return
+        if status := self.resource.go_type.inline_structs.get("status"):
+            admission.object.setdefault("status", zero_of(status))
+        walker = self._walker(admission)
+        root = walker.cursor(admission, admission.object)
+        admission.problems += walker.run("prepare", root)
+        admission.needs_defaults |= root.write.has_changed
+
+    def validate(self, admission: Admission) -> None:
+        if not admission.is_typed:
+            return
+        walker = self._walker(admission)
+        root = walker.cursor(admission, admission.with_server_fields())
+        found = walker.run("validate", root)
+        if not refuses(admission.problems + found):
+            found += walker.run("warn", root)
+        admission.problems += (_as_given(each, admission) for each in dict.fromkeys(found))
+
+    def store(self, admission: Admission) -> None:
+        """Reading from storage sets the defaults once more."""
+        if not admission.is_typed:
+            return
+        go_type = self.resource.go_type
+        if admission.needs_defaults:
+            admission.object = mapping(written(admission.object, go_type))
+            self.default(admission, self.resource.root)
+        admission.object = mapping(written(admission.object, go_type))
+        if admission.release.minor < _OMITS_ZERO_TIMES:
+            _write_zero_times(admission.object, go_type)
+
+
+def _as_given(problem: Problem, admission: Admission) -> Problem:
+    """With a pointer into the request, whose lists may have had items that were dropped."""
+    pointer = problem.pointer
+    for *holder, index in sorted(each for each in admission.dropped if type(each[-1]) is int):
+        depth = len(holder)
+        if list(pointer[:depth]) == holder and pointer[depth:] >= (index,):
+            pointer = (*holder, int(pointer[depth]) + 1, *pointer[depth + 1 :])
+    return problem if pointer is problem.pointer else replace(problem, pointer=pointer)
+
+
+def _write_zero_times(struct: JsonObject, go_type: GoType, is_root: bool = True) -> None:
+    """Older servers write a null creationTimestamp in each template's metadata."""
+    for name, child in struct.items():
+        if not (field := go_type.fields.get(name)):
+            continue
+        if field.type.name == "meta.v1.ObjectMeta" and not is_root:
+            mapping(child).setdefault("creationTimestamp", None)
+        elif field.type.form == "struct":
+            _write_zero_times(mapping(child), field.type, False)
+        elif field.type.element.form == "struct":
+            for item in sequence(child):
+                _write_zero_times(mapping(item), field.type.element, False)

@@ -1,0 +1,67 @@
+"""What the server's Go code has added to a built-in object, and what it has taken away."""
+
+from collections.abc import Iterable, Iterator
+
+from schemas.apiserver import codes
+from schemas.apiserver.go_structs import GoType
+from schemas.documents import Pointer
+from schemas.json_types import JsonValue, mapping
+from schemas.problems import Problem, object_path, shown
+
+
+def added_and_removed(
+    given: JsonValue, stored: JsonValue, replaced: Iterable[Pointer] = ()
+) -> tuple[list[Pointer], list[Pointer]]:
+    """Into `stored`, each field that was added, with those in it. Into `given`, each that went.
+
+    `replaced` are the places at which the server is known to have put a value of its own.
+    """
+    added: list[Pointer] = []
+    removed: list[Pointer] = []
+
+    def visit(old: JsonValue, new: JsonValue, at: Pointer) -> None:
+        if type(new) is dict:
+            old = old if type(old) is dict else {}
+            for name, child in new.items():
+                was = old.get(name)
+                if was == child and name in old:
+                    continue
+                # A zero value gives way to a default, and a quantity only to another spelling.
+                if not was and type(was) is not dict and (was is None or child != "0"):
+                    added.append((*at, name))
+                if type(child) is dict or type(child) is list:
+                    visit(was, child, (*at, name))
+            removed.extend((*at, name) for name in old if name not in new)
+        elif type(new) is list and type(old) is list and len(old) == len(new):
+            for index, item in enumerate(new):
+                visit(old[index], item, (*at, index))
+
+    visit(given, stored, ())
+    added += replaced
+    # A Secret's stringData is moved, and is still the user's.
+    if "stringData" in mapping(given):
+        added = [at for at in added if at[0] != "data"]
+    return added, removed
+
+
+def repeated_keys(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Iterator[Problem]:
+    """The items that repeat a list's key, which a create takes and an apply refuses."""
+    if type(value) is dict:
+        for name, child in value.items():
+            if (type(child) is dict or type(child) is list) and name in go_type.fields:
+                yield from repeated_keys(child, go_type.fields[name].type, (*at, name))
+    elif type(value) is list and go_type.element.form == "struct":
+        node, seen = go_type.node, set()
+        merge_keys = [node.patch_merge_key] if "merge" in node.patch_strategy else []
+        keys = (node.list_keys or merge_keys) if len(value) > 1 else []
+        for index, item in enumerate(value):
+            yield from repeated_keys(item, go_type.element, (*at, index))
+            if keys and type(item) is dict:
+                if (identity := repr([item.get(key) for key in keys])) in seen:
+                    words = " and ".join(f"{key} {shown(item.get(key))}" for key in keys)
+                    message = (
+                        f"{object_path((*at, index))} repeats the {words} of an earlier item, so a "
+                        "server-side apply, as by Helm 4 or Flux, refuses the object."
+                    )
+                    yield Problem(codes.APPLY_REFUSES, message, (*at, index))
+                seen.add(identity)
