@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
 
-.PHONY: run test quick setup compiled lint bench docs lock tables
+.PHONY: run test quick setup compiled lint bench docs lock tables servers record
 
 run: compiled
 	$(BIN)/crd-explorer serve --port $(PORT)
@@ -42,6 +42,15 @@ tables: setup
 	$(BIN)/python -m scripts.go_types
 	$(BIN)/python -m scripts.resources_table $(OPENAPI)/kubernetes-v1.[23]*.json $(OPENAPI)/kubernetes-v1.21.2.pb
 	$(BIN)/python -m scripts.kustomize_table $(OPENAPI)/kubernetes-v1.21.2.pb
+
+# A real kube-apiserver of each release. Needs micromamba and Go, and some 20 minutes on two cores.
+export CRD_EXPLORER_SERVERS ?= $(HOME)/.cache/crd-explorer-servers
+servers:
+	scripts/get_servers.sh "$(CRD_EXPLORER_SERVERS)"
+
+# Records those servers' answers, which the tests replay. Needs etcd.
+record: setup servers
+	$(BIN)/python -m tests.conformance.builtin.recording
 
 # Needs uv. The pins cover every platform and every supported Python.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -1,5 +1,6 @@
+import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -7,13 +8,14 @@ from benchmarks.comparison import Comparison
 from schemas.documents import read_documents
 from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
-from schemas.json_types import mapping
+from schemas.json_types import JsonValue, mapping
 from schemas.loaders import InputFile, Loaded, files_at, load
 from tests.conformance.apiserver import running
 from tests.environment import shared, tool
 from tests.product import command, serving
 
 _CRD = "corpus/crds/gateway-api/standard/gateway.networking.k8s.io_httproutes.yaml"
+_DEPLOYMENT = Path(__file__).with_name("fixtures") / "deployment.yaml"
 _MANIFESTS = "corpus/manifests/gateway-api/standard/http-routing/bar-httproute.yaml"
 
 
@@ -54,3 +56,22 @@ def admitting(folder: Path) -> Iterator[Comparison]:
                 target=1,
                 rounds=101,
             )
+        with cluster.kept_open():
+            yield from _deployment(cluster.request)
+
+
+def _deployment(request: Callable[[str, str, JsonValue], object]) -> Iterator[Comparison]:
+    """The server is sent JSON, so ours is timed both from the same JSON and from the YAML file."""
+    written = _DEPLOYMENT.read_text(encoding="utf-8")
+    value = read_documents(written, _DEPLOYMENT.name)[0].value
+    url = "/apis/apps/v1/namespaces/default/deployments?dryRun=All"
+    for name, text in (("JSON", json.dumps(value)), ("YAML", written)):
+        files = [InputFile.of(f"deployment.{name.lower()}", text.encode())]
+        yield Comparison(
+            f"Dry-run a Deployment in a warm process, from {name}",
+            partial(dry_run_files, files, Schemas()),
+            "The API server, on an open connection",
+            partial(request, "POST", url, value),
+            target=0.5,
+            rounds=301,
+        )

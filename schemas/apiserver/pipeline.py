@@ -103,6 +103,12 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     meta = mapping(admission.object.setdefault("metadata", {}))
     if old:
         admission.problems += metadata.update_problems(meta, mapping(old["metadata"]))
+    elif (
+        strategy.resource.is_builtin
+        and admission.release.minor < strategy.resource.facts.sets_generation
+    ):
+        given = {"generation": meta.get("generation")}
+        admission.problems += metadata.meta_problems(given, formats.path_segment_problems)
     ignored = [name for name in metadata.SERVER_FIELDS if name in meta]
     if kind.scope == "Cluster" and "namespace" in meta:
         ignored.append("namespace")

@@ -36,13 +36,30 @@ _CRD: JsonObject = {
     "scope": "Namespaced",
     "versions": [{"name": "v1", "served": True, "storage": True, "schema": _ANY_OBJECT}],
 }
-_BUILTIN_SPECS: JsonObject = {
+_TEMPLATE = mapping(_WORKLOAD["template"])
+_STORAGE: JsonObject = {"storage": "1Gi"}
+_MODES: JsonObject = {"accessModes": ["ReadWriteOnce"]}
+_TARGET: JsonObject = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "example"}
+_SPECS: JsonObject = {
     **dict.fromkeys(("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"), _WORKLOAD),
     CRD_KIND: _CRD,
     "CronJob": {"schedule": "0 * * * *", "jobTemplate": {"spec": _JOB}},
+    "HorizontalPodAutoscaler": {"scaleTargetRef": _TARGET, "maxReplicas": 3},
+    "Ingress": {"defaultBackend": {"service": {"name": "example", "port": {"number": 80}}}},
     "Job": _JOB,
+    "LimitRange": {"limits": [{"type": "Container", "max": {"cpu": "1"}}]},
+    "PersistentVolume": _MODES | {"capacity": _STORAGE, "hostPath": {"path": "/example"}},
+    "PersistentVolumeClaim": _MODES | {"resources": {"requests": _STORAGE}},
     "Pod": _POD,
+    "ReplicationController": {"template": _TEMPLATE},
     "Service": {"selector": _LABELS, "ports": [{"port": 80}]},
+}
+_ROLE: JsonObject = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "view"}
+_BUILTIN_FIELDS: JsonObject = {
+    **{name: {"spec": spec} for name, spec in _SPECS.items()},
+    **{name: {"roleRef": _ROLE} for name in ("ClusterRoleBinding", "RoleBinding")},
+    "PodTemplate": {"template": _TEMPLATE},
+    "StorageClass": {"provisioner": "example.com/example"},
 }
 LINES_PER_SAMPLE = 100_000
 _WIDTH = 100
@@ -76,9 +93,9 @@ def _written(kind: Kind, everything: bool) -> str:
     resource = resource_of(kind)
     builder = Builder(resource, everything)
     check_size(value := builder.sample())
-    is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_SPECS
+    is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_FIELDS
     if is_known:
-        value = mapping(value) | {"spec": _BUILTIN_SPECS[kind.name]}
+        value = mapping(value) | mapping(_BUILTIN_FIELDS[kind.name])
         if kind.name == CRD_KIND:
             value["metadata"] = {"name": "examples.example.com"}
     lines = _caveats(value, kind, resource, is_known)
@@ -95,7 +112,7 @@ def _caveats(value: JsonValue, kind: Kind, resource: Resource, is_known: bool) -
     if errors:
         listed = (line for error in errors[:_SHOWN_ERRORS] for line in _comment(f"- {error}"))
         return [*_comment("This sample is not valid as it stands:"), *listed]
-    if resource.is_builtin and not is_known:
+    if resource.is_builtin and not (is_known or resource.has_go_rules):
         return _comment("This fits the schema. The API server's own code may ask for more.")
     return []
 

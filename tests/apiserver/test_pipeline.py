@@ -1,23 +1,27 @@
 """Every way of writing an object goes through the one pipeline, and so gives one answer."""
 
-import pkgutil
-from importlib import import_module
-
 import pytest
-from schemas.apiserver.strategies.builtin.kind_rules import FAMILIES, KindRules
 
 from schemas.apiserver import codes
 from schemas.apiserver.pipeline import admit
 from schemas.apiserver.release import Release
 from schemas.apiserver.resource import resource_of
-from schemas.apiserver.strategies import builtin as families
-from schemas.apiserver.strategies.builtin import configuration
+from schemas.apiserver.strategies.builtin.rules import (
+    check,
+    defaults,
+    immutable,
+    prepare,
+    rules,
+    update,
+    warning,
+)
+from schemas.apiserver.strategies.builtin.rules.registry import declarations
+from schemas.apiserver.strategies.builtin.rules.walker import walker_for
 from schemas.documents import Document
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import dry_run
 from schemas.merge.apply.history import apply_steps
 from schemas.merge.apply.steps import Step
-from schemas.problems import Problem
 from tests.apiserver.writes import WRITES, Write, holds
 from tests.merge.apply.stories import builtin, manifest
 from tests.samples import crd, loaded, obj
@@ -75,55 +79,43 @@ def test_ratcheting_follows_the_release(minor, refusals):
     assert errors(admission.problems) == refusals
 
 
-def test_the_list_of_families_names_each_modules_kinds():
-    listed = {(module, kind) for module, kinds in FAMILIES for kind in kinds.split()}
-    modules = [each.name for each in pkgutil.iter_modules(families.__path__)]
-    rules = {name: vars(import_module(f"{families.__name__}.{name}")) for name in modules}
-    assert listed == {(name, kind) for name in modules for kind in rules[name].get("RULES", ())}
-    assert len({kind for _, kind in listed}) == len(listed)
-
-
 @pytest.fixture
-def hooks(monkeypatch):
-    """Gives ConfigMap a hook of each sort, and lists those that run."""
-    calls = []
+def stages(monkeypatch):
+    """Gives ConfigMap a rule of each stage in place of its own, and lists those that run."""
+    calls, name = [], "core.v1.ConfigMap"
+    monkeypatch.setitem(declarations(), name, [])
 
-    def default(admission):
+    @defaults(name)
+    def _(value):
         calls.append("default")
-        admission.set_default(("immutable",), False)
+        value["immutable"].default(False)
 
-    def validate_update(admission):
-        calls.append("validate_update")
-        if admission.object["immutable"] != admission.old["immutable"]:
-            yield Problem(codes.FIELD_FORBIDDEN, "It is fixed.", ("immutable",))
-
-    rules = KindRules(
-        default=default,
-        prepare=lambda admission: calls.append("prepare"),
-        validate=lambda admission: calls.append("validate") or (),
-        validate_update=validate_update,
-        warnings=lambda admission: [Problem(codes.PRUNED, f"On 1.{admission.release.minor}.")],
-    )
-    monkeypatch.setitem(configuration.RULES, "ConfigMap", rules)
-    return calls
+    prepare(name)(lambda value: calls.append("prepare"))
+    check(name)(lambda value: calls.append("validate"))
+    update(name)(lambda value: calls.append("update"))
+    rules(name, {"immutable": immutable})
+    warning(name)(lambda value: [value.warn(f"is on 1.{value.minor}")])
+    walker_for.cache_clear()
+    yield calls
+    walker_for.cache_clear()
 
 
-def test_a_kinds_hooks_run_in_the_servers_order(hooks):
+def test_a_kinds_rules_run_in_the_servers_order(stages):
     kind = builtin("ConfigMap")
     value = manifest(kind, {})
-    admission = admit(value, resource_of(kind), value, release=Release(31))
-    assert hooks == ["default", "default", "prepare", "validate", "validate_update"]
+    admission = admit(value, resource_of(kind), value, release=Release(31), is_old_stored=True)
+    assert stages == ["default", "default", "prepare", "validate", "update"]
     assert admission.defaulted == [("immutable",)]
-    assert [each.message for each in admission.problems] == ["On 1.31."]
+    assert [each.message for each in admission.problems] == ["The object is on 1.31."]
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_a_kinds_hooks_run_for_each_way_of_writing(hooks, way):
+def test_a_kinds_rules_run_for_each_way_of_writing(stages, way):
     _, found = written(Write("ConfigMap", {"immutable": True}, "", live={"data": {}}), way)
-    assert errors(found) == {"field-forbidden"}
-    assert codes.PRUNED not in {each.code for each in found}
+    assert errors(found) == {"field-immutable"}
+    assert codes.SERVER_WARNING not in {each.code for each in found}
 
 
-def test_no_hook_sees_a_value_of_the_wrong_type(hooks):
+def test_no_rule_sees_a_value_of_the_wrong_type(stages):
     _, found = written(Write("ConfigMap", {"data": []}, ""), "dry-run")
-    assert (errors(found), hooks) == ({"value-type"}, [])
+    assert (errors(found), stages) == ({"value-type"}, [])

@@ -1,5 +1,6 @@
 """Our answer to a case, by the way that users get it, and how it differs from a real server's."""
 
+import hashlib
 import json
 import re
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from schemas.merge.apply.steps import Step
 
 SORTS = ("we refuse", "we take", "stored", "paths", "warnings")
 _WARNINGS = (codes.SERVER_WARNING, codes.VERSION_DEPRECATED)
+DIGITS = 4
 _INVALID = 422
 _GENERATED = "x7k2q"
 
@@ -101,6 +103,19 @@ def _remove_allocated(spec, given):
 
 def error_paths(answer):
     return sorted({path or "" for path, _ in answer["errors"]})
+
+
+def digests(case, answer):
+    """A digest of all that `difference` compares. Our refusals get a second one, with no paths."""
+    if "errors" in answer:
+        step = answer.get("of_old", False)
+        forms = [[step, error_paths(answer)], [step]]
+    else:
+        forms = [[comparable(answer["stored"], case), bool(answer["warnings"])]]
+    if answer.get("status", _INVALID) != _INVALID:
+        del forms[0]
+    texts = (json.dumps(each, sort_keys=True).encode() for each in forms)
+    return [hashlib.sha256(text).hexdigest()[:DIGITS] for text in texts]
 
 
 def difference(case, theirs, ours):

@@ -49,6 +49,8 @@ class KindFacts:
     # The top-level fields besides the status that nobody owns.
     reset_fields: tuple[str, ...] = ()
     checks_size: bool = True
+    # The first release in which a create overwrites metadata.generation, and does not judge it.
+    sets_generation: int = 0
 
 
 class Limits(TypedDict, total=False):
@@ -69,9 +71,13 @@ _declared: dict[str, list[Declaration]] = defaultdict(list)
 _kinds: dict[str, KindFacts] = {}
 
 
-def kind(types: str, name_rule: NameRule = formats.dns_subdomain_problems) -> None:
+def kind(
+    types: str, name_rule: NameRule = formats.dns_subdomain_problems, sets_generation: int = NEWEST
+) -> None:
     """Declares that a kind's rules are whole. `types` has its Go type in each version."""
-    _kinds[types.rpartition(".")[2]] = KindFacts(name_rule, tuple(types.split()))
+    _kinds[types.rpartition(".")[2]] = KindFacts(
+        name_rule, tuple(types.split()), sets_generation=sets_generation
+    )
 
 
 def schema_only(kinds: str, facts: KindFacts) -> None:
