@@ -4,6 +4,7 @@ Upstream: k8s.io/kubernetes/pkg/registry/core/persistentvolumeclaim
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.strategies.builtin.rules import (
@@ -179,9 +180,14 @@ def frozen_class(claim: Value) -> Iterator[Problem]:
     is_added = name.is_set and not name.old.is_set
     is_moved = is_added and was_annotated and name.text == annotation.old.text
     if annotation.text != annotation.old.text and (annotation.is_set or not is_moved):
-        yield annotation.frozen(at=f"^.{CLASS_ANNOTATION}")
+        yield dotted(annotation.frozen())
     if name.changed and not (is_moved or (is_added and not was_annotated)):
         yield name.frozen("once the claim has a class", at="/spec")
+
+
+def dotted(problem: Problem) -> Problem:
+    """An error about an annotation, whose key the server's path has after a dot."""
+    return replace(problem, server_path=".".join(map(str, problem.pointer)))
 
 
 @update(_SPEC, "resources.requests", only_in=_STORED)
@@ -235,3 +241,9 @@ def whole_bytes(spec: Value) -> Iterator[Problem]:
     for sizes in spec.each("resources.requests", "resources.limits"):
         if (size := sizes["storage"]).quantity.denominator != 1:
             yield size.warn(f"is {size.text}, which is not a whole number of bytes")
+        elif size.text.endswith("i") and _as_int64(int(size.quantity) * 1000) % 1000:
+            yield size.warn(f"is {size.text}, which is so large that the server sees a fraction")
+
+
+def _as_int64(number: int) -> int:
+    return (number + 2**63) % 2**64 - 2**63

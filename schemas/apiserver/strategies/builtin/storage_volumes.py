@@ -27,6 +27,7 @@ from schemas.apiserver.strategies.builtin.rules import (
 from schemas.apiserver.strategies.builtin.storage_claims import (
     CLASS_ANNOTATION,
     attributes_class_change,
+    dotted,
     replaced_annotation,
 )
 from schemas.apiserver.strategies.builtin.volume_sources import is_iscsi_name_too_long, one_source
@@ -109,8 +110,7 @@ def mount_options_annotation(volume: Value) -> Iterator[Problem]:
     """Only the in-tree network and cloud sources take the mount-options annotation."""
     options = volume["metadata.annotations"][_OPTIONS_ANNOTATION]
     if options.is_set and not any(name in volume["spec"] for name in _TAKE_OPTIONS.split()):
-        at = f"^.{_OPTIONS_ANNOTATION}"
-        yield options.forbid("for this source: use spec.mountOptions", at=at)
+        yield dotted(options.forbid("for this source: use spec.mountOptions"))
 
 
 @update(_SPEC, _SOURCES, freezes=True)

@@ -22,7 +22,7 @@ from schemas.apiserver.strategies.builtin.rules import (
     unchecked,
     warning,
 )
-from schemas.problems import Problem, shown
+from schemas.problems import Problem, keyed_path, shown
 
 _WITH_ITEMS = (
     "core.v1.ConfigMapVolumeSource core.v1.SecretVolumeSource core.v1.DownwardAPIVolumeSource"
@@ -114,7 +114,7 @@ def distinct_paths(projected: Value) -> Iterator[Problem]:
     for path in _projected_paths(projected):
         if path.up().type.name != _TOKEN:
             if path.text in seen:
-                yield path.repeated(at="^" * (len(path.pointer) - len(projected.pointer)))
+                yield path.repeated(at=f"/{keyed_path(projected.server_pointer)}")
             seen.add(path.text)
 
 

@@ -60,6 +60,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: projected}
 spec:
+  serviceAccountName: web
   containers:
   - name: app
     image: example.com/app:1

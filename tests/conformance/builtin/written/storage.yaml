@@ -4,6 +4,7 @@ base:
   kind: Pod
   metadata: {name: web}
   spec:
+    serviceAccountName: web
     containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]
     volumes: [{name: data}, {name: extra}]
 cases:
