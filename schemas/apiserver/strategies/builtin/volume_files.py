@@ -118,6 +118,14 @@ def distinct_paths(projected: Value) -> Iterator[Problem]:
             seen.add(path.text)
 
 
+@warning(_TOKEN, only_in=("Pod",))
+def token_needs_an_account(token: Value) -> Iterator[Problem]:
+    """Needs the pod's serviceAccountName, which the ServiceAccount admission plugin fills in."""
+    if not (account := token.up("PodSpec")["serviceAccountName"]):
+        phrase = "is filled in by admission. A cluster without that plugin refuses the pod's token"
+        yield account.left_to_cluster(phrase)
+
+
 @warning(_PROJECTED, "sources", since=32)
 def empty_sources(projected: Value) -> Iterator[Problem]:
     """The server warns of a source that is empty."""
