@@ -35,7 +35,9 @@ _VOLUME = "core.v1.Volume"
 def claim_templates(value: Value) -> dict[str, Value]:
     """A StatefulSet's claim templates by name, each of which gives its pods a volume."""
     templates = value.root["spec.volumeClaimTemplates"] if value.kind == "StatefulSet" else ()
-    return {each["metadata.name"].text: each for each in templates}
+    return value.write.remembered(
+        claim_templates, lambda: {each["metadata.name"].text: each for each in templates}
+    )
 
 
 def is_replaced(volume: Value) -> bool:
@@ -50,7 +52,7 @@ def _after_claim_templates(volume: Value) -> str:
         keys = (each.key for each in volume.up()["volumes"] if not is_replaced(each))
         return {key: at for at, key in enumerate(keys, len(claim_templates(volume)))}
 
-    return f"^[{kept().get(volume.key, 0)}]"
+    return f"^[{volume.write.remembered(_after_claim_templates, kept).get(volume.key, 0)}]"
 
 
 rules("core.v1.PodSpec", {"volumes[]": reported_as(_after_claim_templates).only_in("StatefulSet")})
