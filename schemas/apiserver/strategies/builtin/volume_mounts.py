@@ -111,11 +111,11 @@ def names_match_volumes(spec: Value) -> Iterator[Problem]:
         elif not refuses(walker.run("validate", volume)):
             valid[name] = volume
     for use in uses:
-        name = use["name"]
-        if name.text not in valid:
-            yield from _no_volume(name, names)
-        elif name.text not in claims:
-            yield from _wrong_source(use, valid[name.text])
+        used = use["name"]
+        if used.text not in valid:
+            yield from _no_volume(used, names)
+        elif used.text not in claims:
+            yield from _wrong_source(use, valid[used.text])
 
 
 def _no_volume(name: Value, names: Collection[str]) -> Iterator[Problem]:
