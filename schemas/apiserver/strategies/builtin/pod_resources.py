@@ -51,13 +51,12 @@ def _pod_level_name_problems(name: str) -> list[str]:
     return ["must be cpu, memory or hugepages-*"]
 
 
-_pod_level_names = keys("Keys are cpu, memory or hugepages-*.", _pod_level_name_problems, at="")
+_pod_level_names = keys("", _pod_level_name_problems, at="")
 
 rules(
     "core.v1.PodSpec",
     {
         "resources": (gated.until(33), unchecked.when(WINDOWS)),
-        "resources.limits resources.requests": _pod_level_names,
         "overhead": (
             reported_as(".limits"),
             container_resource_names,
@@ -170,11 +169,14 @@ def pod_resources_are_kept(spec: Value) -> None:
 
 @check("core.v1.PodSpec", "resources", when=~WINDOWS, since=32)
 def pod_resources_cover_containers(spec: Value) -> Iterator[Problem]:
-    """Has no claims, covers the containers' total requests, and is above each one's limits."""
+    """Has only cpu, memory and hugepages-*, and no claims. It covers the containers' total
+    requests, and each one's limits.
+    """
     resources = spec["resources"]
     if "claims" in resources:
         yield resources["claims"].forbid("for a pod as a whole")
     for side in ("requests", "limits"):
+        yield from _pod_level_names.action(resources[side]) or ()
         for name, total in _peak(spec, side).items():
             own = resources[side][name]
             is_summed = side == "requests" or is_huge_pages(name)
@@ -196,10 +198,10 @@ def qos_class(spec: Value) -> str:
     else:
         judged = spec.each("containers[].resources", "initContainers[].resources")
     pairs = [
-        (max(each["requests"][name].quantity, 0), max(each["limits"][name].quantity, 0))
+        (each["requests"][name].quantity, each["limits"][name].quantity)
         for each in judged
         for name in _CLASSED
     ]
-    if not any(request or limit for request, limit in pairs):
+    if not any(request > 0 or limit > 0 for request, limit in pairs):
         return "BestEffort"
     return "Guaranteed" if all(0 < limit == request for request, limit in pairs) else "Burstable"
