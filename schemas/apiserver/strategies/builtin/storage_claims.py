@@ -16,7 +16,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     dns_subdomain,
     gated,
     immutable,
-    kind,
     one_of,
     positive,
     prepare,
@@ -46,7 +45,6 @@ def _names(field: str) -> Condition:
     return Condition(f"{field} is not empty", lambda spec: spec[field])
 
 
-kind(_CLAIM)
 rules(_CLAIM, {"status.phase": default("Pending")})
 rules(
     _BOTH_SPECS,

@@ -6,6 +6,7 @@ Upstream: k8s.io/kubernetes/pkg/registry/storage/storageclass
 from collections.abc import Iterator
 
 from schemas.apiserver import codes
+from schemas.apiserver.strategies.builtin.pod_scheduling import current_node_label
 from schemas.apiserver.strategies.builtin.rules import (
     Condition,
     Value,
@@ -13,7 +14,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     default,
     immutable,
     keys,
-    kind,
     label_key,
     max_items,
     one_of,
@@ -35,7 +35,6 @@ _provisioner = text_rule(
 )
 _has_policy = Condition("it is not empty", lambda storage_class: storage_class["reclaimPolicy"])
 
-kind(_CLASS)
 rules(
     _CLASS,
     {
@@ -52,7 +51,7 @@ rules(
 rules("core.v1.TopologySelectorTerm", {"matchLabelExpressions": unique("key")})
 rules(
     "core.v1.TopologySelectorLabelRequirement",
-    {"key": (required, label_key), "values": (required, unique())},
+    {"key": (required, label_key, current_node_label), "values": (required, unique())},
 )
 
 

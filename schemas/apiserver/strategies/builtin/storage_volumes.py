@@ -15,7 +15,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     has,
     immutable,
     keys,
-    kind,
     one_of,
     positive,
     prepare,
@@ -48,7 +47,6 @@ _STABLE_LABELS = {
     "beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
 }
 
-kind(_VOLUME)
 rules(_VOLUME, {"status.phase": default("Pending")})
 one_source(_SPEC, _SOURCES, never_extra="flexVolume")
 rules(

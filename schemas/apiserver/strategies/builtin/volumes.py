@@ -6,6 +6,7 @@ Upstream: k8s.io/kubernetes/pkg/apis/core/validation and pkg/api/pod
 from collections.abc import Iterator
 
 from schemas.apiserver import codes
+from schemas.apiserver.strategies.builtin.container_images import pull_policy
 from schemas.apiserver.strategies.builtin.rules import (
     Condition,
     Value,
@@ -97,6 +98,12 @@ def empty_directory(volume: Value) -> None:
     """A volume with no source is an emptyDir."""
     if len(volume) == ("name" in volume):
         volume["emptyDir"].set({})
+
+
+@defaults("core.v1.ImageVolumeSource", "pullPolicy", since=35)
+def image_pull_policy(image: Value) -> None:
+    """Defaults to Always for the tag latest, or no tag or digest, and otherwise to IfNotPresent."""
+    image["pullPolicy"].default(pull_policy(image["reference"].text))
 
 
 @prepare("core.v1.PodSpec", "volumes[].image", since=31, until=34, always=False)
