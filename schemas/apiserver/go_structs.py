@@ -132,10 +132,12 @@ def _declared(package: str, record: JsonObject) -> dict[str, Tags]:
     for each in map(mapping, sequence(record.get("fields"))):
         name, *options = text(each.get("json")).split(",")
         spelt = text(each["type"])
+        is_inline_time = spelt.endswith("Time") and not spelt.startswith("*")
         if name:
             found[name] = Tags(
                 spelt.startswith("*"),
-                "omitempty" in options or "omitzero" in options,
+                # To omitempty a time is a struct, and so never empty.
+                "omitzero" in options or ("omitempty" in options and not is_inline_time),
                 spelt.endswith(".ResourceList"),
                 _declared_default(names(each.get("markers"))),
             )

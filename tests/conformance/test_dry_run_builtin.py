@@ -1,10 +1,10 @@
-"""Built-in kinds: whatever we call an error, the server refuses too."""
+"""Built-in kinds: written manifests and samples, against a real API server."""
 
 import copy
+from collections import Counter
 
 import pytest
 
-from schemas.apiserver.published_nodes import ENFORCED
 from schemas.apiserver.resource import resource_of
 from schemas.documents import Document, read_documents
 from schemas.dry_run.objects import dry_run
@@ -13,6 +13,8 @@ from schemas.json_types import value_at
 from schemas.loaders import default_kinds
 from schemas.structural.walking import containers
 from tests.conformance import dry_runs
+from tests.conformance.apiserver import LIVE_RELEASE
+from tests.conformance.builtin.cases import WEIGHTS
 from tests.environment import ROOT
 
 FIXTURE = ROOT / "tests/dry_run/fixtures/builtin.yaml"
@@ -37,7 +39,9 @@ def kind_of(manifest):
 
 
 def ours(manifest):
-    return dry_run([Document(manifest, "manifest.yaml")], lambda group, name: ())[0]
+    return dry_run(
+        [Document(manifest, "manifest.yaml")], lambda group, name: (), release=LIVE_RELEASE
+    )[0]
 
 
 def with_change(manifest, at, change):
@@ -55,26 +59,28 @@ def test_ordinary_manifests_pass_and_lose_the_same_fields(create):
             assert list(outcome.pruned) == dry_runs.pruned_paths(reply)
 
 
-def test_the_server_insists_on_each_field_that_we_insist_on(create):
-    tried = set()
+def test_a_required_field_is_missed_by_us_only_if_by_the_server(create):
+    verdicts = Counter()
     for manifest in MANIFESTS:
-        for holder, node, at in containers(manifest, resource_of(kind_of(manifest)).root):
-            for name in node.required if isinstance(holder, dict) and at[:1] != ("status",) else ():
-                changed = with_change(manifest, at, lambda holder, name=name: holder.pop(name))
-                assert not ours(changed).valid
-                assert create(changed).status != 201, (node.short_type_name, name)
-                tried.add(f"{node.short_type_name}.{name}")
-    assert tried == ENFORCED
+        resource = resource_of(kind_of(manifest))
+        for holder, node, at in containers(manifest, resource.root):
+            listed = node.loosely_required if resource.has_go_rules else ()
+            for name in (*node.required, *listed) if at[:1] != ("status",) else ():
+                changed = with_change(manifest, at, lambda each, name=name: each.pop(name, None))
+                is_taken = create(changed).status == 201
+                assert ours(changed).valid == is_taken, (node.short_type_name, name, holder)
+                verdicts[is_taken] += 1
+    assert verdicts[False] > 50
+    assert verdicts[True] > 0
 
 
 @pytest.mark.parametrize("name", ["Upper", "with.dot", "a:b", "a/b"])
-def test_no_name_is_refused_that_the_server_takes(create, name):
+def test_a_name_is_refused_where_the_server_refuses_it(create, name):
     verdicts = set()
     for manifest in MANIFESTS:
         changed = with_change(manifest, ("metadata",), lambda meta: meta.update(name=name))
         verdicts.add((ours(changed).valid, create(changed).status == 201))
-    assert (False, True) not in verdicts
-    assert (False, False) in verdicts
+    assert verdicts - {(True, True)} == {(False, False)}
 
 
 @pytest.mark.parametrize(
@@ -87,14 +93,9 @@ def test_quantities(create, quantity):
     assert ours(quota).valid == (create(quota).status == 201)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("Pod", "Service", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"),
-        *("CronJob", "CustomResourceDefinition"),
-    ],
-)
-def test_the_server_takes_each_sample_that_is_called_complete(create, name):
-    text = sample_yaml(next(kind for kind in default_kinds() if kind.name == name))
+@pytest.mark.parametrize("key", [*WEIGHTS, "apiextensions.k8s.io/v1/CustomResourceDefinition"])
+def test_the_server_takes_each_sample_that_is_called_complete(create, key):
+    api_version, _, name = key.rpartition("/")
+    text = sample_yaml(kind_of({"apiVersion": api_version, "kind": name}))
     assert not text.startswith("#")
     assert create(read_documents(text, "sample.yaml")[0].value).status == 201

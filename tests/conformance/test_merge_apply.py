@@ -12,6 +12,7 @@ from schemas.merge.apply.history import apply_steps
 from schemas.merge.apply.steps import Step
 from schemas.merge.apply.topology import apply_root, field_of, key_default, list_keys, list_type
 from tests.conformance import applies, random_applies
+from tests.conformance.apiserver import LIVE_RELEASE
 from tests.conformance.dry_runs import all_installed
 from tests.environment import shared
 from tests.merge.apply.stories import GADGET, GADGET_CRD, STORIES, builtin, kind_and_steps, manifest
@@ -45,7 +46,7 @@ def test_an_object_read_from_the_server_is_taken_with_its_owners(server, seed, s
     live = server.request("GET", applies.object_url(kind, "pasted")).body
     theirs = applies.server_answer(server, kind, last)
     applies.remove(server, kind, "pasted")
-    adopted, ours = apply_steps([Step("reader", live), last], kind)
+    adopted, ours = apply_steps([Step("reader", live), last], kind, release=LIVE_RELEASE)
     entries = live["metadata"]["managedFields"]
     assert adopted.managed_fields == [{k: v for k, v in e.items() if k != "time"} for e in entries]
     assert theirs["status"] == status

@@ -77,6 +77,9 @@ def comparable(stored, case):
         stored["metadata"].pop(name, None)
     if case.kind == "v1/PersistentVolume":
         stored.get("status", {}).pop("lastPhaseTransitionTime", None)
+    for condition in stored.get("status", {}).get("conditions", ()):
+        # The server's clock.
+        condition.pop("lastTransitionTime", None)
     if case.kind == "v1/Service":
         _remove_allocated(
             stored["spec"], [each.get("spec") for each in (case.object, case.old or {})]

@@ -1,0 +1,110 @@
+"""What the rules declare, and what `explain` is told of it."""
+
+import subprocess
+import sys
+
+import pytest
+
+from schemas.apiserver.go_structs import ANY
+from schemas.apiserver.release import RELEASES, Release
+from schemas.apiserver.resource import resource_of
+from schemas.apiserver.strategies.builtin.rules.field_facts import field_facts
+from schemas.apiserver.strategies.builtin.rules.registry import declarations
+from schemas.documents import write_yaml
+from schemas.loaders import release_kinds
+from tests.conformance.builtin.cases import WEIGHTS
+from tests.dry_run.trying import HEAD
+from tests.merge.apply.stories import GADGET, builtin
+from tests.samples import crd, obj
+
+CONTAINER = "spec.template.spec.containers[]"
+
+
+def structs_of(release):
+    pending = [resource_of(kind) for kind in release_kinds(str(release))]
+    pending, found = [each.go_type for each in pending if each.has_go_rules], {}
+    for go_type in pending:
+        go_type = go_type if go_type.form == "struct" else go_type.element
+        if go_type.form == "struct" and go_type.name not in found:
+            found[go_type.name] = go_type
+            pending += (field.type for field in go_type.fields.values())
+    return found
+
+
+def leads_somewhere(go_type, steps):
+    for step in steps:
+        field = go_type.fields.get(step)
+        go_type = go_type.element if step in ("[]", "{}") else field.type if field else ANY
+    return go_type is not ANY
+
+
+def test_each_rule_names_a_field_that_some_release_has():
+    """A slip in a name would leave a rule that never runs. One may name several types at once."""
+    releases = [structs_of(each) for each in (RELEASES[0], RELEASES[4], *RELEASES[-2:])]
+    assert declarations().keys() <= {name for structs in releases for name in structs}
+    declared, used = set(), set()
+    for name, listed in declarations().items():
+        types = [structs[name] for structs in releases if name in structs]
+        for each in listed:
+            for steps in each.shown_at:
+                declared.add(key := (each.rule, steps))
+                used.update([key] if any(leads_somewhere(one, steps) for one in types) else ())
+    assert [(rule.sentence, steps) for rule, steps in declared - used] == []
+
+
+def test_each_rule_has_a_sentence():
+    stages = ("default", "prepare", "validate", "warn")
+    rules = [each.rule for listed in declarations().values() for each in listed]
+    assert [r.action for r in rules if r.stage in stages and not r.sentence.endswith(".")] == []
+
+
+@pytest.mark.parametrize("release", [RELEASES[0], RELEASES[-1]], ids=str)
+def test_the_kinds_with_rules_are_those_that_are_held_to_real_servers(release):
+    kinds = [kind for kind in release_kinds(str(release)) if resource_of(kind).has_go_rules]
+    assert {f"{kind.api_version}/{kind.name}" for kind in kinds} == WEIGHTS.keys()
+
+
+def facts(kind, path, minor=36):
+    return field_facts(builtin(kind), Release(minor))(path)
+
+
+def test_a_field_has_its_default_and_its_rules():
+    found = facts("Deployment", f"{CONTAINER}.ports[].protocol")
+    assert found.default == "TCP"
+    assert any("SCTP" in sentence for sentence in found.rules)
+
+
+@pytest.mark.parametrize(
+    ("kind", "path", "is_immutable"),
+    [
+        ("Deployment", "spec.selector", True),
+        ("Deployment", "spec.selector.matchLabels{}", True),
+        ("Deployment", "spec.replicas", False),
+        ("Deployment", f"{CONTAINER}.name", False),
+        ("Deployment", "metadata.name", True),
+        ("StatefulSet", "spec.serviceName", True),
+        ("StatefulSet", f"{CONTAINER}.image", False),
+        ("Pod", "spec.containers[].name", True),
+        ("Pod", "spec.containers[].image", False),
+    ],
+)
+def test_immutability_reaches_the_fields_below(kind, path, is_immutable):
+    assert facts(kind, path).immutable == is_immutable
+
+
+def test_a_kind_without_rules_has_no_facts():
+    assert [field_facts(kind, Release(36)) for kind in (GADGET, builtin("Lease"))] == [None, None]
+
+
+def test_a_dry_run_of_custom_resources_loads_no_rules(tmp_path):
+    (tmp_path / "crd.yaml").write_text(write_yaml(crd(spec=obj())))
+    (tmp_path / "one.yaml").write_text(write_yaml(HEAD))
+    code = (
+        "import sys; from explorer.cli.main import run;"
+        "status = run('dry-run one.yaml --schema crd.yaml'.split());"
+        "sys.exit(status or [m for m in sys.modules if 'strategies.builtin' in m or '.go_' in m] or 0)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
