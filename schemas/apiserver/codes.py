@@ -177,6 +177,13 @@ LEFT_TO_CLUSTER = Code(
     "plugins and webhooks add or refuse.",
     gap="unchecked",
 )
+CLUSTER_MAY_REFUSE = Code(
+    "cluster-may-refuse",
+    "warning",
+    "Whether the API server takes this depends on the cluster: on its ranges of addresses and node "
+    "ports, its IP families, or what it has allocated.",
+    gap="unchecked",
+)
 INVALID = Code(
     "value-invalid", "error", "The value breaks a rule that the API server has for a built-in kind."
 )

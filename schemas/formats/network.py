@@ -41,7 +41,7 @@ def _address(text: str) -> IPv4Address | IPv6Address | None:
         return None
 
 
-def _padded_address(text: str) -> IPv4Address | IPv6Address | None:
+def padded_address(text: str) -> IPv4Address | IPv6Address | None:
     """Kubernetes still takes `010.0.0.1`, which Go stopped taking."""
     return _address(_LEADING_ZEROS.sub("", text))
 
@@ -51,7 +51,7 @@ def is_ip(text: str) -> bool:
 
 
 def is_ipv4(text: str) -> bool:
-    return "." in text and _padded_address(text) is not None
+    return "." in text and padded_address(text) is not None
 
 
 def is_ipv6(text: str) -> bool:
@@ -60,7 +60,7 @@ def is_ipv6(text: str) -> bool:
 
 def is_cidr(text: str) -> bool:
     written, _, bits = text.partition("/")
-    address, length = _padded_address(written), re.fullmatch("0*([0-9]{1,3})", bits)
+    address, length = padded_address(written), re.fullmatch("0*([0-9]{1,3})", bits)
     return address is not None and length is not None and int(length[1]) <= address.max_prefixlen
 
 

@@ -102,7 +102,8 @@ def test_a_dry_run_of_custom_resources_loads_no_rules(tmp_path):
     code = (
         "import sys; from explorer.cli.main import run;"
         "status = run('dry-run one.yaml --schema crd.yaml'.split());"
-        "sys.exit(status or [m for m in sys.modules if 'strategies.builtin' in m or '.go_' in m] or 0)"
+        "loaded = [m for m in sys.modules if 'strategies.builtin' in m or 'apiserver.go_' in m];"
+        "sys.exit(status or loaded or 0)"
     )
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True

@@ -72,9 +72,16 @@ class Case:
     def kind(self):
         return kind_of(self.object)
 
+    @property
+    def is_dry_run(self):
+        """A Service is written for real, as a dry run takes node ports that no write would."""
+        return self.kind != "v1/Service"
+
     @cached_property
     def digest(self):
-        content = json.dumps([self.operation, self.object, self.old])
+        content = json.dumps(
+            [self.operation, self.object, self.old] + ["real"] * (not self.is_dry_run)
+        )
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 

@@ -16,7 +16,7 @@ from schemas.loaders import release_kinds
 from schemas.merge.apply.history import apply_steps
 from schemas.merge.apply.steps import Step
 
-SORTS = ("we refuse", "we take", "stored", "paths", "warnings")
+SORTS = ("we refuse", "we take", "left to the cluster", "stored", "paths", "warnings")
 _WARNINGS = (codes.SERVER_WARNING, codes.VERSION_DEPRECATED)
 DIGITS = 4
 _INVALID = 422
@@ -61,7 +61,10 @@ def our_answer(case, release):
 def _told(stored, found):
     errors = [[each.server_path, each.message] for each in found if each.code.severity == "error"]
     warnings = [each.message for each in found if each.code in _WARNINGS]
-    return {"errors": errors} if errors else {"stored": stored, "warnings": warnings}
+    if errors:
+        return {"errors": errors}
+    is_unsure = any(each.code is codes.CLUSTER_MAY_REFUSE for each in found)
+    return {"stored": stored, "warnings": warnings, "is_unsure": is_unsure}
 
 
 def comparable(stored, case):
@@ -129,6 +132,7 @@ def difference(case, theirs, ours):
     )
     if their_step != our_step:
         sort, refusal = ("we refuse", ours) if our_step < their_step else ("we take", theirs)
+        sort = "left to the cluster" if ours.get("is_unsure") else sort
         path, message = refusal["errors"][0]
         of_old = "of the old object: " * refusal.get("of_old", False)
         return Difference(sort, _general(f"{_end(path)} {message}"), f"{of_old}{path}: {message}")

@@ -58,9 +58,12 @@ def collection_of(manifest):
 
 def answer(server, case):
     """The reply to a case, or to its old object where the server refuses that."""
-    url = collection_of(case.object)
+    url, dry = collection_of(case.object), "&dryRun=All" * case.is_dry_run
     if case.old is None:
-        return _told(server.request("POST", f"{url}?dryRun=All&{_STRICT}", case.object))
+        reply = server.request("POST", f"{url}?{_STRICT}{dry}", case.object)
+        if reply.status < 300 and not dry:
+            _remove(server, f"{url}/{reply.body['metadata']['name']}")
+        return _told(reply)
     one = f"{url}/{quote(str(case.old['metadata'].get('name')), safe='')}"
     if case.operation == "apply":
         first = server.request("PATCH", f"{one}?fieldManager=a", case.old, _APPLY)
@@ -68,25 +71,26 @@ def answer(server, case):
         first = server.request("POST", f"{url}?{_STRICT}", case.old)
     if first.status >= 300:
         return _told(first) | {"of_old": True}
-    try:
-        if case.operation == "apply":
-            return _told(
-                server.request("PATCH", f"{one}?fieldManager=a&dryRun=All", case.object, _APPLY)
-            )
+    if case.operation == "apply":
+        reply = server.request("PATCH", f"{one}?fieldManager=a{dry}", case.object, _APPLY)
+    else:
         # As `kubectl replace` does.
         version = {"resourceVersion": first.body["metadata"]["resourceVersion"]}
         new = case.object | {"metadata": case.object["metadata"] | version}
-        return _told(server.request("PUT", f"{one}?dryRun=All&{_STRICT}", new))
-    finally:
-        if first.body["metadata"].get("finalizers"):
-            server.request(
-                "PATCH", one, {"metadata": {"finalizers": None}}, "application/merge-patch+json"
-            )
-        server.request("DELETE", one, {"gracePeriodSeconds": 0, "propagationPolicy": "Background"})
-        if case.kind == "v1/Namespace":
-            # As its controller would.
-            left = server.request("GET", one).body
-            server.request("PUT", f"{one}/finalize", left | {"spec": {}})
+        reply = server.request("PUT", f"{one}?{_STRICT}{dry}", new)
+    _remove(server, f"{url}/{quote(first.body['metadata']['name'], safe='')}")
+    return _told(reply)
+
+
+def _remove(server, url):
+    """Does the work of the controllers too, which would clear the finalizers."""
+    options = {"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
+    left = server.request("DELETE", url, options).body
+    if left.get("metadata", {}).get("finalizers"):
+        patch = {"metadata": {"finalizers": None}}
+        left = server.request("PATCH", url, patch, "application/merge-patch+json").body
+    if left.get("kind") == "Namespace":
+        server.request("PUT", f"{url}/finalize", left | {"spec": {}})
 
 
 def _told(reply):
