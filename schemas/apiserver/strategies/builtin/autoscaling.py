@@ -22,7 +22,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     forbidden,
     gated,
     has,
-    kind,
     must,
     non_negative,
     one_of,
@@ -35,8 +34,6 @@ from schemas.apiserver.strategies.builtin.rules import (
 )
 from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import Problem
-
-kind("autoscaling.v1.HorizontalPodAutoscaler autoscaling.v2.HorizontalPodAutoscaler")
 
 DEFAULT_UTILIZATION = 80
 # Each type of metric and its field. Of several fields, the server checks the first in this order.

@@ -83,16 +83,15 @@ def _problems_in(spec: Value) -> list[Problem]:
 def drop_conversion_annotations(hpa: Value) -> None:
     """Of autoscaling.alpha.kubernetes.io/ annotations, v1 keeps metrics and behavior; v2 none."""
     names = ["scale-down-tolerance", "scale-up-tolerance"] if hpa.minor >= 33 else []
-    # In v1 these two show the status, which an update leaves as it was.
-    names += (
-        ["metrics", "behavior", "conditions", "current-metrics"] if hpa.type.name == _V2 else []
-    )
+    if hpa.type.name == _V2:
+        names += ["metrics", "behavior", "conditions", "current-metrics"]
     for name in names:
         hpa["metadata.annotations"][_PREFIX + name].drop()
 
 
 @prepare(_V1)
 def keep_status_annotations(hpa: Value) -> None:
+    # These two show the status, which a write to the object itself leaves as it was.
     for name in ("conditions", "current-metrics"):
         annotation = hpa["metadata.annotations"][_PREFIX + name]
         if annotation.old.is_set:

@@ -12,7 +12,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     check,
     default,
     forbidden,
-    kind,
     max_length,
     non_negative,
     one_of,
@@ -23,8 +22,6 @@ from schemas.apiserver.strategies.builtin.rules import (
 )
 from schemas.problems import Problem
 from schemas.spelling import nearest
-
-kind("batch.v1.CronJob")
 
 # Each Job's name is 11 characters longer, and must fit a label.
 rules("batch.v1.CronJob", {"metadata.name": max_length(52).on("create")})

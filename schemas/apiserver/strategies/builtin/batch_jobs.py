@@ -22,7 +22,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     has,
     immutable,
     immutable_except,
-    kind,
     max_length,
     must,
     non_negative,
@@ -35,9 +34,7 @@ from schemas.apiserver.strategies.builtin.rules import (
 )
 from schemas.formats import dns_label_problems, dns_subdomain_problems
 from schemas.json_types import JsonObject
-from schemas.problems import Problem
-
-kind("batch.v1.Job")
+from schemas.problems import Problem, keyed_path
 
 _PREFIX = "batch.kubernetes.io/"
 _UID_LABEL = f"{_PREFIX}controller-uid"
@@ -276,6 +273,4 @@ def template_stays(job: Value) -> Iterator[Problem]:
     yield from immutable_except(*free).action(whole) or ()
     for name in ("podAffinity", "podAntiAffinity"):
         if (affinity := template["spec.affinity"][name]).changed:
-            yield affinity.frozen(
-                "(only nodeAffinity can)", at="/" + ".".join(map(str, whole.pointer))
-            )
+            yield affinity.frozen("(only nodeAffinity can)", at=f"/{keyed_path(whole.pointer)}")

@@ -8,14 +8,10 @@ from schemas.apiserver.strategies.builtin.rules import (
     at_most_100_percent,
     at_most_one_of,
     count_or_percent,
-    kind,
     one_of,
     prepare,
     rules,
 )
-from schemas.formats import path_segment_problems
-
-kind("policy.v1.PodDisruptionBudget", path_segment_problems)
 
 # In policy/v1beta1 an empty selector matched no pod. An expression with this key stands for that.
 _MARKER = "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match"

@@ -17,7 +17,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     forbidden,
     gated,
     immutable,
-    kind,
     must,
     non_negative,
     one_of,
@@ -29,10 +28,7 @@ from schemas.apiserver.strategies.builtin.workload_templates import (
     problems_below,
 )
 from schemas.apiserver.strategies.builtin.workloads import is_zero, parent_rolls, rolls
-from schemas.formats import dns_label_problems
 from schemas.problems import Problem, refuses
-
-kind("apps.v1.StatefulSet", dns_label_problems)
 
 # Pod specs went unchecked until 1.33, and those that were stored then must stay editable.
 _had_invalid_template = Condition(

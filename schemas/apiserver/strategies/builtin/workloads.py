@@ -19,7 +19,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     equals,
     forbidden,
     immutable,
-    kind,
     non_negative,
     one_of,
     percent_of,
@@ -33,11 +32,6 @@ from schemas.apiserver.strategies.builtin.rules import (
 )
 from schemas.apiserver.strategies.builtin.workload_templates import problems_below, unmatched_label
 from schemas.problems import Problem
-
-kind("apps.v1.DaemonSet")
-kind("apps.v1.Deployment")
-kind("apps.v1.ReplicaSet")
-kind("core.v1.ReplicationController")
 
 # Fields of the removed beta versions, which the server still holds and shows as annotations.
 _ROLLBACK = "deprecated.deployment.rollback.to"
