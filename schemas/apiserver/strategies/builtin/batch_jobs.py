@@ -32,6 +32,7 @@ from schemas.apiserver.strategies.builtin.rules import (
     update,
     warning,
 )
+from schemas.apiserver.strategies.builtin.workload_templates import LABELS_PATH
 from schemas.formats import dns_label_problems, dns_subdomain_problems
 from schemas.json_types import JsonObject
 from schemas.problems import Problem, keyed_path
@@ -190,8 +191,9 @@ def generate_selector(job: Value) -> Iterator[Problem]:
     """The template is labelled with the Job's name and uid, and the selector matches the uid."""
     generated = _generated_labels(job)
     places = ["spec.template.metadata.labels"]
-    # Labels that were defaulted are the template's very map.
-    if ("metadata", "labels") in job.write.admission.defaulted:
+    # Defaulted labels are the template's very map, unless the Job was copied to try a name.
+    is_copy = job.minor >= 31 and not job["metadata.name"]
+    if ("metadata", "labels") in job.write.admission.defaulted and not is_copy:
         places.append("metadata.labels")
     for place in places:
         for name, value in generated.items():
@@ -216,7 +218,8 @@ def selector_is_generated(job: Value) -> Iterator[Problem]:
     for name, value in generated.items():
         if given[name].json != value:
             fix = "Keep the stored label" if job.is_update else "Remove the label"
-            yield given[name].invalid(f"must be the Job's own {name.rpartition('-')[2]}", fix=fix)
+            phrase = f"must be the Job's own {name.rpartition('-')[2]}"
+            yield given[name].invalid(phrase, at=f"{LABELS_PATH}[{name}]", fix=fix)
     own = Value(generated, given.type, None, "", job.write)
     if is_valid_selector(selector) and not selects(selector, own):
         fix = "Remove the selector, or set manualSelector to true"

@@ -28,6 +28,8 @@ _APPS_SPECS = (
     "apps.v1.DeploymentSpec apps.v1.ReplicaSetSpec apps.v1.StatefulSetSpec apps.v1.DaemonSetSpec"
 )
 _KEPT_RUNNING = ("Deployment", "ReplicaSet", "ReplicationController", "DaemonSet")
+# Errors in the labels themselves leave out "metadata". Those that concern the selector do not.
+LABELS_PATH = "/spec.template.metadata.labels"
 
 has_invalid_selector = Condition(
     "the selector is not valid", lambda spec: not is_valid_selector(spec["selector"])
@@ -84,10 +86,10 @@ def selector_matches_template(spec: Value) -> Iterator[Problem]:
     if selects(selector, given) or not is_valid_selector(selector):
         return
     if not selector.is_set:
-        yield given.refuse("must be matched by spec.selector, and there is none")
+        yield given.refuse("must be matched by spec.selector, and there is none", at=LABELS_PATH)
         return
     yield from unmatched_label(selector["matchLabels"], given) or [
-        given.refuse("must meet each of spec.selector.matchExpressions")
+        given.refuse("must meet each of spec.selector.matchExpressions", at=LABELS_PATH)
     ]
 
 
@@ -98,9 +100,11 @@ def unmatched_label(wanted: Value, given: Value) -> list[Problem]:
         if label.json is None:
             wish = f"{each.name}: {each.text}"
             fix = f"Add the label {wish}"
-            return [given.refuse(f"lacks {wish}, which spec.selector asks for", fix=fix)]
+            return [
+                given.refuse(f"lacks {wish}, which spec.selector asks for", at=LABELS_PATH, fix=fix)
+            ]
         if label.json != each.json:
-            return [label.invalid("must match spec.selector", at="^", write=each.text)]
+            return [label.invalid("must match spec.selector", at=LABELS_PATH, write=each.text)]
     return []
 
 

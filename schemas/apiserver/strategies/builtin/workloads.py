@@ -39,7 +39,11 @@ _TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 _NON_CONVERTIBLE = "non-convertible.kubernetes.io"
 
 rolls = equals("type", "RollingUpdate")
-parent_rolls = Condition("the strategy's type is RollingUpdate", lambda own: rolls.holds(own.up()))
+parent_rolls = Condition(
+    "the strategy's type is RollingUpdate",
+    lambda own: rolls.holds(own.up()),
+    "the strategy's type is not RollingUpdate",
+)
 
 
 def is_zero(amount: Value) -> bool:
@@ -132,8 +136,8 @@ rules("apps.v1.DaemonSetUpdateStrategy", {"type": one_of("RollingUpdate", "OnDel
 rules(
     "apps.v1.RollingUpdateDaemonSet",
     {
-        "maxUnavailable": default(1).when(parent_rolls),
-        "maxSurge": default(0).when(parent_rolls),
+        "maxUnavailable": (default(1).when(parent_rolls), default(0).when(~parent_rolls)),
+        "maxSurge": default(0),
         "maxSurge maxUnavailable": (count_or_percent, at_most_100_percent),
     },
 )
