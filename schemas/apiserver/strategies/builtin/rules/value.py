@@ -23,6 +23,7 @@ from schemas.problems import MapKey, Problem, Remedy, keyed_path, shown, subject
 _STEP = re.compile(r"\[\]|\{\}|[^.\[{]+")
 _MOVE = re.compile(r"\^|\[([^\]]*)\]|[^.\[^/]+")
 
+_ALL = (ITEMS, VALUES)
 _Made = TypeVar("_Made")
 Scalar = str | int | bool
 
@@ -135,12 +136,12 @@ class Value:
     def __getitem__(self, path: str | int) -> Value:
         """A field, by its name or a dotted path; a list's item; or a map's entry, by its key."""
         json, go_type = self.json, self.type
+        child = json.get(path) if type(json) is dict else None
+        if declared := go_type.fields.get(path):  # type: ignore[arg-type]
+            return Value(child, declared[0], self, path, self.write)
         if isinstance(path, int):
             item = json[path] if type(json) is list and 0 <= path < len(json) else None
             return Value(item, go_type.element, self, path, self.write)
-        child = json.get(path) if type(json) is dict else None
-        if declared := go_type.fields.get(path):
-            return Value(child, declared[0], self, path, self.write)
         if go_type.form == "map":
             return Value(child, go_type.element, self, MapKey(path), self.write)
         first, _, rest = path.partition(".")
@@ -163,14 +164,15 @@ class Value:
 
     def each(self, *paths: str) -> list[Value]:
         """The values that are there at paths such as `containers[].ports[]`."""
-        found = (each for path in paths for each in self.reach(steps_of(path)))
+        there = (steps for steps in map(steps_of, paths) if steps[0] in self or steps[0] in _ALL)
+        found = (each for steps in there for each in self.reach(steps))
         return [each for each in found if each.json is not None]
 
     def reach(self, steps: tuple[str, ...], through_nil: bool = False) -> list[Value]:
         """The places at the end of some steps, whether or not they hold a value."""
         found = [self]
         for step in steps:
-            if step in (ITEMS, VALUES):
+            if step in _ALL:
                 found = [item for each in found for item in each]
             else:
                 found = [each[step] for each in found if through_nil or each.json is not None]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,7 +13,8 @@ from schemas.apiserver.strategies.builtin.rules.checks import schema_step
 from schemas.apiserver.strategies.builtin.rules.registry import Declaration, declarations
 from schemas.apiserver.strategies.builtin.rules.rule import Rule, Stage
 from schemas.apiserver.strategies.builtin.rules.value import Value, Write, moved
-from schemas.json_types import JsonObject
+from schemas.json_types import JsonObject, mapping
+from schemas.paths import VALUES
 from schemas.problems import Problem, keyed_path
 
 # The mark that keeps a stage out of a field.
@@ -22,29 +23,21 @@ _MOST_SHAPES = 256
 
 
 class _Plan:
-    """What one stage does at one struct type."""
+    """What one stage does at one struct type, and the fields below which it has more to do."""
 
-    def __init__(self, go_type: GoType, declared: list[Declaration]) -> None:
-        self.declared = [(frozenset(each.needs), each) for each in declared]
-        self.needed = frozenset(name for each in declared for name in each.needs)
-        self.below = frozenset(
-            name for name, (each, _) in go_type.fields.items() if _holds_structs(each)
-        )
-        self._chosen: dict[frozenset[str], list[Declaration]] = {}
+    def __init__(self, declared: list[Declaration], below: dict[str, GoType]) -> None:
+        self.declared, self.below = declared, below
+        self._chosen: dict[tuple[str, ...], list[Declaration]] = {}
 
     def chosen(self, struct: JsonObject) -> list[Declaration]:
         """The declarations that concern a struct with these fields."""
-        there = self.needed.intersection(struct)
-        if (found := self._chosen.get(there)) is None:
+        if (found := self._chosen.get(shape := tuple(struct))) is None:
             if len(self._chosen) > _MOST_SHAPES:
                 self._chosen.clear()
-            found = [each for needs, each in self.declared if not needs or needs & there]
-            self._chosen[there] = found
+            found = self._chosen[shape] = [
+                each for each in self.declared if not each.needs or struct.keys() & each.needs
+            ]
         return found
-
-
-def _holds_structs(go_type: GoType) -> bool:
-    return (go_type.element if go_type.form == "list" else go_type).form == "struct"
 
 
 class Walker:
@@ -53,12 +46,16 @@ class Walker:
     def __init__(self, root: GoType, minor: int) -> None:
         self._root, self._minor = root, minor
         self._kind = root.name.rpartition(".")[2]
+        self._declared: dict[GoType, list[Declaration]] = {}
         self._plans: dict[tuple[Stage, bool], dict[GoType, _Plan]] = {}
 
     def declared(self, go_type: GoType) -> list[Declaration]:
         """The rules of a struct type that hold for this kind and release."""
-        listed = declarations().get(go_type.name, ())
-        return [each for each in listed if each.rule.holds_for(self._kind, self._minor)]
+        if go_type not in self._declared:
+            listed = declarations().get(go_type.name, ())
+            kind, minor = self._kind, self._minor
+            self._declared[go_type] = [each for each in listed if each.rule.holds_for(kind, minor)]
+        return self._declared[go_type]
 
     def cursor(self, admission: Admission, value: JsonObject) -> Value:
         """The root of an object that Go holds."""
@@ -71,69 +68,78 @@ class Walker:
     def run(self, stage: Stage, start: Value) -> list[Problem]:
         """Runs a stage on a struct and on all below it."""
         problems: list[Problem] = []
-        for rule, place in self._places(stage, start):
-            may_be_excused = rule.is_lenient and start.is_update
+        is_update = start.is_update
+
+        def act(rule: Rule, place: Value) -> None:
+            may_be_excused = is_update and rule.is_lenient
             if may_be_excused and _fires(rule, place) and self._old_breaks(rule, start):
-                continue
-            if found := rule.action(place):
-                problems += _adjusted(found, rule, place) if _is_adjusted(rule) else found
+                return
+            for problem in rule.action(place) or ():
+                problems.append(_adjusted(problem, rule, place))
+
+        self._walk(stage, start, act)
         return problems
 
-    def _places(self, stage: Stage, start: Value) -> Iterator[tuple[Rule, Value]]:
-        """Each rule and where it runs. A struct's fields are read after its own rules have run."""
-        is_update, barrier = start.is_update, _BARRIERS.get(stage)
+    def _walk(self, stage: Stage, start: Value, act: Callable[[Rule, Value], None]) -> None:
+        """Acts on each rule where it runs. A struct's fields are read after its own rules ran."""
+        is_update, barrier, write = start.is_update, _BARRIERS.get(stage), start.write
         plans = self._plans.setdefault((stage, is_update), {})
         # Only its subresource writes the status, so nothing in it is judged.
-        barred = {id(start["status"].json)} if barrier else set()
-        pending = [start]
-        while pending:
-            owner = pending.pop()
+        barred = {id(mapping(start.json).get("status"))} if barrier else set()
+
+        def visit(owner: Value) -> None:
             struct = owner.json
             if type(struct) is not dict or id(struct) in barred:
-                continue
-            if (plan := plans.get(owner.type)) is None:
-                plan = plans[owner.type] = self._plan(owner.type, stage, is_update)
+                return
+            plan = plans.get(owner.type) or self._plan(owner.type, stage, is_update)
             for rule, steps, _, _ in plan.chosen(struct):
                 if rule.condition and not rule.condition.holds(owner):
                     continue
-                if not steps:
-                    places = [owner]
-                elif len(steps) == 1:
-                    places = [owner[steps[0]]]
-                else:
-                    places = owner.reach(steps, through_nil=rule.operation == "update")
-                for place in places:
+                for place in _places(owner, steps, rule) if steps else (owner,):
                     if rule.stage == barrier:
                         barred.add(id(place.json))
                     elif rule.runs_on_absent or place.json or _is_there(place):
-                        yield rule, place
-                if rule.stage == barrier and id(struct) in barred:
-                    break
-            if id(struct) in barred:
-                continue
-            for name in reversed(struct):
-                if name in plan.below and id(struct[name]) not in barred:
-                    child = owner[name]
-                    pending += reversed(list(child)) if type(child.json) is list else (child,)
+                        act(rule, place)
+                if id(struct) in barred:
+                    return
+            for name in [name for name in struct if name in plan.below]:
+                child = Value(struct.get(name), plan.below[name], owner, name, write)
+                if type(child.json) is not list:
+                    visit(child)
+                elif id(child.json) not in barred:
+                    for item in child:
+                        visit(item)
+
+        visit(start)
 
     def _plan(self, go_type: GoType, stage: Stage, is_update: bool) -> _Plan:
-        stages, other = (stage, _BARRIERS.get(stage)), "create" if is_update else "update"
-        declared = self.declared(go_type)
-        return _Plan(
-            go_type,
-            [
+        plans = self._plans[stage, is_update]
+        if go_type not in plans:
+            stages, other = (stage, _BARRIERS.get(stage)), "create" if is_update else "update"
+            declared = [
                 each
-                for each in declared
+                for each in self.declared(go_type)
                 if each.rule.stage in stages and each.rule.operation != other
-            ],
-        )
+            ]
+            below = {
+                name: each
+                for name, (each, _) in go_type.fields.items()
+                if (each.element if each.form == "list" else each).form == "struct"
+            }
+            plans[go_type] = _Plan(declared, below)
+        return plans[go_type]
 
     def _old_breaks(self, rule: Rule, start: Value) -> bool:
         """Whether the old object breaks a rule, or has a field that a rule would drop."""
         write = start.write
         if write.old is not None and rule not in write.excused:
-            places = (place for each, place in self._places(rule.stage, write.old) if each is rule)
-            write.excused[rule] = any(_fires(rule, place) for place in places)
+            write.excused[rule] = False
+
+            def note(each: Rule, place: Value) -> None:
+                if each is rule and _fires(rule, place):
+                    write.excused[rule] = True
+
+            self._walk(rule.stage, write.old, note)
         return write.excused.get(rule, False)
 
     def _renamed(self, value: Value) -> str:
@@ -157,21 +163,33 @@ def _is_there(place: Value) -> bool:
     return place.json is not None and place.type.form not in ("list", "map")
 
 
-def _is_adjusted(rule: Rule) -> bool:
-    return bool(rule.move or rule.condition or rule.stage == "warn")
+def _places(owner: Value, steps: tuple[str, ...], rule: Rule) -> Iterable[Value]:
+    if len(steps) == 1:
+        return (owner[steps[0]],)
+    if not rule.runs_on_absent:
+        # Most long paths lead nowhere, which shows without a cursor for each step.
+        json = owner.json
+        for step in steps:
+            if type(json) is not dict or step == VALUES:
+                break
+            json = json.get(step)
+        if json is None:
+            return ()
+    return owner.reach(steps, through_nil=rule.operation == "update")
 
 
-def _adjusted(problems: Iterable[Problem], rule: Rule, place: Value) -> Iterator[Problem]:
-    """The problems of a rule, with what its `when`, `at` and `as_warning` change in them."""
-    for each in problems:
-        # A function words its own messages in full.
-        if rule.condition and not rule.is_function:
-            each = replace(each, message=f"{each.message[:-1]} when {rule.condition.phrase}.")
-        if each.code.severity == "error" and rule.stage == "warn":
-            each = replace(each, code=codes.SERVER_WARNING, server_path=None)
-        elif each.code.severity == "error" and rule.move:
-            each = replace(each, server_path=keyed_path(moved(place.server_pointer, rule.move)))
-        yield each
+def _adjusted(problem: Problem, rule: Rule, place: Value) -> Problem:
+    """A rule's problem, with what its `when`, `at` and `as_warning` change in it."""
+    # A function words its own messages in full.
+    if rule.condition and not rule.is_function:
+        problem = replace(problem, message=f"{problem.message[:-1]} when {rule.condition.phrase}.")
+    if problem.code.severity != "error":
+        return problem
+    if rule.stage == "warn":
+        return replace(problem, code=codes.SERVER_WARNING, server_path=None)
+    if rule.move:
+        return replace(problem, server_path=keyed_path(moved(place.server_pointer, rule.move)))
+    return problem
 
 
 @lru_cache(512)
