@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-_SEQUENCE, _OCTETS, _VERSION, _EC_PUBLIC_KEY = 0x30, 0x04, 0xA0, 0xA1
+_INTEGER, _SEQUENCE, _OCTETS, _VERSION, _EC_PUBLIC_KEY = 0x02, 0x30, 0x04, 0xA0, 0xA1
 # The object identifiers of the algorithms that the server knows.
 _RSA = bytes.fromhex("2a864886f70d010101")
 _EC = bytes.fromhex("2a8648ce3d0201")
@@ -89,6 +89,9 @@ class PrivateKey(NamedTuple):
         keys = (der for label, der in _pem_blocks(pem) if (b" " + label).endswith(b" PRIVATE KEY"))
         try:
             fields = _fields(next(keys, b""))
+            if fields[0].tag != _INTEGER:
+                # Each plain form starts with its version, and the encrypted one does not.
+                return None
             if fields[1].tag == _SEQUENCE:
                 # PKCS #8 names the algorithm, and wraps that algorithm's own form.
                 if (algorithm := _elements(fields[1].content)[0].content) not in (_RSA, _EC):

@@ -76,7 +76,6 @@ apiVersion: v1
 kind: Namespace
 metadata: {name: kept, labels: {kubernetes.io/metadata.name: other}}
 spec: {finalizers: [example.com/keep, kubernetes]}
-status: {phase: Terminating}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -73,6 +73,7 @@ cases:
 ---
 base: {apiVersion: v1, kind: Namespace, metadata: {name: a}}
 cases:
+  a new namespace's status: {status.phase: Terminating}
   a generated namespace: {metadata: {generateName: team-}}
   a badly generated namespace: {metadata: {generateName: Team_}}
   a namespace's finalizer with no domain: {spec.finalizers: [keep]}
