@@ -22,7 +22,7 @@ from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
 from schemas.merge.apply.history import is_live
 from schemas.merge.codes import RESULT_NOT_STORED, RESULT_REFUSED
-from schemas.merge.fragments import OF_A_FRAGMENT, as_notes
+from schemas.merge.fragments import as_notes, fault_of
 from schemas.merge.pairing import holds
 from schemas.merge.strategic.server_checks import IDENTITY
 from schemas.model import Kind
@@ -64,9 +64,10 @@ def server_answer(
     known = {(each.code, each.message) for each in before.findings}
     # Another overlay may complete a base, and a few lines of a Deployment are enough to patch.
     is_part = (is_built or is_builtin(kind)) and any(code is REQUIRED for code, _ in known)
+    faults = set(filter(None, map(fault_of, before.findings)))
     own, rated = {}, []
     for each in after.findings:
-        if is_part and each.code in OF_A_FRAGMENT and (each.code, each.message) in known:
+        if is_part and fault_of(each) in faults:
             own[Problem(each.code, each.message, path=each.path)] = each
         elif is_part and each.code is IMMUTABLE and not _has(base, each.path or ""):
             continue
@@ -105,7 +106,8 @@ def _for_merge(finding: Finding, engine: str) -> Problem | None:
 
 
 def _has(value: JsonObject, path: str) -> bool:
-    return object_path(_in_patch(path, value, value)) == path
+    at = _in_patch(path, value, value)
+    return object_path(at) == path and value_at(value, at) is not None
 
 
 def as_live(base: JsonObject, kind: Kind, release: Release) -> JsonObject:

@@ -4,11 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from schemas.apiserver.codes import INVALID, REQUIRED
+from schemas.findings import Finding
 from schemas.merge.codes import RESULT_NOT_STORED
+from schemas.paths import without_indexes
 from schemas.problems import Problem
 
 # A part lacks fields, and what it has may refer to them, as a mount does to a volume.
-OF_A_FRAGMENT = (REQUIRED, INVALID)
+_OF_A_FRAGMENT = (REQUIRED, INVALID)
+
+
+def fault_of(error: Problem | Finding) -> str | None:
+    """What an error has in common with its like in any item. None if no fragment may have it."""
+    return without_indexes(error.message) if error.code in _OF_A_FRAGMENT else None
 
 
 def as_notes(errors: Iterable[Problem]) -> Iterator[Problem]:

@@ -210,8 +210,9 @@ class Run:
         elif tool == "apply" and self._live is not None:
             after = mapping(result.object)
             found = difference(_as_applied(self._live, after), after, self._root, tool)
-            # A default is no loss.
-            found.gone = [each for each in found.gone if value_at(base, each.pointer) is not None]
+            # A default is no loss, and nor is a status, which no apply stores.
+            own = base | {"status": None}
+            found.gone = [each for each in found.gone if value_at(own, each.pointer) is not None]
         else:
             before = _as_applied(base, mapping(result.object)) if tool == "apply" else base
             found = difference(before, result.object or {}, self._root, tool)

@@ -43,6 +43,7 @@ def test_a_list_gives_an_outcome_for_each_object_with_its_lines():
     assert first.to_json() | {"findings": []} == {
         "file": "gadget.yaml",
         "line": 4,
+        "checked": "full",
         "operation": "create",
         "schema": "crd.yaml",
         "api_version": "example.com/v1",
@@ -186,9 +187,11 @@ def test_a_pattern_that_is_not_re2_is_reported_as_not_checked():
 def test_ordinary_manifests_of_builtin_kinds_pass_with_a_note():
     outcomes = run((FIXTURES / "builtin.yaml").read_text())
     assert [(errors(each), each.pruned) for each in outcomes] == [([], ())] * 15
-    notes = {each.kind: found(each, "schema-only")[0].message for each in outcomes}
-    assert "`check`" in notes.pop("CustomResourceDefinition")
-    assert all("Go checks were not run" in note for note in notes.values())
+    notes = {each.kind: note.message for each in outcomes for note in found(each, "schema-only")}
+    assert notes.keys() == {each.kind for each in outcomes if each.checked == "schema"}
+    assert "`check`" in notes["CustomResourceDefinition"]
+    (lease,) = run(HEAD | {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease"})
+    assert "Go checks were not run" in found(lease, "schema-only")[0].message
 
 
 def test_a_crd_among_the_manifests_gets_the_verdict_of_check():
@@ -197,7 +200,7 @@ def test_a_crd_among_the_manifests_gets_the_verdict_of_check():
     assert [path for _, path in errors(outcome)] == ["spec"]
 
 
-def test_a_builtin_kind_is_checked_by_its_schema():
+def test_a_builtin_object_that_go_cannot_read_is_checked_no_further():
     container = {"imag": "a", "ports": [{"containerPort": "80"}]}
     container["resources"] = {"limits": {"memory": "1GB"}}
     pod = HEAD | {"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [container]}}
@@ -206,7 +209,6 @@ def test_a_builtin_kind_is_checked_by_its_schema():
     assert errors(outcome) == [
         ("value-type", "spec.containers[0].ports[0].containerPort"),
         ("value-format", "spec.containers[0].resources.limits.memory"),
-        ("field-required", "spec.containers[0].name"),
     ]
 
 

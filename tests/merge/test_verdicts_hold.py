@@ -5,6 +5,7 @@ import re
 import pytest
 
 from schemas.apiserver.codes import REQUIRED
+from schemas.apiserver.resource import Resource
 from schemas.apiserver.validation import validate
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds, files_at, load
@@ -65,6 +66,8 @@ def test_built_in_kinds(tool, monkeypatch):
         return [each for each in validate(value, node) if each.code is not REQUIRED]
 
     monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.validate", but_required)
+    # Nor would a kind's rules take a probe.
+    monkeypatch.setattr(Resource, "has_go_rules", property(lambda resource: False))
     monkeypatch.setattr("schemas.merge.apply.history.crd_objections", lambda document: [])
     wrong, told = differences([kind for kind in default_kinds() if not kind.auxiliary], tool)
     assert wrong == []

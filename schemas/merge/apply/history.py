@@ -22,7 +22,6 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import kind_notes
 from schemas.dry_run.objects import crd_objections
-from schemas.findings import Code
 from schemas.json_types import JsonObject, mapping, text, value_at
 from schemas.loaders.crd import CRD_KIND
 from schemas.merge.apply import codes
@@ -38,7 +37,7 @@ from schemas.merge.apply.paths import Path, ancestors, path_text
 from schemas.merge.apply.steps import Conflict, Step, StepOutcome, request_of
 from schemas.merge.apply.type_check import type_problems
 from schemas.merge.apply.walking import Locator, claimed, ownable_values
-from schemas.merge.fragments import OF_A_FRAGMENT, as_notes
+from schemas.merge.fragments import as_notes, fault_of
 from schemas.merge.outcome import Refused
 from schemas.model import Kind
 from schemas.problems import LimitReached, Problem, object_path, refuses
@@ -76,8 +75,8 @@ class _History:
         self.root = self.fields.root
         # A live object's uid, and what it has in its metadata if it is being deleted.
         self.server_metadata: JsonObject = {}
-        # A fragment's own errors, each by its code, its parent's path and its name.
-        self.lacking: set[tuple[Code, Path, Pointer]] = set()
+        # A fragment's own errors.
+        self.lacking: set[str] = set()
 
     def take(self, step: Step, is_first: bool) -> StepOutcome:
         try:
@@ -198,14 +197,17 @@ class _History:
             is_null = value_at(write.object, each.pointer) is None
             if code is WRONG_TYPE and is_null and admission.is_applied:
                 message += _EMPTIED if path in emptied else _NULL_KEPT
-            elif code in (NOT_ALLOWED, INVALID) and self._is_old_default(path, in_body):
+            elif (
+                code in (NOT_ALLOWED, INVALID)
+                and not is_null
+                and self._is_old_default(path, in_body)
+            ):
                 message += _OLD_DEFAULT
             pointer = in_body.pointer(path)
             # A fix is for the step's own text.
             remedy = each.remedy if pointer and in_body.path(pointer) == path else None
             placed = replace(each, message=message, pointer=pointer, remedy=remedy)
-            if is_part and code in OF_A_FRAGMENT:
-                fault = code, in_new.path(each.pointer[:-1]), each.pointer[-1:]
+            if is_part and (fault := fault_of(each)):
                 self.lacking.update(() if self.fields.live else [fault])
                 if fault in self.lacking:
                     excused.append(placed)
@@ -225,7 +227,8 @@ class _History:
 
     def _is_left_out(self, path: Path) -> bool:
         in_live = Locator(self.fields.live, self.root)
-        return in_live.path(in_live.pointer(path)) != path
+        at = in_live.pointer(path)
+        return len(at) < len(path) or value_at(self.fields.live, at) is None
 
     def _is_beside_the_point(self, problem: Problem) -> bool:
         """No step is a client-side apply, and a fragment need not have a name."""

@@ -67,6 +67,8 @@ class Case:
     object: dict
     old: dict | None = None
     change: str = ""
+    # For an update, what is merged into the old object's status first, as by its controller.
+    status: dict | None = None
 
     @property
     def kind(self):
@@ -80,7 +82,9 @@ class Case:
     @cached_property
     def digest(self):
         content = json.dumps(
-            [self.operation, self.object, self.old] + ["real"] * (not self.is_dry_run)
+            [self.operation, self.object, self.old]
+            + ["real"] * (not self.is_dry_run)
+            + [self.status] * bool(self.status)
         )
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
@@ -185,7 +189,7 @@ def written_cases():
 
     A document has a `base` manifest, `cases` by title, and may have an `operation`. A case maps
     paths to values, where null removes. For an update or an apply the base is the old object, and
-    the key `old` holds changes to both.
+    the key `old` holds changes to both, and `old status` a status for the old one.
     """
     return {
         file.stem: [
@@ -200,8 +204,17 @@ def written_cases():
 def _written(name, document, changes):
     operation = document.get("operation", "create")
     old = _changed(document["base"], changes.get("old", {}))
-    new = _changed(old, {path: value for path, value in changes.items() if path != "old"})
-    return Case(name, operation, new, None if operation == "create" else old, ", ".join(changes))
+    new = _changed(
+        old, {path: value for path, value in changes.items() if path not in ("old", "old status")}
+    )
+    return Case(
+        name,
+        operation,
+        new,
+        None if operation == "create" else old,
+        ", ".join(changes),
+        changes.get("old status"),
+    )
 
 
 def _changed(manifest, changes):

@@ -55,7 +55,13 @@ def our_answer(case, release):
     if case.old is None:
         return tried(case.object)
     first = tried(case.old)
-    return first | {"of_old": True} if "errors" in first else tried(case.object, case.old)
+    if "errors" in first:
+        return first | {"of_old": True}
+    if not case.status:
+        return tried(case.object, case.old)
+    live = first["stored"]
+    status, meta = live["status"] | case.status, live["metadata"] | {"uid": UID}
+    return tried(case.object, live | {"metadata": meta, "status": status})
 
 
 def _told(stored, found):

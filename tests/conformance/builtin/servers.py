@@ -26,6 +26,7 @@ _FLAGS = (
     f"--disable-admission-plugins={_ADMISSION}",
 )
 _STRICT = "fieldValidation=Strict"
+_MERGE = "application/merge-patch+json"
 _APPLY = "application/apply-patch+yaml"
 
 
@@ -71,6 +72,9 @@ def answer(server, case):
         first = server.request("POST", f"{url}?{_STRICT}", case.old)
     if first.status >= 300:
         return _told(first) | {"of_old": True}
+    if case.status:
+        first = server.request("PATCH", f"{one}/status", {"status": case.status}, _MERGE)
+        assert first.status == 200, (case.name, first.body)
     if case.operation == "apply":
         reply = server.request("PATCH", f"{one}?fieldManager=a{dry}", case.object, _APPLY)
     else:
@@ -88,7 +92,7 @@ def _remove(server, url):
     left = server.request("DELETE", url, options).body
     if left.get("metadata", {}).get("finalizers"):
         patch = {"metadata": {"finalizers": None}}
-        left = server.request("PATCH", url, patch, "application/merge-patch+json").body
+        left = server.request("PATCH", url, patch, _MERGE).body
     if left.get("kind") == "Namespace":
         server.request("PUT", f"{url}/finalize", left | {"spec": {}})
 

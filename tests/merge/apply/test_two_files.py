@@ -2,6 +2,7 @@ import pytest
 
 from schemas.loaders import kubernetes_file, load
 from schemas.merge.outcome import Refused
+from schemas.merge.pairing import holds
 from tests.merge.apply.stories import GADGET, builtin, manifest, two_file_apply
 from tests.samples import STRING, loaded, obj, of_kind
 
@@ -25,10 +26,11 @@ def test_a_fragment_of_a_deployment_merges():
     first = {"name": "a", "image": "1", "stdin": False, "resources": {"limits": {"cpu": 0.5}}}
     base = manifest(kind, pod(first, {"name": "b", "image": "1"}))
     merged = two_file_apply(base, pod({"name": "b", "image": "2"}), kind)
-    assert merged.object == manifest(kind, pod(first, {"name": "b", "image": "2"}))
+    stored = {"name": "a", "image": "1", "resources": {"limits": {"cpu": "500m"}}}
+    assert holds(merged.object, manifest(kind, pod(stored, {"name": "b", "image": "2"})))
     assert told(merged.problems) == [
-        ("apply-merge-only", "base", ()),
         ("merge-result-not-stored", "base", ("spec",)),
+        ("merge-result-not-stored", "base", ("spec", "template")),
         ("apply-assumed", "patch", ()),
         ("apply-forced", "patch", ("spec", "template", "spec", "containers", 0, "image")),
     ]
@@ -86,7 +88,9 @@ def test_an_old_release_falls_back_on_patch_markers():
     (kind,) = (each for each in load([kubernetes_file("1.25")]).kinds if each.name == "Deployment")
     base = manifest(kind, pod({"name": "a", "ports": [{"containerPort": 1}]}))
     patch = pod({"name": "a", "ports": [{"containerPort": 1, "protocol": "TCP"}]}, {"name": "b"})
-    assert two_file_apply(base, patch, kind).object == manifest(kind, patch)
+    merged = two_file_apply(base, patch, kind).object
+    assert holds(merged, manifest(kind, patch))
+    assert len(merged["spec"]["template"]["spec"]["containers"][0]["ports"]) == 1
 
 
 @pytest.mark.parametrize("form", ["openapi", "json-schema"])

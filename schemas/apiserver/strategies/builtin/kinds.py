@@ -11,6 +11,9 @@ _ALWAYS = 0
 kind("core.v1.Pod", sets_generation=33)
 kind("core.v1.PodTemplate", sets_generation=_ALWAYS)
 
+kind("core.v1.PersistentVolume")
+kind("core.v1.PersistentVolumeClaim")
+kind("storage.v1.StorageClass")
 
 kind("apps.v1.DaemonSet", sets_generation=_ALWAYS)
 kind("apps.v1.Deployment", sets_generation=_ALWAYS)

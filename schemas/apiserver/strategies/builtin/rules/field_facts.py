@@ -17,6 +17,8 @@ from schemas.paths import ITEMS, VALUES
 
 Steps = tuple[str, ...]
 
+_IDENTITY = ("metadata.name", "metadata.namespace", "metadata.uid")
+
 
 class FieldFacts(NamedTuple):
     """What the server's own code does at a field."""
@@ -40,7 +42,11 @@ def field_facts(kind: Kind, release: Release) -> Callable[[str], FieldFacts] | N
             places[steps] = place_at(steps[:-1]).below(steps[-1], len(steps) == 1)
         return places[steps]
 
-    return lambda path: place_at(steps_of.__wrapped__(path)).facts
+    def look_up(path: str) -> FieldFacts:
+        facts = place_at(steps_of.__wrapped__(path)).facts
+        return facts._replace(immutable=True) if path in _IDENTITY else facts
+
+    return look_up
 
 
 class _Place:
