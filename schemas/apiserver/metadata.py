@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from schemas import formats
 from schemas.apiserver import codes
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.formats.names import byte_length
@@ -17,6 +18,8 @@ from schemas.structural.node import Node
 from schemas.structural.values import identity
 from schemas.structural.walking import containers
 
+# From this release on, the path of an owner's error has the owner's index.
+_NAMES_THE_OWNER = 37
 _MANAGER_BYTES = 128
 _SUBRESOURCE_BYTES = 256
 
@@ -66,7 +69,10 @@ def _broken(
 
 
 def meta_problems(
-    meta: JsonObject, rule: NameRule, at: Pointer = ("metadata",)
+    meta: JsonObject,
+    rule: NameRule,
+    at: Pointer = ("metadata",),
+    release: Release = MODELLED_RELEASE,
 ) -> Iterator[Problem]:
     """Checks metadata that `MetadataReader` has read. A missing name is the caller's concern."""
     if prefix := text(meta.get("generateName")):
@@ -81,7 +87,7 @@ def meta_problems(
     yield from _labels(mapping(meta.get("labels")), (*at, "labels"))
     yield from _annotations(mapping(meta.get("annotations")), (*at, "annotations"))
     owners = list(map(mapping, sequence(meta.get("ownerReferences"))))
-    yield from _owners(owners, (*at, "ownerReferences"))
+    yield from _owners(owners, (*at, "ownerReferences"), release)
     yield from _finalizers(names(meta.get("finalizers")), (*at, "finalizers"))
     for index, entry in enumerate(sequence(meta.get("managedFields"))):
         yield from _manager(mapping(entry), (*at, "managedFields", index))
@@ -103,17 +109,18 @@ def _annotations(annotations: JsonObject, at: Pointer) -> Iterator[Problem]:
         yield _problem(at, phrase, code=codes.TOO_LONG)
 
 
-def _owners(owners: list[JsonObject], at: Pointer) -> Iterator[Problem]:
+def _owners(owners: list[JsonObject], at: Pointer, release: Release) -> Iterator[Problem]:
     for index, owner in enumerate(owners):
+        named = (*at, index) if release.minor >= _NAMES_THE_OWNER else at
         *groups, version = text(owner.get("apiVersion")).split("/")
         given = owner | {"apiVersion": version if len(groups) < 2 else ""}
         for name in ("apiVersion", "kind", "name", "uid"):
             if not given.get(name):
                 message = f"{object_path((*at, index))} needs a valid {name}."
-                place = keyed_path((*at, name))
+                place = keyed_path((*named, name))
                 yield Problem(codes.METADATA_INVALID, message, (*at, index, name), place)
         if owner.get("apiVersion") in ("v1", "/v1") and owner.get("kind") == "Event":
-            yield _problem(at, "must not name an Event", (index,))
+            yield _problem(named, "must not name an Event", (index,) * (named is at))
     if sum(owner.get("controller") is True for owner in owners) > 1:
         yield _problem(at, "may have only one owner with controller: true")
 

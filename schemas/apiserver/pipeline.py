@@ -149,7 +149,7 @@ def _validate(admission: Admission, strategy: Strategy) -> None:
         meta = mapping(admission.with_server_fields()["metadata"])
         # An update cannot change the name, so the kind's own rule is not asked again.
         rule = formats.path_segment_problems if admission.old else rule
-        admission.problems += metadata.meta_problems(meta, rule)
+        admission.problems += metadata.meta_problems(meta, rule, release=admission.release)
         admission.problems += [] if "name" in meta else [metadata.missing_name()]
     strategy.validate(admission)
 

@@ -214,9 +214,10 @@ def test_a_patch_that_fits_nothing_is_no_pass_unless_another_object_was_asked_fo
 
 
 def test_a_part_of_a_builtin_object_is_enough_to_try_a_patch_on():
-    result = merged(pod(hostname="a"), pod(hostname="b"), "strategic")
-    assert (result["passed"], result["stored"]["spec"]) == (True, {"hostname": "b"})
-    assert codes(result["coverage"]["unchecked"]) == ["schema-only"]
+    result = merged(pod(activeDeadlineSeconds=2), pod(activeDeadlineSeconds=1), "strategic")
+    assert (result["passed"], result["stored"]["spec"]["activeDeadlineSeconds"]) == (True, 1)
+    assert codes(result["coverage"]["unchecked"]) == ["left-to-cluster"]
+    assert not merged(pod(hostname="a"), pod(hostname="b"), "strategic")["passed"]
     whole = pod(containers=[{"name": "a"}])
     assert not merged(whole, {"spec": {"containers": None}}, "strategic")["passed"]
 

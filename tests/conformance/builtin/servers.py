@@ -5,13 +5,14 @@ import os
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
+from http.client import RemoteDisconnected
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 from schemas.builtin.resources import builtin_resource
-from tests.conformance.apiserver import running
+from tests.conformance.apiserver import Reply, running
 from tests.environment import tool
 
 # What these add depends on the cluster, and is left out of our answers.
@@ -61,29 +62,37 @@ def answer(server, case):
     """The reply to a case, or to its old object where the server refuses that."""
     url, dry = collection_of(case.object), "&dryRun=All" * case.is_dry_run
     if case.old is None:
-        reply = server.request("POST", f"{url}?{_STRICT}{dry}", case.object)
+        reply = _sent(server, "POST", f"{url}?{_STRICT}{dry}", case.object)
         if reply.status < 300 and not dry:
             _remove(server, f"{url}/{reply.body['metadata']['name']}")
         return _told(reply)
     one = f"{url}/{quote(str(case.old['metadata'].get('name')), safe='')}"
     if case.operation == "apply":
-        first = server.request("PATCH", f"{one}?fieldManager=a", case.old, _APPLY)
+        first = _sent(server, "PATCH", f"{one}?fieldManager=a", case.old, _APPLY)
     else:
-        first = server.request("POST", f"{url}?{_STRICT}", case.old)
+        first = _sent(server, "POST", f"{url}?{_STRICT}", case.old)
     if first.status >= 300:
         return _told(first) | {"of_old": True}
     if case.status:
-        first = server.request("PATCH", f"{one}/status", {"status": case.status}, _MERGE)
+        first = _sent(server, "PATCH", f"{one}/status", {"status": case.status}, _MERGE)
         assert first.status == 200, (case.name, first.body)
     if case.operation == "apply":
-        reply = server.request("PATCH", f"{one}?fieldManager=a{dry}", case.object, _APPLY)
+        reply = _sent(server, "PATCH", f"{one}?fieldManager=a{dry}", case.object, _APPLY)
     else:
         # As `kubectl replace` does.
         version = {"resourceVersion": first.body["metadata"]["resourceVersion"]}
         new = case.object | {"metadata": case.object["metadata"] | version}
-        reply = server.request("PUT", f"{one}?{_STRICT}{dry}", new)
+        reply = _sent(server, "PUT", f"{one}?{_STRICT}{dry}", new)
     _remove(server, f"{url}/{quote(first.body['metadata']['name'], safe='')}")
     return _told(reply)
+
+
+def _sent(server, *request):
+    """A handler that panics drops the connection, which refuses the write as surely."""
+    try:
+        return server.request(*request)
+    except RemoteDisconnected:
+        return Reply(500, {"message": "the server dropped the connection"}, [], b"")
 
 
 def _remove(server, url):
