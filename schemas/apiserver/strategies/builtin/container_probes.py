@@ -83,7 +83,10 @@ rules(
     },
 )
 rules("core.v1.TCPSocketAction", {"port": port_number_or_name})
-rules("core.v1.GRPCAction", {"port": (required, port_number), "mode": gated.since(37)})
+rules(
+    "core.v1.GRPCAction",
+    {"port": (required, port_number), "service": default(""), "mode": gated.since(37)},
+)
 rules(
     "core.v1.SleepAction",
     {

@@ -129,7 +129,6 @@ rules(
     {
         "limits{} requests{}": amounts,
         "claims[].name": required.at("^"),
-        "claims[].request": dns_label,
     },
 )
 
@@ -174,13 +173,17 @@ def huge_pages_have_company(resources: Value) -> Iterator[Problem]:
 
 @check("core.v1.ResourceRequirements", "claims")
 def claims_are_the_pods(resources: Value) -> Iterator[Problem]:
-    """Each names one of the pod's resourceClaims: once whole, or once for each request."""
+    """Each names one of the pod's resourceClaims: once whole, or once for each request.
+    A request's name is a DNS label.
+    """
     declared = {name.text for name in resources.up("PodSpec").each("resourceClaims[].name")}
     used: dict[str, set[str]] = {}
     for name in resources.each("claims[].name"):
         request, earlier = name.up()["request"].text, used.setdefault(name.text, set())
         if earlier and (not request or "" in earlier or request in earlier):
             yield name.repeated(f"the claim {shown(name.text)}", at="^")
+        if request and "" not in earlier:
+            yield from dns_label.action(name.up()["request"]) or ()
         earlier.add(request)
         if name.text not in declared:
             yield name.invalid("must name one of the pod's resourceClaims", at="^")
