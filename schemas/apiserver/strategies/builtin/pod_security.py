@@ -42,7 +42,6 @@ _NO_ESCALATION = Condition(
     lambda context: context["allowPrivilegeEscalation"].json is False,
 )
 _id = between(0, 2**31 - 1)
-_not_true = must("not be true", lambda flag: not flag)
 _no_sys_admin = must("not be CAP_SYS_ADMIN", lambda name: name.text != "CAP_SYS_ADMIN").at("^^^")
 
 
@@ -66,10 +65,10 @@ rules(
         "containers[].volumeDevices initContainers[].volumeDevices "
         "ephemeralContainers[].volumeDevices": forbidden.when(_OWN_USERS).since(34).lenient(),
         "shareProcessNamespace": (
-            _not_true.when(equals("hostPID", True))
+            one_of(False).when(equals("hostPID", True))
             .at("^.securityContext.shareProcessNamespace")
             .until(36),
-            _not_true.when(equals("hostPID", True)).since(37),
+            one_of(False).when(equals("hostPID", True)).since(37),
         ),
     },
 )
@@ -101,7 +100,7 @@ rules(
     {
         "runAsUser runAsGroup": _id,
         "procMount": one_of("Default", "Unmasked"),
-        "privileged": _not_true.when(_NO_ESCALATION).at("^"),
+        "privileged": one_of(False).when(_NO_ESCALATION).at("^"),
         "capabilities.add[]": (
             _no_sys_admin.when(_NO_ESCALATION).until(36),
             _no_sys_admin.when(_NO_ESCALATION).since(37).lenient(),

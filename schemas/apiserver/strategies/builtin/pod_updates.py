@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.strategies.builtin.pod_resources import qos_class
-from schemas.apiserver.strategies.builtin.rules import Value, immutable_except, rules, update
+from schemas.apiserver.strategies.builtin.rules import Value, immutable_except, rules
 from schemas.problems import Problem
 
 _FREE = (
@@ -45,6 +45,8 @@ def _spec_changes(spec: Value) -> Iterator[Problem]:
     for gate in spec["schedulingGates"]:
         if gate["name"].text not in old_gates:
             yield gate["name"].refuse("is new, but gates can only be removed", code=codes.IMMUTABLE)
+    if spec.minor <= 31:
+        yield from _qos_changes(spec)
     rule = _frozen
     if old_gates:
         yield from _placement_changes(spec)
@@ -60,6 +62,12 @@ def _toleration_changes(tolerations: Value) -> Iterator[Problem]:
 
     if not set(map(identity, tolerations.old)) <= set(map(identity, tolerations)):
         yield tolerations.frozen("but to add one, or to change its tolerationSeconds")
+
+
+def _qos_changes(spec: Value) -> Iterator[Problem]:
+    if (old := qos_class(spec.old)) != (new := qos_class(spec)):
+        phrase = f"would change the quality of service from {old} to {new}"
+        yield spec.refuse(phrase, at="/metadata", code=codes.IMMUTABLE)
 
 
 def _only_node_affinity_changes(spec: Value) -> bool:
@@ -103,12 +111,3 @@ rules(
         )
     },
 )
-
-
-@update("core.v1.Pod", "spec", until=31)
-def qos_class_stays(pod: Value) -> Iterator[Problem]:
-    """An update cannot change the Pod's quality of service."""
-    old = pod.old["status.qosClass"].text or qos_class(pod.old["spec"])
-    if (new := qos_class(pod["spec"])) != old:
-        phrase = f"would change the quality of service from {old} to {new}"
-        yield pod["spec"].refuse(phrase, at="/metadata", code=codes.IMMUTABLE)
