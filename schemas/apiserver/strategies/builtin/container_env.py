@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from schemas import formats
 from schemas.apiserver import codes
-from schemas.apiserver.strategies.builtin.pod_containers import ANY_CONTAINER, containers_of
+from schemas.apiserver.strategies.builtin.pod_containers import ANY_CONTAINER
 from schemas.apiserver.strategies.builtin.rules import (
     Condition,
     Value,
@@ -146,15 +146,15 @@ def known_resource_and_unit(reference: Value) -> Iterator[Problem]:
         yield resource.invalid(phrase, code=codes.NOT_IN_ENUM)
 
 
-@check("core.v1.PodSpec", "volumes", since=34, always=True)
-def env_files_are_in_empty_dirs(spec: Value) -> Iterator[Problem]:
-    """A volume that an environment variable's fileKeyRef names must be an emptyDir."""
-    path = "env[].valueFrom.fileKeyRef"
-    if references := [each for container in containers_of(spec) for each in container.each(path)]:
-        volumes = {volume["name"].text: volume for volume in spec["volumes"]}
-        for name in (each["volumeName"] for each in references):
-            if "emptyDir" not in volumes.get(name.text, ()):
-                yield name.invalid("must name an emptyDir volume")
+@check("core.v1.FileKeySelector", "volumeName")
+def env_file_is_in_an_empty_dir(reference: Value) -> Iterator[Problem]:
+    """Names an emptyDir volume."""
+    name, volumes = reference["volumeName"], reference.up("PodSpec")["volumes"]
+    is_empty_dir = reference.write.remembered(
+        "emptyDir volumes", lambda: {each["name"].text: "emptyDir" in each for each in volumes}
+    )
+    if not is_empty_dir.get(name.text):
+        yield name.invalid("must name an emptyDir volume")
 
 
 @warning(ANY_CONTAINER, "env")

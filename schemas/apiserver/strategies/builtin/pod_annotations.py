@@ -22,11 +22,10 @@ from schemas.apiserver.strategies.builtin.rules import (
     warning,
 )
 from schemas.apiserver.strategies.builtin.rules.walker import walker_for
-from schemas.json_types import JsonObject, JsonValue
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.problems import Problem
 
 POD_OR_TEMPLATE = "core.v1.Pod core.v1.PodTemplateSpec"
-ANNOTATED = Condition("the pod has annotations", lambda pod: "annotations" in pod["metadata"])
 
 _MIRROR = "kubernetes.io/config.mirror"
 _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
@@ -52,6 +51,17 @@ rules(
 )
 
 
+def annotated(with_what: str, part_of_key: str) -> Condition:
+    """The pod has an annotation whose key holds some text. Most pods have none that matters."""
+    return Condition(
+        f"the pod has {with_what}",
+        lambda pod: any(part_of_key in key for key in mapping(pod["metadata"]["annotations"].json)),
+    )
+
+
+_ALPHA = annotated("an alpha annotation", ".alpha.kubernetes.io/")
+
+
 def unbracketed(entry: Value) -> Value:
     """An annotation whose key the server's path has after a dot, as if it were a field."""
     return Value(entry.json, entry.type, entry.parent, "".join(entry.name), entry.write)
@@ -65,7 +75,11 @@ def frozen_annotations(pod: Value, is_frozen: Callable[[str], bool]) -> Iterator
             yield new[key].frozen()
 
 
-@defaults(POD_OR_TEMPLATE, "metadata.annotations", when=ANNOTATED)
+@defaults(
+    POD_OR_TEMPLATE,
+    "metadata.annotations",
+    when=annotated("an annotation for init containers", "/init-container"),
+)
 def init_container_annotations_vanish(pod: Value) -> None:
     """The alpha and beta annotations for init containers are dropped."""
     for entry in pod["metadata.annotations"]:
@@ -73,7 +87,7 @@ def init_container_annotations_vanish(pod: Value) -> None:
             entry.drop()
 
 
-@check(POD_OR_TEMPLATE, "metadata.annotations", when=ANNOTATED)
+@check(POD_OR_TEMPLATE, "metadata.annotations", when=annotated("the mark of a mirror", _MIRROR))
 def mirror_pods_have_nodes(pod: Value) -> Iterator[Problem]:
     """kubernetes.io/config.mirror needs nodeName. From 1.33 it bars a Pod's resourceClaims."""
     mirror, spec = pod["metadata.annotations"][_MIRROR], pod["spec"]
@@ -89,7 +103,12 @@ def mirror_annotation_stays(pod: Value) -> Iterator[Problem]:
     return frozen_annotations(pod, lambda key: key == _MIRROR)
 
 
-@check(POD_OR_TEMPLATE, "metadata.annotations", when=ANNOTATED, lenient=True)
+@check(
+    POD_OR_TEMPLATE,
+    "metadata.annotations",
+    when=annotated("a deletion cost", _DELETION_COST),
+    lenient=True,
+)
 def deletion_cost_is_a_number(pod: Value) -> Iterator[Problem]:
     """controller.kubernetes.io/pod-deletion-cost is a 32-bit integer."""
     cost = pod["metadata.annotations"][_DELETION_COST]
@@ -98,7 +117,7 @@ def deletion_cost_is_a_number(pod: Value) -> Iterator[Problem]:
         yield cost.invalid("must be a 32-bit integer, with no '+' or leading zero")
 
 
-@check(POD_OR_TEMPLATE, "metadata.annotations", when=ANNOTATED)
+@check(POD_OR_TEMPLATE, "metadata.annotations", when=_ALPHA)
 def annotated_tolerations(pod: Value) -> Iterator[Problem]:
     """scheduler.alpha.kubernetes.io/tolerations is a JSON list of valid tolerations."""
     entry = pod["metadata.annotations"][_TOLERATIONS]
@@ -134,8 +153,8 @@ def _read_toleration(item: JsonValue) -> JsonObject:
     return known
 
 
-@warning("core.v1.Pod", "metadata.annotations", when=ANNOTATED, on="create")
-@warning("core.v1.PodTemplateSpec", "metadata.annotations", when=ANNOTATED)
+@warning("core.v1.Pod", "metadata.annotations", when=_ALPHA, on="create")
+@warning("core.v1.PodTemplateSpec", "metadata.annotations", when=_ALPHA)
 def idle_annotations(pod: Value) -> Iterator[Problem]:
     """The server warns of the alpha annotations for critical pods and sysctls."""
     for entry in pod["metadata.annotations"]:

@@ -103,15 +103,24 @@ def no_groups_on_windows(context: Value) -> Iterator[Problem]:
     yield context["supplementalGroups"].forbid("when the pod's os.name is windows")
 
 
-@check("core.v1.PodSpec", f"{_HOST_PROCESS} containers[].{_HOST_PROCESS}")
-def host_processes_go_together(spec: Value) -> Iterator[Problem]:
+@check("core.v1.SecurityContext", "windowsOptions.hostProcess")
+def host_process_as_the_pod(context: Value) -> Iterator[Problem]:
+    """Must equal the pod's hostProcess, if both are set."""
+    own, of_pod = context["windowsOptions.hostProcess"], context.up("PodSpec")[_HOST_PROCESS]
+    if own.is_set and of_pod.is_set and own.json != of_pod.json:
+        yield own.invalid("must equal the pod's hostProcess", write=bool(of_pod))
+
+
+@check("core.v1.WindowsSecurityContextOptions", "hostProcess")
+def host_processes_go_together(options: Value) -> list[Problem]:
     """If one container is a host process, all are, and hostNetwork is true."""
-    of_pod = spec[_HOST_PROCESS]
+    spec = options.up("PodSpec")
+    return spec.write.remembered("host processes", lambda: list(_host_process_problems(spec)))
+
+
+def _host_process_problems(spec: Value) -> Iterator[Problem]:
     flags = [each[_HOST_PROCESS] for each in containers_of(spec)]
-    for flag in flags if of_pod.is_set else ():
-        if flag.is_set and flag.json != of_pod.json:
-            yield flag.invalid("must equal the pod's hostProcess", write=bool(of_pod))
-    in_effect = [bool(flag if flag.is_set else of_pod) for flag in flags]
+    in_effect = [bool(flag if flag.is_set else spec[_HOST_PROCESS]) for flag in flags]
     if any(in_effect) and not all(in_effect):
         yield spec.refuse("has host processes and other containers, which cannot share a pod")
     if any(in_effect) and not spec["hostNetwork"]:

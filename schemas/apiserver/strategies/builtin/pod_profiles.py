@@ -6,8 +6,8 @@ Upstream: k8s.io/kubernetes/pkg/apis/core/validation, pkg/registry/core/pod
 from collections.abc import Iterator
 
 from schemas.apiserver.strategies.builtin.pod_annotations import (
-    ANNOTATED,
     POD_OR_TEMPLATE,
+    annotated,
     frozen_annotations,
     unbracketed,
 )
@@ -42,6 +42,7 @@ _SUPERSEDED = "is deprecated since 1.30"
 _USE_FIELD = "Use securityContext.appArmorProfile"
 
 _IS_LOCAL = equals("type", "Localhost")
+_ANNOTATED = annotated("a security annotation", ".security.")
 
 rules(
     "core.v1.SeccompProfile core.v1.AppArmorProfile",
@@ -113,7 +114,7 @@ def _mismatch(
             return
 
 
-@check(POD_OR_TEMPLATE, "metadata.annotations", when=ANNOTATED)
+@check(POD_OR_TEMPLATE, "metadata.annotations", when=_ANNOTATED)
 def profile_annotations(pod: Value) -> Iterator[Problem]:
     """A seccomp or AppArmor annotation is runtime/default, unconfined or localhost/ and a name.
     One for AppArmor names a container.
@@ -135,12 +136,12 @@ def profile_annotations(pod: Value) -> Iterator[Problem]:
                 yield entry.invalid(phrase)
 
 
-@check("core.v1.Pod", "metadata.annotations", when=ANNOTATED, on="create")
-@check("core.v1.PodTemplateSpec", "metadata.annotations", when=ANNOTATED, not_in=("StatefulSet",))
+@check("core.v1.Pod", "metadata.annotations", when=_ANNOTATED, on="create")
+@check("core.v1.PodTemplateSpec", "metadata.annotations", when=_ANNOTATED, not_in=("StatefulSet",))
 @check(
     "core.v1.PodTemplateSpec",
     "metadata.annotations",
-    when=ANNOTATED,
+    when=_ANNOTATED,
     only_in=("StatefulSet",),
     since=34,
 )
@@ -182,8 +183,8 @@ def apparmor_annotations_stay(pod: Value) -> Iterator[Problem]:
     return frozen_annotations(pod, lambda key: key.startswith(_APPARMOR))
 
 
-@warning("core.v1.Pod", "metadata.annotations", when=ANNOTATED, on="create")
-@warning("core.v1.PodTemplateSpec", "metadata.annotations", when=ANNOTATED)
+@warning("core.v1.Pod", "metadata.annotations", when=_ANNOTATED, on="create")
+@warning("core.v1.PodTemplateSpec", "metadata.annotations", when=_ANNOTATED)
 def idle_seccomp_annotations(pod: Value) -> Iterator[Problem]:
     """The server warns of a seccomp annotation that has no field beside it."""
     for annotation, profile in _seccomp_pairs(pod):
@@ -192,7 +193,7 @@ def idle_seccomp_annotations(pod: Value) -> Iterator[Problem]:
             yield annotation.warn("has had no effect since 1.27", fix=fix)
 
 
-@warning("core.v1.PodTemplateSpec", "metadata.annotations", when=ANNOTATED, since=30)
+@warning("core.v1.PodTemplateSpec", "metadata.annotations", when=_ANNOTATED, since=30)
 def deprecated_apparmor_annotations(template: Value) -> Iterator[Problem]:
     """The server warns of an AppArmor annotation that has no field beside it."""
     for annotation, own, of_pod in _apparmor_triples(template):

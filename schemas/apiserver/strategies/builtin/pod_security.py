@@ -65,7 +65,8 @@ rules(
         "containers[].volumeDevices initContainers[].volumeDevices "
         "ephemeralContainers[].volumeDevices": forbidden.when(_OWN_USERS).since(34).lenient(),
         "shareProcessNamespace": (
-            one_of(False).when(equals("hostPID", True))
+            one_of(False)
+            .when(equals("hostPID", True))
             .at("^.securityContext.shareProcessNamespace")
             .until(36),
             one_of(False).when(equals("hostPID", True)).since(37),

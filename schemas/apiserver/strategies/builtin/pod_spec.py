@@ -32,7 +32,7 @@ rules(
         "schedulerName": default("default-scheduler"),
         "securityContext": default({}),
         "enableServiceLinks": default(True).only_in("Pod"),
-        "terminationGracePeriodSeconds": (default(30), non_negative.as_warning()),
+        "terminationGracePeriodSeconds": (default(30), non_negative.as_warning().not_in("Pod")),
         "activeDeadlineSeconds": between(1, 2**31 - 1),
         "serviceAccountName nodeName priorityClassName runtimeClassName": dns_subdomain,
         "preemptionPolicy": one_of("PreemptLowerPriority", "Never"),
