@@ -32,19 +32,16 @@ def _view(name: str) -> type[APIView]:
     def answer(data: object) -> HttpResponse:
         given = parameters.of(data)
         exported = export(given.request(), CATALOG)
-        file, report = (
-            exported.download,
-            failing_on(given.validated_data["fail_on"], exported.report),
-        )
+        file = exported.download
+        report = failing_on(given.validated_data["fail_on"], exported.report)
         if given.validated_data["summary"] or exported.is_check or not file:
             return Response(report)
         if not report["passed"]:
             # So that no client saves the answer as the file.
             return Response(report, 400)
         disposition = content_disposition_header(file.media_type == _ZIP, file.base_name)
-        return HttpResponse(
-            file.content(), file.media_type, headers={"Content-Disposition": disposition}
-        )
+        headers = {"Content-Disposition": disposition}
+        return HttpResponse(file.content(), file.media_type, headers=headers)
 
     class ExportView(APIView):
         __doc__ = request_type.__doc__

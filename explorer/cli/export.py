@@ -83,6 +83,7 @@ def _run(request: ExportRequest, output: Path | None) -> Exported:
             raise bad_argument(f"There is no file in the folder given for {each.name}.")
     paths = _files_by_path(given["schema"], request.schema)
     request = replace(request, schema_paths=paths, output_name=output.name if output else None)
+    request.check_command_options()
     with lazy_catalog() as catalog:
         return service.export(request, catalog)
 

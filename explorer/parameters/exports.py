@@ -15,9 +15,7 @@ def export_parameters(name: str, for_api: bool = False) -> type[JobParameters[Ex
     options = {each.name: each.option for each in request_type.options()}
     declared: dict[str, object] = {"request_type": request_type}
     if for_api:
-        declared["summary"] = flag(
-            "Answer with the findings and the account, in place of the file."
-        )
+        declared["summary"] = flag("Answer with the report, in place of the file.")
         declared["fail_on"] = ReportParameters().fields["fail_on"]
         if "all_sources" in options:
             declared["all_sources"] = flag(options["all_sources"].help, default=True)

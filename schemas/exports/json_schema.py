@@ -23,7 +23,7 @@ from schemas.structural.values import TYPE_NAMES, received
 MEDIA_TYPE = "application/schema+json"
 
 _DRAFT = "http://json-schema.org/draft-07/schema#"
-_NOTES = ("title", "description", "default", "nullable")
+_ANNOTATIONS = ("title", "description", "default", "nullable")
 # JSON Schema gives other formats, such as duration and uri, another meaning than the server does.
 _SAME_FORMATS = frozenset(("byte", "date", "date-time", "int32", "int64", "ipv4", "ipv6"))
 _SIZE_WORDS: dict[type, str] = {str: "Length", list: "Items", dict: "Properties"}
@@ -104,10 +104,10 @@ class _Writer:
         name = re.sub(r"[^-\w.]", "_", node.definition, flags=re.ASCII)
         if name not in self._named:
             self._named[name] = node.resolved
-        return _notes(node.written) | {"$ref": f"#/definitions/{name}"}
+        return _annotations(node.written) | {"$ref": f"#/definitions/{name}"}
 
     def inline(self, node: Node, context: _Context, has_status: bool = False) -> JsonObject:
-        schema = _notes(node.keywords)
+        schema = _annotations(node.keywords)
         is_replaced = not node.nullable and (context.drops_null or node.default is not None)
         takes_null = is_replaced or (node.takes_null and not (node.enum and node.is_crd))
         if node.types:
@@ -118,26 +118,20 @@ class _Writer:
             if node.enum:
                 sequence(schema["enum"]).extend([None] * takes_null)
             junctors = self._junctors(node, node)
-            schema |= (
-                {"anyOf": [{"type": "null"}, junctors]} if junctors and takes_null else junctors
-            )
-        keeps = context.keeps or context.keeps_all or node.preserves
+            or_null: JsonObject = {"anyOf": [{"type": "null"}, junctors]}
+            schema |= or_null if junctors and takes_null else junctors
+        context = replace(context, keeps=context.keeps or context.keeps_all or node.preserves)
         if node.items:
-            schema["items"] = self._schema(
-                node.items, replace(context, drops_null=False, keeps=keeps)
-            )
+            schema["items"] = self._schema(node.items, replace(context, drops_null=False))
         if not node.types or "object" in node.types:
-            schema |= self._fields(node, replace(context, keeps=keeps), has_status)
+            schema |= self._fields(node, context, has_status)
         if node.embedded:
             _add_resource_fields(schema, node)
         return schema
 
     def _fields(self, node: Node, context: _Context, has_status: bool) -> JsonObject:
-        required = [
-            name
-            for name in dict.fromkeys(node.required)
-            if name not in node.with_defaults and not context.is_ignored
-        ]
+        declared_required = () if context.is_ignored else dict.fromkeys(node.required)
+        required = [name for name in declared_required if name not in node.with_defaults]
         below = replace(context, drops_null=not context.keeps_all, keeps=False)
         properties: JsonObject = {}
         for name, field in node.properties.items():
@@ -191,8 +185,8 @@ class _Writer:
         return schema | ({"required": list(dict.fromkeys(required))} if required else {})
 
 
-def _notes(raw: JsonObject) -> JsonObject:
-    kept = (key for key in raw if key in _NOTES or key.startswith(PREFIX))
+def _annotations(raw: JsonObject) -> JsonObject:
+    kept = (key for key in raw if key in _ANNOTATIONS or key.startswith(PREFIX))
     return {key: received(raw[key]) for key in kept if key != GROUP_VERSION_KIND}
 
 
@@ -218,9 +212,8 @@ def _add_resource_fields(schema: JsonObject, node: Node) -> None:
         _property(schema, name)["type"] = "string"
     declared = _property(schema, "metadata")
     if "$ref" not in declared:
-        meta = mapping(schema["properties"])["metadata"] = _notes(declared) | _of_go_type(
-            OBJECT_META
-        )
+        meta = _annotations(declared) | _of_go_type(OBJECT_META)
+        mapping(schema["properties"])["metadata"] = meta
         for name in ("name", "generateName"):
             _property(meta, name).update(_property(declared, name))
     head = [name for name in ("apiVersion", "kind") if name not in node.with_defaults]

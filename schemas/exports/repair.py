@@ -96,7 +96,7 @@ def repaired(
 def _changes(
     value: JsonValue, node: Node, name: str, clues: Clues, supply: Supply, depth: int
 ) -> Iterator[JsonValue]:
-    """Each shares its unchanged parts with `value`."""
+    """Yields values that differ from `value` in one place, and share the rest with it."""
     if depth > _DEPTH:
         return
     if isinstance(value, dict):
@@ -106,11 +106,10 @@ def _changes(
                 for changed in _changes(child, below, key, clues, supply, depth + 1):
                     yield {**value, key: changed}
     elif isinstance(value, list):
-        if node.items:
-            for changed in (
-                _changes(value[-1], node.items, name, clues, supply, depth + 1) if value else ()
-            ):
+        if node.items and value:
+            for changed in _changes(value[-1], node.items, name, clues, supply, depth + 1):
                 yield [*value[:-1], changed]
+        if node.items:
             yield [*value, supply(node, len(value))]
         yield value[:-1]
     else:

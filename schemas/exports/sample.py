@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from schemas import limits
-from schemas.apiserver.resource import Resource, resource_of
+from schemas.apiserver.resource import resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
 from schemas.dry_run.objects import dry_run
@@ -81,13 +81,13 @@ def _written(kind: Kind, everything: bool) -> str:
         value = mapping(value) | {"spec": _BUILTIN_SPECS[kind.name]}
         if kind.name == CRD_KIND:
             value["metadata"] = {"name": "examples.example.com"}
-    lines = _caveats(value, kind, resource, is_known)
+    lines = _caveats(value, kind, is_unsure=resource.is_builtin and not is_known)
     if everything:
         lines += _CommentedWriter(builder).lines(value, builder.root)
     return "".join(f"{line}\n" for line in lines) + ("" if everything else write_yaml(value))
 
 
-def _caveats(value: JsonValue, kind: Kind, resource: Resource, is_known: bool) -> list[str]:
+def _caveats(value: JsonValue, kind: Kind, is_unsure: bool) -> list[str]:
     if kind.format == "named-schema":
         return []
     (outcome,) = dry_run([Document(value, "sample")], lambda group, name: [kind])
@@ -95,7 +95,7 @@ def _caveats(value: JsonValue, kind: Kind, resource: Resource, is_known: bool) -
     if errors:
         listed = (line for error in errors[:_SHOWN_ERRORS] for line in _comment(f"- {error}"))
         return [*_comment("This sample is not valid as it stands:"), *listed]
-    if resource.is_builtin and not is_known:
+    if is_unsure:
         return _comment("This fits the schema. The API server's own code may ask for more.")
     return []
 
@@ -114,7 +114,9 @@ class _CommentedWriter:
     def lines(self, value: JsonValue, node: Node | None, indent: int = 0) -> Iterator[str]:
         if isinstance(value, list) and value:
             for item in value:
-                yield from _as_item(list(self.lines(item, node and node.items, indent + 2)))
+                lines = list(self.lines(item, node and node.items, indent + 2))
+                first = next(n for n, line in enumerate(lines) if not line.startswith("#"))
+                yield from (("- " if n == first else "  ") + line for n, line in enumerate(lines))
         elif isinstance(value, dict) and value:
             declared = node.properties if node else {}
             for name in {**declared, **value}:
@@ -141,12 +143,6 @@ class _CommentedWriter:
         yield f"{key}:"
         margin = "  " if isinstance(value, dict) else ""
         yield from (margin + line for line in self.lines(value, node, indent + len(margin)))
-
-
-def _as_item(lines: list[str]) -> Iterator[str]:
-    first = next(index for index, line in enumerate(lines) if not line.startswith("#"))
-    for index, line in enumerate(lines):
-        yield f"- {line}" if index == first else f"  {line}"
 
 
 @lru_cache(1024)

@@ -12,7 +12,7 @@ from schemas.documents import Pointer
 from schemas.exports.repair import Clues, repaired
 from schemas.exports.scalars import candidates, guesses
 from schemas.extensions import RULES
-from schemas.json_types import JsonObject, JsonValue, mapping, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
 from schemas.structural.values import received
@@ -63,11 +63,8 @@ class Builder:
             return "example", True
         self._places[node] = place
         value, is_valid = self._build(node, everything)
-        if (
-            step
-            and isinstance(step, int)
-            and (parent.list_type or parent.keywords.get("uniqueItems"))
-        ):
+        is_unique = parent.list_type or parent.keywords.get("uniqueItems")
+        if isinstance(step, int) and step > 0 and is_unique:
             value = _another(value, node, parent.list_keys, step)
         return value, is_valid
 
@@ -76,9 +73,8 @@ class Builder:
         # A schema that holds itself is written out once.
         shape = id(node.keywords.get("properties") or node)
         everything = everything and shape not in self._open and self._fields < FIELDS_PER_SAMPLE
-        if self._open.count(shape) > 1 or len(self._open) > DEPTH:
-            return {}, False
-        if self._fields > 2 * FIELDS_PER_SAMPLE:
+        is_too_deep = self._open.count(shape) > 1 or len(self._open) > DEPTH
+        if is_too_deep or self._fields > 2 * FIELDS_PER_SAMPLE:
             return {}, False
         if (node, everything) not in self._built:
             self._open.append(shape)
@@ -148,11 +144,8 @@ class Builder:
             return 100 + errors, clues
         # The schema need not declare the metadata that a sample has.
         rules = self.resource.rules if value_at(self.resource.schema, at) else None
-        broken = (
-            [each for each in rules.validate(value, at=at) if each.code.severity == "error"]
-            if rules
-            else []
-        )
+        problems = list(rules.validate(value, at=at)) if rules else []
+        broken = [each for each in problems if each.code.severity == "error"]
         for violation in broken:
             clues.read_rule(violation.rule)
         return len(broken), clues
@@ -162,9 +155,7 @@ def check_size(value: JsonValue) -> None:
     """Raises `LimitReached` for a huge value, which a small schema can give by sharing parts."""
     pending: list[JsonValue] = [value]
     for each in pending:
-        pending += (
-            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
-        )
+        pending += each.values() if isinstance(each, dict) else sequence(each)
         if len(pending) > VALUES_PER_SAMPLE:
             raise LimitReached(f"It would hold over {VALUES_PER_SAMPLE:,} values.")
 

@@ -9,6 +9,7 @@ from schemas.apiserver.validation import validate
 from schemas.exports.pattern_examples import LONGEST_EXAMPLE, pattern_examples
 from schemas.formats import example_of
 from schemas.json_types import JsonValue
+from schemas.problems import refuses
 from schemas.structural.node import Node
 from schemas.structural.values import identity, received
 
@@ -36,7 +37,7 @@ def candidates(node: Node, name: str, hints: Iterable[JsonValue] = ()) -> Iterat
         if value is None or identity(value) in seen:
             continue
         seen.add(identity(value))
-        if not any(problem.code.severity == "error" for problem in validate(value, node)):
+        if not refuses(validate(value, node)):
             yield value
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from schemas.apiserver.codes import SCHEMA_FAULTY, SCHEMA_RIVAL
@@ -50,16 +50,16 @@ def releases(written: Iterable[str], follow: str = "") -> list[Source]:
 
 
 def in_order(sources: Iterable[Source]) -> list[Source]:
-    """Each once, from the weakest to the strongest: releases by age, then the others as given."""
+    """Each source once, the one that wins last: releases by age, then the others as given."""
     distinct: dict[str, Source] = {}
     for each in sources:
         distinct.setdefault(each.name, each)
-    given = distinct.values()
-    builtin = sorted(
-        (each for each in given if each.builtin),
-        key=lambda each: (each.is_followed, [int(n) for n in re.findall(r"\d{1,9}", each.name)]),
-    )
-    return builtin + [each for each in given if not each.builtin]
+    return sorted(distinct.values(), key=_strength)
+
+
+def _strength(source: Source) -> tuple[object, ...]:
+    release = [int(number) for number in re.findall(r"\d{1,9}", source.name)]
+    return (0, source.is_followed, release) if source.builtin else (1,)
 
 
 def require_kinds(sources: Sequence[Source]) -> None:
@@ -70,7 +70,7 @@ def require_kinds(sources: Sequence[Source]) -> None:
 
 
 def crd_errors(kinds: Iterable[Kind]) -> list[Finding]:
-    """Why the API server refuses the kinds' CRDs. Patch markers stand, as kustomize reads them."""
+    """Why the API server refuses the kinds' CRDs. Patch markers pass, as kustomize uses them."""
     crds = {id(kind.document): kind for kind in kinds}.values()
     return [
         replace(each, message=f"The API server refuses the CRD of {kind.name}. {each.message}")
@@ -87,11 +87,8 @@ def winning_kinds(sources: Sequence[Source]) -> tuple[list[Kind], list[Finding]]
     for source in in_order(sources):
         for kind in source.kinds:
             rival, earlier = kinds.get(kind.key, (kind, source))
-            if (
-                earlier is not source
-                and not earlier.builtin
-                and rival.node.written != kind.node.written
-            ):
+            is_rival = earlier is not source and not earlier.builtin
+            if is_rival and rival.node.written != kind.node.written:
                 message = f"{kind.name} in {kind.api_version} is taken from {source.name}."
                 findings.append(SCHEMA_RIVAL.at(f"{message} {earlier.name} defines it otherwise."))
             if earlier is not source or rival is kind:
@@ -111,15 +108,10 @@ def with_coverage(
     earlier = dict.fromkeys((*(each for one in sources for each in one.findings), *findings))
     every = [*(each.to_json() for each in earlier), *sequence(summary.get("findings"))]
     names = [name for source in sources for name in source.files or [source.name]]
-    basis = Basis(names, _uses(sources, used), answers_as)
-    return concluded(summary | {"findings": every}, basis)
-
-
-def _uses(sources: Sequence[Source], used: Iterable[Kind]) -> Iterator[SchemaUse]:
     origins = {kind: kind.file if one.files else one.name for one in sources for kind in one.kinds}
-    for kind in used:
-        origin = origins.get(kind, f"Kubernetes {DEFAULT_RELEASE}")
-        yield SchemaUse(kind.name, kind.api_version, origin)
+    default = f"Kubernetes {DEFAULT_RELEASE}"
+    uses = (SchemaUse(kind.name, kind.api_version, origins.get(kind, default)) for kind in used)
+    return concluded(summary | {"findings": every}, Basis(names, uses, answers_as))
 
 
 def served_kinds(
@@ -160,6 +152,3 @@ def _matching(kinds: list[Kind], name: str, api_version: str) -> list[Kind]:
 def preferred_versions(kinds: list[Kind]) -> list[Kind]:
     """The first of each kind's versions. `kinds` are in kubectl's order."""
     return list({(kind.group, kind.name): kind for kind in kinds[::-1]}.values())[::-1]
-
-
-chosen_kinds = _matching

@@ -4,8 +4,7 @@ from functools import cache
 
 from schemas.builtin.releases import DEFAULT_RELEASE, release_document, release_name
 from schemas.loaders.batch import Batch, Progress, load
-from schemas.loaders.files import InputFile, files_at
-from schemas.loaders.loaded import Loaded
+from schemas.loaders.files import InputFile, Loaded, files_at
 from schemas.model import Kind
 
 __all__ = [

@@ -69,9 +69,8 @@ class Unpacker:
             try:
                 data = file.read()
                 if is_archive(data):
-                    yield from self.flattened(
-                        self.unpack(file.name, data, depth), findings, depth + 1
-                    )
+                    members = self.unpack(file.name, data, depth)
+                    yield from self.flattened(members, findings, depth + 1)
                 else:
                     yield file.name, data
             except InputError as unreadable:
@@ -82,7 +81,7 @@ class Unpacker:
         if depth >= limits.ARCHIVE_DEPTH:
             message = f"Archives nest more than {limits.ARCHIVE_DEPTH} deep."
             raise InputError(LIMIT_EXCEEDED.at(message, file=name))
-        self._check(name)
+        self._count(name, size=0, members=0)
         try:
             if data.startswith(_ZIP):
                 return self._wanted(name, _zip_members(data))
@@ -94,14 +93,14 @@ class Unpacker:
         except _DAMAGE as error:
             message = f"The archive cannot be unpacked: {error}."
             raise InputError(ARCHIVE_UNREADABLE.at(message, file=name)) from None
-        self._count_member(name, len(content))
+        self._count(name, len(content))
         check_size(name, len(content))
         return [InputFile.of(name.removesuffix(".gz"), content)]
 
     def _wanted(self, archive: str, members: Iterator[_Member]) -> list[InputFile]:
         files = []
         for member, size, headers, open_member in members:
-            self._count_member(archive, size + headers)
+            self._count(archive, size + headers)
             member = member.replace("\\", "/").removeprefix("./").lstrip("/")
             if is_wanted(member, self.suffixes) and (stream := open_member()):
                 name = printable(f"{archive}/{member}")
@@ -111,12 +110,9 @@ class Unpacker:
                 files.append(InputFile(name, size, partial(zlib.decompress, packed)))
         return honouring_helmignore(files)
 
-    def _count_member(self, archive: str, size: int) -> None:
+    def _count(self, archive: str, size: int, members: int = 1) -> None:
         self.bytes += size
-        self.members += 1
-        self._check(archive)
-
-    def _check(self, archive: str) -> None:
+        self.members += members
         if self.bytes > limits.UNPACKED_BYTES:
             message = f"Archives unpack to more than {limits.UNPACKED_BYTES // limits.MIB} MiB."
             raise InputError(LIMIT_EXCEEDED.at(message, file=archive))

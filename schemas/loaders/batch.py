@@ -13,8 +13,8 @@ from schemas.json_types import mapping, value_at
 from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
-from schemas.loaders.files import InputFile, honouring_helmignore
-from schemas.loaders.loaded import Loaded
+from schemas.loaders.files import InputFile, Loaded, honouring_helmignore
+from schemas.loaders.openapi import Key
 from schemas.model import Kind, api_version
 from schemas.words import first_few
 
@@ -56,7 +56,7 @@ class Batch:
         self._done = 0.0
         self._unpacker, self._budget = Unpacker(), ParseBudget(expands)
         self._findings: list[Finding] = []
-        self._winners: dict[tuple[str, str, str], _Definition] = {}
+        self._winners: dict[Key, _Definition] = {}
         self._crds: dict[tuple[str, str], _Definition] = {}
 
     @property
@@ -134,11 +134,13 @@ def _duplicate_finding(
 ) -> Finding:
     place = f"{winner.file}:{winner.line}" if winner.line else winner.file
     both = f"Both {loser.file} and {place} define"
-    lost = [kind.key for kind in kinds if kind not in used]
+    lost = sorted(kind.key for kind in kinds if kind not in used)
+    names = (f"{kind} {api_version(group, version)}".strip() for group, version, kind in lost)
+    listed = first_few(names, _NAMES_SHOWN)
     if loser.content == winner.content:
-        code, message = codes.KIND_REPEATED, f"{both} {_listed(lost)}, alike."
+        code, message = codes.KIND_REPEATED, f"{both} {listed}, alike."
     elif lost:
-        code, message = codes.DUPLICATE_KIND, f"{both} {_listed(lost)}. The latter wins."
+        code, message = codes.DUPLICATE_KIND, f"{both} {listed}. The latter wins."
     else:
         code, message = codes.DUPLICATE_KIND, f"{both} {kinds[0].name}, with other versions."
     return code.at(message, file=loser.file, line=loser.line)
@@ -146,11 +148,6 @@ def _duplicate_finding(
 
 def _order(name: str) -> list[str]:
     return name.split("/")
-
-
-def _listed(keys: list[tuple[str, str, str]]) -> str:
-    names = (f"{kind} {api_version(*rest)}".strip() for *rest, kind in sorted(keys))
-    return first_few(names, _NAMES_SHOWN)
 
 
 def load(files: Iterable[InputFile], expands: bool = True) -> Loaded:

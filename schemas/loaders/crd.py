@@ -2,12 +2,12 @@
 
 from schemas.documents import Document, ParseBudget, Pointer
 from schemas.findings import Code, Finding
-from schemas.json_types import JsonObject, mapping, sequence, text, value_at
+from schemas.json_types import mapping, sequence, text, value_at
 from schemas.loaders import codes
+from schemas.loaders.files import Loaded
 from schemas.loaders.items import CRD_KIND
-from schemas.loaders.loaded import Loaded
 from schemas.loaders.lookalikes import api_version_mistake
-from schemas.loaders.schema_scan import SchemaScan, check_expansion
+from schemas.loaders.schema_scan import SchemaScan
 from schemas.model import Kind
 
 __all__ = ["CRD_KIND", "load_crd"]
@@ -46,7 +46,7 @@ def load_crd(
             message = f"{title} has no {'.'.join(pointer)}."
             return Loaded([], [finding(codes.CRD_INCOMPLETE, message, *pointer)])
 
-    loaded, schemas = Loaded(), {}
+    loaded, schemas, preserves = Loaded(), {}, spec.get("preserveUnknownFields")
     for index, version in enumerate(map(mapping, versions)):
         at: Pointer = ("spec", "versions", index)
         if not text(version.get("name")):
@@ -80,16 +80,11 @@ def load_crd(
                 storage=version.get("storage") is True,
                 deprecated=version.get("deprecated") is True,
                 deprecation_warning=text(version.get("deprecationWarning")),
-                prunes=_prunes(spec, is_beta),
+                prunes=not (is_beta if preserves is None else preserves),
             )
         )
     scan = SchemaScan(document, crd, schemas.items(), base)
     loaded.findings += scan.findings
     if scan.targets or len(loaded.kinds) > len(schemas):
-        check_expansion(loaded.kinds, scan, budget or ParseBudget())
+        scan.check_expansion(loaded.kinds, budget or ParseBudget())
     return loaded
-
-
-def _prunes(spec: JsonObject, is_beta: bool) -> bool:
-    preserves = spec.get("preserveUnknownFields")
-    return not (is_beta if preserves is None else preserves)

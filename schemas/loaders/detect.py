@@ -8,13 +8,14 @@ from schemas.findings import Finding
 from schemas.json_types import mapping
 from schemas.loaders import codes
 from schemas.loaders.crd import CRD_KIND, load_crd
+from schemas.loaders.files import Loaded
 from schemas.loaders.helm import read_maybe_templated
 from schemas.loaders.items import Item, items_in
 from schemas.loaders.json_schema import is_json_schema, load_json_schema
-from schemas.loaders.loaded import Loaded
 from schemas.loaders.lookalikes import is_lookalike, lookalikes_in
 from schemas.loaders.openapi import is_openapi, load_openapi
 from schemas.loaders.protobuf import is_protobuf, read_protobuf
+from schemas.model import Kind
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 
@@ -23,27 +24,23 @@ def load_file(name: str, data: bytes, budget: ParseBudget | None = None) -> Load
     """The kinds in one file that is not an archive. Raises `InputError` if it cannot be read."""
     budget = budget or ParseBudget()
     documents, findings = file_documents(name, data, budget)
-    loaded = Loaded([], findings)
+    kinds: list[Kind] = []
     skipped: Counter[str] = Counter()
     for document in documents:
-        found = Loaded()
-        for item in items_in(document.value):
-            found.add(_load_item(document, item, skipped, budget))
-        loaded.add(found)
-        if found.kinds:
-            loaded.findings += document.findings
-    kinds, loaded.kinds = loaded.kinds, []
-    for kind in kinds:
-        if "".join(kind.key).isprintable():
-            loaded.kinds.append(kind)
-            continue
+        items = [_load_item(document, item, skipped, budget) for item in items_in(document.value)]
+        kinds += (kind for each in items for kind in each.kinds)
+        findings += (finding for each in items for finding in each.findings)
+        if any(each.kinds for each in items):
+            findings += document.findings
+    unusable = dict.fromkeys(kind for kind in kinds if not "".join(kind.key).isprintable())
+    for kind in unusable:
         message = f"{'/'.join(kind.key)!r} has a line break or another control character in it."
-        loaded.findings.append(codes.NAME_UNUSABLE.at(message, file=name, line=kind.line))
-    if skipped or not (loaded.kinds or loaded.findings):
+        findings.append(codes.NAME_UNUSABLE.at(message, file=name, line=kind.line))
+    if skipped or not (kinds or findings):
         counts = [f"{count} {what}" for what, count in skipped.items()]
         message = f"Not a schema: {', '.join(counts)}." if counts else "The file holds no schema."
-        loaded.findings.append(codes.SKIPPED.at(message, file=name))
-    return loaded
+        findings.append(codes.SKIPPED.at(message, file=name))
+    return Loaded([kind for kind in kinds if kind not in unusable], findings)
 
 
 def file_documents(

@@ -1,11 +1,12 @@
-"""Input files by name, from the disk or from memory."""
+"""Input files by name, from the disk or from memory, and what loading them gives."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 from posixpath import basename
@@ -13,11 +14,13 @@ from typing import NoReturn
 
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE
-from schemas.findings import InputError
+from schemas.findings import Finding, InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import SKIPPED
-from schemas.loaders.helmignore import HELMIGNORE, is_ignored, parse_rules
+from schemas.model import Kind
 
+HELMIGNORE = ".helmignore"
+_MOST_RULES = 1000
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz", HELMIGNORE)
 
 
@@ -36,6 +39,18 @@ class InputFile:
             return data
 
         return cls(printable(name), len(data), read)
+
+
+@dataclass
+class Loaded:
+    """The kinds that some input defines, and what was found on the way."""
+
+    kinds: list[Kind] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def without_notes(self) -> Loaded:
+        """Drops the info findings, such as on skipped files, which only an import reports."""
+        return Loaded(self.kinds, [each for each in self.findings if each.severity != "info"])
 
 
 def printable(name: str) -> str:
@@ -71,20 +86,51 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
 
 
 def honouring_helmignore(files: Iterable[InputFile]) -> list[InputFile]:
-    """The files without any .helmignore. Reading one that is ignored says that it is skipped."""
+    """The files less each .helmignore. Reading a file that one names raises a `skipped` finding.
+
+    Upstream: helm.sh/helm/v3/pkg/ignore
+    """
     files = list(files)
     names = {file.name for file in files}
     rules = {
-        folder: parse_rules(file.read())
+        folder: _helmignore_rules(file.read())
         for file in files
         if basename(file.name) == HELMIGNORE
         and f"{(folder := file.name.removesuffix(HELMIGNORE))}Chart.yaml" in names
     }
     return [
-        replace(file, read=partial(_skip, file.name)) if is_ignored(file.name, rules) else file
+        replace(file, read=partial(_skip, file.name)) if _is_ignored(file.name, rules) else file
         for file in files
         if basename(file.name) != HELMIGNORE
     ]
+
+
+def _helmignore_rules(content: bytes) -> list[str]:
+    lines = map(str.strip, content.decode("utf-8-sig", "replace").splitlines())
+    return [line for line in lines if line and not line.startswith("#")][:_MOST_RULES]
+
+
+def _is_ignored(name: str, charts: dict[str, list[str]]) -> bool:
+    """Whether a file is left out, given the rules of each chart by its folder."""
+    steps = name.split("/") if charts else []
+    for depth in range(len(steps)):
+        # Helm reads only the outermost chart's rules.
+        if (rules := charts.get("".join(f"{step}/" for step in steps[:depth]))) is not None:
+            return any(
+                _ignores(rule, steps[depth : end + 1], is_folder=end + 1 < len(steps))
+                for end in range(depth, len(steps))
+                for rule in rules
+            )
+    return False
+
+
+def _ignores(rule: str, steps: list[str], is_folder: bool) -> bool:
+    """Unlike git's, a rule with `!` ignores all that it does not match."""
+    pattern = rule.removeprefix("!").removesuffix("/").replace("[^", "[!")
+    parts = pattern.removeprefix("/").split("/")
+    steps = steps if "/" in pattern else steps[-1:]
+    matches = len(parts) == len(steps) and all(map(fnmatchcase, steps, parts))
+    return (matches and (is_folder or not rule.endswith("/"))) != rule.startswith("!")
 
 
 def _skip(name: str) -> NoReturn:
@@ -116,9 +162,8 @@ def _below(folder: Path) -> Iterator[Path]:
 
 def _read(path: Path, name: str) -> bytes:
     if path.is_dir():
-        raise InputError(
-            SKIPPED.at("A link to a folder is followed only if you name it.", file=name)
-        )
+        message = "A link to a folder is followed only if you name it."
+        raise InputError(SKIPPED.at(message, file=name))
     try:
         check_size(name, path.stat().st_size)
         if path.is_file():

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-# It passes few other openings, or each of many that are not closed would be read to the end.
+# A comment may hold only a few `{{/*`. Otherwise each unclosed one would be read to the file's end.
 _COMMENT = r"(?:/\*(?:(?!\*/|\{\{-?\s?/\*).)*+(?:\{\{-?\s?(?=/\*))?){1,8}+\*/"
 _ACTION = re.compile(
     r"\{\{-?\s*+("
@@ -56,13 +56,12 @@ def strip_actions(template: str) -> Stripped:
         newlines = source.count("\n")
         if written is not None or (branches_kept and source.strip()):
             result.lines.update(range(line, line + newlines + 1))
+        shown = source if written is None else written
         if conditions and conditions[-1]:
-            for number, part in enumerate(
-                (source if written is None else written).split("\n"), line
-            ):
+            for number, part in enumerate(shown.split("\n"), line):
                 if part.strip():
                     result.conditional[number] = (conditions[-1], part)
-        shown = (source if written is None else written) if all(branches_kept) else ""
+        shown = shown if all(branches_kept) else ""
         output.append(shown + "\n" * (newlines - shown.count("\n")))
         position, line = end, line + newlines
 

@@ -39,9 +39,8 @@ def read_maybe_templated(
         documents = read_documents(text, file, budget, unread)
     except InputError as refusal:
         cause = refusal.findings[0]
-        if cause.code is LIMIT_EXCEEDED or cause.code is NOT_THE_FILE:
-            raise
-        if not (in_chart or is_caused_by_action(cause, text)):
+        is_final = cause.code in (LIMIT_EXCEEDED, NOT_THE_FILE)
+        if is_final or not (in_chart or is_caused_by_action(cause, text)):
             raise
         documents, unread = [], [cause]
     if unread and (in_chart or any(is_caused_by_action(each, text) for each in unread)):
@@ -93,18 +92,14 @@ def _recover(text: str, file: str, budget: ParseBudget) -> tuple[list[Document],
             continue
         lines = range(first_line, first_line + chunk.count("\n") + 1)
         try:
-            document = _read_chunk(chunk, file, lines, stripped, budget)
+            documents.append(_read_chunk(chunk, file, lines, stripped, budget))
         except InputError as refusal:
             findings += refusal.findings
-        else:
-            documents.append(document)
     code = codes.TEMPLATE_INCOMPLETE if documents else codes.TEMPLATE_REFUSED
     kept_lines = stripped.text.split("\n")
+    message = "This CRD is left out: it is in a `define` or an `else`, which Helm may not use."
     for line, written in enumerate(text.split("\n"), 1):
         if _CRD_LINE.match(written) and CRD_KIND not in kept_lines[line - 1]:
-            message = (
-                "This CRD is left out: it is in a `define` or an `else`, which Helm may not use."
-            )
             findings.append(code.at(message, file=file, line=line))
     return documents, findings
 
@@ -112,9 +107,7 @@ def _recover(text: str, file: str, budget: ParseBudget) -> tuple[list[Document],
 def _read_chunk(
     chunk: str, file: str, lines: range, stripped: Stripped, budget: ParseBudget
 ) -> Document:
-    content = [
-        number for number, line in zip(lines, chunk.split("\n"), strict=True) if line.strip()
-    ]
+    content = [n for n, line in enumerate(chunk.split("\n"), lines.start) if line.strip()]
     blocks = [block for block in stripped.blocks if block.line in lines]
     is_templated = bool(blocks) or not stripped.lines.isdisjoint(content[chunk.startswith("---") :])
     try:
@@ -153,9 +146,8 @@ def _require_identity(document: Document, actions: list[Action], blocks: list[Ac
         for action in _actions_in(str(value_at(document.value, pointer)), actions):
             raise refuse(action, ".".join(step for step in pointer if isinstance(step, str)))
     spec = mapping(value_at(document.value, ("spec",)))
-    is_whole = (
-        spec.get("group") and spec.get("names") and (spec.get("versions") or "version" in spec)
-    )
+    has_versions = spec.get("versions") or "version" in spec
+    is_whole = spec.get("group") and spec.get("names") and has_versions
     if blocks and not is_whole and mapping(document.value).get("kind") == CRD_KIND:
         raise refuse(blocks[-1], "spec")
 
@@ -205,16 +197,13 @@ def _fill_holes(
         )
     if not isinstance(value, dict | list):
         return value
-    # Left out, it would read as false, and hide the version. Its condition is taken to hold.
-    is_served = pointer[:-1] == ("spec", "versions") and HOLE.search(
-        str(mapping(value).get("served"))
-    )
     pairs = value.items() if isinstance(value, dict) else enumerate(value)
     kept = {
         str(key): _fill_holes(item, (*pointer, key), actions, unknown)
         for key, item in pairs
         if is_known(key, item)
     }
-    if is_served:
+    # Left out, a computed `served` would read as false and hide the version, so it counts as true.
+    if pointer[:-1] == ("spec", "versions") and HOLE.search(str(mapping(value).get("served"))):
         kept["served"] = True
     return kept if isinstance(value, dict) else list(kept.values())

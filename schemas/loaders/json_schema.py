@@ -7,9 +7,9 @@ from schemas.builtin.resources import builtin_groups, builtin_resource
 from schemas.documents import Document, ParseBudget
 from schemas.json_types import JsonObject, mapping, sequence, text, value_at
 from schemas.loaders import codes
-from schemas.loaders.loaded import Loaded
+from schemas.loaders.files import Loaded
 from schemas.loaders.openapi import kind_keys, served_as
-from schemas.loaders.schema_scan import SchemaScan, check_expansion
+from schemas.loaders.schema_scan import SchemaScan
 from schemas.model import Kind
 from schemas.structural.references import definitions_in
 
@@ -46,7 +46,7 @@ def load_json_schema(document: Document, budget: ParseBudget) -> Loaded:
     scan = SchemaScan(document, schema, schemas)
     loaded.findings += scan.findings
     if scan.targets or loaded.kinds[1:]:
-        check_expansion(loaded.kinds, scan, budget)
+        scan.check_expansion(loaded.kinds, budget)
     return loaded
 
 

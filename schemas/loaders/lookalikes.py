@@ -53,9 +53,8 @@ def api_version_mistake(document: Document, pointer: tuple[str | int, ...]) -> F
 def _hidden_by_next_object(document: Document) -> Finding | None:
     """With no `---` after it, a CRD's keys are replaced by those of the next object."""
     kinds = list(_KIND_LINE.finditer(document.text))
-    if document.text.count("\nmetadata:") < 2 or not any(
-        CRD_KIND in each[1] for each in kinds[:-1]
-    ):
+    is_followed = any(CRD_KIND in each[1] for each in kinds[:-1])
+    if not is_followed or document.text.count("\nmetadata:") < 2:
         return None
     line = document.text_line + document.text.count("\n", 0, kinds[1].start())
     message = "A second object replaces the keys of the CRD above it. Put `---` between them."

@@ -7,8 +7,8 @@ from dataclasses import replace
 from schemas.builtin.resources import Resource, builtin_resource
 from schemas.documents import Document, ParseBudget
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
-from schemas.loaders.loaded import Loaded
-from schemas.loaders.schema_scan import SchemaScan, check_expansion
+from schemas.loaders.files import Loaded
+from schemas.loaders.schema_scan import SchemaScan
 from schemas.markers import GROUP_VERSION_KIND
 from schemas.model import Kind
 from schemas.structural.references import definitions_in
@@ -42,8 +42,6 @@ def load_openapi(document: Document, budget: ParseBudget) -> Loaded:
     root = {key: value for key, value in whole.items() if key != "paths"}
     kinds = []
     for pointer, definition in definitions.items():
-        if GROUP_VERSION_KIND not in mapping(definition):
-            continue
         for key in kind_keys(definition):
             resource = resources.get(key, Resource()).completed_by(builtin_resource(key[0], key[2]))
             auxiliary = not resource.plural and _is_auxiliary(key[2], definition)
@@ -55,7 +53,7 @@ def load_openapi(document: Document, budget: ParseBudget) -> Loaded:
             for pointer in definitions
         ]
     scan = SchemaScan(document, root, definitions.items())
-    check_expansion(kinds, scan, budget)
+    scan.check_expansion(kinds, budget)
     return Loaded(kinds, scan.findings)
 
 
@@ -81,17 +79,13 @@ def resources_in(document: JsonObject) -> dict[Key, Resource]:
         if "/watch/" in path or not (found := _RESOURCE_PATH.fullmatch(path)):
             continue
         # Every operation on a path is for the same kind.
-        operation = next(
-            (each for each in mapping(operations).values() if GROUP_VERSION_KIND in mapping(each)),
-            None,
-        )
-        for key in kind_keys(operation):
+        naming = (x for x in mapping(operations).values() if GROUP_VERSION_KIND in mapping(x))
+        for key in kind_keys(next(naming, None)):
             known = resources.get(key, Resource())
             # A namespaced kind is also listed at a path with no namespace.
             scope = "Namespaced" if found["namespace"] else known.scope or "Cluster"
-            resources[key] = Resource(
-                scope, known.plural if found["subresource"] else found["plural"]
-            )
+            plural = known.plural if found["subresource"] else found["plural"]
+            resources[key] = Resource(scope, plural)
     # kustomize's bundle of definitions lists resources in place of paths.
     for entry in map(mapping, sequence(document.get("resources"))):
         group, _, version = text(entry.get("apiVersion")).rpartition("/")

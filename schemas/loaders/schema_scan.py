@@ -33,7 +33,7 @@ _Trail: TypeAlias = "tuple[_Trail, Pointer] | None"
 class SchemaScan:
     """One walk over the schemas at pointers into `root`, which is itself at `base` in `document`.
 
-    It gives their faults in `findings`, and the outlines from which references are counted.
+    It gives their faults in `findings`, and can then count the fields that references expand to.
     """
 
     def __init__(
@@ -47,16 +47,52 @@ class SchemaScan:
         self.findings: list[Finding] = []
         # What each $ref names, or None.
         self.targets: JsonObject = {}
+        self._counts: dict[int, int] = {}
+        # The depth of the outermost schema that a cycle has led back to.
+        self._reentered = 0
         self._outlines = {
             id(schema): self._walk(schema, (None, pointer), self.findings)
             for pointer, schema in schemas
         }
 
-    def outline(self, schema: JsonValue) -> Outline:
-        """A $ref may also name a schema in the middle of another, whose faults are known."""
-        if id(schema) not in self._outlines:
-            self._outlines[id(schema)] = self._walk(schema, None, [])
-        return self._outlines[id(schema)]
+    def check_expansion(self, kinds: Iterable[Kind], budget: ParseBudget) -> None:
+        """Refuses kinds whose references together expand to more fields than one input may have."""
+        for kind in kinds if budget.expands else ():
+            schema = value_at(kind.document, kind.pointer)
+            budget.fields += min(self._count(schema, kind.most_fields, {}), kind.most_fields)
+            if budget.fields > limits.FIELDS_PER_IMPORT:
+                message = f"References expand to more than {limits.FIELDS_PER_IMPORT:,} fields."
+                raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file))
+
+    def _count(self, schema: JsonValue, enough: int, within: dict[int, int]) -> int:
+        """Counts a schema's fields until there are `enough`. Like the index, it skips cycles."""
+        key, depth = id(schema), len(within)
+        if key in self._counts:
+            return self._counts[key]
+        if key in within or depth > limits.NESTING:
+            self._reentered = min(self._reentered, within.get(key, 0))
+            return 0
+        # A $ref may also name a schema in the middle of another, whose faults are reported already.
+        if key not in self._outlines:
+            self._outlines[key] = self._walk(schema, None, [])
+        count, targets = self._outlines[key]
+        if not targets:
+            self._counts[key] = count
+            return count
+        within[key], before, self._reentered = depth, self._reentered, depth + 1
+        for target in targets:
+            if count >= enough:
+                self._reentered = 0
+                break
+            # A step of its own, so that references with no field between them also end.
+            known = self._counts.get(id(target))
+            count += known or self._count(target, enough - count, within) or 1
+        del within[key]
+        # Inside a cycle the count depends on the way in.
+        if self._reentered > depth or count >= limits.FIELDS_PER_KIND:
+            self._counts[key] = count
+        self._reentered = min(before, self._reentered)
+        return count
 
     def _walk(self, top: JsonValue, top_trail: _Trail, findings: list[Finding]) -> Outline:
         count, targets = 0, []
@@ -123,48 +159,3 @@ def _pointer(trail: _Trail) -> Pointer:
         trail, steps = trail
         pointer = (*steps, *pointer)
     return pointer
-
-
-def check_expansion(kinds: Iterable[Kind], scan: SchemaScan, budget: ParseBudget) -> None:
-    """Refuses kinds whose references together expand to more fields than one input may have."""
-    counter = _Counter(scan)
-    for kind in kinds if budget.expands else ():
-        schema = value_at(kind.document, kind.pointer)
-        budget.fields += min(counter.fields(schema, kind.most_fields, {}), kind.most_fields)
-        if budget.fields > limits.FIELDS_PER_IMPORT:
-            message = f"References expand to more than {limits.FIELDS_PER_IMPORT:,} fields."
-            raise InputError(LIMIT_EXCEEDED.at(message, file=kind.file))
-
-
-class _Counter:
-    def __init__(self, scan: SchemaScan) -> None:
-        self._outline = scan.outline
-        self._known: dict[int, int] = {}
-        # The outermost schema that a cycle has led back to.
-        self._reentered = 0
-
-    def fields(self, schema: JsonValue, enough: int, within: dict[int, int]) -> int:
-        """At least `enough`, or else the count. As in the index, a cycle is not entered."""
-        key, depth = id(schema), len(within)
-        if key in self._known:
-            return self._known[key]
-        if key in within or depth > limits.NESTING:
-            self._reentered = min(self._reentered, within.get(key, 0))
-            return 0
-        count, targets = self._outline(schema)
-        if not targets:
-            self._known[key] = count
-            return count
-        within[key], before, self._reentered = depth, self._reentered, depth + 1
-        for target in targets:
-            if count >= enough:
-                self._reentered = 0
-                break
-            # A step of its own, so that references with no field between them also end.
-            count += self._known.get(id(target)) or self.fields(target, enough - count, within) or 1
-        del within[key]
-        # Inside a cycle the count depends on the way in.
-        if self._reentered > depth or count >= limits.FIELDS_PER_KIND:
-            self._known[key] = count
-        self._reentered = min(before, self._reentered)
-        return count

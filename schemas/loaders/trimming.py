@@ -1,7 +1,7 @@
 """Cuts from a file what must not be stored, such as a Secret. What stays keeps its lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import orjson
 
@@ -17,9 +17,6 @@ from schemas.loaders.openapi import is_openapi
 from schemas.loaders.protobuf import is_protobuf
 from schemas.model import Kind
 
-# A stretch of a file: its first line, and its text.
-_Piece = tuple[int, str]
-
 _JSON = re.compile(r'\s*(\{\s*"|\[)')
 # These start with a line break, not with ^, which makes the search many times quicker.
 _TOP_KIND = re.compile(r"""\n["']?kind["']?: *["']?(\w*)""")
@@ -27,6 +24,8 @@ _SECRET = re.compile(r"""\n[ -]*["']?kind["']?: *["']?Secret\b""")
 _CONTROL_ACTION = re.compile(r"\{\{-?\s*(if|range|with|define|block|else|end)\b[^{}]*\}\}")
 _COMMENTS = re.compile(r"(?:\s*#.*)*")
 _EMPTY_LIST: JsonObject = {"kind": "List", "items": []}
+# Objects that can define or patch a CRD. A schema has no kind.
+_KEPT_WHOLE = ("", CRD_KIND, "Kustomization", "Component")
 _SECRET_KEYS = ("data", "stringData")
 _SECRET_BLOCK = re.compile(r"^(?:data|stringData):.*(?:\n(?:[ \t].*|\r)?$)*", re.MULTILINE)
 
@@ -56,7 +55,8 @@ def only_definitions(name: str, data: bytes, kinds: Sequence[Kind]) -> bytes:
         return _replaced(document, stand_in) if is_wanted else ""
 
     def of_chunk(line: int, chunk: str) -> str:
-        has_crd = not crd_lines.isdisjoint(range(line, line + _lines_in(chunk)))
+        last_line = line + chunk.removesuffix("\n").count("\n")
+        has_crd = not crd_lines.isdisjoint(range(line, last_line + 1))
         if has_crd and _is_one_crd(chunk):
             return chunk
         documents = _documents(name, chunk) if has_crd or has_others else []
@@ -90,10 +90,7 @@ def without_objects(name: str, data: bytes) -> bytes:
 
     def stand_in(document: Document, item: Item) -> JsonValue:
         value = value_at(document.value, item.pointer)
-        bears_on_crds = item.kind in (CRD_KIND, "Kustomization", "Component") or is_lookalike(
-            document, item
-        )
-        if bears_on_crds or not item.kind:
+        if item.kind in _KEPT_WHOLE or is_lookalike(document, item):
             return None
         metadata = {"name": text(value_at(value, ("metadata", "name")))}
         return {"apiVersion": item.api_version, "kind": item.kind, "metadata": metadata}
@@ -137,10 +134,6 @@ def _text(name: str, data: bytes) -> str:
 def _is_one_crd(chunk: str) -> bool:
     """Told without parsing, since this is nearly all that an import holds."""
     return _TOP_KIND.findall(f"\n{chunk}") == [CRD_KIND] and "\nitems:" not in f"\n{chunk}"
-
-
-def _lines_in(chunk: str) -> int:
-    return chunk.count("\n") + (not chunk.endswith("\n"))
 
 
 def _documents(name: str, content: str) -> list[Document]:
@@ -221,19 +214,16 @@ def _unmatched_actions(chunk: str) -> str:
     return actions and actions.replace("{{-", "{{").replace("-}}", "}}") + "\n"
 
 
-def _joined(pieces: Iterable[_Piece], content: str, data: bytes) -> bytes:
-    """The pieces at their lines. `data` itself, in whatever encoding, if nothing was cut."""
-    new = "".join(_at_their_lines(pieces))
-    return data if new.strip() == content.strip() else new.encode()
-
-
-def _at_their_lines(pieces: Iterable[_Piece]) -> Iterator[str]:
-    reached = 1
+def _joined(pieces: Iterable[tuple[int, str]], content: str, data: bytes) -> bytes:
+    """Puts each piece at its line. If nothing was cut, returns `data`, in whatever encoding."""
+    parts, reached = [], 1
     for line, piece in pieces:
         if not piece:
             continue
         if line > reached:
             # Blank lines alone could become part of a `|+` text that ends the last document.
-            yield "---" * (reached > 1 and piece.startswith("---")) + "\n" * (line - reached)
-        yield piece
+            parts += ["---" * (reached > 1 and piece.startswith("---")), "\n" * (line - reached)]
+        parts.append(piece)
         reached = max(line, reached) + piece.count("\n")
+    new = "".join(parts)
+    return data if new.strip() == content.strip() else new.encode()

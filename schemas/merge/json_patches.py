@@ -45,8 +45,7 @@ def merge_patch(base: JsonValue, patch: JsonValue) -> Merged:
 def _overlay(base: JsonValue, patch: JsonValue) -> JsonValue:
     if not isinstance(base, dict):
         # The RFC leaves a list alone, but here the objects in one lose their nulls too.
-        cleaned: JsonValue = without_nulls(patch)
-        return cleaned
+        return without_nulls(patch)
     if not isinstance(patch, dict):
         return patch
     for name, value in patch.items():

@@ -78,6 +78,8 @@ def test_a_stored_source_gives_what_its_file_gives(cli, db):
         (f"{TABLE} --table missing.json", "file-unreadable"),
         (f"{TABLE} --table .", "bad-argument"),
         (f"{TABLE} --table widget.yaml -o u.json", "bad-argument"),
+        (f"{TABLE} --table widget.yaml --format go", "bad-argument"),
+        (f"{TABLE} --table widget.yaml --format json", "bad-argument"),
         (f"{TABLE} -o .", "cannot-write"),
         ("export kustomize --schema gadget.yaml --merge-key Gadget:env=id", "bad-merge-key"),
     ],

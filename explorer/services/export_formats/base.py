@@ -99,6 +99,9 @@ class ExportRequest(SchemasRequest, ABC):
     def run(self, catalog: Catalog) -> Exported:
         """Makes the export. Raises `InputError` for input that cannot be worked on."""
 
+    def check_command_options(self) -> None:
+        """Raises `InputError` for options that the command would have to ignore."""
+
     @property
     def lacks_input(self) -> bool:
         """Whether there is nothing to export from."""
@@ -108,14 +111,11 @@ class ExportRequest(SchemasRequest, ABC):
     def sources(self, catalog: Catalog, follow: str = "") -> list[Source]:
         """A source for each release, each source of the catalog, and each path of `schema`."""
         paths = [self._file_source([path], files) for path, files in self.schema_paths.items()]
-        return [
-            *releases(self.kubernetes, follow),
-            *self._stored(catalog),
-            *(paths or self._files()),
-        ]
+        return [*self._named_sources(catalog, follow=follow), *(paths or self._files())]
 
-    def _stored(self, catalog: Catalog, kind: str = "") -> list[Source]:
-        return catalog.export_sources(self.source, kind) if self.source else []
+    def _named_sources(self, catalog: Catalog, kind: str = "", follow: str = "") -> list[Source]:
+        builtin = releases(self.kubernetes, follow)
+        return builtin + (catalog.export_sources(self.source, kind) if self.source else [])
 
     def _files(self) -> list[Source]:
         names = list(self.schema_paths) or [file.name for file in self.schema]
@@ -141,7 +141,7 @@ class KindsRequest(ExportRequest):
 
     def kinds(self, catalog: Catalog) -> tuple[list[Kind], JsonObject]:
         """The chosen kinds' served versions, and the report on them."""
-        sources = [*releases(self.kubernetes), *self._stored(catalog, self.kind), *self._files()]
+        sources = self._named_sources(catalog, self.kind) + self._files()
         if self.all_sources and not sources:
             sources = catalog.sources_with(self.kind)
         kinds, findings = served_kinds(sources, self.kind, self.api_version)

@@ -48,8 +48,11 @@ class PatchTableRequest(ExportRequest):
     def __post_init__(self) -> None:
         if self.table[1:]:
             raise bad_argument("table takes one file.")
-        if self.table and self.output_name is not None:
-            raise bad_argument("--table verifies a file, so it takes no -o.")
+
+    def check_command_options(self) -> None:
+        # The API and the page take a format beside a table, and answer with the report.
+        if self.table and (self.format or self.output_name is not None):
+            raise bad_argument("--table verifies a file, so it takes no -o or --format.")
 
     def run(self, catalog: Catalog) -> Exported:
         sources = self.sources(catalog, self.follow)
@@ -68,9 +71,8 @@ class PatchTableRequest(ExportRequest):
         report = with_coverage(summary, sources, kinds, findings)
         if self.table:
             return Exported(report, notes=notes, is_check=True)
-        by_suffix = (
-            name for name, end in FORMATS.items() if (self.output_name or "").endswith(end)
-        )
+        output = self.output_name or ""
+        by_suffix = (name for name, suffix in FORMATS.items() if output.endswith(suffix))
         form = self.format or next(by_suffix, "json")
         text, is_json = made.text(form, self.package), form == "json"
         file = ExportFile(

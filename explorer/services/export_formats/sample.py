@@ -32,9 +32,8 @@ class SampleRequest(KindsRequest):
             return {"apiVersion": "v1", "kind": "List", "items": objects} if others else first
 
         media_type = "application/yaml; charset=utf-8"
-        return Exported(
-            report, ExportFile("sample.yaml", media_type, lambda: text().encode(), as_json)
-        )
+        file = ExportFile("sample.yaml", media_type, lambda: text().encode(), as_json)
+        return Exported(report, file)
 
 
 FORMAT = SampleRequest

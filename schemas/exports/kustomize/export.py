@@ -1,7 +1,6 @@
 """Puts custom kinds, Kubernetes' own and stock kustomize's older ones into one document."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -9,26 +8,12 @@ from schemas.builtin.kustomize import stock_schema
 from schemas.builtin.resources import is_builtin
 from schemas.documents import write_yaml
 from schemas.exports.kustomize.codes import KIND_UNCERTAIN
-from schemas.exports.kustomize.merge_keys import (
-    KeyedList,
-    MergeKey,
-    find_lists,
-    path_of,
-    qualified_name,
-)
+from schemas.exports.kustomize.merge_keys import KeyedList, MergeKey, find_lists
 from schemas.exports.kustomize.review import KeylessList, ListReview, MergedList
 from schemas.exports.kustomize.strategies import builtin_markers, custom_markers, keyed, merges
 from schemas.exports.kustomize.suggestions import Suggestion
 from schemas.exports.patch_table.document import json_text, openapi_document
-from schemas.exports.patch_table.graph import (
-    ITEMS,
-    Edge,
-    Markers,
-    Roots,
-    TableNode,
-    named,
-    nodes_of,
-)
+from schemas.exports.patch_table.graph import ITEMS, Edge, Roots, TableNode, named, nodes_of
 from schemas.exports.patch_table.reading import GraphReader, default_definitions
 from schemas.exports.patch_table.reducing import reduced
 from schemas.exports.patch_table.uniting import united
@@ -36,7 +21,6 @@ from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject
 from schemas.loaders import InputFile, default_kinds, load
 from schemas.model import Kind
-from schemas.structural.node import Node
 
 FILE_NAME = "openapi.json"
 
@@ -100,27 +84,23 @@ def kustomize_export(
             bad_keys += refusal.findings
     named_lists = {(each.kind.key, each.steps): each for each in found}.values()
 
-    roots = _builtin_roots(own.values()) | _custom_roots(custom)
+    # With all that stock kustomize merges, so that nobody loses by adopting the file.
+    reader = GraphReader(builtin_markers)
+    roots, _ = united([("stock", reader.roots(_stock_kinds())), ("", reader.roots(own.values()))])
+    roots |= _custom_roots(custom)
     for each in named_lists:
         root = roots[each.kind.key]
         roots[each.kind.key] = replace(root, node=_with_key(root.node, each))
-    review = _review(custom, list(named_lists), roots)
-    findings = [*bad_keys, *_without_kinds(kinds), *review.findings.values()]
+    review = ListReview(custom, named_lists, roots)
+    message = "The document names no kinds, so its schemas are left out."
+    kindless = dict.fromkeys(kind.file for kind in kinds if kind.format == "named-schema")
+    findings = [*bad_keys, *(KIND_UNCERTAIN.at(message, file=file) for file in kindless)]
+    findings += review.findings.values()
     lists = sorted(review.lists, key=lambda each: (each.kind.sort_key, each.path))
     # Those nearest the top are the likeliest to be patched.
     keyless = sorted(review.keyless.values(), key=lambda each: each.path.count("."))
     suggestions, held = list(review.suggestions.values()), [*custom, *own.values()]
     return KustomizeExport(_document(roots), findings, suggestions, lists, keyless, held, bad_keys)
-
-
-def _reader(markers_of: Callable[[Node], Markers]) -> GraphReader:
-    return GraphReader(markers_of, {}, default_definitions().get)
-
-
-def _builtin_roots(kinds: Iterable[Kind]) -> Roots:
-    """With all that stock kustomize merges, so that nobody loses by adopting the file."""
-    reader = _reader(builtin_markers)
-    return united([("stock", reader.roots(_stock_kinds())), ("", reader.roots(kinds))])[0]
 
 
 @cache
@@ -130,7 +110,7 @@ def _stock_kinds() -> list[Kind]:
 
 def _custom_roots(kinds: Sequence[Kind]) -> Roots:
     """The API server gives every custom resource the same metadata, whatever its schema says."""
-    reader = _reader(custom_markers)
+    reader = GraphReader(custom_markers)
     metadata = Edge(reader.definition(_OBJECT_META, default_definitions()[_OBJECT_META]), {})
     roots = reader.roots(kinds)
     for key, root in roots.items():
@@ -149,31 +129,6 @@ def _with_key(root: TableNode, named_list: KeyedList) -> TableNode:
         node.edges[step], node = Edge(below, {}), below
     node.markers, node.is_list = keyed(named_list.keys), True
     return root
-
-
-def _review(custom: Sequence[Kind], named_lists: Sequence[KeyedList], roots: Roots) -> ListReview:
-    review = ListReview()
-    groups = Counter(name for name, _ in {(kind.name.lower(), kind.group) for kind in custom})
-    for kind in custom:
-        name = qualified_name(kind) if groups[kind.name.lower()] > 1 else kind.name
-        review.add_kind(kind, name, [each for each in named_lists if each.kind is kind])
-    for each in named_lists:
-        review.add_named(each, _replaced_outer_list(roots[each.kind.key].node, each))
-    return review
-
-
-def _replaced_outer_list(node: TableNode, named_list: KeyedList) -> str | None:
-    for count, step in enumerate(named_list.steps):
-        if step == ITEMS and not merges(node.markers):
-            return path_of(named_list.steps[:count])
-        node = node.edges[step].target
-    return None
-
-
-def _without_kinds(kinds: Sequence[Kind]) -> list[Finding]:
-    message = "The document names no kinds, so its schemas are left out."
-    files = dict.fromkeys(kind.file for kind in kinds if kind.format == "named-schema")
-    return [KIND_UNCERTAIN.at(message, file=file) for file in files]
 
 
 def _document(roots: Roots) -> JsonObject:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from schemas import limits, paths
 from schemas.exports.kustomize.codes import BAD_MERGE_KEY
 from schemas.exports.kustomize.strategies import is_scalar
-from schemas.exports.patch_table.graph import ITEMS, VALUES, Step, named
+from schemas.exports.patch_table.graph import ITEMS, VALUES, Step, is_list, named
 from schemas.findings import InputError, NotFound
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
@@ -118,7 +118,7 @@ def _find_list(key: MergeKey, kind: Kind) -> KeyedList:
         raise key.refusal(str(missing)) from None
     if field.node.type == "any" and field.parent:
         return KeyedList(kind, _steps_to(field), key.keys, None)
-    if "array" not in field.node.type.split("|"):
+    if not is_list(field.node):
         raise key.refusal(f"{field.path} is of type {field.node.type}, and not a list.")
     if items := items_of(field):
         _check_keys(key, items)

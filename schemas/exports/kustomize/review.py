@@ -1,11 +1,19 @@
 """What the export does to each list of a custom kind, and where that needs care."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from schemas import paths
 from schemas.exports.kustomize import codes
-from schemas.exports.kustomize.merge_keys import KeyedList, MergeKey, items_of, possible_keys
+from schemas.exports.kustomize.merge_keys import (
+    KeyedList,
+    MergeKey,
+    items_of,
+    path_of,
+    possible_keys,
+    qualified_name,
+)
 from schemas.exports.kustomize.strategies import (
     asks_to_merge,
     custom_markers,
@@ -14,6 +22,7 @@ from schemas.exports.kustomize.strategies import (
     merges,
 )
 from schemas.exports.kustomize.suggestions import Suggestion, suggest
+from schemas.exports.patch_table.graph import ITEMS, Roots, TableNode, is_list
 from schemas.findings import Code, Finding
 from schemas.index.fields import Field, index_kind
 from schemas.json_types import JsonObject
@@ -63,26 +72,32 @@ class KeylessList:
         }
 
 
-@dataclass
 class ListReview:
     """Sorts custom kinds' lists into merged and replaced. What versions share is reported once."""
 
-    lists: list[MergedList] = field(default_factory=list)
-    suggestions: dict[str, Suggestion] = field(default_factory=dict)
-    keyless: dict[object, KeylessList] = field(default_factory=dict)
-    findings: dict[object, Finding] = field(default_factory=dict)
+    def __init__(self, kinds: Sequence[Kind], named: Collection[KeyedList], roots: Roots) -> None:
+        self.lists: list[MergedList] = []
+        self.suggestions: dict[str, Suggestion] = {}
+        self.keyless: dict[object, KeylessList] = {}
+        self.findings: dict[object, Finding] = {}
+        groups = Counter(name for name, _ in {(kind.name.lower(), kind.group) for kind in kinds})
+        for kind in kinds:
+            name = qualified_name(kind) if groups[kind.name.lower()] > 1 else kind.name
+            self._add_kind(kind, name, {each.path for each in named if each.kind is kind})
+        for each in named:
+            self._add_named(each, roots[each.kind.key].node)
 
-    def report(self, code: Code, kind: Kind, path: str | None, message: str) -> None:
+    def _report(self, code: Code, kind: Kind, path: str | None, message: str) -> None:
         finding = code.at(message, file=kind.file, line=kind.line, path=path)
         self.findings.setdefault((code, kind.group, kind.name, path), finding)
 
-    def add_kind(self, kind: Kind, kind_name: str, named: Sequence[KeyedList]) -> None:
+    def _add_kind(self, kind: Kind, kind_name: str, named_paths: set[str]) -> None:
         self._check_identity(kind)
-        named_paths = {each.path for each in named}
-        # For each list that kustomize can be made to enter, the suggestions that that takes.
+        # For each list that kustomize can be made to enter, the suggested keys that this needs.
         entered: dict[str, tuple[str, ...]] = {}
         for each in _lists_of(kind):
-            outer = next((up.parent for up in (each, *each.ancestors()) if _is_item(up)), None)
+            above = (each, *each.ancestors())
+            outer = next((up.parent for up in above if up.name == paths.ITEMS), None)
             needs = entered.get(outer.path) if outer else ()
             if needs is None:
                 continue
@@ -97,28 +112,31 @@ class ListReview:
                 entered[each.path] = (*needs, suggestion.text)
                 self.suggestions.setdefault(suggestion.text, suggestion)
 
-    def add_named(self, named: KeyedList, replaced_outer: str | None) -> None:
+    def _add_named(self, named: KeyedList, node: TableNode) -> None:
         kind, path = named.kind, named.path
-        if replaced_outer:
-            message = f"In {kind.name}, {replaced_outer} is replaced whole. Name a key for it too."
-            self.report(codes.KEY_UNREACHED, kind, path, message)
-            return
+        for count, step in enumerate(named.steps):
+            if step == ITEMS and not merges(node.markers):
+                outer = path_of(named.steps[:count])
+                message = f"In {kind.name}, {outer} is replaced whole. Name a key for it too."
+                self._report(codes.KEY_UNREACHED, kind, path, message)
+                return
+            node = node.edges[step].target
         self.lists.append(MergedList(kind, path, named.keys, True))
         items = named.field and items_of(named.field)
         if not named.keys:
             if not (items and is_scalar(items.node)):
                 message = f"{kind.name}'s schema does not describe the items. All must be scalars."
-                self.report(codes.KEY_UNCHECKED, kind, path, message)
+                self._report(codes.KEY_UNCHECKED, kind, path, message)
         elif named.field and items and items.node.properties.keys() >= set(named.keys):
             self._check_keys(named.field, named.keys)
         else:
             message = f"{kind.name}'s schema does not describe {', '.join(named.keys)} here."
-            self.report(codes.KEY_UNCHECKED, kind, path, f"{message} Every item must have it.")
+            self._report(codes.KEY_UNCHECKED, kind, path, f"{message} Every item must have it.")
 
     def _replaced(self, each: Field, kind_name: str, needs: tuple[str, ...]) -> Suggestion | None:
         if asks_to_merge(each.node) and not needs:
             message = f"{each.kind.name} gives the list no keys, so kustomize will replace it."
-            self.report(codes.LIST_REPLACED, each.kind, each.path, message)
+            self._report(codes.LIST_REPLACED, each.kind, each.path, message)
         items = items_of(each)
         # Nobody patches a status.
         if not items or paths.plain(each.path).partition(".")[0] == "status":
@@ -135,12 +153,10 @@ class ListReview:
         items = items_of(each)
         if not items or each.path.partition(".")[0] == "status":
             return
-        declared = [key for key in keys if key in items.node.properties]
-        if optional := [
-            key
-            for key in declared
-            if key not in items.node.required or "default" in items.node.properties[key].keywords
-        ]:
+        fields, required = items.node.properties, items.node.required
+        declared = [key for key in keys if key in fields]
+        optional = [x for x in declared if x not in required or "default" in fields[x].keywords]
+        if optional:
             risk = (
                 "If an item leaves that out, kustomize drops other items, even with no patch to "
                 "this list"
@@ -148,15 +164,15 @@ class ListReview:
                 else "kustomize ignores a patch to an item unless both sides give that, or neither"
             )
             message = f"{each.kind.name} lets items omit {' and '.join(optional)}. {risk}."
-            self.report(codes.KEY_OPTIONAL, each.kind, each.path, message)
+            self._report(codes.KEY_OPTIONAL, each.kind, each.path, message)
 
     def _check_identity(self, kind: Kind) -> None:
         if kind.name.islower() and kind.format == "json-schema":
             message = f"Only the file's name gives {kind.name}. kustomize needs its capitals."
-            self.report(codes.KIND_UNCERTAIN, kind, None, message)
+            self._report(codes.KIND_UNCERTAIN, kind, None, message)
         elif not kind.scope:
             message = f"The scope of {kind.name} is unknown, so `namespace:` will apply to it."
-            self.report(codes.KIND_UNCERTAIN, kind, None, message)
+            self._report(codes.KIND_UNCERTAIN, kind, None, message)
 
 
 def _lists_of(kind: Kind) -> list[Field]:
@@ -165,10 +181,6 @@ def _lists_of(kind: Kind) -> list[Field]:
         each.path: each
         for row in index_kind(kind)[0]
         for each in (row, *row.all_elements())
-        if "array" in each.node.type.split("|")
+        if is_list(each.node)
     }
     return [each for path, each in lists.items() if not path.startswith("metadata.")]
-
-
-def _is_item(field: Field) -> bool:
-    return field.name == paths.ITEMS

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from schemas.exports.patch_table.graph import Markers
+from schemas.exports.patch_table.graph import Markers, is_list
 from schemas.exports.patch_table.reading import merge_markers
 from schemas.json_types import names, text
 from schemas.structural.node import Node
@@ -16,7 +16,7 @@ def keyed(keys: Sequence[str]) -> Markers:
 
 
 def keys_of(markers: Markers) -> tuple[str, ...]:
-    """kustomize prefers the list-map keys."""
+    """The keys by which kustomize merges: the list-map keys, or else the patch merge key."""
     return tuple(names(markers.get("list-map-keys", [markers.get("patch-merge-key")])))
 
 
@@ -27,7 +27,7 @@ def is_scalar(schema: Node) -> bool:
 def builtin_markers(schema: Node) -> Markers:
     """Kubernetes' own lists merge as they do under `kubectl patch`: by their patch strategy."""
     markers = merge_markers(schema.markers)
-    if "patch-strategy" not in markers or not (_is_list(schema) and _can_merge(schema, markers)):
+    if "patch-strategy" not in markers or not (is_list(schema) and _can_merge(schema, markers)):
         return {}
     keys = keys_of(markers)
     is_implied = keys == (markers.get("patch-merge-key"),)
@@ -36,14 +36,14 @@ def builtin_markers(schema: Node) -> Markers:
 
 
 def custom_markers(schema: Node) -> Markers:
-    """A patch strategy that the schema has stands. Otherwise the list type gives one."""
+    """A custom kind's list merges by its patch strategy if it has one, or else by its list type."""
+    if not (schema.markers and is_list(schema)):
+        return {}
     markers = merge_markers(schema.markers)
     if "patch-strategy" in markers:
         return builtin_markers(schema)
-    if not asks_to_merge(schema):
-        return {}
-    wanted = keyed(keys_of(markers) if markers["list-type"] == "map" else ())
-    return wanted if _can_merge(schema, wanted) else {}
+    wanted = keyed(keys_of(markers) if markers.get("list-type") == "map" else ())
+    return wanted if asks_to_merge(schema) and _can_merge(schema, wanted) else {}
 
 
 def merges(markers: Markers) -> bool:
@@ -51,14 +51,10 @@ def merges(markers: Markers) -> bool:
 
 
 def asks_to_merge(schema: Node) -> bool:
+    """Whether a list's patch strategy, or else its list type, says that it merges."""
     markers = merge_markers(schema.markers)
-    if "patch-strategy" in markers:
-        return _is_list(schema) and merges(markers)
-    return _is_list(schema) and markers.get("list-type") in ("map", "set")
-
-
-def _is_list(schema: Node) -> bool:
-    return "array" in schema.type.split("|")
+    by_list_type = markers.get("list-type") in ("map", "set")
+    return merges(markers) if "patch-strategy" in markers else by_list_type
 
 
 def _can_merge(schema: Node, markers: Markers) -> bool:

@@ -10,7 +10,6 @@ from schemas.exports.patch_table.reading import default_definitions
 from schemas.index.fields import Field
 from schemas.json_types import JsonObject
 from schemas.model import Kind
-from schemas.structural.node import Node
 
 # Lists whose name alone says what they hold, where the items are free-form.
 _TELLING_NAMES = frozenset(
@@ -64,9 +63,8 @@ def suggest(items: Field, kind_name: str, needs: tuple[str, ...]) -> Suggestion 
         return None
     # Ports with no protocol are told apart by their number.
     keys = tuple(key for key in model.keys if key in properties or not properties)
-    if keys[:1] != model.keys[:1] or not all(
-        is_scalar(properties[key]) for key in keys if properties
-    ):
+    are_scalars = all(is_scalar(properties[key]) for key in keys if properties)
+    if keys[:1] != model.keys[:1] or not are_scalars:
         return None
     written = str(MergeKey(kind_name, field.path, keys))
     return Suggestion(field.kind, field.path, keys, f"{model.holder}.{model.name}", written, needs)
@@ -106,15 +104,11 @@ def _builtin_lists() -> list[_BuiltinList]:
     )
     for holder, definition in definitions:
         for name, declared in definition.properties.items():
-            if (items := declared.items) and items.properties and _is_model(holder, items):
+            fields = frozenset(declared.items.properties if declared.items else ())
+            # Nobody patches a status or a List, and references to several kinds may share a name.
+            is_reference = {"kind", "name", "namespace"} <= fields
+            if fields and not (holder.endswith("Status") or "metadata" in fields or is_reference):
                 markers = builtin_markers(declared)
                 keys = keys_of(markers) if merges(markers) else ()
-                short = holder.rpartition(".")[2]
-                found.append(_BuiltinList(short, name, frozenset(items.properties), keys))
+                found.append(_BuiltinList(holder.rpartition(".")[2], name, fields, keys))
     return found
-
-
-def _is_model(holder: str, items: Node) -> bool:
-    """Nobody patches a status or a List, and references to several kinds may share a name."""
-    is_reference = {"kind", "name", "namespace"} <= items.properties.keys()
-    return not (holder.endswith("Status") or "metadata" in items.properties or is_reference)

@@ -6,8 +6,9 @@ from collections import Counter
 import orjson
 
 from schemas.documents import inert_json
-from schemas.exports.patch_table.graph import Edge, Key, Markers, Root, Roots, TableNode, nodes_of
+from schemas.exports.patch_table.graph import Edge, Markers, Root, Roots, TableNode, nodes_of
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence
+from schemas.loaders.openapi import Key
 from schemas.markers import GROUP_VERSION_KIND, PREFIX
 from schemas.model import api_version
 
@@ -16,6 +17,7 @@ _DEEPEST = 30
 
 
 def openapi_document(roots: Roots, title: str) -> JsonObject:
+    """A definition for each named node, and a path for each kind whose scope is known."""
     writer = _Writer(roots)
     paths = {}
     for key, root in sorted(roots.items()):

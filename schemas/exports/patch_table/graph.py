@@ -9,11 +9,11 @@ from schemas import paths
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import InputError
 from schemas.json_types import JsonValue, mapping, sequence
+from schemas.loaders.openapi import Key
 from schemas.structural.node import Node
 from schemas.structural.references import JoinedProperty
 
 Markers = dict[str, str | list[str]]
-Key = tuple[str, str, str]
 
 # Schemas that are composed, or united, can make a type of every subset of their definitions.
 MOST_NODES = 2_000_000
@@ -94,6 +94,10 @@ def schema_identity(written: JsonValue) -> object:
         ((keyword, members),) = written.items()
         return keyword, *map(id, sequence(members))
     return id(written)
+
+
+def is_list(schema: Node) -> bool:
+    return "array" in schema.type.split("|")
 
 
 def fields_identity(schema: Node) -> object:

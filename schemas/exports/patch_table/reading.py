@@ -17,6 +17,7 @@ from schemas.exports.patch_table.graph import (
     TableNode,
     check_count,
     fields_identity,
+    is_list,
     named,
     schema_identity,
 )
@@ -27,6 +28,7 @@ from schemas.structural.node import FlatNode, Node
 from schemas.structural.references import definitions_in
 
 MERGE_MARKERS = ("patch-strategy", "patch-merge-key", "list-type", "list-map-keys", "map-type")
+_NO_DEFINITIONS: Mapping[str, Node] = {}
 
 
 class GraphReader:
@@ -35,17 +37,17 @@ class GraphReader:
     def __init__(
         self,
         markers_of: Callable[[Node], Markers],
-        overrides: Mapping[str, Node],
-        fallback: Callable[[str], Node | None],
+        overrides: Mapping[str, Node] = _NO_DEFINITIONS,
+        fallback: Mapping[str, Node] = _NO_DEFINITIONS,
         kustomize_refs: bool = False,
     ) -> None:
-        """`overrides` replace definitions by name; `fallback` gives those that a document lacks."""
+        """`overrides` replace definitions by name. `fallback` has those that a document lacks."""
         self._markers_of, self._kustomize_refs = markers_of, kustomize_refs
         self._overrides, self._fallback = overrides, fallback
-        self._nodes: dict[object, TableNode] = {}
         # Keeps each schema alive as well, so that its id stays its own.
-        self._schemas: dict[TableNode, Node] = {}
-        self._pending: list[TableNode] = []
+        self._nodes: dict[object, tuple[TableNode, Node]] = {}
+        self._pending: list[tuple[TableNode, Node]] = []
+        self._plain_leaf = Edge(TableNode(), {})
 
     def roots(self, kinds: Iterable[Kind]) -> Roots:
         roots = {}
@@ -58,27 +60,27 @@ class GraphReader:
     def definition(self, name: str, schema: Node) -> TableNode:
         node = self._node(name, schema)
         while self._pending:
-            self._fill(self._pending.pop())
+            self._fill(*self._pending.pop())
         return node
 
     def _node(self, name: str, schema: Node) -> TableNode:
         key = name, schema_identity(schema.written)
         if key not in self._nodes:
             check_count(len(self._nodes))
-            node = TableNode(name, self._markers_of(schema), "array" in schema.type.split("|"))
-            self._nodes[key], self._schemas[node] = node, schema
-            self._pending.append(node)
-        return self._nodes[key]
+            self._nodes[key] = TableNode(name, self._markers_of(schema), is_list(schema)), schema
+            self._pending.append(self._nodes[key])
+        return self._nodes[key][0]
 
-    def _fill(self, node: TableNode) -> None:
-        schema = self._schemas[node]
-        below = {named(name): child for name, child in schema.properties.items()}
-        for step, child in ((ITEMS, schema.items), (VALUES, schema.values)):
-            if child:
-                below[step] = child
-        node.edges.update((step, self._edge(below[step])) for step in sorted(below))
+    def _fill(self, node: TableNode, schema: Node) -> None:
+        # In the order of their steps, so that equal schemas are written alike.
+        fields = [(named(name), schema.properties[name]) for name in sorted(schema.properties)]
+        below = [(VALUES, schema.values), (ITEMS, schema.items), *fields]
+        node.edges = {step: self._edge(child) for step, child in below if child}
 
     def _edge(self, use: Node) -> Edge:
+        # Most fields are like this, and one node serves for them all.
+        if use.is_leaf and not (use.markers or is_list(use)):
+            return self._plain_leaf
         if not use.ref:
             return Edge(self._node("", use), {})
         name, declared = use.definition, use.resolved
@@ -89,7 +91,8 @@ class GraphReader:
         )
         if not (adds_only_markers or self._kustomize_refs):
             return Edge(self._node("", use), {})
-        target = self._overrides.get(name) or (use.dangling and self._fallback(name)) or declared
+        found = use.dangling and (self._fallback.get(name) or default_definitions().get(name))
+        target = self._overrides.get(name) or found or declared
         beside = {key: value for key, value in markers.items() if inherited.get(key) != value}
         return Edge(self._node(name.strip("#") or "root", target), beside)
 
@@ -115,11 +118,10 @@ class Options:
     def recorded(self, markers: JsonObject) -> Markers:
         """Those of a field's markers that the table holds."""
         found = merge_markers(markers)
-        is_for_apply_only = all(
-            name == "map-type" or (name, value) == ("list-type", "atomic")
-            for name, value in found.items()
-        )
-        return found if self.all_markers or not is_for_apply_only else {}
+        if self.all_markers:
+            return found
+        beyond_map_type = {name: value for name, value in found.items() if name != "map-type"}
+        return {} if beyond_map_type in ({}, {"list-type": "atomic"}) else found
 
     def covers(self, kind: Kind) -> bool:
         return self.list_kinds or not kind.auxiliary
@@ -128,7 +130,7 @@ class Options:
 def merge_markers(markers: JsonObject) -> Markers:
     """The markers on merging, less any whose value has the wrong type."""
     found: Markers = {}
-    for name in filter(markers.get, MERGE_MARKERS):
+    for name in filter(markers.get, MERGE_MARKERS) if markers else ():
         typed = names(markers[name]) if name == "list-map-keys" else text(markers[name])
         if typed == markers[name]:
             found[name] = typed

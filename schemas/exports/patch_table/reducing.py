@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 
 import orjson
 
@@ -10,7 +11,20 @@ from schemas.exports.patch_table.graph import VALUES, Edge, Roots, TableNode, no
 
 def reduced(roots: Roots) -> Roots:
     """The same answers from the fewest nodes. The nodes given are not changed."""
-    return _shared(_cut(roots))
+    leading, nothing = _leading_to_markers(nodes_of(roots)), Edge(TableNode(), {})
+    # Only the few nodes that stay are copied.
+    copy = cache(lambda node: replace(node, edges={}))
+    for node in leading:
+        kept = {
+            step: Edge(copy(target), beside)
+            for step, (target, beside) in node.edges.items()
+            if beside or target in leading
+        }
+        # Beside a map's values, a property that was cut would be taken for one of them.
+        copy(node).edges = (
+            {step: kept.get(step, nothing) for step in node.edges} if VALUES in kept else kept
+        )
+    return _shared({key: replace(root, node=copy(root.node)) for key, root in roots.items()})
 
 
 def _leading_to_markers(nodes: list[TableNode]) -> set[TableNode]:
@@ -18,48 +32,18 @@ def _leading_to_markers(nodes: list[TableNode]) -> set[TableNode]:
     for node in nodes:
         for edge in node.edges.values():
             holders[edge.target].append(node)
-    pending = [
-        node for node in nodes if node.markers or any(edge.beside for edge in node.edges.values())
-    ]
-    leading = set(pending)
-    while pending:
-        for holder in holders[pending.pop()]:
-            if holder not in leading:
-                leading.add(holder)
-                pending.append(holder)
+    pending = [x for x in nodes if x.markers or any(edge.beside for edge in x.edges.values())]
+    leading = set()
+    for node in pending:
+        leading.add(node)
+        pending += holders.pop(node, ())
     return leading
-
-
-def _cut(roots: Roots) -> Roots:
-    nodes = nodes_of(roots)
-    leading, nothing = _leading_to_markers(nodes), Edge(TableNode(), {})
-    copies = {node: replace(node, edges={}) for node in nodes}
-    for node in leading:
-        kept = {
-            step: Edge(copies[target], beside)
-            for step, (target, beside) in node.edges.items()
-            if beside or target in leading
-        }
-        # Beside a map's values, a property that was cut would be taken for one of them.
-        copies[node].edges = (
-            {step: kept.get(step, nothing) for step in node.edges} if VALUES in kept else kept
-        )
-    return {key: replace(root, node=copies[root.node]) for key, root in roots.items()}
 
 
 def _shared(roots: Roots) -> Roots:
     """Groups nodes that look alike, and splits groups until their edges agree as well."""
-    nodes = nodes_of(roots)
-    groups = _numbered({node: _own_facts(node) for node in nodes})
-    while True:
-        finer = _numbered(
-            {
-                node: (group, *(groups[edge.target] for edge in node.edges.values()))
-                for node, group in groups.items()
-            }
-        )
-        if finer == groups:
-            break
+    groups = _numbered({node: _own_facts(node) for node in nodes_of(roots)})
+    while (finer := _split(groups)) != groups:
         groups = finer
     kept = {group: node for node, group in groups.items()}
     for node in kept.values():
@@ -68,6 +52,11 @@ def _shared(roots: Roots) -> Roots:
             for step, (target, beside) in node.edges.items()
         }
     return {key: replace(root, node=kept[groups[root.node]]) for key, root in roots.items()}
+
+
+def _split(groups: dict[TableNode, int]) -> dict[TableNode, int]:
+    below = {node: [groups[edge.target] for edge in node.edges.values()] for node in groups}
+    return _numbered({node: (group, *below[node]) for node, group in groups.items()})
 
 
 def _own_facts(node: TableNode) -> bytes:

@@ -13,7 +13,6 @@ from schemas.exports.patch_table.graph import Roots
 from schemas.exports.patch_table.reading import (
     GraphReader,
     Options,
-    default_definitions,
     definition_name,
     definitions_by_name,
 )
@@ -75,29 +74,27 @@ class PatchTable:
 def patch_table(sources: Iterable[Source], options: Options | None = None) -> PatchTable:
     """Makes one table of all the sources. Raises `NotFound` if they have no kind."""
     sources = in_order(sources)
-    releases = {source.name for source in sources if source.builtin}
-    roots, conflicts = united(list(_read(sources, options or Options())), releases)
+    releases = [source for source in sources if source.builtin]
+    builtin = definitions_by_name(releases)
+    graphs = list(_read(sources, builtin, options or Options()))
+    roots, conflicts = united(graphs, {source.name for source in releases})
     if not roots:
         raise NotFound(NOT_FOUND.at("There is no kind to make a table of."))
-    findings = [*_overrides(sources), *(conflict.finding for conflict in conflicts)]
+    findings = [*_overrides(sources, builtin), *(conflict.finding for conflict in conflicts)]
     return PatchTable(sources, reduced(roots), conflicts, findings)
 
 
-def _read(sources: list[Source], options: Options) -> Iterator[tuple[str, Roots]]:
-    supplied_sources = [source for source in sources if not source.builtin]
-    supplied_keys = {kind.key for source in supplied_sources for kind in source.kinds}
-    supplied = definitions_by_name(supplied_sources)
-    builtin = definitions_by_name(source for source in sources if source.builtin)
+def _read(
+    sources: list[Source], builtin: dict[str, Node], options: Options
+) -> Iterator[tuple[str, Roots]]:
+    supplied_keys = {kind.key for source in sources if not source.builtin for kind in source.kinds}
+    supplied = definitions_by_name(source for source in sources if not source.builtin)
     overrides = {name: supplied[name] for name in supplied.keys() & builtin.keys()}
-
-    def fallback(name: str) -> Node | None:
-        return supplied.get(name) or builtin.get(name) or default_definitions().get(name)
-
     for source in sources:
         reader = GraphReader(
             lambda schema: options.recorded(schema.markers),
             overrides if source.builtin else {},
-            fallback,
+            builtin | supplied,
             options.kustomize_refs,
         )
         kinds = [
@@ -109,11 +106,11 @@ def _read(sources: list[Source], options: Options) -> Iterator[tuple[str, Roots]
         yield source.name, reader.roots(kinds)
 
 
-def _overrides(sources: list[Source]) -> Iterator[Finding]:
-    releases = [source for source in sources if source.builtin]
-    builtin = definitions_by_name(releases)
-    kinds = {kind.key: definition_name(kind) for source in releases for kind in source.kinds}
-    for source in sources[len(releases) :] if releases else ():
+def _overrides(sources: list[Source], builtin: dict[str, Node]) -> Iterator[Finding]:
+    kinds = {
+        kind.key: definition_name(kind) for one in sources if one.builtin for kind in one.kinds
+    }
+    for source in (each for each in sources if kinds and not each.builtin):
         names = definitions_by_name([source]).keys() & builtin.keys()
         keys = {kind.key for kind in source.kinds if kind.key in kinds}
         found = sorted(names) + sorted(kind_text(key) for key in keys if kinds[key] not in names)

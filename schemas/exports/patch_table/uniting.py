@@ -8,19 +8,15 @@ import orjson
 
 from schemas import paths
 from schemas.exports.patch_table.codes import TABLE_CONFLICT, TABLE_MARKERS_ADDED
-from schemas.exports.patch_table.graph import (
-    Edge,
-    Key,
-    Markers,
-    Root,
-    Roots,
-    TableNode,
-    check_count,
-)
+from schemas.exports.patch_table.graph import Edge, Markers, Root, Roots, TableNode, check_count
 from schemas.findings import Finding
 from schemas.json_types import JsonObject
+from schemas.loaders.openapi import Key
 from schemas.markers import value_text
 from schemas.model import api_version
+
+# Each source that has a field, and what it says. A kind's scope is under `scope`.
+_Answers = Sequence[tuple[str, Markers]]
 
 
 @dataclass(frozen=True)
@@ -29,8 +25,7 @@ class Conflict:
 
     kind: Key
     path: str
-    # Each source that has the field, and what it says. A kind's scope is under `scope`.
-    answers: tuple[tuple[str, Markers], ...]
+    answers: _Answers
     # The source that the table follows.
     chosen: str
 
@@ -96,9 +91,7 @@ class _Union:
         self._pending: deque[tuple[TableNode, list[tuple[str, Edge]], Key, str, str]] = deque()
 
     def root(self, key: Key, members: list[tuple[str, Root]]) -> Root:
-        scopes: list[tuple[str, Markers]] = [
-            (name, {"scope": root.scope}) for name, root in members if root.scope
-        ]
+        scopes: _Answers = [(name, {"scope": root.scope}) for name, root in members if root.scope]
         self._compare(scopes, key, paths.ROOT, (key, "scope"))
         edges = [(name, Edge(root.node, {})) for name, root in members]
         plurals = [root.plural for _, root in members if root.plural]
@@ -133,16 +126,14 @@ class _Union:
             self._pending.append((node, members, key, path, name or declared_at))
         return Edge(self._nodes[identity], winner.beside)
 
-    def _deciding(self, answers: Sequence[tuple[str, Markers]]) -> int:
+    def _deciding(self, answers: _Answers) -> int:
         found = (
             n for n, (name, markers) in enumerate(answers) if markers or name in self._releases
         )
         return max(found, default=-1)
 
-    def _compare(
-        self, answers: Sequence[tuple[str, Markers]], key: Key, path: str, place: object
-    ) -> None:
+    def _compare(self, answers: _Answers, key: Key, path: str, place: object) -> None:
         if any(markers != answers[0][1] for _, markers in answers):
             distinct = frozenset(orjson.dumps(markers) for _, markers in answers)
-            conflict = Conflict(key, path, tuple(answers), answers[self._deciding(answers)][0])
+            conflict = Conflict(key, path, answers, answers[self._deciding(answers)][0])
             self.conflicts.setdefault((place, distinct), conflict)

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from operator import attrgetter
+from itertools import islice
 from typing import NamedTuple
 
 from schemas import paths
 from schemas.documents import decode, read_documents
 from schemas.exports.patch_table.codes import TABLE_MISMATCH, TABLE_UNREADABLE
-from schemas.exports.patch_table.graph import Key, Markers, check_count, fields_identity
+from schemas.exports.patch_table.graph import Markers, check_count, fields_identity, is_list
 from schemas.exports.patch_table.reading import (
     Options,
     default_definitions,
@@ -20,12 +20,11 @@ from schemas.exports.patch_table.uniting import kind_text, markers_text
 from schemas.exports.sources import Source, in_order
 from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject, mapping
-from schemas.loaders.openapi import kind_keys, resources_in
+from schemas.loaders.openapi import Key, kind_keys, resources_in
 from schemas.model import Kind
 from schemas.structural.node import FlatNode, Node
 
 MOST_MISMATCHES = 100
-_ITEMS, _VALUES = attrgetter("items"), attrgetter("values")
 
 
 @dataclass
@@ -68,11 +67,10 @@ def verify(
 ) -> Verification:
     """Whether each path of each kind has the same markers in the table, cut paths included."""
     walk = _Walk(table, in_order(sources), options or Options())
-    for key, path, message in walk.mismatches():
-        finding = TABLE_MISMATCH.at(f"{kind_text(key)} {message}.", path=path, file=file)
-        walk.result.findings.append(finding)
-        if len(walk.result.findings) == MOST_MISMATCHES:
-            break
+    walk.result.findings += (
+        TABLE_MISMATCH.at(f"{kind_text(key)} {message}.", path=path, file=file)
+        for key, path, message in islice(walk.mismatches(), MOST_MISMATCHES)
+    )
     return walk.result
 
 
@@ -82,6 +80,10 @@ class _SourceField(NamedTuple):
     schema: Node
     markers: Markers
     builtin: bool
+
+
+# A path, the field there in each source that has it, and the table's entry for it.
+_Visit = tuple[str, list[_SourceField], Node | None]
 
 
 class _Walk:
@@ -107,7 +109,10 @@ class _Walk:
             if scope != (found := resources[key].scope if key in resources else None):
                 message = f"has the scope {scope or 'unknown'}, but {found or 'none'} in the table"
                 yield key, paths.ROOT, message
-            roots = [self._root(kind, builtin) for kind, builtin in versions]
+            roots = []
+            for kind, builtin in versions:
+                schema = (builtin and self._supplied.get(str(kind.pointer[-1]))) or kind.node
+                roots.append(_SourceField(schema, self._options.recorded(schema.markers), builtin))
             for path, message in self._compare(roots, FlatNode(entries[key], self._table)):
                 yield key, path, message
 
@@ -121,14 +126,8 @@ class _Walk:
             key: [each for each in found if not each[1]] or found for key, found in kinds.items()
         }
 
-    def _root(self, kind: Kind, builtin: bool) -> _SourceField:
-        schema = self._supplied.get(str(kind.pointer[-1]), kind.node) if builtin else kind.node
-        return _SourceField(schema, self._options.recorded(schema.markers), builtin)
-
     def _compare(self, roots: list[_SourceField], root: Node) -> Iterator[tuple[str, str]]:
-        pending: deque[tuple[str, list[_SourceField], Node | None]] = deque(
-            [(paths.ROOT, roots, root)]
-        )
+        pending: deque[_Visit] = deque([(paths.ROOT, roots, root)])
         while pending:
             path, full, entry = pending.popleft()
             self.result.fields += 1
@@ -143,48 +142,36 @@ class _Walk:
                 self._seen[place] = full, entry
                 pending += self._below(path, full, entry)
 
-    def _below(
-        self, path: str, full: list[_SourceField], entry: Node | None
-    ) -> Iterator[tuple[str, list[_SourceField], Node | None]]:
+    def _below(self, path: str, full: list[_SourceField], entry: Node | None) -> Iterator[_Visit]:
         listed = entry.properties if entry else {}
         for name in sorted({name for each in full for name in each.schema.properties} | {*listed}):
-            below = self._followed(full, [each.schema.properties.get(name) for each in full])
+            uses = [(each.schema.properties.get(name), each.builtin) for each in full]
+            below = [self._follow(use, builtin) for use, builtin in uses if use]
             # A reader takes a name that is not listed for a key of the map.
             yield paths.child(path, name), below, entry and entry.field(name)
-        for brackets, child in ((paths.ITEMS, _ITEMS), (paths.VALUES, _VALUES)):
-            below = self._followed(full, [child(each.schema) for each in full])
-            if below or (entry and child(entry)):
-                yield paths.element(path, brackets), below, entry and child(entry)
+        for step in (paths.ITEMS, paths.VALUES):
+            uses = [(each.schema.below(step), each.builtin) for each in full]
+            below = [self._follow(use, builtin) for use, builtin in uses if use]
+            if (element := entry and entry.below(step)) or below:
+                yield paths.element(path, step), below, element
 
-    def _followed(
-        self, parents: list[_SourceField], children: list[Node | None]
-    ) -> list[_SourceField]:
-        pairs = zip(parents, children, strict=True)
-        return [self._follow(parent, child) for parent, child in pairs if child]
-
-    def _follow(self, parent: _SourceField, use: Node) -> _SourceField:
-        recorded, schema = self._options.recorded, use
+    def _follow(self, use: Node, builtin: bool) -> _SourceField:
+        recorded, declared, name = self._options.recorded, use.resolved, use.definition
+        schema = declared if self._options.kustomize_refs else use
+        written = recorded(schema.markers)
         if not use.ref:
-            return _SourceField(use, recorded(use.markers), parent.builtin)
-        declared, name = use.resolved, use.definition
-        if self._options.kustomize_refs:
-            written, schema = recorded(declared.markers), declared
-        else:
-            written = recorded(schema.markers)
-        other = self._supplied.get(name) if parent.builtin and name in self._builtin else None
+            return _SourceField(use, written, builtin)
+        other = self._supplied.get(name) if builtin and name in self._builtin else None
         if not other and use.dangling:
             other = self._supplied.get(name) or self._builtin.get(name)
             other = other or default_definitions().get(name)
         inherited = recorded(declared.markers)
         # A reference that reshapes its definition is a type of its own, which nothing replaces.
-        if (
-            not other
-            or fields_identity(schema) != fields_identity(declared)
-            or inherited.keys() - written
-        ):
-            return _SourceField(schema, written, parent.builtin)
+        loses_markers = inherited.keys() - written
+        if not other or loses_markers or fields_identity(schema) != fields_identity(declared):
+            return _SourceField(schema, written, builtin)
         beside = dict(each for each in written.items() if each not in inherited.items())
-        return _SourceField(other, recorded(other.markers) | beside, parent.builtin)
+        return _SourceField(other, recorded(other.markers) | beside, builtin)
 
 
 def _difference(full: list[_SourceField], entry: Node | None) -> str:
@@ -197,7 +184,7 @@ def _difference(full: list[_SourceField], entry: Node | None) -> str:
         return f"{schema}, but the table {answer}"
     if entry and entry.dangling:
         return f"refers to {entry.ref}, which the table lacks"
-    is_list = any("array" in each.schema.type.split("|") for each in full)
-    if entry and "items" in entry.keywords and is_list and entry.keywords.get("type") != "array":
+    is_untyped = entry and "items" in entry.keywords and entry.keywords.get("type") != "array"
+    if is_untyped and any(is_list(each.schema) for each in full):
         return "has a list that is not of type array in the table"
     return ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from schemas.json_types import JsonValue, mapping
-from schemas.merge.kustomize import codes, directives, identity, metadata
+from schemas.merge.kustomize import codes, directives, metadata
 from schemas.merge.kustomize.nodes import List, Map, child, maps_in, text_at, value_of
 from schemas.merge.kustomize.openapi import OpenApi, stock
 from schemas.merge.kustomize.references import check_references
@@ -11,6 +11,8 @@ from schemas.merge.kustomize.walk import Walk
 from schemas.merge.kustomize.yaml_text import printed, written_tree
 from schemas.merge.outcome import Merged
 from schemas.problems import Problem
+
+_LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
 
 def kustomize_merge(
@@ -27,11 +29,11 @@ def kustomize_merge(
     there is one. Without it, a value counts as written by `write_yaml`.
     """
     schemas = stock() if openapi is None else OpenApi(openapi)
-    resource = identity.require_resource(written_tree(base, base_text, "base"))
+    resource = metadata.require_resource(written_tree(base, base_text, "base"))
     changes = written_tree({} if patch is None else patch, patch_text, "patch")
-    changes = identity.require_resource(changes)
-    problems = identity.match_target(changes, resource, schemas)
-    own_identity = identity.identity_of(resource)
+    changes = metadata.require_resource(changes)
+    problems = metadata.match_target(changes, resource, schemas)
+    own_identity = metadata.identity_of(resource)
     lists_before = _lists_in(resource)
     directive = child(changes, directives.PATCH)
 
@@ -46,10 +48,11 @@ def kustomize_merge(
         problems.append(directive.problem(codes.PATCH_IGNORED, message))
     else:
         problems += [*walk.problems, *_unknown_kind(resource, lists_before, schemas)]
-    identity.restore(resource, own_identity)
+    metadata.restore_identity(resource, own_identity)
     check_references(resource)
-    if mark := metadata.local_config_annotation(resource):
-        message = "The annotation config.kubernetes.io/local-config keeps the resource out."
+    mark = child(resource, "metadata", "annotations", _LOCAL_CONFIG)
+    if mark and mark.text != "false":
+        message = f"The annotation {_LOCAL_CONFIG} keeps the resource out."
         return Merged(None, (*problems, mark.problem(codes.RESOURCE_REMOVED, message)))
     problems += [*metadata.finish_annotations(resource), *directives.leftover_problems(resource)]
     result = mapping(printed(resource, problems))
@@ -79,10 +82,7 @@ def _unknown_kind(
             why += ", and it takes the place of kustomize's own schema"
     for parent, name, old in lists_before:
         new = parent.fields.get(name)
-        if isinstance(new, List) and new.side == "patch" and _loses_items(old, new):
+        if not (isinstance(new, List) and new.side == "patch" and new.items):
+            continue
+        if {repr(value_of(x)) for x in old.items} - {repr(value_of(x)) for x in new.items}:
             yield new.problem(codes.KIND_UNKNOWN, f"{new.path} replaces the base's list: {why}.")
-
-
-def _loses_items(old: List, new: List) -> bool:
-    kept = {repr(value_of(item)) for item in new.items}
-    return bool(kept) and any(repr(value_of(item)) not in kept for item in old.items)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.nodes import List, Map, YamlNode, child, is_blank, maps_in, text_at
-from schemas.merge.outcome import Refused
 from schemas.problems import Problem
 
 PATCH = "$patch"
@@ -37,7 +36,7 @@ def take_from_list(patch: List | None) -> str:
 def _action(directive: YamlNode) -> str:
     if directive.text not in ACTIONS:
         message = f"`$patch` must be delete, replace or merge, not `{directive.text}`."
-        raise Refused(directive.problem(codes.BAD_DIRECTIVE, message))
+        raise directive.refusal(codes.BAD_DIRECTIVE, message)
     return directive.text
 
 

@@ -22,9 +22,7 @@ class ListAudit:
         for item in self.old:
             self.old_by_identity.setdefault(self.identities[item], []).append(item)
         self.new_counts = Counter(self.identities[item] for item in self.new)
-        self.lacking = [
-            item for item, texts in self.identities.items() if keys.names and not all(texts)
-        ]
+        self.lacking = [x for x, texts in self.identities.items() if keys.names and not all(texts)]
         self.actions = {item: text_at(item, PATCH) for item in self.new}
         # For each item of the patch, the node that took in its fields.
         self.merged_into: dict[YamlNode, YamlNode | None] = {}
@@ -38,9 +36,8 @@ class ListAudit:
             if not self._took_effect(item, result):
                 message = f"kustomize ignores {item.path} of the patch: {self._reason(item)}."
                 yield item.problem(codes.PATCH_IGNORED, message)
-        deleted = {
-            x for item in self.new if self.actions[item] == "delete" for x in self._meant(item)
-        }
+        deleting = (item for item in self.new if self.actions[item] == "delete")
+        deleted = {meant for item in deleting for meant in self._meant(item)}
         for item in self.old:
             if item not in result and not is_blank(item) and item not in deleted:
                 message = f"kustomize drops {self._named(item)} of the base: {self._reason(item)}."

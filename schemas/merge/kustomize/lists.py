@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.nodes import (
-    TYPE_WORDS,
     List,
     Map,
     Scalar,
@@ -22,7 +21,6 @@ from schemas.merge.kustomize.nodes import (
     is_null,
     text_at,
 )
-from schemas.merge.outcome import Refused
 
 # The text of each key, empty where an item lacks it. In a set, the item's own text.
 Identity = tuple[str, ...]
@@ -92,8 +90,8 @@ class Keys:
         how = "as a set of scalars, since its schema has a merge strategy and no merge key"
         if self.names:
             how = f"by {' and '.join(self.names)}"
-        message = f"{item.path} is {TYPE_WORDS[type(item)]}, but kustomize merges this list {how}."
-        raise Refused(item.problem(codes.TYPE_MISMATCH, message))
+        message = f"{item.path} is {item.type_name}, but kustomize merges this list {how}."
+        raise item.refusal(codes.TYPE_MISMATCH, message)
 
 
 def merge_regular(base: List, patch: List, keys: Keys, merge_item: MergeItem) -> list[YamlNode]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.json_types import JsonValue
+from schemas.merge.outcome import Refused
 from schemas.problems import Problem, Side, object_path
 
 FLOW, FOLDED = "{", ">"
@@ -34,6 +35,13 @@ class YamlNode:
 
     def problem(self, code: Code, message: str) -> Problem:
         return Problem(code, message, self.pointer, side=self.side)
+
+    def refusal(self, code: Code, message: str) -> Refused:
+        return Refused(self.problem(code, message))
+
+    @property
+    def type_name(self) -> str:
+        return f"a {type(self).__name__.lower()}"
 
 
 @dataclass(eq=False, slots=True)
@@ -58,9 +66,6 @@ class Map(YamlNode):
 @dataclass(eq=False, slots=True)
 class List(YamlNode):
     items: list[YamlNode]
-
-
-TYPE_WORDS = {Scalar: "a scalar", Map: "a map", List: "a list"}
 
 
 def tree_of(value: JsonValue, side: Side, pointer: Pointer = ()) -> YamlNode:

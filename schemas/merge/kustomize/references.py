@@ -8,17 +8,7 @@ Upstream: sigs.k8s.io/kustomize/api/filters/nameref
 from typing import NoReturn
 
 from schemas.merge.kustomize import codes
-from schemas.merge.kustomize.nodes import (
-    TYPE_WORDS,
-    List,
-    Map,
-    Scalar,
-    YamlNode,
-    child,
-    is_null,
-    text_at,
-)
-from schemas.merge.outcome import Refused
+from schemas.merge.kustomize.nodes import List, Map, Scalar, YamlNode, child, is_null, text_at
 
 _ACCOUNT = ("serviceAccountName", "priorityClassName", "volumes.persistentVolumeClaim.claimName")
 _SOURCES = (
@@ -121,6 +111,6 @@ def _check_subject(subject: YamlNode) -> None:
 
 
 def _refuse(node: YamlNode, expected: str) -> NoReturn:
-    found = "null" if is_null(node) else TYPE_WORDS[type(node)]
+    found = "null" if is_null(node) else node.type_name
     message = f"{node.path} is {found} where kustomize expects {expected}."
-    raise Refused(node.problem(codes.BAD_REFERENCE, message))
+    raise node.refusal(codes.BAD_REFERENCE, message)

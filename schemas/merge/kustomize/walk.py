@@ -11,7 +11,6 @@ from schemas.json_types import JsonObject
 from schemas.merge.kustomize import codes, directives, lists
 from schemas.merge.kustomize.list_audit import ListAudit
 from schemas.merge.kustomize.nodes import (
-    TYPE_WORDS,
     List,
     Map,
     Scalar,
@@ -22,7 +21,6 @@ from schemas.merge.kustomize.nodes import (
     value_of,
 )
 from schemas.merge.kustomize.openapi import OpenApi, is_marked_replace, merge_keys
-from schemas.merge.outcome import Refused
 from schemas.problems import Problem
 
 # A value costs one step. A list with missing or repeated keys costs the square of its length.
@@ -30,6 +28,8 @@ STEPS = 2_000_000
 
 
 class Walk:
+    """One merge of a patch into a base, with the problems that it meets."""
+
     def __init__(self, openapi: OpenApi) -> None:
         self.openapi = openapi
         self.problems: list[Problem] = []
@@ -50,10 +50,11 @@ class Walk:
         assert leader is not None
         self._count_steps(1, leader)
         if patch and type(patch) is not type(leader):
-            message = f"{patch.path} is {TYPE_WORDS[type(patch)]} in the patch"
-            message += f" and {TYPE_WORDS[type(leader)]} in the base."
-            raise Refused(patch.problem(codes.TYPE_MISMATCH, message))
-        if patch and _is_empty(leader):
+            message = f"{patch.path} is {patch.type_name} in the patch"
+            message += f" and {leader.type_name} in the base."
+            raise patch.refusal(codes.TYPE_MISMATCH, message)
+        is_empty_list = isinstance(leader, List) and not leader.items
+        if patch and (is_empty_list or (isinstance(leader, Map) and not leader.fields)):
             leader.style = patch.style
         if isinstance(leader, Map):
             return self._map(leader, patch, schema, is_new=base is None)
@@ -79,7 +80,7 @@ class Walk:
             old, new = child(base, name), child(patch, name)
             if not name:
                 message = f"A key of {base.path} is empty, which kustomize cannot patch."
-                raise Refused((old or new or base).problem(codes.BAD_KEY, message))
+                raise (old or new or base).refusal(codes.BAD_KEY, message)
             if is_marked_replace(schema, name):
                 self._note_unreplaced(old, new)
             merged = self.merge(old, new, self.openapi.of_field(schema, name))
@@ -138,9 +139,8 @@ class Walk:
                 self.problems.append(new.problem(codes.QUOTING_MATTERS, message))
         if new.style:
             if not isinstance(new.value, str):
-                message = (
-                    f'{new.path} becomes the string "{new.text}": it keeps the base\'s quotes.'
-                )
+                why = "it keeps the base's quotes"
+                message = f'{new.path} becomes the string "{new.text}": {why}.'
                 self.problems.append(new.problem(codes.VALUE_CHANGED, message))
             new.value = new.text
         return new
@@ -157,10 +157,4 @@ class Walk:
         self._steps += steps
         if self._steps > STEPS:
             message = f"Merging as kustomize does takes more than {STEPS:,} steps, at {node.path}."
-            raise Refused(node.problem(LIMIT_EXCEEDED, message))
-
-
-def _is_empty(node: YamlNode) -> bool:
-    return (isinstance(node, Map) and not node.fields) or (
-        isinstance(node, List) and not node.items
-    )
+            raise node.refusal(LIMIT_EXCEEDED, message)

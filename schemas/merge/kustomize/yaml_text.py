@@ -17,7 +17,6 @@ from schemas.findings import InputError
 from schemas.json_types import JsonValue, value_at
 from schemas.merge.kustomize import codes
 from schemas.merge.kustomize.nodes import FLOW, FOLDED, List, Map, Scalar, YamlNode, tree_of
-from schemas.merge.outcome import Refused
 from schemas.problems import Problem, Side
 
 _UNTAGGED = "untagged"
@@ -73,10 +72,8 @@ def _map(node: yaml.MappingNode, side: Side, pointer: Pointer) -> Map:
         place = own.repeats if name in own.fields else own.fields
         place[name] = _tree(value, side, (*pointer, name))
     for each in inherited:
-        parent = _map(each, side, pointer)
-        own.fields |= {
-            name: value for name, value in parent.fields.items() if name not in own.fields
-        }
+        for name, value in _map(each, side, pointer).fields.items():
+            own.fields.setdefault(name, value)
     return own
 
 
@@ -138,9 +135,9 @@ def _refolded(text: str) -> str:
 def _require_printable_keys(node: Map) -> None:
     for name, value in node.repeats.items():
         message = f"The key `{name}` of {node.path} is written twice. Remove one."
-        raise Refused(value.problem(codes.BAD_KEY, message))
+        raise value.refusal(codes.BAD_KEY, message)
     for name in sorted(node.bare_keys & node.fields.keys()):
         message = f"kustomize does not read the key `{name}` of {node.path} as a string."
         is_annotation = node.pointer == ("metadata", "annotations")
         message += " Quotes do not help in annotations." if is_annotation else " Quote it."
-        raise Refused(node.fields[name].problem(codes.BAD_KEY, message))
+        raise node.fields[name].refusal(codes.BAD_KEY, message)
