@@ -7,6 +7,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 
 from explorer.access.upload_limits import not_understood
+from explorer.catalog.conflicts import Conflict
 from explorer.catalog.failures import not_stored
 from explorer.codes import BAD_REQUEST
 from schemas.findings import Finding, InputError, NotFound
@@ -19,7 +20,8 @@ class NotStored(Exception):
 def findings_reply(error: Exception, context: object) -> Response | None:
     """Every refusal is `{"findings": […]}`, whichever layer made it."""
     if isinstance(error, InputError):
-        return _reply(404 if isinstance(error, NotFound) else 400, *error.findings)
+        status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 400
+        return _reply(status, *error.findings)
     if isinstance(error, NotStored):
         return _reply(503, not_stored(cast(OSError, error.__cause__)))
     if isinstance(error, APIException):

@@ -9,8 +9,13 @@ from explorer.api import replies
 from explorer.api.base import APIView, reported
 from explorer.api.replies import REFUSALS
 from explorer.catalog.lookup import CATALOG
-from explorer.parameters.objects import CheckParameters, DryRunParameters, MergeParameters
-from explorer.parameters.preview import FixParameters, PreviewParameters
+from explorer.parameters.objects import (
+    CheckParameters,
+    DryRunParameters,
+    FixParameters,
+    MergeParameters,
+    PreviewParameters,
+)
 from explorer.services.check import check
 from explorer.services.dry_run import dry_run
 from explorer.services.merge import merge

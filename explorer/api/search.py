@@ -69,8 +69,8 @@ def _fields_reply(request: Request, parameters: FieldParameters) -> HttpResponse
     if given["download"]:
         return _download(found, given["download"])
     response = paged(request, found)
-    if given.get("facets") and found.search is not None and not found.are_declarations:
-        response.data["facets"] = found.search.facets()
+    if given.get("facets") and (facets := found.facets()):
+        response.data["facets"] = facets
     if found.findings or not found:
         response.data["findings"] = [finding.to_json() for finding in found.findings]
     return response

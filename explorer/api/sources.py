@@ -49,8 +49,6 @@ class SourcesView(APIView):
                 with fetched(parameters.request()) as wanted:
                     return Response(import_files(wanted))
             job = jobs.start_import(parameters.request())
-        except Conflict as conflict:
-            return _refused(conflict)
         except (DatabaseError, OSError) as error:
             return Response({"findings": [not_stored(error).to_json()]}, 503)
         return Response(
@@ -80,13 +78,10 @@ class SourceView(APIView):
             new += f"@{given['new_release'] or old.partition('@')[2]}"
         elif given["new_release"] or given["current"]:
             raise InputError(BAD_ARGUMENT.at("Say which release with ?release=."))
-        try:
-            with transaction.atomic():
-                release = renaming.rename(old, new)
-                if given["current"]:
-                    renaming.make_current(new)
-        except Conflict as conflict:
-            return _refused(conflict)
+        with transaction.atomic():
+            release = renaming.rename(old, new)
+            if given["current"]:
+                renaming.make_current(new)
         return Response(sources.source_json(sources.releases_of(str(release.source))))
 
     @extend_schema(
@@ -96,10 +91,6 @@ class SourceView(APIView):
     def delete(self, request: Request, name: str) -> Response:
         """Remove a source, or one of its releases."""
         return Response({"results": sources.remove(_reference(request, name))})
-
-
-def _refused(conflict: Conflict) -> Response:
-    return Response({"findings": [finding.to_json() for finding in conflict.findings]}, 409)
 
 
 def _reference(request: Request, name: str) -> str:
@@ -119,6 +110,5 @@ class JobView(APIView):
         """Cancel an import that is queued or running. Once this answers 200, it cannot land."""
         job = jobs.cancel(id)
         if job.state != Job.State.CANCELLED:
-            ended = JOB_ENDED.at(f"The import of {job} has already ended as {job.state}.")
-            return Response({"findings": [ended.to_json()]}, 409)
+            raise Conflict(JOB_ENDED.at(f"The import of {job} has already ended as {job.state}."))
         return Response(jobs.job_json(job))

@@ -68,15 +68,7 @@ def kinds_of(
 
 def current_kinds(references: Sequence[str] = (), name: str = "") -> QuerySet[models.Kind]:
     """The kinds of some releases, or else of every source's current one."""
-    return kinds_of(_chosen_or_current(references), name)
-
-
-def _chosen_or_current(references: Sequence[str]) -> list[models.Release]:
-    return [each for each in releases_in(references) if references or each.current]
-
-
-def _named(releases: Sequence[models.Release], alias: str) -> QuerySet[models.Kind]:
-    return kinds_of(releases, alias) if alias else models.Kind.objects.none()
+    return kinds_of([x for x in releases_in(references) if references or x.current], name)
 
 
 def with_release(kinds: QuerySet[models.Kind]) -> QuerySet[models.Kind]:
@@ -140,7 +132,9 @@ class NamedKinds:
 
     def __init__(self, references: Sequence[str]) -> None:
         self._searched = releases_in(references)
-        self._rows = cache(lambda alias: list(with_digest(_named(self._searched, alias))))
+        self._rows = cache(
+            lambda alias: list(with_digest(kinds_of(self._searched, alias))) if alias else []
+        )
         self.releases: dict[Kind, models.Release] = {}
 
     def named(self, alias: str) -> Iterator[Kind]:

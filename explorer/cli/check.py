@@ -1,20 +1,24 @@
-"""The `check` command."""
+"""The `check` command, and how it and `dry-run` tell people their verdicts."""
+
+from collections.abc import Mapping, Sequence
 
 import click
 
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_table, safe_line
 from explorer.cli.reporting import report, report_options
-from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import check as service
 from explorer.services.check import CheckRequest
 from schemas.apiserver.crd.size import Size
 from schemas.documents import write_yaml_documents
-from schemas.dry_run.summary import verdict_of
+from schemas.dry_run.summary import headline, verdict_of, worst_first
 from schemas.json_types import mappings
 from schemas.reports import findings_in
 
 _BAR_WIDTH = 30
+_COLOURS = {"error": "red", "warning": "yellow", "good": "green"}
+_LONGEST_DETAIL = 160
+_LEADS_SHOWN = 10
 
 
 @job_command(CheckRequest)
@@ -42,7 +46,7 @@ def check(request: CheckRequest, size: bool, convert: bool, form: str | None, as
         print_findings(mappings(answer["findings"]))
         for result, verdict in zip(checked.results, verdicts, strict=True):
             click.echo(f"{safe_line(verdict['title'])}: {verdict_word(verdict)}")
-            print_findings(finding.to_json() for finding in result.findings)
+            print_findings(result.findings)
             if result.converted:
                 click.echo("    --convert prints it as a v1 CRD.", err=True)
             if size:
@@ -54,10 +58,29 @@ def check(request: CheckRequest, size: bool, convert: bool, form: str | None, as
 def _print_size(size: Size) -> None:
     rows = [(f"of the {each.name} limit", each.used, each.share) for each in size.limits]
     rows += [(f"in {each.path}", each.bytes, each.bytes / size.bytes) for each in size.heaviest]
-    print_table(
-        ("BYTES", "SHARE", "", ""),
-        (
-            (f"{used:,}", f"{share:.0%}", "#" * round(min(share, 1) * _BAR_WIDTH), what)
-            for what, used, share in rows
-        ),
+    cells = (
+        (f"{used:,}", f"{share:.0%}", "#" * round(min(share, 1) * _BAR_WIDTH), what)
+        for what, used, share in rows
     )
+    print_table(("BYTES", "SHARE", "", ""), cells)
+
+
+def verdict_word(verdict: Mapping[str, str]) -> str:
+    return click.style(verdict["verdict"], fg=_COLOURS[verdict["tone"]])
+
+
+def print_summary(verdicts: Sequence[Mapping[str, str]], noun: str, err: bool) -> None:
+    """Counts several verdicts, and gives the place and the reason of the first that fail."""
+    if len(verdicts) < 2:
+        return
+    click.secho(headline(verdicts, noun), bold=True, err=err)
+    failed = [each for each in worst_first(verdicts) if each["tone"] != "good"]
+    for each in failed[:_LEADS_SHOWN]:
+        detail = each["detail"]
+        detail = detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
+        # What has no name is titled by its place.
+        subject = safe_line(": ".join(dict.fromkeys((each["place"], each["title"]))))
+        click.echo(f"  {subject} is {verdict_word(each)}. {safe_line(detail)}", err=err)
+    if more := len(failed[_LEADS_SHOWN:]):
+        click.echo(f"  and {more:,} more, below.", err=err)
+    click.echo(err=err)

@@ -2,10 +2,10 @@
 
 import click
 
+from explorer.cli.check import print_summary, verdict_word
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, safe_line
 from explorer.cli.reporting import report, report_options
-from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import dry_run as service
 from explorer.services.dry_run import DryRunRequest
 from schemas.apiserver.codes import SCHEMA_ONLY
@@ -45,7 +45,7 @@ def _print_results(result: DryRun, answer: JsonObject, quiet: bool) -> None:
     for outcome, verdict in zip(result.results, verdicts, strict=True):
         if outcome.valid and not quiet:
             click.echo(write_yaml_documents([outcome.object]).encode(), nl=False)
-        print_findings(each.to_json() for each in outcome.findings if each.code is not folded)
+        print_findings(each for each in outcome.findings if each.code is not folded)
         line = f"{safe_line(verdict['title'])}: {verdict_word(verdict)}"
         for paths, word in ((outcome.pruned, "pruned"), (outcome.defaulted_pointers, "defaulted")):
             line += f", {len(paths)} {word}" if paths else ""
@@ -58,4 +58,4 @@ def _print_results(result: DryRun, answer: JsonObject, quiet: bool) -> None:
             f"{len(notes):,} objects are of built-in kinds, or have no v1 CRD. "
             "The API server may set more defaults and refuse more."
         )
-        print_findings([SCHEMA_ONLY.at(message).to_json()])
+        print_findings([SCHEMA_ONLY.at(message)])

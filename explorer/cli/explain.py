@@ -52,13 +52,11 @@ def _print_field(field: JsonObject) -> None:
         click.echo("\n" + "\n".join(textwrap.fill(line, 100) for line in lines))
     if field["children"]:
         click.echo()
-        print_table(
-            ("FIELD", "TYPE", "MARKERS"),
-            (
-                (text(child["name"]), _type_text(child), markers_text(mapping(child["markers"])))
-                for child in mappings(field["children"])
-            ),
+        rows = (
+            (text(child["name"]), _type_text(child), markers_text(mapping(child["markers"])))
+            for child in mappings(field["children"])
         )
+        print_table(("FIELD", "TYPE", "MARKERS"), rows)
 
 
 def _type_text(field: JsonObject) -> str:

@@ -22,15 +22,21 @@ from schemas.model import api_version
 
 @job_command(FieldsRequest)
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@click.option("--facets", is_flag=True, help=service.FACETS)
 @fail_on_option
 @json_option
-def fields(request: FieldsRequest, as_csv: bool, as_json: bool) -> int:
+def fields(request: FieldsRequest, as_csv: bool, facets: bool, as_json: bool) -> int:
     """List fields and their markers. With no --schema or --source, in the whole catalog."""
+    if facets and (request.schema or request.declared or as_csv):
+        raise click.UsageError("--facets goes with none of --schema, --declared and --csv.")
     with lazy_catalog() as catalog:
         found = service.fields(request, catalog)
+    counts = found.facets() if facets else {}
     findings = [finding.to_json() for finding in found.findings]
     if as_json:
-        print_json({"results": list(found), "findings": findings})
+        print_json(
+            {"results": list(found), "findings": findings} | ({"facets": counts} if counts else {})
+        )
         return exit_status(findings)
     if as_csv:
         click.echo("".join(found.csv_lines()).encode(), nl=False)
@@ -38,6 +44,11 @@ def fields(request: FieldsRequest, as_csv: bool, as_json: bool) -> int:
         _print_rows(list(found), request.declared)
     else:
         click.echo("No field matches.", err=True)
+    if rows := [
+        (f"--{name}", text(x["value"]), f"{x['count']:,}") for name in counts for x in counts[name]
+    ]:
+        click.echo()
+        print_table(("OPTION", "VALUE", "FIELDS"), rows)
     print_findings(findings)
     return exit_status(findings)
 

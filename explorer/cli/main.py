@@ -59,7 +59,6 @@ def cli() -> None:
 
 def run(arguments: list[str]) -> int:
     """Runs a command and returns its exit status."""
-    as_json = "--json" in arguments
     try:
         return int(cli.main(arguments, "crd-explorer", standalone_mode=False) or 0)
     except click.ClickException as error:
@@ -68,16 +67,15 @@ def run(arguments: list[str]) -> int:
         refusal = InputError(BAD_ARGUMENT.at(message))
     except InputError as error:
         refusal = error
-        print_findings(finding.to_json() for finding in refusal.findings)
+        print_findings(refusal.findings)
     except click.Abort:
         return 130
     answer = {"findings": [finding.to_json() for finding in refusal.findings]}
-    if as_json:
+    if "--json" in arguments:
         print_json(answer)
+        return 2
     for form in FORMATS:
         # CI shows an unreadable file at its line too.
-        if not as_json and (
-            ("--format", form) in pairwise(arguments) or f"--format={form}" in arguments
-        ):
+        if ("--format", form) in pairwise(arguments) or f"--format={form}" in arguments:
             print_for_ci(findings_in(answer), form)
     return 2

@@ -13,7 +13,6 @@ from explorer.cli.reporting import report, report_options
 from explorer.services import merge as service
 from explorer.services.merge import MergeRequest
 from schemas.documents import write_yaml_documents
-from schemas.findings import Finding
 from schemas.merge.engines import ENGINES, Merge
 from schemas.merge.inputs import title_of
 from schemas.merge.managers import StepRequest, Steps
@@ -38,14 +37,9 @@ def merge(request: MergeRequest, form: str | None, as_json: bool) -> int:
     """Merge a patch into an object as each tool would, and say what is lost."""
     with lazy_catalog() as catalog:
         result = service.merge(request, catalog)
-
-    def for_people() -> None:
-        if isinstance(result, Steps):
-            _print_steps(result)
-        else:
-            _print_merges(result)
-
-    return report(result.to_json(), form, as_json, for_people)
+    if isinstance(result, Steps):
+        return report(result.to_json(), form, as_json, lambda: _print_steps(result))
+    return report(result.to_json(), form, as_json, lambda: _print_merges(result))
 
 
 def _step(written: str) -> StepRequest:
@@ -64,16 +58,16 @@ def _print_merges(merged: Merge) -> None:
             for each in merged.results
         ]
         _print_summary("ENGINE", rows)
-    _print(merged.account.findings)
+    print_findings(merged.account.findings)
     for each in merged.results:
         text = "".join(
             f"{line.text}  # {line.note}\n" if line.note else f"{line.text}\n"
             for line in each.lines(with_losses=False)
         )
         if not merged.is_single:
-            _print_title(_title(merged, each, ENGINES[each.engine]))
-        _echo(f"---\n{text}" if text and merged.results[1:] else text)
-        _print(each.findings)
+            click.secho(f"\n# {safe_line(_title(merged, each, ENGINES[each.engine]))}", bold=True)
+        click.echo((f"---\n{text}" if text and merged.results[1:] else text).encode(), nl=False)
+        print_findings(each.findings)
 
 
 def _title(merged: Merge, result: Result, engine: str) -> str:
@@ -84,13 +78,13 @@ def _print_steps(run: Steps) -> None:
     titles = [f"{number}. {each.title}" for number, each in enumerate(run.results, 1)]
     titled = list(zip(titles, run.results, strict=True))
     _print_summary("STEP", [(title, each.verdict, each.reason) for title, each in titled])
-    _print(run.account.findings)
+    print_findings(run.account.findings)
     for title, each in titled:
-        _print_title(title)
+        click.secho(f"\n# {safe_line(title)}", bold=True)
         result = each.to_json()
         if result["object"] is not None:
-            _echo(write_yaml_documents([result["object"]]))
-        _print(each.findings)
+            click.echo(write_yaml_documents([result["object"]]).encode(), nl=False)
+        print_findings(each.findings)
         _print_rows("OWNED BY", [(path, ", ".join(by)) for path, by in result["owners"].items()])
         _print_rows("TAKEN FROM", [(one["path"], one["manager"]) for one in result["taken"]])
         _print_rows("REMOVED, AS", list(result["removed_because"].items()))
@@ -106,15 +100,3 @@ def _print_rows(title: str, rows: Sequence[tuple[str, str]]) -> None:
     if rows:
         click.echo()
         print_table(("FIELD", title), rows)
-
-
-def _print_title(title: str) -> None:
-    click.secho(f"\n# {safe_line(title)}", bold=True)
-
-
-def _print(findings: Sequence[Finding]) -> None:
-    print_findings(each.to_json() for each in findings)
-
-
-def _echo(yaml: str) -> None:
-    click.echo(yaml.encode(), nl=False)

@@ -12,6 +12,7 @@ import orjson
 from explorer.services.failing import FAIL_ON
 from schemas.coverage import coverage_in_words
 from schemas.documents.text import inert_json, spelt_out
+from schemas.findings import Finding
 from schemas.json_types import JsonValue, mapping, mappings, text
 from schemas.markers import value_text
 from schemas.reports import full_message
@@ -79,10 +80,13 @@ def _marker_text(name: str, value: JsonValue) -> str:
     return name if value is True else f"{name}={value_text(value)}"
 
 
-def print_findings(findings: Iterable[Mapping[str, object]], number_fixes: bool = False) -> None:
+def print_findings(
+    findings: Iterable[Finding | Mapping[str, object]], number_fixes: bool = False
+) -> None:
     """Prints findings and their fixes to standard error, and only the first few skips."""
     skips, fix_numbers = 0, count(1)
-    for finding in findings:
+    for each in findings:
+        finding = each.to_json() if isinstance(each, Finding) else each
         skips += finding["code"] == "skipped"
         if finding["code"] != "skipped" or skips <= _SKIPS_SHOWN:
             click.echo(_finding_line(finding), err=True)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,15 +30,8 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
-def _source(
-    _context: click.Context, _argument: click.Parameter, paths: Sequence[str]
-) -> list[Path]:
-    # Go's tools need `api/...` for a folder with those below it.
-    return [Path(path.removesuffix("/...")) for path in paths]
-
-
 @job_command(PreviewRequest, without=["files"])
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", callback=_source)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option(
     "--fix", type=click.IntRange(1), metavar="N", help="Edit the source with fix N first."
 )
@@ -51,7 +44,9 @@ def preview(
 
     A PATH is a file, a folder with those below it, an archive, or - for standard input.
     """
-    paths = request.paths
+    # Go's tools need `api/...` for a folder with those below it.
+    paths = [Path(str(path).removesuffix("/...")) for path in request.paths]
+    request = replace(request, paths=paths)
     in_memory = any(path == _STDIN or _is_archive(path) for path in paths)
     is_piped = any(path == _STDIN or path.is_fifo() for path in paths)
     if (fix and in_memory) or ((fix or watch) and is_piped):
@@ -123,12 +118,8 @@ def _apply(result: Preview, number: int) -> None:
     refuse_if_harmful(fix.edits, result, judged)
     before = {edit.file: _read(Path(edit.file)) for edit in fix.edits}
     after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
-    write_whole(
-        {
-            Path(name): text.encode(json.detect_encoding(before[name]))
-            for name, text in after.items()
-        }
-    )
+    encodings = {name: json.detect_encoding(data) for name, data in before.items()}
+    write_whole({Path(name): text.encode(encodings[name]) for name, text in after.items()})
     click.echo(safe(f"Edited {', '.join(after)}: {fix.title}"), err=True)
 
 
@@ -147,6 +138,6 @@ def _watch(paths: list[Path], make: Callable[[], Preview]) -> None:
             try:
                 _show(make(), None, as_json=False)
             except InputError as refusal:
-                print_findings(finding.to_json() for finding in refusal.findings)
+                print_findings(refusal.findings)
             click.echo(f"{time.strftime('%X')} Watching for changes; Ctrl+C stops.", err=True)
         time.sleep(_SECONDS_BETWEEN_LOOKS)

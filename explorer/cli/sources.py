@@ -4,7 +4,7 @@ import click
 
 from explorer.cli.output import json_option, print_done, print_json, print_table, progress_bar
 from explorer.startup import open_catalog
-from schemas.json_types import JsonObject
+from schemas.json_types import JsonObject, text
 
 
 @click.command()
@@ -18,27 +18,16 @@ def sources(as_json: bool) -> None:
     if as_json:
         print_json({"results": results})
     elif results:
-        print_table(
-            ("SOURCE", "RELEASE", "KINDS", "FIELDS", "STATE", "ORIGIN"),
-            (
-                (
-                    source["name"],
-                    each["name"],
-                    f"{each['kinds']:,}",
-                    f"{each['fields']:,}",
-                    _state(each),
-                    each["origin"],
-                )
-                for source in results
-                for each in source["releases"]
-            ),
-        )
+        rows = (_release_row(each["name"], x) for each in results for x in each["releases"])
+        print_table(("SOURCE", "RELEASE", "KINDS", "FIELDS", "STATE", "ORIGIN"), rows)
     else:
         click.echo("The catalog is empty. Add to it with `crd-explorer import`.")
 
 
-def _state(release: JsonObject) -> str:
-    return ", ".join(key for key in ("current", "draft", "errors", "warnings") if release[key])
+def _release_row(source: str, release: JsonObject) -> tuple[str, ...]:
+    state = ", ".join(key for key in ("current", "draft", "errors", "warnings") if release[key])
+    counts = f"{release['kinds']:,}", f"{release['fields']:,}"
+    return source, text(release["name"]), *counts, state, text(release["origin"])
 
 
 @click.command()

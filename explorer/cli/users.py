@@ -75,13 +75,11 @@ def list_(as_json: bool) -> None:
     if as_json:
         print_json({"results": results})
     elif results:
-        print_table(
-            ("USER", "LAST SIGN-IN", "TOKEN"),
-            (
-                (each["name"], (each["signed_in_at"] or "never")[:10], "yes" * each["has_token"])
-                for each in results
-            ),
+        cells = (
+            (x["name"], (x["signed_in_at"] or "never")[:10], "yes" * x["has_token"])
+            for x in results
         )
+        print_table(("USER", "LAST SIGN-IN", "TOKEN"), cells)
     else:
         click.echo("There is no user. Add one with `crd-explorer user add NAME`.")
 

@@ -51,11 +51,14 @@ def _file(given: object, name: str) -> InputFile:
     if isinstance(given, UploadedFile):
         name, size = printable(given.name or name), given.size or 0
         return InputFile(name, size, StreamReader(name, size, given))
-    if isinstance(given, str):
-        return InputFile.of(name, given.encode())
-    if isinstance(given, dict):
-        try:
-            return InputFile.of(name, orjson.dumps(given, option=orjson.OPT_INDENT_2))
-        except orjson.JSONEncodeError:
-            raise serializers.ValidationError("The object nests too deeply.") from None
+    if isinstance(given, str | dict):
+        return InputFile.of(name, (given if isinstance(given, str) else json_text(given)).encode())
     raise serializers.ValidationError("Give text, an object, or a map of file names to their text.")
+
+
+def json_text(value: object) -> str:
+    """A parameter's value as the text of a file."""
+    try:
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    except orjson.JSONEncodeError:
+        raise serializers.ValidationError("The object nests too deeply.") from None

@@ -10,6 +10,7 @@ from explorer.catalog.places import Places
 from explorer.parameters.base import Parameters, flag, words
 from explorer.parameters.files import Files
 from schemas.loaders import InputFile
+from schemas.words import first_few
 
 PASTED = "pasted"
 _NAMES = ("name", "release")
@@ -77,8 +78,9 @@ class ImportParameters(Parameters):
         if given["text"].strip():
             files.append(InputFile.of(PASTED, given["text"].encode()))
         tops = list(dict.fromkeys(file.name.partition("/")[0] for file in files))
-        origin = ", ".join(tops[:3]) + (f" and {len(tops) - 3} more" if len(tops) > 3 else "")
-        return Request(files, names.made_from_path(tops[0]), origin=origin, name_is_guess=True)
+        return Request(
+            files, names.made_from_path(tops[0]), origin=first_few(tops), name_is_guess=True
+        )
 
 
 class ChangeParameters(Parameters):

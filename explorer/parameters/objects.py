@@ -1,18 +1,19 @@
-"""The parameters of the check, the dry run and the merge."""
+"""The parameters of the check, the dry run, the merge and the preview."""
 
 from typing import Any, TypeVar
 
-import orjson
 from rest_framework import serializers
 
 from explorer.parameters.base import flag
-from explorer.parameters.files import Files
+from explorer.parameters.files import Files, json_text
 from explorer.parameters.jobs import JobParameters, ReportParameters
 from explorer.services.check import CheckRequest
 from explorer.services.dry_run import DryRunRequest, ObjectsRequest
 from explorer.services.merge import MergeRequest
 from explorer.services.options import bad_argument
+from explorer.services.preview import PreviewRequest
 from schemas import limits
+from schemas.findings import Edit
 from schemas.loaders import InputFile
 from schemas.merge.managers import StepRequest
 
@@ -54,11 +55,7 @@ class _Patch(Files):
             is_patch = not data or not all(name.endswith(_EXTENSIONS) for name in data)
         else:
             is_patch = isinstance(data, list) and any(isinstance(each, dict) for each in data)
-        try:
-            text = orjson.dumps(data, option=orjson.OPT_INDENT_2).decode() if is_patch else data
-        except orjson.JSONEncodeError:
-            raise serializers.ValidationError("The object nests too deeply.") from None
-        return super().to_internal_value(text)
+        return super().to_internal_value(json_text(data) if is_patch else data)
 
 
 class _OpenApi(_Patch):
@@ -94,3 +91,32 @@ class MergeParameters(ObjectsParameters[MergeRequest]):
             for each in values["steps"]
         ]
         return values | {"steps": steps}
+
+
+class SourceParameters(JobParameters[PreviewRequest]):
+    request_type = PreviewRequest
+
+    def values(self) -> dict[str, Any]:
+        values = super().values()
+        patches = [file for file in values["patch"] if file.read().strip()]
+        return values | {"patch": patches, "language": values["language"] or None}
+
+
+class PreviewParameters(SourceParameters, ReportParameters):
+    pass
+
+
+class _Edit(serializers.Serializer[None]):
+    file = serializers.CharField(trim_whitespace=False)
+    line = serializers.IntegerField(min_value=1)
+    column = serializers.IntegerField(min_value=1)
+    end_line = serializers.IntegerField(min_value=1)
+    end_column = serializers.IntegerField(min_value=1)
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+class FixParameters(SourceParameters):
+    edits = _Edit(many=True, help_text="The `edits` of one of a finding's fixes.")
+
+    def chosen_edits(self) -> tuple[Edit, ...]:
+        return tuple(Edit(**edit) for edit in self.validated_data["edits"])

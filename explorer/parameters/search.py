@@ -7,7 +7,7 @@ from rest_framework import serializers
 from explorer.parameters.base import Parameters, flag, repeated, words
 from explorer.parameters.jobs import JobParameters, release_parameter
 from explorer.services.explain import ExplainRequest
-from explorer.services.fields import API_VERSION, AUXILIARY, KIND, FieldsRequest
+from explorer.services.fields import API_VERSION, AUXILIARY, FACETS, KIND, FieldsRequest
 from explorer.services.options import bad_argument
 
 _MOST_WORDS = 20
@@ -56,4 +56,4 @@ class FieldParameters(JobParameters[FieldsRequest], _Search):
 
 
 class CatalogFieldParameters(_WithoutFiles, FieldParameters):
-    facets = flag("Add counts by marker, verdict, key, type, source and kind.")
+    facets = flag(FACETS)

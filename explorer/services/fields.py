@@ -20,6 +20,7 @@ API_VERSION = Option("GROUP/VERSION, or a version alone.", "[GROUP/]VERSION", la
 AUXILIARY = Option(
     "Include List kinds and envelopes such as DeleteOptions.", label="List kinds and envelopes"
 )
+FACETS = "Add counts by marker, verdict, key, type, source and kind."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +100,10 @@ class FoundFields:
     def __getitem__(self, part: slice) -> list[Row]:
         start, stop = (max(each - len(self.in_files), 0) for each in part.indices(len(self))[:2])
         return self.in_files[part] + self.stored[start:stop]
+
+    def facets(self) -> dict[str, list[Row]]:
+        """The facets of the catalog's fields. Files and declarations have none."""
+        return {} if self.search is None or self.are_declarations else self.search.facets()
 
     def csv_lines(self) -> Iterator[str]:
         """Every row as CSV, below a header."""

@@ -5,15 +5,17 @@ from functools import wraps
 from typing import TypeVar, get_args
 
 import orjson
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
+from django.views.decorators.http import require_POST
 
 from explorer.catalog.sources import all_sources
 from explorer.services.options import Request, RequestField
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Finding, InputError, NotFound, Severity
-from schemas.json_types import JsonObject
+from schemas.json_types import JsonObject, mapping
+from schemas.reports import findings_in, sarif_log
 
 View = Callable[..., HttpResponse]
 # What a template is rendered with.
@@ -34,6 +36,28 @@ def page(view: View) -> View:
             )
         patch_vary_headers(response, ["HX-Request", "HX-Target"])
         return response
+
+    return respond
+
+
+def editor_result(view: Callable[[HttpRequest, JsonObject], tuple[str, Context]]) -> View:
+    """A view that answers what a page's editors hold, with a template and its context.
+
+    The context's `outcome` is for the page's script. With `format=sarif`, the answer is a file of
+    the outcome's findings.
+    """
+
+    @require_POST
+    @page
+    @wraps(view)
+    def respond(request: HttpRequest) -> HttpResponse:
+        template, context = view(request, posted_state(request))
+        if request.POST.get("format") == "sarif":
+            log = sarif_log(findings_in(mapping(context.get("outcome"))))
+            return JsonResponse(
+                log, headers={"Content-Disposition": 'attachment; filename="findings.sarif"'}
+            )
+        return render(request, template, {"in_editor": True, "offers_sarif": True, **context})
 
     return respond
 

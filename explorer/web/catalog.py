@@ -41,12 +41,7 @@ def catalog(request: HttpRequest) -> HttpResponse:
 
 
 def _sources(sources: list[list[Release]]) -> Context:
-    loaded = {
-        each.name
-        for releases in sources
-        for each in releases
-        if str(each.source) == names.KUBERNETES
-    }
+    loaded = {x.name for releases in sources for x in releases if str(x.source) == names.KUBERNETES}
     return {"sources": sources, "kubernetes": [(name, name in loaded) for name in RELEASES]}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from explorer.catalog.checks import stored_crds
 from explorer.catalog.kinds import kind_json, kinds_in
@@ -17,9 +17,9 @@ from explorer.services.options import bad_argument
 from explorer.web.base import (
     Context,
     by_severity,
+    editor_result,
     labelled_options,
     page,
-    posted_state,
     source_choices,
     target,
 )
@@ -53,15 +53,14 @@ def check(request: HttpRequest) -> HttpResponse:
     )
 
 
-@require_POST
-@page
-def result(request: HttpRequest) -> HttpResponse:
-    asked = CheckParameters.of_page(posted_state(request)).request()
-    context: Context = {"in_editor": True, "outcome": {"findings": []}}
-    if asked.source or any(file.read().strip() for file in asked.files):
-        answer = service.check(asked, CATALOG).to_json()
-        context |= shown_results(answer, "CRD") | {"outcome": {"findings": findings_in(answer)}}
-    return render(request, "check/result.html", context)
+@editor_result
+def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
+    asked = CheckParameters.of_page(state).request()
+    if not (asked.source or any(file.read().strip() for file in asked.files)):
+        return "check/result.html", {"outcome": {"findings": []}}
+    answer = service.check(asked, CATALOG).to_json()
+    outcome = {"findings": findings_in(answer)}
+    return "check/result.html", shown_results(answer, "CRD") | {"outcome": outcome}
 
 
 def shown_results(

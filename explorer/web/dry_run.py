@@ -6,18 +6,25 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from explorer.catalog.lookup import CATALOG
 from explorer.parameters.exports import export_parameters
 from explorer.parameters.objects import DryRunParameters
 from explorer.services import dry_run as service
 from explorer.services.export import export
-from explorer.web.base import form_data, labelled_options, page, posted_state, source_choices
+from explorer.web.base import (
+    Context,
+    editor_result,
+    form_data,
+    labelled_options,
+    page,
+    source_choices,
+)
 from explorer.web.check import shown_results
 from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.documents import Document, Pointer, read_documents, write_yaml
-from schemas.dry_run.outcome import Outcome
+from schemas.json_types import JsonObject
 from schemas.reports import findings_in
 
 # Shows each thing that the page marks, and needs nothing imported.
@@ -47,10 +54,8 @@ def dry_run(request: HttpRequest) -> HttpResponse:
     return render(request, "dry_run/page.html", context)
 
 
-@require_POST
-@page
-def result(request: HttpRequest) -> HttpResponse:
-    state = posted_state(request)
+@editor_result
+def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     tried = service.dry_run(DryRunParameters.of_page(state).request(), CATALOG)
     if state.get("schema") == {"schema.yaml": render_to_string(_EXAMPLE["schema"])}:
         # Who pastes a manifest over the example's never meant its schema to be used.
@@ -60,27 +65,20 @@ def result(request: HttpRequest) -> HttpResponse:
     stored = [outcome for outcome in tried.results if outcome.object is not None]
     text = "---\n".join(write_yaml(outcome.object) for outcome in stored)
     written = zip(stored, read_documents(text, "stored"), strict=True)
+    lost = (_spans(x.document, x.pruned_pointers + x.dropped_pointers) for x in tried.results)
+    defaulted = (_spans(document, outcome.defaulted_pointers) for outcome, document in written)
     context = shown_results(answer, "object") | {
-        "in_editor": True,
         "has_update": any(outcome.is_update for outcome in tried.results),
         "has_idle_rules": any(each.code is TRANSITION_RULES_IDLE for each in tried.findings),
         "outcome": {
             "findings": findings_in(answer),
             "stored": text,
             "is_refused": any(outcome.refused for outcome in stored),
-            "pruned": [span for outcome in tried.results for span in _lost(outcome)],
-            "defaulted": [
-                span
-                for outcome, document in written
-                for span in _spans(document, outcome.defaulted_pointers)
-            ],
+            "pruned": [span for spans in lost for span in spans],
+            "defaulted": [span for spans in defaulted for span in spans],
         },
     }
-    return render(request, "dry_run/result.html", context)
-
-
-def _lost(outcome: Outcome) -> Iterator[object]:
-    return _spans(outcome.document, outcome.pruned_pointers + outcome.dropped_pointers)
+    return "dry_run/result.html", context
 
 
 def _spans(document: Document, pointers: Iterable[Pointer]) -> Iterator[object]:

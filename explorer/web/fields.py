@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from explorer.catalog.kinds import releases_in
 from explorer.catalog.lookup import CATALOG
@@ -17,12 +17,19 @@ from explorer.parameters.search import CatalogFieldParameters, ExplainParameters
 from explorer.services.explain import ExplainRequest, explain
 from explorer.services.fields import FieldsRequest
 from explorer.services.fields import fields as find_fields
-from explorer.web.base import Context, labelled_options, page, posted_state, source_choices, target
+from explorer.web.base import (
+    Context,
+    editor_result,
+    labelled_options,
+    page,
+    source_choices,
+    target,
+)
 from explorer.web.kind import field_context
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label
-from schemas.json_types import text
+from schemas.json_types import JsonObject, text
 
 _FIELDS_A_PAGE = 50
 _ROWS_SHOWN = 200
@@ -118,14 +125,12 @@ def in_files(request: HttpRequest) -> HttpResponse:
     return render(request, "fields/files.html", {"options": options, "sources": source_choices()})
 
 
-@require_POST
-@page
-def in_files_result(request: HttpRequest) -> HttpResponse:
-    state = posted_state(request)
+@editor_result
+def in_files_result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     asked = FieldParameters.of_page(state).request()
     # The editor always has a file, which may be blank.
     schema = [file for file in asked.schema if file.read().strip()]
-    context: dict[str, object] = {"outcome": {"findings": []}}
+    context: Context = {"outcome": {"findings": []}}
     if state.get("target"):
         wanted = replace(ExplainParameters.of_page(state).request(), schema=schema)
         field = explain(wanted, CATALOG).to_json()
@@ -138,4 +143,4 @@ def in_files_result(request: HttpRequest) -> HttpResponse:
             "declared": asked.declared,
             "outcome": {"findings": [each.to_json() for each in found.findings]},
         }
-    return render(request, "fields/files_result.html", context | {"in_editor": True})
+    return "fields/files_result.html", context

@@ -56,9 +56,12 @@ def progress(request: HttpRequest, job_id: UUID) -> HttpResponse:
     if request.method != "POST":
         job = jobs.find_job(job_id)
         # Only the bar is polled, so that the button beside it keeps its focus and its clicks.
-        if target(request) == f"bar-{job_id}":
-            return _show_bar(request, job)
-        return _show(request, job)
+        if target(request) != f"bar-{job_id}":
+            return _show(request, job)
+        if job.result is None:
+            return render(request, "catalog/job_bar.html", {"job": job})
+        # Not by its id: Cancel or a new import may have taken the job off the page meanwhile.
+        return reswap(retarget(_show(request, job), "closest .job"), "outerHTML")
     if "dismiss" in request.POST:
         jobs.dismiss(job_id)
         return redirect("catalog") if is_whole_page else HttpResponse()
@@ -82,10 +85,3 @@ def _show(request: HttpRequest, job: Job) -> HttpResponse:
     if job.state == Job.State.DONE:
         trigger_client_event(response, "imported")
     return response
-
-
-def _show_bar(request: HttpRequest, job: Job) -> HttpResponse:
-    if job.result is None:
-        return render(request, "catalog/job_bar.html", {"job": job})
-    # Not by its id: Cancel or a new import may have taken the job off the page meanwhile.
-    return reswap(retarget(_show(request, job), "closest .job"), "outerHTML")

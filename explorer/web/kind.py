@@ -46,27 +46,20 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
         field = find_field(root.kind, missing.findings[0].path or "")
         asked = request.GET["path"]
         context["missing"] = [finding.to_json() for finding in missing.findings]
-    context |= _panel(field) | {"history": _history(kind_json(row) | {"path": asked or field.path})}
+    trail = [each for each in field.ancestors() if each.parent and not each.is_element]
+    history = _history(kind_json(row) | {"path": asked or field.path})
+    context |= field_context(explain(field)) | {"trail": trail[::-1], "history": history}
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
-    query = (
-        CatalogFieldParameters.of_page(
-            {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
-        )
-        .request()
-        .query
-    )
-    context |= _tree(root, field, query)
+    given = {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
+    context |= _tree(root, field, CatalogFieldParameters.of_page(given).request().query)
     if target(request) == "tree":
         return render(request, "kind/tree.html", context)
-    versions = with_release(chosen.kinds.filter(group=row.group, name=row.name)).order_by(
-        "sort_key"
-    )
+    versions = with_release(chosen.kinds.filter(group=row.group, name=row.name))
+    schema_path = reverse("api-json-schema", args=[chosen, file_name(root.kind)])
     context |= {
-        "schema_url": schema_url(
-            request, reverse("api-json-schema", args=[chosen, file_name(root.kind)])
-        ),
-        "versions": [kind_json(each) for each in versions],
+        "schema_url": schema_url(request, schema_path),
+        "versions": [kind_json(each) for each in versions.order_by("sort_key")],
         "marker_choices": row.marker_counts.items(),
     }
     return render(request, "kind/page.html", context)
@@ -103,11 +96,6 @@ def _tree(root: Field, chosen: Field, query: FieldQuery) -> Context:
         "matched": matched,
         "match_count": len(matches),
     }
-
-
-def _panel(field: Field) -> Context:
-    trail = [each for each in field.ancestors() if each.parent and not each.is_element]
-    return field_context(explain(field)) | {"trail": trail[::-1]}
 
 
 def field_context(explained: JsonObject) -> Context:

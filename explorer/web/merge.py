@@ -1,13 +1,12 @@
 """The Merge pages: each tool's result side by side, and a sequence of managers."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.catalog.lookup import CATALOG
@@ -17,9 +16,9 @@ from explorer.services.merge import MergeRequest
 from explorer.web.base import (
     Context,
     by_severity,
+    editor_result,
     labelled_options,
     page,
-    posted_state,
     source_choices,
 )
 from schemas import paths
@@ -34,7 +33,7 @@ from schemas.merge.account import Account
 from schemas.merge.codes import DATA_LOST
 from schemas.merge.engines import ENGINES
 from schemas.merge.inputs import title_of
-from schemas.merge.listing import Line, listing
+from schemas.merge.listing import listing
 from schemas.merge.managers import StepResult, Steps
 from schemas.merge.pairing import Difference, difference
 from schemas.merge.results import Result
@@ -42,35 +41,6 @@ from schemas.model import Kind
 from schemas.reports import findings_in
 
 Linker = Callable[[Field], Context]
-
-
-@dataclass
-class Card:
-    """What the page shows of one engine's or one step's result."""
-
-    title: str
-    verdict: str
-    tone: str
-    detail: str
-    lines: Sequence[Line]
-    told: Sequence[Finding]
-    # What only an engine's or only a step's card has.
-    more: Context
-
-    def shown(self, number: int, is_sound: bool) -> Context:
-        told = by_severity(each.to_json() for each in self.told)
-        return (
-            vars(self)
-            | self.more
-            | {
-                "id": f"result-{number}",
-                # What is wrong stands above the object, and mere notes below it.
-                "findings": [each for each in told if each["severity"] != "info"],
-                "notes": [each for each in told if each["severity"] == "info"],
-                "tone": "muted" if self.tone == "good" and not is_sound else self.tone,
-            }
-        )
-
 
 _TONES = ("error", "warning", "good", "muted")
 
@@ -97,14 +67,12 @@ def _examples(template: str) -> JsonObject:
     return mapping(read_documents(str(render_to_string(template)), template)[0].value)
 
 
-@require_POST
-@page
-def result(request: HttpRequest) -> HttpResponse:
-    state = posted_state(request)
+@editor_result
+def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     asked = MergeParameters.of_page(state).request()
     merged = service.merge(asked, CATALOG, skip_bad_keys=True)
     if isinstance(merged, Steps):
-        return _steps(request, merged)
+        return "merge/steps.html", _steps(merged)
     examples = _examples("merge/examples.yaml").values()
     if state.get("schema") in [{"schema.yaml": mapping(each).get("schema")} for each in examples]:
         # Who pastes an object over an example's never meant its schema to be used.
@@ -112,26 +80,35 @@ def result(request: HttpRequest) -> HttpResponse:
         account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
     links = {kind: _linker(kind, asked) for kind in (None, *merged.account.kinds)}
     results = sorted(merged.results, key=lambda each: not each.applies)
-    cards = [_card(each, links[each.subject.kind]) for each in results]
-    if merged.subjects[1:]:
-        for card, each in zip(cards, results, strict=True):
-            card.title = f"{title_of(each.subject.manifest)}: {card.title}"
+    cards = [_card(each, links[each.subject.kind], bool(merged.subjects[1:])) for each in results]
     carried = _export_state(merged.account.kinds, asked)
-    context = _context(merged.to_json(), merged.account, cards, carried=carried)
-    return render(request, "merge/result.html", context)
+    return "merge/result.html", _context(merged.to_json(), merged.account, cards, carried=carried)
 
 
-def _context(answer: JsonObject, account: Account, cards: list[Card], **outcome: object) -> Context:
+def _context(
+    answer: JsonObject, account: Account, cards: list[Context], **outcome: object
+) -> Context:
     """Nothing is green unless all of the input was read and judged."""
     is_sound = bool(mapping(answer["coverage"])["complete"]) and not has_errors(account.findings)
-    shown = [card.shown(number, is_sound) for number, card in enumerate(cards, 1)]
+    for number, card in enumerate(cards, 1):
+        card["id"] = f"result-{number}"
+        if card["tone"] == "good" and not is_sound:
+            card["tone"] = "muted"
     return {
-        "in_editor": True,
         "findings": by_severity(each.to_json() for each in account.findings),
         "coverage": answer["coverage"],
-        "cards": shown,
-        "leads": sorted(shown, key=lambda card: _TONES.index(card["tone"])),
+        "cards": cards,
+        "leads": sorted(cards, key=lambda card: _TONES.index(card["tone"])),
         "outcome": {"findings": findings_in(answer), **outcome},
+    }
+
+
+def _told(findings: Iterable[Finding]) -> Context:
+    """On a card, what is wrong stands above the object, and mere notes below it."""
+    told = by_severity(each.to_json() for each in findings)
+    return {
+        "findings": [each for each in told if each["severity"] != "info"],
+        "notes": [each for each in told if each["severity"] == "info"],
     }
 
 
@@ -181,37 +158,46 @@ def _pointer(field: Field) -> Pointer:
     return *_pointer(field.parent), *((keyword,) if keyword else ("properties", field.name))
 
 
-def _card(result: Result, link: Linker) -> Card:
+def _card(result: Result, link: Linker, names_object: bool) -> Context:
     causes = []
     for (why, _), group in groupby(result.losses, lambda loss: (loss.why, loss.replaced)):
         losses = list(group)
         cause: Context = {"why": why, "paths": [loss.path for loss in losses]}
         field = losses[0].field
         causes.append(cause | {"field": field.to_json(), **link(field)} if field else cause)
-    # The causes say what that finding says, with the markers.
-    findings = [each for each in result.findings if each.code is not DATA_LOST]
-    tone = _tone(result.findings, bool(result.losses)) if result.applies else "muted"
-    sent = result.sent and write_yaml(result.sent["patch"])
-    more: Context = {"engine": result.engine, "causes": causes, "sent": sent}
     title = ENGINES[result.engine]
-    return Card(title, result.outcome, tone, result.reason, result.lines(), findings, more)
+    # The causes say what that finding says, with the markers.
+    return _told(each for each in result.findings if each.code is not DATA_LOST) | {
+        "title": f"{title_of(result.subject.manifest)}: {title}" if names_object else title,
+        "verdict": result.outcome,
+        "tone": _tone(result.findings, bool(result.losses)) if result.applies else "muted",
+        "detail": result.reason,
+        "lines": result.lines(),
+        "engine": result.engine,
+        "causes": causes,
+        "sent": result.sent and write_yaml(result.sent["patch"]),
+    }
 
 
-def _steps(request: HttpRequest, steps: Steps) -> HttpResponse:
+def _steps(steps: Steps) -> Context:
     cards, stored = [], None
     for number, each in enumerate(steps.results, 1):
         cards.append(_step_card(f"{number}. {each.title}", each, stored, steps.root))
         stored = each.outcome.object or stored
-    context = _context(steps.to_json(), steps.account, cards)
-    return render(request, "merge/steps.html", context | {"leads": context["cards"]})
+    return _context(steps.to_json(), steps.account, cards) | {"leads": cards}
 
 
-def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -> Card:
+def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -> Context:
     outcome, lines = result.outcome, []
     if outcome.object is not None:
         changes = difference(before, outcome.object, root, "apply") if before else Difference()
         owners = {at: ", ".join(names) for at, names in outcome.owners.items()}
         lines = listing(outcome.object, changes, owners)
-    tone = _tone(result.findings, bool(outcome.removed or outcome.taken))
-    more: Context = {"changes": result.changes}
-    return Card(title, result.verdict, tone, result.reason, lines, result.findings, more)
+    return _told(result.findings) | {
+        "title": title,
+        "verdict": result.verdict,
+        "tone": _tone(result.findings, bool(outcome.removed or outcome.taken)),
+        "detail": result.reason,
+        "lines": lines,
+        "changes": result.changes,
+    }

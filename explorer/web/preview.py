@@ -6,9 +6,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from explorer.parameters.preview import SourceParameters
+from explorer.parameters.objects import SourceParameters
 from explorer.services import preview as service
-from explorer.web.base import Context, by_severity, form_data, labelled_options, page, posted_state
+from explorer.web.base import (
+    Context,
+    by_severity,
+    editor_result,
+    form_data,
+    labelled_options,
+    page,
+)
 from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
@@ -19,7 +26,7 @@ from schemas.generators.preview import Preview
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
-from schemas.json_types import mapping, mappings
+from schemas.json_types import JsonObject, mapping, mappings
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
 
@@ -45,13 +52,12 @@ def editor(request: HttpRequest) -> HttpResponse:
     return render(request, "preview/page.html", context)
 
 
-@require_POST
-@page
-def result(request: HttpRequest) -> HttpResponse:
-    asked = SourceParameters.of_page(posted_state(request)).request()
+@editor_result
+def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
+    asked = SourceParameters.of_page(state).request()
     preview = service.preview(asked)
     if "children" in request.POST:
-        return _children(request, preview)
+        return "preview/rows.html", {"tree": _children(preview, request.POST["children"])}
     answer = preview.to_json(with_origins=False)
     findings = by_severity(mappings(answer["findings"]))
     findings = [each | {"number": number} for number, each in enumerate(findings)]
@@ -62,8 +68,7 @@ def result(request: HttpRequest) -> HttpResponse:
         prefix = f"{_address(kind)} "
         paths = {each.removeprefix(prefix) for each in (opened | {f"{prefix}spec"}) - closed}
         trees.append(_tree(preview, Field.root(kind), paths))
-    context = {
-        "in_editor": True,
+    context: Context = {
         "can_fix": True,
         "findings": [each for each in findings if each["severity"] != "info"],
         "notes": notes,
@@ -79,16 +84,14 @@ def result(request: HttpRequest) -> HttpResponse:
             "names": [mapping(crd.get("metadata")).get("name", "crd") for crd in preview.crds],
         },
     }
-    return render(request, "preview/result.html", context)
+    return "preview/result.html", context
 
 
-def _children(request: HttpRequest, preview: Preview) -> HttpResponse:
-    address, _, path = request.POST["children"].partition(" ")
+def _children(preview: Preview, wanted: str) -> Context:
+    address, _, path = wanted.partition(" ")
     for kind in _kinds(preview):
         if _address(kind) == address:
-            return render(
-                request, "preview/rows.html", {"tree": _tree(preview, find_field(kind, path))}
-            )
+            return _tree(preview, find_field(kind, path))
     raise NotFound(NOT_FOUND.at(f"The preview has no {address}."))
 
 

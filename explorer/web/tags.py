@@ -47,13 +47,8 @@ def badge(name: str, value: JsonValue = True, implied_from: str = "") -> SafeStr
     title = f"x-kubernetes-{name}. {marker.meaning}"
     classes = f"badge m-{name if name in MARKERS else 'unknown'}"
     if implied_from:
-        label += (
-            " (default)"
-            if implied_from == "default"
-            else " (implied)"
-            if name == "list-type"
-            else " (inherited)"
-        )
+        how = "implied" if name == "list-type" else "inherited"
+        label += f" ({'default' if implied_from == 'default' else how})"
         classes += " implied"
         title += f" Not written here: it comes from {implied_from}."
     return _span(classes, title, label)

@@ -132,6 +132,8 @@ export function live({ start, state, restore, show, aside, view, queryOf }) {
     formData.set("state", sent);
   });
 
+  findings.addEventListener("formdata", ({ target, formData }) => target.id === "sarif" && formData.set("state", sent));
+
   findings.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (target !== findings) return;
     const isFresh = sent === JSON.stringify(state());

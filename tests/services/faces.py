@@ -35,6 +35,7 @@ class Job:
     sent_as: dict = field(default_factory=dict)
     # For a field that the command takes in a form of its own: from its value to the words.
     words: dict = field(default_factory=dict)
+    offers_sarif: bool = False
 
     def by_command(self, case):
         command = cli
@@ -68,6 +69,9 @@ class Job:
             on_page = json.loads(outcome[1]).get("findings")
             findings = findings_in(answer) if "coverage" in answer else answer["findings"]
             assert on_page is None or _told(on_page) == _told(findings)
+        if "coverage" in answer and self.offers_sarif:
+            log = Client().post(self.result, {"state": json.dumps(case), "format": "sarif"}).json()
+            assert _results(log) == _results(self.by_api(case | {"format": "sarif"}))
         text = " ".join(html.unescape(re.sub("<[^>]*>", "", page)).split())
         expected = list(self.shown(answer))
         assert expected
@@ -106,6 +110,10 @@ def _words(parameter, value):
         return values
     flag = parameter.opts[0]
     return [flag, *values] if parameter.nargs > 1 else [f"{flag}={each}" for each in values]
+
+
+def _results(sarif):
+    return sorted(map(json.dumps, sarif["runs"][0]["results"]))
 
 
 def _told(findings):

@@ -12,6 +12,7 @@ JOB = Job(
     ("/check/",),
     "/check/result/",
     shown=lambda answer: [each["name"] for each in answer["results"]],
+    offers_sarif=True,
 )
 UNKNOWN_FIELD = {"crd.yaml": write_yaml(crd() | {"colour": "red"})}
 CASES = [

@@ -12,6 +12,7 @@ JOB = Job(
     "/dry-run/result/",
     shown=lambda answer: [f"{each['kind']} {each['name']}" for each in answer["results"]],
     sent_as={"files": "text"},
+    offers_sarif=True,
 )
 
 

@@ -93,3 +93,27 @@ def test_a_kind_in_the_files_hides_the_sources():
 def test_a_get_reads_no_schemas(client):
     reply = client.get("/api/v1/fields/", {"schema": WIDGET, "kind": "Gadget"}).json()
     assert (codes(reply["findings"]), reply["count"] > 0) == (["parameter-ignored"], True)
+
+
+def test_the_command_counts_facets_as_the_api_does(client):
+    reply = client.get("/api/v1/fields/", {"source": "demo", "facets": True}).json()
+    assert {each["value"] for each in reply["facets"]["kind"]} == {"Gadget", "Widget"}
+    assert FIELDS.by_command({"source": "demo", "facets": True})["facets"] == reply["facets"]
+    assert codes(FIELDS.by_command(BOTH | {"facets": True})["findings"]) == ["bad-argument"]
+
+
+@pytest.mark.parametrize("query", [{"kind": "Gadget"}, {"type": "string"}, {"search": "colour"}])
+def test_the_catalogs_page_lists_what_the_service_finds(client, query):
+    rows = FIELDS.by_api(query)["results"]
+    assert rows
+    listed = client.get("/fields/", query).context["page"]
+    assert [
+        {key: shown[key] for key in row} for shown, row in zip(listed, rows, strict=True)
+    ] == rows
+
+
+def test_the_kind_page_explains_as_the_service_does(client):
+    answer = EXPLAIN.by_api({"target": "Gadget.spec"})
+    page = client.get("/kinds/demo/default/example.com/v1/Gadget/", {"path": "spec"})
+    origin = {key: answer[key] for key in ("source", "release", "history")}
+    assert json.loads(json.dumps(page.context["field"])) | origin == answer

@@ -21,6 +21,7 @@ JOB = Job(
     words={
         "steps": lambda steps: [f"--step={x['manager']}={written(x['object'])[0]}" for x in steps]
     },
+    offers_sarif=True,
 )
 
 

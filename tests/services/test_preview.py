@@ -12,6 +12,7 @@ JOB = Job(
     shown=lambda answer: [crd["spec"]["names"]["kind"] for crd in answer["crds"]] or ["No struct"],
     own_machine={"paths"},
     words={"files": written},
+    offers_sarif=True,
 )
 TYPES = """package v1
 
