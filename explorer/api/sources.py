@@ -51,9 +51,8 @@ class SourcesView(APIView):
             job = jobs.start_import(parameters.request())
         except (DatabaseError, OSError) as error:
             return Response({"findings": [not_stored(error).to_json()]}, 503)
-        return Response(
-            jobs.job_json(job), 202, headers={"Location": reverse("api-job", args=[job.pk])}
-        )
+        location = reverse("api-job", args=[job.pk])
+        return Response(jobs.job_json(job), 202, headers={"Location": location})
 
 
 class SourceView(APIView):

@@ -34,9 +34,8 @@ def fields(request: FieldsRequest, as_csv: bool, facets: bool, as_json: bool) ->
     counts = found.facets() if facets else {}
     findings = [finding.to_json() for finding in found.findings]
     if as_json:
-        print_json(
-            {"results": list(found), "findings": findings} | ({"facets": counts} if counts else {})
-        )
+        extra = {"facets": counts} if facets else {}
+        print_json({"results": list(found), "findings": findings, **extra})
         return exit_status(findings)
     if as_csv:
         click.echo("".join(found.csv_lines()).encode(), nl=False)
@@ -44,11 +43,10 @@ def fields(request: FieldsRequest, as_csv: bool, facets: bool, as_json: bool) ->
         _print_rows(list(found), request.declared)
     else:
         click.echo("No field matches.", err=True)
-    if rows := [
-        (f"--{name}", text(x["value"]), f"{x['count']:,}") for name in counts for x in counts[name]
-    ]:
+    if any(counts.values()):
+        rows = ((key, text(x["value"]), f"{x['count']:,}") for key in counts for x in counts[key])
         click.echo()
-        print_table(("OPTION", "VALUE", "FIELDS"), rows)
+        print_table(("FACET", "VALUE", "FIELDS"), rows)
     print_findings(findings)
     return exit_status(findings)
 

@@ -41,12 +41,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
         seed_default_release(click.echo)
         _index_older_releases()
         if switch("CRD_EXPLORER_LOGIN"):
-            from django.contrib.auth.models import User
-
-            if not User.objects.exists():
-                click.echo(
-                    "Login is on, and there is no user yet: run `crd-explorer user add NAME`."
-                )
+            _say_if_nobody_can_sign_in()
     from explorer.serving.server import listen
     from explorer.wsgi import application
 
@@ -79,3 +74,10 @@ def _index_older_releases() -> None:
 
         click.echo("Indexing what another version imported…")
         PARTS.of(older)
+
+
+def _say_if_nobody_can_sign_in() -> None:
+    from django.contrib.auth.models import User
+
+    if not User.objects.exists():
+        click.echo("Login is on, and there is no user yet: run `crd-explorer user add NAME`.")

@@ -40,6 +40,14 @@ def page(view: View) -> View:
     return respond
 
 
+def editor_page(
+    request: HttpRequest, template: str, *jobs: type[Request], **context: object
+) -> HttpResponse:
+    """A page with editors, a choice of source, and controls for the options of some requests."""
+    options = [each for job in jobs for each in labelled_options(job)]
+    return render(request, template, {"options": options, "sources": source_choices(), **context})
+
+
 def editor_result(view: Callable[[HttpRequest, JsonObject], tuple[str, Context]]) -> View:
     """A view that answers what a page's editors hold, with a template and its context.
 
@@ -86,6 +94,15 @@ def form_data(request: HttpRequest) -> QueryDict:
 def by_severity(findings: Iterable[Told]) -> list[Told]:
     """Findings' JSON, errors first."""
     return sorted(findings, key=lambda each: get_args(Severity).index(each["severity"]))
+
+
+def findings_and_notes(findings: Iterable[Told]) -> dict[str, list[Told]]:
+    """What is wrong, errors first, and apart from that the mere notes."""
+    ordered = by_severity(findings)
+    return {
+        "findings": [each for each in ordered if each["severity"] != "info"],
+        "notes": [each for each in ordered if each["severity"] == "info"],
+    }
 
 
 def posted_state(request: HttpRequest) -> JsonObject:

@@ -1,6 +1,5 @@
 """The Check page, and the verdicts that the Source, Kind and Dry run pages show."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from django.core.paginator import Paginator
@@ -17,10 +16,10 @@ from explorer.services.options import bad_argument
 from explorer.web.base import (
     Context,
     by_severity,
+    editor_page,
     editor_result,
-    labelled_options,
+    findings_and_notes,
     page,
-    source_choices,
     target,
 )
 from schemas.check.verdict import Checked
@@ -36,8 +35,7 @@ _CRDS_A_PAGE = 25
 @page
 def check(request: HttpRequest) -> HttpResponse:
     if "source" not in request.GET:
-        controls = {"options": labelled_options(service.CheckRequest), "sources": source_choices()}
-        return render(request, "check/page.html", controls)
+        return editor_page(request, "check/page.html", service.CheckRequest)
     if not any(request.GET.getlist("source")):
         raise bad_argument("Choose a source.")
     asked = CheckParameters.of_page(request.GET).request()
@@ -46,11 +44,9 @@ def check(request: HttpRequest) -> HttpResponse:
     part = slice(shown.start_index() - 1, shown.end_index())
     answer = (service.check(asked, CATALOG, part) if rows else Checked([], [])).to_json()
     context = shown_results(answer, "CRD", [{"kind": kind_json(row)} for row in shown])
-    severities = Counter(finding["severity"] for finding in by_severity(findings_in(answer)))
-    context |= {"page": shown, "sources": asked.source, "severities": severities.items()}
-    return render(
-        request, "check/stored.html" if target(request) is None else "check/verdicts.html", context
-    )
+    context |= {"page": shown, "sources": asked.source, "all_findings": findings_in(answer)}
+    template = "check/stored.html" if target(request) is None else "check/verdicts.html"
+    return render(request, template, context)
 
 
 @editor_result
@@ -70,15 +66,15 @@ def shown_results(
     results: list[Context] = []
     for index, result in enumerate(mappings(answer["results"])):
         findings = by_severity(mappings(result["findings"]))
-        severities = Counter(finding["severity"] for finding in findings).items()
-        own = {"id": f"result-{index + 1}", "findings": findings, "severities": severities}
+        own: Context = {"id": f"result-{index + 1}", "findings": findings}
         if converted := result.get("converted"):
             own["converted"] = write_yaml(converted)
         results.append({**result, **verdict_of(result), **own, **(extras[index] if extras else {})})
     if not answer["passed"] and all(each["tone"] == "good" for each in results):
         # No green where something that could change the verdict was left out.
         results = [each | {"is_doubted": True} for each in results]
-    findings = mappings(answer["findings"])
+    # The notes on what was left out are in the account.
+    told = (x for x in mappings(answer["findings"]) if x["severity"] != "info" or "gap" not in x)
     return {
         "results": results,
         "headline": headline(results, noun) if results[1:] else "",
@@ -88,7 +84,5 @@ def shown_results(
             if each["tone"] != "good"
         ],
         "coverage": answer["coverage"],
-        "findings": by_severity(each for each in findings if each["severity"] != "info"),
-        # The notes on what was left out are in the account.
-        "notes": [each for each in findings if each["severity"] == "info" and "gap" not in each],
+        **findings_and_notes(told),
     }

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 
@@ -13,14 +12,7 @@ from explorer.parameters.exports import export_parameters
 from explorer.parameters.objects import DryRunParameters
 from explorer.services import dry_run as service
 from explorer.services.export import export
-from explorer.web.base import (
-    Context,
-    editor_result,
-    form_data,
-    labelled_options,
-    page,
-    source_choices,
-)
+from explorer.web.base import Context, editor_page, editor_result, form_data, page
 from explorer.web.check import shown_results
 from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
 from schemas.documents import Document, Pointer, read_documents, write_yaml
@@ -46,12 +38,8 @@ def dry_run(request: HttpRequest) -> HttpResponse:
         }
     else:
         start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
-    context = {
-        "start": {**start, "strict": True},
-        "sources": source_choices(),
-        "options": labelled_options(service.DryRunRequest),
-    }
-    return render(request, "dry_run/page.html", context)
+    state = {**start, "strict": True}
+    return editor_page(request, "dry_run/page.html", service.DryRunRequest, start=state)
 
 
 @editor_result

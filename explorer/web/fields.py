@@ -17,14 +17,7 @@ from explorer.parameters.search import CatalogFieldParameters, ExplainParameters
 from explorer.services.explain import ExplainRequest, explain
 from explorer.services.fields import FieldsRequest
 from explorer.services.fields import fields as find_fields
-from explorer.web.base import (
-    Context,
-    editor_result,
-    labelled_options,
-    page,
-    source_choices,
-    target,
-)
+from explorer.web.base import Context, editor_page, editor_result, page, target
 from explorer.web.kind import field_context
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
@@ -65,6 +58,7 @@ def fields(request: HttpRequest) -> HttpResponse:
         current.setlist("source", list(map(str, releases_in(asked.source))))
         current.pop("release", None)
     is_empty = not shown.paginator.count
+    why_empty = query.why_empty(search.kind_aliases()) if is_empty else []
     context = {
         "search": query.search,
         "auxiliary": auxiliary,
@@ -81,9 +75,7 @@ def fields(request: HttpRequest) -> HttpResponse:
             for name, title in _FACET_TITLES.items()
             if facets.get(name)
         ],
-        "findings": [each.to_json() for each in query.why_empty(search.kind_aliases())]
-        if is_empty
-        else [],
+        "findings": [each.to_json() for each in why_empty],
     }
     if implied := as_implied(query, search.count_of):
         markers = current.getlist("implied") + current.getlist("marker")
@@ -121,8 +113,7 @@ def _link(current: QueryDict, **changed: list[str]) -> str:
 @require_safe
 @page
 def in_files(request: HttpRequest) -> HttpResponse:
-    options = labelled_options(FieldsRequest) + labelled_options(ExplainRequest)
-    return render(request, "fields/files.html", {"options": options, "sources": source_choices()})
+    return editor_page(request, "fields/files.html", FieldsRequest, ExplainRequest)
 
 
 @editor_result

@@ -1,10 +1,9 @@
 """The Merge pages: each tool's result side by side, and a sequence of managers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import groupby
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
@@ -16,10 +15,10 @@ from explorer.services.merge import MergeRequest
 from explorer.web.base import (
     Context,
     by_severity,
+    editor_page,
     editor_result,
-    labelled_options,
+    findings_and_notes,
     page,
-    source_choices,
 )
 from schemas import paths
 from schemas.apiserver.codes import SCHEMA_UNUSED
@@ -48,19 +47,15 @@ _TONES = ("error", "warning", "good", "muted")
 @require_safe
 @page
 def merge(request: HttpRequest) -> HttpResponse:
-    context = {
-        "examples": _examples("merge/examples.yaml"),
-        "sources": source_choices(),
-        "options": labelled_options(MergeRequest),
-    }
-    return render(request, "merge/page.html", context)
+    examples = _examples("merge/examples.yaml")
+    return editor_page(request, "merge/page.html", MergeRequest, examples=examples)
 
 
 @require_safe
 @page
 def managers(request: HttpRequest) -> HttpResponse:
-    context = {"examples": _examples("merge/manager_examples.yaml"), "sources": source_choices()}
-    return render(request, "merge/managers.html", context)
+    examples = _examples("merge/manager_examples.yaml")
+    return editor_page(request, "merge/managers.html", examples=examples)
 
 
 def _examples(template: str) -> JsonObject:
@@ -100,15 +95,6 @@ def _context(
         "cards": cards,
         "leads": sorted(cards, key=lambda card: _TONES.index(card["tone"])),
         "outcome": {"findings": findings_in(answer), **outcome},
-    }
-
-
-def _told(findings: Iterable[Finding]) -> Context:
-    """On a card, what is wrong stands above the object, and mere notes below it."""
-    told = by_severity(each.to_json() for each in findings)
-    return {
-        "findings": [each for each in told if each["severity"] != "info"],
-        "notes": [each for each in told if each["severity"] == "info"],
     }
 
 
@@ -167,7 +153,8 @@ def _card(result: Result, link: Linker, names_object: bool) -> Context:
         causes.append(cause | {"field": field.to_json(), **link(field)} if field else cause)
     title = ENGINES[result.engine]
     # The causes say what that finding says, with the markers.
-    return _told(each for each in result.findings if each.code is not DATA_LOST) | {
+    return {
+        **findings_and_notes(x.to_json() for x in result.findings if x.code is not DATA_LOST),
         "title": f"{title_of(result.subject.manifest)}: {title}" if names_object else title,
         "verdict": result.outcome,
         "tone": _tone(result.findings, bool(result.losses)) if result.applies else "muted",
@@ -193,7 +180,8 @@ def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -
         changes = difference(before, outcome.object, root, "apply") if before else Difference()
         owners = {at: ", ".join(names) for at, names in outcome.owners.items()}
         lines = listing(outcome.object, changes, owners)
-    return _told(result.findings) | {
+    return {
+        **findings_and_notes(each.to_json() for each in result.findings),
         "title": title,
         "verdict": result.verdict,
         "tone": _tone(result.findings, bool(outcome.removed or outcome.taken)),

@@ -12,6 +12,7 @@ from explorer.web.base import (
     Context,
     by_severity,
     editor_result,
+    findings_and_notes,
     form_data,
     labelled_options,
     page,
@@ -61,7 +62,7 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     answer = preview.to_json(with_origins=False)
     findings = by_severity(mappings(answer["findings"]))
     findings = [each | {"number": number} for number, each in enumerate(findings)]
-    notes = [each for each in findings if each["severity"] == "info"]
+    told = findings_and_notes(findings)
     opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
     trees = []
     for kind in _kinds(preview):
@@ -70,9 +71,8 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
         trees.append(_tree(preview, Field.root(kind), paths))
     context: Context = {
         "can_fix": True,
-        "findings": [each for each in findings if each["severity"] != "info"],
-        "notes": notes,
-        "are_notes_open": len(notes) <= _NOTES_UNFOLDED or "notes" in request.POST,
+        **told,
+        "are_notes_open": len(told["notes"]) <= _NOTES_UNFOLDED or "notes" in request.POST,
         "trees": trees,
         "passed": answer["passed"],
         "coverage": answer["coverage"],

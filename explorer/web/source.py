@@ -52,14 +52,12 @@ def source(request: HttpRequest, name: str, release: str = "") -> HttpResponse:
     }
     if target(request) == "grid":
         return render(request, "source/grid.html", context)
-    findings = by_severity(chosen.findings)
     releases = sources.releases_of(name)
     context |= {
         "releases": releases,
         "earlier": dict(pairwise(releases)).get(chosen),
         "auxiliary_count": chosen.kinds.filter(auxiliary=True).count(),
-        "findings": findings,
-        "severities": Counter(each["severity"] for each in findings).items(),
+        "findings": by_severity(chosen.findings),
         "coverage": import_json(chosen)["coverage"],
         "has_crds": chosen.kinds.filter(format="crd").exists(),
     }

@@ -1,6 +1,7 @@
 """Template tags. A marker gets its badge here, so that it looks the same on every page."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from explorer.catalog import jobs
+from explorer.web.base import by_severity
 from explorer.web.importing import job_context
 from schemas import paths
 from schemas.coverage import GAP_WORDS, coverage_in_words
@@ -153,6 +155,12 @@ def ticks(message: str) -> SafeString:
         "{}{}",
         ((plain, code and format_html("<code>{}</code>", code)) for plain, code in pairs),
     )
+
+
+@register.filter
+def severities(findings: list[JsonObject]) -> list[tuple[JsonValue, int]]:
+    """How many findings there are of each severity, errors first."""
+    return list(Counter(each["severity"] for each in by_severity(findings)).items())
 
 
 @register.filter
