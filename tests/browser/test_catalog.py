@@ -147,7 +147,7 @@ def test_facets_and_search_narrow_together(page):
 
 def test_the_api_docs_render(page):
     page.goto("/api/docs/")
-    expect(page.get_by_text("/api/v1/fields/")).to_be_visible()
+    expect(page.get_by_text("/api/v1/fields/")).to_have_count(2)
 
 
 @pytest.mark.parametrize(
