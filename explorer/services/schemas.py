@@ -25,7 +25,7 @@ class FilesRequest(Request):
 class SchemasRequest(FilesRequest):
     """A request that takes SCHEMAS."""
 
-    schema: Annotated[Files, Option("Schemas in files or folders. They come first.", "PATH")] = ()
+    schema: Annotated[Files, Option("Files of schemas, or folders. They come first.", "PATH")] = ()
     source: Annotated[
         Texts, Option("A source in the catalog: NAME or NAME@RELEASE.", "NAME[@RELEASE]")
     ] = ()
