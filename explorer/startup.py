@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from types import ModuleType
 
-from explorer.catalog.failures import cause_of
+from explorer.catalog.storage_errors import cause_of
 from explorer.codes import CATALOG_UNAVAILABLE
 from schemas.findings import InputError
 

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from explorer.access.upload_limits import not_understood
 from explorer.catalog.conflicts import Conflict
-from explorer.catalog.failures import not_stored
+from explorer.catalog.storage_errors import not_stored
 from explorer.codes import BAD_REQUEST
 from schemas.findings import Finding, InputError, NotFound
 

@@ -15,9 +15,9 @@ from explorer.api.base import APIView, paged
 from explorer.api.replies import IMPORT, JOB, REFUSAL, REFUSALS, SOURCE
 from explorer.catalog import jobs, renaming, sources
 from explorer.catalog.conflicts import Conflict
-from explorer.catalog.failures import not_stored
+from explorer.catalog.fetching.public_urls import fetched
 from explorer.catalog.importing import import_files
-from explorer.catalog.public_urls import fetched
+from explorer.catalog.storage_errors import not_stored
 from explorer.codes import JOB_ENDED
 from explorer.models import Job
 from explorer.parameters.importing import ChangeParameters, ImportParameters

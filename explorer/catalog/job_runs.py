@@ -11,9 +11,9 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from explorer.catalog import job_states, uploads
-from explorer.catalog.failures import not_stored
+from explorer.catalog.fetching.public_urls import fetched
 from explorer.catalog.importing import Request, import_files
-from explorer.catalog.public_urls import fetched
+from explorer.catalog.storage_errors import not_stored
 from explorer.codes import IMPORT_INTERRUPTED
 from explorer.models import Job
 from schemas.findings import Finding, InputError

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from explorer import models
-from explorer.catalog.documents import read_documents
+from explorer.catalog.document_cache import read_documents
 from explorer.catalog.release_cache import ReleaseCache
 from explorer.catalog.sources import find_release, published
 from schemas.json_types import JsonObject

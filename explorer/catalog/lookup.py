@@ -71,12 +71,12 @@ class StoredCatalog(Catalog):
         return stored_side(reference)
 
     def export_sources(self, references: Sequence[str], kind: str = "") -> list[Source]:
-        from explorer.catalog.tables import export_sources
+        from explorer.catalog.export_sources import export_sources
 
         return export_sources(references, kind)
 
     def sources_with(self, kind: str) -> list[Source]:
-        from explorer.catalog.tables import sources_with
+        from explorer.catalog.export_sources import sources_with
 
         return sources_with(kind)
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from explorer import models
 from explorer.catalog.index.building import PartBuilder
 from explorer.catalog.index.layout import VERSION
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.codes import IMPORT_INTERRUPTED
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
@@ -46,7 +46,7 @@ def without_nul(value: Any) -> Any:
 class ReleaseWriter:
     """Fills a release that nobody can see yet, in short transactions that block no other writer."""
 
-    def __init__(self, release: models.Release, redactor: Places) -> None:
+    def __init__(self, release: models.Release, redactor: Redactor) -> None:
         self.release, self._redactor = release, redactor
         self.findings: list[Finding] = []
         self._ids = count(id_range(release.pk)[0])

@@ -9,7 +9,7 @@ from functools import partial
 from django.utils import timezone
 
 from explorer.catalog import expiry
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.catalog.refused_crds import RefusedCrds
 from explorer.catalog.release_writer import ReleaseWriter, without_nul
 from explorer.codes import KIND_UPDATED
@@ -43,7 +43,7 @@ class StoredFiles:
 @dataclass
 class StagedRelease:
     release: Release
-    redactor: Places
+    redactor: Redactor
     # Of the new files, by the paths that the importer gave.
     findings: list[Finding] = field(default_factory=list)
     read: list[str] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Stage:
         earlier = earlier or StoredFiles()
         paths: list[object] = [each.name for each in (*files, *earlier.files)]
         paths += [each.file for each in findings]
-        redactor = Places(origin, paths + [each["file"] for each in earlier.findings])
+        redactor = Redactor(origin, paths + [each["file"] for each in earlier.findings])
         release = Release.objects.create(
             name=name, origin=without_nul(redactor.origin), imported_at=timezone.now()
         )

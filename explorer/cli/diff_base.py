@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from explorer.catalog.revisions import Revision
+from explorer.catalog.fetching.revisions import Revision
 from explorer.cli.diff_sides import declaration_pattern, side_at_revision, side_on_disk
 from schemas.diff import codes
 from schemas.diff.side_files import MODEL_SUFFIXES

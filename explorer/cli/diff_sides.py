@@ -23,7 +23,7 @@ from schemas.kustomization import on_disk
 from schemas.loaders.files import SCHEMA_SUFFIXES, is_wanted, printable
 
 if TYPE_CHECKING:
-    from explorer.catalog.revisions import Revision
+    from explorer.catalog.fetching.revisions import Revision
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
 
@@ -35,7 +35,7 @@ def _side_named(written: str, options: PreviewOptions, catalog: Catalog) -> Side
         return side_on_disk(written, options)
     name, colon, path = written.partition(":")
     if colon and name and not path.startswith(("//", "\\")):
-        from explorer.catalog.revisions import Revision
+        from explorer.catalog.fetching.revisions import Revision
 
         revision = Revision.named(name, Path())
         # As in git, a path starts at the repository's top unless it starts with a dot.

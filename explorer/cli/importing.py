@@ -81,7 +81,7 @@ def import_(
         if kubernetes:
             requests = list(map(Request.for_kubernetes, RELEASES if is_all else [kubernetes]))
         elif cluster:
-            from explorer.catalog.cluster import read_cluster
+            from explorer.catalog.fetching.cluster import read_cluster
 
             requests = [read_cluster(context)]
         else:
@@ -130,9 +130,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def _gather(places: Sequence[str], ref: str, checkouts: ExitStack) -> "Request":
-    from explorer.catalog import remote
-    from explorer.catalog.checkouts import clone
-    from explorer.catalog.downloads import download
+    from explorer.catalog.fetching import remote
+    from explorer.catalog.fetching.checkouts import clone
+    from explorer.catalog.fetching.downloads import download
     from explorer.catalog.importing import Request
     from schemas.kustomization import on_disk
 

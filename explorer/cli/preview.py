@@ -93,7 +93,7 @@ def _is_archive(path: Path) -> bool:
 
 
 def _in_memory(request: PreviewRequest) -> Files:
-    from schemas.generators.as_saved import language_of
+    from schemas.generators.paste_errors import language_of
     from schemas.loaders import InputFile
 
     def file_at(path: Path) -> InputFile:

@@ -10,7 +10,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.migrations.state import StateApps
 
 from explorer.catalog import uploads, vacuum
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.catalog.release_order import current_among
 from schemas.findings import Finding, InputError
 from schemas.loaders.trimming import only_definitions
@@ -23,7 +23,7 @@ def clear_releases(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
             kinds[kind.file].append(kind)
         files = list(release.originals.values_list("pk", "name"))
         named = [name for _, name in files] + [each["file"] for each in release.findings]
-        redactor = Places(release.origin, named)
+        redactor = Redactor(release.origin, named)
         for pk, name in files:
             _clear_file(release.originals.filter(pk=pk), redactor.shown(name), kinds[name])
             if redactor.shown(name) != name:

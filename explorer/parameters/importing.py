@@ -4,9 +4,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from explorer.catalog import names, public_urls
+from explorer.catalog import names
+from explorer.catalog.fetching import public_urls
 from explorer.catalog.importing import Request
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.parameters.base import Parameters, flag, words
 from explorer.parameters.files import Files
 from schemas.loaders import InputFile
@@ -70,7 +71,7 @@ class ImportParameters(Parameters):
         if given["url"]:
             return public_urls.request_for(given["url"])
         paths = given["paths"] or [file.name for file in given["files"]]
-        places = Places("", paths)
+        places = Redactor("", paths)
         files = [
             InputFile(places.shown(path), file.size, file.read)
             for path, file in zip(paths, given["files"], strict=True)

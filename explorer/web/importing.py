@@ -14,7 +14,7 @@ from django_htmx.http import reswap, retarget, trigger_client_event
 
 from explorer.catalog import jobs
 from explorer.catalog.conflicts import NameTaken
-from explorer.catalog.failures import not_stored
+from explorer.catalog.storage_errors import not_stored
 from explorer.codes import RELEASE_KEPT
 from explorer.models import Job
 from explorer.parameters.importing import ImportParameters

@@ -21,7 +21,7 @@ from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
 from schemas.findings import InputError, NotFound
-from schemas.generators.advice.free_form import WAYS
+from schemas.generators.advice.free_form import FREE_FORM_OPTIONS
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import Preview
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
@@ -46,7 +46,7 @@ def editor(request: HttpRequest) -> HttpResponse:
         "start": {"language": example.language, "files": dict(example.files), "starters": starters},
         "examples": EXAMPLES,
         "options": labelled_options(service.PreviewRequest),
-        "ways": [(way, write_yaml(way.schema)) for way in WAYS],
+        "ways": [(way, write_yaml(way.schema)) for way in FREE_FORM_OPTIONS],
         "releases": list(VERSIONS),
         "default_release": DEFAULT_RELEASE,
     }

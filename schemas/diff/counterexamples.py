@@ -9,7 +9,7 @@ from schemas.diff import codes
 from schemas.diff.changes import Change
 from schemas.diff.proofs.patterns import lost_string
 from schemas.exports.pattern_examples import pattern_examples
-from schemas.exports.sample_values import Builder
+from schemas.exports.sample_values import SampleBuilder
 from schemas.exports.scalars import candidates
 from schemas.json_types import JsonObject, JsonValue
 from schemas.structural.node import Node
@@ -31,7 +31,7 @@ _FREE_FORM = (codes.PRESERVE_REMOVED, codes.PRUNING_ENABLED, codes.UNKNOWN_REFUS
 
 
 def counterexamples(
-    change: Change, current: JsonValue, old: Node | None, new: Node | None, builder: Builder
+    change: Change, current: JsonValue, old: Node | None, new: Node | None, builder: SampleBuilder
 ) -> Iterator[JsonValue]:
     """Yields candidates for a change, starting from `current`, a value that the old node accepts.
 
@@ -95,7 +95,7 @@ def _strings(old: Node, new: Node) -> Iterator[str]:
 
 
 def _lists(
-    current: list[JsonValue], old: Node, new: Node, builder: Builder
+    current: list[JsonValue], old: Node, new: Node, builder: SampleBuilder
 ) -> Iterator[list[JsonValue]]:
     first = current[0] if current else builder.supply(old, 0)
     yield [*current, first] if current else [first, first]
@@ -114,7 +114,9 @@ def _lists(
         yield [builder.supply(old, index) for index in range(size)]
 
 
-def _objects(current: JsonObject, old: Node, new: Node, builder: Builder) -> Iterator[JsonValue]:
+def _objects(
+    current: JsonObject, old: Node, new: Node, builder: SampleBuilder
+) -> Iterator[JsonValue]:
     for size in _past_limits(old, new, dict, LONGEST_LIST):
         spare = [*current, *old.properties, *(f"key{number}" for number in range(size))]
         names = list(dict.fromkeys(spare))[:size]

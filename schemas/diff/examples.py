@@ -17,8 +17,8 @@ from schemas.diff.counterexamples import ABSENT, counterexamples
 from schemas.documents import Document, Pointer
 from schemas.dry_run.lookup import kind_lookup
 from schemas.dry_run.objects import dry_run
-from schemas.exports.repair import Clues, repaired
-from schemas.exports.sample_values import Builder, check_size
+from schemas.exports.repair import RepairHints, repaired
+from schemas.exports.sample_values import SampleBuilder, check_size
 from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.problems import LimitReached, Problem, object_path
@@ -110,7 +110,7 @@ def example_for(change: Change) -> Example | None:
 
 
 def _unserved(change: Change) -> Example | None:
-    check_size(value := Builder(resource_of(change.place.old), everything=False).sample())
+    check_size(value := SampleBuilder(resource_of(change.place.old), everything=False).sample())
     before, after = (
         dry_run([Document(value, "example")], kind_lookup([kind]))[0]
         for kind in (change.place.old, change.place.new)
@@ -126,7 +126,7 @@ class _Search:
     def __init__(self, change: Change) -> None:
         self.change, self.steps = change, change.place.steps
         self.old, self.new = resource_of(change.place.old), resource_of(change.place.new)
-        self.clues = Clues()
+        self.clues = RepairHints()
         self.found: Example | None = None
         self.tries = 0
 
@@ -152,10 +152,12 @@ class _Search:
             self._search(builder, base, at, node)
         return self.found
 
-    def _built(self, pinned: JsonValue = ABSENT) -> tuple[Builder, JsonObject, Pointer] | None:
+    def _built(
+        self, pinned: JsonValue = ABSENT
+    ) -> tuple[SampleBuilder, JsonObject, Pointer] | None:
         """Builds the smallest valid object that has the changed field, and points to that."""
         # Its nodes are changed below, so it is not the one that dry runs share.
-        builder = Builder(Resource(self.old.kind), everything=False)
+        builder = SampleBuilder(Resource(self.old.kind), everything=False)
         node: Node | None = builder.root
         for depth, step in enumerate(self.steps):
             if node:
@@ -189,7 +191,7 @@ class _Search:
         kept = (name for name in wanted if node.field(name) and not (is_last and name == step))
         node.required = [*node.required, *kept]
 
-    def _search(self, builder: Builder, base: JsonObject, at: Pointer, node: Node) -> None:
+    def _search(self, builder: SampleBuilder, base: JsonObject, at: Pointer, node: Node) -> None:
         if self.change.code in _RULES:
             self.clues.read_rule(text(self.change.delta.after))
             # What the old rule named and the new one does not is the likeliest loss.
@@ -202,7 +204,7 @@ class _Search:
         if is_transition:
             self.clues.names |= dict.fromkeys(node.properties)
 
-        def judge(value: JsonValue) -> tuple[int, Clues]:
+        def judge(value: JsonValue) -> tuple[int, RepairHints]:
             changed = _put(base, at, value)
             if is_transition and value is not current:
                 self._distance(changed, at, stored=base)

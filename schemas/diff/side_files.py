@@ -46,7 +46,7 @@ def models_instead(refusal: InputError, read_models: Callable[[], Side]) -> Side
 
 def _models_among(files: Sequence[InputFile]) -> dict[str, InputFile]:
     """The Go and Python files, under names that show their language. Pasted text has none."""
-    from schemas.generators.as_saved import language_of
+    from schemas.generators.paste_errors import language_of
 
     models = {}
     for file in files:

@@ -5,7 +5,7 @@ import string
 from collections.abc import Iterator
 from random import Random
 
-from schemas.exports.pattern_syntax import (
+from schemas.formats.pattern_syntax import (
     DOT,
     Alternatives,
     Characters,

@@ -20,7 +20,7 @@ _ESCAPES = {"__dash__": "-", "__dot__": ".", "__slash__": "/", "__underscores__"
 
 
 @dataclass
-class Clues:
+class RepairHints:
     """The names and values that the broken rules speak of. Only those are worth changing."""
 
     names: dict[str, None] = field(default_factory=dict)
@@ -61,7 +61,7 @@ class Clues:
 
 
 # Gives the number of errors in a value, and clues to them.
-Evaluate = Callable[[JsonValue], tuple[int, Clues]]
+Evaluate = Callable[[JsonValue], tuple[int, RepairHints]]
 # Gives a value for the field of a node, or with a number for that item of a list.
 Supply = Callable[[Node, str | int], JsonValue]
 
@@ -94,7 +94,7 @@ def repaired(
 
 
 def _changes(
-    value: JsonValue, node: Node, name: str, clues: Clues, supply: Supply, depth: int
+    value: JsonValue, node: Node, name: str, clues: RepairHints, supply: Supply, depth: int
 ) -> Iterator[JsonValue]:
     """Yields values that differ from `value` in one place, and share the rest with it."""
     if depth > _DEPTH:
@@ -118,7 +118,7 @@ def _changes(
 
 
 def _field_changes(
-    value: JsonObject, node: Node, clues: Clues, supply: Supply
+    value: JsonObject, node: Node, clues: RepairHints, supply: Supply
 ) -> Iterator[JsonValue]:
     named = [name for name in clues.names if name in node.properties]
     if node.is_map or node.preserves:

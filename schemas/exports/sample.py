@@ -10,7 +10,7 @@ from schemas.apiserver.resource import resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, write_yaml
 from schemas.dry_run.objects import dry_run
-from schemas.exports.sample_values import Builder, check_size
+from schemas.exports.sample_values import SampleBuilder, check_size
 from schemas.extensions import PRESERVE
 from schemas.findings import InputError
 from schemas.json_types import JsonObject, JsonValue, mapping
@@ -74,7 +74,7 @@ def sample_yaml(kind: Kind, everything: bool = False) -> str:
 
 def _written(kind: Kind, everything: bool) -> str:
     resource = resource_of(kind)
-    builder = Builder(resource, everything)
+    builder = SampleBuilder(resource, everything)
     check_size(value := builder.sample())
     is_known = resource.is_builtin and not everything and kind.name in _BUILTIN_SPECS
     if is_known:
@@ -107,7 +107,7 @@ def _comment(words: str, indent: int = 0) -> list[str]:
 
 
 class _CommentedWriter:
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: SampleBuilder) -> None:
         self._builder = builder
         self._written = 0
 

@@ -9,7 +9,7 @@ from schemas.apiserver.list_types import duplicate_problems
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.validation import validate
 from schemas.documents import Pointer
-from schemas.exports.repair import Clues, repaired
+from schemas.exports.repair import RepairHints, repaired
 from schemas.exports.scalars import candidates, guesses
 from schemas.extensions import RULES
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
@@ -25,7 +25,7 @@ TRIES_PER_SAMPLE = 10_000
 _OBJECT_NAME: JsonObject = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
 
 
-class Builder:
+class SampleBuilder:
     """Builds valid values for a resource's schema: with required fields only, or `everything`."""
 
     def __init__(self, resource: Resource, everything: bool) -> None:
@@ -132,10 +132,10 @@ class Builder:
         value = {name: child for name, (child, _) in built.items()}
         return value, all(is_valid for _, is_valid in built.values())
 
-    def _evaluate(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, Clues]:
+    def _evaluate(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, RepairHints]:
         self._tries += 1
         check_size(value)
-        value, clues = received(value), Clues()
+        value, clues = received(value), RepairHints()
         apply_defaults(value, node)
         problems = [*validate(value, node), *duplicate_problems(value, node)]
         if errors := sum(problem.code.severity == "error" for problem in problems):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from schemas.generators.releases import DEFAULT_RELEASE, Release
+from schemas.generators.releases import DEFAULT_RELEASE, GeneratorRelease
 
 
 class PreviewOptions(NamedTuple):
@@ -19,5 +19,5 @@ class PreviewOptions(NamedTuple):
     patches: tuple[tuple[str, str], ...] = ()
 
     @property
-    def release(self) -> Release:
-        return Release.named(self.controller_gen)
+    def release(self) -> GeneratorRelease:
+        return GeneratorRelease.named(self.controller_gen)

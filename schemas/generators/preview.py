@@ -24,7 +24,7 @@ from schemas.generators.go.bundled import bundled_package
 from schemas.generators.go.file_trees import DiskTree, GivenTree, Tree
 from schemas.generators.library import Library
 from schemas.generators.options import PreviewOptions
-from schemas.generators.releases import Release
+from schemas.generators.releases import GeneratorRelease
 from schemas.json_types import JsonObject
 from schemas.not_generated import why_not_generated
 
@@ -109,7 +109,7 @@ def generate(request: PreviewRequest) -> Preview:
         tree = DiskTree(relative_labels=not any(path.is_absolute() for path in source))
         named, found = sources.split_on_disk(source)
     chosen = sources.choose(tree, named, found, language)
-    Release.named(options.controller_gen)
+    GeneratorRelease.named(options.controller_gen)
     if options.group and not _GROUP.fullmatch(options.group):
         message = f"The group must look like example.com or example.com/v1, not `{options.group}`."
         raise InputError(BAD_ARGUMENT.at(message))
@@ -189,7 +189,7 @@ class _Previewer:
 
 
 def _with_cause(finding: Finding, tree: Tree, language: Language) -> Finding:
-    from schemas.generators.as_saved import with_cause
+    from schemas.generators.paste_errors import with_cause
 
     if finding.code.name not in (codes.GO_SYNTAX.name, _PYTHON_SYNTAX) or not finding.file:
         return finding

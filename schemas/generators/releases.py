@@ -32,13 +32,13 @@ CHANGES = {
 }
 
 
-class Release(NamedTuple):
+class GeneratorRelease(NamedTuple):
     """One minor release of controller-gen."""
 
     minor: int
 
     @classmethod
-    def named(cls, written: str) -> "Release":
+    def named(cls, written: str) -> "GeneratorRelease":
         """The release for any of `0.21`, `v0.21` and `v0.21.0`."""
         name = ".".join(written.removeprefix("v").split(".")[:2])
         if name not in VERSIONS:

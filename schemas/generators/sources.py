@@ -55,7 +55,7 @@ def _language(tree: Tree, path: str, is_alone: bool) -> Language | None:
     extension = posixpath.splitext(path)[1].lower()
     if extension in _LANGUAGES or not (is_alone or extension in ("", ".txt")):
         return _LANGUAGES.get(extension)
-    from schemas.generators.as_saved import language_of
+    from schemas.generators.paste_errors import language_of
 
     text = tree.read(path)
     # A file of a Go package may hold nothing but a named string or a list.

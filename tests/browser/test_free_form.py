@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from schemas.documents import read_documents
-from schemas.generators.advice.free_form import WAYS
+from schemas.generators.advice.free_form import FREE_FORM_OPTIONS
 from tests.browser.editing import downloaded, settle, write
 
 SOURCE = """package v1
@@ -62,7 +62,7 @@ def test_the_server_keeps_what_the_page_says(page, apiserver, kind):
     ways = {
         title: way
         for title in fixes.all_inner_texts()
-        for way in WAYS
+        for way in FREE_FORM_OPTIONS
         if title.startswith(f"{way.title}:")
     }
     assert {way.name for way in ways.values()} == offered

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from explorer.catalog.cluster import read_cluster
+from explorer.catalog.fetching.cluster import read_cluster
 from schemas.findings import InputError
 from tests.catalog.servers import program, web_server
 from tests.environment import tool

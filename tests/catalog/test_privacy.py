@@ -17,7 +17,7 @@ from explorer.catalog import job_runs, jobs, sources
 from explorer.catalog.backups.restoring import restore_backup
 from explorer.catalog.backups.writing import write_backup
 from explorer.catalog.importing import Request
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.cli.main import run
 from explorer.models import Kind
 from tests import postgres
@@ -107,12 +107,12 @@ def test_a_token_in_a_urls_fragment_is_not_stored(db):
     ],
 )
 def test_what_is_shown_of_a_place(origin, files, shown):
-    redactor = Places(origin, files)
+    redactor = Redactor(origin, files)
     assert [redactor.origin, *map(redactor.shown, files)] == shown
 
 
 def test_a_name_that_was_made_from_a_fragment_loses_it():
-    redactor = Places("https://h/widget.yaml#token=hunter2", [])
+    redactor = Redactor("https://h/widget.yaml#token=hunter2", [])
     assert redactor.source_name("widget.yaml-token-hunter2", ["widget"]) == "widget-2"
     assert redactor.source_name("chosen", []) == "chosen"
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from explorer.catalog import job_runs, jobs, public_urls
+from explorer.catalog import job_runs, jobs
+from explorer.catalog.fetching import public_urls
+from explorer.catalog.fetching.public_urls import fetched, request_for
 from explorer.catalog.importing import import_files
-from explorer.catalog.public_urls import fetched, request_for
 from explorer.models import Job
 from schemas import limits
 from schemas.findings import InputError

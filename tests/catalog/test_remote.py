@@ -4,9 +4,14 @@ import subprocess
 
 import pytest
 
-from explorer.catalog.checkouts import clone
-from explorer.catalog.downloads import download
-from explorer.catalog.remote import Repository, guessed_names, repository_in, without_secrets
+from explorer.catalog.fetching.checkouts import clone
+from explorer.catalog.fetching.downloads import download
+from explorer.catalog.fetching.remote import (
+    Repository,
+    guessed_names,
+    repository_in,
+    without_secrets,
+)
 from schemas.findings import InputError
 from schemas.loaders import load
 from tests.catalog.servers import git_in, program, web_server

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from explorer.catalog import documents, release_writer, search, sources
+from explorer.catalog import document_cache, release_writer, search, sources
 from explorer.catalog.index import stored
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import kind_json, kinds_in
@@ -41,7 +41,7 @@ def paths(found):
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_no_page_makes_more_queries_of_a_larger_catalog(store, client, monkeypatch, address):
     def forget_documents():
-        monkeypatch.setattr(documents, "_recent", {})
+        monkeypatch.setattr(document_cache, "_recent", {})
 
     def queries():
         with CaptureQueriesContext(connection) as made:

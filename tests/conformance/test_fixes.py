@@ -12,7 +12,7 @@ import pytest
 from schemas.extensions import EMBEDDED, INT_OR_STRING, PRESERVE
 from schemas.fixes import apply_fix
 from schemas.generators.advice import codes
-from schemas.generators.advice.free_form import WAYS
+from schemas.generators.advice.free_form import FREE_FORM_OPTIONS
 from tests.conformance import controller_gen
 from tests.environment import tool
 from tests.generators.advice.cases import GALLERY, GO, PYTHON, advice, fixed, go_file
@@ -196,7 +196,7 @@ def holds(whole, part):
     return whole == part
 
 
-@pytest.mark.parametrize("way", WAYS, ids=lambda way: way.name)
+@pytest.mark.parametrize("way", FREE_FORM_OPTIONS, ids=lambda way: way.name)
 def test_each_way_has_the_schema_that_controller_gen_makes(way, crds):
     assert (
         spec_of(crds[f"sound_{way.name.replace('-', '_')}"])["properties"]["values"] == way.schema
@@ -227,11 +227,11 @@ def test_each_way_keeps_the_nulls_that_it_says(apiserver):
     }
     (finding,) = advice(files)
     specs = {fix.way: spec_of(preview(apply_fix(files, fix)).crds[0]) for fix in finding.fixes}
-    assert specs.keys() == {way.name for way in WAYS}
+    assert specs.keys() == {way.name for way in FREE_FORM_OPTIONS}
     values = {name: {"f": given} for name, (given, _, _) in NULLS.items()}
     specs |= {f"whole-{name}": specs[name] for name in NULLS}
     kept = stored(apiserver, specs, values | {f"whole-{name}": {"f": None} for name in NULLS})
-    for way in WAYS:
+    for way in FREE_FORM_OPTIONS:
         _, expected, claim = NULLS[way.name]
         assert claim in way.nulls
         assert (kept[way.name], kept[f"whole-{way.name}"]) == ({"f": expected}, {}), way.name

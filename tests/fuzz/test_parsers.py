@@ -18,7 +18,7 @@ from schemas.documents import CONTROL, read_documents, write_yaml
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.markers import lookup
 from schemas.generators.markers.arguments import BadSyntax, read_arguments
-from schemas.generators.releases import VERSIONS, Release
+from schemas.generators.releases import VERSIONS, GeneratorRelease
 from schemas.generators.verdicts import with_verdicts
 from schemas.index.fields import index_kind
 from schemas.loaders.protobuf_messages import document_class
@@ -88,7 +88,7 @@ def test_marker_arguments():
         return text, rng.choice(list(VERSIONS))
 
     def read(given):
-        text, release = given[0], Release.named(given[1])
+        text, release = given[0], GeneratorRelease.named(given[1])
         for target in ("field", "type", "package"):
             if definition := lookup(text, target, release):
                 json.dumps(read_arguments(text, definition, release), default=str).encode()

@@ -13,7 +13,7 @@ from explorer.catalog.backups import accounts
 from explorer.catalog.backups.layout import Manifest, SavedRelease
 from explorer.catalog.backups.reading import open_backup
 from explorer.catalog.importing import import_json
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.catalog.staging import Stage, StoredFiles, progress_share
 from explorer.codes import RESTORE_CONFLICT
 from explorer.models import Seeded
@@ -34,7 +34,7 @@ def restore_backup(
     saved, users = manifest["releases"], manifest["users"]
     for facts in saved:
         others = (each["source"] for each in saved)
-        facts["source"] = Places(facts["origin"], ()).source_name(facts["source"], others)
+        facts["source"] = Redactor(facts["origin"], ()).source_name(facts["source"], others)
     if not replace:
         _refuse_conflicts(manifest)
     with Stage() as stage:

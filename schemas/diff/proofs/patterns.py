@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from schemas.exports.pattern_syntax import (
+from schemas.formats.pattern_syntax import (
     END_OF_UNICODE,
     Alternatives,
     Assertion,

@@ -1,6 +1,6 @@
 """The types of other packages that advice recognises or suggests."""
 
-from schemas.generators.builder.known import EXTENSIONS, MACHINERY
+from schemas.generators.builder.known_types import EXTENSIONS, MACHINERY
 from schemas.generators.declarations import Named
 
 _META = f"{MACHINERY}/apis/meta/v1"

@@ -9,7 +9,7 @@ from schemas.generators.advice.review import Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import is_ours, is_readable, respelt
 from schemas.generators.advice.uses import Use
-from schemas.generators.builder.fragments import CRD_MARKER
+from schemas.generators.builder.assumed_roots import CRD_MARKER
 from schemas.generators.declarations import MarkerComment, Named, Package, Span, Struct
 from schemas.generators.markers import Definition, IgnoredMarker, Target, lookup
 from schemas.structural.node import Node

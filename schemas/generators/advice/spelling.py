@@ -7,7 +7,7 @@ from schemas.generators.markers import DEFINITIONS, Target, lookup
 from schemas.generators.markers.arguments import read_arguments
 from schemas.generators.markers.table import ITEMS, VALIDATION
 from schemas.generators.markers.tokens import BadSyntax
-from schemas.generators.releases import Release
+from schemas.generators.releases import GeneratorRelease
 from schemas.spelling import nearest
 
 _OBJECT_GENERATOR = ("kubebuilder:object:root", "kubebuilder:object:generate")
@@ -52,7 +52,7 @@ def is_ours(text: str) -> bool:
     return name.lower().startswith("kubebuilder:") and not _OTHER_GENERATORS.match(name)
 
 
-def is_readable(text: str, target: Target, release: Release) -> bool:
+def is_readable(text: str, target: Target, release: GeneratorRelease) -> bool:
     definition = lookup(text, target, release)
     if definition is None:
         return text.startswith(tuple(f"+{name}=" for name in _OBJECT_GENERATOR))

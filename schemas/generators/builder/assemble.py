@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.generators import codes
+from schemas.generators.builder.assumed_roots import STANDARD_FIELDS
 from schemas.generators.builder.crd import crd_name, make_crd
 from schemas.generators.builder.flatten import MAX_DEPTH, Flattener, TooLarge
-from schemas.generators.builder.fragments import STANDARD_FIELDS
 from schemas.generators.builder.go_schemas import GoSchemas
-from schemas.generators.builder.known import TYPE_META
+from schemas.generators.builder.known_types import TYPE_META
 from schemas.generators.builder.raw_schema import Linker, PendingFinding, RawSchema
 from schemas.generators.builder.result import Build, Root, Site
 from schemas.generators.builder.roots import find_roots

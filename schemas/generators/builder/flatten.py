@@ -8,7 +8,7 @@ import re
 from schemas import extensions, limits
 from schemas.extensions import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE, RULES
 from schemas.generators import codes
-from schemas.generators.builder.known import PLACEHOLDER
+from schemas.generators.builder.known_types import PLACEHOLDER
 from schemas.generators.builder.raw_schema import ANNOTATIONS, PendingFinding, RawSchema, unwrapped
 from schemas.generators.builder.result import Cycle, Member, Site
 from schemas.generators.declarations import UNKNOWN_DOC, Named, Span

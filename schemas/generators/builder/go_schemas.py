@@ -2,7 +2,7 @@
 
 from schemas.generators import codes
 from schemas.generators import declarations as decl
-from schemas.generators.builder.known import EMBEDDED_METADATA, KNOWN_TYPES, OBJECT_META
+from schemas.generators.builder.known_types import EMBEDDED_METADATA, KNOWN_TYPES, OBJECT_META
 from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.type_schemas import SchemaGenerator, TypeUse
 from schemas.generators.declarations import FieldDecl, Named, Package, TypeDecl, TypeExpr

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from schemas.generators import codes
-from schemas.generators.builder.fragments import Found, assumed_roots, go_types_left_out
-from schemas.generators.builder.known import OBJECT_META, TYPE_META
+from schemas.generators.builder.assumed_roots import Found, assumed_roots, go_types_left_out
+from schemas.generators.builder.known_types import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
 from schemas.generators.declarations import Constrained, Package, Struct, TypeDecl
 from schemas.generators.library import names_in

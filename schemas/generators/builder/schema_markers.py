@@ -14,7 +14,7 @@ from schemas.generators.builder.raw_schema import FromMarker, PendingFinding, Ra
 from schemas.generators.markers import Marker
 from schemas.generators.markers.reader import Markers
 from schemas.generators.markers.table import ITEMS, VALIDATION
-from schemas.generators.releases import Release
+from schemas.generators.releases import GeneratorRelease
 from schemas.json_types import JsonObject
 
 ONE_OF = {
@@ -34,7 +34,10 @@ class _Misapplied(Exception):
 
 
 def apply_markers(
-    raw: RawSchema, markers: Markers, release: Release, constants: tuple[str, ...] | None = None
+    raw: RawSchema,
+    markers: Markers,
+    release: GeneratorRelease,
+    constants: tuple[str, ...] | None = None,
 ) -> list[PendingFinding]:
     """Changes `raw`. `constants` are those of a string type, and None for anything else."""
     every = [marker for group in markers.values() for marker in group if marker.definition.keyword]
@@ -107,7 +110,7 @@ def _found_instead(raw: RawSchema) -> str:
 
 
 def _apply(
-    raw: RawSchema, marker: Marker, release: Release, constants: tuple[str, ...] | None
+    raw: RawSchema, marker: Marker, release: GeneratorRelease, constants: tuple[str, ...] | None
 ) -> None:
     keywords = raw.keywords
     name, keyword, value = marker.definition.name, marker.definition.keyword, marker.value
@@ -163,7 +166,7 @@ def _as_go_writes_json(text: str) -> str:
     return re.sub("[<>&]", lambda found: f"\\u{ord(found[0]):04x}", written)
 
 
-def _rule(marker: Marker, release: Release) -> JsonObject:
+def _rule(marker: Marker, release: GeneratorRelease) -> JsonObject:
     name, value = marker.definition.name, marker.value
     if name == "k8s:immutable":
         return {"message": "field is immutable", "rule": "self == oldSelf"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Protocol
 
-from schemas.generators.builder.known import EXTENSIONS, MACHINERY, META
+from schemas.generators.builder.known_types import EXTENSIONS, MACHINERY, META
 from schemas.generators.declarations import Basic, Import, Interface, Named, Span, TypeExpr
 
 _EXTENSIONS = f"{EXTENSIONS}/v1"

@@ -73,7 +73,7 @@ class GoFile:
         text = self._text
         if self._is_ascii and "\r" not in text:
             return None
-        from schemas.generators.as_saved import carriage_returns, odd_spaces
+        from schemas.generators.paste_errors import carriage_returns, odd_spaces
 
         is_suspect = self.root.has_error or "\n" not in text.rstrip()
         ends = carriage_returns(self.label, text) if is_suspect else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from schemas.findings import Finding
 from schemas.generators import codes
-from schemas.generators.builder.known import EXTENSIONS, MACHINERY
+from schemas.generators.builder.known_types import EXTENSIONS, MACHINERY
 from schemas.generators.declarations import Package, Span
 from schemas.generators.go.build_constraints import has_buildable_name, is_built, package_name
 from schemas.generators.go.bundled import bundled_package, is_bundled

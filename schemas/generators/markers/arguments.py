@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from schemas.generators.markers.table import Definition
 from schemas.generators.markers.tokens import BadSyntax, Tokens, unquote
-from schemas.generators.releases import Release
+from schemas.generators.releases import GeneratorRelease
 from schemas.json_types import JsonObject, JsonValue
 
 # Each level of braces is looked ahead through again, so depth costs more than length.
@@ -17,7 +17,7 @@ _DECIMAL = r"(?ai)[+-]?(N(\.(N)?)?|\.N)(e[+-]?N)?".replace("N", r"\d(_?\d)*")
 _HEXADECIMAL = r"(?i)[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+"
 
 
-def read_arguments(text: str, definition: Definition, release: Release) -> JsonValue:
+def read_arguments(text: str, definition: Definition, release: GeneratorRelease) -> JsonValue:
     """True for a flag, the value of `+name=value`, or a dict of named arguments."""
     name, equals, rest = text[1:].partition("=")
     wanted = definition.arguments
@@ -49,7 +49,7 @@ def read_arguments(text: str, definition: Definition, release: Release) -> JsonV
 
 class _Grammar:
     def __init__(
-        self, text: str, release: Release, position: int = 0, *, forgiving: bool = False
+        self, text: str, release: GeneratorRelease, position: int = 0, *, forgiving: bool = False
     ) -> None:
         self.tokens = Tokens(text, position, forgiving=forgiving)
         self._release = release

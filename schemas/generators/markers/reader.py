@@ -9,7 +9,7 @@ from schemas.generators.declarations import FieldDecl, MarkerComment, Package, T
 from schemas.generators.markers.arguments import read_arguments
 from schemas.generators.markers.table import Definition, Target, lookup
 from schemas.generators.markers.tokens import BadSyntax
-from schemas.generators.releases import Release
+from schemas.generators.releases import GeneratorRelease
 from schemas.json_types import JsonValue
 
 
@@ -39,7 +39,7 @@ class IgnoredMarker(NamedTuple):
 class MarkerReader:
     """Parses marker comments as one release does, and keeps their syntax errors."""
 
-    def __init__(self, release: Release) -> None:
+    def __init__(self, release: GeneratorRelease) -> None:
         self._release = release
         self._values: dict[tuple[str, Target], JsonValue] = {}
         self.errors: dict[MarkerComment, Finding] = {}

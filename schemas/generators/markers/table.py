@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from schemas import extensions
-from schemas.generators.releases import Release
+from schemas.generators.releases import GeneratorRelease
 
 Target = Literal["package", "type", "field"]
 # None for a flag, one kind for `+name=value`, or kinds by argument name for `+name:a=1,b=2`.
@@ -139,7 +139,7 @@ DEFINITIONS = (
 _BY_NAME = {(each.name, target): each for each in DEFINITIONS for target in each.targets}
 
 
-def lookup(text: str, target: Target, release: Release | None = None) -> Definition | None:
+def lookup(text: str, target: Target, release: GeneratorRelease | None = None) -> Definition | None:
     """The definition of the marker comment `text` on `target`, in `release` or else in any."""
     name, equals, _ = text[1:].partition("=")
     # In `+name:argument=value`, the last segment is not part of the name.

@@ -17,7 +17,7 @@ from schemas.generators.python.keywords import Refused
 from schemas.generators.python.scopes import Expr
 from schemas.generators.python.source import as_text
 from schemas.generators.python.type_schema import ANY, TypeSchema
-from schemas.generators.releases import DEFAULT_RELEASE, Release
+from schemas.generators.releases import DEFAULT_RELEASE, GeneratorRelease
 from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached, object_path
 
@@ -50,7 +50,9 @@ def with_marker_keywords(
         return schema
     own = dict(schema.marked)
     of_items: JsonObject = {}
-    for name, found in MarkerReader(Release.named(DEFAULT_RELEASE)).read(comments, target).items():
+    for name, found in (
+        MarkerReader(GeneratorRelease.named(DEFAULT_RELEASE)).read(comments, target).items()
+    ):
         definition, value, _ = found[-1]
         # The values of k8s:enum are Go constants, which no Python type has.
         if definition.keyword and name != "k8s:enum":

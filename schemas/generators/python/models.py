@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from schemas.extensions import PRESERVE
-from schemas.generators.builder.fragments import STANDARD_FIELDS
+from schemas.generators.builder.assumed_roots import STANDARD_FIELDS
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
 from schemas.generators.python import classes, codes, constants

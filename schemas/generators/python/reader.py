@@ -10,7 +10,7 @@ from functools import cache
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
-from schemas.generators.builder.fragments import is_spec, kind_around
+from schemas.generators.builder.assumed_roots import is_spec, kind_around
 from schemas.generators.declarations import Package
 from schemas.generators.python import names
 from schemas.generators.python.attributes import attributes_of, unquoted

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeGuard, TypeVar
 
 from schemas.extensions import PRESERVE
 from schemas.generators import declarations as decl
-from schemas.generators.builder.known import INT_OR_STRING_SCHEMA, PLACEHOLDER
+from schemas.generators.builder.known_types import INT_OR_STRING_SCHEMA, PLACEHOLDER
 from schemas.generators.declarations import FieldDecl, Named, TypeExpr
 from schemas.json_types import JsonObject, JsonValue, sequence
 

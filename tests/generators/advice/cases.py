@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from schemas.fixes import apply_fix
-from schemas.generators.advice.free_form import WAYS
+from schemas.generators.advice.free_form import FREE_FORM_OPTIONS
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.verdicts import judged
 from tests.generators.previews import preview
@@ -85,7 +85,10 @@ def _sections(fixture):
 
 
 GO = [Case(name, "types.go", go_file(text), codes) for name, codes, text in _sections("traps.txt")]
-GO += [Case(f"sound_{way.name.replace('-', '_')}", "types.go", way_file(way)) for way in WAYS]
+GO += [
+    Case(f"sound_{way.name.replace('-', '_')}", "types.go", way_file(way))
+    for way in FREE_FORM_OPTIONS
+]
 PYTHON = [
     Case(f"python_{name}", "models.py", _PYTHON_HEAD + text, codes)
     for name, codes, text in _sections("python_traps.txt")

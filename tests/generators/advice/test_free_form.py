@@ -2,7 +2,7 @@ import pytest
 
 from schemas.documents import read_documents
 from schemas.fixes import apply_fix
-from schemas.generators.advice.free_form import WAYS
+from schemas.generators.advice.free_form import FREE_FORM_OPTIONS
 from schemas.generators.options import PreviewOptions
 from tests.environment import ROOT, shared
 from tests.generators.advice.cases import advice, go_file, settled, way_file
@@ -11,7 +11,7 @@ from tests.generators.previews import preview, schema
 LOOSE = {"types.go": go_file('type Spec struct {\n\tValues map[string]any `json:"values"`\n}\n')}
 # Both generators succeed on these, and data is still refused or lost.
 LOSSY = {"rawmessage", "rawmessage-preserve", "unstructured-slice", "named-unstructured-deepcopy"}
-ways = pytest.mark.parametrize("way", WAYS, ids=lambda way: way.name)
+ways = pytest.mark.parametrize("way", FREE_FORM_OPTIONS, ids=lambda way: way.name)
 
 
 @ways

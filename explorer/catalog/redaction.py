@@ -17,7 +17,7 @@ _REF = re.compile(r"\w[\w./+@-]*")
 _MEANINGFUL_FOLDERS = re.compile(r"(?:[^/]+\.[^/]+/[^/]+\.json|templates(?:/[^/]+)?)$")
 
 
-class Places:
+class Redactor:
     """Cuts the importer's own folders from paths, and from URLs the fragment, which may be a token.
 
     A path that leaves the working folder starts at the file or folder that `origin` names.

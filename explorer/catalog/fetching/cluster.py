@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import orjson
 
 from explorer.catalog import names
+from explorer.catalog.fetching.programs import output_of
 from explorer.catalog.importing import Request
-from explorer.catalog.programs import output_of
 from explorer.codes import CLUSTER_PARTIAL, FETCH_FAILED
 from schemas.builtin.resources import builtin_groups
 from schemas.findings import Code, Finding, InputError

@@ -12,10 +12,15 @@ from urllib.parse import parse_qsl, quote
 
 from django.conf import settings
 
-from explorer.catalog.checkouts import clone_anonymously
-from explorer.catalog.downloads import LOOPBACK, download
+from explorer.catalog.fetching.checkouts import clone_anonymously
+from explorer.catalog.fetching.downloads import LOOPBACK, download
+from explorer.catalog.fetching.remote import (
+    Repository,
+    guessed_names,
+    repository_in,
+    without_fragment,
+)
 from explorer.catalog.importing import Request
-from explorer.catalog.remote import Repository, guessed_names, repository_in, without_fragment
 from explorer.codes import URL_REFUSED
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import InputError

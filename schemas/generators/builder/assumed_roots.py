@@ -7,7 +7,7 @@ from functools import cache
 from schemas.findings import Finding
 from schemas.generators import codes
 from schemas.generators import declarations as decl
-from schemas.generators.builder.known import OBJECT_META, TYPE_META
+from schemas.generators.builder.known_types import OBJECT_META, TYPE_META
 from schemas.generators.builder.result import Build, Root
 from schemas.generators.declarations import FieldDecl, Named, Package, Struct, TypeDecl
 from schemas.generators.library import Library, names_in

@@ -12,8 +12,8 @@ from typing import IO
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from explorer.catalog.programs import Watch, output_of
-from explorer.catalog.remote import without_passwords, without_secrets
+from explorer.catalog.fetching.programs import Watch, output_of
+from explorer.catalog.fetching.remote import without_passwords, without_secrets
 from explorer.codes import FETCH_FAILED
 from schemas import limits
 from schemas.findings import InputError

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from explorer.catalog.remote import without_passwords
+from explorer.catalog.fetching.remote import without_passwords
 from explorer.codes import FETCH_FAILED
 from schemas.findings import InputError
 

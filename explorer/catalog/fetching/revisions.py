@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
-from explorer.catalog.programs import output_of
+from explorer.catalog.fetching.programs import output_of
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE, NOT_FOUND
 from schemas.findings import InputError, NotFound

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from explorer.catalog.commit_files import commit_files
-from explorer.catalog.programs import Watch, output_of
-from explorer.catalog.remote import Repository
+from explorer.catalog.fetching.commit_files import commit_files
+from explorer.catalog.fetching.programs import Watch, output_of
+from explorer.catalog.fetching.remote import Repository
 from explorer.codes import FETCH_FAILED
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
