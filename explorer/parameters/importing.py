@@ -4,12 +4,14 @@ from typing import Any
 
 from rest_framework import serializers
 
-from explorer.catalog import names, public_urls
+from explorer.catalog import names
+from explorer.catalog.fetching import public_urls
 from explorer.catalog.importing import Request
-from explorer.catalog.places import Places
+from explorer.catalog.redaction import Redactor
 from explorer.parameters.base import Parameters, flag, words
 from explorer.parameters.files import Files
 from schemas.loaders import InputFile
+from schemas.words import first_few
 
 PASTED = "pasted"
 _NAMES = ("name", "release")
@@ -69,7 +71,7 @@ class ImportParameters(Parameters):
         if given["url"]:
             return public_urls.request_for(given["url"])
         paths = given["paths"] or [file.name for file in given["files"]]
-        places = Places("", paths)
+        places = Redactor("", paths)
         files = [
             InputFile(places.shown(path), file.size, file.read)
             for path, file in zip(paths, given["files"], strict=True)
@@ -77,8 +79,9 @@ class ImportParameters(Parameters):
         if given["text"].strip():
             files.append(InputFile.of(PASTED, given["text"].encode()))
         tops = list(dict.fromkeys(file.name.partition("/")[0] for file in files))
-        origin = ", ".join(tops[:3]) + (f" and {len(tops) - 3} more" if len(tops) > 3 else "")
-        return Request(files, names.made_from_path(tops[0]), origin=origin, name_is_guess=True)
+        return Request(
+            files, names.made_from_path(tops[0]), origin=first_few(tops), name_is_guess=True
+        )
 
 
 class ChangeParameters(Parameters):

@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from explorer.catalog.kinds import releases_in
 from explorer.catalog.lookup import CATALOG
@@ -17,12 +17,12 @@ from explorer.parameters.search import CatalogFieldParameters, ExplainParameters
 from explorer.services.explain import ExplainRequest, explain
 from explorer.services.fields import FieldsRequest
 from explorer.services.fields import fields as find_fields
-from explorer.web.base import Context, labelled_options, page, posted_state, source_choices, target
+from explorer.web.base import Context, editor_page, editor_result, page, target
 from explorer.web.kind import field_context
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label
-from schemas.json_types import text
+from schemas.json_types import JsonObject, text
 
 _FIELDS_A_PAGE = 50
 _ROWS_SHOWN = 200
@@ -58,6 +58,7 @@ def fields(request: HttpRequest) -> HttpResponse:
         current.setlist("source", list(map(str, releases_in(asked.source))))
         current.pop("release", None)
     is_empty = not shown.paginator.count
+    why_empty = query.why_empty(search.kind_aliases()) if is_empty else []
     context = {
         "search": query.search,
         "auxiliary": auxiliary,
@@ -74,9 +75,7 @@ def fields(request: HttpRequest) -> HttpResponse:
             for name, title in _FACET_TITLES.items()
             if facets.get(name)
         ],
-        "findings": [each.to_json() for each in query.why_empty(search.kind_aliases())]
-        if is_empty
-        else [],
+        "findings": [each.to_json() for each in why_empty],
     }
     if implied := as_implied(query, search.count_of):
         markers = current.getlist("implied") + current.getlist("marker")
@@ -114,18 +113,15 @@ def _link(current: QueryDict, **changed: list[str]) -> str:
 @require_safe
 @page
 def in_files(request: HttpRequest) -> HttpResponse:
-    options = labelled_options(FieldsRequest) + labelled_options(ExplainRequest)
-    return render(request, "fields/files.html", {"options": options, "sources": source_choices()})
+    return editor_page(request, "fields/files.html", FieldsRequest, ExplainRequest)
 
 
-@require_POST
-@page
-def in_files_result(request: HttpRequest) -> HttpResponse:
-    state = posted_state(request)
+@editor_result
+def in_files_result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     asked = FieldParameters.of_page(state).request()
     # The editor always has a file, which may be blank.
     schema = [file for file in asked.schema if file.read().strip()]
-    context: dict[str, object] = {"outcome": {"findings": []}}
+    context: Context = {"outcome": {"findings": []}}
     if state.get("target"):
         wanted = replace(ExplainParameters.of_page(state).request(), schema=schema)
         field = explain(wanted, CATALOG).to_json()
@@ -138,4 +134,4 @@ def in_files_result(request: HttpRequest) -> HttpResponse:
             "declared": asked.declared,
             "outcome": {"findings": [each.to_json() for each in found.findings]},
         }
-    return render(request, "fields/files_result.html", context | {"in_editor": True})
+    return "fields/files_result.html", context

@@ -6,20 +6,28 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from explorer.parameters.preview import SourceParameters
+from explorer.parameters.objects import SourceParameters
 from explorer.services import preview as service
-from explorer.web.base import Context, by_severity, form_data, labelled_options, page, posted_state
+from explorer.web.base import (
+    Context,
+    by_severity,
+    editor_result,
+    findings_and_notes,
+    form_data,
+    labelled_options,
+    page,
+)
 from explorer.web.tree import tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
 from schemas.findings import InputError, NotFound
-from schemas.generators.advice.free_form import WAYS
+from schemas.generators.advice.free_form import FREE_FORM_OPTIONS
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.preview import Preview
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 from schemas.index.explain import find_field
 from schemas.index.fields import Field
-from schemas.json_types import mapping, mappings
+from schemas.json_types import JsonObject, mapping, mappings
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
 
@@ -38,36 +46,33 @@ def editor(request: HttpRequest) -> HttpResponse:
         "start": {"language": example.language, "files": dict(example.files), "starters": starters},
         "examples": EXAMPLES,
         "options": labelled_options(service.PreviewRequest),
-        "ways": [(way, write_yaml(way.schema)) for way in WAYS],
+        "ways": [(way, write_yaml(way.schema)) for way in FREE_FORM_OPTIONS],
         "releases": list(VERSIONS),
         "default_release": DEFAULT_RELEASE,
     }
     return render(request, "preview/page.html", context)
 
 
-@require_POST
-@page
-def result(request: HttpRequest) -> HttpResponse:
-    asked = SourceParameters.of_page(posted_state(request)).request()
+@editor_result
+def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
+    asked = SourceParameters.of_page(state).request()
     preview = service.preview(asked)
     if "children" in request.POST:
-        return _children(request, preview)
+        return "preview/rows.html", {"tree": _children(preview, request.POST["children"])}
     answer = preview.to_json(with_origins=False)
     findings = by_severity(mappings(answer["findings"]))
     findings = [each | {"number": number} for number, each in enumerate(findings)]
-    notes = [each for each in findings if each["severity"] == "info"]
+    told = findings_and_notes(findings)
     opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
     trees = []
     for kind in _kinds(preview):
         prefix = f"{_address(kind)} "
         paths = {each.removeprefix(prefix) for each in (opened | {f"{prefix}spec"}) - closed}
         trees.append(_tree(preview, Field.root(kind), paths))
-    context = {
-        "in_editor": True,
+    context: Context = {
         "can_fix": True,
-        "findings": [each for each in findings if each["severity"] != "info"],
-        "notes": notes,
-        "are_notes_open": len(notes) <= _NOTES_UNFOLDED or "notes" in request.POST,
+        **told,
+        "are_notes_open": len(told["notes"]) <= _NOTES_UNFOLDED or "notes" in request.POST,
         "trees": trees,
         "passed": answer["passed"],
         "coverage": answer["coverage"],
@@ -79,16 +84,14 @@ def result(request: HttpRequest) -> HttpResponse:
             "names": [mapping(crd.get("metadata")).get("name", "crd") for crd in preview.crds],
         },
     }
-    return render(request, "preview/result.html", context)
+    return "preview/result.html", context
 
 
-def _children(request: HttpRequest, preview: Preview) -> HttpResponse:
-    address, _, path = request.POST["children"].partition(" ")
+def _children(preview: Preview, wanted: str) -> Context:
+    address, _, path = wanted.partition(" ")
     for kind in _kinds(preview):
         if _address(kind) == address:
-            return render(
-                request, "preview/rows.html", {"tree": _tree(preview, find_field(kind, path))}
-            )
+            return _tree(preview, find_field(kind, path))
     raise NotFound(NOT_FOUND.at(f"The preview has no {address}."))
 
 

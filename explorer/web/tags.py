@@ -1,6 +1,7 @@
 """Template tags. A marker gets its badge here, so that it looks the same on every page."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from explorer.catalog import jobs
+from explorer.web.base import by_severity
 from explorer.web.importing import job_context
 from schemas import paths
 from schemas.coverage import GAP_WORDS, coverage_in_words
@@ -47,13 +49,8 @@ def badge(name: str, value: JsonValue = True, implied_from: str = "") -> SafeStr
     title = f"x-kubernetes-{name}. {marker.meaning}"
     classes = f"badge m-{name if name in MARKERS else 'unknown'}"
     if implied_from:
-        label += (
-            " (default)"
-            if implied_from == "default"
-            else " (implied)"
-            if name == "list-type"
-            else " (inherited)"
-        )
+        how = "implied" if name == "list-type" else "inherited"
+        label += f" ({'default' if implied_from == 'default' else how})"
         classes += " implied"
         title += f" Not written here: it comes from {implied_from}."
     return _span(classes, title, label)
@@ -158,6 +155,12 @@ def ticks(message: str) -> SafeString:
         "{}{}",
         ((plain, code and format_html("<code>{}</code>", code)) for plain, code in pairs),
     )
+
+
+@register.filter
+def severities(findings: list[JsonObject]) -> list[tuple[JsonValue, int]]:
+    """How many findings there are of each severity, errors first."""
+    return list(Counter(each["severity"] for each in by_severity(findings)).items())
 
 
 @register.filter

@@ -9,10 +9,10 @@ from schemas.apiserver.list_types import duplicate_problems
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.validation import validate
 from schemas.documents import Pointer
-from schemas.exports.repair import Clues, repaired
+from schemas.exports.repair import RepairHints, repaired
 from schemas.exports.scalars import candidates, guesses
 from schemas.extensions import RULES
-from schemas.json_types import JsonObject, JsonValue, mapping, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, value_at
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
 from schemas.structural.values import received
@@ -25,7 +25,7 @@ TRIES_PER_SAMPLE = 10_000
 _OBJECT_NAME: JsonObject = {"pattern": "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", "maxLength": 253}
 
 
-class Builder:
+class SampleBuilder:
     """Builds valid values for a resource's schema: with required fields only, or `everything`."""
 
     def __init__(self, resource: Resource, everything: bool) -> None:
@@ -63,11 +63,8 @@ class Builder:
             return "example", True
         self._places[node] = place
         value, is_valid = self._build(node, everything)
-        if (
-            step
-            and isinstance(step, int)
-            and (parent.list_type or parent.keywords.get("uniqueItems"))
-        ):
+        is_unique = parent.list_type or parent.keywords.get("uniqueItems")
+        if isinstance(step, int) and step > 0 and is_unique:
             value = _another(value, node, parent.list_keys, step)
         return value, is_valid
 
@@ -76,9 +73,8 @@ class Builder:
         # A schema that holds itself is written out once.
         shape = id(node.keywords.get("properties") or node)
         everything = everything and shape not in self._open and self._fields < FIELDS_PER_SAMPLE
-        if self._open.count(shape) > 1 or len(self._open) > DEPTH:
-            return {}, False
-        if self._fields > 2 * FIELDS_PER_SAMPLE:
+        is_too_deep = self._open.count(shape) > 1 or len(self._open) > DEPTH
+        if is_too_deep or self._fields > 2 * FIELDS_PER_SAMPLE:
             return {}, False
         if (node, everything) not in self._built:
             self._open.append(shape)
@@ -136,10 +132,10 @@ class Builder:
         value = {name: child for name, (child, _) in built.items()}
         return value, all(is_valid for _, is_valid in built.values())
 
-    def _evaluate(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, Clues]:
+    def _evaluate(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, RepairHints]:
         self._tries += 1
         check_size(value)
-        value, clues = received(value), Clues()
+        value, clues = received(value), RepairHints()
         apply_defaults(value, node)
         problems = [*validate(value, node), *duplicate_problems(value, node)]
         if errors := sum(problem.code.severity == "error" for problem in problems):
@@ -148,11 +144,8 @@ class Builder:
             return 100 + errors, clues
         # The schema need not declare the metadata that a sample has.
         rules = self.resource.rules if value_at(self.resource.schema, at) else None
-        broken = (
-            [each for each in rules.validate(value, at=at) if each.code.severity == "error"]
-            if rules
-            else []
-        )
+        problems = list(rules.validate(value, at=at)) if rules else []
+        broken = [each for each in problems if each.code.severity == "error"]
         for violation in broken:
             clues.read_rule(violation.rule)
         return len(broken), clues
@@ -162,9 +155,7 @@ def check_size(value: JsonValue) -> None:
     """Raises `LimitReached` for a huge value, which a small schema can give by sharing parts."""
     pending: list[JsonValue] = [value]
     for each in pending:
-        pending += (
-            each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
-        )
+        pending += each.values() if isinstance(each, dict) else sequence(each)
         if len(pending) > VALUES_PER_SAMPLE:
             raise LimitReached(f"It would hold over {VALUES_PER_SAMPLE:,} values.")
 
