@@ -123,7 +123,7 @@ def token_needs_an_account(token: Value) -> Iterator[Problem]:
     """Needs the pod's serviceAccountName, which the ServiceAccount admission plugin fills in."""
     if not (account := token.up("PodSpec")["serviceAccountName"]):
         phrase = "is filled in by admission. A cluster without that plugin refuses the pod's token"
-        yield account.left_to_cluster(phrase)
+        yield account.refuse(phrase, code=codes.CLUSTER_MAY_REFUSE)
 
 
 @warning(_PROJECTED, "sources", since=32)
