@@ -100,7 +100,7 @@ def root_is_not_recycled(spec: Value) -> Iterator[Problem]:
     """Must not be Recycle for a hostPath of '/'."""
     policy = spec["persistentVolumeReclaimPolicy"]
     if policy.text == "Recycle" and posixpath.normpath(spec["hostPath.path"].text) in ("/", "//"):
-        yield policy.invalid("must not be for a hostPath of '/'", write="Retain")
+        yield policy.refuse("must not be Recycle for a hostPath of '/'", write="Retain")
 
 
 @check(_VOLUME, "metadata.annotations")

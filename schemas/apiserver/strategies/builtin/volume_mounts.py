@@ -62,8 +62,8 @@ def bidirectional_needs_privilege(mount: Value) -> Iterator[Problem]:
     """Bidirectional is only for a privileged container."""
     propagation = mount["mountPropagation"]
     if propagation.text == "Bidirectional" and not mount.up()["securityContext.privileged"]:
-        phrase = "must not be unless the container's securityContext.privileged is true"
-        yield propagation.invalid(phrase, at="^^.mountPropagation", write="HostToContainer")
+        phrase = "is Bidirectional, which needs the container's securityContext.privileged"
+        yield propagation.refuse(phrase, at="^^.mountPropagation", write="HostToContainer")
 
 
 @check("core.v1.VolumeMount", "recursiveReadOnly")

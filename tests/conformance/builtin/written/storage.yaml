@@ -227,3 +227,27 @@ cases:
     - matchLabelExpressions: [{key: a, values: [b, c]}]
     - matchLabelExpressions: [{key: a, values: [c, b]}]
   a key and a value twice: {allowedTopologies: [{matchLabelExpressions: [{key: a, values: ["", ""]}, {key: a, values: [b]}]}]}
+---
+operation: update
+base:
+  apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata: {name: bound}
+  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 3Gi}}, volumeName: a}
+cases:
+  growing once bound: {old status: &bound {phase: Bound, capacity: {storage: 1Gi}}, spec.resources.requests.storage: 4Gi}
+  giving up an expansion: {old status: *bound, spec.resources.requests.storage: 2Gi}
+  shrinking to the volume's size: {old status: *bound, spec.resources.requests.storage: 1Gi}
+  requesting nothing once bound: {old status: *bound, spec.resources.requests: null}
+  requesting only another resource: {old status: *bound, spec.resources.requests: {cpu: "1"}}
+  a limit once bound: {old status: *bound, spec.resources.limits.storage: 4Gi}
+  another access mode once bound: {old status: *bound, spec.accessModes: [ReadWriteMany]}
+  an attributes class once bound: {old status: *bound, spec.volumeAttributesClassName: a}
+  giving up an attributes class:
+    old: {spec.volumeAttributesClassName: a}
+    old status: *bound
+    spec.volumeAttributesClassName: null
+  removing the volume's attributes class:
+    old: {spec.volumeAttributesClassName: a}
+    old status: {phase: Bound, currentVolumeAttributesClassName: a}
+    spec.volumeAttributesClassName: ""
