@@ -132,7 +132,7 @@ def _declared(package: str, record: JsonObject) -> dict[str, Tags]:
     for each in map(mapping, sequence(record.get("fields"))):
         name, *options = text(each.get("json")).split(",")
         spelt = text(each["type"])
-        is_inline_time = spelt.endswith("Time") and not spelt.startswith("*")
+        is_inline_time = spelt.endswith("Time") and not spelt.startswith(("*", "map[", "["))
         if name:
             found[name] = Tags(
                 spelt.startswith("*"),

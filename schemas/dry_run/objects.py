@@ -99,18 +99,23 @@ def _outcome(
     if is_a_crd and not has_errors(findings):
         findings += crd_objections(manifest.document, manifest.base, claims)
 
-    defaulted, dropped = admission.defaulted, admission.dropped + admission.nulls
+    dropped = admission.dropped + admission.nulls
     if resource.has_go_rules and admission.is_typed:
         # Imported here: a dry run of custom resources loads nothing of Go's types.
         from schemas.dry_run.rewriting import added_and_removed, repeated_keys
 
-        added, removed = added_and_removed(manifest.value, admission.object, defaulted)
+        defaulted, removed = added_and_removed(
+            manifest.value, admission.object, admission.defaulted
+        )
         unknown = {each.pointer for each in admission.unknown}
         dropped += (each for each in removed if each not in unknown)
-        # An update's status is the old object's.
-        defaulted = [each for each in added if not (old and each[0] == "status")]
+        if old:
+            # An update's status is the old object's.
+            defaulted = [each for each in defaulted if each[0] != "status"]
         if not has_errors(findings):
             findings += map(manifest.finding, repeated_keys(admission.object, resource.go_type))
+    else:
+        defaulted = list(_present(admission.object, admission.defaulted))
 
     def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
         given = _present(manifest.value, pointers)
@@ -123,7 +128,7 @@ def _outcome(
         tuple(each.metadata_path or object_path(each.pointer) for each in admission.unknown),
         written(each.pointer for each in admission.unknown),
         written(dropped),
-        tuple(_present(admission.object, defaulted)),
+        tuple(defaulted),
         old is not None,
         resource.kind,
     )

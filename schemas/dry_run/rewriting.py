@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from schemas.apiserver import codes
 from schemas.apiserver.go_structs import GoType
 from schemas.documents import Pointer
-from schemas.json_types import JsonValue, mapping
+from schemas.json_types import JsonValue, mapping, value_at
 from schemas.problems import Problem, object_path, shown
+from schemas.structural.node import Node
 
 
 def added_and_removed(
@@ -31,29 +32,34 @@ def added_and_removed(
                     added.append((*at, name))
                 if type(child) is dict or type(child) is list:
                     visit(was, child, (*at, name))
-            removed.extend((*at, name) for name in old if name not in new)
+            if not old.keys() <= new.keys():
+                removed.extend((*at, name) for name in old if name not in new)
         elif type(new) is list and type(old) is list and len(old) == len(new):
             for index, item in enumerate(new):
                 visit(old[index], item, (*at, index))
 
     visit(given, stored, ())
-    added += replaced
+    known = set(added)
+    added += (at for at in dict.fromkeys(replaced) if at not in known and value_at(stored, at))
     # A Secret's stringData is moved, and is still the user's.
     if "stringData" in mapping(given):
         added = [at for at in added if at[0] != "data"]
     return added, removed
 
 
+def _keys_of(node: Node) -> list[str]:
+    has_merge_key = "merge" in node.patch_strategy and node.patch_merge_key
+    return node.list_keys or ([node.patch_merge_key] if has_merge_key else [])
+
+
 def repeated_keys(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Iterator[Problem]:
     """The items that repeat a list's key, which a create takes and an apply refuses."""
     if type(value) is dict:
         for name, child in value.items():
-            if (type(child) is dict or type(child) is list) and name in go_type.fields:
+            if child and (type(child) is dict or type(child) is list) and name in go_type.fields:
                 yield from repeated_keys(child, go_type.fields[name].type, (*at, name))
     elif type(value) is list and go_type.element.form == "struct":
-        node, seen = go_type.node, set()
-        merge_keys = [node.patch_merge_key] if "merge" in node.patch_strategy else []
-        keys = (node.list_keys or merge_keys) if len(value) > 1 else []
+        keys, seen = _keys_of(go_type.node) if len(value) > 1 else [], set()
         for index, item in enumerate(value):
             yield from repeated_keys(item, go_type.element, (*at, index))
             if keys and type(item) is dict:

@@ -40,7 +40,7 @@ def leads_somewhere(go_type, steps):
 
 def test_each_rule_names_a_field_that_some_release_has():
     """A slip in a name would leave a rule that never runs. One may name several types at once."""
-    releases = [structs_of(each) for each in (RELEASES[0], RELEASES[4], *RELEASES[-2:])]
+    releases = [structs_of(each) for each in (RELEASES[0], RELEASES[4], *RELEASES[-3:])]
     assert declarations().keys() <= {name for structs in releases for name in structs}
     declared, used = set(), set()
     for name, listed in declarations().items():

@@ -27,7 +27,7 @@ def answers(release, cases):
     file = answers_folder() / f"{release}.sqlite3"
     with closing(sqlite3.connect(file, timeout=120)) as kept, ExitStack() as stack:
         kept.execute("CREATE TABLE IF NOT EXISTS answers (digest TEXT PRIMARY KEY, answer BLOB)")
-        server, found = None, []
+        servers, found = {}, []
         for start in range(0, len(cases), _BATCH):
             new = []
             for case in cases[start : start + _BATCH]:
@@ -35,8 +35,9 @@ def answers(release, cases):
                 if rows := kept.execute(query, [case.digest]).fetchall():
                     found.append(json.loads(zlib.decompress(rows[0][0])))
                     continue
-                server = server or stack.enter_context(server_of(release))
-                found.append(answer(server, case))
+                if (is_dual := case.is_dual_stack) not in servers:
+                    servers[is_dual] = stack.enter_context(server_of(release, is_dual))
+                found.append(answer(servers[is_dual], case))
                 new.append((case.digest, zlib.compress(json.dumps(found[-1]).encode())))
             with kept:
                 kept.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", new)

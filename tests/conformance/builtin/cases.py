@@ -79,12 +79,18 @@ class Case:
         """A Service is written for real, as a dry run takes node ports that no write would."""
         return self.kind != "v1/Service"
 
+    @property
+    def is_dual_stack(self):
+        """The cases of a written file named *_dual_stack go to a cluster with IPv6 as well."""
+        return self.name.partition(":")[0].endswith("_dual_stack")
+
     @cached_property
     def digest(self):
         content = json.dumps(
             [self.operation, self.object, self.old]
             + ["real"] * (not self.is_dry_run)
             + [self.status] * bool(self.status)
+            + ["dual"] * self.is_dual_stack
         )
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 

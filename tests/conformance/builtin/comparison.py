@@ -33,35 +33,35 @@ class Difference(NamedTuple):
 def our_answer(case, release):
     """In the form of `servers.answer`."""
     server = Release(int(release.partition(".")[2]))
-    if case.operation == "apply":
-        (kind,) = (
-            each
-            for each in release_kinds(release)
-            if f"{each.api_version}/{each.name}" == case.kind
-        )
-        first, last = apply_steps(
-            [Step("a", case.old), Step("a", case.object)], kind, False, server
-        )
-        if first.object is None:
-            return _told(None, first.problems) | {"of_old": True}
-        return _told(last.object, last.problems)
-
-    def tried(manifest, *old):
-        olds = [Document(each, "old.yaml") for each in old]
-        documents = [Document(manifest, "new.yaml")]
-        (outcome,) = dry_run(documents, lambda group, name: (), olds, strict=True, release=server)
-        return _told(outcome.object, outcome.findings)
-
     if case.old is None:
-        return tried(case.object)
-    first = tried(case.old)
+        return _dry_run(server, case.object)
+    if case.operation == "apply":
+        (kind,) = (k for k in release_kinds(release) if f"{k.api_version}/{k.name}" == case.kind)
+        outcomes = apply_steps([Step("a", case.old), Step("a", case.object)], kind, False, server)
+        first, last = (_told(each.object, each.problems) for each in outcomes)
+    else:
+        first = _dry_run(server, case.old)
+        last = None if "errors" in first else _dry_run(server, case.object, _old(case, first))
     if "errors" in first:
         return first | {"of_old": True}
+    return last | {"is_old_unsure": first["is_unsure"]}
+
+
+def _dry_run(release, manifest, *old):
+    documents, olds = [Document(manifest, "new.yaml")], [Document(each, "old.yaml") for each in old]
+    (outcome,) = dry_run(documents, lambda group, name: (), olds, strict=True, release=release)
+    return _told(outcome.object, outcome.findings)
+
+
+def _old(case, created):
+    """The old manifest, whose status a create drops, or with a status the live object."""
     if not case.status:
-        return tried(case.object, case.old)
-    live = first["stored"]
-    status, meta = live["status"] | case.status, live["metadata"] | {"uid": UID}
-    return tried(case.object, live | {"metadata": meta, "status": status})
+        return {name: each for name, each in case.old.items() if name != "status"}
+    live = created["stored"]
+    return live | {
+        "metadata": live["metadata"] | {"uid": UID},
+        "status": live["status"] | case.status,
+    }
 
 
 def _told(stored, found):
@@ -138,7 +138,8 @@ def difference(case, theirs, ours):
     )
     if their_step != our_step:
         sort, refusal = ("we refuse", ours) if our_step < their_step else ("we take", theirs)
-        sort = "left to the cluster" if ours.get("is_unsure") else sort
+        if sort == "we take" and ours.get("is_old_unsure" if their_step == 0 else "is_unsure"):
+            sort = "left to the cluster"
         path, message = refusal["errors"][0]
         of_old = "of the old object: " * refusal.get("of_old", False)
         return Difference(sort, _general(f"{_end(path)} {message}"), f"{of_old}{path}: {message}")

@@ -23,7 +23,6 @@ _ADMISSION = (
 )
 _FLAGS = (
     "--allow-privileged=true",
-    "--service-cluster-ip-range=10.0.0.0/16",
     f"--disable-admission-plugins={_ADMISSION}",
 )
 _STRICT = "fieldValidation=Strict"
@@ -43,10 +42,11 @@ def binary_of(release):
 
 
 @contextmanager
-def server_of(release):
+def server_of(release, is_dual_stack=False):
+    ranges = "--service-cluster-ip-range=10.0.0.0/16" + ",fd00::/108" * is_dual_stack
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server = stack.enter_context(running(folder, *_FLAGS, binary=binary_of(release)))
+        server = stack.enter_context(running(folder, *_FLAGS, ranges, binary=binary_of(release)))
         stack.enter_context(server.kept_open())
         yield server
 

@@ -39,7 +39,7 @@ rules(
 )
 
 
-@check("meta.v1.ObjectMeta", "finalizers")
+@check("meta.v1.ObjectMeta", "finalizers", not_in=("PodDisruptionBudget",))
 def qualified_finalizers(meta: Value) -> Iterator[Problem]:
     """An object's finalizer starts with a domain and '/', unless it is one of Kubernetes' own."""
     for name in meta["finalizers"] if len(meta.pointer) == 1 else ():

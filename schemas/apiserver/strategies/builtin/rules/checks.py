@@ -28,7 +28,7 @@ def must(phrase: str, holds: Callable[[Value], object], code: Code = codes.INVAL
 
 
 # A pointer to "" or 0 is set. `not_empty` refuses that too.
-required = Rule("Required.", "validate", lambda v: None if v.is_set else [v.missing()], True)
+required = Rule("Required.", "validate", lambda v: None if v.is_set else [v.missing()], True, True)
 not_empty = Rule("Required.", "validate", lambda v: None if v else [v.missing()], True)
 forbidden = field_rule("Must not be set.", lambda v: [v.forbid()] if v.is_set else None)
 
@@ -50,6 +50,10 @@ def _amount(value: Value) -> int | Fraction:
     return value.quantity if value.type.form == "quantity" else value.number
 
 
+def _is_negative(value: Value) -> bool:
+    return value.text.startswith("-") if value.type.form == "quantity" else value.number < 0
+
+
 def between(least: int, most: int) -> Rule:
     """A number or a quantity in a range, with both ends."""
     phrase = f"be from {least} to {most}"
@@ -66,7 +70,7 @@ def at_most(most: int) -> Rule:
     return must(f"be at most {most}", lambda value: _amount(value) <= most, codes.OUT_OF_RANGE)
 
 
-non_negative = must("not be negative", lambda value: _amount(value) >= 0, codes.OUT_OF_RANGE)
+non_negative = must("not be negative", lambda value: not _is_negative(value), codes.OUT_OF_RANGE)
 positive = must("be more than 0", lambda value: _amount(value) > 0, codes.OUT_OF_RANGE)
 
 
@@ -163,7 +167,7 @@ def schema_step(key: str | int) -> str:
 def default(json: JsonValue) -> Rule:
     """A constant for a field that is not set. A struct gets its own defaults after it."""
     sentence = f"Defaults to {shown(json)}."
-    return Rule(sentence, "default", lambda value: value.default(json), True, value=json)
+    return Rule(sentence, "default", lambda value: value.default(json), True, True, value=json)
 
 
 def _drop_gated(value: Value) -> Iterator[Problem]:

@@ -90,7 +90,9 @@ def rules(types: str, table: Mapping[str, Rule | tuple[Rule, ...]]) -> None:
     for paths, listed in table.items():
         for steps in map(steps_of, paths.split() or [""]):
             for rule in listed if isinstance(listed, tuple) else (listed,):
-                is_always = rule.runs_on_absent and (len(steps) == 1 or rule.operation == "update")
+                # An earlier default may make the parent, and an update may take it away.
+                reaches = len(steps) == 1 or rule.stage == "default" or rule.operation == "update"
+                is_always = rule.runs_on_absent and reaches
                 needs = () if is_always else steps[:1]
                 _declare(types, Declaration(rule, steps, (steps,), needs))
 

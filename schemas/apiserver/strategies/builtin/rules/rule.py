@@ -80,6 +80,8 @@ class Rule:
     action: Action
     # Whether it also runs where the field is absent.
     runs_on_absent: bool = False
+    # Whether it has nothing to do for a scalar that is there.
+    is_for_absent: bool = False
     releases: range = range(NEWEST)
     kinds: tuple[str, ...] = ()
     other_kinds: tuple[str, ...] = ()

@@ -150,6 +150,8 @@ class Value:
     def __iter__(self) -> Iterator[Value]:
         """A list's items, a map's entries, or those of a struct's fields that are there."""
         json = self.json
+        if not json:
+            return iter(())
         if type(json) is list:
             element, write = self.type.element, self.write
             return iter([Value(each, element, self, at, write) for at, each in enumerate(json)])
@@ -164,18 +166,22 @@ class Value:
 
     def each(self, *paths: str) -> list[Value]:
         """The values that are there at paths such as `containers[].ports[]`."""
-        there = (steps for steps in map(steps_of, paths) if steps[0] in self or steps[0] in _ALL)
-        found = (each for steps in there for each in self.reach(steps))
+        found: list[Value] = []
+        for steps in map(steps_of, paths):
+            if steps[0] in self or steps[0] in _ALL:
+                found += self.reach(steps)
         return [each for each in found if each.json is not None]
 
     def reach(self, steps: tuple[str, ...], through_nil: bool = False) -> list[Value]:
         """The places at the end of some steps, whether or not they hold a value."""
         found = [self]
         for step in steps:
-            if step in _ALL:
-                found = [item for each in found for item in each]
-            else:
-                found = [each[step] for each in found if through_nil or each.json is not None]
+            holders, found = found, []
+            for each in holders:
+                if step in _ALL:
+                    found += iter(each)
+                elif through_nil or each.json is not None:
+                    found.append(each[step])
         return found
 
     def up(self, type_name: str = "") -> Value:
@@ -194,7 +200,11 @@ class Value:
 
     @property
     def pointer(self) -> Pointer:
-        return () if self.parent is None else (*self.parent.pointer, self.key)
+        steps, place = [], self
+        while (parent := place.parent) is not None:
+            steps.append(place.key)
+            place = parent
+        return tuple(steps[::-1])
 
     @property
     def server_pointer(self) -> Pointer:
@@ -243,15 +253,18 @@ class Value:
 
     def default(self, json: JsonValue) -> None:
         """Gives the value unless one is set."""
-        if not self.is_set:
+        if self.json is None or not self.is_set:
             self.set(json)
 
     def set(self, json: JsonValue) -> None:
         """Gives the value, and marks it as the server's. Makes the parents that are absent."""
         parent = self.parent
         assert parent is not None
-        declared = parent.type.fields.get(self.name)
-        new = held_field(json, declared) if declared else held(json, self.type)
+        if json and self.type.form in ("string", "integer", "boolean"):
+            new: JsonValue = json
+        else:
+            declared = parent.type.fields.get(self.name)
+            new = held_field(json, declared) if declared else held(json, self.type)
         if new is None:
             self.drop()
         elif new != self.json:

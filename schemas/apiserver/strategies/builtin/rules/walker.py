@@ -20,23 +20,38 @@ from schemas.problems import Problem, keyed_path
 # The mark that keeps a stage out of a field.
 _BARRIERS: dict[Stage, Stage] = {"validate": "unchecked", "warn": "unwarned"}
 _MOST_SHAPES = 256
+_CONTAINERS = ("struct", "list", "map")
+
+# The rules to run, each with its steps, and then the fields that hold structs.
+_Work = tuple[list[tuple[Rule, tuple[str, ...]]], list[tuple[str, GoType]]]
 
 
 class _Plan:
-    """What one stage does at one struct type, and the fields below which it has more to do."""
+    """What one stage does at one struct type."""
 
-    def __init__(self, declared: list[Declaration], below: dict[str, GoType]) -> None:
-        self.declared, self.below = declared, below
-        self._chosen: dict[tuple[str, ...], list[Declaration]] = {}
+    def __init__(self, go_type: GoType, declared: list[Declaration]) -> None:
+        self._fields, self._declared = go_type.fields, declared
+        self._shapes: dict[tuple[str, ...], _Work] = {}
 
-    def chosen(self, struct: JsonObject) -> list[Declaration]:
-        """The declarations that concern a struct with these fields."""
-        if (found := self._chosen.get(shape := tuple(struct))) is None:
-            if len(self._chosen) > _MOST_SHAPES:
-                self._chosen.clear()
-            found = self._chosen[shape] = [
-                each for each in self.declared if not each.needs or struct.keys() & each.needs
+    def work(self, struct: JsonObject) -> _Work:
+        """What there is to do at a struct with these fields. Few sets of fields are common."""
+        if (found := self._shapes.get(shape := tuple(struct))) is None:
+            if len(self._shapes) > _MOST_SHAPES:
+                self._shapes.clear()
+            types = {name: self._fields[name].type for name in shape if name in self._fields}
+            scalars = {(name,) for name, each in types.items() if each.form not in _CONTAINERS}
+            chosen = [
+                (rule, steps)
+                for rule, steps, _, needs in self._declared
+                if (not needs or struct.keys() & needs)
+                and not (rule.is_for_absent and steps in scalars)
             ]
+            below = [
+                (name, each)
+                for name, each in types.items()
+                if (each.element if each.form == "list" else each).form == "struct"
+            ]
+            found = self._shapes[shape] = chosen, below
         return found
 
 
@@ -87,12 +102,15 @@ class Walker:
         # Only its subresource writes the status, so nothing in it is judged.
         barred = {id(mapping(start.json).get("status"))} if barrier else set()
 
-        def visit(owner: Value) -> None:
+        pending = [start]
+        while pending:
+            owner = pending.pop()
             struct = owner.json
             if type(struct) is not dict or id(struct) in barred:
-                return
+                continue
             plan = plans.get(owner.type) or self._plan(owner.type, stage, is_update)
-            for rule, steps, _, _ in plan.chosen(struct):
+            chosen, below = plan.work(struct)
+            for rule, steps in chosen:
                 if rule.condition and not rule.condition.holds(owner):
                     continue
                 for place in _places(owner, steps, rule) if steps else (owner,):
@@ -100,34 +118,27 @@ class Walker:
                         barred.add(id(place.json))
                     elif rule.runs_on_absent or place.json or _is_there(place):
                         act(rule, place)
-                if id(struct) in barred:
-                    return
-            for name in [name for name in struct if name in plan.below]:
-                child = Value(struct.get(name), plan.below[name], owner, name, write)
-                if type(child.json) is not list:
-                    visit(child)
-                elif id(child.json) not in barred:
-                    for item in child:
-                        visit(item)
-
-        visit(start)
+                if rule.stage == barrier and id(struct) in barred:
+                    below = []
+                    break
+            if chosen and not barrier:
+                below = plan.work(struct)[1]
+            for name, go_type in reversed(below):
+                json = struct[name]
+                if type(json) is not list:
+                    pending.append(Value(json, go_type, owner, name, write))
+                elif id(json) not in barred:
+                    pending += reversed(list(Value(json, go_type, owner, name, write)))
 
     def _plan(self, go_type: GoType, stage: Stage, is_update: bool) -> _Plan:
-        plans = self._plans[stage, is_update]
-        if go_type not in plans:
-            stages, other = (stage, _BARRIERS.get(stage)), "create" if is_update else "update"
-            declared = [
-                each
-                for each in self.declared(go_type)
-                if each.rule.stage in stages and each.rule.operation != other
-            ]
-            below = {
-                name: each
-                for name, (each, _) in go_type.fields.items()
-                if (each.element if each.form == "list" else each).form == "struct"
-            }
-            plans[go_type] = _Plan(declared, below)
-        return plans[go_type]
+        stages, other = (stage, _BARRIERS.get(stage)), "create" if is_update else "update"
+        declared = [
+            each
+            for each in self.declared(go_type)
+            if each.rule.stage in stages and each.rule.operation != other
+        ]
+        plan = self._plans[stage, is_update][go_type] = _Plan(go_type, declared)
+        return plan
 
     def _old_breaks(self, rule: Rule, start: Value) -> bool:
         """Whether the old object breaks a rule, or has a field that a rule would drop."""
