@@ -247,7 +247,9 @@ cases:
     old: {spec.volumeAttributesClassName: a}
     old status: *bound
     spec.volumeAttributesClassName: null
+  # Before 1.34 a server cannot hold this status, so a second fault has every release refuse.
   removing the volume's attributes class:
     old: {spec.volumeAttributesClassName: a}
     old status: {phase: Bound, currentVolumeAttributesClassName: a}
     spec.volumeAttributesClassName: ""
+    spec.accessModes: [ReadWriteMany]
