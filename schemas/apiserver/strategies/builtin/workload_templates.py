@@ -61,7 +61,7 @@ rules("apps.v1.DaemonSetSpec", {"template": unwarned.when(unchanged("template"))
 
 
 def problems_below(stage: Stage, struct: Value) -> list[Problem]:
-    """What a stage finds in a part of another object than the one that is being written."""
+    """Runs a stage out of its turn: on the old object, on another version, or on a part."""
     return walker_for(struct.root.type, struct.minor).run(stage, struct)
 
 

@@ -164,6 +164,8 @@ def count_template_generation(daemon_set: Value) -> Iterator[Problem]:
     annotation = daemon_set["metadata.annotations"][_TEMPLATE_GENERATION]
     yield from _unreadable_number(annotation)
     if daemon_set.is_update:
+        # A field that its feature gate drops is no change.
+        yield from problems_below("prepare", daemon_set["spec.template"])
         count = (go_integer(annotation.old.text) or 0) + daemon_set["spec.template"].changed
     else:
         count = max(go_integer(annotation.text) or 0, 1)
