@@ -129,6 +129,19 @@ cases:
   new image: {"spec.template.spec.containers[0].image": "a:2"}
   own generation: {'metadata.annotations["deprecated.daemonset.template.generation"]': "9"}
 ---
+operation: update
+base:
+  apiVersion: apps/v1
+  kind: DaemonSet
+  metadata: {name: a}
+  spec:
+    selector: {matchLabels: {app: a}}
+    template:
+      metadata: {labels: {app: a}}
+      spec: {containers: [{name: a, image: "a:1"}]}
+cases:
+  gated field: {"spec.template.spec.containers[0].lifecycle.stopSignal": SIGINT}
+---
 base:
   apiVersion: apps/v1
   kind: StatefulSet
@@ -241,6 +254,9 @@ cases:
   default restart: {spec.template.spec.restartPolicy: null}
   own labels: {metadata.labels.b: c}
   generated name: {metadata: {generateName: a-}}
+  no labels: {spec.template.metadata: null}
+  empty labels: {spec.template.metadata.labels: {}}
+  scheduling: {spec.scheduling.schedulingPolicy.gang.minCount: 5}
   long name: {metadata.name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}
   dotted name: {metadata.name: a.b}
   parallel only: {spec.parallelism: 2}
@@ -351,6 +367,29 @@ base:
     suspend: true
 cases:
   resumed elsewhere: {spec.suspend: false, spec.template.spec.nodeSelector.b: c}
+---
+operation: update
+base:
+  apiVersion: batch/v1
+  kind: Job
+  metadata: {name: a}
+  spec:
+    template:
+      metadata: {labels: {app: a}}
+      spec: {restartPolicy: Never, containers: [{name: a, image: "a:1"}]}
+    manualSelector: true
+    selector: {matchLabels: {app: a}}
+    suspend: true
+cases:
+  started:
+    old status: {startTime: "2026-01-01T00:00:00Z"}
+    spec.template.spec.nodeSelector.b: c
+  started and stopped:
+    old status: {startTime: "2026-01-01T00:00:00Z", conditions: [{type: Suspended, status: "True"}]}
+    spec.template.spec.nodeSelector.b: c
+  still stopping:
+    old status: {startTime: "2026-01-01T00:00:00Z", active: 1, conditions: [{type: Suspended, status: "True"}]}
+    spec.template.spec.nodeSelector.b: c
 ---
 operation: update
 base:
@@ -576,6 +615,34 @@ cases:
     metadata.annotations:
       autoscaling.alpha.kubernetes.io/conditions: >-
         [{"type": "AbleToScale", "status": "True"}]
+---
+operation: update
+base:
+  apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  metadata: {name: a}
+  spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 3}
+cases:
+  target: {spec.targetCPUUtilizationPercentage: 50}
+  no target: {old: {spec.targetCPUUtilizationPercentage: 50}, spec.targetCPUUtilizationPercentage: null}
+  memory:
+    metadata.annotations:
+      autoscaling.alpha.kubernetes.io/metrics: >-
+        [{"type": "Resource", "resource": {"name": "memory", "targetAverageValue": "1024Mi"}}]
+---
+operation: apply
+base:
+  apiVersion: autoscaling/v1
+  kind: HorizontalPodAutoscaler
+  metadata: {name: a}
+  spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 3}
+cases:
+  target: {spec.targetCPUUtilizationPercentage: 50}
+  no target: {old: {spec.targetCPUUtilizationPercentage: 50}, spec.targetCPUUtilizationPercentage: null}
+  memory:
+    metadata.annotations:
+      autoscaling.alpha.kubernetes.io/metrics: >-
+        [{"type": "Resource", "resource": {"name": "memory", "targetAverageValue": "1024Mi"}}]
 ---
 base:
   apiVersion: policy/v1
