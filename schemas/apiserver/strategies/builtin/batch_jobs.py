@@ -229,10 +229,17 @@ def selector_is_generated(job: Value) -> Iterator[Problem]:
 @check("batch.v1.Job", "spec.selector")
 def has_selector(job: Value) -> Iterator[Problem]:
     """Required when manualSelector is true, and in an update that replaces the whole Job."""
-    if not job["spec.selector"].is_set:
-        is_manual = job["spec.manualSelector"]
-        why = "when manualSelector is true" if is_manual else "in an update, as the server wrote it"
-        yield job["spec.selector"].missing(why)
+    selector = job["spec.selector"]
+    if selector.is_set:
+        return
+    if job["spec.manualSelector"]:
+        yield selector.missing("when manualSelector is true")
+    else:
+        yield selector.refuse(
+            "is generated only on a create, and an update that replaces the Job must keep it",
+            fix="Start from the stored Job, or apply or patch it in place of replacing it",
+            code=codes.REQUIRED,
+        )
 
 
 # Updates
