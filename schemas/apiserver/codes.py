@@ -164,6 +164,12 @@ APPLY_REFUSES = Code(
     "Two items of a built-in kind's list have the same key. A create or a client-side apply takes "
     "that, and a server-side apply does not.",
 )
+INTEGER_WRAPS = Code(
+    "integer-wraps",
+    "warning",
+    "The number does not fit the 32 bits of a built-in kind's field. A server-side apply keeps its "
+    "low bits, where any other write is refused.",
+)
 FIELD_GATED = Code(
     "field-gated",
     "warning",

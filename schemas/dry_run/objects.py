@@ -18,6 +18,7 @@ from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import KindsFor, kind_notes, resource_for
 from schemas.dry_run.manifests import Manifest, OldObjects, objects_in
 from schemas.dry_run.outcome import Outcome
+from schemas.dry_run.rewriting import added_and_removed, repeated_keys
 from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, InputError, has_errors, passes
 from schemas.json_types import JsonValue, value_at
@@ -101,9 +102,6 @@ def _outcome(
 
     dropped = admission.dropped + admission.nulls
     if resource.has_go_rules and admission.is_typed:
-        # Imported here: a dry run of custom resources loads nothing of Go's types.
-        from schemas.dry_run.rewriting import added_and_removed, repeated_keys
-
         defaulted, removed = added_and_removed(
             manifest.value, admission.object, admission.defaulted
         )

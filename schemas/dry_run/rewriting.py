@@ -1,13 +1,19 @@
-"""What the server's Go code has added to a built-in object, and what it has taken away."""
+"""What the server has added to an object, and what it has taken away."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from schemas.apiserver import codes
-from schemas.apiserver.go_structs import GoType
 from schemas.documents import Pointer
 from schemas.json_types import JsonValue, mapping, value_at
 from schemas.problems import Problem, object_path, shown
 from schemas.structural.node import Node
+from schemas.structural.values import received
+
+if TYPE_CHECKING:
+    from schemas.apiserver.go_structs import GoType
 
 
 def added_and_removed(
@@ -45,6 +51,14 @@ def added_and_removed(
     if "stringData" in mapping(given):
         added = [at for at in added if at[0] != "data"]
     return added, removed
+
+
+def without(stored: JsonValue, added: Iterable[Pointer]) -> JsonValue:
+    """A copy of an object without the fields that were added to it."""
+    copy = received(stored)
+    for *holder, name in added:
+        mapping(value_at(copy, holder)).pop(str(name), None)
+    return copy
 
 
 def _keys_of(node: Node) -> list[str]:

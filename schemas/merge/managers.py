@@ -84,6 +84,7 @@ class StepResult:
             "operation": step.operation,
             "live": self.is_live,
             "object": outcome.object,
+            "defaulted": [object_path(at) for at in outcome.defaulted],
             "conflicts": [_conflict(each) for each in outcome.conflicts],
             "taken": [_conflict(each) for each in outcome.taken],
             "removed": list(removals),

@@ -1,7 +1,6 @@
 """Runs one engine on one object: each of its patches in turn, and then the API server."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -15,7 +14,7 @@ from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED
 from schemas.documents import ParseBudget, Pointer
 from schemas.documents.yaml_reader import read_yaml
 from schemas.dry_run.manifests import Manifest
-from schemas.dry_run.rewriting import added_and_removed
+from schemas.dry_run.rewriting import added_and_removed, without
 from schemas.findings import Finding, InputError
 from schemas.index.fields import Field
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
@@ -55,7 +54,8 @@ class Run:
             if self._merge(result):
                 self._find_losses(result)
             if self.engine == "apply" and result.defaulted:
-                result.object = _without(result.stored, result.defaulted)
+                # An apply has no local form, so its merge alone is what is stored, less defaults.
+                result.object = without(result.stored, result.defaulted)
         except RecursionError:
             raise InputError(LIMIT_EXCEEDED.at("The objects nest too deeply to merge.")) from None
         result.findings = list(dict.fromkeys(result.findings))
@@ -257,14 +257,6 @@ def _with_defaults(found: Difference, result: Result) -> Difference:
         [each for each in found.gone if places[each.pointer] not in refilled],
         [*found.new, *(at for at in places.values() if at in refilled)],
     )
-
-
-def _without(stored: JsonValue, defaulted: Iterable[Pointer]) -> JsonValue:
-    """Server-side apply has no local form, so its merge alone is what is stored, less defaults."""
-    merged = deepcopy(stored)
-    for *holder, name in defaulted:
-        mapping(value_at(merged, holder)).pop(str(name), None)
-    return merged
 
 
 def _as_applied(base: JsonObject, result: JsonObject) -> JsonValue:

@@ -46,6 +46,24 @@ def test_a_default_that_nobody_owns_makes_a_later_apply_fail():
     assert "as a default" in problem.message
 
 
+def test_a_default_stays_marked_until_a_step_sends_the_field():
+    steps = [
+        Step(name, deployment(SPEC | more))
+        for name, more in (("a", {}), ("b", {}), ("c", {"replicas": 1}))
+    ]
+    outcomes = apply_steps(steps, DEPLOYMENT)
+    assert [("spec", "replicas") in each.defaulted for each in outcomes] == [True, True, False]
+    assert ("spec", "template", "spec", "containers", 0, "imagePullPolicy") in outcomes[
+        -1
+    ].defaulted
+
+
+def test_an_apply_keeps_the_low_bits_of_a_number_that_is_too_large():
+    (outcome,) = apply_steps([Step("a", deployment(SPEC | {"replicas": 2**32 + 2}))], DEPLOYMENT)
+    assert outcome.object["spec"]["replicas"] == 2
+    assert [each.code.name for each in outcome.problems] == ["integer-wraps"]
+
+
 def test_an_updater_owns_the_defaults_and_an_applier_does_not():
     owners = [
         apply_steps([Step("a", deployment(SPEC), operation=way)], DEPLOYMENT)[0].owners

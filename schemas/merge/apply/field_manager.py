@@ -10,6 +10,8 @@ from schemas.apiserver.metadata import without_repeated_owners, without_server_f
 from schemas.apiserver.pipeline import read_object, strategy_for
 from schemas.apiserver.release import Release
 from schemas.apiserver.resource import Resource
+from schemas.documents import Pointer
+from schemas.dry_run.rewriting import without
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.merge.apply import codes
 from schemas.merge.apply.changes import Changes, changes
@@ -42,6 +44,8 @@ class Write:
     contested: list[tuple[Path, Manager]] = field(default_factory=list)
     removed: set[Path] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
+    # The object less the live one's defaults, where it has any.
+    given: JsonValue = None
 
 
 class FieldManager:
@@ -58,6 +62,8 @@ class FieldManager:
         # None before the object is created.
         self.live: JsonObject | None = None
         self.ownership = Ownership()
+        # Into `live`.
+        self.defaulted: tuple[Pointer, ...] = ()
 
     def tracked(self, paths: set[Path]) -> set[Path]:
         """The paths less those of fields that only a subresource can write."""
@@ -92,7 +98,12 @@ class FieldManager:
             contested = [each for each in contested if each[0] not in free]
             new = _with_last_applied(mapping(new), body)
         ownership = others.after(changed).granting(manager, mine)
-        return Write(mapping(new), ownership, contested, removed, problems)
+        given = None
+        if self.defaulted:
+            given = without_abandoned(
+                merged(without(live, self.defaulted), body, root), root, *sets
+            )
+        return Write(mapping(new), ownership, contested, removed, problems, given)
 
     def update(self, body: JsonObject, manager: Manager) -> Write:
         """Replaces the object. It never conflicts, and its manager comes to own what it changes."""

@@ -22,6 +22,7 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import kind_notes
 from schemas.dry_run.objects import crd_objections
+from schemas.dry_run.rewriting import added_and_removed
 from schemas.json_types import JsonObject, mapping, text, value_at
 from schemas.loaders.crd import CRD_KIND
 from schemas.merge.apply import codes
@@ -162,6 +163,9 @@ class _History:
             return self._refusal([each for each in problems if each.code is not codes.FORCED])
         removed = self._removed(write.removed, admission.object, manager)
         self.fields.live, self.fields.ownership = admission.object, write.ownership
+        self.fields.defaulted = tuple(
+            added_and_removed(write.given or write.object, admission.object)[0]
+        )
         return replace(self._outcome(problems), taken=contested, removed=removed)
 
     def _admit(self, new: JsonObject, applied: JsonObject | None) -> Admission:
@@ -265,7 +269,9 @@ class _History:
         value = mapping(received(self.fields.live))
         found = ownable_values(value, self.root)
         owners = {each.pointer: sorted(names[each.path]) for each in found if each.path in names}
-        return replace(self._refusal(problems), object=value, owners=owners)
+        return replace(
+            self._refusal(problems), object=value, owners=owners, defaulted=self.fields.defaulted
+        )
 
     def _refusal(self, problems: Iterable[Problem]) -> StepOutcome:
         return StepOutcome(None, tuple(problems), managed_fields=self.fields.ownership.entries())

@@ -49,6 +49,8 @@ class StepOutcome:
     managed_fields: list[JsonObject] = field(default_factory=list)
     # By pointer into `object`. Whoever owns an atomic list or map owns all that is in it.
     owners: dict[Pointer, list[str]] = field(default_factory=dict)
+    # Into `object`: what the server has set, in this step or an earlier one, and no step sent.
+    defaulted: tuple[Pointer, ...] = ()
 
 
 def bad_request(message: str, *pointer: str) -> Refused:

@@ -3,7 +3,7 @@
 Upstream: k8s.io/kubernetes/pkg/registry (each kind's strategy.go)
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from schemas.apiserver import codes
@@ -13,11 +13,13 @@ from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.metadata import says_something
 from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
 from schemas.apiserver.strategies.builtin.strategy import UNDECODABLE, BuiltinStrategy
+from schemas.documents import Pointer
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence
-from schemas.problems import Problem, refuses
+from schemas.problems import Problem, object_path, refuses
 from schemas.structural.node import Node
 
 _OMITS_ZERO_TIMES = 34
+_INT32 = 2**31
 
 
 class RulesStrategy(BuiltinStrategy):
@@ -29,9 +31,11 @@ class RulesStrategy(BuiltinStrategy):
     def decode(self, admission: Admission, root: Node) -> None:
         if is_plain(admission.object, self.resource.go_type):
             return
+        if admission.is_applied:
+            admission.problems += _wrap_integers(admission.object, self.resource.go_type)
         super().decode(admission, root)
         # Go's JSON reader asks for no field, and knows no enum.
-        kept = (*UNDECODABLE, codes.METADATA_MALFORMED)
+        kept = (*UNDECODABLE, codes.METADATA_MALFORMED, codes.INTEGER_WRAPS)
         admission.problems = [each for each in admission.problems if each.code in kept]
         admission.needs_defaults = True
 
@@ -88,6 +92,21 @@ class RulesStrategy(BuiltinStrategy):
         admission.object = mapping(written(admission.object, go_type))
         if admission.release.minor < _OMITS_ZERO_TIMES:
             _write_zero_times(admission.object, go_type)
+
+
+def _wrap_integers(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Iterator[Problem]:
+    """An apply converts its merged object, where other writes read JSON, and so checks no range."""
+    for index, item in enumerate(sequence(value)):
+        yield from _wrap_integers(item, go_type.element, (*at, index))
+    struct = mapping(value)
+    for name in (name for name in struct if name in go_type.fields):
+        child, below = struct[name], go_type.fields[name].type
+        if type(child) is not int or below.form != "integer" or below.node.format != "int32":
+            yield from _wrap_integers(child, below, (*at, name))
+        elif (wrapped := (child + _INT32) % (2 * _INT32) - _INT32) != child:
+            struct[name] = wrapped
+            message = f"{object_path((*at, name))} is {child}, which an apply takes as {wrapped}."
+            yield Problem(codes.INTEGER_WRAPS, message, (*at, name))
 
 
 def _as_given(problem: Problem, admission: Admission) -> Problem:
