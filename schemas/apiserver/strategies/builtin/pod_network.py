@@ -8,17 +8,23 @@ from collections.abc import Iterator
 
 from schemas import formats
 from schemas.apiserver import codes
+from schemas.apiserver.strategies.builtin.network_addresses import (
+    WARNS_SINCE,
+    ip_problems,
+    ip_warnings,
+)
 from schemas.apiserver.strategies.builtin.rules import (
     Condition,
+    Rule,
     Value,
     check,
     default,
     dns_label,
     dns_subdomain,
     equals,
+    field_rule,
     forbidden,
     gated,
-    ip_address,
     max_items,
     max_length,
     must,
@@ -39,6 +45,12 @@ _LONGEST_SEARCH_LINE = 2048
 
 _OWN_DNS = equals("dnsPolicy", "None")
 _NO_SERVERS = Condition("it has no nameservers", lambda spec: not spec["dnsConfig.nameservers"])
+_address = (
+    field_rule("Must be an IP address.", ip_problems),
+    Rule("The server warns unless it is spelled canonically.", "warn", ip_warnings).since(
+        WARNS_SINCE
+    ),
+)
 
 rules(
     "core.v1.PodSpec",
@@ -63,13 +75,13 @@ rules(
 )
 rules(
     "core.v1.HostAlias",
-    {"ip": (required, ip_address), "hostnames[]": dns_subdomain},
+    {"ip": (required, *_address), "hostnames[]": dns_subdomain},
 )
 rules(
     "core.v1.PodDNSConfig",
     {
         "nameservers": max_items(3),
-        "nameservers[]": ip_address,
+        "nameservers[]": _address,
         "searches": max_items(32),
         "searches[]": (
             text_rule(

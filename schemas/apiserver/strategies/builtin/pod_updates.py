@@ -42,8 +42,8 @@ def _spec_changes(spec: Value) -> Iterator[Problem]:
         return
     yield from _toleration_changes(spec["tolerations"])
     old_gates = {gate["name"].text for gate in spec.old["schedulingGates"]}
-    for gate in spec["schedulingGates"]:
-        if gate["name"].text not in old_gates:
+    for name, gate in {gate["name"].text: gate for gate in spec["schedulingGates"]}.items():
+        if name not in old_gates:
             yield gate["name"].refuse("is new, but gates can only be removed", code=codes.IMMUTABLE)
     if spec.minor <= 31:
         yield from _qos_changes(spec)
