@@ -10,9 +10,10 @@ from functools import lru_cache
 
 from schemas.apiserver.go_structs import GoField, GoType
 from schemas.apiserver.object_meta import read_time
+from schemas.apiserver.release import Release
 from schemas.documents import Pointer
 from schemas.formats.quantities import canonical_quantity, is_quantity, parse_quantity
-from schemas.json_types import JsonObject, JsonValue
+from schemas.json_types import JsonObject, JsonValue, mappings
 from schemas.structural.node import Node
 
 _ZEROS: JsonObject = {
@@ -29,6 +30,14 @@ _NEVER_EMPTY = ("quantity", "int-or-string")
 _ZERO_TIME = "0001-01-01T00:00:00Z"
 _CACHED_QUANTITIES = 1024
 _INT32 = 2**31
+# By type, the fields whose omitempty has changed, and the last release before it did.
+_WAS_NEVER_OMITTED = {
+    "meta.v1.ObjectMeta": {"creationTimestamp": 33},
+    "batch.v1.PodFailurePolicyOnExitCodesRequirement": {"containerName": 30},
+    "batch.v1.PodFailurePolicyRule": {"onExitCodes": 30, "onPodConditions": 30},
+}
+_WAS_OMITTED = {"core.v1.HostAlias": {"ip": 29}}
+_NEWEST_WITH_OTHER_TAGS = 33
 
 
 def zero_of(go_type: GoType) -> JsonValue:
@@ -157,6 +166,25 @@ def written(value: JsonValue, go_type: GoType, is_stored: bool = True) -> JsonVa
     for name, zero in _never_omitted(go_type):
         struct.setdefault(name, zero)
     return struct
+
+
+def use_older_tags(root: JsonObject, go_type: GoType, release: Release) -> None:
+    """Changes what `written` gave to what an older release writes, whose types had other tags."""
+    pending = [(root, go_type)] if release.minor <= _NEWEST_WITH_OTHER_TAGS else []
+    for struct, own in pending:
+        for name, last in _WAS_NEVER_OMITTED.get(own.name, {}).items():
+            # The server sets the object's own creationTimestamp.
+            if release.minor <= last and struct is not root.get("metadata"):
+                struct.setdefault(name, None)
+        for name, last in _WAS_OMITTED.get(own.name, {}).items():
+            if release.minor <= last and not struct.get(name):
+                struct.pop(name, None)
+        for name in struct.keys() & own.fields.keys():
+            child, below = struct[name], own.fields[name].type
+            if type(child) is dict and below.form == "struct":
+                pending.append((child, below))
+            elif below.element.form == "struct":
+                pending += ((item, below.element) for item in mappings(child))
 
 
 @lru_cache(4096)

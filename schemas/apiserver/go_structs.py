@@ -30,6 +30,8 @@ _SCALARS: dict[str, Form] = {
 }
 _PREFIXES = ("io.k8s.api.", "io.k8s.apimachinery.pkg.apis.")
 _DEFAULT = "+default="
+# Optional fields that were no pointers, and that the table's release no longer has.
+_GONE_VALUES = {"source": "PodResourceClaim", "podGroupReplicaKey": "WorkloadReference"}
 
 
 class Tags(NamedTuple):
@@ -107,6 +109,8 @@ def tags_of(struct: Node, name: str) -> Tags:
     definition = struct.type_name if isinstance(struct, PublishedNode) else ""
     if known := _tags_in(definition).get(name):
         return known
+    if definition.endswith(f".{_GONE_VALUES.get(name)}"):
+        return Tags(is_pointer=False)
     is_required = name in names(struct.keywords.get("required"))
     return Tags(not is_required, not is_required, default="TCP" if name == "protocol" else None)
 

@@ -23,7 +23,7 @@ from schemas.words import first_few
 
 _FAULTS_SHOWN = 5
 _NO_CLUSTER = (
-    "Built-in kinds were judged by the API server's own code, with its default feature gates. What "
+    "Built-in kinds were judged by the API server's rules, with its default feature gates. What "
     "a cluster's admission plugins, webhooks and quotas add or refuse is left out."
 )
 

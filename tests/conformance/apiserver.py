@@ -149,8 +149,10 @@ def running(folder, *extra_flags, binary=None):
     with ExitStack() as processes:
         processes.enter_context(_process(etcd_command, folder / "etcd.log"))
         processes.enter_context(_process(apiserver_command, folder / "apiserver.log"))
-        for path in ("/readyz", "/api/v1/namespaces/default"):
-            wait_for(lambda path=path: server.request("GET", path).status == 200, path)
+        wait_for(lambda: server.request("GET", "/readyz").status == 200, "the server")
+        # The server makes it too, but 1.29 may take minutes to.
+        default = ("POST", "/api/v1/namespaces", {"metadata": {"name": "default"}})
+        wait_for(lambda: server.request(*default).status in (201, 409), "the namespace default")
         yield server
 
 

@@ -52,9 +52,11 @@ def test_each_rule_names_a_field_that_some_release_has():
     assert [(rule.sentence, steps) for rule, steps in declared - used] == []
 
 
-def test_each_rule_has_a_sentence():
+def test_each_rule_at_a_field_has_a_sentence():
     stages = ("default", "prepare", "validate", "warn")
-    rules = [each.rule for listed in declarations().values() for each in listed]
+    rules = [
+        each.rule for listed in declarations().values() for each in listed if any(each.shown_at)
+    ]
     assert [r.action for r in rules if r.stage in stages and not r.sentence.endswith(".")] == []
 
 

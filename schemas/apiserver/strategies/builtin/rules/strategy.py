@@ -8,17 +8,16 @@ from dataclasses import replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
-from schemas.apiserver.go_json import held, is_plain, written, zero_of
+from schemas.apiserver.go_json import held, is_plain, use_older_tags, written, zero_of
 from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.metadata import says_something
 from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
 from schemas.apiserver.strategies.builtin.strategy import UNDECODABLE, BuiltinStrategy
 from schemas.documents import Pointer
-from schemas.json_types import JsonObject, JsonValue, mapping, sequence
+from schemas.json_types import JsonValue, mapping, sequence
 from schemas.problems import Problem, object_path, refuses
 from schemas.structural.node import Node
 
-_OMITS_ZERO_TIMES = 34
 _INT32 = 2**31
 
 
@@ -90,8 +89,7 @@ class RulesStrategy(BuiltinStrategy):
             admission.object = mapping(written(admission.object, go_type))
             self.default(admission, self.resource.root)
         admission.object = mapping(written(admission.object, go_type))
-        if admission.release.minor < _OMITS_ZERO_TIMES:
-            _write_zero_times(admission.object, go_type)
+        use_older_tags(admission.object, go_type, admission.release)
 
 
 def _wrap_integers(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Iterator[Problem]:
@@ -117,17 +115,3 @@ def _as_given(problem: Problem, admission: Admission) -> Problem:
         if list(pointer[:depth]) == holder and pointer[depth:] >= (index,):
             pointer = (*holder, int(pointer[depth]) + 1, *pointer[depth + 1 :])
     return problem if pointer is problem.pointer else replace(problem, pointer=pointer)
-
-
-def _write_zero_times(struct: JsonObject, go_type: GoType, is_root: bool = True) -> None:
-    """Older servers write a null creationTimestamp in each template's metadata."""
-    for name, child in struct.items():
-        if not (field := go_type.fields.get(name)):
-            continue
-        if field.type.name == "meta.v1.ObjectMeta" and not is_root:
-            mapping(child).setdefault("creationTimestamp", None)
-        elif field.type.form == "struct":
-            _write_zero_times(mapping(child), field.type, False)
-        elif field.type.element.form == "struct":
-            for item in sequence(child):
-                _write_zero_times(mapping(item), field.type.element, False)
