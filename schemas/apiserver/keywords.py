@@ -6,8 +6,11 @@ Upstream: k8s.io/kube-openapi/pkg/validation/validate (type.go, values.go)
 from collections.abc import Iterator, Sequence, Sized
 
 from schemas.apiserver import codes
+from schemas.apiserver.crd import formats
+from schemas.apiserver.release import Feature, Release
 from schemas.findings import Code
 from schemas.formats import compile_pattern, example_of, pattern_problem
+from schemas.formats.table import Checker
 from schemas.json_types import JsonValue
 from schemas.problems import shown
 from schemas.structural.node import Node
@@ -21,7 +24,7 @@ _EXACT_FLOATS = 2**53 - 1
 _TOLERANCE = 1e-9
 
 
-def type_fault(value: JsonValue, node: Node) -> Fault | None:
+def type_fault(value: JsonValue, node: Node, checker: Checker | None) -> Fault | None:
     types, name = node.types, TYPE_NAMES[type(value)]
     if name in types or (name == "integer" and "number" in types):
         return None
@@ -30,11 +33,11 @@ def type_fault(value: JsonValue, node: Node) -> Fault | None:
             return None
     elif type(value) is float and "integer" in types and _is_nearly_whole(value):
         return None
-    elif node.is_crd and node.checker and name in ("string", "array"):
+    elif node.is_crd and checker and name in ("string", "array"):
         # A format switches the server's test of the type off for these two.
         if "integer" not in types and "number" not in types:
             return None
-    elif not types and not (node.is_crd and node.checker):
+    elif not types and not (node.is_crd and checker):
         return None
     return wrong_type(value, types or ("string",))
 
@@ -90,7 +93,7 @@ def size_faults(value: Sized, node: Node) -> Iterator[Fault]:
         yield codes.TOO_SHORT, f"{counted}, and must have at least {least}"
 
 
-def string_faults(value: str, node: Node) -> Iterator[Fault]:
+def string_faults(value: str, node: Node, checker: Checker | None) -> Iterator[Fault]:
     # Of the two lengths and the pattern, the server reports only the first that fails.
     if str in node.sizes and (fault := next(size_faults(value, node), None)):
         yield fault
@@ -100,27 +103,49 @@ def string_faults(value: str, node: Node) -> Iterator[Fault]:
             yield codes.NOT_CHECKED, f"was not checked against its pattern: {reason}"
         elif not pattern.search(value.encode(errors="replace").decode()):
             yield codes.PATTERN_MISMATCH, f"is {shown(value)}, and must match {node.pattern}"
-    if node.checker and not node.checker(value):
+    if checker and not checker(value):
         example = example_of(node.format)
         like = f", like {shown(example)}" if example else ""
         yield codes.WRONG_FORMAT, f"is {shown(value)}, and must have the format {node.format}{like}"
 
 
-def number_faults(value: int | float, node: Node) -> Iterator[Fault]:
-    # The server cuts a bound or a factor down to an integer when the value is one.
-    cuts = node.is_crd and type(value) is int
+def range_faults(value: int | float, node: Node, release: Release) -> Iterator[Fault]:
+    """Where the value, or a bound that it is held to, does not fit the type and its format."""
+    if _misfits(value, node, release):
+        wanted = formats.range_in_words(node.declared_type, node.format)
+        yield codes.OUT_OF_RANGE, f"is {value}, and must be {wanted}"
+    bounds = ("minimum", node.minimum), ("maximum", node.maximum), ("multipleOf", node.multiple_of)
+    for keyword, bound in bounds:
+        if bound is not None and _misfits(float(bound), node, release):
+            wanted = formats.range_in_words(node.declared_type, node.format)
+            phrase = f"can have no value until the CRD's {keyword}, {bound}, is {wanted}"
+            yield codes.OUT_OF_RANGE, phrase
+
+
+def _misfits(value: float, node: Node, release: Release) -> bool:
+    if formats.fits(value, node.declared_type, node.format) or node.int_or_string:
+        return False
+    return node.is_crd and release.has(Feature.TYPED_FORMATS)
+
+
+def number_faults(value: int | float, node: Node, release: Release) -> Iterator[Fault]:
+    def as_used(written: float) -> float:
+        """The server cuts a bound or a factor down to an integer when the value is one."""
+        cuts = node.is_crd and type(value) is int and not _misfits(float(written), node, release)
+        return _int64(float(written)) if cuts else float(written)
+
     for written, is_exclusive, sign, words in (
         (node.minimum, node.above_minimum, -1, ("at least", "over")),
         (node.maximum, node.below_maximum, 1, ("at most", "under")),
     ):
         if written is None:
             continue
-        bound = _int64(float(written)) if cuts else float(written)
+        bound = as_used(written)
         if sign * value > sign * bound or (is_exclusive and value == bound):
             phrase = f"is {value}, and must be {words[is_exclusive]} {written}"
             yield codes.OUT_OF_RANGE, phrase + _cut_note(written, bound)
     if (written := node.multiple_of) is not None:
-        factor = _int64(float(written)) if cuts else float(written)
+        factor = as_used(written)
         if factor <= 0 or not _is_multiple(value, factor):
             phrase = f"is {value}, and must be a multiple of {written}"
             yield codes.OUT_OF_RANGE, phrase + _cut_note(written, factor)

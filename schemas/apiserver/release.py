@@ -1,16 +1,62 @@
 """What the API server does otherwise from one Kubernetes release to the next."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import Generic, NamedTuple, TypeVar
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
 
-Feature = Literal["validation ratcheting"]
+_Result = TypeVar("_Result")
 
-# The first minor release that has each feature.
-_SINCE: dict[Feature, int] = {"validation ratcheting": 30}
+
+class Feature(Enum):
+    """A change in how CRDs and custom resources are judged, and the first minor release with it.
+
+    The rules of built-in kinds carry their own releases.
+    """
+
+    # What CEL can say. A new rule may use one of these only a release later.
+    CEL_SETS = 29, "the sets library"
+    CEL_STRING_FORMATTING = 29, "format() and strings.quote()"
+    CEL_ADDRESSES = 30, "the ip and cidr library"
+    CEL_NAMED_FORMATS = 31, "the format library"
+    CEL_SELECTORS = 31, "the authorizer's selectors"
+    CEL_RESERVED_FIELDS = 31, "a reserved word as a field's name"
+    CEL_TWO_VARIABLES = 32, "a macro with two variables"
+    CEL_SEMVER = 33, "the semver library"
+    CEL_LISTS = 34, "the extended list library"
+    CEL_INCLUDES = 37, "includes()"
+    # What CEL can say, in new and stored rules alike.
+    OPTIONAL_OLD_SELF = 30, "optionalOldSelf"
+    CEL_OPTIONAL_LISTS = 33, "first(), last() and unwrap()"
+    # What CEL costs, and what it gives.
+    CEL_MACRO_SIZES = 30, "a size for a macro's result"
+    CEL_QUANTITY_COSTS = 30, "a cost for reading a quantity"
+    CEL_URL_AND_EQUALITY_COSTS = (
+        32,
+        "a size for a URL, and costs for comparing the libraries' types",
+    )
+    CEL_TRACKED_SIZES = 33, "sizes that follow values through variables, lists and maps"
+    CEL_INT_OR_STRING_LENGTH = 34, "maxLength as the size of an int-or-string"
+    CEL_NAME_LENGTH = 37, "253 characters as the size of metadata.name"
+    CEL_SEARCH_COSTS = 37, "new costs for matches(), startsWith() and endsWith()"
+    CEL_LIST_OPERATORS = 37, "== and + on the typed items of lists"
+    # CRDs.
+    SELECTABLE_FIELDS_KNOWN = 30, "selectableFields as a field of a CRD"
+    SELECTABLE_FIELDS = 31, "selectableFields"
+    CA_BUNDLE_CHECKED = 31, "a check of the conversion webhook's caBundle"
+    FORMAT_WARNING = 34, "a warning for an unknown string format"
+    SET_WARNING = 37, "a warning for a set of objects or lists"
+    # Custom resources.
+    RATCHETING = 30, "validation ratcheting"
+    NAME_FORMATS_IN_DEFAULTS = 34, "k8s-short-name and k8s-long-name, for defaults"
+    NAME_FORMATS = 35, "k8s-short-name and k8s-long-name"
+    TYPED_FORMATS = 36, "the ranges of numbers' formats, and no string format on another type"
+
+    def __init__(self, since: int, words: str) -> None:
+        self.since, self.words = since, words
 
 
 class Release(NamedTuple):
@@ -28,7 +74,49 @@ class Release(NamedTuple):
 
     def has(self, feature: Feature) -> bool:
         """Whether this release's server has the feature switched on by default."""
-        return self.minor >= _SINCE[feature]
+        return self.is_from(feature.since)
+
+    def is_from(self, minor: int) -> bool:
+        """Whether this is that minor release or a later one."""
+        return self.minor >= minor
+
+
+class _Watched(Release):
+    """A release that notes which others would have answered each question as it did."""
+
+    first, end = 0, 1000
+
+    def is_from(self, minor: int) -> bool:
+        if self.minor >= minor:
+            self.first = max(self.first, minor)
+            return True
+        self.end = min(self.end, minor)
+        return False
+
+
+class ByRelease(Generic[_Result]):
+    """Works a result out once for all the releases that cannot differ in it.
+
+    `work` may ask the release only `has` and `is_from`, and may not keep it.
+    """
+
+    __slots__ = ("_known", "_work")
+
+    def __init__(self, work: Callable[[Release], _Result]) -> None:
+        self._work = work
+        self._known: list[tuple[int, int, _Result]] = []
+
+    def at(self, release: Release) -> _Result:
+        for known in self._known:
+            if known[0] <= release.minor < known[1]:
+                break
+        else:
+            result = self._work(watched := _Watched(release.minor))
+            self._known.append(known := (watched.first, watched.end, result))
+        # If this is a part of a larger result, that holds no further than the part does.
+        release.is_from(known[0])
+        release.is_from(known[1])
+        return known[2]
 
 
 # The releases whose API servers the answers are tested against.

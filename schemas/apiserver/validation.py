@@ -7,9 +7,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from schemas.apiserver import codes, keywords
+from schemas.apiserver.crd.formats import checks_as_string
 from schemas.apiserver.list_types import repeats
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached, Problem, object_path, subject
 from schemas.structural.node import Node
@@ -19,11 +22,11 @@ from schemas.structural.values import FREE_STEPS, steps_for
 ALTERNATIVES_PER_OBJECT = 1_000_000
 
 
-def validate(value: JsonValue, node: Node, pair: Pair | None = None) -> list[Problem]:
+def validate(
+    value: JsonValue, node: Node, pair: Pair | None = None, release: Release = MODELLED_RELEASE
+) -> list[Problem]:
     """Checks a value. With a `pair`, an error in a part that is unchanged is only noted."""
-    run = _Run(value)
-    run.check(value, node, (), pair)
-    return list(dict.fromkeys(run.errors + run.notes))
+    return Validator(value, release).problems(node, pair)
 
 
 def ratcheted(problem: Problem) -> Problem:
@@ -32,12 +35,23 @@ def ratcheted(problem: Problem) -> Problem:
     return Problem(codes.RATCHETED, message, problem.pointer)
 
 
-class _Run:
-    def __init__(self, value: JsonValue) -> None:
-        self._value = value
+class Validator:
+    """The validation of one value."""
+
+    def __init__(self, value: JsonValue, release: Release) -> None:
+        self._value, self.release = value, release
         self.errors: list[Problem] = []
         self.notes: list[Problem] = []
         self.tried = 0
+
+    def problems(self, node: Node, pair: Pair | None = None) -> list[Problem]:
+        self.check(self._value, node, (), pair)
+        return list(dict.fromkeys(self.errors + self.notes))
+
+    def checker(self, node: Node) -> Checker | None:
+        """The test for a node's format, unless the server takes that format out of the schema."""
+        type_name = "" if node.int_or_string else node.declared_type
+        return node.checker if checks_as_string(node.format, type_name, self.release) else None
 
     def add(self, code: Code, phrase: str, at: Pointer, server_path: str | None = None) -> None:
         message = f"{subject(at)} {phrase}."
@@ -54,12 +68,13 @@ class _Run:
     def check(self, value: JsonValue, node: Node, at: Pointer, pair: Pair | None) -> int:
         """Gives the score by which the server picks the nearest of alternatives that all fail."""
         start = len(self.errors)
-        if fault := keywords.type_fault(value, node):
+        checker = self.checker(node) if node.format else None
+        if fault := keywords.type_fault(value, node, checker):
             self.add(*fault, at)
         score = int(not fault)
         if value is not None:
-            score = score + 1 if node.types or node.checker else 0
-            score += 4 + self._by_type(value, node, at, pair)
+            score = score + 1 if node.types or checker else 0
+            score += 4 + self._by_type(value, node, checker, at, pair)
             if node.has_junctors:
                 score += self._junctors(value, node, at)
         if node.enum and (fault := keywords.enum_fault(value, node)):
@@ -71,13 +86,17 @@ class _Run:
             del self.errors[start:]
         return score
 
-    def _by_type(self, value: JsonValue, node: Node, at: Pointer, pair: Pair | None) -> int:
+    def _by_type(
+        self, value: JsonValue, node: Node, checker: Checker | None, at: Pointer, pair: Pair | None
+    ) -> int:
         if type(value) is str:
-            if node.sizes or node.pattern or node.checker:
-                self.add_all(keywords.string_faults(value, node), at)
-            return 2 if node.checker else 1
+            if node.sizes or node.pattern or checker:
+                self.add_all(keywords.string_faults(value, node, checker), at)
+            return 2 if checker else 1
         if type(value) is int or type(value) is float:
-            self.add_all(keywords.number_faults(value, node), at)
+            for code, phrase in keywords.range_faults(value, node, self.release):
+                self.add(code, phrase, at, "")
+            self.add_all(keywords.number_faults(value, node, self.release), at)
             return 2
         if not isinstance(value, (dict, list)):
             return 0

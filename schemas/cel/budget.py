@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from schemas.apiserver.release import Release
 from schemas.cel import limits
 from schemas.cel.compiler import Expression
-from schemas.cel.locations import Location
+from schemas.cel.locations import Holder, Location
 from schemas.cel.names import escape
 from schemas.cel.static.decl_types import BYTES_PER_CHARACTER, as_resource, size_bound
-from schemas.cel.static.estimate import Steps, estimate
+from schemas.cel.static.estimate import Estimate, Steps, estimate
 from schemas.cel.static.sizes import TOP
 from schemas.documents import Pointer
 from schemas.server_limits import API_REQUEST_BYTES
@@ -51,46 +52,49 @@ class RuleCost:
     index: int
     field: str
     expression: Expression
+    release: Release
+
+    @lazy
+    def estimate(self) -> Estimate:
+        return self.expression.estimates.at(self.release)
 
     @lazy
     def cost(self) -> int:
-        return self.cost_with({})
+        return self._in_all(self.estimate, [bound for _, _, bound in self._holders])
 
     def cost_with(self, bounds: Bounds) -> int:
-        expression = self.expression
         sizes = {
             steps: bounds[bound] * unit
             for steps, (bound, unit) in (self._read.items() if bounds else ())
             if bound in bounds
         }
-        own = expression.environment.sizes
-        once = estimate(expression.root, own, sizes) if sizes else expression.estimate
-        counts = [bounds.get(each, each.present) for each in self._around]
+        root, own = self.expression.root, self.expression.environment.sizes
+        once = estimate(root, own, self.release, sizes) if sizes else self.estimate
+        return self._in_all(once, [bounds.get(each, each.present) for each in self._around])
+
+    def _in_all(self, once: Estimate, counts: list[int | None]) -> int:
         if None in counts:
-            counts = [API_REQUEST_BYTES // (own.fewest_bytes + 1)]
+            counts = [API_REQUEST_BYTES // (self.expression.environment.sizes.fewest_bytes + 1)]
         return min(once.cost * math.prod(each or 0 for each in counts), TOP)
 
     @property
     def bounds(self) -> list[Bound]:
         return [*self._around, *(bound for bound, _ in self._read.values())]
 
+    @property
+    def _holders(self) -> tuple[Holder, ...]:
+        return self.location.holders if self.field == "rule" else ()
+
     @lazy
     def _around(self) -> list[Bound]:
         """The bounds of the lists and maps for each of whose items the rule runs."""
-        found = []
-        for location in self.location.lineage[:-1] if self.field == "rule" else ():
-            kind = location.node.declared_type
-            if kind == "array":
-                found.append(_bound(location, "maxItems"))
-            elif kind == "object" and location.node.is_map:
-                found.append(_bound(location, "maxProperties"))
-        return found
+        return [_bound(location, keyword) for location, keyword, _ in self._holders]
 
     @lazy
     def _read(self) -> dict[Steps, tuple[Bound, int]]:
         """The bounds of the values that it reads, each with the size that one unit stands for."""
         found = {}
-        for steps in self.expression.estimate.measured:
+        for steps in self.estimate.measured:
             location = _below(self.location, steps)
             if location and location.decl_type and location.decl_type.kind in _KEYWORDS:
                 unit = BYTES_PER_CHARACTER if location.decl_type.kind in ("string", "dyn") else 1

@@ -1,13 +1,17 @@
-"""What the server says of a schema's rules when a CRD is created.
+"""What the server says of a schema's rules when a CRD is created or updated.
 
 Upstream: k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
+from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Feature, Release
 from schemas.cel import codes, limits
 from schemas.cel.budget import RuleCost, overrun
-from schemas.cel.compiler import Compiled, Expression, compiled, described
+from schemas.cel.compiler import TOO_DEEP, Compiled, Expression, compiled, described
 from schemas.cel.environment import rule_environment
 from schemas.cel.errors import ParseError, Refused, Unsupported
 from schemas.cel.field_paths import read_field_path
@@ -19,6 +23,7 @@ from schemas.extensions import RULES
 from schemas.findings import Code
 from schemas.json_types import JsonObject, mapping, text
 from schemas.problems import Problem
+from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 
 _NAMED_CONTRIBUTORS = 4
@@ -26,31 +31,67 @@ _REASONS = ("FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "
 _NO_TYPE = (
     "Rules need a type for `self`. A schema without `type`, or a list or map of such, has none."
 )
+_DROPPED = f"The server drops optionalOldSelf before {Release(Feature.OPTIONAL_OLD_SELF.since)}."
+
+_Judged = tuple[list[Problem], list[RuleCost]]
 
 
-def check_rules(
-    schema: object, *, faults: Iterable[Pointer] = (), compiles: bool = True
-) -> list[Problem]:
-    """The problems of the rules in one version's openAPIV3Schema, with pointers and paths from it.
+class Excuses(NamedTuple):
+    """What an update may keep of the installed CRD. Each is asked only where there is a fault."""
+
+    # Whether that has an expression, given its field and its source.
+    is_stored: Callable[[str, str], bool] = lambda field, source: False
+    is_schema_unchanged: Callable[[], bool] = lambda: False
+
+
+_NO_EXCUSES = Excuses()
+
+
+class RuleCheck:
+    """The rules in one version's openAPIV3Schema. Problems have pointers and paths from it.
 
     The server compiles no rule of a schema that has a faulty keyword in it or below it: `faults`
-    points at those. It compiles none at all unless the schema is structural and its defaults are
-    valid: `compiles` says so.
+    points at those.
     """
-    locations = list(_with_rules(Location(Node(schema)), rule_holders(mapping(schema))))
-    problems = [
-        _problem(codes.RULE_FIELD, message, location, index, field)
-        for location in locations
-        for index, rule in enumerate(location.node.rules)
-        for field, message in _field_problems(rule, location.node)
-    ]
-    faulty = [*faults, *(each.pointer for each in problems)]
-    spoilt = {pointer[:length] for pointer in faulty for length in range(len(pointer) + 1)}
-    charges: list[RuleCost] = []
-    for location in locations if compiles else ():
-        if not location.in_junctor and location.pointer not in spoilt:
-            problems += _compile_all(location, charges)
-    return [*problems, *_over_total(charges)]
+
+    def __init__(
+        self, schema: object, faults: Iterable[Pointer] = (), excuses: Excuses = _NO_EXCUSES
+    ) -> None:
+        locations = list(_with_rules(Location(Node(schema)), rule_holders(mapping(schema))))
+        # These are all that the server says unless the schema is structural and its defaults valid.
+        self.field_problems = [
+            _problem(codes.RULE_FIELD, message, location, index, field)
+            for location in locations
+            for index, rule in enumerate(location.node.rules)
+            for field, message in _field_problems(rule, location.node)
+        ]
+        faulty = [*faults, *(each.pointer for each in self.field_problems)]
+        spoilt = {pointer[:length] for pointer in faulty for length in range(len(pointer) + 1)}
+        self._sound = [x for x in locations if not x.in_junctor and x.pointer not in spoilt]
+        self._excuses = excuses
+
+    @lazy
+    def _rules(self) -> list[ByRelease[_Judged]]:
+        return [
+            ByRelease(partial(_judge, location, location.decl_type, index, self._excuses))
+            for location in self._sound
+            if location.decl_type
+            for index in range(len(location.node.rules))
+        ]
+
+    def problems(self, release: Release = MODELLED_RELEASE) -> list[Problem]:
+        """The problems of the rules' fields, and of compiling and estimating them."""
+        problems = self.field_problems + [
+            Problem(codes.RULE_TYPE, _NO_TYPE, (*each.pointer, RULES), each.server_path((RULES,)))
+            for each in self._sound
+            if each.decl_type is None
+        ]
+        charges: list[RuleCost] = []
+        for rule in self._rules:
+            found, own = rule.at(release)
+            problems += found
+            charges += own
+        return [*problems, *_over_total(charges, release)]
 
 
 def _with_rules(location: Location, holders: set[int]) -> Iterator[Location]:
@@ -64,7 +105,9 @@ def _with_rules(location: Location, holders: set[int]) -> Iterator[Location]:
 def _problem(code: Code, message: str, location: Location, index: int, field: str) -> Problem:
     pointer = (*location.pointer, RULES, index, field)
     server_path = location.server_path((RULES, index), (field,))
-    return Problem(code, message, pointer, server_path if code.severity == "error" else None)
+    source = text(location.node.rules[index].get("rule"))
+    is_error = code.severity == "error"
+    return Problem(code, message, pointer, server_path if is_error else None, rule=source)
 
 
 def _is_multiline(value: str) -> bool:
@@ -97,31 +140,30 @@ def _field_problems(rule: JsonObject, node: Node) -> Iterator[tuple[str, str]]:
             yield "fieldPath", f"The fieldPath must lead to a field below the rule: {reason}."
 
 
-def _compile_all(location: Location, charges: list[RuleCost]) -> Iterator[Problem]:
-    if location.decl_type is None:
-        pointer, server_path = (*location.pointer, RULES), location.server_path((RULES,))
-        yield Problem(codes.RULE_TYPE, _NO_TYPE, pointer, server_path)
-        return
-    for index, rule in enumerate(location.node.rules):
-        for code, message, field in _compile(location, location.decl_type, index, rule, charges):
-            yield _problem(code, message, location, index, field)
-
-
-def _compile(
-    location: Location, decl_type: DeclType, index: int, rule: JsonObject, charges: list[RuleCost]
-) -> Iterator[tuple[Code, str, str]]:
-    environment = rule_environment(decl_type, rule.get("optionalOldSelf") is True, stored=False)
+def _judge(
+    location: Location, decl_type: DeclType, index: int, excuses: Excuses, release: Release
+) -> _Judged:
+    rule, charges = location.node.rules[index], list[RuleCost]()
+    optional_old = rule.get("optionalOldSelf")
+    is_dropped = optional_old is not None and not release.has(Feature.OPTIONAL_OLD_SELF)
+    environment = rule_environment(decl_type, optional_old is True and not is_dropped, stored=False)
+    faults = [(codes.RULE_FIELD_DROPPED, _DROPPED, "optionalOldSelf")] if is_dropped else []
     results: dict[str, Compiled] = {}
     for field, gives in (("rule", BOOL), ("messageExpression", STRING)):
         if source := text(rule.get(field)):
-            result = results[field] = compiled(source, environment, gives)
+            result = compiled(source, environment, gives, release)
+            if isinstance(result, Refused) and excuses.is_stored(field, source):
+                result = compiled(source, environment._replace(stored=True), gives, release)
+            result = results[field] = _if_estimated(result, release)
             if not isinstance(result, Expression):
-                yield *_not_compiled(result, field, source), field
+                code, message = _not_compiled(result, field, source)
+                faults.append((code, f"{message} {_DROPPED}" if is_dropped else message, field))
                 break
-            charges.append(charge := RuleCost(location, index, field, result))
-            if charge.cost > limits.ESTIMATE_PER_RULE:
+            charges.append(charge := RuleCost(location, index, field, result, release))
+            if charge.cost > limits.ESTIMATE_PER_RULE and not excuses.is_schema_unchanged():
                 excess = overrun([charge], limits.ESTIMATE_PER_RULE)
-                yield codes.RULE_COST, f"The estimated cost of the {field} is {excess}", field
+                message = f"The estimated cost of the {field} is {excess}"
+                faults.append((codes.RULE_COST, message, field))
     main = results["rule"]
     if isinstance(main, Expression) and "oldSelf" in main.names:
         if unpaired := location.unpaired_list:
@@ -129,10 +171,20 @@ def _compile(
                 f"The rule uses oldSelf inside {unpaired.path}, whose old and new items cannot be "
                 "paired. Make that list x-kubernetes-list-type: map, or move the rule up to it."
             )
-            yield codes.RULE_OLD_SELF, message, "rule"
-    elif rule.get("optionalOldSelf") is not None and not isinstance(main, Unsupported):
+            faults.append((codes.RULE_OLD_SELF, message, "rule"))
+    elif optional_old is not None and not is_dropped and not isinstance(main, Unsupported):
         message = "optionalOldSelf may be set only on a rule that compiles and uses oldSelf."
-        yield codes.RULE_FIELD, message, "optionalOldSelf"
+        faults.append((codes.RULE_FIELD, message, "optionalOldSelf"))
+    return [_problem(code, why, location, index, field) for code, why, field in faults], charges
+
+
+def _if_estimated(result: Compiled, release: Release) -> Compiled:
+    try:
+        if isinstance(result, Expression):
+            result.estimates.at(release)
+    except RecursionError:
+        return Unsupported(TOO_DEEP)
+    return result
 
 
 def _not_compiled(problem: Refused | Unsupported, field: str, source: str) -> tuple[Code, str]:
@@ -142,10 +194,12 @@ def _not_compiled(problem: Refused | Unsupported, field: str, source: str) -> tu
     return code, f"The {field} does not compile: {described(problem, source)}"
 
 
-def _over_total(charges: list[RuleCost]) -> Iterator[Problem]:
+def _over_total(charges: list[RuleCost], release: Release) -> Iterator[Problem]:
     budget = limits.ESTIMATE_PER_SCHEMA
     if sum(each.cost for each in charges) <= budget:
         return
+    # A charge may have been worked out for another release, which need not advise as this one does.
+    charges = [replace(each, release=release) for each in charges]
     for each in sorted(charges, key=lambda each: -each.cost)[:_NAMED_CONTRIBUTORS]:
         if each.cost >= budget // 100:
             message = f"This {each.field} is among the costliest of a schema that is over budget."

@@ -8,6 +8,11 @@ RULE_FIELD = Code(
     "An entry of x-kubernetes-validations has a missing or malformed field: rule, message, "
     "messageExpression, reason, fieldPath or optionalOldSelf.",
 )
+RULE_FIELD_DROPPED = Code(
+    "rule-field-dropped",
+    "warning",
+    "The release drops this field of a rule without a word, and runs the rule as if it were unset.",
+)
 RULE_SYNTAX = Code("rule-syntax", "error", "The expression is not valid CEL.")
 RULE_TYPE = Code(
     "rule-type",

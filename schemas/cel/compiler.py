@@ -1,7 +1,8 @@
 """Parses, checks and plans an expression once for each environment that it is used on."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from schemas.apiserver.release import ByRelease, Release
 from schemas.cel.environment import Environment
 from schemas.cel.errors import Refused, Unsupported
 from schemas.cel.runtime.program import Program
@@ -17,8 +18,10 @@ TOO_DEEP = "it is nested too deeply"
 class Expression:
     """A compiled expression. Raises `Refused` if the server would not compile it."""
 
-    def __init__(self, source: str, environment: Environment, gives: Type) -> None:
-        nodes = check(parse(source), environment)
+    def __init__(
+        self, source: str, environment: Environment, gives: Type, release: Release
+    ) -> None:
+        nodes = check(parse(source), environment, release)
         self.environment, self.root = environment, nodes[-1]
         check_literals(self.root)
         if self.root.type != gives:
@@ -26,19 +29,26 @@ class Expression:
         # The variables and types that it names.
         self.names = {each.name for each in nodes if each.kind == "name"}
         self.program = Program(self.root, [name for name, _ in environment.variables])
-        # The server estimates only new rules.
-        is_new = not environment.stored
-        self.estimate = estimate(self.root, environment.sizes) if is_new else Estimate(0, ())
+        self.estimates = ByRelease[Estimate](partial(estimate, self.root, environment.sizes))
 
 
 Compiled = Expression | Refused | Unsupported
 
 
-@lru_cache(maxsize=4096)
-def compiled(source: str, environment: Environment, gives: Type) -> Compiled:
+def compiled(source: str, environment: Environment, gives: Type, release: Release) -> Compiled:
     """The expression, or the reason why it does not compile or cannot be checked."""
+    return compilations(source, environment, gives).at(release)
+
+
+@lru_cache(maxsize=4096)
+def compilations(source: str, environment: Environment, gives: Type) -> ByRelease[Compiled]:
+    """What `compiled` gives in each release."""
+    return ByRelease(partial(_compile, source, environment, gives))
+
+
+def _compile(source: str, environment: Environment, gives: Type, release: Release) -> Compiled:
     try:
-        return Expression(source, environment, gives)
+        return Expression(source, environment, gives, release)
     except (Refused, Unsupported) as problem:
         return problem.with_traceback(None)
     except RecursionError:

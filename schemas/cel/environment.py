@@ -1,4 +1,4 @@
-"""What an expression is compiled in: its variables, and the release whose libraries it may use.
+"""What an expression is compiled in: its variables, and whether it is new or already stored.
 
 Upstream: k8s.io/apiserver/pkg/cel/environment
 """
@@ -6,11 +6,6 @@ Upstream: k8s.io/apiserver/pkg/cel/environment
 from typing import NamedTuple
 
 from schemas.cel.types import DeclType, Type, optional, type_of
-
-Release = tuple[int, int]
-
-# The release whose libraries, costs and messages this package has.
-MODELLED_RELEASE: Release = (1, 34)
 
 
 class Environment(NamedTuple):
@@ -20,7 +15,6 @@ class Environment(NamedTuple):
     variables: tuple[tuple[str, Type], ...]
     # The server looks up sizes in this one type, whichever variable a value comes from.
     sizes: DeclType
-    release: Release = MODELLED_RELEASE
     # A rule that is already stored may use a library one release before a new rule may.
     stored: bool = False
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel import codes, limits
 from schemas.cel.compiler import TOO_DEEP, Expression, compiled, described
 from schemas.cel.environment import rule_environment
@@ -24,12 +25,13 @@ _NO_OLD_SELF = EvalError("no such attribute(s): oldSelf")
 class Rule:
     """One entry of x-kubernetes-validations, compiled as a stored rule is."""
 
-    def __init__(self, entry: JsonObject, node: Node, own: DeclType) -> None:
+    def __init__(self, entry: JsonObject, node: Node, own: DeclType, release: Release) -> None:
         self.source, message = text(entry.get("rule")), text(entry.get("message"))
         self.message_source = text(entry.get("messageExpression"))
-        self.optional_old = entry.get("optionalOldSelf") is True
+        is_optional = entry.get("optionalOldSelf") is True
+        self.optional_old = is_optional and release.has(Feature.OPTIONAL_OLD_SELF)
         self.environment = rule_environment(own, self.optional_old, stored=True)
-        self.test = compiled(self.source, self.environment, BOOL)
+        self.test = compiled(self.source, self.environment, BOOL, release)
         self.uses_old_self = isinstance(self.test, Expression) and "oldSelf" in self.test.names
         self.label = (message or self.source).strip(SPACES)
         self.message = self.label if message else f"failed rule: {self.label}"
@@ -42,8 +44,8 @@ class Rule:
 class Evaluator:
     """Keeps the budget of one object. Once that is overdrawn, no more rules run."""
 
-    def __init__(self) -> None:
-        self.budget = limits.COST_PER_OBJECT
+    def __init__(self, release: Release) -> None:
+        self.release, self.budget = release, limits.COST_PER_OBJECT
 
     def problems(
         self, rules: list[Rule], value: Value, old: Value
@@ -81,7 +83,8 @@ class Evaluator:
             return Problem(codes.RULE_ERROR, message)
         plain_old = _NO_OLD_SELF if old is None else old
         wrapped_old = OPTIONAL_NONE if old is None else OptionalValue(old)
-        result, cost = rule.test.program.run(value, wrapped_old if rule.optional_old else plain_old)
+        seen_old = wrapped_old if rule.optional_old else plain_old
+        result, cost = rule.test.program.run(self.release, value, seen_old)
         self.budget -= cost
         if self.budget < 0:
             return self._stop(f"validation {_NO_BUDGET}")
@@ -96,11 +99,11 @@ class Evaluator:
         return replace(problem, pointer=rule.field.keys, server_path=rule.field.text)
 
     def _failed(self, rule: Rule, value: Value, old: Value) -> Problem:
-        message = rule.message
-        wording = rule.message_source and compiled(rule.message_source, rule.environment, STRING)
+        message, source = rule.message, rule.message_source
+        wording = source and compiled(source, rule.environment, STRING, self.release)
         if isinstance(wording, Expression):
             try:
-                result, cost = wording.program.run(value, old)
+                result, cost = wording.program.run(self.release, value, old)
             except Unsupported:
                 result, cost = None, 0
             self.budget -= cost

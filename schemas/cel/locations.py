@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from schemas import paths
 from schemas.cel.names import escape
-from schemas.cel.static.decl_types import decl_type
+from schemas.cel.static.decl_types import decl_type, size_bound
 from schemas.cel.types import DeclType
 from schemas.documents import Pointer
 from schemas.extensions import RULES
@@ -17,6 +17,9 @@ from schemas.structural.node import NESTING, Node
 from schemas.structural.references import JUNCTORS
 
 _BRACKETS = dict(paths.ELEMENTS)
+
+# A list or a map, the keyword that bounds it, and that keyword's value.
+Holder = tuple["Location", str, int | None]
 
 
 def rule_holders(schema: JsonObject) -> set[int]:
@@ -58,7 +61,18 @@ class Location:
         """From the root down to this location."""
         return (*self.parent.lineage, self) if self.parent else (self,)
 
-    @property
+    @lazy
+    def holders(self) -> tuple[Holder, ...]:
+        """The lists and maps around it, from the root down."""
+        if (parent := self.parent) is None:
+            return ()
+        kind = parent.node.declared_type
+        if kind != "array" and not (kind == "object" and parent.node.is_map):
+            return parent.holders
+        keyword = "maxItems" if kind == "array" else "maxProperties"
+        return (*parent.holders, (parent, keyword, size_bound(parent.node, keyword)))
+
+    @lazy
     def pointer(self) -> Pointer:
         return tuple(key for location in self.lineage for key in location.step)
 
@@ -81,7 +95,7 @@ class Location:
         """Whether it lies under allOf or its like, where the server compiles nothing."""
         return any(location.step[0] in JUNCTORS for location in self.lineage[1:])
 
-    @property
+    @lazy
     def unpaired_list(self) -> Location | None:
         """The outermost list around it whose old and new items cannot be paired."""
         lists = (location.parent for location in self.lineage if location.step == ("items",))

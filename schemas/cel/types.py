@@ -19,6 +19,10 @@ class DeclType:
     fields: dict[str, DeclType]
     # Declared properties that have no type in CEL.
     hidden: tuple[str, ...]
+    # For a resource's name, what takes the place of `largest` in the releases that know its limit.
+    name_limit: int | None = None
+    # For an object that has one type wherever it stands.
+    name: str = ""
 
 
 class Type(NamedTuple):
@@ -47,7 +51,7 @@ def optional(held: Type) -> Type:
 
 def type_of(decl_type: DeclType, place: str) -> Type:
     if decl_type.kind == "object":
-        return Type(place, (), decl_type)
+        return Type(decl_type.name or place, (), decl_type)
     if decl_type.element is None:
         return Type(decl_type.kind)
     if decl_type.kind == "list":

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Release
 from schemas.cel import codes
 from schemas.cel.evaluate import Evaluator, Rule
 from schemas.cel.locations import rule_holders
@@ -33,7 +34,13 @@ class Rules:
         self._validators: dict[Pointer, _Validator | None] = {}
 
     def validate(
-        self, value: JsonValue, old: JsonValue = None, *, at: Pointer = (), ratchet: bool = True
+        self,
+        value: JsonValue,
+        old: JsonValue = None,
+        *,
+        at: Pointer = (),
+        ratchet: bool = True,
+        release: Release = MODELLED_RELEASE,
     ) -> list[Problem]:
         """A problem for each rule that fails or cannot be run. `old` is None for a create.
 
@@ -46,7 +53,7 @@ class Rules:
         if (root := self._validators[at]) is None:
             return []
         pair = Pair(value, old, root.node) if ratchet and old is not None else None
-        return list(root.validate(value, old, _Position((), "", pair, None), Evaluator()))
+        return list(root.validate(value, old, _Position((), "", pair, None), Evaluator(release)))
 
 
 class _Position(NamedTuple):
@@ -103,18 +110,18 @@ class _Validator:
         return (is_object and bool(self.fields)) or self.decl_type is not None
 
     @lazy
-    def rules(self) -> list[Rule]:
+    def rules(self) -> ByRelease[list[Rule]]:
         entries = [each for each in self.node.rules if text(each.get("rule")).strip(SPACES)]
         own = self.decl_type if entries else None
-        return [Rule(each, self.node, own) for each in entries] if own else []
+        return ByRelease(lambda at: [Rule(x, self.node, own, at) for x in entries] if own else [])
 
     def validate(
         self, value: JsonValue, old: JsonValue, at: _Position, evaluator: Evaluator
     ) -> Iterator[Problem]:
         if value is None or evaluator.budget < 0 or not self.is_reached:
             return
-        if self.rules:
-            yield from self._problems(value, old, at, evaluator)
+        if self.node.rules and (rules := self.rules.at(evaluator.release)):
+            yield from self._problems(rules, value, old, at, evaluator)
         if isinstance(value, list) and self.element:
             old_item = old_item_finder(self.node, old)
             for index, item in enumerate(value):
@@ -127,11 +134,17 @@ class _Validator:
                     yield from below.validate(each, olds.get(name), inner, evaluator)
 
     def _problems(
-        self, value: JsonValue, old: JsonValue, at: _Position, evaluator: Evaluator
+        self,
+        rules: list[Rule],
+        value: JsonValue,
+        old: JsonValue,
+        at: _Position,
+        evaluator: Evaluator,
     ) -> Iterator[Problem]:
-        seen = [None if each is None else typed(each, self.seen_as) for each in (value, old)]
+        node, release = self.seen_as, evaluator.release
+        seen = [None if each is None else typed(each, node, release) for each in (value, old)]
         pair = at.pair or at.around
-        for problem, can_ratchet in evaluator.problems(self.rules, *seen):
+        for problem, can_ratchet in evaluator.problems(rules, *seen):
             code = codes.RULE_RATCHETED if can_ratchet and pair and pair.unchanged else problem.code
             path = _joined(at.server_path, problem.server_path or "")
             server_path = path if code.severity == "error" else None

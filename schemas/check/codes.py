@@ -16,6 +16,20 @@ TEMPLATED = Code(
     "`helm template --include-crds` for a full verdict.",
     gap="unchecked",
 )
+NEEDS_RELEASE = Code(
+    "crd-needs-release",
+    "info",
+    "Older releases of Kubernetes refuse the CRD, most often for a CEL library that they lack or "
+    "for a cost that they estimate otherwise. To hold it to one, name that with --kubernetes.",
+)
+REFUSED_BY_NEWER = Code(
+    "crd-refused-by-newer",
+    "warning",
+    "The releases that were asked for accept the CRD, and a newer one refuses it.",
+)
+NOT_INSTALLED = Code(
+    "crd-not-installed", "info", "No old CRD has this name, so the CRD was judged as a new one."
+)
 PRUNING_BEGINS = Code(
     "pruning-begins",
     "warning",

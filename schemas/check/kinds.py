@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from schemas.apiserver.crd import V1, codes
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.findings import Finding
@@ -13,12 +14,12 @@ from schemas.model import Kind
 _CACHED_CRDS = 256
 
 
-def crd_refusals(kind: Kind) -> list[Finding]:
+def crd_refusals(kind: Kind, release: Release = MODELLED_RELEASE) -> list[Finding]:
     """The errors for which `kubectl apply` would fail on the kind's CRD. See `crd_findings`."""
-    return [each for each in crd_findings(kind) if each.severity == "error"]
+    return [each for each in crd_findings(kind, release) if each.severity == "error"]
 
 
-def crd_findings(kind: Kind) -> list[Finding]:
+def crd_findings(kind: Kind, release: Release = MODELLED_RELEASE) -> list[Finding]:
     """The CRD's errors, and then its unknown fields that the server ignores, at its first line.
 
     Only a v1 CRD has any. A missing name and the conversion webhook are not held against it, as
@@ -28,7 +29,7 @@ def crd_findings(kind: Kind) -> list[Finding]:
         return []
     return [
         replace(each, file=kind.file, line=kind.line)
-        for each in _cached(_ByIdentity(kind.document))
+        for each in _cached(_ByIdentity(kind.document), release)
     ]
 
 
@@ -46,11 +47,12 @@ class _ByIdentity:
 
 
 @lru_cache(maxsize=_CACHED_CRDS)
-def _cached(key: _ByIdentity) -> list[Finding]:
+def _cached(key: _ByIdentity, release: Release) -> list[Finding]:
     is_named = value_at(key.crd, ("metadata", "name"))
+    verdict = check_crd(Document(key.crd, ""), strict=True, lint="none", releases=(release,))
     return [
         each
-        for each in check_crd(Document(key.crd, ""), strict=True, lint="none").findings
+        for each in verdict.findings
         if (each.severity == "error" or each.code is codes.UNKNOWN_FIELD)
         and each.code is not codes.CONVERSION
         and (is_named or each.code is not codes.METADATA)

@@ -32,8 +32,6 @@ class _Group:
 def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) -> list[Finding]:
     """The problems of the CRD at `base` as findings, errors first and then by line."""
     crd = value_at(document.value, base)
-    if document.findings and _is_from_template(document):
-        problems = [_unless_templated(problem, crd, document, base) for problem in problems]
     versions = mappings(value_at(crd, ("spec", "versions")))
     findings = []
     for group in _bounded(_grouped(problems, versions)):
@@ -56,6 +54,14 @@ def findings_of(problems: Iterable[Problem], document: Document, base: Pointer) 
 def line_in(document: Document, pointer: Pointer) -> int | None:
     """The line at a pointer, or None if the document was not read from text."""
     return document.line_of(*pointer) if document.text else None
+
+
+def unless_templated(problems: list[Problem], document: Document, base: Pointer) -> list[Problem]:
+    """The problems, with a warning in place of each error for a value that a template supplies."""
+    if not (document.findings and _is_from_template(document)):
+        return problems
+    crd = value_at(document.value, base)
+    return [_unless_templated(problem, crd, document, base) for problem in problems]
 
 
 def _is_from_template(document: Document) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from schemas.apiserver.crd.size import Size
-from schemas.apiserver.release import MODELLED_RELEASE
+from schemas.apiserver.release import MODELLED_RELEASE, Release
+from schemas.check.releases import Support, oldest_of, support_json
 from schemas.coverage import Basis, concluded
 from schemas.findings import Finding, has_errors, passes
 from schemas.json_types import JsonObject
@@ -21,6 +22,14 @@ class Verdict(NamedTuple):
     converted: JsonObject | None
     file: str
     line: int | None
+    # Of each release that was tried, whether it accepts the CRD.
+    releases: Support
+    is_update: bool = False
+
+    @property
+    def oldest(self) -> Release | None:
+        """The first of those releases to accept it."""
+        return oldest_of(self.releases)
 
     @property
     def accepted(self) -> bool:
@@ -35,6 +44,9 @@ class Verdict(NamedTuple):
         return {
             "name": self.name,
             "accepted": self.accepted,
+            "update": self.is_update,
+            "oldest": self.oldest and str(self.oldest),
+            "releases": support_json(self.releases),
             "file": self.file,
             "line": self.line,
             "findings": [finding.to_json() for finding in self.findings],
@@ -51,10 +63,13 @@ class Checked(NamedTuple):
     findings: list[Finding]
     # The files or sources that held the CRDs.
     inputs: Sequence[str] = ()
+    # Those on each of which a CRD had to pass.
+    releases: Sequence[Release] = (MODELLED_RELEASE,)
 
     def to_json(self) -> JsonObject:
-        result = {
+        result: JsonObject = {
+            "kubernetes": [str(each) for each in self.releases],
             "results": [verdict.to_json() for verdict in self.results],
             "findings": [finding.to_json() for finding in self.findings],
         }
-        return concluded(result, Basis(self.inputs, answers_as=[MODELLED_RELEASE.server]))
+        return concluded(result, Basis(self.inputs, answers_as=[x.server for x in self.releases]))

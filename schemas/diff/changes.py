@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from schemas import paths
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.coverage import Basis, concluded
 from schemas.diff.codes import ChangeCode
 from schemas.documents import Pointer
@@ -181,6 +183,8 @@ class Comparison:
     basis: Basis
     # "old" or "new", for each finding that is on one side's files alone.
     sides: dict[Finding, str]
+    # Those that had to take the new CRDs.
+    releases: Sequence[Release] = (MODELLED_RELEASE,)
 
     @property
     def summary(self) -> dict[str, int]:
@@ -210,8 +214,10 @@ class Comparison:
 
     def to_json(self) -> JsonObject:
         impacts = self.manifests
-        return {
+        result: JsonObject = {
+            "kubernetes": [str(each) for each in self.releases],
             "changes": [change.to_json() for change in self.changes],
             "summary": self.summary,
             "manifests": None if impacts is None else [impact.to_json() for impact in impacts],
-        } | self.conclusion
+        }
+        return result | self.conclusion

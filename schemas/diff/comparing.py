@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED, NOT_FOUND
 from schemas.coverage import Basis, SchemaUse
 from schemas.diff import codes
@@ -12,7 +13,7 @@ from schemas.diff.codes import CATEGORIES
 from schemas.diff.crd_settings import version_changes
 from schemas.diff.kind_pairing import Pairing, paired
 from schemas.diff.openapi_v2 import omits_keywords
-from schemas.diff.refused_crds import refused_before, refused_changes
+from schemas.diff.refused_crds import refused_before, update_refusals
 from schemas.diff.schema_changes import SchemaChanges
 from schemas.diff.sides import Side
 from schemas.findings import Finding, InputError, NotFound, passes
@@ -44,6 +45,8 @@ class CompareOptions:
     manifests: Sequence[InputFile] | None = None
     # Finding lines takes a second pass over each file that has a change.
     lines: bool = True
+    # Each must take the new CRDs as updates. Examples and manifests are tried on the last.
+    releases: Sequence[Release] = (MODELLED_RELEASE,)
 
 
 _DEFAULTS = CompareOptions()
@@ -111,13 +114,15 @@ def _kinds_named(name: str, *sides: Side) -> list[list[Kind]]:
 
 def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions) -> Comparison:
     schemas = SchemaChanges(pairing.pairs)
-    sides = _sides_of([*old.findings, *refused_before(pairing, old)], new.findings)
+    refusals, warnings = update_refusals(pairing, new, options.releases)
+    refused = refused_before(pairing, old, options.releases)
+    sides = _sides_of([*old.findings, *refused], [*new.findings, *warnings])
     changes, doubts = _without_doubtful(pairing.changes, old, new)
     findings = [*sides, *doubts, *_not_compared(pairing, [*old.kinds, *new.kinds])]
     # Where a preview could not resolve a type, what stands in for it says nothing.
     unread = {each.path for each in findings if each.path and not passes([each])}
     changes += (each for each in schemas.changes(options.descriptions) if not _is_in(each, unread))
-    changes += refused_changes(pairing, new)
+    changes += refusals
     changes, unused = with_accepted(changes, options.accepted)
     # An entry may be for a kind that was left out, or that could not be read.
     findings += unused if passes(findings) and not options.kind else []
@@ -134,19 +139,21 @@ def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions)
     if options.examples:
         from schemas.diff.examples import with_examples
 
-        changes, limited = with_examples(changes)
+        changes, limited = with_examples(changes, options.releases[-1])
         findings += limited
     manifests = None
     if options.manifests is not None:
         from schemas.diff.manifests import impacts
 
         was, now = _kinds_named(options.kind, old, new)
-        manifests, notes = impacts(options.manifests, was, now, new.is_whole)
+        manifests, notes = impacts(options.manifests, was, now, new.is_whole, options.releases[-1])
         findings += notes
     basis = _basis(pairing, old, new, options)
     counts = schemas.descriptions, len(pairing.pairs)
     on_one = {finding: side for finding, side in sides.items() if side}
-    return Comparison(changes, findings, *counts, manifests, hidden, basis, on_one)
+    return Comparison(
+        changes, findings, *counts, manifests, hidden, basis, on_one, options.releases
+    )
 
 
 def _sides_of(old: Sequence[Finding], new: Sequence[Finding]) -> dict[Finding, str]:

@@ -10,6 +10,7 @@ from schemas import paths
 from schemas.apiserver import codes as refusals
 from schemas.apiserver.admission import Admission
 from schemas.apiserver.pipeline import admit
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.diff import codes
 from schemas.diff.changes import Change, Example, Steps
@@ -41,7 +42,7 @@ _EXPECTED_ERRORS = {
     codes.BOUND_TIGHTENED: (refusals.OUT_OF_RANGE, refusals.TOO_LONG, refusals.TOO_SHORT),
     codes.PATTERN_ADDED: (refusals.PATTERN_MISMATCH,),
     codes.PATTERN_CHANGED: (refusals.PATTERN_MISMATCH,),
-    codes.FORMAT_TIGHTENED: (refusals.WRONG_FORMAT,),
+    codes.FORMAT_TIGHTENED: (refusals.WRONG_FORMAT, refusals.OUT_OF_RANGE),
     codes.ALTERNATIVES_CHANGED: (refusals.ALTERNATIVES,),
     codes.UNKNOWN_REFUSED: (refusals.FIELD_FORBIDDEN,),
     codes.LIST_TYPE_CHANGED: (refusals.DUPLICATE_ITEM,),
@@ -59,7 +60,9 @@ _RULES = (codes.RULE_ADDED, codes.RULE_CHANGED)
 _SEARCHED = (*_RULES, codes.ALTERNATIVES_CHANGED)
 
 
-def with_examples(changes: Iterable[Change]) -> tuple[list[Change], list[Finding]]:
+def with_examples(
+    changes: Iterable[Change], release: Release = MODELLED_RELEASE
+) -> tuple[list[Change], list[Finding]]:
     """Gives an example to one change of each difference in each kind, where one can be built."""
     failures: Counter[Hashable] = Counter()
     shown: set[Hashable] = set()
@@ -72,7 +75,7 @@ def with_examples(changes: Iterable[Change]) -> tuple[list[Change], list[Finding
         if is_open and may_have_example(change):
             if failures.total() >= FAILED_SEARCHES or len(shown) >= EXAMPLES:
                 skipped += 1
-            elif example := example_for(change):
+            elif example := example_for(change, release):
                 shown.add((difference, change.place.new.name))
             else:
                 failures[difference] += 1
@@ -97,22 +100,22 @@ def may_have_example(change: Change) -> bool:
     return change.place.steps[:1] != ("status",) or not resource_of(old).has_status
 
 
-def example_for(change: Change) -> Example | None:
+def example_for(change: Change, release: Release = MODELLED_RELEASE) -> Example | None:
     """Finds an object that the change refuses or prunes. None if no such object was found."""
     if not may_have_example(change):
         return None
     try:
         if change.code is codes.VERSION_UNSERVED:
-            return _unserved(change)
-        return _Search(change).example()
+            return _unserved(change, release)
+        return _Search(change, release).example()
     except (LimitReached, RecursionError):
         return None
 
 
-def _unserved(change: Change) -> Example | None:
+def _unserved(change: Change, release: Release) -> Example | None:
     check_size(value := SampleBuilder(resource_of(change.place.old), everything=False).sample())
     before, after = (
-        dry_run([Document(value, "example")], kind_lookup([kind]))[0]
+        dry_run([Document(value, "example")], kind_lookup([kind]), release=release)[0]
         for kind in (change.place.old, change.place.new)
     )
     return Example(value, "refused", after.findings[0].message) if before.valid else None
@@ -123,8 +126,8 @@ def _errors(admission: Admission) -> list[Problem]:
 
 
 class _Search:
-    def __init__(self, change: Change) -> None:
-        self.change, self.steps = change, change.place.steps
+    def __init__(self, change: Change, release: Release) -> None:
+        self.change, self.steps, self.release = change, change.place.steps, release
         self.old, self.new = resource_of(change.place.old), resource_of(change.place.new)
         self.clues = RepairHints()
         self.found: Example | None = None
@@ -220,14 +223,14 @@ class _Search:
         self.tries += 1
         if self.tries > TRIES_PER_CHANGE:
             raise LimitReached(f"No example is among the first {TRIES_PER_CHANGE} objects.")
-        before = admit(value, self.old, stored)
+        before = admit(value, self.old, stored, release=self.release)
         if _errors(before) or before.unknown or before.dropped:
             return 2
-        if stored and _errors(admit(stored, self.old)):
+        if stored and _errors(admit(stored, self.old, release=self.release)):
             return 2
         head = {"apiVersion": self.new.kind.api_version}
         value, stored = value | head, stored and stored | head
-        after = admit(value, self.new, stored)
+        after = admit(value, self.new, stored, release=self.release)
         if message := next(self._expected_errors(after, at, stored), None):
             outcome = "refused" if _errors(after) else "pruned"
             self.found = Example(copy.deepcopy(value), outcome, message, copy.deepcopy(stored))
@@ -248,8 +251,8 @@ class _Search:
             if problem.code in expected and problem.pointer[: len(at)] == at:
                 yield from [problem.message] * (len(problem.pointer) <= reach)
         if self.change.code in _RULES and self.new.rules and (errors := _errors(after)):
-            earlier = [admit(stored, self.new).object] if stored else []
-            for broken in self.new.rules.validate(after.object, *earlier):
+            earlier = [admit(stored, self.new, release=self.release).object] if stored else []
+            for broken in self.new.rules.validate(after.object, *earlier, release=self.release):
                 if broken.rule == self.change.delta.after and broken.pointer[: len(at)] == at:
                     yield from (each.message for each in errors if broken.message in each.message)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from schemas.apiserver import codes as refusals
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.diff import codes
 from schemas.diff.changes import ManifestImpact
 from schemas.documents import Pointer
@@ -28,11 +29,15 @@ _LOSSES = (refusals.PRUNED, refusals.LOST_IN_STORAGE, refusals.NULL_DROPPED)
 
 
 def impacts(
-    files: Sequence[InputFile], old: Sequence[Kind], new: Sequence[Kind], is_new_whole: bool = True
+    files: Sequence[InputFile],
+    old: Sequence[Kind],
+    new: Sequence[Kind],
+    is_new_whole: bool = True,
+    release: Release = MODELLED_RELEASE,
 ) -> tuple[list[ManifestImpact], list[Finding]]:
     """Gives the outcome for each object, the worst first, and findings on the files."""
     old_kinds, new_kinds = kind_lookup(old), kind_lookup(new)
-    before, after = (try_files(files, kinds) for kinds in (old_kinds, new_kinds))
+    before, after = (try_files(files, kinds, release) for kinds in (old_kinds, new_kinds))
     found = []
     for was, now in zip(before.results, after.results, strict=True):
         word, said = _outcome(was, now, old_kinds, new_kinds)

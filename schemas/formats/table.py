@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from schemas.formats import network, times
+from schemas.formats import names, network, times
 
 Checker = Callable[[str], bool]
 
@@ -45,8 +45,7 @@ def _isbn(shape: str, weights: list[int], modulus: int) -> Checker:
 _is_isbn10 = _isbn("[0-9]{9}[0-9X]", list(range(1, 11)), 11)
 _is_isbn13 = _isbn("[0-9]{13}", [1, 3] * 6 + [1], 10)
 
-# The server compares formats' names without their dashes. Release 1.34 knows k8s-short-name and
-# k8s-long-name too, but ignores them, so as to stay compatible with the release before it.
+# The server compares formats' names without their dashes.
 _FORMATS: dict[str, tuple[Checker, str]] = {
     "bsonobjectid": (_matching("[0-9A-Fa-f]{24}"), "0123456789abcdef01234567"),
     "byte": (_is_base64, "ZXhhbXBsZQ=="),
@@ -63,6 +62,8 @@ _FORMATS: dict[str, tuple[Checker, str]] = {
     "isbn": (lambda text: _is_isbn10(text) or _is_isbn13(text), "978-0-00-000000-2"),
     "isbn10": (_is_isbn10, "0-00-000000-0"),
     "isbn13": (_is_isbn13, "978-0-00-000000-2"),
+    "k8slongname": (lambda text: not names.dns_subdomain_problems(text), "example.com"),
+    "k8sshortname": (lambda text: not names.dns_label_problems(text), "example"),
     "mac": (network.is_mac, "00:00:5e:00:53:01"),
     "password": (lambda text: True, "example"),
     "rgbcolor": (_matching(rf"rgb\({_BYTE},{_BYTE},{_BYTE}\)"), "rgb(51,102,153)"),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.generators.releases import DEFAULT_RELEASE, GeneratorRelease
 
 
@@ -17,6 +18,8 @@ class PreviewOptions(NamedTuple):
     ignore_unexported_fields: bool = False
     # (file name, text): JSON patches or merge patches, as YAML or JSON.
     patches: tuple[tuple[str, str], ...] = ()
+    # The releases of Kubernetes on each of which the CRDs must pass.
+    kubernetes: tuple[Release, ...] = (MODELLED_RELEASE,)
 
     @property
     def release(self) -> GeneratorRelease:

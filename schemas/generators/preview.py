@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.builtin.go_types import RELEASE
+from schemas.check.releases import Support, oldest_of, support_json
 from schemas.codes import BAD_ARGUMENT
 from schemas.coverage import Basis, concluded
 from schemas.documents import write_yaml_documents
@@ -64,6 +66,14 @@ class Preview:
     size: int = 0
     # The declarations and markers behind each path, for placing findings on the CRDs.
     review: Review | None = field(default=None, compare=False, repr=False)
+    # The releases on which the CRDs must pass, and by CRD name, whether each release accepts it.
+    kubernetes: tuple[Release, ...] = (MODELLED_RELEASE,)
+    releases: dict[str, Support] = field(default_factory=dict)
+
+    @property
+    def oldest(self) -> dict[str, Release | None]:
+        """By CRD name, the first release that accepts it."""
+        return {name: oldest_of(support) for name, support in self.releases.items()}
 
     @property
     def not_generated(self) -> dict[str, str]:
@@ -92,6 +102,9 @@ class Preview:
         result: JsonObject = {
             "crds": self.crds,
             "not_generated": self.not_generated,
+            "kubernetes": [str(each) for each in self.kubernetes],
+            "oldest": {name: each and str(each) for name, each in self.oldest.items()},
+            "releases": {name: support_json(each) for name, each in self.releases.items()},
             "findings": [finding.to_json() for finding in self.findings],
             "origins": origins,
         }
@@ -136,7 +149,9 @@ class _Previewer:
         basis = Basis([tree.label(path) for path in paths], answers_as=generator)
         if built is None:
             findings = [_with_cause(each, tree, language) for each in findings]
-            return Preview(findings=[*findings, *left_out], syntax_error=True, basis=basis)
+            findings += left_out
+            asked = self._options.kubernetes
+            return Preview(findings=findings, syntax_error=True, basis=basis, kubernetes=asked)
         built.findings[:0] = [*left_out, *findings]
         if not built.roots and not has_errors(built.findings):
             no_kinds = codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0]))
@@ -161,7 +176,16 @@ class _Previewer:
         size = sum(len(sites) for versions in built.sites.values() for sites in versions.values())
         size += sum(tree.read(path).count("\n") for path in paths)
         after = partial(self._after, tree)
-        return Preview(crds, findings, origins, basis=basis, after=after, size=size, review=review)
+        return Preview(
+            crds,
+            findings,
+            origins,
+            basis=basis,
+            after=after,
+            size=size,
+            review=review,
+            kubernetes=self._options.kubernetes,
+        )
 
     def _after(self, tree: Tree, fix: Fix) -> Preview:
         texts = apply_fix({edit.file: tree.text_of(edit.file) for edit in fix.edits}, fix)

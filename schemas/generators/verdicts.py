@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from schemas import paths
 from schemas.apiserver.crd import SCHEMA_KEY
+from schemas.check.codes import NEEDS_RELEASE, REFUSED_BY_NEWER
 from schemas.check.crds import examine_crd
+from schemas.check.releases import elsewhere, merged, support_of
 from schemas.check.reporting import findings_of
 from schemas.documents import Document
 from schemas.findings import Finding
@@ -16,6 +18,7 @@ from schemas.generators.advice.uses import path_and_ancestors
 from schemas.generators.builder.crd import crd_name
 from schemas.generators.declarations import Span
 from schemas.generators.preview import Preview
+from schemas.not_generated import why_not_generated
 
 _WITH_PLACEHOLDER = (codes.TYPE_UNRESOLVED, codes.TYPE_UNSUPPORTED)
 _IN_VERSION = re.compile(r"spec\.versions\[\d")
@@ -36,10 +39,16 @@ def judged(preview: Preview) -> Preview:
     """The preview with the findings of the API server and of the lint rules added."""
     if (review := preview.review) is None:
         return preview
-    unplaced = []
+    unplaced, releases, asked = [], {}, preview.kubernetes
     for crd in preview.crds:
-        problems = examine_crd(crd, crd.get("apiVersion"), lint="all").problems
+        by_release = examine_crd(crd, crd.get("apiVersion"), "all", asked, None, True).problems
+        problems, support = merged(by_release, asked), support_of(by_release)
         others = [each for each in problems if not report_in_source(review, each, crd)]
+        if why_not_generated(crd):
+            support = dict.fromkeys(support)
+        else:
+            others += elsewhere(by_release, asked)
+        releases[crd_name(crd)] = support
         origins = preview.origins.get(crd_name(crd), {})
         unplaced += [(each, origins) for each in findings_of(others, Document(crd, ""), ())]
     found = dict.fromkeys([*preview.findings, *review.findings])
@@ -56,9 +65,10 @@ def judged(preview: Preview) -> Preview:
         said = error_paths if finding.severity == "error" else advised
         is_said = any(path in said for path in _path_and_holders(finding.path))
         is_at_an_error = placed.line and (placed.file, placed.line) in errors
-        if not (is_said or is_at_an_error or _reads_any(finding, missing)):
+        is_of_others = finding.code in (NEEDS_RELEASE, REFUSED_BY_NEWER)
+        if is_of_others or not (is_said or is_at_an_error or _reads_any(finding, missing)):
             added.setdefault(replace(placed, server_path=None), placed)
-    return replace(preview, findings=[*findings, *added.values()])
+    return replace(preview, findings=[*findings, *added.values()], releases=releases)
 
 
 def _reads_any(finding: Finding, placeholders: set[str]) -> bool:

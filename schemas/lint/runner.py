@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from schemas.apiserver.crd import SCHEMA_KEY
 from schemas.apiserver.crd.written_schema import WrittenSchema, schema_path
+from schemas.apiserver.release import Release
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
@@ -38,11 +39,14 @@ class LintProblem(Problem):
 class CrdVersion:
     """One version of a CRD. Its values have the right types, but the server may yet refuse it."""
 
-    def __init__(self, crd: JsonObject, index: int, nodes: list[WrittenSchema]) -> None:
+    def __init__(
+        self, crd: JsonObject, index: int, nodes: list[WrittenSchema], release: Release
+    ) -> None:
+        self.release = release
         self.pointer: Pointer = ("spec", "versions", index)
         # The version's entry in `spec.versions`.
         self.entry = mapping(value_at(crd, self.pointer))
-        self.root = nodes[0]
+        self.root, self.nodes = nodes[0], nodes
         # The root and every field, item and map value below it, in the order written. What is
         # inside allOf and the like, or a resource's apiVersion, kind and metadata, is left out.
         self.fields = [node for node in nodes if not (node.in_junctor or node.header_of)]
@@ -75,11 +79,11 @@ class CrdVersion:
 
 
 def lint_crd(
-    crd: JsonObject, schemas: dict[int, list[WrittenSchema]], selection: Selection
+    crd: JsonObject, schemas: dict[int, list[WrittenSchema]], selection: Selection, release: Release
 ) -> Iterator[LintProblem]:
     """Runs the selected rules on each version of a decoded CRD, given its schemas by its index."""
     for index, nodes in schemas.items() if selection != "none" else ():
-        version = CrdVersion(crd, index, nodes)
+        version = CrdVersion(crd, index, nodes, release)
         for check in _checks(with_style=selection == "all"):
             yield from check(version)
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from schemas.cel import Rules
+from tests.conformance.apiserver import LIVE_RELEASE
 from tests.samples import PRESERVE, obj
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -93,7 +94,7 @@ def comparable(message):
     return GO_WORDING.sub(r"\1", message.removesuffix(" evaluating rule: unprintable"))
 
 
-def outcome(expression):
+def outcome(expression, release=LIVE_RELEASE):
     rules = Rules(obj(it=SCHEMA | {RULES: [probe(expression)]}))
-    (violation,) = rules.validate({"it": VALUE}, {"it": VALUE}, ratchet=False)
+    (violation,) = rules.validate({"it": VALUE}, {"it": VALUE}, ratchet=False, release=release)
     return comparable(violation.message)

@@ -2,16 +2,18 @@ import json
 
 import pytest
 
-from schemas.cel import Rules, check_rules
+from schemas.apiserver.release import RELEASES
+from schemas.cel import RuleCheck, Rules
 from schemas.cel.compiler import Expression, compiled
 from schemas.cel.environment import rule_environment
-from schemas.cel.library import FUNCTIONS
+from schemas.cel.library import FUNCTIONS, authorizer
 from schemas.cel.static.decl_types import decl_type
 from schemas.cel.types import BOOL
 from schemas.structural.node import Node
 from tests.cel.cases import ruled
 from tests.cel.subject import FIXTURES, INTEGER, SCHEMA, array, probe, table
 from tests.conformance.cel_server import our_answers
+from tests.releases.cases import EXPRESSIONS
 from tests.samples import STRING, codes, obj
 
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
@@ -23,13 +25,17 @@ def test_verdicts_estimates_and_results_are_the_recorded_ones():
 
 def test_the_table_calls_every_overload():
     called, environment = set(), rule_environment(decl_type(Node(SCHEMA)), False, stored=True)
-    results = [compiled(probe(each)["rule"], environment, BOOL) for each in table()]
+    results = [
+        compiled(probe(each)["rule"], environment, BOOL, RELEASES[-1])
+        for each in [*table(), *EXPRESSIONS]
+    ]
     pending = [each.root for each in results if isinstance(each, Expression)]
     while pending:
         node = pending.pop()
         called |= {(node.name, each) for each in node.overloads}
         pending += node.args
     declared = {(name, each) for name, overloads in FUNCTIONS.items() for each in overloads}
+    declared = {each for each in declared if each[0] not in authorizer.METHODS}
     assert sorted(f"{name}{each.params}" for name, each in declared - called) == []
 
 
@@ -43,7 +49,7 @@ def test_the_table_calls_every_overload():
 )
 def test_what_cannot_be_compiled_here_is_not_checked(rule):
     schema = ruled(obj(), rule)
-    assert codes(check_rules(schema)) == ["rule-not-checked"]
+    assert codes(RuleCheck(schema).problems()) == ["rule-not-checked"]
     assert codes(Rules(schema).validate({})) == ["rule-not-checked"]
 
 

@@ -8,6 +8,7 @@ from schemas.check.crds import check_crd, check_files
 from schemas.documents import Document, write_yaml, write_yaml_documents
 from schemas.findings import InputError
 from tests.apiserver.crd.building import (
+    SERVICE,
     array,
     changed,
     field,
@@ -15,6 +16,7 @@ from tests.apiserver.crd.building import (
     root,
     ruled,
     versions,
+    webhook,
 )
 from tests.apiserver.crd.cases import CASES
 from tests.samples import PRESERVE, STRING, WIDGET, codes, crd, inputs, obj, tarred, zipped
@@ -148,7 +150,7 @@ def test_a_warning_about_yaml_goes_to_the_item_of_the_list_that_has_it():
 
 
 def test_what_a_helm_template_computes_is_not_called_missing():
-    text = write_yaml(CASES["webhook_service"].crd).replace("system", "{{ .Release.Namespace }}")
+    text = write_yaml(webhook(service=SERVICE)).replace("system", "{{ .Release.Namespace }}")
     verdict = only(text, "chart/templates/crd.yaml")
     assert verdict.accepted
     assert codes(verdict.findings) == ["crd-value-templated", "template-recovered"]

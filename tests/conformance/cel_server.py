@@ -5,9 +5,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from schemas.cel import Rules, check_rules
+from schemas.cel import RuleCheck, Rules
 from schemas.cel.compiler import Expression, compiled
 from schemas.cel.environment import rule_environment
+from schemas.cel.limits import COST_PER_CALL, COST_PER_OBJECT
+from schemas.cel.runtime.objects import typed
 from schemas.cel.static.decl_types import decl_type
 from schemas.cel.types import BOOL
 from schemas.structural.node import Node
@@ -23,7 +25,7 @@ from tests.cel.subject import (
     probe,
     table,
 )
-from tests.conformance.apiserver import running
+from tests.conformance.apiserver import LIVE_RELEASE, running
 from tests.samples import crd, obj
 
 FACTOR = re.compile(r"by (?:a )?factor of (more than 100x|[\d.]+x)")
@@ -49,8 +51,9 @@ def server_verdict(server, schema):
     )
 
 
-def our_verdict(schema):
-    return sorted((each.server_path, *FACTOR.findall(each.message)) for each in check_rules(schema))
+def our_verdict(schema, release=LIVE_RELEASE):
+    errors = (each for each in RuleCheck(schema).problems(release) if each.code.severity == "error")
+    return sorted((each.server_path, *FACTOR.findall(each.message)) for each in errors)
 
 
 def our_complaints(old, new):
@@ -64,18 +67,20 @@ def our_complaints(old, new):
     )
 
 
-def magnified(schema, rule):
+def magnified(schema, rule, release=LIVE_RELEASE):
     """The rule in a list just long enough to pass the budget, so that the factor shows its cost."""
     own, optional_old = decl_type(Node(schema)), rule.get("optionalOldSelf", False)
-    ours = compiled(rule["rule"], rule_environment(own, optional_old, stored=False), BOOL)
-    cost = ours.estimate.cost if isinstance(ours, Expression) else 0
+    ours = compiled(rule["rule"], rule_environment(own, optional_old, stored=False), BOOL, release)
+    cost = ours.estimates.at(release).cost if isinstance(ours, Expression) else 0
     return array(schema | {RULES: [rule]}, 10_000_000 // max(cost, 1) + 1)
 
 
-def priced(expressions):
+def priced(expressions, release):
     """A schema whose verdict tells whether each expression compiles, and its estimated cost."""
     rules = ({"rule": probe(each)["rule"]} for each in expressions)
-    return obj(**{f"e{place}": magnified(SCHEMA, rule) for place, rule in enumerate(rules)})
+    return obj(
+        **{f"e{place}": magnified(SCHEMA, rule, release) for place, rule in enumerate(rules)}
+    )
 
 
 def by_expression(verdict, count):
@@ -88,10 +93,11 @@ def by_expression(verdict, count):
     return found
 
 
-def our_answers(expressions):
-    verdicts = by_expression(our_verdict(priced(expressions)), len(expressions))
+def our_answers(expressions, release=LIVE_RELEASE):
+    verdicts = by_expression(our_verdict(priced(expressions, release), release), len(expressions))
     return {
-        each: [verdict, outcome(each)] for each, verdict in zip(expressions, verdicts, strict=True)
+        each: [verdict, outcome(each, release)]
+        for each, verdict in zip(expressions, verdicts, strict=True)
     }
 
 
@@ -110,13 +116,49 @@ def batches(items, size):
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def answers(server, expressions):
+def answers(server, expressions, release=LIVE_RELEASE):
     """For each expression: the verdict with the estimated cost, and the result."""
     found = {}
     for batch in batches(expressions, 50):
-        verdicts = by_expression(server_verdict(server, priced(batch)), len(batch))
+        verdicts = by_expression(server_verdict(server, priced(batch, release)), len(batch))
         outcomes = server_outcomes(server, batch)
         found |= zip(batch, map(list, zip(verdicts, outcomes, strict=True)), strict=True)
+    return found
+
+
+def burning(cost):
+    """Rules that hold and cost just so much, given a string `pad` of 9,990 characters."""
+    rules = []
+    while cost:
+        # contains costs the product of a tenth of each string.
+        rows = min(cost - 2, COST_PER_CALL - 2) // 999
+        rule, spent = f"self.pad.contains('{'a' * 10 * rows}')", rows * 999 + 2
+        if rows < 1:
+            rule, spent = f"'{'a' * 10 * cost}'.contains('a')", cost
+        rules.append({"rule": rule, "message": "burnt"})
+        cost -= spent
+    return rules
+
+
+def run_time_costs(expressions, release):
+    """A rule for each expression that compiles, and what we say that it costs to run."""
+    node, costs = Node(SCHEMA), {}
+    environment = rule_environment(decl_type(node), False, stored=True)
+    for rule in (f"[{expression}].size() == 0" for expression in expressions):
+        if isinstance(ours := compiled(rule, environment, BOOL, release), Expression):
+            values = (typed(VALUE, node, release) for _ in range(2))
+            costs[rule] = ours.program.run(release, *values)[1]
+    return costs
+
+
+def overdrawn(server, expressions, release=LIVE_RELEASE):
+    """With the rest of the budget burnt the rules should just fit, and with one more not."""
+    costs, found = run_time_costs(expressions, release), []
+    for extra in (0, 1):
+        rest = burning(COST_PER_OBJECT - sum(costs.values()) + extra)
+        rules = [{"rule": rule} for rule in costs] + rest
+        last = causes(server.check(as_default(rules, pad="a" * 9990)))[-1:]
+        found.append(any("out of cost budget" in detail(each) for each in last))
     return found
 
 

@@ -9,7 +9,7 @@ from schemas.documents import Document
 from schemas.dry_run.objects import dry_run
 from schemas.loaders.crd import load_crd
 from schemas.structural.values import identity, received
-from tests.conformance.apiserver import CRDS
+from tests.conformance.apiserver import CRDS, LIVE_RELEASE
 from tests.environment import wait_for
 
 LIVE = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields")
@@ -22,9 +22,9 @@ def kinds_of(*crds):
     return lambda group, name: [each for each in kinds if (each.group, each.name) == (group, name)]
 
 
-def our_answer(kinds_for, manifest, old=None):
+def our_answer(kinds_for, manifest, old=None, release=LIVE_RELEASE):
     olds = [Document(old, "old.yaml")] if old else []
-    (outcome,) = dry_run([Document(manifest, "new.yaml")], kinds_for, olds)
+    (outcome,) = dry_run([Document(manifest, "new.yaml")], kinds_for, olds, release=release)
     if any(finding.code.name in _UNREADABLE for finding in outcome.findings):
         return {"refused": "unreadable"}
     if any(finding.code.name == "object-version-not-served" for finding in outcome.findings):

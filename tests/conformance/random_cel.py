@@ -2,8 +2,7 @@
 
 import random
 
-from schemas.cel.environment import MODELLED_RELEASE
-from schemas.cel.library import FUNCTIONS
+from schemas.cel.library import FUNCTIONS, authorizer
 from schemas.cel.types import OPTIONAL, VARIABLE, Type
 
 LEAVES = {
@@ -38,7 +37,7 @@ OVERLOADS = [
     (name, overload)
     for name, overloads in FUNCTIONS.items()
     for overload in overloads
-    if overload.since <= MODELLED_RELEASE and name != "_?._" and ("@" not in name or name == "@in")
+    if name not in (*authorizer.METHODS, "_?._") and ("@" not in name or name == "@in")
 ]
 
 

@@ -58,7 +58,7 @@ class Maker(random.Random):
             found = self.maybe(share, minimum=(0, 1, 1.5, -1.5), maximum=(3, 10, 2.5, 2**63 - 1))
             rare = {"multipleOf": (2, 0.1, 1.5), "enum": ([1, 2, 3], [1.5, 0])}
             flags = {"exclusiveMinimum": yes, "exclusiveMaximum": yes}
-            return found | self.maybe(share / 2, format=("int32", "date"), **rare, **flags)
+            return found | self.maybe(share / 2, format=("int32", "date", "float"), **rare, **flags)
         if kind == "array":
             return self.maybe(share, minItems=small[:3], maxItems=small[1:])
         if kind == "object":

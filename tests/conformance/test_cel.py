@@ -5,20 +5,15 @@ import os
 
 import pytest
 
-from schemas.cel import check_rules
-from schemas.cel.compiler import Expression, compiled
-from schemas.cel.environment import rule_environment
-from schemas.cel.limits import COST_PER_CALL, COST_PER_OBJECT
+from schemas.cel import RuleCheck
 from schemas.cel.locations import Location
-from schemas.cel.runtime.objects import typed
-from schemas.cel.static.decl_types import decl_type
-from schemas.cel.types import BOOL
 from schemas.documents import decode, read_documents
 from schemas.extensions import EMBEDDED
 from schemas.structural.node import Node
 from tests.cel.cases import UPDATES, VERDICTS, WALKED
-from tests.cel.subject import RULES, SCHEMA, VALUE, outcome, table
+from tests.cel.subject import RULES, outcome, table
 from tests.conformance import cel_server
+from tests.conformance.apiserver import LIVE_RELEASE
 from tests.conformance.cel_server import answers, batches, causes, detail, our_answers
 from tests.conformance.random_cel import random_expressions
 from tests.environment import shared, wait_for
@@ -48,37 +43,10 @@ def test_verdicts_estimates_and_results(apiserver, source):
     assert differences == {}
 
 
-def burning(cost):
-    """Rules that hold and cost just so much, given a string `pad` of 9,990 characters."""
-    rules = []
-    while cost:
-        # startsWith costs a tenth of its receiver; contains, the product of two tenths.
-        rows = min(cost - 2, COST_PER_CALL - 2) // 999
-        rule, spent = f"self.pad.contains('{'a' * 10 * rows}')", rows * 999 + 2
-        if rows < 1:
-            rule, spent = f"'{'a' * 10 * cost}'.startsWith('')", cost
-        rules.append({"rule": rule, "message": "burnt"})
-        cost -= spent
-    return rules
-
-
 @pytest.mark.parametrize("source", EXPRESSIONS)
 def test_costs_at_run_time(apiserver, source):
-    """With the rest of the budget burnt the rules just fit, and with one more they do not."""
-    node = Node(SCHEMA)
-    environment = rule_environment(decl_type(node), False, stored=True)
     for batch in batches(EXPRESSIONS[source](), 200):
-        rules, spent = [], 0
-        for expression in batch:
-            rule = f"[{expression}].size() == 0"
-            ours = compiled(rule, environment, BOOL)
-            if isinstance(ours, Expression):
-                rules.append({"rule": rule})
-                spent += ours.program.run(typed(VALUE, node), typed(VALUE, node))[1]
-        for extra in (0, 1):
-            padded = rules + burning(COST_PER_OBJECT - spent + extra)
-            reply = apiserver.check(cel_server.as_default(padded, pad="a" * 9990))
-            assert ("out of cost budget" in detail(causes(reply)[-1])) == bool(extra), batch
+        assert cel_server.overdrawn(apiserver, batch) == [False, True], batch
 
 
 @pytest.mark.parametrize("name", VERDICTS)
@@ -139,7 +107,7 @@ def corpus_schemas():
 def test_every_rule_of_the_corpus_has_the_servers_estimate(apiserver):
     lists = {}
     for schema in corpus_schemas():
-        assert check_rules(schema) == []
+        assert RuleCheck(schema).problems(LIVE_RELEASE) == []
         pending = [Location(Node(schema))]
         while pending:
             place = pending.pop()

@@ -14,6 +14,7 @@ from schemas.loaders.detect import file_documents
 from tests.apiserver.crd.building import changed, field
 from tests.apiserver.crd.cases import CASES, recorded
 from tests.apiserver.crd.legacy_cases import GADGET, MENDED, WITH_WEBHOOK, beta
+from tests.conformance.apiserver import LIVE_RELEASE
 from tests.conformance.random_crds import mutated, random_crd
 from tests.conformance.verdicts import disagreement, their_verdict
 from tests.environment import shared, tool
@@ -73,7 +74,10 @@ def refusals_after_conversion(apiserver, verdicts):
 def test_our_v1beta1_crds_are_accepted_once_converted(apiserver):
     crds = [beta(), WITH_WEBHOOK, *(beta(written) for written, _ in MENDED.values())]
     files = inputs({"gadget.yaml": GADGET, "others.json": crds})
-    assert refusals_after_conversion(apiserver, check_files(files).results) == []
+    assert (
+        refusals_after_conversion(apiserver, check_files(files, releases=(LIVE_RELEASE,)).results)
+        == []
+    )
 
 
 def test_real_v1beta1_crds_are_accepted_once_converted(apiserver, corpus):

@@ -16,7 +16,7 @@ def test_each_example_has_its_format(name):
     assert formats.checker_for(name)(formats.example_of(name))
 
 
-@pytest.mark.parametrize("name", ["", "int32", "url", "URI", "int-or-string", "k8s-short-name"])
+@pytest.mark.parametrize("name", ["", "int32", "url", "URI", "int-or-string"])
 def test_other_formats_are_not_checked(name):
     assert formats.checker_for(name) is None
 

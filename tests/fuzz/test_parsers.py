@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from schemas.cel import Rules, check_rules
+from schemas.cel import RuleCheck, Rules
 from schemas.documents import CONTROL, read_documents, write_yaml
 from schemas.generators.gallery import EXAMPLES
 from schemas.generators.markers import lookup
@@ -101,7 +101,7 @@ def test_cel():
 
     def check_and_run(expression):
         schema = obj(it=subject.SCHEMA | {subject.RULES: [subject.probe(expression)]})
-        list(check_rules(schema))
+        RuleCheck(schema).problems()
         for violation in Rules(schema).validate({"it": subject.VALUE}, {"it": subject.VALUE}):
             violation.message.encode()
 

@@ -100,6 +100,42 @@ TOO_LARGE = Code(
     "error",
     "The API server reads no request over 3 MiB, and by default etcd stores nothing over 1.5 MiB.",
 )
+IMMUTABLE = Code(
+    "crd-immutable",
+    "error",
+    "An update cannot change a CRD's group or plural, nor, once it is established, its scope or "
+    "its kind.",
+)
+STORED_VERSION = Code(
+    "crd-stored-version",
+    "error",
+    "Every version that was ever the storage version is listed in status.storedVersions, and an "
+    "update must keep it, served or not, until it is taken off that list.",
+)
+NAMES_NOT_ACCEPTED = Code(
+    "crd-names-not-accepted",
+    "warning",
+    "The update asks for a name that is in use, even if by the CRD itself. The server stores it, "
+    "sets the condition NamesAccepted: False, and keeps the names that it had accepted.",
+)
+NOT_ESTABLISHED = Code(
+    "crd-not-established",
+    "warning",
+    "From 1.31 a CRD is not established while its conversion webhook has an invalid caBundle, and "
+    "once it is, no update may bring one in.",
+)
+FAULT_KEPT = Code(
+    "crd-fault-kept",
+    "warning",
+    "The installed CRD dates from v1beta1, and has a fault for which a new CRD is refused. The "
+    "server lets an update have faults of that sort, and the checks that follow were not made.",
+    gap="unjudged",
+)
+FIELD_DROPPED = Code(
+    "crd-field-dropped",
+    "warning",
+    "The release knows this field of a CRD, but has its feature switched off and drops it.",
+)
 NOT_GENERATED = Code(
     "crd-not-generated",
     "warning",

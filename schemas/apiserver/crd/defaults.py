@@ -6,15 +6,18 @@ Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting (valida
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from schemas.apiserver import lone_values
 from schemas.apiserver.codes import WRONG_TYPE
 from schemas.apiserver.crd import codes
+from schemas.apiserver.crd.formats import is_name_format
 from schemas.apiserver.crd.messages import listed
 from schemas.apiserver.crd.written_schema import TYPES, WrittenSchema, server_schema_path
 from schemas.apiserver.object_meta import MetadataReader
-from schemas.apiserver.validation import validate
+from schemas.apiserver.release import ByRelease, Feature, Release
+from schemas.apiserver.validation import Validator
 from schemas.extensions import EMBEDDED, RULES
 from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, JsonValue, mapping
@@ -30,31 +33,32 @@ _WANTED_TYPE = re.compile(r" must be (?:an? )?(.*?), not ")
 _ANY_RESOURCE: JsonObject = {"apiVersion": "example.com/v1", "kind": "Example"}
 
 
-def default_problems(nodes: list[WrittenSchema]) -> Iterator[Problem]:
-    """Checks the defaults of a schema that is structural."""
+def default_checks(nodes: list[WrittenSchema]) -> Iterator[ByRelease[list[Problem]]]:
+    """The problems of each default of a schema that is structural."""
     above_rules = {
         each for node in nodes if node.keywords.get(RULES) for each in node.with_ancestors()
     }
     rules = None
+    if above_rules:
+        from schemas.cel import Rules
+
+        rules = Rules(nodes[0].keywords)
     for node in nodes:
         # The server never looks at the defaults below a map.
-        if "default" not in node.keywords or any(x.is_map_value for x in node.with_ancestors()):
-            continue
-        if not _is_in_header(node):
-            yield from _pruned(node)
-        if problems := _metadata(node) or _invalid(node):
-            yield from problems
-        elif node in above_rules:
-            from schemas.cel import Rules
-
-            rules = rules or Rules(nodes[0].keywords)
-            yield from _broken_rules(node, rules)
+        if "default" in node.keywords and not any(x.is_map_value for x in node.with_ancestors()):
+            yield ByRelease(partial(_problems, node, rules if node in above_rules else None))
 
 
-def default_fault(value: JsonValue, schema: JsonObject) -> str | None:
+def _problems(node: WrittenSchema, rules: "Rules | None", release: Release) -> list[Problem]:
+    pruned = [] if _is_in_header(node) else list(_pruned(node))
+    problems = _metadata(node) or _invalid(node, release)
+    return [*pruned, *(problems or (_broken_rules(node, rules, release) if rules else ()))]
+
+
+def default_fault(value: JsonValue, schema: JsonObject, release: Release) -> str | None:
     """Why the server refuses a value as the default of a field, if it does, leaving CEL aside."""
     node = WrittenSchema(schema | {"default": value}, parent=WrittenSchema({}))
-    problems = [*_pruned(node), *(_metadata(node) or _invalid(node))]
+    problems = _problems(node, None, release)
     return problems[0].message if problems else None
 
 
@@ -90,16 +94,21 @@ def _metadata(node: WrittenSchema) -> list[Problem]:
 
 
 class _ForDefaults(Node):
-    """For a default, the server overlooks int-or-string and lets any format bear on the type."""
+    """For a default, the server overlooks int-or-string."""
 
     @lazy
     def types(self) -> tuple[str, ...]:
         # A type that does not exist matches no value.
         return (self.declared_type,) if self.declared_type else ()
 
-    @lazy
-    def checker(self) -> Checker | None:
-        return super().checker or ((lambda _: True) if self.format else None)
+
+class _DefaultValidator(Validator):
+    """For a default, the server takes no format out of the schema, so any bears on the type."""
+
+    def checker(self, node: Node) -> Checker | None:
+        if is_name_format(node.format) and not self.release.has(Feature.NAME_FORMATS_IN_DEFAULTS):
+            return lambda _: True
+        return node.checker or (lambda _: True)
 
 
 def _as_read(node: WrittenSchema) -> JsonValue:
@@ -109,9 +118,9 @@ def _as_read(node: WrittenSchema) -> JsonValue:
     return value
 
 
-def _invalid(node: WrittenSchema) -> list[Problem]:
+def _invalid(node: WrittenSchema, release: Release) -> list[Problem]:
     problems = []
-    for found in validate(_as_read(node), _ForDefaults(node.keywords)):
+    for found in _DefaultValidator(_as_read(node), release).problems(_ForDefaults(node.keywords)):
         if found.code.severity == "error":
             found = _without_unknown_type(found)
             # Here the server puts a dot even before an index.
@@ -135,7 +144,7 @@ def _in_default(node: WrittenSchema, problem: Problem) -> Problem:
     return _placed(node, Problem(codes.DEFAULT, message, problem.pointer, problem.server_path))
 
 
-def _broken_rules(node: WrittenSchema, rules: "Rules") -> Iterator[Problem]:
+def _broken_rules(node: WrittenSchema, rules: "Rules", release: Release) -> Iterator[Problem]:
     from schemas.cel import has_type
 
     if node.keywords.get(RULES) and not has_type(node.keywords):
@@ -144,9 +153,9 @@ def _broken_rules(node: WrittenSchema, rules: "Rules") -> Iterator[Problem]:
         return
     value, at = _as_read(node), node.pointer
     # As an update that changes nothing, and then as a create.
-    violations = rules.validate(value, value, at=at, ratchet=False)
+    violations = rules.validate(value, value, at=at, ratchet=False, release=release)
     if not refuses(violations):
-        violations = rules.validate(value, at=at)
+        violations = rules.validate(value, at=at, release=release)
     for violation in violations:
         if violation.code.severity == "error":
             reason = violation.message.rstrip(".")

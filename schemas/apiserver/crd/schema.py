@@ -1,43 +1,73 @@
 """The order of the checks on one schema, and which of them the server skips after an error."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.keywords import blocking_keyword, keyword_problems, root_problems
 from schemas.apiserver.crd.messages import listed
 from schemas.apiserver.crd.structural import structural_problems
 from schemas.apiserver.crd.written_schema import WrittenSchema, walk
+from schemas.apiserver.release import ByRelease, Release
 from schemas.extensions import RULES
 from schemas.json_types import JsonObject
 from schemas.problems import Problem, refuses
 
-
-class CheckedSchema(NamedTuple):
-    """An openAPIV3Schema as `walk` lists it, and what the server objects to in it."""
-
-    nodes: list[WrittenSchema]
-    problems: list[Problem]
-    # False where a keyword such as $ref keeps the server from working with the schema at all.
-    is_readable: bool
+if TYPE_CHECKING:
+    from schemas.cel import Excuses, RuleCheck
 
 
-def check_schema(schema: JsonObject, has_status: bool) -> CheckedSchema:
-    nodes = walk(schema)
-    problems = list(root_problems(nodes[0], has_status))
-    faulty: set[WrittenSchema] = set()
-    for node in nodes:
-        if own := list(keyword_problems(node)):
-            problems += own
-            faulty.update(node.with_ancestors())
-    blocked = [(node, keyword) for node in nodes if (keyword := blocking_keyword(node.keywords))]
-    if blocked:
-        problems += _rule_problems(nodes, faulty, compiles=False)
-        problems += _blocked(nodes, blocked, is_only_fault=not problems)
-    else:
-        staged = list(_structure_and_defaults(nodes))
-        problems += [*staged, *_rule_problems(nodes, faulty, compiles=not refuses(staged))]
-    return CheckedSchema(nodes, problems, not blocked)
+class SchemaCheck:
+    """What the server objects to in an openAPIV3Schema. What no release changes is done once."""
+
+    def __init__(self, schema: JsonObject, has_status: bool, excuses: "Excuses | None") -> None:
+        self.nodes = nodes = walk(schema)
+        self._fixed = list(root_problems(nodes[0], has_status))
+        faulty: set[WrittenSchema] = set()
+        for node in nodes:
+            if own := list(keyword_problems(node)):
+                self._fixed += own
+                faulty.update(node.with_ancestors())
+        # The rules at or above an error, which the server does not compile.
+        self._waiting = [node for node in nodes if node in faulty and node.keywords.get(RULES)]
+        self._rules = _rule_check(nodes, self._waiting, excuses)
+        self._defaults: list[ByRelease[list[Problem]]] = []
+        blocked = [(node, word) for node in nodes if (word := blocking_keyword(node.keywords))]
+        # False where a keyword such as $ref keeps the server from working with the schema at all.
+        self.is_readable = not blocked
+        faults = [] if blocked else list(_structure(nodes))
+        self._is_structural = not (blocked or faults)
+        if not self._is_structural:
+            self._fixed += [*faults, *(self._rules.field_problems if self._rules else ())]
+            self._fixed += _blocked(nodes, blocked, not self._fixed) if blocked else ()
+        elif any("default" in node.keywords for node in nodes):
+            from schemas.apiserver.crd.defaults import default_checks
+
+            self._defaults = list(default_checks(nodes))
+
+    def problems(self, release: Release) -> Iterator[Problem]:
+        yield from self._fixed
+        yield from (found := [each for check in self._defaults for each in check.at(release)])
+        if not (self._is_structural and self._rules):
+            return
+        if refuses(found):
+            yield _skipped("Until the defaults are valid", ["CEL rules"])
+            yield from self._rules.field_problems
+            return
+        yield from self._rules.problems(release)
+        message = "The server compiles these rules once the errors at and below here are mended."
+        yield from (node.problem(codes.SKIPPED, message, RULES) for node in self._waiting)
+
+
+def _rule_check(
+    nodes: list[WrittenSchema], waiting: list[WrittenSchema], excuses: "Excuses | None"
+) -> "RuleCheck | None":
+    if not any(node.keywords.get(RULES) for node in nodes):
+        return None
+    # Only a schema with rules pays for loading the checker.
+    from schemas.cel import Excuses, RuleCheck
+
+    return RuleCheck(nodes[0].keywords, [node.pointer for node in waiting], excuses or Excuses())
 
 
 def _blocked(
@@ -52,17 +82,10 @@ def _blocked(
     yield _skipped(f"Because of `{blocked[0][1]}`", stages)
 
 
-def _structure_and_defaults(nodes: list[WrittenSchema]) -> Iterator[Problem]:
-    if problems := list(structural_problems(nodes)):
-        yield from problems
-        if stages := _later_stages(nodes):
-            yield _skipped("Until the schema is structural and its patterns compile", stages)
-    elif any("default" in node.keywords for node in nodes):
-        from schemas.apiserver.crd.defaults import default_problems
-
-        yield from (problems := list(default_problems(nodes)))
-        if refuses(problems) and any(RULES in node.keywords for node in nodes):
-            yield _skipped("Until the defaults are valid", ["CEL rules"])
+def _structure(nodes: list[WrittenSchema]) -> Iterator[Problem]:
+    yield from (problems := list(structural_problems(nodes)))
+    if problems and (stages := _later_stages(nodes)):
+        yield _skipped("Until the schema is structural and its patterns compile", stages)
 
 
 def _later_stages(nodes: list[WrittenSchema]) -> list[str]:
@@ -73,21 +96,3 @@ def _later_stages(nodes: list[WrittenSchema]) -> list[str]:
 def _skipped(reason: str, stages: list[str]) -> Problem:
     message = f"{reason}, the server does not check the schema's {listed(stages)}."
     return Problem(codes.SKIPPED, message, ())
-
-
-def _rule_problems(
-    nodes: list[WrittenSchema], faulty: set[WrittenSchema], compiles: bool
-) -> Iterator[Problem]:
-    """`faulty` has the nodes with an error in or below them. A rule's fields are always checked."""
-    with_rules = [node for node in nodes if node.keywords.get(RULES)]
-    if not with_rules:
-        return
-    # Only a schema with rules pays for loading the checker.
-    from schemas.cel import check_rules
-
-    waiting = [node for node in with_rules if node in faulty]
-    faults = [node.pointer for node in waiting]
-    yield from check_rules(nodes[0].keywords, faults=faults, compiles=compiles)
-    for node in waiting if compiles else ():
-        message = "The server compiles these rules once the errors at and below here are mended."
-        yield node.problem(codes.SKIPPED, message, RULES)

@@ -4,7 +4,8 @@ The server moves a part that is the same in every version up into `spec`, as v1b
 its errors name the part there.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -12,60 +13,89 @@ from schemas.apiserver.crd import SCHEMA_KEY, codes
 from schemas.apiserver.crd.columns import column_problems, scale_problems, selectable_problems
 from schemas.apiserver.crd.decoding import Decoded
 from schemas.apiserver.crd.messages import listed, refusal
-from schemas.apiserver.crd.schema import CheckedSchema, check_schema
+from schemas.apiserver.crd.schema import SchemaCheck
 from schemas.apiserver.crd.size import compact
-from schemas.apiserver.crd.written_schema import WrittenSchema
+from schemas.apiserver.release import Feature, Release
 from schemas.formats import dns1035_label_problems
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, value_at
 from schemas.problems import Problem
+
+if TYPE_CHECKING:
+    from schemas.apiserver.crd.installed import Installed
 
 WARNING_BYTES = 256
 PARTS = ("schema", "subresources", "additionalPrinterColumns", "selectableFields")
 
 
-def version_problems(decoded: Decoded, walked: dict[int, list[WrittenSchema]]) -> Iterator[Problem]:
-    """Checks every version, and leaves each one's schemas in `walked` by its index."""
-    spec = mapping(decoded.crd.get("spec"))
-    versions = mappings(spec.get("versions"))
-    yield from _version_list(versions)
-    if spec.get("preserveUnknownFields"):
-        message = (
-            "v1 does not allow `preserveUnknownFields: true`. Remove it, and set "
-            "`x-kubernetes-preserve-unknown-fields: true` in the schema where it is needed."
-        )
-        yield refusal(codes.VERSIONS, message, "spec", "preserveUnknownFields")
-    compared = mappings(value_at(decoded.comparable, ("spec", "versions")))
-    shared = {part for part in PARTS if _is_shared(compared, part)}
-    cache: dict[tuple[bytes, bool], CheckedSchema] = {}
-    for index, version in enumerate(versions):
-        at, own = ("spec", "versions", index), f"spec.versions[{index}]"
-        yield from (problem.below(at, own) for problem in _version(version))
-        # Of a part that they share, the server reads the first version's copy.
-        parts = {part: (versions[0] if part in shared else version).get(part) for part in PARTS}
-        schema, checked = mapping(parts["schema"]).get(SCHEMA_KEY), None
-        if isinstance(schema, dict):
-            has_status = _has_status(versions, version, "schema" in shared)
-            key = (b"" if "schema" in shared else compact(schema), has_status)
-            checked = cache[key] = cache.get(key) or check_schema(schema, has_status)
-            walked[index] = checked.nodes
-            home = "spec.validation" if "schema" in shared else f"{own}.schema"
-            for problem in checked.problems:
+class VersionsCheck:
+    """Checks every version of a CRD. With `old`, that is as an update."""
+
+    def __init__(self, decoded: Decoded, old: "Installed | None") -> None:
+        self._old = old
+        self._versions = versions = mappings(value_at(decoded.crd, ("spec", "versions")))
+        compared = mappings(value_at(decoded.comparable, ("spec", "versions")))
+        self._shared = shared = {part for part in PARTS if _is_shared(compared, part)}
+        # By the index of each version that has a schema.
+        self.schemas: dict[int, SchemaCheck] = {}
+        cache: dict[tuple[bytes, bool, str], SchemaCheck] = {}
+        for index, version in enumerate(versions):
+            schema = mapping(self._part(version, "schema")).get(SCHEMA_KEY)
+            if isinstance(schema, dict):
+                has_status = _has_status(versions, version, "schema" in shared)
+                # A schema that they share counts as the first version's.
+                owner = compared[0 if "schema" in shared else index]
+                name = text(owner.get("name")) if old else ""
+                key = (b"" if "schema" in shared else compact(schema), has_status, name)
+                if key not in cache:
+                    excuses = old.excuses(owner) if old else None
+                    cache[key] = SchemaCheck(schema, has_status, excuses)
+                self.schemas[index] = cache[key]
+
+    def _part(self, version: JsonObject, part: str) -> JsonValue:
+        """Of a part that they share, the server reads the first version's copy."""
+        return (self._versions[0] if part in self._shared else version).get(part)
+
+    def problems(self, release: Release) -> Iterator[Problem]:
+        yield from _version_list(self._versions)
+        if self._old is None:
+            yield from _first_stored_version(self._versions)
+        found = {each: list(each.problems(release)) for each in set(self.schemas.values())}
+        for index, version in enumerate(self._versions):
+            at, own = ("spec", "versions", index), f"spec.versions[{index}]"
+            yield from (problem.below(at, own) for problem in _version(version))
+            home = "spec.validation" if "schema" in self._shared else f"{own}.schema"
+            for problem in found[self.schemas[index]] if index in self.schemas else ():
                 yield problem.below((*at, "schema", SCHEMA_KEY), f"{home}.{SCHEMA_KEY}")
-        found: dict[str, Iterable[Problem]] = {
-            "subresources": scale_problems(mapping(parts["subresources"])),
-            "additionalPrinterColumns": column_problems(
-                mappings(parts["additionalPrinterColumns"])
-            ),
-            "selectableFields": _selectable(parts["selectableFields"], parts["schema"], shared),
-        }
-        is_paired = ("schema" in shared) == ("selectableFields" in shared)
-        if parts["selectableFields"] and is_paired and checked and not checked.is_readable:
+            columns = mappings(self._part(version, "additionalPrinterColumns"))
+            for part, problems in (
+                ("subresources", scale_problems(mapping(self._part(version, "subresources")))),
+                ("additionalPrinterColumns", column_problems(columns)),
+            ):
+                home = "spec" if part in self._shared else own
+                yield from (problem.below((*at, part), f"{home}.{part}") for problem in problems)
+            yield from self._selectable_problems(index, release)
+
+    def _selectable_problems(self, index: int, release: Release) -> Iterator[Problem]:
+        version, shared, part = self._versions[index], self._shared, "selectableFields"
+        at, own = ("spec", "versions", index, part), f"spec.versions[{index}]"
+        if part in version and not release.has(Feature.SELECTABLE_FIELDS):
+            needs = f"It needs Kubernetes {Release(Feature.SELECTABLE_FIELDS.since)}."
+            if not release.has(Feature.SELECTABLE_FIELDS_KNOWN):
+                message = f"`{part}` is unknown, so `kubectl apply` refuses the CRD. {needs}"
+                yield Problem(codes.UNKNOWN_FIELD, message, at, f"{own}.{part}")
+            elif version[part]:
+                message = f"The server drops `{part}` without a word. {needs}"
+                yield Problem(codes.FIELD_DROPPED, message, at)
+            return
+        if not (fields := self._part(version, part)):
+            return
+        is_paired = ("schema" in shared) == (part in shared)
+        if is_paired and index in self.schemas and not self.schemas[index].is_readable:
             message = "The server cannot look up selectable fields until the schema is mended."
             server = f"{'spec' if 'schema' in shared else own}.schema.{SCHEMA_KEY}"
-            yield refusal(codes.SELECTABLE, message, *at, "selectableFields", server=server)
-        for part, problems in found.items():
-            home = "spec" if part in shared else own
-            yield from (problem.below((*at, part), f"{home}.{part}") for problem in problems)
+            yield refusal(codes.SELECTABLE, message, *at, server=server)
+        for problem in _selectable(fields, self._part(version, "schema"), shared):
+            yield problem.below(at, f"{'spec' if part in shared else own}.{part}")
 
 
 def _is_shared(versions: list[JsonObject], part: str) -> bool:
@@ -91,14 +121,19 @@ def _version_list(versions: list[JsonObject]) -> Iterator[Problem]:
     if len(stored) != 1:
         message = f"Exactly one version must have `storage: true`, and {len(stored)} do."
         yield refusal(codes.VERSIONS, message if versions else "List at least one version.", *at)
-    if len(stored) != 1 or "storage" not in versions[names.index(stored[0])]:
-        message = "Without one storage version, the server cannot record how objects are stored."
-        yield refusal(codes.VERSIONS, message, *at, server="status.storedVersions")
     if names and names[0] and dns1035_label_problems(names[0]):
         message = (
             "The first version's name also stands for the whole CRD, and is refused there too."
         )
         yield refusal(codes.VERSIONS, message, *at, 0, "name", server="spec.version")
+
+
+def _first_stored_version(versions: list[JsonObject]) -> Iterator[Problem]:
+    names = [version.get("name") for version in versions]
+    stored = [version.get("name") for version in versions if "storage" in version]
+    if len(stored) != 1 or "storage" not in versions[names.index(stored[0])]:
+        message = "Without one storage version, the server cannot record how objects are stored."
+        yield refusal(codes.VERSIONS, message, "spec", "versions", server="status.storedVersions")
 
 
 def _version(version: JsonObject) -> Iterator[Problem]:

@@ -14,6 +14,7 @@ from schemas.apiserver.list_types import duplicate_problems
 from schemas.apiserver.metadata import NameRule, embedded_problems
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.pruning import prune
+from schemas.apiserver.release import Feature, Release
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.scale import scale_problems
 from schemas.apiserver.validation import validate
@@ -70,10 +71,10 @@ class Strategy:
         root, old = self.resource.root, admission.old
         # With the server's own fields set, the root never counts as unchanged.
         value = admission.with_server_fields()
-        ratchets = admission.release.has("validation ratcheting")
+        ratchets = admission.release.has(Feature.RATCHETING)
         pair = Pair(value, old, root) if old and ratchets else None
         admission.problems += [
-            *self.schema_problems(value, pair),
+            *self.schema_problems(value, pair, admission.release),
             *scale_problems(value, self.resource.scale),
             *embedded_problems(value, root),
             *_duplicates(value, old, root),
@@ -82,18 +83,22 @@ class Strategy:
             message = "The CEL rules were not run: the server skips them after errors of this sort."
             admission.problems.append(Problem(codes.RULES_SKIPPED, message, (), ""))
         else:
-            admission.problems += self._rule_problems(value, old, ratchets)
+            admission.problems += self._rule_problems(value, old, admission.release)
 
-    def schema_problems(self, value: JsonObject, pair: Pair | None) -> list[Problem]:
+    def schema_problems(
+        self, value: JsonObject, pair: Pair | None, release: Release
+    ) -> list[Problem]:
         """Where an object breaks its schema's keywords."""
-        return validate(value, self.resource.root, pair)
+        return validate(value, self.resource.root, pair, release)
 
     def _rule_problems(
-        self, value: JsonObject, old: JsonObject | None, ratchets: bool
+        self, value: JsonObject, old: JsonObject | None, release: Release
     ) -> Iterator[Problem]:
         if not (rules := self.resource.rules):
             return
-        for each in rules.validate(value, old, ratchet=ratchets):
+        for each in rules.validate(
+            value, old, ratchet=release.has(Feature.RATCHETING), release=release
+        ):
             message = f"{subject(each.pointer)}: {each.message}"
             if each.code.name == "rule-error" and not self.resource.is_crd:
                 # The fault may lie in what was lost when the schema was published.

@@ -2,6 +2,7 @@
 
 from schemas.cel.library import (  # noqa: F401
     addresses,
+    authorizer,
     collections,
     conversions,
     formatting,

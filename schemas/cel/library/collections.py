@@ -12,7 +12,6 @@ from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import MISSING, Duration, Map, Uint, Unique, Value
 
 _ORDERED = ("int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes")
-_LISTS = (1, 35)
 _TWO_LISTS = "list(T), list(T) -> bool"
 
 
@@ -65,6 +64,11 @@ def _index_of(items: list[Value], wanted: Value, step: int = 1) -> int:
 declare("lastIndexOf", "list(A), A -> int", partial(_index_of, step=-1), member=True)
 
 
+@method("includes", "dyn, dyn -> bool")
+def _is_or_has(target: Value, wanted: Value) -> bool:
+    return _index_of(target if isinstance(target, list) else [target], wanted) >= 0
+
+
 def _affordable(first: list[Value], second: list[Value]) -> bool:
     """A call is charged once it has run. If the charge will end the rule, the work is spared."""
     return len(first) * len(second) <= COST_PER_CALL
@@ -106,7 +110,7 @@ def _insert_all(result: dict[Value, Value], entries: Map) -> dict[Value, Value]:
     return result
 
 
-@method("slice", "list(T), int, int -> list(T)", since=_LISTS)
+@method("slice", "list(T), int, int -> list(T)")
 def _slice(items: list[Value], start: int, end: int) -> list[Value]:
     if start < 0 or end < 0:
         problem = "negative indexes not supported"
@@ -119,9 +123,7 @@ def _slice(items: list[Value], start: int, end: int) -> list[Value]:
     raise EvalError(f"cannot slice({start}, {end}), {problem}")
 
 
-@method(
-    "flatten", "list(list(T)) -> list(T); list(dyn), int -> list(dyn)", guarded=False, since=_LISTS
-)
+@method("flatten", "list(list(T)) -> list(T); list(dyn), int -> list(dyn)", guarded=False)
 def _flatten(items: Value, depth: Value = 1) -> list[Value]:
     if not isinstance(items, list) or type(depth) is not int:
         raise no_overload("flatten")
@@ -134,8 +136,8 @@ def _flatten(items: Value, depth: Value = 1) -> list[Value]:
     return flat
 
 
-@method("@sortBy", _for_ordered("list(T), list(*) -> list(T)"), guarded=False, since=_LISTS)
-@method("sort", _for_ordered("list(*) -> list(*)"), guarded=False, since=_LISTS)
+@method("@sortBy", _for_ordered("list(T), list(*) -> list(T)"), guarded=False)
+@method("sort", _for_ordered("list(*) -> list(*)"), guarded=False)
 def _sort(items: Value, keys: Value = None) -> list[Value]:
     keys = items if keys is None else keys
     if not isinstance(items, list) or not isinstance(keys, list):
@@ -148,16 +150,16 @@ def _sort(items: Value, keys: Value = None) -> list[Value]:
     return [items[place] for place in sorted(range(len(items)), key=lambda at: rank(keys[at]))]
 
 
-@function("lists.range", "int -> list(int)", since=_LISTS)
+@function("lists.range", "int -> list(int)")
 def _range(count: int) -> list[int]:
     values.require_room(count)
     return list(range(count))
 
 
-declare("reverse", "list(T) -> list(T)", lambda items: items[::-1], member=True, since=_LISTS)
+declare("reverse", "list(T) -> list(T)", lambda items: items[::-1], member=True)
 
 
-@method("distinct", "list(T) -> list(T)", since=_LISTS)
+@method("distinct", "list(T) -> list(T)")
 def _distinct(items: list[Value]) -> list[Value]:
     kept: list[Value] = []
     for each in items if _affordable(items, items) else ():

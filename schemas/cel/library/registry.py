@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
-from schemas.cel.environment import Release
 from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.runtime.values import Value, type_name
 from schemas.cel.types import OPTIONAL, VARIABLE, Type
@@ -26,8 +25,6 @@ class Overload(NamedTuple):
     body: Body | None
     # Whether the types of the values are checked for the body, or it sees to that itself.
     guarded: bool
-    # The first release that takes it in a new rule, where that is later than the one modelled.
-    since: Release
 
 
 # Overloads are tried in the order of declaration, which is the server's.
@@ -41,22 +38,21 @@ def declare(
     *,
     member: bool = False,
     guarded: bool = True,
-    since: Release = (1, 0),
 ) -> None:
     """Signatures read `list(T), int -> T`, with `;` between them. A capital is a type variable."""
     for signature in signatures.split(";"):
         params, _, result = signature.partition("->")
-        overload = Overload(member, _types(params), _types(result)[0], body, guarded, since)
+        overload = Overload(member, _types(params), _types(result)[0], body, guarded)
         FUNCTIONS.setdefault(name, []).append(overload)
 
 
 def function(
-    name: str, signatures: str, member: bool = False, guarded: bool = True, since: Release = (1, 0)
+    name: str, signatures: str, member: bool = False, guarded: bool = True
 ) -> Callable[[AnyBody], AnyBody]:
     """`declare`, as a decorator."""
 
     def register(body: AnyBody) -> AnyBody:
-        declare(name, signatures, body, member=member, guarded=guarded, since=since)
+        declare(name, signatures, body, member=member, guarded=guarded)
         return body
 
     return register

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from schemas.apiserver.release import Release
 from schemas.cel.errors import EvalError
 from schemas.cel.runtime import values
 from schemas.cel.runtime.objects import TypedMap, bare
@@ -16,12 +17,12 @@ _NOT_PLAIN = ("net.IP", "net.CIDR", "kubernetes.URL", "kubernetes.Quantity", "ku
 
 
 class Frame:
-    """One run of a program: the values of its variables, and its cost so far."""
+    """One run of a program: the values of its variables, the release, and its cost so far."""
 
-    __slots__ = ("cost", "slots")
+    __slots__ = ("cost", "release", "slots")
 
-    def __init__(self, slots: list[Value]) -> None:
-        self.slots, self.cost = slots, 0
+    def __init__(self, slots: list[Value], release: Release) -> None:
+        self.slots, self.release, self.cost = slots, release, 0
 
 
 Run = Callable[[Frame], Value]

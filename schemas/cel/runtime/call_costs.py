@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from math import ceil
+from typing import NamedTuple
 
+from schemas.apiserver.release import Feature
 from schemas.cel.library.registry import Overload, by_function
 from schemas.cel.runtime.values import Opaque, Value, find, is_map
 from schemas.cel.runtime.values import size_for_cost as size
@@ -11,6 +13,24 @@ CostFunction = Callable[[Sequence[Value], Value], int]
 
 _TEXT = ("string", "bytes")
 _NEW_LIST_CALL = 11
+
+
+class Change(NamedTuple):
+    """What a call cost before a feature came."""
+
+    feature: Feature
+    before: CostFunction | None
+
+
+def changed_cost(name: str, overload: Overload | None) -> Change | None:
+    """None where `cost_function` holds for every release."""
+    if name in ("quantity", "isQuantity"):
+        return Change(Feature.CEL_QUANTITY_COSTS, None)
+    if name in ("startsWith", "endsWith") and overload:
+        return Change(Feature.CEL_SEARCH_COSTS, _reading(1))
+    if name == "matches" and overload and not overload.member:
+        return Change(Feature.CEL_SEARCH_COSTS, None)
+    return None
 
 
 def cost_function(name: str, overload: Overload | None) -> CostFunction | None:
@@ -28,8 +48,6 @@ def cost_function(name: str, overload: Overload | None) -> CostFunction | None:
         return _reading(1)
     if name == "@in" and takes[1] == "list":
         return lambda args, _: size(args[1])
-    if name == "matches" and overload.member:
-        return _search
     return _BY_OVERLOAD.get(name)
 
 
@@ -103,7 +121,7 @@ _BY_NAME = by_function(
     {
         "_==_": _equality,
         "_!=_": _shorter,
-        "isSorted sum max min indexOf lastIndexOf": lambda args, _: _traversal(args[0]),
+        "isSorted sum max min indexOf lastIndexOf includes": lambda args, _: _traversal(args[0]),
         "url lowerAscii upperAscii substring trim": _reading(1),
         "ip isIP cidr isCIDR quantity isQuantity semver isSemver": _reading(1),
         "replace split ip.isCanonical": _reading(2),
@@ -114,7 +132,9 @@ _BY_NAME = by_function(
 )
 _BY_OVERLOAD = by_function(
     {
-        "startsWith endsWith strings.quote format": _reading(1),
+        "strings.quote format": _reading(1),
+        "startsWith endsWith": lambda args, _: ceil(size(args[1]) * 0.1),
+        "matches": _search,
         "contains": lambda args, _: ceil(size(args[0]) * 0.1) * ceil(size(args[1]) * 0.1),
         "sets.contains sets.intersects": _pairs(1),
         "sets.equivalent": _pairs(2),

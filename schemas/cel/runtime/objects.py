@@ -5,6 +5,7 @@ from base64 import urlsafe_b64decode
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import Aborted, EvalError, Unsupported, no_overload
 from schemas.cel.names import escape, unescape
 from schemas.cel.runtime import clock, values
@@ -32,7 +33,7 @@ _SCALARS: dict[str, tuple[tuple[type, ...], str]] = {
 _URL_BASE64 = re.compile(r"(?:[\w-]{4})*(?:[\w-]{2}==|[\w-]{3}=)?", re.ASCII)
 
 
-def typed(data: Value, node: Node) -> Value:
+def typed(data: Value, node: Node, release: Release) -> Value:
     """The value that an expression sees, or an EvalError if the data does not fit."""
     if data is None:
         return None if node.nullable else _invalid("got null for schema with nullable=false")
@@ -50,11 +51,11 @@ def typed(data: Value, node: Node) -> Value:
         return float(data) if kind == "number" and isinstance(data, int) else data
     if kind == "object":
         if isinstance(data, dict):
-            return TypedMap(data, as_resource(node) if node.embedded else node)
+            return TypedMap(data, as_resource(node) if node.embedded else node, release)
         return _invalid("expected a map for the provided schema with type=object")
     if kind == "array":
         if isinstance(data, list):
-            return TypedList(data, node)
+            return TypedList(data, node, release)
         return _invalid("expected an array for the provided schema with type=array")
     return Untyped(data)
 
@@ -111,10 +112,10 @@ class Untyped(values.Opaque):
 
 
 class TypedMap(values.MapValue):
-    __slots__ = ("_found", "_properties", "_values", "data")
+    __slots__ = ("_found", "_properties", "_release", "_values", "data")
 
-    def __init__(self, data: dict[str, Value], node: Node) -> None:
-        self.data = data
+    def __init__(self, data: dict[str, Value], node: Node, release: Release) -> None:
+        self.data, self._release = data, release
         self._properties = node.properties
         self._values = node.values
         self._found: dict[str, Value] = {}
@@ -132,7 +133,7 @@ class TypedMap(values.MapValue):
             return MISSING
         if self._properties and self.data[name] is None:
             return MISSING
-        found = self._found[key] = typed(self.data[name], node)
+        found = self._found[key] = typed(self.data[name], node, self._release)
         return found
 
     def __iter__(self) -> Iterator[str]:
@@ -161,11 +162,11 @@ class TypedMap(values.MapValue):
 
 
 class TypedList(values.ListValue):
-    def __init__(self, data: list[Value], node: Node) -> None:
+    def __init__(self, data: list[Value], node: Node, release: Release) -> None:
         items = node.items or _ANYTHING
-        super().__init__([typed(each, items) for each in data])
+        super().__init__([typed(each, items, release) for each in data])
         self.data = data
-        self._node = node
+        self._node, self._release = node, release
 
     def _keys(self, items: list[Value]) -> list[Hashable]:
         """What identifies each item in a set or a map list."""
@@ -186,23 +187,30 @@ class TypedList(values.ListValue):
         if len(self) != len(other):
             return False
         mine: list[Value] = self
+        if self._node.list_type == "set" and self._release.has(Feature.CEL_LIST_OPERATORS):
+            return _same_set(self, other)
         if self._node.list_type in ("set", "map"):
             by_key = dict(zip(self._keys(self.data), self, strict=True))
-            mine = [by_key.get(key, MISSING) for key in self._keys([*map(bare, other)])]
+            keys = self._keys([*map(bare, other)])
+            mine = [by_key.get(key, MISSING) for key in keys]
             if any(each is MISSING for each in mine):
+                return False
+            if len(set(keys)) < len(by_key) and self._release.has(Feature.CEL_LIST_OPERATORS):
                 return False
             if self._node.list_type == "set":
                 return True
         return next((each for each in map(values.same, mine, other) if each is not True), True)
 
     def joined(self, other: list[Value]) -> list[Value]:
+        if self._release.has(Feature.CEL_LIST_OPERATORS):
+            return _joined(self, other, self._node)
         items = self._node.items or _ANYTHING
         if not items.properties and any(type(each) in (list, dict) for each in other):
             # The server takes these from an optional oldSelf but not from a literal.
             raise Unsupported("it adds lists or maps without a schema to a list of the object")
         data, added = list(self.data), [*map(bare, other)]
         if self._node.list_type not in ("set", "map"):
-            return TypedList(data + added, self._node)
+            return TypedList(data + added, self._node, self._release)
         places = {key: place for place, key in enumerate(self._keys(data))}
         for key, each in zip(self._keys(added), added, strict=True):
             if key in places:
@@ -211,7 +219,66 @@ class TypedList(values.ListValue):
             if self._node.list_type == "set":
                 places[key] = len(data)
             data.append(each)
-        return TypedList(data, self._node)
+        return TypedList(data, self._node, self._release)
+
+
+class _JoinedList(values.ListValue):
+    """The sum of a set or a map list and another list, whose items keep the types that they had."""
+
+    def __init__(self, items: list[Value], node: Node) -> None:
+        super().__init__(items)
+        self._node = node
+
+    def equals(self, other: Value) -> Equality:
+        if not isinstance(other, list):
+            return no_overload()
+        if len(self) != len(other):
+            return False
+        if self._node.list_type == "set":
+            return _same_set(self, other)
+        by_key = {_item_key(each, self._node): each for each in self}
+        keys = [_item_key(each, self._node) for each in other]
+        if by_key.keys() != set(keys):
+            return False
+        verdicts = map(values.same, map(by_key.get, keys), other)
+        return next((each for each in verdicts if each is not True), True)
+
+    def joined(self, other: list[Value]) -> list[Value]:
+        return _joined(self, other, self._node)
+
+
+def _joined(own: list[Value], other: list[Value], node: Node) -> list[Value]:
+    if node.list_type not in ("set", "map"):
+        return [*own, *other]
+    items, places = list(own), {_item_key(each, node): at for at, each in enumerate(own)}
+    for each in other:
+        if (key := _item_key(each, node)) not in places:
+            if node.list_type == "set":
+                places[key] = len(items)
+            items.append(each)
+        elif node.list_type == "map":
+            items[places[key]] = each
+    return _JoinedList(items, node)
+
+
+def _item_key(item: Value, node: Node) -> Hashable:
+    if node.list_type == "set":
+        return _scalar_key(item)
+    names = (escape(name) or name for name in node.list_keys)
+    return tuple(repr(values.find(item, name)) if values.is_map(item) else None for name in names)
+
+
+def _scalar_key(item: Value) -> Hashable:
+    if isinstance(item, list) or values.is_map(item):
+        raise EvalError("listSet operations are only supported on lists of scalar values")
+    return (bytes, item) if type(item) is bytes else _hashable(item)
+
+
+def _same_set(own: list[Value], other: list[Value]) -> Equality:
+    try:
+        return set(map(_scalar_key, own)) == set(map(_scalar_key, other))
+    except EvalError as failure:
+        return failure
 
 
 def _hashable(data: object) -> Hashable:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.cel.errors import Aborted, EvalError, Refused
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
@@ -13,7 +14,7 @@ from schemas.cel.library.registry import implementation
 from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.runtime import calls, values
 from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
-from schemas.cel.runtime.call_costs import cost_function
+from schemas.cel.runtime.call_costs import changed_cost, cost_function
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
 from schemas.cel.static.checker import TYPE_NAMES
@@ -39,9 +40,9 @@ class Program:
         self._run = _runner(planner.plan(root, scope))
         self._spare = [MISSING] * (planner.slots - len(variables))
 
-    def run(self, *variables: Value) -> tuple[Value | Aborted, int]:
+    def run(self, release: Release, *variables: Value) -> tuple[Value | Aborted, int]:
         """The result, which may be an EvalError or an Aborted, and what it cost."""
-        frame = Frame([*variables, *self._spare])
+        frame = Frame([*variables, *self._spare], release)
         try:
             value = self._run(frame)
             calls.check_limit(frame)
@@ -68,7 +69,8 @@ def _chain(plan: Plan) -> Chain:
 def _folded(node: Node, run: Run, parts: Sequence[Plan]) -> Plan:
     if not all(isinstance(each, _Constant) for each in parts):
         return run
-    value = run(Frame([]))
+    # No conversion, list or map differs between releases.
+    value = run(Frame([], MODELLED_RELEASE))
     if type(value) is EvalError and node.kind == "call":
         raise Refused(str(value), node.offset)
     return _Constant(value)
@@ -233,4 +235,7 @@ def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
         except EvalError as failure:
             raise Refused(str(failure), node.args[1].offset) from None
     run = calls.strict_call(function, args, cost_function(name, sure), stops_early)
+    if changed := changed_cost(name, sure):
+        earlier = calls.strict_call(function, args, changed.before, stops_early)
+        return calls.by_release(changed.feature, earlier, run)
     return _folded(node, run, parts) if name in _CONVERSIONS.split() else run

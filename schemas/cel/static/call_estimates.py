@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.library.registry import Overload, by_function
-from schemas.cel.static.sizes import ONE, PER_PATTERN_CHARACTER, TOP, UNKNOWN, Size, scaled
+from schemas.cel.limits import NEW_LIST_COST
+from schemas.cel.static.sizes import ONE, PER_PATTERN_CHARACTER, TOP, UNKNOWN, Size, exactly, scaled
 from schemas.cel.syntax.nodes import Node
 
 CallEstimate = tuple[int, Size | None]
@@ -23,6 +25,7 @@ class Call(NamedTuple):
     # Of each argument, the receiver first.
     known: list[Size | None]
     item_size: Callable[[], Size]
+    release: Release
 
     def size(self, position: int) -> Size:
         return self.known[position] or UNKNOWN
@@ -33,6 +36,11 @@ class Call(NamedTuple):
     def takes(self, position: int) -> str:
         return self.overload.params[position].name
 
+    def constant(self, position: int, otherwise: int) -> int:
+        """An argument that is written as a whole number, or 0 if that is negative."""
+        written = self.node.args[position].value
+        return max(written, 0) if type(written) is int else otherwise
+
 
 def _comparison(call: Call) -> CallEstimate:
     if call.node.name in ("_==_", "_!=_") or call.takes(0) in _TEXT:
@@ -42,11 +50,12 @@ def _comparison(call: Call) -> CallEstimate:
 
 def _equality(call: Call) -> CallEstimate:
     left, right = (each.type.name for each in call.node.args)
-    if left == right and left in _FLAT_EQUALITY:
+    is_own_type = left == right and (left in _FLAT_EQUALITY or left == "kubernetes.URL")
+    if not (is_own_type and call.release.has(Feature.CEL_URL_AND_EQUALITY_COSTS)):
+        return _comparison(call)
+    if left in _FLAT_EQUALITY:
         return _FLAT_EQUALITY[left], None
-    if left == right == "kubernetes.URL":
-        return scaled((call.known[1] or ONE).most), None
-    return _comparison(call)
+    return scaled((call.known[1] or ONE).most), None
 
 
 def _addition(call: Call) -> CallEstimate:
@@ -71,7 +80,7 @@ def _quote(call: Call) -> CallEstimate:
 
 
 def _search(call: Call) -> CallEstimate:
-    if not call.node.member:
+    if not (call.node.member or call.release.has(Feature.CEL_SEARCH_COSTS)):
         return 1, None
     cost = scaled(call.most(0) + 1) * scaled(call.most(1), PER_PATTERN_CHARACTER)
     return cost, None if call.node.name == "matches" else Size(0, call.most(0))
@@ -80,7 +89,7 @@ def _search(call: Call) -> CallEstimate:
 def _traversal(call: Call) -> CallEstimate:
     held = call.node.args[0].type.params
     if not held:
-        return scaled(call.most(0)), None
+        return (call.most(0) if call.node.name == "includes" else scaled(call.most(0))), None
     each = 1 + (scaled(call.item_size().most) if held[0].name in _TEXT else 0)
     return call.most(0) * each, None
 
@@ -132,6 +141,33 @@ def _reading(call: Call) -> CallEstimate:
     return (scaled(call.most(0)) if call.takes(0) == "string" else 1), None
 
 
+def _quantity(call: Call) -> CallEstimate:
+    return _reading(call) if call.release.has(Feature.CEL_QUANTITY_COSTS) else (1, None)
+
+
+def _url(call: Call) -> CallEstimate:
+    has_size = call.release.has(Feature.CEL_URL_AND_EQUALITY_COSTS)
+    return scaled(call.most(0)), call.size(0) if has_size else None
+
+
+def _new_list(size: Size, factor: float = 1.0) -> CallEstimate:
+    return scaled(size.most, factor) + 1 + NEW_LIST_COST, size
+
+
+def _slice(call: Call) -> CallEstimate:
+    return _new_list(exactly((call.constant(2, call.most(0)) - call.constant(1, 0)) & TOP))
+
+
+def _flattening(call: Call) -> CallEstimate:
+    return _new_list(call.size(0), float(call.constant(1, TOP) if call.known[1:] else 1))
+
+
+def _sorting(call: Call) -> CallEstimate:
+    """The server also takes the number of comparisons for the size of the result."""
+    is_text = call.overload.params[-1].params[0].name in _TEXT
+    return _new_list(call.size(-1).times(call.size(-1)), 2.1 if is_text else 2.0)
+
+
 _GROUPS: dict[str, Callable[[Call], CallEstimate]] = {
     "_==_": _equality,
     "_!=_ _<_ _<=_ _>_ _>=_": _comparison,
@@ -144,17 +180,24 @@ _GROUPS: dict[str, Callable[[Call], CallEstimate]] = {
     "startsWith endsWith": lambda call: (scaled(call.most(1)), None),
     "contains": lambda call: (scaled(call.most(0)) * scaled(call.most(1)), None),
     "matches find findAll": _search,
-    "isSorted sum max min indexOf lastIndexOf": _traversal,
-    "url lowerAscii upperAscii substring trim": lambda call: (scaled(call.most(0)), call.size(0)),
+    "isSorted sum max min indexOf lastIndexOf includes": _traversal,
+    "url": _url,
+    "lowerAscii upperAscii substring trim": lambda call: (scaled(call.most(0)), call.size(0)),
     "replace": _replace,
     "split": _split,
     "join": _join,
-    "format ip isIP cidr isCIDR quantity isQuantity semver isSemver": _reading,
+    "format ip isIP cidr isCIDR semver isSemver": _reading,
+    "quantity isQuantity": _quantity,
     "ip.isCanonical": lambda call: (scaled(call.most(0), 0.2), None),
     "containsIP containsCIDR": _containment,
     "validate": lambda call: (scaled(scaled(call.most(1)), 32.0), None),
     "sets.contains sets.intersects": _pairs(1),
     "sets.equivalent": _pairs(2),
+    "slice": _slice,
+    "lists.range": lambda call: _new_list(exactly(call.constant(0, TOP))),
+    "reverse": lambda call: _new_list(call.size(0)),
+    "flatten": _flattening,
+    "sort @sortBy distinct": _sorting,
 }
 _RULES = by_function(_GROUPS)
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.environment import Environment
 from schemas.cel.errors import Refused, Unsupported
-from schemas.cel.library import FUNCTIONS
+from schemas.cel.library import FUNCTIONS, authorizer
+from schemas.cel.library.availability import FEATURES, why_unavailable
 from schemas.cel.library.registry import Overload
 from schemas.cel.names import RESERVED, unescape
 from schemas.cel.runtime.values import type_name
@@ -26,19 +28,11 @@ TYPE_NAMES = {
     "google.protobuf.Duration": Type("duration"),
     "google.protobuf.Timestamp": Type("timestamp"),
 }
-# Methods of `authorizer`, which a CRD's rules lack. They compile on a dyn receiver all the same.
-_AUTHORIZER = (
-    "path group serviceAccount resource subresource namespace name check allowed reason error "
-    "errored fieldSelector labelSelector"
-)
-_STORED_ONLY = (
-    "Kubernetes {}.{} runs it in rules that are already stored, but refuses it in new ones."
-)
 
 
-def check(tree: Node, environment: Environment) -> list[Node]:
+def check(tree: Node, environment: Environment, release: Release) -> list[Node]:
     """A typed copy of the tree: all its nodes, the root last."""
-    checker = _Checker(environment)
+    checker = _Checker(environment, release)
     checker.visit(tree, dict(environment.variables))
     for node in checker.nodes:
         node.type = checker.types.resolved(node.type, settle=True)
@@ -82,10 +76,15 @@ def mismatch(wanted: Type, node: Node, found: Type) -> Refused:
 
 
 class _Checker:
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, release: Release) -> None:
         self.types = Inference()
         self.nodes: list[Node] = []
-        self._environment = environment
+        self._stored, self._release = environment.stored, release
+
+    def _require(self, feature: Feature, node: Node, complaint: str = "") -> None:
+        if hint := why_unavailable(feature, self._release, self._stored):
+            complaint = complaint or f"undeclared reference to '{node.name.lstrip('@')}'"
+            raise Refused(complaint, node.offset, hint)
 
     def visit(self, source: Node, scope: Scope) -> Node:
         self.types.step()
@@ -108,6 +107,8 @@ class _Checker:
         if node.name in scope:
             return scope[node.name]
         if node.name in TYPE_NAMES:
+            if node.name in FEATURES:
+                self._require(FEATURES[node.name], node)
             return Type("type", (TYPE_NAMES[node.name],))
         raise _undeclared(node, list(scope))
 
@@ -118,7 +119,7 @@ class _Checker:
 
     def _select(self, node: Node, scope: Scope) -> Type:
         dotted = dotted_name(node) or ""
-        if dotted in TYPE_NAMES:
+        if dotted in TYPE_NAMES or dotted in scope:
             node.kind, node.name, node.args = "name", dotted, ()
             return self._name(node, scope)
         if dotted.startswith("google.protobuf.") and "google" not in scope:
@@ -136,9 +137,13 @@ class _Checker:
         if owner.name == OPTIONAL:
             owner, wrap = owner.params[0], True
         if owner.decl_type:
-            spelling = f"__{name}__" if name in RESERVED else name
+            is_escaped = name in RESERVED and name not in owner.decl_type.fields
+            spelling = f"__{name}__" if is_escaped else name
             if spelling not in owner.decl_type.fields:
                 raise _undefined_field(owner.decl_type, name, node.offset)
+            if is_escaped:
+                complaint = f"undefined field '{name}' (every release takes {spelling})"
+                self._require(Feature.CEL_RESERVED_FIELDS, node, complaint)
             found = type_of(owner.decl_type.fields[spelling], f"{owner.name}.{spelling}")
         elif owner.name == "map":
             found = owner.params[1]
@@ -160,13 +165,12 @@ class _Checker:
             node.overloads = tuple(FUNCTIONS[node.name])
             return self._field(node, str(node.args[1].value), wrap=True)
         if node.name not in FUNCTIONS:
-            if node.member and given[0] == DYN and node.name in _AUTHORIZER.split():
-                raise Unsupported(f"it calls {node.name}() of the authorizer library")
             raise _undeclared(node, [name for name in FUNCTIONS if name[0].isalpha()])
-        release, stored = self._environment.release, self._environment.stored
-        if FUNCTIONS[node.name][0].since > release and not stored:
-            message = f"undeclared reference to '{node.name.lstrip('@')}'"
-            raise Refused(message, node.offset, _STORED_ONLY.format(*release))
+        if node.name in FEATURES:
+            self._require(FEATURES[node.name], node)
+        # A CRD's rules have no `authorizer`, but its methods compile on a dyn receiver.
+        if node.name in authorizer.METHODS and node.member and given[0] == DYN:
+            raise Unsupported(f"it calls {node.name}() of the authorizer library")
         known = all(map(is_settled, given)) and _settled_overloads(node.name, node.member, given)
         node.overloads, result = known or _overloads(self.types, node.name, node.member, given)
         if not node.overloads:
@@ -210,6 +214,9 @@ class _Checker:
         return tuple(common or [self.types.variable() for _ in range(count)])
 
     def _fold(self, node: Node, scope: Scope) -> Type:
+        if len(node.variables) == 2:
+            complaint = f"undeclared reference to '{node.variables[1]}'"
+            self._require(Feature.CEL_TWO_VARIABLES, node, complaint)
         source, first = self.visit(node.args[0], scope), self.visit(node.args[1], scope)
         over = self.types.resolved(source.type)
         if over.name == "list":

@@ -12,7 +12,7 @@ from schemas.json_types import JsonObject, JsonValue, mapping, number, sequence
 from schemas.server_limits import API_REQUEST_BYTES
 from schemas.structural.node import Node
 
-_ROOM = API_REQUEST_BYTES - 2
+UNBOUNDED_BYTES = API_REQUEST_BYTES - 2
 BYTES_PER_CHARACTER = 4
 # Kind, most and fewest bytes.
 _SCALARS = {"boolean": ("bool", 0, 4), "number": ("double", 0, 1), "integer": ("int", 0, 1)}
@@ -28,6 +28,9 @@ _RESOURCE_FIELDS: JsonObject = {
     "metadata": {"type": "object", "properties": {"name": _STRING, "generateName": _STRING}},
 }
 _RESOURCE = Node({"properties": _RESOURCE_FIELDS})
+_NAME_LIMITS = {"name": 253, "generateName": 252}
+# Not a keyword of any schema: `as_resource` leaves it for `_string`.
+_NAME_LIMIT = "name limit"
 
 
 def as_resource(node: Node) -> Node:
@@ -37,8 +40,13 @@ def as_resource(node: Node) -> Node:
     """
     if _declares(node, _RESOURCE):
         return node
-    properties = mapping(node.keywords.get("properties")) | _RESOURCE_FIELDS
-    return Node(node.keywords | {"properties": properties})
+    own, names = node.properties.get("metadata"), {}
+    for name, limit in _NAME_LIMITS.items():
+        field = own and own.properties.get(name)
+        bound = size_bound(field, "maxLength") if field else None
+        names[name] = _STRING | {_NAME_LIMIT: limit if bound is None else min(bound, limit)}
+    header = _RESOURCE_FIELDS | {"metadata": {"type": "object", "properties": names}}
+    return Node(node.keywords | {"properties": mapping(node.keywords.get("properties")) | header})
 
 
 def _declares(node: Node, wanted: Node) -> bool:
@@ -69,8 +77,9 @@ def _shared(
     element: DeclType | None = None,
     fields: tuple[tuple[str, DeclType], ...] = (),
     hidden: tuple[str, ...] = (),
+    name_limit: int | None = None,
 ) -> DeclType:
-    return DeclType(kind, largest, fewest_bytes, element, dict(fields), hidden)
+    return DeclType(kind, largest, fewest_bytes, element, dict(fields), hidden, name_limit)
 
 
 def decl_type(node: Node, is_root: bool = False) -> DeclType | None:
@@ -90,11 +99,13 @@ def decl_type(node: Node, is_root: bool = False) -> DeclType | None:
 
 
 def _string(node: Node) -> DeclType:
+    if (limit := size_bound(node, _NAME_LIMIT)) is not None:
+        return _shared("string", UNBOUNDED_BYTES, 2, name_limit=limit * BYTES_PER_CHARACTER)
     if node.format in _TIMES:
         return _shared(*_TIMES[node.format])
     if node.format == "byte":
         length = size_bound(node, "maxLength")
-        return _shared("bytes", _ROOM if length is None else length, 2)
+        return _shared("bytes", UNBOUNDED_BYTES if length is None else length, 2)
     return _shared("string", _longest(node, sequence(node.keywords.get("enum"))), 2)
 
 
@@ -102,7 +113,7 @@ def _longest(node: Node, choices: Sequence[JsonValue]) -> int:
     if (length := size_bound(node, "maxLength")) is not None:
         return length * BYTES_PER_CHARACTER
     lengths = (len(each.encode(errors="replace")) for each in choices if isinstance(each, str))
-    return max(lengths, default=0 if choices else _ROOM)
+    return max(lengths, default=0 if choices else UNBOUNDED_BYTES)
 
 
 def _container(kind: str, held: Node | None, most: int | None, overhead: int) -> DeclType | None:
@@ -110,7 +121,7 @@ def _container(kind: str, held: Node | None, most: int | None, overhead: int) ->
     if element is None:
         return None
     if most is None:
-        most = _ROOM // (element.fewest_bytes + overhead)
+        most = UNBOUNDED_BYTES // (element.fewest_bytes + overhead)
     return _shared(kind, most, 2, element)
 
 

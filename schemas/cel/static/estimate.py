@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from functools import partial, reduce
 from typing import NamedTuple
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.static.call_estimates import Call, estimate_call
+from schemas.cel.static.decl_types import UNBOUNDED_BYTES
 from schemas.cel.static.sizes import NO_TRAIL, ONE, TOP, UNKNOWN, Contents, Size, Trail, exactly
 from schemas.cel.syntax.nodes import Node
 from schemas.cel.types import OPTIONAL, DeclType, Type
@@ -22,10 +24,10 @@ class Estimate(NamedTuple):
 
 
 def estimate(
-    root: Node, decl_type: DeclType, supposed: Mapping[Steps, int] | None = None
+    root: Node, decl_type: DeclType, release: Release, supposed: Mapping[Steps, int] | None = None
 ) -> Estimate:
     """`supposed` gives sizes to use in place of the schema's."""
-    estimator = _Estimator(decl_type, supposed or {})
+    estimator = _Estimator(decl_type, release, supposed or {})
     return Estimate(estimator.cost(root), tuple(estimator.measured))
 
 
@@ -33,16 +35,16 @@ class _Variable(NamedTuple):
     trail: Trail
     size: Size | None
     contents: Contents | None = None
-
-
-def _has_fixed_size(type_: Type) -> bool:
-    return _has_fixed_size(type_.params[0]) if type_.name == OPTIONAL else type_.name in _FIXED_SIZE
+    # Where sizes are not tracked, the last step of the trail, which is taken anew at each use.
+    step: str = ""
 
 
 class _Estimator:
-    def __init__(self, decl_type: DeclType, supposed: Mapping[Steps, int]) -> None:
+    def __init__(
+        self, decl_type: DeclType, release: Release, supposed: Mapping[Steps, int]
+    ) -> None:
         self.measured: dict[Steps, None] = {}
-        self._decl_type, self._supposed = decl_type, supposed
+        self._decl_type, self._release, self._supposed = decl_type, release, supposed
         self._scope: dict[str, _Variable] = {}
         self._trails: dict[Node, Trail] = {}
         self._sizes: dict[Node, Size] = {}
@@ -52,6 +54,16 @@ class _Estimator:
         if node.kind == "literal":
             return 0
         return min(int(getattr(self, f"_{node.kind}")(node)), TOP)
+
+    @property
+    def _tracks_sizes(self) -> bool:
+        """Asked only where it makes a difference, so that other estimates serve every release."""
+        return self._release.has(Feature.CEL_TRACKED_SIZES)
+
+    def _has_fixed_size(self, type_: Type) -> bool:
+        if type_.name == OPTIONAL:
+            return self._has_fixed_size(type_.params[0]) and self._tracks_sizes
+        return type_.name in _FIXED_SIZE
 
     def _variable(self, node: Node) -> _Variable | None:
         return self._scope.get(node.name) if node.kind == "name" else None
@@ -72,6 +84,10 @@ class _Estimator:
             decl_type = decl_type.element if is_element else decl_type.fields.get(step)
         if decl_type is None:
             return None
+        if decl_type.kind == "dyn" and not self._release.has(Feature.CEL_INT_OR_STRING_LENGTH):
+            return Size(0, UNBOUNDED_BYTES)
+        if decl_type.name_limit is not None and self._release.has(Feature.CEL_NAME_LENGTH):
+            return Size(0, decl_type.name_limit)
         self.measured[steps] = None
         return Size(0, self._supposed.get(steps, decl_type.largest))
 
@@ -83,16 +99,18 @@ class _Estimator:
         if node.kind in ("list", "map"):
             return exactly(len(node.args) // (1 if node.kind == "list" else 2))
         if size := self._in_schema(self._trail(node).steps):
-            self._sizes[node] = size
+            if not self._scope or self._tracks_sizes:
+                self._sizes[node] = size
             return size
-        if _has_fixed_size(node.type):
+        if self._has_fixed_size(node.type):
             return ONE
         variable = self._variable(node)
         return variable.size if variable else None
 
     def _contents(self, node: Node) -> Contents | None:
         variable = self._variable(node)
-        return variable.contents if variable else self._built.get(node)
+        contents = variable.contents if variable else self._built.get(node)
+        return contents if contents and self._tracks_sizes else None
 
     def _note(self, node: Node, size: Size | None, contents: Contents | None = None) -> None:
         if size:
@@ -102,7 +120,8 @@ class _Estimator:
 
     def _name(self, node: Node) -> int:
         variable = self._variable(node)
-        self._trails[node] = variable.trail if variable else NO_TRAIL.then(node.name)
+        trail = variable.trail if variable else NO_TRAIL.then(node.name)
+        self._trails[node] = trail.then(variable.step) if variable and variable.step else trail
         return 1
 
     def _has(self, node: Node) -> int:
@@ -136,7 +155,7 @@ class _Estimator:
 
     def _call(self, node: Node) -> int:
         args = list(node.args)
-        if node.name == "dyn":
+        if node.name == "dyn" and self._tracks_sizes:
             cost = self.cost(args[0]) + 1
             self._note(node, self._size(args[0]), self._contents(args[0]))
             return cost
@@ -144,9 +163,11 @@ class _Estimator:
         costs, sizes = self._measure(args[1:] + args[:1] if node.member else args)
         if node.member:
             sizes.insert(0, sizes.pop())
+        if self._scope and not self._tracks_sizes:
+            sizes = [self._size(each) for each in args]
         own, result = 0, None
         for overload in node.overloads:
-            call = Call(node, overload, sizes, partial(self._item_size, node))
+            call = Call(node, overload, sizes, partial(self._item_size, node), self._release)
             cost, size = estimate_call(call)
             own = max(own, cost)
             if size:
@@ -159,7 +180,8 @@ class _Estimator:
             if node.name == "_?_:_" or (node.name == "_+_" and size):
                 first, second = map(self._contents, args[-2:])
                 self._note(node, None, first and second and first.either(second))
-            result = result or self._size(node)
+            if not self._scope or self._tracks_sizes:
+                result = result or self._size(node)
         self._note(node, result)
         return own + (costs[0] + max(costs[1:]) if node.name == "_?_:_" else sum(costs))
 
@@ -168,9 +190,14 @@ class _Estimator:
         return (self._in_schema((*steps, "@items")) if steps else None) or UNKNOWN
 
     def _holding(self, value: Node) -> _Variable:
+        if not self._tracks_sizes:
+            return _Variable(NO_TRAIL, None)
         return _Variable(self._trail(value), self._size(value), self._contents(value))
 
     def _loop_variables(self, source: Node, count: int) -> list[_Variable]:
+        if not self._tracks_sizes:
+            step = {"list": "@items", "map": "@keys"}.get(source.type.name, "")
+            return [_Variable(self._trail(source) if step else NO_TRAIL, None, step=step)] * count
         contents = self._contents(source)
         keys, values = contents[1:] if contents else (None, None)
         if (contents.kind if contents else source.type.name) == "list":
@@ -191,7 +218,9 @@ class _Estimator:
         cost += self.cost(outcome)
         self._scope = around
         turns = self._size(source) or UNKNOWN
-        if first.kind == "literal":
+        if not self._tracks_sizes:
+            self._note(node, turns if self._release.has(Feature.CEL_MACRO_SIZES) else None)
+        elif first.kind == "literal":
             self._note(node, ONE)
         else:
             self._note(node, turns, self._contents(step))
@@ -201,6 +230,13 @@ class _Estimator:
         value, body = node.args
         cost = NEW_LIST_COST + self.cost(value)
         around = self._scope
+        if not self._tracks_sizes:
+            # The variable passes for `self`, and the whole for a macro over an empty list.
+            self._scope = around | {node.name: _Variable(NO_TRAIL, None, step=node.name)}
+            cost += self.cost(body)
+            self._scope = around
+            self._note(node, Size(0, 0) if self._release.has(Feature.CEL_MACRO_SIZES) else None)
+            return cost
         self._scope = around | {node.name: self._holding(value)}
         cost += self.cost(body)
         self._scope = around

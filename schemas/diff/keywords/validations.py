@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from schemas.apiserver.crd.formats import fits, is_name_format
+from schemas.apiserver.release import Feature, Release
 from schemas.apiserver.validation import validate
 from schemas.diff import codes
 from schemas.diff.changes import Delta
@@ -22,9 +24,8 @@ _LONGEST_NAME = 253
 _BOOLEANS = {identity(True), identity(False)}
 _WIDER_FORMATS = {"uuid3": "uuid", "uuid4": "uuid", "uuid5": "uuid"}
 _WIDER_FORMATS |= {"isbn10": "isbn", "isbn13": "isbn"}
-# Release 1.34 ignores these two, and later ones check them.
-_NEWER_FORMATS = ("k8sshortname", "k8slongname")
 _NARROWER_NUMBERS = (("int64", "int32"), ("double", "float"))
+_NARROW_NUMBERS = (("integer", "int32"), ("number", "float"))
 
 
 def type_deltas(pair: SchemaPair) -> Iterator[Delta]:
@@ -144,15 +145,28 @@ def _format(pair: SchemaPair, types: frozenset[str]) -> Iterator[Delta]:
     if (old, new) in _NARROWER_NUMBERS:
         effect = "clients built from the new schema cannot read the larger values"
         yield pair.keyword_delta(codes.FORMAT_TIGHTENED, "format", effect)
-    elif "string" in types and new in _NEWER_FORMATS:
-        effect = "servers newer than 1.34 refuse names that do not have the format"
+    elif pair.new.is_crd and (pair.new.declared_type, new) in _NARROW_NUMBERS:
+        since = Release(Feature.TYPED_FORMATS.since)
+        effect = f"servers from {since} on refuse numbers that are outside its range"
+        if not _is_bounded_within(pair.old, pair.new.declared_type, new):
+            yield pair.keyword_delta(codes.FORMAT_TIGHTENED, "format", effect)
+        else:
+            yield pair.keyword_delta(codes.FORMAT_INERT, "format")
+    elif "string" in types and is_name_format(new):
+        since = Release(Feature.NAME_FORMATS.since)
+        effect = f"servers from {since} on refuse names that do not have the format"
         yield pair.keyword_delta(codes.FORMAT_TIGHTENED, "format", effect)
     elif "string" in types and is_checked:
         yield _compared(pair, "format", codes.FORMAT_TIGHTENED)
     else:
-        was_checked = checker_for(old) is not None or old in _NEWER_FORMATS
+        was_checked = checker_for(old) is not None
         code = codes.CHECK_RELAXED if was_checked else codes.FORMAT_INERT
         yield pair.keyword_delta(code, "format")
+
+
+def _is_bounded_within(schema: Node, type_name: str, name: str) -> bool:
+    ends = map(number, schema.enum) if schema.enum else (schema.minimum, schema.maximum)
+    return all(each is not None and fits(each, type_name, name) for each in ends)
 
 
 def _compared(pair: SchemaPair, keyword: str, code: codes.ChangeCode) -> Delta:

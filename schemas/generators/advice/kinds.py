@@ -5,7 +5,8 @@ import re
 from schemas import paths
 from schemas.apiserver.crd.columns import COLUMN_TYPES, SCALE_PATHS
 from schemas.apiserver.crd.decoding import decode_crd
-from schemas.apiserver.crd.validation import validate_crd
+from schemas.apiserver.crd.validation import CrdCheck
+from schemas.apiserver.release import RELEASES
 from schemas.findings import Fix
 from schemas.formats import dns1035_label_problems
 from schemas.generators.advice.codes import KIND_REFUSED
@@ -42,8 +43,8 @@ def check_kinds(review: Review) -> None:
         # The schemas are most of the server's work, and have checks of their own here.
         spec = mapping(crd.get("spec"))
         versions = [each | {"schema": None} for each in mappings(spec.get("versions"))]
-        problems, _ = validate_crd(decode_crd(crd | {"spec": spec | {"versions": versions}}))
-        for problem in problems:
+        check = CrdCheck(decode_crd(crd | {"spec": spec | {"versions": versions}}))
+        for problem in check.problems(RELEASES[-1]):
             report_on_kind(review, problem, crd)
 
 

@@ -158,7 +158,7 @@ def _check_pattern(review: Review, level: FieldLevel) -> None:
 
 def _check_default(review: Review, level: FieldLevel) -> None:
     schema, markers = level.schema, level.setting("default")
-    if schema.get("default") is not None and (fault := _fault(schema["default"], schema)):
+    if schema.get("default") is not None and (fault := _fault(review, schema["default"], schema)):
         marker = max(reversed(markers), key=lambda each: each.definition.priority)
         message = f"The server refuses the CRD because of {level.path}. {fault}"
         remove = Rewrite(review).remove_markers(markers).fix("Remove the default")
@@ -166,12 +166,14 @@ def _check_default(review: Review, level: FieldLevel) -> None:
         review.report(codes.DEFAULT_REFUSED, message, marker.comment.span, level.path, fixes)
 
 
-def _fault(value: JsonValue, schema: JsonObject) -> str | None:
+def _fault(review: Review, value: JsonValue, schema: JsonObject) -> str | None:
+    """Why each of the releases refuses a default. If only some do, the verdict says which."""
     # Only source with a default pays for loading the validator.
     from schemas.apiserver.crd.defaults import default_fault
 
     try:
-        return default_fault(value, schema)
+        faults = [default_fault(value, schema, each) for each in review.built.options.kubernetes]
+        return faults[-1] if all(faults) else None
     except (LimitReached, RecursionError):
         # The verdict on the whole CRD says that it was not checked.
         return None
@@ -190,7 +192,7 @@ def _corrected_default(review: Review, marker: Marker, schema: JsonObject) -> Fi
         inner = {k: node.properties[k].default for k in node.required if k in node.properties}
         candidates.append(inner | mapping(value))
     for candidate in candidates:
-        if not _fault(candidate, schema):
+        if not _fault(review, candidate, schema):
             is_json = isinstance(candidate, list | dict) or marker.definition.name == "default"
             written = json.dumps(candidate, ensure_ascii=False)
             new = f"+{'' if is_json else 'kubebuilder:'}default={written}"

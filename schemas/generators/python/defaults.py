@@ -126,10 +126,6 @@ def _stored(value: object, schema: TypeSchema) -> JsonValue:
         }
     if isinstance(value, float) and schema.type == "integer" and value.is_integer():
         value = int(value)
-    # Kubernetes 1.36 holds an integer to its format. 1.34, which the validator follows, does not.
-    is_int32 = schema.json_schema.get("format") == "int32"
-    if is_int32 and isinstance(value, int) and not -(2**31) <= value < 2**31:
-        raise Refused("It does not fit the format int32.")
     return as_json(value)
 
 

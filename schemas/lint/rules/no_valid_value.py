@@ -1,9 +1,11 @@
-"""A lower bound above the upper one, or an enum with values of another type than the field."""
+"""A lower bound above the upper one, or a bound or an enum of another type than the field."""
 
 import json
 import re
 from collections.abc import Iterator
 
+from schemas.apiserver.crd.formats import NUMBER_FORMATS, fits, range_in_words
+from schemas.apiserver.release import Feature, Release
 from schemas.extensions import INT_OR_STRING
 from schemas.findings import Code
 from schemas.json_types import JsonObject, JsonValue, number, sequence, text
@@ -34,6 +36,7 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 if least is not None and most is not None and least > most:
                     message = f"With {low} {least} and {high} {most}, no value is valid."
                     yield version.field_problem(CODE, message, field, low)
+    yield from _bounds_out_of_range(version)
     for field in version.fields:
         if "enum" in field.keywords and (wrong := _of_another_type(field.keywords)):
             message = (
@@ -41,6 +44,21 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 f"never be {shown(wrong[0])}, which the enum lists."
             )
             yield version.field_problem(CODE, message, field, "enum", fix=_fix(field.keywords))
+
+
+def _bounds_out_of_range(version: CrdVersion) -> Iterator[LintProblem]:
+    """Said on older releases too, where the CRD works only until the cluster is upgraded."""
+    for type_name in NUMBER_FORMATS:
+        for field in version.of_type(type_name):
+            name = text(field.keywords.get("format"))
+            for keyword in ("minimum", "maximum", "multipleOf"):
+                bound = number(field.keywords.get(keyword))
+                if bound is not None and not fits(float(bound), type_name, name):
+                    message = (
+                        f"From {Release(Feature.TYPED_FORMATS.since)} no value is valid, "
+                        f"as the {keyword}, {bound}, is not {range_in_words(type_name, name)}."
+                    )
+                    yield version.field_problem(CODE, message, field, keyword)
 
 
 def _of_another_type(schema: JsonObject) -> list[JsonValue]:
