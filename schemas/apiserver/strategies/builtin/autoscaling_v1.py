@@ -89,9 +89,9 @@ def drop_conversion_annotations(hpa: Value) -> None:
         hpa["metadata.annotations"][_PREFIX + name].drop()
 
 
-@prepare(_V1)
+@prepare(_V1, "metadata.annotations")
 def keep_status_annotations(hpa: Value) -> None:
-    # These two show the status, which a write to the object itself leaves as it was.
+    """Those for conditions and current-metrics show the status, and cannot be written."""
     for name in ("conditions", "current-metrics"):
         annotation = hpa["metadata.annotations"][_PREFIX + name]
         if annotation.old.is_set:
@@ -102,7 +102,7 @@ def keep_status_annotations(hpa: Value) -> None:
 
 @prepare(_V1, "metadata.annotations", when=~_is_plain)
 def rewrite_annotations(hpa: Value) -> None:
-    """The server writes them anew, and drops one that it cannot read."""
+    """The server writes that annotation anew, or drops it if it cannot be read."""
     spec, annotations = _as_v2(hpa), hpa["metadata.annotations"]
     if refuses(_problems_in(spec)):
         return

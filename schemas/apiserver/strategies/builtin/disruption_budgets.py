@@ -26,8 +26,9 @@ rules(
 )
 
 
-@prepare("policy.v1.PodDisruptionBudgetSpec")
+@prepare("policy.v1.PodDisruptionBudgetSpec", "selector.matchExpressions")
 def drop_beta_marker(spec: Value) -> None:
+    """The marker of a v1beta1 empty selector is dropped, unless it is alone and says Exists."""
     expressions = spec["selector.matchExpressions"]
     kept = [each.json for each in expressions if each["key"].text != _MARKER]
     only = expressions[0]

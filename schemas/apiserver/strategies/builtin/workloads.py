@@ -105,8 +105,9 @@ def rollout_can_start(rolling: Value) -> Iterator[Problem]:
         yield rolling["maxUnavailable"].invalid("must be more than 0 when maxSurge is 0", write=1)
 
 
-@defaults("apps.v1.Deployment")
+@defaults("apps.v1.Deployment", "metadata.annotations")
 def rewrite_rollback(deployment: Value) -> None:
+    """deprecated.deployment.rollback.to is written as a plain number, or dropped if empty."""
     annotation = deployment["metadata.annotations"][_ROLLBACK]
     if annotation.json == "":
         annotation.drop()
@@ -153,8 +154,9 @@ def surges_or_stops(rolling: Value) -> Iterator[Problem]:
         )
 
 
-@defaults("apps.v1.DaemonSet")
+@defaults("apps.v1.DaemonSet", "metadata.annotations")
 def show_template_generation(daemon_set: Value) -> None:
+    """Always has deprecated.daemonset.template.generation."""
     daemon_set["metadata.annotations"][_TEMPLATE_GENERATION].default("0")
 
 
