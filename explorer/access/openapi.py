@@ -32,10 +32,8 @@ def describe_access(result: JsonObject, **_: object) -> JsonObject:
                 refusals |= {"403": "Sent by another site.", "413": "Past the limit on uploads."}
             if settings.LOGIN:
                 refusals["401"] = "The token is missing, unknown or revoked."
-                anonymous: list[JsonObject] = (
-                    [] if policy.needs_user(method.upper(), path) else [{}]
-                )
-                operation["security"] = [{"token": []}, *anonymous]
+                is_open = not policy.needs_user(method.upper(), path)
+                operation["security"] = [{"token": []}, {}] if is_open else [{"token": []}]
             for status, meaning in refusals.items():
                 reply: JsonObject = {"description": meaning, "content": content}
                 mapping(operation["responses"]).setdefault(status, reply)

@@ -6,7 +6,7 @@ lines, and they are always those of the running version.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from django.db.models import QuerySet
@@ -17,10 +17,11 @@ from schemas.apiserver.crd.claims import Claims
 from schemas.apiserver.strictness import with_repeated_keys
 from schemas.check.crds import check_crd
 from schemas.check.verdict import Checked, Verdict
-from schemas.documents import Document
+from schemas.documents import Document, Pointer
 from schemas.json_types import value_at
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
+from schemas.model import Kind
 
 
 def stored_crds(kinds: QuerySet[models.Kind]) -> list[models.Kind]:
@@ -42,13 +43,19 @@ def check_stored(
 
 
 def stored_verdict(row: models.Kind, strict: bool = False, claims: Claims | None = None) -> Verdict:
-    crd = engine_kind(row).document
-    for document in _documents(row.release_id, row.release.imported_at, row.file):
+    # There is none if the release was replaced meanwhile, or this version reads the file otherwise.
+    documents = _documents(row.release_id, row.release.imported_at, row.file)
+    at_line = (each for each in documents if each.line == row.line)
+    return check_crd(*as_written(engine_kind(row), at_line), strict, claims)
+
+
+def as_written(kind: Kind, documents: Iterable[Document]) -> tuple[Document, Pointer]:
+    """Finds a kind's CRD among documents, which know its lines. Failing that, it has no lines."""
+    for document in documents:
         for item in items_in(document.value):
-            if document.line == row.line and value_at(document.value, item.pointer) == crd:
-                return check_crd(document, item.pointer, strict, claims)
-    # The release was replaced meanwhile, or this version reads the file otherwise.
-    return check_crd(Document(crd, row.file), (), strict, claims)
+            if value_at(document.value, item.pointer) == kind.document:
+                return document, item.pointer
+    return Document(kind.document, kind.file), ()
 
 
 @lru_cache(maxsize=4)

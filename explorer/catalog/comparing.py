@@ -34,8 +34,7 @@ def field_history(field: Mapping[str, object]) -> list[JsonObject]:
         return []
     rows = list(with_digest(kinds_of(releases, name).filter(name=name)))
     kinds = list(zip(rows, as_engine_kinds(rows), strict=True))
-    stored = published().filter(source__name=source)
-    findings = dict(stored.values_list("pk", "findings"))
+    findings = dict(published().filter(source__name=source).values_list("pk", "findings"))
     timeline = (
         ReleaseKinds(
             each.name,
@@ -44,5 +43,4 @@ def field_history(field: Mapping[str, object]) -> list[JsonObject]:
         )
         for each in releases
     )
-    events = history(timeline, group, version, path)
-    return [event.to_json() for event in events]
+    return [event.to_json() for event in history(timeline, group, version, path)]

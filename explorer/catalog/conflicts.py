@@ -7,7 +7,7 @@ from explorer.catalog.release_order import current_among
 from explorer.catalog.staging import StagedRelease
 from explorer.codes import NOT_CURRENT, RELEASE_EXISTS, RELEASE_KEPT
 from explorer.models import Release, Source
-from schemas.findings import Finding, InputError, passes
+from schemas.findings import InputError, passes
 
 _NOT_READ = "not all of the import could be read"
 
@@ -39,8 +39,7 @@ def refuse_lossy_replacement(new: StagedRelease, old: Release, given: set[str]) 
             f"{old} was left as it is, because {reason}. Mend that, or else add to the release, "
             "keep both, or remove it first."
         )
-        findings: list[Finding] = [*new.findings, RELEASE_KEPT.at(message)]
-        raise Conflict(*findings)
+        raise Conflict(*new.findings, RELEASE_KEPT.at(message))
 
 
 def make_draft_if_incomplete(new: StagedRelease, source: Source, given: set[str]) -> None:

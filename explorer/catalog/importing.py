@@ -1,6 +1,7 @@
 """The one write path: files in, a release out, whole or not at all."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -115,7 +116,7 @@ def import_together(
     requests = list(map(_checked, requests))
     while True:
         olds, results = [request.existing() for request in requests], []
-        try:
+        with suppress(_ReleaseChanged):
             with Stage() as stage:
                 written = [
                     _write(stage, request, old, progress_share(progress, number, len(requests)))
@@ -130,8 +131,6 @@ def import_together(
                         each_written.release.refresh_from_db(fields=["current"])
                         result["current"] = each_written.release.current
             return results
-        except _ReleaseChanged:
-            continue
 
 
 def _checked(request: Request) -> Request:
@@ -175,9 +174,7 @@ def _publish(request: Request, written: StagedRelease, expected: Release | None)
 
 
 def import_json(
-    release: Release,
-    findings: list[JsonObject] | None = None,
-    read: Sequence[str] | None = None,
+    release: Release, findings: list[JsonObject] | None = None, read: Sequence[str] | None = None
 ) -> dict[str, Any]:
     """An import's result, by default with all the findings and files stored of the release."""
     result: JsonObject = {

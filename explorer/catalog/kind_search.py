@@ -27,9 +27,8 @@ def search_kinds(kinds: QuerySet[models.Kind], search: str) -> QuerySet[models.K
             is_api,
             in_group,
         )
-        ranks.append(
-            Case(*(When(step, then=n) for n, step in enumerate(steps)), default=len(steps))
-        )
+        whens = (When(step, then=rank) for rank, step in enumerate(steps))
+        ranks.append(Case(*whens, default=len(steps)))
     order: list[Any] = [sum(ranks[1:], ranks[0]), "auxiliary"] if ranks else []
     return with_release(kinds).order_by(*order, *KIND_ORDER)
 

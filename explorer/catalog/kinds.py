@@ -138,10 +138,8 @@ class NamedKinds:
         self.releases: dict[Kind, models.Release] = {}
 
     def named(self, alias: str) -> Iterator[Kind]:
-        rows = sorted(
-            self._rows(alias), key=lambda row: (not row.release.current, row.sort_key, -row.id)
-        )
-        for row in rows:
+        rows = self._rows(alias)
+        for row in sorted(rows, key=lambda row: (not row.release.current, row.sort_key, -row.id)):
             self.releases[kind := engine_kind(row)] = row.release
             yield kind
 

@@ -20,12 +20,11 @@ _SUFFIXES = re.compile(r"(\.(ya?ml|json|pb|zip|tar|tgz|gz|git))+$", re.IGNORECAS
 def checked(name: str, what: str) -> str:
     """The stripped name of a source or a release. Raises `InputError` if it is not allowed."""
     if not _NAME.fullmatch(name.strip()):
-        raise InputError(
-            BAD_ARGUMENT.at(
-                f"{name!r} cannot be a {what}'s name. Use up to 100 letters, digits, spaces and "
-                "the signs . + - _, starting with a letter or digit."
-            )
+        message = (
+            f"{name!r} cannot be a {what}'s name. Use up to 100 letters, digits, spaces and "
+            "the signs . + - _, starting with a letter or digit."
         )
+        raise InputError(BAD_ARGUMENT.at(message))
     return name.strip()
 
 

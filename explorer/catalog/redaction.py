@@ -48,13 +48,8 @@ class Redactor:
         return name
 
     def findings(self, findings: Iterable[Mapping[str, object]]) -> list[dict[str, object]]:
-        return [
-            {
-                **each,
-                **{key: self.shown(str(each[key])) for key in ("file", "message") if each[key]},
-            }
-            for each in findings
-        ]
+        keys = ("file", "message")
+        return [{**x, **{key: self.shown(str(x[key])) for key in keys if x[key]}} for x in findings]
 
 
 def _root(file: str, origin: str) -> str:

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
+from explorer.catalog.checks import as_written
 from explorer.codes import CRD_REFUSED, CRDS_SCREENED
 from schemas import limits
 from schemas.apiserver.crd import V1BETA1
 from schemas.check.crds import check_crd
 from schemas.check.screening import is_outline_accepted
-from schemas.check.verdict import Verdict
 from schemas.documents import Document
 from schemas.findings import Finding
-from schemas.json_types import value_at
 from schemas.loaders.batch import LoadedFile
 from schemas.loaders.codes import TEMPLATE_RECOVERED
 from schemas.loaders.detect import file_documents
-from schemas.loaders.items import items_in
 from schemas.model import Kind
 
 # The whole check takes as long again as reading the files.
@@ -39,9 +37,7 @@ class RefusedCrds:
             elif check_crd(Document(kind.document, file.name)).refused:
                 # Again with its text, which gives the lines.
                 documents = documents or file_documents(file.name, file.data)[0]
-                self._found[kind.group, kind.name] = _finding(
-                    kind, _verdict_with_lines(documents, kind)
-                )
+                self._found[kind.group, kind.name] = _finding(kind, documents)
         if retired:
             finding = _retired(retired)
             self._found |= {(kind.group, kind.name): finding for kind in retired}
@@ -60,16 +56,8 @@ class RefusedCrds:
             )
 
 
-def _verdict_with_lines(documents: Iterable[Document], kind: Kind) -> Verdict:
-    """The verdict on a kind's CRD, with lines if it is among the documents of its file."""
-    for document in documents:
-        for item in items_in(document.value):
-            if value_at(document.value, item.pointer) == kind.document:
-                return check_crd(document, item.pointer)
-    return check_crd(Document(kind.document, kind.file))
-
-
-def _finding(kind: Kind, verdict: Verdict) -> Finding:
+def _finding(kind: Kind, documents: list[Document]) -> Finding:
+    verdict = check_crd(*as_written(kind, documents))
     first, *others = [each for each in verdict.findings if each.severity == "error"]
     more = f" It has {len(others):,} more error{'s' * (len(others) > 1)}." if others else ""
     return _refused(kind, first.message + more, first.line or kind.line)

@@ -97,9 +97,8 @@ class Stage:
             found = batch.findings
             written.findings = [*findings, *found, *writer.findings, *refused.findings(found)]
             written.refused = refused.by_kind(found)
-        kept = _write_earlier(
-            earlier, writer, defined, (lambda *_: report(1, "")) if files else report
-        )
+        report_earlier: Progress = (lambda *_: report(1, "")) if files else report
+        kept = _write_earlier(earlier, writer, defined, report_earlier)
         writer.flush()
         if defined.updated:
             names = ", ".join(sorted(defined.updated))
@@ -177,12 +176,10 @@ def _write_earlier(
         raise InputError(*found, NOTHING_FOUND.at("None of the release's files can be read."))
     # A stored file lacks what was left out of it, so only the earlier findings can tell of that.
     kept = [
-        each
-        for each in earlier.findings
-        if each["code"] != KIND_UPDATED.name
-        and (
-            each["file"] not in gone or each["severity"] == "error" or each["code"] == SKIPPED.name
-        )
+        x
+        for x in earlier.findings
+        if x["code"] != KIND_UPDATED.name
+        and (x["file"] not in gone or x["severity"] == "error" or x["code"] == SKIPPED.name)
     ]
     known = {(each["code"], each["file"]) for each in kept}
     errors = [each for each in found if not passes([each])]

@@ -53,12 +53,9 @@ class Lanes:
             queue.set_thread_count(_THREADS[lane])
 
     def add_task(self, channel: Any) -> None:
-        request = channel.requests[0]
-        lane = (
-            Lane.BROWSING
-            if request.error
-            else lane_of(request.command.upper(), request.path, request.query)
-        )
+        request, lane = channel.requests[0], Lane.BROWSING
+        if not request.error:
+            lane = lane_of(request.command.upper(), request.path, request.query)
         if lane is Lane.COMPUTING and len(self._queues[lane].queue) >= MOST_WAITING:
             lane = Lane.OVERFLOW
         channel.lane = lane

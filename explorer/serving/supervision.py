@@ -21,7 +21,7 @@ _SECONDS_ALWAYS_GIVEN = 1
 
 
 class _Stopped(Exception):
-    pass
+    """The request's time is up, or its client has gone."""
 
 
 class Supervise:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from fnmatch import fnmatchcase
 
 from schemas.diff import codes
 from schemas.diff.changes import Change, KindPath
@@ -36,13 +36,9 @@ class AcceptedChange:
     file: str | None = None
     line: int | None = None
 
-    @cached_property
-    def _parts(self) -> list[str]:
-        return [self.path] if self.values else re.split(r"\*+", self.path)
-
     @property
     def is_pattern(self) -> bool:
-        return len(self._parts) > 1
+        return "*" in self.path and not self.values
 
     def matches(self, change: Change) -> bool:
         return (
@@ -60,25 +56,19 @@ class AcceptedChange:
             (not self.kind or self.kind.lower() in kind.aliases)
             and self.group in (None, kind.group)
             and self.version in (None, kind.version, kind.api_version)
-            and _matches_pattern(self._parts, place.path)
+            and self._matches_path(place.path)
         )
+
+    def _matches_path(self, path: str) -> bool:
+        # Only `*` is special, and paths are full of brackets.
+        pattern = re.sub(r"[?[]", r"[\g<0>]", self.path) if self.is_pattern else None
+        return fnmatchcase(path, pattern) if pattern else path == self.path
 
 
 def _keyword(change: Change) -> str | None:
     """The keyword that changed, for the codes that several keywords of one field share."""
     is_shared = change.code in (codes.BOUND_TIGHTENED, codes.ALTERNATIVES_CHANGED)
     return str(change.delta.pointer[-1]) if is_shared else None
-
-
-def _matches_pattern(parts: list[str], path: str) -> bool:
-    if len(parts) == 1:
-        return path == parts[0]
-    start = len(parts[0])
-    for part in parts[1:-1]:
-        if (found := path.find(part, start)) < 0:
-            return False
-        start = found + len(part)
-    return path.startswith(parts[0]) and path[start:].endswith(parts[-1])
 
 
 def read_accepted(files: Iterable[InputFile]) -> list[AcceptedChange]:
@@ -143,23 +133,16 @@ def with_accepted(
         near = [entry for path in paths for entry in by_place.get((change.code.name, path), ())]
         matching = [entry for entry in near if entry.matches(change)]
         used.update(matching)
-        missed.update(
-            {
-                entry: change
-                for entry in near
-                if not matching and entry.matches_code_and_path(change)
-            }
-        )
+        if not matching:
+            missed.update({entry: change for entry in near if entry.matches_code_and_path(change)})
         marked.append(replace(change, accepted=True) if matching else change)
     return marked, [_unused(entry, missed.get(entry)) for entry in entries if entry not in used]
 
 
 def _unused(entry: AcceptedChange, near: Change | None) -> Finding:
-    message = f"No change is {entry.code} at {entry.path}."
-    if near:
-        message = (
-            f"The entry is for another change than the one at {entry.path}: {near.delta.what}."
-        )
+    other = f"The entry is for another change than the one at {entry.path}"
+    absent = f"No change is {entry.code} at {entry.path}."
+    message = f"{other}: {near.delta.what}." if near else absent
     return codes.ACCEPTED_UNUSED.at(message, file=entry.file, line=entry.line)
 
 

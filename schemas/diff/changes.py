@@ -121,8 +121,7 @@ class Change:
         return f"{self.delta.what}, so {self.effect}."
 
     def to_json(self) -> JsonObject:
-        place = self.place
-        return place.to_json() | {
+        return self.place.to_json() | {
             "code": self.code.name,
             "breaking": self.breaking,
             "message": self.message,
@@ -132,7 +131,7 @@ class Change:
             "category": self.code.category,
             "before": self.delta.before,
             "after": self.delta.after,
-            "old_api_version": place.old.api_version,
+            "old_api_version": self.place.old.api_version,
             "file": self.file,
             "line": self.line,
             "side": self.side,

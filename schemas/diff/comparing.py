@@ -98,9 +98,9 @@ def _still_installed(old: Side, new: Side) -> Side:
 
 
 def _kinds_named(name: str, *sides: Side) -> list[list[Kind]]:
-    everything = [kind for side in sides for kind in side.kinds]
     if not name:
         return [list(side.kinds) for side in sides]
+    everything = [kind for side in sides for kind in side.kinds]
     wanted = {(kind.group, kind.name) for kind in everything if name.lower() in kind.aliases}
     if not wanted:
         nearest = did_you_mean(name, (kind.name for kind in everything))

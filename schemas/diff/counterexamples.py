@@ -106,10 +106,8 @@ def _lists(
             if len(two := list(islice(candidates(field, name), 2)) if field else []) == 2:
                 keys = {key: builder.supply(old.items, key) for key in new.list_keys}
                 yield [keys | first | {name: value} for value in two]
-        keys = {
-            key: builder.supply(old.items, key) for key in new.list_keys if old.items.field(key)
-        }
-        yield [keys | first] * 2
+        declared = filter(old.items.field, new.list_keys)
+        yield [{key: builder.supply(old.items, key) for key in declared} | first] * 2
     for size in _past_limits(old, new, list, LONGEST_LIST):
         yield [builder.supply(old, index) for index in range(size)]
 

@@ -135,17 +135,15 @@ class _Search:
             return None
         builder, base, at = built
         node, current = _node_at(builder.root, self.steps), value_at(base, at)
-        tried = counterexamples(
-            self.change, current, node, _node_at(self.new.root, self.steps), builder
-        )
+        newer = _node_at(self.new.root, self.steps)
+        tried = counterexamples(self.change, current, node, newer, builder)
         values = list(islice(tried, CANDIDATES_PER_CHANGE))
         # A value may be refused by the old side only because a sibling is missing.
         refused = [each for each in values if self._distance(_put(base, at, each), at) == 2]
         if self.found or not node or self._distance(base, at) == 2:
             return self.found
-        for value in [each for each in refused if each is not ABSENT and each is not None][
-            :_REBUILDS
-        ]:
+        present = [each for each in refused if each is not ABSENT and each is not None]
+        for value in present[:_REBUILDS]:
             if not self.found and (again := self._built(value)):
                 self._distance(_put(again[1], again[2], value), again[2])
         if not self.found and self.change.code in _SEARCHED:
@@ -158,13 +156,9 @@ class _Search:
         """Builds the smallest valid object that has the changed field, and points to that."""
         # Its nodes are changed below, so it is not the one that dry runs share.
         builder = SampleBuilder(Resource(self.old.kind), everything=False)
-        node: Node | None = builder.root
-        for depth, step in enumerate(self.steps):
-            if node:
-                self._require(node, depth, step)
-            node = node and _below(node, step)
-        if node:
-            self._require(node, len(self.steps), None)
+        for depth, next_step in enumerate((*self.steps, None)):
+            if node := _node_at(builder.root, self.steps[:depth]):
+                self._require(node, depth, next_step)
         if node and pinned is not ABSENT:
             node.enum = [pinned]
         check_size(base := builder.sample())
@@ -254,14 +248,10 @@ class _Search:
                     yield from (each.message for each in errors if broken.message in each.message)
 
 
-def _below(node: Node, step: str) -> Node | None:
-    return node.items if step == paths.ITEMS else node.field(step)
-
-
 def _node_at(root: Node, steps: Steps) -> Node | None:
     node: Node | None = root
     for step in steps:
-        node = node and _below(node, step)
+        node = node and (node.items if step == paths.ITEMS else node.field(step))
     return node
 
 

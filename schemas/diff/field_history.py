@@ -14,12 +14,9 @@ from schemas.index.fields import Field
 from schemas.json_types import JsonObject, JsonValue
 from schemas.model import Kind
 
-_EVENTS = {
-    **dict.fromkeys((codes.TYPE_CHANGED, codes.TYPE_WIDENED), "type"),
-    **dict.fromkeys(
-        (codes.REQUIRED_ADDED, codes.REQUIRED_DEFAULTED, codes.REQUIRED_REMOVED), "required"
-    ),
-}
+_REQUIRED = (codes.REQUIRED_ADDED, codes.REQUIRED_DEFAULTED, codes.REQUIRED_REMOVED)
+_EVENTS = dict.fromkeys(_REQUIRED, "required")
+_EVENTS |= dict.fromkeys((codes.TYPE_CHANGED, codes.TYPE_WIDENED), "type")
 _MARKERS = {
     **dict.fromkeys((codes.PRESERVE_ADDED, codes.PRESERVE_REMOVED), "preserve-unknown-fields"),
     **dict.fromkeys((codes.EMBEDDED_ADDED, codes.EMBEDDED_REMOVED), "embedded-resource"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from schemas.diff import codes
 from schemas.diff.changes import Change, Delta, KindPath
 from schemas.diff.crd_settings import kind_changes, version_changes
-from schemas.json_types import JsonValue, sequence, value_at
+from schemas.json_types import sequence, value_at
 from schemas.model import Kind
 
 # A kind's versions by name, in kubectl's order.
@@ -91,7 +91,9 @@ def _pair_versions(old: Versions, new: Versions, pairing: Pairing) -> None:
         return
     for name, was in old.items():
         if name not in new:
-            is_stored = not _is_used(was) and name in _stored_versions(was, second)
+            # The server refuses an update of the CRD that leaves out a version in these lists.
+            lists = (value_at(x.document, ("status", "storedVersions")) for x in (was, second))
+            is_stored = not _is_used(was) and any(name in sequence(each) for each in lists)
             code = codes.VERSION_REMOVED if _is_used(was) or is_stored else codes.VERSION_RETIRED
             what = f"{was.api_version} is gone{', and status.storedVersions lists it' * is_stored}"
             pairing.note(was, Delta(code, what, name, None))
@@ -102,12 +104,6 @@ def _pair_versions(old: Versions, new: Versions, pairing: Pairing) -> None:
             what = f"{now.api_version} is {'now' if now.served else 'no longer'} served"
             delta = Delta(code, what, was_served, now.served, pointer=(*now.pointer[:3], "served"))
             pairing.changes.append(Change(delta, (KindPath(old.get(name, now), now),)))
-
-
-def _stored_versions(*kinds: Kind) -> list[JsonValue]:
-    """The server refuses an update of the CRD that leaves out one of these."""
-    lists = (value_at(kind.document, ("status", "storedVersions")) for kind in kinds)
-    return [name for each in lists for name in sequence(each)]
 
 
 def _is_used(kind: Kind) -> bool:

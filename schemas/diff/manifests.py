@@ -24,6 +24,7 @@ DIFFERENCES_PER_OBJECT = 20
 
 _WORST_FIRST = ("refused", "pruned", "changed", "invalid", "skipped", "unchanged")
 _GONE = replace(refusals.NO_SCHEMA, severity="error", gap=None)
+_SKIPPED = codes.MANIFEST_SKIPPED
 _LOSSES = (refusals.PRUNED, refusals.LOST_IN_STORAGE, refusals.NULL_DROPPED)
 
 
@@ -37,8 +38,9 @@ def impacts(
     for was, now in zip(before.results, after.results, strict=True):
         word, said = _outcome(was, now, old_kinds, new_kinds)
         if word == "refused" and not (is_new_whole or was.api_version in _versions(new_kinds, was)):
-            word, said = "skipped", [_skipped(was, "The new side was not read whole.")]
-        found.append(_impact(was, word, said))
+            word, said = "skipped", _said(was, _SKIPPED, "The new side was not read whole.")
+        head = was.file, was.line, was.api_version, was.kind, was.name
+        found.append(ManifestImpact(*head, word, tuple(said)))
     findings = list(before.findings)
     skipped = [each for each in found if each.outcome == "skipped"]
     if len(skipped) == len(found):
@@ -46,7 +48,7 @@ def impacts(
     elif skipped:
         kinds = ", ".join(sorted({each.kind or "no kind" for each in skipped}))
         message = f"{len(skipped):,} of {len(found):,} objects could not be tried: {kinds}."
-        findings.append(codes.MANIFEST_SKIPPED.at(message))
+        findings.append(_SKIPPED.at(message))
     # Both sides may pass over a rule, and then "unchanged" is not known.
     for impact, now in zip(found, after.results, strict=True):
         if impact.outcome in ("changed", "unchanged"):
@@ -58,36 +60,26 @@ def _outcome(was: Outcome, now: Outcome, old: KindsFor, new: KindsFor) -> tuple[
     """Where a side lacks the kind, its dry run has used another schema, and does not count."""
     before, after = _versions(old, was), _versions(new, was)
     title = f"{was.kind} in {was.api_version}"
-
-    def said(code: Code, message: str) -> list[Finding]:
-        return [code.at(message, file=was.file, line=was.line)]
-
     if was.api_version in before and was.api_version in after:
         return _compared(was, now)
     if was.api_version in before:
-        return "refused", said(_GONE, f"{title} is gone.")
+        return "refused", _said(was, _GONE, f"{title} is gone.")
     if was.api_version in after and now.refused:
         return "invalid", [each for each in now.findings if each.severity == "error"]
     if was.api_version in after:
-        return "changed", said(codes.STORED_DIFFERENTLY, f"Only the new side has {title}.")
+        return "changed", _said(was, codes.STORED_DIFFERENTLY, f"Only the new side has {title}.")
     if others := ", ".join(after or before):
-        return "invalid", said(_GONE, f"Neither side has {title}. There is {others}.")
-    return "skipped", [_skipped(was, f"Neither side has {title} among the kinds compared.")]
+        return "invalid", _said(was, _GONE, f"Neither side has {title}. There is {others}.")
+    return "skipped", _said(was, _SKIPPED, f"Neither side has {title} among the kinds compared.")
 
 
 def _versions(kinds: KindsFor, outcome: Outcome) -> list[str]:
-    return [
-        each.api_version for each in kinds(outcome.api_version.rpartition("/")[0], outcome.kind)
-    ]
+    group = outcome.api_version.rpartition("/")[0]
+    return [each.api_version for each in kinds(group, outcome.kind)]
 
 
-def _skipped(outcome: Outcome, message: str) -> Finding:
-    return codes.MANIFEST_SKIPPED.at(message, file=outcome.file, line=outcome.line)
-
-
-def _impact(outcome: Outcome, word: str, findings: list[Finding]) -> ManifestImpact:
-    head = outcome.file, outcome.line, outcome.api_version, outcome.kind, outcome.name
-    return ManifestImpact(*head, word, tuple(findings))
+def _said(outcome: Outcome, code: Code, message: str) -> list[Finding]:
+    return [code.at(message, file=outcome.file, line=outcome.line)]
 
 
 def _compared(old: Outcome, new: Outcome) -> tuple[str, list[Finding]]:

@@ -15,12 +15,9 @@ _STRUCTURE = ("type", "properties", "items", "nullable")
 
 def omits_keywords(kind: Kind, other: Kind) -> bool:
     """Whether `kind` is a custom resource from OpenAPI v2, and `other` from a fuller source."""
-
-    def is_v2(each: Kind) -> bool:
-        return each.format == "openapi" and each.pointer[:1] == ("definitions",)
-
-    is_fuller = other.format in ("crd", "openapi") and not is_v2(other)
-    return is_v2(kind) and is_fuller and not SideSchema.of(kind).dialect.is_builtin
+    is_v2 = [x.format == "openapi" and x.pointer[:1] == ("definitions",) for x in (kind, other)]
+    is_fuller = other.format in ("crd", "openapi") and not is_v2[1]
+    return is_v2[0] and is_fuller and not SideSchema.of(kind).dialect.is_builtin
 
 
 def _completed(v2: JsonValue, full: JsonValue) -> JsonValue:
@@ -50,9 +47,6 @@ def _completed(v2: JsonValue, full: JsonValue) -> JsonValue:
 
 
 def completed_root(v2: JsonObject, full: SideSchema) -> JsonValue:
-    """Completes a kind's v2 schema. One that preserves unknown fields is published with none."""
-    return (
-        full.written
-        if full.keeps_unknown and "properties" not in v2
-        else _completed(v2, full.written)
-    )
+    """Completes a kind's v2 schema. One that keeps unknown fields is published with no fields."""
+    is_emptied = full.keeps_unknown and "properties" not in v2
+    return full.written if is_emptied else _completed(v2, full.written)

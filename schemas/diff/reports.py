@@ -75,12 +75,8 @@ class TextReport:
                 yield from self._section(section, is_brief)
         if counted:
             self._is_cut = True
-            counts = Counter(
-                change.code.name
-                for each in counted
-                for entry in each.entries
-                for change in entry.changes
-            )
+            entries = (entry for each in counted for entry in each.entries)
+            counts = Counter(change.code.name for entry in entries for change in entry.changes)
             yield from self.heading("Harmless") if status != "harmless" else ()
             yield from ("", ", ".join(f"{name} ({count})" for name, count in counts.items()))
         if comparison.manifests:
@@ -266,15 +262,12 @@ def as_findings(comparison: Comparison) -> list[FindingJson]:
         for entry in section.entries:
             for file in dict.fromkeys(change.file for change in entry.changes):
                 first, *others = (change for change in entry.changes if change.file == file)
-                kind = first.place.new
+                kind, path = first.place.new, first.place.path
+                title = " ".join(filter(None, (kind.name, kind.version, path.strip("."))))
                 more = f" The same goes for {len(others)} more{' in this file' * bool(file)}."
-                title = " ".join(
-                    filter(None, (kind.name, kind.version, first.place.path.strip(".")))
-                )
-                message = (
-                    f"{title}: {first.message}{more * bool(others)}{' Accepted.' * first.accepted}"
-                )
-                finding = first.code.at(message, file=file, line=first.line, path=first.place.path)
+                notes = more * bool(others) + " Accepted." * first.accepted
+                message = f"{title}: {first.message}{notes}"
+                finding = first.code.at(message, file=file, line=first.line, path=path)
                 severity = "info" if first.accepted else "error"
                 found.append(finding.to_json() | {"severity": severity, "side": first.side})
     for impact in comparison.manifests or ():

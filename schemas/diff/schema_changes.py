@@ -33,7 +33,6 @@ class SchemaChanges:
         for walk in walks:
             walk.run()
         self._walked = [owner for walk in walks for owner in walk.definitions]
-        self._changed = [owner for owner in self._walked if owner.deltas]
 
     def _start(self, walk: Walk, old: Kind, new: Kind, is_shared: bool) -> None:
         was, now = self._root_schema(old), self._root_schema(new)
@@ -50,7 +49,8 @@ class SchemaChanges:
             was = was.in_dialect(replace(was.dialect, is_legacy=True))
             deltas.append(Delta(codes.PRUNING_DISABLED, "The CRD no longer prunes", True, False))
         definition = str(new.pointer[-1]) if is_shared else None
-        owner = walk.start(was, now, new.format != "named-schema", definition)
+        owner = walk.definition_pair(was, now, definition)
+        owner.pair.is_root = new.format != "named-schema"
         owner.deltas += deltas
         owner.pair.scale = resource_of(new).scale if now.is_crd else None
         self._roots.setdefault(owner, []).append((old, new))
@@ -63,14 +63,14 @@ class SchemaChanges:
 
     @property
     def descriptions(self) -> int:
-        deltas = (delta for owner in self._changed for delta in owner.deltas)
+        deltas = (delta for owner in self._walked for delta in owner.deltas)
         return sum(delta.code is codes.DESCRIPTION_CHANGED for delta in deltas)
 
     def changes(self, with_descriptions: bool = False) -> Iterator[Change]:
         left_out = None if with_descriptions else codes.DESCRIPTION_CHANGED
         # Each group's v3 document has its own copy of the definitions that groups share.
         shared: dict[Hashable, Change] = {}
-        for owner in self._changed:
+        for owner in self._walked:
             deltas = [delta for delta in owner.deltas if delta.code is not left_out]
             for change in self._changes_of(owner, deltas) if deltas else ():
                 if not (owner.definition and owner.is_whole):

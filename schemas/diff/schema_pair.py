@@ -98,10 +98,8 @@ def differing_parts(old: str, new: str) -> tuple[str, str]:
         return old, new
     start = max(0, _shared_length(old, new) - _CONTEXT)
     end = max(0, _shared_length(old[start:][::-1], new[start:][::-1]) - _CONTEXT)
-    was, now = (
-        "…" * bool(start) + each[start : len(each) - end] + "…" * bool(end) for each in (old, new)
-    )
-    return was, now
+    head, tail = "…" * bool(start), "…" * bool(end)
+    return head + old[start : len(old) - end] + tail, head + new[start : len(new) - end] + tail
 
 
 def _shared_length(old: str, new: str) -> int:

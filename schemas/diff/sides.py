@@ -16,12 +16,7 @@ from schemas.json_types import text, value_at
 from schemas.kustomization import Beside, kustomized
 from schemas.kustomization.codes import NOT_BUILT
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
-from schemas.loaders.codes import (
-    DUPLICATE_KIND,
-    NOTHING_FOUND,
-    SCHEMA_MALFORMED,
-    TEMPLATE_RECOVERED,
-)
+from schemas.loaders import codes as loading
 from schemas.loaders.crd import load_crd
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
@@ -35,7 +30,7 @@ Locator = Callable[[Kind, Pointer, Steps], tuple[str | None, int | None]]
 # The document in which a kind was written, if it is available, and a pointer to it there.
 DocumentFinder = Callable[[Kind], tuple[Document, Pointer] | None]
 
-_CONFLICT = replace(DUPLICATE_KIND, severity="error", gap="unjudged")
+_CONFLICT = replace(loading.DUPLICATE_KIND, severity="error", gap="unjudged")
 _WINS = "The latter wins."
 
 
@@ -148,16 +143,16 @@ class Side:
 
 def says_no_schema(refusal: InputError, severities: tuple[str, ...] = ("error", "warning")) -> bool:
     """Whether an error says only that the files hold no schema."""
-    others = (each for each in refusal.findings if each.code != NOTHING_FOUND)
+    others = (each for each in refusal.findings if each.code != loading.NOTHING_FOUND)
     return not any(each.severity in severities or each.code.gap == "unread" for each in others)
 
 
 def import_gap(finding: FindingJson) -> Code | None:
     """The code of an import's finding, if it says that the release may lack something."""
-    if finding["code"] == DUPLICATE_KIND.name and "gap" in finding:
-        return DUPLICATE_KIND
-    if finding["code"] == TEMPLATE_RECOVERED.name:
-        return TEMPLATE_RECOVERED
+    if finding["code"] == loading.DUPLICATE_KIND.name and "gap" in finding:
+        return loading.DUPLICATE_KIND
+    if finding["code"] == loading.TEMPLATE_RECOVERED.name:
+        return loading.TEMPLATE_RECOVERED
     if (gap := finding.get("gap")) in BLOCKING_GAPS:
         return Code(finding["code"], finding["severity"], finding["explanation"], gap=gap)
     # Releases that were imported before findings had gaps.
@@ -166,12 +161,12 @@ def import_gap(finding: FindingJson) -> Code | None:
 
 def _for_comparing(finding: Finding) -> Finding:
     """Either of two definitions may be the one that is installed, so neither gives a verdict."""
-    if finding.code is not DUPLICATE_KIND:
+    if finding.code is not loading.DUPLICATE_KIND:
         return finding
     advice = "Remove one, or name the folder that is meant."
     return replace(finding, code=_CONFLICT, message=finding.message.replace(_WINS, advice))
 
 
 def _may_hide_kinds(finding: Finding) -> bool:
-    is_of_a_known_kind = finding.code in (_CONFLICT, SCHEMA_MALFORMED)
+    is_of_a_known_kind = finding.code in (_CONFLICT, loading.SCHEMA_MALFORMED)
     return not is_of_a_known_kind and (finding.severity == "error" or finding.code.gap == "unread")

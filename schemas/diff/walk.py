@@ -58,24 +58,16 @@ class Walk:
         self._entered = None if towards is None else {*towards, paths.ITEMS, paths.VALUES}
         self.definitions: list[DefinitionPair] = []
         self._by_key: dict[Hashable, DefinitionPair] = {}
-        self._walked = 0
-
-    def start(
-        self, old: SideSchema, new: SideSchema, is_root: bool, definition: str | None
-    ) -> DefinitionPair:
-        root = self._definition_pair(old, new, definition)
-        root.pair.is_root = is_root
-        return root
 
     def run(self) -> None:
-        while self._walked < len(self.definitions):
-            owner = self.definitions[self._walked]
-            self._walked += 1
+        # The list grows as references lead to further definitions.
+        for owner in self.definitions:
             self._compare(owner.pair, owner)
 
-    def _definition_pair(
+    def definition_pair(
         self, old: SideSchema, new: SideSchema, definition: str | None
     ) -> DefinitionPair:
+        """The one pair for these two schemas, which `run` will compare."""
         key = _identity(old), _identity(new)
         if key not in self._by_key:
             self._by_key[key] = DefinitionPair(SchemaPair(old, new), definition)
@@ -119,19 +111,17 @@ class Walk:
     def _link(self, pair: SchemaPair, owner: DefinitionPair) -> None:
         old, new = pair.old, pair.new
         refs = old.reference, new.reference
-        was, now = (
-            each.target(ref) if ref else each for each, ref in zip((old, new), refs, strict=True)
-        )
+        was, now = (each.target(each.reference) if each.reference else each for each in (old, new))
         if not (was and now):
             if was or now or refs[0] != refs[1]:
                 what = f"The reference {refs[1] if was else refs[0]} cannot be followed"
                 _record(owner, pair, [pair.delta(codes.REFERENCE_UNRESOLVED, what, *refs)])
             return
         if all(refs):
-            target = self._definition_pair(was, now, str(now.pointer[-1]) if now.pointer else None)
+            target = self.definition_pair(was, now, str(now.pointer[-1]) if now.pointer else None)
             _record(owner, pair, _deltas_beside_reference(pair, target.pair))
         else:
-            target = self._definition_pair(old, new, owner.definition)
+            target = self.definition_pair(old, new, owner.definition)
             target.is_whole = False
         target.uses.append(Reference(owner, pair.steps, pair.is_within_atomic))
 
@@ -187,7 +177,8 @@ def _own_deltas(pair: SchemaPair) -> Iterator[Delta]:
         from schemas.diff.keywords.rules import rule_deltas
 
         yield from rule_deltas(pair)
-    if old.get("format") != new.get("format") and pair.new.is_crd and _has_rules(pair):
+    is_reformatted = old.get("format") != new.get("format") and pair.new.is_crd
+    if is_reformatted and any(RULES in each.new.keywords for each in (pair, *pair.ancestors())):
         from schemas.diff.keywords.rules import format_rule_deltas
 
         yield from format_rule_deltas(pair)
@@ -209,10 +200,6 @@ def _selector_deltas(pair: SchemaPair) -> Iterator[Delta]:
     )
     for delta in selectable_field_deltas(before, after, pair.new.pointer):
         yield replace(delta, steps=pair.steps)
-
-
-def _has_rules(pair: SchemaPair) -> bool:
-    return any(RULES in each.new.keywords for each in (pair, *pair.ancestors()))
 
 
 def _description_deltas(pair: SchemaPair, old: JsonObject, new: JsonObject) -> Iterator[Delta]:

@@ -77,9 +77,7 @@ class Builder:
             if isinstance(step, Patch):
                 self._patch(built, step, openapi)
             elif isinstance(step, CommonMetadata):
-                built.crds = {
-                    origin: _with_metadata(crd, step) for origin, crd in built.crds.items()
-                }
+                built.crds = {at: _with_metadata(crd, step) for at, crd in built.crds.items()}
             elif built.crds:
                 self._fail(step.place, step.message)
         return built

@@ -36,9 +36,7 @@ class FileTree:
     def __init__(self, files: list[InputFile], beside: Beside | None) -> None:
         self.given = files
         self._beside = beside
-        self._files: dict[str, InputFile | None] = {
-            posixpath.normpath(file.name): file for file in files
-        }
+        self._files: dict[str, InputFile | None] = {posixpath.normpath(x.name): x for x in files}
         self.kustomizations = sorted(p for p in self._files if posixpath.basename(p) in NAMES)
         self._documents: dict[str, list[Document]] = {}
         self._mentions: dict[str, bool] = {}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from schemas.findings import Code, Finding, InputError
-from schemas.json_types import JsonObject, mapping, value_at
+from schemas.json_types import mapping, value_at
 from schemas.kustomization import codes
 from schemas.kustomization.building import Builder, BuiltCrd
 from schemas.kustomization.files import CrdLocation, FileTree
@@ -39,9 +39,7 @@ def patched_files(tree: FileTree) -> tuple[list[InputFile], list[Finding]]:
     by_folder = {PurePosixPath(path).parent: each for path, each in kustomizations.items()}
     files = []
     for path, file in given:
-        owner = next(
-            (by_folder[each] for each in PurePosixPath(path).parents if each in by_folder), None
-        )
+        owner = next(filter(None, map(by_folder.get, PurePosixPath(path).parents)), None)
         if path in patched:
             file = rewritten(file, tree.documents(path), patched[path])
         elif path in kustomizations:
@@ -54,7 +52,8 @@ def patched_files(tree: FileTree) -> tuple[list[InputFile], list[Finding]]:
             if tree.mentions_crds(path) or file.name in applied:
                 continue
         elif owner and (unlisted := tree.crds(path).values()):
-            if all(map(_is_patch, unlisted)):
+            # A whole CRD has both of these.
+            if not any({"group", "names"} <= mapping(crd.get("spec")).keys() for crd in unlisted):
                 message = "No kustomization lists this patch, so it was not applied."
                 findings.append(codes.PATCH_IDLE.at(message, file=file.name))
                 continue
@@ -116,8 +115,9 @@ def _built(
             continue
         for origin, crd in crds.items():
             first, other = chosen.setdefault(origin, (root, crd))
+            has_webhook = value_at(crd.value, ("spec", "conversion", "strategy")) == "Webhook"
             # An overlay that installs without the CRDs, or without a webhook, defines nothing else.
-            if other.value is None or (crd.value and _same_api(crd, other) and _has_webhook(crd)):
+            if other.value is None or (has_webhook and _same_api(crd, other)):
                 chosen[origin] = root, crd
             elif crd.value and not _same_api(crd, other):
                 message = f"This and {tree.name(first)} patch {crd.original_name} differently."
@@ -150,17 +150,8 @@ def _same_api(one: BuiltCrd, other: BuiltCrd) -> bool:
     return first == second
 
 
-def _has_webhook(crd: BuiltCrd) -> bool:
-    return value_at(crd.value, ("spec", "conversion", "strategy")) == "Webhook"
-
-
 def _applied(tree: FileTree, origin: CrdLocation, crd: BuiltCrd) -> Finding:
     places = ", ".join(f"{place.file}:{place.line}" for place in crd.patches)
     message = f"{crd.original_name} is {'patched' if crd.value else 'deleted'} by {places}."
     line = tree.documents(origin.path)[origin.document].line
     return codes.PATCHED.at(message, file=tree.name(origin.path), line=line)
-
-
-def _is_patch(crd: JsonObject) -> bool:
-    spec = mapping(crd.get("spec"))
-    return not ("group" in spec and "names" in spec)

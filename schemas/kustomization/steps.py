@@ -179,9 +179,8 @@ class _Reader:
                 paths = [text(path) for path in sequence(target.get("fieldPaths"))]
                 found = next(filter(_changes_the_api, paths), None)
                 if found and _may_replace_in_crds(mapping(target.get("select")), found):
-                    yield Unsupported(
-                        place, f"A replacement writes {found}, which is not followed."
-                    )
+                    message = f"A replacement writes {found}, which is not followed."
+                    yield Unsupported(place, message)
 
     def _transformers(self, place: FileLine, entry: JsonValue) -> Iterator[Step]:
         written = text(entry)

@@ -35,10 +35,8 @@ def selects(target: JsonObject, crd: JsonObject, original_name: str) -> bool:
     return (
         _matches(target.get("version"), [text(crd.get("apiVersion")).rpartition("/")[2]])
         and _matches(target.get("name"), [original_name, text(metadata.get("name"))])
-        and _has_labels(mapping(metadata.get("labels")), text(target.get("labelSelector")))
-        and _has_labels(
-            mapping(metadata.get("annotations")), text(target.get("annotationSelector"))
-        )
+        and _has_labels(metadata.get("labels"), target.get("labelSelector"))
+        and _has_labels(metadata.get("annotations"), target.get("annotationSelector"))
     )
 
 
@@ -51,15 +49,15 @@ def _matches(pattern: JsonValue, values: Iterable[str]) -> bool:
     return any(compiled.search(value) for value in values)
 
 
-def _has_labels(labels: JsonObject, selector: str) -> bool:
-    for written in _REQUIREMENTS.findall(selector.strip()):
+def _has_labels(labels: JsonValue, selector: JsonValue) -> bool:
+    for written in _REQUIREMENTS.findall(text(selector).strip()):
         found = _REQUIREMENT.fullmatch(" ".join(written.split()))
         if not found:
             raise InvalidTarget(f"`{written}` in its target is no selector that can be followed.")
-        holds = found["key"] in labels
+        holds = found["key"] in mapping(labels)
         if found["sign"] or found["set"]:
             values = (found["value"] or found["values"] or "").split(",")
-            holds = labels.get(found["key"]) in [value.strip() for value in values]
+            holds = mapping(labels).get(found["key"]) in [value.strip() for value in values]
         if holds == bool(found["absent"] or found["sign"] == "!=" or found["set"] == "notin"):
             return False
     return True

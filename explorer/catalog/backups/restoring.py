@@ -55,10 +55,8 @@ def restore_backup(
                 _refuse_conflicts(manifest)
             for release, facts in zip(releases, saved, strict=True):
                 release.imported_at = datetime.fromisoformat(facts["imported_at"])
-                release.draft, release.chosen = (
-                    facts.get("draft", False),
-                    facts.get("chosen", False),
-                )
+                release.draft = facts.get("draft", False)
+                release.chosen = facts.get("chosen", False)
                 if release.chosen:
                     locked[facts["source"]].releases.update(chosen=False)
                 sources.publish(release, locked[facts["source"]])
@@ -72,14 +70,8 @@ def restore_backup(
 
 
 def _stored_files(archive: zipfile.ZipFile, facts: SavedRelease) -> StoredFiles:
-    files = [
-        InputFile(
-            file["name"],
-            archive.getinfo(file["member"]).file_size,
-            partial(archive.read, file["member"]),
-        )
-        for file in reversed(facts["files"])
-    ]
+    members = ((file["name"], archive.getinfo(file["member"])) for file in reversed(facts["files"]))
+    files = [InputFile(name, each.file_size, partial(archive.read, each)) for name, each in members]
     return StoredFiles(files, facts["findings"])
 
 

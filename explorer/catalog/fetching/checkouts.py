@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -43,10 +42,8 @@ def clone_anonymously(repository: Repository, checkout: Path, watch: Watch) -> l
         if printed > _LISTING_BYTES:
             raise _too_many_files()
         if _bytes_below(checkout / ".git") > limits.UPLOAD_BYTES:
-            message = (
-                f"The commit takes more than {limits.UPLOAD_BYTES // limits.MIB} MiB to fetch."
-            )
-            raise InputError(LIMIT_EXCEEDED.at(message))
+            most = limits.UPLOAD_BYTES // limits.MIB
+            raise InputError(LIMIT_EXCEEDED.at(f"The commit takes more than {most} MiB to fetch."))
 
     environment = _bare_environment(repository.url.partition(":")[0])
     git = partial(
@@ -90,9 +87,7 @@ def _longer_ref(git: Git, repository: Repository) -> Repository | None:
     whole = f"{repository.ref}/{repository.folder}/"
     for ref in re.findall(r"\trefs/\w+/(.+)", listing.decode(errors="replace")):
         if whole.startswith(f"{ref}/"):
-            return replace(
-                repository, ref=ref, folder=whole[len(ref) + 1 :], ref_may_be_longer=False
-            )
+            return Repository(repository.url, ref, whole[len(ref) + 1 :])
     return None
 
 

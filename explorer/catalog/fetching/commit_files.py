@@ -6,9 +6,7 @@ git has written each link as a file that holds the target, so no link on the dis
 import os
 import re
 from bisect import bisect_left
-from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import NoReturn
 
 from explorer.codes import FETCH_FAILED
 from schemas.codes import FILE_UNREADABLE
@@ -82,8 +80,7 @@ def _resolved(top: Path, path: str, links: set[str]) -> PurePosixPath | None:
 
 
 def _left_out(path: str, code: Code, message: str) -> InputFile:
-    return InputFile(printable(path), 0, partial(_refuse, code, message, printable(path)))
+    def refuse() -> bytes:
+        raise InputError(code.at(message, file=printable(path)))
 
-
-def _refuse(code: Code, message: str, name: str) -> NoReturn:
-    raise InputError(code.at(message, file=name))
+    return InputFile(printable(path), 0, refuse)

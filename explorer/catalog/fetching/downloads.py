@@ -66,8 +66,7 @@ def _chart(url: str) -> InputFile:
 
 
 def _receive(url: str, name: str, permit: Permit, content: io.BytesIO) -> None:
-    permit(url)
-    _require_tls(url)
+    _check_url(url, permit)
     request = Request(url, headers={"User-Agent": "crd-explorer"})
     with build_opener(_CheckedRedirects(permit)).open(request, timeout=60) as reply:
         check_size(name, reply.length or 0)
@@ -82,7 +81,8 @@ def _receive(url: str, name: str, permit: Permit, content: io.BytesIO) -> None:
             raise HTTPException("the reply was cut short")
 
 
-def _require_tls(url: str) -> None:
+def _check_url(url: str, permit: Permit) -> None:
+    permit(url)
     parts = urlsplit(url)
     if "@" in parts.netloc:
         raise ValueError("a user or password in the URL works only with git")
@@ -99,6 +99,5 @@ class _CheckedRedirects(HTTPRedirectHandler):
     ) -> Request | None:
         # urllib would read a redirect's body, however long.
         fp.close()
-        self._permit(newurl)
-        _require_tls(newurl)
+        _check_url(newurl, self._permit)
         return super().redirect_request(req, fp, code, msg, headers, newurl)

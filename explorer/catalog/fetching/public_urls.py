@@ -12,14 +12,9 @@ from urllib.parse import parse_qsl, quote
 
 from django.conf import settings
 
+from explorer.catalog.fetching import remote
 from explorer.catalog.fetching.checkouts import clone_anonymously
 from explorer.catalog.fetching.downloads import LOOPBACK, download
-from explorer.catalog.fetching.remote import (
-    Repository,
-    guessed_names,
-    repository_in,
-    without_fragment,
-)
 from explorer.catalog.importing import Request
 from explorer.codes import URL_REFUSED
 from schemas.codes import LIMIT_EXCEEDED
@@ -48,10 +43,10 @@ def request_for(url: str) -> Request:
     query = url.partition("#")[0].partition("?")[2]
     if any(name not in _PLAIN_PARAMETERS for name, _ in parse_qsl(query, keep_blank_values=True)):
         raise _refused("The URL's query may hold a secret. Leave it out, or use the command.")
-    url = without_fragment(url)
+    url = remote.without_fragment(url)
     if not _repository(url):
         _permit(url)
-    name, release = guessed_names(url)
+    name, release = remote.guessed_names(url)
     return Request([], name, release, url, name_is_guess=True, url=url)
 
 
@@ -74,9 +69,9 @@ def fetched(request: Request, report: Callable[[], object] = str) -> Iterator[Re
         yield replace(request, files=[download(request.url, _permit, watch)])
 
 
-def _repository(url: str) -> Repository | None:
+def _repository(url: str) -> remote.Repository | None:
     """The repository that a URL names, if it names one. Refuses one that is not allowed."""
-    repository = repository_in(url)
+    repository = remote.repository_in(url)
     if repository is None:
         return None
     _permit(repository.url)

@@ -73,11 +73,7 @@ class Revision:
     def files(self, path: str) -> list[InputFile]:
         """The file at a path from the repository's top, or the schema files in that folder."""
         skipped = 0 if path == "." else len(path)
-        blobs = [
-            blob
-            for blob in self._blobs(path)
-            if blob.path == path or is_wanted(blob.path[skipped:])
-        ]
+        blobs = [x for x in self._blobs(path) if x.path == path or is_wanted(x.path[skipped:])]
         return honouring_helmignore(map(self._file, blobs))
 
     def beside(self, name: str) -> InputFile | None:

@@ -48,11 +48,9 @@ def affects_validation(holder: SchemaPair, name: str) -> bool:
 
     if {"maxProperties", "minProperties"} & holder.new.keywords.keys():
         return True
-    is_new = holder.old.field(name) is None
+    is_new, steps = holder.old.field(name) is None, (*holder.steps, name)
     for pair in (holder, *holder.ancestors()):
-        if pair.scale and refuses_default(
-            pair.scale, (*holder.steps, name), holder.new.properties[name]
-        ):
+        if pair.scale and refuses_default(pair.scale, steps, holder.new.properties[name]):
             return True
         keywords = pair.new.keywords
         conditions = json.dumps([keywords.get(each) for each in JUNCTORS], ensure_ascii=False)

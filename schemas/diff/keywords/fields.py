@@ -48,10 +48,8 @@ def field_parts(pair: SchemaPair) -> Iterator[Delta | ChildPair]:
             yield pair.field_delta(name, codes.FIELD_REMOVED, "The field is gone", label)
         elif was and now and was.is_declared:
             if not now.is_declared and now.keeps_unknown:
-                what = "The field is no longer declared"
-                yield pair.field_delta(
-                    name, codes.FIELD_UNDECLARED, what, type_label(was.json_types)
-                )
+                what, label = "The field is no longer declared", type_label(was.json_types)
+                yield pair.field_delta(name, codes.FIELD_UNDECLARED, what, label)
             yield name, was, now
         # Where an object stops being free-form, that one change covers what it now declares.
         elif now and (not was or new_rest):
@@ -62,9 +60,8 @@ def field_parts(pair: SchemaPair) -> Iterator[Delta | ChildPair]:
 
 
 def _is_published(schema: SideSchema, other: SideSchema) -> bool:
-    return (
-        schema.dialect.is_published and other.dialect.is_structural and other.undeclared() is None
-    )
+    """Whether `schema` may be what the server publishes for `other`, a CRD's object that prunes."""
+    return schema.dialect.is_published and other.dialect.is_structural and not other.undeclared()
 
 
 def _newly_required(pair: SchemaPair, owned: frozenset[str]) -> dict[str, Delta]:
@@ -78,12 +75,11 @@ def _newly_required(pair: SchemaPair, owned: frozenset[str]) -> dict[str, Delta]
         is_filled = field and field.default is not None and not (pair.is_root and name == "status")
         delta = pair.field_delta(name, codes.REQUIRED_ADDED, what, False, True)
         if pair.is_builtin:
-            found[name] = replace(delta, effect=_BY_SCHEMA)
+            delta = replace(delta, effect=_BY_SCHEMA)
         elif field and is_filled and pair.new.is_crd:
             what = f"{what}, with the default {shown(field.default)}"
-            found[name] = replace(delta, code=codes.REQUIRED_DEFAULTED, what=what)
-        else:
-            found[name] = delta
+            delta = replace(delta, code=codes.REQUIRED_DEFAULTED, what=what)
+        found[name] = delta
     return found
 
 
@@ -128,9 +124,8 @@ def _resource_parts(pair: SchemaPair) -> Iterator[Delta | ChildPair]:
         yield pair.delta(codes.EMBEDDED_ADDED, "It is now embedded", False, True, at=(EMBEDDED,))
     elif not pair.is_root and not new.embedded:
         rest, declared = new.undeclared(), new.properties
-        is_kept = (
-            rest and rest.keeps_unknown and not rest.is_declared and "metadata" not in declared
-        )
+        is_free_form = rest and rest.keeps_unknown and not rest.is_declared
+        is_kept = is_free_form and "metadata" not in declared
         code = codes.CHECK_RELAXED if is_kept else codes.EMBEDDED_REMOVED
         yield pair.delta(code, "It is no longer an embedded resource", True, False)
         for name in sorted(declared.keys() & RESOURCE_FIELDS) if is_kept else ():
@@ -141,11 +136,8 @@ def _resource_parts(pair: SchemaPair) -> Iterator[Delta | ChildPair]:
         before, after = (each.written if each else None for each in (was, now))
         if old.is_crd and new.is_crd and before != after:
             top, at = SideSchema({}, Dialect(), new.pointer), ("properties", name)
-            yield (
-                name,
-                top.read(_aligned(before, after), *at),
-                top.read(_aligned(after, before), *at),
-            )
+            before, after = _aligned(before, after), _aligned(after, before)
+            yield name, top.read(before, *at), top.read(after, *at)
         elif was and now and not (old.is_crd or new.is_crd):
             yield name, was, now
 

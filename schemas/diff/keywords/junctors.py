@@ -1,7 +1,7 @@
 """Compares the conditions under allOf, anyOf, oneOf and not.
 
 Both sides' conditions are reduced by what holds for every old object, such as that it has no field
-that is new. A new condition is harmless if it then always holds, or follows from an old one.
+that is new. A new condition is harmless if it then always holds, or terms.follows from an old one.
 """
 
 import json
@@ -9,17 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from schemas.diff import codes
 from schemas.diff.changes import Delta
-from schemas.diff.proofs.terms import (
-    FALSE,
-    TRUE,
-    StoredPart,
-    Term,
-    all_of,
-    any_of,
-    clauses,
-    follows,
-    negated,
-)
+from schemas.diff.proofs import terms
+from schemas.diff.proofs.terms import FALSE, TRUE, StoredPart, Term
 from schemas.diff.schema_pair import SchemaPair
 from schemas.diff.side_schema import DOCUMENTATION, SideSchema, type_alternatives
 from schemas.json_types import JsonObject, JsonValue, mapping, names, sequence
@@ -39,17 +30,10 @@ def junctor_deltas(pair: SchemaPair) -> Iterator[Delta]:
     if _term(before, None) == _term(after, None):
         return
     known = StoredPart(pair.old, pair.new)
-    facts = clauses(_term(before, known))
-    changed = [
-        keyword
-        for keyword in _KEYWORDS
-        if _term(_only(before, keyword), None) != _term(_only(after, keyword), None)
-    ]
-    unproven = [
-        keyword
-        for keyword in changed
-        if not follows(clauses(_term(_only(after, keyword), known)), facts)
-    ]
+    facts = terms.clauses(_term(before, known))
+    changed = [key for key in _KEYWORDS if _under(key, before, None) != _under(key, after, None)]
+    asked = {keyword: terms.clauses(_under(keyword, after, known)) for keyword in changed}
+    unproven = [keyword for keyword in changed if not terms.follows(asked[keyword], facts)]
     for keyword in unproven or changed:
         old, new = before.get(keyword), after.get(keyword)
         verb = "is new" if old is None else "is gone" if new is None else "changes"
@@ -57,8 +41,8 @@ def junctor_deltas(pair: SchemaPair) -> Iterator[Delta]:
         yield pair.delta(code, f"The condition under {keyword} {verb}", old, new, at=(keyword,))
 
 
-def _only(conditions: JsonObject, keyword: str) -> JsonObject:
-    return {keyword: conditions[keyword]} if keyword in conditions else {}
+def _under(keyword: str, conditions: JsonObject, known: StoredPart | None) -> Term:
+    return _term({keyword: conditions[keyword]}, known) if keyword in conditions else TRUE
 
 
 def _conditions(schema: SideSchema) -> JsonObject:
@@ -83,18 +67,18 @@ def _term(written: JsonValue, known: StoredPart | None) -> Term:
     if written is False:
         return FALSE
     keywords = mapping(written)
-    return all_of(part for name in keywords for part in _parts(name, keywords[name], known))
+    return terms.all_of(part for name in keywords for part in _parts(name, keywords[name], known))
 
 
 def _parts(keyword: str, value: JsonValue, known: StoredPart | None) -> Iterable[Term]:
     if keyword == "allOf":
         return [_term(member, known) for member in sequence(value)]
     if keyword == "anyOf" and value:
-        return [any_of(_term(member, known) for member in sequence(value))]
+        return [terms.any_of(_term(member, known) for member in sequence(value))]
     if keyword == "oneOf" and value:
         return [_exactly_one([_term(member, known) for member in sequence(value)])]
     if keyword == "not":
-        return [negated(_term(value, known))]
+        return [terms.negated(_term(value, known))]
     if keyword == "required":
         # It holds for any value that is not an object.
         is_object = known and known.old.json_types == {"object"} and not known.old.nullable
@@ -123,7 +107,8 @@ def _exactly_one(members: list[Term]) -> Term:
     """At least one and at most one, so that the same members under anyOf follow from it."""
     possible = [member for member in members if member != FALSE]
     counted = frozenset((member, possible.count(member)) for member in possible)
-    return all_of([any_of(possible), ("at most one", counted) if possible[1:] else TRUE])
+    at_most_one = ("at most one", counted) if possible[1:] else TRUE
+    return terms.all_of([terms.any_of(possible), at_most_one])
 
 
 def _canonical(value: JsonValue) -> str:

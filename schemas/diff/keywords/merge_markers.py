@@ -79,9 +79,8 @@ def _map_deltas(pair: SchemaPair) -> Iterator[Delta]:
     if old != new:
         effect = _NOW_WHOLE if new == "atomic" else _NOW_MERGED
         what = describe_change("map-type", old, new)
-        yield _with_atomic_variant(
-            pair.delta(codes.MAP_TYPE_CHANGED, what, old, new, effect, (MAP_TYPE,))
-        )
+        delta = pair.delta(codes.MAP_TYPE_CHANGED, what, old, new, effect, (MAP_TYPE,))
+        yield _with_atomic_variant(delta)
     elif before != after:
         yield _written_out(pair, MAP_TYPE, new)
 
@@ -106,6 +105,7 @@ def _patch_deltas(pair: SchemaPair) -> Iterator[Delta]:
     if not changed:
         return
     old, new = _strategies(pair.old), _strategies(pair.new)
+    written = set(map(text, pair.values(PATCH_STRATEGY)))
     effect = "" if pair.is_builtin else "kustomize, if it has this schema, patches it differently"
     if pair.old.is_crd or pair.new.is_crd:
         effect = "nothing changes: the API server drops this marker from a CRD"
@@ -114,10 +114,7 @@ def _patch_deltas(pair: SchemaPair) -> Iterator[Delta]:
         yield pair.keyword_delta(codes.PATCH_STRATEGY_CHANGED, PATCH_STRATEGY, effect)
     elif PATCH_MERGE_KEY in changed and "merge" in new:
         yield pair.keyword_delta(codes.MERGE_KEY_CHANGED, PATCH_MERGE_KEY, effect)
-    elif "array" in pair.new.json_types and set(map(text, pair.values(PATCH_STRATEGY))) == {
-        "",
-        "replace",
-    }:
+    elif "array" in pair.new.json_types and written == {"", "replace"}:
         yield _written_out(pair, PATCH_STRATEGY, "replace")
     elif PATCH_MERGE_KEY in changed or not new:
         yield pair.keyword_delta(codes.MARKER_INERT, changed[-1])

@@ -12,17 +12,9 @@ from schemas.cel.syntax.parser import parse
 from schemas.cel.syntax.tokens import tokenize
 from schemas.diff import codes
 from schemas.diff.changes import Delta, Steps
+from schemas.diff.proofs import terms
 from schemas.diff.proofs.cel_terms import Scope, Value, reduced
-from schemas.diff.proofs.terms import (
-    TRUE,
-    Clause,
-    Facts,
-    SimilarityIndex,
-    StoredPart,
-    Term,
-    clauses,
-    negated,
-)
+from schemas.diff.proofs.terms import TRUE, Clause, Facts, StoredPart, Term
 from schemas.diff.schema_pair import SchemaPair, differing_parts
 from schemas.diff.side_schema import SideSchema
 from schemas.extensions import RULES
@@ -52,7 +44,7 @@ class _RuleSite(NamedTuple):
         if (known := self.known.below(name)) is None:
             return None
         field = ("field", self.path("self"), name)
-        skipped_when = [negated(("has", field))] * (self.known.has(name) != TRUE)
+        skipped_when = [terms.negated(("has", field))] * (self.known.has(name) != TRUE)
         skipped_when += [("null", field)] * known.old.nullable
         return _RuleSite(known, (*self.steps, name), self.skipped_when.union(skipped_when))
 
@@ -65,7 +57,7 @@ def rule_deltas(pair: SchemaPair) -> Iterator[Delta]:
             yield pair.delta(codes.DESCRIPTION_CHANGED, what, old[key], new[key], at=(RULES,))
     if old.keys() == new.keys():
         return
-    gone = SimilarityIndex({key: _words(rule) for key, rule in old.items() if key not in new})
+    gone = terms.SimilarityIndex({key: _words(old[key]) for key in old if key not in new})
     site, old_facts, new_facts = _surroundings(pair)
     numbers = {id(rule): n for n, rule in enumerate(pair.new.rules)}
     for rule in (rule for key, rule in new.items() if key not in old):
@@ -145,12 +137,11 @@ def _surroundings(pair: SchemaPair) -> tuple[_RuleSite, Facts, Facts]:
     site: _RuleSite | None = _RuleSite(StoredPart(top.old, top.new))
     for name in pair.steps[len(top.steps) :]:
         site = site and site.below(name)
-    if site is None:
-        top, site = pair, _RuleSite(StoredPart(pair.old, pair.new))
+    top = top if site else pair
+    first = _RuleSite(StoredPart(top.old, top.new))
     if top.facts is None:
-        first = _RuleSite(StoredPart(top.old, top.new))
         top.facts = Facts(_facts(first, 0)), Facts(_facts(first, 1))
-    return site, *top.facts
+    return site or first, *top.facts
 
 
 def _facts(site: _RuleSite, side: int) -> Iterator[Clause]:
@@ -175,4 +166,4 @@ def _clauses(rule: JsonObject, site: _RuleSite) -> list[Clause]:
         term = reduced(parse(text(rule["rule"])), scope).term
     except (Refused, RecursionError):
         term = ("unread", site.steps, *words)
-    return [clause | skipped_when for clause in clauses(term)]
+    return [clause | skipped_when for clause in terms.clauses(term)]

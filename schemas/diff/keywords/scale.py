@@ -41,8 +41,7 @@ def may_be_refused(root: SideSchema, keyword: str, path: JsonValue) -> bool:
 def refuses_default(scale: JsonObject, steps: Steps, field: SideSchema) -> bool:
     """Whether the default of the field at `steps` is a value that scale refuses."""
     for keyword, path in scale.items():
-        whole = steps_of(path)
-        if whole[: len(steps)] == steps and field.default is not None:
+        if steps_of(path)[: len(steps)] == steps and field.default is not None:
             value = field.defaulted(field.default)
             for step in reversed(steps):
                 value = {step: value}

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from schemas.apiserver.validation import validate
 from schemas.diff import codes
 from schemas.diff.changes import Delta
 from schemas.diff.proofs.patterns import lost_string
-from schemas.diff.schema_pair import SchemaPair, describe_change
+from schemas.diff.schema_pair import SchemaPair
 from schemas.diff.side_schema import SideSchema, type_label
 from schemas.formats import checker_for
 from schemas.json_types import JsonValue, number, text
@@ -68,14 +69,10 @@ def _enum(pair: SchemaPair) -> Iterator[Delta]:
         return
     lost = [each for each in before if identity(each) not in new]
     gained = [each for each in after if identity(each) not in old]
+    is_boolean = pair.old.json_types == {"boolean"} and not pair.old.nullable
     if not new:
         code, what = codes.ENUM_WIDENED, "The enum is gone"
-    elif (
-        not old
-        and pair.old.json_types == {"boolean"}
-        and not pair.old.nullable
-        and new >= _BOOLEANS
-    ):
+    elif not old and is_boolean and new >= _BOOLEANS:
         code, what = codes.CHECK_RELAXED, "An enum of both booleans is new"
     elif not old:
         code, what = codes.ENUM_NARROWED, f"It is now limited to {_listed(gained)}"
@@ -104,10 +101,7 @@ def _limits(pair: SchemaPair, types: frozenset[str]) -> Iterator[tuple[str, bool
     if "integer" not in types:
         return
     for end, sign in (("minimum", 1), ("maximum", -1)):
-        before, after = (
-            _effective_bounds(pair.old, end, sign),
-            _effective_bounds(pair.new, end, sign),
-        )
+        before, after = (_effective_bounds(each, end, sign) for each in (pair.old, pair.new))
         compared = 2 if "number" in types else 1
         if before[:compared] != after[:compared]:
             was, now = pair.values(end)
@@ -159,14 +153,13 @@ def _compared(pair: SchemaPair, keyword: str, code: codes.ChangeCode) -> Delta:
     """The delta for a keyword. A tighter one is harmless if all that was valid still passes."""
     choices = pair.old.enum
     if code.breaking and choices and all(type(each) in (str, int) for each in choices):
-        node = Node({name: pair.new.keywords.get(name) for name in _with_exclusive_flag(keyword)})
+        end = keyword.removeprefix("exclusive").lower()
+        names = [end, f"exclusive{end.title()}"] if end in ("minimum", "maximum") else [keyword]
+        node = Node({name: pair.new.keywords.get(name) for name in names})
         is_exact = "number" not in pair.old.json_types and pair.new.is_crd
         if is_exact and not any(validate(each, node) for each in choices):
-            before, after = pair.values(keyword)
-            what = (
-                f"{describe_change(keyword, before, after)}, and every value of the old enum passes"
-            )
-            return pair.delta(codes.CHECK_RELAXED, what, before, after, at=(keyword,))
+            delta = pair.keyword_delta(codes.CHECK_RELAXED, keyword)
+            return replace(delta, what=f"{delta.what}, and every value of the old enum passes")
     if code.breaking and _already_held(pair, keyword):
         return pair.keyword_delta(codes.CHECK_RELAXED, keyword)
     return pair.keyword_delta(code, keyword, _lost_example(pair) * (code is codes.PATTERN_CHANGED))
@@ -193,8 +186,3 @@ def _lost_example(pair: SchemaPair) -> str:
     node = Node({name: pair.old.keywords.get(name) for name in checks})
     is_lost = isinstance(lost, str) and not validate(lost, node)
     return f"some strings that matched are refused, such as {shown(lost)}" if is_lost else ""
-
-
-def _with_exclusive_flag(keyword: str) -> list[str]:
-    end = keyword.removeprefix("exclusive").lower()
-    return [end, f"exclusive{end.title()}"] if end in ("minimum", "maximum") else [keyword]

@@ -14,17 +14,8 @@ from typing import NamedTuple
 from schemas import paths
 from schemas.cel.names import unescape
 from schemas.cel.syntax.nodes import RESULT, Node
-from schemas.diff.proofs.terms import (
-    FALSE,
-    TRUE,
-    StoredPart,
-    Term,
-    all_of,
-    any_of,
-    constant,
-    members_of,
-    negated,
-)
+from schemas.diff.proofs import terms
+from schemas.diff.proofs.terms import FALSE, TRUE, StoredPart, Term, constant, negated
 
 _COMPARISONS = {"_==_": operator.eq, "_<_": operator.lt, "_<=_": operator.le}
 _MIRRORED = {"_>_": "_<_", "_>=_": "_<=_"}
@@ -50,7 +41,7 @@ class Scope(NamedTuple):
     depth: int = 0
 
     def assuming(self, truth: Term) -> Scope:
-        found = {term[1] for term in members_of(truth, "and") if term[0] == "has"}
+        found = {term[1] for term in terms.members_of(truth, "and") if term[0] == "has"}
         return self._replace(present=self.present | found)
 
 
@@ -86,11 +77,11 @@ def _field(node: Node, scope: Scope) -> Value:
 
 def _call(node: Node, scope: Scope) -> Term:
     if node.name in ("_&&_", "_||_"):
-        terms = []
+        operands = []
         for operand in _chain(node):
-            terms.append(term := reduced(operand, scope).term)
+            operands.append(term := reduced(operand, scope).term)
             scope = scope.assuming(term if node.name == "_&&_" else negated(term))
-        return (all_of if node.name == "_&&_" else any_of)(terms)
+        return (terms.all_of if node.name == "_&&_" else terms.any_of)(operands)
     if node.name == "_?_:_":
         return _choice(node, scope)
     values = [reduced(each, scope) for each in node.args]
@@ -104,7 +95,7 @@ def _call(node: Node, scope: Scope) -> Term:
         return _compared(node.name, *values)
     parts = tuple(value.term for value in values)
     if node.name == "@in" and (texts := _texts_in(parts[1])):
-        return any_of(_compared("_==_", values[0], Value(each)) for each in texts)
+        return terms.any_of(_compared("_==_", values[0], Value(each)) for each in texts)
     if node.name == "size" and parts and parts[0][0] == "those set":
         return "count", parts[0][1]
     if node.name == "size" and parts == (_EMPTY_LIST,):
@@ -138,8 +129,8 @@ def _choice(node: Node, scope: Scope) -> Term:
     cannot_fail = _is_safe(node.args[0], scope)
     if otherwise == TRUE:
         # In CEL, `test || !test` holds only where the test gives no error.
-        is_decided = TRUE if cannot_fail else any_of([test, negated(test)])
-        return all_of([any_of([negated(test), chosen]), is_decided])
+        is_decided = TRUE if cannot_fail else terms.any_of([test, negated(test)])
+        return terms.all_of([terms.any_of([negated(test), chosen]), is_decided])
     return "choice", test, chosen, otherwise, cannot_fail
 
 

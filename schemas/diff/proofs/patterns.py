@@ -4,15 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from schemas.formats.pattern_syntax import (
-    END_OF_UNICODE,
-    Alternatives,
-    Assertion,
-    Characters,
-    Part,
-    Repeat,
-    parse_pattern,
-)
+from schemas.formats import pattern_syntax
+from schemas.formats.pattern_syntax import END_OF_UNICODE, Characters, Part
 from schemas.formats.patterns import compile_pattern
 
 STATES_PER_PATTERN, STEPS_PER_COMPARISON = 5_000, 300_000
@@ -39,9 +32,8 @@ def lost_string(old: str, new: str) -> str | type[Undecided] | None:
 
 
 def _search(old: "_Automaton", new: "_Automaton") -> str | None:
-    alphabet = _alphabet(
-        {characters for each in (old, new) for characters, _ in each.moves.values()}
-    )
+    moves = (*old.moves.values(), *new.moves.values())
+    alphabet = _alphabet({characters for characters, _ in moves})
     first = old.closure([0], "^"), new.closure([0], "^")
     pending, seen, steps = [(first, "")], set(), 0
     for (was, now), string in pending:
@@ -65,9 +57,7 @@ def _alphabet(classes: set[Characters]) -> list[int]:
     found: dict[tuple[bool, ...], int] = {}
     for code_point in (*map(ord, _PLAINEST), *sorted(edges, key=lambda edge: (edge < 32, edge))):
         if code_point < END_OF_UNICODE and not 0xD800 <= code_point < 0xE000:
-            found.setdefault(
-                tuple(characters.has(code_point) for characters in classes), code_point
-            )
+            found.setdefault(tuple(each.has(code_point) for each in classes), code_point)
     return list(found.values())
 
 
@@ -75,9 +65,8 @@ class _Automaton:
     """Takes the strings that hold a match. It starts in state 0."""
 
     def __init__(self, pattern: str) -> None:
-        if not compile_pattern(pattern) or any(each[1] for each in _FOREIGN.finditer(pattern)):
-            raise Undecided
-        if (parts := parse_pattern(pattern)) is None:
+        is_foreign = not compile_pattern(pattern) or any(_FOREIGN.findall(pattern))
+        if is_foreign or (parts := pattern_syntax.parse_pattern(pattern)) is None:
             raise Undecided
         # For each state, those that it leads to without a character, and the anchor on the way.
         self.links: list[list[tuple[str, int]]] = [[]]
@@ -116,13 +105,13 @@ class _Automaton:
 
     def _part(self, part: Part, state: int) -> int:
         """Adds a part after a state that has no move yet, and gives such a state at its end."""
-        if isinstance(part, Alternatives):
+        if isinstance(part, pattern_syntax.Alternatives):
             return self._state(*(self._sequence(each, state) for each in part.choices))
-        if isinstance(part, Assertion):
+        if isinstance(part, pattern_syntax.Assertion):
             if not part.sign:
                 raise Undecided
             return self._state(state, anchor=part.sign)
-        if isinstance(part, Repeat):
+        if isinstance(part, pattern_syntax.Repeat):
             return self._repeat(state, *part)
         self.moves[state] = part, self._state()
         return self.moves[state][1]

@@ -49,21 +49,19 @@ def client_side_apply(
         metadata.pop("namespace", None)
         mapping(metadata.get("annotations")).pop(LAST_APPLIED, None)
     mapping(value_at(manifest, LAST_APPLIED_AT[:-1]))[LAST_APPLIED] = record
-    is_strategic = is_builtin(kind)
-    if is_strategic:
+    if is_builtin(kind):
         patch, result, more = _strategic(last, live, manifest, kind)
     else:
-        patch = json_merge_patch(last, live, manifest)
-        merged = merge_patch(live, patch)
+        merged = merge_patch(live, patch := json_merge_patch(last, live, manifest))
         result, more = mapping(merged.object), list(merged.problems)
-    if not is_strategic and kind.format != "crd":
-        message = f"{kind.name} is not built in, so it is taken for a custom resource."
-        more.append(problem_at(codes.TAKEN_AS_CUSTOM, (), message))
+        if kind.format != "crd":
+            message = f"{kind.name} is not built in, so it is taken for a custom resource."
+            more.append(problem_at(codes.TAKEN_AS_CUSTOM, (), message))
     _drop_record(patch)
     if value_at(live, LAST_APPLIED_AT) is None:
         _drop_record(result)
     return ClientApplied(
-        result, (*problems, *more), patch, "strategic" if is_strategic else "merge-patch"
+        result, (*problems, *more), patch, "strategic" if is_builtin(kind) else "merge-patch"
     )
 
 

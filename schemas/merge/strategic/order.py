@@ -14,8 +14,6 @@ from schemas.structural.values import described, identity
 
 # Some steps take time by the square of this. No real list that merges comes near it.
 MAX_MERGED_ITEMS = 10_000
-# The longest list that Go's stable sort takes in one piece.
-SORTED_BY_INSERTION = 20
 
 
 def holds_objects(at: Pointer, *lists: Sequence[JsonValue]) -> bool:
@@ -41,8 +39,7 @@ def key_of(item: JsonValue, key: str, at: Pointer) -> Hashable:
     if isinstance(value, dict | list):
         problem = f"`{key}` is {described(value)}" if key else "the list has no merge key"
         raise refusal(UNMERGEABLE, at, f"Items cannot be matched, since {problem}.")
-    matched: Hashable = identity(value)
-    return matched
+    return identity(value)
 
 
 def positions(items: Iterable[JsonValue], key: str, at: Pointer) -> dict[Hashable, int]:

@@ -33,23 +33,20 @@ def rule_for(parent: Node, name: str, container: type, at: Pointer) -> PatchMeta
     """The rule for a field that is an object, or a list, on both sides."""
     fields = parent.properties
     if not fields:
-        raise refusal(
-            UNMERGEABLE,
-            at,
+        message = (
             "Both sides have a value here, and objects and lists inside a map or free-form data "
-            "cannot be merged. Put `$patch: replace` in the parent, or use a JSON merge patch.",
+            "cannot be merged. Put `$patch: replace` in the parent, or use a JSON merge patch."
         )
+        raise refusal(UNMERGEABLE, at, message)
     # Go finds a struct's field whatever its case.
-    declared = fields.get(name) or next(
-        (each for known, each in fields.items() if known.lower() == name.lower()), None
-    )
+    alike = (each for known, each in fields.items() if known.lower() == name.lower())
+    declared = fields.get(name) or next(alike, None)
     if declared is None:
-        raise refusal(
-            UNMERGEABLE,
-            at,
+        message = (
             "The kind has no such field, so kubectl cannot tell how to merge its two values. An "
-            "API server would not have stored the field.",
+            "API server would not have stored the field."
         )
+        raise refusal(UNMERGEABLE, at, message)
     # A tag is on a field, so a marker beside a $ref counts and one on the type does not.
     strategies = tuple(text(declared.written.get(PATCH_STRATEGY)).split(","))
     key = text(declared.written.get(PATCH_MERGE_KEY))

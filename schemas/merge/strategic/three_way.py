@@ -11,16 +11,10 @@ from itertools import zip_longest
 from schemas.documents import Pointer
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.merge.go_json import go_json
-from schemas.merge.strategic import codes
+from schemas.merge.strategic import codes, order
 from schemas.merge.strategic.directives import DELETE_VALUES, PATCH, RETAIN_KEYS, SET_ORDER
 from schemas.merge.strategic.objects import Merger
-from schemas.merge.strategic.order import (
-    holds_objects,
-    in_order,
-    key_of,
-    positions,
-    without_repeats,
-)
+from schemas.merge.strategic.order import key_of, positions
 from schemas.merge.strategic.rules import PatchMeta, rule_for
 from schemas.merge.strategic.values import copied, copied_object, problem_at, without_nulls
 from schemas.problems import Problem
@@ -38,10 +32,8 @@ def strategic_patch(
     problems: list[Problem] = []
     changes = _Diff(False, problems).objects(live, new, node, (), False)
     deletions = _Diff(True, problems).objects(last, new, node, (), False)
-    joined = Merger(joins_patches=True).merge(
-        copied_object(deletions, "patch"), copied_object(changes, "patch"), node
-    )
-    return joined, list(dict.fromkeys(problems))
+    halves = copied_object(deletions, "patch"), copied_object(changes, "patch")
+    return Merger(joins_patches=True).merge(*halves, node), list(dict.fromkeys(problems))
 
 
 @dataclass
@@ -93,26 +85,24 @@ class _Diff:
     ) -> JsonObject:
         if not old:
             return {name: new} if new and not self.deletes else {}
-        key, removed, order = rule.key, list[JsonValue](), new
-        if holds_objects(at, old, new):
+        key, removed, wanted = rule.key, list[JsonValue](), new
+        if order.holds_objects(at, old, new):
             items = self._items(old, new, rule, at)
-            is_moved = [key_of(each, key, at) for each in old] != [
-                key_of(each, key, at) for each in new
-            ]
-            order = [{key: mapping(each)[key]} for each in new]
+            is_moved = [key_of(x, key, at) for x in old] != [key_of(x, key, at) for x in new]
+            wanted = [{key: mapping(each)[key]} for each in new]
         else:
             pairs = [(was, now) for was, now, _ in _paired(old, new, "", at)]
             items = [] if self.deletes else [now for was, now in pairs if was is None]
             if self.deletes:
-                removed = without_repeats([was for was, now in pairs if now is None])[0]
+                removed = order.without_repeats([was for was, now in pairs if now is None])[0]
             # kubectl has sorted the old values by the time that it compares their order.
             is_moved = sorted(old, key=_printed) != new
-            items = in_order(items, positions(new, "", at), "", at)
+            items = order.in_order(items, positions(new, "", at), "", at)
         needs_order = items or removed or (is_moved and not self.deletes)
         parts = {
             name: items,
             f"{DELETE_VALUES}/{name}": removed,
-            f"{SET_ORDER}/{name}": order if needs_order else [],
+            f"{SET_ORDER}/{name}": wanted if needs_order else [],
         }
         return {part: value for part, value in parts.items() if value}
 
@@ -133,7 +123,7 @@ class _Diff:
                 changed.append(inner | {key: mapping(now)[key]})
         if repeats and (changed or deleted):
             self._warn_of_repeats(rule, max(len(old), len(new)), at)
-        return in_order(changed, ranks, key, at) + deleted
+        return order.in_order(changed, ranks, key, at) + deleted
 
     def _warn_of_repeats(self, rule: PatchMeta, length: int, at: Pointer) -> None:
         message = (

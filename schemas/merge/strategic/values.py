@@ -1,4 +1,4 @@
-"""Plain values on their way into an engine, and what is said about a place in them."""
+"""Copies a merge's inputs, and makes the problems that point into them."""
 
 from typing import TypeVar
 
