@@ -38,8 +38,9 @@ docs: setup
 
 # Needs Go, etcd and kube-apiserver. OPENAPI names documents of several Kubernetes releases.
 OPENAPI ?= ../shared/corpus/openapi
-tables: setup
+tables: setup servers
 	$(BIN)/python -m scripts.go_types
+	$(BIN)/python -m scripts.served_table
 	$(BIN)/python -m scripts.resources_table $(OPENAPI)/kubernetes-v1.[23]*.json $(OPENAPI)/kubernetes-v1.21.2.pb
 	$(BIN)/python -m scripts.kustomize_table $(OPENAPI)/kubernetes-v1.21.2.pb
 
@@ -51,6 +52,7 @@ servers:
 # Records those servers' answers, which the tests replay. Needs etcd.
 record: setup servers
 	$(BIN)/python -m tests.conformance.builtin.recording
+	$(BIN)/python -m tests.conformance.releases --record
 
 # Needs uv. The pins cover every platform and every supported Python.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -16,12 +16,14 @@ NO_SCHEMA = Code(
 VERSION_NOT_SERVED = Code(
     "object-version-not-served",
     "error",
-    "The CRD has this version with served: false, so the API server answers 404 for it.",
+    "The CRD has this version with served: false, or the release lacks this version of a built-in "
+    "kind. The API server answers 404 for it.",
 )
 VERSION_DEPRECATED = Code(
     "object-version-deprecated",
     "warning",
-    "The CRD marks this version as deprecated. The API server takes the object, with a warning.",
+    "The CRD or Kubernetes marks this version as deprecated. The API server takes the object, with "
+    "a warning.",
 )
 SCHEMA_ONLY = Code(
     "schema-only",

@@ -83,7 +83,7 @@ def dry_run_files(
     results = [_doubted(each, doubts) for each in results]
     found += olds.unmatched()
     found += schemas.unused(used)
-    found += schema_findings(used, kinds_for)
+    found += schema_findings(used, kinds_for, schemas.release)
     found += _idle_transition_rules(results)
     basis = Basis(
         [*read, *(kind.file for kind in schemas.given.kinds)],

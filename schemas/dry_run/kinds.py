@@ -1,6 +1,7 @@
 """Finds the kind of a manifest, and says what there is to say of that kind."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Literal
 
@@ -9,6 +10,7 @@ from schemas.apiserver import codes
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource, resource_of
+from schemas.apiserver.served import served_problem
 from schemas.dry_run.manifests import Manifest
 from schemas.json_types import text
 from schemas.loaders.crd import CRD_KIND
@@ -46,6 +48,10 @@ def resource_for(
         if not text(manifest.value.get(name)):
             return Problem(codes.NOT_AN_OBJECT, f"The object has no {name}.", (name,))
     kinds = list(kinds_for(manifest.group, manifest.kind))
+    if not any(each.format == "crd" or each.version == manifest.version for each in kinds):
+        unserved = served_problem(manifest.api_version, manifest.kind, release)
+        if unserved and unserved.code is codes.VERSION_NOT_SERVED:
+            return unserved
     kinds = kinds or _builtin_kinds(release).get((manifest.group, manifest.kind), [])
     kind = next((each for each in kinds if each.version == manifest.version), None)
     title = f"{manifest.kind} in {manifest.api_version}"
@@ -71,14 +77,19 @@ def _builtin_like(manifest: Manifest) -> str:
     return f" Kubernetes has {close} in {builtin[close].api_version}." if close else ""
 
 
-def kind_notes(resource: Resource) -> Iterator[Problem]:
+def kind_notes(resource: Resource, release: Release) -> Iterator[Problem]:
+    """What holds for every object of a kind: a deprecation, and how far it is checked."""
     kind = resource.kind
-    if kind.deprecated:
+    if resource.is_builtin and (served := served_problem(kind.api_version, kind.name, release)):
+        # The user's own schema has this version, so their cluster may be an older one.
+        is_gone = served.code is codes.VERSION_NOT_SERVED
+        yield replace(served, code=codes.VERSION_DEPRECATED) if is_gone else served
+    elif kind.deprecated:
         message = kind.deprecation_warning or f"{kind.api_version} {kind.name} is deprecated."
         yield Problem(codes.VERSION_DEPRECATED, message, ("apiVersion",))
     if resource.is_builtin and kind.name == CRD_KIND:
         message = (
-            "A CRD is judged here as new, and shown without the server's defaults. `check` also "
+            "A CRD is shown here without the server's defaults. `check` also "
             "warns of what its schema will lose."
         )
     elif resource.has_go_rules:

@@ -108,12 +108,12 @@ def _kinds_defined_in(documents: Sequence[Document]) -> Iterator[Kind]:
                 yield from load_crd(document, item.pointer, item.api_version).kinds
 
 
-def schema_findings(used: Iterable[Kind], kinds_for: KindsFor) -> list[Finding]:
+def schema_findings(used: Iterable[Kind], kinds_for: KindsFor, release: Release) -> list[Finding]:
     """For the kinds that judged: who else defines them, and why their CRDs would be refused."""
     findings: list[Finding] = []
     for kind in dict.fromkeys(used):
         findings += _rivals(kind, kinds_for)
-        findings += _faults(kind)
+        findings += _faults(kind, release)
         if resource_of(kind).has_go_rules:
             findings.append(codes.LEFT_TO_CLUSTER.at(_NO_CLUSTER))
     return list(dict.fromkeys(findings))
@@ -136,8 +136,8 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
         yield codes.SCHEMA_REPEATED.at(f"{title} The same schema is in {others}.")
 
 
-def _faults(kind: Kind) -> Iterator[Finding]:
-    found = crd_findings(kind)
+def _faults(kind: Kind, release: Release) -> Iterator[Finding]:
+    found = crd_findings(kind, release)
     file, line = (None, None) if isinstance(kind, StoredKind) else (kind.file, kind.line)
     title = f"The CRD of {kind.name} in {origin_of(kind)}"
     if kind.format == "crd" and kind.document.get("apiVersion") == V1BETA1:

@@ -21,7 +21,7 @@ from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.rewriting import added_and_removed, repeated_keys
 from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, InputError, has_errors, passes
-from schemas.json_types import JsonValue, value_at
+from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.loaders.crd import CRD_KIND
 from schemas.not_generated import why_not_generated
 from schemas.problems import LimitReached, Problem, object_path
@@ -83,7 +83,7 @@ def _outcome(
     is_a_crd = resource.is_builtin and manifest.kind == CRD_KIND
     try:
         admission = admit(manifest.value, resource, old.value if old else None, release=release)
-        notes = [*_default_notes(admission, resource), *kind_notes(resource)]
+        notes = [*_default_notes(admission, resource), *kind_notes(resource, release)]
     except (LimitReached, RecursionError) as error:
         message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."
         return Outcome(*head, None, (manifest.finding(Problem(LIMIT_EXCEEDED, message, ())),))
@@ -98,7 +98,9 @@ def _outcome(
         *map(manifest.finding, admission.problems + notes),
     ]
     if is_a_crd and not has_errors(findings):
-        findings += crd_objections(manifest.document, manifest.base, claims)
+        findings += crd_objections(
+            manifest.document, release, manifest.base, claims, old.object if old else None
+        )
 
     dropped = admission.dropped + admission.nulls
     if resource.has_go_rules and admission.is_typed:
@@ -133,13 +135,19 @@ def _outcome(
 
 
 def crd_objections(
-    document: Document, base: Pointer = (), claims: Claims | None = None
+    document: Document,
+    release: Release,
+    base: Pointer = (),
+    claims: Claims | None = None,
+    old: JsonObject | None = None,
 ) -> list[Finding]:
     """What the server's own code refuses in a CRD that is written as an object."""
     # Imported here: most dry runs hold no CRD.
     from schemas.check.crds import check_crd
+    from schemas.check.installed import as_installed
 
-    verdict = check_crd(document, base, claims=claims)
+    installed = as_installed(old) if old else None
+    verdict = check_crd(document, base, claims=claims, releases=(release,), old=installed)
     return [each for each in verdict.findings if not passes([each])]
 
 

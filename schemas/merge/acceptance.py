@@ -11,8 +11,10 @@ from schemas.apiserver.codes import (
     PRUNED,
     REQUIRED,
     SERVER_WARNING,
+    VERSION_DEPRECATED,
 )
 from schemas.apiserver.release import Release
+from schemas.apiserver.served import OFF_BY_DEFAULT
 from schemas.builtin.resources import is_builtin
 from schemas.documents import Document, Pointer
 from schemas.dry_run.lookup import kind_lookup
@@ -30,7 +32,7 @@ from schemas.problems import Problem, object_path, shown
 
 # `kubectl apply` asks for strict validation, and `kubectl patch` does not.
 _STRICT = ("kustomize", "kustomize-export", "client-apply")
-_PASSED_ON = (SERVER_WARNING, FIELD_GATED)
+_PASSED_ON = (SERVER_WARNING, FIELD_GATED, VERSION_DEPRECATED, OFF_BY_DEFAULT)
 _MOST = 20
 _STAND_IN = "unnamed"
 

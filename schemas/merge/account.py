@@ -36,7 +36,7 @@ class Account:
         self._files = [each.file for each in documents]
         self.findings += [
             *self._schemas.unused(self.kinds),
-            *schema_findings(self.kinds, self.kinds_for),
+            *schema_findings(self.kinds, self.kinds_for, self.release),
             *(finding for each in documents for finding in each.findings),
             *findings,
         ]

@@ -79,8 +79,11 @@ def test_a_name_is_refused_where_the_server_refuses_it(create, name):
     verdicts = set()
     for manifest in MANIFESTS:
         changed = with_change(manifest, ("metadata",), lambda meta: meta.update(name=name))
-        verdicts.add((ours(changed).valid, create(changed).status == 201))
-    assert verdicts - {(True, True)} == {(False, False)}
+        outcome, is_taken = ours(changed), create(changed).status == 201
+        # By a schema alone we may take more than the server does, but never less.
+        assert outcome.valid == is_taken or (outcome.valid and outcome.checked == "schema")
+        verdicts.add(outcome.valid)
+    assert False in verdicts
 
 
 @pytest.mark.parametrize(

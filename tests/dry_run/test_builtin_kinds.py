@@ -7,7 +7,7 @@ from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
 from schemas.fixes import apply_fix
 from tests.dry_run.trying import errors, found
-from tests.samples import inputs
+from tests.samples import crd, inputs
 
 DEPLOYMENT = """\
 apiVersion: apps/v1
@@ -79,6 +79,24 @@ def test_a_secrets_string_data_is_no_default():
 )
 def test_a_result_says_how_far_it_was_checked(head, checked):
     assert tried(f"{{apiVersion: {head}, metadata: {{name: a}}}}").to_json()["checked"] == checked
+
+
+def test_a_removed_version_is_refused_and_names_its_replacement():
+    outcome = tried(DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"))
+    assert errors(outcome) == [("object-version-not-served", "apiVersion")]
+    assert "apps/v1" in outcome.findings[0].message
+
+
+@pytest.mark.parametrize(("release", "count"), [(32, 0), (33, 1)])
+def test_a_deprecated_version_is_warned_of_by_the_releases_that_do(release, count):
+    outcome = tried("{apiVersion: v1, kind: Endpoints, metadata: {name: a}}", release=release)
+    assert (outcome.valid, len(found(outcome, "object-version-deprecated"))) == (True, count)
+
+
+def test_a_crd_with_an_old_one_is_judged_as_its_update():
+    old = crd()
+    new = old | {"spec": old["spec"] | {"scope": "Cluster"}}
+    assert (tried(new).valid, tried(new, old=old).valid) == (True, False)
 
 
 def test_what_only_a_cluster_knows_is_said_once():

@@ -25,7 +25,7 @@ def without_nulls(value):
 @pytest.mark.parametrize("engine", ["strategic", "kustomize", "apply", "merge-patch"])
 def test_nothing_is_blamed_on_a_patch_that_removes_nothing(engine):
     rng, explained = random.Random(engine), 0
-    for _ in range(150):
+    for _ in range(200):
         base, patch = map(without_nulls, random_pair(rng, rng.choice(KINDS), directives=False))
         losses = merged(base, patch, engine)["losses"]
         explained += sum(loss["replaced"] is not None for loss in losses)

@@ -68,7 +68,7 @@ def test_built_in_kinds(tool, monkeypatch):
     monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.validate", but_required)
     # Nor would a kind's rules take a probe.
     monkeypatch.setattr(Resource, "has_go_rules", property(lambda resource: False))
-    monkeypatch.setattr("schemas.merge.apply.history.crd_objections", lambda document: [])
+    monkeypatch.setattr("schemas.merge.apply.history.crd_objections", lambda *given, old: [])
     wrong, told = differences([kind for kind in default_kinds() if not kind.auxiliary], tool)
     assert wrong == []
     assert told > 500

@@ -61,7 +61,7 @@ ASSUMED = Code(
 MERGE_ONLY = Code(
     "apply-merge-only",
     "info",
-    "For a built-in kind the result is the merge alone. The API server's own code then sets "
+    "For this built-in kind the result is the merge alone. The API server's own code then sets "
     "defaults, and may refuse the object.",
     gap="unchecked",
 )

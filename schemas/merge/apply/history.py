@@ -12,6 +12,7 @@ from schemas.apiserver.codes import (
     NOT_ALLOWED,
     PRUNED,
     REQUIRED,
+    SCHEMA_ONLY,
     WRONG_TYPE,
 )
 from schemas.apiserver.metadata import DELETION_FIELDS, missing_name, without_server_fields
@@ -95,13 +96,19 @@ class _History:
             return self._refusal([Problem(LIMIT_EXCEEDED, message)])
 
     def _notes(self) -> list[Problem]:
+        notes = [
+            Problem(each.code, each.message) for each in kind_notes(self.resource, self.release)
+        ]
         if self.resource.has_go_rules or not self.resource.is_builtin:
-            return [Problem(each.code, each.message) for each in kind_notes(self.resource)]
+            return notes
         message = (
             f"{self.resource.kind.name} is a built-in kind, so this is the merge alone. The API "
             "server's own code also sets defaults, and refuses much that the schema allows."
         )
-        return [Problem(codes.MERGE_ONLY, message)]
+        return [
+            *(each for each in notes if each.code is not SCHEMA_ONLY),
+            Problem(codes.MERGE_ONLY, message),
+        ]
 
     def _adopt(self, body: JsonObject, manager: Manager) -> list[Problem]:
         """Takes an object from a cluster as the live one, with no write."""
@@ -157,7 +164,9 @@ class _History:
         problems += self._server_problems(admission, write, in_body)
         is_whole_crd = self.resource.is_builtin and body["kind"] == CRD_KIND and not self.lacking
         if is_whole_crd and not refuses(problems):
-            found = crd_objections(Document(admission.object, ""))
+            found = crd_objections(
+                Document(admission.object, ""), self.release, old=self.fields.live
+            )
             problems += (Problem(each.code, f"{each.path}: {each.message}") for each in found)
         if refuses(problems):
             return self._refusal([each for each in problems if each.code is not codes.FORCED])
