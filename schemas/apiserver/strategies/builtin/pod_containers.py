@@ -25,9 +25,8 @@ from schemas.apiserver.strategies.builtin.rules import (
     required,
     rules,
     unchecked,
-    unique,
 )
-from schemas.problems import Problem
+from schemas.problems import Problem, shown
 
 ANY_CONTAINER = "core.v1.Container core.v1.EphemeralContainer"
 
@@ -64,7 +63,7 @@ rules(
         "imagePullPolicy": one_of("Always", "IfNotPresent", "Never"),
         "terminationMessagePath": default("/dev/termination-log"),
         "terminationMessagePolicy": (default("File"), one_of("File", "FallbackToLogsOnError")),
-        "resizePolicy": (gated.until(32), unique("resourceName", at="^")),
+        "resizePolicy": gated.until(32),
         "restartPolicyRules": gated.until(34),
     },
 )
@@ -95,7 +94,11 @@ rules(
 rules(
     "core.v1.EphemeralContainer",
     {
-        f"{_HANDLERS} ports resources resizePolicy restartPolicy restartPolicyRules": forbidden,
+        f"{_HANDLERS} resources restartPolicy": forbidden,
+        "ports resizePolicy restartPolicyRules": field_rule(
+            "Must not be set, even to an empty list.",
+            lambda items: None if items.json is None else [items.forbid()],
+        ).even_if_absent(),
         f"{_HANDLERS} restartPolicyRules": unchecked,
         "volumeMounts[].subPath volumeMounts[].subPathExpr": forbidden,
     },
@@ -149,6 +152,15 @@ def gated_restart_policy(container: Value) -> Iterator[Problem]:
     old = containers_of(container.up("PodSpec").old)
     if not is_sidecar(container) and all(is_sidecar(c) or "restartPolicy" not in c for c in old):
         yield from gated.action(container["restartPolicy"]) or ()
+
+
+@check(ANY_CONTAINER, "resizePolicy")
+def one_resize_policy_a_resource(container: Value) -> Iterator[Problem]:
+    """No two items have the same resourceName."""
+    first: dict[str, Value] = {}
+    for name in (policy["resourceName"] for policy in container["resizePolicy"]):
+        if first.setdefault(name.text, name) is not name:
+            yield name.repeated(shown(name.text), at="^")
 
 
 @check("core.v1.PodSpec", "containers[].name initContainers[].name ephemeralContainers[].name")
