@@ -6,7 +6,7 @@ import pytest
 
 from schemas.apiserver.codes import REQUIRED
 from schemas.apiserver.resource import Resource
-from schemas.apiserver.validation import validate
+from schemas.apiserver.strategies.builtin.strategy import go_problems
 from schemas.index.fields import index_kind
 from schemas.loaders import default_kinds, files_at, load
 from schemas.merge.kustomize import kustomize_merge
@@ -63,9 +63,9 @@ def differences(kinds, tool):
 def test_built_in_kinds(tool, monkeypatch):
     def but_required(value, node):
         """A probe has only the fields on the way to its list or map."""
-        return [each for each in validate(value, node) if each.code is not REQUIRED]
+        return [each for each in go_problems(value, node) if each.code is not REQUIRED]
 
-    monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.validate", but_required)
+    monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.go_problems", but_required)
     # Nor would a kind's rules take a probe.
     monkeypatch.setattr(Resource, "has_go_rules", property(lambda resource: False))
     monkeypatch.setattr("schemas.merge.apply.history.crd_objections", lambda *given, old: [])

@@ -8,14 +8,28 @@ from schemas.apiserver.admission import Admission
 from schemas.apiserver.go_json import held, read_nulls, written
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.pruning import prune
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strategies.base import Strategy
-from schemas.apiserver.validation import validate
+from schemas.apiserver.validation import Validator
+from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, mapping
+from schemas.problems import Problem
 from schemas.structural.node import Node
 
 # What Go's JSON reader refuses, even in a field that the server would go on to ignore.
 UNDECODABLE = (codes.WRONG_TYPE, codes.WRONG_FORMAT, codes.OUT_OF_RANGE)
+
+
+class _GoValidator(Validator):
+    def checker(self, node: Node) -> Checker | None:
+        """Go's own types read quantities, times and bytes, alike in every release."""
+        return node.checker
+
+
+def go_problems(value: JsonObject, root: Node) -> list[Problem]:
+    """Where an object does not fit a built-in kind's schema."""
+    return _GoValidator(value, MODELLED_RELEASE).problems(root)
 
 
 class BuiltinStrategy(Strategy):
@@ -34,7 +48,7 @@ class BuiltinStrategy(Strategy):
         admission.unknown = reader.unknown + prune(value, root, resource=True)
         admission.nulls = read_nulls(value, self.resource.go_type)
         admission.dropped += reader.dropped
-        admission.problems += dict.fromkeys(reader.problems) or validate(value, root)
+        admission.problems += dict.fromkeys(reader.problems) or go_problems(value, root)
         admission.is_typed = not any(each.code in UNDECODABLE for each in admission.problems)
 
     def default(self, admission: Admission, root: Node) -> None:

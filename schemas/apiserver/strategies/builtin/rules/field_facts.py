@@ -62,7 +62,8 @@ class _Place:
     ) -> None:
         self._walker, self._type = walker, go_type
         is_barred = any(
-            not at and r.stage == "unchecked" and not r.condition for at, r in inherited
+            not at and r.stage == "unchecked" and not (r.condition or r.operation)
+            for at, r in inherited
         )
         self._is_checked = is_checked and not is_barred
         self._pending = inherited + [
