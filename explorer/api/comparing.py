@@ -7,10 +7,10 @@ from rest_framework.request import Request
 from explorer.api.base import APIView, reported
 from explorer.api.replies import (
     ANYTHING,
-    CONCLUDED,
     COUNT,
     FINDINGS,
     FLAG,
+    JUDGED,
     OBJECT,
     REFUSALS,
     TEXT,
@@ -47,7 +47,7 @@ _IMPACT = record(
     findings=FINDINGS,
 )
 _COMPARISON = record(
-    CONCLUDED,
+    JUDGED,
     changes=many(_CHANGE),
     summary={"type": "object", "additionalProperties": COUNT},
     manifests=nullable(many(_IMPACT)),

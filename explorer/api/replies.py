@@ -75,6 +75,13 @@ CONCLUDED = record(
         **dict.fromkeys(GAP_WORDS, _GAP),
     ),
 )
+# A job that ran on some releases of Kubernetes.
+JUDGED = record(CONCLUDED, kubernetes=many(TEXT))
+_SUPPORT: Shape = {
+    "type": "object",
+    "additionalProperties": nullable(FLAG),
+    "description": "Whether each release takes it. Null where that was not judged in full.",
+}
 REFUSAL = record(findings=FINDINGS)
 REFUSALS = {400: REFUSAL, 404: REFUSAL}
 
@@ -103,6 +110,7 @@ FIELD = record(
     markers=OBJECT,
     implied=OBJECT,
     recursive=FLAG,
+    immutable=FLAG,
     served=FLAG,
 )
 _VERDICT_DETAILS = record(keys=many(TEXT), within=nullable(TEXT), why=TEXT)
@@ -113,14 +121,17 @@ FIELD = perhaps(
 )
 _DECLARATION = record(definition=TEXT, property=TEXT, markers=OBJECT)
 _STORED = [record(each, source=TEXT, release=TEXT) for each in (FIELD, _DECLARATION)]
+_STORED += [record(each, kubernetes=many(TEXT)) for each in (FIELD, _DECLARATION)]
 FACETS: Shape = {"type": "object", "additionalProperties": many(record(value=TEXT, count=COUNT))}
-FIELDS = page_of({"anyOf": [FIELD, _DECLARATION]}, findings=FINDINGS)
-STORED_FIELDS = page_of({"anyOf": _STORED}, facets=FACETS, findings=FINDINGS)
-_DESCRIBED = record(FIELD, name=TEXT, description=TEXT)
+FIELDS = page_of({"anyOf": [FIELD, _DECLARATION]}, findings=FINDINGS, kubernetes=many(TEXT))
+STORED_FIELDS = page_of({"anyOf": _STORED}, facets=FACETS, findings=FINDINGS, kubernetes=many(TEXT))
+_DESCRIBED = record(FIELD, name=TEXT, description=TEXT, default=ANYTHING, rules=many(TEXT))
 EXPLANATION = record(
     _DESCRIBED,
     source=nullable(TEXT),
     release=nullable(TEXT),
+    kubernetes=many(TEXT),
+    rules_of=nullable(TEXT),
     definition=nullable(TEXT),
     constraints=OBJECT,
     pruning=nullable(TEXT),
@@ -143,8 +154,10 @@ EXPLANATION = record(
     **_STATUS,
 )
 PREVIEW = record(
-    CONCLUDED,
+    JUDGED,
     crds=many(OBJECT),
+    oldest={"type": "object", "additionalProperties": nullable(TEXT)},
+    releases={"type": "object", "additionalProperties": _SUPPORT},
     origins=OBJECT,
     not_generated={"type": "object", "additionalProperties": TEXT},
 )
@@ -182,13 +195,16 @@ _LIMIT = record(
 _VERDICT = record(
     name=TEXT,
     accepted=FLAG,
+    update=FLAG,
+    oldest=nullable(TEXT),
+    releases=_SUPPORT,
     file=TEXT,
     line=nullable(COUNT),
     findings=FINDINGS,
     size=record(bytes=COUNT, limits=many(_LIMIT), heaviest=many(record(path=TEXT, bytes=COUNT))),
     converted=nullable(OBJECT),
 )
-CHECKED = record(CONCLUDED, results=many(_VERDICT))
+CHECKED = record(JUDGED, results=many(_VERDICT))
 _OUTCOME = record(
     file=TEXT,
     line=COUNT,
@@ -196,6 +212,9 @@ _OUTCOME = record(
     kind=TEXT,
     name=TEXT,
     valid=FLAG,
+    checked=TEXT | {"enum": ["full", "schema", "none"]},
+    releases=_SUPPORT,
+    shown_release=TEXT,
     operation=TEXT | {"enum": ["create", "update"]},
     schema=nullable(TEXT),
     object=nullable(OBJECT),
@@ -203,7 +222,7 @@ _OUTCOME = record(
     defaulted=many(TEXT),
     findings=FINDINGS,
 )
-DRY_RUN = record(CONCLUDED, results=many(_OUTCOME))
+DRY_RUN = record(JUDGED, releases=_SUPPORT, results=many(_OUTCOME))
 _LOSS = record(
     path=TEXT,
     value=ANYTHING,
@@ -215,6 +234,7 @@ _LOSS = record(
 _MERGE = record(
     engine=TEXT,
     target=TEXT,
+    releases=_SUPPORT,
     object=ANYTHING,
     stored=ANYTHING,
     defaulted=many(TEXT),
@@ -229,6 +249,8 @@ _STEP = record(
     force=FLAG,
     operation=TEXT,
     live=FLAG,
+    defaulted=many(TEXT),
+    releases=_SUPPORT,
     object=nullable(OBJECT),
     conflicts=_CONFLICTS,
     taken=_CONFLICTS,
@@ -238,10 +260,11 @@ _STEP = record(
     managed_fields=many(OBJECT),
     findings=FINDINGS,
 )
+_MERGED = record(JUDGED, releases=_SUPPORT, shown_release=TEXT)
 MERGED = {
     "anyOf": [
-        record(joined(CONCLUDED, _MERGE), others=many(_MERGE)),
-        record(CONCLUDED, results=many(_MERGE)),
-        record(CONCLUDED, object=nullable(OBJECT), results=many(_STEP)),
+        record(joined(_MERGED, _MERGE), others=many(_MERGE)),
+        record(_MERGED, results=many(_MERGE)),
+        record(_MERGED, object=nullable(OBJECT), results=many(_STEP)),
     ]
 }

@@ -71,6 +71,7 @@ def _fields_reply(request: Request, parameters: FieldParameters) -> HttpResponse
     response = paged(request, found)
     if given.get("facets") and (facets := found.facets()):
         response.data["facets"] = facets
+    response.data.update(found.named_releases)
     if found.findings or not found:
         response.data["findings"] = [finding.to_json() for finding in found.findings]
     return response

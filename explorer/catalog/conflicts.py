@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from explorer.catalog.checks import stored_crds, stored_verdict
+from explorer.catalog.checks import is_refused, stored_crds
 from explorer.catalog.release_order import current_among
 from explorer.catalog.staging import StagedRelease
 from explorer.codes import NOT_CURRENT, RELEASE_EXISTS, RELEASE_KEPT
@@ -82,5 +82,5 @@ def _reasons_for_loss(new: StagedRelease, old: Release, given: set[str]) -> Iter
     for group, name in new.refused:
         # A kind can have several CRDs, each with other versions.
         rows = stored_crds(old.kinds.filter(group=group, name=name))
-        if rows and not any(stored_verdict(row).refused for row in rows):
+        if rows and not any(map(is_refused, rows)):
             yield f"the API server would refuse the new CRD of {name}, and takes the old one"

@@ -16,7 +16,7 @@ from explorer.catalog.kinds import (
     releases_in,
     with_digest,
 )
-from explorer.services.catalog import Catalog, StoredFields
+from explorer.services.catalog import Catalog, StoredCheck, StoredFields
 from schemas.apiserver.origins import StoredKind
 from schemas.dry_run.kinds import KindsFor
 from schemas.json_types import JsonObject
@@ -37,13 +37,11 @@ class StoredCatalog(Catalog):
     def kinds_for(self, references: Sequence[str]) -> KindsFor:
         return stored_kinds_for(references)
 
-    def check(
-        self, references: Sequence[str], kind: str, api_version: str, strict: bool, part: slice
-    ) -> Checked:
+    def check(self, request: StoredCheck, part: slice) -> Checked:
         from explorer.catalog.checks import check_stored, stored_crds
 
-        rows = stored_crds(kinds_in(references, kind, api_version))
-        return check_stored(rows[part], strict, rows[: part.start or 0])
+        rows = stored_crds(kinds_in(request.references, request.kind, request.api_version))
+        return check_stored(rows[part], request, rows[: part.start or 0])
 
     def search_fields(
         self, query: FieldQuery, references: Sequence[str], auxiliary: bool

@@ -21,6 +21,7 @@ from schemas.index.query import FieldQuery, find_declarations
 from schemas.index.suggestions import Suggestion, respelt, suggestions
 from schemas.json_types import JsonObject
 
+_FACETS = ("marker", "implied", "key", "type", "source", "kind", "merge", "immutable")
 _FACET_SIZE = 12
 _ROWS_AT_ONCE = 2000
 _ATTEMPTS = 3
@@ -149,9 +150,7 @@ class FieldSearch:
             labels["source", str(release)] += len(matches.rows)
             kinds.update(matches.part.kind_counts(matches.rows))
         labels.update({("kind", name): count for name, count in _leading(kinds).items()})
-        facets: dict[str, list[JsonObject]] = {
-            name: [] for name in ("marker", "implied", "key", "type", "source", "kind", "merge")
-        }
+        facets: dict[str, list[JsonObject]] = {name: [] for name in _FACETS}
         # A marker alone comes before any with a value.
         for label in sorted(labels, key=lambda label: (len(label), -labels[label], label)):
             facets[label[0]].append({"value": "=".join(label[1:]), "count": labels[label]})

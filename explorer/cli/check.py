@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 import click
 
 from explorer.cli.jobs import job_command, lazy_catalog
-from explorer.cli.output import print_findings, print_table, safe_line
+from explorer.cli.output import print_findings, print_releases, print_table, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.services import check as service
 from explorer.services.check import CheckRequest
 from schemas.apiserver.crd.size import Size
+from schemas.check.releases import support_json
 from schemas.documents import write_yaml_documents
 from schemas.dry_run.summary import headline, verdict_of, worst_first
 from schemas.json_types import mappings
@@ -45,7 +46,9 @@ def check(request: CheckRequest, size: bool, convert: bool, form: str | None, as
         print_summary(verdicts, "CRD", err=False)
         print_findings(mappings(answer["findings"]))
         for result, verdict in zip(checked.results, verdicts, strict=True):
-            click.echo(f"{safe_line(verdict['title'])}: {verdict_word(verdict)}")
+            operation = " as an update" * result.is_update
+            click.echo(f"{safe_line(verdict['title'])}: {verdict_word(verdict)}{operation}")
+            print_releases(support_json(result.releases), result.oldest)
             print_findings(result.findings)
             if result.converted:
                 click.echo("    --convert prints it as a v1 CRD.", err=True)

@@ -7,10 +7,10 @@ import click
 
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
+    badges_text,
     exit_status,
     fail_on_option,
     json_option,
-    markers_text,
     print_findings,
     print_json,
     print_table,
@@ -20,7 +20,7 @@ from explorer.services import explain as service
 from explorer.services.explain import ExplainRequest
 from schemas.index.prose import reflowed
 from schemas.index.verdicts import labels
-from schemas.json_types import JsonObject, mapping, mappings, text, value_at
+from schemas.json_types import JsonObject, mapping, mappings, names, text, value_at
 from schemas.markers import value_text
 from schemas.model import api_version
 
@@ -53,7 +53,7 @@ def _print_field(field: JsonObject) -> None:
     if field["children"]:
         click.echo()
         rows = (
-            (text(child["name"]), _type_text(child), markers_text(mapping(child["markers"])))
+            (text(child["name"]), _type_text(child) + _default_text(child), badges_text(child))
             for child in mappings(field["children"])
         )
         print_table(("FIELD", "TYPE", "MARKERS"), rows)
@@ -65,6 +65,11 @@ def _type_text(field: JsonObject) -> str:
     )
 
 
+def _default_text(field: JsonObject) -> str:
+    default = field["default"]
+    return "" if default is None else " = " + (value_text(default)[:40] or '""')
+
+
 def _facts(field: JsonObject) -> Iterator[tuple[str, str]]:
     states = [text(field["scope"]), *(key for key in ("storage", "deprecated") if field[key])]
     states.append("" if field["served"] else "not served")
@@ -73,6 +78,10 @@ def _facts(field: JsonObject) -> Iterator[tuple[str, str]]:
     if field["source"]:
         yield "SOURCE", f"{field['source']}@{field['release']}"
     yield "FIELD", f"{field['path']}  {_type_text(field)}"
+    if field["rules_of"]:
+        yield "RULES OF", f"kube-apiserver {field['rules_of']}"
+    if field["immutable"]:
+        yield "UPDATE", "immutable"
     yield from _schema_facts(field, with_merging=True)
     for element in mappings(field["elements"]):
         step = text(element["path"]).removeprefix(text(field["path"]))
@@ -86,6 +95,12 @@ def _facts(field: JsonObject) -> Iterator[tuple[str, str]]:
 
 
 def _schema_facts(field: JsonObject, with_merging: bool) -> Iterator[tuple[str, str]]:
+    if field["default"] is not None and field["default"] != mapping(field["constraints"]).get(
+        "default"
+    ):
+        yield "DEFAULT", value_text(field["default"]) or '""'
+    for sentence in names(field["rules"]):
+        yield "RULE", sentence
     for name, value in mapping(field["markers"]).items():
         if name == "validations":
             for rule in mappings(value):

@@ -4,10 +4,10 @@ import click
 
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
+    badges_text,
     exit_status,
     fail_on_option,
     json_option,
-    markers_text,
     print_findings,
     print_json,
     print_table,
@@ -16,7 +16,7 @@ from explorer.services import fields as service
 from explorer.services.catalog import Row
 from explorer.services.fields import FieldsRequest
 from schemas.index.verdicts import TOOLS, labels
-from schemas.json_types import mapping, text
+from schemas.json_types import text
 from schemas.model import api_version
 
 
@@ -26,16 +26,18 @@ from schemas.model import api_version
 @fail_on_option
 @json_option
 def fields(request: FieldsRequest, as_csv: bool, facets: bool, as_json: bool) -> int:
-    """List fields and their markers. With no --schema or --source, in the whole catalog."""
-    if facets and (request.schema or request.declared or as_csv):
-        raise click.UsageError("--facets goes with none of --schema, --declared and --csv.")
+    """List fields and their markers. With nothing else to search, in the whole catalog."""
+    if facets and (request.schema or request.kubernetes or request.declared or as_csv):
+        raise click.UsageError(
+            "--facets goes with none of --schema, --kubernetes, --declared and --csv."
+        )
     with lazy_catalog() as catalog:
         found = service.fields(request, catalog)
     counts = found.facets() if facets else {}
     findings = [finding.to_json() for finding in found.findings]
     if as_json:
         extra = {"facets": counts} if facets else {}
-        print_json({"results": list(found), "findings": findings, **extra})
+        print_json({"results": list(found), "findings": findings, **extra, **found.named_releases})
         return exit_status(findings)
     if as_csv:
         click.echo("".join(found.csv_lines()).encode(), nl=False)
@@ -53,10 +55,9 @@ def fields(request: FieldsRequest, as_csv: bool, facets: bool, as_json: bool) ->
 
 def _print_rows(rows: list[Row], declared: bool) -> None:
     columns = {}
-    if len({(row.get("source"), row.get("release")) for row in rows}) > 1:
-        columns["SOURCE"] = [
-            f"{row['source']}@{row['release']}" if "source" in row else "--schema" for row in rows
-        ]
+    origins = ["@".join(map(text, service.origin_of(row).values())) or "--schema" for row in rows]
+    if len(set(origins)) > 1:
+        columns["SOURCE"] = origins
     if declared:
         columns["DEFINITION"] = [text(row["definition"]) for row in rows]
         columns["PROPERTY"] = [text(row["property"]) for row in rows]
@@ -72,5 +73,5 @@ def _print_rows(rows: list[Row], declared: bool) -> None:
         verdicts = [labels(row) for row in rows]
         for tool in TOOLS if any(verdicts) else ():
             columns[tool.upper()] = [each.get(tool, "") for each in verdicts]
-    columns["MARKERS"] = [markers_text(mapping(row["markers"])) for row in rows]
+    columns["MARKERS"] = list(map(badges_text, rows))
     print_table(list(columns), zip(*columns.values(), strict=True))

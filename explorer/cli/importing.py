@@ -21,6 +21,7 @@ from explorer.cli.output import (
     progress_bar,
 )
 from explorer.codes import IMPORT_CANCELLED
+from explorer.services.kubernetes import packaged_releases
 from explorer.startup import open_catalog
 from schemas.builtin.releases import RELEASES
 from schemas.loaders.files import printable
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
 @click.option(
     "--kubernetes",
     metavar="X.Y|all",
-    help=f"A release from {RELEASES[0]} to {RELEASES[-1]}, or all of them.",
+    help=f"A release from {RELEASES[0]} to {RELEASES[-1]}, a list, a range, or all.",
 )
 @click.option("--cluster", is_flag=True, help="The cluster that kubectl reaches.")
 @click.option("--context", help="The kubeconfig context, with --cluster.")
@@ -66,20 +67,23 @@ def import_(
     A PATH is a file, folder, archive or Helm chart, or - for standard input. A URL is an https
     file or a git repository, as in https://host/repo.git//config/crd@v1.2.0.
     """
-    if sum(map(bool, (places, kubernetes, cluster))) != 1:
+    builtin = packaged_releases([kubernetes or ""])
+    if sum(map(bool, (places, builtin, cluster))) != 1:
         raise click.UsageError("Give paths or URLs, or --kubernetes, or --cluster.")
     if context and not cluster:
         raise click.UsageError("--context goes with --cluster.")
     if "" in (name, release):
         raise click.UsageError(f"--{'name' if name == '' else 'release'} is empty.")
-    is_all = kubernetes == "all"
-    if is_all and release:
-        raise click.UsageError("--release names one release, so not with --kubernetes all.")
+    is_several = len(builtin) > 1
+    if is_several and release:
+        raise click.UsageError(
+            f"--release names one release, so not with --kubernetes {kubernetes}."
+        )
     with cancellable(as_json) as hold_on, open_catalog(), ExitStack() as checkouts:
         from explorer.catalog.importing import Request, import_together
 
         if kubernetes:
-            requests = list(map(Request.for_kubernetes, RELEASES if is_all else [kubernetes]))
+            requests = list(map(Request.for_kubernetes, builtin))
         elif cluster:
             from explorer.catalog.fetching.cluster import read_cluster
 
@@ -90,7 +94,7 @@ def import_(
         with progress_bar() as progress:
             results = import_together(requests, progress, lambda _: hold_on())
     if as_json:
-        print_json({"results": results} if is_all else results[0])
+        print_json({"results": results} if is_several else results[0])
     else:
         for result in results:
             print_import(result)

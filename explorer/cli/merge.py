@@ -6,16 +6,19 @@ from textwrap import shorten
 
 import click
 
+from explorer.cli.dry_run import noted_text
 from explorer.cli.inputs import input_files
 from explorer.cli.jobs import job_command, lazy_catalog
-from explorer.cli.output import print_findings, print_table, safe_line
+from explorer.cli.output import print_findings, print_releases, print_table, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.services import merge as service
 from explorer.services.merge import MergeRequest
-from schemas.documents import write_yaml_documents
+from schemas.json_types import mapping
 from schemas.merge.engines import ENGINES, Merge
 from schemas.merge.inputs import title_of
+from schemas.merge.listing import listing
 from schemas.merge.managers import StepRequest, Steps
+from schemas.merge.pairing import Difference
 from schemas.merge.results import Result
 
 _STEP = re.compile(r"(.+?)(?::(force|update))?=(.+)")
@@ -36,10 +39,19 @@ _STEP = re.compile(r"(.+?)(?::(force|update))?=(.+)")
 def merge(request: MergeRequest, form: str | None, as_json: bool) -> int:
     """Merge a patch into an object as each tool would, and say what is lost."""
     with lazy_catalog() as catalog:
-        result = service.merge(request, catalog)
-    if isinstance(result, Steps):
-        return report(result.to_json(), form, as_json, lambda: _print_steps(result))
-    return report(result.to_json(), form, as_json, lambda: _print_merges(result))
+        merged = service.merge(request, catalog)
+    answer, run = merged.to_json(), merged.run
+
+    def for_people() -> None:
+        if isinstance(run, Steps):
+            _print_steps(run)
+        else:
+            _print_merges(run)
+        print_releases(mapping(answer["releases"]), of="The merge")
+        if len(merged.standing.support) > 1:
+            click.echo(f"The results shown are those of {answer['shown_release']}.", err=True)
+
+    return report(answer, form, as_json, for_people)
 
 
 def _step(written: str) -> StepRequest:
@@ -60,10 +72,7 @@ def _print_merges(merged: Merge) -> None:
         _print_summary("ENGINE", rows)
     print_findings(merged.account.findings)
     for each in merged.results:
-        text = "".join(
-            f"{line.text}  # {line.note}\n" if line.note else f"{line.text}\n"
-            for line in each.lines(with_losses=False)
-        )
+        text = noted_text(each.lines(with_losses=False))
         if not merged.is_single:
             click.secho(f"\n# {safe_line(_title(merged, each, ENGINES[each.engine]))}", bold=True)
         click.echo((f"---\n{text}" if text and merged.results[1:] else text).encode(), nl=False)
@@ -83,7 +92,9 @@ def _print_steps(run: Steps) -> None:
         click.secho(f"\n# {safe_line(title)}", bold=True)
         result = each.to_json()
         if result["object"] is not None:
-            click.echo(write_yaml_documents([result["object"]]).encode(), nl=False)
+            notes = dict.fromkeys(each.outcome.defaulted, "default")
+            lines = listing(result["object"], Difference(), notes)
+            click.echo(f"---\n{noted_text(lines)}".encode(), nl=False)
         print_findings(each.findings)
         _print_rows("OWNED BY", [(path, ", ".join(by)) for path, by in result["owners"].items()])
         _print_rows("TAKEN FROM", [(one["path"], one["manager"]) for one in result["taken"]])

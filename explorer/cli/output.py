@@ -10,10 +10,11 @@ import click
 import orjson
 
 from explorer.services.failing import FAIL_ON
+from schemas.apiserver.release import in_words, parse_releases
 from schemas.coverage import coverage_in_words
 from schemas.documents.text import inert_json, spelt_out
 from schemas.findings import Finding
-from schemas.json_types import JsonValue, mapping, mappings, text
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text
 from schemas.markers import value_text
 from schemas.reports import full_message
 
@@ -35,6 +36,7 @@ fail_on_option = click.option(
 STDIN_NAME = "<stdin>"
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+_SUPPORT = ((False, "fails", "red"), (None, "not judged", "yellow"), (True, "passes", "green"))
 _SKIPS_SHOWN = 3
 _WIDEST_COLUMN = 80
 
@@ -70,8 +72,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
 
 
-def markers_text(markers: Mapping[str, JsonValue]) -> str:
+def _markers_text(markers: Mapping[str, JsonValue]) -> str:
     return " ".join(_marker_text(name, value) for name, value in markers.items())
+
+
+def badges_text(field: Mapping[str, JsonValue]) -> str:
+    """A field's markers, and whether it is immutable."""
+    immutable: JsonObject = {"immutable": True} if field.get("immutable") else {}
+    return _markers_text(mapping(field["markers"]) | immutable)
 
 
 def _marker_text(name: str, value: JsonValue) -> str:
@@ -115,6 +123,19 @@ def exit_status(findings: Iterable[Mapping[str, object]]) -> int:
     """1 if a finding is as severe as `--fail-on` says."""
     failing = ("error", fail_on())
     return int(any(finding["severity"] in failing for finding in findings))
+
+
+def print_releases(releases: Mapping[str, object], oldest: object = None, of: str = "") -> None:
+    """Says which releases pass and which fail, if they differ. `releases` is the JSON's."""
+    if len(set(releases.values())) < 2:
+        return
+    parts = [
+        click.style(f"{word} on {in_words(parse_releases(having))}", fg=colour)
+        for verdict, word, colour in _SUPPORT
+        if (having := [name for name, each in releases.items() if each is verdict])
+    ]
+    end = f" The oldest is {oldest}." if oldest else ""
+    click.echo(f"{safe_line(of) or '   '} {'; '.join(parts)}.{end}", err=True)
 
 
 def print_coverage(result: Mapping[str, object]) -> None:

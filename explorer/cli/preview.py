@@ -10,11 +10,12 @@ import click
 
 from explorer.cli.inputs import STDIN, input_files
 from explorer.cli.jobs import job_command
-from explorer.cli.output import print_findings, safe, safe_line
+from explorer.cli.output import print_findings, print_releases, safe, safe_line
 from explorer.cli.reporting import report, report_options
 from explorer.services import preview as service
 from explorer.services.options import Files
 from explorer.services.preview import PreviewRequest
+from schemas.check.releases import support_json
 from schemas.codes import FILE_UNREADABLE
 from schemas.documents import decode
 from schemas.findings import InputError
@@ -73,6 +74,8 @@ def _show(result: Preview, form: str | None, as_json: bool) -> int:
     def for_people() -> None:
         click.echo(result.to_yaml().encode(), nl=False)
         print_findings(findings_in(answer), number_fixes=True)
+        for name, oldest in result.oldest.items():
+            print_releases(support_json(result.releases[name]), oldest, f"{name}:")
         if names := ", ".join(result.not_generated):
             notice = f"This source generates no such CRD: {names}. What is printed is a draft."
             click.secho(safe_line(notice), bold=True, err=True)

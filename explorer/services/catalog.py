@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from schemas.json_types import JsonObject
 
 if TYPE_CHECKING:
+    from explorer.services.options import Files
+    from schemas.apiserver.release import Release
     from schemas.check.verdict import Checked
     from schemas.diff.sides import Side
     from schemas.dry_run.kinds import KindsFor
@@ -47,6 +49,18 @@ class StoredFields(Rows, Protocol):
         """For each option, the values that would narrow the search, and to how many fields."""
 
 
+class StoredCheck(NamedTuple):
+    """Which of the stored CRDs to check, and how."""
+
+    references: Sequence[str]
+    kind: str
+    api_version: str
+    strict: bool
+    releases: Sequence[Release]
+    # The CRDs that are installed.
+    old: Files
+
+
 class Catalog(Protocol):
     """The imported sources, each named by a reference: `NAME` or `NAME@RELEASE`.
 
@@ -56,9 +70,7 @@ class Catalog(Protocol):
     def kinds_for(self, references: Sequence[str]) -> KindsFor:
         """Finds kinds by group and name in some releases, or in every source's current one."""
 
-    def check(
-        self, references: Sequence[str], kind: str, api_version: str, strict: bool, part: slice
-    ) -> Checked:
+    def check(self, request: StoredCheck, part: slice) -> Checked:
         """The API server's verdict on a part of the stored CRDs that match."""
 
     def search_fields(

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from explorer.services.catalog import Catalog
+from explorer.services.catalog import Catalog, StoredCheck
+from explorer.services.kubernetes import ReleasesRequest
 from explorer.services.options import Files, Option, Texts, bad_argument
 from explorer.services.schemas import FilesRequest
 from schemas.check.crds import check_files
@@ -20,7 +21,7 @@ _ALL = slice(None)
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckRequest(FilesRequest):
+class CheckRequest(ReleasesRequest, FilesRequest):
     """CRDs to check, in files or in the catalog."""
 
     files: Annotated[Files, Option("The CRDs.")] = ()
@@ -29,6 +30,9 @@ class CheckRequest(FilesRequest):
     api_version: Annotated[
         str, Option("With a source: only the CRDs that have this version.", "[GROUP/]VERSION")
     ] = ""
+    old: Annotated[
+        Files, Option("The CRDs that are installed, to judge these as their updates.", "FILE")
+    ] = ()
     strict: Annotated[bool, STRICT] = True
 
     def __post_init__(self) -> None:
@@ -40,8 +44,11 @@ def check(request: CheckRequest, catalog: Catalog, part: slice = _ALL) -> Checke
     """Gives the verdict on each CRD. `part` chooses one page of a source's CRDs."""
     if request.files:
         files, findings = request.patched(request.files)
-        return check_files(files, request.strict, findings)
-    checked = catalog.check(request.source, request.kind, request.api_version, request.strict, part)
+        return check_files(files, request.strict, findings, request.releases, request.old or None)
+    chosen = request.source, request.kind, request.api_version
+    checked = catalog.check(
+        StoredCheck(*chosen, request.strict, request.releases, request.old), part
+    )
     if not checked.results:
         raise InputError(NOTHING_FOUND.at(f"There is no CRD in {', '.join(request.source)}."))
     return checked

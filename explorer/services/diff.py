@@ -72,6 +72,7 @@ def diff(request: DiffRequest, catalog: Catalog, with_lines: bool = True) -> Com
         examples=request.examples,
         manifests=request.manifests or None,
         lines=with_lines,
+        releases=request.releases,
     )
     old = read_side("old", request, catalog)
     return compare(old, read_side("new", request, catalog) if request.new else old, options)

@@ -4,10 +4,12 @@ To add a format, write a module in `export_formats` that sets `FORMAT`, and add 
 `FORMAT_NAMES`. It then has a command, an API route and a page, each with all of its options.
 """
 
+from dataclasses import replace
 from importlib import import_module
 
 from explorer.services.catalog import Catalog
 from explorer.services.export_formats.base import Exported, ExportRequest
+from explorer.services.kubernetes import packaged_releases
 from explorer.services.options import bad_argument
 from schemas.findings import InputError
 
@@ -29,4 +31,6 @@ def export(request: ExportRequest, catalog: Catalog, lenient: bool = False) -> E
     exported = request.run(catalog)
     if exported.left_out and not lenient:
         raise InputError(*exported.left_out)
-    return exported
+    return replace(
+        exported, report=exported.report | {"kubernetes": [*packaged_releases(request.kubernetes)]}
+    )

@@ -1,18 +1,24 @@
 """The fields job: the fields that match a query, in files or in the catalog."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Annotated
 
+import orjson
+
 from explorer.services.catalog import Catalog, Row, Rows, StoredFields
+from explorer.services.kubernetes import ReleasesRequest, kubernetes_option
 from explorer.services.options import Option, Texts
 from explorer.services.schemas import SchemasRequest
+from schemas.apiserver.release import Release, in_words, parse_releases
 from schemas.findings import Finding
 from schemas.index.query import FieldQuery, MarkerFilter, find_declarations, find_fields
 from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
 from schemas.index.suggestions import suggestions_in
 from schemas.index.verdicts import TERMS
+from schemas.json_types import names
+from schemas.loaders import release_kinds
 from schemas.model import Kind
 
 KIND = Option("A kind, or its plural or short name.", label="Kind")
@@ -24,9 +30,12 @@ FACETS = "Add counts by marker, verdict, key, type, source and kind."
 
 
 @dataclass(frozen=True, kw_only=True)
-class FieldsRequest(SchemasRequest):
-    """A query, every part of which must hold. With no SCHEMAS it is of the whole catalog."""
+class FieldsRequest(ReleasesRequest, SchemasRequest):
+    """A query, every part of which must hold. With nothing to search, it is of the catalog."""
 
+    kubernetes: Annotated[
+        Texts, kubernetes_option("Search these releases' own kinds, with any schemas given.", "")
+    ] = ()
     search: Annotated[
         str,
         Option(
@@ -59,6 +68,14 @@ class FieldsRequest(SchemasRequest):
     path: Annotated[
         str, Option("An exact path, such as spec.containers[].ports.", label="Path")
     ] = ""
+    immutable: Annotated[
+        bool,
+        Option(
+            "Only fields that no update may change: by the API server's own rules, or by a CRD's "
+            "`self == oldSelf`.",
+            label="Immutable",
+        ),
+    ] = False
     auxiliary: Annotated[bool, AUXILIARY] = True
     declared: Annotated[
         bool, Option("A row for each declaration, not for each path.", label="Declarations")
@@ -77,6 +94,7 @@ class FieldsRequest(SchemasRequest):
             path=self.path,
             search=self.search,
             merge=tuple(self.merge),
+            immutable=self.immutable,
         )
 
 
@@ -90,6 +108,13 @@ class FoundFields:
     are_declarations: bool
     # The search of the catalog, if there was one.
     search: StoredFields | None
+    # Those whose own kinds were searched.
+    releases: list[Release]
+
+    @property
+    def named_releases(self) -> dict[str, list[str]]:
+        """The JSON's `kubernetes`, if any release was named."""
+        return {"kubernetes": list(map(str, self.releases))} if self.releases else {}
 
     def __len__(self) -> int:
         return len(self.in_files) + len(self.stored)
@@ -107,27 +132,54 @@ class FoundFields:
 
     def csv_lines(self) -> Iterator[str]:
         """Every row as CSV, below a header."""
-        return csv_lines(self, DECLARATION_COLUMNS if self.are_declarations else FIELD_COLUMNS)
+        rows = (row | origin_of(row) for row in self) if self.releases else self
+        return csv_lines(rows, DECLARATION_COLUMNS if self.are_declarations else FIELD_COLUMNS)
+
+
+def origin_of(row: Row) -> Row:
+    """The `source` and `release` of a row, also of one from the built-in releases. Or empty."""
+    if "kubernetes" in row:
+        releases = parse_releases(names(row["kubernetes"]))
+        return {"source": "Kubernetes", "release": in_words(releases)}
+    return {key: row[key] for key in ("source", "release") if key in row}
 
 
 def fields(request: FieldsRequest, catalog: Catalog) -> FoundFields:
     """Finds the fields or declarations. Where there are none, its findings say what may be why."""
     query, search = request.query, None
     loaded = request.load_schema(expands=not request.declared).without_notes()
-    kinds = [x for x in loaded.kinds if request.auxiliary or request.declared or not x.auxiliary]
-    if request.declared:
-        rows = find_declarations(kinds, query)
-    else:
-        matches, warnings = find_fields(kinds, query)
-        rows = [field.to_json() for field in matches]
-        loaded.findings += warnings
+    rows = _rows(request, loaded.kinds, loaded.findings)
+    builtin = {x: release_kinds(str(x)) for x in request.releases if request.kubernetes}
+    rows += _once((x, _rows(request, builtin[x], loaded.findings)) for x in reversed(builtin))
     stored: Rows = list[Row]()
-    if request.source or not request.schema:
+    if request.source or not (request.schema or builtin):
         search = catalog.search_fields(query, request.source, request.auxiliary)
         stored = search.declarations() if request.declared else search
     if not (rows or stored):
+        kinds = _searched(request, chain(loaded.kinds, *list(builtin.values())[-1:]))
         loaded.findings += _why_empty(request, kinds, search)
-    return FoundFields(rows, stored, loaded.findings, request.declared, search)
+    return FoundFields(rows, stored, loaded.findings, request.declared, search, list(builtin))
+
+
+def _searched(request: FieldsRequest, kinds: Iterable[Kind]) -> list[Kind]:
+    return [each for each in kinds if request.auxiliary or request.declared or not each.auxiliary]
+
+
+def _rows(request: FieldsRequest, kinds: Iterable[Kind], findings: list[Finding]) -> list[Row]:
+    if request.declared:
+        return find_declarations(_searched(request, kinds), request.query)
+    matches, warnings = find_fields(_searched(request, kinds), request.query)
+    findings += warnings
+    return [field.to_json() for field in matches]
+
+
+def _once(rows_by_release: Iterable[tuple[Release, list[Row]]]) -> list[Row]:
+    """A row that is the same in several releases is listed once, with their names."""
+    rows: dict[bytes, tuple[Row, list[str]]] = {}
+    for release, found in rows_by_release:
+        for row in found:
+            rows.setdefault(orjson.dumps(row), (row, []))[1].insert(0, str(release))
+    return [row | {"kubernetes": [*having]} for row, having in rows.values()]
 
 
 def _why_empty(

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from explorer.services.options import Files, Option, Request
+from explorer.services.kubernetes import ReleasesRequest
+from explorer.services.options import Files, Option
 from schemas.documents import decode
 from schemas.generators.options import PreviewOptions
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
 
 
 @dataclass(frozen=True, kw_only=True)
-class GeneratorRequest(Request):
+class GeneratorRequest(ReleasesRequest):
     """A request that says how CRDs are generated."""
 
     controller_gen: Annotated[
@@ -59,4 +60,5 @@ class GeneratorRequest(Request):
             allow_floats=self.allow_floats,
             ignore_unexported_fields=self.ignore_unexported_fields,
             patches=tuple((file.name, decode(file.read(), file.name)) for file in self.patch),
+            kubernetes=self.releases,
         )

@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated
 
+from explorer.services.across_releases import Standing, folded
 from explorer.services.catalog import Catalog
 from explorer.services.dry_run import ObjectsRequest
 from explorer.services.options import Files, Option, Texts, bad_argument
+from schemas.apiserver.origins import schema_use
+from schemas.coverage import SchemaUse
+from schemas.dry_run.lookup import Schemas
+from schemas.findings import InputError
+from schemas.json_types import JsonObject, mapping, mappings, names
 from schemas.merge import engines
 from schemas.merge.engines import ENGINES, Merge
 from schemas.merge.managers import StepRequest, Steps
@@ -57,9 +64,65 @@ class MergeRequest(ObjectsRequest):
             raise bad_argument("Steps are for server-side apply, with no other input.")
 
 
-def merge(request: MergeRequest, catalog: Catalog, skip_bad_keys: bool = False) -> Merge | Steps:
-    """Runs the engines or the steps. A page skips the bad merge keys, which may be half typed."""
-    schemas = request.schemas(catalog)
+@dataclass(frozen=True)
+class Merged:
+    """The run on one release, which has the findings of all that were asked for."""
+
+    run: Merge | Steps
+    # One for each of the run's results.
+    standings: list[Standing]
+    # Of all the results together.
+    standing: Standing
+    # The schemas that judged, on any release.
+    schemas: list[SchemaUse]
+
+    def to_json(self) -> JsonObject:
+        answer, releases = self.run.to_json(), self.standing.support
+        # With one engine, the answer is its first result.
+        results = answer["results"] if "results" in answer else [{}, *mappings(answer["others"])]
+        for result, standing in zip(mappings(results), self.standings, strict=True):
+            result["releases"] = standing.to_json()["releases"]
+        coverage, shown = mapping(answer["coverage"]), self.run.account.release
+        coverage["schemas"] = [use._asdict() for use in self.schemas]
+        coverage["answers_as"] = [
+            each
+            for tool in names(coverage["answers_as"])
+            for each in ([x.server for x in releases] if tool == shown.server else [tool])
+        ]
+        asked: JsonObject = {"kubernetes": [str(x) for x in releases], "shown_release": str(shown)}
+        return answer | self.standing.to_json() | asked
+
+
+def merge(request: MergeRequest, catalog: Catalog, skip_bad_keys: bool = False) -> Merged:
+    """Runs the engines or the steps on each release.
+
+    A page skips the bad merge keys, which may be half typed.
+    """
+    runs, own = {}, {}
+    for release, schemas in request.schemas(catalog).items():
+        try:
+            runs[release] = _run(request, schemas, skip_bad_keys)
+            own[release] = runs[release].account.findings
+        except InputError as refusal:
+            # As when only this release lacks the kind.
+            own[release] = list(refusal.findings)
+    if not runs:
+        raise InputError(*folded(own))
+    found = [
+        {x: runs[x].results[index].findings if x in runs else own[x] for x in own}
+        for index in range(len(runs[max(runs)].results))
+    ]
+    standings = list(map(Standing.of, found))
+    standing = Standing.of({x: chain(own[x], *(each[x] for each in found)) for x in own})
+    run = runs[Standing({each: standing.support[each] for each in runs}).shown]
+    run.account.findings = folded(own)
+    for index, each in enumerate(found):
+        run.results[index].findings[:] = folded({x: each[x] if x in runs else () for x in own})
+    uses = (schema_use(kind) for each in runs.values() for kind in each.account.kinds)
+    return Merged(run, standings, standing, list(dict.fromkeys(uses)))
+
+
+def _run(request: MergeRequest, schemas: Schemas, skip_bad_keys: bool) -> Merge | Steps:
     if request.steps:
         return Steps(request.steps, schemas)
     inputs = engines.Request(

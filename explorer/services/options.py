@@ -34,6 +34,8 @@ class Option:
     label: str | None = None
     # What that control shows while it is empty.
     placeholder: str = ""
+    # Values that the control offers, where others may be typed too.
+    offers: Sequence[str] = ()
     # How many values a server takes for `Texts`. With 1, the command too takes only one.
     most: int = 50
 

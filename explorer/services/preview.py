@@ -60,4 +60,6 @@ def _generated(request: PreviewRequest) -> Preview:
     except InputError as refusal:
         if any(finding.code is BAD_ARGUMENT for finding in refusal.findings):
             raise
-        return Preview(findings=list(refusal.findings), syntax_error=True)
+        return Preview(
+            findings=list(refusal.findings), syntax_error=True, kubernetes=options.kubernetes
+        )

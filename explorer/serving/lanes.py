@@ -24,7 +24,9 @@ _THREADS = {Lane.HEALTH: 1, Lane.BROWSING: 8, Lane.COMPUTING: 12}
 MOST_WAITING = 64
 # Pages that only copy their query into a form.
 _FORMS = ("/preview/", "/compare/", "/exports/kustomize/")
-_READS_EVERY_MATCH = re.compile(r"(^|&)(declared|download)=")
+_READS_EVERY_MATCH = re.compile(r"(^|&)(declared|download|kubernetes)=")
+# It reads the releases' own kinds, in place of the catalog's.
+_NAMES_A_RELEASE = re.compile(r"(^|&)kubernetes=")
 
 
 def lane_of(method: str, path: str, query: str) -> Lane:
@@ -36,6 +38,8 @@ def lane_of(method: str, path: str, query: str) -> Lane:
         computes = path == "/api/v1/sources/" or path.startswith(policy.READ_ONLY_POSTS)
     elif path == "/api/v1/fields/":
         computes = bool(_READS_EVERY_MATCH.search(query))
+    elif path == "/api/v1/explain/":
+        computes = bool(_NAMES_A_RELEASE.search(query))
     else:
         computes = bool(query) and path not in _FORMS and path.startswith(policy.COMPUTING)
     return Lane.COMPUTING if computes else Lane.BROWSING

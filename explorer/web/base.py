@@ -44,7 +44,10 @@ def editor_page(
     request: HttpRequest, template: str, *jobs: type[Request], **context: object
 ) -> HttpResponse:
     """A page with editors, a choice of source, and controls for the options of some requests."""
-    options = [each for job in jobs for each in labelled_options(job)]
+    # Of two requests' options of one name, the first has the control.
+    by_name = {each.name: each for job in jobs[::-1] for each in labelled_options(job)}
+    names = dict.fromkeys(each.name for job in jobs for each in labelled_options(job))
+    options = [by_name[name] for name in names]
     return render(request, template, {"options": options, "sources": source_choices(), **context})
 
 
@@ -119,6 +122,15 @@ def posted_state(request: HttpRequest) -> JsonObject:
 def labelled_options(request_type: type[Request]) -> list[RequestField]:
     """The `options` of parts/options.html."""
     return [each for each in request_type.options() if each.option.label]
+
+
+def options_apart(request_type: type[Request]) -> Context:
+    """The `release_option` of parts/kubernetes.html, and the request's other `options`."""
+    options = labelled_options(request_type)
+    return {
+        "release_option": [each for each in options if each.name == "kubernetes"],
+        "options": [each for each in options if each.name != "kubernetes"],
+    }
 
 
 def source_choices() -> list[str]:

@@ -12,6 +12,7 @@ from explorer.catalog.kinds import kind_json, kinds_in
 from explorer.catalog.lookup import CATALOG
 from explorer.parameters.objects import CheckParameters
 from explorer.services import check as service
+from explorer.services.dry_run import CHECKED_IN_WORDS
 from explorer.services.options import bad_argument
 from explorer.web.base import (
     Context,
@@ -19,13 +20,14 @@ from explorer.web.base import (
     editor_page,
     editor_result,
     findings_and_notes,
+    options_apart,
     page,
     target,
 )
 from schemas.check.verdict import Checked
 from schemas.documents import write_yaml
 from schemas.dry_run.summary import headline, verdict_of, worst_first
-from schemas.json_types import JsonObject, mappings
+from schemas.json_types import JsonObject, mappings, text
 from schemas.reports import findings_in
 
 _CRDS_A_PAGE = 25
@@ -42,9 +44,12 @@ def check(request: HttpRequest) -> HttpResponse:
     rows = stored_crds(kinds_in(asked.source, asked.kind, asked.api_version))
     shown = Paginator(rows, _CRDS_A_PAGE).get_page(request.GET.get("page"))
     part = slice(shown.start_index() - 1, shown.end_index())
-    answer = (service.check(asked, CATALOG, part) if rows else Checked([], [])).to_json()
+    answer = (
+        service.check(asked, CATALOG, part) if rows else Checked([], [], (), asked.releases)
+    ).to_json()
     context = shown_results(answer, "CRD", [{"kind": kind_json(row)} for row in shown])
     context |= {"page": shown, "sources": asked.source, "all_findings": findings_in(answer)}
+    context |= options_apart(service.CheckRequest) | {"asked": asked}
     template = "check/stored.html" if target(request) is None else "check/verdicts.html"
     return render(request, template, context)
 
@@ -67,6 +72,8 @@ def shown_results(
     for index, result in enumerate(mappings(answer["results"])):
         findings = by_severity(mappings(result["findings"]))
         own: Context = {"id": f"result-{index + 1}", "findings": findings}
+        if checked := text(result.get("checked")):
+            own["checked"] = CHECKED_IN_WORDS[checked]
         if converted := result.get("converted"):
             own["converted"] = write_yaml(converted)
         results.append({**result, **verdict_of(result), **own, **(extras[index] if extras else {})})
@@ -84,5 +91,6 @@ def shown_results(
             if each["tone"] != "good"
         ],
         "coverage": answer["coverage"],
+        "kubernetes": answer["kubernetes"],
         **findings_and_notes(told),
     }

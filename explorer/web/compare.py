@@ -15,7 +15,7 @@ from explorer.models import Release
 from explorer.parameters.comparing import DiffParameters
 from explorer.services.diff import DiffRequest, GivenSide, SideError, diff, read_side
 from explorer.services.options import Files
-from explorer.web.base import by_severity, labelled_options, page, posted_state, source_choices
+from explorer.web.base import by_severity, options_apart, page, posted_state, source_choices
 from explorer.web.compare_result import download, result_context, with_editor
 from schemas.builtin.releases import RELEASES, is_release_name, release_name
 from schemas.diff.codes import CATEGORIES
@@ -36,14 +36,14 @@ def compare(request: HttpRequest) -> HttpResponse:
     start = DiffParameters.in_link(request.GET, *in_link)
     start |= {name: _as_offered(request.GET.get(name, "")) for name in ("old", "new")}
     if text := request.POST.get("new"):
-        start |= _against_catalog(text)
+        start |= _against_catalog(text) | {"kubernetes": request.POST.get("kubernetes", "")}
     context = {
         "start": start,
         "sources": source_choices(),
         "releases": RELEASES[::-1],
         "categories": CATEGORIES,
         "generators": VERSIONS,
-        "options": labelled_options(DiffRequest),
+        **options_apart(DiffRequest),
     }
     return render(request, "compare/page.html", context)
 
@@ -130,6 +130,7 @@ def example(request: HttpRequest) -> HttpResponse:
                 "old": write_yaml(found.stored) if found.stored else "",
                 "source": str(release or ""),
                 "strict": True,
+                "kubernetes": str(asked.releases[-1]) if asked.kubernetes else "",
                 "schema": "" if release else write_yaml(change.place.new.document),
             }
             return render(request, "compare/example.html", {"state": state})

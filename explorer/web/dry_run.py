@@ -14,7 +14,9 @@ from explorer.services import dry_run as service
 from explorer.services.export import export
 from explorer.web.base import Context, editor_page, editor_result, form_data, page
 from explorer.web.check import shown_results
+from explorer.web.defaults import folds
 from schemas.apiserver.codes import SCHEMA_UNUSED, TRANSITION_RULES_IDLE
+from schemas.builtin.resources import is_builtin
 from schemas.documents import Document, Pointer, read_documents, write_yaml
 from schemas.json_types import JsonObject
 from schemas.reports import findings_in
@@ -30,6 +32,9 @@ def dry_run(request: HttpRequest) -> HttpResponse:
     given = form_data(request) if request.method == "POST" else request.GET
     if given.get("kind") or given.get("schema"):
         asked = export_parameters("sample", for_api=True).of_page(given).request()
+        if asked.schema or asked.source:
+            # To an export, a release is one more source of kinds.
+            asked = replace(asked, kubernetes=())
         sample = export(asked, CATALOG).file
         start = {
             "text": sample.content().decode() if sample else "",
@@ -38,7 +43,7 @@ def dry_run(request: HttpRequest) -> HttpResponse:
         }
     else:
         start = {name: str(render_to_string(template)) for name, template in _EXAMPLE.items()}
-    state = {**start, "strict": True}
+    state = {**start, "strict": True, "kubernetes": ",".join(given.getlist("kubernetes"))}
     return editor_page(request, "dry_run/page.html", service.DryRunRequest, start=state)
 
 
@@ -54,8 +59,18 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     text = "---\n".join(write_yaml(outcome.object) for outcome in stored)
     written = zip(stored, read_documents(text, "stored"), strict=True)
     lost = (_spans(x.document, x.pruned_pointers + x.dropped_pointers) for x in tried.results)
-    defaulted = (_spans(document, outcome.defaulted_pointers) for outcome, document in written)
-    context = shown_results(answer, "object") | {
+    defaulted = [
+        (outcome, [*_spans(each, outcome.defaulted_pointers)]) for outcome, each in written
+    ]
+    starts = [
+        span[0]
+        for outcome, spans in defaulted
+        if outcome.schema and is_builtin(outcome.schema)
+        for span in spans
+    ]
+    context: Context = {
+        **shown_results(answer, "object"),
+        "releases": answer["releases"],
         "has_update": any(outcome.is_update for outcome in tried.results),
         "has_idle_rules": any(each.code is TRANSITION_RULES_IDLE for each in tried.findings),
         "outcome": {
@@ -63,11 +78,12 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
             "stored": text,
             "is_refused": any(outcome.refused for outcome in stored),
             "pruned": [span for spans in lost for span in spans],
-            "defaulted": [span for spans in defaulted for span in spans],
+            "defaulted": [span for _, spans in defaulted for span in spans],
+            "folds": [list(each) for each in folds(text.split("\n"), starts)],
         },
     }
     return "dry_run/result.html", context
 
 
-def _spans(document: Document, pointers: Iterable[Pointer]) -> Iterator[object]:
+def _spans(document: Document, pointers: Iterable[Pointer]) -> Iterator[tuple[int, int, int, int]]:
     return filter(None, (document.span_of(*pointer) for pointer in pointers))

@@ -14,10 +14,11 @@ from explorer.catalog.lookup import CATALOG
 from explorer.catalog.sources import all_sources
 from explorer.parameters.exports import export_parameters
 from explorer.services.export import FORMAT_NAMES, export, export_format
-from explorer.services.export_formats.base import RELEASE, Exported, ExportRequest
+from explorer.services.export_formats.base import Exported, ExportRequest
+from explorer.services.kubernetes import RELEASE, packaged_releases
 from explorer.services.options import Files, Option, Texts
 from explorer.web.base import by_severity, form_data, page, posted_state, source_choices, target
-from schemas.builtin.releases import RELEASES, release_name
+from schemas.builtin.releases import RELEASES
 from schemas.exports.kustomize import FILE_NAME
 
 _LINES_SHOWN = 40
@@ -52,7 +53,7 @@ def kustomize(request: HttpRequest) -> HttpResponse:
     """The editor in which CRDs are pasted and their lists are given keys."""
     given = export_parameters("kustomize").of_page(request.GET).values()
     start = {name: given[name] for name in ("source", "merge_key")}
-    start["kubernetes"] = sorted(set(map(release_name, given["kubernetes"])), reverse=True)
+    start["kubernetes"] = sorted(packaged_releases(given["kubernetes"]), reverse=True)
     context = {"start": start, "sources": source_choices(), "releases": RELEASES[::-1]}
     return render(request, "exports/kustomize.html", context | {"tabs": _tabs()})
 
@@ -165,7 +166,7 @@ def _controls(asked: ExportRequest) -> Iterator[_Control]:
                 for each in releases
             ]
         elif option.metavar == RELEASE:
-            choices = [(each, each in map(release_name, chosen)) for each in RELEASES[::-1]]
+            choices = [(each, each in packaged_releases(chosen)) for each in RELEASES[::-1]]
         else:
             choices = [(each, each in chosen) for each in option.choices]
         yield _Control(name, option, forms.get(declared, "text"), default, value, choices)

@@ -29,6 +29,7 @@ _ROWS_SHOWN = 200
 _FACET_TITLES = {
     "marker": "Marker",
     "merge": "Merging",
+    "immutable": "Updates",
     "implied": "Inherited or default",
     "key": "Key",
     "type": "Type",
@@ -47,6 +48,8 @@ def fields(request: HttpRequest) -> HttpResponse:
     given = request.GET.copy()
     given.setdefault("auxiliary", "false")
     given.pop("page", None)
+    # Here a release of Kubernetes is chosen as a source.
+    given.pop("kubernetes", None)
     asked = CatalogFieldParameters.of_page(given).request()
     query, auxiliary = asked.query, asked.auxiliary
     search = FieldSearch(query, asked.source, auxiliary=auxiliary, descriptions=True)
@@ -126,7 +129,7 @@ def in_files_result(request: HttpRequest, state: JsonObject) -> tuple[str, Conte
         wanted = replace(ExplainParameters.of_page(state).request(), schema=schema)
         field = explain(wanted, CATALOG).to_json()
         context = field_context(field) | {"outcome": {"findings": field["findings"]}}
-    elif schema or asked.source:
+    elif schema or asked.source or asked.kubernetes:
         found = find_fields(replace(asked, schema=schema), CATALOG)
         context = {
             "rows": found[:_ROWS_SHOWN],

@@ -21,6 +21,7 @@ from schemas.findings import NotFound
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
 from schemas.index.query import FieldQuery, find_fields
+from schemas.index.server_rules import packaged_release, release_of
 from schemas.json_types import JsonObject, mapping, mappings, text
 from schemas.markers import describe
 
@@ -52,6 +53,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
     given = {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
+    given["immutable"] = request.GET.get("immutable", "false")
     context |= _tree(root, field, CatalogFieldParameters.of_page(given).request().query)
     if target(request) == "tree":
         return render(request, "kind/tree.html", context)
@@ -60,6 +62,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     context |= {
         "schema_url": schema_url(request, schema_path),
         "versions": [kind_json(each) for each in versions.order_by("sort_key")],
+        "kubernetes": packaged_release(root.kind) and release_of(root.kind),
         "marker_choices": row.marker_counts.items(),
     }
     return render(request, "kind/page.html", context)
@@ -83,7 +86,7 @@ def _history(field: JsonObject) -> list[JsonObject]:
 
 
 def _tree(root: Field, chosen: Field, query: FieldQuery) -> Context:
-    if not query.search and not query.markers:
+    if not (query.search or query.markers or query.immutable):
         opened = ancestor_paths([chosen]) | {"spec" if chosen.parent is None else chosen.path}
         return {"rows": tree_rows(root, opened)}
     matches = find_fields([root.kind], query, by_kind=False)[0]
@@ -115,7 +118,9 @@ def _part(described: JsonObject) -> Context:
     return {
         **described,
         "marker_rows": markers,
-        "rules": mappings(written.get("validations")),
+        "cel_rules": mappings(written.get("validations")),
+        "has_default": described["default"] is not None
+        and "default" not in mapping(described["constraints"]),
         # In a template, `constraints.items` would be ambiguous.
         "constraint_rows": list(mapping(described["constraints"]).items()),
     }

@@ -11,28 +11,33 @@ from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.catalog.lookup import CATALOG
 from explorer.parameters.objects import MergeParameters
 from explorer.services import merge as service
-from explorer.services.merge import MergeRequest
+from explorer.services.kubernetes import ReleasesRequest
+from explorer.services.merge import Merged, MergeRequest
 from explorer.web.base import (
     Context,
     by_severity,
     editor_page,
     editor_result,
     findings_and_notes,
+    options_apart,
     page,
 )
+from explorer.web.defaults import folds
 from schemas import paths
 from schemas.apiserver.codes import SCHEMA_UNUSED
-from schemas.apiserver.origins import DEFAULT_ORIGIN, StoredKind, origin_of
+from schemas.apiserver.origins import StoredKind, origin_of
+from schemas.builtin.resources import is_builtin
 from schemas.documents import Pointer, decode, read_documents, write_yaml, write_yaml_documents
 from schemas.dry_run.files import documents_in
 from schemas.findings import Finding, has_errors
 from schemas.index.fields import Field
+from schemas.index.server_rules import packaged_release
 from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.merge.account import Account
 from schemas.merge.codes import DATA_LOST
 from schemas.merge.engines import ENGINES
 from schemas.merge.inputs import title_of
-from schemas.merge.listing import listing
+from schemas.merge.listing import Line, listing
 from schemas.merge.managers import StepResult, Steps
 from schemas.merge.pairing import Difference, difference
 from schemas.merge.results import Result
@@ -48,14 +53,16 @@ _TONES = ("error", "warning", "good", "muted")
 @page
 def merge(request: HttpRequest) -> HttpResponse:
     examples = _examples("merge/examples.yaml")
-    return editor_page(request, "merge/page.html", MergeRequest, examples=examples)
+    return editor_page(request, "merge/page.html", examples=examples, **options_apart(MergeRequest))
 
 
 @require_safe
 @page
 def managers(request: HttpRequest) -> HttpResponse:
     examples = _examples("merge/manager_examples.yaml")
-    return editor_page(request, "merge/managers.html", examples=examples)
+    return editor_page(
+        request, "merge/managers.html", examples=examples, **options_apart(ReleasesRequest)
+    )
 
 
 def _examples(template: str) -> JsonObject:
@@ -65,19 +72,25 @@ def _examples(template: str) -> JsonObject:
 @editor_result
 def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     asked = MergeParameters.of_page(state).request()
-    merged = service.merge(asked, CATALOG, skip_bad_keys=True)
-    if isinstance(merged, Steps):
-        return "merge/steps.html", _steps(merged)
+    answer = service.merge(asked, CATALOG, skip_bad_keys=True)
+    if isinstance(merged := answer.run, Steps):
+        return "merge/steps.html", _steps(merged, answer)
     examples = _examples("merge/examples.yaml").values()
     if state.get("schema") in [{"schema.yaml": mapping(each).get("schema")} for each in examples]:
         # Who pastes an object over an example's never meant its schema to be used.
         account = merged.account
         account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
     links = {kind: _linker(kind, asked) for kind in (None, *merged.account.kinds)}
-    results = sorted(merged.results, key=lambda each: not each.applies)
-    cards = [_card(each, links[each.subject.kind], bool(merged.subjects[1:])) for each in results]
+    results = sorted(
+        zip(merged.results, answer.standings, strict=True), key=lambda x: not x[0].applies
+    )
+    cards = [
+        _card(each, links[each.subject.kind], bool(merged.subjects[1:]))
+        | {"releases": each.applies and standing.to_json()["releases"]}
+        for each, standing in results
+    ]
     carried = _export_state(merged.account.kinds, asked)
-    return "merge/result.html", _context(merged.to_json(), merged.account, cards, carried=carried)
+    return "merge/result.html", _context(answer.to_json(), merged.account, cards, carried=carried)
 
 
 def _context(
@@ -92,6 +105,7 @@ def _context(
     return {
         "findings": by_severity(each.to_json() for each in account.findings),
         "coverage": answer["coverage"],
+        **{key: answer[key] for key in ("kubernetes", "releases", "shown_release")},
         "cards": cards,
         "leads": sorted(cards, key=lambda card: _TONES.index(card["tone"])),
         "outcome": {"findings": findings_in(answer), **outcome},
@@ -113,11 +127,17 @@ def _export_state(kinds: list[Kind], asked: MergeRequest) -> Context:
     others = {
         id(kind.document): kind.document
         for kind in kinds
-        if not (_is_pasted(kind, asked) or origin_of(kind) in (*sources, DEFAULT_ORIGIN))
+        if not (_is_pasted(kind, asked) or origin_of(kind) in sources or packaged_release(kind))
     }
     if others:
         files["crds.yaml"] = write_yaml_documents(others.values())
-    return {"source": sources, "schema": files, "merge_key": asked.merge_key}
+    kubernetes = [str(each) for each in asked.releases if asked.kubernetes]
+    return {
+        "source": sources,
+        "schema": files,
+        "merge_key": asked.merge_key,
+        "kubernetes": kubernetes,
+    }
 
 
 def _is_pasted(kind: Kind, asked: MergeRequest) -> bool:
@@ -159,19 +179,33 @@ def _card(result: Result, link: Linker, names_object: bool) -> Context:
         "verdict": result.outcome,
         "tone": _tone(result.findings, bool(result.losses)) if result.applies else "muted",
         "detail": result.reason,
-        "lines": result.lines(),
+        "lines": _with_folds(result.lines(), result.subject.kind),
         "engine": result.engine,
         "causes": causes,
         "sent": result.sent and write_yaml(result.sent["patch"]),
     }
 
 
-def _steps(steps: Steps) -> Context:
+def _with_folds(lines: list[Line], kind: Kind | None) -> list[Context]:
+    """A built-in kind's defaults fold away, and the line above them says how many they are."""
+    shown: list[Context] = [{**vars(line)} for line in lines]
+    starts = [number for number, line in enumerate(lines, 1) if line.note == "default"]
+    for fold in folds([x.text for x in lines], starts) if kind and is_builtin(kind) else ():
+        inside = slice(fold.first - 1, fold.last)
+        if all(line.mark != "lost" for line in lines[inside]):
+            shown[fold.first - 2]["folds"] = fold.defaults
+            for line in shown[inside]:
+                line["is_folded"] = True
+    return shown
+
+
+def _steps(steps: Steps, answer: Merged) -> Context:
     cards, stored = [], None
     for number, each in enumerate(steps.results, 1):
         cards.append(_step_card(f"{number}. {each.title}", each, stored, steps.root))
+        cards[-1]["releases"] = answer.standings[number - 1].to_json()["releases"]
         stored = each.outcome.object or stored
-    return _context(steps.to_json(), steps.account, cards) | {"leads": cards}
+    return _context(answer.to_json(), steps.account, cards) | {"leads": cards}
 
 
 def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -> Context:
@@ -179,13 +213,15 @@ def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -
     if outcome.object is not None:
         changes = difference(before, outcome.object, root, "apply") if before else Difference()
         owners = {at: ", ".join(names) for at, names in outcome.owners.items()}
-        lines = listing(outcome.object, changes, owners)
+        lines = listing(
+            outcome.object, changes, dict.fromkeys(outcome.defaulted, "default") | owners
+        )
     return {
         **findings_and_notes(each.to_json() for each in result.findings),
         "title": title,
         "verdict": result.verdict,
         "tone": _tone(result.findings, bool(outcome.removed or outcome.taken)),
         "detail": result.reason,
-        "lines": lines,
+        "lines": _with_folds(lines, root.kind),
         "changes": result.changes,
     }

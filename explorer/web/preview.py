@@ -14,10 +14,11 @@ from explorer.web.base import (
     editor_result,
     findings_and_notes,
     form_data,
-    labelled_options,
+    options_apart,
     page,
 )
 from explorer.web.tree import tree_rows
+from schemas.check.codes import NEEDS_RELEASE
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml
 from schemas.findings import InputError, NotFound
@@ -45,7 +46,7 @@ def editor(request: HttpRequest) -> HttpResponse:
     context = {
         "start": {"language": example.language, "files": dict(example.files), "starters": starters},
         "examples": EXAMPLES,
-        "options": labelled_options(service.PreviewRequest),
+        **options_apart(service.PreviewRequest),
         "ways": [(way, write_yaml(way.schema)) for way in FREE_FORM_OPTIONS],
         "releases": list(VERSIONS),
         "default_release": DEFAULT_RELEASE,
@@ -62,7 +63,7 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     answer = preview.to_json(with_origins=False)
     findings = by_severity(mappings(answer["findings"]))
     findings = [each | {"number": number} for number, each in enumerate(findings)]
-    told = findings_and_notes(findings)
+    told = findings_and_notes(each for each in findings if each["code"] != NEEDS_RELEASE.name)
     opened, closed = set(request.POST.getlist("opened")), set(request.POST.getlist("closed"))
     trees = []
     for kind in _kinds(preview):
@@ -75,6 +76,12 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
         "are_notes_open": len(told["notes"]) <= _NOTES_UNFOLDED or "notes" in request.POST,
         "trees": trees,
         "passed": answer["passed"],
+        "kubernetes": answer["kubernetes"],
+        "strips": [
+            (name, releases, mapping(answer["oldest"])[name])
+            for name, releases in mapping(answer["releases"]).items()
+        ],
+        "needs": [each for each in findings if each["code"] == NEEDS_RELEASE.name],
         "coverage": answer["coverage"],
         "other_language": "Go" if asked.language == "python" else "Python",
         "outcome": {

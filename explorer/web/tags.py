@@ -18,7 +18,9 @@ from django.utils.safestring import SafeString
 from explorer.catalog import jobs
 from explorer.web.base import by_severity
 from explorer.web.importing import job_context
+from explorer.web.releases import cells
 from schemas import paths
+from schemas.apiserver.release import in_words, parse_releases
 from schemas.coverage import GAP_WORDS, coverage_in_words
 from schemas.index.prose import reflowed
 from schemas.index.verdicts import DISAGREE, TOOLS, labels
@@ -35,6 +37,7 @@ register = template.Library()
 register.filter("unsaid_path", unsaid_path)
 register.filter("in_words", coverage_in_words)
 register.filter("reflowed", reflowed)
+register.filter("cells", cells)
 
 
 @register.simple_tag
@@ -69,6 +72,12 @@ def badges(
     for name, each in (implied or {}).items():
         shown.append(badge(name, mapping(each)["value"], text(mapping(each)["from"])))
     return SafeString(" ".join(shown))
+
+
+@register.simple_tag
+def immutable_badge() -> SafeString:
+    meaning = "Once it is set, no update may change it, but for what its rules allow."
+    return _span("badge immutable", meaning, "immutable")
 
 
 @register.filter
@@ -128,6 +137,11 @@ def _kind_page(*arguments: str) -> str:
 @register.filter("api_version")
 def api_version_of(row: Mapping[str, JsonValue]) -> str:
     return api_version(text(row["group"]), text(row["version"]))
+
+
+@register.filter
+def releases_in_words(releases: list[str]) -> str:
+    return in_words(parse_releases(releases))
 
 
 @register.filter

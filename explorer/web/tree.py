@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from schemas.index.explain import field_findings
+from schemas.index.explain import field_findings, server_facts
 from schemas.index.fields import Field
 from schemas.markers import value_text
 
@@ -27,10 +27,8 @@ class Row:
 
     @property
     def default(self) -> str | None:
-        # OpenAPI v3 gives every struct and string of a built-in kind an empty default.
-        value = self.field.node.keywords.get("default")
-        is_noise = self.field.kind.format == "openapi" and not value
-        return None if value is None or is_noise else value_text(value) or '""'
+        value = server_facts(self.field)["default"]
+        return None if value is None else value_text(value) or '""'
 
     @property
     def warnings(self) -> list[str]:

@@ -18,7 +18,7 @@ KIND_AMBIGUOUS = Code(
 FROM_DEFAULT_RELEASE = Code(
     "from-default-release",
     "info",
-    "The kind is not in the schemas given, and was taken from the default Kubernetes release.",
+    "The kind is not in the schemas given, and was taken from Kubernetes' own kinds.",
 )
 OTHER_SEARCH = Code(
     "other-search", "info", "A search found nothing, but one that is close to it would."

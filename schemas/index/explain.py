@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from schemas import limits, paths
+from schemas.apiserver.release import Release
 from schemas.codes import NESTED_OBJECTS_EMPTIED, NOT_FOUND
 from schemas.findings import Finding, NotFound
 from schemas.index.fields import Field
+from schemas.index.server_rules import release_of, server_rules
 from schemas.json_types import JsonObject
 from schemas.loaders.codes import DANGLING_REFERENCE
 from schemas.markers import PRESERVE
@@ -123,10 +125,28 @@ def pruning_note(field: Field) -> str | None:
     return note
 
 
-def explain(field: Field, notes: Iterable[Finding] = ()) -> JsonObject:
-    """All that is known of a field, with `notes` after its own findings."""
+def server_facts(field: Field, release: Release | None = None) -> JsonObject:
+    """A field's `default`, whether it is `immutable`, and the `rules` that its schema lacks."""
+    if (look_up := server_rules(field.kind, release)) is None:
+        # OpenAPI v3 gives every struct and string of a built-in kind an empty default.
+        default = field.node.keywords.get("default")
+        is_noise = field.kind.format == "openapi" and not default
+        return {"default": None if is_noise else default, "rules": [], "immutable": field.immutable}
+    facts = look_up("" if field.parent is None else field.path)
+    return {"default": facts.default, "rules": [*facts.rules], "immutable": facts.immutable}
+
+
+def explain(
+    field: Field, notes: Iterable[Finding] = (), release: Release | None = None
+) -> JsonObject:
+    """All that is known of a field, with `notes` after its own findings.
+
+    A built-in kind has the rules of `release`, or else of the release that it is from.
+    """
+    has_rules = server_rules(field.kind, release) is not None
     return {
-        **_described(field),
+        **_described(field, release),
+        "rules_of": str(release or release_of(field.kind)) if has_rules else None,
         "scope": field.kind.scope,
         "storage": field.kind.storage,
         "deprecated": field.kind.deprecated,
@@ -134,13 +154,14 @@ def explain(field: Field, notes: Iterable[Finding] = ()) -> JsonObject:
         "constraints": constraints(field),
         "pruning": pruning_note(field),
         "elements": [
-            {**_described(element), "constraints": constraints(element)}
+            {**_described(element, release), "constraints": constraints(element)}
             for element in field.all_elements()
         ],
-        "children": [_described(child) for child in field.children()],
+        "children": [_described(child, release) for child in field.children()],
         "findings": [finding.to_json() for finding in (*field_findings(field), *notes)],
     }
 
 
-def _described(field: Field) -> JsonObject:
-    return {**field.to_json(), "name": field.name, "description": field.node.description}
+def _described(field: Field, release: Release | None) -> JsonObject:
+    told: JsonObject = {"name": field.name, "description": field.node.description}
+    return field.to_json() | told | server_facts(field, release)

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from schemas import limits, paths
 from schemas.codes import LIMIT_EXCEEDED
+from schemas.extensions import RULES
 from schemas.findings import Finding, InputError
 from schemas.index import merge_rules
 from schemas.index.codes import INDEX_SHALLOW
 from schemas.index.merge_rules import MergeContext
+from schemas.index.server_rules import freezing_steps, server_rules
 from schemas.index.verdicts import Verdicts
-from schemas.json_types import JsonObject, JsonValue
+from schemas.json_types import JsonObject, JsonValue, text
 from schemas.markers import PRESERVE
 from schemas.model import Kind
 from schemas.structural.node import Node
 
 _FORKED_LEVELS = 3
+_UNCHANGED = re.compile(r"[\s(]*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)[\s)]*")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -34,6 +38,9 @@ class Field:
     # Whether it stands for a definition that it is itself within.
     repeats: bool = False
     elements: tuple[Field, ...] = ()
+    _immutable: bool | None = None
+    # Whether the API server's own code has a rule on updates at it or above it.
+    _is_watched: bool = False
     _context: MergeContext | None = None
 
     def __post_init__(self) -> None:
@@ -169,6 +176,28 @@ class Field:
         return None
 
     @property
+    def immutable(self) -> bool:
+        """Whether no update may change it, by a CEL rule or by the API server's own code."""
+        if self._immutable is None:
+            self._immutable = (
+                (self.parent is not None and self.parent.immutable)
+                or (RULES in self.node.keywords and _forbids_change(self.node))
+                or (self.kind.format != "crd" and self._is_frozen_in_code())
+            )
+        return self._immutable
+
+    def _is_frozen_in_code(self) -> bool:
+        if (parent := self.parent) is None or not (steps := freezing_steps(self.kind)):
+            return False
+        definition = (
+            parent.node.definition if parent.parent else "".join(map(str, self.kind.pointer[-1:]))
+        )
+        named = steps.get(definition, ())
+        self._is_watched = parent._is_watched or self.name in named or "" in named
+        look_up = server_rules(self.kind) if self._is_watched else None
+        return look_up is not None and look_up(self.path).immutable
+
+    @property
     def context(self) -> MergeContext:
         if self._context is None:
             kind, parent = self.kind, self.parent
@@ -198,6 +227,7 @@ class Field:
             "markers": self.node.markers,
             "implied": self.implied,
             "recursive": self.recursive,
+            "immutable": self.immutable,
         }
         return row | merge.to_json() if (merge := self.merge) else row
 
@@ -205,6 +235,10 @@ class Field:
     def search_name(self) -> str:
         """The name that a search knows the field by. An element goes by its list's or map's."""
         return [self, *self._holders()][-1].name if self.is_element else self.name
+
+
+def _forbids_change(node: Node) -> bool:
+    return any(_UNCHANGED.fullmatch(text(each.get("rule"))) for each in node.rules)
 
 
 def index_kind(kind: Kind) -> tuple[list[Field], list[Finding]]:

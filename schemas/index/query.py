@@ -112,6 +112,7 @@ class FieldQuery:
     search: str = ""
     # Each is one of `verdicts.TERMS`.
     merge: tuple[str, ...] = ()
+    immutable: bool = False
 
     @property
     def terms(self) -> list[Term]:
@@ -132,6 +133,7 @@ class FieldQuery:
             and self.type in ("", field.node.type)
             and self.path in ("", field.path)
             and all(field.merge and term in field.merge.terms for term in self.merge)
+            and (not self.immutable or field.immutable)
         )
 
     def matches_markers(self, markers: Mapping[str, JsonValue]) -> bool:
@@ -187,10 +189,10 @@ def depth(path: str) -> int:
 
 def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[JsonObject]:
     """The declarations that match, in the order of their definitions' names."""
-    if query.type or query.implied or query.merge:
+    if query.type or query.implied or query.merge or query.immutable:
         message = (
-            "A type, an implied marker or a verdict belongs to a path, so it cannot filter "
-            "declarations."
+            "A type, an implied marker, a verdict or being immutable belongs to a path, so it "
+            "cannot filter declarations."
         )
         raise InputError(BAD_ARGUMENT.at(message))
     chosen = filter(query.matches_kind, kinds)

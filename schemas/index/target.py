@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from schemas import limits
-from schemas.builtin.releases import DEFAULT_RELEASE
+from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.codes import NOT_FOUND
 from schemas.findings import Finding, NotFound
 from schemas.index import codes
 from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
 from schemas.json_types import JsonObject
-from schemas.loaders import default_kinds
+from schemas.loaders import release_kinds
 from schemas.model import Kind
 from schemas.spelling import did_you_mean
 
@@ -51,15 +51,17 @@ class Target:
     field: Field
     findings: list[Finding]
 
-    def to_json(self) -> JsonObject:
-        return explain(self.field, self.findings)
+    def to_json(self, release: Release | None = None) -> JsonObject:
+        return explain(self.field, self.findings, release)
 
 
-def find_target(target: str, api_version: str, kinds: Kinds) -> Target:
-    """The field in the first kind of that name that has it, or else in the default release's."""
+def find_target(
+    target: str, api_version: str, kinds: Kinds, release: Release = MODELLED_RELEASE
+) -> Target:
+    """The field in the first kind of that name that has it, or else among the release's own."""
     refusal, api_versions = None, set()
     for alias, path in _readings(target):
-        for kind, notes in _candidates(kinds, alias):
+        for kind, notes in _candidates(kinds, alias, release):
             api_versions.add(kind.api_version)
             if api_version not in ("", kind.api_version, kind.version):
                 continue
@@ -75,28 +77,29 @@ def find_target(target: str, api_version: str, kinds: Kinds) -> Target:
                 )
                 notes.append(codes.KIND_AMBIGUOUS.at(message))
             return Target(field, notes)
-    raise refusal or _no_such_kind(target.partition(".")[0], api_version, api_versions, kinds)
+    name = target.partition(".")[0]
+    raise refusal or _no_such_kind(name, api_version, api_versions, kinds, release)
 
 
-def _no_such_kind(name: str, api_version: str, api_versions: set[str], kinds: Kinds) -> NotFound:
+def _no_such_kind(
+    name: str, api_version: str, api_versions: set[str], kinds: Kinds, release: Release
+) -> NotFound:
     if api_versions:
         message = f"{name} is not in {api_version}, but in {', '.join(sorted(api_versions))}."
     else:
-        names = [*kinds.all_names(), *(kind.name for kind in default_kinds())]
+        names = [*kinds.all_names(), *(kind.name for kind in release_kinds(str(release)))]
         message = f"No kind is named {name}.{did_you_mean(name, names)}"
     return NotFound(NOT_FOUND.at(message))
 
 
-def _candidates(kinds: Kinds, alias: str) -> Iterator[tuple[Kind, list[Finding]]]:
+def _candidates(kinds: Kinds, alias: str, release: Release) -> Iterator[tuple[Kind, list[Finding]]]:
     given = set()
     for kind in kinds.named(alias):
         given.add((kind.group, kind.name))
         yield kind, []
-    for kind in default_kinds():
+    for kind in release_kinds(str(release)):
         if alias in kind.aliases and (kind.group, kind.name) not in given:
-            message = (
-                f"The schemas searched lack {kind.name}, so this is Kubernetes {DEFAULT_RELEASE}'s."
-            )
+            message = f"The schemas searched lack {kind.name}, so this is Kubernetes {release}'s."
             yield kind, [codes.FROM_DEFAULT_RELEASE.at(message)]
 
 

@@ -54,6 +54,15 @@ export function mark(session, spans, className) {
   }
 }
 
+// Hides runs of lines, each [first, last, label] from 1, behind a label on the line above.
+export function fold(session, runs) {
+  const { Range } = ace.require("ace/range");
+  session.unfold();
+  for (const [first, last, label] of runs) {
+    session.addFold(label, new Range(first - 2, session.getLine(first - 2).length, last - 1, session.getLine(last - 1).length));
+  }
+}
+
 // Changes the text as one edit. Where that only takes back the last edit, it is an undo, so that
 // the next undo goes further back.
 function rewrite(session, text) {

@@ -119,12 +119,16 @@ export function live({ start, state, restore, show, aside, view, queryOf }) {
     const [last, handed, link] = await Promise.all([kept(DRAFT), kept(`handed:${location.pathname}`), linked(), startUndo(snapshot, open)]);
     // A reload asks for the address as it was then, which the last edit may not have reached.
     const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-    const isReturn = last && (isReload || (!("posted" in request.dataset) && ["", last.address].includes(address())));
+    // A link from another page may bring a release and nothing else, for whatever was here.
+    const query = new URLSearchParams(location.search);
+    const kubernetes = byId("kubernetes")?.list && !location.hash && query.size === 1 && query.get("kubernetes");
+    const withRelease = (wanted) => (kubernetes && !isReload ? { ...wanted, state: { ...wanted.state, kubernetes } } : wanted);
+    const isReturn = last && (isReload || (!("posted" in request.dataset) && (kubernetes || ["", last.address].includes(address()))));
     if (handed) sessionStorage.removeItem(`handed:${location.pathname}`);
     isOpen = true;
     if (handed) openInstead({ state: handed }, last);
-    else if (isReturn) openInstead(last);
-    else openInstead(link === null ? { state: start } : link, last);
+    else if (isReturn) openInstead(withRelease(last));
+    else openInstead(link === null ? withRelease({ state: start }) : link, last);
   }
 
   request.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {

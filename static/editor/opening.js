@@ -30,11 +30,12 @@ export function onFileChosen(input, take) {
   onFilesChosen(input, (files) => take(Object.values(files).reduce((all, text) => `${all.replace(/\n?$/, "\n")}---\n${text}`)));
 }
 
-// Makes a button remove the file on show. The last file is emptied instead.
-export function onRemoveClicked(button, workspace) {
+// Makes a button remove the file on show. The last file, or one of `fixed`, is emptied instead.
+export function onRemoveClicked(button, workspace, fixed = []) {
   button.addEventListener("click", ({ detail: clicks }) => {
     const { current, files } = workspace;
-    const remove = () => (Object.keys(files).length > 1 ? workspace.removeCurrent() : workspace.update({ [current]: "" }));
+    const stays = fixed.includes(current) || Object.keys(files).length - fixed.length < 2;
+    const remove = () => (stays ? workspace.update({ [current]: "" }) : workspace.removeCurrent());
     if (clicks < 2) undoable(`Removed ${current}. Undo brings it back.`, remove);
   });
 }

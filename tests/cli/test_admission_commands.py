@@ -137,4 +137,4 @@ def test_a_folders_kustomization_is_passed_over(cli, tmp_path):
     )
     outcome = cli("dry-run samples --json")
     assert (outcome.status, len(outcome.json["results"])) == (0, 1)
-    assert [each["code"] for each in outcome.json["findings"]] == ["skipped"]
+    assert [each["code"] for each in outcome.json["findings"]] == ["skipped", "left-to-cluster"]

@@ -157,10 +157,12 @@ def test_each_kind_names_the_one_release_that_it_was_judged_by(cli, save):
     built_in = cli("dry-run map.yaml --json")
     assert built_in.json["results"][0]["schema"] == "Kubernetes 1.36"
     assert "1.34" not in built_in.out
-    assert "Go checks were not run" in built_in.json["coverage"]["unchecked"][0]["message"]
+    assert "admission plugins" in built_in.json["coverage"]["unchecked"][0]["message"]
     custom = cli("dry-run m.yaml --schema crd.yaml --json")
-    assert custom.json["coverage"]["answers_as"] == ["kube-apiserver 1.34"]
-    assert "1.36" not in custom.out
+    assert custom.json["coverage"]["answers_as"] == ["kube-apiserver 1.36"]
+    older = cli("dry-run m.yaml map.yaml --schema crd.yaml --kubernetes 1.34 --json")
+    assert older.json["coverage"]["answers_as"] == ["kube-apiserver 1.34"]
+    assert "1.36" not in older.out
 
 
 def patch_crd(save, *operations):
@@ -310,12 +312,13 @@ def test_a_summary_comes_first_and_leads_to_each_refusal(cli, save):
 
 
 def test_a_folder_of_many_objects_is_told_briefly(cli, save):
-    save("m.yaml", *[CONFIG_MAP] * 5, "text", *[CONFIG_MAP | {"kind": "Unheard"}] * 12)
+    lease = {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": {"name": "a"}}
+    save("m.yaml", *[lease] * 5, "text", *[CONFIG_MAP | {"kind": "Unheard"}] * 12)
     told = cli("dry-run m.yaml --quiet").err
     summary = told.split("\n\n")[0].split("\n")
     assert (len(summary), summary[-1]) == (12, "  and 3 more, below.")
     assert summary[1].count("m.yaml") == 1
-    assert told.count("[schema-only]") == 1 and "5 objects are of built-in" in told
+    assert told.count("[schema-only]") == 1 and "5 objects were checked by their schemas" in told
 
 
 def test_an_object_of_a_misspelt_kind_is_told_what_the_schema_defines(cli, save):
@@ -399,3 +402,14 @@ def test_nor_that_of_a_secret_inside_another_object(cli, save):
     save("m.yaml", gadget(kind="Secret", data={"a": 987654}, retries=12))
     told = cli("dry-run m.yaml --schema crd.yaml").err
     assert "987654" not in told and "not an integer: 12" in told
+
+
+def test_defaults_are_marked_and_releases_that_differ_are_named(cli, save):
+    spec = {"containers": [{"name": "a", "image": "a"}], "hostnameOverride": "b"}
+    save("m.yaml", {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec})
+    usual = cli("dry-run m.yaml")
+    assert "  dnsPolicy: ClusterFirst  # default\n" in usual.out and "image: a\n" in usual.out
+    assert "checked in full" in usual.err
+    ranged = cli("dry-run m.yaml --kubernetes 1.32-1.33 --kubernetes 1.36")
+    assert (ranged.status, ranged.err.count("[unknown-field]")) == (1, 1)
+    assert "fails on 1.32 to 1.33; passes on 1.36." in ranged.err

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from schemas.documents import read_documents, write_yaml
-from tests.merge.test_engines import TCP, UDP, pod, widget
+from tests.merge.test_engines import TCP, UDP, widget
 from tests.samples import WIDGET
 
 
@@ -59,8 +59,14 @@ def test_exit_statuses(cli):
 
 
 def test_apply_refuses_a_directive_only_if_it_was_asked_for(cli):
-    Path("base.yaml").write_text(write_yaml(pod(containers=[{"name": "a"}, {"name": "b"}])))
-    Path("patch.json").write_text(json.dumps(pod(containers=[{"name": "b", "$patch": "delete"}])))
+    hosts = [{"ip": f"10.0.0.{number}", "hostnames": ["a"]} for number in (1, 2)]
+    running = {"containers": [{"name": "a", "image": "a"}], "hostAliases": hosts}
+    for name, spec in (
+        ("base.yaml", running),
+        ("patch.json", {"hostAliases": [{"ip": "10.0.0.2", "$patch": "delete"}]}),
+    ):
+        template = {"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": "a"}}
+        Path(name).write_text(json.dumps(template | {"template": {"spec": spec}}))
     assert [cli(f"{MERGE} {more}").status for more in ("", "--engine apply")] == [0, 1]
 
 

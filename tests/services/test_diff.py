@@ -81,6 +81,7 @@ CRDS = {"old": {"old.yaml": WIDGET}, "new": {"new.yaml": NEWER}}
 GO = {"old": {"old/types.go": MODELS}, "new": {"new/types.go": NEWER_MODELS}, "allow_floats": True}
 RENAMING = "- {op: replace, path: /spec/versions/0/name, value: v2}\n"
 CASES = [
+    CRDS | {"kubernetes": "1.30-1.31", "examples": True},
     CRDS | {"examples": True, "descriptions": True, "manifests": {"slow.yaml": SLOW}},
     CRDS | {"only": ["validation"], "accept": {"ok.yaml": "- {code: enum-narrowed, path: '*'}"}},
     {"old": "demo", "new": CRDS["new"]},

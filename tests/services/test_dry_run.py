@@ -1,5 +1,6 @@
 import pytest
 
+from explorer.catalog.importing import Request, import_files
 from explorer.services.dry_run import DryRunRequest
 from tests.samples import STRING, crd_yaml, obj
 from tests.services.faces import Job
@@ -22,7 +23,16 @@ def manifest(kind):
 
 FILES = {"files": {"a.yaml": manifest("Gadget"), "b.yaml": manifest("Gizmo")}}
 SCHEMA = {"schema": {"crd.yaml": crd_yaml(spec=obj(b=STRING))}}
+# `hostnameOverride` came with 1.34.
+POD = """apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  hostnameOverride: b
+  containers: [{name: a, image: a}]
+"""
 CASES = [
+    {"files": {"pod.yaml": POD}, "kubernetes": ["1.32-1.33", "1.36"]},
     FILES | SCHEMA | {"source": "demo"},
     FILES | SCHEMA | {"all_sources": True, "strict": False},
     FILES | {"all_sources": False},
@@ -44,3 +54,31 @@ def test_one_answer(case):
 
 def test_every_field_is_reachable():
     JOB.assert_every_field_is_reachable(CASES)
+
+
+def test_like_findings_are_told_once_with_their_releases():
+    answer = JOB.by_api(CASES[0])
+    (result,) = answer["results"]
+    assert result["releases"] == answer["releases"] == {"1.32": False, "1.33": False, "1.36": True}
+    assert (result["valid"], result["shown_release"], result["checked"]) == (False, "1.33", "full")
+    (error,) = (each for each in result["findings"] if each["severity"] == "error")
+    assert error["message"].startswith("On 1.32 to 1.33: ")
+    assert len(answer["coverage"]["answers_as"]) == len(answer["kubernetes"]) == 3
+
+
+def test_findings_that_name_their_own_release_are_alike():
+    lease = "apiVersion: coordination.k8s.io/v1\nkind: Lease\nmetadata: {name: a}\n"
+    (result,) = JOB.by_api({"files": {"a.yaml": lease}, "kubernetes": "1.32-1.33"})["results"]
+    (note,) = result["findings"]
+    assert (result["checked"], "Kubernetes 1.32 to 1.33" in note["message"]) == ("schema", True)
+
+
+def test_a_release_in_the_catalog_judges_only_if_it_is_asked_for():
+    import_files(Request.for_kubernetes("1.33"))
+    for case, schema in (
+        ({}, "Kubernetes 1.36"),
+        ({"kubernetes": "1.32"}, "Kubernetes 1.32"),
+        ({"kubernetes": "1.33"}, "kubernetes@1.33"),
+        ({"source": "kubernetes"}, "kubernetes@1.33"),
+    ):
+        assert JOB.by_api({"files": {"pod.yaml": POD}} | case)["results"][0]["schema"] == schema

@@ -28,6 +28,7 @@ CASES = [
     SCHEMA | {"format": "go", "package": "merging", "all_markers": False},
     {"kubernetes": "1.28", "list_kinds": True, "kustomize_refs": True},
     {"follow": "1.28"},
+    {"kubernetes": "1.27-1.28", "kind": "ConfigMap"},
     SCHEMA | {"verify": True},
     SCHEMA | {"table": {"table.json": '{"definitions": {}}'}},
     {"source": "demo", "kubernetes": "1.28", "merge_key": ["Gadget:env=name"]},
@@ -153,3 +154,10 @@ def test_a_warning_can_withhold_the_file(client):
         for severity in ("error", "warning")
     ]
     assert [each.status_code for each in replies] == [200, 400]
+
+
+def test_a_range_is_its_releases():
+    job = ExportJob("patch-table")
+    report, files = job.by_api({"kubernetes": "1.27-1.29"})
+    assert report["kubernetes"] == ["1.27", "1.28", "1.29"]
+    assert (report, files) == job.by_api({"kubernetes": ["1.27,1.28", "v1.29.4"]})

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from explorer.catalog.importing import Request, import_files
 from explorer.services.explain import ExplainRequest
 from explorer.services.fields import FieldsRequest
 from tests.samples import STRING, WIDGET, codes, crd_yaml, obj, of_kind
@@ -14,7 +15,8 @@ class PagedJob(Job):
     def by_api(self, case):
         reply = super().by_api(case)
         assert reply["count"] == len(reply["results"])
-        return {"results": reply["results"], "findings": reply.get("findings", [])}
+        unpaged = {key: reply[key] for key in ("results", "kubernetes") if key in reply}
+        return unpaged | {"findings": reply.get("findings", [])}
 
 
 def rows_shown(answer):
@@ -30,7 +32,12 @@ EXPLAIN = Job(
 WIDGETS = {"schema": {"widget.yaml": WIDGET}}
 BOTH = WIDGETS | {"source": "demo"}
 LIST = {"swagger": "2.0", "definitions": {"L": of_kind("GizmoList", obj(items={"type": "array"}))}}
+FROZEN = {"x-kubernetes-validations": [{"rule": " self==oldSelf"}]}
+GROWS = {"x-kubernetes-validations": [{"rule": "self == oldSelf || self > oldSelf"}]}
+VAULT = {"vault.yaml": crd_yaml("Vault", spec=obj(a=obj(b=STRING) | FROZEN, c=STRING | GROWS))}
 FIELDS_CASES = [
+    {"schema": VAULT, "immutable": True},
+    {"kubernetes": ["1.33", "1.36"], "kind": "ConfigMap", "path": "data"},
     BOTH,
     {"source": "demo"},
     BOTH | {"kind": "Gadget"},
@@ -44,6 +51,7 @@ FIELDS_CASES = [
     {"schema": {"list.json": json.dumps(LIST)}, "auxiliary": False},
 ]
 EXPLAIN_CASES = [
+    {"target": "Pod.spec.hostnameOverride", "kubernetes": ["1.33", "1.36"]},
     WIDGETS | {"target": "wd.spec.size", "api_version": "v1beta1"},
     BOTH | {"target": "Gadget.spec.colour"},
     BOTH | {"target": "Widget.spec"},
@@ -115,5 +123,53 @@ def test_the_catalogs_page_lists_what_the_service_finds(client, query):
 def test_the_kind_page_explains_as_the_service_does(client):
     answer = EXPLAIN.by_api({"target": "Gadget.spec"})
     page = client.get("/kinds/demo/default/example.com/v1/Gadget/", {"path": "spec"})
-    origin = {key: answer[key] for key in ("source", "release", "history")}
+    origin = {key: answer[key] for key in ("source", "release", "history", "kubernetes")}
     assert json.loads(json.dumps(page.context["field"])) | origin == answer
+
+
+def paths_found(**case):
+    return [row["path"] for row in FIELDS.by_api({"immutable": True, **case})["results"]]
+
+
+def test_a_crds_immutable_fields_are_the_same_in_files_and_in_the_catalog(store):
+    store(VAULT, "vaults")
+    assert paths_found(schema=VAULT) == paths_found(source="vaults") == ["spec.a", "spec.a.b"]
+
+
+def test_built_in_immutable_fields_are_the_same_in_a_release_and_in_the_catalog():
+    import_files(Request.for_kubernetes("1.33"))
+    found = paths_found(source="kubernetes", kind="Deployment")
+    assert found == paths_found(kubernetes="1.33", kind="Deployment")
+    assert {"metadata.name", "spec.selector", "spec.selector.matchLabels"} <= set(found)
+    assert "spec.replicas" not in found
+    assert EXPLAIN.by_api({"target": "Deployment.spec.selector"})["rules_of"] == "1.33"
+    newer = EXPLAIN.by_api({"target": "Deployment.spec.selector", "kubernetes": "1.36"})
+    assert (newer["rules_of"], newer["source"], newer["immutable"]) == ("1.36", None, True)
+
+
+def test_a_field_is_listed_once_for_the_releases_that_agree():
+    rows = FIELDS.by_api({"kubernetes": "1.33-1.34", "kind": "Pod", "search": "spec.hostname"})
+    having = {row["path"]: row["kubernetes"] for row in rows["results"]}
+    assert (having["spec.hostname"], having["spec.hostnameOverride"]) == (
+        ["1.33", "1.34"],
+        ["1.34"],
+    )
+
+
+def test_a_built_in_field_is_explained_with_its_default_and_rules():
+    case = {"target": "Deployment.spec.template.spec.containers.ports.protocol"}
+    answer = EXPLAIN.by_api(case)
+    assert (answer["default"], answer["immutable"], answer["kubernetes"]) == (
+        "TCP",
+        False,
+        ["1.36"],
+    )
+    (rule,) = (each for each in answer["rules"] if "SCTP" in each and "UDP" in each)
+    assert rule.partition("`")[0].partition('"')[0] in EXPLAIN.by_page(case)
+
+
+def test_explain_says_which_releases_lack_a_field():
+    (finding,) = (
+        x for x in EXPLAIN.by_api(EXPLAIN_CASES[0])["findings"] if x["severity"] == "error"
+    )
+    assert finding["message"].startswith("On 1.33: Pod.spec has no field hostnameOverride.")

@@ -34,7 +34,16 @@ CRD = {"crd.yaml": crd_yaml(spec=obj(items={"type": "array", "items": obj(name=S
 PAIR = {"base": {"base.yaml": gadget("x")}, "patch": {"patch.yaml": gadget("z")}}
 TWO = {name: {f"{name}.yaml": f"{gadget(name)}---\n{gadget(name, 'b')}"} for name in PAIR}
 STEPS = [{"manager": name, "object": {f"{name}.yaml": gadget(name)}} for name in ("flux", "helm")]
+POD = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a, image: a}]}\n"
+# `hostnameOverride` came with 1.34.
+NEWER_POD = {"new.yaml": POD.replace("spec: {", "spec: {hostnameOverride: b, ")}
+ACROSS = {"kubernetes": ["1.33", "1.36"]}
+ON_RELEASES = [
+    ACROSS | {"base": {"base.yaml": POD}, "patch": NEWER_POD, "engine": ["kustomize"]},
+    ACROSS | {"steps": [{"manager": "flux", "object": NEWER_POD}]},
+]
 CASES = [
+    *ON_RELEASES,
     PAIR | {"schema": CRD},
     PAIR | {"all_sources": False},
     PAIR | {"schema": CRD, "engine": ["kustomize-export"], "merge_key": ["Gadget:spec.items=name"]},
@@ -61,3 +70,18 @@ def test_one_answer(case):
 
 def test_every_field_is_reachable():
     JOB.assert_every_field_is_reachable(CASES)
+
+
+@pytest.mark.parametrize("case", ON_RELEASES)
+def test_the_release_that_refuses_is_the_one_shown(case):
+    answer = JOB.by_api(case)
+    assert answer["releases"] == {"1.33": False, "1.36": True}
+    assert (answer["shown_release"], answer["passed"]) == ("1.33", False)
+    assert {"kube-apiserver 1.33", "kube-apiserver 1.36"} <= set(answer["coverage"]["answers_as"])
+
+
+def test_steps_fail_on_a_release_that_lacks_their_kind():
+    claim = "apiVersion: resource.k8s.io/v1\nkind: DeviceClass\nmetadata: {name: a}\nspec: {}\n"
+    answer = JOB.by_api(ACROSS | {"steps": [{"manager": "flux", "object": {"a.yaml": claim}}]})
+    assert (answer["passed"], answer["releases"]["1.36"]) == (False, True)
+    assert not answer["releases"]["1.33"]

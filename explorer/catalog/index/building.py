@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from explorer.catalog.index.labels import Label, is_facet, labels_of
+from explorer.catalog.index.labels import IMMUTABLE, Label, is_facet, labels_of
 from explorer.catalog.index.layout import Packer
 from schemas import limits, paths
 from schemas.index.fields import Field
@@ -87,6 +87,7 @@ class PartBuilder:
                 field.type_label,
                 field.required,
                 field.recursive,
+                field.immutable,
                 node.type,
                 orjson.dumps(node.markers) if node.markers else _NOTHING,
                 orjson.dumps(implied) if implied else _NOTHING,
@@ -168,10 +169,11 @@ class PartBuilder:
         profiles = _numbering()
 
         @cache
-        def profile(type_name: str, markers: bytes, implied: bytes, merge: tuple[str, ...]) -> int:
-            return profiles[
-                labels_of(type_name, orjson.loads(markers), orjson.loads(implied), merge)
-            ]
+        def profile(
+            immutable: bool, type_name: str, markers: bytes, implied: bytes, merge: tuple[str, ...]
+        ) -> int:
+            labels = labels_of(type_name, orjson.loads(markers), orjson.loads(implied), merge)
+            return profiles[labels | {IMMUTABLE} if immutable else labels]
 
         packer.numbers("variant.profile", (profile(*each[3:]) for each in self._variants))
         packer.texts("variants", (_variant_json(*each[:-1]) for each in self._variants))
@@ -186,7 +188,13 @@ class PartBuilder:
 
 
 def _variant_json(
-    type_label: str, required: bool, recursive: bool, type_name: str, markers: bytes, implied: bytes
+    type_label: str,
+    required: bool,
+    recursive: bool,
+    immutable: bool,
+    type_name: str,
+    markers: bytes,
+    implied: bytes,
 ) -> bytes:
     return _json(
         {
@@ -196,6 +204,7 @@ def _variant_json(
             "markers": orjson.Fragment(markers),
             "implied": orjson.Fragment(implied),
             "recursive": recursive,
+            "immutable": immutable,
         }
     )
 

@@ -9,6 +9,8 @@ from schemas.markers import value_terms
 # A parameter, then its value: ("type", "array"), ("marker", "list-type", "map").
 Label = tuple[str, ...]
 
+IMMUTABLE: Label = ("immutable", "true")
+
 _KEYS = {each.name for each in FieldQuery().key_filters}
 _FEW_VALUES = ("patch-strategy", "list-type", "map-type")
 
@@ -32,6 +34,7 @@ def labels_wanted(query: FieldQuery) -> list[Label]:
         *(_marker_label("marker", each) for each in query.markers),
         *(_marker_label("implied", each) for each in query.implied),
         *(("merge", term) for term in query.merge),
+        *([IMMUTABLE] if query.immutable else []),
         *((name, value) for name, value in (("key", query.key), ("type", query.type)) if value),
     ]
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
 from explorer.services.catalog import Catalog
+from explorer.services.kubernetes import RELEASE, packaged_releases
 from explorer.services.options import Files, Option, Texts
 from explorer.services.schemas import SchemasRequest
 from schemas.builtin.releases import DEFAULT_RELEASE
@@ -19,8 +20,11 @@ from schemas.model import Kind
 from schemas.reports import findings_in
 from schemas.words import first_few
 
-# The metavar of an option whose values are releases of Kubernetes. A page lists them.
-RELEASE = "X.Y"
+_KUBERNETES = Option(
+    "A built-in release, several as 1.30,1.34, a range as 1.31-1.36, or all.",
+    RELEASE,
+    label="Kubernetes",
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ class ExportRequest(SchemasRequest, ABC):
     # The query with which its page opens, and that the API's docs offer.
     example: ClassVar[Mapping[str, str | list[str]]] = {"kubernetes": [DEFAULT_RELEASE]}
 
-    kubernetes: Annotated[Texts, Option("A built-in release.", RELEASE, label="Kubernetes")] = ()
+    kubernetes: Annotated[Texts, _KUBERNETES] = ()
     # Only the command sets these: the name that -o ends in, and the files of each --schema path.
     output_name: str | None = None
     schema_paths: Mapping[str, Files] = field(default_factory=dict)
@@ -114,7 +118,7 @@ class ExportRequest(SchemasRequest, ABC):
         return [*self._named_sources(catalog, follow=follow), *(paths or self._files())]
 
     def _named_sources(self, catalog: Catalog, kind: str = "", follow: str = "") -> list[Source]:
-        builtin = releases(self.kubernetes, follow)
+        builtin = releases(packaged_releases(self.kubernetes), follow)
         return builtin + (catalog.export_sources(self.source, kind) if self.source else [])
 
     def _files(self) -> list[Source]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from explorer.services.catalog import Catalog
-from explorer.services.export_formats.base import RELEASE, Exported, ExportFile, ExportRequest
+from explorer.services.export_formats.base import Exported, ExportFile, ExportRequest
+from explorer.services.kubernetes import RELEASE
 from explorer.services.options import Files, Option, bad_argument
 from schemas.exports import patch_table as tables
 from schemas.exports.patch_table.source_code import DEFAULT_PACKAGE
