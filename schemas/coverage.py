@@ -5,6 +5,7 @@ findings, through each code's `gap`. `concluded` puts the two together.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple, get_args
 
 from schemas.codes import INCOMPLETE
@@ -62,7 +63,7 @@ def coverage_in_words(coverage: Mapping[str, JsonValue]) -> str:
     parts = (
         read and f"Read {_some(read, 'inputs')}",
         origins and f"Schemas from {_some(origins, 'places')}",
-        answers_as and f"Answers as {', '.join(answers_as)}",
+        answers_as and f"Answers as {_tools_in_words(answers_as)}",
         _gaps_in_words(coverage, get_args(Gap)),
     )
     return " ".join(f"{part}." for part in parts if part)
@@ -97,6 +98,19 @@ def _gaps_in_words(coverage: Mapping[str, JsonValue], gaps: Iterable[str] = BLOC
         f"{count:,} {'part was' if count == 1 else 'parts were'} {words}"
         for count, words in counts
         if count
+    )
+
+
+def _tools_in_words(tools: Sequence[str]) -> str:
+    """Three or more releases of a tool in a row are a range, as "kube-apiserver 1.29 to 1.37"."""
+
+    def run_of(numbered: tuple[int, str]) -> tuple[str, int]:
+        name, _, minor = numbered[1].rpartition(".")
+        return name, int(minor) - numbered[0] if minor.isdecimal() else 0
+
+    runs = ([tool for _, tool in run] for _, run in groupby(enumerate(tools), run_of))
+    return ", ".join(
+        f"{run[0]} to {run[-1].rpartition(' ')[2]}" if run[2:] else ", ".join(run) for run in runs
     )
 
 

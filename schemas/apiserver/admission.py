@@ -23,7 +23,7 @@ class Admission:
     is_applied: bool = False
     # For an update, the stored object. It is there from the stage `prepare` on.
     old: JsonObject | None = None
-    # False for a built-in object with a value that does not fit its Go type.
+    # False for a built-in object with a value, or an old one, that does not fit its Go type.
     is_typed: bool = True
     # For a built-in object: whether it may lack a default, as it changed after they were set.
     needs_defaults: bool = False

@@ -11,6 +11,7 @@ from functools import lru_cache
 from schemas.apiserver.go_structs import GoField, GoType
 from schemas.apiserver.object_meta import read_time
 from schemas.apiserver.release import Release
+from schemas.apiserver.remembering import remembered
 from schemas.documents import Pointer
 from schemas.formats.quantities import canonical_quantity, is_quantity, parse_quantity
 from schemas.json_types import JsonObject, JsonValue, mappings
@@ -28,7 +29,6 @@ _ZEROS: JsonObject = {
 # These are structs to Go, so omitempty does not omit them.
 _NEVER_EMPTY = ("quantity", "int-or-string")
 _ZERO_TIME = "0001-01-01T00:00:00Z"
-_CACHED_QUANTITIES = 1024
 _INT32 = 2**31
 # By type, the fields whose omitempty has changed, and the last release before it did.
 _WAS_NEVER_OMITTED = {
@@ -90,14 +90,17 @@ def is_plain(value: JsonValue, go_type: GoType) -> bool:
     return type(value) is bool and form == "boolean"
 
 
-def read_nulls(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[Pointer]:
-    """Removes null fields in place and lists them. A null in a list or map becomes a zero value."""
+def read_leniently(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[Pointer]:
+    """Rewrites in place what Go reads and the schema does not take, and lists the null fields.
+
+    Those go. A null in a list or map becomes a zero value, and bytes may be a list of numbers.
+    """
     dropped = []
     zero = {} if go_type.element.form == "struct" else _ZEROS.get(go_type.element.form)
     if type(value) is list and go_type.form == "list":
         value[:] = [copy(zero) if item is None else item for item in value]
         for index, item in enumerate(value):
-            dropped += read_nulls(item, go_type.element, (*at, index))
+            dropped += read_leniently(item, go_type.element, (*at, index))
     elif type(value) is dict and go_type.form in ("map", "struct"):
         for name, child in list(value.items()):
             field = go_type.fields.get(name)
@@ -107,8 +110,16 @@ def read_nulls(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[Poin
             elif child is None and go_type.form == "map":
                 value[name] = copy(zero)
             elif isinstance(child, dict | list):
-                dropped += read_nulls(child, field.type if field else go_type.element, (*at, name))
+                below = field.type if field else go_type.element
+                dropped += read_leniently(child, below, (*at, name))
+                if below.form == "bytes" and isinstance(child, list):
+                    value[name] = _from_numbers(child)
     return dropped
+
+
+def _from_numbers(items: list[JsonValue]) -> JsonValue:
+    numbers = [each for each in items if type(each) is int and 0 <= each <= 255]
+    return base64.b64encode(bytes(numbers)).decode() if len(numbers) == len(items) else items
 
 
 @lru_cache(4096)
@@ -196,10 +207,12 @@ def _never_omitted(go_type: GoType) -> list[tuple[str, JsonValue]]:
     ]
 
 
-_canonical = lru_cache(_CACHED_QUANTITIES)(canonical_quantity)
+@remembered
+def _canonical(quantity: str) -> str:
+    return canonical_quantity(quantity)
 
 
-@lru_cache(_CACHED_QUANTITIES)
+@remembered
 def amount_of(quantity: str) -> Fraction:
     """The number that a quantity stands for. 0 for text that cannot be worked out."""
     try:
@@ -209,7 +222,7 @@ def amount_of(quantity: str) -> Fraction:
     return digits * Fraction(10) ** power
 
 
-@lru_cache(_CACHED_QUANTITIES)
+@remembered
 def _in_thousandths(quantity: str) -> str:
     amount = amount_of(quantity) * 1000
     if amount.denominator == 1:

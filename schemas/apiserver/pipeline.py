@@ -90,6 +90,8 @@ def _read_old(old: JsonObject, new: Admission, strategy: Strategy, is_stored: bo
     converted = old | {"apiVersion": new.object["apiVersion"]}
     read = _read(converted, strategy, strategy.storage_root, new.release)
     read.is_stored = is_stored
+    # A built-in kind's rules read both objects, and count on the types of both.
+    new.is_typed &= read.is_typed and not read.malformed
     new.problems += strategy.convert_old(read, old.get("apiVersion"))
     is_sound = not any(problem.pointer[0] == "metadata" for problem in read.malformed)
     meta = mapping(read.object.get("metadata")) if is_sound else {}

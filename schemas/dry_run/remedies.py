@@ -1,6 +1,7 @@
 """Turns a problem's remedy into a fix, with an edit where the text leaves no doubt of it."""
 
 import re
+from functools import lru_cache
 
 from schemas.documents import Document, Pointer
 from schemas.findings import Edit, Fix
@@ -14,6 +15,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _LONGEST_TEXT = 200_000
 
 
+# One document may have thousands of findings.
+_lines = lru_cache(1)(_LINE_END.split)
+
+
 def fix_for(remedy: Remedy, document: Document, pointer: Pointer) -> Fix:
     """The fix for a remedy at a place in a document."""
     span = document.span_of(*pointer) if remedy.action else None
@@ -21,7 +26,7 @@ def fix_for(remedy: Remedy, document: Document, pointer: Pointer) -> Fix:
         return Fix(remedy.title)
     line, column, end_line, end_column = span
     first = document.text_line
-    lines = _LINE_END.split(document.text)[line - first : end_line - first + 1]
+    lines = _lines(document.text)[line - first : end_line - first + 1]
     before, after = lines[0][: column - 1], lines[-1][end_column - 1 :]
     if remedy.action == "write":
         shape = _ITEM if isinstance(pointer[-1], int) else _ENTRY

@@ -3,6 +3,7 @@
 import pytest
 
 from schemas.apiserver.release import Release
+from schemas.coverage import Basis, concluded, coverage_in_words
 from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
 from schemas.fixes import apply_fix
@@ -137,3 +138,9 @@ def test_a_fix_mends_the_manifest(fault):
 def test_a_fix_has_no_edit_that_could_spoil_the_text(fault):
     (error,) = (each for each in tried(DEPLOYMENT + fault).findings if each.severity == "error")
     assert [fix.edits for fix in error.fixes] == [()]
+
+
+def test_releases_in_a_row_are_named_as_a_range():
+    tools = [*(Release(minor).server for minor in (29, 30, 31, 36)), "kustomize 5.8"]
+    words = coverage_in_words(concluded({}, Basis(answers_as=tools))["coverage"])
+    assert words == "Answers as kube-apiserver 1.29 to 1.31, kube-apiserver 1.36, kustomize 5.8."

@@ -5,7 +5,7 @@ Upstream: k8s.io/kubernetes/pkg/registry (each kind's strategy.go)
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
-from schemas.apiserver.go_json import held, read_nulls, written
+from schemas.apiserver.go_json import held, read_leniently, written
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.pruning import prune
 from schemas.apiserver.release import MODELLED_RELEASE
@@ -46,7 +46,7 @@ class BuiltinStrategy(Strategy):
         value, reader = admission.object, MetadataReader()
         reader.read_resource(value)
         admission.unknown = reader.unknown + prune(value, root, resource=True)
-        admission.nulls = read_nulls(value, self.resource.go_type)
+        admission.nulls = read_leniently(value, self.resource.go_type)
         admission.dropped += reader.dropped
         admission.problems += dict.fromkeys(reader.problems) or go_problems(value, root)
         admission.is_typed = not any(each.code in UNDECODABLE for each in admission.problems)

@@ -3,6 +3,7 @@
 Upstream: k8s.io/kubernetes/pkg/registry (each kind's strategy.go)
 """
 
+from bisect import insort
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -78,7 +79,11 @@ class RulesStrategy(BuiltinStrategy):
         found = walker.run("validate", root)
         if not refuses(admission.problems + found):
             found += walker.run("warn", root)
-        admission.problems += (_as_given(each, admission) for each in dict.fromkeys(found))
+        gaps: dict[Pointer, list[int]] = {}
+        for *holder, index in admission.dropped:
+            if type(index) is int:
+                insort(gaps.setdefault(tuple(holder), []), index)
+        admission.problems += (_as_given(each, gaps) for each in dict.fromkeys(found))
 
     def store(self, admission: Admission) -> None:
         """Reading from storage sets the defaults once more."""
@@ -107,11 +112,11 @@ def _wrap_integers(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Itera
             yield Problem(codes.INTEGER_WRAPS, message, (*at, name))
 
 
-def _as_given(problem: Problem, admission: Admission) -> Problem:
-    """With a pointer into the request, whose lists may have had items that were dropped."""
-    pointer = problem.pointer
-    for *holder, index in sorted(each for each in admission.dropped if type(each[-1]) is int):
-        depth = len(holder)
-        if list(pointer[:depth]) == holder and pointer[depth:] >= (index,):
-            pointer = (*holder, int(pointer[depth]) + 1, *pointer[depth + 1 :])
-    return problem if pointer is problem.pointer else replace(problem, pointer=pointer)
+def _as_given(problem: Problem, gaps: dict[Pointer, list[int]]) -> Problem:
+    """With a pointer into the request, from whose lists the items at `gaps` were dropped."""
+    pointer: Pointer = ()
+    for step in problem.pointer if gaps else ():
+        for index in gaps.get(pointer, ()):
+            step = step + 1 if type(step) is int and step >= index else step
+        pointer += (step,)
+    return replace(problem, pointer=pointer) if gaps else problem

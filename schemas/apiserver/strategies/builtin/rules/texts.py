@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 
 from schemas import formats
 from schemas.apiserver import codes
+from schemas.apiserver.remembering import remembered
 from schemas.apiserver.strategies.builtin.rules.checks import between, field_rule, must
 from schemas.apiserver.strategies.builtin.rules.rule import Rule
 from schemas.apiserver.strategies.builtin.rules.value import Value
@@ -20,13 +20,10 @@ Phrases = Callable[[str], Iterable[str]]
 _PORT_NAME = re.compile(r"(?=.*[a-z])[a-z0-9]+(?:-[a-z0-9]+)*")
 _PERCENT = re.compile(r"[0-9]+%")
 _CONFIG_KEY = re.compile(r"(?!\.\.|\.\Z)[-._a-zA-Z0-9]{1,253}")
-_LONGEST_REMEMBERED = 256
 
 
 def _remembered(phrases: Phrases) -> Phrases:
-    """The same few names and labels fill most objects."""
-    cached = lru_cache(1024)(lambda text: tuple(phrases(text)))
-    return lambda text: cached(text) if len(text) <= _LONGEST_REMEMBERED else phrases(text)
+    return remembered(lambda text: tuple(phrases(text)))
 
 
 def text_rule(sentence: str, phrases: Phrases) -> Rule:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from json import dumps
 from typing import TypeVar, cast
 
@@ -28,7 +28,7 @@ _Made = TypeVar("_Made")
 Scalar = str | int | bool
 
 
-@cache
+@lru_cache(4096)
 def steps_of(path: str) -> tuple[str, ...]:
     """The steps of a path in a rule, such as `ports[].name` or `limits{}`."""
     return tuple(_STEP.findall(path))
