@@ -60,6 +60,9 @@ _stays_balancer = Condition(
     "type stays LoadBalancer", lambda spec: is_balancer.holds(spec) and is_balancer.holds(spec.old)
 )
 _is_headless_cluster_ip = equals("type", "ClusterIP") & is_headless
+_uses_external_ips = Condition(
+    "the Service has a cluster IP", (~_is_headless_cluster_ip & ~is_external_name).holds
+)
 _ignored = warns("is ignored")
 
 rules(
@@ -109,7 +112,7 @@ rules(
         "loadBalancerIP externalIPs": _ignored.when(_is_headless_cluster_ip).since(34),
         "externalIPs": (
             _ignored.when(is_external_name),
-            warns("is deprecated").when(~_is_headless_cluster_ip & ~is_external_name).since(36),
+            warns("is deprecated").when(_uses_external_ips).since(36),
         ),
         "trafficDistribution": (
             gated.until(30),

@@ -36,16 +36,13 @@ _DEPENDENT = {
     "healthCheckNodePort": has_health_check,
     "ipFamilyPolicy": ~is_external_name,
     "ipFamilies": ~is_external_name,
-    "clusterIPs": ~is_external_name,
-    "clusterIP": ~is_external_name,
 }
 
 
 @prepare(SPEC, "clusterIP clusterIPs")
 def cluster_ips(spec: Value) -> None:
-    """Defaults to the old Service's, or else the cluster allocates it.
-
-    clusterIP is the first of clusterIPs.
+    """Defaults to the old Service's, or else the cluster allocates it. An update to ExternalName
+    drops the old one.
     """
     ips.pair_cluster_ips(spec)
 
@@ -66,7 +63,7 @@ def node_ports(spec: Value) -> None:
 
 @prepare(SPEC, " ".join((*_DEPENDENT, "ports[].nodePort")), on="update")
 def leftovers(spec: Value) -> None:
-    """Dropped by an update that leaves it as it was, and after which the Service cannot have it."""
+    """An update after which the Service cannot have it drops it, unless it also changes it."""
     old = spec.old
     for name, condition in _DEPENDENT.items():
         if condition.holds(old) and not condition.holds(spec) and _may_be_unchanged(spec[name]):

@@ -12,7 +12,6 @@ from schemas.apiserver.strategies.builtin.network_addresses import address_of, i
 from schemas.apiserver.strategies.builtin.rules import (
     Value,
     check,
-    defaults,
     one_of,
     unique,
     update,
@@ -75,17 +74,31 @@ def _at(index: int) -> str:
     return f"/spec.clusterIPs[{index}]"
 
 
+def _is_supplied(value: Value) -> bool:
+    """Whether the server set the value, and not the request."""
+    return value.pointer in value.write.admission.defaulted
+
+
+def _loses_cluster_ip(spec: Value) -> bool:
+    return _has_cluster_ip(spec.old) and not _has_cluster_ip(spec)
+
+
 def pair_cluster_ips(spec: Value) -> None:
-    """Keeps the old cluster IPs where none are given, and makes clusterIPs follow clusterIP."""
-    old, one, both = spec.old, spec["clusterIP"], spec["clusterIPs"]
-    old_ips, is_kept = cluster_ips(old), not is_external_name.holds(spec)
-    if is_kept and old["clusterIP"]:
-        one.default(old["clusterIP"].text)
-    if one.text == old["clusterIP"].text:
-        if old_ips:
-            both.default(list(old_ips))
-    elif both.texts == old_ips if both else is_kept or not _has_cluster_ip(old):
-        both.set([one.text] if one else None)
+    """Keeps or drops the old cluster IPs, and makes clusterIPs follow clusterIP."""
+    first, listed = spec["clusterIP"], spec["clusterIPs"]
+    old_first, old_ips = spec.old["clusterIP"].text, cluster_ips(spec.old)
+    is_first_old, is_list_old = first.text in ("", old_first), listed.texts in ([], old_ips)
+    if _loses_cluster_ip(spec):
+        if is_first_old and is_list_old:
+            first.drop()
+            listed.drop()
+        elif not listed:
+            listed.set([first.text])
+    elif is_first_old and old_first:
+        first.default(old_first)
+        listed.default(list(old_ips))
+    elif first and is_list_old:
+        listed.set([first.text])
 
 
 def fill_families(spec: Value) -> None:
@@ -115,11 +128,10 @@ def fill_families(spec: Value) -> None:
 
 def _malformed(spec: Value) -> Iterator[Problem]:
     first, listed, families = spec["clusterIP"], spec["clusterIPs"], spec["ipFamilies"]
-    if listed and listed[0].text != first.text:
-        phrase = f"must start with clusterIP, {shown(first.text)}"
-        yield listed.invalid(phrase) if first else listed.forbid("without clusterIP")
-    elif listed and not first:
+    if listed and not first:
         yield listed.forbid("without clusterIP")
+    elif listed and listed[0].text != first.text:
+        yield listed.invalid(f"must start with clusterIP, {shown(first.text)}")
     for each in families:
         yield from _family.action(each) or ()
     yield from _distinct.action(families) or ()
@@ -169,7 +181,7 @@ def _may_be_old(listed: Value) -> bool:
 
 def _is_reduced(listed: Value) -> bool:
     # A list that the update keeps stands for the unknown address too.
-    is_kept = listed.pointer in listed.write.admission.defaulted and not listed.changed
+    is_kept = _is_supplied(listed) and not listed.changed
     return len(listed) == 1 and _had_two(listed) and not is_kept
 
 
@@ -222,18 +234,12 @@ def ip_doubts(spec: Value) -> Iterator[Problem]:
         yield families.refuse(f"has IPv6, which needs {needed}", code=code)
 
 
-@defaults(SPEC, "clusterIPs", on="update", when=is_external_name)
-def stray_cluster_ip(spec: Value) -> None:
-    """Follows a new clusterIP, which the update to this type is the only write to take."""
-    if spec["clusterIP"]:
-        spec["clusterIPs"].default([spec["clusterIP"].text])
-
-
 @check(SPEC, "clusterIP clusterIPs ipFamilies ipFamilyPolicy", when=is_external_name)
 def no_addresses(spec: Value) -> Iterator[Problem]:
     """Must not be set."""
     why = "when type is ExternalName"
-    if spec["clusterIPs"]:
+    # The update to this type is not checked for a clusterIP that comes alone.
+    if spec["clusterIPs"] and not (_loses_cluster_ip(spec) and _is_supplied(spec["clusterIPs"])):
         yield spec["clusterIP" if spec["clusterIP"] else "clusterIPs"].forbid(
             why, at="^.clusterIPs"
         )

@@ -6,7 +6,6 @@ Upstream: k8s.io/kubernetes/pkg/apis/admissionregistration
 import re
 from collections.abc import Iterator
 
-from schemas.apiserver import codes
 from schemas.apiserver.strategies.builtin.rules import (
     Condition,
     Value,
@@ -38,6 +37,8 @@ _GROUP = "admissionregistration.v1"
 _CONFIGURATIONS = f"{_GROUP}.MutatingWebhookConfiguration {_GROUP}.ValidatingWebhookConfiguration"
 _RULE = f"{_GROUP}.RuleWithOperations"
 _URL = re.compile(r"(?s)(?:([^:/?#]*)://([^/?#]*))?[^?#]*\??([^#]*)#?(.*)")
+# The first release whose Go refuses a host with two ports.
+_ONE_COLON_SINCE = 36
 # The resources that are answered and not stored, which no webhook is called for from 1.37.
 _REVIEWS = {
     "authentication.k8s.io": ("selfsubjectreviews", "tokenreviews"),
@@ -75,7 +76,9 @@ def _url_problems(url: Value) -> Iterator[Problem]:
         yield url.refuse("must start with https:// and a host")
     elif "@" in host or query or fragment:
         yield url.refuse("must have no user, query or fragment")
-    elif not is_request_uri(url.text.removesuffix("#")):
+    elif not is_request_uri(url.text.removesuffix("#")) or (
+        url.minor >= _ONE_COLON_SINCE and "[" not in host and host.count(":") > 1
+    ):
         yield url.refuse("is not a valid URL")
 
 
@@ -96,6 +99,8 @@ rules(
     _CONFIGURATIONS,
     {
         "metadata.name": (_not_static.on("create").since(37), _not_static.as_warning().since(36)),
+        # These kinds take a finalizer with no domain.
+        "metadata": unchecked,
         "webhooks": unique("name").lenient(),
     },
 )
@@ -182,8 +187,14 @@ def conditions_compile(configuration: Value) -> Iterator[Problem]:
     path = "webhooks[].matchConditions[].expression"
     expressions = configuration.each(path)
     if expressions and not _has_same_conditions(configuration):
+        # CEL is slow to load, and few objects need it.
+        from schemas.apiserver.strategies.builtin.webhook_conditions.compiler import (
+            compile_problems,
+        )
+
+        stored = {each.text for each in configuration.old.each(path)}
         for each in expressions:
-            yield each.refuse("was not compiled", code=codes.NOT_CHECKED)
+            yield from compile_problems(each, stored)
 
 
 @warning(_RULE, "resources", since=37)
