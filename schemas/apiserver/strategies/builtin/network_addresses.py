@@ -137,6 +137,9 @@ def cidr_warnings(value: Value) -> Iterator[Problem]:
             yield value.warn("has spaces around it", write=value.text.strip())
         return
     meant = _unmapped(cidr)
+    if value.minor < 30 and value.text.partition("/")[0] == str(cidr.address):
+        # That release's Go reads leading zeros in a prefix's length.
+        return
     if value.minor >= WARNS_SINCE and cidr.address != cidr.first:
         alone = Cidr(meant.address, meant.address.max_prefixlen)
         yield value.warn(f"could mean the range {meant} or the address {alone}", write=str(meant))

@@ -36,9 +36,9 @@ from schemas.problems import Problem, shown
 _GROUP = "admissionregistration.v1"
 _CONFIGURATIONS = f"{_GROUP}.MutatingWebhookConfiguration {_GROUP}.ValidatingWebhookConfiguration"
 _RULE = f"{_GROUP}.RuleWithOperations"
-_URL = re.compile(r"(?s)(?:([^:/?#]*)://([^/?#]*))?[^?#]*\??([^#]*)#?(.*)")
-# The first release whose Go refuses a host with two ports.
-_ONE_COLON_SINCE = 36
+_URL = re.compile(r"(?s)(?:([^:/?#]*)://([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)")
+# The first releases whose Go takes only IPv6 in brackets, and only one port after a host.
+_IPV6_ONLY_SINCE, _ONE_PORT_SINCE = 34, 36
 # The resources that are answered and not stored, which no webhook is called for from 1.37.
 _REVIEWS = {
     "authentication.k8s.io": ("selfsubjectreviews", "tokenreviews"),
@@ -68,17 +68,22 @@ def _path_problems(path: str) -> list[str]:
     ]
 
 
+def _is_host(host: str, minor: int) -> bool:
+    if minor < _IPV6_ONLY_SINCE:
+        host = re.sub(r"^\[[-\w.:%]*\]", "a", host)
+    is_one_port = minor < _ONE_PORT_SINCE or "[" in host or host.count(":") < 2
+    return is_one_port and is_request_uri(f"https://{host}")
+
+
 def _url_problems(url: Value) -> Iterator[Problem]:
     # It is not quoted, as it may hold a password or a token.
     found = _URL.fullmatch(url.text)
-    scheme, host, query, fragment = found.groups("") if found else ("",) * 4
+    scheme, host, path, query, fragment = found.groups("") if found else ("",) * 5
     if scheme.lower() != "https" or not host:
         yield url.refuse("must start with https:// and a host")
     elif "@" in host or query or fragment:
         yield url.refuse("must have no user, query or fragment")
-    elif not is_request_uri(url.text.removesuffix("#")) or (
-        url.minor >= _ONE_COLON_SINCE and "[" not in host and host.count(":") > 1
-    ):
+    elif not (_is_host(host, url.minor) and is_request_uri(path or "/")):
         yield url.refuse("is not a valid URL")
 
 

@@ -12,6 +12,7 @@ cases:
   families follow the addresses: {}
   the second family follows its address: {spec.ipFamilies: [IPv4]}
   IPv6 first: {spec.clusterIP: "fd00::9", spec.clusterIPs: ["fd00::9", 10.0.0.19]}
+  two addresses on a single stack: {spec.ipFamilyPolicy: null}
   families in another order: {spec.ipFamilies: [IPv6, IPv4]}
   a second family is added: {spec.clusterIP: null, spec.clusterIPs: null, spec.ipFamilies: [IPv6]}
   a headless Service: {spec.clusterIP: None, spec.clusterIPs: null, spec.ipFamilies: [IPv6]}

@@ -17,7 +17,6 @@ cases:
   None and an address: {spec.clusterIP: None, spec.clusterIPs: [None, 10.0.0.9]}
   two addresses of one family: {spec.clusterIP: 10.0.0.9, spec.clusterIPs: [10.0.0.9, 10.0.0.8]}
   three addresses: {spec.clusterIP: 10.0.0.9, spec.clusterIPs: [10.0.0.9, "fd00::1", 10.0.0.8]}
-  two addresses on a single stack: {spec.clusterIP: 10.0.0.9, spec.clusterIPs: [10.0.0.9, "fd00::1"]}
   two families on a single stack: {spec.ipFamilies: [IPv4, IPv6]}
   an address of another family: {spec.clusterIP: 10.0.0.9, spec.ipFamilies: [IPv6]}
   a bad family hides a bad port: {spec.ipFamilies: [ipv4], "spec.ports[0].port": 0}

@@ -25,7 +25,7 @@ _STRINGS, _STRING_MAP = _type("list", _STRING), _type("map", _STRING)
 
 def _object(name: str, strings: str = "", **others: DeclType) -> DeclType:
     fields = dict.fromkeys(strings.split(), _STRING) | others
-    return DeclType("object", 0, 1, None, fields, (), f"kubernetes.{name}")
+    return DeclType("object", 0, 1, None, fields, (), name=f"kubernetes.{name}")
 
 
 _KIND = _object("GroupVersionKind", "group version kind")
