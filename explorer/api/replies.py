@@ -131,6 +131,7 @@ EXPLANATION = record(
     source=nullable(TEXT),
     release=nullable(TEXT),
     kubernetes=many(TEXT),
+    immutable_within=nullable(TEXT),
     rules_of=nullable(TEXT),
     definition=nullable(TEXT),
     constraints=OBJECT,

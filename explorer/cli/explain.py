@@ -81,7 +81,8 @@ def _facts(field: JsonObject) -> Iterator[tuple[str, str]]:
     if field["rules_of"]:
         yield "RULES OF", f"kube-apiserver {field['rules_of']}"
     if field["immutable"]:
-        yield "UPDATE", "immutable"
+        within = field["immutable_within"]
+        yield "UPDATE", f"immutable, as part of {within}" if within else "immutable"
     yield from _schema_facts(field, with_merging=True)
     for element in mappings(field["elements"]):
         step = text(element["path"]).removeprefix(text(field["path"]))

@@ -20,7 +20,10 @@ def folds(lines: Sequence[str], starts: Collection[int]) -> list[Fold]:
     found: list[Fold] = []
     for first in sorted(starts):
         line, last = lines[first - 1], first
-        if line.lstrip().startswith("- ") or (found and first <= found[-1].last):
+        if found and first <= found[-1].last:
+            found[-1] = found[-1]._replace(defaults=found[-1].defaults + 1)
+            continue
+        if line.lstrip().startswith("- "):
             continue
         indent = " " * (len(line) - len(line.lstrip()))
         while last < len(lines) and lines[last].startswith((f"{indent} ", f"{indent}- ")):

@@ -144,8 +144,11 @@ def explain(
     A built-in kind has the rules of `release`, or else of the release that it is from.
     """
     has_rules = server_rules(field.kind, release) is not None
+    frozen = [x.path for x in field.ancestors() if server_facts(x, release)["immutable"]]
     return {
         **_described(field, release),
+        # The outermost immutable field that holds it, whose rules name any exception.
+        "immutable_within": frozen[-1] if frozen else None,
         "rules_of": str(release or release_of(field.kind)) if has_rules else None,
         "scope": field.kind.scope,
         "storage": field.kind.storage,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from schemas.apiserver.release import MODELLED_RELEASE, RELEASES, Release
@@ -57,6 +57,7 @@ def freezing_steps(kind: Kind) -> Mapping[str, set[str]]:
     return _freezing(kind.name, release_of(kind)) if kind_facts(kind.name).complete else {}
 
 
+@cache
 def _freezing(kind: str, release: Release) -> dict[str, set[str]]:
     from schemas.apiserver.strategies.builtin.rules.registry import declarations
 

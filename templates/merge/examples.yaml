@@ -51,32 +51,40 @@ A custom resource loses an item:
                         image: {type: string}
 Containers merge, tolerations do not:
   base: |
-    apiVersion: v1
-    kind: Pod
+    apiVersion: apps/v1
+    kind: Deployment
     metadata:
       name: web
     spec:
-      containers:
-      - name: app
-        image: app:1
-        args: [--verbose]
-      - name: proxy
-        image: proxy:1
-      tolerations:
-      - key: spot
-        operator: Exists
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web}
+        spec:
+          containers:
+          - name: app
+            image: app:1
+            args: [--verbose]
+          - name: proxy
+            image: proxy:1
+          tolerations:
+          - key: spot
+            operator: Exists
   patch: |
-    apiVersion: v1
-    kind: Pod
+    apiVersion: apps/v1
+    kind: Deployment
     metadata:
       name: web
     spec:
-      containers:
-      - name: proxy
-        image: proxy:2
-      tolerations:
-      - key: gpu
-        operator: Exists
+      template:
+        spec:
+          containers:
+          - name: proxy
+            image: proxy:2
+          tolerations:
+          - key: gpu
+            operator: Exists
 Port 53 over TCP and UDP:
   base: |
     apiVersion: v1
@@ -122,15 +130,21 @@ Three ways, as in kubectl apply:
       colour: green
 A JSON patch:
   base: |
-    apiVersion: v1
-    kind: Pod
+    apiVersion: apps/v1
+    kind: Deployment
     metadata:
       name: web
     spec:
-      containers:
-      - name: app
-        image: app:1
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web}
+        spec:
+          containers:
+          - name: app
+            image: app:1
   patch: |
     - op: add
-      path: /spec/containers/0/args
+      path: /spec/template/spec/containers/0/args
       value: [--verbose]

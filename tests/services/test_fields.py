@@ -173,3 +173,8 @@ def test_explain_says_which_releases_lack_a_field():
         x for x in EXPLAIN.by_api(EXPLAIN_CASES[0])["findings"] if x["severity"] == "error"
     )
     assert finding["message"].startswith("On 1.33: Pod.spec has no field hostnameOverride.")
+
+
+def test_a_field_names_the_immutable_one_that_holds_it():
+    for target, within in (("Vault.spec.a", None), ("Vault.spec.a.b", "spec.a")):
+        assert EXPLAIN.by_api({"schema": VAULT, "target": target})["immutable_within"] == within

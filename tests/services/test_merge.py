@@ -85,3 +85,9 @@ def test_steps_fail_on_a_release_that_lacks_their_kind():
     answer = JOB.by_api(ACROSS | {"steps": [{"manager": "flux", "object": {"a.yaml": claim}}]})
     assert (answer["passed"], answer["releases"]["1.36"]) == (False, True)
     assert not answer["releases"]["1.33"]
+
+
+@pytest.mark.parametrize("title", ["Containers merge, tolerations do not", "A JSON patch"])
+def test_the_server_takes_the_pages_examples_of_workloads(client, title):
+    example = client.get("/merge/").context["examples"][title]
+    assert JOB.by_api(example)["passed"]

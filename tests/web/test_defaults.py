@@ -14,7 +14,7 @@ LINES = STORED.splitlines()
 
 
 def test_neighbours_and_all_that_is_below_them_fold_as_one():
-    assert folds(LINES, [5, 6, 8, 9]) == [Fold(5, 9, 3)]
+    assert folds(LINES, [5, 6, 8, 9]) == [Fold(5, 9, 4)]
 
 
 def test_a_line_that_opens_an_item_stays():
