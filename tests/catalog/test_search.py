@@ -6,7 +6,7 @@ from explorer.catalog.kinds import kinds_in
 from explorer.catalog.search import FieldSearch
 from schemas.index.query import FieldQuery, MarkerFilter, find_fields
 from schemas.loaders import load
-from tests.samples import STRING, WIDGET, crd, inputs, obj, of_kind
+from tests.samples import STRING, WIDGET, crd, crd_yaml, inputs, obj, of_kind
 
 MERGED = {
     "type": "array",
@@ -90,9 +90,11 @@ def test_kinds_are_found_by_plural_and_short_name_first(store, search):
 
 
 def test_each_facet_count_is_what_choosing_it_finds(store):
-    store(FILES)
+    frozen = {"type": "string", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]}
+    store(FILES | {"vault.yaml": crd_yaml("Vault", spec=frozen)})
     facets = FieldSearch(FieldQuery()).facets()
     narrowed = {
+        "immutable": lambda value: FieldSearch(FieldQuery(immutable=value == "true")),
         "marker": lambda value: FieldSearch(marker(value)),
         "implied": lambda value: FieldSearch(FieldQuery(implied=(MarkerFilter.parse(value),))),
         "merge": lambda value: FieldSearch(FieldQuery(merge=(value,))),
