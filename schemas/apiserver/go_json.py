@@ -29,6 +29,8 @@ _ZEROS: JsonObject = {
 # These are structs to Go, so omitempty does not omit them.
 _NEVER_EMPTY = ("quantity", "int-or-string")
 _ZERO_TIME = "0001-01-01T00:00:00Z"
+# That of a label. A longer one is left to the stage that limits paths.
+_LONGEST_KEY = 317
 _INT32 = 2**31
 # By type, the fields whose omitempty has changed, and the last release before it did.
 _WAS_NEVER_OMITTED = {
@@ -74,15 +76,19 @@ def is_plain(value: JsonValue, go_type: GoType) -> bool:
     """
     form = go_type.form
     if type(value) is str:
-        return form in ("string", "int-or-string") or (form == "quantity" and is_quantity(value))
+        return form in ("string", "int-or-string") or (form == "quantity" and _is_quantity(value))
     if type(value) is dict and form == "struct":
         fields = go_type.fields
         for name, child in value.items():
-            if name not in fields or not is_plain(child, fields[name][0]):
+            if (field := fields.get(name)) is None:
+                return False
+            is_text = type(child) is str and field[0].form == "string"
+            if not (is_text or is_plain(child, field[0])):
                 return False
         return True
     if type(value) is dict and form == "map":
-        return bool(value) and all(is_plain(each, go_type.element) for each in value.values())
+        fits = all(is_plain(each, go_type.element) for each in value.values())
+        return fits and bool(value) and max(map(len, value)) <= _LONGEST_KEY
     if type(value) is list and form == "list":
         return bool(value) and all(is_plain(each, go_type.element) for each in value)
     if type(value) is int:
@@ -207,9 +213,8 @@ def _never_omitted(go_type: GoType) -> list[tuple[str, JsonValue]]:
     ]
 
 
-@remembered
-def _canonical(quantity: str) -> str:
-    return canonical_quantity(quantity)
+_is_quantity = remembered(is_quantity)
+_canonical = remembered(canonical_quantity)
 
 
 @remembered

@@ -111,7 +111,7 @@ def _annotations(annotations: JsonObject, at: Pointer) -> Iterator[Problem]:
 
 def _owners(owners: list[JsonObject], at: Pointer, release: Release) -> Iterator[Problem]:
     for index, owner in enumerate(owners):
-        named = (*at, index) if release.minor >= _NAMES_THE_OWNER else at
+        named = (*at, index) if release.is_from(_NAMES_THE_OWNER) else at
         *groups, version = text(owner.get("apiVersion")).split("/")
         given = owner | {"apiVersion": version if len(groups) < 2 else ""}
         for name in ("apiVersion", "kind", "name", "uid"):

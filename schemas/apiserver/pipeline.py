@@ -78,8 +78,10 @@ def read_object(
 def _read(
     value: JsonObject, strategy: Strategy, root: Node, release: Release, is_applied: bool = False
 ) -> Admission:
-    admission = Admission(mapping(received(value)), release, is_applied)
-    strategy.decode(admission, root)
+    admission = Admission(value, release, is_applied)
+    if not strategy.is_plain(value):
+        admission.object = received(value)
+        strategy.decode(admission, root)
     if not admission.malformed:
         strategy.default(admission, root)
     return admission

@@ -30,7 +30,7 @@ class Manifest:
     def _text(self, *pointer: str) -> str:
         return text(value_at(self.value, pointer))
 
-    @property
+    @cached_property
     def api_version(self) -> str:
         return self._text("apiVersion")
 
@@ -42,11 +42,11 @@ class Manifest:
     def version(self) -> str:
         return self.api_version.rpartition("/")[2]
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return self._text("kind")
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self._text("metadata", "name")
 

@@ -12,6 +12,8 @@ from platformdirs import user_cache_path
 from tests.conformance.builtin.servers import answer, server_of
 
 _BATCH = 200
+# A server that was too busy has not answered.
+_BUSY = (429, 503, 504)
 
 
 def answers_folder():
@@ -32,8 +34,10 @@ def answers(release, cases):
             new = []
             for case in cases[start : start + _BATCH]:
                 query = "SELECT answer FROM answers WHERE digest = ?"
-                if rows := kept.execute(query, [case.digest]).fetchall():
-                    found.append(json.loads(zlib.decompress(rows[0][0])))
+                rows = kept.execute(query, [case.digest]).fetchall()
+                told = json.loads(zlib.decompress(rows[0][0])) if rows else None
+                if told and told.get("status") not in _BUSY:
+                    found.append(told)
                     continue
                 if (is_dual := case.is_dual_stack) not in servers:
                     servers[is_dual] = stack.enter_context(server_of(release, is_dual))

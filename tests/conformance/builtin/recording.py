@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import sys
 from pathlib import Path
 
-from schemas.apiserver.release import MODELLED_RELEASE, RELEASES
+from schemas.apiserver.release import MODELLED_RELEASE, parse_releases
 from tests.conformance.builtin.answers import answers
 from tests.conformance.builtin.cases import WEIGHTS, cases
 from tests.conformance.builtin.comparison import DIGITS, difference, digests, our_answer
@@ -56,5 +57,5 @@ def record(release):
 
 
 if __name__ == "__main__":
-    for each in RELEASES:
+    for each in parse_releases(sys.argv[1:] or "all"):
         record(each)

@@ -15,7 +15,7 @@ from schemas.apiserver.metadata import says_something
 from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
 from schemas.apiserver.strategies.builtin.strategy import UNDECODABLE, BuiltinStrategy
 from schemas.documents import Pointer
-from schemas.json_types import JsonValue, mapping, sequence
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.problems import Problem, object_path, refuses
 from schemas.structural.node import Node
 
@@ -28,9 +28,10 @@ class RulesStrategy(BuiltinStrategy):
     def _walker(self, admission: Admission) -> Walker:
         return walker_for(self.resource.go_type, admission.release.minor)
 
+    def is_plain(self, value: JsonObject) -> bool:
+        return is_plain(value, self.resource.go_type)
+
     def decode(self, admission: Admission, root: Node) -> None:
-        if is_plain(admission.object, self.resource.go_type):
-            return
         if admission.is_applied:
             admission.problems += _wrap_integers(admission.object, self.resource.go_type)
         super().decode(admission, root)

@@ -11,6 +11,7 @@ from schemas.apiserver.strategies.builtin.rules.rule import Rule
 from schemas.apiserver.strategies.builtin.rules.value import Value
 from schemas.formats import network
 from schemas.formats.names import byte_length
+from schemas.json_types import mapping, text
 from schemas.problems import Problem, shown
 from schemas.server_limits import ANNOTATION_BYTES
 
@@ -42,9 +43,9 @@ def keys(sentence: str, phrases: Phrases, at: str = "^") -> Rule:
     faults = _remembered(phrases)
 
     def action(entries: Value) -> Iterator[Problem]:
-        for entry in entries:
-            for phrase in faults(entry.name):
-                yield entry.refuse(f"has the key {shown(entry.name)}, which {phrase}", at=at)
+        for key in mapping(entries.json):
+            for phrase in faults(key):
+                yield entries[key].refuse(f"has the key {shown(key)}, which {phrase}", at=at)
 
     return field_rule(sentence, action)
 
@@ -115,8 +116,9 @@ _annotation_keys = keys("", lambda key: formats.qualified_name_problems(key.lowe
 
 def _labels(entries: Value) -> Iterator[Problem]:
     yield from _label_keys.action(entries) or ()
-    for entry in entries:
-        yield from (entry.invalid(each, at="^") for each in _label_values(entry.text))
+    for key, value in mapping(entries.json).items():
+        for phrase in _label_values(text(value)):
+            yield entries[key].invalid(phrase, at="^")
 
 
 def _annotations(entries: Value) -> Iterator[Problem]:

@@ -16,22 +16,33 @@ from schemas.apiserver.strategies.builtin.rules.value import Value, Write, moved
 from schemas.json_types import JsonObject, mapping
 from schemas.paths import VALUES
 from schemas.problems import Problem, keyed_path
+from schemas.structural.lazy import lazy
 
 # The mark that keeps a stage out of a field.
 _BARRIERS: dict[Stage, Stage] = {"validate": "unchecked", "warn": "unwarned"}
 _MOST_SHAPES = 256
 _CONTAINERS = ("struct", "list", "map")
 
-# The rules to run, each with its steps, and then the fields that hold structs.
+_PlanOf = Callable[[GoType], "_Plan"]
+# The rules to run, each with its steps, and then the fields to go down into, last first.
 _Work = tuple[list[tuple[Rule, tuple[str, ...]]], list[tuple[str, GoType]]]
 
 
 class _Plan:
     """What one stage does at one struct type."""
 
-    def __init__(self, go_type: GoType, declared: list[Declaration]) -> None:
-        self._fields, self._declared = go_type.fields, declared
+    def __init__(self, go_type: GoType, declared: list[Declaration], plan_of: _PlanOf) -> None:
+        self._fields, self._declared, self._plan_of = go_type.fields, declared, plan_of
         self._shapes: dict[tuple[str, ...], _Work] = {}
+
+    @lazy
+    def is_idle(self) -> bool:
+        """Whether no rule is at or below it. No type of a kind that has rules holds itself."""
+        return not (self._declared or any(self._leads_to_work(x) for x, _ in self._fields.values()))
+
+    def _leads_to_work(self, go_type: GoType) -> bool:
+        struct = go_type.element if go_type.form == "list" else go_type
+        return struct.form == "struct" and not self._plan_of(struct).is_idle
 
     def work(self, struct: JsonObject) -> _Work:
         """What there is to do at a struct with these fields. Few sets of fields are common."""
@@ -46,12 +57,8 @@ class _Plan:
                 if (not needs or struct.keys() & needs)
                 and not (rule.is_for_absent and steps in scalars)
             ]
-            below = [
-                (name, each)
-                for name, each in types.items()
-                if (each.element if each.form == "list" else each).form == "struct"
-            ]
-            found = self._shapes[shape] = chosen, below
+            below = [(name, each) for name, each in types.items() if self._leads_to_work(each)]
+            found = self._shapes[shape] = chosen, below[::-1]
         return found
 
 
@@ -123,22 +130,27 @@ class Walker:
                     break
             if chosen and not barrier:
                 below = plan.work(struct)[1]
-            for name, go_type in reversed(below):
+            for name, go_type in below:
                 json = struct[name]
                 if type(json) is not list:
                     pending.append(Value(json, go_type, owner, name, write))
                 elif id(json) not in barred:
-                    pending += reversed(list(Value(json, go_type, owner, name, write)))
+                    items, element = Value(json, go_type, owner, name, write), go_type.element
+                    for index in range(len(json) - 1, -1, -1):
+                        pending.append(Value(json[index], element, items, index, write))
 
     def _plan(self, go_type: GoType, stage: Stage, is_update: bool) -> _Plan:
+        plans = self._plans[stage, is_update]
+        if go_type in plans:
+            return plans[go_type]
         stages, other = (stage, _BARRIERS.get(stage)), "create" if is_update else "update"
         declared = [
             each
             for each in self.declared(go_type)
             if each.rule.stage in stages and each.rule.operation != other
         ]
-        plan = self._plans[stage, is_update][go_type] = _Plan(go_type, declared)
-        return plan
+        plans[go_type] = _Plan(go_type, declared, lambda each: self._plan(each, stage, is_update))
+        return plans[go_type]
 
     def _old_breaks(self, rule: Rule, start: Value) -> bool:
         """Whether the old object breaks a rule, or has a field that a rule would drop."""
