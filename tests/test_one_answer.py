@@ -22,7 +22,8 @@ def answer(line, given):
     "line", ["dry-run OBJECT", "merge --step a=OBJECT", "merge --step a:update=OBJECT"]
 )
 def test_a_built_in_kinds_metadata(line, metadata, status):
-    pod = f"apiVersion: v1\nkind: Pod\nmetadata: {metadata}\nspec: {{containers: [{{name: a}}]}}\n"
+    spec = "{containers: [{name: a, image: a}]}"
+    pod = f"apiVersion: v1\nkind: Pod\nmetadata: {metadata}\nspec: {spec}\n"
     got, result = answer(line, Given(object=pod))
     assert (got, "metadata-invalid" in codes(result["results"][0]["findings"])) == (status, status)
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 import pytest
 
 from schemas.builtin.resources import builtin_resource
+from schemas.formats import path_segment_problems
 from tests.conformance.apiserver import Reply, running
 from tests.environment import tool
 
@@ -62,6 +63,9 @@ def answer(server, case):
     """The reply to a case, or to its old object where the server refuses that."""
     url, dry = collection_of(case.object), "&dryRun=All" * case.is_dry_run
     if case.old is None:
+        # For a Service with no usable name, 1.34 and 1.35 try addresses until they time out.
+        name = case.object["metadata"].get("name")
+        dry = dry if name and not path_segment_problems(name) else "&dryRun=All"
         reply = _sent(server, "POST", f"{url}?{_STRICT}{dry}", case.object)
         if reply.status < 300 and not dry:
             _remove(server, f"{url}/{reply.body['metadata']['name']}")
