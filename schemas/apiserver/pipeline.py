@@ -79,7 +79,8 @@ def _read(
     value: JsonObject, strategy: Strategy, root: Node, release: Release, is_applied: bool = False
 ) -> Admission:
     admission = Admission(value, release, is_applied)
-    if not strategy.is_plain(value):
+    # A plain object has nothing to decode, and the stage `default` copies it.
+    if not strategy.resource.is_plain(value):
         admission.object = received(value)
         strategy.decode(admission, root)
     if not admission.malformed:

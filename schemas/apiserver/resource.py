@@ -87,6 +87,14 @@ class Resource:
         metadata = self.go_type.fields.get("metadata")
         return metadata is not None and metadata.type.name == "meta.v1.ObjectMeta"
 
+    def is_plain(self, value: JsonObject) -> bool:
+        """Whether the kind has rules, and Go reads the object with nothing to drop or refuse."""
+        if not self.has_go_rules:
+            return False
+        from schemas.apiserver.go_json import is_plain
+
+        return is_plain(value, self.go_type)
+
     @cached_property
     def draft(self) -> Draft | None:
         """For a JSON Schema, the validator that takes the place of the server's keywords."""

@@ -37,10 +37,6 @@ class Strategy:
         # The schema by which the server reads a stored object.
         self.storage_root = resource.root
 
-    def is_plain(self, value: JsonObject) -> bool:
-        """Whether `decode` has nothing to do, and `default` makes the copy that is written."""
-        return False
-
     def decode(self, admission: Admission, root: Node) -> None:
         """Reads the metadata, and removes unknown fields and nulls."""
         value, reader = admission.object, MetadataReader()

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
-from schemas.apiserver.go_json import held, is_plain, use_older_tags, written, zero_of
+from schemas.apiserver.go_json import held, use_older_tags, written, zero_of
 from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.metadata import says_something
 from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
 from schemas.apiserver.strategies.builtin.strategy import UNDECODABLE, BuiltinStrategy
 from schemas.documents import Pointer
-from schemas.json_types import JsonObject, JsonValue, mapping, sequence
+from schemas.json_types import JsonValue, mapping, sequence
 from schemas.problems import Problem, object_path, refuses
 from schemas.structural.node import Node
 
@@ -27,9 +27,6 @@ class RulesStrategy(BuiltinStrategy):
 
     def _walker(self, admission: Admission) -> Walker:
         return walker_for(self.resource.go_type, admission.release.minor)
-
-    def is_plain(self, value: JsonObject) -> bool:
-        return is_plain(value, self.resource.go_type)
 
     def decode(self, admission: Admission, root: Node) -> None:
         if admission.is_applied:
