@@ -30,27 +30,42 @@ class Feature(Enum):
     CEL_INCLUDES = 37, "includes()"
     # What CEL can say, in new and stored rules alike.
     OPTIONAL_OLD_SELF = 30, "optionalOldSelf"
+    CEL_OPTIONAL_TYPE = 31, "the name optional_type"
+    CEL_FORMAT_CHECKED = 31, "a check of format()'s literal arguments"
     CEL_OPTIONAL_LISTS = 33, "first(), last() and unwrap()"
+    CEL_NO_SURROGATES = 33, "no escape for half of a surrogate pair"
+    CEL_QUOTED_FIELDS = 37, "a field's name in backticks"
+    CEL_NO_INT_DURATION = 37, "no duration() of an integer"
     # What CEL costs, and what it gives.
     CEL_MACRO_SIZES = 30, "a size for a macro's result"
     CEL_QUANTITY_COSTS = 30, "a cost for reading a quantity"
+    CEL_LAZY_BINDING = 31, "no cost for what optMap() does not use"
+    CEL_SEARCH_PAST_END = 32, "no error where indexOf() starts past the end of the string"
     CEL_URL_AND_EQUALITY_COSTS = (
         32,
         "a size for a URL, and costs for comparing the libraries' types",
     )
     CEL_TRACKED_SIZES = 33, "sizes that follow values through variables, lists and maps"
+    CEL_CIDR_HOST_BITS = 33, "containsCIDR() of a range whose address is not the outer one's"
+    CEL_TIGHT_EXPONENTS = 33, "no spaces in what %e gives"
+    CEL_SEARCH_IN_EMPTY = 34, "no error for lastIndexOf() on an empty string"
+    CEL_LABEL_WORDING = 35, "new words for a malformed qualified name or label value"
     CEL_INT_OR_STRING_LENGTH = 34, "maxLength as the size of an int-or-string"
     CEL_NAME_LENGTH = 37, "253 characters as the size of metadata.name"
     CEL_SEARCH_COSTS = 37, "new costs for matches(), startsWith() and endsWith()"
     CEL_LIST_OPERATORS = 37, "== and + on the typed items of lists"
+    CEL_TYPED_OPTIONALS = 37, "a schema for what an optional holds, as in an optional oldSelf"
+    CEL_SEARCH_CLAMPED = 37, "no position past the end from indexOf('')"
     # CRDs.
     SELECTABLE_FIELDS_KNOWN = 30, "selectableFields as a field of a CRD"
     SELECTABLE_FIELDS = 31, "selectableFields"
     CA_BUNDLE_CHECKED = 31, "a check of the conversion webhook's caBundle"
     FORMAT_WARNING = 34, "a warning for an unknown string format"
+    FULL_DECODING_PATHS = 35, "the whole path of a value of the wrong type below `items`"
     SET_WARNING = 37, "a warning for a set of objects or lists"
     # Custom resources.
     RATCHETING = 30, "validation ratcheting"
+    OWN_FIELD_PATHS = 30, "no rule's fieldPath in the path of the next rule's error"
     NAME_FORMATS_IN_DEFAULTS = 34, "k8s-short-name and k8s-long-name, for defaults"
     NAME_FORMATS = 35, "k8s-short-name and k8s-long-name"
     TYPED_FORMATS = 36, "the ranges of numbers' formats, and no string format on another type"

@@ -21,9 +21,9 @@ class Expression:
     def __init__(
         self, source: str, environment: Environment, gives: Type, release: Release
     ) -> None:
-        nodes = check(parse(source), environment, release)
+        nodes = check(parse(source, release), environment, release)
         self.environment, self.root = environment, nodes[-1]
-        check_literals(self.root)
+        check_literals(self.root, release)
         if self.root.type != gives:
             raise Refused(f"it must evaluate to a {gives}, but gives {self.root.type}")
         # The variables and types that it names.

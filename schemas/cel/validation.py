@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Release
+from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Feature, Release
 from schemas.cel import codes
 from schemas.cel.evaluate import Evaluator, Rule
 from schemas.cel.locations import rule_holders
@@ -144,9 +144,12 @@ class _Validator:
         node, release = self.seen_as, evaluator.release
         seen = [None if each is None else typed(each, node, release) for each in (value, old)]
         pair = at.pair or at.around
+        holder = at.server_path
         for problem, can_ratchet in evaluator.problems(rules, *seen):
             code = codes.RULE_RATCHETED if can_ratchet and pair and pair.unchanged else problem.code
-            path = _joined(at.server_path, problem.server_path or "")
+            path = _joined(holder, problem.server_path or "")
+            if path != holder and not release.has(Feature.OWN_FIELD_PATHS):
+                holder = path
             server_path = path if code.severity == "error" else None
             pointer = at.pointer + problem.pointer
             yield replace(problem, code=code, pointer=pointer, server_path=server_path)

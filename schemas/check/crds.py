@@ -159,31 +159,34 @@ class _Checks:
         self, crd: JsonObject, api_version: JsonValue, lint: Selection, old: "Installed | None"
     ) -> None:
         self.conversion: Conversion | None = None
-        decoded = decode_crd(crd, field_types.V1BETA1 if api_version == V1BETA1 else field_types.V1)
-        self._read = [*_api_version_problems(api_version), *decoded.problems]
+        wanted = field_types.V1BETA1 if api_version == V1BETA1 else field_types.V1
+        # Releases decode alike, but for how they name the place of a wrong type.
+        self._decoded = ByRelease(lambda at: decode_crd(crd, wanted, at))
+        decoded = self._decoded.at(MODELLED_RELEASE)
+        self._of_version = list(_api_version_problems(api_version))
         self._is_typed = not any(each.code is codes.WRONG_TYPE for each in decoded.problems)
         if not self._is_typed:
-            message = "The server checks nothing else until every value has the right type."
-            self._read.append(Problem(codes.SKIPPED, message, ()))
             return
         if api_version == V1BETA1:
             from schemas.check.v1beta1 import convert
 
             self.conversion = convert(decoded.crd)
-            self._read += self.conversion.problems
             decoded = decode_crd(self.conversion.crd)
         check = CrdCheck(decoded, old)
         self._server = ByRelease(check.problems)
         self._lint = ByRelease(lambda at: list(lint_crd(decoded.crd, check.schemas, lint, at)))
 
     def problems(self, release: Release, lints: bool) -> list[Problem]:
+        read = self._of_version + self._decoded.at(release).problems
         if not self._is_typed:
-            return self._read
+            message = "The server checks nothing else until every value has the right type."
+            return [*read, Problem(codes.SKIPPED, message, ())]
         found = [*self._server.at(release), *(self._lint.at(release) if lints else ())]
         if self.conversion is None:
-            return self._read + found
+            return read + found
         origin = self.conversion.origin
-        return self._read + [
+        read += self.conversion.problems
+        return read + [
             replace(
                 each,
                 message=f"After conversion: {each.message}",

@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from http.client import RemoteDisconnected
 from pathlib import Path
 
 from schemas.cel import RuleCheck, Rules
@@ -120,8 +121,15 @@ def answers(server, expressions, release=LIVE_RELEASE):
     """For each expression: the verdict with the estimated cost, and the result."""
     found = {}
     for batch in batches(expressions, 50):
-        verdicts = by_expression(server_verdict(server, priced(batch, release)), len(batch))
-        outcomes = server_outcomes(server, batch)
+        try:
+            verdicts = by_expression(server_verdict(server, priced(batch, release)), len(batch))
+            outcomes = server_outcomes(server, batch)
+        except RemoteDisconnected:
+            # The handler panics on one of them, which is a refusal too.
+            for half in batches(batch, len(batch) // 2) if batch[1:] else ():
+                found |= answers(server, half, release)
+            found.setdefault(batch[0], ["refused", "does not compile"])
+            continue
         found |= zip(batch, map(list, zip(verdicts, outcomes, strict=True)), strict=True)
     return found
 

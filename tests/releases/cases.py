@@ -67,6 +67,18 @@ EXPRESSIONS = [
     "self.reals + [1.0]",
     "self.ports == [self.ports[0], self.ports[0]]",
     "self.ports + [self.ports[1]] == [self.ports[1], self.ports[0]]",
+    "''.indexOf('a')",
+    "''.lastIndexOf('a')",
+    "'ab'.lastIndexOf('a', 2)",
+    "'ab'.indexOf('', -1)",
+    "cidr('10.0.0.0/8').containsCIDR('10.1.0.0/16')",
+    "cidr('10.0.0.0/8').containsCIDR('10.0.0.0/16')",
+    "format.qualifiedName().validate(self.long + self.long).value()[0]",
+    "format.labelValue().validate(self.long + self.long).value()[0]",
+    "self.labels.`a.b/c`",
+    "has(self.`if`) && self.?`i`.hasValue()",
+    "self.`a-b.c/d__e`",
+    "self.s.`size`()",
     "self.ints + [4] == [3, 1, 2, 4]",
 ]
 
@@ -144,6 +156,14 @@ _OBJECTS = {
     "ratchet-rule": (obj(a=ruled(INTEGER, "self < 5"), b=INTEGER), ({"a": 9}, {"a": 9, "b": 1})),
     "ratchet-duplicate": (array(STRING, "set"), (["a", "a"], ["b", "b"])),
     "optional-old": (ruled(INTEGER, "dyn(oldSelf) == 1", **_OPTIONAL), 1, (1, 2)),
+    "optional-old-date": (
+        ruled(
+            obj(at=STRING | {"format": "date"}),
+            "dyn(oldSelf).at == optional.of(self.at)",
+            **_OPTIONAL,
+        ),
+        ({"at": "2030-01-01"}, {"at": "2030-01-01"}),
+    ),
     "set-of-objects": (
         ruled(array(_ATOMIC, "set"), "self == oldSelf"),
         ([{"a": "a"}], [{"a": "a"}]),

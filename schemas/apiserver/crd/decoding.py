@@ -11,6 +11,7 @@ from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.field_types import BOOLEAN, SCHEMA, V1, FieldType
 from schemas.apiserver.crd.messages import suggestion
 from schemas.apiserver.object_meta import read_time
+from schemas.apiserver.release import MODELLED_RELEASE, Feature, Release
 from schemas.documents import Pointer
 from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.problems import Problem, object_path
@@ -61,19 +62,21 @@ class Decoded(NamedTuple):
     comparable: JsonObject
 
 
-def decode_crd(crd: JsonValue, wanted: FieldType = V1) -> Decoded:
+def decode_crd(
+    crd: JsonValue, wanted: FieldType = V1, release: Release = MODELLED_RELEASE
+) -> Decoded:
     """Decodes a CRD as v1, or as the version whose fields are given."""
-    decoder = _Decoder(wanted, keeps_empty=True)
+    decoder = _Decoder(wanted, release, keeps_empty=True)
     value = mapping(decoder.value(crd, wanted, None))
     if not decoder.met_empty:
         return Decoded(value, decoder.problems, value)
-    comparable = _Decoder(wanted, keeps_empty=False).value(crd, wanted, None)
+    comparable = _Decoder(wanted, release, keeps_empty=False).value(crd, wanted, None)
     return Decoded(value, decoder.problems, mapping(comparable))
 
 
 class _Decoder:
-    def __init__(self, root: FieldType, keeps_empty: bool) -> None:
-        self.root, self.keeps_empty = root, keeps_empty
+    def __init__(self, root: FieldType, release: Release, keeps_empty: bool) -> None:
+        self.root, self.release, self.keeps_empty = root, release, keeps_empty
         self.problems: list[Problem] = []
         self.met_empty = False
 
@@ -128,11 +131,11 @@ class _Decoder:
             message += " If it is a field named type, indent it under `properties`."
         elif wanted is SCHEMA.fields.get(name):
             message += _MENDS.get(name, "")
-        # The server's message names fields only, and none below a schema that has an alternative.
+        # The server's message names fields only, and at first none below one with an alternative.
         fields = []
         for name, field in self._fields_along(pointer):
             fields.append(name)
-            if field.alternative:
+            if field.alternative and not self.release.has(Feature.FULL_DECODING_PATHS):
                 break
         self.problems.append(Problem(codes.WRONG_TYPE, message, pointer, ".".join(fields)))
 

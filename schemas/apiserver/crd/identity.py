@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.messages import listed, refusal
 from schemas.apiserver.metadata import meta_problems
+from schemas.apiserver.release import Release
 from schemas.formats import dns1035_label_problems, dns_subdomain_problems
 from schemas.formats.network import is_request_uri
 from schemas.json_types import JsonObject, mapping, mappings, sequence, text, value_at
@@ -16,13 +17,13 @@ _NO_OWNER: JsonObject = dict.fromkeys(("apiVersion", "kind", "name", "uid"), "")
 _HAS_HOST = re.compile(r"[^:/]+://([^/?]*@)?[^/?@]+(?:[/?]|$)")
 
 
-def identity_problems(crd: JsonObject) -> Iterator[Problem]:
+def identity_problems(crd: JsonObject, release: Release) -> Iterator[Problem]:
     metadata, spec = mapping(crd.get("metadata")), mapping(crd.get("spec"))
     if "name" in metadata and "group" not in spec and "names" not in spec:
         message = "If this is a patch, check the output of `kustomize build` instead."
         yield Problem(codes.LIKE_A_PATCH, message, ())
     yield from _object_name(metadata, spec)
-    yield from _other_metadata(metadata)
+    yield from _other_metadata(metadata, release)
     yield from _group(text(spec.get("group")))
     if spec.get("scope") not in ("Namespaced", "Cluster"):
         yield refusal(codes.NAMES, "Set `scope` to Namespaced or Cluster.", "spec", "scope")
@@ -62,14 +63,14 @@ def _object_name(metadata: JsonObject, spec: JsonObject) -> Iterator[Problem]:
         yield refusal(codes.METADATA, message, "metadata", "generateName")
 
 
-def _other_metadata(metadata: JsonObject) -> Iterator[Problem]:
+def _other_metadata(metadata: JsonObject, release: Release) -> Iterator[Problem]:
     """The server clears or replaces the fields that are not passed on here."""
     given = {key: metadata.get(key, {}) for key in ("labels", "annotations")}
     given["finalizers"] = metadata.get("finalizers", [])
     given["ownerReferences"] = [
         _NO_OWNER | each for each in mappings(metadata.get("ownerReferences"))
     ]
-    for found in meta_problems(given, dns_subdomain_problems):
+    for found in meta_problems(given, dns_subdomain_problems, release=release):
         yield Problem(codes.METADATA, found.message, found.pointer, found.server_path)
 
 

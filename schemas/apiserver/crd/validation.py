@@ -32,7 +32,7 @@ class CrdCheck:
 
     def problems(self, release: Release) -> list[Problem]:
         spec = mapping(self._crd.get("spec"))
-        problems = list(identity_problems(self._crd))
+        problems = list(identity_problems(self._crd, release))
         if spec.get("preserveUnknownFields"):
             problems += [refusal(codes.VERSIONS, _NO_PRESERVING, "spec", "preserveUnknownFields")]
         problems += [*self._versions.problems(release), *conversion_problems(spec)]

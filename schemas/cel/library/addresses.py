@@ -109,6 +109,12 @@ def _contains_range(network: Range, other: str | Range) -> bool:
     return _masked(Range(inner.ip, network.bits)) == _masked(network)
 
 
+def starts_alike(*ranges: object) -> bool:
+    """Whether the second range's address is the first's with no host bit set."""
+    outer, inner = (_range(each) if isinstance(each, str) else each for each in ranges)
+    return isinstance(outer, Range) and isinstance(inner, Range) and _masked(outer).ip == inner.ip
+
+
 declare_test("isIP", "string -> bool", _address)
 declare_test("isCIDR", "string -> bool", _range)
 declare("ip.isCanonical", "string -> bool", lambda text: str(_address(text).ip) == text)

@@ -16,18 +16,20 @@ FEATURES = by_function(
         _ADDRESSES: Feature.CEL_ADDRESSES,
         f"validate {_NAMED_FORMATS}": Feature.CEL_NAMED_FORMATS,
         "fieldSelector labelSelector": Feature.CEL_SELECTORS,
+        "optional_type": Feature.CEL_OPTIONAL_TYPE,
         "first last optional.unwrap unwrapOpt": Feature.CEL_OPTIONAL_LISTS,
         "semver isSemver major minor patch": Feature.CEL_SEMVER,
         "slice flatten sort @sortBy lists.range reverse distinct": Feature.CEL_LISTS,
         "includes": Feature.CEL_INCLUDES,
     }
 )
+# These came with a new cel-go, and not as a library.
+_OF_CEL_GO = (Feature.CEL_OPTIONAL_LISTS, Feature.CEL_OPTIONAL_TYPE)
 
 
 def why_unavailable(feature: Feature, release: Release, stored: bool) -> str | None:
     """Sentences on when a feature came, if an expression may not use it in the release."""
-    # These came with a new cel-go, in a library that every release has.
-    waits = not stored and feature is not Feature.CEL_OPTIONAL_LISTS
+    waits = not stored and feature not in _OF_CEL_GO
     if release.is_from(feature.since + waits):
         return None
     needs = f"For {feature.words} it needs Kubernetes {Release(feature.since + waits)}."

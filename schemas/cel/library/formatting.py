@@ -80,15 +80,15 @@ def require_type(verb: str, name: str) -> None:
 
 
 @method("format", "string, list(dyn) -> string")
-def _format(template: str, arguments: list[Value]) -> str:
+def formatted(template: str, arguments: list[Value], times: str = "\u00d7") -> str:
     pending, pieces = iter(arguments), []
     for each in clauses(template, len(arguments)):
-        pieces.append(each if isinstance(each, str) else _filled(each, next(pending)))
+        pieces.append(each if isinstance(each, str) else _filled(each, next(pending), times))
     values.require_room(sum(map(len, pieces)))
     return "".join(pieces)
 
 
-def _filled(clause: Clause, value: Value) -> str:
+def _filled(clause: Clause, value: Value, times: str) -> str:
     verb = clause.verb
     require_type(verb, type_name(value))
     if verb == "s":
@@ -97,7 +97,7 @@ def _filled(clause: Clause, value: Value) -> str:
         number = _NOT_FINITE.get(value) if isinstance(value, str) else value
         if not isinstance(number, float):
             raise _wrong_type(verb, "string")
-        return _number(clause, number)
+        return _number(clause, number, times)
     if isinstance(value, str | bytes):
         digits = (value.encode(errors="replace") if isinstance(value, str) else value).hex()
         return digits.upper() if verb == "X" else digits
@@ -105,7 +105,7 @@ def _filled(clause: Clause, value: Value) -> str:
     return format(int(value), verb)
 
 
-def _number(clause: Clause, number: float) -> str:
+def _number(clause: Clause, number: float, times: str) -> str:
     """As Go writes numbers for American English."""
     if clause.precision > _LONGEST_PRECISION:
         raise Unsupported(f"it formats a number to more than {_LONGEST_PRECISION} places")
@@ -115,7 +115,7 @@ def _number(clause: Clause, number: float) -> str:
         text = f"{number + 0.0:,.{clause.precision}f}"
     else:
         digits, exponent = f"{number + 0.0:.6e}".split("e")
-        text = f"{digits}\u00d710{exponent.lstrip('+').translate(_RAISED)}"
+        text = f"{digits}{times}10{exponent.lstrip('+').translate(_RAISED)}"
     # For %e the server takes the precision as a width.
     return text.rjust(clause.precision if clause.verb == "e" else 0)
 

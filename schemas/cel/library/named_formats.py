@@ -111,6 +111,7 @@ _FORMATS = {
     "date": NamedFormat(_schema_format("date", "invalid date"), 71),
     "datetime": NamedFormat(_schema_format("datetime", "invalid datetime"), 71),
 }
+OF_LABELS = (_FORMATS["qualifiedName"], _FORMATS["labelValue"])
 for _name in _FORMATS:
     declare(f"format.{_name}", f" -> {_FORMAT}", partial(_FORMATS.get, _name))
 

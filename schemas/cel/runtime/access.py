@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from schemas.apiserver.release import Release
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import EvalError
 from schemas.cel.runtime import values
 from schemas.cel.runtime.objects import TypedMap, bare
@@ -66,7 +66,7 @@ def key_problem(key: Value) -> str | None:
 
 
 def _unwrapped(held: Value) -> Value:
-    """The server takes an optional's content back to plain Go data whenever a chain starts at it.
+    """An optional's content as plain Go data, as older servers make it when a chain starts at it.
 
     So an optional `oldSelf` has lost its schema, and with it escaped names, formats and list types.
     """
@@ -84,7 +84,8 @@ def _follow(value: Value, steps: tuple[Step, ...], frame: Frame) -> Value:
     if isinstance(value, OptionalValue):
         if value is OPTIONAL_NONE:
             return False if steps and steps[-1].is_test else OPTIONAL_NONE
-        value = _unwrapped(value.held)
+        is_typed = frame.release.has(Feature.CEL_TYPED_OPTIONALS)
+        value = value.held if is_typed else _unwrapped(value.held)
         if not steps:
             return OptionalValue(value)
     for key, computed, is_optional, is_test in steps:

@@ -8,6 +8,7 @@ from schemas.apiserver.release import Feature
 from schemas.cel.library.registry import Overload, by_function
 from schemas.cel.runtime.values import Opaque, Value, find, is_map
 from schemas.cel.runtime.values import size_for_cost as size
+from schemas.cel.syntax.nodes import Node
 
 CostFunction = Callable[[Sequence[Value], Value], int]
 
@@ -22,8 +23,11 @@ class Change(NamedTuple):
     before: CostFunction | None
 
 
-def changed_cost(name: str, overload: Overload | None) -> Change | None:
+def changed_cost(call: Node, overload: Overload | None) -> Change | None:
     """None where `cost_function` holds for every release."""
+    name = call.name
+    if name == "_==_" and call.args[0].type.name.startswith("net."):
+        return Change(Feature.CEL_URL_AND_EQUALITY_COSTS, _shorter)
     if name in ("quantity", "isQuantity"):
         return Change(Feature.CEL_QUANTITY_COSTS, None)
     if name in ("startsWith", "endsWith") and overload:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from schemas.apiserver.release import Feature
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import CostLimitExceeded, EvalError, no_overload
 from schemas.cel.limits import COST_PER_CALL
 from schemas.cel.runtime.access import Frame, Run
@@ -50,6 +50,10 @@ def strict_call(
 
 def by_release(feature: Feature, before: Run, after: Run) -> Run:
     return lambda frame: after(frame) if frame.release.has(feature) else before(frame)
+
+
+def with_release(run_for: Callable[[Release], Run]) -> Run:
+    return lambda frame: run_for(frame.release)(frame)
 
 
 def logical(left: Run, right: Run, decisive: bool) -> Run:

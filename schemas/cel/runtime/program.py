@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
-from schemas.apiserver.release import MODELLED_RELEASE, Release
+from schemas.apiserver.release import MODELLED_RELEASE, Feature, Release
 from schemas.cel.errors import Aborted, EvalError, Refused
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
+from schemas.cel.library.variants import VARIANTS
 from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.runtime import calls, values
 from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
@@ -194,7 +196,8 @@ class _Planner:
         body = _runner(self.plan(node.args[1], scope | {node.name: on_first_use}))
 
         def run(frame: Frame) -> Value:
-            frame.slots[place] = MISSING
+            is_lazy = frame.release.has(Feature.CEL_LAZY_BINDING)
+            frame.slots[place] = MISSING if is_lazy else value(frame)
             return body(frame)
 
         return run
@@ -234,8 +237,13 @@ def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
             function, stops_early = regexes.with_constant_pattern(name, second), True
         except EvalError as failure:
             raise Refused(str(failure), node.args[1].offset) from None
-    run = calls.strict_call(function, args, cost_function(name, sure), stops_early)
-    if changed := changed_cost(name, sure):
+    price = cost_function(name, sure)
+    if variant := VARIANTS.get(name):
+        return calls.with_release(
+            lambda at: calls.strict_call(partial(variant, at, function), args, price, stops_early)
+        )
+    run = calls.strict_call(function, args, price, stops_early)
+    if changed := changed_cost(node, sure):
         earlier = calls.strict_call(function, args, changed.before, stops_early)
         return calls.by_release(changed.feature, earlier, run)
     return _folded(node, run, parts) if name in _CONVERSIONS.split() else run

@@ -173,7 +173,8 @@ class _Checker:
             raise Unsupported(f"it calls {node.name}() of the authorizer library")
         known = all(map(is_settled, given)) and _settled_overloads(node.name, node.member, given)
         node.overloads, result = known or _overloads(self.types, node.name, node.member, given)
-        if not node.overloads:
+        is_from_int = node.name == "duration" and given == (INT,)
+        if not node.overloads or (is_from_int and self._release.has(Feature.CEL_NO_INT_DURATION)):
             raise self._no_overload(node)
         return result
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import EvalError, Refused
 from schemas.cel.library import conversions, formatting, regexes
 from schemas.cel.static.checker import mismatch
@@ -15,19 +16,19 @@ _READERS: dict[str, Callable[..., object]] = {
 }
 
 
-def check_literals(root: Node) -> None:
+def check_literals(root: Node, release: Release) -> None:
     pending = [(root, False)]
     while pending:
         node, may_mix = pending.pop()
         if node.kind == "call":
-            _check_call(node)
+            _check_call(node, release)
             may_mix = may_mix or node.name == "format"
         elif node.kind in ("list", "map") and not may_mix:
             _check_uniform(node)
         pending.extend((each, may_mix) for each in node.args)
 
 
-def _check_call(node: Node) -> None:
+def _check_call(node: Node, release: Release) -> None:
     if node.name in _READERS and (argument := node.args[node.member]).kind == "literal":
         try:
             _READERS[node.name](argument.value)
@@ -38,7 +39,8 @@ def _check_call(node: Node) -> None:
         try:
             _check_format(str(node.args[0].value), list(node.args[1].args))
         except EvalError as failure:
-            raise Refused(str(failure), node.offset) from None
+            if release.has(Feature.CEL_FORMAT_CHECKED):
+                raise Refused(str(failure), node.offset) from None
 
 
 def _check_format(template: str, arguments: list[Node]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from schemas.apiserver.release import RELEASES, Feature, Release
 from schemas.cel import limits
 from schemas.cel.errors import ParseError
 from schemas.cel.names import RESERVED
@@ -17,10 +18,10 @@ _TOO_DEEP = f"the expression is nested more than {limits.EXPRESSION_DEPTH} deep"
 
 
 @lru_cache(maxsize=2048)
-def parse(source: str) -> Node:
+def parse(source: str, release: Release = RELEASES[-1]) -> Node:
     if len(source) > limits.EXPRESSION_LENGTH:
         raise ParseError(f"the expression is longer than {limits.EXPRESSION_LENGTH:,} characters")
-    parser = _Parser(tokens.tokenize(source))
+    parser = _Parser(tokens.tokenize(source), release)
     tree = parser.expression()
     parser.expect("end")
     return tree
@@ -42,8 +43,8 @@ def _balanced(name: str, terms: list[Node]) -> Node:
 
 
 class _Parser:
-    def __init__(self, stream: list[Token]) -> None:
-        self._stream = stream
+    def __init__(self, stream: list[Token], release: Release) -> None:
+        self._stream, self._release = stream, release
         self._position = 0
         self._nesting = 0
 
@@ -117,10 +118,15 @@ class _Parser:
             return _over(call(bracket.offset, name, *parts), parts)
         self.expect(".")
         is_optional = self._take("?")
-        _, name, offset = self.expect("word")
+        kind, name, offset = self._take("quoted") or self.expect("word")
+        if kind == "quoted":
+            name = name[1:-1]
+            if not self._release.has(Feature.CEL_QUOTED_FIELDS):
+                needs = f"Backticks need Kubernetes {Release(Feature.CEL_QUOTED_FIELDS.since)}."
+                raise ParseError("unexpected character '`'", offset, needs)
         if is_optional:
             return _over(call(offset, "_?._", operand, literal(offset, name)), [operand])
-        if self._take("("):
+        if kind == "word" and self._take("("):
             args = [operand, *self._arguments()]
             return _over(macros.expand(call(offset, name, *args, member=True)), args)
         node = _over(Node("select", offset, name, (operand,)), [operand])
@@ -141,7 +147,10 @@ class _Parser:
             return self._collection(offset, "]" if kind == "[" else "}")
         if kind in _CONSTANTS:
             return literal(offset, _CONSTANTS[text])
-        return literal(offset, tokens.string(token) if kind == "string" else tokens.number(token))
+        return literal(
+            offset,
+            tokens.string(token, self._release) if kind == "string" else tokens.number(token),
+        )
 
     def _named(self) -> Node:
         rooted = self._take(".")

@@ -4,6 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import ParseError
 from schemas.cel.runtime.values import Uint
 
@@ -19,6 +20,7 @@ _TOKEN = re.compile(
     r"(?P<space>[\t \r\n\f]+|//[^\n]*)"
     rf"|(?P<string>[bB]?(?:{_QUOTED}))"
     r"|(?P<word>[A-Za-z_]\w*)"
+    r"|(?P<quoted>`[\w./ -]+`)"
     r"|(?P<double>\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)"
     r"|(?P<uint>(?:0x[0-9a-fA-F]+|\d+)[uU])"
     r"|(?P<int>0x[0-9a-fA-F]+|\d+)"
@@ -66,7 +68,7 @@ def number(token: Token, sign: int = 1) -> int | float:
     raise ParseError(f"invalid {token.kind} literal", token.offset)
 
 
-def string(token: Token) -> str | bytes:
+def string(token: Token, release: Release) -> str | bytes:
     quoted = token.text.lstrip("bBrR")
     prefix = token.text[: -len(quoted)].lower()
     width = 3 if len(quoted) >= 6 and quoted[:3] == quoted[0] * 3 else 1
@@ -81,9 +83,11 @@ def string(token: Token) -> str | bytes:
         if not digits:
             return _CONTROLS.get(letter, letter)
         point = int(letter + digits, 8) if letter.isdigit() else int(digits, 16)
-        if (is_bytes and letter in "uU") or point > 0x10FFFF or 0xD800 <= point <= 0xDFFF:
+        is_half = 0xD800 <= point <= 0xDFFF
+        is_too_high = point > 0x10FFFF or (is_bytes and letter in "uU")
+        if is_too_high or (is_half and release.has(Feature.CEL_NO_SURROGATES)):
             raise ParseError(f"invalid escape {found[0]}", token.offset)
-        return chr(point)
+        return "\ufffd" if is_half else chr(point)
 
     if "r" not in prefix:
         body = re.sub(_ESCAPE, meaning, body)
