@@ -12,7 +12,7 @@ from schemas.apiserver.list_types import repeats
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.documents import Pointer
 from schemas.findings import Code
-from schemas.formats.table import Checker
+from schemas.formats.table import Checker, checker_for
 from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached, Problem, object_path, subject
 from schemas.structural.node import Node
@@ -50,6 +50,9 @@ class Validator:
 
     def checker(self, node: Node) -> Checker | None:
         """The test for a node's format, unless the server takes that format out of the schema."""
+        if checker_for(node.format) is not node.checker:
+            # A built-in kind's quantities, times and bytes, which Go's own types read.
+            return node.checker
         type_name = "" if node.int_or_string else node.declared_type
         return node.checker if checks_as_string(node.format, type_name, self.release) else None
 

@@ -47,13 +47,21 @@ class Rules:
         `at` points into the schema, as ("properties", "spec"), when `value` is a default. A message
         is the text that the server gives after the path and the value.
         """
-        if at not in self._validators:
-            node = Node(value_at(self._schema, at))
-            self._validators[at] = _validator(node, rule_holders(node.written), is_root=not at)
-        if (root := self._validators[at]) is None:
+        if (root := self._validator_at(at)) is None:
             return []
         pair = Pair(value, old, root.node) if ratchet and old is not None else None
         return list(root.validate(value, old, _Position((), "", pair, None), Evaluator(release)))
+
+    def lacks_type(self, at: Pointer) -> bool:
+        """Whether the schema at a pointer has rules, but no type for `self`."""
+        root = self._validator_at(at)
+        return root is not None and bool(root.node.rules) and root.decl_type is None
+
+    def _validator_at(self, at: Pointer) -> _Validator | None:
+        if at not in self._validators:
+            node = Node(value_at(self._schema, at))
+            self._validators[at] = _validator(node, rule_holders(node.written), is_root=not at)
+        return self._validators[at]
 
 
 class _Position(NamedTuple):

@@ -145,9 +145,7 @@ def _in_default(node: WrittenSchema, problem: Problem) -> Problem:
 
 
 def _broken_rules(node: WrittenSchema, rules: "Rules", release: Release) -> Iterator[Problem]:
-    from schemas.cel import has_type
-
-    if node.keywords.get(RULES) and not has_type(node.keywords):
+    if rules.lacks_type(node.pointer):
         message = "The rules cannot run on the default, as `self` has no type. Give it a `type`."
         yield node.problem(codes.DEFAULT, message, "default")
         return

@@ -172,7 +172,6 @@ _GROUPS: dict[str, Callable[[Call], CallEstimate]] = {
     "_==_": _equality,
     "_!=_ _<_ _<=_ _>_ _>=_": _comparison,
     "_+_": _addition,
-    "_&&_ _||_": lambda call: (0, None),
     "_?_:_": lambda call: (0, call.size(1).either(call.size(2))),
     "@in": lambda call: (scaled(call.most(1), 1.0) if call.takes(1) == "list" else 1, None),
     "string bytes": _conversion,

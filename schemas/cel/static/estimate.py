@@ -15,6 +15,8 @@ from schemas.cel.types import OPTIONAL, DeclType, Type
 Steps = tuple[str, ...]
 
 _FIXED_SIZE = ("bool", "int", "uint", "double", "duration", "timestamp")
+# Most calls are of these, which need no sizes.
+_LOGICAL_COSTS = {"_&&_": 0, "_||_": 0, "!_": 1, "@not_strictly_false": 1}
 
 
 class Estimate(NamedTuple):
@@ -48,6 +50,8 @@ class _Estimator:
         self._scope: dict[str, _Variable] = {}
         self._trails: dict[Node, Trail] = {}
         self._sizes: dict[Node, Size] = {}
+        # What an untracked macro's size would be, in the releases that give it one.
+        self._macro_sizes: dict[Node, Size] = {}
         self._built: dict[Node, Contents] = {}
 
     def cost(self, node: Node) -> int:
@@ -94,6 +98,8 @@ class _Estimator:
     def _size(self, node: Node) -> Size | None:
         if node in self._sizes:
             return self._sizes[node]
+        if node in self._macro_sizes and self._release.has(Feature.CEL_MACRO_SIZES):
+            return self._macro_sizes[node]
         if node.kind == "literal":
             return exactly(len(node.value)) if isinstance(node.value, str | bytes) else ONE
         if node.kind in ("list", "map"):
@@ -155,6 +161,8 @@ class _Estimator:
 
     def _call(self, node: Node) -> int:
         args = list(node.args)
+        if node.name in _LOGICAL_COSTS:
+            return _LOGICAL_COSTS[node.name] + sum(map(self.cost, args))
         if node.name == "dyn" and self._tracks_sizes:
             cost = self.cost(args[0]) + 1
             self._note(node, self._size(args[0]), self._contents(args[0]))
@@ -219,7 +227,7 @@ class _Estimator:
         self._scope = around
         turns = self._size(source) or UNKNOWN
         if not self._tracks_sizes:
-            self._note(node, turns if self._release.has(Feature.CEL_MACRO_SIZES) else None)
+            self._macro_sizes[node] = turns
         elif first.kind == "literal":
             self._note(node, ONE)
         else:
@@ -235,7 +243,7 @@ class _Estimator:
             self._scope = around | {node.name: _Variable(NO_TRAIL, None, step=node.name)}
             cost += self.cost(body)
             self._scope = around
-            self._note(node, Size(0, 0) if self._release.has(Feature.CEL_MACRO_SIZES) else None)
+            self._macro_sizes[node] = Size(0, 0)
             return cost
         self._scope = around | {node.name: self._holding(value)}
         cost += self.cost(body)
