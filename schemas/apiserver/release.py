@@ -32,6 +32,7 @@ class Feature(Enum):
     OPTIONAL_OLD_SELF = 30, "optionalOldSelf"
     CEL_OPTIONAL_TYPE = 31, "the name optional_type"
     CEL_FORMAT_CHECKED = 31, "a check of format()'s literal arguments"
+    CEL_FORMAT_OF_ANY_STRING = 32, "that check without a crash on a string that is no literal"
     CEL_OPTIONAL_LISTS = 33, "first(), last() and unwrap()"
     CEL_NO_SURROGATES = 33, "no escape for half of a surrogate pair"
     CEL_QUOTED_FIELDS = 37, "a field's name in backticks"
@@ -39,7 +40,7 @@ class Feature(Enum):
     # What CEL costs, and what it gives.
     CEL_MACRO_SIZES = 30, "a size for a macro's result"
     CEL_QUANTITY_COSTS = 30, "a cost for reading a quantity"
-    CEL_LAZY_BINDING = 31, "no cost for what optMap() does not use"
+    CEL_LAZY_BINDING = 32, "no cost for what optMap() does not use"
     CEL_SEARCH_PAST_END = 32, "no error where indexOf() starts past the end of the string"
     CEL_URL_AND_EQUALITY_COSTS = (
         32,
@@ -100,6 +101,8 @@ class _Watched(Release):
     """A release that notes which others would have answered each question as it did."""
 
     first, end = 0, 1000
+    # A cache that took this for its key would hide the questions.
+    __hash__ = None  # type: ignore[assignment]
 
     def is_from(self, minor: int) -> bool:
         if self.minor >= minor:
@@ -126,7 +129,13 @@ class ByRelease(Generic[_Result]):
             if known[0] <= release.minor < known[1]:
                 break
         else:
-            result = self._work(watched := _Watched(release.minor))
+            watched = _Watched(release.minor)
+            try:
+                result = self._work(watched)
+            finally:
+                # A failure may depend on the release too.
+                release.is_from(watched.first)
+                release.is_from(watched.end)
             self._known.append(known := (watched.first, watched.end, result))
         # If this is a part of a larger result, that holds no further than the part does.
         release.is_from(known[0])

@@ -144,7 +144,8 @@ def examine_crd(
         size = Size(crd)
         checks = _Checks(crd, api_version, lint, old)
         large = list(size.problems())
-        found = {each: checks.problems(each, lints=each in releases) + large for each in tried}
+        found = {each: checks.problems(each, lints=True) + large for each in releases}
+        found = {x: found[x] if x in found else checks.problems(x, False) + large for x in tried}
         return Examined(found, size, checks.conversion.crd if checks.conversion else None)
     except (LimitReached, RecursionError) as error:
         too_deep = f"Its values nest more than {limits.NESTING} deep."

@@ -25,10 +25,9 @@ def test_verdicts_estimates_and_results_are_the_recorded_ones():
 
 def test_the_table_calls_every_overload():
     called, environment = set(), rule_environment(decl_type(Node(SCHEMA)), False, stored=True)
-    results = [
-        compiled(probe(each)["rule"], environment, BOOL, RELEASES[-1])
-        for each in [*table(), *EXPRESSIONS]
-    ]
+    rules = [probe(each)["rule"] for each in [*table(), *EXPRESSIONS]]
+    # The last release has one function more than the one before it, and one overload fewer.
+    results = [compiled(rule, environment, BOOL, at) for rule in rules for at in RELEASES[-2:]]
     pending = [each.root for each in results if isinstance(each, Expression)]
     while pending:
         node = pending.pop()

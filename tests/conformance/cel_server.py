@@ -165,7 +165,10 @@ def overdrawn(server, expressions, release=LIVE_RELEASE):
     for extra in (0, 1):
         rest = burning(COST_PER_OBJECT - sum(costs.values()) + extra)
         rules = [{"rule": rule} for rule in costs] + rest
-        last = causes(server.check(as_default(rules, pad="a" * 9990)))[-1:]
+        try:
+            last = causes(server.check(as_default(rules, pad="a" * 9990)))[-1:]
+        except RemoteDisconnected:
+            return []
         found.append(any("out of cost budget" in detail(each) for each in last))
     return found
 

@@ -12,7 +12,7 @@ from schemas.json_types import JsonObject, text, value_at
 from schemas.problems import Problem
 
 if TYPE_CHECKING:
-    from schemas.apiserver.crd.installed import Installed
+    from schemas.apiserver.crd.old_crd import OldCrd
 
 _AT = ("spec", "conversion", "webhook", "clientConfig", "caBundle")
 _CERTIFICATE = rb"(?m)^-----BEGIN CERTIFICATE-----\s([\s\w+/=]+)-----END CERTIFICATE-----"
@@ -20,7 +20,7 @@ _ADVICE = "`caBundle` holds no certificate in PEM. If a controller fills it in, 
 
 
 def ca_bundle_problems(
-    crd: JsonObject, old: "Installed | None", release: Release
+    crd: JsonObject, old: "OldCrd | None", release: Release
 ) -> Iterator[Problem]:
     if not (_has_bad_bundle(crd) and release.has(Feature.CA_BUNDLE_CHECKED)):
         return

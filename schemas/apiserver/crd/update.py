@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from schemas.apiserver.crd import SCHEMA_KEY, codes
 from schemas.apiserver.crd.claims import own_name_problems
 from schemas.apiserver.crd.identity import APPROVAL, lacks_approval
-from schemas.apiserver.crd.installed import Installed
 from schemas.apiserver.crd.messages import refusal
+from schemas.apiserver.crd.old_crd import OldCrd
 from schemas.apiserver.release import Release
 from schemas.documents import Pointer
 from schemas.findings import Code
@@ -21,7 +21,7 @@ _OF_OLD_CRDS = (codes.NOT_STRUCTURAL, codes.LIST_TYPE, codes.LIST_KEY)
 
 
 def as_update(
-    as_create: list[Problem], crd: JsonObject, old: Installed, release: Release
+    as_create: list[Problem], crd: JsonObject, old: OldCrd, release: Release
 ) -> Iterator[Problem]:
     """The problems of a decoded CRD as an update, given those that it has as a create."""
     problems = [kept for each in as_create if (kept := _unless_excused(each, crd, old, release))]
@@ -31,7 +31,7 @@ def as_update(
         yield from own_name_problems(mapping(value_at(crd, ("spec", "names"))), old.accepted_names)
 
 
-def _restrictions(crd: JsonObject, old: Installed) -> Iterator[Problem]:
+def _restrictions(crd: JsonObject, old: OldCrd) -> Iterator[Problem]:
     """The immutable fields that the CRD changes, and the stored versions that it drops."""
     spec = mapping(crd.get("spec"))
     immutable: list[Pointer] = [("group",), ("names", "plural")]
@@ -58,7 +58,7 @@ def _restrictions(crd: JsonObject, old: Installed) -> Iterator[Problem]:
 
 
 def _unless_excused(
-    problem: Problem, crd: JsonObject, old: Installed, release: Release
+    problem: Problem, crd: JsonObject, old: OldCrd, release: Release
 ) -> Problem | None:
     if (
         problem.pointer in (("metadata", "name"), ("metadata", "generateName"))

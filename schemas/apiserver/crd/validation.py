@@ -13,7 +13,7 @@ from schemas.json_types import mapping
 from schemas.problems import Problem
 
 if TYPE_CHECKING:
-    from schemas.apiserver.crd.installed import Installed
+    from schemas.apiserver.crd.old_crd import OldCrd
 
 _NO_PRESERVING = (
     "v1 does not allow `preserveUnknownFields: true`. Remove it, and set "
@@ -24,7 +24,7 @@ _NO_PRESERVING = (
 class CrdCheck:
     """What the server objects to in a CRD, as a create, or as an update of `old`."""
 
-    def __init__(self, decoded: Decoded, old: "Installed | None" = None) -> None:
+    def __init__(self, decoded: Decoded, old: "OldCrd | None" = None) -> None:
         self._crd, self._old = decoded.crd, old
         self._versions = VersionsCheck(decoded, old)
         # By its index, each version's schemas, root first.

@@ -21,7 +21,7 @@ from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, v
 from schemas.problems import Problem
 
 if TYPE_CHECKING:
-    from schemas.apiserver.crd.installed import Installed
+    from schemas.apiserver.crd.old_crd import OldCrd
 
 WARNING_BYTES = 256
 PARTS = ("schema", "subresources", "additionalPrinterColumns", "selectableFields")
@@ -30,7 +30,7 @@ PARTS = ("schema", "subresources", "additionalPrinterColumns", "selectableFields
 class VersionsCheck:
     """Checks every version of a CRD. With `old`, that is as an update."""
 
-    def __init__(self, decoded: Decoded, old: "Installed | None") -> None:
+    def __init__(self, decoded: Decoded, old: "OldCrd | None") -> None:
         self._old = old
         self._versions = versions = mappings(value_at(decoded.crd, ("spec", "versions")))
         compared = mappings(value_at(decoded.comparable, ("spec", "versions")))

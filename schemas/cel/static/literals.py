@@ -35,6 +35,13 @@ def _check_call(node: Node, release: Release) -> None:
         except EvalError as failure:
             message = f"invalid {node.name} argument ({failure})"
             raise Refused(message, argument.offset) from None
+    is_computed = node.name == "format" and node.args[0].kind != "literal"
+    is_checked = is_computed and release.has(Feature.CEL_FORMAT_CHECKED)
+    if is_checked and not release.has(Feature.CEL_FORMAT_OF_ANY_STRING):
+        hint = f"Only {Release(Feature.CEL_FORMAT_CHECKED.since)} does so."
+        raise Refused(
+            "the server fails on format() of a string that is no literal", node.offset, hint
+        )
     if node.name == "format" and [each.kind for each in node.args] == ["literal", "list"]:
         try:
             _check_format(str(node.args[0].value), list(node.args[1].args))

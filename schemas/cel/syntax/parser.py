@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from schemas.apiserver.release import RELEASES, Feature, Release
+from schemas.apiserver.release import RELEASES, ByRelease, Feature, Release
 from schemas.cel import limits
 from schemas.cel.errors import ParseError
 from schemas.cel.names import RESERVED
@@ -17,8 +17,16 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 _TOO_DEEP = f"the expression is nested more than {limits.EXPRESSION_DEPTH} deep"
 
 
-@lru_cache(maxsize=2048)
 def parse(source: str, release: Release = RELEASES[-1]) -> Node:
+    return _trees(source).at(release)
+
+
+@lru_cache(maxsize=2048)
+def _trees(source: str) -> ByRelease[Node]:
+    return ByRelease(lambda release: _parse(source, release))
+
+
+def _parse(source: str, release: Release) -> Node:
     if len(source) > limits.EXPRESSION_LENGTH:
         raise ParseError(f"the expression is longer than {limits.EXPRESSION_LENGTH:,} characters")
     parser = _Parser(tokens.tokenize(source), release)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from schemas.apiserver.release import parse_releases
 from tests.apiserver.crd import cases as crd_cases
 from tests.cel import subject
 from tests.cel.cases import VERDICTS
@@ -22,6 +23,12 @@ from tests.samples import STRING, crd
 
 OBJECTS_PER_CRD = 20
 EXPRESSIONS_PER_RUN = 25
+# Go's own parsers read these formats, so they change with the Go that built the server.
+KNOWN_DIFFERENCES = {
+    "format-email": parse_releases("1.29-1.31"),
+    "format-ipv6": parse_releases("1.29-1.31"),
+    "format-uri": parse_releases("1.29-1.33"),
+}
 
 
 class Suite(NamedTuple):
