@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import EvalError, Refused
 from schemas.cel.library import conversions, formatting, regexes
 from schemas.cel.static.checker import mismatch
@@ -15,30 +16,38 @@ _READERS: dict[str, Callable[..., object]] = {
 }
 
 
-def check_literals(root: Node) -> None:
+def check_literals(root: Node, release: Release) -> None:
     pending = [(root, False)]
     while pending:
         node, may_mix = pending.pop()
         if node.kind == "call":
-            _check_call(node)
+            _check_call(node, release)
             may_mix = may_mix or node.name == "format"
         elif node.kind in ("list", "map") and not may_mix:
             _check_uniform(node)
         pending.extend((each, may_mix) for each in node.args)
 
 
-def _check_call(node: Node) -> None:
+def _check_call(node: Node, release: Release) -> None:
     if node.name in _READERS and (argument := node.args[node.member]).kind == "literal":
         try:
             _READERS[node.name](argument.value)
         except EvalError as failure:
             message = f"invalid {node.name} argument ({failure})"
             raise Refused(message, argument.offset) from None
+    is_computed = node.name == "format" and node.args[0].kind != "literal"
+    is_checked = is_computed and release.has(Feature.CEL_FORMAT_CHECKED)
+    if is_checked and not release.has(Feature.CEL_FORMAT_OF_ANY_STRING):
+        hint = f"Only {Release(Feature.CEL_FORMAT_CHECKED.since)} does so."
+        raise Refused(
+            "the server fails on format() of a string that is no literal", node.offset, hint
+        )
     if node.name == "format" and [each.kind for each in node.args] == ["literal", "list"]:
         try:
             _check_format(str(node.args[0].value), list(node.args[1].args))
         except EvalError as failure:
-            raise Refused(str(failure), node.offset) from None
+            if release.has(Feature.CEL_FORMAT_CHECKED):
+                raise Refused(str(failure), node.offset) from None
 
 
 def _check_format(template: str, arguments: list[Node]) -> None:
