@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from schemas.json_types import JsonObject
 
@@ -38,10 +38,32 @@ class Fix:
     edits: tuple[Edit, ...] = ()
     # The way of holding free-form data that the fix switches to, if it is such a fix.
     way: str | None = None
+    # Whether it leaves every stored object valid and unchanged. None where that is not known.
+    is_safe: bool | None = None
 
     def to_json(self) -> JsonObject:
         edits = [asdict(edit) for edit in self.edits]
-        return {"title": self.title, "edits": edits, "way": self.way}
+        safety = {} if self.is_safe is None else {"safe": self.is_safe}
+        return {"title": self.title, "edits": edits, "way": self.way, **safety}
+
+
+class Proof(NamedTuple):
+    """A request that shows a finding's harm, and what a dry run of it gave."""
+
+    summary: str
+    # The name of the CRD that the object belongs to.
+    crd: str
+    object: JsonObject
+    # For an update, the stored object. For an apply, what another manager applied before.
+    old: JsonObject | None
+    outcome: Literal["accepted", "refused", "conflict"]
+    stored: JsonObject | None
+    errors: tuple[str, ...] = ()
+    # A create or update, or a server-side apply: of the object, or of its status subresource.
+    via: Literal["write", "status", "apply", "apply-status"] = "write"
+
+    def to_json(self) -> JsonObject:
+        return self._asdict() | {"errors": list(self.errors)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +103,7 @@ class Finding:
     fixes: tuple[Fix, ...] = ()
     # The place as the API server's own error would name it, where the server would give one.
     server_path: str | None = None
+    proof: Proof | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def severity(self) -> Severity:
@@ -88,7 +111,11 @@ class Finding:
 
     def to_json(self) -> JsonObject:
         """The finding with the keys of `FindingJson`."""
-        optional = {"server_path": self.server_path, "gap": self.code.gap}
+        optional: JsonObject = {
+            "server_path": self.server_path,
+            "gap": self.code.gap,
+            "proof": self.proof.to_json() if self.proof else None,
+        }
         always: JsonObject = {
             "code": self.code.name,
             "severity": self.severity,
@@ -117,6 +144,7 @@ class FindingJson(TypedDict):
     explanation: str
     server_path: NotRequired[str]
     gap: NotRequired[Gap]
+    proof: NotRequired[JsonObject]
 
 
 class InputError(Exception):

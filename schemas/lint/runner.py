@@ -1,11 +1,9 @@
-"""Finds the lint rules and runs them: what a rule is given, and what it gives back."""
+"""Runs the lint rules of `check` and `preview`: what a rule is given, and what it gives back."""
 
-import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from schemas.apiserver.crd import SCHEMA_KEY
 from schemas.apiserver.crd.written_schema import WrittenSchema, schema_path
@@ -13,8 +11,12 @@ from schemas.apiserver.release import Release
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
-from schemas.lint import rules
+from schemas.lint.selection import everyday_rules
 from schemas.problems import Problem
+
+if TYPE_CHECKING:
+    from schemas.lint.changes import LintFix
+    from schemas.lint.proofs import Prove
 
 # "harm" leaves out the matters of style.
 Selection = Literal["none", "harm", "all"]
@@ -27,6 +29,8 @@ class Replacement(NamedTuple):
     value: JsonValue
     # Whether the keyword also moves from a list to its items.
     on_items: bool = False
+    # Whether it leaves every stored object valid and unchanged.
+    is_safe: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,10 @@ class LintProblem(Problem):
     """A problem that a lint rule found. Its pointer starts at the CRD."""
 
     fix: Replacement | None = None
+    # The rest is for `review`. The field is None for a problem outside the schema.
+    field: WrittenSchema | None = None
+    fixes: "tuple[LintFix, ...]" = ()
+    prove: "Prove | None" = None
 
 
 class CrdVersion:
@@ -65,17 +73,36 @@ class CrdVersion:
         field: WrittenSchema,
         *steps: str | int,
         fix: Replacement | None = None,
+        fixes: "Iterable[LintFix]" = (),
+        prove: "Prove | None" = None,
     ) -> LintProblem:
         """A problem with a field, or with the keyword of it that `steps` lead to."""
         inner = field.pointer
         pointer = (*self.pointer, "schema", SCHEMA_KEY, *inner, *steps)
-        return LintProblem(code, message, pointer, path=schema_path(inner), fix=fix)
+        return LintProblem(
+            code,
+            message,
+            pointer,
+            path=schema_path(inner),
+            fix=fix,
+            field=field,
+            fixes=tuple(fixes),
+            prove=prove,
+        )
 
     def problem(
-        self, code: Code, message: str, *steps: str | int, fix: Replacement | None = None
+        self,
+        code: Code,
+        message: str,
+        *steps: str | int,
+        fix: Replacement | None = None,
+        fixes: "Iterable[LintFix]" = (),
+        prove: "Prove | None" = None,
     ) -> LintProblem:
         """A problem outside the schema, at the part of `entry` that `steps` lead to."""
-        return LintProblem(code, message, (*self.pointer, *steps), fix=fix)
+        return LintProblem(
+            code, message, (*self.pointer, *steps), fix=fix, fixes=tuple(fixes), prove=prove
+        )
 
 
 def lint_crd(
@@ -90,6 +117,5 @@ def lint_crd(
 
 @cache
 def _checks(with_style: bool) -> list[Callable[[CrdVersion], Iterable[LintProblem]]]:
-    found = pkgutil.iter_modules(rules.__path__, f"{rules.__name__}.")
-    modules = [import_module(each.name) for each in found]
+    modules = everyday_rules()
     return [each.check for each in modules if with_style or not getattr(each, "IS_STYLE", False)]

@@ -8,7 +8,8 @@ from schemas.check.crds import check_crd
 from schemas.documents import Document
 from schemas.fixes import apply_fix
 from schemas.generators.verdicts import with_verdicts
-from schemas.lint import rules, runner
+from schemas.lint import rules, runner, selection
+from schemas.lint.selection import rule_codes, select_rules
 from scripts.findings_doc import codes_by_area
 from tests.generators.advice.cases import go_file
 from tests.generators.previews import only, preview
@@ -90,9 +91,12 @@ def test_the_server_takes_any_default_below_a_map():
 def new_rule(tmp_path, monkeypatch):
     (tmp_path / "limit_odd.py").write_text(NEW_RULE)
     monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(tmp_path)])
-    runner._checks.cache_clear()
+    caches = runner._checks, selection._modules
+    for each in caches:
+        each.cache_clear()
     yield
-    runner._checks.cache_clear()
+    for each in caches:
+        each.cache_clear()
     sys.modules.pop(f"{rules.__name__}.limit_odd", None)
 
 
@@ -108,10 +112,10 @@ def test_a_new_rule_takes_one_file(new_rule, source):
 
 def test_each_rule_is_named_after_its_code_and_is_documented():
     documented = [code for codes in codes_by_area().values() for code in codes]
-    checks = runner._checks(with_style=True)
-    assert checks
-    for module in (sys.modules[check.__module__] for check in checks):
-        assert module.__name__.endswith("." + module.CODE.name.replace("-", "_"))
+    modules = {*select_rules(["style"]), *selection.everyday_rules()}
+    assert sorted(each.CODE.name for each in modules) == sorted(rule_codes())
+    for module in modules:
+        assert module.__name__.endswith(module.CODE.name.replace("-", "_"))
         assert module.CODE in documented
 
 

@@ -7,6 +7,7 @@ from schemas.apiserver.crd.columns import COLUMN_TYPES, SCALE_PATHS
 from schemas.apiserver.crd.decoding import decode_crd
 from schemas.apiserver.crd.validation import CrdCheck
 from schemas.apiserver.release import RELEASES
+from schemas.documents import Pointer
 from schemas.findings import Fix
 from schemas.formats import dns1035_label_problems
 from schemas.generators.advice.codes import KIND_REFUSED
@@ -87,16 +88,8 @@ def _report_argument(
 ) -> bool:
     if key not in _ARGUMENTS:
         return False
-    (name, argument), value = _ARGUMENTS[key], text(value_at(crd, problem.pointer))
-    # Columns may share a type or a path, and are told apart by name. No other marker has one.
-    column = value_at(crd, (*problem.pointer[:-1], "name"))
-    markers = [
-        marker
-        for kind in kinds
-        for marker in review.marked(kind, f"kubebuilder:{name}")
-        if (given := mapping(marker.value)).get("name", column) == column
-        if value == given.get(argument) or value in names(given.get(argument))
-    ]
+    argument, value = _ARGUMENTS[key][1], text(value_at(crd, problem.pointer))
+    markers = markers_giving(review, crd, problem.pointer, kinds, key)
     if isinstance(problem, LintProblem):
         code, message, meant = (
             problem.code,
@@ -107,9 +100,27 @@ def _report_argument(
         message = f"{_REFUSED} the {argument} `{value}`. {problem.message}"
         code, meant = KIND_REFUSED, _meant(key, value)
     for marker in markers:
-        fix = _with_argument(review, marker, argument, value, meant) if value and meant else None
+        fix = with_argument(review, marker, key, value, meant) if value and meant else None
         review.report(code, message, marker.comment.span, paths.ROOT, [fix], topic=key + value)
     return bool(markers)
+
+
+def markers_giving(
+    review: Review, crd: JsonObject, pointer: Pointer, kinds: list[Use], key: str
+) -> list[Marker]:
+    """The markers of the kinds whose argument is copied to a pointer, in the CRD's field `key`."""
+    if key not in _ARGUMENTS:
+        return []
+    (name, argument), value = _ARGUMENTS[key], text(value_at(crd, pointer))
+    # Columns may share a type or a path, and are told apart by name. No other marker has one.
+    column = value_at(crd, (*pointer[:-1], "name"))
+    return [
+        marker
+        for kind in kinds
+        for marker in review.marked(kind, f"kubebuilder:{name}")
+        if (given := mapping(marker.value)).get("name", column) == column
+        if value == given.get(argument) or value in names(given.get(argument))
+    ]
 
 
 def _meant(key: str, refused: str) -> str:
@@ -125,8 +136,9 @@ def _meant(key: str, refused: str) -> str:
     return "" if key == "format" or dns1035_label_problems(refused.lower()) else refused.lower()
 
 
-def _with_argument(review: Review, marker: Marker, argument: str, old: str, new: str) -> Fix | None:
-    place = re.compile(rf"([:,]\s*{argument}=[^=]*?){re.escape(old)}")
+def with_argument(review: Review, marker: Marker, key: str, old: str, new: str) -> Fix | None:
+    """The fix that gives another value to the argument behind the CRD's field `key`."""
+    place = re.compile(rf"([:,]\s*{_ARGUMENTS[key][1]}=[^=]*?){re.escape(old)}")
     written, count = place.subn(lambda found: found[1] + new, marker.comment.text, count=1)
     rewrite = Rewrite(review).replace_marker(marker.comment, written)
     return rewrite.fix(f"Write {new}") if count else None

@@ -37,7 +37,7 @@ def report_in_source(review: Review, problem: Problem, crd: JsonObject) -> bool:
         return False
     span = markers[0].comment.span
     if not review.has_reported(problem.code, span):
-        fix = problem.fix and _replaced(review, markers[0], problem.fix)
+        fix = problem.fix and replaced_marker(review, markers[0], problem.fix)
         review.report(problem.code, problem.message, span, level.path, [fix])
     return True
 
@@ -53,7 +53,8 @@ def _level_of(review: Review, problem: Problem, crd: JsonObject) -> FieldLevel |
     return levels[depth] if depth < len(levels) else None
 
 
-def _replaced(review: Review, marker: Marker, fix: Replacement) -> Fix | None:
+def replaced_marker(review: Review, marker: Marker, fix: Replacement) -> Fix | None:
+    """The fix that gives a marker the replacement's value."""
     name, written = marker.definition.name, marker.comment.text
     if fix.on_items and name.startswith(ITEMS):
         return None

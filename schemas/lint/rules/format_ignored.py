@@ -17,6 +17,7 @@ CODE = Code(
     "The server does not know this format for the type, and checks nothing. It is a warning where "
     "the server gives one: from 1.34 on a string, and from 1.36 on any type.",
 )
+VARIES_BY_RELEASE = True
 _WARNED = replace(CODE, severity="warning")
 
 

@@ -14,6 +14,7 @@ CODE = Code(
     "Neither server-side apply nor CEL can work with a set of objects or lists. From 1.37 the "
     "server warns of one.",
 )
+VARIES_BY_RELEASE = True
 
 
 def check(version: CrdVersion) -> Iterator[LintProblem]:
