@@ -6,7 +6,6 @@ Upstream: k8s.io/kubernetes/pkg/apis/admissionregistration
 import re
 from collections.abc import Iterator
 
-from schemas.apiserver import codes
 from schemas.apiserver.strategies.builtin.rules import (
     Condition,
     Value,
@@ -37,7 +36,9 @@ from schemas.problems import Problem, shown
 _GROUP = "admissionregistration.v1"
 _CONFIGURATIONS = f"{_GROUP}.MutatingWebhookConfiguration {_GROUP}.ValidatingWebhookConfiguration"
 _RULE = f"{_GROUP}.RuleWithOperations"
-_URL = re.compile(r"(?s)(?:([^:/?#]*)://([^/?#]*))?[^?#]*\??([^#]*)#?(.*)")
+_URL = re.compile(r"(?s)(?:([^:/?#]*)://([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)")
+# The first releases whose Go takes only IPv6 in brackets, and only one port after a host.
+_IPV6_ONLY_SINCE, _ONE_PORT_SINCE = 34, 36
 # The resources that are answered and not stored, which no webhook is called for from 1.37.
 _REVIEWS = {
     "authentication.k8s.io": ("selfsubjectreviews", "tokenreviews"),
@@ -67,15 +68,22 @@ def _path_problems(path: str) -> list[str]:
     ]
 
 
+def _is_host(host: str, minor: int) -> bool:
+    if minor < _IPV6_ONLY_SINCE:
+        host = re.sub(r"^\[[-\w.:%]*\]", "a", host)
+    is_one_port = minor < _ONE_PORT_SINCE or "[" in host or host.count(":") < 2
+    return is_one_port and is_request_uri(f"https://{host}")
+
+
 def _url_problems(url: Value) -> Iterator[Problem]:
     # It is not quoted, as it may hold a password or a token.
     found = _URL.fullmatch(url.text)
-    scheme, host, query, fragment = found.groups("") if found else ("",) * 4
+    scheme, host, path, query, fragment = found.groups("") if found else ("",) * 5
     if scheme.lower() != "https" or not host:
         yield url.refuse("must start with https:// and a host")
     elif "@" in host or query or fragment:
         yield url.refuse("must have no user, query or fragment")
-    elif not is_request_uri(url.text.removesuffix("#")):
+    elif not (_is_host(host, url.minor) and is_request_uri(path or "/")):
         yield url.refuse("is not a valid URL")
 
 
@@ -96,6 +104,8 @@ rules(
     _CONFIGURATIONS,
     {
         "metadata.name": (_not_static.on("create").since(37), _not_static.as_warning().since(36)),
+        # These kinds take a finalizer with no domain.
+        "metadata": unchecked,
         "webhooks": unique("name").lenient(),
     },
 )
@@ -182,8 +192,14 @@ def conditions_compile(configuration: Value) -> Iterator[Problem]:
     path = "webhooks[].matchConditions[].expression"
     expressions = configuration.each(path)
     if expressions and not _has_same_conditions(configuration):
+        # CEL is slow to load, and few objects need it.
+        from schemas.apiserver.strategies.builtin.webhook_conditions.compiler import (
+            compile_problems,
+        )
+
+        stored = {each.text for each in configuration.old.each(path)}
         for each in expressions:
-            yield each.refuse("was not compiled", code=codes.NOT_CHECKED)
+            yield from compile_problems(each, stored)
 
 
 @warning(_RULE, "resources", since=37)
