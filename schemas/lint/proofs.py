@@ -1,6 +1,6 @@
 """What a rule proves its finding with: small objects, and dry runs of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import Literal, NamedTuple, Protocol
 
@@ -85,8 +85,17 @@ class Prover(Protocol):
     def sample(self, field: WrittenSchema, value: Wanted = ANY) -> Sample:
         """The least valid object with the field, then given `value` there. Raises `NoExample`."""
 
+    def values(self, field: WrittenSchema) -> Iterator[JsonValue]:
+        """Some different values that a string's, number's or boolean's own keywords allow."""
+
+    def pruning(self, field: WrittenSchema, fields: JsonObject) -> Proof:
+        """An object is given `fields` at `field`, and loses some. Raises `NoExample` if not."""
+
+    def refusal(self, field: WrittenSchema, value: Wanted = ANY) -> Proof:
+        """An object is refused for what it has at `field`. Raises `NoExample` if not."""
+
     def write(self, value: JsonObject, old: JsonObject | None = None, at: Pointer = ()) -> Written:
-        """A create or an update, through the status subresource if `at` is only written so."""
+        """A create or an update in `value`'s version, of the status if `at` needs that."""
 
     def apply(self, value: JsonObject, old: JsonObject, at: Pointer = ()) -> Written:
         """A server-side apply, after another manager's apply of `old`."""

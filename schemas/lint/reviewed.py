@@ -30,6 +30,9 @@ class Origin(Protocol):
     def is_own(self, field: WrittenSchema) -> bool:
         """False inside other people's types."""
 
+    def is_convertible(self) -> bool:
+        """Whether the kind has code to convert it, whose webhook a patch adds to the CRD."""
+
     def identity(self, problem: LintProblem) -> object:
         """Equal for the problems of one declaration, and None inside other people's types."""
 
@@ -60,6 +63,10 @@ class ReviewedVersion(CrdVersion):
 
     def is_own(self, field: WrittenSchema) -> bool:
         return self.origin.is_own(field)
+
+    def is_meant_empty(self, field: WrittenSchema) -> bool:
+        held = declared.type if (declared := self.declared(field)) else None
+        return held is not None and held.form == "struct" and not held.fields
 
     def children(self, field: WrittenSchema) -> dict[str, WrittenSchema]:
         """Those of `fields` directly below one, by their names, or by `[]` or `{}`."""

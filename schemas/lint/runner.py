@@ -1,7 +1,7 @@
 """Runs the lint rules of `check` and `preview`: what a rule is given, and what it gives back."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -33,15 +33,15 @@ class Replacement(NamedTuple):
     is_safe: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class LintProblem(Problem):
     """A problem that a lint rule found. Its pointer starts at the CRD."""
 
     fix: Replacement | None = None
     # The rest is for `review`. The field is None for a problem outside the schema.
-    field: WrittenSchema | None = None
-    fixes: "tuple[LintFix, ...]" = ()
-    prove: "Prove | None" = None
+    field: WrittenSchema | None = dataclasses.field(default=None, compare=False)
+    fixes: "tuple[LintFix, ...]" = dataclasses.field(default=(), compare=False)
+    prove: "Prove | None" = dataclasses.field(default=None, compare=False)
 
 
 class CrdVersion:
@@ -65,6 +65,10 @@ class CrdVersion:
     def of_type(self, name: str) -> list[WrittenSchema]:
         """Those of `fields` that have a type, such as "array"."""
         return self._by_type.get(name, [])
+
+    def is_meant_empty(self, field: WrittenSchema) -> bool:
+        """Whether the source is known to give an object no fields, as Go's `struct{}` does."""
+        return False
 
     def field_problem(
         self,
@@ -103,6 +107,16 @@ class CrdVersion:
         return LintProblem(
             code, message, (*self.pointer, *steps), fix=fix, fixes=tuple(fixes), prove=prove
         )
+
+
+def by_pruning(field: WrittenSchema, fields: JsonObject) -> "Prove":
+    """Proves a problem with an object that loses these fields of `field`, or what is in them."""
+    return lambda prover: prover.pruning(field, fields)
+
+
+def by_refusal(field: WrittenSchema, *value: JsonValue) -> "Prove":
+    """Proves a problem with an object that is refused for a field, with `value` there if given."""
+    return lambda prover: prover.refusal(field, *value)
 
 
 def lint_crd(

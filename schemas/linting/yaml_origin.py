@@ -42,6 +42,9 @@ class YamlOrigin:
             self._holds_own[holder] = self.is_own(holder) and not is_kubernetes_type(holder)
         return self._holds_own[holder]
 
+    def is_convertible(self) -> bool:
+        return False
+
     def identity(self, problem: LintProblem) -> object:
         field, within = problem.field, problem.pointer[_VERSION_DEPTH:]
         if field and not self.is_own(field):

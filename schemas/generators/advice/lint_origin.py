@@ -48,6 +48,10 @@ class SourceOrigin:
         site = self._site(field)
         return not (site and site.member) or site.member.package.origin == "project"
 
+    def is_convertible(self) -> bool:
+        kinds = self._review.versions.get(crd_name(self._crd), {})
+        return any(kind.owner.methods & {"Hub", "ConvertTo"} for kind in kinds)
+
     def identity(self, problem: LintProblem) -> object:
         if field := problem.field:
             if not self.is_own(field):

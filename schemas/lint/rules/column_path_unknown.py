@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.extensions import EMBEDDED, PRESERVE
 from schemas.findings import Code
 from schemas.json_types import JsonObject, mapping, mappings, text
-from schemas.lint.runner import CrdVersion, LintProblem, Replacement
+from schemas.lint.runner import CrdVersion, LintProblem, Replacement, by_pruning
 from schemas.spelling import nearest
 
 CODE = Code(
@@ -29,12 +30,17 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
             message = (
                 f"The column {column.get('name')} is always empty: the schema has no {plain[0]}."
             )
-            fix = None
+            fix, holder = None, _field_with(properties, version)
+            prove = by_pruning(holder, {steps[depth]: "example"})
             if meant := nearest(steps[depth], properties, likeness=1):
                 steps[depth] = meant
-                fix = Replacement(f".{'.'.join(steps)}{written[plain.end() :]}")
+                fix = Replacement(f".{'.'.join(steps)}{written[plain.end() :]}", is_safe=True)
             at = ("additionalPrinterColumns", index, "jsonPath")
-            yield version.problem(CODE, message, *at, fix=fix)
+            yield version.problem(CODE, message, *at, fix=fix, prove=prove)
+
+
+def _field_with(properties: JsonObject, version: CrdVersion) -> WrittenSchema:
+    return next(each for each in version.nodes if each.properties is properties)
 
 
 def _first_missing(steps: list[str], schema: JsonObject) -> tuple[int, JsonObject] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from schemas.findings import Code
-from schemas.lint.runner import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem, by_pruning
 
 CODE = Code(
     "metadata-loses-labels",
@@ -20,4 +20,5 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 "This metadata declares no fields, so its labels and annotations are pruned. "
                 "Declare them, or run controller-gen with crd:generateEmbeddedObjectMeta=true."
             )
-            yield version.field_problem(CODE, message, field)
+            prove = by_pruning(field, {"labels": {"app": "example"}})
+            yield version.field_problem(CODE, message, field, prove=prove)

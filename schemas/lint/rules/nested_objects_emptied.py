@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemas.codes import NESTED_OBJECTS_EMPTIED
 from schemas.extensions import PRESERVE
-from schemas.lint.runner import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem, by_pruning
 
 CODE = NESTED_OBJECTS_EMPTIED
 
@@ -16,4 +16,5 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 "`additionalProperties: true` empties every object among the values to {}. To keep "
                 f"them, replace it with `{PRESERVE}: true`."
             )
-            yield version.field_problem(CODE, message, field, "additionalProperties")
+            prove = by_pruning(field, {"key": {"example": "value"}})
+            yield version.field_problem(CODE, message, field, "additionalProperties", prove=prove)

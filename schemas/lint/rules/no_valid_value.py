@@ -9,7 +9,7 @@ from schemas.apiserver.release import Feature, Release
 from schemas.extensions import INT_OR_STRING
 from schemas.findings import Code
 from schemas.json_types import JsonObject, JsonValue, number, sequence, text
-from schemas.lint.runner import CrdVersion, LintProblem, Replacement
+from schemas.lint.runner import CrdVersion, LintProblem, Replacement, by_refusal
 from schemas.problems import shown
 
 CODE = Code(
@@ -35,7 +35,7 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 least, most = number(field.keywords[low]), number(field.keywords.get(high))
                 if least is not None and most is not None and least > most:
                     message = f"With {low} {least} and {high} {most}, no value is valid."
-                    yield version.field_problem(CODE, message, field, low)
+                    yield version.field_problem(CODE, message, field, low, prove=by_refusal(field))
     yield from _bounds_out_of_range(version)
     for field in version.fields:
         if "enum" in field.keywords and (wrong := _of_another_type(field.keywords)):
@@ -43,7 +43,14 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 f"The type is {field.keywords.get('type', 'integer or string')}, so the value can "
                 f"never be {shown(wrong[0])}, which the enum lists."
             )
-            yield version.field_problem(CODE, message, field, "enum", fix=_fix(field.keywords))
+            yield version.field_problem(
+                CODE,
+                message,
+                field,
+                "enum",
+                prove=by_refusal(field, wrong[0]),
+                fix=_fix(field.keywords),
+            )
 
 
 def _bounds_out_of_range(version: CrdVersion) -> Iterator[LintProblem]:

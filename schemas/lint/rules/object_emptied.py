@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemas.extensions import PRESERVE
 from schemas.findings import Code
-from schemas.lint.runner import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem, by_pruning
 
 CODE = Code(
     "object-emptied",
@@ -16,8 +16,11 @@ CODE = Code(
 def check(version: CrdVersion) -> Iterator[LintProblem]:
     for field in version.of_type("object"):
         if field.is_emptied and field.steps != ("properties", "metadata"):
+            if version.is_meant_empty(field):
+                continue
             loss = "This object is stored as {}" if field.parent else "All but metadata is pruned"
             message = (
                 f"{loss}, whatever it is given. Declare its properties, or set `{PRESERVE}: true`."
             )
-            yield version.field_problem(CODE, message, field)
+            prove = by_pruning(field, {"example": "value"})
+            yield version.field_problem(CODE, message, field, prove=prove)

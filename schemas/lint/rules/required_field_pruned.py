@@ -6,7 +6,7 @@ from schemas.apiserver.crd.messages import suggestion
 from schemas.apiserver.pruning import RESOURCE_FIELDS
 from schemas.findings import Code
 from schemas.json_types import names
-from schemas.lint.runner import CrdVersion, LintProblem
+from schemas.lint.runner import CrdVersion, LintProblem, by_refusal
 
 CODE = Code(
     "required-field-pruned",
@@ -27,4 +27,6 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
             if not is_kept and not field.keeps_unknown_fields:
                 advice = suggestion(name, properties, "Declare it, or stop requiring it.")
                 message = f"`{name}` is required but not declared, so it is pruned and then missed."
-                yield version.field_problem(CODE, f"{message} {advice}", field, "required", index)
+                yield version.field_problem(
+                    CODE, f"{message} {advice}", field, "required", index, prove=by_refusal(field)
+                )
