@@ -44,7 +44,7 @@ DECODING = [name for name in HARMFUL if name not in ENCODING]
 
 @pytest.fixture(scope="module")
 def found():
-    return {name: findings(case.files)[0] for name, case in HARMFUL.items()}
+    return {name: findings(case.files, case.release)[0] for name, case in HARMFUL.items()}
 
 
 @pytest.fixture(scope="module")

@@ -30,6 +30,7 @@ class Case(NamedTuple):
     options: str = ",omitempty"
     types: str = ""
     path: str = "spec.f"
+    release: Release | None = None
 
     @property
     def files(self):
@@ -70,6 +71,7 @@ HARMFUL = {
     "unsigned": Case(INTEGER, "uint32"),
     "unsigned_wide": Case(INTEGER, "uint64", f"{V}Maximum=10"),
     "stepped": Case(INTEGER, "uint8", f"{V}Minimum=0 {V}MultipleOf=10"),
+    "int32_unenforced": Case(INTEGER, "int32", release=Release(34)),
     "small_items": Case(INTEGER, "[]int16", path="spec.f[]"),
     "small_named": Case(INTEGER, "Level", types="type Level uint8\n"),
     "duration": Case(DURATION, "*metav1.Duration"),
@@ -121,13 +123,13 @@ def findings(files, release=None):
 
 @pytest.mark.parametrize("case", HARMFUL.values(), ids=HARMFUL)
 def test_a_harm_is_proved_once_and_each_fix_ends_it(case):
-    (finding,) = findings(case.files)
+    (finding,) = findings(case.files, case.release)
     assert (finding.code.name, finding.path) == (case.code, case.path)
     assert finding.proof.outcome == ("refused" if case.code in (ZERO, OMITTED) else "accepted")
     assert finding.fixes
     for fix in finding.fixes:
         mended = apply_fix(case.files, fix)
-        assert findings(mended) == []
+        assert findings(mended, case.release) == []
         assert [x for x in judged(preview(mended)).findings if x.severity == "error"] == []
 
 
