@@ -55,12 +55,6 @@ QUOTED_VALUE = Code(
     "With the string option, encoding/json puts a number or a boolean in quotes. controller-gen "
     "ignores the option, so the server and the controller refuse each other's values.",
 )
-ZERO_DEFAULTED = Code(
-    "zero-becomes-default",
-    "warning",
-    "omitempty leaves out false and 0, and the server gives an absent field its default. Only a "
-    "pointer lets Go tell zero from absent.",
-)
 SNAKE_CASE = Code(
     "json-name-snake-case",
     "info",

@@ -14,6 +14,7 @@ from schemas.generators.advice.uses import Use, is_inline, is_skipped, without_p
 from schemas.generators.codes import JSON_TAG_MISSING
 from schemas.generators.declarations import Basic, FieldDecl, Named, Pointer, Struct, TypeExpr
 from schemas.generators.go.tags import tag_value
+from schemas.lint.go_codes import ZERO_DEFAULTED
 from schemas.spelling import nearest
 
 # Also where Go cannot read it, as in `json: "name"` or `json:name`.
@@ -304,4 +305,4 @@ def _check_zero(review: Review, use: Use, field: FieldDecl) -> None:
         )
         pointer = f"*{review.text(field.type_span)}"
         fix = Rewrite(review).set_type(use, pointer).fix(f"Use {pointer}")
-        review.report(codes.ZERO_DEFAULTED, message, field.type_span, use.path, [fix])
+        review.report(ZERO_DEFAULTED, message, field.type_span, use.path, [fix])
