@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Release
+from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Feature, Release
 from schemas.cel import codes
 from schemas.cel.evaluate import Evaluator, Rule
 from schemas.cel.locations import rule_holders
@@ -47,13 +47,21 @@ class Rules:
         `at` points into the schema, as ("properties", "spec"), when `value` is a default. A message
         is the text that the server gives after the path and the value.
         """
-        if at not in self._validators:
-            node = Node(value_at(self._schema, at))
-            self._validators[at] = _validator(node, rule_holders(node.written), is_root=not at)
-        if (root := self._validators[at]) is None:
+        if (root := self._validator_at(at)) is None:
             return []
         pair = Pair(value, old, root.node) if ratchet and old is not None else None
         return list(root.validate(value, old, _Position((), "", pair, None), Evaluator(release)))
+
+    def lacks_type(self, at: Pointer) -> bool:
+        """Whether the schema at a pointer has rules, but no type for `self`."""
+        root = self._validator_at(at)
+        return root is not None and bool(root.node.rules) and root.decl_type is None
+
+    def _validator_at(self, at: Pointer) -> _Validator | None:
+        if at not in self._validators:
+            node = Node(value_at(self._schema, at))
+            self._validators[at] = _validator(node, rule_holders(node.written), is_root=not at)
+        return self._validators[at]
 
 
 class _Position(NamedTuple):
@@ -144,9 +152,12 @@ class _Validator:
         node, release = self.seen_as, evaluator.release
         seen = [None if each is None else typed(each, node, release) for each in (value, old)]
         pair = at.pair or at.around
+        holder = at.server_path
         for problem, can_ratchet in evaluator.problems(rules, *seen):
             code = codes.RULE_RATCHETED if can_ratchet and pair and pair.unchanged else problem.code
-            path = _joined(at.server_path, problem.server_path or "")
+            path = _joined(holder, problem.server_path or "")
+            if path != holder and not release.has(Feature.OWN_FIELD_PATHS):
+                holder = path
             server_path = path if code.severity == "error" else None
             pointer = at.pointer + problem.pointer
             yield replace(problem, code=code, pointer=pointer, server_path=server_path)

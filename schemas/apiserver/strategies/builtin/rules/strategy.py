@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
-from schemas.apiserver.go_json import held, is_plain, use_older_tags, written, zero_of
+from schemas.apiserver.go_json import held, use_older_tags, written, zero_of
 from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.metadata import says_something
 from schemas.apiserver.strategies.builtin.rules.walker import Walker, walker_for
@@ -29,8 +29,6 @@ class RulesStrategy(BuiltinStrategy):
         return walker_for(self.resource.go_type, admission.release.minor)
 
     def decode(self, admission: Admission, root: Node) -> None:
-        if is_plain(admission.object, self.resource.go_type):
-            return
         if admission.is_applied:
             admission.problems += _wrap_integers(admission.object, self.resource.go_type)
         super().decode(admission, root)
