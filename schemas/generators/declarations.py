@@ -107,6 +107,8 @@ class FieldDecl(NamedTuple):
     # A Go field's whole tag, without its quotes; the span includes them.
     tag: str = ""
     tag_span: Span | None = None
+    # A Go comment as releases before 0.16 take it, with its TODO lines and all after `---`.
+    whole_doc: str = ""
 
 
 class TypeDecl(NamedTuple):
@@ -121,6 +123,7 @@ class TypeDecl(NamedTuple):
     methods: frozenset[str] = frozenset()
     # The string constants declared with the type.
     constants: tuple[str, ...] = ()
+    whole_doc: str = ""
 
     @property
     def fields(self) -> tuple[FieldDecl, ...]:

@@ -15,11 +15,12 @@ from pathlib import Path
 
 from schemas.documents import read_documents
 from schemas.generators.preview import PreviewOptions
-from schemas.generators.releases import DEFAULT_RELEASE
+from schemas.generators.releases import DEFAULT_RELEASE, GeneratorRelease
 from tests.environment import tool
 
 MODULE = "example.com/operator"
 GO = Path(__file__).parent / "go"
+_PROGRAM = "sigs.k8s.io/controller-tools/cmd/controller-gen"
 _DEFAULTS = PreviewOptions()
 
 
@@ -32,6 +33,8 @@ class Run:
     crds: dict
     # From `object`, by path in the module.
     generated: dict
+    # From `crd`, the bytes of each file by its name.
+    crd_files: dict
 
     def failed_in(self, folder):
         """Whether any error names the package in `folder` or a file in it."""
@@ -63,12 +66,16 @@ def write_module(folder, files):
 
 @cache
 def binary(version=_DEFAULTS.release.version):
-    """Builds the pinned release, or any other, into Go's own cache."""
+    """Builds the pinned release, or any other, into Go's own cache.
+
+    0.14 and 0.15 compile only with Go 1.24 or older, so build those into that folder beforehand.
+    """
     _go(GO / "api", "mod", "download")
     if version.startswith(f"v{DEFAULT_RELEASE}."):
         return _go(GO / "tool", "tool", "-n", "controller-gen")
     folder = Path(_go(GO, "env", "GOCACHE"), f"controller-gen-{version}")
-    _go(GO, "install", f"sigs.k8s.io/controller-tools/cmd/controller-gen@{version}", GOBIN=folder)
+    if not (folder / "controller-gen").exists():
+        _go(GO, "install", f"{_PROGRAM}@{version}", GOBIN=folder)
     return str(folder / "controller-gen")
 
 
@@ -86,6 +93,10 @@ def _run(files, arguments, version, compile_result=False):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         write_module(folder, files)
+        if not GeneratorRelease.named(version).has("group-name-may-be-empty"):
+            # Later releases of core/v1 have `+groupName=`, which these cannot read.
+            _go(folder, "mod", "edit", "-replace=k8s.io/api=k8s.io/api@v0.30.0")
+            _go(folder, "list", "-mod=mod", "-e", "-deps", "./...")
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         if compile_result and done.returncode == 0:
             build = [tool("go"), "build", "./..."]
@@ -103,4 +114,5 @@ def _run(files, arguments, version, compile_result=False):
                 path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8")
                 for path in folder.rglob("zz_generated.deepcopy.go")
             },
+            {path.name: path.read_bytes() for path in folder.glob(".crds/*.yaml")},
         )

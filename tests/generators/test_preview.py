@@ -181,7 +181,7 @@ def test_no_prefix_of_a_file_raises():
         ({"a.go": "package main\nfunc main() {}\n"}, None, {}, "no-kinds"),
         ({"notes.txt": "A FooSpec has a size."}, None, {}, "no-kinds"),
         ({"a.go": FOO}, "rust", {}, "bad-argument"),
-        ({"a.go": FOO}, None, {"controller_gen": "0.14"}, "bad-argument"),
+        ({"a.go": FOO}, None, {"controller_gen": "0.13"}, "bad-argument"),
         ({"a.go": FOO}, None, {"group": "Not A Group"}, "bad-argument"),
     ],
 )

@@ -109,6 +109,8 @@ class _Builder:
             more = f", and {len(others)} more that this field leads to" if others else ""
             message = f"The preview lacks the description that controller-gen gives {first}{more}."
             result.report(codes.DESCRIPTION_MISSING, message, span, first)
+        if not result.options.release.has("descriptions-leave-out-notes"):
+            self._report_bundled_notes()
         if errors := result.markers.errors:
             paths = {
                 comment: path
@@ -119,3 +121,21 @@ class _Builder:
                 for comment in site.member.field.markers
             }
             result.findings += [replace(each, path=paths.get(c)) for c, each in errors.items()]
+
+    def _report_bundled_notes(self) -> None:
+        """Said once, at the first field that has a built-in type's descriptions."""
+        result = self._result
+        places = (
+            (site.span, path.rpartition(".")[0])
+            for versions in result.sites.values()
+            for sites in versions.values()
+            for path, site in sites.items()
+            if site.member and site.member.package.origin == "bundled"
+            if site.member.owner.name != TYPE_META.name and "description" in site.schema
+        )
+        if place := next(places, None):
+            message = (
+                f"controller-gen {result.options.release.version} keeps a comment's TODO lines and "
+                "all after `---`. The preview lacks those of Kubernetes' own types."
+            )
+            result.report(codes.DESCRIPTION_MISSING, message, *place)

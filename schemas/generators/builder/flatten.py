@@ -40,6 +40,8 @@ class Flattener:
         release = options.release
         self._problems = problems
         self._description_length = options.max_description_length
+        self._cuts_at_words = release.has("descriptions-are-cut-at-words")
+        self._joins_rules = release.has("rules-of-field-and-type-are-joined")
         self._first_wins = {"enum"} if release.has("first-enum-wins") else set()
         self._last_wins = {PRESERVE, extensions.MAP_TYPE}
         if release.has("later-list-type-wins"):
@@ -105,7 +107,7 @@ class Flattener:
             elif key == "allOf" and raw.parts:
                 schema[key] = [self._finish(each, path, member, span, depth + 1) for each in value]
             elif key == "description" and length is not None:
-                if text := _shortened(str(value), length):
+                if text := _shortened(str(value), length, self._cuts_at_words):
                     schema[key] = text
                     self._characters += len(text)
             elif value or key not in ("required", RULES):
@@ -162,7 +164,7 @@ class Flattener:
                 own[key] = value
             elif key in self._first_wins or (key in self._merged_when_equal and own[key] == value):
                 continue
-            elif key == RULES:
+            elif key == RULES and self._joins_rules:
                 own[key] = [*value, *own[key]]
                 self._steps += len(own[key])
             elif key == "properties":
@@ -222,7 +224,7 @@ def _unshared(value: object) -> JsonValue:
     return value
 
 
-def _shortened(description: str, length: int) -> str:
+def _shortened(description: str, length: int, at_words: bool) -> str:
     """At most `length` bytes, cut at a sentence's end, or else at a word's with an ellipsis."""
     encoded = description.encode(errors="replace")
     if length < 0 or len(encoded) <= length:
@@ -233,7 +235,7 @@ def _shortened(description: str, length: int) -> str:
     if sentences := re.match(_TO_LAST_SENTENCE, kept):
         # controller-gen keeps only the first byte of the terminal.
         return sentences[0] if sentences[0][-1].isascii() else f"{sentences[0][:-1]}\ufffd"
-    if words := _TO_LAST_WORD.match(kept):
+    if at_words and (words := _TO_LAST_WORD.match(kept)):
         return f"{words[0]}..."
     # Each byte of a character that was cut in two is written as a replacement character.
-    return kept + "\ufffd" * (length - len(kept.encode())) + "..."
+    return kept + "\ufffd" * (length - len(kept.encode())) + ("..." if at_words else "")

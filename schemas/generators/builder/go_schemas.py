@@ -2,7 +2,13 @@
 
 from schemas.generators import codes
 from schemas.generators import declarations as decl
-from schemas.generators.builder.known_types import EMBEDDED_METADATA, KNOWN_TYPES, OBJECT_META
+from schemas.generators.builder.known_types import (
+    EMBEDDED_METADATA,
+    KNOWN_TYPES,
+    OBJECT_META,
+    PROTOCOL,
+    PROTOCOL_SCHEMA,
+)
 from schemas.generators.builder.raw_schema import PendingFinding, RawSchema
 from schemas.generators.builder.type_schemas import SchemaGenerator, TypeUse
 from schemas.generators.declarations import FieldDecl, Named, Package, TypeDecl, TypeExpr
@@ -15,6 +21,8 @@ class GoSchemas(SchemaGenerator):
             return RawSchema().overlaid(EMBEDDED_METADATA)
         if named in KNOWN_TYPES:
             return RawSchema().overlaid(KNOWN_TYPES[named])
+        if named == PROTOCOL and not self.release.has("protocol-has-no-default"):
+            return RawSchema().overlaid(PROTOCOL_SCHEMA)
         return super().of_name(named)
 
     def of_declaration(self, package: Package, declaration: TypeDecl) -> RawSchema:
@@ -25,13 +33,18 @@ class GoSchemas(SchemaGenerator):
             raw = self.with_markers(RawSchema(), markers, use)
             if "type" in raw.keywords:
                 return raw
-        elif self.library.has_method(named, "MarshalText"):
+        elif self.release.has("text-marshalers-are-strings") and self.library.has_method(
+            named, "MarshalText"
+        ):
             raw = self.with_markers(RawSchema({"type": "string"}), markers, use)
             if raw.keywords.get("type") != "string":
                 message = f"{use} has a MarshalText method, so its type must be string."
                 self.report(raw, PendingFinding(codes.MARKER_MISAPPLIED, message, use.span), use)
             return raw
         raw = super().of_declaration(package, declaration)
+        if package.origin == "bundled" and "MarshalText" in declaration.methods:
+            # Before 0.17 such a type had its comment, whose text is not bundled.
+            raw.keywords.setdefault("description", decl.UNKNOWN_DOC)
         is_pointer = isinstance(declaration.type, decl.Pointer)
         if is_pointer and not self.release.has("pointers-are-marked-once"):
             self.with_markers(raw, markers, use)
@@ -82,14 +95,17 @@ class GoSchemas(SchemaGenerator):
             if package and any(each.text == "+kubebuilder:skip" for each in package.markers):
                 reason = "controller-gen cannot see it, as its package has +kubebuilder:skip"
                 return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason)
+            if declaration.alias and not self.release.has("aliases-are-types"):
+                return self._imported_alias(expr, use)
             return self._reference(expr)
         if not declaration.alias:
             return self._local_reference(expr, use)
         # An alias in the same package is followed one step, and so loses its own markers.
-        match target := declaration.type:
+        match target := self._alias_target(declaration):
             case decl.Basic():
                 raw = self.of(target, use)
-                raw.reference = expr
+                if self.release.has("aliases-of-basic-types-keep-markers"):
+                    raw.reference = expr
                 return raw
             case Named() if target in KNOWN_TYPES or self.library.declaration(target):
                 return self._local_reference(target, use)
@@ -97,6 +113,22 @@ class GoSchemas(SchemaGenerator):
                 return self.of(target, use)
         reason = "controller-gen cannot follow an alias of an unnamed type; remove the `=`"
         return self.placeholder(codes.TYPE_UNSUPPORTED, expr, use, reason)
+
+    def _imported_alias(self, expr: Named, use: TypeUse) -> RawSchema:
+        target = self.library.unaliased(expr)
+        if target is None:
+            return self._reference(expr)
+        if isinstance(target, Named):
+            return self._reference(target)
+        reason = f"controller-gen {self.release.version} crashes on another package's alias of it"
+        return self.placeholder(codes.TYPE_UNSUPPORTED, target, use, reason)
+
+    def _alias_target(self, alias: TypeDecl) -> TypeExpr:
+        if self.release.has("aliases-are-followed-one-step"):
+            return alias.type
+        if self.release.has("aliases-are-types"):
+            return self.library.underlying(alias.type) or alias.type
+        return self.library.unaliased(alias.type) or alias.type
 
     def _unresolved(self, expr: Named, use: TypeUse) -> RawSchema:
         if expr.package == use.package.path:
@@ -144,6 +176,7 @@ class GoSchemas(SchemaGenerator):
     def _check_key(self, key: TypeExpr, raw: RawSchema, use: TypeUse) -> None:
         underlying = self.library.underlying(key)
         is_alias = isinstance(key, Named) and self.library.unaliased(key) != key
+        is_alias = is_alias and self.release.has("aliases-are-types")
         if underlying is None and isinstance(key, Named):
             # The schema is the same for any key that is allowed, so it needs no placeholder.
             spelling = self.library.spelling(key, use.package.path)

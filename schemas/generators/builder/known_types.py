@@ -34,6 +34,9 @@ KNOWN_TYPES: dict[Named, JsonObject] = {
     Named(f"{EXTENSIONS}/v1", "JSON"): {PRESERVE: True},
     Named(f"{EXTENSIONS}/v1beta1", "JSON"): {PRESERVE: True},
 }
+# Known too, before 0.16.1.
+PROTOCOL = Named("k8s.io/api/core/v1", "Protocol")
+PROTOCOL_SCHEMA: JsonObject = {"type": "string", "default": "TCP"}
 EMBEDDED_METADATA: JsonObject = {
     "type": "object",
     "properties": {

@@ -47,7 +47,9 @@ def apply_markers(
         name = marker.definition.name
         try:
             target = _items(raw) if name.startswith(ITEMS) else raw
-            _check_type(target, marker)
+            if name == f"{ITEMS}Enum" and not release.has("items-take-an-enum"):
+                raise _Misapplied(f"crashes controller-gen {release.version}")
+            _check_type(target, marker, release)
             _apply(target, marker, release, constants)
         except _Misapplied as error:
             # Nothing is known about a placeholder, and it has a finding already.
@@ -91,11 +93,14 @@ def _items(raw: RawSchema) -> RawSchema:
     return copy
 
 
-def _check_type(raw: RawSchema, marker: Marker) -> None:
+def _check_type(raw: RawSchema, marker: Marker, release: GeneratorRelease) -> None:
     needs, keywords = marker.definition.needs, raw.keywords
     if not needs or keywords.get("type", "") in needs or raw.is_placeholder:
         return
-    if "string" not in needs or not keywords.get(INT_OR_STRING):
+    suits_either = marker.definition.keyword == "pattern" or release.has(
+        "int-or-string-has-a-length"
+    )
+    if not ("string" in needs and keywords.get(INT_OR_STRING) and suits_either):
         raise _Misapplied(f"needs the type {' or '.join(filter(None, needs))}{_found_instead(raw)}")
 
 

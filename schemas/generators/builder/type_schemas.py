@@ -3,6 +3,7 @@
 Upstream: sigs.k8s.io/controller-tools/pkg/crd/schema.go
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from schemas.extensions import RULES
@@ -85,8 +86,8 @@ class SchemaGenerator:
         use = TypeUse(package, declaration)
         expr = declaration.type
         raw = self.of_struct(expr, use) if isinstance(expr, decl.Struct) else self.of(expr, use)
-        if declaration.doc:
-            raw.keywords["description"] = declaration.doc
+        if doc := self._doc(declaration):
+            raw.keywords["description"] = doc
         return self.with_markers(raw, self.markers.read(declaration.markers, "type"), use)
 
     def of(self, expr: TypeExpr, use: TypeUse) -> RawSchema:
@@ -151,8 +152,8 @@ class SchemaGenerator:
             markers = self.markers.read(field.markers, "field")
             is_schemaless = f"{VALIDATION}Schemaless" in markers
             child = RawSchema() if is_schemaless else self.of(field.type, here)
-            if field.doc:
-                child.keywords["description"] = field.doc
+            if doc := self._doc(field):
+                child.keywords["description"] = doc
             child.member = Member(field, use.owner, use.package)
             self.with_markers(child, markers, here)
             inline = not name or "inline" in field.json_options
@@ -176,19 +177,29 @@ class SchemaGenerator:
     def is_serialised(self, field: FieldDecl, parent: RawSchema, use: TypeUse) -> bool:
         return True
 
+    def _doc(self, declared: TypeDecl | FieldDecl) -> str:
+        if self.release.has("descriptions-leave-out-notes"):
+            return declared.doc
+        return declared.whole_doc or declared.doc
+
     def _is_required(
         self, field: FieldDecl, markers: Markers, package: Package, inline: bool
     ) -> bool:
-        for name, required in _REQUIREDNESS.items():
-            if name in markers:
-                return required
         if package.path not in self._optional_by_default:
             found = self.markers.read(package.markers, "package")
             self._optional_by_default[package.path] = f"{VALIDATION}Optional" in found
+        is_optional_by_default = self._optional_by_default[package.path]
+        deciding: Iterable[str] = _REQUIREDNESS
+        if not self.release.has("required-beats-omitempty"):
+            # Only the markers that go against the package's default were looked at.
+            deciding = (x for x in _REQUIREDNESS if _REQUIREDNESS[x] == is_optional_by_default)
+        for name in deciding:
+            if name in markers:
+                return _REQUIREDNESS[name]
         omitted = "omitempty" in field.json_options or (
             "omitzero" in field.json_options and self.release.has("omitzero-is-optional")
         )
-        return not (inline or omitted or self._optional_by_default[package.path])
+        return not (inline or omitted or is_optional_by_default)
 
     def _check_one_of(self, raw: RawSchema, use: TypeUse) -> None:
         markers = self.markers.read(use.owner.markers, "type")

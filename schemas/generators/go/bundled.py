@@ -31,11 +31,13 @@ def _declaration(name: str, record: dict[str, Any], path: str) -> TypeDecl:
         expr: TypeExpr = decl.Struct(fields)
     else:
         expr = _type(record["type"], path)
+    doc = _doc(record, record.get("in"), None)
     return TypeDecl(
         name,
         expr,
         alias=record.get("alias", False),
-        doc=_doc(record, record.get("in"), None),
+        doc=doc,
+        whole_doc=_whole(doc),
         markers=tuple(map(MarkerComment, record.get("markers", ()))),
         methods=frozenset(record.get("methods", ())),
         constants=tuple(record.get("constants", ())),
@@ -44,13 +46,15 @@ def _declaration(name: str, record: dict[str, Any], path: str) -> TypeDecl:
 
 def _field(record: dict[str, Any], definition: str | None, path: str) -> FieldDecl:
     json_name, *options = record["json"].split(",") if "json" in record else [None]
+    doc = _doc(record, definition, json_name)
     return FieldDecl(
         record["name"],
         _type(record["type"], path),
         json_name,
         tuple(map(str, options)),
         embedded=record.get("embedded", False),
-        doc=_doc(record, definition, json_name),
+        doc=doc,
+        whole_doc=_whole(doc),
         markers=tuple(map(MarkerComment, record.get("markers", ()))),
     )
 
@@ -59,6 +63,11 @@ def _doc(record: dict[str, Any], definition: str | None, name: str | None) -> st
     if record.get("doc") is True:
         return decl.UNKNOWN_DOC
     return description(record["doc"], definition, name) if "doc" in record else ""
+
+
+def _whole(doc: str) -> str:
+    """The definitions lack a comment's TODO lines and all after `---`, so this does too."""
+    return doc.replace("\n\n", "\n\n\n")
 
 
 @cache

@@ -69,19 +69,28 @@ def markers_in(file: GoFile, comments: list[Comment]) -> list[MarkerComment]:
     ]
 
 
-def description(doc: list[Comment]) -> str:
-    """The text of a doc comment, less markers, directives, TODO lines and all after `---`."""
+class Description(NamedTuple):
+    """The text of a doc comment, less markers and directives."""
+
+    # Less TODO lines and all after `---`, too.
+    text: str
+    # With those, and with each blank line doubled, as controller-gen had it before 0.16.
+    whole: str
+
+
+def description(doc: list[Comment]) -> Description:
+    every = _lines(doc)
+    if any(comment.text[1] == "*" for comment in doc):
+        every = [line.strip() for line in every]
     lines, fenced = [], False
-    trim = any(comment.text[1] == "*" for comment in doc)
-    for line in _lines(doc):
-        line = line.strip() if trim else line
+    for line in every:
         if line.startswith(("```", "~~~")):
             fenced = not fenced
         if not fenced and line.startswith("---"):
             break
         if fenced or not line.startswith("TODO"):
             lines.append(line)
-    return "\n".join(lines)
+    return Description("\n".join(lines), "\n".join(line or "\n" for line in every))
 
 
 def _lines(doc: list[Comment]) -> list[str]:

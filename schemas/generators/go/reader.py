@@ -167,16 +167,18 @@ class _FileReader:
     ) -> TypeDecl:
         file = self._file
         name, definition = file.text(child(spec, "name")), child(spec, "type")
+        doc = description(above.doc)
         return TypeDecl(
             name,
             self._type(definition),
             alias=spec.type == "type_alias",
-            doc=description(above.doc),
+            doc=doc.text,
             markers=tuple(markers),
             span=file.span(spec),
             type_span=file.span(definition),
             methods=frozenset(self._index.methods.get(name, ())),
             constants=tuple(self._index.constants.get(name, ())),
+            whole_doc=doc.whole,
         )
 
     def _commented(
@@ -235,12 +237,13 @@ class _FileReader:
                 json_name,
                 tuple(map(str, options)),
                 embedded,
-                doc=doc,
+                doc=doc.text,
                 markers=tuple(markers),
                 span=file.span(node),
                 type_span=type_span,
                 tag=tag,
                 tag_span=tag_node and file.span(tag_node),
+                whole_doc=doc.whole,
             )
             for name in names
         ]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from schemas.generators.markers.table import Definition
+from schemas.generators.markers.table import LATER_ARGUMENTS, Definition
 from schemas.generators.markers.tokens import BadSyntax, Tokens, unquote
 from schemas.generators.releases import GeneratorRelease
 from schemas.json_types import JsonObject, JsonValue
@@ -35,7 +35,7 @@ def read_arguments(text: str, definition: Definition, release: GeneratorRelease)
         value = grammar.named(wanted)
     elif wanted and rest:
         value = grammar.value(wanted.removesuffix("?"))
-    elif wanted and wanted.endswith("?"):
+    elif wanted and wanted.endswith("?") and release.has("group-name-may-be-empty"):
         value = ""
     elif wanted:
         raise BadSyntax("it needs a value" + (", such as =true" if wanted == "bool" else ""))
@@ -64,6 +64,8 @@ class _Grammar:
             name = self.tokens.take()
             if name.text not in wanted:
                 raise BadSyntax(f"one of {', '.join(wanted)} was expected, not {name}")
+            if name.text in LATER_ARGUMENTS and not self._release.has(LATER_ARGUMENTS[name.text]):
+                raise BadSyntax(f"controller-gen {self._release.version} has no {name.text} yet")
             self.tokens.expect("=")
             values[name.text] = self.value(wanted[name.text].removesuffix("?"))
         for argument, kind in wanted.items():

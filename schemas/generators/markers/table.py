@@ -29,8 +29,9 @@ class Definition:
     needs: tuple[str, ...] = ()
     # Markers are applied in this order, whatever their order in the source.
     priority: int = 10
-    # The minor release of controller-gen that brought it.
+    # The minor release of controller-gen that brought it, and the patch release of that.
     since: int = 0
+    since_patch: int = 0
 
 
 _PACKAGE: tuple[Target, ...] = ("package",)
@@ -45,6 +46,13 @@ RULE = {
     "reason": "string?",
     "fieldPath": "string?",
     "optionalOldSelf": "bool?",
+}
+# The arguments of a rule that older releases refuse, and the change that brought each.
+LATER_ARGUMENTS = {
+    "messageExpression": "rules-have-message-expressions",
+    "reason": "rules-have-reasons-and-paths",
+    "fieldPath": "rules-have-reasons-and-paths",
+    "optionalOldSelf": "rules-have-optional-old-self",
 }
 _COLUMN = {
     "name": "string",
@@ -89,29 +97,34 @@ _VALIDATIONS = (
 )
 
 DEFINITIONS = (
-    *(replace(d, name=prefix + d.name) for prefix in (VALIDATION, ITEMS) for d in _VALIDATIONS),
+    *(replace(each, name=VALIDATION + each.name) for each in _VALIDATIONS),
+    *(replace(each, name=ITEMS + each.name, since=15) for each in _VALIDATIONS),
     Definition("groupName", _PACKAGE, "string?"),
     Definition("versionName", _PACKAGE, "string"),
     Definition("kubebuilder:skip", _PACKAGE),
     Definition(f"{VALIDATION}Optional", _FIELD + _PACKAGE),
     Definition(f"{VALIDATION}Required", _FIELD + _PACKAGE),
     Definition("optional", _FIELD),
-    Definition("required", _FIELD),
+    Definition("required", _FIELD, since=16),
     Definition("k8s:optional", _FIELD, since=20),
     Definition("k8s:required", _FIELD, since=20),
     Definition(f"{VALIDATION}Schemaless", _FIELD),
     Definition(f"{VALIDATION}EmbeddedResource", _FIELD, None, extensions.EMBEDDED),
-    Definition(f"{VALIDATION}AtMostOneOf", _TYPE, "[]string", extensions.RULES, priority=11),
-    Definition(f"{VALIDATION}ExactlyOneOf", _TYPE, "[]string", extensions.RULES, priority=12),
+    Definition(
+        f"{VALIDATION}AtMostOneOf", _TYPE, "[]string", extensions.RULES, priority=11, since=19
+    ),
+    Definition(
+        f"{VALIDATION}ExactlyOneOf", _TYPE, "[]string", extensions.RULES, priority=12, since=19
+    ),
     Definition(
         f"{VALIDATION}AtLeastOneOf", _TYPE, "[]string", extensions.RULES, priority=13, since=20
     ),
     Definition("kubebuilder:pruning:PreserveUnknownFields", _BOTH, None, extensions.PRESERVE),
     Definition("nullable", _FIELD, None, "nullable"),
-    Definition("default", _FIELD, "json", "default", priority=9),
+    Definition("default", _FIELD, "json", "default", priority=9, since=16),
     Definition("kubebuilder:default", _FIELD, "any", "default"),
     Definition("kubebuilder:example", _FIELD, "any", "example"),
-    Definition("kubebuilder:title", _FIELD, "any", "title"),
+    Definition("kubebuilder:title", _FIELD, "any", "title", since=18),
     Definition("kubebuilder:title", _TYPE, "any", "title", since=20),
     Definition("kubebuilder:externalDocs", _BOTH, _DOCS, "externalDocs", since=21),
     Definition("listType", _BOTH, "string", extensions.LIST_TYPE, _LIST, priority=9),
@@ -129,7 +142,9 @@ DEFINITIONS = (
     Definition("kubebuilder:subresource:status", _TYPE),
     Definition("kubebuilder:subresource:scale", _TYPE, _SCALE),
     Definition("kubebuilder:printcolumn", _TYPE, _COLUMN),
-    Definition("kubebuilder:selectablefield", _TYPE, {"JSONPath": "string"}),
+    Definition(
+        "kubebuilder:selectablefield", _TYPE, {"JSONPath": "string"}, since=16, since_patch=4
+    ),
     Definition("kubebuilder:storageversion", _TYPE),
     Definition("kubebuilder:unservedversion", _TYPE),
     Definition("kubebuilder:skipversion", _TYPE),
@@ -145,6 +160,6 @@ def lookup(text: str, target: Target, release: GeneratorRelease | None = None) -
     # In `+name:argument=value`, the last segment is not part of the name.
     for candidate in (name, name.rpartition(":")[0]) if equals else (name,):
         found = _BY_NAME.get((candidate, target))
-        if found and (release is None or found.since <= release.minor):
+        if found and (release is None or release.is_at_least(found.since, found.since_patch)):
             return found
     return None
