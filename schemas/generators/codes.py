@@ -142,6 +142,50 @@ PATCH_INVALID = Code(
     "crd-patch-invalid", "error", "A patch must be a JSON patch (a list) or a merge patch (a map)."
 )
 PATCH_FAILED = Code("crd-patch-failed", "error", "The patch applies to none of the CRDs.")
+PROJECT_SETTING = Code(
+    "project-setting",
+    "info",
+    "controller-gen's release or one of its options was taken from the project's Makefile, go.mod "
+    "or committed CRDs. An option that you give wins.",
+)
+PROJECT_SETTING_UNKNOWN = Code(
+    "project-setting-not-followed",
+    "warning",
+    "The Makefile is read and never run, so an argument that it computes is not known. That, or "
+    "an option that a preview lacks, may make the project's CRDs differ from these.",
+    gap="unchecked",
+)
+GENERATOR_UNSUPPORTED = Code(
+    "controller-gen-unsupported",
+    "warning",
+    "The project uses a release of controller-gen that is not followed, so the nearest was. Name "
+    "a release with --controller-gen to write or check files with it.",
+    gap="unchecked",
+)
+CRD_STALE = Code(
+    "crd-stale",
+    "error",
+    "A committed CRD differs from what the source generates. Generate it again.",
+)
+CRD_FILE_MISSING = Code(
+    "crd-file-missing",
+    "error",
+    "The source generates a CRD that is in none of the committed files.",
+)
+CRD_FILE_EXTRA = Code(
+    "crd-file-extra",
+    "error",
+    "The source does not generate a CRD that is among the committed files. controller-gen leaves "
+    "the file of a kind that was renamed or removed.",
+)
+CRD_NOT_COMPARED = Code(
+    "crd-not-compared",
+    "warning",
+    "Whether a committed CRD, or a part of it, is stale cannot be told: the source gives only a "
+    "draft, the part comes from Kubernetes' own Go types and their source is absent, or the "
+    "project's build edits the file afterwards.",
+    gap="unchecked",
+)
 
 
 def at(

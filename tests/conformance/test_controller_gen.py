@@ -13,6 +13,7 @@ import pytest
 
 from schemas.builtin.go_types import TABLE, table
 from schemas.generators.builder import plurals
+from schemas.generators.crd_files import crd_files
 from schemas.generators.preview import PreviewOptions
 from schemas.generators.releases import DEFAULT_RELEASE
 from scripts.go_types import table_text
@@ -40,6 +41,9 @@ def test_the_recording_is_what_the_real_tool_makes(file, release):
 @pytest.mark.parametrize("source", [random_types, random_marker])
 def test_random_packages(source, release):
     options = PreviewOptions(release)
+    if not options.release.has("descriptions-leave-out-notes"):
+        # The bundled table lacks what metav1.Condition's comments have after `---`.
+        options = options._replace(max_description_length=0)
     packages = {f"seed{seed}": package(f"seed{seed}", source(seed)) for seed in SEEDS}
     real = real_outcomes(packages, options)
     for name, files in packages.items():
@@ -127,3 +131,16 @@ def test_the_bundled_table_is_what_its_script_writes(tmp_path):
         return {path: types for path, types in json.loads(text).items() if "k8s.io" in path}
 
     assert kubernetes(table_text(tmp_path)) == kubernetes(TABLE.read_text("utf-8"))
+
+
+def test_the_files_are_the_real_tools_byte_for_byte():
+    values = '"y","1e3","1:30","2001-01-01","="," a","a\\n\\n","é😀",0.5,0.0000001,1234567.5'
+    fields = "".join(
+        f'// +kubebuilder:default={value}\nF{n} string `json:"{name}"`\n'
+        for n, value in enumerate(values.split(","))
+        for name in [f"{'aA_'[n % 3]}{n + 4}"]
+    )
+    files = package("odd", f"// {'Long words. ' * 20}\ntype Spec struct {{\n{fields}}}\n")
+    for name in ("every-kind-marker", "descriptions", "rules", "values"):
+        files |= (cases("kinds") | cases("types") | cases("markers"))[name]
+    assert crd_files(preview(go_cases.GO_MOD | files)) == controller_gen.crd(files).crd_files
