@@ -21,6 +21,7 @@ from schemas.documents import decode
 from schemas.findings import InputError
 from schemas.fixes import apply_fix
 from schemas.generators.preview import Preview
+from schemas.generators.project_build import ProjectBuild
 from schemas.generators.proving import refuse_if_harmful
 from schemas.generators.sources import split_on_disk
 from schemas.generators.verdicts import judged
@@ -36,10 +37,33 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 @click.option(
     "--fix", type=click.IntRange(1), metavar="N", help="Edit the source with fix N first."
 )
+@click.option(
+    "-o", "--output", metavar="DIR", help="Write a file for each CRD, as controller-gen does."
+)
+@click.option(
+    "--check",
+    metavar="[DIR]",
+    is_flag=False,
+    flag_value="",
+    help="Fail if the CRDs in DIR are stale. Default: the folder that the project's build fills.",
+)
+@click.option(
+    "--project-settings/--no-project-settings",
+    default=True,
+    show_default=True,
+    help="Take controller-gen's release and options from the Makefile, go.mod or committed CRDs.",
+)
 @click.option("--watch", is_flag=True, help="Preview again whenever a file changes.")
 @report_options
 def preview(
-    request: PreviewRequest, fix: int | None, watch: bool, form: str | None, as_json: bool
+    request: PreviewRequest,
+    fix: int | None,
+    output: str | None,
+    check: str | None,
+    project_settings: bool,
+    watch: bool,
+    form: str | None,
+    as_json: bool,
 ) -> int:
     """Print the CRDs that Go types or Python models generate. The source is never run.
 
@@ -54,16 +78,27 @@ def preview(
         raise click.UsageError("--fix and --watch need files or folders.")
     if watch and (as_json or form):
         raise click.UsageError("--watch goes with neither --json nor --format.")
+    if [output is not None, check is not None, watch].count(True) > 1:
+        raise click.UsageError("Give only one of -o, --check and --watch.")
+
+    def build() -> ProjectBuild | None:
+        return service.build_for(request) if project_settings and not in_memory else None
 
     def make() -> Preview:
         if not in_memory:
-            return service.preview(request)
+            return service.preview(request, build())
         return service.preview(replace(request, files=_in_memory(request), paths=()))
 
     if fix:
         _apply(make(), fix)
     if watch:
         _watch([*paths, *(Path(file.name) for file in request.patch)], make)
+    if output is not None or check is not None:
+        from explorer.cli import preview_files
+
+        if check is not None:
+            return preview_files.check(make(), check, build(), form, as_json)
+        return preview_files.write(make(), Path(output or "."), build(), form, as_json)
     return _show(make(), form, as_json)
 
 

@@ -16,7 +16,11 @@ class GeneratorRequest(ReleasesRequest):
 
     controller_gen: Annotated[
         str,
-        Option(f"The release to follow: {', '.join(VERSIONS)}. Default: {DEFAULT_RELEASE}.", "X.Y"),
+        Option(
+            f"The release to follow, from {min(VERSIONS)} to {max(VERSIONS)}, such as 0.17 or "
+            f"0.17.2. Default: the project's where that is read, or else {DEFAULT_RELEASE}.",
+            "X.Y",
+        ),
     ] = ""
     group: Annotated[
         str,
@@ -62,3 +66,14 @@ class GeneratorRequest(ReleasesRequest):
             patches=tuple((file.name, decode(file.read(), file.name)) for file in self.patch),
             kubernetes=self.releases,
         )
+
+    def explicit_options(self) -> list[str]:
+        """The names of the generator's options that were given, which win over a project's."""
+        given = {
+            "controller_gen": bool(self.controller_gen),
+            "max_description_length": self.max_description_length is not None,
+            "embedded_metadata": self.embedded_metadata,
+            "allow_floats": self.allow_floats,
+            "ignore_unexported_fields": self.ignore_unexported_fields,
+        }
+        return [name for name, is_given in given.items() if is_given]

@@ -1,7 +1,7 @@
 """The preview job: the CRDs that Go types or Python models generate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, get_args
@@ -13,8 +13,10 @@ from schemas.findings import Edit, Fix, InputError
 from schemas.fixes import apply_fix
 from schemas.generators import preview as generator
 from schemas.generators.declarations import Language
-from schemas.generators.preview import Preview
+from schemas.generators.preview import Preview, PreviewOptions
+from schemas.generators.project_build import ProjectBuild, find_build
 from schemas.generators.proving import refuse_if_harmful
+from schemas.generators.sources import split_on_disk
 from schemas.generators.verdicts import judged, with_verdicts
 
 
@@ -41,20 +43,35 @@ class PreviewRequest(GeneratorRequest):
         return source_texts(self.files)
 
 
-def preview(request: PreviewRequest) -> Preview:
-    """Generates the CRDs, and gives the API server's verdict on them. The source is never run."""
-    return with_verdicts(_generated(request))
+def preview(request: PreviewRequest, build: ProjectBuild | None = None) -> Preview:
+    """Generates the CRDs, and gives the API server's verdict on them. The source is never run.
+
+    The project's `build` gives the options that the request leaves out.
+    """
+    if build is None:
+        return with_verdicts(_generated(request, request.preview_options()))
+    options, sources = build.applied_to(request.preview_options(), request.explicit_options())
+    result = with_verdicts(_generated(request, options))
+    return replace(result, findings=[*result.findings, *sources])
+
+
+def build_for(request: PreviewRequest) -> ProjectBuild | None:
+    """The build of the project that holds the request's paths, if they are to be read as Go."""
+    if request.language == "python" or not (build := find_build(request.paths)):
+        return None
+    named, found = split_on_disk(path for path in request.paths if path.exists())
+    return build if any(name.endswith(".go") for name in (*named, *found)) else None
 
 
 def fixed_files(request: PreviewRequest, edits: tuple[Edit, ...]) -> dict[str, str]:
     """The source with the edits of one of its fixes, which are refused if they bring an error."""
-    refuse_if_harmful(edits, judged(_generated(request)), judged)
+    refuse_if_harmful(edits, judged(_generated(request, request.preview_options())), judged)
     return apply_fix(request.texts, Fix("", edits))
 
 
-def _generated(request: PreviewRequest) -> Preview:
+def _generated(request: PreviewRequest, options: PreviewOptions) -> Preview:
     """Source that gives no CRD is an answer, with findings. Only bad options are refused."""
-    source, options = request.paths or request.texts, request.preview_options()
+    source = request.paths or request.texts
     try:
         return generator.generate(generator.PreviewRequest(source, request.language, options))
     except InputError as refusal:

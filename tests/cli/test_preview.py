@@ -145,3 +145,60 @@ def test_watch_previews_again_after_each_change(tmp_path):
             assert wait_for(lambda: "length:" in log.read_text("utf-8"), "the new field", 30)
         finally:
             process.terminate()
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "api").mkdir()
+    (tmp_path / "api/a.go").write_text(GO, encoding="utf-8")
+    (tmp_path / "go.mod").write_text("module example.com/toys\n")
+    (tmp_path / "Makefile").write_text(
+        "CONTROLLER_TOOLS_VERSION ?= v0.17.2\n"
+        "manifests:\n\tcontroller-gen crd:maxDescLen=0 paths=./api/... output:crd:dir=crds\n"
+    )
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("options", "version", "is_described"),
+    [
+        ("", "v0.17.2", False),
+        ("--controller-gen 0.21 --max-description-length 99", "v0.21.0", True),
+        ("--no-project-settings", "v0.23.0", True),
+    ],
+)
+def test_the_projects_settings(cli, project, options, version, is_described):
+    out = cli(f"preview api {options}").out
+    assert (f"version: {version}" in out, "A toy" in out) == (True, is_described)
+
+
+def test_python_beside_a_go_project_takes_no_settings(cli, project):
+    (project / "api/models.py").write_text(PYTHON)
+    assert "v0.23.0" in cli("preview api/models.py").out
+
+
+def test_written_files_pass_the_check_until_the_source_changes(cli, project):
+    assert cli("preview api -o crds --json").json["written"] == ["crds/example.com_toys.yaml"]
+    outcome = cli("preview api --check")
+    assert (outcome.status, outcome.out, "crds is up to date" in outcome.err) == (0, "", True)
+    (project / "api/a.go").write_text(GO.replace("int32", "int64"), encoding="utf-8")
+    outcome = cli("preview api --check crds --json")
+    stale = [each["path"] for each in outcome.json["findings"] if each["code"] == "crd-stale"]
+    assert (outcome.status, stale) == (1, ["spec.size"])
+
+
+def test_an_empty_folder_is_stale_and_an_absent_one_unusable(cli, project):
+    assert cli("preview api --check crds").status == 2
+    (project / "crds").mkdir()
+    assert cli("preview api --check crds").status == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "status"),
+    [("api/a.go", "int32", "Absent", 1), ("api/a.go", "}", "", 2), ("Makefile", "17", "9", 2)],
+)
+def test_no_file_is_written_for_a_draft_or_another_release(cli, project, file, old, new, status):
+    path = project / file
+    path.write_text(path.read_text("utf-8").replace(old, new), encoding="utf-8")
+    assert cli("preview api -o crds").status == status
+    assert not (project / "crds").exists()
