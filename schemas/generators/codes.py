@@ -184,7 +184,7 @@ CRD_NOT_COMPARED = Code(
     "Whether a committed CRD, or a part of it, is stale cannot be told: the source gives only a "
     "draft, the part comes from Kubernetes' own Go types and their source is absent, or the "
     "project's build edits the file afterwards.",
-    gap="unchecked",
+    gap="unjudged",
 )
 
 
