@@ -6,11 +6,12 @@ import pytest
 
 from schemas.apiserver.release import Release
 from schemas.fixes import apply_fix
+from schemas.generators.preview import PreviewOptions
 from schemas.generators.verdicts import judged
 from schemas.lint.selection import select_rules
 from schemas.linting import lint_preview
 from tests.generators.advice.cases import go_file
-from tests.generators.previews import preview
+from tests.generators.previews import preview, schema
 
 ZERO, DEFAULT, OMITTED = "zero-value-refused", "zero-becomes-default", "required-field-omitted"
 INTEGER, DURATION, QUANTITY = (
@@ -162,3 +163,11 @@ def test_what_only_the_controller_writes_and_the_scaffolds_spec_are_left_alone()
     status = struct("Status", 'N uint8 `json:"n"`', 'D *metav1.Duration `json:"d,omitempty"`')
     source = go_file(f"// +kubebuilder:object:root=true\n{widget}{status}{REF}")
     assert findings({"types.go": source}) == []
+
+
+def test_the_fields_that_controller_gen_gives_an_embedded_object_meta_are_left_alone():
+    template = struct("Template", 'metav1.ObjectMeta `json:"metadata,omitempty"`')
+    files = Case(None, "*Template", types=template).files
+    made = preview(files, options=PreviewOptions(embedded_metadata=True))
+    assert "finalizers" in schema(made, "spec.f.metadata")["properties"]
+    assert lint_preview(made, RULES).findings == []

@@ -40,6 +40,10 @@ class SourceOrigin:
         if field not in self._declared:
             site, library = self._site(field), self._review.library
             member = site.member if site else None
+            above = self._site(field.parent) if field.parent and name_of(field) else None
+            if above and above.member == member:
+                # controller-gen makes it up, as it does the fields of an embedded ObjectMeta.
+                member = None
             self._declared[field] = member and SourceField(library, member, _depth(field))
         return self._declared[field]
 
