@@ -1,0 +1,85 @@
+"""The `review` command."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from explorer.cli.inputs import STDIN, input_files
+from explorer.cli.jobs import job_command, lazy_catalog
+from explorer.cli.output import fail_on, safe_line
+from explorer.cli.reporting import report, report_options
+from explorer.cli.review_report import MOST_LINES, report_lines
+from explorer.services import review as service
+from explorer.services.catalog import Catalog
+from explorer.services.failing import failing_on
+from explorer.services.review import ReviewRequest
+from schemas.documents import decode
+from schemas.findings import Fix
+from schemas.fixes import apply_fix
+from schemas.review.results import Reviewed
+from schemas.words import first_few
+
+_ARCHIVES = (".zip", ".tar", ".tgz", ".gz")
+
+
+@job_command(ReviewRequest, without=["files"])
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option(
+    "--base", metavar="REV", help="Say what breaks since this git revision, and only what is new."
+)
+@click.option("--fix", is_flag=True, help="First apply the fixes that break no stored object.")
+@click.option("--all", "lists_all", is_flag=True, help="List every finding, and the notes.")
+@report_options
+def review(
+    request: ReviewRequest, fix: bool, lists_all: bool, form: str | None, as_json: bool
+) -> int:
+    """Review an API before it ships: one verdict, then what to mend first.
+
+    A PATH is a project, Go or Python models, CRDs, samples, or an archive of them. With none, the
+    project is the working folder. The source is never run.
+    """
+    # Go's tools need `api/...` for a folder with those below it.
+    names = [str(path).removesuffix("/...") for path in request.paths] or ["."]
+    request = replace(request, paths=list(map(Path, names)))
+    if any(name == STDIN or _is_archive(name) for name in names):
+        if fix or request.base or any(map(Path.is_dir, request.paths)):
+            raise click.UsageError("An archive or - goes with no folder, --fix or --base.")
+        request = replace(request, files=input_files(names), paths=())
+    with ExitStack() as stack:
+        catalog = stack.enter_context(lazy_catalog())
+        if isinstance(request.base, str):
+            from explorer.cli.review_base import project_at
+
+            base = project_at(request.base, request.paths, request.language)
+            request = replace(request, base=stack.enter_context(base))
+        reviewed = _fixed(request, catalog) if fix else service.review(request, catalog)
+    answer = failing_on(fail_on(), reviewed.to_json())
+
+    def for_people() -> None:
+        click.echo("\n".join(report_lines(answer, None if lists_all else MOST_LINES)))
+
+    return report(answer, form, as_json, for_people)
+
+
+def _is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVES) and not Path(name).is_dir()
+
+
+def _fixed(request: ReviewRequest, catalog: Catalog) -> Reviewed:
+    """Edits the files, and reviews them as they then are."""
+    from explorer.writing import write_whole
+
+    reviewed = service.review(request, catalog)
+    mended = service.safe_fixes(request, reviewed)
+    if not mended.edits:
+        click.echo("No fix was applied, as none is known to be safe.", err=True)
+        return reviewed.noting(mended.findings)
+    before = {file.name: file.read() for file in input_files([x.file for x in mended.edits])}
+    after = apply_fix({x: decode(data, x) for x, data in before.items()}, Fix("", mended.edits))
+    write_whole({Path(x): after[x].encode(json.detect_encoding(before[x])) for x in before})
+    fixes = f"{mended.count:,} fix{'es' * (mended.count > 1)}"
+    click.echo(safe_line(f"Applied {fixes} in {first_few(before)}."), err=True)
+    return service.review(request, catalog).noting(mended.findings)

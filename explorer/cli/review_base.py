@@ -1,0 +1,33 @@
+"""The base of `review --base`: the same paths, where the branch began."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.cli.diff_base import base_revision
+from schemas.generators.declarations import Language
+from schemas.loaders import InputFile
+from schemas.review.layout import SUFFIXES
+from schemas.review.project import Project, project_on_disk
+
+
+@contextmanager
+def project_at(base: str, paths: Sequence[Path], language: Language | None) -> Iterator[Project]:
+    """A copy of the project, which lasts as long as the block."""
+    revision = base_revision(base, paths[0])
+    with revision.sources(SUFFIXES) as copy:
+        start = f"{copy.as_posix()}/"
+
+        def label(file: str | None) -> str | None:
+            is_copy = file and file.startswith(start)
+            return revision.label(file.removeprefix(start)) if file and is_copy else file
+
+        def beside(name: str) -> InputFile | None:
+            """A kustomization at the base may name only what the base has."""
+            return project.beside(name) if project.beside and name.startswith(start) else None
+
+        then = [copy / revision.inner_path(path.absolute()) for path in paths]
+        project = project_on_disk(list(filter(os.path.exists, then)), language)
+        yield replace(project, label=label, beside=beside)

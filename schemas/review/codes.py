@@ -1,0 +1,37 @@
+"""Findings on a review itself."""
+
+from schemas.findings import Code
+
+NOTHING_TO_REVIEW = Code(
+    "nothing-to-review",
+    "error",
+    "The input has no Go or Python model, no CRD and no sample. A folder is searched as "
+    "Kubebuilder, Operator SDK and kopf lay it out, and a file that is named is always read.",
+)
+SAMPLE_NOT_TRIED = Code(
+    "sample-not-tried",
+    "info",
+    "An object among a project's samples is of another project's kind, whose CRD is not here.",
+    gap="skipped",
+)
+BASE_EMPTY = Code(
+    "base-empty", "info", "The base has no model and no CRD, so every finding counts as new."
+)
+BASE_WITHOUT_MODELS = Code(
+    "base-without-models",
+    "info",
+    "A CRD does not say what its Go or Python was. So with a base of CRDs alone, the findings "
+    "that only source can give all count as new.",
+)
+IGNORE_IDLE = Code(
+    "ignore-idle",
+    "info",
+    "No finding has a code that the review was told to ignore. What says that input was not read "
+    "or not judged cannot be ignored.",
+)
+FIX_WITHHELD = Code(
+    "fix-withheld",
+    "info",
+    "Fixes are tried on a copy first. These brought a new finding or broke a stored object there, "
+    "so they were not applied.",
+)

@@ -1,0 +1,303 @@
+"""Runs the preview, the check, the lint rules and the dry run on one project."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from types import ModuleType
+
+from schemas.apiserver.codes import NO_SCHEMA
+from schemas.apiserver.release import Release, in_words
+from schemas.check.crds import check_files
+from schemas.check.inputs import CrdFiles
+from schemas.codes import BAD_ARGUMENT
+from schemas.coverage import Basis
+from schemas.documents import Document, Pointer
+from schemas.findings import Finding, Fix, InputError
+from schemas.generators import codes as generator_codes
+from schemas.generators.builder.crd import crd_name
+from schemas.generators.crd_files import differences
+from schemas.generators.options import PreviewOptions
+from schemas.generators.preview import Preview, PreviewRequest, generate
+from schemas.generators.verdicts import judged, with_verdicts
+from schemas.json_types import JsonObject, mapping, text, value_at
+from schemas.kustomization import kustomized
+from schemas.lint.selection import is_lint_code
+from schemas.linting import Place, Placed, lint_documents, lint_preview
+from schemas.loaders import InputFile, Loaded
+from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
+from schemas.loaders.crd import load_crd
+from schemas.model import Kind
+from schemas.review import codes
+from schemas.review.layout import has_crd
+from schemas.review.project import Project
+
+Wanted = Callable[[Placed], bool]
+
+_GENERATED = b"controller-gen.kubebuilder.io/version"
+_KIND_LINE = re.compile(rb"^kind:", re.MULTILINE)
+_NAME_LINE = re.compile(rb"^  name: ([\w.-]+)\r?$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a project is examined."""
+
+    options: PreviewOptions
+    # The fields of `options` that the user gave, which win over the project's own.
+    explicit: Collection[str]
+    rules: Sequence[ModuleType]
+
+
+class Examined:
+    """A project's CRDs, generated and written, and all that is found in them."""
+
+    def __init__(
+        self,
+        project: Project,
+        settings: Settings,
+        with_proofs: bool = True,
+        preview: Preview | None = None,
+    ) -> None:
+        """`preview` stands in for that of the project's models."""
+        self.project, self._rules, self._with_proofs = project, settings.rules, with_proofs
+        self.releases = settings.options.kubernetes
+        self.in_other_types = Counter[str]()
+        self.samples = 0
+        self._notes = list(project.findings)
+        self._samples_read: list[str] = []
+        # On the files that may hold CRDs which are not among `names`.
+        self.unread: list[Finding] = []
+        self.preview = judged(preview) if preview else self._previewed(settings)
+        self.generated = {crd_name(crd): crd for crd in self.preview.crds}
+        self._stale = self._differences()
+        self._files, self._patching = kustomized(project.crds, project.beside)
+        self._patched = {file.name for file in self._files if file not in project.crds}
+        self._files = [file for file in self._files if not self._is_mere_copy(file)]
+        self._documents = self._crd_documents()
+        for document, base in self._documents:
+            crd = self.generated.get(_name_at(document, base))
+            # No marker gives a conversion webhook, so a project patches it in.
+            if crd and (conversion := value_at(document.value, (*base, "spec", "conversion"))):
+                mapping(crd["spec"])["conversion"] = conversion
+
+    @cached_property
+    def written(self) -> list[tuple[Document, Pointer]]:
+        """The CRDs that no model generates."""
+        return [each for each in self._documents if _name_at(*each) not in self.generated]
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*self.generated, *(_name_at(*each) for each in self.written)]))
+
+    @property
+    def written_files(self) -> list[InputFile]:
+        """The files of `written`, as their kustomizations patch them."""
+        names = {document.file for document, _ in self.written}
+        return [file for file in self._files if file.name in names]
+
+    def crd(self, name: str) -> JsonObject:
+        """The CRD that the proofs were tried on."""
+        written = (value_at(x.value, at) for x, at in self.written if _name_at(x, at) == name)
+        return self.generated.get(name) or mapping(next(written, None))
+
+    @property
+    def basis(self) -> Basis:
+        inputs = [*self.preview.basis.inputs, *(file.name for file in self.project.crds)]
+        servers = [each.server for each in self.releases]
+        return Basis([*inputs, *self._samples_read], (), [*self.preview.basis.answers_as, *servers])
+
+    def findings(self, wanted: Wanted) -> list[Placed]:
+        """Each finding that is `wanted`, once. Only those cost a proof."""
+        own = [each for each in self.preview.findings if not is_lint_code(each.code.name)]
+        others = [
+            *(Placed(each, []) for each in (*self._notes, *self._patching, *self._stale)),
+            *(Placed(each, self._places(each)) for each in own),
+            *self._checked({(each.code, each.path) for each in own}),
+            *self._tried(),
+        ]
+        found = list(filter(wanted, merged(others)))
+        for linted in (
+            lint_preview(self.preview, self._rules, wanted, self._with_proofs),
+            lint_documents(self.written, self._rules, wanted, self._with_proofs),
+        ):
+            found += linted.findings
+            self.in_other_types += linted.in_other_types
+        return [each._replace(finding=self._with_own_edits(each.finding)) for each in found]
+
+    def _previewed(self, settings: Settings) -> Preview:
+        project, options = self.project, settings.options
+        if not project.models:
+            return Preview()
+        if project.build and project.language != "python":
+            options, notes = project.build.applied_to(options, settings.explicit)
+            self._notes += notes
+        try:
+            preview = generate(PreviewRequest(project.models, project.language, options))
+        except InputError as refusal:
+            first = refusal.findings[0]
+            if first.code is BAD_ARGUMENT:
+                raise
+            # A project whose CRDs are written by hand has source too.
+            has_none = first.code is generator_codes.NO_KINDS and project.is_whole
+            return Preview(findings=[] if has_none else list(refusal.findings))
+        return with_verdicts(preview) if self._with_proofs else judged(preview)
+
+    def _differences(self) -> list[Finding]:
+        """CRDs that are written by hand may stand beside generated ones, and are not extra."""
+        project, names = self.project, [name.encode() for name in self.generated]
+        contents = {file.name: _content(file) for file in project.crds} if names else {}
+        generated = {name for name, data in contents.items() if _GENERATED in data[:4096]}
+        copies = {file for file, data in contents.items() if any(name in data for name in names)}
+        if not (copies or (project.is_whole and generated)):
+            return []
+        files = [file for file in project.crds if file.name in copies | generated]
+        found = differences(self.preview, files, project.build.later_steps if project.build else ())
+        return [
+            each
+            for each in found
+            if each.code is not generator_codes.CRD_FILE_EXTRA
+            or (project.is_whole and each.file in generated)
+        ]
+
+    def _is_mere_copy(self, file: InputFile) -> bool:
+        """Whether the models give all that it holds, so that comparing it with them was enough."""
+        if file.name in self._patched or (self.project.build and self.project.build.later_steps):
+            return False
+        content = _content(file)
+        names = [name.decode() for name in _NAME_LINE.findall(content)]
+        return 0 < len(names) == len(_KIND_LINE.findall(content)) and all(
+            name in self.generated and name not in self._drafts for name in names
+        )
+
+    @cached_property
+    def _drafts(self) -> Collection[str]:
+        return self.preview.not_generated
+
+    def _crd_documents(self) -> list[tuple[Document, Pointer]]:
+        found, crds = list[tuple[Document, Pointer]](), CrdFiles(self._files)
+        with suppress(InputError):  # It may have found none.
+            found += crds
+        told = (*self.project.findings, *self._patching, *crds.findings)
+        self.unread += (each for each in told if each.code.gap == "unread")
+        return found
+
+    def _places(self, finding: Finding) -> list[Place]:
+        """The versions in which the finding's line of source gives its path."""
+        return [
+            Place(name, text(value_at(crd, ("spec", "names", "kind"))), version, finding.path)
+            for name, crd in self.generated.items()
+            for version, spans in self.preview.origins.get(name, {}).items()
+            if (span := spans.get(finding.path or "")) and span.file == finding.file
+        ]
+
+    def _checked(self, said: set[tuple[object, str | None]]) -> Iterator[Placed]:
+        """The server's verdicts, less what was `said` of the models that made the CRD."""
+        try:
+            checked = check_files(self._files, True, self._patching, self.releases)
+        except InputError as refusal:
+            yield from (Placed(x, []) for x in refusal.findings if x.code is not NOTHING_FOUND)
+            return
+        yield from (Placed(each, []) for each in checked.findings if each.code is not SKIPPED)
+        kinds = {_name_at(*each): _kind_at(*each) for each in self._documents}
+        for verdict in checked.results:
+            is_generated = verdict.name in self.generated
+            for each in verdict.findings:
+                is_said = is_generated and (
+                    each.severity != "error" or (each.code, each.path) in said
+                )
+                if not (is_lint_code(each.code.name) or (is_said and not each.code.gap)):
+                    place = Place(verdict.name, kinds.get(verdict.name, ""), "", each.path)
+                    yield Placed(each, [place])
+
+    def _kinds(self) -> list[Kind]:
+        """As they are installed: from the models, unless those give only a part of it."""
+        crds = {name: (Document(crd, ""), Pointer()) for name, crd in self.generated.items()}
+        for document, base in self._documents:
+            name = _name_at(document, base)
+            if name not in crds or name in self._drafts or document.file in self._patched:
+                crds[name] = document, base
+        return [kind for each in crds.values() for kind in load_crd(*each).kinds]
+
+    def _tried(self) -> Iterator[Placed]:
+        if not (self.project.samples or self.project.possible_samples):
+            return
+        kinds = self._kinds()
+        groups = {kind.group for kind in kinds}
+        pattern = rf"apiVersion[\"']? *: *[\"']?({'|'.join(map(re.escape, groups)) or '$.'})/"
+        naming = re.compile(pattern.encode(errors="replace"))
+        found = [
+            file
+            for file in self.project.possible_samples
+            if naming.search(content := _content(file)) and not has_crd(content)
+        ]
+        files = [*self.project.samples, *found]
+        having: dict[Finding, list[Release]] = {}
+        for release in self.releases if files else ():
+            for each in self._dry_run(files, kinds, release, {file.name for file in found}):
+                having.setdefault(each, []).append(release)
+        for each, releases in having.items():
+            if set(releases) != set(self.releases):
+                each = replace(each, message=f"On {in_words(releases)}: {each.message}")
+            yield Placed(each, [])
+
+    def _dry_run(
+        self, files: list[InputFile], kinds: list[Kind], release: Release, found: set[str]
+    ) -> Iterator[Finding]:
+        """The files that were `found` may hold objects of other projects too."""
+        from schemas.dry_run.files import dry_run_files
+        from schemas.dry_run.lookup import Schemas
+
+        try:
+            run = dry_run_files(files, Schemas(Loaded(kinds), None, release))
+        except InputError as refusal:
+            yield from refusal.findings
+            return
+        names, groups = {file.name for file in files}, {kind.group for kind in kinds}
+        # The rest is on the CRDs, which were checked.
+        yield from (each for each in run.findings if each.file in names)
+        self._samples_read = [each.file for each in run.results]
+        self.samples = sum(each.schema is not None for each in run.results)
+        for outcome in run.results:
+            is_foreign = outcome.api_version.rpartition("/")[0] not in groups
+            for each in outcome.findings:
+                if each.code is NO_SCHEMA and is_foreign and outcome.file in found:
+                    message = f"{outcome.kind} of {outcome.api_version} is not this project's."
+                    yield codes.SAMPLE_NOT_TRIED.at(message, file=each.file, line=each.line)
+                elif each.severity != "info" or each.code.gap:
+                    yield each
+
+    def _with_own_edits(self, finding: Finding) -> Finding:
+        """Edits of a patched file would be made in text that is nowhere on the disk."""
+        fixes = tuple(
+            Fix(fix.title) if any(edit.file in self._patched for edit in fix.edits) else fix
+            for fix in finding.fixes
+        )
+        return replace(finding, fixes=fixes)
+
+
+def merged(found: Sequence[Placed]) -> list[Placed]:
+    """Makes one finding of those that say the same of the same line, as a shared type's do."""
+    first: dict[object, Placed] = {}
+    for finding, places in found:
+        key = finding.code, finding.file, finding.line or finding.path, finding.message
+        kept = first.setdefault(key, Placed(finding, []))
+        kept.places.extend(places)
+    return [each._replace(places=list(dict.fromkeys(each.places))) for each in first.values()]
+
+
+def _content(file: InputFile) -> bytes:
+    """Empty where it cannot be read, which the layout or the check has reported."""
+    with suppress(InputError):
+        return file.read()
+    return b""
+
+
+def _name_at(document: Document, base: Pointer) -> str:
+    return text(value_at(document.value, (*base, "metadata", "name")))
+
+
+def _kind_at(document: Document, base: Pointer) -> str:
+    return text(value_at(document.value, (*base, "spec", "names", "kind")))

@@ -1,0 +1,135 @@
+"""Which of a folder's files are models, CRDs and samples, by the usual layouts and by content."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from schemas.findings import Finding, InputError
+from schemas.generators.go.build_constraints import has_buildable_name
+from schemas.kustomization import NAMES
+from schemas.loaders.crd import CRD_KIND
+
+DATA_SUFFIXES = (".yaml", ".yml", ".json")
+BUILD_FILES = ("go.mod", "go.work", "modules.txt", "Makefile", ".mk")
+# A folder with one of these is a project, which has much besides its API.
+PROJECT_FILES = ("PROJECT", "go.mod", "Makefile", "pyproject.toml", "setup.py", "requirements.txt")
+SUFFIXES = (".go", ".py", "Kustomization", *DATA_SUFFIXES, *BUILD_FILES, *PROJECT_FILES)
+
+_FOREIGN = frozenset(("vendor", "testdata", "node_modules", "venv", "site-packages", "__MACOSX"))
+_NOT_SHIPPED = frozenset(("test", "tests", "e2e", "hack", "third_party", "build", "dist"))
+_API_FOLDERS = ("api", "apis", "pkg/api", "pkg/apis")
+_CRD_FOLDERS = ("config/crd", "config/crds", "deploy/crds", "crds", "crd")
+_SAMPLE_FOLDERS = ("config/samples", "samples")
+_GO_GROUP = re.compile(rb"^// ?\+groupName=", re.MULTILINE)
+_PYTHON_KIND = re.compile(rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w", re.MULTILINE)
+_CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".encode(), re.M)
+
+
+def is_foreign(folder: str) -> bool:
+    """Whether a folder of this name holds nothing that a project wrote for its API."""
+    return folder in _FOREIGN or folder.startswith(".")
+
+
+def has_crd(content: bytes) -> bool:
+    return CRD_KIND.encode() in content and bool(_CRD.search(content))
+
+
+def is_kustomization(name: str) -> bool:
+    return posixpath.basename(name) in NAMES
+
+
+class Layout:
+    """The files in and below one folder, each by its path from there."""
+
+    def __init__(self, names: Iterable[str], read: Callable[[str], bytes]) -> None:
+        self._names = [name for name in names if not any(map(is_foreign, name.split("/")))]
+        self._read = read
+        # On the files that could not be told, as they could not be read.
+        self.unread: list[Finding] = []
+        self.is_project = any(name in PROJECT_FILES for name in self._names)
+        self._data = [
+            name
+            for name in self._names
+            if name.lower().endswith(DATA_SUFFIXES) or is_kustomization(name)
+        ]
+
+    def go_folders(self, generated_from: Sequence[str] = ()) -> list[str]:
+        """The folders of the Go API. `generated_from` are those that the build gives to read."""
+        files = [x for x in self._names if x.endswith(".go") and _is_buildable(x)]
+        if not (files and self.is_project):
+            return ["."] * bool(files)
+        usual = [folder for folder in _API_FOLDERS if _within(files, [folder])]
+        others = set(_within(files, generated_from) if usual else _shipped(files))
+        others -= set(_within(files, usual))
+        grouped = {_folder(name) for name in others if _GO_GROUP.search(self._content(name))}
+        # A module that is one package need not name its group.
+        return [*usual, *sorted(grouped)] or ["."] * any("/" not in x for x in others)
+
+    def python_files(self) -> list[str]:
+        files = [name for name in self._names if name.endswith(".py")]
+        if not self.is_project:
+            return files
+        files = [name for name in _shipped(files) if not _is_python_tooling(name)]
+        return files if any(_PYTHON_KIND.search(self._content(name)) for name in files) else []
+
+    def crd_files(self, output: str | None = None) -> list[str]:
+        """The CRDs, with the kustomizations and patches beside them. `output` is the build's."""
+        folders = [*_CRD_FOLDERS] if self.is_project else []
+        if output:
+            is_patched = any(f"{_folder(output)}/{name}" in self._data for name in NAMES)
+            folders[:0] = [_folder(output) if is_patched else output]
+        for folder in folders:
+            if files := self._with_crds(_within(self._data, [folder])):
+                return files
+        if not self.is_project:
+            return self._with_crds(self._data)
+        # A chart's templates, and a bundle, are often copies of plainer files.
+        files = [name for name in _shipped(self._data) if has_crd(self._content(name))]
+        return [name for name in files if "templates" not in name.split("/")] or files
+
+    def sample_files(self, crd_files: Iterable[str]) -> list[str]:
+        """What may be samples. A project's are sifted once its API groups are known."""
+        taken = set(crd_files)
+        files = [name for name in self._data if name not in taken and not is_kustomization(name)]
+        if not self.is_project:
+            return files
+        found = _within(files, _SAMPLE_FOLDERS) or _shipped(files)
+        return [x for x in found if {"templates", "docs"}.isdisjoint(x.split("/"))]
+
+    def _with_crds(self, names: list[str]) -> list[str]:
+        crds = {name for name in names if has_crd(self._content(name))}
+        holders = [_folder(x) for x in names if is_kustomization(x)]
+        holders = [folder for folder in holders if _within(crds, [folder])]
+        # A JSON patch has no kind, and neither has a file of kustomize's settings.
+        beside = {x for x in _within(names, holders) if b"apiVersion" not in self._content(x)}
+        beside |= {x for x in _within(names, holders) if is_kustomization(x)}
+        return [name for name in names if name in crds or name in beside]
+
+    def _content(self, name: str) -> bytes:
+        try:
+            return self._read(name)
+        except InputError as refusal:
+            self.unread += refusal.findings
+            return b""
+
+
+def _folder(name: str) -> str:
+    return posixpath.dirname(name) or "."
+
+
+def _within(names: Iterable[str], folders: Sequence[str]) -> list[str]:
+    starts = tuple("" if folder == "." else f"{folder}/" for folder in folders)
+    return [name for name in names if name.startswith(starts)]
+
+
+def _shipped(names: Iterable[str]) -> list[str]:
+    return [name for name in names if _NOT_SHIPPED.isdisjoint(name.split("/")[:-1])]
+
+
+def _is_buildable(name: str) -> bool:
+    return has_buildable_name(posixpath.basename(name))
+
+
+def _is_python_tooling(name: str) -> bool:
+    base = posixpath.basename(name)
+    return base in ("setup.py", "conftest.py") or base.startswith("test_")

@@ -1,0 +1,235 @@
+"""What a review is given, from the disk or from memory."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from schemas import limits
+from schemas.codes import FILE_UNREADABLE, LIMIT_EXCEEDED
+from schemas.documents import decode
+from schemas.findings import Finding, InputError
+from schemas.generators.declarations import Language
+from schemas.generators.paste_errors import language_of
+from schemas.generators.project_build import ProjectBuild, build_of, find_build
+from schemas.kustomization import Beside, on_disk
+from schemas.loaders import InputFile, files_at
+from schemas.loaders.archives import Unpacker, is_archive
+from schemas.review.layout import (
+    BUILD_FILES,
+    DATA_SUFFIXES,
+    PROJECT_FILES,
+    SUFFIXES,
+    Layout,
+    is_foreign,
+    is_kustomization,
+)
+
+_MODEL_SUFFIXES = (".go", ".py")
+_LOWER_SUFFIXES = tuple(map(str.lower, SUFFIXES))
+_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_IMPORT = re.compile(r'^(?:import)?[ \t]*(?:[\w.]+ )?"([^"\s]+)"', re.MULTILINE)
+
+
+@dataclass
+class Project:
+    """The files of a review, sorted by what they are."""
+
+    # As a preview takes them: texts by name, or paths on disk.
+    models: Mapping[str, str] | Sequence[Path] = ()
+    language: Language | None = None
+    # With the kustomizations and patches that go with them.
+    crds: list[InputFile] = field(default_factory=list)
+    samples: list[InputFile] = field(default_factory=list)
+    # Files in a project, which are samples if they name one of its API groups.
+    possible_samples: list[InputFile] = field(default_factory=list)
+    # Whether the models were found in a project, and not named.
+    is_whole: bool = False
+    build: ProjectBuild | None = None
+    # In memory, the files that say how the project is built.
+    build_files: Mapping[str, str] = field(default_factory=dict)
+    beside: Beside | None = None
+    # On the files that could not be read.
+    findings: list[Finding] = field(default_factory=list)
+    # For a copy of a project, the name that the user knows for each of its files.
+    label: Callable[[str | None], str | None] = lambda name: name
+
+
+def project_on_disk(paths: Sequence[Path], language: Language | None = None) -> Project:
+    """Sorts the files that are named, and finds those of the folders."""
+    project = Project(beside=on_disk, build=find_build(paths))
+    found: dict[Language, list[Path]] = {"go": [], "python": []}
+    named = files_at(path for path in paths if not path.is_dir())
+    found["go"] += [Path(file.name) for file in named if file.name.endswith(".go")]
+    found["python"] += [Path(file.name) for file in named if file.name.endswith(".py")]
+    is_mixed = all(found.values())
+    data = {file.name: file for file in named if not file.name.endswith(_MODEL_SUFFIXES)}
+    _sort_named(project, data)
+    for folder in filter(Path.is_dir, paths):
+        _add_folder(project, folder, found, language)
+    project.language = language or (None if is_mixed else "go" if found["go"] else "python")
+    project.models = found[project.language] if project.language else found["go"] + found["python"]
+    return project
+
+
+def _sort_named(project: Project, files: Mapping[str, InputFile]) -> None:
+    # A layout goes by names, and a file that is named may have any.
+    by_key = {
+        f"{index}/{posixpath.basename(name) if is_kustomization(name) else 'file.yaml'}": file
+        for index, (name, file) in enumerate(files.items())
+    }
+    # A pipe can be read only once.
+    by_key = {key: InputFile.of(file.name, file.read()) for key, file in by_key.items()}
+    crds = set(Layout(by_key, lambda key: by_key[key].read()).crd_files())
+    for key, file in by_key.items():
+        (project.crds if key in crds or is_kustomization(key) else project.samples).append(file)
+
+
+def _add_folder(
+    project: Project, folder: Path, found: dict[Language, list[Path]], language: Language | None
+) -> None:
+    def file(name: str) -> InputFile:
+        return files_at([folder / name])[0]
+
+    layout = Layout(_names_below(folder, project.findings), lambda name: file(name).read())
+    sources, output = _build_folders(project.build, folder)
+    go_folders = layout.go_folders(sources) if language != "python" else []
+    found["go"] += [folder / name for name in go_folders]
+    found["python"] += [folder / name for name in ([] if go_folders else layout.python_files())]
+    _add_data(project, layout, output, file)
+
+
+def _add_data(
+    project: Project, layout: Layout, output: str | None, file: Callable[[str], InputFile]
+) -> None:
+    crds = layout.crd_files(output)
+    project.crds += map(file, crds)
+    samples = project.possible_samples if layout.is_project else project.samples
+    for name in layout.sample_files(crds):
+        try:
+            samples.append(file(name))
+        except InputError as refusal:
+            project.findings += refusal.findings
+    project.findings += layout.unread
+    project.is_whole |= layout.is_project
+
+
+def _build_folders(build: ProjectBuild | None, root: Path) -> tuple[list[str], str | None]:
+    """The folders that a build reads and the one that it writes, from `root` if they are in it."""
+
+    def inner(path: Path | None) -> str | None:
+        name = path and Path(os.path.relpath(path, root)).as_posix()
+        return name if name and name.split("/")[0] != ".." else None
+
+    return (list(filter(None, map(inner, build.paths))), inner(build.output)) if build else ([], "")
+
+
+def _names_below(top: Path, unread: list[Finding]) -> Iterator[str]:
+    def note(error: OSError) -> None:
+        unread.append(FILE_UNREADABLE.at(f"{error.strerror}.", file=error.filename))
+
+    for folder, below, names in os.walk(top, onerror=note):
+        below[:] = sorted(name for name in below if not is_foreign(name))
+        start = Path(folder).relative_to(top).as_posix()
+        wanted = (name for name in sorted(names) if name.lower().endswith(_LOWER_SUFFIXES))
+        yield from (name if start == "." else f"{start}/{name}" for name in wanted)
+
+
+def project_in_memory(files: Iterable[InputFile], language: Language | None = None) -> Project:
+    """Takes uploads and archives as one folder. The disk is never read."""
+    given = {file.name: file for file in _unpacked(files)}
+    root = _root_of(given)
+    start = f"{root}/" if root else ""
+    inside = {name.removeprefix(start): given[name] for name in given if name.startswith(start)}
+    layout = Layout(inside, lambda name: inside[name].read())
+    project = Project(language=language)
+
+    def texts(names: Iterable[str]) -> dict[str, str]:
+        return {name: decode(given[name].read(), name) for name in names}
+
+    project.build_files = texts(x for x in given if x.endswith((*BUILD_FILES, *PROJECT_FILES)))
+    if layout.is_project:
+        crds = texts(start + name for name in layout.crd_files())
+        project.build = build_of({**project.build_files, **crds}, root)
+    sources, output = _build_folders(project.build, Path(root))
+    if language != "python" and (folders := layout.go_folders(sources)):
+        folders = [posixpath.normpath(start + folder) for folder in folders]
+        modules = {x: text for x, text in project.build_files.items() if not _is_makefile(x)}
+        project.models, project.language = _with_imports(folders, given, modules), "go"
+    elif language != "go":
+        project.models, project.language = texts(start + x for x in layout.python_files()), "python"
+    _add_data(project, layout, output, inside.__getitem__)
+    return project
+
+
+def _is_makefile(name: str) -> bool:
+    return not name.endswith(("go.mod", "go.work", "modules.txt"))
+
+
+def _unpacked(files: Iterable[InputFile]) -> Iterator[InputFile]:
+    """With each archive's members in its place, and a telling name for text that has none."""
+    unpacker, size = Unpacker(_LOWER_SUFFIXES), 0
+    for file in files:
+        data = file.read()
+        if is_archive(data):
+            members = unpacker.unpack(file.name, data)
+        else:
+            members = [InputFile.of(_telling_name(file.name, data), data)]
+        size += sum(member.size for member in members)
+        if size > limits.SOURCE_BYTES:
+            message = f"The files hold more than {limits.SOURCE_BYTES // limits.MIB} MiB."
+            raise InputError(LIMIT_EXCEEDED.at(message, file=file.name))
+        yield from members
+
+
+def _telling_name(name: str, data: bytes) -> str:
+    name = posixpath.normpath(name.replace("\\", "/"))
+    if name.lower().endswith(_LOWER_SUFFIXES) or PurePosixPath(name).suffix not in ("", ".txt"):
+        return name
+    content = decode(data, name)
+    language = None if "apiVersion" in content[:200] else language_of(content)
+    return name + {"go": ".go", "python": ".py", None: DATA_SUFFIXES[0]}[language]
+
+
+def _root_of(names: Iterable[str]) -> str:
+    """The deepest folder that holds them all."""
+    folders = [name.split("/")[:-1] for name in names]
+    return "/".join(os.path.commonprefix(folders))
+
+
+def _with_imports(
+    folders: list[str], files: Mapping[str, InputFile], modules: dict[str, str]
+) -> dict[str, str]:
+    """The Go in and below the folders, and that of the packages which it imports."""
+    packages: dict[str, list[str]] = {}
+    for name in files:
+        if name.endswith(".go") and not name.endswith("_test.go"):
+            packages.setdefault(posixpath.dirname(name) or ".", []).append(name)
+    homes = {
+        found[1]: posixpath.dirname(name)
+        for name, content in modules.items()
+        if name.endswith("go.mod") and (found := _MODULE.search(content))
+    }
+    starts = tuple("" if folder == "." else f"{folder}/" for folder in folders)
+    waiting = [each for each in packages if f"{each}/".startswith(starts)]
+    texts = dict(modules)
+    while waiting:
+        for name in packages.pop(waiting.pop(), ()):
+            texts[name] = decode(files[name].read(), name)
+            for path in _IMPORT.findall(texts[name]):
+                for module, home in homes.items():
+                    is_own = f"{path}/".startswith(f"{module}/")
+                    inner = f".{path.removeprefix(module)}" if is_own else f"vendor/{path}"
+                    waiting.append(posixpath.normpath(posixpath.join(home, inner)))
+    return dict(sorted(texts.items()))
+
+
+def with_texts(project: Project, texts: Mapping[str, str]) -> Project:
+    """The project with other content in some of its CRDs and samples."""
+
+    def edited(files: list[InputFile]) -> list[InputFile]:
+        return [InputFile.of(x.name, texts[x.name].encode()) if x.name in texts else x for x in files]
+
+    return replace(project, crds=edited(project.crds), samples=edited(project.samples))

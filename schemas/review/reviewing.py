@@ -1,0 +1,125 @@
+"""A review: the findings on a project that are new and not ignored, and what it breaks."""
+
+import posixpath
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import orjson
+
+from schemas.findings import BLOCKING_GAPS, Finding, InputError
+from schemas.lint.selection import GROUPS, rule_codes
+from schemas.linting import Place, Placed
+from schemas.loaders import InputFile
+from schemas.review import codes
+from schemas.review.examining import Examined, Settings
+from schemas.review.project import Project
+from schemas.review.results import Reviewed
+from schemas.spelling import did_you_mean
+
+if TYPE_CHECKING:
+    from schemas.diff.accepted_changes import AcceptedChange
+    from schemas.diff.sides import Side
+
+IsIgnored = Callable[[Finding, Sequence[Place]], bool]
+
+
+@dataclass(frozen=True)
+class ReviewOptions:
+    """What to examine a project for, and which of the findings count."""
+
+    settings: Settings
+    ignore: Collection[str] = ()
+    is_ignored: IsIgnored | None = None
+    # An earlier state of the project, or a release of its CRDs.
+    base: "Project | Side | None" = None
+    accepted: "Sequence[AcceptedChange]" = ()
+
+
+def review_project(project: Project, options: ReviewOptions) -> Reviewed:
+    """Raises `InputError` where there is nothing to review."""
+    examined = Examined(project, options.settings)
+    base = _examined_base(options)
+    sieve = _Sieve(options, keys_of(base.findings(lambda _: True)) if base else set())
+    found = examined.findings(sieve.keeps)
+    if not (examined.names or examined.samples):
+        faults = [each.finding for each in found if each.finding.severity == "error"]
+        nothing = codes.NOTHING_TO_REVIEW.at("Found no model, CRD or sample to review.")
+        # A project that has lost its last CRD is a breaking change.
+        if faults or not (base and base.names):
+            raise InputError(*faults or [nothing])
+    if base:
+        found += filter(sieve.is_heeded, _against(base, examined, options))
+    found += (Placed(each, []) for each in sieve.idle_ignores())
+    return Reviewed(found, examined, base is not None, sieve.known, sieve.ignored)
+
+
+def _examined_base(options: ReviewOptions) -> Examined | None:
+    if (base := options.base) is None:
+        return None
+    if not isinstance(base, Project):
+        crds = {(x.group, x.name): x.document for x in base.kinds if x.format == "crd"}
+        files = [InputFile.of(f"{x[1]}.{x[0]}.json", orjson.dumps(crd)) for x, crd in crds.items()]
+        base = Project(crds=files)
+    return Examined(base, options.settings, with_proofs=False)
+
+
+def _against(base: Examined, now: Examined, options: ReviewOptions) -> Iterator[Placed]:
+    from schemas.diff.sides import Side
+    from schemas.review.breaking import breaking_changes, side_of
+
+    side = options.base if isinstance(options.base, Side) else side_of(base)
+    if not side.kinds and side.is_whole:
+        yield Placed(codes.BASE_EMPTY.at("The base has no CRD, so nothing can break."), [])
+        return
+    if now.generated and not base.project.models:
+        message = "The base has no models, so what only source shows counts as new."
+        yield Placed(codes.BASE_WITHOUT_MODELS.at(message), [])
+    yield from breaking_changes(side, now, options.accepted)
+
+
+def keys_of(found: Sequence[Placed]) -> set[object]:
+    """What tells findings apart when lines have moved: where they are in the API."""
+    keys: set[object] = set()
+    for finding, places in found:
+        file = posixpath.basename((finding.file or "").replace("\\", "/"))
+        wheres = [(each.crd, each.version, each.path) for each in places]
+        keys.update(
+            (finding.code.name, finding.message, where) for where in wheres or [(file, finding.path)]
+        )
+    return keys
+
+
+class _Sieve:
+    """Keeps the findings that count, and counts the others."""
+
+    def __init__(self, options: ReviewOptions, before: set[object]) -> None:
+        self._options, self._before = options, before
+        self._matched: set[str] = set()
+        self.known = self.ignored = 0
+
+    def keeps(self, placed: Placed) -> bool:
+        if not self.is_heeded(placed):
+            return False
+        if placed.finding.code.gap or not keys_of([placed]) <= self._before:
+            return True
+        self.known += placed.finding.severity != "info"
+        return False
+
+    def is_heeded(self, placed: Placed) -> bool:
+        code, is_ignored = placed.finding.code, self._options.is_ignored
+        if code.gap in BLOCKING_GAPS:
+            return True
+        if code.name in self._options.ignore:
+            self._matched.add(code.name)
+        elif not (is_ignored and is_ignored(*placed)):
+            return True
+        self.ignored += 1
+        return False
+
+    def idle_ignores(self) -> Iterator[Finding]:
+        """A rule that is ignored does not run, so nothing is known of what it would match."""
+        rules = [*rule_codes(), *GROUPS]
+        for name in sorted(set(self._options.ignore) - self._matched - set(rules)):
+            message = f"No finding was ignored as {name}.{did_you_mean(name, rules)}"
+            yield codes.IGNORE_IDLE.at(message)
