@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 from explorer.services.catalog import Catalog
 from explorer.services.generator import GeneratorRequest
 from explorer.services.options import Files, Option, Texts, bad_argument
-from schemas.documents import decode
-from schemas.findings import Finding, Fix
+from schemas.findings import Edit, Finding, Fix
 from schemas.fixes import apply_fix
 from schemas.generators.declarations import Language
 from schemas.lint.selection import GROUPS, rule_codes, select_rules
@@ -107,21 +106,18 @@ def safe_fixes(request: ReviewRequest, reviewed: Reviewed) -> "Mended":
     return fixing.safe_fixes(reviewed, request.settings())
 
 
-def fixed_files(request: ReviewRequest, catalog: Catalog) -> tuple[dict[str, str], list[Finding]]:
-    """Those of `files` that the safe fixes change, and findings on the fixes that were withheld."""
-    reviewed = review(request, catalog)
-    mended, texts = safe_fixes(request, reviewed), project_texts(reviewed)
-    fixed = apply_fix(texts, Fix("", mended.edits))
-    return {name: fixed[name] for name in fixed if fixed[name] != texts.get(name)}, mended.findings
-
-
-def project_texts(reviewed: Reviewed) -> dict[str, str]:
-    """Of a project in memory, the files that its review needs."""
-    project, read = reviewed.examined.project, set(reviewed.examined.basis.inputs)
-    found = (file for file in project.possible_samples if file.name in read)
-    files = (*project.crds, *project.samples, *found)
-    models = project.models if isinstance(project.models, dict) else {}
-    return {**models, **{x.name: decode(x.read(), x.name) for x in files}, **project.build_files}
+def fixed_files(
+    request: ReviewRequest, catalog: Catalog, edits: tuple[Edit, ...] = ()
+) -> tuple[dict[str, str], list[Finding]]:
+    """Those of `files` that the edits change, or else the safe fixes, and what was withheld."""
+    withheld: list[Finding] = []
+    if not edits:
+        edits, _, withheld = safe_fixes(request, review(request, catalog))
+    texts = request.project().texts()
+    if absent := {edit.file for edit in edits} - texts.keys():
+        raise bad_argument(f"The fix is for {min(absent)}, which is no part of the project.")
+    fixed = apply_fix(texts, Fix("", edits))
+    return {name: fixed[name] for name in fixed if fixed[name] != texts[name]}, withheld
 
 
 def _base(request: ReviewRequest, catalog: Catalog) -> "Project | Side | None":

@@ -121,7 +121,7 @@ class Examined:
         found = list(filter(wanted, merged(others)))
         for linted in (
             lint_preview(self.preview, self._rules, wanted, self._with_proofs),
-            lint_documents(self.written, self._rules, wanted, self._with_proofs),
+            lint_documents(self.written, self._rules, wanted, self._with_proofs, self.releases[-1]),
         ):
             found += linted.findings
             self.in_other_types += linted.in_other_types

@@ -56,6 +56,13 @@ class Project:
     # For a copy of a project, the name that the user knows for each of its files.
     label: Callable[[str | None], str | None] = lambda name: name
 
+    def texts(self) -> dict[str, str]:
+        """Of a project in memory, all the files that its review reads."""
+        files = (*self.crds, *self.samples, *self.possible_samples)
+        models = self.models if isinstance(self.models, Mapping) else {}
+        texts = {**models, **{file.name: decode(file.read(), file.name) for file in files}}
+        return {x: texts[x] for x in texts if x not in self.build_files} | dict(self.build_files)
+
 
 def project_on_disk(paths: Sequence[Path], language: Language | None = None) -> Project:
     """Sorts the files that are named, and finds those of the folders."""
