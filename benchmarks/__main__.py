@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import admission, catalog, diffs, exports, growth, previews, scale
+from benchmarks import admission, catalog, diffs, exports, growth, previews, review, scale
 from benchmarks.comparison import Comparison, Size
 
 GROUPS: dict[str, Callable[[Path], Iterable[Comparison | Size | scale.Measured]]] = {
@@ -13,6 +13,7 @@ GROUPS: dict[str, Callable[[Path], Iterable[Comparison | Size | scale.Measured]]
     "import": catalog.importing,
     "lookup": catalog.looking_up,
     "preview": previews.previewing,
+    "review": review.reviewing,
     "admission": admission.admitting,
     "export": exports.exporting,
     "diff": lambda _: diffs.comparing(),

@@ -12,7 +12,7 @@ SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 COMPUTING = tuple(
     f"{root}{feature}/"
     for root in ("/", "/api/v1/")
-    for feature in ("preview", "check", "dry-run", "merge", "diff", "compare", "exports")
+    for feature in ("preview", "check", "dry-run", "merge", "diff", "compare", "review", "exports")
 )
 # A POST under these only carries input to compute from, and stores nothing.
 READ_ONLY_POSTS = (*COMPUTING, "/fields/", "/api/v1/fields/", "/api/v1/explain/")

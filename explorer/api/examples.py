@@ -32,6 +32,8 @@ _BODIES = {
     "sources/": {"text": _CRD},
     "preview/": {"language": "python", "files": _MODELS, "group": "example.com"},
     "preview/fix/": {"files": _MODELS, "edits": [{"file": "models.py", **_EDIT}]},
+    "review/": {"files": {"crd.yaml": _CRD}},
+    "review/fix/": {"files": {"crd.yaml": _CRD}},
     "fields/": {"schema": _CRD, "type": "integer"},
     "explain/": {"schema": _CRD, "target": "Widget.size"},
     "check/": {"text": _CRD},

@@ -3,7 +3,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from explorer.api import comparing, exports, jobs, search, sources
+from explorer.api import comparing, exports, jobs, review, search, sources
 
 urlpatterns = [
     path("v1/sources/", sources.SourcesView.as_view()),
@@ -18,6 +18,8 @@ urlpatterns = [
     path("v1/dry-run/", jobs.DryRunView.as_view()),
     path("v1/merge/", jobs.MergeView.as_view()),
     path("v1/diff/", comparing.DiffView.as_view()),
+    path("v1/review/", review.ReviewView.as_view()),
+    path("v1/review/fix/", review.ReviewFixView.as_view(), name="api-review-fix"),
     *exports.routes(),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(

@@ -18,15 +18,20 @@ from schemas.loaders.files import SCHEMA_SUFFIXES
 from schemas.model import Kind
 
 
-def sides_since(base: str, path: str, options: PreviewOptions) -> tuple[Side, Side]:
-    """Reads a path at the base and now, following moved schemas. Either side may be empty."""
+def base_revision(base: str, path: Path) -> Revision:
+    """Where the branch left `base`, in the repository that holds the path."""
     if base == "HEAD":
         # In CI and before a push the change is in HEAD already, and pre-commit knows what it left.
         base = os.environ.get("PRE_COMMIT_FROM_REF") or base
-    whole = Path(path).absolute()
+    whole = path.absolute()
     folder = next(each for each in (whole, *whole.parents) if each.is_dir())
-    revision = Revision.named(base, folder).branch_point()
-    inner = revision.inner_path(whole)
+    return Revision.named(base, folder).branch_point()
+
+
+def sides_since(base: str, path: str, options: PreviewOptions) -> tuple[Side, Side]:
+    """Reads a path at the base and now, following moved schemas. Either side may be empty."""
+    revision = base_revision(base, Path(path))
+    inner = revision.inner_path(Path(path).absolute())
     before = after = Side([])
     if revision.has(inner):
         before = _unless_empty(lambda: side_at_revision(revision, inner, options))
@@ -36,7 +41,7 @@ def sides_since(base: str, path: str, options: PreviewOptions) -> tuple[Side, Si
         after = _unless_empty(lambda: side_on_disk(path, options))
     before = _with_moved(before, after, revision, inner, options)
     if not before.kinds:
-        then = f"{base} has no schema at {inner}" if revision.commit else "There is no commit yet"
+        then = f"{revision.name} has no schema at {inner}" if revision.commit else "There is no commit yet"
         before = before.noting(codes.NOTHING_BEFORE.at(f"{then}, so nothing can break."))
     return before, after
 

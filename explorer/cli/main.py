@@ -23,6 +23,7 @@ _COMMANDS = {
     "explain": "explain:explain",
     "preview": "preview:preview",
     "check": "check:check",
+    "review": "review:review",
     "dry-run": "dry_run:dry_run",
     "merge": "merge:merge",
     "diff": "diff:diff",

@@ -18,7 +18,7 @@ _SIDE_HELP = (
 )
 
 
-class _Side(Files):
+class SourceOrFiles(Files):
     def to_internal_value(self, data: object) -> Any:
         lone = data[0] if isinstance(data, list) and len(data) == 1 else data
         is_reference = isinstance(lone, str) and _REFERENCE.fullmatch(lone)
@@ -27,8 +27,8 @@ class _Side(Files):
 
 class DiffParameters(JobParameters[DiffRequest], ReportParameters):
     request_type = DiffRequest
-    old = _Side(default=list, help_text=_SIDE_HELP)
-    new = _Side(default=list, help_text="As old. With versions it may be left out.")
+    old = SourceOrFiles(default=list, help_text=_SIDE_HELP)
+    new = SourceOrFiles(default=list, help_text="As old. With versions it may be left out.")
     all = flag("Cut no list short in text and Markdown.")
     format = serializers.ChoiceField(
         REPORT_FORMATS,

@@ -106,7 +106,7 @@ class PreviewParameters(SourceParameters, ReportParameters):
     pass
 
 
-class _Edit(serializers.Serializer[None]):
+class EditSerializer(serializers.Serializer[None]):
     file = serializers.CharField(trim_whitespace=False)
     line = serializers.IntegerField(min_value=1)
     column = serializers.IntegerField(min_value=1)
@@ -116,7 +116,7 @@ class _Edit(serializers.Serializer[None]):
 
 
 class FixParameters(SourceParameters):
-    edits = _Edit(many=True, help_text="The `edits` of one of a finding's fixes.")
+    edits = EditSerializer(many=True, help_text="The `edits` of one of a finding's fixes.")
 
     def chosen_edits(self) -> tuple[Edit, ...]:
         return tuple(Edit(**edit) for edit in self.validated_data["edits"])

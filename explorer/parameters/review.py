@@ -4,7 +4,7 @@ from typing import Any
 
 from explorer.parameters.comparing import SourceOrFiles
 from explorer.parameters.jobs import AS_FILES, JobParameters, ReportParameters
-from explorer.parameters.objects import EditParameters
+from explorer.parameters.objects import EditSerializer
 from explorer.services.review import ReviewRequest
 from schemas.findings import Edit
 
@@ -28,7 +28,7 @@ class ReviewParameters(ProjectParameters, ReportParameters):
 
 
 class ReviewFixParameters(ProjectParameters):
-    edits = EditParameters(
+    edits = EditSerializer(
         many=True, default=list, help_text="The `edits` of one fix. Default: every safe fix."
     )
 

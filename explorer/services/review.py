@@ -124,7 +124,9 @@ def _base(request: ReviewRequest, catalog: Catalog) -> "Project | Side | None":
     base = request.base
     if isinstance(base, Project) or not base:
         return base or None
-    return catalog.side(base) if isinstance(base, str) else project_in_memory(base, request.language)
+    return (
+        catalog.side(base) if isinstance(base, str) else project_in_memory(base, request.language)
+    )
 
 
 def _codes(given: Texts) -> list[str]:

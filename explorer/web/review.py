@@ -32,7 +32,9 @@ _NO_SUBRESOURCE = "# Without its subresources, so that writing the object writes
 @require_safe
 @page
 def editor(request: HttpRequest) -> HttpResponse:
-    example = {name: render_to_string(f"review/example/{name}") for name in ("types.go", "sample.yaml")}
+    example = {
+        name: render_to_string(f"review/example/{name}") for name in ("types.go", "sample.yaml")
+    }
     context = {
         "examples": {"A Go type and its sample": {"files": example}},
         "sources": source_choices(),

@@ -13,6 +13,7 @@ from explorer.web import (
     kind,
     merge,
     preview,
+    review,
     source,
 )
 
@@ -42,5 +43,8 @@ urlpatterns = [
     path("compare/", compare.compare, name="compare"),
     path("compare/result/", compare.result, name="compare-result"),
     path("compare/example/", compare.example, name="compare-example"),
+    path("review/", review.editor, name="review"),
+    path("review/result/", review.result, name="review-result"),
+    path("review/open/", review.open_project, name="review-open"),
     *exports.routes(),
 ]

@@ -109,4 +109,6 @@ class _Trial:
 def _faults(examined: Examined) -> list[Finding]:
     """A fix of the models leaves the committed CRDs to be generated again."""
     found = (each.finding for each in examined.findings(lambda _: True))
-    return [x for x in found if x.severity != "info" and x.code not in (CRD_STALE, CRD_NOT_COMPARED)]
+    return [
+        x for x in found if x.severity != "info" and x.code not in (CRD_STALE, CRD_NOT_COMPARED)
+    ]

@@ -237,6 +237,8 @@ def with_texts(project: Project, texts: Mapping[str, str]) -> Project:
     """The project with other content in some of its CRDs and samples."""
 
     def edited(files: list[InputFile]) -> list[InputFile]:
-        return [InputFile.of(x.name, texts[x.name].encode()) if x.name in texts else x for x in files]
+        return [
+            InputFile.of(x.name, texts[x.name].encode()) if x.name in texts else x for x in files
+        ]
 
     return replace(project, crds=edited(project.crds), samples=edited(project.samples))

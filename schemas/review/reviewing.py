@@ -85,7 +85,8 @@ def keys_of(found: Sequence[Placed]) -> set[object]:
         file = posixpath.basename((finding.file or "").replace("\\", "/"))
         wheres = [(each.crd, each.version, each.path) for each in places]
         keys.update(
-            (finding.code.name, finding.message, where) for where in wheres or [(file, finding.path)]
+            (finding.code.name, finding.message, where)
+            for where in wheres or [(file, finding.path)]
         )
     return keys
 

@@ -3,11 +3,11 @@ import { Workspace } from "../editor/editor.js";
 import { byId, live, onRemoveClicked, say, undoable } from "../editor/live.js";
 import { opened } from "../editor/opening.js";
 import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
+import { filesFrom } from "../editor/server_files.js";
 import { forgetSave, lineNow, showResult, shownView, showView } from "./results.js";
 
 const SUFFIXES = { go: ".go", python: ".py" };
 const GO_FILE = /\.go$|(^|\/)(go\.mod|go\.work|modules\.txt)$/;
-const MILLISECONDS_BEFORE_TRY = [0, 500, 1500];
 
 const language = byId("language");
 const start = JSON.parse(byId("start").textContent);
@@ -50,18 +50,6 @@ function show(outcome, sent, isFresh) {
   workspace.annotate(findings);
   if (!isFresh) disableFixes();
   showResult(outcome, sent);
-}
-
-// The files that the server makes of a request. It stores nothing, so it is safe to ask again.
-async function filesFrom(url, init) {
-  for (const wait of MILLISECONDS_BEFORE_TRY) {
-    await new Promise((done) => setTimeout(done, wait));
-    const reply = await fetch(url, { method: "POST", ...init }).then((response) => response.json()).catch(() => null);
-    if (!reply) continue;
-    if (!reply.files) say(reply.findings.map(({ file, message }) => (file ? `${file}: ${message}` : message)).join(" "));
-    return reply.files;
-  }
-  say("The server did not answer. Try again.");
 }
 
 async function applyFix(finding, { edits }) {

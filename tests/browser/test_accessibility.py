@@ -24,6 +24,7 @@ PAGES = {
     "/merge/managers/": ".cards",
     "/compare/": ".empty",
     "/compare/?old=looks@1&new=looks@2": ".changes",
+    "/review/": "#verdict",
     "/exports/kustomize/?source=looks": "#findings table",
     "/exports/patch-table/": "#table h2",
     "/exports/sample/": "#table h2",

@@ -98,12 +98,12 @@ class Revision:
         return Path(os.path.relpath(self.top / path)).as_posix()
 
     @contextmanager
-    def sources(self) -> Iterator[Path]:
+    def sources(self, suffixes: tuple[str, ...] = _SOURCE_SUFFIXES) -> Iterator[Path]:
         """A folder with its Go and Python, in which imports are found as in the work tree."""
         blobs = [
             blob
             for blob in self._blobs(".")
-            if blob.path.endswith(_SOURCE_SUFFIXES)
+            if blob.path.endswith(suffixes)
             and not (blob.path.endswith("_test.go") or blob.mode == _LINK)
             and ".." not in blob.path.split("/")
         ]
