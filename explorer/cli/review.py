@@ -73,13 +73,13 @@ def _fixed(request: ReviewRequest, catalog: Catalog) -> Reviewed:
     from explorer.writing import write_whole
 
     reviewed = service.review(request, catalog)
-    mended = service.safe_fixes(request, reviewed)
-    if not mended.edits:
+    fixes = service.safe_fixes(request, reviewed)
+    if not fixes.edits:
         click.echo("No fix was applied, as none is known to be safe.", err=True)
-        return reviewed.noting(mended.findings)
-    before = {file.name: file.read() for file in input_files([x.file for x in mended.edits])}
-    after = apply_fix({x: decode(data, x) for x, data in before.items()}, Fix("", mended.edits))
+        return reviewed.noting(fixes.findings)
+    before = {file.name: file.read() for file in input_files([x.file for x in fixes.edits])}
+    after = apply_fix({x: decode(data, x) for x, data in before.items()}, Fix("", fixes.edits))
     write_whole({Path(x): after[x].encode(json.detect_encoding(before[x])) for x in before})
-    fixes = f"{mended.count:,} fix{'es' * (mended.count > 1)}"
-    click.echo(safe_line(f"Applied {fixes} in {first_few(before)}."), err=True)
-    return service.review(request, catalog).noting(mended.findings)
+    count = f"{fixes.mended:,} fix{'es' * (fixes.mended > 1)}"
+    click.echo(safe_line(f"Applied {count} in {first_few(before)}."), err=True)
+    return service.review(request, catalog).noting(fixes.findings)

@@ -51,11 +51,18 @@ def _group_lines(group: Sequence[JsonObject], shown: int | None) -> Iterator[str
     count = f" ({len(group):,})" * (len(group) > 1)
     yield ""
     yield click.style(f"{severity} {group[0]['code']}{count}", fg=_COLOURS[severity], bold=True)
+    group = _varied(group) if shown else group
     for finding in group[:shown]:
         yield from (f"  {safe_line(line)}" for line in _finding_lines(finding))
     if rest := group[shown:] if shown else ():
         places = first_few(filter(None, map(_place, rest)))
         yield safe_line(f"  and {len(rest):,} more, which --all lists{places and f': {places}'}")
+
+
+def _varied(group: Sequence[JsonObject]) -> list[JsonObject]:
+    """Puts the findings that repeat another's words last."""
+    first = {text(each["message"]): each for each in reversed(group)}
+    return sorted(group, key=lambda each: first[text(each["message"])] is not each)
 
 
 def _finding_lines(finding: JsonObject) -> Iterator[str]:

@@ -19,8 +19,9 @@ from schemas.review.reviewing import IsIgnored, ReviewOptions, review_project
 from schemas.spelling import did_you_mean
 
 if TYPE_CHECKING:
+    from schemas.diff.accepted_changes import AcceptedChange
     from schemas.diff.sides import Side
-    from schemas.review.fixing import Mended
+    from schemas.review.fixing import SafeFixes
 
 # `NAME[@RELEASE]` in the catalog, the files of an earlier state, or what the command read from git.
 GivenBase = str | Files | Project
@@ -87,19 +88,20 @@ class ReviewRequest(GeneratorRequest):
 
 def review(request: ReviewRequest, catalog: Catalog) -> Reviewed:
     """Previews, checks, lints, tries the samples and compares. The source is never run."""
-    settings, accepted = request.settings(), ()
+    settings = request.settings()
+    accepted: Sequence[AcceptedChange] = ()
     if request.accept:
         from schemas.diff.accepted_changes import read_accepted
 
         if not request.base:
             raise bad_argument("Accepted changes go with a base.")
-        accepted = tuple(read_accepted(request.accept))
+        accepted = read_accepted(request.accept)
     base = _base(request, catalog)
     options = ReviewOptions(settings, _codes(request.ignore), request.is_ignored, base, accepted)
     return review_project(request.project(), options)
 
 
-def safe_fixes(request: ReviewRequest, reviewed: Reviewed) -> "Mended":
+def safe_fixes(request: ReviewRequest, reviewed: Reviewed) -> "SafeFixes":
     """The edits that mend findings of a review, and leave every stored object as it is."""
     from schemas.review import fixing
 
@@ -122,8 +124,10 @@ def fixed_files(
 
 def _base(request: ReviewRequest, catalog: Catalog) -> "Project | Side | None":
     base = request.base
-    if isinstance(base, Project) or not base:
-        return base or None
+    if not base:
+        return None
+    if isinstance(base, Project):
+        return base
     return (
         catalog.side(base) if isinstance(base, str) else project_in_memory(base, request.language)
     )

@@ -11,7 +11,8 @@ NOTHING_TO_REVIEW = Code(
 SAMPLE_NOT_TRIED = Code(
     "sample-not-tried",
     "info",
-    "An object among a project's samples is of another project's kind, whose CRD is not here.",
+    "What stands among a project's samples is not of its kinds, or has no name and so is a "
+    "program's settings. Name the file to have it tried.",
     gap="skipped",
 )
 BASE_EMPTY = Code(

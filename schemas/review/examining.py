@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from types import ModuleType
 
-from schemas.apiserver.codes import NO_SCHEMA
-from schemas.apiserver.release import Release, in_words
 from schemas.check.crds import check_files
 from schemas.check.inputs import CrdFiles
 from schemas.codes import BAD_ARGUMENT
@@ -26,13 +24,12 @@ from schemas.json_types import JsonObject, mapping, text, value_at
 from schemas.kustomization import kustomized
 from schemas.lint.selection import is_lint_code
 from schemas.linting import Place, Placed, lint_documents, lint_preview
-from schemas.loaders import InputFile, Loaded
+from schemas.loaders import InputFile
 from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
-from schemas.review import codes
-from schemas.review.layout import has_crd
-from schemas.review.project import Project
+from schemas.review.project import Project, content_of
+from schemas.review.samples import Tried, tried_samples
 
 Wanted = Callable[[Placed], bool]
 
@@ -65,9 +62,7 @@ class Examined:
         self.project, self._rules, self._with_proofs = project, settings.rules, with_proofs
         self.releases = settings.options.kubernetes
         self.in_other_types = Counter[str]()
-        self.samples = 0
         self._notes = list(project.findings)
-        self._samples_read: list[str] = []
         # On the files that may hold CRDs which are not among `names`.
         self.unread: list[Finding] = []
         self.preview = judged(preview) if preview else self._previewed(settings)
@@ -107,7 +102,7 @@ class Examined:
     def basis(self) -> Basis:
         inputs = [*self.preview.basis.inputs, *(file.name for file in self.project.crds)]
         servers = [each.server for each in self.releases]
-        return Basis([*inputs, *self._samples_read], (), [*self.preview.basis.answers_as, *servers])
+        return Basis([*inputs, *self._tried.files], (), [*self.preview.basis.answers_as, *servers])
 
     def findings(self, wanted: Wanted) -> list[Placed]:
         """Each finding that is `wanted`, once. Only those cost a proof."""
@@ -116,7 +111,7 @@ class Examined:
             *(Placed(each, []) for each in (*self._notes, *self._patching, *self._stale)),
             *(Placed(each, self._places(each)) for each in own),
             *self._checked({(each.code, each.path) for each in own}),
-            *self._tried(),
+            *(Placed(each, []) for each in self._tried.findings),
         ]
         found = list(filter(wanted, merged(others)))
         for linted in (
@@ -148,7 +143,7 @@ class Examined:
     def _differences(self) -> list[Finding]:
         """CRDs that are written by hand may stand beside generated ones, and are not extra."""
         project, names = self.project, [name.encode() for name in self.generated]
-        contents = {file.name: _content(file) for file in project.crds} if names else {}
+        contents = {file.name: content_of(file) for file in project.crds} if names else {}
         generated = {name for name, data in contents.items() if _GENERATED in data[:4096]}
         copies = {file for file, data in contents.items() if any(name in data for name in names)}
         if not (copies or (project.is_whole and generated)):
@@ -166,7 +161,7 @@ class Examined:
         """Whether the models give all that it holds, so that comparing it with them was enough."""
         if file.name in self._patched or (self.project.build and self.project.build.later_steps):
             return False
-        content = _content(file)
+        content = content_of(file)
         names = [name.decode() for name in _NAME_LINE.findall(content)]
         return 0 < len(names) == len(_KIND_LINE.findall(content)) and all(
             name in self.generated and name not in self._drafts for name in names
@@ -212,6 +207,17 @@ class Examined:
                     place = Place(verdict.name, kinds.get(verdict.name, ""), "", each.path)
                     yield Placed(each, [place])
 
+    @property
+    def samples(self) -> int:
+        """How many objects were tried."""
+        return self._tried.objects
+
+    @cached_property
+    def _tried(self) -> Tried:
+        if not (self.project.samples or self.project.possible_samples):
+            return Tried([], [], 0)
+        return tried_samples(self.project, self._kinds(), self.releases)
+
     def _kinds(self) -> list[Kind]:
         """As they are installed: from the models, unless those give only a part of it."""
         crds = {name: (Document(crd, ""), Pointer()) for name, crd in self.generated.items()}
@@ -220,54 +226,6 @@ class Examined:
             if name not in crds or name in self._drafts or document.file in self._patched:
                 crds[name] = document, base
         return [kind for each in crds.values() for kind in load_crd(*each).kinds]
-
-    def _tried(self) -> Iterator[Placed]:
-        if not (self.project.samples or self.project.possible_samples):
-            return
-        kinds = self._kinds()
-        groups = {kind.group for kind in kinds}
-        pattern = rf"apiVersion[\"']? *: *[\"']?({'|'.join(map(re.escape, groups)) or '$.'})/"
-        naming = re.compile(pattern.encode(errors="replace"))
-        found = [
-            file
-            for file in self.project.possible_samples
-            if naming.search(content := _content(file)) and not has_crd(content)
-        ]
-        files = [*self.project.samples, *found]
-        having: dict[Finding, list[Release]] = {}
-        for release in self.releases if files else ():
-            for each in self._dry_run(files, kinds, release, {file.name for file in found}):
-                having.setdefault(each, []).append(release)
-        for each, releases in having.items():
-            if set(releases) != set(self.releases):
-                each = replace(each, message=f"On {in_words(releases)}: {each.message}")
-            yield Placed(each, [])
-
-    def _dry_run(
-        self, files: list[InputFile], kinds: list[Kind], release: Release, found: set[str]
-    ) -> Iterator[Finding]:
-        """The files that were `found` may hold objects of other projects too."""
-        from schemas.dry_run.files import dry_run_files
-        from schemas.dry_run.lookup import Schemas
-
-        try:
-            run = dry_run_files(files, Schemas(Loaded(kinds), None, release))
-        except InputError as refusal:
-            yield from refusal.findings
-            return
-        names, groups = {file.name for file in files}, {kind.group for kind in kinds}
-        # The rest is on the CRDs, which were checked.
-        yield from (each for each in run.findings if each.file in names)
-        self._samples_read = [each.file for each in run.results]
-        self.samples = sum(each.schema is not None for each in run.results)
-        for outcome in run.results:
-            is_foreign = outcome.api_version.rpartition("/")[0] not in groups
-            for each in outcome.findings:
-                if each.code is NO_SCHEMA and is_foreign and outcome.file in found:
-                    message = f"{outcome.kind} of {outcome.api_version} is not this project's."
-                    yield codes.SAMPLE_NOT_TRIED.at(message, file=each.file, line=each.line)
-                elif each.severity != "info" or each.code.gap:
-                    yield each
 
     def _with_own_edits(self, finding: Finding) -> Finding:
         """Edits of a patched file would be made in text that is nowhere on the disk."""
@@ -286,13 +244,6 @@ def merged(found: Sequence[Placed]) -> list[Placed]:
         kept = first.setdefault(key, Placed(finding, []))
         kept.places.extend(places)
     return [each._replace(places=list(dict.fromkeys(each.places))) for each in first.values()]
-
-
-def _content(file: InputFile) -> bytes:
-    """Empty where it cannot be read, which the layout or the check has reported."""
-    with suppress(InputError):
-        return file.read()
-    return b""
 
 
 def _name_at(document: Document, base: Pointer) -> str:

@@ -17,17 +17,17 @@ from schemas.review.results import Reviewed
 _Offer = tuple[Finding, Fix]
 
 
-class Mended(NamedTuple):
+class SafeFixes(NamedTuple):
     """The edits of every fix that may be applied."""
 
     edits: tuple[Edit, ...]
     # How many findings they mend.
-    count: int
+    mended: int
     # On the fixes that were withheld.
     findings: list[Finding]
 
 
-def safe_fixes(reviewed: Reviewed, settings: Settings) -> Mended:
+def safe_fixes(reviewed: Reviewed, settings: Settings) -> SafeFixes:
     """All together if that does no harm, and otherwise those of each code that does none."""
     offers = _apart(
         (finding, fix)
@@ -35,10 +35,10 @@ def safe_fixes(reviewed: Reviewed, settings: Settings) -> Mended:
         for fix in [each for each in finding.fixes if each.is_safe and each.edits][:1]
     )
     if not offers:
-        return Mended((), 0, [])
+        return SafeFixes((), 0, [])
     trial = _Trial(reviewed.examined, settings)
     if not trial.harm_of(offers):
-        return Mended(_edits_of(offers), len(offers), [])
+        return SafeFixes(_edits_of(offers), len(offers), [])
     kept: list[_Offer] = []
     notes = []
     for code in dict.fromkeys(finding.code for finding, _ in offers):
@@ -48,7 +48,7 @@ def safe_fixes(reviewed: Reviewed, settings: Settings) -> Mended:
             notes.append(codes.FIX_WITHHELD.at(message, file=harm.file, path=harm.path))
         else:
             kept += own
-    return Mended(_edits_of(kept), len(kept), notes)
+    return SafeFixes(_edits_of(kept), len(kept), notes)
 
 
 def _edits_of(offers: Sequence[_Offer]) -> tuple[Edit, ...]:

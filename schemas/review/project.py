@@ -4,7 +4,9 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from schemas import limits
@@ -202,8 +204,8 @@ def _telling_name(name: str, data: bytes) -> str:
 
 def _root_of(names: Iterable[str]) -> str:
     """The deepest folder that holds them all."""
-    folders = [name.split("/")[:-1] for name in names]
-    return "/".join(os.path.commonprefix(folders))
+    levels = zip(*(name.split("/")[:-1] for name in names), strict=False)
+    return "/".join(steps[0] for steps in takewhile(lambda steps: len(set(steps)) == 1, levels))
 
 
 def _with_imports(
@@ -231,6 +233,13 @@ def _with_imports(
                     inner = f".{path.removeprefix(module)}" if is_own else f"vendor/{path}"
                     waiting.append(posixpath.normpath(posixpath.join(home, inner)))
     return dict(sorted(texts.items()))
+
+
+def content_of(file: InputFile) -> bytes:
+    """Empty where it cannot be read, which the job that is given the file reports."""
+    with suppress(InputError):
+        return file.read()
+    return b""
 
 
 def with_texts(project: Project, texts: Mapping[str, str]) -> Project:

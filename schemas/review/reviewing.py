@@ -83,7 +83,7 @@ def keys_of(found: Sequence[Placed]) -> set[object]:
     keys: set[object] = set()
     for finding, places in found:
         file = posixpath.basename((finding.file or "").replace("\\", "/"))
-        wheres = [(each.crd, each.version, each.path) for each in places]
+        wheres: list[object] = [(each.crd, each.version, each.path) for each in places]
         keys.update(
             (finding.code.name, finding.message, where)
             for where in wheres or [(file, finding.path)]

@@ -1,0 +1,86 @@
+"""The dry run of a project's samples against its own CRDs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from schemas.apiserver.codes import NO_SCHEMA
+from schemas.apiserver.release import Release, in_words
+from schemas.findings import Finding, InputError
+from schemas.loaders import InputFile, Loaded
+from schemas.model import Kind
+from schemas.review import codes
+from schemas.review.layout import has_crd
+from schemas.review.project import Project
+
+if TYPE_CHECKING:
+    from schemas.dry_run.outcome import Outcome
+
+
+class Tried(NamedTuple):
+    findings: list[Finding]
+    files: list[str]
+    # How many objects were judged by a schema.
+    objects: int
+
+
+def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Release]) -> Tried:
+    """Tries the samples that were named, and of the others those of the project's own kinds."""
+    found, notes = _sifted(project.possible_samples, kinds)
+    if not (files := [*project.samples, *found]):
+        return Tried(notes, [], 0)
+    from schemas.dry_run.files import dry_run_files
+    from schemas.dry_run.lookup import Schemas
+
+    names, found_names = {file.name for file in files}, {file.name for file in found}
+    having: dict[Finding, dict[Release, None]] = {}
+    for release in releases:
+        try:
+            run = dry_run_files(files, Schemas(Loaded(kinds), None, release))
+        except InputError as refusal:
+            return Tried([*notes, *refusal.findings], [], 0)
+        # The rest is on the CRDs, which have a check of their own.
+        findings = [each for each in run.findings if each.file in names]
+        for outcome in run.results:
+            findings += _findings_on(outcome, kinds, outcome.file in found_names)
+        for each in findings:
+            having.setdefault(each, {})[release] = None
+    for each, on in having.items():
+        start = f"On {in_words(list(on))}: " * (len(on) < len(releases))
+        notes.append(replace(each, message=start + each.message))
+    judged = [each.file for each in run.results if each.schema]
+    return Tried(notes, judged, len(judged))
+
+
+def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile], list[Finding]]:
+    """Goes by the group or the kind, as either may be misspelt."""
+    starts = [f"apiVersion[\"']? *: *[\"']?{re.escape(kind.group)}/" for kind in kinds]
+    starts += [rf"^kind: *{re.escape(kind.name)}\s" for kind in kinds]
+    pattern = ("|".join(dict.fromkeys(starts)) or "(?!)").encode(errors="replace")
+    own, notes = [], []
+    for file in files:
+        try:
+            content = file.read()
+        except InputError as refusal:
+            notes += refusal.findings
+            continue
+        if re.search(pattern, content, re.MULTILINE) and not has_crd(content):
+            own.append(file)
+        elif "samples" in file.name.split("/"):
+            message = "The file names none of the project's kinds."
+            notes.append(codes.SAMPLE_NOT_TRIED.at(message, file=file.name))
+    return own, notes
+
+
+def _findings_on(outcome: "Outcome", kinds: list[Kind], was_found: bool) -> Iterator[Finding]:
+    group = outcome.api_version.rpartition("/")[0]
+    is_own = any(
+        kind.name == outcome.kind or (outcome.name and kind.group == group) for kind in kinds
+    )
+    for each in outcome.findings:
+        if each.code is NO_SCHEMA and was_found and not is_own:
+            message = f"{outcome.kind} in {outcome.api_version} is none of the project's kinds."
+            yield codes.SAMPLE_NOT_TRIED.at(message, file=each.file, line=each.line)
+        elif each.severity != "info" or each.code.gap:
+            yield each

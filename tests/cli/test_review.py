@@ -1,0 +1,78 @@
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.services.review import ReviewRequest, review, safe_fixes
+from schemas.findings import Edit, Fix
+from tests.environment import tool
+from tests.review.projects import (
+    COMMITTED,
+    EMPTIED,
+    SIZE,
+    TYPES,
+    as_files,
+    faults,
+    kubebuilder,
+    types,
+)
+from tests.services.faces import written
+
+UNUSED_DEFAULT = '\t// +kubebuilder:default=true\n\tOn bool `json:"on,omitempty"`\n'
+STATUS = '\tSpec Shared `json:"spec"`\n\tStatus Shared `json:"status,omitempty"`\n'
+
+
+def commit():
+    for words in ("init -q", "add -A", "-c user.name=a -c user.email=a@example.com commit -qm a"):
+        subprocess.run([tool("git"), *words.split()], check=True)
+
+
+def test_with_no_arguments_it_reviews_the_project_here(cli):
+    assert cli("review").status == 2
+    written(kubebuilder(SIZE + EMPTIED))
+    outcome = cli("review")
+    assert outcome.status == 0
+    assert outcome.out.startswith("Ready, with warnings. 1 warning in 1 CRD and 1 sample.\n")
+    strictly = cli("review --fail-on warning")
+    assert (strictly.status, strictly.out[:10]) == (1, "Not ready.")
+    assert f"::warning file={TYPES}" in cli("review --format github").out
+
+
+def test_a_large_project_fits_150_lines(cli):
+    fields = "".join(
+        EMPTIED.replace("Extra *", f"A{n} *").replace("extra", f"a{n}") for n in range(90)
+    )
+    written(kubebuilder(SIZE + fields, ["Widget", *(f"Kind{n}" for n in range(24))]))
+    outcome = cli("review")
+    assert len((outcome.out + outcome.err).splitlines()) <= 150
+    assert "90 warnings in 25 CRDs" in outcome.out
+    assert cli("review --all").out.count(f"{TYPES}:") >= 90
+
+
+def test_base_is_a_revision(cli):
+    written(kubebuilder(SIZE + EMPTIED))
+    commit()
+    assert faults(cli("review --base HEAD --json").json) == []
+    written(kubebuilder(EMPTIED))
+    answer = cli("review --base HEAD --json").json
+    assert ("field-removed", TYPES) in faults(answer)
+    assert (answer["summary"]["breaking"], answer["summary"]["in_base"]) == (1, 1)
+    assert cli(f"review {COMMITTED} --base HEAD --json").json["summary"]["breaking"] == 1
+    assert cli("review --base nowhere").status == 2
+
+
+def test_a_fix_that_is_called_safe_and_is_not_is_withheld():
+    source = types(SIZE + EMPTIED)
+    request = ReviewRequest(files=as_files({TYPES: source}))
+    reviewed = review(request, None)
+    line = source.splitlines().index(SIZE.splitlines()[0]) + 1
+
+    def offering(marker):
+        edit = Edit(TYPES, line, 1, line, 1, f"\t// {marker}\n")
+        placed = next(each for each in reviewed.findings if each.finding.severity == "warning")
+        finding = replace(placed.finding, fixes=(Fix("", (edit,), is_safe=True),))
+        return safe_fixes(request, replace(reviewed, findings=[placed._replace(finding=finding)]))
+
+    assert offering("How many.").mended == 1
+    for harmful in ("+kubebuilder:validation:Minimum=3", "+kubebuilder:validation:MaxLength=3"):
+        fixes = offering(harmful)
+        assert (fixes.edits, [each.code.name for each in fixes.findings]) == ((), ["fix-withheld"])

@@ -1,0 +1,167 @@
+import io
+import zipfile
+
+import pytest
+
+from explorer.services.review import ReviewRequest, review
+from schemas.findings import InputError
+from schemas.loaders import InputFile
+from tests.review.projects import (
+    COMMITTED,
+    EMPTIED,
+    SAMPLE,
+    SIZE,
+    TYPES,
+    committed,
+    faults,
+    kubebuilder,
+    reviewed,
+    sample,
+    types,
+)
+
+PATCHING = {
+    "config/crd/kustomization.yaml": "resources: [bases/example.com_widgets.yaml]\n"
+    "patches: [{path: patch.yaml, target: {kind: CustomResourceDefinition}}]\n",
+}
+MODELS = "from pydantic import BaseModel\n\nclass WidgetSpec(BaseModel):\n    size: int\n"
+
+
+def test_a_well_made_project_passes_and_only_its_api_is_read():
+    answer = reviewed(kubebuilder())
+    assert (answer["passed"], faults(answer)) == (True, [])
+    assert answer["coverage"]["read"] == [TYPES, COMMITTED, SAMPLE]
+    assert (answer["summary"]["crds"], answer["summary"]["samples"]) == (1, 1)
+
+
+def test_an_archive_of_a_folder_is_the_same_project():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in (kubebuilder() | {SAMPLE: sample(size=10)}).items():
+            archive.writestr(f"operator/{name}", text)
+    answer = review(ReviewRequest(files=[InputFile.of("a.zip", packed.getvalue())]), None).to_json()
+    assert [file for _, file in faults(answer)] == [f"a.zip/operator/{SAMPLE}"]
+
+
+def test_a_fault_of_a_shared_type_is_reported_once_and_not_again_in_the_committed_crds():
+    answer = reviewed(kubebuilder(SIZE + EMPTIED, ("Widget", "Gadget")))
+    assert faults(answer) == [("object-emptied", TYPES)]
+    assert {each["kind"] for each in answer["findings"][0]["places"]} == {"Widget", "Gadget"}
+
+
+def test_a_type_outside_the_api_folder_is_followed():
+    source = types('\tPort shared.Port `json:"port,omitempty"`\n' + SIZE)
+    source = source.replace("import ", 'import "example.com/operator/internal/shared"\nimport ')
+    files = {"go.mod": "module example.com/operator\n", TYPES: source}
+    assert not reviewed(files)["passed"]
+    assert reviewed(files | {"internal/shared/a.go": "package shared\ntype Port string\n"})[
+        "passed"
+    ]
+
+
+def test_a_stale_crd_fails_and_samples_meet_the_models():
+    files = kubebuilder() | {TYPES: types(SIZE.replace("9", "20")), SAMPLE: sample(size=15)}
+    answer = reviewed(files)
+    assert (faults(answer), answer["summary"]["stale"]) == ([("crd-stale", TYPES)], 1)
+
+
+def test_the_projects_own_settings_are_followed_in_an_upload_too():
+    source = types("\t// How many.\n" + SIZE)
+    files = kubebuilder() | {TYPES: source} | committed(source, max_description_length=0)
+    recipe = "controller-gen crd:maxDescLen=0 paths=./... output:crd:dir=config/crd/bases"
+    assert not reviewed(files)["passed"]
+    assert reviewed(files | {"Makefile": f"manifests:\n\t{recipe}\n"})["passed"]
+
+
+def test_a_kustomize_patch_that_the_server_refuses_fails():
+    patch = "- {op: replace, path: /spec/scope, value: Galaxy}\n"
+    answer = reviewed(kubebuilder() | PATCHING | {"config/crd/patch.yaml": patch})
+    assert not answer["passed"]
+    assert COMMITTED in [file for _, file in faults(answer)]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        {TYPES: types('\tAt other.Time `json:"at"`\n')},
+        {"api/v1/more.go": "package v1\ntype {"},
+        {SAMPLE: sample() + "a: [\n"},
+        {SAMPLE: sample(api_version="exampel.com/v1")},
+        {SAMPLE: sample("Wigdet")},
+        {"config/crd/bases/b.yaml": "kind: CustomResourceDefinition\nspec: [\n"},
+    ],
+)
+def test_what_was_not_judged_passes_by_no_ignore_and_no_base(broken):
+    files = kubebuilder() | broken
+    answer = reviewed(files)
+    codes = [code for code, _ in faults(answer)]
+    assert not (answer["passed"] or answer["coverage"]["complete"])
+    assert not reviewed(files, base=files, ignore=codes)["passed"]
+
+
+def test_another_projects_object_among_the_samples_is_only_noted():
+    answer = reviewed(kubebuilder() | {SAMPLE: f"{sample()}---\n{sample('Issuer', 'other.io/v1')}"})
+    assert answer["passed"]
+    assert [each["code"] for each in answer["coverage"]["skipped"]] == ["sample-not-tried"]
+
+
+def test_kopf_keeps_its_crd_and_objects_beside_handlers_that_are_no_models():
+    files = {
+        "requirements.txt": "kopf\n",
+        "handlers.py": "import kopf\n\nclass Cache:\n    size: int\n",
+        "crd.yaml": committed(types())[COMMITTED],
+        "obj.yaml": sample(size=10),
+    }
+    assert [file for _, file in faults(reviewed(files))] == ["obj.yaml"]
+
+
+def test_python_models_are_found():
+    files = {"pyproject.toml": "", "op/models.py": MODELS, "tests/test_a.py": "class ("}
+    answer = reviewed(files | {"obj.yaml": sample(size="a")}, group="example.com/v1")
+    assert [file for _, file in faults(answer) if file != "op/models.py"] == ["obj.yaml"]
+
+
+def test_with_a_base_only_what_is_new_counts_though_lines_move():
+    base = kubebuilder(SIZE + EMPTIED)
+    answer = reviewed(
+        kubebuilder(
+            "\n\n" + SIZE + EMPTIED + EMPTIED.replace("xtra *", "lse *").replace("extra", "else")
+        ),
+        base,
+    )
+    assert [x["path"] for x in answer["findings"] if x["severity"] != "info"] == ["spec.else"]
+    assert (answer["summary"]["in_base"], answer["summary"]["breaking"]) == (1, 0)
+
+
+def test_a_breaking_change_is_an_error_with_an_object_that_shows_it():
+    answer = reviewed(kubebuilder(SIZE.replace("9", "5")), kubebuilder())
+    first = answer["findings"][0]
+    assert (answer["passed"], answer["summary"]["breaking"], first["file"]) == (False, 1, TYPES)
+    assert 5 < first["proof"]["object"]["spec"]["size"] <= 9
+
+
+def test_a_base_that_cannot_be_read_is_no_pass():
+    answer = reviewed(kubebuilder(), {"types.go": "package v1\ntype {"})
+    assert not answer["passed"]
+    assert answer["findings"][0]["message"].startswith("At the base: ")
+
+
+def test_ignores_are_counted_and_one_that_matches_nothing_is_reported():
+    files = kubebuilder() | {TYPES: types(SIZE + EMPTIED)}
+    answer = reviewed(files, ignore=["crd-stale,object-emptied", "crd-stail"])
+    assert (faults(answer), answer["summary"]["ignored"]) == ([], 1)
+    assert (
+        "crd-stail" in next(x for x in answer["findings"] if x["code"] == "ignore-idle")["message"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "words"),
+    [
+        ({"go.mod": "module a\n", "main.go": "package main\n"}, {}, "Found no model"),
+        (kubebuilder(), {"select": ["object-emptyed"]}, "Did you mean object-emptied"),
+    ],
+)
+def test_unusable_input(files, options, words):
+    with pytest.raises(InputError, match=words):
+        reviewed(files, **options)

@@ -1,0 +1,69 @@
+import pytest
+from django.test import Client
+
+from explorer.services.review import ReviewRequest
+from tests.review.projects import (
+    COMMITTED,
+    EMPTIED,
+    SIZE,
+    TYPES,
+    faults,
+    kubebuilder,
+    sample,
+    types,
+)
+from tests.services.faces import Job, written
+from tests.services.test_preview import CASES as PREVIEWS
+
+
+def _folder(files):
+    written(files)
+    return ["."] if "go.mod" in files else list(files)
+
+
+JOB = Job(
+    ReviewRequest,
+    "review",
+    "review/",
+    ("/review/",),
+    "/review/result/",
+    shown=lambda answer: (
+        ["Ready" if answer["passed"] else "Not ready"]
+        + [each["code"] for each in answer["findings"]]
+    ),
+    own_machine={"paths", "is_ignored"},
+    words={"files": _folder, "language": lambda name: [f"--language={name}"]},
+    offers_sarif=True,
+)
+LISTED = SIZE + EMPTIED + '\tNames []string `json:"names,omitempty"`\n'
+CASES = [
+    {"files": kubebuilder(LISTED), "select": ["style"], "ignore": ["object-emptied"]},
+    {"files": {"types.go": types(), "a.yaml": sample(size=10)}},
+    *PREVIEWS[:-1],
+]
+NARROWED = {"files": kubebuilder(SIZE.replace("9", "5")), "base": kubebuilder()}
+ACCEPTED = "accept:\n- {kind: Widget, path: spec.size, code: CODE, reason: Meant}\n"
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_one_answer(case):
+    JOB.assert_one_answer(case)
+
+
+def test_every_field_is_reachable():
+    code = JOB.by_api(NARROWED)["findings"][0]["code"]
+    accepted = NARROWED | {"accept": ACCEPTED.replace("CODE", code)}
+    assert JOB.by_api(accepted)["passed"]
+    JOB.assert_every_field_is_reachable([*CASES, accepted])
+
+
+def test_the_base_may_be_a_source_in_the_catalog():
+    source = {"name": "widgets", "text": kubebuilder(SIZE + EMPTIED)[COMMITTED]}
+    assert Client().post("/api/v1/sources/", source, "application/json").status_code < 300
+    case = {"files": kubebuilder(SIZE.replace("9", "5") + EMPTIED), "base": "widgets"}
+    answer = JOB.by_api(case)
+    assert [file for _, file in faults(answer)] == [TYPES]
+    assert (answer["summary"]["breaking"], answer["summary"]["in_base"]) == (1, 1)
+    assert "1 breaking change" in JOB.by_page(case)
