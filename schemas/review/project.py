@@ -162,7 +162,7 @@ def project_in_memory(files: Iterable[InputFile], language: Language | None = No
     if layout.is_project:
         crds = texts(start + name for name in layout.crd_files())
         project.build = build_of({**project.build_files, **crds}, root)
-    sources, output = _build_folders(project.build, Path(root))
+    sources, output = _build_folders(project.build, Path("/", root))
     if language != "python" and (folders := layout.go_folders(sources)):
         folders = [posixpath.normpath(start + folder) for folder in folders]
         modules = {x: text for x, text in project.build_files.items() if not _is_makefile(x)}

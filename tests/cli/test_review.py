@@ -11,14 +11,13 @@ from tests.review.projects import (
     SIZE,
     TYPES,
     as_files,
+    committed,
     faults,
     kubebuilder,
     types,
 )
 from tests.services.faces import written
 
-UNUSED_DEFAULT = '\t// +kubebuilder:default=true\n\tOn bool `json:"on,omitempty"`\n'
-STATUS = '\tSpec Shared `json:"spec"`\n\tStatus Shared `json:"status,omitempty"`\n'
 
 
 def commit():
@@ -58,6 +57,17 @@ def test_base_is_a_revision(cli):
     assert (answer["summary"]["breaking"], answer["summary"]["in_base"]) == (1, 1)
     assert cli(f"review {COMMITTED} --base HEAD --json").json["summary"]["breaking"] == 1
     assert cli("review --base nowhere").status == 2
+
+
+def test_fix_mends_what_is_safe_and_leaves_the_rest(cli):
+    column = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.sise"\n'
+    source = types(SIZE + EMPTIED).replace("type Widget", f"{column}type Widget")
+    for name, text in ((TYPES, source), *committed(source).items()):
+        written({name: text})
+        outcome = cli(f"review {name} --fix --json")
+        assert faults(outcome.json) == [("object-emptied", name)]
+        assert Path(name).read_text() == text.replace("sise", "size")
+        assert "No fix was applied" in cli(f"review {name} --fix").err
 
 
 def test_a_fix_that_is_called_safe_and_is_not_is_withheld():

@@ -22,7 +22,8 @@ def types(fields=SIZE, kinds=("Widget",)):
         for kind in kinds
     )
     return (
-        '// +groupName=example.com\npackage v1\n\nimport metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"'
+        "// +groupName=example.com\npackage v1\n\n"
+        'import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"'
         f"\n\n{roots}type Shared struct {{\n{fields}}}\n\ntype Extra struct{{}}\n"
     )
 

@@ -42,7 +42,7 @@ CASES = [
     *PREVIEWS[:-1],
 ]
 NARROWED = {"files": kubebuilder(SIZE.replace("9", "5")), "base": kubebuilder()}
-ACCEPTED = "accept:\n- {kind: Widget, path: spec.size, code: CODE, reason: Meant}\n"
+ACCEPTED = "- {kind: Widget, path: spec.size, code: CODE, reason: Meant}\n"
 
 pytestmark = pytest.mark.django_db
 
