@@ -33,6 +33,7 @@ from schemas.review.samples import Tried, tried_samples
 
 Wanted = Callable[[Placed], bool]
 
+_LARGEST_TRIED = 1_000
 _GENERATED = b"controller-gen.kubebuilder.io/version"
 _KIND_LINE = re.compile(rb"^kind:", re.MULTILINE)
 _NAME_LINE = re.compile(rb"^  name: ([\w.-]+)\r?$", re.MULTILINE)
@@ -138,7 +139,9 @@ class Examined:
             # A project whose CRDs are written by hand has source too.
             has_none = first.code is generator_codes.NO_KINDS and project.is_whole
             return Preview(findings=[] if has_none else list(refusal.findings))
-        return with_verdicts(preview) if self._with_proofs else judged(preview)
+        # Trying each fix would take a large project several times as long as its review.
+        tries_fixes = self._with_proofs and preview.size <= _LARGEST_TRIED
+        return with_verdicts(preview) if tries_fixes else judged(preview)
 
     def _differences(self) -> list[Finding]:
         """CRDs that are written by hand may stand beside generated ones, and are not extra."""

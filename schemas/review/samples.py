@@ -17,6 +17,9 @@ from schemas.review.project import Project
 if TYPE_CHECKING:
     from schemas.dry_run.outcome import Outcome
 
+_GROUP = re.compile(rb"""apiVersion["']? *: *["']?([\w.-]+)/""")
+_KIND = re.compile(rb"\nkind: *(\w+)")
+
 
 class Tried(NamedTuple):
     findings: list[Finding]
@@ -55,9 +58,7 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
 
 def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile], list[Finding]]:
     """Goes by the group or the kind, as either may be misspelt."""
-    starts = [f"apiVersion[\"']? *: *[\"']?{re.escape(kind.group)}/" for kind in kinds]
-    starts += [rf"^kind: *{re.escape(kind.name)}\s" for kind in kinds]
-    pattern = ("|".join(dict.fromkeys(starts)) or "(?!)").encode(errors="replace")
+    names = {x.encode(errors="replace") for kind in kinds for x in (kind.group, kind.name)}
     own, notes = [], []
     for file in files:
         try:
@@ -65,7 +66,9 @@ def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile],
         except InputError as refusal:
             notes += refusal.findings
             continue
-        if re.search(pattern, content, re.MULTILINE) and not has_crd(content):
+        if not has_crd(content) and any(
+            names.intersection(each.findall(content)) for each in (_GROUP, _KIND)
+        ):
             own.append(file)
         elif "samples" in file.name.split("/"):
             message = "The file names none of the project's kinds."

@@ -3,7 +3,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.browser.editing import open_files, settle, text_in
-from tests.review.projects import EMPTIED, SAMPLE, SIZE, TYPES, kubebuilder, sample, types
+from tests.review.projects import SAMPLE, SIZE, TYPES, UNSETTABLE, kubebuilder, sample, types
 
 COLUMN = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.sise"\n'
 
@@ -34,7 +34,7 @@ def test_a_folder_is_reviewed_against_an_archive_and_a_proof_opens_as_a_dry_run(
 
 
 def test_safe_fixes_are_applied_and_undone(page):
-    source = types(SIZE + EMPTIED).replace("type Widget", f"{COLUMN}type Widget")
+    source = types(SIZE + UNSETTABLE).replace("type Widget", f"{COLUMN}type Widget")
     page.goto("/review/")
     settle(page)
     open_files(page, {TYPES.rpartition("/")[2]: source})

@@ -7,17 +7,17 @@ from schemas.findings import Edit, Fix
 from tests.environment import tool
 from tests.review.projects import (
     COMMITTED,
-    EMPTIED,
     SIZE,
     TYPES,
+    UNSETTABLE,
     as_files,
     committed,
     faults,
     kubebuilder,
     types,
+    unsettable,
 )
 from tests.services.faces import written
-
 
 
 def commit():
@@ -27,7 +27,7 @@ def commit():
 
 def test_with_no_arguments_it_reviews_the_project_here(cli):
     assert cli("review").status == 2
-    written(kubebuilder(SIZE + EMPTIED))
+    written(kubebuilder(SIZE + UNSETTABLE))
     outcome = cli("review")
     assert outcome.status == 0
     assert outcome.out.startswith("Ready, with warnings. 1 warning in 1 CRD and 1 sample.\n")
@@ -37,9 +37,7 @@ def test_with_no_arguments_it_reviews_the_project_here(cli):
 
 
 def test_a_large_project_fits_150_lines(cli):
-    fields = "".join(
-        EMPTIED.replace("Extra *", f"A{n} *").replace("extra", f"a{n}") for n in range(90)
-    )
+    fields = "".join(unsettable(f"a{n}") for n in range(90))
     written(kubebuilder(SIZE + fields, ["Widget", *(f"Kind{n}" for n in range(24))]))
     outcome = cli("review")
     assert len((outcome.out + outcome.err).splitlines()) <= 150
@@ -48,10 +46,10 @@ def test_a_large_project_fits_150_lines(cli):
 
 
 def test_base_is_a_revision(cli):
-    written(kubebuilder(SIZE + EMPTIED))
+    written(kubebuilder(SIZE + UNSETTABLE))
     commit()
     assert faults(cli("review --base HEAD --json").json) == []
-    written(kubebuilder(EMPTIED))
+    written(kubebuilder(UNSETTABLE))
     answer = cli("review --base HEAD --json").json
     assert ("field-removed", TYPES) in faults(answer)
     assert (answer["summary"]["breaking"], answer["summary"]["in_base"]) == (1, 1)
@@ -61,17 +59,17 @@ def test_base_is_a_revision(cli):
 
 def test_fix_mends_what_is_safe_and_leaves_the_rest(cli):
     column = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.sise"\n'
-    source = types(SIZE + EMPTIED).replace("type Widget", f"{column}type Widget")
+    source = types(SIZE + UNSETTABLE).replace("type Widget", f"{column}type Widget")
     for name, text in ((TYPES, source), *committed(source).items()):
         written({name: text})
         outcome = cli(f"review {name} --fix --json")
-        assert faults(outcome.json) == [("object-emptied", name)]
+        assert faults(outcome.json) == [("no-valid-value", name)]
         assert Path(name).read_text() == text.replace("sise", "size")
         assert "No fix was applied" in cli(f"review {name} --fix").err
 
 
 def test_a_fix_that_is_called_safe_and_is_not_is_withheld():
-    source = types(SIZE + EMPTIED)
+    source = types(SIZE + UNSETTABLE)
     request = ReviewRequest(files=as_files({TYPES: source}))
     reviewed = review(request, None)
     line = source.splitlines().index(SIZE.splitlines()[0]) + 1

@@ -11,7 +11,14 @@ TYPES = "api/v1/types.go"
 COMMITTED = "config/crd/bases/example.com_widgets.yaml"
 SAMPLE = "config/samples/widget.yaml"
 SIZE = '\t// +kubebuilder:validation:Maximum=9\n\tSize int32 `json:"size"`\n'
-EMPTIED = '\tExtra *Extra `json:"extra,omitempty"`\n'
+
+
+def unsettable(name):
+    bounds = "\t// +kubebuilder:validation:Minimum=5\n\t// +kubebuilder:validation:Maximum=1\n"
+    return f'{bounds}\t{name.title()} *int32 `json:"{name},omitempty"`\n'
+
+
+UNSETTABLE = unsettable("extra")
 
 
 def types(fields=SIZE, kinds=("Widget",)):
@@ -24,7 +31,7 @@ def types(fields=SIZE, kinds=("Widget",)):
     return (
         "// +groupName=example.com\npackage v1\n\n"
         'import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"'
-        f"\n\n{roots}type Shared struct {{\n{fields}}}\n\ntype Extra struct{{}}\n"
+        f"\n\n{roots}type Shared struct {{\n{fields}}}\n"
     )
 
 

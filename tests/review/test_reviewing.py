@@ -8,16 +8,17 @@ from schemas.findings import InputError
 from schemas.loaders import InputFile
 from tests.review.projects import (
     COMMITTED,
-    EMPTIED,
     SAMPLE,
     SIZE,
     TYPES,
+    UNSETTABLE,
     committed,
     faults,
     kubebuilder,
     reviewed,
     sample,
     types,
+    unsettable,
 )
 
 PATCHING = {
@@ -44,8 +45,8 @@ def test_an_archive_of_a_folder_is_the_same_project():
 
 
 def test_a_fault_of_a_shared_type_is_reported_once_and_not_again_in_the_committed_crds():
-    answer = reviewed(kubebuilder(SIZE + EMPTIED, ("Widget", "Gadget")))
-    assert faults(answer) == [("object-emptied", TYPES)]
+    answer = reviewed(kubebuilder(SIZE + UNSETTABLE, ("Widget", "Gadget")))
+    assert faults(answer) == [("no-valid-value", TYPES)]
     assert {each["kind"] for each in answer["findings"][0]["places"]} == {"Widget", "Gadget"}
 
 
@@ -122,11 +123,9 @@ def test_python_models_are_found():
 
 
 def test_with_a_base_only_what_is_new_counts_though_lines_move():
-    base = kubebuilder(SIZE + EMPTIED)
+    base = kubebuilder(SIZE + UNSETTABLE)
     answer = reviewed(
-        kubebuilder(
-            "\n\n" + SIZE + EMPTIED + EMPTIED.replace("xtra *", "lse *").replace("extra", "else")
-        ),
+        kubebuilder("\n\n" + SIZE + UNSETTABLE + unsettable("else")),
         base,
     )
     assert [x["path"] for x in answer["findings"] if x["severity"] != "info"] == ["spec.else"]
@@ -147,8 +146,8 @@ def test_a_base_that_cannot_be_read_is_no_pass():
 
 
 def test_ignores_are_counted_and_one_that_matches_nothing_is_reported():
-    files = kubebuilder() | {TYPES: types(SIZE + EMPTIED)}
-    answer = reviewed(files, ignore=["crd-stale,object-emptied", "crd-stail"])
+    files = kubebuilder() | {TYPES: types(SIZE + UNSETTABLE)}
+    answer = reviewed(files, ignore=["crd-stale,no-valid-value", "crd-stail"])
     assert (faults(answer), answer["summary"]["ignored"]) == ([], 1)
     assert (
         "crd-stail" in next(x for x in answer["findings"] if x["code"] == "ignore-idle")["message"]
@@ -159,7 +158,7 @@ def test_ignores_are_counted_and_one_that_matches_nothing_is_reported():
     ("files", "options", "words"),
     [
         ({"go.mod": "module a\n", "main.go": "package main\n"}, {}, "Found no model"),
-        (kubebuilder(), {"select": ["object-emptyed"]}, "Did you mean object-emptied"),
+        (kubebuilder(), {"select": ["no-valid-valeu"]}, "Did you mean no-valid-value"),
     ],
 )
 def test_unusable_input(files, options, words):

@@ -4,9 +4,9 @@ from django.test import Client
 from explorer.services.review import ReviewRequest
 from tests.review.projects import (
     COMMITTED,
-    EMPTIED,
     SIZE,
     TYPES,
+    UNSETTABLE,
     faults,
     kubebuilder,
     sample,
@@ -35,9 +35,9 @@ JOB = Job(
     words={"files": _folder, "language": lambda name: [f"--language={name}"]},
     offers_sarif=True,
 )
-LISTED = SIZE + EMPTIED + '\tNames []string `json:"names,omitempty"`\n'
+LISTED = SIZE + UNSETTABLE + '\tNames []string `json:"names,omitempty"`\n'
 CASES = [
-    {"files": kubebuilder(LISTED), "select": ["style"], "ignore": ["object-emptied"]},
+    {"files": kubebuilder(LISTED), "select": ["style"], "ignore": ["no-valid-value"]},
     {"files": {"types.go": types(), "a.yaml": sample(size=10)}},
     *PREVIEWS[:-1],
 ]
@@ -60,9 +60,9 @@ def test_every_field_is_reachable():
 
 
 def test_the_base_may_be_a_source_in_the_catalog():
-    source = {"name": "widgets", "text": kubebuilder(SIZE + EMPTIED)[COMMITTED]}
+    source = {"name": "widgets", "text": kubebuilder(SIZE + UNSETTABLE)[COMMITTED]}
     assert Client().post("/api/v1/sources/", source, "application/json").status_code < 300
-    case = {"files": kubebuilder(SIZE.replace("9", "5") + EMPTIED), "base": "widgets"}
+    case = {"files": kubebuilder(SIZE.replace("9", "5") + UNSETTABLE), "base": "widgets"}
     answer = JOB.by_api(case)
     assert [file for _, file in faults(answer)] == [TYPES]
     assert (answer["summary"]["breaking"], answer["summary"]["in_base"]) == (1, 1)
