@@ -83,8 +83,7 @@ class ReviewRequest(GeneratorRequest):
         if unknown := next((name for name in select if name not in known), None):
             raise bad_argument(f"No rule is named {unknown}.{did_you_mean(unknown, known)}")
         rules = select_rules(select, _codes(self.ignore))
-        given = [x.name for x in self.options() if getattr(self, x.name) != x.default]
-        return Settings(self.preview_options(), given, rules)
+        return Settings(self.preview_options(), self.explicit_options(), rules)
 
 
 def review(request: ReviewRequest, catalog: Catalog) -> Reviewed:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.editing import open_files, settle, text_in
 from tests.review.projects import SAMPLE, SIZE, TYPES, UNSETTABLE, kubebuilder, sample, types
 
-COLUMN = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.sise"\n'
+COLUMN = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.szie"\n'
 
 
 def test_a_folder_is_reviewed_against_an_archive_and_a_proof_opens_as_a_dry_run(page, tmp_path):
@@ -42,6 +42,6 @@ def test_safe_fixes_are_applied_and_undone(page):
     settle(page)
     page.get_by_role("button", name="Apply 1 safe fix").click()
     expect(page.locator("#verdict")).to_contain_text("1 warning in 1 CRD.")
-    assert text_in(page) == source.replace("sise", "size")
+    assert text_in(page) == source.replace("szie", "size")
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#verdict")).to_contain_text("2 warnings")

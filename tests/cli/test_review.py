@@ -58,13 +58,13 @@ def test_base_is_a_revision(cli):
 
 
 def test_fix_mends_what_is_safe_and_leaves_the_rest(cli):
-    column = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.sise"\n'
+    column = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.szie"\n'
     source = types(SIZE + UNSETTABLE).replace("type Widget", f"{column}type Widget")
     for name, text in ((TYPES, source), *committed(source).items()):
         written({name: text})
         outcome = cli(f"review {name} --fix --json")
         assert faults(outcome.json) == [("no-valid-value", name)]
-        assert Path(name).read_text() == text.replace("sise", "size")
+        assert Path(name).read_text() == text.replace("szie", "size")
         assert "No fix was applied" in cli(f"review {name} --fix").err
 
 

@@ -36,10 +36,15 @@ JOB = Job(
     offers_sarif=True,
 )
 LISTED = SIZE + UNSETTABLE + '\tNames []string `json:"names,omitempty"`\n'
+NESTED = '\tMeta *metav1.ObjectMeta `json:"meta,omitempty"`\n'
 CASES = [
     {"files": kubebuilder(LISTED), "select": ["style"], "ignore": ["no-valid-value"]},
     {"files": {"types.go": types(), "a.yaml": sample(size=10)}},
-    *PREVIEWS[:-1],
+    {"files": kubebuilder("\t// How many.\n" + SIZE), "max_description_length": 0},
+    {"files": kubebuilder(SIZE + NESTED), "embedded_metadata": True},
+    {"files": kubebuilder(), "patch": {"patch.txt": "metadata: {labels: {a: b}}"}},
+    *PREVIEWS[:3],
+    PREVIEWS[4],
 ]
 NARROWED = {"files": kubebuilder(SIZE.replace("9", "5")), "base": kubebuilder()}
 ACCEPTED = "- {kind: Widget, path: spec.size, code: CODE, reason: Meant}\n"
