@@ -15,7 +15,7 @@ from schemas.lint.selection import GROUPS, rule_codes, select_rules
 from schemas.review.examining import Settings
 from schemas.review.project import Project, project_in_memory, project_on_disk
 from schemas.review.results import Reviewed
-from schemas.review.reviewing import IsIgnored, ReviewOptions, review_project
+from schemas.review.reviewing import ReviewOptions, review_project
 from schemas.spelling import did_you_mean
 
 if TYPE_CHECKING:
@@ -70,8 +70,6 @@ class ReviewRequest(GeneratorRequest):
         Files,
         Option("With a base: the breaking changes that are meant, as `diff` takes them.", "FILE"),
     ] = ()
-    # The ignores of a project's own files. Only the command sets it.
-    is_ignored: IsIgnored | None = None
 
     def project(self) -> Project:
         if self.paths:
@@ -97,7 +95,7 @@ def review(request: ReviewRequest, catalog: Catalog) -> Reviewed:
             raise bad_argument("Accepted changes go with a base.")
         accepted = read_accepted(request.accept)
     base = _base(request, catalog)
-    options = ReviewOptions(settings, _codes(request.ignore), request.is_ignored, base, accepted)
+    options = ReviewOptions(settings, _codes(request.ignore), base, accepted)
     return review_project(request.project(), options)
 
 

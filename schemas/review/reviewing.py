@@ -1,7 +1,7 @@
 """A review: the findings on a project that are new and not ignored, and what it breaks."""
 
 import posixpath
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ import orjson
 
 from schemas.findings import BLOCKING_GAPS, Finding, InputError
 from schemas.lint.selection import GROUPS, rule_codes
-from schemas.linting import Place, Placed
+from schemas.linting import Placed
 from schemas.loaders import InputFile
 from schemas.review import codes
 from schemas.review.examining import Examined, Settings
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from schemas.diff.accepted_changes import AcceptedChange
     from schemas.diff.sides import Side
 
-IsIgnored = Callable[[Finding, Sequence[Place]], bool]
-
 
 @dataclass(frozen=True)
 class ReviewOptions:
@@ -30,7 +28,6 @@ class ReviewOptions:
 
     settings: Settings
     ignore: Collection[str] = ()
-    is_ignored: IsIgnored | None = None
     # An earlier state of the project, or a release of its CRDs.
     base: "Project | Side | None" = None
     accepted: "Sequence[AcceptedChange]" = ()
@@ -108,13 +105,10 @@ class _Sieve:
         return False
 
     def is_heeded(self, placed: Placed) -> bool:
-        code, is_ignored = placed.finding.code, self._options.is_ignored
-        if code.gap in BLOCKING_GAPS:
+        code = placed.finding.code
+        if code.gap in BLOCKING_GAPS or code.name not in self._options.ignore:
             return True
-        if code.name in self._options.ignore:
-            self._matched.add(code.name)
-        elif not (is_ignored and is_ignored(*placed)):
-            return True
+        self._matched.add(code.name)
         self.ignored += 1
         return False
 

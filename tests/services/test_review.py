@@ -31,7 +31,7 @@ JOB = Job(
         ["Ready" if answer["passed"] else "Not ready"]
         + [each["code"] for each in answer["findings"]]
     ),
-    own_machine={"paths", "is_ignored"},
+    own_machine={"paths"},
     words={"files": _folder, "language": lambda name: [f"--language={name}"]},
     offers_sarif=True,
 )
