@@ -15,6 +15,12 @@ SAMPLE_NOT_TRIED = Code(
     "program's settings. Name the file to have it tried.",
     gap="skipped",
 )
+SAMPLE_KIND_UNKNOWN = Code(
+    "sample-kind-unknown",
+    "error",
+    "A sample has the project's API group or one of its kinds, but none of the project's CRDs "
+    "serves that kind in that version. Mend its apiVersion or kind, or remove it.",
+)
 BASE_EMPTY = Code(
     "base-empty", "info", "The base has no model and no CRD, so every finding counts as new."
 )

@@ -82,8 +82,9 @@ def _findings_on(outcome: "Outcome", kinds: list[Kind], was_found: bool) -> Iter
         kind.name == outcome.kind or (outcome.name and kind.group == group) for kind in kinds
     )
     for each in outcome.findings:
-        if each.code is NO_SCHEMA and was_found and not is_own:
+        if each.code is NO_SCHEMA and was_found:
+            code = codes.SAMPLE_KIND_UNKNOWN if is_own else codes.SAMPLE_NOT_TRIED
             message = f"{outcome.kind} in {outcome.api_version} is none of the project's kinds."
-            yield codes.SAMPLE_NOT_TRIED.at(message, file=each.file, line=each.line)
+            yield code.at(message, file=each.file, line=each.line)
         elif each.severity != "info" or each.code.gap:
             yield each

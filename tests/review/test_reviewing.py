@@ -87,8 +87,6 @@ def test_a_kustomize_patch_that_the_server_refuses_fails():
         {TYPES: types('\tAt other.Time `json:"at"`\n')},
         {"api/v1/more.go": "package v1\ntype {"},
         {SAMPLE: sample() + "a: [\n"},
-        {SAMPLE: sample(api_version="exampel.com/v1")},
-        {SAMPLE: sample("Wigdet")},
         {"config/crd/bases/b.yaml": "kind: CustomResourceDefinition\nspec: [\n"},
     ],
 )
@@ -98,6 +96,11 @@ def test_what_was_not_judged_passes_by_no_ignore_and_no_base(broken):
     codes = [code for code, _ in faults(answer)]
     assert not (answer["passed"] or answer["coverage"]["complete"])
     assert not reviewed(files, base=files, ignore=codes)["passed"]
+
+
+@pytest.mark.parametrize("misspelt", [sample(api_version="exampel.com/v1"), sample("Wigdet")])
+def test_a_sample_whose_group_or_kind_is_misspelt_fails(misspelt):
+    assert faults(reviewed(kubebuilder() | {SAMPLE: misspelt})) == [("sample-kind-unknown", SAMPLE)]
 
 
 def test_another_projects_object_among_the_samples_is_only_noted():
