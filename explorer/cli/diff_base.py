@@ -41,7 +41,11 @@ def sides_since(base: str, path: str, options: PreviewOptions) -> tuple[Side, Si
         after = _unless_empty(lambda: side_on_disk(path, options))
     before = _with_moved(before, after, revision, inner, options)
     if not before.kinds:
-        then = f"{revision.name} has no schema at {inner}" if revision.commit else "There is no commit yet"
+        then = (
+            f"{revision.name} has no schema at {inner}"
+            if revision.commit
+            else "There is no commit yet"
+        )
         before = before.noting(codes.NOTHING_BEFORE.at(f"{then}, so nothing can break."))
     return before, after
 
