@@ -8,6 +8,12 @@ NOTHING_TO_REVIEW = Code(
     "The input has no Go or Python model, no CRD and no sample. A folder is searched as "
     "Kubebuilder, Operator SDK and kopf lay it out, and a file that is named is always read.",
 )
+MODELS_ABSENT = Code(
+    "models-absent",
+    "info",
+    "The Go or Python beside the CRDs declares no kind, so the CRDs were reviewed as written.",
+    gap="skipped",
+)
 SAMPLE_NOT_TRIED = Code(
     "sample-not-tried",
     "info",

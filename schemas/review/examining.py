@@ -28,6 +28,7 @@ from schemas.loaders import InputFile
 from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
+from schemas.review import codes
 from schemas.review.project import Project, content_of
 from schemas.review.samples import Tried, tried_samples
 
@@ -137,8 +138,9 @@ class Examined:
             if first.code is BAD_ARGUMENT:
                 raise
             # A project whose CRDs are written by hand has source too.
-            has_none = first.code is generator_codes.NO_KINDS and project.is_whole
-            return Preview(findings=[] if has_none else list(refusal.findings))
+            if first.code is generator_codes.NO_KINDS and (project.is_whole or project.crds):
+                return Preview(findings=[replace(first, code=codes.MODELS_ABSENT)])
+            return Preview(findings=list(refusal.findings))
         # Trying each fix would take a large project several times as long as its review.
         tries_fixes = self._with_proofs and preview.size <= _LARGEST_TRIED
         return with_verdicts(preview) if tries_fixes else judged(preview)

@@ -74,7 +74,8 @@ def project_on_disk(paths: Sequence[Path], language: Language | None = None) -> 
     found["go"] += [Path(file.name) for file in named if file.name.endswith(".go")]
     found["python"] += [Path(file.name) for file in named if file.name.endswith(".py")]
     is_mixed = all(found.values())
-    data = {file.name: file for file in named if not file.name.endswith(_MODEL_SUFFIXES)}
+    no_data = (*_MODEL_SUFFIXES, *BUILD_FILES, "go.sum")
+    data = {file.name: file for file in named if not file.name.endswith(no_data)}
     _sort_named(project, data)
     for folder in filter(Path.is_dir, paths):
         _add_folder(project, folder, found, language)

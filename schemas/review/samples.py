@@ -59,7 +59,7 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
 def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile], list[Finding]]:
     """Goes by the group or the kind, as either may be misspelt."""
     names = {x.encode(errors="replace") for kind in kinds for x in (kind.group, kind.name)}
-    own, notes = [], []
+    own, notes = [], list[Finding]()
     for file in files:
         try:
             content = file.read()

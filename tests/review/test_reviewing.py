@@ -119,6 +119,12 @@ def test_kopf_keeps_its_crd_and_objects_beside_handlers_that_are_no_models():
     assert [file for _, file in faults(reviewed(files))] == ["obj.yaml"]
 
 
+def test_go_that_only_embeds_the_crds_is_noted():
+    answer = reviewed({"crd.yaml": committed(types())[COMMITTED], "embed.go": "package crds\n"})
+    assert answer["passed"]
+    assert [each["code"] for each in answer["coverage"]["skipped"]] == ["models-absent"]
+
+
 def test_python_models_are_found():
     files = {"pyproject.toml": "", "op/models.py": MODELS, "tests/test_a.py": "class ("}
     answer = reviewed(files | {"obj.yaml": sample(size="a")}, group="example.com/v1")
