@@ -24,6 +24,7 @@ EDITORS = {
     "/preview/": "editor",
     "/check/": "editor",
     "/dry-run/": "editor",
+    "/review/": "editor",
     "/merge/": "editor",
     "/merge/managers/": "editor",
     "/compare/": "old-editor",

@@ -8,6 +8,14 @@ from tests.review.projects import SAMPLE, SIZE, TYPES, UNSETTABLE, kubebuilder, 
 COLUMN = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.szie"\n'
 
 
+def drop_folder(page, folder):
+    """A script cannot make a dropped folder, but Chromium can."""
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 400, "data": data})
+
+
 def test_a_folder_is_reviewed_against_an_archive_and_a_proof_opens_as_a_dry_run(page, tmp_path):
     for name, text in (kubebuilder(SIZE.replace("9", "5")) | {SAMPLE: sample(size=7)}).items():
         (tmp_path / "now" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -17,11 +25,13 @@ def test_a_folder_is_reviewed_against_an_archive_and_a_proof_opens_as_a_dry_run(
             archive.writestr(f"operator/{name}", text)
     page.goto("/review/")
     settle(page)
-    page.locator("#open-folder").set_input_files(tmp_path / "now")
+    drop_folder(page, tmp_path / "now")
     expect(page.locator("#verdict")).to_contain_text("1 error in 1 CRD and 1 sample")
     expect(page.locator("#file-tabs button")).to_have_count(4)
     page.locator("#findings").get_by_role("button", name=SAMPLE).click()
     assert "size: 7" in text_in(page)
+    page.locator("#open-base-folder").set_input_files(tmp_path / "now")
+    expect(page.locator("#verdict")).to_contain_text("No new error")
     page.locator("#open-base").set_input_files(tmp_path / "before.zip")
     expect(page.locator("#verdict")).to_contain_text("1 breaking change")
     page.reload()
