@@ -82,7 +82,7 @@ def test_the_commands_run(page, project, tmp_path):
             project /= arguments[0]
         elif not NOT_RUN.search(" ".join(arguments)):
             ran = command(home, *arguments, cwd=project)
-            # These two report what breaks or is refused, which is what their examples show.
-            allowed = (0, 1) if arguments[0] in ("diff", "merge") else (0,)
+            # These report what breaks or is refused, which is what their examples show.
+            allowed = (0, 1) if arguments[0] in ("diff", "merge", "review") else (0,)
             assert ran.returncode in allowed, f"{line}\n{ran.stderr}"
             assert "Traceback" not in ran.stderr
