@@ -189,7 +189,7 @@ CLUSTER_MAY_REFUSE = Code(
     "cluster-may-refuse",
     "warning",
     "Whether the API server takes this depends on the cluster: on its ranges of addresses and node "
-    "ports, its IP families, its admission plugins, or what it has allocated.",
+    "ports, its IP families, its admission plugins, or what it has allocated or stored.",
     gap="unchecked",
 )
 INVALID = Code(

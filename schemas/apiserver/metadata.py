@@ -3,7 +3,7 @@
 Upstream: k8s.io/apimachinery/pkg/api/validation (objectmeta.go)
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from schemas import formats
 from schemas.apiserver import codes
@@ -49,9 +49,13 @@ def without_repeated_owners(value: JsonObject) -> JsonObject:
     return value | {"metadata": meta | {"ownerReferences": distinct}}
 
 
-def says_something(status: JsonValue) -> bool:
+def says_something(status: JsonValue, defaulted: Container[Pointer] = (), at: Pointer = ()) -> bool:
     """False for the empty structs and zeros that Go writes for a status that was never set."""
-    return any(map(says_something, status.values())) if isinstance(status, dict) else bool(status)
+    if at in defaulted:
+        return False
+    if isinstance(status, dict):
+        return any(says_something(each, defaulted, (*at, name)) for name, each in status.items())
+    return bool(status)
 
 
 def _problem(

@@ -108,9 +108,8 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     meta = mapping(admission.object.setdefault("metadata", {}))
     if old:
         admission.problems += metadata.update_problems(meta, mapping(old["metadata"]))
-    elif (
-        strategy.resource.is_builtin
-        and admission.release.minor < strategy.resource.facts.sets_generation
+    elif strategy.resource.is_builtin and not admission.release.is_from(
+        strategy.resource.facts.sets_generation
     ):
         given = {"generation": meta.get("generation")}
         admission.problems += metadata.meta_problems(given, formats.path_segment_problems)
@@ -136,10 +135,12 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
 def _reset_status(admission: Admission, old: JsonObject) -> None:
     value = admission.object
     is_given = "status" in value and _STATUS not in admission.defaulted
+    # Go's struct is always there, so defaults may be all that it holds.
+    defaults = {pointer[1:] for pointer in admission.defaulted if pointer[:1] == _STATUS}
     admission.defaulted = [pointer for pointer in admission.defaulted if pointer[:1] != _STATUS]
     if is_given and ("status" not in old or value["status"] != old["status"]):
         admission.dropped.append(_STATUS)
-        if metadata.says_something(value["status"]):
+        if metadata.says_something(value["status"], defaults):
             kept = "the old status stays" if "status" in old else "it is dropped"
             message = f"Only the status subresource takes a status, so {kept}."
             admission.problems.append(Problem(codes.STATUS_IGNORED, message, _STATUS))

@@ -1,7 +1,9 @@
 """A dry run of files: what the command, the API and the page all call."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from schemas.apiserver import codes
@@ -108,7 +110,15 @@ def _doubted(outcome: Outcome, doubts: Doubts) -> Outcome:
 def _manifest_documents(files: Iterable[InputFile], findings: list[Finding]) -> list[Document]:
     """Less the files of charts and kustomizations, which are never sent to a server."""
     documents, allowance = [], ParseBudget()
-    for name, data in Unpacker().flattened(files, findings):
+    flat = list(Unpacker().flattened(files, findings))
+    patches = _patch_files(flat)
+    for name, data in flat:
+        if posixpath.normpath(name) in patches:
+            message = "A kustomization names this file as a patch. To try the patched objects, "
+            findings.append(
+                SKIPPED.at(f"{message}give the output of `kustomize build`.", file=name)
+            )
+            continue
         count = len(findings)
         try:
             found = _read_manifests(decode(data, name), name, allowance, findings)
@@ -127,6 +137,25 @@ def _manifest_documents(files: Iterable[InputFile], findings: list[Finding]) -> 
         message = "The input holds no object with an apiVersion and a kind."
         raise InputError(*faults or [codes.NO_OBJECT.at(message, file=findings[0].file)])
     return documents
+
+
+def _patch_files(files: list[tuple[str, bytes]]) -> set[str]:
+    """The paths that a kustomization among the files takes as patches, and none as resources."""
+    if not any(_KUSTOMIZE_FILE.search(name) for name, _ in files):
+        return set()
+    # Imported here: most dry runs hold no kustomization.
+    from schemas.kustomization.files import FileTree
+    from schemas.kustomization.steps import read_kustomization
+
+    tree = FileTree([InputFile.of(name, data) for name, data in files], None)
+    patches: set[str] = set()
+    resources: set[str] = set()
+    for path in tree.kustomizations:
+        with suppress(InputError):
+            kustomization = read_kustomization(path, tree)
+            patches |= kustomization.patch_files
+            resources.update(kustomization.files)
+    return patches - resources
 
 
 def _read_manifests(

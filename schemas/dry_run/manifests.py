@@ -68,16 +68,16 @@ class Manifest:
         return self.document.line_of(*at) if at else self.document.line
 
     @cached_property
-    def _secrecy(self) -> Secrecy:
+    def secrecy(self) -> Secrecy:
         return Secrecy(self.value)
 
     def finding(self, problem: Problem, fixes: Sequence[Fix] = (), path: str = "") -> Finding:
         """A problem at its line in this object, with a Secret's data hidden."""
         if remedy := problem.remedy:
-            remedy = remedy._replace(title=self._secrecy.message(remedy.title))
+            remedy = remedy._replace(title=self.secrecy.message(remedy.title))
             fixes = (*fixes, fix_for(remedy, self.document, (*self.base, *problem.pointer)))
-        return problem.code.at(
-            self._secrecy.message(problem.message),
+        finding = problem.code.at(
+            problem.message,
             file=self.document.file,
             line=self.line_of(problem.pointer),
             column=self.document.column_of(*self.base, *problem.pointer),
@@ -85,6 +85,7 @@ class Manifest:
             fixes=fixes,
             server_path=problem.server_path,
         )
+        return self.secrecy.finding(finding)
 
 
 def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:

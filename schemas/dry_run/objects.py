@@ -18,6 +18,7 @@ from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import KindsFor, kind_notes, resource_for
 from schemas.dry_run.manifests import Manifest, OldObjects, objects_in
 from schemas.dry_run.outcome import Outcome
+from schemas.dry_run.preconditions import precondition_problems
 from schemas.dry_run.rewriting import added_and_removed, repeated_keys
 from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, InputError, has_errors, passes
@@ -62,6 +63,7 @@ def dry_run(
             message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
             raise InputError(manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
         if read := reading_findings(manifest.document, manifest.base, strict):
+            read = list(map(manifest.secrecy.finding, read))
             outcome = replace(outcome, findings=tuple(dict.fromkeys((*read, *outcome.findings))))
         outcomes.append(outcome)
     return outcomes
@@ -87,6 +89,8 @@ def _outcome(
     except (LimitReached, RecursionError) as error:
         message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."
         return Outcome(*head, None, (manifest.finding(Problem(LIMIT_EXCEEDED, message, ())),))
+    if not admission.malformed:
+        notes += precondition_problems(manifest.value, old.value if old else None)
     if olds.all and not old:
         lone = f" The old one is {olds.all[0].title}." if len(olds.all) == 1 else ""
         message = f"No old object matches {manifest.title}, so this is a create.{lone}"

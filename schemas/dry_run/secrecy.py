@@ -18,6 +18,7 @@ _QUOTED = re.compile(
     r"|(?:(?<= )|(?<= \[))(?:-?\d++(?:\.\d+)?(?:e[-+]?\d+)?…?|true|false)(?!\w)"
 )
 _WHOLE = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_STEP = re.compile(r"[.\[]")
 
 
 class Secrecy:
@@ -27,20 +28,56 @@ class Secrecy:
         self._objects = objects
 
     @cached_property
-    def _values(self) -> set[str]:
+    def _held(self) -> list[JsonValue]:
         secrets = (each for each in _walk(self._objects) if _is_secret(each))
-        held = _walk(value_at(secret, at) for secret in secrets for at in _HOLDERS)
+        return list(_walk(value_at(secret, at) for secret in secrets for at in _HOLDERS))
+
+    @cached_property
+    def _invalid_keys(self) -> set[str]:
+        """A slip such as `{password:hunter2}` makes a key of the data."""
+        if not self._held:
+            return set()
+        from schemas.apiserver.strategies.builtin.rules import config_key_problems
+
+        keys = (key for each in self._held if isinstance(each, dict) for key in each)
+        return {key for key in keys if config_key_problems(key) and any(map(str.isalnum, key))}
+
+    @cached_property
+    def _key_lengths(self) -> list[int]:
+        return sorted(set(map(len, self._invalid_keys)), reverse=True)
+
+    @cached_property
+    def _values(self) -> set[str]:
+        held = (*self._held, *self._invalid_keys)
         scalars = (each for each in held if isinstance(each, str | int | float) and each != "")
         return {json.dumps(each, ensure_ascii=False) for each in scalars}
 
     def message(self, text: str) -> str:
         if not self._values:
             return text
+        text = self._without_keys(text)
         text = _WHOLE.sub(lambda found: HIDDEN if found[0] in self._values else found[0], text)
         return _QUOTED.sub(self._hidden, text)
 
     def finding(self, finding: Finding) -> Finding:
-        return replace(finding, message=self.message(finding.message))
+        if not self._values:
+            return finding
+        return replace(
+            finding,
+            message=self.message(finding.message),
+            path=finding.path and self._without_keys(finding.path),
+            server_path=finding.server_path and self._without_keys(finding.server_path),
+        )
+
+    def _without_keys(self, text: str) -> str:
+        """Hides each invalid key that is a step of a path."""
+        parts, done = [], 0
+        for start in (step.end() for step in _STEP.finditer(text)):
+            tried = (text[start : start + size] for size in self._key_lengths if start > done)
+            if key := next((each for each in tried if each in self._invalid_keys), None):
+                parts += (text[done:start], HIDDEN)
+                done = start + len(key)
+        return "".join(parts) + text[done:]
 
     def _hidden(self, found: re.Match[str]) -> str:
         return HIDDEN if found[0] in self._values or found[0].endswith("…") else found[0]

@@ -39,7 +39,7 @@ def test_the_values_hold_a_mebibyte_together(kind, text, binary, path, extra):
 @pytest.mark.parametrize(
     ("secret_type", "key", "server_path"),
     [
-        ("Opaque", "a b", "data[a b]"),
+        ("Opaque", "a b", "data[(hidden)]"),
         ("kubernetes.io/dockerconfigjson", ".dockerconfigjson", "data[.dockerconfigjson]"),
         ("kubernetes.io/tls", "tls.crt", None),
     ],
