@@ -11,14 +11,14 @@ from explorer.services.catalog import Catalog, Row, Rows, StoredFields
 from explorer.services.kubernetes import ReleasesRequest, kubernetes_option
 from explorer.services.options import Option, Texts
 from explorer.services.schemas import SchemasRequest
-from schemas.apiserver.release import Release, in_words, parse_releases
+from schemas.apiserver.release import MODELLED_RELEASE, Release, in_words, parse_releases
 from schemas.findings import Finding
-from schemas.index.query import FieldQuery, MarkerFilter, find_declarations, find_fields
+from schemas.index.query import NO_MATCH, FieldQuery, MarkerFilter, find_declarations, find_fields
 from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
 from schemas.index.suggestions import suggestions_in
 from schemas.index.verdicts import TERMS
 from schemas.json_types import names
-from schemas.loaders import release_kinds
+from schemas.loaders import default_kinds, release_kinds
 from schemas.model import Kind
 
 KIND = Option("A kind, or its plural or short name.", label="Kind")
@@ -190,4 +190,10 @@ def _why_empty(
     if search is not None:
         aliases += search.kind_aliases()
         close += [] if request.declared else search.suggestions()
-    return request.query.why_empty(aliases) + list(dict.fromkeys(x.finding() for x in close))
+    found = request.query.why_empty(aliases) + list(dict.fromkeys(x.finding() for x in close))
+    name = request.kind.lower()
+    is_unknown = name and not request.kubernetes and not any(name in each for _, each in aliases)
+    if is_unknown and (own := next((x for x in default_kinds() if name in x.aliases), None)):
+        message = f"{own.name} is one of Kubernetes' own kinds. To search those, add "
+        found.append(NO_MATCH.at(f"{message}--kubernetes {MODELLED_RELEASE}."))
+    return found

@@ -46,7 +46,8 @@ def explain(
     elif holder is None:
         owner = _nearest_described(resource.root, at)
         why = f"The schema of {object_path(owner)} does not describe what is inside it"
-        if (node := _node_at(resource.root, owner)) and node.is_map:
+        node = _node_at(resource.root, owner)
+        if node and node.is_map and not resource.is_builtin:
             why = f"additionalProperties: true keeps the keys of {object_path(owner)}, "
             why += "but empties the objects below them"
             remedy = f"To keep it, replace that with {PRESERVE}: true"

@@ -9,7 +9,7 @@ from schemas.apiserver.go_structs import ANY
 from schemas.apiserver.release import RELEASES, Release
 from schemas.apiserver.resource import resource_of
 from schemas.apiserver.strategies.builtin.rules.field_facts import field_facts
-from schemas.apiserver.strategies.builtin.rules.registry import declarations
+from schemas.apiserver.strategies.builtin.rules.registry import declarations, kind_facts
 from schemas.documents import write_yaml
 from schemas.loaders import release_kinds
 from tests.conformance.builtin.cases import WEIGHTS
@@ -18,6 +18,7 @@ from tests.merge.apply.stories import GADGET, builtin
 from tests.samples import crd, obj
 
 CONTAINER = "spec.template.spec.containers[]"
+NEVER_RUN = "never run: their kind needs a line in kinds.py, once all its rules are written"
 
 
 def structs_of(release):
@@ -41,7 +42,8 @@ def leads_somewhere(go_type, steps):
 def test_each_rule_names_a_field_that_some_release_has():
     """A slip in a name would leave a rule that never runs. One may name several types at once."""
     releases = [structs_of(each) for each in (RELEASES[0], RELEASES[4], *RELEASES[-3:])]
-    assert declarations().keys() <= {name for structs in releases for name in structs}
+    idle = declarations().keys() - {name for structs in releases for name in structs}
+    assert not idle, f"The rules of {sorted(idle)} {NEVER_RUN}"
     declared, used = set(), set()
     for name, listed in declarations().items():
         types = [structs[name] for structs in releases if name in structs]
@@ -50,6 +52,12 @@ def test_each_rule_names_a_field_that_some_release_has():
                 declared.add(key := (each.rule, steps))
                 used.update([key] if any(leads_somewhere(one, steps) for one in types) else ())
     assert [(rule.sentence, steps) for rule, steps in declared - used] == []
+
+
+def test_a_rule_for_one_kind_names_a_kind_whose_rules_run():
+    named = {name for all_ in declarations().values() for each in all_ for name in each.rule.kinds}
+    idle = sorted(name for name in named if not kind_facts(name).complete)
+    assert not idle, f"The rules for {idle} {NEVER_RUN}"
 
 
 def test_each_rule_at_a_field_has_a_sentence():
@@ -92,6 +100,20 @@ def test_a_field_has_its_default_and_its_rules():
 )
 def test_immutability_reaches_the_fields_below(kind, path, is_immutable):
     assert facts(kind, path).immutable == is_immutable
+
+
+def test_what_a_suspended_job_may_change_is_not_immutable():
+    found = facts("Job", "spec.template.spec.nodeSelector")
+    assert not found.immutable
+    assert any("suspended" in sentence for sentence in found.rules)
+    assert facts("Job", f"{CONTAINER}.image").immutable
+    assert facts("Job", f"{CONTAINER}.resources", 35).immutable
+    assert not facts("Job", f"{CONTAINER}.resources").immutable
+
+
+@pytest.mark.parametrize("kind", ["Job", "Deployment", "StatefulSet"])
+def test_a_workload_has_one_rule_for_its_restart_policy(kind):
+    assert len(facts(kind, "spec.template.spec.restartPolicy").rules) == 1
 
 
 def test_a_kind_without_rules_has_no_facts():

@@ -6,7 +6,12 @@ Upstream: k8s.io/kubernetes/pkg/{apis/batch,registry/batch/cronjob}
 from collections.abc import Iterator
 
 from schemas.apiserver import codes
-from schemas.apiserver.strategies.builtin.batch_schedules import schedule_problem, time_zones
+from schemas.apiserver.strategies.builtin.batch_schedules import (
+    is_zone_of_some_hosts,
+    meant_zone,
+    schedule_problem,
+    time_zones,
+)
 from schemas.apiserver.strategies.builtin.rules import (
     Value,
     check,
@@ -21,7 +26,6 @@ from schemas.apiserver.strategies.builtin.rules import (
     warning,
 )
 from schemas.problems import Problem
-from schemas.spelling import nearest
 
 # Each Job's name is 11 characters longer, and must fit a label.
 rules("batch.v1.CronJob", {"metadata.name": max_length(52).on("create")})
@@ -62,8 +66,17 @@ def schedule_has_no_zone(spec: Value) -> Iterator[Problem]:
 def time_zone_is_known(spec: Value) -> Iterator[Problem]:
     """Must be a name from the IANA database, such as Europe/Berlin or Etc/UTC."""
     zone = spec["timeZone"]
-    if zone.json != zone.old.json and zone.text not in time_zones():
+    if zone.json == zone.old.json or zone.text in time_zones():
+        return
+    if is_zone_of_some_hosts(zone.text):
+        yield zone.invalid(
+            "only some API servers' hosts have that zone",
+            fix="Name a zone of the IANA database",
+            write=zone.text.partition("/")[2] or None,
+            code=codes.CLUSTER_MAY_REFUSE,
+        )
+    else:
         yield zone.invalid(
             "must name a time zone of the IANA database, such as Europe/Berlin",
-            write=nearest(zone.text, sorted(time_zones())),
+            write=meant_zone(zone.text),
         )

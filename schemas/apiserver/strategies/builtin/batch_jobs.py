@@ -17,6 +17,7 @@ from schemas.apiserver.strategies.builtin.rules import (
     default,
     defaults,
     equals,
+    field_rule,
     forbidden,
     gated,
     has,
@@ -124,7 +125,7 @@ def default_replacement_policy(spec: Value) -> None:
 
 @check("batch.v1.JobSpec", "template.spec.restartPolicy")
 def pods_can_finish(spec: Value) -> Iterator[Problem]:
-    """Required: Never or OnFailure, and only Never with a podFailurePolicy."""
+    """A Job refuses the default: write Never or OnFailure, and Never with a podFailurePolicy."""
     policy = spec["template.spec.restartPolicy"]
     if policy.text == "Always":
         phrase = "must be Never or OnFailure in a Job, and not Always, which is the default"
@@ -266,7 +267,25 @@ def _is_held(old: Value) -> bool:
     return bool(old["spec.suspend"]) and is_idle
 
 
-@update("batch.v1.Job", "spec.template", freezes=True)
+_FREE_WHEN_HELD = (
+    "metadata.labels",
+    "metadata.annotations",
+    "spec.affinity.nodeAffinity",
+    "spec.nodeSelector",
+    "spec.tolerations",
+    "spec.schedulingGates",
+)
+_RESOURCES = ("spec.containers[].resources", "spec.initContainers[].resources")
+# Only a sentence for these fields: `template_stays` judges them.
+_when_held = field_rule(
+    "Can be changed only while the Job is suspended and has no pods.", lambda value: None
+).on("update")
+rules("batch.v1.Job", {f"spec.template.{path}": _when_held for path in _FREE_WHEN_HELD})
+rules("batch.v1.Job", {f"spec.template.{path}": _when_held.since(36) for path in _RESOURCES})
+
+
+@update("batch.v1.Job", "spec.template", freezes=True, but=_FREE_WHEN_HELD, until=35)
+@update("batch.v1.Job", "spec.template", freezes=True, but=_FREE_WHEN_HELD + _RESOURCES, since=36)
 def template_stays(job: Value) -> Iterator[Problem]:
     """Cannot be changed. A suspended Job with no pods may change labels, annotations, node
     affinity, nodeSelector, tolerations and schedulingGates, and from 1.36 containers' resources.

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from schemas.cel.runtime.clock import read_duration
+from schemas.spelling import nearest
 
 _SHORTHANDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
 # Python also splits at the four separators from U+001C, and Go does not.
@@ -49,12 +50,29 @@ def time_zones() -> frozenset[str]:
     return frozenset(files("tzdata").joinpath("zones").read_text("utf-8").split())
 
 
+def is_zone_of_some_hosts(name: str) -> bool:
+    """Whether the name is one that only some hosts' folders of zones have."""
+    folder, _, rest = name.partition("/")
+    is_copy = folder in ("posix", "right") and rest in time_zones()
+    return is_copy or name in ("localtime", "posixrules")
+
+
+def meant_zone(name: str) -> str | None:
+    """Names with no slash, such as IST and MST, look alike and are hours apart."""
+    zones = sorted(time_zones())
+    same = next((each for each in zones if each.lower() == name.lower()), None)
+    if same or "/" not in name:
+        return same
+    return nearest(name, (each for each in zones if "/" in each), 0.85)
+
+
 def schedule_problem(schedule: str) -> str | None:
     """Why the server cannot read a schedule, as a phrase that starts with "must"."""
     if prefix := _ZONE_PREFIX.match(schedule):
         if not prefix[2]:
             return "must have a space and a schedule after the time zone"
-        if prefix[1] not in ("", "Local") and prefix[1] not in time_zones():
+        zone = prefix[1]
+        if not (zone in ("", "Local") or zone in time_zones() or is_zone_of_some_hosts(zone)):
             return "must name a time zone of the IANA database"
         words = list(_WORD.finditer(schedule, prefix.end()))
         schedule = schedule[words[0].start() : words[-1].end()] if words else ""

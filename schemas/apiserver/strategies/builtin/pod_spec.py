@@ -28,7 +28,10 @@ rules(
     {
         "containers": required,
         "ephemeralContainers": (forbidden.only_in("Pod").on("create"), forbidden.not_in("Pod")),
-        "restartPolicy": (default("Always"), one_of("Always", "OnFailure", "Never")),
+        "restartPolicy": (
+            default("Always"),
+            one_of("Always", "OnFailure", "Never").only_in("Pod", "PodTemplate"),
+        ),
         "schedulerName": default("default-scheduler"),
         "securityContext": default({}),
         "enableServiceLinks": default(True).only_in("Pod"),

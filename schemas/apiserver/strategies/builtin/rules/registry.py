@@ -103,7 +103,7 @@ def _declare(types: str, declaration: Declaration) -> None:
 
 
 def _decorator(
-    stage: Stage, types: str, paths: str, limits: Limits, freezes: bool = False
+    stage: Stage, types: str, paths: str, limits: Limits, mutable: tuple[str, ...] | None = None
 ) -> Callable[[_Function], _Function]:
     def declare(function: _Function) -> _Function:
         rule = Rule(
@@ -118,7 +118,7 @@ def _decorator(
             condition=limits.get("when"),
             is_lenient=limits.get("lenient", False),
             is_function=True,
-            mutable=() if freezes else None,
+            mutable=mutable,
         )
         shown_at = tuple(map(steps_of, paths.split()))
         needs = () if limits.get("always") else tuple(dict.fromkeys(each[0] for each in shown_at))
@@ -146,10 +146,19 @@ def warning(
 
 
 def update(
-    types: str, paths: str = "", *, freezes: bool = False, **limits: Unpack[Limits]
+    types: str,
+    paths: str = "",
+    *,
+    freezes: bool = False,
+    but: tuple[str, ...] = (),
+    **limits: Unpack[Limits],
 ) -> Callable[[_Function], _Function]:
-    """Declares a function that yields an update's errors. `freezes` calls the fields immutable."""
-    return _decorator("validate", types, paths, {**limits, "on": "update", "always": True}, freezes)
+    """Declares a function that yields an update's errors.
+
+    `freezes` calls the fields immutable, less the paths below them in `but`.
+    """
+    mutable = but if freezes else None
+    return _decorator("validate", types, paths, {**limits, "on": "update", "always": True}, mutable)
 
 
 def defaults(

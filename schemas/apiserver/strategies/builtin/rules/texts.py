@@ -91,9 +91,19 @@ path_segment = text_rule(
 config_key = text_rule("Must hold only letters, digits, '-', '_' and '.'.", config_key_problems)
 port_name = text_rule("Must be a port's name, of up to 15 characters.", port_name_problems)
 port_number = between(1, 65535)
+
+
+def _port_problems(value: Value) -> Iterable[Problem] | None:
+    if type(value.json) is not str:
+        return port_number.action(value)
+    if re.fullmatch("[1-9][0-9]{0,4}", value.text):
+        phrase = "must have no quotes to be a number: in quotes it is a name, which needs a letter"
+        return [value.invalid(phrase, fix="Remove the quotes", write=int(value.text))]
+    return port_name.action(value)
+
+
 port_number_or_name = field_rule(
-    "Must be a port's number from 1 to 65535, or its name.",
-    lambda value: (port_name if type(value.json) is str else port_number).action(value),
+    "Must be a port's number from 1 to 65535, or its name.", _port_problems
 ).even_if_absent()
 count_or_percent = must(
     'be a number that is not negative, or a percentage such as "25%"',

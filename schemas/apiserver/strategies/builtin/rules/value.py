@@ -359,4 +359,5 @@ class Value:
     def _problem(self, code: Code, phrase: str, at: str, remedy: Remedy | None) -> Problem:
         place = keyed_path(moved(self.server_pointer, at)) if code.severity == "error" else None
         pointer = self.pointer
-        return Problem(code, f"{subject(pointer)} {phrase}.", pointer, place, remedy=remedy)
+        stop = "" if phrase.endswith("?") else "."
+        return Problem(code, f"{subject(pointer)} {phrase}{stop}", pointer, place, remedy=remedy)
