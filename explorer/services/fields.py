@@ -13,7 +13,8 @@ from explorer.services.options import Option, Texts
 from explorer.services.schemas import SchemasRequest
 from schemas.apiserver.release import MODELLED_RELEASE, Release, in_words, parse_releases
 from schemas.findings import Finding
-from schemas.index.query import NO_MATCH, FieldQuery, MarkerFilter, find_declarations, find_fields
+from schemas.index.codes import NO_MATCH
+from schemas.index.query import FieldQuery, MarkerFilter, find_declarations, find_fields
 from schemas.index.spreadsheet import DECLARATION_COLUMNS, FIELD_COLUMNS, csv_lines
 from schemas.index.suggestions import suggestions_in
 from schemas.index.verdicts import TERMS

@@ -71,7 +71,8 @@ class Secrecy:
 
     def _without_keys(self, text: str) -> str:
         """Hides each invalid key that is a step of a path."""
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start in (step.end() for step in _STEP.finditer(text)):
             tried = (text[start : start + size] for size in self._key_lengths if start > done)
             if key := next((each for each in tried if each in self._invalid_keys), None):

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from typing import NamedTuple
+from unittest.mock import patch
 
 from schemas.apiserver import codes
 from schemas.apiserver.metadata import SERVER_FIELDS
@@ -11,6 +12,7 @@ from schemas.apiserver.release import Release
 from schemas.apiserver.strategies.builtin.meta import UID
 from schemas.documents import Document
 from schemas.dry_run.objects import dry_run
+from schemas.dry_run.secrecy import Secrecy
 from schemas.json_types import mappings, value_at
 from schemas.loaders import release_kinds
 from schemas.merge.apply.history import apply_steps
@@ -49,7 +51,9 @@ def our_answer(case, release):
 
 def _dry_run(release, manifest, *old):
     documents, olds = [Document(manifest, "new.yaml")], [Document(each, "old.yaml") for each in old]
-    (outcome,) = dry_run(documents, lambda group, name: (), olds, strict=True, release=release)
+    # The server's paths hold a Secret's invalid keys, which users are not shown.
+    with patch.object(Secrecy, "_invalid_keys", frozenset()):
+        (outcome,) = dry_run(documents, lambda group, name: (), olds, strict=True, release=release)
     return _told(outcome.object, outcome.findings)
 
 
