@@ -13,7 +13,7 @@ from schemas.cel import codes, limits
 from schemas.cel.budget import RuleCost, overrun
 from schemas.cel.compiler import TOO_DEEP, Compiled, Expression, compiled, described
 from schemas.cel.environment import rule_environment
-from schemas.cel.errors import ParseError, Refused, Unsupported
+from schemas.cel.errors import CompileError, ParseError, Unsupported
 from schemas.cel.field_paths import read_field_path
 from schemas.cel.locations import Location, rule_holders
 from schemas.cel.runtime.text import SPACES
@@ -152,7 +152,7 @@ def _judge(
     for field, gives in (("rule", BOOL), ("messageExpression", STRING)):
         if source := text(rule.get(field)):
             result = compiled(source, environment, gives, release)
-            if isinstance(result, Refused) and excuses.is_stored(field, source):
+            if isinstance(result, CompileError) and excuses.is_stored(field, source):
                 result = compiled(source, environment._replace(stored=True), gives, release)
             result = results[field] = _if_estimated(result, release)
             if not isinstance(result, Expression):
@@ -187,7 +187,7 @@ def _if_estimated(result: Compiled, release: Release) -> Compiled:
     return result
 
 
-def _not_compiled(problem: Refused | Unsupported, field: str, source: str) -> tuple[Code, str]:
+def _not_compiled(problem: CompileError | Unsupported, field: str, source: str) -> tuple[Code, str]:
     if isinstance(problem, Unsupported):
         return codes.RULE_NOT_CHECKED, f"The {field} was not checked: {problem}."
     code = codes.RULE_SYNTAX if isinstance(problem, ParseError) else codes.RULE_TYPE

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 from schemas.apiserver.release import ByRelease, Release
 from schemas.cel.environment import Environment
-from schemas.cel.errors import Refused, Unsupported
+from schemas.cel.errors import CompileError, Unsupported
 from schemas.cel.runtime.program import Program
 from schemas.cel.static.checker import check
 from schemas.cel.static.estimate import Estimate, estimate
@@ -25,14 +25,14 @@ class Expression:
         self.environment, self.root = environment, nodes[-1]
         check_literals(self.root, release)
         if self.root.type != gives:
-            raise Refused(f"it must evaluate to a {gives}, but gives {self.root.type}")
+            raise CompileError(f"it must evaluate to a {gives}, but gives {self.root.type}")
         # The variables and types that it names.
         self.names = {each.name for each in nodes if each.kind == "name"}
         self.program = Program(self.root, [name for name, _ in environment.variables])
         self.estimates = ByRelease[Estimate](partial(estimate, self.root, environment.sizes))
 
 
-Compiled = Expression | Refused | Unsupported
+Compiled = Expression | CompileError | Unsupported
 
 
 def compiled(source: str, environment: Environment, gives: Type, release: Release) -> Compiled:
@@ -49,13 +49,13 @@ def compilations(source: str, environment: Environment, gives: Type) -> ByReleas
 def _compile(source: str, environment: Environment, gives: Type, release: Release) -> Compiled:
     try:
         return Expression(source, environment, gives, release)
-    except (Refused, Unsupported) as problem:
+    except (CompileError, Unsupported) as problem:
         return problem.with_traceback(None)
     except RecursionError:
         return Unsupported(TOO_DEEP)
 
 
-def described(problem: Refused, source: str) -> str:
+def described(problem: CompileError, source: str) -> str:
     """What is wrong and where, as the end of a sentence."""
     where = ""
     if problem.offset is not None:

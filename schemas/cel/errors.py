@@ -1,7 +1,7 @@
 """The ways in which an expression can go wrong."""
 
 
-class Refused(Exception):
+class CompileError(Exception):
     """The server would not compile the expression."""
 
     def __init__(self, message: str, offset: int | None = None, hint: str = "") -> None:
@@ -9,7 +9,7 @@ class Refused(Exception):
         self.message, self.offset, self.hint = message, offset, hint
 
 
-class ParseError(Refused):
+class ParseError(CompileError):
     """The expression is not valid CEL."""
 
 

@@ -7,7 +7,7 @@ from schemas.apiserver.release import Feature, Release
 from schemas.cel import codes, limits
 from schemas.cel.compiler import TOO_DEEP, Expression, compiled, described
 from schemas.cel.environment import rule_environment
-from schemas.cel.errors import Aborted, CostLimitExceeded, EvalError, Refused, Unsupported
+from schemas.cel.errors import Aborted, CompileError, CostLimitExceeded, EvalError, Unsupported
 from schemas.cel.field_paths import FieldPath, read_field_path
 from schemas.cel.runtime.text import SPACES, quoted
 from schemas.cel.runtime.values import OPTIONAL_NONE, OptionalValue, Value
@@ -78,7 +78,7 @@ class Evaluator:
         """Only the problem of a rule that ran and was false has a path: its `fieldPath`."""
         if isinstance(rule.test, Unsupported):
             raise Unsupported(*rule.test.args)
-        if isinstance(rule.test, Refused):
+        if isinstance(rule.test, CompileError):
             message = f"rule compile error: {described(rule.test, rule.source)}"
             return Problem(codes.RULE_ERROR, message)
         plain_old = _NO_OLD_SELF if old is None else old

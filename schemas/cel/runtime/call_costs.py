@@ -8,7 +8,7 @@ from schemas.apiserver.release import Feature
 from schemas.cel.library.registry import Overload, by_function
 from schemas.cel.runtime.values import Opaque, Value, find, is_map
 from schemas.cel.runtime.values import size_for_cost as size
-from schemas.cel.syntax.nodes import Node
+from schemas.cel.syntax.nodes import Expr
 
 CostFunction = Callable[[Sequence[Value], Value], int]
 
@@ -23,7 +23,7 @@ class Change(NamedTuple):
     before: CostFunction | None
 
 
-def changed_cost(call: Node, overload: Overload | None) -> Change | None:
+def changed_cost(call: Expr, overload: Overload | None) -> Change | None:
     """None where `cost_function` holds for every release."""
     name = call.name
     if name == "_==_" and call.args[0].type.name.startswith("net."):

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from schemas.apiserver.release import MODELLED_RELEASE, Feature, Release
-from schemas.cel.errors import Aborted, EvalError, Refused
+from schemas.cel.errors import Aborted, CompileError, EvalError
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
@@ -20,7 +20,7 @@ from schemas.cel.runtime.call_costs import changed_cost, cost_function
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
 from schemas.cel.static.checker import TYPE_NAMES
-from schemas.cel.syntax.nodes import RESULT, Node
+from schemas.cel.syntax.nodes import RESULT, Expr
 
 _CONVERSIONS = "bool bytes double duration dyn int string timestamp type uint"
 
@@ -36,7 +36,7 @@ Scope = dict[str, Run]
 class Program:
     """A checked expression that is ready to run."""
 
-    def __init__(self, root: Node, variables: Sequence[str]) -> None:
+    def __init__(self, root: Expr, variables: Sequence[str]) -> None:
         planner = _Planner(len(variables))
         scope = {name: _slot(place) for place, name in enumerate(variables)}
         self._run = _runner(planner.plan(root, scope))
@@ -68,13 +68,13 @@ def _chain(plan: Plan) -> Chain:
     return plan if isinstance(plan, Chain) else Chain(_runner(plan))
 
 
-def _folded(node: Node, run: Run, parts: Sequence[Plan]) -> Plan:
+def _folded(node: Expr, run: Run, parts: Sequence[Plan]) -> Plan:
     if not all(isinstance(each, _Constant) for each in parts):
         return run
     # No conversion, list or map differs between releases.
     value = run(Frame([], MODELLED_RELEASE))
     if type(value) is EvalError and node.kind == "call":
-        raise Refused(str(value), node.offset)
+        raise CompileError(str(value), node.offset)
     return _Constant(value)
 
 
@@ -96,7 +96,7 @@ class _Planner:
     def __init__(self, slots: int) -> None:
         self.slots = slots
 
-    def plan(self, node: Node, scope: Scope) -> Plan:
+    def plan(self, node: Expr, scope: Scope) -> Plan:
         if node.kind == "literal":
             return _Constant(node.value)
         plan: Plan = getattr(self, f"_{node.kind}")(node, scope)
@@ -106,22 +106,22 @@ class _Planner:
         self.slots += count
         return self.slots - count
 
-    def _name(self, node: Node, scope: Scope) -> Plan:
+    def _name(self, node: Expr, scope: Scope) -> Plan:
         if node.type.name != "type":
             return Chain(scope[node.name])
         if node.name not in TYPE_NAMES or node.name in ("duration", "timestamp"):
             hint = "The types of times are google.protobuf.Duration and google.protobuf.Timestamp."
             message = f"reference to undefined type: {node.name}"
-            raise Refused(message, node.offset, hint if node.name in TYPE_NAMES else "")
+            raise CompileError(message, node.offset, hint if node.name in TYPE_NAMES else "")
         return _Constant(values.TypeValue(node.name))
 
-    def _select(self, node: Node, scope: Scope) -> Plan:
+    def _select(self, node: Expr, scope: Scope) -> Plan:
         step = Step(node.name, is_test=node.kind == "has")
         return _chain(self.plan(node.args[0], scope)).then(step)
 
     _has = _select
 
-    def _list(self, node: Node, scope: Scope) -> Plan:
+    def _list(self, node: Expr, scope: Scope) -> Plan:
         parts = [self.plan(each, scope) for each in node.args]
         runs, marked, is_list = [*map(_runner, parts)], node.optional, node.kind == "list"
 
@@ -143,7 +143,7 @@ class _Planner:
 
     _map = _list
 
-    def _call(self, node: Node, scope: Scope) -> Plan:
+    def _call(self, node: Expr, scope: Scope) -> Plan:
         name, parts = node.name, [self.plan(each, scope) for each in node.args]
         if name in ("_[_]", "_[?_]", "_?._"):
             return _chain(parts[0]).then(_index(node, parts[1]))
@@ -159,7 +159,7 @@ class _Planner:
             return calls.not_false(args[0])
         return _function_call(node, parts, args)
 
-    def _fold(self, node: Node, scope: Scope) -> Plan:
+    def _fold(self, node: Expr, scope: Scope) -> Plan:
         count = len(node.variables)
         result = self._reserve(1 + count)
         outer = scope | {node.name: _slot(result)}
@@ -185,7 +185,7 @@ class _Planner:
 
         return run
 
-    def _bind(self, node: Node, scope: Scope) -> Plan:
+    def _bind(self, node: Expr, scope: Scope) -> Plan:
         place, value = self._reserve(1), _runner(self.plan(node.args[0], scope))
 
         def on_first_use(frame: Frame) -> Value:
@@ -212,16 +212,16 @@ def _paired(items: list[Value]) -> dict[Value, Value]:
     return {key: value for key, value in entries.items() if value is not MISSING}
 
 
-def _index(node: Node, key: Plan) -> Step:
+def _index(node: Expr, key: Plan) -> Step:
     is_optional = node.name != "_[_]"
     if not isinstance(key, _Constant):
         return Step(None, _runner(key, charged=False), is_optional)
     if problem := key_problem(key.value):
-        raise Refused(problem, node.offset)
+        raise CompileError(problem, node.offset)
     return Step(key.value, None, is_optional)
 
 
-def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
+def _function_call(node: Expr, parts: list[Plan], args: list[Run]) -> Plan:
     name, sure = node.name, node.overloads[0] if len(node.overloads) == 1 else None
     function, stops_early = implementation(name, sure, len(args))
     second = parts[1].value if len(parts) > 1 and isinstance(parts[1], _Constant) else MISSING
@@ -236,7 +236,7 @@ def _function_call(node: Node, parts: list[Plan], args: list[Run]) -> Plan:
         try:
             function, stops_early = regexes.with_constant_pattern(name, second), True
         except EvalError as failure:
-            raise Refused(str(failure), node.args[1].offset) from None
+            raise CompileError(str(failure), node.args[1].offset) from None
     price = cost_function(name, sure)
     if variant := VARIANTS.get(name):
         return calls.with_release(

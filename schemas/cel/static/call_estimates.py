@@ -8,7 +8,7 @@ from schemas.apiserver.release import Feature, Release
 from schemas.cel.library.registry import Overload, by_function
 from schemas.cel.limits import NEW_LIST_COST
 from schemas.cel.static.sizes import ONE, PER_PATTERN_CHARACTER, TOP, UNKNOWN, Size, exactly, scaled
-from schemas.cel.syntax.nodes import Node
+from schemas.cel.syntax.nodes import Expr
 
 CallEstimate = tuple[int, Size | None]
 
@@ -20,7 +20,7 @@ _FLAT_EQUALITY = {
 
 
 class Call(NamedTuple):
-    node: Node
+    node: Expr
     overload: Overload
     # Of each argument, the receiver first.
     known: list[Size | None]

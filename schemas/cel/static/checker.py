@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from schemas.apiserver.release import Feature, Release
 from schemas.cel.environment import Environment
-from schemas.cel.errors import Refused, Unsupported
+from schemas.cel.errors import CompileError, Unsupported
 from schemas.cel.library import FUNCTIONS, authorizer
 from schemas.cel.library.availability import FEATURES, why_unavailable
 from schemas.cel.library.registry import Overload
 from schemas.cel.names import RESERVED, unescape
 from schemas.cel.runtime.values import type_name
 from schemas.cel.static.inference import Inference, is_settled, is_variable, more_general
-from schemas.cel.syntax.nodes import Node, dotted_name
+from schemas.cel.syntax.nodes import Expr, dotted_name
 from schemas.cel.types import BOOL, DYN, INT, OPTIONAL, DeclType, Type, optional, type_of
 from schemas.spelling import did_you_mean
 
@@ -30,7 +30,7 @@ TYPE_NAMES = {
 }
 
 
-def check(tree: Node, environment: Environment, release: Release) -> list[Node]:
+def check(tree: Expr, environment: Environment, release: Release) -> list[Expr]:
     """A typed copy of the tree: all its nodes, the root last."""
     checker = _Checker(environment, release)
     checker.visit(tree, dict(environment.variables))
@@ -59,51 +59,51 @@ def _settled_overloads(name: str, member: bool, given: tuple[Type, ...]) -> Reso
     return resolution if is_settled(resolution[1]) else None
 
 
-def _undeclared(node: Node, known: Sequence[str] = ()) -> Refused:
+def _undeclared(node: Expr, known: Sequence[str] = ()) -> CompileError:
     hint = did_you_mean(node.name, known).strip()
-    return Refused(f"undeclared reference to '{node.name}'", node.offset, hint)
+    return CompileError(f"undeclared reference to '{node.name}'", node.offset, hint)
 
 
-def _undefined_field(decl_type: DeclType, name: str, offset: int) -> Refused:
+def _undefined_field(decl_type: DeclType, name: str, offset: int) -> CompileError:
     hint = did_you_mean(name, decl_type.fields).strip()
     if unescape(name) in decl_type.hidden:
         hint = "The schema declares it, but rules cannot read a value that has no type."
-    return Refused(f"undefined field '{name}'", offset, hint)
+    return CompileError(f"undefined field '{name}'", offset, hint)
 
 
-def mismatch(wanted: Type, node: Node, found: Type) -> Refused:
-    return Refused(f"expected type '{wanted}' but found '{found}'", node.offset)
+def mismatch(wanted: Type, node: Expr, found: Type) -> CompileError:
+    return CompileError(f"expected type '{wanted}' but found '{found}'", node.offset)
 
 
 class _Checker:
     def __init__(self, environment: Environment, release: Release) -> None:
         self.types = Inference()
-        self.nodes: list[Node] = []
+        self.nodes: list[Expr] = []
         self._stored, self._release = environment.stored, release
 
-    def _require(self, feature: Feature, node: Node, complaint: str = "") -> None:
+    def _require(self, feature: Feature, node: Expr, complaint: str = "") -> None:
         if hint := why_unavailable(feature, self._release, self._stored):
             complaint = complaint or f"undeclared reference to '{node.name.lstrip('@')}'"
-            raise Refused(complaint, node.offset, hint)
+            raise CompileError(complaint, node.offset, hint)
 
-    def visit(self, source: Node, scope: Scope) -> Node:
+    def visit(self, source: Expr, scope: Scope) -> Expr:
         self.types.step()
         parts = source.args, source.value, source.member, source.optional, source.variables
-        node = Node(source.kind, source.offset, source.name, *parts)
+        node = Expr(source.kind, source.offset, source.name, *parts)
         node.type = getattr(self, f"_{node.kind}")(node, scope)
         self.nodes.append(node)
         return node
 
-    def _visit_args(self, node: Node, scope: Scope) -> None:
+    def _visit_args(self, node: Expr, scope: Scope) -> None:
         # A comprehension would add a frame to each of up to 250 levels.
-        sources, node.args = node.args, (visited := list[Node]())
+        sources, node.args = node.args, (visited := list[Expr]())
         for each in sources:
             visited.append(self.visit(each, scope))
 
-    def _literal(self, node: Node, scope: Scope) -> Type:
+    def _literal(self, node: Expr, scope: Scope) -> Type:
         return Type(type_name(node.value))
 
-    def _name(self, node: Node, scope: Scope) -> Type:
+    def _name(self, node: Expr, scope: Scope) -> Type:
         if node.name in scope:
             return scope[node.name]
         if node.name in TYPE_NAMES:
@@ -112,12 +112,12 @@ class _Checker:
             return Type("type", (TYPE_NAMES[node.name],))
         raise _undeclared(node, list(scope))
 
-    def _message(self, node: Node, scope: Scope) -> Type:
+    def _message(self, node: Expr, scope: Scope) -> Type:
         if node.name.startswith("google.protobuf."):
             raise Unsupported(f"it uses the protobuf type {node.name}")
-        raise Refused(f"'{node.name}' is not a message type", node.offset)
+        raise CompileError(f"'{node.name}' is not a message type", node.offset)
 
-    def _select(self, node: Node, scope: Scope) -> Type:
+    def _select(self, node: Expr, scope: Scope) -> Type:
         dotted = dotted_name(node) or ""
         if dotted in TYPE_NAMES or dotted in scope:
             node.kind, node.name, node.args = "name", dotted, ()
@@ -127,12 +127,12 @@ class _Checker:
         self._visit_args(node, scope)
         return self._field(node, node.name)
 
-    def _has(self, node: Node, scope: Scope) -> Type:
+    def _has(self, node: Expr, scope: Scope) -> Type:
         self._visit_args(node, scope)
         self._field(node, node.name)
         return BOOL
 
-    def _field(self, node: Node, name: str, wrap: bool = False) -> Type:
+    def _field(self, node: Expr, name: str, wrap: bool = False) -> Type:
         owner = self.types.resolved(node.args[0].type)
         if owner.name == OPTIONAL:
             owner, wrap = owner.params[0], True
@@ -150,13 +150,13 @@ class _Checker:
         elif self._is_dynamic(owner):
             found = DYN
         else:
-            raise Refused(f"type '{owner}' does not support field selection", node.offset)
+            raise CompileError(f"type '{owner}' does not support field selection", node.offset)
         return optional(found) if wrap else found
 
     def _is_dynamic(self, type_: Type) -> bool:
         return type_ == DYN or (is_variable(type_) and self.types.match([DYN], [type_]))
 
-    def _call(self, node: Node, scope: Scope) -> Type:
+    def _call(self, node: Expr, scope: Scope) -> Type:
         if node.member and (name := f"{dotted_name(node.args[0])}.{node.name}") in FUNCTIONS:
             node.name, node.member, node.args = name, False, node.args[1:]
         self._visit_args(node, scope)
@@ -178,7 +178,7 @@ class _Checker:
             raise self._no_overload(node)
         return result
 
-    def _no_overload(self, node: Node) -> Refused:
+    def _no_overload(self, node: Expr) -> CompileError:
         given = [self.types.resolved(each.type, settle=True) for each in node.args]
         if node.name in ("_&&_", "_||_"):
             wrong = 1 if given[0] in (BOOL, DYN) else 0
@@ -186,15 +186,15 @@ class _Checker:
         receiver = f"{given.pop(0)}." if node.member else ""
         applied = f"{receiver}({', '.join(map(str, given))})"
         message = f"found no matching overload for '{node.name}' applied to '{applied}'"
-        return Refused(message, node.offset)
+        return CompileError(message, node.offset)
 
-    def _list(self, node: Node, scope: Scope) -> Type:
+    def _list(self, node: Expr, scope: Scope) -> Type:
         return Type("list", self._columns(node, scope, 1))
 
-    def _map(self, node: Node, scope: Scope) -> Type:
+    def _map(self, node: Expr, scope: Scope) -> Type:
         return self.types.resolved(Type("map", self._columns(node, scope, 2)))
 
-    def _columns(self, node: Node, scope: Scope, count: int) -> tuple[Type, ...]:
+    def _columns(self, node: Expr, scope: Scope, count: int) -> tuple[Type, ...]:
         """The type common to a list's items, or to a map's keys and to its values."""
         common: list[Type] = []
         parts = []
@@ -214,7 +214,7 @@ class _Checker:
         node.args = parts
         return tuple(common or [self.types.variable() for _ in range(count)])
 
-    def _fold(self, node: Node, scope: Scope) -> Type:
+    def _fold(self, node: Expr, scope: Scope) -> Type:
         if len(node.variables) == 2:
             complaint = f"undeclared reference to '{node.variables[1]}'"
             self._require(Feature.CEL_TWO_VARIABLES, node, complaint)
@@ -227,7 +227,7 @@ class _Checker:
         elif self._is_dynamic(over):
             each = (DYN, DYN)
         else:
-            raise Refused(f"a macro needs a list or a map, but found '{over}'", source.offset)
+            raise CompileError(f"a macro needs a list or a map, but found '{over}'", source.offset)
         outer = scope | {node.name: first.type}
         inner = outer | dict(zip(node.variables, each, strict=False))
         condition, step = self.visit(node.args[2], inner), self.visit(node.args[3], inner)
@@ -236,7 +236,7 @@ class _Checker:
         node.args = (source, first, condition, step, self.visit(node.args[4], outer))
         return self.types.resolved(node.args[4].type)
 
-    def _bind(self, node: Node, scope: Scope) -> Type:
+    def _bind(self, node: Expr, scope: Scope) -> Type:
         value = self.visit(node.args[0], scope)
         node.args = (value, self.visit(node.args[1], scope | {node.name: value.type}))
         return self.types.resolved(node.args[1].type)

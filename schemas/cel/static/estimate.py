@@ -9,7 +9,7 @@ from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.static.call_estimates import Call, estimate_call
 from schemas.cel.static.decl_types import UNBOUNDED_BYTES
 from schemas.cel.static.sizes import NO_TRAIL, ONE, TOP, UNKNOWN, Contents, Size, Trail, exactly
-from schemas.cel.syntax.nodes import Node
+from schemas.cel.syntax.nodes import Expr
 from schemas.cel.types import OPTIONAL, DeclType, Type
 
 Steps = tuple[str, ...]
@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(
-    root: Node, decl_type: DeclType, release: Release, supposed: Mapping[Steps, int] | None = None
+    root: Expr, decl_type: DeclType, release: Release, supposed: Mapping[Steps, int] | None = None
 ) -> Estimate:
     """`supposed` gives sizes to use in place of the schema's."""
     estimator = _Estimator(decl_type, release, supposed or {})
@@ -48,13 +48,13 @@ class _Estimator:
         self.measured: dict[Steps, None] = {}
         self._decl_type, self._release, self._supposed = decl_type, release, supposed
         self._scope: dict[str, _Variable] = {}
-        self._trails: dict[Node, Trail] = {}
-        self._sizes: dict[Node, Size] = {}
+        self._trails: dict[Expr, Trail] = {}
+        self._sizes: dict[Expr, Size] = {}
         # What an untracked macro's size would be, in the releases that give it one.
-        self._macro_sizes: dict[Node, Size] = {}
-        self._built: dict[Node, Contents] = {}
+        self._macro_sizes: dict[Expr, Size] = {}
+        self._built: dict[Expr, Contents] = {}
 
-    def cost(self, node: Node) -> int:
+    def cost(self, node: Expr) -> int:
         if node.kind == "literal":
             return 0
         return min(int(getattr(self, f"_{node.kind}")(node)), TOP)
@@ -69,10 +69,10 @@ class _Estimator:
             return self._has_fixed_size(type_.params[0]) and self._tracks_sizes
         return type_.name in _FIXED_SIZE
 
-    def _variable(self, node: Node) -> _Variable | None:
+    def _variable(self, node: Expr) -> _Variable | None:
         return self._scope.get(node.name) if node.kind == "name" else None
 
-    def _trail(self, node: Node) -> Trail:
+    def _trail(self, node: Expr) -> Trail:
         return self._trails.get(node, NO_TRAIL)
 
     def _in_schema(self, trail: Steps) -> Size | None:
@@ -95,7 +95,7 @@ class _Estimator:
         self.measured[steps] = None
         return Size(0, self._supposed.get(steps, decl_type.largest))
 
-    def _size(self, node: Node) -> Size | None:
+    def _size(self, node: Expr) -> Size | None:
         if node in self._sizes:
             return self._sizes[node]
         if node in self._macro_sizes and self._release.has(Feature.CEL_MACRO_SIZES):
@@ -113,45 +113,45 @@ class _Estimator:
         variable = self._variable(node)
         return variable.size if variable else None
 
-    def _contents(self, node: Node) -> Contents | None:
+    def _contents(self, node: Expr) -> Contents | None:
         variable = self._variable(node)
         contents = variable.contents if variable else self._built.get(node)
         return contents if contents and self._tracks_sizes else None
 
-    def _note(self, node: Node, size: Size | None, contents: Contents | None = None) -> None:
+    def _note(self, node: Expr, size: Size | None, contents: Contents | None = None) -> None:
         if size:
             self._sizes[node] = size
         if contents:
             self._built[node] = contents
 
-    def _name(self, node: Node) -> int:
+    def _name(self, node: Expr) -> int:
         variable = self._variable(node)
         trail = variable.trail if variable else NO_TRAIL.then(node.name)
         self._trails[node] = trail.then(variable.step) if variable and variable.step else trail
         return 1
 
-    def _has(self, node: Node) -> int:
+    def _has(self, node: Expr) -> int:
         return self.cost(node.args[0])
 
-    def _select(self, node: Node) -> int:
+    def _select(self, node: Expr) -> int:
         owner = node.args[0]
         cost = self.cost(owner)
         self._trails[node] = self._trail(owner).then(node.name)
         return cost + (owner.type.decl_type is not None or owner.type.name == "map")
 
-    def _measure(self, parts: list[Node]) -> tuple[list[int], list[Size | None]]:
+    def _measure(self, parts: list[Expr]) -> tuple[list[int], list[Size | None]]:
         costs, sizes = [], []
         for each in parts:
             costs.append(self.cost(each))
             sizes.append(self._size(each))
         return costs, sizes
 
-    def _list(self, node: Node) -> int:
+    def _list(self, node: Expr) -> int:
         costs, sizes = self._measure(list(node.args))
         self._note(node, None, Contents("list", ONE, _widest(sizes)))
         return sum(costs) + NEW_LIST_COST
 
-    def _map(self, node: Node) -> int:
+    def _map(self, node: Expr) -> int:
         cost, sizes = NEW_MAP_COST, []
         for entry in zip(node.args[::2], node.args[1::2], strict=True):
             cost += sum(map(self.cost, entry))
@@ -159,7 +159,7 @@ class _Estimator:
         self._note(node, None, Contents("map", _widest(sizes[::2]), _widest(sizes[1::2])))
         return cost
 
-    def _call(self, node: Node) -> int:
+    def _call(self, node: Expr) -> int:
         args = list(node.args)
         if node.name in _LOGICAL_COSTS:
             return _LOGICAL_COSTS[node.name] + sum(map(self.cost, args))
@@ -193,16 +193,16 @@ class _Estimator:
         self._note(node, result)
         return own + (costs[0] + max(costs[1:]) if node.name == "_?_:_" else sum(costs))
 
-    def _item_size(self, node: Node) -> Size:
+    def _item_size(self, node: Expr) -> Size:
         steps = self._trail(node.args[0]).steps
         return (self._in_schema((*steps, "@items")) if steps else None) or UNKNOWN
 
-    def _holding(self, value: Node) -> _Variable:
+    def _holding(self, value: Expr) -> _Variable:
         if not self._tracks_sizes:
             return _Variable(NO_TRAIL, None)
         return _Variable(self._trail(value), self._size(value), self._contents(value))
 
-    def _loop_variables(self, source: Node, count: int) -> list[_Variable]:
+    def _loop_variables(self, source: Expr, count: int) -> list[_Variable]:
         if not self._tracks_sizes:
             step = {"list": "@items", "map": "@keys"}.get(source.type.name, "")
             return [_Variable(self._trail(source) if step else NO_TRAIL, None, step=step)] * count
@@ -214,7 +214,7 @@ class _Estimator:
             wanted = [("@keys", keys), ("@values", values)][:count]
         return [_Variable(self._trail(source).then(step), size) for step, size in wanted]
 
-    def _fold(self, node: Node) -> int:
+    def _fold(self, node: Expr) -> int:
         source, first, condition, step, outcome = node.args
         cost = self.cost(source) + self.cost(first)
         around = self._scope
@@ -234,7 +234,7 @@ class _Estimator:
             self._note(node, turns, self._contents(step))
         return cost + turns.most * each_turn
 
-    def _bind(self, node: Node) -> int:
+    def _bind(self, node: Expr) -> int:
         value, body = node.args
         cost = NEW_LIST_COST + self.cost(value)
         around = self._scope

@@ -1,7 +1,7 @@
 """Macros, expanded into the same folds as on the server, since each step of them has a cost."""
 
 from schemas.cel.errors import ParseError
-from schemas.cel.syntax.nodes import RESULT, Node, call, literal
+from schemas.cel.syntax.nodes import RESULT, Expr, call, literal
 
 # By name and number of arguments: how many of them are variables.
 _VARIABLES = {
@@ -16,7 +16,7 @@ _VARIABLES = {
 }
 
 
-def expand(node: Node) -> Node:
+def expand(node: Expr) -> Expr:
     """What the call stands for, which is the call itself unless it is a macro."""
     if not node.member:
         return _has(node) if node.name == "has" and len(node.args) == 1 else node
@@ -34,26 +34,26 @@ def expand(node: Node) -> Node:
     if node.name == "sortBy":
         return _sorted_by(node)
     parts = _quantifier(node) if node.name.startswith(("all", "exists")) else _builder(node, count)
-    return Node("fold", node.offset, RESULT, (target, *parts), variables=variables)
+    return Expr("fold", node.offset, RESULT, (target, *parts), variables=variables)
 
 
-def _variable(node: Node) -> str:
+def _variable(node: Expr) -> str:
     if node.kind != "name":
         raise ParseError("a macro's variable must be a simple name", node.offset)
     return node.name
 
 
-def _has(node: Node) -> Node:
+def _has(node: Expr) -> Expr:
     field = node.args[0]
     if field.kind != "select":
         hint = "It takes a field, as in has(self.name). For a map's key, write 'key' in self."
         raise ParseError("invalid argument to has() macro", field.offset, hint)
-    return Node("has", field.offset, field.name, field.args)
+    return Expr("has", field.offset, field.name, field.args)
 
 
-def _quantifier(node: Node) -> tuple[Node, ...]:
+def _quantifier(node: Expr) -> tuple[Expr, ...]:
     at, test = node.offset, node.args[-1]
-    result = Node("name", at, RESULT)
+    result = Expr("name", at, RESULT)
     if node.name == "all":
         undecided = call(at, "@not_strictly_false", result)
         return literal(at, True), undecided, call(at, "_&&_", result, test), result
@@ -65,35 +65,35 @@ def _quantifier(node: Node) -> tuple[Node, ...]:
     return literal(at, 0), literal(at, True), step, call(at, "_==_", result, one)
 
 
-def _builder(node: Node, count: int) -> tuple[Node, ...]:
+def _builder(node: Expr, count: int) -> tuple[Expr, ...]:
     at, first_variable = node.offset, node.args[1]
-    result = Node("name", at, RESULT)
+    result = Expr("name", at, RESULT)
     *tests, item = node.args[1 + count :]
     if node.name == "filter":
         tests, item = [item], first_variable
     if node.name.startswith("transformMap"):
         key = [first_variable] if node.name == "transformMap" else []
-        empty, step = Node("map", at), call(at, "cel.@mapInsert", result, *key, item)
+        empty, step = Expr("map", at), call(at, "cel.@mapInsert", result, *key, item)
     else:
-        empty, step = Node("list", at), call(at, "_+_", result, Node("list", at, "", (item,)))
+        empty, step = Expr("list", at), call(at, "_+_", result, Expr("list", at, "", (item,)))
     if tests:
         step = call(at, "_?_:_", tests[0], step, result)
     return empty, literal(at, True), step, result
 
 
-def _mapped_optional(node: Node, variable: str) -> Node:
+def _mapped_optional(node: Expr, variable: str) -> Expr:
     at, (target, _, body) = node.offset, node.args
-    mapped = Node("bind", at, variable, (call(at, "value", target, member=True), body))
+    mapped = Expr("bind", at, variable, (call(at, "value", target, member=True), body))
     if node.name == "optMap":
         mapped = call(at, "optional.of", mapped)
     present = call(at, "hasValue", target, member=True)
     return call(at, "_?_:_", present, mapped, call(at, "optional.none"))
 
 
-def _sorted_by(node: Node) -> Node:
+def _sorted_by(node: Expr) -> Expr:
     at, (target, variable, key) = node.offset, node.args
     if target.kind in ("literal", "map", "message"):
         raise ParseError("sortBy can only be applied to a list", target.offset)
-    items = Node("name", at, "@items")
+    items = Expr("name", at, "@items")
     keys = expand(call(at, "map", items, variable, key, member=True))
-    return Node("bind", at, items.name, (target, call(at, "@sortBy", items, keys, member=True)))
+    return Expr("bind", at, items.name, (target, call(at, "@sortBy", items, keys, member=True)))

@@ -20,7 +20,7 @@ RESULT = "@result"
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class Expr:
     """One expression. What `args` holds depends on the kind:
 
     select, has   the operand; `name` is the field
@@ -33,7 +33,7 @@ class Node:
     kind: Kind
     offset: int
     name: str = ""
-    args: Sequence[Node] = ()
+    args: Sequence[Expr] = ()
     value: Constant = None
     member: bool = False
     optional: tuple[int, ...] = ()
@@ -45,15 +45,15 @@ class Node:
     overloads: tuple[Overload, ...] = ()
 
 
-def call(offset: int, name: str, *args: Node, member: bool = False) -> Node:
-    return Node("call", offset, name, args, member=member)
+def call(offset: int, name: str, *args: Expr, member: bool = False) -> Expr:
+    return Expr("call", offset, name, args, member=member)
 
 
-def literal(offset: int, value: Constant) -> Node:
-    return Node("literal", offset, value=value)
+def literal(offset: int, value: Constant) -> Expr:
+    return Expr("literal", offset, value=value)
 
 
-def dotted_name(node: Node) -> str | None:
+def dotted_name(node: Expr) -> str | None:
     if node.kind == "name":
         return node.name
     if node.kind == "select" and (prefix := dotted_name(node.args[0])):

@@ -8,7 +8,7 @@ from schemas.cel import limits
 from schemas.cel.errors import ParseError
 from schemas.cel.names import RESERVED
 from schemas.cel.syntax import macros, tokens
-from schemas.cel.syntax.nodes import Node, call, dotted_name, literal
+from schemas.cel.syntax.nodes import Expr, call, dotted_name, literal
 from schemas.cel.syntax.tokens import Token
 
 _LEVELS = (("||",), ("&&",), ("<", "<=", ">", ">=", "==", "!=", "in"), "+-", "*/%")
@@ -17,16 +17,16 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 _TOO_DEEP = f"the expression is nested more than {limits.EXPRESSION_DEPTH} deep"
 
 
-def parse(source: str, release: Release = RELEASES[-1]) -> Node:
+def parse(source: str, release: Release = RELEASES[-1]) -> Expr:
     return _trees(source).at(release)
 
 
 @lru_cache(maxsize=2048)
-def _trees(source: str) -> ByRelease[Node]:
+def _trees(source: str) -> ByRelease[Expr]:
     return ByRelease(lambda release: _parse(source, release))
 
 
-def _parse(source: str, release: Release) -> Node:
+def _parse(source: str, release: Release) -> Expr:
     if len(source) > limits.EXPRESSION_LENGTH:
         raise ParseError(f"the expression is longer than {limits.EXPRESSION_LENGTH:,} characters")
     parser = _Parser(tokens.tokenize(source), release)
@@ -35,14 +35,14 @@ def _parse(source: str, release: Release) -> Node:
     return tree
 
 
-def _over(node: Node, parts: Sequence[Node], levels: int = 1) -> Node:
+def _over(node: Expr, parts: Sequence[Expr], levels: int = 1) -> Expr:
     node.depth = levels + max((each.depth for each in parts), default=0)
     if node.depth > limits.EXPRESSION_DEPTH:
         raise ParseError(_TOO_DEEP, node.offset)
     return node
 
 
-def _balanced(name: str, terms: list[Node]) -> Node:
+def _balanced(name: str, terms: list[Expr]) -> Expr:
     if len(terms) == 1:
         return terms[0]
     middle = (len(terms) + 1) // 2
@@ -76,7 +76,7 @@ class _Parser:
         found = "the end" if token.kind == "end" else f"'{token.text}'"
         return ParseError(f"expected {wanted} but found {found}", token.offset)
 
-    def expression(self) -> Node:
+    def expression(self) -> Expr:
         self._nesting += 1
         if self._nesting > limits.EXPRESSION_DEPTH:
             raise ParseError(_TOO_DEEP, self._stream[self._position].offset)
@@ -89,7 +89,7 @@ class _Parser:
         self._nesting -= 1
         return node
 
-    def _binary(self, lowest: int) -> Node:
+    def _binary(self, lowest: int) -> Expr:
         node = self._operand()
         while (level := _PRECEDENCE.get(sign := self._peek(), -1)) >= lowest:
             offset = self.expect(sign).offset
@@ -102,7 +102,7 @@ class _Parser:
                 node = _over(call(offset, "@in" if sign == "in" else f"_{sign}_", *terms), terms)
         return node
 
-    def _operand(self) -> Node:
+    def _operand(self) -> Expr:
         first = self._stream[self._position]
         signs = 0
         # One minus before a number belongs to the number.
@@ -118,7 +118,7 @@ class _Parser:
             node = self._suffix(node)
         return _over(call(first.offset, f"{first.kind}_", node), [node], 0) if signs % 2 else node
 
-    def _suffix(self, operand: Node) -> Node:
+    def _suffix(self, operand: Expr) -> Expr:
         if bracket := self._take("["):
             name = "_[?_]" if self._take("?") else "_[_]"
             parts = operand, self.expression()
@@ -137,10 +137,10 @@ class _Parser:
         if kind == "word" and self._take("("):
             args = [operand, *self._arguments()]
             return _over(macros.expand(call(offset, name, *args, member=True)), args)
-        node = _over(Node("select", offset, name, (operand,)), [operand])
+        node = _over(Expr("select", offset, name, (operand,)), [operand])
         return self._message(node) if self._peek() == "{" else node
 
-    def _primary(self) -> Node:
+    def _primary(self) -> Expr:
         token = self._stream[self._position]
         kind, text, offset = token
         if kind in ("word", "."):
@@ -160,7 +160,7 @@ class _Parser:
             tokens.string(token, self._release) if kind == "string" else tokens.number(token),
         )
 
-    def _named(self) -> Node:
+    def _named(self) -> Expr:
         rooted = self._take(".")
         _, name, offset = self.expect("word")
         if name in RESERVED:
@@ -168,18 +168,18 @@ class _Parser:
         if self._take("("):
             node = call(offset, name, *(args := self._arguments()))
             return _over(node if rooted else macros.expand(node), args, 0)
-        node = Node("name", offset, name)
+        node = Expr("name", offset, name)
         return self._message(node) if self._peek() == "{" else node
 
-    def _arguments(self) -> list[Node]:
+    def _arguments(self) -> list[Expr]:
         args = [] if self._peek() == ")" else [self.expression()]
         while self._take(","):
             args.append(self.expression())
         self.expect(")")
         return args
 
-    def _collection(self, offset: int, closer: str) -> Node:
-        parts: list[Node] = []
+    def _collection(self, offset: int, closer: str) -> Expr:
+        parts: list[Expr] = []
         marked = []
         if not self._take(","):
             while self._peek() != closer:
@@ -193,12 +193,12 @@ class _Parser:
                 if not self._take(","):
                     break
         self.expect(closer)
-        node = Node("list" if closer == "]" else "map", offset, "", parts, optional=tuple(marked))
+        node = Expr("list" if closer == "]" else "map", offset, "", parts, optional=tuple(marked))
         return _over(node, parts, 0)
 
-    def _message(self, name: Node) -> Node:
+    def _message(self, name: Expr) -> Expr:
         dotted = dotted_name(name)
         if dotted is None:
             raise self._unexpected("an operator")
         self._collection(self.expect("{").offset, "}")
-        return Node("message", name.offset, dotted)
+        return Expr("message", name.offset, dotted)

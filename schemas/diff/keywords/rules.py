@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from schemas import paths
-from schemas.cel.errors import Refused
+from schemas.cel.errors import CompileError
 from schemas.cel.names import escape
 from schemas.cel.syntax.parser import parse
 from schemas.cel.syntax.tokens import tokenize
@@ -110,7 +110,7 @@ def _key(rule: JsonObject) -> tuple[bool, *tuple[str, ...]]:
 def _tokens(rule: str) -> list[str]:
     try:
         return [token.text for token in tokenize(rule)]
-    except Refused:
+    except CompileError:
         return [rule]
 
 
@@ -164,6 +164,6 @@ def _clauses(rule: JsonObject, site: _RuleSite) -> list[Clause]:
     scope = Scope({"self": Value(site.path("self"), site.known, True), "oldSelf": earlier})
     try:
         term = reduced(parse(text(rule["rule"])), scope).term
-    except (Refused, RecursionError):
+    except (CompileError, RecursionError):
         term = ("unread", site.steps, *words)
     return [clause | skipped_when for clause in terms.clauses(term)]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from schemas import paths
 from schemas.cel.names import unescape
-from schemas.cel.syntax.nodes import RESULT, Node
+from schemas.cel.syntax.nodes import RESULT, Expr
 from schemas.diff.proofs import terms
 from schemas.diff.proofs.terms import FALSE, TRUE, StoredPart, Term, constant, negated
 
@@ -45,7 +45,7 @@ class Scope(NamedTuple):
         return self._replace(present=self.present | found)
 
 
-def reduced(node: Node, scope: Scope) -> Value:
+def reduced(node: Expr, scope: Scope) -> Value:
     """Turns an expression into its simplified term."""
     if node.kind == "literal":
         return Value(constant(node.value))
@@ -64,7 +64,7 @@ def reduced(node: Node, scope: Scope) -> Value:
     return Value((node.name or node.kind, parts, node.optional))
 
 
-def _field(node: Node, scope: Scope) -> Value:
+def _field(node: Expr, scope: Scope) -> Value:
     holder, name = reduced(node.args[0], scope), unescape(node.name) or node.name
     term = ("field", holder.term, name)
     has = holder.known.has(name) if holder.known and holder.is_sure else None
@@ -75,7 +75,7 @@ def _field(node: Node, scope: Scope) -> Value:
     return Value(term, known, has == TRUE or is_found)
 
 
-def _call(node: Node, scope: Scope) -> Term:
+def _call(node: Expr, scope: Scope) -> Term:
     if node.name in ("_&&_", "_||_"):
         operands = []
         for operand in _chain(node):
@@ -110,17 +110,17 @@ def _texts_in(term: Term) -> tuple[Term, ...]:
     return members if all(each[:2] == ("constant", str) for each in members) else ()
 
 
-def _chain(node: Node) -> Iterator[Node]:
+def _chain(node: Expr) -> Iterator[Expr]:
     for each in node.args:
         yield from _chain(each) if each.kind == "call" and each.name == node.name else [each]
 
 
-def _is_safe(node: Node, scope: Scope) -> bool:
+def _is_safe(node: Expr, scope: Scope) -> bool:
     """Whether it is a has() that can give no error."""
     return node.kind == "has" and reduced(node.args[0], scope).is_sure
 
 
-def _choice(node: Node, scope: Scope) -> Term:
+def _choice(node: Expr, scope: Scope) -> Term:
     test = reduced(node.args[0], scope).term
     chosen = reduced(node.args[1], scope.assuming(test)).term
     otherwise = reduced(node.args[2], scope.assuming(negated(test))).term
@@ -158,7 +158,7 @@ def _compared(name: str, left: Value, right: Value) -> Term:
     return name, frozenset((left.term, right.term))
 
 
-def _fold(node: Node, scope: Scope) -> Term:
+def _fold(node: Expr, scope: Scope) -> Term:
     over, first = reduced(node.args[0], scope), reduced(node.args[1], scope)
     is_list = over.known and over.known.old.json_types == {"array"} and len(node.variables) == 1
     item = over.known.below(paths.ITEMS) if over.known and is_list else None

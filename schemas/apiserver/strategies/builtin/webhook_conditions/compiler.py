@@ -9,7 +9,7 @@ from schemas.apiserver.strategies.builtin.rules import Value
 from schemas.cel import codes
 from schemas.cel.compiler import compiled, described
 from schemas.cel.environment import Environment
-from schemas.cel.errors import ParseError, Refused, Unsupported
+from schemas.cel.errors import CompileError, ParseError, Unsupported
 from schemas.cel.types import BOOL, DYN, DeclType, Type, type_of
 from schemas.problems import Problem
 
@@ -75,7 +75,7 @@ def compile_problems(expression: Value, stored: Container[str]) -> Iterator[Prob
         return
     environment = Environment(_VARIABLES, _REQUEST, stored=source in stored)
     result = compiled(source, environment, BOOL, expression.write.admission.release)
-    if isinstance(result, Refused):
+    if isinstance(result, CompileError):
         code = codes.RULE_SYNTAX if isinstance(result, ParseError) else codes.RULE_TYPE
         reason = described(result, source).removesuffix(".")
         yield expression.refuse(f"does not compile: {reason}", code=code)
