@@ -16,7 +16,7 @@ TOO_DEEP = "it is nested too deeply"
 
 
 class Expression:
-    """A compiled expression. Raises `Refused` if the server would not compile it."""
+    """A compiled expression. Raises `CompileError` if the server would not compile it."""
 
     def __init__(
         self, source: str, environment: Environment, gives: Type, release: Release
