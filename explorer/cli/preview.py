@@ -1,6 +1,5 @@
 """The `preview` command, which can also apply a fix and watch the source."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +16,7 @@ from explorer.services.options import Files
 from explorer.services.preview import PreviewRequest
 from schemas.check.releases import support_json
 from schemas.codes import FILE_UNREADABLE
-from schemas.documents import decode
+from schemas.documents.text import decode, encoded_like
 from schemas.findings import InputError
 from schemas.fixes import apply_fix
 from schemas.generators.preview import Preview
@@ -156,8 +155,7 @@ def _apply(result: Preview, number: int) -> None:
     refuse_if_harmful(fix.edits, result, judged)
     before = {edit.file: _read(Path(edit.file)) for edit in fix.edits}
     after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
-    encodings = {name: json.detect_encoding(data) for name, data in before.items()}
-    write_whole({Path(name): text.encode(encodings[name]) for name, text in after.items()})
+    write_whole({Path(name): encoded_like(before[name], text) for name, text in after.items()})
     click.echo(safe(f"Edited {', '.join(after)}: {fix.title}"), err=True)
 
 

@@ -1,6 +1,5 @@
 """The `review` command."""
 
-import json
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from explorer.services import review as service
 from explorer.services.catalog import Catalog
 from explorer.services.failing import failing_on
 from explorer.services.review import ReviewRequest
-from schemas.documents import decode
+from schemas.documents.text import decode, encoded_like
 from schemas.findings import Fix
 from schemas.fixes import apply_fix
 from schemas.review.results import Reviewed
@@ -43,7 +42,7 @@ def review(
     """
     # Go's tools need `api/...` for a folder with those below it.
     names = [str(path).removesuffix("/...") for path in request.paths] or ["."]
-    request = replace(request, paths=list(map(Path, names)))
+    request = replace(request, paths=list(dict.fromkeys(map(Path, names))))
     if any(name == STDIN or _is_archive(name) for name in names):
         if fix or request.base or any(map(Path.is_dir, request.paths)):
             raise click.UsageError("An archive or - goes with no folder, --fix or --base.")
@@ -79,7 +78,7 @@ def _fixed(request: ReviewRequest, catalog: Catalog) -> Reviewed:
         return reviewed.noting(fixes.findings)
     before = {file.name: file.read() for file in input_files([x.file for x in fixes.edits])}
     after = apply_fix({x: decode(data, x) for x, data in before.items()}, Fix("", fixes.edits))
-    write_whole({Path(x): after[x].encode(json.detect_encoding(before[x])) for x in before})
+    write_whole({Path(x): encoded_like(before[x], after[x]) for x in before})
     count = f"{fixes.mended:,} fix{'es' * (fixes.mended > 1)}"
     click.echo(safe_line(f"Applied {count} in {first_few(before)}."), err=True)
     return service.review(request, catalog).noting(fixes.findings)

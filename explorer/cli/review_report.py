@@ -16,6 +16,7 @@ from schemas.words import first_few
 MOST_LINES = 149
 _MOST_OF_A_CODE = 10
 _LONGEST_OBJECT = 200
+_LISTED_NOTES = ("ignore-idle", "fix-withheld", "base-empty", "part-not-reviewed")
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue", "good": "green"}
 
 
@@ -41,9 +42,9 @@ def report_lines(answer: Mapping[str, object], most: int | None) -> list[str]:
 
 
 def _is_asked_for(group: Sequence[JsonObject]) -> bool:
-    """A rule on style runs only if it is selected, and the rest answer other options."""
+    """A rule on style runs only if it is selected, and the rest qualify the verdict."""
     code = text(group[0]["code"])
-    return is_lint_code(code) or code in ("ignore-idle", "fix-withheld", "base-empty")
+    return is_lint_code(code) or code in _LISTED_NOTES
 
 
 def _group_lines(group: Sequence[JsonObject], shown: int | None) -> Iterator[str]:

@@ -32,3 +32,18 @@ def decode(data: bytes, file: str) -> str:
         message = f"Byte 0x{error.object[error.start]:02x} is not {error.encoding.upper()} text."
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(BAD_ENCODING.at(message, file=file, line=line)) from None
+
+
+def encoded_like(original: bytes, text: str) -> bytes:
+    """The text in the encoding of a file, with its byte order mark if it has one."""
+    encoding = json.detect_encoding(original)
+    if encoding in ("utf-16", "utf-32"):
+        order = "le" if original.startswith(b"\xff") else "be"
+        return f"\ufeff{text}".encode(f"{encoding}-{order}")
+    return text.encode(encoding)
+
+
+def as_utf8(data: bytes) -> bytes:
+    """A file's bytes in a form that can be searched, whichever encoding `decode` would find."""
+    encoding = json.detect_encoding(data)
+    return data if encoding == "utf-8" else data.decode(encoding, "replace").encode()

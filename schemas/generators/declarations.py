@@ -157,6 +157,8 @@ class Package:
     language: Language = "go"
     # Only in "project" packages do spans point into the user's own source.
     origin: Literal["project", "dependency", "bundled"] = "project"
+    # The oldest Go that may build it, as the user's go.mod says. Empty if that is unknown.
+    go_release: tuple[int, ...] = ()
     files: dict[str, SourceFile] = field(default_factory=dict)
     # Types from files beside the ones asked for: they can be referred to, but make no kind.
     borrowed: set[str] = field(default_factory=set)

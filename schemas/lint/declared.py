@@ -36,6 +36,8 @@ class Declared(Protocol):
     is_go: bool
     # Whether it is in the project's own files, and not a dependency's.
     is_own: bool
+    # The oldest Go that may build it. Empty if that is unknown.
+    go_release: tuple[int, ...]
     name: str
     # The name of the type that has the field.
     owner: str

@@ -71,13 +71,17 @@ def lint_preview(
 
     if (review := preview.review) is None:
         return Linted([], Counter())
-    release = max(preview.kubernetes)
+    by_release: dict[Release, list[ModuleType]] = {}
+    for rule in rules:
+        choose = min if getattr(rule, "IS_FOR_OLDEST", False) else max
+        by_release.setdefault(choose(preview.kubernetes), []).append(rule)
     # A patch can write anything into a CRD, and a generator only values of the right types.
     crds = map(_decoded, preview.crds) if review.built.options.patches else preview.crds
-    versions = (
-        version
+    problems = (
+        each
         for crd in crds
-        for version in _versions(crd, release, partial(SourceOrigin, review, crd))
+        for release, own in by_release.items()
+        for each in _problems(_versions(crd, release, partial(SourceOrigin, review, crd)), own)
     )
     # Advice says much the same as these rules in the source's own terms, and goes first.
     everyday = {rule.CODE for rule in everyday_rules()}
@@ -88,7 +92,7 @@ def lint_preview(
     }
     found = (
         each
-        for each in _problems(versions, rules)
+        for each in problems
         if each.problem.code not in everyday
         or each.problem.path is None
         or each.problem.path.rstrip("[]{}") not in advised

@@ -14,6 +14,13 @@ MODELS_ABSENT = Code(
     "The Go or Python beside the CRDs declares no kind, so the CRDs were reviewed as written.",
     gap="skipped",
 )
+PART_NOT_REVIEWED = Code(
+    "part-not-reviewed",
+    "info",
+    "A project has CRDs or Go kinds outside the folders that were reviewed, or a link to a folder "
+    "inside them. They may be another project's. Name them to have them reviewed.",
+    gap="skipped",
+)
 SAMPLE_NOT_TRIED = Code(
     "sample-not-tried",
     "info",

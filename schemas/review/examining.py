@@ -29,8 +29,10 @@ from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
 from schemas.loaders.crd import load_crd
 from schemas.model import Kind
 from schemas.review import codes
+from schemas.review.layout import is_named_as_generated
 from schemas.review.project import Project, content_of
 from schemas.review.samples import Tried, tried_samples
+from schemas.words import first_few
 
 Wanted = Callable[[Placed], bool]
 
@@ -38,6 +40,8 @@ _LARGEST_TRIED = 1_000
 _GENERATED = b"controller-gen.kubebuilder.io/version"
 _KIND_LINE = re.compile(rb"^kind:", re.MULTILINE)
 _NAME_LINE = re.compile(rb"^  name: ([\w.-]+)\r?$", re.MULTILINE)
+
+_CRD_NAME = re.compile(rb"^  name: ([\w-]+\.[\w-]+\.[\w.-]+)\r?$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,7 @@ class Examined:
         own = [each for each in self.preview.findings if not is_lint_code(each.code.name)]
         others = [
             *(Placed(each, []) for each in (*self._notes, *self._patching, *self._stale)),
+            *(Placed(each, []) for each in self._left_out()),
             *(Placed(each, self._places(each)) for each in own),
             *self._checked({(each.code, each.path) for each in own}),
             *(Placed(each, []) for each in self._tried.findings),
@@ -149,7 +154,11 @@ class Examined:
         """CRDs that are written by hand may stand beside generated ones, and are not extra."""
         project, names = self.project, [name.encode() for name in self.generated]
         contents = {file.name: content_of(file) for file in project.crds} if names else {}
-        generated = {name for name, data in contents.items() if _GENERATED in data[:4096]}
+        generated = {
+            name
+            for name, data in contents.items()
+            if _GENERATED in data[:4096] or (is_named_as_generated(name) and not data.strip())
+        }
         copies = {file for file, data in contents.items() if any(name in data for name in names)}
         if not (copies or (project.is_whole and generated)):
             return []
@@ -161,6 +170,15 @@ class Examined:
             if each.code is not generator_codes.CRD_FILE_EXTRA
             or (project.is_whole and each.file in generated)
         ]
+
+    def _left_out(self) -> Iterator[Finding]:
+        """The project's other files of CRDs, unless they only repeat those that are reviewed."""
+        reviewed = {name.encode(errors="replace") for name in self.names}
+        held = {x.name: set(_CRD_NAME.findall(content_of(x))) for x in self.project.other_crds}
+        if files := [file for file, names in held.items() if not (names and names <= reviewed)]:
+            also = f" So it is with {first_few(files[1:])}." if files[1:] else ""
+            message = f"This file has other CRDs, and is outside the CRDs' folder.{also}"
+            yield codes.PART_NOT_REVIEWED.at(message, file=files[0])
 
     def _is_mere_copy(self, file: InputFile) -> bool:
         """Whether the models give all that it holds, so that comparing it with them was enough."""
@@ -233,12 +251,15 @@ class Examined:
         return [kind for each in crds.values() for kind in load_crd(*each).kinds]
 
     def _with_own_edits(self, finding: Finding) -> Finding:
-        """Edits of a patched file would be made in text that is nowhere on the disk."""
-        fixes = tuple(
-            Fix(fix.title) if any(edit.file in self._patched for edit in fix.edits) else fix
-            for fix in finding.fixes
-        )
-        return replace(finding, fixes=fixes)
+        return replace(finding, fixes=tuple(map(self._within_project, finding.fixes)))
+
+    def _within_project(self, fix: Fix) -> Fix:
+        files = {edit.file for edit in fix.edits}
+        # Edits of a patched file would be made in text that is nowhere on the disk.
+        if files & self._patched:
+            return Fix(fix.title)
+        # Other projects' objects may rest on a file outside this one.
+        return replace(fix, is_safe=fix.is_safe and all(map(self.project.holds, files)))
 
 
 def merged(found: Sequence[Placed]) -> list[Placed]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from schemas.documents.text import as_utf8
 from schemas.findings import Finding, InputError
 from schemas.generators.go.build_constraints import has_buildable_name
 from schemas.kustomization import NAMES
@@ -20,6 +21,10 @@ _NOT_SHIPPED = frozenset(("test", "tests", "e2e", "hack", "third_party", "build"
 _API_FOLDERS = ("api", "apis", "pkg/api", "pkg/apis")
 _CRD_FOLDERS = ("config/crd", "config/crds", "deploy/crds", "crds", "crd")
 _SAMPLE_FOLDERS = ("config/samples", "samples")
+_USUAL_FOLDERS = (*_API_FOLDERS, *_CRD_FOLDERS, "config/crd/bases", *_SAMPLE_FOLDERS)
+# As controller-gen names a CRD's file: its group, then its plural.
+_GENERATED_NAME = re.compile(r"(?:^|/)[a-z0-9-]+(?:\.[a-z0-9-]+)+_[a-z0-9-]+\.yaml$")
+_OF_CRD_GROUP = re.compile(rb"""^apiVersion: *["']?apiextensions\.k8s\.io/""", re.MULTILINE)
 _GO_GROUP = re.compile(rb"^// ?\+groupName=", re.MULTILINE)
 _PYTHON_KIND = re.compile(rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w", re.MULTILINE)
 _CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".encode(), re.M)
@@ -28,6 +33,19 @@ _CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".e
 def is_foreign(folder: str) -> bool:
     """Whether a folder of this name holds nothing that a project wrote for its API."""
     return folder in _FOREIGN or folder.startswith(".")
+
+
+def is_usual(path: str) -> bool:
+    """Whether the usual layouts keep a part of the API in this folder of a project, or below."""
+    return any(f"{each}/".startswith(f"{path}/") for each in _USUAL_FOLDERS)
+
+
+def is_in_usual(path: str) -> bool:
+    return bool(_within([path], _USUAL_FOLDERS))
+
+
+def is_named_as_generated(name: str) -> bool:
+    return bool(_GENERATED_NAME.search(name))
 
 
 def has_crd(content: bytes) -> bool:
@@ -65,6 +83,24 @@ class Layout:
         # A module that is one package need not name its group.
         return [*usual, *sorted(grouped)] or ["."] * any("/" not in x for x in others)
 
+    def other_go_folders(self, taken: Sequence[str]) -> list[str]:
+        """Those with an API group that are outside the folders `taken`."""
+        files = _shipped(x for x in self._names if x.endswith(".go") and _is_buildable(x))
+        others = set(files) - set(_within(files, taken))
+        contents = ((name, self._glance(name)) for name in others)
+        return sorted({_folder(x) for x, y in contents if b"+groupName=" in y})
+
+    def other_crd_files(self, taken: Iterable[str]) -> list[str]:
+        others = set(_shipped(self._data)) - set(taken)
+        names = (x for x in sorted(others) if {"templates", "docs"}.isdisjoint(x.split("/")))
+        return [name for name in names if has_crd(self._glance(name))]
+
+    def misspelt_crds(self, crd_files: Iterable[str]) -> list[str]:
+        """The files beside CRDs that have their API group, and not their kind."""
+        folders = set(map(_folder, crd_files))
+        beside = {x: self._content(x) for x in self._data if _folder(x) in folders}
+        return [x for x, data in beside.items() if _OF_CRD_GROUP.search(data) and not has_crd(data)]
+
     def python_files(self) -> list[str]:
         files = [name for name in self._names if name.endswith(".py")]
         if not self.is_project:
@@ -98,6 +134,8 @@ class Layout:
 
     def _with_crds(self, names: list[str]) -> list[str]:
         crds = {name for name in names if has_crd(self._content(name))}
+        # A run that failed may have left one empty.
+        crds |= {x for x in names if is_named_as_generated(x) and not self._content(x).strip()}
         holders = [_folder(x) for x in names if is_kustomization(x)]
         holders = [folder for folder in holders if _within(crds, [folder])]
         # A JSON patch has no kind, and neither has a file of kustomize's settings.
@@ -107,9 +145,16 @@ class Layout:
 
     def _content(self, name: str) -> bytes:
         try:
-            return self._read(name)
+            return as_utf8(self._read(name))
         except InputError as refusal:
             self.unread += refusal.findings
+            return b""
+
+    def _glance(self, name: str) -> bytes:
+        """Of a file that is no part of the review, and so need not be readable."""
+        try:
+            return as_utf8(self._read(name))
+        except InputError:
             return b""
 
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from schemas import limits
 from schemas.codes import FILE_UNREADABLE, LIMIT_EXCEEDED
-from schemas.documents import decode
+from schemas.documents.text import as_utf8, decode
 from schemas.findings import Finding, InputError
 from schemas.generators.declarations import Language
 from schemas.generators.paste_errors import language_of
@@ -19,6 +19,7 @@ from schemas.generators.project_build import ProjectBuild, build_of, find_build
 from schemas.kustomization import Beside, on_disk
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker, is_archive
+from schemas.review import codes
 from schemas.review.layout import (
     BUILD_FILES,
     DATA_SUFFIXES,
@@ -26,7 +27,9 @@ from schemas.review.layout import (
     SUFFIXES,
     Layout,
     is_foreign,
+    is_in_usual,
     is_kustomization,
+    is_usual,
 )
 
 _MODEL_SUFFIXES = (".go", ".py")
@@ -47,6 +50,10 @@ class Project:
     samples: list[InputFile] = field(default_factory=list)
     # Files in a project, which are samples if they name one of its API groups.
     possible_samples: list[InputFile] = field(default_factory=list)
+    # A project's files with CRDs outside the folder that was taken, which may be copies.
+    other_crds: list[InputFile] = field(default_factory=list)
+    # On disk, the real paths that were named, and their Go modules.
+    homes: Sequence[Path] = ()
     # Whether the models were found in a project, and not named.
     is_whole: bool = False
     build: ProjectBuild | None = None
@@ -57,6 +64,10 @@ class Project:
     findings: list[Finding] = field(default_factory=list)
     # For a copy of a project, the name that the user knows for each of its files.
     label: Callable[[str | None], str | None] = lambda name: name
+
+    def holds(self, file: str) -> bool:
+        """False for a file that only a link or a `replace` of go.mod leads to."""
+        return not self.homes or any(map(Path(file).resolve().is_relative_to, self.homes))
 
     def texts(self) -> dict[str, str]:
         """Of a project in memory, all the files that its review reads."""
@@ -73,6 +84,7 @@ def project_on_disk(paths: Sequence[Path], language: Language | None = None) -> 
     named = files_at(path for path in paths if not path.is_dir())
     found["go"] += [Path(file.name) for file in named if file.name.endswith(".go")]
     found["python"] += [Path(file.name) for file in named if file.name.endswith(".py")]
+    project.homes = list(map(_home_of, paths))
     is_mixed = all(found.values())
     no_data = (*_MODEL_SUFFIXES, *BUILD_FILES, "go.sum")
     data = {file.name: file for file in named if not file.name.endswith(no_data)}
@@ -82,6 +94,11 @@ def project_on_disk(paths: Sequence[Path], language: Language | None = None) -> 
     project.language = language or (None if is_mixed else "go" if found["go"] else "python")
     project.models = found[project.language] if project.language else found["go"] + found["python"]
     return project
+
+
+def _home_of(path: Path) -> Path:
+    real = path.resolve()
+    return next((x for x in (real, *real.parents) if os.access(x / "go.mod", os.F_OK)), real)
 
 
 def _sort_named(project: Project, files: Mapping[str, InputFile]) -> None:
@@ -107,8 +124,17 @@ def _add_folder(
     sources, output = _build_folders(project.build, folder)
     go_folders = layout.go_folders(sources) if language != "python" else []
     found["go"] += [folder / name for name in go_folders]
+    if go_folders and not sources:
+        project.findings += _left_out(
+            (folder / x).as_posix() for x in layout.other_go_folders(go_folders)
+        )
     found["python"] += [folder / name for name in ([] if go_folders else layout.python_files())]
     _add_data(project, layout, output, file)
+
+
+def _left_out(go_folders: Iterable[str]) -> Iterator[Finding]:
+    message = "This package has an API group, and is outside the API's folder."
+    return (codes.PART_NOT_REVIEWED.at(message, file=folder) for folder in go_folders)
 
 
 def _add_data(
@@ -117,6 +143,10 @@ def _add_data(
     crds = layout.crd_files(output)
     project.crds += map(file, crds)
     samples = project.possible_samples if layout.is_project else project.samples
+    if layout.is_project:
+        project.other_crds += map(file, layout.other_crd_files(crds))
+        # The dry run says what is wrong with their kind.
+        project.samples += map(file, layout.misspelt_crds(crds))
     for name in layout.sample_files(crds):
         try:
             samples.append(file(name))
@@ -137,12 +167,19 @@ def _build_folders(build: ProjectBuild | None, root: Path) -> tuple[list[str], s
 
 
 def _names_below(top: Path, unread: list[Finding]) -> Iterator[str]:
+    """Follows only the links that stand for a usual folder, which are too few to make a loop."""
+
     def note(error: OSError) -> None:
         unread.append(FILE_UNREADABLE.at(f"{error.strerror}.", file=error.filename))
 
-    for folder, below, names in os.walk(top, onerror=note):
-        below[:] = sorted(name for name in below if not is_foreign(name))
+    for folder, below, names in os.walk(top, onerror=note, followlinks=True):
         start = Path(folder).relative_to(top).as_posix()
+        inner = {x: posixpath.normpath(f"{start}/{x}") for x in below if not is_foreign(x)}
+        links = [x for x in inner if Path(folder, x).is_symlink() and not is_usual(inner[x])]
+        below[:] = sorted(inner.keys() - links)
+        for name in sorted(x for x in links if start == "." or is_in_usual(inner[x])):
+            message = "A link to a folder is followed only if you name it."
+            unread.append(codes.PART_NOT_REVIEWED.at(message, file=Path(folder, name).as_posix()))
         wanted = (name for name in sorted(names) if name.lower().endswith(_LOWER_SUFFIXES))
         yield from (name if start == "." else f"{start}/{name}" for name in wanted)
 
@@ -165,6 +202,8 @@ def project_in_memory(files: Iterable[InputFile], language: Language | None = No
         project.build = build_of({**project.build_files, **crds}, root)
     sources, output = _build_folders(project.build, Path("/", root))
     if language != "python" and (folders := layout.go_folders(sources)):
+        if not sources:
+            project.findings += _left_out(start + x for x in layout.other_go_folders(folders))
         folders = [posixpath.normpath(start + folder) for folder in folders]
         modules = {x: text for x, text in project.build_files.items() if not _is_makefile(x)}
         project.models, project.language = _with_imports(folders, given, modules), "go"
@@ -237,9 +276,9 @@ def _with_imports(
 
 
 def content_of(file: InputFile) -> bytes:
-    """Empty where it cannot be read, which the job that is given the file reports."""
+    """To search in. Empty if it cannot be read, which the job that is given the file reports."""
     with suppress(InputError):
-        return file.read()
+        return as_utf8(file.read())
     return b""
 
 

@@ -1,6 +1,7 @@
 """A review: the findings on a project that are new and not ignored, and what it breaks."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -37,7 +38,7 @@ def review_project(project: Project, options: ReviewOptions) -> Reviewed:
     """Raises `InputError` where there is nothing to review."""
     examined = Examined(project, options.settings)
     base = _examined_base(options)
-    sieve = _Sieve(options, keys_of(base.findings(lambda _: True)) if base else set())
+    sieve = _Sieve(options, keys_of(base.findings(lambda _: True)) if base else Counter())
     found = examined.findings(sieve.keeps)
     if not (examined.names or examined.samples):
         faults = [each.finding for each in found if each.finding.severity == "error"]
@@ -75,9 +76,9 @@ def _against(base: Examined, now: Examined, options: ReviewOptions) -> Iterator[
     yield from breaking_changes(side, now, options.accepted)
 
 
-def keys_of(found: Sequence[Placed]) -> set[object]:
+def keys_of(found: Sequence[Placed]) -> Counter[object]:
     """What tells findings apart when lines have moved: where they are in the API."""
-    keys: set[object] = set()
+    keys = Counter[object]()
     for finding, places in found:
         file = posixpath.basename((finding.file or "").replace("\\", "/"))
         wheres: list[object] = [(each.crd, each.version, each.path) for each in places]
@@ -91,7 +92,7 @@ def keys_of(found: Sequence[Placed]) -> set[object]:
 class _Sieve:
     """Keeps the findings that count, and counts the others."""
 
-    def __init__(self, options: ReviewOptions, before: set[object]) -> None:
+    def __init__(self, options: ReviewOptions, before: Counter[object]) -> None:
         self._options, self._before = options, before
         self._matched: set[str] = set()
         self.known = self.ignored = 0
@@ -99,8 +100,11 @@ class _Sieve:
     def keeps(self, placed: Placed) -> bool:
         if not self.is_heeded(placed):
             return False
-        if placed.finding.code.gap or not keys_of([placed]) <= self._before:
+        keys = keys_of([placed])
+        if placed.finding.code.gap or any(self._before[key] < keys[key] for key in keys):
             return True
+        # Each of the base's findings stands for one, so that a second sample like it is new.
+        self._before.subtract(keys)
         self.known += placed.finding.severity != "info"
         return False
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from schemas.apiserver.codes import NO_SCHEMA
 from schemas.apiserver.release import Release, in_words
+from schemas.documents import read_documents
+from schemas.documents.text import as_utf8, decode
 from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile, Loaded
 from schemas.model import Kind
@@ -62,7 +64,7 @@ def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile],
     own, notes = [], list[Finding]()
     for file in files:
         try:
-            content = file.read()
+            content = as_utf8(file.read())
         except InputError as refusal:
             notes += refusal.findings
             continue
@@ -72,8 +74,17 @@ def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile],
             own.append(file)
         elif "samples" in file.name.split("/"):
             message = "The file names none of the project's kinds."
-            notes.append(codes.SAMPLE_NOT_TRIED.at(message, file=file.name))
+            notes += _syntax_errors(file) or [codes.SAMPLE_NOT_TRIED.at(message, file=file.name)]
     return own, notes
+
+
+def _syntax_errors(file: InputFile) -> list[Finding]:
+    """Of a file that cannot be read, nobody can say whose kinds it has."""
+    try:
+        read_documents(decode(file.read(), file.name), file.name)
+    except InputError as refusal:
+        return list(refusal.findings)
+    return []
 
 
 def _findings_on(outcome: "Outcome", kinds: list[Kind], was_found: bool) -> Iterator[Finding]:

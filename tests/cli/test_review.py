@@ -2,6 +2,8 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from explorer.services.review import ReviewRequest, review, safe_fixes
 from schemas.findings import Edit, Fix
 from tests.environment import tool
@@ -18,6 +20,9 @@ from tests.review.projects import (
     unsettable,
 )
 from tests.services.faces import written
+
+COLUMN = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.szie"\n'
+MISSPELT = types(SIZE + UNSETTABLE).replace("type Widget", f"{COLUMN}type Widget")
 
 
 def commit():
@@ -58,9 +63,7 @@ def test_base_is_a_revision(cli):
 
 
 def test_fix_mends_what_is_safe_and_leaves_the_rest(cli):
-    column = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.szie"\n'
-    source = types(SIZE + UNSETTABLE).replace("type Widget", f"{column}type Widget")
-    for name, text in ((TYPES, source), *committed(source).items()):
+    for name, text in ((TYPES, MISSPELT), *committed(MISSPELT).items()):
         written({name: text})
         outcome = cli(f"review {name} --fix --json")
         assert faults(outcome.json) == [("no-valid-value", name)]
@@ -84,3 +87,21 @@ def test_a_fix_that_is_called_safe_and_is_not_is_withheld():
     for harmful in ("+kubebuilder:validation:Minimum=3", "+kubebuilder:validation:MaxLength=3"):
         fixes = offering(harmful)
         assert (fixes.edits, [each.code.name for each in fixes.findings]) == ((), ["fix-withheld"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_fix_keeps_the_encoding_and_line_ends(cli, encoding):
+    text = "\ufeff" + committed(MISSPELT)[COMMITTED].replace("\n", "\r\n")
+    Path("a.yaml").write_bytes(text.encode(encoding))
+    cli("review a.yaml --fix")
+    assert Path("a.yaml").read_bytes() == text.replace("szie", "size").encode(encoding)
+
+
+def test_a_linked_api_is_read_and_not_edited_outside_the_project(cli):
+    written({"operator/go.mod": "module a\n", "shared/v1/types.go": MISSPELT})
+    Path("operator/api").symlink_to("../shared")
+    Path("shared/loop").symlink_to(".")
+    answer = cli("review operator --fix --json").json
+    codes = {each["code"] for each in answer["findings"]}
+    assert {"no-valid-value", "column-path-unknown", "part-not-reviewed"} <= codes
+    assert Path("shared/v1/types.go").read_text() == MISSPELT

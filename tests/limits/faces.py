@@ -139,6 +139,8 @@ COMMANDS = [
         "export kustomize --schema SCHEMA",
         "preview SOURCE",
         "diff OTHER_SCHEMA SOURCE",
+        "review SCHEMA OBJECT",
+        "review SOURCE",
     )
 ]
 API = [
@@ -156,6 +158,8 @@ API = [
         ("exports/kustomize/", "schema=SCHEMA"),
         ("preview/", "files=SOURCE"),
         ("diff/", "old=OTHER_SCHEMA&new=SOURCE"),
+        ("review/", "files=SCHEMA"),
+        ("review/", "files=SOURCE"),
     )
 ]
 PAGES = [
@@ -169,6 +173,7 @@ PAGES = [
         ("compare", "old=OTHER_SCHEMA&new=SCHEMA&manifests=OBJECT"),
         ("exports/kustomize", "schema=SCHEMA"),
         ("preview", "files=SOURCE"),
+        ("review", "files=SOURCE"),
     )
 ]
 

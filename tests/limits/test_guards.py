@@ -116,6 +116,7 @@ def test_source_code_reads_no_file(nest, client, files_for):
             ("/api/v1/preview/", {"files": upload}),
             ("/api/v1/diff/", {"old": crd(), "new": files}, "application/json"),
             ("/preview/result/", {"state": json.dumps({"files": files})}),
+            ("/api/v1/review/", {"files": files, "base": files}, "application/json"),
         ):
             reply = assert_blind(nest, lambda: answer(client.post(path, *body)))  # noqa: B023
             assert "Gadget" in reply.text or "a.go" in reply.text or "a.py" in reply.text

@@ -202,7 +202,9 @@ def test_every_face_refuses_an_aliased_schema(face):
 @pytest.mark.parametrize("face", taking("OBJECT"), ids=str)
 def test_every_face_refuses_an_aliased_object(face):
     given = Given(object=blowups.in_object(DOUBLING_TEXT))
-    assert_named(lambda: face(given), "Aliases expand to more")
+    # A review still has its CRD to answer for.
+    expected = STOPPED if job_of(face) == "review" else UNUSABLE
+    assert_named(lambda: face(given), "Aliases expand to more", expected)
 
 
 @pytest.mark.parametrize("face", taking("SCHEMA"), ids=str)
@@ -213,6 +215,8 @@ def test_no_face_repeats_a_long_name_in_every_path(face):
     given = Given(schema) if "OBJECT" not in str(face) else Given(object=manifest)
     # The limit is on paths that are written out, which `check` and the cases below have no need of.
     expected = {"check": ANSWERED, "dry-run": STOPPED, "merge": STOPPED}.get(job_of(face), UNUSABLE)
+    if job_of(face) == "review":
+        expected = STOPPED if "OBJECT" in str(face) else ANSWERED
     if "manifests" in str(face) or "--openapi" in str(face):
         expected = ANSWERED
     assert capped(lambda: outcome(face(given))) == expected
@@ -242,7 +246,7 @@ def test_every_face_ends_on_references_that_double(face, monkeypatch):
         lambda: {name: outcome(face(Given(each, deep))) for name, each in DOUBLING_SCHEMAS.items()}
     )
     expected = dict.fromkeys(DOUBLING_SCHEMAS, ANSWERED)
-    if job_of(face) == "check":
+    if job_of(face) in ("check", "review"):
         expected = dict.fromkeys(DOUBLING_SCHEMAS, UNUSABLE)  # None of them is a CRD.
     elif "sample" in str(face):
         expected = dict.fromkeys(DOUBLING_SCHEMAS, UNUSABLE) | {"elements": ANSWERED}
@@ -314,7 +318,7 @@ def test_every_face_refuses_types_that_double(face, name, monkeypatch):
     text = (blowups.go_types if name == "a.go" else blowups.python_types)(40)
     given, expected = (
         Given(source=text, source_name=name),
-        UNUSABLE if job_of(face) == "diff" else STOPPED,
+        UNUSABLE if job_of(face) in ("diff", "review") else STOPPED,
     )
     assert_named(lambda: face(given), "more than 2,000 fields", expected)
 

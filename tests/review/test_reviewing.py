@@ -173,3 +173,59 @@ def test_ignores_are_counted_and_one_that_matches_nothing_is_reported():
 def test_unusable_input(files, options, words):
     with pytest.raises(InputError, match=words):
         reviewed(files, **options)
+
+
+WRITTEN = committed(types(kinds=["Gadget"]))["config/crd/bases/example.com_gadgets.yaml"]
+WRITTEN = WRITTEN.replace("controller-gen.kubebuilder.io", "example.com").removeprefix("---\n")
+KIND_LINE = "kind: CustomResourceDefinition\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_crds_and_samples_are_found_in_any_encoding(encoding):
+    refused = KIND_LINE + WRITTEN.replace(KIND_LINE, "").replace("Namespaced", "Galaxy")
+    texts = kubebuilder() | {"config/crd/bases/b.yaml": refused, SAMPLE: sample(size=10)}
+    files = [
+        InputFile.of(x, y.encode(encoding if "config" in x else "utf-8")) for x, y in texts.items()
+    ]
+    answer = review(ReviewRequest(files=files), None).to_json()
+    assert {file for _, file in faults(answer)} == {"config/crd/bases/b.yaml", SAMPLE}
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        {COMMITTED: ""},
+        {"config/crd/bases/b.yaml": WRITTEN.replace("Definition", "Definiton")},
+        {SAMPLE: "apiVersion example.com/v1\nspec: [\n"},
+    ],
+)
+def test_a_file_too_damaged_to_be_recognised_is_no_pass(damaged):
+    assert not reviewed(kubebuilder() | damaged)["passed"]
+
+
+def test_what_is_outside_the_usual_folders_is_named_unless_it_is_a_copy():
+    files = kubebuilder()
+    files |= {"deploy/a.yaml": WRITTEN, "deploy/copy.yaml": files[COMMITTED]}
+    answer = reviewed(files | {"internal/v1/types.go": types(kinds=["Other"])})
+    left_out = [x["file"] for x in answer["findings"] if x["code"] == "part-not-reviewed"]
+    assert left_out == ["deploy/a.yaml", "internal/v1"]
+
+
+def test_a_fault_of_the_base_does_not_hide_another_like_it():
+    base = kubebuilder() | {SAMPLE: sample(size=10)}
+    answer = reviewed(base | {"config/samples/x/widget.yaml": sample(size=10)}, base)
+    assert (answer["summary"]["errors"], answer["summary"]["in_base"]) == (1, 1)
+
+
+def test_an_int32_is_judged_by_the_oldest_of_several_releases():
+    assert faults(reviewed(kubebuilder(), kubernetes=["1.30-1.36"])) == [
+        ("integer-undecodable", TYPES)
+    ]
+
+
+@pytest.mark.parametrize(("go", "is_safe"), [("1.23.4", False), ("1.24", True)])
+def test_omitzero_is_safe_only_where_go_heeds_it(go, is_safe):
+    field = '\tLast metav1.Condition `json:"last,omitempty"`\n'
+    answer = reviewed({"go.mod": f"module a\ngo {go}\n", TYPES: types(field)})
+    omit, point = answer["findings"][0]["fixes"]
+    assert (bool(omit.get("safe")), point["title"]) == (is_safe, "Use *metav1.Condition")

@@ -25,6 +25,7 @@ class SourceField:
         self._library, self._member, self._depth = library, member, depth
         field, owner, package = member
         self.is_go, self.is_own = package.language == "go", package.origin == "project"
+        self.go_release = package.go_release
         self.name, self.owner, self.doc, self.tag = field.name, owner.name, field.doc, field.tag
         self.json_name, self.json_options = field.json_name, field.json_options
         self.is_element, self.is_inline = depth > 0, is_inline(field)

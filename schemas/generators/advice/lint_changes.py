@@ -41,7 +41,7 @@ def source_fix(
     try:
         for change in fix.changes:
             writer.write(change)
-        made = writer.rewrite.fix(fix.title)
+        made = writer.rewrite.fix(fix.title.replace(*writer.respelling))
     except _Unwritable:
         pass
     return replace(made or Fix(fix.title), is_safe=fix.is_safe)
@@ -56,6 +56,8 @@ class _Writer:
     ) -> None:
         self._review, self._kind, self._level_of = review, kind, level_of
         self.rewrite = Rewrite(review)
+        # A type with its package's path, and as its file writes it.
+        self.respelling = "", ""
 
     def write(self, change: Change) -> None:
         rewrite = self.rewrite
@@ -81,10 +83,17 @@ class _Writer:
             case changes.SetGoType(field, spelling):
                 rewrite.set_type(self._go_field(field), spelling)
             case changes.MakePointer(field):
-                span = self._go_field(field).declaration.type_span
-                rewrite.replace(span, f"*{self._review.text(span)}" if span else "")
+                self._make_pointer(self._go_field(field))
             case changes.SetJsonOptions(field, add, remove):
                 self._retag(self._go_field(field), add, remove)
+
+    def _make_pointer(self, use: Use) -> None:
+        span = use.declaration.type_span
+        written = f"*{self._review.text(span)}" if span else ""
+        self.rewrite.replace(span, written)
+        if written and "\n" not in written:
+            spelling = self._review.library.spelling(use.declaration.type, use.package.path)
+            self.respelling = f"*{spelling}", written
 
     def _root(self) -> Use:
         if self._kind is None or any(

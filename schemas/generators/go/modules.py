@@ -81,6 +81,10 @@ class BuildList:
         # Where the user's modules disagree on a replacement, the go.work decides.
         self._deciding = [work, *mains] if work else mains
 
+    @property
+    def go_release(self) -> tuple[int, ...]:
+        return self._deciding[0].go if self._deciding else ()
+
     def home(self, path: str) -> PackageFolder | None:
         """Where Go's own choice is not there to read, the other of vendor/ and the cache serves."""
         if ".." in (steps := path.split("/")):

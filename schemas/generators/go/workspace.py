@@ -151,6 +151,7 @@ class Workspace:
             worth = (file for file in texts if any(sign in texts[file] for sign in signs))
             texts = {file: _BODY.sub(_without_statements, texts[file]) for file in worth}
         package = Package(path, name, origin="project" if own else "dependency")
+        package.go_release = among.go_release
         self.findings += self._read(package, texts, among)
         return package
 
@@ -158,8 +159,9 @@ class Workspace:
         """A file given alone is still part of its package, if that is in a module."""
         beside = self._texts(given.folder, given.texts) if given.in_module else {}
         beside = {file: t for file, t in beside.items() if package_name(t) == given.name}
-        package = Package(path, given.name)
-        findings = self._read(package, given.texts | beside, self.modules.build_list(given.folder))
+        among = self.modules.build_list(given.folder)
+        package = Package(path, given.name, go_release=among.go_release)
+        findings = self._read(package, given.texts | beside, among)
         borrowed = set(map(self._tree.label, beside))
         self.findings += [finding for finding in findings if finding.file not in borrowed]
         package.borrowed = {

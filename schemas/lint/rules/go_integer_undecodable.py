@@ -17,6 +17,8 @@ CODE = Code(
     "controller-gen gives a small or unsigned integer no bounds, and before 1.36 the server does "
     "not enforce `format: int32`. In Go, a list with one number out of range fails as a whole.",
 )
+# The oldest of several releases takes the most numbers.
+IS_FOR_OLDEST = True
 # The least and the most of each type. The server itself takes nothing beyond int64.
 _RANGES: dict[str, tuple[int, int | None]] = {
     **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32)},

@@ -80,8 +80,10 @@ def _fixes(field: WrittenSchema, declared: Declared) -> list[LintFix]:
         return [LintFix("Add omitempty", (omit,), is_safe=True)]
     omit_zero = SetJsonOptions(field, add=("omitzero",))
     pointer = (MakePointer(field), *(() if "omitempty" in declared.json_options else (omit,)))
+    # An older Go ignores the option, so the warning would go and the harm stay.
+    is_heeded = declared.go_release >= (1, 24)
     return [
-        LintFix("Add omitzero, which needs Go 1.24", (omit_zero,), is_safe=True),
+        LintFix("Add omitzero, which needs Go 1.24", (omit_zero,), is_safe=is_heeded),
         # Not safe, as the code that reads the field must change with it.
         LintFix(f"Use *{declared.type.spelling}", pointer, is_safe=False),
     ]
