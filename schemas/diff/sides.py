@@ -14,12 +14,12 @@ from schemas.documents import Document, Pointer
 from schemas.findings import BLOCKING_GAPS, Code, Finding, FindingJson, InputError
 from schemas.json_types import text, value_at
 from schemas.kustomization import Beside, kustomized
-from schemas.kustomization.codes import NOT_BUILT
 from schemas.loaders import Batch, InputFile, kubernetes_file, load
 from schemas.loaders import codes as loading
 from schemas.loaders.crd import load_crd
 from schemas.loaders.detect import file_documents
 from schemas.loaders.items import items_in
+from schemas.loaders.kustomizations.codes import NOT_BUILT
 from schemas.model import Kind
 
 if TYPE_CHECKING:

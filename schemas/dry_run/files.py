@@ -144,8 +144,8 @@ def _patch_files(files: list[tuple[str, bytes]]) -> set[str]:
     if not any(_KUSTOMIZE_FILE.search(name) for name, _ in files):
         return set()
     # Imported here: most dry runs hold no kustomization.
-    from schemas.kustomization.files import FileTree
-    from schemas.kustomization.steps import read_kustomization
+    from schemas.loaders.kustomizations.files import FileTree
+    from schemas.loaders.kustomizations.steps import read_kustomization
 
     tree = FileTree([InputFile.of(name, data) for name, data in files], None)
     patches: set[str] = set()

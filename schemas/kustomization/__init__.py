@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from schemas.findings import Finding, InputError
-from schemas.kustomization.files import NAMES, Beside, FileTree
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker
+from schemas.loaders.kustomizations.files import NAMES, Beside, FileTree
 
 __all__ = ["NAMES", "Beside", "kustomized", "on_disk"]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import Finding, InputError
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
-from schemas.kustomization import codes
-from schemas.kustomization.files import CrdLocation, FileTree
-from schemas.kustomization.steps import CommonMetadata, FileLine, Kustomization, Patch
-from schemas.kustomization.targets import InvalidTarget, selects
+from schemas.loaders.kustomizations import codes
+from schemas.loaders.kustomizations.files import CrdLocation, FileTree
+from schemas.loaders.kustomizations.steps import CommonMetadata, FileLine, Kustomization, Patch
+from schemas.loaders.kustomizations.targets import InvalidTarget, selects
 from schemas.merge.json_patches import json_patch
 from schemas.merge.kustomize import kustomize_merge
 from schemas.merge.outcome import Refused

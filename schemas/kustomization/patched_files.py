@@ -8,12 +8,17 @@ from pathlib import PurePosixPath
 
 from schemas.findings import Code, Finding, InputError
 from schemas.json_types import mapping, value_at
-from schemas.kustomization import codes
 from schemas.kustomization.building import Builder, BuiltCrd
-from schemas.kustomization.files import CrdLocation, FileTree
 from schemas.kustomization.rewriting import rewritten
-from schemas.kustomization.steps import Kustomization, Patch, Unsupported, read_kustomization
 from schemas.loaders import InputFile
+from schemas.loaders.kustomizations import codes
+from schemas.loaders.kustomizations.files import CrdLocation, FileTree
+from schemas.loaders.kustomizations.steps import (
+    Kustomization,
+    Patch,
+    Unsupported,
+    read_kustomization,
+)
 
 _NOTES_SHOWN = 3
 

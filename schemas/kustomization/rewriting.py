@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from schemas.documents import Document, Pointer, decode, inert_json
 from schemas.json_types import JsonValue, mapping, sequence, value_at
 from schemas.kustomization.building import BuiltCrd
-from schemas.kustomization.files import CrdLocation
 from schemas.loaders import InputFile
+from schemas.loaders.kustomizations.files import CrdLocation
 
 
 def rewritten(

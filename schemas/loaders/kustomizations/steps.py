@@ -8,10 +8,10 @@ from typing import NamedTuple
 from schemas.documents import Document, read_documents
 from schemas.findings import Code, Finding, InputError
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
-from schemas.kustomization import codes
-from schemas.kustomization.files import FileTree, path_from
-from schemas.kustomization.targets import InvalidTarget, may_select_crds
 from schemas.loaders.crd import CRD_KIND
+from schemas.loaders.kustomizations import codes
+from schemas.loaders.kustomizations.files import FileTree, path_from
+from schemas.loaders.kustomizations.targets import InvalidTarget, may_select_crds
 
 # Built-in transformers that leave a CRD's names, versions and schemas alone.
 _HARMLESS = "Annotations Hash ImageTag Label Namespace Prefix PrefixSuffix ReplicaCount Suffix"

@@ -1,0 +1,1 @@
+"""Reads kustomizations. `schemas.kustomization` applies their patches."""
