@@ -6,8 +6,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.cli.diff_base import base_revision
+from explorer.cli.diff_base import base_revision, sides_since
+from explorer.services.options import bad_argument
+from schemas.findings import InputError
 from schemas.generators.declarations import Language
+from schemas.generators.options import PreviewOptions
 from schemas.loaders import InputFile
 from schemas.review.layout import SUFFIXES
 from schemas.review.project import Project, project_on_disk
@@ -29,5 +32,19 @@ def project_at(base: str, paths: Sequence[Path], language: Language | None) -> I
             return project.beside(name) if project.beside and name.startswith(start) else None
 
         then = [copy / revision.inner_path(path.absolute()) for path in paths]
+        for path, earlier in zip(paths, then, strict=True):
+            if not earlier.exists() and _was_moved(base, path):
+                raise bad_argument(
+                    f"The API in {path} was elsewhere at {revision.name}. "
+                    "Name a folder that holds both places."
+                )
         project = project_on_disk(list(filter(os.path.exists, then)), language)
         yield replace(project, label=label, beside=beside)
+
+
+def _was_moved(base: str, path: Path) -> bool:
+    try:
+        return bool(sides_since(base, str(path), PreviewOptions())[0].kinds)
+    except InputError:
+        # It holds no schema, as a folder of samples does not.
+        return False

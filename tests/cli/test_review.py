@@ -62,6 +62,16 @@ def test_base_is_a_revision(cli):
     assert cli("review --base nowhere").status == 2
 
 
+def test_a_moved_api_is_not_taken_for_a_new_one(cli):
+    written(kubebuilder(SIZE + UNSETTABLE))
+    commit()
+    written(kubebuilder(UNSETTABLE))
+    Path("api").rename("apis")
+    outcome = cli("review apis --base HEAD")
+    assert (outcome.status, "was elsewhere" in outcome.err) == (2, True)
+    assert cli("review --base HEAD --json").json["summary"]["breaking"] == 1
+
+
 def test_fix_mends_what_is_safe_and_leaves_the_rest(cli):
     for name, text in ((TYPES, MISSPELT), *committed(MISSPELT).items()):
         written({name: text})
