@@ -58,8 +58,10 @@ def test_of_three_imports_of_one_name_one_is_cancelled_and_one_wins_whole(databa
         inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         stack.callback(signal.signal, signal.SIGINT, inherited)
         imports = {kind: held_open(stack, tmp_path, kind, database) for kind in "ABC"}
-        cancelled, _ = imports.pop("C")
+        cancelled, unread = imports.pop("C")
         cancelled.send_signal(signal.SIGINT)
+        # A signal that comes just before Python's read is handled only once the read returns.
+        unread.close()
         assert codes(json.load(cancelled.stdout)["findings"]) == ["import-cancelled"]
         assert cancelled.wait() == 130
         for kind, (_, pipe) in imports.items():
