@@ -6,7 +6,7 @@ from schemas.apiserver import codes
 from schemas.apiserver.pruning import UnknownField
 from schemas.apiserver.release import Release
 from schemas.documents import Pointer
-from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
+from schemas.json_types import JsonObject, mapping, text
 from schemas.problems import Problem
 
 _GENERATED_PREFIX = 58
@@ -40,13 +40,6 @@ class Admission:
     def malformed(self) -> list[Problem]:
         """The problems after which the server cannot read the object, and checks nothing else."""
         return [each for each in self.problems if each.code is codes.METADATA_MALFORMED]
-
-    def set_default(self, pointer: Pointer, default: JsonValue) -> None:
-        """Gives a field a value and marks it, if the field is absent and its parent is there."""
-        parent, name = value_at(self.object, pointer[:-1]), pointer[-1]
-        if isinstance(parent, dict) and name not in parent:
-            parent[name] = default
-            self.defaulted.append(pointer)
 
     def with_server_fields(self) -> JsonObject:
         """The object as the server validates it: with a generation, and a generated name."""
