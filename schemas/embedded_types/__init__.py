@@ -1,0 +1,1 @@
+"""Recognises Kubernetes' own types, such as PodSpec, in a CRD, which no longer names them."""
