@@ -142,6 +142,19 @@ PATCH_INVALID = Code(
     "crd-patch-invalid", "error", "A patch must be a JSON patch (a list) or a merge patch (a map)."
 )
 PATCH_FAILED = Code("crd-patch-failed", "error", "The patch applies to none of the CRDs.")
+PATCH_NAMED = Code(
+    "crd-patch-applied",
+    "info",
+    "The kind names a patch with +crd-explorer:patch, and the preview applies it. controller-gen "
+    "ignores that marker, so a build must apply the patch afterwards, as kustomize can.",
+)
+PATCH_MISSING = Code(
+    "crd-patch-missing",
+    "warning",
+    "The kind names a patch with +crd-explorer:patch that is not in the same folder, or whose name "
+    "does not end in .patch.yaml. Give the file too, or remove the marker.",
+    gap="unchecked",
+)
 PROJECT_SETTING = Code(
     "project-setting",
     "info",

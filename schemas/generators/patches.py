@@ -80,7 +80,9 @@ def _fault(patch: JsonValue) -> str | None:
 
 def _targets(crds: list[JsonObject], patch: Document) -> list[int]:
     names = [crd_name(crd) for crd in crds]
-    if wanted := value_at(patch.value, ("metadata", "name")):
+    first = mapping(value_at(patch.value, [0]))
+    is_tested = (first.get("op"), first.get("path")) == ("test", "/metadata/name")
+    if wanted := first.get("value") if is_tested else value_at(patch.value, ("metadata", "name")):
         return [index for index, name in enumerate(names) if name == wanted]
     # As in kubebuilder's `webhook_in_widgets.yaml` and controller-gen's `example.com_widgets.yaml`.
     file = patch.file.replace("\\", "/").rpartition("/")[2]
