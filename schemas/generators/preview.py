@@ -25,6 +25,7 @@ from schemas.generators.declarations import Language, Span
 from schemas.generators.go.bundled import bundled_package
 from schemas.generators.go.file_trees import DiskTree, GivenTree, Tree
 from schemas.generators.library import Library
+from schemas.generators.named_patches import named_patches
 from schemas.generators.options import PreviewOptions
 from schemas.generators.releases import GeneratorRelease
 from schemas.json_types import JsonObject
@@ -158,10 +159,11 @@ class _Previewer:
             raise InputError(no_kinds, *left_out)
         mark_not_generated(built)
         crds = built.crds
-        if self._patches and crds:
+        patches = [*named_patches(built, tree), *self._patches]
+        if patches and crds:
             from schemas.generators.patches import apply_patches, as_read
 
-            built.findings += apply_patches(crds, self._patches)
+            built.findings += apply_patches(crds, patches)
             built.crds = list(map(as_read, crds))
         review = review_source(built, tree.text_of, with_fixes)
         findings = list(dict.fromkeys(review.findings))

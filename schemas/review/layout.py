@@ -26,7 +26,11 @@ _USUAL_FOLDERS = (*_API_FOLDERS, *_CRD_FOLDERS, "config/crd/bases", *_SAMPLE_FOL
 _GENERATED_NAME = re.compile(r"(?:^|/)[a-z0-9-]+(?:\.[a-z0-9-]+)+_[a-z0-9-]+\.yaml$")
 _OF_CRD_GROUP = re.compile(rb"""^apiVersion: *["']?apiextensions\.k8s\.io/""", re.MULTILINE)
 _GO_GROUP = re.compile(rb"^// ?\+groupName=", re.MULTILINE)
-_PYTHON_KIND = re.compile(rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w", re.MULTILINE)
+_PYTHON_KIND = re.compile(
+    rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w"
+    rb"|kopf|kube_custom_resource|kubecrd|cloudcoil|kr8s|lightkube",
+    re.MULTILINE,
+)
 _CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".encode(), re.M)
 
 
