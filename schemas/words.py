@@ -8,3 +8,8 @@ def first_few(names: Iterable[str], most: int = 3) -> str:
     names = list(names)
     more = len(names) - most
     return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as `1 field` or `1,200 fields`."""
+    return f"{number:,} {noun}" + "s" * (number != 1)

@@ -18,7 +18,7 @@ from explorer.cli.output import (
 )
 from explorer.services import explain as service
 from explorer.services.explain import ExplainRequest
-from schemas.index.prose import reflowed
+from schemas.index.prose import reflowed, shown_type
 from schemas.index.verdicts import labels
 from schemas.json_types import JsonObject, mapping, mappings, names, text, value_at
 from schemas.markers import value_text
@@ -60,9 +60,7 @@ def _print_field(field: JsonObject) -> None:
 
 
 def _type_text(field: JsonObject) -> str:
-    return ", ".join(
-        [text(field["type_label"]), *(key for key in ("required", "recursive") if field[key])]
-    )
+    return ", ".join([shown_type(field), *(key for key in ("required", "recursive") if field[key])])
 
 
 def _default_text(field: JsonObject) -> str:
@@ -91,8 +89,29 @@ def _facts(field: JsonObject) -> Iterator[tuple[str, str]]:
             yield label, f"{step} {fact}"
     if field["pruning"]:
         yield "PRUNING", text(field["pruning"])
+    yield from _copy_facts(field)
     for event in mappings(field["history"]):
         yield "HISTORY", f"{event['release']}: {event['message']}"
+
+
+def _copy_facts(field: JsonObject) -> Iterator[tuple[str, str]]:
+    if around := mapping(field["copied_with"]):
+        yield "PART OF", f"Kubernetes' {around['type']}, at {around['path']}"
+    if copy := mapping(field["copy"]):
+        yield "COPY OF", f"Kubernetes' {copy['type']} ({copy['releases_in_words']})"
+        for lacked in mappings(copy["lacks"]):
+            notes = [f"since {lacked['since']}"] if lacked["since"] else []
+            notes += ["pruned"] if copy["prunes"] else []
+            yield "LACKS", f"{lacked['path']}  {', '.join(notes)}".rstrip()
+        for lost in mappings(copy["lost_keys"]):
+            yield "LOST KEY", f"{lost['path']}: {', '.join(names(lost['keys'])) or 'its values'}"
+        for path in names(copy["own_fields"]):
+            yield "ADDS", path
+    for each in mappings(field["copies"]):
+        first, *others = names(each["paths"])
+        place = first + f" and {len(others):,} more" * bool(others)
+        told = "; ".join(filter(None, (text(each["releases_in_words"]), text(each["summary"]))))
+        yield "EMBEDS", f"{each['type']} at {place} ({told})"
 
 
 def _schema_facts(field: JsonObject, with_merging: bool) -> Iterator[tuple[str, str]]:

@@ -15,6 +15,7 @@ from explorer.cli.output import (
 from explorer.services import fields as service
 from explorer.services.catalog import Row
 from explorer.services.fields import FieldsRequest
+from schemas.index.prose import shown_type
 from schemas.index.verdicts import TOOLS, labels
 from schemas.json_types import text
 from schemas.model import api_version
@@ -69,7 +70,7 @@ def _print_rows(rows: list[Row], declared: bool) -> None:
             for row in rows
         ]
         columns["PATH"] = [text(row["path"]) for row in rows]
-        columns["TYPE"] = [text(row["type_label"]) for row in rows]
+        columns["TYPE"] = list(map(shown_type, rows))
         verdicts = [labels(row) for row in rows]
         for tool in TOOLS if any(verdicts) else ():
             columns[tool.upper()] = [each.get(tool, "") for each in verdicts]

@@ -65,7 +65,13 @@ class FieldsRequest(ReleasesRequest, SchemasRequest):
         ),
     ] = ()
     key: Annotated[str, Option("A merge key or list-map key.", label="Key")] = ""
-    type: Annotated[str, Option("Such as array, object or int-or-string.", label="Type")] = ""
+    type: Annotated[
+        str,
+        Option(
+            "Such as array or int-or-string, or one of Kubernetes' types, such as PodSpec.",
+            label="Type",
+        ),
+    ] = ""
     path: Annotated[
         str, Option("An exact path, such as spec.containers[].ports.", label="Path")
     ] = ""
@@ -76,6 +82,10 @@ class FieldsRequest(ReleasesRequest, SchemasRequest):
             "`self == oldSelf`.",
             label="Immutable",
         ),
+    ] = False
+    own: Annotated[
+        bool,
+        Option("Leave out what came with a copy of one of Kubernetes' types.", label="Own fields"),
     ] = False
     auxiliary: Annotated[bool, AUXILIARY] = True
     declared: Annotated[
@@ -96,6 +106,7 @@ class FieldsRequest(ReleasesRequest, SchemasRequest):
             search=self.search,
             merge=tuple(self.merge),
             immutable=self.immutable,
+            own=self.own,
         )
 
 

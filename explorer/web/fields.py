@@ -36,7 +36,7 @@ _FACET_TITLES = {
     "source": "Source",
     "kind": "Kind",
 }
-_FILTERS = (*_FACET_TITLES, "release", "api_version", "path")
+_FILTERS = (*_FACET_TITLES, "release", "api_version", "path", "own")
 _MARKER_FILTERS = ("marker", "implied")
 _REPEATABLE = (*_MARKER_FILTERS, "merge", "source")
 

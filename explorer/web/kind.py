@@ -25,7 +25,7 @@ from schemas.index.server_rules import packaged_release, release_of
 from schemas.json_types import JsonObject, mapping, mappings, text
 from schemas.markers import describe
 
-_MATCHES_SHOWN = 200
+_MATCHES_SHOWN, _OWN_FIELDS_SHOWN = 200, 1500
 
 
 @never_cache
@@ -53,7 +53,7 @@ def kind(request: HttpRequest, source: str, release: str, address: str) -> HttpR
     if target(request) == "panel":
         return render(request, "kind/panel.html", context)
     given = {"search": request.GET.get("search", ""), "marker": request.GET.getlist("marker")}
-    given["immutable"] = request.GET.get("immutable", "false")
+    given |= {name: request.GET.get(name, "false") for name in ("immutable", "own")}
     context |= _tree(root, field, CatalogFieldParameters.of_page(given).request().query)
     if target(request) == "tree":
         return render(request, "kind/tree.html", context)
@@ -86,17 +86,19 @@ def _history(field: JsonObject) -> list[JsonObject]:
 
 
 def _tree(root: Field, chosen: Field, query: FieldQuery) -> Context:
-    if not (query.search or query.markers or query.immutable):
+    if not (query.search or query.markers or query.immutable or query.own):
         opened = ancestor_paths([chosen]) | {"spec" if chosen.parent is None else chosen.path}
         return {"rows": tree_rows(root, opened)}
     matches = find_fields([root.kind], query, by_kind=False)[0]
-    shown = matches[:_MATCHES_SHOWN]
+    is_outline = query == FieldQuery(own=True)
+    shown = matches[: _OWN_FIELDS_SHOWN if is_outline else _MATCHES_SHOWN]
     # The field in the panel has its row, whether or not it is among the matches.
     opened, matched = ancestor_paths([*shown, chosen]), {field.path for field in shown}
     return {
         "rows": tree_rows(root, opened, only=opened | matched | {chosen.path}),
         "query": query,
-        "matched": matched,
+        "matched": set() if is_outline else matched,
+        "shown_count": len(shown),
         "match_count": len(matches),
     }
 

@@ -22,7 +22,7 @@ from explorer.web.releases import cells
 from schemas import paths
 from schemas.apiserver.release import in_words, parse_releases
 from schemas.coverage import GAP_WORDS, coverage_in_words
-from schemas.index.prose import reflowed
+from schemas.index.prose import reflowed, shown_type
 from schemas.index.verdicts import DISAGREE, TOOLS, labels
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, names, text
 from schemas.markers import MARKERS, describe, value_text
@@ -37,6 +37,7 @@ register = template.Library()
 register.filter("unsaid_path", unsaid_path)
 register.filter("in_words", coverage_in_words)
 register.filter("reflowed", reflowed)
+register.filter("shown_type", shown_type)
 register.filter("cells", cells)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from schemas.embedded_types.describing import releases_in_words
 from schemas.index.explain import field_findings, server_facts
 from schemas.index.fields import Field
+from schemas.index.prose import named_type
 from schemas.markers import value_text
 
 
@@ -24,6 +26,16 @@ class Row:
         if not self.field.is_element:
             return self.field.name
         return f"{self.field.name} {'items' if self.field.name == '[]' else 'values'}"
+
+    @property
+    def type_label(self) -> str:
+        return named_type(self.field.type_label, self.field.kubernetes_type)
+
+    @property
+    def copied_from(self) -> str:
+        """The releases of the Kubernetes type that the field copies, unless it is within one."""
+        copy = self.field.is_own and self.field.innermost.copy
+        return releases_in_words(copy) if copy else ""
 
     @property
     def default(self) -> str | None:

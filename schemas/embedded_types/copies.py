@@ -13,7 +13,6 @@ from schemas.embedded_types.table import (
     KubernetesType,
     Releases,
     TypeField,
-    minors,
     type_named,
 )
 from schemas.structural.node import Node
@@ -69,7 +68,7 @@ class Copy:
     def lacked(self, minor: int) -> list[Lacked]:
         """What that release has and this copy does not declare, less what it keeps undeclared."""
         return [
-            Lacked(paths.child(path, name), _since(copy.type, known))
+            Lacked(paths.child(path, name), copy.type.added_in(name))
             for path, copy in self.walk()
             if not (copy.node.preserves or copy.node.is_map)
             for name, known in copy.type.fields.items()
@@ -87,11 +86,6 @@ class Copy:
 
     def own_paths(self) -> list[str]:
         return [paths.child(path, name) for path, copy in self.walk() for name in copy.own]
-
-
-def _since(known_type: KubernetesType, known: TypeField) -> int | None:
-    first = minors(known.releases)[0]
-    return first if first > minors(known_type.releases)[0] else None
 
 
 def _lost_keys(node: Node, known: TypeField) -> tuple[str, ...] | None:

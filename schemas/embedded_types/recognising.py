@@ -114,8 +114,10 @@ def _is_told(copy: Copy, name: str, same: int, described: int) -> bool:
     return is_large and not _IMITATED.fullmatch(copy.type.name) and _shared_words(name, copy) > 0
 
 
-def _shared_words(name: str, copy: Copy) -> int:
-    return len(_words(name) & _words(copy.type.name) - {"key", "selector"})
+def _shared_words(name: str, copy: Copy) -> float:
+    """How alike the type's name and the field's are."""
+    words = _words(copy.type.name) - {"key", "selector"}
+    return len(_words(name) & words) / len(_words(name) | words)
 
 
 @lru_cache(maxsize=4096)
@@ -127,16 +129,16 @@ def _is_usual(copy: Copy) -> bool:
     return copy.type.name in _DISTINCT or copy.type.name == "Container"
 
 
-def copies_in(root: Node) -> Iterator[tuple[str, Copy]]:
-    """The outermost copies below a kind's root, each with its schema path."""
+def copies_in(root: Node, path: str = paths.ROOT) -> Iterator[tuple[str, Copy]]:
+    """The outermost copies below the schema at a path, each with its own path."""
     seen: set[object] = set()
-    pending = [(root, paths.ROOT, "", 0)]
+    pending = [(root, path, "", 0)]
     while pending:
         node, path, name, level = pending.pop()
         # Each definition is entered once, which bounds a schema that refers to itself.
         if node.is_leaf or level > limits.NESTING or (node.composed and node.identity in seen):
             continue
-        if path != paths.ROOT and (copy := recognise(node, name)):
+        if level and (copy := recognise(node, name)):
             yield path, copy
             for inner_path, inner in copy.walk(path):
                 own = inner.node.properties

@@ -81,6 +81,10 @@ class KubernetesType:
         oldest = self.releases & -self.releases
         return frozenset(name for name, field in self.fields.items() if field.releases & oldest)
 
+    def added_in(self, name: str) -> int | None:
+        """The minor release that added a field, unless the type's oldest has it."""
+        return None if name in self.first_fields else minors(self.fields[name].releases)[0]
+
 
 def between(first: int, last: int) -> Releases:
     return (2 << last) - (1 << first)

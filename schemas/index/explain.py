@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 
 from schemas import limits, paths
-from schemas.apiserver.release import Release
+from schemas.apiserver.release import MODELLED_RELEASE, Release
+from schemas.builtin.resources import is_builtin
 from schemas.codes import NESTED_OBJECTS_EMPTIED, NOT_FOUND
+from schemas.embedded_types.describing import copies_json, copy_json
+from schemas.embedded_types.recognising import copies_in
 from schemas.findings import Finding, NotFound
 from schemas.index.fields import Field
 from schemas.index.server_rules import release_of, server_rules
@@ -156,12 +159,28 @@ def explain(
         "definition": field.node.definition or None,
         "constraints": constraints(field),
         "pruning": pruning_note(field),
+        **_copies(field, (release or MODELLED_RELEASE).minor),
         "elements": [
             {**_described(element, release), "constraints": constraints(element)}
             for element in field.all_elements()
         ],
         "children": [_described(child, release) for child in field.children()],
         "findings": [finding.to_json() for finding in (*field_findings(field), *notes)],
+    }
+
+
+def _copies(field: Field, minor: int) -> JsonObject:
+    """The Kubernetes type that the field copies, the copy that it is in, and those within it."""
+    held = field.innermost
+    around = [each for each in field.ancestors() if each.copy and not field.is_own]
+    holds_own = field.is_own and not (held.copy or is_builtin(field.kind))
+    prunes: JsonObject = {"prunes": field.kind.prunes}
+    return {
+        "copy": copy_json(held.copy, held.path, minor) | prunes if held.copy else None,
+        "copied_with": {"path": around[-1].path, "type": around[-1].kubernetes_type}
+        if around
+        else None,
+        "copies": copies_json(copies_in(held.node, held.path), minor) if holds_own else [],
     }
 
 

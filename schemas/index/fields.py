@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from schemas import limits, paths
+from schemas.builtin.resources import is_builtin
 from schemas.codes import LIMIT_EXCEEDED
+from schemas.embedded_types.copies import Copy
+from schemas.embedded_types.recognising import recognise
 from schemas.extensions import RULES
 from schemas.findings import Finding, InputError
 from schemas.index import merge_rules
@@ -21,6 +25,7 @@ from schemas.model import Kind
 from schemas.structural.node import Node
 
 _FORKED_LEVELS = 3
+_KUBERNETES_DEFINITIONS = ("io.k8s.api.", "io.k8s.apimachinery.")
 _UNCHANGED = re.compile(r"[\s(]*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)[\s)]*")
 
 
@@ -42,6 +47,9 @@ class Field:
     # Whether the API server's own code has a rule on updates at it or above it.
     _is_watched: bool = False
     _context: MergeContext | None = None
+    # The copy of a Kubernetes type that it is or holds, after the steps to it, such as `[]`.
+    _held_copy: tuple[str, Copy] | Literal[False] | None = None
+    _is_own: bool | None = None
 
     def __post_init__(self) -> None:
         if len(self.path) > limits.PATH_CHARACTERS:
@@ -150,6 +158,59 @@ class Field:
         return "[]any" if type_name == "array" else type_name
 
     @property
+    def copy(self) -> Copy | None:
+        """Where this very schema is a copy of one of Kubernetes' types, in another's kind."""
+        held = self._held()
+        return held[1] if held and not held[0] else None
+
+    def _held(self) -> tuple[str, Copy] | Literal[False]:
+        if self._held_copy is None:
+            self._held_copy = self._find_copy()
+        return self._held_copy
+
+    def _find_copy(self) -> tuple[str, Copy] | Literal[False]:
+        if (parent := self.parent) is None or self.node.is_leaf:
+            return False
+        if above := parent._held():
+            steps, copy = above
+            if steps:
+                return steps[:2] == self.name and (steps[2:], copy)
+            if self.name not in copy.own:
+                return copy.below.get(self.name, False)
+        if "properties" not in self.node.keywords or self.path == "metadata":
+            return False
+        is_custom = self.kind.format == "crd" or not is_builtin(self.kind)
+        found = recognise(self.node, self.search_name) if is_custom else None
+        return ("", found) if found else False
+
+    @property
+    def innermost(self) -> Field:
+        """The field itself, or what it is a list or map of."""
+        field = self
+        while field.elements and not field.node.properties:
+            field = field.elements[0]
+        return field
+
+    @property
+    def kubernetes_type(self) -> str | None:
+        """The name of the Kubernetes type that it is, or is a list or map of, such as PodSpec."""
+        if self.node.is_leaf:
+            return None
+        held = self.innermost
+        if held.node.composed and held.node.definition.startswith(_KUBERNETES_DEFINITIONS):
+            return held.node.definition.rpartition(".")[2]
+        return copy.type.name if (copy := held.copy) else None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the kind's author declared it, and it did not come with a copied type."""
+        if self._is_own is None:
+            parent = self.parent
+            copy = parent and parent.copy
+            self._is_own = self.name in copy.own if copy else parent is None or parent.is_own
+        return self._is_own
+
+    @property
     def implied(self) -> dict[str, JsonObject]:
         """Markers that hold here though they are not written here, and where each comes from."""
         type_name, markers = self.node.type, self.node.markers
@@ -228,6 +289,8 @@ class Field:
             "implied": self.implied,
             "recursive": self.recursive,
             "immutable": self.immutable,
+            "kubernetes_type": self.kubernetes_type,
+            "own": self.is_own,
         }
         return row | merge.to_json() if (merge := self.merge) else row
 

@@ -1,6 +1,9 @@
-"""Descriptions, most of which were wrapped by hand in a Go comment."""
+"""A field for people: its type's name, and a description that was wrapped in a Go comment."""
 
 import re
+from collections.abc import Mapping
+
+from schemas.json_types import JsonValue, text
 
 _OWN_LINE = re.compile(r"\s*(?:[-*+•#>|]|\d+[.)]\s|```|---|[\w\"`]+:\s|[{}\[\]<])")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
@@ -32,3 +35,14 @@ def _goes_on(first: str, last: str, line: str) -> bool:
         return is_full and not _OWN_LINE.match(line)
     is_mid_sentence = " " in last and line.lstrip()[0].islower() and not _OWN_LINE.match(line)
     return is_mid_sentence or (is_full and line.lstrip()[0] not in "-*#>|{}")
+
+
+def named_type(label: str, kubernetes_type: str | None) -> str:
+    """`[]Container` for the `[]object` that copies it."""
+    is_unnamed = kubernetes_type and label.endswith("object")
+    return f"{label.removesuffix('object')}{kubernetes_type}" if is_unnamed else label
+
+
+def shown_type(field: Mapping[str, JsonValue]) -> str:
+    """The same, for a field's JSON."""
+    return named_type(text(field["type_label"]), text(field.get("kubernetes_type")))

@@ -91,7 +91,7 @@ class Term:
             return Rank.NAME
         if by_kind and (wanted in aliases or wanted in api_names(*field.kind.key[:2])):
             return Rank.KIND_ALIAS
-        if wanted in name:
+        if wanted in name or wanted == (field.kubernetes_type or "").lower():
             return Rank.IN_NAME
         if wanted in path or (in_kind and tail.lower() in path):
             return Rank.IN_PATH
@@ -113,6 +113,7 @@ class FieldQuery:
     # Each is one of `verdicts.TERMS`.
     merge: tuple[str, ...] = ()
     immutable: bool = False
+    own: bool = False
 
     @property
     def terms(self) -> list[Term]:
@@ -130,11 +131,15 @@ class FieldQuery:
                 wanted.matches({name: each["value"] for name, each in field.implied.items()})
                 for wanted in self.implied
             )
-            and self.type in ("", field.node.type)
+            and (self.type in ("", field.node.type) or self._is_kubernetes_type_of(field))
             and self.path in ("", field.path)
             and all(field.merge and term in field.merge.terms for term in self.merge)
             and (not self.immutable or field.immutable)
+            and (not self.own or field.is_own)
         )
+
+    def _is_kubernetes_type_of(self, field: Field) -> bool:
+        return self.type.lower() == (field.kubernetes_type or "").lower()
 
     def matches_markers(self, markers: Mapping[str, JsonValue]) -> bool:
         has_key = not self.key or any(each.matches(markers) for each in self.key_filters)
@@ -189,10 +194,10 @@ def depth(path: str) -> int:
 
 def find_declarations(kinds: Iterable[Kind], query: FieldQuery) -> list[JsonObject]:
     """The declarations that match, in the order of their definitions' names."""
-    if query.type or query.implied or query.merge or query.immutable:
+    if query.type or query.implied or query.merge or query.immutable or query.own:
         message = (
-            "A type, an implied marker, a verdict or being immutable belongs to a path, so it "
-            "cannot filter declarations."
+            "A type, an implied marker, a verdict, or being immutable or a kind's own belongs to a "
+            "path, so it cannot filter declarations."
         )
         raise InputError(BAD_ARGUMENT.at(message))
     chosen = filter(query.matches_kind, kinds)

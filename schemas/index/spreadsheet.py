@@ -12,7 +12,7 @@ from schemas.markers import MARKERS, value_text
 FIELD_COLUMNS = ("source", "release", "group", "version", "kind", "path", "type", "required")
 DECLARATION_COLUMNS = ("source", "release", "definition", "property")
 # After the verdicts, so that the columns before them keep their places.
-_LATER = ("implied", "served", "immutable")
+_LATER = ("implied", "served", "immutable", "kubernetes_type")
 
 
 def csv_lines(rows: Iterable[Mapping[str, JsonValue]], columns: tuple[str, ...]) -> Iterator[str]:
@@ -28,7 +28,7 @@ def csv_lines(rows: Iterable[Mapping[str, JsonValue]], columns: tuple[str, ...])
         cells += [others or "", *(verdicts.get(tool, "") for tool in tools)]
         if tools:
             cells += [_implied_text(mapping(row.get("implied")))]
-            cells += [row.get(name, "") for name in _LATER[1:]]
+            cells += ["" if (cell := row.get(name)) is None else cell for name in _LATER[1:]]
         yield _line([_inert(value_text(cell)) for cell in cells])
 
 

@@ -7,6 +7,7 @@ import pytest
 from explorer.catalog.importing import Request, import_files
 from explorer.services.explain import ExplainRequest
 from explorer.services.fields import FieldsRequest
+from tests.embedded_types.copying import copy_of
 from tests.samples import STRING, WIDGET, codes, crd_yaml, obj, of_kind
 from tests.services.faces import Job
 
@@ -35,7 +36,11 @@ LIST = {"swagger": "2.0", "definitions": {"L": of_kind("GizmoList", obj(items={"
 FROZEN = {"x-kubernetes-validations": [{"rule": " self==oldSelf"}]}
 GROWS = {"x-kubernetes-validations": [{"rule": "self == oldSelf || self > oldSelf"}]}
 VAULT = {"vault.yaml": crd_yaml("Vault", spec=obj(a=obj(b=STRING) | FROZEN, c=STRING | GROWS))}
+RUNNER = {"runner.yaml": crd_yaml("Runner", spec=obj(size=STRING, pod=copy_of("PodSpec", "1.30")))}
+PICKER = {"picker.yaml": crd_yaml("Picker", spec=obj(pods=copy_of("LabelSelector")))}
 FIELDS_CASES = [
+    {"schema": PICKER, "own": True},
+    {"schema": PICKER, "type": "LabelSelector"},
     {"schema": VAULT, "immutable": True},
     {"kubernetes": ["1.33", "1.36"], "kind": "ConfigMap", "path": "data"},
     BOTH,
@@ -178,3 +183,19 @@ def test_explain_says_which_releases_lack_a_field():
 def test_a_field_names_the_immutable_one_that_holds_it():
     for target, within in (("Vault.spec.a", None), ("Vault.spec.a.b", "spec.a")):
         assert EXPLAIN.by_api({"schema": VAULT, "target": target})["immutable_within"] == within
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ({"own": True}, ["spec", "spec.pod", "spec.size"]),
+        ({"type": "podspec"}, ["spec.pod"]),
+        ({"type": "Container"}, ["spec.pod.containers", "spec.pod.initContainers"]),
+        ({"search": "PodDNSConfigOption"}, ["spec.pod.dnsConfig.options"]),
+        ({"search": "PodSpec", "own": True}, ["spec.pod"]),
+    ],
+)
+def test_copies_of_kubernetes_types_are_found_in_files_and_in_the_catalog(store, query, wanted):
+    store(RUNNER, "runners")
+    for where in ({"schema": RUNNER}, {"source": "runners"}):
+        assert [row["path"] for row in FIELDS.by_api(where | query)["results"]] == wanted

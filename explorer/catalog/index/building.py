@@ -7,14 +7,14 @@ distinct step once and not each path.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from itertools import chain, count
 from typing import Any, NamedTuple
 
 import orjson
 
-from explorer.catalog.index.labels import IMMUTABLE, Label, is_facet, labels_of
+from explorer.catalog.index.labels import IMMUTABLE, OWN, Label, is_facet, labels_of, type_label
 from explorer.catalog.index.layout import Packer
 from schemas import limits, paths
 from schemas.index.fields import Field
@@ -88,6 +88,8 @@ class PartBuilder:
                 field.required,
                 field.recursive,
                 field.immutable,
+                field.is_own,
+                field.kubernetes_type,
                 node.type,
                 orjson.dumps(node.markers) if node.markers else _NOTHING,
                 orjson.dumps(implied) if implied else _NOTHING,
@@ -169,11 +171,14 @@ class PartBuilder:
         profiles = _numbering()
 
         @cache
-        def profile(
-            immutable: bool, type_name: str, markers: bytes, implied: bytes, merge: tuple[str, ...]
-        ) -> int:
-            labels = labels_of(type_name, orjson.loads(markers), orjson.loads(implied), merge)
-            return profiles[labels | {IMMUTABLE} if immutable else labels]
+        def shared(
+            type_name: str, markers: bytes, implied: bytes, merge: tuple[str, ...]
+        ) -> frozenset[Label]:
+            return labels_of(type_name, orjson.loads(markers), orjson.loads(implied), merge)
+
+        def profile(immutable: bool, own: bool, named: str | None, *rest: Hashable) -> int:
+            more = immutable and IMMUTABLE, own and OWN, named and type_label(named)
+            return profiles[shared(*rest).union(each for each in more if each)]
 
         packer.numbers("variant.profile", (profile(*each[3:]) for each in self._variants))
         packer.texts("variants", (_variant_json(*each[:-1]) for each in self._variants))
@@ -188,10 +193,12 @@ class PartBuilder:
 
 
 def _variant_json(
-    type_label: str,
+    label: str,
     required: bool,
     recursive: bool,
     immutable: bool,
+    own: bool,
+    kubernetes_type: str | None,
     type_name: str,
     markers: bytes,
     implied: bytes,
@@ -199,12 +206,14 @@ def _variant_json(
     return _json(
         {
             "type": type_name,
-            "type_label": type_label,
+            "type_label": label,
             "required": required,
             "markers": orjson.Fragment(markers),
             "implied": orjson.Fragment(implied),
             "recursive": recursive,
             "immutable": immutable,
+            "kubernetes_type": kubernetes_type,
+            "own": own,
         }
     )
 

@@ -10,7 +10,7 @@ import orjson
 
 # Raise this when the layout changes, or what the engine says of a field. Each release is then
 # indexed again from its stored documents.
-VERSION = 3
+VERSION = 4
 SEPARATOR = b"\n"
 
 

@@ -61,6 +61,9 @@ class Matches:
         if (described := part.descriptions_with(term.text.lower(), self._rows)) is not None:
             of_description = ranks_where(described, Rank.IN_DESCRIPTION)
             np.minimum(ranks, of_description.take(self._of(part.field_descriptions)), out=ranks)
+        if (typed := part.profiles_with([("named-type", wanted)])).any():
+            of_profile = ranks_where(typed, Rank.IN_NAME)
+            np.minimum(ranks, of_profile.take(self._of(part.field_profiles)), out=ranks)
         alias, path = term.kind_and_path or ("", "")
         kinds = part.kinds_by_alias.get(alias)
         if kinds and (of_node := part.tree.ranks(path.lower(), by_name=False)) is not None:

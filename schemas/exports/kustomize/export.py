@@ -9,8 +9,9 @@ from schemas.builtin.resources import is_builtin
 from schemas.documents import write_yaml
 from schemas.exports.kustomize.codes import KIND_UNCERTAIN
 from schemas.exports.kustomize.merge_keys import KeyedList, MergeKey, find_lists
+from schemas.exports.kustomize.restoring import RestoredKeys
 from schemas.exports.kustomize.review import KeylessList, ListReview, MergedList
-from schemas.exports.kustomize.strategies import builtin_markers, custom_markers, keyed, merges
+from schemas.exports.kustomize.strategies import builtin_markers, keyed, merges
 from schemas.exports.kustomize.suggestions import Suggestion
 from schemas.exports.patch_table.document import json_text, openapi_document
 from schemas.exports.patch_table.graph import ITEMS, Edge, Roots, TableNode, named, nodes_of
@@ -87,11 +88,12 @@ def kustomize_export(
     # With all that stock kustomize merges, so that nobody loses by adopting the file.
     reader = GraphReader(builtin_markers)
     roots, _ = united([("stock", reader.roots(_stock_kinds())), ("", reader.roots(own.values()))])
-    roots |= _custom_roots(custom)
+    restored = RestoredKeys(custom)
+    roots |= _custom_roots(custom, restored)
     for each in named_lists:
         root = roots[each.kind.key]
         roots[each.kind.key] = replace(root, node=_with_key(root.node, each))
-    review = ListReview(custom, named_lists, roots)
+    review = ListReview(custom, named_lists, roots, restored)
     message = "The document names no kinds, so its schemas are left out."
     kindless = dict.fromkeys(kind.file for kind in kinds if kind.format == "named-schema")
     findings = [*bad_keys, *(KIND_UNCERTAIN.at(message, file=file) for file in kindless)]
@@ -108,9 +110,9 @@ def _stock_kinds() -> list[Kind]:
     return load([InputFile.of("kustomize.json", json_text(stock_schema()).encode())]).kinds
 
 
-def _custom_roots(kinds: Sequence[Kind]) -> Roots:
+def _custom_roots(kinds: Sequence[Kind], restored: RestoredKeys) -> Roots:
     """The API server gives every custom resource the same metadata, whatever its schema says."""
-    reader = GraphReader(custom_markers)
+    reader = GraphReader(restored.markers)
     metadata = Edge(reader.definition(_OBJECT_META, default_definitions()[_OBJECT_META]), {})
     roots = reader.roots(kinds)
     for key, root in roots.items():

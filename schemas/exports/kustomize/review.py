@@ -14,9 +14,9 @@ from schemas.exports.kustomize.merge_keys import (
     possible_keys,
     qualified_name,
 )
+from schemas.exports.kustomize.restoring import RestoredKeys
 from schemas.exports.kustomize.strategies import (
     asks_to_merge,
-    custom_markers,
     is_scalar,
     keys_of,
     merges,
@@ -39,6 +39,8 @@ class MergedList:
     keys: tuple[str, ...]
     # Whether the user named the keys.
     named: bool
+    # Whether they are those of the Kubernetes type that the CRD copies.
+    restored: bool = False
 
     def to_json(self) -> JsonObject:
         return {
@@ -48,6 +50,7 @@ class MergedList:
             "path": self.path,
             "keys": list(self.keys),
             "named": self.named,
+            "restored": self.restored,
         }
 
 
@@ -75,7 +78,14 @@ class KeylessList:
 class ListReview:
     """Sorts custom kinds' lists into merged and replaced. What versions share is reported once."""
 
-    def __init__(self, kinds: Sequence[Kind], named: Collection[KeyedList], roots: Roots) -> None:
+    def __init__(
+        self,
+        kinds: Sequence[Kind],
+        named: Collection[KeyedList],
+        roots: Roots,
+        restored: RestoredKeys,
+    ) -> None:
+        self._restored = restored
         self.lists: list[MergedList] = []
         self.suggestions: dict[str, Suggestion] = {}
         self.keyless: dict[object, KeylessList] = {}
@@ -103,11 +113,12 @@ class ListReview:
                 continue
             if each.path in named_paths:
                 entered[each.path] = needs
-            elif merges(markers := custom_markers(each.node)):
+            elif merges(markers := self._restored.markers(each.node)):
                 entered[each.path] = needs
                 if not needs:
-                    self.lists.append(MergedList(kind, each.path, keys_of(markers), False))
-                    self._check_keys(each, keys_of(markers))
+                    keys, restored = keys_of(markers), each.node in self._restored
+                    self.lists.append(MergedList(kind, each.path, keys, False, restored))
+                    self._check_keys(each, keys)
             elif suggestion := self._replaced(each, kind_name, needs):
                 entered[each.path] = (*needs, suggestion.text)
                 self.suggestions.setdefault(suggestion.text, suggestion)
