@@ -1,25 +1,23 @@
-"""The `check` command, and how it and `dry-run` tell people their verdicts."""
-
-from collections.abc import Mapping, Sequence
+"""The `check` command."""
 
 import click
 
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_releases, print_table, safe_line
 from explorer.cli.reporting import report, report_options
+from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import check as service
 from explorer.services.check import CheckRequest
 from schemas.apiserver.crd.size import Size
 from schemas.check.releases import support_json
 from schemas.documents import write_yaml_documents
-from schemas.dry_run.summary import headline, verdict_of, worst_first
+from schemas.dry_run.summary import verdict_of
 from schemas.json_types import mappings
 from schemas.reports import findings_in
 
+__all__ = ["check", "print_summary", "verdict_word"]
+
 _BAR_WIDTH = 30
-_COLOURS = {"error": "red", "warning": "yellow", "good": "green"}
-_LONGEST_DETAIL = 160
-_LEADS_SHOWN = 10
 
 
 @job_command(CheckRequest)
@@ -66,24 +64,3 @@ def _print_size(size: Size) -> None:
         for what, used, share in rows
     )
     print_table(("BYTES", "SHARE", "", ""), cells)
-
-
-def verdict_word(verdict: Mapping[str, str]) -> str:
-    return click.style(verdict["verdict"], fg=_COLOURS[verdict["tone"]])
-
-
-def print_summary(verdicts: Sequence[Mapping[str, str]], noun: str, err: bool) -> None:
-    """Counts several verdicts, and gives the place and the reason of the first that fail."""
-    if len(verdicts) < 2:
-        return
-    click.secho(headline(verdicts, noun), bold=True, err=err)
-    failed = [each for each in worst_first(verdicts) if each["tone"] != "good"]
-    for each in failed[:_LEADS_SHOWN]:
-        detail = each["detail"]
-        detail = detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
-        # What has no name is titled by its place.
-        subject = safe_line(": ".join(dict.fromkeys((each["place"], each["title"]))))
-        click.echo(f"  {subject} is {verdict_word(each)}. {safe_line(detail)}", err=err)
-    if more := len(failed[_LEADS_SHOWN:]):
-        click.echo(f"  and {more:,} more, below.", err=err)
-    click.echo(err=err)

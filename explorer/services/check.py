@@ -7,16 +7,14 @@ from explorer.services.catalog import Catalog, StoredCheck
 from explorer.services.kubernetes import ReleasesRequest
 from explorer.services.options import Files, Option, Texts, bad_argument
 from explorer.services.schemas import FilesRequest
+from explorer.services.strictness import STRICT
 from schemas.check.crds import check_files
 from schemas.check.verdict import Checked
 from schemas.findings import InputError
 from schemas.loaders.codes import NOTHING_FOUND
 
-STRICT = Option(
-    "Refuse unknown and repeated fields, as `kubectl apply` does, and a controller's client does "
-    "not.",
-    label="Strict, as `kubectl apply` is",
-)
+__all__ = ["STRICT", "CheckRequest", "check"]
+
 _ALL = slice(None)
 
 

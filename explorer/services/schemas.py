@@ -1,5 +1,6 @@
 """SCHEMAS, the files and sources in which a job looks for kinds. Files come before sources."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -30,10 +31,10 @@ class SchemasRequest(FilesRequest):
         Texts, Option("A source in the catalog: NAME or NAME@RELEASE.", "NAME[@RELEASE]")
     ] = ()
 
-    def load_schema(self, expands: bool = True) -> Loaded:
-        """The kinds that the `schema` files define. `expands` is as for `loaders.load`."""
+    def load_schema(self, wanted: Collection[str] | None = None, *, expands: bool = True) -> Loaded:
+        """The kinds that the `schema` files define. The arguments are as for `loaders.load`."""
         if not self.schema:
             return Loaded()
         files, findings = self.patched(self.schema)
-        loaded = load(files, expands)
+        loaded = load(files, expands, wanted)
         return Loaded(loaded.kinds, findings + loaded.findings)

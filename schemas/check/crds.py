@@ -118,6 +118,7 @@ def check_crd(
         line_in(document, base),
         support if passes(reading) else in_doubt(support),
         is_update=old is not None,
+        kind=text(value_at(crd, ("spec", "names", "kind"))),
     )
 
 

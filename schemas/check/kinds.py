@@ -1,17 +1,26 @@
 """What the API server says of the CRD behind a kind, for the jobs that only use its schema."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
+from threading import Lock
+
+import orjson
 
 from schemas.apiserver.crd import V1, codes
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.check.crds import check_crd
+from schemas.caching import FEWEST_BYTES, lent_cache
 from schemas.documents import Document
 from schemas.findings import Finding
 from schemas.json_types import JsonObject, value_at
 from schemas.model import Kind
+from schemas.parallel import spread
 
 _CACHED_CRDS = 256
+_SECONDS_A_BYTE = 1e-7
+
+# By a CRD's id. An entry holds its CRD, so no other can come to have the same id.
+_checked: dict[tuple[int, Release], tuple[JsonObject, list[Finding]]] = {}
+_lock = Lock()
 
 
 def crd_refusals(kind: Kind, release: Release = MODELLED_RELEASE) -> list[Finding]:
@@ -25,35 +34,69 @@ def crd_findings(kind: Kind, release: Release = MODELLED_RELEASE) -> list[Findin
     Only a v1 CRD has any. A missing name and the conversion webhook are not held against it, as
     Helm or kustomize often supply them. Each CRD is checked once, whichever version asks.
     """
-    if kind.format != "crd" or kind.document.get("apiVersion", V1) != V1:
-        return []
+    return findings_of_crds([kind], release)[0]
+
+
+def findings_of_crds(kinds: Iterable[Kind], release: Release) -> list[list[Finding]]:
+    """`crd_findings` of each kind, from several cores where there are workers."""
+    kinds = list(kinds)
+    crds = {
+        id(kind.document): kind.document
+        for kind in kinds
+        if kind.format == "crd" and kind.document.get("apiVersion", V1) == V1
+    }
+    found = {key: known[1] for key in crds if (known := _checked.get((key, release)))}
+    if new := [crd for key, crd in crds.items() if key not in found]:
+        found |= _check_all(new, release)
+        with _lock:
+            _checked.update({(id(crd), release): (crd, found[id(crd)]) for crd in new})
+            for oldest in list(_checked)[:-_CACHED_CRDS]:
+                del _checked[oldest]
     return [
-        replace(each, file=kind.file, line=kind.line)
-        for each in _cached(_ByIdentity(kind.document), release)
+        [replace(x, file=kind.file, line=kind.line) for x in found.get(id(kind.document), ())]
+        for kind in kinds
     ]
 
 
-class _ByIdentity:
-    """A cache's key that stands for one very object, and keeps it alive."""
+def _check_all(crds: list[JsonObject], release: Release) -> dict[int, list[Finding]]:
+    """The cache holds only that a CRD has no findings, as is so for nearly all."""
+    cache, purpose = lent_cache(), f"accepted by {release}"
+    found: dict[int, list[Finding]] = {}
+    missing: list[tuple[JsonObject, bytes]] = []
+    for crd in crds:
+        written = _as_json(crd) if cache else b""
+        if cache and len(written) >= FEWEST_BYTES and cache.get(purpose, written):
+            found[id(crd)] = []
+        else:
+            missing.append((crd, written))
+    if not missing:
+        return found
+    # Imported here, and before any worker starts: the cache may spare all of it.
+    from schemas.check.crds import check_crd
 
-    def __init__(self, crd: JsonObject) -> None:
-        self.crd = crd
+    def check(each: tuple[JsonObject, bytes]) -> list[Finding]:
+        crd, written = each
+        verdict = check_crd(Document(crd, ""), strict=True, lint="none", releases=(release,))
+        findings = [x for x in verdict.findings if _is_held_against(crd, x)]
+        if cache and len(written) >= FEWEST_BYTES and not findings:
+            cache.put(purpose, written, b"yes")
+        return findings
 
-    def __hash__(self) -> int:
-        return id(self.crd)
+    # The largest first, so that the workers end together.
+    missing.sort(key=lambda each: -len(each[1]))
+    results = spread(check, missing, lambda each: len(each[1]) * _SECONDS_A_BYTE)
+    return found | {id(crd): result for (crd, _), result in zip(missing, results, strict=True)}
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.crd is self.crd
+
+def _as_json(crd: JsonObject) -> bytes:
+    try:
+        return orjson.dumps(crd)
+    except orjson.JSONEncodeError:
+        return b""
 
 
-@lru_cache(maxsize=_CACHED_CRDS)
-def _cached(key: _ByIdentity, release: Release) -> list[Finding]:
-    is_named = value_at(key.crd, ("metadata", "name"))
-    verdict = check_crd(Document(key.crd, ""), strict=True, lint="none", releases=(release,))
-    return [
-        each
-        for each in verdict.findings
-        if (each.severity == "error" or each.code is codes.UNKNOWN_FIELD)
-        and each.code is not codes.CONVERSION
-        and (is_named or each.code is not codes.METADATA)
-    ]
+def _is_held_against(crd: JsonObject, finding: Finding) -> bool:
+    if finding.code is codes.METADATA and not value_at(crd, ("metadata", "name")):
+        return False
+    is_fault = finding.severity == "error" or finding.code is codes.UNKNOWN_FIELD
+    return is_fault and finding.code is not codes.CONVERSION

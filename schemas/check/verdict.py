@@ -25,6 +25,8 @@ class Verdict(NamedTuple):
     # Of each release that was tried, whether it accepts the CRD.
     releases: Support
     is_update: bool = False
+    # The kind that it defines.
+    kind: str = ""
 
     @property
     def oldest(self) -> Release | None:
@@ -43,6 +45,7 @@ class Verdict(NamedTuple):
     def to_json(self) -> JsonObject:
         return {
             "name": self.name,
+            "kind": self.kind,
             "accepted": self.accepted,
             "update": self.is_update,
             "oldest": self.oldest and str(self.oldest),

@@ -1,6 +1,7 @@
 """Bytes to values with line numbers, and back, as kubectl reads them."""
 
 from schemas.documents.document import Document, Pointer
+from schemas.documents.many import Read, read_many
 from schemas.documents.parse_budget import ParseBudget
 from schemas.documents.reader import read_documents
 from schemas.documents.text import CONTROL, decode, inert_json, spelt_out
@@ -11,9 +12,11 @@ __all__ = [
     "Document",
     "ParseBudget",
     "Pointer",
+    "Read",
     "decode",
     "inert_json",
     "read_documents",
+    "read_many",
     "spelt_out",
     "write_yaml",
     "write_yaml_documents",

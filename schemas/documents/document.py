@@ -56,6 +56,10 @@ class Document:
         first = self.text_line
         return start.line + first, start.column + 1, end.line + first, end.column + 1
 
+    def forget_positions(self) -> None:
+        """Frees the positions, which take more memory than the value. They can be found again."""
+        vars(self).pop("_spans", None)
+
     @cached_property
     def _spans(self) -> dict[str | int, _Span]:
         # Few documents are ever asked for a line, so lines cost a second pass and not the first.

@@ -36,6 +36,14 @@ class ParseBudget:
         message = f"{where} more than {limit:,} of the marks that start a value ({_MARKS})."
         raise InputError(LIMIT_EXCEEDED.at(message, file=file))
 
+    def take_aliases(self, values: int, characters: int) -> bool:
+        """Counts what aliases expanded to elsewhere, unless that would pass a limit."""
+        values, characters = self.aliased_values + values, self.aliased_characters + characters
+        if values > limits.ALIASED_VALUES_PER_INPUT or characters > limits.ALIASED_CHARACTERS:
+            return False
+        self.aliased_values, self.aliased_characters = values, characters
+        return True
+
 
 def _marks_in(text: str) -> int:
     return sum(map(text.count, _MARKS))

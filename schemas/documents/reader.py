@@ -34,6 +34,13 @@ def read_documents(
     """
     budget = budget or ParseBudget()
     budget.admit(text, file)
+    return read_admitted(text, file, budget, unread)
+
+
+def read_admitted(
+    text: str, file: str, budget: ParseBudget, unread: list[Finding] | None
+) -> list[Document]:
+    """As `read_documents`, for a text that the budget has counted already."""
     mishaps.refuse_stand_in(text, file)
     if "\n" not in text:
         text = text.replace("\r", "\n")

@@ -10,14 +10,15 @@ from schemas.apiserver.origins import StoredKind, origin_of
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import resource_of
 from schemas.builtin.resources import is_builtin
-from schemas.check.kinds import crd_findings
+from schemas.check.kinds import findings_of_crds
 from schemas.documents import Document
 from schemas.dry_run.kinds import KindsFor
 from schemas.findings import Finding
+from schemas.json_types import mapping, text, value_at
 from schemas.loaders import Loaded
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.crd import CRD_KIND, load_crd
-from schemas.loaders.items import items_in
+from schemas.loaders.items import Item, items_in
 from schemas.model import Kind
 from schemas.words import first_few
 
@@ -90,30 +91,44 @@ class Schemas:
 
 def with_kinds_defined_in(documents: Sequence[Document], kinds_for: KindsFor) -> KindsFor:
     """A CRD among the documents comes after schemas that the user named, and before any other."""
-    beside = kind_lookup(_kinds_defined_in(documents))
+    crds = _crds_in(documents)
 
     @cache
     def known(group: str, name: str) -> list[Kind]:
-        found, own = list(kinds_for(group, name)), beside(group, name)
+        found = list(kinds_for(group, name))
+        own = [
+            kind
+            for document, item in crds.get((group, name), ())
+            for kind in load_crd(document, item.pointer, item.api_version).kinds
+        ]
         is_unasked = found and isinstance(found[0], StoredKind) and not found[0].was_asked_for
         return [*own, *found] if is_unasked else [*found, *own]
 
     return known
 
 
-def _kinds_defined_in(documents: Sequence[Document]) -> Iterator[Kind]:
+def _crds_in(documents: Sequence[Document]) -> dict[tuple[str, str], list[tuple[Document, Item]]]:
+    """By the group and name of their kinds, the last document's first."""
+    crds: dict[tuple[str, str], list[tuple[Document, Item]]] = {}
     for document in reversed(documents):
+        kind = text(mapping(document.value).get("kind"))
+        if kind and kind != CRD_KIND and not kind.endswith("List"):
+            continue
         for item in items_in(document.value):
             if item.kind == CRD_KIND:
-                yield from load_crd(document, item.pointer, item.api_version).kinds
+                spec = mapping(value_at(document.value, (*item.pointer, "spec")))
+                key = text(spec.get("group")), text(value_at(spec, ("names", "kind")))
+                crds.setdefault(key, []).append((document, item))
+    return crds
 
 
 def schema_findings(used: Iterable[Kind], kinds_for: KindsFor, release: Release) -> list[Finding]:
     """For the kinds that judged: who else defines them, and why their CRDs would be refused."""
     findings: list[Finding] = []
-    for kind in dict.fromkeys(used):
+    kinds = list(dict.fromkeys(used))
+    for kind, found in zip(kinds, findings_of_crds(kinds, release), strict=True):
         findings += _rivals(kind, kinds_for)
-        findings += _faults(kind, release)
+        findings += _faults(kind, found)
         if resource_of(kind).has_go_rules:
             findings.append(codes.LEFT_TO_CLUSTER.at(_NO_CLUSTER))
     return list(dict.fromkeys(findings))
@@ -136,8 +151,7 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
         yield codes.SCHEMA_REPEATED.at(f"{title} The same schema is in {others}.")
 
 
-def _faults(kind: Kind, release: Release) -> Iterator[Finding]:
-    found = crd_findings(kind, release)
+def _faults(kind: Kind, found: list[Finding]) -> Iterator[Finding]:
     file, line = (None, None) if isinstance(kind, StoredKind) else (kind.file, kind.line)
     title = f"The CRD of {kind.name} in {origin_of(kind)}"
     if kind.format == "crd" and kind.document.get("apiVersion") == V1BETA1:

@@ -1,17 +1,20 @@
 """Tries manifests as the API server would, and reports what it would store."""
 
+from __future__ import annotations
+
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
-from schemas.apiserver.crd.claims import Claims
+from schemas.apiserver.crd.claims import Claims, compete
 from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
 from schemas.apiserver.pipeline import admit
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.apiserver.resource import Resource, resource_of
+from schemas.apiserver.resource import Resource
 from schemas.apiserver.strictness import reading_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
@@ -25,6 +28,7 @@ from schemas.findings import Finding, InputError, has_errors, passes
 from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.loaders.crd import CRD_KIND
 from schemas.not_generated import why_not_generated
+from schemas.parallel import spread
 from schemas.problems import LimitReached, Problem, object_path
 from schemas.structural.values import weight
 from schemas.words import first_few
@@ -34,6 +38,30 @@ SUGGESTIONS_PER_OBJECT = 200
 NAMES_COMPARED_PER_OBJECT = 5_000
 HINTS_PER_OBJECT = 5
 DEFAULTS_PER_RUN = 3_000_000
+_SECONDS_AN_OBJECT = 1e-4
+_SECONDS_A_CHARACTER = 2e-7
+
+
+class _Write(NamedTuple):
+    """A manifest, with what serves it or why nothing does, and the object that it updates."""
+
+    manifest: Manifest
+    resource: Resource | Problem
+    old: Manifest | None
+
+
+class _Judged(NamedTuple):
+    """The part of an `Outcome` that takes time, and that another process can hand back."""
+
+    line: int
+    object: JsonObject | None
+    findings: tuple[Finding, ...]
+    pruned: tuple[str, ...] = ()
+    pruned_pointers: tuple[Pointer, ...] = ()
+    dropped_pointers: tuple[Pointer, ...] = ()
+    defaulted_pointers: tuple[Pointer, ...] = ()
+    # How many values a schema's defaults added. No others can grow without bound.
+    added: int = 0
 
 
 def dry_run(
@@ -43,99 +71,171 @@ def dry_run(
     strict: bool = False,
     as_installed: bool = False,
     release: Release = MODELLED_RELEASE,
+    keeps_objects: bool = True,
 ) -> list[Outcome]:
     """One outcome for each object, in order. Raises `InputError` if there is no object.
 
     `kinds_for(group, name)` gives a kind in all its versions. Where it gives none, Kubernetes' own
     kinds are tried. An object that has a match in `old` is an update. `as_installed` is for users'
     own files: CRDs among them compete for names, and a preview's draft CRD judges nothing.
+    Without `keeps_objects`, what would be stored is given as an empty object.
     """
     manifests = objects_in(documents, "The input")
     olds = old if isinstance(old, OldObjects) else OldObjects(old)
-    claims = Claims() if as_installed else None
+    writes = list(_writes(manifests, kinds_for, olds, release))
+    run = _Run(olds, strict, Claims() if as_installed else None, release, keeps_objects)
+    ahead = _judged_ahead(writes, run) if len(writes) > 1 else {}
     outcomes, added = [], 0
-    for manifest in manifests:
-        outcome = _outcome(manifest, kinds_for, olds, strict, claims, release)
-        # Only a schema's defaults can grow without bound.
-        if outcome.schema and not resource_of(outcome.schema).is_builtin:
-            added += sum(weight(value_at(outcome.object, at)) for at in outcome.defaulted_pointers)
+    for index, write in enumerate(writes):
+        judged = ahead.pop(index, None) or run.judged(write)
+        added += judged.added
         if added > DEFAULTS_PER_RUN:
             message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
-            raise InputError(manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
-        if read := reading_findings(manifest.document, manifest.base, strict):
-            read = list(map(manifest.secrecy.finding, read))
-            outcome = replace(outcome, findings=tuple(dict.fromkeys((*read, *outcome.findings))))
-        outcomes.append(outcome)
+            raise InputError(write.manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
+        outcomes.append(_outcome(write, judged))
     return outcomes
 
 
-def _outcome(
-    manifest: Manifest,
-    kinds_for: KindsFor,
-    olds: OldObjects,
-    strict: bool,
-    claims: Claims | None,
-    release: Release,
-) -> Outcome:
-    head = manifest.document, manifest.line_of(), manifest.api_version, manifest.kind, manifest.name
-    resource = resource_for(manifest, kinds_for, release)
-    if isinstance(resource, Problem):
-        return Outcome(*head, None, (manifest.finding(resource),))
-    old = olds.of(manifest, resource.kind.scope != "Cluster")
-    is_a_crd = resource.is_builtin and manifest.kind == CRD_KIND
-    try:
-        admission = admit(manifest.value, resource, old.value if old else None, release=release)
-        notes = [*_default_notes(admission, resource), *kind_notes(resource, release)]
-    except (LimitReached, RecursionError) as error:
-        message = str(error) if isinstance(error, LimitReached) else "The schema nests too deep."
-        return Outcome(*head, None, (manifest.finding(Problem(LIMIT_EXCEEDED, message, ())),))
-    if not admission.malformed:
-        notes += precondition_problems(manifest.value, old.value if old else None)
-    if olds.all and not old:
-        lone = f" The old one is {olds.all[0].title}." if len(olds.all) == 1 else ""
-        message = f"No old object matches {manifest.title}, so this is a create.{lone}"
-        notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
-    if claims and (reason := why_not_generated(resource.kind.document)):
-        notes.append(Problem(NOT_GENERATED, reason, ()))
-    findings = [
-        *_unknown_findings(manifest, admission, resource, strict),
-        *map(manifest.finding, admission.problems + notes),
-    ]
-    if is_a_crd and not has_errors(findings):
-        findings += crd_objections(
-            manifest.document, release, manifest.base, claims, old.object if old else None
-        )
+def _writes(
+    manifests: list[Manifest], kinds_for: KindsFor, olds: OldObjects, release: Release
+) -> Iterator[_Write]:
+    known: dict[tuple[str, str, bool], Resource | Problem] = {}
+    for manifest in manifests:
+        key = manifest.api_version, manifest.kind, isinstance(manifest.value, dict)
+        if (resource := known.get(key)) is None:
+            resource = known[key] = resource_for(manifest, kinds_for, release)
+        if olds.all and isinstance(resource, Resource):
+            yield _Write(manifest, resource, olds.of(manifest, resource.kind.scope != "Cluster"))
+        else:
+            yield _Write(manifest, resource, None)
 
-    dropped = admission.dropped + admission.nulls
-    if resource.has_go_rules and admission.is_typed:
-        defaulted, removed = added_and_removed(
-            manifest.value, admission.object, admission.defaulted
-        )
-        unknown = {each.pointer for each in admission.unknown}
-        dropped += (each for each in removed if each not in unknown)
-        if old:
-            # An update's status is the old object's.
-            defaulted = [each for each in defaulted if each[0] != "status"]
-        if not has_errors(findings):
-            findings += map(manifest.finding, repeated_keys(admission.object, resource.go_type))
-    else:
-        defaulted = list(_present(admission.object, admission.defaulted))
 
-    def written(pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
-        given = _present(manifest.value, pointers)
-        return tuple((*manifest.base, *pointer) for pointer in given)
+def _judged_ahead(writes: list[_Write], run: _Run) -> dict[int, _Judged | None]:
+    """By their indexes, those whose order does not matter, on several cores if there are any."""
+    crds = [each.manifest.value for each in writes if each.manifest.kind == CRD_KIND]
+    in_order = CRD_KIND if run.claims and compete(crds) else None
+    indexes = [index for index, each in enumerate(writes) if each.manifest.kind != in_order]
+    # A kind's objects stay together, so that few processes compile its schema.
+    indexes.sort(key=lambda index: writes[index].manifest.kind)
+    sharing = Counter(id(each.manifest.document) for each in writes)
+    added = 0
 
+    def seconds(index: int) -> float:
+        document = writes[index].manifest.document
+        characters = len(document.text) / sharing[id(document)]
+        return _SECONDS_AN_OBJECT + characters * _SECONDS_A_CHARACTER
+
+    def judged(index: int) -> _Judged | None:
+        nonlocal added
+        if added > DEFAULTS_PER_RUN:
+            return None
+        result = run.judged(writes[index])
+        added += result.added
+        return result
+
+    return dict(zip(indexes, spread(judged, indexes, seconds), strict=True))
+
+
+def _outcome(write: _Write, judged: _Judged) -> Outcome:
+    manifest, resource, old = write
+    is_judged = judged.object is not None
     return Outcome(
-        *head,
-        admission.object,
-        tuple(findings),
-        tuple(each.metadata_path or object_path(each.pointer) for each in admission.unknown),
-        written(each.pointer for each in admission.unknown),
-        written(dropped),
-        tuple(defaulted),
-        old is not None,
-        resource.kind,
+        manifest.document,
+        judged.line,
+        manifest.api_version,
+        manifest.kind,
+        manifest.name,
+        judged.object,
+        judged.findings,
+        judged.pruned,
+        judged.pruned_pointers,
+        judged.dropped_pointers,
+        judged.defaulted_pointers,
+        is_judged and old is not None,
+        resource.kind if is_judged and isinstance(resource, Resource) else None,
     )
+
+
+class _Run(NamedTuple):
+    """What holds for all the objects of one dry run."""
+
+    olds: OldObjects
+    strict: bool
+    claims: Claims | None
+    release: Release
+    keeps_objects: bool
+
+    def judged(self, write: _Write) -> _Judged:
+        manifest, resource, old = write
+        document = manifest.document
+        if isinstance(resource, Problem):
+            judged = _refused(manifest, resource)
+        else:
+            judged = self._admitted(manifest, resource, old)
+        if document.findings and (read := reading_findings(document, manifest.base, self.strict)):
+            read = list(map(manifest.secrecy.finding, read))
+            judged = judged._replace(findings=tuple(dict.fromkeys((*read, *judged.findings))))
+        if not manifest.base:
+            document.forget_positions()
+        return judged
+
+    def _admitted(self, manifest: Manifest, resource: Resource, old: Manifest | None) -> _Judged:
+        value, release = manifest.value, self.release
+        try:
+            admission = admit(value, resource, old.value if old else None, release=release)
+            notes = [*_default_notes(admission, resource), *kind_notes(resource, release)]
+        except LimitReached as error:
+            return _refused(manifest, Problem(LIMIT_EXCEEDED, str(error), ()))
+        except RecursionError:
+            return _refused(manifest, Problem(LIMIT_EXCEEDED, "The schema nests too deep.", ()))
+        if not admission.malformed:
+            notes += precondition_problems(value, old.value if old else None)
+        if (others := self.olds.all) and not old:
+            lone = f" The old one is {others[0].title}." if len(others) == 1 else ""
+            message = f"No old object matches {manifest.title}, so this is a create.{lone}"
+            notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
+        if self.claims and (reason := why_not_generated(resource.kind.document)):
+            notes.append(Problem(NOT_GENERATED, reason, ()))
+        unknown, stored = admission.unknown, admission.object
+        findings = [
+            *(_unknown_findings(manifest, admission, resource, self.strict) if unknown else ()),
+            *map(manifest.finding, admission.problems + notes),
+        ]
+        if resource.is_builtin and manifest.kind == CRD_KIND and not has_errors(findings):
+            findings += crd_objections(
+                manifest.document, release, manifest.base, self.claims, old.object if old else None
+            )
+
+        dropped = admission.dropped + admission.nulls
+        if resource.has_go_rules and admission.is_typed:
+            defaulted, removed = added_and_removed(value, stored, admission.defaulted)
+            pruned = {each.pointer for each in unknown}
+            dropped += (each for each in removed if each not in pruned)
+            if old:
+                # An update's status is the old object's.
+                defaulted = [each for each in defaulted if each[0] != "status"]
+            if not has_errors(findings):
+                findings += map(manifest.finding, repeated_keys(stored, resource.go_type))
+        else:
+            defaulted = list(_present(stored, admission.defaulted))
+        return _Judged(
+            manifest.line_of(),
+            stored if self.keeps_objects else {},
+            tuple(findings),
+            tuple([each.metadata_path or object_path(each.pointer) for each in unknown]),
+            _written(manifest, [each.pointer for each in unknown]) if unknown else (),
+            _written(manifest, dropped) if dropped else (),
+            tuple(defaulted),
+            0 if resource.is_builtin else sum([weight(value_at(stored, at)) for at in defaulted]),
+        )
+
+
+def _refused(manifest: Manifest, problem: Problem) -> _Judged:
+    return _Judged(manifest.line_of(), None, (manifest.finding(problem),))
+
+
+def _written(manifest: Manifest, pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
+    return tuple((*manifest.base, *pointer) for pointer in _present(manifest.value, pointers))
 
 
 def crd_objections(

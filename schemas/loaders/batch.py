@@ -1,12 +1,13 @@
 """Many files as one source: archives opened, bad files reported, and the last definition kept."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import orjson
 
+from schemas.caching import FEWEST_BYTES
 from schemas.documents import ParseBudget
 from schemas.findings import Finding, InputError
 from schemas.json_types import mapping, value_at
@@ -49,9 +50,15 @@ class Batch:
     """
 
     def __init__(
-        self, files: Iterable[InputFile], progress: Progress | None = None, expands: bool = True
+        self,
+        files: Iterable[InputFile],
+        progress: Progress | None = None,
+        expands: bool = True,
+        ready: Mapping[InputFile, Loaded] | None = None,
     ) -> None:
         self._files = honouring_helmignore(files)
+        # The files among them that were loaded beforehand.
+        self._ready = ready or {}
         self._progress = progress or (lambda share, name: None)
         self._done = 0.0
         self._unpacker, self._budget = Unpacker(), ParseBudget(expands)
@@ -77,7 +84,7 @@ class Batch:
             try:
                 data = file.read()
                 if not is_archive(data):
-                    loaded = load_file(file.name, data, self._budget)
+                    loaded = self._ready.get(file) or load_file(file.name, data, self._budget)
                     self._findings += loaded.findings
                     if loaded.kinds:
                         yield LoadedFile(file.name, data, self._winning(loaded.kinds, data))
@@ -150,12 +157,34 @@ def _order(name: str) -> list[str]:
     return name.split("/")
 
 
-def load(files: Iterable[InputFile], expands: bool = True) -> Loaded:
+def load(
+    files: Iterable[InputFile], expands: bool = True, wanted: Collection[str] | None = None
+) -> Loaded:
     """Every kind in some files, in memory and in order. Raises `InputError` if there is none.
 
     Files whose references expand to too many fields are refused. A caller that follows no
-    reference passes `expands=False`, and so can still answer for them.
+    reference passes `expands=False`, and so can still answer for them. Given the names of
+    the `wanted` kinds, a large file of other kinds' CRDs is not parsed.
     """
-    batch = Batch(files, expands=expands)
-    kinds = [kind for file in batch for kind in file.kinds]
-    return Loaded(sorted(kinds, key=lambda kind: kind.sort_key), batch.findings)
+    files, notes = honouring_helmignore(files), []
+    ready: dict[InputFile, Loaded] = {}
+    if large := [each for each in files if _is_large_yaml(each)]:
+        from schemas.loaders.crd_files import load_ahead
+
+        ready, unwanted = load_ahead(large, wanted)
+        files = [each for each in files if each not in unwanted]
+        if unwanted:
+            names = first_few(each.name for each in unwanted)
+            notes = [codes.SKIPPED.at(f"Not parsed, as no object is of their kinds: {names}.")]
+    batch = Batch(files, expands=expands, ready=ready)
+    try:
+        kinds = [kind for file in batch for kind in file.kinds]
+    except InputError:
+        if not notes:
+            raise
+        kinds = []
+    return Loaded(sorted(kinds, key=lambda kind: kind.sort_key), batch.findings + notes)
+
+
+def _is_large_yaml(file: InputFile) -> bool:
+    return file.size >= FEWEST_BYTES and file.name.endswith((".yaml", ".yml"))

@@ -3,11 +3,11 @@
 Upstream: k8s.io/apiextensions-apiserver/pkg/controller/status
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from schemas.apiserver.crd import codes
 from schemas.documents import Pointer
-from schemas.json_types import JsonObject, sequence, text
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
 from schemas.problems import Problem
 
 _KINDS = ("kind", "listKind")
@@ -43,6 +43,17 @@ class Claims:
         """Notes the names of a CRD that is installed already."""
         if accepted.get("plural"):
             self.take(group, accepted)
+
+
+def compete(crds: Iterable[JsonValue]) -> bool:
+    """Whether two of the CRDs ask for one name, so that it matters which comes first."""
+    claims = Claims()
+    specs = (mapping(mapping(crd).get("spec")) for crd in crds)
+    return any(
+        claims.take(text(spec.get("group")), names)
+        for spec in specs
+        if "plural" in (names := mapping(spec.get("names")))
+    )
 
 
 def own_name_problems(names: JsonObject, accepted: JsonObject) -> Iterator[Problem]:

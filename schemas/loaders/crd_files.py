@@ -1,0 +1,108 @@
+"""Large YAML files of CRDs: passed over if no object needs them, else cached and read at once."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import fields
+
+import orjson
+
+from schemas import limits
+from schemas.caching import lent_cache
+from schemas.documents import ParseBudget
+from schemas.documents.many import SECONDS_A_CHARACTER
+from schemas.findings import InputError
+from schemas.loaders.detect import load_file
+from schemas.loaders.files import InputFile, Loaded
+from schemas.model import Kind
+from schemas.parallel import spread
+
+_SEPARATOR = re.compile(rb"\n---")
+_NO_CONTENT = re.compile(rb"(?:---)?(?:\s++|#.*+)*+")
+_CRD_LINE = re.compile(rb"\nkind: CustomResourceDefinition\r?\n")
+_KIND_NAME = re.compile(rb"\n  names:\r?\n(?:    .*+\n)*?    kind: (\w++)\r?\n")
+_KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "file")]
+
+
+def load_ahead(
+    files: list[InputFile], wanted: Collection[str] | None
+) -> tuple[dict[InputFile, Loaded], dict[InputFile, None]]:
+    """Those that could be loaded by themselves, and those that define no `wanted` kind."""
+    ready: dict[InputFile, Loaded] = {}
+    unwanted: dict[InputFile, None] = {}
+    missing: list[tuple[InputFile, bytes]] = []
+    lowered = {name.lower() for name in wanted or ()}
+    # Past this size, the files may be more than one input may hold, which a `Batch` tells.
+    room = limits.MARKS_PER_INPUT
+    for file in files:
+        with suppress(InputError):
+            data = file.read()
+            if not (names := _kind_names(data)):
+                continue
+            if wanted is not None and lowered.isdisjoint(names):
+                unwanted[file] = None
+            elif (room := room - len(data)) < 0:
+                continue
+            elif loaded := _from_cache(file.name, data):
+                ready[file] = loaded
+            else:
+                missing.append((file, data))
+    # The largest first, so that the workers end together.
+    missing.sort(key=lambda each: -len(each[1]))
+    budget = ParseBudget()
+    results = spread(
+        lambda each: _load(each[0].name, each[1], budget),
+        missing,
+        lambda each: len(each[1]) * SECONDS_A_CHARACTER,
+    )
+    ready |= {file: loaded for (file, _), loaded in zip(missing, results, strict=True) if loaded}
+    return ready, unwanted
+
+
+def _kind_names(data: bytes) -> list[str]:
+    """The kinds in lower case, if each document is a CRD that is laid out as generators do it."""
+    names: list[bytes] = []
+    for chunk in _SEPARATOR.split(data):
+        if not _NO_CONTENT.fullmatch(chunk):
+            found = _KIND_NAME.findall(chunk) if _CRD_LINE.search(b"\n" + chunk) else []
+            if not found:
+                return []
+            names += found
+    return [name.decode().lower() for name in names]
+
+
+def _load(name: str, data: bytes, budget: ParseBudget) -> Loaded | None:
+    """None for a file with aliases or references, whose limits hold for all the files together."""
+    before = budget.aliased_values, budget.fields
+    try:
+        loaded = load_file(name, data, budget)
+    except InputError:
+        return None
+    if (budget.aliased_values, budget.fields) != before:
+        return None
+    cache = lent_cache()
+    if cache and not loaded.findings and all(kind.format == "crd" for kind in loaded.kinds):
+        crds: dict[int, tuple[object, list[dict[str, object]]]] = {}
+        for kind in loaded.kinds:
+            versions = crds.setdefault(id(kind.document), (kind.document, []))[1]
+            versions.append({each: getattr(kind, each) for each in _KEPT})
+        with suppress(orjson.JSONEncodeError):
+            cache.put(_purpose(name), data, orjson.dumps(list(crds.values())))
+    return loaded
+
+
+def _from_cache(name: str, data: bytes) -> Loaded | None:
+    cache = lent_cache()
+    if not (written := cache and cache.get(_purpose(name), data)):
+        return None
+    loaded = Loaded()
+    for crd, versions in orjson.loads(written):
+        for version in versions:
+            version |= {key: tuple(value) for key, value in version.items() if type(value) is list}
+            loaded.kinds.append(Kind(document=crd, file=name, **version))
+    return loaded
+
+
+def _purpose(name: str) -> str:
+    """In a chart's templates, the same text is read otherwise."""
+    return "kinds of a template" if "/templates/" in f"/{name}" else "kinds"

@@ -1,0 +1,63 @@
+"""Lets a long loop use several cores, where the caller has workers to lend. The engine has none."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Protocol, TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# Less work than this is done sooner than a worker starts and answers.
+SECONDS_A_WORKER = 0.05
+_SECONDS_A_TASK = 0.01
+_MOST_TASKS = 400
+
+
+class Workers(Protocol):
+    def __call__(self, task: Callable[[int], _Result], count: int, most: int) -> list[_Result]:
+        """The results of the tasks from 0 to `count`, in order, from at most `most` processes."""
+
+
+_lent: ContextVar[Workers | None] = ContextVar("workers", default=None)
+
+
+@contextmanager
+def lending(workers: Workers | None) -> Iterator[None]:
+    """Within it, `spread` uses these workers."""
+    token = _lent.set(workers)
+    try:
+        yield
+    finally:
+        _lent.reset(token)
+
+
+def spread(
+    function: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    seconds: Callable[[_Item], float] = lambda _: 0.001,
+) -> list[_Result]:
+    """`function` of each item, in order. `seconds` is a guess at what an item takes.
+
+    Another process may do the work, and neighbours mostly go to the same one. So what `function`
+    changes may be lost, it may not use the catalog, and its result must be fit to pickle.
+    """
+    workers = _lent.get()
+    costs = list(map(seconds, items)) if workers else []
+    total = sum(costs)
+    most = min(int(total / SECONDS_A_WORKER), len(items))
+    if workers is None or most < 2:
+        return list(map(function, items))
+    tasks = list(_tasks(costs, max(_SECONDS_A_TASK, total / _MOST_TASKS)))
+    with lending(None):
+        done = workers(lambda at: list(map(function, items[tasks[at]])), len(tasks), most)
+    return [result for results in done for result in results]
+
+
+def _tasks(costs: list[float], enough: float) -> Iterator[slice]:
+    start, spent = 0, 0.0
+    for end, cost in enumerate(costs, 1):
+        spent += cost
+        if spent >= enough or end == len(costs):
+            yield slice(start, end)
+            start, spent = end, 0.0
