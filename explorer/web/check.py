@@ -47,7 +47,7 @@ def check(request: HttpRequest) -> HttpResponse:
     answer = (
         service.check(asked, CATALOG, part) if rows else Checked([], [], (), asked.releases)
     ).to_json()
-    context = shown_results(answer, "CRD", [{"kind": kind_json(row)} for row in shown])
+    context = shown_results(answer, "CRD", [{"stored_kind": kind_json(row)} for row in shown])
     context |= {"page": shown, "sources": asked.source, "all_findings": findings_in(answer)}
     context |= options_apart(service.CheckRequest) | {"asked": asked}
     template = "check/stored.html" if target(request) is None else "check/verdicts.html"
