@@ -28,6 +28,21 @@ class SetRequired(NamedTuple):
     is_required: bool
 
 
+class SetFirstWord(NamedTuple):
+    """Replaces the word that a field's description starts with."""
+
+    field: WrittenSchema
+    old: str
+    new: str
+
+
+class CopyField(NamedTuple):
+    """In YAML only. Declares a field in the version at another index too."""
+
+    field: WrittenSchema
+    version: int
+
+
 class EnableStatus(NamedTuple):
     """Gives the version a status subresource."""
 
@@ -66,6 +81,8 @@ Change = (
     | RemoveKeyword
     | AddRule
     | SetRequired
+    | SetFirstWord
+    | CopyField
     | EnableStatus
     | AddMarker
     | RemoveMarker

@@ -44,6 +44,8 @@ class Origin(Protocol):
 class ReviewedVersion(CrdVersion):
     """A version, with its CRD and its declarations."""
 
+    wants_fixes = True
+
     def __init__(
         self,
         crd: JsonObject,

@@ -47,6 +47,9 @@ class LintProblem(Problem):
 class CrdVersion:
     """One version of a CRD. Its values have the right types, but the server may yet refuse it."""
 
+    # Only a review reads a problem's `fixes`.
+    wants_fixes = False
+
     def __init__(
         self, crd: JsonObject, index: int, nodes: list[WrittenSchema], release: Release
     ) -> None:

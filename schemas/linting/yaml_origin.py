@@ -1,11 +1,13 @@
 """The YAML or JSON of a CRD, for a review's lint rules and their findings."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Self
 
 from schemas.apiserver.crd import SCHEMA_KEY
 from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.documents import Document, Pointer
+from schemas.embedded_types.recognising import copies_in
 from schemas.extensions import RULES
 from schemas.findings import Fix
 from schemas.json_types import JsonValue, mappings, names, text, value_at
@@ -13,9 +15,9 @@ from schemas.lint import changes
 from schemas.lint.changes import LintFix
 from schemas.lint.reviewed import Location, name_of, step_to
 from schemas.lint.runner import LintProblem
-from schemas.linting.kubernetes_types import is_kubernetes_type
 from schemas.linting.yaml_edits import YamlEditor
 from schemas.problems import shown
+from schemas.structural.node import Node
 
 # From a CRD to one of its versions.
 _VERSION_DEPTH = 3
@@ -26,7 +28,9 @@ class YamlOrigin:
 
     def __init__(self, document: Document, base: Pointer) -> None:
         self._document, self._base = document, base
-        self._holds_own: dict[WrittenSchema, bool] = {}
+        self._is_own: dict[WrittenSchema, bool] = {}
+        # The author's own fields in each copy of one of Kubernetes' types, by its schema's id.
+        self._own_in_copy: dict[int, Collection[str]] = {}
 
     def of_version(self, name: str) -> Self:
         """One document has every version."""
@@ -36,11 +40,22 @@ class YamlOrigin:
         return None
 
     def is_own(self, field: WrittenSchema) -> bool:
-        if (holder := field.parent) is None:
-            return True
-        if holder not in self._holds_own:
-            self._holds_own[holder] = self.is_own(holder) and not is_kubernetes_type(holder)
-        return self._holds_own[holder]
+        if field not in self._is_own:
+            if (holder := field.parent) is None:
+                self._find_copies(field)
+                self._is_own[field] = True
+            else:
+                is_in_own = self.is_own(holder)
+                own = self._own_in_copy.get(id(holder.keywords))
+                self._is_own[field] = is_in_own if own is None else name_of(field) in own
+        return self._is_own[field]
+
+    def _find_copies(self, root: WrittenSchema) -> None:
+        for path, outermost in copies_in(Node(root.keywords)):
+            for _, copy in outermost.walk(path):
+                self._own_in_copy[id(copy.node.keywords)] = copy.own
+            # Whether a template's metadata is kept is up to the CRD's author.
+            self._own_in_copy[id(outermost.node.keywords)] = (*outermost.own, "metadata")
 
     def is_convertible(self) -> bool:
         return False
@@ -104,6 +119,13 @@ class YamlOrigin:
                     at, required = entry(field.parent, "required")
                     others = [each for each in names(required) if each != name_of(field)]
                     entries[at] = [name_of(field)] * is_required + others or None
+                case changes.SetFirstWord(field, old, new):
+                    at, description = entry(field, "description")
+                    entries[at] = text(description).replace(old, new, 1)
+                case changes.CopyField(field, index):
+                    within = ("schema", SCHEMA_KEY, *field.pointer)
+                    copied = value_at(self._document.value, (*version, *within))
+                    entries[(*version[:-1], index, *within)] = copied
                 case changes.EnableStatus():
                     at = (*version, "subresources")
                     if value_at(self._document.value, at):

@@ -104,3 +104,12 @@ def test_a_schema_with_an_anchor_is_not_edited():
 def test_a_crd_that_the_server_refuses_gets_no_error_from_lint(schema):
     findings = lint_files(Case("refused", None, [version(obj("b", b=schema))]).files)
     assert {each.severity for each in findings} <= {"warning"}
+
+
+def test_a_field_that_is_added_to_one_of_kubernetes_types_is_the_authors():
+    source = go_file(
+        'type Spec struct {\n\tPod Pod `json:"pod"`\n}\n\n'
+        'type Pod struct {\n\tcorev1.PodSpec `json:",inline"`\n'
+        '\t// +kubebuilder:validation:Pattern=[a-z]+\n\tCode string `json:"code"`\n}\n'
+    )
+    assert [each.path for each in lint_files(as_yaml({"types.go": source}))] == ["spec.pod.code"]

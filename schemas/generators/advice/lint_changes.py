@@ -12,7 +12,7 @@ from schemas.generators.advice.keywords import on_items
 from schemas.generators.advice.review import FieldLevel, Review
 from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.uses import Use
-from schemas.generators.declarations import Named, Struct
+from schemas.generators.declarations import Named, Span, Struct
 from schemas.generators.markers.table import DEFINITIONS, ITEMS, VALIDATION
 from schemas.json_types import JsonValue, names, sequence
 from schemas.lint import changes
@@ -23,6 +23,7 @@ _OPTIONAL = ("optional", "k8s:optional", f"{VALIDATION}Optional")
 _MARKER_OF = {
     each.keyword: each.name for each in reversed(DEFINITIONS) if not each.name.startswith(ITEMS)
 } | {"default": "kubebuilder:default"}
+_COMMENT = re.compile(r"\s*(?://|#)\s*(.*)")
 _JSON_TAG = re.compile(r'(?<![\w-])json:"([^"]*)"')
 
 
@@ -75,6 +76,10 @@ class _Writer:
                 self._add(field, [f"+{VALIDATION}XValidation:{arguments}"])
             case changes.SetRequired(field, is_required):
                 self._require(self._level(field).use, is_required)
+            case changes.SetFirstWord(field, old, new):
+                self._reword(self._level(field).use, old, new)
+            case changes.CopyField():
+                raise _Unwritable
             case changes.AddMarker(field, text):
                 rewrite.add_markers(self._use(field), text)
             case changes.RemoveMarker(field, text):
@@ -86,6 +91,21 @@ class _Writer:
                 self._make_pointer(self._go_field(field))
             case changes.SetJsonOptions(field, add, remove):
                 self._retag(self._go_field(field), add, remove)
+
+    def _reword(self, use: Use, old: str, new: str) -> None:
+        """Edits the comment above a declaration, in its first line that is not a marker."""
+        if (span := use.declaration.span) is None:
+            raise _Unwritable
+        lines, first = self._review.lines(span.file), None
+        for number in range(span.line - 1, 0, -1):
+            if not (comment := _COMMENT.match(lines[number - 1])):
+                break
+            if comment[1] and not comment[1].startswith("+"):
+                first = number, comment
+        if not (first and re.match(rf"{re.escape(old)}\b", first[1][1])):
+            raise _Unwritable
+        line, column = first[0], first[1].start(1) + 1
+        self.rewrite.replace(Span(span.file, line, column, line, column + len(old)), new)
 
     def _make_pointer(self, use: Use) -> None:
         span = use.declaration.type_span
