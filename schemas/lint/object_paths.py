@@ -18,7 +18,7 @@ class PathEnd(NamedTuple):
     field: WrittenSchema
     # The next step, if `field` cannot have it.
     missing: str = ""
-    # The whole path with the name that was likely meant there, if any.
+    # The whole path with the name that was likely meant there, or the index that it lacks.
     meant: str = ""
 
 
@@ -34,6 +34,8 @@ def follow(version: ReviewedVersion, path: str) -> PathEnd | None:
             is_open = field.keeps_unknown_fields or "additionalProperties" in field.keywords
             if is_open or not step[1] or "type" not in field.keywords:
                 return None
+            if version.child(field, "[]"):
+                return PathEnd(field, step[1], f"{path[:position]}[0]{path[position:]}")
             name = nearest(step[1], field.properties, likeness=0.8)
             meant = f"{path[:position]}.{name}{path[step.end() :]}" if name else ""
             return PathEnd(field, step[1], meant)

@@ -26,13 +26,18 @@ class YamlEditor:
 
     def edits(self, entries: Mapping[Pointer, JsonValue]) -> tuple[Edit, ...]:
         """Gives each entry its value, or for None removes it. Empty unless all can be written."""
-        edits = [self._edit(*each) for each in entries.items()] if self._is_editable else []
+        if not self._is_editable:
+            return ()
+        removed = {at for at, value in entries.items() if value is None}
+        edits = [self._edit(at, value, removed) for at, value in entries.items()]
         return tuple(filter(None, edits)) if all(edits) else ()
 
-    def _edit(self, at: Pointer, value: JsonValue) -> Edit | None:
+    def _edit(self, at: Pointer, value: JsonValue, removed: set[Pointer]) -> Edit | None:
         document, key = self._document, str(at[-1])
         holder = mapping(value_at(document.value, at[:-1]))
-        first = document.span_of(*at[:-1], next(iter(holder))) if holder else None
+        # A new entry goes before the first that stays.
+        kept = [each for each in holder if (*at[:-1], each) not in removed]
+        first = document.span_of(*at[:-1], kept[0]) if kept else None
         if first is None:
             return None
         in_braces = self._character_before(*first[:2]) in "{,"

@@ -9,7 +9,7 @@ from schemas.fixes import apply_fix
 from tests.conformance import controller_gen
 from tests.environment import tool
 from tests.generators.previews import preview, schema
-from tests.lint.test_go_harm import DEFAULT, HARMFUL, OMITTED, ZERO, findings
+from tests.lint.test_go_harm import DEFAULT, HARMFUL, OMITTED, REWRITTEN, ZERO, findings
 
 # Prints each spec as Go writes it back, or null where Go cannot read it.
 ROUND_TRIP = """package main
@@ -38,19 +38,20 @@ func main() {
 	}
 }
 """
+CASES = HARMFUL | REWRITTEN
 ENCODING = [name for name, case in HARMFUL.items() if case.code in (ZERO, DEFAULT, OMITTED)]
 DECODING = [name for name in HARMFUL if name not in ENCODING]
 
 
 @pytest.fixture(scope="module")
 def found():
-    return {name: findings(case.files, case.release)[0] for name, case in HARMFUL.items()}
+    return {name: findings(case.files, case.release)[0] for name, case in CASES.items()}
 
 
 @pytest.fixture(scope="module")
 def sources(found):
     fixed = {f"{x}_fixed": apply_fix(HARMFUL[x].files, found[x].fixes[0]) for x in HARMFUL}
-    return {f"{name}_harmful": case.files for name, case in HARMFUL.items()} | fixed
+    return {f"{name}_harmful": case.files for name, case in CASES.items()} | fixed
 
 
 def read_by_go(proof):
@@ -84,10 +85,26 @@ def stored(apiserver, sources):
     schema(made)["properties"]["spec"] = {"type": "object", "properties": specs}
     head = {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}}
 
-    def store(name, spec):
+    def store(name, spec, old=None):
+        if old is not None:
+            return update(name, spec, old)
         reply = apiserver.dry_run(made.crds[0], head | {"spec": {name: spec}})
         assert reply.status in (201, 422), reply.body
         return reply.body["spec"][name] if reply.status == 201 else None
+
+    def update(name, spec, old):
+        widgets, own_name = (
+            "/apis/example.com/v1/namespaces/default/widgets",
+            name.replace("_", "-"),
+        )
+        first = head | {"metadata": {"name": own_name}, "spec": {name: old}}
+        created = apiserver.request("POST", widgets, first)
+        assert created.status == 201, created.body
+        reply = apiserver.request(
+            "PUT", f"{widgets}/{own_name}", created.body | {"spec": {name: spec}}
+        )
+        assert reply.status in (200, 422), reply.body
+        return reply.body["spec"][name] if reply.status == 200 else None
 
     with apiserver.installed(made.crds[0]):
         yield store
@@ -112,3 +129,11 @@ def test_go_writes_the_proofs_object_until_it_is_fixed(name, found, written_by_g
 def test_go_cannot_decode_what_is_stored_until_it_is_fixed(name, found, written_by_go, stored):
     assert written_by_go[f"{name}_harmful"] is None
     assert stored(f"{name}_fixed", found[name].proof.object["spec"]) is None
+
+
+@pytest.mark.parametrize("name", REWRITTEN)
+def test_the_server_refuses_what_go_writes_back(name, found, written_by_go, stored):
+    proof, written = found[name].proof, written_by_go[f"{name}_harmful"]
+    assert written == proof.object["spec"]
+    assert stored(f"{name}_harmful", written) == written
+    assert stored(f"{name}_harmful", written, old=proof.old["spec"]) is None

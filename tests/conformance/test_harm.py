@@ -66,8 +66,7 @@ def test_the_server_does_what_the_proof_says(server, case):
         assert "b" not in server.request("GET", f"{widgets(proof.old)}/example").body["spec"]
     if case.name == "misspelt":
         assert server.request("GET", f"{url}/scale").status == 500
-    if finding.fixes and finding.fixes[0].edits:
-        (mended,) = read_documents(fixed(case.files, finding)["crd.yaml"], "crd.yaml")
-        crd = mended.value | {"metadata": {"name": "widgets.mended.example.com"}}
-        crd["spec"] |= {"group": "mended.example.com"}
-        assert server.check(crd).status == 201
+    (mended,) = read_documents(fixed(case.files, finding)["crd.yaml"], "crd.yaml")
+    crd = mended.value | {"metadata": {"name": "widgets.mended.example.com"}}
+    crd["spec"] |= {"group": "mended.example.com"}
+    assert server.check(crd).status == 201

@@ -140,7 +140,11 @@ HARMFUL = [
         "nested-objects-emptied",
         nested=version(obj(a={"type": "object", "additionalProperties": True})),
     ),
-    *cases("required-field-pruned", undeclared=version(obj("b", a=STRING))),
+    *cases(
+        "required-field-pruned",
+        undeclared=version(obj("b", a=STRING)),
+        misspelt_required=version(obj("a", "siez", a=STRING, size=STRING)),
+    ),
     *cases(
         "no-valid-value",
         bounds=version(obj(a=INTEGER | {"minimum": 2, "maximum": 1})),

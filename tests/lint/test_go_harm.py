@@ -5,11 +5,14 @@ from typing import NamedTuple
 import pytest
 
 from schemas.apiserver.release import Release
+from schemas.documents import write_yaml
 from schemas.fixes import apply_fix
 from schemas.generators.preview import PreviewOptions
 from schemas.generators.verdicts import judged
 from schemas.lint.selection import select_rules
 from schemas.linting import lint_preview
+from schemas.linting.webhooks import Webhooks
+from schemas.loaders import InputFile
 from tests.generators.advice.cases import go_file
 from tests.generators.previews import preview, schema
 
@@ -17,7 +20,8 @@ ZERO, DEFAULT, OMITTED = "zero-value-refused", "zero-becomes-default", "required
 INTEGER, DURATION, QUANTITY = (
     f"{each}-undecodable" for each in ("integer", "duration", "quantity")
 )
-RULES = select_rules(select=[ZERO, DEFAULT, OMITTED, INTEGER, DURATION, QUANTITY], ignore=["harm"])
+ROUND_TRIP = "round-trip-refused"
+RULES = select_rules([ZERO, DEFAULT, OMITTED, INTEGER, DURATION, QUANTITY, ROUND_TRIP], ["harm"])
 V = "+kubebuilder:validation:"
 REF = f'type Ref struct {{\n\t// {V}MinLength=1\n\tName string `json:"name"`\n}}\n'
 
@@ -80,7 +84,30 @@ HARMFUL = {
     "duration_days": Case(DURATION, "*metav1.Duration", f"{V}Type=string {V}Pattern=^[0-9]+[hd]$"),
     "quantity": Case(QUANTITY, "*resource.Quantity", f"{V}Schemaless {V}Type=string"),
 }
+FROZEN = f'{V}XValidation:rule="self==oldSelf"'
+HOURS = f"{V}Type=string {V}Pattern=^([0-9]+[smh])+$"
+
+
+def frozen(code, field, types=""):
+    return Case(code, "Outer", FROZEN, "", struct("Outer", field) + types, "spec.f.a")
+
+
+REWRITTEN = {
+    "false_dropped": frozen(ROUND_TRIP, 'A bool `json:"a,omitempty"`'),
+    "zero_dropped": frozen(ROUND_TRIP, 'A int32 `json:"a,omitempty"`'),
+    "struct_added": frozen(
+        ROUND_TRIP, 'A Inner `json:"a,omitempty"`', struct("Inner", 'B string `json:"b,omitempty"`')
+    ),
+    "duration_respelt": Case(ROUND_TRIP, "*metav1.Duration", f"{HOURS} {FROZEN}"),
+}
 WELL_MADE = {
+    "frozen_pointer": frozen(None, 'A *bool `json:"a,omitempty"`'),
+    "frozen_text": frozen(None, 'A string `json:"a,omitempty"`'),
+    "frozen_default": frozen(None, '// +kubebuilder:default=false\n\tA bool `json:"a,omitempty"`'),
+    "frozen_while_there": Case(None, "bool", FROZEN),
+    "frozen_duration": Case(
+        None, "*metav1.Duration", f'{HOURS} {V}XValidation:rule="duration(self)==duration(oldSelf)"'
+    ),
     "pointer": Case(None, "*Ref", types=REF),
     "omitzero": Case(None, "Ref", options=",omitzero", types=REF),
     "required_struct": Case(None, "Ref", options="", types=REF),
@@ -134,6 +161,16 @@ def test_a_harm_is_proved_once_and_each_fix_ends_it(case):
         assert [x for x in judged(preview(mended)).findings if x.severity == "error"] == []
 
 
+@pytest.mark.parametrize("name", REWRITTEN)
+def test_an_immutable_value_that_go_rewrites_is_proved_and_mended(name):
+    case = REWRITTEN[name]
+    (finding,) = findings(case.files)
+    assert (finding.code.name, finding.path) == (ROUND_TRIP, case.path)
+    assert finding.proof.outcome == "refused"
+    if name != "duration_respelt":
+        assert findings(apply_fix(case.files, finding.fixes[0])) == []
+
+
 @pytest.mark.parametrize("case", WELL_MADE.values(), ids=WELL_MADE)
 def test_a_well_made_field_gets_no_warning(case):
     assert [x for x in judged(preview(case.files)).findings if x.severity == "error"] == []
@@ -171,3 +208,29 @@ def test_the_fields_that_controller_gen_gives_an_embedded_object_meta_are_left_a
     made = preview(files, options=PreviewOptions(embedded_metadata=True))
     assert "finalizers" in schema(made, "spec.f.metadata")["properties"]
     assert lint_preview(made, RULES).findings == []
+
+
+def webhook(name="config/webhook/manifests.yaml", rule=None, **hook):
+    matched = {"apiGroups": ["example.com"], "resources": ["widgets"]}
+    rules = [matched | {"operations": ["CREATE", "UPDATE"]} | (rule or {})]
+    value = {"kind": "ValidatingWebhookConfiguration", "webhooks": [{"rules": rules, **hook}]}
+    return InputFile.of(name, write_yaml(value).encode())
+
+
+@pytest.mark.parametrize(
+    ("case", "manifest", "severity"),
+    [
+        ("duration", webhook(), "info"),
+        ("small", webhook(rule={"resources": ["*"], "operations": ["*"]}), "info"),
+        ("default_true", webhook(), "warning"),
+        ("duration", webhook(failurePolicy="Ignore"), "warning"),
+        ("duration", webhook(objectSelector={"matchLabels": {"a": "b"}}), "warning"),
+        ("duration", webhook(rule={"operations": ["CREATE"]}), "warning"),
+        ("duration", webhook(rule={"resources": ["gadgets"]}), "warning"),
+        ("duration", webhook("examples/webhook.yaml"), "warning"),
+        ("duration", InputFile.of("config/webhook/manifests.yaml", b"a: ["), "warning"),
+    ],
+)
+def test_what_a_webhook_would_fail_to_decode_first_is_a_note(case, manifest, severity):
+    (finding,) = findings(HARMFUL[case].files)
+    assert Webhooks([manifest]).softened(finding, ["widgets.example.com"]).severity == severity

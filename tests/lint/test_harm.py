@@ -16,9 +16,6 @@ from tests.lint.harm_cases import HARMFUL, SOUND
 
 V = "+kubebuilder:validation:"
 IMMUTABLE = f'{V}XValidation:rule="self == oldSelf"'
-# What only the author can decide has a fix with no edits, or none.
-BY_HAND = {"no_filter", "scale_type", "not_stored", "erased", "emptied", "labels", "nested"}
-BY_HAND |= {"undeclared", "bounds"}
 LAYOUTS = {
     "block": lambda crd: yaml.safe_dump(json.loads(json.dumps(crd))),
     "flow": lambda crd: yaml.safe_dump(json.loads(json.dumps(crd)), default_flow_style=None),
@@ -45,7 +42,7 @@ def test_a_well_made_crd_has_none(case):
     assert errors_in(case.crd) == []
 
 
-@pytest.mark.parametrize("case", [x for x in HARMFUL if x.name not in BY_HAND], ids=str)
+@pytest.mark.parametrize("case", HARMFUL, ids=str)
 def test_a_fix_removes_its_finding_in_any_layout(case):
     results = []
     for layout in LAYOUTS.values():
@@ -113,6 +110,16 @@ SOURCES = [
         "specpath",
     ),
     (
+        "scale-path-unknown",
+        go(
+            'Size *string `json:"size"`',
+            root=f"{WITH_STATUS} subresource:scale:specpath=.spec.size,statuspath=.status.n",
+            status='N int32 `json:"n,omitempty"`',
+        ),
+        "specpath",
+    ),
+    ("no-valid-value", go(f"{V}MinLength=9\n{V}MaxLength=1\n{A}"), "MinLength"),
+    (
         "immutability-escaped",
         python(
             f"# +kubebuilder:object:root=true\nclass Widget(BaseModel):\n    spec: 'Spec'\n\n\n"
@@ -169,3 +176,33 @@ def test_a_kind_with_conversion_code_is_taken_to_have_its_webhook(method, count)
     newer = go(f'{A}\nB string `json:"b"`')["types.go"].replace("package v1", "package v2")
     findings = harm_in({"v1/types.go": stored, "v2/types.go": newer})
     assert [(x.code.name, x.path) for x in findings] == [("version-loses-fields", "spec.b")] * count
+
+
+def test_the_defaults_of_the_scaffolds_optional_spec_are_a_note():
+    files = go('+kubebuilder:default=3\nN *int32 `json:"n,omitempty"`')
+    source = files["types.go"].replace('json:"spec"', 'json:"spec,omitempty"')
+    (finding,) = harm_in({"types.go": source})
+    assert (finding.code.name, finding.severity) == ("default-never-applied", "info")
+
+
+def test_a_list_with_patch_tags_is_warned_of_once():
+    files = go('Users []User `json:"users" patchStrategy:"merge" patchMergeKey:"name"`', USER)
+    found = [*preview(files).findings, *lint_files(files)]
+    assert [x.code.name for x in found if x.severity == "warning"] == ["patch-marker-ignored"]
+
+
+@pytest.mark.parametrize(
+    ("files", "severity"),
+    [
+        (go(f"+Optional\n{A}"), "info"),
+        (go('+Optional\nA string `json:"a"`'), "warning"),
+        (go(f"+Required\n{A}"), "warning"),
+        (go(f"{V}type=string\n{A}"), "info"),
+        (go(f"{V}type=integer\n{A}"), "warning"),
+        (go(types="// +kubebuilder:object:generate:false\n\ntype Store interface{}\n"), "info"),
+        (go(types="// +kubebuilder:object:generate:false\ntype Store struct{}\n"), "warning"),
+    ],
+)
+def test_a_misspelt_marker_is_a_warning_only_if_it_would_change_something(files, severity):
+    found = preview(files).findings
+    assert [x.severity for x in found if x.code.name == "marker-unknown"] == [severity]

@@ -76,7 +76,8 @@ RECURSIVE_TYPE = Code(
 MARKER_UNKNOWN = Code(
     "marker-unknown",
     "warning",
-    "controller-gen ignores a marker that it does not know, and reports nothing.",
+    "controller-gen ignores a marker that it does not know, and reports nothing. It is only a "
+    "note where the marker that was meant would change nothing.",
 )
 MARKER_IGNORED = Code(
     "marker-ignored", "warning", "The marker exists, but has no effect where it stands."

@@ -1,6 +1,7 @@
 """Markers that controller-gen passes over in silence: misspelt, misplaced, or too new."""
 
 import re
+from dataclasses import replace
 
 from schemas.findings import Fix
 from schemas.generators.advice import codes
@@ -10,8 +11,17 @@ from schemas.generators.advice.rewrite import Rewrite
 from schemas.generators.advice.spelling import is_ours, is_readable, respelt
 from schemas.generators.advice.uses import Use
 from schemas.generators.builder.assumed_roots import CRD_MARKER
-from schemas.generators.declarations import MarkerComment, Named, Package, Span, Struct
+from schemas.generators.declarations import (
+    Interface,
+    MarkerComment,
+    Named,
+    Package,
+    Span,
+    Struct,
+    TypeDecl,
+)
 from schemas.generators.markers import Definition, IgnoredMarker, Target, lookup
+from schemas.generators.markers.table import VALIDATION
 from schemas.structural.node import Node
 
 _TARGETS: tuple[Target, ...] = ("field", "type", "package")
@@ -53,7 +63,34 @@ def _check(review: Review, ignored: IgnoredMarker, use: Use | None) -> None:
             message += f" The nearest marker is {meant.partition('=')[0]}."
             if usable := _usable_form(meant, ignored.target, review):
                 fix = Rewrite(review).respell(comment, usable)
-        review.report(codes.MARKER_UNKNOWN, message, comment.span, use.path if use else None, [fix])
+        code = codes.MARKER_UNKNOWN
+        if meant and _would_change_nothing(review, ignored, use, meant):
+            code = replace(code, severity="info")
+            message += " Here that would change nothing."
+        review.report(code, message, comment.span, use.path if use else None, [fix])
+
+
+def _would_change_nothing(
+    review: Review, ignored: IgnoredMarker, use: Use | None, meant: str
+) -> bool:
+    """Whether what a misspelt marker asks for is so without it."""
+    name, _, value = meant.removeprefix("+").partition("=")
+    if name == "kubebuilder:object:generate" and value == "false":
+        # No interface gets a DeepCopy method. Such a marker often stands a line apart.
+        span = ignored.comment.span
+        declared = ignored.type or (span and _type_below(ignored.package, span))
+        return bool(declared and isinstance(declared.type, Interface))
+    if not (use and use.field and use.schema):
+        return False
+    if name in ("optional", f"{VALIDATION}Optional", "required", f"{VALIDATION}Required"):
+        return _is_required(review, use) == name.lower().endswith("required")
+    return name == f"{VALIDATION}Type" and use.schema.get("type") == value
+
+
+def _is_required(review: Review, field: Use) -> bool:
+    owner = review.types.get(Named(field.package.path, field.owner.name))
+    required = Node(owner and owner.schema).required
+    return field.field is not None and field.field.json_name in required
 
 
 def _report(
@@ -113,12 +150,9 @@ def _has_effect_already(review: Review, field: Use, known: Definition) -> bool:
     if known.keyword:
         return known.keyword in (field.schema or ())
     if (name := known.name.lower()).endswith(_REQUIREDNESS):
-        owner = review.types.get(Named(field.package.path, field.owner.name))
-        required = Node(owner and owner.schema).required
-        is_required = field.field is not None and field.field.json_name in required
         names = (each.definition.name.lower() for each in review.markers(field))
         is_marked = any(each.endswith(_REQUIREDNESS) for each in names)
-        return is_marked or is_required != name.endswith("optional")
+        return is_marked or _is_required(review, field) != name.endswith("optional")
     return bool(review.marked(field, known.name))
 
 
@@ -141,13 +175,18 @@ def _to_package(review: Review, comment: MarkerComment, package: Package) -> Fix
     return rewrite.fix("Move it above the package clause")
 
 
-def _next_type(review: Review, package: Package, span: Span) -> list[Use]:
+def _type_below(package: Package, span: Span) -> TypeDecl | None:
     below = [
         (each.span.line, each.name)
         for each in package.types.values()
         if each.span and each.span.file == span.file and each.span.line > span.line
     ]
-    use = review.types.get(Named(package.path, min(below)[1])) if below else None
+    return package.types[min(below)[1]] if below else None
+
+
+def _next_type(review: Review, package: Package, span: Span) -> list[Use]:
+    below = _type_below(package, span)
+    use = review.types.get(Named(package.path, below.name)) if below else None
     return [use] if use else []
 
 

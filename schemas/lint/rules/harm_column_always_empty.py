@@ -7,7 +7,7 @@ from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.findings import Code, Proof
 from schemas.json_types import mappings, text
 from schemas.lint.object_paths import follow
-from schemas.lint.proofs import Prover
+from schemas.lint.proofs import Prove, Prover
 from schemas.lint.reviewed import ReviewedVersion, path_of
 from schemas.lint.runner import LintProblem, Replacement, by_pruning
 from schemas.problems import shown
@@ -36,7 +36,11 @@ def check(version: ReviewedVersion) -> Iterator[LintProblem]:
         wanted, found = text(column.get("type")), text(end.field.keywords.get("type"))
         if end.missing and found == "array":
             message = f"{start} {path} is a list, and needs an index or a filter."
-            yield version.problem(CODE, message, *at, "jsonPath", prove=partial(_prove, end.field))
+            item = follow(version, end.meant)
+            # Not safe, as only the author knows whether the first item is the one to show.
+            fix = Replacement(end.meant, is_safe=False) if item and not item.missing else None
+            prove: Prove = partial(_prove, end.field)
+            yield version.problem(CODE, message, *at, "jsonPath", fix=fix, prove=prove)
         # A missing field outside any list is `column-path-unknown`.
         elif end.missing and found == "object" and "[]" in path:
             message = f"{start} {path} has no {end.missing}."

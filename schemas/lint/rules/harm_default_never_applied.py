@@ -1,6 +1,7 @@
 """A default that an object which leaves the field out does not get."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from schemas.apiserver.crd.written_schema import WrittenSchema
@@ -17,8 +18,9 @@ CODE = Code(
     "warning",
     "The server fills in a default only where the object that holds the field is there. A manifest "
     "that leaves that object out gets none of its defaults, unless it has `default: {}`. A "
-    "default on a list's items replaces only a null item.",
+    "default on a list's items replaces only a null item. It is a note for the spec in Go.",
 )
+_NOTE = replace(CODE, severity="info")
 
 
 def check(version: ReviewedVersion) -> Iterator[LintProblem]:
@@ -42,6 +44,11 @@ def _of_absent_objects(version: ReviewedVersion) -> Iterator[LintProblem]:
             continue
         fields = {name: mapping(each) for name, each in holder.properties.items()}
         defaulted = [name for name, each in fields.items() if each.get("default")]
+        # Whoever owns another's type applies its defaults when the value is handed on.
+        if version.is_own(holder) and not any(
+            map(version.is_own, version.children(holder).values())
+        ):
+            continue
         required = names(holder.keywords.get("required"))
         can_be_empty = all("default" in fields.get(name, ()) for name in required)
         if defaulted and can_be_empty and not (is_in_status(holder) or _is_switch(version, holder)):
@@ -52,7 +59,14 @@ def _of_absent_objects(version: ReviewedVersion) -> Iterator[LintProblem]:
             change = SetKeyword(holder, "default", {})
             fix = LintFix("Give it the default {}", (change,), is_safe=False)
             prove = partial(_prove, holder, defaulted[0])
-            yield version.field_problem(CODE, message, holder, fixes=[fix], prove=prove)
+            code = _NOTE if _is_scaffolds_spec(version, holder) else CODE
+            yield version.field_problem(code, message, holder, fixes=[fix], prove=prove)
+
+
+def _is_scaffolds_spec(version: ReviewedVersion, holder: WrittenSchema) -> bool:
+    """Kubebuilder made the spec optional. Few leave it out, and controllers allow for that."""
+    declared = version.declared(holder)
+    return bool(declared and declared.is_go) and path_of(holder) == "spec"
 
 
 def _is_switch(version: ReviewedVersion, holder: WrittenSchema) -> bool:

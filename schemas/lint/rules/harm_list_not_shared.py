@@ -27,6 +27,10 @@ def check(version: ReviewedVersion) -> Iterator[LintProblem]:
         key = items and version.child(items, "name")
         if not (items and key and name_of(field) and is_required(key)):
             continue
+        # `patch-marker-ignored` says the same of it, and knows the key that was meant.
+        declared = version.declared(field)
+        if declared and "patchMergeKey" in " ".join((declared.tag, *declared.markers)):
+            continue
         is_name = key.keywords.get("type") == "string" and _QUALIFIERS.isdisjoint(items.properties)
         is_ordered = name_of(field).lower().endswith(_SEQUENCES)
         if is_name and not (is_ordered or is_in_status(field) or is_replaced_with_holder(field)):

@@ -8,7 +8,7 @@ from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.extensions import PRESERVE
 from schemas.findings import Code, Proof
 from schemas.json_types import JsonObject, mapping, mappings, text, value_at
-from schemas.lint.changes import LintFix
+from schemas.lint.changes import CopyField, LintFix
 from schemas.lint.proofs import NoExample, Prover
 from schemas.lint.reviewed import ReviewedVersion, name_of, path_of
 from schemas.lint.runner import LintProblem
@@ -28,7 +28,8 @@ def check(version: ReviewedVersion) -> Iterator[LintProblem]:
     if value_at(spec, ("conversion", "strategy")) == "Webhook" or version.origin.is_convertible():
         return
     is_storage = version.entry.get("storage")
-    for other in mappings(spec.get("versions")) if version.entry.get("served") else ():
+    others = mappings(spec.get("versions")) if version.entry.get("served") else []
+    for index, other in enumerate(others):
         schema = mapping(value_at(other, ("schema", SCHEMA_KEY)))
         if other is version.entry or not other.get("served" if is_storage else "storage"):
             continue
@@ -44,9 +45,10 @@ def check(version: ReviewedVersion) -> Iterator[LintProblem]:
                 else f"{name}, the storage version, lacks {listed}, and nothing converts, so what "
                 f"is written through {version.name} is lost."
             )
-            fix = LintFix(
-                f"Declare the fields in {name} too, or add a conversion webhook", (), False
-            )
+            # Not safe: a field that was renamed needs converting, and a copy would hide that.
+            copies = tuple(CopyField(each, index) for each in lost)
+            title = f"Declare the fields in {name} too, or add a conversion webhook"
+            fix = LintFix(title, copies, is_safe=False)
             prove = partial(_prove, first, f"{spec.get('group')}/{name}" if is_storage else None)
             yield version.field_problem(CODE, message, first, fixes=[fix], prove=prove)
 

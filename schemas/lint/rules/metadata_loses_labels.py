@@ -1,9 +1,15 @@
 """A nested `metadata` that declares no fields."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.findings import Code
+from schemas.json_types import JsonObject
 from schemas.lint.runner import CrdVersion, LintProblem, by_pruning
+
+if TYPE_CHECKING:
+    from schemas.lint.changes import LintFix
 
 CODE = Code(
     "metadata-loses-labels",
@@ -21,4 +27,16 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 "Declare them, or run controller-gen with crd:generateEmbeddedObjectMeta=true."
             )
             prove = by_pruning(field, {"labels": {"app": "example"}})
-            yield version.field_problem(CODE, message, field, prove=prove)
+            yield version.field_problem(CODE, message, field, fixes=[_fix(field)], prove=prove)
+
+
+def _fix(field: WrittenSchema) -> "LintFix":
+    # `check` loads this rule at each start, and seldom needs its fix.
+    from schemas.lint.changes import LintFix, SetKeyword
+
+    fields: JsonObject = {
+        name: {"type": "object", "additionalProperties": {"type": "string"}}
+        for name in ("labels", "annotations")
+    }
+    change = SetKeyword(field, "properties", fields)
+    return LintFix("Declare labels and annotations", (change,), is_safe=True)

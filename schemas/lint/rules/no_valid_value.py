@@ -3,14 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from schemas.apiserver.crd.formats import NUMBER_FORMATS, fits, range_in_words
+from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.apiserver.release import Feature, Release
 from schemas.extensions import INT_OR_STRING
 from schemas.findings import Code
 from schemas.json_types import JsonObject, JsonValue, number, sequence, text
 from schemas.lint.runner import CrdVersion, LintProblem, Replacement, by_refusal
 from schemas.problems import shown
+
+if TYPE_CHECKING:
+    from schemas.lint.changes import LintFix
 
 CODE = Code(
     "no-valid-value",
@@ -35,7 +40,8 @@ def check(version: CrdVersion) -> Iterator[LintProblem]:
                 least, most = number(field.keywords[low]), number(field.keywords.get(high))
                 if least is not None and most is not None and least > most:
                     message = f"With {low} {least} and {high} {most}, no value is valid."
-                    yield version.field_problem(CODE, message, field, low, prove=by_refusal(field))
+                    fixes, prove = [_swap(field, low, high)], by_refusal(field)
+                    yield version.field_problem(CODE, message, field, low, fixes=fixes, prove=prove)
     yield from _bounds_out_of_range(version)
     for field in version.fields:
         if "enum" in field.keywords and (wrong := _of_another_type(field.keywords)):
@@ -97,3 +103,13 @@ def retyped(values: list[JsonValue], schema: JsonObject) -> list[JsonValue]:
     if form and all(re.fullmatch(form, each.lower(), re.ASCII) for each in texts):
         return [json.loads(each.lower()) for each in texts]
     return []
+
+
+def _swap(field: WrittenSchema, low: str, high: str) -> "LintFix":
+    # `check` loads this rule at each start, and seldom needs its fix.
+    from schemas.lint.changes import LintFix, SetKeyword
+
+    written = field.keywords
+    changes = SetKeyword(field, low, written[high]), SetKeyword(field, high, written[low])
+    # Not safe, as it may be only one of them that is wrong.
+    return LintFix(f"Swap {low} and {high}", changes, is_safe=False)
