@@ -111,6 +111,8 @@ FIELD = record(
     implied=OBJECT,
     recursive=FLAG,
     immutable=FLAG,
+    kubernetes_type=nullable(TEXT),
+    own=FLAG,
     served=FLAG,
 )
 _VERDICT_DETAILS = record(keys=many(TEXT), within=nullable(TEXT), why=TEXT)
@@ -133,6 +135,9 @@ EXPLANATION = record(
     kubernetes=many(TEXT),
     immutable_within=nullable(TEXT),
     rules_of=nullable(TEXT),
+    copy=nullable(OBJECT),
+    copied_with=nullable(OBJECT),
+    copies=many(OBJECT),
     definition=nullable(TEXT),
     constraints=OBJECT,
     pruning=nullable(TEXT),
