@@ -56,8 +56,8 @@ def counterexamples(
         yield from _objects(current, old, new, builder)
     elif old and new:
         yield from (each for each in old.enum if each not in new.enum)
-        yield from _numbers(old, new)
-        yield from _strings(old, new)
+        yield from numbers_at_bounds(old, new)
+        yield from strings_at_limits(old, new)
         yield from islice(candidates(old, ""), 15)
     if change.place.steps and (not old or not old.types or code is codes.TYPE_CHANGED):
         yield from _OF_EACH_TYPE
@@ -70,7 +70,7 @@ def _past_limits(old: Node, new: Node, kind: type, longest: int) -> list[int]:
     return [int(size) for size in sizes if 0 <= size <= longest]
 
 
-def _numbers(old: Node, new: Node) -> Iterator[float]:
+def numbers_at_bounds(old: Node, new: Node) -> Iterator[float]:
     step = abs(old.multiple_of or 1)
     for bound in (new.maximum, new.minimum, old.maximum, old.minimum):
         if bound is not None and math.isfinite(bound / step):
@@ -78,7 +78,7 @@ def _numbers(old: Node, new: Node) -> Iterator[float]:
             yield from (bound, bound + 0.5, bound - 0.5) if "number" in old.types else ()
 
 
-def _strings(old: Node, new: Node) -> Iterator[str]:
+def strings_at_limits(old: Node, new: Node) -> Iterator[str]:
     if old.types and "string" not in old.types:
         return
     matching = list(pattern_examples(old.pattern)) if old.pattern else []

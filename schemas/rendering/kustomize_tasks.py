@@ -1,0 +1,243 @@
+"""Builds of kustomizations, by themselves and as Flux changes them.
+
+Upstream: github.com/fluxcd/pkg/kustomize
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from schemas.documents import Document, read_documents, write_yaml
+from schemas.documents.yaml_reader import split_documents
+from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject, mapping, text
+from schemas.loaders import InputFile
+from schemas.loaders.kustomizations.files import NAMES, FileTree
+from schemas.loaders.kustomizations.flux import FluxPath, generated_resources
+from schemas.rendering import codes
+from schemas.rendering.disk import names_of, real_path
+from schemas.rendering.kustomize_errors import plugins_needed, refusal
+from schemas.rendering.kustomize_origins import KustomizeOrigin
+from schemas.rendering.references import Kustomization, Kustomizations, Reference, files_read
+from schemas.rendering.tasks import Job, Origin, Task
+from schemas.rendering.written import Written
+
+_ORIGINS: JsonObject = {"buildMetadata": ["originAnnotations"]}
+_UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
+# kustomize takes no absolute path as a base. This leads from any job's folder to the root.
+_TO_ROOT = "/".join([".."] * 64)
+# The folder of a job that holds its copy of a Flux source.
+_SOURCE = "source"
+_METADATA = re.compile(r"^metadata:\n(?:(?: .*)?\n)*", re.MULTILINE)
+_ORIGIN = re.compile(r"^    config\.kubernetes\.io/origin: \|\n((?: {6}.*\n)+)", re.MULTILINE)
+_NO_ANNOTATIONS = re.compile(r"^  annotations:\n(?!    )", re.MULTILINE)
+_OVERRIDDEN = {
+    "targetNamespace": "namespace",
+    "namePrefix": "namePrefix",
+    "nameSuffix": "nameSuffix",
+}
+
+
+@dataclass(eq=False, kw_only=True)
+class KustomizeTask(Task):
+    reader: Kustomizations
+    closure: list[Kustomization]
+    # Turns a path that kustomize gives as an origin into one of the tree.
+    in_tree: Callable[[str], str]
+    # Flux's `commonMetadata`, which it sets after the build.
+    common: Written | None = None
+
+    def objects(self, output: str) -> Iterator[tuple[str, Origin]]:
+        closure = self.closure
+        if self.common:
+            fields = {f"common{x.title()}": self.common.at(x) for x in ("labels", "annotations")}
+            last = Written.made_of(fields, self.common.place)
+            closure = [*closure, _after(closure[-1], last)]
+
+        @cache
+        def origin(annotation: str) -> Origin:
+            return KustomizeOrigin(self.reader, closure, self._source(annotation))
+
+        for _, chunk in split_documents(output):
+            content, annotation = _without_origin(chunk.removeprefix("---\n"))
+            yield self._with_common_metadata(content), origin(annotation)
+
+    def refusal(self, error: str) -> list[Finding]:
+        return refusal(self.reader, self.closure, error)
+
+    def _source(self, annotation: str) -> str:
+        origin = mapping(next((each.value for each in read_documents(annotation, "")), None))
+        path, repository = (
+            text(origin.get("path") or origin.get("configuredIn")),
+            origin.get("repo"),
+        )
+        for remote in (x for each in self.closure for x in each.named(leads_to="remote")):
+            if (
+                text(repository).rpartition("://")[2] in remote
+                if repository
+                else _is_in(remote, path)
+            ):
+                return remote
+        return self.in_tree(path) if path else ""
+
+    def _with_common_metadata(self, content: str) -> str:
+        for document in read_documents(content, "") if self.common else ():
+            metadata = mapping(mapping(document.value).get("metadata"))
+            for part in ("labels", "annotations"):
+                if self.common and (pairs := mapping(self.common.at(part).value)):
+                    metadata[part] = mapping(metadata.get(part)) | pairs
+            return write_yaml(document.value)
+        return content
+
+
+def _is_in(url: str, path: str) -> bool:
+    """kustomize joins a remote file's URL to the path of the kustomization that names it."""
+    return path.endswith(posixpath.normpath(url)) or path == url
+
+
+def _after(top: Kustomization, written: Written) -> Kustomization:
+    """A step that follows all of a kustomization."""
+    return Kustomization("", written, [Reference("bases", written, "kustomization", top.path)])
+
+
+def _without_origin(content: str) -> tuple[str, str]:
+    """kustomize writes one layout, so equal objects are found by their text and parsed once."""
+    metadata = _METADATA.search(content)
+    origin = metadata and _ORIGIN.search(metadata[0])
+    if not (metadata and origin):
+        return content, ""
+    kept = _NO_ANNOTATIONS.sub("", metadata[0].replace(origin[0], "", 1))
+    return content[: metadata.start()] + kept + content[metadata.end() :], origin[1]
+
+
+def kustomization_task(reader: Kustomizations, path: str, is_for_flux: bool) -> KustomizeTask:
+    """Builds a folder where it is, as the base of a kustomization that asks for origins.
+
+    Flux lets a kustomization read files outside its folder, which kustomize alone does not.
+    """
+    top, folder = reader.at(path), posixpath.dirname(path)
+    closure = reader.closure(top)
+    read = files_read(closure)
+    given = {file.name for file in reader.tree.given}
+    is_free = is_for_flux and all(reader.tree.name(each) in given for each in read)
+    flags = (_UNRESTRICTED,) if is_free else ()
+    wrapper = write_yaml({"resources": [f"{_TO_ROOT}/{folder.lstrip('/')}"], **_ORIGINS})
+    findings = list(plugins_needed(reader, closure))
+    is_local = not any(each.named(leads_to="remote") for each in closure)
+    return KustomizeTask(
+        tool="kustomize",
+        place=top.written.place,
+        title=posixpath.dirname(reader.tree.name(path)) or ".",
+        consumed=names_of(reader.tree, read),
+        job=None if findings else Job("kustomize", (".", *flags), ((NAMES[0], wrapper.encode()),)),
+        second_job=Job("kustomize", (folder, *flags)) if is_local else None,
+        findings=findings,
+        reader=reader,
+        closure=closure,
+        in_tree=lambda origin: _as_named(closure, real_path(f"/{origin}")),
+    )
+
+
+def _as_named(closure: list[Kustomization], real: str) -> str:
+    """The path by which the kustomizations name a file, which may be a link."""
+    read = files_read(closure)
+    return real if real in read else next((x for x in read if real_path(x) == real), real)
+
+
+def flux_task(
+    owner: Written,
+    document: Document,
+    target: FluxPath,
+    tree: FileTree,
+    is_excluded: Callable[[str], bool],
+) -> KustomizeTask:
+    """Builds a copy of the files that a Flux Kustomization needs, with its own changes made."""
+
+    def in_source(path: str) -> InputFile | None:
+        inner = target.files.get(path.removeprefix(f"{_SOURCE}/"))
+        return tree.file(inner) if inner and path.startswith(f"{_SOURCE}/") else None
+
+    reader, spec = Kustomizations(FileTree([], in_source)), owner.at("spec")
+    folder = posixpath.normpath(f"{_SOURCE}/{target.path}")
+    if path := reader.tree.kustomization_in(folder):
+        written = reader.at(path).written
+    else:
+        path = f"{folder}/{NAMES[0]}"
+        listed = [
+            Written(f"./{posixpath.relpath(each, target.path)}", spec.at("path").place_of)
+            for each in generated_resources(target)
+            if not is_excluded(reader.tree.name(_file_of(reader, f"{_SOURCE}/{each}")))
+        ]
+        place = spec.at("path").place
+        written = Written.made_of({"resources": Written.made_of(listed, place)}, place)
+    top = reader.of(path, _changed_by(spec, written, reader, folder))
+    closure = reader.closure(top)
+    findings = [*plugins_needed(reader, closure), *_escapes(closure)]
+    files = {path: write_yaml(mapping(top.written.value) | _ORIGINS).encode()}
+    try:
+        # Flux would fail on a kustomization that cannot be read, and not replace it.
+        reader.tree.documents(path)
+        for each in files_read(closure):
+            if each != path and (file := reader.tree.file(each)):
+                files[each] = file.read()
+    except InputError as unreadable:
+        findings += unreadable.findings
+    return KustomizeTask(
+        tool="flux",
+        place=owner.place,
+        title=f"Flux Kustomization {owner.at('metadata', 'name').text}",
+        consumed=names_of(reader.tree, files),
+        job=None if findings else Job("kustomize", (folder, _UNRESTRICTED), tuple(files.items())),
+        findings=findings,
+        flux=document,
+        reader=reader,
+        closure=closure,
+        in_tree=lambda origin: posixpath.normpath(f"{folder}/{origin}"),
+        common=spec.at("commonMetadata") if spec.at("commonMetadata").value else None,
+    )
+
+
+def _file_of(reader: Kustomizations, path: str) -> str:
+    return reader.tree.kustomization_in(path) or path
+
+
+def _escapes(closure: list[Kustomization]) -> Iterator[Finding]:
+    for each in (x for kustomization in closure for x in kustomization.references):
+        if each.leads_to == "nothing" and not f"{each.path}/".startswith(f"{_SOURCE}/"):
+            message = f"Flux refuses {each.entry.text}, which is outside its source."
+            yield each.entry.place.finding(codes.FAILED, message)
+
+
+def _changed_by(spec: Written, written: Written, reader: Kustomizations, folder: str) -> Written:
+    """Flux sets its namespace and affixes in place of the file's, and adds to the file's lists."""
+    fields = written.entries()
+
+    def put(name: str, value: Written) -> None:
+        fields[next((each for each in fields if each.lower() == name.lower()), name)] = value
+
+    for own, name in _OVERRIDDEN.items():
+        if spec.at(own).text:
+            put(name, spec.at(own))
+    components = [
+        each
+        for each in spec.at("components").items()
+        if spec.at("ignoreMissingComponents").value is not True
+        or reader.tree.kustomization_in(f"{folder}/{each.text}")
+    ]
+    for name, added in (("patches", spec.at("patches").items()), ("components", components)):
+        if added:
+            put(name, Written.made_of(written.field(name).items() + added, spec.at(name).place))
+    if added := spec.at("images").items():
+        images = {each.at("name").text: each for each in written.field("images").items()}
+        for each in added:
+            name = each.at("name").text
+            kept = images[name].entries() if name in images else {}
+            if each.at("newTag").value or each.at("digest").value:
+                kept = {key: kept[key] for key in kept if key not in ("newTag", "digest")}
+            images[name] = Written.made_of(kept | each.entries(), each.place)
+        put("images", Written.made_of(list(images.values()), spec.at("images").place))
+    return Written.made_of(fields, written.place)
