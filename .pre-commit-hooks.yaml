@@ -1,4 +1,13 @@
 # docs/ci.md shows how to use these. The default `files` follow Kubebuilder's layout.
+
+# It finds the project's parts itself, or in crd-explorer.toml.
+- id: crd-review
+  name: The API is ready to ship
+  entry: crd-explorer review
+  language: python
+  files: \.(go|py|ya?ml|json|mk)$|(^|/)(Makefile|go\.mod|crd-explorer\.toml)$
+  pass_filenames: false
+
 - id: crd-check
   name: The API server accepts the CRDs
   entry: crd-explorer check

@@ -8,7 +8,9 @@ from urllib.parse import quote
 from schemas.findings import FindingJson
 from schemas.json_types import JsonObject, mappings, sequence, text
 
-FORMATS = ("github", "sarif")
+FORMATS = ("github", "sarif", "junit")
+# A comparison has Markdown of its own.
+FINDINGS_FORMATS = (*FORMATS, "markdown")
 SARIF_RESULTS = 25_000
 
 # GitHub needs a file for every result, and does not look for it.
@@ -24,6 +26,12 @@ def findings_in(result: Mapping[str, object]) -> list[FindingJson]:
     holders = (result, *mappings(result.get("results")))
     found = [finding for each in holders for finding in sequence(each.get("findings"))]
     return cast("list[FindingJson]", found)
+
+
+def ignored_in_words(result: Mapping[str, object]) -> str:
+    """How many findings a job's JSON leaves out as ignored, if any."""
+    count = len(sequence(result.get("ignored")))
+    return f"Ignored {count:,} finding{'s' * (count > 1)}." if count else ""
 
 
 def unsaid_path(finding: Mapping[str, object]) -> str:

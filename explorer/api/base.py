@@ -5,7 +5,6 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeVar, cast
 
-import orjson
 from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import views
@@ -20,10 +19,10 @@ from explorer.access.policy import is_write
 from explorer.api.errors import NotStored
 from explorer.api.requests import WITH_A_BODY, ApiRequest, Fields, YAMLParser
 from explorer.codes import PARAMETER_IGNORED
+from explorer.services.ci_reports import ci_report
 from explorer.services.failing import failing_on
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
-from schemas.reports import findings_in, github_annotations, sarif_log
 
 _FAULTS_SHOWN = 10
 
@@ -109,15 +108,13 @@ class _Report(Response):
     """Is put in its form last, when the request's own warnings are among its findings."""
 
     form: str
+    fail_on: str
 
     @property
     def rendered_content(self) -> bytes:  # type: ignore[override]
-        findings = findings_in(self.data)
-        if self.form == "github":
-            self["Content-Type"] = "text/plain; charset=utf-8"
-            return github_annotations(findings).encode()
-        self["Content-Type"] = "application/json"
-        return orjson.dumps(sarif_log(findings))
+        content, media_type, _ = ci_report(self.data, self.form, self.fail_on)
+        self["Content-Type"] = media_type + "; charset=utf-8" * media_type.startswith("text/")
+        return content.encode()
 
 
 def reported(result: Mapping[str, object], form: str, fail_on: str = "") -> HttpResponseBase:
@@ -127,5 +124,5 @@ def reported(result: Mapping[str, object], form: str, fail_on: str = "") -> Http
     if not form:
         return Response(result)
     report = _Report(result)
-    report.form = form
+    report.form, report.fail_on = form, fail_on or "error"
     return report

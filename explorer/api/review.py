@@ -1,5 +1,7 @@
 """The API's `review/` routes."""
 
+from dataclasses import replace
+
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -32,9 +34,19 @@ _PROOF = record(
     errors=many(TEXT),
 )
 _PLACE = record(crd=TEXT, kind=TEXT, version=TEXT, path=nullable(TEXT))
+_IGNORED = record(
+    code=TEXT,
+    message=TEXT,
+    reason=TEXT,
+    path=nullable(TEXT),
+    file=nullable(TEXT),
+    line=nullable(COUNT),
+)
 _REVIEWED = record(
     JUDGED,
     findings=many(perhaps(mapping(FINDINGS["items"]), places=many(_PLACE), proof=_PROOF)),
+    reviewed=many(record(name=TEXT, file=nullable(TEXT))),
+    ignored=many(_IGNORED),
     summary=record(
         **dict.fromkeys(("crds", "samples", "errors", "warnings", "notes"), COUNT),
         **dict.fromkeys(("stale", "ignored", "fixable"), COUNT),
@@ -50,7 +62,10 @@ class ReviewView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """One verdict on a project's models, CRDs and samples, with what to mend first."""
         given = ReviewParameters.of(request.data)
-        return reported(review(given.request(), CATALOG).to_json(), *given.report)
+        reviewed, (form, fail_on) = review(given.request(), CATALOG), given.report
+        # The parameter wins over the project file, but its default does not.
+        fail_on = fail_on if given.initial_data.get("fail_on") else reviewed.fail_on
+        return reported(replace(reviewed, fail_on=fail_on).to_json(), form, fail_on)
 
 
 class ReviewFixView(APIView):

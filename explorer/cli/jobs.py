@@ -7,6 +7,7 @@ from typing import cast
 
 import click
 
+from explorer.cli.config import config, config_options
 from explorer.cli.inputs import input_files, paths_read
 from explorer.services.catalog import Catalog
 from explorer.services.options import Files, Request, RequestField, Texts
@@ -19,13 +20,14 @@ def job_command(
 
     Each of the request's options that the function does not declare itself, as an argument or an
     option of the same name, is added, but for those in `without`. The paths given for a field of
-    type `Files` become files.
+    type `Files` become files. The project file gives the options that are left out.
     """
 
     def decorate(function: Callable[..., int]) -> click.Command:
         command = click.command(name)(function)
         own, options = {*without, *(each.name for each in command.params)}, request_type.options()
         command.params[:0] = [_option(each) for each in options if each.name not in own]
+        command.params += config_options()
 
         def call(**given: object) -> int:
             values = {key: given.pop(key) for key in request_type.field_names() if key in given}
@@ -33,11 +35,16 @@ def job_command(
                 from schemas.kustomization import on_disk
 
                 values["beside"] = on_disk
+            if "project_file" in request_type.field_names():
+                values["project_file"] = config().file
+            if given.get("check") == "":
+                given["check"] = config().crds
             for each in options:
                 if each.type is Files and (paths := values.pop(each.name, None)):
                     paths = [paths] if isinstance(paths, str) else paths
                     values[each.name] = input_files(cast(Texts, paths))
-            return function(request_type(**values), **given)
+            request = config().request = request_type(**values)
+            return function(request, **given)
 
         command.callback = call
         return command
@@ -45,14 +52,19 @@ def job_command(
     return decorate
 
 
+class _Switch(click.Option):
+    """One that is off by default has its `--no-` only to undo a project file, so help omits it."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        return (self.opts[0], record[1]) if record and not self.default else record
+
+
 def _option(field: RequestField) -> click.Option:
     flag, option = f"--{field.name.replace('_', '-')}", field.option
     if field.type is bool:
-        flags = f"{flag}/--no-{flag[2:]}" if field.default else flag
-        is_on = bool(field.default)
-        return click.Option(
-            [flags], is_flag=True, default=is_on, show_default=is_on, help=option.help
-        )
+        flags, is_on = f"{flag}/--no-{flag[2:]}", bool(field.default)
+        return _Switch([flags], is_flag=True, default=is_on, show_default=is_on, help=option.help)
     repeats = field.type in (Texts, Files) and option.most > 1
     choice = click.Choice(option.choices) if option.choices else None
     return click.Option(

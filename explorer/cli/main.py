@@ -9,7 +9,7 @@ from explorer.cli.output import print_findings, print_json, safe_line
 from explorer.cli.reporting import print_for_ci
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
-from schemas.reports import FORMATS, findings_in
+from schemas.reports import FINDINGS_FORMATS, findings_in
 
 _COMMANDS = {
     "serve": "serve:serve",
@@ -75,7 +75,7 @@ def run(arguments: list[str]) -> int:
     if "--json" in arguments:
         print_json(answer)
         return 2
-    for form in FORMATS:
+    for form in FINDINGS_FORMATS:
         # CI shows an unreadable file at its line too.
         if ("--format", form) in pairwise(arguments) or f"--format={form}" in arguments:
             print_for_ci(findings_in(answer), form)

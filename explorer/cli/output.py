@@ -92,9 +92,14 @@ def print_findings(
     findings: Iterable[Finding | Mapping[str, object]], number_fixes: bool = False
 ) -> None:
     """Prints findings and their fixes to standard error, and only the first few skips."""
-    skips, fix_numbers = 0, count(1)
+    skips, fix_numbers, ignored = 0, count(1), ignored_keys()
     for each in findings:
         finding = each.to_json() if isinstance(each, Finding) else each
+        if ignored and finding_key(finding) in ignored:
+            # `--fix N` counts the fixes of ignored findings too.
+            for _ in mappings(finding["fixes"]):
+                next(fix_numbers)
+            continue
         skips += finding["code"] == "skipped"
         if finding["code"] != "skipped" or skips <= _SKIPS_SHOWN:
             click.echo(_finding_line(finding), err=True)
@@ -105,6 +110,17 @@ def print_findings(
                 click.echo(f"    {label}: {safe_line(title)}", err=True)
     if skips > _SKIPS_SHOWN:
         click.echo(f"Skipped {skips - _SKIPS_SHOWN:,} more; --json lists them.", err=True)
+
+
+def ignored_keys() -> set[object]:
+    """The `finding_key` of each finding that the running command ignores, and so does not print."""
+    context = click.get_current_context(silent=True)
+    keys: set[object] = context.meta.setdefault("ignored", set()) if context else set()
+    return keys
+
+
+def finding_key(finding: Mapping[str, object]) -> object:
+    return tuple(finding[key] for key in ("code", "message", "path", "file", "line"))
 
 
 def _finding_line(finding: Mapping[str, object]) -> str:

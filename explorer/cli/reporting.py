@@ -7,51 +7,84 @@ from pathlib import Path
 
 import click
 
+from explorer.cli.config import config, job_name
 from explorer.cli.output import (
     STDIN_NAME,
     fail_on,
     fail_on_option,
+    finding_key,
     json_option,
     print_coverage,
+    print_findings,
     print_json,
     safe,
 )
 from explorer.services.failing import failing_on
-from schemas.json_types import text
-from schemas.reports import FORMATS, findings_in, github_annotations, sarif_log
+from explorer.services.ignoring import ignoring, reader_of
+from schemas.json_types import mappings, text
+from schemas.project_file.codes import IGNORE_IDLE
+from schemas.project_file.ignores import Ignores, content_on_disk
+from schemas.reports import FINDINGS_FORMATS, findings_in, ignored_in_words, sarif_log
 
 
 def report_options(command: Callable[..., int]) -> Callable[..., int]:
-    choice = click.Choice(("text", *FORMATS))
+    choice = click.Choice(("text", *FINDINGS_FORMATS))
     format_option = click.option("--format", "form", type=choice, help="Print the findings for CI.")
     return format_option(json_option(fail_on_option(command)))
+
+
+def heeded(answer: Mapping[str, object]) -> Mapping[str, object]:
+    """A job's JSON without what the project file and comments ignore. `report` does this too."""
+    context, found = click.get_current_context(), config()
+    if answer is not context.meta.get("heeded") and job_name(context) != "review":
+        read = reader_of(found.request, content_on_disk)
+        ignores = Ignores(found.file.ignores if found.file else (), read)
+        answer = ignoring(answer, job_name(context), ignores, found.is_whole)
+        context.meta.update(heeded=answer, ignored=set(map(finding_key, ignores.ignored)))
+    return answer
 
 
 def report(
     result: Mapping[str, object], form: str | None, as_json: bool, for_people: Callable[[], None]
 ) -> int:
     """Prints a result in the form asked for, and returns the exit status."""
+    given, result = result, heeded(result)
+    notes = [] if given is result else mappings(result["findings"])
     result = failing_on(fail_on(), result)
     if as_json and form:
         raise click.UsageError("Give --json or --format, not both.")
     if as_json:
         print_json(result)
-    elif form in FORMATS:
-        print_for_ci(findings_in(result), form)
+    elif form in FINDINGS_FORMATS:
+        print_for_ci((), form, result)
     else:
         for_people()
+        print_findings(each for each in notes if each["code"] == IGNORE_IDLE.name)
+        if "reviewed" not in result and (ignored := ignored_in_words(result)):
+            click.echo(f"{ignored} --json lists them.", err=True)
         print_coverage(result)
     return int(not result["passed"])
 
 
-def print_for_ci(findings: Iterable[Mapping[str, object]], form: str) -> None:
+def print_for_ci(
+    findings: Iterable[Mapping[str, object]], form: str, answer: Mapping[str, object] | None = None
+) -> None:
+    """Prints a job's JSON, or where there is none, findings alone."""
+    from explorer.services.ci_reports import ci_report
+
     from_root = cache(_from_repository_root)
-    moved = [{**x, "file": x["file"] and from_root(text(x["file"]))} for x in findings]
-    placed = findings_in({"findings": moved})
+
+    def moved(holder: Mapping[str, object]) -> dict[str, object]:
+        inner = (key for key in ("findings", "results", "reviewed") if key in holder)
+        file = {"file": from_root(text(holder["file"]))} if holder.get("file") else {}
+        return {**holder, **file, **{x: list(map(moved, mappings(holder[x]))) for x in inner}}
+
+    placed = moved(answer or {"findings": list(findings)})
     if form == "sarif":
-        print_json(sarif_log(placed))
+        print_json(sarif_log(findings_in(placed)))
     else:
-        click.echo(safe(github_annotations(placed)), nl=False)
+        severity = fail_on() if click.get_current_context(silent=True) else "error"
+        click.echo(safe(ci_report(placed, form, severity).content).encode(), nl=False)
 
 
 def _from_repository_root(file: str) -> str:

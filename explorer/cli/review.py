@@ -13,7 +13,6 @@ from explorer.cli.reporting import report, report_options
 from explorer.cli.review_report import MOST_LINES, report_lines
 from explorer.services import review as service
 from explorer.services.catalog import Catalog
-from explorer.services.failing import failing_on
 from explorer.services.review import ReviewRequest
 from schemas.documents.text import decode, encoded_like
 from schemas.findings import Fix
@@ -52,10 +51,14 @@ def review(
         if isinstance(request.base, str):
             from explorer.cli.review_base import project_at
 
-            base = project_at(request.base, request.paths, request.language)
+            base = project_at(request.base, request.paths, request.language, request.excludes)
             request = replace(request, base=stack.enter_context(base))
         reviewed = _fixed(request, catalog) if fix else service.review(request, catalog)
-    answer = failing_on(fail_on(), reviewed.to_json())
+    context = click.get_current_context()
+    if context.get_parameter_source("fail_on") is click.core.ParameterSource.DEFAULT:
+        # That of the project file in an archive.
+        context.meta["fail_on"] = reviewed.fail_on
+    answer = replace(reviewed, fail_on=fail_on()).to_json()
 
     def for_people() -> None:
         click.echo("\n".join(report_lines(answer, None if lists_all else MOST_LINES)))

@@ -13,11 +13,13 @@ from schemas.generators.declarations import Language
 from schemas.generators.options import PreviewOptions
 from schemas.loaders import InputFile
 from schemas.review.layout import SUFFIXES
-from schemas.review.project import Project, project_on_disk
+from schemas.review.project import Excludes, Project, project_on_disk
 
 
 @contextmanager
-def project_at(base: str, paths: Sequence[Path], language: Language | None) -> Iterator[Project]:
+def project_at(
+    base: str, paths: Sequence[Path], language: Language | None, excludes: Excludes | None
+) -> Iterator[Project]:
     """A copy of the project, which lasts as long as the block."""
     revision = base_revision(base, paths[0])
     with revision.sources(SUFFIXES) as copy:
@@ -38,7 +40,15 @@ def project_at(base: str, paths: Sequence[Path], language: Language | None) -> I
                     f"The API in {path} was elsewhere at {revision.name}. "
                     "Name a folder that holds both places."
                 )
-        project = project_on_disk(list(filter(os.path.exists, then)), language)
+
+        def is_excluded(name: str) -> object:
+            """By the name that the file has now."""
+            pairs = zip(paths, then, strict=True)
+            now = (x / Path(name).relative_to(y) for x, y in pairs if Path(name).is_relative_to(y))
+            return excludes and any(excludes(each.as_posix()) for each in now)
+
+        present = list(filter(os.path.exists, then))
+        project = project_on_disk(present, language, is_excluded if excludes else None)
         yield replace(project, label=label, beside=beside)
 
 

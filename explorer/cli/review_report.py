@@ -16,7 +16,13 @@ from schemas.words import first_few
 MOST_LINES = 149
 _MOST_OF_A_CODE = 10
 _LONGEST_OBJECT = 200
-_LISTED_NOTES = ("ignore-idle", "fix-withheld", "base-empty", "part-not-reviewed")
+_LISTED_NOTES = (
+    "ignore-idle",
+    "fix-withheld",
+    "base-empty",
+    "part-not-reviewed",
+    "staleness-not-judged",
+)
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue", "good": "green"}
 
 

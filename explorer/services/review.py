@@ -1,26 +1,30 @@
 """The review job: one verdict on a project's models, CRDs and samples."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
 
 from explorer.services.catalog import Catalog
 from explorer.services.generator import GeneratorRequest
+from explorer.services.ignoring import Seen, idle_ignores
 from explorer.services.options import Files, Option, Texts, bad_argument
+from explorer.services.rule_names import codes_in, selected_rules
+from schemas.documents import decode
 from schemas.findings import Edit, Finding, Fix
 from schemas.fixes import apply_fix
 from schemas.generators.declarations import Language
-from schemas.lint.selection import GROUPS, rule_codes, select_rules
+from schemas.lint.selection import GROUPS, select_rules
+from schemas.project_file import FILE_NAME
 from schemas.review.examining import Settings
-from schemas.review.project import Project, project_in_memory, project_on_disk
+from schemas.review.project import Excludes, Project, project_in_memory, project_on_disk, unpacked
 from schemas.review.results import Reviewed
 from schemas.review.reviewing import ReviewOptions, review_project
-from schemas.spelling import did_you_mean
 
 if TYPE_CHECKING:
     from schemas.diff.accepted_changes import AcceptedChange
     from schemas.diff.sides import Side
+    from schemas.project_file.reading import ProjectFile
     from schemas.review.fixing import SafeFixes
 
 # `NAME[@RELEASE]` in the catalog, the files of an earlier state, or what the command read from git.
@@ -34,7 +38,7 @@ class ReviewRequest(GeneratorRequest):
     files: Annotated[
         Files, Option("Models, CRDs and samples, or a whole project. They may be in archives.")
     ] = ()
-    # In place of `files`: on the user's disk.
+    # On the user's disk, or where there are `files`, among those.
     paths: Sequence[Path] = ()
     language: Annotated[
         Language | None,
@@ -70,22 +74,40 @@ class ReviewRequest(GeneratorRequest):
         Files,
         Option("With a base: the breaking changes that are meant, as `diff` takes them.", "FILE"),
     ] = ()
+    exclude: Annotated[
+        Texts,
+        Option(
+            "Leave out the files and folders that match.",
+            "GLOB",
+            label="Exclude",
+            placeholder="nothing",
+        ),
+    ] = ()
+    # For its ignores. The options that it gives are already in the other fields.
+    project_file: "ProjectFile | None" = None
+
+    @property
+    def excludes(self) -> Excludes | None:
+        if not self.exclude:
+            return None
+        from schemas.repository.excluding import excluding_glob
+
+        return lambda name: excluding_glob(name, self.exclude)
 
     def project(self) -> Project:
-        if self.paths:
-            return project_on_disk(self.paths, self.language)
-        return project_in_memory(self.files, self.language)
+        if self.paths and not self.files:
+            return project_on_disk(self.paths, self.language, self.excludes)
+        paths = [path.as_posix() for path in self.paths]
+        return project_in_memory(self.files, self.language, self.excludes, paths)
 
     def settings(self) -> Settings:
-        select, known = _codes(self.select), [*rule_codes(), *GROUPS]
-        if unknown := next((name for name in select if name not in known), None):
-            raise bad_argument(f"No rule is named {unknown}.{did_you_mean(unknown, known)}")
-        rules = select_rules(select, _codes(self.ignore))
+        rules = select_rules(selected_rules(self.select), codes_in(self.ignore))
         return Settings(self.preview_options(), self.explicit_options(), rules)
 
 
 def review(request: ReviewRequest, catalog: Catalog) -> Reviewed:
     """Previews, checks, lints, tries the samples and compares. The source is never run."""
+    request, fail_on = _with_own_project_file(request)
     settings = request.settings()
     accepted: Sequence[AcceptedChange] = ()
     if request.accept:
@@ -95,15 +117,61 @@ def review(request: ReviewRequest, catalog: Catalog) -> Reviewed:
             raise bad_argument("Accepted changes go with a base.")
         accepted = read_accepted(request.accept)
     base = _base(request, catalog)
-    options = ReviewOptions(settings, _codes(request.ignore), base, accepted)
-    return review_project(request.project(), options)
+    ignores = request.project_file.ignores if request.project_file else ()
+    options = ReviewOptions(settings, codes_in(request.ignore), base, accepted, ignores)
+    reviewed = review_project(request.project(), options)
+    return replace(reviewed, fail_on=fail_on).noting(_idle_ignores(reviewed, settings))
+
+
+def texts_of(request: ReviewRequest) -> dict[str, str]:
+    """Of a request's files, all that its review reads."""
+    request, _ = _with_own_project_file(request)
+    texts = request.project().texts()
+    if file := request.project_file:
+        from explorer.services.review_upload import files_named_by
+
+        texts |= {x.name: decode(x.read(), x.name) for x in files_named_by(file, request.files)}
+    return texts
+
+
+def _with_own_project_file(request: ReviewRequest) -> tuple[ReviewRequest, str]:
+    """Follows a project file among the request's files, and gives its `fail-on` too."""
+    request = replace(request, files=list(unpacked(request.files)))
+    if not any(file.name.endswith(FILE_NAME) for file in request.files):
+        return request, "error"
+    from explorer.services.review_upload import following_project_file
+
+    return following_project_file(request, request.files, has_base=bool(request.base))
+
+
+def _idle_ignores(reviewed: Reviewed, settings: Settings) -> Iterator[Finding]:
+    examined, rules = reviewed.examined, {rule.CODE.name for rule in settings.rules}
+
+    def is_of(job: str, code: str) -> bool:
+        from explorer.services.known_codes import can_give
+
+        return can_give(job, code)
+
+    def can_give(code: str) -> bool:
+        is_of_samples = bool(examined.samples) and is_of("samples", code)
+        return code in rules or is_of_samples or is_of("review", code)
+
+    seen = Seen(
+        list(examined.basis.inputs),
+        {*examined.kinds.values(), *examined.tried.kinds},
+        can_give,
+        # A project has manifests that are no samples, and only a dry run reads those.
+        lambda code: examined.project.is_whole and not is_of("samples", code),
+    )
+    is_complete = not any(each.code.gap == "unread" for each, _ in reviewed.findings)
+    return idle_ignores(reviewed.ignores, seen, is_complete)
 
 
 def safe_fixes(request: ReviewRequest, reviewed: Reviewed) -> "SafeFixes":
     """The edits that mend findings of a review, and leave every stored object as it is."""
     from schemas.review import fixing
 
-    return fixing.safe_fixes(reviewed, request.settings())
+    return fixing.safe_fixes(reviewed, _with_own_project_file(request)[0].settings())
 
 
 def fixed_files(
@@ -113,7 +181,7 @@ def fixed_files(
     withheld: list[Finding] = []
     if not edits:
         edits, _, withheld = safe_fixes(request, review(request, catalog))
-    texts = request.project().texts()
+    texts = texts_of(request)
     if absent := {edit.file for edit in edits} - texts.keys():
         raise bad_argument(f"The fix is for {min(absent)}, which is no part of the project.")
     fixed = apply_fix(texts, Fix("", edits))
@@ -126,10 +194,8 @@ def _base(request: ReviewRequest, catalog: Catalog) -> "Project | Side | None":
         return None
     if isinstance(base, Project):
         return base
-    return (
-        catalog.side(base) if isinstance(base, str) else project_in_memory(base, request.language)
-    )
-
-
-def _codes(given: Texts) -> list[str]:
-    return ",".join(given).replace(",", " ").split()
+    if isinstance(base, str):
+        return catalog.side(base)
+    # Its own project file says where its parts were.
+    earlier = ReviewRequest(files=base, language=request.language, exclude=request.exclude)
+    return _with_own_project_file(earlier)[0].project()

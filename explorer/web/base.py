@@ -5,17 +5,18 @@ from functools import wraps
 from typing import TypeVar, get_args
 
 import orjson
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_POST
 
 from explorer.catalog.sources import all_sources
+from explorer.services.ci_reports import ci_report
 from explorer.services.options import Request, RequestField
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import Finding, InputError, NotFound, Severity
 from schemas.json_types import JsonObject, mapping
-from schemas.reports import findings_in, sarif_log
+from schemas.reports import FINDINGS_FORMATS
 
 View = Callable[..., HttpResponse]
 # What a template is rendered with.
@@ -54,8 +55,8 @@ def editor_page(
 def editor_result(view: Callable[[HttpRequest, JsonObject], tuple[str, Context]]) -> View:
     """A view that answers what a page's editors hold, with a template and its context.
 
-    The context's `outcome` is for the page's script. With `format=sarif`, the answer is a file of
-    the outcome's findings.
+    The context's `outcome` is for the page's script. With a `format`, the reply is a report of
+    the context's `answer`, which is the job's JSON, or else of the outcome's findings.
     """
 
     @require_POST
@@ -63,11 +64,11 @@ def editor_result(view: Callable[[HttpRequest, JsonObject], tuple[str, Context]]
     @wraps(view)
     def respond(request: HttpRequest) -> HttpResponse:
         template, context = view(request, posted_state(request))
-        if request.POST.get("format") == "sarif":
-            log = sarif_log(findings_in(mapping(context.get("outcome"))))
-            return JsonResponse(
-                log, headers={"Content-Disposition": 'attachment; filename="findings.sarif"'}
-            )
+        if (form := request.POST.get("format", "")) in FINDINGS_FORMATS:
+            findings = mapping(context.get("outcome")).get("findings")
+            report = ci_report(mapping(context.get("answer")) or {"findings": findings}, form)
+            headers = {"Content-Disposition": f'attachment; filename="{report.file_name}"'}
+            return HttpResponse(report.content, report.media_type, headers=headers)
         return render(request, template, {"in_editor": True, "offers_sarif": True, **context})
 
     return respond

@@ -59,6 +59,7 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     proofs = filter(None, (mapping(each.get("proof")) for each in findings))
     proved = {_crd_key(each): each for each in proofs}
     context: Context = {
+        "answer": answer,
         "verdict": verdict_of(answer),
         "not_listed": not_listed(answer),
         "groups": groups,
@@ -102,7 +103,6 @@ def open_project(request: HttpRequest) -> HttpResponse:
     """Of uploads or of a folder's texts, those that a review reads, for the editor."""
     try:
         given = posted_state(request) if "state" in request.POST else form_data(request)
-        project = ProjectParameters.of_page(given).request().project()
-        return JsonResponse({"files": project.texts()})
+        return JsonResponse({"files": service.texts_of(ProjectParameters.of_page(given).request())})
     except InputError as refusal:
         return JsonResponse({"findings": [each.to_json() for each in refusal.findings]}, status=400)

@@ -6,6 +6,7 @@ Upstream: sigs.k8s.io/controller-tools/pkg/crd/gen.go
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from schemas import paths
@@ -33,21 +34,27 @@ def crd_files(preview: Preview, header: str = "") -> dict[str, bytes]:
     """Each CRD's file by its name. Raises `InputError` if a name would lead out of the folder."""
     files = {}
     for crd in preview.crds:
-        group, plural = (
-            text(value_at(crd, ("spec", *x))) for x in (["group"], ["names", "plural"])
-        )
-        if not re.fullmatch(r"[\w.-]+", name := f"{group}_{plural}.yaml") or name in files:
+        if not re.fullmatch(r"[\w.-]+", name := _file_name(crd)) or name in files:
             raise InputError(BAD_ARGUMENT.at(f"{name} cannot name the file of {crd_name(crd)}."))
         files[name] = f"{header}---\n{go_yaml(crd)}".encode()
     return files
 
 
+def _file_name(crd: JsonObject) -> str:
+    group, plural = (text(value_at(crd, ("spec", *x))) for x in (["group"], ["names", "plural"]))
+    return f"{group}_{plural}.yaml"
+
+
 def differences(
-    preview: Preview, files: Iterable[InputFile], edited_by: Sequence[str] = ()
+    preview: Preview,
+    files: Iterable[InputFile],
+    edited_by: Sequence[str] = (),
+    deleted: Sequence[str] = (),
 ) -> list[Finding]:
     """How the CRDs in `files` differ as data from the preview's, a finding for each field.
 
-    `edited_by` names the programs that the project runs on the files after controller-gen.
+    `edited_by` names the programs that the project runs on the files after controller-gen, and
+    `deleted` the files that it removes.
     """
     if preview.review is None:
         return []
@@ -65,6 +72,8 @@ def differences(
         else:
             findings += _compared(generated[name], document, preview.review.built, edited_by)
     for name in sorted(generated.keys() - drafts.keys() - {crd_name(x.value) for x in committed}):
+        if any(fnmatchcase(_file_name(generated[name]), each) for each in deleted):
+            continue
         root = next(iter(preview.origins.get(name, {}).values()), {}).get(paths.ROOT)
         findings.append(codes.at(codes.CRD_FILE_MISSING, f"{name} is not committed.", root))
     return findings

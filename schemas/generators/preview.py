@@ -28,7 +28,7 @@ from schemas.generators.library import Library
 from schemas.generators.named_patches import named_patches
 from schemas.generators.options import PreviewOptions
 from schemas.generators.releases import GeneratorRelease
-from schemas.json_types import JsonObject
+from schemas.json_types import JsonObject, text, value_at
 from schemas.not_generated import why_not_generated
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Preview", "PreviewOptions", "PreviewRequest", "generate"]
 
+_PLACE_KEYS = ("crd", "kind", "version", "path")
 _PYTHON_SYNTAX = "python-syntax-error"
 _GROUP = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(/[a-z][a-z0-9]*)?")
 
@@ -81,6 +82,15 @@ class Preview:
         """By name, each of `crds` that is only a draft, with the sentences that say so and why."""
         return {crd_name(crd): reason for crd in self.crds if (reason := why_not_generated(crd))}
 
+    def places_of(self, finding: Finding) -> list[tuple[str, str, str, str | None]]:
+        """Each CRD, kind and version in which the finding's file gives its path, with that path."""
+        return [
+            (name, text(value_at(crd, ("spec", "names", "kind"))), version, finding.path)
+            for name, crd in zip(map(crd_name, self.crds), self.crds, strict=True)
+            for version, spans in self.origins.get(name, {}).items()
+            if (span := spans.get(finding.path or "")) and span.file == finding.file
+        ]
+
     def to_yaml(self) -> str:
         """The CRDs as a file, which starts by saying so if any is only a draft."""
         names = " ".join(", ".join(self.not_generated).split())
@@ -92,6 +102,10 @@ class Preview:
 
         def once(span: Span) -> JsonObject:
             return spans.get(id(span)) or spans.setdefault(id(span), span._asdict())
+
+        def placed(finding: Finding) -> JsonObject:
+            places = [dict(zip(_PLACE_KEYS, x, strict=True)) for x in self.places_of(finding)]
+            return finding.to_json() | {"places": places}
 
         origins = {
             name: {
@@ -106,7 +120,7 @@ class Preview:
             "kubernetes": [str(each) for each in self.kubernetes],
             "oldest": {name: each and str(each) for name, each in self.oldest.items()},
             "releases": {name: support_json(each) for name, each in self.releases.items()},
-            "findings": [finding.to_json() for finding in self.findings],
+            "findings": list(map(placed, self.findings)),
             "origins": origins,
         }
         return concluded(result, self.basis)

@@ -66,6 +66,8 @@ class ProjectBuild:
     output: Path | None = None
     # The programs that the recipe runs afterwards, which may edit those.
     later_steps: tuple[str, ...] = ()
+    # The names of the files that it then deletes.
+    deleted: tuple[str, ...] = ()
     # What `headerFile` puts at the top of each file.
     header: str = ""
     findings: list[Finding] = field(default_factory=list)
@@ -149,13 +151,17 @@ def _runs(makefile: Makefile) -> Iterator[ProjectBuild]:
         for line in recipe:
             folder = makefile.folder
             for words in makefile.commands(line):
+                if words[0].startswith("#"):
+                    break
                 if words[0] == "cd" and len(words) == 2:
                     folder = folder / words[1]
                 elif _PROGRAM.search(line.text) and any(_is_run_argument(x) for x in words):
                     runs += filter(None, [_run(words, makefile, folder, line)])
                 elif words[0] not in _QUIET_COMMANDS:
-                    later = _shown(words[0])
+                    is_absolute = words[0].startswith("/")
+                    later = _shown(Path(words[0]).name if is_absolute else words[0])
                     for run in runs:
+                        run.deleted += tuple(Path(x).name for x in words[1:] if later == "rm")
                         run.later_steps += () if later in run.later_steps else (later,)
         yield from runs
 

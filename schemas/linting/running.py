@@ -7,7 +7,7 @@ from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from schemas.apiserver.crd import SCHEMA_KEY, V1, codes
+from schemas.apiserver.crd import SCHEMA_KEY, V1, V1BETA1, codes, field_types
 from schemas.apiserver.crd.decoding import decode_crd
 from schemas.apiserver.crd.written_schema import walk
 from schemas.apiserver.release import MODELLED_RELEASE, Release
@@ -17,6 +17,8 @@ from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, v
 from schemas.lint.proofs import NoExample
 from schemas.lint.reviewed import Origin, ReviewedVersion
 from schemas.lint.runner import LintProblem
+from schemas.linting.webhooks import Webhooks
+from schemas.loaders import InputFile
 from schemas.problems import LimitReached
 
 if TYPE_CHECKING:
@@ -64,8 +66,12 @@ def lint_preview(
     rules: Sequence[ModuleType],
     wanted: Callable[[Placed], bool] | None = None,
     with_proofs: bool = True,
+    manifests: Iterable[InputFile] = (),
 ) -> Linted:
-    """The findings on Go or Python. Only those that are `wanted` cost a proof and fixes."""
+    """The findings on Go or Python. Only those that are `wanted` cost a proof and fixes.
+
+    `manifests` are the project's other files, among which its webhooks are looked for.
+    """
     from schemas.generators.advice.lint_origin import SourceOrigin
     from schemas.lint.selection import everyday_rules
 
@@ -97,7 +103,7 @@ def lint_preview(
         or each.problem.path is None
         or each.problem.path.rstrip("[]{}") not in advised
     )
-    return _linted(found, wanted, with_proofs)
+    return _linted(found, wanted, with_proofs, Webhooks(manifests))
 
 
 def lint_documents(
@@ -107,24 +113,37 @@ def lint_documents(
     with_proofs: bool = True,
     release: Release = MODELLED_RELEASE,
 ) -> Linted:
-    """The findings on the CRDs at those pointers. One that cannot be read as v1 has none."""
+    """The findings on the CRDs at those pointers. One that cannot be decoded has none."""
     from schemas.linting.yaml_origin import YamlOrigin
 
     def versions() -> Iterator[ReviewedVersion]:
         for document, base in crds:
-            origin = YamlOrigin(document, base)
-            yield from _versions(
-                _decoded(value_at(document.value, base)), release, origin.of_version
-            )
+            crd, origin = value_at(document.value, base), YamlOrigin(document, base)
+            if mapping(crd).get("apiVersion") == V1BETA1 and (old := _decoded(crd, V1BETA1)):
+                from schemas.check.v1beta1 import convert
+                from schemas.linting.converted_origin import ConvertedOrigin
 
-    return _linted(_problems(versions(), rules), wanted, with_proofs)
+                conversion = convert(old)
+                crd, origin = conversion.crd, ConvertedOrigin(document, base, conversion)
+            yield from _versions(_decoded(crd), release, origin.of_version)
+
+    return _linted(_problems(versions(), rules), wanted, with_proofs, Webhooks())
 
 
-def _decoded(crd: JsonValue) -> JsonObject:
-    if mapping(crd).get("apiVersion", V1) != V1:
+def as_v1(crd: JsonObject) -> JsonObject:
+    """The CRD that `lint_documents` tries its proofs on."""
+    if not (old := _decoded(crd, V1BETA1)):
+        return crd
+    from schemas.check.v1beta1 import convert
+
+    return convert(old).crd
+
+
+def _decoded(crd: JsonValue, api_version: str = V1) -> JsonObject:
+    if mapping(crd).get("apiVersion", V1) != api_version:
         return {}
     try:
-        decoded = decode_crd(crd)
+        decoded = decode_crd(crd, field_types.V1 if api_version == V1 else field_types.V1BETA1)
     except (LimitReached, RecursionError):
         return {}
     return {} if any(each.code is codes.WRONG_TYPE for each in decoded.problems) else decoded.crd
@@ -149,7 +168,10 @@ def _problems(versions: Iterable[ReviewedVersion], rules: Sequence[ModuleType]) 
 
 
 def _linted(
-    found: Iterable[_Found], wanted: Callable[[Placed], bool] | None, with_proofs: bool
+    found: Iterable[_Found],
+    wanted: Callable[[Placed], bool] | None,
+    with_proofs: bool,
+    webhooks: Webhooks,
 ) -> Linted:
     groups: dict[object, list[_Found]] = {}
     linted = Linted([], Counter())
@@ -166,7 +188,9 @@ def _linted(
         finding = Finding(
             problem.code, problem.message, problem.path, *version.origin.locate(problem)
         )
-        placed = Placed(finding, list(dict.fromkeys(each.place for each in group)))
+        places = list(dict.fromkeys(each.place for each in group))
+        finding = webhooks.softened(finding, {each.crd for each in places})
+        placed = Placed(finding, places)
         if wanted and not wanted(placed):
             continue
         if not with_proofs:

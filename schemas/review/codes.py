@@ -17,9 +17,13 @@ MODELS_ABSENT = Code(
 PART_NOT_REVIEWED = Code(
     "part-not-reviewed",
     "info",
-    "A project has CRDs or Go kinds outside the folders that were reviewed, or a link to a folder "
-    "inside them. They may be another project's. Name them to have them reviewed.",
+    "A project has CRDs or Go kinds outside the folders that were reviewed, models in the other "
+    "language, or a link to a folder. They may be another project's. Name them to have them "
+    "reviewed.",
     gap="skipped",
+)
+PART_EXCLUDED = Code(
+    "part-excluded", "info", "The review was told to leave these files out.", gap="skipped"
 )
 SAMPLE_NOT_TRIED = Code(
     "sample-not-tried",
@@ -43,11 +47,12 @@ BASE_WITHOUT_MODELS = Code(
     "A CRD does not say what its Go or Python was. So with a base of CRDs alone, the findings "
     "that only source can give all count as new.",
 )
-IGNORE_IDLE = Code(
-    "ignore-idle",
+STALENESS_NOT_JUDGED = Code(
+    "staleness-not-judged",
     "info",
-    "No finding has a code that the review was told to ignore. What says that input was not read "
-    "or not judged cannot be ignored.",
+    "The review was given models and none of their committed CRDs, so it cannot say whether those "
+    "are stale. Name their folder too, or write them with `preview -o`.",
+    gap="unchecked",
 )
 FIX_WITHHELD = Code(
     "fix-withheld",

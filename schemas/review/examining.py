@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from types import ModuleType
 
 from schemas.check.crds import check_files
@@ -19,11 +20,13 @@ from schemas.generators.builder.crd import crd_name
 from schemas.generators.crd_files import differences
 from schemas.generators.options import PreviewOptions
 from schemas.generators.preview import Preview, PreviewRequest, generate
+from schemas.generators.project_build import ProjectBuild
 from schemas.generators.verdicts import judged, with_verdicts
 from schemas.json_types import JsonObject, mapping, text, value_at
 from schemas.kustomization import kustomized
 from schemas.lint.selection import is_lint_code
 from schemas.linting import Place, Placed, lint_documents, lint_preview
+from schemas.linting.running import as_v1
 from schemas.loaders import InputFile
 from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
 from schemas.loaders.crd import load_crd
@@ -94,6 +97,12 @@ class Examined:
         return list(dict.fromkeys([*self.generated, *(_name_at(*each) for each in self.written)]))
 
     @property
+    def kinds(self) -> dict[str, str]:
+        """By the name of each CRD."""
+        kinds = {_name_at(*each): _kind_at(*each) for each in self.written}
+        return {x: _kind_at(Document(crd, ""), ()) for x, crd in self.generated.items()} | kinds
+
+    @property
     def written_files(self) -> list[InputFile]:
         """The files of `written`, as their kustomizations patch them."""
         names = {document.file for document, _ in self.written}
@@ -102,27 +111,30 @@ class Examined:
     def crd(self, name: str) -> JsonObject:
         """The CRD that the proofs were tried on."""
         written = (value_at(x.value, at) for x, at in self.written if _name_at(x, at) == name)
-        return self.generated.get(name) or mapping(next(written, None))
+        return self.generated.get(name) or as_v1(mapping(next(written, None)))
 
     @property
     def basis(self) -> Basis:
         inputs = [*self.preview.basis.inputs, *(file.name for file in self.project.crds)]
         servers = [each.server for each in self.releases]
-        return Basis([*inputs, *self._tried.files], (), [*self.preview.basis.answers_as, *servers])
+        return Basis([*inputs, *self.tried.files], (), [*self.preview.basis.answers_as, *servers])
 
     def findings(self, wanted: Wanted) -> list[Placed]:
         """Each finding that is `wanted`, once. Only those cost a proof."""
         own = [each for each in self.preview.findings if not is_lint_code(each.code.name)]
+        own = [each for each in own if not self._is_of_edited_size(each)]
         others = [
             *(Placed(each, []) for each in (*self._notes, *self._patching, *self._stale)),
             *(Placed(each, []) for each in self._left_out()),
             *(Placed(each, self._places(each)) for each in own),
             *self._checked({(each.code, each.path) for each in own}),
-            *(Placed(each, []) for each in self._tried.findings),
+            *(Placed(each, []) for each in self.tried.findings),
         ]
         found = list(filter(wanted, merged(others)))
         for linted in (
-            lint_preview(self.preview, self._rules, wanted, self._with_proofs),
+            lint_preview(
+                self.preview, self._rules, wanted, self._with_proofs, self.project.webhooks
+            ),
             lint_documents(self.written, self._rules, wanted, self._with_proofs, self.releases[-1]),
         ):
             found += linted.findings
@@ -161,9 +173,11 @@ class Examined:
         }
         copies = {file for file, data in contents.items() if any(name in data for name in names)}
         if not (copies or (project.is_whole and generated)):
-            return []
+            message = "No committed CRD of these models was found, so staleness was not judged."
+            return [codes.STALENESS_NOT_JUDGED.at(message)] if names else []
         files = [file for file in project.crds if file.name in copies | generated]
-        found = differences(self.preview, files, project.build.later_steps if project.build else ())
+        build = project.build or ProjectBuild(Path())
+        found = differences(self.preview, files, build.later_steps, build.deleted)
         return [
             each
             for each in found
@@ -202,14 +216,13 @@ class Examined:
         self.unread += (each for each in told if each.code.gap == "unread")
         return found
 
+    def _is_of_edited_size(self, finding: Finding) -> bool:
+        """Where the build edits the generated CRDs, only the committed ones have the real size."""
+        is_edited = bool(self.project.build and self.project.build.later_steps and self._documents)
+        return is_edited and finding.code.name == "crd-size"
+
     def _places(self, finding: Finding) -> list[Place]:
-        """The versions in which the finding's line of source gives its path."""
-        return [
-            Place(name, text(value_at(crd, ("spec", "names", "kind"))), version, finding.path)
-            for name, crd in self.generated.items()
-            for version, spans in self.preview.origins.get(name, {}).items()
-            if (span := spans.get(finding.path or "")) and span.file == finding.file
-        ]
+        return [Place(*each) for each in self.preview.places_of(finding)]
 
     def _checked(self, said: set[tuple[object, str | None]]) -> Iterator[Placed]:
         """The server's verdicts, less what was `said` of the models that made the CRD."""
@@ -223,8 +236,10 @@ class Examined:
         for verdict in checked.results:
             is_generated = verdict.name in self.generated
             for each in verdict.findings:
-                is_said = is_generated and (
-                    each.severity != "error" or (each.code, each.path) in said
+                is_said = (
+                    is_generated
+                    and (each.severity != "error" or (each.code, each.path) in said)
+                    and not self._is_of_edited_size(each)
                 )
                 if not (is_lint_code(each.code.name) or (is_said and not each.code.gap)):
                     place = Place(verdict.name, kinds.get(verdict.name, ""), "", each.path)
@@ -233,10 +248,10 @@ class Examined:
     @property
     def samples(self) -> int:
         """How many objects were tried."""
-        return self._tried.objects
+        return self.tried.objects
 
     @cached_property
-    def _tried(self) -> Tried:
+    def tried(self) -> Tried:
         if not (self.project.samples or self.project.possible_samples):
             return Tried([], [], 0)
         return tried_samples(self.project, self._kinds(), self.releases)

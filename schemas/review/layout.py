@@ -9,12 +9,13 @@ from schemas.findings import Finding, InputError
 from schemas.generators.go.build_constraints import has_buildable_name
 from schemas.kustomization import NAMES
 from schemas.loaders.crd import CRD_KIND
+from schemas.project_file import FILE_NAME
 
 DATA_SUFFIXES = (".yaml", ".yml", ".json")
 BUILD_FILES = ("go.mod", "go.work", "modules.txt", "Makefile", ".mk")
 # A folder with one of these is a project, which has much besides its API.
 PROJECT_FILES = ("PROJECT", "go.mod", "Makefile", "pyproject.toml", "setup.py", "requirements.txt")
-SUFFIXES = (".go", ".py", "Kustomization", *DATA_SUFFIXES, *BUILD_FILES, *PROJECT_FILES)
+SUFFIXES = (".go", ".py", "Kustomization", *DATA_SUFFIXES, *BUILD_FILES, *PROJECT_FILES, FILE_NAME)
 
 _FOREIGN = frozenset(("vendor", "testdata", "node_modules", "venv", "site-packages", "__MACOSX"))
 _NOT_SHIPPED = frozenset(("test", "tests", "e2e", "hack", "third_party", "build", "dist"))
@@ -25,12 +26,9 @@ _USUAL_FOLDERS = (*_API_FOLDERS, *_CRD_FOLDERS, "config/crd/bases", *_SAMPLE_FOL
 # As controller-gen names a CRD's file: its group, then its plural.
 _GENERATED_NAME = re.compile(r"(?:^|/)[a-z0-9-]+(?:\.[a-z0-9-]+)+_[a-z0-9-]+\.yaml$")
 _OF_CRD_GROUP = re.compile(rb"""^apiVersion: *["']?apiextensions\.k8s\.io/""", re.MULTILINE)
+_WEBHOOK_FILE = re.compile(r"(?:^|/)config/.*webhook")
 _GO_GROUP = re.compile(rb"^// ?\+groupName=", re.MULTILINE)
-_PYTHON_KIND = re.compile(
-    rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w"
-    rb"|kopf|kube_custom_resource|kubecrd|cloudcoil|kr8s|lightkube",
-    re.MULTILINE,
-)
+_PYTHON_KIND = re.compile(rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w", re.MULTILINE)
 _CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".encode(), re.M)
 
 
@@ -105,7 +103,15 @@ class Layout:
         beside = {x: self._content(x) for x in self._data if _folder(x) in folders}
         return [x for x, data in beside.items() if _OF_CRD_GROUP.search(data) and not has_crd(data)]
 
+    def go_files(self, folders: Sequence[str]) -> list[str]:
+        return _within((x for x in self._names if x.endswith(".go") and _is_buildable(x)), folders)
+
+    def marked_python(self) -> list[str]:
+        files = _shipped(name for name in self._names if name.endswith(".py"))
+        return [name for name in files if b"+kubebuilder:object:root" in self._glance(name)]
+
     def python_files(self) -> list[str]:
+        """All that is shipped, if any of it looks like a kind."""
         files = [name for name in self._names if name.endswith(".py")]
         if not self.is_project:
             return files
@@ -135,6 +141,9 @@ class Layout:
             return files
         found = _within(files, _SAMPLE_FOLDERS) or _shipped(files)
         return [x for x in found if {"templates", "docs"}.isdisjoint(x.split("/"))]
+
+    def webhook_files(self) -> list[str]:
+        return [name for name in self._data if _WEBHOOK_FILE.search(name)]
 
     def _with_crds(self, names: list[str]) -> list[str]:
         crds = {name for name in names if has_crd(self._content(name))}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
@@ -19,6 +20,8 @@ from schemas.generators.project_build import ProjectBuild, build_of, find_build
 from schemas.kustomization import Beside, on_disk
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker, is_archive
+from schemas.project_file import FILE_NAME
+from schemas.project_file.ignores import content_on_disk
 from schemas.review import codes
 from schemas.review.layout import (
     BUILD_FILES,
@@ -31,6 +34,10 @@ from schemas.review.layout import (
     is_kustomization,
     is_usual,
 )
+from schemas.words import first_few
+
+# Says whether a file is left out, by the name that findings give it.
+Excludes = Callable[[str], object]
 
 _MODEL_SUFFIXES = (".go", ".py")
 _LOWER_SUFFIXES = tuple(map(str.lower, SUFFIXES))
@@ -52,6 +59,8 @@ class Project:
     possible_samples: list[InputFile] = field(default_factory=list)
     # A project's files with CRDs outside the folder that was taken, which may be copies.
     other_crds: list[InputFile] = field(default_factory=list)
+    # The files that may say which admission webhooks the project has.
+    webhooks: list[InputFile] = field(default_factory=list)
     # On disk, the real paths that were named, and their Go modules.
     homes: Sequence[Path] = ()
     # Whether the models were found in a project, and not named.
@@ -69,31 +78,69 @@ class Project:
         """False for a file that only a link or a `replace` of go.mod leads to."""
         return not self.homes or any(map(Path(file).resolve().is_relative_to, self.homes))
 
+    def reader(self) -> Callable[[str], bytes]:
+        """Gives the content of a file that a finding names, or nothing."""
+        files = {x.name: x for x in (*self.crds, *self.samples, *self.possible_samples)}
+        models = self.models if isinstance(self.models, Mapping) else {}
+
+        def read(name: str) -> bytes:
+            if name in files:
+                return files[name].read()
+            if name in models:
+                return models[name].encode(errors="replace")
+            return content_on_disk(name) if self.homes else b""
+
+        return read
+
     def texts(self) -> dict[str, str]:
         """Of a project in memory, all the files that its review reads."""
-        files = (*self.crds, *self.samples, *self.possible_samples)
+        files = (*self.crds, *self.samples, *self.possible_samples, *self.webhooks)
         models = self.models if isinstance(self.models, Mapping) else {}
         texts = {**models, **{file.name: decode(file.read(), file.name) for file in files}}
         return {x: texts[x] for x in texts if x not in self.build_files} | dict(self.build_files)
 
 
-def project_on_disk(paths: Sequence[Path], language: Language | None = None) -> Project:
+def project_on_disk(
+    paths: Sequence[Path], language: Language | None = None, excludes: Excludes | None = None
+) -> Project:
     """Sorts the files that are named, and finds those of the folders."""
     project = Project(beside=on_disk, build=find_build(paths))
     found: dict[Language, list[Path]] = {"go": [], "python": []}
     named = files_at(path for path in paths if not path.is_dir())
+    kept = set(_kept([file.name for file in named], "", excludes, project))
+    named = [file for file in named if file.name in kept]
     found["go"] += [Path(file.name) for file in named if file.name.endswith(".go")]
     found["python"] += [Path(file.name) for file in named if file.name.endswith(".py")]
     project.homes = list(map(_home_of, paths))
     is_mixed = all(found.values())
-    no_data = (*_MODEL_SUFFIXES, *BUILD_FILES, "go.sum")
+    no_data = (*_MODEL_SUFFIXES, *BUILD_FILES, "go.sum", FILE_NAME)
     data = {file.name: file for file in named if not file.name.endswith(no_data)}
     _sort_named(project, data)
     for folder in filter(Path.is_dir, paths):
-        _add_folder(project, folder, found, language)
+        _add_folder(project, folder, found, language, excludes)
     project.language = language or (None if is_mixed else "go" if found["go"] else "python")
     project.models = found[project.language] if project.language else found["go"] + found["python"]
+    for other, files in found.items():
+        if files and project.language not in (other, None):
+            project.findings.append(_in_other_language(other))
     return project
+
+
+def _kept(names: list[str], start: str, excludes: Excludes | None, project: Project) -> list[str]:
+    """The names that are not excluded. `start` makes each the name that findings give it."""
+    gone = dict.fromkeys(x for x in names if excludes(start + x)) if excludes else {}
+    if gone:
+        message = f"Excluded: {first_few(start + name for name in gone)}."
+        project.findings.append(codes.PART_EXCLUDED.at(message))
+    return [name for name in names if name not in gone]
+
+
+def _in_other_language(language: Language) -> Finding:
+    message = (
+        f"The {language.title()} here was not reviewed, as a review takes one language. "
+        f"For this one, set the language to {language}."
+    )
+    return codes.PART_NOT_REVIEWED.at(message)
 
 
 def _home_of(path: Path) -> Path:
@@ -115,26 +162,46 @@ def _sort_named(project: Project, files: Mapping[str, InputFile]) -> None:
 
 
 def _add_folder(
-    project: Project, folder: Path, found: dict[Language, list[Path]], language: Language | None
+    project: Project,
+    folder: Path,
+    found: dict[Language, list[Path]],
+    language: Language | None,
+    excludes: Excludes | None,
 ) -> None:
     def file(name: str) -> InputFile:
         return files_at([folder / name])[0]
 
-    layout = Layout(_names_below(folder, project.findings), lambda name: file(name).read())
+    start = _start_of(folder.as_posix())
+    names = list(_names_below(folder, project.findings))
+    kept = _kept(names, start, excludes, project)
+    layout = Layout(kept, lambda name: file(name).read())
     sources, output = _build_folders(project.build, folder)
-    go_folders = layout.go_folders(sources) if language != "python" else []
-    found["go"] += [folder / name for name in go_folders]
-    if go_folders and not sources:
-        project.findings += _left_out(
-            (folder / x).as_posix() for x in layout.other_go_folders(go_folders)
-        )
-    found["python"] += [folder / name for name in ([] if go_folders else layout.python_files())]
+    go_folders = _go_folders(project, layout, start, sources, language)
+    # A preview reads all of a folder, so one that has excluded Go is given file by file.
+    is_cut = any(name.endswith(".go") for name in set(names) - set(kept))
+    found["go"] += (folder / x for x in (layout.go_files(go_folders) if is_cut else go_folders))
+    found["python"] += (folder / name for name in _python_files(layout, go_folders, language))
     _add_data(project, layout, output, file)
 
 
-def _left_out(go_folders: Iterable[str]) -> Iterator[Finding]:
-    message = "This package has an API group, and is outside the API's folder."
-    return (codes.PART_NOT_REVIEWED.at(message, file=folder) for folder in go_folders)
+def _start_of(folder: str) -> str:
+    return "" if folder in ("", ".") else f"{folder.rstrip('/')}/"
+
+
+def _go_folders(
+    project: Project, layout: Layout, start: str, sources: list[str], language: Language | None
+) -> list[str]:
+    folders = layout.go_folders(sources)
+    if folders and not sources and language != "python":
+        message = "This package has an API group, and is outside the API's folder."
+        others = layout.other_go_folders(folders)
+        project.findings += (codes.PART_NOT_REVIEWED.at(message, file=start + x) for x in others)
+    return folders
+
+
+def _python_files(layout: Layout, go_folders: list[str], language: Language | None) -> list[str]:
+    """Beside Go, Python with no marker is most often a generated client."""
+    return layout.marked_python() if go_folders and language != "python" else layout.python_files()
 
 
 def _add_data(
@@ -152,6 +219,9 @@ def _add_data(
             samples.append(file(name))
         except InputError as refusal:
             project.findings += refusal.findings
+    for name in layout.webhook_files():
+        with suppress(InputError):
+            project.webhooks.append(file(name))
     project.findings += layout.unread
     project.is_whole |= layout.is_project
 
@@ -184,40 +254,62 @@ def _names_below(top: Path, unread: list[Finding]) -> Iterator[str]:
         yield from (name if start == "." else f"{start}/{name}" for name in wanted)
 
 
-def project_in_memory(files: Iterable[InputFile], language: Language | None = None) -> Project:
-    """Takes uploads and archives as one folder. The disk is never read."""
-    given = {file.name: file for file in _unpacked(files)}
-    root = _root_of(given)
-    start = f"{root}/" if root else ""
-    inside = {name.removeprefix(start): given[name] for name in given if name.startswith(start)}
-    layout = Layout(inside, lambda name: inside[name].read())
-    project = Project(language=language)
+def project_in_memory(
+    files: Iterable[InputFile],
+    language: Language | None = None,
+    excludes: Excludes | None = None,
+    paths: Sequence[str] = (),
+) -> Project:
+    """Takes uploads and archives as one folder, or the `paths` within. The disk is never read."""
+    given = {file.name: file for file in unpacked(files)}
+    project, root = Project(), _root_of(given)
 
     def texts(names: Iterable[str]) -> dict[str, str]:
         return {name: decode(given[name].read(), name) for name in names}
 
+    def layout_of(start: str, names: Iterable[str]) -> Layout:
+        inside = (name.removeprefix(start) for name in names if name.startswith(start))
+        return Layout(inside, lambda name: given[start + name].read())
+
     project.build_files = texts(x for x in given if x.endswith((*BUILD_FILES, *PROJECT_FILES)))
-    if layout.is_project:
-        crds = texts(start + name for name in layout.crd_files())
+    if (whole := layout_of(_start_of(root), given)).is_project:
+        crds = texts(_start_of(root) + name for name in whole.crd_files())
         project.build = build_of({**project.build_files, **crds}, root)
-    sources, output = _build_folders(project.build, Path("/", root))
-    if language != "python" and (folders := layout.go_folders(sources)):
-        if not sources:
-            project.findings += _left_out(start + x for x in layout.other_go_folders(folders))
-        folders = [posixpath.normpath(start + folder) for folder in folders]
+    kept = _kept(list(given), "", excludes, project)
+    named = [name for name in kept if name in paths]
+    _sort_named(project, {x: given[x] for x in named if not x.endswith(_MODEL_SUFFIXES)})
+    found: dict[Language, list[str]] = {
+        "go": [posixpath.dirname(name) or "." for name in named if name.endswith(".go")],
+        "python": [name for name in named if name.endswith(".py")],
+    }
+    for folder in [path for path in paths if path not in given] if paths else [root]:
+        layout = layout_of(start := _start_of(folder), kept)
+        sources, output = _build_folders(project.build, Path("/", folder))
+        go_folders = _go_folders(project, layout, start, sources, language)
+        found["go"] += (posixpath.normpath(start + each) for each in go_folders)
+        found["python"] += (start + name for name in _python_files(layout, go_folders, language))
+        _add_data(project, layout, output, partial(_member, given, start))
+    project.language = language or ("go" if found["go"] else "python")
+    if project.language == "python":
+        project.models = texts(found["python"])
+    elif found["go"]:
         modules = {x: text for x, text in project.build_files.items() if not _is_makefile(x)}
-        project.models, project.language = _with_imports(folders, given, modules), "go"
-    elif language != "go":
-        project.models, project.language = texts(start + x for x in layout.python_files()), "python"
-    _add_data(project, layout, output, inside.__getitem__)
+        project.models = _with_imports(found["go"], {x: given[x] for x in kept}, modules)
+    for other, names in found.items():
+        if names and project.language != other:
+            project.findings.append(_in_other_language(other))
     return project
+
+
+def _member(files: Mapping[str, InputFile], start: str, name: str) -> InputFile:
+    return files[start + name]
 
 
 def _is_makefile(name: str) -> bool:
     return not name.endswith(("go.mod", "go.work", "modules.txt"))
 
 
-def _unpacked(files: Iterable[InputFile]) -> Iterator[InputFile]:
+def unpacked(files: Iterable[InputFile]) -> Iterator[InputFile]:
     """With each archive's members in its place, and a telling name for text that has none."""
     unpacker, size = Unpacker(_LOWER_SUFFIXES), 0
     for file in files:

@@ -9,6 +9,7 @@ from schemas.findings import BLOCKING_GAPS, Finding
 from schemas.generators.codes import CRD_FILE_EXTRA, CRD_FILE_MISSING, CRD_STALE
 from schemas.json_types import JsonObject
 from schemas.linting import Placed
+from schemas.project_file.ignores import Ignores
 from schemas.review.examining import Examined
 
 _STALE = (CRD_STALE, CRD_FILE_MISSING, CRD_FILE_EXTRA)
@@ -23,7 +24,9 @@ class Reviewed:
     has_base: bool
     # The errors and warnings that the base has too.
     known: int
-    ignored: int
+    ignores: Ignores
+    # The least severity that does not pass.
+    fail_on: str = "error"
 
     def noting(self, findings: Iterable[Finding]) -> "Reviewed":
         return replace(self, findings=[*self.findings, *(Placed(each, []) for each in findings)])
@@ -31,7 +34,7 @@ class Reviewed:
     def to_json(self) -> JsonObject:
         examined = self.examined
         findings = [each.finding for each in self.findings]
-        severities = Counter(each.severity for each in findings)
+        severities = Counter[str](each.severity for each in findings)
         summary: JsonObject = {
             "crds": len(examined.names),
             "samples": examined.samples,
@@ -41,7 +44,7 @@ class Reviewed:
             "stale": sum(each.code in _STALE for each in findings),
             "breaking": sum(map(_is_breaking, findings)) if self.has_base else None,
             "in_base": self.known if self.has_base else None,
-            "ignored": self.ignored,
+            "ignored": len(self.ignores.ignored),
             "in_other_types": dict(sorted(examined.in_other_types.items())),
             "fixable": sum(any(x.is_safe and x.edits for x in each.fixes) for each in findings),
         }
@@ -52,8 +55,13 @@ class Reviewed:
                 for finding, places in sorted(self.findings, key=lambda each: _order(each.finding))
             ],
             "summary": summary,
+            "reviewed": [
+                *({"name": name, "file": None} for name in examined.names),
+                *({"name": file, "file": file} for file in dict.fromkeys(examined.tried.files)),
+            ],
+            "ignored": self.ignores.ignored,
         }
-        return concluded(result, examined.basis)
+        return concluded(result, examined.basis, failed=bool(severities[self.fail_on]))
 
 
 def _is_breaking(finding: Finding) -> bool:

@@ -3,15 +3,17 @@
 import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import orjson
 
-from schemas.findings import BLOCKING_GAPS, Finding, InputError
+from schemas.findings import Finding, InputError
 from schemas.lint.selection import GROUPS, rule_codes
-from schemas.linting import Placed
+from schemas.linting import Place, Placed
 from schemas.loaders import InputFile
+from schemas.project_file.codes import IGNORE_IDLE
+from schemas.project_file.ignores import CANNOT_BE_IGNORED, Ignore, Ignores
 from schemas.review import codes
 from schemas.review.examining import Examined, Settings
 from schemas.review.project import Project
@@ -32,14 +34,16 @@ class ReviewOptions:
     # An earlier state of the project, or a release of its CRDs.
     base: "Project | Side | None" = None
     accepted: "Sequence[AcceptedChange]" = ()
+    # Those of the project file.
+    ignores: Sequence[Ignore] = ()
 
 
 def review_project(project: Project, options: ReviewOptions) -> Reviewed:
     """Raises `InputError` where there is nothing to review."""
     examined = Examined(project, options.settings)
     base = _examined_base(options)
-    sieve = _Sieve(options, keys_of(base.findings(lambda _: True)) if base else Counter())
-    found = examined.findings(sieve.keeps)
+    sieve = _Sieve(options, examined, keys_of(base.findings(lambda _: True)) if base else Counter())
+    found = list(map(sieve.narrowed, examined.findings(sieve.keeps)))
     if not (examined.names or examined.samples):
         faults = [each.finding for each in found if each.finding.severity == "error"]
         nothing = codes.NOTHING_TO_REVIEW.at("Found no model, CRD or sample to review.")
@@ -49,7 +53,7 @@ def review_project(project: Project, options: ReviewOptions) -> Reviewed:
     if base:
         found += filter(sieve.is_heeded, _against(base, examined, options))
     found += (Placed(each, []) for each in sieve.idle_ignores())
-    return Reviewed(found, examined, base is not None, sieve.known, sieve.ignored)
+    return Reviewed(found, examined, base is not None, sieve.known, sieve.ignores)
 
 
 def _examined_base(options: ReviewOptions) -> Examined | None:
@@ -92,10 +96,13 @@ def keys_of(found: Sequence[Placed]) -> Counter[object]:
 class _Sieve:
     """Keeps the findings that count, and counts the others."""
 
-    def __init__(self, options: ReviewOptions, before: Counter[object]) -> None:
-        self._options, self._before = options, before
-        self._matched: set[str] = set()
-        self.known = self.ignored = 0
+    def __init__(self, options: ReviewOptions, examined: Examined, before: Counter[object]) -> None:
+        self._options, self._examined, self._before = options, examined, before
+        named = (Ignore(x, "The review was told to.", "", 0) for x in sorted(set(options.ignore)))
+        self.ignores = Ignores([*options.ignores, *named], examined.project.reader())
+        # For a finding that is ignored at only some of its places, the others.
+        self._left: dict[object, list[Place]] = {}
+        self.known = 0
 
     def keeps(self, placed: Placed) -> bool:
         if not self.is_heeded(placed):
@@ -109,16 +116,30 @@ class _Sieve:
         return False
 
     def is_heeded(self, placed: Placed) -> bool:
-        code = placed.finding.code
-        if code.gap in BLOCKING_GAPS or code.name not in self._options.ignore:
+        finding, places = placed
+        if not self.ignores.names(finding.code.name, finding.file):
             return True
-        self._matched.add(code.name)
-        self.ignored += 1
-        return False
+        wheres = [(each.kind, each.path or "") for each in places]
+        own = self._examined.tried.kind_of.get(finding, ""), finding.path or ""
+        left = self.ignores.left_of(finding.to_json(), wheres or [own])
+        if 0 < len(left) < len(places):
+            self._left[finding.code, finding.line, *places] = [places[index] for index in left]
+        return bool(left)
+
+    def narrowed(self, placed: Placed) -> Placed:
+        """Without the places at which it is ignored."""
+        finding, places = placed
+        if not (left := self._left.get((finding.code, finding.line, *places))):
+            return placed
+        is_named = any(each.path == finding.path for each in left)
+        return Placed(finding if is_named else replace(finding, path=left[0].path), left)
 
     def idle_ignores(self) -> Iterator[Finding]:
-        """A rule that is ignored does not run, so nothing is known of what it would match."""
+        """Of `ignore`. A rule that it names does not run, so what it would match is not known."""
         rules = [*rule_codes(), *GROUPS]
-        for name in sorted(set(self._options.ignore) - self._matched - set(rules)):
-            message = f"No finding was ignored as {name}.{did_you_mean(name, rules)}"
-            yield codes.IGNORE_IDLE.at(message)
+        for each in self.ignores.unused(()):
+            if each in self.ignores.overruled and not each.source:
+                yield IGNORE_IDLE.at(f"{each.code} {CANNOT_BE_IGNORED}")
+            elif not (each.source or each.code in rules):
+                hint = did_you_mean(each.code, rules)
+                yield IGNORE_IDLE.at(f"No finding was ignored as {each.code}.{hint}")

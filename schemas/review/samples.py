@@ -1,7 +1,7 @@
 """The dry run of a project's samples against its own CRDs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,6 +28,9 @@ class Tried(NamedTuple):
     files: list[str]
     # How many objects were judged by a schema.
     objects: int
+    # The kinds of the samples, and of the one that each finding is on.
+    kinds: Collection[str] = ()
+    kind_of: Mapping[Finding, str] = {}
 
 
 def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Release]) -> Tried:
@@ -40,6 +43,7 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
 
     names, found_names = {file.name for file in files}, {file.name for file in found}
     having: dict[Finding, dict[Release, None]] = {}
+    kind_of: dict[Finding, str] = {}
     for release in releases:
         try:
             run = dry_run_files(files, Schemas(Loaded(kinds), None, release))
@@ -48,14 +52,17 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
         # The rest is on the CRDs, which have a check of their own.
         findings = [each for each in run.findings if each.file in names]
         for outcome in run.results:
-            findings += _findings_on(outcome, kinds, outcome.file in found_names)
+            own = list(_findings_on(outcome, kinds, outcome.file in found_names))
+            findings += own
+            kind_of |= dict.fromkeys(own, outcome.kind)
         for each in findings:
             having.setdefault(each, {})[release] = None
     for each, on in having.items():
         start = f"On {in_words(list(on))}: " * (len(on) < len(releases))
         notes.append(replace(each, message=start + each.message))
+        kind_of[notes[-1]] = kind_of.get(each, "")
     judged = [each.file for each in run.results if each.schema]
-    return Tried(notes, judged, len(judged))
+    return Tried(notes, judged, len(judged), {each.kind for each in run.results}, kind_of)
 
 
 def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile], list[Finding]]:

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from explorer.services.review import ReviewRequest, review
+from explorer.services.review import ReviewRequest, review, texts_of
 from schemas.findings import InputError
 from schemas.loaders import InputFile
 from tests.review.projects import (
@@ -12,6 +12,7 @@ from tests.review.projects import (
     SIZE,
     TYPES,
     UNSETTABLE,
+    as_files,
     committed,
     faults,
     kubebuilder,
@@ -229,3 +230,100 @@ def test_omitzero_is_safe_only_where_go_heeds_it(go, is_safe):
     answer = reviewed({"go.mod": f"module a\ngo {go}\n", TYPES: types(field)})
     omit, point = answer["findings"][0]["fixes"]
     assert (bool(omit.get("safe")), point["title"]) == (is_safe, "Use *metav1.Condition")
+
+
+def notes(answer, code):
+    return [each for each in answer["findings"] if each["code"] == code]
+
+
+MODEL = "from pydantic import BaseModel\n\n"
+MODEL += "# +kubebuilder:object:root=true\nclass Gadget(BaseModel):\n    spec: str\n"
+
+
+@pytest.mark.parametrize(("language", "word"), [("python", "Go"), (None, "Python")])
+def test_models_in_the_other_language_are_named(language, word):
+    answer = reviewed(kubebuilder() | {"app/models.py": MODEL}, language=language)
+    (note,) = notes(answer, "part-not-reviewed")
+    assert note["message"].startswith(f"The {word} here was not reviewed")
+
+
+def test_with_no_committed_crd_staleness_is_not_judged():
+    files = kubebuilder()
+    assert not notes(reviewed(files), "staleness-not-judged")
+    del files[COMMITTED]
+    answer = reviewed(files)
+    assert answer["passed"]
+    assert "staleness-not-judged" in [each["code"] for each in answer["coverage"]["unchecked"]]
+
+
+def test_a_v1beta1_crd_is_linted_at_its_own_lines():
+    crd = """apiVersion: apiextensions.k8s.io/v1beta1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  version: v1
+  names: {kind: Widget, plural: widgets}
+  validation:
+    openAPIV3Schema:
+      properties:
+        spec:
+          properties:
+            name:
+              type: string
+              pattern: "[a-z]+"
+"""
+    answer = reviewed({"crd.yaml": crd})
+    (finding,) = notes(answer, "pattern-unanchored")
+    assert (finding["line"], finding["proof"]["outcome"], answer["passed"]) == (
+        15,
+        "accepted",
+        False,
+    )
+    assert not any(fix["edits"] for fix in finding["fixes"])
+
+
+def test_a_duration_that_go_cannot_decode_is_stored_and_warned_of():
+    files = kubebuilder('\tEvery *metav1.Duration `json:"every,omitempty"`\n')
+    answer = reviewed(files | {SAMPLE: sample(every="2d")})
+    assert (faults(answer), answer["summary"]["samples"]) == ([("duration-undecodable", TYPES)], 1)
+    assert notes(answer, "duration-undecodable")[0]["proof"]["stored"]["spec"] == {"every": "2d"}
+
+
+def test_the_project_file_of_an_upload_counts_and_an_option_wins():
+    text = """paths = ["api", "mine", "one.yaml"]\npatch = "p.json"\nkubernetes = "1.37"\n"""
+    files = {x.replace("config/crd/bases", "mine"): y for x, y in kubebuilder().items()}
+    files |= {"crd-explorer.toml": text, "one.yaml": sample(size=10), SAMPLE: sample(size=11)}
+    files["p.json"] = '{"metadata": {"labels": {"a": "b"}}}'
+    files = {f"top/{name}": text for name, text in files.items()}
+    answer = reviewed(files)
+    assert answer["kubernetes"] == ["1.37"]
+    assert {file for _, file in faults(answer)} == {
+        "top/one.yaml",
+        "top/mine/example.com_widgets.yaml",
+    }
+    assert reviewed(files, kubernetes=["1.33"])["kubernetes"] == ["1.33"]
+    kept = texts_of(ReviewRequest(files=as_files(files)))
+    assert reviewed(kept)["findings"] == answer["findings"]
+
+
+@pytest.mark.parametrize("key", ["paths", "patch"])
+def test_the_project_file_of_an_upload_reaches_no_file_on_the_disk(key, tmp_path, monkeypatch):
+    (tmp_path / "a.yaml").write_text("metadata: {}")
+    monkeypatch.chdir(tmp_path)
+    for path in ("a.yaml", tmp_path / "a.yaml", f"../{tmp_path.name}"):
+        with pytest.raises(InputError, match="is not among the files"):
+            reviewed(kubebuilder() | {"crd-explorer.toml": f"{key} = '{path}'"})
+
+
+def test_what_the_build_does_after_controller_gen_is_allowed_for():
+    recipe = """manifests:
+\tcontroller-gen crd paths=./api/... output:crd:dir=config/crd/bases
+\t@# Nobody installs a Gadget.
+\trm config/crd/bases/example.com_gadgets.yaml
+\t$(CURDIR)/bin/strip-descriptions config/crd/bases
+"""
+    source = types(f"\t// {'Long. ' * 50_000}\n{SIZE}", ("Widget", "Gadget"))
+    answer = reviewed(kubebuilder() | {TYPES: source, "Makefile": recipe})
+    assert {code for code, _ in faults(answer)} <= {"crd-not-compared", "incomplete"}
+    assert "work of rm, strip-descriptions:" in notes(answer, "crd-not-compared")[0]["message"]

@@ -4,6 +4,7 @@ from django.test import Client
 from explorer.services.review import ReviewRequest
 from tests.review.projects import (
     COMMITTED,
+    SAMPLE,
     SIZE,
     TYPES,
     UNSETTABLE,
@@ -31,18 +32,25 @@ JOB = Job(
         ["Ready" if answer["passed"] else "Not ready"]
         + [each["code"] for each in answer["findings"]]
     ),
-    own_machine={"paths"},
+    own_machine={"paths", "project_file"},
     words={"files": _folder, "language": lambda name: [f"--language={name}"]},
     offers_sarif=True,
 )
 LISTED = SIZE + UNSETTABLE + '\tNames []string `json:"names,omitempty"`\n'
 NESTED = '\tMeta *metav1.ObjectMeta `json:"meta,omitempty"`\n'
+PROJECT_FILE = """kubernetes = "1.33"
+fail-on = "warning"
+select = "style"
+ignore = [{code = "no-valid-value", reason = "Meant."}, {code = "crd-size", reason = "Was."}]
+"""
 CASES = [
     {"files": kubebuilder(LISTED), "select": ["style"], "ignore": ["no-valid-value"]},
     {"files": {"types.go": types(), "a.yaml": sample(size=10)}},
     {"files": kubebuilder("\t// How many.\n" + SIZE), "max_description_length": 0},
     {"files": kubebuilder(SIZE + NESTED), "embedded_metadata": True},
     {"files": kubebuilder(), "patch": {"patch.txt": "metadata: {labels: {a: b}}"}},
+    {"files": kubebuilder() | {SAMPLE: sample(size=10)}, "exclude": ["config/samples"]},
+    {"files": kubebuilder(LISTED) | {"crd-explorer.toml": PROJECT_FILE}},
     *PREVIEWS[:3],
     PREVIEWS[4],
 ]
