@@ -8,6 +8,7 @@ from platformdirs import user_data_path
 
 from explorer import home
 from explorer.access import environment
+from explorer.assets import STATIC_FOLDER, TEMPLATES_FOLDER
 from schemas import limits
 
 DATA_HOME = Path(os.environ.get("CRD_EXPLORER_HOME") or user_data_path("crd-explorer", False))
@@ -120,13 +121,10 @@ WSGI_APPLICATION = "explorer.wsgi.application"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-# A checkout has templates/ and static/ at its top; the wheel has them inside the package.
-_PACKAGE = Path(__file__).parent
-_ASSETS = _PACKAGE / "_assets" if (_PACKAGE / "_assets").is_dir() else _PACKAGE.parent
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [TEMPLATES_FOLDER],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -136,13 +134,14 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
+                "explorer.presenting.tags",
                 "explorer.web.tags",
             ],
         },
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [STATIC_FOLDER]
 WHITENOISE_USE_FINDERS = True
 
 UPLOAD_BYTES = limits.UPLOAD_BYTES

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explorer.catalog.kinds import engine_kinds, kinds_of
 from explorer.catalog.names import KUBERNETES
-from explorer.catalog.sources import all_sources, find_release
+from explorer.catalog.sources import all_sources, find_release, releases_of
 from schemas.exports.sources import Source
 
 
@@ -16,6 +16,14 @@ def export_sources(references: Sequence[str], kind: str = "") -> list[Source]:
         name = f"Kubernetes {release.name}" if is_builtin else str(release)
         sources.append(Source(name, engine_kinds(kinds_of([release], kind)), is_builtin))
     return sources
+
+
+def releases_up_to(reference: str) -> list[str]:
+    """A release and those before it, the newest first. A saved preview is no earlier release."""
+    chosen = find_release(reference)
+    releases = releases_of(str(chosen.source))
+    earlier = releases[releases.index(chosen) + 1 :]
+    return [str(chosen), *(str(each) for each in earlier if not each.draft)]
 
 
 def sources_with(kind: str) -> list[Source]:

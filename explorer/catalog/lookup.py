@@ -68,6 +68,11 @@ class StoredCatalog(Catalog):
 
         return stored_side(reference)
 
+    def releases_up_to(self, reference: str) -> list[str]:
+        from explorer.catalog.export_sources import releases_up_to
+
+        return releases_up_to(reference)
+
     def export_sources(self, references: Sequence[str], kind: str = "") -> list[Source]:
         from explorer.catalog.export_sources import export_sources
 

@@ -84,6 +84,9 @@ class Catalog(Protocol):
     def side(self, reference: str) -> Side:
         """A release as one side of a comparison."""
 
+    def releases_up_to(self, reference: str) -> list[str]:
+        """The references of a release and of its source's earlier ones, the newest first."""
+
     def export_sources(self, references: Sequence[str], kind: str = "") -> list[Source]:
         """Some releases, or one kind of each, as the sources of an export."""
 

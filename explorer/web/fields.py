@@ -14,11 +14,11 @@ from explorer.catalog.kinds import releases_in
 from explorer.catalog.lookup import CATALOG
 from explorer.catalog.search import FieldSearch
 from explorer.parameters.search import CatalogFieldParameters, ExplainParameters, FieldParameters
+from explorer.presenting.panel import field_context
 from explorer.services.explain import ExplainRequest, explain
 from explorer.services.fields import FieldsRequest
 from explorer.services.fields import fields as find_fields
 from explorer.web.base import Context, editor_page, editor_result, page, target
-from explorer.web.kind import field_context
 from schemas.index.query import MarkerFilter
 from schemas.index.suggestions import as_implied
 from schemas.index.verdicts import term_label

@@ -13,8 +13,9 @@ from explorer.catalog.comparing import field_history
 from explorer.catalog.kinds import engine_kind, kind_json, with_digest, with_release
 from explorer.catalog.sources import find_release
 from explorer.parameters.search import CatalogFieldParameters
+from explorer.presenting.panel import field_context
+from explorer.presenting.rows import ancestor_paths, tree_rows
 from explorer.web.base import Context, page, target
-from explorer.web.tree import ancestor_paths, tree_rows
 from schemas.codes import NOT_FOUND
 from schemas.exports.json_schema import file_name
 from schemas.findings import NotFound
@@ -22,8 +23,7 @@ from schemas.index.explain import explain, find_field
 from schemas.index.fields import Field
 from schemas.index.query import FieldQuery, find_fields
 from schemas.index.server_rules import packaged_release, release_of
-from schemas.json_types import JsonObject, mapping, mappings, text
-from schemas.markers import describe
+from schemas.json_types import JsonObject
 
 _MATCHES_SHOWN, _OWN_FIELDS_SHOWN = 200, 1500
 
@@ -100,29 +100,4 @@ def _tree(root: Field, chosen: Field, query: FieldQuery) -> Context:
         "matched": set() if is_outline else matched,
         "shown_count": len(shown),
         "match_count": len(matches),
-    }
-
-
-def field_context(explained: JsonObject) -> Context:
-    """The context of kind/field.html, from a field's explanation."""
-    return {
-        "field": explained,
-        "parts": list(map(_part, (explained, *mappings(explained["elements"])))),
-    }
-
-
-def _part(described: JsonObject) -> Context:
-    """The field itself, or its items or values, with each marker's meaning beside it."""
-    written = mapping(described["markers"])
-    markers = [(describe(name), value, "") for name, value in written.items()]
-    for name, each in mapping(described["implied"]).items():
-        markers.append((describe(name), mapping(each)["value"], text(mapping(each)["from"])))
-    return {
-        **described,
-        "marker_rows": markers,
-        "cel_rules": mappings(written.get("validations")),
-        "has_default": described["default"] is not None
-        and "default" not in mapping(described["constraints"]),
-        # In a template, `constraints.items` would be ambiguous.
-        "constraint_rows": list(mapping(described["constraints"]).items()),
     }

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from explorer.parameters.objects import SourceParameters
+from explorer.presenting.rows import tree_rows
 from explorer.services import preview as service
 from explorer.web.base import (
     Context,
@@ -17,7 +18,6 @@ from explorer.web.base import (
     options_apart,
     page,
 )
-from explorer.web.tree import tree_rows
 from schemas.check.codes import NEEDS_RELEASE
 from schemas.codes import NOT_FOUND
 from schemas.documents import Document, write_yaml

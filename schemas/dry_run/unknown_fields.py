@@ -59,6 +59,9 @@ def explain(
             "To keep it, declare it: controller-gen does so with "
             "crd:generateEmbeddedObjectMeta=true (--embedded-metadata in a preview)"
         )
+    elif resource.is_crd and (lacked := _lacked_by_copy(holder, at, name)):
+        why, suggests = lacked, False
+        remedy = "To keep it, generate the CRD again with a release of k8s.io/api that has it"
     else:
         why = f"The schema of {parent} " + (
             "does not declare it" if known else "declares no fields, so it is stored empty"
@@ -73,6 +76,13 @@ def explain(
         sentences.append(f"{remedy}.")
         fixes.append(Fix(remedy))
     return " ".join(sentences), fixes
+
+
+def _lacked_by_copy(holder: Node, at: Pointer, name: str) -> str | None:
+    from schemas.embedded_types.describing import why_lacked
+
+    holder_name = next((step for step in reversed(at) if isinstance(step, str)), None)
+    return why_lacked(holder, holder_name, name) if holder_name else None
 
 
 def _keeping_advice(path: str, target: _MarkerTarget, is_manifest: bool) -> str:

@@ -1,13 +1,17 @@
 """What is told of a copy: its release, the fields that it lacks and the merge keys that it lost."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from schemas.embedded_types.copies import Copy
 from schemas.embedded_types.recognising import recognise
-from schemas.embedded_types.table import minors
+from schemas.embedded_types.table import minors, types_by_field
 from schemas.json_types import JsonObject
 from schemas.structural.node import Node
 from schemas.words import counted
+
+# Many objects may have the same unknown field.
+_recognised = lru_cache(maxsize=256)(recognise)
 
 
 def releases_in_words(copy: Copy) -> str:
@@ -26,7 +30,7 @@ def releases_in_words(copy: Copy) -> str:
 
 def why_lacked(holder: Node, holder_name: str, name: str) -> str | None:
     """Why a field is pruned, if the schema copies a Kubernetes type that has it."""
-    copy = recognise(holder, holder_name)
+    copy = _recognised(holder, holder_name) if name in types_by_field() else None
     if copy is None or name not in copy.type.fields:
         return None
     since = copy.type.added_in(name)

@@ -146,8 +146,21 @@ def explain(
 
     A built-in kind has the rules of `release`, or else of the release that it is from.
     """
+    holds_own = field.is_own and not (field.innermost.copy or is_builtin(field.kind))
+    within = copies_in(field.innermost.node, field.innermost.path) if holds_own else ()
+    return explain_alone(field, notes, release) | {
+        "copies": copies_json(within, (release or MODELLED_RELEASE).minor),
+        "children": [_described(child, release) for child in field.children()],
+    }
+
+
+def explain_alone(
+    field: Field, notes: Iterable[Finding] = (), release: Release | None = None
+) -> JsonObject:
+    """The same, less the `children` and `copies` that are below the field."""
     has_rules = server_rules(field.kind, release) is not None
-    frozen = [x.path for x in field.ancestors() if server_facts(x, release)["immutable"]]
+    above = field.ancestors() if has_rules or field.immutable else ()
+    frozen = [x.path for x in above if server_facts(x, release)["immutable"]]
     return {
         **_described(field, release),
         # The outermost immutable field that holds it, whose rules name any exception.
@@ -164,23 +177,20 @@ def explain(
             {**_described(element, release), "constraints": constraints(element)}
             for element in field.all_elements()
         ],
-        "children": [_described(child, release) for child in field.children()],
         "findings": [finding.to_json() for finding in (*field_findings(field), *notes)],
     }
 
 
 def _copies(field: Field, minor: int) -> JsonObject:
-    """The Kubernetes type that the field copies, the copy that it is in, and those within it."""
+    """The Kubernetes type that the field copies, and the outermost copy that it is in."""
     held = field.innermost
     around = [each for each in field.ancestors() if each.copy and not field.is_own]
-    holds_own = field.is_own and not (held.copy or is_builtin(field.kind))
     prunes: JsonObject = {"prunes": field.kind.prunes}
     return {
         "copy": copy_json(held.copy, held.path, minor) | prunes if held.copy else None,
         "copied_with": {"path": around[-1].path, "type": around[-1].kubernetes_type}
         if around
         else None,
-        "copies": copies_json(copies_in(held.node, held.path), minor) if holds_own else [],
     }
 
 

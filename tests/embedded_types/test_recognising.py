@@ -13,6 +13,7 @@ from schemas.index.explain import explain, find_field
 from schemas.loaders import files_at, load
 from schemas.structural.node import Node
 from scripts.embedded_types import table_text
+from tests.dry_run.trying import tried
 from tests.embedded_types.copying import copy_of
 from tests.environment import shared, tool
 from tests.samples import PRESERVE, STRING, crd, loaded, obj
@@ -87,6 +88,13 @@ def test_newer_fields_are_named_with_their_release():
     why = why_lacked(Node(copy_of("Container", "1.26")), "containers", "restartPolicy")
     assert "Container has it since 1.28" in why
     assert why_lacked(Node(copy_of("Container", "1.26")), "containers", "restartPolice") is None
+
+
+def test_a_dry_run_says_that_the_copy_lacks_a_pruned_field():
+    outcome = tried(obj(pod=copy_of("PodSpec", "1.33")), {"pod": {"hostnameOverride": "a"}})
+    (finding,) = [each for each in outcome.findings if each.path == "spec.pod.hostnameOverride"]
+    assert "PodSpec has it since 1.34" in finding.message
+    assert "Did you mean" not in finding.message
 
 
 def test_what_is_kept_undeclared_is_not_lacked():

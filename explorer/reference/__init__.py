@@ -1,0 +1,1 @@
+"""Writes a reference as a static site, with the templates of the Kind page."""

@@ -1,0 +1,1 @@
+"""A reference to publish: its contents, and those as Markdown."""
