@@ -133,10 +133,11 @@ def spoil(folder):
         (folder / file).write_text(text.replace(good, bad), encoding="utf-8")
 
 
-def with_hooks(clone, tmp_path):
+def with_hooks(clone, tmp_path, of_review=False):
     """The command line of pre-commit, with the hooks that the docs show."""
     # `system` takes the command from PATH, where pre-commit would install it from an index.
     hooks = [hook | {"language": "system"} for hook in CONFIG["repos"][0]["hooks"]]
+    hooks = [hook for hook in hooks if (hook["id"] == "crd-review") is of_review]
     repo = {"repo": str(clone), "rev": git(clone, "rev-parse", "HEAD"), "hooks": hooks}
     (tmp_path / "hooks.yaml").write_text(json.dumps({"repos": [repo]}))
     return sys.executable, "-m", "pre_commit", "run", "--config", tmp_path / "hooks.yaml"
@@ -149,6 +150,15 @@ def test_the_hooks_pass_a_sound_repository_and_fail_a_spoilt_one(clone, operator
     git(operator["cwd"], "add", ".")
     done = subprocess.run(pre_commit, capture_output=True, text=True, **operator)
     assert done.stdout.count("- exit code: 1") == 4, done.stdout
+
+
+def test_the_review_hook_fails_until_the_crds_are_generated(clone, operator, tmp_path):
+    pre_commit = [*with_hooks(clone, tmp_path, of_review=True), "--all-files"]
+    done = subprocess.run(pre_commit, capture_output=True, text=True, **operator)
+    assert (done.returncode, "The committed CRDs are stale" in done.stdout) == (1, True)
+    git(operator["cwd"], "rm", "config/crd/bases/crd.yaml")
+    run(product.EXECUTABLE, "preview", "api", "-o", "config/crd/bases", **operator)
+    assert "Passed" in run(*pre_commit, **operator)
 
 
 def test_the_ci_recipe_passes_a_sound_repository_and_annotates_a_spoilt_one(operator):

@@ -85,9 +85,11 @@ def _cases(answer: Mapping[str, object], fail_on: str) -> list[_Case]:
     by_name = {} if "results" in answer else {each.name: each for each in cases}
     rest = _Case("input", "")
     for finding in findings_in({"findings": answer.get("findings")}):
-        names = [text(x["crd"]) for x in mappings(dict(finding).get("places"))] or [
-            finding["file"] or ""
-        ]
+        names = [text(each["crd"]) for each in mappings(dict(finding).get("places"))]
+        if not names and finding["file"] in by_name:
+            names = [finding["file"] or ""]
+        # A finding on a stale CRD names it only in its message.
+        names = names or re.findall(r"[\w-]+(?:\.[\w-]+){2,}", finding["message"])
         owners = [by_name[name] for name in dict.fromkeys(names) if name in by_name]
         if not owners and finding["severity"] in ("error", fail_on):
             name = " ".join(filter(None, (finding["code"], finding["path"], _place(finding))))

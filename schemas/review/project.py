@@ -174,7 +174,8 @@ def _add_folder(
     start = _start_of(folder.as_posix())
     names = list(_names_below(folder, project.findings))
     kept = _kept(names, start, excludes, project)
-    layout = Layout(kept, lambda name: file(name).read())
+    # Most files are only glanced at. The slower way says why one cannot be read.
+    layout = Layout(kept, lambda name: content_on_disk(start + name) or file(name).read())
     sources, output = _build_folders(project.build, folder)
     go_folders = _go_folders(project, layout, start, sources, language)
     # A preview reads all of a folder, so one that has excluded Go is given file by file.

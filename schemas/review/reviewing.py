@@ -120,11 +120,17 @@ class _Sieve:
         if not self.ignores.names(finding.code.name, finding.file):
             return True
         wheres = [(each.kind, each.path or "") for each in places]
-        own = self._examined.tried.kind_of.get(finding, ""), finding.path or ""
+        own = self._kind_of(finding), finding.path or ""
         left = self.ignores.left_of(finding.to_json(), wheres or [own])
         if 0 < len(left) < len(places):
             self._left[finding.code, finding.line, *places] = [places[index] for index in left]
         return bool(left)
+
+    def _kind_of(self, finding: Finding) -> str:
+        """Of one with no places: that of its sample, or of the CRD that its message names."""
+        words, kinds = finding.message.split(), self._examined.kinds
+        named = (kinds[word] for word in words if word in kinds)
+        return self._examined.tried.kind_of.get(finding) or next(named, "")
 
     def narrowed(self, placed: Placed) -> Placed:
         """Without the places at which it is ignored."""

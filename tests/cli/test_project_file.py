@@ -137,6 +137,18 @@ def test_a_shared_type_stays_reported_for_the_kinds_that_are_not_ignored(cli):
     assert [each["kind"] for each in finding["places"]] == ["Gadget"]
 
 
+def test_a_stale_crd_fails_its_own_test_case_and_is_ignored_by_its_kind(cli):
+    kinds = "Widget", "Gadget"
+    written(kubebuilder(kinds=kinds) | {TYPES: types(SIZE.replace("9", "8"), kinds)})
+    Path(NAME).write_text(ignore("crd-stale", kind="Gadget"))
+    assert cases(cli("review --format junit"))[:2] == [
+        ("gadgets.example.com", []),
+        ("widgets.example.com", ["failure"]),
+    ]
+    Path(NAME).write_text(ignore("crd-stale"))
+    assert (cli("review").status, cli("preview --check config/crd/bases").status) == (0, 0)
+
+
 def test_a_loss_in_a_merge_is_ignored_by_kind_and_path(cli):
     fields = SIZE + '\tNames []string `json:"names"`\n'
     objects = {"a.yaml": sample(size=1, names=["a"]), "b.yaml": sample(names=["b"])}
