@@ -21,7 +21,7 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.services import export as service
-from explorer.services.export_formats.base import Exported, ExportRequest
+from explorer.services.export_formats.base import Exported, ExportFile, ExportRequest
 from explorer.services.failing import failing_on
 from explorer.services.options import Files, bad_argument
 from explorer.writing import write_whole
@@ -59,7 +59,7 @@ def _command(name: str) -> click.Command:
         report, has_files = failing_on(fail_on(), exported.report), bool(exported.download)
         if status := exit_status(exported.findings):
             if as_json:
-                print_json({"files": []} | report if has_files else report)
+                print_json(report | {"files": []} if has_files else report)
         else:
             _deliver(exported, output, as_json)
             for note in () if as_json else exported.notes:
@@ -104,8 +104,21 @@ def _deliver(exported: Exported, output: Path | None, as_json: bool) -> None:
     """Writes the files to `output`, or prints the one file."""
     file, folder = exported.file, exported.folder
     suffixes = {Path(each.name).suffix for each in folder}
-    if output and folder and (output.is_dir() or output.suffix not in suffixes):
-        _write({output / each.name: each.content() for each in folder}, exported, as_json)
+    if (
+        output
+        and folder
+        and (exported.main_file or output.is_dir() or output.suffix not in suffixes)
+    ):
+        wanted = [each for each in folder if not _is_kept(output / each.name, each)]
+        _write({output / each.name: each.content() for each in wanted}, exported, as_json)
+        if kept := sorted({each.name for each in folder} - {each.name for each in wanted}):
+            click.echo(f"Kept the folder's own {first_few(kept, len(kept))}.", err=True)
+    elif exported.main_file and as_json:
+        print_json(exported.report | {"texts": {x.name: x.content().decode() for x in folder}})
+    elif exported.main_file:
+        # As a txtar archive, which Go's tools and its playground read.
+        for each in folder:
+            click.echo(f"-- {each.name} --\n".encode() + each.content(), nl=False)
     elif file and output:
         _write({output: file.content()}, exported, as_json)
     elif file and as_json and file.as_json:
@@ -121,10 +134,21 @@ def _deliver(exported: Exported, output: Path | None, as_json: bool) -> None:
         print_json(exported.report)
 
 
+def _is_kept(path: Path, file: ExportFile) -> bool:
+    """Whether the user has another file of their own in its place."""
+    if file.may_replace is None:
+        return False
+    try:
+        old = path.read_bytes() if path.is_file() else None
+    except OSError:
+        return True
+    return old is not None and old != file.content() and not file.may_replace(old)
+
+
 def _write(files: dict[Path, bytes], exported: Exported, as_json: bool) -> None:
     write_whole(files, paths_read())
     names = list(map(str, files))
     if as_json:
-        print_json({"files": names} | exported.report)
+        print_json(exported.report | {"files": names})
     else:
         click.echo(f"Wrote {f'{len(names):,} files' if names[1:] else safe(names[0])}.", err=True)

@@ -14,7 +14,7 @@ from explorer.services.options import bad_argument
 from schemas.findings import InputError
 
 # A format's module has its name, with `_` for `-`.
-FORMAT_NAMES = ("kustomize", "patch-table", "sample", "jsonschema")
+FORMAT_NAMES = ("kustomize", "patch-table", "sample", "jsonschema", "go", "python")
 
 
 def export_format(name: str) -> type[ExportRequest]:

@@ -7,10 +7,11 @@ from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import decode
 from schemas.findings import InputError
+from schemas.generators.named_patches import SUFFIX
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.files import InputFile
 
-_SOURCE_SUFFIXES = (".go", ".py", "go.mod", "go.work", "modules.txt")
+_SOURCE_SUFFIXES = (".go", ".py", "go.mod", "go.work", "modules.txt", SUFFIX)
 _NEVER_READ = re.compile(r"_test\.go$|/testdata/")
 # macOS keeps a file's attributes beside it, in bytes, under its name with ._ before it.
 _APPLE_DOUBLE = re.compile(r"(^|/)\._[^/]*$")

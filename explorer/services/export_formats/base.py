@@ -36,6 +36,8 @@ class ExportFile:
     content: Callable[[], bytes]
     # For a file that is not JSON: what `--json` prints in its place.
     as_json: Callable[[], JsonValue] | None = None
+    # For a file that a user may have of their own: whether one with this content may be replaced.
+    may_replace: Callable[[bytes], bool] | None = None
 
     @property
     def base_name(self) -> str:
@@ -60,6 +62,8 @@ class Exported:
     is_check: bool = False
     # The errors, among the report's findings, about option values that were left out.
     left_out: Sequence[Finding] = ()
+    # For an export that is always a folder of text files: the one that a page shows.
+    main_file: ExportFile | None = None
 
     @property
     def findings(self) -> list[FindingJson]:
@@ -143,10 +147,15 @@ class KindsRequest(ExportRequest):
     api_version: Annotated[str, Option("Only this one.", "[GROUP/]VERSION", label="Version")] = ""
     all_sources: Annotated[bool, Option("Given only a kind, look in the whole catalog.")] = False
 
-    def kinds(self, catalog: Catalog) -> tuple[list[Kind], JsonObject]:
-        """The chosen kinds' served versions, and the report on them."""
+    def chosen_sources(self, catalog: Catalog) -> list[Source]:
+        """The sources in which the kinds are looked for."""
         sources = self._named_sources(catalog, self.kind) + self._files()
         if self.all_sources and not sources:
             sources = catalog.sources_with(self.kind)
+        return sources
+
+    def kinds(self, catalog: Catalog) -> tuple[list[Kind], JsonObject]:
+        """The chosen kinds' served versions, and the report on them."""
+        sources = self.chosen_sources(catalog)
         kinds, findings = served_kinds(sources, self.kind, self.api_version)
         return kinds, with_coverage({}, sources, kinds, findings)

@@ -13,6 +13,7 @@ OBJECT_META = Named(META, "ObjectMeta")
 
 MACHINERY = "k8s.io/apimachinery/pkg"
 EXTENSIONS = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+QUANTITY = Named(f"{MACHINERY}/api/resource", "Quantity")
 # How the description of a field starts whose type has no schema.
 PLACEHOLDER = "PLACEHOLDER: no schema could be made for"
 _TEXT: JsonObject = {"type": "string"}
@@ -28,7 +29,7 @@ KNOWN_TYPES: dict[Named, JsonObject] = {
     Named(META, "Duration"): _TEXT,
     Named(META, "Fields"): {"type": "object", "additionalProperties": True},
     Named(f"{META}/unstructured", "Unstructured"): {"type": "object"},
-    Named(f"{MACHINERY}/api/resource", "Quantity"): INT_OR_STRING_SCHEMA | {"pattern": _QUANTITY},
+    QUANTITY: INT_OR_STRING_SCHEMA | {"pattern": _QUANTITY},
     Named(f"{MACHINERY}/util/intstr", "IntOrString"): INT_OR_STRING_SCHEMA,
     Named(f"{MACHINERY}/runtime", "RawExtension"): {"type": "object", PRESERVE: True},
     Named(f"{EXTENSIONS}/v1", "JSON"): {PRESERVE: True},

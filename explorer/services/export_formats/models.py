@@ -1,0 +1,49 @@
+"""What `export go` and `export python` share."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from explorer.services.catalog import Catalog
+from explorer.services.export_formats.base import Exported, ExportFile, KindsRequest
+from schemas.exports.sources import with_coverage
+
+if TYPE_CHECKING:
+    from schemas.models_from_crds.crds import Crd
+    from schemas.models_from_crds.kinds import Models
+
+_TEXT = "text/plain; charset=utf-8"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelsRequest(KindsRequest):
+    """The request of a format that turns CRDs into source code."""
+
+    media_types = ("application/zip",)
+    inputs = ("schema", "source", "kind")
+    # Kubernetes' own kinds have no CRDs.
+    example = {}
+
+    @abstractmethod
+    def models(self, crds: Sequence["Crd"]) -> "Models":
+        """The source code for the CRDs."""
+
+    def may_replace(self, name: str) -> Callable[[bytes], bool] | None:
+        """See `ExportFile.may_replace`."""
+        return None
+
+    def run(self, catalog: Catalog) -> Exported:
+        from schemas.models_from_crds.crds import chosen_crds
+
+        sources = self.chosen_sources(catalog)
+        crds, findings = chosen_crds(sources, self.kind, self.api_version)
+        made = self.models(crds)
+        files = {
+            name: ExportFile(name, _TEXT, text.encode, may_replace=self.may_replace(name))
+            for name, text in sorted(made.files.items())
+        }
+        kinds = [kind for crd in crds for kind in crd.kinds]
+        report = with_coverage({"files": [*files]}, sources, kinds, findings + made.findings)
+        name = f"{'models' if crds[1:] else crds[0].kind.lower()}-{self.title.lower()}"
+        return Exported(report, None, [*files.values()], name, main_file=files[made.kind_files[0]])

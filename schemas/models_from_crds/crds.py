@@ -1,0 +1,183 @@
+"""The CRDs that models are made from, each as v1 and as the server reads it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from schemas.apiserver.codes import SCHEMA_FAULTY, SCHEMA_RIVAL
+from schemas.apiserver.crd import V1, field_types
+from schemas.apiserver.crd.decoding import decode_crd
+from schemas.codes import NOT_FOUND
+from schemas.exports.sources import Source, crd_errors, in_order, require_kinds
+from schemas.extensions import PRESERVE
+from schemas.findings import Code, Finding, InputError, NotFound
+from schemas.generators.builder.plurals import plural
+from schemas.index.query import FieldQuery
+from schemas.json_types import JsonObject, mapping, mappings, text, value_at
+from schemas.model import Kind
+from schemas.models_from_crds import codes
+from schemas.problems import object_path
+from schemas.spelling import did_you_mean
+from schemas.words import first_few
+
+_LABEL = re.compile(r"[a-z]([a-z0-9-]{0,61}[a-z0-9])?")
+_GROUP = re.compile(r"(?=.{1,253}$)[a-z0-9][a-z0-9-]{0,62}(\.[a-z0-9][a-z0-9-]{0,62})*")
+_ANYTHING: JsonObject = {"type": "object", PRESERVE: True}
+# Tools write these about a CRD, and they are no part of it.
+_RECORDS = (
+    "controller-gen.kubebuilder.io/version",
+    "crd-explorer/follows-controller-gen",
+    "kubectl.kubernetes.io/last-applied-configuration",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Crd:
+    """A CRD with the versions that were asked for."""
+
+    kinds: Sequence[Kind]
+    # Its labels and annotations.
+    metadata: JsonObject
+    # Without `versions`, and with the names that the server would default.
+    spec: JsonObject
+    # By name, in controller-gen's order.
+    versions: dict[str, JsonObject]
+
+    @property
+    def group(self) -> str:
+        return self.kinds[0].group
+
+    @property
+    def kind(self) -> str:
+        return self.kinds[0].name
+
+    @property
+    def names(self) -> JsonObject:
+        return mapping(self.spec["names"])
+
+    @property
+    def name(self) -> str:
+        return f"{self.names['plural']}.{self.group}"
+
+    def finding(self, code: Code, message: str, path: str | None = None) -> Finding:
+        """A finding at the start of the CRD."""
+        first = self.kinds[0]
+        return code.at(message, file=first.file or None, line=first.line, path=path)
+
+
+def chosen_crds(
+    sources: Sequence[Source], name: str, api_version: str
+) -> tuple[list[Crd], list[Finding]]:
+    """The CRDs that match, each as the last source has it. Raises `InputError` if none does."""
+    require_kinds(sources)
+    query = FieldQuery(kind=name, api_version=api_version)
+    chosen: dict[tuple[str, str], list[Kind]] = {}
+    findings, others = list[Finding](), []
+    for source in in_order(sources):
+        own: dict[tuple[str, str], list[Kind]] = {}
+        for kind in filter(query.matches_kind, source.kinds):
+            if kind.format != "crd":
+                others.append(kind.name)
+            elif (known := own.setdefault((kind.group, kind.name), [])) and (
+                known[0].document is not kind.document
+            ):
+                findings += _rivalry(known[0], kind)
+            else:
+                known.append(kind)
+        for key in own.keys() & chosen.keys():
+            findings += _rivalry(own[key][0], chosen[key][0])
+        chosen |= own
+    if others:
+        message = f"There is no CRD of {first_few(dict.fromkeys(others))} to make models from."
+        findings.append(codes.NOT_A_CRD.at(message))
+    if not chosen:
+        wanted = " in ".join(filter(None, (name, api_version)))
+        names = (kind.name for source in sources for kind in source.kinds if kind.name != name)
+        message = f"There is no CRD{wanted and ' of '}{wanted} to make models from."
+        why = f" {codes.NOT_A_CRD.explanation}" if others else did_you_mean(name, names)
+        raise NotFound(NOT_FOUND.at(message + why))
+    crds = [_read(kinds, findings) for _, kinds in sorted(chosen.items())]
+    refusals = crd_errors(crd.kinds[0] for crd in crds)
+    return crds, [*(replace(each, code=SCHEMA_FAULTY) for each in refusals), *findings]
+
+
+def _rivalry(taken: Kind, other: Kind) -> Iterator[Finding]:
+    if taken.document.get("spec") != other.document.get("spec"):
+        message = f"{taken.name} is taken from {taken.file}. This file defines it otherwise."
+        yield SCHEMA_RIVAL.at(message, file=other.file or None, line=other.line)
+
+
+def _read(kinds: list[Kind], findings: list[Finding]) -> Crd:
+    first = kinds[0]
+    is_beta = first.document.get("apiVersion", V1) != V1
+    decoded = decode_crd(first.document, field_types.V1BETA1 if is_beta else field_types.V1)
+    spec = mapping(decoded.crd.get("spec"))
+    if is_beta:
+        spec = _as_v1(spec)
+    names = {"plural": plural(first.name), "singular": first.name.lower()}
+    spec["names"] = names | {"listKind": f"{first.name}List"} | mapping(spec.get("names"))
+    spec.setdefault("scope", "Namespaced")
+    for key, default in (("conversion", {"strategy": "None"}), ("preserveUnknownFields", False)):
+        if spec.get(key) == default:
+            del spec[key]
+    every = {text(each.get("name")): each for each in mappings(spec.pop("versions", None))}
+    versions = {name: every[name] for name in sorted({kind.version for kind in kinds})}
+    for version in versions.values():
+        schema = mapping(value_at(version, ("schema", "openAPIV3Schema")))
+        version["schema"] = schema or _ANYTHING
+        version["served"] = bool(version.get("served"))
+        version["storage"] = bool(version.get("storage")) or len(versions) == 1
+    crd = Crd(kinds, _metadata(mapping(decoded.crd.get("metadata"))), spec, versions)
+    _check_names(crd)
+    if is_beta:
+        message = f"The models of {crd.kind} generate a v1 CRD, in place of this v1beta1 one."
+        findings.append(crd.finding(codes.BECOMES_V1, message))
+    if left_out := every.keys() - versions.keys():
+        message = f"{crd.kind} is exported without {first_few(sorted(left_out))}."
+        findings.append(crd.finding(codes.LEFT_OUT, message))
+    if decoded.problems:
+        keys = dict.fromkeys(object_path(each.pointer[-1:]) for each in decoded.problems)
+        message = f"The server does not read {first_few(keys)} in {crd.kind}, and nor do models."
+        findings.append(crd.finding(codes.LEFT_OUT, message))
+    return crd
+
+
+def _metadata(metadata: JsonObject) -> JsonObject:
+    annotations = mapping(metadata.get("annotations"))
+    return {
+        "annotations": {key: each for key, each in annotations.items() if key not in _RECORDS},
+        "labels": mapping(metadata.get("labels")),
+    }
+
+
+def _check_names(crd: Crd) -> None:
+    """These become files and identifiers, and the server refuses the same ones."""
+    labels = (crd.kind, text(crd.names["plural"]), *crd.versions)
+    unusable = [each for each in labels if not (each.isascii() and _LABEL.fullmatch(each.lower()))]
+    if unusable := unusable + [crd.group] * (not _GROUP.fullmatch(crd.group)):
+        message = f"No models can be made: `{unusable[0]}` is not a name that a CRD may have."
+        raise InputError(crd.finding(codes.UNUSABLE_CRD, message))
+
+
+def _as_v1(spec: JsonObject) -> JsonObject:
+    """Moves what v1beta1 has once for all versions into each."""
+    keys = ("subresources", "additionalPrinterColumns", "selectableFields")
+    shared = {key: spec.pop(key) for key in keys if key in spec}
+    shared["schema"] = spec.pop("validation", None)
+    lone: JsonObject = {"name": spec.pop("version", None), "served": True, "storage": True}
+    versions = [shared | each for each in mappings(spec.get("versions")) or [lone]]
+    keeps_unknown = spec.pop("preserveUnknownFields", True)
+    for version in versions:
+        schema = mapping(value_at(version, ("schema", "openAPIV3Schema")))
+        root = (_ANYTHING if keeps_unknown else {"type": "object"}) | schema
+        version["schema"] = {"openAPIV3Schema": root}
+        if columns := mappings(version.get("additionalPrinterColumns")):
+            version["additionalPrinterColumns"] = [
+                {key.replace("JSON", "json"): value for key, value in each.items()}
+                for each in columns
+            ]
+    conversion = mapping(spec.get("conversion"))
+    if client := conversion.pop("webhookClientConfig", None):
+        reviews = conversion.pop("conversionReviewVersions", ["v1beta1"])
+        conversion["webhook"] = {"clientConfig": client, "conversionReviewVersions": reviews}
+    return spec | {"versions": versions}

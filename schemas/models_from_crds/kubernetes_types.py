@@ -1,0 +1,77 @@
+"""The schemas that controller-gen makes of Kubernetes' Go types, and how a CRD's copies differ."""
+
+from functools import cache
+
+from schemas.builtin.go_types import RELEASE
+from schemas.embedded_types.copies import Copy
+from schemas.generators.builder.flatten import Flattener
+from schemas.generators.builder.go_schemas import GoSchemas
+from schemas.generators.builder.raw_schema import Linker, PendingFinding
+from schemas.generators.builder.result import Build
+from schemas.generators.declarations import UNKNOWN_DOC, Named
+from schemas.generators.go.bundled import bundled_package
+from schemas.generators.library import Library
+from schemas.generators.markers import MarkerReader
+from schemas.generators.options import PreviewOptions
+from schemas.json_types import JsonObject, JsonValue, mapping, text
+from schemas.models_from_crds.markers import is_same
+from schemas.models_from_crds.patches import Change, below, redescribed
+from schemas.models_from_crds.shapes import Shape
+
+_MINOR = int(RELEASE.partition(".")[2])
+
+
+@cache
+def go_schema(named: Named) -> JsonObject | None:
+    """Shared, so do not change it. A description that is not bundled is `UNKNOWN_DOC`."""
+    options, problems = PreviewOptions(), list[PendingFinding]()
+    result = Build(Library([], bundled_package), options, MarkerReader(options.release))
+    if result.library.declaration(named) is None:
+        return None
+    schemas, flattener = GoSchemas(result, problems), Flattener(options, problems)
+    sites = flattener.flatten(Linker(schemas.of_name, result.cycles).type(named, None), None)
+    for path in flattener.undescribed.get(None, ()):
+        sites[path].schema["description"] = UNKNOWN_DOC
+    return None if problems or result.cycles else sites["."].schema
+
+
+def go_type(copy: Copy) -> Named:
+    return Named(copy.type.go_package, copy.type.name)
+
+
+def import_changes(shape: Shape, copy: Copy) -> list[Change] | None:
+    """The changes to the Go type's descriptions that give the copy's. None if more differs.
+
+    The copy may add keywords at its top, as a field's markers do.
+    """
+    if not copy.exact >> _MINOR & 1 or not (given := go_schema(go_type(copy))):
+        return None
+    wanted = {key: shape.written.get(key) for key in (*given, "required")}
+    wanted = {key: value for key, value in wanted.items() if value is not None}
+    changes = _descriptions(given | {"description": ""}, wanted | {"description": ""})
+    if not changes:
+        return changes
+    parts = [each._replace(pointer=each.pointer[1:]) for each in changes]
+    return [Change("all", ("properties",), wanted["properties"], True, parts)]
+
+
+def _descriptions(given: JsonObject, wanted: JsonObject) -> list[Change] | None:
+    if (given.keys() ^ wanted.keys()) - {"description"}:
+        return None
+    changes = redescribed(text(given.get("description")), text(wanted.get("description")))
+    for key in sorted(given.keys() - {"description"}):
+        own, other = given[key], wanted[key]
+        pairs: dict[tuple[str, ...], tuple[JsonValue, JsonValue]]
+        if key == "properties" and mapping(own).keys() == mapping(other).keys():
+            pairs = {(key, x): (each, mapping(other)[x]) for x, each in mapping(own).items()}
+        elif key in ("items", "additionalProperties") and isinstance(own, dict):
+            pairs = {(key,): (own, other)}
+        elif is_same(own, other):
+            continue
+        else:
+            return None
+        for steps, (one, another) in pairs.items():
+            if (inner := _descriptions(mapping(one), mapping(another))) is None:
+                return None
+            changes += below(steps, inner)
+    return changes
