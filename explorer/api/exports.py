@@ -74,9 +74,12 @@ class JsonSchemaView(APIView):
 
 
 def routes() -> list[URLPattern]:
-    """The routes below `/api/`. A format's is named `api-` and the format's name."""
+    """The routes below `/api/`. A format's is named `api-export-` and the format's name."""
     stable = "v1/exports/jsonschema/<str:source>/<path:file>"
     return [
-        *(path(f"v1/exports/{x}/", _view(x).as_view(), name=f"api-{x}") for x in FORMAT_NAMES),
+        *(
+            path(f"v1/exports/{x}/", _view(x).as_view(), name=f"api-export-{x}")
+            for x in FORMAT_NAMES
+        ),
         path(stable, JsonSchemaView.as_view(), name="api-json-schema"),
     ]

@@ -24,6 +24,7 @@ from explorer.services import export as service
 from explorer.services.export_formats.base import Exported, ExportFile, ExportRequest
 from explorer.services.failing import failing_on
 from explorer.services.options import Files, bad_argument
+from explorer.workers import every_core
 from explorer.writing import write_whole
 from schemas.words import first_few
 
@@ -84,7 +85,7 @@ def _run(request: ExportRequest, output: Path | None) -> Exported:
     paths = _files_by_path(given["schema"], request.schema)
     request = replace(request, schema_paths=paths, output_name=output.name if output else None)
     request.check_command_options()
-    with lazy_catalog() as catalog:
+    with lazy_catalog() as catalog, every_core():
         return service.export(request, catalog)
 
 

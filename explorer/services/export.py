@@ -14,7 +14,7 @@ from explorer.services.options import bad_argument
 from schemas.findings import InputError
 
 # A format's module has its name, with `_` for `-`.
-FORMAT_NAMES = ("kustomize", "patch-table", "sample", "jsonschema", "go", "python")
+FORMAT_NAMES = ("kustomize", "patch-table", "sample", "jsonschema", "go", "python", "docs")
 
 
 def export_format(name: str) -> type[ExportRequest]:

@@ -21,7 +21,7 @@ from explorer.web.base import by_severity, form_data, page, posted_state, source
 from schemas.builtin.releases import RELEASES
 from schemas.exports.kustomize import FILE_NAME
 
-_LINES_SHOWN = 40
+_LINES_SHOWN, _SOURCE_LINES_SHOWN = 40, 400
 
 
 class _Control(NamedTuple):
@@ -93,7 +93,7 @@ def form(request: HttpRequest, name: str) -> HttpResponse:
         given = QueryDict(urlencode(request_type.example, doseq=True))
     asked = export_parameters(name).of_page(given).request()
     query = _query(request_type, given)
-    context: dict[str, object] = {"format": name}
+    context: dict[str, object] = {"format": name, "needs_crds": not request_type.example}
     if not asked.lacks_input:
         exported = export(asked, CATALOG)
         context |= _result(exported, _api_address(name, asked, query))
@@ -130,7 +130,7 @@ def _api_address(name: str, asked: ExportRequest, query: QueryDict) -> str | Non
     query.pop("verify", None)
     if not getattr(asked, "all_sources", True):
         query["all_sources"] = "false"
-    return f"{reverse(f'api-{name}')}?{query.urlencode()}"
+    return f"{reverse(f'api-export-{name}')}?{query.urlencode()}"
 
 
 def _result(exported: Exported, address: str | None) -> dict[str, object]:
@@ -149,7 +149,12 @@ def _result(exported: Exported, address: str | None) -> dict[str, object]:
     )
     shown["file_name"] = file.base_name
     if not exported.file:
-        return shown | {"files": sorted(each.name for each in exported.folder)}
+        shown["files"] = sorted(each.name for each in exported.folder)
+        if main := exported.main_file:
+            source = main.content().decode().split("\n")
+            shown["source"] = {"name": main.name, "lines": source[:_SOURCE_LINES_SHOWN]}
+            shown["is_source_cut"] = len(source) > _SOURCE_LINES_SHOWN
+        return shown
     lines = content.split(b"\n", _LINES_SHOWN)[:_LINES_SHOWN]
     return shown | {"size": len(content), "start": [line.decode()[:200] for line in lines]}
 

@@ -20,9 +20,13 @@ from schemas.models_from_crds.words import (
 # Alone, these say nothing of a type.
 _VAGUE = re.compile(
     r"(Add|Allow|Args|Config|Configuration|Data|Default|Defaults|Entry|Exclude|From|Include|Info"
-    r"|Item|Key|Kind|Match|Metadata|Name|Object|Options|Parameters|Policy|Ref|Reference|Remove|Set"
-    r"|Settings|Spec|State|Status|Template|To|Type|Value|When|[0-9].*)"
+    r"|Item|Key|Kind|Match|Metadata|Mode|Name|Object|Options|Parameters|Policy|Ref|Reference|Remove|Set"
+    r"|Settings|Spec|State|Status|Template|To|Type|Values?|When|[0-9].*)"
 )
+# The share of a type's fields whose names must end alike for that ending to name it.
+_MOST = 0.8
+_MOST_ANCESTORS = 5
+_LINKS = ("And", "For", "From", "In", "Of", "On", "Or", "To", "With")
 # A comment in Go starts with the name of the type that it describes.
 _NAMED_IN_DESCRIPTION = re.compile(
     r"(?:An? )?(?!Th(?:is|ere|e|at)\b|It\b|Each\b|What\b)([A-Z][A-Za-z0-9]{2,40}) (?:is|allows"
@@ -43,13 +47,16 @@ def name_types(package: Package, reserved: Collection[str]) -> set[str]:
         """Its own words, and those of each type above it as far as the kind."""
         if named in kinds:
             return (kinds[named],)
-        holder = _usual_holder(named, kinds)
+        of_kinds = [each for each in named.holders if each.owner in kinds]
+        counts = Counter(each.field for each in named.holders)
+        holder = max(of_kinds or named.holders, key=lambda each: counts[each.field])
+        if of_kinds and holder.field in ("spec", "status"):
+            shared = _common_ending([kinds[each.owner] for each in of_kinds])
+            return ((*(shared or ("Common",)), holder.field.title()),)
         above = lineage(holder.owner)
-        if holder.owner in kinds and holder.field in ("spec", "status"):
-            return ((*above[0], holder.field.title()),)
-        return (_own_words(named, holder), *above)
+        return (_stated_words(named) or _field_words(named, holder), *above)
 
-    wanted = {each: list(_candidates(each, lineage(each))) for each in types}
+    wanted = {each: [*dict.fromkeys(_candidates(each, lineage(each)))] for each in types}
     # Those who have nothing to add to their words choose first, and then the most used.
     types.sort(key=lambda each: (len(lineage(each)) > 1, not each.copy, -len(each.holders)))
     rivals = Counter((wanted[each][0], len(each.holders)) for each in types)
@@ -61,45 +68,67 @@ def name_types(package: Package, reserved: Collection[str]) -> set[str]:
     return taken
 
 
-def _usual_holder(named: NamedType, kinds: dict[NamedType, Words]) -> Holder:
-    """Issuer and ClusterIssuer share an IssuerSpec. Otherwise the commonest field decides."""
-    if of_kinds := [each for each in named.holders if each.owner in kinds]:
-        return min(of_kinds, key=lambda each: len(kinds[each.owner]))
-    counts = Counter(each.field for each in named.holders)
-    return max(named.holders, key=lambda each: counts[each.field])
+def _common_ending(names: list[Words]) -> Words:
+    """Issuer and ClusterIssuer share an IssuerSpec."""
+    endings = (names[0][start:] for start in range(len(names[0])))
+    return next((x for x in endings if all(each[-len(x) :] == x for each in names)), ())
 
 
-def _own_words(named: NamedType, holder: Holder) -> Words:
+def _stated_words(named: NamedType) -> Words:
+    """The name that Kubernetes, or the type's description, gives it."""
     if named.copy:
         return words_of(named.copy.type.name)
-    if found := _NAMED_IN_DESCRIPTION.match(named.description or ""):
-        return words_of(found[1])
-    shape = named.shape
-    if shape.form == "struct" and not shape.fields and len({x.field for x in named.holders}) > 1:
+    found = _NAMED_IN_DESCRIPTION.match(named.description or "")
+    return words_of(found[1]) if found else ()
+
+
+def _field_words(named: NamedType, usual: Holder) -> Words:
+    """Its field's name. Of several, their ending: livenessProbe and readinessProbe are a Probe."""
+
+    def spelt(holder: Holder) -> Words:
+        words = words_of(holder.field) or ("Value",)
+        return singular(words) if holder.is_element else words
+
+    words, every, shape = spelt(usual), Counter(map(spelt, named.holders)), named.shape
+    if shape.form == "struct" and not shape.fields and len(every) > 1:
         return ("Empty",)
-    words = words_of(holder.field) or ("Value",)
-    words = singular(words) if holder.is_element else words
+    for ending in (words[at:] for at, word in enumerate(words) if word not in _LINKS):
+        sharing = sum(count for each, count in every.items() if each[-len(ending) :] == ending)
+        if sharing >= _MOST * len(named.holders):
+            words = ending
+            break
     return (*words, shape.form.title()) if shape.element else words
 
 
 def _candidates(named: NamedType, lineage: tuple[Words, ...]) -> Iterator[str]:
     own, *ancestors = lineage
+    if not ancestors:
+        yield from ("".join(own) + ending for ending in ("", "Fields", "Object"))
+        return
     # What a CertificateSpec holds is the certificate's.
     above = [each[:-1] if each[1:] and each[-1] == "Spec" else each for each in ancestors]
-    above = [each for each in above if each != ("Spec",) and not each[0][0].isdigit()]
-    is_vague = _VAGUE.fullmatch("".join(own)) or (named.shape.form == "enum" and len(own) == 1)
-    choices: list[tuple[Words, ...]] = [] if is_vague and above else [()]
-    choices += [(each,) for each in above if not _VAGUE.fullmatch("".join(each))]
-    choices += [(each, above[0]) for each in above[1:]]
-    choices += [(far, near) for near in above[1:3] for far in above[above.index(near) + 1 :]]
-    choices += [(each, above[1], above[0]) for each in above[2:]]
-    if is_vague and above[1:] and _VAGUE.fullmatch("".join(above[0])):
-        # The type of a route's match is a RouteMatchType, and no RouteType.
-        choices.insert(0, (above[1], above[0]))
-    names = ["".join(reduce(joined, (*each, own))) for each in choices or [(above[-1],)]]
-    yield from dict.fromkeys(names)
-    if not ancestors:
-        yield f"{names[0]}Fields"
+    above = [x for x in above[:-1] if x != ("Spec",) and x[0][0].isalpha()] + above[-1:]
+    # The type of a route's match is a RouteMatchType, and not a MatchType or a RouteType.
+    depth = next((n for n, each in enumerate(above, 1) if not _is_vague(each)), len(above))
+    near, far = (*above[:depth][-1:], *above[: depth - 1][:1]), above[depth:]
+    is_one_word = len(own) == 1 and not _stated_words(named)
+    needs_parent = _is_vague(own) or (is_one_word and named.shape.form == "enum")
+    choices: list[tuple[Words, ...]] = [near]
+    if not (needs_parent or (is_one_word and len({each.owner for each in named.holders}) == 1)):
+        choices.insert(0, ())
+    if not (needs_parent or is_one_word):
+        choices += [(each,) for each in far if not _is_vague(each)]
+    choices += [(each, *near) for each in far]
+    choices += [(each, far[0], *near) for each in far[1:]]
+    yield from ("".join(reduce(joined, (*each, own))) for each in choices)
+    # The kafka of a KafkaSpec can only be a KafkaSpecKafka.
+    for start in range(1, min(len(ancestors), _MOST_ANCESTORS) + 1):
+        if ancestors[start - 1][0][0].isalpha():
+            yield "".join(word for each in (*reversed(ancestors[:start]), own) for word in each)
+
+
+def _is_vague(words: Words) -> bool:
+    return _VAGUE.fullmatch("".join(words)) is not None
 
 
 def enum_values(named: NamedType) -> list[str]:

@@ -139,14 +139,14 @@ class _Planner:
     def _visit(self, use: Use, place: Place, holder: Holder, known: Copy | None) -> None:
         shape = use.shape
         copy = self._copy(shape, holder.field, known)
-        if copy and (shape in self._package.imports or self._is_imported(shape, copy)):
+        if copy and shape not in self._types and self._is_imported(shape, copy):
             self._package.imports[shape] = copy
         elif _needs_name(use, place):
             named, is_new = self._type(use, place)
             named.holders.append(holder)
             holder.owner.held[named] = None
+            named.copy = copy
             if is_new:
-                named.copy = copy
                 self._fill(named, holder)
         elif shape.element:
             inner = element_place(shape, place == "field")
@@ -155,8 +155,10 @@ class _Planner:
     def _copy(self, shape: Shape, name: str, known: Copy | None) -> Copy | None:
         if not shape.fields:
             return None
-        if shape not in self._copies:
-            self._copies[shape] = known or recognise(Node(shape.written), name)
+        # Within a copy, a type is known that could not be told by itself.
+        if known or shape not in self._copies:
+            recognised = self._copies.get(shape) or known
+            self._copies[shape] = recognised or recognise(Node(shape.written), name)
         return self._copies[shape]
 
     def _type(self, use: Use, place: Place) -> tuple[NamedType, bool]:

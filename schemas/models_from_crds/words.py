@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, count
+from string import digits
 
 _INITIALISMS: dict[str, str] = {
     word.lower(): word
@@ -12,9 +13,9 @@ _INITIALISMS: dict[str, str] = {
         r"\S+",
         """ACL ACME API ARN ASCII ASN AWS BGP CA CEL CIDR CNI CORS CPU CRD CRL CSI CSR DB DNS ECDSA
         FQDN FS GC GCE GCP GCS GID GPU GRPC HTML HTTP HTTPS IAM ID IO IP IPAM IPC IPv4 IPv6 JKS JMX
-        JSON JVM JWKS JWT KMS LDAP MTLS MTU NFS OAuth OAuth2 OCI OIDC OS OTLP PEM PID PVC QPS RBAC
-        RPC RSA SASL SCTP SD SHA SMTP SNI SNS SQL SQS SSH SSL TCP TLS TSDB TTL UDP UI UID URI URL
-        UTF8 UUID VM VPC WAL XML YAML""",
+        JSON JVM JWKS JWT KMS LDAP MTLS MTU NFS OAuth OAuth2 OCI OIDC OS OTLP PEM PID PKCS PVC QPS
+        RBAC RFC RPC RSA SASL SCTP SD SDK SHA SMTP SNI SNS SQL SQS SSH SSL TCP TLS TSDB TTL UDP
+        UI UID URI URL UTF8 UUID VM VPC WAL XML YAML""",
     )
 }
 _WORD = re.compile(
@@ -47,7 +48,7 @@ _NOT_PLURAL = re.compile(
 )
 _ENDINGS = (
     (re.compile(r"(?<=[^aeiou])ies$"), "y"),
-    (re.compile(r"(ss|x|ch|sh|alias|status|bus)es$"), r"\1"),
+    (re.compile(r"(ss|x|ch|sh|alias|status|bus)es$", re.IGNORECASE), r"\1"),
     (re.compile(r"s$"), ""),
 )
 # Beyond these a name is of no use, and a file could not have it.
@@ -70,6 +71,8 @@ def _capitalised(word: str) -> str:
     lower = word.lower()
     if lower in _INITIALISMS:
         return _INITIALISMS[lower]
+    if lower.rstrip(digits) in _INITIALISMS:
+        return word.upper()
     if lower.endswith("s") and lower[:-1] in _INITIALISMS:
         return f"{_INITIALISMS[lower[:-1]]}s"
     return word[0].upper() + word[1:]

@@ -29,6 +29,9 @@ PAGES = {
     "/exports/patch-table/": "#table h2",
     "/exports/sample/": "#table h2",
     "/exports/jsonschema/": "#table h2",
+    "/exports/go/?source=looks": "#table h2",
+    "/exports/python/": ".empty",
+    "/exports/docs/?source=looks": "#table h2",
     "/no-such-page/": ".findings",
 }
 

@@ -18,6 +18,7 @@ from tests.services.faces import Job
 
 SCHEMA = {"schema": {"widget.yaml": WIDGET}}
 ENV = {"type": "array", "items": obj(name=STRING, value=STRING)}
+OLDER = WIDGET.replace("mode:", "gone:")
 # A format is tried with each case that has only options of its own.
 CASES = [
     SCHEMA | {"source": "demo"},
@@ -28,6 +29,9 @@ CASES = [
     SCHEMA | {"format": "go", "package": "merging", "all_markers": False},
     {"kubernetes": "1.28", "list_kinds": True, "kustomize_refs": True},
     {"follow": "1.28"},
+    SCHEMA | {"module": "example.org/toys"},
+    SCHEMA | {"package": "toys"},
+    SCHEMA | {"format": "markdown", "heading": "Ours", "old": {"old.yaml": OLDER}},
     {"kubernetes": "1.27-1.28", "kind": "ConfigMap"},
     SCHEMA | {"verify": True},
     SCHEMA | {"table": {"table.json": '{"definitions": {}}'}},
@@ -48,6 +52,7 @@ class ExportJob(Job):
     def __init__(self, name):
         page = f"/exports/{name}/"
         own_machine = {"beside", "output_name", "schema_paths"}
+        own_machine |= {"kubernetes"} - _options(name)
         self.name = name
         super().__init__(
             export_format(name), f"export {name}", page[1:], (page,), page, None, own_machine
@@ -59,6 +64,8 @@ class ExportJob(Job):
             {"all_sources": False} | case if "all_sources" in self.request.field_names() else case
         )
         report = super().by_api(case | {"summary": True})
+        # The command gives the paths that it wrote instead.
+        report.pop("files", None)
         if not report.get("passed"):
             return report, []
         reply = Client().post(f"/api/v1/{self.route}", case | _unverified(case), "application/json")
@@ -108,8 +115,12 @@ def _contents(download):
     return sorted(map(archive.read, archive.namelist()))
 
 
+def _options(name):
+    return {each.name for each in export_format(name).options()}
+
+
 def cases_of(name):
-    return [case for case in CASES if case.keys() <= set(export_format(name).field_names())]
+    return [case for case in CASES if case.keys() <= _options(name)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from explorer.services.catalog import Catalog
 from explorer.services.export_formats.base import Exported, ExportFile, KindsRequest
+from explorer.services.options import Texts
 from schemas.exports.sources import with_coverage
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ class ModelsRequest(KindsRequest):
     inputs = ("schema", "source", "kind")
     # Kubernetes' own kinds have no CRDs.
     example = {}
+
+    kubernetes: Texts = ()
 
     @abstractmethod
     def models(self, crds: Sequence["Crd"]) -> "Models":

@@ -24,6 +24,11 @@ from schemas.models_from_crds.python.source import (
 )
 from schemas.models_from_crds.words import claim, snake_case, words_of
 
+_ABOUT = '''"""pydantic models of Kubernetes custom resources.
+
+Each group and version is a package, such as `{}`.
+"""
+'''
 # In isort's sections.
 _IMPORTS = (
     {"datetime": {"datetime"}, "enum": {"StrEnum"}, "typing": {"Annotated", "Any", "Literal"}},
@@ -48,7 +53,8 @@ def python_package(crds: Sequence[Crd], name: str) -> Models:
         models.files[f"{folder}/__init__.py"] = f'"""The API group {package.group}."""\n'
         version = claim([package.version.lower().replace("-", "_")], folders[package.group], "_")
         _write(package, f"{folder}/{version}", Declarations(package, markers), models)
-    models.files[f"{name}/__init__.py"] = '"""pydantic models of Kubernetes custom resources."""\n'
+    first = models.kind_files[0].rpartition("/")[0].replace("/", ".")
+    models.files[f"{name}/__init__.py"] = _ABOUT.format(first)
     models.files[f"{name}/base.py"] = Path(__file__).with_name("base.py.in").read_text("utf-8")
     models.files[f"{name}/py.typed"] = ""
     return models
