@@ -2,12 +2,15 @@
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import FormParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from explorer.api import replies
 from explorer.api.base import APIView, reported
+from explorer.api.dry_run_uploads import FolderParser
 from explorer.api.replies import REFUSALS
+from explorer.api.requests import JSONParser
 from explorer.catalog.lookup import CATALOG
 from explorer.parameters.objects import (
     CheckParameters,
@@ -18,6 +21,7 @@ from explorer.parameters.objects import (
 )
 from explorer.services.check import check
 from explorer.services.dry_run import dry_run
+from explorer.services.ignoring import heeding_comments
 from explorer.services.merge import merge
 from explorer.services.preview import fixed_files, preview
 
@@ -27,15 +31,21 @@ class CheckView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """Whether the API server accepts each CRD, and what may go wrong for its users."""
         given = CheckParameters.of(request.data)
-        return reported(check(given.request(), CATALOG).to_json(), *given.report)
+        asked = given.request()
+        answer = check(asked, CATALOG).to_json()
+        return reported(heeding_comments(answer, "check", asked), *given.report)
 
 
 class DryRunView(APIView):
+    parser_classes = (JSONParser, FolderParser, FormParser)
+
     @extend_schema(request=DryRunParameters, responses={200: replies.DRY_RUN, **REFUSALS})
     def post(self, request: Request) -> HttpResponseBase:
         """What the API server would store of each manifest: pruned, defaulted and validated."""
         given = DryRunParameters.of(request.data)
-        return reported(dry_run(given.request(), CATALOG).to_json(), *given.report)
+        asked = given.request()
+        answer = dry_run(asked, CATALOG).to_json()
+        return reported(heeding_comments(answer, "dry-run", asked), *given.report)
 
 
 class MergeView(APIView):
@@ -43,7 +53,9 @@ class MergeView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """What each tool makes of a base and a patch. With one engine, the reply is its result."""
         given = MergeParameters.of(request.data)
-        return reported(merge(given.request(), CATALOG).to_json(), *given.report)
+        asked = given.request()
+        answer = merge(asked, CATALOG).to_json()
+        return reported(heeding_comments(answer, "merge", asked), *given.report)
 
 
 class PreviewView(APIView):
@@ -51,7 +63,9 @@ class PreviewView(APIView):
     def post(self, request: Request) -> HttpResponseBase:
         """The CRDs that Go types or Python models generate. The source is never run."""
         given = PreviewParameters.of(request.data)
-        return reported(preview(given.request()).to_json(), *given.report)
+        asked = given.request()
+        answer = preview(asked).to_json()
+        return reported(heeding_comments(answer, "preview", asked), *given.report)
 
 
 class FixView(APIView):

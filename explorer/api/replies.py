@@ -5,6 +5,7 @@ from drf_spectacular.utils import OpenApiParameter
 from schemas.coverage import GAP_WORDS
 from schemas.index.verdicts import TOOLS
 from schemas.json_types import JsonObject, mapping, names
+from schemas.repository.account import FILE_STATUSES, OBJECT_COUNTS
 
 Shape = JsonObject
 
@@ -226,9 +227,19 @@ _OUTCOME = record(
     object=nullable(OBJECT),
     pruned=many(TEXT),
     defaulted=many(TEXT),
+    unknown=many(TEXT),
     findings=FINDINGS,
 )
-DRY_RUN = record(JUDGED, releases=_SUPPORT, results=many(_OUTCOME))
+_FILE_STATUS = TEXT | {"enum": list(FILE_STATUSES)}
+_FILES_SUMMARY = record(
+    objects=record(**dict.fromkeys(("total", *OBJECT_COUNTS, "with_unknown_values"), COUNT)),
+    file_counts=record(**dict.fromkeys(("total", *FILE_STATUSES), COUNT)),
+    files=many(record(file=TEXT, status=_FILE_STATUS, reason=nullable(TEXT), objects=COUNT)),
+    missing_schemas=many(record(api_version=TEXT, kind=TEXT, objects=COUNT)),
+    not_rendered=record(overlays=COUNT, charts=COUNT),
+    builds=many(record(tool=TEXT, file=TEXT, objects=COUNT, failed=FLAG)),
+)
+DRY_RUN = record(JUDGED, releases=_SUPPORT, results=many(_OUTCOME), summary=_FILES_SUMMARY)
 _LOSS = record(
     path=TEXT,
     value=ANYTHING,

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
-from explorer.cli.check import print_summary, verdict_word
+from explorer.cli.dry_run_flags import AS_KUBECONFORM, as_kubeconform_too
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_releases, safe_line
-from explorer.cli.reporting import report, report_options
+from explorer.cli.reporting import heeded, report, report_options
+from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import dry_run as service
-from explorer.services.dry_run import CHECKED_IN_WORDS, DryRunRequest, DryRuns
+from explorer.services.dry_run import DryRuns, LocalDryRunRequest, checked_in_words
+from explorer.workers import every_core
 from schemas.apiserver.codes import SCHEMA_ONLY
 from schemas.apiserver.origins import origin_of
 from schemas.builtin.resources import is_builtin
@@ -30,30 +34,67 @@ if TYPE_CHECKING:
 _NOTES_SHOWN = 2
 
 
-@job_command(DryRunRequest, "dry-run")
-@click.argument("files", nargs=-1, required=True, metavar="MANIFEST...")
+@as_kubeconform_too
+@job_command(LocalDryRunRequest, "dry-run")
+@click.argument("files", nargs=-1, required=True, metavar="PATH...")
+@click.option("--render", is_flag=True, help="Try what kustomize and helm build. It runs them.")
+@click.option("--cache", metavar="DIR", help="Where to keep the schemas that are fetched.")
+@click.option("--location-version", hidden=True)
 @click.option("--quiet", "-q", is_flag=True, help="Print verdicts and findings, but no objects.")
+@click.option("--summary", is_flag=True, help="Report on files as on a folder.")
+@click.option("--verbose", is_flag=True, help="In a folder's report, list every note and file.")
 @report_options
-def dry_run(request: DryRunRequest, quiet: bool, form: str | None, as_json: bool) -> int:
-    """Print what the API server would store of each manifest.
+def dry_run(
+    request: LocalDryRunRequest,
+    render: bool,
+    cache: str | None,
+    location_version: str | None,
+    quiet: bool,
+    summary: bool,
+    verbose: bool,
+    form: str | None,
+    as_json: bool,
+) -> int:
+    """Print what the API server would store of each manifest, or a folder's findings and summary.
 
-    It is pruned, defaulted and validated. A kind that the schemas lack is looked for among the
-    manifests' own CRDs, and then in Kubernetes' own kinds.
+    Each object is pruned, defaulted and validated. A kind that the schemas lack is looked for among
+    the files' own CRDs, and then in Kubernetes' own kinds. kubeconform's flags are taken too.
     """
-    with lazy_catalog() as catalog:
-        result = service.dry_run(request, catalog)
+    context = click.get_current_context()
+    wants_objects = context.get_parameter_source("objects") is ParameterSource.COMMANDLINE
+    is_summed = summary or verbose or render or AS_KUBECONFORM in context.meta
+    is_summed = (is_summed or request.is_of_a_folder) and not (wants_objects and request.objects)
+    is_text = not as_json and form in (None, "text")
+    if not as_json and (is_summed or quiet or not is_text):
+        request = replace(request, objects=False)
+    renderer = locator = None
+    if render:
+        from explorer import rendering
+
+        renderer = rendering.render
+    if request.schema_location:
+        from explorer.cli.schema_locations import SchemaLocations
+
+        locator = SchemaLocations(request.schema_location, request.strict, cache, location_version)
+    with lazy_catalog() as catalog, every_core():
+        result = service.dry_run(request, catalog, renderer, locator)
+    if is_summed and is_text:
+        from explorer.cli.dry_run_report import print_report
+
+        short = heeded(result.with_findings_only().to_json())
+        return report(short, form, as_json, lambda: print_report(short, verbose))
     answer = result.to_json()
-    return report(answer, form, as_json, lambda: _print_results(result, answer, quiet))
+    return report(answer, form, as_json, lambda: _print_results(result, answer))
 
 
-def _print_results(result: DryRuns, answer: JsonObject, quiet: bool) -> None:
+def _print_results(result: DryRuns, answer: JsonObject) -> None:
     verdicts = list(map(verdict_of, mappings(answer["results"])))
     print_summary(verdicts, "object", err=True)
     print_findings(mappings(answer["findings"]))
     notes = [each for each in findings_in(answer) if each["code"] == SCHEMA_ONLY.name]
     folded = SCHEMA_ONLY if len(notes) > _NOTES_SHOWN else None
     for outcome, standing, verdict in zip(result.results, result.standings, verdicts, strict=True):
-        if outcome.valid and not quiet:
+        if outcome.valid and result.has_objects:
             click.echo(_stored_text(outcome).encode(), nl=False)
         print_findings(each for each in outcome.findings if each.code is not folded)
         line = f"{safe_line(verdict['title'])}: {verdict_word(verdict)}"
@@ -62,7 +103,7 @@ def _print_results(result: DryRuns, answer: JsonObject, quiet: bool) -> None:
         if outcome.schema:
             operation = "update" if outcome.is_update else "create"
             line += f" ({operation}, by {safe_line(origin_of(outcome.schema))})"
-            line += f", {CHECKED_IN_WORDS[outcome.checked]}"
+            line += f", {checked_in_words(outcome.checked, outcome.unknown)}"
         click.echo(line, err=True)
         print_releases(support_json(standing.support))
     if folded:

@@ -1,6 +1,5 @@
 """Turns the paths that a command is given into files."""
 
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,16 +17,14 @@ STDIN = "-"
 
 def input_files(paths: Sequence[str]) -> list["InputFile"]:
     """The files in the order given, each once."""
-    from schemas.loaders import InputFile, files_at
+    from schemas.loaders.files import InputFile, files_by_real_path
 
-    files = {}
+    files: dict[str, InputFile] = {}
     for path in dict.fromkeys(paths):
-        found = (
-            [InputFile.of(STDIN_NAME, sys.stdin.buffer.read())]
-            if path == STDIN
-            else files_at([Path(path)])
-        )
-        files.update({os.path.realpath(file.name): file for file in found})
+        if path == STDIN:
+            files[STDIN_NAME] = InputFile.of(STDIN_NAME, sys.stdin.buffer.read())
+        else:
+            files.update(files_by_real_path([Path(path)]))
     paths_read().update(files)
     return list(files.values())
 

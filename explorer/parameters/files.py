@@ -49,7 +49,7 @@ class Files(serializers.Field[list[InputFile], object, object, None]):
 
 def _file(given: object, name: str) -> InputFile:
     if isinstance(given, UploadedFile):
-        name, size = printable(given.name or name), given.size or 0
+        name, size = printable(getattr(given, "relative_path", given.name) or name), given.size or 0
         return InputFile(name, size, StreamReader(name, size, given))
     if isinstance(given, str | dict):
         return InputFile.of(name, (given if isinstance(given, str) else json_text(given)).encode())

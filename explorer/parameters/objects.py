@@ -1,5 +1,6 @@
 """The parameters of the check, the dry run, the merge and the preview."""
 
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from rest_framework import serializers
@@ -45,6 +46,13 @@ class ObjectsParameters(JobParameters[R], ReportParameters):
 class DryRunParameters(ObjectsParameters[DryRunRequest]):
     request_type = DryRunRequest
     text = _TEXT
+
+    def values(self) -> dict[str, Any]:
+        """Files are a folder's if any of their names has a folder."""
+        values = super().values()
+        if any("/" in file.name for file in values["files"]):
+            values["files"] = [replace(file, is_in_folder=True) for file in values["files"]]
+        return values
 
 
 class _Patch(Files):

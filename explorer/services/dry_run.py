@@ -1,30 +1,44 @@
 """The dry run job, and how it and the merge find each object's kind."""
 
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from explorer.services.across_releases import Standing, folded
 from explorer.services.catalog import Catalog
-from explorer.services.check import STRICT
 from explorer.services.kubernetes import ReleasesRequest
-from explorer.services.options import Files, Option
+from explorer.services.options import Files, Option, Texts
 from explorer.services.schemas import SchemasRequest
+from explorer.services.strictness import STRICT
 from schemas.apiserver.release import Release
 from schemas.coverage import Basis
-from schemas.dry_run.files import DryRun, dry_run_files
+from schemas.dry_run.files import DryRun
 from schemas.dry_run.kinds import KindsFor
 from schemas.dry_run.lookup import Schemas
+from schemas.dry_run.outcome import Outcome
 from schemas.index.server_rules import is_of_another_release
 from schemas.json_types import JsonObject, mappings
 from schemas.model import Kind
+from schemas.repository.account import summary_of
+from schemas.repository.job import Choices, dry_run_contents
+from schemas.repository.missing_kinds import Locator
+from schemas.repository.reading import Contents, read_contents
+
+if TYPE_CHECKING:
+    from schemas.rendering import Renderer
 
 CHECKED_IN_WORDS = {
     "full": "checked in full",
     "schema": "checked by its schema only",
     "none": "not checked",
 }
+
+
+def checked_in_words(checked: str, unknown: Collection[object]) -> str:
+    return "checked but for its unknown values" if unknown else CHECKED_IN_WORDS[checked]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +49,11 @@ class ObjectsRequest(ReleasesRequest, SchemasRequest):
         bool, Option("Where no source is named, look in every source of the catalog.")
     ] = False
 
-    def schemas(self, catalog: Catalog) -> dict[Release, Schemas]:
+    def schemas(
+        self, catalog: Catalog, wanted: Collection[str] | None = None
+    ) -> dict[Release, Schemas]:
         """For each release, finds a kind in the `schema` files, and then in the sources."""
-        releases, loaded = self.releases, self.load_schema()
+        releases, loaded = self.releases, self.load_schema(wanted)
         if not (self.source or self.all_sources):
             return {each: Schemas(loaded, None, each) for each in releases}
         stored = cache(catalog.kinds_for(self.source))
@@ -52,13 +68,52 @@ class ObjectsRequest(ReleasesRequest, SchemasRequest):
         ]
 
 
+_EXCLUDE = Option(
+    "Leave out the files and folders that match, such as tests or **/*.sops.yaml.",
+    "GLOB",
+    label="Exclude",
+    placeholder="tests/**",
+)
+_IGNORE_MISSING = Option(
+    "Pass though a kind has no schema. Its objects are counted, and not called valid.",
+    label="Ignore missing schemas",
+)
+_KINDS = "these kinds, with commas between them. Each is KIND or GROUP/VERSION/KIND."
+_LOCATION = Option(
+    "Where to find JSON Schemas for the kinds that are still missing: a path or an https URL, as "
+    "kubeconform's templates have it.",
+    "TEMPLATE",
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class DryRunRequest(ObjectsRequest):
     """Manifests to create, or to update stored objects with."""
 
-    files: Annotated[Files, Option("The manifests.")] = ()
+    files: Annotated[Files, Option("The manifests, or a repository's files.")] = ()
     old: Annotated[Files, Option("The stored objects, to try an update.", "FILE")] = ()
     strict: Annotated[bool, STRICT] = True
+    exclude: Annotated[Texts, _EXCLUDE] = ()
+    ignore_missing_schemas: Annotated[bool, _IGNORE_MISSING] = False
+    skip: Annotated[Texts, Option(f"Do not try {_KINDS}", "KINDS", label="Skip kinds")] = ()
+    reject: Annotated[Texts, Option(f"Refuse {_KINDS}", "KINDS", label="Reject kinds")] = ()
+    objects: Annotated[bool, Option("Give each object as it would be stored.")] = True
+
+    @property
+    def is_of_a_folder(self) -> bool:
+        return any(file.is_in_folder for file in self.files)
+
+    def is_excluded(self, name: str) -> bool:
+        from schemas.repository.excluding import excluding_glob
+
+        return excluding_glob(name, self.exclude) is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LocalDryRunRequest(DryRunRequest):
+    """With what only the command may do, as a server reads no path and fetches no URL for it."""
+
+    schema_location: Annotated[Texts, _LOCATION] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,31 +124,54 @@ class DryRuns(DryRun):
     standings: list[Standing]
     # Of all the input together.
     standing: Standing
+    summary: JsonObject
+    has_objects: bool
 
     def to_json(self) -> JsonObject:
         answer = super().to_json()
         for result, standing in zip(mappings(answer["results"]), self.standings, strict=True):
             result.update(standing.to_json())
+            if not self.has_objects:
+                result["object"] = None
         return answer | {
             "kubernetes": [str(each) for each in self.standing.support],
             "releases": self.standing.to_json()["releases"],
+            "summary": self.summary,
         }
 
+    def with_findings_only(self) -> "DryRuns":
+        """Less the objects that a short report has nothing to say of. The summary counts them."""
+        kept = [index for index, each in enumerate(self.results) if each.findings]
+        results, standings = [self.results[x] for x in kept], [self.standings[x] for x in kept]
+        return replace(self, results=results, standings=standings)
 
-def dry_run(request: DryRunRequest, catalog: Catalog) -> DryRuns:
-    """Prunes, defaults and validates each object, on each release."""
-    files, findings = request.patched(request.files)
+
+def dry_run(
+    request: DryRunRequest,
+    catalog: Catalog,
+    render: "Renderer | None" = None,
+    locator: Locator | None = None,
+) -> DryRuns:
+    """Prunes, defaults and validates each object, on each release.
+
+    `render` runs programs, and `locator` reads paths and URLs. Only the command gives them.
+    """
+    choices = Choices(
+        old=request.old,
+        strict=request.strict,
+        objects=request.objects,
+        ignore_missing_schemas=request.ignore_missing_schemas,
+        skip=_kinds(request.skip),
+        reject=_kinds(request.reject),
+        locator=locator,
+    )
+    contents = _contents(request, render)
+    wanted = {x.kind for each in contents.values() for x in each.of_each_kind}
     runs = {
-        release: dry_run_files(files, schemas, request.old, request.strict, findings)
-        for release, schemas in request.schemas(catalog).items()
+        release: dry_run_contents(contents[release], schemas, choices)
+        for release, schemas in request.schemas(catalog, wanted).items()
     }
-    results, standings = [], []
-    for outcomes in zip(*(run.results for run in runs.values()), strict=True):
-        by_release = dict(zip(runs, outcomes, strict=True))
-        found = {release: each.findings for release, each in by_release.items()}
-        standings.append(standing := Standing.of(found))
-        shown = by_release[standing.shown]
-        results.append(replace(shown, findings=tuple(folded(found))))
+    results, standings = _across(runs)
     bases = [run.basis for run in runs.values()]
     basis = Basis(
         bases[0].inputs,
@@ -102,4 +180,56 @@ def dry_run(request: DryRunRequest, catalog: Catalog) -> DryRuns:
     )
     every = {x: chain(run.findings, *(y.findings for y in run.results)) for x, run in runs.items()}
     own = folded({release: run.findings for release, run in runs.items()})
-    return DryRuns(results, own, basis, standings=standings, standing=Standing.of(every))
+    return DryRuns(
+        results,
+        own,
+        basis,
+        standings=standings,
+        standing=Standing.of(every),
+        summary=summary_of(contents[request.releases[-1]], results, own),
+        has_objects=request.objects,
+    )
+
+
+def _kinds(written: Texts) -> frozenset[str]:
+    return frozenset(",".join(written).replace(",", " ").split())
+
+
+def _contents(request: DryRunRequest, render: "Renderer | None") -> dict[Release, Contents]:
+    read = partial(read_contents, request.files, request.exclude, request.beside)
+    if render is None:
+        return dict.fromkeys(request.releases, read())
+    files = [file for file in request.files if not request.is_excluded(file.name)]
+    # A chart may make other objects for another release.
+    if any(file.name.endswith("Chart.yaml") for file in files):
+        return {x: read(render(files, x, request.is_excluded)) for x in request.releases}
+    rendered = render(files, request.releases[-1], request.is_excluded)
+    return dict.fromkeys(request.releases, read(rendered))
+
+
+def _across(runs: dict[Release, DryRun]) -> tuple[list[Outcome], list[Standing]]:
+    """One outcome for each object, with its standing on the releases that have it."""
+    if len(runs) == 1:
+        ((release, run),) = runs.items()
+        passing = Standing({release: True})
+        return run.results, [
+            passing if each.valid else _standing({release: each}) for each in run.results
+        ]
+    objects: dict[tuple[object, ...], dict[Release, Outcome]] = {}
+    for release, run in runs.items():
+        seen: Counter[tuple[object, ...]] = Counter()
+        for each in run.results:
+            seen[key := (each.file, each.line, each.kind, each.name)] += 1
+            objects.setdefault((*key, seen[key]), {})[release] = each
+    results, standings = [], []
+    for by_release in objects.values():
+        standings.append(standing := _standing(by_release))
+        found = folded({release: each.findings for release, each in by_release.items()})
+        results.append(replace(by_release[standing.shown], findings=tuple(found)))
+    return results, standings
+
+
+def _standing(outcomes: dict[Release, Outcome]) -> Standing:
+    """An object whose lack of a schema is ignored has no error, and is still not judged."""
+    support = Standing.of({release: each.findings for release, each in outcomes.items()}).support
+    return Standing({x: takes and (outcomes[x].valid or None) for x, takes in support.items()})

@@ -69,8 +69,8 @@ def dry_run_files(
     """The whole job, with its account. `findings` are what is already known of the files."""
     found = list(findings)
     documents = list(map(with_repeated_keys, _manifest_documents(files, found)))
-    old_documents = _old_documents(old)
-    olds = OldObjects(old_documents)
+    olds = old_objects(old)
+    old_documents = [each.document for each in olds.all]
     kinds_for = with_kinds_defined_in(documents, schemas)
     results = dry_run(
         documents, kinds_for, olds, strict, as_installed=True, release=schemas.release
@@ -190,13 +190,14 @@ def _kustomization_note(document: Document) -> Finding | None:
     return None
 
 
-def _old_documents(old: Sequence[InputFile]) -> list[Document]:
+def old_objects(old: Sequence[InputFile]) -> OldObjects:
+    """The stored objects. Raises `InputError` unless all of the files can be read."""
     unread: list[Finding] = []
     documents = list(documents_in(old, unread))
     if faults := [each for each in unread if each.severity != "info"]:
         # Going on would call an update a create.
         raise InputError(*faults)
-    return documents or [Document([], each.name) for each in old[:1]]
+    return OldObjects(documents or [Document([], each.name) for each in old[:1]])
 
 
 def _idle_transition_rules(results: list[Outcome]) -> Iterator[Finding]:

@@ -34,6 +34,8 @@ class Outcome:
     is_update: bool = False
     # The kind by which it was judged.
     schema: Kind | None = None
+    # The paths of the values that are encrypted, or filled in later.
+    unknown: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:
@@ -42,7 +44,7 @@ class Outcome:
     @property
     def valid(self) -> bool:
         """The server takes it, and nothing that could change that was left unchecked."""
-        return passes(self.findings)
+        return self.object is not None and (not self.findings or passes(self.findings))
 
     @property
     def refused(self) -> bool:
@@ -50,7 +52,9 @@ class Outcome:
 
     @property
     def checked(self) -> Checked:
-        return checked_by(self.schema) if self.object is not None else "none"
+        if self.object is None:
+            return "none"
+        return "schema" if self.unknown else checked_by(self.schema)
 
     @property
     def defaulted(self) -> tuple[str, ...]:
@@ -70,5 +74,6 @@ class Outcome:
             "object": self.object,
             "pruned": list(self.pruned),
             "defaulted": list(self.defaulted),
+            "unknown": list(self.unknown),
             "findings": [finding.to_json() for finding in self.findings],
         }

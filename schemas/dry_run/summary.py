@@ -23,6 +23,8 @@ def verdict_of(result: Mapping[str, JsonValue]) -> dict[str, str]:
     errors = [each for each in findings if each["severity"] == "error" and "gap" not in each]
     if errors:
         verdict = "refused" if is_crd else "not valid"
+    elif result.get("checked") == "none":
+        verdict = NOT_JUDGED
     else:
         verdict = NOT_JUDGED if unjudged else "accepted" if is_crd else "valid"
     return {

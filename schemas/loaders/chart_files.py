@@ -7,7 +7,7 @@ from schemas.findings import Finding
 from schemas.json_types import mapping
 from schemas.loaders.codes import SKIPPED
 
-_CHART_FILE = re.compile(
+CHART_FILE = re.compile(
     r"(?:^|[/\\])(?:(?:Chart|requirements|(?:[^/\\]*[._-])?values(?:[._-][^/\\]*)?)\.ya?ml"
     r"|values\.schema\.json)$"
 )
@@ -18,6 +18,6 @@ def chart_file_note(document: Document) -> Finding | None:
     value = mapping(document.value)
     # Any two, so that a manifest in podinfo-values.yaml is still tried with the third mistyped.
     is_object = len(value.keys() & {"apiVersion", "kind", "metadata"}) > 1
-    if is_object or not _CHART_FILE.search(document.file):
+    if is_object or not CHART_FILE.search(document.file):
         return None
     return SKIPPED.at("A chart's own file, which is no schema or manifest.", file=document.file)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from posixpath import basename
 from typing import NoReturn
@@ -31,6 +34,8 @@ class InputFile:
     name: str
     size: int
     read: Callable[[], bytes]
+    # Whether it was found in a folder, where it need not be meant for the job, or was named.
+    is_in_folder: bool = False
 
     @classmethod
     def of(cls, name: str, data: bytes) -> InputFile:
@@ -71,18 +76,30 @@ def _is_hidden(name: str) -> bool:
 
 def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[InputFile]:
     """The files named, and the schema files in and below the folders named."""
+    return list(files_by_real_path(paths, relative_to).values())
+
+
+def files_by_real_path(
+    paths: Iterable[Path], relative_to: Path | None = None
+) -> dict[str, InputFile]:
+    """As `files_at`, with links resolved in the keys, so that each file is there once."""
     files: dict[str, InputFile] = {}
     for path in paths:
         if not path.exists():
             raise _missing(path)
-        listed, real_paths = [], {}
-        for found in sorted(_below(path)) if path.is_dir() else [path]:
-            name = _display_name(found.relative_to(relative_to) if relative_to else found)
-            size = found.stat().st_size if found.is_file() else 0
-            listed.append(InputFile(name, size, partial(_read, found, name)))
-            real_paths[name] = os.path.realpath(found)
-        files.update({real_paths[file.name]: file for file in honouring_helmignore(listed)})
-    return list(files.values())
+        shown = path.relative_to(relative_to) if relative_to else path
+        if path.is_dir():
+            start = "" if shown == Path() else f"{shown.as_posix().rstrip('/')}/"
+            found = list(_below(str(path), start, os.path.realpath(path)))
+        else:
+            name, size = _display_name(shown.as_posix()), path.stat().st_size * path.is_file()
+            found = [
+                (os.path.realpath(path), InputFile(name, size, partial(_read, str(path), name)))
+            ]
+        real_paths = {file.name: real for real, file in found}
+        listed = honouring_helmignore(file for _, file in found)
+        files.update({real_paths[file.name]: file for file in listed})
+    return files
 
 
 def honouring_helmignore(files: Iterable[InputFile]) -> list[InputFile]:
@@ -91,6 +108,8 @@ def honouring_helmignore(files: Iterable[InputFile]) -> list[InputFile]:
     Upstream: helm.sh/helm/v3/pkg/ignore
     """
     files = list(files)
+    if not any(file.name.endswith(HELMIGNORE) for file in files):
+        return files
     names = {file.name for file in files}
     rules = {
         folder: _helmignore_rules(file.read())
@@ -144,34 +163,80 @@ def _missing(path: Path) -> InputError:
     return InputError(FILE_UNREADABLE.at("No such file or folder.", file=printable(str(path))))
 
 
-def _display_name(path: Path) -> str:
+def _display_name(name: str) -> str:
     # A kubeconform schema's group is the name of its folder, even when that is the current one.
-    if len(path.parts) == 1 and path.match("*_v[0-9]*.json") and path.exists():
-        path = Path("..", Path.cwd().name, path)
-    return printable(path.as_posix())
+    if "/" not in name and fnmatchcase(name, "*_v[0-9]*.json") and Path(name).exists():
+        name = f"../{Path.cwd().name}/{name}"
+    return printable(name)
 
 
-def _below(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        wanted = (Path(parent, name) for name in names if is_wanted(name))
+def _below(folder: str, shown: str, real: str) -> Iterator[tuple[str, InputFile]]:
+    """Each with its real path, in order. It avoids pathlib, as a repository has many files."""
+    waiting = [(_entries(folder), shown, real)]
+    while waiting:
+        entries, shown, real = waiting[-1]
+        if entries is None:
+            called = printable(shown.rstrip("/") or ".")
+            yield real, InputFile(called, 0, partial(_unlisted, called), True)
+        if not entries:
+            waiting.pop()
+            continue
+        entry = entries.pop()
+        name, is_link = entry.name, entry.is_symlink()
+        if not is_link and entry.is_dir():
+            if not _is_hidden(name):
+                waiting.append(
+                    (
+                        _entries(entry.path),
+                        f"{shown}{name}/",
+                        f"{real.rstrip(os.sep)}{os.sep}{name}",
+                    )
+                )
+            continue
+        size: int | None = None
         # Links that lead nowhere, or to a folder, are yielded so that reading them says so.
-        yield from (path for path in wanted if path.is_file() or not path.exists())
-        yield from (path for name in folders if (path := Path(parent, name)).is_symlink())
+        if is_link and not Path(entry).is_file():
+            if Path(entry).is_dir():
+                size = None if _is_hidden(name) else 0
+            elif is_wanted(name) and not Path(entry).exists():
+                size = 0
+        elif is_wanted(name) and entry.is_file():
+            size = entry.stat().st_size
+        if size is not None:
+            called = _display_name(shown + name)
+            file = InputFile(called, size, partial(_read, entry.path, called), True)
+            yield (
+                os.path.realpath(entry) if is_link else f"{real.rstrip(os.sep)}{os.sep}{name}",
+                file,
+            )
 
 
-def _read(path: Path, name: str) -> bytes:
-    if path.is_dir():
-        message = "A link to a folder is followed only if you name it."
-        raise InputError(SKIPPED.at(message, file=name))
+def _entries(folder: str) -> list[os.DirEntry[str]] | None:
+    """Last first. None for a folder that cannot be listed."""
     try:
-        check_size(name, path.stat().st_size)
-        if path.is_file():
-            return path.read_bytes()
-        # A pipe does not know its size.
-        with path.open("rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
+        with os.scandir(folder) as entries:
+            return sorted(entries, key=attrgetter("name"), reverse=True)
+    except OSError:
+        return None
+
+
+def _unlisted(name: str) -> NoReturn:
+    raise InputError(FILE_UNREADABLE.at("The folder cannot be listed.", file=name))
+
+
+def _read(path: str, name: str) -> bytes:
+    try:
+        with io.FileIO(path) as file:
+            status = os.fstat(file.fileno())
+            check_size(name, status.st_size)
+            if stat.S_ISREG(status.st_mode):
+                return file.readall()
+            # A pipe does not know its size.
+            data = io.BufferedReader(file).read(limits.FILE_BYTES + 1)
         check_size(name, len(data))
         return data
     except OSError as error:
+        if isinstance(error, IsADirectoryError) or (os.name == "nt" and Path(path).is_dir()):
+            message = "A link to a folder is followed only if you name it."
+            raise InputError(SKIPPED.at(message, file=name)) from None
         raise InputError(FILE_UNREADABLE.at(f"{error.strerror}.", file=name)) from None

@@ -27,10 +27,13 @@ def is_json_schema(value: JsonObject, file: str) -> bool:
     return is_schema and bool(is_named)
 
 
-def load_json_schema(document: Document, budget: ParseBudget) -> Loaded:
+def load_json_schema(
+    document: Document, budget: ParseBudget, known: tuple[str, str, str] | None = None
+) -> Loaded:
+    """`known` is its group, version and kind, where the caller knows them."""
     schema, path = mapping(document.value), PurePosixPath(document.file)
     loaded = Loaded()
-    keys = list(kind_keys(schema))
+    keys = [known] if known else list(kind_keys(schema))
     if not keys and (name := _FILE_NAME.fullmatch(path.name)):
         kind = _spelling(name["kind"], document)
         group = _group(kind, name["group"] or "", document)

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
+from django.test import Client
 
 from explorer.catalog.importing import Request, import_files
 from explorer.services.dry_run import DryRunRequest
 from tests.samples import STRING, crd_yaml, obj
-from tests.services.faces import Job
+from tests.services.faces import Job, written
 
 JOB = Job(
     DryRunRequest,
@@ -37,7 +40,19 @@ CASES = [
     FILES | SCHEMA | {"all_sources": True, "strict": False},
     FILES | {"all_sources": False},
     FILES | {"source": "demo", "old": {"old.yaml": manifest("Gizmo")}},
+    FILES | SCHEMA | {"ignore_missing_schemas": True, "all_sources": False},
+    FILES | SCHEMA | {"exclude": "b.*", "reject": "Gadget"},
+    FILES | SCHEMA | {"skip": "Secret,example.com/v1/Gizmo"},
 ]
+FOLDER = {
+    "files": {
+        "app/a.yaml": manifest("Gadget"),
+        "app/b.yaml": manifest("Gadget"),
+        "app/kustomization.yaml": "resources: [a.yaml, b.yaml]\n",
+        "app/settings.yaml": "colour: blue\n",
+    },
+    "objects": False,
+} | SCHEMA
 
 pytestmark = pytest.mark.usefixtures("demo")
 
@@ -53,7 +68,42 @@ def test_one_answer(case):
 
 
 def test_every_field_is_reachable():
-    JOB.assert_every_field_is_reachable(CASES)
+    JOB.assert_every_field_is_reachable([*CASES, FOLDER])
+
+
+def test_one_answer_for_a_folder():
+    lines = [
+        "2 objects: 2 not valid",
+        "4 files: 2 checked, 2 skipped",
+        "1 overlay",
+        "1 more like it",
+    ]
+    words = {"files": lambda files: written(files) and ["app"]}
+    answer = replace(JOB, words=words, shown=lambda _: lines).assert_one_answer(FOLDER)
+    assert [each["object"] for each in answer["results"]] == [None, None]
+
+
+@pytest.mark.parametrize("name", ["render", "schema_location", "cache"])
+def test_the_server_runs_no_program_and_reads_no_location(name):
+    answer = JOB.by_api(FOLDER | {name: "true"})
+    assert answer["findings"][0]["code"] == "parameter-ignored"
+    assert answer["summary"] == JOB.by_api(FOLDER)["summary"]
+
+
+def test_uploads_with_the_same_name_stay_apart():
+    def sent(*names):
+        parts = (
+            f'--b\r\nContent-Disposition: form-data; name="files"; filename="{name}"\r\n\r\n'
+            f"{manifest(kind)}\r\n"
+            for name, kind in zip(names, ("Gadget", "Gizmo"), strict=True)
+        )
+        body = "".join(parts) + "--b--\r\n"
+        reply = Client().post("/api/v1/dry-run/", body, "multipart/form-data; boundary=b").json()
+        assert [each["status"] for each in reply["summary"]["files"]] == ["checked"] * 2
+        return [(each["file"], each["kind"]) for each in reply["results"]]
+
+    assert sent("x.yaml", "x.yaml") == [("x.yaml", "Gadget"), ("x (2).yaml", "Gizmo")]
+    assert sent("a/x.yaml", "../b/x.yaml") == [("a/x.yaml", "Gadget"), ("b/x.yaml", "Gizmo")]
 
 
 def test_like_findings_are_told_once_with_their_releases():

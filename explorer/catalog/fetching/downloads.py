@@ -9,6 +9,7 @@ from http.client import HTTPException, HTTPMessage
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
+from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
@@ -24,6 +25,10 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # Called with each URL before it is asked for. It may raise.
 Permit = Callable[[str], object]
+
+
+class Absent(InputError):
+    """The server answered that it has nothing at the URL."""
 
 
 def download(url: str, permit: Permit = str, watch: Watch | None = None) -> InputFile:
@@ -52,7 +57,8 @@ def download(url: str, permit: Permit = str, watch: Watch | None = None) -> Inpu
             outcome.result()
         except (OSError, ValueError, HTTPException) as error:
             said = without_passwords(str(error)).partition("?")[0]
-            raise InputError(FETCH_FAILED.at(f"Could not fetch it: {said}.", file=name)) from None
+            refusal = Absent if isinstance(error, HTTPError) and error.code == 404 else InputError
+            raise refusal(FETCH_FAILED.at(f"Could not fetch it: {said}.", file=name)) from None
         return InputFile.of(name, content.getvalue())
 
 

@@ -1,0 +1,100 @@
+"""What a repository's kustomizations and charts make of its files, without building them."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from schemas.findings import InputError
+from schemas.loaders import InputFile
+from schemas.loaders.kustomizations.files import NAMES, Beside, FileTree
+
+if TYPE_CHECKING:
+    from schemas.loaders.kustomizations.steps import Kustomization
+
+PATCH = "A kustomization names this file as a patch."
+INPUT = "A kustomization reads this file for a generator or a transformer."
+
+
+def steps_in_common(path: str, other: str) -> int:
+    """How many names two paths start with alike, as a measure of how near they are."""
+    pairs = zip(path.split("/"), other.split("/"), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+class Layout:
+    """All paths are normalized."""
+
+    def __init__(self, contents: Mapping[str, bytes], beside: Beside | None) -> None:
+        self._contents, self._beside = contents, beside
+        self._read: dict[str, Kustomization] = {}
+        marks = (*NAMES, "Chart.yaml")
+        marked = [posixpath.normpath(name) for name in contents if name.endswith(marks)]
+        self.kustomizations = [x for x in marked if posixpath.basename(x) in NAMES]
+        # Each with its last slash, or empty for the working folder.
+        self.charts = {
+            x.removesuffix("Chart.yaml") for x in marked if posixpath.basename(x) == "Chart.yaml"
+        }
+        each = list(map(self.kustomization, self.kustomizations))
+        # The files that a kustomization takes as resources.
+        self.listed = {path for one in each for path in one.files}
+        roles = {path: INPUT for one in each for path in getattr(one, "other_files", ())}
+        roles |= {path: PATCH for one in each for path in one.patch_files}
+        # Why each of the other files that a kustomization reads is no manifest.
+        self.roles = {path: role for path, role in roles.items() if path not in self.listed}
+
+    @cached_property
+    def files(self) -> list[InputFile]:
+        return [InputFile(x, len(data), partial(bytes, data)) for x, data in self._contents.items()]
+
+    @cached_property
+    def tree(self) -> FileTree:
+        return FileTree(self.files, self._beside)
+
+    def kustomization(self, path: str) -> Kustomization:
+        """One that cannot be read is empty. Its file is reported where all files are read."""
+        # Imported here: most dry runs hold no kustomization.
+        from schemas.loaders.kustomizations.steps import Kustomization, read_kustomization
+
+        if path not in self._read:
+            try:
+                self._read[path] = read_kustomization(path, self.tree)
+            except InputError:
+                self._read[path] = Kustomization()
+        return self._read[path]
+
+    def included(self, paths: Iterable[str]) -> Iterator[str]:
+        """These kustomizations, and all that they include."""
+        waiting, seen = list(paths), set()
+        while waiting:
+            if (path := waiting.pop()) not in seen:
+                seen.add(path)
+                yield path
+                waiting += [*self.kustomization(path).bases, *self.kustomization(path).components]
+
+    def resources(self, paths: Iterable[str]) -> set[str]:
+        """The files that these kustomizations take as resources, at any depth."""
+        return {file for path in self.included(paths) for file in self.kustomization(path).files}
+
+    @cached_property
+    def overlays(self) -> list[str]:
+        """The kustomizations that no other includes. A component builds nothing by itself."""
+        each = {path: self.kustomization(path) for path in self.kustomizations}
+        inner = {path for one in each.values() for path in (*one.bases, *one.components)}
+        return [path for path, one in each.items() if path not in inner and not one.is_component]
+
+    @property
+    def outer_charts(self) -> list[str]:
+        """Those that are no subchart."""
+        return [x for x in self.charts if not self._is_below(x, "charts/")]
+
+    def is_template(self, path: str) -> bool:
+        """Whether a file is among a chart's templates."""
+        return "templates/" in path and self._is_below(path, "templates/")
+
+    def _is_below(self, path: str, folder: str) -> bool:
+        steps = path.split(folder)
+        return any(folder.join(steps[:count]) in self.charts for count in range(1, len(steps)))

@@ -1,0 +1,243 @@
+"""Sorts files into the documents that are sent to a server, and the rest, each with its reason."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from schemas.apiserver.codes import NO_OBJECT
+from schemas.apiserver.strictness import with_repeated_keys
+from schemas.documents import Document, ParseBudget, decode, read_many
+from schemas.documents.codes import SYNTAX
+from schemas.dry_run.manifests import Manifest, manifests_in
+from schemas.findings import Finding, InputError
+from schemas.json_types import mapping, text
+from schemas.kustomization import Beside, kustomized
+from schemas.loaders import InputFile
+from schemas.loaders.archives import Unpacker
+from schemas.loaders.codes import SKIPPED
+from schemas.loaders.items import CRD_KIND
+from schemas.repository import other_files
+from schemas.repository.codes import TEMPLATE_NOT_TRIED
+from schemas.repository.layout import PATCH, Layout
+
+if TYPE_CHECKING:
+    from schemas.rendering import Rendered
+
+TEMPLATE = "A chart's template."
+
+
+@dataclass
+class Contents:
+    """What some files hold for a dry run."""
+
+    layout: Layout
+    # Every file that was given, with an archive's members in its place.
+    names: list[str]
+    # Those that the user named, and that are therefore meant as manifests.
+    named: set[str]
+    rendered: Rendered | None = None
+    documents: list[Document] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    # By name, files that are not tried and may define kinds, as a chart's templates do.
+    spare_crds: dict[str, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def of_each_kind(self) -> list[Manifest]:
+        """One object of each apiVersion and kind."""
+        by_head: dict[tuple[str, str] | int, Document] = {}
+        for document in self.documents:
+            value = mapping(document.value)
+            is_plain = "items" not in value and value
+            head = text(value.get("apiVersion")), text(value.get("kind"))
+            by_head.setdefault(head if is_plain else id(document), document)
+        return list(
+            {(x.api_version, x.kind): x for x in manifests_in([*by_head.values()])}.values()
+        )
+
+    @cached_property
+    def crds(self) -> list[Document]:
+        return [x for x in self.documents if mapping(x.value).get("kind") == CRD_KIND]
+
+    @cached_property
+    def builds_of(self) -> dict[str, set[int]]:
+        """By a rendered document's name, the numbers of the builds that gave it."""
+        numbers: dict[str, set[int]] = {}
+        for number, build in enumerate(self.rendered.builds if self.rendered else ()):
+            for document in build.documents:
+                numbers.setdefault(document.file, set()).add(number)
+        return numbers
+
+    def source_name(self, file: str) -> str:
+        """For a rendered document's name, the file that it came from."""
+        return self.rendered.source_name(file) if self.rendered else file
+
+    @property
+    def read(self) -> Iterable[str]:
+        """The names of the files whose objects are tried, as they are written or rendered."""
+        if not (rendered := self.rendered):
+            return dict.fromkeys([each.file for each in self.documents])
+        tried = {each.file for each in self.documents}
+        return [x for x in self.names if x in tried or posixpath.normpath(x) in rendered.consumed]
+
+
+def read_contents(
+    files: Iterable[InputFile],
+    exclude: Sequence[str] = (),
+    beside: Beside | None = None,
+    rendered: Rendered | None = None,
+) -> Contents:
+    """What `rendered` was built from is not tried as written. Raises `InputError` for no object."""
+    files = list(files)
+    findings: list[Finding] = []
+    # An excluded kustomization still tells which files are patches.
+    unread = {x.name: note for x in files if (note := _exclusion(x.name, exclude))}
+    opened = (x for x in files if x.name not in unread or other_files.is_kustomizes(x.name))
+    data, copies = _apart(Unpacker().flattened(opened, findings))
+    unread |= {name: note for name in data if (note := _exclusion(name, exclude))}
+    names = dict.fromkeys((*data, *(each.file for each in findings if each.file), *unread))
+    named = {file.name for file in files if not file.is_in_folder}
+    named.update(copy for copy, name in copies.items() if name in named)
+    layout = Layout(data, beside)
+    contents = Contents(layout, list(names), named, rendered, [], [*findings, *unread.values()])
+    texts = list(_texts(contents, _with_crds_patched(contents, data, set(unread), beside)))
+    for (name, content), read in zip(texts, read_many(texts, ParseBudget()), strict=True):
+        _take(contents, name, content, *read)
+    if rendered:
+        contents.documents += rendered.documents
+        contents.findings += rendered.findings
+    if not contents.documents and contents.findings:
+        raise InputError(*_why_no_object(contents))
+    return contents
+
+
+def _apart(files: Iterable[tuple[str, bytes]]) -> tuple[dict[str, bytes], dict[str, str]]:
+    """By name, where a second `a.yaml` is `a (2).yaml`; and each such name with the first."""
+    data: dict[str, bytes] = {}
+    copies: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for first, content in files:
+        name = first
+        while name in data:
+            counts[first] += 1
+            stem, extension = posixpath.splitext(first)
+            name = f"{stem} ({counts[first] + 1}){extension}"
+        data[name] = content
+        if name is not first:
+            copies[name] = first
+    return data, copies
+
+
+def _exclusion(name: str, exclude: Sequence[str]) -> Finding | None:
+    if not exclude:
+        return None
+    from schemas.repository.excluding import excluding_glob
+
+    glob = excluding_glob(name, exclude)
+    return SKIPPED.at(f"It is excluded by `{glob}`.", file=name) if glob else None
+
+
+def _with_crds_patched(
+    contents: Contents, data: dict[str, bytes], excluded: set[str], beside: Beside | None
+) -> dict[str, bytes]:
+    layout = contents.layout
+    kept = {name: each for name, each in data.items() if name not in excluded} if excluded else data
+    if contents.rendered or not layout.kustomizations:
+        return kept
+    files, findings = kustomized([x for x in layout.files if x.name in kept], beside)
+    contents.findings += findings
+    patched = dict(Unpacker().flattened(files, contents.findings))
+    contents.findings += (
+        SKIPPED.at(other_files.KUSTOMIZATION if other_files.is_kustomizes(x) else PATCH, file=x)
+        for x in kept
+        if x not in patched
+    )
+    return patched
+
+
+def _texts(contents: Contents, data: dict[str, bytes]) -> Iterator[tuple[str, str]]:
+    """The name and text of each file that may hold manifests."""
+    layout, consumed = contents.layout, contents.rendered.consumed if contents.rendered else ()
+    has_roles = bool(layout.roles or layout.charts or consumed)
+    for name, content in data.items():
+        path = posixpath.normpath(name) if has_roles else name
+        is_template = has_roles and layout.is_template(path) and b"{{" in content
+        if path in consumed or (is_template and name not in contents.named):
+            if CRD_KIND.encode() in content:
+                contents.spare_crds[name] = content
+            if path not in consumed:
+                contents.findings.append(SKIPPED.at(TEMPLATE, file=name))
+        elif role := layout.roles.get(path):
+            contents.findings.append(SKIPPED.at(role, file=name))
+        elif name.endswith(".pb") and name not in contents.named:
+            contents.findings.append(SKIPPED.at("Protobuf, which is no manifest.", file=name))
+        else:
+            try:
+                yield name, decode(content, name)
+            except InputError as unreadable:
+                contents.findings += unreadable.findings
+
+
+def _take(
+    contents: Contents, name: str, content: str, documents: list[Document], unread: list[Finding]
+) -> None:
+    if documents and not unread and all(other_files.is_plain_object(x.value) for x in documents):
+        contents.documents += map(with_repeated_keys, documents)
+        return
+    is_meant = name in contents.named or posixpath.normpath(name) in contents.layout.listed
+    if instead := unread and _unreadable(name, content, unread, is_meant):
+        contents.findings.append(instead)
+        return
+    contents.findings += unread
+    if not (documents or unread):
+        contents.findings.append(SKIPPED.at("The file holds no object.", file=name))
+    has_manifests = is_meant or any(other_files.is_meant_as_manifest(x.value) for x in documents)
+    reasons = [
+        other_files.never_an_object(each)
+        or (name not in contents.named and other_files.tool_settings(each.value))
+        or (not has_manifests and other_files.NO_MANIFEST)
+        for each in documents
+    ]
+    is_whole = all(reasons)
+    for document, reason in zip(documents, reasons, strict=True):
+        if reason:
+            line = None if is_whole else document.line
+            contents.findings.append(SKIPPED.at(reason, file=name, line=line))
+        else:
+            contents.documents.append(with_repeated_keys(document))
+
+
+def _unreadable(name: str, content: str, unread: list[Finding], is_meant: bool) -> Finding | None:
+    """What to say of the whole file, if it is no broken manifest. Helm may leave out any part."""
+    from schemas.loaders.helm import is_caused_by_action
+
+    faults = [each for each in unread if each.code is SYNTAX]
+    cause = next((each for each in faults if is_caused_by_action(each, content)), None)
+    message = "This is a template, with `{{`. Give the output of `helm template`."
+    refusal = cause and replace(cause, message=message)
+    if is_meant or not faults:
+        return refusal
+    if known := other_files.known_by_name(name, content):
+        return SKIPPED.at(known, file=name)
+    if not other_files.is_template(content, faults[0].line, bool(cause)):
+        return refusal
+    if not other_files.shows_an_object(content):
+        return SKIPPED.at("A template, with no apiVersion and kind.", file=name)
+    if other_files.is_named_as_template(name):
+        return TEMPLATE_NOT_TRIED.at("A template of no chart was not tried.", file=name)
+    # Among manifests, `kubectl apply` would fail on it.
+    return refusal
+
+
+def _why_no_object(contents: Contents) -> list[Finding]:
+    faults = [each for each in contents.findings if each.severity != "info"]
+    if any(each.severity == "error" for each in faults):
+        return faults
+    message = "The input holds no object with an apiVersion and a kind."
+    if not contents.rendered and (contents.layout.kustomizations or contents.layout.charts):
+        message += " The command's --render tries what its kustomizations and charts make."
+    return [*faults, NO_OBJECT.at(message, file=contents.findings[0].file)]

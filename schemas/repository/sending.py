@@ -1,0 +1,103 @@
+"""Tries the documents that SOPS or Flux change before they are sent, among all the others."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, islice
+
+from schemas.documents import Document
+from schemas.dry_run.manifests import Manifest, manifests_in
+from schemas.dry_run.outcome import Outcome
+from schemas.findings import Code
+from schemas.json_types import JsonValue
+from schemas.repository import codes
+from schemas.repository.alone import Run, tried_alone
+from schemas.repository.filling import Filled, Variables, filled, is_encrypted, put
+from schemas.repository.reading import Contents
+from schemas.repository.unknown_values import settled
+from schemas.repository.variables import MOST_SETS, FluxVariables
+
+
+class Sender:
+    """Tries all documents together, and then again each object that needs it."""
+
+    def __init__(self, contents: Contents, run: Run) -> None:
+        self._documents, self._run = contents.documents, run
+        has_variables = any("${" in each.text for each in contents.documents)
+        self._flux = FluxVariables(contents) if has_variables else None
+        # By the id of a document as it is first tried: its objects, each with its readings.
+        self._readings: dict[int, list[tuple[Manifest, list[Filled]]]] = {}
+
+    def outcomes(self) -> list[Outcome]:
+        sent = list(map(self._as_first_sent, self._documents))
+        outcomes: list[Outcome] = []
+        for key, group in groupby(self._run(sent), lambda each: id(each.document)):
+            found = list(group)
+            if key in self._readings:
+                pairs = zip(self._readings[key], found, strict=True)
+                found = [self._of_readings(*pair, first) for pair, first in pairs]
+            elif "${" in found[0].document.text and any(each.refused for each in found):
+                objects = zip(manifests_in([found[0].document]), found, strict=True)
+                found = [self._unexplained(*each) for each in objects]
+            outcomes += found
+        return outcomes
+
+    def _as_first_sent(self, document: Document) -> Document:
+        sets = self._flux.of(document) if self._flux and "${" in document.text else []
+        if not (any(sets) or is_encrypted(document.value)):
+            return document
+        readings = [
+            (each, list(islice(_distinct(each, sets or [None]), MOST_SETS)))
+            for each in manifests_in([document])
+        ]
+        value = document.value
+        for manifest, (first, *_) in readings:
+            value = put(value, manifest.base, first.value)
+        sent = replace(document, value=value)
+        self._readings[id(sent)] = readings
+        return sent
+
+    def _of_readings(self, manifest: Manifest, readings: list[Filled], first: Outcome) -> Outcome:
+        """One outcome, with the findings of all. The object shown is the first that is refused."""
+        each = [self._settled(manifest, readings[0], first, codes.VALUE_UNKNOWN)]
+        each += (self._settled(manifest, x, None, codes.VALUE_UNKNOWN) for x in readings[1:])
+        return replace(
+            next((one for one in each if one.refused), each[0]),
+            findings=tuple(dict.fromkeys(x for one in each for x in one.findings)),
+            unknown=tuple(dict.fromkeys(x for one in each for x in one.unknown)),
+        )
+
+    def _unexplained(self, manifest: Manifest, as_written: Outcome) -> Outcome:
+        """Where no Flux Kustomization is in sight, text that the server takes is just text."""
+        if not as_written.refused or (self._flux and self._flux.of(manifest.document)):
+            return as_written
+        reading = filled(manifest, Variables())
+        if reading.value == manifest.value:
+            return as_written
+        outcome = self._settled(manifest, reading, None, codes.VARIABLE_UNEXPLAINED)
+        before, after = (
+            sum(x.severity == "error" for x in y.findings) for y in (as_written, outcome)
+        )
+        is_mended = any("${" in x.message for x in as_written.findings if x.severity == "error")
+        if not (is_mended or after < before):
+            return as_written
+        if not outcome.unknown:
+            message = "Each ${VARIABLE} was given its default, as Flux would if it has no value."
+            note = codes.VARIABLE_UNEXPLAINED.at(message, file=outcome.file, line=outcome.line)
+            outcome = replace(outcome, findings=(*outcome.findings, note))
+        return outcome
+
+    def _settled(
+        self, manifest: Manifest, reading: Filled, first: Outcome | None, note: Code
+    ) -> Outcome:
+        def trial(value: JsonValue) -> Outcome:
+            return tried_alone(manifest, value, self._run)
+
+        return settled(manifest, reading, first or trial(reading.value), trial, note)
+
+
+def _distinct(manifest: Manifest, sets: list[Variables | None]) -> Iterator[Filled]:
+    seen: list[JsonValue] = []
+    for variables in sets:
+        if (reading := filled(manifest, variables)).value not in seen:
+            seen.append(reading.value)
+            yield reading
