@@ -135,5 +135,5 @@ def test_go_cannot_decode_what_is_stored_until_it_is_fixed(name, found, written_
 def test_the_server_refuses_what_go_writes_back(name, found, written_by_go, stored):
     proof, written = found[name].proof, written_by_go[f"{name}_harmful"]
     assert written == proof.object["spec"]
-    assert stored(f"{name}_harmful", written) == written
+    assert stored(f"{name}_harmful", proof.old["spec"]) == proof.old["spec"]
     assert stored(f"{name}_harmful", written, old=proof.old["spec"]) is None

@@ -95,6 +95,14 @@ def frozen(code, field, types=""):
 REWRITTEN = {
     "false_dropped": frozen(ROUND_TRIP, 'A bool `json:"a,omitempty"`'),
     "zero_dropped": frozen(ROUND_TRIP, 'A int32 `json:"a,omitempty"`'),
+    "choice_dropped": Case(
+        ROUND_TRIP,
+        "Outer",
+        f'{V}XValidation:rule="has(self.a)"',
+        "",
+        struct("Outer", f"// {FROZEN}", 'A bool `json:"a,omitempty"`'),
+        "spec.f.a",
+    ),
     "struct_added": frozen(
         ROUND_TRIP, 'A Inner `json:"a,omitempty"`', struct("Inner", 'B string `json:"b,omitempty"`')
     ),

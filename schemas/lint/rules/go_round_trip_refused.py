@@ -46,8 +46,8 @@ def check(version: ReviewedVersion) -> Iterator[LintProblem]:
     for field, declared in go_fields(version, _compared(version)):
         for trip in _round_trips(field, declared):
             message = (
-                f"At {declared.owner}.{declared.name}, Go {trip}. A rule takes that for a change, "
-                "so the server refuses a Go client's update."
+                f"At {declared.owner}.{declared.name}, Go {trip}. A rule refuses that, so a Go "
+                "client cannot update the object."
             )
             prove = partial(_prove, field, trip)
             yield version.field_problem(CODE, message, field, fixes=[trip.fix], prove=prove)
@@ -90,11 +90,11 @@ def _prove(field: WrittenSchema, trip: _RoundTrip, prover: Prover) -> Proof | No
         # Only a dry run can tell whether a rule minds.
         return None
     old, new = sample.with_value(trip.stored), sample.with_value(trip.written)
-    # Each must be valid, so that it is the change which is refused.
     created = prover.write(old)
-    if not (created.is_accepted and prover.write(new).is_accepted):
+    if not (created.is_accepted and prover.write(old, created.stored).is_accepted):
         return None
-    if not prover.write(old, created.stored).is_accepted:
+    # A zero value that is invalid in itself is `zero-value-refused`.
+    if trip.stored is ABSENT and not prover.write(new).is_accepted:
         return None
     update = prover.write(new, old)
     return None if update.is_accepted else update.proof(f"At {path_of(field)}, Go {trip}.")
