@@ -182,7 +182,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"FormatEnum": "schemas.reports.FORMATS"},
+    "ENUM_NAME_OVERRIDES": {"FormatEnum": "schemas.reports.FINDINGS_FORMATS"},
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
         "explorer.access.openapi.describe_access",

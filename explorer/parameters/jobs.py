@@ -8,7 +8,7 @@ from explorer.parameters import files
 from explorer.parameters.base import Parameters, flag, repeated, words
 from explorer.services.failing import FAIL_ON
 from explorer.services.options import Files, Request, RequestField, Texts, bad_argument
-from schemas.reports import FORMATS
+from schemas.reports import FINDINGS_FORMATS
 
 AS_FILES = "Uploads, a map of file names to their text, text, or an object."
 
@@ -17,7 +17,10 @@ R = TypeVar("R", bound=Request)
 
 class ReportParameters(Parameters):
     format = serializers.ChoiceField(
-        FORMATS, default="", allow_blank=True, help_text="Only the findings, in a form for CI."
+        FINDINGS_FORMATS,
+        default="",
+        allow_blank=True,
+        help_text="Only the findings, in a form for CI.",
     )
     fail_on = serializers.ChoiceField(
         FAIL_ON,

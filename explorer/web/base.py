@@ -66,7 +66,8 @@ def editor_result(view: Callable[[HttpRequest, JsonObject], tuple[str, Context]]
         template, context = view(request, posted_state(request))
         if (form := request.POST.get("format", "")) in FINDINGS_FORMATS:
             findings = mapping(context.get("outcome")).get("findings")
-            report = ci_report(mapping(context.get("answer")) or {"findings": findings}, form)
+            answer = mapping(context.get("answer")) or {"findings": findings}
+            report = ci_report(answer, form, str(context.get("fail_on", "error")))
             headers = {"Content-Disposition": f'attachment; filename="{report.file_name}"'}
             return HttpResponse(report.content, report.media_type, headers=headers)
         return render(request, template, {"in_editor": True, "offers_sarif": True, **context})

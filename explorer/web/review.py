@@ -60,6 +60,7 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     proved = {_crd_key(each): each for each in proofs}
     context: Context = {
         "answer": answer,
+        "fail_on": reviewed.fail_on,
         "verdict": verdict_of(answer),
         "not_listed": not_listed(answer),
         "groups": groups,

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 from django.test import Client
 
+from explorer.cli.main import run
 from explorer.services.review import ReviewRequest
 from tests.review.projects import (
     COMMITTED,
@@ -70,6 +73,18 @@ def test_every_field_is_reachable():
     accepted = NARROWED | {"accept": ACCEPTED.replace("CODE", code)}
     assert JOB.by_api(accepted)["passed"]
     JOB.assert_every_field_is_reachable([*CASES, accepted])
+
+
+@pytest.mark.parametrize("form", ["junit", "markdown"])
+def test_a_report_is_the_same_on_every_face(form, tmp_path, monkeypatch, capsys):
+    case = {"files": kubebuilder(LISTED) | {"crd-explorer.toml": PROJECT_FILE}}
+    by_api = Client().post("/api/v1/review/", case | {"format": form}, "application/json")
+    by_page = Client().post(JOB.result, {"state": json.dumps(case), "format": form})
+    monkeypatch.chdir(tmp_path)
+    written(case["files"])
+    run(["review", "--format", form])
+    assert by_api.content.decode() == by_page.content.decode() == capsys.readouterr().out
+    assert "Ignored 1 finding." in by_api.content.decode()
 
 
 def test_the_base_may_be_a_source_in_the_catalog():
