@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from explorer.services.kubernetes import ReleasesRequest
-from explorer.services.options import Files, Option
+from explorer.services.options import Files, Option, Texts
 from schemas.documents import decode
 from schemas.generators.options import PreviewOptions
 from schemas.generators.releases import DEFAULT_RELEASE, VERSIONS
@@ -52,6 +52,17 @@ class GeneratorRequest(ReleasesRequest):
     ignore_unexported_fields: Annotated[
         bool, Option("Skip Go fields that are not exported.", label="Ignore unexported fields")
     ] = False
+    model_kind: Annotated[
+        Texts,
+        Option(
+            "The kind that a Python class models, as app.models.WidgetSpec=example.com/v1/Widget. "
+            "The module, group and version may be left out.",
+            "CLASS=KIND",
+            label="Kind of a Python class",
+            placeholder="WidgetSpec=example.com/v1/Widget",
+            most=200,
+        ),
+    ] = ()
     patch: Annotated[Files, Option("JSON patches or merge patches for the CRDs.", "FILE")] = ()
 
     def preview_options(self) -> PreviewOptions:
@@ -65,6 +76,7 @@ class GeneratorRequest(ReleasesRequest):
             ignore_unexported_fields=self.ignore_unexported_fields,
             patches=tuple((file.name, decode(file.read(), file.name)) for file in self.patch),
             kubernetes=self.releases,
+            model_kinds=tuple(self.model_kind),
         )
 
     def explicit_options(self) -> list[str]:

@@ -146,6 +146,18 @@ class SourceFile(NamedTuple):
     import_spans: tuple[Span, ...]
 
 
+class Stated(NamedTuple):
+    """What Python says of a kind other than by markers, each part as the CRD has it."""
+
+    names: JsonObject
+    scope: str = ""
+    # The subresources and columns of the version.
+    version: JsonObject | None = None
+    # Where a library makes the CRD: its schemas of apiVersion, kind and metadata, if it has any.
+    # `names` and `version` are then whole.
+    head: JsonObject | None = None
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Package:
     """A Go package or a Python module."""
@@ -165,6 +177,10 @@ class Package:
     # The Python types that are kinds, and where there are none, those to make kinds around.
     kinds: set[str] = field(default_factory=set)
     specs: set[str] = field(default_factory=set)
+    # The kinds that Python names and has only a spec for. They are not among `types`.
+    named_kinds: list[TypeDecl] = field(default_factory=list)
+    # By kind.
+    stated: dict[str, Stated] = field(default_factory=dict)
     # A dependency has hundreds of types and a schema needs few, so each is read when asked for.
     unread: dict[str, Callable[[], TypeDecl]] = field(default_factory=dict)
 

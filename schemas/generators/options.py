@@ -6,6 +6,16 @@ from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.generators.releases import DEFAULT_RELEASE, GeneratorRelease
 
 
+class WrittenKind(NamedTuple):
+    """What tells which Python model belongs to a CRD that was written by hand."""
+
+    group: str
+    kind: str
+    # Its plural, and then its other names.
+    names: tuple[str, ...]
+    spec_fields: frozenset[str]
+
+
 class PreviewOptions(NamedTuple):
     """Which controller-gen to follow, with which options, and the patches to apply after it."""
 
@@ -20,6 +30,10 @@ class PreviewOptions(NamedTuple):
     patches: tuple[tuple[str, str], ...] = ()
     # The releases of Kubernetes on each of which the CRDs must pass.
     kubernetes: tuple[Release, ...] = (MODELLED_RELEASE,)
+    # Each is `CLASS=[GROUP/VERSION/]Kind`, for a Python class.
+    model_kinds: tuple[str, ...] = ()
+    # The Python models of these make no CRD. They are read to be compared with theirs.
+    written: tuple[WrittenKind, ...] = ()
 
     @property
     def release(self) -> GeneratorRelease:

@@ -33,6 +33,7 @@ from schemas.not_generated import why_not_generated
 
 if TYPE_CHECKING:
     from schemas.generators.go.workspace import Workspace
+    from schemas.generators.python.shapes import KindModel
 
 __all__ = ["Preview", "PreviewOptions", "PreviewRequest", "generate"]
 
@@ -68,6 +69,8 @@ class Preview:
     size: int = 0
     # The declarations and markers behind each path, for placing findings on the CRDs.
     review: Review | None = field(default=None, compare=False, repr=False)
+    # The Python models of `options.written`, which make no CRD.
+    models: "list[KindModel]" = field(default_factory=list, compare=False, repr=False)
     # The releases on which the CRDs must pass, and by CRD name, whether each release accepts it.
     kubernetes: tuple[Release, ...] = (MODELLED_RELEASE,)
     releases: dict[str, Support] = field(default_factory=dict)
@@ -151,6 +154,7 @@ class _Previewer:
         self._chosen = chosen
         self._options = options
         self._workspace: Workspace | None = None
+        self._models: list[KindModel] = []
         self._patches = []
         if options.patches:
             from schemas.generators.patches import read_patches
@@ -168,7 +172,7 @@ class _Previewer:
             asked = self._options.kubernetes
             return Preview(findings=findings, syntax_error=True, basis=basis, kubernetes=asked)
         built.findings[:0] = [*left_out, *findings]
-        if not built.roots and not has_errors(built.findings):
+        if not (built.roots or self._models) and not has_errors(built.findings):
             no_kinds = codes.NO_KINDS.at(_NO_KINDS[language], file=tree.label(paths[0]))
             raise InputError(no_kinds, *left_out)
         mark_not_generated(built)
@@ -200,6 +204,7 @@ class _Previewer:
             after=after,
             size=size,
             review=review,
+            models=self._models,
             kubernetes=self._options.kubernetes,
         )
 
@@ -219,10 +224,12 @@ class _Previewer:
         return built, workspace.findings + note
 
     def _build_python(self, tree: Tree) -> tuple[Build | None, list[Finding]]:
+        from schemas.generators.python.environment import Environment
         from schemas.generators.python.reader import read_python
 
         texts = {tree.label(path): tree.read(path) for path in self._chosen.paths}
-        packages, findings = read_python(texts)
+        environment = Environment(tree) if isinstance(tree, DiskTree) else None
+        packages, findings, self._models = read_python(texts, self._options, environment)
         if any(each.code.name == _PYTHON_SYNTAX for each in findings):
             return None, findings
         return build(packages, Library(packages, bundled_package), self._options), findings

@@ -12,6 +12,7 @@ from schemas.generators import codes
 from schemas.generators.declarations import Language
 from schemas.generators.go.build_constraints import has_buildable_name
 from schemas.generators.go.file_trees import Tree, absolute
+from schemas.generators.named_patches import SUFFIX as PATCH_SUFFIX
 
 EXTENSIONS: dict[Language, str] = {"go": ".go", "python": ".py"}
 _LANGUAGES = {extension: language for language, extension in EXTENSIONS.items()}
@@ -33,6 +34,7 @@ def choose(
     if language is not None and language not in EXTENSIONS:
         raise InputError(BAD_ARGUMENT.at(f"The language must be go or python, not {language}."))
     given = [path for path in (*named, *found) if posixpath.basename(path) not in _MODULE_FILES]
+    given = [path for path in given if not path.endswith(PATCH_SUFFIX)]
     languages = {path: _language(tree, path, len(given) == 1) for path in given}
     if language is None and {languages.get(path) for path in named} >= set(EXTENSIONS):
         raise InputError(BAD_ARGUMENT.at("Go and Python files cannot be previewed together."))

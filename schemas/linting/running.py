@@ -114,20 +114,22 @@ def lint_documents(
     release: Release = MODELLED_RELEASE,
 ) -> Linted:
     """The findings on the CRDs at those pointers. One that cannot be decoded has none."""
+    versions = (each for crd in crds for each in versions_in(*crd, release))
+    return _linted(_problems(versions, rules), wanted, with_proofs, Webhooks())
+
+
+def versions_in(document: Document, base: Pointer, release: Release) -> Iterator[ReviewedVersion]:
+    """The versions that are in use of the CRD at that pointer."""
     from schemas.linting.yaml_origin import YamlOrigin
 
-    def versions() -> Iterator[ReviewedVersion]:
-        for document, base in crds:
-            crd, origin = value_at(document.value, base), YamlOrigin(document, base)
-            if mapping(crd).get("apiVersion") == V1BETA1 and (old := _decoded(crd, V1BETA1)):
-                from schemas.check.v1beta1 import convert
-                from schemas.linting.converted_origin import ConvertedOrigin
+    crd, origin = value_at(document.value, base), YamlOrigin(document, base)
+    if mapping(crd).get("apiVersion") == V1BETA1 and (old := _decoded(crd, V1BETA1)):
+        from schemas.check.v1beta1 import convert
+        from schemas.linting.converted_origin import ConvertedOrigin
 
-                conversion = convert(old)
-                crd, origin = conversion.crd, ConvertedOrigin(document, base, conversion)
-            yield from _versions(_decoded(crd), release, origin.of_version)
-
-    return _linted(_problems(versions(), rules), wanted, with_proofs, Webhooks())
+        conversion = convert(old)
+        crd, origin = conversion.crd, ConvertedOrigin(document, base, conversion)
+    return _versions(_decoded(crd), release, origin.of_version)
 
 
 def as_v1(crd: JsonObject) -> JsonObject:

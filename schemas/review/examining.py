@@ -129,6 +129,7 @@ class Examined:
             *(Placed(each, self._places(each)) for each in own),
             *self._checked({(each.code, each.path) for each in own}),
             *(Placed(each, []) for each in self.tried.findings),
+            *self._disagreements(),
         ]
         found = list(filter(wanted, merged(others)))
         for linted in (
@@ -148,6 +149,10 @@ class Examined:
         if project.build and project.language != "python":
             options, notes = project.build.applied_to(options, settings.explicit)
             self._notes += notes
+        if project.language == "python" and project.crds:
+            from schemas.review.agreement.pairs import written_kinds
+
+            options = options._replace(written=written_kinds(project.crds))
         try:
             preview = generate(PreviewRequest(project.models, project.language, options))
         except InputError as refusal:
@@ -161,6 +166,12 @@ class Examined:
         # Trying each fix would take a large project several times as long as its review.
         tries_fixes = self._with_proofs and preview.size <= _LARGEST_TRIED
         return with_verdicts(preview) if tries_fixes else judged(preview)
+
+    def _disagreements(self) -> Iterator[Placed]:
+        if self.preview.models:
+            from schemas.review.agreement.pairs import disagreements
+
+            yield from disagreements(self.preview.models, self.written, self.releases[-1])
 
     def _differences(self) -> list[Finding]:
         """CRDs that are written by hand may stand beside generated ones, and are not extra."""

@@ -28,7 +28,11 @@ _GENERATED_NAME = re.compile(r"(?:^|/)[a-z0-9-]+(?:\.[a-z0-9-]+)+_[a-z0-9-]+\.ya
 _OF_CRD_GROUP = re.compile(rb"""^apiVersion: *["']?apiextensions\.k8s\.io/""", re.MULTILINE)
 _WEBHOOK_FILE = re.compile(r"(?:^|/)config/.*webhook")
 _GO_GROUP = re.compile(rb"^// ?\+groupName=", re.MULTILINE)
-_PYTHON_KIND = re.compile(rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w", re.MULTILINE)
+_PYTHON_KIND = re.compile(
+    rb"\+kubebuilder:|^class \w+Spec\b|^ +spec *: *\w"
+    rb"|^(?:from|import) (?:kopf|kube_custom_resource|kubecrds?|cloudcoil|kr8s|lightkube)\b",
+    re.MULTILINE,
+)
 _CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".encode(), re.M)
 
 

@@ -82,8 +82,10 @@ class _Builder:
         if package.language == "python":
             raw = self._python.of_declaration(package, declaration)
             own, standard = raw.keywords, self._go.of_name(TYPE_META).keywords["properties"]
+            standard = standard | {"metadata": RawSchema({"type": "object"})}
+            if (stated := package.stated.get(declaration.name)) and stated.head is not None:
+                standard = RawSchema().overlaid({"properties": stated.head}).keywords["properties"]
             own["properties"] = own.get("properties", {}) | standard
-            own["properties"]["metadata"] = RawSchema({"type": "object"})
             own["required"] = [x for x in own.get("required", ()) if x not in STANDARD_FIELDS]
         elif root.assumed:
             raw = self._linker.link(self._go.of_declaration(package, declaration))

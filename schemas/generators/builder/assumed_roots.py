@@ -22,7 +22,7 @@ _METADATA_FIELDS = (
     FieldDecl("TypeMeta", TYPE_META, "", embedded=True),
     FieldDecl("ObjectMeta", OBJECT_META, "metadata", ("omitempty",), True),
 )
-_STATUS = decl.MarkerComment("+kubebuilder:subresource:status")
+STATUS_MARKER = decl.MarkerComment("+kubebuilder:subresource:status")
 Found = tuple[Package, TypeDecl]
 
 
@@ -131,7 +131,7 @@ def _completed(declaration: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
     fields, name = _own_fields(declaration), declaration.name
     spec = package.types.get(f"{name}Spec")
     markers = [*(_crd_markers(spec) if spec else ()), *declaration.markers]
-    markers += [_STATUS] if any(field.json_name == "status" for field in fields) else []
+    markers += [STATUS_MARKER] if any(field.json_name == "status" for field in fields) else []
     message = (
         f"{name} does not embed both metav1.TypeMeta and metav1.ObjectMeta, as controller-gen "
         "needs. It is previewed as if it did."
@@ -161,6 +161,6 @@ def _root_around(spec: TypeDecl, package: Package) -> tuple[TypeDecl, str]:
             reason = f"{kind} does not embed both metav1.TypeMeta and metav1.ObjectMeta"
     message = f"{reason}, so the kind {kind} was assumed, with {spec.name} as its spec"
     if status:
-        markers.append(_STATUS)
+        markers.append(STATUS_MARKER)
         message += f" and {status.name} as its status subresource"
     return TypeDecl(kind, Struct(fields), markers=tuple(markers), span=spec.span), f"{message}."

@@ -3,12 +3,15 @@
 Upstream: sigs.k8s.io/controller-tools/pkg/crd/spec.go and crd/markers/crd.go
 """
 
+import re
 from collections.abc import Mapping
+from copy import deepcopy
 
 from schemas.findings import BLOCKING_GAPS
 from schemas.generators import codes
 from schemas.generators.builder.plurals import plural
 from schemas.generators.builder.result import Build, Root
+from schemas.generators.declarations import Stated
 from schemas.generators.markers import Marker
 from schemas.generators.markers.reader import Markers
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
@@ -37,6 +40,9 @@ def make_crd(versions: list[tuple[Root, JsonObject]], result: Build) -> JsonObje
     ]
     if not entries:
         return None
+    stated = [each for root, _ in versions if (each := _stated(root))]
+    if stated and not any(entry["storage"] for entry in entries):
+        max(entries, key=lambda entry: _maturity(text(entry["name"])))["storage"] = True
     _check_versions(entries, first, result)
     # Where versions disagree about names, the storage version is the best guess.
     every = sorted((m for _, _, m in marked), key=lambda m: "kubebuilder:storageversion" in m)
@@ -47,9 +53,14 @@ def make_crd(versions: list[tuple[Root, JsonObject]], result: Build) -> JsonObje
     ):
         message = f"The versions of {kind} have different +kubebuilder:resource markers."
         result.report(codes.OUTPUT_VARIES, message, resources[-1][-1].comment.span)
+    is_by_library = any(each.head is not None for each in stated)
+    if stated and not resources:
+        names = _stated_names({} if is_by_library else names, stated)
+        scope = stated[-1].scope or scope
     metadata = _metadata([m for each in every for m in _all(each, "metadata")], result)
     annotation = VERSION_ANNOTATION if first.package.language == "go" else PYTHON_VERSION_ANNOTATION
-    metadata.setdefault("annotations", {})[annotation] = result.options.release.version
+    if not is_by_library:
+        metadata.setdefault("annotations", {})[annotation] = result.options.release.version
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -65,9 +76,9 @@ def mark_not_generated(built: Build) -> None:
     for crd in built.crds if faults else ():
         name = crd_name(crd)
         if own := [each for each in faults if name in built.affected_crds.get(each, (name,))]:
-            annotations = mapping(value_at(crd, ("metadata", "annotations")))
+            annotations = mapping(mapping(crd["metadata"]).setdefault("annotations", {}))
             if annotations.pop(VERSION_ANNOTATION, None) is None:
-                del annotations[PYTHON_VERSION_ANNOTATION]
+                annotations.pop(PYTHON_VERSION_ANNOTATION, None)
             more = f" The preview has {len(own) - 1} more like it." if len(own) > 1 else ""
             annotations[ANNOTATION] = (
                 "This source generates no such CRD. This is a draft, which may have placeholders "
@@ -78,6 +89,26 @@ def mark_not_generated(built: Build) -> None:
 def crd_name(crd: JsonValue) -> str:
     """The CRD's `metadata.name`, or nothing if it has none."""
     return text(value_at(crd, ("metadata", "name")))
+
+
+def _stated(root: Root) -> Stated | None:
+    return root.package.stated.get(root.declaration.name)
+
+
+def _stated_names(names: JsonObject, stated: list[Stated]) -> JsonObject:
+    """The last version decides, but each adds its short names."""
+    for each in stated:
+        short = [*sequence(names.get("shortNames")), *sequence(each.names.get("shortNames"))]
+        names = names | each.names
+        if short:
+            names["shortNames"] = list(dict.fromkeys(map(text, short)))
+    return _sorted(names)
+
+
+def _maturity(version: str) -> tuple[int, str, int]:
+    """v1alpha1, v1beta1, v1, v2alpha1: as kube-custom-resource picks the version to store."""
+    found = re.fullmatch(r"v(\d{1,9})(?:(alpha|beta)(\d{0,9}))?", version)
+    return (int(found[1]), found[2] or "stable", int(found[3] or 0)) if found else (0, "", 0)
 
 
 def _all(markers: Markers, name: str) -> list[Marker]:
@@ -103,7 +134,9 @@ def _version(root: Root, schema: JsonObject, markers: Markers) -> JsonObject:
         "served": not _all(markers, "unservedversion"),
         "storage": bool(_all(markers, "storageversion")),
     }
-    subresources: JsonObject = {}
+    if stated := _stated(root):
+        entry |= deepcopy(stated.version or {})
+    subresources = mapping(entry.get("subresources"))
     if columns := _all(markers, "printcolumn"):
         entry["additionalPrinterColumns"] = [_column(marker.value) for marker in columns]
     for marker in _all(markers, "subresource:scale"):

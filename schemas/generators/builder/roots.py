@@ -20,14 +20,16 @@ def find_roots(packages: list[Package], result: Build) -> list[Root]:
     packages = [p for p in packages if "kubebuilder:skip" not in read(p.markers, "package")]
     declared = [(p, d) for p in packages for d in p.types.values() if d.name not in p.borrowed]
     found = [(p, d) for p, d in declared if _is_root(p, d)]
-    assumed = not found
-    if assumed:
-        found = assumed_roots(declared, result)
+    named = [(p, d) for p in packages for d in p.named_kinds]
+    assumed = not (found or named)
+    if assumed or any(p.specs for p in packages):
+        named += assumed_roots(declared, result)
     versions: dict[str, tuple[str, str]] = {}
-    for package, declaration in found:
+    for package, declaration in (*found, *named):
         if package.path not in versions:
             versions[package.path] = _group_version(package, declaration, result)
-    roots = [Root(*versions[p.path], p, d, assumed) for p, d in found]
+    roots = [Root(*versions[p.path], p, d) for p, d in found]
+    roots += [Root(*versions[p.path], p, d, assumed=True) for p, d in named]
     if not assumed:
         roots += _versions_by_name(roots, declared, versions, result)
     result.findings += go_types_left_out(roots, declared, result.library)

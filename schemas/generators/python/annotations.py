@@ -5,15 +5,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
+from schemas.builtin.go_types import RELEASE
 from schemas.generators.codes import RECURSION_CUT
-from schemas.generators.declarations import Basic, TypeDecl
-from schemas.generators.python import codes, constants, library_types, names, type_schema
+from schemas.generators.declarations import Basic, Named, TypeDecl
+from schemas.generators.python import (
+    codes,
+    constants,
+    generated_schemas,
+    library_types,
+    names,
+    type_schema,
+)
 from schemas.generators.python.attributes import unquoted
 from schemas.generators.python.classes import Serialiser
 from schemas.generators.python.constants import NotConstant, arguments, is_none, known_text
 from schemas.generators.python.constraints import constrained, with_metadata
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.keywords import Refused, as_set
+from schemas.generators.python.kubernetes_types import kubernetes_type, schema_of
 from schemas.generators.python.packages import Packages
 from schemas.generators.python.scopes import Class, Expr, Imported, Symbol
 from schemas.generators.python.type_schema import ANY, ONLY_NONE, STRING, StringForm, TypeSchema
@@ -41,13 +50,14 @@ class AnnotationReader:
 
     def schema(self, expr: Expr) -> TypeSchema:
         expr.scope.project.step()
+        expr.scope.project.note_use(expr)
         match expr.node:
             case ast.Constant(None):
                 return ONLY_NONE
             case ast.Constant(str()) if (inner := unquoted(expr)) is not expr:
                 return self.schema(inner)
             case ast.BinOp(op=ast.BitOr()):
-                return union([self.schema(each) for each in _operands(expr)], expr)
+                return self._union(names.operands(expr), expr)
             case ast.Name() | ast.Attribute():
                 if isinstance(found := names.lookup(expr, as_type=True), Expr):
                     return self._alias(found, expr)
@@ -60,6 +70,14 @@ class AnnotationReader:
         return unknown_type(expr, "is not a type that can be read without running the code")
 
     def library_type(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
+        schema = self._plain_type(library_types.STRUCTURAL_FORMS.get(name, name), given, where)
+        return schema and generated_schemas.of_type(schema, name, self.serialiser.generator)
+
+    def _union(self, members: list[Expr], where: Expr) -> TypeSchema:
+        schemas = [self.schema(each) for each in members]
+        return generated_schemas.of_union(union(schemas, where), schemas, self.serialiser.generator)
+
+    def _plain_type(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
         def argument(position: int) -> TypeSchema:
             return self.schema(given[position]) if position < len(given) else ANY
 
@@ -73,6 +91,8 @@ class AnnotationReader:
             return self._scalar(name, where)
         if name in library_types.WRAPPERS or name in library_types.ANYTHING:
             return argument(0)
+        if name == library_types.INT_OR_STRING_NAME:
+            return type_schema.INTEGER_OR_STRING
         if name in library_types.ABSENT:
             return ONLY_NONE
         if name in library_types.LISTS:
@@ -87,7 +107,8 @@ class AnnotationReader:
         if name in library_types.MAPS:
             if given:
                 _report_key_type(self.schema(given[0]), given[0])
-            return type_schema.map_of(element(1))
+            # A library's generator has its own form for a map of anything.
+            return type_schema.map_of(element(1), keeps_values=bool(self.serialiser.generator))
         if name in library_types.TUPLES:
             if given and str(given[-1]) == "...":
                 return type_schema.array_of(element(0))
@@ -106,7 +127,7 @@ class AnnotationReader:
             case "typing.Union", [_, *_]:
                 whole = ast.Subscript(where.node, ast.Tuple([each.node for each in given]))
                 spelt = where.at(ast.copy_location(whole, where.node))
-                return union([self.schema(each) for each in given], spelt)
+                return self._union(given, spelt)
             case "typing.Literal", [_, *_]:
                 return union([self._literal(each) for each in given], where)
             case "typing.Annotated", [inner, *metadata]:
@@ -130,8 +151,18 @@ class AnnotationReader:
         if isinstance(found, Imported):
             if schema := self.library_type(names.name_of(found), given, origin):
                 return schema
-            return unknown_type(origin, f"comes from {'.'.join(found.parts)}, which was not given")
+            if named := kubernetes_type(found.parts):
+                return self._of_kubernetes(named, origin)
+            return unknown_type(origin, f"comes from {'.'.join(found.parts)}, which was not found")
         return unknown_type(origin, "is not defined as a type in the given files")
+
+    def _of_kubernetes(self, named: Named, use: Expr) -> TypeSchema:
+        message = (
+            f"`{use}` has the schema of {named.name} in Kubernetes {RELEASE}, with its defaults "
+            "and list types. The library's own copy may be of another release, and lacks those."
+        )
+        (use.scope.project.last_use or use).report(codes.KUBERNETES_TYPE, message)
+        return self._packages.of_kubernetes(named, schema_of(named))
 
     def _alias(self, alias: Expr, use: Expr) -> TypeSchema:
         if alias.statement is None:
@@ -164,7 +195,9 @@ class AnnotationReader:
             constrains = library_types.CONSTRAINED[name]
             base = self._encoded(Imported(tuple(constrains.split("."))))
             base = base or self.library_type(constrains, items, expr) or ANY
-            return constrained(base, given)
+            return generated_schemas.of_type(
+                constrained(base, given), name, self.serialiser.generator
+            )
         given = arguments(expr, ("name", "value"))
         if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
             return self.schema(given["value"])
@@ -186,8 +219,11 @@ class AnnotationReader:
         return one_of_values(value if isinstance(value, list) else [value], expr)
 
     def _annotated(self, schema: TypeSchema, metadata: Expr) -> TypeSchema:
+        if annotated := generated_schemas.with_metadata(schema, metadata):
+            return annotated
         if names.callee(metadata) not in ("pydantic.PlainSerializer", "pydantic.WrapSerializer"):
-            return with_metadata(schema, metadata)
+            limited = with_metadata(schema, metadata)
+            return generated_schemas.with_bounds(limited, schema, self.serialiser.generator)
         given = arguments(metadata, ("func", "return_type"))
         if "return_type" in given:
             written = self.schema(given["return_type"])
@@ -249,15 +285,6 @@ class AnnotationReader:
             if form and not is_none(form) and (unit := known_text(form)) != "iso8601":
                 return unknown_type(form, "is not a constant") if unit is None else _NUMBER
         return TypeSchema(library_types.SCALARS[name])
-
-
-def _operands(expr: Expr) -> list[Expr]:
-    node = expr.node
-    rights: list[ast.expr] = []
-    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
-        rights.insert(0, node.right)
-        node = node.left
-    return [expr.at(each) for each in (node, *rights)]
 
 
 def unknown_type(expr: Expr, reason: str) -> TypeSchema:

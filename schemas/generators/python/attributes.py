@@ -40,8 +40,18 @@ class Attribute:
     def place(self) -> Expr:
         return name_at(self.name, self.statement, self.owner.scope)
 
+    @property
+    def is_excluded(self) -> bool:
+        return is_true(self.options.get("exclude"))
+
 
 def attributes_of(cls: Class) -> list[Attribute]:
+    """The fields that are written."""
+    return [each for each in with_excluded(cls) if not each.is_excluded]
+
+
+def with_excluded(cls: Class) -> list[Attribute]:
+    """The fields, with those that are only read."""
     style = classes.style_of(cls)
     return [each for each in _collected(cls, style).values() if _is_field(each, style)]
 
@@ -179,7 +189,7 @@ def _read_annotation(each: Attribute) -> None:
 
 
 def _is_field(each: Attribute, style: classes.Style) -> bool:
-    if each.qualifiers & _NOT_FIELDS or is_true(each.options.get("exclude")):
+    if each.qualifiers & _NOT_FIELDS:
         return False
     if style is classes.Style.PYDANTIC:
         default = each.assigned.get("default")

@@ -2,14 +2,14 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from schemas.generators.python import names
 from schemas.generators.python.constants import arguments, entries, keyword_arguments
 from schemas.generators.python.library_types import VALUES
 from schemas.generators.python.names import bases, body_of, callee, name_of
-from schemas.generators.python.scopes import Class, Expr, name_at
+from schemas.generators.python.scopes import Class, Expr, Function, name_at
 
 
 class Style(Enum):
@@ -20,6 +20,15 @@ class Style(Enum):
     TYPED_DICT = auto()
     NAMED_TUPLE = auto()
     PLAIN = auto()
+
+
+class Generator(Enum):
+    """A library that makes CRDs of models."""
+
+    KUBE_CUSTOM_RESOURCE = "kube-custom-resource"
+    CLOUDCOIL = "cloudcoil"
+    KUBECRD = "kubecrd"
+    KUBECRDS = "kubecrds"
 
 
 _PYDANTIC_BASES = ("BaseModel", "BaseSettings", "GenericModel", "RootModel", "SQLModel")
@@ -37,17 +46,19 @@ _BY_DECORATOR = {
 }
 _BASES_WITHOUT_FIELDS = frozenset(
     {*_BY_BASE, *VALUES, "abc.ABC", "builtins.object", "typing.Generic", "typing.Protocol"}
-    | {"dataclasses_json.DataClassJsonMixin"}
+    | {"dataclasses_json.DataClassJsonMixin", "lightkube.DictMixin", "lightkube.DataclassDictMixIn"}
+    | {"lightkube.NamespacedResource", "lightkube.NamespacedResourceG", "lightkube.GlobalResource"}
 )
 _DECORATORS_WITHOUT_EFFECT = frozenset(
     {*_BY_DECORATOR, "functools.total_ordering", "pydantic.with_config", "typing.final"}
     | {"typing.dataclass_transform", "typing.deprecated", "warnings.deprecated"}
-    | {"dataclasses_json.dataclass_json"}
+    | {"dataclasses_json.dataclass_json", "cloudcoil.custom_resource"}
 )
 _CONFIGURATIONS = ("model_config", "__pydantic_config__")
 # The settings of a pydantic model that reach the dataclasses and TypedDicts inside it.
 _PASSED_DOWN = (
-    *("alias_generator", "extra", "populate_by_name", "validate_by_name"),
+    *("alias_generator", "extra", "populate_by_name", "validate_by_name", "strict"),
+    "coerce_numbers_to_str",
     *("str_min_length", "str_max_length", "str_to_lower", "str_to_upper", "regex_engine"),
     *("ser_json_timedelta", "ser_json_temporal", "ser_json_bytes", "json_encoders"),
 )
@@ -60,12 +71,17 @@ class Serialiser:
     is_pydantic: bool = False
     settings: tuple[tuple[str, Expr], ...] = ()
     is_msgspec: bool = False
+    # The library that makes the CRD of the kind that holds the value, if one does.
+    generator: Generator | None = None
+    omits_defaults: bool = False
 
     def get(self, name: str) -> Expr | None:
         return dict(self.settings).get(name)
 
 
-def decorators(node: ast.ClassDef | ast.FunctionDef, place: Class) -> Iterator[tuple[str, Expr]]:
+def decorators(
+    node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef, place: Class | Function
+) -> Iterator[tuple[str, Expr]]:
     for decorator in node.decorator_list:
         expr = Expr(decorator, place.scope)
         yield callee(expr) or name_of(expr), expr
@@ -127,6 +143,11 @@ def settings_of(cls: Class) -> dict[str, Expr]:
 
 
 def serialiser_of(cls: Class, outer: Serialiser) -> Serialiser:
+    own = _serialiser(cls, outer)
+    return replace(own, generator=outer.generator, omits_defaults=outer.omits_defaults)
+
+
+def _serialiser(cls: Class, outer: Serialiser) -> Serialiser:
     style, ancestry = style_of(cls), lineage(cls)
     is_configured = any(
         name.startswith("pydantic.") for each in ancestry for name, _ in decorators(each.node, each)

@@ -6,8 +6,9 @@ SYNTAX_ERROR = Code("python-syntax-error", "error", "The file is not valid Pytho
 UNKNOWN_TYPE = Code(
     "python-unknown-type",
     "warning",
-    "The type or base class is not in the given files, or is only known when the code runs. "
-    "The schema keeps whatever is stored there, and checks none of it.",
+    "The type or base class is not in the given files or, for the command, in the project or its "
+    "virtual environment. Or it is only known when the code runs. The schema keeps whatever is "
+    "stored there, and checks none of it.",
     gap="unjudged",
 )
 UNSUPPORTED_TYPE = Code(
@@ -104,4 +105,29 @@ MISPLACED_MARKER = Code(
     "python-misplaced-marker",
     "warning",
     "A marker counts only on a line of its own, above a class, an alias or a field.",
+)
+KUBERNETES_TYPE = Code(
+    "python-kubernetes-type",
+    "info",
+    "A type of the kubernetes client, lightkube or cloudcoil was given Kubernetes' own schema, "
+    "whichever release of the library is installed.",
+)
+LIBRARY_REFUSED = Code(
+    "python-library-schema-refused",
+    "warning",
+    "For this type, the library that makes the CRD fails, or writes a schema that the server "
+    "refuses. The preview shows a schema that would be accepted, and so differs from the "
+    "library's.",
+)
+ASSUMED_SETTING = Code(
+    "python-assumed-setting",
+    "info",
+    "A part of a CRD's names comes from the program's settings, and their default was taken.",
+)
+MODEL_WITHOUT_CRD = Code(
+    "model-without-crd",
+    "info",
+    "The project's CRDs are written by hand, and none of them is this class's. If it models one, "
+    "say which with --model-kind, or under [kinds] in crd-explorer.toml.",
+    gap="skipped",
 )

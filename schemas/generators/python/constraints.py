@@ -37,7 +37,7 @@ _COUNTED = {"array": "Items", "object": "Properties"}
 _EXTRAS = ("json_schema_extra", "extra_json_schema", "schema_extra")
 
 # Calls whose arguments are constraints, with the names of the positional ones.
-_CARRIERS: dict[str, tuple[str, ...]] = {
+CARRIERS: dict[str, tuple[str, ...]] = {
     "pydantic.Field": ("default",),
     "pydantic.StringConstraints": (),
     "msgspec.Meta": (),
@@ -57,7 +57,7 @@ _VALIDATORS = frozenset(
     {f"pydantic.{when}Validator" for when in ("After", "Before", "Plain", "Wrap")}
     | {"annotated_types.Predicate"}
 )
-_WITHOUT_EFFECT = frozenset(
+WITHOUT_EFFECT = frozenset(
     {"pydantic.Strict", "pydantic.AllowInfNan", "pydantic.Discriminator", "pydantic.Tag"}
     | {"pydantic.FailFast", "pydantic.SkipValidation", "pydantic.SerializeAsAny"}
     | {"annotated_types.Timezone", "annotated_types.Unit", "attrs.instance_of"}
@@ -142,14 +142,14 @@ def with_metadata(schema: TypeSchema, metadata: Expr) -> TypeSchema:
     found = resolve(metadata)
     if name == "pydantic.Field":
         report_misspelt_arguments(schema, constants.arguments(metadata))
-    if name in _CARRIERS:
-        return constrained(schema, constants.arguments(metadata, _CARRIERS[name]))
+    if name in CARRIERS:
+        return constrained(schema, constants.arguments(metadata, CARRIERS[name]))
     if name == "pydantic.WithJsonSchema":
         given = constants.arguments(metadata, ("json_schema",)).get("json_schema", metadata)
         return with_schema(ANY if "type" in constants.entries(given) else schema, given)
     if name in _VALIDATORS:
         report_not_enforced(metadata)
-    elif name not in _WITHOUT_EFFECT and not isinstance(getattr(found, "node", None), ast.Constant):
+    elif name not in WITHOUT_EFFECT and not isinstance(getattr(found, "node", None), ast.Constant):
         metadata.report_needs_running("The effect of")
     return schema
 
@@ -165,7 +165,7 @@ def with_validator(schema: TypeSchema, validator: Expr) -> TypeSchema:
         return _matching(schema, validator)
     if name in ("attrs.deep_iterable", "attrs.deep_mapping") and schema.element:
         return _deeply(schema, schema.element, validator)
-    if name in _CARRIERS or name in _WITHOUT_EFFECT:
+    if name in CARRIERS or name in WITHOUT_EFFECT:
         return with_metadata(schema, validator)
     if not constants.is_none(validator):
         report_not_enforced(validator)
@@ -214,7 +214,7 @@ def _deeply(schema: TypeSchema, element: TypeSchema, validator: Expr) -> TypeSch
             schema = replace(schema, element=element, declared=None)
         elif name != "key_validator":
             schema = with_validator(schema, part)
-        elif callee(part) not in _WITHOUT_EFFECT:
+        elif callee(part) not in WITHOUT_EFFECT:
             report_not_enforced(part)
     return schema
 

@@ -3,11 +3,11 @@
 import ast
 from dataclasses import dataclass, replace
 
-from schemas.generators.declarations import Basic, FieldDecl
-from schemas.generators.python import codes, constraints, defaults
+from schemas.generators.declarations import Basic, FieldDecl, MarkerComment
+from schemas.generators.python import codes, constraints, defaults, generated_schemas
 from schemas.generators.python.annotations import AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute
-from schemas.generators.python.classes import Style
+from schemas.generators.python.classes import Generator, Style
 from schemas.generators.python.constants import UNREADABLE, entries, first_given
 from schemas.generators.python.constraints import constrained
 from schemas.generators.python.library_types import ABSENT, LISTS, MAPS, NO_DEFAULT, SETS, TUPLES
@@ -30,19 +30,24 @@ class FieldReader:
         comments = each.owner.scope.comments
         markers = comments.markers(statement)
         schema = defaults.with_marker_keywords(self._schema(each, written_by), markers, "field")
+        generator = self.annotations.serialiser.generator
         if each.condition:
             message = (
                 f"Whether {each.name} is declared so depends on `{each.condition}`, which cannot "
                 "be known without running the code. It is shown as optional."
             )
             each.place.report(codes.NEEDS_RUNNING, message)
-        default, is_factory = _default(each)
-        if default and not is_factory:
-            schema = _with_constant(schema, default, each)
-        elif default:
-            schema = _with_factory(schema, default)
+        default, is_factory = default_of(each)
+        if default and generated_schemas.writes_default(self.annotations.serialiser, is_factory):
+            with_default = _with_factory if is_factory else _with_constant
+            schema = with_default(schema, default, each)
         is_described = "description" in each.options and "description" in schema.keywords
-        if not is_described and (text := each.doc or comments.prose(statement)):
+        is_omitted = each.may_be_absent or "exclude_if" in each.options or schema.allows_none
+        if generator:
+            schema = generated_schemas.of_field(schema, each, key, default, generator)
+            is_described = "description" in schema.keywords
+            is_omitted = each.may_be_absent or generator is Generator.KUBECRDS
+        elif not is_described and (text := each.doc or comments.prose(statement)):
             schema, is_described = schema.described(text), True
         each.owner.scope.project.report(*comments.trailing_markers(statement))
         declaration = FieldDecl(
@@ -54,7 +59,10 @@ class FieldReader:
             span=source.span(statement),
             type_span=source.span(each.annotation.node) if each.annotation else None,
         )
-        is_omitted = each.may_be_absent or "exclude_if" in each.options or schema.allows_none
+        if not source.is_given:
+            # A base class of a dependency has no place in the user's source.
+            placeless = tuple(MarkerComment(marker.text) for marker in markers)
+            declaration = declaration._replace(markers=placeless, span=None, type_span=None)
         return Property(declaration, schema, required=not (default or is_omitted))
 
     def _schema(self, each: Attribute, written_by: Function | None) -> TypeSchema:
@@ -67,7 +75,8 @@ class FieldReader:
             constraints.report_misspelt_arguments(schema, each.assigned)
         if metadata := each.assigned.get("metadata"):
             schema = self._with_metadata(schema, metadata)
-        return constrained(schema, constraints.not_yet_stated(schema, each.assigned))
+        limited = constrained(schema, constraints.not_yet_stated(schema, each.assigned))
+        return generated_schemas.with_bounds(limited, schema, self.annotations.serialiser.generator)
 
     def _written(self, each: Attribute, serialiser: Function) -> TypeSchema:
         if serialiser.node.returns:
@@ -81,7 +90,11 @@ class FieldReader:
         """pydantic reads a dataclass field's metadata as `Field` arguments. Others ignore it."""
         if callee(metadata) == "dataclasses_json.config":
             return schema
+        if annotated := generated_schemas.with_apischema(schema, metadata):
+            return annotated
         given = entries(metadata)
+        if self.annotations.serialiser.generator is Generator.KUBECRD:
+            return schema
         if self.annotations.serialiser.is_pydantic:
             return constrained(schema, given)
         if UNREADABLE in given or given.keys() & {"alias", "data_key", "name"}:
@@ -89,7 +102,7 @@ class FieldReader:
         return constrained(schema, only_prose(given))
 
 
-def _default(each: Attribute) -> tuple[Expr | None, bool]:
+def default_of(each: Attribute) -> tuple[Expr | None, bool]:
     """The default or what makes it, and whether it is the latter."""
     if factory := first_given(each.options, "default_factory", "factory"):
         return factory, True
@@ -101,7 +114,7 @@ def _default(each: Attribute) -> tuple[Expr | None, bool]:
     return default, False
 
 
-def _may_make_field(default: Expr) -> bool:
+def may_make_field(default: Expr) -> bool:
     """Whether a call is to a wrapper around `Field`, and not to something that makes a value."""
     if not (call := as_call(default)) or isinstance(function := resolve(call.function), Class):
         return False
@@ -113,7 +126,7 @@ def _may_make_field(default: Expr) -> bool:
 def _with_constant(schema: TypeSchema, default: Expr, each: Attribute) -> TypeSchema:
     if name_of(default) in ABSENT:
         return schema
-    if _may_make_field(default):
+    if may_make_field(default):
         default.report_needs_running("The name, default and constraints from")
         return schema
     schema = defaults.with_default(schema, default)
@@ -124,7 +137,7 @@ def _with_constant(schema: TypeSchema, default: Expr, each: Attribute) -> TypeSc
     return schema
 
 
-def _with_factory(schema: TypeSchema, factory: Expr) -> TypeSchema:
+def _with_factory(schema: TypeSchema, factory: Expr, _: Attribute) -> TypeSchema:
     match resolve(factory):
         case Expr(ast.Lambda(ast.arguments(args=[]), body), scope):
             return defaults.with_default(schema, Expr(body, scope))

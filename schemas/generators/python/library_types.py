@@ -117,6 +117,9 @@ CONSTRAINED = {
     "pydantic.conlist": "builtins.list",
     "pydantic.conset": "builtins.set",
     "pydantic.constr": "builtins.str",
+    "kube_custom_resource.confloat": "builtins.float",
+    "kube_custom_resource.conint": "builtins.int",
+    "kube_custom_resource.constr": "builtins.str",
 }
 
 
@@ -129,6 +132,21 @@ _FAMILIES = {
     "strenum": "enum",
     "typing_extensions": "typing",
 }
+
+_SAME_AS = {
+    "lightkube.dataclass": "dataclasses.dataclass",
+    "lightkube.field": "dataclasses.field",
+    "cloudcoil.Self": "typing.Self",
+}
+# kube-custom-resource's forms of these types, for which it writes a schema that a CRD may have.
+STRUCTURAL_FORMS = {
+    "kube_custom_resource.Any": "typing.Any",
+    "kube_custom_resource.Dict": "builtins.dict",
+    "kube_custom_resource.Optional": "typing.Optional",
+    "kube_custom_resource.AnyUrl": "pydantic.AnyUrl",
+    "kube_custom_resource.AnyHttpUrl": "pydantic.AnyHttpUrl",
+}
+INT_OR_STRING_NAME = "kube_custom_resource.IntOrString"
 
 # What a snippet means by a name that it does not import.
 _USUAL = {
@@ -155,7 +173,8 @@ LIBRARIES = frozenset({*_FAMILIES, *_USUAL, *_HOMES.values(), "re"})
 
 def canonical(parts: tuple[str, ...]) -> str:
     """`pydantic.fields.Field` is `pydantic.Field`, and `attr.validators.ge` is `attrs.ge`."""
-    return f"{_FAMILIES.get(parts[0], parts[0])}.{parts[-1]}"
+    name = f"{_FAMILIES.get(parts[0], parts[0])}.{parts[-1]}"
+    return _SAME_AS.get(name, name)
 
 
 def usual_import(name: str) -> tuple[str, ...] | None:

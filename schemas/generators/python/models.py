@@ -8,10 +8,10 @@ from schemas.extensions import PRESERVE
 from schemas.generators.builder.assumed_roots import STANDARD_FIELDS
 from schemas.generators.codes import RECURSION_CUT
 from schemas.generators.declarations import Basic, FieldDecl, MarkerComment, Package, TypeDecl
-from schemas.generators.python import classes, codes, constants
+from schemas.generators.python import classes, codes, constants, generated_schemas
 from schemas.generators.python.annotations import GENERIC_NESTING, AnnotationReader, unknown_type
 from schemas.generators.python.attributes import Attribute, attributes_of
-from schemas.generators.python.classes import Serialiser, Style
+from schemas.generators.python.classes import Generator, Serialiser, Style
 from schemas.generators.python.comments import class_documentation
 from schemas.generators.python.constraints import constrained
 from schemas.generators.python.defaults import as_json
@@ -27,6 +27,7 @@ from schemas.generators.python.unions import one_of_values, tuple_of
 from schemas.generators.python.user_functions import Hooks
 
 _INHERITED_MARKER = re.compile(r"\+(kubebuilder:(validation|pruning):|structType)")
+_NO_SERIALISER = Serialiser()
 
 
 class ClassReader:
@@ -36,12 +37,20 @@ class ClassReader:
         self._schemas: dict[tuple[Class, Serialiser], TypeSchema] = {}
         self._open: list[Class] = []
 
-    def declare(self, cls: Class, package: Package, name: str, is_kind: bool = False) -> str:
-        """Declares a class that a CRD starts from, and gives the name that it got."""
-        serialiser = classes.serialiser_of(cls, Serialiser())
+    def declare(
+        self,
+        cls: Class,
+        package: Package,
+        name: str,
+        outer: Serialiser = _NO_SERIALISER,
+        is_kind: bool = False,
+    ) -> tuple[str, TypeSchema]:
+        """Declares a class that a CRD starts from. Gives the name that it got, and its schema."""
+        serialiser = classes.serialiser_of(cls, outer)
         schema = self._read(cls, serialiser, is_kind)
-        schema = self._packages.add(package, _declaration(cls, name), schema, is_kind)
-        return schema.declared[0].name if schema.declared else name
+        declaration = _declaration(cls, name, outer.generator)
+        schema = self._packages.add(package, declaration, schema, is_kind)
+        return schema.declared[0].name if schema.declared else name, schema
 
     def _schema(self, cls: Class, use: Expr, outer: Serialiser) -> TypeSchema:
         nodes = [each.node for each in self._open]
@@ -53,28 +62,34 @@ class ClassReader:
         key = cls, classes.serialiser_of(cls, outer)
         if key not in self._schemas:
             package = self._packages.package(cls.scope.source)
-            schema, declaration = self._read(*key), _declaration(cls, cls.node.name)
+            schema, declaration = (
+                self._read(*key),
+                _declaration(cls, cls.node.name, outer.generator),
+            )
             self._schemas[key] = self._packages.add(package, declaration, schema)
         return self._schemas[key]
 
     def _read(self, cls: Class, serialiser: Serialiser, is_kind: bool = False) -> TypeSchema:
         if constants.is_enum(cls):
-            return _enum(cls)
+            return generated_schemas.of_class(_enum(cls), cls, serialiser)
+        cls.scope.project.note_use(cls.place)
         _report_unknowns(cls)
         fresh = AnnotationReader(serialiser, self._schema, self._packages)
         annotations = self._annotations.setdefault(serialiser, fresh)
         self._open.append(cls)
         schema = _wrapped(cls, annotations) or _model(cls, annotations, is_kind)
         self._open.pop()
-        return schema
+        return generated_schemas.of_class(schema, cls, serialiser)
 
 
-def _declaration(cls: Class, name: str) -> TypeDecl:
+def _declaration(cls: Class, name: str, generator: Generator | None) -> TypeDecl:
     markers: list[MarkerComment] = []
     for each in reversed(classes.lineage(cls)):
         own = each.scope.comments.markers(each.node)
         markers += [x for x in own if each == cls or _INHERITED_MARKER.match(x.text)]
     doc = class_documentation(cls.node)[0] or cls.scope.comments.prose(cls.node)
+    if generator:
+        doc = generated_schemas.description_of(cls, generator)
     return TypeDecl(name, Basic("string"), doc=doc, markers=tuple(markers), span=cls.span)
 
 
@@ -171,7 +186,7 @@ def _report_unknowns(cls: Class) -> None:
         decorator.report_needs_running("The effect of the decorator")
     for base in classes.unknown_bases(cls):
         message = (
-            f"The base class `{base}` is not in the given files. What it adds is kept "
+            f"The base class `{base}` was not found. What it adds is kept "
             "unchecked, and any names that it changes are not known."
         )
         base.report(codes.UNKNOWN_TYPE, message)

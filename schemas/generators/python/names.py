@@ -50,7 +50,7 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
             # A field or method named `date` or `list` does not hide the type.
             bindings = [each for each in bindings if _may_be_type(each.symbol)]
         if found := scopes.bound_before(bindings, line):
-            return found.symbol
+            return scope.project.followed(found.symbol, scope.source)
         if bindings and isinstance(bindings[-1].symbol, Class):
             return bindings[-1].symbol
         scope = scope.parent
@@ -58,7 +58,7 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
         return symbol
     usual = usual_import(name)
     is_builtin = usual and usual[0] == "builtins"
-    other = None if is_builtin else _in_other_snippets(name, scope)
+    other = None if is_builtin or not scope.source.is_given else _in_other_snippets(name, scope)
     return other or (Imported(usual) if usual else Unknown())
 
 
@@ -156,6 +156,16 @@ def _type_variables(uses: list[ast.expr], scope: Scope) -> list[str]:
     names.sort(key=lambda node: (node.lineno, node.col_offset))
     variables = (node.id for node in names if callee(Expr(node, scope)) == "typing.TypeVar")
     return list(dict.fromkeys(variables))
+
+
+def operands(expr: Expr) -> list[Expr]:
+    """The parts of `a | b | c`. Any other expression is its one part."""
+    node = expr.node
+    rights: list[ast.expr] = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        rights.insert(0, node.right)
+        node = node.left
+    return [expr.at(each) for each in (node, *rights)]
 
 
 def name_of(symbol: Symbol) -> str:

@@ -8,7 +8,7 @@ from schemas.generators.python import codes, constants
 from schemas.generators.python.attributes import Attribute
 from schemas.generators.python.classes import Serialiser, Style, settings_of
 from schemas.generators.python.constants import NotConstant, first_given, known_text, text_of
-from schemas.generators.python.names import as_call, callee, name_of
+from schemas.generators.python.names import as_call, callee, name_of, operands
 from schemas.generators.python.scopes import Class, Expr
 
 
@@ -53,25 +53,58 @@ _RENAMES: dict[str, Callable[[str], str]] = {
 
 def serialised_name(each: Attribute, style: Style, serialiser: Serialiser) -> str:
     """The attribute's own name, with a finding, where the real one cannot be known."""
-    is_pydantic = serialiser.is_pydantic or each.uses_pydantic
-    if is_pydantic:
-        explicit, rule = _pydantic_sources(each, serialiser, "serialization_alias")
-    elif style is Style.MSGSPEC:
-        explicit = first_given(each.options, "name")
-        rule = first_given(settings_of(each.owner), "rename")
-    else:
-        explicit, rule = _dataclasses_json_sources(each)
-    name = each.name
-    if source := explicit or rule:
-        try:
-            name = text_of(explicit) if explicit else _by_rule(source, each.name)
-        except NotConstant:
-            _report_unknown(source)
-            return each.name
-    if is_pydantic and not _is_read_back(each, name, serialiser):
-        message = f"{each.name} is written as {name}, but the model does not read it by that name."
-        each.place.report(codes.ONE_WAY_ALIAS, message)
-    return name or each.name
+    try:
+        name = written_name(each, style, serialiser)
+    except NotConstant:
+        _report_unknown(next(filter(None, _sources(each, style, serialiser))))
+        return each.name
+    with suppress(NotConstant):
+        if not each.may_be_absent and name not in read_names(each, style, serialiser):
+            message = (
+                f"{each.name} is written as {name}, but the model does not read it by that name."
+            )
+            each.place.report(codes.ONE_WAY_ALIAS, message)
+    return name
+
+
+def written_name(each: Attribute, style: Style, serialiser: Serialiser) -> str:
+    """Raises `NotConstant`."""
+    explicit, rule = _sources(each, style, serialiser)
+    return (text_of(explicit) if explicit else rule and _by_rule(rule, each.name)) or each.name
+
+
+def read_names(each: Attribute, style: Style, serialiser: Serialiser) -> list[object]:
+    """The keys that a field is read from, in the order tried. Raises `NotConstant`."""
+    if not (serialiser.is_pydantic or each.uses_pydantic):
+        return [written_name(each, style, serialiser)]
+    settings = map(serialiser.get, ("populate_by_name", "validate_by_name"))
+    own = [each.name] * any(map(constants.is_true, settings))
+    explicit, generator = _pydantic_sources(each, serialiser, "validation_alias")
+    if explicit and (call := as_call(explicit)):
+        # An `AliasPath` leads into a value, which a tuple stands for.
+        keys = list(map(constants.constant, call.positional))
+        is_path = callee(explicit) == "pydantic.AliasPath" and len(keys) > 1
+        return [tuple(keys), *own] if is_path else [*keys, *own]
+    alias = text_of(explicit) if explicit else generator and _by_rule(generator, each.name)
+    return [alias or each.name, *own]
+
+
+def _sources(
+    each: Attribute, style: Style, serialiser: Serialiser
+) -> tuple[Expr | None, Expr | None]:
+    """The name that a field is given for writing, and the rule of its class."""
+    if serialiser.is_pydantic or each.uses_pydantic:
+        return _pydantic_sources(each, serialiser, "serialization_alias")
+    if style is Style.MSGSPEC:
+        return first_given(each.options, "name"), first_given(settings_of(each.owner), "rename")
+    if metadata := each.options.get("metadata"):
+        for call in operands(metadata):
+            if callee(call) == "apischema.alias":
+                return constants.arguments(call, ("alias",)).get("alias"), None
+        # As lightkube's models give a name that is a keyword in Python.
+        if name := constants.entries(metadata).get("json"):
+            return name, None
+    return _dataclasses_json_sources(each)
 
 
 def tag_of(cls: Class) -> tuple[str, str | int | None] | None:
@@ -137,19 +170,3 @@ def _by_rule(rule: Expr, name: str) -> str:
     if not isinstance(result, str | None):
         raise NotConstant
     return result or name
-
-
-def _is_read_back(each: Attribute, written: str, serialiser: Serialiser) -> bool:
-    settings = map(serialiser.get, ("populate_by_name", "validate_by_name"))
-    by_name = any(map(constants.is_true, settings))
-    if each.may_be_absent or (by_name and written == each.name):
-        return True
-    explicit, generator = _pydantic_sources(each, serialiser, "validation_alias")
-    try:
-        if explicit and (call := as_call(explicit)):
-            return written in list(map(constants.constant, call.positional))
-        if explicit:
-            return text_of(explicit) == written
-        return written == (_by_rule(generator, each.name) if generator else each.name)
-    except NotConstant:
-        return True

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from schemas.generators.builder.roots import VERSION_NAME
-from schemas.generators.declarations import MarkerComment, Named, Package, TypeDecl
+from schemas.generators.declarations import Basic, MarkerComment, Named, Package, TypeDecl
 from schemas.generators.python.defaults import with_marker_keywords
 from schemas.generators.python.scopes import Project
 from schemas.generators.python.source import PythonFile
@@ -19,23 +19,35 @@ _SHARED = re.compile(
 class Packages:
     def __init__(self, project: Project) -> None:
         self.by_path: dict[str, Package] = {}
+        self._of_kubernetes: dict[Named, TypeSchema] = {}
         found = {source: each.package_markers() for source, each in project.comments.items()}
         self._marked = {source: markers for source, markers in found.items() if markers}
 
-    def package(self, source: PythonFile, api_version: str = "") -> Package:
+    def package(self, source: PythonFile, group: str = "", version: str = "") -> Package:
         """A kind that states its apiVersion gets a package to itself. Markers still come first."""
-        path = f"{source.file} ({api_version})" if api_version else source.file
+        path = f"{source.file} ({group}/{version})" if group or version else source.file
         if path not in self.by_path:
             parts = source.module or ("main",)
             name = next((x for x in reversed(parts) if VERSION_NAME.fullmatch(x)), parts[-1])
-            group, _, version = api_version.partition("/")
-            stated = [f"+groupName={group}", f"+versionName={version}"] if api_version else []
+            stated = [f"+groupName={group}"] * bool(group)
+            stated += [f"+versionName={version}"] * bool(version)
             markers = list(self._marked.get(source, []))
             for marker in [*map(MarkerComment, stated), *self._inherited(source)]:
                 if all(_name(marker) != _name(other) for other in markers):
                     markers.append(marker)
-            self.by_path[path] = Package(path, name, markers=markers, language="python")
+            package = self.by_path[path] = Package(path, name, markers=markers, language="python")
+            package.origin = "project" if source.is_given else "dependency"
         return self.by_path[path]
+
+    def of_kubernetes(self, named: Named, schema: TypeSchema) -> TypeSchema:
+        """A use of one of Kubernetes' own types, in which nothing is the user's to mend."""
+        if named not in self._of_kubernetes:
+            path = f"{named.package} (Python)"
+            fresh = Package(path, path, language="python", origin="dependency")
+            declaration = TypeDecl(named.name, Basic("string"))
+            package = self.by_path.setdefault(path, fresh)
+            self._of_kubernetes[named] = self.add(package, declaration, schema)
+        return self._of_kubernetes[named]
 
     def add(
         self, package: Package, declaration: TypeDecl, schema: TypeSchema, is_kind: bool = False

@@ -12,9 +12,11 @@ from schemas.generators.codes import at
 from schemas.generators.declarations import Span
 from schemas.generators.python.codes import NEEDS_RUNNING
 from schemas.generators.python.comments import Comments
+from schemas.generators.python.environment import Environment
 from schemas.generators.python.functional_classes import as_class
 from schemas.generators.python.library_types import LIBRARIES
 from schemas.generators.python.source import PythonFile
+from schemas.generators.python.stand_ins import STAND_INS, is_known_by_name
 
 _MUTATORS = frozenset({"add", "append", "extend", "insert", "pop", "remove", "update"})
 
@@ -34,6 +36,13 @@ class Expr:
     def report(self, code: Code, message: str, *fixes: Fix) -> None:
         span = self.scope.source.span(self.node)
         self.scope.project.report(at(code, message, span, fixes=fixes))
+
+    def as_class(self, name: str) -> Class:
+        """An empty class at this place, for what a call defines."""
+        node = ast.parse("class _: ...").body[0]
+        assert isinstance(node, ast.ClassDef)
+        node.name = name
+        return Class(ast.copy_location(node, self.node), self.scope)
 
     def report_needs_running(self, what: str) -> None:
         message = f"{what} `{self}` cannot be known without running the code, and is left out."
@@ -65,7 +74,7 @@ class Class:
 
 @dataclass(frozen=True, slots=True)
 class Function:
-    node: ast.FunctionDef
+    node: ast.FunctionDef | ast.AsyncFunctionDef
     scope: Scope
 
     @property
@@ -153,7 +162,7 @@ class Scope:
                         yield alias.asname or alias.name, Imported((*parts, alias.name), level)
             case ast.ClassDef(name):
                 yield name, Class(statement, self)
-            case ast.FunctionDef(name):
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 yield name, Function(statement, self)
             case ast.Assign(targets, value):
                 for target in targets:
@@ -192,9 +201,15 @@ class TooManySteps(Exception):
 class Project:
     """The given files, the imports between them, and what has been found in them so far."""
 
-    def __init__(self, sources: list[PythonFile]) -> None:
+    def __init__(self, sources: list[PythonFile], environment: Environment | None = None) -> None:
+        self._environment = environment
+        # The modules that were only imported, by file name.
+        self._dependencies: dict[str, Scope] = {}
+        # The last type that was read in a given file. It is what leads into a dependency.
+        self.last_use: Expr | None = None
         self.comments = {source: Comments(source) for source in sources}
         self.modules = [Scope(self, source).bind(source.body) for source in sources]
+        self._given = {module.source.file: module for module in self.modules}
         self._by_last_part: dict[tuple[str, ...], list[Scope]] = {}
         for module in self.modules:
             self._by_last_part.setdefault(module.source.module[-1:], []).append(module)
@@ -212,15 +227,44 @@ class Project:
             raise TooManySteps
 
     def report(self, *findings: Finding) -> None:
-        self.findings |= dict.fromkeys(findings)
+        for each in findings:
+            if each.file not in self._dependencies:
+                self.findings[each] = None
+            elif each.severity != "info" and (use := self.last_use):
+                use.report(each.code, f"In {each.file}, line {each.line}: {each.message}")
+
+    def note_use(self, expr: Expr) -> None:
+        if expr.scope.source.is_given:
+            self.last_use = expr
 
     def imported(self, name: Imported, importer: PythonFile) -> Symbol:
         """What an import gives: a symbol of the given files, or else the dotted name itself."""
+        if not name.level and name.parts[0] in STAND_INS and is_known_by_name(name.parts):
+            found = self._stand_in(name.parts[0]).symbols.get(name.parts[-1])
+            return found if isinstance(found, Class) and name.parts[1:2] != ("models",) else name
         if name.level or name.parts[0] not in LIBRARIES:
             for module in self._modules(replace(name, parts=name.parts[:-1]), importer):
                 if symbol := self.exported(module, name.parts[-1]):
                     return symbol
         return name
+
+    def followed(self, symbol: Symbol, source: PythonFile) -> Symbol:
+        """What a symbol that a statement of `source` binds is, once an import is followed."""
+        if isinstance(symbol, Imported):
+            return self.imported(self._anchored(symbol, source), source)
+        return symbol
+
+    def _stand_in(self, library: str) -> Scope:
+        known = self._dependencies.get(library)
+        return known or self._dependency(PythonFile(library, STAND_INS[library], is_given=False))
+
+    def _dependency(self, source: PythonFile) -> Scope:
+        if source.file in self._given:
+            return self._given[source.file]
+        if source.file not in self._dependencies:
+            self.comments[source] = Comments(source)
+            self._dependencies[source.file] = Scope(self, source).bind(source.body)
+        return self._dependencies[source.file]
 
     def exported(self, module: Scope, name: str, line: int | None = None) -> Symbol | None:
         if (module, name) in self._following:
@@ -230,9 +274,7 @@ class Project:
         try:
             if bindings := module.bindings.get(name):
                 symbol = (bound_before(bindings, line) or bindings[-1]).symbol
-                if isinstance(symbol, Imported):
-                    return self.imported(self._anchored(symbol, module.source), module.source)
-                return symbol
+                return self.followed(symbol, module.source)
             for star in reversed(module.star_imports):
                 for other in self._modules(self._anchored(star, module.source), module.source):
                     if found := self.exported(other, name):
@@ -249,26 +291,31 @@ class Project:
         kept = max(0, len(importer.folder) - name.level + 1)
         return Imported((*importer.folder[:kept], *name.parts), 1)
 
-    def _modules(self, name: Imported, importer: PythonFile) -> list[Scope]:
-        """The files that a module's name may mean, likeliest first.
+    def _modules(self, name: Imported, importer: PythonFile) -> Iterator[Scope]:
+        """The files that a module's name may mean, likeliest first."""
+        if not name.level and (not name.parts or name.parts[0] in LIBRARIES):
+            return
+        if importer.is_given:
+            yield from self._given_modules(name, importer)
+        if (disk := self._environment) and (name.level or not is_known_by_name(name.parts)):
+            find = disk.relative if name.level else disk.absolute
+            if source := find(name.parts, importer):
+                yield self._dependency(source)
 
-        The given files may begin above the import path (`src/`) or below it (one package's folder).
-        """
-        parts = name.parts
-        if not name.level and (not parts or parts[0] in LIBRARIES):
-            return []
-        ranks = {}
+    def _given_modules(self, name: Imported, importer: PythonFile) -> list[Scope]:
+        """They may begin above the import path (`src/`) or below it (one package's folder)."""
+        parts, ranks = name.parts, {}
         for module in [*self._by_last_part.get(parts[-1:], []), *self._by_last_part.get((), [])]:
             path = module.source.module
             shared = min(len(path), len(parts))
             if path[len(path) - shared :] == parts[len(parts) - shared :]:
-                nearness = _common_length(module.source.folder, importer.folder)
+                nearness = common_length(module.source.folder, importer.folder)
                 if not name.level or len(path) <= len(parts):
                     ranks[module] = path == parts, shared, nearness
         return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
 
-def _common_length(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+def common_length(one: tuple[str, ...], other: tuple[str, ...]) -> int:
     return next(n for n in range(len(one), -1, -1) if one[:n] == other[:n])
 
 
@@ -295,7 +342,7 @@ def inner_statements(statement: ast.stmt) -> list[ast.stmt]:
             return []
         case ast.If() | ast.For() | ast.While():
             return statement.body + statement.orelse
-        case ast.With():
+        case ast.With() | ast.AsyncWith():
             return statement.body
         case ast.Try():
             handled = [each for handler in statement.handlers for each in handler.body]

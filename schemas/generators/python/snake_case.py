@@ -38,7 +38,7 @@ def report_snake_case(cls: Class, attributes: list[Attribute], keys: set[str]) -
 
 def _fixes(cls: Class, attributes: list[Attribute]) -> list[Fix]:
     source, style = cls.scope.source, classes.style_of(cls)
-    if cls.node not in source.classes:
+    if not source.is_given or cls.node not in source.classes:
         return []
     if style is classes.Style.PYDANTIC:
         return [Fix("Serialise in camelCase with an alias generator", _alias_generator(cls))]

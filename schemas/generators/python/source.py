@@ -26,9 +26,11 @@ def as_text(string: str) -> str:
 class PythonFile:
     """Raises `InputError` where the text is not Python."""
 
-    def __init__(self, file: str, text: str) -> None:
+    def __init__(self, file: str, text: str, is_given: bool = True) -> None:
         limits.check_size(file, len(text), limits.PYTHON_FILE_BYTES)
         self.file = file
+        # False for a module that was only imported. It makes no kind, and no finding is put in it.
+        self.is_given = is_given
         text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         self.text, self.type_parameters = without_type_parameters(text + "\n")
         self.lines = self.text.split("\n")

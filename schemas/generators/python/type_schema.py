@@ -68,6 +68,12 @@ class TypeSchema:
     # The class whose fields the properties are.
     model: ast.ClassDef | None = None
     text: StringForm = _PLAIN_TEXT
+    # The members of a union that has several.
+    choices: tuple[TypeSchema, ...] = ()
+    # What a library that makes CRDs writes for the type, where the server refuses that.
+    refused: str = ""
+    # The arguments of cloudcoil's `PrinterColumn`.
+    column: JsonObject | None = None
 
     @property
     def type(self) -> str:
@@ -122,8 +128,8 @@ def array_of(item: TypeSchema) -> TypeSchema:
     return TypeSchema({"type": "array"}, _as_element(item))
 
 
-def map_of(value: TypeSchema) -> TypeSchema:
-    if value.keywords == ANY.keywords and not value.declared:
+def map_of(value: TypeSchema, keeps_values: bool = False) -> TypeSchema:
+    if value.keywords == ANY.keywords and not (value.declared or keeps_values):
         return ANY_OBJECT
     return TypeSchema({"type": "object"}, _as_element(value))
 

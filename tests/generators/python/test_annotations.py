@@ -67,7 +67,7 @@ def test_a_field_does_not_hide_the_type_of_its_name():
     ("annotation", "code"),
     [
         ("Missing", "unknown-type"),
-        ("client.V1PodSpec", "unknown-type"),
+        ("client.V1Unheard", "unknown-type"),
         ("make_type()", "unknown-type"),
         ("'not a type'", "unknown-type"),
         ("Callable[[], int]", "unsupported-type"),
