@@ -76,7 +76,8 @@ class GeneratorRequest(ReleasesRequest):
             ignore_unexported_fields=self.ignore_unexported_fields,
             patches=tuple((file.name, decode(file.read(), file.name)) for file in self.patch),
             kubernetes=self.releases,
-            model_kinds=tuple(self.model_kind),
+            # A page has one control for them all.
+            model_kinds=tuple(x for each in self.model_kind for x in each.split(",") if x.strip()),
         )
 
     def explicit_options(self) -> list[str]:

@@ -40,6 +40,7 @@ CASES = [
     GO | {"patch": {"patch.yaml": "metadata: {labels: {a: b}}"}},
     {"files": {"types.go": TYPES, "models.py": MODELS}, "language": "python"},
     {"files": {"types.go": "package v1\nconst A = 1\n"}},
+    {"files": {"models.py": MODELS}, "model_kind": ["GizmoSpec=toys.io/v2/Kite", "GizmoSpec=Top"]},
 ]
 
 pytestmark = pytest.mark.django_db
