@@ -25,7 +25,7 @@ SCALARS = {
     **dict.fromkeys(("Time", "MicroTime"), "string"),
 }
 # Nobody embeds an envelope, and generators write metadata each in their own way.
-LEFT_OUT = ("List", "Options", "ObjectMeta", "ListMeta")
+LEFT_OUT = ("List", "DeleteOptions", "ObjectMeta", "ListMeta")
 
 
 def structs(definitions: JsonObject) -> Iterator[tuple[str, JsonObject]]:

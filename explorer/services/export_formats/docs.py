@@ -50,10 +50,6 @@ class DocsRequest(KindsRequest):
         contents = Contents.of(self.heading or _heading(sources, kinds), kinds, history)
         return Exported(report, None, list(map(_export_file, self._files_of(contents))), "docs")
 
-    def chosen_sources(self, catalog: Catalog) -> list[Source]:
-        sources = self._named_sources(catalog, self.kind) + self._files()
-        return catalog.sources_with(self.kind) if self.all_sources and not sources else sources
-
     def _files_of(self, contents: Contents) -> list[File]:
         if self.format == "markdown":
             return markdown_files(contents)
