@@ -1,158 +1,226 @@
-"""Builds one kustomization: collects the CRDs that it includes, and applies its steps."""
+"""Builds a kustomization, step by step, as `kustomize build` does, and records what each did.
 
-from dataclasses import dataclass, replace
+Upstream: sigs.k8s.io/kustomize/api/internal/target
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
 from schemas.codes import LIMIT_EXCEEDED
-from schemas.findings import Finding, InputError
-from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
-from schemas.loaders.kustomizations import codes
-from schemas.loaders.kustomizations.files import CrdLocation, FileTree
-from schemas.loaders.kustomizations.steps import CommonMetadata, FileLine, Kustomization, Patch
-from schemas.loaders.kustomizations.targets import InvalidTarget, selects
-from schemas.merge.json_patches import json_patch
-from schemas.merge.kustomize import kustomize_merge
+from schemas.findings import InputError
+from schemas.json_types import JsonValue, mapping, text, value_at
+from schemas.kustomization.generators import GENERATED_KINDS, generate, with_hash
+from schemas.kustomization.inclusions import Inclusions
+from schemas.kustomization.name_references import rewrite_references
+from schemas.kustomization.patching import Patcher
+from schemas.kustomization.replacements import apply_replacement
+from schemas.kustomization.resources import Resource, require_distinct
+from schemas.kustomization.state import Build
+from schemas.kustomization.transformers import TRANSFORMERS
+from schemas.kustomization.trees import Copier, NotFollowed, read_tree
+from schemas.kustomization.variables import add_variables, declare_variable, expand_variables
+from schemas.loaders.items import items_in
+from schemas.loaders.kustomizations.entries import InvalidEntry
+from schemas.loaders.kustomizations.files import FileTree, Location, path_from
+from schemas.loaders.kustomizations.steps import FileLine, Kustomization, Patch, Step, Unsupported
+from schemas.merge.kustomize.build import local_config_mark
+from schemas.merge.kustomize.openapi import OpenApi, stock
 from schemas.merge.outcome import Refused
 
-# Components are applied anew wherever they are named, so a few can ask for any amount of work.
-MAX_BUILDS = 10_000
-MAX_DEPTH = 100
+# For one build. A value costs one each time that it is patched, and an object ten in each step.
+MAX_WORK = 5_000_000
+MAX_OBJECTS = 20_000
 
 
-@dataclass(frozen=True)
-class BuiltCrd:
-    original_name: str
-    # None once a patch has deleted it.
-    value: JsonObject | None
-    patches: tuple[FileLine, ...] = ()
+class _SchemaState(NamedTuple):
+    """kustomize has one schema for a whole build: that of the first `openapi` that it meets."""
 
-
-@dataclass
-class BuildResult:
-    crds: dict[CrdLocation, BuiltCrd]
-    # Whether it includes something that is not among the files, and may hold more.
-    is_partial: bool = False
+    path: str | None = None
+    # Whether a merge has loaded its own schema before that, to which the file is then added.
+    has_stock: bool = False
 
 
 class Builder:
-    """Builds kustomizations, each once for each `openapi` file that it is built with."""
+    """Builds kustomizations. A base that several include is built once."""
 
-    def __init__(self, tree: FileTree, kustomizations: dict[str, Kustomization]) -> None:
-        self._tree, self._kustomizations = tree, kustomizations
-        self._done: dict[tuple[str, str | None], BuildResult] = {}
-        self._in_progress: list[str] = []
-        self._builds = 0
-        self.findings: list[Finding] = []
+    def __init__(
+        self,
+        tree: FileTree,
+        kustomization_at: Callable[[str], Kustomization],
+        objects_in: Callable[[str], list[Location]] | None = None,
+    ) -> None:
+        """`objects_in` narrows a build to some of each file's objects."""
+        self._tree, self._objects_in = tree, objects_in or self._all_objects
+        self.inclusions = Inclusions(tree, kustomization_at)
+        self._bases: dict[tuple[str, _SchemaState, bool], tuple[Build, _SchemaState]] = {}
+        self._files: dict[str, list[Resource]] = {}
+        self._schemas = {_SchemaState(None, has_stock): stock() for has_stock in (False, True)}
+        self._state, self._copier, self._annotates = _SchemaState(), Copier(), False
 
-    def built(self, path: str, openapi: str | None = None) -> BuildResult:
-        """Raises `InputError` for a cycle, or past a limit."""
-        if (path, openapi) not in self._done:
-            self._done[path, openapi] = self._build_onto(BuildResult({}), path, openapi)
-        return self._done[path, openapi]
-
-    def _build_onto(self, built: BuildResult, path: str, openapi: str | None) -> BuildResult:
-        name = self._tree.name(path)
-        self._builds += 1
-        if path in self._in_progress:
-            raise InputError(codes.NOT_APPLIED.at("The kustomization includes itself.", file=name))
-        if self._builds > MAX_BUILDS or len(self._in_progress) > MAX_DEPTH:
-            message = f"Kustomizations nest over {MAX_DEPTH} deep, or over {MAX_BUILDS:,} times."
-            raise InputError(LIMIT_EXCEEDED.at(message, file=name))
-        kustomization = self._kustomizations[path]
-        # One schema holds for a whole build: the outermost that is named.
-        openapi = openapi or kustomization.openapi
-        self._in_progress.append(path)
+    def patched(self, root: Kustomization) -> Build:
+        """The objects after the last step. Raises `InputError` for a cycle, or past a limit."""
+        self.inclusions.require_bounded(root)
+        self._state, self._copier = _SchemaState(), Copier()
+        self._annotates = root.has_build_metadata
         try:
-            built.is_partial |= bool(kustomization.absent)
-            for file in kustomization.files:
-                found = self._tree.crds(file).items()
-                built.crds |= {at: BuiltCrd(_name_of(crd), crd) for at, crd in found}
-            for base in (self.built(each, openapi) for each in kustomization.bases):
-                built.crds |= base.crds
-                built.is_partial |= base.is_partial
-            for component in kustomization.components:
-                self._build_onto(built, component, openapi)
-        finally:
-            self._in_progress.pop()
+            return self._build_onto(Build(), root)
+        except RecursionError:
+            message = "The kustomization's steps nest values too deeply."
+            raise InputError(LIMIT_EXCEEDED.at(message, file=self._tree.name(root.path))) from None
+
+    def built(self, root: Kustomization) -> Build:
+        """As `patched`, and then with the hashes, references and `vars` that end a build."""
+        build = self.patched(root)
+        with self._step_of(build, FileLine(self._tree.name(root.path), 1)):
+            schema = self._schema()
+            build.resources = [with_hash(each, schema) for each in build.resources]
+            rewrite_references(build, schema)
+            expand_variables(build)
+        build.resources = [each for each in build.resources if not local_config_mark(each.tree)]
+        return build
+
+    def _build_onto(self, build: Build, kustomization: Kustomization) -> Build:
+        own = FileLine(self._tree.name(kustomization.path), 1)
+        if kustomization.openapi and not self._state.path:
+            self._state = self._state._replace(path=kustomization.openapi)
+            with self._step_of(build, kustomization.named[kustomization.openapi]):
+                self._schema()
+        for each in kustomization.missing:
+            build.leave_out(each)
+        for path in kustomization.resources:
+            self._include(build, kustomization, path)
+        with self._step_of(build, own, is_certain=True):
+            require_distinct(build.resources, self._schema())
+        for step in kustomization.generators:
+            self._run(build, kustomization, step)
+        for path in kustomization.listed_components:
+            component, place = (
+                self.inclusions.kustomization_at(path),
+                kustomization.components[path],
+            )
+            if not component.is_component:
+                message = "An entry of `components` must have `kind: Component`."
+                build.leave_out(Unsupported(place, message, target=None))
+            self._build_onto(build, component)
         for step in kustomization.steps:
-            if isinstance(step, Patch):
-                self._patch(built, step, openapi)
-            elif isinstance(step, CommonMetadata):
-                built.crds = {at: _with_metadata(crd, step) for at, crd in built.crds.items()}
-            elif built.crds:
-                self._fail(step.place, step.message)
+            self._run(build, kustomization, step)
+        return build
+
+    def _include(self, build: Build, kustomization: Kustomization, path: str) -> None:
+        place = kustomization.files.get(path) or kustomization.bases[path]
+        if path in kustomization.files:
+            with self._step_of(build, place, is_certain=True):
+                build.resources += self._resources_in(path)
+        else:
+            base = self._base(path)
+            build.resources += base.resources
+            build.events += base.events
+            build.is_partial |= base.is_partial
+            for name, specs in base.specs.items():
+                if specs is not build.specs[name]:
+                    build.add_specs(name, specs)
+            with self._step_of(build, place, is_certain=True):
+                add_variables(build, base.variables)
+            if self.inclusions.kustomization_at(path).is_component:
+                message = "A Component belongs in `components`, and not in `resources`."
+                build.leave_out(Unsupported(place, message, target=None))
+        if len(build.resources) > MAX_OBJECTS:
+            message = f"The kustomization includes more than {MAX_OBJECTS:,} objects."
+            raise InputError(place.finding(LIMIT_EXCEEDED, message))
+
+    def _base(self, path: str) -> Build:
+        if (key := (path, self._state, self._annotates)) not in self._bases:
+            built = self._build_onto(Build(), self.inclusions.kustomization_at(path))
+            self._bases[key] = built, self._state
+        built, self._state = self._bases[key]
         return built
 
-    def _fail(self, place: FileLine, message: str) -> None:
-        self.findings.append(place.finding(codes.NOT_APPLIED, message))
+    def _run(self, build: Build, kustomization: Kustomization, step: Step) -> None:
+        if isinstance(step, Unsupported):
+            build.leave_out(step)
+            return
+        self._copier.count += 10 * len(build.resources) + 100
+        if self._copier.count > MAX_WORK:
+            message = f"Following the kustomization takes more than {MAX_WORK:,} steps."
+            raise InputError(step.place.finding(LIMIT_EXCEEDED, message))
+        with self._step_of(build, step.place):
+            schema = self._schema()
+            if isinstance(step, Patch):
+                Patcher(step, schema, self._copier, self._annotates).apply(build)
+                if not (step.is_json or self._state.path):
+                    self._state = _SchemaState(None, has_stock=True)
+            elif step.name in GENERATED_KINDS:
+                generate(build, step, schema, partial(self._read, kustomization.path))
+            elif step.name == "replacements":
+                apply_replacement(build, step.entry, self._copier)
+            elif step.name == "vars":
+                declare_variable(build, step.entry, schema)
+            else:
+                TRANSFORMERS[step.name](build, step, schema)
 
-    def _patch(self, built: BuildResult, patch: Patch, openapi: str | None) -> None:
+    @contextmanager
+    def _step_of(self, build: Build, place: FileLine, is_certain: bool = False) -> Iterator[None]:
+        """A step that fails is left out. After a gap, kustomize itself may not fail on it."""
         try:
-            chosen = [origin for origin, crd in built.crds.items() if _is_target(patch, crd)]
-            schema = self._openapi(openapi) if chosen else None
-        except (InvalidTarget, InputError) as error:
-            self._fail(patch.place, f"The patch cannot be applied. {error}")
-            return
-        for origin in chosen:
-            crd = built.crds[origin]
-            try:
-                value = _patched(mapping(crd.value), patch, schema)
-                built.crds[origin] = BuiltCrd(crd.original_name, value, (*crd.patches, patch.place))
-            except Refused as error:
-                self._fail(patch.place, f"The patch fails on {crd.original_name}. {error}")
-        if chosen or (patch.target is not None and not patch.target.get("kind")):
-            return
-        if built.is_partial:
-            self._fail(patch.place, "The patch is for a CRD that is not among the files.")
-        elif patch.target is None:
-            written = mapping(patch.document.value)
-            name, version = _name_of(written), written.get("apiVersion")
-            message = f"kustomize fails, as it includes no CRD {name} of {version} for this patch."
-            self._fail(patch.place, message)
-        else:
-            message = "The patch's target matches no CRD."
-            self.findings.append(patch.place.finding(codes.PATCH_IDLE, message))
+            yield
+        except NotFollowed as error:
+            build.leave_out(Unsupported(place, str(error), fails=False))
+        except (InvalidEntry, Refused) as error:
+            build.leave_out(Unsupported(place, str(error), is_certain or not build.is_partial))
+        except InputError as error:
+            first = error.findings[0]
+            if first.code is LIMIT_EXCEEDED:
+                raise
+            at = FileLine(first.file, first.line or 1) if first.file else place
+            build.leave_out(Unsupported(at, first.message))
 
-    def _openapi(self, path: str | None) -> JsonObject | None:
-        if path is None:
-            return None
-        if not (documents := self._tree.documents(path)):
-            message = f"The `openapi` file {path} is missing or empty."
-            raise InputError(codes.NOT_APPLIED.at(message))
-        return mapping(documents[0].value)
+    def _schema(self) -> OpenApi:
+        if (state := self._state) not in self._schemas:
+            # A file that cannot be used is reported once, and the build goes on without it.
+            self._schemas[state] = stock()
+            documents = self._tree.whole_documents(state.path or "")
+            if not documents:
+                raise InvalidEntry(f"The `openapi` file {state.path} is missing or empty.")
+            schema = OpenApi(documents[0].value)
+            if state.has_stock:
+                known = (mapping(each.document.get("definitions")) for each in (stock(), schema))
+                schema = OpenApi(schema.document | {"definitions": next(known) | next(known)})
+            self._schemas[state] = schema
+        return self._schemas[state]
 
+    def _read(self, kustomization: str, written: str) -> bytes:
+        file = self._tree.file(path_from(kustomization, written))
+        if file is None:
+            raise InvalidEntry(f"{written} is not among the files.")
+        return file.read()
 
-def _name_of(value: JsonValue) -> str:
-    return text(value_at(value, ("metadata", "name")))
+    def _all_objects(self, path: str) -> list[Location]:
+        return [
+            Location(path, number, item.pointer)
+            for number, document in enumerate(self._tree.whole_documents(path))
+            for item in items_in(document.value)
+            if not _is_empty(value_at(document.value, item.pointer))
+        ]
 
+    def resource_at(self, at: Location) -> Resource:
+        document = self._tree.documents(at.path)[at.document]
+        return Resource(read_tree(document, at.pointer, document.text, "base"), at)
 
-def _is_target(patch: Patch, crd: BuiltCrd) -> bool:
-    if crd.value is None:
-        return False
-    if patch.target is not None:
-        return selects(patch.target, crd.value, crd.original_name)
-    written = mapping(patch.document.value)
-    is_named = _name_of(written) in (crd.original_name, _name_of(crd.value))
-    return is_named and written.get("apiVersion") == crd.value.get("apiVersion")
-
-
-def _patched(crd: JsonObject, patch: Patch, openapi: JsonObject | None) -> JsonObject | None:
-    written = patch.document.value
-    if not isinstance(written, dict):
-        patched = json_patch(crd, written).object
-        return None if patched is None else mapping(patched)
-    # With a target, the resource that the patch itself names does not count.
-    identity = {key: crd.get(key) for key in ("apiVersion", "kind")}
-    metadata = mapping(written.get("metadata")) | {"name": _name_of(crd)}
-    aimed = written | identity | {"metadata": metadata}
-    result = kustomize_merge(crd, aimed, openapi, patch_text=patch.document.text).object
-    if result and patch.may_rename:
-        result["metadata"] = mapping(result["metadata"]) | {"name": _name_of(written)}
-    return None if result is None else mapping(result)
+    def _resources_in(self, path: str) -> list[Resource]:
+        if path not in self._files:
+            resources = list(map(self.resource_at, self._objects_in(path)))
+            for each in resources:
+                if not (each.id.kind and each.id.name):
+                    line = self._tree.documents(path)[each.origin.document].line
+                    message = "has no `kind` or no `metadata.name`."
+                    raise InvalidEntry(f"The object at {self._tree.name(path)}:{line} {message}")
+            self._files[path] = resources
+        return self._files[path]
 
 
-def _with_metadata(crd: BuiltCrd, common: CommonMetadata) -> BuiltCrd:
-    if crd.value is None or not common.pairs:
-        return crd
-    metadata = mapping(crd.value.get("metadata"))
-    metadata = metadata | {common.part: mapping(metadata.get(common.part)) | common.pairs}
-    return replace(crd, value=crd.value | {"metadata": metadata})
+def _is_empty(value: JsonValue) -> bool:
+    """An empty document, or a List whose `items` are null."""
+    fields = mapping(value)
+    return value in (None, {}) or (text(fields.get("kind")).endswith("List") and "items" in fields)

@@ -2,17 +2,17 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from schemas.findings import Code, Finding, InputError
 from schemas.json_types import mapping, value_at
-from schemas.kustomization.building import Builder, BuiltCrd
+from schemas.kustomization.building import Builder
+from schemas.kustomization.crd_builds import BuiltCrd, built_crds, crd_findings, for_crds
 from schemas.kustomization.rewriting import rewritten
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations import codes
-from schemas.loaders.kustomizations.files import CrdLocation, FileTree
+from schemas.loaders.kustomizations.files import FileTree, Location
 from schemas.loaders.kustomizations.steps import (
     Kustomization,
     Patch,
@@ -28,7 +28,7 @@ def patched_files(tree: FileTree) -> tuple[list[InputFile], list[Finding]]:
     kustomizations, findings = _reachable(tree)
     listed = {path for each in kustomizations.values() for path in each.files}
     crd_files = set(filter(tree.mentions_crds, listed))
-    patched: dict[str, dict[CrdLocation, BuiltCrd]] = defaultdict(dict)
+    patched: dict[str, dict[Location, BuiltCrd]] = defaultdict(dict)
     steps = (step for each in kustomizations.values() for step in each.steps)
     if any(isinstance(step, Patch | Unsupported) for step in steps):
         for origin, crd in _built(tree, kustomizations, findings).items():
@@ -97,9 +97,9 @@ def _reachable(tree: FileTree) -> tuple[dict[str, Kustomization], list[Finding]]
         if (path := waiting.pop()) in found:
             continue
         try:
-            found[path] = read_kustomization(path, tree)
+            found[path] = for_crds(read_kustomization(path, tree))
         except InputError as error:
-            found[path] = Kustomization()
+            found[path] = Kustomization(path)
             message = f"The kustomization cannot be read, so its patches are not known. {error}"
             line = error.findings[0].line
             findings.append(codes.NOT_APPLIED.at(message, file=tree.name(path), line=line))
@@ -109,16 +109,17 @@ def _reachable(tree: FileTree) -> tuple[dict[str, Kustomization], list[Finding]]
 
 def _built(
     tree: FileTree, kustomizations: dict[str, Kustomization], findings: list[Finding]
-) -> dict[CrdLocation, BuiltCrd]:
-    builder = Builder(tree, kustomizations)
-    chosen: dict[CrdLocation, tuple[str, BuiltCrd]] = {}
-    for root in _outermost(tree, kustomizations):
+) -> dict[Location, BuiltCrd]:
+    builder = Builder(tree, kustomizations.__getitem__, lambda path: list(tree.crds(path)))
+    chosen: dict[Location, tuple[str, BuiltCrd]] = {}
+    for root in builder.inclusions.outermost(tree.kustomizations):
         try:
-            crds = builder.built(root).crds
+            build = builder.patched(kustomizations[root])
         except InputError as error:
             findings += error.findings
             continue
-        for origin, crd in crds.items():
+        findings += crd_findings(build)
+        for origin, crd in built_crds(build, tree).items():
             first, other = chosen.setdefault(origin, (root, crd))
             has_webhook = value_at(crd.value, ("spec", "conversion", "strategy")) == "Webhook"
             # An overlay that installs without the CRDs, or without a webhook, defines nothing else.
@@ -128,24 +129,7 @@ def _built(
                 message = f"This and {tree.name(first)} patch {crd.original_name} differently."
                 message += " Give the folder of the one that is meant."
                 findings.append(codes.OVERLAYS_DIFFER.at(message, file=tree.name(root)))
-    findings += builder.findings
     return {origin: crd for origin, (_, crd) in chosen.items()}
-
-
-def _outermost(tree: FileTree, kustomizations: dict[str, Kustomization]) -> Iterator[str]:
-    """Yields the kustomizations that no other includes, and then one of each cycle."""
-    inner = {path for each in kustomizations.values() for path in (*each.bases, *each.components)}
-    reached: set[str] = set()
-    for root in sorted(tree.kustomizations, key=lambda path: path in inner):
-        # A component builds nothing by itself.
-        if root in reached or kustomizations[root].is_component:
-            continue
-        yield root
-        waiting = [root]
-        while waiting:
-            if (path := waiting.pop()) not in reached:
-                reached.add(path)
-                waiting += [*kustomizations[path].bases, *kustomizations[path].components]
 
 
 def _same_api(one: BuiltCrd, other: BuiltCrd) -> bool:
@@ -155,8 +139,8 @@ def _same_api(one: BuiltCrd, other: BuiltCrd) -> bool:
     return first == second
 
 
-def _applied(tree: FileTree, origin: CrdLocation, crd: BuiltCrd) -> Finding:
-    places = ", ".join(f"{place.file}:{place.line}" for place in crd.patches)
+def _applied(tree: FileTree, origin: Location, crd: BuiltCrd) -> Finding:
+    places = ", ".join(map(str, crd.patches))
     message = f"{crd.original_name} is {'patched' if crd.value else 'deleted'} by {places}."
     line = tree.documents(origin.path)[origin.document].line
     return codes.PATCHED.at(message, file=tree.name(origin.path), line=line)

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from schemas.documents import Document, Pointer, decode, inert_json
 from schemas.json_types import JsonValue, mapping, sequence, value_at
-from schemas.kustomization.building import BuiltCrd
+from schemas.kustomization.crd_builds import BuiltCrd
 from schemas.loaders import InputFile
-from schemas.loaders.kustomizations.files import CrdLocation
+from schemas.loaders.kustomizations.files import Location
 
 
 def rewritten(
-    file: InputFile, documents: Sequence[Document], crds: Mapping[CrdLocation, BuiltCrd]
+    file: InputFile, documents: Sequence[Document], crds: Mapping[Location, BuiltCrd]
 ) -> InputFile:
     """A patched document becomes JSON, in which a line can hold whatever a patch has added."""
     values: dict[int, JsonValue] = {}

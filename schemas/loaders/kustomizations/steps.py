@@ -1,222 +1,459 @@
-"""Reads one kustomization: what it includes, and what it may do to CRDs, in kustomize's order."""
+"""Reads one kustomization: what it includes, and what it does to that, in kustomize's order.
+
+Upstream: sigs.k8s.io/kustomize/api/types, and github.com/fluxcd/pkg/kustomize for Flux's additions
+"""
 
 import posixpath
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
-from schemas.documents import Document, read_documents
+from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding, InputError
-from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
-from schemas.loaders.crd import CRD_KIND
+from schemas.json_types import JsonObject, mapping, sequence, text
+from schemas.loaders.items import items_in
 from schemas.loaders.kustomizations import codes
-from schemas.loaders.kustomizations.files import FileTree, path_from
-from schemas.loaders.kustomizations.targets import InvalidTarget, may_select_crds
+from schemas.loaders.kustomizations.entries import Entry, InvalidEntry
+from schemas.loaders.kustomizations.files import NAMES, FileTree, path_from
+from schemas.spelling import did_you_mean
 
-# Built-in transformers that leave a CRD's names, versions and schemas alone.
-_HARMLESS = "Annotations Hash ImageTag Label Namespace Prefix PrefixSuffix ReplicaCount Suffix"
+_FIELDS = (
+    "apiVersion kind metadata openapi namePrefix nameSuffix namespace commonLabels labels "
+    "commonAnnotations patchesStrategicMerge patchesJson6902 patches images imageTags replacements "
+    "replicas vars sortOptions resources components crds bases configMapGenerator secretGenerator "
+    "helmGlobals helmCharts helmChartInflationGenerator generatorOptions configurations generators "
+    "transformers validators buildMetadata"
+)
+_GENERATORS = {"ConfigMapGenerator": "configMapGenerator", "SecretGenerator": "secretGenerator"}
+# For each built-in transformer, its settings that stand for a field of a kustomization.
+_TRANSFORMERS = {
+    "Prefix": {"prefix": "namePrefix"},
+    "Suffix": {"suffix": "nameSuffix"},
+    "PrefixSuffix": {"prefix": "namePrefix", "suffix": "nameSuffix"},
+    "Label": {"labels": "commonLabels"},
+    "Annotations": {"annotations": "commonAnnotations"},
+    "ImageTag": {"imageTag": "images"},
+    "ReplicaCount": {"replica": "replicas"},
+}
+_REMOTE = re.compile(r"://|^git(::|@)|^[\w.-]+@[\w.-]+:|^github\.com[/:]|\?(ref|version)=")
 
 
 class FileLine(NamedTuple):
     file: str
     line: int
 
+    @classmethod
+    def of(cls, entry: Entry) -> "FileLine":
+        return cls(entry.written.document.file, entry.written.line)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
     def finding(self, code: Code, message: str) -> Finding:
         return code.at(message, file=self.file, line=self.line)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Patch:
+    """A strategic merge patch, or a list of operations."""
+
     place: FileLine
-    # A strategic merge patch, or a list of operations.
     document: Document
+    # The document's own text, and where the patch is in it: a List holds several.
+    text: str
+    pointer: Pointer
     target: JsonObject | None
-    may_rename: bool = False
+    # patches, patchesStrategicMerge or patchesJson6902, which differ in small ways.
+    listed_in: str
+    options: JsonObject
+
+    @property
+    def entry(self) -> Entry:
+        return Entry.of(self.document, self.pointer)
+
+    @property
+    def is_json(self) -> bool:
+        return isinstance(self.document.value, list)
 
 
 @dataclass(frozen=True)
-class CommonMetadata:
-    """Labels or annotations for every resource. Later patches may select by them."""
+class Transform:
+    """A built-in generator or transformer, other than a patch."""
 
-    # "labels" or "annotations".
-    part: str
-    pairs: JsonObject
+    # The field of a kustomization that asks for it, and that field's value or one of its items.
+    name: str
+    entry: Entry
+    # A plugin's whole settings, or the kustomization's `generatorOptions`.
+    settings: Entry | None = None
+
+    @property
+    def place(self) -> FileLine:
+        return FileLine.of(self.entry)
 
 
 @dataclass(frozen=True)
 class Unsupported:
-    """A step that may change CRDs, and whose effect cannot be worked out."""
+    """A step whose effect cannot be worked out."""
 
     place: FileLine
     message: str
+    # Whether kustomize itself fails on it. If not, it needs a program or the network.
+    fails: bool = True
+    # What it may change: an empty selector for any object, and None for no object's content.
+    target: JsonObject | None = field(default_factory=dict)
 
 
-Step = Patch | CommonMetadata | Unsupported
+Step = Patch | Transform | Unsupported
 
 
 @dataclass
 class Kustomization:
-    """What one kustomization file includes, and the steps that may change CRDs."""
+    """What one kustomization file includes, and its steps."""
 
+    path: str = ""
+    # The paths of its files and bases, and of its components, in order and as often as listed.
+    resources: list[str] = field(default_factory=list)
+    listed_components: list[str] = field(default_factory=list)
     # The paths of files, and of other kustomizations, each with the place that names it.
     files: dict[str, FileLine] = field(default_factory=dict)
     bases: dict[str, FileLine] = field(default_factory=dict)
     components: dict[str, FileLine] = field(default_factory=dict)
+    # The resources and components that are not among the files, and the charts and plugins.
+    missing: list[Unsupported] = field(default_factory=list)
+    # The generators run before the components, and the other steps after them.
+    generators: list[Step] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
-    # The paths of the files that it reads patches from.
+    # The paths of the files that it reads patches, replacements and plugins' settings from.
     patch_files: set[str] = field(default_factory=set)
+    # Those of the generators' inputs, charts' values, `configurations`, `crds` and `openapi`.
+    other_files: set[str] = field(default_factory=set)
+    # Every file that it reads, which kustomize wants in or below its folder.
+    named: dict[str, FileLine] = field(default_factory=dict)
+    # Each URL, in whichever field.
+    remote: list[FileLine] = field(default_factory=list)
     openapi: str | None = None
     is_component: bool = False
-    # A finding for each resource that may hold CRDs and is not among the files.
-    absent: list[Finding] = field(default_factory=list)
+    has_build_metadata: bool = False
+
+    @property
+    def absent(self) -> list[Finding]:
+        """A finding for each resource that may hold CRDs and is not among the files."""
+        ending = " Any CRD in it is left out."
+        return [x.place.finding(codes.RESOURCE_NOT_READ, x.message + ending) for x in self.missing]
 
 
 def read_kustomization(path: str, tree: FileTree) -> Kustomization:
     """Raises `InputError` if its own file cannot be read."""
-    documents = tree.documents(path)
-    return _Reader(path, documents[0], tree).read() if documents else Kustomization()
+    return _Reader(path, tree, _own_entry(path, tree)).read()
+
+
+def read_as_flux(folder: str, spec: Entry, found: Sequence[str], tree: FileTree) -> Kustomization:
+    """A folder's kustomization with what a Flux Kustomization adds to it.
+
+    Where the folder has none, Flux writes one that lists the paths in `found`.
+    """
+    own = tree.kustomization_in(folder)
+    path = own or posixpath.normpath(posixpath.join(folder, NAMES[0]))
+    entry = _own_entry(own, tree) if own else Entry({}, spec.pointer, spec.locate)
+    reader = _Reader(path, tree, entry, spec)
+    for each in () if own else found:
+        reader.list_found(each, FileLine.of(spec["path"]))
+    return reader.read()
+
+
+def _own_entry(path: str, tree: FileTree) -> Entry:
+    documents = tree.whole_documents(path)
+    return Entry.of(documents[0] if documents else Document(None, tree.name(path)))
 
 
 class _Reader:
-    def __init__(self, path: str, document: Document, tree: FileTree) -> None:
-        self._path, self._document, self._tree = path, document, tree
-        # kustomize takes its fields' names in any case.
-        self._names = {name.lower(): name for name in mapping(document.value)}
-        self._result = Kustomization(is_component=self._field("kind") == "Component")
+    def __init__(self, path: str, tree: FileTree, own: Entry, flux: Entry | None = None) -> None:
+        self._tree, self._own = tree, own
+        self._flux = flux or Entry(None, (), own.locate)
+        self._result = Kustomization(path, is_component=own["kind"].value == "Component")
 
     def read(self) -> Kustomization:
-        result = self._result
-        for place, entry in (*self._entries("resources"), *self._entries("bases")):
-            self._include(place, text(entry), result.bases)
-        for place, entry in self._entries("components"):
-            self._include(place, text(entry), result.components)
-        for name in ("helmCharts", "generators"):
-            for place, _ in self._entries(name):
-                message = f"`{name}` are not run, so any CRD that this one makes is left out."
-                result.absent.append(place.finding(codes.RESOURCE_NOT_READ, message))
-        if written := text(mapping(self._field("openapi")).get("path")):
-            result.openapi = path_from(self._path, written)
-        for name in ("patchesStrategicMerge", "patches"):
-            self._add(name, lambda at, entry: self._patches(at, _as_patch(entry)))
-        labels = [mapping(entry).get("pairs") for _, entry in self._entries("labels")]
-        for pairs in (*labels, self._field("commonLabels")):
-            result.steps.append(CommonMetadata("labels", mapping(pairs)))
-        annotations = mapping(self._field("commonAnnotations"))
-        result.steps.append(CommonMetadata("annotations", annotations))
-        self._add("patchesJson6902", lambda at, entry: self._patches(at, mapping(entry)))
-        self._add("replacements", self._replacements)
-        self._add("transformers", self._transformers)
+        own, flux, result = self._own, self._flux, self._result
+        result.has_build_metadata = bool(own["buildMetadata"].value)
+        result.generators += self._faults()
+        for entry in self._items(own["resources"], own["bases"]):
+            self._include(entry, result.bases)
+        for entry in self._items(own["components"], flux["components"]):
+            self._include(entry, result.components)
+        for entry in self._items(own["helmCharts"], own["helmChartInflationGenerator"]):
+            result.missing.append(_not_run(entry, "This Helm chart is not rendered."))
+            values = (entry["valuesFile"].value, *sequence(entry["additionalValuesFiles"].value))
+            result.other_files.update(path_from(result.path, text(x)) for x in values if text(x))
+        self._read_generators()
+        self._add(self._strategic_patches, own["patchesStrategicMerge"])
+        self._add(partial(self._patches, "patches"), own["patches"], flux["patches"])
+        for name, in_flux in (("namespace", "targetNamespace"), ("namePrefix",) * 2):
+            self._set(name, flux[in_flux] if flux[in_flux].value else own[name])
+        self._set("nameSuffix", (flux if flux["nameSuffix"].value else own)["nameSuffix"])
+        result.steps += (Transform("labels", each) for each in self._items(own["labels"]))
+        self._set("commonLabels", own["commonLabels"])
+        self._set("commonAnnotations", own["commonAnnotations"])
+        self._add(partial(self._patches, "patchesJson6902"), own["patchesJson6902"])
+        result.steps += (Transform("replicas", each) for each in self._items(own["replicas"]))
+        result.steps += (Transform("images", each) for each in self._images())
+        self._add(self._replacements, own["replacements"])
+        self._add(self._transformers, own["transformers"])
+        for entry in self._items(own["validators"]):
+            self._is_remote(entry)
+            result.steps.append(_not_run(entry, "This validator is not run."))
+        result.steps += (Transform("vars", each) for each in self._items(own["vars"]))
         return result
 
-    def _field(self, name: str) -> JsonValue:
-        return mapping(self._document.value).get(self._names.get(name.lower(), name))
+    def list_found(self, path: str, place: FileLine) -> None:
+        self._result.resources.append(path)
+        (self._result.bases if path in self._tree.kustomizations else self._result.files)[path] = (
+            place
+        )
 
-    def _entries(self, name: str) -> Iterator[tuple[FileLine, JsonValue]]:
-        value, key = self._field(name), self._names.get(name.lower(), name)
-        if value is not None and not isinstance(value, list):
-            place = FileLine(self._document.file, self._document.line_of(key))
-            raise InputError(place.finding(codes.NOT_APPLIED, f"`{key}` must be a list."))
-        for index, entry in enumerate(sequence(value)):
-            yield FileLine(self._document.file, self._document.line_of(key, index)), entry
+    def _faults(self) -> Iterator[Unsupported]:
+        own, known = self._own, _FIELDS.split()
+        if not (mapping(own.value) or self._flux.value):
+            message = "The kustomization is empty, or is not a map."
+            yield Unsupported(FileLine.of(own), message, target=None)
+        for name in mapping(own.value):
+            if name.lower() not in map(str.lower, known):
+                message = f"A kustomization has no field `{name}`.{did_you_mean(name, known)}"
+                yield Unsupported(FileLine.of(own[name]), message, target=None)
 
-    def _add(self, name: str, steps_of: Callable[[FileLine, JsonValue], Iterable[Step]]) -> None:
-        for place, entry in self._entries(name):
+    def _items(self, *lists: Entry) -> Iterator[Entry]:
+        for each in lists:
             try:
-                self._result.steps += steps_of(place, entry)
-            except (InputError, InvalidTarget) as error:
-                message = f"This entry of `{name}` cannot be used. {error}"
-                self._result.steps.append(Unsupported(place, message))
+                yield from each.items()
+            except InvalidEntry as error:
+                finding = FileLine.of(each).finding(codes.NOT_APPLIED, str(error))
+                raise InputError(finding) from None
 
-    def _include(self, place: FileLine, written: str, kustomizations: dict[str, FileLine]) -> None:
-        path = path_from(self._path, written)
+    def _set(self, name: str, entry: Entry) -> None:
+        if entry.value:
+            self._result.steps.append(Transform(name, entry))
+
+    def _add(
+        self,
+        steps_of: Callable[[Entry], Iterable[Step]],
+        *lists: Entry,
+        to: list[Step] | None = None,
+    ) -> None:
+        steps = self._result.steps if to is None else to
+        for entry in self._items(*lists):
+            remote_before = len(self._result.remote)
+            try:
+                steps += steps_of(entry)
+            except (InputError, InvalidEntry) as error:
+                message = f"This entry of `{entry.pointer[-2]}` cannot be used. {error}"
+                fails = len(self._result.remote) == remote_before
+                # Only patches, replacements and transformers change what is there already.
+                target = mapping(entry["target"].value) if to is None else None
+                steps.append(Unsupported(FileLine.of(entry), message, fails, target))
+
+    def _is_remote(self, entry: Entry) -> bool:
+        if is_remote := "\n" not in text(entry.value) and bool(_REMOTE.search(text(entry.value))):
+            self._result.remote.append(FileLine.of(entry))
+        return is_remote
+
+    def _include(self, entry: Entry, kustomizations: dict[str, FileLine]) -> None:
+        result, written, place = self._result, text(entry.value), FileLine.of(entry)
+        path, is_resource = path_from(result.path, written), kustomizations is result.bases
         is_local = written and not posixpath.isabs(written) and "://" not in written
-        if is_local and self._tree.file(path):
-            self._result.files[path] = place
+        if is_local and is_resource and self._tree.file(path):
+            result.files[path] = result.named[path] = place
         elif is_local and (found := self._tree.kustomization_in(path)):
-            kustomizations[found] = place
+            path, kustomizations[found] = found, place
+        elif self._is_remote(entry):
+            message = f"{_shown(written)} is remote, and is not among the files."
+            result.missing.append(_not_run(entry, message))
+            return
         else:
-            # What follows a URL's path, or precedes its host, can be a token.
-            shown = written.partition("?")[0].rpartition("@")[2]
-            message = f"{shown} is not among the files, so any CRD in it is left out."
-            self._result.absent.append(place.finding(codes.RESOURCE_NOT_READ, message))
+            result.named[path] = place
+            if is_resource or not self._flux["ignoreMissingComponents"].value:
+                result.missing.append(Unsupported(place, f"{written} is not among the files."))
+            return
+        (result.resources if is_resource else result.listed_components).append(path)
 
-    def _loaded(self, written: str) -> list[Document]:
-        path = path_from(self._path, written)
+    def _file(self, entry: Entry, paths: set[str], written: str | None = None) -> str:
+        """Notes a file that is read, and returns its path."""
+        written = entry.text() if written is None else written
+        if self._is_remote(entry):
+            raise InvalidEntry(f"{_shown(written)} is remote, and is not among the files.")
+        path = path_from(self._result.path, written)
+        self._result.named[path] = FileLine.of(entry)
         if posixpath.isabs(written) or not self._tree.file(path):
-            raise InputError(codes.NOT_APPLIED.at(f"{written} is not among the files."))
-        self._result.patch_files.add(path)
+            raise InvalidEntry(f"{written} is not among the files.")
+        paths.add(path)
+        return path
+
+    def _documents(self, path: str) -> list[Document]:
         try:
-            return self._tree.documents(path)
+            return self._tree.whole_documents(path)
         except InputError as error:
             line = f":{error.findings[0].line}" if error.findings[0].line else ""
-            raise InputError(codes.NOT_APPLIED.at(f"{written}{line}: {error}")) from None
+            raise InvalidEntry(f"{self._tree.name(path)}{line}: {error}") from None
 
-    def _patches(self, place: FileLine, entry: JsonObject) -> Iterator[Step]:
-        target = mapping(entry["target"]) if entry.get("target") is not None else None
-        if target is not None and not may_select_crds(target):
-            return
-        inline, written = text(entry.get("patch")).strip(), text(entry.get("path"))
-        if bool(inline) == bool(written):
-            yield Unsupported(place, "A patch needs one of `path` and `patch`.")
-            return
-        documents = self._loaded(written) if written else read_documents(inline, place.file)
-        if target is not None and len(documents) > 1:
-            yield Unsupported(place, "A patch with a `target` must be one document.")
-            return
-        may_rename = mapping(entry.get("options")).get("allowNameChange") is True
-        for document in documents:
-            at = FileLine(document.file, document.line) if written else place
-            if target is None and isinstance(document.value, list):
-                yield Unsupported(place, "A JSON patch needs a `target`.")
-            elif target is not None or mapping(document.value).get("kind") == CRD_KIND:
-                yield Patch(at, document, target, may_rename)
+    def _loaded(self, entry: Entry, paths: set[str] | None = None) -> list[Document]:
+        paths = self._result.patch_files if paths is None else paths
+        return self._documents(self._file(entry, paths))
 
-    def _replacements(self, place: FileLine, entry: JsonValue) -> Iterator[Step]:
-        written = text(mapping(entry).get("path"))
-        values = [each.value for each in self._loaded(written)] if written else [entry]
-        for replacement in (each for value in values for each in sequence(value) or [value]):
-            for target in map(mapping, sequence(mapping(replacement).get("targets"))):
-                paths = [text(path) for path in sequence(target.get("fieldPaths"))]
-                found = next(filter(_changes_the_api, paths), None)
-                if found and _may_replace_in_crds(mapping(target.get("select")), found):
-                    message = f"A replacement writes {found}, which is not followed."
-                    yield Unsupported(place, message)
+    def _read_generators(self) -> None:
+        own, result = self._own, self._result
+        if (path := own["openapi"]["path"]).value:
+            result.openapi = path_from(result.path, text(path.value))
+            result.named[result.openapi] = FileLine.of(path)
+            result.other_files.add(result.openapi)
+            self._is_remote(path)
+        self._add(self._configurations, own["configurations"], to=result.generators)
+        self._add(self._crds, own["crds"], to=result.generators)
+        for name in _GENERATORS.values():
+            steps_of = partial(self._generator, name, own["generatorOptions"])
+            self._add(steps_of, own[name], to=result.generators)
+        self._add(self._generator_plugins, own["generators"], to=result.generators)
 
-    def _transformers(self, place: FileLine, entry: JsonValue) -> Iterator[Step]:
-        written = text(entry)
-        documents = read_documents(written, place.file) if "\n" in written else None
-        if folder := not documents and self._tree.kustomization_in(path_from(self._path, written)):
-            listed = [mapping(x.value).get("resources") for x in self._tree.documents(folder)]
-            paths = [posixpath.join(written, text(each)) for x in listed for each in sequence(x)]
-            documents = [document for path in paths for document in self._loaded(path)]
-        for config in (mapping(each.value) for each in documents or self._loaded(written)):
-            kind = text(config.get("kind"))
-            name = kind.removesuffix("Transformer") if config.get("apiVersion") == "builtin" else ""
+    def _configurations(self, entry: Entry) -> Iterator[Step]:
+        for document in self._loaded(entry, self._result.other_files)[:1]:
+            yield Transform("configurations", Entry.of(document))
+
+    def _crds(self, entry: Entry) -> Iterator[Step]:
+        self._file(entry, self._result.other_files)
+        yield _not_run(entry, "The references that a `crds` file declares are not followed.")
+
+    def _generator(self, name: str, options: Entry | None, entry: Entry) -> Iterator[Step]:
+        for each in (*entry["files"].items(), *entry["envs"].items(), entry["env"]):
+            if each.value:
+                written = each.text().split("=", 1)[-1] if "files" in each.pointer else None
+                self._file(each, self._result.other_files, written)
+        yield Transform(name, entry, options)
+
+    def _generator_plugins(self, entry: Entry) -> Iterator[Step]:
+        for settings in self._plugins(entry):
+            kind = text(settings["kind"].value)
+            if settings["apiVersion"].value == "builtin" and kind in _GENERATORS:
+                yield from self._generator(_GENERATORS[kind], None, settings)
+            else:
+                self._result.missing.append(_not_run(entry, f"The generator {kind} is not run."))
+
+    def _images(self) -> list[Entry]:
+        """An image that Flux names takes the place of the kustomization's entry for it."""
+        images = list(self._items(self._own["images"], self._own["imageTags"]))
+        for added in self._items(self._flux["images"]):
+            names = [each["name"].value for each in images]
+            at = names.index(added["name"].value) if added["name"].value in names else len(names)
+            images[at : at + 1] = [added]
+        return images
+
+    def _strategic_patches(self, entry: Entry) -> Iterator[Step]:
+        """In this field an entry is a path, or the patch itself."""
+        is_inline = "\n" in entry.text() or entry.text().startswith("{")
+        found = entry.inline_documents() if is_inline else _with_texts(self._loaded(entry))
+        return _as_patches(entry, "patchesStrategicMerge", found)
+
+    def _patches(self, listed_in: str, entry: Entry) -> Iterator[Step]:
+        if isinstance(entry.value, str):
+            message = "Since kustomize 5, an entry of `patches` is a map. Write `- path: FILE`."
+            yield Unsupported(FileLine.of(entry), message, target=None)
+            yield from self._strategic_patches(entry)
+            return
+        inline = entry["jsonOp"] if entry["jsonOp"].value else entry["patch"]
+        is_inline = bool(inline.text().strip())
+        if is_inline == bool(entry["path"].text()):
+            raise InvalidEntry("A patch needs one of `path` and `patch`.")
+        if listed_in == "patchesJson6902" and not entry["target"]["name"].value:
+            raise InvalidEntry("Its `target` needs a `name`.")
+        if is_inline:
+            found = inline.inline_documents(is_trimmed=listed_in == "patches")
+        else:
+            found = _with_texts(self._loaded(entry["path"]))
+        yield from _as_patches(entry, listed_in, found)
+
+    def _replacements(self, entry: Entry) -> Iterator[Step]:
+        found = [entry]
+        if entry["path"].value:
+            files = [Entry.of(each) for each in self._loaded(entry["path"])[:1]]
+            found = [
+                x for file in files for x in (file.items() if sequence(file.value) else [file])
+            ]
+        return (Transform("replacements", each) for each in found)
+
+    def _plugins(self, entry: Entry) -> list[Entry]:
+        """The settings that an entry holds or names: inline, in a file, or in a folder's files."""
+        if "\n" in entry.text() or entry.text().startswith("{"):
+            return [Entry.of(document) for document, _ in entry.inline_documents()]
+        path = self._tree.kustomization_in(path_from(self._result.path, entry.text()))
+        if path is None:
+            return list(map(Entry.of, self._loaded(entry)))
+        listing = _own_entry(path, self._tree)
+        paths = [path_from(path, each.text()) for each in listing["resources"].items()]
+        is_plain = set(listing.fields()) <= {"apiVersion", "kind", "metadata", "resources"}
+        if not (
+            is_plain and all(self._tree.file(x) and self._tree.is_beside(x, path) for x in paths)
+        ):
+            return [Entry({"kind": f"in {entry.text()}"}, entry.pointer, entry.locate)]
+        self._result.patch_files.update((path, *paths))
+        return [Entry.of(document) for each in paths for document in self._documents(each)]
+
+    def _transformers(self, entry: Entry) -> Iterator[Step]:
+        for settings in self._plugins(entry):
+            kind = text(settings["kind"].value)
+            is_builtin = settings["apiVersion"].value == "builtin"
+            name = kind.removesuffix("Transformer") if is_builtin else ""
             if name in ("Patch", "PatchJson6902"):
-                yield from self._patches(place, {"patch": config.get("jsonOp")} | config)
+                yield from self._patches(name.replace("Patch", "patches"), settings)
             elif name == "PatchStrategicMerge":
-                for each in filter(None, (*sequence(config.get("paths")), config.get("patches"))):
-                    yield from self._patches(place, _as_patch(each))
+                for each in (*settings["paths"].items(), settings["patches"]):
+                    yield from self._strategic_patches(each) if each.value else ()
             elif name == "Replacement":
-                for replacement in sequence(config.get("replacements")):
-                    yield from self._replacements(place, replacement)
-            elif name not in _HARMLESS.split():
-                yield Unsupported(place, f"The transformer {kind} is not run, and may change CRDs.")
+                for each in settings["replacements"].items():
+                    yield from self._replacements(each)
+            elif name == "Namespace":
+                yield Transform("namespace", settings["metadata"]["namespace"], settings)
+            elif name in _TRANSFORMERS:
+                for own, usual in _TRANSFORMERS[name].items():
+                    if settings[own].value:
+                        yield Transform(usual, settings[own], settings)
+            else:
+                target = None if name == "Hash" else JsonObject()
+                message = f"The transformer {kind} is not run."
+                yield Unsupported(FileLine.of(entry), message, fails=False, target=target)
 
 
-def _as_patch(entry: JsonValue) -> JsonObject:
-    """In the older fields an entry is a path, or the patch itself."""
-    if isinstance(entry, str):
-        return {"patch" if "\n" in entry or entry.startswith("{") else "path": entry}
-    return mapping(entry)
+def _not_run(entry: Entry, message: str) -> Unsupported:
+    return Unsupported(FileLine.of(entry), message, fails=False, target=None)
 
 
-def _changes_the_api(path: str) -> bool:
-    steps = path.lstrip(".").split(".")
-    return steps[0] == "spec" and steps[1:3] != ["conversion", "webhook"]
+def _shown(url: str) -> str:
+    """What follows a URL's path, or precedes its host, can be a token."""
+    return url.partition("?")[0].rpartition("@")[2]
 
 
-def _may_replace_in_crds(select: JsonObject, path: str) -> bool:
-    parts = ("group", "names", "scope", "versions", "conversion", "preserveUnknownFields")
-    second = [*path.lstrip(".").split("."), parts[0]][1]
-    return may_select_crds(select) and second in parts
+def _with_texts(documents: list[Document]) -> list[tuple[Document, str]]:
+    return [(each, each.text) for each in documents]
+
+
+def _as_patches(entry: Entry, listed_in: str, found: list[tuple[Document, str]]) -> Iterator[Patch]:
+    target = None if entry["target"].value is None else entry["target"].fields()
+    options = entry["options"].fields()
+    patches = [
+        (document, source, pointer)
+        for document, source in found
+        for pointer in _pointers_in(document)
+    ]
+    if target is not None and len(patches) > 1:
+        raise InvalidEntry("A patch with a `target` must be one document.")
+    for document, source, pointer in patches:
+        is_json = isinstance(document.value, list)
+        if is_json and target is None:
+            raise InvalidEntry("A JSON patch needs a `target`.")
+        if listed_in == "patchesJson6902" and not is_json:
+            raise InvalidEntry("It must be a list of operations.")
+        place = FileLine.of(Entry.of(document, pointer))
+        yield Patch(place, document, source, pointer, target, listed_in, options)
+
+
+def _pointers_in(document: Document) -> list[Pointer]:
+    if isinstance(document.value, list):
+        return [()]
+    return [item.pointer for item in items_in(document.value)]

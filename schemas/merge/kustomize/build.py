@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemas.json_types import JsonValue, mapping
 from schemas.merge.kustomize import codes, directives, metadata
-from schemas.merge.kustomize.nodes import List, Map, child, maps_in, text_at, value_of
+from schemas.merge.kustomize.nodes import List, Map, YamlNode, child, maps_in, text_at, value_of
 from schemas.merge.kustomize.openapi import OpenApi, stock
 from schemas.merge.kustomize.references import check_references
 from schemas.merge.kustomize.walk import Walk
@@ -35,28 +35,39 @@ def kustomize_merge(
     problems = metadata.match_target(changes, resource, schemas)
     own_identity = metadata.identity_of(resource)
     lists_before = _lists_in(resource)
-    directive = child(changes, directives.PATCH)
-
-    walk = Walk(schemas)
-    merged = walk.merge(resource, changes, None)
-    if directive and merged is None:
-        message = "`$patch: delete` at the top of the patch removes the resource."
-        return Merged(None, (*problems, directive.problem(codes.RESOURCE_REMOVED, message)))
-    if directive and merged is not resource:
-        message = "kustomize ignores the whole patch, because of `$patch: replace` at its top."
-        message += " Put the directive in `spec`, or in another field."
-        problems.append(directive.problem(codes.PATCH_IGNORED, message))
-    else:
-        problems += [*walk.problems, *_unknown_kind(resource, lists_before, schemas)]
+    if not merge_in_place(resource, changes, schemas, problems):
+        return Merged(None, tuple(problems))
+    problems += _unknown_kind(resource, lists_before, schemas)
     metadata.restore_identity(resource, own_identity)
     check_references(resource)
-    mark = child(resource, "metadata", "annotations", _LOCAL_CONFIG)
-    if mark and mark.text != "false":
+    if mark := local_config_mark(resource):
         message = f"The annotation {_LOCAL_CONFIG} keeps the resource out."
         return Merged(None, (*problems, mark.problem(codes.RESOURCE_REMOVED, message)))
     problems += [*metadata.finish_annotations(resource), *directives.leftover_problems(resource)]
     result = mapping(printed(resource, problems))
     return Merged(result, tuple(dict.fromkeys(problems)))
+
+
+def merge_in_place(resource: Map, patch: Map, schemas: OpenApi, problems: list[Problem]) -> bool:
+    """Changes both trees, and adds to the problems. False if the patch deletes the resource."""
+    directive, walk = child(patch, directives.PATCH), Walk(schemas)
+    merged = walk.merge(resource, patch, None)
+    if directive and merged is None:
+        message = "`$patch: delete` at the top of the patch removes the resource."
+        problems.append(directive.problem(codes.RESOURCE_REMOVED, message))
+    elif directive and merged is not resource:
+        message = "kustomize ignores the whole patch, because of `$patch: replace` at its top."
+        message += " Put the directive in `spec`, or in another field."
+        problems.append(directive.problem(codes.PATCH_IGNORED, message))
+    else:
+        problems += walk.problems
+    return merged is not None
+
+
+def local_config_mark(resource: YamlNode) -> YamlNode | None:
+    """The annotation that keeps a resource out of the output, if it has it."""
+    mark = child(resource, "metadata", "annotations", _LOCAL_CONFIG)
+    return mark if mark and mark.text != "false" else None
 
 
 def _lists_in(resource: Map) -> list[tuple[Map, str, List]]:

@@ -78,14 +78,17 @@ def match_target(patch: Map, base: Map, openapi: OpenApi) -> list[Problem]:
         if (given := child(patch, *part)) and text_at(patch, *part):
             message = f"With a target, kustomize ignores the patch's {given.path}."
             problems.append(given.problem(codes.PATCH_IGNORED, message))
+    return [*problems, *aim_at_target(patch)]
+
+
+def aim_at_target(patch: Map) -> list[Problem]:
+    """Prepares a patch for the resources that a `target:` selects, whichever it names itself."""
     metadata = patch.fields.get("metadata")
     if is_null(metadata):
         patch.fields.pop("metadata", None)
     for name in ("apiVersion", "kind"):
         patch.fields.pop(name, None)
-    for name in ("labels", "annotations"):
-        problems += _make_strings(metadata, name)
-    return problems
+    return [*_make_strings(metadata, "labels"), *_make_strings(metadata, "annotations")]
 
 
 def identity_of(base: Map) -> dict[tuple[str, ...], YamlNode]:
@@ -138,7 +141,9 @@ def _make_strings(metadata: YamlNode | None, name: str) -> Iterator[Problem]:
             new, old = json.dumps(value.text), json.dumps(value_of(value))
             message = f"{value.path} becomes the string {new}, not {old}."
             yield value.problem(codes.VALUE_CHANGED, message)
-        node.fields[key] = Scalar(value.side, value.pointer, value.text, text=value.text)
+        node.fields[key] = Scalar(
+            value.side, value.pointer, value.text, text=value.text, written=value.written
+        )
     metadata.fields[name] = node
 
 

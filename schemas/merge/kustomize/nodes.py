@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from schemas.documents import Pointer
 from schemas.findings import Code
 from schemas.json_types import JsonValue
+from schemas.loaders.kustomizations.entries import Written
 from schemas.merge.outcome import Refused
 from schemas.problems import Problem, Side, object_path
 
@@ -28,6 +29,8 @@ class YamlNode:
     text: str = field(default="", kw_only=True)
     # YAML's indicator: a quote, `|`, `>` or `{`, and empty for none. None where it is not known.
     style: str | None = field(default=None, kw_only=True)
+    # In a whole build, where objects and patches come from many files.
+    written: Written | None = field(default=None, kw_only=True)
 
     @property
     def path(self) -> str:

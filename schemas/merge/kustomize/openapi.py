@@ -52,7 +52,7 @@ class OpenApi:
     def __init__(self, document: JsonValue, is_stock: bool = False) -> None:
         if not isinstance(document, dict):
             _refuse("it must hold one object, with `definitions`")
-        self.is_stock = is_stock
+        self.document, self.is_stock = document, is_stock
         self._paths = mapping(document.get("paths"))
         self._root = {"definitions": mapping(document.get("definitions"))}
         if not is_stock:
@@ -78,7 +78,8 @@ class OpenApi:
 
     def is_cluster_scoped(self, api_version: str, kind: str) -> bool:
         # The scope of the kinds that kustomize was built with holds under any file.
-        return (self._scopes | stock()._scopes).get((api_version, kind), False)
+        name = api_version, kind
+        return stock()._scopes.get(name, self._scopes.get(name, False))
 
     @cached_property
     def _scopes(self) -> dict[KindName, bool]:

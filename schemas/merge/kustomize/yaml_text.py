@@ -6,6 +6,7 @@ and `key:` is less than `key: null`.
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -38,11 +39,18 @@ class _Composer(yaml.CBaseLoader):
 
 def written_tree(value: JsonValue, text: str | None, side: Side) -> YamlNode:
     """The tree of `text` if that is the source of `value`, and else that of `value`."""
-    try:
+    with suppress(InputError):
         if text and [each.value for each in read_documents(text, side)] == [value]:
-            return _tree(yaml.compose(text, _Composer), side, ())
-    except (InputError, yaml.YAMLError):
-        pass  # Some JSON is not YAML.
+            return source_tree(value, text, side)
+    return tree_of(value, side)
+
+
+def source_tree(value: JsonValue, text: str, side: Side) -> YamlNode:
+    """The tree of the text that `value` was read from."""
+    # Some JSON is not YAML.
+    with suppress(InputError, yaml.YAMLError):
+        if composed := yaml.compose(text, _Composer):
+            return _tree(composed, side, ())
     return tree_of(value, side)
 
 
