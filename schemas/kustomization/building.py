@@ -6,7 +6,7 @@ Upstream: sigs.k8s.io/kustomize/api/internal/target
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.findings import InputError
@@ -38,8 +38,9 @@ class _SchemaState(NamedTuple):
     """kustomize has one schema for a whole build: that of the first `openapi` that it meets."""
 
     path: str | None = None
-    # Whether a merge has loaded its own schema before that, to which the file is then added.
-    has_stock: bool = False
+    # Before that, a merge loads its own schema first, and a kind that it does not know makes it
+    # load that schema after the file. Otherwise the file is all that it has.
+    stock: Literal["first", "last"] | None = None
 
 
 class Builder:
@@ -56,7 +57,7 @@ class Builder:
         self.inclusions = Inclusions(tree, kustomization_at)
         self._bases: dict[tuple[str, _SchemaState, bool], tuple[Build, _SchemaState]] = {}
         self._files: dict[str, list[Resource]] = {}
-        self._schemas = {_SchemaState(None, has_stock): stock() for has_stock in (False, True)}
+        self._schemas = dict[_SchemaState, OpenApi]()
         self._state, self._copier, self._annotates = _SchemaState(), Copier(), False
 
     def patched(self, root: Kustomization) -> Build:
@@ -78,6 +79,7 @@ class Builder:
             build.resources = [with_hash(each, schema) for each in build.resources]
             rewrite_references(build, schema)
             expand_variables(build)
+            require_distinct(build.resources, schema)
         build.resources = [each for each in build.resources if not local_config_mark(each.tree)]
         return build
 
@@ -96,14 +98,15 @@ class Builder:
         for step in kustomization.generators:
             self._run(build, kustomization, step)
         for path in kustomization.listed_components:
-            component, place = (
-                self.inclusions.kustomization_at(path),
-                kustomization.components[path],
-            )
+            component = self.inclusions.kustomization_at(path)
             if not component.is_component:
                 message = "An entry of `components` must have `kind: Component`."
-                build.leave_out(Unsupported(place, message, target=None))
+                build.leave_out(Unsupported(kustomization.components[path], message, target=None))
             self._build_onto(build, component)
+            with self._step_of(build, kustomization.components[path]):
+                require_distinct(build.resources, self._schema())
+        if kustomization.has_plugins:
+            self._meet(("builtin", ""))
         for step in kustomization.steps:
             self._run(build, kustomization, step)
         return build
@@ -112,7 +115,8 @@ class Builder:
         place = kustomization.files.get(path) or kustomization.bases[path]
         if path in kustomization.files:
             with self._step_of(build, place, is_certain=True):
-                build.resources += self._resources_in(path)
+                build.resources += (added := self._resources_in(path))
+                self._meet(*((each.id.api_version, each.id.kind) for each in added))
         else:
             base = self._base(path)
             build.resources += base.resources
@@ -129,6 +133,10 @@ class Builder:
         if len(build.resources) > MAX_OBJECTS:
             message = f"The kustomization includes more than {MAX_OBJECTS:,} objects."
             raise InputError(place.finding(LIMIT_EXCEEDED, message))
+
+    def _meet(self, *kinds: tuple[str, str]) -> None:
+        if self._state == _SchemaState() and not all(stock().has_scope(*each) for each in kinds):
+            self._state = _SchemaState(None, "last")
 
     def _base(self, path: str) -> Build:
         if (key := (path, self._state, self._annotates)) not in self._bases:
@@ -150,7 +158,7 @@ class Builder:
             if isinstance(step, Patch):
                 Patcher(step, schema, self._copier, self._annotates).apply(build)
                 if not (step.is_json or self._state.path):
-                    self._state = _SchemaState(None, has_stock=True)
+                    self._state = _SchemaState(None, "first")
             elif step.name in GENERATED_KINDS:
                 generate(build, step, schema, partial(self._read, kustomization.path))
             elif step.name == "replacements":
@@ -177,24 +185,26 @@ class Builder:
             build.leave_out(Unsupported(at, first.message))
 
     def _schema(self) -> OpenApi:
-        if (state := self._state) not in self._schemas:
+        if not (state := self._state).path:
+            return stock()
+        if state not in self._schemas:
             # A file that cannot be used is reported once, and the build goes on without it.
             self._schemas[state] = stock()
-            documents = self._tree.whole_documents(state.path or "")
+            documents = self._tree.whole_documents(state.path)
             if not documents:
                 raise InvalidEntry(f"The `openapi` file {state.path} is missing or empty.")
             schema = OpenApi(documents[0].value)
-            if state.has_stock:
-                known = (mapping(each.document.get("definitions")) for each in (stock(), schema))
-                schema = OpenApi(schema.document | {"definitions": next(known) | next(known)})
+            if state.stock:
+                own, given = (mapping(x.document.get("definitions")) for x in (stock(), schema))
+                definitions = own | given if state.stock == "first" else given | own
+                schema = OpenApi(schema.document | {"definitions": definitions})
             self._schemas[state] = schema
         return self._schemas[state]
 
     def _read(self, kustomization: str, written: str) -> bytes:
         file = self._tree.file(path_from(kustomization, written))
-        if file is None:
-            raise InvalidEntry(f"{written} is not among the files.")
-        return file.read()
+        # The kustomization's reader has reported one that is missing.
+        return file.read() if file and not written.startswith("/") else b""
 
     def _all_objects(self, path: str) -> list[Location]:
         return [

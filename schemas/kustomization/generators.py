@@ -41,14 +41,14 @@ def generate(build: Build, step: Transform, schema: OpenApi, read: Callable[[str
     inherited = [("metadata", "labels"), ("metadata", "annotations")]
     for at in (*inherited, *([("data",), ("binaryData",)] if behavior == "merge" else ())):
         pairs = {**children(child(old.tree, *at)), **children(child(tree, *at))}
-        fields = {str(key): string(each.text, each.written) for key, each in pairs.items()}
+        fields: dict[str, YamlNode] = {str(x): string(y.text, y.written) for x, y in pairs.items()}
         tree = with_node(
             tree, at, Map("base", at, fields, written=tree.written) if fields else None
         )
     for at in (("metadata", "name"), ("metadata", "namespace")):
         tree = with_node(tree, at, child(old.tree, *at))
     build.resources[found[0]] = replace(
-        old, tree=tree, needs_hash=old.needs_hash and new.needs_hash
+        old, tree=tree, aliases=(), needs_hash=old.needs_hash and new.needs_hash
     )
 
 

@@ -44,6 +44,14 @@ class Inclusions:
                 reached.update(each.path for each in self.reached_from(root))
         return roots
 
+    def require_beside(self, root: Kustomization) -> None:
+        """Raises `InputError` for a file outside its kustomization's folder, as kustomize does."""
+        for each in self.reached_from(root):
+            for path, place in each.named.items():
+                if self._tree.file(path) and not self._tree.is_beside(path, each.path):
+                    message = f"{path} is not in or below the folder of the kustomization."
+                    raise InputError(place.finding(codes.OUTSIDE_FOLDER, message))
+
     def require_bounded(self, root: Kustomization) -> None:
         """Raises `InputError` for a cycle, or for inclusions that are too deep or too many."""
         self._count(root, [])
@@ -58,6 +66,9 @@ class Inclusions:
             if path in above:
                 cycle = " includes ".join(map(self._tree.name, (*above[above.index(path) :], path)))
                 message = f"The kustomization includes itself: {cycle}."
+                raise InputError(places[path].finding(codes.NOT_APPLIED, message))
+            if self._tree.is_beside(kustomization.path, path):
+                message = f"kustomize takes this for a cycle: the folder of {path} holds this one."
                 raise InputError(places[path].finding(codes.NOT_APPLIED, message))
             if len(above) < MAX_DEPTH and path not in self._counts:
                 self._counts[path] = self._count(self.kustomization_at(path), above)

@@ -15,6 +15,7 @@ from schemas.loaders.kustomizations.targets import NO_NAMESPACE
 from schemas.merge.kustomize.field_specs import FieldSpec, KindSelector
 from schemas.merge.kustomize.nodes import List, Map, YamlNode, child, is_null, text_at
 from schemas.merge.kustomize.openapi import OpenApi
+from schemas.merge.kustomize.references import check_subjects
 
 
 def rewrite_references(build: Build, schema: OpenApi) -> None:
@@ -24,7 +25,7 @@ def rewrite_references(build: Build, schema: OpenApi) -> None:
 
     referents, rewritten = _Referents(build.resources, schema), []
     for referrer in build.resources:
-        result = referrer
+        check_subjects((result := referrer).tree)
         for spec in specs_of(*referrer.ids(schema)[0][:3]):
             change = partial(referents.rewritten, referrer, spec)
             result = result.changed([spec._replace(holder=KindSelector())], change)

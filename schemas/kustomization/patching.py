@@ -9,10 +9,11 @@ from jsonpointer import unescape
 
 from schemas.documents import Pointer
 from schemas.json_types import JsonObject, mappings, text
-from schemas.kustomization.resources import Resource, ResourceId, known_as
+from schemas.kustomization.resources import Resource, ResourceId, known_as, require_distinct
 from schemas.kustomization.state import Applied, Build, Overwritten, Unmatched
 from schemas.kustomization.trees import (
     Copier,
+    Folded,
     children,
     empty_map,
     new_tree,
@@ -28,7 +29,7 @@ from schemas.loaders.kustomizations.steps import FileLine, Patch, Unsupported
 from schemas.merge.json_patches import json_patch
 from schemas.merge.kustomize import directives, metadata
 from schemas.merge.kustomize.build import merge_in_place
-from schemas.merge.kustomize.nodes import List, Map, Scalar, YamlNode, child, value_of
+from schemas.merge.kustomize.nodes import List, Map, YamlNode, child, value_of
 from schemas.merge.kustomize.openapi import OpenApi
 from schemas.merge.kustomize.yaml_text import printed
 from schemas.merge.outcome import Refused
@@ -60,11 +61,20 @@ class Patcher:
                 message = f"The patch fails on {resource.id.title}. {refusal}"
                 build.leave_out(Unsupported(place, message, fails=not build.is_partial))
             else:
-                build.events.append(applied)
+                build.events.append(replace(applied, is_partial=build.is_partial))
                 results[index] = applied.after
         if results:
             patched = (results.get(index, each) for index, each in enumerate(build.resources))
             build.resources = list(filter(None, patched))
+        if self._is_aimed:
+            require_distinct(build.resources, self._schema)
+
+    @property
+    def _is_aimed(self) -> bool:
+        """Whether kustomize fits a copy of the patch to each object, as for a `target`."""
+        patch = self._patch
+        has_target = patch.target is not None or patch.listed_in == "patchesStrategicMerge"
+        return has_target and not patch.is_json
 
     def _chosen(self, resources: list[Resource]) -> list[int]:
         target, named = self._patch.target, ResourceId.of(self._tree)
@@ -96,21 +106,24 @@ class Patcher:
         base, changes = self._copier.copy(tree), self._copier.copy(self._tree, "patch")
         assert isinstance(base, Map) and isinstance(changes, Map)
         problems: list[Problem] = []
-        if patch.target is not None or patch.listed_in == "patchesStrategicMerge":
+        if self._is_aimed:
             problems += metadata.aim_at_target(changes)
         identity = metadata.identity_of(base) | may_change
         if not merge_in_place(base, changes, schema, problems):
             return Applied(patch, before, None, schema)
         metadata.restore_identity(base, identity)
         annotations = child(base, *_ANNOTATIONS)
-        if not (isinstance(annotations, Map) and annotations.fields.pop(_BOOKKEEPING, None)):
-            after = Resource(base, before.origin, variables=before.variables)
+        if isinstance(annotations, Map) and _BOOKKEEPING in annotations.fields:
+            annotations.remove(_BOOKKEEPING)
+        else:
+            after = Resource(tree, before.origin, variables=after.variables, aliases=after.aliases)
         problems += directives.leftover_problems(base)
         return Applied(patch, before, after.with_tree(base), schema, tuple(problems))
 
     def _json(self, before: Resource) -> Applied:
         patch, tree = self._patch, before.tree
         after = before.remembered(self._schema) if patch.listed_in == "patches" else before
+        after = replace(after, aliases=())
         if (after.has_bookkeeping or self._annotates) and not children(child(tree, *_ANNOTATIONS)):
             tree = with_node(tree, _ANNOTATIONS, empty_map(tree.written))
         merged = json_patch(printed(tree, []), patch.document.value)
@@ -154,8 +167,8 @@ class Patcher:
     def _as_json(self, traced: YamlNode | None, value: object) -> YamlNode:
         """The tree of the patched value, which has lost its quotes but not its places."""
         self._copier.count += 1
-        written, known = traced and traced.written, children(traced)
-        if type(traced) not in (Map, List, Scalar) and traced:
+        written, known = traced.written if traced else None, children(traced)
+        if isinstance(traced, Folded):
             return traced
         if isinstance(value, dict):
             fields = {key: self._as_json(known.get(key), value[key]) for key in value}

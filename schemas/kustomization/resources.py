@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from schemas.json_types import JsonObject, mapping
+from schemas.kustomization.aliases import Aliases, kept_alike
 from schemas.kustomization.trees import Change, Copier, changed_at, strings_at
 from schemas.loaders.kustomizations.entries import InvalidEntry
 from schemas.loaders.kustomizations.files import Location
@@ -67,6 +68,7 @@ class Resource:
     needs_hash: bool = False
     # The `vars` that take their value from it.
     variables: tuple[str, ...] = ()
+    aliases: Aliases = ()
 
     @cached_property
     def id(self) -> ResourceId:
@@ -74,7 +76,7 @@ class Resource:
 
     @property
     def has_bookkeeping(self) -> bool:
-        """kustomize keeps all of the above in annotations, which a patch can see and remove."""
+        """kustomize keeps earlier names and the like in annotations, which a patch can see and remove."""
         return bool(self.earlier) or self.is_generated
 
     def ids(self, schema: OpenApi) -> tuple[ResourceId, ...]:
@@ -82,7 +84,10 @@ class Resource:
         return *self.earlier, self.id.scoped(schema)
 
     def with_tree(self, tree: YamlNode) -> "Resource":
-        return self if tree is self.tree else replace(self, tree=tree)
+        if tree is self.tree:
+            return self
+        tree, aliases = kept_alike(self.tree, tree, self.aliases)
+        return replace(self, tree=tree, aliases=aliases)
 
     def remembered(self, schema: OpenApi) -> "Resource":
         """With its present name among the earlier ones, before a step that may change it."""

@@ -34,6 +34,8 @@ class Applied:
     schema: OpenApi
     problems: tuple[Problem, ...] = ()
     overwritten: tuple[Overwritten, ...] = ()
+    # Whether something before it was not followed.
+    is_partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,11 @@ class Unmatched:
     patch: Patch
     # Whether the object may be in something that was not followed.
     is_partial: bool
+
+    @property
+    def fails(self) -> bool:
+        """Only a `target` may match nothing."""
+        return self.patch.target is None and not self.is_partial
 
 
 Event = Applied | Unmatched | Unsupported
@@ -59,7 +66,7 @@ class Build:
 
     def leave_out(self, step: Unsupported) -> None:
         self.events.append(step if self.resources else replace(step, target=None))
-        self.is_partial = True
+        self.is_partial |= step.left_out != "input"
 
     def add_specs(self, name: str, added: Iterable[FieldSpec]) -> None:
         self.specs = self.specs | {name: united(self.specs[name], added)}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from schemas.formats import compile_pattern
+from schemas.kustomization.aliases import added_aliases
 from schemas.kustomization.resources import Resource, require_distinct
 from schemas.kustomization.state import Build, united
 from schemas.kustomization.trees import changed_at, children, empty_map, new_tree, string, with_node
@@ -133,10 +134,12 @@ def _set_pairs(build: Build, entry: Entry, specs: tuple[FieldSpec, ...]) -> None
             node = with_node(node, (key,), string(value, entry[key].written, child(node, key)))
         return node
 
+    def labelled(old: Resource) -> Resource:
+        new = old.changed(specs, with_pairs, empty_map(written))
+        return replace(new, aliases=(*new.aliases, *added_aliases(old.tree, new.tree)))
+
     if pairs:
-        build.resources = [
-            x.changed(specs, with_pairs, empty_map(written)) for x in build.resources
-        ]
+        build.resources = list(map(labelled, build.resources))
 
 
 def _common_pairs(build: Build, step: Transform, _schema: OpenApi) -> None:

@@ -40,3 +40,11 @@ PATCH_IDLE = Code(
     "info",
     "A patch for a CRD changes nothing: no kustomization lists it, or its target matches no CRD.",
 )
+OUTSIDE_FOLDER = Code(
+    "kustomization-file-outside",
+    "error",
+    "kustomize reads files only in or below a kustomization's own folder, links included. Move the "
+    "file, or include a folder with a kustomization. Flux allows any file of the repository, and so "
+    "does `--load-restrictor LoadRestrictionsNone`.",
+    gap="unread",
+)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from schemas.documents import Document, Pointer
 from schemas.findings import Code, Finding, InputError
@@ -103,6 +103,8 @@ class Unsupported:
     fails: bool = True
     # What it may change: an empty selector for any object, and None for no object's content.
     target: JsonObject | None = field(default_factory=dict)
+    # Some objects, the content of a generator's file, or else whatever a step may do.
+    left_out: Literal["objects", "input", "step"] = "step"
 
 
 Step = Patch | Transform | Unsupported
@@ -136,6 +138,7 @@ class Kustomization:
     openapi: str | None = None
     is_component: bool = False
     has_build_metadata: bool = False
+    has_plugins: bool = False
 
     @property
     def absent(self) -> list[Finding]:
@@ -177,13 +180,14 @@ class _Reader:
     def read(self) -> Kustomization:
         own, flux, result = self._own, self._flux, self._result
         result.has_build_metadata = bool(own["buildMetadata"].value)
+        result.has_plugins = bool(own["transformers"].value or own["generators"].value)
         result.generators += self._faults()
         for entry in self._items(own["resources"], own["bases"]):
             self._include(entry, result.bases)
         for entry in self._items(own["components"], flux["components"]):
             self._include(entry, result.components)
         for entry in self._items(own["helmCharts"], own["helmChartInflationGenerator"]):
-            result.missing.append(_not_run(entry, "This Helm chart is not rendered."))
+            result.missing.append(_not_run(entry, "This Helm chart is not rendered.", "objects"))
             values = (entry["valuesFile"].value, *sequence(entry["additionalValuesFiles"].value))
             result.other_files.update(path_from(result.path, text(x)) for x in values if text(x))
         self._read_generators()
@@ -241,7 +245,11 @@ class _Reader:
         to: list[Step] | None = None,
     ) -> None:
         steps = self._result.steps if to is None else to
-        for entry in self._items(*lists):
+        entries = list(self._items(*lists))
+        if steps_of in (self._transformers, self._generator_plugins):
+            # kustomize runs the plugins that are written inline before those in files.
+            entries.sort(key=_is_inline, reverse=True)
+        for entry in entries:
             remote_before = len(self._result.remote)
             try:
                 steps += steps_of(entry)
@@ -253,7 +261,7 @@ class _Reader:
                 steps.append(Unsupported(FileLine.of(entry), message, fails, target))
 
     def _is_remote(self, entry: Entry) -> bool:
-        if is_remote := "\n" not in text(entry.value) and bool(_REMOTE.search(text(entry.value))):
+        if is_remote := not _is_inline(entry) and bool(_REMOTE.search(text(entry.value))):
             self._result.remote.append(FileLine.of(entry))
         return is_remote
 
@@ -267,7 +275,7 @@ class _Reader:
             path, kustomizations[found] = found, place
         elif self._is_remote(entry):
             message = f"{_shown(written)} is remote, and is not among the files."
-            result.missing.append(_not_run(entry, message))
+            result.missing.append(_not_run(entry, message, "objects" if is_resource else "step"))
             return
         else:
             result.named[path] = place
@@ -325,7 +333,11 @@ class _Reader:
         for each in (*entry["files"].items(), *entry["envs"].items(), entry["env"]):
             if each.value:
                 written = each.text().split("=", 1)[-1] if "files" in each.pointer else None
-                self._file(each, self._result.other_files, written)
+                try:
+                    self._file(each, self._result.other_files, written)
+                except InvalidEntry as error:
+                    fails = FileLine.of(each) not in self._result.remote
+                    yield Unsupported(FileLine.of(each), str(error), fails, None, "input")
         yield Transform(name, entry, options)
 
     def _generator_plugins(self, entry: Entry) -> Iterator[Step]:
@@ -334,7 +346,9 @@ class _Reader:
             if settings["apiVersion"].value == "builtin" and kind in _GENERATORS:
                 yield from self._generator(_GENERATORS[kind], None, settings)
             else:
-                self._result.missing.append(_not_run(entry, f"The generator {kind} is not run."))
+                self._result.missing.append(
+                    _not_run(entry, f"The generator {kind} is not run.", "objects")
+                )
 
     def _images(self) -> list[Entry]:
         """An image that Flux names takes the place of the kustomization's entry for it."""
@@ -347,8 +361,7 @@ class _Reader:
 
     def _strategic_patches(self, entry: Entry) -> Iterator[Step]:
         """In this field an entry is a path, or the patch itself."""
-        is_inline = "\n" in entry.text() or entry.text().startswith("{")
-        found = entry.inline_documents() if is_inline else _with_texts(self._loaded(entry))
+        found = entry.inline_documents() if _is_inline(entry) else _with_texts(self._loaded(entry))
         return _as_patches(entry, "patchesStrategicMerge", found)
 
     def _patches(self, listed_in: str, entry: Entry) -> Iterator[Step]:
@@ -380,7 +393,7 @@ class _Reader:
 
     def _plugins(self, entry: Entry) -> list[Entry]:
         """The settings that an entry holds or names: inline, in a file, or in a folder's files."""
-        if "\n" in entry.text() or entry.text().startswith("{"):
+        if _is_inline(entry):
             return [Entry.of(document) for document, _ in entry.inline_documents()]
         path = self._tree.kustomization_in(path_from(self._result.path, entry.text()))
         if path is None:
@@ -420,8 +433,12 @@ class _Reader:
                 yield Unsupported(FileLine.of(entry), message, fails=False, target=target)
 
 
-def _not_run(entry: Entry, message: str) -> Unsupported:
-    return Unsupported(FileLine.of(entry), message, fails=False, target=None)
+def _not_run(entry: Entry, message: str, what: Literal["objects", "step"] = "step") -> Unsupported:
+    return Unsupported(FileLine.of(entry), message, fails=False, target=None, left_out=what)
+
+
+def _is_inline(entry: Entry) -> bool:
+    return "\n" in text(entry.value) or text(entry.value).startswith("{")
 
 
 def _shown(url: str) -> str:

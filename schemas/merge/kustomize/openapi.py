@@ -76,6 +76,9 @@ class OpenApi:
             _refuse("`items` of a merged list must be one schema, not a list of them")
         return self._followed(parent.get("items"))
 
+    def has_scope(self, api_version: str, kind: str) -> bool:
+        return (api_version, kind) in self._scopes
+
     def is_cluster_scoped(self, api_version: str, kind: str) -> bool:
         # The scope of the kinds that kustomize was built with holds under any file.
         name = api_version, kind

@@ -18,8 +18,12 @@ def check_references(result: Map) -> None:
     for spec in default_specs()["nameReference"]:
         if spec.holder.selects(group, version, kind):
             _follow(result, list(spec.steps))
-    subjects = child(result, "subjects")
-    if kind == "RoleBinding" and isinstance(subjects, List):
+    check_subjects(result)
+
+
+def check_subjects(resource: YamlNode) -> None:
+    subjects = child(resource, "subjects")
+    if text_at(resource, "kind") == "RoleBinding" and isinstance(subjects, List):
         for subject in subjects.items:
             _check_subject(subject)
 
