@@ -50,6 +50,7 @@ _HEADINGS = {
     "schemas.exports": "Exports",
     "schemas.exports.kustomize": "The export for kustomize",
     "schemas.exports.patch_table": "Patch tables",
+    "schemas.overlays": "What overlays drop",
     "schemas.kustomization": "Kustomizations that patch CRDs",
     "schemas.diff": "Comparing",
 }

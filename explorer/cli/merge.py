@@ -10,7 +10,7 @@ from explorer.cli.dry_run import noted_text
 from explorer.cli.inputs import input_files
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_releases, print_table, safe_line
-from explorer.cli.reporting import report, report_options
+from explorer.cli.reporting import heeded, report, report_options
 from explorer.services import merge as service
 from explorer.services.merge import MergeRequest
 from schemas.json_types import mapping
@@ -40,6 +40,11 @@ def merge(request: MergeRequest, form: str | None, as_json: bool) -> int:
     """Merge a patch into an object as each tool would, and say what is lost."""
     with lazy_catalog() as catalog:
         merged = service.merge(request, catalog)
+    if not isinstance(merged, service.Merged):
+        from explorer.cli.overlays import print_overlays
+
+        kept = heeded(merged.to_json())
+        return report(kept, form, as_json, lambda: print_overlays(kept))
     answer, run = merged.to_json(), merged.run
 
     def for_people() -> None:

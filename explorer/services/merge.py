@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from explorer.services.across_releases import Standing, folded
 from explorer.services.catalog import Catalog
@@ -18,10 +18,15 @@ from schemas.merge import engines
 from schemas.merge.engines import ENGINES, Merge
 from schemas.merge.managers import StepRequest, Steps
 
+if TYPE_CHECKING:
+    from schemas.overlays.report import Report
+
+_ROOT_ONLY = "LoadRestrictionsRootOnly"
+
 
 @dataclass(frozen=True, kw_only=True)
 class MergeRequest(ObjectsRequest):
-    """A base and a patch, or else a sequence of steps."""
+    """A base and a patch, a sequence of steps, or a folder with kustomizations."""
 
     base: Annotated[Files, Option("The object.")] = ()
     patch: Annotated[Files, Option("The patch.")] = ()
@@ -53,15 +58,35 @@ class MergeRequest(ObjectsRequest):
     object: Annotated[
         str, Option("Merge only this object. Default: each that has a patch.", "KIND[/NAME]")
     ] = ""
+    kustomization: Annotated[
+        Files,
+        Option(
+            "In place of base and patch: a folder whose kustomizations, and Flux's, are followed "
+            "to find what their patches drop.",
+            "DIR",
+        ),
+    ] = ()
+    load_restrictor: Annotated[
+        str,
+        Option(
+            "As kustomize's: whether a kustomization may read files outside its folder.",
+            choices=(_ROOT_ONLY, "LoadRestrictionsNone"),
+        ),
+    ] = _ROOT_ONLY
+    objects: Annotated[
+        bool, Option("Add to the JSON the objects that each kustomization builds.")
+    ] = False
     # A sequence of server-side applies and updates.
     steps: Sequence[StepRequest] = ()
 
     def __post_init__(self) -> None:
-        if bool(self.steps) == bool(self.base or self.patch):
-            raise bad_argument("Give base and patch, or else steps.")
+        if sum(map(bool, (self.steps, self.base or self.patch, self.kustomization))) != 1:
+            raise bad_argument("Give base and patch, or else steps, or a folder of kustomizations.")
         of_a_patch = self.last_applied, self.openapi, self.merge_key, self.object
         if self.steps and (any(of_a_patch) or set(self.engine) - {"apply"}):
             raise bad_argument("Steps are for server-side apply, with no other input.")
+        if self.kustomization and (any(of_a_patch) or set(self.engine) - {"kustomize"}):
+            raise bad_argument("A kustomization names its own patches and openapi file.")
 
 
 @dataclass(frozen=True)
@@ -93,11 +118,22 @@ class Merged:
         return answer | self.standing.to_json() | asked
 
 
-def merge(request: MergeRequest, catalog: Catalog, skip_bad_keys: bool = False) -> Merged:
-    """Runs the engines or the steps on each release.
+def merge(
+    request: MergeRequest, catalog: Catalog, skip_bad_keys: bool = False
+) -> "Merged | Report":
+    """Follows the kustomizations, or runs the engines or the steps on each release.
 
     A page skips the bad merge keys, which may be half typed.
     """
+    if request.kustomization:
+        from explorer.services.overlays import follow
+
+        # kustomize's answer is the same for every release.
+        schemas = request.schemas(catalog)[request.releases[-1]]
+        is_restricted = request.load_restrictor == _ROOT_ONLY
+        return follow(
+            request.kustomization, request.beside, is_restricted, schemas, request.objects
+        )
     runs, own = {}, {}
     for release, schemas in request.schemas(catalog).items():
         try:

@@ -11,6 +11,7 @@ from explorer.catalog.kinds import current_kinds, kind_json, with_release
 from explorer.catalog.lookup import CATALOG
 from explorer.parameters.objects import MergeParameters
 from explorer.services import merge as service
+from explorer.services.ignoring import heeding_comments
 from explorer.services.kubernetes import ReleasesRequest
 from explorer.services.merge import Merged, MergeRequest
 from explorer.web.base import (
@@ -23,6 +24,7 @@ from explorer.web.base import (
     page,
 )
 from explorer.web.defaults import folds
+from explorer.web.overlays import losses_context
 from schemas import paths
 from schemas.apiserver.codes import SCHEMA_UNUSED
 from schemas.apiserver.origins import StoredKind, origin_of
@@ -65,6 +67,14 @@ def managers(request: HttpRequest) -> HttpResponse:
     )
 
 
+@require_safe
+@page
+def overlays(request: HttpRequest) -> HttpResponse:
+    return editor_page(
+        request, "merge/overlays.html", examples=_examples("merge/overlay_examples.yaml")
+    )
+
+
 def _examples(template: str) -> JsonObject:
     return mapping(read_documents(str(render_to_string(template)), template)[0].value)
 
@@ -73,6 +83,10 @@ def _examples(template: str) -> JsonObject:
 def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     asked = MergeParameters.of_page(state).request()
     answer = service.merge(asked, CATALOG, skip_bad_keys=True)
+    if not isinstance(answer, Merged):
+        return "merge/losses.html", losses_context(
+            heeding_comments(answer.to_json(), "merge", asked)
+        )
     if isinstance(merged := answer.run, Steps):
         return "merge/steps.html", _steps(merged, answer)
     examples = _examples("merge/examples.yaml").values()
@@ -106,6 +120,7 @@ def _context(
         "findings": by_severity(each.to_json() for each in account.findings),
         "coverage": answer["coverage"],
         **{key: answer[key] for key in ("kubernetes", "releases", "shown_release")},
+        "answer": answer,
         "cards": cards,
         "leads": sorted(cards, key=lambda card: _TONES.index(card["tone"])),
         "outcome": {"findings": findings_in(answer), **outcome},

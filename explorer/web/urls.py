@@ -39,6 +39,7 @@ urlpatterns = [
     path("dry-run/result/", dry_run.result, name="dry-run-result"),
     path("merge/", merge.merge, name="merge"),
     path("merge/managers/", merge.managers, name="merge-managers"),
+    path("merge/overlays/", merge.overlays, name="merge-overlays"),
     path("merge/result/", merge.result, name="merge-result"),
     path("compare/", compare.compare, name="compare"),
     path("compare/result/", compare.result, name="compare-result"),

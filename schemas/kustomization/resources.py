@@ -76,7 +76,7 @@ class Resource:
 
     @property
     def has_bookkeeping(self) -> bool:
-        """kustomize keeps earlier names and the like in annotations, which a patch can see and remove."""
+        """kustomize keeps earlier names in annotations, which a patch can see and remove."""
         return bool(self.earlier) or self.is_generated
 
     def ids(self, schema: OpenApi) -> tuple[ResourceId, ...]:

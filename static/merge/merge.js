@@ -1,6 +1,7 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, filesOf, live, onExampleChosen, onFileChosen, parametersOf } from "../editor/live.js";
+import { byId, filesOf, live, onExampleChosen, onFileChosen, openPage, parametersOf } from "../editor/live.js";
 import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
+import { onFolderDropped } from "./folder.js";
 
 // The API's parameter for each tab.
 const LEFT = { base: "base.yaml", last_applied: "last-applied.yaml", schema: "schema.yaml" };
@@ -40,3 +41,4 @@ for (const id of ["merge-keys", "object"]) byId(id).addEventListener("input", ch
 const fill = (side) => (text) => side.update({ [side.current]: text.trim() ? text : "# The file is empty.\n" });
 onFileChosen(byId("open"), fill(left));
 onFileChosen(byId("patch-open"), fill(right));
+onFolderDropped((kustomization) => openPage(byId("to-overlays").pathname, { kustomization }));

@@ -44,7 +44,7 @@ OUTSIDE_FOLDER = Code(
     "kustomization-file-outside",
     "error",
     "kustomize reads files only in or below a kustomization's own folder, links included. Move the "
-    "file, or include a folder with a kustomization. Flux allows any file of the repository, and so "
-    "does `--load-restrictor LoadRestrictionsNone`.",
+    "file, or include a folder with a kustomization. Flux allows any file of the repository, and "
+    "so does `--load-restrictor LoadRestrictionsNone`.",
     gap="unread",
 )

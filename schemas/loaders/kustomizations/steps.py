@@ -212,7 +212,7 @@ class _Reader:
 
     def list_found(self, path: str, place: FileLine) -> None:
         self._result.resources.append(path)
-        (self._result.bases if path in self._tree.kustomizations else self._result.files)[path] = (
+        (self._result.bases if posixpath.basename(path) in NAMES else self._result.files)[path] = (
             place
         )
 

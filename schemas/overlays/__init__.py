@@ -1,0 +1,1 @@
+"""Says what the patches of kustomizations drop without naming it."""

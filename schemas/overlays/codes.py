@@ -1,0 +1,54 @@
+"""The codes of findings about overlays. A silent loss is `merge-loses-data`, as in any merge."""
+
+from schemas.findings import Code
+
+REPLACED = Code(
+    "overlay-replaces",
+    "info",
+    "The patch asks to replace a list or map, with `$patch: replace` or `op: replace`. That drops "
+    "what the base has there and the patch does not repeat, now and whenever the base gains more.",
+)
+TARGET_UNMATCHED = Code(
+    "overlay-patch-unmatched",
+    "warning",
+    "The patch's `target` selects no object in any build, so the patch does nothing. kustomize "
+    "does not say so.",
+)
+BUILD_FAILS = Code(
+    "overlay-fails",
+    "error",
+    "`kustomize build` fails here. The other steps were followed without this one.",
+    gap="unread",
+)
+NOT_FOLLOWED = Code(
+    "overlay-not-followed",
+    "warning",
+    "This needs a program, the network or files that were not given, and a patch may depend on "
+    "it. What is lost there is not known.",
+    gap="unread",
+)
+OBJECTS_NOT_READ = Code(
+    "overlay-objects-not-read",
+    "info",
+    "These objects come from a URL, a chart, a plugin or another repository. No patch in the given "
+    "files applies to them, and their own patches were not looked at.",
+    gap="unchecked",
+)
+INPUT_MISSING = Code(
+    "overlay-input-missing",
+    "warning",
+    "A generator's file is not among the files, and `kustomize build` fails without it. The "
+    "ConfigMap or Secret was followed without its content.",
+    gap="unchecked",
+)
+COMPONENT_UNUSED = Code(
+    "overlay-component-unused",
+    "info",
+    "No kustomization includes this component, so its patches have nothing to be tried on.",
+    gap="skipped",
+)
+NO_KUSTOMIZATION = Code(
+    "overlay-no-kustomization",
+    "error",
+    "There is no kustomization to build, and no Flux Kustomization whose path is among the files.",
+)
