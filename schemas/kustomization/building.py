@@ -28,9 +28,8 @@ from schemas.loaders.kustomizations.steps import FileLine, Kustomization, Patch,
 from schemas.merge.kustomize.build import local_config_mark
 from schemas.merge.kustomize.openapi import OpenApi, stock
 from schemas.merge.outcome import Refused
+from schemas.problems import LimitReached
 
-# For one build. A value costs one each time that it is patched, and an object ten in each step.
-MAX_WORK = 5_000_000
 MAX_OBJECTS = 20_000
 
 
@@ -149,11 +148,8 @@ class Builder:
         if isinstance(step, Unsupported):
             build.leave_out(step)
             return
-        self._copier.count += 10 * len(build.resources) + 100
-        if self._copier.count > MAX_WORK:
-            message = f"Following the kustomization takes more than {MAX_WORK:,} steps."
-            raise InputError(step.place.finding(LIMIT_EXCEEDED, message))
         with self._step_of(build, step.place):
+            self._copier.spend(len(build.resources) + 100)
             schema = self._schema()
             if isinstance(step, Patch):
                 Patcher(step, schema, self._copier, self._annotates).apply(build)
@@ -173,6 +169,8 @@ class Builder:
         """A step that fails is left out. After a gap, kustomize itself may not fail on it."""
         try:
             yield
+        except LimitReached as limit:
+            raise InputError(place.finding(LIMIT_EXCEEDED, str(limit))) from None
         except NotFollowed as error:
             build.leave_out(Unsupported(place, str(error), fails=False))
         except (InvalidEntry, Refused) as error:

@@ -166,7 +166,7 @@ class Patcher:
 
     def _as_json(self, traced: YamlNode | None, value: object) -> YamlNode:
         """The tree of the patched value, which has lost its quotes but not its places."""
-        self._copier.count += 1
+        self._copier.spend(1)
         written, known = traced.written if traced else None, children(traced)
         if isinstance(traced, Folded):
             return traced

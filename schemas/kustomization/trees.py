@@ -12,7 +12,10 @@ from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.kustomizations.entries import InvalidEntry, Written
 from schemas.merge.kustomize.nodes import List, Map, Scalar, YamlNode, child, is_null, tree_of
 from schemas.merge.kustomize.yaml_text import source_tree
-from schemas.problems import Side
+from schemas.problems import LimitReached, Side
+
+# For one build. A value costs one each time that it is copied, and an object one in each step.
+MAX_WORK = 2_000_000
 
 Change = Callable[[YamlNode], YamlNode]
 
@@ -113,14 +116,19 @@ def strings_at(node: YamlNode | None, *names: str) -> dict[str, str]:
 
 
 class Copier:
-    """Copies whole trees, for the steps that change them in place, and counts the values."""
+    """Copies whole trees, for the steps that change them in place, and bounds a build's work."""
 
     def __init__(self) -> None:
-        self.count = 0
+        self._work = 0
+
+    def spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise LimitReached(f"Following the kustomization takes more than {MAX_WORK:,} steps.")
 
     def copy(self, node: YamlNode, side: Side = "base", at: Pointer = ()) -> YamlNode:
         """Each node of the copy has its present place as its pointer."""
-        self.count += 1
+        self.spend(1)
         copy: YamlNode
         if isinstance(node, Map):
             fields = {key: self.copy(each, side, (*at, key)) for key, each in node.fields.items()}

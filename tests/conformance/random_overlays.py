@@ -417,10 +417,10 @@ def compared(folder, program="kustomize", following=None):
     return "differs" if difference else "equal", difference
 
 
-def random_outcomes(count, seed):
+def random_outcomes(count, seed, program="kustomize"):
     for each in range(seed, seed + count):
         with tempfile.TemporaryDirectory() as root:
-            yield each, *compared(Overlays(each).write(Path(root)))
+            yield each, *compared(Overlays(each).write(Path(root)), program)
 
 
 def real_outcomes(folders):

@@ -2,11 +2,14 @@ import pytest
 
 from explorer.services.merge import MergeRequest
 from schemas.merge.engines import ENGINES
+from tests.overlays import folders
 from tests.samples import STRING, crd_yaml, obj
 from tests.services.faces import Job, written
 
 
 def shown(answer):
+    if "kustomizations" in answer:
+        return [f"{each['file']}:{each['line']}" for each in folders.losses_in(answer)]
     results = [answer] if "engine" in answer else answer["results"]
     return [each.get("manager") or ENGINES[each["engine"]] for each in results]
 
@@ -15,7 +18,7 @@ JOB = Job(
     MergeRequest,
     "merge",
     "merge/",
-    ("/merge/", "/merge/managers/"),
+    ("/merge/", "/merge/managers/", "/merge/overlays/"),
     "/merge/result/",
     shown,
     words={
@@ -42,7 +45,10 @@ ON_RELEASES = [
     ACROSS | {"base": {"base.yaml": POD}, "patch": NEWER_POD, "engine": ["kustomize"]},
     ACROSS | {"steps": [{"manager": "flux", "object": NEWER_POD}]},
 ]
+OUTSIDE = folders.overlay(folders.gadget(tags=["two"]), resources=["../base/gadget.yaml"])
 CASES = [
+    {"kustomization": folders.base() | folders.overlay(folders.gadget(items=[])), "objects": True},
+    {"kustomization": folders.base() | OUTSIDE, "load_restrictor": "LoadRestrictionsNone"},
     *ON_RELEASES,
     PAIR | {"schema": CRD},
     PAIR | {"all_sources": False},
@@ -91,3 +97,13 @@ def test_steps_fail_on_a_release_that_lacks_their_kind():
 def test_the_server_takes_the_pages_examples_of_workloads(client, title):
     example = client.get("/merge/").context["examples"][title]
     assert JOB.by_api(example)["passed"]
+
+
+@pytest.mark.django_db
+def test_an_upload_reads_no_base_from_the_servers_disk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    written(folders.base() | folders.overlay(folders.gadget(items=[])))
+    paths = ["../base", f"{tmp_path}/base", f"{tmp_path}/base/gadget.yaml"]
+    files = folders.overlay(resources=paths) | {"apps.yaml": folders.flux(path="./base")}
+    answer = JOB.by_api({"kustomization": files, "objects": True})
+    assert [each["objects"] for each in answer["kustomizations"]] == [[]] and not answer["passed"]
