@@ -277,11 +277,35 @@ _STEP = record(
     managed_fields=many(OBJECT),
     findings=FINDINGS,
 )
+_DROPPED = record(
+    _LOSS,
+    summary=TEXT,
+    file=TEXT,
+    line=COUNT,
+    patch_file=TEXT,
+    patch_line=COUNT,
+    fixes=many(OBJECT),
+)
+_PATCHED = record(
+    patch=TEXT,
+    line=COUNT,
+    target=TEXT,
+    namespace=nullable(TEXT),
+    deleted=FLAG,
+    kustomizations=many(TEXT),
+    lost=many(TEXT),
+    losses=many(_DROPPED),
+    findings=FINDINGS,
+)
+_BUILD = perhaps(
+    record(name=TEXT, file=TEXT, line=COUNT, complete=FLAG), objects=nullable(many(OBJECT))
+)
 _MERGED = record(JUDGED, releases=_SUPPORT, shown_release=TEXT)
 MERGED = {
     "anyOf": [
         record(joined(_MERGED, _MERGE), others=many(_MERGE)),
         record(_MERGED, results=many(_MERGE)),
         record(_MERGED, object=nullable(OBJECT), results=many(_STEP)),
+        record(CONCLUDED, results=many(_PATCHED), kustomizations=many(_BUILD), summary=OBJECT),
     ]
 }

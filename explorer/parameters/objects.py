@@ -21,6 +21,7 @@ from schemas.merge.managers import StepRequest
 R = TypeVar("R", bound=ObjectsRequest)
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
+_MERGED = ("base", "patch", "steps", "kustomization")
 _TEXT = Files(default=list, help_text="YAML or JSON, in place of files.")
 
 
@@ -92,7 +93,7 @@ class MergeParameters(ObjectsParameters[MergeRequest]):
 
     def values(self) -> dict[str, Any]:
         values = super().values()
-        if self.context.get("is_page") and not any(map(values.get, ("base", "patch", "steps"))):
+        if self.context.get("is_page") and not any(map(values.get, _MERGED)):
             raise bad_argument("Paste an object into base.yaml, and a patch into patch.yaml.")
         steps = [
             StepRequest(each["manager"], each["object"], each["force"], each["operation"])

@@ -1,5 +1,6 @@
 """The losses of all builds, each once, by patch and object: what the command, API and page show."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -109,10 +110,13 @@ class Report:
 
     def _add(self, title: str, build: Build) -> None:
         is_needed = any(isinstance(x, Applied | Unmatched) and x.is_partial for x in build.events)
+        # Overlays may name one object differently, and one build may include it several times.
+        copies: Counter[object] = Counter()
         for event in build.events:
             if isinstance(event, Applied):
+                copies[key := (event.patch.place, event.before.origin)] += 1
                 if event not in self._counted:
-                    self._counted[event] = self._result_of(event)
+                    self._counted[event] = self._result_of(event, (key, copies[key]))
                 if result := self._counted[event]:
                     result.kustomizations[title] = None
             elif isinstance(event, Unsupported):
@@ -133,10 +137,9 @@ class Report:
         if key not in self._gaps or self._gaps[key].code is codes.OBJECTS_NOT_READ:
             self._gaps[key] = step.place.finding(code, step.message)
 
-    def _result_of(self, applied: Applied) -> Result | None:
+    def _result_of(self, applied: Applied, key: object) -> Result | None:
         if not (applied.problems or is_changed(applied)):
             return None
-        key = applied.patch.place, applied.before.origin, applied.before.id
         result = self._results.setdefault(key, Result(applied))
         result.add(applied, partial(self._root_of, applied))
         return result

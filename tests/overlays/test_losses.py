@@ -108,7 +108,8 @@ def test_a_loss_that_overlays_share_is_reported_once():
     files = base(patches=[{"patch": gadget(tags=["two"])}])
     files |= kustomization("part", **COMPONENT, patches=[{"patch": gadget(items=ONLY_A)}])
     for name in ("dev", "prod"):
-        files |= overlay(folder=name, components=["../part"], namespace=name)
+        files |= overlay(folder=f"in-{name}", namePrefix=name)
+        files |= overlay(folder=name, resources=[f"../in-{name}"], components=["../part"])
     both = ["dev/kustomization.yaml", "prod/kustomization.yaml"]
     assert [(x["lost"], x["kustomizations"]) for x in answer_for(files)["results"]] == [
         (["spec.tags[0]"], both),

@@ -45,10 +45,11 @@ ON_RELEASES = [
     ACROSS | {"base": {"base.yaml": POD}, "patch": NEWER_POD, "engine": ["kustomize"]},
     ACROSS | {"steps": [{"manager": "flux", "object": NEWER_POD}]},
 ]
-OUTSIDE = folders.overlay(folders.gadget(tags=["two"]), resources=["../base/gadget.yaml"])
+EMPTIED = folders.base() | folders.overlay(folders.gadget(items=[]))
+OUTSIDE = EMPTIED | folders.overlay(folders.gadget(tags=["two"]), resources=["../base/gadget.yaml"])
 CASES = [
-    {"kustomization": folders.base() | folders.overlay(folders.gadget(items=[])), "objects": True},
-    {"kustomization": folders.base() | OUTSIDE, "load_restrictor": "LoadRestrictionsNone"},
+    {"kustomization": EMPTIED, "objects": True, "source": "demo"},
+    {"kustomization": OUTSIDE, "load_restrictor": "LoadRestrictionsNone", "schema": CRD},
     *ON_RELEASES,
     PAIR | {"schema": CRD},
     PAIR | {"all_sources": False},
@@ -102,7 +103,7 @@ def test_the_server_takes_the_pages_examples_of_workloads(client, title):
 @pytest.mark.django_db
 def test_an_upload_reads_no_base_from_the_servers_disk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    written(folders.base() | folders.overlay(folders.gadget(items=[])))
+    written(EMPTIED)
     paths = ["../base", f"{tmp_path}/base", f"{tmp_path}/base/gadget.yaml"]
     files = folders.overlay(resources=paths) | {"apps.yaml": folders.flux(path="./base")}
     answer = JOB.by_api({"kustomization": files, "objects": True})
