@@ -36,6 +36,8 @@ class Outcome:
     schema: Kind | None = None
     # The paths of the values that are encrypted, or filled in later.
     unknown: tuple[str, ...] = ()
+    # Whether it is whole only under its overlays, so that `object` is not what is stored.
+    is_base: bool = False
 
     @property
     def file(self) -> str:
@@ -54,7 +56,7 @@ class Outcome:
     def checked(self) -> Checked:
         if self.object is None:
             return "none"
-        return "schema" if self.unknown else checked_by(self.schema)
+        return "schema" if self.unknown or self.is_base else checked_by(self.schema)
 
     @property
     def defaulted(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from schemas.apiserver import codes
 from schemas.apiserver.origins import StoredKind, schema_use
@@ -124,6 +124,22 @@ def _as_meant(
     strays = stray_patches(results, contents)
     found += (SKIPPED.at(STRAY_PATCH, file=name) for name in sorted(strays))
     results = [each for each in results if each.file not in strays]
+    is_folder = len(contents.named) < len(contents.names)
+    if (
+        is_folder
+        and not contents.rendered
+        and any(each.schema and each.refused for each in results)
+    ):
+        from schemas.repository.bases import with_bases_completed
+
+        try_ = partial(
+            try_contents,
+            kinds_for=kinds_for,
+            release=schemas.release,
+            strict=choices.strict,
+            keeps_objects=False,
+        )
+        results = with_bases_completed(results, contents, try_)
     if choices.ignore_missing_schemas:
         results = [x if x.schema else with_missing_schema_ignored(x, kinds_for) for x in results]
     return results

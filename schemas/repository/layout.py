@@ -41,7 +41,7 @@ class Layout:
         each = list(map(self.kustomization, self.kustomizations))
         # The files that a kustomization takes as resources.
         self.listed = {path for one in each for path in one.files}
-        roles = {path: INPUT for one in each for path in getattr(one, "other_files", ())}
+        roles = {path: INPUT for one in each for path in one.other_files}
         roles |= {path: PATCH for one in each for path in one.patch_files}
         # Why each of the other files that a kustomization reads is no manifest.
         self.roles = {path: role for path, role in roles.items() if path not in self.listed}

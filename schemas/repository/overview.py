@@ -49,8 +49,8 @@ def groups_of(answer: Mapping[str, object]) -> list[Group]:
         key = severity, code, _INDEX.sub("[]", message) if severity == "error" else ""
         # A fault in a base is found again in each overlay that is built on it.
         groups.setdefault(key, {})[each["file"], each["line"], each["column"], message] = each
-    ordered = sorted(groups.items(), key=lambda each: get_args(Severity).index(each[0][0]))
-    return [Group(found[0], found[1:]) for _, each in ordered if (found := list(each.values()))]
+    ordered = sorted(groups, key=lambda x: (get_args(Severity).index(x[0]), x[1] == NO_SCHEMA.name))
+    return [Group(found[0], found[1:]) for key in ordered if (found := [*groups[key].values()])]
 
 
 def counted(count: int, noun: str) -> str:

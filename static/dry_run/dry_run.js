@@ -39,7 +39,7 @@ function restore(given) {
 
 async function openFolder(finding) {
   try {
-    const found = await finding;
+    const found = (await finding).sort(([one], [other]) => (one < other ? -1 : 1));
     if (!found.length) return say("There is no YAML or JSON in that.");
     // The server knows a folder's files by the folders in their names.
     const top = found.some(([path]) => path.includes("/")) ? "" : "./";

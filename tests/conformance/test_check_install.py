@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from schemas.check.crds import check_files
-from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
+from schemas.repository.job import dry_run_files
 from tests.conformance.apiserver import CRDS
 from tests.environment import tool, wait_for
 from tests.samples import STRING, crd, inputs, loaded

@@ -4,9 +4,9 @@ import pytest
 
 from schemas.apiserver.release import Release
 from schemas.coverage import Basis, concluded, coverage_in_words
-from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
 from schemas.fixes import apply_fix
+from schemas.repository.job import dry_run_files
 from tests.dry_run.trying import errors, found
 from tests.samples import crd, inputs
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from schemas.dry_run.files import try_files
 from schemas.dry_run.objects import dry_run
 from schemas.loaders import InputFile
+from schemas.repository.reading import read_contents
 from tests.conformance.dry_runs import kinds_of
 from tests.dry_run.test_builtin_kinds import tried
 from tests.dry_run.trying import HEAD, documents, errors, found
@@ -52,9 +52,11 @@ def test_a_uid_or_a_version_must_be_the_live_objects(head, name):
 )
 def test_a_kustomizations_patches_are_skipped(entry, kinds):
     texts = {"./p.yaml": PATCH, "prod/kustomization.yaml": entry, "c.json": json.dumps(CONFIG_MAP)}
-    run = try_files([InputFile.of(name, text.encode()) for name, text in texts.items()], KINDS)
-    assert [each.kind for each in run.results] == kinds
-    assert ("./p.yaml" in {each.file for each in run.findings}) == ("Deployment" not in kinds)
+    run = read_contents([InputFile.of(name, text.encode()) for name, text in texts.items()])
+    assert [each.value["kind"] for each in run.documents] == kinds
+    assert ("./p.yaml" in {x.file for x in run.findings if x.code.name == "skipped"}) == (
+        "Deployment" not in kinds
+    )
 
 
 @pytest.mark.parametrize("holder", ["data", "stringData"])

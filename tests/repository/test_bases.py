@@ -1,0 +1,66 @@
+import pytest
+
+from tests.repository.objects import CONFIG_MAP, deployment, flux
+
+BASE = {
+    "base/kustomization.yaml": "resources: [web.yaml]\n",
+    "base/web.yaml": deployment().replace("image: web", "tty: true"),
+}
+IMAGE = "spec.template.spec.containers[0].image"
+PATCH = (
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n"
+    "spec: {template: {spec: {containers: [{name: web, image: web}]}}}\n"
+)
+PROD = {
+    "prod/kustomization.yaml": "resources: [../base]\npatches: [{path: web.yaml}]\n",
+    "prod/web.yaml": PATCH,
+}
+
+
+@pytest.mark.parametrize(
+    "overlay",
+    [
+        PROD,
+        {
+            "prod/kustomization.yaml": "resources: [../base]\ncomponents: [../image]\n",
+            "image/kustomization.yaml": "kind: Component\n"
+            "apiVersion: kustomize.config.k8s.io/v1alpha1\n"
+            "patches: [{path: web.yaml, target: {kind: Deployment}}]\n",
+            "image/web.yaml": PATCH,
+        },
+        {"cluster/web.yaml": flux("./base", patches=[{"patch": PATCH}])},
+    ],
+)
+def test_a_base_may_be_whole_only_under_its_overlay(repository, overlay):
+    assert repository(BASE).errors == [("field-required", "base/web.yaml", IMAGE)]
+    answer = repository(overlay, "--skip Kustomization")
+    result = answer.result("base/web.yaml")
+    assert (answer.status, result["checked"]) == (0, "schema")
+    assert "completed-by-overlays" in [each["code"] for each in result["findings"]]
+
+
+def test_an_error_stays_while_one_overlay_leaves_it(repository):
+    answer = repository(BASE | PROD | {"dev/kustomization.yaml": "resources: [../base]\n"})
+    assert answer.errors == [("field-required", "base/web.yaml", IMAGE)]
+
+
+def test_an_overlay_excuses_only_what_it_mends(repository):
+    faulty = {"base/web.yaml": BASE["base/web.yaml"].replace("replicas: 1", "replicas: -1")}
+    assert [path for *_, path in repository(BASE | PROD | faulty).errors] == ["spec.replicas"]
+
+
+def test_an_error_that_takes_a_mended_ones_place_is_told(repository):
+    patch = {"prod/web.yaml": PATCH.replace("image: web", "image: web, imagePullPolicy: Often")}
+    (error,) = repository(BASE | PROD | patch).found("error")
+    assert error["message"].startswith("As prod/kustomization.yaml builds it: ")
+
+
+def test_a_generators_input_is_no_manifest(repository):
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\n"
+        "configMapGenerator: [{name: b, files: [b.yaml]}]\n",
+        "a.yaml": CONFIG_MAP,
+        "b.yaml": "apiVersion: example.com/v1\nkind: Settings\n",
+    }
+    answer = repository(files)
+    assert (answer.status, answer.files["b.yaml"]) == (0, "skipped")
