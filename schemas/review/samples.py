@@ -38,8 +38,8 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
     found, notes = _sifted(project.possible_samples, kinds)
     if not (files := [*project.samples, *found]):
         return Tried(notes, [], 0)
-    from schemas.dry_run.files import dry_run_files
     from schemas.dry_run.lookup import Schemas
+    from schemas.repository.job import dry_run_files
 
     names, found_names = {file.name for file in files}, {file.name for file in found}
     having: dict[Finding, dict[Release, None]] = {}

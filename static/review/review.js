@@ -4,7 +4,7 @@ import { byId, choose, live, onExampleChosen, onRemoveClicked, openPage, say, un
 import { opened } from "../editor/opening.js";
 import { onOptionChanged, optionsState, restoreOptions } from "../editor/options.js";
 import { filesFrom } from "../editor/server_files.js";
-import { chosenFolder, droppedEntries } from "./folders.js";
+import { chosenFolder, onFolderDropped } from "./folders.js";
 
 // The choice of a base that was opened. No source can have this name.
 const OPENED = "@";
@@ -84,14 +84,7 @@ for (const [id, take] of Object.entries({ open: takeProject, "open-folder": take
   });
 }
 
-// Ahead of the handler that every page has, which takes only files.
-window.addEventListener("drop", (event) => {
-  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-  if (!entries.some((entry) => entry.isDirectory)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  open(droppedEntries(entries), true, takeProject);
-}, true);
+onFolderDropped((found) => open(found, true, takeProject));
 
 // With no edits, the server applies every safe fix.
 async function applyFix(edits) {

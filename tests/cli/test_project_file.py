@@ -264,3 +264,16 @@ def test_markdown_keeps_users_text_as_code_and_fits_a_comment(cli):
     assert "### warning: no-valid-value (1)" in text
     assert "Proof: " in text
     assert "<b>" not in MarkdownIt().render(text)
+
+
+def test_a_repositorys_dry_run_takes_its_options_from_any_folder(cli, monkeypatch):
+    files = {"deploy/bad/a.yaml": sample(size=10), "deploy/other.yaml": sample("Gizmo", "b.io/v1")}
+    text = 'exclude = "deploy/bad"\n[dry-run]\nignore-missing-schemas = true\n'
+    written(kubebuilder() | files | {NAME: f'{text}paths = ["deploy", "config/crd"]\n'})
+    assert (cli("dry-run").status, cli("dry-run --no-ignore-missing-schemas").status) == (0, 1)
+    monkeypatch.chdir("deploy")
+    for line in ("dry-run", "dry-run . ../config/crd"):
+        answer = cli(f"{line} --json").json
+        assert answer["passed"]
+        assert {each["kind"] for each in answer["results"]} >= {"Gizmo"}
+    assert cli("dry-run --exclude other.yaml").status == 1
