@@ -125,6 +125,9 @@ def _fill(
             is_given = paths is not None and paths.value
             settings[name] = paths if paths and is_given else _usual_paths(job, file)
             found.is_whole = True
+    elif job == "merge" and not typed & {"base", "steps"}:
+        given = set(map(os.path.realpath, cast("list[str]", opts.get("kustomization", []))))
+        found.is_whole = not given or os.path.realpath(file.folder) in given
     for name, setting in settings.items():
         if name in parameters and not _gives_way(name, job, typed):
             _require_paths(file, setting)

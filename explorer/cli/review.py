@@ -14,6 +14,8 @@ from explorer.cli.review_report import MOST_LINES, report_lines
 from explorer.services import review as service
 from explorer.services.catalog import Catalog
 from explorer.services.review import ReviewRequest
+from explorer.workers import every_core
+from schemas import caching
 from schemas.documents.text import decode, encoded_like
 from schemas.findings import Fix
 from schemas.fixes import apply_fix
@@ -48,6 +50,9 @@ def review(
         request = replace(request, files=input_files(names), paths=())
     with ExitStack() as stack:
         catalog = stack.enter_context(lazy_catalog())
+        stack.enter_context(every_core())
+        # Nothing is kept from one review for the next.
+        stack.enter_context(caching.lending(None))
         if isinstance(request.base, str):
             from explorer.cli.review_base import project_at
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from schemas import paths
 from schemas.codes import BAD_ARGUMENT
 from schemas.documents import Document, ParseBudget, Pointer, decode, read_documents
-from schemas.findings import Finding, InputError
+from schemas.findings import Code, Finding, InputError
 from schemas.generators import codes
 from schemas.generators.builder.crd import PYTHON_VERSION_ANNOTATION, VERSION_ANNOTATION, crd_name
 from schemas.generators.builder.known_types import KNOWN_TYPES, TYPE_META
@@ -62,13 +62,13 @@ def differences(
     generated, drafts = {crd_name(crd): crd for crd in preview.crds}, preview.not_generated
     committed = list(_crds_in(files, findings))
     for document in committed:
-        name, place = crd_name(document.value), document.line_of("metadata", "name")
+        name = crd_name(document.value)
         if name not in generated:
             message = f"The source does not generate {name}."
-            findings.append(codes.CRD_FILE_EXTRA.at(message, file=document.file, line=place))
+            findings.append(_at_name(codes.CRD_FILE_EXTRA, message, document))
         elif name in drafts:
             message = f"{name} was not compared, as the source gives only a draft of it."
-            findings.append(codes.CRD_NOT_COMPARED.at(message, file=document.file, line=place))
+            findings.append(_at_name(codes.CRD_NOT_COMPARED, message, document))
         else:
             findings += _compared(generated[name], document, preview.review.built, edited_by)
     for name in sorted(generated.keys() - drafts.keys() - {crd_name(x.value) for x in committed}):
@@ -77,6 +77,10 @@ def differences(
         root = next(iter(preview.origins.get(name, {}).values()), {}).get(paths.ROOT)
         findings.append(codes.at(codes.CRD_FILE_MISSING, f"{name} is not committed.", root))
     return findings
+
+
+def _at_name(code: Code, message: str, document: Document) -> Finding:
+    return code.at(message, file=document.file, line=document.line_of("metadata", "name"))
 
 
 def _crds_in(files: Iterable[InputFile], unread: list[Finding]) -> Iterator[Document]:

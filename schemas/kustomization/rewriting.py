@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from schemas.documents import Document, Pointer, decode, inert_json
 from schemas.json_types import JsonValue, mapping, sequence, value_at
@@ -10,15 +12,30 @@ from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import Location
 
 
+@dataclass(frozen=True, slots=True)
+class PatchedFile(InputFile):
+    """Its text is written when it is first read."""
+
+    # With their patched values, and the text that they had before, which gives the same lines.
+    documents: Sequence[Document] = field(compare=False, kw_only=True)
+
+
 def rewritten(
     file: InputFile, documents: Sequence[Document], crds: Mapping[Location, BuiltCrd]
-) -> InputFile:
-    """A patched document becomes JSON, in which a line can hold whatever a patch has added."""
+) -> PatchedFile:
     values: dict[int, JsonValue] = {}
     # Last first, so that deleting an item of a list moves none that is still to come.
     for origin in sorted(crds, reverse=True):
         value = values.get(origin.document, documents[origin.document].value)
         values[origin.document] = _replaced(value, origin.pointer, crds[origin].value)
+    patched = (replace(x, value=values.get(at, x.value)) for at, x in enumerate(documents))
+    read = cache(partial(_content, file, documents, values))
+    kept = [each for each in patched if each.value is not None]
+    return PatchedFile(file.name, file.size, read, documents=kept)
+
+
+def _content(file: InputFile, documents: Sequence[Document], values: dict[int, JsonValue]) -> bytes:
+    """A patched document becomes JSON, in which a line can hold whatever a patch has added."""
     lines = decode(file.read(), file.name).split("\n")
     for number in sorted(values, reverse=True):
         document = documents[number]
@@ -29,7 +46,7 @@ def rewritten(
             writer.write(values[number], document.value, ())
         written = "".join(writer.parts).split("\n")
         lines[start:end] = written + [""] * (end - start - len(written))
-    return InputFile.of(file.name, "\n".join(lines).encode())
+    return InputFile.of(file.name, "\n".join(lines).encode()).read()
 
 
 def _replaced(value: JsonValue, pointer: Pointer, new: JsonValue) -> JsonValue:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from io import FileIO
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
 from schemas import limits
@@ -61,8 +63,11 @@ class Ignore(NamedTuple):
 def content_on_disk(name: str) -> bytes:
     """Empty for what is no plain file, as a pipe cannot be read twice, or is too large."""
     with suppress(OSError, ValueError):
-        if (path := Path(name)).is_file() and path.stat().st_size <= limits.FILE_BYTES:
-            return path.read_bytes()
+        # Without pathlib, which takes longer than reading a small file does.
+        status = os.stat(name)  # noqa: PTH116
+        if S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES:
+            with FileIO(name) as file:
+                return file.readall()
     return b""
 
 

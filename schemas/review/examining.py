@@ -2,37 +2,39 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
-from schemas.check.crds import check_files
+from schemas.apiserver.crd.claims import Claims
+from schemas.check.crds import check_crd, check_files
 from schemas.check.inputs import CrdFiles
+from schemas.check.verdict import Checked, Verdict
 from schemas.codes import BAD_ARGUMENT
 from schemas.coverage import Basis
 from schemas.documents import Document, Pointer
-from schemas.findings import Finding, Fix, InputError
+from schemas.findings import Code, Finding, Fix, InputError
 from schemas.generators import codes as generator_codes
 from schemas.generators.builder.crd import crd_name
-from schemas.generators.crd_files import differences
 from schemas.generators.options import PreviewOptions
 from schemas.generators.preview import Preview, PreviewRequest, generate
 from schemas.generators.project_build import ProjectBuild
 from schemas.generators.verdicts import judged, with_verdicts
 from schemas.json_types import JsonObject, mapping, text, value_at
-from schemas.kustomization import kustomized
 from schemas.lint.selection import is_lint_code
 from schemas.linting import Place, Placed, lint_documents, lint_preview
 from schemas.linting.running import as_v1
 from schemas.loaders import InputFile
 from schemas.loaders.codes import NOTHING_FOUND, SKIPPED
-from schemas.loaders.crd import load_crd
+from schemas.loaders.crd import CRD_KIND, load_crd
 from schemas.model import Kind
 from schemas.review import codes
-from schemas.review.layout import is_named_as_generated
+from schemas.review.alongside import alongside
+from schemas.review.layout import is_kustomization, is_named_as_generated
+from schemas.review.patching import Patching
 from schemas.review.project import Project, content_of
 from schemas.review.samples import Tried, tried_samples
 from schemas.words import first_few
@@ -74,13 +76,22 @@ class Examined:
         self._notes = list(project.findings)
         # On the files that may hold CRDs which are not among `names`.
         self.unread: list[Finding] = []
-        self.preview = judged(preview) if preview else self._previewed(settings)
+        patching = Patching(project)
+        self.preview, outline = alongside(
+            lambda: judged(preview) if preview else self._previewed(settings),
+            patching.outline,
+            is_worth_it=bool(project.models)
+            and any(is_kustomization(x.name) for x in project.crds),
+        )
         self.generated = {crd_name(crd): crd for crd in self.preview.crds}
-        self._stale = self._differences()
-        self._files, self._patching = kustomized(project.crds, project.beside)
-        self._patched = {file.name for file in self._files if file not in project.crds}
-        self._files = [file for file in self._files if not self._is_mere_copy(file)]
-        self._documents = self._crd_documents()
+        # As the generator writes them, with nothing patched in.
+        self._as_written = [
+            crd | {"spec": dict(mapping(crd.get("spec")))} for crd in self.preview.crds
+        ]
+        self._patching, self._patched = outline.findings, outline.changed.keys()
+        files, self._copies = patching.apart(outline, self._is_plain_copy)
+        self._files = [file for file in files if not self._is_mere_copy(file)]
+        self._documents = self._crd_documents() + [(each, ()) for each in self._copies]
         for document, base in self._documents:
             crd = self.generated.get(_name_at(document, base))
             # No marker gives a conversion webhook, so a project patches it in.
@@ -123,15 +134,27 @@ class Examined:
         """Each finding that is `wanted`, once. Only those cost a proof."""
         own = [each for each in self.preview.findings if not is_lint_code(each.code.name)]
         own = [each for each in own if not self._is_of_edited_size(each)]
+        said = {(each.code, each.path) for each in own}
+
+        def of_files() -> tuple[list[Finding], list[Placed], Tried]:
+            return self._differences(), list(self._checked(said)), self.tried
+
+        is_large = self.preview.size > _LARGEST_TRIED
+        linted, found_in_files = alongside(lambda: self._linted(wanted), of_files, is_large)
+        stale, checked, self.tried = found_in_files
         others = [
-            *(Placed(each, []) for each in (*self._notes, *self._patching, *self._stale)),
+            *(Placed(each, []) for each in (*self._notes, *self._patching, *stale)),
             *(Placed(each, []) for each in self._left_out()),
             *(Placed(each, self._places(each)) for each in own),
-            *self._checked({(each.code, each.path) for each in own}),
+            *checked,
             *(Placed(each, []) for each in self.tried.findings),
             *self._disagreements(),
         ]
-        found = list(filter(wanted, merged(others)))
+        found = [*filter(wanted, merged(others)), *linted]
+        return [each._replace(finding=self._with_own_edits(each.finding)) for each in found]
+
+    def _linted(self, wanted: Wanted) -> list[Placed]:
+        found = []
         for linted in (
             lint_preview(
                 self.preview, self._rules, wanted, self._with_proofs, self.project.webhooks
@@ -140,7 +163,7 @@ class Examined:
         ):
             found += linted.findings
             self.in_other_types += linted.in_other_types
-        return [each._replace(finding=self._with_own_edits(each.finding)) for each in found]
+        return found
 
     def _previewed(self, settings: Settings) -> Preview:
         project, options = self.project, settings.options
@@ -188,7 +211,10 @@ class Examined:
             return [codes.STALENESS_NOT_JUDGED.at(message)] if names else []
         files = [file for file in project.crds if file.name in copies | generated]
         build = project.build or ProjectBuild(Path())
-        found = differences(self.preview, files, build.later_steps, build.deleted)
+        from schemas.generators.crd_files import differences
+
+        preview = replace(self.preview, crds=self._as_written)
+        found = differences(preview, files, build.later_steps, build.deleted)
         return [
             each
             for each in found
@@ -215,6 +241,12 @@ class Examined:
             name in self.generated and name not in self._drafts for name in names
         )
 
+    def _is_plain_copy(self, document: Document) -> bool:
+        name, is_crd = _name_at(document, ()), mapping(document.value).get("kind") == CRD_KIND
+        return (
+            is_crd and name in self.generated and name not in self._drafts and not document.findings
+        )
+
     @cached_property
     def _drafts(self) -> Collection[str]:
         return self.preview.not_generated
@@ -235,16 +267,15 @@ class Examined:
     def _places(self, finding: Finding) -> list[Place]:
         return [Place(*each) for each in self.preview.places_of(finding)]
 
-    def _checked(self, said: set[tuple[object, str | None]]) -> Iterator[Placed]:
+    def _checked(self, said: set[tuple[Code, str | None]]) -> Iterator[Placed]:
         """The server's verdicts, less what was `said` of the models that made the CRD."""
         try:
             checked = check_files(self._files, True, self._patching, self.releases)
         except InputError as refusal:
-            yield from (Placed(x, []) for x in refusal.findings if x.code is not NOTHING_FOUND)
-            return
+            checked = Checked([], [x for x in refusal.findings if x.code is not NOTHING_FOUND])
         yield from (Placed(each, []) for each in checked.findings if each.code is not SKIPPED)
         kinds = {_name_at(*each): _kind_at(*each) for each in self._documents}
-        for verdict in checked.results:
+        for verdict in (*checked.results, *self._checked_copies()):
             is_generated = verdict.name in self.generated
             for each in verdict.findings:
                 is_said = (
@@ -255,6 +286,19 @@ class Examined:
                 if not (is_lint_code(each.code.name) or (is_said and not each.code.gap)):
                     place = Place(verdict.name, kinds.get(verdict.name, ""), "", each.path)
                     yield Placed(each, [place])
+
+    def _checked_copies(self) -> list[Verdict]:
+        """Finding lines takes as long as the check, so that waits for a finding that is kept."""
+
+        def verdicts(documents: Iterable[Document]) -> list[Verdict]:
+            claims = Claims()
+            return [check_crd(x, (), True, claims, "none", self.releases) for x in documents]
+
+        found = (y for x in verdicts(replace(x, text="") for x in self._copies) for y in x.findings)
+        is_kept = any(
+            x.severity == "error" or x.code.gap or self._is_of_edited_size(x) for x in found
+        )
+        return verdicts(self._copies) if is_kept else []
 
     @property
     def samples(self) -> int:
@@ -282,7 +326,7 @@ class Examined:
     def _within_project(self, fix: Fix) -> Fix:
         files = {edit.file for edit in fix.edits}
         # Edits of a patched file would be made in text that is nowhere on the disk.
-        if files & self._patched:
+        if not files.isdisjoint(self._patched):
             return Fix(fix.title)
         # Other projects' objects may rest on a file outside this one.
         return replace(fix, is_safe=fix.is_safe and all(map(self.project.holds, files)))

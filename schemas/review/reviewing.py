@@ -120,8 +120,8 @@ class _Sieve:
         if not self.ignores.names(finding.code.name, finding.file):
             return True
         wheres = [(each.kind, each.path or "") for each in places]
-        own = self._kind_of(finding), finding.path or ""
-        left = self.ignores.left_of(finding.to_json(), wheres or [own])
+        wheres = wheres or [(self._kind_of(finding), finding.path or "")]
+        left = self.ignores.left_of(finding.to_json(), wheres)
         if 0 < len(left) < len(places):
             self._left[finding.code, finding.line, *places] = [places[index] for index in left]
         return bool(left)

@@ -2,7 +2,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.browser.editing import open_files, settle, text_in
+from tests.browser.editing import downloaded, open_files, settle, text_in
 from tests.review.projects import SAMPLE, SIZE, TYPES, UNSETTABLE, kubebuilder, sample, types
 
 COLUMN = '// +kubebuilder:printcolumn:name=Size,type=integer,JSONPath=".spec.szie"\n'
@@ -55,3 +55,16 @@ def test_safe_fixes_are_applied_and_undone(page):
     assert text_in(page) == source.replace("szie", "size")
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#verdict")).to_contain_text("2 warnings")
+
+
+def test_a_dropped_folders_project_file_counts_and_junit_is_saved(page, tmp_path):
+    ignore = '[[ignore]]\ncode = "no-valid-value"\nreason = "Nobody sets it."\n'
+    for name, text in (kubebuilder(SIZE + UNSETTABLE) | {"crd-explorer.toml": ignore}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    page.goto("/review/")
+    settle(page)
+    drop_folder(page, tmp_path)
+    expect(page.locator("#verdict")).to_contain_text("Not listed: 1 ignored.")
+    report = downloaded(page, page.get_by_role("button", name="Save as JUnit"))
+    assert f'<testcase name="{SAMPLE}"' in report

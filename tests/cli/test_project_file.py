@@ -277,3 +277,18 @@ def test_a_repositorys_dry_run_takes_its_options_from_any_folder(cli, monkeypatc
         assert answer["passed"]
         assert {each["kind"] for each in answer["results"]} >= {"Gizmo"}
     assert cli("dry-run --exclude other.yaml").status == 1
+
+
+def test_a_table_gives_python_classes_their_kinds(cli):
+    model = "from pydantic import BaseModel\n\nclass Settings(BaseModel):\n    size: int\n"
+    text = '[kinds]\nmodels.Settings = ["example.com/v1/Widget", "example.com/v1/Gadget"]\n'
+    written({"models.py": model, NAME: text})
+    crds = cli("preview --json").json["crds"]
+    assert {each["spec"]["names"]["kind"] for each in crds} == {"Widget", "Gadget"}
+
+
+def test_an_ignore_of_a_loss_that_no_overlay_has_is_idle(cli):
+    files = {"a.yaml": sample(), "kustomization.yaml": "resources: [a.yaml]\n"}
+    written(files | {NAME: ignore("merge-loses-data", kind="Gadget")})
+    assert len(idle(cli("merge --kustomization . --json").json)) == 1
+    assert not idle(cli("merge a.yaml a.yaml --engine merge-patch --json").json)

@@ -1,3 +1,4 @@
+import json
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -7,8 +8,10 @@ import pytest
 from explorer.services.review import ReviewRequest, review, safe_fixes
 from schemas.findings import Edit, Fix
 from tests.environment import tool
+from tests.product import command
 from tests.review.projects import (
     COMMITTED,
+    SAMPLE,
     SIZE,
     TYPES,
     UNSETTABLE,
@@ -16,6 +19,7 @@ from tests.review.projects import (
     committed,
     faults,
     kubebuilder,
+    sample,
     types,
     unsettable,
 )
@@ -115,3 +119,28 @@ def test_a_linked_api_is_read_and_not_edited_outside_the_project(cli):
     codes = {each["code"] for each in answer["findings"]}
     assert {"no-valid-value", "column-path-unknown", "part-not-reviewed"} <= codes
     assert Path("shared/v1/types.go").read_text() == MISSPELT
+
+
+def test_a_second_process_changes_no_finding_on_a_patched_crd(cli):
+    many = "".join(f'\tF{n} string `json:"f{n},omitempty"`\n' for n in range(600))
+    patch = "- {op: replace, path: /spec/scope, value: Galaxy}\n"
+    kustomization = (
+        "resources: [bases/example.com_widgets.yaml]\n"
+        "patches: [{path: patch.yaml, target: {kind: CustomResourceDefinition}}]\n"
+    )
+    files = kubebuilder(SIZE + UNSETTABLE + many) | {SAMPLE: sample(size=10)}
+    written(
+        files | {"config/crd/kustomization.yaml": kustomization, "config/crd/patch.yaml": patch}
+    )
+    answers = [
+        json.loads(command(Path("home"), "review", "--json", CRD_EXPLORER_PROCESSES=count).stdout)
+        for count in ("1", "2")
+    ]
+    assert answers[0] == answers[1]
+    assert {file for _, file in faults(answers[0])} == {COMMITTED, SAMPLE, TYPES}
+    (refusal,) = (
+        each
+        for each in answers[0]["findings"]
+        if each["file"] == COMMITTED and each["severity"] == "error"
+    )
+    assert "scope:" in files[COMMITTED].split("\n")[refusal["line"] - 1]

@@ -56,6 +56,7 @@ CASES = [
     {"files": kubebuilder(LISTED) | {"crd-explorer.toml": PROJECT_FILE}},
     *PREVIEWS[:3],
     PREVIEWS[4],
+    PREVIEWS[6],
 ]
 NARROWED = {"files": kubebuilder(SIZE.replace("9", "5")), "base": kubebuilder()}
 ACCEPTED = "- {kind: Widget, path: spec.size, code: CODE, reason: Meant}\n"
