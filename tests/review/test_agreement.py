@@ -12,6 +12,7 @@ from schemas.generators.options import PreviewOptions, WrittenKind
 from schemas.generators.python.reader import read_python
 from schemas.generators.python.shapes import refusals
 from schemas.reports import findings_in
+from tests.generators.previews import preview
 from tests.review.projects import reviewed
 
 PRELUDE = """
@@ -351,3 +352,40 @@ def test_no_value_is_said_to_be_refused_that_pydantic_takes():
                 foreseen, refused = foreseen + is_said, refused + 1
     assert false_alarms == []
     assert foreseen > 0.75 * refused
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "WidgetSpec(max_size=spec['maxSize'], name=name)",
+        "size = spec.get('maxSize')\n    WidgetSpec(max_size=size, name=name)",
+        "WidgetSpec(name=name, max_size=1, **spec)",
+        "WidgetSpec.model_validate({**spec, 'name': name, 'max_size': 1})",
+    ],
+)
+def test_fields_that_the_program_supplies_raise_no_alarm(use):
+    handler = f"@kopf.on.create('widgets')\ndef made(spec, name, **_):\n    {use}\n"
+    models = source("max_size: int\nname: str", handler)
+    assert disagreements(review(models, crd("maxSize: {type: integer}"))) == []
+
+
+def test_a_dataclass_that_converts_itself_raises_no_alarm():
+    models = "@dataclass\nclass WidgetSpec:\n    max_size: int\n    def from_spec(cls, spec): ...\n"
+    findings = review(models, crd("maxSize: {type: integer}"))
+    assert [each["code"] for each in findings] == ["model-not-compared"]
+
+
+def test_a_model_that_doubles_at_each_level_meets_a_limit():
+    level = "class L{0}(BaseModel):\n    a: L{1}\n    b: L{1}\n    c: L{1}\n"
+    levels = "".join(level.format(n, n + 1) for n in range(14)) + "L14 = int\n"
+    findings = review(
+        f"{levels}class WidgetSpec(BaseModel):\n    a: L0\n", crd("b: {type: string}")
+    )
+    assert any("requires more than 2,000 values" in each["message"] for each in findings)
+
+
+def test_a_crd_that_a_preview_wrote_is_still_judged_for_staleness():
+    models = "# +groupName=toys.io\nclass WidgetSpec(BaseModel):\n    a: int\n"
+    written = preview({"a.py": models}).to_yaml()
+    changed = review(models.replace("a: int", "a: str"), written)
+    assert "crd-stale" in {each["code"] for each in changed}

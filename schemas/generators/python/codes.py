@@ -131,3 +131,8 @@ MODEL_WITHOUT_CRD = Code(
     "say which with --model-kind, or under [kinds] in crd-explorer.toml.",
     gap="skipped",
 )
+CLASS_NOT_FOUND = Code(
+    "python-class-not-found",
+    "warning",
+    "--model-kind, or [kinds] in crd-explorer.toml, names a class that the files do not have.",
+)

@@ -27,7 +27,7 @@ from schemas.generators.python.constants import (
 from schemas.generators.python.constraints import with_schema
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.keywords import Refused, with_keyword
-from schemas.generators.python.scopes import Class, Expr
+from schemas.generators.python.scopes import Class, Expr, Project
 from schemas.generators.python.source import as_text
 from schemas.generators.python.type_schema import ANY, ANY_OBJECT, ONLY_NONE, STRING, TypeSchema
 from schemas.json_types import JsonObject, JsonValue, mapping, text
@@ -145,7 +145,8 @@ def of_union(
     if generator is None:
         return schema
     if generator is _CLOUDCOIL:
-        if len(choices) > 1 and sorted(str(x.keywords) for x in choices) != _INTEGER_AND_STRING:
+        is_plain = all(each.keywords.keys() == {"type"} for each in choices)
+        if len(choices) > 1 and not (is_plain and INT_OR_STRING in schema.keywords):
             return _refused(schema, "a choice of types", generator)
         return schema.with_keywords({"nullable": True}) if schema.allows_none else schema
     if len(choices) < len(members):
@@ -153,9 +154,6 @@ def of_union(
         return _refused(schema, "null as a type", generator, "schema.Optional")
     instead = "schema.IntOrString" if INT_OR_STRING in schema.keywords else "schema.StructuralUnion"
     return _refused(schema, "a choice of types", generator, instead)
-
-
-_INTEGER_AND_STRING = [str({"type": "integer"}), str({"type": "string"})]
 
 
 def with_bounds(schema: TypeSchema, before: TypeSchema, generator: Generator | None) -> TypeSchema:
@@ -171,7 +169,7 @@ def with_metadata(schema: TypeSchema, metadata: Expr) -> TypeSchema | None:
     try:
         match names.callee(metadata) or names.name_of(metadata):
             case "kube_custom_resource.StructuralUnion":
-                return _structural_union(schema)
+                return _structural_union(schema, metadata.scope.project)
             case "kube_custom_resource.XKubernetesPreserveUnknownFields":
                 return replace(schema.with_keywords({PRESERVE: True}), refused="")
             case "kube_custom_resource.Nullable":
@@ -224,25 +222,28 @@ def with_apischema(schema: TypeSchema, metadata: Expr) -> TypeSchema | None:
     return schema
 
 
-def _structural_union(schema: TypeSchema) -> TypeSchema:
+def _structural_union(schema: TypeSchema, project: Project) -> TypeSchema:
     if not (schema.choices and all(each.properties for each in schema.choices)):
         return schema
     members = {
         x.key: replace(x, required=False) for y in schema.choices for x in y.properties or ()
     }
-    choices = [_as_choice(each.json_schema) for each in schema.choices]
+    choices = [_as_choice(each.json_schema, project) for each in schema.choices]
     return TypeSchema({"type": "object", "anyOf": choices}, properties=tuple(members.values()))
 
 
-def _as_choice(schema: JsonObject) -> JsonObject:
+def _as_choice(schema: JsonObject, project: Project) -> JsonObject:
+    project.step()
     kept = {key: value for key, value in schema.items() if key not in _NOT_IN_A_CHOICE}
     kept.pop("additionalProperties", None)
     if not kept.get("required"):
         kept.pop("required", None)
     if "items" in kept:
-        kept["items"] = _as_choice(mapping(kept["items"]))
+        kept["items"] = _as_choice(mapping(kept["items"]), project)
     if properties := mapping(kept.get("properties")):
-        kept["properties"] = {key: _as_choice(mapping(each)) for key, each in properties.items()}
+        kept["properties"] = {
+            key: _as_choice(mapping(each), project) for key, each in properties.items()
+        }
     return kept
 
 
@@ -369,16 +370,17 @@ def report_references(spec: TypeSchema, cls: Class) -> None:
         cls.place.report(codes.LIBRARY_REFUSED, f"As {name} is used twice, {refusal}")
 
 
-def annotated_columns(schema: TypeSchema, path: str = "") -> Iterator[JsonObject]:
+def annotated_columns(schema: TypeSchema, project: Project, path: str = "") -> Iterator[JsonObject]:
     """cloudcoil's columns for the fields with a `PrinterColumn`, in the order of the fields."""
+    project.step()
     if (given := schema.column) is not None:
         kind = "date" if schema.keywords.get("format") == "date-time" else schema.type
         yield as_column({"json_path": path, "type": kind} | given)
     for each in schema.properties or ():
         step = "".join(x if x.isalnum() or x in "_-" else f"\\{x}" for x in each.key)
-        yield from annotated_columns(each.schema, f"{path}.{step}")
+        yield from annotated_columns(each.schema, project, f"{path}.{step}")
     if schema.element:
-        yield from annotated_columns(schema.element, f"{path}[*]")
+        yield from annotated_columns(schema.element, project, f"{path}[*]")
 
 
 def as_column(given: JsonObject) -> JsonObject:

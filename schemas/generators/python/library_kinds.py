@@ -151,7 +151,9 @@ def _of_kube_custom_resource(
 
 def _kubecrd_of(cls: Class) -> Generator | None:
     both = (Generator.KUBECRD, Generator.KUBECRDS)
-    return next((x for x in both if descends_from(cls, x.value, "KubeResourceBase")), None)
+    by_base = (x for x in both if descends_from(cls, x.value, "KubeResourceBase"))
+    is_alike = len(class_constants(cls, "__group__", "__version__")) == 2
+    return next(by_base, Generator.KUBECRD if is_alike else None)
 
 
 def class_constants(cls: Class, *wanted: str) -> dict[str, Expr]:

@@ -169,6 +169,8 @@ _HOMES = {name: home for home, names in _USUAL.items() for name in names.split()
 _HOMES |= {name: home for home, name in (each.split(".") for each in SCALARS)}
 
 LIBRARIES = frozenset({*_FAMILIES, *_USUAL, *_HOMES.values(), "re"})
+# These have stand-ins, and so are not among `LIBRARIES`.
+_HOMES |= {"KubeResourceBase": "kubecrd", "CustomResource": "kube_custom_resource"}
 
 
 def canonical(parts: tuple[str, ...]) -> str:
@@ -182,4 +184,4 @@ def usual_import(name: str) -> tuple[str, ...] | None:
         return ("builtins", name)
     if name in _HOMES:
         return (_HOMES[name], name)
-    return (name,) if name in LIBRARIES else None
+    return (name,) if name in LIBRARIES or name in ("kopf", "kubecrd") else None

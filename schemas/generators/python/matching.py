@@ -1,9 +1,9 @@
 """Finds the class that models each resource which a program names or a written CRD defines."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
@@ -14,6 +14,7 @@ from schemas.generators.declarations import Stated
 from schemas.generators.options import WrittenKind
 from schemas.generators.python import names
 from schemas.generators.python.attributes import attributes_of, unquoted
+from schemas.generators.python.codes import CLASS_NOT_FOUND
 from schemas.generators.python.kind_classes import (
     KindClass,
     by_name,
@@ -23,20 +24,23 @@ from schemas.generators.python.kind_classes import (
     status_of,
 )
 from schemas.generators.python.mentions import Load, Mention
-from schemas.generators.python.scopes import Class
+from schemas.generators.python.scopes import Class, Project
 from schemas.json_types import JsonObject
 from schemas.spelling import did_you_mean
 
 _MAPPING = re.compile(
     r"([\w.]+)\s*=\s*(?:([a-z0-9.-]+)/(?:([a-z][a-z0-9]*)/)?)?([A-Z][A-Za-z0-9]*)"
 )
+# Of the fields of a class and of a CRD's spec, where only those tell that they belong together.
+_LIKELY_SHARE = 0.6
 # What people add to a kind's name to name its class.
 _SUFFIX = re.compile(r"(?<=.)(CustomResource|CRD|Crd|CR|Resource|Object|Model|Manifest|Schema)$")
 
 
-def _forms(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def _forms(name: str) -> frozenset[str]:
     """A kind or a singular, and the plurals that it may have."""
-    return {name.lower(), plural(name), f"{name.lower()}s"} if name else set()
+    return frozenset((name.lower(), plural(name), f"{name.lower()}s") if name else ())
 
 
 @dataclass(eq=False)
@@ -55,7 +59,7 @@ class Resource:
     def loads(self) -> list[Load]:
         return list(dict.fromkeys(load for each in self.mentions for load in each.loads))
 
-    def is_named(self, group: str, names: set[str]) -> bool:
+    def is_named(self, group: str, names: Iterable[str]) -> bool:
         return group in ("", self.group or group) and not self.names.isdisjoint(names)
 
 
@@ -72,12 +76,12 @@ class Matcher:
             own = _forms(each.kind) | _forms(each.singular) | _forms(each.any_name)
             own |= {each.plural} - {""}
             if own and not (resource := self.resource(each.group, own)):
-                self.resources.append(resource := Resource(each.group, own))
+                self.resources.append(resource := Resource(each.group, set(own)))
             if own and resource:
                 resource.mentions.append(each)
                 resource.group = resource.group or each.group
 
-    def resource(self, group: str, names: set[str]) -> Resource | None:
+    def resource(self, group: str, names: Collection[str]) -> Resource | None:
         return next((each for each in self.resources if each.is_named(group, names)), None)
 
     def resource_of(self, kind: KindClass) -> Resource | None:
@@ -86,7 +90,7 @@ class Matcher:
         found = exact or self.resource(kind.group, _forms(kind.kind))
         return found if exact or (found and not found.written) else None
 
-    def mapped(self, mappings: Sequence[str]) -> list[KindClass]:
+    def mapped(self, mappings: Sequence[str], project: Project) -> list[KindClass]:
         """The kinds that the user gave classes. Raises `InputError`."""
         found: list[KindClass] = []
         for mapping in mappings:
@@ -94,7 +98,11 @@ class Matcher:
                 example = "app.models.WidgetSpec=example.com/v1/Widget"
                 raise InputError(BAD_ARGUMENT.at(f"`{mapping}` must look like {example}."))
             name, group, version, kind = (each or "" for each in parts.groups())
-            found.append(self._around(self._class_named(name), kind, group, version))
+            if cls := self._class_named(name):
+                found.append(self._around(cls, kind, group, version))
+            else:
+                hint = did_you_mean(name.rpartition(".")[2], self._by_name)
+                project.report(CLASS_NOT_FOUND.at(f"No class {name} was found for {kind}.{hint}"))
         statuses = [x for x in found if x.is_spec and x.cls.node.name.endswith("Status")]
         found = [replace(each, stated=Stated({})) for each in found if each not in statuses]
         for status in statuses:
@@ -104,7 +112,7 @@ class Matcher:
             found += [] if specs else [status]
         return found
 
-    def _class_named(self, dotted: str) -> Class:
+    def _class_named(self, dotted: str) -> Class | None:
         *module, name = dotted.split(".")
 
         def is_in_module(cls: Class) -> bool:
@@ -114,13 +122,11 @@ class Matcher:
         named = self._by_name.get(name, [])
         # A package may hand on a class of one of its modules.
         below = [x for x in named if module and module[-1] in x.scope.source.folder]
-        if len(found := list(filter(is_in_module, named)) or below) == 1:
-            return found[0]
-        message = f"The files have no class {dotted}.{did_you_mean(name, self._by_name)}"
-        if found:
+        if len(found := list(filter(is_in_module, named)) or below) > 1:
             files = " and ".join(cls.scope.source.file for cls in found[:2])
             message = f"{files} both have a class {name}. Give it with its module."
-        raise InputError(BAD_ARGUMENT.at(message))
+            raise InputError(BAD_ARGUMENT.at(message))
+        return next(iter(found), None)
 
     def _around(self, cls: Class, kind: str, group: str, version: str) -> KindClass:
         is_spec = not _is_whole(cls)
@@ -260,9 +266,7 @@ def _overlap(resource: Resource, cls: Class) -> float:
     one, other = (
         {x.replace("_", "").lower() for x in each} for each in (field_names(spec), theirs)
     )
-    with suppress(ZeroDivisionError):
-        return len(one & other) / len(one | other)
-    return 0
+    return len(one & other) / (len(one | other) or 1)
 
 
 def _by_fields(resource: Resource, models: list[Class]) -> list[Class]:
@@ -270,7 +274,8 @@ def _by_fields(resource: Resource, models: list[Class]) -> list[Class]:
     likely = [cls for cls in models if cls.node.name.endswith("Spec") or _is_whole(cls)]
     held = {_spec_of(cls) for cls in likely if _is_whole(cls)}
     shares = {cls: _overlap(resource, cls) for cls in likely if cls not in held}
-    best = [cls for cls, share in shares.items() if share == max(shares.values()) >= 0.6]
+    most = max(shares.values(), default=0)
+    best = [cls for cls, share in shares.items() if share == most >= _LIKELY_SHARE]
     if len(best) != 1 or not resource.written:
         return []
     message = (

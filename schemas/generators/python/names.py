@@ -59,7 +59,7 @@ def _find(name: str, scope: Scope, line: int, as_type: bool) -> Symbol:
     usual = usual_import(name)
     is_builtin = usual and usual[0] == "builtins"
     other = None if is_builtin or not scope.source.is_given else _in_other_snippets(name, scope)
-    return other or (Imported(usual) if usual else Unknown())
+    return other or (scope.project.followed(Imported(usual), scope.source) if usual else Unknown())
 
 
 def _in_other_snippets(name: str, module: Scope) -> Symbol | None:

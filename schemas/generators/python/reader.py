@@ -52,10 +52,7 @@ def read_python(
     project = Project(sources, environment)
     packages, reason, models = Packages(project), "", []
     try:
-        # A file that cannot be read may have the class that the user named.
-        models = _read_kinds(
-            project, packages, options._replace(model_kinds=()) if unread else options
-        )
+        models = _read_kinds(project, packages, options)
     except TooManySteps:
         reason = f"take more than {STEPS:,} steps to read"
     except RecursionError:
@@ -78,7 +75,7 @@ def _read_kinds(project: Project, packages: Packages, options: PreviewOptions) -
     written = [(x, found) for x in kinds if (found := matcher.resource_of(x)) and found.written]
     models: list[KindModel] = []
     if written or any(each.written and each.mentions for each in matcher.resources):
-        from schemas.generators.python.shape_reader import kind_models
+        from schemas.generators.python.kind_models import kind_models
 
         models = kind_models(project, written)
         kinds = [each for each in kinds if all(each is not other for other, _ in written)]
@@ -103,7 +100,7 @@ def _found(
     options: PreviewOptions,
 ) -> tuple[list[KindClass], list[KindClass], list[Class]]:
     """The kinds that something names, those that only look like kinds, and likely specs."""
-    mapped = matcher.mapped(options.model_kinds)
+    mapped = matcher.mapped(options.model_kinds, project)
     of_libraries = list(library_kinds(project, classes))
     for each in mapped:
         # The library still makes the CRD, under the group and version that it could not be told.
@@ -164,7 +161,12 @@ def _declare(
 
 def _add_columns(kind: KindClass, schema: TypeSchema) -> None:
     if kind.serialiser.generator is Generator.CLOUDCOIL and kind.stated:
-        entry = {_COLUMNS: [*generated_schemas.annotated_columns(schema), AGE | {"priority": 0}]}
+        entry = {
+            _COLUMNS: [
+                *generated_schemas.annotated_columns(schema, kind.cls.scope.project),
+                AGE | {"priority": 0},
+            ]
+        }
         both = (entry | (kind.stated.version or {})).items()
         kind.stated = kind.stated._replace(version={key: each for key, each in both if each})
 

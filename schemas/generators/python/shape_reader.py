@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,12 +14,10 @@ from schemas.generators.python.constants import UNREADABLE, NotConstant, argumen
 from schemas.generators.python.constraints import CARRIERS, WITHOUT_EFFECT
 from schemas.generators.python.defaults import as_json
 from schemas.generators.python.fields import default_of, may_make_field
-from schemas.generators.python.kind_classes import KindClass
 from schemas.generators.python.kubernetes_types import kubernetes_type, schema_of
-from schemas.generators.python.matching import Resource
 from schemas.generators.python.naming import msgspec_camel, read_names, tag_of, written_name
 from schemas.generators.python.scopes import Class, Expr, Imported, Project
-from schemas.generators.python.shapes import Form, KindModel, ModelField, Shape
+from schemas.generators.python.shapes import Form, ModelField, Shape
 from schemas.generators.python.type_schema import TypeSchema
 from schemas.generators.python.user_functions import Hooks
 from schemas.json_types import JsonObject, JsonValue, number, text
@@ -45,6 +43,7 @@ _BOUNDS = {"ge": "minimum", "gt": "minimum", "le": "maximum", "lt": "maximum"}
 _COUNTED = {"string": "Length", "array": "Items", "map": "Properties"}
 _VALIDATORS = ("field_validator", "validator", "model_validator", "root_validator")
 _OWN_LOADERS = re.compile(r"__init__|__new__|model_validate|parse_obj|from_\w+|__get_\w+__")
+_OWN_CONVERSIONS = re.compile(r"__init__|from_\w+|(to|as)_?(dict|json|spec|manifest)")
 _OF_PYDANTIC_1 = re.compile(
     r"pydantic\.v1|@(root_)?validator\b|\.parse_obj\(|\bregex=|class Config\b"
 )
@@ -55,33 +54,7 @@ _OF_PYDANTIC_2 = re.compile(
 _RENAMING = re.compile(r"\b(decamelize|\w*to_snake\w*|snake_?case|underscore)\(")
 
 
-def kind_models(project: Project, kinds: Sequence[tuple[KindClass, Resource]]) -> list[KindModel]:
-    """The shapes of whole objects, for the kinds that have a written CRD."""
-    reader, said, models = _ShapeReader(project), dict(project.findings), []
-    for kind, resource in kinds:
-        shape = reader.of_class(kind.cls, Serialiser())
-        if kind.is_spec:
-            # kopf gives a handler an empty spec for an object that has none.
-            is_loaded = any(load.part == "spec" for load in resource.loads)
-            is_needed = (
-                is_loaded and not shape.reads_unknown and any(x.is_required for x in shape.fields)
-            )
-            fields = [ModelField("spec", shape, ("spec",), "spec", is_needed, kind.cls.span)]
-            if status := kind.status:
-                inner = reader.of_class(status, Serialiser())
-                fields.append(
-                    ModelField("status", inner, ("status",), "status", False, status.span)
-                )
-            shape = Shape("model", name=kind.cls.node.name, span=kind.cls.span, fields=fields)
-        name = resource.written.kind if resource.written else kind.kind
-        scope = kind.stated.scope if kind.stated else ""
-        models.append(KindModel(resource.group, name, kind.version, scope, shape))
-    # What was said on the way is of the CRD that the model would make.
-    project.findings = said
-    return models
-
-
-def _unknown(reason: str, where: Expr) -> Shape:
+def unknown(reason: str, where: Expr) -> Shape:
     return _doubted(Shape(), reason, where, reads=True, writes=True)
 
 
@@ -100,7 +73,7 @@ def _span(where: Expr) -> Span | None:
     return where.scope.source.span(where.node) if where.scope.source.is_given else None
 
 
-class _ShapeReader:
+class ShapeReader:
     def __init__(self, project: Project) -> None:
         texts = [module.source.text for module in project.modules]
         is_1, is_2 = (any(map(x.search, texts)) for x in (_OF_PYDANTIC_1, _OF_PYDANTIC_2))
@@ -115,7 +88,7 @@ class _ShapeReader:
         key = cls, classes.serialiser_of(cls, outer)
         if key not in self._models:
             if self._open.count(cls.node) > 3:
-                return _unknown(f"{cls.node.name} holds ever larger forms of itself", cls.place)
+                return unknown(f"{cls.node.name} holds ever larger forms of itself", cls.place)
             # It is filled in afterwards, as its fields may hold it. Copies share `fields`.
             shape = self._models[key] = self._head(*key)
             if shape.form == "model":
@@ -131,7 +104,7 @@ class _ShapeReader:
         with suppress(NotConstant):
             if not is_open:
                 return self._one_of(list(map(as_json, constants.enum_members(cls).values())))
-        return _unknown(f"the values of {cls.node.name} are only known when it runs", cls.place)
+        return unknown(f"the values of {cls.node.name} are only known when it runs", cls.place)
 
     def _one_of(self, values: list[JsonValue]) -> Shape:
         others = [each for each in values if each is not None]
@@ -144,7 +117,7 @@ class _ShapeReader:
         name, place, settings = cls.node.name, cls.place, classes.settings_of(cls)
         bases, attributes = names.library_bases(cls), with_excluded(cls)
         for expr in (*classes.unknown_bases(cls), *classes.unknown_decorators(cls)):
-            return _unknown(f"`{expr}` may change what {name} is", expr)
+            return unknown(f"`{expr}` may change what {name} is", expr)
         if "pydantic.RootModel" in bases or any(each.name == "__root__" for each in attributes):
             return self._root_model(cls, attributes, serialiser)
         is_list = classes.style_of(cls) is Style.NAMED_TUPLE or "array_like" in settings
@@ -155,7 +128,7 @@ class _ShapeReader:
             or bases & library_types.VALUES
             or settings.keys() & {UNREADABLE, "fields"}
         ):
-            return _unknown(f"{name} is not read as a plain object", place)
+            return unknown(f"{name} is not read as a plain object", place)
         extra = serialiser.get("extra")
         is_closed = bool(
             extra and "forbid" in (constants.known_text(extra) or names.name_of(extra))
@@ -170,6 +143,9 @@ class _ShapeReader:
         if not (serialiser.is_pydantic or serialiser.is_msgspec):
             reason = f"{name} checks no types by itself, so only its fields' names were compared"
             shape = _doubted(shape, reason, place)
+            methods = (each for owner in classes.lineage(cls) for each in owner.methods)
+            if own := next((x.name for x in methods if _OWN_CONVERSIONS.fullmatch(x.name)), ""):
+                return unknown(f"`{own}` decides which keys {name} has", place)
         for method, fields, is_before in _validators(cls):
             if not fields:
                 shape = _with_validator(shape, method, is_before)
@@ -181,7 +157,7 @@ class _ShapeReader:
             x for base in bases if "RootModel" in str(base) for x in names.subscripted(base)[1]
         )
         if cls.node in self._open or any(_validators(cls)):
-            return _unknown(f"{cls.node.name} has its own way to read a value", cls.place)
+            return unknown(f"{cls.node.name} has its own way to read a value", cls.place)
         self._open.append(cls.node)
         shapes = (self._of_attribute(each, serialiser) for each in attributes)
         shape = next(shapes, None) or next((self._of(x, serialiser) for x in given), Shape())
@@ -262,11 +238,11 @@ class _ShapeReader:
             shape = _of_kubernetes(schema_of(named), named.name)
             return _doubted(shape, f"its library decides what `{expr}` reads", expr, reads=True)
         shape_or_none = self._library_type(names.name_of(origin), given, serialiser)
-        return shape_or_none or _unknown(f"`{expr}` is not a type that was found", expr)
+        return shape_or_none or unknown(f"`{expr}` is not a type that was found", expr)
 
     def _alias(self, alias: Expr, serialiser: Serialiser) -> Shape:
         if alias.node in self._open:
-            return _unknown(f"`{alias}` holds itself", alias)
+            return unknown(f"`{alias}` holds itself", alias)
         self._open.append(alias.node)
         shape = self._of(alias, serialiser)
         self._open.pop()
@@ -286,7 +262,7 @@ class _ShapeReader:
         given = arguments(expr, ("name", "value"))
         if name in ("typing.NewType", "typing.TypeAliasType") and "value" in given:
             return self._alias(given["value"], serialiser)
-        return _unknown(f"`{expr}` is a type that is made when the code runs", expr)
+        return unknown(f"`{expr}` is a type that is made when the code runs", expr)
 
     def _library_type(self, name: str, given: list[Expr], serialiser: Serialiser) -> Shape | None:
         name = library_types.STRUCTURAL_FORMS.get(name, name)

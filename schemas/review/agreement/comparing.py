@@ -3,28 +3,27 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from schemas.apiserver.crd import SCHEMA_KEY
 from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.apiserver.lone_values import schema_problems
 from schemas.documents import Document, Pointer
+from schemas.extensions import PRESERVE
 from schemas.findings import Code, Proof
 from schemas.generators.builder.assumed_roots import STANDARD_FIELDS
 from schemas.generators.codes import at
 from schemas.generators.declarations import Span
-from schemas.generators.python.shapes import ModelField, Refusal, Shape, refusals
+from schemas.generators.python.shapes import ModelField, Shape, refusals
 from schemas.json_types import JsonValue, mapping, mappings, text, value_at
-from schemas.lint.proofs import NoExample, Sample
+from schemas.lint.proofs import NoExample
 from schemas.lint.reviewed import ReviewedVersion, path_of
 from schemas.linting import Place, Placed
-from schemas.linting.prover import DryRunProver
-from schemas.problems import LimitReached, object_path, shown
+from schemas.problems import LimitReached, shown
 from schemas.review.agreement import codes
+from schemas.review.agreement.trials import Trials
 from schemas.review.agreement.values import (
     OF_EACH_TYPE,
-    completed,
     example_of,
     members_of,
     suspects,
@@ -34,8 +33,8 @@ from schemas.structural.node import Node
 from schemas.structural.values import TYPE_NAMES
 from schemas.words import first_few
 
-# For one version of a kind, and for one reason at one field.
-DRY_RUNS, TRIES = 5_000, 4
+# Dry runs for one reason at one field.
+TRIES = 6
 
 
 class _Site(NamedTuple):
@@ -50,14 +49,6 @@ class _Site(NamedTuple):
     writes: bool = True
 
 
-class _Shown(NamedTuple):
-    """A stored object that the model refuses."""
-
-    refusal: Refusal
-    value: JsonValue
-    proof: Proof
-
-
 class Comparison:
     """Compares the shape of a whole object with a version's schema."""
 
@@ -65,13 +56,15 @@ class Comparison:
         self, shape: Shape, version: ReviewedVersion, document: Document, base: Pointer
     ) -> None:
         self._shape = replace(shape, fields=list(map(_unless_standard, shape.fields)))
-        self._version, self._prover, self._document = version, DryRunProver(version), document
+        self._version, self._trials, self._document = (
+            version,
+            Trials(self._shape, version),
+            document,
+        )
         entries = mappings(value_at(version.crd, ("spec", "versions")))
         self._base = (*base, "spec", "versions", entries.index(version.entry), "schema", SCHEMA_KEY)
         self._below = {(node.parent, node.steps): node for node in version.nodes}
-        self._samples: dict[WrittenSchema, Sample] = {}
         self._visited: set[tuple[WrittenSchema, Shape]] = set()
-        self._dry_runs = 0
         self._found: list[Placed] = []
 
     def findings(self) -> list[Placed]:
@@ -105,62 +98,22 @@ class Comparison:
         with self._unless_unbuilt(site):
             if shape.form == "model":
                 self._try_model(shape, site)
-            elif shape.form in ("any", "map") and not shape.choices:
+            elif site.writes and shape.form in ("any", "map") and not shape.choices:
                 self._try_free_form(shape, site)
+            if site.reads and shape.key:
+                self._try_keys(shape.key, site)
         for each in shape.fields:
-            keys = (*each.read_as, each.written_as)
-            for field in dict.fromkeys(
-                self._below.get((site.field, ("properties", x))) for x in keys
-            ):
-                if field and not field.header_of:
-                    self._visit(each.shape, _site_of(each, shape, site)._replace(field=field))
+            for field in self._properties(site.field, (*each.read_as, each.written_as)):
+                self._visit(each.shape, _site_of(each, shape, site)._replace(field=field))
         if shape.element:
             step = "items" if shape.form == "array" else "additionalProperties"
-            named = (self._below[site.field, ("properties", x)] for x in site.field.properties)
-            inner = [
-                self._below.get((site.field, (step,))),
-                *(named if shape.form == "map" else ()),
-            ]
-            for field in filter(None, inner):
+            named = self._properties(site.field, site.field.properties if shape.key else ())
+            for field in filter(None, (self._below.get((site.field, (step,))), *named)):
                 self._visit(shape.element, site._replace(field=field))
 
-    # Objects that the server stores and the model refuses
-
-    def _try_values(self, shape: Shape, site: _Site) -> None:
-        """Values that are wrong in themselves, and not for a field that they hold."""
-        schema, node = site.field.keywords, Node(site.field.keywords)
-        is_sized = any(key.endswith(("Items", "Properties")) for key in _limits_of(shape))
-        empty: dict[str, JsonValue] = {"array": [], "object": {}}
-        current = self._sample(site).value if is_sized else empty.get(node.declared_type, "")
-        by_reason: dict[str, list[JsonValue]] = {}
-        for value in suspects(shape, node, current):
-            own = next((each for each in refusals(shape, value) if not each.pointer), None)
-            is_empty = isinstance(value, dict | list) and not value
-            if (
-                own
-                and _is_declared(value, node)
-                and (is_empty or not schema_problems(value, schema))
-            ):
-                by_reason.setdefault(f"{own.reason}{value is None}", []).append(value)
-        found = [
-            x
-            for values in by_reason.values()
-            if (x := self._refused(site, self._or_sample(values, site)))
-        ]
-        if found:
-            first, *others = found
-            also = f" So it is with {first_few(shown(x.value) for x in others)}." if others else ""
-            path, reason = object_path(first.refusal.pointer), first.refusal.reason
-            message = (
-                f"The server stores {shown(first.value)} at {path}, and {site.label} {reason}."
-            )
-            self._add(codes.MODEL_REFUSES, message + also, site, first.proof)
-
-    def _or_sample(self, values: list[JsonValue], site: _Site) -> Iterator[JsonValue]:
-        """An empty list or object may lack what the CRD requires, which its own sample has."""
-        yield from values[: TRIES - 1]
-        if any(isinstance(each, list | dict) for each in values):
-            yield self._sample(site).value
+    def _properties(self, holder: WrittenSchema, keys: Iterable[str]) -> list[WrittenSchema]:
+        found = (self._below.get((holder, ("properties", key))) for key in dict.fromkeys(keys))
+        return [field for field in found if field and not field.header_of]
 
     def _try_model(self, model: Shape, site: _Site) -> None:
         node = Node(site.field.keywords)
@@ -168,49 +121,72 @@ class Comparison:
             return
         is_open = site.field.keeps_unknown_fields or node.is_map
         undeclared = [x for x in model.fields if node.properties.keys().isdisjoint(x.read_as)]
+        known = {key for each in model.fields for key in each.read_as}
+        extra = [key for key in node.properties if key not in known]
         if site.writes and not is_open:
-            self._try_pruned([x for x in undeclared if x.written_as], model, site)
+            written = [x for x in undeclared if x.written_as not in ("", *node.properties)]
+            self._try_pruned(written, extra, model, site)
         if not site.reads:
             return
         for each in model.fields:
             if not (is_open and each in undeclared):
                 self._try_absent(each, model, node, site)
-        known = {key for each in model.fields for key in each.read_as}
-        extra = [
-            x
-            for x in node.properties
-            if x not in known and (site.field.parent or x not in STANDARD_FIELDS)
-        ]
         whole = site._replace(label=model.name, span=model.span or site.span)
         for key in extra if model.forbids_extra else ():
             self._try_extra(key, whole)
         if is_open and not (model.forbids_extra and self._try_extra("unknown", whole)):
             self._try_undeclared(undeclared, model, node, site)
 
+    # Objects that the server stores and the model refuses
+
+    def _try_values(self, shape: Shape, site: _Site) -> None:
+        """Values that are wrong in themselves, and not for a field that they hold."""
+        field, node = site.field, Node(site.field.keywords)
+        limits = (key for each in members_of(shape) for key in each.limits)
+        empty: dict[str, JsonValue] = {"array": [], "object": {}}
+        current = empty.get(node.declared_type, "")
+        # Building an object costs far more than judging a value, and most fields need none.
+        if any(key.endswith(("Items", "Properties")) for key in limits) or (
+            current != "" and _own_refusal(shape, current)
+        ):
+            current = self._trials.sample(field).value
+        by_reason: dict[tuple[str, bool], list[JsonValue]] = {}
+        for value in suspects(shape, node, current):
+            if (reason := _own_refusal(shape, value)) and _is_valid(value, node):
+                by_reason.setdefault((reason, value is None), []).append(value)
+        tried = (self._trials.refused(field, values[:TRIES]) for values in by_reason.values())
+        if found := list(filter(None, tried)):
+            first, *others = found
+            message = (
+                f"The server stores {shown(first.value)} at {first.path}, and {site.label} "
+                f"{first.refusal.reason}.{_also(shown(each.value) for each in others)}"
+            )
+            self._add(codes.MODEL_REFUSES, message, site, first.proof)
+
     def _try_absent(self, field: ModelField, model: Shape, node: Node, site: _Site) -> bool:
         is_supplied = any(x in node.required or x in node.with_defaults for x in field.read_as)
         if is_supplied or not (field.is_required and field.read_as):
             return False
-        held = mapping(self._sample(site).value)
-        without = {key: value for key, value in held.items() if key not in field.read_as}
-        if found := self._refused(site, [without], field.read_as[0], is_absent=True):
-            own, path = _site_of(field, model, site), object_path(found.refusal.pointer)
+        key, held = field.read_as[0], mapping(self._trials.sample(site.field).value)
+        without = {name: value for name, value in held.items() if name not in field.read_as}
+        found = self._trials.refused(site.field, [without], key)
+        if found:
+            own = _site_of(field, model, site)
+            path = found.path if found.refusal.pointer[-1:] == (key,) else f"{key} in {found.path}"
             message = f"The server stores an object without {path}, which {own.label} requires."
-            if found.refusal.pointer[-1:] != field.read_as[:1]:
-                return False
-            self._add(codes.MODEL_REFUSES, message, own, found.proof, field.read_as[0])
+            self._add(codes.MODEL_REFUSES, message, own, found.proof, key)
         return bool(found)
 
     def _try_extra(self, key: str, site: _Site) -> bool:
-        if field := self._below.get((site.field, ("properties", key))):
-            sample = self._sample(site._replace(field=field))
-            found = self._refused(site._replace(field=field), [sample.value])
+        if declared := self._below.get((site.field, ("properties", key))):
+            if declared.header_of:
+                return False
+            found = self._trials.refused(declared, [self._trials.sample(declared).value])
         else:
-            values = (mapping(self._sample(site).value) | {key: each} for each in OF_EACH_TYPE)
-            found = self._refused(site, values, key)
+            values = (self._trials.holding(site.field, key, each) for each in OF_EACH_TYPE)
+            found = self._trials.refused(site.field, values, key)
         if found:
-            path = object_path(found.refusal.pointer)
-            message = f"The server stores {path}, and {site.label} {found.refusal.reason}."
+            message = f"The server stores {found.path}, and {site.label} {found.refusal.reason}."
             self._add(codes.MODEL_REFUSES, message, site, found.proof, key)
         return bool(found)
 
@@ -221,118 +197,61 @@ class Comparison:
         if any(self._try_absent(each, model, node, site) for each in fields):
             return
         # Only the operator writes a status, and it writes the types that it reads.
-        for field in fields if site.field.pointer[:2] != ("properties", "status") else ():
-            wrong = [x for x in OF_EACH_TYPE if any(refusals(field.shape, x)) and field.read_as]
-            key = field.read_as[0] if wrong else ""
-            values = (mapping(self._sample(site).value) | {key: each} for each in wrong)
-            if found := self._refused(site, values, key):
-                own, path = _site_of(field, model, site), object_path(found.refusal.pointer)
+        if site.field.pointer[:2] == ("properties", "status"):
+            return
+        for field in (each for each in fields if each.read_as):
+            key, own = field.read_as[0], _site_of(field, model, site)
+            wrong = (each for each in OF_EACH_TYPE if any(refusals(field.shape, each)))
+            values = (self._trials.holding(site.field, key, each) for each in wrong)
+            if found := self._trials.refused(site.field, values, key):
                 message = (
-                    f"The server stores {shown(mapping(found.value)[key])} at {path}, which the "
-                    f"CRD does not declare, and {own.label} {found.refusal.reason}."
+                    f"The server stores {shown(mapping(found.value)[key])} at {found.path}, which "
+                    f"the CRD does not declare, and {own.label} {found.refusal.reason}."
                 )
                 self._add(codes.MODEL_REFUSES, message, own, found.proof, key)
                 return
 
-    def _refused(
-        self, site: _Site, values: Iterable[JsonValue], key: str = "", is_absent: bool = False
-    ) -> _Shown | None:
-        """The first value at the site that is stored, and refused for itself or for its `key`."""
-        for value in islice(values, TRIES + len(OF_EACH_TYPE)):
-            sample = self._sample(site)
-            target = (*sample.at, key) if key else sample.at
-            self._count()
-            written = self._prover.write(
-                sample.with_value(value), at=sample.at if is_absent else target
-            )
-            if not written.is_accepted or written.pruned:
-                continue
-            before = set(refusals(self._shape, sample.object))
-            for each in refusals(self._shape, written.stored):
-                # A union is refused as a whole, for whatever is wrong inside it.
-                is_above = each not in before and target[: len(each.pointer)] == each.pointer
-                if each.pointer == target or is_above:
-                    summary = f"It is stored, and the model refuses {object_path(each.pointer)}."
-                    return _Shown(each, value, written.proof(summary))
-        return None
+    def _try_keys(self, key: Shape, site: _Site) -> None:
+        if site.field.properties or not any(refusals(key, "key")):
+            return
+        values = self._below.get((site.field, ("additionalProperties",)))
+        value = self._trials.sample(values).value if values else "example"
+        if found := self._trials.refused(site.field, [{"key": value}], "key"):
+            message = f"The server stores {found.path}, and {site.label} {found.refusal.reason}."
+            self._add(codes.MODEL_REFUSES, message, site, found.proof)
 
     # Fields that the model writes and the server prunes
 
-    def _try_pruned(self, fields: list[ModelField], model: Shape, site: _Site) -> None:
-        fields = [each for each in fields if each.written_as not in site.field.properties]
+    def _try_pruned(
+        self, fields: list[ModelField], unused: list[str], model: Shape, site: _Site
+    ) -> None:
         # Those of another's type have no line of their own, and are one finding.
         foreign = [each for each in fields if each.span is None]
         for field in (*(each for each in fields if each.span), *foreign[:1]):
-            key, own = field.written_as, _site_of(field, model, site)
-            if not (proof := self._pruned(site, key, example_of(field.shape, field.name))):
-                continue
-            others = [each.written_as for each in foreign[1:]] if field.span is None else []
-            also = f" So it is with {first_few(others)}." if others else ""
-            unused = site.field.properties.keys() - {
-                x for each in model.fields for x in each.read_as
-            }
-            path = _joined(path_of(site.field), key)
-            message = f"The server prunes {path}, which {model.name}.{field.name} is written as."
-            self._add(
-                codes.FIELD_PRUNED, message + also + did_you_mean(key, unused), own, proof, key
-            )
+            key = field.written_as
+            if proof := self._trials.pruned(site.field, key, example_of(field.shape, field.name)):
+                also = "" if field.span else _also(each.written_as for each in foreign[1:])
+                message = (
+                    f"The server prunes {_joined(path_of(site.field), key)}, which "
+                    f"{model.name}.{field.name} is written as.{also}{did_you_mean(key, unused)}"
+                )
+                self._add(codes.FIELD_PRUNED, message, _site_of(field, model, site), proof, key)
 
     def _try_free_form(self, shape: Shape, site: _Site) -> None:
-        if site.reads and shape.key and any(refusals(shape.key, "key")):
-            node = Node(site.field.keywords)
-            holder = self._below.get((site.field, ("additionalProperties",)))
-            value = self._sample(site._replace(field=holder)).value if holder else "example"
-            if not node.properties and (found := self._refused(site, [{"key": value}], "key")):
-                path, reason = object_path(found.refusal.pointer), found.refusal.reason
-                message = f"The server stores {path}, and {site.label} {reason}."
-                self._add(codes.MODEL_REFUSES, message, site, found.proof)
-        element = shape.element or Shape()
         takes_any_value = site.field.keywords.get("additionalProperties") is True
-        if site.writes and (site.field.is_emptied or takes_any_value):
-            is_free = takes_any_value and element.form == "any" and not element.choices
-            value = {"nested": "example"} if is_free else example_of(element)
-            key = next(iter(mapping(example_of(shape))), "key")
-            if proof := self._pruned(site, key, value):
-                what = "empties the objects" if takes_any_value else "prunes all that is"
-                message = (
-                    f"The server {what} in {path_of(site.field)}, which {site.label} is "
-                    "written as. It needs x-kubernetes-preserve-unknown-fields."
-                )
-                self._add(codes.FIELD_PRUNED, message, site, proof)
-
-    def _pruned(self, site: _Site, key: str, value: JsonValue) -> Proof | None:
-        sample = self._sample(site)
-        target = (*sample.at, key)
-        # The model's own example may require fields that the server prunes as well.
-        plain = sample.with_value(mapping(sample.value) | {key: value})
-        for each in (mapping(completed(self._shape, plain, mends=True)), plain):
-            self._count()
-            written = self._prover.write(each, at=target)
-            lost = [x for x in written.pruned if x[: len(target)] == target]
-            if written.is_accepted and lost:
-                return written.proof(f"The server prunes {object_path(lost[0])}.")
-        return None
-
-    def _sample(self, site: _Site) -> Sample:
-        """The least valid object with the field and, if it can be, one that the model takes."""
-        if (field := site.field) not in self._samples:
-            self._count()
-            least = self._samples[field] = self._prover.sample(field)
-            for mends in (True, False):
-                whole = mapping(completed(self._shape, least.object, mends=mends))
-                if whole == least.object:
-                    break
-                written = self._prover.write(whole, at=least.at)
-                has_field = value_at(whole, least.at) is not None
-                if written.is_accepted and not written.pruned and has_field:
-                    self._samples[field] = Sample(whole, least.at)
-                    break
-        return self._samples[field]
-
-    def _count(self) -> None:
-        self._dry_runs += 1
-        if self._dry_runs > DRY_RUNS:
-            raise LimitReached(f"It takes more than {DRY_RUNS:,} dry runs.")
+        if not (site.field.is_emptied or takes_any_value):
+            return
+        element = shape.element or Shape()
+        is_free = takes_any_value and element.form == "any" and not element.choices
+        value = {"nested": "example"} if is_free else example_of(element)
+        key = next(iter(mapping(example_of(shape))), "key")
+        if proof := self._trials.pruned(site.field, key, value):
+            what = "empties the objects" if takes_any_value else "prunes all that is"
+            message = (
+                f"The server {what} in {path_of(site.field)}, which {site.label} is written as. "
+                f"It needs {PRESERVE}."
+            )
+            self._add(codes.FIELD_PRUNED, message, site, proof)
 
     @contextmanager
     def _unless_unbuilt(self, site: _Site) -> Iterator[None]:
@@ -373,15 +292,21 @@ def _site_of(field: ModelField, model: Shape, holder: _Site) -> _Site:
     return _Site(holder.field, label, field.span or holder.span, reads, writes)
 
 
-def _is_declared(value: JsonValue, node: Node) -> bool:
+def _own_refusal(shape: Shape, value: JsonValue) -> str:
+    return next((each.reason for each in refusals(shape, value) if not each.pointer), "")
+
+
+def _is_valid(value: JsonValue, node: Node) -> bool:
     """The server lets a list pass for a string that has a format, which no CRD can prevent."""
-    name = TYPE_NAMES[type(value)] if value is not None else ""
-    is_number = name == "integer" and "number" in node.types
-    return not (name and node.types) or name in node.types or is_number
+    if value is None:
+        return node.nullable
+    name = TYPE_NAMES[type(value)]
+    is_declared = name in node.types or (name == "integer" and "number" in node.types)
+    return (is_declared or not node.types) and not schema_problems(value, node.keywords)
 
 
-def _limits_of(shape: Shape) -> list[str]:
-    return [key for each in members_of(shape) for key in each.limits]
+def _also(others: Iterable[str]) -> str:
+    return f" So it is with {listed}." if (listed := first_few(others)) else ""
 
 
 def _joined(path: str, key: str) -> str:

@@ -7,6 +7,7 @@ from schemas.diff.counterexamples import LONGEST_LIST, numbers_at_bounds, string
 from schemas.exports.scalars import candidates
 from schemas.generators.python.shapes import Shape, refusals
 from schemas.json_types import JsonObject, JsonValue, mapping, number, sequence
+from schemas.problems import LimitReached
 from schemas.structural.node import Node
 
 OF_EACH_TYPE: tuple[JsonValue, ...] = ("example", 2, 1.5, True, ["example"], {})
@@ -19,7 +20,7 @@ _OF_TEXT_FORM = {
     "an e-mail address": "someone@example.com",
     "a decimal number": "1",
 }
-_DEEPEST = 12
+_DEEPEST, _MOST_VALUES = 12, 2_000
 
 
 def members_of(shape: Shape) -> list[Shape]:
@@ -71,47 +72,59 @@ def _items(first: JsonValue, node: Node, item: Node) -> Iterator[JsonValue]:
         yield from [first] * LONGEST_LIST
 
 
-def example_of(shape: Shape, name: str = "", depth: int = 0) -> JsonValue:
-    """A small value that the shape takes, as far as that is known."""
-    shape = next(iter(members_of(shape)), shape)
-    if depth > _DEEPEST:
-        return {}
-    if shape.form == "model":
-        return completed(shape, {}, depth)
-    if shape.form in ("array", "map"):
-        least = number(shape.limits.get("minItems") or shape.limits.get("minProperties"))
-        size = min(int(least or 1), LONGEST_LIST) if not depth else min(int(least or 0), 3)
-        item = example_of(shape.element or Shape(), name, depth + 1)
-        if shape.form == "array":
-            return [item] * size
-        first = str(example_of(shape.key)) if shape.key and shape.key.limits else "key"
-        return {f"{first}{index or ''}": item for index in range(size)}
-    if shape.text_form:
-        return _OF_TEXT_FORM[shape.text_form]
-    if allowed := sequence(shape.limits.get("enum")):
-        return allowed[0]
-    kind = "string" if shape.form in ("any", "null") else shape.form
-    return next(candidates(Node({"type": kind, **shape.limits}), name), "example")
+def example_of(shape: Shape, name: str = "") -> JsonValue:
+    """A small value that the shape takes, as far as that is known. Raises `LimitReached`."""
+    return _Builder(mends=False).example(shape, name, 0)
 
 
-def completed(shape: Shape, value: JsonValue, depth: int = 0, mends: bool = False) -> JsonValue:
-    """The value with the fields that the shape requires, and with others for those it refuses."""
-    members = members_of(shape)
-    if len(members) != 1:
-        return value
-    (only,) = members
-    if mends and any(not each.pointer for each in refusals(shape, value)):
-        return example_of(shape, depth=depth)
-    if isinstance(value, list) and only.element:
-        return [completed(only.element, each, depth + 1, mends) for each in value]
-    if not isinstance(value, dict):
-        return value
-    if only.element:
-        return {key: completed(only.element, x, depth + 1, mends) for key, x in value.items()}
-    result = dict(value)
-    for each in only.fields:
-        if key := next(filter(value.__contains__, each.read_as), None):
-            result[key] = completed(each.shape, value[key], depth + 1, mends)
-        elif each.is_required and each.read_as:
-            result[each.read_as[0]] = example_of(each.shape, each.name, depth + 1)
-    return result
+def completed(shape: Shape, value: JsonValue, mends: bool) -> JsonValue:
+    """The value with the fields that the shape requires. `mends` replaces those that it refuses."""
+    return _Builder(mends).completed(shape, value, 0)
+
+
+class _Builder:
+    def __init__(self, mends: bool) -> None:
+        self._mends, self._values = mends, 0
+
+    def example(self, shape: Shape, name: str, depth: int) -> JsonValue:
+        self._values += 1
+        if self._values > _MOST_VALUES:
+            raise LimitReached(f"It requires more than {_MOST_VALUES:,} values.")
+        shape = next(iter(members_of(shape)), shape)
+        if shape.form == "model":
+            return self.completed(shape, {}, depth) if depth < _DEEPEST else {}
+        if shape.form in ("array", "map"):
+            least = number(shape.limits.get("minItems") or shape.limits.get("minProperties"))
+            size = min(int(least or depth == 0), LONGEST_LIST)
+            items = [self.example(shape.element or Shape(), name, depth + 1) for _ in range(size)]
+            if shape.form == "array":
+                return items
+            is_any_key = not (shape.key and any(refusals(shape.key, "key")))
+            key = "key" if is_any_key else self.example(shape.key or shape, "", depth + 1)
+            return {f"{key}{index or ''}": item for index, item in enumerate(items)}
+        if shape.text_form:
+            return _OF_TEXT_FORM[shape.text_form]
+        if allowed := sequence(shape.limits.get("enum")):
+            return allowed[0]
+        kind = "string" if shape.form in ("any", "null") else shape.form
+        return next(candidates(Node({"type": kind, **shape.limits}), name), "example")
+
+    def completed(self, shape: Shape, value: JsonValue, depth: int) -> JsonValue:
+        if len(members := members_of(shape)) != 1:
+            return value
+        (only,) = members
+        if self._mends and any(not each.pointer for each in refusals(shape, value)):
+            return self.example(shape, "", depth)
+        if isinstance(value, list) and only.element:
+            return [self.completed(only.element, each, depth + 1) for each in value]
+        if not isinstance(value, dict):
+            return value
+        if only.element:
+            return {key: self.completed(only.element, x, depth + 1) for key, x in value.items()}
+        result = dict(value)
+        for each in only.fields:
+            if key := next(filter(value.__contains__, each.read_as), None):
+                result[key] = self.completed(each.shape, value[key], depth + 1)
+            elif each.is_required and each.read_as:
+                result[each.read_as[0]] = self.example(each.shape, each.name, depth + 1)
+        return result

@@ -182,13 +182,17 @@ def test_the_latest_of_the_mapped_versions_is_stored():
     [
         ("Sizing", "must look like"),
         ("Sizing=toys.io/v1/kites", "must look like"),
-        ("Sizng=Kite", "no class Sizng. Did you mean"),
         ("WidgetSpec=Kite", "both have a class WidgetSpec"),
     ],
 )
 def test_a_mapping_that_cannot_hold_is_refused(mapping, words):
     with pytest.raises(InputError, match=words):
         mapped(mapping, other=WIDGET)
+
+
+def test_a_mapping_of_no_class_is_a_warning():
+    """A project's file also serves for an earlier commit, and for a part of its files."""
+    assert "Did you mean Sizing?" in only(mapped("Sizng=Kite"), "python-class-not-found").message
 
 
 def test_a_guessed_kind_is_a_finding():

@@ -36,10 +36,19 @@ def test_the_preview_is_the_crd_that_the_library_makes(library):
     assert [each.message for each in own if each.severity != "info"] == []
 
 
-def test_a_kubecrd_dataclass_has_its_fields_under_spec():
-    source = f"""{OF_KUBECRD}
+@pytest.mark.parametrize(
+    ("imports", "base"),
+    [
+        (OF_KUBECRD, "KubeResourceBase"),
+        ("from kubecrd import schemabase", "schemabase.KubeResourceBase"),
+        ("", "KubeResourceBase"),
+        ("", ""),
+    ],
+)
+def test_a_kubecrd_dataclass_has_its_fields_under_spec(imports, base):
+    source = f"""{imports}
 @dataclass
-class Resource(KubeResourceBase):
+class Resource({base}):
     __group__ = "example.com"
     __version__ = "v1alpha1"
     name: str

@@ -1,0 +1,98 @@
+"""Dry runs of a version of a CRD, on objects that its model takes but for one field."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from schemas.apiserver.crd.written_schema import WrittenSchema
+from schemas.documents import Pointer
+from schemas.findings import Proof
+from schemas.generators.python.shapes import Refusal, Shape, refusals
+from schemas.json_types import JsonObject, JsonValue, mapping, value_at
+from schemas.lint.proofs import Sample, Written
+from schemas.lint.reviewed import ReviewedVersion
+from schemas.linting.prover import DryRunProver
+from schemas.problems import LimitReached, object_path
+from schemas.review.agreement.values import completed
+
+# For one version of a kind.
+DRY_RUNS = 5_000
+
+
+class Refused(NamedTuple):
+    """A stored object that the model refuses."""
+
+    refusal: Refusal
+    # What was put at the field.
+    value: JsonValue
+    proof: Proof
+
+    @property
+    def path(self) -> str:
+        return object_path(self.refusal.pointer)
+
+
+class Trials:
+    """Each method raises `NoExample` where no valid object has the field."""
+
+    def __init__(self, shape: Shape, version: ReviewedVersion) -> None:
+        self._shape, self._prover = shape, DryRunProver(version)
+        self._samples: dict[WrittenSchema, Sample] = {}
+        self._dry_runs = 0
+
+    def sample(self, field: WrittenSchema) -> Sample:
+        """The least valid object with the field and, if it can be, one that the model takes."""
+        if field not in self._samples:
+            least = self._samples[field] = self._prover.sample(field)
+            for mends in (True, False):
+                whole = mapping(completed(self._shape, least.object, mends))
+                if whole == least.object:
+                    break
+                written = self._write(whole, least.at)
+                has_field = value_at(whole, least.at) is not None
+                if written.is_accepted and not written.pruned and has_field:
+                    self._samples[field] = Sample(whole, least.at)
+                    break
+        return self._samples[field]
+
+    def holding(self, field: WrittenSchema, key: str, value: JsonValue) -> JsonObject:
+        """The sample's object at the field, with one more key."""
+        return mapping(self.sample(field).value) | {key: value}
+
+    def refused(
+        self, field: WrittenSchema, values: Iterable[JsonValue], key: str = ""
+    ) -> Refused | None:
+        """The first value at the field that is stored, and refused for itself or for its `key`."""
+        for value in values:
+            sample = self.sample(field)
+            target = (*sample.at, key) if key else sample.at
+            # An object without a status is no write of its status.
+            at = target if key in mapping(value) else sample.at
+            written = self._write(sample.with_value(value), at)
+            if not written.is_accepted or written.pruned:
+                continue
+            before = set(refusals(self._shape, sample.object))
+            for each in refusals(self._shape, written.stored):
+                # A union is refused as a whole, for whatever is wrong inside it.
+                is_above = each not in before and target[: len(each.pointer)] == each.pointer
+                if each.pointer == target or is_above:
+                    summary = f"It is stored, and the model refuses {object_path(each.pointer)}."
+                    return Refused(each, value, written.proof(summary))
+        return None
+
+    def pruned(self, field: WrittenSchema, key: str, value: JsonValue) -> Proof | None:
+        """Shows that the object at the field loses `key`, or a part of it."""
+        sample = self.sample(field)
+        target, plain = (*sample.at, key), sample.with_value(self.holding(field, key, value))
+        # The model may require other fields that the server prunes.
+        for each in (mapping(completed(self._shape, plain, mends=True)), plain):
+            written = self._write(each, target)
+            lost = [x for x in written.pruned if x[: len(target)] == target]
+            if written.is_accepted and lost:
+                return written.proof(f"The server prunes {object_path(lost[0])}.")
+        return None
+
+    def _write(self, value: JsonObject, at: Pointer) -> Written:
+        self._dry_runs += 1
+        if self._dry_runs > DRY_RUNS:
+            raise LimitReached(f"It takes more than {DRY_RUNS:,} dry runs.")
+        return self._prover.write(value, at=at)
