@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _DIRECTIVE = r"(?:#|//)[ \t]*\+?crd-explorer: ?ignore\b[ \t=:]*((?:[\w-]+, ?)*[\w-]*)(.*)"
-_QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+# One that is not closed runs to the end of its line, so that no text is scanned twice.
+_QUOTED = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 # Each matches a language's strings, so that its first group is only what is really a comment.
 _GO = rf"(//[^\n]*)|`[^`]*`?|/\*(?s:.*?)(?:\*/|\Z)|{_QUOTED}"
 _PYTHON = rf"""(#[^\n]*)|(\"\"\"|''')(?s:\\.|[^\\])*?(?:\2|\Z)|{_QUOTED}"""
-_IN_YAML_LINE = r"""((?<!\S)#.*)|(?<![^\s\[{,])(?:"(?:\\.|[^"\\])*+"|'[^']*+')"""
+_IN_YAML_LINE = r"""((?<!\S)#.*)|(?<![^\s\[{,])(?:"(?:\\.|[^"\\])*+"?|'[^']*+'?)"""
 _STARTS_BLOCK_SCALAR = r"(?:^|[:-] )\s*[|>][-+\d]{0,2}\s*$"
 _LONGEST_LINE = 2_000
 

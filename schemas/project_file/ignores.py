@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -37,7 +38,7 @@ class Ignore(NamedTuple):
     # A file, a folder or a glob, from the folder of `source`.
     file: str = ""
     # For a comment, the lines of `source` that it is for.
-    covers: range | None = None
+    covers: range = range(0)
 
     def is_for_file(self, file: str) -> bool:
         if not (self.file and file):
@@ -77,6 +78,12 @@ def can_be_ignored(finding: Mapping[str, object]) -> bool:
     return not (is_error or finding.get("gap"))
 
 
+def _covering(comments: list[Ignore], line: int) -> list[Ignore]:
+    """The comments are in the order of their lines, and so are the lines that they cover."""
+    first = bisect_right(comments, line, key=lambda each: each.covers.stop)
+    return comments[first : bisect_right(comments, line, key=lambda each: each.covers.start)]
+
+
 class Ignores:
     """Applies ignores to the findings of one run, and remembers what each of them matched."""
 
@@ -102,8 +109,7 @@ class Ignores:
     ) -> list[int]:
         """Of a finding's kinds and paths, the indexes of those at which it is not ignored."""
         code, file, line = text(finding["code"]), text(finding["file"]), finding["line"]
-        comments = self._comments_in(file).get(code, ())
-        near = [each for each in comments if each.covers and line in each.covers]
+        near = _covering(self._comments_in(file).get(code, []), line if type(line) is int else 0)
         near += (each for each in self._by_code.get(code, ()) if each.is_for_file(file))
         matching = [[each for each in near if each.is_for(*place)] for place in places]
         matched = [each for found in matching for each in found]
