@@ -20,10 +20,8 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.services.failing import failing_on
-from explorer.services.ignoring import ignoring, reader_of
-from schemas.json_types import mappings, text
-from schemas.project_file.codes import IGNORE_IDLE
-from schemas.project_file.ignores import Ignores, content_on_disk
+from schemas.json_types import mapping, mappings, names, text
+from schemas.project_file import content_on_disk, content_with_ignores
 from schemas.reports import FINDINGS_FORMATS, findings_in, ignored_in_words, sarif_log
 
 
@@ -36,11 +34,21 @@ def report_options(command: Callable[..., int]) -> Callable[..., int]:
 def heeded(answer: Mapping[str, object]) -> Mapping[str, object]:
     """A job's JSON without what the project file and comments ignore. `report` does this too."""
     context, found = click.get_current_context(), config()
-    if answer is not context.meta.get("heeded") and job_name(context) != "review":
-        read = reader_of(found.request, content_on_disk)
-        ignores = Ignores(found.file.ignores if found.file else (), read)
+    if answer is context.meta.get("heeded") or job_name(context) == "review":
+        return answer
+    written, read = found.file.ignores if found.file else (), found.request.reader(content_on_disk)
+    files = {*names(mapping(answer["coverage"])["read"]), *(x["file"] for x in findings_in(answer))}
+    if written or any(content_with_ignores(file or "", read) for file in files):
+        from explorer.services.ignoring import ignoring
+        from schemas.project_file.ignores import Ignores
+
+        ignores = Ignores(written, read)
         answer = ignoring(answer, job_name(context), ignores, found.is_whole)
-        context.meta.update(heeded=answer, ignored=set(map(finding_key, ignores.ignored)))
+        context.meta["ignored"] = set(map(finding_key, ignores.ignored))
+    else:
+        # A preview that watches its files may have had some.
+        context.meta["ignored"] = set()
+    context.meta["heeded"] = answer
     return answer
 
 
@@ -59,7 +67,7 @@ def report(
         print_for_ci((), form, result)
     else:
         for_people()
-        print_findings(each for each in notes if each["code"] == IGNORE_IDLE.name)
+        print_findings(each for each in notes if each["code"] == "ignore-idle")
         if "reviewed" not in result and (ignored := ignored_in_words(result)):
             click.echo(f"{ignored} --json lists them.", err=True)
         print_coverage(result)

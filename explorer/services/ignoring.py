@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, cast
 
-from explorer.services.options import Files, Request
+from explorer.services.options import Request
 from schemas.findings import Finding
 from schemas.json_types import JsonObject, mapping, mappings, names, text, value_at
 from schemas.project_file.codes import IGNORE_IDLE
@@ -23,22 +23,9 @@ class Seen(NamedTuple):
     is_whole_for: Callable[[str], bool]
 
 
-def reader_of(request: Request, otherwise: Callable[[str], bytes]) -> Callable[[str], bytes]:
-    """Reads the request's files by name. A pipe has no size, and cannot be read twice."""
-    given = (getattr(request, each.name) for each in request.options() if each.type is Files)
-    files = {file.name: file for each in given for file in cast(Files, each)}
-
-    def read(name: str) -> bytes:
-        if name not in files:
-            return otherwise(name)
-        return files[name].read() if files[name].size else b""
-
-    return read
-
-
 def heeding_comments(answer: JsonObject, job: str, request: Request) -> JsonObject:
     """For the API and the pages, which have no project file and never read the disk."""
-    ignores = Ignores((), reader_of(request, lambda _: b""))
+    ignores = Ignores((), request.reader(lambda _: b""))
     return cast(JsonObject, ignoring(answer, job, ignores))
 
 

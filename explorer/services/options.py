@@ -7,7 +7,7 @@ type is `bool`, `str`, `int | None`, `Texts` or `Files`. A face may declare a fi
 by hand, as it must for any other type.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Annotated, NamedTuple, get_args, get_origin
 
@@ -66,6 +66,18 @@ class Request:
     def field_names(cls) -> list[str]:
         """The names of all fields, with or without an `Option`."""
         return [each.name for each in fields(cls)]
+
+    def reader(self, otherwise: Callable[[str], bytes]) -> Callable[[str], bytes]:
+        """Reads the request's files by name. A pipe has no size, and cannot be read twice."""
+        given: list[Files] = [getattr(self, x.name) for x in self.options() if x.type is Files]
+        files = {file.name: file for each in given for file in each}
+
+        def read(name: str) -> bytes:
+            if name not in files:
+                return otherwise(name)
+            return files[name].read() if files[name].size else b""
+
+        return read
 
 
 def bad_argument(message: str) -> InputError:

@@ -247,7 +247,8 @@ _NO_KINDS = {
     "go": "No struct embeds metav1.TypeMeta and metav1.ObjectMeta, and none is named like FooSpec. "
     "Any other struct is previewed if its package is given alone.",
     "python": "No class is marked +kubebuilder:object:root=true, has a spec beside a kind or "
-    "metadata, or is named like FooSpec. Any other model is previewed if its file is given alone.",
+    "metadata, or is named like FooSpec. Any other model is previewed if its file is given alone. "
+    "To say which kind a class models, use --model-kind, or [kinds] in crd-explorer.toml.",
 }
 
 

@@ -4,24 +4,16 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from fnmatch import fnmatchcase
-from io import FileIO
 from pathlib import Path
-from stat import S_ISREG
 from typing import NamedTuple
 
-from schemas import limits
-from schemas.documents.text import as_utf8
-from schemas.findings import InputError
 from schemas.json_types import JsonObject, number, text
+from schemas.project_file import content_with_ignores
 
 # Every other error says that input is refused, breaks what is stored, or was not judged.
 IGNORABLE_ERRORS = ("crd-stale", "crd-file-missing", "crd-file-extra")
 CANNOT_BE_IGNORED = "cannot be ignored: it says that input is refused, breaks or was left out."
-
-_IN_EVERY_COMMENT = b"crd-explorer:"
-_WITHOUT_COMMENTS = (".json", ".pb", ".zip", ".tar", ".tgz", ".gz")
 
 
 class Ignore(NamedTuple):
@@ -59,17 +51,6 @@ class Ignore(NamedTuple):
             each == wanted or each.startswith((f"{wanted}.", f"{wanted}[", f"{wanted}{{"))
             for each in (path, re.sub(r"\[[^\[\]]*\]", "[]", path))
         )
-
-
-def content_on_disk(name: str) -> bytes:
-    """Empty for what is no plain file, as a pipe cannot be read twice, or is too large."""
-    with suppress(OSError, ValueError):
-        # Without pathlib, which takes longer than reading a small file does.
-        status = os.stat(name)  # noqa: PTH116
-        if S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES:
-            with FileIO(name) as file:
-                return file.readall()
-    return b""
 
 
 def can_be_ignored(finding: Mapping[str, object]) -> bool:
@@ -132,7 +113,7 @@ class Ignores:
     def _comments_in(self, file: str) -> dict[str, list[Ignore]]:
         if file not in self._comments:
             by_code = self._comments[file] = {}
-            if _IN_EVERY_COMMENT in (content := self._content(file)):
+            if content := content_with_ignores(file, self._read):
                 from schemas.project_file.comments import comments_in
 
                 for code, reason, line, covers in comments_in(
@@ -142,12 +123,3 @@ class Ignores:
                         Ignore(code, reason, file, line, covers=covers)
                     )
         return self._comments[file]
-
-    def _content(self, file: str) -> bytes:
-        try:
-            return (
-                b"" if not file or file.endswith(_WITHOUT_COMMENTS) else as_utf8(self._read(file))
-            )
-        except InputError:
-            # The job itself says so.
-            return b""

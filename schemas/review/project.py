@@ -20,8 +20,7 @@ from schemas.generators.project_build import ProjectBuild, build_of, find_build
 from schemas.kustomization import Beside, on_disk
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker, is_archive
-from schemas.project_file import FILE_NAME
-from schemas.project_file.ignores import content_on_disk
+from schemas.project_file import FILE_NAME, content_on_disk
 from schemas.review import codes
 from schemas.review.layout import (
     BUILD_FILES,

@@ -221,7 +221,7 @@ def test_with_no_project_file_nothing_is_loaded_for_one(tmp_path):
     (tmp_path / "a.yaml").write_text("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n")
     code = (
         "import sys; from explorer.cli.main import run; assert not run(['dry-run', 'a.yaml']); "
-        "sys.exit(bool({'tomllib', 'explorer.services.project_options'} & set(sys.modules)))"
+        "sys.exit(bool({'tomllib', 'schemas.project_file.ignores'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
