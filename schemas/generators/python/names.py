@@ -101,7 +101,16 @@ def base_expressions(cls: Class) -> list[Expr]:
     return [Expr(node, outer) for node in cls.node.bases]
 
 
-def bases(cls: Class) -> Iterator[Symbol]:
+def bases(cls: Class) -> list[Symbol]:
+    project = cls.scope.project
+    project.last_class = cls
+    project.step()
+    if cls not in project.bases:
+        project.bases[cls] = list(_bases(cls))
+    return project.bases[cls]
+
+
+def _bases(cls: Class) -> Iterator[Symbol]:
     for expr in base_expressions(cls):
         base, arguments = subscripted(expr)
         if isinstance(base, Class):

@@ -215,8 +215,10 @@ class Project:
             self._by_last_part.setdefault(module.source.module[-1:], []).append(module)
         self.forward_references: dict[ast.AST, ast.expr] = {}
         self.bodies: dict[Class, Scope] = {}
+        self.bases: dict[Class, list[Symbol]] = {}
         self._following: set[tuple[Scope, str]] = set()
-        self._steps = 0
+        # Plain models take less than a step for each character, and are read at any size.
+        self._steps = -sum(len(source.text) for source in sources)
         self.findings: dict[Finding, None] = {}
         # Where the reading has got to, for the finding when it meets a limit.
         self.last_class: Class | None = None
