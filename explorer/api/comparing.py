@@ -44,10 +44,13 @@ _CHANGE = record(
 _IMPACT = record(
     **dict.fromkeys(("file", "api_version", "kind", "name", "outcome"), TEXT),
     line=COUNT,
+    harmed=FLAG,
+    deprecation=nullable(TEXT),
     findings=FINDINGS,
 )
 _COMPARISON = record(
     JUDGED,
+    gate=TEXT,
     changes=many(_CHANGE),
     summary={"type": "object", "additionalProperties": COUNT},
     manifests=nullable(many(_IMPACT)),

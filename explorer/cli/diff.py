@@ -22,6 +22,7 @@ from explorer.services import diff as service
 from explorer.services.diff import DiffRequest
 from explorer.services.failing import failing_on
 from schemas.diff.reports import REPORT_FORMATS, as_findings, write_report
+from schemas.kustomization import on_disk
 from schemas.reports import FORMATS
 
 
@@ -36,6 +37,7 @@ from schemas.reports import FORMATS
     callback=lambda _context, _option, value: value or (),
     help="Compare two versions of each kind.",
 )
+@click.option("--render", is_flag=True, help="Build the manifests with kustomize and helm first.")
 @click.option("--all", "everything", is_flag=True, help="Cut no list short.")
 @click.option(
     "--format",
@@ -50,6 +52,7 @@ def diff(
     old_name: str,
     new_name: str | None,
     base: str | None,
+    render: bool,
     everything: bool,
     form: str | None,
     as_json: bool,
@@ -59,12 +62,15 @@ def diff(
     A side is a file, a folder or an archive of schemas; Go or Python models; REV:PATH in git;
     NAME[@RELEASE] in the catalog; or a Kubernetes release such as 1.34. With --base or --versions,
     one side is enough. The exit status is 1 if a breaking change is not accepted, or if a side
-    was not read whole. The options of `preview` apply to sides that are models.
+    was not read whole. With --gate manifests, it is 1 only if a manifest would be refused, pruned
+    or stored otherwise, or could not be judged. The options of `preview` apply to sides that are models.
     """
     if as_json and form:
         raise click.UsageError("Give --json or --format, not both.")
     if (base and new_name) or not (new_name or base or request.versions):
         raise click.UsageError("Give OLD and NEW, or one side with --base or --versions.")
+    if render and not request.manifests:
+        raise click.UsageError("--render needs --manifests.")
     others = (*request.manifests, *request.accept, *request.patch)
     if [old_name, new_name].count(STDIN) + sum(each.name == STDIN_NAME for each in others) > 1:
         raise click.UsageError("Standard input can be read only once.")
@@ -76,11 +82,15 @@ def diff(
         else:
             old, new = sides_named(old_name, new_name, request.preview_options(), catalog)
         request = replace(request, old=old, new=new)
-        comparison = service.diff(request, catalog, with_lines=as_json or form in FORMATS)
+        renderer = None
+        if render:
+            from explorer.rendering import render as renderer
+        comparison = service.diff(request, catalog, as_json or form in FORMATS, on_disk, renderer)
     if as_json:
         print_json(failing_on(fail_on(), comparison.to_json()))
     elif form in FORMATS:
-        print_for_ci(list(map(dict, as_findings(comparison))), form)
+        findings = list(map(dict, as_findings(comparison)))
+        print_for_ci((), form, {**failing_on(fail_on(), comparison.conclusion), "findings": findings})
     else:
         click.echo(safe(write_report(comparison, form, everything)).encode(), nl=False)
         print_findings(comparison.listed_findings)

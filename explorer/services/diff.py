@@ -1,7 +1,7 @@
 """The diff job: what changed between two versions of an API, and what it breaks."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from explorer.services.catalog import Catalog
 from explorer.services.generator import GeneratorRequest
@@ -9,15 +9,26 @@ from explorer.services.options import Files, Option, Texts, bad_argument
 from schemas.builtin.releases import is_release_name
 from schemas.codes import BAD_ARGUMENT
 from schemas.diff.accepted_changes import read_accepted
-from schemas.diff.changes import Comparison
+from schemas.diff.changes import GATES, Comparison
 from schemas.diff.comparing import FILTERS, CompareOptions, compare
 from schemas.diff.side_files import side_of_files
 from schemas.diff.sides import Side
 from schemas.findings import Finding, InputError
+from schemas.kustomization import Beside
+
+if TYPE_CHECKING:
+    from schemas.diff.upgrade import Manifests
+    from schemas.rendering import Renderer
 
 # `NAME[@RELEASE]` in the catalog or a Kubernetes release such as `1.34`; files of schemas or of Go
 # or Python models; or a side that the command has read from a folder or a git revision.
 GivenSide = str | Files | Side
+
+_GATE = Option(
+    "What fails: any breaking change, or only manifests that would be refused, pruned or stored "
+    "otherwise.",
+    choices=GATES,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,12 +52,18 @@ class DiffRequest(GeneratorRequest):
         Option("The breaking changes that are meant, as the format `accept` has them.", "FILE"),
     ] = ()
     manifests: Annotated[Files, Option("Say which of these are refused or changed.", "PATH")] = ()
+    exclude: Annotated[Texts, Option("Leave out the manifests that match.", "GLOB")] = ()
+    gate: Annotated[str, _GATE] = GATES[0]
     examples: Annotated[bool, Option("Prove breaking changes with example objects.")] = False
     descriptions: Annotated[bool, Option("List changed descriptions too.")] = False
 
     def __post_init__(self) -> None:
         if len(self.versions) == 1:
             raise bad_argument("Give two versions, the old and the new.")
+        if self.gate == "manifests" and not self.manifests:
+            raise bad_argument("The gate on manifests needs manifests.")
+        if self.gate == "manifests" and self.versions:
+            raise bad_argument("The gate on manifests is for two sides, and not for two versions.")
 
 
 class SideError(InputError):
@@ -59,8 +76,17 @@ class SideError(InputError):
         self.side = side
 
 
-def diff(request: DiffRequest, catalog: Catalog, with_lines: bool = True) -> Comparison:
-    """Compares the two sides. Finding each change's line takes a second pass over its file."""
+def diff(
+    request: DiffRequest,
+    catalog: Catalog,
+    with_lines: bool = True,
+    beside: Beside | None = None,
+    render: "Renderer | None" = None,
+) -> Comparison:
+    """Compares the two sides. Finding each change's line takes a second pass over its file.
+
+    Only the command gives `beside` and `render`, which read the disk and run programs.
+    """
     if not (request.old and (request.new or request.versions)):
         raise bad_argument("Give old and new, or old and two versions.")
     options = CompareOptions(
@@ -70,12 +96,23 @@ def diff(request: DiffRequest, catalog: Catalog, with_lines: bool = True) -> Com
         accepted=read_accepted(request.accept),
         descriptions=request.descriptions,
         examples=request.examples,
-        manifests=request.manifests or None,
+        manifests=_manifests(request, beside, render),
+        gate=request.gate,
         lines=with_lines,
         releases=request.releases,
     )
     old = read_side("old", request, catalog)
     return compare(old, read_side("new", request, catalog) if request.new else old, options)
+
+
+def _manifests(
+    request: DiffRequest, beside: Beside | None, render: "Renderer | None"
+) -> "Manifests | None":
+    if not request.manifests:
+        return None
+    from schemas.diff.upgrade import Manifests
+
+    return Manifests(request.manifests, request.exclude, beside, render)
 
 
 def read_side(name: str, request: DiffRequest, catalog: Catalog) -> Side:

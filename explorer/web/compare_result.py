@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from django.http import HttpResponse
 
 from explorer.models import Release
+from explorer.services.ci_reports import ci_report
 from explorer.services.options import Files, bad_argument
 from explorer.web.base import by_severity
 from schemas.diff import codes
@@ -25,7 +26,7 @@ _CHANGES_SHOWN = 20
 # With more sections than this, a summary leads to each that breaks.
 _SHORT = 2
 _FILE_NAMES = {"markdown": "changes.md", "accept": "accepted.yaml"}
-_FILE_NAMES |= {"json": "changes.json", "sarif": "changes.sarif"}
+_FILE_NAMES |= {"json": "changes.json", "sarif": "changes.sarif", "junit": "changes.xml"}
 _ONLY_IN_OLD = (codes.FIELD_REMOVED, codes.FIELD_UNDECLARED, codes.STORAGE_PRUNES)
 
 
@@ -40,21 +41,24 @@ def result_context(comparison: Comparison, stored: _Stored) -> dict[str, object]
         groups.append({"id": f"c{number}", "section": section, "entries": shown, "more": more})
     conclusion, summary = comparison.conclusion, comparison.summary
     findings = map(with_editor, comparison.listed_findings)
-    is_green = conclusion["passed"] and not summary["hidden_breaking"]
+    is_green = conclusion["passed"] and (comparison.gate != "changes" or not summary["hidden_breaking"])
     return {
         "in_editor": True,
         "verdict": headline(comparison),
         "tone": "accepted" if is_green else "refused" if comparison.fails else "",
         "summary": summary,
         "coverage": conclusion["coverage"],
-        "leads": _leads(comparison, found),
+        "leads": _leads(comparison, found) if comparison.gate == "changes" else [],
         "groups": groups,
         "findings": by_severity(findings),
         "manifests": [
             each.to_json() | {"words": OUTCOMES[each.outcome]}
             for each in comparison.manifests or ()
+            if comparison.gate == "changes" or each.outcome not in ("unchanged", "skipped")
         ],
         "manifests_line": comparison.manifests and manifests_line(comparison.manifests),
+        "deprecations": comparison.deprecations.items(),
+        "is_gate": comparison.gate == "manifests",
         "outcome": {"findings": as_findings(comparison)},
     }
 
@@ -66,6 +70,8 @@ def download(comparison: Comparison, form: str, accepted: Files) -> HttpResponse
     if form in ("json", "sarif"):
         whole = comparison.to_json() if form == "json" else sarif_log(as_findings(comparison))
         report = json.dumps(whole, indent=2)
+    elif form == "junit":
+        report = ci_report({"findings": as_findings(comparison)}, form).content
     else:
         report = write_report(comparison, form)
     if form == "accept":

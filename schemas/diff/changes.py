@@ -19,6 +19,7 @@ from schemas.reports import findings_in
 
 # Property names, with paths.ITEMS and paths.VALUES for elements.
 Steps = tuple[str, ...]
+GATES = ("changes", "manifests")
 STATUSES = ("breaking", "accepted", "harmless")
 
 
@@ -158,11 +159,25 @@ class ManifestImpact:
     outcome: str
     # Each with the line of the manifest that it concerns.
     findings: tuple[Finding, ...] = ()
+    # Whether it is "changed" in that only the new side takes it.
+    is_mended: bool = False
+    # The server's warning, if its version is deprecated.
+    deprecation: Finding | None = None
+    # The paths of the values that SOPS or Flux supply.
+    unknown: tuple[str, ...] = ()
+
+    @property
+    def is_harmed(self) -> bool:
+        """Whether the upgrade makes the server refuse it, prune it or store it otherwise."""
+        return self.outcome in ("refused", "pruned", "changed") and not self.is_mended
 
     def to_json(self) -> JsonObject:
         names = ("file", "line", "api_version", "kind", "name", "outcome")
-        findings = [finding.to_json() for finding in self.findings]
-        return {name: getattr(self, name) for name in names} | {"findings": findings}
+        return {name: getattr(self, name) for name in names} | {
+            "harmed": self.is_harmed,
+            "deprecation": self.deprecation.message if self.deprecation else None,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
 
 
 @dataclass(frozen=True)
@@ -184,6 +199,23 @@ class Comparison:
     sides: dict[Finding, str]
     # Those that had to take the new CRDs.
     releases: Sequence[Release] = (MODELLED_RELEASE,)
+    # What decides the verdict: one of GATES.
+    gate: str = GATES[0]
+
+    @property
+    def harmed(self) -> list[ManifestImpact]:
+        return [each for each in self.manifests or () if each.is_harmed]
+
+    @property
+    def deprecations(self) -> dict[str, list[ManifestImpact]]:
+        """Each of the server's warnings on a deprecated version, with the objects that get it."""
+        found: dict[str, list[ManifestImpact]] = {}
+        for each in self.manifests or ():
+            if each.deprecation:
+                version, words = each.api_version, each.deprecation.message
+                named = words if version in words else f"{version} {each.kind}: {words}"
+                found.setdefault(named, []).append(each)
+        return found
 
     @property
     def summary(self) -> dict[str, int]:
@@ -200,7 +232,8 @@ class Comparison:
     def conclusion(self) -> JsonObject:
         """The `findings`, `coverage` and `passed` of its JSON."""
         findings = [each.to_json() | {"side": self.sides.get(each)} for each in self.findings]
-        return concluded({"findings": findings}, self.basis, bool(self.summary["breaking"]))
+        failed = self.harmed if self.gate == "manifests" else self.summary["breaking"]
+        return concluded({"findings": findings}, self.basis, bool(failed))
 
     @property
     def listed_findings(self) -> list[FindingJson]:
@@ -215,6 +248,7 @@ class Comparison:
         impacts = self.manifests
         result: JsonObject = {
             "kubernetes": [str(each) for each in self.releases],
+            "gate": self.gate,
             "changes": [change.to_json() for change in self.changes],
             "summary": self.summary,
             "manifests": None if impacts is None else [impact.to_json() for impact in impacts],

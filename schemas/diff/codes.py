@@ -435,6 +435,26 @@ MANIFEST_SKIPPED = Code(
     "The object is of a kind that was not compared, so it was not tried.",
     gap="skipped",
 )
+MANIFEST_UNJUDGED = Code(
+    "manifest-unjudged",
+    "error",
+    "The upgrade may affect a manifest that could not be tried as it would be sent, so the gate on "
+    "manifests does not pass.",
+    gap="unjudged",
+)
+MANIFEST_INVALID = Code(
+    "manifest-invalid",
+    "warning",
+    "The old side refuses the object too, so the upgrade is not the cause, and the gate on "
+    "manifests does not fail on it. `dry-run` says what is wrong.",
+)
+RULES_OF_LATER_RELEASE = Code(
+    "rules-of-later-release",
+    "info",
+    "The checks and defaults in the API server's code are not known for so old a release. Those of "
+    "the oldest known release were used, so a change in them before that one is not seen.",
+    gap="unchecked",
+)
 STORED_DIFFERENTLY = Code(
     "stored-differently",
     "info",

@@ -1,14 +1,17 @@
 """Runs a comparison: pairs kinds, compares them, accepts, filters, and adds lines and proof."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.codes import BAD_ARGUMENT, LIMIT_EXCEEDED, NOT_FOUND
 from schemas.coverage import Basis, SchemaUse
 from schemas.diff import codes
 from schemas.diff.accepted_changes import AcceptedChange, with_accepted
-from schemas.diff.changes import STATUSES, Change, Comparison, path_of
+from schemas.diff.changes import GATES, STATUSES, Change, Comparison, path_of
 from schemas.diff.codes import CATEGORIES
 from schemas.diff.crd_settings import version_changes
 from schemas.diff.kind_pairing import Pairing, paired
@@ -17,10 +20,12 @@ from schemas.diff.refused_crds import refused_before, update_refusals
 from schemas.diff.schema_changes import SchemaChanges
 from schemas.diff.sides import Side
 from schemas.findings import Finding, InputError, NotFound, passes
-from schemas.loaders import InputFile
 from schemas.model import Kind
 from schemas.problems import LimitReached
 from schemas.spelling import did_you_mean
+
+if TYPE_CHECKING:
+    from schemas.diff.upgrade import Manifests
 
 FILTERS = ("breaking", *CATEGORIES)
 
@@ -42,7 +47,8 @@ class CompareOptions:
     accepted: Sequence[AcceptedChange] = ()
     descriptions: bool = False
     examples: bool = False
-    manifests: Sequence[InputFile] | None = None
+    manifests: Manifests | None = None
+    gate: str = GATES[0]
     # Finding lines takes a second pass over each file that has a change.
     lines: bool = True
     # Each must take the new CRDs as updates. Examples and manifests are tried on the last.
@@ -126,6 +132,7 @@ def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions)
     changes, unused = with_accepted(changes, options.accepted)
     # An entry may be for a kind that was left out, or that could not be read.
     findings += unused if passes(findings) and not options.kind else []
+    every = changes
     hidden = [change for change in changes if not _is_kept(change, options.only)]
     changes = sorted((each for each in changes if _is_kept(each, options.only)), key=_rank)
     if count := sum(change.status == "breaking" for change in hidden):
@@ -141,18 +148,18 @@ def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions)
 
         changes, limited = with_examples(changes, options.releases[-1])
         findings += limited
-    manifests = None
+    manifests, basis = None, _basis(pairing, old, new, options)
     if options.manifests is not None:
-        from schemas.diff.manifests import impacts
+        from schemas.diff.upgrade import Upgrade
 
         was, now = _kinds_named(options.kind, old, new)
-        manifests, notes = impacts(options.manifests, was, now, new.is_whole, options.releases[-1])
-        findings += notes
-    basis = _basis(pairing, old, new, options)
+        upgrade = Upgrade(old, new, was, now, every, options.releases[-1], options.gate == "manifests")
+        manifests, notes, tools = upgrade.tried(options.manifests)
+        findings, basis = findings + notes, basis._replace(answers_as=tools)
     counts = schemas.descriptions, len(pairing.pairs)
     on_one = {finding: side for finding, side in sides.items() if side}
     return Comparison(
-        changes, findings, *counts, manifests, hidden, basis, on_one, options.releases
+        changes, findings, *counts, manifests, hidden, basis, on_one, options.releases, options.gate
     )
 
 
@@ -172,7 +179,7 @@ def _basis(pairing: Pairing, old: Side, new: Side, options: CompareOptions) -> B
         for kind, side in zip(pair, (old, new), strict=True)
         for name in side.inputs[:1]
     )
-    manifests = (file.name for file in options.manifests or ())
+    manifests = (file.name for file in (options.manifests.files if options.manifests else ()))
     return Basis([*old.inputs, *new.inputs, *manifests], [use for use in schemas if use.origin])
 
 

@@ -25,6 +25,7 @@ CROWDED = 5
 # A result of more lines than this starts with its summary.
 LONG = 24
 PATHS_SHOWN, KINDS_SHOWN, WHAT_CHARACTERS = 3, 6, 240
+FINDINGS_SHOWN = 20
 
 Item = TypeVar("Item")
 _PLAIN = re.compile(r"[A-Za-z0-9 ,'()→-]*")
@@ -60,6 +61,21 @@ class TextReport:
         return [f"      {line}" for line in yaml.splitlines()]
 
     def lines(self, comparison: Comparison) -> Iterator[str]:
+        """Where the manifests decide, the changes are only counted, unless all is asked for."""
+        if is_brief := comparison.gate == "manifests" and not self.everything:
+            self._is_cut |= bool(comparison.changes)
+        else:
+            yield from self._changes(comparison)
+        if comparison.manifests:
+            yield from self.heading("Manifests")
+            yield from self._manifests(comparison.manifests, is_brief)
+        if comparison.deprecations:
+            yield from (*self.heading("Deprecated versions in use"), "")
+        for words, impacts in comparison.deprecations.items():
+            yield self.item(self.quoted(words), 1)
+            yield from (self.item(self._object(each), 2) for each in impacts)
+
+    def _changes(self, comparison: Comparison) -> Iterator[str]:
         status, found = None, sections(comparison.changes)
         harmless = [each for each in found if each.status == "harmless"]
         # Beside much that breaks, what does not is only counted, unless it was asked for.
@@ -79,9 +95,6 @@ class TextReport:
             counts = Counter(change.code.name for entry in entries for change in entry.changes)
             yield from self.heading("Harmless") if status != "harmless" else ()
             yield from ("", ", ".join(f"{name} ({count})" for name, count in counts.items()))
-        if comparison.manifests:
-            yield from self.heading("Manifests")
-            yield from self._manifests(comparison.manifests)
 
     def render(self, comparison: Comparison) -> str:
         lines, summary = list(self.lines(comparison)), summary_line(comparison)
@@ -144,19 +157,26 @@ class TextReport:
         yield self.item(f"{title}, {example.outcome}: {self.quoted(example.message)}", 2)
         yield from self.block(write_yaml(example.object))
 
-    def _manifests(self, impacts: list[ManifestImpact]) -> Iterator[str]:
+    def _manifests(self, impacts: list[ManifestImpact], is_brief: bool) -> Iterator[str]:
+        unaffected = ("invalid",) if is_brief else ("invalid", "skipped")
         yield from ("", manifests_line(impacts))
         # What the upgrade does not affect is listed only as far as there is room.
-        aside = [each for each in impacts if each.outcome in ("invalid", "skipped")]
+        aside = [each for each in impacts if each.outcome in unaffected]
         listed = set(map(id, self._first(aside, KINDS_SHOWN)[0]))
         for impact in impacts:
             if impact.outcome in ("refused", "pruned", "changed") or id(impact) in listed:
-                place = self.quoted(f"{impact.file}:{impact.line}", is_path=True)
-                title = self.quoted(f"{impact.kind} {impact.name}".strip())
-                yield self.item(f"{place}: {title}: {OUTCOMES[impact.outcome]}", 1)
-                findings, more = self._first(impact.findings, PATHS_SHOWN)
-                yield from (self.item(self.quoted(each.message), 2) for each in findings)
+                yield self.item(f"{self._object(impact)}: {OUTCOMES[impact.outcome]}", 1)
+                most = FINDINGS_SHOWN if impact.is_harmed else PATHS_SHOWN
+                findings, more = self._first(impact.findings, most)
+                for each in findings:
+                    is_apart = each.line and (each.file, each.line) != (impact.file, impact.line)
+                    place = f"{each.file}:{each.line}: " if is_apart else ""
+                    yield self.item(self.quoted(place + each.message), 2)
                 yield from [self.item(f"and {more} more", 2)] * bool(more)
+
+    def _object(self, impact: ManifestImpact) -> str:
+        place = self.quoted(f"{impact.file}:{impact.line}", is_path=True)
+        return f"{place}: {self.quoted(f'{impact.kind} {impact.name}'.strip())}"
 
 
 OUTCOMES = {word: word for word in ("refused", "pruned", "changed", "unchanged")}
@@ -189,7 +209,7 @@ class MarkdownReport(TextReport):
         lines += self.lines(comparison)
         breaking = [each for each in comparison.changes if each.status == "breaking"]
         is_shared = any(len(change.places) > 1 for change in breaking)
-        if breaking and (self._is_cut or is_shared):
+        if breaking and comparison.gate == "changes" and (self._is_cut or is_shared):
             lines += self._every(breaking)
         lines += ["", "`--all` lists the other changes that are left out."] * self._is_cut
         return "\n".join(lines) + "\n"
@@ -220,6 +240,8 @@ def headline(comparison: Comparison) -> str:
     summary = comparison.summary
     counts = [f"{summary[word]:,} {word}" for word in STATUSES]
     found = ", ".join(each for each in counts if each not in ("0 accepted", "0 harmless"))
+    if comparison.gate == "manifests":
+        return f"{_gate_verdict(comparison)}. Changes to the API: {found}"
     if comparison.fails and not summary["breaking"]:
         found = f"No verdict, as not all was read and judged; {found} in the rest"
     elif not comparison.changes and summary["hidden"]:
@@ -233,6 +255,16 @@ def headline(comparison: Comparison) -> str:
         return f"{found}. The filter hides {summary['hidden_breaking']:,} breaking"
     is_all_hidden = summary["hidden"] and not comparison.changes
     return f"{found}. The filter hides {summary['hidden']:,} that pass" if is_all_hidden else found
+
+
+def _gate_verdict(comparison: Comparison) -> str:
+    tried = sum(each.outcome != "skipped" for each in comparison.manifests or ())
+    objects = f"{tried:,} object{'s' * (tried != 1)} tried"
+    if comparison.harmed:
+        return f"The upgrade harms {len(comparison.harmed):,} of {objects}"
+    if comparison.fails:
+        return f"No verdict, as not all was read and judged; no harm to the {objects}"
+    return f"The upgrade harms none of {objects}" if tried else "No object is of a compared kind"
 
 
 def summary_line(comparison: Comparison) -> str:
@@ -258,6 +290,7 @@ def _breaking_counts(comparison: Comparison) -> Iterator[str]:
 def as_findings(comparison: Comparison) -> list[FindingJson]:
     """Gives a finding for each breaking difference in each file, and for affected manifests."""
     found: list[JsonObject] = []
+    is_gate = comparison.gate == "manifests"
     for section in sections(change for change in comparison.changes if change.breaking):
         for entry in section.entries:
             for file in dict.fromkeys(change.file for change in entry.changes):
@@ -268,9 +301,14 @@ def as_findings(comparison: Comparison) -> list[FindingJson]:
                 notes = more * bool(others) + " Accepted." * first.accepted
                 message = f"{title}: {first.message}{notes}"
                 finding = first.code.at(message, file=file, line=first.line, path=path)
-                severity = "info" if first.accepted else "error"
+                severity = "info" if first.accepted or is_gate else "error"
                 found.append(finding.to_json() | {"severity": severity, "side": first.side})
+    severities = {}
     for impact in comparison.manifests or ():
         if impact.outcome not in ("invalid", "skipped"):
-            found += [each.to_json() | {"severity": "warning"} for each in impact.findings]
+            severity = "error" if is_gate and impact.is_harmed else "warning"
+            severities |= dict.fromkeys(impact.findings, severity)
+        if impact.deprecation:
+            severities[impact.deprecation] = "warning"
+    found += (each.to_json() | {"severity": severity} for each, severity in severities.items())
     return comparison.listed_findings + findings_in({"findings": found})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from schemas.apiserver.release import Release
 from schemas.builtin.releases import release_name
 from schemas.codes import FILE_UNREADABLE
 from schemas.diff.changes import Steps, path_of
@@ -49,6 +50,8 @@ class Side:
     inputs: Sequence[str] = ()
     # None where its CRDs need no check, as they have had one.
     document_of: DocumentFinder | None = None
+    # Where the side is Kubernetes itself.
+    release: Release | None = None
 
     @property
     def is_whole(self) -> bool:
@@ -110,7 +113,8 @@ class Side:
     @classmethod
     def of_kubernetes(cls, release: str) -> Side:
         kinds, name = load([kubernetes_file(release)]).kinds, f"Kubernetes {release_name(release)}"
-        return cls(kinds, (), lambda *_: (None, None), [name])
+        minor = int(name.rpartition(".")[2])
+        return cls(kinds, (), lambda *_: (None, None), [name], release=Release(minor))
 
     @classmethod
     def of_import(cls, name: str, kinds: Sequence[Kind], findings: Iterable[FindingJson]) -> Side:

@@ -66,7 +66,7 @@ function restore(given, { aside: putAway } = {}) {
   restoreOptions(given);
   byId("patch").value = textOf(given.patch);
   byId("models").open = [...byId("models").querySelectorAll("[data-option], textarea")].some((each) => (each.type === "checkbox" ? each.checked : each.value));
-  byId("more").open = Boolean(given.manifests || given.accept);
+  byId("more").open = Boolean(given.manifests || given.accept || given.gate);
 }
 
 function changed() {
@@ -100,7 +100,7 @@ for (const side of SIDES) {
 }
 onFilesChosen(byId("open"), openMore);
 onRemoveClicked(byId("remove-file"), more);
-for (const id of ["options", "models"]) byId(id).addEventListener("input", changed);
+for (const id of ["options", "models", "gate", "exclude"]) byId(id).addEventListener("input", changed);
 byId("findings").addEventListener("click", ({ target }) => {
   if (target.dataset.follow) follow(target);
   if (!("unfilter" in target.dataset)) return;

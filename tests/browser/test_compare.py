@@ -162,3 +162,15 @@ def test_options_for_models_and_examples_survive_a_reload(page):
     expect(page.get_by_label("API group")).to_be_visible()
     expect(page.locator(".entry pre").first).to_contain_text("apiVersion: other.example.org/v7")
     assert '"ruleId": "field-removed"' in downloaded(page, "As SARIF")
+
+
+def test_the_gate_on_manifests_decides_the_verdict(page):
+    status = compare(page, WIDGET, NARROWER)
+    page.get_by_text("Try your manifests").click()
+    choose(page, "#open", mine=MANIFEST.replace("slow", "fast"))
+    page.get_by_label("Fail on").select_option("manifests")
+    expect(status).to_contain_text("The upgrade harms none of 1 object tried")
+    expect(status).to_have_class("accepted")
+    choose(page, "#open", mine=MANIFEST)
+    expect(status).to_contain_text("The upgrade harms 1 of 1 object tried")
+    assert "<failure" in downloaded(page, "As JUnit")

@@ -83,6 +83,7 @@ RENAMING = "- {op: replace, path: /spec/versions/0/name, value: v2}\n"
 CASES = [
     CRDS | {"kubernetes": "1.30-1.31", "examples": True},
     CRDS | {"examples": True, "descriptions": True, "manifests": {"slow.yaml": SLOW}},
+    CRDS | {"gate": "manifests", "manifests": {"a.yaml": SLOW, "b.yaml": SLOW}, "exclude": ["b.*"]},
     CRDS | {"only": ["validation"], "accept": {"ok.yaml": "- {code: enum-narrowed, path: '*'}"}},
     {"old": "demo", "new": CRDS["new"]},
     {"old": "demo", "versions": ["v1beta1", "v1"]},
