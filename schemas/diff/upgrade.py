@@ -76,7 +76,11 @@ class Upgrade:
         files = [each for each in manifests.files if not manifests.is_excluded(each.name)]
         if manifests.render:
             return manifests.render(files, release, manifests.is_excluded)
-        return None
+        if not self.is_gate:
+            return None
+        from schemas.rendering.followed import followed
+
+        return followed(files, manifests.beside, manifests.is_excluded)
 
     def _older_releases(self) -> Iterator[Finding]:
         for side in (self.old, self.new):

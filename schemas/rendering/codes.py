@@ -43,6 +43,13 @@ VALUES_NEEDED = Code(
     "were not checked.",
     gap="unjudged",
 )
+NOT_FOLLOWED = Code(
+    "render-needed",
+    "error",
+    "This step of a kustomization fails, or needs a program or the network, so its objects are not "
+    "known. The command's `--render` runs the real kustomize.",
+    gap="unjudged",
+)
 PARTIAL = Code(
     "render-partial",
     "info",

@@ -29,11 +29,24 @@ class Result:
         return ((each, each.written(origin)) for each, origin in self.objects)
 
 
-class Outputs:
-    def __init__(self, run: Run) -> None:
-        self._run = run
+class Objects:
+    """Parses each distinct text once."""
+
+    def __init__(self) -> None:
         self._objects: dict[str, RenderedObject | None] = {}
         self._budget = ParseBudget()
+
+    def of(self, text: str) -> RenderedObject | None:
+        """None for a document that holds nothing."""
+        if text not in self._objects:
+            documents = read_documents(text, made_up_name(len(self._objects)), self._budget)
+            self._objects[text] = RenderedObject(documents[0], []) if documents else None
+        return self._objects[text]
+
+
+class Outputs:
+    def __init__(self, run: Run) -> None:
+        self._run, self._objects = run, Objects()
 
     def of(self, tasks: Sequence[Task]) -> list[Result]:
         """Runs the tasks, several at once."""
@@ -56,19 +69,13 @@ class Outputs:
             result.findings += task.refusal(output.text)
         else:
             try:
-                found = [(self._object(text), origin) for text, origin in task.objects(output.text)]
+                found = [(self._objects.of(text), origin) for text, origin in task.objects(output.text)]
                 result.objects = [(each, origin) for each, origin in found if each]
             except InputError as unreadable:
                 message = f"What {task.title} gives cannot be read. {unreadable}"
                 result.findings.append(task.place.finding(codes.FAILED, message))
                 result.ending = "refused"
         return result
-
-    def _object(self, text: str) -> RenderedObject | None:
-        if text not in self._objects:
-            documents = read_documents(text, made_up_name(len(self._objects)), self._budget)
-            self._objects[text] = RenderedObject(documents[0], []) if documents else None
-        return self._objects[text]
 
 
 def rendered_of(

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from schemas.apiserver.release import Release
-from schemas.documents import Document
 from schemas.findings import Finding
 from schemas.json_types import mapping
 from schemas.loaders import InputFile
@@ -165,7 +164,7 @@ class _Planner:
         own = [x for x in target.below if posixpath.relpath(x, target.path) in NAMES]
         if all(self._is_excluded(self._tree.name(target.files[x])) for x in own or target.below):
             return None
-        return flux_task(written, _document(flux), target, self._tree, self._is_excluded)
+        return flux_task(written, flux.as_document(), target, self._tree, self._is_excluded)
 
     def _parts_of_failures(self, results: list[Result]) -> list[Result]:
         """Where a build that only gathers others fails, those others are still checked."""
@@ -281,10 +280,6 @@ def _name(task: Task) -> str:
 
 def _consumed(results: Iterable[Result]) -> frozenset[str]:
     return frozenset().union(*(each.task.consumed for each in results))
-
-
-def _document(flux: FluxObject) -> Document:
-    return Document(flux.value, flux.document.file) if flux.pointer else flux.document
 
 
 def _owners(results: Iterable[Result], group_kind: tuple[str, str]) -> list[_Owner]:

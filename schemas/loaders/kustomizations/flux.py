@@ -53,6 +53,10 @@ class FluxObject:
     def spec(self) -> JsonObject:
         return mapping(self.value.get("spec"))
 
+    def as_document(self) -> Document:
+        """Out of the List that it may be in."""
+        return Document(self.value, self.document.file) if self.pointer else self.document
+
 
 @dataclass(frozen=True)
 class FluxPath:
