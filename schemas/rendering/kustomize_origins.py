@@ -28,6 +28,12 @@ from schemas.structural.values import identity
 _NAME = ("metadata", "name")
 _IDENTITY = ("apiVersion", "kind", *MERGE_KEYS)
 _SOUND_NAME = re.compile(r"[a-z0-9.-]{0,63}")
+_TRANSFORMER_FIELDS = {
+    "labels": "commonLabels",
+    "annotations": "commonAnnotations",
+    "prefix": "namePrefix",
+    "suffix": "nameSuffix",
+}
 _LABEL_HOLDERS = ("labels", "matchLabels", "selector")
 
 
@@ -51,7 +57,8 @@ class KustomizeOrigin(Origin):
         for each in self._chain:
             for patch in self._patches(each, base, value):
                 hits += patch_hits(patch, value, pointer)
-            hits += _field_hits(each.written, value, pointer)
+            for fields in self._fields(each):
+                hits += _field_hits(fields, value, pointer)
         part = value_at(value, pointer)
         whole = [hit for hit in hits if hit.depth == len(pointer)]
         same = [x for x in whole if not x.is_inside and identity(x.part.value) == identity(part)]
@@ -73,7 +80,7 @@ class KustomizeOrigin(Origin):
         for each in self._closure:
             if holders.intersection(reference.path for reference in each.references):
                 holders.add(each.path)
-        if holders.isdisjoint(each.path for each in self._closure):
+        if not self._source or holders.isdisjoint(each.path for each in self._closure):
             return self._closure
         for each in reversed(self._closure):
             if each.path in holders:
@@ -91,18 +98,27 @@ class KustomizeOrigin(Origin):
                 is_kind = each.at("kind").value == kind
                 return is_kind, own in name, len(own), is_there, each.value == value
 
-            self._bases[key] = max(self._candidates(), key=likeness, default=self._unread())
+            found = list(self._candidates(self._source))
+            # A patch that replaces the annotations takes the origin with them.
+            if not (self._is_remote or any(each.at("kind").value == kind for each in found)):
+                found += self._candidates("")
+            self._bases[key] = max(found, key=likeness, default=self._unread())
         return self._bases[key]
 
-    def _candidates(self) -> Iterator[Written]:
-        paths = [self._source]
-        if not self._source:
+    @property
+    def _is_remote(self) -> bool:
+        return any(self._source in each.named(leads_to="remote") for each in self._closure)
+
+    def _candidates(self, source: str) -> Iterator[Written]:
+        """The objects that a file or a kustomization's generators make, or with "" all of them."""
+        paths = [source]
+        if not source:
             named = (each.named(*RESOURCE_FIELDS, leads_to="file") for each in self._closure)
             paths = [path for each in named for path in each]
         for each in self._closure:
-            if each.path == self._source:
+            if source and each.path == source:
                 paths = each.named("generators", leads_to="file")
-            if each.path == self._source or not self._source:
+            if each.path == source or not source:
                 yield from _generated(each.written)
         for path in paths:
             for written in written_in(self._reader.tree, path):
@@ -128,9 +144,19 @@ class KustomizeOrigin(Origin):
                     if _may_select(target or own, base, value, is_pattern=bool(target)):
                         yield patch
 
+    def _fields(self, each: Kustomization) -> Iterator[Written]:
+        """Its own, and each built-in transformer's settings under the names of those."""
+        yield each.written
+        for _, settings in self._reader.plugins(each):
+            fields = {name: settings.at(key) for key, name in _TRANSFORMER_FIELDS.items()}
+            for key, name in (("imageTag", "images"), ("replica", "replicas")):
+                fields[name] = Written.made_of([settings.at(key)], settings.place)
+            fields["namespace"] = settings.at("metadata", "namespace")
+            yield Written.made_of(fields, settings.place)
+
     def _rewriter(self, base: Written, pointer: Pointer) -> Written | None:
         """The affix or the replacement that made a scalar differ from all that is written."""
-        fields = [each.written for each in reversed(self._chain)]
+        fields = [x for each in self._chain for x in self._fields(each)][::-1]
         if pointer == _NAME and _SOUND_NAME.fullmatch(base.at(*_NAME).text):
             affixes = [x.field(name) for x in fields for name in ("namePrefix", "nameSuffix")]
             given = [each for each in affixes if each.text]

@@ -82,7 +82,9 @@ class KustomizeTask(Task):
                 else _is_in(remote, path)
             ):
                 return remote
-        return self.in_tree(path) if path else ""
+        # After a patch that drops the annotation, kustomize names the patch as the origin.
+        is_lost = "Transformer" in text(mapping(origin.get("configuredBy")).get("kind"))
+        return self.in_tree(path) if path and not is_lost else ""
 
     def _with_common_metadata(self, content: str) -> str:
         for document in read_documents(content, "") if self.common else ():

@@ -58,6 +58,8 @@ def _values_read(actions: str, scope: Keys | None) -> list[Keys]:
 
 def template_lines(template: str) -> Iterator[Line]:
     holders: list[tuple[int, str]] = []
+    # Whether the last key has no value yet. A list under it may be no further in than it is.
+    is_open = False
     blocks: list[tuple[Keys | None, str]] = [(None, "")]
     for number, text in enumerate(template.split("\n"), 1):
         text, (scope, define) = text[:_LONGEST], blocks[-1]
@@ -80,12 +82,12 @@ def template_lines(template: str) -> Iterator[Line]:
             indent, key = len(start[1]), start[2]
             holders = [each for each in holders if each[0] < indent]
             holders += [(indent, key)] if key else []
+            is_open = bool(key) and text.rstrip().endswith(":")
             yield Line(number, text, tuple(x for _, x in holders), bool(key), scope, define)
         elif not literal and text.strip() and not _OPENER.search(text):
             written = re.search(r"indent\s+(\d{1,3})", text)
             indent = int(written[1]) if written else len(text) - len(text.lstrip())
-            # A list may be as far in as its key, so the last key counts if it has no value yet.
-            inside = [x for x in holders if x[0] < indent or (x is holders[-1] and x[0] == indent)]
+            inside = [x for x in holders if x[0] < indent + is_open]
             yield Line(number, text, tuple(x for _, x in inside), False, scope, define)
 
 

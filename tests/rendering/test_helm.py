@@ -10,7 +10,8 @@ FILES = {
     "chart/Chart.yaml": CHART,
     VALUES: "replicas: 1\nimage: nginx\nports: [80]\nresources:\n  limits: {cpu: 1}\n"
     "tolerations:\n  - operator: Exists\n",
-    HELPERS: '{{- define "labels" -}}\napp: web\ntier: front\n{{- end }}\n',
+    HELPERS: '{{- define "labels" -}}\napp: web\n{{ include "tier" . }}\n{{- end }}\n'
+    '{{- define "tier" -}}\ntier: front\n{{- end }}\n',
     TEMPLATE: """\
 apiVersion: v1
 kind: Service

@@ -1,6 +1,9 @@
 import shutil
 import sys
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -92,6 +95,12 @@ CONTAINER = "/spec/template/spec/containers/0"
         (operations("- op: remove", f"  path: {CONTAINER}/image"), f"path: {CONTAINER}/image"),
         (f"{ON_BASE}namePrefix: Prod_\n", "namePrefix: Prod_"),
         (f"{ON_BASE}namespace: Prod\n", "namespace: Prod"),
+        (
+            f"{ON_BASE}transformers:\n  - |\n    apiVersion: builtin\n    kind: LabelTransformer\n"
+            "    metadata: {name: a}\n    labels:\n      team: a b\n"
+            "    fieldSpecs: [{path: metadata/labels, create: true}]\n",
+            "team: a b",
+        ),
         (f"{ON_BASE}replicas:\n  - name: web\n    count: -1\n", "count: -1"),
         (f"{ON_BASE}labels:\n  - pairs:\n      ok: a\n      team: a b\n", "team: a b"),
         (
@@ -108,6 +117,26 @@ CONTAINER = "/spec/template/spec/containers/0"
 )
 def test_a_fault_that_a_kustomization_brings_is_at_its_line(top, line):
     assert faults(built(BASE | {TOP: top})) == [(TOP, line)]
+
+
+def test_an_object_is_traced_though_a_patch_replaces_its_annotations():
+    top = operations("- {op: add, path: /metadata/annotations, value: {a: b}}")
+    files = {"base/web.yaml": DEPLOYMENT.replace(": 80", ": 70000"), TOP: top}
+    assert faults(built(BASE | files)) == [("base/web.yaml", "- containerPort: 70000")]
+
+
+def test_a_remote_file_is_fetched_and_its_fault_is_at_the_line_that_names_it(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    Path("../web.yaml").write_text(DEPLOYMENT.replace(": 80", ": 70000"))
+    handler = partial(SimpleHTTPRequestHandler, directory="..")
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,)).start()
+        entry = f"- http://127.0.0.1:{server.server_port}/web.yaml"
+        try:
+            rendered = built({"far/kustomization.yaml": f"resources:\n{entry}\n", TOP: "bases: [../far]"})
+        finally:
+            server.shutdown()
+    assert faults(rendered) == [("far/kustomization.yaml", entry)]
 
 
 def test_a_part_that_is_wrong_as_a_whole_is_laid_to_the_one_patch_that_broke_it():
