@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from schemas.documents import write_yaml
@@ -14,6 +16,8 @@ from schemas.rendering.written import Place, Written, written_in
 CHART_FILE = "Chart.yaml"
 _LOCAL = "file://"
 _DEEPEST = 10
+_OWN = re.compile(r"templates|crds|charts|ci|files|(Chart|requirements|values)[.-].*")
+_FILES_READ = re.compile(rb'\.Files\.\w+[^"}]{0,40}"([ -!#-~]+)"')
 
 
 class Chart:
@@ -82,6 +86,17 @@ class Chart:
     def paths(self) -> list[str]:
         """Of its files and those of its dependencies."""
         return [f"{each.folder}/{name}" for each in self.with_linked() for name in each.files]
+
+    def paths_read(self) -> Iterator[str]:
+        """Less what only lies beside it, such as examples/, which no template names."""
+        for each in self.with_linked():
+            templates = (name for name in each.files if name.startswith("templates/"))
+            content = b"".join(self.disk.content(f"{each.folder}/{name}") for name in templates)
+            named = {x.decode().partition("/")[0] for x in _FILES_READ.findall(content)}
+            for name in each.files:
+                top = name.partition("/")[0]
+                if _OWN.fullmatch(top) or any(fnmatchcase(top, glob) for glob in named):
+                    yield f"{each.folder}/{name}"
 
     def subchart(self, name: str) -> Chart | None:
         """By the name or the alias under which helm renders it."""

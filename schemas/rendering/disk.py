@@ -62,18 +62,19 @@ class Disk(Folders):
         found: list[str] = []
         for parent, folders, names in os.walk(folder, followlinks=True):
             inner = Path(parent).relative_to(folder)
-            above = {real_path(f"{folder}/{each}") for each in (inner, *inner.parents)}
-            folders[:] = sorted(
-                name
-                for name in folders
-                if name not in _NOT_WALKED
-                and not any(f"{x}/".startswith(f"{real_path(f'{parent}/{name}')}/") for x in above)
-            )
+            kept = (name for name in folders if name not in _NOT_WALKED)
+            folders[:] = sorted(name for name in kept if not _leads_back(Path(parent, name)))
             found += ((inner / name).as_posix() for name in sorted(names))
             if len(found) > limits.ARCHIVE_MEMBERS:
                 message = f"The folder has more than {limits.ARCHIVE_MEMBERS:,} files."
                 raise InputError(LIMIT_EXCEEDED.at(message, file=folder))
         return found
+
+
+def _leads_back(folder: Path) -> bool:
+    if not folder.is_symlink():
+        return False
+    return any(each.resolve().is_relative_to(folder.resolve()) for each in folder.parents)
 
 
 def _file_at(path: str) -> InputFile | None:

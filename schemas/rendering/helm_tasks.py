@@ -123,7 +123,7 @@ def chart_task(
         tool="helm",
         place=(owner or chart.written(CHART_FILE)).place,
         title=f"HelmRelease {owner.at('metadata', 'name').text}" if owner else title,
-        consumed=names_of(tree, chart.paths()).union(defaults),
+        consumed=names_of(tree, chart.paths_read()).union(defaults),
         job=Job("helm", arguments, tuple((files | given).items())),
         findings=[*map(_missing, missing), *settings.findings],
         chart=chart,

@@ -129,6 +129,8 @@ def kustomization_task(reader: Kustomizations, path: str, is_for_flux: bool) -> 
     flags = (_UNRESTRICTED,) if is_free else ()
     wrapper = write_yaml({"resources": [f"{_TO_ROOT}/{folder.lstrip('/')}"], **_ORIGINS})
     findings = list(plugins_needed(reader, closure))
+    # A kustomization may name a file by a link.
+    as_named = {real_path(each): each for each in read}
     is_local = not any(each.named(leads_to="remote") for each in closure)
     return KustomizeTask(
         tool="kustomize",
@@ -140,14 +142,8 @@ def kustomization_task(reader: Kustomizations, path: str, is_for_flux: bool) -> 
         findings=findings,
         reader=reader,
         closure=closure,
-        in_tree=lambda origin: _as_named(closure, real_path(f"/{origin}")),
+        in_tree=lambda origin: as_named.get(real_path(f"/{origin}"), ""),
     )
-
-
-def _as_named(closure: list[Kustomization], real: str) -> str:
-    """The path by which the kustomizations name a file, which may be a link."""
-    read = files_read(closure)
-    return real if real in read else next((x for x in read if real_path(x) == real), real)
 
 
 def flux_task(

@@ -82,21 +82,15 @@ class _Planner:
         # Flux's Kustomization is an object, and often lives in a file of that name.
         given = [x for x in given if "fluxcd.io" not in x.written.field("apiVersion").text]
         used = {path for each in given for x in self._reader.closure(each) for path in x.named()}
-        tops = [
+        tops = {
             each
             for each in given
-            if not each.is_component
-            and (each.path not in used or _is_deployed(each.path, each.named(*RESOURCE_FIELDS)))
-        ]
+            if each.path not in used or _is_deployed(each.path, each.named(*RESOURCE_FIELDS))
+        }
         # Those in a cycle are used, though by no top. kustomize then says what is wrong.
-        parts = (
-            x
-            for each in given
-            if each in tops or each.is_component
-            for x in self._reader.closure(each)
-        )
-        reached = {each.path for each in parts}
-        return [each.path for each in given if each in tops or each.path not in reached]
+        reached = {x.path for each in tops for x in self._reader.closure(each)}
+        whole = (each for each in given if not each.is_component)
+        return [each.path for each in whole if each in tops or each.path not in reached]
 
     def _flux_results(self, tops: list[KustomizeTask]) -> list[Result]:
         """A Flux Kustomization counts as its own build gives it, since that can patch it."""
@@ -214,7 +208,7 @@ class _Planner:
                 continue
             if chart.is_library:
                 self._skip(chart.written(CHART_FILE), "No chart uses this library.")
-                self._unbuilt |= names_of(self._tree, chart.paths())
+                self._unbuilt |= names_of(self._tree, chart.paths_read())
             else:
                 tasks.append(chart_task(chart, release, Settings()))
         return tasks

@@ -99,6 +99,12 @@ def test_a_charts_crds_are_checked_and_judge_its_objects():
     assert rendered.source_name(rendered.documents[0].file) == "chart/crds/widget.yaml"
 
 
+def test_a_manifest_that_only_lies_beside_a_chart_is_left_to_be_tried():
+    reading = 'data: {a: {{ .Files.Get "boards/a.json" | quote }}}\n'
+    files = {"Chart.yaml": CHART, "templates/a.yaml": CONFIG_MAP + reading, "boards/a.json": "{}"}
+    assert built(files | {"examples/a.yaml": CONFIG_MAP}).consumed == set(files)
+
+
 def test_a_chart_sees_the_kinds_that_the_release_serves():
     asking = (
         'data: {has: "{{ .Capabilities.APIVersions.Has "policy/v1/PodDisruptionBudget" }} '

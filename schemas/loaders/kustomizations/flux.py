@@ -115,6 +115,7 @@ class FluxSources:
         self.kustomizations = [x for x in self.objects if x.group_kind == KUSTOMIZATION]
         self._paths = {_clean(x.spec.get("path")) for x in self.kustomizations} - {"."}
         self._votes: dict[str, int] = {}
+        self._counts: dict[str, int] = {}
         self._tops: dict[tuple[str, str], str] = {}
         self._files: dict[tuple[str, str], dict[str, str]] = {}
 
@@ -138,7 +139,9 @@ class FluxSources:
         if reference.get("kind") not in ("GitRepository", "OCIRepository", "Bucket"):
             return None
         source = self.named(reference, owner.namespace)
-        is_own = self._is_own(text(reference.get("name")), source)
+        # An image or a bucket may hold only a part of the repository.
+        is_git = reference.get("kind") == "GitRepository"
+        is_own = self._is_own(text(reference.get("name")), source) if is_git else None
         if is_own is False or "${" in path:
             return None
         found = FluxPath(self._source_files(self._top(file, path), source), path)
@@ -148,7 +151,7 @@ class FluxSources:
         """None where nothing tells."""
         if name == _BOOTSTRAP:
             return True
-        if source and source.group_kind[1] == "GitRepository" and self._own_repositories:
+        if source and self._own_repositories:
             return _repository(source) in self._own_repositories
         return None
 
@@ -168,7 +171,7 @@ class FluxSources:
         folder, spare = posixpath.dirname(posixpath.normpath(file)) or ".", _LEVELS_ABOVE
         for _ in range(folder.count("/") + 2 + _LEVELS_ABOVE):
             yield folder
-            spare -= spare < _LEVELS_ABOVE or len(_below(self._given, folder)) == len(self._given)
+            spare -= spare < _LEVELS_ABOVE or self._given_in(folder) == len(self._given)
             folder, inner = posixpath.normpath(f"{folder}/.."), folder
             if spare < 0 or self._is_git_top(inner) or not folder.strip("/"):
                 return
@@ -176,12 +179,16 @@ class FluxSources:
     def _rank(self, top: str, path: str) -> tuple[bool, int, bool, int]:
         if top not in self._votes:
             self._votes[top] = sum(self._has(top, each) for each in self._paths)
-        given = len(_below(self._given, top))
-        return self._has(top, path), self._votes[top], self._is_git_top(top), given
+        return self._has(top, path), self._votes[top], self._is_git_top(top), self._given_in(top)
 
     @cached_property
     def _given(self) -> list[str]:
         return [posixpath.normpath(file.name) for file in self._tree.given]
+
+    def _given_in(self, folder: str) -> int:
+        if folder not in self._counts:
+            self._counts[folder] = len(_below(self._given, folder))
+        return self._counts[folder]
 
     def _has(self, top: str, path: str) -> bool:
         return self._folders.exists(posixpath.normpath(f"{top}/{path}"))
