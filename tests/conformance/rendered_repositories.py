@@ -156,9 +156,12 @@ def report(server, folder, schemas, release):
         if build.tool == "kustomize" and differs_from_kustomize(build):
             counts["builds that differ from kustomize"] += 1
             print(f"  differs from kustomize: {build.title}")
+    if server.open_connection:
+        # The server has dropped it by now, as idle. The next request opens it again.
+        server.open_connection.close()
+    texts = {each.text for each in rendered.documents}
     for word, outcome, reply in compared(server, run.results, rendered):
-        is_rendered = any(outcome.document.text == x.text for x in rendered.documents)
-        counts[word, "rendered" if is_rendered else "as written"] += 1
+        counts[word, "rendered" if outcome.document.text in texts else "as written"] += 1
         if word == "neither has the kind":
             absent[f"{outcome.api_version} {outcome.kind}"] += 1
         elif word != "both take":

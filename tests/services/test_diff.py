@@ -91,6 +91,11 @@ CASES = [
     GO | {"descriptions": True, "max_description_length": 10, "group": "example.org"},
     GO | {"ignore_unexported_fields": True, "controller_gen": "0.21"},
     {
+        "old": {"old/models.py": "class ToySpec(BaseModel):\n    size: int\n"},
+        "new": {"new/models.py": "class ToySpec(BaseModel):\n    size: str\n"},
+        "model_kind": ["ToySpec=toys.io/v1/Kite"],
+    },
+    {
         "old": {"old/types.go": NEWER_MODELS.replace("metadata,omitempty", "meta,omitempty")},
         "new": GO["new"],
         "allow_floats": True,
