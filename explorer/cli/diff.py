@@ -63,7 +63,8 @@ def diff(
     NAME[@RELEASE] in the catalog; or a Kubernetes release such as 1.34. With --base or --versions,
     one side is enough. The exit status is 1 if a breaking change is not accepted, or if a side
     was not read whole. With --gate manifests, it is 1 only if a manifest would be refused, pruned
-    or stored otherwise, or could not be judged. The options of `preview` apply to sides that are models.
+    or stored otherwise, or could not be judged. The options of `preview` apply to sides that are
+    models.
     """
     if as_json and form:
         raise click.UsageError("Give --json or --format, not both.")
@@ -90,7 +91,9 @@ def diff(
         print_json(failing_on(fail_on(), comparison.to_json()))
     elif form in FORMATS:
         findings = list(map(dict, as_findings(comparison)))
-        print_for_ci((), form, {**failing_on(fail_on(), comparison.conclusion), "findings": findings})
+        print_for_ci(
+            (), form, {**failing_on(fail_on(), comparison.conclusion), "findings": findings}
+        )
     else:
         click.echo(safe(write_report(comparison, form, everything)).encode(), nl=False)
         print_findings(comparison.listed_findings)

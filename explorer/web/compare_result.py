@@ -41,7 +41,9 @@ def result_context(comparison: Comparison, stored: _Stored) -> dict[str, object]
         groups.append({"id": f"c{number}", "section": section, "entries": shown, "more": more})
     conclusion, summary = comparison.conclusion, comparison.summary
     findings = map(with_editor, comparison.listed_findings)
-    is_green = conclusion["passed"] and (comparison.gate != "changes" or not summary["hidden_breaking"])
+    is_green = conclusion["passed"] and (
+        comparison.gate != "changes" or not summary["hidden_breaking"]
+    )
     return {
         "in_editor": True,
         "verdict": headline(comparison),

@@ -153,7 +153,9 @@ def _comparison(pairing: Pairing, old: Side, new: Side, options: CompareOptions)
         from schemas.diff.upgrade import Upgrade
 
         was, now = _kinds_named(options.kind, old, new)
-        upgrade = Upgrade(old, new, was, now, every, options.releases[-1], options.gate == "manifests")
+        upgrade = Upgrade(
+            old, new, was, now, every, options.releases[-1], options.gate == "manifests"
+        )
         manifests, notes, tools = upgrade.tried(options.manifests)
         findings, basis = findings + notes, basis._replace(answers_as=tools)
     counts = schemas.descriptions, len(pairing.pairs)

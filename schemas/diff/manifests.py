@@ -21,7 +21,7 @@ from schemas.json_types import JsonValue
 from schemas.model import Kind
 from schemas.paths import without_indexes
 from schemas.problems import object_path, shown
-from schemas.rendering.written import Place
+from schemas.rendering.located import Place
 from schemas.repository.missing_kinds import FurtherKinds
 from schemas.repository.reading import Contents
 from schemas.repository.trying import try_contents
@@ -104,7 +104,9 @@ def _not_tried(found: list[ManifestImpact]) -> Iterator[Finding]:
         yield codes.MANIFESTS_UNRELATED.at("No manifest is of a kind that was compared.")
     elif skipped:
         kinds = first_few(sorted({each.kind or "no kind" for each in skipped}), 10)
-        yield _SKIPPED.at(f"{len(skipped):,} of {len(found):,} objects could not be tried: {kinds}.")
+        yield _SKIPPED.at(
+            f"{len(skipped):,} of {len(found):,} objects could not be tried: {kinds}."
+        )
 
 
 def _locator(contents: Contents) -> _Locate:
@@ -144,7 +146,9 @@ def _verdict(was: Outcome, now: Outcome, old: KindsFor, new: KindsFor, locate: _
         message = f"Only the new side has {title}."
         return _Verdict("changed", _said(was, codes.STORED_DIFFERENTLY, message), is_mended=True)
     if others := ", ".join(after or before):
-        return _Verdict("invalid", _said(was, _GONE, f"Neither side has {title}. There is {others}."))
+        return _Verdict(
+            "invalid", _said(was, _GONE, f"Neither side has {title}. There is {others}.")
+        )
     message = f"Neither side has {title} among the kinds compared."
     return _Verdict("skipped", _said(was, _SKIPPED, message))
 
@@ -169,7 +173,9 @@ def _compared(old: Outcome, new: Outcome, locate: _Locate) -> _Verdict:
 
     said = set(map(key, old.findings))
     fresh = [each for each in new.findings if key(each) not in said]
-    errors = _errors(fresh) + [replace(x, code=_SWITCHED_OFF) for x in fresh if x.code is OFF_BY_DEFAULT and old.object]
+    errors = _errors(fresh) + [
+        replace(x, code=_SWITCHED_OFF) for x in fresh if x.code is OFF_BY_DEFAULT and old.object
+    ]
     losses = [_without_advice(each) for each in fresh if each.code in _LOSSES]
     if errors or (new.refused and not old.refused):
         return _Verdict("refused", (errors or _errors(new.findings)) + losses)
@@ -182,7 +188,9 @@ def _compared(old: Outcome, new: Outcome, locate: _Locate) -> _Verdict:
         return _Verdict("changed", _said(new, codes.STORED_DIFFERENTLY, message), is_mended=True)
     hide, findings = Secrecy(old.object, new.object).message, []
     for at, words in islice(_differences(old.object, new.object, ()), DIFFERENCES_PER_OBJECT):
-        finding = locate(new, at).finding(codes.STORED_DIFFERENTLY, hide(f"{object_path(at)} {words}"))
+        finding = locate(new, at).finding(
+            codes.STORED_DIFFERENTLY, hide(f"{object_path(at)} {words}")
+        )
         findings.append(replace(finding, path=object_path(at) or None))
     return _Verdict("changed" if findings else "unchanged", findings)
 

@@ -85,7 +85,9 @@ class Upgrade:
     def _older_releases(self) -> Iterator[Finding]:
         for side in (self.old, self.new):
             if side.release and side.release not in RELEASES:
-                message = f"{side.release} has its own schemas here, and the rules of {RELEASES[0]}."
+                message = (
+                    f"{side.release} has its own schemas here, and the rules of {RELEASES[0]}."
+                )
                 yield codes.RULES_OF_LATER_RELEASE.at(message)
 
     def _unrendered(self, manifests: Manifests, contents: Contents) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from schemas.documents import write_yaml
 from schemas.json_types import mapping
 from schemas.rendering.disk import Disk, real_path
-from schemas.rendering.written import Place, Written, written_in
+from schemas.rendering.located import Located, Place, written_in
 
 CHART_FILE = "Chart.yaml"
 _LOCAL = "file://"
@@ -24,10 +24,10 @@ class Chart:
     def __init__(self, disk: Disk, folder: str, within: tuple[str, ...] = ()) -> None:
         self.disk, self.folder, self._within = disk, folder, (*within, folder)
 
-    def written(self, name: str) -> Written:
+    def written(self, name: str) -> Located:
         """A file's first document, or nothing at that file's place."""
         path = f"{self.folder}/{name}"
-        absent = Written(None, lambda _: Place(self.disk.tree.name(path), 1))
+        absent = Located(None, lambda _: Place(self.disk.tree.name(path), 1))
         return next(iter(written_in(self.disk.tree, path)), absent)
 
     @property
@@ -44,7 +44,7 @@ class Chart:
         return "requirements.yaml" if "requirements.yaml" in self.files else CHART_FILE
 
     @property
-    def dependencies(self) -> list[Written]:
+    def dependencies(self) -> list[Located]:
         return self.written(self._requirements).at("dependencies").items()
 
     @cached_property
@@ -74,7 +74,7 @@ class Chart:
         return found
 
     @property
-    def missing(self) -> list[Written]:
+    def missing(self) -> list[Located]:
         names = ((each, each.at("name").text) for each in self.dependencies)
         return [each for each, name in names if not (name in self.linked or self._is_at_hand(name))]
 

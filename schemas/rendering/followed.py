@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from schemas.documents import Pointer, write_yaml
 from schemas.findings import Finding
 from schemas.json_types import JsonValue
+from schemas.kustomization.inclusions import Inclusions
 from schemas.kustomization.resources import Resource
 from schemas.kustomization.state import Unmatched
 from schemas.kustomization.trees import written_at
@@ -16,10 +17,10 @@ from schemas.merge.outcome import Refused
 from schemas.overlays.following import Followed, Following
 from schemas.rendering import codes
 from schemas.rendering.disk import Disk, names_of
+from schemas.rendering.located import Place
 from schemas.rendering.outputs import Objects
 from schemas.rendering.rendered import Build, Rendered, RenderedObject
 from schemas.rendering.tasks import Origin, Trace
-from schemas.rendering.written import Place
 
 
 class _ModelOrigin(Origin):
@@ -43,6 +44,7 @@ def followed(
     if not (following.followed or following.findings):
         return None
     distinct, findings, builds = Objects(), list(following.findings), []
+    inclusions = Inclusions(tree, {x.path: x for x in following.kustomizations}.__getitem__)
     objects: dict[str, RenderedObject] = {}
     for each in following.followed:
         if each.root.path and is_excluded(tree.name(each.root.path)):
@@ -59,7 +61,7 @@ def followed(
                 objects.setdefault(found.document.file, found).origins.append(origin)
                 documents.append(found.document)
         findings += gaps
-        reached = following.reached_from(each.root)
+        reached = inclusions.reached_from(each.root)
         read = (path for one in reached for path in (one.path, *one.files, *one.named))
         flux = each.flux.as_document() if each.flux else None
         head = *each.place, each.title, documents, names_of(tree, read), flux, bool(gaps)
@@ -73,4 +75,6 @@ def _gaps(each: Followed) -> Iterator[Finding]:
         if isinstance(event, Unsupported) and event.left_out != "input":
             yield event.place.finding(codes.NOT_FOLLOWED, event.message)
         elif isinstance(event, Unmatched) and event.fails:
-            yield event.patch.place.finding(codes.NOT_FOLLOWED, "There is no object for this patch.")
+            yield event.patch.place.finding(
+                codes.NOT_FOLLOWED, "There is no object for this patch."
+            )

@@ -11,10 +11,10 @@ from schemas.documents import Document, Pointer
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, value_at
 from schemas.rendering.charts import CHART_FILE, Chart
+from schemas.rendering.located import Located, Place, written_in
 from schemas.rendering.patch_layers import followed
 from schemas.rendering.tasks import Origin, Trace
 from schemas.rendering.template_lines import Keys, Line, likeliest, template_lines
-from schemas.rendering.written import Place, Written, written_in
 from schemas.structural.values import identity
 
 _ABOUT_KEYS = (codes.UNKNOWN_FIELD, codes.PRUNED)
@@ -24,7 +24,7 @@ _DEEPEST_INCLUDE = 5
 class Template:
     """One file that helm names as a source, with the values that it sees, the weakest first."""
 
-    def __init__(self, chart: Chart, source: str, given: Sequence[Written]) -> None:
+    def __init__(self, chart: Chart, source: str, given: Sequence[Located]) -> None:
         self._top, steps = chart, source.split("/")[1:]
         self.values = [chart.written("values.yaml"), *given]
         # Where the file is not at hand, as in a packed dependency.

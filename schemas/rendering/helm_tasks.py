@@ -26,8 +26,8 @@ from schemas.rendering import codes
 from schemas.rendering.charts import CHART_FILE, Chart
 from schemas.rendering.disk import names_of
 from schemas.rendering.helm_origins import HelmOrigin, Template
+from schemas.rendering.located import Located, Place
 from schemas.rendering.tasks import Job, Origin, Task
-from schemas.rendering.written import Place, Written
 
 _COPY = "chart"
 _DEFAULT_NAME = "release-name"
@@ -39,7 +39,7 @@ _POSITION = re.compile(r"([^\s(:\"]+/templates/[^\s:)\"]+)(?::(\d+))?")
 _WANTS_VALUES = re.compile(r"execution error at|missing propert|is required")
 
 # Finds a ConfigMap or a Secret by kind and name.
-Lookup = Callable[[str, str], Written | None]
+Lookup = Callable[[str, str], Located | None]
 
 
 @dataclass
@@ -49,8 +49,8 @@ class Settings:
     name: str = _DEFAULT_NAME
     namespace: str = "default"
     # Files that stand in for the chart's values.yaml.
-    defaults: list[Written] = field(default_factory=list)
-    values: list[Written] = field(default_factory=list)
+    defaults: list[Located] = field(default_factory=list)
+    values: list[Located] = field(default_factory=list)
     # As `--set` takes them.
     assignments: list[str] = field(default_factory=list)
     # Whether these are all the values that it is installed with.
@@ -93,7 +93,7 @@ class HelmTask(Task):
 
 
 def chart_task(
-    chart: Chart, release: Release, settings: Settings, owner: Written | None = None
+    chart: Chart, release: Release, settings: Settings, owner: Located | None = None
 ) -> HelmTask:
     """Renders a chart where it is, or a copy if it needs dependencies or other defaults."""
     files, folder = {}, chart.folder
@@ -131,7 +131,7 @@ def chart_task(
     )
 
 
-def _missing(dependency: Written) -> Finding:
+def _missing(dependency: Located) -> Finding:
     message = f"{dependency.at('name').text} is not in charts/. Run `helm dependency build`."
     return dependency.place.finding(codes.DEPENDENCY_MISSING, message)
 
@@ -148,7 +148,7 @@ def _api_versions(release: Release) -> list[str]:
     return list(found)
 
 
-def release_settings(owner: Written, defaults: Sequence[Written], lookup: Lookup) -> Settings:
+def release_settings(owner: Located, defaults: Sequence[Located], lookup: Lookup) -> Settings:
     """What a HelmRelease installs its chart with."""
     spec = owner.at("spec")
     target, name = spec.at("targetNamespace").text, owner.at("metadata", "name").text
@@ -176,12 +176,12 @@ def release_settings(owner: Written, defaults: Sequence[Written], lookup: Lookup
     return settings
 
 
-def _held(holder: Written | None, key: str) -> Written | None:
+def _held(holder: Located | None, key: str) -> Located | None:
     if holder is None or holder.at("sops").value:
         return None
     plain, data = holder.at("stringData", key), holder.at("data", key)
     if holder.at("kind").value == "Secret" and not plain.text:
         with suppress(ValueError):
-            plain = Written(base64.b64decode(data.text).decode(), data.place_of)
+            plain = Located(base64.b64decode(data.text).decode(), data.place_of)
     found = plain if holder.at("kind").value == "Secret" else data
     return found if found.text and "ENC[" not in found.text else None

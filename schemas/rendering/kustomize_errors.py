@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from schemas.findings import Finding, InputError
 from schemas.loaders.kustomizations.files import path_from
 from schemas.rendering import codes
+from schemas.rendering.located import Located, Place, leaves, written_in
 from schemas.rendering.references import PATCH_FIELDS, Kustomization, Kustomizations, Reference
-from schemas.rendering.written import Place, Written, leaves, written_in
 
 _CHARACTERS = 600
 _AFTER_WARNINGS = re.compile(r"^[Ee]rror: ", re.MULTILINE)
@@ -85,6 +85,6 @@ def _place(reader: Kustomizations, failing: Kustomization, cause: str) -> Place:
     return failing.written.place
 
 
-def _patches(reader: Kustomizations, failing: Kustomization, entry: Written) -> list[Written]:
+def _patches(reader: Kustomizations, failing: Kustomization, entry: Located) -> list[Located]:
     path = path_from(failing.path, entry.at("path").text or entry.text)
     return written_in(reader.tree, path) or entry.at("patch").inline() or entry.inline()

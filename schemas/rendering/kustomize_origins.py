@@ -13,6 +13,7 @@ from schemas.json_types import JsonValue, mapping, text, value_at
 from schemas.loaders.items import items_in
 from schemas.loaders.kustomizations.files import path_from
 from schemas.problems import object_path
+from schemas.rendering.located import Located, leaves, written_in
 from schemas.rendering.patch_layers import MERGE_KEYS, Hit, followed, patch_hits, removal
 from schemas.rendering.references import (
     GENERATOR_FIELDS,
@@ -22,7 +23,6 @@ from schemas.rendering.references import (
     Kustomizations,
 )
 from schemas.rendering.tasks import Change, Origin, Trace
-from schemas.rendering.written import Written, leaves, written_in
 from schemas.structural.values import identity
 
 _NAME = ("metadata", "name")
@@ -42,7 +42,7 @@ class KustomizeOrigin(Origin):
 
     def __init__(self, reader: Kustomizations, closure: list[Kustomization], source: str) -> None:
         self._reader, self._closure, self._source = reader, closure, source
-        self._bases: dict[tuple[JsonValue, str], Written] = {}
+        self._bases: dict[tuple[JsonValue, str], Located] = {}
 
     def trace(self, value: JsonValue, pointer: Pointer, finding: Finding | None = None) -> Trace:
         base = self._base(value)
@@ -87,12 +87,12 @@ class KustomizeOrigin(Origin):
                 holders.update(each.named("components"))
         return [each for each in self._closure if each.path in holders]
 
-    def _base(self, value: JsonValue) -> Written:
+    def _base(self, value: JsonValue) -> Located:
         kind, name = mapping(value).get("kind"), text(value_at(value, _NAME))
         if (key := (text(kind), name)) not in self._bases:
             namespace = value_at(value, ("metadata", "namespace"))
 
-            def likeness(each: Written) -> tuple[bool, bool, int, bool, bool]:
+            def likeness(each: Located) -> tuple[bool, bool, int, bool, bool]:
                 own = each.at(*_NAME).text
                 is_there = each.at("metadata", "namespace").value == namespace
                 is_kind = each.at("kind").value == kind
@@ -109,7 +109,7 @@ class KustomizeOrigin(Origin):
     def _is_remote(self) -> bool:
         return any(self._source in each.named(leads_to="remote") for each in self._closure)
 
-    def _candidates(self, source: str) -> Iterator[Written]:
+    def _candidates(self, source: str) -> Iterator[Located]:
         """The objects that a file or a kustomization's generators make, or with "" all of them."""
         paths = [source]
         if not source:
@@ -124,13 +124,13 @@ class KustomizeOrigin(Origin):
             for written in written_in(self._reader.tree, path):
                 yield from (written.at(*item.pointer) for item in items_in(written.value))
 
-    def _unread(self) -> Written:
+    def _unread(self) -> Located:
         """For an object from a remote base, the line that names that base."""
         entries = (x for each in self._closure for x in each.references if x.path == self._source)
         place = next((each.entry.place for each in entries), self._closure[-1].written.place)
-        return Written(None, lambda _: place)
+        return Located(None, lambda _: place)
 
-    def _patches(self, each: Kustomization, base: Written, value: JsonValue) -> Iterator[Written]:
+    def _patches(self, each: Kustomization, base: Located, value: JsonValue) -> Iterator[Located]:
         entries = [x for field in PATCH_FIELDS for x in each.written.field(field).items()]
         for _, settings in self._reader.plugins(each):
             entries += (settings, *settings.at("paths").items())
@@ -144,17 +144,17 @@ class KustomizeOrigin(Origin):
                     if _may_select(target or own, base, value, is_pattern=bool(target)):
                         yield patch
 
-    def _fields(self, each: Kustomization) -> Iterator[Written]:
+    def _fields(self, each: Kustomization) -> Iterator[Located]:
         """Its own, and each built-in transformer's settings under the names of those."""
         yield each.written
         for _, settings in self._reader.plugins(each):
             fields = {name: settings.at(key) for key, name in _TRANSFORMER_FIELDS.items()}
             for key, name in (("imageTag", "images"), ("replica", "replicas")):
-                fields[name] = Written.made_of([settings.at(key)], settings.place)
+                fields[name] = Located.made_of([settings.at(key)], settings.place)
             fields["namespace"] = settings.at("metadata", "namespace")
-            yield Written.made_of(fields, settings.place)
+            yield Located.made_of(fields, settings.place)
 
-    def _rewriter(self, base: Written, pointer: Pointer) -> Written | None:
+    def _rewriter(self, base: Located, pointer: Pointer) -> Located | None:
         """The affix or the replacement that made a scalar differ from all that is written."""
         fields = [x for each in self._chain for x in self._fields(each)][::-1]
         if pointer == _NAME and _SOUND_NAME.fullmatch(base.at(*_NAME).text):
@@ -183,7 +183,7 @@ def _absent_key(finding: Finding, pointer: Pointer) -> str:
     return re.split(r"[.\[]", path[len(start) :])[0] if path.startswith(start) else ""
 
 
-def _may_select(target: JsonValue, base: Written, value: JsonValue, is_pattern: bool) -> bool:
+def _may_select(target: JsonValue, base: Located, value: JsonValue, is_pattern: bool) -> bool:
     """Loosely, since the object may have had another name or other labels at the time."""
     wanted, final, first = mapping(target), text(value_at(value, _NAME)), base.at(*_NAME).text
 
@@ -198,7 +198,7 @@ def _may_select(target: JsonValue, base: Written, value: JsonValue, is_pattern: 
     return is_named and matches("kind", text(mapping(value).get("kind")))
 
 
-def _generated(kustomization: Written) -> Iterator[Written]:
+def _generated(kustomization: Located) -> Iterator[Located]:
     for field, kind in zip(GENERATOR_FIELDS, ("ConfigMap", "Secret"), strict=True):
         for entry in kustomization.field(field).items():
             place = entry.place
@@ -206,15 +206,15 @@ def _generated(kustomization: Written) -> Iterator[Written]:
             data = {x.text.partition("=")[0].rpartition("/")[2]: x for x in sources}
             metadata = {"name": entry.at("name"), **entry.at("options").entries()}
             parts = {
-                "kind": Written(kind, entry.place_of),
-                "metadata": Written.made_of(metadata, place),
-                "data": Written.made_of(data, place),
+                "kind": Located(kind, entry.place_of),
+                "metadata": Located.made_of(metadata, place),
+                "data": Located.made_of(data, place),
                 "type": entry.at("type"),
             }
-            yield Written.made_of(parts, place)
+            yield Located.made_of(parts, place)
 
 
-def _field_hits(kustomization: Written, value: JsonValue, pointer: Pointer) -> Iterator[Hit]:
+def _field_hits(kustomization: Located, value: JsonValue, pointer: Pointer) -> Iterator[Hit]:
     """What a kustomization's own fields, such as `labels` and `images`, write at a pointer."""
     last, holder = (None, None, *pointer)[-1], (None, None, *pointer)[-2]
     part, depth = value_at(value, pointer), len(pointer)
@@ -233,13 +233,13 @@ def _field_hits(kustomization: Written, value: JsonValue, pointer: Pointer) -> I
     for entry in kustomization.field("images").items() if last == "image" else ():
         name = entry.at("newName").text or entry.at("name").text
         if name and text(part).startswith(name):
-            yield Hit(depth, Written(part, entry.place_of))
+            yield Hit(depth, Located(part, entry.place_of))
     for generated in _generated(kustomization) if pointer[:1] == ("data",) else ():
         if generated.at(*_NAME).text in text(value_at(value, _NAME)):
             yield followed(generated, value, pointer, is_whole=False)
 
 
-def _change(part: Written, message: str) -> Change:
+def _change(part: Located, message: str) -> Change:
     """At the first key or value that the message names, if there is one."""
     for pointer, value in leaves(part.value):
         if pointer and pointer[-1] in MERGE_KEYS:

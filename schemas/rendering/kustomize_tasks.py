@@ -22,9 +22,9 @@ from schemas.rendering import codes
 from schemas.rendering.disk import names_of, real_path
 from schemas.rendering.kustomize_errors import plugins_needed, refusal
 from schemas.rendering.kustomize_origins import KustomizeOrigin
+from schemas.rendering.located import Located
 from schemas.rendering.references import Kustomization, Kustomizations, Reference, files_read
 from schemas.rendering.tasks import Job, Origin, Task
-from schemas.rendering.written import Written
 
 _ORIGINS: JsonObject = {"buildMetadata": ["originAnnotations"]}
 _UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
@@ -49,13 +49,13 @@ class KustomizeTask(Task):
     # Turns a path that kustomize gives as an origin into one of the tree.
     in_tree: Callable[[str], str]
     # Flux's `commonMetadata`, which it sets after the build.
-    common: Written | None = None
+    common: Located | None = None
 
     def objects(self, output: str) -> Iterator[tuple[str, Origin]]:
         closure = self.closure
         if self.common:
             fields = {f"common{x.title()}": self.common.at(x) for x in ("labels", "annotations")}
-            last = Written.made_of(fields, self.common.place)
+            last = Located.made_of(fields, self.common.place)
             closure = [*closure, _after(closure[-1], last)]
 
         @cache
@@ -101,7 +101,7 @@ def _is_in(url: str, path: str) -> bool:
     return path.endswith(posixpath.normpath(url)) or path == url
 
 
-def _after(top: Kustomization, written: Written) -> Kustomization:
+def _after(top: Kustomization, written: Located) -> Kustomization:
     """A step that follows all of a kustomization."""
     return Kustomization("", written, [Reference("bases", written, "kustomization", top.path)])
 
@@ -147,7 +147,7 @@ def kustomization_task(reader: Kustomizations, path: str, is_for_flux: bool) -> 
 
 
 def flux_task(
-    owner: Written,
+    owner: Located,
     document: Document,
     target: FluxPath,
     tree: FileTree,
@@ -166,12 +166,12 @@ def flux_task(
     else:
         path = f"{folder}/{NAMES[0]}"
         listed = [
-            Written(f"./{posixpath.relpath(each, target.path)}", spec.at("path").place_of)
+            Located(f"./{posixpath.relpath(each, target.path)}", spec.at("path").place_of)
             for each in generated_resources(target)
             if not is_excluded(reader.tree.name(_file_of(reader, f"{_SOURCE}/{each}")))
         ]
         place = spec.at("path").place
-        written = Written.made_of({"resources": Written.made_of(listed, place)}, place)
+        written = Located.made_of({"resources": Located.made_of(listed, place)}, place)
     top = reader.of(path, _changed_by(spec, written, reader, folder))
     closure = reader.closure(top)
     findings = [*plugins_needed(reader, closure), *_escapes(closure)]
@@ -210,11 +210,11 @@ def _escapes(closure: list[Kustomization]) -> Iterator[Finding]:
             yield each.entry.place.finding(codes.FAILED, message)
 
 
-def _changed_by(spec: Written, written: Written, reader: Kustomizations, folder: str) -> Written:
+def _changed_by(spec: Located, written: Located, reader: Kustomizations, folder: str) -> Located:
     """Flux sets its namespace and affixes in place of the file's, and adds to the file's lists."""
     fields = written.entries()
 
-    def put(name: str, value: Written) -> None:
+    def put(name: str, value: Located) -> None:
         fields[next((each for each in fields if each.lower() == name.lower()), name)] = value
 
     for own, name in _OVERRIDDEN.items():
@@ -228,7 +228,7 @@ def _changed_by(spec: Written, written: Written, reader: Kustomizations, folder:
     ]
     for name, added in (("patches", spec.at("patches").items()), ("components", components)):
         if added:
-            put(name, Written.made_of(written.field(name).items() + added, spec.at(name).place))
+            put(name, Located.made_of(written.field(name).items() + added, spec.at(name).place))
     if added := spec.at("images").items():
         images = {each.at("name").text: each for each in written.field("images").items()}
         for each in added:
@@ -236,6 +236,6 @@ def _changed_by(spec: Written, written: Written, reader: Kustomizations, folder:
             kept = images[name].entries() if name in images else {}
             if each.at("newTag").value or each.at("digest").value:
                 kept = {key: kept[key] for key in kept if key not in ("newTag", "digest")}
-            images[name] = Written.made_of(kept | each.entries(), each.place)
-        put("images", Written.made_of(list(images.values()), spec.at("images").place))
-    return Written.made_of(fields, written.place)
+            images[name] = Located.made_of(kept | each.entries(), each.place)
+        put("images", Located.made_of(list(images.values()), spec.at("images").place))
+    return Located.made_of(fields, written.place)

@@ -9,9 +9,9 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import ParseBudget, read_documents
 from schemas.findings import Finding, InputError
 from schemas.rendering import codes
+from schemas.rendering.located import Located
 from schemas.rendering.rendered import Build, Rendered, RenderedObject, made_up_name
 from schemas.rendering.tasks import Job, Origin, Output, Run, Task
-from schemas.rendering.written import Written
 
 _ABSENT = {"kustomize": "Neither kustomize nor kubectl is on PATH", "helm": "helm is not on PATH"}
 
@@ -25,7 +25,7 @@ class Result:
     ending: str = "refused"
     objects: list[tuple[RenderedObject, Origin]] = field(default_factory=list)
 
-    def written(self) -> Iterable[tuple[RenderedObject, Written]]:
+    def written(self) -> Iterable[tuple[RenderedObject, Located]]:
         return ((each, each.written(origin)) for each, origin in self.objects)
 
 
@@ -69,7 +69,9 @@ class Outputs:
             result.findings += task.refusal(output.text)
         else:
             try:
-                found = [(self._objects.of(text), origin) for text, origin in task.objects(output.text)]
+                found = [
+                    (self._objects.of(text), origin) for text, origin in task.objects(output.text)
+                ]
                 result.objects = [(each, origin) for each, origin in found if each]
             except InputError as unreadable:
                 message = f"What {task.title} gives cannot be read. {unreadable}"

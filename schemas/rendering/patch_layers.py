@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from schemas.documents import Pointer
 from schemas.json_types import JsonValue, mapping, sequence, value_at
-from schemas.rendering.written import Written, leaves
+from schemas.rendering.located import Located, leaves
 
 # By which lists' items are told apart. Of those that two items have, the first decides.
 MERGE_KEYS = ("containerPort", "port", "mountPath", "devicePath", "ip", "name", "topologyKey")
@@ -17,14 +17,14 @@ class Hit(NamedTuple):
     """How far one layer has the pointer."""
 
     depth: int
-    part: Written
+    part: Located
     # Whether it takes the place of what earlier layers had, and is not merged with that.
     replaces: bool = False
     # Whether `part` is something inside what the pointer leads to.
     is_inside: bool = False
 
 
-def followed(part: Written, rendered: JsonValue, pointer: Pointer, is_whole: bool) -> Hit:
+def followed(part: Located, rendered: JsonValue, pointer: Pointer, is_whole: bool) -> Hit:
     """Follows a rendered object's pointer in a base, or else in a patch, which is not whole."""
     for depth, step in enumerate(pointer):
         found: str | int | None = step if step in mapping(part.value) else None
@@ -66,7 +66,7 @@ def _has_same_key(one: JsonValue, other: JsonValue) -> bool:
     )
 
 
-def patch_hits(patch: Written, rendered: JsonValue, pointer: Pointer) -> Iterator[Hit]:
+def patch_hits(patch: Located, rendered: JsonValue, pointer: Pointer) -> Iterator[Hit]:
     """For a strategic merge patch, or a list of operations."""
     if not isinstance(patch.value, list):
         yield followed(patch, rendered, pointer, is_whole=False)
@@ -76,7 +76,7 @@ def patch_hits(patch: Written, rendered: JsonValue, pointer: Pointer) -> Iterato
             continue
         part = operation.at("value" if "value" in mapping(operation.value) else "path")
         if len(steps) > len(pointer):
-            yield Hit(len(pointer), Written({steps[-1]: part.value}, part.place_of), False, True)
+            yield Hit(len(pointer), Located({steps[-1]: part.value}, part.place_of), False, True)
         elif operation.at("op").value != "remove":
             there = value_at(rendered, pointer[: len(steps)])
             is_exact = steps == list(map(str, pointer[: len(steps)]))
@@ -86,7 +86,7 @@ def patch_hits(patch: Written, rendered: JsonValue, pointer: Pointer) -> Iterato
                 yield Hit(len(steps) + hit.depth, hit.part, replaces=True)
 
 
-def removal(patch: Written, rendered: JsonValue, pointer: Pointer, key: str) -> Written | None:
+def removal(patch: Located, rendered: JsonValue, pointer: Pointer, key: str) -> Located | None:
     """Where a patch takes a key out of the mapping at a pointer."""
     for operation in patch.items():
         steps = _steps(operation)
@@ -98,7 +98,7 @@ def removal(patch: Written, rendered: JsonValue, pointer: Pointer, key: str) -> 
     return hit.part if hit.depth > len(pointer) and is_deleted else None
 
 
-def _steps(operation: Written) -> list[str]:
+def _steps(operation: Located) -> list[str]:
     steps = operation.at("path").text.split("/")[1:]
     return [step.replace("~1", "/").replace("~0", "~") for step in steps]
 

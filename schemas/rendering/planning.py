@@ -22,11 +22,11 @@ from schemas.rendering.charts import CHART_FILE, Chart
 from schemas.rendering.disk import Disk, names_of, real_path
 from schemas.rendering.helm_tasks import Settings, chart_task, release_settings
 from schemas.rendering.kustomize_tasks import KustomizeTask, flux_task, kustomization_task
+from schemas.rendering.located import Located, written_in
 from schemas.rendering.outputs import Outputs, Result, rendered_of
 from schemas.rendering.references import RESOURCE_FIELDS, Kustomizations, files_read
 from schemas.rendering.rendered import Rendered
 from schemas.rendering.tasks import Run, Task
-from schemas.rendering.written import Written, written_in
 
 # An overlay in a folder of such a name is deployed, even if another builds on it.
 _DEPLOYED = ("overlays", "envs", "environments", "clusters")
@@ -39,7 +39,7 @@ class _Owner(NamedTuple):
     """A Flux Kustomization or a HelmRelease, as it reaches the cluster."""
 
     flux: FluxObject
-    written: Written
+    written: Located
     # The build that gave it, if any.
     result: Result | None = None
 
@@ -138,7 +138,7 @@ class _Planner:
     def _written(self, group_kind: tuple[str, str], consumed: frozenset[str]) -> list[_Owner]:
         """The objects in files that no build reads."""
         return [
-            _Owner(each, Written.of(each.document).at(*each.pointer))
+            _Owner(each, Located.of(each.document).at(*each.pointer))
             for each in self._sources.objects
             if each.group_kind == group_kind
             and posixpath.normpath(each.document.file) not in consumed
@@ -187,7 +187,7 @@ class _Planner:
                 whole = each.named(*RESOURCE_FIELDS, leads_to="file")
                 self._unbuilt |= names_of(self._tree, set(files_read([each])).difference(whole))
 
-    def _skip(self, written: Written, message: str) -> None:
+    def _skip(self, written: Located, message: str) -> None:
         self._findings.append(codes.NOT_BUILT.at(message, file=written.place.file))
 
     def _chart_tasks(self, results: list[Result], release: Release) -> list[Task]:
@@ -217,10 +217,10 @@ class _Planner:
         flux, written = owner.flux, owner.written
         spec, reference = written.at("spec", "chart", "spec"), written.at("spec", "chartRef")
         if reference.at("kind").value == "ExternalArtifact":
-            spec = Written.made_of({"sourceRef": reference}, reference.place)
+            spec = Located.made_of({"sourceRef": reference}, reference.place)
         elif reference.at("kind").value == "HelmChart":
             named = self._sources.named(reference.value, flux.namespace)
-            spec = Written.of(named.document).at(*named.pointer, "spec") if named else spec
+            spec = Located.of(named.document).at(*named.pointer, "spec") if named else spec
         target = self._sources.path_of(flux, mapping(spec.value), "chart", written.place.file)
         if target is None or target.path in target.files:
             return None
@@ -245,7 +245,7 @@ class _Planner:
         task.flux = owner.result.task.flux if owner.result else None
         return task
 
-    def _holder(self, results: list[Result], owner: _Owner, kind: str, name: str) -> Written | None:
+    def _holder(self, results: list[Result], owner: _Owner, kind: str, name: str) -> Located | None:
         """A ConfigMap or a Secret in a build, or else in a file beside the HelmRelease."""
         folder = posixpath.dirname(owner.flux.document.file)
         beside = (x.name for x in self._tree.given if posixpath.dirname(x.name) == folder)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from schemas.json_types import mapping
 from schemas.loaders.kustomizations.files import FileTree, path_from
-from schemas.rendering.written import Place, Written, leaves, written_in
+from schemas.rendering.located import Located, Place, leaves, written_in
 
 RESOURCE_FIELDS = ("resources", "bases")
 PLUGIN_FIELDS = ("generators", "transformers", "validators")
@@ -27,7 +27,7 @@ _REMOTE = re.compile(r"(git::)?([a-z][a-z0-9+]*://|[\w.-]+@[\w.-]+[:/]|github\.c
 
 class Reference(NamedTuple):
     field: str
-    entry: Written
+    entry: Located
     leads_to: Literal["file", "kustomization", "remote", "nothing"]
     # In the tree: of the file, or of the folder's kustomization file. Or else the URL.
     path: str
@@ -36,7 +36,7 @@ class Reference(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Kustomization:
     path: str
-    written: Written
+    written: Located
     references: list[Reference]
 
     @property
@@ -58,11 +58,11 @@ class Kustomizations:
 
     def at(self, path: str) -> Kustomization:
         if path not in self._read:
-            unread = Written(None, lambda _: Place(self.tree.name(path)))
+            unread = Located(None, lambda _: Place(self.tree.name(path)))
             self._read[path] = self.of(path, next(iter(written_in(self.tree, path)), unread))
         return self._read[path]
 
-    def of(self, path: str, written: Written) -> Kustomization:
+    def of(self, path: str, written: Located) -> Kustomization:
         """One that is in no file, as if it were at `path`."""
         return Kustomization(path, written, list(self._references(path, written)))
 
@@ -79,7 +79,7 @@ class Kustomizations:
                 pending.append((self.at(path), iter(self.at(path).named())))
         return ordered
 
-    def plugins(self, kustomization: Kustomization) -> list[tuple[Written, Written]]:
+    def plugins(self, kustomization: Kustomization) -> list[tuple[Located, Located]]:
         """Each entry that names plugins, with the settings of each of those."""
         return [
             (entry, settings)
@@ -88,7 +88,7 @@ class Kustomizations:
             for settings in self._settings(kustomization.path, entry)
         ]
 
-    def _settings(self, path: str, entry: Written) -> list[Written]:
+    def _settings(self, path: str, entry: Located) -> list[Located]:
         found = self._reference(path, "", entry)
         if found.leads_to != "kustomization":
             return entry.inline() if _is_inline(entry.text) else written_in(self.tree, found.path)
@@ -96,7 +96,7 @@ class Kustomizations:
         paths = [path_from(found.path, each.text) for items in listed for each in items]
         return [settings for each in paths for settings in written_in(self.tree, each)]
 
-    def _references(self, path: str, written: Written) -> Iterator[Reference]:
+    def _references(self, path: str, written: Located) -> Iterator[Reference]:
         for field in (*_PATH_FIELDS, *PATCH_FIELDS, *GENERATOR_FIELDS, "replacements"):
             for entry in written.field(field).items():
                 if entry.text and not _is_inline(entry.text):
@@ -106,7 +106,7 @@ class Kustomizations:
                     yield from (self._reference(path, field, x) for x in _paths_in(holder))
         yield from (self._reference(path, "", x) for x in _paths_in(written.field("openapi")))
 
-    def _reference(self, path: str, field: str, entry: Written) -> Reference:
+    def _reference(self, path: str, field: str, entry: Located) -> Reference:
         target = path_from(path, entry.text)
         if self.tree.file(target):
             return Reference(field, entry, "file", target)
@@ -121,14 +121,14 @@ def _is_inline(entry: str) -> bool:
     return "\n" in entry or entry.startswith("{")
 
 
-def _paths_in(holder: Written) -> Iterator[Written]:
+def _paths_in(holder: Located) -> Iterator[Located]:
     for pointer, value in leaves(mapping(holder.value)):
         keys = [step for step in pointer if isinstance(step, str)]
         if isinstance(value, str) and keys[-1] in _PATH_KEYS and not _FIELD_KEYS.match(keys[0]):
             # A generator's file may be given as KEY=PATH.
             path = value.split("=", 1)[-1] if keys[-1] == "files" else value
             if path and not _is_inline(path):
-                yield Written(path, holder.at(*pointer).place_of)
+                yield Located(path, holder.at(*pointer).place_of)
 
 
 def files_read(closure: list[Kustomization]) -> list[str]:

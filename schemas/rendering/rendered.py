@@ -14,8 +14,8 @@ from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, mapping, sequence
 from schemas.loaders import InputFile
+from schemas.rendering.located import Located, Place
 from schemas.rendering.tasks import Origin, Tool, Trace
-from schemas.rendering.written import Place, Written
 
 _INDEX = re.compile(r"\[\d+\]")
 
@@ -42,9 +42,9 @@ class RenderedObject(NamedTuple):
     document: Document
     origins: list[Origin]
 
-    def written(self, origin: Origin) -> Written:
+    def written(self, origin: Origin) -> Located:
         value = self.document.value
-        return Written(value, lambda pointer: origin.trace(value, _present(value, pointer)).place)
+        return Located(value, lambda pointer: origin.trace(value, _present(value, pointer)).place)
 
 
 class _Fault(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding
 from schemas.json_types import JsonValue
-from schemas.rendering.written import Place
+from schemas.rendering.located import Place
 
 Tool = Literal["kustomize", "flux", "helm"]
 

@@ -14,7 +14,9 @@ UPLOADS = {"dry-run": {"files": FILES}, "diff": SIDES | {"manifests": FILES, "ga
 @pytest.mark.parametrize("route", UPLOADS)
 def test_the_server_runs_no_program_on_uploads(client, monkeypatch, route):
     started = []
-    monkeypatch.setattr(subprocess.Popen, "__init__", lambda _, command, **__: started.append(command))
+    monkeypatch.setattr(
+        subprocess.Popen, "__init__", lambda _, command, **__: started.append(command)
+    )
     for asked, status in (({}, 200), ({"render": True}, 400)):
         reply = client.post(f"/api/v1/{route}/", UPLOADS[route] | asked, "application/json")
         assert (reply.status_code, started) == (status, [])

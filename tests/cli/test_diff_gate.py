@@ -106,7 +106,9 @@ def test_an_overlay_is_judged_as_it_is_patched(gate, option):
 @pytest.mark.parametrize("option", ["", "--render"])
 def test_a_base_of_many_overlays_is_listed_once(gate, option):
     tool("kustomize")
-    tops = {f"apps/{x}/kustomization.yaml": f"resources: [../base]\nnamePrefix: {x}\n" for x in "ab"}
+    tops = {
+        f"apps/{x}/kustomization.yaml": f"resources: [../base]\nnamePrefix: {x}\n" for x in "ab"
+    }
     files = {"apps/base/kustomization.yaml": "resources: [a.yaml]\n", "apps/base/a.yaml": FINE}
     files["apps/base/a.yaml"] = FINE.replace("  size: 1\n", "")
     assert harms(gate(files | tops, f"--json {option}")) == [("changed", "apps/base/a.yaml", 5)]
@@ -132,7 +134,9 @@ def test_kubernetes_is_judged_by_each_releases_own_versions_and_rules(gate):
 
 def test_a_chart_is_rendered_for_the_new_release(gate):
     tool("helm")
-    version = '{{ ternary "v1" "v1beta3" (semverCompare ">=1.32" .Capabilities.KubeVersion.Version) }}'
+    version = (
+        '{{ ternary "v1" "v1beta3" (semverCompare ">=1.32" .Capabilities.KubeVersion.Version) }}'
+    )
     files = CHART | {
         "apps/chart/templates/follows.yaml": FLOW_SCHEMA % version,
         "apps/chart/templates/stays.yaml": FLOW_SCHEMA % "v1beta3",

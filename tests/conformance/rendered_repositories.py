@@ -63,7 +63,10 @@ def differs_from_kustomize(build):
     ran = subprocess.run([*command, Path(build.file).parent], capture_output=True, text=True)
     theirs = [each.value for each in read_documents(ran.stdout, "")]
     ours = [each.value for each in build.documents]
-    return (bool(ran.returncode), sorted(map(_key, theirs))) != (build.failed, sorted(map(_key, ours)))
+    return (bool(ran.returncode), sorted(map(_key, theirs))) != (
+        build.failed,
+        sorted(map(_key, ours)),
+    )
 
 
 def _key(value):

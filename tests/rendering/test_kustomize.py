@@ -133,7 +133,9 @@ def test_a_remote_file_is_fetched_and_its_fault_is_at_the_line_that_names_it(mon
         Thread(target=server.serve_forever, args=(0.01,)).start()
         entry = f"- http://127.0.0.1:{server.server_port}/web.yaml"
         try:
-            rendered = built({"far/kustomization.yaml": f"resources:\n{entry}\n", TOP: "bases: [../far]"})
+            rendered = built(
+                {"far/kustomization.yaml": f"resources:\n{entry}\n", TOP: "bases: [../far]"}
+            )
         finally:
             server.shutdown()
     assert faults(rendered) == [("far/kustomization.yaml", entry)]

@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Written:
+class Located:
     """A value in a file, in a string in a file, or made of several such values."""
 
     value: JsonValue
@@ -31,15 +31,15 @@ class Written:
     place_of: Callable[[Pointer], Place]
 
     @classmethod
-    def of(cls, document: Document) -> Written:
+    def of(cls, document: Document) -> Located:
         def place_of(pointer: Pointer) -> Place:
             return Place(document.file, document.line_of(*pointer), document.column_of(*pointer))
 
         return cls(document.value, place_of)
 
     @classmethod
-    def made_of(cls, parts: Mapping[str, Written] | Sequence[Written], place: Place) -> Written:
-        steps: dict[str | int, Written] = {}
+    def made_of(cls, parts: Mapping[str, Located] | Sequence[Located], place: Place) -> Located:
+        steps: dict[str | int, Located] = {}
         value: JsonValue
         if isinstance(parts, Mapping):
             steps.update(parts.items())
@@ -62,39 +62,39 @@ class Written:
     def text(self) -> str:
         return text(self.value)
 
-    def at(self, *steps: str | int) -> Written:
-        return Written(value_at(self.value, steps), lambda rest: self.place_of((*steps, *rest)))
+    def at(self, *steps: str | int) -> Located:
+        return Located(value_at(self.value, steps), lambda rest: self.place_of((*steps, *rest)))
 
-    def field(self, name: str) -> Written:
+    def field(self, name: str) -> Located:
         """As `at`, in any case, which is how kustomize takes its fields' names."""
         return self.at(next((x for x in mapping(self.value) if x.lower() == name.lower()), name))
 
-    def items(self) -> list[Written]:
+    def items(self) -> list[Located]:
         return [self.at(index) for index in range(len(sequence(self.value)))]
 
-    def entries(self) -> dict[str, Written]:
+    def entries(self) -> dict[str, Located]:
         return {key: self.at(key) for key in mapping(self.value)}
 
-    def inline(self) -> list[Written]:
+    def inline(self) -> list[Located]:
         """The documents in a string. One of several lines is taken for a block scalar."""
 
-        def written(document: Document) -> Written:
+        def written(document: Document) -> Located:
             def place_of(pointer: Pointer) -> Place:
                 file, line, _ = self.place
                 below = document.line_of(*pointer) if "\n" in self.text else 0
                 return Place(file, line and line + below)
 
-            return Written(document.value, place_of)
+            return Located(document.value, place_of)
 
         with suppress(InputError):
             return list(map(written, read_documents(self.text, "")))
         return []
 
 
-def written_in(tree: FileTree, path: str) -> list[Written]:
+def written_in(tree: FileTree, path: str) -> list[Located]:
     """A file's documents. One that cannot be read has none, and the program that builds says so."""
     with suppress(InputError):
-        return list(map(Written.of, tree.documents(path)))
+        return list(map(Located.of, tree.documents(path)))
     return []
 
 
