@@ -1,6 +1,7 @@
 """The `diff` command."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
@@ -24,6 +25,9 @@ from explorer.services.failing import failing_on
 from schemas.diff.reports import REPORT_FORMATS, as_findings, write_report
 from schemas.kustomization import on_disk
 from schemas.reports import FORMATS
+
+if TYPE_CHECKING:
+    from schemas.rendering import Renderer
 
 
 @job_command(DiffRequest)
@@ -83,9 +87,7 @@ def diff(
         else:
             old, new = sides_named(old_name, new_name, request.preview_options(), catalog)
         request = replace(request, old=old, new=new)
-        renderer = None
-        if render:
-            from explorer.rendering import render as renderer
+        renderer = _renderer() if render else None
         comparison = service.diff(request, catalog, as_json or form in FORMATS, on_disk, renderer)
     if as_json:
         print_json(failing_on(fail_on(), comparison.to_json()))
@@ -99,3 +101,9 @@ def diff(
         print_findings(comparison.listed_findings)
         print_coverage(comparison.conclusion)
     return int(not failing_on(fail_on(), comparison.conclusion)["passed"])
+
+
+def _renderer() -> "Renderer":
+    from explorer.rendering import render
+
+    return render

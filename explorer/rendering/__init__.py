@@ -13,7 +13,7 @@ from schemas.rendering.planning import rendered
 def render(
     files: Sequence[InputFile], release: Release, is_excluded: Callable[[str], bool] | None = None
 ) -> Rendered:
-    """Builds what starts among the files. Flux builds nothing whose name `is_excluded`."""
+    """Builds what starts among the files. An excluded file only tells what is a base."""
     programs = Programs()
     result = rendered(files, release, programs.run, is_excluded or (lambda _: False))
     return replace(result, answers_as=programs.versions())

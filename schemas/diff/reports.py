@@ -11,7 +11,7 @@ from schemas.diff.accepted_changes import write_accepted
 from schemas.diff.changes import STATUSES, Change, Comparison, Example, ManifestImpact
 from schemas.diff.grouping import Difference, Row, Section, sections
 from schemas.documents import write_yaml
-from schemas.findings import FindingJson
+from schemas.findings import Finding, FindingJson
 from schemas.json_types import JsonObject, mapping
 from schemas.reports import FORMATS, code_block, code_span, findings_in, full_message
 
@@ -303,7 +303,7 @@ def as_findings(comparison: Comparison) -> list[FindingJson]:
                 finding = first.code.at(message, file=file, line=first.line, path=path)
                 severity = "info" if first.accepted or is_gate else "error"
                 found.append(finding.to_json() | {"severity": severity, "side": first.side})
-    severities = {}
+    severities: dict[Finding, str] = {}
     for impact in comparison.manifests or ():
         if impact.outcome not in ("invalid", "skipped"):
             severity = "error" if is_gate and impact.is_harmed else "warning"

@@ -73,13 +73,13 @@ class Upgrade:
 
     def _rendered(self, manifests: Manifests, release: Release) -> Rendered | None:
         """A chart is rendered as it will be after the upgrade."""
-        files = [each for each in manifests.files if not manifests.is_excluded(each.name)]
         if manifests.render:
-            return manifests.render(files, release, manifests.is_excluded)
+            return manifests.render(manifests.files, release, manifests.is_excluded)
         if not self.is_gate:
             return None
         from schemas.rendering.followed import followed
 
+        files = [each for each in manifests.files if not manifests.is_excluded(each.name)]
         return followed(files, manifests.beside, manifests.is_excluded)
 
     def _older_releases(self) -> Iterator[Finding]:

@@ -67,7 +67,7 @@ SOURCE_ELSEWHERE = Code(
 NOT_BUILT = Code(
     "render-skipped",
     "info",
-    "A component or a library chart is built only as a part of something else, and nothing among "
-    "the files uses this one.",
+    "A base, a component or a library chart is built only as a part of something else, and nothing "
+    "that was built uses this one.",
     gap="skipped",
 )

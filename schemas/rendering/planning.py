@@ -24,12 +24,10 @@ from schemas.rendering.helm_tasks import Settings, chart_task, release_settings
 from schemas.rendering.kustomize_tasks import KustomizeTask, flux_task, kustomization_task
 from schemas.rendering.located import Located, written_in
 from schemas.rendering.outputs import Outputs, Result, rendered_of
-from schemas.rendering.references import RESOURCE_FIELDS, Kustomizations, files_read
+from schemas.rendering.references import RESOURCE_FIELDS, Kustomization, Kustomizations, files_read
 from schemas.rendering.rendered import Rendered
 from schemas.rendering.tasks import Run, Task
 
-# An overlay in a folder of such a name is deployed, even if another builds on it.
-_DEPLOYED = ("overlays", "envs", "environments", "clusters")
 # A kustomization with no other fields leaves its bases' objects as they are.
 _GATHERING = {"apiversion", "kind", "metadata", "sortoptions", "buildmetadata", *RESOURCE_FIELDS}
 _MOST_ROUNDS = 20
@@ -63,6 +61,8 @@ class _Planner:
         self._sources = FluxSources(disk.tree, disk)
         self._findings: list[Finding] = []
         self._unbuilt: set[str] = set()
+        # The excluded overlays, with their bases, which may not be whole by themselves.
+        self._left_out: list[Kustomization] = []
 
     def rendered(self, release: Release) -> Rendered:
         tops = list(map(self._task, self._tops()))
@@ -70,7 +70,7 @@ class _Planner:
         built = _consumed(results)
         results += self._outputs.of([x for x in tops if _name(x) not in built])
         results += self._parts_of_failures(results)
-        self._note_unused_components(_consumed(results))
+        self._note_unbuilt(_consumed(results))
         results += self._outputs.of(self._chart_tasks(results, release))
         return rendered_of(results, self._findings, frozenset(self._unbuilt))
 
@@ -78,19 +78,27 @@ class _Planner:
         return kustomization_task(self._reader, path, bool(self._sources.objects))
 
     def _tops(self) -> list[str]:
-        given = [self._reader.at(path) for path in self._disk.given_named(*NAMES)]
+        given = list(map(self._reader.at, self._disk.given_named(*NAMES)))
         # Flux's Kustomization is an object, and often lives in a file of that name.
         given = [x for x in given if "fluxcd.io" not in x.written.field("apiVersion").text]
         used = {path for each in given for x in self._reader.closure(each) for path in x.named()}
-        tops = {
-            each
-            for each in given
-            if each.path not in used or _is_deployed(each.path, each.named(*RESOURCE_FIELDS))
-        }
+        unused = [each for each in given if each.path not in used]
         # Those in a cycle are used, though by no top. kustomize then says what is wrong.
-        reached = {x.path for each in tops for x in self._reader.closure(each)}
-        whole = (each for each in given if not each.is_component)
-        return [each.path for each in whole if each in tops or each.path not in reached]
+        reached = {x.path for each in unused for x in self._reader.closure(each)}
+        pending = [*unused, *(each for each in given if each.path not in reached)]
+        tops: dict[str, None] = {}
+        seen = set()
+        for each in pending:
+            if each.path in seen or each.is_component:
+                continue
+            seen.add(each.path)
+            if not self._is_excluded(self._tree.name(each.path)):
+                tops[each.path] = None
+            elif _only_gathers(each):
+                pending += map(self._reader.at, each.named(*RESOURCE_FIELDS))
+            else:
+                self._left_out += self._reader.closure(each)
+        return list(tops)
 
     def _flux_results(self, tops: list[KustomizeTask]) -> list[Result]:
         """A Flux Kustomization counts as its own build gives it, since that can patch it."""
@@ -137,11 +145,13 @@ class _Planner:
 
     def _written(self, group_kind: tuple[str, str], consumed: frozenset[str]) -> list[_Owner]:
         """The objects in files that no build reads."""
+        unsent = consumed | names_of(self._tree, files_read(self._left_out))
         return [
             _Owner(each, Located.of(each.document).at(*each.pointer))
             for each in self._sources.objects
             if each.group_kind == group_kind
-            and posixpath.normpath(each.document.file) not in consumed
+            and posixpath.normpath(each.document.file) not in unsent
+            and not self._is_excluded(each.document.file)
         ]
 
     def _flux_task(self, owner: _Owner) -> Task | Finding | None:
@@ -180,15 +190,20 @@ class _Planner:
             found += (each for each in results if each.ending == "built" or each.findings)
         return found
 
-    def _note_unused_components(self, consumed: frozenset[str]) -> None:
+    def _note_unbuilt(self, consumed: frozenset[str]) -> None:
         for each in map(self._reader.at, self._disk.given_named(*NAMES)):
             if each.is_component and not names_of(self._tree, [each.path]) <= consumed:
-                self._skip(each.written, "No kustomization uses this component.")
                 whole = each.named(*RESOURCE_FIELDS, leads_to="file")
-                self._unbuilt |= names_of(self._tree, set(files_read([each])).difference(whole))
+                paths = set(files_read([each])).difference(whole)
+                self._skip(paths, consumed, "No kustomization that was built uses this component.")
+        self._skip(files_read(self._left_out), consumed, "Only an excluded overlay uses it.")
 
-    def _skip(self, written: Located, message: str) -> None:
-        self._findings.append(codes.NOT_BUILT.at(message, file=written.place.file))
+    def _skip(self, paths: Iterable[str], consumed: frozenset[str], message: str) -> None:
+        given = {posixpath.normpath(file.name): file.name for file in self._tree.given}
+        for path in sorted(names_of(self._tree, paths) - consumed - self._unbuilt):
+            if path in given and not self._is_excluded(given[path]):
+                self._unbuilt.add(path)
+                self._findings.append(codes.NOT_BUILT.at(message, file=given[path]))
 
     def _chart_tasks(self, results: list[Result], release: Release) -> list[Task]:
         """A chart that a HelmRelease installs may be whole only with that one's values."""
@@ -196,7 +211,8 @@ class _Planner:
         found = (self._release_task(each, results, release) for each in owners)
         tasks = [each for each in found if each]
         folders = map(posixpath.dirname, self._disk.given_named(CHART_FILE))
-        charts = [Chart(self._disk, folder) for folder in folders]
+        kept = (x for x in folders if not self._is_excluded(self._tree.name(f"{x}/{CHART_FILE}")))
+        charts = [Chart(self._disk, folder) for folder in kept]
         used = frozenset().union(*(task.consumed for task in tasks))
         for chart in charts:
             inner = (x for x in chart.paths() if x.endswith(f"/{CHART_FILE}"))
@@ -207,8 +223,7 @@ class _Planner:
             if names_of(self._tree, [f"{chart.folder}/{CHART_FILE}"]) <= used:
                 continue
             if chart.is_library:
-                self._skip(chart.written(CHART_FILE), "No chart uses this library.")
-                self._unbuilt |= names_of(self._tree, chart.paths_read())
+                self._skip(chart.paths_read(), frozenset(), "No chart uses this library.")
             else:
                 tasks.append(chart_task(chart, release, Settings()))
         return tasks
@@ -259,9 +274,8 @@ class _Planner:
         return None
 
 
-def _is_deployed(path: str, bases: list[str]) -> bool:
-    *_, parent, folder, _ = ("", "", *path.split("/"))
-    return bool(bases) and parent in _DEPLOYED and folder not in ("base", "common")
+def _only_gathers(kustomization: Kustomization) -> bool:
+    return {name.lower() for name in mapping(kustomization.written.value)} <= _GATHERING
 
 
 def _is_dependency(path: str, folder: str) -> bool:
@@ -289,5 +303,5 @@ def _gathered(task: Task) -> Iterator[str]:
     """The names of the bases of a kustomization that changes nothing in them."""
     if isinstance(task, KustomizeTask) and task.tool == "kustomize":
         top = task.closure[-1]
-        if {name.lower() for name in mapping(top.written.value)} <= _GATHERING:
+        if _only_gathers(top):
             yield from (posixpath.normpath(task.reader.tree.name(x)) for x in top.named())

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from schemas.apiserver.release import Release
 from schemas.documents import Document, Pointer
+from schemas.documents.codes import DUPLICATE_KEY
 from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, mapping, sequence
@@ -136,6 +137,9 @@ class Rendered:
     def _moved(self, finding: Finding, place: Place) -> Finding:
         # An edit is to the rendered text, which is in no file.
         fixes = tuple(replace(fix, edits=()) for fix in finding.fixes)
+        # helm sends JSON, so no server sees a key that a template repeats.
+        if finding.code.name == DUPLICATE_KEY.name:
+            finding = replace(finding, code=DUPLICATE_KEY)
         file, line, column = place
         return self._named(replace(finding, file=file, line=line, column=column, fixes=fixes))
 
@@ -156,7 +160,7 @@ def made_up_name(number: int) -> str:
 
 
 class Renderer(Protocol):
-    """Builds what starts among the files. Only the command has one."""
+    """Builds what starts among the files, less the excluded ones. Only the command has one."""
 
     def __call__(
         self,

@@ -123,7 +123,9 @@ def _judgement(outcome, reply):
     if not errors:
         return "only the server refuses"
     causes = (reply.body.get("details") or {}).get("causes") or ()
-    theirs = {each.get("field", "").replace("<nil>", "") for each in causes}
+    # That the rules were not run, after another error, is no error of the object's.
+    faults = (each for each in causes if "rules were not checked" not in each["message"])
+    theirs = {each.get("field", "").replace("<nil>", "") for each in faults}
     is_same = reply.status != _INVALID or theirs == {each.server_path or "" for each in errors}
     return "both refuse" if is_same else "both refuse, at other fields"
 

@@ -105,6 +105,10 @@ def test_a_manifest_that_only_lies_beside_a_chart_is_left_to_be_tried():
     assert built(files | {"examples/a.yaml": CONFIG_MAP}).consumed == set(files)
 
 
+def test_a_repeated_key_is_no_error_as_helm_sends_only_the_last():
+    assert faults(built(edited(HELPERS, "tier: front", "tier: a\ntier: b"))) == []
+
+
 def test_a_chart_sees_the_kinds_that_the_release_serves():
     asking = (
         'data: {has: "{{ .Capabilities.APIVersions.Has "policy/v1/PodDisruptionBudget" }} '

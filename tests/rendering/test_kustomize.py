@@ -47,10 +47,25 @@ def test_a_base_and_a_component_are_built_only_inside_their_overlay():
     assert "annotations" not in values(rendered, "Deployment")[0]["metadata"]
 
 
+def test_what_only_an_excluded_overlay_completes_is_skipped():
+    files = {
+        **BASE,
+        "base/web.yaml": DEPLOYMENT.replace("          image: nginx\n", ""),
+        TOP: PATCHED,
+        "prod/patch.yaml": patch("        - {name: web, image: nginx}\n"),
+        "other/kustomization.yaml": "resources: [a.yaml]\n",
+        "other/a.yaml": CONFIG_MAP,
+        "all/kustomization.yaml": "resources: [../prod, ../other]\n",
+    }
+    rendered = built(files, is_excluded=lambda name: name.startswith(("prod/", "all/")))
+    assert faults(rendered) == [(name, "render-skipped") for name in BASE]
+    assert [each.title for each in rendered.builds] == ["other"]
+
+
 def test_an_unused_component_is_skipped_and_its_patch_is_no_manifest():
     files = {"kustomization.yaml": "kind: Component\npatches: [{path: a.yaml}]\n", "a.yaml": "{}"}
     rendered = built(files)
-    assert (codes(rendered), rendered.builds) == (["render-skipped"], [])
+    assert (codes(rendered), rendered.builds) == (["render-skipped"] * 2, [])
     assert rendered.consumed == set(files)
 
 
