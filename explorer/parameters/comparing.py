@@ -1,6 +1,7 @@
 """The parameters of a comparison."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from rest_framework import serializers
@@ -36,3 +37,10 @@ class DiffParameters(JobParameters[DiffRequest], ReportParameters):
         allow_blank=True,
         help_text="Answer for people, for a pull request, for CI, or with entries for accept.",
     )
+
+    def values(self) -> dict[str, Any]:
+        """Manifests are a folder's if any of their names has a folder."""
+        values = super().values()
+        if any("/" in file.name for file in values["manifests"]):
+            values["manifests"] = [replace(x, is_in_folder=True) for x in values["manifests"]]
+        return values

@@ -1,13 +1,19 @@
 import { Workspace } from "../editor/editor.js";
-import { byId, live, onFilesChosen, onRemoveClicked, openPage, textOf } from "../editor/live.js";
+import { byId, live, onFilesChosen, onRemoveClicked, openPage, say, textOf, undoable } from "../editor/live.js";
 import { optionsState, restoreOptions } from "../editor/options.js";
+import { chosenFolder } from "../review/folders.js";
 
 const SIDES = ["old", "new"];
 const ACCEPTED = "accepted.yaml";
 // As the browser names a second download, or as such a file begins.
 const isAccepted = ([name, text]) => /^accepted( ?\(\d+\))?\.ya?ml$/.test(name) || /^- \{?code:/m.test(text);
+const IN_A_REPOSITORY = /\.(ya?ml|json)$|(^|\/)(Kustomization|\.sourceignore)$/;
+const MOST_TABS = 12;
 const filled = (files) => Object.fromEntries(Object.entries(files).filter(([, text]) => text.trim()));
 const orNone = (files) => (Object.keys(files).length ? files : undefined);
+
+// The manifests of a large folder. Only those that someone looks at get a tab.
+let folder = {};
 
 const sides = Object.fromEntries(SIDES.map((side) => [side, new Workspace(changed, `${side}-`, `The ${side} side`)]));
 const more = new Workspace(changed, "", "Manifests and accepted changes");
@@ -23,7 +29,7 @@ function state() {
     only: [...byId("category").value.split(","), byId("breaking").checked && "breaking"].filter(Boolean),
     versions: versions.every(Boolean) ? versions : undefined,
     descriptions: byId("descriptions").checked,
-    manifests: orNone(filled(manifests)),
+    manifests: orNone(filled({ ...folder, ...manifests })),
     accept: orNone(filled({ [ACCEPTED]: accepted })),
     patch: orNone(filled({ "patch.yaml": byId("patch").value })),
   };
@@ -62,11 +68,32 @@ function restore(given, { aside: putAway } = {}) {
   offer(byId("category"), categories.join(","), `Only ${categories.join(" and ")} changes`);
   byId("breaking").checked = only.includes("breaking");
   byId("descriptions").checked = given.descriptions;
-  more.replaceAll({ ...(given.manifests ?? { "manifests.yaml": "" }), [ACCEPTED]: textOf(given.accept) });
-  restoreOptions(given);
+  showManifests(given.manifests ?? { "manifests.yaml": "" }, textOf(given.accept));
+  const gate = given.gate === "manifests" ? given.gate : "";
+  restoreOptions({ ...given, gate });
   byId("patch").value = textOf(given.patch);
   byId("models").open = [...byId("models").querySelectorAll("[data-option], textarea")].some((each) => (each.type === "checkbox" ? each.checked : each.value));
-  byId("more").open = Boolean(given.manifests || given.accept || given.gate);
+  byId("more").open = Boolean(given.manifests || given.accept || gate);
+}
+
+function showManifests(files, accepted) {
+  const entries = Object.entries(files);
+  folder = entries.length > MOST_TABS ? files : {};
+  byId("close-folder").hidden = !orNone(folder);
+  byId("remove-file").hidden = Boolean(orNone(folder));
+  more.replaceAll({ ...(orNone(folder) ? Object.fromEntries(entries.slice(0, 1)) : files), [ACCEPTED]: accepted });
+}
+
+async function openFolder(found) {
+  if (!found.length) return say("There is no YAML or JSON in that.");
+  try {
+    // The server knows a folder's files by the folders in their names.
+    const top = found.some(([path]) => path.includes("/")) ? "" : "./";
+    const files = await Promise.all(found.map(async ([path, file]) => [top + path, await file.text()]));
+    undoable(`Opened ${files.length} file${files.length === 1 ? "" : "s"}.`, () => showManifests(Object.fromEntries(files), more.files[ACCEPTED]));
+  } catch {
+    say("A file in that folder cannot be read.");
+  }
 }
 
 function changed() {
@@ -99,10 +126,17 @@ for (const side of SIDES) {
   onRemoveClicked(byId(`${side}-remove`), sides[side]);
 }
 onFilesChosen(byId("open"), openMore);
+byId("open-folder").addEventListener("change", ({ target: input }) => {
+  if (input.files.length) openFolder(chosenFolder(input, IN_A_REPOSITORY));
+  input.value = "";
+});
+byId("close-folder").addEventListener("click", () => undoable("Closed the folder.", () => showManifests({ "manifests.yaml": "" }, more.files[ACCEPTED])));
 onRemoveClicked(byId("remove-file"), more);
 for (const id of ["options", "models", "gate", "exclude"]) byId(id).addEventListener("input", changed);
 byId("findings").addEventListener("click", ({ target }) => {
   if (target.dataset.follow) follow(target);
+  const { file } = target.dataset;
+  if (Object.hasOwn(folder, file) && !more.session(file)) more.update({ [file]: folder[file] });
   if (!("unfilter" in target.dataset)) return;
   byId("category").value = "";
   byId("breaking").checked = false;

@@ -174,3 +174,18 @@ def test_the_gate_on_manifests_decides_the_verdict(page):
     choose(page, "#open", mine=MANIFEST)
     expect(status).to_contain_text("The upgrade harms 1 of 1 object tried")
     assert "<failure" in downloaded(page, "As JUnit")
+
+
+def test_a_folder_of_manifests_is_judged_and_a_harmed_file_opens(page, tmp_path):
+    (tmp_path / "apps").mkdir()
+    for count in range(14):
+        (tmp_path / f"apps/{count}.yaml").write_text(MANIFEST.replace("slow", "fast"))
+    (tmp_path / "apps/slow.yaml").write_text(MANIFEST)
+    (tmp_path / "settings.yaml").write_text("no: manifest\n")
+    status = compare(page, WIDGET, NARROWER)
+    page.get_by_text("Try your manifests").click()
+    page.get_by_label("Fail on").select_option("manifests")
+    page.locator("#open-folder").set_input_files(tmp_path)
+    expect(status).to_contain_text("The upgrade harms 1 of 15 objects tried")
+    page.get_by_role("button", name="apps/slow.yaml:1").click()
+    expect(page.locator("#editor")).to_contain_text("mode: slow")
