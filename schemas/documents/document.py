@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import yaml
 from yaml import _yaml
 
 from schemas.documents import scalars
+from schemas.documents.block_yaml import Unusual, block_offset
 from schemas.findings import Finding
 from schemas.json_types import JsonValue
 
 Pointer = tuple[str | int, ...]
+# In a longer text, a search for each place could take longer than finding them all.
+_LONGEST_SEARCHED = 20_000
 _Mark = yaml.Mark | _yaml.Mark
 
 
@@ -28,20 +31,37 @@ class Document:
     findings: tuple[Finding, ...] = ()
     text: str = ""
     text_line: int = 1
+    # The text that `read_block` read. While that is the document's, places are quick to find.
+    block_text: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def line_of(self, *pointer: str | int) -> int:
         """The line of the key or item at `pointer`, or of its nearest ancestor that was written."""
-        line, children = self.line, self._spans
-        for step in pointer:
-            if step not in children:
-                break
-            line, children = children[step].start.line + self.text_line, children[step].children
-        return line
+        return self.position_of(pointer)[0]
 
     def column_of(self, *pointer: str | int) -> int | None:
         """The column, from 1, of what `line_of` finds. None for the document itself."""
-        spans = (self.span_of(*pointer[:count]) for count in range(len(pointer), 0, -1))
-        return next((span[1] for span in spans if span), None)
+        return self.position_of(pointer)[1]
+
+    def position_of(self, pointer: Pointer) -> tuple[int, int | None]:
+        """`line_of` and `column_of` at once."""
+        text = self.text
+        if not pointer:
+            return self.line, None
+        if text is self.block_text and len(text) <= _LONGEST_SEARCHED:
+            try:
+                if (at := block_offset(text, pointer)) is None:
+                    return self.line, None
+                return self.text_line + text.count("\n", 0, at), at - text.rfind("\n", 0, at)
+            except Unusual:
+                pass
+        span, children = None, self._spans
+        for step in pointer:
+            if step not in children:
+                break
+            span, children = children[step], children[step].children
+        if span is None:
+            return self.line, None
+        return span.start.line + self.text_line, span.start.column + 1
 
     def span_of(self, *pointer: str | int) -> tuple[int, int, int, int] | None:
         """Line and column of the start of a key or item, then of its value's end. All from 1."""

@@ -34,12 +34,13 @@ _STAND_INS = (
     ),
 )
 _HEAD = 2000
+_USUAL_STARTS = ("apiVersion:", "kind:", "#", "---")
 
 
 def refuse_stand_in(text: str, file: str) -> None:
     """Refuses what a failed download or checkout leaves in a file's place."""
     head = text[:_HEAD].lstrip()
-    for sign, what in _STAND_INS:
+    for sign, what in () if head.startswith(_USUAL_STARTS) else _STAND_INS:
         if re.match(sign, head):
             said = f" (`{head.strip()}`)" if head[0].isdigit() else ""
             message = f"In place of its content, the file holds {what}{said}."

@@ -5,7 +5,7 @@ import re
 
 Scalar = bool | int | float | str | None
 
-_WORDS: dict[str, Scalar] = {
+WORDS: dict[str, Scalar] = {
     **dict.fromkeys(("y", "Y", "yes", "Yes", "YES", "on", "On", "ON"), True),
     **dict.fromkeys(("n", "N", "no", "No", "NO", "off", "Off", "OFF"), False),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -26,8 +26,8 @@ _INT64 = 2**63
 
 def resolve(text: str) -> Scalar:
     """The value of a scalar that is written without quotes."""
-    if text in _WORDS:
-        return _WORDS[text]
+    if text in WORDS:
+        return WORDS[text]
     if text[0] not in _NUMBER_START or (text[0] == "." and not _FRACTION.fullmatch(text)):
         return text
     digits = text.replace("_", "")

@@ -12,6 +12,7 @@ from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, Se
 from schemas import limits
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import codes, scalars
+from schemas.documents.block_yaml import Unusual, read_block
 from schemas.documents.document import Document
 from schemas.documents.parse_budget import ParseBudget
 from schemas.findings import Code, Finding, InputError
@@ -57,6 +58,36 @@ def read_yaml(
     resolve: Callable[[str], JsonValue] = scalars.resolve,
 ) -> Document | None:
     """Reads the text of one document. None if it holds nothing."""
+    if resolve is scalars.resolve:
+        try:
+            value, skipped = read_block(text, _read_lines)
+        except Unusual:
+            pass
+        else:
+            lines = first_line + skipped, first_line + text.count("\n")
+            return Document(value, file, *lines, (), text, first_line, block_text=text)
+    return read_events(text, file, budget, first_line, resolve)
+
+
+def _read_lines(text: str) -> JsonValue:
+    try:
+        document = read_events(text, "", budget := ParseBudget())
+    except InputError:
+        raise Unusual from None
+    # An alias counts against the budget of the whole input.
+    if document is None or document.findings or budget.aliased_values:
+        raise Unusual
+    return document.value
+
+
+def read_events(
+    text: str,
+    file: str,
+    budget: ParseBudget,
+    first_line: int = 1,
+    resolve: Callable[[str], JsonValue] = scalars.resolve,
+) -> Document | None:
+    """As `read_yaml`, all by libyaml."""
     try:
         return _Reader(text, file, first_line, budget).read(resolve)
     except yaml.MarkedYAMLError as error:

@@ -19,8 +19,8 @@ class _Item(Document):
     whole: Document
     base: Pointer
 
-    def line_of(self, *pointer: str | int) -> int:
-        return self.whole.line_of(*self.base, *pointer)
+    def position_of(self, pointer: Pointer) -> tuple[int, int | None]:
+        return self.whole.position_of((*self.base, *pointer))
 
     def span_of(self, *pointer: str | int) -> tuple[int, int, int, int] | None:
         return self.whole.span_of(*self.base, *pointer)

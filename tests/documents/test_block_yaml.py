@@ -1,0 +1,22 @@
+import pytest
+
+from schemas import limits
+from tests.documents.block_yaml_check import documents_below, is_read_by_lines, texts
+from tests.environment import shared
+
+
+def test_random_text_is_read_as_libyaml_reads_it():
+    assert sum(map(is_read_by_lines, texts(4000, seed=1))) > 1000
+
+
+def test_real_files_are_read_as_libyaml_reads_them_and_nearly_all_by_lines():
+    folders = [shared("corpus/manifests"), shared("corpus/crds/cert-manager")]
+    by_lines = [is_read_by_lines(each) for each in documents_below(folders) if "kind:" in each]
+    assert sum(by_lines) > 0.9 * len(by_lines)
+
+
+@pytest.mark.parametrize("levels", [80, 150, limits.NESTING, limits.NESTING + 1])
+@pytest.mark.parametrize("inner", [0, 80, 150])
+def test_the_limit_on_nesting_is_the_same(levels, inner):
+    keys = "\n".join(f"{' ' * depth}a:" for depth in range(levels))
+    assert is_read_by_lines(f"{keys} {'[' * inner}{']' * inner}\n") == (max(levels, inner) <= 80)
