@@ -5,7 +5,18 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from benchmarks import admission, catalog, diffs, exports, growth, previews, review, scale
+from benchmarks import (
+    admission,
+    catalog,
+    diffs,
+    exports,
+    growth,
+    previews,
+    repository,
+    review,
+    scale,
+    start,
+)
 from benchmarks.comparison import Comparison, Size
 
 GROUPS: dict[str, Callable[[Path], Iterable[Comparison | Size | scale.Measured]]] = {
@@ -15,6 +26,8 @@ GROUPS: dict[str, Callable[[Path], Iterable[Comparison | Size | scale.Measured]]
     "preview": previews.previewing,
     "review": review.reviewing,
     "admission": admission.admitting,
+    "start": start.starting,
+    "repository": repository.checking,
     "export": exports.exporting,
     "diff": lambda _: diffs.comparing(),
     "growth": growth.growing,

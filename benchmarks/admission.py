@@ -6,10 +6,10 @@ from pathlib import Path
 
 from benchmarks.comparison import Comparison
 from schemas.documents import read_documents
-from schemas.dry_run.files import dry_run_files
 from schemas.dry_run.lookup import Schemas
 from schemas.json_types import JsonValue, mapping
 from schemas.loaders import InputFile, Loaded, files_at, load
+from schemas.repository.job import dry_run_files
 from tests.conformance.apiserver import running
 from tests.environment import shared, tool
 from tests.product import command, serving
