@@ -12,6 +12,7 @@ from schemas.documents import Pointer
 from schemas.findings import Code
 
 _SHOWN_CHARACTERS = 80
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 # The inputs of a merge. For `kubectl apply` the base is the live object, and the patch the new one.
 Side = Literal["base", "patch", "last-applied"]
@@ -78,8 +79,10 @@ def keyed_path(pointer: Pointer) -> str:
 
 
 def _joined(pointer: Pointer, bracketed: type | UnionType) -> str:
-    steps = (f"[{step}]" if isinstance(step, bracketed) else f".{step}" for step in pointer)
-    return "".join(steps).removeprefix(".")
+    path = ""
+    for step in pointer:
+        path += f"[{step}]" if isinstance(step, bracketed) else f".{step}"
+    return path.removeprefix(".")
 
 
 def subject(pointer: Pointer) -> str:
@@ -89,5 +92,5 @@ def subject(pointer: Pointer) -> str:
 
 def shown(value: object) -> str:
     """A value as JSON for a message, cut short if it is long."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _as_json(value)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"

@@ -15,8 +15,6 @@ from schemas.dry_run.summary import verdict_of
 from schemas.json_types import mappings
 from schemas.reports import findings_in
 
-__all__ = ["check", "print_summary", "verdict_word"]
-
 _BAR_WIDTH = 30
 
 

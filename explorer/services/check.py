@@ -13,8 +13,6 @@ from schemas.check.verdict import Checked
 from schemas.findings import InputError
 from schemas.loaders.codes import NOTHING_FOUND
 
-__all__ = ["STRICT", "CheckRequest", "check"]
-
 _ALL = slice(None)
 
 

@@ -39,7 +39,8 @@ class Admission:
     @property
     def malformed(self) -> list[Problem]:
         """The problems after which the server cannot read the object, and checks nothing else."""
-        return [each for each in self.problems if each.code is codes.METADATA_MALFORMED]
+        problems = self.problems
+        return [x for x in problems if x.code is codes.METADATA_MALFORMED] if problems else []
 
     def with_server_fields(self) -> JsonObject:
         """The object as the server validates it: with a generation, and a generated name."""

@@ -7,6 +7,7 @@ import base64
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache
+from itertools import repeat
 
 from schemas.apiserver.go_structs import GoField, GoType
 from schemas.apiserver.object_meta import read_time
@@ -78,19 +79,18 @@ def is_plain(value: JsonValue, go_type: GoType) -> bool:
     if type(value) is str:
         return form in ("string", "int-or-string") or (form == "quantity" and _is_quantity(value))
     if type(value) is dict and form == "struct":
-        fields = go_type.fields
+        fields, texts = go_type.fields, go_type.text_fields
         for name, child in value.items():
-            if (field := fields.get(name)) is None:
-                return False
-            is_text = type(child) is str and field[0].form == "string"
-            if not (is_text or is_plain(child, field[0])):
+            if type(child) is str and name in texts:
+                continue
+            if name not in fields or not is_plain(child, fields[name].type):
                 return False
         return True
     if type(value) is dict and form == "map":
-        fits = all(is_plain(each, go_type.element) for each in value.values())
+        fits = all(map(is_plain, value.values(), repeat(go_type.element)))
         return fits and bool(value) and max(map(len, value)) <= _LONGEST_KEY
     if type(value) is list and form == "list":
-        return bool(value) and all(is_plain(each, go_type.element) for each in value)
+        return bool(value) and all(map(is_plain, value, repeat(go_type.element)))
     if type(value) is int:
         return form in ("integer", "int-or-string", "quantity") and -_INT32 <= value < _INT32
     return type(value) is bool and form == "boolean"
@@ -149,12 +149,11 @@ def held_field(value: JsonValue, field: GoField) -> JsonValue:
 
 
 def _held_struct(value: JsonObject, go_type: GoType) -> JsonObject:
-    fields = go_type.fields
+    fields, texts = go_type.fields, go_type.text_fields
     struct: JsonObject = {}
     for name, child in value.items():
-        if field := fields.get(name):
-            is_text = child and type(child) is str and field[0].form == "string"
-            child = child if is_text else held_field(child, field)
+        if not (type(child) is str and child and name in texts) and name in fields:
+            child = held_field(child, fields[name])
         if child is not None:
             struct[name] = child
     for name, inline in go_type.inline_structs.items():
@@ -172,14 +171,14 @@ def written(value: JsonValue, go_type: GoType, is_stored: bool = True) -> JsonVa
         return value
     if form == "map":
         return {key: written(each, go_type.element, is_stored) for key, each in value.items()}
-    fields, struct = go_type.fields, {}
+    fields, struct = go_type.fields, value.copy()
     for name, child in value.items():
-        if (type(child) is dict or type(child) is list) and (field := fields.get(name)):
-            is_empty = not child and field.type.form in ("list", "map")
-            if is_empty and (field.tags.omits_empty or is_stored):
-                continue
-            child = written(child, field.type, is_stored)
-        struct[name] = child
+        if (type(child) is dict or type(child) is list) and name in fields:
+            below, tags = fields[name]
+            if not child and below.form in ("list", "map") and (is_stored or tags.omits_empty):
+                del struct[name]
+            else:
+                struct[name] = written(child, below, is_stored)
     for name, zero in _never_omitted(go_type):
         struct.setdefault(name, zero)
     return struct

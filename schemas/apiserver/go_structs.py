@@ -83,6 +83,24 @@ class GoType:
             if each.type.form == "struct" and not each.tags.is_pointer
         }
 
+    @lazy
+    def ways_to_lists(self) -> dict[str, GoType]:
+        """The fields that are lists of structs, or structs that may hold one."""
+        return {
+            name: each
+            for name, (each, _) in self.fields.items()
+            if (each.element.form == "struct" if each.form == "list" else each.has_parts)
+        }
+
+    @lazy
+    def has_parts(self) -> bool:
+        """Whether any of its fields is a struct or a list."""
+        return any(each.type.form in ("struct", "list") for each in self.fields.values())
+
+    @lazy
+    def text_fields(self) -> frozenset[str]:
+        return frozenset(name for name, each in self.fields.items() if each.type.form == "string")
+
     def _below(self, node: Node) -> GoType:
         if not (name := node.definition):
             return GoType(node, self._known)

@@ -9,7 +9,7 @@ from schemas.apiserver import codes
 from schemas.apiserver.crd import formats
 from schemas.apiserver.release import Feature, Release
 from schemas.findings import Code
-from schemas.formats import compile_pattern, example_of, pattern_problem
+from schemas.formats import compile_pattern, example_of, is_matched, pattern_problem
 from schemas.formats.table import Checker
 from schemas.json_types import JsonValue
 from schemas.problems import shown
@@ -21,6 +21,7 @@ Fault = tuple[Code, str]
 _UNITS: dict[type, str] = {str: "character", list: "item", dict: "field"}
 _SHOWN_CHOICES = 20
 _EXACT_FLOATS = 2**53 - 1
+_INT32 = 2**31
 _TOLERANCE = 1e-9
 
 
@@ -83,6 +84,11 @@ def _is_choice(value: JsonValue, choice: JsonValue, converts: bool) -> bool:
     return value is not None and identity(value) == identity(choice)
 
 
+def has_size(value: Sized, node: Node) -> bool:
+    least, most = node.sizes[type(value)]
+    return (most is None or len(value) <= most) and (least is None or len(value) >= least)
+
+
 def size_faults(value: Sized, node: Node) -> Iterator[Fault]:
     least, most = node.sizes[type(value)]
     size = len(value)
@@ -93,6 +99,26 @@ def size_faults(value: Sized, node: Node) -> Iterator[Fault]:
         yield codes.TOO_SHORT, f"{counted}, and must have at least {least}"
 
 
+def is_sound_text(value: str, node: Node) -> bool:
+    """Whether a string has its node's length and pattern, which shows sooner than its faults."""
+    if str in node.sizes and not has_size(value, node):
+        return False
+    if not node.pattern:
+        return True
+    pattern = compile_pattern(node.pattern)
+    return pattern is not None and is_matched(pattern, value)
+
+
+def is_sound_integer(value: int, node: Node) -> bool:
+    """Whether an integer is surely within its node's bounds, as every release reads them."""
+    least, most = node.minimum, node.maximum
+    if least is not None and not (type(least) is int and -_INT32 <= least < value):
+        return False
+    if most is not None and not (type(most) is int and value < most < _INT32):
+        return False
+    return -_INT32 <= value < _INT32 and node.multiple_of is None
+
+
 def string_faults(value: str, node: Node, checker: Checker | None) -> Iterator[Fault]:
     # Of the two lengths and the pattern, the server reports only the first that fails.
     if str in node.sizes and (fault := next(size_faults(value, node), None)):
@@ -101,7 +127,7 @@ def string_faults(value: str, node: Node, checker: Checker | None) -> Iterator[F
         if (pattern := compile_pattern(node.pattern)) is None:
             reason = f"it is not RE2 ({pattern_problem(node.pattern)}), so no CRD may have it"
             yield codes.NOT_CHECKED, f"was not checked against its pattern: {reason}"
-        elif not pattern.search(value.encode(errors="replace").decode()):
+        elif not is_matched(pattern, value):
             yield codes.PATTERN_MISMATCH, f"is {shown(value)}, and must match {node.pattern}"
     if checker and not checker(value):
         example = example_of(node.format)

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from schemas.apiserver import codes
 from schemas.documents import Pointer
+from schemas.extensions import LIST_TYPE
 from schemas.json_types import JsonValue, mapping
 from schemas.problems import Problem, keyed_path, object_path, shown
 from schemas.structural.node import Node
@@ -17,7 +18,7 @@ from schemas.structural.walking import containers
 
 def duplicate_problems(value: JsonValue, root: Node) -> Iterator[Problem]:
     """The repeated items of every such list in a value."""
-    for items, node, at in containers(value, root):
+    for items, node, at in containers(value, root, LIST_TYPE):
         if not isinstance(items, list):
             continue
         if node.list_type == "set":
@@ -33,15 +34,21 @@ def _map_problems(items: list[JsonValue], names: list[str], at: Pointer) -> Iter
             message = f"{object_path(here)} must be an object, as its list is of type map."
             yield Problem(codes.DUPLICATE_ITEM, message, here, keyed_path(here))
             return
-    keys = [{name: item[name] for name in names if name in item} for item in map(mapping, items)]
+    keyed = list(map(mapping, items))
+    # The first key mostly tells the items apart by itself.
+    if names and len({identity(item.get(names[0])) for item in keyed}) == len(items):
+        return
+    keys = [{name: item[name] for name in names if name in item} for item in keyed]
     yield from repeats(keys, "has the key", at)
 
 
 def repeats(values: Sequence[JsonValue], verb: str, at: Pointer) -> Iterator[Problem]:
     """A problem for each value that is repeated. The server names only its second place."""
+    if len(values) < 2:
+        return
     counts: Counter[Hashable] = Counter()
     first: dict[Hashable, int] = {}
-    for index, key in enumerate(map(identity, values if len(values) > 1 else ())):
+    for index, key in enumerate(map(identity, values)):
         counts[key] += 1
         first.setdefault(key, index)
         if counts[key] == 2:

@@ -9,9 +9,19 @@ from schemas import formats
 from schemas.apiserver import codes
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.documents import Pointer
+from schemas.extensions import EMBEDDED
 from schemas.findings import Code
 from schemas.formats.names import byte_length
-from schemas.json_types import JsonObject, JsonValue, mapping, names, number, sequence, text
+from schemas.json_types import (
+    JsonObject,
+    JsonValue,
+    mapping,
+    mappings,
+    names,
+    number,
+    sequence,
+    text,
+)
 from schemas.problems import Problem, keyed_path, object_path, shown
 from schemas.server_limits import ANNOTATION_BYTES
 from schemas.structural.node import Node
@@ -79,34 +89,39 @@ def meta_problems(
     release: Release = MODELLED_RELEASE,
 ) -> Iterator[Problem]:
     """Checks metadata that `MetadataReader` has read. A missing name is the caller's concern."""
-    if prefix := text(meta.get("generateName")):
+    if "generateName" in meta and (prefix := text(meta["generateName"])):
         is_segment = rule is formats.path_segment_problems
         phrases = rule(f"{prefix}a" if is_segment else formats.as_prefix(prefix))
         yield from _broken(prefix, phrases, (*at, "generateName"))
     for name, check in (("name", rule), ("namespace", formats.dns_label_problems)):
-        if given := text(meta.get(name)):
-            yield from _broken(given, check(given), (*at, name))
+        if (given := text(meta.get(name))) and (phrases := check(given)):
+            yield from _broken(given, phrases, (*at, name))
     if (number(meta.get("generation")) or 0) < 0:
         yield _problem((*at, "generation"), "must not be negative")
-    yield from _labels(mapping(meta.get("labels")), (*at, "labels"))
-    yield from _annotations(mapping(meta.get("annotations")), (*at, "annotations"))
-    owners = list(map(mapping, sequence(meta.get("ownerReferences"))))
-    yield from _owners(owners, (*at, "ownerReferences"), release)
-    yield from _finalizers(names(meta.get("finalizers")), (*at, "finalizers"))
+    if "labels" in meta:
+        yield from _labels(mapping(meta["labels"]), (*at, "labels"))
+    if "annotations" in meta:
+        yield from _annotations(mapping(meta["annotations"]), (*at, "annotations"))
+    if "ownerReferences" in meta:
+        yield from _owners(mappings(meta["ownerReferences"]), (*at, "ownerReferences"), release)
+    if "finalizers" in meta:
+        yield from _finalizers(names(meta["finalizers"]), (*at, "finalizers"))
     for index, entry in enumerate(sequence(meta.get("managedFields"))):
         yield from _manager(mapping(entry), (*at, "managedFields", index))
 
 
 def _labels(labels: JsonObject, at: Pointer) -> Iterator[Problem]:
-    for key, value in zip(labels, map(text, labels.values()), strict=True):
-        yield from _broken(key, formats.qualified_name_problems(key), at, (key,), "has the key")
-        yield from _broken(value, formats.label_value_problems(value), at, (key,), "has the value")
+    for key, value in labels.items():
+        if phrases := formats.qualified_name_problems(key):
+            yield from _broken(key, phrases, at, (key,), "has the key")
+        if phrases := formats.label_value_problems(text(value)):
+            yield from _broken(text(value), phrases, at, (key,), "has the value")
 
 
 def _annotations(annotations: JsonObject, at: Pointer) -> Iterator[Problem]:
     for key in annotations:
-        phrases = formats.qualified_name_problems(key.lower())
-        yield from _broken(key, phrases, at, (key,), "has the key")
+        if phrases := formats.qualified_name_problems(key.lower()):
+            yield from _broken(key, phrases, at, (key,), "has the key")
     size = sum(byte_length(key + text(value)) for key, value in annotations.items())
     if size > ANNOTATION_BYTES:
         phrase = f"holds {size:,} bytes, and may hold {ANNOTATION_BYTES:,}"
@@ -168,7 +183,7 @@ def update_problems(meta: JsonObject, old: JsonObject) -> Iterator[Problem]:
 
 def embedded_problems(value: JsonValue, root: Node) -> Iterator[Problem]:
     """Checks each embedded resource in a value."""
-    for holder, node, at in containers(value, root):
+    for holder, node, at in containers(value, root, EMBEDDED):
         if node.embedded and isinstance(holder, dict):
             yield from _resource_problems(holder, at)
 

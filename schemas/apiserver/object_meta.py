@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from schemas.apiserver import codes
 from schemas.apiserver.pruning import UnknownField
 from schemas.documents import Pointer
+from schemas.extensions import EMBEDDED
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
 from schemas.problems import Problem, keyed_path, object_path, shown
 from schemas.structural.node import Node
@@ -58,6 +59,20 @@ def read_time(written: str) -> str | None:
         return None
 
 
+def _is_plain(meta: JsonValue) -> bool:
+    """Whether it has only names, labels and annotations, as most has, and reading changes none."""
+    if type(meta) is not dict:
+        return False
+    for name, child in meta.items():
+        go_type = OBJECT_META.get(name)
+        if go_type is _STRING_MAP and type(child) is dict:
+            if set(map(type, child.values())) != {str}:
+                return False
+        elif not (go_type is str and type(child) is str and child):
+            return False
+    return True
+
+
 @dataclass
 class MetadataReader:
     """Rewrites metadata in place, and keeps what it removed and what it could not read."""
@@ -68,7 +83,7 @@ class MetadataReader:
 
     def read_embedded(self, value: JsonValue, root: Node) -> None:
         """Changes the metadata of every embedded resource in `value`."""
-        for holder, node, at in containers(value, root):
+        for holder, node, at in containers(value, root, EMBEDDED):
             if node.embedded and isinstance(holder, dict):
                 self.read_resource(holder, at)
 
@@ -77,7 +92,7 @@ class MetadataReader:
         for name in ("apiVersion", "kind"):
             if not isinstance(resource.get(name, ""), str):
                 self._refuse(resource[name], "a string", (*at, name), len(at))
-        if "metadata" in resource:
+        if "metadata" in resource and not _is_plain(resource["metadata"]):
             meta = resource["metadata"]
             resource["metadata"] = self._read(meta, OBJECT_META, (*at, "metadata"), len(at))
 

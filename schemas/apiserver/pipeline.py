@@ -52,8 +52,8 @@ def admit(
     """
     strategy, given, is_applied = strategy_for(resource), mapping(value), applied is not None
     admission = _read(given, strategy, resource.root, release, is_applied)
-    unreadable = {each.pointer[:1] for each in admission.malformed}
-    if is_applied and resource.has_status and unreadable == {_STATUS}:
+    unreadable = {each.pointer[:1] for each in admission.malformed} if is_applied else None
+    if resource.has_status and unreadable == {_STATUS}:
         # A status that an apply may not write is not even read.
         rest = {name: each for name, each in given.items() if name != "status"}
         admission = _read(rest, strategy, resource.root, release, is_applied)
@@ -113,7 +113,7 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     ):
         given = {"generation": meta.get("generation")}
         admission.problems += metadata.meta_problems(given, formats.path_segment_problems)
-    ignored = [name for name in metadata.SERVER_FIELDS if name in meta]
+    ignored = list(filter(meta.__contains__, metadata.SERVER_FIELDS))
     if kind.scope == "Cluster" and "namespace" in meta:
         ignored.append("namespace")
         message = f"{kind.name} is cluster-scoped, so its namespace is dropped."
@@ -134,6 +134,8 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
 
 def _reset_status(admission: Admission, old: JsonObject) -> None:
     value = admission.object
+    if "status" not in value and "status" not in old:
+        return
     is_given = "status" in value and _STATUS not in admission.defaulted
     # Go's struct is always there, so defaults may be all that it holds.
     defaults = {pointer[1:] for pointer in admission.defaulted if pointer[:1] == _STATUS}
@@ -162,7 +164,11 @@ def _validate(admission: Admission, strategy: Strategy) -> None:
 
 def _size_problems(sent: JsonValue, stored: JsonValue) -> Iterator[Problem]:
     """The worst limit that a request's body or the stored object is past, if any."""
-    sent_bytes, stored_bytes = (as_go_writes(compact(each)) for each in (sent, stored))
+    as_sent, as_stored = compact(sent), compact(stored)
+    # Go's escapes make a byte six at most.
+    if 6 * max(len(as_sent), len(as_stored)) <= ANNOTATION_BYTES:
+        return
+    sent_bytes, stored_bytes = as_go_writes(as_sent), as_go_writes(as_stored)
     for code, size, limit in (
         (codes.TOO_LARGE, sent_bytes, API_REQUEST_BYTES),
         (codes.TOO_LARGE_FOR_ETCD, stored_bytes, ETCD_REQUEST_BYTES),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from schemas.documents import Pointer
 from schemas.json_types import JsonValue
 from schemas.structural.node import Node
+from schemas.structural.walking import Container
 
 RESOURCE_FIELDS = frozenset(("apiVersion", "kind", "metadata"))
 
@@ -25,26 +26,38 @@ class UnknownField(NamedTuple):
 def prune(value: JsonValue, node: Node, resource: bool = False) -> list[UnknownField]:
     """Removes the unknown fields of a value, in place. A `resource` keeps `RESOURCE_FIELDS`."""
     found: list[UnknownField] = []
-
-    def visit(value: JsonValue, node: Node | None, at: Pointer, keep: bool) -> None:
-        keep = keep or (node is not None and node.preserves)
-        if isinstance(value, list):
-            # A list hands its marker down to its items; an object does not.
-            items = node and node.items
-            if items or not keep:
-                for index, item in enumerate(value):
-                    visit(item, items, (*at, index), keep)
-        elif isinstance(value, dict):
-            is_resource = (resource and not at) or (node is not None and node.embedded)
-            for name, child in list(value.items()):
-                if is_resource and name in RESOURCE_FIELDS:
-                    continue
-                if node is not None and (name in node.properties or node.is_map):
-                    if isinstance(child, dict | list):
-                        visit(child, node.field(name), (*at, name), False)
-                elif not (keep or (node is not None and node.keeps(name))):
-                    found.append(UnknownField((*at, name), node))
-                    del value[name]
-
-    visit(value, node, (), False)
+    if type(value) is dict or type(value) is list:
+        _prune(value, node, (), False, resource, found)
     return found
+
+
+def _prune(
+    value: Container,
+    node: Node | None,
+    at: Pointer,
+    keep: bool,
+    is_resource: bool,
+    found: list[UnknownField],
+) -> None:
+    if isinstance(value, list):
+        # A list hands its marker down to its items; an object does not.
+        items, keep = node and node.items, keep or (node is not None and node.preserves)
+        for index, item in enumerate(value) if items or not keep else ():
+            if type(item) is dict or type(item) is list:
+                _prune(item, items, (*at, index), keep, False, found)
+        return
+    properties = node.properties if node else {}
+    own = RESOURCE_FIELDS if is_resource or (node and node.embedded) else ()
+    unknown = []
+    for name, child in value.items():
+        if name in own:
+            continue
+        if name in properties or (node and node.is_map):
+            if type(child) is dict or type(child) is list:
+                below = properties.get(name) or (node and node.values)
+                _prune(child, below, (*at, name), False, False, found)
+        elif not (keep or (node and (node.preserves or node.keeps(name)))):
+            found.append(UnknownField((*at, name), node))
+            unknown.append(name)
+    for name in unknown:
+        del value[name]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Hashable
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from schemas.apiserver.crd.size import compact
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.published_nodes import BuiltinNode, PublishedNode
 from schemas.builtin.resources import is_builtin
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from schemas.cel import Rules
 
 CACHED_KINDS = 256
-_OLD_SELF = re.compile(r'"rule": "(?:[^"\\]|\\.)*?oldSelf')
+_OLD_SELF = re.compile(rb'"rule":"(?:[^"\\]|\\.)*?oldSelf')
 
 _cache: dict[Hashable, Resource] = {}
 _lock = Lock()
@@ -117,12 +117,12 @@ class Resource:
     @cached_property
     def has_transition_rules(self) -> bool:
         """Whether a CEL rule reads oldSelf."""
-        return self.rules is not None and bool(_OLD_SELF.search(json.dumps(self.schema)))
+        return self.rules is not None and bool(_OLD_SELF.search(compact(self.schema)))
 
     @cached_property
     def rules(self) -> Rules | None:
         """The schema's CEL rules, if it has any that can be run."""
-        if self.is_builtin or f'"{RULES}": [{{' not in json.dumps(self.schema):
+        if self.is_builtin or f'"{RULES}":[{{'.encode() not in compact(self.schema):
             return None
         if not (self.is_crd or _has_runnable_rules(self.kind)):
             return None

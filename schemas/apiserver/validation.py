@@ -20,6 +20,9 @@ from schemas.structural.pairing import Pair
 from schemas.structural.values import FREE_STEPS, steps_for
 
 ALTERNATIVES_PER_OBJECT = 1_000_000
+# The scores of a value that has its type, and of such a string.
+_OF_ITS_TYPE = 6
+_PLAIN_TEXT = _OF_ITS_TYPE + 1
 
 
 def validate(
@@ -46,7 +49,8 @@ class Validator:
 
     def problems(self, node: Node, pair: Pair | None = None) -> list[Problem]:
         self.check(self._value, node, (), pair)
-        return list(dict.fromkeys(self.errors + self.notes))
+        found = self.errors + self.notes
+        return list(dict.fromkeys(found)) if found[1:] else found
 
     def checker(self, node: Node) -> Checker | None:
         """The test for a node's format, unless the server takes that format out of the schema."""
@@ -70,6 +74,17 @@ class Validator:
 
     def check(self, value: JsonValue, node: Node, at: Pointer, pair: Pair | None) -> int:
         """Gives the score by which the server picks the nearest of alternatives that all fail."""
+        if type(value) is node.plain_type and pair is None:
+            # Most values have the one type that is asked for, and little else to meet.
+            if type(value) is str:
+                if keywords.is_sound_text(value, node):
+                    return _PLAIN_TEXT
+            elif type(value) is dict and not node.sizes:
+                return _OF_ITS_TYPE + 1 + self._fields(value, node, at, None)
+            elif type(value) is int and keywords.is_sound_integer(value, node):
+                return _OF_ITS_TYPE + 2
+            else:
+                return _OF_ITS_TYPE + self._by_type(value, node, None, at, None)
         start = len(self.errors)
         checker = self.checker(node) if node.format else None
         if fault := keywords.type_fault(value, node, checker):
@@ -103,7 +118,7 @@ class Validator:
             return 2
         if not isinstance(value, (dict, list)):
             return 0
-        if type(value) in node.sizes:
+        if type(value) in node.sizes and not keywords.has_size(value, node):
             self.add_all(keywords.size_faults(value, node), at)
         if isinstance(value, dict):
             return 1 + self._fields(value, node, at, pair)
@@ -116,9 +131,12 @@ class Validator:
         return score
 
     def _fields(self, value: JsonObject, node: Node, at: Pointer, pair: Pair | None) -> int:
-        score = 0
+        score, properties = 0, node.properties
         for name, child in value.items():
-            if field := node.field(name):
+            if field := properties.get(name) or node.values:
+                if type(child) is str and (field.takes_any_text or child in field.sure_choices):
+                    score += _PLAIN_TEXT
+                    continue
                 ratchets = pair and (at or name not in ("apiVersion", "kind"))
                 below = pair.child(name) if pair and ratchets else None
                 score += self.check(child, field, (*at, name), below)

@@ -45,6 +45,10 @@ def is_builtin(kind: Kind) -> bool:
     return is_listed or any(str(step).startswith("io.k8s.api.") for step in kind.pointer)
 
 
+def builtin_names() -> set[str]:
+    return {name.partition("/")[2] for name in _table()}
+
+
 def builtin_groups() -> set[str]:
     return {name.partition("/")[0] for name in _table()}
 

@@ -1,6 +1,5 @@
 """Runs the rules of one schema on one value, within the object's budget."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from schemas.apiserver.release import Feature, Release
@@ -47,17 +46,14 @@ class Evaluator:
     def __init__(self, release: Release) -> None:
         self.release, self.budget = release, limits.COST_PER_OBJECT
 
-    def problems(
-        self, rules: list[Rule], value: Value, old: Value
-    ) -> Iterator[tuple[Problem, bool]]:
+    def problems(self, rules: list[Rule], value: Value, old: Value) -> list[tuple[Problem, bool]]:
         """Each problem, and whether ratcheting can excuse it. `old` is None if there is none."""
-        if self.budget == 0:
-            yield self._stop(f"validation {_NO_BUDGET}"), False
-        if not any(rule.uses_old_self for rule in rules):
+        found = [(self._stop(f"validation {_NO_BUDGET}"), False)] if self.budget == 0 else []
+        if old is not None and not any(rule.uses_old_self for rule in rules):
             old = None
         for rule in rules:
             if self.budget < 0:
-                return
+                break
             if old is None and rule.uses_old_self and not rule.optional_old:
                 continue
             try:
@@ -67,8 +63,9 @@ class Evaluator:
                 message = f"rule not checked, as {why}: {rule.label}"
                 problem = Problem(codes.RULE_NOT_CHECKED, message)
             if problem:
-                is_false = problem.server_path is not None
-                yield replace(problem, rule=rule.source), is_false and not rule.uses_old_self
+                is_excusable = problem.server_path is not None and not rule.uses_old_self
+                found.append((replace(problem, rule=rule.source), is_excusable))
+        return found
 
     def _stop(self, message: str) -> Problem:
         self.budget = -1

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from schemas.apiserver.release import MODELLED_RELEASE, ByRelease, Feature, Release
 from schemas.cel import codes
@@ -50,7 +49,9 @@ class Rules:
         if (root := self._validator_at(at)) is None:
             return []
         pair = Pair(value, old, root.node) if ratchet and old is not None else None
-        return list(root.validate(value, old, _Position((), "", pair, None), Evaluator(release)))
+        found: list[Problem] = []
+        root.validate(value, old, _Position(None, "", False, pair), Evaluator(release), found)
+        return found
 
     def lacks_type(self, at: Pointer) -> bool:
         """Whether the schema at a pointer has rules, but no type for `self`."""
@@ -64,19 +65,40 @@ class Rules:
         return self._validators[at]
 
 
-class _Position(NamedTuple):
-    pointer: Pointer
-    server_path: str
-    # For ratcheting: the value with its old self, and the nearest one around it that has one.
-    pair: Pair | None
-    around: Pair | None
+class _Position:
+    """Where a value is. Its paths are worked out only if it has a problem."""
+
+    __slots__ = ("is_field", "pair", "parent", "step")
+
+    def __init__(
+        self, parent: _Position | None, step: str | int, is_field: bool, pair: Pair | None
+    ) -> None:
+        self.parent, self.step, self.is_field = parent, step, is_field
+        # For ratcheting: the value with its old self.
+        self.pair = pair
 
     def child(self, step: str | int, is_field: bool = False) -> _Position:
-        path = _joined(self.server_path, str(step)) if is_field else f"{self.server_path}[{step}]"
-        if not self.pointer and step in ("apiVersion", "kind"):
-            return _Position((step,), path, None, None)
-        pair = self.pair and self.pair.child(step)
-        return _Position((*self.pointer, step), path, pair, self.pair or self.around)
+        return _Position(self, step, is_field, self.pair and self.pair.child(step))
+
+    @property
+    def nearest_pair(self) -> Pair | None:
+        """Its own, or that of the nearest value around it that has one."""
+        if self.parent is None:
+            return self.pair
+        if self.parent.parent is None and self.step in ("apiVersion", "kind"):
+            return None
+        return self.pair or self.parent.nearest_pair
+
+    @property
+    def pointer(self) -> Pointer:
+        return (*self.parent.pointer, self.step) if self.parent else ()
+
+    @property
+    def server_path(self) -> str:
+        if self.parent is None:
+            return ""
+        above = self.parent.server_path
+        return _joined(above, str(self.step)) if self.is_field else f"{above}[{self.step}]"
 
 
 def _joined(path: str, rest: str) -> str:
@@ -124,36 +146,36 @@ class _Validator:
         return ByRelease(lambda at: [Rule(x, self.node, own, at) for x in entries] if own else [])
 
     def validate(
-        self, value: JsonValue, old: JsonValue, at: _Position, evaluator: Evaluator
-    ) -> Iterator[Problem]:
-        if value is None or evaluator.budget < 0 or not self.is_reached:
-            return
-        if self.node.rules and (rules := self.rules.at(evaluator.release)):
-            yield from self._problems(rules, value, old, at, evaluator)
-        if isinstance(value, list) and self.element:
-            old_item = old_item_finder(self.node, old)
-            for index, item in enumerate(value):
-                yield from self.element.validate(item, old_item(item), at.child(index), evaluator)
-        elif isinstance(value, dict):
-            olds = mapping(old)
-            for name, each in value.items():
-                if below := self.fields.get(name, self.element):
-                    inner = at.child(name, is_field=below is not self.element)
-                    yield from below.validate(each, olds.get(name), inner, evaluator)
-
-    def _problems(
         self,
-        rules: list[Rule],
         value: JsonValue,
         old: JsonValue,
         at: _Position,
         evaluator: Evaluator,
+        found: list[Problem],
+    ) -> None:
+        if value is None or evaluator.budget < 0 or not self.is_reached:
+            return
+        release, element = evaluator.release, self.element
+        if self.node.rules and (rules := self.rules.at(release)):
+            seen_old = None if old is None else typed(old, self.seen_as, release)
+            if problems := evaluator.problems(rules, typed(value, self.seen_as, release), seen_old):
+                found += self._placed(problems, at, release)
+        if element and isinstance(value, list):
+            old_item = old_item_finder(self.node, old)
+            for index, item in enumerate(value):
+                element.validate(item, old_item(item), at.child(index), evaluator, found)
+        elif (self.fields or element) and isinstance(value, dict):
+            olds = mapping(old)
+            for name, each in value.items():
+                if below := self.fields.get(name, element):
+                    inner = at.child(name, below is not element)
+                    below.validate(each, olds.get(name), inner, evaluator, found)
+
+    def _placed(
+        self, problems: list[tuple[Problem, bool]], at: _Position, release: Release
     ) -> Iterator[Problem]:
-        node, release = self.seen_as, evaluator.release
-        seen = [None if each is None else typed(each, node, release) for each in (value, old)]
-        pair = at.pair or at.around
-        holder = at.server_path
-        for problem, can_ratchet in evaluator.problems(rules, *seen):
+        pair, holder = at.nearest_pair, at.server_path
+        for problem, can_ratchet in problems:
             code = codes.RULE_RATCHETED if can_ratchet and pair and pair.unchanged else problem.code
             path = _joined(holder, problem.server_path or "")
             if path != holder and not release.has(Feature.OWN_FIELD_PATHS):

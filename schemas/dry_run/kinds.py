@@ -11,6 +11,7 @@ from schemas.apiserver.origins import origin_of
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.apiserver.served import served_problem
+from schemas.builtin.resources import builtin_names
 from schemas.dry_run.manifests import Manifest
 from schemas.json_types import text
 from schemas.loaders.crd import CRD_KIND
@@ -21,6 +22,7 @@ from schemas.spelling import nearest
 KindsFor = Callable[[str, str], Iterable[Kind]]
 # By all of the server's rules, by a published schema alone, or not at all.
 Checked = Literal["full", "schema", "none"]
+_LIKENESS = 0.85
 
 
 def checked_by(kind: Kind | None) -> Checked:
@@ -52,7 +54,8 @@ def resource_for(
         unserved = served_problem(manifest.api_version, manifest.kind, release)
         if unserved and unserved.code is codes.VERSION_NOT_SERVED:
             return unserved
-    kinds = kinds or _builtin_kinds(release).get((manifest.group, manifest.kind), [])
+    if not kinds and _may_be_builtin(manifest.group):
+        kinds = _builtin_kinds(release).get((manifest.group, manifest.kind), [])
     kind = next((each for each in kinds if each.version == manifest.version), None)
     title = f"{manifest.kind} in {manifest.api_version}"
     served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
@@ -70,10 +73,17 @@ def resource_for(
     return resource
 
 
+def _may_be_builtin(group: str) -> bool:
+    """The definitions take long to load, and Kubernetes' groups have no other domain."""
+    return "." not in group or group.endswith(".k8s.io")
+
+
 def _builtin_like(manifest: Manifest) -> str:
+    if not nearest(manifest.kind, builtin_names(), _LIKENESS):
+        return ""
     best_last = sorted(loaders.default_kinds(), key=lambda kind: kind.sort_key, reverse=True)
     builtin = {kind.name: kind for kind in best_last}
-    close = nearest(manifest.kind, builtin, 0.85)
+    close = nearest(manifest.kind, builtin, _LIKENESS)
     return f" Kubernetes has {close} in {builtin[close].api_version}." if close else ""
 
 

@@ -122,11 +122,14 @@ def _crds_in(documents: Sequence[Document]) -> dict[tuple[str, str], list[tuple[
     return crds
 
 
-def schema_findings(used: Iterable[Kind], kinds_for: KindsFor, release: Release) -> list[Finding]:
+def schema_findings(
+    used: Iterable[Kind], kinds_for: KindsFor, release: Release, checks_crds: bool = True
+) -> list[Finding]:
     """For the kinds that judged: who else defines them, and why their CRDs would be refused."""
     findings: list[Finding] = []
     kinds = list(dict.fromkeys(used))
-    for kind, found in zip(kinds, findings_of_crds(kinds, release), strict=True):
+    faults = findings_of_crds(kinds, release) if checks_crds else [[] for _ in kinds]
+    for kind, found in zip(kinds, faults, strict=True):
         findings += _rivals(kind, kinds_for)
         findings += _faults(kind, found)
         if resource_of(kind).has_go_rules:

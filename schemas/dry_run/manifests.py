@@ -1,38 +1,28 @@
 """The objects in some documents, and the old object of each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from schemas.apiserver import codes
 from schemas.documents import Document, Pointer
 from schemas.dry_run.remedies import fix_for
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import Finding, Fix, InputError
-from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
+from schemas.json_types import JsonValue, mapping, sequence, text, value_at
 from schemas.problems import Problem, object_path
+from schemas.structural.lazy import lazy
 
 
-@dataclass(frozen=True)
 class Manifest:
     """One object of the input, and where it is written."""
 
-    document: Document
-    # Where the object is in the document, which may be a List.
-    base: Pointer
-    value: JsonValue
-
-    @property
-    def object(self) -> JsonObject:
-        """The value if it is a mapping, and otherwise an empty one."""
-        return mapping(self.value)
-
-    def _text(self, *pointer: str) -> str:
-        return text(value_at(self.value, pointer))
-
-    @cached_property
-    def api_version(self) -> str:
-        return self._text("apiVersion")
+    def __init__(self, document: Document, base: Pointer, value: JsonValue) -> None:
+        self.document, self.value = document, value
+        # Where the object is in the document, which may be a List.
+        self.base = base
+        # The value if it is a mapping, and otherwise an empty one.
+        self.object = written = mapping(value)
+        self.api_version, self.kind = text(written.get("apiVersion")), text(written.get("kind"))
+        self.name = text(mapping(written.get("metadata")).get("name"))
 
     @property
     def group(self) -> str:
@@ -42,17 +32,9 @@ class Manifest:
     def version(self) -> str:
         return self.api_version.rpartition("/")[2]
 
-    @cached_property
-    def kind(self) -> str:
-        return self._text("kind")
-
-    @cached_property
-    def name(self) -> str:
-        return self._text("metadata", "name")
-
     @property
     def namespace(self) -> str:
-        return self._text("metadata", "namespace")
+        return text(value_at(self.value, ("metadata", "namespace")))
 
     @property
     def title(self) -> str:
@@ -67,7 +49,7 @@ class Manifest:
         at = (*self.base, *pointer)
         return self.document.line_of(*at) if at else self.document.line
 
-    @cached_property
+    @lazy
     def secrecy(self) -> Secrecy:
         return Secrecy(self.value)
 
@@ -76,14 +58,16 @@ class Manifest:
         if remedy := problem.remedy:
             remedy = remedy._replace(title=self.secrecy.message(remedy.title))
             fixes = (*fixes, fix_for(remedy, self.document, (*self.base, *problem.pointer)))
-        finding = problem.code.at(
+        line, column = self.document.position_of((*self.base, *problem.pointer))
+        finding = Finding(
+            problem.code,
             problem.message,
-            file=self.document.file,
-            line=self.line_of(problem.pointer),
-            column=self.document.column_of(*self.base, *problem.pointer),
-            path=path or object_path(problem.pointer) or None,
-            fixes=fixes,
-            server_path=problem.server_path,
+            path or object_path(problem.pointer) or None,
+            self.document.file,
+            line,
+            column,
+            tuple(fixes),
+            problem.server_path,
         )
         return self.secrecy.finding(finding)
 
@@ -93,6 +77,9 @@ def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
     pending = [Manifest(document, (), document.value) for document in reversed(documents)]
     while pending:
         manifest = pending.pop()
+        if manifest.kind and not manifest.kind.endswith("List"):
+            yield manifest
+            continue
         if not manifest.base and _is_array_of_objects(manifest.value):
             array = reversed(list(enumerate(sequence(manifest.value))))
             pending += (Manifest(manifest.document, (index,), item) for index, item in array)

@@ -217,16 +217,22 @@ class _Run(NamedTuple):
             if not has_errors(findings):
                 findings += map(manifest.finding, repeated_keys(stored, resource.go_type))
         else:
-            defaulted = list(_present(stored, admission.defaulted))
+            defaulted = list(_present(stored, admission.defaulted)) if admission.defaulted else []
+        added = 0
+        for at in () if resource.is_builtin else defaulted:
+            added += weight(value_at(stored, at))
+        if defaulted and manifest.kind == "Secret":
+            defaulted = [at for at in defaulted if not manifest.secrecy.is_told_by(at)]
+        paths = [each.metadata_path or object_path(each.pointer) for each in unknown]
         return _Judged(
             manifest.line_of(),
             stored if self.keeps_objects else {},
             tuple(findings),
-            tuple([each.metadata_path or object_path(each.pointer) for each in unknown]),
+            tuple(map(manifest.secrecy.path, paths)) if paths else (),
             _written(manifest, [each.pointer for each in unknown]) if unknown else (),
             _written(manifest, dropped) if dropped else (),
             tuple(defaulted),
-            0 if resource.is_builtin else sum([weight(value_at(stored, at)) for at in defaulted]),
+            added,
         )
 
 

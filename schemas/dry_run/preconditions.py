@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from schemas.apiserver import codes
-from schemas.json_types import JsonValue, text, value_at
+from schemas.json_types import JsonValue, mapping, text, value_at
 from schemas.problems import Problem, Remedy, shown
 
 _WHEN_REFUSED = {
@@ -18,6 +18,8 @@ _SERVER_PATHS = {"uid": "metadata.uid", "resourceVersion": ""}
 
 def precondition_problems(new: JsonValue, old: JsonValue) -> Iterator[Problem]:
     """An error where the old object has another value, and a warning where that is not known."""
+    if _WHEN_REFUSED.keys().isdisjoint(mapping(mapping(new).get("metadata"))):
+        return
     for name, when in _WHEN_REFUSED.items():
         at, path = ("metadata", name), f"metadata.{name}"
         given, stored = (text(value_at(each, at)) for each in (new, old))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from schemas.apiserver import codes
@@ -66,16 +66,18 @@ def _keys_of(node: Node) -> list[str]:
     return node.list_keys or ([node.patch_merge_key] if has_merge_key else [])
 
 
-def repeated_keys(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Iterator[Problem]:
+def repeated_keys(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[Problem]:
     """The items that repeat a list's key, which a create takes and an apply refuses."""
+    found: list[Problem] = []
     if type(value) is dict:
-        for name, child in value.items():
-            if child and (type(child) is dict or type(child) is list) and name in go_type.fields:
-                yield from repeated_keys(child, go_type.fields[name].type, (*at, name))
+        ways = go_type.ways_to_lists
+        for name in value:
+            if name in ways:
+                found += repeated_keys(value[name], ways[name], (*at, name))
     elif type(value) is list and go_type.element.form == "struct":
         keys, seen = _keys_of(go_type.node) if len(value) > 1 else [], set()
         for index, item in enumerate(value):
-            yield from repeated_keys(item, go_type.element, (*at, index))
+            found += repeated_keys(item, go_type.element, (*at, index))
             if keys and type(item) is dict:
                 if (identity := repr([item.get(key) for key in keys])) in seen:
                     words = " and ".join(f"{key} {shown(item.get(key))}" for key in keys)
@@ -83,5 +85,6 @@ def repeated_keys(value: JsonValue, go_type: GoType, at: Pointer = ()) -> Iterat
                         f"{object_path((*at, index))} repeats the {words} of an earlier item, so a "
                         "server-side apply, as by Helm 4 or Flux, refuses the object."
                     )
-                    yield Problem(codes.APPLY_REFUSES, message, (*at, index))
+                    found.append(Problem(codes.APPLY_REFUSES, message, (*at, index)))
                 seen.add(identity)
+    return found

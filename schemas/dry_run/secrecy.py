@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 
+from schemas.documents import Pointer
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, value_at
 from schemas.server_limits import LAST_APPLIED_AT
+from schemas.structural.lazy import lazy
+from schemas.structural.values import may_hold
 
 HIDDEN = "(hidden)"
 _HOLDERS = (("data",), ("stringData",), LAST_APPLIED_AT)
@@ -27,12 +29,14 @@ class Secrecy:
     def __init__(self, *objects: JsonValue) -> None:
         self._objects = objects
 
-    @cached_property
+    @lazy
     def _held(self) -> list[JsonValue]:
+        if not may_hold(self._objects, b'"kind":"Secret"'):
+            return []
         secrets = (each for each in _walk(self._objects) if _is_secret(each))
         return list(_walk(value_at(secret, at) for secret in secrets for at in _HOLDERS))
 
-    @cached_property
+    @lazy
     def _invalid_keys(self) -> set[str]:
         """A slip such as `{password:hunter2}` makes a key of the data."""
         if not self._held:
@@ -42,12 +46,14 @@ class Secrecy:
         keys = (key for each in self._held if isinstance(each, dict) for key in each)
         return {key for key in keys if config_key_problems(key) and any(map(str.isalnum, key))}
 
-    @cached_property
+    @lazy
     def _key_lengths(self) -> list[int]:
         return sorted(set(map(len, self._invalid_keys)), reverse=True)
 
-    @cached_property
+    @lazy
     def _values(self) -> set[str]:
+        if not self._held:
+            return set()
         held = (*self._held, *self._invalid_keys)
         scalars = (each for each in held if isinstance(each, str | int | float) and each != "")
         return {json.dumps(each, ensure_ascii=False) for each in scalars}
@@ -68,6 +74,13 @@ class Secrecy:
             path=finding.path and self._without_keys(finding.path),
             server_path=finding.server_path and self._without_keys(finding.server_path),
         )
+
+    def path(self, text: str) -> str:
+        return self._without_keys(text) if self._values else text
+
+    def is_told_by(self, pointer: Pointer) -> bool:
+        """Whether a pointer has data of a Secret as one of its steps."""
+        return not self._invalid_keys.isdisjoint(pointer)
 
     def _without_keys(self, text: str) -> str:
         """Hides each invalid key that is a step of a path."""

@@ -9,7 +9,7 @@ from schemas.formats.names import (
     path_segment_problems,
     qualified_name_problems,
 )
-from schemas.formats.patterns import compile_pattern, pattern_problem
+from schemas.formats.patterns import compile_pattern, is_matched, pattern_problem
 from schemas.formats.table import checker_for, example_of
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "dns_label_problems",
     "dns_subdomain_problems",
     "example_of",
+    "is_matched",
     "label_value_problems",
     "path_segment_problems",
     "pattern_problem",

@@ -7,6 +7,7 @@ _DNS_LABEL = re.compile(_LABEL)
 _DNS1035_LABEL = re.compile(f"(?=[a-z]){_LABEL}")
 _DNS_SUBDOMAIN = re.compile(rf"{_LABEL}(?:\.{_LABEL})*")
 _WORD = re.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]*[A-Za-z0-9])?")
+_QUALIFIED_NAME = re.compile(f"(?:{_DNS_SUBDOMAIN.pattern}/)?{_WORD.pattern}")
 _ENDS = "and start and end with a letter or digit"
 _WORD_RULE = f"must hold only letters, digits, '-', '_' and '.', {_ENDS}"
 
@@ -16,8 +17,11 @@ def byte_length(text: str) -> int:
 
 
 def _problems(text: str, longest: int, shape: re.Pattern[str], rule: str) -> list[str]:
+    # Each shape takes only ASCII, of which a character is a byte.
+    if (has_shape := shape.fullmatch(text)) and len(text) <= longest:
+        return []
     too_long = [f"must be at most {longest} bytes long"] if byte_length(text) > longest else []
-    return too_long if shape.fullmatch(text) else [*too_long, rule]
+    return too_long if has_shape else [*too_long, rule]
 
 
 def dns_label_problems(text: str) -> list[str]:
@@ -46,6 +50,8 @@ def dns_subdomain_problems(text: str) -> list[str]:
 
 def qualified_name_problems(text: str) -> list[str]:
     """A label's key or a finalizer: a name, after an optional subdomain and a slash."""
+    if len(text) <= 63 and _QUALIFIED_NAME.fullmatch(text):
+        return []
     *prefixes, name = text.split("/")
     if len(prefixes) > 1:
         return ["must hold at most one '/'"]

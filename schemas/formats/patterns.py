@@ -32,6 +32,12 @@ def compile_pattern(pattern: str) -> re.Pattern[str] | None:
     return _compiled(pattern)[0]
 
 
+def is_matched(pattern: re.Pattern[str], text: str) -> bool:
+    """Whether a compiled pattern matches any part of a text."""
+    # RE2 takes bytes too, and then spares the work of counting characters.
+    return pattern.search(text.encode(errors="replace")) is not None  # type: ignore[call-overload]
+
+
 def pattern_problem(pattern: str) -> str | None:
     """Why Go would refuse the pattern, or None."""
     return _compiled(pattern)[1]

@@ -18,7 +18,7 @@ from schemas.model import Kind
 from schemas.parallel import spread
 
 _SEPARATOR = re.compile(rb"\n---")
-_NO_CONTENT = re.compile(rb"(?:---)?(?:\s++|#.*+)*+")
+_NO_CONTENT = re.compile(rb"(?:---)?(?:\s++|#.*+)*")
 _CRD_LINE = re.compile(rb"\nkind: CustomResourceDefinition\r?\n")
 _KIND_NAME = re.compile(rb"\n  names:\r?\n(?:    .*+\n)*?    kind: (\w++)\r?\n")
 _KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "file")]

@@ -27,11 +27,16 @@ from schemas.json_types import (
 from schemas.markers import markers_in
 from schemas.structural import references
 from schemas.structural.lazy import lazy
-from schemas.structural.values import TYPE_NAMES, received
+from schemas.structural.values import TYPE_NAMES, received, weight
 
 _Read = TypeVar("_Read")
 _TYPES = frozenset(TYPE_NAMES.values())
+_CLASSES = {name: each for each, name in TYPE_NAMES.items() if name != "null"}
 NESTING = references.COMPOSING | {"properties", "items", "additionalProperties", "not"}
+# Few nodes have these, so a walk that is after one need not go everywhere.
+SOUGHT = frozenset(("default", extensions.EMBEDDED, extensions.LIST_TYPE))
+_BELOW = ("items", "additionalProperties")
+_WORTH_A_VISIT = SOUGHT | {"properties", *_BELOW}
 _SIZED = ((str, "Length"), (list, "Items"), (dict, "Properties"))
 
 
@@ -165,6 +170,18 @@ class Node:
         """The properties that have a default."""
         return {name: node for name, node in self.properties.items() if node.default is not None}
 
+    @lazy
+    def holders(self) -> dict[str, set[int]] | None:
+        """For each `SOUGHT` keyword, the `id` of each `written` that has it, or has it below.
+
+        None where nodes are not as written, as references may lead anywhere.
+        """
+        if self.document is not None or type(self) is not Node:
+            return None
+        found: dict[str, set[int]] = {keyword: set() for keyword in SOUGHT}
+        _find_holders(self.written, [], found)
+        return found
+
     # References
 
     @lazy
@@ -255,6 +272,10 @@ class Node:
         return received(self.keywords.get("default"))
 
     @lazy
+    def default_weight(self) -> int:
+        return weight(self.default)
+
+    @lazy
     def preserves(self) -> bool:
         """Whether unknown fields are kept here."""
         return self.keywords.get(extensions.PRESERVE) is True
@@ -273,6 +294,26 @@ class Node:
         return self.keywords.get("additionalProperties") is False
 
     # Validation
+
+    @lazy
+    def _only_type(self) -> builtins.type | None:
+        is_plain = len(self.types) == 1 and not (self.has_junctors or self.unchecked)
+        return _CLASSES.get(self.types[0]) if is_plain and not self.checker else None
+
+    @lazy
+    def plain_type(self) -> builtins.type | None:
+        """The class of its values, if it has one type and no string format, enum or junctor."""
+        return None if self.enum else self._only_type
+
+    @lazy
+    def takes_any_text(self) -> bool:
+        return self.plain_type is str and not (self.sizes or self.pattern)
+
+    @lazy
+    def sure_choices(self) -> frozenset[str]:
+        """The strings of its enum, if it asks nothing else of them."""
+        is_enough = self._only_type is str and not (self.sizes or self.pattern)
+        return frozenset(names(self.enum) if is_enough else ())
 
     @lazy
     def required(self) -> list[str]:
@@ -325,6 +366,18 @@ class FlatNode(Node):
         # A chain of references that is too long is refused before it is merged.
         _ = self.ref
         return references.flattened(self.written, self.document)
+
+
+def _find_holders(schema: JsonObject, above: list[int], found: dict[str, set[int]]) -> None:
+    above.append(id(schema))
+    for keyword in SOUGHT.intersection(schema):
+        # Most lists are atomic, which asks nothing of their items.
+        if keyword != extensions.LIST_TYPE or schema[keyword] != "atomic":
+            found[keyword].update(above)
+    for child in (*mapping(schema.get("properties")).values(), *map(schema.get, _BELOW)):
+        if isinstance(child, dict) and not _WORTH_A_VISIT.isdisjoint(child):
+            _find_holders(child, above, found)
+    above.pop()
 
 
 def _in_draft_4(keywords: JsonObject) -> JsonObject:

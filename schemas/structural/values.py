@@ -4,6 +4,8 @@ import json
 from collections.abc import Hashable
 from typing import overload
 
+import orjson
+
 from schemas import limits
 from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import LimitReached
@@ -36,14 +38,24 @@ def received(value: JsonValue, depth: int = 0, path_length: int = 0) -> JsonValu
     if path_length > limits.PATH_CHARACTERS:
         raise LimitReached(f"A path has more than {limits.PATH_CHARACTERS:,} characters.")
     if type(value) is dict:
-        return {
-            key: received(child, depth + 1, path_length + len(key)) for key, child in value.items()
-        }
+        copy = value.copy()
+        for key, child in value.items():
+            if type(child) is not str:
+                copy[key] = received(child, depth + 1, path_length + len(key))
+        return copy
     if type(value) is list:
-        return [received(child, depth + 1, path_length) for child in value]
+        return [x if type(x) is str else received(x, depth + 1, path_length) for x in value]
     if type(value) is float and value.is_integer() and abs(value) < INT64:
         return int(value)
     return float(value) if type(value) is int and not -INT64 <= value < INT64 else value
+
+
+def may_hold(value: JsonValue, fragment: bytes) -> bool:
+    """False if the value's JSON, with no blanks, lacks the fragment. Far quicker than a walk."""
+    try:
+        return fragment in orjson.dumps(value)
+    except orjson.JSONEncodeError:
+        return True
 
 
 def steps_for(value: JsonValue, most: int) -> int:

@@ -13,12 +13,14 @@ from schemas.apiserver.defaulting import apply_defaults, drop_nulls
 from schemas.apiserver.list_types import duplicate_problems
 from schemas.apiserver.metadata import NameRule, embedded_problems
 from schemas.apiserver.object_meta import MetadataReader
-from schemas.apiserver.pruning import prune
+from schemas.apiserver.pruning import RESOURCE_FIELDS, prune
 from schemas.apiserver.release import Feature, Release
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.scale import scale_problems
 from schemas.apiserver.validation import validate
-from schemas.json_types import JsonObject, JsonValue
+from schemas.documents import Pointer
+from schemas.extensions import EMBEDDED
+from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.problems import Problem, subject
 from schemas.structural.node import Node
 from schemas.structural.pairing import Pair
@@ -53,7 +55,7 @@ class Strategy:
     def default(self, admission: Admission, root: Node) -> None:
         """Fills in the defaults."""
         admission.defaulted = apply_defaults(admission.object, root)
-        if admission.defaulted:
+        if may_need_coercing(admission.object, root, admission.defaulted):
             # The CRD check lets through defaults that need pruning, in metadata and in maps. No
             # other schema's defaults were checked at all, and one may be malformed metadata.
             prunes = root.is_crd and self.resource.prunes and not admission.is_applied
@@ -75,11 +77,13 @@ class Strategy:
         pair = Pair(value, old, root) if old and ratchets else None
         admission.problems += [
             *self.schema_problems(value, pair, admission.release),
-            *scale_problems(value, self.resource.scale),
+            *(scale_problems(value, self.resource.scale) if self.resource.scale else ()),
             *embedded_problems(value, root),
             *_duplicates(value, old, root),
         ]
-        if self.resource.rules and any(each.code in codes.BLOCKING for each in admission.problems):
+        if not self.resource.rules:
+            return
+        if any(each.code in codes.BLOCKING for each in admission.problems):
             message = "The CEL rules were not run: the server skips them after errors of this sort."
             admission.problems.append(Problem(codes.RULES_SKIPPED, message, (), ""))
         else:
@@ -115,6 +119,15 @@ class Strategy:
     def round_trip(self, value: JsonObject, is_stored: bool = True) -> JsonObject:
         """An object as the server holds it in storage, or else in a request."""
         return value
+
+
+def may_need_coercing(value: JsonObject, root: Node, defaulted: list[Pointer]) -> bool:
+    """Whether reading these defaults could change them. A scalar outside metadata stays."""
+    if defaulted and (not root.holders or root.holders[EMBEDDED]):
+        return True
+    return any(
+        at[0] in RESOURCE_FIELDS or type(value_at(value, at)) in (dict, list) for at in defaulted
+    )
 
 
 def coerce(

@@ -10,9 +10,10 @@ from schemas.apiserver.admission import Admission
 from schemas.apiserver.defaulting import apply_defaults, drop_nulls
 from schemas.apiserver.pruning import prune
 from schemas.apiserver.resource import Resource
-from schemas.apiserver.strategies.base import Strategy, coerce
+from schemas.apiserver.strategies.base import Strategy, coerce, may_need_coercing
 from schemas.json_types import JsonValue
 from schemas.problems import Problem, object_path, refuses
+from schemas.structural.values import may_hold
 
 
 class CustomStrategy(Strategy):
@@ -45,9 +46,14 @@ class CustomStrategy(Strategy):
         if self.storage_root is not root:
             self._through_storage_version(admission)
             return
+        late = []
         if resource.has_status and "status" not in value and "status" in root.with_defaults:
-            admission.defaulted += apply_defaults(value, root)
-        if admission.defaulted and resource.prunes:
+            late = apply_defaults(value, root)
+            admission.defaulted += late
+        # The earlier defaults were coerced already, but for their nulls.
+        if (admission.defaulted and resource.prunes) and (
+            admission.old or may_need_coercing(value, root, late) or may_hold(value, b"null")
+        ):
             coerce(value, root)
 
     def _through_storage_version(self, admission: Admission) -> None:

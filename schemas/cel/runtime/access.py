@@ -56,7 +56,30 @@ class Chain(NamedTuple):
             value = start(frame)
             return _follow(value, steps, frame) if steps or type(value) is OptionalValue else value
 
-        return run
+        is_special = any(each.computed or each.is_optional for each in steps)
+        if not steps or is_special or any(each.is_test for each in steps[:-1]):
+            return run
+        keys, is_test = [each.key for each in steps], steps[-1].is_test
+        last = len(keys) - 1
+
+        def run_through_fields(frame: Frame) -> Value:
+            """As `run`, and quicker for as long as each step is to a field that is there."""
+            frame.cost += fee
+            value = start(frame)
+            for index, key in enumerate(keys):
+                if type(value) is not TypedMap:
+                    return _follow(value, steps[index:], frame)
+                found = value.find(key)
+                if is_test and index == last and type(found) is not EvalError:
+                    frame.cost += 1
+                    return found is not MISSING
+                if found is MISSING:
+                    return _follow(value, steps[index:], frame)
+                frame.cost += 1
+                value = found
+            return value
+
+        return run_through_fields
 
 
 def key_problem(key: Value) -> str | None:

@@ -64,7 +64,9 @@ def _shorter(args: Sequence[Value], result: Value) -> int:
 
 
 def _equality(args: Sequence[Value], result: Value) -> int:
-    left = args[0]
+    left, right = args
+    if type(left) is str and type(right) is str:
+        return ceil(min(len(left), len(right)) * 0.1)
     if isinstance(left, Opaque) and left.type_name.startswith(("net.", "kubernetes.")):
         return 1
     return _shorter(args, result)

@@ -22,6 +22,8 @@ def strict_call(
     stops_early: bool,
 ) -> Run:
     """A call that fails if an argument does. Only some of the server's calls then skip the rest."""
+    if len(args) == 2:
+        return _call_of_two(function, args[0], args[1], price, stops_early)
     last = len(args) - 1
 
     def run(frame: Frame) -> Value:
@@ -42,6 +44,37 @@ def strict_call(
             frame.cost += 1
         else:
             frame.cost += price(values, result)
+            check_limit(frame)
+        return result
+
+    return run
+
+
+def _call_of_two(
+    function: Callable[..., Value],
+    left: Run,
+    right: Run,
+    price: CostFunction | None,
+    stops_early: bool,
+) -> Run:
+    """`strict_call` without its loop, as most calls are operators."""
+
+    def run(frame: Frame) -> Value:
+        first = left(frame)
+        if type(first) is EvalError and stops_early:
+            return first
+        second = right(frame)
+        if type(first) is EvalError or type(second) is EvalError:
+            result = first if type(first) is EvalError else second
+        else:
+            try:
+                result = function(first, second)
+            except EvalError as failure:
+                result = failure.with_traceback(None)
+        if price is None:
+            frame.cost += 1
+        else:
+            frame.cost += price((first, second), result)
             check_limit(frame)
         return result
 

@@ -128,12 +128,16 @@ class TypedMap(values.MapValue):
             return no_overload()
         if key in self._found:
             return self._found[key]
-        name = unescape(key) if self._properties else key
-        if name is None or name not in self.data or (node := self._node(name)) is None:
+        properties = self._properties
+        name = unescape(key) if properties and "__" in key else key
+        if name is None or name not in self.data:
             return MISSING
-        if self._properties and self.data[name] is None:
+        data, node = self.data[name], properties.get(name) if properties else self._values
+        if node is None or (properties and data is None):
             return MISSING
-        found = self._found[key] = typed(self.data[name], node, self._release)
+        if type(data) is str and node.declared_type == "string" and not node.format:
+            return data
+        found = self._found[key] = typed(data, node, self._release)
         return found
 
     def __iter__(self) -> Iterator[str]:

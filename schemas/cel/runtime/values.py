@@ -173,6 +173,8 @@ def find(mapping: Map, key: Value) -> Value:
 
 
 def equal(left: Value, right: Value) -> Equality:
+    if type(left) is str:
+        return left == right
     return left is right if left is None or right is None else same(left, right)
 
 
@@ -204,6 +206,8 @@ def _within(entries: dict[Value, Value], other: Map) -> bool:
 
 def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1, for a left value that `is_ordered`."""
+    if type(left) is int and type(right) is int:
+        return (left > right) - (left < right)
     if type(left) is float and math.isnan(left):
         raise EvalError("NaN values cannot be ordered")
     if is_number(left) and is_number(right):

@@ -53,10 +53,12 @@ rules(
 
 def annotated(with_what: str, part_of_key: str) -> Condition:
     """The pod has an annotation whose key holds some text. Most pods have none that matters."""
-    return Condition(
-        f"the pod has {with_what}",
-        lambda pod: any(part_of_key in key for key in mapping(pod["metadata"]["annotations"].json)),
-    )
+
+    def holds(pod: Value) -> bool:
+        keys = mapping(mapping(pod.json).get("metadata")).get("annotations")
+        return bool(keys) and any(part_of_key in key for key in mapping(keys))
+
+    return Condition(f"the pod has {with_what}", holds)
 
 
 _ALPHA = annotated("an alpha annotation", ".alpha.kubernetes.io/")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from itertools import repeat
 from json import dumps
 from typing import TypeVar, cast
 
@@ -32,6 +33,18 @@ Scalar = str | int | bool
 def steps_of(path: str) -> tuple[str, ...]:
     """The steps of a path in a rule, such as `ports[].name` or `limits{}`."""
     return tuple(_STEP.findall(path))
+
+
+def leads_on(json: JsonValue, steps: tuple[str, ...]) -> bool:
+    """Whether a value may be at the end of some steps. It shows without a cursor for each."""
+    for index, step in enumerate(steps):
+        if type(json) is dict and step not in _ALL:
+            json = json.get(step)
+        elif type(json) is list and step in _ALL:
+            return any(map(leads_on, json, repeat(steps[index + 1 :])))
+        else:
+            break
+    return json is not None
 
 
 def moved(start: Pointer, move: str) -> Pointer:
@@ -158,17 +171,17 @@ class Value:
         return iter([self[name] for name in json] if type(json) is dict else ())
 
     def __len__(self) -> int:
-        return len(self.json) if isinstance(self.json, list | dict) else 0
+        return len(self.json) if isinstance(self.json, (list, dict)) else 0
 
     def __contains__(self, key: str) -> bool:
         """Whether a map has this key, a list this string, or a struct this field."""
-        return isinstance(self.json, list | dict) and key in self.json
+        return isinstance(self.json, (list, dict)) and key in self.json
 
     def each(self, *paths: str) -> list[Value]:
         """The values that are there at paths such as `containers[].ports[]`."""
         found: list[Value] = []
         for steps in map(steps_of, paths):
-            if steps[0] in self or steps[0] in _ALL:
+            if leads_on(self.json, steps):
                 found += self.reach(steps)
         return [each for each in found if each.json is not None]
 
@@ -186,10 +199,9 @@ class Value:
 
     def up(self, type_name: str = "") -> Value:
         """The nearest struct above of a type such as "PodSpec", or of any. Absent without one."""
-        above = self.parent
+        above, suffix = self.parent, type_name and f".{type_name}"
         while above is not None:
-            is_named = not type_name or above.type.name.endswith(f".{type_name}")
-            if above.type.form == "struct" and is_named:
+            if above.type.form == "struct" and above.type.name.endswith(suffix):
                 return above
             above = above.parent
         return Value(None, ANY, None, "", self.write)
@@ -200,11 +212,11 @@ class Value:
 
     @property
     def pointer(self) -> Pointer:
-        steps, place = [], self
-        while (parent := place.parent) is not None:
-            steps.append(place.key)
-            place = parent
-        return tuple(steps[::-1])
+        steps: Pointer = ()
+        place = self
+        while place.parent is not None:
+            steps, place = (place.key, *steps), place.parent
+        return steps
 
     @property
     def server_pointer(self) -> Pointer:
@@ -271,7 +283,7 @@ class Value:
             if parent.json is None:
                 parent._make()
             if isinstance(parent.json, dict):
-                parent.json[self.name] = new
+                parent.json[str(self.key)] = new
             elif isinstance(parent.json, list):
                 parent.json[int(self.key)] = new
             self.json, self.write.has_changed = new, True

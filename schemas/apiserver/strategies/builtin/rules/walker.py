@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
@@ -12,9 +13,8 @@ from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.strategies.builtin.rules.checks import schema_step
 from schemas.apiserver.strategies.builtin.rules.registry import Declaration, declarations
 from schemas.apiserver.strategies.builtin.rules.rule import Rule, Stage
-from schemas.apiserver.strategies.builtin.rules.value import Value, Write, moved
+from schemas.apiserver.strategies.builtin.rules.value import Value, Write, leads_on, moved
 from schemas.json_types import JsonObject, mapping
-from schemas.paths import VALUES
 from schemas.problems import Problem, keyed_path
 from schemas.structural.lazy import lazy
 
@@ -24,8 +24,21 @@ _MOST_SHAPES = 256
 _CONTAINERS = ("struct", "list", "map")
 
 _PlanOf = Callable[[GoType], "_Plan"]
-# The rules to run, each with its steps, and then the fields to go down into, last first.
-_Work = tuple[list[tuple[Rule, tuple[str, ...]]], list[tuple[str, GoType]]]
+
+
+class _Step(NamedTuple):
+    """A rule at a struct type, with what the walk would otherwise ask of it each time."""
+
+    rule: Rule
+    holds: Callable[[Value], object] | None
+    path: tuple[str, ...]
+    # Where the path is one field, its type.
+    field_type: GoType | None
+    is_barrier: bool
+
+
+# The rules to run, and then the fields to go down into, last first, with their structs' plans.
+_Work = tuple[list[_Step], list[tuple[str, GoType, "_Plan"]]]
 
 
 class _Plan:
@@ -33,7 +46,7 @@ class _Plan:
 
     def __init__(self, go_type: GoType, declared: list[Declaration], plan_of: _PlanOf) -> None:
         self._fields, self._declared, self._plan_of = go_type.fields, declared, plan_of
-        self._shapes: dict[tuple[str, ...], _Work] = {}
+        self.shapes: dict[tuple[str, ...], _Work] = {}
 
     @lazy
     def is_idle(self) -> bool:
@@ -41,25 +54,38 @@ class _Plan:
         return not (self._declared or any(self._leads_to_work(x) for x, _ in self._fields.values()))
 
     def _leads_to_work(self, go_type: GoType) -> bool:
-        struct = go_type.element if go_type.form == "list" else go_type
+        struct = _struct_in(go_type)
         return struct.form == "struct" and not self._plan_of(struct).is_idle
 
     def work(self, struct: JsonObject) -> _Work:
         """What there is to do at a struct with these fields. Few sets of fields are common."""
-        if (found := self._shapes.get(shape := tuple(struct))) is None:
-            if len(self._shapes) > _MOST_SHAPES:
-                self._shapes.clear()
+        if (found := self.shapes.get(shape := tuple(struct))) is None:
+            if len(self.shapes) > _MOST_SHAPES:
+                self.shapes.clear()
             types = {name: self._fields[name].type for name in shape if name in self._fields}
             scalars = {(name,) for name, each in types.items() if each.form not in _CONTAINERS}
             chosen = [
-                (rule, steps)
+                self._step(rule, steps)
                 for rule, steps, _, needs in self._declared
                 if (not needs or struct.keys() & needs)
                 and not (rule.is_for_absent and steps in scalars)
             ]
-            below = [(name, each) for name, each in types.items() if self._leads_to_work(each)]
-            found = self._shapes[shape] = chosen, below[::-1]
+            below = [
+                (name, each, self._plan_of(_struct_in(each)))
+                for name, each in types.items()
+                if self._leads_to_work(each)
+            ]
+            found = self.shapes[shape] = chosen, below[::-1]
         return found
+
+    def _step(self, rule: Rule, path: tuple[str, ...]) -> _Step:
+        field = self._fields.get(path[0]) if len(path) == 1 else None
+        holds = rule.condition.holds if rule.condition else None
+        return _Step(rule, holds, path, field and field.type, rule.stage in _BARRIERS.values())
+
+
+def _struct_in(go_type: GoType) -> GoType:
+    return go_type.element if go_type.form == "list" else go_type
 
 
 class Walker:
@@ -91,56 +117,53 @@ class Walker:
         """Runs a stage on a struct and on all below it."""
         problems: list[Problem] = []
         is_update = start.is_update
-
-        def act(rule: Rule, place: Value) -> None:
+        for rule, place in self._walk(stage, start):
             may_be_excused = is_update and rule.is_lenient
             if may_be_excused and _fires(rule, place) and self._old_breaks(rule, start):
-                return
+                continue
             for problem in rule.action(place) or ():
                 problems.append(_adjusted(problem, rule, place))
-
-        self._walk(stage, start, act)
         return problems
 
-    def _walk(self, stage: Stage, start: Value, act: Callable[[Rule, Value], None]) -> None:
-        """Acts on each rule where it runs. A struct's fields are read after its own rules ran."""
-        is_update, barrier, write = start.is_update, _BARRIERS.get(stage), start.write
-        plans = self._plans.setdefault((stage, is_update), {})
+    def _walk(self, stage: Stage, start: Value) -> Iterator[tuple[Rule, Value]]:
+        """Each rule with a place where it runs. A struct's fields are read after its rules ran."""
+        write, has_barriers = start.write, stage in _BARRIERS
         # Only its subresource writes the status, so nothing in it is judged.
-        barred = {id(mapping(start.json).get("status"))} if barrier else set()
-
-        pending = [start]
+        barred = {id(mapping(start.json).get("status"))} if has_barriers else set()
+        pending = [(start, self._plan(start.type, stage, start.is_update))]
         while pending:
-            owner = pending.pop()
+            owner, plan = pending.pop()
             struct = owner.json
             if type(struct) is not dict or id(struct) in barred:
                 continue
-            plan = plans.get(owner.type) or self._plan(owner.type, stage, is_update)
-            chosen, below = plan.work(struct)
-            for rule, steps in chosen:
-                if rule.condition and not rule.condition.holds(owner):
+            chosen, below = plan.shapes.get(tuple(struct)) or plan.work(struct)
+            for rule, holds, path, field_type, is_barrier in chosen:
+                if field_type:
+                    places = [Value(struct.get(path[0]), field_type, owner, path[0], write)]
+                else:
+                    places = _places(owner, path, rule) if path else [owner]
+                if not places or (holds and not holds(owner)):
                     continue
-                for place in _places(owner, steps, rule) if steps else (owner,):
-                    if rule.stage == barrier:
+                for place in places:
+                    if is_barrier:
                         barred.add(id(place.json))
-                    elif rule.runs_on_absent or place.json or _is_there(place):
-                        act(rule, place)
-                if rule.stage == barrier and id(struct) in barred:
+                    elif place.json or rule.runs_on_absent or _is_there(place):
+                        yield rule, place
+                if is_barrier and id(struct) in barred:
                     below = []
                     break
-            if chosen and not barrier:
+            if chosen and not has_barriers:
                 below = plan.work(struct)[1]
-            for name, go_type in below:
-                json = struct[name]
+            for name, go_type, inner in below:
+                field = Value(json := struct[name], go_type, owner, name, write)
                 if type(json) is not list:
-                    pending.append(Value(json, go_type, owner, name, write))
+                    pending.append((field, inner))
                 elif id(json) not in barred:
-                    items, element = Value(json, go_type, owner, name, write), go_type.element
-                    for index in range(len(json) - 1, -1, -1):
-                        pending.append(Value(json[index], element, items, index, write))
+                    for at in range(len(json) - 1, -1, -1):
+                        pending.append((Value(json[at], go_type.element, field, at, write), inner))
 
     def _plan(self, go_type: GoType, stage: Stage, is_update: bool) -> _Plan:
-        plans = self._plans[stage, is_update]
+        plans = self._plans.setdefault((stage, is_update), {})
         if go_type in plans:
             return plans[go_type]
         stages, other = (stage, _BARRIERS.get(stage)), "create" if is_update else "update"
@@ -157,12 +180,9 @@ class Walker:
         write = start.write
         if write.old is not None and rule not in write.excused:
             write.excused[rule] = False
-
-            def note(each: Rule, place: Value) -> None:
+            for each, place in self._walk(rule.stage, write.old):
                 if each is rule and _fires(rule, place):
                     write.excused[rule] = True
-
-            self._walk(rule.stage, write.old, note)
         return write.excused.get(rule, False)
 
     def _renamed(self, value: Value) -> str:
@@ -186,18 +206,11 @@ def _is_there(place: Value) -> bool:
     return place.json is not None and place.type.form not in ("list", "map")
 
 
-def _places(owner: Value, steps: tuple[str, ...], rule: Rule) -> Iterable[Value]:
+def _places(owner: Value, steps: tuple[str, ...], rule: Rule) -> list[Value]:
     if len(steps) == 1:
-        return (owner[steps[0]],)
-    if not rule.runs_on_absent:
-        # Most long paths lead nowhere, which shows without a cursor for each step.
-        json = owner.json
-        for step in steps:
-            if type(json) is not dict or step == VALUES:
-                break
-            json = json.get(step)
-        if json is None:
-            return ()
+        return [owner[steps[0]]]
+    if not (rule.runs_on_absent or leads_on(owner.json, steps)):
+        return []
     return owner.reach(steps, through_nil=rule.operation == "update")
 
 
