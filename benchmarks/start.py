@@ -21,7 +21,7 @@ def starting(folder: Path) -> Iterator[Comparison]:
     subprocess.run([tool("tar"), "-x"], input=archive, cwd=folder, check=True)
     for package in ("explorer", "schemas"):
         compileall.compile_dir(folder / package, quiet=2)
-    arguments = ["dry-run", _FIXTURES / "backup.yaml", "--schema", _FIXTURES / "backup-crd.yaml"]
+    arguments = ["dry-run", f"{_FIXTURES}/backup.yaml", f"--schema={_FIXTURES}/backup-crd.yaml"]
 
     def run(tree: Path, module: str) -> None:
         """As each one's script does. The working folder comes first among the import paths."""
