@@ -391,11 +391,16 @@ def compared(folder, program="kustomize", following=None):
     """The outcome (equal, both fail, not followed or differs), and a reason."""
     tree, builder = following or builder_for(folder)
     ours, failure = None, None
+    # Asked first, so that the real program is never sent to the network.
     try:
         root = builder.inclusions.kustomization_at(tree.kustomization_in(str(folder)))
-        # Asked first, so that the real program is never sent to the network.
-        if any(each.remote for each in builder.inclusions.reached_from(root)):
-            return "not followed", "It names a URL."
+        for each in builder.inclusions.reached_from(root):
+            steps = (*each.missing, *each.generators, *each.steps)
+            if each.remote or any(isinstance(x, Unsupported) and not x.fails for x in steps):
+                return "not followed", "It names a URL, a chart or a plugin."
+    except InputError as error:
+        return "not followed", str(error)
+    try:
         builder.inclusions.require_beside(root)
         build = builder.built(root)
         left_out = [each for each in build.events if isinstance(each, Unsupported)]
@@ -427,7 +432,7 @@ def real_outcomes(folders):
     for folder in map(Path, folders):
         tree, builder = builder_for(folder)
         for path in tree.kustomizations:
-            if not builder.inclusions.kustomization_at(path).is_component:
+            if b"kind: Component" not in tree.file(path).read():
                 yield path, *compared(Path(path).parent, following=(tree, builder))
 
 
