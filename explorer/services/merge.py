@@ -66,6 +66,9 @@ class MergeRequest(ObjectsRequest):
             "DIR",
         ),
     ] = ()
+    exclude: Annotated[
+        Texts, Option("Kustomizations not to follow, unless another includes them.", "GLOB")
+    ] = ()
     load_restrictor: Annotated[
         str,
         Option(
@@ -129,10 +132,13 @@ def merge(
         from explorer.services.overlays import follow
 
         # kustomize's answer is the same for every release.
-        schemas = request.schemas(catalog)[request.releases[-1]]
-        is_restricted = request.load_restrictor == _ROOT_ONLY
         return follow(
-            request.kustomization, request.beside, is_restricted, schemas, request.objects
+            request.kustomization,
+            request.beside,
+            request.schemas(catalog)[request.releases[-1]],
+            is_restricted=request.load_restrictor == _ROOT_ONLY,
+            exclude=request.exclude,
+            with_objects=request.objects,
         )
     runs, own = {}, {}
     for release, schemas in request.schemas(catalog).items():

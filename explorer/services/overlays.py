@@ -3,25 +3,35 @@
 import os
 from pathlib import Path
 
-from explorer.services.options import Files
+from explorer.services.options import Files, Texts
 from schemas.dry_run.lookup import Schemas
+from schemas.kustomization import with_archives_opened
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import Beside, FileTree
 from schemas.overlays.following import Following
 from schemas.overlays.report import Report
 from schemas.rendering.disk import Disk
+from schemas.repository.excluding import excluding_glob
 
 
 def follow(
-    files: Files, beside: Beside | None, is_restricted: bool, schemas: Schemas, with_objects: bool
+    files: Files,
+    beside: Beside | None,
+    schemas: Schemas,
+    *,
+    is_restricted: bool,
+    exclude: Texts = (),
+    with_objects: bool = False,
 ) -> Report:
     """Only the command gives `beside`. Without it, nothing but the files is read."""
-    if beside is None:
-        tree, folders = FileTree(list(files), None), None
+    opened = with_archives_opened(files)
+    if beside is None or opened != list(files):
+        tree, folders = FileTree(opened, None), None
     else:
-        tree = FileTree(list(files), _within_repository(files, beside), os.path.realpath)
+        tree = FileTree(opened, _within_repository(files, beside), os.path.realpath)
         folders = Disk(files)
-    return Report(tree, Following(tree, folders, is_restricted), schemas, with_objects)
+    following = Following(tree, folders, is_restricted, lambda x: bool(excluding_glob(x, exclude)))
+    return Report(tree, following, schemas, with_objects)
 
 
 def _within_repository(files: Files, beside: Beside) -> Beside:

@@ -70,8 +70,9 @@ def managers(request: HttpRequest) -> HttpResponse:
 @require_safe
 @page
 def overlays(request: HttpRequest) -> HttpResponse:
+    examples = _examples("merge/overlay_examples.yaml")
     return editor_page(
-        request, "merge/overlays.html", examples=_examples("merge/overlay_examples.yaml")
+        request, "merge/overlays.html", examples=examples, source_label="Schemas from"
     )
 
 

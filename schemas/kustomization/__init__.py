@@ -13,7 +13,7 @@ from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker
 from schemas.loaders.kustomizations.files import NAMES, Beside, FileTree
 
-__all__ = ["NAMES", "Beside", "kustomized", "on_disk"]
+__all__ = ["NAMES", "Beside", "kustomized", "on_disk", "with_archives_opened"]
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 
@@ -27,13 +27,18 @@ def kustomized(
     what a kustomization names outside the files. Where there is no kustomization, only archives
     are read.
     """
-    unpacker = Unpacker()
-    opened = [member for file in files for member in _opened(file, unpacker)]
+    opened = with_archives_opened(files)
     if not any(map(_is_kustomization, opened)):
         return opened, []
     from schemas.kustomization.patched_files import patched_files
 
     return patched_files(FileTree(opened, beside))
+
+
+def with_archives_opened(files: Iterable[InputFile]) -> list[InputFile]:
+    """The files, with the members of each archive that holds a kustomization in its place."""
+    unpacker = Unpacker()
+    return [member for file in files for member in _opened(file, unpacker)]
 
 
 def on_disk(name: str) -> InputFile | None:

@@ -149,7 +149,7 @@ class Builder:
             build.leave_out(step)
             return
         with self._step_of(build, step.place):
-            self._copier.spend(len(build.resources) + 100)
+            self._copier.spend(len(build.resources) // 10 + 100)
             schema = self._schema()
             if isinstance(step, Patch):
                 Patcher(step, schema, self._copier, self._annotates).apply(build)

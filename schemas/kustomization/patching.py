@@ -66,7 +66,7 @@ class Patcher:
         if results:
             patched = (results.get(index, each) for index, each in enumerate(build.resources))
             build.resources = list(filter(None, patched))
-        if self._is_aimed:
+        if self._is_aimed and self._patch.options:
             require_distinct(build.resources, self._schema)
 
     @property
@@ -91,7 +91,7 @@ class Patcher:
     def _strategic(self, before: Resource) -> Applied:
         patch, schema, tree = self._patch, self._schema, before.tree
         if child(self._tree, *_VERSIONS) and (versions := child(tree, *_VERSIONS)):
-            tree = with_node(tree, _VERSIONS, unfolded(versions))
+            tree = with_node(tree, _VERSIONS, unfolded(versions, is_deep=True))
         may_change = {
             part: found
             for option, part in (
@@ -151,7 +151,10 @@ class Patcher:
         if op in ("move", "copy"):
             source = _resolved(tree, text(operation["from"]))
             new = node_at(tree, source) or new
-            tree = with_node(tree, source, None) if op == "move" else tree
+            if op == "move":
+                tree = with_node(tree, source, None)
+            else:
+                new = self._copier.duplicate(unfolded(new, is_deep=True))
         at = _resolved(tree, text(operation["path"]), room=op not in ("remove", "replace", "test"))
         if op in ("test", "remove"):
             return tree if op == "test" else with_node(tree, at, None)

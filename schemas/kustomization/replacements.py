@@ -205,7 +205,7 @@ class _Writer:
         if len(text) > LONGEST_STRING:
             raise NotFollowed(f"A replacement makes a string of over {LONGEST_STRING:,} bytes.")
         if not isinstance(old or value, Scalar):
-            return self._copier.copy(value)
+            return self._copier.duplicate(value)
         # Only the text is copied, so the field keeps its type.
         if isinstance(old, Scalar) and isinstance(old.value, str):
             return self._scalar(text, text, old)

@@ -114,12 +114,13 @@ class Resource:
 
     def is_selected(self, target: JsonObject, schema: OpenApi) -> bool:
         """A target sees the first name and the present one, and none between them."""
-        if not self.id.has_kind_of(target):
+        first = self.earlier[0] if self.earlier else self.id
+        if not matches(target.get("name"), first.name, self.id.name):
             return False
-        ids = self.ids(schema)
+        namespaces = (each.scoped(schema).namespace for each in (first, self.id))
         return (
-            matches(target.get("name"), ids[0].name, ids[-1].name)
-            and matches(target.get("namespace"), ids[0].namespace, ids[-1].namespace)
+            self.id.has_kind_of(target)
+            and matches(target.get("namespace"), *namespaces)
             and self.has_metadata_of(target)
         )
 

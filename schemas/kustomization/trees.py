@@ -7,15 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from schemas.documents import Document, Pointer
-from schemas.json_types import JsonValue, mapping, value_at
+from schemas.json_types import JsonValue, mapping, sequence, value_at
 from schemas.loaders.crd import CRD_KIND
 from schemas.loaders.kustomizations.entries import InvalidEntry, Written
 from schemas.merge.kustomize.nodes import List, Map, Scalar, YamlNode, child, is_null, tree_of
 from schemas.merge.kustomize.yaml_text import source_tree
 from schemas.problems import LimitReached, Side
 
-# For one build. A value costs one each time that it is copied, and an object one in each step.
+# For one build. A value costs one each time that it is copied, and ten objects one in each step.
 MAX_WORK = 2_000_000
+_COST_OF_GROWTH = 20
 
 Change = Callable[[YamlNode], YamlNode]
 
@@ -29,8 +30,29 @@ class Folded(Scalar):
     """A CRD's versions, which are most of its size. They become a tree only on demand."""
 
 
-def unfolded(node: YamlNode) -> YamlNode:
-    return new_tree(node.value, node.written) if isinstance(node, Folded) else node
+def unfolded(node: YamlNode, is_deep: bool = False) -> YamlNode:
+    """Opens one level of a folded value, or all the levels of everything in a tree."""
+    if isinstance(node, Folded):
+        value = node.value
+        if isinstance(value, dict):
+            fields = {key: _folded(node, key, each) for key, each in value.items()}
+            node = Map(node.side, node.pointer, fields, written=node.written)
+        else:
+            items = [_folded(node, index, each) for index, each in enumerate(sequence(value))]
+            node = List(node.side, node.pointer, items, written=node.written)
+    if is_deep and isinstance(node, Map):
+        return replace(node, fields={key: unfolded(x, True) for key, x in node.fields.items()})
+    if is_deep and isinstance(node, List):
+        return replace(node, items=[unfolded(each, True) for each in node.items])
+    return node
+
+
+def _folded(parent: YamlNode, step: str | int, value: JsonValue) -> YamlNode:
+    side, at = parent.side, (*parent.pointer, step)
+    node = Folded(side, at, value) if isinstance(value, dict | list) else tree_of(value, side, at)
+    if parent.written:
+        node.written = Written(parent.written.document, (*parent.written.pointer, step))
+    return node
 
 
 def new_tree(value: JsonValue, written: Written | None, side: Side = "base") -> YamlNode:
@@ -125,6 +147,12 @@ class Copier:
         self._work += work
         if self._work > MAX_WORK:
             raise LimitReached(f"Following the kustomization takes more than {MAX_WORK:,} steps.")
+
+    def duplicate(self, node: YamlNode) -> YamlNode:
+        """A copy that makes an object larger. It costs far more, as each can double the object."""
+        before, copy = self._work, self.copy(node)
+        self.spend((self._work - before) * _COST_OF_GROWTH)
+        return copy
 
     def copy(self, node: YamlNode, side: Side = "base", at: Pointer = ()) -> YamlNode:
         """Each node of the copy has its present place as its pointer."""

@@ -1,6 +1,7 @@
 """Why a patch dropped something, and how to keep it."""
 
 from collections.abc import Iterator
+from shlex import quote
 
 from jsonpointer import escape
 
@@ -66,7 +67,7 @@ def _export(loss: Dropped, applied: Applied) -> Iterator[Fix]:
     if None in keys or (is_builtin and keys):
         return
     options = "" if is_builtin else " --schema CRD.yaml"
-    options += "".join(f" --merge-key '{known.kind}:{each}'" for each in keys)
+    options += "".join(f" --merge-key {quote(f'{known.kind}:{each}')}" for each in keys)
     command = f"`crd-explorer export kustomize{options} -o {FILE_NAME}`"
     yield Fix(f"Make the list merge: run {command}, and add {_OPENAPI} to the kustomization.")
 

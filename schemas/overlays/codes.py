@@ -37,8 +37,15 @@ OBJECTS_NOT_READ = Code(
 INPUT_MISSING = Code(
     "overlay-input-missing",
     "warning",
-    "A generator's file is not among the files, and `kustomize build` fails without it. The "
-    "ConfigMap or Secret was followed without its content.",
+    "A generator's file was not given, and `kustomize build` needs it. The ConfigMap or Secret was "
+    "followed without its content. The page sends only YAML and JSON files.",
+    gap="unchecked",
+)
+PATCHES_NOT_TRIED = Code(
+    "overlay-patches-not-tried",
+    "info",
+    "A HelmRelease's `postRenderers`, or an Argo CD Application's own patches, are applied in the "
+    "cluster to what it renders. They were not tried.",
     gap="unchecked",
 )
 COMPONENT_UNUSED = Code(

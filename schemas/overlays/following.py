@@ -4,7 +4,7 @@ That is each Flux Kustomization, and each kustomization that none of those and n
 """
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,11 +15,13 @@ from schemas.json_types import mapping, text
 from schemas.kustomization.building import Builder
 from schemas.kustomization.resources import Resource
 from schemas.kustomization.state import Build
-from schemas.kustomization.trees import written_at
+from schemas.kustomization.trees import children, written_at
+from schemas.loaders.codes import SKIPPED
 from schemas.loaders.kustomizations.codes import OUTSIDE_FOLDER
 from schemas.loaders.kustomizations.entries import Entry, Written
 from schemas.loaders.kustomizations.files import FileTree
 from schemas.loaders.kustomizations.flux import (
+    HELM_RELEASE,
     KUSTOMIZATION,
     FluxObject,
     FluxSources,
@@ -27,13 +29,14 @@ from schemas.loaders.kustomizations.flux import (
     generated_resources,
 )
 from schemas.loaders.kustomizations.steps import (
+    OLD_FLUX_PATCHES,
     FileLine,
     Kustomization,
     Unsupported,
     read_as_flux,
     read_kustomization,
 )
-from schemas.merge.kustomize.nodes import value_of
+from schemas.merge.kustomize.nodes import child, value_of
 from schemas.overlays import codes
 from schemas.structural.values import identity
 
@@ -41,6 +44,10 @@ from schemas.structural.values import identity
 _FLUX_DEPTH = 8
 _MOST_FLUX_BUILDS = 2_000
 _BUILT_WITH = "path patches components images targetNamespace namePrefix nameSuffix sourceRef"
+_APPLIED_LATER = {
+    HELM_RELEASE: ("spec", "postRenderers"),
+    ("argoproj.io", "Application"): ("spec", "source", "kustomize", "patches"),
+}
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,18 @@ class Followed:
 
 
 class Following:
-    def __init__(self, tree: FileTree, folders: Folders | None, is_restricted: bool) -> None:
-        """With `is_restricted`, a kustomization that is not Flux's may read only its own folder."""
-        self._tree, self._is_restricted = tree, is_restricted
+    def __init__(
+        self,
+        tree: FileTree,
+        folders: Folders | None,
+        is_restricted: bool,
+        is_excluded: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        """With `is_restricted`, a kustomization that is not Flux's may read only its own folder.
+
+        An excluded file starts no build, but is read where another includes it.
+        """
+        self._tree, self._is_restricted, self._is_excluded = tree, is_restricted, is_excluded
         self._builder = Builder(tree, self._read)
         self._inclusions = self._builder.inclusions
         self._sources = FluxSources(tree, folders)
@@ -79,12 +95,31 @@ class Following:
             place = FileLine(self._tree.name(path), error.findings[0].line or 1)
             return Kustomization(path, missing=[Unsupported(place, str(error))])
 
+    def _own_kustomizations(self) -> Iterator[str]:
+        """A Flux Kustomization often has a file of the same name as kustomize's."""
+        of_flux = {each.document.file for each in self._sources.kustomizations}
+        for path in self._tree.kustomizations:
+            name = self._tree.name(path)
+            if name not in of_flux and not self._skips(name):
+                yield path
+
+    def _skips(self, name: str) -> bool:
+        if is_excluded := self._is_excluded(name):
+            self.findings.append(SKIPPED.at("It is excluded, so it starts no build.", file=name))
+        return is_excluded
+
     def _follow_all(self) -> None:
-        paths, outermost = self._tree.kustomizations, self._inclusions.outermost
+        paths, outermost = list(self._own_kustomizations()), self._inclusions.outermost
         given = list(map(self._inclusions.kustomization_at, paths))
         listed = {path for each in given for path in (*each.files, *each.patch_files)}
+        # A folder of plugins' settings has a kustomization too.
+        paths = [path for path in paths if path not in listed]
         written = [(x, Entry.of(x.document, x.pointer)) for x in self._sources.kustomizations]
-        as_written = [self._root_of(each, entry, []) for each, entry in written]
+        as_written = [
+            self._root_of(x, entry, [])
+            for x, entry in written
+            if not self._is_excluded(x.document.file)
+        ]
         for each, entry in written:
             # One that a kustomization lists is followed as that builds it.
             if posixpath.normpath(each.document.file) not in listed:
@@ -115,6 +150,11 @@ class Following:
         for each in build.resources:
             if (each.id.group, each.id.kind) == KUSTOMIZATION:
                 self._follow_flux(*self._as_built(each), depth + 1)
+            at = _APPLIED_LATER.get((each.id.group, each.id.kind))
+            if at and children(node := child(each.tree, *at)) and node and node.written:
+                message = f"The patches in `{'.'.join(at)}` of {each.id.title} were not tried."
+                place = FileLine(node.written.document.file, node.written.line)
+                self.findings.append(place.finding(codes.PATCHES_NOT_TRIED, message))
 
     def _as_built(self, resource: Resource) -> tuple[FluxObject, Entry]:
         document = Document(value_of(resource.tree), self._tree.name(resource.origin.path))
@@ -125,7 +165,7 @@ class Following:
     def _follow_flux(self, found: FluxObject, entry: Entry, depth: int) -> None:
         place, title = FileLine.of(entry), f"Flux Kustomization {found.name}"
         key = place, identity([found.spec.get(name) for name in _BUILT_WITH.split()])
-        if key in self._seen:
+        if key in self._seen or self._skips(place.file):
             return
         self._seen.add(key)
         if depth > _FLUX_DEPTH or len(self._seen) > _MOST_FLUX_BUILDS:
@@ -143,6 +183,9 @@ class Following:
         try:
             target = self._sources.path_of(found, found.spec, "path", file)
             if target and (folder := target.folder):
+                if self._is_excluded(folder):
+                    findings.append(SKIPPED.at("It is excluded, so it is not built.", file=folder))
+                    return None
                 listed = () if self._tree.kustomization_in(folder) else generated_resources(target)
                 paths = (posixpath.relpath(each, target.path) for each in listed)
                 return read_as_flux(folder, spec, list(self._paths(folder, paths)), self._tree)
@@ -152,7 +195,7 @@ class Following:
         source = mapping(found.spec.get("sourceRef"))
         message = f"The path {text(found.spec.get('path')) or '.'} of {text(source.get('kind'))} "
         message += f"{text(source.get('name'))} is not among the files."
-        has_patches = spec["patches"].value or spec["components"].value
+        has_patches = any(spec[name].value for name in ("patches", "components", *OLD_FLUX_PATCHES))
         code = codes.NOT_FOLLOWED if has_patches else codes.OBJECTS_NOT_READ
         findings.append(FileLine.of(spec["path"]).finding(code, message))
         return None

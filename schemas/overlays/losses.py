@@ -1,8 +1,10 @@
 """What one patch takes from one object without naming it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import groupby
 from typing import Literal
 
 from schemas.documents import Pointer
@@ -116,17 +118,20 @@ class Losses:
 
     def _quirks(self) -> Iterator[Dropped]:
         applied = self._applied
-        for each in applied.problems:
-            node = node_at(applied.before.tree, each.pointer) if each.code is ITEM_DROPPED else None
-            if node is None or each.side != "base":
-                continue
-            holder = node_at(applied.before.tree, each.pointer[:-1])
-            value, items = value_of(node), sequence(holder and value_of(holder))
-            # Of two items that are alike, one is enough.
-            if sum(identity(item) == identity(value) for item in items) < 2:
-                source = _file_line(node.written or Written(applied.patch.document))
-                at, place = each.pointer, applied.patch.place
-                yield Dropped(at, value, source, place, "quirk", at[:-1], items, None, each.message)
+        dropped = (x for x in applied.problems if x.code is ITEM_DROPPED and x.side == "base")
+        for at, problems in groupby(dropped, lambda each: each.pointer[:-1]):
+            nodes = children(node_at(applied.before.tree, at))
+            items = list(map(value_of, nodes.values()))
+            counts = Counter(map(identity, items))
+            for each in problems:
+                node = nodes.get(each.pointer[-1])
+                # Of two items that are alike, one is enough.
+                if node and counts[identity(value := value_of(node))] < 2:
+                    source = _file_line(node.written or Written(applied.patch.document))
+                    place, pointer = applied.patch.place, each.pointer
+                    yield Dropped(
+                        pointer, value, source, place, "quirk", at, items, None, each.message
+                    )
 
 
 def _file_line(written: Written) -> FileLine:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import groupby
 
 from schemas.apiserver.origins import schema_use
 from schemas.coverage import Basis, concluded
@@ -12,7 +13,7 @@ from schemas.dry_run.kinds import resource_for
 from schemas.dry_run.lookup import Schemas, with_kinds_defined_in
 from schemas.dry_run.manifests import Manifest
 from schemas.dry_run.secrecy import HIDDEN
-from schemas.findings import Finding, InputError
+from schemas.findings import Finding, Fix, InputError
 from schemas.index.fields import Field
 from schemas.json_types import JsonObject, JsonValue, mapping, text
 from schemas.kustomization.patching import is_changed, place_of
@@ -46,31 +47,38 @@ class Result:
     findings: dict[Finding, None] = field(default_factory=dict)
 
     def add(self, applied: Applied, root: Callable[[], Field | None]) -> None:
-        for each in Losses(applied, root):
-            key = each.source, each.patch, _field_name(each), go_json(each.value)
-            if key not in self.losses:
-                self._add_loss(key, each, applied)
+        # The advice for a long list is worked out once, however many items it loses.
+        for _, run in groupby(Losses(applied, root), lambda x: (x.pointer[:-1], x.patch, x.detail)):
+            first, *others = run
+            why, fixes = advice.why(first, applied), tuple(advice.fixes(first, applied))
+            has_secret = _has_secret(applied, first)
+            for each in (first, *others):
+                # An item's index may differ between builds.
+                key = each.source, each.patch, text(each.pointer[-1]), go_json(each.value)
+                if key not in self.losses:
+                    shown_loss = replace(each, value=HIDDEN) if has_secret else each
+                    self.losses[key] = self._told(shown_loss, why, fixes)
         for problem in applied.problems:
             if problem.code not in (ITEM_DROPPED, QUOTING_MATTERS):
                 self.findings[_problem_finding(problem, applied)] = None
 
-    def _add_loss(self, key: object, loss: Dropped, applied: Applied) -> None:
-        why, fixes = advice.why(loss, applied), tuple(advice.fixes(loss, applied))
-        # A Secret's values are in no finding.
-        value = HIDDEN if _has_secret(applied, loss) else loss.value
-        told = Loss(Gone(loss.pointer, (), value), why, loss.replaced, loss.field)
-        self.losses[key] = told.to_json() | {
-            "summary": (summary := _summary(value)),
+    def _told(self, loss: Dropped, why: str, fixes: tuple[Fix, ...]) -> JsonObject:
+        """Adds the loss's finding, and returns its JSON."""
+        told = Loss(Gone(loss.pointer, (), loss.value), why, loss.replaced, loss.field)
+        code = codes.REPLACED if loss.cause in ("directive", "replace") else DATA_LOST
+        title, summary = self.applied.before.id.title, _summary(loss.value)
+        message = f"{title} loses `{told.path}` ({summary}), from {loss.source}. {why}"
+        self.findings[replace(loss.patch.finding(code, message), path=told.path, fixes=fixes)] = (
+            None
+        )
+        return told.to_json() | {
+            "summary": summary,
             "file": loss.source.file,
             "line": loss.source.line,
             "patch_file": loss.patch.file,
             "patch_line": loss.patch.line,
             "fixes": [each.to_json() for each in fixes],
         }
-        code = codes.REPLACED if loss.cause in ("directive", "replace") else DATA_LOST
-        message = f"{applied.before.id.title} loses `{told.path}` ({summary}), from {loss.source}."
-        finding = loss.patch.finding(code, f"{message} {why}")
-        self.findings[replace(finding, path=told.path, fixes=fixes)] = None
 
     def to_json(self) -> JsonObject:
         place, known = self.applied.patch.place, self.applied.before.id
@@ -227,11 +235,6 @@ def _no_object_for(event: Unmatched) -> Unsupported:
     message += f"{entry['apiVersion'].value}{f' in {namespace}' * bool(namespace)} for this patch"
     ending = " among the objects that were followed." if event.is_partial else "."
     return Unsupported(event.patch.place, message + ending, event.fails)
-
-
-def _field_name(loss: Dropped) -> str:
-    """An item's index may differ between builds."""
-    return text(loss.pointer[-1])
 
 
 def _has_secret(applied: Applied, loss: Dropped) -> bool:

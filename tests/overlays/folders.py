@@ -82,9 +82,11 @@ def flux(name="apps", source="flux-system", **spec):
     return write_yaml(head | {"metadata": {"name": name}, "spec": reference | spec})
 
 
-def answer_for(files, schema=None, is_restricted=True):
+def answer_for(files, schema=None, is_restricted=True, **more):
     schemas = Schemas(load(inputs({"crd.yaml": schema}))) if schema else Schemas()
-    return follow(inputs(files), None, is_restricted, schemas, with_objects=True).to_json()
+    return follow(
+        inputs(files), None, schemas, is_restricted=is_restricted, with_objects=True, **more
+    ).to_json()
 
 
 def losses_in(answer):

@@ -17,6 +17,7 @@ from tests.overlays.folders import (
     operations,
     overlay,
 )
+from tests.samples import zipped
 
 DROPS = gadget(items=ONLY_A)
 URL = "https://user:token@example.com/base?ref=v1"
@@ -164,3 +165,29 @@ def test_a_flux_kustomization_is_followed_as_its_own_overlay_builds_it():
 def test_flux_patches_for_another_repository_are_no_pass():
     files = base() | {"apps.yaml": flux(source="other", path="./there", patches=[{"patch": DROPS}])}
     assert codes_in(answer_for(files)) == ["overlay-not-followed", "incomplete"]
+
+
+def test_a_flux_kustomization_may_be_in_a_file_of_that_name():
+    answer = answer_for(base() | overlay(DROPS) | {"c/kustomization.yaml": flux(path="./prod")})
+    assert codes_in(answer) == ["merge-loses-data"]
+
+
+def test_what_is_excluded_starts_no_build_but_may_be_included():
+    files = base() | overlay(DROPS) | overlay(folder="old", resources=["gone.yaml"])
+    answer = answer_for(files | {"c/old.yaml": flux(path="./old")}, exclude=["old", "base"])
+    assert set(codes_in(answer)) == {"merge-loses-data", "skipped"} and answer["passed"]
+
+
+def test_an_archive_is_followed():
+    assert len(losses_in(answer_for({"all.zip": zipped(base() | overlay(DROPS))}))) == 1
+
+
+def test_patches_that_a_controller_applies_otherwise_are_no_silent_pass():
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\n"
+    files = {"apps/a.yaml": f"{release}spec: {{postRenderers: [{{kustomize: {{}}}}]}}\n"}
+    files["c/apps.yaml"] = flux(path="./apps", patchesStrategicMerge=[{"kind": "HelmRelease"}])
+    assert codes_in(answer_for(files)) == [
+        "overlay-patches-not-tried",
+        "overlay-not-followed",
+        "incomplete",
+    ]

@@ -23,7 +23,7 @@ from tests.overlays.folders import (
     operations,
     overlay,
 )
-from tests.samples import inputs
+from tests.samples import WIDGET, inputs
 
 ARGS = "spec.template.spec.containers[0].args"
 SILENT, ASKED = "merge-loses-data", "overlay-replaces"
@@ -128,7 +128,7 @@ def following_the_fix(files):
     """Runs the export that the first loss's fix names, and adds it to the overlay."""
     fix = losses_in(answer_for(files, CRD))[0]["fixes"][0]["title"]
     assert "crd-explorer export kustomize" in fix
-    keys = re.findall(r"--merge-key '([^']+)'", fix)
+    keys = re.findall(r"--merge-key '?([^' ]+)", fix)
     export = kustomize_export(load(inputs({"crd.yaml": CRD})).kinds, keys)
     export.require_good_keys()
     listing = files["prod/kustomization.yaml"] + export.lines_to_paste()
@@ -180,3 +180,14 @@ def test_a_crd_that_the_kustomization_builds_is_the_schema():
     files = base() | {"base/gadget.yaml": f"{GADGET}---\n{CRD}"} | overlay(gadget(items=ONLY_A))
     (loss,) = losses_in(answer_for(files))
     assert loss["markers"]["list-type"] == "map" and "--merge-key" not in loss["fixes"][0]["title"]
+
+
+def test_a_loss_deep_in_a_crd_has_its_line():
+    schema = "/spec/versions/1/schema/openAPIV3Schema/properties/spec"
+    kind = "CustomResourceDefinition"
+    first = operations(("add", f"{schema}/required/-", "added"), kind=kind)
+    files = base() | {"base/gadget.yaml": WIDGET}
+    files |= overlay(first, operations(("add", f"{schema}/required", []), kind=kind))
+    *written, added = losses_in(answer_for(files))
+    assert (added["value"], added["file"]) == ("added", "prod/kustomization.yaml")
+    assert written and all(x["value"] in line_in(files, x["file"], x["line"]) for x in written)

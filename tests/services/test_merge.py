@@ -48,6 +48,7 @@ ON_RELEASES = [
 EMPTIED = folders.base() | folders.overlay(folders.gadget(items=[]))
 OUTSIDE = EMPTIED | folders.overlay(folders.gadget(tags=["two"]), resources=["../base/gadget.yaml"])
 CASES = [
+    {"kustomization": EMPTIED | folders.overlay(folder="old"), "exclude": ["old"], "schema": CRD},
     {"kustomization": EMPTIED, "objects": True, "source": "demo"},
     {"kustomization": OUTSIDE, "load_restrictor": "LoadRestrictionsNone", "schema": CRD},
     *ON_RELEASES,

@@ -37,6 +37,8 @@ _TRANSFORMERS = {
     "ImageTag": {"imageTag": "images"},
     "ReplicaCount": {"replica": "replicas"},
 }
+# Before v1 of Flux's API, where these hold objects and not text.
+OLD_FLUX_PATCHES = ("patchesStrategicMerge", "patchesJson6902")
 _REMOTE = re.compile(r"://|^git(::|@)|^[\w.-]+@[\w.-]+:|^github\.com[/:]|\?(ref|version)=")
 
 
@@ -191,6 +193,9 @@ class _Reader:
             values = (entry["valuesFile"].value, *sequence(entry["additionalValuesFiles"].value))
             result.other_files.update(path_from(result.path, text(x)) for x in values if text(x))
         self._read_generators()
+        for entry in self._items(*(flux[name] for name in OLD_FLUX_PATCHES)):
+            message = f"Flux's old `{entry.pointer[-2]}` is not followed. Move this to `patches`."
+            result.steps.append(_not_run(entry, message))
         self._add(self._strategic_patches, own["patchesStrategicMerge"])
         self._add(partial(self._patches, "patches"), own["patches"], flux["patches"])
         for name, in_flux in (("namespace", "targetNamespace"), ("namePrefix",) * 2):

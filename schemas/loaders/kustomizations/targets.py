@@ -13,6 +13,7 @@ from schemas.loaders.kustomizations.entries import InvalidEntry
 
 # What kustomize matches `namespace` with, for a cluster-scoped object.
 NO_NAMESPACE = "_non_namespaceable_"
+_PLAIN_NAME = re.compile(r"[\w-]+")
 _REQUIREMENTS = re.compile(r"(?:[^,(]|\([^()]*\))+")
 _REQUIREMENT = re.compile(
     r"(?P<absent>!)? ?(?P<key>[\w./-]+) ?"
@@ -32,6 +33,8 @@ def matches(pattern: JsonValue, *values: str) -> bool:
     """Whether a pattern is absent, or matches the whole of one of the values."""
     if not pattern:
         return True
+    if _PLAIN_NAME.fullmatch(str(pattern)):
+        return str(pattern) in values
     compiled = compile_pattern(f"^(?:{pattern})$")
     if compiled is None:
         raise InvalidEntry(f"`{pattern}` in its target is no regular expression.")
