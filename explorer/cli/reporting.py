@@ -1,7 +1,7 @@
 """`--json` and `--format`, for the commands that CI runs."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -31,12 +31,24 @@ def report_options(command: Callable[..., int]) -> Callable[..., int]:
     return format_option(json_option(fail_on_option(command)))
 
 
-def heeded(answer: Mapping[str, object]) -> Mapping[str, object]:
-    """A job's JSON without what the project file and comments ignore. `report` does this too."""
+def heeded(
+    answer: Mapping[str, object], commented: Collection[str] | None = None
+) -> Mapping[str, object]:
+    """A job's JSON without what the project file and comments ignore. `report` does this too.
+
+    A job that holds its files' texts gives those that are `commented`, and no other is read again.
+    """
     context, found = click.get_current_context(), config()
     if answer is context.meta.get("heeded") or job_name(context) == "review":
         return answer
-    written, read = found.file.ignores if found.file else (), found.request.reader(content_on_disk)
+    written, of_any = (
+        found.file.ignores if found.file else (),
+        found.request.reader(content_on_disk),
+    )
+
+    def read(name: str) -> bytes:
+        return of_any(name) if commented is None or name in commented else b""
+
     files = {*names(mapping(answer["coverage"])["read"]), *(x["file"] for x in findings_in(answer))}
     if written or any(content_with_ignores(file or "", read) for file in files):
         from explorer.services.ignoring import ignoring

@@ -13,6 +13,7 @@ from explorer.catalog.lookup import CATALOG
 from explorer.parameters.objects import CheckParameters
 from explorer.services import check as service
 from explorer.services.dry_run import CHECKED_IN_WORDS
+from explorer.services.ignoring import heeding_comments
 from explorer.services.options import bad_argument
 from explorer.web.base import (
     Context,
@@ -59,9 +60,12 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     asked = CheckParameters.of_page(state).request()
     if not (asked.source or any(file.read().strip() for file in asked.files)):
         return "check/result.html", {"outcome": {"findings": []}}
-    answer = service.check(asked, CATALOG).to_json()
+    answer = heeding_comments(service.check(asked, CATALOG).to_json(), "check", asked)
     outcome = {"findings": findings_in(answer)}
-    return "check/result.html", shown_results(answer, "CRD") | {"outcome": outcome}
+    return "check/result.html", shown_results(answer, "CRD") | {
+        "answer": answer,
+        "outcome": outcome,
+    }
 
 
 def shown_results(
