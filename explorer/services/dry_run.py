@@ -141,7 +141,9 @@ class DryRuns(DryRun):
 
     def with_findings_only(self) -> "DryRuns":
         """Less the objects that a short report has nothing to say of. The summary counts them."""
-        kept = [index for index, each in enumerate(self.results) if each.findings]
+        # One of each kind stays, as an ignore for a kind that is not there is reported.
+        samples = set({each.kind: index for index, each in enumerate(self.results)}.values())
+        kept = [x for x, each in enumerate(self.results) if each.findings or x in samples]
         results, standings = [self.results[x] for x in kept], [self.standings[x] for x in kept]
         return replace(self, results=results, standings=standings)
 

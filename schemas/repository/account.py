@@ -64,12 +64,15 @@ def _files(
     reasons = {(x.code.gap, x.file): x.message for x in reversed(findings) if x.code.gap}
     builds = contents.rendered.builds if contents.rendered else ()
     built = {path for build in builds if not build.failed for path in build.consumed}
+    failed = {path for build in builds if build.failed for path in build.consumed}
     consumed = contents.rendered.consumed if contents.rendered else ()
     for name in contents.names:
         path = posixpath.normpath(name) if consumed else name
         reason: str | None = None
         if path in consumed and path not in built:
-            status, reason = "unread", "It is a part of a build that failed."
+            reason = None if path in failed else reasons.get(("skipped", name))
+            status = "skipped" if reason else "unread"
+            reason = reason or "It is a part of a build that failed."
         elif name in kinds:
             status, reason = "no_schema", f"No schema is known for {', '.join(kinds[name])}."
         elif path in built:

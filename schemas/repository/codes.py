@@ -37,6 +37,13 @@ COMPLETED_BY_OVERLAYS = Code(
     "builds it mends that. --render checks what they build.",
     gap="unchecked",
 )
+OVERLAY_NOT_FOLLOWED = Code(
+    "crd-patches-not-followed",
+    "warning",
+    "What a kustomization makes of its CRDs fails, differs by overlay, or takes a program or the "
+    "network to know. None of those CRDs judged an object. --render checks what it builds.",
+    gap="unchecked",
+)
 TEMPLATE_NOT_TRIED = Code(
     "template-not-tried",
     "warning",

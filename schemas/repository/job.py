@@ -1,5 +1,6 @@
 """A dry run of files: what the command, the API and the page all call."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -16,8 +17,9 @@ from schemas.findings import Finding
 from schemas.loaders import InputFile
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.items import CRD_KIND
+from schemas.loaders.kustomizations.codes import NOT_APPLIED, OVERLAYS_DIFFER
 from schemas.model import Kind
-from schemas.repository.codes import KIND_REJECTED
+from schemas.repository.codes import KIND_REJECTED, OVERLAY_NOT_FOLLOWED
 from schemas.repository.missing_kinds import FurtherKinds, Locator, with_missing_schema_ignored
 from schemas.repository.reading import Contents, read_contents
 from schemas.repository.trying import try_contents
@@ -68,6 +70,8 @@ def dry_run_contents(contents: Contents, schemas: Schemas, choices: Choices) -> 
     read = dict.fromkeys([*contents.read, *(each.document.file for each in olds.all)])
     # A file among both the manifests and the schemas was not skipped.
     found += (x for x in schemas.given.findings if x.code is not SKIPPED or x.file not in read)
+    if contents.is_of_a_folder and not contents.rendered:
+        found = _less_idle_doubts(found, used, contents)
     results = _doubted(results, used, Doubts(found))
     found += olds.unmatched()
     found += schemas.unused(used)
@@ -124,9 +128,8 @@ def _as_meant(
     strays = stray_patches(results, contents)
     found += (SKIPPED.at(STRAY_PATCH, file=name) for name in sorted(strays))
     results = [each for each in results if each.file not in strays]
-    is_folder = len(contents.named) < len(contents.names)
     if (
-        is_folder
+        contents.is_of_a_folder
         and not contents.rendered
         and any(each.schema and each.refused for each in results)
     ):
@@ -143,6 +146,17 @@ def _as_meant(
     if choices.ignore_missing_schemas:
         results = [x if x.schema else with_missing_schema_ignored(x, kinds_for) for x in results]
     return results
+
+
+def _less_idle_doubts(found: list[Finding], used: list[Kind], contents: Contents) -> list[Finding]:
+    """That an overlay's CRDs cannot be worked out is no error while they judge no object."""
+    doubts = {each for each in contents.findings if each.code in (NOT_APPLIED, OVERLAYS_DIFFER)}
+    if not doubts:
+        return found
+    built = contents.layout.resources(contents.layout.kustomizations)
+    if any(posixpath.normpath(kind.file) in built for kind in used):
+        return found
+    return [replace(x, code=OVERLAY_NOT_FOLLOWED) if x in doubts else x for x in found]
 
 
 def _doubted(results: list[Outcome], used: list[Kind], doubts: Doubts) -> list[Outcome]:

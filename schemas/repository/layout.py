@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from schemas.documents import Document
 from schemas.findings import InputError
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import NAMES, Beside, FileTree
@@ -25,11 +26,26 @@ def steps_in_common(path: str, other: str) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
+class _Tree(FileTree):
+    """Parses no file that has been parsed for its manifests."""
+
+    def __init__(
+        self, files: list[InputFile], beside: Beside | None, parsed: dict[str, list[Document]]
+    ) -> None:
+        super().__init__(files, beside)
+        self._parsed = parsed
+
+    def documents(self, path: str) -> list[Document]:
+        return self._parsed.get(path) or super().documents(path)
+
+
 class Layout:
     """All paths are normalized."""
 
     def __init__(self, contents: Mapping[str, bytes], beside: Beside | None) -> None:
         self._contents, self._beside = contents, beside
+        # The files that were read whole.
+        self.parsed: dict[str, list[Document]] = {}
         self._read: dict[str, Kustomization] = {}
         marks = (*NAMES, "Chart.yaml")
         marked = [posixpath.normpath(name) for name in contents if name.endswith(marks)]
@@ -52,7 +68,11 @@ class Layout:
 
     @cached_property
     def tree(self) -> FileTree:
-        return FileTree(self.files, self._beside)
+        return _Tree(self.files, self._beside, self.parsed)
+
+    def tree_without(self, names: Collection[str]) -> FileTree:
+        kept = [each for each in self.files if each.name not in names]
+        return _Tree(kept, self._beside, self.parsed) if kept != self.files else self.tree
 
     def kustomization(self, path: str) -> Kustomization:
         """One that cannot be read is empty. Its file is reported where all files are read."""

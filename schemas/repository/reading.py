@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,14 +13,15 @@ from schemas.apiserver.codes import NO_OBJECT
 from schemas.apiserver.strictness import with_repeated_keys
 from schemas.documents import Document, ParseBudget, decode, read_many
 from schemas.documents.codes import SYNTAX
+from schemas.documents.many import Read
 from schemas.dry_run.manifests import Manifest, manifests_in
 from schemas.findings import Finding, InputError
 from schemas.json_types import mapping, text
-from schemas.kustomization import Beside, kustomized
 from schemas.loaders import InputFile
 from schemas.loaders.archives import Unpacker
 from schemas.loaders.codes import SKIPPED
 from schemas.loaders.items import CRD_KIND
+from schemas.loaders.kustomizations.files import Beside
 from schemas.repository import other_files
 from schemas.repository.codes import TEMPLATE_NOT_TRIED
 from schemas.repository.layout import PATCH, Layout
@@ -58,6 +59,10 @@ class Contents:
         return list(
             {(x.api_version, x.kind): x for x in manifests_in([*by_head.values()])}.values()
         )
+
+    @property
+    def is_of_a_folder(self) -> bool:
+        return not self.named.issuperset(self.names)
 
     @cached_property
     def crds(self) -> list[Document]:
@@ -102,11 +107,15 @@ def read_contents(
     names = dict.fromkeys((*data, *(each.file for each in findings if each.file), *unread))
     named = {file.name for file in files if not file.is_in_folder}
     named.update(copy for copy, name in copies.items() if name in named)
-    layout = Layout(data, beside)
+    layout = Layout(data, _also_among([x for x in files if x.name in unread], beside))
     contents = Contents(layout, list(names), named, rendered, [], [*findings, *unread.values()])
-    texts = list(_texts(contents, _with_crds_patched(contents, data, set(unread), beside)))
-    for (name, content), read in zip(texts, read_many(texts, ParseBudget()), strict=True):
-        _take(contents, name, content, *read)
+    read = _read(contents, {x: each for x, each in data.items() if x not in unread})
+    # A name that is not a normalized path is only parsed again.
+    layout.parsed.update((x, each.documents) for x, (_, each) in read.items() if not each.unread)
+    if layout.kustomizations and not rendered:
+        _patch_crds(contents, read, unread)
+    for name, (content, each) in read.items():
+        _take(contents, name, content, *each)
     if rendered:
         contents.documents += rendered.documents
         contents.findings += rendered.findings
@@ -141,22 +150,34 @@ def _exclusion(name: str, exclude: Sequence[str]) -> Finding | None:
     return SKIPPED.at(f"It is excluded by `{glob}`.", file=name) if glob else None
 
 
-def _with_crds_patched(
-    contents: Contents, data: dict[str, bytes], excluded: set[str], beside: Beside | None
-) -> dict[str, bytes]:
-    layout = contents.layout
-    kept = {name: each for name, each in data.items() if name not in excluded} if excluded else data
-    if contents.rendered or not layout.kustomizations:
-        return kept
-    files, findings = kustomized([x for x in layout.files if x.name in kept], beside)
+def _also_among(excluded: list[InputFile], beside: Beside | None) -> Beside | None:
+    """An excluded file is not tried, but a kustomization may still need it."""
+    by_path = {posixpath.normpath(file.name): file for file in excluded}
+    return (lambda x: by_path.get(x) or (beside(x) if beside else None)) if excluded else beside
+
+
+def _read(contents: Contents, data: dict[str, bytes]) -> dict[str, tuple[str, Read]]:
+    texts = list(_texts(contents, data))
+    pairs = zip(texts, read_many(texts, ParseBudget()), strict=True)
+    return {name: (content, each) for (name, content), each in pairs}
+
+
+def _patch_crds(
+    contents: Contents, read: dict[str, tuple[str, Read]], excluded: Collection[str]
+) -> None:
+    """Puts patched CRDs in the place of the written ones, and adds those of bases elsewhere."""
+    from schemas.kustomization.patched_files import patched_files
+
+    tree = contents.layout.tree_without(excluded)
+    files, findings = patched_files(tree)
     contents.findings += findings
-    patched = dict(Unpacker().flattened(files, contents.findings))
-    contents.findings += (
-        SKIPPED.at(other_files.KUSTOMIZATION if other_files.is_kustomizes(x) else PATCH, file=x)
-        for x in kept
-        if x not in patched
-    )
-    return patched
+    for name in sorted(read.keys() - {file.name for file in files}):
+        del read[name]
+        reason = other_files.KUSTOMIZATION if other_files.is_kustomizes(name) else PATCH
+        contents.findings.append(SKIPPED.at(reason, file=name))
+    given = set(map(id, tree.given))
+    changed = (x for x in files if id(x) not in given and x.name not in excluded)
+    read |= _read(contents, dict(Unpacker().flattened(changed, contents.findings)))
 
 
 def _texts(contents: Contents, data: dict[str, bytes]) -> Iterator[tuple[str, str]]:

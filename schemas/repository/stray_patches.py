@@ -8,7 +8,7 @@ from schemas.apiserver import codes
 from schemas.dry_run.outcome import Outcome
 from schemas.repository.reading import Contents
 
-STRAY_PATCH = "A patch that no kustomization among the files lists."
+STRAY_PATCH = "A patch or a fragment that no kustomization lists."
 
 _NAMED_AS_PATCH = re.compile(r"(?<![a-z])patch(es)?(?![a-z])[^/]*(/[^/]*)?$", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"""^[ -]*["']?\$(patch|retainKeys|setElementOrder)""", re.MULTILINE)

@@ -24,7 +24,7 @@ function state() {
     return { ...optionsState(), files: { ...folder, ...edited }, objects: false, ...parametersOf(workspace.files, { old, schema }) };
   }
   const text = { [FILES.text]: workspace.files[FILES.text] };
-  return { ...optionsState(), text, ...parametersOf(workspace.files, FILES) };
+  return { ...optionsState(), text, objects: true, ...parametersOf(workspace.files, FILES) };
 }
 
 function restore(given) {

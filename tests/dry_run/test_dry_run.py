@@ -53,6 +53,7 @@ def test_a_list_gives_an_outcome_for_each_object_with_its_lines():
         "object": before["items"][0] | {"spec": {"size": 3}},
         "pruned": ["spec.tgas"],
         "defaulted": ["spec.size"],
+        "unknown": [],
         "findings": [],
     }
     pointers = first.pruned_pointers + first.dropped_pointers

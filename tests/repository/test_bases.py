@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from tests.repository.objects import CONFIG_MAP, deployment, flux
+from tests.samples import crd_yaml
 
 BASE = {
     "base/kustomization.yaml": "resources: [web.yaml]\n",
@@ -64,3 +67,21 @@ def test_a_generators_input_is_no_manifest(repository):
     }
     answer = repository(files)
     assert (answer.status, answer.files["b.yaml"]) == (0, "skipped")
+
+
+def test_an_excluded_overlay_still_completes_its_base(repository):
+    answer = repository(BASE | PROD, "--exclude prod")
+    assert (answer.status, answer.files["prod/web.yaml"]) == (0, "skipped")
+
+
+def test_overlays_that_differ_on_a_crd_fail_only_where_it_judges(repository):
+    files = {"base/kustomization.yaml": "resources: [crd.yaml]\n", "base/crd.yaml": crd_yaml()}
+    for name in "ab":
+        step = [{"op": "add", "path": "/spec/names/shortNames", "value": [name]}]
+        patch = {"patch": json.dumps(step), "target": {"kind": "CustomResourceDefinition"}}
+        overlay = {"resources": ["../base"], "patches": [patch]}
+        files[f"{name}/kustomization.yaml"] = json.dumps(overlay)
+    answer = repository(files)
+    assert (answer.status, answer.found("warning")[0]["code"]) == (0, "crd-patches-not-followed")
+    gadget = "apiVersion: example.com/v1\nkind: Gadget\nmetadata: {name: a}\n"
+    assert [code for code, *_ in repository({"g.yaml": gadget}).errors] == ["kustomizations-differ"]
