@@ -41,7 +41,7 @@ def checked_in_words(checked: str, unknown: Collection[object]) -> str:
     return "checked but for its unknown values" if unknown else CHECKED_IN_WORDS[checked]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ObjectsRequest(ReleasesRequest, SchemasRequest):
     """A request whose objects are judged by SCHEMAS, or else by Kubernetes' own kinds."""
 
@@ -86,7 +86,7 @@ _LOCATION = Option(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DryRunRequest(ObjectsRequest):
     """Manifests to create, or to update stored objects with."""
 
@@ -109,14 +109,14 @@ class DryRunRequest(ObjectsRequest):
         return excluding_glob(name, self.exclude) is not None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LocalDryRunRequest(DryRunRequest):
     """With what only the command may do, as a server reads no path and fetches no URL for it."""
 
     schema_location: Annotated[Texts, _LOCATION] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DryRuns(DryRun):
     """A dry run on each release, as one. An object has the findings of them all."""
 
@@ -201,7 +201,7 @@ def _contents(request: DryRunRequest, render: "Renderer | None") -> dict[Release
     read = partial(read_contents, request.files, request.exclude, request.beside)
     if render is None:
         return dict.fromkeys(request.releases, read())
-    files = [file for file in request.files if not request.is_excluded(file.name)]
+    files = request.files
     # A chart may make other objects for another release.
     if any(file.name.endswith("Chart.yaml") for file in files):
         return {x: read(render(files, x, request.is_excluded)) for x in request.releases}

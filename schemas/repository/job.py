@@ -25,7 +25,7 @@ from schemas.repository.reading import Contents, read_contents
 from schemas.repository.trying import try_contents
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Choices:
     """How the objects are tried. The names are those of the request's options."""
 

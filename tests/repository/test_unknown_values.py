@@ -4,6 +4,7 @@ import pytest
 
 from schemas.documents import write_yaml
 from schemas.repository.envsubst import Malformed, expand
+from tests.environment import tool
 from tests.repository.objects import CONFIG_MAP, SOPS, deployment, encrypted, flux
 from tests.samples import STRING, crd, obj
 
@@ -188,3 +189,19 @@ def test_variables_cannot_fill_the_memory(repository):
     text = CONFIG_MAP + "data:\n  a: " + "${A}" * 2000 + "\n"
     answer = applied(repository, text, {"substitute": {"A": "a" * 100_000}})
     assert [code for code, *_ in answer.errors] == ["limit-exceeded"]
+
+
+def test_rendered_objects_are_filled_in_and_decrypted_too(repository):
+    tool("kustomize")
+    secret = f"apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\ndata:\n  a: {encrypted()}\n"
+    files = {
+        "app/kustomization.yaml": "resources: [a.yaml, s.yaml]\nnamePrefix: prod-\n",
+        "app/a.yaml": deployment("${COUNT}", "tty: ${TTY}"),
+        "app/s.yaml": secret + SOPS,
+        "cluster/app.yaml": flux(postBuild=ELSEWHERE | {"substitute": {"COUNT": "-1"}}),
+    }
+    answer = repository(files, f"{SKIP} --render")
+    (error,) = answer.found("error")
+    assert (error["file"], error["line"], error["path"]) == ("app/a.yaml", 6, "spec.replicas")
+    assert [len(answer.result(x)["unknown"]) for x in ("app/a.yaml", "app/s.yaml")] == [1, 1]
+    assert answer.files["app/kustomization.yaml"] == answer.files["app/a.yaml"] == "rendered"
