@@ -20,12 +20,6 @@ TYPE_COPIED = Code(
     "The CRD's copy of one of Kubernetes' types has other fields or checks than the release that "
     "the export would import. Importing it would change the CRD, so it is written out.",
 )
-FIELDS_DROPPED = Code(
-    "models-drop-fields",
-    "warning",
-    "The server stores fields here that the Go type has no place for. A client that reads an "
-    "object into the type and updates it deletes them, so send patches instead.",
-)
 LEFT_OUT = Code(
     "models-leave-out",
     "warning",

@@ -100,7 +100,8 @@ def patch_files(
         name = f"{stem}{'.cosmetic' * is_cosmetic}{SUFFIX}"
         files[name] = _HEADINGS[is_cosmetic] + write_yaml([*tests, *_operations(own)])
         what = first_few(dict.fromkeys(map(_subject, own)), 4)
-        places = list(dict.fromkeys(filter(None, map(_schema_path, own))))
+        unnamed = ("", *(STANDARD_FIELDS if is_cosmetic else ()))
+        places = [x for x in dict.fromkeys(map(_schema_path, own)) if x not in unnamed]
         where = f" at {first_few(places, 1)}" if places else ""
         message = f"{name} restores {what} in {crd.kind} {model.version}{where}."
         findings.append(crd.finding(code, message, next(iter(places), None)))
@@ -130,6 +131,12 @@ def _subject(change: Change) -> str:
     *above, last = change.pointer
     if change.op == "all" or (last == "description" and above[-1:] != ["properties"]):
         return "descriptions"
+    if (
+        change.pointer[5:] == ("properties", last)
+        and change.is_cosmetic
+        and last in STANDARD_FIELDS
+    ):
+        return "the standard fields"
     return f"the absence of {last}" if change.op == "remove" else last
 
 

@@ -55,6 +55,12 @@ class Shape:
     undeclared: tuple[str, ...] = ()
 
     @property
+    def is_open(self) -> bool:
+        """Whether it is a struct whose objects may have other fields too."""
+        keeps = self.keywords.get(PRESERVE) or self.keywords.get("additionalProperties")
+        return self.form == "struct" and bool(keeps)
+
+    @property
     def element_keyword(self) -> str:
         return _STRUCTURE[self.form][0]
 

@@ -2,14 +2,18 @@
 
 import importlib
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 
 import orjson
 
 from schemas.apiserver.crd.decoding import decode_crd
+from schemas.apiserver.lone_values import schema_problems, unknown_fields
+from schemas.documents import read_documents
 from schemas.exports.sources import Source
+from schemas.findings import InputError
 from schemas.generators.preview import PreviewRequest, generate
+from schemas.json_types import mapping
 from schemas.loaders import InputFile, files_at, load
 from schemas.models_from_crds.crds import chosen_crds
 from schemas.models_from_crds.go.module import go_module
@@ -24,6 +28,27 @@ def crds_at(*paths):
     """The v1 CRDs in files and folders."""
     documents = {id(kind.document): kind.document for kind in load(files_at(paths)).kinds}
     return [x for x in documents.values() if x.get("apiVersion") == "apiextensions.k8s.io/v1"]
+
+
+def valid_objects(crds, folder):
+    """The manifests in a folder that are of these kinds, and that their schemas take whole."""
+    schemas = {
+        (f"{spec['group']}/{each['name']}", spec["names"]["kind"]): each["schema"][
+            "openAPIV3Schema"
+        ]
+        for spec in (crd["spec"] for crd in crds)
+        for each in spec["versions"]
+    }
+    found = []
+    for path in sorted(folder.rglob("*.y*ml")):
+        with suppress(InputError):
+            found += [mapping(x.value) for x in read_documents(path.read_text("utf-8"), path.name)]
+    return [
+        each
+        for each in found
+        if (schema := schemas.get((str(each.get("apiVersion")), str(each.get("kind")))))
+        and not (unknown_fields(each, schema, True) or schema_problems(each, schema))
+    ]
 
 
 def exported(language, documents):
@@ -68,7 +93,7 @@ def imported(folder, files):
 def differences(documents, returned):
     """A line for each place where a CRD came back otherwise."""
     sides = ({x["metadata"]["name"]: _as_stored(x) for x in each} for each in (documents, returned))
-    return list(_compared(*sides, ""))
+    return list(compared(*sides, ""))
 
 
 def _as_stored(document):
@@ -88,12 +113,12 @@ def _filled(values):
     return {key: value for key, value in values.items() if value not in ({}, [])}
 
 
-def _compared(one, other, path):
+def compared(one, other, path):
     if isinstance(one, dict) and isinstance(other, dict):
         for key in one | other:
-            yield from _compared(one.get(key, ...), other.get(key, ...), f"{path}/{key}")
+            yield from compared(one.get(key, ...), other.get(key, ...), f"{path}/{key}")
     elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
         for index, pair in enumerate(zip(one, other, strict=True)):
-            yield from _compared(*pair, f"{path}/{index}")
+            yield from compared(*pair, f"{path}/{index}")
     elif one != other or isinstance(one, bool) != isinstance(other, bool):
         yield f"{path}: {one!r:.200} came back as {other!r:.200}"

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemas.extensions import INT_OR_STRING, PRESERVE
+from schemas.extensions import INT_OR_STRING
+from schemas.generators.builder.assumed_roots import STANDARD_FIELDS
 from schemas.generators.builder.known_types import (
     EXTENSIONS,
     KNOWN_TYPES,
@@ -23,12 +24,15 @@ from schemas.models_from_crds.plan import NamedType, Package, Place, element_pla
 from schemas.models_from_crds.shapes import Shape, Use
 from schemas.models_from_crds.words import claim, plainest_first, spellings
 
+OTHER_FIELDS = "OtherFields"
+
 _TIME, _METADATA = Named(META, "Time"), Named(META, "ObjectMeta")
 _INT_OR_STRING = Named(f"{MACHINERY}/util/intstr", "IntOrString")
+_JSON = Named(f"{EXTENSIONS}/v1", "JSON")
 _FREE_FORM = {
     "metadata": _METADATA,
     "free-object": Named(f"{MACHINERY}/runtime", "RawExtension"),
-    "any": Named(f"{EXTENSIONS}/v1", "JSON"),
+    "any": _JSON,
 }
 _BASIC = {"string": "string", "enum": "string", "integer": "int", "boolean": "bool"}
 _SCHEMALESS = "+kubebuilder:validation:Schemaless"
@@ -62,8 +66,8 @@ class Declaration:
     fields: dict[str, str] = field(default_factory=dict)
     markers: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
-    # Whether the server stores fields that it cannot hold.
-    drops_fields: bool = False
+    # If it has `OTHER_FIELDS`, the JSON names that are not among those.
+    own_keys: list[str] | None = None
 
 
 class Declarations:
@@ -85,7 +89,10 @@ class Declarations:
             shape = named.shape
             if shape.form == "struct":
                 declaration = self._struct(shape, named in self._kinds)
-                base = _Type("", {"type": "object"}, {"type": "object"})
+                given: JsonObject = {"type": "object"}
+                # On a type with MarshalJSON, a marker sees nothing, and a Type would be all.
+                seen = given if declaration.own_keys is None else {"type": ""}
+                base = _Type("", given, seen)
             else:
                 base = self._unnamed(shape, "type")
                 declaration = Declaration(base.spelling)
@@ -109,7 +116,12 @@ class Declarations:
             is_value = is_kind and name in ("spec", "status") and use.shape.form == "struct"
             if _needs_pointer(spelling, use, is_required or is_value):
                 spelling = f"*{spelling}"
-            options = "," * (name == "-") if is_required else ",omitempty" + ",omitzero" * is_value
+            options = ",omitempty,omitzero" if is_value else ",omitempty"
+            if is_required:
+                options = "," * (name == "-")
+            elif use.shape.element and use.keywords.get("default"):
+                # An empty list that was left out would get the default.
+                options = ",omitzero"
             struct.body += [
                 "",
                 *comment(use.description).lines,
@@ -119,14 +131,17 @@ class Declarations:
             struct.fields[names[name]] = spelling
             struct.changes += below(("properties", name), changes)
         required = {*shape.required} & {*names, *["metadata"] * is_kind}
+        if shape.is_open or len(names) < len(shape.fields):
+            struct.own_keys = sorted([*names, *(STANDARD_FIELDS if is_kind else ())])
+            spelling = struct.fields[OTHER_FIELDS] = f"map[string]{self._known(_JSON).spelling}"
+            about = f"// {OTHER_FIELDS} holds what the API server stores beside the fields above."
+            struct.body += ["", about, f'{OTHER_FIELDS} {spelling} `json:"-"`']
         if is_kind:
             struct.body[:0] = _standard_fields("metadata" in required)
         elif shape.fields and not names:
             struct.changes.insert(0, Change("add", ("properties",), {}))
         struct.body = indented(struct.body[1:])
         struct.changes += patches.of_fields(shape, required, is_kind or bool(shape.undeclared))
-        is_open = shape.keywords.get(PRESERVE) or shape.keywords.get("additionalProperties")
-        struct.drops_fields = bool(is_open) or len(names) < len(shape.fields)
         return struct
 
     def _used(self, use: Use, place: Place) -> tuple[str, list[str], list[Change]]:
@@ -201,11 +216,10 @@ class Declarations:
                 again = self._markers.write(unseen | rest, place, base.seen)
                 marked = again if len(again.unsaid) < len(marked.unsaid) else marked
         changes = [*base.changes, *patches.corrections(base.keywords, wanted, marked.unsaid)]
-        is_first = base.markers == (_SCHEMALESS,)
-        return [*base.markers, *marked.lines] if is_first else [
-            *marked.lines,
-            *base.markers,
-        ], changes
+        # A field's own markers come before those of its items.
+        is_own = base.markers == (_SCHEMALESS,)
+        markers = [*base.markers, *marked.lines] if is_own else [*marked.lines, *base.markers]
+        return markers, changes
 
 
 def _standard_fields(is_metadata_required: bool) -> list[str]:
@@ -230,7 +244,7 @@ def _field_names(properties: list[str], is_kind: bool) -> dict[str, str]:
             f"{name}Field" if name in _METHODS or (is_kind and _OF_KIND.fullmatch(name)) else name
         )
 
-    taken: set[str] = set()
+    taken = {OTHER_FIELDS}
     return {
         name: claim((exported("".join(words)) for words in spellings(name)), taken)
         for name in plainest_first(properties)

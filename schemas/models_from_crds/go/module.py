@@ -82,6 +82,18 @@ type {name} struct {{
 
 	Items []{kind} `json:"items"`
 }}"""
+_KEEPING = """\
+// MarshalJSON writes OtherFields beside the rest.
+func (in {name}) MarshalJSON() ([]byte, error) {{
+	type plain {name}
+	return marshalWith(plain(in), in.OtherFields)
+}}
+
+// UnmarshalJSON keeps in OtherFields what has no field of its own.
+func (in *{name}) UnmarshalJSON(data []byte) error {{
+	type plain {name}
+	return unmarshalWith(data, (*plain)(in), &in.OtherFields{keys})
+}}"""
 _MARSHALLER = """\
 // MarshalJSON lets controller-gen go by the markers above, as it refuses floats by default.
 func (number {name}) MarshalJSON() ([]byte, error) {{
@@ -163,6 +175,9 @@ class _PackageWriter:
             used += ["metav1.TypeMeta"] * bool(model)
             has_floats = any(each.underlying == "float64" for each in own)
             models.files[path] = self._head(used, has_floats) + "\n\n".join(parts) + "\n"
+        if any(each.own_keys is not None for each in declared.values()):
+            helpers = f"package {self._name}\n\n{_template('other_fields.go')}"
+            models.files[f"{self._folder}/other_fields.go"] = helpers
         methods = deep_copy.methods(declared, self._lists)
         head = f"{deep_copy.HEADER}\n{self._head([methods], False)}"
         models.files[f"{self._folder}/{deep_copy.FILE_NAME}"] = head + methods
@@ -187,7 +202,7 @@ class _PackageWriter:
         own = [*finish_kind(models, model, named.name, stem, changes), *declared.markers]
         spec = [f"{named.name} struct {{", *declared.body, "}"]
         listing = _LIST.format(name=self._lists[named.name], kind=named.name)
-        return ["\n".join(type_declaration(description, own, spec)), listing]
+        return ["\n".join(type_declaration(description, own, spec)), *self._json(named), listing]
 
     def _type(self, named: NamedType) -> Iterator[str]:
         declared, name = self._declarations.of(named), named.name
@@ -198,10 +213,16 @@ class _PackageWriter:
         if description is None:
             description = f"{name} is {naming.summary(named)}"
         yield "\n".join(type_declaration(description, declared.markers, spec))
-        if named.shape.form == "number":
-            yield _MARSHALLER.format(name=name)
-        elif named.shape.form == "enum":
+        yield from self._json(named)
+        if named.shape.form == "enum":
             yield self._constants(named)
+
+    def _json(self, named: NamedType) -> Iterator[str]:
+        """The type's methods for JSON, if it needs any."""
+        if named.shape.form == "number":
+            yield _MARSHALLER.format(name=named.name)
+        elif (keys := self._declarations.of(named).own_keys) is not None:
+            yield _KEEPING.format(name=named.name, keys="".join(f", {quoted(x)}" for x in keys))
 
     def _constants(self, named: NamedType) -> str:
         names = {}
@@ -239,9 +260,6 @@ class _PackageWriter:
 
     def _findings(self, model: Model) -> Iterator[Finding]:
         crd, subject = model.crd, f"{model.crd.kind} {model.version}"
-        if lossy := [each.name for each in model.types if self._declarations.of(each).drops_fields]:
-            message = f"In {subject}, {first_few(lossy)} cannot hold every field that is stored."
-            yield crd.finding(codes.FIELDS_DROPPED, message)
         copies = [x for x in model.types if x.copy and not all(y.owner.copy for y in x.holders)]
         if names := dict.fromkeys(each.copy.type.name for each in copies if each.copy):
             message = (
@@ -251,12 +269,14 @@ class _PackageWriter:
             yield crd.finding(codes.TYPE_COPIED, message)
 
 
+def _template(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.in").read_text("utf-8")
+
+
 def _project_files(
     crds: Sequence[Crd], module: str, patches: list[tuple[str, str]]
 ) -> dict[str, str]:
-    here = Path(__file__).parent
-    files = {name: (here / f"{name}.in").read_text("utf-8") for name in ("go.mod", "go.sum")}
-    files["go.mod"] = f"module {module}\n\n{files['go.mod']}"
+    files = {"go.mod": f"module {module}\n\n{_template('go.mod')}", "go.sum": _template("go.sum")}
     files["Makefile"] = _MAKEFILE + _PATCHING * bool(patches)
     kustomization = {
         "apiVersion": "kustomize.config.k8s.io/v1beta1",

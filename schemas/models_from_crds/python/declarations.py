@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from schemas.extensions import PRESERVE
 from schemas.generators.builder.known_types import INT_OR_STRING_SCHEMA, KNOWN_TYPES, QUANTITY
-from schemas.json_types import JsonObject, JsonValue, sequence
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.models_from_crds import naming, patches
 from schemas.models_from_crds.markers import Marked, MarkerWriter, Target
 from schemas.models_from_crds.patches import Change, below
@@ -84,9 +84,7 @@ class Declarations:
             shape, declared = named.shape, Declaration()
             if shape.form == "struct":
                 self._add_fields(shape, named in self._kinds, declared)
-                base = _Type(
-                    "", _FREE_OBJECT if shape.keywords.get(PRESERVE) else {"type": "object"}
-                )
+                base = _Type("", _FREE_OBJECT if shape.is_open else {"type": "object"})
             elif shape.form == "enum":
                 _add_members(named, declared)
                 base = _Type("", {"type": "string", "enum": list(declared.members)})
@@ -104,8 +102,12 @@ class Declarations:
         for name in shape.fields:
             lines, changes = self._field(attributes[name], name, shape, model.names)
             model.body += [*[""] * bool(is_spaced and model.body), *lines]
+            if not name:
+                # A preview takes an empty alias for none.
+                model.changes.append(Change("remove", ("properties", attributes[name])))
+                changes = [Change("add", (), mapping(shape.written["properties"])[name])]
             model.changes += below(("properties", name), changes)
-        required = {*shape.required} & shape.fields.keys()
+        required = {name or attributes[name] for name in shape.required if name in shape.fields}
         model.changes += patches.of_fields(shape, required, is_kind or bool(shape.undeclared))
 
     def _field(

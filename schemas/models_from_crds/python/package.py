@@ -5,7 +5,6 @@ import keyword
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from schemas.extensions import PRESERVE
 from schemas.models_from_crds import naming
 from schemas.models_from_crds.crds import Crd
 from schemas.models_from_crds.kinds import Models, finish_kind
@@ -146,8 +145,7 @@ def _type(named: NamedType, declared: Declaration) -> list[str]:
 def _class(
     named: NamedType, base: str, markers: list[str], description: str, body: list[str]
 ) -> list[str]:
-    is_open = named.shape.form == "struct" and named.shape.keywords.get(PRESERVE)
-    bases = f'{base}, extra="allow"' if is_open else base
+    bases = f'{base}, extra="allow"' if named.shape.is_open else base
     doc = docstring_of(description, True).lines
     lines = [*doc, *[""] * bool(doc and body), *body] or [f"{INDENT}pass"]
     return [*(f"# {each}" for each in markers), f"class {named.name}({bases}):", *lines]

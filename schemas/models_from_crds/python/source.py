@@ -89,7 +89,10 @@ def docstring_of(description: str, is_of_class: bool = False) -> Docstring:
     lines = [first, *(line and INDENT + line for line in others), *[INDENT] * bool(others)]
     statement = ast.Expr(ast.Constant(text := "\n".join(lines)))
     holder = ast.ClassDef(name="", bases=[], keywords=[], body=[statement], decorator_list=[])
-    given = class_documentation(holder)[0] if is_of_class else docstring(statement)
+    given, of_fields = class_documentation(holder) if is_of_class else (docstring(statement), {})
+    if of_fields:
+        # On one line, it describes no field.
+        return docstring_of(" ".join(description.split()).lstrip(": "))._replace(given=None)
     prefix = ""
     if all(map(str.isprintable, lines)) and not _LOOSE_QUOTE.search(text) and text[-1] != "\\":
         prefix = "r" * ("\\" in text)
