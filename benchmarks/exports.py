@@ -1,6 +1,7 @@
 import subprocess
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import orjson
@@ -11,6 +12,7 @@ from schemas.exports.kustomize import FILE_NAME, kustomize_export
 from schemas.exports.patch_table import Options, Source, patch_table
 from schemas.loaders import files_at, load
 from tests.environment import ROOT, shared, tool
+from tests.product import command
 
 _DEPLOYMENT = """\
 apiVersion: apps/v1
@@ -47,6 +49,22 @@ def exporting(folder: Path) -> Iterator[Comparison | Size]:
     yield Comparison(
         "`kustomize build` with the export", builds[0], "With no file", builds[1], 0.25, rounds=21
     )
+    yield from _whole_corpus(folder)
+
+
+def _whole_corpus(folder: Path) -> Iterator[Comparison]:
+    crds, runs = shared("corpus/crds"), count()
+
+    def importing() -> None:
+        command(folder / str(next(runs)), "import", crds, "--name", "crds", check=True)
+
+    def written(words: str) -> None:
+        arguments = [*words.split(), "--schema", crds, "-o", folder / str(next(runs))]
+        command(folder / "home", "export", *arguments, check=True)
+
+    for words in ("go", "python", "docs", "docs --format markdown"):
+        job = f"`export {words}` of corpus/crds, whole process"
+        yield Comparison(job, partial(written, words), "Importing it", importing, 2, rounds=3)
 
 
 def _kustomization(folder: Path, openapi: str) -> Path:

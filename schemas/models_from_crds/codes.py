@@ -17,8 +17,8 @@ COSMETIC_PATCH = Code(
 TYPE_COPIED = Code(
     "models-type-copied",
     "info",
-    "The CRD's copy of one of Kubernetes' types has other fields or checks than the release that "
-    "the export would import. Importing it would change the CRD, so it is written out.",
+    "The CRD has a copy of one of Kubernetes' types, and importing the type would change the CRD "
+    "or lose fields. So the copy is written out, under the type's name.",
 )
 LEFT_OUT = Code(
     "models-leave-out",

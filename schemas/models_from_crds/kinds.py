@@ -14,6 +14,7 @@ from schemas.generators.markers import MarkerReader
 from schemas.generators.named_patches import MARKER
 from schemas.generators.options import PreviewOptions
 from schemas.json_types import JsonObject, mapping, mappings, sequence, text, value_at
+from schemas.models_from_crds import codes
 from schemas.models_from_crds.kubernetes_types import go_schema
 from schemas.models_from_crds.markers import RELEASE, argument, arguments, quoted
 from schemas.models_from_crds.patches import (
@@ -25,6 +26,7 @@ from schemas.models_from_crds.patches import (
     patch_files,
 )
 from schemas.models_from_crds.plan import Model
+from schemas.words import first_few
 
 _COLUMN = ("name", "type", "JSONPath", "description", "format", "priority")
 _SCALE = {
@@ -101,6 +103,14 @@ def finish_kind(
     models.patches += [(model.crd.name, f"{folder}/{name}") for name in files]
     models.findings += findings
     return [*markers, *(MARKER + name for name in files)]
+
+
+def copied_types(model: Model, reason: str) -> Iterator[Finding]:
+    """A finding on the outermost of Kubernetes' types that are written out, and not imported."""
+    outermost = (each for each in model.types if not all(x.owner.copy for x in each.holders))
+    if names := dict.fromkeys(each.copy.type.name for each in outermost if each.copy):
+        message = f"{model.crd.kind} {model.version} has its own {first_few(names)}: {reason}."
+        yield model.crd.finding(codes.TYPE_COPIED, message)
 
 
 def _crd_changes(model: Model, kind: str, markers: list[str], schema: list[Change]) -> list[Change]:

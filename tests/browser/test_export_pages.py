@@ -1,6 +1,8 @@
 """The export forms keep options in the address, and post the user's files."""
 
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -33,3 +35,12 @@ def test_a_sample_follows_its_form(page):
     assert b"kind: Service" in downloaded(page)
     assert page.url.endswith("/exports/sample/?kind=Service")
     page.goto("/exports/jsonschema/?kubernetes=1.36")
+
+
+def test_a_kind_leads_to_its_models(page, site):
+    site.json("/api/v1/sources/", {"name": "modelled", "release": "1", "text": WIDGET})
+    page.goto("/kinds/modelled/1/example.com/v1/Widget/")
+    page.get_by_role("link", name="Python", exact=True).click()
+    expect(page.locator("#table")).to_contain_text("class Widget(CustomResource):")
+    names = ZipFile(BytesIO(downloaded(page))).namelist()
+    assert {f"crd_models/example/{x}/widget.py" for x in ("v1", "v1beta1")} <= set(names)

@@ -93,9 +93,11 @@ def go_faults(folder, crds, objects):
 
 
 def _less_empty(value):
-    """Go leaves out an empty list or map, as Kubernetes' own types do."""
+    """Go leaves out an empty list, map or time, as Kubernetes' own types do."""
     if isinstance(value, dict):
         inner = {key: _less_empty(each) for key, each in value.items()}
+        if inner.get("creationTimestamp", "") is None:
+            del inner["creationTimestamp"]
         return {key: each for key, each in inner.items() if each not in ([], {})}
     return list(map(_less_empty, value)) if isinstance(value, list) else value
 

@@ -7,21 +7,19 @@ from pathlib import Path
 from schemas.builtin.go_types import RELEASE
 from schemas.documents import write_yaml
 from schemas.embedded_types.copies import Copy
-from schemas.findings import Finding
 from schemas.json_types import text
-from schemas.models_from_crds import codes, markers, naming
+from schemas.models_from_crds import markers, naming
 from schemas.models_from_crds.crds import Crd
 from schemas.models_from_crds.go import deep_copy
 from schemas.models_from_crds.go.comments import comment, type_declaration
 from schemas.models_from_crds.go.declarations import Declaration, Declarations
-from schemas.models_from_crds.kinds import Models, finish_kind
+from schemas.models_from_crds.kinds import Models, copied_types, finish_kind
 from schemas.models_from_crds.kubernetes_types import import_changes
 from schemas.models_from_crds.markers import MarkerWriter, quoted
 from schemas.models_from_crds.patches import Change, redescribed
 from schemas.models_from_crds.plan import Model, NamedType, Package, plan
 from schemas.models_from_crds.shapes import Shape
 from schemas.models_from_crds.words import claim, words_of
-from schemas.words import first_few
 
 KUSTOMIZATION_HEADING = "# Written by crd-explorer: controller-gen's CRDs, with their patches.\n"
 
@@ -30,6 +28,7 @@ _RESERVED = ("AddToScheme", "GroupVersion", "SchemeBuilder")
 _SPECIAL_FOLDERS = ("internal", "main", "node_modules", "testdata", "vendor", "venv")
 _VERSION = re.compile(r"v\d\w*")
 _QUALIFIER = re.compile(r"\b([a-z][a-z0-9]*)\.[A-Z]")
+_NOT_IMPORTED = f"Kubernetes {RELEASE} has other fields or checks"
 _BASES = "config/crd/bases"
 _MAKEFILE = f"""\
 CONTROLLER_GEN ?= go run sigs.k8s.io/controller-tools/cmd/controller-gen@{markers.RELEASE.version}
@@ -166,7 +165,7 @@ class _PackageWriter:
                 stem = f"{self._folder}/{claim([model.type.name.lower()], stems)}"
                 models.kind_files.append(path := f"{stem}_types.go")
                 parts = self._kind(model, stem, models)
-                models.findings += self._findings(model)
+                models.findings += copied_types(model, _NOT_IMPORTED)
             parts += [
                 x for each in types if not model or each is not model.type for x in self._type(each)
             ]
@@ -257,16 +256,6 @@ class _PackageWriter:
             version_marker=version_marker * (package.version != self._name),
             statements="".join(f"\tscheme.{each}\n" for each in statements),
         )
-
-    def _findings(self, model: Model) -> Iterator[Finding]:
-        crd, subject = model.crd, f"{model.crd.kind} {model.version}"
-        copies = [x for x in model.types if x.copy and not all(y.owner.copy for y in x.holders)]
-        if names := dict.fromkeys(each.copy.type.name for each in copies if each.copy):
-            message = (
-                f"{subject} has its own {first_few(names)}: Kubernetes {RELEASE} has other "
-                "fields or checks."
-            )
-            yield crd.finding(codes.TYPE_COPIED, message)
 
 
 def _template(name: str) -> str:

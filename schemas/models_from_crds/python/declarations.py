@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from schemas.extensions import PRESERVE
+from schemas.apiserver import lone_values
+from schemas.apiserver.list_types import repeats
+from schemas.extensions import LIST_TYPE, PRESERVE
 from schemas.generators.builder.known_types import INT_OR_STRING_SCHEMA, KNOWN_TYPES, QUANTITY
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.models_from_crds import naming, patches
@@ -28,6 +30,7 @@ from schemas.models_from_crds.python.source import (
 )
 from schemas.models_from_crds.shapes import Shape, Use
 from schemas.models_from_crds.words import claim, plainest_first, snake_case, spellings
+from schemas.problems import LimitReached
 
 _FREE_OBJECT: JsonObject = {"type": "object", PRESERVE: True}
 _BASIC = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
@@ -115,11 +118,11 @@ class Declarations:
     ) -> tuple[list[str], list[Change]]:
         use, is_required = owner.fields[name], name in owner.required
         base, wanted = self._type(use, "field", names), use.shape.keywords | use.keywords
-        default = self._default(use, names) if "default" in wanted else None
+        default = self._default(use, names) if _has_valid_default(use) else None
         if default and not _has_null(wanted["default"]):
             base = base._replace(keywords=base.keywords | {"default": wanted["default"]})
         if wanted.get("nullable") or not (is_required or default):
-            base = base._replace(code=_or_none(base.code))
+            base = base._replace(code=_or_none(base.code, True))
             default = default or (None if is_required else "None")
         if _camel_case(attribute) != name:
             base = base._replace(arguments=(f"alias={literal(name)}", *base.arguments))
@@ -243,8 +246,26 @@ def _annotated(base: _Type, names: set[str]) -> Code:
     return Brackets("Annotated[", [base.code, Brackets("Field(", base.arguments, ")")], "]")
 
 
-def _or_none(code: Code) -> Code:
-    return around("", code, " | None")
+def _or_none(code: Code, is_of_field: bool = False) -> Code:
+    return code if code == "Any" and is_of_field else around("", code, " | None")
+
+
+def _has_valid_default(use: Use) -> bool:
+    """The server does not check a default in a map's values, and pydantic would."""
+    if "default" not in use.keywords:
+        return False
+    value, schema = use.keywords["default"], use.shape.written
+    if schema.get(LIST_TYPE) == "set" and any(repeats(sequence(value), "is", ())):
+        return False
+    checks = (
+        lone_values.unknown_fields,
+        lone_values.schema_problems,
+        lone_values.metadata_problems,
+    )
+    try:
+        return not any(check(value, schema) for check in checks)
+    except LimitReached:
+        return False
 
 
 def _has_null(value: JsonValue) -> bool:

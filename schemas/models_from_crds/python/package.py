@@ -7,7 +7,7 @@ from pathlib import Path
 
 from schemas.models_from_crds import naming
 from schemas.models_from_crds.crds import Crd
-from schemas.models_from_crds.kinds import Models, finish_kind
+from schemas.models_from_crds.kinds import Models, copied_types, finish_kind
 from schemas.models_from_crds.markers import MarkerWriter, quoted
 from schemas.models_from_crds.patches import redescribed
 from schemas.models_from_crds.plan import Model, NamedType, Package, plan
@@ -28,6 +28,7 @@ _ABOUT = '''"""pydantic models of Kubernetes custom resources.
 Each group and version is a package, such as `{}`.
 """
 '''
+_NOT_IMPORTED = "the models need no library but pydantic"
 # In isort's sections.
 _IMPORTS = (
     {"datetime": {"datetime"}, "enum": {"StrEnum"}, "typing": {"Annotated", "Any", "Literal"}},
@@ -77,6 +78,7 @@ def _write(package: Package, folder: str, declarations: Declarations, models: Mo
             names |= declared.names
             if model and each is model.type:
                 parts.append(_kind(model, declared, f"{folder}/{stem}", models))
+                models.findings += copied_types(model, _NOT_IMPORTED)
                 names |= {"CustomResource", "Literal"}
             else:
                 parts.append(_type(each, declared))
