@@ -90,8 +90,8 @@ def with_selectors(change):
 
 
 def _reworded(fields):
-    fields["matchLabels"]["description"] = "Older words."
-    del fields["matchExpressions"]["description"]
+    fields["matchLabels"]["description"] += " And more."
+    del fields["matchExpressions"]["items"]["description"]
 
 
 @pytest.mark.parametrize("change", [len, _reworded])
