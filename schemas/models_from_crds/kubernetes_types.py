@@ -1,6 +1,8 @@
 """The schemas that controller-gen makes of Kubernetes' Go types, and how a CRD's copies differ."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from schemas.builtin.go_types import RELEASE
 from schemas.embedded_types.copies import Copy
@@ -19,6 +21,7 @@ from schemas.models_from_crds.patches import Change, below, redescribed
 from schemas.models_from_crds.shapes import Shape
 
 _MINOR = int(RELEASE.partition(".")[2])
+_NOT_KEYWORDS = ("description", "properties", "required")
 
 
 @cache
@@ -39,7 +42,36 @@ def go_type(copy: Copy) -> Named:
     return Named(copy.type.go_package, copy.type.name)
 
 
-def import_changes(shape: Shape, copy: Copy) -> list[Change] | None:
+class Import(NamedTuple):
+    """What one of Kubernetes' types gives in place of a shape, and how that must change."""
+
+    keywords: JsonObject
+    description: str
+    changes: tuple[Change, ...]
+
+
+class Imports:
+    """Decides which shapes are imported."""
+
+    def __init__(self, is_offered: Callable[[Copy], bool] = lambda _: True) -> None:
+        self._is_offered = is_offered
+        self._known: dict[Shape, Import | None] = {}
+
+    def of(self, shape: Shape, copy: Copy) -> Import | None:
+        if shape not in self._known:
+            changes = _import_changes(shape, copy) if self._is_offered(copy) else None
+            self._known[shape] = None
+            if changes is not None:
+                schema = mapping(go_schema(go_type(copy)))
+                own = {key: each for key, each in schema.items() if key not in _NOT_KEYWORDS}
+                self._known[shape] = Import(own, text(schema.get("description")), (*changes,))
+        return self._known[shape]
+
+    def takes(self, shape: Shape, copy: Copy) -> bool:
+        return self.of(shape, copy) is not None
+
+
+def _import_changes(shape: Shape, copy: Copy) -> list[Change] | None:
     """The changes to the Go type's descriptions that give the copy's. None if more differs.
 
     The copy may add keywords at its top, as a field's markers do.

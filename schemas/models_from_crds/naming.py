@@ -16,6 +16,7 @@ from schemas.models_from_crds.words import (
     spellings,
     words_of,
 )
+from schemas.words import counted
 
 # Alone, these say nothing of a type.
 _VAGUE = re.compile(
@@ -146,13 +147,14 @@ def enum_words(named: NamedType) -> dict[str, list[Words]]:
 
 
 def summary(named: NamedType) -> str:
-    """What follows "is" in the comment of a type that has no description of its own."""
+    """What follows its name in the comment of a type that has no description of its own."""
     if named.copy:
-        return f"this API's copy of Kubernetes' {named.copy.type.name}."
+        return f"copies Kubernetes' {named.copy.type.name}, as this API has it."
     owner, name, is_element = named.holders[0]
     others = len({each[:2] for each in named.holders}) - 1
-    more = f", and of {others} more field{'s' * (others > 1)}" if others else ""
-    return f"the type of {'an item in ' * is_element}{name} in {owner.name}{more}."
+    more = f" and {counted(others, 'other field')}" if others else ""
+    verb = "lists the choices for" if named.shape.form == "enum" else "describes"
+    return f"{verb} {'an item of ' * is_element}{owner.name}.{name}{more}."
 
 
 def folder_names(groups: Collection[str], reserved: Collection[str]) -> dict[str, str]:

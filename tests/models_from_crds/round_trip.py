@@ -51,10 +51,14 @@ def valid_objects(crds, folder):
     ]
 
 
-def exported(language, documents):
+def exported(language, documents, **options):
     files = [InputFile.of(f"{n}.json", orjson.dumps(each)) for n, each in enumerate(documents)]
     crds, findings = chosen_crds([Source("test", load(files).kinds)], "", "")
-    models = go_module(crds, "example.com/apis") if language == "go" else python_package(crds, "m")
+    models = (
+        go_module(crds, "example.com/apis")
+        if language == "go"
+        else python_package(crds, "m", **options)
+    )
     models.findings[:0] = findings
     return models
 

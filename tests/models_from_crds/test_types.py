@@ -109,3 +109,14 @@ def test_one_with_other_checks_is_copied_under_its_name():
     assert "Others []LabelSelector" in source
     assert "MatchExpressions []metav1.LabelSelectorRequirement" in source
     assert "models-type-copied" in codes(exported("go", [made]).findings)
+
+
+def test_python_imports_what_cloudcoil_holds_whole():
+    made = with_selectors(_reworded)
+    spec = made["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    spec["properties"]["resources"] = go_schema(Named("k8s.io/api/core/v1", "ResourceRequirements"))
+    models = exported("python", [made], uses_cloudcoil=True)
+    source = models.files["m/example/v1/gadget.py"]
+    assert "    others: list[apimachinery.LabelSelector] | None = None" in source
+    assert "class ResourceRequirements(Model):" in source
+    assert differences([made], previewed(models.files).crds) == []

@@ -13,11 +13,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from explorer.services.export import FORMAT_NAMES, export_format
+from schemas.generators.builder.known_types import META
+from schemas.generators.declarations import Named
+from schemas.models_from_crds.kubernetes_types import go_schema
 from tests.samples import STRING, WIDGET, crd_yaml, obj
 from tests.services.faces import Job
 
 SCHEMA = {"schema": {"widget.yaml": WIDGET}}
 ENV = {"type": "array", "items": obj(name=STRING, value=STRING)}
+SELECTOR = go_schema(Named(META, "LabelSelector"))
 OLDER = WIDGET.replace("mode:", "gone:")
 # A format is tried with each case that has only options of its own.
 CASES = [
@@ -31,6 +35,7 @@ CASES = [
     {"follow": "1.28"},
     SCHEMA | {"module": "example.org/toys"},
     SCHEMA | {"package": "toys"},
+    {"schema": {"gadget.yaml": crd_yaml(selector=SELECTOR)}, "cloudcoil": True},
     SCHEMA | {"format": "markdown", "heading": "Ours", "old": {"old.yaml": OLDER}},
     {"kubernetes": "1.27-1.28", "kind": "ConfigMap"},
     SCHEMA | {"verify": True},

@@ -27,6 +27,7 @@ class PythonRequest(ModelsRequest):
     title = "Python"
 
     package: Annotated[str, Option("The package's name.", label="Package")] = _DEFAULT_PACKAGE
+    cloudcoil: Annotated[bool, Option("Import Kubernetes' types from cloudcoil.")] = False
 
     def __post_init__(self) -> None:
         if not _PACKAGE.fullmatch(self.package) or keyword.iskeyword(self.package):
@@ -36,7 +37,7 @@ class PythonRequest(ModelsRequest):
     def models(self, crds: Sequence["Crd"]) -> "Models":
         from schemas.models_from_crds.python.package import python_package
 
-        return python_package(crds, self.package)
+        return python_package(crds, self.package, self.cloudcoil)
 
 
 FORMAT = PythonRequest

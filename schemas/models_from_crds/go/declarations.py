@@ -17,7 +17,7 @@ from schemas.generators.declarations import Named
 from schemas.json_types import JsonObject, mapping, number, sequence, text
 from schemas.models_from_crds import patches
 from schemas.models_from_crds.go.comments import comment, indented
-from schemas.models_from_crds.kubernetes_types import go_schema, go_type
+from schemas.models_from_crds.kubernetes_types import Imports, go_type
 from schemas.models_from_crds.markers import Marked, MarkerWriter, Target
 from schemas.models_from_crds.patches import Change, below
 from schemas.models_from_crds.plan import NamedType, Package, Place, element_place
@@ -73,9 +73,7 @@ class Declaration:
 class Declarations:
     """Declares the types of one package."""
 
-    def __init__(
-        self, package: Package, markers: MarkerWriter, imported: dict[Shape, list[Change] | None]
-    ) -> None:
+    def __init__(self, package: Package, markers: MarkerWriter, imported: Imports) -> None:
         self._package = package
         self._markers = markers
         self._imported = imported
@@ -91,7 +89,7 @@ class Declarations:
                 declaration = self._struct(shape, named in self._kinds)
                 given: JsonObject = {"type": "object"}
                 # On a type with MarshalJSON, a marker sees nothing, and a Type would be all.
-                seen = given if declaration.own_keys is None else {"type": ""}
+                seen: JsonObject = given if declaration.own_keys is None else {"type": ""}
                 base = _Type("", given, seen)
             else:
                 base = self._unnamed(shape, "type")
@@ -147,12 +145,9 @@ class Declarations:
     def _used(self, use: Use, place: Place) -> tuple[str, list[str], list[Change]]:
         """A use's type, the markers that go above its field, and its changes."""
         shape = use.shape
-        if copy := self._package.imports.get(shape):
-            schema = dict(mapping(go_schema(go_type(copy))))
-            description = text(schema.pop("description", None))
-            own = {key: schema[key] for key in schema.keys() - {"properties", "required"}}
-            inner = tuple(self._imported[shape] or ())
-            base = _Type(self._qualified(go_type(copy)), own, {}, description, (), inner)
+        if (copy := self._package.imports.get(shape)) and (found := self._imported.of(shape, copy)):
+            spelling = self._qualified(go_type(copy))
+            base = _Type(spelling, found.keywords, {}, found.description, (), found.changes)
         elif named := self._package.by_use.get((use, place)):
             # A type with a MarshalJSON method loses its comment.
             given = "" if shape.form == "number" else comment(named.description or "").given

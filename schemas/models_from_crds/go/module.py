@@ -6,7 +6,6 @@ from pathlib import Path
 
 from schemas.builtin.go_types import RELEASE
 from schemas.documents import write_yaml
-from schemas.embedded_types.copies import Copy
 from schemas.json_types import text
 from schemas.models_from_crds import markers, naming
 from schemas.models_from_crds.crds import Crd
@@ -14,11 +13,10 @@ from schemas.models_from_crds.go import deep_copy
 from schemas.models_from_crds.go.comments import comment, type_declaration
 from schemas.models_from_crds.go.declarations import Declaration, Declarations
 from schemas.models_from_crds.kinds import Models, copied_types, finish_kind
-from schemas.models_from_crds.kubernetes_types import import_changes
+from schemas.models_from_crds.kubernetes_types import Imports
 from schemas.models_from_crds.markers import MarkerWriter, quoted
-from schemas.models_from_crds.patches import Change, redescribed
+from schemas.models_from_crds.patches import redescribed
 from schemas.models_from_crds.plan import Model, NamedType, Package, plan
-from schemas.models_from_crds.shapes import Shape
 from schemas.models_from_crds.words import claim, words_of
 
 KUSTOMIZATION_HEADING = "# Written by crd-explorer: controller-gen's CRDs, with their patches.\n"
@@ -102,17 +100,11 @@ func (number {name}) MarshalJSON() ([]byte, error) {{
 
 def go_module(crds: Sequence[Crd], module: str) -> Models:
     """The types of the CRDs, with all that it takes to build them and to generate the CRDs."""
-    imported: dict[Shape, list[Change] | None] = {}
-
-    def is_imported(shape: Shape, copy: Copy) -> bool:
-        if shape not in imported:
-            imported[shape] = import_changes(shape, copy)
-        return imported[shape] is not None
-
+    imported = Imports()
     models, marker_writer, names = Models(), MarkerWriter(), _kind_names(crds)
     groups = naming.folder_names({crd.group for crd in crds}, _SPECIAL_FOLDERS)
     folders = {group: set(_SPECIAL_FOLDERS) for group in groups}
-    for package in plan(crds, is_imported):
+    for package in plan(crds, imported.takes):
         name = package.version.lower().replace("-", "")
         name = claim([name if _VERSION.fullmatch(name) else f"v{name}"], folders[package.group])
         declarations = Declarations(package, marker_writer, imported)
@@ -210,7 +202,7 @@ class _PackageWriter:
             spec = [f"{name} struct {{", *declared.body, "}"]
         description = named.description
         if description is None:
-            description = f"{name} is {naming.summary(named)}"
+            description = f"{name} {naming.summary(named)}"
         yield "\n".join(type_declaration(description, declared.markers, spec))
         yield from self._json(named)
         if named.shape.form == "enum":

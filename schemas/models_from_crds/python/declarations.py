@@ -13,17 +13,19 @@ from schemas.extensions import LIST_TYPE, PRESERVE
 from schemas.generators.builder.known_types import INT_OR_STRING_SCHEMA, KNOWN_TYPES, QUANTITY
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence
 from schemas.models_from_crds import naming, patches
+from schemas.models_from_crds.kubernetes_types import Imports
 from schemas.models_from_crds.markers import Marked, MarkerWriter, Target
 from schemas.models_from_crds.patches import Change, below
 from schemas.models_from_crds.plan import NamedType, Package, Place, element_place
+from schemas.models_from_crds.python import cloudcoil
 from schemas.models_from_crds.python.constraints import field_arguments
 from schemas.models_from_crds.python.source import (
     INDENT,
     Brackets,
     Code,
     around,
+    attribute_lines,
     docstring_of,
-    laid_out,
     literal,
     one_line,
     prose,
@@ -76,7 +78,8 @@ class Declaration:
 class Declarations:
     """Declares the types of one package."""
 
-    def __init__(self, package: Package, markers: MarkerWriter) -> None:
+    def __init__(self, package: Package, markers: MarkerWriter, imported: Imports) -> None:
+        self._imported = imported
         self._package = package
         self._markers = markers
         self._kinds = {model.type for model in package.models}
@@ -132,13 +135,8 @@ class Declarations:
         changes += patches.redescribed(
             doc.given if use.description else base.description, use.description
         )
-        code = around(f"{attribute}: ", _annotated(base, names))
-        if isinstance(default, Brackets):
-            code = around(f"{one_line(code)} = ", default)
-        elif default:
-            code = around("", code, f" = {default}")
-        comments = [f"{INDENT}# {each}" for each in markers]
-        return [*comments, *laid_out(code, INDENT), *doc.lines], changes
+        statement = attribute_lines(attribute, _annotated(base, names), default)
+        return [*(f"{INDENT}# {each}" for each in markers), *statement, *doc.lines], changes
 
     def _default(self, use: Use, names: set[str]) -> Code:
         value, named = use.keywords["default"], self._package.by_use.get((use, "field"))
@@ -153,6 +151,11 @@ class Declarations:
         )
 
     def _type(self, use: Use, place: Place, names: set[str]) -> _Type:
+        copy = self._package.imports.get(use.shape)
+        if copy and (found := self._imported.of(use.shape, copy)):
+            names.add(module := cloudcoil.module_of(copy))
+            code = f"{module}.{copy.type.name}"
+            return _Type(code, found.keywords, found.description, changes=found.changes)
         if not (named := self._package.by_use.get((use, place))):
             return self._unnamed(use.shape, place, names)
         declared, description = self.of(named), named.description or ""
@@ -165,7 +168,8 @@ class Declarations:
         self, use: Use, place: Place, names: set[str]
     ) -> tuple[Code, list[str], list[Change]]:
         base, wanted = self._type(use, place, names), use.shape.keywords | use.keywords
-        if (use, place) not in self._package.by_use:
+        is_described = use.shape in self._package.imports and base.description == use.description
+        if not (is_described or (use, place) in self._package.by_use):
             base = _described(base, use.description)
         if wanted.get("nullable"):
             base = base._replace(
@@ -288,7 +292,9 @@ def _attribute_names(properties: list[str], is_kind: bool) -> dict[str, str]:
     def candidates(name: str) -> Iterator[str]:
         for words in spellings(name):
             plain = snake_case(words if words[:1] and words[0][0].isalpha() else ("field", *words))
-            if not (keyword.iskeyword(plain) or _RESERVED.fullmatch(plain)):
+            if not (
+                keyword.iskeyword(plain) or plain in cloudcoil.IMPORTS or _RESERVED.fullmatch(plain)
+            ):
                 yield from [plain] if plain == name or plain not in keys else []
             yield from [f"{plain}_"] if f"{plain}_" == name or f"{plain}_" not in keys else []
         yield "field_"

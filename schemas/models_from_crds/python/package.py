@@ -8,14 +8,17 @@ from pathlib import Path
 from schemas.models_from_crds import naming
 from schemas.models_from_crds.crds import Crd
 from schemas.models_from_crds.kinds import Models, copied_types, finish_kind
+from schemas.models_from_crds.kubernetes_types import Imports
 from schemas.models_from_crds.markers import MarkerWriter, quoted
 from schemas.models_from_crds.patches import redescribed
 from schemas.models_from_crds.plan import Model, NamedType, Package, plan
+from schemas.models_from_crds.python import cloudcoil
 from schemas.models_from_crds.python.declarations import Declaration, Declarations
 from schemas.models_from_crds.python.source import (
     INDENT,
     Brackets,
     around,
+    attribute_lines,
     docstring_of,
     import_lines,
     in_import_order,
@@ -28,7 +31,10 @@ _ABOUT = '''"""pydantic models of Kubernetes custom resources.
 Each group and version is a package, such as `{}`.
 """
 '''
-_NOT_IMPORTED = "the models need no library but pydantic"
+_NOT_IMPORTED = {
+    False: "no library of Kubernetes' types was asked for",
+    True: "cloudcoil has other fields or checks",
+}
 # In isort's sections.
 _IMPORTS = (
     {"datetime": {"datetime"}, "enum": {"StrEnum"}, "typing": {"Annotated", "Any", "Literal"}},
@@ -43,16 +49,19 @@ _RESERVED = frozenset(
 _NOT_MODULES = (*keyword.kwlist, "base", "shared", "vendor", "testdata", "venv", "node_modules")
 
 
-def python_package(crds: Sequence[Crd], name: str) -> Models:
+def python_package(crds: Sequence[Crd], name: str, uses_cloudcoil: bool = False) -> Models:
     """The pydantic models of the CRDs. Its imports are relative, so it may be put anywhere."""
     models, markers = Models(), MarkerWriter()
+    imported = Imports(lambda copy: uses_cloudcoil and cloudcoil.has(copy))
     groups = naming.folder_names({crd.group for crd in crds}, _NOT_MODULES)
     folders = {group: set(_NOT_MODULES) for group in groups}
-    for package in plan(crds, lambda shape, copy: False):
+    for package in plan(crds, imported.takes):
         folder = f"{name}/{groups[package.group]}"
         models.files[f"{folder}/__init__.py"] = f'"""The API group {package.group}."""\n'
         version = claim([package.version.lower().replace("-", "_")], folders[package.group], "_")
-        _write(package, f"{folder}/{version}", Declarations(package, markers), models)
+        _write(package, f"{folder}/{version}", Declarations(package, markers, imported), models)
+        for model in package.models:
+            models.findings += copied_types(model, _NOT_IMPORTED[uses_cloudcoil])
     first = models.kind_files[0].rpartition("/")[0].replace("/", ".")
     models.files[f"{name}/__init__.py"] = _ABOUT.format(first)
     models.files[f"{name}/base.py"] = Path(__file__).with_name("base.py.in").read_text("utf-8")
@@ -78,7 +87,6 @@ def _write(package: Package, folder: str, declarations: Declarations, models: Mo
             names |= declared.names
             if model and each is model.type:
                 parts.append(_kind(model, declared, f"{folder}/{stem}", models))
-                models.findings += copied_types(model, _NOT_IMPORTED)
                 names |= {"CustomResource", "Literal"}
             else:
                 parts.append(_type(each, declared))
@@ -127,7 +135,7 @@ def _kind(model: Model, declared: Declaration, stem: str, models: Models) -> lis
     markers = [*finish_kind(models, model, crd.kind, stem, changes), *declared.markers]
     fixed = []
     for name, value in (("api_version", f"{crd.group}/{model.version}"), ("kind", crd.kind)):
-        fixed += laid_out(Brackets(f"{name}: Literal[", [f'"{value}"'], f'] = "{value}"'), INDENT)
+        fixed += attribute_lines(name, f'Literal["{value}"]', f'"{value}"')
     body = [*fixed, *[""] * bool(declared.body), *declared.body]
     return _class(named, "CustomResource", markers, description, body)
 
@@ -156,6 +164,8 @@ def _class(
 def _imports(names: set[str], shared: set[str]) -> Iterator[str]:
     for section in _IMPORTS:
         lines = [x for module, own in section.items() for x in import_lines(module, own & names)]
+        if "pydantic" in section:
+            lines[:0] = [line for name, line in cloudcoil.IMPORTS.items() if name in names]
         lines += import_lines(".shared", shared) if section is _IMPORTS[-1] else []
         yield from ["\n".join(lines)] if lines else []
 

@@ -50,6 +50,21 @@ def laid_out(code: Code, indent: str = "") -> list[str]:
     return [indent + code.opening, *inner, indent + code.closing]
 
 
+def attribute_lines(name: str, annotation: Code, default: Code | None) -> list[str]:
+    """A field of a class."""
+    head, assigned = f"{name}: {one_line(annotation)}", f" = {one_line(default)}" if default else ""
+    if len(line := INDENT + head + assigned) <= _WIDTH:
+        return [line]
+    if isinstance(default, Brackets):
+        return laid_out(around(f"{head} = ", default), INDENT)
+    is_subscript = isinstance(annotation, Brackets) and annotation.closing == "]"
+    if not is_subscript and default and len(f"{INDENT}{head} = (") <= _WIDTH:
+        return [f"{INDENT}{head} = (", 2 * INDENT + default, f"{INDENT})"]
+    if not is_subscript and " | " in head:
+        return [f"{INDENT}{name}: (", *laid_out(annotation, 2 * INDENT), f"{INDENT}){assigned}"]
+    return laid_out(around(f"{name}: ", annotation, assigned), INDENT)
+
+
 def literal(value: JsonValue) -> Code:
     if isinstance(value, dict):
         return Brackets("{", [around(f"{literal(k)}: ", literal(v)) for k, v in value.items()], "}")
