@@ -71,22 +71,17 @@ def chosen_crds(
     """The CRDs that match, each as the last source has it. Raises `InputError` if none does."""
     require_kinds(sources)
     query = FieldQuery(kind=name, api_version=api_version)
+    matching = [x for source in in_order(sources) for x in source.kinds if query.matches_kind(x)]
+    others = [kind.name for kind in matching if kind.format != "crd"]
+    by_document: dict[int, list[Kind]] = {}
+    for kind in (each for each in matching if each.format == "crd"):
+        by_document.setdefault(id(kind.document), []).append(kind)
     chosen: dict[tuple[str, str], list[Kind]] = {}
-    findings, others = list[Finding](), []
-    for source in in_order(sources):
-        own: dict[tuple[str, str], list[Kind]] = {}
-        for kind in filter(query.matches_kind, source.kinds):
-            if kind.format != "crd":
-                others.append(kind.name)
-            elif (known := own.setdefault((kind.group, kind.name), [])) and (
-                known[0].document is not kind.document
-            ):
-                findings += _rivalry(known[0], kind)
-            else:
-                known.append(kind)
-        for key in own.keys() & chosen.keys():
-            findings += _rivalry(own[key][0], chosen[key][0])
-        chosen |= own
+    findings = list[Finding]()
+    # A CRD is taken whole. The last wins, and any v1 over v1beta1.
+    for kinds in sorted(by_document.values(), key=lambda each: _is_v1(each[0]))[::-1]:
+        taken = chosen.setdefault((kinds[0].group, kinds[0].name), kinds)
+        findings += _rivalry(taken[0], kinds[0])
     if others:
         message = f"There is no CRD of {first_few(dict.fromkeys(others))} to make models from."
         findings.append(codes.NOT_A_CRD.at(message))
@@ -96,7 +91,7 @@ def chosen_crds(
         message = f"There is no CRD{wanted and ' of '}{wanted} to make models from."
         why = f" {codes.NOT_A_CRD.explanation}" if others else did_you_mean(name, names)
         raise NotFound(NOT_FOUND.at(message + why))
-    crds = [_read(kinds, findings) for _, kinds in sorted(chosen.items())]
+    crds = [_read(kinds, bool(api_version), findings) for _, kinds in sorted(chosen.items())]
     refusals = crd_errors(crd.kinds[0] for crd in crds)
     return crds, [*(replace(each, code=SCHEMA_FAULTY) for each in refusals), *findings]
 
@@ -107,9 +102,13 @@ def _rivalry(taken: Kind, other: Kind) -> Iterator[Finding]:
         yield SCHEMA_RIVAL.at(message, file=other.file or None, line=other.line)
 
 
-def _read(kinds: list[Kind], findings: list[Finding]) -> Crd:
+def _is_v1(kind: Kind) -> bool:
+    return kind.document.get("apiVersion", V1) == V1
+
+
+def _read(kinds: list[Kind], only_these: bool, findings: list[Finding]) -> Crd:
     first = kinds[0]
-    is_beta = first.document.get("apiVersion", V1) != V1
+    is_beta = not _is_v1(first)
     decoded = decode_crd(first.document, field_types.V1BETA1 if is_beta else field_types.V1)
     spec = mapping(decoded.crd.get("spec"))
     if is_beta:
@@ -121,7 +120,9 @@ def _read(kinds: list[Kind], findings: list[Finding]) -> Crd:
         if spec.get(key) == default:
             del spec[key]
     every = {text(each.get("name")): each for each in mappings(spec.pop("versions", None))}
-    versions = {name: every[name] for name in sorted({kind.version for kind in kinds})}
+    # `kinds` lack a version that a later file defines too.
+    wanted = {kind.version for kind in kinds} if only_these else every.keys() - {""}
+    versions = {name: every[name] for name in sorted(wanted)}
     for version in versions.values():
         schema = mapping(value_at(version, ("schema", "openAPIV3Schema")))
         version["schema"] = schema or _ANYTHING

@@ -131,15 +131,18 @@ def accepted_random_crds(count, seed):
 
 
 def main(first, second=None):
-    if first.isdigit():
-        crds, objects = accepted_random_crds(int(first), int(second or 0)), []
+    is_random = first.isdigit()
+    if is_random:
+        every = accepted_random_crds(int(first), int(second or 0))
     else:
-        crds = round_trip.crds_at(Path(first))
-        objects = round_trip.valid_objects(crds, Path(second)) if second else []
-    for faults_of in (go_faults, python_faults):
-        with tempfile.TemporaryDirectory() as folder:
-            faults = faults_of(Path(folder), crds, objects)
-        print(*faults, f"{len(crds)} CRDs, {len(objects)} objects, {len(faults)} faults", sep="\n")
+        every = round_trip.crds_at(Path(first))
+    for crds in round_trip.in_batches(every):
+        objects = round_trip.valid_objects(crds, Path(second)) if second and not is_random else []
+        for faults_of in (go_faults, python_faults):
+            with tempfile.TemporaryDirectory() as folder:
+                faults = faults_of(Path(folder), crds, objects)
+            total = f"{len(crds)} CRDs, {len(objects)} objects: {len(faults)} {faults_of.__name__}"
+            print(*faults, total, sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
 from itertools import count
 
@@ -25,9 +26,19 @@ _PACKAGES = count()
 
 
 def crds_at(*paths):
-    """The v1 CRDs in files and folders."""
-    documents = {id(kind.document): kind.document for kind in load(files_at(paths)).kinds}
+    """The v1 CRDs in files and folders, also those that a later one would hide."""
+    kinds = (kind for file in files_at(paths) for kind in load([file]).kinds)
+    documents = {id(kind.document): kind.document for kind in kinds}
     return [x for x in documents.values() if x.get("apiVersion") == "apiextensions.k8s.io/v1"]
+
+
+def in_batches(crds):
+    """Splits CRDs so that no two in a batch have one name."""
+    batches, seen = defaultdict(list), Counter()
+    for each in crds:
+        batches[seen[each["metadata"]["name"]]].append(each)
+        seen[each["metadata"]["name"]] += 1
+    return list(batches.values())
 
 
 def valid_objects(crds, folder):
