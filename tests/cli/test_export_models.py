@@ -102,7 +102,7 @@ def test_a_kind_reads_only_a_patch_beside_it(cli):
 
 def test_a_crd_is_taken_whole_though_another_file_has_one_of_its_versions(cli):
     older = crd("Widget", size=STRING) | {"apiVersion": "apiextensions.k8s.io/v1beta1"}
-    Path("older.json").write_text(json.dumps(older))
-    assert "schema-rival" in cli("export go --schema widget.yaml --schema older.json -o out").err
+    Path("x.json").write_text(json.dumps(older))
+    assert "schema-rival" in cli("export go --schema widget.yaml --schema x.json -o out").err
     returned = cli("preview out --json").json["crds"]
     assert differences([read_documents(WIDGET, "widget")[0].value], returned) == []
