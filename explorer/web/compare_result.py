@@ -14,7 +14,13 @@ from schemas.diff.accepted_changes import with_entries_added
 from schemas.diff.changes import Change, Comparison
 from schemas.diff.examples import PLACES_PER_DIFFERENCE, may_have_example
 from schemas.diff.grouping import Difference, Section, sections
-from schemas.diff.reports import OUTCOMES, as_findings, headline, manifests_line, write_report
+from schemas.diff.reports import (
+    as_findings,
+    headline,
+    manifests_line,
+    outcome_in_words,
+    write_report,
+)
 from schemas.documents import decode, write_yaml
 from schemas.reports import sarif_log
 
@@ -54,12 +60,13 @@ def result_context(comparison: Comparison, stored: _Stored) -> dict[str, object]
         "groups": groups,
         "findings": by_severity(findings),
         "manifests": [
-            each.to_json() | {"words": OUTCOMES[each.outcome]}
+            each.to_json() | {"words": outcome_in_words(each)}
             for each in comparison.manifests or ()
             if comparison.gate == "changes" or each.outcome not in ("unchanged", "skipped")
         ],
         "manifests_line": comparison.manifests and manifests_line(comparison.manifests),
         "deprecations": comparison.deprecations.items(),
+        "is_harmed": comparison.gate == "manifests" and bool(comparison.harmed),
         "is_gate": comparison.gate == "manifests",
         "outcome": {"findings": as_findings(comparison)},
     }

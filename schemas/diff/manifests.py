@@ -8,6 +8,7 @@ from typing import NamedTuple
 from schemas.apiserver import codes as refusals
 from schemas.apiserver.release import Release
 from schemas.apiserver.served import OFF_BY_DEFAULT
+from schemas.builtin.resources import is_builtin
 from schemas.diff import codes
 from schemas.diff.changes import ManifestImpact
 from schemas.documents import Pointer
@@ -17,13 +18,15 @@ from schemas.dry_run.manifests import manifests_in
 from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import BLOCKING_GAPS, Code, Finding
-from schemas.json_types import JsonValue
+from schemas.json_types import JsonValue, mapping
+from schemas.loaders.codes import SKIPPED
 from schemas.model import Kind
 from schemas.paths import without_indexes
 from schemas.problems import object_path, shown
 from schemas.rendering.located import Place
 from schemas.repository.missing_kinds import FurtherKinds
 from schemas.repository.reading import Contents
+from schemas.repository.stray_patches import STRAY_PATCH, stray_patches
 from schemas.repository.trying import try_contents
 from schemas.structural.values import identity
 from schemas.words import first_few
@@ -73,11 +76,16 @@ def impacts(
     old_kinds, new_kinds = kind_lookup(old.kinds), kind_lookup(new.kinds)
     locate, findings = _locator(contents), list(contents.findings)
     found: dict[object, ManifestImpact] = {}
-    for was, now in zip(old.outcomes(contents), new.outcomes(contents), strict=True):
+    before = old.outcomes(contents)
+    strays = stray_patches(before, contents)
+    for was, now in zip(before, new.outcomes(contents), strict=True):
         if with_own_kinds and was.schema and was.schema.format == "crd":
             verdict = _compared(was, now, locate)
         else:
             verdict = _verdict(was, now, old_kinds, new_kinds, locate)
+        if verdict.outcome == "invalid" and was.file in strays:
+            findings.append(SKIPPED.at(STRAY_PATCH, file=was.file))
+            continue
         is_absent = was.api_version not in _versions(new_kinds, was)
         if verdict.outcome == "refused" and is_absent and not is_new_whole:
             verdict = _Verdict("skipped", _said(was, _SKIPPED, "The new side was not read whole."))
@@ -187,12 +195,29 @@ def _compared(old: Outcome, new: Outcome, locate: _Locate) -> _Verdict:
         message = "The old side refuses it, and the new one takes it."
         return _Verdict("changed", _said(new, codes.STORED_DIFFERENTLY, message), is_mended=True)
     hide, findings = Secrecy(old.object, new.object).message, []
-    for at, words in islice(_differences(old.object, new.object, ()), DIFFERENCES_PER_OBJECT):
+    for at, words in islice(_differences(_meant(old), _meant(new), ()), DIFFERENCES_PER_OBJECT):
         finding = locate(new, at).finding(
             codes.STORED_DIFFERENTLY, hide(f"{object_path(at)} {words}")
         )
         findings.append(replace(finding, path=object_path(at) or None))
     return _Verdict("changed" if findings else "unchanged", findings)
+
+
+def _meant(outcome: Outcome) -> JsonValue:
+    """Of a built-in kind, less what the server keeps for itself, and Go's ways to write nothing."""
+    if not (outcome.object and outcome.schema and is_builtin(outcome.schema)):
+        return outcome.object
+    metadata = mapping(outcome.object.get("metadata")) | {"generation": None}
+    return _without_nulls(outcome.object | {"metadata": metadata, "status": None})
+
+
+def _without_nulls(value: JsonValue) -> JsonValue:
+    if isinstance(value, list):
+        return list(map(_without_nulls, value))
+    if not isinstance(value, dict):
+        return value
+    fields = ((name, _without_nulls(each)) for name, each in value.items() if each is not None)
+    return {name: each for name, each in fields if each != {} or name != "metadata"}
 
 
 def _without_advice(finding: Finding) -> Finding:

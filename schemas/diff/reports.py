@@ -99,7 +99,10 @@ class TextReport:
     def render(self, comparison: Comparison) -> str:
         lines, summary = list(self.lines(comparison)), summary_line(comparison)
         if len(lines) > LONG:
-            lines[:0] = summary, *_breaking_counts(comparison)
+            lines[:0] = (
+                summary,
+                *(_breaking_counts(comparison) if comparison.gate == "changes" else ()),
+            )
         lines += "", summary + " --all lists what is left out." * self._is_cut
         return "\n".join(lines).lstrip("\n") + "\n"
 
@@ -165,7 +168,7 @@ class TextReport:
         listed = set(map(id, self._first(aside, KINDS_SHOWN)[0]))
         for impact in impacts:
             if impact.outcome in ("refused", "pruned", "changed") or id(impact) in listed:
-                yield self.item(f"{self._object(impact)}: {OUTCOMES[impact.outcome]}", 1)
+                yield self.item(f"{self._object(impact)}: {outcome_in_words(impact)}", 1)
                 most = FINDINGS_SHOWN if impact.is_harmed else PATHS_SHOWN
                 findings, more = self._first(impact.findings, most)
                 for each in findings:
@@ -179,8 +182,11 @@ class TextReport:
         return f"{place}: {self.quoted(f'{impact.kind} {impact.name}'.strip())}"
 
 
-OUTCOMES = {word: word for word in ("refused", "pruned", "changed", "unchanged")}
-OUTCOMES |= {"invalid": "refused by both sides", "skipped": "not tried"}
+_OUTCOMES = {"invalid": "refused by both sides", "skipped": "not tried"}
+
+
+def outcome_in_words(impact: ManifestImpact) -> str:
+    return "newly taken" if impact.is_mended else _OUTCOMES.get(impact.outcome, impact.outcome)
 
 
 class MarkdownReport(TextReport):
@@ -274,8 +280,8 @@ def summary_line(comparison: Comparison) -> str:
 
 def manifests_line(impacts: Sequence[ManifestImpact]) -> str:
     """Counts the manifests by their outcome, in one sentence."""
-    counts = Counter(impact.outcome for impact in impacts)
-    counted = ", ".join(f"{count:,} {OUTCOMES[word]}" for word, count in counts.items())
+    counts = Counter(map(outcome_in_words, impacts))
+    counted = ", ".join(f"{count:,} {words}" for words, count in counts.items())
     return f"Of {len(impacts):,}: {counted}."
 
 

@@ -63,6 +63,7 @@ class Upgrade:
         if self.is_gate:
             findings += self._unrendered(manifests, contents)
             findings += (x for impact in found for x in self._doubts(impact))
+            findings += _invalid([each for each in found if each.outcome == "invalid"])
         tools = [old.release.server, new.release.server, *(rendered.answers_as if rendered else ())]
         return found, list(dict.fromkeys(findings)), tools
 
@@ -112,12 +113,9 @@ class Upgrade:
             )
 
     def _doubts(self, impact: ManifestImpact) -> Iterator[Finding]:
-        def said(message: str, is_judged: bool = False) -> Finding:
-            code = codes.MANIFEST_INVALID if is_judged else codes.MANIFEST_UNJUDGED
-            return code.at(message, file=impact.file, line=impact.line)
+        def said(message: str) -> Finding:
+            return codes.MANIFEST_UNJUDGED.at(message, file=impact.file, line=impact.line)
 
-        if impact.outcome == "invalid":
-            yield said(f"Both sides refuse {impact.kind} {impact.name}.", is_judged=True)
         if not impact.kind or not impact.api_version:
             if not impact.kind or any(kind.name == impact.kind for kind in self.old_kinds):
                 yield said("The object lacks its apiVersion or its kind.")
@@ -135,6 +133,13 @@ class Upgrade:
                 elif place.old.api_version == impact.api_version and _checks_values(change):
                     for path in filter(_at_or_below(place.steps).match, impact.unknown):
                         yield said(f"The value of {path} is unknown. {change.delta.what}.")
+
+
+def _invalid(found: list[ManifestImpact]) -> Iterator[Finding]:
+    for first in found[:1]:
+        titles = first_few(f"{each.kind} {each.name}".strip() for each in found)
+        message = f"Both sides refuse {titles}."
+        yield codes.MANIFEST_INVALID.at(message, file=first.file, line=first.line)
 
 
 def _checks_values(change: Change) -> bool:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.cli.diffing import write
 from tests.environment import tool
+from tests.rendering.building import DEPLOYMENT
 from tests.samples import WIDGET
 
 NEWER = WIDGET.replace("enum: [fast, slow]", "enum: [fast]").replace("default: 3", "default: 4")
@@ -130,6 +131,15 @@ def test_kubernetes_is_judged_by_each_releases_own_versions_and_rules(gate):
     assert "was removed in Kubernetes 1.32" in found[0]["findings"][0]["message"]
     assert [x["file"] for x in found if x["deprecation"]] == ["apps/gone.yaml", "apps/old.yaml"]
     assert "skipped" not in {each["outcome"] for each in found}
+
+
+def test_the_servers_own_notation_and_bookkeeping_are_no_harm(gate):
+    pod = "spec: {restartPolicy: Never, containers: [{name: a, image: a}]}"
+    files = {
+        "apps/web.yaml": DEPLOYMENT,
+        "apps/pod.yaml": f"apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\n{pod}\n",
+    }
+    assert harms(gate(files, sides="1.29 1.37")) == []
 
 
 def test_a_chart_is_rendered_for_the_new_release(gate):
