@@ -1,14 +1,15 @@
 """Tries the documents that SOPS or Flux change before they are sent, among all the others."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 
+from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document
 from schemas.dry_run.manifests import Manifest, manifests_in
 from schemas.dry_run.outcome import Outcome
 from schemas.findings import Code
 from schemas.json_types import JsonValue
+from schemas.problems import Problem
 from schemas.repository import codes
 from schemas.repository.alone import Run, tried_alone
 from schemas.repository.filling import Filled, Variables, filled, is_encrypted, put
@@ -45,10 +46,7 @@ class Sender:
         sets = self._flux.of(document) if self._flux and "${" in document.text else []
         if not (any(sets) or is_encrypted(document.value)):
             return document
-        readings = [
-            (each, list(islice(_distinct(each, sets or [None]), MOST_SETS)))
-            for each in manifests_in([document])
-        ]
+        readings = [(each, _distinct(each, sets or [None])) for each in manifests_in([document])]
         value = document.value
         for manifest, (first, *_) in readings:
             value = put(value, manifest.base, first.value)
@@ -95,9 +93,15 @@ class Sender:
         return settled(manifest, reading, first or trial(reading.value), trial, note)
 
 
-def _distinct(manifest: Manifest, sets: list[Variables | None]) -> Iterator[Filled]:
-    seen: list[JsonValue] = []
+def _distinct(manifest: Manifest, sets: list[Variables | None]) -> list[Filled]:
+    readings: list[Filled] = []
     for variables in sets:
-        if (reading := filled(manifest, variables)).value not in seen:
-            seen.append(reading.value)
-            yield reading
+        reading = filled(manifest, variables)
+        if any(each.value == reading.value for each in readings):
+            continue
+        if len(readings) == MOST_SETS:
+            message = f"Its variables are filled in over {MOST_SETS} ways. The rest were not tried."
+            readings[0].problems.append(Problem(LIMIT_EXCEEDED, message))
+            break
+        readings.append(reading)
+    return readings

@@ -22,8 +22,8 @@ from schemas.repository.filling import Variables
 from schemas.repository.layout import PATCH, steps_in_common
 from schemas.repository.reading import Contents
 
-# How many sets of variables one document is tried with.
-MOST_SETS = 16
+# In how many ways one object's variables may be filled in.
+MOST_SETS = 256
 
 _Values = dict[str, str | None]
 
@@ -158,7 +158,7 @@ class FluxVariables:
         references += mappings(own.get("substituteFrom"))
         choices = [self._nearest(each, applier) for each in references]
         is_open = bool(self._patched_in) or not all(choices)
-        for number in range(min(max(map(len, choices), default=1) or 1, MOST_SETS)):
+        for number in range(max(map(len, choices), default=1) or 1):
             values: _Values = {}
             secrets: set[str] = set()
             for reference, sources in zip(references, choices, strict=True):

@@ -205,3 +205,13 @@ def test_rendered_objects_are_filled_in_and_decrypted_too(repository):
     assert (error["file"], error["line"], error["path"]) == ("app/a.yaml", 6, "spec.replicas")
     assert [len(answer.result(x)["unknown"]) for x in ("app/a.yaml", "app/s.yaml")] == [1, 1]
     assert answer.files["app/kustomization.yaml"] == answer.files["app/a.yaml"] == "rendered"
+
+
+def test_a_shared_file_is_tried_for_every_app_or_it_is_no_pass(repository, monkeypatch):
+    files = {"app/a.yaml": deployment("${COUNT}")}
+    for number in range(40):
+        post_build = {"substitute": {"COUNT": str(38 - number)}}
+        files[f"cluster/{number:02}.yaml"] = flux(name=f"a{number}", postBuild=post_build)
+    assert [path for *_, path in repository(files, SKIP).errors] == ["spec.replicas"]
+    monkeypatch.setattr("schemas.repository.sending.MOST_SETS", 39)
+    assert [code for code, *_ in repository(files, SKIP).errors] == ["limit-exceeded"]
