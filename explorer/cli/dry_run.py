@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ from schemas.check.releases import support_json
 from schemas.documents import write_yaml_documents
 from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.summary import verdict_of
-from schemas.json_types import JsonObject, mappings
+from schemas.json_types import mappings
 from schemas.reports import findings_in
 
 if TYPE_CHECKING:
@@ -81,13 +81,20 @@ def dry_run(
     if is_summed and is_text:
         from explorer.cli.dry_run_report import print_report
 
-        short = heeded(result.with_findings_only().to_json())
+        short = _heeded(result.with_findings_only())
         return report(short, form, as_json, lambda: print_report(short, verbose))
-    answer = result.to_json()
+    answer = _heeded(result)
     return report(answer, form, as_json, lambda: _print_results(result, answer))
 
 
-def _print_results(result: DryRuns, answer: JsonObject) -> None:
+def _heeded(result: DryRuns) -> Mapping[str, object]:
+    """The JSON, less what is ignored. A file that has no comment of ours is not read again."""
+    answer = result.to_json()
+    files = {*result.basis.inputs, *(each["file"] or "" for each in findings_in(answer))}
+    return heeded(answer, files - result.layout.names_without(b"crd-explorer:"))
+
+
+def _print_results(result: DryRuns, answer: Mapping[str, object]) -> None:
     verdicts = list(map(verdict_of, mappings(answer["results"])))
     print_summary(verdicts, "object", err=True)
     print_findings(mappings(answer["findings"]))

@@ -24,6 +24,7 @@ from schemas.json_types import JsonObject, mappings
 from schemas.model import Kind
 from schemas.repository.account import summary_of
 from schemas.repository.job import Choices, dry_run_contents
+from schemas.repository.layout import Layout
 from schemas.repository.missing_kinds import Locator
 from schemas.repository.reading import Contents, read_contents
 
@@ -126,6 +127,7 @@ class DryRuns(DryRun):
     standing: Standing
     summary: JsonObject
     has_objects: bool
+    layout: Layout
 
     def to_json(self) -> JsonObject:
         answer = super().to_json()
@@ -190,6 +192,7 @@ def dry_run(
         standing=Standing.of(every),
         summary=summary_of(contents[request.releases[-1]], results, own),
         has_objects=request.objects,
+        layout=contents[request.releases[-1]].layout,
     )
 
 

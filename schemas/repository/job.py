@@ -37,6 +37,8 @@ class Choices:
     skip: frozenset[str] = frozenset()
     reject: frozenset[str] = frozenset()
     locator: Locator | None = None
+    # Whether to say why the CRDs that judge would be refused. A review has said so already.
+    checks_crds: bool = True
 
 
 def dry_run_files(
@@ -75,7 +77,7 @@ def dry_run_contents(contents: Contents, schemas: Schemas, choices: Choices) -> 
     results = _doubted(results, used, Doubts(found))
     found += olds.unmatched()
     found += schemas.unused(used)
-    found += schema_findings(used, kinds_for, release)
+    found += schema_findings(used, kinds_for, release, choices.checks_crds)
     found += _idle_transition_rules(results)
     if contents.rendered:
         from schemas.repository.rival_crds import at_sources

@@ -70,6 +70,10 @@ class Layout:
     def tree(self) -> FileTree:
         return _Tree(self.files, self._beside, self.parsed)
 
+    def names_without(self, mark: bytes) -> set[str]:
+        """The files whose content lacks something."""
+        return {name for name, content in self._contents.items() if mark not in content}
+
     def tree_without(self, names: Collection[str]) -> FileTree:
         kept = [each for each in self.files if each.name not in names]
         return _Tree(kept, self._beside, self.parsed) if kept != self.files else self.tree
