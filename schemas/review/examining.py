@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from schemas.apiserver.crd.claims import Claims
 from schemas.check.crds import check_crd, check_files
@@ -59,6 +60,15 @@ class Settings:
     rules: Sequence[ModuleType]
 
 
+class _Unlinted(NamedTuple):
+    """The findings that are not the lint rules'."""
+
+    findings: list[Placed]
+    # With the server's verdict on the generated CRDs.
+    of_preview: list[Finding]
+    tried: Tried
+
+
 class Examined:
     """A project's CRDs, generated and written, and all that is found in them."""
 
@@ -78,7 +88,7 @@ class Examined:
         self.unread: list[Finding] = []
         patching = Patching(project)
         self.preview, outline = alongside(
-            lambda: judged(preview) if preview else self._previewed(settings),
+            lambda: preview or self._previewed(settings),
             patching.outline,
             is_worth_it=bool(project.models)
             and any(is_kustomization(x.name) for x in project.crds),
@@ -132,26 +142,27 @@ class Examined:
 
     def findings(self, wanted: Wanted) -> list[Placed]:
         """Each finding that is `wanted`, once. Only those cost a proof."""
-        own = [each for each in self.preview.findings if not is_lint_code(each.code.name)]
-        own = [each for each in own if not self._is_of_edited_size(each)]
-        said = {(each.code, each.path) for each in own}
-
-        def of_files() -> tuple[list[Finding], list[Placed], Tried]:
-            return self._differences(), list(self._checked(said)), self.tried
-
         is_large = self.preview.size > _LARGEST_TRIED
-        linted, found_in_files = alongside(lambda: self._linted(wanted), of_files, is_large)
-        stale, checked, self.tried = found_in_files
-        others = [
-            *(Placed(each, []) for each in (*self._notes, *self._patching, *stale)),
-            *(Placed(each, []) for each in self._left_out()),
+        linted, rest = alongside(lambda: self._linted(wanted), self._all_but_lint, is_large)
+        self.preview, self.tried = replace(self.preview, findings=rest.of_preview), rest.tried
+        found = [*filter(wanted, merged(rest.findings)), *linted]
+        return [each._replace(finding=self._with_own_edits(each.finding)) for each in found]
+
+    def _all_but_lint(self) -> _Unlinted:
+        """Changes nothing that is needed later, so another process may do it."""
+        preview = replace(self.preview, crds=self._as_written)
+        of_preview = (preview if preview.releases else judged(preview)).findings
+        own = [each for each in of_preview if not is_lint_code(each.code.name)]
+        own = [each for each in own if not self._is_of_edited_size(each)]
+        notes = (*self._notes, *self._patching, *self._differences(preview), *self._left_out())
+        findings = [
+            *(Placed(each, []) for each in notes),
             *(Placed(each, self._places(each)) for each in own),
-            *checked,
+            *self._checked({(each.code, each.path) for each in own}),
             *(Placed(each, []) for each in self.tried.findings),
             *self._disagreements(),
         ]
-        found = [*filter(wanted, merged(others)), *linted]
-        return [each._replace(finding=self._with_own_edits(each.finding)) for each in found]
+        return _Unlinted(findings, of_preview, self.tried)
 
     def _linted(self, wanted: Wanted) -> list[Placed]:
         found = []
@@ -187,8 +198,9 @@ class Examined:
                 return Preview(findings=[replace(first, code=codes.MODELS_ABSENT)])
             return Preview(findings=list(refusal.findings))
         # Trying each fix would take a large project several times as long as its review.
+        # Without that, the server's verdict waits for `findings`, which has a second core for it.
         tries_fixes = self._with_proofs and preview.size <= _LARGEST_TRIED
-        return with_verdicts(preview) if tries_fixes else judged(preview)
+        return with_verdicts(preview) if tries_fixes else preview
 
     def _disagreements(self) -> Iterator[Placed]:
         if self.preview.models:
@@ -196,7 +208,7 @@ class Examined:
 
             yield from disagreements(self.preview.models, self.written, self.releases[-1])
 
-    def _differences(self) -> list[Finding]:
+    def _differences(self, preview: Preview) -> list[Finding]:
         """CRDs that are written by hand may stand beside generated ones, and are not extra."""
         project, names = self.project, [name.encode() for name in self.generated]
         contents = {file.name: content_of(file) for file in project.crds} if names else {}
@@ -213,7 +225,6 @@ class Examined:
         build = project.build or ProjectBuild(Path())
         from schemas.generators.crd_files import differences
 
-        preview = replace(self.preview, crds=self._as_written)
         found = differences(preview, files, build.later_steps, build.deleted)
         return [
             each
