@@ -39,14 +39,16 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
     if not (files := [*project.samples, *found]):
         return Tried(notes, [], 0)
     from schemas.dry_run.lookup import Schemas
-    from schemas.repository.job import dry_run_files
+    from schemas.repository.job import Choices, dry_run_contents
+    from schemas.repository.reading import read_contents
 
     names, found_names = {file.name for file in files}, {file.name for file in found}
     having: dict[Finding, dict[Release, None]] = {}
     kind_of: dict[Finding, str] = {}
     for release in releases:
+        schemas = Schemas(Loaded(kinds), None, release)
         try:
-            run = dry_run_files(files, Schemas(Loaded(kinds), None, release))
+            run = dry_run_contents(read_contents(files), schemas, Choices(checks_crds=False))
         except InputError as refusal:
             return Tried([*notes, *refusal.findings], [], 0)
         # The rest is on the CRDs, which have a check of their own.
