@@ -1,14 +1,18 @@
 """The process around the command: its streams, its exit status, and Ctrl+C at any moment."""
 
+import atexit
 import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
     # Parsing makes millions of objects that stay alive, and the collector would keep visiting them.
     gc.set_threshold(200_000)
+    ending: list[int] = []
+    atexit.register(_end_at_once, ending)
     try:
         _prepare_streams()
         # Imported here, so that Ctrl+C during the start is caught too.
@@ -22,7 +26,18 @@ def main() -> None:
         status = 2
         _say_and_drop_output(f"{error.filename or 'Standard input or output'}: {error.strerror}")
     gc.freeze()  # Spares one more visit to all of them on the way out.
+    # A database's connections are closed only by the interpreter's own end.
+    ending += [] if "django" in sys.modules else [status]
     sys.exit(status)
+
+
+def _end_at_once(ending: list[int]) -> None:
+    """Spares taking every module and object apart. All else that runs at exit has run by now."""
+    for status in ending:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(AttributeError, OSError, ValueError):
+                stream.flush()
+        os._exit(status)
 
 
 def _prepare_streams() -> None:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-import yaml
-
 import schemas
 
 MOST_BYTES = 256 * 1024 * 1024
@@ -79,7 +77,7 @@ class FolderCache:
     @cached_property
     def _code(self) -> bytes:
         """An entry holds only for the engine that made it, whatever the version's number."""
-        parts = [sys.version.encode(), yaml.__version__.encode()]
+        parts = [sys.version.encode()]
         for parent, folders, names in os.walk(schemas.__path__[0]):
             folders[:] = sorted(set(folders) - {"__pycache__"})
             parts += (Path(parent, x).read_bytes() for x in sorted(names) if x.endswith(".py"))

@@ -56,6 +56,8 @@ def held(value: JsonValue, go_type: GoType) -> JsonValue:
     form = go_type.form
     if value is None:
         return zero_of(go_type)
+    if go_type.holds_texts and type(value) is dict and None not in value.values():
+        return value.copy()
     if type(value) is dict:
         if form == "map":
             return {key: held(each, go_type.element) for key, each in value.items()}
@@ -140,6 +142,8 @@ def implicit_key(item: Node, name: str) -> JsonValue:
 def held_field(value: JsonValue, field: GoField) -> JsonValue:
     """A field's value as `held` gives it, or None where the field is absent."""
     go_type, tags = field
+    if type(value) is dict and go_type.form == "struct":
+        return _held_struct(value, go_type)
     if value is None and (tags.is_pointer or go_type.form != "struct"):
         return None
     value = held(value, go_type)
@@ -165,6 +169,8 @@ def _held_struct(value: JsonObject, go_type: GoType) -> JsonObject:
 def written(value: JsonValue, go_type: GoType, is_stored: bool = True) -> JsonValue:
     """A held value as Go writes it. Storage does not tell an empty list or map from none."""
     form = go_type.form
+    if go_type.holds_texts and isinstance(value, (list, dict)):
+        return value.copy()
     if type(value) is list and form == "list":
         return [written(item, go_type.element, is_stored) for item in value]
     if type(value) is not dict or form not in ("map", "struct"):

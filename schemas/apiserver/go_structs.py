@@ -69,6 +69,10 @@ class GoType:
         }
 
     @lazy
+    def field_types(self) -> dict[str | int, GoType]:
+        return {name: each.type for name, each in self.fields.items()}
+
+    @lazy
     def element(self) -> GoType:
         """The type of a list's items or a map's values."""
         node = self.node.items or self.node.values
@@ -96,6 +100,11 @@ class GoType:
     def has_parts(self) -> bool:
         """Whether any of its fields is a struct or a list."""
         return any(each.type.form in ("struct", "list") for each in self.fields.values())
+
+    @lazy
+    def holds_texts(self) -> bool:
+        """Whether it is a list or a map of strings."""
+        return self.form in ("list", "map") and self.element.form == "string"
 
     @lazy
     def text_fields(self) -> frozenset[str]:

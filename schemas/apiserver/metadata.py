@@ -122,7 +122,7 @@ def _annotations(annotations: JsonObject, at: Pointer) -> Iterator[Problem]:
     for key in annotations:
         if phrases := formats.qualified_name_problems(key.lower()):
             yield from _broken(key, phrases, at, (key,), "has the key")
-    size = sum(byte_length(key + text(value)) for key, value in annotations.items())
+    size = byte_length("".join([*annotations, *map(text, annotations.values())]))
     if size > ANNOTATION_BYTES:
         phrase = f"holds {size:,} bytes, and may hold {ANNOTATION_BYTES:,}"
         yield _problem(at, phrase, code=codes.TOO_LONG)

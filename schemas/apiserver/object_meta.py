@@ -5,11 +5,11 @@ Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from schemas.apiserver import codes
 from schemas.apiserver.pruning import UnknownField
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Pointer
 from schemas.extensions import EMBEDDED
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
@@ -18,7 +18,9 @@ from schemas.structural.node import Node
 from schemas.structural.values import TYPE_NAMES, described, with_article
 from schemas.structural.walking import containers
 
-_TIME = re.compile(r"(\d{4}-\d\d-\d\dT)(\d\d?)(:\d\d:\d\d)(?:[.,]\d+)?(Z|[-+]\d\d:\d\d)", re.ASCII)
+_TIME = lazy_pattern(
+    r"(\d{4}-\d\d-\d\dT)(\d\d?)(:\d\d:\d\d)(?:[.,]\d+)?(Z|[-+]\d\d:\d\d)", re.ASCII
+)
 _ZERO_TIME = "0001-01-01T00:00:00Z"
 _ZEROS: dict[type, JsonValue] = {str: "", int: 0, bool: False, list: [], dict: {}}
 _STRING_MAP = {"*": str}
@@ -73,13 +75,13 @@ def _is_plain(meta: JsonValue) -> bool:
     return True
 
 
-@dataclass
 class MetadataReader:
     """Rewrites metadata in place, and keeps what it removed and what it could not read."""
 
-    unknown: list[UnknownField] = field(default_factory=list)
-    dropped: list[Pointer] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.unknown: list[UnknownField] = []
+        self.dropped: list[Pointer] = []
+        self.problems: list[Problem] = []
 
     def read_embedded(self, value: JsonValue, root: Node) -> None:
         """Changes the metadata of every embedded resource in `value`."""

@@ -6,6 +6,7 @@ Upstream: k8s.io/apiserver/pkg/registry/rest (BeforeCreate, BeforeUpdate)
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from schemas import formats
 from schemas.apiserver import codes, metadata
@@ -28,11 +29,16 @@ _STATUS = ("status",)
 def strategy_for(resource: Resource) -> Strategy:
     """The strategy of the family that a resource belongs to."""
     if resource.is_builtin:
-        from schemas.apiserver.strategies.builtin.rules.strategy import RulesStrategy
-        from schemas.apiserver.strategies.builtin.strategy import BuiltinStrategy
-
-        return (RulesStrategy if resource.has_go_rules else BuiltinStrategy)(resource)
+        return _builtin_strategy(resource.has_go_rules)(resource)
     return CustomStrategy(resource) if resource.is_crd else PublishedStrategy(resource)
+
+
+@cache
+def _builtin_strategy(has_go_rules: bool) -> type[Strategy]:
+    from schemas.apiserver.strategies.builtin.rules.strategy import RulesStrategy
+    from schemas.apiserver.strategies.builtin.strategy import BuiltinStrategy
+
+    return RulesStrategy if has_go_rules else BuiltinStrategy
 
 
 def admit(
@@ -139,7 +145,8 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
     is_given = "status" in value and _STATUS not in admission.defaulted
     # Go's struct is always there, so defaults may be all that it holds.
     defaults = {pointer[1:] for pointer in admission.defaulted if pointer[:1] == _STATUS}
-    admission.defaulted = [pointer for pointer in admission.defaulted if pointer[:1] != _STATUS]
+    if defaults:
+        admission.defaulted = [each for each in admission.defaulted if each[:1] != _STATUS]
     if is_given and ("status" not in old or value["status"] != old["status"]):
         admission.dropped.append(_STATUS)
         if metadata.says_something(value["status"], defaults):

@@ -1,8 +1,7 @@
 """Nodes of OpenAPI documents and JSON Schemas, which only describe what a server does."""
 
-import re
-
 from schemas.apiserver.object_meta import read_time
+from schemas.caching.patterns import lazy_pattern
 from schemas.extensions import RULES
 from schemas.formats.quantities import is_quantity
 from schemas.formats.table import Checker
@@ -121,7 +120,7 @@ class PublishedNode(Node):
         return name in mapping(get("properties")) or bool(get("additionalProperties"))
 
 
-_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{2,}={0,2})?")
+_BASE64 = lazy_pattern(r"(?:[A-Za-z0-9+/]{2,}={0,2})?")
 
 
 def _is_base64(text: str) -> bool:

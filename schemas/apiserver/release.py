@@ -1,10 +1,10 @@
 """What the API server does otherwise from one Kubernetes release to the next."""
 
-import re
 from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Generic, NamedTuple, TypeVar
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.codes import BAD_ARGUMENT
 from schemas.findings import InputError
 
@@ -149,7 +149,7 @@ RELEASES = tuple(map(Release, range(29, 38)))
 MODELLED_RELEASE = Release(36)
 
 _NAME = r"v?1\.([0-9]{1,3})(?:\.(?:[0-9]{1,4}|x))?"
-_RANGE = re.compile(rf"{_NAME}(?:(-|\.\.)(?:{_NAME})?)?")
+_RANGE = lazy_pattern(rf"{_NAME}(?:(-|\.\.)(?:{_NAME})?)?")
 
 
 def parse_releases(written: str | Iterable[str]) -> tuple[Release, ...]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable
-from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -12,9 +10,11 @@ from schemas.apiserver.crd.size import compact
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.published_nodes import BuiltinNode, PublishedNode
 from schemas.builtin.resources import is_builtin
+from schemas.caching.patterns import lazy_pattern
 from schemas.extensions import INT_OR_STRING, RULES
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.model import Kind
+from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from schemas.cel import Rules
 
 CACHED_KINDS = 256
-_OLD_SELF = re.compile(rb'"rule":"(?:[^"\\]|\\.)*?oldSelf')
+_OLD_SELF = lazy_pattern(rb'"rule":"(?:[^"\\]|\\.)*?oldSelf')
 
 _cache: dict[Hashable, Resource] = {}
 _lock = Lock()
@@ -46,7 +46,7 @@ class Resource:
         self.scale = mapping(self._subresources.get("scale"))
         self.has_webhook = value_at(spec, ("conversion", "strategy")) == "Webhook"
 
-    @cached_property
+    @lazy
     def root(self) -> Node:
         """The schema by which objects are written."""
         kind = self.kind
@@ -57,28 +57,28 @@ class Resource:
             return BuiltinNode(self.schema, kind.document, name, True)
         return PublishedNode(self.schema, kind.document, name, bool(self.rules))
 
-    @cached_property
+    @lazy
     def has_status(self) -> bool:
         """Whether only the status subresource takes a status, even from a create."""
         if not self.is_builtin:
             return self._subresources.get("status") is not None
         return "status" in self.root.properties and not self.facts.takes_status_on_create
 
-    @cached_property
+    @lazy
     def facts(self) -> KindFacts:
         """What is declared of a built-in kind."""
         from schemas.apiserver.strategies.builtin.rules.registry import kind_facts
 
         return kind_facts(self.kind.name)
 
-    @cached_property
+    @lazy
     def go_type(self) -> GoType:
         """The Go type of a built-in kind."""
         from schemas.apiserver.go_structs import GoType
 
         return GoType(self.root)
 
-    @cached_property
+    @lazy
     def has_go_rules(self) -> bool:
         """Whether this is a built-in kind whose defaults and checks are all known."""
         if not self.is_builtin or self.go_type.name not in self.facts.complete:
@@ -95,7 +95,7 @@ class Resource:
 
         return is_plain(value, self.go_type)
 
-    @cached_property
+    @lazy
     def draft(self) -> Draft | None:
         """For a JSON Schema, the validator that takes the place of the server's keywords."""
         if self.kind.format != "json-schema":
@@ -104,7 +104,7 @@ class Resource:
 
         return Draft(mapping(self.schema), bool(self.rules))
 
-    @cached_property
+    @lazy
     def storage(self) -> tuple[str, Node] | None:
         """The storage version and its schema, where that is another version than this."""
         for version in self._versions:
@@ -114,12 +114,15 @@ class Resource:
                 return text(version.get("name")), self.root if is_same else Node(schema)
         return None
 
-    @cached_property
+    @lazy
     def has_transition_rules(self) -> bool:
         """Whether a CEL rule reads oldSelf."""
-        return self.rules is not None and bool(_OLD_SELF.search(compact(self.schema)))
+        written = b"" if self.is_builtin else compact(self.schema)
+        if b"oldSelf" not in written or not _OLD_SELF.search(written):
+            return False
+        return self.rules is not None
 
-    @cached_property
+    @lazy
     def rules(self) -> Rules | None:
         """The schema's CEL rules, if it has any that can be run."""
         if self.is_builtin or f'"{RULES}":[{{'.encode() not in compact(self.schema):

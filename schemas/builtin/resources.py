@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
@@ -13,8 +13,7 @@ from schemas.model import Kind
 TABLE = Path(__file__).with_name("resources.json")
 
 
-@dataclass(frozen=True, slots=True)
-class Resource:
+class Resource(NamedTuple):
     """How a kind is served: its scope and its names."""
 
     scope: str | None = None

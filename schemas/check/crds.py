@@ -23,7 +23,6 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, has_errors, passes
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
-from schemas.lint.runner import Selection, lint_crd
 from schemas.not_generated import why_not_generated
 from schemas.problems import LimitReached, Problem, refuses
 
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from schemas.apiserver.crd.claims import Claims
     from schemas.apiserver.crd.installed import Installed
     from schemas.check.v1beta1 import Conversion
+    from schemas.lint.runner import Selection
     from schemas.loaders import InputFile
 
 
@@ -79,7 +79,7 @@ def check_crd(
     base: Pointer = (),
     strict: bool = False,
     claims: "Claims | None" = None,
-    lint: Selection = "harm",
+    lint: "Selection" = "harm",
     releases: Sequence[Release] = (MODELLED_RELEASE,),
     old: "Installed | None" = None,
     with_oldest: bool = False,
@@ -134,7 +134,7 @@ class Examined(NamedTuple):
 def examine_crd(
     crd: JsonObject,
     api_version: JsonValue,
-    lint: Selection,
+    lint: "Selection",
     releases: Sequence[Release],
     old: "Installed | None" = None,
     with_oldest: bool = False,
@@ -158,7 +158,7 @@ class _Checks:
     """Decodes and converts a CRD once, and checks it again only where a release could differ."""
 
     def __init__(
-        self, crd: JsonObject, api_version: JsonValue, lint: Selection, old: "Installed | None"
+        self, crd: JsonObject, api_version: JsonValue, lint: "Selection", old: "Installed | None"
     ) -> None:
         self.conversion: Conversion | None = None
         wanted = field_types.V1BETA1 if api_version == V1BETA1 else field_types.V1
@@ -176,7 +176,15 @@ class _Checks:
             decoded = decode_crd(self.conversion.crd)
         check = CrdCheck(decoded, old)
         self._server = ByRelease(check.problems)
-        self._lint = ByRelease(lambda at: list(lint_crd(decoded.crd, check.schemas, lint, at)))
+
+        def linted(release: Release) -> list[Problem]:
+            if lint == "none":
+                return []
+            from schemas.lint.runner import lint_crd
+
+            return list(lint_crd(decoded.crd, check.schemas, lint, release))
+
+        self._lint = ByRelease(linted)
 
     def problems(self, release: Release, lints: bool) -> list[Problem]:
         read = self._of_version + self._decoded.at(release).problems

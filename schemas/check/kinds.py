@@ -45,6 +45,8 @@ def findings_of_crds(kinds: Iterable[Kind], release: Release) -> list[list[Findi
         for kind in kinds
         if kind.format == "crd" and kind.document.get("apiVersion", V1) == V1
     }
+    if not crds:
+        return [[] for _ in kinds]
     found = {key: known[1] for key in crds if (known := _checked.get((key, release)))}
     if new := [crd for key, crd in crds.items() if key not in found]:
         found |= _check_all(new, release)

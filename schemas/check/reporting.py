@@ -22,7 +22,7 @@ PATHS_NAMED = 10
 _ORDER = ("error", "warning", "info")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Group:
     problem: Problem
     path: str | None

@@ -9,23 +9,26 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from schemas.documents.scalars import WORDS, resolve
+from schemas.caching.patterns import lazy_pattern
+from schemas.documents.scalars import NUMBER_START, WORDS, resolve
 from schemas.json_types import JsonObject, JsonValue
 
 _KEY = r"""([A-Za-z_][-\w./]{0,250}+|"[^"\\\n]{1,250}+"|'[^'\n]{1,250}+'):(?: ++|(?=\n))"""
-_PLAIN = r"""(?:[^-\s?:,\[\]{}#&*!|>'"%@`]|-(?=\S))[^\n:#]*+(?:(?::(?=\S)|(?<! )#)[^\n:#]*+)*"""
+_PLAIN = r"""(?:[^-\s?:,\[\]{}#&*!|>'"%@`]|-(?=\S))[^\n:#]*+"""
+_PLAIN += r"(?:(?![:#])|(?:(?::(?=\S)|(?<! )#)[^\n:#]*+)*)"
 # The lines after a value that are indented further than its key, or else than its dash.
-_MORE = r"(?:(?: *+\n)*\1(?(2)(?(3)  )) .*+\n)*"
+_FURTHER = r"\1(?(2)(?(3)  )) .*+\n"
+_MORE = rf"(?:{_FURTHER}|(?= *+\n)(?: *+\n)+{_FURTHER})*"
 # Indentation, a dash and a key. Then no value, or else a plain one or another, with more lines.
 _ENTRY = re.compile(
     rf"( *+)(- (?=[^\s#]))?(?:{_KEY})?(?:(?:#.*+)?\n|(?:({_PLAIN})|(.++))\n({_MORE}))"
 )
-_ONE_LINE = re.compile(rf"""(?:"([^"\\]*+)"|'([^']*+)'|({_PLAIN})) *+(?:(?<= )#.*+)?""")
+_ONE_LINE = lazy_pattern(rf"""(?:"([^"\\]*+)"|'([^']*+)'|({_PLAIN})) *+(?:(?<= )#.*+)?""")
 _ITEM = r"""(?:(?:--?)?[\w/$][-\w./=]*+(?::[\w/][-\w./=]*+)?|"[^"\\]*+"|'[^']*+')"""
-_FLAT_LIST = re.compile(rf"\[ *+(?:{_ITEM}(?:, *+{_ITEM})* *+)?\]")
+_FLAT_LIST = lazy_pattern(rf"\[ *+(?:{_ITEM}(?:, *+{_ITEM})* *+)?\]")
 _GAP = re.compile(r"[ \n]*+(?:#.*+[ \n]*+)*")
 _START = re.compile(r"---(?: ++#.*+| *+)\n|")
-_key_at = re.compile(_KEY).match
+_KEY_AT = lazy_pattern(_KEY)
 # Well within the limit on nesting, for the lines and for a value that libyaml reads.
 _DEEPEST = 90
 _QUOTES = "\"'"
@@ -76,15 +79,15 @@ def read_block(text: str, read_lines: ReadLines) -> tuple[JsonValue, int]:
                 raise Unusual
 
         if plain and not more:
-            value = resolve(plain.rstrip(" "))
+            value = plain = plain.rstrip(" ")
+            if plain in WORDS or plain[0] in NUMBER_START:
+                value = _finite(resolve(plain))
         elif plain or other:
-            value = _value(plain, other, more)
+            value = _finite(_value(plain, other, more))
             if value is _FOR_LIBYAML:
                 value = _by_libyaml(indent + dash, key, f"{plain}{other}\n{more}", read_lines)
         else:
             value = None
-        if type(value) is float and not math.isfinite(value):
-            raise Unusual
 
         if not key:
             assert type(container) is list
@@ -105,6 +108,12 @@ def read_block(text: str, read_lines: ReadLines) -> tuple[JsonValue, int]:
         container[key] = value
         opened = "" if plain or other else key
     return top["value"], text.count("\n", 0, start)
+
+
+def _finite(value: JsonValue) -> JsonValue:
+    if type(value) is float and not math.isfinite(value):
+        raise Unusual
+    return value
 
 
 def _is_printable(text: str) -> bool:
@@ -182,7 +191,7 @@ def block_offset(text: str, pointer: tuple[str | int, ...]) -> int | None:
         line_start = text.rfind("\n", 0, first) + 1
         column, is_list = first - line_start, text.startswith("- ", first)
         is_inline = found is not None and found >= line_start
-        if is_inline and not (found == first and _key_at(text, first)):
+        if is_inline and not (found == first and _KEY_AT.match(text, first)):
             raise Unusual
         # A list may be as far out as its key.
         if first == len(text) or column + is_list <= parent_column:
@@ -204,8 +213,11 @@ def _item(text: str, starts: Iterator[int], step: str | int) -> tuple[int, int] 
 
 def _field(text: str, starts: Iterator[int], step: str | int) -> tuple[int, int] | None:
     """Where the key starts, and where the next thing after it does."""
+    signs = (str(step), *_QUOTES)
     for start in starts:
-        if (key := _key_at(text, start)) and step == (
+        if not text.startswith(signs, start):
+            continue
+        if (key := _KEY_AT.match(text, start)) and step == (
             key[1][1:-1] if key[1][0] in _QUOTES else key[1]
         ):
             return start, _after(_GAP, text, key.end())

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import yaml
-from yaml import _yaml
-
-from schemas.documents import scalars
 from schemas.documents.block_yaml import Unusual, block_offset
 from schemas.findings import Finding
 from schemas.json_types import JsonValue
 
+if TYPE_CHECKING:
+    from schemas.documents.spans import Span
+
 Pointer = tuple[str | int, ...]
 # In a longer text, a search for each place could take longer than finding them all.
 _LONGEST_SEARCHED = 20_000
-_Mark = yaml.Mark | _yaml.Mark
 
 
 @dataclass(frozen=True)
@@ -81,50 +79,8 @@ class Document:
         vars(self).pop("_spans", None)
 
     @cached_property
-    def _spans(self) -> dict[str | int, _Span]:
+    def _spans(self) -> dict[str | int, Span]:
         # Few documents are ever asked for a line, so lines cost a second pass and not the first.
-        top: dict[str | int, _Span] = {}
-        # JSON that is not also YAML keeps the places found before the difference.
-        with suppress(yaml.YAMLError):
-            _record_spans(self.text, top)
-        return top[0].children if top else {}
+        from schemas.documents.spans import spans_in
 
-
-class _Span:
-    __slots__ = ("children", "end", "start")
-
-    def __init__(self, start: _Mark) -> None:
-        self.start = start
-        self.end: _Mark | None = None
-        self.children: dict[str | int, _Span] = {}
-
-
-def _record_spans(text: str, top: dict[str | int, _Span]) -> None:
-    children, in_mapping = top, False
-    place: _Span | None = None
-    stack: list[tuple[dict[str | int, _Span], bool, _Span, bool | None]] = []
-    last_end = None
-    for event in yaml.parse(text, yaml.CBaseLoader):
-        if isinstance(event, yaml.CollectionEndEvent):
-            children, in_mapping, closed, is_flow = stack.pop()
-            # A block's own end is where the next thing starts, past any comments.
-            closed.end = last_end = event.end_mark if is_flow else last_end
-        elif isinstance(event, yaml.NodeEvent):
-            if place is None:
-                assert event.start_mark
-                place = _Span(event.start_mark)
-                children[_key(event) if in_mapping else len(children)] = place
-                if in_mapping:
-                    continue
-            if isinstance(event, yaml.CollectionStartEvent):
-                stack.append((children, in_mapping, place, event.flow_style))
-                children, in_mapping = place.children, isinstance(event, yaml.MappingStartEvent)
-            else:
-                place.end = last_end = event.end_mark
-            place = None
-
-
-def _key(event: yaml.NodeEvent) -> str:
-    if not isinstance(event, yaml.ScalarEvent):
-        return ""
-    return event.value if event.style else scalars.key_text(scalars.resolve(event.value))
+        return spans_in(self.text)

@@ -34,6 +34,8 @@ def read_many(texts: Sequence[tuple[str, str]], budget: ParseBudget) -> list[Rea
 
 
 def _read_all(texts: list[tuple[str, str]], budget: ParseBudget) -> list[Read]:
+    if len(texts) == 1:
+        return [_read(*texts[0], budget)]
     # Each process counts its own aliases, which bounds its memory.
     own = copy(budget)
 

@@ -4,18 +4,19 @@ import re
 import unicodedata
 from bisect import bisect_left
 
-import yaml
-
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import codes
 from schemas.findings import InputError
 
 BOM = "\ufeff"
 _SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000]"
 # In place of the space that indents a line, or that follows a dash or a key.
-_FALSE_SPACE = re.compile(rf"^ *+(?:- )*+(?P<start>)(?:-|[a-z][\w./-]*+:)?({_SPACE})", re.MULTILINE)
-_BOM_AT_START = re.compile(rf"\A(?:---[^\n{BOM}]*+\n)?(?:\s*+#[^\n{BOM}]*+\n)*+\s*+{BOM}")
-_BOM_AT_END = re.compile(rf"^{BOM}(?=(?:\s*+#[^\n{BOM}]*+)*+\s*+\Z)", re.MULTILINE)
-_JOINT = re.compile(rf"^{BOM}|{BOM}(?=---|#|apiVersion:|kind:)", re.MULTILINE)
+_FALSE_SPACE = lazy_pattern(
+    rf"^ *+(?:- )*+(?P<start>)(?:-|[a-z][\w./-]*+:)?({_SPACE})", re.MULTILINE
+)
+_BOM_AT_START = lazy_pattern(rf"\A(?:---[^\n{BOM}]*+\n)?(?:\s*+#[^\n{BOM}]*+\n)*+\s*+{BOM}")
+_BOM_AT_END = lazy_pattern(rf"^{BOM}(?=(?:\s*+#[^\n{BOM}]*+)*+\s*+\Z)", re.MULTILINE)
+_JOINT = lazy_pattern(rf"^{BOM}|{BOM}(?=---|#|apiVersion:|kind:)", re.MULTILINE)
 _STAND_INS = (
     (
         r"(?:[45]\d\d:? [A-Za-z ]{2,60}|(?i:not found|forbidden|unauthorized|bad request))\.?\s*\Z",
@@ -82,6 +83,8 @@ def refuse_false_spaces(chunk: str, file: str, first_line: int) -> None:
 
 def _first_outside_text(chunk: str, suspects: list[re.Match[str]]) -> re.Match[str] | None:
     """Inside a string that began earlier, such a space is meant."""
+    import yaml
+
     starts = [each.start("start") for each in suspects]
     passed = 0
     try:

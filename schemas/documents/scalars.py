@@ -1,7 +1,8 @@
 """What an unquoted YAML scalar means to kubectl, whose rules are those of go-yaml v2."""
 
 import math
-import re
+
+from schemas.caching.patterns import lazy_pattern
 
 Scalar = bool | int | float | str | None
 
@@ -15,12 +16,12 @@ WORDS: dict[str, Scalar] = {
     **dict.fromkeys((".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF"), math.inf),
     **dict.fromkeys(("-.inf", "-.Inf", "-.INF"), -math.inf),
 }
-_NUMBER_START = frozenset("+-.0123456789")
-_INTEGER = re.compile(
+NUMBER_START = frozenset("+-.0123456789")
+_INTEGER = lazy_pattern(
     r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(?P<octal>0[0-7]*)|[1-9][0-9]{0,19})"
 )
-_FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
-_FRACTION = re.compile(r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?")
+_FLOAT = lazy_pattern(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_FRACTION = lazy_pattern(r"\.[0-9]+(?:_[0-9]+)*(?:[eE][-+]?[0-9]+(?:_[0-9]+)*)?")
 _INT64 = 2**63
 
 
@@ -28,7 +29,7 @@ def resolve(text: str) -> Scalar:
     """The value of a scalar that is written without quotes."""
     if text in WORDS:
         return WORDS[text]
-    if text[0] not in _NUMBER_START or (text[0] == "." and not _FRACTION.fullmatch(text)):
+    if text[0] not in NUMBER_START or (text[0] == "." and not _FRACTION.fullmatch(text)):
         return text
     digits = text.replace("_", "")
     if integer := _INTEGER.fullmatch(digits):

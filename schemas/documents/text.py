@@ -1,13 +1,13 @@
 """Decodes a file's bytes, and spells out the control characters in text."""
 
 import json
-import re
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents.codes import BAD_ENCODING
 from schemas.findings import InputError
 
 # What would drive a terminal, or make text read otherwise than it is written.
-CONTROL = re.compile(
+CONTROL = lazy_pattern(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 

@@ -56,7 +56,12 @@ def resource_for(
             return unserved
     if not kinds and _may_be_builtin(manifest.group):
         kinds = _builtin_kinds(release).get((manifest.group, manifest.kind), [])
-    kind = next((each for each in kinds if each.version == manifest.version), None)
+    version = manifest.version
+    kind = next((each for each in kinds if each.version == version), None)
+    if kind and kind.served:
+        resource = resource_of(kind)
+        if isinstance(resource.schema, dict) or not resource.prunes:
+            return resource
     title = f"{manifest.kind} in {manifest.api_version}"
     served = ", ".join(dict.fromkeys(each.api_version for each in kinds if each.served))
     instead = f" It is served in {served}." if served else ""
@@ -67,10 +72,7 @@ def resource_for(
         return Problem(
             codes.VERSION_NOT_SERVED, f"{title} is not served.{instead}", ("apiVersion",)
         )
-    resource = resource_of(kind)
-    if not isinstance(resource.schema, dict) and resource.prunes:
-        return Problem(codes.NO_SCHEMA, f"The CRD has no schema for {title}.", ("apiVersion",))
-    return resource
+    return Problem(codes.NO_SCHEMA, f"The CRD has no schema for {title}.", ("apiVersion",))
 
 
 def _may_be_builtin(group: str) -> bool:

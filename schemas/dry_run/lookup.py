@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 from schemas.apiserver import codes
 from schemas.apiserver.crd import V1BETA1
@@ -92,9 +92,14 @@ class Schemas:
 def with_kinds_defined_in(documents: Sequence[Document], kinds_for: KindsFor) -> KindsFor:
     """A CRD among the documents comes after schemas that the user named, and before any other."""
     crds = _crds_in(documents)
+    looked_up: dict[tuple[str, str], list[Kind]] = {}
 
-    @cache
     def known(group: str, name: str) -> list[Kind]:
+        if (group, name) not in looked_up:
+            looked_up[group, name] = look_up(group, name)
+        return looked_up[group, name]
+
+    def look_up(group: str, name: str) -> list[Kind]:
         found = list(kinds_for(group, name))
         own = [
             kind
@@ -144,12 +149,14 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
         for each in kinds_for(kind.group, kind.name)
         if each.version == kind.version and (origin_of(each), each.line) != (origin, kind.line)
     ]
+    if not rivals:
+        return
     differing = [each for each in rivals if each.node.written != kind.node.written]
     title = f"{kind.name} in {kind.api_version} was judged by {origin}."
     if differing:
         others = first_few(dict.fromkeys(map(_place, differing)))
         yield codes.SCHEMA_RIVAL.at(f"{title} It is defined otherwise by {others}.")
-    elif rivals:
+    else:
         others = first_few(dict.fromkeys(map(_place, rivals)))
         yield codes.SCHEMA_REPEATED.at(f"{title} The same schema is in {others}.")
 

@@ -1,22 +1,24 @@
 """Turns a problem's remedy into a fix, with an edit where the text leaves no doubt of it."""
 
-import re
 from functools import lru_cache
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Document, Pointer
 from schemas.findings import Edit, Fix
 from schemas.json_types import value_at
 from schemas.problems import Remedy
 
 # A key and a scalar on one line, with no anchor, alias, tag or block.
-_ENTRY = re.compile(r"""((?:"[^"]*"|'[^']*'|[^\s"']+) *: *)[^\s&*!|>\[{].*""")
-_ITEM = re.compile(r"()[^\s&*!|>\[{].*")
-_LINE_END = re.compile(r"\r\n?|\n")
+_ENTRY = lazy_pattern(r"""((?:"[^"]*"|'[^']*'|[^\s"']+) *: *)[^\s&*!|>\[{].*""")
+_ITEM = lazy_pattern(r"()[^\s&*!|>\[{].*")
+_LINE_END = lazy_pattern(r"\r\n?|\n")
 _LONGEST_TEXT = 200_000
 
 
 # One document may have thousands of findings.
-_lines = lru_cache(1)(_LINE_END.split)
+@lru_cache(1)
+def _lines(text: str) -> list[str]:
+    return _LINE_END.split(text)
 
 
 def fix_for(remedy: Remedy, document: Document, pointer: Pointer) -> Fix:

@@ -25,32 +25,36 @@ def added_and_removed(
     """
     added: list[Pointer] = []
     removed: list[Pointer] = []
-
-    def visit(old: JsonValue, new: JsonValue, at: Pointer) -> None:
-        if type(new) is dict:
-            old = old if type(old) is dict else {}
-            for name, child in new.items():
-                was = old.get(name)
-                if was == child and name in old:
-                    continue
-                # A zero value gives way to a default, and a quantity only to another spelling.
-                if not was and type(was) is not dict and (was is None or child != "0"):
-                    added.append((*at, name))
-                if type(child) is dict or type(child) is list:
-                    visit(was, child, (*at, name))
-            if not old.keys() <= new.keys():
-                removed.extend((*at, name) for name in old if name not in new)
-        elif type(new) is list and type(old) is list and len(old) == len(new):
-            for index, item in enumerate(new):
-                visit(old[index], item, (*at, index))
-
-    visit(given, stored, ())
+    _compare(given, stored, (), added, removed)
     known = set(added)
     added += (at for at in dict.fromkeys(replaced) if at not in known and value_at(stored, at))
     # A Secret's stringData is moved, and is still the user's.
     if "stringData" in mapping(given):
         added = [at for at in added if at[0] != "data"]
     return added, removed
+
+
+def _compare(
+    old: JsonValue, new: JsonValue, at: Pointer, added: list[Pointer], removed: list[Pointer]
+) -> None:
+    if type(new) is dict:
+        old = old if type(old) is dict else {}
+        for name, child in new.items():
+            if name not in old:
+                was = None
+                added.append((*at, name))
+            elif (was := old[name]) == child:
+                continue
+            # A zero value gives way to a default, and a quantity only to another spelling.
+            elif not was and type(was) is not dict and (was is None or child != "0"):
+                added.append((*at, name))
+            if (type(child) is dict and (child or was)) or type(child) is list:
+                _compare(was, child, (*at, name), added, removed)
+        if not old.keys() <= new.keys():
+            removed += [(*at, name) for name in old if name not in new]
+    elif type(new) is list and type(old) is list and len(old) == len(new):
+        for index, item in enumerate(new):
+            _compare(old[index], item, (*at, index), added, removed)
 
 
 def without(stored: JsonValue, added: Iterable[Pointer]) -> JsonValue:
@@ -72,7 +76,7 @@ def repeated_keys(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[P
     if type(value) is dict:
         ways = go_type.ways_to_lists
         for name in value:
-            if name in ways:
+            if name in ways and value[name]:
                 found += repeated_keys(value[name], ways[name], (*at, name))
     elif type(value) is list and go_type.element.form == "struct":
         keys, seen = _keys_of(go_type.node) if len(value) > 1 else [], set()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Pointer
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, value_at
@@ -15,12 +16,12 @@ from schemas.structural.values import may_hold
 HIDDEN = "(hidden)"
 _HOLDERS = (("data",), ("stringData",), LAST_APPLIED_AT)
 # A value as `shown` writes it: a string, whole or cut short, or another scalar.
-_QUOTED = re.compile(
+_QUOTED = lazy_pattern(
     r'"(?:[^"\\…]|\\[^…])*+(?:"|\\?…)'
     r"|(?:(?<= )|(?<= \[))(?:-?\d++(?:\.\d+)?(?:e[-+]?\d+)?…?|true|false)(?!\w)"
 )
-_WHOLE = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_STEP = re.compile(r"[.\[]")
+_WHOLE = lazy_pattern(r'"(?:[^"\\]|\\.)*+"')
+_STEP = lazy_pattern(r"[.\[]")
 
 
 class Secrecy:

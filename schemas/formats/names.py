@@ -2,12 +2,14 @@
 
 import re
 
+from schemas.caching.patterns import lazy_pattern
+
 _LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
-_DNS_LABEL = re.compile(_LABEL)
-_DNS1035_LABEL = re.compile(f"(?=[a-z]){_LABEL}")
-_DNS_SUBDOMAIN = re.compile(rf"{_LABEL}(?:\.{_LABEL})*")
-_WORD = re.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]*[A-Za-z0-9])?")
-_QUALIFIED_NAME = re.compile(f"(?:{_DNS_SUBDOMAIN.pattern}/)?{_WORD.pattern}")
+_DNS_LABEL = lazy_pattern(_LABEL)
+_DNS1035_LABEL = lazy_pattern(f"(?=[a-z]){_LABEL}")
+_DNS_SUBDOMAIN = lazy_pattern(rf"{_LABEL}(?:\.{_LABEL})*")
+_WORD = lazy_pattern("[A-Za-z0-9](?:[-A-Za-z0-9_.]*[A-Za-z0-9])?")
+_QUALIFIED_NAME = lazy_pattern(f"(?:{_DNS_SUBDOMAIN.pattern}/)?{_WORD.pattern}")
 _ENDS = "and start and end with a letter or digit"
 _WORD_RULE = f"must hold only letters, digits, '-', '_' and '.', {_ENDS}"
 

@@ -3,25 +3,28 @@
 import re
 from ipaddress import IPv4Address, IPv6Address
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.formats.names import byte_length
 from schemas.formats.patterns import compile_pattern
 
-_LEADING_ZEROS = re.compile(r"(?<![0-9A-Fa-f])0+(?=[0-9A-Fa-f])")
+_LEADING_ZEROS = lazy_pattern(r"(?<![0-9A-Fa-f])0+(?=[0-9A-Fa-f])")
 _HEX = "[0-9A-Fa-f]"
-_MAC = re.compile(rf"{_HEX}{{2}}([:-]){_HEX}{{2}}(?:\1{_HEX}{{2}})+|{_HEX}{{4}}(?:\.{_HEX}{{4}})+")
+_MAC = lazy_pattern(
+    rf"{_HEX}{{2}}([:-]){_HEX}{{2}}(?:\1{_HEX}{{2}})+|{_HEX}{{4}}(?:\.{_HEX}{{4}})+"
+)
 _HOST_SIGN = r"[0-9\pS\pL]"
 _HOST_NAME = (
     rf"{_HOST_SIGN}-?{_HOST_SIGN}*"
     rf"|(?:{_HOST_SIGN}(?:[-0-9\pS\pL]*{_HOST_SIGN})?\.)+\pL{{2,}}"
 )
-_SCHEME = re.compile(r"[A-Za-z][-+.A-Za-z0-9]*:")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
-_BAD_ESCAPE = re.compile(f"%(?!{_HEX}{{2}})")
-_USER = re.compile(r"[-A-Za-z0-9._:~!$&'()*+,;=%@]*")
-_URI_HOST = re.compile(
+_SCHEME = lazy_pattern(r"[A-Za-z][-+.A-Za-z0-9]*:")
+_CONTROL = lazy_pattern(r"[\x00-\x1f\x7f]")
+_BAD_ESCAPE = lazy_pattern(f"%(?!{_HEX}{{2}})")
+_USER = lazy_pattern(r"[-A-Za-z0-9._:~!$&'()*+,;=%@]*")
+_URI_HOST = lazy_pattern(
     rf"""(?:[-A-Za-z0-9._~!$&'()*+,;=:\[\]<>"]|[^\x00-\x7f]|%25|%[89A-Fa-f]{_HEX})*"""
 )
-_PORT = re.compile("(?::[0-9]*)?")
+_PORT = lazy_pattern("(?::[0-9]*)?")
 
 _ATOM_SIGN = r"(?:[-A-Za-z0-9!#$%&'*+/=?^_`{|}~]|[^\x00-\x7f])"
 _DOTTED = rf"{_ATOM_SIGN}++(?:\.{_ATOM_SIGN}++)*+"

@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
+from schemas.caching.patterns import lazy_pattern
+
 CACHED_PATTERNS = 4096
 _PROGRAM_BYTES = 64 * 1024 * 1024
 # RE2 has \C, for any byte. Go does not.
-_ANY_BYTE = re.compile(r"\\Q.*?(?:\\E|\Z)|(\\C)|\\.", re.DOTALL)
+_ANY_BYTE = lazy_pattern(r"\\Q.*?(?:\\E|\Z)|(\\C)|\\.", re.DOTALL)
 
 
 @lru_cache(CACHED_PATTERNS)

@@ -3,14 +3,15 @@
 Upstream: k8s.io/apimachinery/pkg/api/resource
 """
 
-import re
 from typing import NamedTuple
+
+from schemas.caching.patterns import lazy_pattern
 
 MOST_DIGITS = 4000
 NANO = -9
 
-_FORM = re.compile(r"([-+]?)([0-9]*)(?:\.([0-9]*))?([eEinumkKMGTP]*[-+]?[0-9]*)")
-_EXPONENT = re.compile(r"[eE][-+]?0*[0-9]{1,18}")
+_FORM = lazy_pattern(r"([-+]?)([0-9]*)(?:\.([0-9]*))?([eEinumkKMGTP]*[-+]?[0-9]*)")
+_EXPONENT = lazy_pattern(r"[eE][-+]?0*[0-9]{1,18}")
 _WRONG_FORM = (
     "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'"
 )

@@ -3,12 +3,14 @@
 import re
 from calendar import monthrange
 
-_DATE = re.compile("([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})")
+from schemas.caching.patterns import lazy_pattern
+
+_DATE = lazy_pattern("([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})")
 # Any one sign may stand for the decimal point, and the offset is not checked for range.
-_TIME = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:.\d+)?(?:z|[-+]\d\d:\d\d)", re.ASCII)
-_GO_DURATION = re.compile(r"[-+]?(?:0|(?:(?:\d++\.?\d*+|\.\d++)(?:[nuµμm]?s|m|h))++)", re.ASCII)
-_AMOUNT = re.compile(r"(?<![0-9])([0-9]++)[ \t\n\f\r]*([A-Za-zµ]+)")
-_UNIT = re.compile(r"(?:[nuµm]?s|[mhdw]|hr|wk)$|nano|micro|milli|sec|min|hour|day|week")
+_TIME = lazy_pattern(r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:.\d+)?(?:z|[-+]\d\d:\d\d)", re.ASCII)
+_GO_DURATION = lazy_pattern(r"[-+]?(?:0|(?:(?:\d++\.?\d*+|\.\d++)(?:[nuµμm]?s|m|h))++)", re.ASCII)
+_AMOUNT = lazy_pattern(r"(?<![0-9])([0-9]++)[ \t\n\f\r]*([A-Za-zµ]+)")
+_UNIT = lazy_pattern(r"(?:[nuµm]?s|[mhdw]|hr|wk)$|nano|micro|milli|sec|min|hour|day|week")
 
 
 def is_date(text: str) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import orjson
@@ -15,7 +14,6 @@ from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
 from schemas.loaders.files import InputFile, Loaded, honouring_helmignore
-from schemas.loaders.openapi import Key
 from schemas.model import Kind, api_version
 from schemas.words import first_few
 
@@ -25,8 +23,7 @@ Progress = Callable[[float, str], None]
 _NAMES_SHOWN = 8
 
 
-@dataclass(frozen=True)
-class LoadedFile:
+class LoadedFile(NamedTuple):
     """A file that defines kinds, with its bytes."""
 
     name: str
@@ -63,7 +60,7 @@ class Batch:
         self._done = 0.0
         self._unpacker, self._budget = Unpacker(), ParseBudget(expands)
         self._findings: list[Finding] = []
-        self._winners: dict[Key, _Definition] = {}
+        self._winners: dict[tuple[str, str, str], _Definition] = {}
         self._crds: dict[tuple[str, str], _Definition] = {}
 
     @property

@@ -17,9 +17,8 @@ from schemas.loaders.files import InputFile, Loaded
 from schemas.model import Kind
 from schemas.parallel import spread
 
-_SEPARATOR = re.compile(rb"\n---")
 _NO_CONTENT = re.compile(rb"(?:---)?(?:\s++|#.*+)*")
-_CRD_LINE = re.compile(rb"\nkind: CustomResourceDefinition\r?\n")
+_CRD_LINE = re.compile(rb"(?m)^kind: CustomResourceDefinition\r?$")
 _KIND_NAME = re.compile(rb"\n  names:\r?\n(?:    .*+\n)*?    kind: (\w++)\r?\n")
 _KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "file")]
 
@@ -62,12 +61,12 @@ def load_ahead(
 def _kind_names(data: bytes) -> list[str]:
     """The kinds in lower case, if each document is a CRD that is laid out as generators do it."""
     names: list[bytes] = []
-    for chunk in _SEPARATOR.split(data):
+    for chunk in data.split(b"\n---"):
         if not _NO_CONTENT.fullmatch(chunk):
-            found = _KIND_NAME.findall(chunk) if _CRD_LINE.search(b"\n" + chunk) else []
-            if not found:
+            found = _CRD_LINE.search(chunk) and _KIND_NAME.search(chunk)
+            if not found or chunk.find(b"\n  names:", found.end() - 1) >= 0:
                 return []
-            names += found
+            names.append(found[1])
     return [name.decode().lower() for name in names]
 
 

@@ -9,11 +9,8 @@ from schemas.json_types import mapping
 from schemas.loaders import codes
 from schemas.loaders.crd import CRD_KIND, load_crd
 from schemas.loaders.files import Loaded
-from schemas.loaders.helm import read_maybe_templated
 from schemas.loaders.items import Item, items_in
-from schemas.loaders.json_schema import is_json_schema, load_json_schema
 from schemas.loaders.lookalikes import is_lookalike, lookalikes_in
-from schemas.loaders.openapi import is_openapi, load_openapi
 from schemas.loaders.protobuf import is_protobuf, read_protobuf
 from schemas.model import Kind
 
@@ -54,6 +51,8 @@ def file_documents(
         return [], [codes.SKIPPED.at("Protobuf, but not an OpenAPI document.", file=name)]
     content = decode(data, name)
     if not _JSON_OBJECT.match(content) and "{{" in content:
+        from schemas.loaders.helm import read_maybe_templated
+
         documents, findings = read_maybe_templated(content, name, budget)
     else:
         findings = []
@@ -66,6 +65,10 @@ def _load_item(
 ) -> Loaded:
     if item.kind == CRD_KIND:
         return load_crd(document, item.pointer, item.api_version, budget)
+    # Imported here: most commands are given only CRDs.
+    from schemas.loaders.json_schema import is_json_schema, load_json_schema
+    from schemas.loaders.openapi import is_openapi, load_openapi
+
     if not item.pointer and is_json_schema(mapping(document.value), document.file):
         return load_json_schema(document, budget)
     if not item.pointer and not item.kind and is_openapi(mapping(document.value)):

@@ -230,7 +230,9 @@ def _read(path: str, name: str) -> bytes:
             status = os.fstat(file.fileno())
             check_size(name, status.st_size)
             if stat.S_ISREG(status.st_mode):
-                return file.readall()
+                # One call reads it, unless it has grown, or its size was not known.
+                data = file.read(status.st_size + 1)
+                return data if len(data) == status.st_size else data + file.readall()
             # A pipe does not know its size.
             data = io.BufferedReader(file).read(limits.FILE_BYTES + 1)
         check_size(name, len(data))

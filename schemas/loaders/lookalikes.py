@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Document
 from schemas.findings import Finding
 from schemas.json_types import mapping, value_at
@@ -13,7 +13,7 @@ from schemas.loaders.items import CRD_KIND, Item, items_in
 _GROUP = "apiextensions.k8s.io"
 _API_VERSIONS = (f"{_GROUP}/v1", f"{_GROUP}/v1beta1")
 _NEIGHBOURS = (f"{CRD_KIND}List", "ConversionReview")
-_KIND_LINE = re.compile(r"^kind:(.*)", re.MULTILINE)
+_KIND_LINE = lazy_pattern(r"^kind:(.*)", re.MULTILINE)
 
 
 def lookalikes_in(document: Document) -> Iterator[Finding]:
@@ -64,4 +64,6 @@ def _hidden_by_next_object(document: Document) -> Finding | None:
 def _is_near(written: str, right: str) -> bool:
     if abs(len(written) - len(right)) > 4:
         return False
+    from difflib import SequenceMatcher
+
     return SequenceMatcher(None, written.lower(), right.lower()).ratio() >= 0.88

@@ -2,6 +2,7 @@
 
 import re
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Document
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.loaders.chart_files import CHART_FILE, chart_file_note
@@ -11,17 +12,19 @@ NO_MANIFEST = "Data or another tool's settings, with no apiVersion and kind."
 _CHART_FILE = "A chart's own file, which is no schema or manifest."
 _SETTINGS = "Another tool's settings."
 
-_KUSTOMIZE_FILE = re.compile(r"(^|[/\\])(kustomiz(ation|econfig)\.ya?ml|Kustomization)$")
+_KUSTOMIZE_FILE = lazy_pattern(r"(^|[/\\])(kustomiz(ation|econfig)\.ya?ml|Kustomization)$")
 # Files that are known by name, as many use syntax that kubectl does not read.
-_TOOL_FILE = re.compile(
+_TOOL_FILE = lazy_pattern(
     r"(?:^|/)(?:(?:mkdocs|(?:docker-)?compose|helmfile|serverless|azure-pipelines|pnpm-lock"
     r"|talconfig|Taskfile)(?:[.-][^/]*)?\.ya?ml"
     r"|(?:[tj]sconfig|renovate|devcontainer|package|jsonnetfile)(?:[.-][^/]*)?\.json)$"
 )
-_TEMPLATE_FILE = re.compile(r"(?<![a-z])(templates?|tmpl|tpl|j2|skeleton)(?![a-z])", re.IGNORECASE)
-_HEAD_LINE = re.compile(r"""^[ {-]*["']?(apiVersion|kind)["']? *:""", re.MULTILINE)
-_ACTION = re.compile(r"\{\{[^{}\n]*\}\}|\{\{-|\{%[^%\n]*%\}")
-_API_VERSION = re.compile(r"([a-z0-9.-]+/)?v\d[a-z0-9]*")
+_TEMPLATE_FILE = lazy_pattern(
+    r"(?<![a-z])(templates?|tmpl|tpl|j2|skeleton)(?![a-z])", re.IGNORECASE
+)
+_HEAD_LINE = lazy_pattern(r"""^[ {-]*["']?(apiVersion|kind)["']? *:""", re.MULTILINE)
+_ACTION = lazy_pattern(r"\{\{[^{}\n]*\}\}|\{\{-|\{%[^%\n]*%\}")
+_API_VERSION = lazy_pattern(r"([a-z0-9.-]+/)?v\d[a-z0-9]*")
 _HEAD = frozenset(("apiVersion", "kind", "metadata"))
 _BODY = frozenset(("spec", "data", "stringData", "rules", "roleRef", "webhooks", "items"))
 

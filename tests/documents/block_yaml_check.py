@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from schemas.documents import ParseBudget
-from schemas.documents.yaml_reader import read_events, read_yaml, split_documents
+from schemas.documents.yaml_events import read_events
+from schemas.documents.yaml_reader import read_yaml, split_documents
 from schemas.findings import InputError
 
 KEYS = [

@@ -1,6 +1,10 @@
+import random
+
 import pytest
 
 from schemas import limits
+from schemas.documents import write_yaml
+from schemas.documents.yaml_dumper import dumped
 from tests.documents.block_yaml_check import documents_below, is_read_by_lines, texts
 from tests.environment import shared
 
@@ -20,3 +24,20 @@ def test_real_files_are_read_as_libyaml_reads_them_and_nearly_all_by_lines():
 def test_the_limit_on_nesting_is_the_same(levels, inner):
     keys = "\n".join(f"{' ' * depth}a:" for depth in range(levels))
     assert is_read_by_lines(f"{keys} {'[' * inner}{']' * inner}\n") == (max(levels, inner) <= 80)
+
+
+def test_simple_values_are_written_as_libyaml_writes_them():
+    rng = random.Random(1)
+    signs = [*"abyNe_/.=,:- 0159sM#'~", "on", "null", "x" * 50]
+
+    def word():
+        return "".join(rng.choices(signs[: rng.choice([3, 9, 19, 99])], k=rng.randint(0, 3)))
+
+    def value(depth):
+        if rng.random() < 1 - depth / 4:
+            items = [value(depth + 1) for _ in range(rng.randint(0, 2))]
+            return items if rng.random() < 0.4 else {word() or "k": each for each in items}
+        return rng.choice([word(), word(), word(), None, True, -3, "8080", "30s"])
+
+    for each in [value(0) for _ in range(6000)]:
+        assert write_yaml(each) == dumped(each)

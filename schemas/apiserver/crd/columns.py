@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from schemas.apiserver.crd import codes
 from schemas.apiserver.crd.messages import listed, refusal, suggestion
+from schemas.caching.patterns import lazy_pattern
 from schemas.json_types import JsonObject, mapping, text
 from schemas.problems import Problem
 
@@ -16,7 +17,7 @@ SCALE_PATHS = {
     "statusReplicasPath": (".status.",),
     "labelSelectorPath": (".spec.", ".status."),
 }
-_TOKEN = re.compile(r"'.*?(?<!\\)'|'.*|[.\[\]]|[^.\[\]]+", re.DOTALL)
+_TOKEN = lazy_pattern(r"'.*?(?<!\\)'|'.*|[.\[\]]|[^.\[\]]+", re.DOTALL)
 
 
 def column_problems(columns: list[JsonObject]) -> Iterator[Problem]:

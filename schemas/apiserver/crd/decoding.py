@@ -12,11 +12,12 @@ from schemas.apiserver.crd.field_types import BOOLEAN, SCHEMA, V1, FieldType
 from schemas.apiserver.crd.messages import suggestion
 from schemas.apiserver.object_meta import read_time
 from schemas.apiserver.release import MODELLED_RELEASE, Feature, Release
+from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Pointer
 from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.problems import Problem, object_path
 
-_BASE64 = re.compile(r"(?:X{4})*(?:XX==|XXX=)?".replace("X", "[A-Za-z0-9+/]"))
+_BASE64 = lazy_pattern(r"(?:X{4})*(?:XX==|XXX=)?".replace("X", "[A-Za-z0-9+/]"))
 _WANTED = {
     "string": "a string",
     "boolean": "true or false",

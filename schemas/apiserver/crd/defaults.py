@@ -3,7 +3,6 @@
 Upstream: k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting (validation.go)
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -18,6 +17,7 @@ from schemas.apiserver.crd.written_schema import TYPES, WrittenSchema, server_sc
 from schemas.apiserver.object_meta import MetadataReader
 from schemas.apiserver.release import ByRelease, Feature, Release
 from schemas.apiserver.validation import Validator
+from schemas.caching.patterns import lazy_pattern
 from schemas.extensions import EMBEDDED, RULES
 from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, JsonValue, mapping
@@ -29,7 +29,7 @@ from schemas.structural.values import received
 if TYPE_CHECKING:
     from schemas.cel import Rules
 
-_WANTED_TYPE = re.compile(r" must be (?:an? )?(.*?), not ")
+_WANTED_TYPE = lazy_pattern(r" must be (?:an? )?(.*?), not ")
 _ANY_RESOURCE: JsonObject = {"apiVersion": "example.com/v1", "kind": "Example"}
 
 

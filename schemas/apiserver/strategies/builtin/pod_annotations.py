@@ -55,8 +55,8 @@ def annotated(with_what: str, part_of_key: str) -> Condition:
     """The pod has an annotation whose key holds some text. Most pods have none that matters."""
 
     def holds(pod: Value) -> bool:
-        keys = mapping(mapping(pod.json).get("metadata")).get("annotations")
-        return bool(keys) and any(part_of_key in key for key in mapping(keys))
+        keys = mapping(mapping(mapping(pod.json).get("metadata")).get("annotations"))
+        return part_of_key in "\n".join(keys)
 
     return Condition(f"the pod has {with_what}", holds)
 

@@ -133,7 +133,8 @@ def _labels(entries: Value) -> Iterator[Problem]:
 
 def _annotations(entries: Value) -> Iterator[Problem]:
     yield from _annotation_keys.action(entries) or ()
-    if (size := sum(byte_length(each.name + each.text) for each in entries)) > ANNOTATION_BYTES:
+    written = mapping(entries.json)
+    if (size := byte_length("".join([*written, *map(text, written.values())]))) > ANNOTATION_BYTES:
         phrase = f"holds {size:,} bytes, and may hold {ANNOTATION_BYTES:,}"
         yield entries.refuse(phrase, code=codes.TOO_LONG)
 

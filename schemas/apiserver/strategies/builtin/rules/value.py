@@ -150,8 +150,8 @@ class Value:
         """A field, by its name or a dotted path; a list's item; or a map's entry, by its key."""
         json, go_type = self.json, self.type
         child = json.get(path) if type(json) is dict else None
-        if declared := go_type.fields.get(path):  # type: ignore[arg-type]
-            return Value(child, declared[0], self, path, self.write)
+        if field_type := go_type.field_types.get(path):
+            return Value(child, field_type, self, path, self.write)
         if isinstance(path, int):
             item = json[path] if type(json) is list and 0 <= path < len(json) else None
             return Value(item, go_type.element, self, path, self.write)
@@ -168,6 +168,9 @@ class Value:
         if type(json) is list:
             element, write = self.type.element, self.write
             return iter([Value(each, element, self, at, write) for at, each in enumerate(json)])
+        if type(json) is dict and self.type.form == "map":
+            element, write = self.type.element, self.write
+            return iter([Value(x, element, self, MapKey(key), write) for key, x in json.items()])
         return iter([self[name] for name in json] if type(json) is dict else ())
 
     def __len__(self) -> int:
@@ -181,7 +184,8 @@ class Value:
         """The values that are there at paths such as `containers[].ports[]`."""
         found: list[Value] = []
         for steps in map(steps_of, paths):
-            if leads_on(self.json, steps):
+            is_there = type(self.json) is not dict or steps[0] in self.json or steps[0] in _ALL
+            if is_there and leads_on(self.json, steps):
                 found += self.reach(steps)
         return [each for each in found if each.json is not None]
 
@@ -212,11 +216,11 @@ class Value:
 
     @property
     def pointer(self) -> Pointer:
-        steps: Pointer = ()
-        place = self
-        while place.parent is not None:
-            steps, place = (place.key, *steps), place.parent
-        return steps
+        steps, place = [], self
+        while (parent := place.parent) is not None:
+            steps.append(place.key)
+            place = parent
+        return tuple(steps[::-1])
 
     @property
     def server_pointer(self) -> Pointer:

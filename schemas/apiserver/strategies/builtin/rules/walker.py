@@ -39,6 +39,7 @@ class _Step(NamedTuple):
 
 # The rules to run, and then the fields to go down into, last first, with their structs' plans.
 _Work = tuple[list[_Step], list[tuple[str, GoType, "_Plan"]]]
+_NO_WORK: _Work = [], []
 
 
 class _Plan:
@@ -138,10 +139,13 @@ class Walker:
                 continue
             chosen, below = plan.shapes.get(tuple(struct)) or plan.work(struct)
             for rule, holds, path, field_type, is_barrier in chosen:
-                if field_type:
-                    places = [Value(struct.get(path[0]), field_type, owner, path[0], write)]
-                else:
-                    places = _places(owner, path, rule) if path else [owner]
+                if field_type and not (holds or is_barrier):
+                    # Most rules are on one field, and have no condition.
+                    place = Value(json := struct.get(path[0]), field_type, owner, path[0], write)
+                    if json or rule.runs_on_absent or _is_there(place):
+                        yield rule, place
+                    continue
+                places = _places(owner, path, rule) if path else [owner]
                 if not places or (holds and not holds(owner)):
                     continue
                 for place in places:
@@ -155,7 +159,10 @@ class Walker:
             if chosen and not has_barriers:
                 below = plan.work(struct)[1]
             for name, go_type, inner in below:
-                field = Value(json := struct[name], go_type, owner, name, write)
+                json = struct[name]
+                if type(json) is dict and inner.shapes.get(tuple(json)) == _NO_WORK:
+                    continue
+                field = Value(json, go_type, owner, name, write)
                 if type(json) is not list:
                     pending.append((field, inner))
                 elif id(json) not in barred:
