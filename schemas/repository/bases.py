@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from schemas.findings import Finding
 from schemas.loaders.kustomizations.flux import KUSTOMIZATION
 from schemas.merge.outcome import Refused
 from schemas.overlays.following import Following
+from schemas.repository.alone import Run
 from schemas.repository.codes import COMPLETED_BY_OVERLAYS
 from schemas.repository.layout import Layout
 from schemas.repository.reading import Contents
@@ -34,9 +35,7 @@ class _Built(NamedTuple):
     document: Document
 
 
-def with_bases_completed(
-    outcomes: list[Outcome], contents: Contents, try_: Callable[[Contents], list[Outcome]]
-) -> list[Outcome]:
+def with_bases_completed(outcomes: list[Outcome], contents: Contents, try_: Run) -> list[Outcome]:
     """Only the objects that are refused as written are followed, so a clean run pays nothing."""
     has_flux = any(each.api_version.startswith(KUSTOMIZATION[0]) for each in outcomes)
     suspects = {
@@ -48,12 +47,11 @@ def with_bases_completed(
     built = list(_built(suspects, contents.layout)) if suspects else []
     if not built:
         return outcomes
-    documents = list({each.document.text: each.document for each in built}.values())
-    tried = try_(Contents(Layout({}, None), [], set(), documents=documents))
-    by_text = {each.document.text: each for each in tried}
+    documents = {(each.place, each.document.text): each.document for each in built}
+    tried = dict(zip(documents, try_(list(documents.values())), strict=True))
     results: dict[_Place, list[tuple[_Built, Outcome]]] = {}
     for each in built:
-        results.setdefault(each.place, []).append((each, by_text[each.document.text]))
+        results.setdefault(each.place, []).append((each, tried[each.place, each.document.text]))
     completed = {id(suspects[x]): _completed(suspects[x], found) for x, found in results.items()}
     return [completed.get(id(each), each) for each in outcomes]
 
@@ -100,6 +98,9 @@ def _completed(outcome: Outcome, results: list[tuple[_Built, Outcome]]) -> Outco
     if not mended:
         return outcome
     known = set(map(_key, _errors(outcome)))
+    # An error that may only come of a step that was not followed can hide the first one.
+    if any(x.is_partial and set(map(_key, _errors(tried))) - known for x, tried in results):
+        return outcome
     # What takes an error's place, or was hidden behind it.
     others = {
         _key(each): each.code.at(
@@ -111,7 +112,7 @@ def _completed(outcome: Outcome, results: list[tuple[_Built, Outcome]]) -> Outco
         )
         for built, tried in results
         for each in _errors(tried)
-        if _key(each) not in known and not built.is_partial
+        if _key(each) not in known
     }
     paths, titles = (x.path or "" for x in mended), (built.title for built, _ in results)
     message = f"{first_few(dict.fromkeys(paths))}: mended by {first_few(dict.fromkeys(titles))}."

@@ -3,13 +3,14 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 
 from schemas.apiserver import codes
 from schemas.apiserver.origins import StoredKind, schema_use
 from schemas.apiserver.resource import resource_of
 from schemas.check.doubts import Doubts
 from schemas.coverage import Basis
+from schemas.documents import Document
 from schemas.dry_run.files import DryRun, old_objects
 from schemas.dry_run.lookup import Schemas, schema_findings, with_kinds_defined_in
 from schemas.dry_run.outcome import Outcome
@@ -137,13 +138,10 @@ def _as_meant(
     ):
         from schemas.repository.bases import with_bases_completed
 
-        try_ = partial(
-            try_contents,
-            kinds_for=kinds_for,
-            release=schemas.release,
-            strict=choices.strict,
-            keeps_objects=False,
-        )
+        def try_(built: Sequence[Document]) -> list[Outcome]:
+            release, strict = schemas.release, choices.strict
+            return try_contents(contents, kinds_for, release, strict, instead=built)
+
         results = with_bases_completed(results, contents, try_)
     if choices.ignore_missing_schemas:
         results = [x if x.schema else with_missing_schema_ignored(x, kinds_for) for x in results]

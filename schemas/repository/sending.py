@@ -1,5 +1,6 @@
 """Tries the documents that SOPS or Flux change before they are sent, among all the others."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -21,9 +22,9 @@ from schemas.repository.variables import MOST_SETS, FluxVariables
 class Sender:
     """Tries all documents together, and then again each object that needs it."""
 
-    def __init__(self, contents: Contents, run: Run) -> None:
-        self._documents, self._run = contents.documents, run
-        has_variables = any("${" in each.text for each in contents.documents)
+    def __init__(self, documents: Sequence[Document], contents: Contents, run: Run) -> None:
+        self._documents, self._run = documents, run
+        has_variables = any("${" in each.text for each in documents)
         self._flux = FluxVariables(contents) if has_variables else None
         # By the id of a document as it is first tried: its objects, each with its readings.
         self._readings: dict[int, list[tuple[Manifest, list[Filled]]]] = {}

@@ -20,8 +20,13 @@ def try_contents(
     olds: OldObjects | None = None,
     as_installed: bool = False,
     keeps_objects: bool = True,
+    instead: Sequence[Document] | None = None,
 ) -> list[Outcome]:
-    """One outcome for each object, in order. The options are those of `objects.dry_run`."""
+    """One outcome for each object, in order. The options are those of `objects.dry_run`.
+
+    Documents that are tried `instead` get the variables of the files that they are named for.
+    """
+    tried = contents.documents if instead is None else instead
 
     def run_with(documents: Sequence[Document], kinds: KindsFor) -> list[Outcome]:
         return dry_run(documents, kinds, olds or (), strict, as_installed, release, keeps_objects)
@@ -37,10 +42,10 @@ def try_contents(
     found = [each for each in contents.crds if each.file not in contents.named]
     names = [text(value_at(each.value, ("metadata", "name"))) for each in found]
     has_rivals = len(set(names)) < len(names)
-    if any("${" in each.text or "ENC[" in each.text for each in contents.documents):
+    if any("${" in each.text or "ENC[" in each.text for each in tried):
         from schemas.repository.sending import Sender
 
-        outcomes = Sender(contents, run).outcomes()
+        outcomes = Sender(tried, contents, run).outcomes()
     else:
-        outcomes = run(contents.documents)
+        outcomes = run(tried)
     return contents.rendered.placed(outcomes) if contents.rendered else outcomes

@@ -21,6 +21,7 @@ from schemas.words import first_few
 # Tries one object, with another value.
 Trial = Callable[[JsonValue], Outcome]
 
+_OF_A_NAME = (server.UNKNOWN_FIELD, server.PRUNED, server.FIELD_FORBIDDEN)
 # What an object or a list can be refused for, by the values in it.
 _OF_A_HOLDER = (server.ALTERNATIVES, server.DUPLICATE_ITEM, server.TOO_SHORT, server.NOT_IN_ENUM)
 # What a built-in kind's field can be refused for, by the value of another.
@@ -59,7 +60,8 @@ def settled(
         outcome,
         document=manifest.document,
         name=manifest.name if ("metadata", "name") in filled.unknown else outcome.name,
-        object=outcome.object and _as_written(outcome.object, filled),
+        object=outcome.object and _as_written(outcome.object, filled, outcome.pruned),
+        defaulted_pointers=tuple(x for x in outcome.defaulted_pointers if x not in filled.unknown),
         findings=tuple(_without(filled.secrets, each) for each in findings),
         unknown=paths,
     )
@@ -76,7 +78,7 @@ def _with_fitting_stand_ins(filled: Filled, outcome: Outcome, trial: Trial) -> O
     }
     paths = {object_path(at): at for at in waiting}
     for _ in range(2 * max(map(len, waiting.values()), default=0)):
-        errors = (each for each in outcome.findings if each.severity == "error")
+        errors = (x for x in outcome.findings if x.severity == "error" and x.code not in _OF_A_NAME)
         refused = {at for each in errors if (at := paths.get(each.path or "")) and waiting[at]}
         if not refused:
             break
@@ -110,7 +112,7 @@ class _Doubt:
         holders = (path[: step.start()] for step in re.finditer(r"[.\[]|$", path))
         if STAND_IN.search(finding.message) or not self._paths.isdisjoint(holders):
             # A field's name is wrong whatever its value.
-            return code not in (server.UNKNOWN_FIELD, server.PRUNED) or bool(STAND_IN.search(path))
+            return code not in _OF_A_NAME or bool(STAND_IN.search(path))
         if code in _OF_A_HOLDER and path in self._above:
             return True
         if code.name.startswith("rule-"):
@@ -162,12 +164,12 @@ def _shown(pointer: Pointer, filled: Filled) -> str:
     return object_path(pointer if unknown.stand_ins else (*pointer[:-1], unknown.written))
 
 
-def _as_written(stored: JsonObject, filled: Filled) -> JsonObject:
+def _as_written(stored: JsonObject, filled: Filled, pruned: tuple[str, ...]) -> JsonObject:
     """The stored object, with each unknown value as the file has it."""
     value: JsonValue = stored
     for at, unknown in filled.unknown.items():
         is_moved = at[0] == "stringData" and "stringData" not in stored
-        if unknown.stand_ins:
+        if unknown.stand_ins and object_path(at) not in pruned:
             value = put(value, ("data", *at[1:]) if is_moved else at, unknown.written)
     return mapping(value)
 

@@ -215,3 +215,15 @@ def test_a_shared_file_is_tried_for_every_app_or_it_is_no_pass(repository, monke
     assert [path for *_, path in repository(files, SKIP).errors] == ["spec.replicas"]
     monkeypatch.setattr("schemas.repository.sending.MOST_SETS", 39)
     assert [code for code, *_ in repository(files, SKIP).errors] == ["limit-exceeded"]
+
+
+def test_an_unknown_field_is_wrong_whatever_its_value(repository):
+    answer = applied(repository, deployment(container="colour: ${COLOUR}"))
+    assert [code for code, *_ in answer.errors] == ["unknown-field"]
+    assert "colour" not in json.dumps(answer.result("app/a.yaml")["object"])
+
+
+def test_an_overlay_does_not_mend_what_a_variable_breaks(repository):
+    others = {"app/kustomization.yaml": "resources: [a.yaml]\nnamespace: shop\n"}
+    answer = applied(repository, deployment("${COUNT}"), {"substitute": {"COUNT": "-3"}}, **others)
+    assert answer.errors == [("value-out-of-range", "app/a.yaml", "spec.replicas")]
