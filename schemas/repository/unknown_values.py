@@ -33,6 +33,8 @@ _OF_TWO_FIELDS = (
     server.SERVER_WARNING,
 )
 _TOO_COMMON = frozenset(("spec", "metadata", "name", "value", "data", "stringData", "containers"))
+# Such an error's cause is either reported itself, or is a stand-in.
+_FOLLOWS_ANOTHER = "whose errors must be mended first."
 _PRESENCE = re.compile(r"has\([^()]*\)")
 
 
@@ -113,6 +115,8 @@ class _Doubt:
         if STAND_IN.search(finding.message) or not self._paths.isdisjoint(holders):
             # A field's name is wrong whatever its value.
             return code not in _OF_A_NAME or bool(STAND_IN.search(path))
+        if finding.message.endswith(_FOLLOWS_ANOTHER):
+            return True
         if code in _OF_A_HOLDER and path in self._above:
             return True
         if code.name.startswith("rule-"):
@@ -123,7 +127,7 @@ class _Doubt:
 
 def _words_for(pointer: Pointer) -> Iterator[str]:
     """How a message on another field would name this one: by its key, or by what holds it."""
-    for key in [step for step in pointer if isinstance(step, str)][-2:]:
+    for key in [step for step in pointer if isinstance(step, str) and step != "metadata"][-2:]:
         if key not in _TOO_COMMON:
             yield "selector" if key in ("labels", "matchLabels") else key.removesuffix("s")
 

@@ -79,6 +79,13 @@ def test_without_its_sops_block_a_value_is_as_it_is_written(repository):
         deployment(container="securityContext: ${CONTEXT}"),
         deployment(container="volumeMounts: [{name: a, mountPath: /a}]")
         + "      volumes: [{name: '${VOLUME}', emptyDir: {}}]\n",
+        deployment(container="volumeMounts: [{name: a, mountPath: /a}]")
+        + "      volumes: [{name: a, iscsi: {targetPortal: a, lun: 0, iqn: '${IQN}'}}]\n",
+        deployment(container="volumeMounts: [{name: a, mountPath: /a}]").replace(
+            "Deployment", "StatefulSet"
+        )
+        + "  volumeClaimTemplates:\n  - metadata: {name: '${CLAIM}'}\n"
+        + "    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n",
         deployment().replace("  matchLabels:\n      app: web", "  matchLabels:\n      app: ${APP}"),
         "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  type: ${TYPE}\n"
         "  loadBalancerSourceRanges: ['${NET}/24']\n  ports: [{port: 80, nodePort: 30080}]\n",
