@@ -152,8 +152,8 @@ class Builder:
             self._copier.spend(len(build.resources) // 10 + 100)
             schema = self._schema()
             if isinstance(step, Patch):
-                Patcher(step, schema, self._copier, self._annotates).apply(build)
-                if not (step.is_json or self._state.path):
+                has_merged = Patcher(step, schema, self._copier, self._annotates).apply(build)
+                if has_merged and not (step.is_json or self._state.path):
                     self._state = _SchemaState(None, "first")
             elif step.name in GENERATED_KINDS:
                 generate(build, step, schema, partial(self._read, kustomization.path))

@@ -47,7 +47,8 @@ class Patcher:
         self._patch, self._schema, self._copier, self._annotates = patch, schema, copier, annotates
         self._tree = read_tree(patch.document, patch.pointer, patch.text, "patch")
 
-    def apply(self, build: Build) -> None:
+    def apply(self, build: Build) -> bool:
+        """Returns whether the patch found any object."""
         chosen = self._chosen(build.resources)
         if not chosen:
             build.events.append(Unmatched(self._patch, build.is_partial))
@@ -68,6 +69,7 @@ class Patcher:
             build.resources = list(filter(None, patched))
         if self._is_aimed and self._patch.options:
             require_distinct(build.resources, self._schema)
+        return bool(chosen)
 
     @property
     def _is_aimed(self) -> bool:
