@@ -4,19 +4,30 @@ import os
 import sys
 from contextlib import suppress
 from functools import cached_property
+from io import FileIO
 from pathlib import Path
 
 import schemas
 
 MOST_BYTES = 256 * 1024 * 1024
 _DIGEST_BYTES = 32
+# The largest of the layers above the loaders and the CRD check, and so never part of their work.
+_NOT_OF_ENTRIES = {
+    *("__pycache__", "diff", "dry_run", "exports", "generators", "linting", "merge"),
+    *("models_from_crds", "overlays", "rendering", "repository", "review"),
+}
 
 
 def cache_folder() -> Path:
     """Where commands keep what they can make or fetch again."""
+    if given := os.environ.get("CRD_EXPLORER_CACHE"):
+        return Path(given)
+    if sys.platform == "linux":
+        # As platformdirs has it, which takes longer to import than the cache saves on one CRD.
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "crd-explorer")
     from platformdirs import user_cache_path
 
-    return Path(os.environ.get("CRD_EXPLORER_CACHE") or user_cache_path("crd-explorer", False))
+    return user_cache_path("crd-explorer", appauthor=False)
 
 
 class FolderCache:
@@ -79,8 +90,10 @@ class FolderCache:
         """An entry holds only for the engine that made it, whatever the version's number."""
         parts = [sys.version.encode()]
         for parent, folders, names in os.walk(schemas.__path__[0]):
-            folders[:] = sorted(set(folders) - {"__pycache__"})
-            parts += (Path(parent, x).read_bytes() for x in sorted(names) if x.endswith(".py"))
+            folders[:] = sorted(set(folders) - _NOT_OF_ENTRIES)
+            for name in sorted(each for each in names if each.endswith(".py")):
+                with FileIO(f"{parent}{os.sep}{name}") as source:
+                    parts.append(source.readall())
         return _digest(*parts)
 
 

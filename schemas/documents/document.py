@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Pointer = tuple[str | int, ...]
 # In a longer text, a search for each place could take longer than finding them all.
 _LONGEST_SEARCHED = 20_000
+_SEARCHES_OF_LONG_TEXT = 30
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Document:
         text = self.text
         if not pointer:
             return self.line, None
-        if text is self.block_text and len(text) <= _LONGEST_SEARCHED:
+        if text is self.block_text and (len(text) <= _LONGEST_SEARCHED or self._may_search()):
             try:
                 if (at := block_offset(text, pointer)) is None:
                     return self.line, None
@@ -73,6 +74,12 @@ class Document:
         start, end = span.start, span.end or span.start
         first = self.text_line
         return start.line + first, start.column + 1, end.line + first, end.column + 1
+
+    def _may_search(self) -> bool:
+        """Counts one more search of a long text, of which the first few are worth it."""
+        searches: int = vars(self).get("_searches", 0)
+        vars(self)["_searches"] = searches + 1
+        return searches < _SEARCHES_OF_LONG_TEXT
 
     def forget_positions(self) -> None:
         """Frees the positions, which take more memory than the value. They can be found again."""

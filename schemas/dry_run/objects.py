@@ -257,7 +257,9 @@ def crd_objections(
     from schemas.check.installed import as_installed
 
     installed = as_installed(old) if old else None
-    verdict = check_crd(document, base, claims=claims, releases=(release,), old=installed)
+    verdict = check_crd(
+        document, base, claims=claims, lint="none", releases=(release,), old=installed
+    )
     return [each for each in verdict.findings if not passes([each])]
 
 

@@ -2,6 +2,7 @@ import os
 from dataclasses import astuple
 
 import pytest
+from platformdirs import user_cache_path
 
 from explorer import cache as folder_cache
 from explorer.cache import FolderCache
@@ -93,3 +94,10 @@ def test_the_entries_used_longest_ago_make_room(folder, monkeypatch):
 def test_a_file_that_also_holds_a_secret_is_not_cached(folder):
     run(f"{large_crd()}---\napiVersion: v1\nkind: Secret\nstringData: {{key: hunter2}}\n")
     assert not any(b"hunter2" in entry.read_bytes() for entry in folder.iterdir())
+
+
+@pytest.mark.parametrize("base", ["", "/var/cache/someone"])
+def test_the_folder_is_the_users_own_by_default(monkeypatch, base):
+    monkeypatch.delenv("CRD_EXPLORER_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", base)
+    assert folder_cache.cache_folder() == user_cache_path("crd-explorer", appauthor=False)

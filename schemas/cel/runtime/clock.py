@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, timedelta
 
+from schemas.caching.patterns import lazy_pattern
 from schemas.cel.runtime.text import positional
 from schemas.cel.runtime.values import Duration, Timestamp
 
@@ -15,7 +16,7 @@ _EPOCH = datetime(1970, 1, 1)
 
 _UNITS = {"ns": 1, "us": 10**3, "µs": 10**3, "μs": 10**3, "ms": 10**6, "s": SECOND}
 _UNITS |= {"m": 60 * SECOND, "h": 3600 * SECOND}
-_TERM = re.compile(r"(?=\.?[0-9])0*+([0-9]{0,19}+)(?:\.([0-9]*+))?([^0-9.]+)")
+_TERM = lazy_pattern(r"(?=\.?[0-9])0*+([0-9]{0,19}+)(?:\.([0-9]*+))?([^0-9.]+)")
 # For each unit: its size, its short names, and how its long names begin.
 _LOOSE_UNITS = (
     (1, ("ns",), "nano"),
@@ -27,7 +28,7 @@ _LOOSE_UNITS = (
     (DAY_SECONDS * SECOND, ("d",), "day"),
     (7 * DAY_SECONDS * SECOND, ("w", "wk"), "week"),
 )
-_TIME = re.compile(
+_TIME = lazy_pattern(
     r"(\d{4})-(\d\d)-(\d\d)T([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d+))?"
     r"(Z|([-+])([01]\d|2[0-4]):([0-5]\d|60))?",
     re.ASCII,

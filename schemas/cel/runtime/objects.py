@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from schemas.apiserver.release import Feature, Release
+from schemas.caching.patterns import lazy_pattern
 from schemas.cel.errors import Aborted, EvalError, Unsupported, no_overload
 from schemas.cel.names import escape, unescape
 from schemas.cel.runtime import clock, values
@@ -30,7 +31,7 @@ _SCALARS: dict[str, tuple[tuple[type, ...], str]] = {
     "boolean": ((bool,), "bool"),
 }
 # The server checks `format: byte` with one alphabet of base64, and decodes it with the other.
-_URL_BASE64 = re.compile(r"(?:[\w-]{4})*(?:[\w-]{2}==|[\w-]{3}=)?", re.ASCII)
+_URL_BASE64 = lazy_pattern(r"(?:[\w-]{4})*(?:[\w-]{2}==|[\w-]{3}=)?", re.ASCII)
 
 
 def typed(data: Value, node: Node, release: Release) -> Value:
