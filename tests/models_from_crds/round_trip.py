@@ -27,7 +27,10 @@ _PACKAGES = count()
 
 def crds_at(*paths):
     """The v1 CRDs in files and folders, also those that a later one would hide."""
-    kinds = (kind for file in files_at(paths) for kind in load([file]).kinds)
+    kinds = []
+    for file in files_at(paths):
+        with suppress(InputError):
+            kinds += load([file]).kinds
     documents = {id(kind.document): kind.document for kind in kinds}
     return [x for x in documents.values() if x.get("apiVersion") == "apiextensions.k8s.io/v1"]
 
