@@ -9,9 +9,10 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 # Less work than this is done sooner than a worker starts and answers.
-SECONDS_A_WORKER = 0.05
+SECONDS_A_WORKER = 0.025
 _SECONDS_A_TASK = 0.01
-_MOST_TASKS = 400
+# Each task is this share of the work that is left, so the first are long and the last short.
+_SHARE = 0.1
 
 
 class Workers(Protocol):
@@ -44,20 +45,19 @@ def spread(
     """
     workers = _lent.get()
     costs = list(map(seconds, items)) if workers else []
-    total = sum(costs)
-    most = min(int(total / SECONDS_A_WORKER), len(items))
+    most = min(int(sum(costs) / SECONDS_A_WORKER), len(items))
     if workers is None or most < 2:
         return list(map(function, items))
-    tasks = list(_tasks(costs, max(_SECONDS_A_TASK, total / _MOST_TASKS)))
+    tasks = list(_tasks(costs))
     with lending(None):
         done = workers(lambda at: list(map(function, items[tasks[at]])), len(tasks), most)
     return [result for results in done for result in results]
 
 
-def _tasks(costs: list[float], enough: float) -> Iterator[slice]:
-    start, spent = 0, 0.0
+def _tasks(costs: list[float]) -> Iterator[slice]:
+    start, spent, left = 0, 0.0, sum(costs)
     for end, cost in enumerate(costs, 1):
         spent += cost
-        if spent >= enough or end == len(costs):
+        if spent >= max(_SECONDS_A_TASK, left * _SHARE) or end == len(costs):
             yield slice(start, end)
-            start, spent = end, 0.0
+            start, spent, left = end, 0.0, left - spent

@@ -115,8 +115,8 @@ def _judged_ahead(writes: list[_Write], run: _Run) -> dict[int, _Judged | None]:
     crds = [each.manifest.value for each in writes if each.manifest.kind == CRD_KIND]
     in_order = CRD_KIND if run.claims and compete(crds) else None
     indexes = [index for index, each in enumerate(writes) if each.manifest.kind != in_order]
-    # A kind's objects stay together, so that few processes compile its schema.
-    indexes.sort(key=lambda index: writes[index].manifest.kind)
+    # A kind's objects stay together, so that few processes compile its schema or import its rules.
+    indexes.sort(key=lambda index: _family(writes[index]))
     sharing = Counter(id(each.manifest.document) for each in writes)
     added = 0
 
@@ -134,6 +134,11 @@ def _judged_ahead(writes: list[_Write], run: _Run) -> dict[int, _Judged | None]:
         return result
 
     return dict(zip(indexes, spread(judged, indexes, seconds), strict=True))
+
+
+def _family(write: _Write) -> tuple[bool, str, str]:
+    is_builtin = isinstance(write.resource, Resource) and write.resource.is_builtin
+    return not is_builtin, write.manifest.api_version, write.manifest.kind
 
 
 def _outcome(write: _Write, judged: _Judged) -> Outcome:

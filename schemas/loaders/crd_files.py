@@ -20,6 +20,7 @@ from schemas.parallel import spread
 _NO_CONTENT = re.compile(rb"(?:---)?(?:\s++|#.*+)*")
 _CRD_LINE = re.compile(rb"(?m)^kind: CustomResourceDefinition\r?$")
 _KIND_NAME = re.compile(rb"\n  names:\r?\n(?:    .*+\n)*?    kind: (\w++)\r?\n")
+_NAMES = b"\n  names:"
 _KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "file")]
 
 
@@ -36,9 +37,9 @@ def load_ahead(
     for file in files:
         with suppress(InputError):
             data = file.read()
-            if not (names := _kind_names(data)):
+            if not _KIND_NAME.search(data):
                 continue
-            if wanted is not None and lowered.isdisjoint(names):
+            if wanted is not None and _defines_only_others(data, lowered):
                 unwanted[file] = None
             elif (room := room - len(data)) < 0:
                 continue
@@ -58,16 +59,16 @@ def load_ahead(
     return ready, unwanted
 
 
-def _kind_names(data: bytes) -> list[str]:
-    """The kinds in lower case, if each document is a CRD that is laid out as generators do it."""
-    names: list[bytes] = []
-    for chunk in data.split(b"\n---"):
-        if not _NO_CONTENT.fullmatch(chunk):
-            found = _CRD_LINE.search(chunk) and _KIND_NAME.search(chunk)
-            if not found or chunk.find(b"\n  names:", found.end() - 1) >= 0:
-                return []
-            names.append(found[1])
-    return [name.decode().lower() for name in names]
+def _defines_only_others(data: bytes, wanted: set[str]) -> bool:
+    """Whether each document is a CRD, laid out as generators do, of a kind that is not wanted."""
+    # The first CRD mostly settles it, with no search of the rest.
+    if any(found[1].decode().lower() in wanted for found in _KIND_NAME.finditer(data)):
+        return False
+    return all(
+        _NO_CONTENT.fullmatch(chunk)
+        or (_CRD_LINE.search(chunk) and _KIND_NAME.search(chunk) and chunk.count(_NAMES) == 1)
+        for chunk in data.split(b"\n---")
+    )
 
 
 def _load(name: str, data: bytes, budget: ParseBudget) -> Loaded | None:

@@ -10,19 +10,16 @@ else:
     class lazy:
         def __init__(self, compute: Callable[[object], object]) -> None:
             self._compute = compute
-            self._is_last: dict[type, bool] = {}
 
         def __set_name__(self, owner: type, name: str) -> None:
-            self._name = name
+            self._owner, self._name = owner, name
 
         def __get__(self, instance: object, owner: type) -> object:
             if instance is None:
                 return self
             value = self._compute(instance)
             # What an override reads through `super()` is not the instance's value.
-            if owner not in self._is_last:
-                self._is_last[owner] = getattr(owner, self._name) is self
-            if self._is_last[owner]:
+            if owner is self._owner or getattr(owner, self._name) is self:
                 setattr(instance, self._name, value)
             return value
 
