@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from explorer.parameters.objects import SourceParameters
 from explorer.presenting.rows import tree_rows
 from explorer.services import preview as service
+from explorer.services.ignoring import heeding_comments
 from explorer.web.base import (
     Context,
     by_severity,
@@ -60,7 +61,7 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
     preview = service.preview(asked)
     if "children" in request.POST:
         return "preview/rows.html", {"tree": _children(preview, request.POST["children"])}
-    answer = preview.to_json(with_origins=False)
+    answer = heeding_comments(preview.to_json(with_origins=False), "preview", asked)
     findings = by_severity(mappings(answer["findings"]))
     findings = [each | {"number": number} for number, each in enumerate(findings)]
     told = findings_and_notes(each for each in findings if each["code"] != NEEDS_RELEASE.name)
@@ -71,6 +72,7 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
         paths = {each.removeprefix(prefix) for each in (opened | {f"{prefix}spec"}) - closed}
         trees.append(_tree(preview, Field.root(kind), paths))
     context: Context = {
+        "answer": answer,
         "can_fix": True,
         **told,
         "are_notes_open": len(told["notes"]) <= _NOTES_UNFOLDED or "notes" in request.POST,

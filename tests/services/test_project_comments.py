@@ -1,10 +1,11 @@
 import pytest
 
-from tests.review.projects import COMMITTED, SIZE, UNSETTABLE, kubebuilder, sample
-from tests.services import test_check, test_dry_run
+from tests.review.projects import COMMITTED, SIZE, UNSETTABLE, kubebuilder, sample, types
+from tests.services import test_check, test_dry_run, test_preview
 
 CRD = kubebuilder(SIZE + UNSETTABLE)[COMMITTED]
 IGNORING = CRD.replace("minimum: 5", "minimum: 5  # crd-explorer:ignore no-valid-value")
+MARKED = f"\t// +crd-explorer:ignore=no-valid-value\n{UNSETTABLE}"
 PRUNED = {"a.yaml": sample() + "  more: 1  # crd-explorer:ignore field-pruned\n"}
 
 
@@ -13,6 +14,7 @@ PRUNED = {"a.yaml": sample() + "  more: 1  # crd-explorer:ignore field-pruned\n"
     ("job", "case"),
     [
         (test_check.JOB, {"files": {"crd.yaml": IGNORING}}),
+        (test_preview.JOB, {"files": {"types.go": types(MARKED)}}),
         (test_dry_run.JOB, {"files": PRUNED, "schema": {"crd.yaml": CRD}, "strict": False}),
     ],
 )
