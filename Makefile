@@ -40,6 +40,7 @@ docs: setup
 OPENAPI ?= ../shared/corpus/openapi
 tables: setup servers
 	$(BIN)/python -m scripts.go_types
+	$(BIN)/python -m scripts.embedded_types
 	$(BIN)/python -m scripts.served_table
 	$(BIN)/python -m scripts.resources_table $(OPENAPI)/kubernetes-v1.[23]*.json $(OPENAPI)/kubernetes-v1.21.2.pb
 	$(BIN)/python -m scripts.kustomize_table $(OPENAPI)/kubernetes-v1.21.2.pb
