@@ -6,7 +6,9 @@ the start of the field's path.
 """
 
 import re
+from collections.abc import Hashable
 from functools import lru_cache
+from hashlib import sha1
 from typing import NamedTuple
 
 import orjson
@@ -16,11 +18,16 @@ from explorer.presenting.rows import Row
 from explorer.reference.templates import rendered
 from schemas.index.explain import explain_alone
 from schemas.index.fields import Field
+from schemas.index.verdicts import Verdicts
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text
+from schemas.markers import PRESERVE
+from schemas.structural.node import Node
 
 # Not a character, so no text has it.
 _SLOT = "\ufdd0"
 _SCALARS = frozenset(("string", "integer", "number", "boolean", "int-or-string"))
+_BELOW = ("properties", "items", "additionalProperties")
+_MOST_KEPT = 8192
 # What the panel leaves unsaid, and would set like fields apart.
 _UNSAID = ("group", "version", "served", "scope", "storage", "deprecated", "definition")
 _LINE_BREAKS = re.compile(r"(<pre>.*?</pre>|<p class=\"description\">.*?</p>)|\s*\n\s*", re.DOTALL)
@@ -40,34 +47,94 @@ class Shapes:
 
     def __init__(self) -> None:
         self.numbers: dict[Shape, int] = {}
-        self._of_scalar: dict[object, int] = {}
 
     def of(self, field: Field, outermost_copy: Field | None) -> tuple[int, list[int]]:
         """A field's shape, and for each slot that is a path, its length."""
-        node = field.node
-        is_plain = node.is_leaf and node.type in _SCALARS and field.kind.format == "crd"
-        if not is_plain or field.immutable:
-            return self._described(field)
-        # Most fields are like this, and of what is above them only a copy shows in their panels.
         around = None if field.is_own else outermost_copy
-        keywords = orjson.dumps(node.keywords | {"description": bool(node.description)})
-        key = keywords, field.required, around and around.kubernetes_type
-        if key not in self._of_scalar:
-            self._of_scalar[key] = self._described(field)[0]
-        return self._of_scalar[key], [len(around.path)] if around else []
-
-    def _described(self, field: Field) -> tuple[int, list[int]]:
-        slots: list[str] = []
-        told = _with_slots(explain_alone(field), field, slots)
-        row = Row(field, is_open=False)
-        told["row"] = {
-            "type_label": row.type_label,
-            "copied_from": row.copied_from,
-            "default": row.default,
-            "warnings": [*row.warnings],
-        }
-        shape = _shape(orjson.dumps(told))
+        if likeness := _likeness(field, around):
+            key, slots = likeness
+            if not (known := _known(key)):
+                known.append(_described(field)[0])
+            shape = known[0]
+        else:
+            shape, slots = _described(field)
         return self.numbers.setdefault(shape, len(self.numbers)), list(map(len, slots))
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _known(likeness: Hashable) -> list[Shape]:
+    """Where the shape of like fields is kept, once the first of them was described."""
+    return []
+
+
+def _likeness(field: Field, around: Field | None) -> tuple[Hashable, list[str]] | None:
+    """All that a usual field's shape follows from, and its slots. Cheaper than explaining it."""
+    node, kind = field.node, field.kind
+    if kind.format != "crd" or field.immutable:
+        return None
+    head = field.required, field.is_own, around and around.kubernetes_type
+    copied = [around.path] if around else []
+    if node.is_leaf and node.type in _SCALARS:
+        return (head, _own_keywords(node, bool(node.description))), copied
+    parts = (field, *field.all_elements())
+    # What is said of pruning then names paths.
+    if field.name == "metadata" or any(PRESERVE in x.node.markers for x in parts):
+        return None
+    if any(PRESERVE in each.node.markers for each in field.ancestors()):
+        return None
+    verdicts, replaced = _without_paths(field.merge)
+    slots = list(dict.fromkeys(filter(None, (*replaced, *copied))))
+    if not (kind.prunes and all(map(field.path.startswith, slots))):
+        return None
+    texts = [each.node.description for each in parts]
+    told: list[str | bool] = [bool(texts[0]), *(text * (text != texts[0]) for text in texts[1:])]
+    keywords = tuple(map(_own_keywords, (each.node for each in parts), told))
+    copy = field.innermost.copy
+    key = head, keywords, verdicts, copy and (copy.type, _digest(copy.node))
+    return (key, *(x and slots.index(x) for x in (*replaced, *copied))), slots
+
+
+def _own_keywords(node: Node, description: str | bool) -> bytes:
+    keywords = node.keywords | {"description": description}
+    for name in () if node.is_leaf else _BELOW:
+        if isinstance(below := keywords.get(name), dict):
+            keywords[name] = [bool(below)]
+    return orjson.dumps(keywords if node.is_leaf else keywords | {"required": None})
+
+
+def _digest(node: Node) -> bytes:
+    return sha1(orjson.dumps(node.written), usedforsecurity=False).digest()
+
+
+@lru_cache(maxsize=4096)
+def _without_paths(verdicts: Verdicts | None) -> tuple[Hashable, list[str | None]]:
+    """Verdicts less the ancestors that are replaced whole, and those."""
+    each = verdicts.by_tool().values() if verdicts else ()
+    return tuple(None if x.within else x for x in each), [x.within for x in each]
+
+
+def _described(field: Field) -> tuple[Shape, list[str]]:
+    slots: list[str] = []
+    told = _with_slots(explain_alone(field), field, slots)
+    row = Row(field, is_open=False)
+    in_row = {key: told[key] for key in ("required", "recursive", "immutable", "implied")}
+    merge = {key: told[key] for key in ("merge", "merge_details") if key in told}
+    shown = {
+        "type_label": row.type_label,
+        "copied_from": row.copied_from,
+        "default": row.default,
+        "warnings": row.warnings,
+        "field": in_row | {"node": {"markers": told["markers"]}, "merge": {"to_json": merge}},
+    }
+    shape = Shape(
+        _row(orjson.dumps(shown)),
+        _panel(orjson.dumps(told)),
+        tuple(field.node.markers),
+        field.kubernetes_type or "",
+        told["immutable"] is True,
+        field.is_own,
+    )
+    return shape, slots
 
 
 def _with_slots(told: JsonObject, field: Field, slots: list[str]) -> JsonObject:
@@ -100,21 +167,14 @@ def _with_slots(told: JsonObject, field: Field, slots: list[str]) -> JsonObject:
     return told
 
 
-@lru_cache(maxsize=16384)
-def _shape(written: bytes) -> Shape:
-    told = orjson.loads(written)
-    row = told.pop("row")
-    merge = {key: told[key] for key in ("merge", "merge_details") if key in told}
-    shown = {key: told[key] for key in ("required", "recursive", "immutable", "implied")}
-    shown |= {"node": {"markers": told["markers"]}, "merge": {"to_json": merge}}
-    return Shape(
-        compact(rendered("kind/row.html", {"row": row | {"field": shown}})),
-        compact(rendered("kind/field.html", field_context(told))),
-        tuple(told["markers"]),
-        told["kubernetes_type"] or "",
-        told["immutable"],
-        told["own"],
-    )
+@lru_cache(maxsize=_MOST_KEPT)
+def _row(written: bytes) -> str:
+    return compact(rendered("kind/row.html", {"row": orjson.loads(written)}))
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _panel(written: bytes) -> str:
+    return compact(rendered("kind/field.html", field_context(orjson.loads(written))))
 
 
 def compact(html: str) -> str:

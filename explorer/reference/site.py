@@ -12,8 +12,10 @@ from explorer.assets import STATIC_FOLDER
 from explorer.presenting.panel import field_context
 from explorer.reference.templates import rendered
 from explorer.reference.tree import SearchRow, Tree
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.diff.changes import Change
-from schemas.index.explain import explain
+from schemas.embedded_types.describing import copies_json
+from schemas.index.explain import explain_alone
 from schemas.index.fields import Field
 from schemas.json_types import mappings
 from schemas.parallel import spread
@@ -62,7 +64,8 @@ def _change(contents: Contents, change: Change, path: str) -> dict[str, object]:
 
 
 def _kind_page(contents: Contents, page: Page) -> _Written:
-    tree, root = Tree(page.kind), explain(Field.root(page.kind))
+    tree, root = Tree(page.kind), explain_alone(Field.root(page.kind))
+    root["copies"] = [*copies_json(tree.copies.items(), MODELLED_RELEASE.minor)]
     root["findings"] = [each | {"file": None} for each in mappings(root["findings"])]
     markers = Counter(name for shape in tree.shapes for name in shape.markers)
     shapes = orjson.dumps([shape._asdict() for shape in tree.shapes]).replace(b"<", b"\\u003c")

@@ -1,16 +1,17 @@
 """A kind's whole field tree as HTML, which reads and can be indexed without its script."""
 
 from collections import defaultdict
+from functools import lru_cache, partial
 from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
 from explorer.presenting.rows import Row
 from explorer.reference.shapes import Shape, Shapes
+from schemas.embedded_types.copies import Copy
 from schemas.index.fields import Field, index_kind
 from schemas.index.prose import named_type, reflowed
 from schemas.model import Kind
-from schemas.paths import ROOT
 
 
 class SearchRow(NamedTuple):
@@ -25,13 +26,19 @@ class SearchRow(NamedTuple):
 class Tree:
     def __init__(self, kind: Kind) -> None:
         fields, self.findings = index_kind(kind)
-        self._below: defaultdict[str, list[Field]] = defaultdict(list)
+        # By the field whose row holds theirs. Odd names, such as `.`, may give two the same path.
+        self._below: defaultdict[Field | None, list[Field]] = defaultdict(list)
         for field in fields:
-            if holder := next((x for x in field.ancestors() if not x.is_element), None):
-                self._below[holder.path].append(field)
+            holder = field.parent
+            while holder and holder.is_element:
+                holder = holder.parent
+            if holder:
+                self._below[holder if holder.parent else None].append(field)
+        # The outermost ones, by path.
+        self.copies: dict[str, Copy] = {}
         self._shapes, self._html = Shapes(), list[str]()
         self.search_rows: list[SearchRow] = []
-        self._add_rows(ROOT, -1, None)
+        self._add_rows(None, "", None)
 
     @property
     def html(self) -> str:
@@ -41,25 +48,40 @@ class Tree:
     def shapes(self) -> list[Shape]:
         return list(self._shapes.numbers)
 
-    def _add_rows(self, path: str, parent: int, outermost_copy: Field | None) -> None:
-        start = len(path) if parent >= 0 else 0
-        for field in self._below[path]:
+    def _add_rows(self, holder: Field | None, address: str, outermost_copy: Field | None) -> None:
+        parent, start = len(self.search_rows) - 1, holder.path if holder else ""
+        for field in self._below.get(holder, ()):
             shape, slots = self._shapes.of(field, outermost_copy)
-            label, description = escape(Row(field, False).label), reflowed(field.node.description)
+            is_below = field.path.startswith(start)
+            rest = field.path.removeprefix(start)
+            own_address = address * is_below + _quoted(rest)
+            label = _escaped(Row(field, is_open=False).label)
+            description, paragraph = _told(field.node.description)
             type_name = named_type(field.type_label, field.kubernetes_type)
-            has_rows = not field.is_element and field.path in self._below
             self._html.append(
                 f'<li><div class="row" data-shape="{" ".join(map(str, (shape, *slots)))}">'
-                f'<a class="name" href="?path={quote(field.path, "")}">{label}</a> '
-                f'<span class="type">{escape(type_name)}</span></div>'
-                + (f"<p hidden>{escape(description)}</p>" if description else "")
-                + ("<ul hidden>" if has_rows else "")
+                f'<a class="name" href="?path={own_address}">{label}</a> '
+                f'<span class="type">{_escaped(type_name)}</span></div>{paragraph}'
             )
-            self.search_rows.append(
-                SearchRow(parent, field.path[start:], type_name, description, field.is_own)
-            )
-            if has_rows:
+            row = SearchRow(parent if is_below else -1, rest, type_name, description, field.is_own)
+            self.search_rows.append(row)
+            if field in self._below:
                 held = field.innermost
-                around = outermost_copy or (held if held.copy else None)
-                self._add_rows(field.path, len(self.search_rows) - 1, around)
-            self._html.append("</ul></li>\n" if has_rows else "</li>\n")
+                if held.copy and field.is_own:
+                    self.copies[held.path] = held.copy
+                self._html.append("<ul hidden>")
+                self._add_rows(field, own_address, outermost_copy or (held if held.copy else None))
+                self._html.append("</ul>")
+            self._html.append("</li>\n")
+
+
+# Most names and descriptions come again and again.
+_quoted = lru_cache(maxsize=8192)(partial(quote, safe=""))
+_escaped = lru_cache(maxsize=8192)(escape)
+
+
+@lru_cache(maxsize=8192)
+def _told(written: str) -> tuple[str, str]:
+    """A description as text and as HTML."""
+    description = reflowed(written)
+    return description, description and f"<p hidden>{escape(description)}</p>"

@@ -1,8 +1,8 @@
 """A kind as a JSON Schema that takes what `kubectl apply` takes, as far as JSON Schema can say."""
 
 import re
-from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 import orjson
 
@@ -12,6 +12,7 @@ from schemas.apiserver.resource import resource_of
 from schemas.apiserver.validation import validate
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import inert_json
+from schemas.extensions import MAP_TYPE
 from schemas.findings import InputError
 from schemas.json_types import JsonObject, mapping, names, sequence
 from schemas.markers import GROUP_VERSION_KIND, PREFIX
@@ -28,6 +29,10 @@ _ANNOTATIONS = ("title", "description", "default", "nullable")
 _SAME_FORMATS = frozenset(("byte", "date", "date-time", "int32", "int64", "ipv4", "ipv6"))
 _SIZE_WORDS: dict[type, str] = {str: "Length", list: "Items", dict: "Properties"}
 _INT_OR_STRING = [{"type": "integer"}, {"type": "string"}]
+_SCALARS = ("string", "integer", "number", "boolean")
+_WITHOUT_LIMITS = frozenset(
+    ("type", "description", "properties", "required", "items", "additionalProperties", MAP_TYPE)
+)
 _EMPTIED = "#/definitions/emptied"
 
 
@@ -71,8 +76,7 @@ def json_schema(kind: Kind) -> JsonObject:
     return head | schema | ({"definitions": definitions} if definitions else {})
 
 
-@dataclass(frozen=True)
-class _Context:
+class _Context(NamedTuple):
     """How the API server treats a value, given the schemas above it."""
 
     # The server drops a null here before it validates.
@@ -88,6 +92,7 @@ class _Context:
 class _Writer:
     def __init__(self) -> None:
         self._named: dict[str, Node | None] = {}
+        self._scalars: dict[tuple[str, _Context], JsonObject] = {}
 
     def definitions(self) -> JsonObject:
         written: JsonObject = {}
@@ -99,12 +104,23 @@ class _Writer:
         return written
 
     def _schema(self, node: Node, context: _Context) -> JsonObject:
+        if node.is_leaf and node.document is None and node.written.get("type") in _SCALARS:
+            return self._scalar(node, context)
         if node.is_crd or not node.definition or node.dangling:
             return self.inline(node, context)
         name = re.sub(r"[^-\w.]", "_", node.definition, flags=re.ASCII)
         if name not in self._named:
             self._named[name] = node.resolved
         return _annotations(node.written) | {"$ref": f"#/definitions/{name}"}
+
+    def _scalar(self, node: Node, context: _Context) -> JsonObject:
+        """Most of a CRD is scalars that differ only in their descriptions."""
+        written = node.written
+        described = {"description": written["description"]} if "description" in written else {}
+        key = repr(written | dict.fromkeys(described)), context
+        if key not in self._scalars:
+            self._scalars[key] = self.inline(node, context)
+        return self._scalars[key] | described
 
     def inline(self, node: Node, context: _Context, has_status: bool = False) -> JsonObject:
         schema = _annotations(node.keywords)
@@ -113,16 +129,17 @@ class _Writer:
         if node.types:
             types = [*node.types, *["null"] * takes_null]
             schema["type"] = types if len(types) > 1 else types[0]
-        if not context.is_ignored:
+        if not (context.is_ignored or (node.is_crd and node.keywords.keys() <= _WITHOUT_LIMITS)):
             schema |= _limits(node)
             if node.enum:
                 sequence(schema["enum"]).extend([None] * takes_null)
             junctors = self._junctors(node, node)
             or_null: JsonObject = {"anyOf": [{"type": "null"}, junctors]}
             schema |= or_null if junctors and takes_null else junctors
-        context = replace(context, keeps=context.keeps or context.keeps_all or node.preserves)
+        if context.keeps_all or node.preserves:
+            context = context._replace(keeps=True)
         if node.items:
-            schema["items"] = self._schema(node.items, replace(context, drops_null=False))
+            schema["items"] = self._schema(node.items, context._replace(drops_null=False))
         if not node.types or "object" in node.types:
             schema |= self._fields(node, context, has_status)
         if node.embedded:
@@ -132,12 +149,13 @@ class _Writer:
     def _fields(self, node: Node, context: _Context, has_status: bool) -> JsonObject:
         declared_required = () if context.is_ignored else dict.fromkeys(node.required)
         required = [name for name in declared_required if name not in node.with_defaults]
-        below = replace(context, drops_null=not context.keeps_all, keeps=False)
+        below = _Context(not context.keeps_all, False, context.keeps_all, context.is_ignored)
         properties: JsonObject = {}
         for name, field in node.properties.items():
-            here = replace(below, drops_null=False) if name in required else below
-            is_ignored = context.is_ignored or (has_status and name == "status")
-            properties[name] = self._schema(field, replace(here, is_ignored=is_ignored))
+            here = below._replace(drops_null=False) if name in required else below
+            if has_status and name == "status":
+                here = here._replace(is_ignored=True)
+            properties[name] = self._schema(field, here)
         if isinstance(node, PublishedNode):
             declared = mapping(node.all_keywords.get("properties"))
             properties |= {name: {} for name in declared if name not in properties}

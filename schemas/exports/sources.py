@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 
 from schemas.apiserver.codes import SCHEMA_FAULTY, SCHEMA_RIVAL
 from schemas.apiserver.crd.codes import PATCH_MARKER
+from schemas.apiserver.release import MODELLED_RELEASE
 from schemas.builtin.releases import DEFAULT_RELEASE, release_name
-from schemas.check.kinds import crd_refusals
+from schemas.check.kinds import findings_of_crds
 from schemas.codes import NOT_FOUND
 from schemas.coverage import Basis, SchemaUse, concluded
 from schemas.exports.codes import NOT_SERVED
@@ -74,9 +75,9 @@ def crd_errors(kinds: Iterable[Kind]) -> list[Finding]:
     crds = {id(kind.document): kind for kind in kinds}.values()
     return [
         replace(each, message=f"The API server refuses the CRD of {kind.name}. {each.message}")
-        for kind in crds
-        for each in crd_refusals(kind)
-        if each.code.name != PATCH_MARKER.name
+        for kind, findings in zip(crds, findings_of_crds(crds, MODELLED_RELEASE), strict=True)
+        for each in findings
+        if each.severity == "error" and each.code.name != PATCH_MARKER.name
     ]
 
 

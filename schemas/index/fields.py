@@ -152,7 +152,7 @@ class Field:
             element = self.elements[0]
             return ("[]" if element.name == paths.ITEMS else "map[string]") + element.type_label
         if node.ref and type_name != "int-or-string":
-            return node.definition.rpartition(".")[2]
+            return self.kind.name if node.ref == "#" else node.definition.rpartition(".")[2]
         if node.keywords.get("additionalProperties") is True and not node.properties:
             return "map[string]any"
         return "[]any" if type_name == "array" else type_name

@@ -17,7 +17,7 @@ from schemas.documents import read_documents
 from schemas.index.explain import explain_alone
 from schemas.index.fields import index_kind
 from tests.embedded_types.copying import copy_of
-from tests.samples import STRING, WIDGET, crd_yaml, inputs, loaded, obj
+from tests.samples import PRESERVE, STRING, WIDGET, crd_yaml, inputs, loaded, obj
 
 TRICKY = "# a | b\\| <b>c</b> [d](e) {{ f }} {% g %} *h* `i` &amp;\n\n- j\n\n```\nk"
 FILES = {
@@ -94,9 +94,11 @@ def test_an_old_side_that_cannot_be_read_is_no_pass():
 
 def test_a_shape_with_its_slots_filled_is_the_kind_pages_panel():
     frozen = {"x-kubernetes-validations": [{"rule": "self == oldSelf"}]}
-    runner = crd_yaml(
-        "Runner", spec=obj(a=obj(b=STRING) | frozen, c=copy_of("Probe", descriptions=True))
-    )
+    probe, names = copy_of("Probe", descriptions=True), {"type": "array", "items": STRING}
+    holders = {"type": "array", "items": obj(names=names, probe=probe)}
+    kept = obj(inner=obj(b=STRING)) | PRESERVE
+    alike = {"names": names, "one": holders, "another": holders, "kept": kept, "also": kept}
+    runner = crd_yaml("Runner", spec=obj(a=obj(b=STRING) | frozen, c=probe, **alike))
     for kind in loaded(f"{WIDGET}---\n{runner}").kinds:
         shapes = Shapes()
         for field in index_kind(kind)[0]:
@@ -125,3 +127,8 @@ def test_a_stored_source_has_the_changes_up_to_the_chosen_release(store):
     (changes,) = [each.content().decode() for each in exported.folder if each.name == "changes.md"]
     titles = re.findall("^## (.*)", unescape(changes), re.MULTILINE)
     assert titles == ["demo@1.2.0 to demo@1.10.0", "demo@1.0.0 to demo@1.2.0"]
+
+
+def test_a_field_named_like_the_root_has_its_rows():
+    files = written(schema=inputs({"a.yaml": crd_yaml(**{".": obj(inner=STRING)})}))
+    assert files["kinds/example.com/gadget_v1.html"].count(">inner</a>") == 1
