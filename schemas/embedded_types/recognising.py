@@ -29,6 +29,7 @@ _DISTINCT = frozenset(
         *("SecretKeySelector", "ConfigMapKeySelector"),
     )
 )
+_HEAD = {"apiVersion", "kind", "metadata"}
 # Many CRDs repeat these shapes in types of their own.
 _IMITATED = re.compile(r"\w+(Condition|Reference|Ref|Status)|Subject")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -101,6 +102,13 @@ def _is_told(copy: Copy, name: str, same: int, described: int) -> bool:
     is_whole = copy.type.first_fields <= copy.node.properties.keys()
     if copy.agreeing >= _TELLING and (is_whole or len(copy.node.properties) >= _WIDE):
         return True
+    # Every kind has the same head, and anyone's one field may be "the name of the" something.
+    if copy.node.properties.keys() >= _HEAD:
+        return False
+    if copy.agreeing == 1 and not (
+        _IMITATED.fullmatch(copy.type.name) or _shared_words(name, copy)
+    ):
+        return False
     if described and _IMITATED.fullmatch(copy.type.name):
         return same == described and is_whole
     if described:

@@ -157,3 +157,14 @@ def test_real_crds_name_the_release_that_they_were_built_with():
     assert (job["type"], job["releases"]) == ("JobSpec", ["1.35"])
     embedded = {each["type"] for each in explain(find_field(by_name["Plugin"], ""))["copies"]}
     assert {"EnvVar", "ResourceRequirements", "SecurityContext"} <= embedded
+
+
+def test_one_field_or_a_kinds_head_tells_no_type():
+    named = obj(name=STRING | {"description": "Name is the name of the unhealthy node."})
+    assert name_of(named, "unhealthyNodes") is None
+    assert name_of(copy_of("PodOS", descriptions=True), "os") == "PodOS"
+    head = copy_of("Pod", descriptions=True)["properties"]
+    any_kind = obj(
+        **{x: head[x] for x in ("apiVersion", "kind", "metadata")}, spec=obj() | PRESERVE
+    )
+    assert name_of(any_kind, "template") is None
