@@ -26,6 +26,7 @@ class Generator(Enum):
     """A library that makes CRDs of models."""
 
     KUBE_CUSTOM_RESOURCE = "kube-custom-resource"
+    KUBE_CUSTOM_RESOURCE_ON_PYDANTIC_1 = "kube-custom-resource on pydantic 1"
     CLOUDCOIL = "cloudcoil"
     KUBECRD = "kubecrd"
     KUBECRDS = "kubecrds"
@@ -52,7 +53,7 @@ _BASES_WITHOUT_FIELDS = frozenset(
 _DECORATORS_WITHOUT_EFFECT = frozenset(
     {*_BY_DECORATOR, "functools.total_ordering", "pydantic.with_config", "typing.final"}
     | {"typing.dataclass_transform", "typing.deprecated", "warnings.deprecated"}
-    | {"dataclasses_json.dataclass_json", "cloudcoil.custom_resource"}
+    | {"dataclasses_json.dataclass_json", "cloudcoil.custom_resource", "lightkube.register"}
 )
 _CONFIGURATIONS = ("model_config", "__pydantic_config__")
 # The settings of a pydantic model that reach the dataclasses and TypedDicts inside it.

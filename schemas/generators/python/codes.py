@@ -131,6 +131,13 @@ MODEL_WITHOUT_CRD = Code(
     "say which with --model-kind, or under [kinds] in crd-explorer.toml.",
     gap="skipped",
 )
+KIND_WITHOUT_MODEL = Code(
+    "python-kind-without-model",
+    "info",
+    "The program handles or defines a kind, and no class was found to model it, so it has no CRD "
+    "here. If one does, say which with --model-kind, or under [kinds] in crd-explorer.toml.",
+    gap="skipped",
+)
 CLASS_NOT_FOUND = Code(
     "python-class-not-found",
     "warning",

@@ -32,8 +32,9 @@ from schemas.generators.python.source import as_text
 from schemas.generators.python.type_schema import ANY, ANY_OBJECT, ONLY_NONE, STRING, TypeSchema
 from schemas.json_types import JsonObject, JsonValue, mapping, text
 
-_KCR, _CLOUDCOIL = Generator.KUBE_CUSTOM_RESOURCE, Generator.CLOUDCOIL
-_BY_PYDANTIC = (_KCR, _CLOUDCOIL)
+_KCR_1, _CLOUDCOIL = Generator.KUBE_CUSTOM_RESOURCE_ON_PYDANTIC_1, Generator.CLOUDCOIL
+_KCR = (Generator.KUBE_CUSTOM_RESOURCE, _KCR_1)
+_BY_PYDANTIC = (*_KCR, _CLOUDCOIL)
 _EXCLUSIVE = ("exclusiveMinimum", "exclusiveMaximum")
 _NOT_IN_A_CHOICE = {"type", "title", "description", "default", "nullable", PRESERVE}
 _URL: JsonObject = {"format": "uri", "minLength": 1}
@@ -81,7 +82,8 @@ def of_type(schema: TypeSchema, name: str, generator: Generator | None) -> TypeS
     if name == "typing.Optional":
         return of_union(schema, [schema, ONLY_NONE], generator)
     if name == library_types.INT_OR_STRING_NAME:
-        return TypeSchema({INT_OR_STRING: True})
+        choices: JsonObject = {"anyOf": [{"type": "integer"}, {"type": "string"}]}
+        return TypeSchema({INT_OR_STRING: True} | (choices if generator is _KCR_1 else {}))
     if plain in library_types.MAPS:
         return _map(schema, is_structural, generator)
     if plain in library_types.ANYTHING and generator is _CLOUDCOIL:
@@ -113,7 +115,7 @@ def of_type(schema: TypeSchema, name: str, generator: Generator | None) -> TypeS
 
 def _refused(schema: TypeSchema, what: str, generator: Generator, instead: str = "") -> TypeSchema:
     """`instead` is what to write. Only kube-custom-resource has a module named `schema`."""
-    is_offered = instead and (generator is _KCR or not instead.startswith("schema."))
+    is_offered = instead and (generator in _KCR or not instead.startswith("schema."))
     advice = f" Use {instead}." if is_offered else ""
     if generator is _CLOUDCOIL:
         return replace(schema, refused=f"cloudcoil makes no CRD, as it would need {what}.{advice}")
@@ -128,8 +130,10 @@ def _map(schema: TypeSchema, is_structural: bool, generator: Generator) -> TypeS
         return schema.with_keywords(kept)
     if generator is _CLOUDCOIL:
         return ANY_OBJECT
-    if generator is not _KCR:
+    if generator not in _KCR:
         return TypeSchema({"type": "object"})
+    if generator is _KCR_1 and (element is None or element is ANY or element.refused):
+        return TypeSchema({"type": "object", **kept})
     if element and element is not ANY and not element.refused:
         return schema.with_keywords(kept)
     return TypeSchema({"type": "object", "additionalProperties": True, **kept})
@@ -149,6 +153,9 @@ def of_union(
         if len(choices) > 1 and not (is_plain and INT_OR_STRING in schema.keywords):
             return _refused(schema, "a choice of types", generator)
         return schema.with_keywords({"nullable": True}) if schema.allows_none else schema
+    if generator is _KCR_1 and len(choices) == 1:
+        # pydantic 1 leaves None out of a schema.
+        return schema
     if len(choices) < len(members):
         schema = schema.with_keywords({"nullable": True})
         return _refused(schema, "null as a type", generator, "schema.Optional")
@@ -158,7 +165,7 @@ def of_union(
 
 def with_bounds(schema: TypeSchema, before: TypeSchema, generator: Generator | None) -> TypeSchema:
     """For a schema that pydantic's `Field` or its like has just constrained."""
-    if generator is _KCR and any(x in schema.keywords.keys() - before.keywords for x in _EXCLUSIVE):
+    if generator in _KCR and any(x in schema.keywords.keys() - before.keywords for x in _EXCLUSIVE):
         what, instead = "an exclusive bound as a number", "schema.conint or schema.confloat"
         return _refused(schema, what, generator, instead)
     return schema
@@ -259,6 +266,8 @@ def of_class(schema: TypeSchema, cls: Class, serialiser: Serialiser) -> TypeSche
         keywords["description"] = description
     if generator is _CLOUDCOIL and "title" not in schema.keywords:
         keywords["title"] = cls.node.name
+    if generator is _KCR_1 and any(x.node.name == "CustomResource" for x in lineage(cls)[1:]):
+        keywords[PRESERVE] = True
     members = schema.properties or ()
     required = [each.key for each in members if each.required]
     # These libraries keep the order of the fields. Markers are left to decide where there are any.
@@ -282,7 +291,7 @@ def of_field(
         return _of_kubecrds(schema, each)
     annotation = each.annotation or each.place
     is_literal = names.name_of(names.subscripted(annotation)[0]) == "typing.Literal"
-    if is_literal and generator is not _CLOUDCOIL and len(schema.enum) == 1:
+    if is_literal and generator not in (_CLOUDCOIL, _KCR_1) and len(schema.enum) == 1:
         schema = _refused(schema, "const", generator, "an Enum")
     for reason in dict.fromkeys(_refusals(schema)):
         annotation.report(codes.LIBRARY_REFUSED, f"For {each.name}, {reason}")
@@ -292,7 +301,7 @@ def of_field(
     if description and (written := known_text(description)):
         schema = schema.described(as_text(written))
     own = schema.declared[1].keywords if schema.declared else {}
-    if generator is _KCR:
+    if generator in _KCR:
         # It puts a class's schema in place of a reference, over what the field says.
         schema = schema.with_keywords({x: own[x] for x in ("description",) if x in own})
         return schema.without("title")

@@ -121,6 +121,7 @@ def left_out(roots: list[Class], classes: list[Class], references: References) -
     """The models in the files of the kinds that are in no CRD."""
     files, nodes = {cls.scope.source for cls in roots}, {cls.node for cls in roots}
     rest = [x for x in classes if x.scope.source in files and x.node not in nodes and is_model(x)]
+    rest = [x for x in rest if not any("SubResource" in base for base in names.library_bases(x))]
     used = reachable(list[_Type](roots), references) if rest else ()
     nodes |= {base.node for cls in used if isinstance(cls, Class) for base in lineage(cls)}
     return left_out_findings((cls.node.name, cls.span) for cls in rest if cls.node not in nodes)

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from schemas.generators.builder.roots import VERSION_NAME
 from schemas.generators.declarations import Stated
@@ -37,6 +38,7 @@ from schemas.generators.python.scopes import (
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text
 
 AGE: JsonObject = {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"}
+_TAKING_REGEX = ("pydantic.constr", "pydantic.Field")
 _KCR = "kube_custom_resource"
 _CLOUDCOIL_HEAD: JsonObject = {
     "apiVersion": {"type": "string"},
@@ -91,8 +93,18 @@ class _Registries:
     def __init__(self, project: Project) -> None:
         self._made: list[tuple[Expr, list[Expr]]] = []
         self.include_defaults = False
+        self._project = project
         for module in modules_with(project, "CustomResourceRegistry", "kubernetes_resource"):
             self._read(module)
+
+    @cached_property
+    def generator(self) -> Generator:
+        """pydantic 2 refuses the argument `regex`, so a program that gives it runs on the first."""
+        for module in modules_with(self._project, "regex"):
+            for call in calls_in(module.source.body, module):
+                if names.callee(call) in _TAKING_REGEX and "regex" in arguments(call):
+                    return Generator.KUBE_CUSTOM_RESOURCE_ON_PYDANTIC_1
+        return Generator.KUBE_CUSTOM_RESOURCE
 
     def _read(self, module: Scope) -> None:
         taken: dict[ast.AST, list[Expr]] = {}
@@ -144,8 +156,9 @@ def _of_kube_custom_resource(
         "additionalPrinterColumns": [*sequence(_given(options, "printer_columns")), AGE],
     }
     stated = Stated(crd_names, text(_given(options, "scope")), entry, head={})
-    generator, omits = Generator.KUBE_CUSTOM_RESOURCE, not registries.include_defaults
-    serialiser = Serialiser(generator=generator, omits_defaults=omits)
+    serialiser = Serialiser(
+        generator=registries.generator, omits_defaults=not registries.include_defaults
+    )
     return KindClass(cls, kind, group, version, stated=stated, serialiser=serialiser)
 
 

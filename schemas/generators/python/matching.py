@@ -14,7 +14,7 @@ from schemas.generators.declarations import Stated
 from schemas.generators.options import WrittenKind
 from schemas.generators.python import names
 from schemas.generators.python.attributes import attributes_of, unquoted
-from schemas.generators.python.codes import CLASS_NOT_FOUND
+from schemas.generators.python.codes import CLASS_NOT_FOUND, KIND_WITHOUT_MODEL
 from schemas.generators.python.kind_classes import (
     KindClass,
     by_name,
@@ -33,6 +33,8 @@ _MAPPING = re.compile(
 )
 # Of the fields of a class and of a CRD's spec, where only those tell that they belong together.
 _LIKELY_SHARE = 0.6
+_NAMING = ("kind", "plural", "any_name", "singular")
+_SET_BY_SERVER = frozenset(("uid", "generation", "resource_version", "resourceVersion"))
 # What people add to a kind's name to name its class.
 _SUFFIX = re.compile(r"(?<=.)(CustomResource|CRD|Crd|CR|Resource|Object|Model|Manifest|Schema)$")
 
@@ -146,6 +148,7 @@ class Matcher:
             by_version = {self._version(resource, cls): cls for cls in reversed(classes)}
             for version, cls in sorted(by_version.items()):
                 kind = self._around(cls, self._kind(resource, cls), resource.group, version)
+                kind.is_spec &= Load("body", cls) not in resource.loads
                 statuses = (each.cls for each in resource.loads if each.part == "status")
                 kind.status = next(statuses, kind.status) if kind.is_spec else None
                 yield kind
@@ -165,7 +168,7 @@ class Matcher:
         ]
         specs = [cls for cls in named if cls.node.name.endswith("Spec")]
         return (
-            [cls for cls in loaded["body"] if _is_whole(cls)]
+            [cls for cls in loaded["body"] if _is_whole(cls) or "metadata" in field_names(cls)]
             or [cls for cls in holders if cls in named or len(holders) == 1]
             or sorted(loaded["spec"], key=lambda cls: (cls not in named, -len(field_names(cls))))
             or [cls for cls in named if _is_whole(cls)]
@@ -224,6 +227,15 @@ class Matcher:
         stated = Stated(crd_names, next(definitions, resource.said("scope")), entry)
         return replace(kind, group=group, version=version, stated=stated)
 
+    def report_left_out(self, kinds: list[KindClass]) -> None:
+        """Those in the groups of `kinds`. A program also watches the kinds of others."""
+        found, groups = set(map(self.resource_of, kinds)), {each.group for each in kinds}
+        for resource in self.resources:
+            if resource not in found and not resource.written and resource.group in groups - {""}:
+                name = next(filter(None, map(resource.said, _NAMING)))
+                message = f"No class was found to model {name} in {resource.group}."
+                resource.mentions[0].place.report(KIND_WITHOUT_MODEL, message)
+
     def free_form(self) -> Iterator[KindClass]:
         """The kinds that kr8s or lightkube define, for a program that has no model at all."""
         for resource in self.resources:
@@ -236,16 +248,25 @@ class Matcher:
 
 def _is_whole(cls: Class) -> bool:
     fields = field_names(cls)
-    return has_shape_of_kind(cls) or fields == {"spec"} or fields >= {"kind", "metadata"}
+    if has_shape_of_kind(cls) or fields == {"spec"} or fields >= {"kind", "metadata"}:
+        return True
+    # A kind need have no spec. The metadata that a spec holds is a template's, and has no identity.
+    metadata = _class_of(cls, "metadata") if "metadata" in fields else None
+    is_of_object = metadata and not _SET_BY_SERVER.isdisjoint(field_names(metadata))
+    return bool(is_of_object) and not cls.node.name.endswith(("Spec", "Template"))
 
 
-def _spec_of(cls: Class) -> Class | None:
-    annotations = (x.annotation for x in attributes_of(cls) if x.name == "spec" and x.annotation)
+def _class_of(cls: Class, field: str) -> Class | None:
+    annotations = (x.annotation for x in attributes_of(cls) if x.name == field and x.annotation)
     for annotation in annotations:
         inner = names.subscripted(unquoted(annotation))[1][:1] or names.operands(annotation)
         if isinstance(found := names.resolve(unquoted(inner[0]), as_type=True), Class):
             return found
     return None
+
+
+def _spec_of(cls: Class) -> Class | None:
+    return _class_of(cls, "spec")
 
 
 def _stems(cls: Class) -> list[str]:

@@ -149,6 +149,8 @@ def _of_call(call: Expr) -> Iterator[Mention]:
         scope = "" if (verb, scope) == ("list", "cluster") else scope.title()
         subresources: JsonObject = {"status": {}} if status else {}
         yield Mention(call, group, version, plural=plural, scope=scope, subresources=subresources)
+    elif function and names.callee(decorator := call.at(function)) in _KOPF:
+        yield _of_registered(decorator, call)
     elif (name := names.callee(call)) == "kr8s.new_class":
         order = ("kind", "version", "asyncio", "namespaced", "scalable", "scalable_spec", "plural")
         yield _of_kr8s(call, arguments(call, order), is_namespaced=True)
@@ -157,6 +159,15 @@ def _of_call(call: Expr) -> Iterator[Mention]:
         group, version, kind, plural = _texts(arguments(call, order), *order)
         scope = _LIGHTKUBE_SCOPES[name]
         yield Mention(call, group, version, kind, plural=plural, scope=scope, is_definition=True)
+
+
+def _of_registered(decorator: Expr, call: Expr) -> Mention:
+    """For `kopf.on.create(...)(handler)`."""
+    made, given = names.as_call(decorator), arguments(call, ("fn",)).get("fn")
+    mention = _selector(decorator, made.positional if made else [])
+    if given and isinstance(handler := names.resolve(given), Function):
+        mention.loads = list(_loads(handler, dict(_PARTS), _CALL_DEPTH))
+    return mention
 
 
 def _of_kr8s(place: Expr, options: dict[str, Expr], is_namespaced: bool) -> Mention:
@@ -252,7 +263,10 @@ def _loads(function: Function, held: dict[str, Part], depth: int) -> Iterator[Lo
 def _loading(called: Expr, method: ast.Attribute) -> Class | None:
     """The model of `Model.model_validate` or its like."""
     is_loader = method.attr.startswith(("model_validate", "parse_obj", "from_dict", "validate"))
-    return _model(called.at(method.value)) if is_loader else None
+    owner = called.at(method.value)
+    if is_loader and names.callee(owner) == "pydantic.TypeAdapter":
+        owner = arguments(owner, ("type",)).get("type", owner)
+    return _model(owner) if is_loader else None
 
 
 def _part(expr: Expr, held: dict[str, Part], depth: int = 5) -> Part | None:

@@ -72,6 +72,8 @@ def _read_kinds(project: Project, packages: Packages, options: PreviewOptions) -
     matcher = Matcher(classes, mentions_in(project), options.written)
     sure, guessed, specs = _found(project, classes, references, matcher, options)
     kinds = [matcher.completed(each) for each in sure]
+    if not options.written:
+        matcher.report_left_out(kinds)
     written = [(x, found) for x in kinds if (found := matcher.resource_of(x)) and found.written]
     models: list[KindModel] = []
     if written or any(each.written and each.mentions for each in matcher.resources):

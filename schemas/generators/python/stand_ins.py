@@ -25,7 +25,7 @@ class CustomResource(BaseModel):
     kind: str
     metadata: dict
 """,
-    "kubecrd": "class KubeResourceBase: ...",
+    "kubecrd": "class KubeResourceBase: ...\nclass OpenAPISchemaBase(KubeResourceBase): ...",
     "kubecrds": """
 import enum
 

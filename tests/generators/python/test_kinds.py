@@ -52,6 +52,7 @@ def test_kopf_names_the_kind(selector):
         "Sizing(**body['spec'])",
         "given = body.get('spec', {})\n    Sizing(**given)",
         "Sizing(**kwargs['spec'])",
+        "from pydantic import TypeAdapter\n    TypeAdapter(Sizing).validate_python(spec)",
         "await reconcile('name', spec)",
         "from b import Sizing as Local\n    Local(**spec)",
     ],
@@ -131,6 +132,7 @@ class Pool(APIObject):
 
 def test_a_typed_resource_of_lightkube():
     source = """
+from lightkube.codecs import resource_registry
 from lightkube.core import resource as res
 from lightkube.core.schema import DictMixin, dataclass, field
 from lightkube.models import meta_v1
@@ -146,6 +148,7 @@ class Model(DictMixin):
 
 class DogStatus(res.NamespacedSubResource, Model): ...
 
+@resource_registry.register
 class Dog(res.NamespacedResourceG, Model):
     _api_info = res.ApiInfo(res.ResourceDef("pets.io", "v1", "Dog"), plural="hounds", verbs=[])
     Status = DogStatus
@@ -200,3 +203,35 @@ def test_a_guessed_kind_is_a_finding():
         {"a.py": WIDGET + "import kopf\n" + handler("'acmewidgets'", "WidgetSpec(**spec)")}
     )
     assert "taken to be AcmeWidget" in only(result, "assumed-root").message
+
+
+def test_a_handler_may_be_registered_by_a_call():
+    source = f"{SIZE}def made(spec, **_):\n    Sizing(**spec)\n"
+    result = preview({"a.py": f"{source}kopf.on.create('toys.io', 'v2', 'kites')(made)\n"})
+    assert identities(result) == [("kites.toys.io", "v2", "Kite", "Namespaced")]
+
+
+def test_a_handled_kind_with_no_model_is_named():
+    others = handler("'yoyos.toys.io'", "pass") + handler("'issuers.cert-manager.io'", "pass")
+    result = preview({"a.py": SIZE + handler("'kites.toys.io'") + others})
+    said = [x.message for x in result.findings if x.code.name == "python-kind-without-model"]
+    assert said == ["No class was found to model yoyos in toys.io."]
+
+
+@pytest.mark.parametrize(
+    ("metadata", "use"), [("Meta", "pass"), ("dict", "Kite.model_validate(body)")]
+)
+def test_a_kind_need_have_no_spec(metadata, use):
+    source = f"""{SIZE}class Meta(BaseModel):
+    uid: str
+class KiteSpec(BaseModel):
+    rules: list[str]
+class Template(BaseModel):
+    spec: KiteSpec
+class Kite(BaseModel):
+    metadata: {metadata}
+    template: Template
+{handler("'kites.toys.io'", use)}"""
+    (version,) = preview({"a.py": source}).crds[0]["spec"]["versions"]
+    fields = version["schema"]["openAPIV3Schema"]["properties"]
+    assert fields.keys() == {"apiVersion", "kind", "metadata", "template"}

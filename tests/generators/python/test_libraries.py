@@ -41,6 +41,7 @@ def test_the_preview_is_the_crd_that_the_library_makes(library):
     [
         (OF_KUBECRD, "KubeResourceBase"),
         ("from kubecrd import schemabase", "schemabase.KubeResourceBase"),
+        ("from kubecrd import OpenAPISchemaBase", "OpenAPISchemaBase"),
         ("", "KubeResourceBase"),
         ("", ""),
     ],
@@ -125,3 +126,22 @@ two.discover_models(a)
 def test_without_a_registry_the_group_is_said_to_be_assumed():
     result = preview({"v1beta1.py": f"{OF_KCR}class Foo(CustomResource): a: int"})
     assert "example.com/v1beta1" in only(result, "assumed-group").message
+
+
+def test_kube_custom_resource_on_pydantic_1_writes_no_null():
+    source = f"""{OF_KCR}import pydantic, typing
+class KiteSpec(schema.BaseModel):
+    name: typing.Optional[pydantic.constr(regex="^a$")] = None
+    more: schema.Dict[str, typing.Any]
+class Kite(CustomResource, version="v1"):
+    spec: KiteSpec
+CustomResourceRegistry("toys.io").register_model(Kite)
+"""
+    result, kept = preview({"a.py": source}), {"x-kubernetes-preserve-unknown-fields": True}
+    assert schema(result, "spec")["properties"] == {
+        "name": {"type": "string", "pattern": "^a$"},
+        "more": {"type": "object", **kept},
+    }
+    (version,) = result.crds[0]["spec"]["versions"]
+    assert kept.items() <= version["schema"]["openAPIV3Schema"].items()
+    assert "python-library-schema-refused" not in {each.code.name for each in result.findings}
