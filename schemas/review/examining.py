@@ -206,7 +206,8 @@ class Examined:
         if self.preview.models:
             from schemas.review.agreement.pairs import disagreements
 
-            yield from disagreements(self.preview.models, self.written, self.releases[-1])
+            models, samples = self.preview.models, self.tried.faultless
+            yield from disagreements(models, self.written, self.releases[-1], samples)
 
     def _differences(self, preview: Preview) -> list[Finding]:
         """CRDs that are written by hand may stand beside generated ones, and are not extra."""

@@ -10,6 +10,7 @@ from schemas.apiserver.release import Release, in_words
 from schemas.documents import read_documents
 from schemas.documents.text import as_utf8, decode
 from schemas.findings import Finding, InputError
+from schemas.json_types import JsonObject
 from schemas.loaders import InputFile, Loaded
 from schemas.model import Kind
 from schemas.review import codes
@@ -31,6 +32,8 @@ class Tried(NamedTuple):
     # The kinds of the samples, and of the one that each finding is on.
     kinds: Collection[str] = ()
     kind_of: Mapping[Finding, str] = {}
+    # The objects of which nothing was found wrong.
+    faultless: Sequence[JsonObject] = ()
 
 
 def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Release]) -> Tried:
@@ -64,7 +67,13 @@ def tried_samples(project: Project, kinds: list[Kind], releases: Sequence[Releas
         notes.append(replace(each, message=start + each.message))
         kind_of[notes[-1]] = kind_of.get(each, "")
     judged = [each.file for each in run.results if each.schema]
-    return Tried(notes, judged, len(judged), {each.kind for each in run.results}, kind_of)
+    faultless = [
+        each.object
+        for each in run.results
+        if each.schema and each.object and all(x.severity == "info" for x in each.findings)
+    ]
+    of_samples = {each.kind for each in run.results}
+    return Tried(notes, judged, len(judged), of_samples, kind_of, faultless)
 
 
 def _sifted(files: list[InputFile], kinds: list[Kind]) -> tuple[list[InputFile], list[Finding]]:

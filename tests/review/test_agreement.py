@@ -389,3 +389,45 @@ def test_a_crd_that_a_preview_wrote_is_still_judged_for_staleness():
     written = preview({"a.py": models}).to_yaml()
     changed = review(models.replace("a: int", "a: str"), written)
     assert "crd-stale" in {each["code"] for each in changed}
+
+
+def test_a_field_that_a_validator_supplies_is_not_pruned():
+    body = """
+    name: str
+    forgotten: int
+    @model_validator(mode="before")
+    @classmethod
+    def named(cls, values, info): return {"name": info.context["name"]} | values
+    """
+    found = disagreements(review(source(body), crd("size: {type: integer}")))
+    assert [(each["code"], each["path"]) for each in found] == [(PRUNED, "spec.forgotten")]
+
+
+def test_an_example_takes_from_a_sample_what_a_validator_may_refuse():
+    text = f"""{PRELUDE}
+class Database(BaseModel):
+    type: str
+    host: str = ""
+    @model_validator(mode="after")
+    def has_host(self):
+        assert self.host
+        return self
+class WidgetSpec(BaseModel):
+    database: Database
+    note: str = ""
+    size: int = 1
+"""
+    both = "{type: {type: string}, host: {type: string}}"
+    fields = f"database: {{type: object, required: [type], properties: {both}}}"
+    spec = {"database": {"type": "sql", "host": "db"}, "note": "long"}
+    head = {"apiVersion": "toys.io/v1", "kind": "Widget", "metadata": {"name": "a"}}
+    files = {
+        "pyproject.toml": "",
+        "app/models.py": text,
+        "deploy/crd.yaml": crd(f"{fields}\nnote: {{type: string}}", required=["database"]),
+        "examples/widget.yaml": yaml.safe_dump(head | {"spec": spec}),
+    }
+    (found,) = disagreements(findings_in(reviewed(files)))
+    example = found["proof"]["object"]["spec"]
+    assert example.keys() == {"database", "size"}
+    assert executed(text).WidgetSpec.model_validate(example).database.host == "db"

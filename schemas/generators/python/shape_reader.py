@@ -149,6 +149,7 @@ class ShapeReader:
         for method, fields, is_before in _validators(cls):
             if not fields:
                 shape = _with_validator(shape, method, is_before)
+                shape.supplied |= _strings_in(cls, str(method)) if is_before else set()
         return shape
 
     def _root_model(self, cls: Class, attributes: list[Attribute], serialiser: Serialiser) -> Shape:
@@ -340,6 +341,12 @@ def _validators(cls: Class) -> Iterator[tuple[Expr, set[str], bool]]:
                 fields = {constants.known_text(x) or "*" for x in (call.positional if call else ())}
                 is_after = "mode" not in given or constants.known_text(given["mode"]) == "after"
                 yield at, fields, is_true(given.get("pre")) or not is_after
+
+
+def _strings_in(cls: Class, method: str) -> set[str]:
+    named = (x for owner in classes.lineage(cls) for x in owner.methods if x.name == method)
+    values = (x.value for each in named for x in ast.walk(each) if isinstance(x, ast.Constant))
+    return {each for each in values if isinstance(each, str)}
 
 
 def _with_validator(shape: Shape, validator: Expr, is_before: bool) -> Shape:

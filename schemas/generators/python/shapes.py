@@ -66,6 +66,8 @@ class Shape:
     span: Span | None = None
     fields: list[ModelField] = field(default_factory=list)
     forbids_extra: bool = False
+    # The strings in the code that sees the object first, which may add keys of those names.
+    supplied: frozenset[str] = frozenset()
     # Whether any value of the right form may be read here or below, for all that can be told.
     reads_unknown: bool = False
     # Whether the names or the form that it is written with cannot be told.

@@ -1,6 +1,6 @@
 """Walks a model and one version of its CRD together, and dry-runs an object for each difference."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from schemas.generators.builder.assumed_roots import STANDARD_FIELDS
 from schemas.generators.codes import at
 from schemas.generators.declarations import Span
 from schemas.generators.python.shapes import ModelField, Shape, refusals
-from schemas.json_types import JsonValue, mapping, mappings, text, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, value_at
 from schemas.lint.proofs import NoExample
 from schemas.lint.reviewed import ReviewedVersion, path_of
 from schemas.linting import Place, Placed
@@ -53,14 +53,16 @@ class Comparison:
     """Compares the shape of a whole object with a version's schema."""
 
     def __init__(
-        self, shape: Shape, version: ReviewedVersion, document: Document, base: Pointer
+        self,
+        shape: Shape,
+        version: ReviewedVersion,
+        document: Document,
+        base: Pointer,
+        samples: Sequence[JsonObject],
     ) -> None:
         self._shape = replace(shape, fields=list(map(_unless_standard, shape.fields)))
-        self._version, self._trials, self._document = (
-            version,
-            Trials(self._shape, version),
-            document,
-        )
+        self._version, self._document = version, document
+        self._trials = Trials(self._shape, version, samples)
         entries = mappings(value_at(version.crd, ("spec", "versions")))
         self._base = (*base, "spec", "versions", entries.index(version.entry), "schema", SCHEMA_KEY)
         self._below = {(node.parent, node.steps): node for node in version.nodes}
@@ -125,6 +127,8 @@ class Comparison:
         extra = [key for key in node.properties if key not in known]
         if site.writes and not is_open:
             written = [x for x in undeclared if x.written_as not in ("", *node.properties)]
+            # What it needs, no object has and its validator names, comes from elsewhere.
+            written = [x for x in written if not (x.is_required and model.supplied & {*x.read_as})]
             self._try_pruned(written, extra, model, site)
         if not site.reads:
             return

@@ -12,7 +12,7 @@ from schemas.generators.builder.crd import PYTHON_VERSION_ANNOTATION
 from schemas.generators.codes import at
 from schemas.generators.options import WrittenKind
 from schemas.generators.python.shapes import KindModel
-from schemas.json_types import JsonValue, mapping, mappings, names, text, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings, names, text, value_at
 from schemas.lint.reviewed import ReviewedVersion
 from schemas.linting import Place, Placed
 from schemas.linting.running import versions_in
@@ -46,7 +46,10 @@ def _written_kind(crd: JsonValue) -> WrittenKind:
 
 
 def disagreements(
-    models: Sequence[KindModel], written: Sequence[tuple[Document, Pointer]], release: Release
+    models: Sequence[KindModel],
+    written: Sequence[tuple[Document, Pointer]],
+    release: Release,
+    samples: Sequence[JsonObject],
 ) -> Iterator[Placed]:
     """The findings on each model and its CRD, with the proofs that a dry run confirmed."""
     for document, base in written:
@@ -68,7 +71,9 @@ def disagreements(
                 message = f"The program takes {kind} to be {model.scope}, and {file} says {scope}."
                 yield Placed(at(codes.SERVED_OTHERWISE, message, model.shape.span), [place])
             if version := _version_of(model, versions):
-                yield from Comparison(model.shape, version, document, base).findings()
+                head = {"apiVersion": f"{group}/{version.name}", "kind": kind}
+                of_version = [each for each in samples if head.items() <= each.items()]
+                yield from Comparison(model.shape, version, document, base, of_version).findings()
             else:
                 served = ", ".join(each.name for each in versions)
                 message = f"This models {kind} {model.version}, and {file} serves only {served}."

@@ -1,6 +1,6 @@
 """Dry runs of a version of a CRD, on objects that its model takes but for one field."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from schemas.apiserver.crd.written_schema import WrittenSchema
@@ -12,7 +12,7 @@ from schemas.lint.proofs import Sample, Written
 from schemas.lint.reviewed import ReviewedVersion
 from schemas.linting.prover import DryRunProver
 from schemas.problems import LimitReached, object_path
-from schemas.review.agreement.values import completed
+from schemas.review.agreement.values import completed, with_known_parts
 
 # For one version of a kind.
 DRY_RUNS = 5_000
@@ -34,7 +34,12 @@ class Refused(NamedTuple):
 class Trials:
     """Each method raises `NoExample` where no valid object has the field."""
 
-    def __init__(self, shape: Shape, version: ReviewedVersion) -> None:
+    def __init__(
+        self, shape: Shape, version: ReviewedVersion, samples: Sequence[JsonObject]
+    ) -> None:
+        taken = (each for each in samples if not any(refusals(shape, each)))
+        # The project's own objects, which its validators presumably take. The shortest first.
+        self._known = sorted(taken, key=lambda each: len(str(each)))
         self._shape, self._prover = shape, DryRunProver(version)
         self._samples: dict[WrittenSchema, Sample] = {}
         self._dry_runs = 0
@@ -43,8 +48,7 @@ class Trials:
         """The least valid object with the field and, if it can be, one that the model takes."""
         if field not in self._samples:
             least = self._samples[field] = self._prover.sample(field)
-            for mends in (True, False):
-                whole = mapping(completed(self._shape, least.object, mends))
+            for whole in self._completions(least.object, least.at, (True, False)):
                 if whole == least.object:
                     break
                 written = self._write(whole, least.at)
@@ -53,6 +57,15 @@ class Trials:
                     self._samples[field] = Sample(whole, least.at)
                     break
         return self._samples[field]
+
+    def _completions(
+        self, value: JsonObject, at: Pointer, mending: Iterable[bool]
+    ) -> Iterator[JsonObject]:
+        """The object with what the model requires, the likeliest to be taken first."""
+        for mends in mending:
+            whole = completed(self._shape, value, mends)
+            known = with_known_parts(self._shape, whole, self._known, at)
+            yield from map(mapping, (known, whole) if known != whole else (whole,))
 
     def holding(self, field: WrittenSchema, key: str, value: JsonValue) -> JsonObject:
         """The sample's object at the field, with one more key."""
@@ -84,7 +97,7 @@ class Trials:
         sample = self.sample(field)
         target, plain = (*sample.at, key), sample.with_value(self.holding(field, key, value))
         # The model may require other fields that the server prunes.
-        for each in (mapping(completed(self._shape, plain, mends=True)), plain):
+        for each in (*self._completions(plain, target, (True,)), plain):
             written = self._write(each, target)
             lost = [x for x in written.pruned if x[: len(target)] == target]
             if written.is_accepted and lost:

@@ -1,12 +1,13 @@
 """Values to try at a field: those that a model may refuse, and one that it takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from schemas.diff.counterexamples import LONGEST_LIST, numbers_at_bounds, strings_at_limits
+from schemas.documents import Pointer
 from schemas.exports.scalars import candidates
 from schemas.generators.python.shapes import Shape, refusals
-from schemas.json_types import JsonObject, JsonValue, mapping, number, sequence
+from schemas.json_types import JsonObject, JsonValue, mapping, number, sequence, value_at
 from schemas.problems import LimitReached
 from schemas.structural.node import Node
 
@@ -80,6 +81,40 @@ def example_of(shape: Shape, name: str = "") -> JsonValue:
 def completed(shape: Shape, value: JsonValue, mends: bool) -> JsonValue:
     """The value with the fields that the shape requires. `mends` replaces those that it refuses."""
     return _Builder(mends).completed(shape, value, 0)
+
+
+def with_known_parts(
+    shape: Shape, value: JsonValue, known: Sequence[JsonValue], keep: Pointer | None
+) -> JsonValue:
+    """The value with a sample's part wherever a validator may refuse one that was made up.
+
+    `known` is what the samples have in the value's place. What is at `keep` stays.
+    """
+    members = members_of(shape)
+    if keep == () or not known or len(members) != 1:
+        return value
+    (only,) = members
+    is_validated = bool(shape.doubts or only.doubts)
+    if is_validated and keep is None:
+        return known[0]
+
+    def below(step: str | int, held: Shape, others: Iterable[JsonValue]) -> JsonValue:
+        rest = keep[1:] if keep and keep[0] == step else None
+        there = [each for each in others if each is not None]
+        return with_known_parts(held, value_at(value, (step,)), there, rest)
+
+    if isinstance(value, list) and only.element:
+        items = [item for each in known for item in sequence(each)]
+        return [below(index, only.element, items) for index in range(len(value))]
+    if not isinstance(value, dict):
+        return value
+    mended = {
+        key: below(key, field.shape, (mapping(each).get(key) for each in known))
+        for field in only.fields
+        for key in field.read_as
+        if key in value
+    }
+    return (mapping(known[0]) if is_validated else {}) | value | mended
 
 
 class _Builder:
