@@ -33,6 +33,8 @@ _PYTHON_KIND = re.compile(
     rb"|^(?:from|import) (?:kopf|kube_custom_resource|kubecrds?|cloudcoil|kr8s|lightkube)\b",
     re.MULTILINE,
 )
+_NAMES_KINDS = re.compile(rb"^[ \t[]*kinds\b", re.MULTILINE)
+_PYDANTIC = re.compile(rb"^(?:from|import) pydantic\b", re.MULTILINE)
 _CRD = re.compile(rf"""(?:^|[{{,])[ \t-]*["']?kind["']? *: *["']?{CRD_KIND}""".encode(), re.M)
 
 
@@ -115,12 +117,18 @@ class Layout:
         return [name for name in files if b"+kubebuilder:object:root" in self._glance(name)]
 
     def python_files(self) -> list[str]:
-        """All that is shipped, if any of it looks like a kind."""
+        """All that is shipped, if any of it looks like a kind or may model a CRD."""
         files = [name for name in self._names if name.endswith(".py")]
         if not self.is_project:
             return files
         files = [name for name in _shipped(files) if not _is_python_tooling(name)]
-        return files if any(_PYTHON_KIND.search(self._content(name)) for name in files) else []
+        if any(_PYTHON_KIND.search(self._content(name)) for name in files):
+            return files
+        if FILE_NAME in self._names and _NAMES_KINDS.search(self._glance(FILE_NAME)):
+            return files
+        has_models = any(_PYDANTIC.search(self._glance(name)) for name in files)
+        crds = (name for name in _shipped(self._data) if has_crd(self._glance(name)))
+        return files if has_models and any(crds) else []
 
     def crd_files(self, output: str | None = None) -> list[str]:
         """The CRDs, with the kustomizations and patches beside them. `output` is the build's."""

@@ -12,6 +12,7 @@ from schemas.generators.options import PreviewOptions, WrittenKind
 from schemas.generators.python.reader import read_python
 from schemas.generators.python.shapes import refusals
 from schemas.reports import findings_in
+from schemas.review.layout import Layout
 from tests.generators.previews import preview
 from tests.review.projects import reviewed
 
@@ -431,3 +432,33 @@ class WidgetSpec(BaseModel):
     example = found["proof"]["object"]["spec"]
     assert example.keys() == {"database", "size"}
     assert executed(text).WidgetSpec.model_validate(example).database.host == "db"
+
+
+@pytest.mark.parametrize(("name", "mappings"), [("Widget", ()), ("Sizing", ("Sizing=Widget",))])
+def test_a_model_that_looks_like_no_kind_is_still_read(name, mappings):
+    text = f"import pydantic\nclass {name}(pydantic.BaseModel):\n    size: int\n"
+    found = review(text, crd("size: {type: integer}"), model_kind=mappings)
+    assert [(each["code"], each["path"]) for each in disagreements(found)] == [
+        (REFUSES, "spec.size")
+    ]
+
+
+def test_a_project_file_that_names_kinds_has_its_python_read():
+    files = {"pyproject.toml": b"", "app.py": b"", "crd-explorer.toml": b"[kinds]\nA = 'Kite'"}
+    assert Layout(files, files.get).python_files() == ["app.py"]
+    files["crd-explorer.toml"] = b""
+    assert Layout(files, files.get).python_files() == []
+
+
+def test_a_pruned_field_of_a_union_is_shown_on_its_own_member():
+    members = (
+        "class Disk(BaseModel):\n    type: Literal['disk']\n"
+        "class Cloud(BaseModel):\n    type: Literal['cloud']\n    project: str\n"
+    )
+    text = source("store: Disk | Cloud | None = None").replace(
+        "class WidgetS", f"{members}class WidgetS"
+    )
+    kinds = "{type: {type: string, enum: [disk, cloud]}}"
+    written = crd(f"store: {{type: object, required: [type], properties: {kinds}}}")
+    (pruned,) = [each for each in disagreements(review(text, written)) if each["code"] == PRUNED]
+    assert executed(text).WidgetSpec.model_validate(pruned["proof"]["object"]["spec"]).store.project

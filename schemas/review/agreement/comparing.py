@@ -232,8 +232,8 @@ class Comparison:
         # Those of another's type have no line of their own, and are one finding.
         foreign = [each for each in fields if each.span is None]
         for field in (*(each for each in fields if each.span), *foreign[:1]):
-            key = field.written_as
-            if proof := self._trials.pruned(site.field, key, example_of(field.shape, field.name)):
+            key, value = field.written_as, example_of(field.shape, field.name)
+            if proof := self._trials.pruned(site.field, model, key, value):
                 also = "" if field.span else _also(each.written_as for each in foreign[1:])
                 message = (
                     f"The server prunes {_joined(path_of(site.field), key)}, which "
@@ -249,7 +249,7 @@ class Comparison:
         is_free = takes_any_value and element.form == "any" and not element.choices
         value = {"nested": "example"} if is_free else example_of(element)
         key = next(iter(mapping(example_of(shape))), "key")
-        if proof := self._trials.pruned(site.field, key, value):
+        if proof := self._trials.pruned(site.field, shape, key, value):
             what = "empties the objects" if takes_any_value else "prunes all that is"
             message = (
                 f"The server {what} in {path_of(site.field)}, which {site.label} is written as. "

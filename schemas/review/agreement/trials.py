@@ -92,12 +92,16 @@ class Trials:
                     return Refused(each, value, written.proof(summary))
         return None
 
-    def pruned(self, field: WrittenSchema, key: str, value: JsonValue) -> Proof | None:
-        """Shows that the object at the field loses `key`, or a part of it."""
-        sample = self.sample(field)
-        target, plain = (*sample.at, key), sample.with_value(self.holding(field, key, value))
+    def pruned(
+        self, field: WrittenSchema, holder: Shape, key: str, value: JsonValue
+    ) -> Proof | None:
+        """Shows that the object at the field, which is a `holder`, loses `key` or a part of it."""
+        sample, held = self.sample(field), self.holding(field, key, value)
+        target, plain = (*sample.at, key), sample.with_value(held)
+        # In a union, only this says which member the object is.
+        as_holder = sample.with_value(completed(holder, held, mends=True))
         # The model may require other fields that the server prunes.
-        for each in (*self._completions(plain, target, (True,)), plain):
+        for each in (*self._completions(as_holder, target, (True,)), plain):
             written = self._write(each, target)
             lost = [x for x in written.pruned if x[: len(target)] == target]
             if written.is_accepted and lost:
