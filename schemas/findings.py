@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from schemas.json_types import JsonObject
@@ -18,8 +18,7 @@ Gap = Literal["unread", "unjudged", "skipped", "unchecked"]
 BLOCKING_GAPS: tuple[Gap, ...] = ("unread", "unjudged")
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     """Replaces a stretch of a file. Positions count characters from 1; the end is exclusive."""
 
     file: str
@@ -30,8 +29,7 @@ class Edit:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(NamedTuple):
     """Edits that would mend a finding."""
 
     title: str
@@ -42,7 +40,7 @@ class Fix:
     is_safe: bool | None = None
 
     def to_json(self) -> JsonObject:
-        edits = [asdict(edit) for edit in self.edits]
+        edits = [edit._asdict() for edit in self.edits]
         safety = {} if self.is_safe is None else {"safe": self.is_safe}
         return {"title": self.title, "edits": edits, "way": self.way, **safety}
 

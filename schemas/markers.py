@@ -1,6 +1,6 @@
 """The x-kubernetes-* markers: each one's name, meaning and where it applies."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import orjson
 
@@ -15,8 +15,7 @@ _PLAIN_KEYWORDS = frozenset(
 PRESERVE = "preserve-unknown-fields"
 
 
-@dataclass(frozen=True, slots=True)
-class Marker:
+class Marker(NamedTuple):
     """What a marker is called and what it means, for people."""
 
     name: str

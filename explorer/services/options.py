@@ -22,8 +22,7 @@ Texts = Sequence[str]
 Files = Sequence["InputFile"]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """How a field of a request is offered to people."""
 
     help: str
@@ -49,7 +48,7 @@ class RequestField(NamedTuple):
     option: Option
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Request:
     """What a job is asked. A subclass refuses options that conflict in its `__post_init__`."""
 

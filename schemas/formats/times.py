@@ -1,7 +1,7 @@
 """Dates, times and durations, with the API server's own leniencies."""
 
+import datetime
 import re
-from calendar import monthrange
 
 from schemas.caching.patterns import lazy_pattern
 
@@ -17,7 +17,11 @@ def is_date(text: str) -> bool:
     if not (found := _DATE.fullmatch(text)):
         return False
     year, month, day = map(int, found.groups())
-    return 1 <= day <= monthrange(year or 2000, month)[1]
+    try:
+        datetime.date(year or 2000, month, day)
+    except ValueError:
+        return False
+    return True
 
 
 def is_date_time(text: str) -> bool:

@@ -243,6 +243,6 @@ def _fixes(group: list[_Found]) -> tuple[Fix, ...]:
         is_clashing = len({(each.file, each.line) for each in replaced}) < len(replaced)
         is_safe = all(each.is_safe for each in (fix, *alike))
         fixes.append(
-            replace(fix, edits=fix.edits if is_clashing else tuple(edits), is_safe=is_safe)
+            fix._replace(edits=fix.edits if is_clashing else tuple(edits), is_safe=is_safe)
         )
     return tuple(fixes)

@@ -136,7 +136,7 @@ class Rendered:
 
     def _moved(self, finding: Finding, place: Place) -> Finding:
         # An edit is to the rendered text, which is in no file.
-        fixes = tuple(replace(fix, edits=()) for fix in finding.fixes)
+        fixes = tuple(fix._replace(edits=()) for fix in finding.fixes)
         # helm sends JSON, so no server sees a key that a template repeats.
         if finding.code.name == DUPLICATE_KEY.name:
             finding = replace(finding, code=DUPLICATE_KEY)

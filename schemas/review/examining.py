@@ -341,7 +341,7 @@ class Examined:
         if not files.isdisjoint(self._patched):
             return Fix(fix.title)
         # Other projects' objects may rest on a file outside this one.
-        return replace(fix, is_safe=fix.is_safe and all(map(self.project.holds, files)))
+        return fix._replace(is_safe=fix.is_safe and all(map(self.project.holds, files)))
 
 
 def merged(found: Sequence[Placed]) -> list[Placed]:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.extensions import LIST_KEYS, MAP_TYPE
@@ -45,7 +44,7 @@ def source_fix(
         made = writer.rewrite.fix(fix.title.replace(*writer.respelling))
     except _Unwritable:
         pass
-    return replace(made or Fix(fix.title), is_safe=fix.is_safe)
+    return (made or Fix(fix.title))._replace(is_safe=fix.is_safe)
 
 
 class _Writer:

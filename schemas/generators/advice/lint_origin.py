@@ -1,7 +1,5 @@
 """The Go or Python behind one version of a CRD, for a review's lint rules and their findings."""
 
-from dataclasses import replace
-
 from schemas import paths
 from schemas.apiserver.crd.written_schema import WrittenSchema
 from schemas.extensions import RULES
@@ -77,7 +75,7 @@ class SourceOrigin:
             else:
                 old, new = text(value_at(self._crd, problem.pointer)), text(problem.fix.value)
                 fix = with_argument(self._review, marker, str(problem.pointer[-1]), old, new)
-            fixes += [replace(fix, is_safe=problem.fix.is_safe)] if fix else []
+            fixes += [fix._replace(is_safe=problem.fix.is_safe)] if fix else []
         return fixes
 
     def level(self, field: WrittenSchema) -> FieldLevel | None:

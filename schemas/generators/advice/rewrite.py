@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -183,7 +182,7 @@ def _stretches(lines: list[str], edits: list[Edit]) -> list[tuple[int, int, list
 def _applied(lines: list[str], edits: list[Edit], first: int, last: int) -> str:
     shift = first - 1
     file = edits[0].file
-    moved = (replace(e, line=e.line - shift, end_line=e.end_line - shift) for e in edits)
+    moved = (e._replace(line=e.line - shift, end_line=e.end_line - shift) for e in edits)
     return apply_fix({file: "\n".join(lines[shift:last])}, Fix("", tuple(moved)))[file]
 
 
