@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from explorer.cli.dry_run_flags import AS_KUBECONFORM, as_kubeconform_too
+from explorer.cli.inputs import hidden_in
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_releases, safe_line
 from explorer.cli.reporting import heeded, report, report_options
@@ -67,6 +68,7 @@ def dry_run(
     is_text = not as_json and form in (None, "text")
     if not as_json and (is_summed or quiet or not is_text):
         request = replace(request, objects=False)
+    request = replace(request, hidden=[x for y in context.params["files"] for x in hidden_in(y)])
     renderer = locator = None
     if render:
         from explorer import rendering

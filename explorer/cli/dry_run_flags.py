@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import click
 
+from explorer.cli.inputs import STDIN
+
 AS_KUBECONFORM = "as_kubeconform"
 
 _SWITCHES = {
@@ -20,7 +22,17 @@ _RENAMED["-schema-location"] = "--schema-location"
 _OUTPUTS = {"text": [], "pretty": [], "json": ["--json"], "junit": ["--format", "junit"]}
 _WITH_A_VALUE = {*_RENAMED, "-n", "-output", "-kubernetes-version", "-ignore-filename-pattern"}
 # Go takes a flag with one dash or two. With two, these are not also ours.
-_ALSO_WITH_TWO = ("--output", "--kubernetes-version", "--ignore-filename-pattern")
+_ALSO_WITH_TWO = (
+    "--debug",
+    "--exit-on-error",
+    "--ignore-filename-pattern",
+    "--insecure-skip-tls-verify",
+    "--kubernetes-version",
+    "--n",
+    "--output",
+)
+# These are ours too. With no path, they can only be meant as kubeconform's.
+_SHARED = {*_RENAMED.values(), "--summary", "--verbose", "--ignore-missing-schemas"}
 
 
 def as_kubeconform_too(command: click.Command) -> click.Command:
@@ -32,15 +44,19 @@ class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         flags = {x for each in self.params if _takes_a_value(each) for x in each.opts}
         translated = list(_translated(args, flags))
-        if translated == args:
-            return super().parse_args(ctx, args)
-        ctx.meta[AS_KUBECONFORM] = True
+        if translated != args:
+            ctx.meta[AS_KUBECONFORM] = True
+            # What is piped in comes before a project file's paths.
+            typed = self.make_parser(ctx).parse_args([*translated])[0].get("files")
+            is_piped = not (isinstance(typed, tuple) and typed) and not sys.stdin.isatty()
+            return super().parse_args(ctx, translated + [STDIN] * is_piped)
         try:
-            return super().parse_args(ctx, [*translated])
+            return super().parse_args(ctx, translated)
         except click.MissingParameter:
-            if sys.stdin.isatty():
+            if _SHARED.isdisjoint(x.partition("=")[0] for x in args) or sys.stdin.isatty():
                 raise
-        return super().parse_args(ctx, [*translated, "-"])
+        ctx.meta[AS_KUBECONFORM] = True
+        return super().parse_args(ctx, [*args, STDIN])
 
 
 def _takes_a_value(parameter: click.Parameter) -> bool:
@@ -51,7 +67,8 @@ def _translated(arguments: list[str], ours_with_a_value: set[str]) -> Iterator[s
     rest = iter(arguments)
     for word in rest:
         flag, sign, value = word.partition("=")
-        flag = flag[1:] if flag in _ALSO_WITH_TWO else flag
+        if flag in _ALSO_WITH_TWO or (sign and flag[1:] in _SWITCHES):
+            flag = flag[1:]
         if word == "--":
             yield from (word, *rest)
         elif flag in _SWITCHES:

@@ -24,9 +24,15 @@ def input_files(paths: Sequence[str]) -> list["InputFile"]:
         if path == STDIN:
             files[STDIN_NAME] = InputFile.of(STDIN_NAME, sys.stdin.buffer.read())
         else:
-            files.update(files_by_real_path([Path(path)]))
+            files.update(files_by_real_path([Path(path)], hidden=hidden_in(path)))
     paths_read().update(files)
     return list(files.values())
+
+
+def hidden_in(path: str) -> list[str]:
+    """The hidden files and folders that were passed over in a folder that the command was given."""
+    by_path: dict[str, list[str]] = click.get_current_context().meta.setdefault("hidden", {})
+    return by_path.setdefault(path, [])
 
 
 def paths_read() -> set[str]:

@@ -99,6 +99,8 @@ class DryRunRequest(ObjectsRequest):
     skip: Annotated[Texts, Option(f"Do not try {_KINDS}", "KINDS", label="Skip kinds")] = ()
     reject: Annotated[Texts, Option(f"Refuse {_KINDS}", "KINDS", label="Reject kinds")] = ()
     objects: Annotated[bool, Option("Give each object as it would be stored.")] = True
+    # What the folders hold and `files` lacks, for being hidden. A folder's name ends with a slash.
+    hidden: Texts = ()
 
     @property
     def is_of_a_folder(self) -> bool:
@@ -201,7 +203,9 @@ def _kinds(written: Texts) -> frozenset[str]:
 
 
 def _contents(request: DryRunRequest, render: "Renderer | None") -> dict[Release, Contents]:
-    read = partial(read_contents, request.files, request.exclude, request.beside)
+    read = partial(
+        read_contents, request.files, request.exclude, request.beside, hidden=request.hidden
+    )
     if render is None:
         return dict.fromkeys(request.releases, read())
     files = request.files

@@ -38,6 +38,8 @@ class Outcome:
     unknown: tuple[str, ...] = ()
     # Whether it is whole only under its overlays, so that `object` is not what is stored.
     is_base: bool = False
+    # Whether it is refused as written, and nothing shows that its variables get filled in.
+    is_guessed: bool = False
 
     @property
     def file(self) -> str:
@@ -46,7 +48,9 @@ class Outcome:
     @property
     def valid(self) -> bool:
         """The server takes it, and nothing that could change that was left unchecked."""
-        return self.object is not None and (not self.findings or passes(self.findings))
+        if self.object is None or self.is_guessed:
+            return False
+        return not self.findings or passes(self.findings)
 
     @property
     def refused(self) -> bool:
@@ -56,7 +60,8 @@ class Outcome:
     def checked(self) -> Checked:
         if self.object is None:
             return "none"
-        return "schema" if self.unknown or self.is_base else checked_by(self.schema)
+        is_partial = self.unknown or self.is_base or self.is_guessed
+        return "schema" if is_partial else checked_by(self.schema)
 
     @property
     def defaulted(self) -> tuple[str, ...]:

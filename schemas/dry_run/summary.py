@@ -23,7 +23,7 @@ def verdict_of(result: Mapping[str, JsonValue]) -> dict[str, str]:
     errors = [each for each in findings if each["severity"] == "error" and "gap" not in each]
     if errors:
         verdict = "refused" if is_crd else "not valid"
-    elif result.get("checked") == "none":
+    elif result.get("checked") == "none" or result.get("valid") is False:
         verdict = NOT_JUDGED
     else:
         verdict = NOT_JUDGED if unjudged else "accepted" if is_crd else "valid"

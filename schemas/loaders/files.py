@@ -80,9 +80,13 @@ def files_at(paths: Iterable[Path], relative_to: Path | None = None) -> list[Inp
 
 
 def files_by_real_path(
-    paths: Iterable[Path], relative_to: Path | None = None
+    paths: Iterable[Path], relative_to: Path | None = None, hidden: list[str] | None = None
 ) -> dict[str, InputFile]:
-    """As `files_at`, with links resolved in the keys, so that each file is there once."""
+    """As `files_at`, with links resolved in the keys, so that each file is there once.
+
+    `hidden` gets the name of each file, and of each folder with its slash, that is passed over.
+    """
+    hidden = [] if hidden is None else hidden
     files: dict[str, InputFile] = {}
     for path in paths:
         if not path.exists():
@@ -90,7 +94,7 @@ def files_by_real_path(
         shown = path.relative_to(relative_to) if relative_to else path
         if path.is_dir():
             start = "" if shown == Path() else f"{shown.as_posix().rstrip('/')}/"
-            found = list(_below(str(path), start, os.path.realpath(path)))
+            found = list(_below(str(path), start, os.path.realpath(path), hidden))
         else:
             name, size = _display_name(shown.as_posix()), path.stat().st_size * path.is_file()
             found = [
@@ -170,7 +174,9 @@ def _display_name(name: str) -> str:
     return printable(name)
 
 
-def _below(folder: str, shown: str, real: str) -> Iterator[tuple[str, InputFile]]:
+def _below(
+    folder: str, shown: str, real: str, hidden: list[str]
+) -> Iterator[tuple[str, InputFile]]:
     """Each with its real path, in order. It avoids pathlib, as a repository has many files."""
     waiting = [(_entries(folder), shown, real)]
     while waiting:
@@ -192,6 +198,8 @@ def _below(folder: str, shown: str, real: str) -> Iterator[tuple[str, InputFile]
                         f"{real.rstrip(os.sep)}{os.sep}{name}",
                     )
                 )
+            elif name != ".git":
+                hidden.append(printable(f"{shown}{name}/"))
             continue
         size: int | None = None
         # Links that lead nowhere, or to a folder, are yielded so that reading them says so.
@@ -202,6 +210,8 @@ def _below(folder: str, shown: str, real: str) -> Iterator[tuple[str, InputFile]
                 size = 0
         elif is_wanted(name) and entry.is_file():
             size = entry.stat().st_size
+        elif name[:1] == "." and is_wanted(f"a{name}"):
+            hidden.append(printable(shown + name))
         if size is not None:
             called = _display_name(shown + name)
             file = InputFile(called, size, partial(_read, entry.path, called), True)

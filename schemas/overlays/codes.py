@@ -23,15 +23,15 @@ BUILD_FAILS = Code(
 NOT_FOLLOWED = Code(
     "overlay-not-followed",
     "warning",
-    "This needs a program, the network or files that were not given, and a patch may depend on "
-    "it. What is lost there is not known.",
+    "This needs a program, the network or files that were not given, and it may hold a patch "
+    "or be changed by one. What is lost there is not known.",
     gap="unread",
 )
 OBJECTS_NOT_READ = Code(
     "overlay-objects-not-read",
     "info",
-    "These objects come from a URL, a chart, a plugin or another repository. No patch in the given "
-    "files applies to them, and their own patches were not looked at.",
+    "These objects come from a remote file, a chart, a plugin or another repository. No patch in "
+    "the given files applies to them, and they were not looked at.",
     gap="unchecked",
 )
 INPUT_MISSING = Code(

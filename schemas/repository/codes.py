@@ -13,8 +13,8 @@ VARIABLE_UNEXPLAINED = Code(
     "variable-unexplained",
     "warning",
     "The API server refuses the ${VARIABLE} as it is written, and no Flux Kustomization among the "
-    "files fills it in. It was taken for an unknown value. Give the repository's top folder to "
-    "have Flux's variables looked up.",
+    "files fills it in. It was taken for an unknown value, and the object is not called valid. "
+    "Give the repository's top folder to have Flux's variables looked up.",
     gap="unchecked",
 )
 VARIABLE_UNDEFINED = Code(

@@ -51,7 +51,6 @@ _TOOL_OF_GROUP = {
     "scaffolder.backstage.io": "Backstage",
     "scorecard.operatorframework.io": "Operator SDK",
     "skaffold": "Skaffold",
-    "v1alpha1": "Talos",
     "viaduct.ai": "KSOPS",
     **{
         f"{name}.config.k8s.io": name
@@ -109,10 +108,13 @@ def tool_settings(value: JsonValue) -> str | None:
     """Says so if what has the form of an object is read by a tool, and never sent to a server."""
     written = mapping(value)
     group = text(written.get("apiVersion")).partition("/")[0]
+    # These two have no metadata. What has it is a manifest with a slip in its head.
+    if group == "v1alpha1" and "metadata" not in written:
+        return "Settings for Talos."
+    if group == "v1" and written.get("kind") == "Config" and "metadata" not in written:
+        return "A kubeconfig."
     if tool := _TOOL_OF_GROUP.get(group):
         return f"Settings for {tool}."
-    if group == "v1" and written.get("kind") == "Config":
-        return "A kubeconfig."
     annotations = mapping(value_at(written, ("metadata", "annotations")))
     if annotations.get(_LOCAL_CONFIG, "false") != "false" or _FUNCTION in annotations:
         return "Marked as local configuration, which kustomize and kpt leave out."
@@ -121,6 +123,9 @@ def tool_settings(value: JsonValue) -> str | None:
 
 def is_meant_as_manifest(value: JsonValue) -> bool:
     """Whether enough of an object is there. What lacks only its kind or apiVersion is one."""
+    if isinstance(value, str):
+        # With no space after its colons, a manifest is one text.
+        return value.startswith(("apiVersion:", "kind:"))
     if isinstance(value, list):
         return any(_has_enough(each) for each in value if isinstance(each, dict) and "kind" in each)
     return isinstance(value, dict) and _has_enough(value)
@@ -134,7 +139,8 @@ def _has_enough(value: JsonObject) -> bool:
         "name" in metadata or "generateName" in metadata,
         not _BODY.isdisjoint(value),
     )
-    return sum(signs) > 1 or value.keys() >= _HEAD or (any(signs) and value.keys() <= _HEAD)
+    has_head = {"apiversion", "kind", "metadata"} <= set(map(str.lower, value))
+    return sum(signs) > 1 or has_head or (any(signs) and value.keys() <= _HEAD)
 
 
 def known_by_name(name: str, content: str) -> str | None:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from schemas.apiserver.codes import NO_OBJECT
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from schemas.rendering import Rendered
 
 TEMPLATE = "A chart's template."
+HIDDEN = "A hidden file or folder, which is read only if you name it."
 
 
 @dataclass
@@ -95,6 +97,7 @@ def read_contents(
     exclude: Sequence[str] = (),
     beside: Beside | None = None,
     rendered: Rendered | None = None,
+    hidden: Sequence[str] = (),
 ) -> Contents:
     """What `rendered` was built from is not tried as written. Raises `InputError` for no object."""
     files = list(files)
@@ -121,7 +124,18 @@ def read_contents(
         contents.findings += rendered.findings
     if not contents.documents and contents.findings:
         raise InputError(*_why_no_object(contents))
+    _add_hidden(contents, hidden)
     return contents
+
+
+def _add_hidden(contents: Contents, hidden: Sequence[str]) -> None:
+    """Accounts for each, unless it was named as well."""
+    steps = (posixpath.normpath(name).split("/") for name in (contents.names if hidden else ()))
+    given = {path for each in steps for path in accumulate(each, "{}/{}".format)}
+    for name in dict.fromkeys(hidden):
+        if posixpath.normpath(name) not in given:
+            contents.names.append(name)
+            contents.findings.append(SKIPPED.at(HIDDEN, file=name))
 
 
 def _apart(files: Iterable[tuple[str, bytes]]) -> tuple[dict[str, bytes], dict[str, str]]:

@@ -74,16 +74,17 @@ class Sender:
             return as_written
         outcome = self._settled(manifest, reading, None, codes.VARIABLE_UNEXPLAINED)
         before, after = (
-            sum(x.severity == "error" for x in y.findings) for y in (as_written, outcome)
+            [x for x in each.findings if x.severity == "error"] for each in (as_written, outcome)
         )
-        is_mended = any("${" in x.message for x in as_written.findings if x.severity == "error")
-        if not (is_mended or after < before):
+        # A message does not show a Secret's value.
+        is_mended = any("${" in x.message or x.path in outcome.unknown for x in before)
+        if not (is_mended or len(after) < len(before)):
             return as_written
         if not outcome.unknown:
             message = "Each ${VARIABLE} was given its default, as Flux would if it has no value."
             note = codes.VARIABLE_UNEXPLAINED.at(message, file=outcome.file, line=outcome.line)
             outcome = replace(outcome, findings=(*outcome.findings, note))
-        return outcome
+        return replace(outcome, is_guessed=True)
 
     def _settled(
         self, manifest: Manifest, reading: Filled, first: Outcome | None, note: Code

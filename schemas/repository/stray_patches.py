@@ -6,12 +6,14 @@ from collections import Counter
 
 from schemas.apiserver import codes
 from schemas.dry_run.outcome import Outcome
+from schemas.findings import Finding
+from schemas.json_types import JsonValue
 from schemas.repository.reading import Contents
 
 STRAY_PATCH = "A patch or a fragment that no kustomization lists."
 
 _NAMED_AS_PATCH = re.compile(r"(?<![a-z])patch(es)?(?![a-z])[^/]*(/[^/]*)?$", re.IGNORECASE)
-_DIRECTIVE = re.compile(r"""^[ -]*["']?\$(patch|retainKeys|setElementOrder)""", re.MULTILINE)
+_DIRECTIVES = ("$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
 
 
 def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
@@ -36,19 +38,23 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         is_beside = folder in folders or posixpath.dirname(folder) in folders
         is_named = bool(_NAMED_AS_PATCH.search(each.file))
         is_second = is_beside and names[each.kind, each.name] > 1
+        # An object that lacks nothing is no patch, whatever its file is called.
+        gaps = [_is_omission(x) for x in each.findings if x.severity == "error"]
         if (
-            _DIRECTIVE.search(each.document.text)
-            or (is_named and is_beside)
-            or ((is_named or is_second) and is_only_incomplete(each))
+            _has_directive(each.document.value)
+            or (is_named and is_beside and (any(gaps) or not each.schema))
+            or ((is_named or is_second) and all(gaps))
         ):
             found.add(each.file)
     return found
 
 
-def is_only_incomplete(outcome: Outcome) -> bool:
-    """Whether it is refused only for what it leaves out."""
-    return all(
-        each.code is codes.REQUIRED or each.message.endswith("and there is none.")
-        for each in outcome.findings
-        if each.severity == "error"
-    )
+def _has_directive(value: JsonValue) -> bool:
+    """As a key. The text of a patch that an object holds, as Flux's do, does not count."""
+    if isinstance(value, dict):
+        return any(key.startswith(_DIRECTIVES) or _has_directive(x) for key, x in value.items())
+    return isinstance(value, list) and any(map(_has_directive, value))
+
+
+def _is_omission(error: Finding) -> bool:
+    return error.code is codes.REQUIRED or error.message.endswith("and there is none.")

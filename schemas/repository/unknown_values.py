@@ -14,6 +14,7 @@ from schemas.extensions import RULES
 from schemas.findings import Code, Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text
 from schemas.problems import Problem, object_path
+from schemas.repository.codes import VARIABLE_UNEXPLAINED
 from schemas.repository.filling import STAND_IN, Filled, put
 from schemas.structural.node import Node
 from schemas.words import first_few
@@ -56,6 +57,11 @@ def settled(
         cause = "encrypted" if is_sops else "filled in from elsewhere"
         verb = "are" if paths[1:] else "is"
         message = f"{first_few(paths)} {verb} {cause}, and {verb} not checked."
+        if note is VARIABLE_UNEXPLAINED:
+            message = (
+                f"{first_few(paths)} {'have' if paths[1:] else 'has'} a variable that no Flux "
+            )
+            message += "Kustomization here fills in. As it is written, the object is refused."
         problems.append(Problem(note, message, pointers[0]))
     findings += (replace(manifest.finding(each), path=None) for each in problems)
     return replace(
@@ -101,6 +107,8 @@ class _Doubt:
         self._paths = set(map(object_path, pointers))
         self._above = {object_path(at[:end]) for at in pointers for end in range(len(at))}
         self._words: set[str] = set()
+        # The keys of the unknown labels, in metadata or in a selector.
+        self._labels = {at[-1] for at in pointers if at[-2:-1] in (("labels",), ("matchLabels",))}
         self._rules: list[JsonObject] = []
         if resource and resource.is_builtin:
             self._words = {word for at in pointers for word in _words_for(at)}
@@ -121,6 +129,9 @@ class _Doubt:
             return True
         if code.name.startswith("rule-"):
             return any(_is_of_rule(finding, rule) for rule in self._rules)
+        label = path.partition("metadata.labels.")[2]
+        if label and self._labels and label not in self._labels:
+            return False
         said = finding.message.replace(path, "", 1) if code in _OF_TWO_FIELDS else ""
         return any(re.search(rf"(?<!\w){re.escape(x)}s?\b", said) for x in self._words if x in said)
 

@@ -46,7 +46,7 @@ async function openFolder(finding) {
     const files = Object.fromEntries(await Promise.all(found.map(async ([path, file]) => [top + path, await file.text()])));
     const { schema, old, ...now } = state();
     const own = schema?.[FILES.schema] === start.schema ? undefined : schema;
-    undoable(`Opened ${found.length} file${found.length === 1 ? "" : "s"}.`, () => restore({ ...now, schema: own, files, objects: false }));
+    undoable(`Opened ${found.length} file${found.length === 1 ? "" : "s"}, and no hidden one.`, () => restore({ ...now, schema: own, files, objects: false }));
   } catch {
     say("Some of that cannot be read, so nothing was opened.");
   }

@@ -79,7 +79,7 @@ def test_one_broken_document_among_sound_ones_is_no_pass():
 
 def test_what_no_patch_depends_on_is_said_and_passes():
     files = base(secretGenerator=[{"name": "s", "envs": [".env"]}], patches=[{"patch": DROPS}])
-    files |= overlay(resources=["../base", URL])
+    files |= overlay(resources=["../base", "https://example.com/v1/install.yaml"])
     files |= kustomization("part", **COMPONENT, patches=[{"patch": DROPS}])
     answer = answer_for(files)
     assert answer["passed"] and {x["code"]: x["gap"] for x in answer["findings"]} == {
@@ -87,6 +87,11 @@ def test_what_no_patch_depends_on_is_said_and_passes():
         "overlay-objects-not-read": "unchecked",
         "overlay-component-unused": "skipped",
     }
+
+
+def test_a_remote_base_may_have_patches_of_its_own_and_is_no_pass():
+    answer = answer_for(base() | overlay(resources=["../base", URL]))
+    assert codes_in(answer) == ["overlay-not-followed", "incomplete"]
 
 
 def doubling(field, levels=40, **head):

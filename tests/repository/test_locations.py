@@ -89,6 +89,20 @@ def test_kubeconforms_command_line(cli, monkeypatch, capsys):
     assert capsys.readouterr().out.startswith("2 objects: 1 not valid, 1 valid\n")
 
 
+@pytest.mark.parametrize(
+    ("flags", "files"),
+    [
+        ("--strict --summary", {}),
+        ("--n 4 --exit-on-error --verbose=false", {}),
+        ("-summary", {"crd-explorer.toml": "", "a.yaml": CONFIG_MAP}),
+    ],
+)
+def test_a_pipe_is_read_with_two_dashes_and_in_a_project(cli, monkeypatch, flags, files):
+    written(files)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(GADGET.encode())))
+    assert run(["dry-run", *flags.split()]) == 1
+
+
 def test_kubeconforms_filters(repository, cli):
     files = {"a.yaml": CONFIG_MAP, "b.yaml": "a: ["}
     answer = repository(files, r"-ignore-filename-pattern b\.ya?ml -reject v1/ConfigMap")

@@ -28,6 +28,9 @@ GADGET = "apiVersion: example.com/v1\nkind: Gadget\nmetadata: {name: a}\nspec: {
         ("patches/more.yaml", PATCH),
         ("gone.yaml", "$patch: delete\n" + CONFIG_MAP),
         ("empty.yaml", "# nothing\n"),
+        ("talos.yaml", "apiVersion: v1alpha1\nkind: HostnameConfig\nhostname: a\n"),
+        ("access.yaml", "apiVersion: v1\nkind: Config\nclusters: []\n"),
+        (".sops.yaml", "creation_rules: []\n"),
     ],
 )
 def test_what_is_no_manifest_is_skipped_with_its_reason(repository, name, text):
@@ -48,6 +51,11 @@ def test_what_is_no_manifest_is_skipped_with_its_reason(repository, name, text):
         (CONFIG_MAP + "---\ndata: {a: b}\n", "not-an-object"),
         (CONFIG_MAP + "data: {{a: b}\n", "syntax"),
         ("a: [1\n", "syntax"),
+        ("apiversion: v1\nKind: Namespace\nmetadata: {name: a}\n", "not-an-object"),
+        ("apiVersion:v1\nkind:Namespace\n", "not-an-object"),
+        (GADGET.replace("example.com/v1", "v1alpha1"), "no-schema"),
+        (CONFIG_MAP.replace("ConfigMap", "Config"), "no-schema"),
+        (CONFIG_MAP + "date:\n  a: |\n    $patch: delete\n", "unknown-field"),
         (PATCH, "field-required"),
     ],
 )
@@ -60,6 +68,22 @@ def test_a_faulty_manifest_is_still_an_error(repository, name, text, code):
 def test_what_a_kustomization_lists_is_meant_as_a_manifest(repository):
     files = {"kustomization.yaml": "resources: [a.yaml, b.yaml]\n", "a.yaml": CONFIG_MAP}
     assert repository(files | {"b.yaml": "a: b\n"}).errors[0][:2] == ("not-an-object", "b.yaml")
+
+
+def test_a_whole_object_is_no_patch_whatever_its_files_name(repository):
+    files = {
+        "kustomization.yaml": "resources: [a.yaml]\n",
+        "a.yaml": CONFIG_MAP,
+        "patch.yaml": PATCH,
+    }
+    answer = repository(files | {"os-patch.yaml": deployment(container="colour: blue")})
+    assert [each[:2] for each in answer.errors] == [("unknown-field", "os-patch.yaml")]
+
+
+def test_a_hidden_folder_is_accounted_for_and_is_read_if_it_is_named(repository):
+    files = dict.fromkeys(("a.yaml", ".ci/b.yaml", ".git/c.yaml"), CONFIG_MAP)
+    assert repository(files).files == {"a.yaml": "checked", ".ci/": "skipped"}
+    assert repository(files, ".ci").files == {"a.yaml": "checked", ".ci/b.yaml": "checked"}
 
 
 def test_a_named_file_is_meant_as_a_manifest(repository):

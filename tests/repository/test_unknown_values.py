@@ -192,6 +192,27 @@ def test_with_no_flux_in_sight_only_refused_text_is_taken_for_a_variable(reposit
     assert answer.status == 0
 
 
+@pytest.mark.parametrize("text", [deployment("${COUNT}"), deployment("${COUNT:=2}")])
+def test_what_only_a_guess_at_its_variables_mends_is_not_called_valid(repository, cli, text):
+    answer = repository({"a.yaml": text})
+    result, counts = answer.result("a.yaml"), answer.json["summary"]["objects"]
+    assert (result["valid"], result["checked"], counts["not_judged"]) == (False, "schema", 1)
+    assert "Deployment web: not judged" in cli("dry-run a.yaml").err
+
+
+def test_a_fault_beside_an_unknown_value_is_the_only_error(repository):
+    labels = "labels:\n        app: other\n        version: ${VERSION}"
+    secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ntype: kubernetes.io/tls\n"
+    files = {
+        "a.yaml": deployment().replace("labels:\n        app: web", labels),
+        "b.yaml": secret + "data:\n  tls.crt: ${CERTIFICATE}\n",
+    }
+    assert [each[1:] for each in repository(files).errors] == [
+        ("a.yaml", "spec.template.metadata.labels.app"),
+        ("b.yaml", "data.tls.key"),
+    ]
+
+
 def test_variables_cannot_fill_the_memory(repository):
     text = CONFIG_MAP + "data:\n  a: " + "${A}" * 2000 + "\n"
     answer = applied(repository, text, {"substitute": {"A": "a" * 100_000}})

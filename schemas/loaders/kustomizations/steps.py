@@ -40,6 +40,11 @@ _TRANSFORMERS = {
 # Before v1 of Flux's API, where these hold objects and not text.
 OLD_FLUX_PATCHES = ("patchesStrategicMerge", "patchesJson6902")
 _REMOTE = re.compile(r"://|^git(::|@)|^[\w.-]+@[\w.-]+:|^github\.com[/:]|\?(ref|version)=")
+_MANIFEST_URL = re.compile(r"\.(ya?ml|json)([?#].*)?$")
+
+# Some objects, a remote kustomization with whatever patches it has, the content of a generator's
+# file, or else whatever a step may do.
+_LeftOut = Literal["objects", "base", "input", "step"]
 
 
 class FileLine(NamedTuple):
@@ -105,8 +110,7 @@ class Unsupported:
     fails: bool = True
     # What it may change: an empty selector for any object, and None for no object's content.
     target: JsonObject | None = field(default_factory=dict)
-    # Some objects, the content of a generator's file, or else whatever a step may do.
-    left_out: Literal["objects", "input", "step"] = "step"
+    left_out: _LeftOut = "step"
 
 
 Step = Patch | Transform | Unsupported
@@ -280,7 +284,8 @@ class _Reader:
             path, kustomizations[found] = found, place
         elif self._is_remote(entry):
             message = f"{_shown(written)} is remote, and is not among the files."
-            result.missing.append(_not_run(entry, message, "objects" if is_resource else "step"))
+            what: _LeftOut = "objects" if _MANIFEST_URL.search(written) else "base"
+            result.missing.append(_not_run(entry, message, what if is_resource else "step"))
             return
         else:
             result.named[path] = place
@@ -438,7 +443,7 @@ class _Reader:
                 yield Unsupported(FileLine.of(entry), message, fails=False, target=target)
 
 
-def _not_run(entry: Entry, message: str, what: Literal["objects", "step"] = "step") -> Unsupported:
+def _not_run(entry: Entry, message: str, what: _LeftOut = "step") -> Unsupported:
     return Unsupported(FileLine.of(entry), message, fails=False, target=None, left_out=what)
 
 
