@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from explorer.cli import earlier_exports
 from explorer.cli.inputs import STDIN, input_files, paths_read
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import (
@@ -21,7 +22,7 @@ from explorer.cli.output import (
     safe,
 )
 from explorer.services import export as service
-from explorer.services.export_formats.base import Exported, ExportFile, ExportRequest
+from explorer.services.export_formats.base import Exported, ExportRequest
 from explorer.services.failing import failing_on
 from explorer.services.options import Files, bad_argument
 from explorer.workers import every_core
@@ -105,15 +106,10 @@ def _deliver(exported: Exported, output: Path | None, as_json: bool) -> None:
     """Writes the files to `output`, or prints the one file."""
     file, folder = exported.file, exported.folder
     suffixes = {Path(each.name).suffix for each in folder}
-    if (
-        output
-        and folder
-        and (exported.main_file or output.is_dir() or output.suffix not in suffixes)
-    ):
-        wanted = [each for each in folder if not _is_kept(output / each.name, each)]
-        _write({output / each.name: each.content() for each in wanted}, exported, as_json)
-        if kept := sorted({each.name for each in folder} - {each.name for each in wanted}):
-            click.echo(f"Kept the folder's own {first_few(kept, len(kept))}.", err=True)
+    if output and exported.record_name:
+        _replace_earlier(output, exported, as_json)
+    elif output and folder and (output.is_dir() or output.suffix not in suffixes):
+        _write({output / each.name: each.content() for each in folder}, exported, as_json)
     elif exported.main_file and as_json:
         print_json(exported.report | {"texts": {x.name: x.content().decode() for x in folder}})
     elif exported.main_file:
@@ -135,20 +131,28 @@ def _deliver(exported: Exported, output: Path | None, as_json: bool) -> None:
         print_json(exported.report)
 
 
-def _is_kept(path: Path, file: ExportFile) -> bool:
-    """Whether the user has another file of their own in its place."""
-    if file.may_replace is None:
-        return False
-    try:
-        old = path.read_bytes() if path.is_file() else None
-    except OSError:
-        return True
-    return old is not None and old != file.content() and not file.may_replace(old)
+def _replace_earlier(folder: Path, exported: Exported, as_json: bool) -> None:
+    written, removed, kept, left_out = earlier_exports.replacement(folder, exported)
+    record = folder / exported.record_name
+    write_whole(written, paths_read())
+    earlier_exports.remove(removed)
+    _say_written([str(path) for path in written if path != record], exported, as_json)
+    if removed:
+        names = first_few(path.relative_to(folder).as_posix() for path in removed)
+        click.echo(f"Removed the earlier export's {names}.", err=True)
+    if kept:
+        click.echo(f"Kept the folder's own {first_few(kept, len(kept))}.", err=True)
+    if left_out:
+        names = first_few(left_out, len(left_out))
+        click.echo(f"Left out what was deleted from the earlier export: {names}.", err=True)
 
 
 def _write(files: dict[Path, bytes], exported: Exported, as_json: bool) -> None:
     write_whole(files, paths_read())
-    names = list(map(str, files))
+    _say_written(list(map(str, files)), exported, as_json)
+
+
+def _say_written(names: list[str], exported: Exported, as_json: bool) -> None:
     if as_json:
         print_json(exported.report | {"files": names})
     else:

@@ -25,6 +25,12 @@ LEFT_OUT = Code(
     "warning",
     "This part of the CRD is not in the models, so it is not in the CRD that they generate.",
 )
+WRITTEN_OTHERWISE = Code(
+    "models-write-crd-otherwise",
+    "info",
+    "The CRD that the models generate means the same to the server, and is written otherwise: its "
+    "versions are sorted, its names are filled in, and it lacks what the server fills in itself.",
+)
 BECOMES_V1 = Code(
     "models-become-v1",
     "warning",

@@ -23,11 +23,12 @@ from schemas.words import first_few
 _LABEL = re.compile(r"[a-z]([a-z0-9-]{0,61}[a-z0-9])?")
 _GROUP = re.compile(r"(?=.{1,253}$)[a-z0-9][a-z0-9-]{0,62}(\.[a-z0-9][a-z0-9-]{0,62})*")
 _ANYTHING: JsonObject = {"type": "object", PRESERVE: True}
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # Tools write these about a CRD, and they are no part of it.
 _RECORDS = (
     "controller-gen.kubebuilder.io/version",
     "crd-explorer/follows-controller-gen",
-    "kubectl.kubernetes.io/last-applied-configuration",
+    _LAST_APPLIED,
 )
 
 
@@ -113,12 +114,15 @@ def _read(kinds: list[Kind], only_these: bool, findings: list[Finding]) -> Crd:
     spec = mapping(decoded.crd.get("spec"))
     if is_beta:
         spec = _as_v1(spec)
-    names = {"plural": plural(first.name), "singular": first.name.lower()}
-    spec["names"] = names | {"listKind": f"{first.name}List"} | mapping(spec.get("names"))
+    names: JsonObject = {"plural": plural(first.name), "singular": first.name.lower()}
+    names["listKind"] = f"{first.name}List"
+    otherwise = [f"with names.{x}" for x in names if x not in mapping(spec.get("names"))]
+    spec["names"] = names | mapping(spec.get("names"))
     spec.setdefault("scope", "Namespaced")
     for key, default in (("conversion", {"strategy": "None"}), ("preserveUnknownFields", False)):
         if spec.get(key) == default:
             del spec[key]
+            otherwise.append(f"without its default {key}")
     every = {text(each.get("name")): each for each in mappings(spec.pop("versions", None))}
     # `kinds` lack a version that a later file defines too.
     wanted = {kind.version for kind in kinds} if only_these else every.keys() - {""}
@@ -128,8 +132,16 @@ def _read(kinds: list[Kind], only_these: bool, findings: list[Finding]) -> Crd:
         version["schema"] = schema or _ANYTHING
         version["served"] = bool(version.get("served"))
         version["storage"] = bool(version.get("storage")) or len(versions) == 1
-    crd = Crd(kinds, _metadata(mapping(decoded.crd.get("metadata"))), spec, versions)
+    metadata = mapping(decoded.crd.get("metadata"))
+    crd = Crd(kinds, _metadata(metadata), spec, versions)
     _check_names(crd)
+    if [name for name in every if name in versions] != list(versions):
+        otherwise.append(f"with its versions in the order {', '.join(versions)}")
+    if lost := _lost_records(first.document):
+        otherwise.append(f"without {first_few(lost)}")
+    if otherwise:
+        message = f"The CRD of {crd.kind} comes back {'; '.join(otherwise)}."
+        findings.append(crd.finding(codes.WRITTEN_OTHERWISE, message))
     if is_beta:
         message = f"The models of {crd.kind} generate a v1 CRD, in place of this v1beta1 one."
         findings.append(crd.finding(codes.BECOMES_V1, message))
@@ -149,6 +161,15 @@ def _metadata(metadata: JsonObject) -> JsonObject:
         "annotations": {key: each for key, each in annotations.items() if key not in _RECORDS},
         "labels": mapping(metadata.get("labels")),
     }
+
+
+def _lost_records(document: JsonObject) -> list[str]:
+    """What a cluster has recorded in a CRD. The empty status of older generators says nothing."""
+    metadata, status = mapping(document.get("metadata")), mapping(document.get("status"))
+    kept = ("name", "labels", "annotations")
+    lost = [f"metadata.{key}" for key, each in metadata.items() if each and key not in kept]
+    lost += [_LAST_APPLIED] * (_LAST_APPLIED in mapping(metadata.get("annotations")))
+    return ["status"] * bool(status.get("conditions") or status.get("storedVersions")) + lost
 
 
 def _check_names(crd: Crd) -> None:

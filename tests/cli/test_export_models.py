@@ -1,5 +1,6 @@
 """`export go` and `export python`: what they write, what they keep, and what they refuse."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def files(cli):
 
 
 def written(folder):
-    paths = (each for each in Path(folder).rglob("*") if each.is_file())
+    paths = (each for each in Path(folder).rglob("*") if each.is_file() and each.name[0] != ".")
     return {each.as_posix(): each.read_text() for each in paths}
 
 
@@ -54,6 +55,62 @@ def test_a_projects_own_files_are_kept_and_an_earlier_exports_are_not(cli):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+def test_an_earlier_export_leaves_nothing_behind(cli, language):
+    other = json.dumps(CHOICE).replace("example.com", "other.com")
+    Path("other.json").write_text(other)
+    cli(f"export {language} --schema widget.yaml --schema choice.json --schema other.json -o a")
+    Path("a/notes.txt").write_text("ours")
+    for name, text in written("a").items():
+        Path(name).write_text(text, newline="\r\n")
+    assert "Removed the earlier" in cli(f"export {language} --schema widget.yaml -o a").err
+    cli(f"export {language} --schema widget.yaml -o b")
+    fresh = {"a" + name[1:]: text for name, text in written("b").items()}
+    assert written("a") == fresh | {"a/notes.txt": "ours"}
+    assert not list(Path("a").rglob("other"))
+
+
+@pytest.mark.parametrize(("language", "name"), [("go", "gadget_types.go"), ("python", "gadget.py")])
+@pytest.mark.parametrize("schema", ["choice.json", "widget.yaml"])
+def test_an_edited_file_is_neither_replaced_nor_orphaned(cli, language, name, schema):
+    cli(f"export {language} --schema choice.json -o out")
+    [edited] = Path("out").rglob(name)
+    edited.write_text(edited.read_text() + "\n\n")
+    before = written("out")
+    done = cli(f"export {language} --schema {schema} -o out")
+    assert (done.status, name in done.err, written("out")) == (2, True, before)
+
+
+def test_a_projects_own_types_are_not_replaced(cli):
+    own = Path("out/api/example/v1/gadget_types.go")
+    own.parent.mkdir(parents=True)
+    own.write_text("package v1")
+    assert cli("export go --schema choice.json -o out").status == 2
+    assert written("out") == {own.as_posix(): "package v1"}
+
+
+def test_a_deleted_go_mod_stays_away_until_the_rest_is_gone(cli):
+    cli("export go --schema choice.json -o out")
+    Path("out/go.mod").unlink()
+    for _ in range(2):
+        assert "earlier export: go.mod." in cli("export go --schema choice.json -o out").err
+    assert not Path("out/go.mod").exists()
+    for name in written("out"):
+        Path(name).unlink()
+    cli("export go --schema choice.json -o out")
+    assert Path("out/go.mod").exists()
+
+
+def test_the_checksums_name_nothing_outside_the_folder(cli):
+    cli("export go --schema choice.json -o out")
+    Path("out/up").symlink_to(Path.cwd())
+    checksum = hashlib.sha256(WIDGET.encode()).hexdigest()
+    with Path("out/.crd-explorer.sum").open("a") as record:
+        record.write(f"{checksum}  ../widget.yaml\n{checksum}  up/widget.yaml\n")
+    assert cli("export go --schema choice.json -o out").status == 0
+    assert Path("widget.yaml").exists()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("word", ["example.com", "Gadget", "gadgets", "v1"])
 def test_no_name_leads_out_of_the_folder(cli, language, word):
     Path("bad.json").write_text(json.dumps(CHOICE).replace(f'"{word}"', '"../../a"'))
@@ -74,6 +131,19 @@ def test_what_is_left_out_is_said(cli):
     marked = crd(spec={"type": "array", "items": STRING, "x-kubernetes-patch-strategy": "merge"})
     Path("marked.json").write_text(json.dumps(marked))
     assert "models-leave-out" in cli("export go --schema marked.json -o two").err
+
+
+def test_what_comes_back_written_otherwise_is_said(cli):
+    stored = crd() | {"status": {"storedVersions": ["v1"]}}
+    stored["metadata"]["uid"] = "1"
+    stored["spec"]["conversion"] = {"strategy": "None"}
+    stored["spec"]["versions"].insert(0, stored["spec"]["versions"][0] | {"name": "v2"})
+    stored["spec"]["versions"][0]["storage"] = False
+    Path("stored.json").write_text(json.dumps(stored))
+    findings = cli("export go --schema stored.json --json").json["findings"]
+    [said] = [x["message"] for x in findings if x["code"] == "models-write-crd-otherwise"]
+    for part in ("names.listKind", "conversion", "order v1, v2", "status, metadata.uid"):
+        assert part in said
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -99,7 +99,7 @@ def test_a_kubernetes_type_is_imported_if_only_descriptions_differ(change):
     made = with_selectors(change)
     assert "Others []metav1.LabelSelector" in go_source(made)
     models = exported("go", [made])
-    assert codes(models.findings) == ["models-cosmetic-patch"]
+    assert codes(models.findings) == ["models-write-crd-otherwise", "models-cosmetic-patch"]
     assert differences([made], previewed(models.files).crds) == []
 
 

@@ -36,8 +36,8 @@ class ExportFile:
     content: Callable[[], bytes]
     # For a file that is not JSON: what `--json` prints in its place.
     as_json: Callable[[], JsonValue] | None = None
-    # For a file that a user may have of their own: whether one with this content may be replaced.
-    may_replace: Callable[[bytes], bool] | None = None
+    # Whether the export works as well with a file of the user's own in its place.
+    is_optional: bool = False
 
     @property
     def base_name(self) -> str:
@@ -64,6 +64,8 @@ class Exported:
     left_out: Sequence[Finding] = ()
     # For an export that is always a folder of text files: the one that a page shows.
     main_file: ExportFile | None = None
+    # For files that users edit: where the command keeps their checksums, above them all.
+    record_name: str = ""
 
     @property
     def findings(self) -> list[FindingJson]:

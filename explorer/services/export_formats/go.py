@@ -1,7 +1,7 @@
 """`export go`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,12 +36,6 @@ class GoRequest(ModelsRequest):
         from schemas.models_from_crds.go.module import go_module
 
         return go_module(crds, self.module)
-
-    def may_replace(self, name: str) -> Callable[[bytes], bool] | None:
-        from schemas.models_from_crds.go.module import KUSTOMIZATION_HEADING
-
-        # Those at the top may be a project's own. Only an earlier export's is replaced.
-        return None if "/" in name else lambda old: old.startswith(KUSTOMIZATION_HEADING.encode())
 
 
 FORMAT = GoRequest

@@ -1,7 +1,7 @@
 """What `export go` and `export python` share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -32,9 +32,10 @@ class ModelsRequest(KindsRequest):
     def models(self, crds: Sequence["Crd"]) -> "Models":
         """The source code for the CRDs."""
 
-    def may_replace(self, name: str) -> Callable[[bytes], bool] | None:
-        """See `ExportFile.may_replace`."""
-        return None
+    @property
+    def record_name(self) -> str:
+        """See `Exported.record_name`."""
+        return ".crd-explorer.sum"
 
     def run(self, catalog: Catalog) -> Exported:
         from schemas.models_from_crds.crds import chosen_crds
@@ -42,11 +43,15 @@ class ModelsRequest(KindsRequest):
         sources = self.chosen_sources(catalog)
         crds, findings = chosen_crds(sources, self.kind, self.api_version)
         made = self.models(crds)
+        # A project may have its own go.mod, Makefile and the like.
         files = {
-            name: ExportFile(name, _TEXT, text.encode, may_replace=self.may_replace(name))
+            name: ExportFile(name, _TEXT, text.encode, is_optional="/" not in name)
             for name, text in sorted(made.files.items())
         }
         kinds = [kind for crd in crds for kind in crd.kinds]
         report = with_coverage({"files": [*files]}, sources, kinds, findings + made.findings)
         name = f"{'models' if crds[1:] else crds[0].kind.lower()}-{self.title.lower()}"
-        return Exported(report, None, [*files.values()], name, main_file=files[made.kind_files[0]])
+        main = files[made.kind_files[0]]
+        return Exported(
+            report, None, [*files.values()], name, main_file=main, record_name=self.record_name
+        )

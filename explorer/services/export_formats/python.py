@@ -34,6 +34,10 @@ class PythonRequest(ModelsRequest):
             message = f"The package must have a name like {_DEFAULT_PACKAGE}, not `{self.package}`."
             raise bad_argument(message)
 
+    @property
+    def record_name(self) -> str:
+        return f"{self.package}/{super().record_name}"
+
     def models(self, crds: Sequence["Crd"]) -> "Models":
         from schemas.models_from_crds.python.package import python_package
 

@@ -19,8 +19,7 @@ from schemas.models_from_crds.patches import redescribed
 from schemas.models_from_crds.plan import Model, NamedType, Package, plan
 from schemas.models_from_crds.words import claim, words_of
 
-KUSTOMIZATION_HEADING = "# Written by crd-explorer: controller-gen's CRDs, with their patches.\n"
-
+_KUSTOMIZATION_HEADING = "# Written by crd-explorer: controller-gen's CRDs, with their patches.\n"
 _RESERVED = ("AddToScheme", "GroupVersion", "SchemeBuilder")
 # The go command or a preview treats a folder of one of these names otherwise.
 _SPECIAL_FOLDERS = ("internal", "main", "node_modules", "testdata", "vendor", "venv")
@@ -269,5 +268,5 @@ def _project_files(
         ],
     }
     if patches:
-        files["kustomization.yaml"] = KUSTOMIZATION_HEADING + write_yaml(kustomization)
+        files["kustomization.yaml"] = _KUSTOMIZATION_HEADING + write_yaml(kustomization)
     return files

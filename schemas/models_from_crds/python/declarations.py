@@ -27,6 +27,7 @@ from schemas.models_from_crds.python.source import (
     attribute_lines,
     docstring_of,
     literal,
+    member_lines,
     one_line,
     prose,
 )
@@ -309,5 +310,5 @@ def _add_members(named: NamedType, enum: Declaration) -> None:
         spelt = (snake_case(words).upper() for words in choices)
         names[value] = claim((x if x[0].isalpha() else f"VALUE_{x}" for x in spelt), taken, "_")
     enum.members = {value: names[value] for value in naming.enum_values(named)}
-    enum.body = [f"{INDENT}{name} = {literal(value)}" for value, name in enum.members.items()]
+    enum.body = [x for value, name in enum.members.items() for x in member_lines(name, value)]
     enum.names.add("StrEnum")

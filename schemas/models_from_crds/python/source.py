@@ -65,6 +65,15 @@ def attribute_lines(name: str, annotation: Code, default: Code | None) -> list[s
     return laid_out(around(f"{name}: ", annotation, assigned), INDENT)
 
 
+def member_lines(name: str, value: str) -> list[str]:
+    """A member of an enum. Its value gets a line of its own only if it fits there."""
+    written = one_line(literal(value))
+    line, head, inner = f"{INDENT}{name} = {written}", f"{INDENT}{name} = (", 2 * INDENT + written
+    if len(line) > _WIDTH >= max(len(head), len(inner)):
+        return [head, inner, f"{INDENT})"]
+    return [line]
+
+
 def literal(value: JsonValue) -> Code:
     if isinstance(value, dict):
         return Brackets("{", [around(f"{literal(k)}: ", literal(v)) for k, v in value.items()], "}")
