@@ -16,7 +16,7 @@ from explorer.catalog.index.stored import PARTS
 from explorer.catalog.kinds import engine_kinds, kinds_of, releases_in
 from explorer.models import Release
 from schemas.codes import NOT_FOUND
-from schemas.findings import Finding, NotFound
+from schemas.findings import NotFound
 from schemas.index.query import FieldQuery, find_declarations
 from schemas.index.suggestions import Suggestion, respelt, suggestions
 from schemas.json_types import JsonObject
@@ -131,10 +131,6 @@ class FieldSearch:
 
     def suggestions(self) -> list[Suggestion]:
         return suggestions(self.query, self.count_of, self._names())
-
-    def why_empty(self) -> list[Finding]:
-        close = [each.finding() for each in self.suggestions()]
-        return self.query.why_empty(self.kind_aliases()) + close
 
     def _names(self) -> Iterator[str]:
         for _, part in self._parts:

@@ -3,7 +3,9 @@ import pytest
 from explorer.catalog.importing import Request, import_files
 from explorer.catalog.kind_search import search_kinds
 from explorer.catalog.kinds import kinds_in
+from explorer.catalog.lookup import CATALOG
 from explorer.catalog.search import FieldSearch
+from explorer.services.fields import FieldsRequest, fields
 from schemas.index.query import FieldQuery, MarkerFilter, find_fields
 from schemas.loaders import load
 from tests.samples import STRING, WIDGET, crd, crd_yaml, inputs, obj, of_kind
@@ -110,8 +112,8 @@ def test_each_facet_count_is_what_choosing_it_finds(store):
 
 
 def test_an_empty_search_suggests_the_nearest_names(widgets):
-    query = FieldQuery(kind="Wiget", markers=(MarkerFilter("list-typ"),))
-    said = " ".join(finding.message for finding in FieldSearch(query).why_empty())
+    found = fields(FieldsRequest(kind="Wiget", marker=["list-typ"]), CATALOG)
+    said = " ".join(finding.message for finding in found.findings)
     assert "Did you mean list-type?" in said and "Did you mean Widget?" in said
 
 
