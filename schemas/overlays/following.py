@@ -32,9 +32,8 @@ from schemas.loaders.kustomizations.steps import (
     OLD_FLUX_PATCHES,
     FileLine,
     Kustomization,
-    Unsupported,
     read_as_flux,
-    read_kustomization,
+    read_or_empty,
 )
 from schemas.merge.kustomize.nodes import child, value_of
 from schemas.overlays import codes
@@ -74,7 +73,7 @@ class Following:
         An excluded file starts no build, but is read where another includes it.
         """
         self._tree, self._is_restricted, self._is_excluded = tree, is_restricted, is_excluded
-        self._builder = Builder(tree, self._read)
+        self._builder = Builder(tree, partial(read_or_empty, tree=tree))
         self._inclusions = self._builder.inclusions
         self._sources = FluxSources(tree, folders)
         self._roots: list[Kustomization] = []
@@ -87,13 +86,6 @@ class Following:
     def kustomizations(self) -> list[Kustomization]:
         """All that were reached."""
         return [each for root in self._roots for each in self._inclusions.reached_from(root)]
-
-    def _read(self, path: str) -> Kustomization:
-        try:
-            return read_kustomization(path, self._tree)
-        except InputError as error:
-            place = FileLine(self._tree.name(path), error.findings[0].line or 1)
-            return Kustomization(path, missing=[Unsupported(place, str(error))])
 
     def _own_kustomizations(self) -> Iterator[str]:
         """A Flux Kustomization often has a file of the same name as kustomize's."""
@@ -187,8 +179,8 @@ class Following:
                     findings.append(SKIPPED.at("It is excluded, so it is not built.", file=folder))
                     return None
                 listed = () if self._tree.kustomization_in(folder) else generated_resources(target)
-                paths = (posixpath.relpath(each, target.path) for each in listed)
-                return read_as_flux(folder, spec, list(self._paths(folder, paths)), self._tree)
+                paths = [posixpath.relpath(each, target.path) for each in listed]
+                return read_as_flux(folder, spec, paths, self._tree)
         except InputError as refusal:
             findings += map(_as_refusal, refusal.findings)
             return None
@@ -199,11 +191,6 @@ class Following:
         code = codes.NOT_FOLLOWED if has_patches else codes.OBJECTS_NOT_READ
         findings.append(FileLine.of(spec["path"]).finding(code, message))
         return None
-
-    def _paths(self, folder: str, inner: Iterator[str]) -> Iterator[str]:
-        for each in inner:
-            path = posixpath.normpath(posixpath.join(folder, each))
-            yield self._tree.kustomization_in(path) or path
 
 
 def _located(resource: Resource, otherwise: Document, pointer: Pointer) -> Written:

@@ -22,13 +22,20 @@ def real_path(path: str) -> str:
     return Path(os.path.realpath(path.replace("\0", "?"))).as_posix()
 
 
+class _LinkedTree(FileTree):
+    """kustomize follows a link to a folder before it takes that folder's own `..`."""
+
+    def kustomization_in(self, folder: str) -> str | None:
+        return super().kustomization_in(real_path(folder))
+
+
 class Disk(Folders):
     """Finds a file by any path that leads to it. Standard input and archives are left out."""
 
     def __init__(self, files: Sequence[InputFile]) -> None:
         self._given = {real_path(file.name): file for file in files if _file_at(file.name)}
         self._is_absolute = any(Path(file.name).is_absolute() for file in self._given.values())
-        self.tree = FileTree(list(self._given.values()), self._found)
+        self.tree: FileTree = _LinkedTree(list(self._given.values()), self._found)
 
     def _found(self, path: str) -> InputFile | None:
         real = real_path(path)

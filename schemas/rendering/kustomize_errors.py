@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from schemas.findings import Finding, InputError
-from schemas.loaders.kustomizations.files import path_from
+from schemas.loaders.kustomizations.files import FileTree
+from schemas.loaders.kustomizations.steps import Kustomization, Patch, Unsupported, shown_url
 from schemas.rendering import codes
 from schemas.rendering.located import Located, Place, leaves, written_in
-from schemas.rendering.references import PATCH_FIELDS, Kustomization, Kustomizations, Reference
 
 _CHARACTERS = 600
 _AFTER_WARNINGS = re.compile(r"^[Ee]rror: ", re.MULTILINE)
@@ -22,69 +22,56 @@ _NO_TARGET = re.compile(
 _NAMED = re.compile(r"""(?:path|key|value): (/\S*?):? |["']([^"']+)["']""")
 
 
-def plugins_needed(reader: Kustomizations, closure: list[Kustomization]) -> Iterator[Finding]:
-    for each in closure:
-        for field in ("helmCharts", "helmChartInflationGenerator"):
-            if (charts := each.written.field(field)).value:
-                yield charts.place.finding(codes.PLUGIN_OFF, f"`{field}` is not run.")
-        for entry, settings in reader.plugins(each):
-            kind, api_version = settings.at("kind").text, settings.at("apiVersion").text
-            if kind.startswith("HelmChart") or (kind and api_version != "builtin"):
-                yield entry.place.finding(codes.PLUGIN_OFF, f"The plugin {kind} is not run.")
+def plugins_needed(closure: list[Kustomization]) -> Iterator[Finding]:
+    for title, place in (x for each in closure for x in each.programs):
+        yield place.finding(codes.PLUGIN_OFF, f"{title} is not run.")
 
 
-def refusal(reader: Kustomizations, closure: list[Kustomization], error: str) -> list[Finding]:
+def refusal(tree: FileTree, closure: list[Kustomization], error: str) -> list[Finding]:
     error = " ".join(_AFTER_WARNINGS.split(error, 1)[-1].split()) or "It gave no reason."
-    references = [x for each in closure for x in each.references]
-    remote = [each for each in references if each.leads_to == "remote"]
+    remote = [(shown_url(url), place) for each in closure for url, place in each.remote]
     if remote and _NOT_FETCHED.search(error):
-        named = [each for each in remote if _shown(each).rpartition("://")[2] in error]
+        named = [each for each in remote if each[0].rpartition("://")[2] in error]
         return [
-            each.entry.place.finding(codes.REMOTE_UNREACHABLE, f"{_shown(each)} is out of reach.")
-            for each in named or remote
+            place.finding(codes.REMOTE_UNREACHABLE, f"{url} is out of reach.")
+            for url, place in named or remote
         ]
     *outer, cause = _DESCENT.split(error)
     folder = f"/{outer[-1].lstrip('/')}" if outer else ""
     inside = (x for x in closure if f"/{posixpath.dirname(x.path).lstrip('/')}" == folder)
     failing = next(inside, closure[-1])
-    for each in failing.references:
-        if each.leads_to == "nothing" and posixpath.basename(each.path) in cause:
-            message = f"kustomize finds no file or kustomization at {each.entry.text}."
-            return [each.entry.place.finding(codes.FAILED, message)]
-    own = f"{posixpath.dirname(failing.path)}/"
-    cause = cause.replace(own, "")
+    own = posixpath.dirname(failing.path)
+    for path, place in failing.named.items():
+        if not tree.file(path) and posixpath.basename(path) in cause:
+            message = f"kustomize finds no file or kustomization at {posixpath.relpath(path, own)}."
+            return [place.finding(codes.FAILED, message)]
+    cause = cause.replace(f"{own}/", "")
     short = cause if len(cause) <= _CHARACTERS else f"{cause[:_CHARACTERS]}…"
-    return [_place(reader, failing, cause).finding(codes.FAILED, f"kustomize says: {short}")]
+    return [_place(tree, failing, cause).finding(codes.FAILED, f"kustomize says: {short}")]
 
 
-def _shown(reference: Reference) -> str:
-    """What follows a URL's path, or precedes its host, can be a token."""
-    return re.sub(r"(?<=://)[^/]*@", "", reference.path.partition("?")[0])
-
-
-def _place(reader: Kustomizations, failing: Kustomization, cause: str) -> Place:
-    named = [x for x in failing.references if x.leads_to == "file" and x.entry.text in cause]
-    for path in (failing.path, *(each.path for each in named)):
+def _place(tree: FileTree, failing: Kustomization, cause: str) -> Place:
+    own = posixpath.dirname(failing.path)
+    named = [path for path in failing.named if posixpath.relpath(path, own) in cause]
+    for path in (failing.path, *named):
         try:
-            reader.tree.documents(path)
+            tree.whole_documents(path)
         except InputError as unreadable:
-            return Place(reader.tree.name(path), unreadable.findings[0].line)
-    entries = [x for field in PATCH_FIELDS for x in failing.written.field(field).items()]
-    patches = [patch for entry in entries for patch in _patches(reader, failing, entry)]
+            return Place(tree.name(path), unreadable.findings[0].line)
+    steps = (*failing.missing, *failing.generators, *failing.steps)
+    patches = [Located.of_entry(each.entry) for each in steps if isinstance(each, Patch)]
     if target := _NO_TARGET.search(cause):
         for patch in patches:
             if (patch.at("kind").value, patch.at("metadata", "name").value) == target.groups():
                 return patch.at("metadata", "name").place
     if named:
-        return named[-1].entry.place
+        return Place(*failing.named[named[-1]])
+    for each in steps:
+        if isinstance(each, Unsupported) and each.fails:
+            return Place(*each.place)
     words = {word for found in _NAMED.findall(f"{cause} ") for word in found if word}
-    for holder in (*(each for each in patches if each.items()), failing.written):
+    for holder in (*(each for each in patches if each.items()), *written_in(tree, failing.path)):
         for pointer, value in leaves(holder.value):
             if value in words or words.intersection(pointer):
                 return holder.place_of(pointer)
-    return failing.written.place
-
-
-def _patches(reader: Kustomizations, failing: Kustomization, entry: Located) -> list[Located]:
-    path = path_from(failing.path, entry.at("path").text or entry.text)
-    return written_in(reader.tree, path) or entry.at("patch").inline() or entry.inline()
+    return Place(tree.name(failing.path), 1)

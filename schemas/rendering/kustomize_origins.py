@@ -4,61 +4,59 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from schemas.documents import Pointer
 from schemas.findings import Finding
-from schemas.formats import compile_pattern
 from schemas.json_types import JsonValue, mapping, text, value_at
+from schemas.kustomization.generators import GENERATED_KINDS
 from schemas.loaders.items import items_in
-from schemas.loaders.kustomizations.files import path_from
+from schemas.loaders.kustomizations.entries import InvalidEntry
+from schemas.loaders.kustomizations.files import FileTree
+from schemas.loaders.kustomizations.steps import Kustomization, Patch, Transform
+from schemas.loaders.kustomizations.targets import matches
 from schemas.problems import object_path
-from schemas.rendering.located import Located, leaves, written_in
+from schemas.rendering.kustomizations import included
+from schemas.rendering.located import Located, Place, leaves, written_in
 from schemas.rendering.patch_layers import MERGE_KEYS, Hit, followed, patch_hits, removal
-from schemas.rendering.references import (
-    GENERATOR_FIELDS,
-    PATCH_FIELDS,
-    RESOURCE_FIELDS,
-    Kustomization,
-    Kustomizations,
-)
 from schemas.rendering.tasks import Change, Origin, Trace
 from schemas.structural.values import identity
 
 _NAME = ("metadata", "name")
 _IDENTITY = ("apiVersion", "kind", *MERGE_KEYS)
 _SOUND_NAME = re.compile(r"[a-z0-9.-]{0,63}")
-_TRANSFORMER_FIELDS = {
-    "labels": "commonLabels",
-    "annotations": "commonAnnotations",
-    "prefix": "namePrefix",
-    "suffix": "nameSuffix",
-}
 _LABEL_HOLDERS = ("labels", "matchLabels", "selector")
+_HOLDERS = {
+    "labels": _LABEL_HOLDERS,
+    "commonLabels": _LABEL_HOLDERS,
+    "commonAnnotations": ("annotations",),
+}
 
 
 class KustomizeOrigin(Origin):
     """`source` is the file or the kustomization that kustomize names as the object's origin."""
 
-    def __init__(self, reader: Kustomizations, closure: list[Kustomization], source: str) -> None:
-        self._reader, self._closure, self._source = reader, closure, source
+    def __init__(self, tree: FileTree, closure: list[Kustomization], source: str) -> None:
+        self._tree, self._closure, self._source = tree, closure, source
         self._bases: dict[tuple[JsonValue, str], Located] = {}
 
     def trace(self, value: JsonValue, pointer: Pointer, finding: Finding | None = None) -> Trace:
         base = self._base(value)
         if not pointer and not (finding and _absent_key(finding, pointer)):
             return Trace(base.place)
-        patches = [x for each in self._chain for x in self._patches(each, base, value)]
+        steps = [x for x in self._steps if not isinstance(x, Patch) or _may_select(x, base, value)]
+        patches = [Located.of_entry(x.entry) for x in steps if isinstance(x, Patch)]
         if finding and (key := _absent_key(finding, pointer)):
             for patch in reversed(patches):
                 if removed := removal(patch, value, pointer, key):
                     return Trace(removed.place)
         hits = [followed(base, value, pointer, is_whole=True)]
-        for each in self._chain:
-            for patch in self._patches(each, base, value):
-                hits += patch_hits(patch, value, pointer)
-            for fields in self._fields(each):
-                hits += _field_hits(fields, value, pointer)
+        for step in steps:
+            if isinstance(step, Patch):
+                hits += patch_hits(Located.of_entry(step.entry), value, pointer)
+            else:
+                hits += _transform_hits(step, value, pointer)
         part = value_at(value, pointer)
         whole = [hit for hit in hits if hit.depth == len(pointer)]
         same = [x for x in whole if not x.is_inside and identity(x.part.value) == identity(part)]
@@ -74,18 +72,18 @@ class KustomizeOrigin(Origin):
         return Trace(whole[start].part.place, tuple(changes))
 
     @cached_property
-    def _chain(self) -> list[Kustomization]:
-        """The kustomizations that the object passed through, with their components."""
+    def _steps(self) -> list[Patch | Transform]:
+        """Those of the kustomizations that the object passed through, and of their components."""
         holders = {self._source}
         for each in self._closure:
-            if holders.intersection(reference.path for reference in each.references):
+            if holders.intersection((*included(each), *each.named, *dict(each.remote))):
                 holders.add(each.path)
-        if not self._source or holders.isdisjoint(each.path for each in self._closure):
-            return self._closure
         for each in reversed(self._closure):
             if each.path in holders:
-                holders.update(each.named("components"))
-        return [each for each in self._closure if each.path in holders]
+                holders.update(each.components)
+        chain = [each for each in self._closure if self._source and each.path in holders]
+        steps = (x for each in chain or self._closure for x in (*each.generators, *each.steps))
+        return [each for each in steps if isinstance(each, Patch | Transform)]
 
     def _base(self, value: JsonValue) -> Located:
         kind, name = mapping(value).get("kind"), text(value_at(value, _NAME))
@@ -100,75 +98,44 @@ class KustomizeOrigin(Origin):
 
             found = list(self._candidates(self._source))
             # A patch that replaces the annotations takes the origin with them.
-            if not (self._is_remote or any(each.at("kind").value == kind for each in found)):
+            if not (self._remote or any(each.at("kind").value == kind for each in found)):
                 found += self._candidates("")
             self._bases[key] = max(found, key=likeness, default=self._unread())
         return self._bases[key]
 
     @property
-    def _is_remote(self) -> bool:
-        return any(self._source in each.named(leads_to="remote") for each in self._closure)
+    def _remote(self) -> Place | None:
+        """The line that names the remote base that the object is from."""
+        found = (at for each in self._closure for url, at in each.remote if url == self._source)
+        return next((Place(*each) for each in found), None)
 
     def _candidates(self, source: str) -> Iterator[Located]:
         """The objects that a file or a kustomization's generators make, or with "" all of them."""
-        paths = [source]
-        if not source:
-            named = (each.named(*RESOURCE_FIELDS, leads_to="file") for each in self._closure)
-            paths = [path for each in named for path in each]
-        for each in self._closure:
-            if source and each.path == source:
-                paths = each.named("generators", leads_to="file")
-            if each.path == source or not source:
-                yield from _generated(each.written)
-        for path in paths:
-            for written in written_in(self._reader.tree, path):
+        makers = [each for each in self._closure if source in ("", each.path, *each.patch_files)]
+        for step in (x for each in makers for x in each.generators):
+            if isinstance(step, Transform) and step.name in GENERATED_KINDS:
+                yield _generated(step)
+        for path in [source] if source else (x for each in self._closure for x in each.files):
+            for written in written_in(self._tree, path):
                 yield from (written.at(*item.pointer) for item in items_in(written.value))
 
     def _unread(self) -> Located:
-        """For an object from a remote base, the line that names that base."""
-        entries = (x for each in self._closure for x in each.references if x.path == self._source)
-        place = next((each.entry.place for each in entries), self._closure[-1].written.place)
+        place = self._remote or Place(self._tree.name(self._closure[-1].path), 1)
         return Located(None, lambda _: place)
 
-    def _patches(self, each: Kustomization, base: Located, value: JsonValue) -> Iterator[Located]:
-        entries = [x for field in PATCH_FIELDS for x in each.written.field(field).items()]
-        for _, settings in self._reader.plugins(each):
-            entries += (settings, *settings.at("paths").items())
-        for entry in entries:
-            target = entry.at("target").value
-            for written in (entry, *(entry.at(key) for key in ("path", "patch", "jsonOp"))):
-                path = path_from(each.path, written.text)
-                is_file = written.text and self._reader.tree.file(path)
-                for patch in written_in(self._reader.tree, path) if is_file else written.inline():
-                    own = {"kind": patch.at("kind").text, "name": patch.at(*_NAME).text}
-                    if _may_select(target or own, base, value, is_pattern=bool(target)):
-                        yield patch
-
-    def _fields(self, each: Kustomization) -> Iterator[Located]:
-        """Its own, and each built-in transformer's settings under the names of those."""
-        yield each.written
-        for _, settings in self._reader.plugins(each):
-            fields = {name: settings.at(key) for key, name in _TRANSFORMER_FIELDS.items()}
-            for key, name in (("imageTag", "images"), ("replica", "replicas")):
-                fields[name] = Located.made_of([settings.at(key)], settings.place)
-            fields["namespace"] = settings.at("metadata", "namespace")
-            yield Located.made_of(fields, settings.place)
+    def _latest(self, *names: str) -> list[Located]:
+        found = (x for x in reversed(self._steps) if isinstance(x, Transform) and x.name in names)
+        return [Located.of_entry(each.entry) for each in found]
 
     def _rewriter(self, base: Located, pointer: Pointer) -> Located | None:
         """The affix or the replacement that made a scalar differ from all that is written."""
-        fields = [x for each in self._chain for x in self._fields(each)][::-1]
         if pointer == _NAME and _SOUND_NAME.fullmatch(base.at(*_NAME).text):
-            affixes = [x.field(name) for x in fields for name in ("namePrefix", "nameSuffix")]
-            given = [each for each in affixes if each.text]
-            return min(given, key=lambda x: bool(_SOUND_NAME.fullmatch(x.text)), default=None)
-        for each in reversed(self._chain):
-            for entry in each.written.field("replacements").items():
-                path = entry.at("path").text
-                held = written_in(self._reader.tree, path_from(each.path, path)) if path else []
-                for holder in held or [entry]:
-                    for at, written in leaves(holder.value):
-                        if "fieldPaths" in at and _is_field_path(text(written), pointer):
-                            return holder.at(*at)
+            affixes = self._latest("namePrefix", "nameSuffix")
+            return min(affixes, key=lambda x: bool(_SOUND_NAME.fullmatch(x.text)), default=None)
+        for each in self._latest("replacements"):
+            for at, written in leaves(each.value):
+                if "fieldPaths" in at and _is_field_path(text(written), pointer):
+                    return each.at(*at)
         return None
 
 
@@ -183,58 +150,55 @@ def _absent_key(finding: Finding, pointer: Pointer) -> str:
     return re.split(r"[.\[]", path[len(start) :])[0] if path.startswith(start) else ""
 
 
-def _may_select(target: JsonValue, base: Located, value: JsonValue, is_pattern: bool) -> bool:
+def _may_select(patch: Patch, base: Located, value: JsonValue) -> bool:
     """Loosely, since the object may have had another name or other labels at the time."""
-    wanted, final, first = mapping(target), text(value_at(value, _NAME)), base.at(*_NAME).text
-
-    def matches(key: str, *values: str) -> bool:
-        written = text(wanted.get(key))
-        pattern = compile_pattern(f"^(?:{written})$") if is_pattern and written else None
-        return not written or any(pattern.search(x) if pattern else x == written for x in values)
-
+    kind, final = text(mapping(value).get("kind")), text(value_at(value, _NAME))
+    first, own = base.at(*_NAME).text, patch.entry
+    wanted = patch.target or {"kind": own["kind"].value, "name": own["metadata"]["name"].value}
     name = text(wanted.get("name"))
     is_between = bool(first) and first in name and name in final and first != final
-    is_named = is_between or matches("name", first, final)
-    return is_named and matches("kind", text(mapping(value).get("kind")))
+    if patch.target is None:
+        return wanted["kind"] == kind and (is_between or name in (first, final))
+    with suppress(InvalidEntry):
+        return matches(wanted.get("kind"), kind) and (is_between or matches(name, first, final))
+    return False
 
 
-def _generated(kustomization: Located) -> Iterator[Located]:
-    for field, kind in zip(GENERATOR_FIELDS, ("ConfigMap", "Secret"), strict=True):
-        for entry in kustomization.field(field).items():
-            place = entry.place
-            sources = (*entry.at("literals").items(), *entry.at("files").items())
-            data = {x.text.partition("=")[0].rpartition("/")[2]: x for x in sources}
-            metadata = {"name": entry.at("name"), **entry.at("options").entries()}
-            parts = {
-                "kind": Located(kind, entry.place_of),
-                "metadata": Located.made_of(metadata, place),
-                "data": Located.made_of(data, place),
-                "type": entry.at("type"),
-            }
-            yield Located.made_of(parts, place)
+def _generated(step: Transform) -> Located:
+    entry = Located.of_entry(step.entry)
+    sources = (*entry.at("literals").items(), *entry.at("files").items())
+    data = {x.text.partition("=")[0].rpartition("/")[2]: x for x in sources}
+    # A plugin's settings have the name in their metadata.
+    metadata = {"name": entry.at("name"), **entry.at("metadata").entries()}
+    parts = {
+        "kind": Located(GENERATED_KINDS[step.name], entry.place_of),
+        "metadata": Located.made_of(metadata | entry.at("options").entries(), entry.place),
+        "data": Located.made_of(data, entry.place),
+        "type": entry.at("type"),
+    }
+    return Located.made_of(parts, entry.place)
 
 
-def _field_hits(kustomization: Located, value: JsonValue, pointer: Pointer) -> Iterator[Hit]:
-    """What a kustomization's own fields, such as `labels` and `images`, write at a pointer."""
-    last, holder = (None, None, *pointer)[-1], (None, None, *pointer)[-2]
-    part, depth = value_at(value, pointer), len(pointer)
-    labels = [each.at("pairs") for each in kustomization.field("labels").items()]
-    common = [(_LABEL_HOLDERS, each) for each in (*labels, kustomization.field("commonLabels"))]
-    for holders, pairs in (*common, (("annotations",), kustomization.field("commonAnnotations"))):
+def _transform_hits(step: Transform, value: JsonValue, pointer: Pointer) -> Iterator[Hit]:
+    """What a step that is no patch, such as `labels` or `images`, writes at a pointer."""
+    holder, last = (None, None, *pointer)[-2:]
+    entry, part, depth = Located.of_entry(step.entry), value_at(value, pointer), len(pointer)
+    if holders := _HOLDERS.get(step.name):
+        pairs = entry.field("pairs") if step.name == "labels" else entry
         if last in holders and mapping(pairs.value).keys() & mapping(part).keys():
             yield Hit(depth, pairs, is_inside=True)
         elif holder in holders and last in mapping(pairs.value):
             yield Hit(depth, pairs.at(str(last)))
-    if last == "namespace" and kustomization.field("namespace").value == part:
-        yield Hit(depth, kustomization.field("namespace"))
-    for entry in kustomization.field("replicas").items() if last == "replicas" else ():
-        if entry.at("count").value == part:
-            yield Hit(depth, entry.at("count"))
-    for entry in kustomization.field("images").items() if last == "image" else ():
+    elif step.name == last == "namespace" and entry.value == part:
+        yield Hit(depth, entry)
+    elif step.name == last == "replicas" and entry.at("count").value == part:
+        yield Hit(depth, entry.at("count"))
+    elif (step.name, last) == ("images", "image"):
         name = entry.at("newName").text or entry.at("name").text
         if name and text(part).startswith(name):
             yield Hit(depth, Located(part, entry.place_of))
-    for generated in _generated(kustomization) if pointer[:1] == ("data",) else ():
+    elif step.name in GENERATED_KINDS and pointer[:1] == ("data",):
+        generated = _generated(step)
         if generated.at(*_NAME).text in text(value_at(value, _NAME)):
             yield followed(generated, value, pointer, is_whole=False)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from schemas.documents import Document, read_documents, write_yaml
@@ -18,12 +18,13 @@ from schemas.json_types import JsonObject, mapping, text
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import NAMES, FileTree
 from schemas.loaders.kustomizations.flux import FluxPath, generated_resources
+from schemas.loaders.kustomizations.steps import Kustomization, Transform, read_as_flux
 from schemas.rendering import codes
 from schemas.rendering.disk import names_of, real_path
+from schemas.rendering.kustomizations import Kustomizations, files_read
 from schemas.rendering.kustomize_errors import plugins_needed, refusal
 from schemas.rendering.kustomize_origins import KustomizeOrigin
-from schemas.rendering.located import Located
-from schemas.rendering.references import Kustomization, Kustomizations, Reference, files_read
+from schemas.rendering.located import Located, Place
 from schemas.rendering.tasks import Job, Origin, Task
 
 _ORIGINS: JsonObject = {"buildMetadata": ["originAnnotations"]}
@@ -35,16 +36,11 @@ _SOURCE = "source"
 _METADATA = re.compile(r"^metadata:\n(?:(?: .*)?\n)*", re.MULTILINE)
 _ORIGIN = re.compile(r"^    config\.kubernetes\.io/origin: \|\n((?: {6}.*\n)+)", re.MULTILINE)
 _NO_ANNOTATIONS = re.compile(r"^  annotations:\n(?!    )", re.MULTILINE)
-_OVERRIDDEN = {
-    "targetNamespace": "namespace",
-    "namePrefix": "namePrefix",
-    "nameSuffix": "nameSuffix",
-}
 
 
 @dataclass(eq=False, kw_only=True)
 class KustomizeTask(Task):
-    reader: Kustomizations
+    tree: FileTree
     closure: list[Kustomization]
     # Turns a path that kustomize gives as an origin into one of the tree.
     in_tree: Callable[[str], str]
@@ -54,20 +50,20 @@ class KustomizeTask(Task):
     def objects(self, output: str) -> Iterator[tuple[str, Origin]]:
         closure = self.closure
         if self.common:
-            fields = {f"common{x.title()}": self.common.at(x) for x in ("labels", "annotations")}
-            last = Located.made_of(fields, self.common.place)
-            closure = [*closure, _after(closure[-1], last)]
+            common, top = self.common.as_entry(), closure[-1]
+            last = [Transform(f"common{x.title()}", common[x]) for x in ("labels", "annotations")]
+            closure = [*closure[:-1], replace(top, steps=[*top.steps, *last])]
 
         @cache
         def origin(annotation: str) -> Origin:
-            return KustomizeOrigin(self.reader, closure, self._source(annotation))
+            return KustomizeOrigin(self.tree, closure, self._source(annotation))
 
         for _, chunk in split_documents(output):
             content, annotation = _without_origin(chunk.removeprefix("---\n"))
             yield self._with_common_metadata(content), origin(annotation)
 
     def refusal(self, error: str) -> list[Finding]:
-        return refusal(self.reader, self.closure, error)
+        return refusal(self.tree, self.closure, error)
 
     def _source(self, annotation: str) -> str:
         origin = mapping(next((each.value for each in read_documents(annotation, "")), None))
@@ -75,7 +71,7 @@ class KustomizeTask(Task):
             text(origin.get("path") or origin.get("configuredIn")),
             origin.get("repo"),
         )
-        for remote in (x for each in self.closure for x in each.named(leads_to="remote")):
+        for remote in (url for each in self.closure for url, _ in each.remote):
             if (
                 text(repository).rpartition("://")[2] in remote
                 if repository
@@ -101,11 +97,6 @@ def _is_in(url: str, path: str) -> bool:
     return path.endswith(posixpath.normpath(url)) or path == url
 
 
-def _after(top: Kustomization, written: Located) -> Kustomization:
-    """A step that follows all of a kustomization."""
-    return Kustomization("", written, [Reference("bases", written, "kustomization", top.path)])
-
-
 def _without_origin(content: str) -> tuple[str, str]:
     """kustomize writes one layout, so equal objects are found by their text and parsed once."""
     metadata = _METADATA.search(content)
@@ -123,24 +114,24 @@ def kustomization_task(reader: Kustomizations, path: str, is_for_flux: bool) -> 
     """
     top, folder = reader.at(path), posixpath.dirname(path)
     closure = reader.closure(top)
-    read = files_read(closure)
+    read = list(filter(reader.tree.file, files_read(closure)))
     given = {file.name for file in reader.tree.given}
     is_free = is_for_flux and all(reader.tree.name(each) in given for each in read)
     flags = (_UNRESTRICTED,) if is_free else ()
     wrapper = write_yaml({"resources": [f"{_TO_ROOT}/{folder.lstrip('/')}"], **_ORIGINS})
-    findings = list(plugins_needed(reader, closure))
+    findings = list(plugins_needed(closure))
     # A kustomization may name a file by a link.
     as_named = {real_path(each): each for each in read}
-    is_local = not any(each.named(leads_to="remote") for each in closure)
+    is_local = not any(each.remote for each in closure)
     return KustomizeTask(
         tool="kustomize",
-        place=top.written.place,
+        place=Place(reader.tree.name(path), 1),
         title=posixpath.dirname(reader.tree.name(path)) or ".",
         consumed=names_of(reader.tree, read),
         job=None if findings else Job("kustomize", (".", *flags), ((NAMES[0], wrapper.encode()),)),
         second_job=Job("kustomize", (folder, *flags)) if is_local else None,
         findings=findings,
-        reader=reader,
+        tree=reader.tree,
         closure=closure,
         in_tree=lambda origin: as_named.get(real_path(f"/{origin}"), ""),
     )
@@ -161,38 +152,28 @@ def flux_task(
 
     reader, spec = Kustomizations(FileTree([], in_source)), owner.at("spec")
     folder = posixpath.normpath(f"{_SOURCE}/{target.path}")
-    if path := reader.tree.kustomization_in(folder):
-        written = reader.at(path).written
-    else:
-        path = f"{folder}/{NAMES[0]}"
-        listed = [
-            Located(f"./{posixpath.relpath(each, target.path)}", spec.at("path").place_of)
-            for each in generated_resources(target)
-            if not is_excluded(reader.tree.name(_file_of(reader, f"{_SOURCE}/{each}")))
-        ]
-        place = spec.at("path").place
-        written = Located.made_of({"resources": Located.made_of(listed, place)}, place)
-    top = reader.of(path, _changed_by(spec, written, reader, folder))
-    closure = reader.closure(top)
-    findings = [*plugins_needed(reader, closure), *_escapes(closure)]
-    files = {path: write_yaml(mapping(top.written.value) | _ORIGINS).encode()}
+    listed = [
+        posixpath.relpath(each, target.path)
+        for each in (() if reader.tree.kustomization_in(folder) else generated_resources(target))
+        if not is_excluded(reader.tree.name(_file_of(reader, f"{_SOURCE}/{each}")))
+    ]
+    closure, files = [reader.at(_file_of(reader, folder))], {}
     try:
-        # Flux would fail on a kustomization that cannot be read, and not replace it.
-        reader.tree.documents(path)
-        for each in files_read(closure):
-            if each != path and (file := reader.tree.file(each)):
-                files[each] = file.read()
+        closure = reader.closure(top := read_as_flux(folder, spec.as_entry(), listed, reader.tree))
+        files = {x: file.read() for x in files_read(closure) if (file := reader.tree.file(x))}
+        files[top.path] = write_yaml(top.fields | _ORIGINS).encode()
+        findings = [*plugins_needed(closure), *_escapes(closure)]
     except InputError as unreadable:
-        findings += unreadable.findings
+        findings = [replace(each, code=codes.FAILED) for each in unreadable.findings]
     return KustomizeTask(
         tool="flux",
         place=owner.place,
         title=f"Flux Kustomization {owner.at('metadata', 'name').text}",
-        consumed=names_of(reader.tree, files),
+        consumed=names_of(reader.tree, files_read(closure)),
         job=None if findings else Job("kustomize", (folder, _UNRESTRICTED), tuple(files.items())),
         findings=findings,
         flux=document,
-        reader=reader,
+        tree=reader.tree,
         closure=closure,
         in_tree=lambda origin: posixpath.normpath(f"{folder}/{origin}"),
         common=spec.at("commonMetadata") if spec.at("commonMetadata").value else None,
@@ -204,38 +185,7 @@ def _file_of(reader: Kustomizations, path: str) -> str:
 
 
 def _escapes(closure: list[Kustomization]) -> Iterator[Finding]:
-    for each in (x for kustomization in closure for x in kustomization.references):
-        if each.leads_to == "nothing" and not f"{each.path}/".startswith(f"{_SOURCE}/"):
-            message = f"Flux refuses {each.entry.text}, which is outside its source."
-            yield each.entry.place.finding(codes.FAILED, message)
-
-
-def _changed_by(spec: Located, written: Located, reader: Kustomizations, folder: str) -> Located:
-    """Flux sets its namespace and affixes in place of the file's, and adds to the file's lists."""
-    fields = written.entries()
-
-    def put(name: str, value: Located) -> None:
-        fields[next((each for each in fields if each.lower() == name.lower()), name)] = value
-
-    for own, name in _OVERRIDDEN.items():
-        if spec.at(own).text:
-            put(name, spec.at(own))
-    components = [
-        each
-        for each in spec.at("components").items()
-        if spec.at("ignoreMissingComponents").value is not True
-        or reader.tree.kustomization_in(f"{folder}/{each.text}")
-    ]
-    for name, added in (("patches", spec.at("patches").items()), ("components", components)):
-        if added:
-            put(name, Located.made_of(written.field(name).items() + added, spec.at(name).place))
-    if added := spec.at("images").items():
-        images = {each.at("name").text: each for each in written.field("images").items()}
-        for each in added:
-            name = each.at("name").text
-            kept = images[name].entries() if name in images else {}
-            if each.at("newTag").value or each.at("digest").value:
-                kept = {key: kept[key] for key in kept if key not in ("newTag", "digest")}
-            images[name] = Located.made_of(kept | each.entries(), each.place)
-        put("images", Located.made_of(list(images.values()), spec.at("images").place))
-    return Located.made_of(fields, written.place)
+    for each in closure:
+        for path, place in each.named.items():
+            if not f"{path}/".startswith(f"{_SOURCE}/"):
+                yield place.finding(codes.FAILED, "Flux refuses a path that is outside its source.")

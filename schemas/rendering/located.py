@@ -10,6 +10,7 @@ from typing import NamedTuple
 from schemas.documents import Document, Pointer, read_documents
 from schemas.findings import Code, Finding, InputError
 from schemas.json_types import JsonValue, mapping, sequence, text, value_at
+from schemas.loaders.kustomizations.entries import Entry, Written
 from schemas.loaders.kustomizations.files import FileTree
 
 
@@ -36,6 +37,27 @@ class Located:
             return Place(document.file, document.line_of(*pointer), document.column_of(*pointer))
 
         return cls(document.value, place_of)
+
+    @classmethod
+    def of_entry(cls, entry: Entry) -> Located:
+        """With no columns, as an entry may be in a string."""
+
+        def place_of(pointer: Pointer) -> Place:
+            written = entry.locate((*entry.pointer, *pointer))
+            return Place(written.document.file, written.line)
+
+        return cls(entry.value, place_of)
+
+    def as_entry(self) -> Entry:
+        """For the reader of kustomizations. As in `inline`, several lines are a block scalar."""
+
+        def locate(pointer: Pointer) -> Written:
+            part = self.at(*pointer)
+            file, line = part.place.file, part.place.line or 1
+            header = "|" * ("\n" in part.text)
+            return Written(Document(None, file, line, line, text=header, text_line=line))
+
+        return Entry(self.value, (), locate)
 
     @classmethod
     def made_of(cls, parts: Mapping[str, Located] | Sequence[Located], place: Place) -> Located:

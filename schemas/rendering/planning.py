@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from schemas.apiserver.release import Release
 from schemas.findings import Finding
-from schemas.json_types import mapping
+from schemas.json_types import mapping, text
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import NAMES
 from schemas.loaders.kustomizations.flux import (
@@ -17,19 +17,18 @@ from schemas.loaders.kustomizations.flux import (
     FluxObject,
     FluxSources,
 )
+from schemas.loaders.kustomizations.steps import Kustomization
 from schemas.rendering import codes
 from schemas.rendering.charts import CHART_FILE, Chart
 from schemas.rendering.disk import Disk, names_of, real_path
 from schemas.rendering.helm_tasks import Settings, chart_task, release_settings
+from schemas.rendering.kustomizations import Kustomizations, files_read, included, only_gathers
 from schemas.rendering.kustomize_tasks import KustomizeTask, flux_task, kustomization_task
 from schemas.rendering.located import Located, written_in
 from schemas.rendering.outputs import Outputs, Result, rendered_of
-from schemas.rendering.references import RESOURCE_FIELDS, Kustomization, Kustomizations, files_read
 from schemas.rendering.rendered import Rendered
 from schemas.rendering.tasks import Run, Task
 
-# A kustomization with no other fields leaves its bases' objects as they are.
-_GATHERING = {"apiversion", "kind", "metadata", "sortoptions", "buildmetadata", *RESOURCE_FIELDS}
 _MOST_ROUNDS = 20
 
 
@@ -57,7 +56,7 @@ class _Planner:
     def __init__(self, disk: Disk, outputs: Outputs, is_excluded: Callable[[str], bool]) -> None:
         self._disk, self._tree, self._outputs = disk, disk.tree, outputs
         self._is_excluded = is_excluded
-        self._reader = Kustomizations(disk.tree, real_path)
+        self._reader = Kustomizations(disk.tree)
         self._sources = FluxSources(disk.tree, disk)
         self._findings: list[Finding] = []
         self._unbuilt: set[str] = set()
@@ -80,8 +79,8 @@ class _Planner:
     def _tops(self) -> list[str]:
         given = list(map(self._reader.at, self._disk.given_named(*NAMES)))
         # Flux's Kustomization is an object, and often lives in a file of that name.
-        given = [x for x in given if "fluxcd.io" not in x.written.field("apiVersion").text]
-        used = {path for each in given for x in self._reader.closure(each) for path in x.named()}
+        given = [x for x in given if "fluxcd.io" not in text(x.fields.get("apiVersion"))]
+        used = {path for each in given for x in self._reader.closure(each) for path in included(x)}
         unused = [each for each in given if each.path not in used]
         # Those in a cycle are used, though by no top. kustomize then says what is wrong.
         reached = {x.path for each in unused for x in self._reader.closure(each)}
@@ -94,8 +93,8 @@ class _Planner:
             seen.add(each.path)
             if not self._is_excluded(self._tree.name(each.path)):
                 tops[each.path] = None
-            elif _only_gathers(each):
-                pending += map(self._reader.at, each.named(*RESOURCE_FIELDS))
+            elif only_gathers(each):
+                pending += map(self._reader.at, each.bases)
             else:
                 self._left_out += self._reader.closure(each)
         return list(tops)
@@ -193,8 +192,7 @@ class _Planner:
     def _note_unbuilt(self, consumed: frozenset[str]) -> None:
         for each in map(self._reader.at, self._disk.given_named(*NAMES)):
             if each.is_component and not names_of(self._tree, [each.path]) <= consumed:
-                whole = each.named(*RESOURCE_FIELDS, leads_to="file")
-                paths = set(files_read([each])).difference(whole)
+                paths = set(files_read([each])).difference(each.files)
                 self._skip(paths, consumed, "No kustomization that was built uses this component.")
         self._skip(files_read(self._left_out), consumed, "Only an excluded overlay uses it.")
 
@@ -274,10 +272,6 @@ class _Planner:
         return None
 
 
-def _only_gathers(kustomization: Kustomization) -> bool:
-    return {name.lower() for name in mapping(kustomization.written.value)} <= _GATHERING
-
-
 def _is_dependency(path: str, folder: str) -> bool:
     return path.startswith(f"{folder}/charts/") or not path.startswith(f"{folder}/")
 
@@ -303,5 +297,5 @@ def _gathered(task: Task) -> Iterator[str]:
     """The names of the bases of a kustomization that changes nothing in them."""
     if isinstance(task, KustomizeTask) and task.tool == "kustomize":
         top = task.closure[-1]
-        if _only_gathers(top):
-            yield from (posixpath.normpath(task.reader.tree.name(x)) for x in top.named())
+        if only_gathers(top):
+            yield from (posixpath.normpath(task.tree.name(x)) for x in top.bases)

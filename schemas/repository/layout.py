@@ -9,7 +9,6 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from schemas.documents import Document
-from schemas.findings import InputError
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import NAMES, Beside, FileTree
 
@@ -81,13 +80,10 @@ class Layout:
     def kustomization(self, path: str) -> Kustomization:
         """One that cannot be read is empty. Its file is reported where all files are read."""
         # Imported here: most dry runs hold no kustomization.
-        from schemas.loaders.kustomizations.steps import Kustomization, read_kustomization
+        from schemas.loaders.kustomizations.steps import read_or_empty
 
         if path not in self._read:
-            try:
-                self._read[path] = read_kustomization(path, self.tree)
-            except InputError:
-                self._read[path] = Kustomization()
+            self._read[path] = read_or_empty(path, self.tree)
         return self._read[path]
 
     def included(self, paths: Iterable[str]) -> Iterator[str]:

@@ -22,8 +22,8 @@ from schemas.kustomization import on_disk
 from schemas.loaders import files_at
 from schemas.loaders.items import CRD_KIND
 from schemas.loaders.kustomizations.files import NAMES
-from schemas.rendering.disk import Disk, real_path
-from schemas.rendering.references import Kustomizations
+from schemas.rendering.disk import Disk
+from schemas.rendering.kustomizations import Kustomizations
 from tests.conformance.apiserver import CRDS
 from tests.conformance.builtin.servers import server_of
 from tests.environment import tool, wait_for
@@ -34,11 +34,11 @@ _TAKEN, _ABSENT, _EXISTS, _INVALID = 201, 404, 409, 422
 
 def with_remote_bases(files):
     disk = Disk(files)
-    reader = Kustomizations(disk.tree, real_path)
+    reader = Kustomizations(disk.tree)
     return [
         disk.tree.name(path)
         for path in disk.given_named(*NAMES)
-        if any(each.named(leads_to="remote") for each in reader.closure(reader.at(path)))
+        if any(each.remote for each in reader.closure(reader.at(path)))
     ]
 
 

@@ -1,6 +1,6 @@
 """Reads one kustomization: what it includes, and what it does to that, in kustomize's order.
 
-Upstream: sigs.k8s.io/kustomize/api/types, and github.com/fluxcd/pkg/kustomize for Flux's additions
+Upstream: sigs.k8s.io/kustomize/api/types
 """
 
 import posixpath
@@ -17,6 +17,7 @@ from schemas.loaders.items import items_in
 from schemas.loaders.kustomizations import codes
 from schemas.loaders.kustomizations.entries import Entry, InvalidEntry
 from schemas.loaders.kustomizations.files import NAMES, FileTree, path_from
+from schemas.loaders.kustomizations.flux_changes import changed_by_flux
 from schemas.spelling import did_you_mean
 
 _FIELDS = (
@@ -121,6 +122,8 @@ class Kustomization:
     """What one kustomization file includes, and its steps."""
 
     path: str = ""
+    # As kustomize is given them, so with Flux's changes.
+    fields: JsonObject = field(default_factory=dict)
     # The paths of its files and bases, and of its components, in order and as often as listed.
     resources: list[str] = field(default_factory=list)
     listed_components: list[str] = field(default_factory=list)
@@ -140,7 +143,11 @@ class Kustomization:
     # Every file that it reads, which kustomize wants in or below its folder.
     named: dict[str, FileLine] = field(default_factory=dict)
     # Each URL, in whichever field.
-    remote: list[FileLine] = field(default_factory=list)
+    remote: list[tuple[str, FileLine]] = field(default_factory=list)
+    # Each step that would run a program, in words.
+    programs: list[tuple[str, FileLine]] = field(default_factory=list)
+    # The kustomizations that give it plugins' settings.
+    plugin_folders: list[str] = field(default_factory=list)
     openapi: str | None = None
     is_component: bool = False
     has_build_metadata: bool = False
@@ -158,18 +165,39 @@ def read_kustomization(path: str, tree: FileTree) -> Kustomization:
     return _Reader(path, tree, _own_entry(path, tree)).read()
 
 
+def read_or_empty(path: str, tree: FileTree) -> Kustomization:
+    """One that cannot be read includes nothing, and `missing` says why."""
+    try:
+        return read_kustomization(path, tree)
+    except InputError as error:
+        place = FileLine(tree.name(path), error.findings[0].line or 1)
+        return Kustomization(path, missing=[Unsupported(place, str(error))])
+
+
 def read_as_flux(folder: str, spec: Entry, found: Sequence[str], tree: FileTree) -> Kustomization:
     """A folder's kustomization with what a Flux Kustomization adds to it.
 
-    Where the folder has none, Flux writes one that lists the paths in `found`.
+    Where the folder has none, Flux writes one that lists `found`, which are paths from there.
     """
-    own = tree.kustomization_in(folder)
-    path = own or posixpath.normpath(posixpath.join(folder, NAMES[0]))
-    entry = _own_entry(own, tree) if own else Entry({}, spec.pointer, spec.locate)
-    reader = _Reader(path, tree, entry, spec)
-    for each in () if own else found:
-        reader.list_found(each, FileLine.of(spec["path"]))
-    return reader.read()
+
+    def kustomization_in(inner: str) -> str | None:
+        return tree.kustomization_in(posixpath.join(folder, inner))
+
+    if path := kustomization_in("."):
+        own = _own_entry(path, tree)
+    else:
+        path = posixpath.normpath(posixpath.join(folder, NAMES[0]))
+        own = Entry({"resources": [f"./{x}" for x in found]}, (), lambda _: spec["path"].written)
+    try:
+        changed = changed_by_flux(own, spec, lambda inner: bool(kustomization_in(inner)))
+    except InvalidEntry as error:
+        raise InputError(FileLine.of(spec).finding(codes.NOT_APPLIED, str(error))) from None
+    result = _Reader(path, tree, changed).read()
+    for name in OLD_FLUX_PATCHES:
+        if spec[name].value:
+            message = f"Flux's old `{name}` is not followed. Move this to `patches`."
+            result.steps.insert(0, _not_run(spec[name], message))
+    return result
 
 
 def _own_entry(path: str, tree: FileTree) -> Entry:
@@ -178,56 +206,47 @@ def _own_entry(path: str, tree: FileTree) -> Entry:
 
 
 class _Reader:
-    def __init__(self, path: str, tree: FileTree, own: Entry, flux: Entry | None = None) -> None:
+    def __init__(self, path: str, tree: FileTree, own: Entry) -> None:
         self._tree, self._own = tree, own
-        self._flux = flux or Entry(None, (), own.locate)
-        self._result = Kustomization(path, is_component=own["kind"].value == "Component")
+        is_component = own["kind"].value == "Component"
+        self._result = Kustomization(path, mapping(own.value), is_component=is_component)
 
     def read(self) -> Kustomization:
-        own, flux, result = self._own, self._flux, self._result
+        own, result = self._own, self._result
         result.has_build_metadata = bool(own["buildMetadata"].value)
         result.has_plugins = bool(own["transformers"].value or own["generators"].value)
         result.generators += self._faults()
         for entry in self._items(own["resources"], own["bases"]):
             self._include(entry, result.bases)
-        for entry in self._items(own["components"], flux["components"]):
+        for entry in self._items(own["components"]):
             self._include(entry, result.components)
         for entry in self._items(own["helmCharts"], own["helmChartInflationGenerator"]):
             result.missing.append(_not_run(entry, "This Helm chart is not rendered.", "objects"))
+            result.programs.append((f"`{entry.pointer[-2]}`", FileLine.of(entry)))
             values = (entry["valuesFile"].value, *sequence(entry["additionalValuesFiles"].value))
             result.other_files.update(path_from(result.path, text(x)) for x in values if text(x))
         self._read_generators()
-        for entry in self._items(*(flux[name] for name in OLD_FLUX_PATCHES)):
-            message = f"Flux's old `{entry.pointer[-2]}` is not followed. Move this to `patches`."
-            result.steps.append(_not_run(entry, message))
         self._add(self._strategic_patches, own["patchesStrategicMerge"])
-        self._add(partial(self._patches, "patches"), own["patches"], flux["patches"])
-        for name, in_flux in (("namespace", "targetNamespace"), ("namePrefix",) * 2):
-            self._set(name, flux[in_flux] if flux[in_flux].value else own[name])
-        self._set("nameSuffix", (flux if flux["nameSuffix"].value else own)["nameSuffix"])
+        self._add(partial(self._patches, "patches"), own["patches"])
+        for name in ("namespace", "namePrefix", "nameSuffix"):
+            self._set(name, own[name])
         result.steps += (Transform("labels", each) for each in self._items(own["labels"]))
         self._set("commonLabels", own["commonLabels"])
         self._set("commonAnnotations", own["commonAnnotations"])
         self._add(partial(self._patches, "patchesJson6902"), own["patchesJson6902"])
         result.steps += (Transform("replicas", each) for each in self._items(own["replicas"]))
-        result.steps += (Transform("images", each) for each in self._images())
+        result.steps += (
+            Transform("images", x) for x in self._items(own["images"], own["imageTags"])
+        )
         self._add(self._replacements, own["replacements"])
         self._add(self._transformers, own["transformers"])
-        for entry in self._items(own["validators"]):
-            self._is_remote(entry)
-            result.steps.append(_not_run(entry, "This validator is not run."))
+        self._add(self._validators, own["validators"])
         result.steps += (Transform("vars", each) for each in self._items(own["vars"]))
         return result
 
-    def list_found(self, path: str, place: FileLine) -> None:
-        self._result.resources.append(path)
-        (self._result.bases if posixpath.basename(path) in NAMES else self._result.files)[path] = (
-            place
-        )
-
     def _faults(self) -> Iterator[Unsupported]:
         own, known = self._own, _FIELDS.split()
-        if not (mapping(own.value) or self._flux.value):
+        if not mapping(own.value):
             message = "The kustomization is empty, or is not a map."
             yield Unsupported(FileLine.of(own), message, target=None)
         for name in mapping(own.value):
@@ -271,7 +290,7 @@ class _Reader:
 
     def _is_remote(self, entry: Entry) -> bool:
         if is_remote := not _is_inline(entry) and bool(_REMOTE.search(text(entry.value))):
-            self._result.remote.append(FileLine.of(entry))
+            self._result.remote.append((text(entry.value), FileLine.of(entry)))
         return is_remote
 
     def _include(self, entry: Entry, kustomizations: dict[str, FileLine]) -> None:
@@ -283,14 +302,13 @@ class _Reader:
         elif is_local and (found := self._tree.kustomization_in(path)):
             path, kustomizations[found] = found, place
         elif self._is_remote(entry):
-            message = f"{_shown(written)} is remote, and is not among the files."
+            message = f"{shown_url(written)} is remote, and is not among the files."
             what: _LeftOut = "objects" if _MANIFEST_URL.search(written) else "base"
             result.missing.append(_not_run(entry, message, what if is_resource else "step"))
             return
         else:
             result.named[path] = place
-            if is_resource or not self._flux["ignoreMissingComponents"].value:
-                result.missing.append(Unsupported(place, f"{written} is not among the files."))
+            result.missing.append(Unsupported(place, f"{written} is not among the files."))
             return
         (result.resources if is_resource else result.listed_components).append(path)
 
@@ -298,7 +316,7 @@ class _Reader:
         """Notes a file that is read, and returns its path."""
         written = entry.text() if written is None else written
         if self._is_remote(entry):
-            raise InvalidEntry(f"{_shown(written)} is remote, and is not among the files.")
+            raise InvalidEntry(f"{shown_url(written)} is remote, and is not among the files.")
         path = path_from(self._result.path, written)
         self._result.named[path] = FileLine.of(entry)
         if posixpath.isabs(written) or not self._tree.file(path):
@@ -346,7 +364,7 @@ class _Reader:
                 try:
                     self._file(each, self._result.other_files, written)
                 except InvalidEntry as error:
-                    fails = FileLine.of(each) not in self._result.remote
+                    fails = (each.value, FileLine.of(each)) not in self._result.remote
                     yield Unsupported(FileLine.of(each), str(error), fails, None, "input")
         yield Transform(name, entry, options)
 
@@ -360,14 +378,9 @@ class _Reader:
                     _not_run(entry, f"The generator {kind} is not run.", "objects")
                 )
 
-    def _images(self) -> list[Entry]:
-        """An image that Flux names takes the place of the kustomization's entry for it."""
-        images = list(self._items(self._own["images"], self._own["imageTags"]))
-        for added in self._items(self._flux["images"]):
-            names = [each["name"].value for each in images]
-            at = names.index(added["name"].value) if added["name"].value in names else len(names)
-            images[at : at + 1] = [added]
-        return images
+    def _validators(self, entry: Entry) -> Iterator[Step]:
+        self._plugins(entry)
+        yield _not_run(entry, "This validator is not run.")
 
     def _strategic_patches(self, entry: Entry) -> Iterator[Step]:
         """In this field an entry is a path, or the patch itself."""
@@ -402,12 +415,21 @@ class _Reader:
         return (Transform("replacements", each) for each in found)
 
     def _plugins(self, entry: Entry) -> list[Entry]:
+        found = self._plugin_settings(entry)
+        for each in found:
+            kind, api_version = text(each["kind"].value), each["apiVersion"].value
+            if kind.startswith("HelmChart") or api_version not in (None, "builtin"):
+                self._result.programs.append((f"The plugin {kind}", FileLine.of(entry)))
+        return found
+
+    def _plugin_settings(self, entry: Entry) -> list[Entry]:
         """The settings that an entry holds or names: inline, in a file, or in a folder's files."""
         if _is_inline(entry):
             return [Entry.of(document) for document, _ in entry.inline_documents()]
         path = self._tree.kustomization_in(path_from(self._result.path, entry.text()))
         if path is None:
             return list(map(Entry.of, self._loaded(entry)))
+        self._result.plugin_folders.append(path)
         listing = _own_entry(path, self._tree)
         paths = [path_from(path, each.text()) for each in listing["resources"].items()]
         is_plain = set(listing.fields()) <= {"apiVersion", "kind", "metadata", "resources"}
@@ -451,7 +473,7 @@ def _is_inline(entry: Entry) -> bool:
     return "\n" in text(entry.value) or text(entry.value).startswith("{")
 
 
-def _shown(url: str) -> str:
+def shown_url(url: str) -> str:
     """What follows a URL's path, or precedes its host, can be a token."""
     return url.partition("?")[0].rpartition("@")[2]
 
