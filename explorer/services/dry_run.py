@@ -29,7 +29,7 @@ from schemas.repository.missing_kinds import Locator
 from schemas.repository.reading import Contents, read_contents
 
 if TYPE_CHECKING:
-    from schemas.rendering import Renderer
+    from schemas.rendering import Rendered, Renderer
 
 CHECKED_IN_WORDS = {
     "full": "checked in full",
@@ -79,6 +79,10 @@ _IGNORE_MISSING = Option(
     "Pass though a kind has no schema. Its objects are counted, and not called valid.",
     label="Ignore missing schemas",
 )
+_ALLOW_VARIABLES = Option(
+    "Take each ${VARIABLE} for an unknown value, as a tool that is not in the files fills it in.",
+    label="Allow variables",
+)
 _KINDS = "these kinds, with commas between them. Each is KIND or GROUP/VERSION/KIND."
 _LOCATION = Option(
     "Where to find JSON Schemas for the kinds that are still missing: a path or an https URL, as "
@@ -96,6 +100,7 @@ class DryRunRequest(ObjectsRequest):
     strict: Annotated[bool, STRICT] = True
     exclude: Annotated[Texts, _EXCLUDE] = ()
     ignore_missing_schemas: Annotated[bool, _IGNORE_MISSING] = False
+    allow_variables: Annotated[bool, _ALLOW_VARIABLES] = False
     skip: Annotated[Texts, Option(f"Do not try {_KINDS}", "KINDS", label="Skip kinds")] = ()
     reject: Annotated[Texts, Option(f"Refuse {_KINDS}", "KINDS", label="Reject kinds")] = ()
     objects: Annotated[bool, Option("Give each object as it would be stored.")] = True
@@ -203,12 +208,15 @@ def _kinds(written: Texts) -> frozenset[str]:
 
 
 def _contents(request: DryRunRequest, render: "Renderer | None") -> dict[Release, Contents]:
-    read = partial(
-        read_contents, request.files, request.exclude, request.beside, hidden=request.hidden
-    )
+    files = request.files
+
+    def read(rendered: "Rendered | None" = None) -> Contents:
+        contents = read_contents(files, request.exclude, request.beside, rendered, request.hidden)
+        contents.allows_variables = request.allow_variables
+        return contents
+
     if render is None:
         return dict.fromkeys(request.releases, read())
-    files = request.files
     # A chart may make other objects for another release.
     if any(file.name.endswith("Chart.yaml") for file in files):
         return {x: read(render(files, x, request.is_excluded)) for x in request.releases}

@@ -13,8 +13,8 @@ VARIABLE_UNEXPLAINED = Code(
     "variable-unexplained",
     "warning",
     "The API server refuses the ${VARIABLE} as it is written, and no Flux Kustomization among the "
-    "files fills it in. It was taken for an unknown value, and the object is not called valid. "
-    "Give the repository's top folder to have Flux's variables looked up.",
+    "files fills it in. That is an error, unless the files have other objects of Flux's. Give the "
+    "repository's top folder, or --allow-variables if another tool or repository has the values.",
     gap="unchecked",
 )
 VARIABLE_UNDEFINED = Code(

@@ -48,6 +48,8 @@ class Contents:
     findings: list[Finding] = field(default_factory=list)
     # By name, files that are not tried and may define kinds, as a chart's templates do.
     spare_crds: dict[str, bytes] = field(default_factory=dict)
+    # Whether the user says that something which is not among the files fills in their variables.
+    allows_variables: bool = False
 
     @cached_property
     def of_each_kind(self) -> list[Manifest]:

@@ -8,7 +8,6 @@ from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document
 from schemas.dry_run.manifests import Manifest, manifests_in
 from schemas.dry_run.outcome import Outcome
-from schemas.findings import Code
 from schemas.json_types import JsonValue
 from schemas.problems import Problem
 from schemas.repository import codes
@@ -57,8 +56,8 @@ class Sender:
 
     def _of_readings(self, manifest: Manifest, readings: list[Filled], first: Outcome) -> Outcome:
         """One outcome, with the findings of all. The object shown is the first that is refused."""
-        each = [self._settled(manifest, readings[0], first, codes.VALUE_UNKNOWN)]
-        each += (self._settled(manifest, x, None, codes.VALUE_UNKNOWN) for x in readings[1:])
+        each = [self._settled(manifest, readings[0], first)]
+        each += (self._settled(manifest, x, None) for x in readings[1:])
         return replace(
             next((one for one in each if one.refused), each[0]),
             findings=tuple(dict.fromkeys(x for one in each for x in one.findings)),
@@ -72,7 +71,7 @@ class Sender:
         reading = filled(manifest, Variables())
         if reading.value == manifest.value:
             return as_written
-        outcome = self._settled(manifest, reading, None, codes.VARIABLE_UNEXPLAINED)
+        outcome = self._settled(manifest, reading, None)
         before, after = (
             [x for x in each.findings if x.severity == "error"] for each in (as_written, outcome)
         )
@@ -80,19 +79,24 @@ class Sender:
         is_mended = any("${" in x.message or x.path in outcome.unknown for x in before)
         if not (is_mended or len(after) < len(before)):
             return as_written
-        if not outcome.unknown:
-            message = "Each ${VARIABLE} was given its default, as Flux would if it has no value."
-            note = codes.VARIABLE_UNEXPLAINED.at(message, file=outcome.file, line=outcome.line)
-            outcome = replace(outcome, findings=(*outcome.findings, note))
-        return replace(outcome, is_guessed=True)
+        message = (
+            "As it is written, the object is refused, and no Flux Kustomization here fills in its "
+            "${VARIABLE}. If something else does, give --allow-variables."
+        )
+        at = next(iter(reading.unknown), ())
+        note = replace(
+            manifest.finding(Problem(codes.VARIABLE_UNEXPLAINED, message, at)), path=None
+        )
+        if not (self._flux and self._flux.is_in_use):
+            return replace(as_written, findings=(*as_written.findings, note))
+        others = (each for each in outcome.findings if each.code is not codes.VALUE_UNKNOWN)
+        return replace(outcome, findings=(*others, note), is_guessed=True)
 
-    def _settled(
-        self, manifest: Manifest, reading: Filled, first: Outcome | None, note: Code
-    ) -> Outcome:
+    def _settled(self, manifest: Manifest, reading: Filled, first: Outcome | None) -> Outcome:
         def trial(value: JsonValue) -> Outcome:
             return tried_alone(manifest, value, self._run)
 
-        return settled(manifest, reading, first or trial(reading.value), trial, note)
+        return settled(manifest, reading, first or trial(reading.value), trial)
 
 
 def _distinct(manifest: Manifest, sets: list[Variables | None]) -> list[Filled]:

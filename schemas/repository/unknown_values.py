@@ -11,10 +11,10 @@ from schemas.dry_run.manifests import Manifest
 from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.secrecy import HIDDEN
 from schemas.extensions import RULES
-from schemas.findings import Code, Finding
+from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text
 from schemas.problems import Problem, object_path
-from schemas.repository.codes import VARIABLE_UNEXPLAINED
+from schemas.repository.codes import VALUE_UNKNOWN
 from schemas.repository.filling import STAND_IN, Filled, put
 from schemas.structural.node import Node
 from schemas.words import first_few
@@ -39,10 +39,8 @@ _FOLLOWS_ANOTHER = "whose errors must be mended first."
 _PRESENCE = re.compile(r"has\([^()]*\)")
 
 
-def settled(
-    manifest: Manifest, filled: Filled, first: Outcome, trial: Trial, note: Code
-) -> Outcome:
-    """`first` is the outcome of `filled.value`. `note` is the code that names the unknowns."""
+def settled(manifest: Manifest, filled: Filled, first: Outcome, trial: Trial) -> Outcome:
+    """`first` is the outcome of `filled.value`."""
     outcome = _with_fitting_stand_ins(filled, first, trial)
     # With no schema, nothing of it was checked.
     pointers = list(filled.unknown) if outcome.schema else []
@@ -57,12 +55,7 @@ def settled(
         cause = "encrypted" if is_sops else "filled in from elsewhere"
         verb = "are" if paths[1:] else "is"
         message = f"{first_few(paths)} {verb} {cause}, and {verb} not checked."
-        if note is VARIABLE_UNEXPLAINED:
-            message = (
-                f"{first_few(paths)} {'have' if paths[1:] else 'has'} a variable that no Flux "
-            )
-            message += "Kustomization here fills in. As it is written, the object is refused."
-        problems.append(Problem(note, message, pointers[0]))
+        problems.append(Problem(VALUE_UNKNOWN, message, pointers[0]))
     findings += (replace(manifest.finding(each), path=None) for each in problems)
     return replace(
         outcome,

@@ -55,8 +55,8 @@ class FluxVariables:
         self._sets: dict[int, list[Variables | None]] = {}
         self._build_files: dict[int, str] = {}
         # Whether each Flux Kustomization is seen as the cluster has it.
-        self._is_whole = True
-        self._substitutes = False
+        self._is_whole = not contents.allows_variables
+        self._substitutes = contents.allows_variables
         if contents.rendered:
             self._add_built()
         else:
@@ -70,6 +70,11 @@ class FluxVariables:
         if sets and (self._is_whole or any(sets)):
             return sets
         return [Variables()] if self._substitutes else []
+
+    @cached_property
+    def is_in_use(self) -> bool:
+        """Whether anything of Flux's is there, as in one folder of a repository that it applies."""
+        return any(".toolkit.fluxcd.io/" in each.text for each in self._contents.documents)
 
     def _add_built(self) -> None:
         assert self._contents.rendered
@@ -85,7 +90,7 @@ class FluxVariables:
         if not any(KUSTOMIZATION[0] in each.text for each in self._contents.documents):
             return
         sources, tree = FluxSources(self._layout.tree), self._layout.tree
-        self._substitutes = bool(self._patched_in)
+        self._substitutes |= bool(self._patched_in)
         for flux in sources.kustomizations:
             file = flux.document.file
             if self._layout.roles.get(posixpath.normpath(file)):

@@ -8,6 +8,7 @@ from tests.environment import tool
 from tests.repository.objects import CONFIG_MAP, SOPS, deployment, encrypted, flux
 from tests.samples import STRING, crd, obj
 
+SCRIPT = CONFIG_MAP + "data:\n  a: echo ${HOME}\n"
 SKIP = "--skip Kustomization"
 ELSEWHERE = {"substituteFrom": [{"kind": "Secret", "name": "elsewhere"}]}
 FROM_SETTINGS = {"substituteFrom": [{"kind": "ConfigMap", "name": "settings"}]}
@@ -184,20 +185,23 @@ def test_an_expression_that_flux_refuses_is_an_error(repository):
     assert applied(repository, text).errors == [("substitution-fails", "app/a.yaml", None)]
 
 
-def test_with_no_flux_in_sight_only_refused_text_is_taken_for_a_variable(repository):
-    script = CONFIG_MAP + "data:\n  a: echo ${HOME}\n"
-    answer = repository({"a.yaml": deployment("${COUNT}"), "b.yaml": script})
-    assert [each["checked"] for each in answer.json["results"]] == ["schema", "full"]
-    assert [each["code"] for each in answer.found("warning")] == ["variable-unexplained"]
-    assert answer.status == 0
+def test_with_no_flux_a_variable_is_refused_unless_variables_are_allowed(repository):
+    files = {"a.yaml": deployment("${COUNT}"), "b.yaml": SCRIPT}
+    answer = repository(files)
+    assert answer.status == 1 and [x[1:] for x in answer.errors] == [("a.yaml", "spec.replicas")]
+    assert "--allow-variables" in answer.found("warning")[0]["message"]
+    answer = repository(files, "--allow-variables")
+    assert answer.status == 0 and answer.result("a.yaml")["unknown"] == ["spec.replicas"]
 
 
 @pytest.mark.parametrize("text", [deployment("${COUNT}"), deployment("${COUNT:=2}")])
-def test_what_only_a_guess_at_its_variables_mends_is_not_called_valid(repository, cli, text):
-    answer = repository({"a.yaml": text})
-    result, counts = answer.result("a.yaml"), answer.json["summary"]["objects"]
-    assert (result["valid"], result["checked"], counts["not_judged"]) == (False, "schema", 1)
-    assert "Deployment web: not judged" in cli("dry-run a.yaml").err
+def test_in_a_part_of_a_flux_repository_refused_text_is_not_judged(repository, text):
+    source = "apiVersion: source.toolkit.fluxcd.io/v1\nkind: Bucket\nmetadata: {name: a}\n"
+    answer = repository({"a.yaml": text, "b.yaml": SCRIPT, "c.yaml": source}, "--skip Bucket")
+    verdicts = [(each["valid"], each["checked"]) for each in answer.json["results"]]
+    assert verdicts == [(False, "schema"), (True, "full")]
+    assert [each["code"] for each in answer.found("warning")] == ["variable-unexplained"]
+    assert (answer.status, answer.json["summary"]["objects"]["not_judged"]) == (0, 1)
 
 
 def test_a_fault_beside_an_unknown_value_is_the_only_error(repository):
@@ -207,7 +211,7 @@ def test_a_fault_beside_an_unknown_value_is_the_only_error(repository):
         "a.yaml": deployment().replace("labels:\n        app: web", labels),
         "b.yaml": secret + "data:\n  tls.crt: ${CERTIFICATE}\n",
     }
-    assert [each[1:] for each in repository(files).errors] == [
+    assert [each[1:] for each in repository(files, "--allow-variables").errors] == [
         ("a.yaml", "spec.template.metadata.labels.app"),
         ("b.yaml", "data.tls.key"),
     ]

@@ -15,6 +15,7 @@ JOB = Job(
     ("/dry-run/",),
     "/dry-run/result/",
     shown=lambda answer: [f"{each['kind']} {each['name']}" for each in answer["results"]],
+    own_machine={"beside", "hidden"},
     sent_as={"files": "text"},
     offers_sarif=True,
 )
@@ -41,6 +42,7 @@ CASES = [
     FILES | {"all_sources": False},
     FILES | {"source": "demo", "old": {"old.yaml": manifest("Gizmo")}},
     FILES | SCHEMA | {"ignore_missing_schemas": True, "all_sources": False},
+    {"files": {"pod.yaml": POD.replace("name: a", 'name: "${A}"')}, "allow_variables": True},
     FILES | SCHEMA | {"exclude": "b.*", "reject": "Gadget"},
     FILES | SCHEMA | {"skip": "Secret,example.com/v1/Gizmo"},
 ]
