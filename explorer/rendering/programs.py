@@ -5,12 +5,13 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from explorer.catalog.fetching.remote import without_passwords
@@ -50,7 +51,8 @@ class Programs:
 
     def run(self, jobs: Sequence[Job]) -> list[Output]:
         fresh = [job for job in dict.fromkeys(jobs) if job not in self._outputs]
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)) as pool:
+        workers = min(os.cpu_count() or 1, _MOST_AT_ONCE)
+        with _orderly_exit(), ThreadPoolExecutor(workers) as pool:
             try:
                 self._outputs.update(zip(fresh, pool.map(self._output, fresh), strict=True))
             except BaseException:
@@ -123,6 +125,21 @@ class Programs:
                     has_groups = hasattr(os, "killpg")
                     os.killpg(process.pid, signal.SIGKILL) if has_groups else process.kill()
                 process.wait()
+
+
+@contextmanager
+def _orderly_exit() -> Iterator[None]:
+    """The programs have sessions of their own, so they would outlive us after a signal."""
+    is_main = threading.current_thread() is threading.main_thread()
+    ending = (x for x in signal.Signals if is_main and x.name in ("SIGTERM", "SIGHUP"))
+    taken = [each for each in ending if signal.getsignal(each) == signal.SIG_DFL]
+    for each in taken:
+        signal.signal(each, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for each in taken:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def _command(program: str) -> tuple[str, str, tuple[str, ...]] | None:

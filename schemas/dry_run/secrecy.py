@@ -8,7 +8,7 @@ from dataclasses import replace
 from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Pointer
 from schemas.findings import Finding
-from schemas.json_types import JsonValue, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, value_at
 from schemas.server_limits import LAST_APPLIED_AT
 from schemas.structural.lazy import lazy
 from schemas.structural.values import may_hold
@@ -78,6 +78,20 @@ class Secrecy:
 
     def path(self, text: str) -> str:
         return self._without_keys(text) if self._values else text
+
+    def without_data(self, stored: JsonObject) -> JsonObject:
+        """The object, with the keys of its data and no values if it is a Secret."""
+        if not _is_secret(stored):
+            return stored
+        hidden = dict(stored)
+        for name in stored.keys() & {"data", "stringData"}:
+            keys = (HIDDEN if x in self._invalid_keys else x for x in mapping(stored[name]))
+            hidden[name] = dict.fromkeys(keys, HIDDEN)
+        if value_at(stored, LAST_APPLIED_AT):
+            metadata = mapping(stored["metadata"])
+            annotations = mapping(metadata["annotations"]) | {LAST_APPLIED_AT[-1]: HIDDEN}
+            hidden["metadata"] = metadata | {"annotations": annotations}
+        return hidden
 
     def is_told_by(self, pointer: Pointer) -> bool:
         """Whether a pointer has data of a Secret as one of its steps."""

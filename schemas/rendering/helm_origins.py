@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from schemas.apiserver import codes
@@ -65,8 +65,8 @@ class Template:
 
 
 class HelmOrigin(Origin):
-    def __init__(self, template: Template, content: str) -> None:
-        self._template, self._content = template, content
+    def __init__(self, template: Template, content: str, secrets: Collection[str]) -> None:
+        self._template, self._content, self.secrets = template, content, secrets
 
     @cached_property
     def _positions(self) -> Document:

@@ -27,6 +27,7 @@ from schemas.rendering.charts import CHART_FILE, Chart
 from schemas.rendering.disk import names_of
 from schemas.rendering.helm_origins import HelmOrigin, Template
 from schemas.rendering.located import Located, Place
+from schemas.rendering.secrets import secrets_in, without_input, without_secrets
 from schemas.rendering.tasks import Job, Origin, Task
 
 _COPY = "chart"
@@ -35,6 +36,7 @@ _LONGEST_NAME = 53
 _CHARACTERS = 600
 _SOURCE = re.compile(r"\A(?:---\n)?# Source: (.*)\n")
 _POSITION = re.compile(r"([^\s(:\"]+/templates/[^\s:)\"]+)(?::(\d+))?")
+_SCHEMA_PATH = re.compile(r"- at '/([^']+)': ")
 # What `required` and `fail` give, and values that break the chart's own schema by being absent.
 _WANTS_VALUES = re.compile(r"execution error at|missing propert|is required")
 
@@ -53,6 +55,8 @@ class Settings:
     values: list[Located] = field(default_factory=list)
     # As `--set` takes them.
     assignments: list[str] = field(default_factory=list)
+    # The values that Secrets gave.
+    secrets: set[str] = field(default_factory=set)
     # Whether these are all the values that it is installed with.
     is_whole: bool = False
     findings: list[Finding] = field(default_factory=list)
@@ -73,14 +77,17 @@ class HelmTask(Task):
             if marked := _SOURCE.match(chunk):
                 source, chunk = marked[1], chunk[marked.end() :]
             content = chunk.removeprefix("---\n")
-            yield content, HelmOrigin(template(source), content)
+            yield content, HelmOrigin(template(source), content, self.settings.secrets)
 
     def refusal(self, error: str) -> list[Finding]:
         if any(each.code is codes.DEPENDENCY_MISSING for each in self.findings):
             return []
         error = error.partition("Error: ")[2] or error
-        said = " ".join(error.partition("Use --debug")[0].split())[:_CHARACTERS]
-        place = self.place
+        given = [self.chart.written("values.yaml"), *self.settings.defaults, *self.settings.values]
+        secrets = self.settings.secrets.union(*(secrets_in(each.value) for each in given))
+        said = without_secrets(error.partition("Use --debug")[0], secrets)
+        said = without_input(said)[:_CHARACTERS]
+        place = _refused_value(given, error) or self.place
         # The last with a line is the innermost. An error in the YAML has no line in the template.
         for source, line in sorted(_POSITION.findall(error), key=lambda each: bool(each[1]))[-1:]:
             place = self._template(source).place
@@ -90,6 +97,15 @@ class HelmTask(Task):
         return [
             place.finding(codes.VALUES_NEEDED if is_short else codes.FAILED, f"helm says: {said}")
         ]
+
+
+def _refused_value(given: list[Located], error: str) -> Place | None:
+    """Where the strongest values have what the chart's values.schema.json refuses."""
+    for path in _SCHEMA_PATH.findall(error)[:1]:
+        steps = [int(each) if each.isdigit() else each for each in path.split("/")]
+        found = (each.at(*steps) for each in reversed(given))
+        return next((each.place for each in found if each.value is not None), None)
+    return None
 
 
 def chart_task(
@@ -160,6 +176,9 @@ def release_settings(owner: Located, defaults: Sequence[Located], lookup: Lookup
     for entry in spec.at("valuesFrom").items():
         kind, name = entry.at("kind").text, entry.at("name").text
         held = _held(lookup(kind, name), entry.at("valuesKey").text or "values.yaml")
+        if held and kind == "Secret":
+            parts = [held] if entry.at("targetPath").text else held.inline()
+            settings.secrets.update(secrets_in([each.value for each in parts], is_secret=True))
         if held and (path := entry.at("targetPath").text):
             settings.assignments.append(f"{path}={held.text}")
         elif held:

@@ -9,6 +9,7 @@ from schemas.loaders.kustomizations.files import FileTree
 from schemas.loaders.kustomizations.steps import Kustomization, Patch, Unsupported, shown_url
 from schemas.rendering import codes
 from schemas.rendering.located import Located, Place, leaves, written_in
+from schemas.rendering.secrets import without_input
 
 _CHARACTERS = 600
 _AFTER_WARNINGS = re.compile(r"^[Ee]rror: ", re.MULTILINE)
@@ -46,7 +47,8 @@ def refusal(tree: FileTree, closure: list[Kustomization], error: str) -> list[Fi
             message = f"kustomize finds no file or kustomization at {posixpath.relpath(path, own)}."
             return [place.finding(codes.FAILED, message)]
     cause = cause.replace(f"{own}/", "")
-    short = cause if len(cause) <= _CHARACTERS else f"{cause[:_CHARACTERS]}…"
+    said = without_input(cause)
+    short = said if len(said) <= _CHARACTERS else f"{said[:_CHARACTERS]}…"
     return [_place(tree, failing, cause).finding(codes.FAILED, f"kustomize says: {short}")]
 
 

@@ -12,10 +12,12 @@ from schemas.apiserver.release import Release
 from schemas.documents import Document, Pointer
 from schemas.documents.codes import DUPLICATE_KEY
 from schemas.dry_run.outcome import Outcome
+from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import Finding
 from schemas.json_types import JsonValue, mapping, sequence
 from schemas.loaders import InputFile
 from schemas.rendering.located import Located, Place
+from schemas.rendering.secrets import without_secrets
 from schemas.rendering.tasks import Origin, Tool, Trace
 
 _INDEX = re.compile(r"\[\d+\]")
@@ -114,7 +116,11 @@ class Rendered:
                 findings.append(first.setdefault((key, seen[key, moved.path]), moved))
             file, line, _ = found.written(found.origins[0]).place
             document, unique = replace(outcome.document, file=file), tuple(dict.fromkeys(findings))
-            placed.append(replace(outcome, document=document, line=line or 1, findings=unique))
+            # The data may be from files that are never committed, such as a generator's.
+            shown = outcome.object and Secrecy(outcome.object).without_data(outcome.object)
+            placed.append(
+                replace(outcome, document=document, line=line or 1, findings=unique, object=shown)
+            )
         return placed
 
     def _renderings(self, outcomes: Iterable[Outcome]) -> Counter[Place]:
@@ -126,8 +132,10 @@ class Rendered:
         if not (found := self.objects.get(outcome.file)):
             return []
         value, faults = found.document.value, []
+        secrets = {each for origin in found.origins for each in origin.secrets}
         for finding in outcome.findings:
             if finding.file == outcome.file:
+                finding = replace(finding, message=without_secrets(finding.message, secrets))
                 pointer = _present(value, _pointer_at(outcome.document, finding))
                 for origin in found.origins:
                     trace = origin.trace(value, pointer, finding)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -50,6 +50,9 @@ class Trace(NamedTuple):
 
 class Origin(ABC):
     """How one build came by one object."""
+
+    # The values that Secrets gave to the build, which may be anywhere in the object.
+    secrets: Collection[str] = ()
 
     @abstractmethod
     def trace(self, value: JsonValue, pointer: Pointer, finding: Finding | None = None) -> Trace:

@@ -176,3 +176,8 @@ def test_a_local_dependency_is_used_and_a_remote_one_is_never_downloaded():
     assert codes(rendered) == ["render-dependency-missing"]
     assert faults(rendered)[1:] == [(VALUES, "name: Bad")]
     assert len(rendered.builds) == 1
+
+
+def test_a_value_that_the_charts_schema_refuses_is_at_its_line():
+    schema = {"chart/values.schema.json": '{"properties": {"image": {"pattern": "^x"}}}'}
+    assert faults(built(FILES | schema)) == [(VALUES, "image: nginx")]

@@ -1,4 +1,8 @@
+import os
+import select
 import shutil
+import signal
+import subprocess
 import sys
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -8,6 +12,7 @@ from threading import Thread
 import pytest
 
 from explorer.rendering import programs
+from tests.cli.diffing import write
 from tests.environment import free_port, tool
 from tests.rendering.building import (
     BASE,
@@ -269,3 +274,23 @@ def test_a_program_is_ended_at_a_limit(monkeypatch, script, words):
     (finding,) = built(BASE).findings
     assert finding.code.name == "limit-exceeded"
     assert words in finding.message
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_programs_and_their_children_and_is_no_pass(number, tmp_path):
+    write(BASE | {"../bin/kustomize": '#!/bin/sh\nsleep 60 > "$HELD" &\nwait\n'})
+    (tmp_path / "bin/kustomize").chmod(0o755)
+    os.mkfifo(held := tmp_path / "held")
+    (temporary := tmp_path / "temporary").mkdir()
+    path = f"{tmp_path}/bin:{os.environ['PATH']}"
+    command = subprocess.Popen(
+        [Path(sys.executable).with_name("crd-explorer"), "dry-run", ".", "--render"],
+        env=os.environ | {"PATH": path, "HELD": str(held), "TMPDIR": str(temporary)},
+        preexec_fn=partial(signal.signal, number, signal.SIG_DFL),
+    )
+    with held.open() as pipe:
+        command.send_signal(number)
+        assert command.wait(30) == 128 + number
+        # The pipe ends when the last process that holds it does.
+        assert select.select([pipe], [], [], 30)[0]
+    assert list(temporary.iterdir()) == []
