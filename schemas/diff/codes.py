@@ -435,6 +435,12 @@ MANIFEST_SKIPPED = Code(
     "The object is of a kind that was not compared, so it was not tried.",
     gap="skipped",
 )
+MANIFEST_KIND_ABSENT = Code(
+    "manifest-kind-absent",
+    "warning",
+    "The object is of an API group that is compared, and neither side has its kind, so what the "
+    "upgrade does to it is not known. Add its CRD to both sides, or name what you mean in --kind.",
+)
 MANIFEST_UNJUDGED = Code(
     "manifest-unjudged",
     "error",

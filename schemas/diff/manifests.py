@@ -8,7 +8,7 @@ from typing import NamedTuple
 from schemas.apiserver import codes as refusals
 from schemas.apiserver.release import Release
 from schemas.apiserver.served import OFF_BY_DEFAULT
-from schemas.builtin.resources import is_builtin
+from schemas.builtin.resources import builtin_groups, is_builtin
 from schemas.diff import codes
 from schemas.diff.changes import ManifestImpact
 from schemas.documents import Pointer
@@ -83,6 +83,8 @@ def impacts(
             verdict = _compared(was, now, locate)
         else:
             verdict = _verdict(was, now, old_kinds, new_kinds, locate)
+        if with_own_kinds and verdict.outcome == "skipped" and _is_of_kubernetes(was):
+            verdict = _Verdict("invalid", _errors(was.findings))
         if verdict.outcome == "invalid" and was.file in strays:
             findings.append(SKIPPED.at(STRAY_PATCH, file=was.file))
             continue
@@ -104,6 +106,13 @@ def impacts(
         found.setdefault(replace(impact, name="") if contents.rendered else len(found), impact)
     listed = sorted(found.values(), key=lambda each: _WORST_FIRST.index(each.outcome))
     return listed, list(dict.fromkeys((*findings, *_not_tried(listed))))
+
+
+def _is_of_kubernetes(outcome: Outcome) -> bool:
+    """No CRD supplies a kind that Kubernetes removed, or one in a group of its own."""
+    is_own_group = outcome.api_version.rpartition("/")[0] in builtin_groups()
+    is_whole = bool(outcome.api_version and outcome.kind)
+    return is_whole and (is_own_group or bool(_first(outcome, refusals.VERSION_NOT_SERVED)))
 
 
 def _not_tried(found: list[ManifestImpact]) -> Iterator[Finding]:

@@ -266,6 +266,8 @@ def headline(comparison: Comparison) -> str:
 def _gate_verdict(comparison: Comparison) -> str:
     tried = sum(each.outcome != "skipped" for each in comparison.manifests or ())
     objects = f"{tried:,} object{'s' * (tried != 1)} tried"
+    if skipped := len(comparison.manifests or ()) - tried:
+        objects += f" ({skipped:,} not tried)"
     if comparison.harmed:
         return f"The upgrade harms {len(comparison.harmed):,} of {objects}"
     if comparison.fails:

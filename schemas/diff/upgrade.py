@@ -56,6 +56,8 @@ class Upgrade:
         old, new = self._server(self.old, self.old_kinds), self._server(self.new, self.new_kinds)
         rendered = self._rendered(manifests, new.release)
         contents = read_contents(manifests.files, manifests.exclude, manifests.beside, rendered)
+        # An object that both sides refuse for a variable could hide a harm.
+        contents.allows_variables = True
         is_all = len(self.new_kinds) == len(self.new.kinds)
         is_kubernetes = bool(self.old.release and self.new.release and is_all)
         found, findings = impacts(contents, old, new, self.new.is_whole, is_kubernetes)
@@ -64,6 +66,8 @@ class Upgrade:
             findings += self._unrendered(manifests, contents)
             findings += (x for impact in found for x in self._doubts(impact))
             findings += _invalid([each for each in found if each.outcome == "invalid"])
+        if is_all and not is_kubernetes:
+            findings += self._of_compared_groups(found)
         tools = [old.release.server, new.release.server, *(rendered.answers_as if rendered else ())]
         return found, list(dict.fromkeys(findings)), tools
 
@@ -82,6 +86,17 @@ class Upgrade:
 
         files = [each for each in manifests.files if not manifests.is_excluded(each.name)]
         return followed(files, manifests.beside, manifests.is_excluded)
+
+    def _of_compared_groups(self, found: list[ManifestImpact]) -> Iterator[Finding]:
+        """Each kind in use that is the operator's by its group, and that neither side has."""
+        names = {(kind.group, kind.name) for kind in (*self.old_kinds, *self.new_kinds)}
+        groups = {group for group, _ in names if group}
+        for each in found:
+            group = each.api_version.rpartition("/")[0]
+            if each.kind and group in groups and (group, each.kind) not in names:
+                names.add((group, each.kind))
+                message = f"Neither side has {each.kind} of {group}, so none was tried."
+                yield codes.MANIFEST_KIND_ABSENT.at(message, file=each.file, line=each.line)
 
     def _older_releases(self) -> Iterator[Finding]:
         for side in (self.old, self.new):

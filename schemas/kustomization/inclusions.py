@@ -1,6 +1,6 @@
 """Which kustomizations include which, checked before anything is built."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 
 from schemas.codes import LIMIT_EXCEEDED
@@ -12,6 +12,18 @@ from schemas.loaders.kustomizations.steps import Kustomization
 # A few lines that each include the next twice can ask for any amount of work.
 MAX_INCLUSIONS = 10_000
 MAX_DEPTH = 100
+_FOLDERS_OF_PARTS = {"base", "bases", "common", "components"}
+
+
+def inner_overlays(reached: Collection[Kustomization]) -> list[str]:
+    """The overlays that another changes further, as prod does to staging. They are deployed too.
+
+    A base, which builds on nothing or is in a folder named as one, may be whole only in an overlay.
+    """
+    changed = {path for each in reached if not each.only_gathers for path in each.bases}
+    changed -= {path for each in reached if each.only_gathers for path in each.bases}
+    overlays = (each.path for each in reached if each.path in changed and each.bases)
+    return [x for x in dict.fromkeys(overlays) if _FOLDERS_OF_PARTS.isdisjoint(x.split("/"))]
 
 
 class Inclusions:

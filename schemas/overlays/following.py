@@ -5,6 +5,7 @@ That is each Flux Kustomization, and each kustomization that none of those and n
 
 import posixpath
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,6 +14,7 @@ from schemas.documents import Document, Pointer
 from schemas.findings import Finding, InputError
 from schemas.json_types import mapping, text
 from schemas.kustomization.building import Builder
+from schemas.kustomization.inclusions import inner_overlays
 from schemas.kustomization.resources import Resource
 from schemas.kustomization.state import Build
 from schemas.kustomization.trees import children, written_at
@@ -86,6 +88,22 @@ class Following:
     def kustomizations(self) -> list[Kustomization]:
         """All that were reached."""
         return [each for root in self._roots for each in self._inclusions.reached_from(root)]
+
+    def follow_inner_overlays(self) -> None:
+        """Adds those that are deployed as they are, unless Flux says what is deployed."""
+        reached: dict[bool, list[Kustomization]] = {True: [], False: []}
+        for each in self.followed:
+            reached[bool(each.flux)] += self._inclusions.reached_from(each.root)
+        wanted = set(self._tree.kustomizations) - {each.path for each in reached[True]}
+        for path in filter(wanted.__contains__, inner_overlays(reached[False])):
+            root, place = (
+                self._inclusions.kustomization_at(path),
+                FileLine(self._tree.name(path), 1),
+            )
+            with suppress(InputError):
+                # One that cannot be built by itself is only a part.
+                if not (build := self._builder.built(root)).is_partial:
+                    self.followed.append(Followed(place.file, place, root, build=build))
 
     def _own_kustomizations(self) -> Iterator[str]:
         """A Flux Kustomization often has a file of the same name as kustomize's."""

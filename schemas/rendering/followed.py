@@ -43,6 +43,7 @@ def followed(
     following = Following(tree, Disk(files) if beside else None, is_restricted=False)
     if not (following.followed or following.findings):
         return None
+    following.follow_inner_overlays()
     distinct, findings, builds = Objects(), list(following.findings), []
     inclusions = Inclusions(tree, {x.path: x for x in following.kustomizations}.__getitem__)
     objects: dict[str, RenderedObject] = {}

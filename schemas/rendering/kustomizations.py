@@ -37,11 +37,6 @@ def included(kustomization: Kustomization) -> list[str]:
     return [*kustomization.bases, *kustomization.components, *kustomization.plugin_folders]
 
 
-def only_gathers(kustomization: Kustomization) -> bool:
-    """Whether it leaves its bases' objects as they are."""
-    return not (kustomization.steps or kustomization.generators or kustomization.components)
-
-
 def files_read(closure: Iterable[Kustomization]) -> list[str]:
     """The paths of the kustomization files, and of the files that they name."""
     paths = (x for each in closure for x in (each.path, *each.named, *sorted(each.patch_files)))

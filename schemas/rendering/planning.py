@@ -9,6 +9,7 @@ from typing import NamedTuple
 from schemas.apiserver.release import Release
 from schemas.findings import Finding
 from schemas.json_types import mapping, text
+from schemas.kustomization.inclusions import inner_overlays
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import NAMES
 from schemas.loaders.kustomizations.flux import (
@@ -22,7 +23,7 @@ from schemas.rendering import codes
 from schemas.rendering.charts import CHART_FILE, Chart
 from schemas.rendering.disk import Disk, names_of, real_path
 from schemas.rendering.helm_tasks import Settings, chart_task, release_settings
-from schemas.rendering.kustomizations import Kustomizations, files_read, included, only_gathers
+from schemas.rendering.kustomizations import Kustomizations, files_read, included
 from schemas.rendering.kustomize_tasks import KustomizeTask, flux_task, kustomization_task
 from schemas.rendering.located import Located, written_in
 from schemas.rendering.outputs import Outputs, Result, rendered_of
@@ -67,8 +68,10 @@ class _Planner:
         tops = list(map(self._task, self._tops()))
         results = self._flux_results(tops)
         built = _consumed(results)
-        results += self._outputs.of([x for x in tops if _name(x) not in built])
+        tops = [each for each in tops if _name(each) not in built]
+        results += self._outputs.of(tops)
         results += self._parts_of_failures(results)
+        results += self._inner_overlays(tops, built.union(_name(x.task) for x in results))
         self._note_unbuilt(_consumed(results))
         results += self._outputs.of(self._chart_tasks(results, release))
         return rendered_of(results, self._findings, frozenset(self._unbuilt))
@@ -93,7 +96,7 @@ class _Planner:
             seen.add(each.path)
             if not self._is_excluded(self._tree.name(each.path)):
                 tops[each.path] = None
-            elif only_gathers(each):
+            elif each.only_gathers:
                 pending += map(self._reader.at, each.bases)
             else:
                 self._left_out += self._reader.closure(each)
@@ -188,6 +191,14 @@ class _Planner:
                 each.findings = [x for x in each.findings if x.code is not codes.FAILED]
             found += (each for each in results if each.ending == "built" or each.findings)
         return found
+
+    def _inner_overlays(self, tops: list[KustomizeTask], built: frozenset[str]) -> list[Result]:
+        """One that cannot be built by itself is only a part."""
+        paths = inner_overlays([each for top in tops for each in top.closure])
+        given = set(self._disk.given_named(*NAMES))
+        tasks = (self._task(path) for path in paths if path in given)
+        fresh = [x for x in tasks if not (_name(x) in built or self._is_excluded(x.place.file))]
+        return [each for each in self._outputs.of(fresh) if each.ending in ("built", "limit")]
 
     def _note_unbuilt(self, consumed: frozenset[str]) -> None:
         for each in map(self._reader.at, self._disk.given_named(*NAMES)):
@@ -297,5 +308,5 @@ def _gathered(task: Task) -> Iterator[str]:
     """The names of the bases of a kustomization that changes nothing in them."""
     if isinstance(task, KustomizeTask) and task.tool == "kustomize":
         top = task.closure[-1]
-        if only_gathers(top):
+        if top.only_gathers:
             yield from (posixpath.normpath(task.tree.name(x)) for x in top.bases)

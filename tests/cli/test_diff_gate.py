@@ -159,3 +159,30 @@ def test_a_chart_is_rendered_for_the_new_release(gate):
 def test_the_options_need_manifests(cli, options):
     write({"old.yaml": WIDGET, "new.yaml": NEWER})
     assert cli(f"diff old.yaml {options}").status == 2
+
+
+@pytest.mark.parametrize("option", ["", "--render"])
+def test_an_overlay_that_another_builds_on_is_judged_too(gate, option):
+    tool("kustomize")
+    files = OVERLAY | {
+        "apps/prod/patch.yaml": f"{HEAD}  mode: slow\n",
+        "apps/canary/kustomization.yaml": "resources: [../prod]\npatches: [{path: patch.yaml}]\n",
+        "apps/canary/patch.yaml": f"{HEAD}  mode: fast\n",
+    }
+    assert harms(gate(files, f"--json {option}")) == [("refused", "apps/prod/patch.yaml", 6)]
+
+
+def test_a_kind_that_neither_release_has_is_refused_by_both(gate):
+    kinds = ("extensions/v1beta1 Ingress", "apps/v1 Deploymnt", "example.com/v1 Widget")
+    objects = "".join("---\napiVersion: {}\nkind: {}\n".format(*x.split()) for x in kinds)
+    answer = gate({"apps/a.yaml": objects}, sides="1.35 1.36").json
+    assert [each["outcome"] for each in answer["manifests"]] == ["invalid", "invalid", "skipped"]
+
+
+def test_a_kind_of_the_compared_group_that_neither_side_has_is_named(gate):
+    files = {"apps/a.yaml": FINE, "apps/b.yaml": FINE.replace("Widget", "Gadget")}
+    outcome = gate(files, "--fail-on warning")
+    assert outcome.status == 1
+    assert "apps/b.yaml:1: warning: Neither side has Gadget of example.com" in outcome.err
+    assert "1 object tried (1 not tried)" in outcome.out
+    assert gate(files, "").status == 0

@@ -294,3 +294,11 @@ def test_a_signal_ends_the_programs_and_their_children_and_is_no_pass(number, tm
         # The pipe ends when the last process that holds it does.
         assert select.select([pipe], [], [], 30)[0]
     assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.parametrize(("folder", "is_deployed"), [("staging", True), ("common", False)])
+def test_an_overlay_is_built_though_another_builds_on_it_and_mends_it(folder, is_deployed):
+    replicas = "replicas:\n  - name: web\n    count: %d\n"
+    inner = f"{folder}/kustomization.yaml"
+    files = {inner: ON_BASE + replicas % -1, TOP: f"resources: [../{folder}]\n{replicas % 3}"}
+    assert faults(built(BASE | files)) == [(inner, "count: -1")] * is_deployed

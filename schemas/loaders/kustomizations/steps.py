@@ -154,6 +154,11 @@ class Kustomization:
     has_plugins: bool = False
 
     @property
+    def only_gathers(self) -> bool:
+        """Whether it leaves its bases' objects as they are."""
+        return not (self.steps or self.generators or self.components)
+
+    @property
     def absent(self) -> list[Finding]:
         """A finding for each resource that may hold CRDs and is not among the files."""
         ending = " Any CRD in it is left out."
