@@ -57,7 +57,13 @@ def name_types(package: Package, reserved: Collection[str]) -> set[str]:
         above = lineage(holder.owner)
         return (_stated_words(named) or _field_words(named, holder), *above)
 
-    wanted = {each: [*dict.fromkeys(_candidates(each, lineage(each)))] for each in types}
+    def candidates(named: NamedType) -> Iterator[str]:
+        # What HTTPHeaderMatch and GRPCHeaderMatch both have belongs to a HeaderMatch.
+        owners = {lineage(each.owner)[0] for each in named.holders}
+        family = _common_ending([*owners]) if len(owners) > 1 else ()
+        return _candidates(named, lineage(named), family)
+
+    wanted = {each: [*dict.fromkeys(candidates(each))] for each in types}
     # Those who have nothing to add to their words choose first, and then the most used.
     types.sort(key=lambda each: (len(lineage(each)) > 1, not each.copy, -len(each.holders)))
     rivals = Counter((wanted[each][0], len(each.holders)) for each in types)
@@ -98,23 +104,48 @@ def _field_words(named: NamedType, usual: Holder) -> Words:
         if sharing >= _MOST * len(named.holders):
             words = ending
             break
+    else:
+        if every[words] <= len(named.holders) / 2:
+            words = _neutral_words(named) or words
     return (*words, shape.form.title()) if shape.element else words
 
 
-def _candidates(named: NamedType, lineage: tuple[Words, ...]) -> Iterator[str]:
+def _neutral_words(named: NamedType) -> Words:
+    """For a type of unlike fields, on most of which the name of one would mislead."""
+    shape = named.shape
+    if {"key", "name"} <= shape.fields.keys() <= {"key", "name", "namespace", "optional"}:
+        return ("Key", "Selector")
+    names = [words_of(name) or ("Value",) for name in shape.fields]
+    are_structs = all(use.shape.form == "struct" for use in shape.fields.values())
+    is_choice = "oneOf" in shape.keywords or (are_structs and not shape.required)
+    if len(names) == 1 and len({each.field for each in named.holders}) > 2:
+        return (*names[0], "Holder")
+    if len(names) == 2 or (len(names) == 3 and is_choice):
+        return tuple(x for each in names for x in ("Or" if is_choice else "And", *each))[1:]
+    owners = {each.owner for each in named.holders}
+    # The permitted and the excluded of NameConstraints are each a NameConstraintsEntry.
+    is_all = len(owners) == 1 and len(owners.pop().shape.fields) == len(named.holders)
+    return ("Entry",) if is_all else ()
+
+
+def _candidates(named: NamedType, lineage: tuple[Words, ...], family: Words) -> Iterator[str]:
+    """`family` is what the names of its owners have in common, if it has several."""
     own, *ancestors = lineage
     if not ancestors:
         yield from ("".join(own) + ending for ending in ("", "Fields", "Object"))
         return
     # What a CertificateSpec holds is the certificate's.
-    above = [each[:-1] if each[1:] and each[-1] == "Spec" else each for each in ancestors]
+    implied = ("Spec", "Status") if own[1:] and own[-1] == "Status" else ("Spec",)
+    above = [each[:-1] if each[1:] and each[-1] in implied else each for each in ancestors]
     above = [x for x in above[:-1] if x != ("Spec",) and x[0][0].isalpha()] + above[-1:]
     # The type of a route's match is a RouteMatchType, and not a MatchType or a RouteType.
     depth = next((n for n, each in enumerate(above, 1) if not _is_vague(each)), len(above))
     near, far = (*above[:depth][-1:], *above[: depth - 1][:1]), above[depth:]
     is_one_word = len(own) == 1 and not _stated_words(named)
     needs_parent = _is_vague(own) or (is_one_word and named.shape.form == "enum")
-    choices: list[tuple[Words, ...]] = [near]
+    is_telling = family not in ((), ("Spec",)) and family[0][0].isalpha()
+    is_telling &= _is_vague(own) or not _is_vague(family)
+    choices: list[tuple[Words, ...]] = [(family,), near] if is_telling else [near]
     if not (needs_parent or (is_one_word and len({each.owner for each in named.holders}) == 1)):
         choices.insert(0, ())
     if not (needs_parent or is_one_word):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -18,6 +19,8 @@ from schemas.structural.node import Node
 
 # Markers above a field or a type reach it and its items, and nothing further inside.
 Place = Literal["field", "items", "inside"]
+# The files of types that are not one kind's own.
+Common = Literal["kubernetes", "shared"]
 _FORMATS_OF_TYPES = {"integer": ("int32", "int64"), "string": ("date-time", "byte")}
 
 
@@ -66,15 +69,27 @@ class Package:
     imports: dict[Shape, Copy] = field(default_factory=dict)
     by_use: dict[tuple[Use, Place], NamedType] = field(default_factory=dict)
 
-    def files(self) -> Iterator[tuple[Model | None, list[NamedType]]]:
-        """The types that several kinds share, if any, and then each kind's own."""
-        users: dict[NamedType, int] = {}
-        for each in (named for model in self.models for named in model.types):
-            users[each] = users.get(each, 0) + 1
-        if shared := [each for each, count in users.items() if count > 1]:
-            yield None, shared
+    def files(self) -> Iterator[tuple[Model | Common, list[NamedType]]]:
+        """The copies of Kubernetes' types, those that kinds share, and then each kind's own."""
+        users = Counter(named for model in self.models for named in model.types)
+        copies = _with_held([each for each in users if each.copy])
+        if copies:
+            yield "kubernetes", [each for each in users if each in copies]
+        if shared := [each for each, count in users.items() if count > 1 and each not in copies]:
+            yield "shared", shared
         for model in self.models:
-            yield model, [each for each in model.types if users[each] == 1]
+            yield model, [each for each in model.types if users[each] == 1 and each not in copies]
+
+
+def _with_held(types: list[NamedType]) -> dict[NamedType, None]:
+    """The types and all that they need, each before those that it holds."""
+    found: dict[NamedType, None] = {}
+    pending = types[::-1]
+    while pending:
+        if (each := pending.pop()) not in found:
+            found[each] = None
+            pending += reversed(each.held)
+    return found
 
 
 def element_place(holder: Shape, has_markers: bool) -> Place:
@@ -118,13 +133,7 @@ class _Planner:
 
     def finished(self) -> Package:
         for model in self._package.models:
-            found: dict[NamedType, None] = {}
-            pending = [model.type]
-            while pending:
-                if (each := pending.pop()) not in found:
-                    found[each] = None
-                    pending += reversed(each.held)
-            model.types = list(found)
+            model.types = list(_with_held([model.type]))
         return self._package
 
     def _fill(self, named: NamedType, holder: Holder | None) -> None:

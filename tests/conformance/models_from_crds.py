@@ -106,7 +106,10 @@ def python_faults(folder, crds, objects):
     """How the CRDs and objects come back otherwise. Fails where a tool refuses the package."""
     files = round_trip.exported("python", crds).files
     round_trip.write(folder, files)
-    _run(folder, sys.executable, "-m", "ruff", "check", "--isolated", "--target-version=py311", "m")
+    for job in (["check"], ["format", "--diff"]):
+        _run(
+            folder, sys.executable, "-m", "ruff", *job, "--isolated", "--target-version=py311", "m"
+        )
     _run(folder, sys.executable, "-m", "mypy", "--strict", "--config-file=", "m")
     faults = round_trip.differences(crds, round_trip.previewed(files).crds)
     with round_trip.imported(folder, files) as classes:

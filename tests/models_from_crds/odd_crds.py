@@ -95,6 +95,8 @@ _FORMS = obj(
     choice=obj(a=STRING, b=STRING) | {"oneOf": [{"required": ["a"]}, {"required": ["b"]}]},
     ruled=obj(a=STRING | {"maxLength": 9}) | {X + "validations": _RULES, "default": {"a": "x"}},
     told=STRING | {"title": "true", "example": {"a": [1]}, "externalDocs": {"url": "https://a.b"}},
+    protected_role_names=array(STRING, default=["admin", "cron_admin"]),
+    team_api_role_configuration=values(STRING, default={"log_statement": "all"}),
     needed={"type": "boolean", "nullable": True},
     given={"type": "string", "default": 'say "hi"\n'},
 ) | {"required": ["needed", "given"]}

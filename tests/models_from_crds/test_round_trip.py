@@ -104,3 +104,17 @@ def test_python_has_defaults_and_checks_and_takes_its_own_names(tmp_path):
         for wrong in ({"hostIP": "x"}, {"targetPort": 0}):
             with pytest.raises(ValidationError):
                 gadget.from_manifest({"spec": wrong})
+
+
+def test_python_writes_what_changes_inside_a_default(tmp_path):
+    inner = obj(mode=STRING) | {"default": {"mode": "Same"}}
+    tags = odd_crds.array(STRING, default=["a"])
+    spec = obj(allowedRoutes=obj(fromWhere=inner) | {"default": {}}, tags=tags, others=tags)
+    with imported(tmp_path, exported("python", [crd(spec=spec)]).files) as classes:
+        [gadget] = classes.values()
+        changed = gadget.from_manifest({"spec": {}})
+        changed.spec.allowed_routes.from_where.mode = "All"
+        changed.spec.tags.append("b")
+        routes = {"fromWhere": {"mode": "All"}}
+        assert changed.to_manifest()["spec"] == {"allowedRoutes": routes, "tags": ["a", "b"]}
+        assert gadget.from_manifest({"spec": {}}).to_manifest()["spec"] == {}

@@ -72,6 +72,23 @@ def test_equal_subtrees_share_a_type_whatever_their_fields_say():
     assert re.findall(r"^type (\w+)", shared, re.MULTILINE) == ["IssuerSpec", "IssuerProbe"]
 
 
+def test_a_shared_type_is_not_named_after_one_of_its_users():
+    key, ranges = obj(key=STRING, name=STRING), obj(a=STRING, b=STRING, c=STRING)
+    source = obj(secret=key, configMap=key)
+    spec = obj(
+        apiKey=key,
+        ca=source,
+        cert=source,
+        nameLimits=obj(permitted=ranges, excluded=ranges),
+        httpHeaderMatch=obj(type=enum("Exact"), a=STRING),
+        grpcHeaderMatch=obj(type=enum("Exact"), b=STRING),
+    )
+    assert type_names(crd(spec=spec)) == {
+        *("GadgetSpec", "KeySelector", "SecretOrConfigMap", "NameLimits", "NameLimitsEntry"),
+        *("HTTPHeaderMatch", "GRPCHeaderMatch", "HeaderMatchType"),
+    }
+
+
 def test_a_description_may_name_a_type_and_an_enum_has_constants():
     rule = obj(action=enum("keep", "Keep", "drop-all")) | {"description": "RelabelRule is a rule."}
     source = go_source(crd(spec=obj(steps=array(rule))))
@@ -107,8 +124,19 @@ def test_one_with_other_checks_is_copied_under_its_name():
     made = with_selectors(lambda fields: fields["matchLabels"].update(maxProperties=3))
     source = go_source(made)
     assert "Others []LabelSelector" in source
-    assert "MatchExpressions []metav1.LabelSelectorRequirement" in source
-    assert "models-type-copied" in codes(exported("go", [made]).findings)
+    models = exported("go", [made])
+    copies = models.files["api/example/v1/kubernetes.go"]
+    assert "MatchExpressions []metav1.LabelSelectorRequirement" in copies
+    assert "models-type-copied" in codes(models.findings)
+
+
+def test_python_imports_kubernetes_types_from_a_module_of_their_own():
+    files = exported("python", [with_selectors(len)]).files
+    assert "from .kubernetes import LabelSelector\n" in files["m/example/v1/gadget.py"]
+    assert re.findall(r"^class (\w+)", files["m/example/v1/kubernetes.py"], re.MULTILINE) == [
+        "LabelSelectorRequirement",
+        "LabelSelector",
+    ]
 
 
 def test_python_imports_what_cloudcoil_holds_whole():
@@ -118,5 +146,5 @@ def test_python_imports_what_cloudcoil_holds_whole():
     models = exported("python", [made], uses_cloudcoil=True)
     source = models.files["m/example/v1/gadget.py"]
     assert "    others: list[apimachinery.LabelSelector] | None = None" in source
-    assert "class ResourceRequirements(Model):" in source
+    assert "class ResourceRequirements(Model):" in models.files["m/example/v1/kubernetes.py"]
     assert differences([made], previewed(models.files).crds) == []

@@ -26,6 +26,7 @@ _SPECIAL_FOLDERS = ("internal", "main", "node_modules", "testdata", "vendor", "v
 _VERSION = re.compile(r"v\d\w*")
 _QUALIFIER = re.compile(r"\b([a-z][a-z0-9]*)\.[A-Z]")
 _NOT_IMPORTED = f"Kubernetes {RELEASE} has other fields or checks"
+_COMMON_FILES = {"kubernetes": "kubernetes.go", "shared": "types.go"}
 _BASES = "config/crd/bases"
 _MAKEFILE = f"""\
 CONTROLLER_GEN ?= go run sigs.k8s.io/controller-tools/cmd/controller-gen@{markers.RELEASE.version}
@@ -149,10 +150,12 @@ class _PackageWriter:
     def write(self, models: Models) -> None:
         stems: set[str] = set()
         declared: dict[str, Declaration] = {}
-        for model, types in self._package.files():
+        for owner, types in self._package.files():
             declared |= {each.name: self._declarations.of(each) for each in types}
-            path, parts = f"{self._folder}/types.go", []
-            if model:
+            if isinstance(owner, str):
+                model, path, parts = None, f"{self._folder}/{_COMMON_FILES[owner]}", []
+            else:
+                model = owner
                 stem = f"{self._folder}/{claim([model.type.name.lower()], stems)}"
                 models.kind_files.append(path := f"{stem}_types.go")
                 parts = self._kind(model, stem, models)

@@ -47,6 +47,10 @@ _RESERVED = frozenset(
 )
 # A preview passes over folders of the last four names.
 _NOT_MODULES = (*keyword.kwlist, "base", "shared", "vendor", "testdata", "venv", "node_modules")
+_COMMON_MODULES = {
+    "kubernetes": "Kubernetes' own types, as the kinds of {} have them.",
+    "shared": "Types that several kinds of {} have.",
+}
 
 
 def python_package(crds: Sequence[Crd], name: str, uses_cloudcoil: bool = False) -> Models:
@@ -70,15 +74,16 @@ def python_package(crds: Sequence[Crd], name: str, uses_cloudcoil: bool = False)
 
 
 def _write(package: Package, folder: str, declarations: Declarations, models: Models) -> None:
-    classes, stems = set(_RESERVED), set(_NOT_MODULES)
+    classes, stems = set(_RESERVED), {*_NOT_MODULES, *_COMMON_MODULES}
     for kind in package.models:
         kind.type.name = claim(_class_names(kind), classes)
     naming.name_types(package, _RESERVED)
-    api_version, modules = f"{package.group}/{package.version}", {}
-    for model, types in package.files():
-        stem, about = "shared", f"Types that several kinds of {api_version} have."
-        if model:
-            stem = snake_case(words_of(model.crd.kind))
+    api_version, modules = f"{package.group}/{package.version}", dict[str, list[str]]()
+    for owner, types in package.files():
+        if isinstance(owner, str):
+            model, stem, about = None, str(owner), _COMMON_MODULES[owner].format(api_version)
+        else:
+            model, stem = owner, snake_case(words_of(owner.crd.kind))
             stem, about = claim([stem, f"{stem}_"], stems), f"{model.crd.kind} of {api_version}."
             models.kind_files.append(f"{folder}/{stem}.py")
         parts, names = [], set[str]()
@@ -91,8 +96,9 @@ def _write(package: Package, folder: str, declarations: Declarations, models: Mo
             else:
                 parts.append(_type(each, declared))
                 names |= {"Model"} if each.shape.form == "struct" else set()
-        shared = {held.name for each in types for held in each.held} - {x.name for x in types}
-        head = "\n\n".join([f'"""{about}"""', *_imports(names, shared)])
+        names |= {held.name for each in types for held in each.held}
+        common = {f".{x}": set(modules.get(x, ())) for x in _COMMON_MODULES}
+        head = "\n\n".join([f'"""{about}"""', *_imports(names, common)])
         # isort leaves one blank line before a statement, and two before a class.
         gap = "\n" if declarations.of(_in_order_of_use(types)[0]).alias else "\n\n"
         body = "\n\n\n".join("\n".join(lines) for lines in parts)
@@ -161,12 +167,11 @@ def _class(
     return [*(f"# {each}" for each in markers), f"class {named.name}({bases}):", *lines]
 
 
-def _imports(names: set[str], shared: set[str]) -> Iterator[str]:
-    for section in _IMPORTS:
+def _imports(names: set[str], common: dict[str, set[str]]) -> Iterator[str]:
+    for section in (*_IMPORTS[:-1], _IMPORTS[-1] | common):
         lines = [x for module, own in section.items() for x in import_lines(module, own & names)]
         if "pydantic" in section:
             lines[:0] = [line for name, line in cloudcoil.IMPORTS.items() if name in names]
-        lines += import_lines(".shared", shared) if section is _IMPORTS[-1] else []
         yield from ["\n".join(lines)] if lines else []
 
 

@@ -22,6 +22,8 @@ class Brackets(NamedTuple):
     items: Sequence["Code"]
     closing: str
     separator: str = ","
+    # For the lines of a text: the one literal that they make, which is used wherever it fits.
+    joined: str = ""
 
 
 Code: TypeAlias = str | Brackets
@@ -36,6 +38,8 @@ def around(before: str, code: Code, after: str = "") -> Code:
 def one_line(code: Code) -> str:
     if isinstance(code, str):
         return code
+    if code.joined:
+        return code.opening[:-1] + code.joined + code.closing[1:]
     return code.opening + f"{code.separator} ".join(map(one_line, code.items)) + code.closing
 
 
@@ -43,6 +47,11 @@ def laid_out(code: Code, indent: str = "") -> list[str]:
     line = indent + one_line(code)
     if isinstance(code, str) or not code.items or len(line) <= _WIDTH:
         return [line]
+    if code.joined and len(alone := indent + INDENT + code.joined) <= _WIDTH:
+        return [indent + code.opening, alone, indent + code.closing]
+    closing, is_union, rest = code.closing.partition(" | ")
+    if is_union:
+        return [*laid_out(code._replace(closing=closing), indent), f"{indent}| {rest}"]
     # After the only item of a subscript, a comma would make it a tuple.
     is_subscript = not code.items[1:] and re.search(r"\w\[$", code.opening)
     items = (around("", each, "" if is_subscript else code.separator) for each in code.items)
@@ -55,14 +64,19 @@ def attribute_lines(name: str, annotation: Code, default: Code | None) -> list[s
     head, assigned = f"{name}: {one_line(annotation)}", f" = {one_line(default)}" if default else ""
     if len(line := INDENT + head + assigned) <= _WIDTH:
         return [line]
-    if isinstance(default, Brackets):
+    is_call = isinstance(default, Brackets)
+    if default and is_call and len(f"{INDENT}{head} = Field(") <= _WIDTH:
         return laid_out(around(f"{head} = ", default), INDENT)
     is_subscript = isinstance(annotation, Brackets) and annotation.closing == "]"
-    if not is_subscript and default and len(f"{INDENT}{head} = (") <= _WIDTH:
-        return [f"{INDENT}{head} = (", 2 * INDENT + default, f"{INDENT})"]
+    if default and (is_call or not is_subscript) and len(f"{INDENT}{head} = (") <= _WIDTH:
+        return [f"{INDENT}{head} = (", *laid_out(default, 2 * INDENT), f"{INDENT})"]
     if not is_subscript and " | " in head:
-        return [f"{INDENT}{name}: (", *laid_out(annotation, 2 * INDENT), f"{INDENT}){assigned}"]
-    return laid_out(around(f"{name}: ", annotation, assigned), INDENT)
+        lines = [f"{INDENT}{name}: (", *laid_out(annotation, 2 * INDENT), f"{INDENT})"]
+    else:
+        # The blanks stand for what follows, so that it is split though it would fit alone.
+        lines = laid_out(around(f"{name}: ", annotation, " " * len(assigned)), INDENT)
+    last = lines.pop().strip()
+    return lines + laid_out(around(f"{last} = ", default) if default else last, INDENT)
 
 
 def member_lines(name: str, value: str) -> list[str]:
@@ -91,7 +105,8 @@ def literal(value: JsonValue) -> Code:
 def prose(text: str) -> Code:
     """A string, with a literal for each of its lines."""
     lines = re.findall(r"[^\n]*\n+|[^\n]+", text)
-    return Brackets("(", list(map(literal, lines)), ")", "") if lines[1:] else literal(text)
+    whole = one_line(literal(text))
+    return Brackets("(", list(map(literal, lines)), ")", "", whole) if lines[1:] else whole
 
 
 class Docstring(NamedTuple):
