@@ -108,8 +108,9 @@ def test_python_has_defaults_and_checks_and_takes_its_own_names(tmp_path):
 
 def test_python_writes_what_changes_inside_a_default(tmp_path):
     inner = obj(mode=STRING) | {"default": {"mode": "Same"}}
+    times = odd_crds.array(STRING | {"format": "date-time"}, default=["2020-01-02T03:04:05+00:00"])
     tags = odd_crds.array(STRING, default=["a"])
-    spec = obj(allowedRoutes=obj(fromWhere=inner) | {"default": {}}, tags=tags, others=tags)
+    spec = obj(allowedRoutes=obj(fromWhere=inner) | {"default": {}}, tags=tags, times=times)
     with imported(tmp_path, exported("python", [crd(spec=spec)]).files) as classes:
         [gadget] = classes.values()
         changed = gadget.from_manifest({"spec": {}})
