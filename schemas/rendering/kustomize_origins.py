@@ -39,7 +39,7 @@ class KustomizeOrigin(Origin):
 
     def __init__(self, tree: FileTree, closure: list[Kustomization], source: str) -> None:
         self._tree, self._closure, self._source = tree, closure, source
-        self._bases: dict[tuple[JsonValue, str], Located] = {}
+        self._bases: dict[tuple[str, str, str], Located] = {}
 
     def trace(self, value: JsonValue, pointer: Pointer, finding: Finding | None = None) -> Trace:
         base = self._base(value)
@@ -87,12 +87,12 @@ class KustomizeOrigin(Origin):
 
     def _base(self, value: JsonValue) -> Located:
         kind, name = mapping(value).get("kind"), text(value_at(value, _NAME))
-        if (key := (text(kind), name)) not in self._bases:
-            namespace = value_at(value, ("metadata", "namespace"))
+        namespace = text(value_at(value, ("metadata", "namespace")))
+        if (key := (text(kind), name, namespace)) not in self._bases:
 
             def likeness(each: Located) -> tuple[bool, bool, int, bool, bool]:
                 own = each.at(*_NAME).text
-                is_there = each.at("metadata", "namespace").value == namespace
+                is_there = each.at("metadata", "namespace").text == namespace
                 is_kind = each.at("kind").value == kind
                 return is_kind, own in name, len(own), is_there, each.value == value
 

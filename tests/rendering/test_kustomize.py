@@ -302,3 +302,9 @@ def test_an_overlay_is_built_though_another_builds_on_it_and_mends_it(folder, is
     inner = f"{folder}/kustomization.yaml"
     files = {inner: ON_BASE + replicas % -1, TOP: f"resources: [../{folder}]\n{replicas % 3}"}
     assert faults(built(BASE | files)) == [(inner, "count: -1")] * is_deployed
+
+
+def test_objects_of_one_name_in_two_namespaces_keep_their_own_lines():
+    both = "".join(f"---\n{CONFIG_MAP}  namespace: {x}\nimmutable: {x}\n" for x in "ab")
+    rendered = built({"kustomization.yaml": "resources: [both.yaml]\n", "both.yaml": both})
+    assert faults(rendered) == [("both.yaml", "immutable: a"), ("both.yaml", "immutable: b")]
