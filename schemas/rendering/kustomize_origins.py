@@ -189,8 +189,10 @@ def _transform_hits(step: Transform, value: JsonValue, pointer: Pointer) -> Iter
             yield Hit(depth, pairs, is_inside=True)
         elif holder in holders and last in mapping(pairs.value):
             yield Hit(depth, pairs.at(str(last)))
-    elif step.name == last == "namespace" and entry.value == part:
-        yield Hit(depth, entry)
+    elif step.name == "namespace" and entry.value == part:
+        # It also renames a Namespace.
+        if last == "namespace" or (pointer, mapping(value).get("kind")) == (_NAME, "Namespace"):
+            yield Hit(depth, entry)
     elif step.name == last == "replicas" and entry.at("count").value == part:
         yield Hit(depth, entry.at("count"))
     elif (step.name, last) == ("images", "image"):

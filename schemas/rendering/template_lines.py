@@ -97,14 +97,25 @@ def likeliest(lines: Sequence[Line], keys: Keys, rendered: Sequence[str], at: in
     kind = next((each for each in rendered if each.startswith("kind:")), "")
     near = rendered[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
 
-    def likeness(index: int) -> tuple[bool, bool, int, bool]:
+    def likeness(index: int) -> tuple[bool, bool, int, int, bool]:
         kinds = (x for x in reversed(lines[: index + 2]) if x.keys == ("kind",))
         around = lines[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
         alike = sum(
             1 + ("{{" not in line.text) for line in around if any(map(line.could_write, near))
         )
         is_kind = next((line.could_write(kind) for line in kinds), True)
-        return is_kind, lines[index].could_write(rendered[at]), alike, lines[index].has_key
+        adjacent = sum(
+            lines[index + step].could_write(rendered[at + step])
+            for step in (-1, 1)
+            if 0 <= index + step < len(lines) and 0 <= at + step < len(rendered)
+        )
+        return (
+            is_kind,
+            lines[index].could_write(rendered[at]),
+            adjacent,
+            alike,
+            lines[index].has_key,
+        )
 
     found = [index for index, line in enumerate(lines) if line.keys == keys]
     found = [

@@ -105,7 +105,7 @@ def _round(server, run, faults, clean):
         if word not in AGREEMENTS or (word == "both refuse" and not is_placed):
             near = [x for x in faults if str(x.path) == outcome.file] or faults
             print(f"{word}: {outcome.kind} {outcome.name}")
-            print(*(f"  planted: {x.path}:{x.line}: {x.text.strip()}" for x in near[:3]), sep="\n")
+            print(*(f"  planted: {x.path}:{x.line}: {x.text.strip()}" for x in near[:4]), sep="\n")
             for each in _errors(outcome)[:3]:
                 print(f"  ours: {each.file}:{each.line}: {each.message[:160]}")
             print(f"  server: {reply and reply.body.get('message', '')[:300]}", flush=True)

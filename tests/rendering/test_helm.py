@@ -181,3 +181,11 @@ def test_a_local_dependency_is_used_and_a_remote_one_is_never_downloaded():
 def test_a_value_that_the_charts_schema_refuses_is_at_its_line():
     schema = {"chart/values.schema.json": '{"properties": {"image": {"pattern": "^x"}}}'}
     assert faults(built(FILES | schema)) == [(VALUES, "image: nginx")]
+
+
+def test_of_like_lines_the_one_between_the_same_neighbours_is_at_fault():
+    port = "    - name: %s\n      port: {{ .Values.%s }}\n      protocol: TCP\n"
+    ports = "".join(port % (name, name) for name in ("http", "metrics", "grpc"))
+    files = edited(TEMPLATE, "    - port: 80\n", ports)
+    files[VALUES] += "http: many\nmetrics: 81\ngrpc: 82\n"
+    assert faults(built(files)) == [(VALUES, "http: many")]

@@ -304,6 +304,12 @@ def test_an_overlay_is_built_though_another_builds_on_it_and_mends_it(folder, is
     assert faults(built(BASE | files)) == [(inner, "count: -1")] * is_deployed
 
 
+def test_a_namespace_that_a_kustomization_renames_is_at_that_line():
+    own = {"prod/own.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: {name: prod}\n"}
+    rendered = built(own | {TOP: "resources: [own.yaml]\nnamespace: Prod\n"})
+    assert faults(rendered) == [(TOP, "namespace: Prod")]
+
+
 def test_objects_of_one_name_in_two_namespaces_keep_their_own_lines():
     both = "".join(f"---\n{CONFIG_MAP}  namespace: {x}\nimmutable: {x}\n" for x in "ab")
     rendered = built({"kustomization.yaml": "resources: [both.yaml]\n", "both.yaml": both})
