@@ -50,11 +50,13 @@ def differences(
     files: Iterable[InputFile],
     edited_by: Sequence[str] = (),
     deleted: Sequence[str] = (),
+    of_other_release: Code = codes.CRD_NOT_COMPARED,
 ) -> list[Finding]:
     """How the CRDs in `files` differ as data from the preview's, a finding for each field.
 
     `edited_by` names the programs that the project runs on the files after controller-gen, and
-    `deleted` the files that it removes.
+    `deleted` the files that it removes. `of_other_release` is for the differences that another
+    release of Kubernetes' own types explains.
     """
     if preview.review is None:
         return []
@@ -70,13 +72,21 @@ def differences(
             message = f"{name} was not compared, as the source gives only a draft of it."
             findings.append(_at_name(codes.CRD_NOT_COMPARED, message, document))
         else:
-            findings += _compared(generated[name], document, preview.review.built, edited_by)
+            built = preview.review.built
+            findings += _compared(generated[name], document, built, edited_by, of_other_release)
     for name in sorted(generated.keys() - drafts.keys() - {crd_name(x.value) for x in committed}):
         if any(fnmatchcase(_file_name(generated[name]), each) for each in deleted):
             continue
         root = next(iter(preview.origins.get(name, {}).values()), {}).get(paths.ROOT)
         findings.append(codes.at(codes.CRD_FILE_MISSING, f"{name} is not committed.", root))
     return findings
+
+
+def differing_fields(one: JsonObject, other: JsonObject) -> Iterator[tuple[str, str, bool]]:
+    """Each version and path at which two CRDs judge otherwise, and whether only one has it."""
+    for each in _in_crd(one, other):
+        if each.path and each.key != "description":
+            yield each.version, each.path, not each.key
 
 
 def _at_name(code: Code, message: str, document: Document) -> Finding:
@@ -123,23 +133,25 @@ class _Difference(NamedTuple):
 
 
 def _compared(
-    crd: JsonObject, document: Document, built: Build, edited_by: Sequence[str]
+    crd: JsonObject, document: Document, built: Build, edited_by: Sequence[str], of_release: Code
 ) -> Iterator[Finding]:
     name, file = crd_name(crd), document.file
     stale: dict[tuple[str, str], list[_Difference]] = {}
     doubtful = []
     for each in _in_crd(crd, mapping(document.value)):
         if each.path and _rests_on_bundled_types(each, built.sites[name][each.version], built):
-            doubtful.append(each.path)
+            doubtful.append(each)
         else:
             stale.setdefault((each.version, each.path), []).append(each)
     if doubtful:
-        places = first_few(dict.fromkeys(doubtful), 1)
+        places = first_few(dict.fromkeys(each.path for each in doubtful), 1)
         message = (
             f"{name} differs inside Kubernetes' own types, at {places}. "
             "Run `go mod download`, so that the project's release of them is read."
         )
-        yield codes.CRD_NOT_COMPARED.at(message, file=file, line=document.line)
+        is_retyped = _has_another_type(doubtful, built.sites[name])
+        code = codes.CRD_NOT_COMPARED if is_retyped else of_release
+        yield code.at(message, file=file, line=document.line)
     if edited_by and stale:
         places = first_few(
             dict.fromkeys(path or found[0].key for (_, path), found in stale.items())
@@ -255,6 +267,23 @@ def _nearest_site(path: str, sites: Mapping[str, Site]) -> Site:
     while path and path not in sites:
         path = path.rpartition(".")[0]
     return sites[path or paths.ROOT]
+
+
+def _has_another_type(
+    found: Sequence[_Difference], sites: Mapping[str, Mapping[str, Site]]
+) -> bool:
+    """Whether half or more differs of the fields in one of the project's own. No release does so."""
+    lone: dict[tuple[str, str], set[str]] = {}
+    for each in found:
+        if not each.key:
+            lone.setdefault((each.version, each.path.rpartition(".")[0]), set()).add(each.path)
+    for (version, holder), differing in lone.items():
+        member = _nearest_site(holder, sites[version]).member
+        if member and member.package.origin != "bundled":
+            below = {x.rstrip("[]{}") for x in sites[version] if x.rpartition(".")[0] == holder}
+            if len(differing) >= len(below - differing):
+                return True
+    return False
 
 
 def _rests_on_bundled_types(found: _Difference, sites: Mapping[str, Site], built: Build) -> bool:

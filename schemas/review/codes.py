@@ -51,7 +51,8 @@ STALENESS_NOT_JUDGED = Code(
     "staleness-not-judged",
     "info",
     "The review was given models and none of their committed CRDs, so it cannot say whether those "
-    "are stale. Name their folder too, or write them with `preview -o`.",
+    "are stale: name their folder too, or write them with `preview -o`. Or the CRDs differ only "
+    "inside Kubernetes' own types, and the source of the project's release of those is absent.",
     gap="unchecked",
 )
 FIX_WITHHELD = Code(

@@ -226,7 +226,10 @@ class Examined:
         build = project.build or ProjectBuild(Path())
         from schemas.generators.crd_files import differences
 
-        found = differences(preview, files, build.later_steps, build.deleted)
+        # What is inside other people's types fails no review, which needs no Go toolchain.
+        found = differences(
+            preview, files, build.later_steps, build.deleted, codes.STALENESS_NOT_JUDGED
+        )
         return [
             each
             for each in found

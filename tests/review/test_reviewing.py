@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from explorer.services.review import ReviewRequest, review, texts_of
+from schemas.documents import read_documents, write_yaml
 from schemas.findings import InputError
 from schemas.loaders import InputFile
 from tests.review.projects import (
@@ -327,3 +328,26 @@ def test_what_the_build_does_after_controller_gen_is_allowed_for():
     answer = reviewed(kubebuilder() | {TYPES: source, "Makefile": recipe})
     assert {code for code, _ in faults(answer)} <= {"crd-not-compared", "incomplete"}
     assert "work of rm, strip-descriptions:" in notes(answer, "crd-not-compared")[0]["message"]
+
+
+def with_kubernetes_type(name):
+    source = types(f'{SIZE}\t// Some text.\n\tIt *corev1.{name} `json:"it,omitempty"`\n')
+    return source.replace("import ", 'import corev1 "k8s.io/api/core/v1"\nimport ')
+
+
+def test_another_release_of_kubernetes_types_fails_no_review():
+    source = with_kubernetes_type("SecurityContext")
+    crd = read_documents(committed(source)[COMMITTED], "")[0].value
+    spec = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    del spec["properties"]["it"]["properties"]["appArmorProfile"]
+    answer = reviewed(kubebuilder() | {TYPES: source, COMMITTED: write_yaml(crd)})
+    assert (answer["passed"], faults(answer)) == (True, [])
+    assert "spec.it.appArmorProfile" in notes(answer, "staleness-not-judged")[0]["message"]
+
+
+@pytest.mark.parametrize("name", ["SecretKeySelector", "SecretReference", "Toleration"])
+def test_a_field_that_got_another_of_kubernetes_types_does_not_pass(name):
+    before = committed(with_kubernetes_type("LocalObjectReference"))
+    answer = reviewed(kubebuilder() | before | {TYPES: with_kubernetes_type(name)})
+    assert not answer["passed"]
+    assert notes(answer, "crd-not-compared")
