@@ -28,6 +28,11 @@ def findings_in(result: Mapping[str, object]) -> list[FindingJson]:
     return cast("list[FindingJson]", found)
 
 
+def finding_key(finding: Mapping[str, object]) -> object:
+    """Equal for a finding and for its entry in `ignored`."""
+    return tuple(finding[key] for key in ("code", "message", "path", "file", "line"))
+
+
 def ignored_in_words(result: Mapping[str, object]) -> str:
     """How many findings a job's JSON leaves out as ignored, if any."""
     count = len(sequence(result.get("ignored")))

@@ -16,7 +16,7 @@ from schemas.documents.text import inert_json, spelt_out
 from schemas.findings import Finding
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text
 from schemas.markers import value_text
-from schemas.reports import full_message
+from schemas.reports import finding_key, full_message
 
 if TYPE_CHECKING:
     from schemas.loaders import Progress
@@ -117,10 +117,6 @@ def ignored_keys() -> set[object]:
     context = click.get_current_context(silent=True)
     keys: set[object] = context.meta.setdefault("ignored", set()) if context else set()
     return keys
-
-
-def finding_key(finding: Mapping[str, object]) -> object:
-    return tuple(finding[key] for key in ("code", "message", "path", "file", "line"))
 
 
 def _finding_line(finding: Mapping[str, object]) -> str:

@@ -12,7 +12,6 @@ from explorer.cli.output import (
     STDIN_NAME,
     fail_on,
     fail_on_option,
-    finding_key,
     json_option,
     print_coverage,
     print_findings,
@@ -22,7 +21,7 @@ from explorer.cli.output import (
 from explorer.services.failing import failing_on
 from schemas.json_types import mapping, mappings, names, text
 from schemas.project_file import content_on_disk, content_with_ignores
-from schemas.reports import FINDINGS_FORMATS, findings_in, ignored_in_words, sarif_log
+from schemas.reports import FINDINGS_FORMATS, finding_key, findings_in, ignored_in_words, sarif_log
 
 
 def report_options(command: Callable[..., int]) -> Callable[..., int]:

@@ -14,6 +14,7 @@ from schemas.coverage import SchemaUse
 from schemas.dry_run.lookup import Schemas
 from schemas.findings import InputError
 from schemas.json_types import JsonObject, mapping, mappings, names
+from schemas.loaders import InputFile
 from schemas.merge import engines
 from schemas.merge.engines import ENGINES, Merge
 from schemas.merge.managers import StepRequest, Steps
@@ -90,6 +91,9 @@ class MergeRequest(ObjectsRequest):
             raise bad_argument("Steps are for server-side apply, with no other input.")
         if self.kustomization and (any(of_a_patch) or set(self.engine) - {"kustomize"}):
             raise bad_argument("A kustomization names its own patches and openapi file.")
+
+    def given_files(self) -> list[InputFile]:
+        return [*super().given_files(), *(file for step in self.steps for file in step.files)]
 
 
 @dataclass(frozen=True)

@@ -66,10 +66,13 @@ class Request:
         """The names of all fields, with or without an `Option`."""
         return [each.name for each in fields(cls)]
 
+    def given_files(self) -> "list[InputFile]":
+        given: list[Files] = [getattr(self, x.name) for x in self.options() if x.type is Files]
+        return [file for each in given for file in each]
+
     def reader(self, otherwise: Callable[[str], bytes]) -> Callable[[str], bytes]:
         """Reads the request's files by name. A pipe has no size, and cannot be read twice."""
-        given: list[Files] = [getattr(self, x.name) for x in self.options() if x.type is Files]
-        files = {file.name: file for each in given for file in each}
+        files = {file.name: file for file in self.given_files()}
 
         def read(name: str) -> bytes:
             if name not in files:

@@ -34,7 +34,7 @@ from schemas.dry_run.files import documents_in
 from schemas.findings import Finding, has_errors
 from schemas.index.fields import Field
 from schemas.index.server_rules import packaged_release
-from schemas.json_types import JsonObject, JsonValue, mapping
+from schemas.json_types import JsonObject, JsonValue, mapping, mappings
 from schemas.merge.account import Account
 from schemas.merge.codes import DATA_LOST
 from schemas.merge.engines import ENGINES
@@ -44,7 +44,8 @@ from schemas.merge.managers import StepResult, Steps
 from schemas.merge.pairing import Difference, difference
 from schemas.merge.results import Result
 from schemas.model import Kind
-from schemas.reports import findings_in
+from schemas.project_file.codes import IGNORE_IDLE
+from schemas.reports import finding_key, findings_in
 
 Linker = Callable[[Field], Context]
 
@@ -89,12 +90,13 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
             heeding_comments(answer.to_json(), "merge", asked)
         )
     if isinstance(merged := answer.run, Steps):
-        return "merge/steps.html", _steps(merged, answer)
+        return "merge/steps.html", _steps(merged, answer, _heeded(answer, asked))
     examples = _examples("merge/examples.yaml").values()
     if state.get("schema") in [{"schema.yaml": mapping(each).get("schema")} for each in examples]:
         # Who pastes an object over an example's never meant its schema to be used.
         account = merged.account
         account.findings = [each for each in account.findings if each.code is not SCHEMA_UNUSED]
+    told = _heeded(answer, asked)
     links = {kind: _linker(kind, asked) for kind in (None, *merged.account.kinds)}
     results = sorted(
         zip(merged.results, answer.standings, strict=True), key=lambda x: not x[0].applies
@@ -105,7 +107,16 @@ def result(request: HttpRequest, state: JsonObject) -> tuple[str, Context]:
         for each, standing in results
     ]
     carried = _export_state(merged.account.kinds, asked)
-    return "merge/result.html", _context(answer.to_json(), merged.account, cards, carried=carried)
+    return "merge/result.html", _context(told, merged.account, cards, carried=carried)
+
+
+def _heeded(answer: Merged, asked: MergeRequest) -> JsonObject:
+    """The job's JSON less what comments ignore, which the run's own findings then lose too."""
+    told, run = heeding_comments(answer.to_json(), "merge", asked), answer.run
+    if ignored := set(map(finding_key, mappings(told.get("ignored")))):
+        for findings in (run.account.findings, *(each.findings for each in run.results)):
+            findings[:] = [x for x in findings if finding_key(x.to_json()) not in ignored]
+    return told
 
 
 def _context(
@@ -117,8 +128,9 @@ def _context(
         card["id"] = f"result-{number}"
         if card["tone"] == "good" and not is_sound:
             card["tone"] = "muted"
+    idle = (x for x in mappings(answer["findings"]) if x["code"] == IGNORE_IDLE.name)
     return {
-        "findings": by_severity(each.to_json() for each in account.findings),
+        "findings": by_severity([*(each.to_json() for each in account.findings), *idle]),
         "coverage": answer["coverage"],
         **{key: answer[key] for key in ("kubernetes", "releases", "shown_release")},
         "answer": answer,
@@ -215,13 +227,13 @@ def _with_folds(lines: list[Line], kind: Kind | None) -> list[Context]:
     return shown
 
 
-def _steps(steps: Steps, answer: Merged) -> Context:
+def _steps(steps: Steps, answer: Merged, told: JsonObject) -> Context:
     cards, stored = [], None
     for number, each in enumerate(steps.results, 1):
         cards.append(_step_card(f"{number}. {each.title}", each, stored, steps.root))
         cards[-1]["releases"] = answer.standings[number - 1].to_json()["releases"]
         stored = each.outcome.object or stored
-    return _context(answer.to_json(), steps.account, cards) | {"leads": cards}
+    return _context(told, steps.account, cards) | {"leads": cards}
 
 
 def _step_card(title: str, result: StepResult, before: JsonValue, root: Field) -> Context:
