@@ -79,14 +79,19 @@ def _fixed(request: ReviewRequest, catalog: Catalog) -> Reviewed:
     """Edits the files, and reviews them as they then are."""
     from explorer.writing import write_whole
 
-    reviewed = service.review(request, catalog)
-    fixes = service.safe_fixes(request, reviewed)
-    if not fixes.edits:
-        click.echo("No fix was applied, as none is known to be safe.", err=True)
-        return reviewed.noting(fixes.findings)
-    before = {file.name: file.read() for file in input_files([x.file for x in fixes.edits])}
-    after = apply_fix({x: decode(data, x) for x, data in before.items()}, Fix("", fixes.edits))
-    write_whole({Path(x): encoded_like(before[x], after[x]) for x in before})
-    count = f"{fixes.mended:,} fix{'es' * (fixes.mended > 1)}"
-    click.echo(safe_line(f"Applied {count} in {first_few(before)}."), err=True)
-    return service.review(request, catalog).noting(fixes.findings)
+    edited: dict[str, None] = {}
+
+    def apply(fix: Fix) -> ReviewRequest:
+        before = {file.name: file.read() for file in input_files([x.file for x in fix.edits])}
+        after = apply_fix({name: decode(data, name) for name, data in before.items()}, fix)
+        write_whole({Path(x): encoded_like(before[x], after[x]) for x in before})
+        edited.update(dict.fromkeys(before))
+        return request
+
+    reviewed, mended = service.with_safe_fixes(request, catalog, apply)
+    said = "No fix was applied, as none is known to be safe."
+    if mended:
+        said = f"Applied {mended:,} fix{'es' * (mended > 1)} in {first_few(edited)}."
+        said += " Now generate the CRDs again." * any(x.endswith((".go", ".py")) for x in edited)
+    click.echo(safe_line(said), err=True)
+    return reviewed

@@ -1,6 +1,6 @@
 """The review job: one verdict on a project's models, CRDs and samples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
@@ -15,7 +15,9 @@ from schemas.findings import Edit, Finding, Fix
 from schemas.fixes import apply_fix
 from schemas.generators.declarations import Language
 from schemas.lint.selection import GROUPS, select_rules
+from schemas.loaders import InputFile
 from schemas.project_file import FILE_NAME
+from schemas.review.codes import FIX_WITHHELD
 from schemas.review.examining import Settings
 from schemas.review.project import Excludes, Project, project_in_memory, project_on_disk, unpacked
 from schemas.review.results import Reviewed
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
 
 # `NAME[@RELEASE]` in the catalog, the files of an earlier state, or what the command read from git.
 GivenBase = str | Files | Project
+
+_MOST_ROUNDS = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,17 +178,44 @@ def safe_fixes(request: ReviewRequest, reviewed: Reviewed) -> "SafeFixes":
     return fixing.safe_fixes(reviewed, _with_own_project_file(request)[0].settings())
 
 
+def with_safe_fixes(
+    request: ReviewRequest, catalog: Catalog, apply: Callable[[Fix], ReviewRequest]
+) -> tuple[Reviewed, int]:
+    """The review once no safe fix is left, and how many there were.
+
+    `apply` makes edits, and gives the request for the files as they then are. Fixes that edit the
+    same line take a round each.
+    """
+    mended = 0
+    for _ in range(_MOST_ROUNDS):
+        reviewed = review(request, catalog)
+        fixes = safe_fixes(request, reviewed)
+        if not fixes.edits:
+            return reviewed.noting(fixes.findings), mended
+        request = apply(Fix("", fixes.edits))
+        mended += fixes.mended
+    return review(request, catalog), mended
+
+
 def fixed_files(
     request: ReviewRequest, catalog: Catalog, edits: tuple[Edit, ...] = ()
 ) -> tuple[dict[str, str], list[Finding]]:
     """Those of `files` that the edits change, or else the safe fixes, and what was withheld."""
-    withheld: list[Finding] = []
-    if not edits:
-        edits, _, withheld = safe_fixes(request, review(request, catalog))
     texts = texts_of(request)
-    if absent := {edit.file for edit in edits} - texts.keys():
-        raise bad_argument(f"The fix is for {min(absent)}, which is no part of the project.")
-    fixed = apply_fix(texts, Fix("", edits))
+    fixed, withheld = dict(texts), list[Finding]()
+
+    def apply(fix: Fix) -> ReviewRequest:
+        if absent := {edit.file for edit in fix.edits} - texts.keys():
+            raise bad_argument(f"The fix is for {min(absent)}, which is no part of the project.")
+        fixed.update(apply_fix(fixed, fix))
+        files = [InputFile.of(name, text.encode(errors="replace")) for name, text in fixed.items()]
+        return replace(request, files=files)
+
+    if edits:
+        apply(Fix("", edits))
+    else:
+        reviewed, _ = with_safe_fixes(request, catalog, apply)
+        withheld += (each for each, _ in reviewed.findings if each.code is FIX_WITHHELD)
     return {name: fixed[name] for name in fixed if fixed[name] != texts[name]}, withheld
 
 

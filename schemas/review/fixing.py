@@ -7,6 +7,8 @@ from typing import NamedTuple
 from schemas.documents import decode
 from schemas.findings import Edit, Finding, Fix, InputError
 from schemas.fixes import apply_fix
+from schemas.generators.advice.review import Review
+from schemas.generators.advice.rewrite import tidied, untidied
 from schemas.generators.codes import CRD_NOT_COMPARED, CRD_STALE
 from schemas.review import codes
 from schemas.review.breaking import breaking_changes, side_of
@@ -29,8 +31,9 @@ class SafeFixes(NamedTuple):
 
 def safe_fixes(reviewed: Reviewed, settings: Settings) -> SafeFixes:
     """All together if that does no harm, and otherwise those of each code that does none."""
+    source = reviewed.examined.preview.review
     offers = _apart(
-        (finding, fix)
+        (finding, _untidied(fix, source))
         for finding, _ in reviewed.findings
         for fix in [each for each in finding.fixes if each.is_safe and each.edits][:1]
     )
@@ -38,7 +41,7 @@ def safe_fixes(reviewed: Reviewed, settings: Settings) -> SafeFixes:
         return SafeFixes((), 0, [])
     trial = _Trial(reviewed.examined, settings)
     if not trial.harm_of(offers):
-        return SafeFixes(_edits_of(offers), len(offers), [])
+        return SafeFixes(_edits_of(offers, source), len(offers), [])
     kept: list[_Offer] = []
     notes = []
     for code in dict.fromkeys(finding.code for finding, _ in offers):
@@ -48,12 +51,24 @@ def safe_fixes(reviewed: Reviewed, settings: Settings) -> SafeFixes:
             notes.append(codes.FIX_WITHHELD.at(message, file=harm.file, path=harm.path))
         else:
             kept += own
-    return SafeFixes(_edits_of(kept), len(kept), notes)
+    return SafeFixes(_edits_of(kept, source), len(kept), notes)
 
 
-def _edits_of(offers: Sequence[_Offer]) -> tuple[Edit, ...]:
-    """Two fixes may need the same import."""
-    return tuple(dict.fromkeys(edit for _, fix in offers for edit in fix.edits))
+def _untidied(fix: Fix, source: Review | None) -> Fix:
+    parts = (untidied(source, x) if source and x.file.endswith(".go") else [x] for x in fix.edits)
+    return fix._replace(edits=tuple(edit for part in parts for edit in part))
+
+
+def _edits_of(offers: Sequence[_Offer], source: Review | None) -> tuple[Edit, ...]:
+    """Two fixes may need the same import. Go is aligned once they are all in."""
+    by_file: dict[str, list[Edit]] = {}
+    for edit in dict.fromkeys(edit for _, fix in offers for edit in fix.edits):
+        by_file.setdefault(edit.file, []).append(edit)
+    parts = (
+        tidied(source, x, own) if source and x.endswith(".go") else own
+        for x, own in by_file.items()
+    )
+    return tuple(edit for part in parts for edit in part)
 
 
 def _apart(offers: Iterable[_Offer]) -> list[_Offer]:
@@ -72,7 +87,10 @@ def _apart(offers: Iterable[_Offer]) -> list[_Offer]:
 def _overlap(one: Edit, other: Edit) -> bool:
     starts = (one.line, one.column), (other.line, other.column)
     ends = (one.end_line, one.end_column), (other.end_line, other.end_column)
-    return one != other and starts[0] < ends[1] and starts[1] < ends[0]
+    # What two fixes add to one field may not go together.
+    return one != other and (
+        starts[0] == starts[1] or (starts[0] < ends[1] and starts[1] < ends[0])
+    )
 
 
 class _Trial:
@@ -86,7 +104,7 @@ class _Trial:
     def harm_of(self, offers: Sequence[_Offer]) -> Finding | None:
         """An error or warning that they bring, or a change that breaks an object."""
         try:
-            after = self._with(_edits_of(offers))
+            after = self._with(_edits_of(offers, self._before.preview.review))
             faults = _faults(after)
             changes = breaking_changes(self._side, after)
         except InputError as refusal:

@@ -132,7 +132,7 @@ class Rewrite:
             if imports := self._imports.get(file):
                 removed = " ".join(self._review.text(_span(edit)) for edit in own)
                 own += imports.edits(removed, partial(self._text_after, lines, own))
-            edits += self._tidied(file, lines, own)
+            edits += tidied(self._review, file, own)
         return Fix(title, tuple(edits), option)
 
     def _impossible(self) -> Self:
@@ -150,17 +150,38 @@ class Rewrite:
             self._imports[file] = Imports(file, self._review.lines(file), use.package.files[file])
         return self._imports[file]
 
-    def _tidied(self, file: str, lines: list[str], edits: list[Edit]) -> Iterator[Edit]:
-        """One edit for each stretch of lines, as a change to a field moves its neighbours' tags."""
-        for first, last, inside in _stretches(lines, edits):
-            old = lines[first - 1 : last]
-            self._review.lines_rewritten += len(old)
-            new = aligned(_applied(lines, inside, first, last).split("\n"))
-            while len(old) > 1 and len(new) > 1 and old[0] == new[0]:
-                old, new, first = old[1:], new[1:], first + 1
-            while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
-                old, new, last = old[:-1], new[:-1], last - 1
-            yield Edit(file, first, 1, last, len(old[-1]) + 1, self._review.newline(file).join(new))
+
+def tidied(review: Review, file: str, edits: list[Edit]) -> Iterator[Edit]:
+    """One edit for each stretch of lines, as a change to a field moves its neighbours' tags."""
+    lines = review.lines(file)
+    for first, last, inside in _stretches(lines, edits):
+        old = lines[first - 1 : last]
+        review.lines_rewritten += len(old)
+        new = aligned(_applied(lines, inside, first, last).split("\n"))
+        while len(old) > 1 and len(new) > 1 and old[0] == new[0]:
+            old, new, first = old[1:], new[1:], first + 1
+        while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
+            old, new, last = old[:-1], new[:-1], last - 1
+        yield Edit(file, first, 1, last, len(old[-1]) + 1, review.newline(file).join(new))
+
+
+def untidied(review: Review, edit: Edit) -> list[Edit]:
+    """An edit of `tidied` less what only moves tags, so that neighbours' fixes go together."""
+    from difflib import SequenceMatcher
+
+    lines = review.lines(edit.file)
+    old, new = lines[edit.line - 1 : edit.end_line], edit.text.split(review.newline(edit.file))
+    if edit.end_line >= len(lines) or (edit.column, edit.end_column) != (1, len(old[-1]) + 1):
+        return [edit._replace(text="\n".join(new))]
+    bare = ([" ".join(x.split()) if is_field(x) else x for x in side] for side in (old, new))
+    edits = []
+    for change, a, b, c, d in SequenceMatcher(None, next(bare), next(bare), False).get_opcodes():
+        first, after, text = edit.line + a, edit.line + b, "\n".join(new[c:d])
+        if change == "replace":
+            edits.append(Edit(edit.file, first, 1, after - 1, len(old[b - 1]) + 1, text))
+        elif change != "equal":
+            edits.append(Edit(edit.file, first, 1, after, 1, text + "\n" * (d > c)))
+    return edits
 
 
 def _stretches(lines: list[str], edits: list[Edit]) -> list[tuple[int, int, list[Edit]]]:
