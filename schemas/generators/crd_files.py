@@ -272,7 +272,7 @@ def _nearest_site(path: str, sites: Mapping[str, Site]) -> Site:
 def _has_another_type(
     found: Sequence[_Difference], sites: Mapping[str, Mapping[str, Site]]
 ) -> bool:
-    """Whether half or more differs of the fields in one of the project's own. No release does so."""
+    """Whether a project's own field differs in half of its fields, which no release explains."""
     lone: dict[tuple[str, str], set[str]] = {}
     for each in found:
         if not each.key:

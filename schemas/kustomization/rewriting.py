@@ -18,6 +18,7 @@ class PatchedFile(InputFile):
 
     # With their patched values, and the text that they had before, which gives the same lines.
     documents: Sequence[Document] = field(compare=False, kw_only=True)
+    unpatched: Sequence[Document] = field(compare=False, kw_only=True)
 
 
 def rewritten(
@@ -31,7 +32,7 @@ def rewritten(
     patched = (replace(x, value=values.get(at, x.value)) for at, x in enumerate(documents))
     read = cache(partial(_content, file, documents, values))
     kept = [each for each in patched if each.value is not None]
-    return PatchedFile(file.name, file.size, read, documents=kept)
+    return PatchedFile(file.name, file.size, read, documents=kept, unpatched=documents)
 
 
 def _content(file: InputFile, documents: Sequence[Document], values: dict[int, JsonValue]) -> bytes:

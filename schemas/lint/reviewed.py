@@ -9,6 +9,7 @@ from schemas.apiserver.release import Release
 from schemas.findings import Fix
 from schemas.json_types import JsonObject, names, text, value_at
 from schemas.lint.declared import Declared
+from schemas.lint.program import Program
 from schemas.lint.runner import CrdVersion, LintProblem
 
 _ELEMENTS = dict(paths.ELEMENTS)
@@ -53,9 +54,10 @@ class ReviewedVersion(CrdVersion):
         nodes: list[WrittenSchema],
         release: Release,
         origin: Origin,
+        program: Program,
     ) -> None:
         super().__init__(crd, index, nodes, release)
-        self.crd, self.origin = crd, origin
+        self.crd, self.origin, self.program = crd, origin, program
         self.name = text(self.entry.get("name"))
         self.has_status = value_at(self.entry, ("subresources", "status")) is not None
 

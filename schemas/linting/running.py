@@ -14,6 +14,7 @@ from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.documents import Document, Pointer
 from schemas.findings import Finding, Fix, Proof
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, value_at
+from schemas.lint.program import Program
 from schemas.lint.proofs import NoExample
 from schemas.lint.reviewed import Origin, ReviewedVersion
 from schemas.lint.runner import LintProblem
@@ -67,10 +68,12 @@ def lint_preview(
     wanted: Callable[[Placed], bool] | None = None,
     with_proofs: bool = True,
     manifests: Iterable[InputFile] = (),
+    other_go: Sequence[InputFile] = (),
 ) -> Linted:
     """The findings on Go or Python. Only those that are `wanted` cost a proof and fixes.
 
-    `manifests` are the project's other files, among which its webhooks are looked for.
+    `manifests` are the project's other files, among which its webhooks are looked for, and
+    `other_go` has its controllers.
     """
     from schemas.generators.advice.lint_origin import SourceOrigin
     from schemas.lint.selection import everyday_rules
@@ -83,11 +86,14 @@ def lint_preview(
         by_release.setdefault(choose(preview.kubernetes), []).append(rule)
     # A patch can write anything into a CRD, and a generator only values of the right types.
     crds = map(_decoded, preview.crds) if review.built.options.patches else preview.crds
+    program = Program(other_go)
     problems = (
         each
         for crd in crds
         for release, own in by_release.items()
-        for each in _problems(_versions(crd, release, partial(SourceOrigin, review, crd)), own)
+        for each in _problems(
+            _versions(crd, release, partial(SourceOrigin, review, crd), program), own
+        )
     )
     # Advice says much the same as these rules in the source's own terms, and goes first.
     everyday = {rule.CODE for rule in everyday_rules()}
@@ -129,7 +135,7 @@ def versions_in(document: Document, base: Pointer, release: Release) -> Iterator
 
         conversion = convert(old)
         crd, origin = conversion.crd, ConvertedOrigin(document, base, conversion)
-    return _versions(_decoded(crd), release, origin.of_version)
+    return _versions(_decoded(crd), release, origin.of_version, Program())
 
 
 def as_v1(crd: JsonObject) -> JsonObject:
@@ -152,15 +158,14 @@ def _decoded(crd: JsonValue, api_version: str = V1) -> JsonObject:
 
 
 def _versions(
-    crd: JsonObject, release: Release, origin_of: Callable[[str], Origin]
+    crd: JsonObject, release: Release, origin_of: Callable[[str], Origin], program: Program
 ) -> Iterator[ReviewedVersion]:
     for index, entry in enumerate(mappings(value_at(crd, ("spec", "versions")))):
         # No request meets the schema of a version that is neither served nor stored.
         is_used = entry.get("served") or entry.get("storage")
         if is_used and (schema := mapping(value_at(entry, ("schema", SCHEMA_KEY)))):
-            yield ReviewedVersion(
-                crd, index, walk(schema), release, origin_of(text(entry.get("name")))
-            )
+            origin = origin_of(text(entry.get("name")))
+            yield ReviewedVersion(crd, index, walk(schema), release, origin, program)
 
 
 def _problems(versions: Iterable[ReviewedVersion], rules: Sequence[ModuleType]) -> Iterator[_Found]:

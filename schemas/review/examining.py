@@ -98,6 +98,7 @@ class Examined:
         self._as_written = [
             crd | {"spec": dict(mapping(crd.get("spec")))} for crd in self.preview.crds
         ]
+        self._outline = outline
         self._patching, self._patched = outline.findings, outline.changed.keys()
         files, self._copies = patching.apart(outline, self._is_plain_copy)
         self._files = [file for file in files if not self._is_mere_copy(file)]
@@ -154,10 +155,11 @@ class Examined:
         of_preview = (preview if preview.releases else judged(preview)).findings
         own = [each for each in of_preview if not is_lint_code(each.code.name)]
         own = [each for each in own if not self._is_of_edited_size(each)]
+        own = _with_one_on_other_files(own)
         notes = (*self._notes, *self._patching, *self._differences(preview), *self._left_out())
         findings = [
             *(Placed(each, []) for each in notes),
-            *(Placed(each, self._places(each)) for each in own),
+            *(self._as_installed(Placed(each, self._places(each))) for each in own),
             *self._checked({(each.code, each.path) for each in own}),
             *(Placed(each, []) for each in self.tried.findings),
             *self._disagreements(),
@@ -165,16 +167,31 @@ class Examined:
         return _Unlinted(findings, of_preview, self.tried)
 
     def _linted(self, wanted: Wanted) -> list[Placed]:
-        found = []
-        for linted in (
-            lint_preview(
-                self.preview, self._rules, wanted, self._with_proofs, self.project.webhooks
-            ),
-            lint_documents(self.written, self._rules, wanted, self._with_proofs, self.releases[-1]),
-        ):
-            found += linted.findings
-            self.in_other_types += linted.in_other_types
-        return found
+        rules, with_proofs, project = self._rules, self._with_proofs, self.project
+        of_models = lint_preview(
+            self.preview,
+            rules,
+            lambda placed: wanted(self._as_installed(placed)),
+            with_proofs,
+            project.webhooks,
+            project.program,
+        )
+        of_files = lint_documents(self.written, rules, wanted, with_proofs, self.releases[-1])
+        self.in_other_types += of_models.in_other_types + of_files.in_other_types
+        return [*map(self._as_installed, of_models.findings), *of_files.findings]
+
+    def _as_installed(self, placed: Placed) -> Placed:
+        return self._outline.softened(placed, lambda name: name in self._accepted_once_patched)
+
+    @cached_property
+    def _accepted_once_patched(self) -> set[str]:
+        """No patch mends a draft, as the generator gives no file to patch."""
+        verdicts = (
+            check_crd(document, base, True, Claims(), "none", self.releases)
+            for document, base in self._documents
+            if _name_at(document, base) in self._outline.fields
+        )
+        return {x.name for x in verdicts if x.accepted and x.name not in self._drafts}
 
     def _previewed(self, settings: Settings) -> Preview:
         project, options = self.project, settings.options
@@ -345,6 +362,15 @@ class Examined:
             return Fix(fix.title)
         # Other projects' objects may rest on a file outside this one.
         return fix._replace(is_safe=fix.is_safe and all(map(self.project.holds, files)))
+
+
+def _with_one_on_other_files(findings: list[Finding]) -> list[Finding]:
+    """A generated client beside the Go has hundreds of files, and each would be an annotation."""
+    notes = [each for each in findings if each.code is generator_codes.FILE_LEFT_OUT]
+    if not notes[1:]:
+        return findings
+    first = replace(notes[0], message=f"{notes[0].message} So are {len(notes) - 1:,} more.")
+    return [first, *(each for each in findings if each.code is not first.code)]
 
 
 def merged(found: Sequence[Placed]) -> list[Placed]:

@@ -93,15 +93,17 @@ class Layout:
 
     def other_go_folders(self, taken: Sequence[str]) -> list[str]:
         """Those with an API group that are outside the folders `taken`."""
-        files = _shipped(x for x in self._names if x.endswith(".go") and _is_buildable(x))
+        files = self.program_files()
         others = set(files) - set(_within(files, taken))
-        contents = ((name, self._glance(name)) for name in others)
+        contents = ((name, self.glance(name)) for name in others)
         return sorted({_folder(x) for x, y in contents if b"+groupName=" in y})
 
     def other_crd_files(self, taken: Iterable[str]) -> list[str]:
         others = set(_shipped(self._data)) - set(taken)
         names = (x for x in sorted(others) if {"templates", "docs"}.isdisjoint(x.split("/")))
-        return [name for name in names if has_crd(self._glance(name))]
+        contents = ((name, self.glance(name)) for name in names)
+        # kustomize's own settings name the kind too.
+        return [x for x, data in contents if has_crd(data) and b"apiVersion" in data]
 
     def misspelt_crds(self, crd_files: Iterable[str]) -> list[str]:
         """The files beside CRDs that have their API group, and not their kind."""
@@ -114,7 +116,7 @@ class Layout:
 
     def marked_python(self) -> list[str]:
         files = _shipped(name for name in self._names if name.endswith(".py"))
-        return [name for name in files if b"+kubebuilder:object:root" in self._glance(name)]
+        return [name for name in files if b"+kubebuilder:object:root" in self.glance(name)]
 
     def python_files(self) -> list[str]:
         """All that is shipped, if any of it looks like a kind or may model a CRD."""
@@ -124,10 +126,10 @@ class Layout:
         files = [name for name in _shipped(files) if not _is_python_tooling(name)]
         if any(_PYTHON_KIND.search(self._content(name)) for name in files):
             return files
-        if FILE_NAME in self._names and _NAMES_KINDS.search(self._glance(FILE_NAME)):
+        if FILE_NAME in self._names and _NAMES_KINDS.search(self.glance(FILE_NAME)):
             return files
-        has_models = any(_PYDANTIC.search(self._glance(name)) for name in files)
-        crds = (name for name in _shipped(self._data) if has_crd(self._glance(name)))
+        has_models = any(_PYDANTIC.search(self.glance(name)) for name in files)
+        crds = (name for name in _shipped(self._data) if has_crd(self.glance(name)))
         return files if has_models and any(crds) else []
 
     def crd_files(self, output: str | None = None) -> list[str]:
@@ -154,6 +156,10 @@ class Layout:
         found = _within(files, _SAMPLE_FOLDERS) or _shipped(files)
         return [x for x in found if {"templates", "docs"}.isdisjoint(x.split("/"))]
 
+    def program_files(self) -> list[str]:
+        """All the Go that is shipped, with its controllers."""
+        return _shipped(x for x in self._names if x.endswith(".go") and _is_buildable(x))
+
     def webhook_files(self) -> list[str]:
         return [name for name in self._data if _WEBHOOK_FILE.search(name)]
 
@@ -175,7 +181,7 @@ class Layout:
             self.unread += refusal.findings
             return b""
 
-    def _glance(self, name: str) -> bytes:
+    def glance(self, name: str) -> bytes:
         """Of a file that is no part of the review, and so need not be readable."""
         try:
             return as_utf8(self._read(name))

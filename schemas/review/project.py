@@ -18,6 +18,7 @@ from schemas.generators.declarations import Language
 from schemas.generators.paste_errors import language_of
 from schemas.generators.project_build import ProjectBuild, build_of, find_build
 from schemas.kustomization import Beside, on_disk
+from schemas.lint.program import Program
 from schemas.loaders import InputFile, files_at
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.project_file import FILE_NAME, content_on_disk
@@ -60,6 +61,8 @@ class Project:
     other_crds: list[InputFile] = field(default_factory=list)
     # The files that may say which admission webhooks the project has.
     webhooks: list[InputFile] = field(default_factory=list)
+    # The Go that may say what its controllers do. What cannot be read is empty.
+    program: list[InputFile] = field(default_factory=list)
     # On disk, the real paths that were named, and their Go modules.
     homes: Sequence[Path] = ()
     # Whether the models were found in a project, and not named.
@@ -95,7 +98,11 @@ class Project:
         """Of a project in memory, all the files that its review reads."""
         files = (*self.crds, *self.samples, *self.possible_samples, *self.webhooks)
         models = self.models if isinstance(self.models, Mapping) else {}
-        texts = {**models, **{file.name: decode(file.read(), file.name) for file in files}}
+        program = Program(self.program).files_on_defaults(models.values())
+        others = {
+            x.name: x.read().decode(errors="replace") for x in program if x.name not in models
+        }
+        texts = {**models, **others, **{x.name: decode(x.read(), x.name) for x in files}}
         return {x: texts[x] for x in texts if x not in self.build_files} | dict(self.build_files)
 
 
@@ -181,7 +188,7 @@ def _add_folder(
     is_cut = any(name.endswith(".go") for name in set(names) - set(kept))
     found["go"] += (folder / x for x in (layout.go_files(go_folders) if is_cut else go_folders))
     found["python"] += (folder / name for name in _python_files(layout, go_folders, language))
-    _add_data(project, layout, output, file)
+    _add_data(project, layout, start, output, file)
 
 
 def _start_of(folder: str) -> str:
@@ -205,7 +212,11 @@ def _python_files(layout: Layout, go_folders: list[str], language: Language | No
 
 
 def _add_data(
-    project: Project, layout: Layout, output: str | None, file: Callable[[str], InputFile]
+    project: Project,
+    layout: Layout,
+    start: str,
+    output: str | None,
+    file: Callable[[str], InputFile],
 ) -> None:
     crds = layout.crd_files(output)
     project.crds += map(file, crds)
@@ -222,6 +233,8 @@ def _add_data(
     for name in layout.webhook_files():
         with suppress(InputError):
             project.webhooks.append(file(name))
+    for name in layout.program_files():
+        project.program.append(InputFile(start + name, 0, partial(layout.glance, name)))
     project.findings += layout.unread
     project.is_whole |= layout.is_project
 
@@ -288,7 +301,7 @@ def project_in_memory(
         go_folders = _go_folders(project, layout, start, sources, language)
         found["go"] += (posixpath.normpath(start + each) for each in go_folders)
         found["python"] += (start + name for name in _python_files(layout, go_folders, language))
-        _add_data(project, layout, output, partial(_member, given, start))
+        _add_data(project, layout, start, output, partial(_member, given, start))
     project.language = language or ("go" if found["go"] else "python")
     if project.language == "python":
         project.models = texts(found["python"])

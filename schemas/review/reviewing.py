@@ -1,6 +1,7 @@
 """A review: the findings on a project that are new and not ignored, and what it breaks."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -47,9 +48,10 @@ def review_project(project: Project, options: ReviewOptions) -> Reviewed:
     if not (examined.names or examined.samples):
         faults = [each.finding for each in found if each.finding.severity == "error"]
         nothing = codes.NOTHING_TO_REVIEW.at("Found no model, CRD or sample to review.")
+        left_out = (each for each, _ in found if each.code.gap == "skipped")
         # A project that has lost its last CRD is a breaking change.
         if faults or not (base and base.names):
-            raise InputError(*faults or [nothing])
+            raise InputError(*faults or [nothing, *left_out])
     if base:
         found += filter(sieve.is_heeded, _against(base, examined, options))
     found += (Placed(each, []) for each in sieve.idle_ignores())
@@ -86,10 +88,10 @@ def keys_of(found: Sequence[Placed]) -> Counter[object]:
     for finding, places in found:
         file = posixpath.basename((finding.file or "").replace("\\", "/"))
         wheres: list[object] = [(each.crd, each.version, each.path) for each in places]
-        keys.update(
-            (finding.code.name, finding.message, where)
-            for where in wheres or [(file, finding.path)]
-        )
+        # A CRD's size changes with each edit. What counts is which limit it is near or past.
+        is_size = finding.code.name == "crd-size"
+        said = re.sub(r"[\d,]|\(.*", "", finding.message) if is_size else finding.message
+        keys.update((finding.code.name, said, where) for where in wheres or [(file, finding.path)])
     return keys
 
 

@@ -144,3 +144,9 @@ def test_a_second_process_changes_no_finding_on_a_patched_crd(cli):
         if each["file"] == COMMITTED and each["severity"] == "error"
     )
     assert "scope:" in files[COMMITTED].split("\n")[refusal["line"] - 1]
+
+
+def test_a_client_beside_the_go_is_one_note(cli):
+    written(kubebuilder() | {f"api/client/{name}.py": "" for name in "abc"})
+    (note,) = (x for x in cli("review --json").json["findings"] if x["code"] == "file-left-out")
+    assert note["message"].endswith("So are 2 more.")

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from explorer.services.review import ReviewRequest, review, texts_of
+from explorer.services.review import ReviewRequest, fixed_files, review, texts_of
 from schemas.documents import read_documents, write_yaml
 from schemas.findings import InputError
 from schemas.loaders import InputFile
@@ -351,3 +351,86 @@ def test_a_field_that_got_another_of_kubernetes_types_does_not_pass(name):
     answer = reviewed(kubebuilder() | before | {TYPES: with_kubernetes_type(name)})
     assert not answer["passed"]
     assert notes(answer, "crd-not-compared")
+
+
+SCHEMA_AT = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties"
+NAMED = '\t// +kubebuilder:validation:Pattern=`[0-9]+`\n\tName string `json:"name,omitempty"`\n'
+UNIQUE = '\t// +kubebuilder:validation:UniqueItems=true\n\tIDs []bool `json:"ids,omitempty"`\n'
+RAW = '\tConfig json.RawMessage `json:"config,omitempty"`\n'
+
+
+@pytest.mark.parametrize(
+    ("field", "code", "mending"),
+    [
+        (RAW, "raw-message-is-base64", "op: remove, path: {}/config"),
+        (NAMED, "pattern-unanchored", "op: replace, path: {}/name/pattern, value: ^a$"),
+        (UNIQUE, "unique-items-refused", "op: remove, path: {}/ids/uniqueItems"),
+    ],
+)
+def test_what_a_kustomize_patch_mends_is_a_note(field, code, mending):
+    source = types(SIZE + field)
+    if field is RAW:
+        source = source.replace("import ", 'import "encoding/json"\nimport ')
+    files = kubebuilder() | PATCHING | {TYPES: source} | committed(source, controller_gen="0.21")
+
+    def after(step):
+        return reviewed(files | {"config/crd/patch.yaml": f"- {{{step.format(SCHEMA_AT)}}}\n"})
+
+    answer = after(mending)
+    assert (answer["passed"], faults(answer)) == (True, [])
+    assert "patch" in notes(answer, code)[0]["message"]
+    assert (code, TYPES) in faults(after("op: remove, path: {}/size/maximum"))
+
+
+def test_a_default_that_the_controller_allows_for_is_a_note():
+    source = types(f'{SIZE}\tRetry Retry `json:"retry,omitempty"`\n')
+    source += (
+        'type Retry struct {\n\t// +kubebuilder:default=3\n\tN *int32 `json:"n,omitempty"`\n}\n'
+    )
+    files = kubebuilder() | {TYPES: source} | committed(source)
+    test = "package a\n\nfunc f() bool { return w.Spec.Retry.N == nil }\n"
+    others = {"a/a_test.go": test, "a/b.go": test.replace("Retry", "Other")}
+    assert faults(reviewed(files | others)) == [("default-never-applied", TYPES)]
+    files["internal/controller.go"] = test
+    answer = reviewed(files)
+    assert faults(answer) == []
+    assert "tests Retry.N for" in notes(answer, "default-never-applied")[0]["message"]
+    kept = texts_of(ReviewRequest(files=as_files(files)))
+    assert reviewed(kept)["findings"] == answer["findings"]
+
+
+def test_kustomizes_settings_are_no_other_crds():
+    settings = "namespace:\n- kind: CustomResourceDefinition\n  path: spec/conversion\n"
+    answer = reviewed(kubebuilder() | {"config/webhook/kustomizeconfig.yaml": settings})
+    assert not notes(answer, "part-not-reviewed")
+
+
+def test_a_review_of_nothing_says_what_it_left_out():
+    with pytest.raises(InputError) as refusal:
+        reviewed({TYPES: types()}, language="python")
+    assert [x.code.name for x in refusal.value.findings] == [
+        "nothing-to-review",
+        "part-not-reviewed",
+    ]
+
+
+def test_a_crd_that_was_too_large_at_the_base_is_no_new_finding():
+    def of_size(words):
+        return {TYPES: types(f"\t// {'Long. ' * words}\n{SIZE}")}
+
+    assert faults(reviewed(of_size(50_100), of_size(50_000))) == []
+    assert faults(reviewed(of_size(50_100), of_size(42_000))) == [("crd-size", TYPES)]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_safe_fixes_of_one_field_and_of_its_neighbours_are_all_applied(newline):
+    names = ["A" * length for length in range(1, 13)]
+    fields = "".join(f'\t{name:12} []string `json:"{name.lower()}"`\n' for name in names)
+    source = types(fields).replace("\n", newline)
+    fixed, _ = fixed_files(ReviewRequest(files=as_files({TYPES: source}), select=["style"]), None)
+    assert reviewed(fixed, select=["style"])["summary"]["fixable"] == 0
+    for name in names:
+        field = (
+            f'\t// +listType=atomic\n\t// +required\n\t{name} []string `json:"{name.lower()}"`\n'
+        )
+        assert field.replace("\n", newline) in fixed[TYPES]

@@ -18,7 +18,8 @@ CODE = Code(
     "warning",
     "The server fills in a default only where the object that holds the field is there. A manifest "
     "that leaves that object out gets none of its defaults, unless it has `default: {}`. A "
-    "default on a list's items replaces only a null item. It is a note for the spec in Go.",
+    "default on a list's items replaces only a null item. It is a note for the spec in Go, and "
+    "where the project's Go tests the field for being unset.",
 )
 _NOTE = replace(CODE, severity="info")
 
@@ -60,6 +61,11 @@ def _of_absent_objects(version: ReviewedVersion) -> Iterator[LintProblem]:
             fix = LintFix("Give it the default {}", (change,), is_safe=False)
             prove = partial(_prove, holder, defaulted[0])
             code = _NOTE if _is_scaffolds_spec(version, holder) else CODE
+            if tested := _tested_for_unset(version, holder, defaulted):
+                code = _NOTE
+                message += (
+                    f" The project's Go tests {tested} for being unset, so may allow for that."
+                )
             yield version.field_problem(code, message, holder, fixes=[fix], prove=prove)
 
 
@@ -67,6 +73,15 @@ def _is_scaffolds_spec(version: ReviewedVersion, holder: WrittenSchema) -> bool:
     """Kubebuilder made the spec optional. Few leave it out, and controllers allow for that."""
     declared = version.declared(holder)
     return bool(declared and declared.is_go) and path_of(holder) == "spec"
+
+
+def _tested_for_unset(version: ReviewedVersion, holder: WrittenSchema, defaulted: list[str]) -> str:
+    """One of the fields, as Go selects it. Most controllers repeat their defaults."""
+    if not ((outer := version.declared(holder)) and outer.is_go):
+        return ""
+    fields = filter(None, (version.child(holder, name) for name in defaulted))
+    selectors = (f"{outer.name}.{x.name}" for x in filter(None, map(version.declared, fields)))
+    return next(filter(version.program.tests_for_unset, selectors), "")
 
 
 def _is_switch(version: ReviewedVersion, holder: WrittenSchema) -> bool:
