@@ -71,7 +71,12 @@ class AnnotationReader:
 
     def library_type(self, name: str, given: list[Expr], where: Expr) -> TypeSchema | None:
         schema = self._plain_type(library_types.STRUCTURAL_FORMS.get(name, name), given, where)
-        return schema and generated_schemas.of_type(schema, name, self.serialiser.generator)
+        generator = self.serialiser.generator
+        schema = schema and generated_schemas.of_type(schema, name, generator)
+        if schema and generator and name in library_types.MAPS:
+            key = self.schema(given[0]) if given else ANY
+            return generated_schemas.with_keys(schema, key, generator)
+        return schema
 
     def _union(self, members: list[Expr], where: Expr) -> TypeSchema:
         schemas = [self.schema(each) for each in members]

@@ -59,6 +59,15 @@ _STRINGS_OF_PYDANTIC: dict[str, JsonObject] = {
     "datetime.timedelta": {"format": "duration"},
     "typing.Pattern": {"format": "regex"},
 }
+_FORMATS_OF_APISCHEMA = {
+    "datetime.time": "time",
+    **{f"ipaddress.IPv{n}{part}": f"ipv{n}" for n in (4, 6) for part in ("Network", "Interface")},
+}
+# The arguments of apischema's `schema` for which it writes a keyword that a CRD cannot have.
+_NOT_IN_A_CRD = {
+    **{name: name for name in ("examples", "deprecated")},
+    **{"media_type": "contentMediaType", "encoding": "contentEncoding"},
+}
 _APISCHEMA_KEYWORDS = {
     **{name: name for name in ("title", "description", "format", "pattern")},
     **{"min": "minimum", "max": "maximum", "mult_of": "multipleOf", "unique": "uniqueItems"},
@@ -102,6 +111,8 @@ def of_type(schema: TypeSchema, name: str, generator: Generator | None) -> TypeS
         return replace(schema, element=anything)
     if name.startswith("pydantic.") and not schema.keywords.keys().isdisjoint(_EXCLUSIVE):
         return with_bounds(schema, ANY, generator)
+    if generator is Generator.KUBECRD:
+        return _of_apischema_scalar(schema, plain)
     if generator not in _BY_PYDANTIC:
         return schema
     if plain == "decimal.Decimal":
@@ -110,6 +121,25 @@ def of_type(schema: TypeSchema, name: str, generator: Generator | None) -> TypeS
         return _refused(schema, "writeOnly", generator, "a str")
     if plain in _STRINGS_OF_PYDANTIC:
         return replace(schema, keywords=STRING.keywords | _STRINGS_OF_PYDANTIC[plain])
+    return schema
+
+
+def _of_apischema_scalar(schema: TypeSchema, name: str) -> TypeSchema:
+    if name == "decimal.Decimal":
+        return TypeSchema({"type": "number"}, is_converted=True)
+    if name == "datetime.timedelta":
+        return replace(schema, refused="kubecrd makes no CRD, as it has no schema for a timedelta.")
+    if name == "builtins.bytes":
+        return _refused(schema, "contentEncoding", Generator.KUBECRD, "a str")
+    if name in _FORMATS_OF_APISCHEMA:
+        return schema.with_keywords({"format": _FORMATS_OF_APISCHEMA[name]})
+    return schema
+
+
+def with_keys(schema: TypeSchema, key: TypeSchema, generator: Generator | None) -> TypeSchema:
+    """For a map whose keys have that schema."""
+    if generator is Generator.KUBECRD and key.type != "string":
+        return replace(schema, refused="kubecrd makes no CRD, as it needs `str` for a map's keys.")
     return schema
 
 
@@ -211,6 +241,9 @@ def with_apischema(schema: TypeSchema, metadata: Expr) -> TypeSchema | None:
     for name in calls.keys() - {"apischema.schema", "apischema.alias"}:
         calls[name].report_needs_running("The effect of")
     for name, expr in arguments(calls.get("apischema.schema", metadata)).items():
+        if name in _NOT_IN_A_CRD:
+            schema = _refused(schema, _NOT_IN_A_CRD[name], Generator.KUBECRD)
+            continue
         if not (key := _APISCHEMA_KEYWORDS.get(name)):
             expr.report_needs_running(f"The effect of {name},")
             continue
@@ -278,6 +311,12 @@ def of_class(schema: TypeSchema, cls: Class, serialiser: Serialiser) -> TypeSche
         refusal = _refused(schema, "additionalProperties: false", generator).refused
         cls.place.report(codes.LIBRARY_REFUSED, f"As {cls.node.name} forbids extras, {refusal}")
     return schema.with_keywords(keywords)
+
+
+def has_field(each: Attribute, generator: Generator | None) -> bool:
+    """kubecrd describes what a class is made from."""
+    init = each.assigned.get("init")
+    return not (generator is Generator.KUBECRD and init and str(init) == "False")
 
 
 def writes_default(serialiser: Serialiser, is_factory: bool) -> bool:

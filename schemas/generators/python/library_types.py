@@ -137,6 +137,7 @@ _SAME_AS = {
     "lightkube.dataclass": "dataclasses.dataclass",
     "lightkube.field": "dataclasses.field",
     "cloudcoil.Self": "typing.Self",
+    "re.Pattern": "typing.Pattern",
 }
 # kube-custom-resource's forms of these types, for which it writes a schema that a CRD may have.
 STRUCTURAL_FORMS = {

@@ -127,6 +127,8 @@ def _members(
         declaration = FieldDecl(key, Basic("string"), key, span=cls.span)
         members[key] = Property(declaration, schema, True)
     for each in attributes:
+        if not generated_schemas.has_field(each, fields.annotations.serialiser.generator):
+            continue
         key = serialised_name(each, fields.style, fields.annotations.serialiser)
         if key in members:
             message = f"{each.name} and {members[key].declaration.name} are both named {key}."

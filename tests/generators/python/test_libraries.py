@@ -103,6 +103,27 @@ class Foo(KubeResourceBase):
     assert read.lines == [("library-schema-refused", 8), ("library-schema-refused", 12)]
 
 
+@pytest.mark.parametrize(
+    ("field", "words"),
+    [
+        ("dict", "needs `str` for a map's keys"),
+        ("list[dict[Any, str]]", "needs `str` for a map's keys"),
+        ("timedelta", "no schema for a timedelta"),
+        ("bytes", "writes contentEncoding"),
+        ("str = field(metadata=apischema.schema(examples=['a']))", "writes examples"),
+    ],
+)
+def test_what_kubecrd_fails_on_is_a_finding(field, words):
+    read = Read(f"""{OF_KUBECRD}import apischema
+@dataclass
+class Foo(KubeResourceBase):
+    __group__, __version__ = "example.org", "v1"
+    a: {field}
+""")
+    assert read.lines == [("library-schema-refused", 7)]
+    assert words in read.findings[0].message
+
+
 def test_defaults_are_written_only_where_the_program_asks():
     assert "default" not in of_kcr("a: int = 3").fields["a"]
     asked = "crd.kubernetes_resource(include_defaults=True)"

@@ -1,5 +1,8 @@
 import datetime
+import decimal
 import enum
+import ipaddress
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -59,6 +62,11 @@ class Box(kubecrd.KubeResourceBase):
     __version__ = "v1"
 
     size: int
+    price: decimal.Decimal
+    opens: datetime.time
+    network: ipaddress.IPv4Network
+    label: re.Pattern
+    volume: int = field(default=0, init=False)
 
 
 def crds():
