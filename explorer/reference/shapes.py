@@ -174,7 +174,9 @@ def _row(written: bytes) -> str:
 
 @lru_cache(maxsize=_MOST_KEPT)
 def _panel(written: bytes) -> str:
-    return compact(rendered("kind/field.html", field_context(orjson.loads(written))))
+    # A template is slow to find that a key is missing.
+    told = {"copies": None, "merge": None} | orjson.loads(written)
+    return compact(rendered("kind/field.html", field_context(told)))
 
 
 def compact(html: str) -> str:
