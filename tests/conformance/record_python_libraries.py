@@ -1,5 +1,6 @@
 """Records the CRDs that a library makes of the models in tests/generators/python/libraries.
 
+Of kopf, kr8s and lightkube, which make none, it records the resources that they ask for.
 Run it with an interpreter that has the library. cloudcoil needs Python 3.14.
 
     python tests/conformance/record_python_libraries.py kubecrd

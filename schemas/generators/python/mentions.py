@@ -26,6 +26,7 @@ _PARTS: dict[str, Part] = {"body": "body", "spec": "spec", "status": "status"}
 _HANDLERS = "create update delete resume field event validate mutate timer daemon index"
 _KOPF = frozenset(f"kopf.{name}" for name in _HANDLERS.split())
 _OF_CLIENT = re.compile(r"([a-z]+)_(namespaced|cluster)_custom_object(_status)?")
+_NEW_CLASS = ("kind", "version", "asyncio", "namespaced", "scalable", "scalable_spec", "plural")
 _LIGHTKUBE_SCOPES = {
     "lightkube.create_namespaced_resource": "Namespaced",
     "lightkube.create_global_resource": "Cluster",
@@ -100,15 +101,26 @@ def _texts(options: dict[str, Expr], *wanted: str) -> list[str]:
 
 def _of_handler(handler: Function) -> Iterator[Mention]:
     loads: list[Load] | None = None
-    for name, decorator in decorators(handler.node, handler):
-        if name in _KOPF and (call := names.as_call(decorator)):
+    for _, decorator in decorators(handler.node, handler):
+        if mention := _of_decorator(decorator):
             loads = list(_loads(handler, dict(_PARTS), _CALL_DEPTH)) if loads is None else loads
-            mention = _selector(decorator, call.positional)
             mention.loads = loads
             yield mention
 
 
-def _selector(decorator: Expr, positional: list[Expr]) -> Mention:
+def _of_decorator(decorator: Expr) -> Mention | None:
+    """If it is one of kopf's, or a `partial` of one."""
+    if not (call := names.as_call(decorator)):
+        return None
+    function, positional, options = call.function, call.positional, arguments(decorator)
+    partial = names.as_call(function)
+    if partial and partial.positional and names.name_of(partial.function) == "functools.partial":
+        options = arguments(function) | options
+        function, *positional = *partial.positional, *positional
+    return _selector(decorator, positional, options) if names.name_of(function) in _KOPF else None
+
+
+def _selector(decorator: Expr, positional: list[Expr], options: dict[str, Expr]) -> Mention:
     """Upstream: kopf/_cogs/structs/references.py (Selector)"""
     given: list[str] = []
     mention = Mention(decorator)
@@ -130,7 +142,6 @@ def _selector(decorator: Expr, positional: list[Expr]) -> Mention:
             mention.any_name = name
         case [_, _, _]:
             mention.group, mention.version, mention.any_name = given
-    options = arguments(decorator)
     group, version, mention.kind, mention.plural, mention.singular, short = _texts(
         options, "group", "version", "kind", "plural", "singular", "shortcut"
     )
@@ -149,25 +160,19 @@ def _of_call(call: Expr) -> Iterator[Mention]:
         scope = "" if (verb, scope) == ("list", "cluster") else scope.title()
         subresources: JsonObject = {"status": {}} if status else {}
         yield Mention(call, group, version, plural=plural, scope=scope, subresources=subresources)
-    elif function and names.callee(decorator := call.at(function)) in _KOPF:
-        yield _of_registered(decorator, call)
+    elif function and (mention := _of_decorator(call.at(function))):
+        # As in `kopf.on.create(...)(handler)`.
+        given = arguments(call, ("fn",)).get("fn")
+        if given and isinstance(handler := names.resolve(given), Function):
+            mention.loads = list(_loads(handler, dict(_PARTS), _CALL_DEPTH))
+        yield mention
     elif (name := names.callee(call)) == "kr8s.new_class":
-        order = ("kind", "version", "asyncio", "namespaced", "scalable", "scalable_spec", "plural")
-        yield _of_kr8s(call, arguments(call, order), is_namespaced=True)
+        yield _of_kr8s(call, arguments(call, _NEW_CLASS), is_namespaced=True)
     elif name in _LIGHTKUBE_SCOPES:
         order = ("group", "version", "kind", "plural")
         group, version, kind, plural = _texts(arguments(call, order), *order)
         scope = _LIGHTKUBE_SCOPES[name]
         yield Mention(call, group, version, kind, plural=plural, scope=scope, is_definition=True)
-
-
-def _of_registered(decorator: Expr, call: Expr) -> Mention:
-    """For `kopf.on.create(...)(handler)`."""
-    made, given = names.as_call(decorator), arguments(call, ("fn",)).get("fn")
-    mention = _selector(decorator, made.positional if made else [])
-    if given and isinstance(handler := names.resolve(given), Function):
-        mention.loads = list(_loads(handler, dict(_PARTS), _CALL_DEPTH))
-    return mention
 
 
 def _of_kr8s(place: Expr, options: dict[str, Expr], is_namespaced: bool) -> Mention:
@@ -193,13 +198,10 @@ def _of_kr8s(place: Expr, options: dict[str, Expr], is_namespaced: bool) -> Ment
 def _of_class(cls: Class) -> Iterator[Mention]:
     bases = names.library_bases(cls)
     made = [x for x in names.base_expressions(cls) if names.callee(x) == "kr8s.new_class"]
-    mention = None
-    if made:
-        mention = next(_of_call(made[0]))
-    elif "kr8s.APIObject" in bases:
-        wanted = "kind version plural endpoint singular namespaced scalable scalable_spec"
-        mention = _of_kr8s(cls.place, class_constants(cls, *wanted.split()), is_namespaced=False)
-    if mention:
+    if made or "kr8s.APIObject" in bases:
+        options = arguments(made[0], _NEW_CLASS) if made else {}
+        options |= class_constants(cls, *_NEW_CLASS, "endpoint", "singular")
+        mention = _of_kr8s(made[0] if made else cls.place, options, is_namespaced=bool(made))
         mention.loads = list(_loads_of_object(cls))
         yield mention
     elif scopes := sorted(bases & _LIGHTKUBE_SCOPES.keys()):

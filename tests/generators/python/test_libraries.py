@@ -26,11 +26,24 @@ def by_name(crds):
     return {crd["metadata"]["name"]: crd for crd in crds}
 
 
+def recorded_and_previewed(library):
+    files = {x.as_posix(): x.read_text() for x in (LIBRARIES / f"{library}_app").rglob("*.py")}
+    return json.loads((LIBRARIES / f"{library}.json").read_text())["crds"], preview(files)
+
+
+@pytest.mark.parametrize("library", ["kopf", "kr8s", "lightkube"])
+def test_the_kinds_are_those_that_the_library_asks_the_server_for(library):
+    recorded, result = recorded_and_previewed(library)
+    specs = (crd["spec"] for crd in result.crds)
+    found = [x | x["names"] | {"version": x["versions"][0]["name"]} for x in specs]
+    wanted = as_stored(recorded)
+    assert [x for x in wanted if not any(x.items() <= each.items() for each in found)] == []
+    assert len(found) == len(wanted)
+
+
 @pytest.mark.parametrize("library", ["kube_custom_resource", "kubecrd", "kubecrds", "cloudcoil"])
 def test_the_preview_is_the_crd_that_the_library_makes(library):
-    recorded = json.loads((LIBRARIES / f"{library}.json").read_text())["crds"]
-    files = {x.as_posix(): x.read_text() for x in (LIBRARIES / f"{library}_app").rglob("*.py")}
-    result = preview(files)
+    recorded, result = recorded_and_previewed(library)
     assert by_name(result.crds) == by_name(as_stored(recorded))
     own = [x for x in result.findings if x.code.name.startswith(("python-", "assumed-"))]
     assert [each.message for each in own if each.severity != "info"] == []
