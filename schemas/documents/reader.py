@@ -20,6 +20,7 @@ from schemas.findings import Finding, InputError
 from schemas.json_types import JsonValue
 
 _ORJSON_NESTING = 1024
+_SHORT_JSON = 50_000
 _BROKEN_SHOWN = 20
 _JSON_START = re.compile(r"[\s\ufeff]*(?=[{\[])")
 
@@ -108,7 +109,8 @@ def _left_out(broken: list[tuple[Finding, int, int]]) -> list[Finding]:
 
 def _json_value(text: str) -> JsonValue:
     # Wrapped in lists until orjson's limit on depth is ours, which spares a pass over the value.
-    padding = _ORJSON_NESTING - limits.NESTING
+    is_shallow = len(text) < _SHORT_JSON and text.count("[") + text.count("{") <= limits.NESTING
+    padding = 0 if is_shallow else _ORJSON_NESTING - limits.NESTING
     try:
         value = orjson.loads("".join(("[" * padding, text, "]" * padding)))
     except orjson.JSONDecodeError as error:
