@@ -4,10 +4,10 @@
 """
 
 import base64
+from collections.abc import Iterable
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache
-from itertools import repeat
 
 from schemas.apiserver.go_structs import GoField, GoType
 from schemas.apiserver.object_meta import read_time
@@ -81,21 +81,29 @@ def is_plain(value: JsonValue, go_type: GoType) -> bool:
     if type(value) is str:
         return form in ("string", "int-or-string") or (form == "quantity" and _is_quantity(value))
     if type(value) is dict and form == "struct":
-        fields, texts = go_type.fields, go_type.text_fields
+        fields, texts = go_type.field_types, go_type.text_fields
         for name, child in value.items():
             if type(child) is str and name in texts:
                 continue
-            if name not in fields or not is_plain(child, fields[name].type):
+            if name not in fields or not is_plain(child, fields[name]):
                 return False
         return True
     if type(value) is dict and form == "map":
-        fits = all(map(is_plain, value.values(), repeat(go_type.element)))
+        fits = _are_plain(value.values(), go_type)
         return fits and bool(value) and max(map(len, value)) <= _LONGEST_KEY
     if type(value) is list and form == "list":
-        return bool(value) and all(map(is_plain, value, repeat(go_type.element)))
+        return bool(value) and _are_plain(value, go_type)
     if type(value) is int:
         return form in ("integer", "int-or-string", "quantity") and -_INT32 <= value < _INT32
     return type(value) is bool and form == "boolean"
+
+
+def _are_plain(items: Iterable[JsonValue], holder: GoType) -> bool:
+    texts = holder.holds_texts
+    for item in items:
+        if not (texts and type(item) is str) and not is_plain(item, holder.element):
+            return False
+    return True
 
 
 def read_leniently(value: JsonValue, go_type: GoType, at: Pointer = ()) -> list[Pointer]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from schemas.apiserver.crd.size import compact
 from schemas.documents import Document, ParseBudget, Pointer
 from schemas.documents.codes import DUPLICATE_KEY
 from schemas.documents.yaml_reader import read_yaml
@@ -50,6 +51,10 @@ def _findings_at(document: Document, base: Pointer) -> Iterable[Finding]:
 
 def _repeated_in_json(document: Document) -> Iterable[Finding]:
     if not document.text.lstrip().startswith(("{", "[")):
+        return ()
+    # A key that was lost takes a colon with it, and only an escape could put one back.
+    written = document.text
+    if "\\u003" not in written and written.count(":") == compact(document.value).count(b":"):
         return ()
     repeated: list[str] = []
 

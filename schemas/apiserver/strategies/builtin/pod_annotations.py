@@ -22,7 +22,7 @@ from schemas.apiserver.strategies.builtin.rules import (
     warning,
 )
 from schemas.apiserver.strategies.builtin.rules.walker import walker_for
-from schemas.json_types import JsonObject, JsonValue, mapping
+from schemas.json_types import JsonObject, JsonValue
 from schemas.problems import Problem
 
 POD_OR_TEMPLATE = "core.v1.Pod core.v1.PodTemplateSpec"
@@ -55,8 +55,9 @@ def annotated(with_what: str, part_of_key: str) -> Condition:
     """The pod has an annotation whose key holds some text. Most pods have none that matters."""
 
     def holds(pod: Value) -> bool:
-        keys = mapping(mapping(mapping(pod.json).get("metadata")).get("annotations"))
-        return part_of_key in "\n".join(keys)
+        meta = pod.json.get("metadata") if type(pod.json) is dict else None
+        keys = meta.get("annotations") if type(meta) is dict else None
+        return type(keys) is dict and part_of_key in "\n".join(keys)
 
     return Condition(f"the pod has {with_what}", holds)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from math import inf
 
 from schemas.apiserver import codes
 from schemas.apiserver.strategies.builtin.rules.rule import Action, Rule, either
 from schemas.apiserver.strategies.builtin.rules.value import Scalar, Value, steps_of
 from schemas.findings import Code
 from schemas.formats.names import byte_length
-from schemas.json_types import JsonValue
+from schemas.json_types import JsonValue, mapping
 from schemas.paths import ITEMS, VALUES
 from schemas.problems import MapKey, Problem, keyed_path, shown
 from schemas.spelling import nearest
@@ -43,7 +44,7 @@ def one_of(*choices: Scalar) -> Rule:
         meant = choices[0] if len(choices) == 1 else nearest(value.text, map(str, choices))
         return [value.invalid(f"must be {words}", write=meant, code=codes.NOT_IN_ENUM)]
 
-    return field_rule(f"Must be {words}.", action)
+    return field_rule(f"Must be {words}.", action).taking(choices.__contains__)
 
 
 def _amount(value: Value) -> int | Fraction:
@@ -54,24 +55,31 @@ def _is_negative(value: Value) -> bool:
     return value.text.startswith("-") if value.type.form == "quantity" else value.number < 0
 
 
+def _range(
+    phrase: str, holds: Callable[[Value], object], least: float = -inf, most: float = inf
+) -> Rule:
+    rule = must(phrase, holds, codes.OUT_OF_RANGE)
+    return rule.taking(lambda json: type(json) is int and least <= json <= most)
+
+
 def between(least: int, most: int) -> Rule:
     """A number or a quantity in a range, with both ends."""
     phrase = f"be from {least} to {most}"
-    return must(phrase, lambda value: least <= _amount(value) <= most, codes.OUT_OF_RANGE)
+    return _range(phrase, lambda value: least <= _amount(value) <= most, least, most)
 
 
 def at_least(least: int) -> Rule:
     """A number or a quantity with a minimum."""
-    return must(f"be at least {least}", lambda value: _amount(value) >= least, codes.OUT_OF_RANGE)
+    return _range(f"be at least {least}", lambda value: _amount(value) >= least, least)
 
 
 def at_most(most: int) -> Rule:
     """A number or a quantity with a maximum."""
-    return must(f"be at most {most}", lambda value: _amount(value) <= most, codes.OUT_OF_RANGE)
+    return _range(f"be at most {most}", lambda value: _amount(value) <= most, most=most)
 
 
-non_negative = must("not be negative", lambda value: not _is_negative(value), codes.OUT_OF_RANGE)
-positive = must("be more than 0", lambda value: _amount(value) > 0, codes.OUT_OF_RANGE)
+non_negative = _range("not be negative", lambda value: not _is_negative(value), 0)
+positive = _range("be more than 0", lambda value: _amount(value) > 0, 1)
 
 
 def max_length(most: int) -> Rule:
@@ -107,7 +115,8 @@ def unique(*keys: str, at: str = "") -> Rule:
             seen.add(identity)
 
     same = f"have the same {' and '.join(keys)}" if keys else "are the same"
-    return field_rule(f"No two items {same}.", action)
+    rule = field_rule(f"No two items {same}.", action)
+    return rule.taking(lambda json: type(json) is list and len(json) < 2)
 
 
 def _choice(names: tuple[str, ...], least: int, most: int | None, extra_at: str) -> Rule:
@@ -115,7 +124,8 @@ def _choice(names: tuple[str, ...], least: int, most: int | None, extra_at: str)
     listed = ", ".join(names)
 
     def action(struct: Value) -> Iterator[Problem]:
-        given = [each for name in names if name in struct and (each := struct[name]).is_set]
+        there = filter(mapping(struct.json).__contains__, names)
+        given = [each for name in there if (each := struct[name]).is_set]
         if len(given) < least:
             yield struct.refuse(f"needs one of {listed}", code=codes.REQUIRED)
         for extra in given[most:] if most else ():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from schemas.apiserver.strategies.builtin.rules.value import Scalar, Value
+from schemas.apiserver.strategies.builtin.rules.value import Scalar, Value, steps_of
 from schemas.json_types import JsonValue
 from schemas.problems import Problem
 
@@ -26,6 +26,8 @@ class Condition:
     holds: Callable[[Value], object]
     # The words for its opposite.
     opposite: str = ""
+    # Fields without any one of which it cannot hold.
+    needs: tuple[str, ...] = ()
 
     def __invert__(self) -> Condition:
         phrase = self.opposite or f"it is not so that {self.phrase}"
@@ -36,6 +38,7 @@ class Condition:
             f"{self.phrase} and {other.phrase}",
             lambda owner: self.holds(owner) and other.holds(owner),
             f"{(~self).phrase} or {(~other).phrase}",
+            self.needs + other.needs,
         )
 
     def __or__(self, other: Condition) -> Condition:
@@ -44,7 +47,10 @@ class Condition:
 
 def has(path: str) -> Condition:
     """The field is set, even if to a pointer's `false` or 0."""
-    return Condition(f"{path} is set", lambda owner: owner[path].is_set, f"{path} is not set")
+    first = steps_of(path)[:1]
+    return Condition(
+        f"{path} is set", lambda owner: owner[path].is_set, f"{path} is not set", first
+    )
 
 
 def equals(path: str, *values: Scalar) -> Condition:
@@ -52,7 +58,10 @@ def equals(path: str, *values: Scalar) -> Condition:
     words = either(str(each).lower() if type(each) is bool else str(each) for each in values)
     allowed = (*values, None) if not all(values) else values
     return Condition(
-        f"{path} is {words}", lambda owner: owner[path].json in allowed, f"{path} is not {words}"
+        f"{path} is {words}",
+        lambda owner: owner[path].json in allowed,
+        f"{path} is not {words}",
+        steps_of(path)[:1] if all(values) else (),
     )
 
 
@@ -93,6 +102,8 @@ class Rule:
     move_of: Callable[[Value], str] | None = None
     is_lenient: bool = False
     is_function: bool = False
+    # A quick test of a field's JSON, which is true only where `action` would find nothing.
+    takes: Callable[[JsonValue], object] | None = None
     # A constant default.
     value: JsonValue = None
     # For a rule that forbids changes, the paths below it that may change all the same.
@@ -133,6 +144,10 @@ class Rule:
     def lenient(self) -> Rule:
         """Not on an update of an object that breaks this rule already, anywhere."""
         return replace(self, is_lenient=True)
+
+    def taking(self, test: Callable[[JsonValue], object]) -> Rule:
+        """With a quick test for the common values that it has nothing against."""
+        return replace(self, takes=test)
 
     def as_warning(self) -> Rule:
         """With a warning in place of each error."""

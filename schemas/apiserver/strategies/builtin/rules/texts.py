@@ -30,7 +30,8 @@ def _remembered(phrases: Phrases) -> Phrases:
 def text_rule(sentence: str, phrases: Phrases) -> Rule:
     """A rule for a string, from a function that gives the phrases for its faults."""
     faults = _remembered(phrases)
-    return field_rule(sentence, lambda value: [value.invalid(each) for each in faults(value.text)])
+    rule = field_rule(sentence, lambda value: [value.invalid(each) for each in faults(value.text)])
+    return rule.taking(lambda json: type(json) is str and not faults(json))
 
 
 def matches(pattern: str, phrase: str) -> Rule:
@@ -47,7 +48,8 @@ def keys(sentence: str, phrases: Phrases, at: str = "^") -> Rule:
             for phrase in faults(key):
                 yield entries[key].refuse(f"has the key {shown(key)}, which {phrase}", at=at)
 
-    return field_rule(sentence, action)
+    rule = field_rule(sentence, action)
+    return rule.taking(lambda json: type(json) is dict and not any(map(faults, json)))
 
 
 def port_name_problems(text: str) -> list[str]:

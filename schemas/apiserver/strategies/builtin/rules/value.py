@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import repeat
 from json import dumps
 from typing import TypeVar, cast
 
@@ -27,24 +26,14 @@ _MOVE = re.compile(r"\^|\[([^\]]*)\]|[^.\[^/]+")
 _ALL = (ITEMS, VALUES)
 _Made = TypeVar("_Made")
 Scalar = str | int | bool
+# The forms whose values, but for their zeros, Go holds as they are written.
+HELD_AS_GIVEN = ("string", "integer", "boolean")
 
 
 @lru_cache(4096)
 def steps_of(path: str) -> tuple[str, ...]:
     """The steps of a path in a rule, such as `ports[].name` or `limits{}`."""
     return tuple(_STEP.findall(path))
-
-
-def leads_on(json: JsonValue, steps: tuple[str, ...]) -> bool:
-    """Whether a value may be at the end of some steps. It shows without a cursor for each."""
-    for index, step in enumerate(steps):
-        if type(json) is dict and step not in _ALL:
-            json = json.get(step)
-        elif type(json) is list and step in _ALL:
-            return any(map(leads_on, json, repeat(steps[index + 1 :])))
-        else:
-            break
-    return json is not None
 
 
 def moved(start: Pointer, move: str) -> Pointer:
@@ -183,11 +172,23 @@ class Value:
     def each(self, *paths: str) -> list[Value]:
         """The values that are there at paths such as `containers[].ports[]`."""
         found: list[Value] = []
+        json = self.json
         for steps in map(steps_of, paths):
-            is_there = type(self.json) is not dict or steps[0] in self.json or steps[0] in _ALL
-            if is_there and leads_on(self.json, steps):
-                found += self.reach(steps)
-        return [each for each in found if each.json is not None]
+            if type(json) is not dict or steps[0] in json or steps[0] in _ALL:
+                found += self.present(steps)
+        return found
+
+    def present(self, steps: tuple[str, ...]) -> list[Value]:
+        """The places at the end of some steps that hold a value."""
+        found = [self]
+        for step in steps:
+            holders, found = found, []
+            for each in holders:
+                if step in _ALL:
+                    found += [item for item in each if item.json is not None]
+                elif type(each.json) is dict and each.json.get(step) is not None:
+                    found.append(each[step])
+        return found
 
     def reach(self, steps: tuple[str, ...], through_nil: bool = False) -> list[Value]:
         """The places at the end of some steps, whether or not they hold a value."""
@@ -276,7 +277,7 @@ class Value:
         """Gives the value, and marks it as the server's. Makes the parents that are absent."""
         parent = self.parent
         assert parent is not None
-        if json and self.type.form in ("string", "integer", "boolean"):
+        if json and self.type.form in HELD_AS_GIVEN:
             new: JsonValue = json
         else:
             declared = parent.type.fields.get(self.name)
@@ -292,6 +293,12 @@ class Value:
                 parent.json[int(self.key)] = new
             self.json, self.write.has_changed = new, True
             self.write.admission.defaulted.append(self.pointer)
+
+    def fill(self, name: str, json: JsonValue) -> None:
+        """As `self[name].set(json)`, for an absent field that is `HELD_AS_GIVEN` and no zero."""
+        mapping(self.json)[name] = json
+        self.write.has_changed = True
+        self.write.admission.defaulted.append((*self.pointer, name))
 
     def _make(self) -> None:
         assert self.parent is not None

@@ -13,8 +13,8 @@ from schemas.apiserver.go_structs import GoType
 from schemas.apiserver.strategies.builtin.rules.checks import schema_step
 from schemas.apiserver.strategies.builtin.rules.registry import Declaration, declarations
 from schemas.apiserver.strategies.builtin.rules.rule import Rule, Stage
-from schemas.apiserver.strategies.builtin.rules.value import Value, Write, leads_on, moved
-from schemas.json_types import JsonObject, mapping
+from schemas.apiserver.strategies.builtin.rules.value import HELD_AS_GIVEN, Value, Write, moved
+from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.problems import Problem, keyed_path
 from schemas.structural.lazy import lazy
 
@@ -35,6 +35,9 @@ class _Step(NamedTuple):
     # Where the path is one field, its type.
     field_type: GoType | None
     is_barrier: bool
+    takes: Callable[[JsonValue], object] | None
+    # For a field that is a scalar, its constant default.
+    constant: JsonValue
 
 
 # The rules to run, and then the fields to go down into, last first, with their structs' plans.
@@ -70,19 +73,29 @@ class _Plan:
                 for rule, steps, _, needs in self._declared
                 if (not needs or struct.keys() & needs)
                 and not (rule.is_for_absent and steps in scalars)
+                and _may_hold(rule, struct)
             ]
             below = [
                 (name, each, self._plan_of(_struct_in(each)))
                 for name, each in types.items()
                 if self._leads_to_work(each)
             ]
-            found = self.shapes[shape] = chosen, below[::-1]
+            found = self.shapes[shape] = (chosen, below[::-1]) if chosen or below else _NO_WORK
         return found
 
     def _step(self, rule: Rule, path: tuple[str, ...]) -> _Step:
         field = self._fields.get(path[0]) if len(path) == 1 else None
         holds = rule.condition.holds if rule.condition else None
-        return _Step(rule, holds, path, field and field.type, rule.stage in _BARRIERS.values())
+        is_barrier = rule.stage in _BARRIERS.values()
+        constant = rule.value if field and field.type.form in HELD_AS_GIVEN else None
+        return _Step(rule, holds, path, field and field.type, is_barrier, rule.takes, constant)
+
+
+def _may_hold(rule: Rule, struct: JsonObject) -> bool:
+    """In a stage that changes the struct, an earlier rule may add what a condition needs."""
+    if not rule.condition or rule.stage in ("default", "prepare"):
+        return True
+    return all(name in struct for name in rule.condition.needs)
 
 
 def _struct_in(go_type: GoType) -> GoType:
@@ -138,29 +151,34 @@ class Walker:
             if type(struct) is not dict or id(struct) in barred:
                 continue
             chosen, below = plan.shapes.get(tuple(struct)) or plan.work(struct)
-            for rule, holds, path, field_type, is_barrier in chosen:
-                if field_type and not (holds or is_barrier):
-                    # Most rules are on one field, and have no condition.
-                    place = Value(json := struct.get(path[0]), field_type, owner, path[0], write)
-                    if json or rule.runs_on_absent or _is_there(place):
-                        yield rule, place
+            for rule, holds, path, field_type, is_barrier, takes, constant in chosen:
+                if holds and not holds(owner):
                     continue
-                places = _places(owner, path, rule) if path else [owner]
-                if not places or (holds and not holds(owner)):
-                    continue
-                for place in places:
-                    if is_barrier:
-                        barred.add(id(place.json))
-                    elif place.json or rule.runs_on_absent or _is_there(place):
-                        yield rule, place
-                if is_barrier and id(struct) in barred:
-                    below = []
-                    break
+                if is_barrier:
+                    barred.update([id(place.json) for place in _places(owner, path, rule)])
+                    if id(struct) in barred:
+                        below = []
+                        break
+                elif field_type:
+                    # Most rules are on one field, and need no cursor for its usual values.
+                    json = struct.get(name := path[0])
+                    if constant and json is None:
+                        owner.fill(name, constant)
+                    elif not (takes and takes(json)):
+                        place = Value(json, field_type, owner, name, write)
+                        if json or rule.runs_on_absent or _is_there(place):
+                            yield rule, place
+                else:
+                    for place in _places(owner, path, rule) if path else (owner,):
+                        if takes and takes(place.json):
+                            continue
+                        if place.json or rule.runs_on_absent or _is_there(place):
+                            yield rule, place
             if chosen and not has_barriers:
-                below = plan.work(struct)[1]
+                below = (plan.shapes.get(tuple(struct)) or plan.work(struct))[1]
             for name, go_type, inner in below:
                 json = struct[name]
-                if type(json) is dict and inner.shapes.get(tuple(json)) == _NO_WORK:
+                if type(json) is dict and inner.shapes.get(tuple(json)) is _NO_WORK:
                     continue
                 field = Value(json, go_type, owner, name, write)
                 if type(json) is not list:
@@ -214,10 +232,8 @@ def _is_there(place: Value) -> bool:
 
 
 def _places(owner: Value, steps: tuple[str, ...], rule: Rule) -> list[Value]:
-    if len(steps) == 1:
-        return [owner[steps[0]]]
-    if not (rule.runs_on_absent or leads_on(owner.json, steps)):
-        return []
+    if not rule.runs_on_absent and len(steps) > 1:
+        return owner.present(steps)
     return owner.reach(steps, through_nil=rule.operation == "update")
 
 
