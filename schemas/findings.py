@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from schemas.json_types import JsonObject
+from schemas.records import record
 
 Severity = Literal["error", "warning", "info"]
 # What a finding says was left out of an answer:
@@ -16,6 +18,7 @@ Severity = Literal["error", "warning", "info"]
 #   unchecked  a stated limit of the answer, such as what only a cluster knows
 Gap = Literal["unread", "unjudged", "skipped", "unchecked"]
 BLOCKING_GAPS: tuple[Gap, ...] = ("unread", "unjudged")
+_severity = attrgetter("code.severity")
 
 
 class Edit(NamedTuple):
@@ -88,7 +91,7 @@ class Code:
         return Finding(self, message, path, file, line, column, tuple(fixes), server_path)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Finding:
     """One thing that a job reports, with its position where that is known."""
 
@@ -109,23 +112,25 @@ class Finding:
 
     def to_json(self) -> JsonObject:
         """The finding with the keys of `FindingJson`."""
-        optional: JsonObject = {
-            "server_path": self.server_path,
-            "gap": self.code.gap,
-            "proof": self.proof.to_json() if self.proof else None,
-        }
-        always: JsonObject = {
-            "code": self.code.name,
-            "severity": self.severity,
+        code = self.code
+        written: JsonObject = {
+            "code": code.name,
+            "severity": code.severity,
             "message": self.message,
             "path": self.path,
             "file": self.file,
             "line": self.line,
             "column": self.column,
-            "fixes": [fix.to_json() for fix in self.fixes],
-            "explanation": self.code.explanation,
+            "fixes": [fix.to_json() for fix in self.fixes] if self.fixes else [],
+            "explanation": code.explanation,
         }
-        return always | {key: value for key, value in optional.items() if value is not None}
+        if self.server_path is not None:
+            written["server_path"] = self.server_path
+        if code.gap:
+            written["gap"] = code.gap
+        if self.proof:
+            written["proof"] = self.proof.to_json()
+        return written
 
 
 class FindingJson(TypedDict):
@@ -159,9 +164,9 @@ class NotFound(InputError):
 
 def has_errors(findings: Iterable[Finding]) -> bool:
     """Whether any finding is an error. `passes` also asks that nothing was left out."""
-    return any(finding.severity == "error" for finding in findings)
+    return "error" in map(_severity, findings)
 
 
 def passes(findings: Iterable[Finding]) -> bool:
     """Whether one object or CRD may be called valid: no error, and all of it read and judged."""
-    return not any(each.severity == "error" or each.code.gap in BLOCKING_GAPS for each in findings)
+    return not any(each.code.severity == "error" or each.code.gap in BLOCKING_GAPS for each in findings)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import UnionType
 from typing import Literal, NamedTuple
 
 from schemas.documents import Pointer
 from schemas.findings import Code
+from schemas.records import record
 
 _SHOWN_CHARACTERS = 80
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -27,7 +28,7 @@ class Remedy(NamedTuple):
     text: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Problem:
     """A finding that has no file or line yet."""
 

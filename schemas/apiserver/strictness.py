@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from schemas.apiserver.crd.size import compact
+import orjson
+
 from schemas.documents import Document, ParseBudget, Pointer
 from schemas.documents.codes import DUPLICATE_KEY
 from schemas.documents.yaml_reader import read_yaml
@@ -53,9 +54,10 @@ def _repeated_in_json(document: Document) -> Iterable[Finding]:
     if not document.text.lstrip().startswith(("{", "[")):
         return ()
     # A key that was lost takes a colon with it, and only an escape could put one back.
-    written = document.text
-    if "\\u003" not in written and written.count(":") == compact(document.value).count(b":"):
-        return ()
+    with suppress(orjson.JSONEncodeError):
+        colons = orjson.dumps(document.value).count(b":")
+        if document.text.count(":") == colons and "\\u003" not in document.text:
+            return ()
     repeated: list[str] = []
 
     def note(pairs: list[tuple[str, JsonValue]]) -> None:

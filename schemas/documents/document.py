@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from schemas.documents.block_yaml import Unusual, block_offset
 from schemas.findings import Finding
 from schemas.json_types import JsonValue
+from schemas.records import record
 
 if TYPE_CHECKING:
     from schemas.documents.spans import Span
@@ -19,7 +20,7 @@ _LONGEST_SEARCHED = 20_000
 _SEARCHES_OF_LONG_TEXT = 30
 
 
-@dataclass(frozen=True)
+@record()
 class Document:
     """One YAML or JSON document, as the JSON value that kubectl would send."""
 

@@ -1,7 +1,5 @@
 """The result of a dry run for one object."""
 
-from dataclasses import dataclass
-
 from schemas.apiserver.origins import origin_of
 from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import Checked, checked_by
@@ -9,9 +7,10 @@ from schemas.findings import Finding, has_errors, passes
 from schemas.json_types import JsonObject
 from schemas.model import Kind
 from schemas.problems import object_path
+from schemas.records import record
 
 
-@dataclass(frozen=True)
+@record(slots=True)
 class Outcome:
     """What the API server would make of one object."""
 

@@ -1,18 +1,19 @@
 """Tries one object again with another value, so that its findings keep its file's lines."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from schemas.apiserver.strictness import reading_findings
 from schemas.documents import Document, Pointer
 from schemas.dry_run.manifests import Manifest
 from schemas.dry_run.outcome import Outcome
 from schemas.json_types import JsonValue
+from schemas.records import record
 
 Run = Callable[[Sequence[Document]], list[Outcome]]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class _Item(Document):
     """An item of a List, as a document of its own."""
 

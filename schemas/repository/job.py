@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from schemas.apiserver import codes
 from schemas.apiserver.origins import StoredKind, schema_use
@@ -160,16 +159,12 @@ def _less_idle_doubts(found: list[Finding], used: list[Kind], contents: Contents
 
 
 def _doubted(results: list[Outcome], used: list[Kind], doubts: Doubts) -> list[Outcome]:
-    @cache
-    def is_doubted(kind: Kind) -> bool:
-        is_file = kind.format == "crd" and not isinstance(kind, StoredKind)
-        return is_file and bool(doubts.on(kind.file, "", None))
-
-    if not any(map(is_doubted, used)):
+    files = [x for x in used if x.format == "crd" and not isinstance(x, StoredKind)]
+    if not (doubted := {kind for kind in files if doubts.on(kind.file, "", None)}):
         return results
     return [
         replace(x, findings=(*x.findings, *doubts.on(x.schema.file, x.file, x.line)))
-        if x.schema and is_doubted(x.schema)
+        if x.schema and x.schema in doubted
         else x
         for x in results
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 from schemas.apiserver.codes import NO_SCHEMA
 from schemas.apiserver.release import Release
@@ -31,7 +30,7 @@ class FurtherKinds:
     def __init__(self, first: KindsFor, spare_crds: dict[str, bytes]) -> None:
         self._first, self._spare = first, spare_crds
         self._found: dict[tuple[str, str], list[Kind]] = {}
-        self._load = cache(self._loaded)
+        self._loaded: dict[str, Loaded] = {}
         self.findings: list[Finding] = []
 
     def __call__(self, group: str, name: str) -> list[Kind]:
@@ -65,10 +64,12 @@ class FurtherKinds:
                     return kinds
         return []
 
-    def _loaded(self, file: str) -> Loaded:
-        with suppress(InputError):
-            return load_file(file, self._spare[file])
-        return Loaded()
+    def _load(self, file: str) -> Loaded:
+        if file not in self._loaded:
+            self._loaded[file] = Loaded()
+            with suppress(InputError):
+                self._loaded[file] = load_file(file, self._spare[file])
+        return self._loaded[file]
 
 
 def _bears_on(finding: Finding, kind: str) -> bool:
