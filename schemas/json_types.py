@@ -49,6 +49,8 @@ def value_at(value: JsonValue, pointer: Iterable[str | int]) -> JsonValue:
     for step in pointer:
         if isinstance(value, dict):
             value = value.get(step)
+        elif type(value) is list and type(step) is int:
+            value = value[step] if 0 <= step < len(value) else None
         elif isinstance(value, list) and _INDEX.fullmatch(str(step)) and int(step) < len(value):
             value = value[int(step)]
         else:

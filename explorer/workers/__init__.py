@@ -1,5 +1,6 @@
 """What a command lends the engine: the machine's cores, and the user's cache."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ _Result = TypeVar("_Result")
 
 # With more, the time goes to the first process, which takes in all the results.
 _MOST_BY_DEFAULT = 8
+_OBJECTS_A_COLLECTION = 2_000_000
 
 
 @contextmanager
@@ -27,6 +29,8 @@ def every_core() -> Iterator[None]:
         return run_tasks(task, count, min(most, cores))
 
     cache = FolderCache()
+    # Nearly all that a run makes stays alive to its end, so a collection would free nothing.
+    gc.set_threshold(max(gc.get_threshold()[0], _OBJECTS_A_COLLECTION))
     with parallel.lending(forked if cores > 1 else None), caching.lending(cache):
         yield
     cache.trim()

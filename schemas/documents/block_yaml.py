@@ -6,7 +6,7 @@ anything in it is unusual or amiss. So nothing is ever refused here.
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 from schemas.caching.patterns import lazy_pattern
@@ -26,9 +26,9 @@ _ENTRY = re.compile(
 _ONE_LINE = lazy_pattern(rf"""(?:"([^"\\]*+)"|'([^']*+)'|({_PLAIN})) *+(?:(?<= )#.*+)?""")
 _ITEM = r"""(?:(?:--?)?[\w/$][-\w./=]*+(?::[\w/][-\w./=]*+)?|"[^"\\]*+"|'[^']*+')"""
 _FLAT_LIST = lazy_pattern(rf"\[ *+(?:{_ITEM}(?:, *+{_ITEM})* *+)?\]")
-_GAP = re.compile(r"[ \n]*+(?:#.*+[ \n]*+)*")
-_START = re.compile(r"---(?: ++#.*+| *+)\n|")
-_KEY_AT = lazy_pattern(_KEY)
+_GAP = r"[ \n]*+(?:#.*+[ \n]*+)*"
+_START = re.compile(rf"(?:---(?: ++#.*+| *+)\n)?+{_GAP}")
+_KEY_AND_GAP = lazy_pattern(_KEY + _GAP)
 # Well within the limit on nesting, for the lines and for a value that libyaml reads.
 _DEEPEST = 90
 _QUOTES = "\"'"
@@ -123,12 +123,8 @@ def _is_printable(text: str) -> bool:
 
 
 def _first_entry(text: str) -> int:
-    return _after(_GAP, text, _after(_START, text, 0))
-
-
-def _after(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.match(text, start)
-    return found.end() if found else start
+    found = _START.match(text)
+    return found.end() if found else 0
 
 
 def _value(plain: str, other: str, more: str) -> JsonValue:
@@ -191,46 +187,45 @@ def block_offset(text: str, pointer: tuple[str | int, ...]) -> int | None:
         line_start = text.rfind("\n", 0, first) + 1
         column, is_list = first - line_start, text.startswith("- ", first)
         is_inline = found is not None and found >= line_start
-        if is_inline and not (found == first and _KEY_AT.match(text, first)):
+        if is_inline and not (found == first and _KEY_AND_GAP.match(text, first)):
             raise Unusual
         # A list may be as far out as its key.
         if first == len(text) or column + is_list <= parent_column:
             break
-        if not (entry := (_item if is_list else _field)(text, _peers(text, first, column), step)):
+        if not (entry := (_item if is_list else _field)(text, first, column, step)):
             break
         (found, first), parent_column = entry, column
     return found
 
 
-def _item(text: str, starts: Iterator[int], step: str | int) -> tuple[int, int] | None:
-    for index, start in enumerate(starts):
-        if not text.startswith("- ", start):
-            break
-        if index == step:
-            return start + 2, start + 2
-    return None
+def _item(text: str, first: int, column: int, step: str | int) -> tuple[int, int] | None:
+    if type(step) is not int or step < 0:
+        return None
+    start, next_line = first, _indented_at_most(column).search
+    for _ in range(step):
+        line = next_line(text, start)
+        if not (line and len(line[0]) > column and text.startswith("- ", start := line.end())):
+            return None
+    return start + 2, start + 2
 
 
-def _field(text: str, starts: Iterator[int], step: str | int) -> tuple[int, int] | None:
+def _field(text: str, first: int, column: int, step: str | int) -> tuple[int, int] | None:
     """Where the key starts, and where the next thing after it does."""
-    signs = (str(step), *_QUOTES)
-    for start in starts:
-        if not text.startswith(signs, start):
-            continue
-        if (key := _KEY_AT.match(text, start)) and step == (
+    margin = "\n" + " " * column
+    for written in (f"{step}:", f'"{step}":', f"'{step}':"):
+        start = first
+        if not text.startswith(written, first):
+            if (line := text.find(margin + written, first)) < 0:
+                continue
+            # It may belong to a later mapping.
+            if column and _indented_at_most(column - 1).search(text, first, line):
+                continue
+            start = line + len(margin)
+        if (key := _KEY_AND_GAP.match(text, start)) and step == (
             key[1][1:-1] if key[1][0] in _QUOTES else key[1]
         ):
-            return start, _after(_GAP, text, key.end())
+            return start, key.end()
     return None
-
-
-def _peers(text: str, first: int, column: int) -> Iterator[int]:
-    """The start of an entry, and of each after it in the same column until one is further out."""
-    yield first
-    for line in _indented_at_most(column).finditer(text, first):
-        if len(line[0]) <= column:
-            return
-        yield line.end()
 
 
 @lru_cache(128)

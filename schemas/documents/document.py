@@ -34,6 +34,15 @@ class Document:
     # The text that `read_block` read. While that is the document's, places are quick to find.
     block_text: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
+    @property
+    def head(self) -> JsonValue:
+        """The value, or at least its apiVersion, kind and metadata, which may be quicker to get."""
+        return self.value
+
+    def unpacked(self) -> JsonValue:
+        """The value, or a copy of it that the document does not keep."""
+        return self.value
+
     def line_of(self, *pointer: str | int) -> int:
         """The line of the key or item at `pointer`, or of its nearest ancestor that was written."""
         return self.position_of(pointer)[0]

@@ -36,12 +36,16 @@ def read_many(texts: Sequence[tuple[str, str]], budget: ParseBudget) -> list[Rea
 def _read_all(texts: list[tuple[str, str]], budget: ParseBudget) -> list[Read]:
     if len(texts) == 1:
         return [_read(*texts[0], budget)]
+    from schemas.documents.packed import packed
+
     # Each process counts its own aliases, which bounds its memory.
     own = copy(budget)
 
     def read(file: tuple[str, str]) -> tuple[Read, int, int]:
         values, characters = own.aliased_values, own.aliased_characters
-        return _read(*file, own), own.aliased_values - values, own.aliased_characters - characters
+        found = _read(*file, own)
+        found.documents[:] = map(packed, found.documents)
+        return found, own.aliased_values - values, own.aliased_characters - characters
 
     results = spread(read, texts, lambda file: len(file[1]) * SECONDS_A_CHARACTER)
     if budget.take_aliases(sum(x[1] for x in results), sum(x[2] for x in results)):

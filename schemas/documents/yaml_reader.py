@@ -25,7 +25,7 @@ def split_documents(text: str) -> Iterator[tuple[int, str]]:
     for end in [*(found.start() + 1 for found in separator.finditer(text)), len(text)]:
         chunk = text[start:end].removeprefix("\ufeff")
         lines = chunk.count("\n")
-        if start == 0 and end < len(text) and lines < 100:
+        if start == 0 and end < len(text) and lines < 100 and "%" in chunk:
             chunk = _DIRECTIVES.sub("", chunk)
         yield line, chunk
         line += lines

@@ -41,6 +41,10 @@ class Manifest:
         """As "Widget prod/web"."""
         return f"{self.kind} {'/'.join(filter(None, (self.namespace, self.name)))}".strip()
 
+    def whole(self) -> "Manifest":
+        """With all of its value, where it was made from a head."""
+        return self if self.base else Manifest(self.document, (), self.document.unpacked())
+
     def key(self, namespaced: bool) -> tuple[str, ...]:
         namespace = (self.namespace or "default") if namespaced else ""
         return self.group, self.kind, namespace, self.name
@@ -58,7 +62,7 @@ class Manifest:
         if remedy := problem.remedy:
             remedy = remedy._replace(title=self.secrecy.message(remedy.title))
             fixes = (*fixes, fix_for(remedy, self.document, (*self.base, *problem.pointer)))
-        line, column = self.document.position_of((*self.base, *problem.pointer))
+        line, column = self.document.position_of(self.base + problem.pointer)
         finding = Finding(
             problem.code,
             problem.message,
@@ -72,9 +76,12 @@ class Manifest:
         return self.secrecy.finding(finding)
 
 
-def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
-    """The objects of some documents in order, with Lists and arrays unwrapped."""
-    pending = [Manifest(document, (), document.value) for document in reversed(documents)]
+def manifests_in(documents: Sequence[Document], heads_only: bool = False) -> Iterator[Manifest]:
+    """The objects of some documents in order, with Lists and arrays unwrapped.
+
+    With `heads_only`, one may have only its document's `head` until it is made `whole`.
+    """
+    pending = [Manifest(x, (), x.head if heads_only else x.value) for x in reversed(documents)]
     while pending:
         manifest = pending.pop()
         if manifest.kind and not manifest.kind.endswith("List"):
@@ -104,9 +111,11 @@ def _is_array_of_objects(value: JsonValue) -> bool:
     return isinstance(value, list) and any("kind" in mapping(item) for item in value)
 
 
-def objects_in(documents: Sequence[Document], title: str) -> list[Manifest]:
+def objects_in(
+    documents: Sequence[Document], title: str, heads_only: bool = False
+) -> list[Manifest]:
     """As `manifests_in`, but raises `InputError` if none has an apiVersion or a kind."""
-    manifests = list(manifests_in(documents))
+    manifests = list(manifests_in(documents, heads_only))
     if not any(each.api_version or each.kind for each in manifests):
         message = f"{title} holds no object with an apiVersion and a kind."
         raise InputError(codes.NO_OBJECT.at(message, file=documents[0].file if documents else None))

@@ -80,7 +80,7 @@ def dry_run(
     own files: CRDs among them compete for names, and a preview's draft CRD judges nothing.
     Without `keeps_objects`, what would be stored is given as an empty object.
     """
-    manifests = objects_in(documents, "The input")
+    manifests = objects_in(documents, "The input", heads_only=True)
     olds = old if isinstance(old, OldObjects) else OldObjects(old)
     writes = list(_writes(manifests, kinds_for, olds, release))
     run = _Run(olds, strict, Claims() if as_installed else None, release, keeps_objects)
@@ -91,7 +91,7 @@ def dry_run(
         added += judged.added
         if added > DEFAULTS_PER_RUN:
             message = f"Defaults add over {DEFAULTS_PER_RUN:,} values to the objects together."
-            raise InputError(write.manifest.finding(Problem(LIMIT_EXCEEDED, message, ())))
+            raise InputError(write.manifest.whole().finding(Problem(LIMIT_EXCEEDED, message, ())))
         outcomes.append(_outcome(write, judged))
     return outcomes
 
@@ -112,7 +112,7 @@ def _writes(
 
 def _judged_ahead(writes: list[_Write], run: _Run) -> dict[int, _Judged | None]:
     """By their indexes, those whose order does not matter, on several cores if there are any."""
-    crds = [each.manifest.value for each in writes if each.manifest.kind == CRD_KIND]
+    crds = [each.manifest.whole().value for each in writes if each.manifest.kind == CRD_KIND]
     in_order = CRD_KIND if run.claims and compete(crds) else None
     indexes = [index for index, each in enumerate(writes) if each.manifest.kind != in_order]
     # A kind's objects stay together, so that few processes compile its schema or import its rules.
@@ -171,7 +171,7 @@ class _Run(NamedTuple):
     keeps_objects: bool
 
     def judged(self, write: _Write) -> _Judged:
-        manifest, resource, old = write
+        manifest, resource, old = write.manifest.whole(), write.resource, write.old
         document = manifest.document
         if isinstance(resource, Problem):
             judged = _refused(manifest, resource)

@@ -21,13 +21,15 @@ from schemas.findings import Finding, InputError
 from schemas.limits import check_size
 from schemas.loaders.codes import SKIPPED
 from schemas.model import Kind
+from schemas.records import record
 
 HELMIGNORE = ".helmignore"
 _MOST_RULES = 1000
+_TO_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 SCHEMA_SUFFIXES = (".yaml", ".yml", ".json", ".pb", ".zip", ".tar", ".tgz", ".gz", HELMIGNORE)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class InputFile:
     """A file that is read only when its turn comes, so that a large import is never in memory."""
 
@@ -65,9 +67,11 @@ def printable(name: str) -> str:
 
 def is_wanted(name: str, suffixes: tuple[str, ...] = SCHEMA_SUFFIXES) -> bool:
     """Whether to read a file that was found in a folder or an archive, not named by the user."""
-    hidden = any(_is_hidden(part) for part in name.split("/") if part != HELMIGNORE)
-    is_kustomization = ".yaml" in suffixes and name.rpartition("/")[2] == "Kustomization"
-    return (name.lower().endswith(suffixes) or is_kustomization) and not hidden
+    steps = name.split("/")
+    for step in steps:
+        if _is_hidden(step) and step != HELMIGNORE:
+            return False
+    return name.lower().endswith(suffixes) or (steps[-1] == "Kustomization" and ".yaml" in suffixes)
 
 
 def _is_hidden(name: str) -> bool:
@@ -214,7 +218,7 @@ def _below(
             hidden.append(printable(shown + name))
         if size is not None:
             called = _display_name(shown + name)
-            file = InputFile(called, size, partial(_read, entry.path, called), True)
+            file = InputFile(called, size, partial(_read_listed, entry.path, called, size), True)
             yield (
                 os.path.realpath(entry) if is_link else f"{real.rstrip(os.sep)}{os.sep}{name}",
                 file,
@@ -232,6 +236,21 @@ def _entries(folder: str) -> list[os.DirEntry[str]] | None:
 
 def _unlisted(name: str) -> NoReturn:
     raise InputError(FILE_UNREADABLE.at("The folder cannot be listed.", file=name))
+
+
+def _read_listed(path: str, name: str, size: int) -> bytes:
+    """With half the system calls, if the file still has the size that its folder gave."""
+    if 0 < size <= limits.FILE_BYTES:
+        try:
+            file = os.open(path, _TO_READ)
+            try:
+                if len(data := os.read(file, size + 1)) == size:
+                    return data
+            finally:
+                os.close(file)
+        except OSError:
+            pass
+    return _read(path, name)
 
 
 def _read(path: str, name: str) -> bytes:

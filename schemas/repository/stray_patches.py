@@ -41,12 +41,17 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         # An object that lacks nothing is no patch, whatever its file is called.
         gaps = [_is_omission(x) for x in each.findings if x.severity == "error"]
         if (
-            _has_directive(each.document.value)
+            (_may_spell_one(each.document.text) and _has_directive(each.document.value))
             or (is_named and is_beside and (any(gaps) or not each.schema))
             or ((is_named or is_second) and all(gaps))
         ):
             found.add(each.file)
     return found
+
+
+def _may_spell_one(text: str) -> bool:
+    """Far quicker than a walk of the value. An escape may stand for the sign."""
+    return "$" in text or "\\" in text
 
 
 def _has_directive(value: JsonValue) -> bool:
