@@ -8,9 +8,11 @@ from io import FileIO
 from pathlib import Path
 
 import schemas
+from schemas.caching.patterns import lazy_pattern
 
 MOST_BYTES = 256 * 1024 * 1024
 _DIGEST_BYTES = 32
+_ENTRY_OR_DRAFT = lazy_pattern(r"[0-9a-f]{64}(?:\.[0-9]+)?")
 # The largest of the layers above the loaders and the CRD check, and so never part of their work.
 _NOT_OF_ENTRIES = {
     *("__pycache__", "diff", "dry_run", "exports", "generators", "linting", "merge"),
@@ -64,7 +66,9 @@ class FolderCache:
             return
         with suppress(OSError), os.scandir(self._folder) as entries:
             room = MOST_BYTES
-            for entry in sorted(entries, key=lambda each: -each.stat().st_mtime):
+            # The folder may be a link, or one that the user had for something else.
+            own = (each for each in entries if _ENTRY_OR_DRAFT.fullmatch(each.name))
+            for entry in sorted(own, key=lambda each: -each.stat().st_mtime):
                 room -= entry.stat().st_size
                 if room < 0:
                     Path(entry).unlink()

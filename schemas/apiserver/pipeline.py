@@ -6,14 +6,14 @@ Upstream: k8s.io/apiserver/pkg/registry/rest (BeforeCreate, BeforeUpdate)
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from schemas import formats
 from schemas.apiserver import codes, metadata
 from schemas.apiserver.admission import Admission
 from schemas.apiserver.crd.size import as_go_writes, compact
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.apiserver.resource import Resource
+from schemas.apiserver.resource import CACHED_KINDS, Resource
 from schemas.apiserver.strategies.base import Strategy
 from schemas.apiserver.strategies.custom import CustomStrategy
 from schemas.apiserver.strategies.published import PublishedStrategy
@@ -26,8 +26,9 @@ from schemas.structural.values import received
 _STATUS = ("status",)
 
 
+@lru_cache(CACHED_KINDS)
 def strategy_for(resource: Resource) -> Strategy:
-    """The strategy of the family that a resource belongs to."""
+    """The strategy of the family that a resource belongs to. It keeps nothing of a write."""
     if resource.is_builtin:
         return _builtin_strategy(resource.has_go_rules)(resource)
     return CustomStrategy(resource) if resource.is_crd else PublishedStrategy(resource)

@@ -137,9 +137,10 @@ class ByRelease(Generic[_Result]):
                 release.is_from(watched.first)
                 release.is_from(watched.end)
             self._known.append(known := (watched.first, watched.end, result))
-        # If this is a part of a larger result, that holds no further than the part does.
-        release.is_from(known[0])
-        release.is_from(known[1])
+        if type(release) is _Watched:
+            # This is a part of a larger result, which holds no further than the part does.
+            release.is_from(known[0])
+            release.is_from(known[1])
         return known[2]
 
 

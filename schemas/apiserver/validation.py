@@ -20,9 +20,9 @@ from schemas.structural.pairing import Pair
 from schemas.structural.values import FREE_STEPS, steps_for
 
 ALTERNATIVES_PER_OBJECT = 1_000_000
-# The scores of a value that has its type, and of such a string.
+# The scores of a value that has its type, and of such a string or object.
 _OF_ITS_TYPE = 6
-_PLAIN_TEXT = _OF_ITS_TYPE + 1
+_PLAIN_TEXT = _PLAIN_OBJECT = _OF_ITS_TYPE + 1
 
 
 def validate(
@@ -38,18 +38,32 @@ def ratcheted(problem: Problem) -> Problem:
     return Problem(codes.RATCHETED, message, problem.pointer)
 
 
+# An error's code, phrase, place and server path. Those of an alternative are seldom shown.
+_Unworded = tuple[Code, str, Pointer, str | None]
+_Error = Problem | _Unworded
+
+
+def _worded(error: _Error) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    code, phrase, at, server_path = error
+    path = object_path(at)
+    message = f"{path or subject(at)} {phrase}."
+    return Problem(code, message, at, path if server_path is None else server_path)
+
+
 class Validator:
     """The validation of one value."""
 
     def __init__(self, value: JsonValue, release: Release) -> None:
         self._value, self.release = value, release
-        self.errors: list[Problem] = []
+        self.errors: list[_Error] = []
         self.notes: list[Problem] = []
         self.tried = 0
 
     def problems(self, node: Node, pair: Pair | None = None) -> list[Problem]:
         self.check(self._value, node, (), pair)
-        found = self.errors + self.notes
+        found = [*map(_worded, self.errors), *self.notes]
         return list(dict.fromkeys(found)) if found[1:] else found
 
     def checker(self, node: Node) -> Checker | None:
@@ -61,12 +75,10 @@ class Validator:
         return node.checker if checks_as_string(node.format, type_name, self.release) else None
 
     def add(self, code: Code, phrase: str, at: Pointer, server_path: str | None = None) -> None:
-        message = f"{subject(at)} {phrase}."
         if code.severity == "error":
-            place = object_path(at) if server_path is None else server_path
-            self.errors.append(Problem(code, message, at, place))
+            self.errors.append((code, phrase, at, server_path))
         else:
-            self.notes.append(Problem(code, message, at))
+            self.notes.append(Problem(code, f"{subject(at)} {phrase}.", at))
 
     def add_all(self, faults: Iterable[keywords.Fault], at: Pointer) -> None:
         for fault in faults:
@@ -77,10 +89,10 @@ class Validator:
         if type(value) is node.plain_type and pair is None:
             # Most values have the one type that is asked for, and little else to meet.
             if type(value) is str:
-                if keywords.is_sound_text(value, node):
+                if node.takes_any_text or keywords.is_sound_text(value, node):
                     return _PLAIN_TEXT
             elif type(value) is dict and not node.sizes:
-                return _OF_ITS_TYPE + 1 + self._fields(value, node, at, None)
+                return _PLAIN_OBJECT + self._fields(value, node, at, None)
             elif type(value) is int and keywords.is_sound_integer(value, node):
                 return _OF_ITS_TYPE + 2
             else:
@@ -100,7 +112,7 @@ class Validator:
         if node.unchecked:
             self.add(codes.NOT_CHECKED, f"was not checked by {', '.join(node.unchecked)}", at)
         if pair and len(self.errors) > start and pair.unchanged:
-            self.notes += map(ratcheted, self.errors[start:])
+            self.notes += map(ratcheted, map(_worded, self.errors[start:]))
             del self.errors[start:]
         return score
 
@@ -137,9 +149,12 @@ class Validator:
                 if type(child) is str and (field.takes_any_text or child in field.sure_choices):
                     score += _PLAIN_TEXT
                     continue
-                ratchets = pair and (at or name not in ("apiVersion", "kind"))
-                below = pair.child(name) if pair and ratchets else None
-                score += self.check(child, field, (*at, name), below)
+                if pair and (at or name not in ("apiVersion", "kind")):
+                    score += self.check(child, field, (*at, name), pair.child(name))
+                elif type(child) is dict and field.takes_any_object:
+                    score += _PLAIN_OBJECT + self._fields(child, field, (*at, name), None)
+                else:
+                    score += self.check(child, field, (*at, name), None)
             elif node.closed and (at or node.is_crd or name != "metadata"):
                 self.add(codes.FIELD_FORBIDDEN, "is not allowed", (*at, name), object_path(at))
         for name in node.required:
@@ -180,7 +195,7 @@ class Validator:
     def _most_trials(self) -> int:
         return steps_for(self._value, ALTERNATIVES_PER_OBJECT)
 
-    def _trial(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, list[Problem]]:
+    def _trial(self, value: JsonValue, node: Node, at: Pointer) -> tuple[int, list[_Error]]:
         self.tried += 1
         if self.tried > FREE_STEPS and self.tried > self._most_trials:
             raise LimitReached(f"Over {self._most_trials:,} alternatives were tried.")

@@ -161,9 +161,10 @@ class _Validator:
             if problems := evaluator.problems(rules, typed(value, self.seen_as, release), seen_old):
                 found += self._placed(problems, at, release)
         if element and isinstance(value, list):
-            old_item = old_item_finder(self.node, old)
+            old_item = None if old is None else old_item_finder(self.node, old)
             for index, item in enumerate(value):
-                element.validate(item, old_item(item), at.child(index), evaluator, found)
+                was = old_item(item) if old_item else None
+                element.validate(item, was, at.child(index), evaluator, found)
         elif (self.fields or element) and isinstance(value, dict):
             olds = mapping(old)
             for name, each in value.items():

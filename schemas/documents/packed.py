@@ -23,7 +23,7 @@ class PackedDocument(Document):
     _head: JsonObject | None = None
 
     @cached_property
-    def value(self) -> JsonValue:  # type: ignore[override]
+    def value(self) -> JsonValue:
         return self.unpacked()
 
     @property

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, partial
 
 from schemas.documents import Document, Pointer, decode, inert_json
@@ -10,9 +10,10 @@ from schemas.json_types import JsonValue, mapping, sequence, value_at
 from schemas.kustomization.crd_builds import BuiltCrd
 from schemas.loaders import InputFile
 from schemas.loaders.kustomizations.files import Location
+from schemas.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class PatchedFile(InputFile):
     """Its text is written when it is first read."""
 

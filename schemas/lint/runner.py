@@ -13,6 +13,7 @@ from schemas.findings import Code
 from schemas.json_types import JsonObject, JsonValue, mapping, text, value_at
 from schemas.lint.selection import everyday_rules
 from schemas.problems import Problem
+from schemas.records import record
 
 if TYPE_CHECKING:
     from schemas.lint.changes import LintFix
@@ -33,7 +34,7 @@ class Replacement(NamedTuple):
     is_safe: bool = False
 
 
-@dataclasses.dataclass(frozen=True, slots=True)
+@record(slots=True)
 class LintProblem(Problem):
     """A problem that a lint rule found. Its pointer starts at the CRD."""
 

@@ -56,7 +56,7 @@ class Contents:
         """One object of each apiVersion and kind."""
         by_head: dict[tuple[str, str] | int, Document] = {}
         for document in self.documents:
-            value = mapping(document.value)
+            value = mapping(document.head)
             is_plain = "items" not in value and value
             head = text(value.get("apiVersion")), text(value.get("kind"))
             by_head.setdefault(head if is_plain else id(document), document)
@@ -70,7 +70,7 @@ class Contents:
 
     @cached_property
     def crds(self) -> list[Document]:
-        return [x for x in self.documents if mapping(x.value).get("kind") == CRD_KIND]
+        return [x for x in self.documents if mapping(x.head).get("kind") == CRD_KIND]
 
     @cached_property
     def builds_of(self) -> dict[str, set[int]]:
@@ -222,7 +222,7 @@ def _texts(contents: Contents, data: dict[str, bytes]) -> Iterator[tuple[str, st
 def _take(
     contents: Contents, name: str, content: str, documents: list[Document], unread: list[Finding]
 ) -> None:
-    if documents and not unread and all(other_files.is_plain_object(x.value) for x in documents):
+    if documents and not unread and all(other_files.is_plain_object(x.head) for x in documents):
         contents.documents += map(with_repeated_keys, documents)
         return
     is_meant = name in contents.named or posixpath.normpath(name) in contents.layout.listed

@@ -310,6 +310,11 @@ class Node:
         return self.plain_type is str and not (self.sizes or self.pattern)
 
     @lazy
+    def takes_any_object(self) -> bool:
+        """Whether it asks nothing of an object but what it asks of the fields."""
+        return self.plain_type is dict and not self.sizes
+
+    @lazy
     def sure_choices(self) -> frozenset[str]:
         """The strings of its enum, if it asks nothing else of them."""
         is_enough = self._only_type is str and not (self.sizes or self.pattern)

@@ -1,6 +1,6 @@
 """The objects and lists of a value, each with its schema."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from schemas.documents import Pointer
 from schemas.json_types import JsonObject, JsonValue
@@ -12,14 +12,20 @@ Container = JsonObject | list[JsonValue]
 
 def containers(
     value: JsonValue, node: Node, keyword: str | None = None
-) -> Iterator[tuple[Container, Node, Pointer]]:
+) -> Iterable[tuple[Container, Node, Pointer]]:
     """Parents first, in the order written. The caller may change the one that it was just given.
 
     With one of the `SOUGHT` keywords, it may pass over the schemas that have none at or below them.
     """
     ways = node.holders[keyword] if keyword and node.holders else None
     if (type(value) is not dict and type(value) is not list) or (ways is not None and not ways):
-        return
+        return ()
+    return _walk(value, node, ways)
+
+
+def _walk(
+    value: Container, node: Node, ways: set[int] | None
+) -> Iterator[tuple[Container, Node, Pointer]]:
     pending: list[tuple[Container, Node, Pointer]] = [(value, node, ())]
     while pending:
         yield (place := pending.pop())

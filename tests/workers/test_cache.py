@@ -91,6 +91,16 @@ def test_the_entries_used_longest_ago_make_room(folder, monkeypatch):
     assert [bool(cache.get(name, b"")) for name in "abc"] == [True, False, True]
 
 
+def test_making_room_removes_nothing_but_entries(folder, monkeypatch):
+    monkeypatch.setattr(folder_cache, "MOST_BYTES", 0)
+    cache = FolderCache()
+    cache.put("a", b"", b"x")
+    (folder / "thesis.pdf").write_text("mine")
+    assert cache.get("b", b"") is None
+    cache.trim()
+    assert [each.name for each in folder.iterdir()] == ["thesis.pdf"]
+
+
 def test_a_file_that_also_holds_a_secret_is_not_cached(folder):
     run(f"{large_crd()}---\napiVersion: v1\nkind: Secret\nstringData: {{key: hunter2}}\n")
     assert not any(b"hunter2" in entry.read_bytes() for entry in folder.iterdir())

@@ -5,6 +5,7 @@ Upstream: k8s.io/apiextensions-apiserver/pkg/registry/customresource (strategy, 
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from schemas import formats
 from schemas.apiserver import codes
@@ -24,6 +25,9 @@ from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.problems import Problem, subject
 from schemas.structural.node import Node
 from schemas.structural.pairing import Pair
+from schemas.structural.values import received
+
+_HAS_PRUNED_DEFAULT: WeakKeyDictionary[Node, bool] = WeakKeyDictionary()
 
 
 class Strategy:
@@ -122,12 +126,24 @@ class Strategy:
 
 
 def may_need_coercing(value: JsonObject, root: Node, defaulted: list[Pointer]) -> bool:
-    """Whether reading these defaults could change them. A scalar outside metadata stays."""
+    """Whether reading these defaults could change them. Outside metadata, only pruning would."""
     if defaulted and (not root.holders or root.holders[EMBEDDED]):
         return True
-    return any(
-        at[0] in RESOURCE_FIELDS or type(value_at(value, at)) in (dict, list) for at in defaulted
-    )
+    for at in defaulted:
+        if at[0] in RESOURCE_FIELDS:
+            return True
+        if type(value_at(value, at)) in (dict, list) and not _is_pruned_already(root, at):
+            return True
+    return False
+
+
+def _is_pruned_already(root: Node, at: Pointer) -> bool:
+    node: Node | None = root
+    for step in at:
+        node = node and (node.items if type(step) is int else node.field(str(step)))
+    if node is not None and node not in _HAS_PRUNED_DEFAULT:
+        _HAS_PRUNED_DEFAULT[node] = not prune(received(node.default), node)
+    return node is not None and _HAS_PRUNED_DEFAULT[node]
 
 
 def coerce(

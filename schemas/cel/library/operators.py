@@ -78,6 +78,8 @@ def _negate(value: Value) -> Value:
     guarded=False,
 )
 def add(left: Value, right: Value) -> Value:
+    if type(left) is int and type(right) is int:
+        return in_range(int, left + right)
     if type(left) is type(right) and type(left) in (*NUMBERS, Duration):
         first, second = _operands("_+_", left, right, (*NUMBERS, Duration))
         return in_range(type(first), first + second)

@@ -7,7 +7,7 @@ from itertools import islice
 from schemas.cel.errors import EvalError, no_overload
 from schemas.cel.library.registry import Body, function, method
 from schemas.cel.runtime.values import Value
-from schemas.formats import compile_pattern, pattern_problem
+from schemas.formats import compile_pattern, is_matched, pattern_problem
 
 _ILLEGAL = "Illegal regex: "
 # Go's words for the problems that RE2 puts otherwise.
@@ -34,7 +34,7 @@ def compiled(pattern: str, prefix: str = "") -> re.Pattern[str]:
 def _matches(text: Value, pattern: Value) -> bool:
     if type(text) is not str or type(pattern) is not str:
         raise no_overload("" if type(text) is str else "matches")
-    return compiled(pattern).search(text) is not None
+    return is_matched(compiled(pattern), text)
 
 
 @method("find", "string, string -> string")

@@ -37,6 +37,16 @@ class Step(NamedTuple):
     is_test: bool = False
 
 
+class Slot:
+    """Reads a variable. A chain that starts at one does so itself, which spares a call."""
+
+    def __init__(self, place: int) -> None:
+        self.place = place
+
+    def __call__(self, frame: Frame) -> Value:
+        return frame.slots[self.place]
+
+
 class Chain(NamedTuple):
     start: Run
     # Charged unless the chain is itself an index, or a branch of a condition.
@@ -50,23 +60,24 @@ class Chain(NamedTuple):
         start, steps, fee = self.start, self.steps, self.fee if charged else 0
         if not steps and not self.fee:
             return start
+        place = start.place if isinstance(start, Slot) else None
 
         def run(frame: Frame) -> Value:
             frame.cost += fee
-            value = start(frame)
+            value = start(frame) if place is None else frame.slots[place]
             return _follow(value, steps, frame) if steps or type(value) is OptionalValue else value
 
         is_special = any(each.computed or each.is_optional for each in steps)
         if not steps or is_special or any(each.is_test for each in steps[:-1]):
             return run
-        keys, is_test = [each.key for each in steps], steps[-1].is_test
+        keys, is_test = list(enumerate(each.key for each in steps)), steps[-1].is_test
         last = len(keys) - 1
 
         def run_through_fields(frame: Frame) -> Value:
             """As `run`, and quicker for as long as each step is to a field that is there."""
             frame.cost += fee
-            value = start(frame)
-            for index, key in enumerate(keys):
+            value = start(frame) if place is None else frame.slots[place]
+            for index, key in keys:
                 if type(value) is not TypedMap:
                     return _follow(value, steps[index:], frame)
                 found = value.find(key)

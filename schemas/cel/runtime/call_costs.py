@@ -60,13 +60,14 @@ def _reading(times: int) -> CostFunction:
 
 
 def _shorter(args: Sequence[Value], result: Value) -> int:
-    return ceil(min(size(args[0]), size(args[1])) * 0.1)
+    left, right = args
+    if type(left) is str and type(right) is str:
+        return ceil((len(left) if len(left) < len(right) else len(right)) * 0.1)
+    return ceil(min(size(left), size(right)) * 0.1)
 
 
 def _equality(args: Sequence[Value], result: Value) -> int:
-    left, right = args
-    if type(left) is str and type(right) is str:
-        return ceil(min(len(left), len(right)) * 0.1)
+    left = args[0]
     if isinstance(left, Opaque) and left.type_name.startswith(("net.", "kubernetes.")):
         return 1
     return _shorter(args, result)

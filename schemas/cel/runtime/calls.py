@@ -7,12 +7,11 @@ from schemas.cel.errors import CostLimitExceeded, EvalError, no_overload
 from schemas.cel.limits import COST_PER_CALL
 from schemas.cel.runtime.access import Frame, Run
 from schemas.cel.runtime.call_costs import CostFunction
-from schemas.cel.runtime.values import OPTIONAL_NONE, OptionalValue, Value, equal
+from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value, equal
 
 
-def check_limit(frame: Frame) -> None:
-    if frame.cost > COST_PER_CALL:
-        raise CostLimitExceeded("operation cancelled: actual cost limit exceeded")
+def over_limit() -> CostLimitExceeded:
+    return CostLimitExceeded("operation cancelled: actual cost limit exceeded")
 
 
 def strict_call(
@@ -20,10 +19,16 @@ def strict_call(
     args: Sequence[Run],
     price: CostFunction | None,
     stops_early: bool,
+    second: Value = MISSING,
 ) -> Run:
-    """A call that fails if an argument does. Only some of the server's calls then skip the rest."""
+    """A call that fails if an argument does. Only some of the server's calls then skip the rest.
+
+    `second` is the second argument, if that is a constant.
+    """
+    if len(args) == 1 and price is None:
+        return _call_of_one(function, args[0])
     if len(args) == 2:
-        return _call_of_two(function, args[0], args[1], price, stops_early)
+        return _call_of_two(function, args[0], args[1], second, price, stops_early)
     last = len(args) - 1
 
     def run(frame: Frame) -> Value:
@@ -44,8 +49,23 @@ def strict_call(
             frame.cost += 1
         else:
             frame.cost += price(values, result)
-            check_limit(frame)
+            if frame.cost > COST_PER_CALL:
+                raise over_limit()
         return result
+
+    return run
+
+
+def _call_of_one(function: Callable[..., Value], arg: Run) -> Run:
+    def run(frame: Frame) -> Value:
+        value = arg(frame)
+        if type(value) is not EvalError:
+            try:
+                value = function(value)
+            except EvalError as failure:
+                value = failure.with_traceback(None)
+        frame.cost += 1
+        return value
 
     return run
 
@@ -54,6 +74,7 @@ def _call_of_two(
     function: Callable[..., Value],
     left: Run,
     right: Run,
+    constant: Value,
     price: CostFunction | None,
     stops_early: bool,
 ) -> Run:
@@ -63,7 +84,7 @@ def _call_of_two(
         first = left(frame)
         if type(first) is EvalError and stops_early:
             return first
-        second = right(frame)
+        second = right(frame) if constant is MISSING else constant
         if type(first) is EvalError or type(second) is EvalError:
             result = first if type(first) is EvalError else second
         else:
@@ -75,7 +96,8 @@ def _call_of_two(
             frame.cost += 1
         else:
             frame.cost += price((first, second), result)
-            check_limit(frame)
+            if frame.cost > COST_PER_CALL:
+                raise over_limit()
         return result
 
     return run

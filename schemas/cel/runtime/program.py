@@ -13,9 +13,9 @@ from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
 from schemas.cel.library.registry import implementation
 from schemas.cel.library.variants import VARIANTS
-from schemas.cel.limits import NEW_LIST_COST, NEW_MAP_COST
+from schemas.cel.limits import COST_PER_CALL, NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.runtime import calls, values
-from schemas.cel.runtime.access import Chain, Frame, Run, Step, key_problem
+from schemas.cel.runtime.access import Chain, Frame, Run, Slot, Step, key_problem
 from schemas.cel.runtime.call_costs import changed_cost, cost_function
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
@@ -38,7 +38,7 @@ class Program:
 
     def __init__(self, root: Expr, variables: Sequence[str]) -> None:
         planner = _Planner(len(variables))
-        scope = {name: _slot(place) for place, name in enumerate(variables)}
+        scope: Scope = {name: Slot(place) for place, name in enumerate(variables)}
         self._run = _runner(planner.plan(root, scope))
         self._spare = [MISSING] * (planner.slots - len(variables))
 
@@ -47,14 +47,11 @@ class Program:
         frame = Frame([*variables, *self._spare], release)
         try:
             value = self._run(frame)
-            calls.check_limit(frame)
+            if frame.cost > COST_PER_CALL:
+                raise calls.over_limit()
         except Aborted as aborted:
             return aborted, frame.cost
         return value, frame.cost
-
-
-def _slot(place: int) -> Run:
-    return lambda frame: frame.slots[place]
 
 
 def _runner(plan: Plan, charged: bool = True) -> Run:
@@ -162,8 +159,10 @@ class _Planner:
     def _fold(self, node: Expr, scope: Scope) -> Plan:
         count = len(node.variables)
         result = self._reserve(1 + count)
-        outer = scope | {node.name: _slot(result)}
-        inner = outer | {name: _slot(at) for at, name in enumerate(node.variables, result + 1)}
+        outer: Scope = scope | {node.name: Slot(result)}
+        inner: Scope = outer | {
+            name: Slot(at) for at, name in enumerate(node.variables, result + 1)
+        }
         source, first, condition, step, outcome = (
             _runner(self.plan(each, names))
             for each, names in zip(node.args, (scope, scope, inner, inner, outer), strict=True)
@@ -180,7 +179,8 @@ class _Planner:
                 if condition(frame) is False:
                     break
                 frame.slots[result] = step(frame)
-                calls.check_limit(frame)
+                if frame.cost > COST_PER_CALL:
+                    raise calls.over_limit()
             return outcome(frame)
 
         return run
@@ -242,7 +242,7 @@ def _function_call(node: Expr, parts: list[Plan], args: list[Run]) -> Plan:
         return calls.with_release(
             lambda at: calls.strict_call(partial(variant, at, function), args, price, stops_early)
         )
-    run = calls.strict_call(function, args, price, stops_early)
+    run = calls.strict_call(function, args, price, stops_early, second)
     if changed := changed_cost(node, sure):
         earlier = calls.strict_call(function, args, changed.before, stops_early)
         return calls.by_release(changed.feature, earlier, run)
