@@ -169,6 +169,7 @@ def has_errors(findings: Iterable[Finding]) -> bool:
 
 def passes(findings: Iterable[Finding]) -> bool:
     """Whether one object or CRD may be called valid: no error, and all of it read and judged."""
-    return not any(
-        each.code.severity == "error" or each.code.gap in BLOCKING_GAPS for each in findings
-    )
+    for each in findings:
+        if each.code.severity == "error" or each.code.gap in BLOCKING_GAPS:
+            return False
+    return True

@@ -42,15 +42,17 @@ def ignored_in_words(result: Mapping[str, object]) -> str:
 def unsaid_path(finding: Mapping[str, object]) -> str:
     """The finding's path, unless its message already names it."""
     path, message = text(finding["path"]), text(finding["message"])
-    # A short path, such as `type`, is also an ordinary word or a part of one.
-    is_named = f"`{path}`" in message or message.startswith(f"{path} ")
-    is_said = is_named if path.isalnum() else path in message
+    is_said = path in message
+    if is_said and path.isalnum():
+        # A short path, such as `type`, is also an ordinary word or a part of one.
+        is_said = f"`{path}`" in message or message.startswith(f"{path} ")
     return "" if path == "." or is_said else path
 
 
 def full_message(finding: Mapping[str, object]) -> str:
     """The finding's message, after its path where the message does not name that."""
-    return ": ".join(filter(None, (unsaid_path(finding), text(finding["message"]))))
+    path, message = unsaid_path(finding), text(finding["message"])
+    return f"{path}: {message}" if path and message else path or message
 
 
 def github_annotations(findings: Iterable[FindingJson]) -> str:

@@ -49,6 +49,7 @@ def heeded(
         return of_any(name) if commented is None or name in commented else b""
 
     files = {*names(mapping(answer["coverage"])["read"]), *(x["file"] for x in findings_in(answer))}
+    files = files if commented is None else files.intersection(commented)
     if written or any(content_with_ignores(file or "", read) for file in files):
         from explorer.services.ignoring import ignoring
         from schemas.project_file.ignores import Ignores

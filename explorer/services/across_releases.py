@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from schemas.apiserver.release import Release, in_words
 from schemas.check.releases import Support, support_json
 from schemas.findings import Finding, passes
-from schemas.json_types import JsonObject
+from schemas.json_types import JsonObject, JsonValue
 
 _ITS_OWN = "Kubernetes \0"
 
@@ -29,12 +30,23 @@ class Standing(NamedTuple):
         return max(self.support, key=lambda x: ((True, None, False).index(self.support[x]), x))
 
     def to_json(self) -> JsonObject:
-        return {"releases": {**support_json(self.support)}, "shown_release": str(self.shown)}
+        releases, shown = _in_words(tuple(self.support.items()))
+        return {"releases": {**releases}, "shown_release": shown}
+
+
+@lru_cache(256)
+def _in_words(
+    support: tuple[tuple[Release, bool | None], ...],
+) -> tuple[Mapping[str, JsonValue], str]:
+    """Thousands of objects have the same few standings."""
+    standing = Standing(dict(support))
+    return support_json(standing.support), str(standing.shown)
 
 
 def _takes(findings: list[Finding]) -> bool | None:
-    if any(each.severity == "error" and not each.code.gap for each in findings):
-        return False
+    for each in findings:
+        if each.code.severity == "error" and not each.code.gap:
+            return False
     return passes(findings) or None
 
 

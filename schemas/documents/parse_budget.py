@@ -46,4 +46,5 @@ class ParseBudget:
 
 
 def _marks_in(text: str) -> int:
-    return sum(map(text.count, _MARKS))
+    data = text.encode(errors="ignore")
+    return len(data) - len(data.translate(None, _MARKS.encode()))

@@ -133,6 +133,7 @@ def _as_meant(
     if (
         contents.is_of_a_folder
         and not contents.rendered
+        and (contents.layout.listed or _has_flux(contents))
         and any(each.schema and each.refused for each in results)
     ):
         from schemas.repository.bases import with_bases_completed
@@ -145,6 +146,11 @@ def _as_meant(
     if choices.ignore_missing_schemas:
         results = [x if x.schema else with_missing_schema_ignored(x, kinds_for) for x in results]
     return results
+
+
+def _has_flux(contents: Contents) -> bool:
+    # By name, as the modules that follow Flux take long to import.
+    return any(x.group == "kustomize.toolkit.fluxcd.io" for x in contents.of_each_kind)
 
 
 def _less_idle_doubts(found: list[Finding], used: list[Kind], contents: Contents) -> list[Finding]:
