@@ -20,7 +20,8 @@ from schemas.words import first_few
 
 # Entities, since site generators also read braces as templates, and do so before backslashes.
 _ENTITIES = {ord(each): f"&#{ord(each)};" for each in "&<>[]{}`*_~|\\$#!@"}
-_OPENS_BLOCK = re.compile(r"^(\d*)([-+=:.)])")
+# What would open a block or a link. GitHub links an address as it is written, entities and all.
+_OPENS = re.compile(r"(^\d*|(?=://)|\bwww(?=\.))([-+=:.)])")
 _MOST_OBJECTS = 5000
 
 
@@ -40,7 +41,7 @@ def _file(name: str, lines: Iterable[str]) -> File:
 def _plain(written: str) -> str:
     """Markdown that shows any text as it is, on one line."""
     lines = (each.strip().translate(_ENTITIES) for each in reflowed(written).strip().splitlines())
-    return _OPENS_BLOCK.sub(lambda found: f"{found[1]}&#{ord(found[2])};", "<br/>".join(lines))
+    return _OPENS.sub(lambda found: f"{found[1]}&#{ord(found[2])};", "<br/>".join(lines))
 
 
 def _cell_code(written: str) -> str:

@@ -40,7 +40,7 @@ function listed({ kind, path, type, description }) {
   const link = part("a", "mono", path ? `${kind.kind}.${path}` : kind.kind);
   link.href = kind.address + (path ? `?${new URLSearchParams({ path })}` : "");
   const item = document.createElement("li");
-  item.append(link, " ", part("span", "muted mono", `${type} ${kind.apiVersion}`), part("small", "clamp", description));
+  item.append(link, " ", part("span", "muted mono", [type, kind.apiVersion].filter(Boolean).join(" · ")), part("small", "clamp", description));
   return item;
 }
 

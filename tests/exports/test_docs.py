@@ -71,6 +71,14 @@ def test_markdown_shows_any_text_as_it_is():
     assert shown == ["a|b", f"{TRICKY}\npattern: x|`y`\\|"]
 
 
+def test_markdown_has_no_address_that_github_would_link_with_its_entities():
+    told = "See https://example.com/a_b#c or www.example.com/#d."
+    schema = inputs({"a.yaml": crd_yaml(a=STRING | {"description": told})})
+    page = written(format="markdown", schema=schema)["kinds/example.com/gadget_v1.md"]
+    assert told in unescape(page)
+    assert not re.search(r"://|www\.", page)
+
+
 def test_markdown_folds_a_copy():
     schema = inputs({"a.yaml": crd_yaml(spec=obj(pod=copy_of("PodSpec", "1.33")))})
     page = written(format="markdown", schema=schema)["kinds/example.com/gadget_v1.md"]
@@ -127,6 +135,23 @@ def test_a_stored_source_has_the_changes_up_to_the_chosen_release(store):
     (changes,) = [each.content().decode() for each in exported.folder if each.name == "changes.md"]
     titles = re.findall("^## (.*)", unescape(changes), re.MULTILINE)
     assert titles == ["demo@1.2.0 to demo@1.10.0", "demo@1.0.0 to demo@1.2.0"]
+
+
+def test_a_kind_that_has_gone_is_a_change_and_has_no_page(store):
+    store({"crd.yaml": crd_yaml("Kept"), "gone.yaml": crd_yaml("Gone")}, "demo", "1.0.0")
+    store({"crd.yaml": crd_yaml("Kept")}, "demo", "2.0.0")
+    request = DocsRequest(source=["demo@2.0.0", "demo@1.0.0"], format="markdown")
+    files = {each.name: each.content().decode() for each in export(request, CATALOG).folder}
+    assert [x for x in files if x.startswith("kinds/")] == ["kinds/example.com/kept_v1.md"]
+    assert unescape(files["index.md"]).startswith("# demo@2.0.0")
+    assert "Gone v1" in files["changes.md"]
+
+
+def test_the_reference_of_several_releases_of_kubernetes_is_that_of_the_newest():
+    files = written(schema=(), kubernetes=["1.35-1.36"], kind="Workload", format="markdown")
+    pages = [name for name in files if name.startswith("kinds/")]
+    assert pages == ["kinds/scheduling.k8s.io/workload_v1alpha2.md"]
+    assert "Workload v1alpha1" in files["changes.md"]
 
 
 def test_a_field_named_like_the_root_has_its_rows():

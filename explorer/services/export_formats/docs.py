@@ -41,13 +41,18 @@ class DocsRequest(KindsRequest):
 
     def run(self, catalog: Catalog) -> Exported:
         sources = self.chosen_sources(catalog)
-        kinds, findings = served_kinds(sources, self.kind, self.api_version)
+        of_old: list[Finding] = []
+        timelines = list(self._timelines(catalog, sources, of_old))
+        # An earlier release gives changes, and no page for a kind that has gone since.
+        earlier = {name for timeline in timelines for name, _ in timeline[1:]}
+        current = [each for each in sources if each.name not in earlier]
+        kinds, findings = served_kinds(current, self.kind, self.api_version)
         history = []
-        for timeline in self._timelines(catalog, sources, findings):
+        for timeline in timelines:
             sides = [(name, self._narrowed(side, kinds)) for name, side in timeline]
             history += [ReleaseChanges.between(old, new) for new, old in pairwise(sides)]
-        report = with_coverage({}, sources, kinds, findings)
-        contents = Contents.of(self.heading or _heading(sources, kinds), kinds, history)
+        report = with_coverage({}, sources, kinds, findings + of_old)
+        contents = Contents.of(self.heading or _heading(current, kinds), kinds, history)
         return Exported(report, None, list(map(_export_file, self._files_of(contents))), "docs")
 
     def _files_of(self, contents: Contents) -> list[File]:
