@@ -10,7 +10,7 @@ from dataclasses import replace
 from schemas.formats import compile_pattern
 from schemas.json_types import JsonObject, JsonValue
 from schemas.kustomization.resources import Resource, ResourceId
-from schemas.kustomization.state import Build
+from schemas.kustomization.state import UNREAD, Build
 from schemas.kustomization.trees import (
     Change,
     Copier,
@@ -92,9 +92,11 @@ def _source_value(build: Build, entry: Entry) -> YamlNode:
         raise InvalidEntry(f"The replacement's source selects {len(found)} objects, and not one.")
     path = source["fieldPath"].text() or "metadata.name"
     node = looked_up(found[0].tree, field_steps(path))
+    if node is None and build.may_lack_data(found[0]):
+        return string(UNREAD, source.written)
     if node is None or is_blank(node) or (isinstance(node, List) and not node.items):
         raise InvalidEntry(f"The replacement's source, {found[0].id.title}, has no `{path}`.")
-    if delimiter := source["options"]["delimiter"].text():
+    if (delimiter := source["options"]["delimiter"].text()) and node.text != UNREAD:
         parts, index = _split(node, delimiter), _index(source["options"])
         if not 0 <= index < len(parts):
             raise InvalidEntry(f"The replacement's source has no part {index}.")

@@ -53,6 +53,8 @@ class Unmatched:
 
 
 Event = Applied | Unmatched | Unsupported
+# Stands for a value that a replacement or a var takes from a generator's missing file.
+UNREAD = "$(unread)"
 
 
 @dataclass
@@ -67,6 +69,11 @@ class Build:
     def leave_out(self, step: Unsupported) -> None:
         self.events.append(step if self.resources else replace(step, target=None))
         self.is_partial |= step.left_out != "input"
+
+    def may_lack_data(self, resource: Resource) -> bool:
+        """Whether it is generated, and a generator's file is missing."""
+        gaps = (each for each in self.events if isinstance(each, Unsupported))
+        return resource.is_generated and any(each.left_out == "input" for each in gaps)
 
     def add_specs(self, name: str, added: Iterable[FieldSpec]) -> None:
         self.specs = self.specs | {name: united(self.specs[name], added)}

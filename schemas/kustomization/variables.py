@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from schemas.kustomization.replacements import LONGEST_STRING, field_steps, looked_up
 from schemas.kustomization.resources import ResourceId
-from schemas.kustomization.state import Build
+from schemas.kustomization.state import UNREAD, Build
 from schemas.kustomization.trees import NotFollowed, children, string, with_node
 from schemas.loaders.kustomizations.entries import Entry, InvalidEntry
 from schemas.merge.kustomize.nodes import Scalar, YamlNode
@@ -73,8 +73,10 @@ def expand_variables(build: Build) -> None:
 
 def _value_of(build: Build, name: str, entry: Entry) -> YamlNode:
     path = entry["fieldref"]["fieldPath"].text() or "metadata.name"
-    source = next((each.tree for each in build.resources if name in each.variables), None)
-    found = looked_up(source, field_steps(re.sub(r"\[(\d+)\]", r".\1", path)))
+    source = next((each for each in build.resources if name in each.variables), None)
+    found = looked_up(source and source.tree, field_steps(re.sub(r"\[(\d+)\]", r".\1", path)))
+    if found is None and source and build.may_lack_data(source):
+        return string(UNREAD, entry.written)
     if found is None:
         raise InvalidEntry(f"The var {name} names an object or a field that is not there.")
     return found

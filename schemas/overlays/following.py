@@ -82,6 +82,7 @@ class Following:
         self._seen: set[object] = set()
         self.followed: list[Followed] = []
         self.findings: list[Finding] = []
+        self._given = list(self._own_kustomizations())
         self._follow_all()
 
     @property
@@ -105,6 +106,16 @@ class Following:
                 if not (build := self._builder.built(root)).is_partial:
                     self.followed.append(Followed(place.file, place, root, build=build))
 
+    def follow_unused_components(self) -> None:
+        """Adds each by itself, for what its own steps make of its own objects."""
+        reached = {each.path for each in self.kustomizations}
+        unused = [self._inclusions.kustomization_at(x) for x in self._given if x not in reached]
+        inner = {path for each in unused for path in each.components}
+        for root in unused:
+            if root.is_component and root.path not in inner:
+                place = FileLine(self._tree.name(root.path), 1)
+                self._follow(Followed(place.file, place, root))
+
     def _own_kustomizations(self) -> Iterator[str]:
         """A Flux Kustomization often has a file of the same name as kustomize's."""
         of_flux = {each.document.file for each in self._sources.kustomizations}
@@ -119,7 +130,7 @@ class Following:
         return is_excluded
 
     def _follow_all(self) -> None:
-        paths, outermost = list(self._own_kustomizations()), self._inclusions.outermost
+        paths, outermost = self._given, self._inclusions.outermost
         given = list(map(self._inclusions.kustomization_at, paths))
         listed = {path for each in given for path in (*each.files, *each.patch_files)}
         # A folder of plugins' settings has a kustomization too.

@@ -9,12 +9,17 @@ from typing import NamedTuple
 
 import orjson
 
+from schemas.apiserver.codes import UNKNOWN_FIELD
 from schemas.documents import Document
 from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding
+from schemas.json_types import text
+from schemas.kustomization.state import UNREAD
 from schemas.loaders.kustomizations.flux import KUSTOMIZATION
 from schemas.merge.outcome import Refused
 from schemas.overlays.following import Following
+from schemas.problems import object_path
+from schemas.rendering.located import leaves
 from schemas.repository.alone import Run
 from schemas.repository.codes import COMPLETED_BY_OVERLAYS
 from schemas.repository.layout import Layout
@@ -48,7 +53,7 @@ def with_bases_completed(outcomes: list[Outcome], contents: Contents, try_: Run)
     if not built:
         return outcomes
     documents = {(each.place, each.document.text): each.document for each in built}
-    tried = dict(zip(documents, try_(list(documents.values())), strict=True))
+    tried = dict(zip(documents, map(_less_unread, try_(list(documents.values()))), strict=True))
     results: dict[_Place, list[tuple[_Built, Outcome]]] = {}
     for each in built:
         results.setdefault(each.place, []).append((each, tried[each.place, each.document.text]))
@@ -73,7 +78,9 @@ def _key(finding: Finding) -> tuple[str, str]:
 def _built(suspects: dict[_Place, Outcome], layout: Layout) -> Iterator[_Built]:
     paths = {path for path, _ in suspects}
     tree = layout.tree
-    for followed in Following(tree, None, is_restricted=False).followed:
+    following = Following(tree, None, is_restricted=False)
+    following.follow_unused_components()
+    for followed in following.followed:
         for resource in followed.build.resources if followed.build else ():
             if (origin := resource.origin).path not in paths or resource.is_generated:
                 continue
@@ -87,6 +94,13 @@ def _built(suspects: dict[_Place, Outcome], layout: Layout) -> Iterator[_Built]:
                     value = resource.value()
                     document = Document(value, origin.path, text=orjson.dumps(value).decode())
                     yield _Built(place, followed.title, followed.build.is_partial, document)
+
+
+def _less_unread(outcome: Outcome) -> Outcome:
+    """A value that comes from a generator's missing file is unknown, and not wrong."""
+    paths = {object_path(at) for at, x in leaves(outcome.document.value) if UNREAD in text(x)}
+    kept = (x for x in outcome.findings if x.path not in paths or x.code is UNKNOWN_FIELD)
+    return replace(outcome, findings=tuple(kept))
 
 
 def _completed(outcome: Outcome, results: list[tuple[_Built, Outcome]]) -> Outcome:

@@ -2,7 +2,7 @@
 import { say } from "../editor/live.js";
 import { droppedEntries } from "../review/folders.js";
 
-// A generator's files stay behind, as they often hold secrets and no patch needs them.
+// A generator's files stay behind, as they often hold secrets.
 const WANTED = /\.(ya?ml|json)$|(^|\/)Kustomization$/;
 const MAY_BE_FOLLOWED = /(^|\/)[kK]ustomization(\.ya?ml)?$/;
 

@@ -85,3 +85,36 @@ def test_overlays_that_differ_on_a_crd_fail_only_where_it_judges(repository):
     assert (answer.status, answer.found("warning")[0]["code"]) == (0, "crd-patches-not-followed")
     gadget = "apiVersion: example.com/v1\nkind: Gadget\nmetadata: {name: a}\n"
     assert [code for code, *_ in repository({"g.yaml": gadget}).errors] == ["kustomizations-differ"]
+
+
+NAME = "{kind: ConfigMap, name: settings, fieldPath: data.NAME}"
+CONTAINER = "spec/template/spec/containers/name"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        f"replacements: [{{source: {NAME}, targets: [{{select: {{kind: Deployment}},"
+        " fieldPaths: [spec.template.spec.containers.0.name]}]}]",
+        "vars: [{name: NAME, objref: {apiVersion: v1, kind: ConfigMap, name: settings},"
+        " fieldref: {fieldPath: data.NAME}}]\nconfigurations: [names.yaml]",
+    ],
+)
+def test_a_value_from_a_generators_missing_file_is_not_wrong(repository, cli, step):
+    files = {
+        "kustomization.yaml": f"resources: [web.yaml]\n{step}\n"
+        "configMapGenerator: [{name: settings, envs: [params.env]}]\n",
+        "names.yaml": f"varReference: [{{kind: Deployment, path: {CONTAINER}}}]",
+        "web.yaml": deployment(-1).replace("- name: web", "- name: $(NAME)"),
+    }
+    assert [path for *_, path in repository(files).errors] == ["spec.replicas"]
+    followed = cli("merge --kustomization . --json").json
+    assert [each["code"] for each in followed["findings"]] == ["overlay-input-missing"]
+    assert len(repository(files | {"params.env": "NAME=A_B\n"}).errors) == 2
+
+
+def test_a_component_that_nothing_includes_still_mends_its_own_objects(repository):
+    head = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [web.yaml]\n"
+    assert repository(BASE | {"base/kustomization.yaml": head}).status == 1
+    patch = f"patches: [{{patch: {json.dumps(PATCH)}}}]\n"
+    assert repository({"base/kustomization.yaml": head + patch}).status == 0
