@@ -12,6 +12,7 @@ export { say, undoable };
 
 const MILLISECONDS_OF_QUIET = 200;
 const LONGEST_FRAGMENT = 1_000_000;
+const TOO_LARGE_TO_WAIT_FOR = 8_000_000;
 // A query goes to the server, through proxies that allow 8 KB for it and the headers together.
 const LONGEST_QUERY = 2000;
 const DRAFT = `draft:${location.pathname}`;
@@ -64,8 +65,14 @@ export function live({ start, state, restore, show, aside, view, queryOf }) {
     changes++;
     clearTimeout(keepTimer);
     clearTimeout(refreshTimer);
-    // The address comes first, so that whatever is shown can be linked to.
-    const timer = setTimeout(() => keepInAddress().finally(() => timer === refreshTimer && !answered && refresh()), MILLISECONDS_OF_QUIET);
+    const ask = () => timer === refreshTimer && !answered && refresh();
+    const timer = setTimeout(() => {
+      // The address comes first, so that whatever is shown can be linked to. What is far too large
+      // for one takes seconds to compress, and the server can work meanwhile.
+      if (JSON.stringify(state()).length < TOO_LARGE_TO_WAIT_FOR) return keepInAddress().finally(ask);
+      ask();
+      keepInAddress();
+    }, MILLISECONDS_OF_QUIET);
     refreshTimer = timer;
   }
 

@@ -3,7 +3,6 @@
 import base64
 import json
 import zlib
-from urllib.parse import parse_qs
 
 import pytest
 
@@ -23,7 +22,7 @@ def sent_after_opening(page, address, state):
     page.goto("/healthz")
     with page.expect_request(lambda request: request.method == "POST") as posted:
         page.goto(f"{address}#1:{packed.rstrip('=')}")
-    return json.loads(parse_qs(posted.value.post_data)["state"][0])
+    return json.loads(posted.value.post_data.partition('name="state"')[2].split("\r\n")[2])
 
 
 @pytest.mark.parametrize(("job", "cases"), JOBS, ids=[job.command for job, _ in JOBS])
