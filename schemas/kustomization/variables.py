@@ -74,7 +74,9 @@ def expand_variables(build: Build) -> None:
 def _value_of(build: Build, name: str, entry: Entry) -> YamlNode:
     path = entry["fieldref"]["fieldPath"].text() or "metadata.name"
     source = next((each for each in build.resources if name in each.variables), None)
-    found = looked_up(source and source.tree, field_steps(re.sub(r"\[(\d+)\]", r".\1", path)))
+    found = looked_up(
+        source.tree if source else None, field_steps(re.sub(r"\[(\d+)\]", r".\1", path))
+    )
     if found is None and source and build.may_lack_data(source):
         return string(UNREAD, entry.written)
     if found is None:
