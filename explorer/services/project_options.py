@@ -136,6 +136,10 @@ def _key_faults(
             yield file.fault(at, refusal.findings[0].message)
     elif key in _COMMAND_LINE_ONLY:
         yield file.fault(at, f"A file cannot switch on --{key}. Give it on the command line.")
+    elif key == "base":
+        yield file.fault(at, "A file cannot name the base. Give it on the command line.")
+    elif key == "ignore":
+        yield file.fault(at, "Ignores hold for every command. Write each as an `[[ignore]]` table.")
     else:
         where = f"of [{'.'.join(map(str, at[:-1]))}]" if at[1:] else "at the top of the file"
         yield file.unknown(at, known(), where)

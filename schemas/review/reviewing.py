@@ -88,11 +88,17 @@ def keys_of(found: Sequence[Placed]) -> Counter[object]:
     for finding, places in found:
         file = posixpath.basename((finding.file or "").replace("\\", "/"))
         wheres: list[object] = [(each.crd, each.version, each.path) for each in places]
-        # A CRD's size changes with each edit. What counts is which limit it is near or past.
-        is_size = finding.code.name == "crd-size"
-        said = re.sub(r"[\d,]|\(.*", "", finding.message) if is_size else finding.message
+        said = _gist(finding)
         keys.update((finding.code.name, said, where) for where in wheres or [(file, finding.path)])
     return keys
+
+
+def _gist(finding: Finding) -> str:
+    """Its message, less what any edit changes."""
+    if finding.code.name == "crd-size":
+        # Which limit it is near or past.
+        return re.sub(r"[\d,]|\(.*", "", finding.message)
+    return re.sub(r"(?<!\S)\S+\.(?:ya?ml|json|go|py):\d+", "", finding.message)
 
 
 class _Sieve:

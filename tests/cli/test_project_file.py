@@ -99,6 +99,8 @@ def test_a_key_of_another_meaning_is_not_shared(cli):
         ("[dry-run]\nrender = true", 2, "cannot switch on --render"),
         ("fix = true", 1, "cannot switch on --fix"),
         ('ignore = ["crd-size"]', 1, "[[ignore]]"),
+        ('[review]\nignore = ["crd-size"]', 2, "[[ignore]]"),
+        ('base = "main"', 1, "on the command line"),
         (ignore("a") + '[[ignore]]\ncode = "b"', 4, "needs a reason"),
         (ignore("a", knd="Widget"), 4, "Did you mean kind?"),
         ("a = 1\nb = \n", 2, "not TOML"),

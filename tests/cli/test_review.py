@@ -150,3 +150,11 @@ def test_a_client_beside_the_go_is_one_note(cli):
     written(kubebuilder() | {f"api/client/{name}.py": "" for name in "abc"})
     (note,) = (x for x in cli("review --json").json["findings"] if x["code"] == "file-left-out")
     assert note["message"].endswith("So are 2 more.")
+
+
+def test_what_was_stale_at_the_base_is_not_new(cli):
+    written(kubebuilder() | {TYPES: types(SIZE.replace("9", "10"))})
+    commit()
+    assert faults(cli("review --base HEAD --json").json) == []
+    written({TYPES: types(SIZE.replace("9", "11"))})
+    assert faults(cli("review --base HEAD --json").json) == [("crd-stale", TYPES)]
