@@ -18,7 +18,8 @@ TYPE_COPIED = Code(
     "models-type-copied",
     "info",
     "The CRD has a copy of one of Kubernetes' types, and importing the type would change the CRD "
-    "or lose fields. So the copy is written out, under the type's name.",
+    "or lose fields, or in Python need a library. So the copy is written out, under the type's "
+    "name, in kubernetes.go or kubernetes.py.",
 )
 LEFT_OUT = Code(
     "models-leave-out",

@@ -116,7 +116,8 @@ def _read(kinds: list[Kind], only_these: bool, findings: list[Finding]) -> Crd:
         spec = _as_v1(spec)
     names: JsonObject = {"plural": plural(first.name), "singular": first.name.lower()}
     names["listKind"] = f"{first.name}List"
-    otherwise = [f"with names.{x}" for x in names if x not in mapping(spec.get("names"))]
+    filled = [f"names.{key}" for key in names if key not in mapping(spec.get("names"))]
+    otherwise = [f"with {', '.join(filled)}"] if filled else []
     spec["names"] = names | mapping(spec.get("names"))
     spec.setdefault("scope", "Namespaced")
     for key, default in (("conversion", {"strategy": "None"}), ("preserveUnknownFields", False)):

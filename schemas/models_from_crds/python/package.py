@@ -32,7 +32,7 @@ Each group and version is a package, such as `{}`.
 """
 '''
 _NOT_IMPORTED = {
-    False: "no library of Kubernetes' types was asked for",
+    False: "see kubernetes.py, or import what cloudcoil has with its option",
     True: "cloudcoil has other fields or checks",
 }
 # In isort's sections.
