@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterator
+from functools import lru_cache
 from random import Random
 
 from schemas.formats.pattern_syntax import (
@@ -26,9 +27,24 @@ _CLASS_MEMBERS |= {"P": "_", "punct": "_", "Z": " ", "S": "$", "Greek": "β", "H
 
 def pattern_examples(pattern: str) -> Iterator[str]:
     """Yields strings that probably match the pattern, the shortest first."""
-    parts = parse_pattern(_RE2_ONLY.sub(_for_python, pattern))
-    if parts is not None:
-        yield from (_Writer(attempt).text(parts) for attempt in range(_ATTEMPTS))
+    if _parts(pattern) is not None:
+        yield from (_example(pattern, attempt) for attempt in range(_ATTEMPTS))
+
+
+# A CRD has the same few patterns at many fields.
+@lru_cache(maxsize=64)
+def _parts(pattern: str) -> list[Part] | None:
+    return parse_pattern(_RE2_ONLY.sub(_for_python, pattern))
+
+
+@lru_cache(maxsize=64 * _ATTEMPTS)
+def _example(pattern: str, attempt: int) -> str:
+    return _Writer(attempt).text(_parts(pattern) or [])
+
+
+@lru_cache(maxsize=256)
+def _signs(allowed: Characters) -> str:
+    return "".join(sign for sign in _ALPHABET if allowed.has(ord(sign)))
 
 
 def _for_python(found: re.Match[str]) -> str:
@@ -68,6 +84,6 @@ class _Writer:
         start, end = allowed.ranges[0]
         if end - start == len(allowed.ranges) == 1:
             return chr(start)
-        if signs := [sign for sign in _ALPHABET if allowed.has(ord(sign))]:
+        if signs := _signs(allowed):
             return self.random.choice(signs[: 1 + self.attempt // 2])
         return "é" if allowed.has(ord("é")) else chr(start)
