@@ -28,6 +28,8 @@ def site(browser, tmp_path_factory):
     (top / "old.yaml").write_text(WIDGET.replace("[fast, slow]", "[fast, slow, idle]"))
     given = "--schema", top / "new", "--old", top / "old.yaml", "-o", top / "own"
     command(top, "export", "docs", *map(str, given))
+    given = "--kubernetes", "1.36", "--kind", "Service", "-o", top / "built in"
+    command(top, "export", "docs", *map(str, given))
     return SimpleNamespace(url=f"{top.as_uri()}/", top=top)
 
 
@@ -61,6 +63,7 @@ def page(browser, site):
         ("prometheus/index.html?search=retention", "#found a"),
         (f"{ROUTE}?path=spec.rules[].matches", "#panel .trail"),
         (f"{PROMETHEUS}?path=spec.containers", "#panel .trail"),
+        ("built%20in/kinds/v1/service_v1.html?path=spec.ports", "#panel .trail"),
         ("own/changes.html", ".changed a"),
     ],
 )
