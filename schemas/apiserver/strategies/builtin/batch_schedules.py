@@ -4,7 +4,6 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from schemas.cel.runtime.clock import read_duration
 from schemas.spelling import nearest
 
 _SHORTHANDS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
@@ -77,6 +76,9 @@ def schedule_problem(schedule: str) -> str | None:
         words = list(_WORD.finditer(schedule, prefix.end()))
         schedule = schedule[words[0].start() : words[-1].end()] if words else ""
     if schedule.startswith("@every "):
+        # Imported here, as it brings all of CEL with it.
+        from schemas.cel.runtime.clock import read_duration
+
         readable = read_duration(schedule.removeprefix("@every ")) is not None
         return None if readable else "must have a duration such as 1h30m after @every"
     if schedule.startswith("@"):
