@@ -1,5 +1,6 @@
 """Lets a long loop use several cores, where the caller has workers to lend. The engine has none."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,6 +22,7 @@ class Workers(Protocol):
 
 
 _lent: ContextVar[Workers | None] = ContextVar("workers", default=None)
+_chores: ContextVar[list[Callable[[], object]] | None] = ContextVar("chores", default=None)
 
 
 @contextmanager
@@ -31,6 +33,19 @@ def lending(workers: Workers | None) -> Iterator[None]:
         yield
     finally:
         _lent.reset(token)
+
+
+@contextmanager
+def meanwhile(chore: Callable[[], object]) -> Iterator[None]:
+    """Has this process do a chore once workers have started within it, and not if none do.
+
+    It is for filling a cache that is soon needed, which would later keep the other cores waiting.
+    """
+    token = _chores.set([chore])
+    try:
+        yield
+    finally:
+        _chores.reset(token)
 
 
 def spread(
@@ -48,9 +63,15 @@ def spread(
     most = min(int(sum(costs) / SECONDS_A_WORKER), len(items))
     if workers is None or most < 2:
         return list(map(function, items))
-    tasks = list(_tasks(costs))
+    tasks, chores, first = list(_tasks(costs)), _chores.get(), os.getpid()
+
+    def task(at: int) -> list[_Result]:
+        if chores and os.getpid() == first:
+            chores.pop()()
+        return list(map(function, items[tasks[at]]))
+
     with lending(None):
-        done = workers(lambda at: list(map(function, items[tasks[at]])), len(tasks), most)
+        done = workers(task, len(tasks), most)
     return [result for results in done for result in results]
 
 

@@ -16,12 +16,13 @@ from explorer.services.strictness import STRICT
 from schemas.apiserver.release import Release
 from schemas.coverage import Basis
 from schemas.dry_run.files import DryRun
-from schemas.dry_run.kinds import KindsFor
+from schemas.dry_run.kinds import KindsFor, load_builtin_kinds
 from schemas.dry_run.lookup import Schemas
 from schemas.dry_run.outcome import Outcome
 from schemas.index.server_rules import is_of_another_release
 from schemas.json_types import JsonObject, mappings
 from schemas.model import Kind
+from schemas.parallel import meanwhile
 from schemas.repository.account import summary_of
 from schemas.repository.job import Choices, dry_run_contents
 from schemas.repository.layout import Layout
@@ -178,10 +179,10 @@ def dry_run(
     )
     contents = _contents(request, render)
     wanted = {x.kind for each in contents.values() for x in each.of_each_kind}
-    runs = {
-        release: dry_run_contents(contents[release], schemas, choices)
-        for release, schemas in request.schemas(catalog, wanted).items()
-    }
+    first = request.releases[0]
+    with meanwhile(partial(load_builtin_kinds, contents[first].of_each_kind, first)):
+        by_release = request.schemas(catalog, wanted)
+    runs = {x: dry_run_contents(contents[x], schemas, choices) for x, schemas in by_release.items()}
     results, standings = _across(runs)
     bases = [run.basis for run in runs.values()]
     basis = Basis(

@@ -115,17 +115,27 @@ class Resource:
         return None
 
     @lazy
+    def _gist(self) -> tuple[int, bool, bool]:
+        """What shows in the schema's JSON: its size, any CEL rule, and one that reads oldSelf."""
+        written = b"" if self.is_builtin else compact(self.schema)
+        has_rules = f'"{RULES}":[{{'.encode() in written
+        reads_old = has_rules and b"oldSelf" in written and bool(_OLD_SELF.search(written))
+        return len(written), has_rules, reads_old
+
+    @property
+    def schema_bytes(self) -> int:
+        """The size of the schema as JSON. 0 for a built-in kind."""
+        return self._gist[0]
+
+    @lazy
     def has_transition_rules(self) -> bool:
         """Whether a CEL rule reads oldSelf."""
-        written = b"" if self.is_builtin else compact(self.schema)
-        if b"oldSelf" not in written or not _OLD_SELF.search(written):
-            return False
-        return self.rules is not None
+        return self._gist[2] and (self.is_crd or self.rules is not None)
 
     @lazy
     def rules(self) -> Rules | None:
         """The schema's CEL rules, if it has any that can be run."""
-        if self.is_builtin or f'"{RULES}":[{{'.encode() not in compact(self.schema):
+        if not self._gist[1]:
             return None
         if not (self.is_crd or _has_runnable_rules(self.kind)):
             return None

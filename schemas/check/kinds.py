@@ -50,14 +50,20 @@ def findings_of_crds(kinds: Iterable[Kind], release: Release) -> list[list[Findi
     found = {key: known[1] for key in crds if (known := _checked.get((key, release)))}
     if new := [crd for key, crd in crds.items() if key not in found]:
         found |= _check_all(new, release)
-        with _lock:
-            _checked.update({(id(crd), release): (crd, found[id(crd)]) for crd in new})
-            for oldest in list(_checked)[:-_CACHED_CRDS]:
-                del _checked[oldest]
+        for crd in new:
+            remember_findings(crd, release, found[id(crd)])
     return [
         [replace(x, file=kind.file, line=kind.line) for x in found.get(id(kind.document), ())]
         for kind in kinds
     ]
+
+
+def remember_findings(crd: JsonObject, release: Release, findings: list[Finding]) -> None:
+    """Keeps a CRD's `crd_findings`, which another process may have worked out."""
+    with _lock:
+        _checked[id(crd), release] = crd, findings
+        if len(_checked) > _CACHED_CRDS:
+            del _checked[next(iter(_checked))]
 
 
 def _check_all(crds: list[JsonObject], release: Release) -> dict[int, list[Finding]]:

@@ -83,7 +83,8 @@ def read_block(text: str, read_lines: ReadLines) -> tuple[JsonValue, int]:
             if plain in WORDS or plain[0] in NUMBER_START:
                 value = _finite(resolve(plain))
         elif plain or other:
-            value = _finite(_value(plain, other, more))
+            is_literal = more and other in ("|", "|-")
+            value = _literal(more, other == "|") if is_literal else _value(plain, other, more)
             if value is _FOR_LIBYAML:
                 value = _by_libyaml(indent + dash, key, f"{plain}{other}\n{more}", read_lines)
         else:
@@ -128,22 +129,22 @@ def _first_entry(text: str) -> int:
 
 
 def _value(plain: str, other: str, more: str) -> JsonValue:
-    """A quoted string, a value with a comment, a short collection, or text on several lines."""
+    """A quoted string, a value with a comment, a short collection, or folded lines."""
     if not more:
         if other == "{}":
             return {}
         if _FLAT_LIST.fullmatch(other):
             return _flat_list(other)
         if found := _ONE_LINE.fullmatch(other):
-            return resolve(found[3].rstrip(" ")) if found[3] else found[1] or found[2] or ""
+            return (
+                _finite(resolve(found[3].rstrip(" "))) if found[3] else found[1] or found[2] or ""
+            )
     if plain and (" #" not in more and ": " not in more and ":\n" not in more):
         return _folded(plain, more)
-    if other[:1] == "'" and type(quoted := _folded(other, more)) is str:
-        if quoted[1:].endswith("'") and "'" not in quoted[1:-1].replace("''", ""):
-            return quoted[1:-1].replace("''", "'")
-    elif other in ("|", "|-") and more:
-        return _literal(more, keeps_last_break=other == "|")
-    return _FOR_LIBYAML
+    if other[:1] != "'" or type(quoted := _folded(other, more)) is not str:
+        return _FOR_LIBYAML
+    is_closed = quoted[1:].endswith("'") and "'" not in quoted[1:-1].replace("''", "")
+    return quoted[1:-1].replace("''", "'") if is_closed else _FOR_LIBYAML
 
 
 def _flat_list(written: str) -> JsonValue:
@@ -159,10 +160,12 @@ def _literal(more: str, keeps_last_break: bool) -> JsonValue:
     """If its first and last lines have text, and each other is indented as far or is empty."""
     margin = f"\n{more[: len(more) - len(more.lstrip(' '))]}"
     lines = f"\n{more[:-1]}"
-    is_even = lines.count(margin) + lines.count("\n\n") == lines.count("\n")
+    parts = lines.split(margin)
+    others = lines.count("\n") + 1 - len(parts)
+    is_even = not others or others == lines.count("\n\n")
     if not is_even or lines.rstrip(" ").endswith("\n") or lines[len(margin)] == "\n":
         return _FOR_LIBYAML
-    return lines.replace(margin, "\n")[1:] + "\n" * keeps_last_break
+    return "\n".join(parts)[1:] + "\n" * keeps_last_break
 
 
 def _by_libyaml(before: str, key: str, written: str, read_lines: ReadLines) -> JsonValue:

@@ -31,6 +31,8 @@ def resolve(text: str) -> Scalar:
         return WORDS[text]
     if text[0] not in NUMBER_START or (text[0] == "." and not _FRACTION.fullmatch(text)):
         return text
+    if len(text) < 19 and text[0] != "0" and text.isdigit() and text.isascii():
+        return int(text)
     digits = text.replace("_", "")
     if integer := _INTEGER.fullmatch(digits):
         whole = int(digits, 8 if integer["octal"] else 0)

@@ -11,7 +11,7 @@ from schemas.apiserver.origins import origin_of
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource, resource_of
 from schemas.apiserver.served import served_problem
-from schemas.builtin.resources import builtin_names
+from schemas.builtin.resources import builtin_groups, builtin_names
 from schemas.dry_run.manifests import Manifest
 from schemas.json_types import text
 from schemas.loaders.crd import CRD_KIND
@@ -73,6 +73,12 @@ def resource_for(
             codes.VERSION_NOT_SERVED, f"{title} is not served.{instead}", ("apiVersion",)
         )
     return Problem(codes.NO_SCHEMA, f"The CRD has no schema for {title}.", ("apiVersion",))
+
+
+def load_builtin_kinds(manifests: Iterable[Manifest], release: Release) -> None:
+    """Loads Kubernetes' own kinds ahead of their use, if one of the objects is of their groups."""
+    if not builtin_groups().isdisjoint(each.group for each in manifests if each.api_version):
+        _builtin_kinds(release)
 
 
 def _may_be_builtin(group: str) -> bool:

@@ -16,6 +16,7 @@ from schemas.apiserver.pipeline import admit
 from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strictness import reading_findings
+from schemas.check.kinds import crd_findings, remember_findings
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
 from schemas.dry_run.kinds import KindsFor, kind_notes, resource_for
@@ -72,19 +73,21 @@ def dry_run(
     as_installed: bool = False,
     release: Release = MODELLED_RELEASE,
     keeps_objects: bool = True,
+    checks_crds: bool = False,
 ) -> list[Outcome]:
     """One outcome for each object, in order. Raises `InputError` if there is no object.
 
     `kinds_for(group, name)` gives a kind in all its versions. Where it gives none, Kubernetes' own
     kinds are tried. An object that has a match in `old` is an update. `as_installed` is for users'
     own files: CRDs among them compete for names, and a preview's draft CRD judges nothing.
-    Without `keeps_objects`, what would be stored is given as an empty object.
+    Without `keeps_objects`, what would be stored is given as an empty object. A caller that will
+    ask for `crd_findings` says so with `checks_crds`, and the same workers get those ready.
     """
     manifests = objects_in(documents, "The input", heads_only=True)
     olds = old if isinstance(old, OldObjects) else OldObjects(old)
     writes = list(_writes(manifests, kinds_for, olds, release))
     run = _Run(olds, strict, Claims() if as_installed else None, release, keeps_objects)
-    ahead = _judged_ahead(writes, run) if len(writes) > 1 else {}
+    ahead = _judged_ahead(writes, run, checks_crds) if len(writes) > 1 else {}
     outcomes, added = [], 0
     for index, write in enumerate(writes):
         judged = ahead.pop(index, None) or run.judged(write)
@@ -110,19 +113,17 @@ def _writes(
             yield _Write(manifest, resource, None)
 
 
-def _judged_ahead(writes: list[_Write], run: _Run) -> dict[int, _Judged | None]:
+def _judged_ahead(writes: list[_Write], run: _Run, checks_crds: bool) -> dict[int, _Judged | None]:
     """By their indexes, those whose order does not matter, on several cores if there are any."""
+    from schemas.dry_run.batches import Batch, batches_of
+
     crds = [each.manifest.whole().value for each in writes if each.manifest.kind == CRD_KIND]
     in_order = CRD_KIND if run.claims and compete(crds) else None
-    indexes = [index for index, each in enumerate(writes) if each.manifest.kind != in_order]
-    # A kind's objects stay together, so that few processes compile its schema or import its rules.
-    indexes.sort(key=lambda index: _family(writes[index]))
-    sharing = Counter(id(each.manifest.document) for each in writes)
+    sharing = Counter([id(each.manifest.document) for each in writes if each.manifest.base])
     added = 0
 
-    def seconds(index: int) -> float:
-        document = writes[index].manifest.document
-        characters = len(document.text) / sharing[id(document)]
+    def seconds(document: Document) -> float:
+        characters = len(document.text) / sharing.get(id(document), 1)
         return _SECONDS_AN_OBJECT + characters * _SECONDS_A_CHARACTER
 
     def judged(index: int) -> _Judged | None:
@@ -133,12 +134,22 @@ def _judged_ahead(writes: list[_Write], run: _Run) -> dict[int, _Judged | None]:
         added += result.added
         return result
 
-    return dict(zip(indexes, spread(judged, indexes, seconds), strict=True))
+    def done(batch: Batch) -> tuple[list[_Judged | None], list[Finding] | None]:
+        on_crd = crd_findings(batch.opens, run.release) if checks_crds and batch.opens else None
+        return list(map(judged, batch.indexes)), on_crd
 
-
-def _family(write: _Write) -> tuple[bool, str, str]:
-    is_builtin = isinstance(write.resource, Resource) and write.resource.is_builtin
-    return not is_builtin, write.manifest.api_version, write.manifest.kind
+    batches = batches_of(
+        (index, resource, seconds(manifest.document))
+        for index, (manifest, resource, _) in enumerate(writes)
+        if manifest.kind != in_order
+    )
+    ahead: dict[int, _Judged | None] = {}
+    results = spread(done, batches, lambda batch: batch.seconds)
+    for batch, (each, on_crd) in zip(batches, results, strict=True):
+        ahead.update(zip(batch.indexes, each, strict=True))
+        if batch.opens and on_crd is not None:
+            remember_findings(batch.opens.document, run.release, on_crd)
+    return ahead
 
 
 def _outcome(write: _Write, judged: _Judged) -> Outcome:

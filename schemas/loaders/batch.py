@@ -165,10 +165,11 @@ def load(
     """
     files, notes = honouring_helmignore(files), []
     ready: dict[InputFile, Loaded] = {}
-    if large := [each for each in files if _is_large_yaml(each)]:
+    yaml = [each for each in files if each.size and each.name.endswith((".yaml", ".yml"))]
+    if large := [each for each in yaml if each.size >= FEWEST_BYTES]:
         from schemas.loaders.crd_files import load_ahead
 
-        ready, unwanted = load_ahead(large, wanted)
+        ready, unwanted = load_ahead(large, wanted, (x for x in yaml if x.size < FEWEST_BYTES))
         files = [each for each in files if each not in unwanted]
         if unwanted:
             names = first_few(each.name for each in unwanted)
@@ -181,7 +182,3 @@ def load(
             raise
         kinds = []
     return Loaded(sorted(kinds, key=lambda kind: kind.sort_key), batch.findings + notes)
-
-
-def _is_large_yaml(file: InputFile) -> bool:
-    return file.size >= FEWEST_BYTES and file.name.endswith((".yaml", ".yml"))

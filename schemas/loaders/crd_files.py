@@ -1,14 +1,14 @@
 """Large YAML files of CRDs: passed over if no object needs them, else cached and read at once."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import fields
 
 import orjson
 
 from schemas import limits
-from schemas.caching import lent_cache
+from schemas.caching import FEWEST_BYTES, lent_cache
 from schemas.documents import ParseBudget
 from schemas.documents.many import SECONDS_A_CHARACTER
 from schemas.findings import InputError
@@ -25,9 +25,12 @@ _KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "fi
 
 
 def load_ahead(
-    files: list[InputFile], wanted: Collection[str] | None
+    files: list[InputFile], wanted: Collection[str] | None, small: Iterable[InputFile] = ()
 ) -> tuple[dict[InputFile, Loaded], dict[InputFile, None]]:
-    """Those that could be loaded by themselves, and those that define no `wanted` kind."""
+    """Those that could be loaded by themselves, and those that define no `wanted` kind.
+
+    Where there is parsing to share out, the `small` files are a part of it.
+    """
     ready: dict[InputFile, Loaded] = {}
     unwanted: dict[InputFile, None] = {}
     missing: list[tuple[InputFile, bytes]] = []
@@ -46,6 +49,10 @@ def load_ahead(
             elif loaded := _from_cache(file.name, data):
                 ready[file] = loaded
             else:
+                missing.append((file, data))
+    for file in small if missing else ():
+        with suppress(InputError):
+            if _KIND_NAME.search(data := file.read()) and (room := room - len(data)) >= 0:
                 missing.append((file, data))
     # The largest first, so that the workers end together.
     missing.sort(key=lambda each: -len(each[1]))
@@ -80,7 +87,7 @@ def _load(name: str, data: bytes, budget: ParseBudget) -> Loaded | None:
         return None
     if (budget.aliased_values, budget.fields) != before:
         return None
-    cache = lent_cache()
+    cache = lent_cache() if len(data) >= FEWEST_BYTES else None
     if cache and not loaded.findings and all(kind.format == "crd" for kind in loaded.kinds):
         crds: dict[int, tuple[object, list[dict[str, object]]]] = {}
         for kind in loaded.kinds:

@@ -61,7 +61,14 @@ def dry_run_contents(contents: Contents, schemas: Schemas, choices: Choices) -> 
         )
         kinds_for.locate(wanted, choices.locator, release)
     results = try_contents(
-        contents, kinds_for, release, choices.strict, olds, True, choices.objects
+        contents,
+        kinds_for,
+        release,
+        choices.strict,
+        olds,
+        True,
+        choices.objects,
+        checks_crds=choices.checks_crds and not choices.skip,
     )
     found = [*contents.findings, *kinds_for.findings]
     if choices.skip or choices.reject:

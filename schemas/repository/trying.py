@@ -21,6 +21,7 @@ def try_contents(
     as_installed: bool = False,
     keeps_objects: bool = True,
     instead: Sequence[Document] | None = None,
+    checks_crds: bool = False,
 ) -> list[Outcome]:
     """One outcome for each object, in order. The options are those of `objects.dry_run`.
 
@@ -29,7 +30,9 @@ def try_contents(
     tried = contents.documents if instead is None else instead
 
     def run_with(documents: Sequence[Document], kinds: KindsFor) -> list[Outcome]:
-        return dry_run(documents, kinds, olds or (), strict, as_installed, release, keeps_objects)
+        return dry_run(
+            documents, kinds, olds or (), strict, as_installed, release, keeps_objects, checks_crds
+        )
 
     def run(documents: Sequence[Document]) -> list[Outcome]:
         if not (documents and has_rivals):

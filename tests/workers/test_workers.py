@@ -144,18 +144,30 @@ def test_a_dry_run_gives_the_same_from_any_number_of_processes(tmp_path):
     texts += [("bad.yaml", "a: ["), ("alias.yaml", "kind: &a X\\nb: *a"), ("crd.yaml", large_crd())]
     texts += [("rival.yaml", rival)]
     crds = {f"{kind}.yaml": large_crd(kind, extra={}) for kind in ("Gadget", "Gizmo", "Thing")}
-    def answer():
+    def answer(checks_crds=False):
         schemas, read = Schemas(load(inputs(crds))), read_many(texts, ParseBudget())
-        outcomes = dry_run([x for each in read for x in each.documents], schemas, as_installed=True)
+        documents = [x for each in read for x in each.documents]
+        outcomes = dry_run(documents, schemas, as_installed=True, checks_crds=checks_crds)
         on_crds = schema_findings(schemas.given.kinds, schemas, schemas.release)
         return [each.to_json() for each in outcomes], [each.unread for each in read], on_crds
     with every_core():
-        spread_out = answer()
+        spread_out = answer(checks_crds=True)
     assert spread_out == answer() and len(spread_out[2]) == 3
     print(*{finding["code"] for each in spread_out[0] for finding in each["findings"]})
     """
     codes = set(output_of(code, tmp_path))
     assert codes >= {"rule-failed", "value-out-of-range", "no-schema", "crd-names-taken"}
+
+
+def test_a_chore_is_done_once_by_the_first_process_and_only_beside_workers(tmp_path):
+    code = """
+    with every_core(), parallel.meanwhile(lambda: print(os.getpid() == PARENT, flush=True)):
+        parallel.spread(abs, range(3))
+        print("few", flush=True)
+        parallel.spread(lambda _: time.sleep(0.002), range(300))
+        parallel.spread(abs, range(300))
+    """
+    assert output_of(code, tmp_path) == ["few", "True"]
 
 
 def test_the_engine_forks_only_when_asked_to():

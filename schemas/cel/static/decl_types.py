@@ -5,6 +5,7 @@ Upstream: k8s.io/apiserver/pkg/cel/common (SchemaDeclType)
 
 from collections.abc import Sequence
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from schemas.cel.names import escape
 from schemas.cel.types import DeclType
@@ -28,9 +29,12 @@ _RESOURCE_FIELDS: JsonObject = {
     "metadata": {"type": "object", "properties": {"name": _STRING, "generateName": _STRING}},
 }
 _RESOURCE = Node({"properties": _RESOURCE_FIELDS})
+# Most fields are strings with no other keyword than these.
+_SAY_NOTHING_OF_SIZE = frozenset(("type", "description", "default", "pattern", "minLength"))
 _NAME_LIMITS = {"name": 253, "generateName": 252}
 # Not a keyword of any schema: `as_resource` leaves it for `_string`.
 _NAME_LIMIT = "name limit"
+_OBJECTS: WeakKeyDictionary[Node, DeclType] = WeakKeyDictionary()
 
 
 def as_resource(node: Node) -> Node:
@@ -84,6 +88,9 @@ def _shared(
 
 def decl_type(node: Node, is_root: bool = False) -> DeclType | None:
     """None for a schema without a type, and for lists and maps of such."""
+    keywords = node.keywords
+    if keywords.get("type") == "string" and keywords.keys() <= _SAY_NOTHING_OF_SIZE:
+        return _shared("string", UNBOUNDED_BYTES, 2)
     if node.int_or_string:
         return _shared("dyn", _longest(node, []), 1)
     kind = node.declared_type
@@ -95,7 +102,12 @@ def decl_type(node: Node, is_root: bool = False) -> DeclType | None:
         return _shared(*_SCALARS[kind]) if kind in _SCALARS else None
     if node.values:
         return _container("map", node.values, size_bound(node, "maxProperties"), 6)
-    return _object(as_resource(node) if is_root or node.embedded else node)
+    if is_root or node.embedded:
+        return _object(as_resource(node))
+    # Each rule above an object asks for its type again.
+    if (known := _OBJECTS.get(node)) is None:
+        known = _OBJECTS[node] = _object(node)
+    return known
 
 
 def _string(node: Node) -> DeclType:
