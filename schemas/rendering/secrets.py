@@ -26,7 +26,7 @@ _REPEATED = re.compile(
     """,
     re.VERBOSE,
 )
-_SECRET_KEY = re.compile(r"pass|secret|token|credential|key$", re.IGNORECASE)
+_SECRET_KEY = re.compile(r"pass|secret|token|credential|(api|access|private).?key", re.IGNORECASE)
 # A shorter value, such as 1 or "no", is in many a message by chance.
 _SHORTEST = 4
 

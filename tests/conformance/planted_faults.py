@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from schemas.apiserver.release import MODELLED_RELEASE
+from schemas.findings import InputError
 from schemas.loaders.items import CRD_KIND
 from schemas.loaders.kustomizations.files import NAMES
 from tests.conformance.builtin.servers import server_of
@@ -23,6 +24,7 @@ from tests.conformance.rendered_repositories import AGREEMENTS, compared, our_ru
 _FIELD = re.compile(r"(\s*(?:- )?)(\w+):( *)([^#]*?)\s*")
 # Faults in these mostly make another object, or no build at all.
 _KEPT = ("apiVersion", "kind", "metadata", "op", "path", "target", "patch", "patches")
+_REFUSED = "rounds in which a program refuses"
 
 
 class Fault(NamedTuple):
@@ -84,11 +86,16 @@ def _round(server, run, faults, clean):
         lines = originals[fault.path].split("\n")
         lines[fault.line - 1] = fault.text
         fault.path.write_text("\n".join(lines))
-    result, rendered, _ = run()
-    for path, content in originals.items():
-        path.write_text(content)
+    try:
+        result, rendered, _ = run()
+    except InputError:
+        yield _REFUSED
+        return
+    finally:
+        for path, content in originals.items():
+            path.write_text(content)
     if any(build.failed and build.file not in clean for build in rendered.builds):
-        yield "rounds in which a program refuses"
+        yield _REFUSED
     # The server drops a connection that is idle.
     if server.open_connection:
         server.open_connection.close()
