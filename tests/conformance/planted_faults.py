@@ -52,6 +52,10 @@ def _spoilt(line, role):
     if not found or found[2] in _KEPT:
         return
     start, key, _, value = found.groups()
+    if key in ("name", "namespace"):
+        # kustomize refuses any other fault in these, and the server then sees nothing.
+        yield from [f"{start}{key}: Not Valid!"] * ("{" not in value)
+        return
     if value.isdigit():
         yield from (f"{start}{key}: many", f"{start}{key}: -1")
     elif value in ("true", "false"):

@@ -85,7 +85,7 @@ def _sent(server, manifest):
     for resource in server.request("GET", root).body.get("resources", ()):
         if resource["kind"] == manifest.get("kind") and "/" not in resource["name"]:
             namespace = (manifest.get("metadata") or {}).get("namespace") or "default"
-            scope = f"/namespaces/{quote(namespace, safe='')}" * resource["namespaced"]
+            scope = f"/namespaces/{quote(str(namespace), safe='')}" * resource["namespaced"]
             url = f"{root}{scope}/{resource['name']}?dryRun=All&fieldValidation=Strict"
             return server.request("POST", url, manifest)
     return None
