@@ -44,6 +44,12 @@ OVERLAY_NOT_FOLLOWED = Code(
     "network to know. None of those CRDs judged an object. --render checks what it builds.",
     gap="unchecked",
 )
+KUSTOMIZATION_FAILS = Code(
+    "kustomization-fails",
+    "warning",
+    "With the files as they are, `kustomize build` fails on this. Only the manifests were tried, "
+    "as they are written. --render makes it an error.",
+)
 TEMPLATE_NOT_TRIED = Code(
     "template-not-tried",
     "warning",

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from schemas.documents import Document
+from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile
+from schemas.loaders.files import is_wanted
 from schemas.loaders.kustomizations.files import NAMES, Beside, FileTree
+from schemas.repository.codes import KUSTOMIZATION_FAILS
 
 if TYPE_CHECKING:
     from schemas.loaders.kustomizations.steps import Kustomization
@@ -98,6 +101,31 @@ class Layout:
     def resources(self, paths: Iterable[str]) -> set[str]:
         """The files that these kustomizations take as resources, at any depth."""
         return {file for path in self.included(paths) for file in self.kustomization(path).files}
+
+    def passed_over(self, kustomizations: Iterable[str]) -> list[InputFile]:
+        """Their resources that a folder's files lack, for being hidden or having another ending."""
+        paths = {
+            path
+            for each in kustomizations
+            for path in self.kustomization(each).files
+            if not is_wanted(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(each)}"))
+        }
+        found = filter(None, map(self.tree.file, sorted(paths)))
+        return [file for file in found if file.name not in self._contents]
+
+    def faults(self, paths: Container[str]) -> Iterator[Finding]:
+        """What shows, without a build, that kustomize fails on these kustomizations and patches."""
+        from schemas.loaders.kustomizations.steps import Unsupported
+
+        for path in filter(paths.__contains__, self.kustomizations):
+            for step in (*self.kustomization(path).generators, *self.kustomization(path).steps):
+                if isinstance(step, Unsupported) and step.fails and step.left_out == "step":
+                    yield step.place.finding(KUSTOMIZATION_FAILS, step.message)
+        for path in sorted(x for x, role in self.roles.items() if role == PATCH and x in paths):
+            try:
+                self.tree.whole_documents(path)
+            except InputError as unreadable:
+                yield from unreadable.findings
 
     @cached_property
     def overlays(self) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from schemas.apiserver.codes import NO_SCHEMA
 from schemas.apiserver.release import Release
-from schemas.builtin.resources import builtin_groups
+from schemas.builtin.resources import builtin_groups, builtin_names
 from schemas.dry_run.kinds import KindsFor, resource_for
 from schemas.dry_run.manifests import Manifest
 from schemas.dry_run.outcome import Outcome
@@ -84,6 +84,11 @@ def lacks_schema(outcome: Outcome) -> bool:
 def with_missing_schema_ignored(outcome: Outcome, kinds_for: KindsFor) -> Outcome:
     """It is still a warning where the group or the kind is known, as that is most likely a slip."""
     group = outcome.api_version.rpartition("/")[0]
+    # A CRD's group has a dot, so no schema that is missing could make these right.
+    if "." not in group and (
+        group in builtin_groups() - {""} or outcome.kind.lower() in map(str.lower, builtin_names())
+    ):
+        return outcome
     code = _SUSPECT if group in builtin_groups() or kinds_for(group, outcome.kind) else _IGNORED
     findings = (replace(x, code=code) if x.code is NO_SCHEMA else x for x in outcome.findings)
     return replace(outcome, findings=tuple(findings))

@@ -95,8 +95,9 @@ def never_an_object(document: Document) -> str | None:
     if api_version == "builtin":
         return "A kustomize plugin's settings are no object."
     # Flux's Kustomization is an object, and often lives in a file of that name.
-    if api_version.startswith("kustomize.config.k8s.io/") or (
-        not api_version and is_kustomizes(document.file)
+    if "spec" not in mapping(document.value) and (
+        api_version.startswith("kustomize.config.k8s.io/")
+        or (not api_version and is_kustomizes(document.file))
     ):
         return KUSTOMIZATION
     if text(mapping(document.value).get("kind")).startswith("ENC["):

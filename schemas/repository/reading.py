@@ -109,16 +109,25 @@ def read_contents(
     opened = (x for x in files if x.name not in unread or other_files.is_kustomizes(x.name))
     data, copies = _apart(Unpacker().flattened(opened, findings))
     unread |= {name: note for name in data if (note := _exclusion(name, exclude))}
-    names = dict.fromkeys((*data, *(each.file for each in findings if each.file), *unread))
     named = {file.name for file in files if not file.is_in_folder}
     named.update(copy for copy, name in copies.items() if name in named)
-    layout = Layout(data, _also_among([x for x in files if x.name in unread], beside))
+    beside = _also_among([x for x in files if x.name in unread], beside)
+    layout = Layout(data, beside)
+    if layout.kustomizations and not rendered:
+        in_folders = (x for x in layout.kustomizations if layout.tree.name(x) not in named)
+        if more := [x for x in layout.passed_over(in_folders) if not _exclusion(x.name, exclude)]:
+            data |= Unpacker().flattened(more, findings)
+            layout = Layout(data, beside)
+    names = dict.fromkeys((*data, *(each.file for each in findings if each.file), *unread))
     contents = Contents(layout, list(names), named, rendered, [], [*findings, *unread.values()])
     read = _read(contents, {x: each for x, each in data.items() if x not in unread})
     # A name that is not a normalized path is only parsed again.
     layout.parsed.update((x, each.documents) for x, (_, each) in read.items() if not each.unread)
     if layout.kustomizations and not rendered:
         _patch_crds(contents, read, unread)
+        told = {(x.file, x.line) for x in contents.findings if x.severity == "error"}
+        faults = layout.faults({posixpath.normpath(x) for x in data if x not in unread})
+        contents.findings += (x for x in faults if (x.file, x.line) not in told)
     for name, (content, each) in read.items():
         _take(contents, name, content, *each)
     if rendered:

@@ -5,15 +5,14 @@ import re
 from collections import Counter
 
 from schemas.apiserver import codes
+from schemas.documents import Document
 from schemas.dry_run.outcome import Outcome
 from schemas.findings import Finding
-from schemas.json_types import JsonValue
 from schemas.repository.reading import Contents
 
 STRAY_PATCH = "A patch or a fragment that no kustomization lists."
 
-_NAMED_AS_PATCH = re.compile(r"(?<![a-z])patch(es)?(?![a-z])[^/]*(/[^/]*)?$", re.IGNORECASE)
-_DIRECTIVES = ("$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/")
+_NAMED_AS_PATCH = re.compile(r"(?<![a-z])patch(es)?(/|(?![a-z]))[^/]*$", re.IGNORECASE)
 
 
 def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
@@ -41,7 +40,7 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         # An object that lacks nothing is no patch, whatever its file is called.
         gaps = [_is_omission(x) for x in each.findings if x.severity == "error"]
         if (
-            (_may_spell_one(each.document.text) and _has_directive(each.document.value))
+            _has_directive(each.document)
             or (is_named and is_beside and (any(gaps) or not each.schema))
             or ((is_named or is_second) and all(gaps))
         ):
@@ -49,16 +48,14 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
     return found
 
 
-def _may_spell_one(text: str) -> bool:
-    """Far quicker than a walk of the value. An escape may stand for the sign."""
-    return "$" in text or "\\" in text
-
-
-def _has_directive(value: JsonValue) -> bool:
+def _has_directive(document: Document) -> bool:
     """As a key. The text of a patch that an object holds, as Flux's do, does not count."""
-    if isinstance(value, dict):
-        return any(key.startswith(_DIRECTIVES) or _has_directive(x) for key, x in value.items())
-    return isinstance(value, list) and any(map(_has_directive, value))
+    # Far quicker than a walk of the value. An escape may stand for the sign.
+    if "$" not in document.text and "\\" not in document.text:
+        return False
+    from schemas.merge.strategic.directives import directives_in
+
+    return any(directives_in(document.value))
 
 
 def _is_omission(error: Finding) -> bool:

@@ -57,6 +57,7 @@ def test_what_is_no_manifest_is_skipped_with_its_reason(repository, name, text):
         (CONFIG_MAP.replace("ConfigMap", "Config"), "no-schema"),
         (CONFIG_MAP + "date:\n  a: |\n    $patch: delete\n", "unknown-field"),
         (PATCH, "field-required"),
+        (GADGET.replace("example.com", "kustomize.config.k8s.io"), "no-schema"),
     ],
 )
 @pytest.mark.parametrize("name", ["a.yaml", "dispatcher.yaml"])
@@ -86,6 +87,32 @@ def test_a_hidden_folder_is_accounted_for_and_is_read_if_it_is_named(repository)
     assert repository(files, ".ci").files == {"a.yaml": "checked", ".ci/b.yaml": "checked"}
 
 
+@pytest.mark.parametrize("name", ["web.yaml.in", ".web.yaml", ".made/web.yaml"])
+def test_what_a_kustomization_lists_is_checked_whatever_its_name(repository, name):
+    files = {"app/kustomization.yaml": f"resources: [{name}]\n", f"app/{name}": deployment("x")}
+    answer = repository(files)
+    assert [each[1:] for each in answer.errors] == [(f"app/{name}", "spec.replicas")]
+    assert answer.files == {"app/kustomization.yaml": "skipped", f"app/{name}": "checked"}
+
+
+@pytest.mark.parametrize("line", ["patch: []", "patches: [{path: gone.yaml}]"])
+def test_a_kustomization_that_cannot_build_is_told(repository, line):
+    files = {"kustomization.yaml": f"resources: [a.yaml]\n{line}\n", "a.yaml": CONFIG_MAP}
+    (warning,) = repository(files).found("warning")
+    assert (warning["code"], warning["line"]) == ("kustomization-fails", 2)
+
+
+def test_a_patch_that_is_no_yaml_fails(repository):
+    files = {"kustomization.yaml": "patches: [{path: b.yaml}]\n", "a.yaml": CONFIG_MAP}
+    answer = repository(files | {"b.yaml": "a: [\n"})
+    assert (answer.errors[0][:2], answer.files["b.yaml"]) == (("syntax", "b.yaml"), "unread")
+    assert repository({}, "--exclude b.yaml").status == 0
+
+
+def test_a_folder_with_patch_in_its_name_may_hold_manifests(repository):
+    assert repository({"patch-operator/web.yaml": PATCH}).status == 1
+
+
 def test_a_named_file_is_meant_as_a_manifest(repository):
     answer = repository({"map.yaml": CONFIG_MAP, "b.yaml": "a: b\n"}, "b.yaml")
     assert answer.errors == [("not-an-object", "b.yaml", "apiVersion")]
@@ -113,10 +140,21 @@ def test_a_kind_with_no_schema_fails_unless_that_is_ignored(repository):
         assert result["releases"] == {"1.36": None}
 
 
-def test_a_slip_in_a_built_in_kind_is_a_warning_even_so(repository):
-    files = {"a.yaml": deployment().replace("Deployment", "Deploymnet")}
-    (warning,) = repository(files, "--ignore-missing-schemas").found("warning")
-    assert "Kubernetes has Deployment" in warning["message"]
+@pytest.mark.parametrize(
+    ("api_version", "kind", "severity"),
+    [
+        ("apps/v1", "Deploymnet", "error"),
+        ("app/v1", "Deployment", "error"),
+        ("v1", "deployment", "error"),
+        ("networking.k8s.io/v1", "Ingres", "warning"),
+        # oc still takes OpenShift's kinds with no group.
+        ("v1", "Route", "warning"),
+    ],
+)
+def test_a_slip_in_a_built_in_kind_is_told_even_so(repository, api_version, kind, severity):
+    files = {"a.yaml": f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a}}\n"}
+    (finding,) = repository(files, "--ignore-missing-schemas").found(severity)
+    assert finding["code"] == "no-schema"
 
 
 @pytest.mark.parametrize(
