@@ -25,6 +25,7 @@ _ENTRY = re.compile(
 )
 _ONE_LINE = lazy_pattern(rf"""(?:"([^"\\]*+)"|'([^']*+)'|({_PLAIN})) *+(?:(?<= )#.*+)?""")
 _ITEM = r"""(?:(?:--?)?[\w/$][-\w./=]*+(?::[\w/][-\w./=]*+)?|"[^"\\]*+"|'[^']*+')"""
+_ITEMS = lazy_pattern(_ITEM)
 _FLAT_LIST = lazy_pattern(rf"\[ *+(?:{_ITEM}(?:, *+{_ITEM})* *+)?\]")
 _GAP = r"[ \n]*+(?:#.*+[ \n]*+)*"
 _START = re.compile(rf"(?:---(?: ++#.*+| *+)\n)?+{_GAP}")
@@ -148,7 +149,7 @@ def _value(plain: str, other: str, more: str) -> JsonValue:
 
 
 def _flat_list(written: str) -> JsonValue:
-    return [x[1:-1] if x[0] in _QUOTES else resolve(x) for x in re.findall(_ITEM, written)]
+    return [x[1:-1] if x[0] in _QUOTES else resolve(x) for x in _ITEMS.findall(written)]
 
 
 def _folded(first: str, more: str) -> JsonValue:

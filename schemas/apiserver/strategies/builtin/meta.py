@@ -17,6 +17,8 @@ from schemas.apiserver.strategies.builtin.rules import (
     required,
     rules,
 )
+from schemas.apiserver.strategies.builtin.rules.texts import are_labels
+from schemas.json_types import mapping
 from schemas.problems import Problem
 
 # Stands for the uid that a cluster would give the object.
@@ -49,7 +51,7 @@ def qualified_finalizers(meta: Value) -> Iterator[Problem]:
 
 def is_valid_selector(selector: Value) -> bool:
     """Whether the server can turn a LabelSelector into something that matches labels."""
-    if any(labels.action(selector["matchLabels"]) or ()):
+    if not are_labels(selector["matchLabels"].json):
         return False
     for each in selector["matchExpressions"]:
         takes_values = {"In": True, "NotIn": True, "Exists": False, "DoesNotExist": False}
@@ -62,7 +64,7 @@ def is_valid_selector(selector: Value) -> bool:
 
 def selects(selector: Value, given: Value) -> bool:
     """Whether a valid LabelSelector matches a map of labels. An absent one matches nothing."""
-    wanted = all(given[each.name].json == each.json for each in selector["matchLabels"])
+    wanted = mapping(selector["matchLabels"].json).items() <= mapping(given.json).items()
     expressions = selector["matchExpressions"]
     return selector.is_set and wanted and all(_meets(each, given) for each in expressions)
 

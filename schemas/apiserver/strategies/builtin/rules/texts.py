@@ -11,7 +11,7 @@ from schemas.apiserver.strategies.builtin.rules.rule import Rule
 from schemas.apiserver.strategies.builtin.rules.value import Value
 from schemas.formats import network
 from schemas.formats.names import byte_length
-from schemas.json_types import mapping, text
+from schemas.json_types import JsonValue, mapping, text
 from schemas.problems import Problem, shown
 from schemas.server_limits import ANNOTATION_BYTES
 
@@ -98,7 +98,7 @@ port_number = between(1, 65535)
 def _port_problems(value: Value) -> Iterable[Problem] | None:
     if type(value.json) is not str:
         return port_number.action(value)
-    if re.fullmatch("[1-9][0-9]{0,4}", value.text):
+    if value.text[:1].isdigit() and re.fullmatch("[1-9][0-9]{0,4}", value.text):
         phrase = "must have no quotes to be a number: in quotes it is a name, which needs a letter"
         return [value.invalid(phrase, fix="Remove the quotes", write=int(value.text))]
     return port_name.action(value)
@@ -122,8 +122,17 @@ ip_address = must(
 cidr = must("be a CIDR, such as 10.0.0.0/8", lambda value: network.is_cidr(value.text))
 
 _label_keys = keys("", formats.qualified_name_problems)
+_label_key_faults = _remembered(formats.qualified_name_problems)
 _label_values = _remembered(formats.label_value_problems)
 _annotation_keys = keys("", lambda key: formats.qualified_name_problems(key.lower()))
+
+
+def are_labels(json: JsonValue) -> bool:
+    """Whether `labels` has nothing against a map, which shows sooner than its faults."""
+    for key, value in mapping(json).items():
+        if _label_key_faults(key) or _label_values(text(value)):
+            return False
+    return True
 
 
 def _labels(entries: Value) -> Iterator[Problem]:
@@ -141,5 +150,5 @@ def _annotations(entries: Value) -> Iterator[Problem]:
         yield entries.refuse(phrase, code=codes.TOO_LONG)
 
 
-labels = field_rule("Keys and values must be those of labels.", _labels)
+labels = field_rule("Keys and values must be those of labels.", _labels).taking(are_labels)
 annotations = field_rule("Keys must be as for labels, and all of it fit 256 KiB.", _annotations)
