@@ -9,7 +9,7 @@ from schemas.findings import Finding
 from schemas.json_types import JsonObject, mapping, mappings, names, text, value_at
 from schemas.project_file.codes import IGNORE_IDLE
 from schemas.project_file.ignores import CANNOT_BE_IGNORED, Ignore, Ignores
-from schemas.reports import findings_in
+from schemas.reports import finding_key, findings_in
 from schemas.spelling import did_you_mean
 
 
@@ -33,12 +33,12 @@ def ignoring(
     answer: Mapping[str, object], job: str, ignores: Ignores, is_whole: bool = False
 ) -> Mapping[str, object]:
     """The answer without the ignored findings, which `ignored` then lists. No verdict changes."""
-    results = mappings(answer.get("results"))
-    kept = _without_ignored(answer, ignores)
+    results, others = mappings(answer.get("results")), mappings(answer.get("others"))
+    kept = _with_others(answer, others, ignores) if others else _without_ignored(answer, ignores)
     if results:
         kept["results"] = [_without_ignored(each, ignores) for each in results]
     coverage = mapping(answer["coverage"])
-    kinds = {_kind_of(each) for each in (answer, *results)}
+    kinds = {_kind_of(each) for each in (answer, *results, *others)}
     kinds |= {text(value_at(x, ("spec", "names", "kind"))) for x in mappings(answer.get("crds"))}
     seen = Seen(names(coverage["read"]), kinds, partial(_can_give, job), lambda _: is_whole)
     idle = [each.to_json() for each in idle_ignores(ignores, seen, bool(coverage["complete"]))]
@@ -52,8 +52,23 @@ def ignoring(
 def idle_ignores(ignores: Ignores, seen: Seen, is_complete: bool) -> Iterator[Finding]:
     """Of a run that did not judge everything, nobody can say what it would have found."""
     for each in ignores.unused(seen.files):
-        if each.source and (message := _why_idle(each, ignores, seen, is_complete)):
+        if not each.source:
+            yield from map(IGNORE_IDLE.at, _why_option_is_idle(each, ignores))
+        elif message := _why_idle(each, ignores, seen, is_complete):
             yield IGNORE_IDLE.at(message, file=each.source, line=each.line)
+
+
+def _why_option_is_idle(ignore: Ignore, ignores: Ignores) -> Iterator[str]:
+    """A rule that a review's `ignore` names does not run, so what it would match is not known."""
+    from explorer.services.known_codes import every_code
+    from schemas.lint.selection import GROUPS, rule_codes
+
+    code = ignore.code
+    if ignore in ignores.overruled:
+        yield f"{code} {CANNOT_BE_IGNORED}"
+    elif code not in (*GROUPS, *rule_codes()):
+        hint = "" if code in every_code() else did_you_mean(code, (*GROUPS, *every_code()))
+        yield f"No finding was ignored as {code}.{hint}"
 
 
 def _why_idle(ignore: Ignore, ignores: Ignores, seen: Seen, is_complete: bool) -> str:
@@ -89,6 +104,22 @@ def _without_ignored(holder: Mapping[str, object], ignores: Ignores) -> dict[str
         or ignores.left_of(each, _places_of(each, holder))
     ]
     return {**holder, "findings": findings}
+
+
+def _with_others(
+    answer: Mapping[str, object], others: Sequence[JsonObject], ignores: Ignores
+) -> dict[str, object]:
+    """A merge by one engine repeats the findings of its other objects, each of its own kind."""
+    findings = findings_in(answer)
+    repeated = {finding_key(x) for each in others for x in findings_in(each)}
+    own = {**answer, "findings": [x for x in findings if finding_key(x) not in repeated]}
+    kept = [_without_ignored(each, ignores) for each in (own, *others)]
+    left = {finding_key(x) for each in kept for x in findings_in(each)}
+    return {
+        **answer,
+        "findings": [x for x in findings if finding_key(x) in left],
+        "others": kept[1:],
+    }
 
 
 def _places_of(finding: JsonObject, holder: Mapping[str, object]) -> Sequence[tuple[str, str]]:

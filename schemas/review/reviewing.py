@@ -10,16 +10,13 @@ from typing import TYPE_CHECKING
 import orjson
 
 from schemas.findings import Finding, InputError
-from schemas.lint.selection import GROUPS, rule_codes
 from schemas.linting import Place, Placed
 from schemas.loaders import InputFile
-from schemas.project_file.codes import IGNORE_IDLE
-from schemas.project_file.ignores import CANNOT_BE_IGNORED, Ignore, Ignores
+from schemas.project_file.ignores import Ignore, Ignores
 from schemas.review import codes
 from schemas.review.examining import Examined, Settings
 from schemas.review.project import Project
 from schemas.review.results import Reviewed
-from schemas.spelling import did_you_mean
 
 if TYPE_CHECKING:
     from schemas.diff.accepted_changes import AcceptedChange
@@ -54,7 +51,6 @@ def review_project(project: Project, options: ReviewOptions) -> Reviewed:
             raise InputError(*faults or [nothing, *left_out])
     if base:
         found += filter(sieve.is_heeded, _against(base, examined, options))
-    found += (Placed(each, []) for each in sieve.idle_ignores())
     return Reviewed(found, examined, base is not None, sieve.known, sieve.ignores)
 
 
@@ -147,13 +143,3 @@ class _Sieve:
             return placed
         is_named = any(each.path == finding.path for each in left)
         return Placed(finding if is_named else replace(finding, path=left[0].path), left)
-
-    def idle_ignores(self) -> Iterator[Finding]:
-        """Of `ignore`. A rule that it names does not run, so what it would match is not known."""
-        rules = [*rule_codes(), *GROUPS]
-        for each in self.ignores.unused(()):
-            if each in self.ignores.overruled and not each.source:
-                yield IGNORE_IDLE.at(f"{each.code} {CANNOT_BE_IGNORED}")
-            elif not (each.source or each.code in rules):
-                hint = did_you_mean(each.code, rules)
-                yield IGNORE_IDLE.at(f"No finding was ignored as {each.code}.{hint}")

@@ -162,6 +162,18 @@ def test_a_loss_in_a_merge_is_ignored_by_kind_and_path(cli):
     assert (done.status, len(done.json["ignored"]), bool(done.json["lost"])) == (0, 1, True)
 
 
+@pytest.mark.parametrize(("kind", "left"), [("Widget", 1), ("Gadget", 0)])
+def test_each_object_of_a_merge_is_ignored_by_its_own_kind(cli, kind, left):
+    kinds, fields = ("Widget", "Gadget"), SIZE + '\tNames []string `json:"names"`\n'
+    objects = {f"{x}.yaml": "---\n".join(sample(y, size=1, names=[x]) for y in kinds) for x in "ab"}
+    text = 'schema = "config/crd"\n' + ignore("merge-loses-data", kind=kind)
+    written(kubebuilder(fields, kinds) | objects | {NAME: text})
+    answer = cli("merge a.yaml b.yaml --engine kustomize --json").json
+    (gadget,) = answer["others"]
+    assert [len(faults(each)) for each in (answer, gadget)] == [1, left]
+    assert (len(answer["ignored"]), idle(answer)) == (1, [])
+
+
 @pytest.mark.parametrize("manifest", [sample(size=10), sample("Gizmo"), "a: [\n"])
 @pytest.mark.parametrize("command", ["dry-run a.yaml --schema config/crd", "review . a.yaml"])
 def test_no_ignore_passes_what_is_refused_or_not_judged(cli, command, manifest):
