@@ -18,7 +18,8 @@ PROJECT_FILES = ("PROJECT", "go.mod", "Makefile", "pyproject.toml", "setup.py", 
 SUFFIXES = (".go", ".py", "Kustomization", *DATA_SUFFIXES, *BUILD_FILES, *PROJECT_FILES, FILE_NAME)
 
 _FOREIGN = frozenset(("vendor", "testdata", "node_modules", "venv", "site-packages", "__MACOSX"))
-_NOT_SHIPPED = frozenset(("test", "tests", "e2e", "hack", "third_party", "build", "dist"))
+_OF_TESTS = frozenset(("test", "tests", "e2e"))
+_NOT_SHIPPED = _OF_TESTS | {"hack", "third_party", "build", "dist"}
 _API_FOLDERS = ("api", "apis", "pkg/api", "pkg/apis")
 _CRD_FOLDERS = ("config/crd", "config/crds", "deploy/crds", "crds", "crd")
 _SAMPLE_FOLDERS = ("config/samples", "samples")
@@ -26,6 +27,7 @@ _USUAL_FOLDERS = (*_API_FOLDERS, *_CRD_FOLDERS, "config/crd/bases", *_SAMPLE_FOL
 # As controller-gen names a CRD's file: its group, then its plural.
 _GENERATED_NAME = re.compile(r"(?:^|/)[a-z0-9-]+(?:\.[a-z0-9-]+)+_[a-z0-9-]+\.yaml$")
 _OF_CRD_GROUP = re.compile(rb"""^apiVersion: *["']?apiextensions\.k8s\.io/""", re.MULTILINE)
+_WORD = re.compile(rb"#.*|([\w.-]+)")
 _WEBHOOK_FILE = re.compile(r"(?:^|/)config/.*webhook")
 _GO_GROUP = re.compile(rb"^// ?\+groupName=", re.MULTILINE)
 _PYTHON_KIND = re.compile(
@@ -139,7 +141,10 @@ class Layout:
             is_patched = any(f"{_folder(output)}/{name}" in self._data for name in NAMES)
             folders[:0] = [_folder(output) if is_patched else output]
         for folder in folders:
-            if files := self._with_crds(_within(self._data, [folder])):
+            names = _within(self._data, [folder])
+            if files := self._with_crds(self._less_fixtures(names, folder)) or self._with_crds(
+                names
+            ):
                 return files
         if not self.is_project:
             return self._with_crds(self._data)
@@ -162,6 +167,16 @@ class Layout:
 
     def webhook_files(self) -> list[str]:
         return [name for name in self._data if _WEBHOOK_FILE.search(name)]
+
+    def _less_fixtures(self, names: list[str], folder: str) -> list[str]:
+        """Without the folders of tests below `folder`, unless a kustomization outside names them.
+
+        They hold built copies and other projects' CRDs, for envtest to install.
+        """
+        below = {x: _OF_TESTS.intersection(posixpath.relpath(x, folder).split("/")) for x in names}
+        kustomizations = (x for x in names if is_kustomization(x) and not below[x])
+        listed = {y.decode() for x in kustomizations for y in _WORD.findall(self._content(x))}
+        return [name for name in names if below[name] <= listed]
 
     def _with_crds(self, names: list[str]) -> list[str]:
         crds = {name for name in names if has_crd(self._content(name))}

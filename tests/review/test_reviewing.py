@@ -166,6 +166,30 @@ def test_ignores_are_counted_and_one_that_matches_nothing_is_reported():
 
 
 @pytest.mark.parametrize(
+    ("code", "hint"),
+    [
+        ("crd-stale", ""),
+        ("crd-stail", " Did you mean crd-stale?"),
+        ("styl", " Did you mean style?"),
+    ],
+)
+def test_only_a_misspelt_ignore_is_offered_another_code(code, hint):
+    (note,) = notes(reviewed(kubebuilder(), ignore=[code]), "ignore-idle")
+    assert note["message"] == f"No finding was ignored as {code}.{hint}"
+
+
+@pytest.mark.parametrize(("listed", "crds"), [("# - tests/b.yaml", 1), ("- tests/b.yaml", 2)])
+def test_crds_that_only_tests_install_are_not_the_projects(listed, crds):
+    (other,) = committed(types(kinds=["Gadget"])).values()
+    files = kubebuilder() | {
+        "config/crd/kustomization.yaml": f"resources:\n- bases/example.com_widgets.yaml\n{listed}",
+        "config/crd/tests/b.yaml": other.replace("controller-gen.kubebuilder.io", "a.io"),
+    }
+    answer = reviewed(files)
+    assert (faults(answer), answer["summary"]["crds"]) == ([], crds)
+
+
+@pytest.mark.parametrize(
     ("files", "options", "words"),
     [
         ({"go.mod": "module a\n", "main.go": "package main\n"}, {}, "Found no model"),
