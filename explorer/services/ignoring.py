@@ -112,8 +112,9 @@ def _with_others(
     """A merge by one engine repeats the findings of its other objects, each of its own kind."""
     findings = findings_in(answer)
     repeated = {finding_key(x) for each in others for x in findings_in(each)}
-    own = {**answer, "findings": [x for x in findings if finding_key(x) not in repeated]}
-    kept = [_without_ignored(each, ignores) for each in (own, *others)]
+    own = [x for x in findings if finding_key(x) not in repeated]
+    first: Mapping[str, object] = {**answer, "findings": own}
+    kept = [_without_ignored(each, ignores) for each in (first, *others)]
     left = {finding_key(x) for each in kept for x in findings_in(each)}
     return {
         **answer,
