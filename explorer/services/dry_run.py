@@ -16,7 +16,7 @@ from explorer.services.strictness import STRICT
 from schemas.apiserver.release import Release
 from schemas.coverage import Basis
 from schemas.dry_run.files import DryRun
-from schemas.dry_run.kinds import KindsFor, load_builtin_kinds
+from schemas.dry_run.kinds import KindsFor, load_ahead_of_use
 from schemas.dry_run.lookup import Schemas
 from schemas.dry_run.outcome import Outcome
 from schemas.index.server_rules import is_of_another_release
@@ -180,7 +180,7 @@ def dry_run(
     contents = _contents(request, render)
     wanted = {x.kind for each in contents.values() for x in each.of_each_kind}
     first = request.releases[0]
-    with meanwhile(partial(load_builtin_kinds, contents[first].of_each_kind, first)):
+    with meanwhile(partial(load_ahead_of_use, contents[first].of_each_kind, first)):
         by_release = request.schemas(catalog, wanted)
     runs = {x: dry_run_contents(contents[x], schemas, choices) for x, schemas in by_release.items()}
     results, standings = _across(runs)

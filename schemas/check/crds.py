@@ -83,6 +83,7 @@ def check_crd(
     releases: Sequence[Release] = (MODELLED_RELEASE,),
     old: "Installed | None" = None,
     with_oldest: bool = False,
+    warns_of_size: bool = True,
 ) -> Verdict:
     """The verdict on the CRD at `base`. Findings have no line if the document has no text.
 
@@ -95,7 +96,9 @@ def check_crd(
     if "apiVersion" not in crd and "kind" not in crd:
         # The server leaves both out of the items of a list.
         api_version = value_at(document.value, (*base[:-2], "apiVersion")) or V1
-    found, size, converted = examine_crd(crd, api_version, lint, releases, old, with_oldest)
+    found, size, converted = examine_crd(
+        crd, api_version, lint, releases, old, with_oldest, warns_of_size
+    )
     found = {at: list(map(_strictly, each)) for at, each in found.items()} if strict else found
     more: list[Problem] = []
     if claims:
@@ -138,13 +141,14 @@ def examine_crd(
     releases: Sequence[Release],
     old: "Installed | None" = None,
     with_oldest: bool = False,
+    warns_of_size: bool = True,
 ) -> Examined:
     """Runs the server's checks on a CRD, and for each of `releases` the selected lint rules."""
     tried = RELEASES if with_oldest else releases
     try:
         size = Size(crd)
         checks = _Checks(crd, api_version, lint, old)
-        large = list(size.problems())
+        large = list(size.problems()) if warns_of_size or size.may_be_refused else []
         found = {each: checks.problems(each, lints=True) + large for each in releases}
         found = {x: found[x] if x in found else checks.problems(x, False) + large for x in tried}
         return Examined(found, size, checks.conversion.crd if checks.conversion else None)

@@ -84,7 +84,9 @@ def _check_all(crds: list[JsonObject], release: Release) -> dict[int, list[Findi
 
     def check(each: tuple[JsonObject, bytes]) -> list[Finding]:
         crd, written = each
-        verdict = check_crd(Document(crd, ""), strict=True, lint="none", releases=(release,))
+        verdict = check_crd(
+            Document(crd, ""), strict=True, lint="none", releases=(release,), warns_of_size=False
+        )
         findings = [x for x in verdict.findings if _is_held_against(crd, x)]
         if cache and len(written) >= FEWEST_BYTES and not findings:
             cache.put(purpose, written, b"yes")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from typing import Literal
 
 from schemas import loaders
@@ -75,8 +76,10 @@ def resource_for(
     return Problem(codes.NO_SCHEMA, f"The CRD has no schema for {title}.", ("apiVersion",))
 
 
-def load_builtin_kinds(manifests: Iterable[Manifest], release: Release) -> None:
-    """Loads Kubernetes' own kinds ahead of their use, if one of the objects is of their groups."""
+def load_ahead_of_use(manifests: Iterable[Manifest], release: Release) -> None:
+    """What each worker would load for large CRDs, and Kubernetes' kinds if an object is of one."""
+    for module in ("schemas.check.crds", "schemas.apiserver.crd.defaults", "schemas.cel", "re2"):
+        import_module(module)
     if not builtin_groups().isdisjoint(each.group for each in manifests if each.api_version):
         _builtin_kinds(release)
 

@@ -9,7 +9,7 @@ import orjson
 from schemas.caching import FEWEST_BYTES
 from schemas.documents import ParseBudget
 from schemas.findings import Finding, InputError
-from schemas.json_types import mapping, value_at
+from schemas.json_types import JsonValue, mapping, value_at
 from schemas.loaders import codes
 from schemas.loaders.archives import Unpacker, is_archive
 from schemas.loaders.detect import load_file
@@ -84,7 +84,9 @@ class Batch:
                     loaded = self._ready.get(file) or load_file(file.name, data, self._budget)
                     self._findings += loaded.findings
                     if loaded.kinds:
-                        yield LoadedFile(file.name, data, self._winning(loaded.kinds, data))
+                        yield LoadedFile(
+                            file.name, data, self._winning(loaded.kinds, data, file in self._ready)
+                        )
                 else:
                     members = self._unpacker.unpack(file.name, data, depth)
                     # Its members are in memory now, and the archive need not be too.
@@ -94,12 +96,12 @@ class Batch:
                 self._findings += refusal.findings
             self._done = before + part
 
-    def _winning(self, kinds: list[Kind], data: bytes) -> list[Kind]:
+    def _winning(self, kinds: list[Kind], data: bytes, is_held: bool) -> list[Kind]:
         winning = []
         losers = defaultdict(list)
         contents: dict[int, object] = {}
         for kind in reversed(kinds):
-            own = _Definition(kind.file, kind.line, _content(kind, data, contents))
+            own = _Definition(kind.file, kind.line, _content(kind, data, contents, is_held))
             winner = self._winners.setdefault(kind.key, own)
             if winner is own:
                 winning.append(kind)
@@ -121,15 +123,33 @@ def _is_component(kind: Kind) -> bool:
     return kind.pointer[:1] == ("components",)
 
 
-def _content(kind: Kind, data: bytes, known: dict[int, object]) -> object:
+class _Spec:
+    """Equal for CRDs that define the same. Only one that has a rival is ever compared."""
+
+    def __init__(self, crd: JsonValue, is_held: bool) -> None:
+        self._crd, self._hash = crd, 0
+        if not is_held:
+            # The caller may forget the CRD, so this must not keep it.
+            hash(self)
+
+    def __hash__(self) -> int:
+        if self._crd is not None:
+            spec = mapping(value_at(self._crd, ("spec",))) | {"conversion": None}
+            self._crd, self._hash = None, hash(orjson.dumps(spec, option=orjson.OPT_SORT_KEYS))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (isinstance(other, _Spec) and hash(self) == hash(other))
+
+
+def _content(kind: Kind, data: bytes, known: dict[int, object], is_held: bool) -> object:
     """A hash of what defines the kind. Copies of a CRD often differ in labels and webhook alone."""
     if _is_component(kind):
         return kind.pointer, hash(str(value_at(kind.document, kind.pointer)))
     if kind.format != "crd":
         return hash(data)
     if id(kind.document) not in known:
-        spec = mapping(value_at(kind.document, ("spec",))) | {"conversion": None}
-        known[id(kind.document)] = hash(orjson.dumps(spec, option=orjson.OPT_SORT_KEYS))
+        known[id(kind.document)] = _Spec(kind.document, is_held)
     return known[id(kind.document)]
 
 

@@ -16,6 +16,9 @@ from schemas.problems import Problem, refuses
 if TYPE_CHECKING:
     from schemas.cel import Excuses, RuleCheck
 
+_PLAIN_KEYWORDS = frozenset(("type", "description", "format"))
+_SCALARS = ("string", "integer", "number", "boolean")
+
 
 class SchemaCheck:
     """What the server objects to in an openAPIV3Schema. What no release changes is done once."""
@@ -24,7 +27,9 @@ class SchemaCheck:
         self.nodes = nodes = walk(schema)
         self._fixed = list(root_problems(nodes[0], has_status))
         faulty: set[WrittenSchema] = set()
-        for node in nodes:
+        # Half of all nodes are plain fields, against which no check of one node has anything.
+        others = [node for node in nodes if not _is_plain_field(node)]
+        for node in others:
             if own := list(keyword_problems(node)):
                 self._fixed += own
                 faulty.update(node.with_ancestors())
@@ -32,10 +37,10 @@ class SchemaCheck:
         self._waiting = [node for node in nodes if node in faulty and node.keywords.get(RULES)]
         self._rules = _rule_check(nodes, self._waiting, excuses)
         self._defaults: list[ByRelease[list[Problem]]] = []
-        blocked = [(node, word) for node in nodes if (word := blocking_keyword(node.keywords))]
+        blocked = [(node, word) for node in others if (word := blocking_keyword(node.keywords))]
         # False where a keyword such as $ref keeps the server from working with the schema at all.
         self.is_readable = not blocked
-        faults = [] if blocked else list(_structure(nodes))
+        faults = [] if blocked else list(_structure(others))
         self._is_structural = not (blocked or faults)
         if not self._is_structural:
             self._fixed += [*faults, *(self._rules.field_problems if self._rules else ())]
@@ -57,6 +62,15 @@ class SchemaCheck:
         yield from self._rules.problems(release)
         message = "The server compiles these rules once the errors at and below here are mended."
         yield from (node.problem(codes.SKIPPED, message, RULES) for node in self._waiting)
+
+
+def _is_plain_field(node: WrittenSchema) -> bool:
+    return (
+        _PLAIN_KEYWORDS.issuperset(node.keywords)
+        and node.keywords.get("type") in _SCALARS
+        and node.parent is not None
+        and not node.in_junctor
+    )
 
 
 def _rule_check(

@@ -72,6 +72,11 @@ class Size:
         self._json = compact(self._crd)
         self.bytes = len(self._json)
 
+    @property
+    def may_be_refused(self) -> bool:
+        """If not, `problems` has only warnings, which take long to word."""
+        return as_go_writes(self._json) > min(ETCD_REQUEST_BYTES, API_REQUEST_BYTES)
+
     @cached_property
     def limits(self) -> list[Limit]:
         return [self._annotations(), self._helm(), self._etcd(), self._request()]
