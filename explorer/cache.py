@@ -7,6 +7,8 @@ from functools import cached_property
 from io import FileIO
 from pathlib import Path
 
+import orjson
+
 import schemas
 from schemas.caching.patterns import lazy_pattern
 
@@ -93,9 +95,12 @@ class FolderCache:
     def _code(self) -> bytes:
         """An entry holds only for the engine that made it, whatever the version's number."""
         parts = [sys.version.encode()]
+        # The names of these folders have the versions of the installed packages.
+        installed = Path(orjson.__file__).parents[1].iterdir()
+        parts += sorted(os.fsencode(x.name) for x in installed if x.name.endswith(".dist-info"))
         for parent, folders, names in os.walk(schemas.__path__[0]):
             folders[:] = sorted(set(folders) - _NOT_OF_ENTRIES)
-            for name in sorted(each for each in names if each.endswith(".py")):
+            for name in sorted(each for each in names if each.endswith((".py", ".json"))):
                 with FileIO(f"{parent}{os.sep}{name}") as source:
                     parts.append(source.readall())
         return _digest(*parts)

@@ -41,13 +41,15 @@ def test_another_content_or_release_is_worked_out_anew():
     assert [bool(run(newer, minor=minor)[1]) for minor in (36, 29, 29)] == [False, True, True]
 
 
-def test_an_entry_holds_only_for_the_code_that_made_it(tmp_path, monkeypatch):
+@pytest.mark.parametrize("changed", ["engine/rule.py", "engine/table.json", "re2-2.dist-info"])
+def test_an_entry_holds_only_for_the_code_that_made_it(changed, tmp_path, monkeypatch):
+    monkeypatch.setattr("orjson.__file__", str(tmp_path / "orjson/__init__.py"))
     (engine := tmp_path / "engine").mkdir()
     monkeypatch.setattr("schemas.__path__", [str(engine)])
     (engine / "rule.py").write_text("most = 1")
     FolderCache().put("test", b"content", b"result")
     assert FolderCache().get("test", b"content") == b"result"
-    (engine / "rule.py").write_text("most = 2")
+    (tmp_path / changed).write_text("most = 2")
     assert FolderCache().get("test", b"content") is None
 
 
