@@ -2,10 +2,10 @@
 
 import gc
 import logging
+import threading
 import time
 from contextlib import suppress
 from datetime import timedelta
-from typing import NoReturn
 from uuid import UUID
 
 from django.conf import settings
@@ -115,10 +115,10 @@ def job_json(job: Job) -> JsonObject:
     }
 
 
-def work() -> NoReturn:
-    """Runs queued jobs for ever, beside any other workers, and outlives a database's restart."""
+def work(is_stopped: threading.Event) -> None:
+    """Runs queued jobs, beside any other workers, and outlives a database's restart."""
     tidied_at = time.monotonic() - _SECONDS_BETWEEN_TIDIES
-    while True:
+    while not is_stopped.is_set():
         try:
             close_old_connections()
             queued = Job.objects.filter(state=Job.State.QUEUED).order_by("created_at")

@@ -25,13 +25,20 @@ def worker() -> None:
 
 
 def _work(is_alone: bool) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    is_stopped = threading.Event()
+
+    def stop(*_: object) -> None:
+        # Python drops the exception if a finalizer is running, so the loop is told as well.
+        is_stopped.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, stop)
     with suppress(KeyboardInterrupt), open_catalog(every_app=is_alone):
         from explorer.catalog.jobs import work
 
         if is_alone:
             click.echo("Waiting for imports (Ctrl+C stops it)")
-        work()
+        work(is_stopped)
 
 
 @contextmanager

@@ -262,10 +262,12 @@ def _read(path: str, name: str) -> bytes:
                 # One call reads it, unless it has grown, or its size was not known.
                 data = file.read(status.st_size + 1)
                 return data if len(data) == status.st_size else data + file.readall()
-            # A pipe does not know its size.
-            data = io.BufferedReader(file).read(limits.FILE_BYTES + 1)
-        check_size(name, len(data))
-        return data
+            # A pipe does not know its size. A buffer would try to seek, and can lose Ctrl+C then.
+            piped = bytearray()
+            while chunk := file.read(io.DEFAULT_BUFFER_SIZE):
+                piped += chunk
+                check_size(name, len(piped))
+        return bytes(piped)
     except OSError as error:
         if isinstance(error, IsADirectoryError) or (os.name == "nt" and Path(path).is_dir()):
             message = "A link to a folder is followed only if you name it."
