@@ -31,6 +31,7 @@ _TYPED_TAGS: dict[str, tuple[type, ...]] = {
     "null": (type(None),),
 }
 _NO_KEY, _MERGE, _ITEM = object(), object(), object()
+_NESTED = frozenset((dict, list))
 
 
 def read_events(
@@ -190,10 +191,14 @@ class _Reader:
                 if depth >= limits.NESTING:
                     self._too_deep(event)
                 self._count_aliased(len(value), event)
+                # No call for a scalar: at some depths of Python's stack, each would map memory.
+                items = value if isinstance(value, list) else [*value, *value.values()]
+                budget.aliased_characters += sum([len(x) for x in items if type(x) is str])
                 if isinstance(value, list):
-                    return [copy(item, depth + 1) for item in value]
-                budget.aliased_characters += sum(map(len, value))
-                return {key: copy(item, depth + 1) for key, item in value.items()}
+                    return [copy(x, depth + 1) if type(x) in _NESTED else x for x in value]
+                return {
+                    key: copy(x, depth + 1) if type(x) in _NESTED else x for key, x in value.items()
+                }
             return value
 
         copied = copy(self.anchors[event.anchor], depth)
