@@ -68,6 +68,8 @@ def test_built_in_kinds(tool, monkeypatch):
     monkeypatch.setattr("schemas.apiserver.strategies.builtin.strategy.go_problems", but_required)
     # Nor would a kind's rules take a probe.
     monkeypatch.setattr(Resource, "has_go_rules", property(lambda resource: False))
+    # Other tests' resources have chosen their strategy already.
+    monkeypatch.setattr("schemas.apiserver.resource._cache", {})
     monkeypatch.setattr("schemas.merge.apply.history.crd_objections", lambda *given, old: [])
     wrong, told = differences([kind for kind in default_kinds() if not kind.auxiliary], tool)
     assert wrong == []

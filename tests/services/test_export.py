@@ -26,6 +26,8 @@ OLDER = WIDGET.replace("mode:", "gone:")
 # A format is tried with each case that has only options of its own.
 CASES = [
     SCHEMA | {"source": "demo"},
+    # Before the cases that, without their kind, would export all of Kubernetes.
+    SCHEMA | {"source": "demo", "kind": "Gadget"},
     SCHEMA | {"kind": "Widget", "api_version": "v1beta1"},
     SCHEMA | {"kubernetes": "1.28", "kind": "Binding"},
     SCHEMA | {"kind": "Widget", "all": True},
