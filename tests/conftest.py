@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,8 @@ settings.load_profile("seeded")
 os.environ.setdefault("GOGC", "400")
 # As the command does, since parsing makes millions of objects that stay alive.
 gc.set_threshold(200_000)
+# In a shell's background SIGINT is ignored, which the processes that tests start would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

@@ -54,9 +54,6 @@ def held_open(stack, home, kind, database):
 
 def test_of_three_imports_of_one_name_one_is_cancelled_and_one_wins_whole(database, tmp_path):
     with ExitStack() as stack:
-        # In a shell's background SIGINT is ignored, which the imports would inherit.
-        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
-        stack.callback(signal.signal, signal.SIGINT, inherited)
         imports = {kind: held_open(stack, tmp_path, kind, database) for kind in "ABC"}
         cancelled, unread = imports.pop("C")
         cancelled.send_signal(signal.SIGINT)
