@@ -61,6 +61,12 @@ def read_time(written: str) -> str | None:
         return None
 
 
+def has_plain_head(resource: JsonObject) -> bool:
+    """Whether `read_resource` would change nothing in it, and find nothing."""
+    is_typed = type(resource.get("apiVersion")) is str and type(resource.get("kind")) is str
+    return is_typed and _is_plain(resource.get("metadata"))
+
+
 def _is_plain(meta: JsonValue) -> bool:
     """Whether it has only names, labels and annotations, as most has, and reading changes none."""
     if type(meta) is not dict:

@@ -24,6 +24,7 @@ from schemas.structural.node import Node
 from schemas.structural.values import received
 
 _STATUS = ("status",)
+_SERVER_FIELDS = frozenset(metadata.SERVER_FIELDS)
 
 
 @lru_cache(CACHED_KINDS)
@@ -86,8 +87,7 @@ def _read(
     value: JsonObject, strategy: Strategy, root: Node, release: Release, is_applied: bool = False
 ) -> Admission:
     admission = Admission(value, release, is_applied)
-    # A plain object has nothing to decode, and the stage `default` copies it.
-    if not strategy.resource.is_plain(value):
+    if not strategy.decodes_at_once(admission, root):
         admission.object = received(value)
         strategy.decode(admission, root)
     if not admission.malformed:
@@ -120,7 +120,8 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     ):
         given = {"generation": meta.get("generation")}
         admission.problems += metadata.meta_problems(given, formats.path_segment_problems)
-    ignored = list(filter(meta.__contains__, metadata.SERVER_FIELDS))
+    is_bare = _SERVER_FIELDS.isdisjoint(meta)
+    ignored = [] if is_bare else list(filter(meta.__contains__, metadata.SERVER_FIELDS))
     if kind.scope == "Cluster" and "namespace" in meta:
         ignored.append("namespace")
         message = f"{kind.name} is cluster-scoped, so its namespace is dropped."
@@ -129,7 +130,8 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     for name in ignored:
         del meta[name]
         admission.dropped.append(("metadata", name))
-    admission.object = metadata.without_repeated_owners(admission.object)
+    if "ownerReferences" in meta:
+        admission.object = metadata.without_repeated_owners(admission.object)
     if strategy.resource.has_go_rules and meta != admission.object["metadata"]:
         message = "metadata.ownerReferences has one owner twice, and the server keeps it once."
         at = ("metadata", "ownerReferences")
@@ -162,11 +164,12 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
 
 def _validate(admission: Admission, strategy: Strategy) -> None:
     if rule := strategy.name_rule:
-        meta = mapping(admission.with_server_fields()["metadata"])
+        meta = admission.metadata_with_server_fields()
         # An update cannot change the name, so the kind's own rule is not asked again.
         rule = formats.path_segment_problems if admission.old else rule
         admission.problems += metadata.meta_problems(meta, rule, release=admission.release)
-        admission.problems += [] if "name" in meta else [metadata.missing_name()]
+        if "name" not in meta:
+            admission.problems.append(metadata.missing_name())
     strategy.validate(admission)
 
 

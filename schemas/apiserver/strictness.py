@@ -22,7 +22,9 @@ def as_error(code: Code) -> Code:
 
 def with_repeated_keys(document: Document) -> Document:
     """A document with a finding for each repeated key, which JSON's reader passes over."""
-    repeated = () if document.findings else tuple(_repeated_in_json(document))
+    if document.findings or document.text is document.block_text:
+        return document
+    repeated = tuple(_repeated_in_json(document))
     return replace(document, findings=repeated) if repeated else document
 
 

@@ -20,7 +20,7 @@ from schemas.apiserver.resource import Resource
 from schemas.apiserver.scale import scale_problems
 from schemas.apiserver.validation import validate
 from schemas.documents import Pointer
-from schemas.extensions import EMBEDDED
+from schemas.extensions import EMBEDDED, LIST_TYPE
 from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.problems import Problem, subject
 from schemas.structural.node import Node
@@ -43,6 +43,11 @@ class Strategy:
         # The schema by which the server reads a stored object.
         self.storage_root = resource.root
 
+    def decodes_at_once(self, admission: Admission, root: Node) -> bool:
+        """Stands in for `decode` where that has little to do. The object is still the caller's."""
+        # The stage `default` copies a built-in object.
+        return self.resource.is_plain(admission.object)
+
     def decode(self, admission: Admission, root: Node) -> None:
         """Reads the metadata, and removes unknown fields and nulls."""
         value, reader = admission.object, MetadataReader()
@@ -59,7 +64,7 @@ class Strategy:
     def default(self, admission: Admission, root: Node) -> None:
         """Fills in the defaults."""
         admission.defaulted = apply_defaults(admission.object, root)
-        if may_need_coercing(admission.object, root, admission.defaulted):
+        if admission.defaulted and may_need_coercing(admission.object, root, admission.defaulted):
             # The CRD check lets through defaults that need pruning, in metadata and in maps. No
             # other schema's defaults were checked at all, and one may be malformed metadata.
             prunes = root.is_crd and self.resource.prunes and not admission.is_applied
@@ -77,17 +82,18 @@ class Strategy:
         root, old = self.resource.root, admission.old
         # With the server's own fields set, the root never counts as unchanged.
         value = admission.with_server_fields()
-        ratchets = admission.release.has(Feature.RATCHETING)
-        pair = Pair(value, old, root) if old and ratchets else None
-        admission.problems += [
-            *self.schema_problems(value, pair, admission.release),
-            *(scale_problems(value, self.resource.scale) if self.resource.scale else ()),
-            *embedded_problems(value, root),
-            *_duplicates(value, old, root),
-        ]
+        pair = Pair(value, old, root) if old and admission.release.has(Feature.RATCHETING) else None
+        problems = admission.problems
+        problems += self.schema_problems(value, pair, admission.release)
+        if self.resource.scale:
+            problems += scale_problems(value, self.resource.scale)
+        if root.may_have(EMBEDDED):
+            problems += embedded_problems(value, root)
+        if root.may_have(LIST_TYPE):
+            problems += _duplicates(value, old, root)
         if not self.resource.rules:
             return
-        if any(each.code in codes.BLOCKING for each in admission.problems):
+        if problems and any(each.code in codes.BLOCKING for each in problems):
             message = "The CEL rules were not run: the server skips them after errors of this sort."
             admission.problems.append(Problem(codes.RULES_SKIPPED, message, (), ""))
         else:
@@ -104,9 +110,8 @@ class Strategy:
     ) -> Iterator[Problem]:
         if not (rules := self.resource.rules):
             return
-        for each in rules.validate(
-            value, old, ratchet=release.has(Feature.RATCHETING), release=release
-        ):
+        ratchet = old is not None and release.has(Feature.RATCHETING)
+        for each in rules.validate(value, old, ratchet=ratchet, release=release):
             message = f"{subject(each.pointer)}: {each.message}"
             if each.code.name == "rule-error" and not self.resource.is_crd:
                 # The fault may lie in what was lost when the schema was published.
@@ -127,7 +132,7 @@ class Strategy:
 
 def may_need_coercing(value: JsonObject, root: Node, defaulted: list[Pointer]) -> bool:
     """Whether reading these defaults could change them. Outside metadata, only pruning would."""
-    if defaulted and (not root.holders or root.holders[EMBEDDED]):
+    if defaulted and root.may_have(EMBEDDED):
         return True
     for at in defaulted:
         if at[0] in RESOURCE_FIELDS:

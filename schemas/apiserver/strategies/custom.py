@@ -8,11 +8,14 @@ from collections.abc import Iterable
 from schemas.apiserver import codes
 from schemas.apiserver.admission import Admission
 from schemas.apiserver.defaulting import apply_defaults, drop_nulls
+from schemas.apiserver.object_meta import has_plain_head
+from schemas.apiserver.plain_copy import plain_copy
 from schemas.apiserver.pruning import prune
 from schemas.apiserver.resource import Resource
 from schemas.apiserver.strategies.base import Strategy, coerce, may_need_coercing
 from schemas.json_types import JsonValue
 from schemas.problems import Problem, object_path, refuses
+from schemas.structural.node import Node
 from schemas.structural.values import may_hold
 
 
@@ -24,6 +27,13 @@ class CustomStrategy(Strategy):
         self._storage_version, root = resource.storage or ("", resource.root)
         # What a webhook makes of an object is not known, so the object stays in its version.
         self.storage_root = resource.root if resource.has_webhook else root
+
+    def decodes_at_once(self, admission: Admission, root: Node) -> bool:
+        value = admission.object
+        if not has_plain_head(value) or (copy := plain_copy(value, root)) is None:
+            return False
+        admission.object = copy
+        return True
 
     def convert_old(self, old: Admission, api_version: JsonValue) -> Iterable[Problem]:
         if self.resource.prunes and not old.malformed:
