@@ -11,6 +11,7 @@ from explorer.cli.diff_sides import declaration_pattern, side_at_revision, side_
 from schemas.diff import codes
 from schemas.diff.side_files import MODEL_SUFFIXES
 from schemas.diff.sides import Side, says_no_schema
+from schemas.documents.text import as_utf8
 from schemas.findings import InputError
 from schemas.generators.options import PreviewOptions
 from schemas.loaders.crd import CRD_KIND
@@ -84,7 +85,8 @@ def _former_paths(revision: Revision, inner: str, after: Side, fresh: set[str]) 
     declaration = declaration_pattern(after)
     are_models = not any(kind.file for kind in after.kinds)
     found = set()
-    for path, content in revision.deleted_since(MODEL_SUFFIXES if are_models else SCHEMA_SUFFIXES):
+    for path, saved in revision.deleted_since(MODEL_SUFFIXES if are_models else SCHEMA_SUFFIXES):
+        content = as_utf8(saved)
         if are_models:
             is_about = bool(declaration.search(content))
         else:

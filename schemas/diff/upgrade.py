@@ -11,6 +11,7 @@ from schemas.diff import codes
 from schemas.diff.changes import Change, ManifestImpact
 from schemas.diff.manifests import Server, impacts
 from schemas.diff.sides import Side
+from schemas.documents.text import as_utf8
 from schemas.findings import Finding
 from schemas.kustomization import Beside
 from schemas.loaders import InputFile
@@ -114,10 +115,10 @@ class Upgrade:
         found = []
         for file in contents.layout.files:
             path = posixpath.normpath(file.name)
-            is_template = contents.layout.is_template(path) and b"{{" in file.read()
+            is_template = contents.layout.is_template(path) and b"{{" in as_utf8(file.read())
             if (is_template or file.name in loose) and path not in built:
                 # One with no kind written out may include any.
-                kinds = set(_KIND_LINE.findall(file.read())) or {b""}
+                kinds = set(_KIND_LINE.findall(as_utf8(file.read()))) or {b""}
                 if not (kinds.isdisjoint({b"", *names}) or manifests.is_excluded(file.name)):
                     found.append(file.name)
         if found:

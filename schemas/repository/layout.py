@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from schemas.documents import Document
+from schemas.documents.text import as_utf8
 from schemas.findings import Finding, InputError
 from schemas.loaders import InputFile
 from schemas.loaders.files import is_wanted
@@ -74,7 +75,7 @@ class Layout:
 
     def names_without(self, mark: bytes) -> set[str]:
         """The files whose content lacks something."""
-        return {name for name, content in self._contents.items() if mark not in content}
+        return {name for name, content in self._contents.items() if mark not in as_utf8(content)}
 
     def tree_without(self, names: Collection[str]) -> FileTree:
         kept = [each for each in self.files if each.name not in names]

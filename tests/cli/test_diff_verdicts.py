@@ -132,6 +132,15 @@ def test_a_renamed_file_moved_models_and_a_moved_kustomization_are_followed(git,
     assert cli("diff --base main deploy").out.startswith("No changes. Schemas compared: 3")
 
 
+def test_a_moved_file_in_utf_16_is_followed(git, cli):
+    Path("a").mkdir()
+    Path("a/w.yaml").write_text(WIDGET, "utf-16")
+    git.commit({"b/g.yaml": crd_yaml()})
+    git("rm", "a/w.yaml")
+    write({"b/widget.yaml": NO_MODE})
+    assert breaking(cli("diff --base main b --json")) == MODE_REMOVED
+
+
 def test_nothing_compared_is_no_pass(cli):
     write({"a.yaml": WIDGET, "b.yaml": crd_yaml()})
     assert_no_pass(cli, "diff a.yaml b.yaml --only merge", "nothing-compared")

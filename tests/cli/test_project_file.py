@@ -211,6 +211,14 @@ def test_comments_ignore_in_go_and_yaml_and_change_no_crd(cli):
     assert (cli(f"{line} --no-strict").status, cli(line).status) == (0, 1)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_comment_ignores_in_a_manifest_of_any_encoding(cli, encoding):
+    written(kubebuilder())
+    Path(SAMPLE).write_text(sample() + "  more: 1  # crd-explorer:ignore field-pruned\n", encoding)
+    answer = cli(f"dry-run {SAMPLE} --schema config/crd --no-strict --json").json
+    assert [each["code"] for each in answer["ignored"]] == ["field-pruned"]
+
+
 def test_a_comment_ignores_in_python(cli):
     model = "from pydantic import BaseModel, Field\n\nclass WidgetSpec(BaseModel):\n"
     field = "    size: int | None = Field(None, ge=5, le=1)"
