@@ -84,9 +84,16 @@ def dry_run(
         from explorer.cli.dry_run_report import print_report
 
         short = _heeded(result.with_findings_only())
+        _leave_to_the_end(request, result, short)
         return report(short, form, as_json, lambda: print_report(short, verbose))
     answer = _heeded(result)
     return report(answer, form, as_json, lambda: _print_results(result, answer))
+
+
+def _leave_to_the_end(*made: object) -> None:
+    """Freeing a repository's objects takes long. In a cycle they wait for the collector."""
+    cycle: list[object] = [made]
+    cycle.append(cycle)
 
 
 def _heeded(result: DryRuns) -> Mapping[str, object]:

@@ -1,7 +1,7 @@
 """Makes one answer of those that several releases of Kubernetes give to the same input."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Standing(NamedTuple):
 
     @classmethod
     def of(cls, findings: Mapping[Release, Iterable[Finding]]) -> "Standing":
-        return cls({release: _takes(list(found)) for release, found in findings.items()})
+        return cls({release: takes(list(found)) for release, found in findings.items()})
 
     @property
     def shown(self) -> Release:
@@ -43,7 +43,8 @@ def _in_words(
     return support_json(standing.support), str(standing.shown)
 
 
-def _takes(findings: list[Finding]) -> bool | None:
+def takes(findings: Sequence[Finding]) -> bool | None:
+    """Whether a release takes what has these findings. None if that was not judged in full."""
     for each in findings:
         if each.code.severity == "error" and not each.code.gap:
             return False

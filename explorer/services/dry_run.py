@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
-from explorer.services.across_releases import Standing, folded
+from explorer.services.across_releases import Standing, folded, takes
 from explorer.services.catalog import Catalog
 from explorer.services.kubernetes import ReleasesRequest
 from explorer.services.options import Files, Option, Texts
@@ -229,10 +229,8 @@ def _across(runs: dict[Release, DryRun]) -> tuple[list[Outcome], list[Standing]]
     """One outcome for each object, with its standing on the releases that have it."""
     if len(runs) == 1:
         ((release, run),) = runs.items()
-        passing = Standing({release: True})
-        return run.results, [
-            passing if each.valid else _standing({release: each}) for each in run.results
-        ]
+        alone = {each: Standing({release: each}) for each in (True, False, None)}
+        return run.results, [alone[_is_taken(each)] for each in run.results]
     objects: dict[tuple[object, ...], dict[Release, Outcome]] = {}
     for release, run in runs.items():
         seen: Counter[tuple[object, ...]] = Counter()
@@ -241,13 +239,12 @@ def _across(runs: dict[Release, DryRun]) -> tuple[list[Outcome], list[Standing]]
             objects.setdefault((*key, seen[key]), {})[release] = each
     results, standings = [], []
     for by_release in objects.values():
-        standings.append(standing := _standing(by_release))
+        standings.append(standing := Standing({x: _is_taken(y) for x, y in by_release.items()}))
         found = folded({release: each.findings for release, each in by_release.items()})
         results.append(replace(by_release[standing.shown], findings=tuple(found)))
     return results, standings
 
 
-def _standing(outcomes: dict[Release, Outcome]) -> Standing:
+def _is_taken(outcome: Outcome) -> bool | None:
     """An object whose lack of a schema is ignored has no error, and is still not judged."""
-    support = Standing.of({release: each.findings for release, each in outcomes.items()}).support
-    return Standing({x: takes and (outcomes[x].valid or None) for x, takes in support.items()})
+    return outcome.valid or (False if takes(outcome.findings) is False else None)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from schemas.documents.block_yaml import Unusual, block_offset
 from schemas.findings import Finding
-from schemas.json_types import JsonValue
+from schemas.json_types import JsonValue, text
 from schemas.records import record
 
 if TYPE_CHECKING:
@@ -18,6 +18,23 @@ Pointer = tuple[str | int, ...]
 # In a longer text, a search for each place could take longer than finding them all.
 _LONGEST_SEARCHED = 20_000
 _SEARCHES_OF_LONG_TEXT = 30
+
+
+class Head(NamedTuple):
+    """What an object is. A part that is missing, or is no string, is empty."""
+
+    api_version: str
+    kind: str
+    name: str
+
+
+def head_of(value: JsonValue) -> Head | None:
+    """None unless it is plainly one object: with a kind and metadata, and not like a List."""
+    if type(value) is not dict or "items" in value or type(value.get("metadata")) is not dict:
+        return None
+    if type(kind := value.get("kind")) is not str or not kind or kind.endswith("List"):
+        return None
+    return Head(text(value.get("apiVersion")), kind, text(value["metadata"].get("name")))
 
 
 @record()
@@ -34,10 +51,18 @@ class Document:
     # The text that `read_block` read. While that is the document's, places are quick to find.
     block_text: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
-    @property
-    def head(self) -> JsonValue:
-        """The value, or at least its apiVersion, kind and metadata, which may be quicker to get."""
-        return self.value
+    # No fields, so that a copy starts without them.
+    _searches = 0
+    _found_spans = cast("dict[str | int, Span] | None", None)
+
+    @cached_property
+    def head(self) -> Head | None:
+        """`head_of` its value, which may be quicker to get than the value."""
+        return head_of(self.value)
+
+    def may_hold(self, word: bytes) -> bool:
+        """False if no key or string has the word, which is of letters, dots and slashes."""
+        return True
 
     def unpacked(self) -> JsonValue:
         """The value, or a copy of it that the document does not keep."""
@@ -87,17 +112,19 @@ class Document:
 
     def _may_search(self) -> bool:
         """Counts one more search of a long text, of which the first few are worth it."""
-        searches: int = vars(self).get("_searches", 0)
-        vars(self)["_searches"] = searches + 1
-        return searches < _SEARCHES_OF_LONG_TEXT
+        object.__setattr__(self, "_searches", self._searches + 1)
+        return self._searches <= _SEARCHES_OF_LONG_TEXT
 
     def forget_positions(self) -> None:
         """Frees the positions, which take more memory than the value. They can be found again."""
-        vars(self).pop("_spans", None)
+        if self._found_spans is not None:
+            object.__delattr__(self, "_found_spans")
 
-    @cached_property
+    @property
     def _spans(self) -> dict[str | int, Span]:
         # Few documents are ever asked for a line, so lines cost a second pass and not the first.
-        from schemas.documents.spans import spans_in
+        if (spans := self._found_spans) is None:
+            from schemas.documents.spans import spans_in
 
-        return spans_in(self.text)
+            object.__setattr__(self, "_found_spans", spans := spans_in(self.text))
+        return spans

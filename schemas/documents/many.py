@@ -36,20 +36,23 @@ def read_many(texts: Sequence[tuple[str, str]], budget: ParseBudget) -> list[Rea
 def _read_all(texts: list[tuple[str, str]], budget: ParseBudget) -> list[Read]:
     if len(texts) == 1:
         return [_read(*texts[0], budget)]
-    from schemas.documents.packed import packed
+    from schemas.documents.packed import Packet, document_of, packed
 
     # Each process counts its own aliases, which bounds its memory.
     own = copy(budget)
 
-    def read(file: tuple[str, str]) -> tuple[Read, int, int]:
+    def read(file: tuple[str, str]) -> tuple[list[Document | Packet], list[Finding], int, int]:
         values, characters = own.aliased_values, own.aliased_characters
-        found = _read(*file, own)
-        found.documents[:] = map(packed, found.documents)
-        return found, own.aliased_values - values, own.aliased_characters - characters
+        documents, unread = _read(*file, own)
+        values, characters = own.aliased_values - values, own.aliased_characters - characters
+        return list(map(packed, documents)), unread, values, characters
 
     results = spread(read, texts, lambda file: len(file[1]) * SECONDS_A_CHARACTER)
-    if budget.take_aliases(sum(x[1] for x in results), sum(x[2] for x in results)):
-        return [each[0] for each in results]
+    if budget.take_aliases(sum(x[2] for x in results), sum(x[3] for x in results)):
+        return [
+            Read([document_of(x, name) if isinstance(x, tuple) else x for x in found], unread)
+            for (name, _), (found, unread, _, _) in zip(texts, results, strict=True)
+        ]
     # Which file is the one too many depends on their order.
     results.clear()
     return [_read(*file, budget) for file in texts]

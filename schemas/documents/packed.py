@@ -7,49 +7,59 @@ copies its pages. Unpacked when its turn comes, a value is also in the processor
 from __future__ import annotations
 
 from functools import cached_property
+from sys import intern
+from typing import Any
 
 import orjson
 
-from schemas.documents.document import Document
-from schemas.json_types import JsonObject, JsonValue
+from schemas.documents.document import Document, Head, head_of
+from schemas.json_types import JsonValue
 
-_HEAD = ("apiVersion", "kind", "metadata")
+# A value's JSON and head, the first and last line of the value, its text, and the text's line.
+Packet = tuple[bytes, str, str, str, int, int, str, int]
 
 
 class PackedDocument(Document):
     """One object, and no list of them. A copy by `replace` has its value like any document."""
 
     _json = b""
-    _head: JsonObject | None = None
 
     @cached_property
     def value(self) -> JsonValue:
         return self.unpacked()
 
-    @property
-    def head(self) -> JsonValue:
-        return self._head or self.value
+    def may_hold(self, word: bytes) -> bool:
+        return word in self._json or not self._json
 
     def unpacked(self) -> JsonValue:
         value: JsonValue = orjson.loads(self._json) if self._json else self.value
         return value
 
 
-def packed(document: Document) -> Document:
-    """The same document, packed if it is one object that JSON gives back exactly."""
-    value = document.value
-    # The reader of blocks gives no infinity, and no value in two places.
-    if document.block_text is None or type(value) is not dict or "items" in value:
-        return document
-    if type(kind := value.get("kind")) is not str or not kind or kind.endswith("List"):
+def packed(document: Document) -> Document | Packet:
+    """A tuple, which is quick to pickle, if it is one object that JSON gives back exactly."""
+    # The reader of blocks gives no infinity, no value in two places, and no finding.
+    if document.block_text is not document.text or not (head := head_of(document.value)):
         return document
     try:
         # orjson's own bytes keep a kilobyte to spare.
-        written = bytes(memoryview(orjson.dumps(value)))
+        written = bytes(memoryview(orjson.dumps(document.value)))
     except orjson.JSONEncodeError:
         return document
-    result = object.__new__(PackedDocument)
-    head = {name: value[name] for name in _HEAD if name in value}
-    result.__dict__.update(vars(document), _json=written, _head=head)
-    del result.__dict__["value"]
-    return result
+    api_version, kind, name = head
+    place = document.line, document.end_line, document.text, document.text_line
+    return written, intern(api_version), intern(kind), name, *place
+
+
+def document_of(packet: Packet, file: str) -> Document:
+    # Set one by one, and not through `__dict__`, they take half the memory.
+    made: Any = object.__new__(PackedDocument)
+    made._json, api_version, kind, name, made.line, made.end_line, text, made.text_line = packet
+    made.head, made.file, made.text, made.block_text = (
+        Head(api_version, kind, name),
+        file,
+        text,
+        text,
+    )
+    document: Document = made
+    return document

@@ -116,8 +116,7 @@ def _crds_in(documents: Sequence[Document]) -> dict[tuple[str, str], list[tuple[
     """By the group and name of their kinds, the last document's first."""
     crds: dict[tuple[str, str], list[tuple[Document, Item]]] = {}
     for document in reversed(documents):
-        kind = text(mapping(document.head).get("kind"))
-        if kind and kind != CRD_KIND and not kind.endswith("List"):
+        if document.head and document.head.kind != CRD_KIND:
             continue
         for item in items_in(document.value):
             if item.kind == CRD_KIND:

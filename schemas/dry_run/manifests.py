@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from schemas.apiserver import codes
 from schemas.documents import Document, Pointer
+from schemas.documents.document import Head
 from schemas.dry_run.remedies import fix_for
 from schemas.dry_run.secrecy import Secrecy
 from schemas.findings import Finding, Fix, InputError
-from schemas.json_types import JsonValue, mapping, sequence, text, value_at
+from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.problems import Problem, object_path
 from schemas.structural.lazy import lazy
+
+_NO_SECRET = Secrecy()
 
 
 class Manifest:
@@ -19,10 +22,18 @@ class Manifest:
         self.document, self.value = document, value
         # Where the object is in the document, which may be a List.
         self.base = base
-        # The value if it is a mapping, and otherwise an empty one.
-        self.object = written = mapping(value)
+        written = mapping(value)
         self.api_version, self.kind = text(written.get("apiVersion")), text(written.get("kind"))
         self.name = text(mapping(written.get("metadata")).get("name"))
+
+    @lazy
+    def value(self) -> JsonValue:
+        return self.document.value
+
+    @property
+    def object(self) -> JsonObject:
+        """The value if it is a mapping, and otherwise an empty one."""
+        return mapping(self.value)
 
     @property
     def group(self) -> str:
@@ -42,8 +53,8 @@ class Manifest:
         return f"{self.kind} {'/'.join(filter(None, (self.namespace, self.name)))}".strip()
 
     def whole(self) -> "Manifest":
-        """With all of its value, where it was made from a head."""
-        return self if self.base else Manifest(self.document, (), self.document.unpacked())
+        """With its value at hand, which the document does not keep if it is packed."""
+        return self
 
     def key(self, namespaced: bool) -> tuple[str, ...]:
         namespace = (self.namespace or "default") if namespaced else ""
@@ -76,12 +87,33 @@ class Manifest:
         return self.secrecy.finding(finding)
 
 
-def manifests_in(documents: Sequence[Document], heads_only: bool = False) -> Iterator[Manifest]:
-    """The objects of some documents in order, with Lists and arrays unwrapped.
+class _Headed(Manifest):
+    """A document's one object, whose value is not unpacked until it is needed."""
 
-    With `heads_only`, one may have only its document's `head` until it is made `whole`.
-    """
-    pending = [Manifest(x, (), x.head if heads_only else x.value) for x in reversed(documents)]
+    base = ()
+
+    def __init__(self, document: Document, head: Head) -> None:
+        self.document = document
+        self.api_version, self.kind, self.name = head
+
+    def whole(self) -> Manifest:
+        whole = Manifest(self.document, (), self.document.unpacked())
+        if not self.document.may_hold(b"Secret"):
+            whole.secrecy = _NO_SECRET
+        return whole
+
+
+def manifests_in(documents: Sequence[Document]) -> Iterator[Manifest]:
+    """The objects of some documents in order, with Lists and arrays unwrapped."""
+    for document in documents:
+        if head := document.head:
+            yield _Headed(document, head)
+        else:
+            yield from _unwrapped(Manifest(document, (), document.value))
+
+
+def _unwrapped(outermost: Manifest) -> Iterator[Manifest]:
+    pending = [outermost]
     while pending:
         manifest = pending.pop()
         if manifest.kind and not manifest.kind.endswith("List"):
@@ -111,11 +143,9 @@ def _is_array_of_objects(value: JsonValue) -> bool:
     return isinstance(value, list) and any("kind" in mapping(item) for item in value)
 
 
-def objects_in(
-    documents: Sequence[Document], title: str, heads_only: bool = False
-) -> list[Manifest]:
+def objects_in(documents: Sequence[Document], title: str) -> list[Manifest]:
     """As `manifests_in`, but raises `InputError` if none has an apiVersion or a kind."""
-    manifests = list(manifests_in(documents, heads_only))
+    manifests = list(manifests_in(documents))
     if not any(each.api_version or each.kind for each in manifests):
         message = f"{title} holds no object with an apiVersion and a kind."
         raise InputError(codes.NO_OBJECT.at(message, file=documents[0].file if documents else None))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
 from schemas.apiserver.pipeline import admit
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.apiserver.resource import Resource
+from schemas.apiserver.resource import CACHED_KINDS, Resource
 from schemas.apiserver.strictness import reading_findings
 from schemas.check.kinds import crd_findings, remember_findings
 from schemas.codes import LIMIT_EXCEEDED
@@ -83,7 +84,7 @@ def dry_run(
     Without `keeps_objects`, what would be stored is given as an empty object. A caller that will
     ask for `crd_findings` says so with `checks_crds`, and the same workers get those ready.
     """
-    manifests = objects_in(documents, "The input", heads_only=True)
+    manifests = objects_in(documents, "The input")
     olds = old if isinstance(old, OldObjects) else OldObjects(old)
     writes = list(_writes(manifests, kinds_for, olds, release))
     run = _Run(olds, strict, Claims() if as_installed else None, release, keeps_objects)
@@ -102,13 +103,14 @@ def dry_run(
 def _writes(
     manifests: list[Manifest], kinds_for: KindsFor, olds: OldObjects, release: Release
 ) -> Iterator[_Write]:
-    known: dict[tuple[str, str, bool], Resource | Problem] = {}
+    known: dict[tuple[str, str | bool], Resource | Problem] = {}
     for manifest in manifests:
-        key = manifest.api_version, manifest.kind, isinstance(manifest.value, dict)
+        key = manifest.api_version, manifest.kind or isinstance(manifest.value, dict)
         if (resource := known.get(key)) is None:
             resource = known[key] = resource_for(manifest, kinds_for, release)
         if olds.all and isinstance(resource, Resource):
-            yield _Write(manifest, resource, olds.of(manifest, resource.kind.scope != "Cluster"))
+            is_namespaced = resource.kind.scope != "Cluster"
+            yield _Write(manifest, resource, olds.of(manifest.whole(), is_namespaced))
         else:
             yield _Write(manifest, resource, None)
 
@@ -197,9 +199,10 @@ class _Run(NamedTuple):
 
     def _admitted(self, manifest: Manifest, resource: Resource, old: Manifest | None) -> _Judged:
         value, release = manifest.value, self.release
+        on_kind, not_generated = _notes_of(resource, release)
         try:
             admission = admit(value, resource, old.value if old else None, release=release)
-            notes = [*_default_notes(admission, resource), *kind_notes(resource, release)]
+            notes = [*_default_notes(admission, resource), *on_kind]
         except LimitReached as error:
             return _refused(manifest, Problem(LIMIT_EXCEEDED, str(error), ()))
         except RecursionError:
@@ -210,8 +213,8 @@ class _Run(NamedTuple):
             lone = f" The old one is {others[0].title}." if len(others) == 1 else ""
             message = f"No old object matches {manifest.title}, so this is a create.{lone}"
             notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
-        if self.claims and (reason := why_not_generated(resource.kind.document)):
-            notes.append(Problem(NOT_GENERATED, reason, ()))
+        if self.claims and not_generated:
+            notes.append(Problem(NOT_GENERATED, not_generated, ()))
         unknown, stored = admission.unknown, admission.object
         findings = [
             *(_unknown_findings(manifest, admission, resource, self.strict) if unknown else ()),
@@ -250,6 +253,11 @@ class _Run(NamedTuple):
             tuple(defaulted),
             added,
         )
+
+
+@lru_cache(CACHED_KINDS)
+def _notes_of(resource: Resource, release: Release) -> tuple[tuple[Problem, ...], str | None]:
+    return tuple(kind_notes(resource, release)), why_not_generated(resource.kind.document)
 
 
 def _refused(manifest: Manifest, problem: Problem) -> _Judged:
@@ -312,6 +320,8 @@ def _default_notes(admission: Admission, resource: Resource) -> Iterator[Problem
     for pointer in admission.nulls:
         message = f"{object_path(pointer)} is null and not nullable, so it is dropped."
         yield Problem(codes.NULL_DROPPED, message, pointer)
+    if not resource.root.may_have("default"):
+        return
     unreached = (
         (pointer, fields)
         for pointer, fields in unreached_defaults(admission.object, resource.root)

@@ -113,7 +113,8 @@ def _elsewhere(unknown: UnknownField, root: Node) -> str | None:
     """The same name one level further out or in, where a slip of indentation would leave it."""
     at, name = unknown.pointer[:-1], str(unknown.pointer[-1])
     outer = at[:-2] if at and isinstance(at[-1], int) else at[:-1]
-    inner = [(*at, each) for each in unknown.holder.properties] if unknown.holder else []
+    fields = unknown.holder.properties if unknown.holder else {}
+    inner = [(*at, x) for x, each in fields.items() if not each.is_leaf and name in each.properties]
     for place in [outer, *inner] if at else inner:
         if (node := _node_at(root, place)) and name in node.properties:
             return object_path((*place, name))

@@ -1,6 +1,7 @@
 """Tells manifests from the other YAML and JSON that a repository holds, and says what that is."""
 
 import re
+from functools import lru_cache
 
 from schemas.caching.patterns import lazy_pattern
 from schemas.documents import Document
@@ -67,23 +68,19 @@ def is_kustomizes(name: str) -> bool:
     return bool(_KUSTOMIZE_FILE.search(name))
 
 
-def is_plain_object(value: JsonValue) -> bool:
+def is_plain_object(document: Document) -> bool:
     """The quick test that nearly every manifest passes, and that leaves no other to make."""
-    if not isinstance(value, dict) or not isinstance(metadata := value.get("metadata"), dict):
+    head = document.head
+    if not (head and _is_served(head.api_version, head.kind)):
         return False
-    api_version, kind, annotations = (
-        value.get("apiVersion"),
-        value.get("kind"),
-        metadata.get("annotations"),
+    return not document.may_hold(b"config.kubernetes.io/") or {_LOCAL_CONFIG, _FUNCTION}.isdisjoint(
+        mapping(value_at(document.value, ("metadata", "annotations")))
     )
-    return (
-        isinstance(api_version, str)
-        and isinstance(kind, str)
-        and kind.isalnum()
-        and kind != "Config"
-        and api_version.partition("/")[0] not in _NOT_SERVED
-        and not (isinstance(annotations, dict) and annotations.keys() & (_LOCAL_CONFIG, _FUNCTION))
-    )
+
+
+@lru_cache(1024)
+def _is_served(api_version: str, kind: str) -> bool:
+    return kind.isalnum() and kind != "Config" and api_version.partition("/")[0] not in _NOT_SERVED
 
 
 def never_an_object(document: Document) -> str | None:

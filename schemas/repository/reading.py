@@ -15,9 +15,10 @@ from schemas.apiserver.strictness import with_repeated_keys
 from schemas.documents import Document, ParseBudget, decode, read_many
 from schemas.documents.codes import SYNTAX
 from schemas.documents.many import Read
+from schemas.documents.text import as_utf8
 from schemas.dry_run.manifests import Manifest, manifests_in
 from schemas.findings import Finding, InputError
-from schemas.json_types import mapping, text
+from schemas.json_types import mapping
 from schemas.loaders import InputFile
 from schemas.loaders.archives import Unpacker
 from schemas.loaders.codes import SKIPPED
@@ -54,12 +55,9 @@ class Contents:
     @cached_property
     def of_each_kind(self) -> list[Manifest]:
         """One object of each apiVersion and kind."""
-        by_head: dict[tuple[str, str] | int, Document] = {}
+        by_head: dict[object, Document] = {}
         for document in self.documents:
-            value = mapping(document.head)
-            is_plain = "items" not in value and value
-            head = text(value.get("apiVersion")), text(value.get("kind"))
-            by_head.setdefault(head if is_plain else id(document), document)
+            by_head.setdefault(head[:2] if (head := document.head) else id(document), document)
         return list(
             {(x.api_version, x.kind): x for x in manifests_in([*by_head.values()])}.values()
         )
@@ -70,7 +68,11 @@ class Contents:
 
     @cached_property
     def crds(self) -> list[Document]:
-        return [x for x in self.documents if mapping(x.head).get("kind") == CRD_KIND]
+        return [
+            each
+            for each in self.documents
+            if (each.head.kind if each.head else mapping(each.value).get("kind")) == CRD_KIND
+        ]
 
     @cached_property
     def builds_of(self) -> dict[str, set[int]]:
@@ -211,10 +213,10 @@ def _texts(contents: Contents, data: dict[str, bytes]) -> Iterator[tuple[str, st
     has_roles = bool(layout.roles or layout.charts or consumed)
     for name, content in data.items():
         path = posixpath.normpath(name) if has_roles else name
-        is_template = has_roles and layout.is_template(path) and b"{{" in content
+        is_template = has_roles and layout.is_template(path) and b"{{" in as_utf8(content)
         if path in consumed or (is_template and name not in contents.named):
-            if CRD_KIND.encode() in content:
-                contents.spare_crds[name] = content
+            if CRD_KIND.encode() in (plain := as_utf8(content)):
+                contents.spare_crds[name] = plain
             if path not in consumed:
                 contents.findings.append(SKIPPED.at(TEMPLATE, file=name))
         elif role := layout.roles.get(path):
@@ -231,7 +233,7 @@ def _texts(contents: Contents, data: dict[str, bytes]) -> Iterator[tuple[str, st
 def _take(
     contents: Contents, name: str, content: str, documents: list[Document], unread: list[Finding]
 ) -> None:
-    if documents and not unread and all(other_files.is_plain_object(x.head) for x in documents):
+    if documents and not unread and all(map(other_files.is_plain_object, documents)):
         contents.documents += map(with_repeated_keys, documents)
         return
     is_meant = name in contents.named or posixpath.normpath(name) in contents.layout.listed

@@ -24,14 +24,14 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         for each in outcomes
         if each.findings
         and each.refused
-        and each.document.file == each.file
+        and (layout.kustomizations or "patch" in each.file.lower() or _has_directive(each.document))
         and each.file not in contents.named
         and posixpath.normpath(each.file) not in layout.listed
     ]
     if not suspects:
         return found
     folders = set(map(posixpath.dirname, layout.kustomizations))
-    names = Counter((each.kind, each.name) for each in outcomes)
+    names = Counter((each.kind, each.name) for each in (outcomes if folders else ()))
     for each in suspects:
         folder = posixpath.dirname(posixpath.normpath(each.file))
         is_beside = folder in folders or posixpath.dirname(folder) in folders

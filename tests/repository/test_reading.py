@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.repository.objects import CONFIG_MAP, SOPS, deployment, encrypted
@@ -161,9 +163,11 @@ def test_a_slip_in_a_built_in_kind_is_told_even_so(repository, api_version, kind
     ("name", "head", "tail"),
     [("crds/a.yaml", "", ""), ("templates/a.yaml", "{{- if .Values.crds }}\n", "{{- end }}\n")],
 )
-def test_a_charts_crds_judge(repository, name, head, tail):
-    crd = head + crd_yaml(spec=obj(b=STRING)) + tail
-    answer = repository(CHART | {f"chart/{name}": crd, "a.yaml": GADGET})
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_charts_crds_judge(repository, name, head, tail, encoding):
+    (crd := Path("chart", name)).parent.mkdir(parents=True)
+    crd.write_text(head + crd_yaml(spec=obj(b=STRING)) + tail, encoding)
+    answer = repository(CHART | {"a.yaml": GADGET})
     assert answer.errors == [("unknown-field", "a.yaml", "spec.a")]
     assert answer.result("a.yaml")["schema"] == f"chart/{name}"
 
