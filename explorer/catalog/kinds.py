@@ -131,7 +131,7 @@ class NamedKinds:
     """Kinds for `explain` to choose among. A source's current release comes before its others."""
 
     def __init__(self, references: Sequence[str]) -> None:
-        self._searched = releases_in(references)
+        self._searched, self._is_whole = releases_in(references), not references
         self._rows = cache(
             lambda alias: list(with_digest(kinds_of(self._searched, alias))) if alias else []
         )
@@ -142,6 +142,10 @@ class NamedKinds:
         for row in sorted(rows, key=lambda row: (not row.release.current, row.sort_key, -row.id)):
             self.releases[kind := engine_kind(row)] = row.release
             yield kind
+
+    def is_known_alone(self, release: models.Release) -> bool:
+        """Whether its source has no other release, where that shows without a query."""
+        return self._is_whole and sum(x.source_id == release.source_id for x in self._searched) == 1
 
     def groups_of(self, alias: str) -> set[str]:
         return {row.group for row in self._rows(alias)}

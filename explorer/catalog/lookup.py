@@ -59,6 +59,8 @@ class StoredCatalog(Catalog):
             if (release := stored.releases.get(field.kind)) is None:
                 return {}
             origin = {"source": str(release.source), "release": release.name}
+            if stored.is_known_alone(release):
+                return {**origin, "history": []}
             return {**origin, "history": field_history({**field.to_json(), **origin})}
 
         return stored, origin_of

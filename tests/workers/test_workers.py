@@ -113,7 +113,7 @@ def test_no_fork_outlives_its_parent_or_says_anything(tmp_path, is_killed):
     def work(number):
         if os.getpid() != PARENT:
             open({str(tmp_path / "started")!r}, "w").close()
-        time.sleep(0.5)
+        time.sleep(0.1)
     try:
         with every_core():
             parallel.spread(work, range(400), lambda _: 1)
@@ -127,7 +127,8 @@ def test_no_fork_outlives_its_parent_or_says_anything(tmp_path, is_killed):
     else:
         os.killpg(process.pid, signal.SIGINT)
     # The forks hold these pipes too, so they close when the last has ended.
-    assert process.communicate(timeout=30) == ("" if is_killed else "interrupted\n", "")
+    # A task takes 4 seconds, and two forks would need 18 for them all.
+    assert process.communicate(timeout=15) == ("" if is_killed else "interrupted\n", "")
 
 
 def test_a_dry_run_gives_the_same_from_any_number_of_processes(tmp_path):
