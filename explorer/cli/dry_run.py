@@ -83,10 +83,10 @@ def dry_run(
     if is_summed and is_text:
         from explorer.cli.dry_run_report import print_report
 
-        short = _heeded(result.with_findings_only())
+        short = _heeded(result, result.to_short_json())
         _leave_to_the_end(request, result, short)
         return report(short, form, as_json, lambda: print_report(short, verbose))
-    answer = _heeded(result)
+    answer = _heeded(result, result.to_json())
     return report(answer, form, as_json, lambda: _print_results(result, answer))
 
 
@@ -96,9 +96,8 @@ def _leave_to_the_end(*made: object) -> None:
     cycle.append(cycle)
 
 
-def _heeded(result: DryRuns) -> Mapping[str, object]:
+def _heeded(result: DryRuns, answer: Mapping[str, object]) -> Mapping[str, object]:
     """The JSON, less what is ignored. A file that has no comment of ours is not read again."""
-    answer = result.to_json()
     files = {*result.basis.inputs, *(each["file"] or "" for each in findings_in(answer))}
     return heeded(answer, files - result.layout.names_without(b"crd-explorer:"))
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated
 
 from explorer.services.across_releases import Standing, folded, takes
@@ -14,7 +15,7 @@ from explorer.services.options import Files, Option, Texts
 from explorer.services.schemas import SchemasRequest
 from explorer.services.strictness import STRICT
 from schemas.apiserver.release import Release
-from schemas.coverage import Basis
+from schemas.coverage import Basis, concluded
 from schemas.dry_run.files import DryRun
 from schemas.dry_run.kinds import KindsFor, load_ahead_of_use
 from schemas.dry_run.lookup import Schemas
@@ -143,19 +144,26 @@ class DryRuns(DryRun):
             result.update(standing.to_json())
             if not self.has_objects:
                 result["object"] = None
-        return answer | {
+        return answer | self._overall()
+
+    def to_short_json(self) -> JsonObject:
+        """For a short report. A result has only a kind and findings, those of objects in a row."""
+        told = (each for each in self.results if each.findings)
+        results: list[JsonObject] = [
+            {"kind": kind, "findings": [x.to_json() for each in row for x in each.findings]}
+            for kind, row in groupby(told, attrgetter("kind"))
+        ]
+        # An ignore for a kind that is not there is reported.
+        results += ({"kind": x, "findings": []} for x in {each.kind for each in self.results})
+        answer = {"results": results, "findings": [each.to_json() for each in self.findings]}
+        return concluded(answer, self.basis) | self._overall()
+
+    def _overall(self) -> JsonObject:
+        return {
             "kubernetes": [str(each) for each in self.standing.support],
             "releases": self.standing.to_json()["releases"],
             "summary": self.summary,
         }
-
-    def with_findings_only(self) -> "DryRuns":
-        """Less the objects that a short report has nothing to say of. The summary counts them."""
-        # One of each kind stays, as an ignore for a kind that is not there is reported.
-        samples = set({each.kind: index for index, each in enumerate(self.results)}.values())
-        kept = [x for x, each in enumerate(self.results) if each.findings or x in samples]
-        results, standings = [self.results[x] for x in kept], [self.standings[x] for x in kept]
-        return replace(self, results=results, standings=standings)
 
 
 def dry_run(
