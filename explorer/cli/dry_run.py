@@ -36,7 +36,7 @@ _NOTES_SHOWN = 2
 
 
 @as_kubeconform_too
-@job_command(LocalDryRunRequest, "dry-run")
+@job_command(LocalDryRunRequest, "dry-run", repository="files")
 @click.argument("files", nargs=-1, required=True, metavar="PATH...")
 @click.option("--render", is_flag=True, help="Try what kustomize and helm build. It runs them.")
 @click.option("--cache", metavar="DIR", help="Where to keep the schemas that are fetched.")

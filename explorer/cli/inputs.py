@@ -15,16 +15,17 @@ if TYPE_CHECKING:
 STDIN = "-"
 
 
-def input_files(paths: Sequence[str]) -> list["InputFile"]:
+def input_files(paths: Sequence[str], reads_ahead: bool = False) -> list["InputFile"]:
     """The files in the order given, each once."""
-    from schemas.loaders.files import InputFile, files_by_real_path
+    from schemas.loaders.disk import files_by_real_path
+    from schemas.loaders.files import InputFile
 
     files: dict[str, InputFile] = {}
     for path in dict.fromkeys(paths):
         if path == STDIN:
             files[STDIN_NAME] = InputFile.of(STDIN_NAME, sys.stdin.buffer.read())
         else:
-            files.update(files_by_real_path([Path(path)], hidden=hidden_in(path)))
+            files.update(files_by_real_path([Path(path)], None, hidden_in(path), reads_ahead))
     paths_read().update(files)
     return list(files.values())
 

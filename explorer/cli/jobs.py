@@ -14,13 +14,18 @@ from explorer.services.options import Files, Request, RequestField, Texts
 
 
 def job_command(
-    request_type: type[Request], name: str | None = None, without: Collection[str] = ()
+    request_type: type[Request],
+    name: str | None = None,
+    without: Collection[str] = (),
+    repository: str = "",
 ) -> Callable[[Callable[..., int]], click.Command]:
     """As `click.command`, for a function whose first argument is the request.
 
     Each of the request's options that the function does not declare itself, as an argument or an
     option of the same name, is added, but for those in `without`. The paths given for a field of
     type `Files` become files. The project file gives the options that are left out.
+
+    `repository` names a field whose many files are all needed. Every core lists and reads them.
     """
 
     def decorate(function: Callable[..., int]) -> click.Command:
@@ -42,7 +47,8 @@ def job_command(
             for each in options:
                 if each.type is Files and (paths := values.pop(each.name, None)):
                     paths = [paths] if isinstance(paths, str) else paths
-                    values[each.name] = input_files(cast(Texts, paths))
+                    files_of = _repository_files if each.name == repository else input_files
+                    values[each.name] = files_of(cast(Texts, paths))
             request = config().request = request_type(**values)
             return function(request, **given)
 
@@ -50,6 +56,13 @@ def job_command(
         return command
 
     return decorate
+
+
+def _repository_files(paths: Texts) -> Files:
+    from explorer.workers import every_core
+
+    with every_core():
+        return input_files(paths, reads_ahead=True)
 
 
 class _Switch(click.Option):

@@ -16,7 +16,7 @@ from schemas.generators.crd_files import crd_files, differences
 from schemas.generators.preview import Preview
 from schemas.generators.project_build import ProjectBuild
 from schemas.json_types import JsonObject
-from schemas.loaders.files import files_at
+from schemas.loaders.disk import files_at
 from schemas.reports import findings_in
 from schemas.words import first_few
 

@@ -4,7 +4,8 @@ from functools import cache
 
 from schemas.builtin.releases import DEFAULT_RELEASE, release_document, release_name
 from schemas.loaders.batch import Batch, Progress, load
-from schemas.loaders.files import InputFile, Loaded, files_at
+from schemas.loaders.disk import files_at
+from schemas.loaders.files import InputFile, Loaded
 from schemas.model import Kind
 
 __all__ = [

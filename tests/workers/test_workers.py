@@ -180,3 +180,29 @@ def test_a_bad_number_of_processes_is_refused(monkeypatch, given):
     monkeypatch.setenv("CRD_EXPLORER_PROCESSES", given)
     with pytest.raises(InputError, match="CRD_EXPLORER_PROCESSES"), every_core():
         pass
+
+
+def test_a_folder_is_listed_and_read_alike_by_any_number_of_processes(tmp_path):
+    top = tmp_path / "top"
+    files = {f"{n % 2}/{n:03}/a/b/c.yaml": str(n).encode() for n in range(500)}
+    files |= {"0/000.yaml": b"", "1/001/large.yaml": b"#" * 70_000, "z.yaml": b"z"}
+    for name, content in (files | {"1/003/a/.b/c.yaml": b"", "0/002/.d.yaml": b""}).items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_bytes(content)
+    in_order = sorted(files.items(), key=lambda each: each[0].split("/"))
+    code = f"""
+    from pathlib import Path
+    from schemas.loaders.disk import files_by_real_path
+    top, fork, forks = Path({str(top)!r}), os.fork, []
+    os.fork = lambda: forks.append(1) or fork()
+    def listed(reads_ahead):
+        found = files_by_real_path([top], top, hidden := [], reads_ahead).values()
+        assert all(x.size == len(x.read()) for x in found)
+        return [(x.name, x.read()) for x in found], hidden
+    alone = listed(False)
+    with every_core():
+        print(listed(True) == alone, bool(forks))
+    print(alone)
+    """
+    expected = in_order, ["0/002/.d.yaml", "1/003/a/.b/"]
+    assert output_of(code, tmp_path) == f"True True {expected}".split()
