@@ -99,8 +99,7 @@ class FluxVariables:
             if not (target := sources.path_of(flux, flux.spec, "path", file)) or not target.folder:
                 continue
             # If only one of the repository's folders was given, a parent may be in another.
-            first = f"{next(iter(target.files)).partition('/')[0]}/"
-            self._is_whole &= any(not path.startswith(first) for path in target.files)
+            self._is_whole &= not target.files.is_one_folder
             if own := tree.kustomization_in(target.folder):
                 tops, files = [own], set()
             else:

@@ -5,10 +5,11 @@ Upstream: github.com/fluxcd/pkg/kustomize
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from schemas.documents import Document, Pointer
 from schemas.findings import InputError
@@ -58,18 +59,45 @@ class FluxObject:
         return Document(self.value, self.document.file) if self.pointer else self.document
 
 
+class _Paths:
+    """Paths by each folder that they are below, as a repository has many of both."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_start: dict[str, list[str]] = {}
+        for path in paths:
+            if not path.startswith(("../", "/")):
+                self._by_start.setdefault("./", []).append(path)
+            for start in accumulate(f"{step}/" for step in path.split("/")[:-1]):
+                self._by_start.setdefault(start, []).append(path)
+
+    def below(self, folder: str) -> Sequence[str]:
+        return self._by_start.get(f"{folder.rstrip('/')}/", ())
+
+
+class SourceFiles(dict[str, str]):
+    """Each file of a source, by its path there, with its path in the tree. It never changes."""
+
+    @cached_property
+    def paths(self) -> _Paths:
+        return _Paths(self)
+
+    @cached_property
+    def is_one_folder(self) -> bool:
+        """Whether its top holds one folder and nothing else."""
+        return len(self.paths.below(next(iter(self), "").partition("/")[0])) == len(self)
+
+
 @dataclass(frozen=True)
 class FluxPath:
     """A path in a source that is made of the files at hand. It may lead nowhere."""
 
-    # Each file of the source, by its path there, with its path in the tree.
-    files: Mapping[str, str]
+    files: SourceFiles
     # In the source, where "." is the top.
     path: str
 
-    @cached_property
-    def below(self) -> list[str]:
-        return _below(self.files, self.path)
+    @property
+    def below(self) -> Sequence[str]:
+        return self.files.paths.below(self.path)
 
     @property
     def folder(self) -> str | None:
@@ -84,15 +112,15 @@ class Folders:
     """The folders that the tree's own files are in. A command may look on the disk instead."""
 
     def __init__(self, tree: FileTree) -> None:
-        self._paths = [posixpath.normpath(file.name) for file in tree.given]
+        self._paths = _Paths(posixpath.normpath(file.name) for file in tree.given)
 
     def exists(self, folder: str) -> bool:
-        return bool(self.files_below(folder))
+        return bool(self._paths.below(folder))
 
     def files_below(self, folder: str) -> list[str]:
         """The paths from the folder."""
         start = 0 if folder == "." else len(folder.rstrip("/")) + 1
-        return [path[start:] for path in _below(self._paths, folder)]
+        return [path[start:] for path in self._paths.below(folder)]
 
 
 def flux_objects(tree: FileTree) -> Iterator[FluxObject]:
@@ -113,17 +141,21 @@ class FluxSources:
         self._tree, self._folders = tree, folders or Folders(tree)
         self.objects = list(flux_objects(tree))
         self.kustomizations = [x for x in self.objects if x.group_kind == KUSTOMIZATION]
-        self._paths = {_clean(x.spec.get("path")) for x in self.kustomizations} - {"."}
+        # The Kustomizations' paths, by their first steps.
+        self._paths: dict[str, set[str]] = {}
+        for path in {_clean(x.spec.get("path")) for x in self.kustomizations} - {"."}:
+            self._paths.setdefault(path.partition("/")[0], set()).add(path)
+        self._by_name: dict[tuple[str, str], list[FluxObject]] = {}
+        for each in self.objects:
+            self._by_name.setdefault((each.group_kind[1], each.name), []).append(each)
         self._votes: dict[str, int] = {}
-        self._counts: dict[str, int] = {}
         self._tops: dict[tuple[str, str], str] = {}
-        self._files: dict[tuple[str, str], dict[str, str]] = {}
+        self._files: dict[tuple[str, str], SourceFiles] = {}
 
     def named(self, reference: JsonValue, namespace: str) -> FluxObject | None:
         """The object that a `sourceRef` or a `chartRef` names."""
         wanted = mapping(reference)
-        key = wanted.get("kind"), wanted.get("name")
-        found = [each for each in self.objects if (each.group_kind[1], each.name) == key]
+        found = self._by_name.get((text(wanted.get("kind")), text(wanted.get("name"))), ())
         namespace = text(wanted.get("namespace")) or namespace
         return min(found, key=lambda each: each.namespace != namespace, default=None)
 
@@ -135,7 +167,7 @@ class FluxSources:
         reference, path = mapping(spec.get("sourceRef")), _clean(spec.get(key))
         if reference.get("kind") == "ExternalArtifact":
             files = self._artifact(text(reference.get("name")), file)
-            return FluxPath(files, path) if files else None
+            return FluxPath(SourceFiles(files), path) if files else None
         if reference.get("kind") not in ("GitRepository", "OCIRepository", "Bucket"):
             return None
         source = self.named(reference, owner.namespace)
@@ -157,13 +189,14 @@ class FluxSources:
 
     @cached_property
     def _own_repositories(self) -> set[str]:
-        bootstrap = ("GitRepository", _BOOTSTRAP)
-        return {_repository(x) for x in self.objects if (x.group_kind[1], x.name) == bootstrap}
+        return set(map(_repository, self._by_name.get(("GitRepository", _BOOTSTRAP), ())))
 
     def _top(self, file: str, path: str) -> str:
         """Of the folders above a file, the one from which the most paths lead somewhere."""
         if (key := (posixpath.dirname(file), path)) not in self._tops:
-            self._tops[key] = max(self._above(file), key=lambda top: self._rank(top, path))
+            above = list(self._above(file))
+            tops = [top for top in above if self._has(top, path)] or above
+            self._tops[key] = max(tops, key=self._rank) if tops[1:] else tops[0]
         return self._tops[key]
 
     def _above(self, file: str) -> Iterator[str]:
@@ -171,24 +204,23 @@ class FluxSources:
         folder, spare = posixpath.dirname(posixpath.normpath(file)) or ".", _LEVELS_ABOVE
         for _ in range(folder.count("/") + 2 + _LEVELS_ABOVE):
             yield folder
-            spare -= spare < _LEVELS_ABOVE or self._given_in(folder) == len(self._given)
+            spare -= spare < _LEVELS_ABOVE or self._given_in(folder) == len(self._tree.given)
             folder, inner = posixpath.normpath(f"{folder}/.."), folder
             if spare < 0 or self._is_git_top(inner) or not folder.strip("/"):
                 return
 
-    def _rank(self, top: str, path: str) -> tuple[bool, int, bool, int]:
+    def _rank(self, top: str) -> tuple[int, bool, int]:
         if top not in self._votes:
-            self._votes[top] = sum(self._has(top, each) for each in self._paths)
-        return self._has(top, path), self._votes[top], self._is_git_top(top), self._given_in(top)
+            begun = (paths for first, paths in self._paths.items() if self._has(top, first))
+            self._votes[top] = sum(self._has(top, each) for paths in begun for each in paths)
+        return self._votes[top], self._is_git_top(top), self._given_in(top)
 
     @cached_property
-    def _given(self) -> list[str]:
-        return [posixpath.normpath(file.name) for file in self._tree.given]
+    def _given(self) -> _Paths:
+        return _Paths(posixpath.normpath(file.name) for file in self._tree.given)
 
     def _given_in(self, folder: str) -> int:
-        if folder not in self._counts:
-            self._counts[folder] = len(_below(self._given, folder))
-        return self._counts[folder]
+        return len(self._given.below(folder))
 
     def _has(self, top: str, path: str) -> bool:
         return self._folders.exists(posixpath.normpath(f"{top}/{path}"))
@@ -196,7 +228,7 @@ class FluxSources:
     def _is_git_top(self, folder: str) -> bool:
         return self._has(folder, ".git") or bool(self._tree.file(f"{folder}/.git"))
 
-    def _source_files(self, top: str, source: FluxObject | None) -> dict[str, str]:
+    def _source_files(self, top: str, source: FluxObject | None) -> SourceFiles:
         ignore = text(source.spec.get("ignore")) if source else ""
         if (top, ignore) not in self._files:
             paths = {x: posixpath.normpath(f"{top}/{x}") for x in self._folders.files_below(top)}
@@ -207,7 +239,7 @@ class FluxSources:
                     with suppress(InputError):
                         rules.append((folder, file.read().decode(errors="replace")))
             kept = not_ignored(paths, [*rules, ("", ignore)])
-            self._files[top, ignore] = {path: paths[path] for path in kept}
+            self._files[top, ignore] = SourceFiles((path, paths[path]) for path in kept)
         return self._files[top, ignore]
 
     def _artifact(self, name: str, file: str) -> dict[str, str]:
@@ -253,13 +285,6 @@ def generated_resources(target: FluxPath) -> list[str]:
         elif path.endswith((".yaml", ".yml")):
             listed.append(path)
     return sorted(set(listed), key=lambda path: path.split("/"))
-
-
-def _below(paths: Iterable[str], folder: str) -> list[str]:
-    if folder == ".":
-        return [path for path in paths if not path.startswith(("../", "/"))]
-    start = f"{folder.rstrip('/')}/"
-    return [path for path in paths if path.startswith(start)]
 
 
 def _clean(path: JsonValue) -> str:
