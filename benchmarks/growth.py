@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.comparison import Comparison
 from tests.product import command
+from tests.repository.flux_apps import apps
 from tests.samples import STRING, crd, obj
 
 Files = dict[str, object]
@@ -82,28 +83,6 @@ def _python(size: int) -> Files:
     return {"models.py": f"from pydantic import BaseModel\nclass GadgetSpec(BaseModel):\n{fields}"}
 
 
-def _flux_apps(size: int) -> Files:
-    """Each app has its Flux Kustomization, a variable, and a base that only its overlay mends."""
-    files: Files = {}
-    for name in (f"app{n}" for n in range(size)):
-        source = {"kind": "GitRepository", "name": "flux-system"}
-        spec = {"path": f"./apps/{name}/prod", "sourceRef": source}
-        files[f"apps/{name}/flux.yaml"] = {
-            "apiVersion": "kustomize.toolkit.fluxcd.io/v1",
-            "kind": "Kustomization",
-            "metadata": {"name": name},
-            "spec": spec | {"postBuild": {"substitute": {"APP": name}}},
-        }
-        head = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}}
-        files[f"apps/{name}/base/pod.yaml"] = head | {"spec": {"containers": [{"name": "${APP}"}]}}
-        files[f"apps/{name}/base/kustomization.yaml"] = {"resources": ["pod.yaml"]}
-        patch = head | {"spec": {"containers": [{"name": "${APP}", "image": "a"}]}}
-        files[f"apps/{name}/prod/patch.yaml"] = patch
-        overlay = {"resources": ["../base"], "patches": [{"path": "patch.yaml"}]}
-        files[f"apps/{name}/prod/kustomization.yaml"] = overlay
-    return files
-
-
 _MERGE = "merge a.json b.json --schema crd.json --engine"
 # A command line, what grows, its usual size, and the files for a size.
 _JOBS: list[tuple[str, str, int, Callable[[int], Files]]] = [
@@ -116,8 +95,8 @@ _JOBS: list[tuple[str, str, int, Callable[[int], Files]]] = [
     ("check crd.json", "CEL rules", 300, _rules),
     ("dry-run a.json --schema crd.json", "objects", 300, _objects),
     ("dry-run a.json --schema new.json", "unknown fields", 300, _unknown_fields),
-    ("dry-run .", "Flux Kustomizations", 100, _flux_apps),
-    ("merge --kustomization .", "Flux Kustomizations", 100, _flux_apps),
+    ("dry-run .", "Flux Kustomizations", 100, apps),
+    ("merge --kustomization .", "Flux Kustomizations", 100, apps),
     (f"{_MERGE} kustomize", "items", 300, _items),
     (f"{_MERGE} kustomize-export", "items", 300, _items),
     (f"{_MERGE} apply", "items", 300, _items),

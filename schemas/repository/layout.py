@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from schemas.documents import Document
@@ -21,12 +20,6 @@ if TYPE_CHECKING:
 
 PATCH = "A kustomization names this file as a patch."
 INPUT = "A kustomization reads this file for a generator or a transformer."
-
-
-def steps_in_common(path: str, other: str) -> int:
-    """How many names two paths start with alike, as a measure of how near they are."""
-    pairs = zip(path.split("/"), other.split("/"), strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 class _Tree(FileTree):

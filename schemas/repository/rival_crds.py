@@ -9,7 +9,7 @@ from schemas.dry_run.kinds import KindsFor
 from schemas.dry_run.outcome import Outcome
 from schemas.json_types import mapping, text
 from schemas.model import Kind
-from schemas.repository.layout import steps_in_common
+from schemas.repository.nearness import Nearness
 from schemas.repository.reading import Contents
 
 # Tries documents by some kinds.
@@ -32,16 +32,21 @@ def run_by_nearest(
         differ = is_own and any(each != kinds[0].document.get("spec") for each in specs)
         return list(dict.fromkeys(each.file for each in kinds)) if differ else []
 
-    def nearness(file: str, crd_file: str) -> tuple[bool, int]:
-        is_same_build = not builds.get(file, set()).isdisjoint(builds.get(crd_file, ()))
-        return is_same_build, steps_in_common(*map(contents.source_name, (file, crd_file)))
+    @cache
+    def nearness(group: str, name: str, own_builds: frozenset[int]) -> Nearness:
+        files = list(enumerate(rivals(group, name)))
+        beside = [(at, x) for at, x in files if not own_builds.isdisjoint(builds.get(x, ()))]
+        return Nearness((at, contents.source_name(x)) for at, x in beside or files)
 
     by_crd_file: dict[str | None, list[Document]] = {}
     for document in documents:
         value = mapping(document.value)
-        files = rivals(text(value.get("apiVersion")).rpartition("/")[0], text(value.get("kind")))
-        chosen = max(files, key=lambda x: nearness(document.file, x)) if files else None
-        by_crd_file.setdefault(chosen if files[:1] != [chosen] else None, []).append(document)
+        kind = text(value.get("apiVersion")).rpartition("/")[0], text(value.get("kind"))
+        at = 0
+        if files := rivals(*kind):
+            near = nearness(*kind, frozenset(builds.get(document.file, ())))
+            at = near.nearest(contents.source_name(document.file))[1][0]
+        by_crd_file.setdefault(files[at] if at else None, []).append(document)
     outcomes = [
         outcome
         for file, group in by_crd_file.items()

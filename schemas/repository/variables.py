@@ -19,7 +19,8 @@ from schemas.loaders.kustomizations.flux import (
     generated_resources,
 )
 from schemas.repository.filling import Variables
-from schemas.repository.layout import PATCH, steps_in_common
+from schemas.repository.layout import PATCH
+from schemas.repository.nearness import Nearness
 from schemas.repository.reading import Contents
 
 # In how many ways one object's variables may be filled in.
@@ -54,6 +55,7 @@ class FluxVariables:
         self._appliers: dict[str | int, list[_Applier]] = {}
         self._sets: dict[int, list[Variables | None]] = {}
         self._build_files: dict[int, str] = {}
+        self._nearness: dict[tuple[str, str], dict[str | None, Nearness]] = {}
         # Whether each Flux Kustomization is seen as the cluster has it.
         self._is_whole = not contents.allows_variables
         self._substitutes = contents.allows_variables
@@ -183,15 +185,17 @@ class FluxVariables:
 
     def _nearest(self, reference: JsonObject, applier: _Applier) -> list[_Source]:
         """Of those of that name, as each cluster may have its own."""
-        namespace = applier.flux.namespace
-
-        def nearness(source: _Source) -> tuple[bool, int]:
-            shared = steps_in_common(applier.file, source.file)
-            return not namespace or source.namespace in ("", namespace), shared
-
-        found = self._sources.get((text(reference.get("kind")), text(reference.get("name"))), [])
-        best = max(map(nearness, found), default=None)
-        return [each for each in found if nearness(each) == best]
+        key = text(reference.get("kind")), text(reference.get("name"))
+        if key not in self._sources:
+            return []
+        if key not in self._nearness:
+            self._nearness[key] = _by_namespace(self._sources[key])
+        known, namespace = self._nearness[key], applier.flux.namespace
+        fitting = [known[each] for each in ("", namespace) if namespace and each in known]
+        found = [each.nearest(applier.file) for each in fitting or [known[None]]]
+        most = max(shared for shared, _ in found)
+        numbers = sorted(x for shared, each in found if shared == most for x in each)
+        return [self._sources[key][number] for number in numbers]
 
     @cached_property
     def _sources(self) -> dict[tuple[str, str], list[_Source]]:
@@ -246,6 +250,15 @@ class FluxVariables:
             if file := self._layout.tree.file(path):
                 return file.read().decode(errors="replace")
         return None
+
+
+def _by_namespace(sources: list[_Source]) -> dict[str | None, Nearness]:
+    """All of them are under None too."""
+    groups: dict[str | None, list[tuple[int, str]]] = {}
+    for number, source in enumerate(sources):
+        for namespace in (source.namespace, None):
+            groups.setdefault(namespace, []).append((number, source.file))
+    return {namespace: Nearness(group) for namespace, group in groups.items()}
 
 
 def _data(source: JsonObject) -> _Values:

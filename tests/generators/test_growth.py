@@ -1,9 +1,8 @@
 """Ten times the source takes about ten times the work, counted in lines of Python that run."""
 
-import sys
-
 import pytest
 
+from tests.counting import lines_run
 from tests.generators.previews import preview
 
 
@@ -36,20 +35,10 @@ SOURCES = {
 
 
 def work(files):
-    lines = 0
-
-    def count(*_):
-        nonlocal lines
-        lines += 1
-        return count
-
-    before = sys.gettrace()
-    sys.settrace(count)
-    try:
+    def previewed():
         assert preview(files).crds
-    finally:
-        sys.settrace(before)
-    return lines
+
+    return lines_run(previewed)
 
 
 @pytest.mark.parametrize("name", SOURCES)

@@ -16,7 +16,12 @@ from schemas.findings import InputError
 from schemas.json_types import JsonObject, JsonValue, mapping, mappings, text, value_at
 from schemas.loaders.items import items_in
 from schemas.loaders.kustomizations.files import NAMES, FileTree
-from schemas.loaders.kustomizations.flux_globs import IGNORED_BY_DEFAULT, copied, not_ignored
+from schemas.loaders.kustomizations.flux_globs import (
+    IGNORED_BY_DEFAULT,
+    copied,
+    copied_from,
+    not_ignored,
+)
 
 KUSTOMIZATION = "kustomize.toolkit.fluxcd.io", "Kustomization"
 HELM_RELEASE = "helm.toolkit.fluxcd.io", "HelmRelease"
@@ -176,8 +181,10 @@ class FluxSources:
         is_own = self._is_own(text(reference.get("name")), source) if is_git else None
         if is_own is False or "${" in path:
             return None
+        if not (is_own or (path != "." and any(self._has(x, path) for x in self._above(file)))):
+            return None
         found = FluxPath(self._source_files(self._top(file, path), source), path)
-        return found if is_own or (path != "." and found.below) else None
+        return found if is_own or found.below else None
 
     def _is_own(self, name: str, source: FluxObject | None) -> bool | None:
         """None where nothing tells."""
@@ -242,15 +249,17 @@ class FluxSources:
             self._files[top, ignore] = SourceFiles((path, paths[path]) for path in kept)
         return self._files[top, ignore]
 
+    @cached_property
+    def _artifacts(self) -> dict[str, list[tuple[FluxObject, JsonObject]]]:
+        by_name: dict[str, list[tuple[FluxObject, JsonObject]]] = {}
+        for each in (x for x in self.objects if x.group_kind[1] == "ArtifactGenerator"):
+            for artifact in mappings(each.spec.get("artifacts")):
+                by_name.setdefault(text(artifact.get("name")), []).append((each, artifact))
+        return by_name
+
     def _artifact(self, name: str, file: str) -> dict[str, str]:
         """What the nearest ArtifactGenerator copies, if all of it is from these files."""
-        found = [
-            (each, artifact)
-            for each in self.objects
-            for artifact in mappings(each.spec.get("artifacts"))
-            if each.group_kind[1] == "ArtifactGenerator" and artifact.get("name") == name
-        ]
-        if not found:
+        if not (found := self._artifacts.get(name)):
             return {}
         generator, artifact = max(
             found, key=lambda x: posixpath.commonprefix([x[0].document.file, file]).count("/")
@@ -266,7 +275,9 @@ class FluxSources:
             source = self.path_of(generator, spec, "path", generator.document.file)
             if source is None or operation.get("strategy") not in (None, "Overwrite"):
                 return {}
-            files |= {to: source.files[path] for to, path in copied(operation, source.files)}
+            start = copied_from(operation)
+            paths = [start] if start in source.files else source.files.paths.below(start or ".")
+            files |= {to: source.files[path] for to, path in copied(operation, paths)}
         return files
 
 

@@ -6,6 +6,7 @@ Upstream: github.com/fluxcd/pkg/sourceignore, github.com/fluxcd/source-watcher/i
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from schemas.formats import compile_pattern
 from schemas.json_types import JsonObject, names, text
@@ -26,6 +27,7 @@ def _matches(glob: str, path: str) -> bool:
     return bool(pattern and pattern.search(path))
 
 
+@lru_cache(1024)
 def _expression(glob: str) -> str:
     def translated(token: str) -> str:
         if token in _WILDCARDS or len(token) == 1:
@@ -51,6 +53,13 @@ def not_ignored(paths: Iterable[str], rules: Iterable[tuple[str, str]]) -> list[
                 patterns.append((pattern, line.startswith("!")))
     patterns.reverse()
     return [x for x in paths if next((keeps for rule, keeps in patterns if rule.search(x)), True)]
+
+
+def copied_from(operation: JsonObject) -> str:
+    """The folder, or the file, that all which a `copy` takes is in. Empty for the source's top."""
+    glob = text(operation.get("from")).partition("/")[2]
+    wildcard = _IS_GLOB.search(glob)
+    return (posixpath.dirname(glob[: wildcard.start()]) if wildcard else glob).strip("/")
 
 
 def copied(operation: JsonObject, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
