@@ -25,7 +25,7 @@ def job_command(
     option of the same name, is added, but for those in `without`. The paths given for a field of
     type `Files` become files. The project file gives the options that are left out.
 
-    `repository` names a field whose many files are all needed. Every core lists and reads them.
+    `repository` names a field whose files may be very many. Every core lists and reads them.
     """
 
     def decorate(function: Callable[..., int]) -> click.Command:
@@ -47,8 +47,11 @@ def job_command(
             for each in options:
                 if each.type is Files and (paths := values.pop(each.name, None)):
                     paths = [paths] if isinstance(paths, str) else paths
-                    files_of = _repository_files if each.name == repository else input_files
-                    values[each.name] = files_of(cast(Texts, paths))
+                    if each.name == repository:
+                        is_whole = not values.get("exclude")
+                        values[each.name] = _repository_files(cast(Texts, paths), is_whole)
+                    else:
+                        values[each.name] = input_files(cast(Texts, paths))
             request = config().request = request_type(**values)
             return function(request, **given)
 
@@ -58,11 +61,12 @@ def job_command(
     return decorate
 
 
-def _repository_files(paths: Texts) -> Files:
+def _repository_files(paths: Texts, is_whole: bool) -> Files:
+    """An excluded file is not to be read, so with exclusions none is read ahead."""
     from explorer.workers import every_core
 
     with every_core():
-        return input_files(paths, reads_ahead=True)
+        return input_files(paths, reads_ahead=is_whole)
 
 
 class _Switch(click.Option):

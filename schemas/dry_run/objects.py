@@ -25,6 +25,7 @@ from schemas.dry_run.manifests import Manifest, OldObjects, objects_in
 from schemas.dry_run.outcome import Outcome
 from schemas.dry_run.preconditions import precondition_problems
 from schemas.dry_run.rewriting import added_and_removed, repeated_keys
+from schemas.dry_run.secrecy import Secrecy
 from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, InputError, has_errors, passes
 from schemas.json_types import JsonObject, JsonValue, value_at
@@ -186,6 +187,9 @@ class _Run(NamedTuple):
     def judged(self, write: _Write) -> _Judged:
         manifest, resource, old = write.manifest.whole(), write.resource, write.old
         document = manifest.document
+        if old:
+            # A finding on an update may quote the old object too.
+            manifest.secrecy = Secrecy(manifest.value, old.value)
         if isinstance(resource, Problem):
             judged = _refused(manifest, resource)
         else:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from schemas.apiserver.codes import NO_SCHEMA
 from schemas.apiserver.release import Release
 from schemas.builtin.resources import builtin_groups, builtin_names
+from schemas.documents.text import as_utf8
 from schemas.dry_run.kinds import KindsFor, resource_for
 from schemas.dry_run.manifests import Manifest
 from schemas.dry_run.outcome import Outcome
@@ -29,6 +30,7 @@ class FurtherKinds:
 
     def __init__(self, first: KindsFor, spare_crds: dict[str, bytes]) -> None:
         self._first, self._spare = first, spare_crds
+        self._searched = {file: as_utf8(data) for file, data in spare_crds.items()}
         self._found: dict[tuple[str, str], list[Kind]] = {}
         self._loaded: dict[str, Loaded] = {}
         self.findings: list[Finding] = []
@@ -56,7 +58,7 @@ class FurtherKinds:
 
     def _in_spare(self, group: str, name: str) -> list[Kind]:
         words = [each.encode(errors="replace") for each in (group, name)]
-        for file, data in self._spare.items():
+        for file, data in self._searched.items():
             if all(word in data for word in words):
                 loaded = self._load(file)
                 if kinds := [each for each in loaded.kinds if each.is_named(group, name)]:

@@ -215,8 +215,8 @@ def _texts(contents: Contents, data: dict[str, bytes]) -> Iterator[tuple[str, st
         path = posixpath.normpath(name) if has_roles else name
         is_template = has_roles and layout.is_template(path) and b"{{" in as_utf8(content)
         if path in consumed or (is_template and name not in contents.named):
-            if CRD_KIND.encode() in (plain := as_utf8(content)):
-                contents.spare_crds[name] = plain
+            if CRD_KIND.encode() in as_utf8(content):
+                contents.spare_crds[name] = content
             if path not in consumed:
                 contents.findings.append(SKIPPED.at(TEMPLATE, file=name))
         elif role := layout.roles.get(path):

@@ -396,6 +396,14 @@ def test_no_finding_quotes_a_secrets_data(cli, save, fields, form):
     assert "hunter2" not in told and "987654" not in told
 
 
+@pytest.mark.parametrize("data", [{"a": "hunter2!"}, {"a": 987654}, {"a:hunter2": 1}])
+def test_nor_that_of_the_old_secret(cli, save, data):
+    for name, held in (("old.yaml", data), ("new.yaml", {"a": "YQ=="})):
+        save(name, CONFIG_MAP | {"kind": "Secret", "data": held})
+    told = cli("dry-run new.yaml --old old.yaml --quiet").err
+    assert "(hidden)" in told and "hunter2" not in told and "987654" not in told
+
+
 def test_nor_that_of_a_secret_inside_another_object(cli, save):
     held = {"type": "object", "additionalProperties": STRING}
     save("crd.yaml", crd(spec=obj(kind=STRING, data=held, retries=STRING)))

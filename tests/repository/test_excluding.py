@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from schemas.findings import InputError
@@ -28,3 +30,16 @@ def test_what_a_glob_matches(glob, matched, unmatched):
 def test_a_broken_pattern_is_refused():
     with pytest.raises(InputError, match="cannot be used"):
         excluding_glob("a", ["regex:("])
+
+
+@pytest.mark.parametrize(
+    ("option", "project_file", "is_read"),
+    [("", "", True), ("--exclude vendor", "", False), ("", 'exclude = ["vendor"]', False)],
+)
+def test_an_excluded_file_is_not_read_ahead(repository, monkeypatch, option, project_file, is_read):
+    opened, real_open = [], os.open
+    monkeypatch.setattr(os, "open", lambda at, *x: opened.append(str(at)) or real_open(at, *x))
+    manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
+    files = {"a.yaml": manifest, "vendor/b.yaml": manifest, "crd-explorer.toml": project_file}
+    assert repository(files, option).status == 0
+    assert any(path.endswith("b.yaml") for path in opened) == is_read

@@ -151,7 +151,7 @@ class FluxSources:
         for path in {_clean(x.spec.get("path")) for x in self.kustomizations} - {"."}:
             self._paths.setdefault(path.partition("/")[0], set()).add(path)
         self._by_name: dict[tuple[str, str], list[FluxObject]] = {}
-        for each in self.objects:
+        for each in (x for x in self.objects if x.name):
             self._by_name.setdefault((each.group_kind[1], each.name), []).append(each)
         self._votes: dict[str, int] = {}
         self._tops: dict[tuple[str, str], str] = {}
@@ -254,7 +254,8 @@ class FluxSources:
         by_name: dict[str, list[tuple[FluxObject, JsonObject]]] = {}
         for each in (x for x in self.objects if x.group_kind[1] == "ArtifactGenerator"):
             for artifact in mappings(each.spec.get("artifacts")):
-                by_name.setdefault(text(artifact.get("name")), []).append((each, artifact))
+                if name := text(artifact.get("name")):
+                    by_name.setdefault(name, []).append((each, artifact))
         return by_name
 
     def _artifact(self, name: str, file: str) -> dict[str, str]:
