@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from types import UnionType
 from typing import Literal, NamedTuple
 
@@ -70,7 +69,6 @@ class MapKey(str):
     __slots__ = ()
 
 
-@lru_cache(4096)
 def object_path(pointer: Pointer) -> str:
     """A path as the server's warnings write it: `spec.items[0].kind`."""
     return _joined(pointer, int)

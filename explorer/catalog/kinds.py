@@ -143,8 +143,8 @@ class NamedKinds:
             self.releases[kind := engine_kind(row)] = row.release
             yield kind
 
-    def is_known_alone(self, release: models.Release) -> bool:
-        """Whether its source has no other release, where that shows without a query."""
+    def is_only_release(self, release: models.Release) -> bool:
+        """Whether its source surely has no other. False where only a query could tell."""
         return self._is_whole and sum(x.source_id == release.source_id for x in self._searched) == 1
 
     def groups_of(self, alias: str) -> set[str]:

@@ -59,7 +59,7 @@ class StoredCatalog(Catalog):
             if (release := stored.releases.get(field.kind)) is None:
                 return {}
             origin = {"source": str(release.source), "release": release.name}
-            if stored.is_known_alone(release):
+            if stored.is_only_release(release):
                 return {**origin, "history": []}
             return {**origin, "history": field_history({**field.to_json(), **origin})}
 

@@ -147,7 +147,7 @@ class DryRuns(DryRun):
         return answer | self._overall()
 
     def to_short_json(self) -> JsonObject:
-        """For a short report. A result has only a kind and findings, those of objects in a row."""
+        """For a short report: each result is a kind, with the findings of a run of its objects."""
         told = (each for each in self.results if each.findings)
         results: list[JsonObject] = [
             {"kind": kind, "findings": [x.to_json() for each in row for x in each.findings]}

@@ -44,10 +44,7 @@ class Admission:
 
     def with_server_fields(self) -> JsonObject:
         """The object as the server validates it: with a generation, and a generated name."""
-        return self.object | {"metadata": self.metadata_with_server_fields()}
-
-    def metadata_with_server_fields(self) -> JsonObject:
         meta = mapping(self.object.get("metadata")) | {"generation": 1}
         if "name" not in meta and "generateName" in meta:
             meta["name"] = text(meta["generateName"])[:_GENERATED_PREFIX] + _GENERATED_SUFFIX
-        return meta
+        return self.object | {"metadata": meta}

@@ -24,7 +24,6 @@ from schemas.structural.node import Node
 from schemas.structural.values import received
 
 _STATUS = ("status",)
-_SERVER_FIELDS = frozenset(metadata.SERVER_FIELDS)
 
 
 @lru_cache(CACHED_KINDS)
@@ -120,8 +119,7 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     ):
         given = {"generation": meta.get("generation")}
         admission.problems += metadata.meta_problems(given, formats.path_segment_problems)
-    is_bare = _SERVER_FIELDS.isdisjoint(meta)
-    ignored = [] if is_bare else list(filter(meta.__contains__, metadata.SERVER_FIELDS))
+    ignored = list(filter(meta.__contains__, metadata.SERVER_FIELDS))
     if kind.scope == "Cluster" and "namespace" in meta:
         ignored.append("namespace")
         message = f"{kind.name} is cluster-scoped, so its namespace is dropped."
@@ -130,8 +128,7 @@ def _prepare(admission: Admission, strategy: Strategy) -> None:
     for name in ignored:
         del meta[name]
         admission.dropped.append(("metadata", name))
-    if "ownerReferences" in meta:
-        admission.object = metadata.without_repeated_owners(admission.object)
+    admission.object = metadata.without_repeated_owners(admission.object)
     if strategy.resource.has_go_rules and meta != admission.object["metadata"]:
         message = "metadata.ownerReferences has one owner twice, and the server keeps it once."
         at = ("metadata", "ownerReferences")
@@ -164,12 +161,11 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
 
 def _validate(admission: Admission, strategy: Strategy) -> None:
     if rule := strategy.name_rule:
-        meta = admission.metadata_with_server_fields()
+        meta = mapping(admission.with_server_fields()["metadata"])
         # An update cannot change the name, so the kind's own rule is not asked again.
         rule = formats.path_segment_problems if admission.old else rule
         admission.problems += metadata.meta_problems(meta, rule, release=admission.release)
-        if "name" not in meta:
-            admission.problems.append(metadata.missing_name())
+        admission.problems += [] if "name" in meta else [metadata.missing_name()]
     strategy.validate(admission)
 
 

@@ -139,12 +139,7 @@ class Validator:
         score = 2
         if items := node.items:
             for index, item in enumerate(value):
-                if type(item) is str and items.takes_any_text:
-                    score += _PLAIN_TEXT
-                elif type(item) is dict and items.takes_any_object and pair is None:
-                    score += _PLAIN_OBJECT + self._fields(item, items, (*at, index), None)
-                else:
-                    score += self.check(item, items, (*at, index), pair and pair.child(index))
+                score += self.check(item, items, (*at, index), pair and pair.child(index))
         return score
 
     def _fields(self, value: JsonObject, node: Node, at: Pointer, pair: Pair | None) -> int:

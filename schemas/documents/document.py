@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from schemas.documents.block_yaml import Unusual, block_offset
 from schemas.findings import Finding
@@ -51,17 +51,13 @@ class Document:
     # The text that `read_block` read. While that is the document's, places are quick to find.
     block_text: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
-    # No fields, so that a copy starts without them.
-    _searches = 0
-    _found_spans = cast("dict[str | int, Span] | None", None)
-
     @cached_property
     def head(self) -> Head | None:
-        """`head_of` its value, which may be quicker to get than the value."""
+        """The apiVersion, kind and name of its one object. A packed document has them at hand."""
         return head_of(self.value)
 
     def may_hold(self, word: bytes) -> bool:
-        """False if no key or string has the word, which is of letters, dots and slashes."""
+        """False only if no key or string has the word. JSON must not need to escape the word."""
         return True
 
     def unpacked(self) -> JsonValue:
@@ -112,19 +108,17 @@ class Document:
 
     def _may_search(self) -> bool:
         """Counts one more search of a long text, of which the first few are worth it."""
-        object.__setattr__(self, "_searches", self._searches + 1)
-        return self._searches <= _SEARCHES_OF_LONG_TEXT
+        searches: int = vars(self).get("_searches", 0)
+        vars(self)["_searches"] = searches + 1
+        return searches < _SEARCHES_OF_LONG_TEXT
 
     def forget_positions(self) -> None:
         """Frees the positions, which take more memory than the value. They can be found again."""
-        if self._found_spans is not None:
-            object.__delattr__(self, "_found_spans")
+        vars(self).pop("_spans", None)
 
-    @property
+    @cached_property
     def _spans(self) -> dict[str | int, Span]:
         # Few documents are ever asked for a line, so lines cost a second pass and not the first.
-        if (spans := self._found_spans) is None:
-            from schemas.documents.spans import spans_in
+        from schemas.documents.spans import spans_in
 
-            object.__setattr__(self, "_found_spans", spans := spans_in(self.text))
-        return spans
+        return spans_in(self.text)

@@ -52,14 +52,10 @@ def packed(document: Document) -> Document | Packet:
 
 
 def document_of(packet: Packet, file: str) -> Document:
-    # Set one by one, and not through `__dict__`, they take half the memory.
+    # The class's own `__init__` would ask for the value.
     made: Any = object.__new__(PackedDocument)
     made._json, api_version, kind, name, made.line, made.end_line, text, made.text_line = packet
-    made.head, made.file, made.text, made.block_text = (
-        Head(api_version, kind, name),
-        file,
-        text,
-        text,
-    )
+    made.head, made.file = Head(api_version, kind, name), file
+    made.text = made.block_text = text
     document: Document = made
     return document

@@ -151,7 +151,7 @@ def _rivals(kind: Kind, kinds_for: KindsFor) -> Iterator[Finding]:
     if not rivals:
         return
     own = kind.node.written
-    differing = [each for each in rivals if mapping(value_at(each.document, each.pointer)) != own]
+    differing = [each for each in rivals if each.node.written != own]
     title = f"{kind.name} in {kind.api_version} was judged by {origin}."
     if differing:
         others = first_few(dict.fromkeys(map(_place, differing)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from schemas.apiserver.crd.codes import NOT_GENERATED
 from schemas.apiserver.defaulting import unreached_defaults
 from schemas.apiserver.pipeline import admit
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.apiserver.resource import CACHED_KINDS, Resource
+from schemas.apiserver.resource import Resource
 from schemas.apiserver.strictness import reading_findings
 from schemas.check.kinds import crd_findings, remember_findings
 from schemas.codes import LIMIT_EXCEEDED
@@ -203,10 +202,9 @@ class _Run(NamedTuple):
 
     def _admitted(self, manifest: Manifest, resource: Resource, old: Manifest | None) -> _Judged:
         value, release = manifest.value, self.release
-        on_kind, not_generated = _notes_of(resource, release)
         try:
             admission = admit(value, resource, old.value if old else None, release=release)
-            notes = [*_default_notes(admission, resource), *on_kind]
+            notes = [*_default_notes(admission, resource), *kind_notes(resource, release)]
         except LimitReached as error:
             return _refused(manifest, Problem(LIMIT_EXCEEDED, str(error), ()))
         except RecursionError:
@@ -217,8 +215,8 @@ class _Run(NamedTuple):
             lone = f" The old one is {others[0].title}." if len(others) == 1 else ""
             message = f"No old object matches {manifest.title}, so this is a create.{lone}"
             notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
-        if self.claims and not_generated:
-            notes.append(Problem(NOT_GENERATED, not_generated, ()))
+        if self.claims and (reason := why_not_generated(resource.kind.document)):
+            notes.append(Problem(NOT_GENERATED, reason, ()))
         unknown, stored = admission.unknown, admission.object
         findings = [
             *(_unknown_findings(manifest, admission, resource, self.strict) if unknown else ()),
@@ -257,11 +255,6 @@ class _Run(NamedTuple):
             tuple(defaulted),
             added,
         )
-
-
-@lru_cache(CACHED_KINDS)
-def _notes_of(resource: Resource, release: Release) -> tuple[tuple[Problem, ...], str | None]:
-    return tuple(kind_notes(resource, release)), why_not_generated(resource.kind.document)
 
 
 def _refused(manifest: Manifest, problem: Problem) -> _Judged:
@@ -324,8 +317,6 @@ def _default_notes(admission: Admission, resource: Resource) -> Iterator[Problem
     for pointer in admission.nulls:
         message = f"{object_path(pointer)} is null and not nullable, so it is dropped."
         yield Problem(codes.NULL_DROPPED, message, pointer)
-    if not resource.root.may_have("default"):
-        return
     unreached = (
         (pointer, fields)
         for pointer, fields in unreached_defaults(admission.object, resource.root)

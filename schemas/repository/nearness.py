@@ -5,7 +5,7 @@ from itertools import accumulate
 
 
 class Nearness:
-    """Some files' paths, each with a number, by every way in which they start."""
+    """An index of numbered paths, by each of their prefixes."""
 
     def __init__(self, numbered: Iterable[tuple[int, str]]) -> None:
         self._by_start: dict[str, list[int]] = {"": []}
@@ -14,7 +14,7 @@ class Nearness:
                 self._by_start.setdefault(start, []).append(number)
 
     def nearest(self, path: str) -> tuple[int, list[int]]:
-        """How many names the nearest paths start with as this one does, and their numbers."""
+        """The most leading steps that any path shares with this one, and those paths' numbers."""
         shared = [start for start in _starts(path) if start in self._by_start]
         return len(shared) - 1, self._by_start[shared[-1]]
 

@@ -71,7 +71,7 @@ def is_kustomizes(name: str) -> bool:
 def is_plain_object(document: Document) -> bool:
     """The quick test that nearly every manifest passes, and that leaves no other to make."""
     head = document.head
-    if not (head and _is_served(head.api_version, head.kind)):
+    if not (head and _may_be_served(head.api_version, head.kind)):
         return False
     return not document.may_hold(b"config.kubernetes.io/") or {_LOCAL_CONFIG, _FUNCTION}.isdisjoint(
         mapping(value_at(document.value, ("metadata", "annotations")))
@@ -79,7 +79,7 @@ def is_plain_object(document: Document) -> bool:
 
 
 @lru_cache(1024)
-def _is_served(api_version: str, kind: str) -> bool:
+def _may_be_served(api_version: str, kind: str) -> bool:
     return kind.isalnum() and kind != "Config" and api_version.partition("/")[0] not in _NOT_SERVED
 
 

@@ -24,7 +24,11 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         for each in outcomes
         if each.findings
         and each.refused
-        and (layout.kustomizations or "patch" in each.file.lower() or _has_directive(each.document))
+        and (
+            layout.kustomizations
+            or _NAMED_AS_PATCH.search(each.file)
+            or _has_directive(each.document)
+        )
         and each.file not in contents.named
         and posixpath.normpath(each.file) not in layout.listed
     ]

@@ -182,10 +182,6 @@ class Node:
         _find_holders(self.written, [], found)
         return found
 
-    def may_have(self, keyword: str) -> bool:
-        """False if one of the `SOUGHT` keywords is nowhere at or below it."""
-        return self.holders is None or bool(self.holders[keyword])
-
     # References
 
     @lazy

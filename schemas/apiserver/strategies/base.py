@@ -20,7 +20,7 @@ from schemas.apiserver.resource import Resource
 from schemas.apiserver.scale import scale_problems
 from schemas.apiserver.validation import validate
 from schemas.documents import Pointer
-from schemas.extensions import EMBEDDED, LIST_TYPE
+from schemas.extensions import EMBEDDED
 from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.problems import Problem, subject
 from schemas.structural.node import Node
@@ -44,7 +44,7 @@ class Strategy:
         self.storage_root = resource.root
 
     def decodes_at_once(self, admission: Admission, root: Node) -> bool:
-        """Stands in for `decode` where that has little to do. The object is still the caller's."""
+        """Whether the object is so plain that `decode` can be skipped. It is not yet a copy."""
         # The stage `default` copies a built-in object.
         return self.resource.is_plain(admission.object)
 
@@ -64,7 +64,7 @@ class Strategy:
     def default(self, admission: Admission, root: Node) -> None:
         """Fills in the defaults."""
         admission.defaulted = apply_defaults(admission.object, root)
-        if admission.defaulted and may_need_coercing(admission.object, root, admission.defaulted):
+        if may_need_coercing(admission.object, root, admission.defaulted):
             # The CRD check lets through defaults that need pruning, in metadata and in maps. No
             # other schema's defaults were checked at all, and one may be malformed metadata.
             prunes = root.is_crd and self.resource.prunes and not admission.is_applied
@@ -82,18 +82,17 @@ class Strategy:
         root, old = self.resource.root, admission.old
         # With the server's own fields set, the root never counts as unchanged.
         value = admission.with_server_fields()
-        pair = Pair(value, old, root) if old and admission.release.has(Feature.RATCHETING) else None
-        problems = admission.problems
-        problems += self.schema_problems(value, pair, admission.release)
-        if self.resource.scale:
-            problems += scale_problems(value, self.resource.scale)
-        if root.may_have(EMBEDDED):
-            problems += embedded_problems(value, root)
-        if root.may_have(LIST_TYPE):
-            problems += _duplicates(value, old, root)
+        ratchets = admission.release.has(Feature.RATCHETING)
+        pair = Pair(value, old, root) if old and ratchets else None
+        admission.problems += [
+            *self.schema_problems(value, pair, admission.release),
+            *(scale_problems(value, self.resource.scale) if self.resource.scale else ()),
+            *embedded_problems(value, root),
+            *_duplicates(value, old, root),
+        ]
         if not self.resource.rules:
             return
-        if problems and any(each.code in codes.BLOCKING for each in problems):
+        if any(each.code in codes.BLOCKING for each in admission.problems):
             message = "The CEL rules were not run: the server skips them after errors of this sort."
             admission.problems.append(Problem(codes.RULES_SKIPPED, message, (), ""))
         else:
@@ -110,8 +109,9 @@ class Strategy:
     ) -> Iterator[Problem]:
         if not (rules := self.resource.rules):
             return
-        ratchet = old is not None and release.has(Feature.RATCHETING)
-        for each in rules.validate(value, old, ratchet=ratchet, release=release):
+        for each in rules.validate(
+            value, old, ratchet=release.has(Feature.RATCHETING), release=release
+        ):
             message = f"{subject(each.pointer)}: {each.message}"
             if each.code.name == "rule-error" and not self.resource.is_crd:
                 # The fault may lie in what was lost when the schema was published.
@@ -132,7 +132,7 @@ class Strategy:
 
 def may_need_coercing(value: JsonObject, root: Node, defaulted: list[Pointer]) -> bool:
     """Whether reading these defaults could change them. Outside metadata, only pruning would."""
-    if defaulted and root.may_have(EMBEDDED):
+    if defaulted and (not root.holders or root.holders[EMBEDDED]):
         return True
     for at in defaulted:
         if at[0] in RESOURCE_FIELDS:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from schemas.documents import Document, ParseBudget, Pointer
+from schemas.documents.text import as_utf8
 from schemas.findings import Finding, InputError, passes
 from schemas.json_types import JsonObject, mapping, value_at
 from schemas.loaders import InputFile
@@ -91,8 +92,7 @@ class FileTree:
         """A quick test that spares parsing. A file that cannot be read is left to the loader."""
         if path not in self._mentions and (file := self.file(path)):
             with suppress(InputError):
-                # Without its zero bytes, UTF-16 spells the word as UTF-8 does.
-                self._mentions[path] = CRD_KIND.encode() in file.read().replace(b"\0", b"")
+                self._mentions[path] = CRD_KIND.encode() in as_utf8(file.read())
         return self._mentions.get(path, False)
 
     def crds(self, path: str) -> dict[Location, JsonObject]:

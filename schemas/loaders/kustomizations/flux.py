@@ -122,6 +122,9 @@ class Folders:
     def exists(self, folder: str) -> bool:
         return bool(self._paths.below(folder))
 
+    def count_below(self, folder: str) -> int:
+        return len(self._paths.below(folder))
+
     def files_below(self, folder: str) -> list[str]:
         """The paths from the folder."""
         start = 0 if folder == "." else len(folder.rstrip("/")) + 1
@@ -143,7 +146,8 @@ class FluxSources:
     """Tells which of Flux's sources are the files at hand, and where their top is."""
 
     def __init__(self, tree: FileTree, folders: Folders | None = None) -> None:
-        self._tree, self._folders = tree, folders or Folders(tree)
+        self._tree = tree
+        self._folders = folders or self._given
         self.objects = list(flux_objects(tree))
         self.kustomizations = [x for x in self.objects if x.group_kind == KUSTOMIZATION]
         # The Kustomizations' paths, by their first steps.
@@ -211,7 +215,8 @@ class FluxSources:
         folder, spare = posixpath.dirname(posixpath.normpath(file)) or ".", _LEVELS_ABOVE
         for _ in range(folder.count("/") + 2 + _LEVELS_ABOVE):
             yield folder
-            spare -= spare < _LEVELS_ABOVE or self._given_in(folder) == len(self._tree.given)
+            holds_all = self._given.count_below(folder) == len(self._tree.given)
+            spare -= spare < _LEVELS_ABOVE or holds_all
             folder, inner = posixpath.normpath(f"{folder}/.."), folder
             if spare < 0 or self._is_git_top(inner) or not folder.strip("/"):
                 return
@@ -220,14 +225,11 @@ class FluxSources:
         if top not in self._votes:
             begun = (paths for first, paths in self._paths.items() if self._has(top, first))
             self._votes[top] = sum(self._has(top, each) for paths in begun for each in paths)
-        return self._votes[top], self._is_git_top(top), self._given_in(top)
+        return self._votes[top], self._is_git_top(top), self._given.count_below(top)
 
     @cached_property
-    def _given(self) -> _Paths:
-        return _Paths(posixpath.normpath(file.name) for file in self._tree.given)
-
-    def _given_in(self, folder: str) -> int:
-        return len(self._given.below(folder))
+    def _given(self) -> Folders:
+        return Folders(self._tree)
 
     def _has(self, top: str, path: str) -> bool:
         return self._folders.exists(posixpath.normpath(f"{top}/{path}"))

@@ -56,7 +56,7 @@ def not_ignored(paths: Iterable[str], rules: Iterable[tuple[str, str]]) -> list[
 
 
 def copied_from(operation: JsonObject) -> str:
-    """The folder, or the file, that all which a `copy` takes is in. Empty for the source's top."""
+    """The file that a `copy` takes, or the folder that it takes from. Empty for the top."""
     glob = text(operation.get("from")).partition("/")[2]
     wildcard = _IS_GLOB.search(glob)
     return (posixpath.dirname(glob[: wildcard.start()]) if wildcard else glob).strip("/")

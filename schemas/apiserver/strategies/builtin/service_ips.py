@@ -22,12 +22,10 @@ from schemas.apiserver.strategies.builtin.service_types import (
     is_external_name,
     is_headless,
 )
-from schemas.json_types import mapping
 from schemas.problems import Problem, shown
 
 FAMILIES = ("IPv4", "IPv6")
 _SINGLE, _PREFER, _REQUIRE = "SingleStack", "PreferDualStack", "RequireDualStack"
-_ADDRESS_FIELDS = frozenset(("clusterIP", "clusterIPs", "ipFamilies"))
 _BROADCAST = IPv4Address("255.255.255.255")
 
 _family, _distinct, _policy = one_of(*FAMILIES), unique(), one_of(_SINGLE, _PREFER, _REQUIRE)
@@ -112,7 +110,7 @@ def fill_families(spec: Value) -> None:
     if is_same and policy.text == old["ipFamilyPolicy"].text == _PREFER:
         return
     policy.default(old["ipFamilyPolicy"].text or (_REQUIRE if _is_dns_only(spec) else _SINGLE))
-    if _names_no_address(spec) or any(_malformed(spec)):
+    if any(_malformed(spec)):
         return
     for each in spec.each("clusterIPs", "ipFamilies") if policy.text == _SINGLE else ():
         if len(each) == 2 and _may_be_old(each):
@@ -126,13 +124,6 @@ def fill_families(spec: Value) -> None:
         families += [each for each in FAMILIES if each not in families]
     if families:
         spec["ipFamilies"].set(list(families))
-
-
-def _names_no_address(spec: Value) -> bool:
-    """As most Services: a new one, of a single family that the cluster chooses."""
-    written = mapping(spec.json)
-    is_single = written.get("ipFamilyPolicy") == _SINGLE
-    return is_single and not spec.is_update and _ADDRESS_FIELDS.isdisjoint(written)
 
 
 def _malformed(spec: Value) -> Iterator[Problem]:
@@ -220,7 +211,7 @@ def _unusable(spec: Value) -> Iterator[Problem]:
 
 def ip_allocation_problems(spec: Value) -> list[Problem]:
     """The errors of the first step that fails as the server sets cluster IPs aside."""
-    if _names_no_address(spec) or is_external_name.holds(spec):
+    if is_external_name.holds(spec):
         return []
     return list(_malformed(spec)) or list(_policy_problems(spec)) or list(_unusable(spec))
 
