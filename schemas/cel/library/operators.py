@@ -78,8 +78,6 @@ def _negate(value: Value) -> Value:
     guarded=False,
 )
 def add(left: Value, right: Value) -> Value:
-    if type(left) is int and type(right) is int:
-        return in_range(int, left + right)
     if type(left) is type(right) and type(left) in (*NUMBERS, Duration):
         first, second = _operands("_+_", left, right, (*NUMBERS, Duration))
         return in_range(type(first), first + second)
@@ -149,8 +147,6 @@ def _remainder(left: Value, right: Value) -> Value:
 
 def _declare_order(name: str, holds: Callable[[int, int], bool]) -> None:
     def body(left: Value, right: Value) -> Value:
-        if type(left) is int and type(right) is int:
-            return holds(left, right)
         if not values.is_ordered(left):
             raise no_overload(name)
         return holds(values.compare(left, right), 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import EvalError
 from schemas.cel.runtime import values
-from schemas.cel.runtime.objects import TypedMap, bare
+from schemas.cel.runtime.objects import TypedList, TypedMap, bare
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
 
@@ -74,13 +74,16 @@ class Chain(NamedTuple):
         last = len(keys) - 1
 
         def run_through_fields(frame: Frame) -> Value:
-            """As `run`, and quicker for as long as each step is to a field that is there."""
+            """As `run`, and quicker for as long as each step is to something that is there."""
             frame.cost += fee
             value = start(frame) if place is None else frame.slots[place]
             for index, key in keys:
-                if type(value) is not TypedMap:
+                if type(value) is TypedMap:
+                    found = value.find(key)
+                elif type(value) is TypedList and type(key) is int and 0 <= key < len(value):
+                    found = value[key]
+                else:
                     return _follow(value, steps[index:], frame)
-                found = value.find(key)
                 if is_test and index == last and type(found) is not EvalError:
                     frame.cost += 1
                     return found is not MISSING
@@ -90,7 +93,37 @@ class Chain(NamedTuple):
                 value = found
             return value
 
-        return run_through_fields
+        if place is None or steps[1:] or type(name := steps[0].key) is not str:
+            return run_through_fields
+        return (_has_field if is_test else _field)(place, name, fee + 1, run)
+
+
+def _field(place: int, name: str, cost: int, otherwise: Run) -> Run:
+    """The commonest chain: one field of a variable."""
+
+    def run(frame: Frame) -> Value:
+        if type(owner := frame.slots[place]) is TypedMap:
+            found = owner.found[name] if name in owner.found else owner.find(name)
+            if found is not MISSING:
+                frame.cost += cost
+                return found
+        return otherwise(frame)
+
+    return run
+
+
+def _has_field(place: int, name: str, cost: int, otherwise: Run) -> Run:
+    is_escaped = "__" in name
+
+    def run(frame: Frame) -> Value:
+        if type(owner := frame.slots[place]) is TypedMap:
+            found = owner.find(name) if name in owner.data or is_escaped else MISSING
+            if type(found) is not EvalError:
+                frame.cost += cost
+                return found is not MISSING
+        return otherwise(frame)
+
+    return run
 
 
 def key_problem(key: Value) -> str | None:

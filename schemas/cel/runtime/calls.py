@@ -1,46 +1,32 @@
 """Closures for calls of functions, and for the operators that choose what to evaluate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from schemas.apiserver.release import Feature, Release
 from schemas.cel.errors import CostLimitExceeded, EvalError, no_overload
 from schemas.cel.limits import COST_PER_CALL
 from schemas.cel.runtime.access import Frame, Run
 from schemas.cel.runtime.call_costs import CostFunction
-from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value, equal
+from schemas.cel.runtime.values import OPTIONAL_NONE, OptionalValue, Value, equal
+
+# Takes the frame, and then the value of each argument.
+Apply = Callable[..., Value]
+# Gives what the variables of a fold take in turn.
+Entries = Callable[[Frame], Iterable[tuple[Value, ...]] | EvalError]
 
 
 def over_limit() -> CostLimitExceeded:
     return CostLimitExceeded("operation cancelled: actual cost limit exceeded")
 
 
-def strict_call(
-    function: Callable[..., Value],
-    args: Sequence[Run],
-    price: CostFunction | None,
-    stops_early: bool,
-    second: Value = MISSING,
-) -> Run:
-    """A call that fails if an argument does. Only some of the server's calls then skip the rest.
+def applying(function: Callable[..., Value], price: CostFunction | None) -> Apply:
+    """Calls a function on values, unless one is an error, and charges for it."""
 
-    `second` is the second argument, if that is a constant.
-    """
-    if len(args) == 1 and price is None:
-        return _call_of_one(function, args[0])
-    if len(args) == 2:
-        return _call_of_two(function, args[0], args[1], second, price, stops_early)
-    last = len(args) - 1
-
-    def run(frame: Frame) -> Value:
-        values: list[Value] = []
-        result: Value = None
-        for arg in args:
-            values.append(value := arg(frame))
-            if type(value) is EvalError and result is None:
-                if stops_early and len(values) <= last:
-                    return value
-                result = value
-        if result is None:
+    def apply(frame: Frame, *values: Value) -> Value:
+        for result in values:
+            if type(result) is EvalError:
+                break
+        else:
             try:
                 result = function(*values)
             except EvalError as failure:
@@ -53,58 +39,32 @@ def strict_call(
                 raise over_limit()
         return result
 
-    return run
+    return apply
 
 
-def _call_of_one(function: Callable[..., Value], arg: Run) -> Run:
-    def run(frame: Frame) -> Value:
-        value = arg(frame)
-        if type(value) is not EvalError:
-            try:
-                value = function(value)
-            except EvalError as failure:
-                value = failure.with_traceback(None)
-        frame.cost += 1
-        return value
-
-    return run
-
-
-def _call_of_two(
-    function: Callable[..., Value],
-    left: Run,
-    right: Run,
-    constant: Value,
-    price: CostFunction | None,
-    stops_early: bool,
-) -> Run:
-    """`strict_call` without its loop, as most calls are operators."""
+def strict_call(apply: Apply, args: Sequence[Run], stops_early: bool) -> Run:
+    """A call that fails if an argument does. Only some of the server's calls then skip the rest."""
+    if len(args) == 1:
+        (only,) = args
+        return lambda frame: apply(frame, only(frame))
+    if len(args) == 2 and not stops_early:
+        left, right = args
+        return lambda frame: apply(frame, left(frame), right(frame))
 
     def run(frame: Frame) -> Value:
-        first = left(frame)
-        if type(first) is EvalError and stops_early:
-            return first
-        second = right(frame) if constant is MISSING else constant
-        if type(first) is EvalError or type(second) is EvalError:
-            result = first if type(first) is EvalError else second
-        else:
-            try:
-                result = function(first, second)
-            except EvalError as failure:
-                result = failure.with_traceback(None)
-        if price is None:
-            frame.cost += 1
-        else:
-            frame.cost += price((first, second), result)
-            if frame.cost > COST_PER_CALL:
-                raise over_limit()
-        return result
+        values: list[Value] = []
+        for arg in args:
+            if stops_early and values and type(values[-1]) is EvalError:
+                return values[-1]
+            values.append(arg(frame))
+        return apply(frame, *values)
 
     return run
 
 
 def by_release(feature: Feature, before: Run, after: Run) -> Run:
-    return lambda frame: after(frame) if frame.release.has(feature) else before(frame)
+    since = feature.since
+    return lambda frame: after(frame) if frame.release.is_from(since) else before(frame)
 
 
 def with_release(run_for: Callable[[Release], Run]) -> Run:
@@ -120,6 +80,31 @@ def logical(left: Run, right: Run, decisive: bool) -> Run:
             return decisive
         undecided = second if first is other else first
         return undecided if undecided is other or type(undecided) is EvalError else no_overload()
+
+    return run
+
+
+def quantifier(entries: Entries, variables: slice, test: Run, decisive: bool) -> Run:
+    """`all` or `exists`, at the cost of the fold that it stands for, which reads its result."""
+    other = not decisive
+    to_go_on = 3 if decisive else 2
+
+    def run(frame: Frame) -> Value:
+        if isinstance(each := entries(frame), EvalError):
+            return each
+        result: Value = other
+        for frame.slots[variables] in each:
+            frame.cost += to_go_on
+            if result is decisive:
+                break
+            frame.cost += 1
+            verdict = test(frame)
+            if verdict is decisive or result is other:
+                result = verdict if type(verdict) in (bool, EvalError) else no_overload()
+            if frame.cost > COST_PER_CALL:
+                raise over_limit()
+        frame.cost += 1
+        return result
 
     return run
 

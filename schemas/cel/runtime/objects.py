@@ -113,13 +113,14 @@ class Untyped(values.Opaque):
 
 
 class TypedMap(values.MapValue):
-    __slots__ = ("_found", "_properties", "_release", "_values", "data")
+    __slots__ = ("_properties", "_release", "_values", "data", "found")
 
     def __init__(self, data: dict[str, Value], node: Node, release: Release) -> None:
         self.data, self._release = data, release
         self._properties = node.properties
         self._values = node.values
-        self._found: dict[str, Value] = {}
+        # The fields that were read, by their names in CEL.
+        self.found: dict[str, Value] = {}
 
     def _node(self, name: str) -> Node | None:
         return self._properties.get(name) if self._properties else self._values
@@ -127,8 +128,8 @@ class TypedMap(values.MapValue):
     def find(self, key: Value) -> Value:
         if type(key) is not str:
             return no_overload()
-        if key in self._found:
-            return self._found[key]
+        if key in self.found:
+            return self.found[key]
         properties = self._properties
         name = unescape(key) if properties and "__" in key else key
         if name is None or name not in self.data:
@@ -136,9 +137,8 @@ class TypedMap(values.MapValue):
         data, node = self.data[name], properties.get(name) if properties else self._values
         if node is None or (properties and data is None):
             return MISSING
-        if type(data) is str and node.declared_type == "string" and not node.format:
-            return data
-        found = self._found[key] = typed(data, node, self._release)
+        is_text = type(data) is str and node.declared_type == "string" and not node.format
+        found = self.found[key] = data if is_text else typed(data, node, self._release)
         return found
 
     def __iter__(self) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import partial
 from typing import NamedTuple
@@ -11,12 +11,13 @@ from schemas.apiserver.release import MODELLED_RELEASE, Feature, Release
 from schemas.cel.errors import Aborted, CompileError, EvalError
 from schemas.cel.library import regexes
 from schemas.cel.library.collections import append_in_place
-from schemas.cel.library.registry import implementation
+from schemas.cel.library.registry import Body, implementation
 from schemas.cel.library.variants import VARIANTS
 from schemas.cel.limits import COST_PER_CALL, NEW_LIST_COST, NEW_MAP_COST
 from schemas.cel.runtime import calls, values
 from schemas.cel.runtime.access import Chain, Frame, Run, Slot, Step, key_problem
-from schemas.cel.runtime.call_costs import changed_cost, cost_function
+from schemas.cel.runtime.call_costs import CostFunction, changed_cost, cost_function
+from schemas.cel.runtime.common_calls import common_call
 from schemas.cel.runtime.text import plain
 from schemas.cel.runtime.values import MISSING, OPTIONAL_NONE, OptionalValue, Value
 from schemas.cel.static.checker import TYPE_NAMES
@@ -65,6 +66,12 @@ def _chain(plan: Plan) -> Chain:
     return plan if isinstance(plan, Chain) else Chain(_runner(plan))
 
 
+def _branch(plan: Plan) -> Run:
+    """The server reads each branch of a condition as a chain, which tells only on an optional."""
+    is_plain = isinstance(plan, _Constant) and type(plan.value) is not OptionalValue
+    return _runner(plan if is_plain else _chain(plan), charged=False)
+
+
 def _folded(node: Expr, run: Run, parts: Sequence[Plan]) -> Plan:
     if not all(isinstance(each, _Constant) for each in parts):
         return run
@@ -75,10 +82,10 @@ def _folded(node: Expr, run: Run, parts: Sequence[Plan]) -> Plan:
     return _Constant(value)
 
 
-def _entries(source: Value, count: int) -> list[tuple[Value, ...]] | EvalError:
+def _entries(run: Run, count: int, frame: Frame) -> Iterable[tuple[Value, ...]] | EvalError:
     """What the variables of a fold take in turn."""
-    if isinstance(source, list):
-        return list(enumerate(source) if count == 2 else zip(source))
+    if isinstance(source := run(frame), list):
+        return enumerate(source) if count == 2 else zip(source)
     if values.is_map(source):
         return [(key, values.find(source, key)) if count == 2 else (key,) for key in source]
     if type(source) is EvalError:
@@ -145,7 +152,7 @@ class _Planner:
         if name in ("_[_]", "_[?_]", "_?._"):
             return _chain(parts[0]).then(_index(node, parts[1]))
         if name == "_?_:_":
-            branches = (_chain(each).runner(charged=False) for each in parts[1:])
+            branches = map(_branch, parts[1:])
             return Chain(calls.conditional(_runner(parts[0]), *branches), fee=0)
         args = [*map(_runner, parts)]
         if name in ("_&&_", "_||_"):
@@ -163,21 +170,22 @@ class _Planner:
         inner: Scope = outer | {
             name: Slot(at) for at, name in enumerate(node.variables, result + 1)
         }
-        source, first, condition, step, outcome = (
-            _runner(self.plan(each, names))
-            for each, names in zip(node.args, (scope, scope, inner, inner, outer), strict=True)
-        )
+        entries = partial(_entries, _runner(self.plan(node.args[0], scope)), count)
         variables, grows = slice(result + 1, result + 1 + count), node.args[1].kind != "literal"
+        if (joint := node.args[3]).name in ("_&&_", "_||_"):
+            test = _runner(self.plan(joint.args[1], inner))
+            return calls.quantifier(entries, variables, test, decisive=joint.name == "_||_")
+        # No other fold ends early, so its condition is `true`.
+        first, step, outcome = (
+            _runner(self.plan(node.args[at], names))
+            for at, names in ((1, scope), (3, inner), (4, outer))
+        )
 
         def run(frame: Frame) -> Value:
-            entries = _entries(source(frame), count)
-            if isinstance(entries, EvalError):
-                return entries
+            if isinstance(each := entries(frame), EvalError):
+                return each
             frame.slots[result] = copy(first(frame)) if grows else first(frame)
-            for entry in entries:
-                frame.slots[variables] = entry
-                if condition(frame) is False:
-                    break
+            for frame.slots[variables] in each:
                 frame.slots[result] = step(frame)
                 if frame.cost > COST_PER_CALL:
                     raise calls.over_limit()
@@ -238,12 +246,14 @@ def _function_call(node: Expr, parts: list[Plan], args: list[Run]) -> Plan:
         except EvalError as failure:
             raise CompileError(str(failure), node.args[1].offset) from None
     price = cost_function(name, sure)
+
+    def call(body: Body, price: CostFunction | None) -> Run:
+        apply = calls.applying(body, price)
+        return common_call(name, args, second, apply) or calls.strict_call(apply, args, stops_early)
+
     if variant := VARIANTS.get(name):
-        return calls.with_release(
-            lambda at: calls.strict_call(partial(variant, at, function), args, price, stops_early)
-        )
-    run = calls.strict_call(function, args, price, stops_early, second)
+        return calls.with_release(lambda at: call(partial(variant, at, function), price))
+    run = call(function, price)
     if changed := changed_cost(node, sure):
-        earlier = calls.strict_call(function, args, changed.before, stops_early)
-        return calls.by_release(changed.feature, earlier, run)
+        return calls.by_release(changed.feature, call(function, changed.before), run)
     return _folded(node, run, parts) if name in _CONVERSIONS.split() else run
