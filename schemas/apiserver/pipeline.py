@@ -20,6 +20,7 @@ from schemas.apiserver.strategies.published import PublishedStrategy
 from schemas.json_types import JsonObject, JsonValue, mapping
 from schemas.problems import Problem
 from schemas.server_limits import ANNOTATION_BYTES, API_REQUEST_BYTES, ETCD_REQUEST_BYTES
+from schemas.stages import Staged, without_pauses
 from schemas.structural.node import Node
 from schemas.structural.values import received
 
@@ -42,7 +43,7 @@ def _builtin_strategy(has_go_rules: bool) -> type[Strategy]:
     return RulesStrategy if has_go_rules else BuiltinStrategy
 
 
-def admit(
+def admitting(
     value: JsonValue,
     resource: Resource,
     old: JsonValue = None,
@@ -50,7 +51,7 @@ def admit(
     applied: JsonObject | None = None,
     release: Release = MODELLED_RELEASE,
     is_old_stored: bool = False,
-) -> Admission:
+) -> Staged[Admission]:
     """Writes a copy of an object: as a create, or with `old` as an update. Raises `LimitReached`.
 
     A patch is an update with the patched object. For a server-side apply, `value` is the merged
@@ -58,7 +59,10 @@ def admit(
     manifest, which a create has yet to prepare, unless `is_old_stored`.
     """
     strategy, given, is_applied = strategy_for(resource), mapping(value), applied is not None
-    admission = _read(given, strategy, resource.root, release, is_applied)
+    admission = _decoded(given, strategy, resource.root, release, is_applied)
+    yield
+    _default(admission, strategy, resource.root)
+    yield
     unreadable = {each.pointer[:1] for each in admission.malformed} if is_applied else None
     if resource.has_status and unreadable == {_STATUS}:
         # A status that an apply may not write is not even read.
@@ -68,11 +72,18 @@ def admit(
         if old is not None:
             admission.old = _read_old(mapping(old), admission, strategy, is_old_stored)
         _prepare(admission, strategy)
-        _validate(admission, strategy)
+        yield
+        _validate_metadata(admission, strategy)
+        yield
+        yield from strategy.validating(admission)
+        yield
         strategy.store(admission)
     if strategy.checks_size:
         admission.problems += _size_problems(applied or given, admission.object)
     return admission
+
+
+admit = without_pauses(admitting)
 
 
 def read_object(
@@ -85,13 +96,24 @@ def read_object(
 def _read(
     value: JsonObject, strategy: Strategy, root: Node, release: Release, is_applied: bool = False
 ) -> Admission:
+    admission = _decoded(value, strategy, root, release, is_applied)
+    _default(admission, strategy, root)
+    return admission
+
+
+def _decoded(
+    value: JsonObject, strategy: Strategy, root: Node, release: Release, is_applied: bool
+) -> Admission:
     admission = Admission(value, release, is_applied)
     if not strategy.decodes_at_once(admission, root):
         admission.object = received(value)
         strategy.decode(admission, root)
+    return admission
+
+
+def _default(admission: Admission, strategy: Strategy, root: Node) -> None:
     if not admission.malformed:
         strategy.default(admission, root)
-    return admission
 
 
 def _read_old(old: JsonObject, new: Admission, strategy: Strategy, is_stored: bool) -> JsonObject:
@@ -159,14 +181,13 @@ def _reset_status(admission: Admission, old: JsonObject) -> None:
         value.pop("status", None)
 
 
-def _validate(admission: Admission, strategy: Strategy) -> None:
+def _validate_metadata(admission: Admission, strategy: Strategy) -> None:
     if rule := strategy.name_rule:
         meta = mapping(admission.with_server_fields()["metadata"])
         # An update cannot change the name, so the kind's own rule is not asked again.
         rule = formats.path_segment_problems if admission.old else rule
         admission.problems += metadata.meta_problems(meta, rule, release=admission.release)
         admission.problems += [] if "name" in meta else [metadata.missing_name()]
-    strategy.validate(admission)
 
 
 def _size_problems(sent: JsonValue, stored: JsonValue) -> Iterator[Problem]:

@@ -23,6 +23,7 @@ from schemas.documents import Pointer
 from schemas.extensions import EMBEDDED
 from schemas.json_types import JsonObject, JsonValue, value_at
 from schemas.problems import Problem, subject
+from schemas.stages import Staged
 from schemas.structural.node import Node
 from schemas.structural.pairing import Pair
 from schemas.structural.values import received
@@ -77,21 +78,23 @@ class Strategy:
     def prepare(self, admission: Admission) -> None:
         """Sets and clears the fields that the kind's own code decides."""
 
-    def validate(self, admission: Admission) -> None:
+    def validating(self, admission: Admission) -> Staged[None]:
         """Checks the keywords, the scale, embedded resources, list types and then CEL rules."""
         root, old = self.resource.root, admission.old
         # With the server's own fields set, the root never counts as unchanged.
         value = admission.with_server_fields()
         ratchets = admission.release.has(Feature.RATCHETING)
         pair = Pair(value, old, root) if old and ratchets else None
+        admission.problems += self.schema_problems(value, pair, admission.release)
+        yield
         admission.problems += [
-            *self.schema_problems(value, pair, admission.release),
             *(scale_problems(value, self.resource.scale) if self.resource.scale else ()),
             *embedded_problems(value, root),
             *_duplicates(value, old, root),
         ]
         if not self.resource.rules:
             return
+        yield
         if any(each.code in codes.BLOCKING for each in admission.problems):
             message = "The CEL rules were not run: the server skips them after errors of this sort."
             admission.problems.append(Problem(codes.RULES_SKIPPED, message, (), ""))

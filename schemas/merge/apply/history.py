@@ -21,8 +21,8 @@ from schemas.apiserver.release import MODELLED_RELEASE, Release
 from schemas.apiserver.resource import resource_of
 from schemas.codes import LIMIT_EXCEEDED
 from schemas.documents import Document, Pointer
+from schemas.dry_run.judging import crd_objections
 from schemas.dry_run.kinds import kind_notes
-from schemas.dry_run.objects import crd_objections
 from schemas.dry_run.rewriting import added_and_removed
 from schemas.json_types import JsonObject, mapping, text, value_at
 from schemas.loaders.crd import CRD_KIND

@@ -15,6 +15,7 @@ from schemas.apiserver.validation import Validator
 from schemas.formats.table import Checker
 from schemas.json_types import JsonObject, mapping
 from schemas.problems import Problem
+from schemas.stages import Staged
 from schemas.structural.node import Node
 
 # What Go's JSON reader refuses, even in a field that the server would go on to ignore.
@@ -63,8 +64,9 @@ class BuiltinStrategy(Strategy):
                 or each.code in (*UNDECODABLE, codes.STATUS_IGNORED)
             ]
 
-    def validate(self, admission: Admission) -> None:
+    def validating(self, admission: Admission) -> Staged[None]:
         """The schema was applied when the object was decoded."""
+        yield
 
     def store(self, admission: Admission) -> None:
         """Keeps the object in its writer's spelling. `round_trip` gives Go's."""

@@ -17,6 +17,7 @@ from schemas.apiserver.strategies.builtin.strategy import UNDECODABLE, BuiltinSt
 from schemas.documents import Pointer
 from schemas.json_types import JsonValue, mapping, sequence
 from schemas.problems import Problem, object_path, refuses
+from schemas.stages import Staged
 from schemas.structural.node import Node
 
 _INT32 = 2**31
@@ -69,12 +70,13 @@ class RulesStrategy(BuiltinStrategy):
         admission.problems += walker.run("prepare", root)
         admission.needs_defaults |= root.write.has_changed
 
-    def validate(self, admission: Admission) -> None:
+    def validating(self, admission: Admission) -> Staged[None]:
         if not admission.is_typed:
             return
         walker = self._walker(admission)
         root = walker.cursor(admission, admission.with_server_fields())
         found = walker.run("validate", root)
+        yield
         if not refuses(admission.problems + found):
             found += walker.run("warn", root)
         gaps: dict[Pointer, list[int]] = {}
