@@ -23,8 +23,10 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 def findings_in(result: Mapping[str, object]) -> list[FindingJson]:
     """Every finding of a command's JSON: its own, then those of each of its results."""
-    holders = (result, *mappings(result.get("results")))
-    found = [finding for each in holders for finding in sequence(each.get("findings"))]
+    found = list(sequence(result.get("findings")))
+    for each in sequence(result.get("results")):
+        if isinstance(each, dict) and isinstance(own := each.get("findings"), list):
+            found += own
     return cast("list[FindingJson]", found)
 
 

@@ -13,7 +13,7 @@ from explorer.cli.dry_run_flags import AS_KUBECONFORM, as_kubeconform_too
 from explorer.cli.inputs import hidden_in
 from explorer.cli.jobs import job_command, lazy_catalog
 from explorer.cli.output import print_findings, print_releases, safe_line
-from explorer.cli.reporting import heeded, report, report_options
+from explorer.cli.reporting import files_in, heeded, report, report_options
 from explorer.cli.verdicts import print_summary, verdict_word
 from explorer.services import dry_run as service
 from explorer.services.dry_run import DryRuns, LocalDryRunRequest, checked_in_words
@@ -98,8 +98,7 @@ def _leave_to_the_end(*made: object) -> None:
 
 def _heeded(result: DryRuns, answer: Mapping[str, object]) -> Mapping[str, object]:
     """The JSON, less what is ignored. A file that has no comment of ours is not read again."""
-    files = {*result.basis.inputs, *(each["file"] or "" for each in findings_in(answer))}
-    return heeded(answer, files - result.layout.names_without(b"crd-explorer:"))
+    return heeded(answer, files_in(answer) - result.layout.names_without(b"crd-explorer:"))
 
 
 def _print_results(result: DryRuns, answer: Mapping[str, object]) -> None:

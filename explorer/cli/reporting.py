@@ -30,6 +30,12 @@ def report_options(command: Callable[..., int]) -> Callable[..., int]:
     return format_option(json_option(fail_on_option(command)))
 
 
+def files_in(answer: Mapping[str, object]) -> set[str]:
+    """The files that a job read, or that its findings are in."""
+    found = {each["file"] or "" for each in findings_in(answer)}
+    return found.union(names(mapping(answer["coverage"])["read"]))
+
+
 def heeded(
     answer: Mapping[str, object], commented: Collection[str] | None = None
 ) -> Mapping[str, object]:
@@ -48,9 +54,8 @@ def heeded(
     def read(name: str) -> bytes:
         return of_any(name) if commented is None or name in commented else b""
 
-    files = {*names(mapping(answer["coverage"])["read"]), *(x["file"] for x in findings_in(answer))}
-    files = files if commented is None else files.intersection(commented)
-    if written or any(content_with_ignores(file or "", read) for file in files):
+    files = files_in(answer) if commented is None else commented
+    if written or any(content_with_ignores(file, read) for file in files):
         from explorer.services.ignoring import ignoring
         from schemas.project_file.ignores import Ignores
 

@@ -41,14 +41,17 @@ def groups_of(answer: Mapping[str, object]) -> list[Group]:
     Skipped files are left to the summary, and so are the kinds whose lack of a schema is ignored.
     """
     groups: dict[tuple[str, ...], dict[object, FindingJson]] = {}
+    wordings: dict[object, str] = {}
     for each in findings_in(answer):
         code, severity = each["code"], each["severity"]
         if severity == "info" and code in (SKIPPED.name, NO_SCHEMA.name):
             continue
-        message = full_message(each)
-        key = severity, code, _INDEX.sub("[]", message) if severity == "error" else ""
+        said = each["message"], each["path"]
+        if severity == "error" and said not in wordings:
+            wordings[said] = _INDEX.sub("[]", full_message(each))
+        key = severity, code, wordings[said] if severity == "error" else ""
         # A fault in a base is found again in each overlay that is built on it.
-        groups.setdefault(key, {})[each["file"], each["line"], each["column"], message] = each
+        groups.setdefault(key, {})[each["file"], each["line"], each["column"], said] = each
     ordered = sorted(groups, key=lambda x: (get_args(Severity).index(x[0]), x[1] == NO_SCHEMA.name))
     return [Group(found[0], found[1:]) for key in ordered if (found := [*groups[key].values()])]
 

@@ -45,10 +45,16 @@ def try_contents(
     found = [each for each in contents.crds if each.file not in contents.named]
     names = [text(value_at(each.value, ("metadata", "name"))) for each in found]
     has_rivals = len(set(names)) < len(names)
-    if any("${" in each.text or "ENC[" in each.text for each in tried):
+    if any(map(_may_be_changed, tried)):
         from schemas.repository.sending import Sender
 
         outcomes = Sender(tried, contents, run).outcomes()
     else:
         outcomes = run(tried)
     return contents.rendered.placed(outcomes) if contents.rendered else outcomes
+
+
+def _may_be_changed(document: Document) -> bool:
+    """By Flux or SOPS. A search for one character is ten times as quick as one for several."""
+    written = document.text
+    return ("$" in written and "${" in written) or ("[" in written and "ENC[" in written)
