@@ -27,6 +27,7 @@ _ONE_LINE = lazy_pattern(rf"""(?:"([^"\\]*+)"|'([^']*+)'|({_PLAIN})) *+(?:(?<= )
 _ITEM = r"""(?:(?:--?)?[\w/$][-\w./=]*+(?::[\w/][-\w./=]*+)?|"[^"\\]*+"|'[^']*+')"""
 _ITEMS = lazy_pattern(_ITEM)
 _FLAT_LIST = lazy_pattern(rf"\[ *+(?:{_ITEM}(?:, *+{_ITEM})* *+)?\]")
+_KEEPS_BLANK_LINES = lazy_pattern(r"[|>]\d?\+")
 _GAP = r"[ \n]*+(?:#.*+[ \n]*+)*"
 _START = re.compile(rf"(?:---(?: ++#.*+| *+)\n)?+{_GAP}")
 _KEY_AND_GAP = lazy_pattern(_KEY + _GAP)
@@ -171,7 +172,7 @@ def _literal(more: str, keeps_last_break: bool) -> JsonValue:
 
 def _by_libyaml(before: str, key: str, written: str, read_lines: ReadLines) -> JsonValue:
     """An entry with all its lines is a document by itself, if it keeps no blank lines after it."""
-    if "+" in written.partition("\n")[0] and ("|" in written or ">" in written):
+    if "+" in written and _KEEPS_BLANK_LINES.search(written):
         raise Unusual
     value = read_lines(f"{' ' * len(before)}{key}: {written}" if key else before + written)
     assert isinstance(value, dict | list)

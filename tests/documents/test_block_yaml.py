@@ -3,7 +3,7 @@ import random
 import pytest
 
 from schemas import limits
-from schemas.documents import write_yaml
+from schemas.documents import read_documents, write_yaml
 from schemas.documents.yaml_dumper import dumped
 from tests.documents.block_yaml_check import documents_below, is_read_by_lines, texts
 from tests.environment import shared
@@ -17,6 +17,12 @@ def test_real_files_are_read_as_libyaml_reads_them_and_nearly_all_by_lines():
     folders = [shared("corpus/manifests"), shared("corpus/crds/cert-manager")]
     by_lines = [is_read_by_lines(each) for each in documents_below(folders) if "kind:" in each]
     assert sum(by_lines) > 0.9 * len(by_lines)
+
+
+@pytest.mark.parametrize("opener", ["&anchor", "!!map"])
+def test_blank_lines_are_kept_below_a_value_that_libyaml_reads(opener):
+    (document,) = read_documents(f"a: {opener}\n  b: |+\n    text\n\nc: 1\n", "file")
+    assert document.value == {"a": {"b": "text\n\n"}, "c": 1}
 
 
 @pytest.mark.parametrize("levels", [80, 150, limits.NESTING, limits.NESTING + 1])
