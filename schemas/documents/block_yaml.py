@@ -27,6 +27,10 @@ _ONE_LINE = lazy_pattern(rf"""(?:"([^"\\]*+)"|'([^']*+)'|({_PLAIN})) *+(?:(?<= )
 _ITEM = r"""(?:(?:--?)?[\w/$][-\w./=]*+(?::[\w/][-\w./=]*+)?|"[^"\\]*+"|'[^']*+')"""
 _ITEMS = lazy_pattern(_ITEM)
 _FLAT_LIST = lazy_pattern(rf"\[ *+(?:{_ITEM}(?:, *+{_ITEM})* *+)?\]")
+_LONE_ITEM = lazy_pattern(f"- {_ITEM}")
+_PAIR = rf"([A-Za-z_][-\w./]{{0,250}}+): ++({_ITEM})"
+_PAIRS = lazy_pattern(_PAIR)
+_FLAT_MAP = lazy_pattern(rf"\{{ *+(?:{_PAIR}(?:, *+{_PAIR})* *+)?\}}")
 _KEEPS_BLANK_LINES = lazy_pattern(r"[|>]\d?\+")
 _GAP = r"[ \n]*+(?:#.*+[ \n]*+)*"
 _START = re.compile(rf"(?:---(?: ++#.*+| *+)\n)?+{_GAP}")
@@ -87,7 +91,9 @@ def read_block(text: str, read_lines: ReadLines) -> tuple[JsonValue, int]:
         elif plain or other:
             is_literal = more and other in ("|", "|-")
             value = _literal(more, other == "|") if is_literal else _value(plain, other, more)
-            if value is _FOR_LIBYAML:
+            if value is _FOR_LIBYAML and not (key or more) and _LONE_ITEM.fullmatch(other):
+                value = [_flat_item(other[2:])]
+            elif value is _FOR_LIBYAML:
                 value = _by_libyaml(indent + dash, key, f"{plain}{other}\n{more}", read_lines)
         else:
             value = None
@@ -111,6 +117,11 @@ def read_block(text: str, read_lines: ReadLines) -> tuple[JsonValue, int]:
         container[key] = value
         opened = "" if plain or other else key
     return top["value"], text.count("\n", 0, start)
+
+
+def is_blank(text: str) -> bool:
+    """Whether a document surely has only comments, as a licence before the first `---` does."""
+    return _first_entry(text) == len(text) and _is_printable(text)
 
 
 def _finite(value: JsonValue) -> JsonValue:
@@ -137,6 +148,8 @@ def _value(plain: str, other: str, more: str) -> JsonValue:
             return {}
         if _FLAT_LIST.fullmatch(other):
             return _flat_list(other)
+        if other[:1] == "{" and _FLAT_MAP.fullmatch(other):
+            return _flat_map(other)
         if found := _ONE_LINE.fullmatch(other):
             return (
                 _finite(resolve(found[3].rstrip(" "))) if found[3] else found[1] or found[2] or ""
@@ -150,7 +163,17 @@ def _value(plain: str, other: str, more: str) -> JsonValue:
 
 
 def _flat_list(written: str) -> JsonValue:
-    return [x[1:-1] if x[0] in _QUOTES else resolve(x) for x in _ITEMS.findall(written)]
+    return list(map(_flat_item, _ITEMS.findall(written)))
+
+
+def _flat_map(written: str) -> JsonValue:
+    pairs = _PAIRS.findall(written)
+    value = {key: _flat_item(item) for key, item in pairs}
+    return value if len(value) == len(pairs) and WORDS.keys().isdisjoint(value) else _FOR_LIBYAML
+
+
+def _flat_item(written: str) -> JsonValue:
+    return written[1:-1] if written[0] in _QUOTES else resolve(written)
 
 
 def _folded(first: str, more: str) -> JsonValue:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from schemas.caching.patterns import lazy_pattern
 from schemas.documents import scalars
-from schemas.documents.block_yaml import Unusual, read_block
+from schemas.documents.block_yaml import Unusual, is_blank, read_block
 from schemas.documents.document import Document
 from schemas.documents.parse_budget import ParseBudget
 from schemas.findings import InputError
@@ -44,7 +44,8 @@ def read_yaml(
         try:
             value, skipped = read_block(text, _read_lines)
         except Unusual:
-            pass
+            if is_blank(text):
+                return None
         else:
             lines = first_line + skipped, first_line + text.count("\n")
             return Document(value, file, *lines, (), text, first_line, block_text=text)

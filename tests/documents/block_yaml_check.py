@@ -38,6 +38,8 @@ SCALARS = [
         "[ -1,'', \"x, y\" ]",
         "[--a=:80, 1:2, no, -_, 1e999]",
         "{k: v}",
+        "{ a: 1,b: 'x, c: y' }",
+        "{on: a, k:  --b=:1}",
         "--flag",
         "-",
         ".inf",
@@ -52,6 +54,7 @@ SCALARS = [
         "!!str 1",
         "? q",
         "- i",
+        "- 'no'",
         "@x",
         "%x",
         "`x",
@@ -128,7 +131,7 @@ def random_lines(rng, indent=0, depth=0, is_list=None):
             for _ in range(rng.randint(0, 3)):
                 yield " " * (column + rng.choice([0, 1, 2, 2, 2, 2, 2, 2])) + rng.choice(MORE)
         else:
-            yield head + rng.choice(SCALARS[: rng.choice([26, 26, 26, len(SCALARS)])])
+            yield head + rng.choice(SCALARS[: rng.choice([28, 28, 28, len(SCALARS)])])
         if rng.random() < 0.1:
             yield " " * rng.randint(0, 6) + rng.choice(["", "# note"])
         if is_list and has_key and rng.random() < 0.5:
@@ -144,7 +147,8 @@ def texts(count, seed, real=()):
     rng = random.Random(seed)
     for _ in range(count):
         head = rng.choice(["", "", "---\n", "# note\n\n", "--- # note\n"])
-        text = head + "".join(f"{line}\n" for line in random_lines(rng))
+        lines = random_lines(rng) if rng.random() < 0.98 else ["# note"]
+        text = head + "".join(f"{line}\n" for line in lines)
         text = rng.choice(real) if real and rng.random() < 0.2 else text
         yield changed(rng, text) if rng.random() < 0.4 else text
 
