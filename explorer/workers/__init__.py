@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from explorer.cache import FolderCache
@@ -21,17 +21,17 @@ _OBJECTS_A_COLLECTION = 2_000_000
 @contextmanager
 def every_core() -> Iterator[None]:
     """For commands only: a server has threads, which a fork would lose, and strangers' files."""
-    cores = _cores()
+    cores, later = _cores(), ExitStack()
 
     def forked(task: Callable[[int], _Result], count: int, most: int) -> list[_Result]:
         from explorer.workers.forks import run_tasks
 
-        return run_tasks(task, count, min(most, cores))
+        return run_tasks(task, count, min(most, cores), later)
 
     cache = FolderCache()
     # Nearly all that a run makes stays alive to its end, so a collection would free nothing.
     gc.set_threshold(max(gc.get_threshold()[0], _OBJECTS_A_COLLECTION))
-    with parallel.lending(forked if cores > 1 else None), caching.lending(cache):
+    with later, parallel.lending(forked if cores > 1 else None), caching.lending(cache):
         yield
     cache.trim()
 

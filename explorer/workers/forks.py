@@ -19,11 +19,14 @@ _Result = TypeVar("_Result")
 _NUMBER_BYTES = 2
 
 
-def run_tasks(task: Callable[[int], _Result], count: int, processes: int) -> list[_Result]:
+def run_tasks(
+    task: Callable[[int], _Result], count: int, processes: int, later: ExitStack
+) -> list[_Result]:
     """The results of the tasks from 0 to `count`, in order. Their numbers must fit in a pipe.
 
     What a fork leaves undone, as it raised an error or was killed, is done here. So the results,
-    and the first error, are those of a plain loop.
+    and the first error, are those of a plain loop. The forks are killed here, and waited for
+    `later`, as it takes a while to free their memory.
     """
     done: dict[int, _Result] = {}
     if hasattr(os, "fork") and threading.active_count() == 1:
@@ -34,7 +37,7 @@ def run_tasks(task: Callable[[int], _Result], count: int, processes: int) -> lis
             gc.freeze()
             pipes: list[BinaryIO] = []
             for _ in range(min(processes, count) - 1):
-                pipes.append(_fork(task, waiting, pipes, cleanup))
+                pipes.append(_fork(task, waiting, pipes, cleanup, later))
             for number in _taken_from(waiting):
                 done[number] = task(number)
                 while _collect(pipes, done, timeout=0):
@@ -69,7 +72,11 @@ def _collect(pipes: list[BinaryIO], done: dict[int, _Result], timeout: float | N
 
 
 def _fork(
-    task: Callable[[int], object], waiting: int, others: list[BinaryIO], cleanup: ExitStack
+    task: Callable[[int], object],
+    waiting: int,
+    others: list[BinaryIO],
+    cleanup: ExitStack,
+    later: ExitStack,
 ) -> BinaryIO:
     """Starts a worker, and gives the pipe that its results come through."""
     reading, writing = os.pipe()
@@ -79,16 +86,21 @@ def _fork(
     try:
         if (pid := os.fork()) == 0:
             _work(task, waiting, writing, [pipe, *others])
-        cleanup.callback(_end, pid)
+        cleanup.callback(_kill, pid)
+        later.callback(_wait_for, pid)
     finally:
         os.close(writing)
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
     return pipe
 
 
-def _end(pid: int) -> None:
+def _kill(pid: int) -> None:
     with suppress(OSError):
         os.kill(pid, signal.SIGKILL)
+
+
+def _wait_for(pid: int) -> None:
+    with suppress(OSError):
         os.waitpid(pid, 0)
 
 

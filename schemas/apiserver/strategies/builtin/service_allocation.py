@@ -85,9 +85,14 @@ def _may_be_unchanged(field: Value) -> bool:
     return not field.changed
 
 
-def _allocation_problems(service: Value) -> list[Problem]:
-    spec = service["spec"]
-    return ips.ip_allocation_problems(spec) or ports.node_port_allocation_problems(spec)
+def _allocation_problems(service: Value) -> tuple[list[Problem], list[Problem]]:
+    """Those of the cluster IPs, and those of the node ports, which come only if there are none."""
+
+    def find() -> tuple[list[Problem], list[Problem]]:
+        of_ips = ips.ip_allocation_problems(spec := service["spec"])
+        return of_ips, [] if of_ips else ports.node_port_allocation_problems(spec)
+
+    return service.write.remembered(_allocation_problems, find)
 
 
 @check(SERVICE, "spec.clusterIP spec.clusterIPs spec.ipFamilies spec.ipFamilyPolicy")
@@ -96,18 +101,17 @@ def sound_families(service: Value) -> list[Problem]:
     makes the Service headless. The policy is SingleStack, or for two families PreferDualStack or
     RequireDualStack.
     """
-    return ips.ip_allocation_problems(service["spec"])
+    return _allocation_problems(service)[0]
 
 
 @check(SERVICE, "spec.ports[].nodePort spec.healthCheckNodePort")
 def sound_node_ports(service: Value) -> list[Problem]:
     """Must be free, and in the cluster's range of node ports: by default 30000 to 32767."""
-    spec = service["spec"]
-    problems = ports.node_port_allocation_problems(spec)
-    return [] if problems and ips.ip_allocation_problems(spec) else problems
+    return _allocation_problems(service)[1]
 
 
-rules(SERVICE, {"": unchecked.when(Condition("allocation fails", _allocation_problems))})
+_fails = Condition("allocation fails", lambda service: any(_allocation_problems(service)))
+rules(SERVICE, {"": unchecked.when(_fails)})
 
 
 @warning(SPEC)
