@@ -6,7 +6,7 @@ from typing import cast
 from urllib.parse import quote
 
 from schemas.findings import FindingJson
-from schemas.json_types import JsonObject, mappings, sequence, text
+from schemas.json_types import JsonObject, sequence, text
 
 FORMATS = ("github", "sarif", "junit")
 # A comparison has Markdown of its own.

@@ -25,7 +25,10 @@ class Batch(NamedTuple):
 
 
 def batches_of(objects: Iterable[tuple[int, Resource | Problem, float]]) -> list[Batch]:
-    """From each object's index, resource and seconds. The longest come first, to end together."""
+    """From each object's index, resource and seconds. Those of one schema are neighbours.
+
+    The schemas with the most work come first, so that the workers end together.
+    """
     by_resource: dict[int, tuple[Resource | Problem, list[tuple[int, float]]]] = {}
     total = 0.0
     for index, resource, seconds in objects:
@@ -39,8 +42,9 @@ def batches_of(objects: Iterable[tuple[int, Resource | Problem, float]]) -> list
         key = id(resource.kind.document) if isinstance(resource, Resource) else 0
         families.setdefault(key, (resource, []))[1].extend(members)
     most = max(_SECONDS_A_BATCH, total * _SHARE_A_BATCH)
-    batches = (each for family in families.values() for each in _parted(*family, most))
-    return sorted(batches, key=lambda each: -each.seconds)
+    parted = [list(_parted(*family, most)) for family in families.values()]
+    parted.sort(key=lambda batches: -sum(each.seconds for each in batches))
+    return [each for batches in parted for each in batches]
 
 
 def _parted(

@@ -24,9 +24,8 @@ from schemas.dry_run.rewriting import added_and_removed, repeated_keys
 from schemas.dry_run.secrecy import Secrecy
 from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, has_errors, passes
-from schemas.json_types import JsonObject, JsonValue, value_at
+from schemas.json_types import JsonObject, value_at
 from schemas.loaders.crd import CRD_KIND
-from schemas.not_generated import why_not_generated
 from schemas.problems import LimitReached, Problem, object_path
 from schemas.stages import Staged
 from schemas.structural.values import weight
@@ -107,7 +106,7 @@ class Run(NamedTuple):
             lone = f" The old one is {others[0].title}." if len(others) == 1 else ""
             message = f"No old object matches {manifest.title}, so this is a create.{lone}"
             notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
-        if self.claims and (reason := why_not_generated(resource.kind.document)):
+        if self.claims and (reason := resource.why_not_generated):
             notes.append(Problem(NOT_GENERATED, reason, ()))
         yield
         unknown, stored = admission.unknown, admission.object
@@ -120,7 +119,7 @@ class Run(NamedTuple):
                 manifest.document, release, manifest.base, self.claims, old.object if old else None
             )
         yield
-        dropped = admission.dropped + admission.nulls
+        dropped, added = admission.dropped + admission.nulls, 0
         if resource.has_go_rules and admission.is_typed:
             defaulted, removed = added_and_removed(value, stored, admission.defaulted)
             pruned = {each.pointer for each in unknown}
@@ -131,10 +130,12 @@ class Run(NamedTuple):
             if not has_errors(findings):
                 findings += map(manifest.finding, repeated_keys(stored, resource.go_type))
         else:
-            defaulted = list(_present(stored, admission.defaulted)) if admission.defaulted else []
-        added = 0
-        for at in () if resource.is_builtin else defaulted:
-            added += weight(value_at(stored, at))
+            defaulted = []
+            for at in dict.fromkeys(admission.defaulted):
+                # No default is null.
+                if (filled := value_at(stored, at)) is not None:
+                    defaulted.append(at)
+                    added += weight(filled)
         if defaulted and manifest.kind == "Secret":
             defaulted = [at for at in defaulted if not manifest.secrecy.is_told_by(at)]
         paths = [each.metadata_path or object_path(each.pointer) for each in unknown]
@@ -155,7 +156,13 @@ def _refused(manifest: Manifest, problem: Problem) -> Judged:
 
 
 def _written(manifest: Manifest, pointers: Iterable[Pointer]) -> tuple[Pointer, ...]:
-    return tuple((*manifest.base, *pointer) for pointer in _present(manifest.value, pointers))
+    """Those that lead to something in the manifest, as pointers into its document."""
+    holders = ((at, value_at(manifest.value, at[:-1])) for at in dict.fromkeys(pointers))
+    return tuple(
+        (*manifest.base, *at)
+        for at, holder in holders
+        if isinstance(holder, list) or (isinstance(holder, dict) and at[-1] in holder)
+    )
 
 
 def crd_objections(
@@ -175,13 +182,6 @@ def crd_objections(
         document, base, claims=claims, lint="none", releases=(release,), old=installed
     )
     return [each for each in verdict.findings if not passes([each])]
-
-
-def _present(value: JsonValue, pointers: Iterable[Pointer]) -> Iterator[Pointer]:
-    for pointer in dict.fromkeys(pointers):
-        holder = value_at(value, pointer[:-1])
-        if isinstance(holder, list) or (isinstance(holder, dict) and pointer[-1] in holder):
-            yield pointer
 
 
 def _unknown_findings(

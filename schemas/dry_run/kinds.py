@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Literal
 
@@ -10,7 +10,7 @@ from schemas import loaders
 from schemas.apiserver import codes
 from schemas.apiserver.origins import origin_of
 from schemas.apiserver.release import MODELLED_RELEASE, Release
-from schemas.apiserver.resource import Resource, resource_of
+from schemas.apiserver.resource import CACHED_KINDS, Resource, resource_of
 from schemas.apiserver.served import served_problem
 from schemas.builtin.resources import builtin_groups, builtin_names
 from schemas.dry_run.manifests import Manifest
@@ -98,8 +98,13 @@ def _builtin_like(manifest: Manifest) -> str:
     return f" Kubernetes has {close} in {builtin[close].api_version}." if close else ""
 
 
-def kind_notes(resource: Resource, release: Release) -> Iterator[Problem]:
+@lru_cache(CACHED_KINDS)
+def kind_notes(resource: Resource, release: Release) -> tuple[Problem, ...]:
     """What holds for every object of a kind: a deprecation, and how far it is checked."""
+    return tuple(_kind_notes(resource, release))
+
+
+def _kind_notes(resource: Resource, release: Release) -> Iterator[Problem]:
     kind = resource.kind
     if resource.is_builtin and (served := served_problem(kind.api_version, kind.name, release)):
         # The user's own schema has this version, so their cluster may be an older one.

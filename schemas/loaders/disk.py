@@ -59,7 +59,7 @@ def files_by_real_path(
 def _listed(path: str, shown: str, what: bytes | int) -> InputFile:
     name = _display_name(shown)
     if isinstance(what, bytes):
-        return InputFile(name, len(what), partial(bytes, what), True)
+        return InputFile(name, len(what), what.__bytes__, True)
     if what == UNLISTED:
         return InputFile(printable(shown), 0, partial(_unlisted, printable(shown)), True)
     return InputFile(name, what, partial(_read, path, name), True)

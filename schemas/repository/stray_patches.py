@@ -25,9 +25,7 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         if each.findings
         and each.refused
         and (
-            layout.kustomizations
-            or _NAMED_AS_PATCH.search(each.file)
-            or _has_directive(each.document)
+            layout.kustomizations or _is_named_as_patch(each.file) or _has_directive(each.document)
         )
         and each.file not in contents.named
         and posixpath.normpath(each.file) not in layout.listed
@@ -39,7 +37,7 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
     for each in suspects:
         folder = posixpath.dirname(posixpath.normpath(each.file))
         is_beside = folder in folders or posixpath.dirname(folder) in folders
-        is_named = bool(_NAMED_AS_PATCH.search(each.file))
+        is_named = _is_named_as_patch(each.file)
         is_second = is_beside and names[each.kind, each.name] > 1
         # An object that lacks nothing is no patch, whatever its file is called.
         gaps = [_is_omission(x) for x in each.findings if x.severity == "error"]
@@ -50,6 +48,10 @@ def stray_patches(outcomes: list[Outcome], contents: Contents) -> set[str]:
         ):
             found.add(each.file)
     return found
+
+
+def _is_named_as_patch(file: str) -> bool:
+    return "patch" in file.lower() and bool(_NAMED_AS_PATCH.search(file))
 
 
 def _has_directive(document: Document) -> bool:
