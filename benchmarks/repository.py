@@ -73,7 +73,7 @@ def _peak_megabytes(arguments: list[str | Path], variables: dict[str, str]) -> f
     peak, nowhere = 0, subprocess.DEVNULL
     with subprocess.Popen(arguments, env=variables, stdout=nowhere, stderr=nowhere) as process:
         while process.poll() is None:
-            with suppress(OSError, IndexError):
+            with suppress(OSError):
                 forks = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
                 peak = max(peak, sum(map(_kibibytes, (str(process.pid), *forks))))
             time.sleep(0.01)
@@ -82,4 +82,8 @@ def _peak_megabytes(arguments: list[str | Path], variables: dict[str, str]) -> f
 
 
 def _kibibytes(pid: str) -> int:
-    return int(re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)[0])
+    """0 for a worker that has ended, which is listed until it is waited for."""
+    with suppress(ProcessLookupError, FileNotFoundError):
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        return sum(map(int, re.findall(r"^Pss: +(\d+)", rollup, re.M)))
+    return 0
