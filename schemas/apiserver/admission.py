@@ -13,7 +13,7 @@ _GENERATED_PREFIX = 58
 _GENERATED_SUFFIX = "x7k2q"
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, slots=True)
 class Admission:
     """An object that is being written, and what the stages have done to it and found in it."""
 
