@@ -13,7 +13,7 @@ from schemas.caching.patterns import lazy_pattern
 from schemas.documents.scalars import NUMBER_START, WORDS, resolve
 from schemas.json_types import JsonObject, JsonValue
 
-_KEY = r"""([A-Za-z_][-\w./]{0,250}+|"[^"\\\n]{1,250}+"|'[^'\n]{1,250}+'):(?: ++|(?=\n))"""
+_KEY = r"""([A-Za-z_][-\w./]{0,250}+|"[^"\\\n]{1,250}+"|'[^'\n]{1,250}+'):(?: ++|(?=\n)|\Z)"""
 _PLAIN = r"""(?:[^-\s?:,\[\]{}#&*!|>'"%@`]|-(?=\S))[^\n:#]*+"""
 _PLAIN += r"(?:(?![:#])|(?:(?::(?=\S)|(?<! )#)[^\n:#]*+)*)"
 # The lines after a value that are indented further than its key, or else than its dash.
@@ -239,8 +239,11 @@ def _item(text: str, first: int, column: int, step: str | int) -> tuple[int, int
 
 def _field(text: str, first: int, column: int, step: str | int) -> tuple[int, int] | None:
     """Where the key starts, and where the next thing after it does."""
+    if (name := f"{step}") not in text:
+        return None
     margin = "\n" + " " * column
-    for written in (f"{step}:", f'"{step}":', f"'{step}':"):
+    for quote in ("", '"', "'"):
+        written = f"{quote}{name}{quote}:"
         start = first
         if not text.startswith(written, first):
             if (line := text.find(margin + written, first)) < 0:

@@ -86,13 +86,14 @@ def _yaml_documents(
 
 
 def _yaml_document(chunk: str, file: str, budget: ParseBudget, line: int) -> Document | None:
-    chunk = mishaps.without_joints(chunk, file, line)
-    mishaps.refuse_false_spaces(chunk, file, line)
+    if not chunk.isascii():
+        chunk = mishaps.without_joints(chunk, file, line)
+        mishaps.refuse_false_spaces(chunk, file, line)
     if chunk.endswith("\n"):
         return read_yaml(chunk, file, budget, line)
     # kubectl ends every line, which shows in a block scalar. The text stays as it was written.
     document = read_yaml(f"{chunk}\n", file, budget, line)
-    return document and replace(document, text=chunk)
+    return document and replace(document, text=chunk, block_text=document.block_text and chunk)
 
 
 def _left_out(broken: list[tuple[Finding, int, int]]) -> list[Finding]:

@@ -174,8 +174,11 @@ def is_read_by_lines(text):
     if not getattr(ours, "block_text", None):
         return False
     slow = replace(ours, block_text=None)
+    # A file may lack its last line break.
+    cut = replace(ours, text=(unended := text[:-1]), block_text=unended)
     for pointer in pointers(ours.value) if len(text) < 3000 else ():
-        assert ours.position_of(pointer) == slow.position_of(pointer), (text, pointer)
+        place = slow.position_of(pointer)
+        assert ours.position_of(pointer) == cut.position_of(pointer) == place, (text, pointer)
     return True
 
 
