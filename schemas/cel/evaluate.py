@@ -30,7 +30,10 @@ class Rule:
         is_optional = entry.get("optionalOldSelf") is True
         self.optional_old = is_optional and release.has(Feature.OPTIONAL_OLD_SELF)
         self.environment = rule_environment(own, self.optional_old, stored=True)
-        self.test = compiled(self.source, self.environment, BOOL, release)
+        # What compiles as a new rule is the same when stored, and the CRD's check has compiled it.
+        self.test = compiled(self.source, self.environment._replace(stored=False), BOOL, release)
+        if not isinstance(self.test, Expression):
+            self.test = compiled(self.source, self.environment, BOOL, release)
         self.uses_old_self = isinstance(self.test, Expression) and "oldSelf" in self.test.names
         self.label = (message or self.source).strip(SPACES)
         self.message = self.label if message else f"failed rule: {self.label}"

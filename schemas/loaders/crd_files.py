@@ -1,9 +1,9 @@
 """Large YAML files of CRDs: passed over if no object needs them, else cached and read at once."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import dataclass, fields
 
 import orjson
 
@@ -22,6 +22,17 @@ _CRD_LINE = re.compile(rb"(?m)^kind: CustomResourceDefinition\r?$")
 _KIND_NAME = re.compile(rb"\n  names:\r?\n(?:    .*+\n)*?    kind: (\w++)\r?\n")
 _NAMES = b"\n  names:"
 _KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "file")]
+
+
+@dataclass
+class _Cached(Loaded):
+    """Leaves a worker as its entry in the cache, which is quicker to read than a pickle."""
+
+    name: str = ""
+    written: bytes = b""
+
+    def __reduce__(self) -> tuple[Callable[[str, bytes], Loaded], tuple[str, bytes]]:
+        return _from_json, (self.name, self.written)
 
 
 def load_ahead(
@@ -94,14 +105,18 @@ def _load(name: str, data: bytes, budget: ParseBudget) -> Loaded | None:
             versions = crds.setdefault(id(kind.document), (kind.document, []))[1]
             versions.append({each: getattr(kind, each) for each in _KEPT})
         with suppress(orjson.JSONEncodeError):
-            cache.put(_purpose(name), data, orjson.dumps(list(crds.values())))
+            cache.put(_purpose(name), data, written := orjson.dumps(list(crds.values())))
+            return _Cached(loaded.kinds, [], name, written)
     return loaded
 
 
 def _from_cache(name: str, data: bytes) -> Loaded | None:
     cache = lent_cache()
-    if not (written := cache and cache.get(_purpose(name), data)):
-        return None
+    written = cache and cache.get(_purpose(name), data)
+    return _from_json(name, written) if written else None
+
+
+def _from_json(name: str, written: bytes) -> Loaded:
     loaded = Loaded()
     for crd, versions in orjson.loads(written):
         for version in versions:
