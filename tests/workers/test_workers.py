@@ -131,6 +131,19 @@ def test_no_fork_outlives_its_parent_or_says_anything(tmp_path, is_killed):
     assert process.communicate(timeout=15) == ("" if is_killed else "interrupted\n", "")
 
 
+def test_every_fork_is_waited_for(tmp_path):
+    code = """
+    with every_core():
+        for _ in range(2):
+            parallel.spread(lambda _: share(), range(300))
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        print("none")
+    """
+    assert output_of(code, tmp_path) == ["none"]
+
+
 def test_a_dry_run_gives_the_same_from_any_number_of_processes(tmp_path):
     code = """
     from schemas.documents import ParseBudget, read_many
