@@ -15,7 +15,7 @@ _Result = TypeVar("_Result")
 Staged: TypeAlias = Generator[None, None, _Result]
 
 JOBS_IN_STEP = 48
-# A job that is slower than this at one stage may hold much memory, and so waits for no other.
+# A job with a slower stage waits for no other. So each that waits holds only what is quickly made.
 _SECONDS_A_STAGE = 0.002
 
 
@@ -44,10 +44,10 @@ def in_step(jobs: Iterable[Staged[_Result]]) -> Iterator[tuple[int, _Result]]:
                 start = perf_counter()
                 try:
                     next(job)
+                    # Not by `finished`: with one more frame, the clock could decide a recursion.
+                    while perf_counter() - start > _SECONDS_A_STAGE:
+                        next(job)
                 except StopIteration as end:
                     yield number, end.value
-                    continue
-                if perf_counter() - start > _SECONDS_A_STAGE:
-                    yield number, finished(job)
                 else:
                     paused.append((number, job))

@@ -30,7 +30,7 @@ class Rule:
         is_optional = entry.get("optionalOldSelf") is True
         self.optional_old = is_optional and release.has(Feature.OPTIONAL_OLD_SELF)
         self.environment = rule_environment(own, self.optional_old, stored=True)
-        # What compiles as a new rule is the same when stored, and the CRD's check has compiled it.
+        # What compiles as a new rule is the same when stored, and a CRD's check may have done so.
         self.test = compiled(self.source, self.environment._replace(stored=False), BOOL, release)
         if not isinstance(self.test, Expression):
             self.test = compiled(self.source, self.environment, BOOL, release)

@@ -55,7 +55,7 @@ class Judged(NamedTuple):
     pruned_pointers: tuple[Pointer, ...] = ()
     dropped_pointers: tuple[Pointer, ...] = ()
     defaulted_pointers: tuple[Pointer, ...] = ()
-    # How many values a schema's defaults added. No others can grow without bound.
+    # How many values a schema's defaults added. Those of Go's rules cannot grow without bound.
     added: int = 0
 
 

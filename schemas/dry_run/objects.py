@@ -92,8 +92,9 @@ def _judged_ahead(writes: list[Write], run: Run, checks_crds: bool) -> dict[int,
         nonlocal added
         on_crd = crd_findings(batch.opens, run.release) if checks_crds and batch.opens else None
         judged: dict[int, Judged] = {}
-        jobs = (run.judging(writes[index]) for index in batch.indexes if added <= DEFAULTS_PER_RUN)
-        for number, result in in_step(jobs):
+        if added > DEFAULTS_PER_RUN:
+            return judged, on_crd
+        for number, result in in_step(run.judging(writes[index]) for index in batch.indexes):
             judged[batch.indexes[number]] = result
             if (added := added + result.added) > DEFAULTS_PER_RUN:
                 break

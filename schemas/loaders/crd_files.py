@@ -26,7 +26,7 @@ _KEPT = [each.name for each in fields(Kind) if each.name not in ("document", "fi
 
 @dataclass
 class _Cached(Loaded):
-    """Leaves a worker as its entry in the cache, which is quicker to read than a pickle."""
+    """Leaves a worker as it was cached, which is quicker to read. A later change would be lost."""
 
     name: str = ""
     written: bytes = b""

@@ -85,8 +85,12 @@ def logical(left: Run, right: Run, decisive: bool) -> Run:
 
 
 def quantifier(entries: Entries, variables: slice, test: Run, decisive: bool) -> Run:
-    """`all` or `exists`, at the cost of the fold that it stands for, which reads its result."""
+    """`all` or `exists`, at the cost of the fold that it stands for.
+
+    That reads its result, at a cost of 1, before each entry, in each step, and at the end.
+    """
     other = not decisive
+    # The fold's condition: `@not_strictly_false(result)`, and for `exists` with `!result`.
     to_go_on = 3 if decisive else 2
 
     def run(frame: Frame) -> Value:
@@ -125,14 +129,6 @@ def fallback(first: Run, second: Run, unwraps: bool) -> Run:
         if value is OPTIONAL_NONE:
             return second(frame)
         return value.held if unwraps and type(value) is OptionalValue else value
-
-    return run
-
-
-def not_false(arg: Run) -> Run:
-    def run(frame: Frame) -> Value:
-        frame.cost += 1
-        return arg(frame) is not False
 
     return run
 

@@ -67,7 +67,7 @@ def _chain(plan: Plan) -> Chain:
 
 
 def _branch(plan: Plan) -> Run:
-    """The server reads each branch of a condition as a chain, which tells only on an optional."""
+    """The server reads each branch as a chain, which makes a difference only for an optional."""
     is_plain = isinstance(plan, _Constant) and type(plan.value) is not OptionalValue
     return _runner(plan if is_plain else _chain(plan), charged=False)
 
@@ -159,8 +159,6 @@ class _Planner:
             return calls.logical(args[0], args[1], decisive=name == "_||_")
         if name in ("or", "orValue"):
             return calls.fallback(args[0], args[1], unwraps=name == "orValue")
-        if name == "@not_strictly_false":
-            return calls.not_false(args[0])
         return _function_call(node, parts, args)
 
     def _fold(self, node: Expr, scope: Scope) -> Plan:
@@ -172,10 +170,11 @@ class _Planner:
         }
         entries = partial(_entries, _runner(self.plan(node.args[0], scope)), count)
         variables, grows = slice(result + 1, result + 1 + count), node.args[1].kind != "literal"
-        if (joint := node.args[3]).name in ("_&&_", "_||_"):
+        if node.args[2].kind != "literal":
+            # Only `all` and `exists` have a condition. Their step is `result && test`, or `||`.
+            joint = node.args[3]
             test = _runner(self.plan(joint.args[1], inner))
             return calls.quantifier(entries, variables, test, decisive=joint.name == "_||_")
-        # No other fold ends early, so its condition is `true`.
         first, step, outcome = (
             _runner(self.plan(node.args[at], names))
             for at, names in ((1, scope), (3, inner), (4, outer))
