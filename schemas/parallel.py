@@ -11,7 +11,7 @@ _Result = TypeVar("_Result")
 
 # Less work than this is done sooner than a worker starts and answers.
 SECONDS_A_WORKER = 0.025
-_SECONDS_A_TASK = 0.01
+_SECONDS_A_TASK = 0.002
 # Each task is this share of the work that is left, so the first are long and the last short.
 _SHARE = 0.1
 

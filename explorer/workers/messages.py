@@ -17,8 +17,9 @@ _Recipe = tuple[Callable[..., object], tuple[object, ...]]
 
 _LENGTH_BYTES = 8
 _finding_arguments = attrgetter(*(each.name for each in fields(Finding) if not each.kw_only))
-# The module and name of each code that was looked for, by its id. It is kept alive beside them.
+# The module and name of each code that was met, by its id. It is kept alive beside them.
 _homes: dict[int, tuple[Code, tuple[str, str] | None]] = {}
+_searched: set[str] = set()
 
 
 def packed(results: dict[int, _Result]) -> bytes:
@@ -53,17 +54,21 @@ def _finding_recipe(finding: Finding) -> _Recipe:
 def _code_recipe(code: Code) -> _Recipe:
     """Codes are told apart with `is`, so a module's own must arrive as that very object."""
     if id(code) not in _homes:
-        places = (
-            (module, name)
-            for module, loaded in list(sys.modules.items())
-            if module.startswith(("schemas.", "explorer."))
-            for name, value in vars(loaded).items()
-            if value is code
-        )
-        _homes[id(code)] = code, next(places, None)
+        _find_homes()
+        _homes.setdefault(id(code), (code, None))
     if home := _homes[id(code)][1]:
         return _declared, home
     return partial(Code, gap=code.gap), (code.name, code.severity, code.explanation)
+
+
+def _find_homes() -> None:
+    """Of all the codes at once, in the modules that were imported since the last search."""
+    for module, loaded in list(sys.modules.items()):
+        if module not in _searched and module.startswith(("schemas.", "explorer.")):
+            _searched.add(module)
+            for name, value in vars(loaded).items():
+                if type(value) is Code:
+                    _homes.setdefault(id(value), (value, (module, name)))
 
 
 def _declared(module: str, name: str) -> object:
