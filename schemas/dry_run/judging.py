@@ -139,13 +139,14 @@ class Run(NamedTuple):
         if defaulted and manifest.kind == "Secret":
             defaulted = [at for at in defaulted if not manifest.secrecy.is_told_by(at)]
         paths = [each.metadata_path or object_path(each.pointer) for each in unknown]
+        keeps = self.keeps_objects
         return Judged(
             manifest.line_of(),
-            stored if self.keeps_objects else {},
+            stored if keeps else {},
             tuple(findings),
             tuple(map(manifest.secrecy.path, paths)) if paths else (),
-            _written(manifest, [each.pointer for each in unknown]) if unknown else (),
-            _written(manifest, dropped) if dropped else (),
+            _written(manifest, [each.pointer for each in unknown]) if unknown and keeps else (),
+            _written(manifest, dropped) if dropped and keeps else (),
             tuple(defaulted),
             added,
         )

@@ -41,8 +41,9 @@ def dry_run(
     `kinds_for(group, name)` gives a kind in all its versions. Where it gives none, Kubernetes' own
     kinds are tried. An object that has a match in `old` is an update. `as_installed` is for users'
     own files: CRDs among them compete for names, and a preview's draft CRD judges nothing.
-    Without `keeps_objects`, what would be stored is given as an empty object. A caller that will
-    ask for `crd_findings` says so with `checks_crds`, and the same workers get those ready.
+    Without `keeps_objects`, what would be stored is an empty object, with no pointers to what it
+    lost. A caller that will ask for `crd_findings` says so with `checks_crds`, and the same
+    workers get those ready.
     """
     manifests = objects_in(documents, "The input")
     olds = old if isinstance(old, OldObjects) else OldObjects(old)
