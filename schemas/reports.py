@@ -6,7 +6,7 @@ from typing import cast
 from urllib.parse import quote
 
 from schemas.findings import FindingJson
-from schemas.json_types import JsonObject, sequence, text
+from schemas.json_types import JsonObject, mappings, sequence, text
 
 FORMATS = ("github", "sarif", "junit")
 # A comparison has Markdown of its own.
@@ -24,9 +24,8 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def findings_in(result: Mapping[str, object]) -> list[FindingJson]:
     """Every finding of a command's JSON: its own, then those of each of its results."""
     found = list(sequence(result.get("findings")))
-    for each in sequence(result.get("results")):
-        if isinstance(each, dict) and isinstance(own := each.get("findings"), list):
-            found += own
+    for each in mappings(result.get("results")):
+        found += sequence(each.get("findings"))
     return cast("list[FindingJson]", found)
 
 

@@ -19,7 +19,6 @@ _LENGTH_BYTES = 8
 _finding_arguments = attrgetter(*(each.name for each in fields(Finding) if not each.kw_only))
 # The module and name of each code that was met, by its id. It is kept alive beside them.
 _homes: dict[int, tuple[Code, tuple[str, str] | None]] = {}
-_searched: set[str] = set()
 
 
 def packed(results: dict[int, _Result]) -> bytes:
@@ -62,10 +61,9 @@ def _code_recipe(code: Code) -> _Recipe:
 
 
 def _find_homes() -> None:
-    """Of all the codes at once, in the modules that were imported since the last search."""
+    """Of all the codes at once, as the search reads every module."""
     for module, loaded in list(sys.modules.items()):
-        if module not in _searched and module.startswith(("schemas.", "explorer.")):
-            _searched.add(module)
+        if module.startswith(("schemas.", "explorer.")):
             for name, value in vars(loaded).items():
                 if type(value) is Code:
                     _homes.setdefault(id(value), (value, (module, name)))

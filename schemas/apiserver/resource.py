@@ -14,7 +14,6 @@ from schemas.caching.patterns import lazy_pattern
 from schemas.extensions import INT_OR_STRING, RULES
 from schemas.json_types import JsonObject, JsonValue, mapping, sequence, text, value_at
 from schemas.model import Kind
-from schemas.not_generated import why_not_generated
 from schemas.structural.lazy import lazy
 from schemas.structural.node import Node
 
@@ -95,11 +94,6 @@ class Resource:
         from schemas.apiserver.go_json import is_plain
 
         return is_plain(value, self.go_type)
-
-    @lazy
-    def why_not_generated(self) -> str | None:
-        """For a preview's draft of a CRD, the sentence that says so."""
-        return why_not_generated(self.kind.document)
 
     @lazy
     def draft(self) -> Draft | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import orjson
 
@@ -15,6 +16,7 @@ from schemas.findings import Code, Finding, InputError
 from schemas.json_types import JsonValue
 
 
+@cache
 def as_error(code: Code) -> Code:
     """The same code, so that programs know the finding whether or not it refuses."""
     return replace(code, severity="error")

@@ -65,7 +65,7 @@ def without_joints(chunk: str, file: str, first_line: int) -> str:
 
 def refuse_false_spaces(chunk: str, file: str, first_line: int) -> None:
     """Refuses the spaces that web pages indent with, which YAML takes for text."""
-    if not re.search(_SPACE, chunk):
+    if chunk.isascii() or not re.search(_SPACE, chunk):
         return
     suspects = list(_FALSE_SPACE.finditer(chunk))
     if suspects and (found := _first_outside_text(chunk, suspects)):

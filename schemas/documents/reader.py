@@ -86,9 +86,8 @@ def _yaml_documents(
 
 
 def _yaml_document(chunk: str, file: str, budget: ParseBudget, line: int) -> Document | None:
-    if not chunk.isascii():
-        chunk = mishaps.without_joints(chunk, file, line)
-        mishaps.refuse_false_spaces(chunk, file, line)
+    chunk = mishaps.without_joints(chunk, file, line)
+    mishaps.refuse_false_spaces(chunk, file, line)
     if chunk.endswith("\n"):
         return read_yaml(chunk, file, budget, line)
     # kubectl ends every line, which shows in a block scalar. The text stays as it was written.

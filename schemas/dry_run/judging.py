@@ -26,6 +26,7 @@ from schemas.dry_run.unknown_fields import explain
 from schemas.findings import Finding, has_errors, passes
 from schemas.json_types import JsonObject, value_at
 from schemas.loaders.crd import CRD_KIND
+from schemas.not_generated import why_not_generated
 from schemas.problems import LimitReached, Problem, object_path
 from schemas.stages import Staged
 from schemas.structural.values import weight
@@ -106,7 +107,7 @@ class Run(NamedTuple):
             lone = f" The old one is {others[0].title}." if len(others) == 1 else ""
             message = f"No old object matches {manifest.title}, so this is a create.{lone}"
             notes.append(Problem(codes.NO_OLD_OBJECT, message, ()))
-        if self.claims and (reason := resource.why_not_generated):
+        if self.claims and (reason := why_not_generated(resource.kind.document)):
             notes.append(Problem(NOT_GENERATED, reason, ()))
         yield
         unknown, stored = admission.unknown, admission.object

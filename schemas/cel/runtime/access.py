@@ -93,34 +93,21 @@ class Chain(NamedTuple):
                 value = found
             return value
 
-        if place is None or steps[1:] or type(name := steps[0].key) is not str:
+        if place is None or steps[1:]:
             return run_through_fields
-        return (_has_field if is_test else _field)(place, name, fee + 1, run)
+        return _one_field(place, steps[0], fee + 1, run_through_fields)
 
 
-def _field(place: int, name: str, cost: int, otherwise: Run) -> Run:
-    """The commonest chain: one field of a variable."""
-
-    def run(frame: Frame) -> Value:
-        if type(owner := frame.slots[place]) is TypedMap:
-            found = owner.found[name] if name in owner.found else owner.find(name)
-            if found is not MISSING:
-                frame.cost += cost
-                return found
-        return otherwise(frame)
-
-    return run
-
-
-def _has_field(place: int, name: str, cost: int, otherwise: Run) -> Run:
-    is_escaped = "__" in name
+def _one_field(place: int, step: Step, cost: int, otherwise: Run) -> Run:
+    """The commonest chain: a field of a variable, or whether it has that field."""
+    key, is_test = step.key, step.is_test
 
     def run(frame: Frame) -> Value:
         if type(owner := frame.slots[place]) is TypedMap:
-            found = owner.find(name) if name in owner.data or is_escaped else MISSING
-            if type(found) is not EvalError:
+            found = owner.find(key)
+            if type(found) is not EvalError and (is_test or found is not MISSING):
                 frame.cost += cost
-                return found is not MISSING
+                return found is not MISSING if is_test else found
         return otherwise(frame)
 
     return run

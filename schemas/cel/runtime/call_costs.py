@@ -61,8 +61,6 @@ def _reading(times: int) -> CostFunction:
 
 def _shorter(args: Sequence[Value], result: Value) -> int:
     left, right = args
-    if type(left) is str and type(right) is str:
-        return ceil((len(left) if len(left) < len(right) else len(right)) * 0.1)
     return ceil(min(size(left), size(right)) * 0.1)
 
 

@@ -63,8 +63,7 @@ def strict_call(apply: Apply, args: Sequence[Run], stops_early: bool) -> Run:
 
 
 def by_release(feature: Feature, before: Run, after: Run) -> Run:
-    since = feature.since
-    return lambda frame: after(frame) if frame.release.is_from(since) else before(frame)
+    return lambda frame: after(frame) if frame.release.has(feature) else before(frame)
 
 
 def with_release(run_for: Callable[[Release], Run]) -> Run:

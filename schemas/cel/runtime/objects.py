@@ -113,14 +113,13 @@ class Untyped(values.Opaque):
 
 
 class TypedMap(values.MapValue):
-    __slots__ = ("_properties", "_release", "_values", "data", "found")
+    __slots__ = ("_found", "_properties", "_release", "_values", "data")
 
     def __init__(self, data: dict[str, Value], node: Node, release: Release) -> None:
         self.data, self._release = data, release
         self._properties = node.properties
         self._values = node.values
-        # The fields that were read, by their names in CEL.
-        self.found: dict[str, Value] = {}
+        self._found: dict[str, Value] = {}
 
     def _node(self, name: str) -> Node | None:
         return self._properties.get(name) if self._properties else self._values
@@ -128,8 +127,8 @@ class TypedMap(values.MapValue):
     def find(self, key: Value) -> Value:
         if type(key) is not str:
             return no_overload()
-        if key in self.found:
-            return self.found[key]
+        if key in self._found:
+            return self._found[key]
         properties = self._properties
         name = unescape(key) if properties and "__" in key else key
         if name is None or name not in self.data:
@@ -138,7 +137,7 @@ class TypedMap(values.MapValue):
         if node is None or (properties and data is None):
             return MISSING
         is_text = type(data) is str and node.declared_type == "string" and not node.format
-        found = self.found[key] = data if is_text else typed(data, node, self._release)
+        found = self._found[key] = data if is_text else typed(data, node, self._release)
         return found
 
     def __iter__(self) -> Iterator[str]:
